@@ -1,0 +1,70 @@
+import { Color, MathUtils } from "three";
+
+/** Written in sRGB; three converts to the linear values that glTF stores. */
+const srgb = (hex: string): Color => new Color(hex);
+
+export const palette = {
+  // For the world's terrain settings: the models are painted to sit on these.
+  groundGrass: srgb("#86b04c"),
+  groundDryGrass: srgb("#b9bd5e"),
+  groundEarth: srgb("#b08a5a"),
+  groundRock: srgb("#a09888"),
+
+  leafShade: srgb("#3a7048"),
+  leaf: srgb("#62a03f"),
+  leafSun: srgb("#b0cc52"),
+  needleShade: srgb("#24544a"),
+  needle: srgb("#3b7d56"),
+  needleSun: srgb("#78ac5e"),
+  goldShade: srgb("#cf7f2e"),
+  gold: srgb("#f0b53c"),
+  goldSun: srgb("#ffe178"),
+  moss: srgb("#84a646"),
+  barkShade: srgb("#5c4030"),
+  bark: srgb("#8d6240"),
+
+  stoneShade: srgb("#7d7873"),
+  stone: srgb("#b0a797"),
+  stoneSun: srgb("#d9ccb0"),
+  mortar: srgb("#5f584f"),
+
+  white: srgb("#fffdf6"),
+  cream: srgb("#f8ebd0"),
+  biscuit: srgb("#e6c9a0"),
+  coral: srgb("#e2553f"),
+  pink: srgb("#f6a0a0"),
+  violet: srgb("#9a80dc"),
+  teal: srgb("#3f8f8c"),
+  navy: srgb("#3f4c6b"),
+  ink: srgb("#2e2026"),
+
+  skin: srgb("#f8c9a0"),
+  blush: srgb("#f5987f"),
+  mouth: srgb("#8c3030"),
+  hair: srgb("#8a4524"),
+  hairSun: srgb("#b86630"),
+  leather: srgb("#c48a4a"),
+  leatherDark: srgb("#84512e"),
+
+  // Neutral, because the engine multiplies them by each player's colour.
+  tint: srgb("#ffffff"),
+  tintShade: srgb("#dedede"),
+} as const;
+
+export function mix(from: Color, to: Color, amount: number): Color {
+  return from.clone().lerp(to, MathUtils.clamp(amount, 0, 1));
+}
+
+export type Ramp = readonly [shade: Color, middle: Color, sun: Color];
+
+export const ramps = {
+  leaf: [palette.leafShade, palette.leaf, palette.leafSun],
+  needle: [palette.needleShade, palette.needle, palette.needleSun],
+  gold: [palette.goldShade, palette.gold, palette.goldSun],
+  stone: [palette.stoneShade, palette.stone, palette.stoneSun],
+} as const satisfies Record<string, Ramp>;
+
+/** `light` runs from 0 (shade) to 1 (sun). */
+export function shade([dark, middle, sun]: Ramp, light: number): Color {
+  return light < 0.5 ? mix(dark, middle, light * 2) : mix(middle, sun, light * 2 - 1);
+}
