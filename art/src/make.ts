@@ -26,7 +26,8 @@ const MODELS: [name: string, build: () => Model, maxTriangles: number, maxKiloby
   ["flowers", flowers, 90, 30],
   ["grass", grass, 24, 30],
   ["wall", wall, 450, 30],
-  ["lookout", lookout, 2500, 120],
+  // A one-off landmark of some 200 stones, which cannot fit the size of a scattered prop.
+  ["lookout", lookout, 2500, 85],
 ];
 
 /** Carries on, so that a file over its budget can still be looked at. */

@@ -19,13 +19,13 @@ export const palette = {
   goldShade: srgb("#cf7f2e"),
   gold: srgb("#f0b53c"),
   goldSun: srgb("#ffe178"),
-  moss: srgb("#84a646"),
+  moss: srgb("#6f9440"),
   barkShade: srgb("#5c4030"),
   bark: srgb("#8d6240"),
 
-  stoneShade: srgb("#7d7873"),
-  stone: srgb("#b0a797"),
-  stoneSun: srgb("#d9ccb0"),
+  stoneShade: srgb("#858381"),
+  stone: srgb("#b8b1a2"),
+  stoneSun: srgb("#e4d9be"),
   mortar: srgb("#5f584f"),
 
   white: srgb("#fffdf6"),
@@ -38,11 +38,11 @@ export const palette = {
   navy: srgb("#3f4c6b"),
   ink: srgb("#2e2026"),
 
-  skin: srgb("#f8c9a0"),
+  skin: srgb("#ffd2ac"),
   blush: srgb("#f5987f"),
   mouth: srgb("#8c3030"),
-  hair: srgb("#8a4524"),
-  hairSun: srgb("#b86630"),
+  hair: srgb("#964d28"),
+  hairSun: srgb("#c87336"),
   leather: srgb("#c48a4a"),
   leatherDark: srgb("#84512e"),
 

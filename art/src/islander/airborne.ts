@@ -10,17 +10,21 @@ function leaping(phase: number): Pose {
   const towards = (crouched: number, stretched: number, held: number): number =>
     MathUtils.lerp(MathUtils.lerp(crouched, stretched, launch), held, tuck);
   return {
-    Hips: { turn: [towards(10, 0, 2), -8 * tuck, 0], scale: stretch(towards(-0.08, 0.13, 0.01)) },
-    Spine: { turn: [towards(12, -8, 0), 16 * tuck, 4 * tuck] },
-    Head: { turn: [towards(0, -12, -7), -6 * tuck, 3 * tuck] },
+    Hips: {
+      move: [0, towards(-0.04, 0.08, 0.03), 0],
+      turn: [towards(10, 0, 2), -8 * tuck, 0],
+      scale: stretch(towards(-0.08, 0.13, 0.01)),
+    },
+    Spine: { turn: [towards(8, -8, 0), 12 * tuck, -5 * tuck] },
+    Head: { turn: [towards(-10, -12, -7), -4 * tuck, -4 * tuck] },
     Cap: { turn: [-35 * drag + 8 * tuck, 0, 0] },
     Pack: { turn: [10 * tuck, 0, 0], move: [0, -0.035 * drag, 0] },
     Scarf: { turn: [-15 - 25 * drag, 0, 0] },
     ScarfTip: { turn: [-30 * drag, 0, 0] },
     ArmL: { turn: [towards(25, 35, 42), 0, 24 * launch] },
     ForearmL: { turn: [towards(-40, -15, -35), 0, 0] },
-    ArmR: { turn: [towards(15, -125, -112), -32 * launch, -10 * launch] },
-    ForearmR: { turn: [towards(-60, -20, -35), 0, 0] },
+    ArmR: { turn: [towards(15, -120, -110), -30 * launch, -26 * launch] },
+    ForearmR: { turn: [towards(-60, -12, -22), 0, 0] },
     ThighL: { turn: [towards(-35, -15, -72), 0, 5] },
     ShinL: { turn: [towards(50, 20, 88), 0, 0] },
     FootL: { turn: [towards(-20, 40, 8), 0, 0] },

@@ -31,7 +31,7 @@ function skull(): Shape {
       ],
       [
         [0, 1.48, 0],
-        [0.225, 0.212],
+        [0.245, 0.228],
       ],
       [
         [0, 1.56, 0],
@@ -66,7 +66,7 @@ function face(surface: Shape): Shape {
       ],
       color: palette.hair,
     },
-    { outline: oval([0.172, 1.238], [0.056, 0.04], 7), color: palette.blush, soft: true, layer: 0.8 },
+    { outline: oval([0.155, 1.228], [0.052, 0.04], 8), color: palette.blush, soft: true, layer: 1.5 },
   ]);
   const smile = decals(surface, [
     {
@@ -144,20 +144,21 @@ function hair(): Shape {
         [0.285, 0.25],
       ],
       [
-        [0, 1.48, -0.02],
-        [0.24, 0.22],
+        [0, 1.41, -0.02],
+        [0.25, 0.19],
       ],
     ],
     { axis: [0, 1, 0] },
   ).keep((face) => face.every(({ position }) => position.z < 0));
   const fringe = [
-    lock([-32, 0.225, 1.53], 20, [-48, 0.28, 1.405]),
-    lock([-4, 0.21, 1.55], 24, [-6, 0.282, 1.41]),
-    lock([26, 0.22, 1.54], 22, [40, 0.28, 1.425]),
+    lock([-40, 0.252, 1.51], 22, [-54, 0.28, 1.375]),
+    lock([-12, 0.245, 1.535], 22, [-30, 0.272, 1.425]),
+    lock([14, 0.245, 1.535], 24, [0, 0.272, 1.4]),
+    lock([40, 0.252, 1.51], 22, [50, 0.278, 1.39]),
   ];
-  const sideburn = lock([66, 0.255, 1.48], 24, [72, 0.285, 1.28]);
+  const sideburn = lock([72, 0.258, 1.475], 30, [74, 0.282, 1.3]);
   const nape = times(3, (index) =>
-    lock([112 + index * 28, 0.28, 1.35], 19, [108 + index * 28, 0.305, 1.18 - index * 0.02]),
+    lock([112 + index * 28, 0.284, 1.37], 22, [110 + index * 28, 0.29, 1.19 - index * 0.022]),
   );
   return Shape.join(mop, ...fringe, Shape.join(sideburn, ...nape).withMirror()).paint(({ position }) =>
     mix(palette.hairSun, palette.hair, ease(position.y, 1.45, 1.15)),
@@ -165,50 +166,50 @@ function hair(): Shape {
 }
 
 export function head(): Shape {
-  const surface = skull();
-  const pompom = ellipsoid([0.068, 0.068, 0.068], 6, 4, palette.cream).move([0, 1.455, -0.455]);
+  // Lifting the normals keeps the jaw out of shade, which would read as stubble.
+  const surface = skull().map(({ normal }) => ({
+    normal: normal
+      .clone()
+      .setY(Math.max(normal.y, normal.y * 0.3))
+      .normalize(),
+  }));
+  const pompom = ellipsoid([0.072, 0.072, 0.072], 7, 5, palette.cream).move([0, 1.43, -0.445]);
   return Shape.join(Shape.join(surface, hair()).bind("Head"), face(surface), pompom.bind("Cap"));
 }
 
 /** A sailor's stocking cap, pushed back off the forehead. */
 export function cap(): Shape {
-  const brim = loft(
-    12,
+  const knit = loft(12, [
+    [[0, -0.04, 0], [0.25, 0.228], palette.tintShade],
     [
-      [[0, -0.035, 0], [0.255, 0.235], palette.tintShade],
-      [
-        [0, -0.012, 0],
-        [0.298, 0.282],
-      ],
-      [
-        [0, 0.048, 0],
-        [0.286, 0.27],
-      ],
-      [
-        [0, 0.064, 0],
-        [0.245, 0.23],
-      ],
-    ],
-    { axis: [0, 1, 0] },
-  );
-  const crown = loft(10, [
-    [[0, 1.5, -0.035], [0.268, 0.25], palette.tint],
-    [
-      [0, 1.595, -0.08],
-      [0.222, 0.2],
+      [0, -0.014, 0],
+      [0.3, 0.284],
     ],
     [
-      [0, 1.62, -0.2],
-      [0.14, 0.105],
+      [0, 0.05, 0],
+      [0.294, 0.278],
+    ],
+    [[0, 0.062, 0], [0.262, 0.246], palette.tint],
+    [
+      [0, 0.125, -0.01],
+      [0.232, 0.216],
     ],
     [
-      [0, 1.595, -0.35],
-      [0.07, 0.06],
+      [0, 0.172, -0.03],
+      [0.18, 0.115],
     ],
-    [[0, 1.49, -0.44], 0],
+    [
+      [0, 0.195, -0.16],
+      [0.125, 0.075],
+    ],
+    [
+      [0, 0.195, -0.3],
+      [0.062, 0.052],
+    ],
+    [[0, 0.115, -0.41], 0],
   ]);
-  return Shape.join(
-    brim.turn([-19, 0, 0]).move([0, 1.455, -0.02]).bind("Head"),
-    crown.bind(({ y, z }) => blend(y < 1.52 && z > -0.35 ? 0 : z, ["Head", -0.14], ["Cap", -0.36])),
-  );
+  return knit
+    .bind(({ y, z }) => blend(y > 0.1 ? z : 0, ["Head", -0.1], ["Cap", -0.32]))
+    .turn([-19, 0, 0])
+    .move([0, 1.455, -0.02]);
 }

@@ -6,7 +6,7 @@ function standing(phase: number): Pose {
   const breath = (lag = 0): number => wave(phase, 2, 0.2 + lag);
   const shift = (lag = 0): number => wave(phase, 1, 0.25 + lag);
   const hips: Hips = {
-    move: [0.024 * shift(), -0.012 + 0.006 * breath(), 0],
+    move: [0.024 * shift(), -0.009 + 0.004 * breath(), 0],
     turn: [0, 3 * shift(0.1), 2.5 * shift()],
   };
   return {

@@ -9,7 +9,7 @@ export const bones = symmetric([
   { name: "Spine", parent: "Hips", origin: [0, 0.74, 0] },
   { name: "Head", parent: "Spine", origin: [0, 1.08, 0] },
   { name: "Eyes", parent: "Head", origin: [0, EYE_HEIGHT - 0.012, 0.2] },
-  { name: "Cap", parent: "Head", origin: [0, 1.62, -0.17] },
+  { name: "Cap", parent: "Head", origin: [0, 1.58, -0.2] },
   { name: "Scarf", parent: "Spine", origin: [0.13, 1.07, -0.09] },
   { name: "ScarfTip", parent: "Scarf", origin: [0.24, 1.03, -0.25] },
   { name: "Pack", parent: "Spine", origin: [0, 0.98, -0.14] },

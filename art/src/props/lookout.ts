@@ -167,7 +167,7 @@ function archWall(random: Random): Section {
     shape: Shape.join(ruin(left, WALL_DEPTH, random), ruin(right, WALL_DEPTH, random), ...voussoirs),
     colliders: [
       solid("tall_pier", [-HALF_WIDTH, -opening], 0, 7),
-      solid("broken_pier", [opening, 2.3], 0, 4),
+      solid("broken_pier", [opening, 2.3], 0, 4.6),
       solid("broken_end", [2.3, HALF_WIDTH], 0, 2),
       solid("arch", [-opening, 1.4], 4.6, 5.7),
     ],

@@ -3,7 +3,7 @@ import type { Collider } from "../model.ts";
 import { mix, palette, ramps, shade } from "../palette.ts";
 import type { Random } from "../random.ts";
 import { box } from "../shape/primitives.ts";
-import { Shape } from "../shape/shape.ts";
+import { normalOf, Shape } from "../shape/shape.ts";
 
 /** A box by its extents along X, Y and Z. */
 export type Bounds = readonly [x: Pair, y: Pair, z: Pair];
@@ -28,24 +28,34 @@ export interface Dressing {
   moss?: number;
 }
 
-/** A rough block, darker towards its bed so that the courses read in any light. */
+/**
+ * A rough block, darker towards its bed so that the courses read in any light. Smooth normals, tipped towards the sky,
+ * make it look worn and need a third of the vertices.
+ */
 export function stone(bounds: Bounds, random: Random, { roughness = 0.035, moss = 0 }: Dressing = {}): Shape {
   const light = random.between(0.4, 0.9);
   const color = mix(shade(ramps.stone, light), palette.biscuit, random.between(-0.4, 0.35));
-  const top = random.next() < moss ? mix(color, palette.moss, 0.9) : color;
-  const bed = shade(ramps.stone, light - 0.4);
+  const top = random.next() < moss ? mix(color, palette.moss, 0.75) : color;
+  const bed = shade(ramps.stone, light - 0.2);
   return box(sizeOf(bounds, JOINT), color, () => [
     random.spread(roughness),
     random.spread(roughness),
     random.spread(roughness),
   ])
-    .paint(({ position, normal }) => (position.y < 0 ? bed : normal.y > 0.7 || position.x > 0 ? top : color))
+    .smooth()
+    .map(({ normal }) => ({
+      normal: normal
+        .clone()
+        .setY(normal.y > 0 ? normal.y * 1.4 : normal.y * 0.3)
+        .normalize(),
+    }))
+    .paint(({ position }) => (position.y < 0 ? bed : top))
     .move(middleOf(bounds));
 }
 
 /** Drops the faces that look along any of the directions, where nobody can see them. */
 export function without(shape: Shape, ...directions: Triple[]): Shape {
-  return shape.keep(([{ normal }]) => directions.every(([x, y, z]) => normal.dot({ x, y, z }) < 0.7));
+  return shape.keep((face) => directions.every(([x, y, z]) => normalOf(face).dot({ x, y, z }) < 0.7));
 }
 
 /** Cuts a span into uneven lengths. */

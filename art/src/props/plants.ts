@@ -27,7 +27,7 @@ export function grass(): Model {
   const random = new Random(3);
   const blades = times(12, (index) => {
     const tip: Triple = [random.spread(0.08), random.between(0.4, 0.5) - index * 0.018, 0.05 + index * 0.017];
-    return blade(0.04, tip, mix(palette.leafSun, palette.goldSun, random.between(0, 0.3)))
+    return blade(0.05, tip, mix(palette.leafSun, palette.goldSun, random.between(0, 0.3)))
       .move([0, 0, 0.02 + index * 0.008])
       .turn([0, index * GOLDEN_ANGLE, 0]);
   });
@@ -51,24 +51,42 @@ function daisy(): Shape {
   return Shape.join(heart, ...times(5, (index) => petal.turn([0, index * 72, 0])));
 }
 
-function bud(color: Color): Shape {
-  return loft(4, [
-    [[0, -0.03, 0], 0, color],
-    [[0, 0.02, 0], 0.05],
+function tulip(color: Color): Shape {
+  const cup = loft(3, [
+    [[0, -0.02, 0], 0, color],
+    [[0, 0.03, 0], 0.062],
     [[0, 0.13, 0], 0],
   ]);
+  // Leaning each petal's tip outwards opens the bud into a cup.
+  const petals = cup
+    .keep((face) => centreOf(face).y > 0.03)
+    .map(({ position }, face) => ({
+      position: position.y > 0.1 ? position.clone().addScaledVector(normalOf(face).setY(0), 0.055) : position,
+    }));
+  return Shape.join(
+    cup.keep((face) => centreOf(face).y < 0.03),
+    petals.twoSided(),
+  );
 }
 
 export function flowers(): Model {
-  const blooms = [daisy(), bud(palette.violet), daisy(), bud(palette.coral), bud(palette.violet)];
+  const blooms = [daisy(), tulip(palette.violet), tulip(palette.coral), daisy(), tulip(palette.gold)];
   const stalks = blooms.map((bloom, index) => {
-    const top: Triple = [0, 0.42 - index * 0.045, 0.09];
-    return Shape.join(blade(0.018, top, palette.leaf), bloom.turn([22, 0, 0]).move(top))
+    const [height, lean] = [0.4 - index * 0.04, 0.08];
+    // Widest at the top, so the bloom never seems to float.
+    const stem = leaf(
+      [
+        [0, -0.1, 0],
+        [0.014, height, lean],
+        [-0.014, height, lean],
+      ],
+      palette.leafShade,
+    );
+    return Shape.join(stem, bloom.turn([22, 0, 0]).move([0, height, lean]))
       .move([0, 0, 0.05 + index * 0.02])
       .turn([0, index * GOLDEN_ANGLE, 0]);
   });
-  const leaves = times(3, (index) => blade(0.06, [0, 0.22, 0.22], palette.leafSun).turn([0, 60 + index * 120, 0]));
-  return { shape: Shape.join(...stalks, ...leaves) };
+  return { shape: Shape.join(...stalks, blade(0.06, [0, 0.22, 0.2], palette.leafSun)) };
 }
 
 export function bush(): Model {
@@ -83,7 +101,7 @@ export function bush(): Model {
   );
   const perches = leaves.faces.filter((face) => normalOf(face).y > 0.1 && centreOf(face).y > 0.42);
   const berry = loft(4, [
-    [[0, -0.01, 0], 0.06, palette.coral],
+    [[0, -0.01, 0], 0.08, palette.coral],
     [[0, 0.06, 0], 0],
   ]);
   const berries = times(6, (index) => {

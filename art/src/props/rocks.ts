@@ -19,7 +19,7 @@ function crag(radius: number, height: number, corners: number, random: Random): 
     });
   };
   return hull([
-    ...course(5, 0.9, SUNK, 0),
+    ...course(5, 1.1, SUNK, 0),
     ...course(corners, 1, height * 0.25, 0.1),
     ...course(corners, 0.84, height * 0.7, 0.09),
     ...course(5, 0.46, height * 0.95, 0.05),
@@ -37,7 +37,7 @@ export function boulder(): Model {
   const random = new Random(31);
   const mossy = crag(1.25, 1.85, 8, random).paint(({ color, position }, face) => {
     const isTop = normalOf(face).y > 0.5 && centreOf(face).y > 1.2;
-    return isTop ? mix(palette.moss, palette.leafSun, position.y - 1.45) : color;
+    return isTop ? mix(palette.leafShade, palette.moss, (position.y - 1) * 1.4) : color;
   });
-  return { shape: Shape.join(mossy, crag(0.55, 0.6, 3, random).move([-0.95, 0, 0.65])) };
+  return { shape: Shape.join(mossy, crag(0.7, 0.55, 3, random).move([-0.85, 0, 0.6])) };
 }

@@ -90,9 +90,9 @@ export function pine(): Model {
     [[0, 4, 0], 0.27],
   ]);
   const skirts = times(6, (tier) =>
-    pineSkirt(0, 3.3 - tier * 0.26, 2.8 - tier * 0.39, 9 - Math.ceil(tier * 0.7), random)
+    pineSkirt(0, 3.3 - tier * 0.26, 2.8 - tier * 0.39, 10 - Math.ceil(tier * 0.6), random)
       .turn([random.spread(3), 0, random.spread(3)])
-      .move([0, 2.75 + tier * 1.25, 0]),
+      .move([0, 2.9 + tier * 1.22, 0]),
   );
   return tree(0.42, trunk, ...skirts);
 }
@@ -114,10 +114,11 @@ export function birch(): Model {
   ]);
   const crown = foliage(
     [
-      [[-0.05, 5.4, 0], [1.3, 1.7, 1.3], 30],
-      [[1, 4.1, 0.3], [1.05, 1.05, 1.05], 19],
-      [[-0.85, 3.9, 0.5], [1.05, 1.1, 1], 19],
-      [[-0.1, 4.2, -0.9], [1.05, 1.1, 1], 19],
+      [[0.15, 6.05, 0], [1, 1.05, 1], 17],
+      [[-0.55, 4.95, 0.3], [1.3, 1.1, 1.25], 21],
+      [[0.65, 4.75, -0.5], [1.25, 1.1, 1.25], 21],
+      [[1, 3.7, 0.45], [1.05, 0.8, 1], 17],
+      [[-0.7, 3.6, -0.35], [1.15, 0.85, 1.1], 17],
     ],
     ramps.gold,
     new Random(5),

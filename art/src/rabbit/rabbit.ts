@@ -15,7 +15,7 @@ const bones = symmetric([
   { name: "Nose", parent: "Head", origin: [0, 0.265, 0.22] },
   { name: "Tail", parent: "Body", origin: [0, 0.14, -0.2] },
   { name: "ForePaws", parent: "Body", origin: [0, 0.13, 0.07] },
-  { name: "HindFeet", parent: "Root", origin: [0, 0.03, -0.09] },
+  { name: "HindFeet", parent: "Root", origin: [0, 0.03, -0.075] },
   { name: "EarL", parent: "Head", origin: [0.045, 0.37, 0.1] },
   { name: "EarTipL", parent: "EarL", origin: [0.07, 0.49, 0.085] },
 ]);
@@ -52,7 +52,7 @@ function head(): Shape {
   const cheek = decals(skull, [
     { outline: oval([0.082, 0.258], [0.026, 0.02], 6), color: palette.pink, soft: true, layer: 0.7 },
   ]);
-  const muzzle = ellipsoid([0.026, 0.02, 0.02], 5, 3, palette.cream).move([0.019, 0.251, 0.231]).withMirror();
+  const muzzle = ellipsoid([0.026, 0.02, 0.02], 5, 3, palette.white).move([0.019, 0.251, 0.231]).withMirror();
   const nose = ellipsoid([0.018, 0.012, 0.014], 4, 2, palette.blush).move([0, 0.272, 0.245]);
   return Shape.join(
     Shape.join(skull, cheek.withMirror()).bind("Head"),
@@ -66,11 +66,15 @@ function ear(): Shape {
     [[0, 0, 0], [0.02, 0.016], palette.white],
     [
       [0, 0.11, 0],
-      [0.046, 0.02],
+      [0.05, 0.026],
     ],
     [
       [0, 0.2, 0],
-      [0.038, 0.016],
+      [0.044, 0.022],
+    ],
+    [
+      [0, 0.238, 0],
+      [0.024, 0.013],
     ],
     [[0, 0.25, 0], 0],
   ]).paint(({ position }) => mix(palette.white, palette.biscuit, ease(position.y, 0.15, 0.25)));
@@ -97,12 +101,12 @@ function body(): Shape {
   const trunk = ellipsoid([0.145, 0.18, 0.14], 10, 6, palette.white)
     .turn([72, 0, 0])
     .move([0, 0.152, -0.04])
-    .paint(({ position }) => mix(palette.white, palette.cream, ease(position.y, 0.08, 0.24)))
+    .paint(({ position }) => mix(palette.white, palette.cream, 0.6 * ease(position.y, 0.12, 0.28)))
     .bind(({ y, z }) => blend(y + z, ["Body", 0.25], ["Head", 0.55]));
-  const haunch = ellipsoid([0.055, 0.085, 0.092], 6, 4, palette.cream)
+  const haunch = ellipsoid([0.062, 0.085, 0.092], 6, 4, palette.white)
     .move([0.105, 0.105, -0.07])
-    .bind(({ y }) => blend(y, ["HindFeet", -0.02], ["Body", 0.12]));
-  const hindFoot = ellipsoid([0.04, 0.09, 0.028], 5, 4, palette.white).turn([-90, 12, 0]).move([0.112, 0.024, -0.02]);
+    .bind(({ y }) => blend(y, ["HindFeet", 0.01], ["Body", 0.12]));
+  const hindFoot = ellipsoid([0.044, 0.088, 0.034], 5, 4, palette.white).turn([-90, 12, 0]).move([0.112, 0.024, -0.02]);
   const forePaw = loft(5, [
     [[0.055, 0.14, 0.07], 0.036, palette.white],
     [

@@ -15,11 +15,11 @@ const CLEARING_RADIUS = 29;
 const LEVEL_STEP = 8;
 
 const BLUFFS = [
-  { x: 70, z: -195, radius: 42, height: 15 },
-  { x: -205, z: -60, radius: 38, height: 13 },
-  { x: 200, z: 120, radius: 46, height: 14 },
-  { x: -110, z: 250, radius: 40, height: 14 },
-  { x: -170, z: -270, radius: 48, height: 16 },
+  { x: 70, z: -195, radius: 56, height: 26 },
+  { x: -205, z: -60, radius: 52, height: 24 },
+  { x: 200, z: 120, radius: 60, height: 25 },
+  { x: -110, z: 250, radius: 54, height: 25 },
+  { x: -170, z: -270, radius: 62, height: 27 },
 ];
 
 const simplex = createNoise2D(new Random(7).next);
@@ -28,16 +28,16 @@ const simplex = createNoise2D(new Random(7).next);
 const noise = (x: number, z: number, wavelength: number): number =>
   simplex(x / wavelength + wavelength, z / wavelength - 3.7);
 
-/** Cliffs face the clearing; the far side is a ramp, so the top can be walked to. */
+/** Domes cut away in two ledges on the side that faces the clearing; their backs can be walked up. */
 function bluffs(x: number, z: number): number {
-  const crags = 7 * noise(x, z, 45) + 2 * noise(x, z, 14);
+  const crags = 8 * noise(x, z, 45) + 2 * noise(x, z, 14);
   let total = 0;
   for (const bluff of BLUFFS) {
     const distance = Math.hypot(x - bluff.x, z - bluff.z);
-    const ramp = ease(Math.hypot(x, z) - Math.hypot(bluff.x, bluff.z), -10, bluff.radius);
-    const inside = bluff.radius - distance + crags * (1 - ramp);
-    const run = MathUtils.lerp(4, 42, ramp);
-    total += bluff.height * (0.85 * ease(inside, -run, run) + 0.15 * ease(inside, 0, bluff.radius));
+    const behind = Math.hypot(x, z) - Math.hypot(bluff.x, bluff.z);
+    const dome = ease(distance, bluff.radius * 1.7, 0);
+    const scarp = 0.6 * ease(behind + crags, -22, -15) + 0.4 * ease(behind - 0.6 * crags, -4, 1);
+    total += bluff.height * dome * MathUtils.lerp(0.15, 1, scarp);
   }
   return total;
 }
@@ -50,11 +50,11 @@ function rimHeight(x: number, z: number): number {
 
 function heightAt(x: number, z: number): number {
   const distance = Math.hypot(x, z);
-  const meadow = (2.6 * noise(x, z, 150) + 0.7 * noise(x, z, 58)) * ease(distance, CLEARING_RADIUS, 85);
-  const hills = (4 + 8 * noise(x, z, 230) + 2.2 * noise(x, z, 95)) * ease(distance, 105, 260);
+  const meadow = (3.3 * noise(x, z, 150) + 0.8 * noise(x, z, 58)) * ease(distance, CLEARING_RADIUS, 85);
+  const hills = (4 + 8 * noise(x, z, 190) + 3.5 * noise(x, z, 95)) * ease(distance, 110, 220);
   const inland = CLEARING_HEIGHT + meadow + hills + bluffs(x, z);
   const outwards = (x ** 4 + z ** 4) ** 0.25 + 28 * noise(x, z, 190);
-  return MathUtils.lerp(inland, rimHeight(x, z), ease(outwards, 315, 440));
+  return MathUtils.lerp(inland, rimHeight(x, z), ease(outwards, 305, 410));
 }
 
 export function meadow(): Uint8Array {
