@@ -1,0 +1,69 @@
+//! What to draw of an entity at one moment.
+
+use std::f32::consts::{FRAC_PI_2, PI, TAU};
+
+use glam::{DVec3, Vec3, Vec3Swizzles};
+use holm_protocol::{EntityId, KindData};
+
+/// Below this share of the walking speed, an entity stands.
+const STANDING: f32 = 0.04;
+/// Above this multiple of the walking speed, it runs.
+const RUNNING: f32 = 1.15;
+/// Legs that move slower than this look frozen.
+const SLOWEST_RATE: f32 = 0.35;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gait {
+    Idle,
+    Walk,
+    Run,
+    Jump,
+    Fall,
+}
+
+/// Angles are in radians.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Figure {
+    pub id: EntityId,
+    pub kind: u16,
+    /// The server tick that it shows, with its fraction.
+    pub tick: f64,
+    pub position: DVec3,
+    pub velocity: Vec3,
+    pub is_airborne: bool,
+    pub yaw: f32,
+    /// From `yaw`.
+    pub head_yaw: f32,
+    pub head_pitch: f32,
+}
+
+impl Figure {
+    /// The clip to play, its rate, and how far to turn the legs from `yaw` so that they point the way it moves.
+    /// Backing up plays the clip in reverse.
+    pub fn stride(&self, kind: &KindData) -> (Gait, f32, f32) {
+        let (speed, walking) = (self.velocity.xz().length(), kind.movement.speed.forward.max(0.01));
+        if self.is_airborne {
+            return (if self.velocity.y > 0.0 { Gait::Jump } else { Gait::Fall }, 1.0, 0.0);
+        }
+        if speed < walking * STANDING {
+            return (Gait::Idle, 1.0, 0.0);
+        }
+        let (gait, rate) = if speed > walking * RUNNING {
+            (Gait::Run, kind.run_rate * speed / (walking * kind.movement.run))
+        } else {
+            (Gait::Walk, kind.walk_rate * speed / walking)
+        };
+        let (rate, drift) = (rate.max(SLOWEST_RATE), turn(self.yaw, libm::atan2f(self.velocity.x, self.velocity.z)));
+        if drift.abs() < FRAC_PI_2 * 1.2 { (gait, rate, drift) } else { (gait, -rate, turn(PI, drift)) }
+    }
+}
+
+/// The shorter way round from one angle to another.
+pub(crate) fn turn(from: f32, to: f32) -> f32 {
+    (to - from + PI).rem_euclid(TAU) - PI
+}
+
+/// An angle in 256ths of a turn, in radians.
+pub(crate) fn coarse_radians(angle: i8) -> f32 {
+    f32::from(angle) * (TAU / 256.0)
+}

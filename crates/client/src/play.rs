@@ -1,0 +1,206 @@
+//! A client's stay in one map.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use holm_protocol::{EntityId, Input, Level, Malformed, Pace, Place, Range, Snapshot, Tick, View};
+use holm_sim::{Body, Controls, Support};
+
+use crate::clock::Clock;
+use crate::figure::{Figure, coarse_radians};
+use crate::prediction::Prediction;
+use crate::remote::{Moment, Remote};
+use crate::roster::Roster;
+
+const HEARTBEAT_SECONDS: f32 = 0.1;
+/// After this long without a change, the heartbeat slows.
+const QUIET_SECONDS: f32 = 5.0;
+const QUIET_HEARTBEAT_SECONDS: f32 = 0.5;
+const MOST_UNANSWERED_INPUTS: usize = 256;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Stats {
+    /// Smoothed, and including the wait for the server's next tick.
+    pub round_trip_seconds: f64,
+    pub snapshots: u64,
+    pub corrections: u64,
+    pub largest_correction_metres: f32,
+    /// The newest exact state that the server sent.
+    pub confirmed: Option<(Tick, Body)>,
+}
+
+pub struct Play {
+    level: Arc<Level>,
+    id: EntityId,
+    kind: u16,
+    epoch: u8,
+    /// Server ticks wrap, so times here count from this one.
+    first_tick: Tick,
+    newest_snapshot: i64,
+    snapshot_seen: u8,
+    ticks_per_snapshot: u8,
+    clock: Clock,
+    prediction: Prediction,
+    roster: Roster,
+    sequence: u16,
+    /// The sequence and local time of each input that has no receipt yet.
+    unanswered: VecDeque<(u16, f64)>,
+    next_heartbeat: i64,
+    last_change: i64,
+    last_update: f64,
+    last_draw: f64,
+    stats: Stats,
+}
+
+impl Play {
+    pub(crate) fn new(level: Arc<Level>, asked: f64, now: f64, place: &Place) -> Result<Self, Malformed> {
+        level.kinds.get(usize::from(place.kind)).ok_or(Malformed("unknown kind"))?;
+        Ok(Self {
+            id: place.id,
+            kind: place.kind,
+            epoch: place.epoch,
+            first_tick: place.tick,
+            newest_snapshot: 0,
+            snapshot_seen: 0,
+            ticks_per_snapshot: level.ticks_per_snapshot,
+            clock: Clock::new(level.tick_rate, level.ticks_per_snapshot, asked, now),
+            prediction: Prediction::new(0, place),
+            roster: Roster::default(),
+            sequence: place.tick.0 as u16,
+            unanswered: VecDeque::new(),
+            next_heartbeat: 0,
+            last_change: 0,
+            last_update: now,
+            last_draw: 0.0,
+            stats: Stats::default(),
+            level,
+        })
+    }
+
+    pub(crate) fn teleport(&mut self, place: &Place) {
+        self.epoch = place.epoch;
+        self.prediction = Prediction::new(self.time_of(place.tick), place);
+    }
+
+    pub(crate) fn set_pace(&mut self, now: f64, pace: Pace) {
+        self.clock.advance(now);
+        self.ticks_per_snapshot = pace.ticks_per_snapshot.max(1);
+        self.clock.set_pace(self.ticks_per_snapshot, pace.time_percent);
+    }
+
+    pub(crate) fn receive(&mut self, now: f64, snapshot: &Snapshot) -> Result<(), Malformed> {
+        let time = self.time_of(snapshot.tick);
+        (self.newest_snapshot, self.snapshot_seen) = (time, snapshot.sequence);
+        self.clock.advance(now);
+        self.clock.snapshot_arrived(time as f64);
+        self.stats.snapshots += 1;
+
+        if let Some(receipt) = snapshot.receipt
+            && let Some(index) = self.unanswered.iter().position(|(sequence, _)| *sequence == receipt.sequence)
+        {
+            let (sent, waited) = (self.unanswered[index].1, f64::from(receipt.ticks_ago));
+            self.unanswered.drain(..=index);
+            self.clock.input_arrived(sent, time as f64 - waited);
+            let sample = self.clock.seconds(self.clock.local() - sent - waited).max(0.0);
+            let smoothed = &mut self.stats.round_trip_seconds;
+            *smoothed += (sample - *smoothed) * if *smoothed == 0.0 { 1.0 } else { 0.125 };
+        }
+        if let Some(own) = &snapshot.own {
+            self.stats.confirmed = Some((snapshot.tick, own.body));
+            if let Some(metres) = self.prediction.reconcile(&self.level, time, own) {
+                self.stats.corrections += 1;
+                self.stats.largest_correction_metres = self.stats.largest_correction_metres.max(metres);
+            }
+        }
+        let horizon = self.drawn_time() - f64::from(Range::Far.spacing(self.ticks_per_snapshot)) * 1.5;
+        self.roster.apply(&self.level, snapshot, time as f64, horizon)
+    }
+
+    pub(crate) fn update(&mut self, now: f64, controls: Controls, view: View) -> Option<Input> {
+        self.clock.advance(now);
+        self.prediction.fade_error((now - std::mem::replace(&mut self.last_update, now)) as f32);
+        let tick = self.clock.predicted() as i64;
+        if tick <= self.prediction.tick {
+            return None;
+        }
+        let has_changed = controls != self.prediction.held;
+        self.prediction.advance(&self.level, tick, controls);
+        if has_changed {
+            self.last_change = tick;
+        }
+        let is_beat = tick >= self.next_heartbeat;
+        if is_beat {
+            let is_quiet = tick - self.last_change > i64::from(self.level.ticks(QUIET_SECONDS));
+            let period =
+                i64::from(self.level.ticks(if is_quiet { QUIET_HEARTBEAT_SECONDS } else { HEARTBEAT_SECONDS }));
+            self.next_heartbeat = tick + period - (tick - self.next_heartbeat) % period;
+        }
+        (has_changed || is_beat).then(|| {
+            self.sequence = self.sequence.wrapping_add(1);
+            if self.unanswered.len() == MOST_UNANSWERED_INPUTS {
+                self.unanswered.pop_front();
+            }
+            self.unanswered.push_back((self.sequence, self.clock.local()));
+            let Self { epoch, sequence, snapshot_seen, .. } = *self;
+            Input { epoch, sequence, tick: self.first_tick.plus(tick as i32), snapshot_seen, controls, view }
+        })
+    }
+
+    /// The player's avatar as of the last update.
+    pub fn me(&self) -> Figure {
+        let Prediction { body, held, .. } = self.prediction;
+        let time = self.clock.predicted();
+        Figure {
+            id: self.id,
+            kind: self.kind,
+            tick: f64::from(self.first_tick.0) + time - 1.0,
+            position: self.prediction.shown_at(time),
+            velocity: body.velocity,
+            is_airborne: body.support == Support::Air,
+            yaw: held.yaw.radians(),
+            head_yaw: coarse_radians(held.head_yaw),
+            head_pitch: coarse_radians(held.head_pitch),
+        }
+    }
+
+    /// Visits every other entity in view as of the last update.
+    pub fn draw(&mut self, mut visit: impl FnMut(usize, &Remote, Figure)) {
+        let elapsed = self.clock.local() - std::mem::replace(&mut self.last_draw, self.clock.local());
+        let (time, ticks_per_snapshot) = (self.drawn_time(), self.ticks_per_snapshot);
+        let moment = Moment { level: &self.level, time, elapsed, ticks_per_snapshot };
+        for (place, remote) in self.roster.places.iter_mut().enumerate() {
+            if let Some(remote) = remote.as_mut().filter(|remote| remote.identity.id != self.id)
+                && let Some(figure) = remote.draw(moment)
+            {
+                visit(place, remote, Figure { tick: f64::from(self.first_tick.0) + figure.tick, ..figure });
+            }
+        }
+    }
+
+    /// Everything in view, the player included.
+    pub fn remotes(&self) -> impl Iterator<Item = &Remote> {
+        self.roster.places.iter().flatten()
+    }
+
+    /// The entity at a place that [`Self::draw`] gave.
+    pub fn remote(&self, place: usize) -> Option<&Remote> {
+        self.roster.places.get(place)?.as_ref()
+    }
+
+    pub fn level(&self) -> &Level {
+        &self.level
+    }
+
+    pub fn stats(&self) -> &Stats {
+        &self.stats
+    }
+
+    /// On a stalled link others freeze, rather than walk on through walls.
+    fn drawn_time(&self) -> f64 {
+        self.clock.drawn().min((self.newest_snapshot + i64::from(self.ticks_per_snapshot)) as f64)
+    }
+
+    fn time_of(&self, tick: Tick) -> i64 {
+        self.newest_snapshot + i64::from(tick.since(self.first_tick.plus(self.newest_snapshot as i32)))
+    }
+}

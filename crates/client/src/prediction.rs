@@ -1,0 +1,106 @@
+//! The player's own avatar, simulated ahead of the server and corrected when the server disagrees.
+
+use std::collections::VecDeque;
+
+use glam::{DVec3, Vec3};
+use holm_protocol::{Level, OwnState, Place};
+use holm_sim::{Body, Controls, Movement, Stepper};
+
+/// The most ticks that are remembered, and so the most that one call simulates.
+const MOST_TICKS: usize = 256;
+const ERROR_HALF_LIFE_SECONDS: f32 = 0.08;
+/// A larger correction is shown at once, since a glide would pass through walls.
+const SNAP_METRES: f32 = 3.0;
+
+pub(crate) struct Prediction {
+    pub(crate) movement: Movement,
+    /// The controls that the server was last sent.
+    pub(crate) held: Controls,
+    pub(crate) body: Body,
+    /// The tick that `body` is after.
+    pub(crate) tick: i64,
+    previous_position: DVec3,
+    /// The controls of each tick up to `tick`, and the body after it.
+    history: VecDeque<(Controls, Body)>,
+    /// What is drawn less what is simulated. It fades.
+    error: Vec3,
+    stepper: Stepper,
+}
+
+impl Prediction {
+    pub(crate) fn new(tick: i64, place: &Place) -> Self {
+        Self {
+            movement: place.movement,
+            held: place.controls,
+            body: place.body,
+            tick,
+            previous_position: place.body.position,
+            history: VecDeque::from([(place.controls, place.body)]),
+            error: Vec3::ZERO,
+            stepper: Stepper::default(),
+        }
+    }
+
+    /// Simulates up to `tick`. Only that last tick gets `controls`: the server could not be told in time for earlier ones.
+    pub(crate) fn advance(&mut self, level: &Level, tick: i64, controls: Controls) {
+        if tick - self.tick > MOST_TICKS as i64 {
+            // After a long sleep the server's next word puts it right sooner than catching up would.
+            self.history.clear();
+            self.tick = tick - 1;
+        }
+        while self.tick < tick {
+            self.tick += 1;
+            if self.tick == tick {
+                self.held = controls;
+            }
+            if self.history.len() == MOST_TICKS {
+                self.history.pop_front();
+            }
+            self.step(level, self.held);
+            self.history.push_back((self.held, self.body));
+        }
+    }
+
+    /// Takes the server's state after `tick`. Returns how far the avatar had to be moved, if the prediction was wrong.
+    pub(crate) fn reconcile(&mut self, level: &Level, tick: i64, own: &OwnState) -> Option<f32> {
+        let ticks_ahead = (self.tick - tick).clamp(0, MOST_TICKS as i64) as usize;
+        let predicted = self.history.len().checked_sub(ticks_ahead + 1).map(|index| self.history[index].1);
+        self.history.drain(..self.history.len().saturating_sub(ticks_ahead));
+        if predicted == Some(own.body) && own.movement.is_none() {
+            return None;
+        }
+
+        let shown = self.body.position;
+        while self.history.len() < ticks_ahead {
+            self.history.push_front(self.history.front().copied().unwrap_or((self.held, own.body)));
+        }
+        self.movement = own.movement.unwrap_or(self.movement);
+        (self.body, self.previous_position, self.tick) = (own.body, own.body.position, self.tick.max(tick));
+        for index in 0..self.history.len() {
+            self.step(level, self.history[index].0);
+            self.history[index].1 = self.body;
+        }
+
+        let miss = (shown - self.body.position).as_vec3();
+        self.error = Some(self.error + miss).filter(|error| error.length() < SNAP_METRES).unwrap_or_default();
+        (predicted != Some(own.body) || miss != Vec3::ZERO).then(|| miss.length())
+    }
+
+    pub(crate) fn fade_error(&mut self, seconds: f32) {
+        if self.error != Vec3::ZERO {
+            self.error *= libm::exp2f(-seconds / ERROR_HALF_LIFE_SECONDS);
+            self.error = if self.error.length() < 1e-4 { Vec3::ZERO } else { self.error };
+        }
+    }
+
+    /// Where to draw it when the predicted clock reads `time`.
+    pub(crate) fn shown_at(&self, time: f64) -> DVec3 {
+        let share = (time - self.tick as f64).clamp(0.0, 1.0);
+        self.body.position + (self.previous_position - self.body.position) * (1.0 - share) + self.error.as_dvec3()
+    }
+
+    fn step(&mut self, level: &Level, controls: Controls) {
+        self.previous_position = self.body.position;
+        self.stepper.step(&level.space, &self.movement, &controls, level.tick_seconds(), &mut self.body);
+    }
+}

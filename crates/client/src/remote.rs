@@ -1,0 +1,158 @@
+//! Another entity: its recent keys, and the smooth path through them.
+
+use std::collections::VecDeque;
+
+use glam::{DVec3, Vec3, Vec3Swizzles};
+use holm_protocol::{Field, Identity, Key, Level, Range, Stance};
+
+use crate::figure::{Figure, coarse_radians, turn};
+
+/// Enough for the longest delay at the closest spacing.
+const MOST_KEYS: usize = 16;
+const ERROR_HALF_LIFE_TICKS: f32 = 6.0;
+/// How fast the drawn time may drift when an entity changes range.
+const EASING: f64 = 0.1;
+
+pub struct Remote {
+    pub identity: Identity,
+    /// By audience: everyone, party, owner.
+    pub(crate) fields: [Vec<Field>; 3],
+    keys: VecDeque<TimedKey>,
+    /// How much later than near entities it is drawn, in ticks.
+    extra_delay: f64,
+    last_drawn: Option<Drawn>,
+}
+
+#[derive(Clone, Copy)]
+struct TimedKey {
+    key: Key,
+    made: f64,
+    /// When it takes over. That is later than `made` for an old key that comes with a change of range.
+    starts: f64,
+}
+
+#[derive(Clone, Copy)]
+struct Drawn {
+    time: f64,
+    /// On the path as it was then known.
+    position: DVec3,
+    warps: u8,
+    /// Hides the jump when a key comes too late to be blended in. It fades.
+    error: Vec3,
+    path_changed: bool,
+}
+
+/// The moment being drawn, in ticks since entering the map.
+#[derive(Clone, Copy)]
+pub(crate) struct Moment<'a> {
+    pub(crate) level: &'a Level,
+    pub(crate) time: f64,
+    pub(crate) elapsed: f64,
+    pub(crate) ticks_per_snapshot: u8,
+}
+
+impl Remote {
+    pub(crate) fn new(identity: Identity) -> Self {
+        Self { identity, fields: Default::default(), keys: VecDeque::new(), extra_delay: 0.0, last_drawn: None }
+    }
+
+    pub fn fields(&self) -> impl Iterator<Item = &Field> {
+        self.fields.iter().flatten()
+    }
+
+    pub(crate) fn last_key(&self) -> Option<Key> {
+        self.keys.back().map(|timed| timed.key)
+    }
+
+    /// `age` is the key's age in the snapshot of time `received`. Nothing before `horizon` will be drawn again.
+    pub(crate) fn push(&mut self, key: Key, received: f64, age: u32, horizon: f64) {
+        let made = received - f64::from(age);
+        let starts = if self.keys.back().is_some_and(|last| last.starts >= made) { received } else { made };
+        while self.keys.len() == MOST_KEYS || self.keys.get(1).is_some_and(|second| second.starts < horizon) {
+            self.keys.pop_front();
+        }
+        self.keys.push_back(TimedKey { key, made, starts });
+        if let Some(drawn) = &mut self.last_drawn {
+            drawn.path_changed = true;
+        }
+    }
+
+    pub(crate) fn draw(&mut self, moment: Moment) -> Option<Figure> {
+        let spacing = |range: Range| f64::from(range.spacing(moment.ticks_per_snapshot));
+        let wanted_delay = spacing(self.keys.back()?.key.range) - spacing(Range::Near);
+        let most_easing = if self.last_drawn.is_some() { moment.elapsed * EASING } else { f64::MAX };
+        self.extra_delay += (wanted_delay - self.extra_delay).clamp(-most_easing, most_easing);
+
+        let time = moment.time - self.extra_delay;
+        let (mut figure, warps) = self.at(moment, time);
+        let mut error = Vec3::ZERO;
+        if let Some(last) = self.last_drawn.filter(|last| last.warps == warps) {
+            error = last.error;
+            if last.path_changed && time - last.time < spacing(Range::Far) {
+                error += (last.position - self.at(moment, last.time).0.position).as_vec3();
+            }
+            if error != Vec3::ZERO {
+                error *= libm::exp2f(-moment.elapsed as f32 / ERROR_HALF_LIFE_TICKS);
+                error = if error.length() < 1e-3 { Vec3::ZERO } else { error };
+            }
+        }
+        self.last_drawn = Some(Drawn { time, position: figure.position, warps, error, path_changed: false });
+        figure.position += error.as_dvec3();
+        Some(figure)
+    }
+
+    /// Follows the current key, and curves into the next over the last stretch before it starts.
+    fn at(&self, moment: Moment, time: f64) -> (Figure, u8) {
+        let index = self.keys.iter().rposition(|timed| timed.starts <= time).unwrap_or(0);
+        let current = &self.keys[index];
+        let blend = self.keys.get(index + 1).filter(|next| next.key.warps == current.key.warps).and_then(|next| {
+            let begins = current.starts.max(next.starts - f64::from(next.key.range.spacing(moment.ticks_per_snapshot)));
+            (time > begins).then_some((next, begins))
+        });
+        let Some((next, begins)) = blend else {
+            return (self.following(moment.level, current, time), current.key.warps);
+        };
+
+        let (from, to) =
+            (self.following(moment.level, current, begins), self.following(moment.level, next, next.starts));
+        let share = ((time - begins) / (next.starts - begins)) as f32;
+        let seconds = (next.starts - begins) as f32 * moment.level.tick_seconds();
+        let (rest, chord) = (1.0 - share, (to.position - from.position).as_vec3());
+        let hermite = chord * (share * share * (3.0 - 2.0 * share))
+            + (from.velocity * rest - to.velocity * share) * (share * rest * seconds);
+        let is_on_terrain = current.key.stance == Stance::Terrain && next.key.stance == Stance::Terrain;
+        let figure = Figure {
+            tick: time,
+            position: grounded(moment.level, from.position + hermite.as_dvec3(), is_on_terrain),
+            velocity: from.velocity.lerp(to.velocity, share),
+            is_airborne: if share < 0.5 { from.is_airborne } else { to.is_airborne },
+            yaw: from.yaw + turn(from.yaw, to.yaw) * share,
+            head_yaw: from.head_yaw + turn(from.head_yaw, to.head_yaw) * share,
+            head_pitch: from.head_pitch + (to.head_pitch - from.head_pitch) * share,
+            ..from
+        };
+        (figure, current.key.warps)
+    }
+
+    fn following(&self, level: &Level, TimedKey { key, made, .. }: &TimedKey, time: f64) -> Figure {
+        let gravity = level.kinds[usize::from(self.identity.kind)].movement.gravity;
+        let (position, velocity) = key.extrapolate((time - made) / f64::from(level.tick_rate), gravity);
+        Figure {
+            id: self.identity.id,
+            kind: self.identity.kind,
+            tick: time,
+            position: grounded(level, position, key.stance == Stance::Terrain),
+            velocity,
+            is_airborne: key.stance == Stance::Air,
+            yaw: coarse_radians(key.yaw as i8),
+            head_yaw: coarse_radians(key.head_yaw),
+            head_pitch: coarse_radians(key.head_pitch),
+        }
+    }
+}
+
+fn grounded(level: &Level, position: DVec3, is_on_terrain: bool) -> DVec3 {
+    let Some(terrain) = level.space.terrain() else { return position };
+    let ground = f64::from(terrain.at(position.xz()).height);
+    position.with_y(if is_on_terrain { ground } else { position.y.max(ground) })
+}

@@ -1,0 +1,253 @@
+//! The entities of a map, in slots. What viewers scan is kept in small arrays of its own, which stay in cache.
+
+use glam::{DVec3, IVec3, Vec2, Vec3Swizzles};
+use holm_protocol::{EntityId, Identity, Key, Level, MAX_ENTITIES, Range, Stance, Tick};
+use holm_sim::{Body, Controls, Movement, Stepper, Support};
+
+use crate::details::Details;
+use crate::grid::Grid;
+use crate::track::{self, Encoded, Timing};
+use crate::{FieldDef, Region};
+
+const CELL_METRES: f32 = 32.0;
+/// Players are looked for over longer distances than other things.
+const PLAYER_CELL_METRES: f32 = 64.0;
+
+/// Refers to one entity. It never comes to refer to another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Handle {
+    pub(crate) slot: u32,
+    pub(crate) id: EntityId,
+}
+
+impl Handle {
+    pub fn id(self) -> EntityId {
+        self.id
+    }
+}
+
+pub(crate) struct Entity {
+    pub(crate) id: EntityId,
+    pub(crate) kind: u16,
+    pub(crate) is_player: bool,
+    pub(crate) body: Body,
+    pub(crate) controls: Controls,
+    pub(crate) movement: Movement,
+    pub(crate) details: Box<Details>,
+    pub(crate) home: Box<Region>,
+    warps: u8,
+    keys: [Key; 3],
+}
+
+/// Changes whenever a viewer at one range has something to be told.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(align(4))]
+pub(crate) struct Stamp {
+    pub(crate) key: u16,
+    /// Also changes when the slot is emptied or filled.
+    pub(crate) details: u16,
+}
+
+/// A slot and a range, as one index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct TrackId(pub(crate) u32);
+
+impl TrackId {
+    pub(crate) fn new(slot: u32, range: Range) -> Self {
+        Self(slot * 3 + range as u32)
+    }
+
+    pub(crate) fn slot(self) -> u32 {
+        self.0 / 3
+    }
+
+    pub(crate) fn range(self) -> Range {
+        Range::ALL[self.0 as usize % 3]
+    }
+}
+
+pub(crate) struct Newcomer<'a> {
+    pub(crate) kind: u16,
+    pub(crate) is_player: bool,
+    pub(crate) name: String,
+    pub(crate) fields: &'a [FieldDef],
+    pub(crate) movement: Movement,
+    pub(crate) home: Region,
+    pub(crate) position: DVec3,
+    pub(crate) controls: Controls,
+}
+
+pub(crate) struct Entities {
+    slots: Vec<Option<Entity>>,
+    free: Vec<u32>,
+    next_id: u32,
+    /// X and Z, by slot.
+    pub(crate) spots: Vec<Vec2>,
+    /// By track.
+    pub(crate) stamps: Vec<Stamp>,
+    pub(crate) encoded: Vec<Encoded>,
+    pub(crate) everyone: Grid,
+    pub(crate) players: Grid,
+    pub(crate) timing: Timing,
+    stepper: Stepper,
+    scratch: Vec<u8>,
+}
+
+impl Entities {
+    pub(crate) fn new(timing: Timing, first_id: u32) -> Self {
+        Self {
+            slots: Vec::new(),
+            free: Vec::new(),
+            next_id: first_id,
+            spots: Vec::new(),
+            stamps: Vec::new(),
+            encoded: Vec::new(),
+            everyone: Grid::new(CELL_METRES),
+            players: Grid::new(PLAYER_CELL_METRES),
+            timing,
+            stepper: Stepper::default(),
+            scratch: Vec::new(),
+        }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.slots.len() - self.free.len()
+    }
+
+    pub(crate) fn in_slot(&self, slot: u32) -> Option<&Entity> {
+        self.slots[slot as usize].as_ref()
+    }
+
+    pub(crate) fn get(&self, handle: Handle) -> Option<&Entity> {
+        self.slots.get(handle.slot as usize)?.as_ref().filter(|entity| entity.id == handle.id)
+    }
+
+    pub(crate) fn get_mut(&mut self, handle: Handle) -> Option<&mut Entity> {
+        self.slots.get_mut(handle.slot as usize)?.as_mut().filter(|entity| entity.id == handle.id)
+    }
+
+    pub(crate) fn handles(&self) -> impl Iterator<Item = Handle> {
+        (0..).zip(&self.slots).filter_map(|(slot, entity)| Some(Handle { slot, id: entity.as_ref()?.id }))
+    }
+
+    /// Returns `None` if the map holds all that it can.
+    pub(crate) fn add(&mut self, newcomer: Newcomer, tick: Tick) -> Option<Handle> {
+        let slot = self.free.pop().or_else(|| self.grow())?;
+        let id = EntityId(self.next_id);
+        self.next_id = self.next_id.wrapping_add(1);
+        let Newcomer { kind, is_player, name, fields, movement, home, position, controls } = newcomer;
+        let mut details = Box::new(Details::new(Identity { id, kind, name }, fields));
+        details.owner = is_player.then_some(id);
+        let (body, home, keys) = (Body::at(position), Box::new(home), [Key::ZERO; 3]);
+        self.slots[slot as usize] =
+            Some(Entity { id, kind, is_player, body, controls, movement, details, home, warps: 0, keys });
+
+        let spot = position.xz().as_vec2();
+        self.spots[slot as usize] = spot;
+        self.everyone.insert(slot, spot);
+        if is_player {
+            self.players.insert(slot, spot);
+        }
+        self.touch_details(slot);
+        self.halt(slot, tick);
+        Some(Handle { slot, id })
+    }
+
+    pub(crate) fn remove(&mut self, Handle { slot, .. }: Handle) {
+        self.slots[slot as usize] = None;
+        self.everyone.remove(slot, self.spots[slot as usize]);
+        self.players.remove(slot, self.spots[slot as usize]);
+        self.touch_details(slot);
+        self.free.push(slot);
+    }
+
+    /// Makes every viewer look at the slot's details again.
+    pub(crate) fn touch_details(&mut self, slot: u32) {
+        for range in Range::ALL {
+            let stamp = &mut self.stamps[TrackId::new(slot, range).0 as usize];
+            stamp.details = stamp.details.wrapping_add(1);
+        }
+    }
+
+    /// Moves an entity through the `ticks` that end at `tick`, and returns its height.
+    #[inline]
+    pub(crate) fn step(&mut self, slot: u32, level: &Level, tick: Tick, ticks: u8) -> f64 {
+        let Some(entity) = &mut self.slots[slot as usize] else { return 0.0 };
+        let (before, seconds) = (entity.body.position, level.tick_seconds() * f32::from(ticks));
+        self.stepper.step(&level.space, &entity.movement, &entity.controls, seconds, &mut entity.body);
+        let Body { position, velocity, support, .. } = entity.body;
+        // On the ground, the distance covered also counts stairs, walls and carriers.
+        let velocity =
+            if support == Support::Air { velocity.as_dvec3() } else { (position - before) / f64::from(seconds) };
+        self.publish(slot, tick, Some(velocity));
+        position.y
+    }
+
+    pub(crate) fn teleport(&mut self, slot: u32, position: DVec3, tick: Tick) {
+        if let Some(entity) = &mut self.slots[slot as usize] {
+            entity.body = Body { jumps_seen: entity.controls.jumps, ..Body::at(position) };
+            entity.warps = (entity.warps + 1) % 16;
+            self.halt(slot, tick);
+        }
+    }
+
+    /// Tells viewers that an entity stands still, for when it may not be stepped for a while.
+    pub(crate) fn halt(&mut self, slot: u32, tick: Tick) {
+        self.publish(slot, tick, None);
+    }
+
+    #[inline]
+    fn publish(&mut self, slot: u32, tick: Tick, velocity: Option<DVec3>) {
+        let Some(entity) = &mut self.slots[slot as usize] else { return };
+        let spot = entity.body.position.xz().as_vec2();
+        let previous_spot = std::mem::replace(&mut self.spots[slot as usize], spot);
+        self.everyone.relocate(slot, previous_spot, spot);
+        if entity.is_player {
+            self.players.relocate(slot, previous_spot, spot);
+        }
+
+        let truth = entity.truth(tick, velocity);
+        for (range, key) in Range::ALL.into_iter().zip(&mut entity.keys) {
+            let truth = track::seen_from(range, &truth);
+            if velocity.is_none() || track::is_outdated(key, &truth, entity.movement.gravity, self.timing) {
+                let track = TrackId::new(slot, range).0 as usize;
+                self.encoded[track] = Encoded::new(&truth, key, self.timing.tick_rate, &mut self.scratch);
+                self.stamps[track].key = self.stamps[track].key.wrapping_add(1);
+                *key = truth;
+            }
+        }
+    }
+
+    fn grow(&mut self) -> Option<u32> {
+        (self.slots.len() < MAX_ENTITIES).then(|| {
+            self.slots.push(None);
+            self.spots.push(Vec2::ZERO);
+            self.stamps.extend([Stamp::default(); 3]);
+            self.encoded.extend([Encoded::EMPTY; 3]);
+            self.slots.len() as u32 - 1
+        })
+    }
+}
+
+impl Entity {
+    #[inline]
+    fn truth(&self, tick: Tick, velocity: Option<DVec3>) -> Key {
+        let stance = match self.body.support {
+            Support::Terrain => Stance::Terrain,
+            Support::Air if velocity.is_some() => Stance::Air,
+            _ => Stance::Ground,
+        };
+        let axes = IVec3::new(1, i32::from(stance != Stance::Terrain), 1);
+        Key {
+            tick,
+            position: Key::quantise(self.body.position) * axes,
+            velocity: Key::quantise(velocity.unwrap_or_default()) * axes,
+            yaw: (self.controls.yaw.0.wrapping_add(128) >> 8) as u8,
+            head_yaw: self.controls.head_yaw,
+            head_pitch: self.controls.head_pitch,
+            stance,
+            range: Range::Near,
+            warps: self.warps,
+        }
+    }
+}

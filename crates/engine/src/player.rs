@@ -1,0 +1,140 @@
+//! A player's side of the conversation: the inputs that wait for their tick, and the head of each snapshot.
+
+use std::collections::VecDeque;
+
+use holm_protocol::{Input, Level, OwnState, Pace, Place, Receipt, ServerMessage, Snapshot, Tick, append};
+use holm_sim::Controls;
+
+use crate::entities::{Entity, Handle};
+use crate::view::Viewer;
+
+/// An input stamped further ahead than this takes effect then.
+const MOST_LEAD_SECONDS: f32 = 2.0;
+const MOST_WAITING_INPUTS: usize = 256;
+/// After this long without an input the controls are let go, so that a lost client does not walk on.
+const SILENCE_SECONDS: f32 = 2.5;
+const OWN_STATE_SECONDS: f32 = 0.5;
+/// With this many snapshots unacknowledged, a client gets no more until it has caught up.
+const MOST_SNAPSHOTS_IN_FLIGHT: u8 = 50;
+
+pub(crate) struct Player {
+    pub(crate) handle: Handle,
+    pub(crate) viewer: Viewer,
+    /// Spreads players' snapshots over the ticks.
+    pub(crate) turn: u32,
+    waiting: VecDeque<(Tick, Controls)>,
+    epoch: u8,
+    last_heard: Tick,
+    /// The newest input's sequence, and the first tick that could use it.
+    receipt: Option<(u16, Tick)>,
+    snapshot_sent: u8,
+    snapshot_seen: u8,
+    own_state_sent: Tick,
+    told_pace: Option<Pace>,
+    owed: Owed,
+}
+
+/// What the client must be told about its own avatar. Each includes those before it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Owed {
+    Nothing,
+    State,
+    Movement,
+    Place,
+}
+
+impl Player {
+    pub(crate) fn new(handle: Handle, turn: u32, tick: Tick) -> Self {
+        Self {
+            handle,
+            viewer: Viewer::new(turn),
+            turn,
+            waiting: VecDeque::new(),
+            epoch: 0,
+            last_heard: tick,
+            receipt: None,
+            snapshot_sent: 0,
+            snapshot_seen: 0,
+            own_state_sent: tick,
+            told_pace: None,
+            owed: Owed::Place,
+        }
+    }
+
+    /// `next` is the tick about to be simulated.
+    pub(crate) fn receive(&mut self, input: &Input, next: Tick, level: &Level) {
+        (self.snapshot_seen, self.last_heard, self.viewer.wish) = (input.snapshot_seen, next, input.view);
+        self.receipt = Some((input.sequence, next));
+        if input.epoch != self.epoch {
+            return;
+        }
+        let lead = input.tick.since(next).min(level.ticks(MOST_LEAD_SECONDS));
+        if self.waiting.len() == MOST_WAITING_INPUTS {
+            self.waiting.pop_back();
+        }
+        self.waiting.push_back((next.plus(lead.max(-1)), input.controls));
+    }
+
+    /// Brings `controls` up to `tick`. However many inputs came, the avatar takes one step.
+    #[inline]
+    pub(crate) fn steer(&mut self, controls: &mut Controls, tick: Tick, level: &Level) {
+        let mut is_unforeseen = false;
+        while let Some((due, wanted)) = self.waiting.pop_front_if(|(due, _)| tick.since(*due) >= 0) {
+            is_unforeseen |= due != tick && wanted != *controls;
+            *controls = wanted;
+        }
+        if tick.since(self.last_heard) > level.ticks(SILENCE_SECONDS) && *controls != controls.released() {
+            (*controls, is_unforeseen) = (controls.released(), true);
+        }
+        if is_unforeseen {
+            self.owed = self.owed.max(Owed::State);
+        }
+    }
+
+    pub(crate) fn movement_changed(&mut self) {
+        self.owed = self.owed.max(Owed::Movement);
+    }
+
+    pub(crate) fn teleported(&mut self) {
+        self.waiting.clear();
+        (self.epoch, self.owed) = (self.epoch.wrapping_add(1), Owed::Place);
+        self.viewer.look_again();
+    }
+
+    pub(crate) fn is_unplaced(&self) -> bool {
+        self.owed == Owed::Place
+    }
+
+    pub(crate) fn is_lagging(&self) -> bool {
+        self.snapshot_sent.wrapping_sub(self.snapshot_seen) >= MOST_SNAPSHOTS_IN_FLIGHT
+    }
+
+    /// Writes the snapshot of `tick` around its `records`, after whatever must come before it.
+    pub(crate) fn write(
+        &mut self,
+        avatar: &Entity,
+        now: (Tick, Pace),
+        level: &Level,
+        records: &[u8],
+        out: &mut Vec<u8>,
+    ) {
+        let ((tick, pace), &Entity { id, kind, body, controls, movement, .. }) = (now, avatar);
+        let owed = std::mem::replace(&mut self.owed, Owed::Nothing);
+        if owed == Owed::Place {
+            append(out, &ServerMessage::Place(Place { epoch: self.epoch, id, kind, tick, body, controls, movement }));
+        }
+        if self.told_pace.replace(pace) != Some(pace) {
+            append(out, &ServerMessage::Pace(pace));
+        }
+        let own =
+            (owed != Owed::Nothing || tick.since(self.own_state_sent) >= level.ticks(OWN_STATE_SECONDS)).then(|| {
+                self.own_state_sent = tick;
+                OwnState { body, movement: (owed == Owed::Movement).then_some(movement) }
+            });
+        let receipt = self.receipt.take_if(|(_, arrived)| tick.since(*arrived) >= 0).and_then(|(sequence, arrived)| {
+            Some(Receipt { sequence, ticks_ago: tick.since(arrived).try_into().ok()? })
+        });
+        self.snapshot_sent = self.snapshot_sent.wrapping_add(1);
+        append(out, &ServerMessage::Snapshot(Snapshot { sequence: self.snapshot_sent, tick, receipt, own, records }));
+    }
+}

@@ -1,0 +1,7 @@
+//! A real engine and real clients over a simulated link. Nothing here opens a socket or sleeps.
+
+mod animals;
+mod convergence;
+mod prediction;
+mod replication;
+mod table;

@@ -1,0 +1,60 @@
+//! Tells the host which links to open and to share.
+
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+
+use qrcode::QrCode;
+use qrcode::render::unicode::Dense1x2;
+
+/// The names of interfaces that lead to containers, virtual machines and VPNs rather than to the room.
+const VIRTUAL_INTERFACES: [&str; 8] = ["docker", "br-", "veth", "virbr", "vmnet", "tun", "utun", "wg"];
+
+/// `interfaces` are this machine's addresses, with their interfaces' names.
+pub(crate) fn banner(world: &str, listening: SocketAddr, mut interfaces: Vec<(IpAddr, String)>) -> String {
+    let link = |ip: IpAddr| format!("http://{}/", SocketAddr::new(ip, listening.port()));
+    let own = if listening.ip().is_unspecified() { Ipv4Addr::LOCALHOST.into() } else { listening.ip() };
+    let mut text = format!("\n  {world} is open at {}\n\n", link(own));
+    if listening.ip().is_loopback() {
+        return text + "  Add --lan to let others on your network join. Ctrl-C stops it.\n";
+    }
+
+    interfaces.retain(|(ip, _)| {
+        *ip == listening.ip() || (listening.ip().is_unspecified() && ip.is_ipv4() && !ip.is_loopback())
+    });
+    interfaces.sort_by_key(|(ip, name)| {
+        let is_virtual = VIRTUAL_INTERFACES.iter().any(|prefix| name.to_lowercase().starts_with(prefix));
+        (is_virtual, !matches!(ip, IpAddr::V4(ip) if ip.is_private()))
+    });
+    let Some((likeliest, _)) = interfaces.first() else {
+        return text + "  This machine is on no network, so nobody else can join yet.\n";
+    };
+    for (ip, name) in &interfaces {
+        text += &format!("  On your network: {}  ({name})\n", link(*ip));
+    }
+    if let Ok(code) = QrCode::new(link(*likeliest)) {
+        // Most terminals are dark, so it is the light modules that are printed.
+        let picture = code.render().dark_color(Dense1x2::Light).light_color(Dense1x2::Dark).build();
+        text += &format!("\n  {}\n", picture.replace('\n', "\n  "));
+    }
+    text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_room_comes_before_containers_and_only_a_lan_gets_a_code() {
+        let interfaces = [("127.0.0.1", "lo"), ("172.17.0.1", "docker0"), ("192.168.1.20", "wlan0")];
+        let shown = |address: &str| {
+            banner(
+                "Isles",
+                address.parse().unwrap(),
+                interfaces.map(|(ip, name)| (ip.parse().unwrap(), name.into())).into(),
+            )
+        };
+        let lan = shown("0.0.0.0:7700");
+        let links: Vec<_> = lan.split_whitespace().filter(|word| word.starts_with("http")).collect();
+        assert_eq!(links, ["http://127.0.0.1:7700/", "http://192.168.1.20:7700/", "http://172.17.0.1:7700/"]);
+        assert!(lan.contains('█') && !shown("127.0.0.1:7700").contains('█'));
+    }
+}

@@ -1,0 +1,6 @@
+//! The real executable, over real sockets on loopback.
+
+mod command_line;
+mod conversation;
+mod http;
+mod rig;

@@ -1,0 +1,30 @@
+//! Every message between a server and its clients, described once.
+//!
+//! Internal to Holm: the format is private to a build. A client's frame is one [`ClientMessage`]; a server's frame is
+//! any number of [`ServerMessage`]s. Both are postcard, except for the entity [`Record`]s inside a snapshot.
+
+mod key;
+mod level;
+mod message;
+mod record;
+mod tick;
+mod wire;
+
+pub use key::{Key, Range, Stance};
+pub use level::{ColliderData, KindData, Level, LevelData, MeshData, TerrainData};
+pub use message::*;
+pub use record::{Field, FieldValue, Identity, Record, RecordKind, RecordReader, RecordWriter};
+pub use tick::Tick;
+pub use wire::{Malformed, append, decode, decode_each, encode};
+
+/// Raised whenever the format changes, so that bots of another build are told so.
+pub const VERSION: u32 = 1;
+
+/// The largest frame that a client may send. A larger one closes the connection.
+pub const MAX_CLIENT_FRAME_BYTES: usize = 4096;
+/// A longer name is cut.
+pub const MAX_NAME_CHARS: usize = 24;
+/// A longer chat message is refused.
+pub const MAX_CHAT_CHARS: usize = 300;
+/// The most entities in one map, and so in one view.
+pub const MAX_ENTITIES: usize = 65_536;

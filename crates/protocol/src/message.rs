@@ -1,0 +1,167 @@
+//! The conversation: `Hello`, `Load`, `Ready`, `Place`, then `Input`s one way and `Snapshot`s the other.
+
+use holm_sim::{Body, Controls, Movement};
+use serde::{Deserialize, Serialize};
+
+use crate::Tick;
+
+/// Names an entity for as long as it exists in its map.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct EntityId(pub u32);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum ClientMessage {
+    /// Stays first, and starts with the version, so that every build can refuse every other.
+    Hello(Hello),
+    /// The map named by `Load` is loaded.
+    Ready,
+    Input(Input),
+    Chat(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Hello {
+    pub version: u32,
+    /// The hashed name of a browser's script, by which the server knows a page of another build.
+    pub script: Option<String>,
+    pub name: String,
+    pub map: Option<String>,
+}
+
+/// The whole state of the controls, which both sides hold from `tick` until the next input.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Input {
+    /// That of the last `Place`. An input from before a teleport is dropped.
+    pub epoch: u8,
+    pub sequence: u16,
+    pub tick: Tick,
+    /// The sequence of the last snapshot processed, by which the server knows a client that lags.
+    pub snapshot_seen: u8,
+    pub controls: Controls,
+    pub view: View,
+}
+
+/// What a client wants to see. The server limits both parts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct View {
+    /// In metres.
+    pub distance: u16,
+    /// The camera's X and Z from the avatar, in metres.
+    pub camera: [i8; 2],
+}
+
+impl Default for View {
+    fn default() -> Self {
+        Self { distance: u16::MAX, camera: [0, 0] }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum ServerMessage<'a> {
+    /// The last message of a connection. Stays first, so that every build can read it.
+    Goodbye(Goodbye),
+    Load(Load),
+    Place(Place),
+    Pace(Pace),
+    #[serde(borrow)]
+    Snapshot(Snapshot<'a>),
+    Chat(ChatLine),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+pub enum Goodbye {
+    #[error("The server runs another version of Holm.")]
+    OtherVersion,
+    #[error("The server could not read a message from this client.")]
+    Malformed,
+    #[error("This client sent messages too quickly.")]
+    TooFast,
+    #[error("The server heard nothing from this client for too long.")]
+    Silent,
+    #[error("This connection could not keep up with the world.")]
+    TooSlow,
+    #[error("This map is full.")]
+    Full,
+    #[error("There is no open map of that name.")]
+    NoSuchMap,
+    #[error("The server has stopped.")]
+    Stopping,
+}
+
+/// Leave any map, fetch this one, and answer `Ready`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Load {
+    /// The player's name as others will see it.
+    pub name: String,
+    pub map: String,
+    /// Where the encoded [`crate::LevelData`] is, relative to the page.
+    pub level_url: String,
+    /// Where the description of what to draw is.
+    pub scene_url: String,
+}
+
+/// The avatar has entered the map or been teleported. Prediction starts again from here.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Place {
+    pub epoch: u8,
+    pub id: EntityId,
+    pub kind: u16,
+    pub tick: Tick,
+    pub body: Body,
+    pub controls: Controls,
+    pub movement: Movement,
+}
+
+/// How fast the map runs. It changes only under overload.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Pace {
+    pub ticks_per_snapshot: u8,
+    /// World time as a percentage of real time.
+    pub time_percent: u8,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Snapshot<'a> {
+    pub sequence: u8,
+    pub tick: Tick,
+    pub receipt: Option<Receipt>,
+    /// Sent when the server knows that the client cannot have predicted it, and otherwise twice a second.
+    pub own: Option<OwnState>,
+    /// Read with [`crate::RecordReader`].
+    #[serde(serialize_with = "crate::wire::as_bytes")]
+    pub records: &'a [u8],
+}
+
+/// When the newest input arrived. This is all that clock sync needs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Receipt {
+    pub sequence: u16,
+    /// From the first tick that could have used the input to the snapshot's tick.
+    pub ticks_ago: u16,
+}
+
+/// The avatar's exact state after the snapshot's tick.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct OwnState {
+    pub body: Body,
+    /// Only when it has changed.
+    pub movement: Option<Movement>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ChatLine {
+    Said {
+        name: String,
+        text: String,
+    },
+    Joined {
+        name: String,
+    },
+    Left {
+        name: String,
+    },
+    /// From the server to this client alone.
+    Notice {
+        text: String,
+    },
+}

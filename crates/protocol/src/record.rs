@@ -1,0 +1,116 @@
+//! What a snapshot says about the entities in view.
+//!
+//! Server and client keep the same numbered list of them. A record is a varint, `places skipped << 2 | kind`, and a
+//! body that is the same bytes for every viewer, so the server encodes it once.
+
+use serde::{Deserialize, Serialize};
+
+use crate::wire::take;
+use crate::{EntityId, Key, MAX_ENTITIES, Malformed};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RecordKind {
+    /// A [`Key`] written against the one before.
+    Delta,
+    /// A [`Key`] written against [`Key::ZERO`].
+    Absolute,
+    /// No body.
+    Leave,
+    /// An `Option<Identity>`, then an `Option<Vec<Field>>` for each audience: everyone, party, owner.
+    Describe,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Identity {
+    pub id: EntityId,
+    pub kind: u16,
+    pub name: String,
+}
+
+/// One of an author's own replicated values.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Field {
+    /// Its place among its kind's fields.
+    pub index: u8,
+    pub value: FieldValue,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum FieldValue {
+    Flag(bool),
+    Number(f64),
+    Text(String),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Record {
+    Key(Key),
+    Leave,
+    /// An identity puts a new entity at this place. Each list replaces the fields of its audience.
+    Describe {
+        identity: Option<Identity>,
+        fields: [Option<Vec<Field>>; 3],
+    },
+}
+
+pub struct RecordWriter<'a> {
+    out: &'a mut Vec<u8>,
+    place: usize,
+}
+
+impl<'a> RecordWriter<'a> {
+    pub fn new(out: &'a mut Vec<u8>) -> Self {
+        Self { out, place: 0 }
+    }
+
+    /// Starts a record and returns the buffer for its body. Places must not decrease.
+    #[inline]
+    pub fn begin(&mut self, place: usize, kind: RecordKind) -> &mut Vec<u8> {
+        let head = (place - self.place) << 2 | kind as usize;
+        self.place = place;
+        match u8::try_from(head) {
+            Ok(byte @ ..0x80) => self.out.push(byte),
+            _ => crate::append(self.out, &(head as u32)),
+        }
+        self.out
+    }
+}
+
+pub struct RecordReader<'a> {
+    bytes: &'a [u8],
+    place: usize,
+    tick_rate: u8,
+}
+
+impl<'a> RecordReader<'a> {
+    pub fn new(bytes: &'a [u8], tick_rate: u8) -> Self {
+        Self { bytes, place: 0, tick_rate }
+    }
+
+    /// The next record and its place. `last_key` gives the base for a delta at a place.
+    #[inline]
+    pub fn read(&mut self, last_key: impl FnOnce(usize) -> Option<Key>) -> Result<Option<(usize, Record)>, Malformed> {
+        if self.bytes.is_empty() {
+            return Ok(None);
+        }
+        let head: u32 = take(&mut self.bytes)?;
+        self.place += (head >> 2) as usize;
+        // An entity may be told to leave in the snapshot that introduces its successor.
+        if self.place >= 2 * MAX_ENTITIES {
+            return Err(Malformed("too many entities"));
+        }
+        let kinds = [RecordKind::Delta, RecordKind::Absolute, RecordKind::Leave, RecordKind::Describe];
+        let record = match kinds[head as usize & 3] {
+            RecordKind::Delta => {
+                let base = last_key(self.place).ok_or(Malformed("a delta without a base"))?;
+                Record::Key(Key::read(&base, self.tick_rate, &mut self.bytes)?)
+            }
+            RecordKind::Absolute => Record::Key(Key::read(&Key::ZERO, self.tick_rate, &mut self.bytes)?),
+            RecordKind::Leave => Record::Leave,
+            RecordKind::Describe => {
+                Record::Describe { identity: take(&mut self.bytes)?, fields: take(&mut self.bytes)? }
+            }
+        };
+        Ok(Some((self.place, record)))
+    }
+}

@@ -1,0 +1,94 @@
+//! The world's chat: one log, encoded once, in which each connection keeps its place.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex};
+
+use holm_protocol::{ChatLine, ServerMessage, encode};
+
+use crate::lock;
+
+/// A client that falls further behind than this misses lines.
+const KEPT_LINES: usize = 512;
+/// Lines beyond this wait for the next frame.
+const MOST_BYTES_PER_FRAME: usize = 1024;
+
+#[derive(Default)]
+pub(crate) struct Chat(Mutex<ChatLog>);
+
+#[derive(Default)]
+pub(crate) struct ChatLog {
+    lines: VecDeque<Arc<[u8]>>,
+    /// How many lines there have ever been.
+    end: u64,
+}
+
+impl Chat {
+    /// Returns the line's place in the log.
+    pub(crate) fn post(&self, line: ChatLine) -> u64 {
+        let mut log = lock(&self.0);
+        log.push(encode(&ServerMessage::Chat(line)).into());
+        log.end - 1
+    }
+
+    /// Each map reads from a copy, so that it takes the lock once a tick and not once a player.
+    pub(crate) fn refresh(&self, copy: &mut ChatLog) {
+        let log = lock(&self.0);
+        log.since(copy.end).for_each(|line| copy.push(Arc::clone(line)));
+        copy.end = log.end;
+    }
+}
+
+impl ChatLog {
+    #[inline]
+    pub(crate) fn write(&self, place: &mut u64, frame: &mut Vec<u8>) {
+        let full = frame.len() + MOST_BYTES_PER_FRAME;
+        *place = (*place).max(self.end - self.lines.len() as u64);
+        for line in self.since(*place) {
+            if frame.len() >= full {
+                break;
+            }
+            frame.extend_from_slice(line);
+            *place += 1;
+        }
+    }
+
+    fn since(&self, place: u64) -> impl Iterator<Item = &Arc<[u8]>> {
+        self.lines.range(self.lines.len().saturating_sub(self.end.saturating_sub(place) as usize)..)
+    }
+
+    fn push(&mut self, line: Arc<[u8]>) {
+        if self.lines.len() == KEPT_LINES {
+            self.lines.pop_front();
+        }
+        self.lines.push_back(line);
+        self.end += 1;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use holm_protocol::decode_each;
+
+    use super::*;
+
+    #[test]
+    fn a_reader_that_fell_behind_gets_the_newest_lines_in_order_and_in_small_frames() {
+        let (chat, mut copy, mut place, mut names) = (Chat::default(), ChatLog::default(), 0, Vec::new());
+        for number in 0..2000 {
+            chat.post(ChatLine::Joined { name: number.to_string() });
+            if number % 700 == 0 || number == 1999 {
+                chat.refresh(&mut copy);
+            }
+        }
+        while place < 2000 {
+            let mut frame = Vec::new();
+            copy.write(&mut place, &mut frame);
+            assert!(frame.len() < MOST_BYTES_PER_FRAME + 10);
+            for message in decode_each(&frame) {
+                let Ok(ServerMessage::Chat(ChatLine::Joined { name })) = message else { panic!("{message:?}") };
+                names.push(name.parse::<usize>().unwrap());
+            }
+        }
+        assert_eq!(names, (2000 - KEPT_LINES..2000).collect::<Vec<_>>());
+    }
+}

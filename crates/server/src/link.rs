@@ -1,0 +1,42 @@
+//! What a connection needs of a transport.
+
+use bytes::Bytes;
+use mio::event::{Event, Source};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Broken {
+    Closed,
+    /// The peer broke the transport's own rules, or its limits.
+    Malformed,
+}
+
+pub(crate) enum Arrival {
+    Frame(Bytes),
+    /// Something that only shows that the peer is there.
+    SignOfLife,
+    Nothing,
+    /// It has read its share for one tick, and must be asked again in the next.
+    Paused,
+}
+
+/// An ordered, reliable stream of frames. No call blocks.
+pub(crate) trait Link: Send {
+    /// What to poll for readiness.
+    fn source(&mut self) -> &mut dyn Source;
+
+    /// Starts a round of [`Link::receive`] calls. There is no event if the round is a paused one going on.
+    fn wake(&mut self, event: Option<&Event>);
+
+    fn receive(&mut self) -> Result<Arrival, Broken>;
+
+    /// Returns the bytes that the frame takes on the wire. What cannot be written now is kept for [`Link::flush`].
+    fn send(&mut self, frame: Bytes) -> Result<usize, Broken>;
+
+    /// Returns whether all that was sent has now been written.
+    fn flush(&mut self) -> Result<bool, Broken>;
+
+    /// Asks for a sign of life, which a browser gives even while the page is frozen.
+    fn probe(&mut self) -> Result<(), Broken>;
+
+    fn close(&mut self);
+}

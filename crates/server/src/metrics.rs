@@ -1,0 +1,102 @@
+//! Each map's figures, in Prometheus's text format.
+
+use std::fmt::{self, Write};
+
+/// The upper bounds of the tick histogram: every half millisecond to 20, then doubling.
+const BUCKETS: usize = 46;
+
+fn bucket_seconds(index: usize) -> f64 {
+    if index < 40 { (index + 1) as f64 / 2000.0 } else { f64::from(40 << (index - 40)) / 1000.0 }
+}
+
+#[derive(Clone)]
+pub(crate) struct MapMetrics {
+    pub(crate) players: usize,
+    pub(crate) entities: usize,
+    pub(crate) awake_animals: usize,
+    pub(crate) snapshot_rate: f64,
+    pub(crate) time_scale: f64,
+    pub(crate) inputs: u64,
+    pub(crate) snapshots: u64,
+    pub(crate) skipped_snapshots: u64,
+    pub(crate) entities_in_view: u64,
+    pub(crate) sent_bytes: u64,
+    ticks: u64,
+    tick_seconds: f64,
+    tick_buckets: [u64; BUCKETS],
+}
+
+type Column = (&'static str, &'static str, fn(&MapMetrics) -> f64);
+
+const COLUMNS: [Column; 10] = [
+    ("players", "Players in the map.", |map| map.players as f64),
+    ("entities", "Players and everything else that moves.", |map| map.entities as f64),
+    ("awake_animals", "Animals near enough to a player to be simulated.", |map| map.awake_animals as f64),
+    ("snapshot_rate", "Snapshots due to each player a second; lowered under overload.", |map| map.snapshot_rate),
+    ("time_scale", "World time over real time; below 1 under severe overload.", |map| map.time_scale),
+    ("inputs_total", "Inputs received.", |map| map.inputs as f64),
+    ("snapshots_total", "Snapshots sent.", |map| map.snapshots as f64),
+    ("skipped_snapshots_total", "Snapshots not sent because a client lagged.", |map| map.skipped_snapshots as f64),
+    ("entities_in_view_total", "Entities within view distance, summed over snapshots.", |map| {
+        map.entities_in_view as f64
+    }),
+    ("sent_bytes_total", "Bytes sent to players, WebSocket headers included.", |map| map.sent_bytes as f64),
+];
+
+impl Default for MapMetrics {
+    fn default() -> Self {
+        Self {
+            players: 0,
+            entities: 0,
+            awake_animals: 0,
+            snapshot_rate: 0.0,
+            time_scale: 1.0,
+            inputs: 0,
+            snapshots: 0,
+            skipped_snapshots: 0,
+            entities_in_view: 0,
+            sent_bytes: 0,
+            ticks: 0,
+            tick_seconds: 0.0,
+            tick_buckets: [0; BUCKETS],
+        }
+    }
+}
+
+impl MapMetrics {
+    pub(crate) fn count_tick(&mut self, seconds: f64) {
+        self.ticks += 1;
+        self.tick_seconds += seconds;
+        if let Some(index) = (0..BUCKETS).find(|index| seconds <= bucket_seconds(*index)) {
+            self.tick_buckets[index] += 1;
+        }
+    }
+}
+
+pub(crate) fn render(maps: &[(&str, MapMetrics)]) -> Result<String, fmt::Error> {
+    let label = |id: &str| format!("map=\"{}\"", id.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n"));
+    let mut out = String::new();
+    for (name, help, value) in COLUMNS {
+        let kind = if name.ends_with("_total") { "counter" } else { "gauge" };
+        writeln!(out, "# HELP holm_{name} {help}\n# TYPE holm_{name} {kind}")?;
+        maps.iter().try_for_each(|(id, map)| writeln!(out, "holm_{name}{{{}}} {}", label(id), value(map)))?;
+    }
+    writeln!(
+        out,
+        "# HELP holm_tick_seconds From a tick's first read to its last write.\n# TYPE holm_tick_seconds histogram"
+    )?;
+    for (id, map) in maps {
+        let (label, mut within) = (label(id), 0);
+        for (index, count) in map.tick_buckets.iter().enumerate() {
+            within += count;
+            writeln!(out, "holm_tick_seconds_bucket{{{label},le=\"{}\"}} {within}", bucket_seconds(index))?;
+        }
+        writeln!(out, "holm_tick_seconds_bucket{{{label},le=\"+Inf\"}} {}", map.ticks)?;
+        writeln!(
+            out,
+            "holm_tick_seconds_sum{{{label}}} {}\nholm_tick_seconds_count{{{label}}} {}",
+            map.tick_seconds, map.ticks
+        )?;
+    }
+    Ok(out)
+}

@@ -1,0 +1,56 @@
+use glam::{DVec3, Vec2, Vec3};
+use serde::{Deserialize, Serialize};
+
+use crate::ColliderId;
+
+/// Everything about a mover that carries over from one step to the next.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Body {
+    /// The feet. Only this is f64: each step works in f32 relative to it, so it behaves alike anywhere on a map.
+    pub position: DVec3,
+    /// Relative to the carrier, if there is one.
+    pub velocity: Vec3,
+    pub anchor: Option<Anchor>,
+    pub mode: Mode,
+    pub support: Support,
+    /// The normal, in X and Z, of a wall that the last step pressed against.
+    pub wall: Option<Vec2>,
+    pub running: bool,
+    /// The value of [`crate::Controls::jumps`] at the last step.
+    pub jumps_seen: u8,
+    /// How much longer a jump pressed in the air waits for the ground.
+    pub jump_wish_ms: u8,
+    /// How much longer a jump is allowed after walking off an edge.
+    pub jump_grace_ms: u8,
+}
+
+impl Body {
+    pub fn at(position: DVec3) -> Self {
+        Self { position, ..Self::default() }
+    }
+}
+
+/// Ties a body to the moving collider that it rides.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Anchor {
+    pub carrier: ColliderId,
+    pub offset: Vec3,
+}
+
+/// Which rules move a body.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Mode {
+    #[default]
+    Walking,
+}
+
+/// What holds a body up.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Support {
+    #[default]
+    Air,
+    Terrain,
+    Collider,
+    /// Held between steep faces. It counts as ground, or nobody could jump out of a crevice.
+    Wedged,
+}

@@ -1,0 +1,85 @@
+//! The walking mode: drive, then move in short hops, each ending in a free place or not made at all.
+//!
+//! A hop is shorter than the capsule's radius, so the axis can never cross a face, and nothing tunnels.
+
+mod capsule;
+mod drive;
+mod ground;
+mod walker;
+
+use glam::{DVec3, Vec3, Vec3Swizzles};
+use parry3d::bounding_volume::Aabb;
+
+use self::capsule::Capsule;
+use self::ground::Probe;
+use self::walker::Walker;
+use crate::space::Nearby;
+use crate::{Anchor, Body, Controls, Movement, Space, Support, WORLD_LIMIT};
+
+const TOP_FALL_SPEED: f32 = 60.0;
+/// The longest hop over bare terrain, in metres.
+const OPEN_GROUND_HOP: f32 = 0.5;
+/// A body too fast for this many hops is slowed down rather than let through a wall.
+const MOST_HOPS: f32 = 64.0;
+
+pub(crate) fn step(
+    space: &Space,
+    nearby: &mut Nearby,
+    movement: &Movement,
+    controls: &Controls,
+    seconds: f32,
+    body: &mut Body,
+) {
+    drive::drive(movement, controls, seconds, body);
+
+    let capsule = Capsule::of(movement);
+    let travel = (body.velocity.length() + movement.gravity * seconds) * seconds;
+    let region = reach(&capsule, travel, movement.max_gradient);
+    space.gather(nearby, body.position, &region);
+    if let Some(exit) = exit_from_boxes(space, nearby, &capsule, body.position) {
+        body.position += exit.as_dvec3();
+        space.gather(nearby, body.position, &region);
+    }
+
+    let longest_hop = if nearby.faces.is_empty() { OPEN_GROUND_HOP } else { capsule.radius / 2.0 };
+    let hops = ((travel / longest_hop).min(MOST_HOPS - 1.0) as u32) + 1;
+    let hop_seconds = (seconds / hops as f32).min(seconds * longest_hop / travel);
+
+    let (origin, faces) = (body.position, nearby.faces.as_slice());
+    let probe =
+        Probe { terrain: space.terrain(), faces, capsule: &capsule, origin, max_gradient: movement.max_gradient };
+    let limits = [-space.half_size() - origin.xz(), space.half_size() - origin.xz()].map(|limit| limit.as_vec2());
+    let mut walker = Walker::new(probe, limits, body);
+    for _ in 0..hops {
+        walker.stride(hop_seconds);
+        if matches!(walker.support, Support::Air | Support::Wedged) {
+            walker.fall(movement.gravity, TOP_FALL_SPEED, hop_seconds);
+        }
+    }
+
+    body.position = (origin + walker.feet.as_dvec3()).clamp(DVec3::splat(-WORLD_LIMIT), DVec3::splat(WORLD_LIMIT));
+    (body.velocity, body.support, body.wall) = (walker.velocity, walker.support, walker.wall);
+    body.anchor = walker.stood_on.and_then(|id| {
+        let carrier = space.collider(id).filter(|collider| collider.carries)?;
+        Some(Anchor { carrier: id, offset: carrier.placement.to_local(body.position) })
+    });
+}
+
+pub(crate) fn has_room(space: &Space, nearby: &mut Nearby, movement: &Movement, feet: DVec3) -> bool {
+    let capsule = Capsule::of(movement);
+    space.gather(nearby, feet, &reach(&capsule, 0.0, 0.0));
+    !capsule.touches(&nearby.faces, Vec3::ZERO) && exit_from_boxes(space, nearby, &capsule, feet).is_none()
+}
+
+/// All that a step can touch, relative to the feet. Being pushed out of something can add a radius to the travel.
+fn reach(capsule: &Capsule, travel: f32, max_gradient: f32) -> Aabb {
+    let across = 2.0 * capsule.radius + travel;
+    let vertical = capsule.lift + capsule.radius + travel * max_gradient.max(1.0);
+    Aabb::new(Vec3::new(-across, -vertical, -across), Vec3::new(across, capsule.top() + vertical, across))
+}
+
+/// A box that appears around a body has no face for the capsule to touch, and would trap it.
+fn exit_from_boxes(space: &Space, nearby: &Nearby, capsule: &Capsule, feet: DVec3) -> Option<Vec3> {
+    let middle = feet + DVec3::Y * f64::from(capsule.middle());
+    nearby.colliders.iter().find_map(|id| space.collider(*id)?.exit_from(middle, capsule.middle()))
+}

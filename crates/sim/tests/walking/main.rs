@@ -1,0 +1,4 @@
+mod collision;
+mod driving;
+mod properties;
+mod rig;

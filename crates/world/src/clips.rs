@@ -1,0 +1,93 @@
+//! Finds a model's clips and head by their usual names.
+
+/// In the order of the client's gaits. Earlier words are better matches.
+pub(crate) const GAITS: [(&str, &[&str]); 5] = [
+    ("idle", &["idle", "idling", "stand", "standing", "survey", "graze", "grazing", "eat", "eating", "rest"]),
+    ("walk", &["walk", "walking", "walkcycle", "hop", "trot", "move"]),
+    ("run", &["run", "running", "runcycle", "sprint", "gallop", "jog", "jogging"]),
+    ("jump", &["jump", "jumping", "leap"]),
+    ("fall", &["fall", "falling"]),
+];
+pub(crate) const IDLE: usize = 0;
+pub(crate) const WALK: usize = 1;
+pub(crate) const RUN: usize = 2;
+const JUMP: usize = 3;
+const FALL: usize = 4;
+
+/// The clip for each gait. Those that the author has `chosen` stay; one that is missing borrows the nearest.
+pub(crate) fn assign(names: &[String], chosen: [Option<usize>; 5]) -> [Option<usize>; 5] {
+    let mut own: [Option<usize>; 5] = std::array::from_fn(|gait| chosen[gait].or_else(|| best(names, gait)));
+    // A model whose clips have no telling names most likely has one, its walk.
+    if own.iter().all(Option::is_none) && !names.is_empty() {
+        own[WALK] = Some(0);
+    }
+    let first = |gaits: &[usize]| gaits.iter().find_map(|gait| own[*gait]);
+    [
+        own[IDLE],
+        first(&[WALK, RUN, IDLE]),
+        first(&[RUN, WALK, IDLE]),
+        first(&[JUMP, FALL, IDLE]),
+        first(&[FALL, JUMP, IDLE]),
+    ]
+}
+
+/// The node to turn when the character looks around.
+pub(crate) fn head(nodes: &[String]) -> Option<usize> {
+    let heads =
+        nodes.iter().map(|name| words(name)).enumerate().filter(|(_, words)| words.iter().any(|word| word == "head"));
+    heads.min_by_key(|(_, words)| words.len()).map(|(index, _)| index)
+}
+
+fn best(names: &[String], gait: usize) -> Option<usize> {
+    let scored = names.iter().enumerate().filter_map(|(index, name)| {
+        let words = words(name);
+        let rank = |gait: usize| GAITS[gait].1.iter().position(|known| words.iter().any(|word| word == known));
+        // "Falling Idle" is a fall, and "Running Jump" is a jump.
+        let is_another = (gait + 1..GAITS.len()).any(|later| rank(later).is_some());
+        Some((rank(gait).filter(|_| !is_another)? / 2, words.len(), index))
+    });
+    scored.min().map(|(_, _, index)| index)
+}
+
+/// `Armature|RunFast_01` is `armature`, `run` and `fast`.
+fn words(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    let mut previous = ' ';
+    for letter in name.chars() {
+        if letter.is_uppercase() && previous.is_lowercase() {
+            spaced.push(' ');
+        }
+        spaced.push(if letter.is_alphabetic() { letter } else { ' ' });
+        previous = letter;
+    }
+    spaced.split_whitespace().map(str::to_lowercase).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn found(names: &[&'static str]) -> [&'static str; 5] {
+        let owned: Vec<String> = names.iter().map(|name| name.to_string()).collect();
+        assign(&owned, [None; 5]).map(|index| index.map_or("-", |index| names[index]))
+    }
+
+    #[test]
+    fn usual_names_are_found() {
+        let names =
+            ["TPose", "Falling Idle", "WalkBack", "Running Jump", "Armature|Run", "walking", "IDLE_01", "Trunk"];
+        assert_eq!(found(&names), ["IDLE_01", "walking", "Armature|Run", "Running Jump", "Falling Idle"]);
+    }
+
+    #[test]
+    fn missing_clips_borrow_the_nearest() {
+        assert_eq!(found(&["Survey", "Walk"]), ["Survey", "Walk", "Walk", "Survey", "Survey"]);
+        assert_eq!(found(&["mixamo.com"]), ["-", "mixamo.com", "mixamo.com", "-", "-"]);
+        assert_eq!(found(&[]), ["-"; 5]);
+    }
+
+    #[test]
+    fn the_head_is_not_its_tip() {
+        assert_eq!(head(&["mixamorig:HeadTop_End", "Headband", "mixamorig:Head"].map(String::from)), Some(2));
+    }
+}

@@ -1,0 +1,166 @@
+//! Finds a world's files by the paths that people really write, and never leaves its folder.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::PathBuf;
+
+use unicode_normalization::UnicodeNormalization;
+
+use crate::problem::closest;
+
+/// How many files are looked at for a "did you mean".
+const MOST_SEARCHED: usize = 5000;
+
+pub enum Folder {
+    Disk(PathBuf),
+    /// Files by their paths, with forward slashes.
+    Memory(BTreeMap<String, &'static [u8]>),
+}
+
+#[derive(Clone)]
+pub(crate) struct Fault {
+    pub(crate) cause: String,
+    pub(crate) help: Option<String>,
+}
+
+impl Fault {
+    pub(crate) fn new(cause: impl Into<String>, help: impl Into<String>) -> Self {
+        Self { cause: cause.into(), help: Some(help.into()) }
+    }
+}
+
+/// Names match whatever their letter case, and however their accents are composed.
+pub(crate) fn same_name(a: &str, b: &str) -> bool {
+    a.nfc().flat_map(char::to_lowercase).eq(b.nfc().flat_map(char::to_lowercase))
+}
+
+impl Folder {
+    /// The real path of `written`, which is looked for beside the file `from` and then from the top of the folder.
+    pub(crate) fn find(&self, from: &str, written: &str) -> Result<String, Fault> {
+        let path = written.trim().replace('\\', "/");
+        let outside =
+            || Fault::new(format!("`{written}` is outside the world's folder"), "copy the file into the folder");
+        if path.starts_with('/') || path.contains(':') {
+            return Err(outside());
+        }
+        let beside = format!("{}/{path}", from.rsplit_once('/').map_or("", |(folder, _)| folder));
+        for steps in [Some(steps(&beside).ok_or_else(outside)?), steps(&path)].into_iter().flatten() {
+            if let Some(found) = self.follow(&steps)? {
+                return Ok(found);
+            }
+        }
+        let files = self.all_files();
+        let name = |path: &'_ str| path.rsplit('/').next().unwrap_or_default().to_owned();
+        let names: Vec<String> = files.iter().map(|file| name(file)).collect();
+        let similar = closest(&name(&path), names.iter().map(String::as_str));
+        let help = match files.iter().find(|file| Some(name(file).as_str()) == similar) {
+            Some(file) => Some(format!("did you mean `{file}`?")),
+            None => (!from.is_empty()).then(|| "put it in the world's folder, and give its path from there".into()),
+        };
+        Err(Fault { cause: format!("there is no file `{written}`"), help })
+    }
+
+    pub(crate) fn read(&self, path: &str, most_mib: u64) -> Result<Vec<u8>, Fault> {
+        let root = match self {
+            Self::Memory(files) => return Ok(files.get(path).copied().unwrap_or_default().to_vec()),
+            Self::Disk(root) => root,
+        };
+        let unreadable =
+            |error: std::io::Error| Fault { cause: format!("`{path}` cannot be read: {error}"), help: None };
+        let real = root.join(path).canonicalize().map_err(unreadable)?;
+        if !real.starts_with(root.canonicalize().map_err(unreadable)?) {
+            return Err(Fault::new(
+                format!("`{path}` is a link that leads outside the world's folder"),
+                "copy the file in instead",
+            ));
+        }
+        let metadata = real.metadata().map_err(unreadable)?;
+        if !metadata.is_file() {
+            return Err(Fault::new(format!("`{path}` is not a file"), "name a file inside it"));
+        }
+        if metadata.len() > most_mib << 20 {
+            return Err(Fault::new(format!("`{path}` is larger than {most_mib} MiB"), "make it smaller"));
+        }
+        fs::read(real).map_err(unreadable)
+    }
+
+    /// The name without its ending, and the path, of each file with this ending in a folder.
+    pub(crate) fn files_in(&self, folder: &str, ending: &str) -> Vec<(String, String)> {
+        let Ok(Some(folder)) = self.follow(&[folder]) else { return Vec::new() };
+        let named = self.names_in(&folder).into_iter().filter_map(|name| {
+            let (stem, _) = name.rsplit_once('.').filter(|(_, its_ending)| its_ending.eq_ignore_ascii_case(ending))?;
+            Some((stem.nfc().collect(), format!("{folder}/{name}")))
+        });
+        named.collect()
+    }
+
+    fn follow(&self, steps: &[&str]) -> Result<Option<String>, Fault> {
+        let mut path = String::new();
+        for step in steps {
+            let is_exact = matches!(self, Self::Disk(root) if root.join(&path).join(step).exists());
+            let mut names = if is_exact { vec![(*step).to_owned()] } else { self.names_in(&path) };
+            names.retain(|name| same_name(name, step));
+            let name = match names.as_slice() {
+                [] => return Ok(None),
+                [name] => name,
+                [first, second, ..] => {
+                    return Err(Fault::new(
+                        format!("`{step}` could be `{first}` or `{second}`"),
+                        "write it exactly as one of them",
+                    ));
+                }
+            };
+            path = join(&path, name);
+        }
+        Ok(Some(path))
+    }
+
+    /// Sorted, and without the hidden files that editors and archives leave.
+    fn names_in(&self, folder: &str) -> Vec<String> {
+        let mut names: Vec<String> = match self {
+            Self::Disk(root) => {
+                let entries = fs::read_dir(root.join(folder)).into_iter().flatten().flatten();
+                entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
+            }
+            Self::Memory(files) => {
+                let prefix = join(folder, "");
+                files
+                    .keys()
+                    .filter_map(|path| Some(path.strip_prefix(&prefix)?.split('/').next()?.to_owned()))
+                    .collect()
+            }
+        };
+        names.retain(|name| !name.starts_with('.') && name != "node_modules");
+        names.sort();
+        names.dedup();
+        names
+    }
+
+    fn all_files(&self) -> Vec<String> {
+        let mut paths = vec![String::new()];
+        let mut next = 0;
+        while next < paths.len() && paths.len() < MOST_SEARCHED {
+            let folder = paths[next].clone();
+            paths.extend(self.names_in(&folder).iter().map(|name| join(&folder, name)));
+            next += 1;
+        }
+        paths
+    }
+}
+
+fn join(folder: &str, name: &str) -> String {
+    if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
+}
+
+/// None if the path climbs out of the top.
+fn steps(path: &str) -> Option<Vec<&str>> {
+    let mut steps = Vec::new();
+    for step in path.split('/').filter(|step| !matches!(*step, "" | ".")) {
+        if step == ".." {
+            steps.pop()?;
+        } else {
+            steps.push(step);
+        }
+    }
+    Some(steps)
+}

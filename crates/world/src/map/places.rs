@@ -1,0 +1,71 @@
+//! Points and regions, as authors write them.
+
+use glam::{DVec2, DVec3, Vec2};
+use holm_engine::Region;
+use holm_sim::{Angle, Terrain, TerrainPoint};
+
+use crate::reader::{Table, Value};
+
+const MAX_COORDINATE: f64 = 100_000.0;
+
+/// The terrain, or without one a level plane at height zero.
+pub(super) struct Ground(Option<Terrain>);
+
+impl Ground {
+    pub(super) fn new(terrain: Option<Terrain>) -> Self {
+        Self(terrain)
+    }
+
+    pub(super) fn at(&self, spot: DVec2) -> TerrainPoint {
+        self.0.as_ref().map_or(TerrainPoint { height: 0.0, gradient: Vec2::ZERO }, |terrain| terrain.at(spot))
+    }
+
+    pub(super) fn half_size(&self) -> Option<DVec2> {
+        self.0.as_ref().map(Terrain::half_size)
+    }
+
+    pub(super) fn contains(&self, spot: DVec2) -> bool {
+        self.half_size().is_none_or(|half| spot.abs().cmple(half).all())
+    }
+
+    /// `[x, y, z]`, or `[x, z]` for a place on the ground. The flag says whether it is on the ground.
+    pub(super) fn position(&self, value: &Value) -> Option<(DVec3, bool)> {
+        let (spot, height) = point(value)?;
+        Some((DVec3::new(spot.x, height.unwrap_or_else(|| self.at(spot).height.into()), spot.y), height.is_none()))
+    }
+
+    /// Reads `around`, `radius`, `size` and `yaw`.
+    pub(super) fn region(&self, table: &Table, default: Region) -> Region {
+        let around = table.get("around").and_then(|value| {
+            let (spot, height) = point(&value)?;
+            if let Some(half) = self.half_size().filter(|_| !self.contains(spot)) {
+                let help = format!(
+                    "the terrain is centred on [0, 0]: X runs from -{0} to {0}, and Z from -{1} to {1}",
+                    half.x, half.y
+                );
+                value.report("this is off the terrain", help);
+            }
+            Some((spot, height))
+        });
+        let size = table.get("size").and_then(|size| size.spread(0.0..=200_000.0, "[60, 60]")).map(Vec2::from);
+        let radius = table.number("radius", 0.0..=100_000.0);
+        let is_given = size.is_some() || radius.is_some();
+        let (centre, height) = around.unwrap_or_default();
+        Region {
+            centre,
+            height,
+            size: size.unwrap_or(if is_given { Vec2::ZERO } else { default.size }),
+            radius: radius.unwrap_or(if is_given { 0.0 } else { default.radius }),
+            yaw: table.number("yaw", -360.0..=360.0).map(|yaw| Angle::from_radians(yaw.to_radians())).or(default.yaw),
+        }
+    }
+}
+
+fn point(value: &Value) -> Option<(DVec2, Option<f64>)> {
+    let coordinate = |item: &Value| item.real(-MAX_COORDINATE..=MAX_COORDINATE);
+    match value.items().as_deref() {
+        Some([x, z]) => Some((DVec2::new(coordinate(x)?, coordinate(z)?), None)),
+        Some([x, y, z]) => Some((DVec2::new(coordinate(x)?, coordinate(z)?), Some(coordinate(y)?))),
+        _ => value.expected("[x, z] for a place on the ground, or [x, y, z]"),
+    }
+}

@@ -1,0 +1,77 @@
+//! What is wrong with a world, told as a compiler would tell it.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, NamedSource, miette};
+
+const MOST_SHOWN: usize = 30;
+
+#[derive(Clone, Debug)]
+pub struct Problem {
+    /// Relative to the world's folder.
+    pub file: String,
+    pub cause: String,
+    pub help: Option<String>,
+    /// The file's text, and the bytes at fault.
+    pub(crate) place: Option<(Arc<str>, Range<usize>)>,
+}
+
+impl Problem {
+    pub fn line(&self) -> Option<usize> {
+        self.place.as_ref().map(|(text, span)| text.bytes().take(span.start).filter(|byte| *byte == b'\n').count() + 1)
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let line = self.line().map(|line| format!(":{line}")).unwrap_or_default();
+        let labels: Vec<_> = self.place.iter().map(|(_, span)| LabeledSpan::underline(span.clone())).collect();
+        let mut report = match &self.help {
+            Some(help) => miette!(labels = labels, help = help, "{}{line}: {}", self.file, self.cause),
+            None => miette!(labels = labels, "{}{line}: {}", self.file, self.cause),
+        };
+        if let Some((text, _)) = &self.place {
+            report = report.with_source_code(NamedSource::new(&self.file, Arc::clone(text)));
+        }
+        let handler = GraphicalReportHandler::new_themed(GraphicalTheme::unicode_nocolor());
+        handler.with_wrap_lines(false).with_context_lines(0).render_report(out, report.as_ref())
+    }
+}
+
+#[derive(Debug)]
+pub struct Problems(pub Vec<Problem>);
+
+impl fmt::Display for Problems {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let count = self.0.len();
+        writeln!(out, "the world has {count} problem{}", if count == 1 { "" } else { "s" })?;
+        self.0.iter().take(MOST_SHOWN).try_for_each(|problem| write!(out, "\n{problem}"))?;
+        if count > MOST_SHOWN { writeln!(out, "\nand {} more", count - MOST_SHOWN) } else { Ok(()) }
+    }
+}
+
+impl std::error::Error for Problems {}
+
+/// The candidate that `word` is most likely a slip for.
+pub(crate) fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    // Comparing takes time in proportion to both lengths, and no real name is this long.
+    let word: String = word.chars().take(200).flat_map(char::to_lowercase).collect();
+    let likeness = |candidate: &str| {
+        let candidate = candidate.to_lowercase();
+        let contains = word.len().min(candidate.len()) > 2 && (candidate.contains(&word) || word.contains(&candidate));
+        strsim::normalized_damerau_levenshtein(&word, &candidate).max(if contains { 0.6 } else { 0.0 })
+    };
+    let scored = candidates.into_iter().map(|candidate| (likeness(candidate), candidate));
+    scored.filter(|(score, _)| *score >= 0.6).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, candidate)| candidate)
+}
+
+/// "Did you mean", or else the list of what is allowed.
+pub(crate) fn suggest(word: &str, candidates: &[&str]) -> String {
+    match closest(word, candidates.iter().copied()) {
+        Some(candidate) => format!("did you mean `{candidate}`?"),
+        None if candidates.is_empty() => "there are none to choose from".into(),
+        None => format!("choose from `{}`", candidates[..candidates.len().min(40)].join("`, `")),
+    }
+}

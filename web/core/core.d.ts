@@ -1,0 +1,106 @@
+/* tslint:disable */
+/* eslint-disable */
+
+export class Core {
+    free(): void;
+    [Symbol.dispose](): void;
+    /**
+     * Writes a row for the player and one for each entity in view at [`Self::rows_address`]. Returns how many.
+     */
+    draw(): number;
+    /**
+     * Asks to be put into the map that was last loaded.
+     */
+    enter(now: number): void;
+    /**
+     * Each field as its index, its type and its value, with a colon after the first two.
+     */
+    fields_of(id: number): string[];
+    greet(name: string, map?: string | null, script?: string | null): void;
+    jump(): void;
+    /**
+     * Returns the height of each point of the terrain's grid.
+     */
+    load(level: Uint8Array | number[]): Float32Array;
+    name_at(place: number): string | undefined;
+    constructor();
+    /**
+     * An event's type, then its parts.
+     */
+    poll_event(): string[] | undefined;
+    poll_frame(): Uint8Array | undefined;
+    receive(now: number, frame: Uint8Array | number[]): void;
+    rows_address(): number;
+    say(text: string): void;
+    /**
+     * The camera's place is from the avatar.
+     */
+    set_view(distance: number, camera_x: number, camera_z: number): void;
+    /**
+     * Round trip in seconds, snapshots, corrections.
+     */
+    stats(): Float64Array;
+    /**
+     * `forward` and `right` run from -1 to 1.
+     */
+    steer(forward: number, right: number, run: boolean, yaw: number, head_yaw: number, head_pitch: number): void;
+    /**
+     * How far a ball can move from a point along a vector, as a share of that vector.
+     */
+    sweep(x: number, y: number, z: number, along_x: number, along_y: number, along_z: number, radius: number): number;
+    update(now: number): void;
+}
+
+export type InitInput = RequestInfo | URL | Response | BufferSource | WebAssembly.Module;
+
+export interface InitOutput {
+    readonly memory: WebAssembly.Memory;
+    readonly __wbg_core_free: (a: number, b: number) => void;
+    readonly core_draw: (a: number) => number;
+    readonly core_enter: (a: number, b: number) => void;
+    readonly core_fields_of: (a: number, b: number) => [number, number];
+    readonly core_greet: (a: number, b: number, c: number, d: number, e: number, f: number, g: number) => void;
+    readonly core_jump: (a: number) => void;
+    readonly core_load: (a: number, b: number, c: number) => [number, number, number, number];
+    readonly core_name_at: (a: number, b: number) => [number, number];
+    readonly core_new: () => number;
+    readonly core_poll_event: (a: number) => [number, number];
+    readonly core_poll_frame: (a: number) => [number, number];
+    readonly core_receive: (a: number, b: number, c: number, d: number) => [number, number];
+    readonly core_rows_address: (a: number) => number;
+    readonly core_say: (a: number, b: number, c: number) => void;
+    readonly core_set_view: (a: number, b: number, c: number, d: number) => void;
+    readonly core_stats: (a: number) => [number, number];
+    readonly core_steer: (a: number, b: number, c: number, d: number, e: number, f: number, g: number) => void;
+    readonly core_sweep: (a: number, b: number, c: number, d: number, e: number, f: number, g: number, h: number) => number;
+    readonly core_update: (a: number, b: number) => void;
+    readonly __wbindgen_externrefs: WebAssembly.Table;
+    readonly __externref_drop_slice: (a: number, b: number) => void;
+    readonly __wbindgen_free: (a: number, b: number, c: number) => void;
+    readonly __wbindgen_malloc: (a: number, b: number) => number;
+    readonly __wbindgen_realloc: (a: number, b: number, c: number, d: number) => number;
+    readonly __externref_table_dealloc: (a: number) => void;
+    readonly __wbindgen_start: () => void;
+}
+
+export type SyncInitInput = BufferSource | WebAssembly.Module;
+
+/**
+ * Instantiates the given `module`, which can either be bytes or
+ * a precompiled `WebAssembly.Module`.
+ *
+ * @param {{ module: SyncInitInput }} module - Passing `SyncInitInput` directly is deprecated.
+ *
+ * @returns {InitOutput}
+ */
+export function initSync(module: { module: SyncInitInput } | SyncInitInput): InitOutput;
+
+/**
+ * If `module_or_path` is {RequestInfo} or {URL}, makes a request and
+ * for everything else, calls `WebAssembly.instantiate` directly.
+ *
+ * @param {{ module_or_path: InitInput | Promise<InitInput> }} module_or_path - Passing `InitInput` directly is deprecated.
+ *
+ * @returns {Promise<InitOutput>}
+ */
+export default function __wbg_init (module_or_path: { module_or_path: InitInput | Promise<InitInput> } | InitInput | Promise<InitInput>): Promise<InitOutput>;

@@ -1,0 +1,54 @@
+/** By where keys are, not by their letters, so that the same four keys walk on AZERTY. */
+const FORWARD = ["KeyW", "ArrowUp"];
+const BACK = ["KeyS", "ArrowDown"];
+const LEFT = ["KeyA", "ArrowLeft"];
+const RIGHT = ["KeyD", "ArrowRight"];
+const RUN = ["ShiftLeft", "ShiftRight"];
+const HELD_KEYS = new Set([...FORWARD, ...BACK, ...LEFT, ...RIGHT, ...RUN]);
+
+export class Keyboard {
+  private readonly held = new Set<string>();
+
+  constructor(
+    private readonly onChange: () => void,
+    onJump: () => void,
+  ) {
+    addEventListener("keydown", (event) => {
+      // While Meta is down, macOS reports no other key's release.
+      if (event.metaKey) this.releaseAll();
+      if (event.target instanceof HTMLInputElement || event.ctrlKey || event.metaKey || event.altKey) return;
+      if (event.code === "Space" && !event.repeat) onJump();
+      if (event.code === "Space" || HELD_KEYS.has(event.code)) event.preventDefault();
+      if (HELD_KEYS.has(event.code) && !event.repeat) {
+        this.held.add(event.code);
+        onChange();
+      }
+    });
+    addEventListener("keyup", (event) => this.held.delete(event.code) && onChange());
+    // After any of these, the page may never hear that a key was let go.
+    for (const type of ["blur", "focusin", "contextmenu", "visibilitychange"]) {
+      addEventListener(type, () => this.releaseAll());
+    }
+  }
+
+  get forward(): number {
+    return this.holds(FORWARD) - this.holds(BACK);
+  }
+
+  get right(): number {
+    return this.holds(RIGHT) - this.holds(LEFT);
+  }
+
+  get isRunning(): boolean {
+    return this.holds(RUN) > 0;
+  }
+
+  private holds(codes: string[]): number {
+    return Number(codes.some((code) => this.held.has(code)));
+  }
+
+  private releaseAll(): void {
+    this.held.clear();
+    this.onChange();
+  }
+}

@@ -1,0 +1,18 @@
+export type Quality = "high" | "low" | "none";
+
+export interface Options {
+  name: string | undefined;
+  map: string | undefined;
+  quality: Quality;
+}
+
+export function readOptions(): Options {
+  const query = new URLSearchParams(location.search);
+  const asked = query.get("quality")?.toLowerCase();
+  const fitting = matchMedia("(pointer: coarse)").matches ? "low" : "high";
+  return {
+    name: query.get("name")?.trim() || undefined,
+    map: query.get("map")?.trim() || undefined,
+    quality: asked === "high" || asked === "low" || asked === "none" ? asked : fitting,
+  };
+}

@@ -1,0 +1,115 @@
+import { Color, Euler, Matrix4, SRGBColorSpace, Vector3 } from "three";
+import { clamp, turnBetween } from "../angles";
+import { DRIFT, GAIT, GAITS, HEAD_PITCH, HEAD_YAW, RATE, YAW } from "../figures";
+import { type BakedClip, type Character, FLOATS_PER_BONE } from "./bake";
+
+const FADE_SECONDS = 0.18;
+/** How quickly the drawn body and head follow the true ones, per second. */
+const TURN_RATE = 14;
+const NECK_LIMIT = 1.3;
+const GOLDEN_RATIO = 0.618034;
+const JUMP = GAITS.indexOf("jump");
+const WALK = GAITS.indexOf("walk");
+const RUN = GAITS.indexOf("run");
+
+const headTurn = new Matrix4();
+const headAngles = new Euler(0, 0, 0, "YXZ");
+const neck = new Vector3();
+
+/** The animation of one entity: a weight and a phase for each gait, so that any change mid-fade stays smooth. */
+export class Actor {
+  readonly tint: Color;
+  /** Not a number until it has first been advanced. */
+  yaw = Number.NaN;
+  /** Its slot among the labels, if it has one. */
+  label = -1;
+  name: string | undefined;
+  private headYaw = 0;
+  private headPitch = 0;
+  private gait = 0;
+  private readonly weights = new Float32Array(GAITS.length);
+  /** From 0 to 1 through each clip. */
+  private readonly phases: Float32Array;
+
+  constructor(
+    readonly id: number,
+    private readonly character: Character,
+  ) {
+    const variety = (id * GOLDEN_RATIO) % 1;
+    this.tint = new Color().setHSL((variety + 0.5) % 1, 0.55, 0.64, SRGBColorSpace);
+    this.phases = new Float32Array(GAITS.length).fill(variety);
+  }
+
+  /** `row` is where this entity's figure starts in `numbers`. */
+  advance(numbers: Float64Array, row: number, time: { seconds: number }): void {
+    const { weights, phases } = this;
+    const { clips } = this.character;
+    const isNew = Number.isNaN(this.yaw);
+    const gait = numbers[row + GAIT];
+    if (gait === JUMP && this.gait !== JUMP) phases[JUMP] = 0;
+    this.gait = gait;
+
+    const phase = phases[gait] + (numbers[row + RATE] * time.seconds) / clips[gait].seconds;
+    phases[gait] = gait === JUMP ? Math.min(phase, 1) : phase - Math.floor(phase);
+    // Walking and running keep step with each other, or the legs would cross as one fades into the other.
+    if (gait === WALK || gait === RUN) phases[WALK + RUN - gait] = phases[gait];
+    const gained = isNew ? 1 : Math.min(weights[gait] + time.seconds / FADE_SECONDS, 1);
+    const kept = weights[gait] < 1 ? (1 - gained) / (1 - weights[gait]) : 0;
+    for (let other = 0; other < weights.length; other++)
+      weights[other] = other === gait ? gained : weights[other] * kept;
+
+    const share = isNew ? 1 : 1 - Math.exp(-TURN_RATE * time.seconds);
+    if (isNew) this.yaw = 0;
+    this.yaw += turnBetween(this.yaw, numbers[row + YAW] + numbers[row + DRIFT]) * share;
+    const headYaw = clamp(turnBetween(this.yaw, numbers[row + YAW] + numbers[row + HEAD_YAW]), -NECK_LIMIT, NECK_LIMIT);
+    this.headYaw += (headYaw - this.headYaw) * share;
+    this.headPitch += (numbers[row + HEAD_PITCH] - this.headPitch) * share;
+  }
+
+  /** The baked row nearest to its pose, which is all that a distant figure needs. */
+  nearestRow(): number {
+    const clip = this.character.clips[this.gait];
+    return clip.firstRow + Math.round(this.phases[this.gait] * (clip.rows - 1));
+  }
+
+  /** Writes its exact pose at `at`: between frames, cross-faded, with the head turned. */
+  pose(out: Float32Array, at: number): void {
+    out.fill(0, at, at + this.character.bones * FLOATS_PER_BONE);
+    for (let gait = 0; gait < this.weights.length; gait++) {
+      if (this.weights[gait] > 0) this.addClip(out, at, this.character.clips[gait], gait);
+    }
+    this.turnHead(out, at);
+  }
+
+  private addClip(out: Float32Array, at: number, clip: BakedClip, gait: number): void {
+    const { poses, bones } = this.character;
+    const length = bones * FLOATS_PER_BONE;
+    const exact = this.phases[gait] * (clip.rows - 1);
+    const frame = Math.min(Math.floor(exact), clip.rows - 2);
+    const later = this.weights[gait] * (exact - frame);
+    const earlier = this.weights[gait] - later;
+    const from = (clip.firstRow + frame) * length;
+    for (let index = 0; index < length; index++) {
+      out[at + index] += poses[from + index] * earlier + poses[from + length + index] * later;
+    }
+  }
+
+  private turnHead(out: Float32Array, at: number): void {
+    const { headBones, necks } = this.character;
+    neck.fromArray(necks, this.nearestRow() * 3);
+    const turn = headTurn.makeRotationFromEuler(headAngles.set(-this.headPitch, this.headYaw, 0)).elements;
+    for (let index = 0; index < headBones.length; index++) {
+      for (let column = 0; column < 4; column++) {
+        const first = at + headBones[index] * FLOATS_PER_BONE + column;
+        // Only the last column is a position, which turns about the neck. The others are directions.
+        const pivot = column === 3 ? 1 : 0;
+        const x = out[first] - neck.x * pivot;
+        const y = out[first + 4] - neck.y * pivot;
+        const z = out[first + 8] - neck.z * pivot;
+        out[first] = turn[0] * x + turn[4] * y + turn[8] * z + neck.x * pivot;
+        out[first + 4] = turn[1] * x + turn[5] * y + turn[9] * z + neck.y * pivot;
+        out[first + 8] = turn[2] * x + turn[6] * y + turn[10] * z + neck.z * pivot;
+      }
+    }
+  }
+}

@@ -1,0 +1,154 @@
+import {
+  BoxGeometry,
+  type BufferGeometry,
+  Euler,
+  Group,
+  InstancedBufferAttribute,
+  InstancedMesh,
+  type Material,
+  Matrix4,
+  MeshLambertMaterial,
+  type PerspectiveCamera,
+  Quaternion,
+  Vector3,
+} from "three";
+import type { Downloads } from "../downloads";
+import type { PropsInfo } from "../scene";
+import { loadModel, matte, mergeByMaterial } from "./models";
+import { SHADOW_REACH } from "./sky";
+
+const NUMBERS_PER_PLACEMENT = 9;
+/** How far the camera moves or turns before the copies to draw are chosen again. */
+const RECHOOSE_METRES = 3;
+const RECHOOSE_RADIANS = 0.2;
+
+interface Surface {
+  geometry: BufferGeometry;
+  material: Material;
+}
+
+/** Everything that stands still: one draw call for each model and material, holding the copies that may be seen. */
+export class Props {
+  readonly group = new Group();
+  private readonly heading = new Vector3();
+  private readonly chosenHeading = new Vector3();
+  private chosenAspect = 0;
+
+  private constructor(private readonly sets: PropSet[]) {
+    for (const mesh of sets.flatMap((set) => set.meshes)) this.group.add(mesh);
+  }
+
+  /** `reach` scales every draw distance that the world gives. */
+  static async build(infos: PropsInfo[], downloads: Downloads, fog: number, reach: number): Promise<Props> {
+    const build = async (info: PropsInfo): Promise<PropSet> =>
+      new PropSet(info, await surfaces(info, downloads), info.drawDistance ? info.drawDistance * reach : fog);
+    return new Props(await Promise.all(infos.map(build)));
+  }
+
+  follow(camera: PerspectiveCamera): void {
+    const hasMoved = camera.position.distanceTo(this.group.position) > RECHOOSE_METRES;
+    const hasTurned = camera.getWorldDirection(this.heading).dot(this.chosenHeading) < Math.cos(RECHOOSE_RADIANS);
+    if (!hasMoved && !hasTurned && camera.aspect === this.chosenAspect) return;
+    this.group.position.copy(camera.position);
+    this.chosenHeading.copy(this.heading);
+    this.chosenAspect = camera.aspect;
+    const toCorner = Math.atan(Math.tan((camera.fov * Math.PI) / 360) * Math.hypot(1, camera.aspect));
+    for (const set of this.sets) set.choose(camera.position, this.heading, Math.cos(toCorner + RECHOOSE_RADIANS));
+  }
+}
+
+class PropSet {
+  readonly meshes: InstancedMesh[];
+  private readonly matrices: Float32Array;
+  private readonly radii: Float32Array;
+  private readonly chosen: InstancedBufferAttribute;
+  private count = 0;
+  /** The first this many chosen copies are near enough to cast shadows. */
+  private shadowCount = 0;
+
+  constructor(
+    private readonly info: PropsInfo,
+    surfaces: Surface[],
+    private readonly drawDistance: number,
+  ) {
+    const total = info.placements.length / NUMBERS_PER_PLACEMENT;
+    const radius = Math.max(0, ...surfaces.map(({ geometry }) => reachFromOrigin(geometry)));
+    this.matrices = new Float32Array(total * 16);
+    this.radii = new Float32Array(total);
+    const [matrix, origin, scale, turn, euler] = [
+      new Matrix4(),
+      new Vector3(),
+      new Vector3(),
+      new Quaternion(),
+      new Euler(),
+    ];
+    for (let copy = 0; copy < total; copy++) {
+      const at = copy * NUMBERS_PER_PLACEMENT;
+      scale.fromArray(info.placements, at + 3);
+      turn.setFromEuler(euler.set(info.placements[at + 6], info.placements[at + 7], info.placements[at + 8], "YXZ"));
+      matrix.compose(origin, turn, scale).toArray(this.matrices, copy * 16);
+      this.radii[copy] = radius * Math.max(scale.x, scale.y, scale.z) + RECHOOSE_METRES;
+    }
+
+    this.chosen = new InstancedBufferAttribute(new Float32Array(total * 16), 16);
+    this.meshes = surfaces.map(({ geometry, material }) => {
+      const mesh = new InstancedMesh(geometry, material, 0);
+      Object.assign(mesh, {
+        instanceMatrix: this.chosen,
+        frustumCulled: false,
+        castShadow: info.castsShadow,
+        receiveShadow: true,
+      });
+      mesh.onBeforeShadow = () => {
+        mesh.count = this.shadowCount;
+      };
+      mesh.onBeforeRender = () => {
+        mesh.count = this.count;
+      };
+      return mesh;
+    });
+  }
+
+  /** Keeps the copies within a cone about `heading`, and those near enough to throw a shadow into view. */
+  choose(eye: Vector3, heading: Vector3, coneCosine: number): void {
+    const { placements, castsShadow } = this.info;
+    const chosen = this.chosen.array;
+    this.count = 0;
+    for (let pass = 0; pass < 2; pass++) {
+      this.shadowCount = this.count;
+      for (let copy = 0; copy < this.radii.length; copy++) {
+        const x = placements[copy * NUMBERS_PER_PLACEMENT] - eye.x;
+        const y = placements[copy * NUMBERS_PER_PLACEMENT + 1] - eye.y;
+        const z = placements[copy * NUMBERS_PER_PLACEMENT + 2] - eye.z;
+        const distance = Math.sqrt(x * x + y * y + z * z);
+        const radius = this.radii[copy];
+        const isNear = castsShadow && distance - radius < 1.7 * SHADOW_REACH;
+        const isAhead = x * heading.x + y * heading.y + z * heading.z + 2 * radius > distance * coneCosine;
+        if (distance - radius > this.drawDistance || (pass === 0 ? !isNear : isNear || !isAhead)) continue;
+        const at = this.count++ * 16;
+        for (let part = 0; part < 16; part++) chosen[at + part] = this.matrices[copy * 16 + part];
+        // Relative to the camera, since 32 bits would make them shake far from the origin.
+        chosen[at + 12] = x;
+        chosen[at + 13] = y;
+        chosen[at + 14] = z;
+      }
+    }
+    for (const mesh of this.meshes) mesh.visible = this.count > 0;
+    this.chosen.clearUpdateRanges();
+    this.chosen.addUpdateRange(0, this.count * 16);
+    this.chosen.needsUpdate = true;
+  }
+}
+
+async function surfaces(info: PropsInfo, downloads: Downloads): Promise<Surface[]> {
+  if (!info.url)
+    return [{ geometry: new BoxGeometry(), material: new MeshLambertMaterial({ color: info.colour ?? "white" }) }];
+  const { meshes } = await loadModel(info.url, info.hiddenNodes, downloads);
+  const parts = mergeByMaterial(meshes, (geometry, mesh) => geometry.applyMatrix4(mesh.matrixWorld));
+  return parts.map(({ geometry, source }) => ({ geometry, material: matte(source) }));
+}
+
+function reachFromOrigin(geometry: BufferGeometry): number {
+  geometry.computeBoundingSphere();
+  return geometry.boundingSphere ? geometry.boundingSphere.center.length() + geometry.boundingSphere.radius : 0;
+}

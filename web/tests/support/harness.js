@@ -1,0 +1,117 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, dirname, join } from "node:path";
+import { decode } from "fast-png";
+import { chromium } from "playwright-core";
+import { EXECUTABLE, ROOT } from "./build.js";
+
+/** Not `localhost`, so that pages are as insecure a context as they are on a LAN. It resolves to loopback. */
+const HOST = "holm.test";
+const PATIENCE_MS = 120_000;
+
+export const BUNDLED = join(ROOT, "worlds/isles");
+
+/** Owns the servers, folders and browser of one test. */
+export class Harness {
+  errors = [];
+  #cleanups = [];
+  #browser;
+
+  /** `files` maps each path to its text, or to `{ copy: path }`. */
+  world(files) {
+    const folder = mkdtempSync(join(tmpdir(), "holm-test-"));
+    this.defer(() => rmSync(folder, { recursive: true, force: true }));
+    for (const [path, content] of Object.entries(files)) {
+      mkdirSync(dirname(join(folder, path)), { recursive: true });
+      if (content.copy) cpSync(content.copy, join(folder, path), { recursive: true });
+      else writeFileSync(join(folder, path), content);
+    }
+    return folder;
+  }
+
+  async serve(folder) {
+    const child = this.run("serve", ...(folder ? [folder] : []), "--listen", "127.0.0.1:0");
+    const port = await new Promise((resolve, reject) => {
+      child.stdout.on("data", (text) => /127\.0\.0\.1:(\d+)/.test(text) && resolve(Number(/:(\d+)\//.exec(text)[1])));
+      child.on("exit", () => reject(new Error("the server did not start")));
+    });
+    return { port, url: urlOf(port), child };
+  }
+
+  run(...args) {
+    const child = spawn(EXECUTABLE, args, { stdio: ["ignore", "pipe", "inherit"] });
+    const exited = once(child, "exit");
+    this.defer(() => child.kill() && exited);
+    return child;
+  }
+
+  async page(options = {}) {
+    if (!this.#browser) {
+      const args = [
+        `--host-resolver-rules=MAP ${HOST} 127.0.0.1, MAP * ~NOTFOUND`,
+        "--no-proxy-server",
+        "--disable-quic",
+        "--enable-unsafe-swiftshader",
+      ];
+      this.#browser = await chromium.launch({ executablePath: findChromium(), args });
+      this.defer(() => this.#browser.close());
+    }
+    const page = await this.#browser.newPage({ viewport: { width: 640, height: 400 }, ...options });
+    page.setDefaultTimeout(PATIENCE_MS);
+    page.on("pageerror", (error) => this.errors.push(error.message));
+    page.on("console", (message) => message.type() === "error" && this.errors.push(message.text()));
+    return page;
+  }
+
+  async join(url, name, query = "quality=none", options = {}) {
+    const page = await this.page(options);
+    await page.goto(`${url}?name=${encodeURIComponent(name)}&${query}`);
+    await until(page, () => window.holm?.me());
+    return page;
+  }
+
+  defer(cleanup) {
+    this.#cleanups.unshift(cleanup);
+  }
+
+  async close() {
+    for (const cleanup of this.#cleanups) await cleanup();
+  }
+}
+
+export function urlOf(port) {
+  return `http://${HOST}:${port}/`;
+}
+
+/** Waits for a function of the page to be truthy, and returns its value. It polls on a timer: frames may be rare. */
+export async function until(page, condition, argument) {
+  return (await page.waitForFunction(condition, argument, { polling: 20 })).jsonValue();
+}
+
+export function me(page) {
+  return page.evaluate(() => holm.me());
+}
+
+/** A picture that was drawn after this call: its size, and a function from a pixel to its red, green and blue. */
+export async function freshPicture(page) {
+  await until(page, (frames) => holm.stats().frames > frames + 2, await page.evaluate(() => holm.stats().frames));
+  const { width, height, channels, data } = decode(await page.screenshot());
+  const at = (x, y) => [0, 1, 2].map((part) => data[(y * width + x) * channels + part]);
+  /** The share of a box's pixels that pass a test. The box is in shares of the picture. */
+  const share = ([left, top, right, bottom], test) => {
+    let [passed, all] = [0, 0];
+    for (let y = Math.floor(top * height); y < bottom * height; y++) {
+      for (let x = Math.floor(left * width); x < right * width; x++, all++) passed += Number(test(at(x, y), x, y));
+    }
+    return passed / all;
+  };
+  return { at, share };
+}
+
+function findChromium() {
+  const names = ["chromium", "chromium-browser", "google-chrome"];
+  const candidates = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
+  return process.env.HOLM_CHROMIUM ?? candidates.find(existsSync);
+}

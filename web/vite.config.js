@@ -1,0 +1,13 @@
+export default {
+  // Relative addresses keep the page working under a reverse proxy's path prefix.
+  base: "./",
+  logLevel: "warn",
+  build: { target: "es2022", assetsInlineLimit: 0, chunkSizeWarningLimit: 800 },
+  test: {
+    include: ["tests/*.test.js"],
+    fileParallelism: false,
+    testTimeout: 240_000,
+    hookTimeout: 900_000,
+    globalSetup: "tests/support/build.js",
+  },
+};

@@ -1,0 +1,68 @@
+//! Every check of the project, in order of how soon it can fail.
+
+use std::env;
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+
+use crate::shell::{self, command, output, root, succeeds};
+
+const BROWSERS: [&str; 4] = ["chromium", "chromium-browser", "google-chrome", "chrome"];
+const INSTALLED_BROWSERS: [&str; 2] = [
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    r"C:\Program Files\Google\Chrome\Application\chrome.exe",
+];
+
+pub(crate) fn run() -> Result<()> {
+    let mut skipped = Vec::new();
+    for (component, subcommand, arguments) in [
+        ("rustfmt", "fmt", "--all --check"),
+        ("clippy", "clippy", "--workspace --all-targets --locked -- --deny warnings"),
+    ] {
+        let is_there = || succeeds(&mut command("cargo", &format!("{subcommand} --version")));
+        if is_there() || (succeeds(&mut command("rustup", &format!("component add {component}"))) && is_there()) {
+            shell::run(&mut command("cargo", &format!("{subcommand} {arguments}")))?;
+        } else {
+            skipped.push(format!("{component}: it is not installed, and rustup could not add it"));
+        }
+    }
+    for folder in ["web", "art"] {
+        shell::run(command("npm", "ci --include=dev --no-audit --no-fund").current_dir(root().join(folder)))?;
+        shell::run(command("npm", "exec --no -- tsc --noEmit").current_dir(root().join(folder)))?;
+    }
+    shell::run(&mut command("node", "web/node_modules/@biomejs/biome/bin/biome ci --error-on-warnings ."))?;
+    shell::run(&mut command("cargo", "test --workspace --locked"))?;
+
+    // `cargo test` has just built it, beside this program.
+    let executable = env::current_exe()?.with_file_name(format!("holm{}", env::consts::EXE_SUFFIX));
+    match find_browser().or_else(install_browser) {
+        Some(browser) => shell::run(
+            command("npm", "test")
+                .current_dir(root().join("web"))
+                .env("HOLM_CHROMIUM", browser)
+                .env("HOLM_EXECUTABLE", executable),
+        )?,
+        None => skipped.push("the browser tests: install Chromium or Chrome, or set HOLM_CHROMIUM to its path".into()),
+    }
+
+    if env::var_os("HOLM_SAMPLES").is_none() {
+        eprintln!("\nSkipped the tests on other people's sample files: HOLM_SAMPLES is not set.");
+    }
+    skipped.iter().for_each(|what| eprintln!("\nSkipped {what}."));
+    ensure!(skipped.is_empty() || env::var_os("CI").is_none(), "in CI, a skipped check is a failure");
+    Ok(())
+}
+
+fn find_browser() -> Option<PathBuf> {
+    let chosen = env::var_os("HOLM_CHROMIUM").map(PathBuf::from);
+    chosen.or_else(|| BROWSERS.iter().chain(&INSTALLED_BROWSERS).find_map(|name| which::which(name).ok()))
+}
+
+/// Only where that needs no password: as root, on a system with apt.
+fn install_browser() -> Option<PathBuf> {
+    output(&mut command("id", "-u")).filter(|user| user == "0")?;
+    for arguments in ["update", "install --yes --no-install-recommends chromium fonts-dejavu-core"] {
+        shell::run(command("apt-get", arguments).env("DEBIAN_FRONTEND", "noninteractive")).ok()?;
+    }
+    find_browser()
+}
