@@ -1,1 +1,13 @@
+//! Real clients in bulk, on real sockets, and the benchmark that is made of them.
+//!
+//! Internal to Holm. Every bot runs the whole client core: it predicts, reconciles and decodes all that it is sent.
 
+mod bench;
+mod socket;
+mod swarm;
+mod target;
+mod temper;
+mod visit;
+
+pub use bench::{Bench, Report, Workload};
+pub use visit::{Bots, Summary};

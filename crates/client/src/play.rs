@@ -22,6 +22,9 @@ const MOST_UNANSWERED_INPUTS: usize = 256;
 pub struct Stats {
     /// Smoothed, and including the wait for the server's next tick.
     pub round_trip_seconds: f64,
+    /// How many inputs have had a receipt, and the round trip of the last.
+    pub receipts: u64,
+    pub last_round_trip_seconds: f64,
     pub snapshots: u64,
     pub corrections: u64,
     pub largest_correction_metres: f32,
@@ -102,6 +105,7 @@ impl Play {
             self.unanswered.drain(..=index);
             self.clock.input_arrived(sent, time as f64 - waited);
             let sample = self.clock.seconds(self.clock.local() - sent - waited).max(0.0);
+            (self.stats.receipts, self.stats.last_round_trip_seconds) = (self.stats.receipts + 1, sample);
             let smoothed = &mut self.stats.round_trip_seconds;
             *smoothed += (sample - *smoothed) * if *smoothed == 0.0 { 1.0 } else { 0.125 };
         }
@@ -185,6 +189,19 @@ impl Play {
     /// The entity at a place that [`Self::draw`] gave.
     pub fn remote(&self, place: usize) -> Option<&Remote> {
         self.roster.places.get(place)?.as_ref()
+    }
+
+    /// From the last update until another can have anything to do.
+    pub fn seconds_to_next_tick(&self) -> f64 {
+        self.clock.seconds((self.prediction.tick + 1) as f64 - self.clock.predicted())
+    }
+
+    pub fn id(&self) -> EntityId {
+        self.id
+    }
+
+    pub fn body(&self) -> &Body {
+        &self.prediction.body
     }
 
     pub fn level(&self) -> &Level {

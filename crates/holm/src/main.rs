@@ -1,6 +1,7 @@
 //! The command line.
 
 mod links;
+mod load;
 mod serve;
 
 use std::process::ExitCode;
@@ -20,12 +21,18 @@ struct Cli {
 const EXAMPLES: &str = "Examples:
   holm                  serve the bundled world to this machine
   holm --lan            let others on your network join
-  holm serve my-world   serve a world of your own";
+  holm serve my-world   serve a world of your own
+  holm bots http://127.0.0.1:7700/ --count 200 --seconds 60
+  holm bench --workload crowd --players 1000 --seconds 15";
 
 #[derive(Subcommand)]
 enum Command {
     /// Serve a world (the default)
     Serve(serve::Options),
+    /// Join a server of yours with many real clients, and report their latency
+    Bots(load::BotsOptions),
+    /// Measure a server under a standard load, and print one line of JSON
+    Bench(load::BenchOptions),
 }
 
 fn main() -> ExitCode {
@@ -34,6 +41,8 @@ fn main() -> ExitCode {
     rlimit::increase_nofile_limit(65_536).ok();
     let result = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
         Command::Serve(options) => serve::run(&options),
+        Command::Bots(options) => load::bots(&options),
+        Command::Bench(options) => load::bench(&options),
     };
     result.map(|()| ExitCode::SUCCESS).unwrap_or_else(|error| {
         eprintln!("error: {error:#}");

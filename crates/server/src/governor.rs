@@ -51,7 +51,7 @@ impl Governor {
         // One bad second may be another program's doing.
         let is_lasting = std::mem::replace(&mut self.was_overloaded, load > OVERLOADED) && load > OVERLOADED;
         let (interval, percent) = (f64::from(before.ticks_per_snapshot), f64::from(before.time_percent));
-        let fitting_percent = (percent * COMFORTABLE / load).clamp(SLOWEST_PERCENT, 100.0) as u8;
+        let fitting_percent = (percent * COMFORTABLE / load).clamp(SLOWEST_PERCENT, 100.0).round() as u8;
         let longest = self.normal.ticks_per_snapshot * MOST_THINNING;
 
         if is_lasting && before.ticks_per_snapshot < longest {

@@ -56,7 +56,7 @@ struct Common {
 impl World {
     pub fn load(folder: &Folder) -> Result<Self, Problems> {
         let source = Source::open(folder, "world.toml").map_err(|mut problem| {
-            problem.help = problem.help.or(Some("a world is a folder with a world.toml and a maps folder".into()));
+            problem.help = Some("a world is a folder with a world.toml and a maps folder".into());
             Problems(vec![problem])
         })?;
         let mut problems = Vec::new();

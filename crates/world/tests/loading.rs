@@ -54,6 +54,19 @@ fn the_bundled_world_has_its_meadow_and_ten_shy_rabbits() {
 }
 
 #[test]
+fn the_first_world_in_the_docs_loads() {
+    let docs = fs::read_to_string(isles().join("../../docs/worlds.md")).unwrap();
+    let blocks: Vec<&str> = docs.split("```toml").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
+    let folder = folder([blocks[0], blocks[2]].concat(), blocks[1]);
+    fs::create_dir(folder.path().join("terrain")).unwrap();
+    for file in ["models/islander.glb", "models/lookout.glb", "models/oak.glb", "terrain/meadow.png"] {
+        fs::copy(isles().join(file), folder.path().join(file)).unwrap();
+    }
+    let world = World::load(&Folder::Disk(folder.path().into())).unwrap();
+    assert_eq!((world.name.as_str(), world.maps[0].def.kinds[0].fields.len()), ("My meadow", 2));
+}
+
+#[test]
 fn heightmaps_may_be_8_or_16_bit_and_not_square() {
     for (file, middle) in [("hills.png", 13_107.0), ("fine.png", 1.0)] {
         let world =

@@ -16,7 +16,7 @@ use crate::entities::{Entities, Handle, Stamp, TrackId};
 /// How far the centre of a view may be from the avatar, in metres.
 const MOST_CAMERA_OFFSET: f32 = 24.0;
 /// How far beyond the view distance an entity goes before it leaves the view.
-const HYSTERESIS: f32 = 8.0;
+const HYSTERESIS: f32 = 4.0;
 /// Nothing further than this beyond the view distance from an avatar is in its view.
 pub(crate) const MOST_BEYOND_VIEW: f32 = MOST_CAMERA_OFFSET + HYSTERESIS;
 const LEAST_VIEW_DISTANCE: f32 = 10.0;

@@ -77,7 +77,7 @@ fn check_view(table: &mut Table, seat: usize, ledger: &Ledger, seed: u64) -> usi
             assert!(!may_see || metres > 99.99, "seed {seed}: {handle:?} is missing at {metres} m");
             continue;
         };
-        assert!(may_see && metres < 108.01, "seed {seed}: {handle:?} should not be seen at {metres} m");
+        assert!(may_see && metres < 104.01, "seed {seed}: {handle:?} should not be seen at {metres} m");
         if remote.identity.kind == PLAYER {
             let known = (0..3).filter(|index| [true, is_ally || handle == me, handle == me][*index]);
             let expected: Vec<_> =

@@ -89,7 +89,7 @@ fn a_teleport_is_not_drawn_as_a_glide() {
 #[test]
 fn the_edge_of_the_view_has_hysteresis() {
     let mut table = pair(0.05, 0.0);
-    for (metres, is_seen) in [(300.0, false), (104.0, false), (99.0, true), (107.0, true), (109.0, false)] {
+    for (metres, is_seen) in [(300.0, false), (102.0, false), (99.0, true), (103.0, true), (105.0, false)] {
         table.put(table.handle(1), metres, 0.0);
         table.run(0.5);
         assert_eq!(table.sees(0, table.handle(1)), is_seen, "at {metres} m");

@@ -1,0 +1,93 @@
+//! `holm bench`: the ordinary server in one process, and a swarm in this one.
+
+mod audit;
+mod report;
+mod subject;
+mod workload;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
+
+use self::audit::Audit;
+pub use self::report::Report;
+use self::report::Sample;
+use self::subject::Subject;
+pub use self::workload::Workload;
+use crate::swarm::Swarm;
+use crate::target::Target;
+use crate::visit::gather;
+
+const TICK_RATE: f64 = 60.0;
+
+pub struct Bench {
+    pub executable: PathBuf,
+    pub workload: Workload,
+    pub players: usize,
+    pub seconds: u32,
+    pub warmup: u32,
+}
+
+struct Run {
+    swarm: Swarm,
+    audit: Audit,
+    /// The first this many bots also draw, sixty times a second. They never leave.
+    observers: usize,
+    replacements_per_second: f64,
+    random: Pcg32,
+}
+
+impl Bench {
+    pub fn run(&self) -> Result<Report> {
+        let world = tempfile::Builder::new().prefix("holm-bench-").tempdir()?;
+        self.workload.write_world(world.path())?;
+        let (mut server, target) = Subject::start(&self.executable, world.path())?;
+        let mut run = Run {
+            swarm: Swarm::new(target.clone(), self.workload.habits(), self.players)?,
+            audit: Audit::default(),
+            observers: (if self.workload == Workload::Plaza { 4 } else { 20 }).min(self.players),
+            replacements_per_second: self.players as f64 * self.workload.churn(),
+            random: Pcg32::seed_from_u64(0),
+        };
+        gather(&mut run.swarm, |_| {})?;
+        run.play(self.warmup, false)?;
+        let before = run.sample(&mut server, &target)?;
+        run.play(self.seconds, true)?;
+        let after = run.sample(&mut server, &target)?;
+        Ok(Report::new(self, &before, &after, &run.swarm, &mut run.audit))
+    }
+}
+
+impl Run {
+    fn play(&mut self, seconds: u32, is_measuring: bool) -> Result<()> {
+        let start = self.swarm.now();
+        let (mut frames, mut replacements) = (0.0, 0.0);
+        loop {
+            self.swarm.round(|play| self.audit.note_truth(play))?;
+            let now = self.swarm.now();
+            if now - start >= f64::from(seconds) {
+                return Ok(());
+            }
+            if (now - start) * TICK_RATE >= frames {
+                frames = ((now - start) * TICK_RATE).floor() + 1.0;
+                for (observer, bot) in self.swarm.bots[..self.observers].iter_mut().enumerate() {
+                    if let Some(play) = bot.as_mut().and_then(|bot| bot.client.play_mut()) {
+                        self.audit.observe(observer, play, is_measuring);
+                    }
+                }
+            }
+            while (now - start) * self.replacements_per_second >= replacements + 1.0
+                && self.observers < self.swarm.bots.len()
+            {
+                replacements += 1.0;
+                self.swarm.replace(self.random.random_range(self.observers..self.swarm.bots.len()));
+            }
+        }
+    }
+
+    fn sample(&self, server: &mut Subject, target: &Target) -> Result<Sample> {
+        Ok(Sample { seconds: self.swarm.now(), bots: self.swarm.totals, server: server.read(target)? })
+    }
+}

@@ -1,0 +1,229 @@
+//! Many bots on one thread.
+
+use std::collections::BTreeMap;
+use std::net::TcpStream;
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, anyhow};
+use hdrhistogram::Histogram;
+use holm_client::{Client, Event, Play};
+use holm_protocol::{Level, LevelData, decode};
+use mio::{Events, Interest, Poll, Token};
+
+use crate::socket::Socket;
+use crate::target::Target;
+use crate::temper::{Habits, Temper};
+
+/// The swarm looks at its sockets this often and never waits on them. A waiting reader would charge its wake-ups to
+/// a server on the same machine, as no real client does.
+const ROUND: Duration = Duration::from_millis(3);
+/// How many may be joining at once.
+const MOST_JOINING: usize = 32;
+
+pub(crate) struct Bot {
+    socket: Socket,
+    pub(crate) client: Client,
+    pub(crate) temper: Temper,
+    has_entered: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Totals {
+    pub(crate) bytes: u64,
+    pub(crate) snapshots: u64,
+    pub(crate) corrections: u64,
+}
+
+pub(crate) struct Swarm {
+    target: Target,
+    habits: Habits,
+    pub(crate) bots: Vec<Option<Bot>>,
+    /// When each bot's next tick is, apart from the bots so that a round touches only those that are due.
+    due: Vec<f64>,
+    vacant: Vec<usize>,
+    joining: usize,
+    pub(crate) playing: usize,
+    joins: u64,
+    /// A thread of its own opens the connections, since that blocks.
+    dial: Sender<()>,
+    dialled: Receiver<Result<TcpStream>>,
+    level: Option<(LevelData, Arc<Level>)>,
+    poll: Poll,
+    events: Events,
+    buffer: Vec<u8>,
+    start: Instant,
+    round_began: Instant,
+    pub(crate) totals: Totals,
+    /// In microseconds.
+    pub(crate) round_trips: Histogram<u64>,
+    /// How many bots lost their connection, by reason. They do not come back.
+    pub(crate) dropped: BTreeMap<String, usize>,
+}
+
+impl Swarm {
+    pub(crate) fn new(target: Target, habits: Habits, count: usize) -> Result<Self> {
+        let ((dial, requests), (answer, dialled), dialler) = (mpsc::channel(), mpsc::channel(), target.clone());
+        std::thread::spawn(move || requests.iter().try_for_each(|()| answer.send(dialler.connect()).map_err(drop)));
+        Ok(Self {
+            target,
+            habits,
+            bots: (0..count).map(|_| None).collect(),
+            due: vec![f64::INFINITY; count],
+            vacant: (0..count).rev().collect(),
+            joining: 0,
+            playing: 0,
+            joins: 0,
+            dial,
+            dialled,
+            level: None,
+            poll: Poll::new()?,
+            events: Events::with_capacity(count),
+            buffer: vec![0; 1 << 16],
+            start: Instant::now(),
+            round_began: Instant::now(),
+            totals: Totals::default(),
+            round_trips: Histogram::new_with_max(600_000_000, 2)?,
+            dropped: BTreeMap::new(),
+        })
+    }
+
+    pub(crate) fn now(&self) -> f64 {
+        self.start.elapsed().as_secs_f64()
+    }
+
+    /// Whether every bot has either entered the map or been turned away.
+    pub(crate) fn has_gathered(&self) -> bool {
+        self.playing + self.dropped.values().sum::<usize>() == self.bots.len()
+    }
+
+    /// One bot leaves, and a new one joins in its place.
+    pub(crate) fn replace(&mut self, index: usize) {
+        if self.remove(index) {
+            self.vacant.push(index);
+        }
+    }
+
+    /// Reads, steps and writes once. `on_news` sees each bot that has had a snapshot.
+    pub(crate) fn round(&mut self, mut on_news: impl FnMut(&Play)) -> Result<()> {
+        std::thread::sleep(ROUND.saturating_sub(self.round_began.elapsed()));
+        self.round_began = Instant::now();
+        self.admit()?;
+        self.poll.poll(&mut self.events, Some(Duration::ZERO)).or_else(|error| match error.kind() {
+            std::io::ErrorKind::Interrupted => Ok(()),
+            _ => Err(error),
+        })?;
+        let readable: Vec<usize> = self.events.iter().map(|event| event.token().0).collect();
+        for index in readable {
+            if let Some(reason) = self.read(index, &mut on_news)? {
+                self.lose(index, reason);
+            }
+        }
+        let now = self.now();
+        for index in 0..self.bots.len() {
+            if self.due[index] <= now && self.step(index).is_err() {
+                self.lose(index, "The connection was lost.".into());
+            }
+        }
+        Ok(())
+    }
+
+    fn admit(&mut self) -> Result<()> {
+        let dialling = self.joining - self.bots_joining();
+        for _ in 0..(self.vacant.len() - dialling).min(MOST_JOINING - self.joining) {
+            self.dial.send(())?;
+            self.joining += 1;
+        }
+        while let Ok(tcp) = self.dialled.try_recv() {
+            let (mut socket, mut client) = (Socket::new(tcp?)?, Client::default());
+            let index = self.vacant.pop().ok_or(anyhow!("a connection that nobody asked for"))?;
+            self.poll.registry().register(&mut socket.tcp, Token(index), Interest::READABLE)?;
+            client.greet(format!("Bot {}", self.joins + 1), self.target.map.clone(), None);
+            self.bots[index] = Some(Bot {
+                socket,
+                client,
+                temper: Temper::new(self.habits, self.joins, self.now()),
+                has_entered: false,
+            });
+            (self.joins, self.due[index]) = (self.joins + 1, 0.0);
+        }
+        Ok(())
+    }
+
+    /// Those that are connected, but not yet in the map.
+    fn bots_joining(&self) -> usize {
+        self.bots.len() - self.vacant.len() - self.playing - self.dropped.values().sum::<usize>()
+    }
+
+    /// Returns why the bot's connection ended, if it did.
+    fn read(&mut self, index: usize, on_news: &mut impl FnMut(&Play)) -> Result<Option<String>> {
+        let now = self.now();
+        let Some(bot) = &mut self.bots[index] else { return Ok(None) };
+        let before = bot.client.play().map(|play| *play.stats()).unwrap_or_default();
+        let mut decoded = Ok(());
+        let received = bot
+            .socket
+            .receive(&mut self.buffer, |frame| decoded = decoded.and_then(|()| bot.client.receive(now, frame)));
+        decoded.map_err(|error| anyhow!("the server sent a {error}"))?;
+
+        while let Some(event) = bot.client.poll_event() {
+            match event {
+                Event::Goodbye(reason) => return Ok(Some(reason.to_string())),
+                Event::Load(load) => {
+                    if self.level.is_none() {
+                        let data = decode(&self.target.fetch(&load.level_url)?)?;
+                        let level = Arc::new(Level::new(&data)?);
+                        self.level = Some((data, level));
+                    }
+                    self.level
+                        .iter()
+                        .for_each(|(_, level)| bot.client.enter(self.start.elapsed().as_secs_f64(), Arc::clone(level)));
+                    self.due[index] = 0.0;
+                }
+                Event::Placed { .. } if !bot.has_entered => {
+                    (bot.has_entered, self.due[index]) = (true, 0.0);
+                    (self.joining, self.playing) = (self.joining - 1, self.playing + 1);
+                }
+                Event::Placed { .. } | Event::Chat(_) => {}
+            }
+        }
+        let Ok(bytes) = received else { return Ok(Some("The connection was lost.".into())) };
+        self.totals.bytes += bytes as u64;
+        if let Some(play) = bot.client.play() {
+            let stats = play.stats();
+            self.totals.snapshots += stats.snapshots - before.snapshots;
+            self.totals.corrections += stats.corrections - before.corrections;
+            if stats.receipts > before.receipts {
+                self.round_trips.saturating_record((stats.last_round_trip_seconds * 1e6) as u64);
+            }
+            on_news(play);
+        }
+        Ok(None)
+    }
+
+    fn step(&mut self, index: usize) -> Result<(), tungstenite::Error> {
+        let now = self.now();
+        let Some(bot) = &mut self.bots[index] else { return Ok(()) };
+        if let Some((level, _)) = &self.level {
+            bot.temper.steer(&mut bot.client, level, now);
+        }
+        bot.client.update(now);
+        self.due[index] = bot.client.play().map_or(f64::INFINITY, |play| now + play.seconds_to_next_tick());
+        std::iter::from_fn(|| bot.client.poll_frame()).try_for_each(|frame| bot.socket.send(frame))
+    }
+
+    fn lose(&mut self, index: usize, reason: String) {
+        if self.remove(index) {
+            *self.dropped.entry(reason).or_default() += 1;
+        }
+    }
+
+    fn remove(&mut self, index: usize) -> bool {
+        let Some(mut bot) = self.bots[index].take() else { return false };
+        self.poll.registry().deregister(&mut bot.socket.tcp).ok();
+        self.due[index] = f64::INFINITY;
+        *if bot.has_entered { &mut self.playing } else { &mut self.joining } -= 1;
+        true
+    }
+}
