@@ -146,6 +146,7 @@ export class Game {
     this.look.face(yaw);
     if (!this.hasControls) startControls(this.core, this.canvas, this.look);
     this.hasControls = true;
+    this.refresh();
     this.curtain.lift();
   }
 

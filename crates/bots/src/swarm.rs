@@ -40,7 +40,7 @@ pub(crate) struct Swarm {
     target: Target,
     habits: Habits,
     pub(crate) bots: Vec<Option<Bot>>,
-    /// When each bot's next tick is, apart from the bots so that a round touches only those that are due.
+    /// When each bot is next due, apart from the bots so that a round touches only those that are due.
     due: Vec<f64>,
     vacant: Vec<usize>,
     joining: usize,
@@ -96,6 +96,12 @@ impl Swarm {
     /// Whether every bot has either entered the map or been turned away.
     pub(crate) fn has_gathered(&self) -> bool {
         self.playing + self.dropped.values().sum::<usize>() == self.bots.len()
+    }
+
+    /// Brings one bot up to this moment, so that it can be drawn.
+    pub(crate) fn updated(&mut self, index: usize) -> Option<&mut Play> {
+        self.step(index).ok()?;
+        self.bots[index].as_mut()?.client.play_mut()
     }
 
     /// One bot leaves, and a new one joins in its place.
@@ -209,7 +215,7 @@ impl Swarm {
             bot.temper.steer(&mut bot.client, level, now);
         }
         bot.client.update(now);
-        self.due[index] = bot.client.play().map_or(f64::INFINITY, |play| now + play.seconds_to_next_tick());
+        self.due[index] = bot.client.play().map_or(f64::INFINITY, |play| bot.temper.next_due(play, now));
         std::iter::from_fn(|| bot.client.poll_frame()).try_for_each(|frame| bot.socket.send(frame))
     }
 

@@ -1,7 +1,7 @@
 //! How a bot plays.
 
 use glam::{DVec2, Vec2, Vec3Swizzles};
-use holm_client::Client;
+use holm_client::{Client, Play};
 use holm_protocol::LevelData;
 use holm_sim::{Angle, Controls};
 use rand::{RngExt, SeedableRng};
@@ -10,6 +10,8 @@ use rand_pcg::Pcg32;
 const TURN_SECONDS: std::ops::Range<f64> = 1.0..3.0;
 const JUMP_SECONDS: std::ops::Range<f64> = 1.0..5.0;
 const CHAT_SECONDS: std::ops::Range<f64> = 0.0..40.0;
+/// Further than a bot walks between two heartbeats.
+const EDGE_METRES: f64 = 1.0;
 /// One restless bot in this many leans into a wall.
 const LEANERS: u64 = 10;
 
@@ -30,6 +32,7 @@ pub(crate) struct Temper {
     heading: Vec2,
     leans: bool,
     wall: Option<DVec2>,
+    has_just_steered: bool,
     next_turn: f64,
     next_jump: f64,
     next_chat: f64,
@@ -40,7 +43,17 @@ impl Temper {
         let mut random = Pcg32::seed_from_u64(number);
         let (next_jump, next_chat) = (now + random.random_range(JUMP_SECONDS), now + random.random_range(CHAT_SECONDS));
         let leans = habits.is_restless && number % LEANERS == LEANERS - 1;
-        Self { habits, random, heading: Vec2::Y, leans, wall: None, next_turn: now, next_jump, next_chat }
+        Self {
+            habits,
+            random,
+            heading: Vec2::Y,
+            leans,
+            wall: None,
+            has_just_steered: false,
+            next_turn: now,
+            next_jump,
+            next_chat,
+        }
     }
 
     pub(crate) fn steer(&mut self, client: &mut Client, level: &LevelData, now: f64) {
@@ -58,9 +71,21 @@ impl Temper {
             self.fidget(client, level, spot, now);
         }
         let controls = client.controls();
-        if self.heading != before || controls.forward == 0 {
+        self.has_just_steered = self.heading != before || controls.forward == 0;
+        if self.has_just_steered {
             (controls.forward, controls.yaw) = (Controls::FULL, Angle::facing(self.heading.x, self.heading.y));
         }
+    }
+
+    /// When it must next be steered and updated. One that is only walking on can catch up several ticks at a time.
+    pub(crate) fn next_due(&self, play: &Play, now: f64) -> f64 {
+        let next_tick = now + play.seconds_to_next_tick();
+        let offset = self.habits.centre.map(|centre| (play.body().position.xz() - centre).abs().max_element());
+        let is_near_edge = offset.is_none_or(|offset| offset > self.habits.area / 2.0 - EDGE_METRES);
+        if self.habits.is_restless || is_near_edge || self.has_just_steered {
+            return next_tick;
+        }
+        (now + play.seconds_to_next_heartbeat()).min(self.next_turn).max(next_tick)
     }
 
     fn fidget(&mut self, client: &mut Client, level: &LevelData, spot: DVec2, now: f64) {

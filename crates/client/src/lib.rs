@@ -5,9 +5,9 @@
 
 mod clock;
 mod figure;
+mod path;
 mod play;
 mod prediction;
-mod remote;
 mod roster;
 
 use std::collections::VecDeque;
@@ -20,7 +20,7 @@ use holm_sim::{Angle, Controls};
 
 pub use crate::figure::{Figure, Gait};
 pub use crate::play::{Play, Stats};
-pub use crate::remote::Remote;
+pub use crate::roster::Remote;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {

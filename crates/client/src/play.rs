@@ -8,9 +8,9 @@ use holm_sim::{Body, Controls, Support};
 
 use crate::clock::Clock;
 use crate::figure::{Figure, coarse_radians};
+use crate::path::Moment;
 use crate::prediction::Prediction;
-use crate::remote::{Moment, Remote};
-use crate::roster::Roster;
+use crate::roster::{Remote, Roster};
 
 const HEARTBEAT_SECONDS: f32 = 0.1;
 /// After this long without a change, the heartbeat slows.
@@ -71,7 +71,8 @@ impl Play {
             roster: Roster::default(),
             sequence: place.tick.0 as u16,
             unanswered: VecDeque::new(),
-            next_heartbeat: 0,
+            // Out of step with others who join at this tick, so that the server's reads are even.
+            next_heartbeat: -i64::from(place.id.0 % 64),
             last_change: 0,
             last_update: now,
             last_draw: 0.0,
@@ -110,6 +111,8 @@ impl Play {
             *smoothed += (sample - *smoothed) * if *smoothed == 0.0 { 1.0 } else { 0.125 };
         }
         if let Some(own) = &snapshot.own {
+            // Updates may be rarer than snapshots, in a hidden tab or a bot.
+            self.prediction.advance(&self.level, time, self.prediction.held);
             self.stats.confirmed = Some((snapshot.tick, own.body));
             if let Some(metres) = self.prediction.reconcile(&self.level, time, own) {
                 self.stats.corrections += 1;
@@ -167,33 +170,39 @@ impl Play {
         }
     }
 
-    /// Visits every other entity in view as of the last update.
-    pub fn draw(&mut self, mut visit: impl FnMut(usize, &Remote, Figure)) {
+    /// Visits every other entity in view, with its place, as of the last update.
+    pub fn draw(&mut self, mut visit: impl FnMut(usize, Figure)) {
         let elapsed = self.clock.local() - std::mem::replace(&mut self.last_draw, self.clock.local());
         let (time, ticks_per_snapshot) = (self.drawn_time(), self.ticks_per_snapshot);
         let moment = Moment { level: &self.level, time, elapsed, ticks_per_snapshot };
-        for (place, remote) in self.roster.places.iter_mut().enumerate() {
-            if let Some(remote) = remote.as_mut().filter(|remote| remote.identity.id != self.id)
-                && let Some(figure) = remote.draw(moment)
+        let paths = self.roster.paths(self.first_tick.plus(self.newest_snapshot as i32), self.newest_snapshot as f64);
+        for (place, path) in paths.iter_mut().enumerate() {
+            if let Some(path) = path.as_mut().filter(|path| path.id != self.id)
+                && let Some(figure) = path.draw(moment)
             {
-                visit(place, remote, Figure { tick: f64::from(self.first_tick.0) + figure.tick, ..figure });
+                visit(place, Figure { tick: f64::from(self.first_tick.0) + figure.tick, ..figure });
             }
         }
     }
 
     /// Everything in view, the player included.
     pub fn remotes(&self) -> impl Iterator<Item = &Remote> {
-        self.roster.places.iter().flatten()
+        self.roster.remotes.iter().flatten()
     }
 
     /// The entity at a place that [`Self::draw`] gave.
     pub fn remote(&self, place: usize) -> Option<&Remote> {
-        self.roster.places.get(place)?.as_ref()
+        self.roster.remotes.get(place)?.as_ref()
     }
 
     /// From the last update until another can have anything to do.
     pub fn seconds_to_next_tick(&self) -> f64 {
         self.clock.seconds((self.prediction.tick + 1) as f64 - self.clock.predicted())
+    }
+
+    /// How long updates can wait if the controls do not change.
+    pub fn seconds_to_next_heartbeat(&self) -> f64 {
+        self.clock.seconds(self.next_heartbeat.max(self.prediction.tick + 1) as f64 - self.clock.predicted())
     }
 
     pub fn id(&self) -> EntityId {

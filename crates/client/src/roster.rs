@@ -1,12 +1,29 @@
 //! The numbered list of entities in view, which mirrors the one that the server keeps for this client.
 
-use holm_protocol::{Level, Malformed, Record, RecordReader, Snapshot};
+use holm_protocol::{Field, Identity, Key, Level, Malformed, Record, RecordReader, Snapshot, Tick};
 
-use crate::Remote;
+use crate::path::Path;
 
+/// An entity in view.
+pub struct Remote {
+    pub identity: Identity,
+    /// By audience: everyone, party, owner.
+    fields: [Vec<Field>; 3],
+}
+
+impl Remote {
+    pub fn fields(&self) -> impl Iterator<Item = &Field> {
+        self.fields.iter().flatten()
+    }
+}
+
+/// Each list is by place. Nearly all news is of keys, so those lie together.
 #[derive(Default)]
 pub(crate) struct Roster {
-    pub(crate) places: Vec<Option<Remote>>,
+    pub(crate) remotes: Vec<Option<Remote>>,
+    newest_keys: Vec<Option<Key>>,
+    /// Kept only once something has been drawn, which most bots never ask for.
+    paths: Option<Vec<Option<Path>>>,
 }
 
 impl Roster {
@@ -20,24 +37,22 @@ impl Roster {
     ) -> Result<(), Malformed> {
         const UNKNOWN: Malformed = Malformed("news of an entity that was never introduced");
         let mut reader = RecordReader::new(snapshot.records, level.tick_rate);
-        while let Some((place, record)) = reader.read(|place| self.places.get(place)?.as_ref()?.last_key())? {
-            if place >= self.places.len() {
-                self.places.resize_with(place + 1, || None);
-            }
-            let entry = &mut self.places[place];
+        while let Some((place, record)) = reader.read(|place| *self.newest_keys.get(place)?)? {
             match record {
                 Record::Key(key) => {
-                    let age = snapshot.tick.0.wrapping_sub(key.tick.0);
-                    entry.as_mut().ok_or(UNKNOWN)?.push(key, time, age, horizon);
+                    *self.newest_keys.get_mut(place).ok_or(UNKNOWN)? = Some(key);
+                    if let Some(paths) = &mut self.paths {
+                        paths[place].as_mut().ok_or(UNKNOWN)?.push(key, time, age(&key, snapshot.tick), horizon);
+                    }
                 }
-                Record::Leave => drop(entry.take().ok_or(UNKNOWN)?),
+                Record::Leave => self.seat(place, None),
                 Record::Describe { identity, fields } => {
                     if let Some(identity) = identity {
                         level.kinds.get(usize::from(identity.kind)).ok_or(Malformed("unknown kind"))?;
-                        *entry = Some(Remote::new(identity));
+                        self.seat(place, Some(Remote { identity, fields: Default::default() }));
                     }
-                    let known = &mut entry.as_mut().ok_or(UNKNOWN)?.fields;
-                    for (known, news) in known.iter_mut().zip(fields) {
+                    let remote = self.remotes.get_mut(place).and_then(Option::as_mut).ok_or(UNKNOWN)?;
+                    for (known, news) in remote.fields.iter_mut().zip(fields) {
                         *known = news.unwrap_or_else(|| std::mem::take(known));
                     }
                 }
@@ -45,4 +60,29 @@ impl Roster {
         }
         Ok(())
     }
+
+    /// `tick` and `time` are the newest snapshot's.
+    pub(crate) fn paths(&mut self, tick: Tick, time: f64) -> &mut [Option<Path>] {
+        let start = |(remote, key): (&Option<Remote>, &Option<Key>)| {
+            let mut path = Path::new(&remote.as_ref()?.identity);
+            key.iter().for_each(|key| path.push(*key, time, age(key, tick), time));
+            Some(path)
+        };
+        self.paths.get_or_insert_with(|| self.remotes.iter().zip(&self.newest_keys).map(start).collect())
+    }
+
+    fn seat(&mut self, place: usize, remote: Option<Remote>) {
+        let length = self.remotes.len().max(place + 1);
+        self.remotes.resize_with(length, || None);
+        self.newest_keys.resize(length, None);
+        if let Some(paths) = &mut self.paths {
+            paths.resize_with(length, || None);
+            paths[place] = remote.as_ref().map(|remote| Path::new(&remote.identity));
+        }
+        (self.remotes[place], self.newest_keys[place]) = (remote, None);
+    }
+}
+
+fn age(key: &Key, now: Tick) -> u32 {
+    now.0.wrapping_sub(key.tick.0)
 }

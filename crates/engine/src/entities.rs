@@ -36,6 +36,7 @@ pub(crate) struct Entity {
     pub(crate) details: Box<Details>,
     pub(crate) home: Box<Region>,
     warps: u8,
+    steps: u8,
     keys: [Key; 3],
 }
 
@@ -139,8 +140,19 @@ impl Entities {
         let mut details = Box::new(Details::new(Identity { id, kind, name }, fields));
         details.owner = is_player.then_some(id);
         let (body, home, keys) = (Body::at(position), Box::new(home), [Key::ZERO; 3]);
-        self.slots[slot as usize] =
-            Some(Entity { id, kind, is_player, body, controls, movement, details, home, warps: 0, keys });
+        self.slots[slot as usize] = Some(Entity {
+            id,
+            kind,
+            is_player,
+            body,
+            controls,
+            movement,
+            details,
+            home,
+            warps: 0,
+            steps: slot as u8,
+            keys,
+        });
 
         let spot = position.xz().as_vec2();
         self.spots[slot as usize] = spot;
@@ -166,6 +178,14 @@ impl Entities {
         for range in Range::ALL {
             let stamp = &mut self.stamps[TrackId::new(slot, range).0 as usize];
             stamp.details = stamp.details.wrapping_add(1);
+        }
+    }
+
+    /// Reads the ground under these entities, only to have it in cache. The sockets have evicted it since the last
+    /// tick, and in this tight loop the misses overlap, where in the steps they would come one by one.
+    pub(crate) fn warm_terrain(&self, level: &Level, slots: impl Iterator<Item = u32>) {
+        if let Some(terrain) = level.space.terrain() {
+            std::hint::black_box(slots.fold(0, |sum, slot| sum ^ terrain.touch(self.spots[slot as usize])));
         }
     }
 
@@ -207,7 +227,10 @@ impl Entities {
         }
 
         let truth = entity.truth(tick, velocity);
-        for (range, key) in Range::ALL.into_iter().zip(&mut entity.keys) {
+        // Further ranges are checked less often: every second step, and every fourth. A teleport is news at once.
+        entity.steps = entity.steps.wrapping_add(1);
+        let ranges = if velocity.is_some() { entity.steps.trailing_zeros() as usize + 1 } else { Range::ALL.len() };
+        for (range, key) in Range::ALL.into_iter().zip(&mut entity.keys).take(ranges) {
             let truth = track::seen_from(range, &truth);
             if velocity.is_none() || track::is_outdated(key, &truth, entity.movement.gravity, self.timing) {
                 let track = TrackId::new(slot, range).0 as usize;

@@ -11,6 +11,7 @@ mod grid;
 mod map;
 mod placing;
 mod player;
+mod players;
 mod track;
 mod view;
 

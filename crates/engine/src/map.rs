@@ -12,6 +12,7 @@ use crate::details::Details;
 use crate::entities::{Entities, Handle, Newcomer};
 use crate::placing::place;
 use crate::player::Player;
+use crate::players::Players;
 use crate::track::Timing;
 use crate::{Audience, MapDef, PartyId, Region, view};
 
@@ -35,9 +36,7 @@ pub struct Map {
     random: Pcg32,
     entities: Entities,
     animals: Animals,
-    /// By the slot of the avatar.
-    players: Vec<Option<Box<Player>>>,
-    player_count: usize,
+    players: Players,
     joins: u32,
     scratch: view::Scratch,
     records: Vec<u8>,
@@ -54,8 +53,7 @@ impl Map {
             random: Pcg32::seed_from_u64(seed),
             entities: Entities::new(Timing { tick_rate, ticks_per_snapshot }, first.0),
             animals: Animals::default(),
-            players: Vec::new(),
-            player_count: 0,
+            players: Players::default(),
             joins: 0,
             scratch: view::Scratch::default(),
             records: Vec::new(),
@@ -71,7 +69,8 @@ impl Map {
     pub fn step(&mut self) {
         self.tick = self.tick.plus(1);
         let mut fallen = Vec::new();
-        for player in self.players.iter_mut().flatten() {
+        self.entities.warm_terrain(&self.def.level, self.players.all().iter().map(|player| player.handle.slot));
+        for player in self.players.all_mut() {
             if let Some(avatar) = self.entities.get_mut(player.handle) {
                 player.steer(&mut avatar.controls, self.tick, &self.def.level);
             }
@@ -84,14 +83,12 @@ impl Map {
     }
 
     pub fn join(&mut self, name: String) -> Result<Handle, Refusal> {
-        if self.player_count >= self.def.max_players {
+        if self.player_count() >= self.def.max_players {
             return Err(Refusal::Full);
         }
         let handle = self.add(self.def.player_kind, true, name, self.def.start)?;
-        let slot = handle.slot as usize;
-        self.players.resize_with(self.players.len().max(slot + 1), || None);
-        self.players[slot] = Some(Box::new(Player::new(handle, self.joins, self.tick)));
-        (self.player_count, self.joins) = (self.player_count + 1, self.joins.wrapping_add(1));
+        self.players.add(Player::new(handle, self.joins, self.tick));
+        self.joins = self.joins.wrapping_add(1);
         Ok(handle)
     }
 
@@ -106,13 +103,12 @@ impl Map {
     pub fn remove(&mut self, handle: Handle) {
         if self.entities.get(handle).is_some() {
             self.entities.remove(handle);
-            self.player_count -=
-                usize::from(self.players.get_mut(handle.slot as usize).and_then(Option::take).is_some());
+            self.players.remove(handle);
         }
     }
 
     pub fn receive(&mut self, handle: Handle, input: &Input) {
-        if let Some(player) = player_mut(&mut self.players, handle) {
+        if let Some(player) = self.players.get_mut(handle) {
             player.receive(input, self.tick.plus(1), &self.def.level);
         }
     }
@@ -120,17 +116,17 @@ impl Map {
     /// Whether this tick is the player's turn for a snapshot.
     pub fn is_due(&self, handle: Handle) -> bool {
         let is_turn = |turn: u32| self.tick.0.wrapping_add(turn).is_multiple_of(self.pace.ticks_per_snapshot.into());
-        self.player(handle).is_some_and(|player| player.is_unplaced() || is_turn(player.turn))
+        self.players.get(handle).is_some_and(|player| player.is_unplaced() || is_turn(player.turn))
     }
 
     /// Whether the client is too far behind to be sent more. Skipping its snapshots loses nothing.
     pub fn is_lagging(&self, handle: Handle) -> bool {
-        self.player(handle).is_some_and(Player::is_lagging)
+        self.players.get(handle).is_some_and(Player::is_lagging)
     }
 
     /// Appends all that the player has not yet been told, within its budget. Returns how many entities it has in view.
     pub fn write_snapshot(&mut self, handle: Handle, out: &mut Vec<u8>) -> usize {
-        let (Some(player), Some(avatar)) = (player_mut(&mut self.players, handle), self.entities.get(handle)) else {
+        let (Some(player), Some(avatar)) = (self.players.get_mut(handle), self.entities.get(handle)) else {
             return 0;
         };
         self.records.clear();
@@ -151,7 +147,7 @@ impl Map {
             return Err(Refusal::BadValue);
         }
         self.entities.teleport(handle.slot, to, self.tick);
-        if let Some(player) = player_mut(&mut self.players, handle) {
+        if let Some(player) = self.players.get_mut(handle) {
             player.teleported();
         }
         Ok(())
@@ -160,7 +156,7 @@ impl Map {
     /// A player's client is sent the new movement, and goes on predicting with it.
     pub fn set_movement(&mut self, handle: Handle, movement: Movement) -> Result<(), Refusal> {
         self.entities.get_mut(handle).ok_or(Refusal::Gone)?.movement = movement;
-        if let Some(player) = player_mut(&mut self.players, handle) {
+        if let Some(player) = self.players.get_mut(handle) {
             player.movement_changed();
         }
         Ok(())
@@ -184,7 +180,8 @@ impl Map {
 
     pub fn set_party(&mut self, handle: Handle, party: Option<PartyId>) -> Result<(), Refusal> {
         self.change_details(handle, |details| details.party = party)?;
-        if let Some(player) = player_mut(&mut self.players, handle) {
+        if let Some(player) = self.players.get_mut(handle) {
+            player.viewer.party = party;
             player.viewer.look_again();
         }
         Ok(())
@@ -208,7 +205,7 @@ impl Map {
     }
 
     pub fn player_count(&self) -> usize {
-        self.player_count
+        self.players.all().len()
     }
 
     pub fn entity_count(&self) -> usize {
@@ -239,12 +236,4 @@ impl Map {
         self.entities.touch_details(handle.slot);
         Ok(())
     }
-
-    fn player(&self, handle: Handle) -> Option<&Player> {
-        self.players.get(handle.slot as usize)?.as_deref().filter(|player| player.handle == handle)
-    }
-}
-
-fn player_mut(players: &mut [Option<Box<Player>>], handle: Handle) -> Option<&mut Player> {
-    players.get_mut(handle.slot as usize)?.as_deref_mut().filter(|player| player.handle == handle)
 }

@@ -1,6 +1,6 @@
 //! Turns an entity's motion into keys, encoded once for all the viewers at one range.
 
-use glam::{DVec3, IVec3};
+use glam::IVec3;
 use holm_protocol::{Key, Range, Stance};
 
 /// How far the truth may stray from a key before there is a new one.
@@ -70,9 +70,6 @@ pub(crate) fn seen_from(range: Range, truth: &Key) -> Key {
 #[inline]
 pub(crate) fn is_outdated(key: &Key, truth: &Key, gravity: f32, timing: Timing) -> bool {
     let age = truth.tick.0.wrapping_sub(key.tick.0);
-    if truth.warps != key.warps {
-        return true;
-    }
     if age < key.range.spacing(timing.ticks_per_snapshot) as u32 {
         return false;
     }
@@ -82,11 +79,10 @@ pub(crate) fn is_outdated(key: &Key, truth: &Key, gravity: f32, timing: Timing) 
     }
     let tolerance = &TOLERANCES[key.range as usize];
     let has_turned = |from: i8, to: i8| to.wrapping_sub(from).unsigned_abs() > tolerance.angle;
-    let position =
-        |key: &Key, ticks: u32| -> DVec3 { key.extrapolate(f64::from(ticks) / f64::from(timing.tick_rate), gravity).0 };
+    let expected = key.extrapolate(f64::from(age) / f64::from(timing.tick_rate), gravity).0;
     key.stance != truth.stance
         || has_turned(key.yaw as i8, truth.yaw as i8)
         || has_turned(key.head_yaw, truth.head_yaw)
         || has_turned(key.head_pitch, truth.head_pitch)
-        || position(key, age).distance_squared(position(truth, 0)) > tolerance.metres * tolerance.metres
+        || expected.distance_squared(truth.metres()) > tolerance.metres * tolerance.metres
 }

@@ -81,12 +81,17 @@ impl Key {
         (units + DVec3::splat(0.5).copysign(units)).as_ivec3()
     }
 
+    #[inline]
+    pub fn metres(&self) -> DVec3 {
+        self.position.as_dvec3() / UNITS_PER_METRE
+    }
+
     /// Position and velocity `seconds` after the key. With [`Stance::Terrain`] their Y is zero.
     #[inline]
     pub fn extrapolate(&self, seconds: f64, gravity: f32) -> (DVec3, Vec3) {
         let fall = DVec3::Y * if self.stance == Stance::Air { f64::from(gravity) * seconds } else { 0.0 };
         let velocity = self.velocity.as_dvec3() / UNITS_PER_METRE;
-        (self.position.as_dvec3() / UNITS_PER_METRE + (velocity - fall / 2.0) * seconds, (velocity - fall).as_vec3())
+        (self.metres() + (velocity - fall / 2.0) * seconds, (velocity - fall).as_vec3())
     }
 
     pub fn write(&self, base: &Self, tick_rate: u8, out: &mut Vec<u8>) {

@@ -85,13 +85,12 @@ impl Connection {
         Ok(is_writable)
     }
 
-    /// Sends `frame` and any chat that is due in one write. Returns the bytes on the wire.
-    pub(crate) fn send(&mut self, frame: &mut Vec<u8>, chat: &ChatLog) -> Result<usize, Ending> {
+    /// Chat rides in the snapshot's frame, so that it costs no write of its own.
+    pub(crate) fn add_chat(&mut self, chat: &ChatLog, frame: &mut Vec<u8>) {
         if let Some(place) = &mut self.chat_place {
             chat.write(place, frame);
         }
         frame.append(&mut self.notices);
-        Ok(self.link.send(bytes::Bytes::copy_from_slice(frame))?)
     }
 
     /// Call about once a second.

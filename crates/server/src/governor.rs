@@ -5,7 +5,7 @@ use holm_protocol::Pace;
 /// The share of its time that a map can be busy and still keep up.
 const OVERLOADED: f64 = 0.99;
 /// What a change of pace aims for.
-const COMFORTABLE: f64 = 0.9;
+const COMFORTABLE: f64 = 0.95;
 /// Snapshots are thinned to a third at most.
 const MOST_THINNING: u8 = 3;
 const SLOWEST_PERCENT: f64 = 10.0;
@@ -15,6 +15,7 @@ pub(crate) struct Governor {
     pace: Pace,
     tick_rate: u8,
     busy_seconds: f64,
+    sending_seconds: f64,
     ticks: u8,
     was_overloaded: bool,
 }
@@ -22,7 +23,15 @@ pub(crate) struct Governor {
 impl Governor {
     pub(crate) fn new(tick_rate: u8, ticks_per_snapshot: u8) -> Self {
         let normal = Pace { ticks_per_snapshot, time_percent: 100 };
-        Self { normal, pace: normal, tick_rate, busy_seconds: 0.0, ticks: 0, was_overloaded: false }
+        Self {
+            normal,
+            pace: normal,
+            tick_rate,
+            busy_seconds: 0.0,
+            sending_seconds: 0.0,
+            ticks: 0,
+            was_overloaded: false,
+        }
     }
 
     pub(crate) fn pace(&self) -> Pace {
@@ -38,32 +47,36 @@ impl Governor {
         100.0 / (f64::from(self.tick_rate) * f64::from(self.pace.time_percent))
     }
 
-    /// Takes the time that one tick took. Returns whether the pace has changed.
-    pub(crate) fn observe(&mut self, busy_seconds: f64) -> bool {
+    /// Takes the time that one tick took, and the part of it that went on snapshots. Returns whether the pace has changed.
+    pub(crate) fn observe(&mut self, busy_seconds: f64, sending_seconds: f64) -> bool {
         self.busy_seconds += busy_seconds;
+        self.sending_seconds += sending_seconds;
         self.ticks += 1;
         if self.ticks < self.tick_rate {
             return false;
         }
-        let load =
-            std::mem::take(&mut self.busy_seconds) / (f64::from(std::mem::take(&mut self.ticks)) * self.period());
-        let before = self.pace;
+        let window = f64::from(std::mem::take(&mut self.ticks)) * self.period();
+        let [load, sending] =
+            [&mut self.busy_seconds, &mut self.sending_seconds].map(|seconds| std::mem::take(seconds) / window);
         // One bad second may be another program's doing.
         let is_lasting = std::mem::replace(&mut self.was_overloaded, load > OVERLOADED) && load > OVERLOADED;
-        let (interval, percent) = (f64::from(before.ticks_per_snapshot), f64::from(before.time_percent));
-        let fitting_percent = (percent * COMFORTABLE / load).clamp(SLOWEST_PERCENT, 100.0).round() as u8;
-        let longest = self.normal.ticks_per_snapshot * MOST_THINNING;
 
-        if is_lasting && before.ticks_per_snapshot < longest {
-            self.pace.ticks_per_snapshot = ((interval * load / COMFORTABLE).ceil() as u8).min(longest);
-        } else if is_lasting {
-            self.pace.time_percent = fitting_percent;
-        } else if before.time_percent < 100 {
-            self.pace.time_percent = if load < COMFORTABLE - 0.1 { fitting_percent } else { before.time_percent };
-        } else {
-            // This supposes that all of the work is in the snapshots, so a faster pace is sure to fit.
-            let fitting = ((interval * load / OVERLOADED).ceil() as u8).max(self.normal.ticks_per_snapshot);
-            self.pace.ticks_per_snapshot = fitting.min(before.ticks_per_snapshot);
+        let before = self.pace;
+        let in_real_time = 100.0 / f64::from(before.time_percent);
+        let load_at = |interval: u8| {
+            (load - sending + sending * f64::from(before.ticks_per_snapshot) / f64::from(interval)) * in_real_time
+        };
+        let longest = self.normal.ticks_per_snapshot * MOST_THINNING;
+        let interval = (self.normal.ticks_per_snapshot..longest)
+            .find(|interval| load_at(*interval) <= COMFORTABLE)
+            .unwrap_or(longest);
+        let percent = if load_at(interval) <= OVERLOADED { 100.0 } else { 100.0 * COMFORTABLE / load_at(interval) };
+        let fitting = Pace { ticks_per_snapshot: interval, time_percent: percent.max(SLOWEST_PERCENT).round() as u8 };
+
+        let is_faster = interval < before.ticks_per_snapshot
+            || fitting.time_percent > before.time_percent.saturating_add(2).min(99);
+        if is_lasting || is_faster {
+            self.pace = fitting;
         }
         self.pace != before
     }
@@ -76,27 +89,28 @@ mod tests {
     /// The paces that it goes through in a minute, when a step and a round of snapshots take so many milliseconds.
     fn paces(governor: &mut Governor, step_ms: f64, snapshots_ms: f64) -> Vec<(u8, u8)> {
         let change = |_| {
-            let changed =
-                governor.observe((step_ms + snapshots_ms / f64::from(governor.pace.ticks_per_snapshot)) / 1000.0);
+            let sending_ms = snapshots_ms / f64::from(governor.pace.ticks_per_snapshot);
+            let changed = governor.observe((step_ms + sending_ms) / 1000.0, sending_ms / 1000.0);
             changed.then_some((governor.pace.ticks_per_snapshot, governor.pace.time_percent))
         };
         (0..3600).filter_map(change).collect()
     }
 
     #[test]
-    fn it_thins_snapshots_then_slows_time_and_recovers_in_reverse() {
+    fn it_thins_snapshots_then_slows_time_and_recovers() {
         let mut governor = Governor::new(60, 3);
         assert_eq!(paces(&mut governor, 4.0, 36.0), []);
         assert_eq!(paces(&mut governor, 4.0, 45.0), [(4, 100)]);
-        assert_eq!(paces(&mut governor, 25.0, 45.0), [(9, 100), (9, 50)]);
-        assert_eq!(paces(&mut governor, 1.0, 9.0), [(9, 100), (3, 100)]);
+        assert_eq!(paces(&mut governor, 10.0, 45.0), [(8, 100)]);
+        assert_eq!(paces(&mut governor, 25.0, 45.0), [(9, 53)]);
+        assert_eq!(paces(&mut governor, 1.0, 9.0), [(3, 100)]);
         assert!(governor.is_normal());
     }
 
     #[test]
     fn one_long_tick_changes_nothing() {
         let mut governor = Governor::new(60, 3);
-        governor.observe(3.0);
+        governor.observe(3.0, 1.0);
         assert_eq!(paces(&mut governor, 1.0, 9.0), []);
     }
 }

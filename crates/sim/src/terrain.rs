@@ -67,6 +67,14 @@ impl Terrain {
         TerrainPoint { height: corner + rise.dot(from_corner), gradient: rise * self.cells_per_metre.as_vec2() }
     }
 
+    /// A meaningless number that takes the same memory to find as the ground at `point`, and next to no arithmetic.
+    #[inline]
+    pub fn touch(&self, point: Vec2) -> u16 {
+        let grid = (point + self.half_size.as_vec2()) * self.cells_per_metre.as_vec2();
+        let first = (grid.y as usize).min(self.rows - 2) * self.columns + (grid.x as usize).min(self.columns - 2);
+        self.levels[first] ^ self.levels[first + self.columns]
+    }
+
     /// How far a ball travels before it touches the ground, to within a small share of its radius.
     pub(crate) fn sweep_ball(&self, from: DVec3, direction: Vec3, reach: f32, radius: f32) -> f32 {
         let clearance = |distance: f32| {

@@ -102,7 +102,7 @@ impl Core {
         self.rows.clear();
         if let (Some(play), Some(level)) = (self.client.play_mut(), &self.level) {
             self.rows.push(row(-1.0, &play.me(), &level.kinds));
-            play.draw(|place, _, figure| self.rows.push(row(place as f64, &figure, &level.kinds)));
+            play.draw(|place, figure| self.rows.push(row(place as f64, &figure, &level.kinds)));
         }
         self.rows.len()
     }

@@ -64,7 +64,7 @@ impl Audit {
     pub(super) fn observe(&mut self, observer: usize, play: &mut Play, is_measuring: bool) {
         let me = play.me();
         self.frame.clear();
-        play.draw(|place, _, figure| self.frame.push((place, figure, figure.position.xz().distance(me.position.xz()))));
+        play.draw(|place, figure| self.frame.push((place, figure, figure.position.xz().distance(me.position.xz()))));
         if !is_measuring {
             return;
         }

@@ -72,8 +72,8 @@ impl Run {
             }
             if (now - start) * TICK_RATE >= frames {
                 frames = ((now - start) * TICK_RATE).floor() + 1.0;
-                for (observer, bot) in self.swarm.bots[..self.observers].iter_mut().enumerate() {
-                    if let Some(play) = bot.as_mut().and_then(|bot| bot.client.play_mut()) {
+                for observer in 0..self.observers {
+                    if let Some(play) = self.swarm.updated(observer) {
                         self.audit.observe(observer, play, is_measuring);
                     }
                 }

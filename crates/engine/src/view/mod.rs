@@ -9,9 +9,9 @@ mod news;
 use glam::Vec2;
 use holm_protocol::{EntityId, Tick, View};
 
-use crate::MapDef;
 use crate::details::{Onlooker, Versions};
 use crate::entities::{Entities, Handle, Stamp, TrackId};
+use crate::{MapDef, PartyId};
 
 /// How far the centre of a view may be from the avatar, in metres.
 const MOST_CAMERA_OFFSET: f32 = 24.0;
@@ -24,10 +24,14 @@ const SURVEY_SECONDS: f32 = 0.25;
 
 pub(crate) struct Viewer {
     pub(crate) wish: View,
+    /// A copy of the avatar's, which would be a cache miss away.
+    pub(crate) party: Option<PartyId>,
     /// By place in the client's list. Every snapshot scans these, so what it seldom needs is in `told`.
     watches: Vec<Watch>,
     told: Vec<Told>,
     free_places: Vec<u32>,
+    /// Whether the last snapshot left news for later.
+    has_postponed: bool,
     next_survey: Option<Tick>,
     /// Spreads viewers' surveys over the snapshots.
     stagger: u32,
@@ -83,7 +87,17 @@ pub(crate) struct Scratch {
 impl Viewer {
     pub(crate) fn new(stagger: u32) -> Self {
         let (watches, told, free_places) = Default::default();
-        Self { wish: View::default(), watches, told, free_places, next_survey: None, stagger, in_view: 0 }
+        Self {
+            wish: View::default(),
+            party: None,
+            has_postponed: false,
+            watches,
+            told,
+            free_places,
+            next_survey: None,
+            stagger,
+            in_view: 0,
+        }
     }
 
     /// For when the viewer has jumped, or what it may see has changed.
@@ -102,10 +116,9 @@ impl Viewer {
         scratch: &mut Scratch,
         out: &mut Vec<u8>,
     ) {
-        let Some(avatar) = entities.get(me) else { return };
         let camera = Vec2::from(self.wish.camera.map(f32::from)).clamp_length_max(MOST_CAMERA_OFFSET);
         let outlook = Outlook {
-            onlooker: Onlooker { id: me.id, party: avatar.details.party },
+            onlooker: Onlooker { id: me.id, party: self.party },
             centre: entities.spots[me.slot as usize] + camera,
             distance: f32::from(self.wish.distance).max(LEAST_VIEW_DISTANCE).min(def.view_distance),
         };

@@ -49,7 +49,9 @@ impl Viewer {
         let drafts =
             changed.iter().map(|place| self.draft(*place as usize, outlook, entities, &mut scratch.descriptions));
         scratch.drafts.extend(drafts);
-        if scratch.drafts.iter().map(|draft| draft.bytes).sum::<usize>() > budget {
+        let is_over_budget = scratch.drafts.iter().map(|draft| draft.bytes).sum::<usize>() > budget;
+        let had_postponed = std::mem::replace(&mut self.has_postponed, is_over_budget);
+        if is_over_budget {
             self.postpone_the_least_urgent(outlook, entities, budget, scratch);
         }
 
@@ -74,7 +76,9 @@ impl Viewer {
                         writer.begin(place, kind).extend_from_slice(key_bytes(entities, watch, kind));
                     }
                     watch.stamp = entities.stamps[watch.track.0 as usize];
-                    self.told[place].waited = 0;
+                    if had_postponed {
+                        self.told[place].waited = 0;
+                    }
                 }
             }
         }

@@ -191,7 +191,7 @@ impl Table {
 
     pub(crate) fn drawn(&mut self, seat: usize) -> Vec<Figure> {
         let mut figures = Vec::new();
-        self.seats[seat].client.play_mut().unwrap().draw(|_, _, figure| figures.push(figure));
+        self.seats[seat].client.play_mut().unwrap().draw(|_, figure| figures.push(figure));
         figures
     }
 

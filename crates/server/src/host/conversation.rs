@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use bytes::Bytes;
 use holm_protocol::{ClientMessage, Goodbye, Hello, Load, ServerMessage, VERSION, encode};
 
 use super::seats::Stage;
@@ -25,9 +26,9 @@ impl Host {
         }
         let (level_url, scene_url) = (map.level_url.clone(), map.scene_url.clone());
         let load = Load { name: connection.name.clone(), map: map.id.clone(), level_url, scene_url };
-        match connection.send(&mut encode(&ServerMessage::Load(load)), &self.chat) {
+        match connection.link.send(encode(&ServerMessage::Load(load)).into()) {
             Ok(_) => _ = self.seat(connection, Stage::Loading { since: now }),
-            Err(ending) => connection.end(ending, &self.shared.chat),
+            Err(broken) => connection.end(broken.into(), &self.shared.chat),
         }
     }
 
@@ -44,7 +45,7 @@ impl Host {
             match (message, seat.stage) {
                 (ClientMessage::Input(input), Stage::Playing(handle)) => {
                     self.metrics.inputs += 1;
-                    self.map.receive(handle, &input);
+                    self.inputs.push((handle, input));
                 }
                 (ClientMessage::Chat(text), Stage::Playing(_)) => seat.connection.say(&text, &self.shared.chat, now),
                 (ClientMessage::Ready, Stage::Loading { .. }) => {
@@ -60,16 +61,16 @@ impl Host {
         Ok(())
     }
 
-    /// A client that is behind is skipped: its next snapshot will hold whatever it missed.
+    /// Adds a client's snapshot to the outbox, if it is due one. A client that is behind is skipped: its next snapshot
+    /// will hold whatever it missed.
     #[inline]
-    pub(super) fn write(&mut self, index: usize, now: Instant) -> Result<(), Ending> {
+    pub(super) fn compose(&mut self, index: usize, now: Instant) -> Result<(), Ending> {
         let Some(seat) = self.seats.get(index) else { return Ok(()) };
         let Stage::Playing(handle) = seat.stage else { return Ok(()) };
         if !self.map.is_due(handle) {
             return Ok(());
         }
-        let is_behind = !seat.connection.is_writable(now)? || self.map.is_lagging(handle);
-        if is_behind {
+        if !seat.connection.is_writable(now)? || self.map.is_lagging(handle) {
             self.metrics.skipped_snapshots += 1;
             // Once a stay, or a poor link would fill the log.
             if !std::mem::replace(&mut seat.was_ever_skipped, true) {
@@ -77,10 +78,18 @@ impl Host {
             }
             return Ok(());
         }
-        self.frame.clear();
-        self.metrics.entities_in_view += self.map.write_snapshot(handle, &mut self.frame) as u64;
-        self.metrics.sent_bytes += seat.connection.send(&mut self.frame, &self.chat)? as u64;
-        self.metrics.snapshots += 1;
+        let start = self.outbox.len();
+        self.metrics.entities_in_view += self.map.write_snapshot(handle, &mut self.outbox) as u64;
+        seat.connection.add_chat(&self.chat, &mut self.outbox);
+        self.addressees.push((index, start..self.outbox.len()));
+        Ok(())
+    }
+
+    pub(super) fn deliver(&mut self, index: usize, frame: Bytes) -> Result<(), Ending> {
+        if let Some(seat) = self.seats.get(index) {
+            self.metrics.sent_bytes += seat.connection.link.send(frame)? as u64;
+            self.metrics.snapshots += 1;
+        }
         Ok(())
     }
 

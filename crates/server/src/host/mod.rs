@@ -4,12 +4,14 @@ mod conversation;
 mod seats;
 
 use std::io;
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
-use holm_engine::Map;
-use holm_protocol::{Goodbye, Tick};
+use bytes::Bytes;
+use holm_engine::{Handle, Map};
+use holm_protocol::{Goodbye, Input, Tick};
 
 use self::seats::{Seats, Stage};
 use crate::chat::ChatLog;
@@ -38,14 +40,17 @@ pub(crate) struct Host {
     chat: ChatLog,
     metrics: MapMetrics,
     readable: Vec<usize>,
-    frame: Vec<u8>,
+    inputs: Vec<(Handle, Input)>,
+    /// This tick's frames end to end, and the seat and place of each.
+    outbox: Vec<u8>,
+    addressees: Vec<(usize, Range<usize>)>,
 }
 
 impl Host {
     pub(crate) fn new(shared: Arc<Shared>, index: usize, seed: u64) -> io::Result<Self> {
         let def = Arc::clone(&shared.world.maps[index].def);
         let governor = Governor::new(def.level.tick_rate, def.level.ticks_per_snapshot);
-        let (chat, metrics, readable, frame) = Default::default();
+        let (chat, metrics, readable, inputs, outbox, addressees) = Default::default();
         Ok(Self {
             shared,
             index,
@@ -55,7 +60,9 @@ impl Host {
             chat,
             metrics,
             readable,
-            frame,
+            inputs,
+            outbox,
+            addressees,
         })
     }
 
@@ -81,27 +88,35 @@ impl Host {
                     }
                 }
             }
-            self.tick(now)?;
-            self.govern(now.elapsed().as_secs_f64());
+            let sending_began = self.tick(now)?;
+            self.govern(now.elapsed().as_secs_f64(), sending_began.elapsed().as_secs_f64());
             due += Duration::from_secs_f64(self.governor.period());
         }
     }
 
     /// One tick: read every socket that has something, simulate, write to those whose turn it is.
-    fn tick(&mut self, now: Instant) -> io::Result<()> {
+    ///
+    /// System calls are kept apart from the engine's work, since each would empty the caches that the other needs.
+    fn tick(&mut self, now: Instant) -> io::Result<Instant> {
         self.seats.wake_readable(&mut self.readable)?;
         for position in 0..self.readable.len() {
             self.attend(self.readable[position], now, Self::read);
         }
+        self.inputs.drain(..).for_each(|(handle, input)| self.map.receive(handle, &input));
         self.map.step();
+        let sending_began = Instant::now();
         self.shared.chat.refresh(&mut self.chat);
         for index in 0..self.seats.span() {
-            self.attend(index, now, Self::write);
+            self.attend(index, now, Self::compose);
         }
+        while let Some((index, place)) = self.addressees.pop() {
+            self.attend(index, now, |host, index, _| host.deliver(index, Bytes::copy_from_slice(&host.outbox[place])));
+        }
+        self.outbox.clear();
         for index in (self.map.tick().0 as usize % 64..self.seats.span()).step_by(64) {
             self.attend(index, now, Self::check_pulse);
         }
-        Ok(())
+        Ok(sending_began)
     }
 
     /// Whatever goes wrong with one connection ends that connection only.
@@ -130,9 +145,9 @@ impl Host {
         seat.connection.end(ending, &self.shared.chat);
     }
 
-    fn govern(&mut self, busy_seconds: f64) {
+    fn govern(&mut self, busy_seconds: f64, sending_seconds: f64) {
         self.metrics.count_tick(busy_seconds);
-        if self.governor.observe(busy_seconds) {
+        if self.governor.observe(busy_seconds, sending_seconds) {
             let (pace, players) = (self.governor.pace(), self.map.player_count());
             self.map.set_pace(pace);
             if self.governor.is_normal() {

@@ -1,9 +1,9 @@
-//! Another entity: its recent keys, and the smooth path through them.
+//! An entity's recent keys, and the smooth path through them.
 
 use std::collections::VecDeque;
 
 use glam::{DVec3, Vec3, Vec3Swizzles};
-use holm_protocol::{Field, Identity, Key, Level, Range, Stance};
+use holm_protocol::{EntityId, Identity, Key, Level, Range, Stance};
 
 use crate::figure::{Figure, coarse_radians, turn};
 
@@ -13,10 +13,9 @@ const ERROR_HALF_LIFE_TICKS: f32 = 6.0;
 /// How fast the drawn time may drift when an entity changes range.
 const EASING: f64 = 0.1;
 
-pub struct Remote {
-    pub identity: Identity,
-    /// By audience: everyone, party, owner.
-    pub(crate) fields: [Vec<Field>; 3],
+pub(crate) struct Path {
+    pub(crate) id: EntityId,
+    kind: u16,
     keys: VecDeque<TimedKey>,
     /// How much later than near entities it is drawn, in ticks.
     extra_delay: f64,
@@ -51,17 +50,9 @@ pub(crate) struct Moment<'a> {
     pub(crate) ticks_per_snapshot: u8,
 }
 
-impl Remote {
-    pub(crate) fn new(identity: Identity) -> Self {
-        Self { identity, fields: Default::default(), keys: VecDeque::new(), extra_delay: 0.0, last_drawn: None }
-    }
-
-    pub fn fields(&self) -> impl Iterator<Item = &Field> {
-        self.fields.iter().flatten()
-    }
-
-    pub(crate) fn last_key(&self) -> Option<Key> {
-        self.keys.back().map(|timed| timed.key)
+impl Path {
+    pub(crate) fn new(&Identity { id, kind, .. }: &Identity) -> Self {
+        Self { id, kind, keys: VecDeque::new(), extra_delay: 0.0, last_drawn: None }
     }
 
     /// `age` is the key's age in the snapshot of time `received`. Nothing before `horizon` will be drawn again.
@@ -135,11 +126,11 @@ impl Remote {
     }
 
     fn following(&self, level: &Level, TimedKey { key, made, .. }: &TimedKey, time: f64) -> Figure {
-        let gravity = level.kinds[usize::from(self.identity.kind)].movement.gravity;
+        let gravity = level.kinds[usize::from(self.kind)].movement.gravity;
         let (position, velocity) = key.extrapolate((time - made) / f64::from(level.tick_rate), gravity);
         Figure {
-            id: self.identity.id,
-            kind: self.identity.kind,
+            id: self.id,
+            kind: self.kind,
             tick: time,
             position: grounded(level, position, key.stance == Stance::Terrain),
             velocity,
