@@ -1,57 +1,77 @@
 // What a crowd costs the page: draw calls, script time and garbage for each frame, with 500 characters on the screen.
-// Needs `npm ci` in web/, and Chromium. Takes the path of a screenshot to save, if you want one.
+// Needs `npm ci` in web/, and Chromium.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setup } from "../web/tests/support/build.js";
 import { BUNDLED, Harness, until } from "../web/tests/support/harness.js";
 
 const CHARACTERS = 500;
-const FRAMES = 150;
+const FRAMES = 450;
 /** Enough bots that this many are still in front of the camera as they roam. */
 const BOTS = 620;
 
 setup();
 const harness = new Harness();
 try {
-  const meadow = readFileSync(join(BUNDLED, "maps/meadow.toml"), "utf8").replace(/^start = .*$/m, "start = { around = [0, 0], size = 24, yaw = 0 }");
+  const meadow = readFileSync(join(BUNDLED, "maps/meadow.toml"), "utf8").replace(
+    /^start = .*$/m,
+    "start = { around = [0, 0], size = 24, yaw = 0 }",
+  );
   const { url, port } = await harness.serve(harness.world({ ".": { copy: BUNDLED }, "maps/meadow.toml": meadow }));
-  // The size changes what the GPU does, not the script. It is small so that software rendering can keep up.
-  const page = await harness.join(url, "Ann", "quality=high", { viewport: { width: 480, height: 240 } });
+  const page = await harness.join(url, "Ann", "quality=high", { viewport: { width: 320, height: 160 } });
+  await page.evaluate(drawOneTrianglePerCall);
   await page.keyboard.down("KeyS");
   await until(page, () => holm.me().position[2] < -16);
   await page.keyboard.up("KeyS");
-  await page.mouse.move(240, 200);
+  await page.mouse.move(160, 150);
   await page.mouse.wheel(0, 1000);
-  harness.run("bots", `http://127.0.0.1:${port}/`, "--count", `${BOTS}`, "--seconds", "900", "--area", "12");
+  harness.run("bots", `http://127.0.0.1:${port}/`, "--count", `${BOTS}`, "--seconds", "300", "--area", "12");
   await until(page, (count) => holm.stats().characters >= count, CHARACTERS);
 
   await page.evaluate(watchFrames, FRAMES);
   const frames = await page.evaluate(watchFrames, FRAMES);
   const devtools = await page.context().newCDPSession(page);
-  const sampling = { samplingInterval: 64, includeObjectsCollectedByMajorGC: true, includeObjectsCollectedByMinorGC: true };
+  const sampling = {
+    samplingInterval: 64,
+    includeObjectsCollectedByMajorGC: true,
+    includeObjectsCollectedByMinorGC: true,
+  };
   await devtools.send("HeapProfiler.startSampling", sampling);
   await page.evaluate(watchFrames, FRAMES / 3);
   const { profile } = await devtools.send("HeapProfiler.stopSampling");
 
   const sorted = (/** @type {string} */ key) => frames.map((frame) => frame[key]).sort((a, b) => a - b);
   const garbage = [...allocations(profile.head, false)].sort((a, b) => b.bytes - a.bytes);
-  console.log(JSON.stringify({
-    fewestCharacters: sorted("characters")[0],
-    mostDrawCalls: sorted("drawCalls").at(-1),
-    mostTriangles: sorted("triangles").at(-1),
-    scriptMsMedian: Number(sorted("scriptMs")[FRAMES >> 1].toFixed(2)),
-    scriptMsP95: Number(sorted("scriptMs")[Math.floor(FRAMES * 0.95)].toFixed(2)),
-    frameMsMedian: Math.round(sorted("frameMs")[FRAMES >> 1]),
-    garbageBytesPerFrame: Math.round(garbage.reduce((sum, { bytes }) => sum + bytes, 0) / (FRAMES / 3)),
-  }));
-  for (const { name, bytes } of garbage.slice(0, 12)) console.error(`${Math.round(bytes / (FRAMES / 3))} bytes a frame in ${name}`);
-  if (process.argv[2]) {
-    await page.setViewportSize({ width: 1100, height: 550 });
-    await page.evaluate(watchFrames, 3);
-    await page.screenshot({ path: process.argv[2] });
-  }
+  console.log(
+    JSON.stringify({
+      fewestCharacters: sorted("characters")[0],
+      mostDrawCalls: sorted("drawCalls").at(-1),
+      mostTriangles: sorted("triangles").at(-1),
+      scriptMsMedian: Number(sorted("scriptMs")[FRAMES >> 1].toFixed(2)),
+      scriptMsP95: Number(sorted("scriptMs")[Math.floor(FRAMES * 0.95)].toFixed(2)),
+      frameMsMedian: Math.round(sorted("frameMs")[FRAMES >> 1]),
+      garbageBytesPerFrame: Math.round(garbage.reduce((sum, { bytes }) => sum + bytes, 0) / (FRAMES / 3)),
+    }),
+  );
+  for (const { name, bytes } of garbage.slice(0, 12))
+    console.error(`${Math.round(bytes / (FRAMES / 3))} bytes a frame in ${name}`);
 } finally {
   await harness.close();
+}
+
+/**
+ * Runs in the page. Without a GPU this crowd takes a second a frame to fill in, and the script would never warm up.
+ * Every WebGL call and upload is still made.
+ */
+function drawOneTrianglePerCall() {
+  const context = WebGL2RenderingContext.prototype;
+  const { drawElements, drawElementsInstanced } = context;
+  context.drawElements = function (mode, _count, type, offset) {
+    drawElements.call(this, mode, 3, type, offset);
+  };
+  context.drawElementsInstanced = function (mode, _count, type, offset) {
+    drawElementsInstanced.call(this, mode, 3, type, offset, 1);
+  };
 }
 
 /**
@@ -63,7 +83,8 @@ async function watchFrames(count) {
   for (let last = holm.stats(); frames.length < count; ) {
     await new Promise(requestAnimationFrame);
     const now = holm.stats();
-    if (now.frames === last.frames + 1) frames.push({ ...now, scriptMs: last.scriptMs + (now.scriptMs - last.scriptMs) * 10 });
+    if (now.frames === last.frames + 1)
+      frames.push({ ...now, scriptMs: last.scriptMs + (now.scriptMs - last.scriptMs) * 10 });
     last = now;
   }
   return frames;

@@ -12,14 +12,24 @@ const PEER = join(ROOT, "bench/colyseus");
 /** Colyseus is saturated beyond this, and has no town. */
 const MOST_PEER_PLAYERS = 1000;
 const STANDARD = "crowd:250 crowd:500 crowd:700 crowd:1000 crowd:2500 crowd:4000 plaza:1000 town:1000".split(" ");
-const COLUMNS = ["cpu", "rssMiB", "snapshotHz", "simHz", "inputHz", "bytesPerClientPerSecond", "bytesPerEntityUpdate", "tickP99Ms"];
+const COLUMNS = [
+  "cpu",
+  "rssMiB",
+  "snapshotHz",
+  "simHz",
+  "inputHz",
+  "bytesPerClientPerSecond",
+  "bytesPerEntityUpdate",
+  "tickP99Ms",
+];
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { seconds: { type: "string", default: "15" }, chart: { type: "string" } },
 });
 const loads = positionals.length > 0 ? positionals : STANDARD;
-if (Number.parseInt(process.versions.node, 10) < 22) fail(`Colyseus needs Node 22 or newer, and this is ${process.version}.`);
+if (Number.parseInt(process.versions.node, 10) < 22)
+  fail(`Colyseus needs Node 22 or newer, and this is ${process.version}.`);
 if (!loads.every((load) => /^(crowd|plaza|town):\d+$/.test(load))) {
   fail("usage: node bench/compare.mjs [--seconds 15] [--chart FILE.svg] [crowd:700 plaza:1000 ...]");
 }
@@ -36,7 +46,12 @@ const results = loads.flatMap((load) => {
   return [holm, measure("Colyseus", process.execPath, [join(PEER, "run.mjs"), ...flags])];
 });
 
-const rows = results.map((result) => [`${result.workload} ${result.players}`, result.server, result.ok, ...COLUMNS.map((key) => result[key] ?? "")]);
+const rows = results.map((result) => [
+  `${result.workload} ${result.players}`,
+  result.server,
+  result.ok,
+  ...COLUMNS.map((key) => result[key] ?? ""),
+]);
 const heading = ["Workload", "Server", "ok", ...COLUMNS];
 for (const row of [heading, heading.map(() => "---"), ...rows]) console.error(`| ${row.join(" | ")} |`);
 if (values.chart) writeFileSync(values.chart, chart(results.filter(({ workload }) => workload === "crowd")));
@@ -53,7 +68,8 @@ function measure(server, program, args) {
 
 /** @type {(program: string, args: string[], cwd: string) => void} */
 function prepare(program, args, cwd) {
-  if (spawnSync(program, args, { cwd, stdio: ["ignore", 2, 2] }).status !== 0) fail(`${program} ${args.join(" ")} failed.`);
+  if (spawnSync(program, args, { cwd, stdio: ["ignore", 2, 2] }).status !== 0)
+    fail(`${program} ${args.join(" ")} failed.`);
 }
 
 /** @type {(message: string) => never} */

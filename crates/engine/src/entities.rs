@@ -21,6 +21,11 @@ pub struct Handle {
 }
 
 impl Handle {
+    /// A small number that no other entity in the map has at the same time.
+    pub fn index(self) -> usize {
+        self.slot as usize
+    }
+
     pub fn id(self) -> EntityId {
         self.id
     }

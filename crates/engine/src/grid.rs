@@ -34,6 +34,12 @@ impl Grid {
         }
     }
 
+    /// A meaningless number, read from every cell if there are enough `viewers` to be worth bringing them all into cache.
+    pub(crate) fn touch(&self, viewers: usize) -> u32 {
+        let cells = if viewers < 100 { &[] } else { self.cells.as_slice() };
+        cells.iter().filter_map(|cell| cell.first()).fold(0, |sum, slot| sum ^ slot)
+    }
+
     /// At least the slots within `radius`, each once.
     #[inline]
     pub(crate) fn around(&self, centre: Vec2, radius: f32) -> impl Iterator<Item = u32> {

@@ -1,3 +1,4 @@
+use std::hint::black_box;
 use std::mem::discriminant;
 use std::sync::Arc;
 
@@ -28,7 +29,7 @@ pub enum Refusal {
 /// One running map.
 ///
 /// Each tick, hand it the inputs that have arrived, call [`Map::step`], and then call [`Map::write_snapshot`] for
-/// each player who [`Map::is_due`] and can be written to.
+/// each player in [`Map::list_due`] who can be written to.
 pub struct Map {
     def: Arc<MapDef>,
     tick: Tick,
@@ -113,10 +114,15 @@ impl Map {
         }
     }
 
-    /// Whether this tick is the player's turn for a snapshot.
-    pub fn is_due(&self, handle: Handle) -> bool {
+    /// Lists the players whose turn it is for a snapshot.
+    pub fn list_due(&self, due: &mut Vec<Handle>) {
         let is_turn = |turn: u32| self.tick.0.wrapping_add(turn).is_multiple_of(self.pace.ticks_per_snapshot.into());
-        self.players.get(handle).is_some_and(|player| player.is_unplaced() || is_turn(player.turn))
+        let players = self.players.all().iter().filter(|player| player.is_unplaced() || is_turn(player.turn));
+        due.clear();
+        due.extend(players.map(|player| player.handle));
+        // As with the terrain: the misses overlap here, where in the snapshots they would come one by one.
+        let views = due.iter().filter_map(|handle| self.players.get(*handle)).map(|player| player.viewer.touch());
+        black_box(views.fold(self.entities.everyone.touch(due.len()), |sum, touched| sum ^ touched));
     }
 
     /// Whether the client is too far behind to be sent more. Skipping its snapshots loses nothing.

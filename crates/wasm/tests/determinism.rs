@@ -29,7 +29,7 @@ fn the_committed_wasm_and_the_native_build_reach_identical_state() {
     for tick in 0..TICKS {
         let (now, mut frame) = (tick as f64 / 60.0, Vec::new());
         map.step();
-        if map.is_due(player) {
+        if tick % 3 == 0 {
             map.write_snapshot(player, &mut frame);
         }
         let (body, _) = map.state(player).unwrap();

@@ -106,6 +106,11 @@ impl Viewer {
         self.watches.iter_mut().for_each(Watch::doubt_details);
     }
 
+    /// A meaningless number, read from each cache line that the next snapshot will scan.
+    pub(crate) fn touch(&self) -> u32 {
+        self.watches.iter().step_by(64 / size_of::<Watch>()).fold(0, |sum, watch| sum ^ watch.track.0)
+    }
+
     /// Writes the records of one snapshot.
     pub(crate) fn write(
         &mut self,

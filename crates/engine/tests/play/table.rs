@@ -154,9 +154,10 @@ impl Table {
             }
         }
         self.map.step();
+        let mut due = Vec::new();
+        self.map.list_due(&mut due);
         for seat in &mut self.seats {
-            if let Some(handle) = seat.handle.filter(|handle| self.map.is_due(*handle) && !self.map.is_lagging(*handle))
-            {
+            if let Some(handle) = seat.handle.filter(|handle| due.contains(handle) && !self.map.is_lagging(*handle)) {
                 let mut frame = Vec::new();
                 self.map.write_snapshot(handle, &mut frame);
                 seat.down.send(self.now + seat.one_way + seat.jitter * self.random.random::<f64>(), frame);

@@ -49,8 +49,10 @@ impl Host {
                 }
                 (ClientMessage::Chat(text), Stage::Playing(_)) => seat.connection.say(&text, &self.shared.chat, now),
                 (ClientMessage::Ready, Stage::Loading { .. }) => {
-                    seat.stage =
-                        Stage::Playing(self.map.join(seat.connection.name.clone()).map_err(|_| Goodbye::Full)?);
+                    let handle = self.map.join(seat.connection.name.clone()).map_err(|_| Goodbye::Full)?;
+                    seat.stage = Stage::Playing(handle);
+                    self.seats_by_avatar.resize(self.seats_by_avatar.len().max(handle.index() + 1), 0);
+                    self.seats_by_avatar[handle.index()] = index;
                     seat.connection.enter_world(&self.shared.chat);
                     tracing::debug!(name = ?seat.connection.name, "joined");
                 }
@@ -61,15 +63,12 @@ impl Host {
         Ok(())
     }
 
-    /// Adds a client's snapshot to the outbox, if it is due one. A client that is behind is skipped: its next snapshot
+    /// Adds a client's snapshot to the outbox. A client that is behind is skipped: its next snapshot
     /// will hold whatever it missed.
     #[inline]
     pub(super) fn compose(&mut self, index: usize, now: Instant) -> Result<(), Ending> {
         let Some(seat) = self.seats.get(index) else { return Ok(()) };
         let Stage::Playing(handle) = seat.stage else { return Ok(()) };
-        if !self.map.is_due(handle) {
-            return Ok(());
-        }
         if !seat.connection.is_writable(now)? || self.map.is_lagging(handle) {
             self.metrics.skipped_snapshots += 1;
             // Once a stay, or a poor link would fill the log.

@@ -36,12 +36,15 @@ pub(crate) struct Host {
     index: usize,
     map: Map,
     seats: Seats,
+    seats_by_avatar: Vec<usize>,
     governor: Governor,
     chat: ChatLog,
     metrics: MapMetrics,
+    /// The rest hold one tick's work.
     readable: Vec<usize>,
+    due: Vec<Handle>,
     inputs: Vec<(Handle, Input)>,
-    /// This tick's frames end to end, and the seat and place of each.
+    /// Frames end to end, and the seat and place of each.
     outbox: Vec<u8>,
     addressees: Vec<(usize, Range<usize>)>,
 }
@@ -50,16 +53,18 @@ impl Host {
     pub(crate) fn new(shared: Arc<Shared>, index: usize, seed: u64) -> io::Result<Self> {
         let def = Arc::clone(&shared.world.maps[index].def);
         let governor = Governor::new(def.level.tick_rate, def.level.ticks_per_snapshot);
-        let (chat, metrics, readable, inputs, outbox, addressees) = Default::default();
+        let (seats_by_avatar, chat, metrics, readable, due, inputs, outbox, addressees) = Default::default();
         Ok(Self {
             shared,
             index,
             map: Map::new(def, seed, Tick(0)),
             seats: Seats::new()?,
+            seats_by_avatar,
             governor,
             chat,
             metrics,
             readable,
+            due,
             inputs,
             outbox,
             addressees,
@@ -106,8 +111,9 @@ impl Host {
         self.map.step();
         let sending_began = Instant::now();
         self.shared.chat.refresh(&mut self.chat);
-        for index in 0..self.seats.span() {
-            self.attend(index, now, Self::compose);
+        self.map.list_due(&mut self.due);
+        for position in 0..self.due.len() {
+            self.attend(self.seats_by_avatar[self.due[position].index()], now, Self::compose);
         }
         while let Some((index, place)) = self.addressees.pop() {
             self.attend(index, now, |host, index, _| host.deliver(index, Bytes::copy_from_slice(&host.outbox[place])));
