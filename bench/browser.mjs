@@ -1,4 +1,4 @@
-// What a crowd costs the page: draw calls, script time and garbage for each frame, with 500 characters on the screen.
+// What a crowd costs the page: draw calls, script time and garbage for each frame, alone and among 500 others.
 // Needs `npm ci` in web/, and Chromium.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -7,8 +7,6 @@ import { BUNDLED, Harness, until } from "../web/tests/support/harness.js";
 
 const CHARACTERS = 500;
 const FRAMES = 450;
-/** Enough bots that this many are still in front of the camera as they roam. */
-const BOTS = 620;
 
 setup();
 const harness = new Harness();
@@ -25,12 +23,26 @@ try {
   await page.keyboard.up("KeyS");
   await page.mouse.move(160, 150);
   await page.mouse.wheel(0, 1000);
-  harness.run("bots", `http://127.0.0.1:${port}/`, "--count", `${BOTS}`, "--seconds", "300", "--area", "12");
-  await until(page, (count) => holm.stats().characters >= count, CHARACTERS);
-
-  await page.evaluate(watchFrames, FRAMES);
-  const frames = await page.evaluate(watchFrames, FRAMES);
   const devtools = await page.context().newCDPSession(page);
+  await devtools.send("Performance.enable", { timeDomain: "threadTicks" });
+  await measure(page, devtools);
+
+  harness.run("bots", `http://127.0.0.1:${port}/`, "--count", `${CHARACTERS}`, "--seconds", "300", "--area", "12");
+  await until(page, (count) => holm.stats().characters >= count, CHARACTERS);
+  await measure(page, devtools);
+} finally {
+  await harness.close();
+}
+
+/** @type {(page: import("playwright-core").Page, devtools: import("playwright-core").CDPSession) => Promise<void>} */
+async function measure(page, devtools) {
+  const scriptSeconds = async () =>
+    (await devtools.send("Performance.getMetrics")).metrics.find(({ name }) => name === "ScriptDuration").value;
+  await page.evaluate(watchFrames, FRAMES);
+  const before = await scriptSeconds();
+  const frames = await page.evaluate(watchFrames, FRAMES);
+  const cpuSeconds = (await scriptSeconds()) - before;
+
   const sampling = {
     samplingInterval: 64,
     includeObjectsCollectedByMajorGC: true,
@@ -41,22 +53,19 @@ try {
   const { profile } = await devtools.send("HeapProfiler.stopSampling");
 
   const sorted = (/** @type {string} */ key) => frames.map((frame) => frame[key]).sort((a, b) => a - b);
-  const garbage = [...allocations(profile.head, false)].sort((a, b) => b.bytes - a.bytes);
+  const rounded = (/** @type {number} */ value) => Number(value.toFixed(2));
   console.log(
     JSON.stringify({
       fewestCharacters: sorted("characters")[0],
       mostDrawCalls: sorted("drawCalls").at(-1),
       mostTriangles: sorted("triangles").at(-1),
-      scriptMsMedian: Number(sorted("scriptMs")[FRAMES >> 1].toFixed(2)),
-      scriptMsP95: Number(sorted("scriptMs")[Math.floor(FRAMES * 0.95)].toFixed(2)),
-      frameMsMedian: Math.round(sorted("frameMs")[FRAMES >> 1]),
-      garbageBytesPerFrame: Math.round(garbage.reduce((sum, { bytes }) => sum + bytes, 0) / (FRAMES / 3)),
+      scriptCpuMsPerFrame: rounded((cpuSeconds * 1000) / FRAMES),
+      frameCallbackMsMedian: rounded(sorted("scriptMs")[FRAMES >> 1]),
+      frameCallbackMsP95: rounded(sorted("scriptMs")[Math.floor(FRAMES * 0.95)]),
+      frameMsMedian: rounded(sorted("frameMs")[FRAMES >> 1]),
+      garbageBytesPerFrame: Math.round(allocated(profile.head, false) / (FRAMES / 3)),
     }),
   );
-  for (const { name, bytes } of garbage.slice(0, 12))
-    console.error(`${Math.round(bytes / (FRAMES / 3))} bytes a frame in ${name}`);
-} finally {
-  await harness.close();
 }
 
 /**
@@ -91,11 +100,10 @@ async function watchFrames(count) {
 }
 
 /**
- * What was allocated under the game's frame callback, by function.
- * @type {(node: any, isInFrame: boolean) => Generator<{ name: string, bytes: number }>}
+ * The bytes allocated under the game's frame callback.
+ * @type {(node: any, isInFrame: boolean) => number}
  */
-function* allocations({ callFrame, selfSize, children }, isInFrame) {
+function allocated({ callFrame, selfSize, children }, isInFrame) {
   const isCounted = isInFrame || callFrame.functionName === "frame";
-  if (isCounted && selfSize > 0) yield { name: callFrame.functionName || "(anonymous)", bytes: selfSize };
-  for (const child of children) yield* allocations(child, isCounted);
+  return children.reduce((sum, child) => sum + allocated(child, isCounted), isCounted ? selfSize : 0);
 }

@@ -73,8 +73,9 @@ impl Governor {
         let percent = if load_at(interval) <= OVERLOADED { 100.0 } else { 100.0 * COMFORTABLE / load_at(interval) };
         let fitting = Pace { ticks_per_snapshot: interval, time_percent: percent.max(SLOWEST_PERCENT).round() as u8 };
 
+        // Time speeds up only by more than the noise in the measurement.
         let is_faster = interval < before.ticks_per_snapshot
-            || fitting.time_percent > before.time_percent.saturating_add(2).min(99);
+            || (before.time_percent < 100 && fitting.time_percent >= (before.time_percent + 3).min(100));
         if is_lasting || is_faster {
             self.pace = fitting;
         }

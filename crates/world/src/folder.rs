@@ -29,9 +29,9 @@ impl Fault {
     }
 }
 
-/// Names match whatever their letter case, and however their accents are composed.
+/// Names match whatever their letter case and width, and however their accents are composed.
 pub(crate) fn same_name(a: &str, b: &str) -> bool {
-    a.nfc().flat_map(char::to_lowercase).eq(b.nfc().flat_map(char::to_lowercase))
+    a.nfkc().flat_map(char::to_lowercase).eq(b.nfkc().flat_map(char::to_lowercase))
 }
 
 impl Folder {

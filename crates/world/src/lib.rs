@@ -82,7 +82,12 @@ fn read_world(folder: &Folder, table: &Table, problems: &mut Vec<Problem>) -> Op
         return None;
     }
     let mut assets = Assets::new(folder);
-    let name = table.get("name").and_then(|name| name.text()).unwrap_or("Holm").to_owned();
+    let name = table
+        .get("name")
+        .and_then(|name| name.text())
+        .filter(|name| !name.trim().is_empty())
+        .unwrap_or("Holm")
+        .to_owned();
     let tick_rate = table.whole("tick_rate", 20..=120).unwrap_or(60);
     let snapshot_rate = table.whole("snapshot_rate", 5..=tick_rate).unwrap_or(20);
     let common = Common {

@@ -29,6 +29,7 @@ impl Source {
         let bytes = folder.read(&path, MAX_TOML_MIB).map_err(whole_file)?;
         // This follows a byte order mark, if there is one.
         let (text, _, is_garbled) = encoding_rs::UTF_8.decode(&bytes);
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let source = Self { path, text: text.into(), problems: RefCell::default() };
         if let Some(start) = source.text.find(char::REPLACEMENT_CHARACTER).filter(|_| is_garbled) {
             source
@@ -72,6 +73,8 @@ impl Source {
 fn syntax_help(message: &str, line: &str) -> &'static str {
     if line.contains(['“', '”', '‘', '’', '＝', '，', '\u{a0}', '\u{3000}', '−']) {
         "this line has typographic quotes, spaces or signs: type plain ones, such as \" and ="
+    } else if line.starts_with("```") {
+        "remove this line: it belongs to the page that the text was copied from"
     } else if line.contains('\\') {
         "write paths with forward slashes, or put them in 'single quotes'"
     } else if message.contains("duplicate") {

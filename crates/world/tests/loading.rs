@@ -110,6 +110,7 @@ fn files_as_people_save_them_mean_the_same() {
     for variant in [
         format!("\u{feff}{}", clean.replace('\n', "\r\n")).into_bytes(),
         utf16,
+        clean.replace('\n', "\r").replace("meadow", "ｍｅａｄｏｗ").into(),
         clean.replace("models/rabbit", "Models\\\\RABBIT").into(),
         clean.replace("models/rabbit", "models\\rabbit").into(),
         clean.replace("models/", "./maps/../models//").into(),

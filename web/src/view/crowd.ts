@@ -57,7 +57,8 @@ export class Crowd {
     this.time.seconds = seconds;
     this.drawn = 0;
     for (let row = figures.start; row < figures.end; row += ROW_LENGTH) this.add(figures, row);
-    for (const { nearest, detailed, plain } of this.troupes) {
+    for (let kind = 0; kind < this.troupes.length; kind++) {
+      const { nearest, detailed, plain } = this.troupes[kind];
       detailed.texture.needsUpdate = detailed.instances.count > 0;
       nearest.endFrame();
       detailed.commit();

@@ -34,7 +34,7 @@ export class Instances {
 
   /** Sends this frame's instances to be drawn, and starts the next frame's. */
   commit(): void {
-    for (const geometry of this.geometries) geometry.instanceCount = this.count;
+    for (let index = 0; index < this.geometries.length; index++) this.geometries[index].instanceCount = this.count;
     if (this.count > 0) {
       this.range.count = this.count * FLOATS_PER_INSTANCE;
       this.buffer.updateRanges[0] = this.range;

@@ -68,15 +68,13 @@ export class Sky {
       side: BackSide,
       depthWrite: false,
     });
-    // Drawn after the ground, so that only the pixels left over pay for it.
     const dome = Object.assign(new Mesh(new IcosahedronGeometry(1, 1), material), {
       frustumCulled: false,
-      renderOrder: 1,
     });
 
     const texels = isHighQuality ? 2048 : 1024;
     this.texelMetres = (2 * SHADOW_REACH) / texels;
-    this.sun = new DirectionalLight(info.sunColour, 2.6);
+    this.sun = new DirectionalLight(info.sunColour, 2.3);
     this.sun.castShadow = true;
     const { shadow } = this.sun;
     shadow.mapSize.setScalar(texels);
@@ -96,7 +94,7 @@ export class Sky {
     const skylight = new HemisphereLight(
       new Color(info.colour).lerp(new Color(info.horizonColour), 0.8),
       "#c2b48a",
-      1.7,
+      1.5,
     );
     this.group.add(dome, skylight, this.sun, this.sun.target);
   }

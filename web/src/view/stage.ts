@@ -1,4 +1,4 @@
-import { Fog, type PerspectiveCamera, Scene } from "three";
+import { Fog, Group, type PerspectiveCamera, Scene } from "three";
 import type { Downloads } from "../downloads";
 import type { Figures } from "../figures";
 import type { SceneInfo } from "../scene";
@@ -20,8 +20,8 @@ export class Stage {
     fog: Fog,
   ) {
     this.scene.fog = fog;
-    this.scene.add(sky.group, props.group, crowd.group);
-    if (terrain) this.scene.add(terrain.group);
+    // Roughly from near to far, so that hidden pixels are not shaded.
+    this.scene.add(props.group, crowd.group, terrain?.group ?? new Group(), sky.group);
   }
 
   static async build(

@@ -1,4 +1,4 @@
-import { NeutralToneMapping, PerspectiveCamera, WebGLRenderer } from "three";
+import { PerspectiveCamera, WebGLRenderer } from "three";
 import type { Look } from "../controls/look";
 import type { Downloads } from "../downloads";
 import type { Figures } from "../figures";
@@ -28,7 +28,8 @@ export class View {
       });
     }
     this.renderer.shadowMap.enabled = true;
-    this.renderer.toneMapping = NeutralToneMapping;
+    // Sorting makes garbage, and the stage is already in the order in which it is best drawn.
+    this.renderer.sortObjects = false;
     this.camera.rotation.order = "YXZ";
     addEventListener("resize", () => this.resize());
     this.resize();
