@@ -89,7 +89,7 @@ struct Progress {
 
 impl Progress {
     fn show(&mut self, swarm: &Swarm, seconds_left: Option<f64>) {
-        if swarm.now() < self.next {
+        if swarm.now() < self.next || swarm.playing == 0 {
             return;
         }
         self.next = swarm.now() + if self.is_live { 0.25 } else { 2.0 };

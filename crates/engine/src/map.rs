@@ -11,7 +11,6 @@ use rand_pcg::Pcg32;
 use crate::animals::Animals;
 use crate::details::Details;
 use crate::entities::{Entities, Handle, Newcomer};
-use crate::placing::place;
 use crate::player::Player;
 use crate::players::Players;
 use crate::track::Timing;
@@ -224,7 +223,7 @@ impl Map {
 
     fn add(&mut self, kind: u16, is_player: bool, name: String, home: Region) -> Result<Handle, Refusal> {
         let movement = self.def.level.kinds.get(usize::from(kind)).ok_or(Refusal::BadValue)?.movement;
-        let (position, yaw) = place(&self.def.level.space, &movement, &home, &mut self.random);
+        let (position, yaw) = home.place(&self.def.level.space, &movement, &mut self.random);
         let (fields, controls) = (&self.def.kinds[usize::from(kind)].fields, Controls { yaw, ..Controls::default() });
         let newcomer = Newcomer { kind, is_player, name, fields, movement, home, position, controls };
         self.entities.add(newcomer, self.tick).ok_or(Refusal::Full)
@@ -232,7 +231,7 @@ impl Map {
 
     fn send_home(&mut self, handle: Handle) {
         if let Some(entity) = self.entities.get(handle) {
-            let (position, _) = place(&self.def.level.space, &entity.movement, &entity.home, &mut self.random);
+            let (position, _) = entity.home.place(&self.def.level.space, &entity.movement, &mut self.random);
             self.teleport(handle, position).ok();
         }
     }

@@ -2,49 +2,79 @@
 
 use std::f32::consts::TAU;
 
-use glam::{DVec2, DVec3, Vec2, Vec3};
+use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
 use holm_sim::{Angle, Movement, Space, Stepper};
 use rand::RngExt;
 use rand_pcg::Pcg32;
 
 use crate::Region;
 
-const TRIES: usize = 24;
-/// How far above the ground a level's top is looked for, in metres.
-const SKY: f32 = 500.0;
+const TRIES: usize = 32;
+/// How far above and below height zero a level is looked for, and how far overhead a roof, in metres.
+const SKY: f32 = 1000.0;
 const ROOF: f32 = 20.0;
-
-pub(crate) fn place(space: &Space, movement: &Movement, region: &Region, random: &mut Pcg32) -> (DVec3, Angle) {
-    let yaw = region.yaw.unwrap_or_else(|| Angle(random.random()));
-    let mut stepper = Stepper::default();
-    let mut spot = region.centre;
-    for attempt in 0..TRIES {
-        spot = region.any_spot(random).clamp(-space.half_size(), space.half_size());
-        let ground = space.terrain().map(|terrain| terrain.at(spot));
-        let is_steep =
-            region.height.is_none() && ground.is_some_and(|ground| ground.gradient.length() > movement.max_gradient);
-        let Some(height) = region.height.or(ground.map(|ground| f64::from(ground.height))) else { break };
-        let feet = DVec3::new(spot.x, ground.map_or(height, |ground| height.max(ground.height.into())), spot.y);
-        // The inside of a closed mesh has room too, so a place with a roof over it is a second choice.
-        let head = feet + DVec3::Y * f64::from(movement.height);
-        let is_roofed = attempt < TRIES / 2
-            && region.height.is_none()
-            && stepper.sweep_ball(space, head, Vec3::Y, ROOF, 0.1) < ROOF;
-        if !is_steep && !is_roofed && stepper.has_room(space, movement, feet) {
-            return (feet, yaw);
-        }
-    }
-    // No room on the ground, or no ground: stand on top of whatever is there.
-    let base = space.terrain().map_or(0.0, |terrain| terrain.at(spot).height);
-    let sky = DVec3::new(spot.x, f64::from(base + SKY), spot.y);
-    let drop = stepper.sweep_ball(space, sky, Vec3::NEG_Y, 2.0 * SKY, movement.radius);
-    (sky - DVec3::Y * f64::from(if drop < 2.0 * SKY { drop + movement.radius } else { SKY }), yaw)
-}
+const PROBE_RADIUS: f32 = 0.05;
 
 impl Region {
     pub fn any_spot(&self, random: &mut Pcg32) -> DVec2 {
         let in_rectangle = (Vec2::new(random.random(), random.random()) - 0.5) * self.size;
         let (sin, cos) = libm::sincosf(random.random::<f32>() * TAU);
         self.centre + (in_rectangle + Vec2::new(sin, cos) * self.radius * random.random::<f32>().sqrt()).as_dvec2()
+    }
+
+    /// Somewhere with room and with ground under it. `None` if there seems to be no ground in the region at all.
+    pub fn find_footing(&self, space: &Space, movement: &Movement, random: &mut Pcg32) -> Option<DVec3> {
+        let mut search = Search { space, movement, stepper: Stepper::default() };
+        let mut any_spot = || self.any_spot(random).clamp(-space.half_size(), space.half_size());
+        // The inside of a closed mesh has room too, so a place with a roof over it is a second choice.
+        let asked_for = (0..TRIES).find_map(|attempt| search.as_asked(any_spot(), self.height, attempt < TRIES / 2));
+        // Otherwise on top of whatever is there, and in a level the lowest such place is its floor, not a wall.
+        asked_for.or_else(|| (0..TRIES).filter_map(|_| search.on_top(any_spot())).min_by(|a, b| a.y.total_cmp(&b.y)))
+    }
+
+    pub(crate) fn place(&self, space: &Space, movement: &Movement, random: &mut Pcg32) -> (DVec3, Angle) {
+        let centre = DVec3::new(self.centre.x, self.height.unwrap_or(0.0), self.centre.y);
+        (
+            self.find_footing(space, movement, random).unwrap_or(centre),
+            self.yaw.unwrap_or_else(|| Angle(random.random())),
+        )
+    }
+}
+
+struct Search<'a> {
+    space: &'a Space,
+    movement: &'a Movement,
+    stepper: Stepper,
+}
+
+impl Search<'_> {
+    /// At `height`, or without one on the terrain.
+    fn as_asked(&mut self, spot: DVec2, height: Option<f64>, wants_open_sky: bool) -> Option<DVec3> {
+        let ground = self.space.terrain().map(|terrain| terrain.at(spot));
+        let y = height.into_iter().chain(ground.map(|ground| ground.height.into())).reduce(f64::max)?;
+        let feet = DVec3::new(spot.x, y, spot.y);
+        let head = feet + DVec3::Y * f64::from(self.movement.height);
+        let is_fit = match height {
+            Some(_) => ground.is_some() || self.hit(head, Vec3::NEG_Y, SKY).is_some(),
+            None => {
+                ground?.gradient.length() <= self.movement.max_gradient
+                    && !(wants_open_sky && self.hit(head, Vec3::Y, ROOF).is_some())
+            }
+        };
+        (is_fit && self.stepper.has_room(self.space, self.movement, feet)).then_some(feet)
+    }
+
+    fn on_top(&mut self, spot: DVec2) -> Option<DVec3> {
+        let base = self.space.terrain().map_or(0.0, |terrain| terrain.at(spot).height);
+        let top = self.hit(spot.extend(f64::from(base + SKY)).xzy(), Vec3::NEG_Y, 2.0 * SKY)?;
+        let feet = top - DVec3::Y * f64::from(PROBE_RADIUS);
+        // Beside a wall there is no room on the floor, so it is dropped from above the wall.
+        let mut heights = (0..100).map(|step| feet + DVec3::Y * f64::from(self.movement.height) * f64::from(step));
+        heights.find(|feet| self.stepper.has_room(self.space, self.movement, *feet))
+    }
+
+    fn hit(&mut self, from: DVec3, direction: Vec3, reach: f32) -> Option<DVec3> {
+        let distance = self.stepper.sweep_ball(self.space, from, direction, reach, PROBE_RADIUS);
+        (distance < reach).then(|| from + (direction * distance).as_dvec3())
     }
 }

@@ -36,7 +36,10 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     let level = if options.verbose { Level::DEBUG } else { Level::INFO };
     tracing_subscriber::fmt().with_max_level(level).with_target(false).with_writer(std::io::stderr).init();
 
-    let world = World::load(&options.world.as_deref().map_or_else(|| Ok(bundled_world()), folder)?)?;
+    let world = match &options.world {
+        Some(path) => World::load(&folder(path)?).with_context(|| format!("cannot serve `{}`", path.display()))?,
+        None => World::load(&bundled_world())?,
+    };
     let mut address = options.listen;
     if options.lan && address.ip().is_loopback() {
         address.set_ip(Ipv4Addr::UNSPECIFIED.into());

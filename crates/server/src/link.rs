@@ -29,8 +29,19 @@ pub(crate) trait Link: Send {
 
     fn receive(&mut self) -> Result<Arrival, Broken>;
 
-    /// Returns the bytes that the frame takes on the wire. What cannot be written now is kept for [`Link::flush`].
-    fn send(&mut self, frame: Bytes) -> Result<usize, Broken>;
+    /// What cannot be written now is kept for [`Link::flush`].
+    fn send(&mut self, frame: Bytes) -> Result<(), Broken>;
+
+    /// Appends to `wire` what [`Link::send`] would write, so that many links' writes can be made together. The link
+    /// must be flushed, and be sent nothing else until those bytes have been written or given to [`Link::write`].
+    fn wrap(&mut self, frame: Bytes, wire: &mut Vec<u8>) -> Result<(), Broken>;
+
+    /// Like [`Link::send`], for bytes that are already wrapped.
+    fn write(&mut self, wire: &[u8]) -> Result<(), Broken>;
+
+    /// Where wrapped bytes can be written without the link.
+    #[cfg(target_os = "linux")]
+    fn descriptor(&self) -> std::os::fd::RawFd;
 
     /// Returns whether all that was sent has now been written.
     fn flush(&mut self) -> Result<bool, Broken>;

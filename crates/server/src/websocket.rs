@@ -18,13 +18,12 @@ const MOST_BYTES_READ_PER_TICK: usize = 2 * MAX_CLIENT_FRAME_BYTES;
 /// Nothing is sent while a frame is unwritten, so this holds one frame of any size that a map may ask for.
 const MOST_UNWRITTEN_BYTES: usize = 2 << 20;
 
-pub(crate) struct WebSocketLink {
-    socket: WebSocket<Stream>,
-    has_unwritten: bool,
-}
+pub(crate) struct WebSocketLink(WebSocket<Stream>);
 
 struct Stream {
     tcp: TcpStream,
+    /// The WebSocket writes here, and never blocks.
+    unwritten: Vec<u8>,
     /// How much more may be read in this round.
     share: usize,
     is_drained: bool,
@@ -42,41 +41,39 @@ impl WebSocketLink {
         let config = WebSocketConfig::default()
             .read_buffer_size(READ_BUFFER_BYTES)
             .write_buffer_size(0)
-            .max_write_buffer_size(MOST_UNWRITTEN_BYTES)
             .max_frame_size(Some(MAX_CLIENT_FRAME_BYTES))
             .max_message_size(Some(MAX_CLIENT_FRAME_BYTES));
-        let stream = Stream { tcp: TcpStream::from_std(tcp), share: 0, is_drained: true, trusts_short_reads: false };
-        Ok(Self {
-            socket: WebSocket::from_partially_read(stream, unread, Role::Server, Some(config)),
-            has_unwritten: false,
-        })
-    }
-
-    fn note_write(&mut self, result: Result<(), Error>) -> Result<(), Broken> {
-        self.has_unwritten = result.is_err();
-        result.or_else(|error| if would_block(&error) { Ok(()) } else { Err(Broken::Closed) })
+        let stream = Stream {
+            tcp: TcpStream::from_std(tcp),
+            unwritten: Vec::new(),
+            share: 0,
+            is_drained: true,
+            trusts_short_reads: false,
+        };
+        Ok(Self(WebSocket::from_partially_read(stream, unread, Role::Server, Some(config))))
     }
 }
 
 impl Link for WebSocketLink {
     fn source(&mut self) -> &mut dyn Source {
-        &mut self.socket.get_mut().tcp
+        &mut self.0.get_mut().tcp
     }
 
     fn wake(&mut self, event: Option<&Event>) {
-        let stream = self.socket.get_mut();
+        let stream = self.0.get_mut();
         (stream.share, stream.is_drained) = (MOST_BYTES_READ_PER_TICK, false);
         // Only epoll reports more data without first seeing a read fail, and not even epoll reports a close twice.
         stream.trusts_short_reads = cfg!(target_os = "linux") && event.is_some_and(|event| !event.is_read_closed());
     }
 
     fn receive(&mut self) -> Result<Arrival, Broken> {
-        match self.socket.read() {
+        match self.0.read() {
             Ok(Message::Binary(frame)) => Ok(Arrival::Frame(frame)),
             Ok(Message::Ping(_) | Message::Pong(_)) => Ok(Arrival::SignOfLife),
             Ok(Message::Text(_) | Message::Frame(_)) => Err(Broken::Malformed),
-            Err(error) if would_block(&error) && self.socket.get_ref().is_drained => Ok(Arrival::Nothing),
-            Err(error) if would_block(&error) => Ok(Arrival::Paused),
+            // Reading may have queued the answer to a ping.
+            Err(error) if would_block(&error) && self.0.get_ref().is_drained => self.flush().map(|_| Arrival::Nothing),
+            Err(error) if would_block(&error) => self.flush().map(|_| Arrival::Paused),
             Ok(Message::Close(_)) | Err(Error::Protocol(ProtocolError::ResetWithoutClosingHandshake)) => {
                 Err(Broken::Closed)
             }
@@ -85,32 +82,50 @@ impl Link for WebSocketLink {
         }
     }
 
-    fn send(&mut self, frame: Bytes) -> Result<usize, Broken> {
-        let header = match frame.len() {
-            ..126 => 2,
-            126..65_536 => 4,
-            _ => 10,
-        };
-        let bytes = header + frame.len();
-        let result = self.socket.send(Message::Binary(frame));
-        self.note_write(result).map(|()| bytes)
+    fn send(&mut self, frame: Bytes) -> Result<(), Broken> {
+        self.0.send(Message::Binary(frame)).map_err(|_| Broken::Closed)?;
+        self.flush().map(drop)
+    }
+
+    fn wrap(&mut self, frame: Bytes, wire: &mut Vec<u8>) -> Result<(), Broken> {
+        std::mem::swap(wire, &mut self.0.get_mut().unwritten);
+        let result = self.0.send(Message::Binary(frame));
+        std::mem::swap(wire, &mut self.0.get_mut().unwritten);
+        result.map_err(|_| Broken::Closed)
+    }
+
+    fn write(&mut self, wire: &[u8]) -> Result<(), Broken> {
+        self.0.get_mut().unwritten.extend_from_slice(wire);
+        self.flush().map(drop)
+    }
+
+    #[cfg(target_os = "linux")]
+    fn descriptor(&self) -> std::os::fd::RawFd {
+        std::os::fd::AsRawFd::as_raw_fd(&self.0.get_ref().tcp)
     }
 
     fn flush(&mut self) -> Result<bool, Broken> {
-        if self.has_unwritten {
-            let result = self.socket.flush();
-            self.note_write(result)?;
+        let Stream { tcp, unwritten, .. } = self.0.get_mut();
+        while !unwritten.is_empty() {
+            match tcp.write(unwritten) {
+                Ok(length @ 1..) => drop(unwritten.drain(..length)),
+                Err(error) if error.kind() == ErrorKind::WouldBlock && unwritten.len() <= MOST_UNWRITTEN_BYTES => {
+                    return Ok(false);
+                }
+                _ => return Err(Broken::Closed),
+            }
         }
-        Ok(!self.has_unwritten)
+        Ok(true)
     }
 
     fn probe(&mut self) -> Result<(), Broken> {
-        let result = self.socket.send(Message::Ping(Bytes::new()));
-        self.note_write(result)
+        self.0.send(Message::Ping(Bytes::new())).map_err(|_| Broken::Closed)?;
+        self.flush().map(drop)
     }
 
     fn close(&mut self) {
-        self.socket.close(None).ok();
+        self.0.close(None).ok();
+        self.flush().ok();
     }
 }
 
@@ -132,10 +147,41 @@ impl Read for Stream {
 
 impl Write for Stream {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.tcp.write(bytes)
+        self.unwritten.write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::net::TcpListener;
+
+    use super::*;
+
+    #[test]
+    fn a_frame_that_does_not_fit_the_socket_arrives_whole_and_in_order() {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let peer = std::net::TcpStream::connect(listener.local_addr().unwrap()).unwrap();
+        let mut link = WebSocketLink::new(listener.accept().unwrap().0, Vec::new()).unwrap();
+        let frame = |number: usize| Bytes::from(vec![number as u8; 300_000]);
+        let mut sent = 0;
+        while link.flush().unwrap() {
+            let mut wire = Vec::new();
+            link.wrap(frame(sent), &mut wire).unwrap();
+            link.write(&wire).unwrap();
+            sent += 1;
+        }
+        link.send(frame(sent)).unwrap();
+
+        let mut peer = WebSocket::from_raw_socket(peer, Role::Client, None);
+        let reader =
+            std::thread::spawn(move || (0..=sent).all(|number| peer.read().unwrap().into_data() == frame(number)));
+        while !link.flush().unwrap() {
+            std::thread::yield_now();
+        }
+        assert!(reader.join().unwrap());
     }
 }

@@ -84,7 +84,8 @@ impl Terrain {
         };
         let (mut distance, mut clear) = (0.0, clearance(0.0));
         while distance < reach {
-            let next = (distance + radius).min(reach);
+            // High above the ground it can take longer strides without passing through a hill.
+            let next = (distance + radius.max(clear / 8.0)).min(reach);
             let next_clear = clearance(next);
             // A ball that starts too close to the ground may still move away from it.
             if next_clear < 0.0 && next_clear < clear {

@@ -7,6 +7,7 @@ use holm_sim::Movement;
 use crate::assets::{Assets, Model};
 use crate::clips::{self, GAITS, RUN, WALK};
 use crate::folder::same_name;
+use crate::problem::closest;
 use crate::reader::{Table, Value};
 use crate::{movement, scene};
 
@@ -35,6 +36,9 @@ impl Kinds {
         let mut ids: Vec<&str> = values.iter().map(|value| value.key).collect();
         let player = ids.iter().position(|id| same_name(id, "player")).unwrap_or(ids.len());
         if player == ids.len() {
+            if let Some(slip) = values.iter().find(|value| closest(value.key, ["player"]).is_some()) {
+                slip.report(format!("there is a kind `{}`, but no `player`", slip.key), "did you mean `player`?");
+            }
             ids.push("player");
         }
         let read = |(index, id): (usize, &&str)| {

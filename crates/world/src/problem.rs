@@ -36,7 +36,7 @@ impl fmt::Display for Problem {
             report = report.with_source_code(NamedSource::new(&self.file, Arc::clone(text)));
         }
         let handler = GraphicalReportHandler::new_themed(GraphicalTheme::unicode_nocolor());
-        handler.with_wrap_lines(false).with_context_lines(0).render_report(out, report.as_ref())
+        handler.with_wrap_lines(false).with_context_lines(1).render_report(out, report.as_ref())
     }
 }
 
@@ -61,7 +61,11 @@ pub(crate) fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a s
     let likeness = |candidate: &str| {
         let candidate = candidate.to_lowercase();
         let contains = word.len().min(candidate.len()) > 2 && (candidate.contains(&word) || word.contains(&candidate));
-        strsim::normalized_damerau_levenshtein(&word, &candidate).max(if contains { 0.6 } else { 0.0 })
+        // Rigs put a prefix on their names, as in `mixamorig:Head`.
+        let ending = candidate.rsplit([':', '|']).next().unwrap_or_default();
+        let [whole, ending] =
+            [candidate.as_str(), ending].map(|name| strsim::normalized_damerau_levenshtein(&word, name));
+        whole.max(ending).max(if contains { 0.6 } else { 0.0 })
     };
     let scored = candidates.into_iter().map(|candidate| (likeness(candidate), candidate));
     scored.filter(|(score, _)| *score >= 0.6).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, candidate)| candidate)

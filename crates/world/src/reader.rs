@@ -31,7 +31,9 @@ impl Source {
         let (text, _, is_garbled) = encoding_rs::UTF_8.decode(&bytes);
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let source = Self { path, text: text.into(), problems: RefCell::default() };
-        if let Some(start) = source.text.find(char::REPLACEMENT_CHARACTER).filter(|_| is_garbled) {
+        if let Some(start) =
+            source.text.find(|letter| letter == '\0' || (is_garbled && letter == char::REPLACEMENT_CHARACTER))
+        {
             source
                 .report(start..start, Fault::new("this is not UTF-8 text", "save the file with UTF-8 as its encoding"));
         }
@@ -41,6 +43,7 @@ impl Source {
     /// Returns `None` if the text is not TOML.
     pub(crate) fn read<T>(&self, read: impl FnOnce(Table) -> T) -> Option<T> {
         match DeTable::parse(&self.text) {
+            _ if !self.problems.borrow().is_empty() => None,
             Ok(root) => Some(read(Table::new(self, root.get_ref(), 0..0))),
             Err(error) => {
                 let span = error.span().unwrap_or_default();
@@ -117,6 +120,11 @@ impl<'a> Table<'a> {
         self.values()
     }
 
+    /// Whether no problem has been found in the file so far.
+    pub(crate) fn is_sound(&self) -> bool {
+        self.source.problems.borrow().is_empty()
+    }
+
     pub(crate) fn ignore_rest(&self) {
         self.allows_any_key.set(true);
     }
@@ -175,10 +183,23 @@ impl Drop for Table<'_> {
             if !known.iter().any(|known| is_key(key.get_ref(), known)) {
                 self.source.report(
                     key.span(),
-                    Fault::new(format!("unknown key `{}`", key.get_ref()), suggest(key.get_ref(), &known)),
+                    Fault::new(format!("unknown key `{}`", key.get_ref()), unknown_key_help(key.get_ref(), &known)),
                 );
             }
         }
+    }
+}
+
+fn unknown_key_help(key: &str, known: &[&str]) -> String {
+    let is_among = |keys: &str| keys.split(' ').any(|other| is_key(key, other));
+    if is_among("terrain start open view_distance bandwidth max_players format tick_rate snapshot_rate")
+        && !known.contains(&"start")
+    {
+        "move this line to the top of the file: below a [header], it belongs to that header".into()
+    } else if is_among("fog sun_colour sun_yaw sun_elevation horizon_colour") {
+        format!("it belongs in a map's sky, as in `sky = {{ {key} = … }}`")
+    } else {
+        suggest(key, known)
     }
 }
 

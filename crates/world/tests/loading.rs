@@ -138,6 +138,9 @@ fn each_problem_has_its_file_line_cause_and_suggestion() {
         ("[kinds.a]\nflee = { from = 'playr' }", "no kind `playr`", "did you mean `player`?"),
         ("[kinds.a]\nmovement = 'momentun'", "no movement preset", "did you mean `momentum`?"),
         ("kinds.a.model = 'models/rabbit.glb'\nkinds.a.animation.run = 'Dash'", "no clip `Dash`", "`Idle`, `Walk`"),
+        ("\nkinds.players.height = 2", "no `player`", "did you mean `player`?"),
+        ("[kinds.a]\nstart = 'meadow' # here", "start = 'meadow' # here", "top of the file"),
+        ("\nn\0a\0", "not UTF-8", "encoding"),
         ("\nstart = 'medow'", "no map `medow`", "did you mean `meadow`?"),
         ("\nformat = 2\nlater = true", "newer format", "update Holm"),
         ("\nname = “Mine”", "", "typographic quotes"),
@@ -149,7 +152,7 @@ fn each_problem_has_its_file_line_cause_and_suggestion() {
         ("\n[[box]]\nat = [0, 0]", "`size` is missing", "add `size = "),
         (
             "\n[[scatter]]\nmodel = 'models/rabbit.glb'\ncount = 5\nclearing = 900",
-            "only 0 of these 5",
+            "room for 0 of these 5",
             "shrink `clearing`",
         ),
         ("\nsky.color = 'blue'", "bad value for `color`", "#86b04c"),
@@ -163,6 +166,13 @@ fn each_problem_has_its_file_line_cause_and_suggestion() {
         assert_eq!((problems.len(), problems[0].file.as_str(), problems[0].line()), (1, file, Some(line)), "{shown}");
         assert!(shown.contains(cause) && shown.contains(help), "{shown}");
     }
+}
+
+#[test]
+fn a_start_over_the_void_is_refused() {
+    let platform = "[[box]]\nat = [50, 0, 50]\nsize = 2";
+    assert!(load("", platform).err().unwrap()[0].cause.contains("no ground where players start"));
+    assert!(load("", format!("start.around = [50, 50]\n{platform}")).is_ok());
 }
 
 #[test]

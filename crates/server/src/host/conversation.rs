@@ -2,7 +2,6 @@
 
 use std::time::{Duration, Instant};
 
-use bytes::Bytes;
 use holm_protocol::{ClientMessage, Goodbye, Hello, Load, ServerMessage, VERSION, encode};
 
 use super::seats::Stage;
@@ -27,7 +26,7 @@ impl Host {
         let (level_url, scene_url) = (map.level_url.clone(), map.scene_url.clone());
         let load = Load { name: connection.name.clone(), map: map.id.clone(), level_url, scene_url };
         match connection.link.send(encode(&ServerMessage::Load(load)).into()) {
-            Ok(_) => _ = self.seat(connection, Stage::Loading { since: now }),
+            Ok(()) => _ = self.seat(connection, Stage::Loading { since: now }),
             Err(broken) => connection.end(broken.into(), &self.shared.chat),
         }
     }
@@ -77,19 +76,22 @@ impl Host {
             }
             return Ok(());
         }
-        let start = self.outbox.len();
-        self.metrics.entities_in_view += self.map.write_snapshot(handle, &mut self.outbox) as u64;
-        seat.connection.add_chat(&self.chat, &mut self.outbox);
-        self.addressees.push((index, start..self.outbox.len()));
+        self.frame.clear();
+        self.metrics.entities_in_view += self.map.write_snapshot(handle, &mut self.frame) as u64;
+        seat.connection.add_chat(&self.chat, &mut self.frame);
+        self.metrics.sent_bytes += self.outbox.add(index, seat.connection.link.as_mut(), &self.frame)? as u64;
+        self.metrics.snapshots += 1;
         Ok(())
     }
 
-    pub(super) fn deliver(&mut self, index: usize, frame: Bytes) -> Result<(), Ending> {
-        if let Some(seat) = self.seats.get(index) {
-            self.metrics.sent_bytes += seat.connection.link.send(frame)? as u64;
-            self.metrics.snapshots += 1;
-        }
-        Ok(())
+    pub(super) fn deliver(&mut self) {
+        let mut broken = Vec::new();
+        self.outbox.send(|index, wire| {
+            broken.extend(
+                self.seats.get(index).and_then(|seat| seat.connection.link.write(wire).err()).map(|why| (index, why)),
+            );
+        });
+        broken.into_iter().for_each(|(index, why)| self.end(index, why.into()));
     }
 
     pub(super) fn check_pulse(&mut self, index: usize, now: Instant) -> Result<(), Ending> {

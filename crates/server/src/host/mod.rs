@@ -1,18 +1,20 @@
 //! One map on its thread, with the connections of its players.
 
 mod conversation;
+mod outbox;
+#[cfg(target_os = "linux")]
+mod ring;
 mod seats;
 
 use std::io;
-use std::ops::Range;
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
-use bytes::Bytes;
 use holm_engine::{Handle, Map};
 use holm_protocol::{Goodbye, Input, Tick};
 
+use self::outbox::Outbox;
 use self::seats::{Seats, Stage};
 use crate::chat::ChatLog;
 use crate::connection::{Connection, Ending};
@@ -44,16 +46,15 @@ pub(crate) struct Host {
     readable: Vec<usize>,
     due: Vec<Handle>,
     inputs: Vec<(Handle, Input)>,
-    /// Frames end to end, and the seat and place of each.
-    outbox: Vec<u8>,
-    addressees: Vec<(usize, Range<usize>)>,
+    frame: Vec<u8>,
+    outbox: Outbox,
 }
 
 impl Host {
     pub(crate) fn new(shared: Arc<Shared>, index: usize, seed: u64) -> io::Result<Self> {
         let def = Arc::clone(&shared.world.maps[index].def);
         let governor = Governor::new(def.level.tick_rate, def.level.ticks_per_snapshot);
-        let (seats_by_avatar, chat, metrics, readable, due, inputs, outbox, addressees) = Default::default();
+        let (seats_by_avatar, chat, metrics, readable, due, inputs, frame, outbox) = Default::default();
         Ok(Self {
             shared,
             index,
@@ -66,8 +67,8 @@ impl Host {
             readable,
             due,
             inputs,
+            frame,
             outbox,
-            addressees,
         })
     }
 
@@ -115,10 +116,7 @@ impl Host {
         for position in 0..self.due.len() {
             self.attend(self.seats_by_avatar[self.due[position].index()], now, Self::compose);
         }
-        while let Some((index, place)) = self.addressees.pop() {
-            self.attend(index, now, |host, index, _| host.deliver(index, Bytes::copy_from_slice(&host.outbox[place])));
-        }
-        self.outbox.clear();
+        self.deliver();
         for index in (self.map.tick().0 as usize % 64..self.seats.span()).step_by(64) {
             self.attend(index, now, Self::check_pulse);
         }

@@ -8,6 +8,8 @@ use crate::{ColliderId, Terrain};
 
 /// Faces more upright than this are walls, which only the capsule meets.
 const WALL_NORMAL_Y: f32 = 0.15;
+/// An edge further from the feet than this share of the radius helps a climb, but holds nobody up by itself.
+const FIRM_REACH: f32 = 0.6;
 
 #[derive(Clone, Copy)]
 pub(super) struct Ground {
@@ -21,6 +23,8 @@ pub(super) struct Ground {
     /// The height of the highest surface straight below.
     pub(super) below: f32,
     pub(super) collider: Option<ColliderId>,
+    /// For an edge beyond firm reach, the gradient down which the feet slip off it.
+    slip: Option<Vec2>,
 }
 
 impl Ground {
@@ -51,9 +55,12 @@ impl Probe<'_> {
             ((f64::from(point.height) - self.origin.y) as f32, point.gradient)
         });
         let is_steep = self.is_steep(gradient);
-        let mut best = Ground { height, gradient, is_steep, edge_height: None, below: height, collider: None };
+        let mut best =
+            Ground { height, gradient, is_steep, edge_height: None, below: height, collider: None, slip: None };
+        let mut firm = height;
         for face in self.faces {
             if let Some(ground) = self.on_face(face, spot, feet_height + self.capsule.lift + 0.001) {
+                firm = if ground.slip.is_none() { firm.max(ground.height) } else { firm };
                 let below = best.below.max(ground.below);
                 if ground.height > best.height {
                     best = ground;
@@ -61,7 +68,12 @@ impl Probe<'_> {
                 best.below = below;
             }
         }
-        best
+        match best.slip.zip(best.edge_height) {
+            Some((gradient, edge)) if firm < edge - self.capsule.lift - 0.01 => {
+                Ground { gradient, is_steep: true, ..best }
+            }
+            _ => best,
+        }
     }
 
     fn is_steep(&self, gradient: Vec2) -> bool {
@@ -81,14 +93,15 @@ impl Probe<'_> {
         if height > highest {
             None
         } else if distance < 1e-4 {
-            Some(Ground { height, gradient, is_steep, edge_height: None, below: height, collider })
+            Some(Ground { height, gradient, is_steep, edge_height: None, below: height, collider, slip: None })
         } else if distance < self.capsule.radius && !is_steep {
             // The foot is a bowl one step deep, so a stair lifts it gradually, and no crack is narrow enough to fall in.
             // The bowl is at least as steep as the face, or a ramp's next triangle would hold the feet above the ramp.
             let share = distance / self.capsule.radius;
             let sink = (self.capsule.lift * share * share).max(distance * gradient.length()) + 1e-4;
             let (edge_height, below) = (Some(height), f32::NEG_INFINITY);
-            Some(Ground { height: height - sink, gradient, is_steep, edge_height, below, collider })
+            let slip = (share > FIRM_REACH).then(|| (nearest - spot) * (2.0 * sink / (distance * distance)));
+            Some(Ground { height: height - sink, gradient, is_steep, edge_height, below, collider, slip })
         } else {
             None
         }

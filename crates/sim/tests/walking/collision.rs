@@ -93,6 +93,26 @@ fn a_ledge_above_the_step_needs_a_jump() {
 }
 
 #[test]
+fn an_edge_holds_up_only_those_who_are_nearly_over_it() {
+    for (beyond_edge, stays) in [(0.1, true), (0.25, false), (0.33, false)] {
+        let mut rig = Rig::flat(Movement::CRISP);
+        rig.block([0.0, 0.0, 0.0], [2.0, 6.0, 20.0], UPRIGHT);
+        rig.body = Body::at(DVec3::new(1.0 + beyond_edge, 3.5, 0.0));
+        rig.run(2.0);
+        assert_near(rig.body.position.y, if stays { 3.0 } else { 0.0 }, 0.05);
+    }
+}
+
+#[test]
+fn climbs_steep_stairs_that_are_only_treads() {
+    let mut rig = Rig::flat(Movement::CRISP);
+    for tread in (1..20).map(f64::from) {
+        rig.block([0.0, tread * 0.25, 1.0 + tread * 0.22], [2.0, 0.03, 0.15], UPRIGHT);
+    }
+    assert!(rig.forward().run(2.0).iter().any(|body| body.position.y > 4.7));
+}
+
+#[test]
 fn a_ceiling_ends_a_jump_and_a_low_beam_blocks() {
     let mut rig = Rig::flat(Movement::CRISP);
     rig.block([0.0, 2.25, 0.0], [4.0, 0.1, 4.0], UPRIGHT);

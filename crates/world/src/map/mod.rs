@@ -10,6 +10,8 @@ use glam::Vec2;
 use holm_engine::{MapDef, Region, SpawnDef};
 use holm_protocol::{Level, LevelData, MAX_ENTITIES, TerrainData, encode};
 use holm_sim::Angle;
+use rand::SeedableRng;
+use rand_pcg::Pcg32;
 
 use self::places::Ground;
 use self::props::Props;
@@ -56,6 +58,15 @@ pub(crate) fn read(id: &str, is_start: bool, table: &Table, common: &Common, ass
     };
     let level =
         Level::new(&data).map_or_else(|error| table.report(error.to_string(), "this is a fault in Holm"), Some)?;
+    let player = &level.kinds[usize::from(common.kinds.player)].movement;
+    // After another problem, the missing ground may only be its consequence.
+    if table.is_sound() && start.find_footing(&level.space, player, &mut Pcg32::seed_from_u64(0)).is_none() {
+        let (cause, help) = (
+            "there is no ground where players start",
+            "put it over something solid, as in `start = { around = [5, 5] }`",
+        );
+        table.get("start").map_or_else(|| _ = table.report::<()>(cause, help), |start| start.report(cause, help));
+    }
     let def = MapDef {
         floor: level.space.lowest() - FALL_METRES,
         level: Arc::new(level),
@@ -89,7 +100,7 @@ fn read_terrain(table: &Table, assets: &mut Assets) -> Option<(TerrainData, scen
     let height = if heightmap.is_some() { table.require("height", "[0, 60]") } else { table.get("height") };
     let heights = height.and_then(|value| {
         let [low, high] = value.numbers(-10_000.0..=10_000.0, "[0, 60]: the heights of black and of white")?;
-        if low <= high { Some([low, high]) } else { value.expected("the lower height first") }
+        if low <= high { Some([low, high]) } else { value.expected("[low, high], in that order") }
     });
     let texture = table.get("texture").and_then(|value| assets.texture(&value));
     let tile = table.number("tile", 0.01..=200_000.0).unwrap_or(8.0);

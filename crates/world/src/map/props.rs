@@ -32,6 +32,7 @@ struct Template {
     /// `Some(None)` is a solid box.
     collider: Option<Option<u32>>,
     scale: f32,
+    lift: f32,
 }
 
 impl Props {
@@ -62,7 +63,7 @@ impl Props {
         for table in map.tables("box") {
             let colour = table.colour("colour").unwrap_or_else(|| "#b8ab94".into());
             let (look, is_solid) = props.look(&table, None, Some(colour));
-            let template = Template { look, collider: is_solid.then_some(None), scale: 1.0 };
+            let template = Template { look, collider: is_solid.then_some(None), scale: 1.0, lift: 0.0 };
             let at = table.require("at", "[0, 0]").and_then(|at| ground.position(&at));
             let size =
                 table.require("size", "[4, 2, 0.5]").and_then(|size| size.spread(0.001..=200_000.0, "[4, 2, 0.5]"));
@@ -79,6 +80,7 @@ impl Props {
         let model = table.require("model", "\"models/tree.glb\"").and_then(|value| assets.model(&value));
         let (look, is_solid) = self.look(table, model.as_deref(), None);
         let height = table.number("height", 0.001..=10_000.0);
+        let lift = table.number("lift", -10_000.0..=10_000.0).unwrap_or(0.0);
         let model = model?;
         let scale = match (height, own_height(&model)) {
             (Some(height), own) if own > 1e-9 => height / own,
@@ -87,7 +89,7 @@ impl Props {
             }
             (None, _) => 1.0,
         };
-        Some(Template { look, collider: is_solid.then(|| Some(self.mesh(&model))), scale })
+        Some(Template { look, collider: is_solid.then(|| Some(self.mesh(&model))), scale, lift })
     }
 
     /// Reads the keys that every entry has. Returns its place in `drawn`, if it is visible, and whether it is solid.
@@ -132,7 +134,7 @@ impl Props {
         if self.count > MAX_PROPS {
             return;
         }
-        let scale = scale * template.scale;
+        let (position, scale) = (position + DVec3::Y * f64::from(template.lift), scale * template.scale);
         if let Some(mesh) = template.collider {
             let rotation = Quat::from_euler(EulerRot::YXZ, rotation.y, rotation.x, rotation.z);
             self.colliders.push(ColliderData { mesh, placement: Placement { position, rotation, scale } });

@@ -52,7 +52,7 @@ pub(super) fn read(table: &Table, ground: &Ground, default_seed: u32) -> Vec<Cop
         }
     }
     if copies.len() < count as usize {
-        let cause = format!("only {} of these {count} found a place", copies.len());
+        let cause = format!("there is room for {} of these {count}", copies.len());
         table.report::<()>(cause, "widen the region, shrink `clearing` or raise `max_slope`");
     }
     copies
