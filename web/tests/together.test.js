@@ -103,25 +103,23 @@ test("a drawn frame shows sky, terrain, a shadow and both characters", async ({ 
   expect(picture.share([0, 0, 1, 0.25], isSky)).toBeGreaterThan(0.02);
   expect(picture.share([0.485, 0.48, 0.515, 0.7], isGrass)).toBeLessThan(0.4);
 
-  const { url: fieldUrl } = await harness.serve(harness.world(field()));
+  // Unseen walls stop Bob at a known place, however late his keys are let go.
+  const map =
+    "box = [{ at = [0, 4], size = [20, 2, 1], visible = false }, { at = [-4, 0], size = [1, 2, 20], visible = false }]";
+  const { url: fieldUrl } = await harness.serve(harness.world(field({ map })));
   await ann.goto(`${fieldUrl}?name=Ann&quality=low`);
   await until(ann, () => window.holm?.me());
-  await ann.keyboard.down("KeyS");
-  await until(ann, () => holm.me().position[2] < -1.5);
-  await ann.keyboard.up("KeyS");
-  await ann.keyboard.down("KeyA");
-  await until(ann, () => holm.me().position[0] > 1);
-  await ann.keyboard.up("KeyA");
-  await until(ann, () => holm.me().clip === "Idle");
   const isShadow = ([red, green, blue]) => green > red && red > blue && green < 125;
   const alone = await freshPicture(ann);
   expect(alone.share([0.54, 0.6, 0.66, 0.74], isShadow)).toBeGreaterThan(0.08);
 
-  await harness.join(fieldUrl, "Bob");
-  await seen(ann, "Bob");
+  const bob = await harness.join(fieldUrl, "Bob");
+  await bob.keyboard.down("KeyW");
+  await bob.keyboard.down("KeyD");
+  await seen(ann, "Bob", "it.position[0] < -3 && it.position[2] > 3");
   const together = await freshPicture(ann);
   const isNew = (colour, x, y) => colour.some((part, index) => Math.abs(part - alone.at(x, y)[index]) > 40);
-  expect(together.share([0.54, 0.25, 1, 0.62], isNew)).toBeGreaterThan(0.002);
+  expect(together.share([0.68, 0.34, 0.78, 0.55], isNew)).toBeGreaterThan(0.1);
   expect(await ann.evaluate(() => holm.stats().characters)).toBe(2);
   expect(harness.errors).toEqual([]);
 });

@@ -75,6 +75,10 @@ impl Path {
         self.extra_delay += (wanted_delay - self.extra_delay).clamp(-most_easing, most_easing);
 
         let time = moment.time - self.extra_delay;
+        // Nothing is known of a newcomer before its first key.
+        if self.last_drawn.is_none() && time < self.keys.front()?.starts {
+            return None;
+        }
         let (mut figure, warps) = self.at(moment, time);
         let mut error = Vec3::ZERO;
         if let Some(last) = self.last_drawn.filter(|last| last.warps == warps) {

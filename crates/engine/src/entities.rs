@@ -41,7 +41,6 @@ pub(crate) struct Entity {
     pub(crate) details: Box<Details>,
     pub(crate) home: Box<Region>,
     warps: u8,
-    steps: u8,
     keys: [Key; 3],
 }
 
@@ -145,19 +144,8 @@ impl Entities {
         let mut details = Box::new(Details::new(Identity { id, kind, name }, fields));
         details.owner = is_player.then_some(id);
         let (body, home, keys) = (Body::at(position), Box::new(home), [Key::ZERO; 3]);
-        self.slots[slot as usize] = Some(Entity {
-            id,
-            kind,
-            is_player,
-            body,
-            controls,
-            movement,
-            details,
-            home,
-            warps: 0,
-            steps: slot as u8,
-            keys,
-        });
+        self.slots[slot as usize] =
+            Some(Entity { id, kind, is_player, body, controls, movement, details, home, warps: 0, keys });
 
         let spot = position.xz().as_vec2();
         self.spots[slot as usize] = spot;
@@ -204,7 +192,10 @@ impl Entities {
         // On the ground, the distance covered also counts stairs, walls and carriers.
         let velocity =
             if support == Support::Air { velocity.as_dvec3() } else { (position - before) / f64::from(seconds) };
-        self.publish(slot, tick, Some(velocity));
+        // Further ranges are checked less often: every second tick, and every fourth.
+        let ranges =
+            if ticks == 1 { tick.0.wrapping_add(slot).trailing_zeros() as usize + 1 } else { Range::ALL.len() };
+        self.publish(slot, tick, Some(velocity), ranges);
         position.y
     }
 
@@ -218,11 +209,12 @@ impl Entities {
 
     /// Tells viewers that an entity stands still, for when it may not be stepped for a while.
     pub(crate) fn halt(&mut self, slot: u32, tick: Tick) {
-        self.publish(slot, tick, None);
+        self.publish(slot, tick, None, Range::ALL.len());
     }
 
+    /// Makes new keys for the nearest `ranges` that need them. Without a velocity, all do.
     #[inline]
-    fn publish(&mut self, slot: u32, tick: Tick, velocity: Option<DVec3>) {
+    fn publish(&mut self, slot: u32, tick: Tick, velocity: Option<DVec3>, ranges: usize) {
         let Some(entity) = &mut self.slots[slot as usize] else { return };
         let spot = entity.body.position.xz().as_vec2();
         let previous_spot = std::mem::replace(&mut self.spots[slot as usize], spot);
@@ -232,9 +224,6 @@ impl Entities {
         }
 
         let truth = entity.truth(tick, velocity);
-        // Further ranges are checked less often: every second step, and every fourth. A teleport is news at once.
-        entity.steps = entity.steps.wrapping_add(1);
-        let ranges = if velocity.is_some() { entity.steps.trailing_zeros() as usize + 1 } else { Range::ALL.len() };
         for (range, key) in Range::ALL.into_iter().zip(&mut entity.keys).take(ranges) {
             let truth = track::seen_from(range, &truth);
             if velocity.is_none() || track::is_outdated(key, &truth, entity.movement.gravity, self.timing) {

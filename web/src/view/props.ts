@@ -10,6 +10,7 @@ import {
   MeshLambertMaterial,
   type PerspectiveCamera,
   Quaternion,
+  Texture,
   Vector3,
 } from "three";
 import type { Downloads } from "../downloads";
@@ -40,8 +41,13 @@ export class Props {
 
   /** `reach` scales every draw distance that the world gives. */
   static async build(infos: PropsInfo[], downloads: Downloads, fog: number, reach: number): Promise<Props> {
+    const materials = new Map<string, Material>();
     const build = async (info: PropsInfo): Promise<PropSet> =>
-      new PropSet(info, await surfaces(info, downloads), info.drawDistance ? info.drawDistance * reach : fog);
+      new PropSet(
+        info,
+        await surfaces(info, downloads, materials),
+        info.drawDistance ? info.drawDistance * reach : fog,
+      );
     return new Props(await Promise.all(infos.map(build)));
   }
 
@@ -140,12 +146,20 @@ class PropSet {
   }
 }
 
-async function surfaces(info: PropsInfo, downloads: Downloads): Promise<Surface[]> {
+async function surfaces(info: PropsInfo, downloads: Downloads, materials: Map<string, Material>): Promise<Surface[]> {
   if (!info.url)
     return [{ geometry: new BoxGeometry(), material: new MeshLambertMaterial({ color: info.colour ?? "white" }) }];
   const { meshes } = await loadModel(info.url, info.hiddenNodes, downloads);
   const parts = mergeByMaterial(meshes, (geometry, mesh) => geometry.applyMatrix4(mesh.matrixWorld));
-  return parts.map(({ geometry, source }) => ({ geometry, material: matte(source) }));
+  return parts.map(({ geometry, source }) => ({ geometry, material: shared(matte(source), materials) }));
+}
+
+/** Models often have materials that are alike, and each change of material costs time and garbage in every frame. */
+function shared(material: Material, materials: Map<string, Material>): Material {
+  if (Object.values(material).some((value) => value instanceof Texture)) return material;
+  const key = JSON.stringify({ ...material.toJSON(), uuid: "", name: "" });
+  if (!materials.has(key)) materials.set(key, material);
+  return materials.get(key) ?? material;
 }
 
 function reachFromOrigin(geometry: BufferGeometry): number {

@@ -97,7 +97,7 @@ export function me(page) {
 /** A picture that was drawn after this call: its size, and a function from a pixel to its red, green and blue. */
 export async function freshPicture(page) {
   await until(page, (frames) => holm.stats().frames > frames + 2, await page.evaluate(() => holm.stats().frames));
-  const { width, height, channels, data } = decode(await page.screenshot());
+  const { width, height, channels, data } = decode(await page.screenshot({ style: "#hud { display: none }" }));
   const at = (x, y) => [0, 1, 2].map((part) => data[(y * width + x) * channels + part]);
   /** The share of a box's pixels that pass a test. The box is in shares of the picture. */
   const share = ([left, top, right, bottom], test) => {
