@@ -113,6 +113,8 @@ impl Table {
         while self.seats[seat].client.play().is_none() {
             self.tick();
         }
+        // As a page does on arrival. A client keeps paths only once it has drawn.
+        self.drawn(seat);
         seat
     }
 
