@@ -52,6 +52,11 @@ impl WebSocketLink {
         };
         Ok(Self(WebSocket::from_partially_read(stream, unread, Role::Server, Some(config))))
     }
+
+    fn send_now(&mut self, message: Message) -> Result<(), Broken> {
+        self.0.send(message).map_err(|_| Broken::Closed)?;
+        self.flush().map(drop)
+    }
 }
 
 impl Link for WebSocketLink {
@@ -83,8 +88,7 @@ impl Link for WebSocketLink {
     }
 
     fn send(&mut self, frame: Bytes) -> Result<(), Broken> {
-        self.0.send(Message::Binary(frame)).map_err(|_| Broken::Closed)?;
-        self.flush().map(drop)
+        self.send_now(Message::Binary(frame))
     }
 
     fn wrap(&mut self, frame: Bytes, wire: &mut Vec<u8>) -> Result<(), Broken> {
@@ -119,8 +123,7 @@ impl Link for WebSocketLink {
     }
 
     fn probe(&mut self) -> Result<(), Broken> {
-        self.0.send(Message::Ping(Bytes::new())).map_err(|_| Broken::Closed)?;
-        self.flush().map(drop)
+        self.send_now(Message::Ping(Bytes::new()))
     }
 
     fn close(&mut self) {

@@ -64,8 +64,8 @@ impl Workload {
         let mut world = "kinds.player.movement = { speed = 5, acceleration = 10000, friction = 10000 }";
         if self == Self::Town {
             world = "kinds.player.movement = { speed = 5 }
-                     kinds.rabbit = { height = 0.6, wander = { every = 3 }, flee = { from = 'player', within = 50 } }";
-            writeln!(map, "spawn = {{ kind = 'rabbit', count = 5000, size = {MAP_METRES} }}")?;
+                     kinds.animal = { height = 0.6, wander = { every = 3 }, flee = { from = 'player', within = 50 } }";
+            writeln!(map, "spawn = {{ kind = 'animal', count = 5000, size = {MAP_METRES} }}")?;
             writeln!(map, "scatter = {{ model = 'boulder.glb', count = 1000 }}")?;
             let mut random = rand_pcg::Pcg32::seed_from_u64(0);
             for _ in 0..1000 {

@@ -13,8 +13,10 @@ const GREETING_TIMEOUT: Duration = Duration::from_secs(20);
 const LOADING_TIMEOUT: Duration = Duration::from_secs(15 * 60);
 
 impl Host {
-    pub(super) fn seat(&mut self, connection: Connection, stage: Stage) -> Option<usize> {
-        self.seats.add(connection, stage).map_err(|refused| refused.end(Some(Goodbye::Full), &self.shared.chat)).ok()
+    pub(super) fn seat(&mut self, connection: Connection, stage: Stage) {
+        if let Err(refused) = self.seats.add(connection, stage) {
+            refused.end(Some(Goodbye::Full), &self.shared.chat);
+        }
     }
 
     /// Tells a connection to load this map. It has no avatar until it says that it is ready.
@@ -26,7 +28,7 @@ impl Host {
         let (level_url, scene_url) = (map.level_url.clone(), map.scene_url.clone());
         let load = Load { name: connection.name.clone(), map: map.id.clone(), level_url, scene_url };
         match connection.link.send(encode(&ServerMessage::Load(load)).into()) {
-            Ok(()) => _ = self.seat(connection, Stage::Loading { since: now }),
+            Ok(()) => self.seat(connection, Stage::Loading { since: now }),
             Err(broken) => connection.end(broken.into(), &self.shared.chat),
         }
     }

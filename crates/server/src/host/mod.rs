@@ -86,7 +86,7 @@ impl Host {
             }
             for mail in awaited.into_iter().chain(inbox.try_iter()) {
                 match mail {
-                    Mail::Stranger(connection) => _ = self.seat(connection, Stage::Greeting { since: now }),
+                    Mail::Stranger(connection) => self.seat(connection, Stage::Greeting { since: now }),
                     Mail::Traveller(connection) => self.welcome(connection, now),
                     Mail::Stop => {
                         (0..self.seats.span()).for_each(|index| self.end(index, Some(Goodbye::Stopping)));

@@ -54,7 +54,7 @@ impl Seats {
     }
 
     /// Gives the connection back if there is no room for it.
-    pub(super) fn add(&mut self, mut connection: Connection, stage: Stage) -> Result<usize, Box<Connection>> {
+    pub(super) fn add(&mut self, mut connection: Connection, stage: Stage) -> Result<(), Box<Connection>> {
         let index = self.free.last().copied().unwrap_or(self.seats.len());
         if index >= MOST_SEATS
             || self.poll.registry().register(connection.link.source(), Token(index), Interest::READABLE).is_err()
@@ -67,7 +67,7 @@ impl Seats {
         self.seats[index] = Some(Seat { connection, stage, was_ever_skipped: false, is_awake: false });
         // It may bring frames that it has read already, of which the kernel knows nothing.
         self.read_again(index);
-        Ok(index)
+        Ok(())
     }
 
     pub(super) fn remove(&mut self, index: usize) -> Option<Seat> {

@@ -79,7 +79,7 @@ pub(crate) fn read(id: &str, is_start: bool, table: &Table, common: &Common, ass
         max_players,
     };
     let scene = Scene {
-        start: [start.centre.x, start.height.unwrap_or(ground.at(start.centre).height.into()), start.centre.y],
+        start: ground.place(start.centre, start.height).to_array(),
         sky,
         terrain: terrain_look,
         kinds: kinds.iter().map(|kind| &kind.look).collect(),
@@ -137,7 +137,7 @@ fn read_spawns(map: &Table, common: &Common, ground: &Ground) -> Vec<SpawnDef> {
         let count = table.whole("count", 0..=MAX_SPAWNED).unwrap_or(1);
         let name = table.get("name").and_then(|name| name.text()).unwrap_or_default().to_owned();
         let region = ground.region(&table, Region { radius: if count > 1 { 10.0 } else { 0.0 }, ..Region::default() });
-        let value = table.require("kind", "\"rabbit\"")?;
+        let value = table.require("kind", "\"one of your kinds\"")?;
         let kind = value.choice("kind", &ids)? as u16;
         if kind == common.kinds.player {
             value.report("players are not spawned", "say where they arrive with `start = { around = [0, 0] }`");

@@ -28,10 +28,15 @@ impl Ground {
         self.half_size().is_none_or(|half| spot.abs().cmple(half).all())
     }
 
+    /// At `height`, or without one on the ground.
+    pub(super) fn place(&self, spot: DVec2, height: Option<f64>) -> DVec3 {
+        DVec3::new(spot.x, height.unwrap_or_else(|| self.at(spot).height.into()), spot.y)
+    }
+
     /// `[x, y, z]`, or `[x, z]` for a place on the ground. The flag says whether it is on the ground.
     pub(super) fn position(&self, value: &Value) -> Option<(DVec3, bool)> {
         let (spot, height) = point(value)?;
-        Some((DVec3::new(spot.x, height.unwrap_or_else(|| self.at(spot).height.into()), spot.y), height.is_none()))
+        Some((self.place(spot, height), height.is_none()))
     }
 
     /// Reads `around`, `radius`, `size` and `yaw`.

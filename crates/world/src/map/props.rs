@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use glam::{DVec3, EulerRot, Quat, Vec3};
+use glam::{DVec2, DVec3, EulerRot, Quat, Vec3};
 use holm_protocol::{ColliderData, MeshData};
 use holm_sim::Placement;
 
@@ -40,11 +40,7 @@ impl Props {
         let mut props = Self::default();
         for table in map.tables("prop") {
             let template = props.model_template(&table, assets);
-            let at = table
-                .get("at")
-                .map_or(Some((DVec3::Y * f64::from(ground.at(Default::default()).height), true)), |at| {
-                    ground.position(&at)
-                });
+            let at = table.get("at").map_or(Some((ground.place(DVec2::ZERO, None), true)), |at| ground.position(&at));
             let scale = table
                 .get("scale")
                 .and_then(|scale| scale.spread(0.001..=1000.0, "[1, 2, 1]"))
@@ -82,12 +78,12 @@ impl Props {
         let height = table.number("height", 0.001..=10_000.0);
         let lift = table.number("lift", -10_000.0..=10_000.0).unwrap_or(0.0);
         let model = model?;
-        let scale = match (height, own_height(&model)) {
-            (Some(height), own) if own > 1e-9 => height / own,
-            (Some(_), _) => {
+        let scale = match height.map(|height| (height, own_height(&model))) {
+            Some((height, own)) if own > 1e-9 => height / own,
+            Some(_) => {
                 return table.report("this model is flat, so `height` cannot scale it", "use `scale` instead");
             }
-            (None, _) => 1.0,
+            None => 1.0,
         };
         Some(Template { look, collider: is_solid.then(|| Some(self.mesh(&model))), scale, lift })
     }

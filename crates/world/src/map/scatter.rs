@@ -45,7 +45,7 @@ pub(super) fn read(table: &Table, ground: &Ground, default_seed: u32) -> Vec<Cop
         let under = ground.at(spot);
         if ground.contains(spot) && spot.distance(region.centre) >= clearing && under.gradient.length() <= steepest {
             copies.push(Copy {
-                position: DVec3::new(spot.x, region.height.unwrap_or(under.height.into()), spot.y),
+                position: ground.place(spot, region.height),
                 yaw: region.yaw.map_or(random.random::<f32>() * std::f32::consts::TAU, |yaw| yaw.radians()),
                 scale: least + (most - least) * random.random::<f32>(),
             });
