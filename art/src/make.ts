@@ -1,34 +1,12 @@
 import { mkdir, writeFile } from "node:fs/promises";
+import { basename } from "node:path";
 import { validateBytes } from "gltf-validator";
-import { islander } from "./islander/islander.ts";
-import type { Model } from "./model.ts";
+import { IMAGES, MODELS, SOUNDS, type World } from "./catalogue.ts";
 import { encodeGlb } from "./output/glb.ts";
-import { lookout } from "./props/lookout.ts";
-import { bush, flowers, grass } from "./props/plants.ts";
-import { boulder, rock } from "./props/rocks.ts";
-import { birch, oak, pine } from "./props/trees.ts";
-import { wall } from "./props/wall.ts";
-import { rabbit } from "./rabbit/rabbit.ts";
-import { groundDetail } from "./terrain/ground-detail.ts";
-import { meadow } from "./terrain/meadow.ts";
+import { encodeWav } from "./output/wav.ts";
 
-const WORLD = new URL("../../worlds/isles/", import.meta.url);
-
-const MODELS: [name: string, build: () => Model, maxTriangles: number, maxKilobytes: number][] = [
-  ["islander", islander, 1400, 120],
-  ["rabbit", rabbit, 600, 120],
-  ["oak", oak, 260, 30],
-  ["pine", pine, 260, 30],
-  ["birch", birch, 260, 30],
-  ["rock", rock, 80, 30],
-  ["boulder", boulder, 80, 30],
-  ["bush", bush, 100, 30],
-  ["flowers", flowers, 90, 30],
-  ["grass", grass, 24, 30],
-  ["wall", wall, 450, 30],
-  // A one-off landmark of some 200 stones, which cannot fit the size of a scattered prop.
-  ["lookout", lookout, 2500, 85],
-];
+const WORLDS = new URL("../../worlds/", import.meta.url);
+const MAX_SOUND_KILOBYTES = 50;
 
 /** Carries on, so that a file over its budget can still be looked at. */
 function fail(message: string): void {
@@ -36,21 +14,31 @@ function fail(message: string): void {
   process.exitCode = 1;
 }
 
-async function save(path: string, bytes: Uint8Array, maxKilobytes: number, note = ""): Promise<void> {
-  const file = new URL(path, WORLD);
-  await mkdir(new URL(".", file), { recursive: true });
-  await writeFile(file, bytes);
+async function save(
+  path: string,
+  worlds: readonly World[],
+  bytes: Uint8Array,
+  maxKilobytes: number,
+  note = "",
+): Promise<void> {
+  for (const world of worlds) {
+    const file = new URL(`${world}/${path}`, WORLDS);
+    await mkdir(new URL(".", file), { recursive: true });
+    await writeFile(file, bytes);
+  }
   const kilobytes = bytes.length / 1000;
-  console.log(`${path.padEnd(20)} ${kilobytes.toFixed(1).padStart(6)} kB  ${note}`);
+  console.log(`${path.padEnd(22)} ${kilobytes.toFixed(1).padStart(6)} kB  ${note.padStart(14)}  ${worlds.join(" ")}`);
   if (kilobytes >= maxKilobytes) fail(`${path} must be under ${maxKilobytes} kB`);
 }
 
-for (const [name, build, maxTriangles, maxKilobytes] of MODELS) {
-  const bytes = await encodeGlb(name, build());
+for (const [path, build, maxTriangles, maxKilobytes, worlds] of MODELS) {
+  const bytes = await encodeGlb(basename(path), build());
   const { issues, info } = await validateBytes(bytes);
-  await save(`models/${name}.glb`, bytes, maxKilobytes, `${info.totalTriangleCount} triangles`);
-  if (issues.numErrors + issues.numWarnings > 0) fail(`${name} is not valid: ${JSON.stringify(issues.messages)}`);
-  if (info.totalTriangleCount > maxTriangles) fail(`${name} must have at most ${maxTriangles} triangles`);
+  await save(`${path}.glb`, worlds, bytes, maxKilobytes, `${info.totalTriangleCount} triangles`);
+  if (issues.numErrors + issues.numWarnings > 0) fail(`${path} is not valid: ${JSON.stringify(issues.messages)}`);
+  if (info.totalTriangleCount > maxTriangles) fail(`${path} must have at most ${maxTriangles} triangles`);
 }
-await save("terrain/meadow.png", meadow(), 300);
-await save("terrain/grass.png", groundDetail(), 40);
+for (const [name, build, maxKilobytes, worlds] of IMAGES)
+  await save(`terrain/${name}.png`, worlds, build(), maxKilobytes);
+for (const [name, build, worlds] of SOUNDS)
+  await save(`sounds/${name}.wav`, worlds, encodeWav(build()), MAX_SOUND_KILOBYTES);

@@ -1,3 +1,5 @@
+import type { Color } from "three";
+import type { Triple } from "./maths.ts";
 import type { Clip } from "./rig/clip.ts";
 import type { Bone } from "./rig/skeleton.ts";
 import type { Shape } from "./shape/shape.ts";
@@ -14,10 +16,27 @@ export interface Rig {
   clips: readonly Clip[];
 }
 
-export interface Model {
+/** Drawn with an emissive material of its own, because glTF does not multiply emission by vertex colours. */
+export interface Glow {
+  name: string;
   shape: Shape;
+  light: Color;
+}
+
+/** An empty node, by which a level marks a spot or the box that reaches `scale` to either side of it. */
+export interface Marker {
+  name: string;
+  at: Triple;
+  scale?: Triple;
+}
+
+/** With nothing to draw, a rig makes an animation-only file. */
+export interface Model {
+  shape?: Shape;
   /** Drawn with the `Tint` material, which the engine colours per player. */
   tinted?: Shape;
+  glows?: readonly Glow[];
+  markers?: readonly Marker[];
   colliders?: readonly Collider[];
   rig?: Rig;
 }

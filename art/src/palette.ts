@@ -9,6 +9,8 @@ export const palette = {
   groundDryGrass: srgb("#b9bd5e"),
   groundEarth: srgb("#b08a5a"),
   groundRock: srgb("#a09888"),
+  groundSnow: srgb("#eef4ff"),
+  groundIce: srgb("#a9c1e0"),
 
   leafShade: srgb("#3a7048"),
   leaf: srgb("#62a03f"),
@@ -27,6 +29,25 @@ export const palette = {
   stone: srgb("#b8b1a2"),
   stoneSun: srgb("#e4d9be"),
   mortar: srgb("#5f584f"),
+
+  caveShade: srgb("#6f68a0"),
+  cave: srgb("#a29bbf"),
+  caveSun: srgb("#dccfd0"),
+  aqua: srgb("#3fd8e8"),
+  amethyst: srgb("#b66cf5"),
+  ruby: srgb("#ff3d7f"),
+
+  // Bluer than they should look, because the light that comes up from the ground is warm.
+  snowShade: srgb("#a3c4ff"),
+  snow: srgb("#d6e6ff"),
+  snowSun: srgb("#f2f8ff"),
+  carrot: srgb("#f58a2e"),
+
+  strawShade: srgb("#bd8c3c"),
+  straw: srgb("#e6be58"),
+  strawSun: srgb("#f7de86"),
+  soot: srgb("#38353f"),
+  sheepskin: srgb("#5e4f52"),
 
   white: srgb("#fffdf6"),
   cream: srgb("#f8ebd0"),
@@ -49,6 +70,7 @@ export const palette = {
   // Neutral, because the engine multiplies them by each player's colour.
   tint: srgb("#ffffff"),
   tintShade: srgb("#dedede"),
+  tintDeep: srgb("#c4c4c4"),
 } as const;
 
 export function mix(from: Color, to: Color, amount: number): Color {
@@ -62,6 +84,11 @@ export const ramps = {
   needle: [palette.needleShade, palette.needle, palette.needleSun],
   gold: [palette.goldShade, palette.gold, palette.goldSun],
   stone: [palette.stoneShade, palette.stone, palette.stoneSun],
+  cave: [palette.caveShade, palette.cave, palette.caveSun],
+  snow: [palette.snowShade, palette.snow, palette.snowSun],
+  straw: [palette.strawShade, palette.straw, palette.strawSun],
+  timber: [palette.leatherDark, palette.leather, palette.biscuit],
+  wool: [palette.tintDeep, palette.tint, palette.tint],
 } as const satisfies Record<string, Ramp>;
 
 /** `light` runs from 0 (shade) to 1 (sun). */

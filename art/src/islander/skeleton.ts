@@ -15,6 +15,8 @@ export const bones = symmetric([
   { name: "Pack", parent: "Spine", origin: [0, 0.98, -0.14] },
   { name: "ArmL", parent: "Spine", origin: [0.18, 0.99, 0] },
   { name: "ForearmL", parent: "ArmL", origin: [0.255, 0.82, 0] },
+  // Moves no vertices: it marks the middle of the fist, for things to be held by.
+  { name: "HandL", parent: "ForearmL", origin: [0.305, 0.65, 0] },
   { name: "ThighL", parent: "Hips", origin: [LEG.x, LEG.hip, 0] },
   { name: "ShinL", parent: "ThighL", origin: [LEG.x, LEG.knee, 0] },
   { name: "FootL", parent: "ShinL", origin: [LEG.x, LEG.ankle, 0] },

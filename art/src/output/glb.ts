@@ -1,18 +1,21 @@
-import { Document, type Material, NodeIO } from "@gltf-transform/core";
+import { Document, type Material, NodeIO, type Scene } from "@gltf-transform/core";
 import type { Model } from "../model.ts";
+import type { Shape } from "../shape/shape.ts";
 import { colliderPrimitive, visiblePrimitive } from "./primitive.ts";
-import { addSkin } from "./skin.ts";
+import { addBones, addSkin } from "./skin.ts";
 
-export function encodeGlb(name: string, { shape, tinted, colliders = [], rig }: Model): Promise<Uint8Array> {
-  const document = new Document();
-  const scene = document.createScene();
-  document.getRoot().setDefaultScene(scene);
-  const material = (label: string): Material =>
-    document.createMaterial(label).setMetallicFactor(0).setRoughnessFactor(1);
+function addMeshes(document: Document, scene: Scene, name: string, model: Model): void {
+  const { shape, tinted, glows = [], colliders = [], rig } = model;
+  const mesh = document.createMesh();
+  const draw = (part: Shape, label: string): Material => {
+    const material = document.createMaterial(label).setMetallicFactor(0).setRoughnessFactor(1);
+    mesh.addPrimitive(visiblePrimitive(document, part, rig?.bones).setMaterial(material));
+    return material;
+  };
 
-  const matte = material("Matte");
-  const mesh = document.createMesh().addPrimitive(visiblePrimitive(document, shape, rig?.bones).setMaterial(matte));
-  if (tinted) mesh.addPrimitive(visiblePrimitive(document, tinted, rig?.bones).setMaterial(material("Tint")));
+  const matte = shape ? draw(shape, "Matte") : null;
+  if (tinted) draw(tinted, "Tint");
+  for (const { name, shape, light } of glows) draw(shape, name).setEmissiveFactor([light.r, light.g, light.b]);
   const node = document.createNode(name).setMesh(mesh);
   scene.addChild(node);
   if (rig) node.setSkin(addSkin(document, scene, rig));
@@ -20,6 +23,23 @@ export function encodeGlb(name: string, { shape, tinted, colliders = [], rig }: 
   for (const collider of colliders) {
     const solid = document.createMesh().addPrimitive(colliderPrimitive(document, collider.shape).setMaterial(matte));
     scene.addChild(document.createNode(`${collider.name}_collider`).setMesh(solid));
+  }
+}
+
+export function encodeGlb(name: string, model: Model): Promise<Uint8Array> {
+  const document = new Document();
+  const scene = document.createScene();
+  document.getRoot().setDefaultScene(scene);
+  if (model.shape || model.tinted || model.glows) addMeshes(document, scene, name, model);
+  else if (model.rig) addBones(document, scene, model.rig);
+
+  for (const { name, at, scale } of model.markers ?? []) {
+    scene.addChild(
+      document
+        .createNode(name)
+        .setTranslation([...at])
+        .setScale(scale ? [...scale] : [1, 1, 1]),
+    );
   }
   return new NodeIO().writeBinary(document);
 }

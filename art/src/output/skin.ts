@@ -46,15 +46,23 @@ function addClip(document: Document, clip: Clip, joints: readonly Node[]): void 
 }
 
 /** Adds the bones to the scene and their clips to the document. */
-export function addSkin(document: Document, scene: Scene, { bones, clips }: Rig): Skin {
-  const skin = document.createSkin();
+export function addBones(document: Document, scene: Scene, { bones, clips }: Rig): Node[] {
+  const joints: Node[] = [];
   for (const { name, parent, origin } of bones) {
     const parentOrigin = vector(bones.find((bone) => bone.name === parent)?.origin ?? [0, 0, 0]);
     const joint = document.createNode(name).setTranslation(vector(origin).sub(parentOrigin).toArray());
-    (skin.listJoints().find((node) => node.getName() === parent) ?? scene).addChild(joint);
-    skin.addJoint(joint);
+    (joints.find((node) => node.getName() === parent) ?? scene).addChild(joint);
+    joints.push(joint);
   }
-  for (const clip of clips) addClip(document, clip, skin.listJoints());
-  const inverseBinds = bones.flatMap(({ origin }) => new Matrix4().makeTranslation(vector(origin).negate()).toArray());
+  for (const clip of clips) addClip(document, clip, joints);
+  return joints;
+}
+
+export function addSkin(document: Document, scene: Scene, rig: Rig): Skin {
+  const skin = document.createSkin();
+  for (const joint of addBones(document, scene, rig)) skin.addJoint(joint);
+  const inverseBinds = rig.bones.flatMap(({ origin }) =>
+    new Matrix4().makeTranslation(vector(origin).negate()).toArray(),
+  );
   return skin.setInverseBindMatrices(addAccessor(document, "MAT4", new Float32Array(inverseBinds)));
 }

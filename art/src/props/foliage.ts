@@ -11,7 +11,7 @@ const contains = (convex: Shape, point: Vector3): boolean =>
   convex.faces.every((face) => normalOf(face).dot(point.clone().sub(centreOf(face))) < 0);
 
 /** Overlapping leafy lumps, painted from cool shade below to sunlight on top. Buried faces are dropped. */
-export function foliage(puffs: readonly Puff[], ramp: Ramp, random: Random): Shape {
+export function foliage(puffs: readonly Puff[], ramp: Ramp, random: Random, facets = 0.6): Shape {
   const lumps = puffs.map(([centre, radii, corners]) => lump(radii, corners, 0.06, random).move(centre).smooth());
   const exposed = lumps.map((own) =>
     own.keep(
@@ -24,5 +24,5 @@ export function foliage(puffs: readonly Puff[], ramp: Ramp, random: Random): Sha
     .paint(({ position, normal }) =>
       shade(ramp, 0.22 + 0.55 * MathUtils.inverseLerp(min.y, max.y, position.y) + 0.27 * normal.y),
     )
-    .faceted(0.6);
+    .faceted(facets);
 }

@@ -1,7 +1,7 @@
 import { Vector3 } from "three";
 import { TAU, times } from "../maths.ts";
 import type { Model } from "../model.ts";
-import { mix, palette, ramps, shade } from "../palette.ts";
+import { mix, palette, type Ramp, ramps, shade } from "../palette.ts";
 import { Random } from "../random.ts";
 import { hull } from "../shape/primitives.ts";
 import { centreOf, normalOf, Shape } from "../shape/shape.ts";
@@ -9,7 +9,7 @@ import { centreOf, normalOf, Shape } from "../shape/shape.ts";
 const SUNK = -0.3;
 
 /** A weathered block: flat underneath, broad at the shoulders, with a tilted top. */
-function crag(radius: number, height: number, corners: number, random: Random): Shape {
+export function crag(radius: number, height: number, corners: number, random: Random, ramp: Ramp = ramps.stone): Shape {
   const course = (count: number, reach: number, y: number, unevenness: number): Vector3[] => {
     const twist = random.spread(Math.PI);
     return times(count, (index) => {
@@ -24,7 +24,7 @@ function crag(radius: number, height: number, corners: number, random: Random): 
     ...course(corners, 0.84, height * 0.7, 0.09),
     ...course(5, 0.46, height * 0.95, 0.05),
   ]).paint(({ position, normal }) =>
-    shade(ramps.stone, 0.15 + (0.4 * position.y) / height + 0.2 * normal.y + 0.08 * normal.x),
+    shade(ramp, 0.15 + (0.4 * position.y) / height + 0.2 * normal.y + 0.08 * normal.x),
   );
 }
 

@@ -1,9 +1,9 @@
 import { Vector3 } from "three";
-import { ease, TAU, times } from "../maths.ts";
+import { ease, times } from "../maths.ts";
 import type { Model } from "../model.ts";
 import { mix, palette, ramps, shade } from "../palette.ts";
 import { Random } from "../random.ts";
-import { loft, polygon, type Ring, stitch } from "../shape/primitives.ts";
+import { circle, loft, polygon, type Ring, stitch } from "../shape/primitives.ts";
 import { Shape } from "../shape/shape.ts";
 import { foliage } from "./foliage.ts";
 
@@ -12,9 +12,7 @@ const ROOT_DEPTH = -0.6;
 const COLLIDER_TOP = 4;
 
 function tree(trunkRadius: number, ...parts: Shape[]): Model {
-  const level = (y: number): Vector3[] =>
-    times(6, (side) => new Vector3().setFromCylindricalCoords(trunkRadius, (TAU * side) / 6, y));
-  const [bottom, top] = [level(ROOT_DEPTH), level(COLLIDER_TOP)];
+  const [bottom, top] = [circle(6, trunkRadius, ROOT_DEPTH), circle(6, trunkRadius, COLLIDER_TOP)];
   const ends = [top, bottom.toReversed()].map((end) => polygon(end, palette.bark));
   const prism = Shape.join(stitch([bottom, top], [palette.bark]), ...ends);
   return { shape: Shape.join(...parts), colliders: [{ name: "trunk", shape: prism }] };
@@ -82,18 +80,20 @@ function pineSkirt(base: number, height: number, radius: number, points: number,
   );
 }
 
-export function pine(): Model {
+/** `dress` may add to each tier, which stands on the origin and is `height` tall. */
+export function pine(dress: (tier: Shape, height: number) => Shape = (tier) => tier): Model {
   const random = new Random(23);
   const trunk = wood(6, [
     [[0, ROOT_DEPTH, 0], 0.72],
     [[0, 0.5, 0], 0.38],
     [[0, 4, 0], 0.27],
   ]);
-  const skirts = times(6, (tier) =>
-    pineSkirt(0, 3.3 - tier * 0.26, 2.8 - tier * 0.39, 10 - Math.ceil(tier * 0.6), random)
+  const skirts = times(6, (tier) => {
+    const height = 3.3 - tier * 0.26;
+    return dress(pineSkirt(0, height, 2.8 - tier * 0.39, 10 - Math.ceil(tier * 0.6), random), height)
       .turn([random.spread(3), 0, random.spread(3)])
-      .move([0, 2.9 + tier * 1.22, 0]),
-  );
+      .move([0, 2.9 + tier * 1.22, 0]);
+  });
   return tree(0.42, trunk, ...skirts);
 }
 

@@ -75,6 +75,23 @@ export function hull(points: Vector3[]): Shape {
   return Shape.join(...faces);
 }
 
+/** A soft block about the origin: a box with its edges cut back by `bevel`. */
+export function cushion(size: Triple, bevel: number): Shape {
+  const points = times(24, (index) => {
+    const corner = size.map((length, axis) => {
+      const sign = (index >> axis) & 1 ? 1 : -1;
+      return sign * (length / 2 - (axis === index >> 3 ? 0 : bevel));
+    });
+    return new Vector3().fromArray(corner);
+  });
+  return hull(points).smooth();
+}
+
+/** A level loop about the Y axis, in the order that `stitch` faces outwards when loops go upwards. */
+export function circle(sides: number, radius: number, y: number): Vector3[] {
+  return times(sides, (side) => new Vector3().setFromCylindricalCoords(radius, (TAU * side) / sides, y));
+}
+
 /** A closed, irregular ball of `2 * corners - 4` faces at most. */
 export function lump(radii: Triple, corners: number, roughness: number, random: Random): Shape {
   const goldenAngle = Math.PI * (3 - Math.sqrt(5));

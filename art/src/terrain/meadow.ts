@@ -1,8 +1,7 @@
-import { createNoise2D } from "simplex-noise";
 import { MathUtils } from "three";
 import { ease } from "../maths.ts";
 import { encodeGreyPng } from "../output/png.ts";
-import { Random } from "../random.ts";
+import { seededNoise } from "./heightmap.ts";
 
 const PIXELS = 513;
 const WIDTH = 1000;
@@ -22,11 +21,7 @@ const BLUFFS = [
   { x: -170, z: -270, radius: 62, height: 27 },
 ];
 
-const simplex = createNoise2D(new Random(7).next);
-
-/** The offset keeps the layers from all being zero at the origin. */
-const noise = (x: number, z: number, wavelength: number): number =>
-  simplex(x / wavelength + wavelength, z / wavelength - 3.7);
+const noise = seededNoise(7);
 
 /** Domes cut away in two ledges on the side that faces the clearing; their backs can be walked up. */
 function bluffs(x: number, z: number): number {

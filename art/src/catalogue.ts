@@ -1,0 +1,89 @@
+import { cave } from "./cave/cave.ts";
+import { crook } from "./farm/crook.ts";
+import { fence } from "./farm/fence.ts";
+import { hay } from "./farm/hay.ts";
+import { stall } from "./farm/stall.ts";
+import { dog } from "./flock/dog.ts";
+import { sheep } from "./flock/sheep.ts";
+import { cheerAlone, islander } from "./islander/islander.ts";
+import type { Model } from "./model.ts";
+import { lookout } from "./props/lookout.ts";
+import { bush, flowers, grass } from "./props/plants.ts";
+import { boulder, rock } from "./props/rocks.ts";
+import { crown, gem } from "./props/treasure.ts";
+import { birch, oak, pine } from "./props/trees.ts";
+import { wall } from "./props/wall.ts";
+import { rabbit } from "./rabbit/rabbit.ts";
+import { igloo } from "./snow/igloo.ts";
+import { snowyPine } from "./snow/pine.ts";
+import { snowball, snowPile } from "./snow/snowballs.ts";
+import { snowman } from "./snow/snowman.ts";
+import { snowWall } from "./snow/wall.ts";
+import { baa, horn, whistle } from "./sound/calls.ts";
+import { coin, fanfare, sparkle } from "./sound/chimes.ts";
+import { boing, splat, whoosh } from "./sound/motion.ts";
+import type { Sound } from "./sound/synth.ts";
+import { GRASS, groundDetail, SNOW } from "./terrain/ground-detail.ts";
+import { hills } from "./terrain/hills.ts";
+import { meadow } from "./terrain/meadow.ts";
+import { valley } from "./terrain/valley.ts";
+
+export type World = "isles" | "starter" | "snowball" | "herding";
+
+const GREEN: World[] = ["isles", "starter", "herding"];
+
+export const MODELS: [path: string, build: () => Model, maxTriangles: number, maxKilobytes: number, to: World[]][] = [
+  ["models/islander", islander, 1400, 120, [...GREEN, "snowball"]],
+  ["clips/cheer", cheerAlone, 0, 20, ["starter", "herding"]],
+  ["models/rabbit", rabbit, 600, 120, ["isles", "starter"]],
+  ["models/oak", oak, 260, 30, GREEN],
+  ["models/pine", pine, 260, 30, ["isles", "starter"]],
+  ["models/birch", birch, 260, 30, ["isles"]],
+  ["models/rock", rock, 80, 30, GREEN],
+  ["models/boulder", boulder, 80, 30, ["isles"]],
+  ["models/bush", bush, 100, 30, GREEN],
+  ["models/flowers", flowers, 90, 30, GREEN],
+  ["models/grass", grass, 24, 30, ["isles"]],
+  ["models/wall", wall, 450, 30, ["isles"]],
+  // A one-off landmark of some 200 stones, which cannot fit the size of a scattered prop.
+  ["models/lookout", lookout, 2500, 85, ["isles"]],
+
+  ["models/gem", gem, 80, 10, ["starter"]],
+  ["models/crown", crown, 320, 20, ["starter"]],
+  // A whole level.
+  ["models/cave", cave, 3200, 200, ["starter"]],
+
+  ["models/pine", snowyPine, 360, 30, ["snowball"]],
+  ["models/snowman", snowman, 800, 30, ["snowball"]],
+  ["models/snow-wall", snowWall, 650, 30, ["snowball"]],
+  ["models/igloo", igloo, 1000, 40, ["snowball"]],
+  ["models/snow-pile", snowPile, 900, 30, ["snowball"]],
+  ["models/snowball", snowball, 80, 5, ["snowball"]],
+
+  ["models/sheep", sheep, 1100, 80, ["herding"]],
+  ["models/dog", dog, 900, 80, ["herding"]],
+  ["models/fence", fence, 150, 15, ["herding"]],
+  ["models/stall", stall, 1200, 60, ["herding"]],
+  ["models/hay", hay, 450, 30, ["herding"]],
+  ["models/crook", crook, 250, 10, ["herding"]],
+];
+
+export const IMAGES: [name: string, build: () => Uint8Array, maxKilobytes: number, to: World[]][] = [
+  ["meadow", meadow, 300, ["isles"]],
+  ["hills", hills, 30, ["starter"]],
+  ["valley", valley, 30, ["snowball"]],
+  ["grass", () => groundDetail(GRASS), 40, GREEN],
+  ["snow", () => groundDetail(SNOW), 40, ["snowball"]],
+];
+
+export const SOUNDS: [name: string, build: () => Sound, to: World[]][] = [
+  ["gem", sparkle, ["starter"]],
+  ["cheer", fanfare, ["starter"]],
+  ["boing", boing, ["starter"]],
+  ["throw", whoosh, ["snowball"]],
+  ["splat", splat, ["snowball"]],
+  ["horn", horn, ["snowball"]],
+  ["baa", baa, ["herding"]],
+  ["whistle", whistle, ["herding"]],
+  ["coin", coin, ["herding"]],
+];
