@@ -1,6 +1,8 @@
 export default {
   // Relative addresses keep the page working under a reverse proxy's path prefix.
   base: "./",
+  // From its separate sources, so that what only client scripts use goes in a file of its own.
+  resolve: { alias: [{ find: /^three$/, replacement: "three/src/Three.js" }] },
   logLevel: "warn",
   build: { target: "es2022", assetsInlineLimit: 0, chunkSizeWarningLimit: 800 },
   test: {

@@ -1,4 +1,4 @@
 fn main() {
     // `include_dir!` alone would not notice a file that is added.
-    println!("cargo::rerun-if-changed=../../worlds/isles");
+    println!("cargo::rerun-if-changed=../../worlds");
 }

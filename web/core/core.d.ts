@@ -4,6 +4,14 @@
 export class Core {
     free(): void;
     [Symbol.dispose](): void;
+    act(action: number, yaw: number, pitch: number): void;
+    answer(dialogue: number, choice?: number | null): void;
+    can_dash(): boolean;
+    /**
+     * The corners of the colliders' triangles about a point, relative to it.
+     */
+    colliders(x: number, y: number, z: number, reach: number): Float32Array;
+    dash(): void;
     /**
      * Writes a row for the player and one for each entity in view at [`Self::rows_address`]. Returns how many.
      */
@@ -15,23 +23,50 @@ export class Core {
     /**
      * Each field as its index, its type and its value, with a colon after the first two.
      */
-    fields_of(id: number): string[];
-    greet(name: string, map?: string | null, script?: string | null): void;
+    fields_at(place: number): string[];
+    greet(name: string, map?: string | null, party?: string | null, script?: string | null): void;
+    inspect(is_on: boolean): void;
+    /**
+     * Uses what was offered when it was last drawn.
+     */
+    interact(): void;
+    invite(name: string): void;
+    join_party(code: string): void;
     jump(): void;
+    label_at(place: number): string | undefined;
     /**
      * Returns the height of each point of the terrain's grid.
      */
     load(level: Uint8Array | number[]): Float32Array;
+    /**
+     * Health and its most; tint; the clip that plays, the tick and the seconds since it began, its rate, whether it is for
+     * the upper body, and its ending; then each item and its node. What it lacks is -1.
+     */
+    looks_at(place: number): Float64Array;
     name_at(place: number): string | undefined;
     constructor();
+    /**
+     * The place of what the player could interact with, as of the last `draw`, or -1.
+     */
+    offered_place(): number;
+    /**
+     * Once the player is in a map, `draw` also writes each of its platforms' position and quaternion here.
+     */
+    platforms_address(): number;
     /**
      * An event's type, then its parts.
      */
     poll_event(): string[] | undefined;
     poll_frame(): Uint8Array | undefined;
+    prompt_at(place: number): string | undefined;
     receive(now: number, frame: Uint8Array | number[]): void;
+    /**
+     * A member by number, or without one the player.
+     */
+    remove_from_party(member?: number | null): void;
     rows_address(): number;
     say(text: string): void;
+    send(name: string, json: string): void;
     /**
      * The camera's place is from the avatar.
      */
@@ -56,27 +91,43 @@ export type InitInput = RequestInfo | URL | Response | BufferSource | WebAssembl
 export interface InitOutput {
     readonly memory: WebAssembly.Memory;
     readonly __wbg_core_free: (a: number, b: number) => void;
+    readonly core_act: (a: number, b: number, c: number, d: number) => void;
+    readonly core_answer: (a: number, b: number, c: number) => void;
+    readonly core_can_dash: (a: number) => number;
+    readonly core_colliders: (a: number, b: number, c: number, d: number, e: number) => [number, number];
+    readonly core_dash: (a: number) => void;
     readonly core_draw: (a: number) => number;
     readonly core_enter: (a: number, b: number) => void;
-    readonly core_fields_of: (a: number, b: number) => [number, number];
-    readonly core_greet: (a: number, b: number, c: number, d: number, e: number, f: number, g: number) => void;
+    readonly core_fields_at: (a: number, b: number) => [number, number];
+    readonly core_greet: (a: number, b: number, c: number, d: number, e: number, f: number, g: number, h: number, i: number) => void;
+    readonly core_inspect: (a: number, b: number) => void;
+    readonly core_interact: (a: number) => void;
+    readonly core_invite: (a: number, b: number, c: number) => void;
+    readonly core_join_party: (a: number, b: number, c: number) => void;
     readonly core_jump: (a: number) => void;
+    readonly core_label_at: (a: number, b: number) => [number, number];
     readonly core_load: (a: number, b: number, c: number) => [number, number, number, number];
+    readonly core_looks_at: (a: number, b: number) => [number, number];
     readonly core_name_at: (a: number, b: number) => [number, number];
     readonly core_new: () => number;
+    readonly core_offered_place: (a: number) => number;
+    readonly core_platforms_address: (a: number) => number;
     readonly core_poll_event: (a: number) => [number, number];
     readonly core_poll_frame: (a: number) => [number, number];
+    readonly core_prompt_at: (a: number, b: number) => [number, number];
     readonly core_receive: (a: number, b: number, c: number, d: number) => [number, number];
+    readonly core_remove_from_party: (a: number, b: number, c: number) => void;
     readonly core_rows_address: (a: number) => number;
     readonly core_say: (a: number, b: number, c: number) => void;
+    readonly core_send: (a: number, b: number, c: number, d: number, e: number) => void;
     readonly core_set_view: (a: number, b: number, c: number, d: number) => void;
     readonly core_stats: (a: number) => [number, number];
     readonly core_steer: (a: number, b: number, c: number, d: number, e: number, f: number, g: number) => void;
     readonly core_sweep: (a: number, b: number, c: number, d: number, e: number, f: number, g: number, h: number) => number;
     readonly core_update: (a: number, b: number) => void;
     readonly __wbindgen_externrefs: WebAssembly.Table;
-    readonly __externref_drop_slice: (a: number, b: number) => void;
     readonly __wbindgen_free: (a: number, b: number, c: number) => void;
+    readonly __externref_drop_slice: (a: number, b: number) => void;
     readonly __wbindgen_malloc: (a: number, b: number) => number;
     readonly __wbindgen_realloc: (a: number, b: number, c: number, d: number) => number;
     readonly __externref_table_dealloc: (a: number) => void;

@@ -12,6 +12,45 @@ export class Core {
         wasm.__wbg_core_free(ptr, 0);
     }
     /**
+     * @param {number} action
+     * @param {number} yaw
+     * @param {number} pitch
+     */
+    act(action, yaw, pitch) {
+        wasm.core_act(this.__wbg_ptr, action, yaw, pitch);
+    }
+    /**
+     * @param {number} dialogue
+     * @param {number | null} [choice]
+     */
+    answer(dialogue, choice) {
+        wasm.core_answer(this.__wbg_ptr, dialogue, isLikeNone(choice) ? 0xFFFFFF : choice);
+    }
+    /**
+     * @returns {boolean}
+     */
+    can_dash() {
+        const ret = wasm.core_can_dash(this.__wbg_ptr);
+        return ret !== 0;
+    }
+    /**
+     * The corners of the colliders' triangles about a point, relative to it.
+     * @param {number} x
+     * @param {number} y
+     * @param {number} z
+     * @param {number} reach
+     * @returns {Float32Array}
+     */
+    colliders(x, y, z, reach) {
+        const ret = wasm.core_colliders(this.__wbg_ptr, x, y, z, reach);
+        var v1 = getArrayF32FromWasm0(ret[0], ret[1]).slice();
+        wasm.__wbindgen_free(ret[0], ret[1] * 4, 4);
+        return v1;
+    }
+    dash() {
+        wasm.core_dash(this.__wbg_ptr);
+    }
+    /**
      * Writes a row for the player and one for each entity in view at [`Self::rows_address`]. Returns how many.
      * @returns {number}
      */
@@ -28,11 +67,11 @@ export class Core {
     }
     /**
      * Each field as its index, its type and its value, with a colon after the first two.
-     * @param {number} id
+     * @param {number} place
      * @returns {string[]}
      */
-    fields_of(id) {
-        const ret = wasm.core_fields_of(this.__wbg_ptr, id);
+    fields_at(place) {
+        const ret = wasm.core_fields_at(this.__wbg_ptr, place);
         var v1 = getArrayJsValueFromWasm0(ret[0], ret[1]);
         wasm.__wbindgen_free(ret[0], ret[1] * 4, 4);
         return v1;
@@ -40,27 +79,72 @@ export class Core {
     /**
      * @param {string} name
      * @param {string | null} [map]
+     * @param {string | null} [party]
      * @param {string | null} [script]
      */
-    greet(name, map, script) {
-        let ptr0, len0, ptr1, len1, ptr2, len2;
+    greet(name, map, party, script) {
+        let ptr0, len0, ptr1, len1, ptr2, len2, ptr3, len3;
         try {
             ptr0 = passStringToWasm0(name, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
             len0 = WASM_VECTOR_LEN;
             ptr1 = isLikeNone(map) ? 0 : passStringToWasm0(map, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
             len1 = WASM_VECTOR_LEN;
-            ptr2 = isLikeNone(script) ? 0 : passStringToWasm0(script, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+            ptr2 = isLikeNone(party) ? 0 : passStringToWasm0(party, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
             len2 = WASM_VECTOR_LEN;
+            ptr3 = isLikeNone(script) ? 0 : passStringToWasm0(script, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+            len3 = WASM_VECTOR_LEN;
         } catch (e) {
+            if (ptr3) { wasm.__wbindgen_free(ptr3, len3 * 1, 1); }
             if (ptr2) { wasm.__wbindgen_free(ptr2, len2 * 1, 1); }
             if (ptr1) { wasm.__wbindgen_free(ptr1, len1 * 1, 1); }
             if (ptr0) { wasm.__wbindgen_free(ptr0, len0 * 1, 1); }
             throw e;
         }
-        wasm.core_greet(this.__wbg_ptr, ptr0, len0, ptr1, len1, ptr2, len2);
+        wasm.core_greet(this.__wbg_ptr, ptr0, len0, ptr1, len1, ptr2, len2, ptr3, len3);
+    }
+    /**
+     * @param {boolean} is_on
+     */
+    inspect(is_on) {
+        wasm.core_inspect(this.__wbg_ptr, is_on);
+    }
+    /**
+     * Uses what was offered when it was last drawn.
+     */
+    interact() {
+        wasm.core_interact(this.__wbg_ptr);
+    }
+    /**
+     * @param {string} name
+     */
+    invite(name) {
+        const ptr0 = passStringToWasm0(name, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+        const len0 = WASM_VECTOR_LEN;
+        wasm.core_invite(this.__wbg_ptr, ptr0, len0);
+    }
+    /**
+     * @param {string} code
+     */
+    join_party(code) {
+        const ptr0 = passStringToWasm0(code, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+        const len0 = WASM_VECTOR_LEN;
+        wasm.core_join_party(this.__wbg_ptr, ptr0, len0);
     }
     jump() {
         wasm.core_jump(this.__wbg_ptr);
+    }
+    /**
+     * @param {number} place
+     * @returns {string | undefined}
+     */
+    label_at(place) {
+        const ret = wasm.core_label_at(this.__wbg_ptr, place);
+        let v1;
+        if (ret[0] !== 0) {
+            v1 = getStringFromWasm0(ret[0], ret[1]);
+            wasm.__wbindgen_free(ret[0], ret[1] * 1, 1);
+        }
+        return v1;
     }
     /**
      * Returns the height of each point of the terrain's grid.
@@ -77,6 +161,18 @@ export class Core {
         var v2 = getArrayF32FromWasm0(ret[0], ret[1]).slice();
         wasm.__wbindgen_free(ret[0], ret[1] * 4, 4);
         return v2;
+    }
+    /**
+     * Health and its most; tint; the clip that plays, the tick and the seconds since it began, its rate, whether it is for
+     * the upper body, and its ending; then each item and its node. What it lacks is -1.
+     * @param {number} place
+     * @returns {Float64Array}
+     */
+    looks_at(place) {
+        const ret = wasm.core_looks_at(this.__wbg_ptr, place);
+        var v1 = getArrayF64FromWasm0(ret[0], ret[1]).slice();
+        wasm.__wbindgen_free(ret[0], ret[1] * 8, 8);
+        return v1;
     }
     /**
      * @param {number} place
@@ -96,6 +192,22 @@ export class Core {
         this.__wbg_ptr = ret;
         CoreFinalization.register(this, this.__wbg_ptr, this);
         return this;
+    }
+    /**
+     * The place of what the player could interact with, as of the last `draw`, or -1.
+     * @returns {number}
+     */
+    offered_place() {
+        const ret = wasm.core_offered_place(this.__wbg_ptr);
+        return ret;
+    }
+    /**
+     * Once the player is in a map, `draw` also writes each of its platforms' position and quaternion here.
+     * @returns {number}
+     */
+    platforms_address() {
+        const ret = wasm.core_platforms_address(this.__wbg_ptr);
+        return ret >>> 0;
     }
     /**
      * An event's type, then its parts.
@@ -123,6 +235,19 @@ export class Core {
         return v1;
     }
     /**
+     * @param {number} place
+     * @returns {string | undefined}
+     */
+    prompt_at(place) {
+        const ret = wasm.core_prompt_at(this.__wbg_ptr, place);
+        let v1;
+        if (ret[0] !== 0) {
+            v1 = getStringFromWasm0(ret[0], ret[1]);
+            wasm.__wbindgen_free(ret[0], ret[1] * 1, 1);
+        }
+        return v1;
+    }
+    /**
      * @param {number} now
      * @param {Uint8Array | number[]} frame
      */
@@ -134,6 +259,13 @@ export class Core {
         if (ret[1]) {
             throw takeFromExternrefTable0(ret[0]);
         }
+    }
+    /**
+     * A member by number, or without one the player.
+     * @param {number | null} [member]
+     */
+    remove_from_party(member) {
+        wasm.core_remove_from_party(this.__wbg_ptr, !isLikeNone(member), isLikeNone(member) ? 0 : member);
     }
     /**
      * @returns {number}
@@ -149,6 +281,24 @@ export class Core {
         const ptr0 = passStringToWasm0(text, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
         const len0 = WASM_VECTOR_LEN;
         wasm.core_say(this.__wbg_ptr, ptr0, len0);
+    }
+    /**
+     * @param {string} name
+     * @param {string} json
+     */
+    send(name, json) {
+        let ptr0, len0, ptr1, len1;
+        try {
+            ptr0 = passStringToWasm0(name, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+            len0 = WASM_VECTOR_LEN;
+            ptr1 = passStringToWasm0(json, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+            len1 = WASM_VECTOR_LEN;
+        } catch (e) {
+            if (ptr1) { wasm.__wbindgen_free(ptr1, len1 * 1, 1); }
+            if (ptr0) { wasm.__wbindgen_free(ptr0, len0 * 1, 1); }
+            throw e;
+        }
+        wasm.core_send(this.__wbg_ptr, ptr0, len0, ptr1, len1);
     }
     /**
      * The camera's place is from the avatar.

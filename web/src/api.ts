@@ -1,5 +1,6 @@
-import { GAIT, GAITS, HEAD_PITCH, HEAD_YAW, ID, KIND, RATE, ROW_LENGTH, X, Y, YAW, Z } from "./figures";
+import { GAIT, GAITS, HEAD_PITCH, HEAD_YAW, ID, KIND, PLACE, RATE, ROW_LENGTH, X, Y, YAW, Z } from "./figures";
 import type { Game } from "./game";
+import type { LoadedMap } from "./maps";
 import type { KindInfo } from "./scene";
 
 type Position = [number, number, number];
@@ -16,13 +17,18 @@ interface Entity {
   clip: string | undefined;
   clipRate: number;
   fields: Fields;
+  health: number | undefined;
+  label: string | undefined;
+  played: string | undefined;
+  items: string[];
 }
 
 /** `window.holm`. It is public and kept compatible: see `docs/page.md`. */
 export interface HolmApi {
   me(): (Entity & { map: string }) | undefined;
   entities(): Entity[];
-  camera(): { position: Position; yaw: number; pitch: number } | undefined;
+  camera(): { position: Position; yaw: number; pitch: number; mode: string } | undefined;
+  party(): { members: string[]; link: string } | undefined;
   stats(): Record<string, number>;
 }
 
@@ -44,24 +50,34 @@ export function createApi(currentGame: () => Game | undefined): HolmApi {
       const game = currentGame();
       if (!game?.isPlaying) return undefined;
       game.refresh();
-      const { x, y, z } = game.orbit;
-      return { position: [x, y, z] as Position, yaw: game.look.yaw, pitch: game.look.pitch };
+      const { x, y, z, yaw, pitch, setting } = game.camera;
+      return { position: [x, y, z] as Position, yaw, pitch, mode: setting.mode };
+    },
+    party: () => {
+      const party = currentGame()?.hud.party;
+      return party?.state && { members: party.state.members.map((member) => member.name), link: party.url };
     },
     stats: () => {
       const game = currentGame();
       const [roundTrip = 0, snapshots = 0, corrections = 0] = game?.core.stats() ?? [];
+      const [drawn, stage] = [game?.maps.view?.info, game?.maps.current?.stage];
       return {
         roundTripMs: roundTrip * 1000,
         bytesIn: game?.session?.bytesIn ?? 0,
         bytesOut: game?.session?.bytesOut ?? 0,
         snapshots,
         corrections,
-        frames: game?.frames ?? 0,
-        frameMs: game?.frameMs ?? 0,
-        scriptMs: game?.scriptMs ?? 0,
-        drawCalls: game?.view?.drawCalls ?? 0,
-        triangles: game?.view?.triangles ?? 0,
-        characters: game?.view?.characters ?? 0,
+        frames: game?.loop.frames ?? 0,
+        frameMs: game?.loop.frameMs ?? 0,
+        scriptMs: game?.loop.scriptMs ?? 0,
+        drawCalls: drawn?.render.calls ?? 0,
+        triangles: drawn?.render.triangles ?? 0,
+        characters: stage?.crowd.drawn ?? 0,
+        particles: stage?.particles.count ?? 0,
+        sounds: game?.sounds.played ?? 0,
+        geometries: drawn?.memory.geometries ?? 0,
+        textures: drawn?.memory.textures ?? 0,
+        wasmBytes: game?.memory.buffer.byteLength ?? 0,
       };
     },
   });
@@ -70,7 +86,8 @@ export function createApi(currentGame: () => Game | undefined): HolmApi {
 function describe(game: Game, row: number): Entity {
   game.figures.followMemory();
   const values = game.figures.numbers.slice(row, row + ROW_LENGTH);
-  const kind = game.kinds[values[KIND]];
+  const { kinds, items } = (game.maps.current as LoadedMap).info;
+  const [kind, looks] = [kinds[values[KIND]], game.figures.looksAt(row)];
   return {
     id: values[ID],
     kind: kind.id,
@@ -79,9 +96,13 @@ function describe(game: Game, row: number): Entity {
     yaw: values[YAW],
     head: { yaw: values[HEAD_YAW], pitch: values[HEAD_PITCH] },
     gait: GAITS[values[GAIT]],
-    clip: kind.model?.clips[values[GAIT]]?.name,
+    clip: kind.model?.clips[kind.model.gaits[values[GAIT]] ?? -1]?.name,
     clipRate: values[RATE],
-    fields: kind.fields.length > 0 ? parseFields(kind, game.core.fields_of(values[ID])) : {},
+    fields: kind.fields.length > 0 ? parseFields(kind, game.core.fields_at(values[PLACE])) : {},
+    health: looks.health?.left,
+    label: looks.label,
+    played: kind.model?.clips[looks.performance?.clip ?? -1]?.name,
+    items: looks.worn.map(([item]) => items[item].name),
   };
 }
 

@@ -1,93 +1,83 @@
 import type { Core } from "../core/core.js";
-import { startControls } from "./controls/controls";
+import { createApi, type HolmApi } from "./api";
+import { Camera } from "./camera";
+import { ClientScript } from "./client-script";
+import { Controls } from "./controls/controls";
 import { Look } from "./controls/look";
+import type { CameraSetting, Cue } from "./cues";
+import type { Dev } from "./dev/dev";
 import type { Downloads } from "./downloads";
 import { Figures, KIND, X, Y, Z } from "./figures";
-import { Chat } from "./hud/chat";
+import { FrameLoop } from "./frame-loop";
 import type { Curtain } from "./hud/curtain";
 import { element } from "./hud/element";
-import type { Quality } from "./options";
-import { Orbit } from "./orbit";
-import type { KindInfo, SceneInfo } from "./scene";
-import { Session } from "./session";
-import type { View } from "./view/view";
+import { Hud } from "./hud/hud";
+import { type LoadedMap, Maps } from "./maps";
+import type { Options, Quality } from "./options";
+import { type Load, Session } from "./session";
+import { Sounds } from "./sounds";
 
 /** The view distance to ask for, in metres. The map caps it. */
 const VIEW_DISTANCE: Record<Quality, number> = { high: 1000, low: 120, none: 1000 };
 /** How quickly the camera circles the start while the player chooses a name, in radians a second. */
 const WAITING_TURN = 0.04;
-const SMOOTHING = 0.1;
-/** Without a GPU, each frame blocks the page. After one this slow it rests, so that keys and messages get their turn. */
-const SLOW_FRAME_MS = 150;
-const REST_MS = 40;
+const REPORT_MS = 100;
 
 /** One visit to the world: ties the core to the server, the controls and the screen. */
 export class Game {
+  readonly api: HolmApi = createApi(() => this);
   readonly look = new Look();
-  readonly orbit: Orbit;
+  readonly loop = new FrameLoop((seconds) => this.draw(seconds));
+  readonly camera: Camera;
   readonly figures: Figures;
+  readonly maps: Maps;
+  readonly hud: Hud;
+  readonly sounds: Sounds;
   session: Session | undefined;
-  view: View | undefined;
-  kinds: KindInfo[] = [];
+  dev: Dev | undefined;
   mapId = "";
   isPlaying = false;
-  frames = 0;
-  frameMs = 0;
-  scriptMs = 0;
-  private readonly canvas = element<HTMLCanvasElement>("view");
-  private readonly stalled = element("stalled");
-  private loading: { urls: string; done: Promise<void> } | undefined;
-  private start = [0, 0, 0];
-  private hasControls = false;
-  private lastFrame = performance.now();
-  private lastCall = performance.now();
-  private restUntil = 0;
+  private controls: Controls | undefined;
+  private script: ClientScript | undefined;
+  /** What the server last said to load, and that map once it is loaded. */
+  private next: { load: Load; map?: LoadedMap } | undefined;
   private lastRefresh = performance.now();
 
   constructor(
     readonly core: Core,
-    memory: WebAssembly.Memory,
-    private readonly quality: Quality,
-    private readonly downloads: Downloads,
+    readonly memory: WebAssembly.Memory,
+    private readonly options: Options,
+    downloads: Downloads,
     private readonly curtain: Curtain,
   ) {
     this.figures = new Figures(core, memory);
-    this.orbit = new Orbit(core, this.look);
-    if (quality !== "none") requestAnimationFrame(this.frame);
-    setInterval(() => this.report(), 250);
+    this.camera = new Camera(core, this.look);
+    this.maps = new Maps(core, options.quality, downloads);
+    this.hud = new Hud(core);
+    this.sounds = new Sounds(this.camera);
+    if (options.quality !== "none") this.loop.start();
+    setInterval(() => this.report(), REPORT_MS);
   }
 
-  /** Loads a map, unless it is the one already loaded or loading. */
-  load(levelUrl: string, sceneUrl: string): Promise<void> {
-    const urls = levelUrl + sceneUrl;
-    if (this.loading?.urls !== urls) {
-      const earlier = this.loading?.done.catch(() => {}) ?? Promise.resolve();
-      this.loading = { urls, done: earlier.then(() => this.fetchMap(levelUrl, sceneUrl)) };
-    }
-    return this.loading.done;
+  /** Shows a map behind the join screen. */
+  async preview(levelUrl: string, sceneUrl: string): Promise<void> {
+    const map = await this.maps.load(levelUrl, sceneUrl);
+    if (!this.next) this.maps.show(map);
+    this.curtain.showLoaded();
   }
 
-  join(name: string, map: string | undefined, script: string, onEnd: (reason: string, message: string) => void): void {
-    const chat = new Chat((text) => this.core.say(text));
-    this.core.greet(name, map, script);
-    const session = new Session(this.core, {
-      load: (ownName, mapId, levelUrl, sceneUrl) => {
-        this.isPlaying = false;
-        this.figures.ownName = ownName;
-        this.mapId = mapId;
-        this.load(levelUrl, sceneUrl).then(
-          () => session.enter(),
-          (error: Error) => session.end("Unloaded", error.message),
-        );
-      },
-      placed: (yaw) => this.arrive(yaw),
-      chat: (kind, parts) => chat.add(kind, parts),
+  join(name: string, script: string, onEnd: (reason: string, message: string) => void): void {
+    this.core.greet(name, this.options.map, this.options.party, script);
+    this.session = new Session(this.core, {
+      load: (load) => this.prepare(load),
+      placed: (yaw, isArrival) => this.place(yaw, isArrival),
+      cue: (slot, cue) => this.show(slot, cue),
+      chat: (kind, parts) => this.hud.chat.add(kind, parts),
       ended: (reason, message) => {
         this.isPlaying = false;
         onEnd(reason, message);
       },
     });
-    this.session = session;
   }
 
   /** Brings the figures and the camera up to this moment. */
@@ -98,80 +88,106 @@ export class Game {
     this.session?.pump();
     this.figures.refresh();
     const { numbers, start, end } = this.figures;
-    if (end > start) {
-      const { height } = this.kinds[numbers[start + KIND]];
-      this.orbit.follow(numbers[start + X], numbers[start + Y], numbers[start + Z], height, seconds);
-    } else {
+    const info = this.maps.current?.info;
+    if (info && end > start) {
+      const { height } = info.kinds[numbers[start + KIND]];
+      this.camera.follow(numbers[start + X], numbers[start + Y], numbers[start + Z], height, seconds);
+    } else if (info) {
       this.look.yaw += WAITING_TURN * seconds;
-      this.orbit.follow(this.start[0], this.start[1], this.start[2], 3, seconds);
+      this.camera.follow(info.start[0], info.start[1], info.start[2], 3, seconds);
     }
     this.figures.followMemory();
   }
 
-  private async fetchMap(levelUrl: string, sceneUrl: string): Promise<void> {
-    const described = this.downloads
-      .get(sceneUrl)
-      .then((bytes) => JSON.parse(new TextDecoder().decode(bytes)) as SceneInfo);
-    // The renderer is most of the client's code, and `quality=none` never fetches it.
-    const renderer = this.quality === "none" ? undefined : import("./view/view");
-    const [level, scene, module] = await Promise.all([
-      this.downloads.get(levelUrl),
-      described.then((scene) => this.prefetch(scene)),
-      renderer,
-    ]);
-    const heights = this.core.load(new Uint8Array(level));
-    this.kinds = scene.kinds;
-    this.start = scene.start;
-    if (module) {
-      this.view ??= new module.View(this.canvas, this.quality === "high");
-      await this.view.show(scene, heights, this.downloads);
+  /** The player stays in any map that they are in until the server has been told that this one is ready. */
+  private async prepare(load: Load): Promise<void> {
+    const next: typeof this.next = { load };
+    this.next = next;
+    const dark = this.isPlaying && !load.isReload ? this.hud.fade(true) : undefined;
+    try {
+      [next.map] = await Promise.all([this.maps.load(load.levelUrl, load.sceneUrl), dark]);
+      this.curtain.showLoaded();
+      if (this.next === next) this.session?.enter();
+    } catch (error) {
+      if (this.next !== next) return;
+      // An author's next save will bring another try.
+      if (this.dev && this.isPlaying) this.dev.fail(`${(error as Error).message} (${(error as Error).cause})`);
+      else this.session?.end("Unloaded", (error as Error).message);
     }
-    this.downloads.clear();
-    this.curtain.showLoaded();
   }
 
-  private prefetch(scene: SceneInfo): SceneInfo {
-    const urls = [
-      scene.terrain?.texture,
-      ...scene.kinds.map((kind) => kind.model?.url),
-      ...scene.props.map((it) => it.url),
-    ];
-    // A failure is reported where the file is used.
-    for (const url of urls) if (url && this.quality !== "none") this.downloads.get(url).catch(() => {});
-    return scene;
+  private place(yaw: number, isArrival: boolean): void {
+    const { load, map } = this.next ?? {};
+    if (!(isArrival && load?.isReload)) this.look.face(yaw);
+    if (isArrival && load && map) this.arrive(load, map);
+    this.controls?.steer();
   }
 
-  private arrive(yaw: number): void {
-    this.isPlaying = true;
-    this.look.face(yaw);
-    if (!this.hasControls) startControls(this.core, this.canvas, this.look);
-    this.hasControls = true;
-    this.refresh();
+  private arrive(load: Load, map: LoadedMap): void {
+    const { api, core, maps } = this;
+    this.script?.end();
+    this.hud.wipe();
+    maps.show(map);
+    [this.isPlaying, this.mapId, this.figures.ownName] = [true, load.map, load.name];
+    this.useCamera(undefined);
+    this.sounds.use(map.info.sounds);
+    this.controls ??= new Controls(core, this.look, this.camera, () => this.refresh());
+    this.controls.setActions(map.info.actions);
+    this.dev?.arrive();
+    const send = (name: string, json: string): void => core.send(name, json);
+    const fail = (error: unknown): void => {
+      console.error(error);
+      this.dev?.fail(`the client script: ${error}`);
+    };
+    const me = api.me as never;
+    this.script = new ClientScript(map, { map: load.map, me, entities: api.entities, view: maps.view, send, fail });
+    this.report();
     this.curtain.lift();
+    void this.hud.fade(false);
   }
 
-  /** Tells the server where the camera is, and the player whether the server is there. */
+  private show(slot: string, cue: Cue): void {
+    if (slot === "camera") this.useCamera(cue.type === "camera" ? cue.camera : undefined);
+    else if (cue.type === "sound") void this.sounds.play(cue);
+    else if (cue.type === "effect") this.maps.current?.stage?.particles.add(cue);
+    else if (cue.type === "message") this.script?.receive(cue.name, cue.message);
+    else this.hud.show(slot, cue);
+    this.dev?.show(cue);
+  }
+
+  /** Without a setting, the map's own. */
+  private useCamera(setting: CameraSetting | undefined): void {
+    this.camera.use(setting ?? this.maps.current?.info.camera ?? this.camera.setting);
+    element("crosshair").hidden = !this.look.isFirstPerson;
+  }
+
+  /** What need not keep up with frames, and must go on without them. */
   private report(): void {
-    if (!this.isPlaying) return;
-    const { yaw, pitch } = this.look;
-    const behind = this.view ? this.orbit.length * Math.cos(pitch) : 0;
-    this.core.set_view(VIEW_DISTANCE[this.quality], -Math.sin(yaw) * behind, -Math.cos(yaw) * behind);
-    this.stalled.hidden = !this.session?.isStalled;
+    const info = this.maps.current?.info;
+    if (!this.isPlaying || !info) return;
+    if (performance.now() - this.lastRefresh > REPORT_MS / 2 || this.figures.end === this.figures.start) this.refresh();
+    const { camera, core, hud } = this;
+    const offset = this.maps.view ? 1 : 0;
+    core.set_view(
+      VIEW_DISTANCE[this.options.quality],
+      (camera.x - camera.pivot.x) * offset,
+      (camera.z - camera.pivot.z) * offset,
+    );
+    hud.follow(this.figures);
+    hud.buttons.list(info.actions, core.can_dash(), this.look.isOverhead);
+    if (!this.maps.view) hud.markers.place(camera, this.figures, info.kinds);
+    this.maps.preloadNear(camera.pivot);
+    element("stalled").hidden = !this.session?.isStalled || this.next?.map === undefined;
   }
 
-  private readonly frame = (): void => {
-    requestAnimationFrame(this.frame);
-    const began = performance.now();
-    if (began - this.lastCall > SLOW_FRAME_MS && this.lastCall === this.lastFrame) this.restUntil = began + REST_MS;
-    this.lastCall = began;
-    if (began < this.restUntil) return;
-    const elapsedMs = began - this.lastFrame;
-    this.lastFrame = began;
-    if (!this.view?.isReady) return;
+  private draw(seconds: number): boolean {
+    const { view, current } = this.maps;
+    if (!view || !current) return false;
     this.refresh();
-    this.view.draw(this.figures, this.orbit, this.look, elapsedMs / 1000);
-    this.frames++;
-    this.frameMs += (elapsedMs - this.frameMs) * SMOOTHING;
-    this.scriptMs += (performance.now() - began - this.scriptMs) * SMOOTHING;
-  };
+    this.hud.markers.place(this.camera, this.figures, current.info.kinds);
+    view.update(this.figures, this.camera, seconds);
+    this.script?.frame(seconds);
+    view.render();
+    return true;
+  }
 }

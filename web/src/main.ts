@@ -7,6 +7,8 @@ import { Curtain, withStorage } from "./hud/curtain";
 import { readOptions } from "./options";
 
 const RELOADED_KEY = "holm.reloaded";
+const TABS_KEY = "holm.tabs";
+const TEST_NAMES = ["Ann", "Bob", "Cat", "Dev", "Eve", "Fay", "Gus", "Hal", "Ida", "Joe", "Kit", "Lou"];
 /** The hashed name of this script, by which the server knows whether the page is its own. */
 const SCRIPT = import.meta.url.slice(import.meta.url.lastIndexOf("/") + 1);
 
@@ -16,16 +18,27 @@ Object.defineProperty(window, "holm", { value: createApi(() => game) });
 
 async function start(): Promise<void> {
   const options = readOptions();
-  const name = options.name ?? curtain.askName();
+  const isDev = document.body.dataset.mode === "dev";
+  const name = options.name ?? (isDev ? nextTestName() : curtain.askName());
   const downloads = new Downloads((received, expected) => curtain.showProgress(received, expected));
   const { memory } = await loadCore({ module_or_path: downloads.get(coreUrl) });
-  game = new Game(new Core(), memory, options.quality, downloads, curtain);
+  game = new Game(new Core(), memory, options, downloads, curtain);
+  if (isDev) game.dev = new (await import("./dev/dev")).Dev(game, game.api.stats);
 
   // The page names the start map, so that it loads while the player types.
   const { level, scene } = document.body.dataset;
-  if (level && scene && !options.map) game.load(level, scene).catch(fail);
+  if (level && scene && !options.map && !options.party) game.preview(level, scene).catch(fail);
   else curtain.showLoaded();
-  game.join(await name, options.map, SCRIPT, end);
+  game.join(await name, SCRIPT, end);
+  // A party link is good for as long as its giver stays, so a reload or a bookmark should not try it again.
+  if (options.party) history.replaceState(null, "", without("party"));
+}
+
+/** An author's tabs skip the join screen, and each is another player. */
+function nextTestName(): string {
+  const count = Number(withStorage(() => localStorage.getItem(TABS_KEY)));
+  withStorage(() => localStorage.setItem(TABS_KEY, String(count + 1)));
+  return TEST_NAMES[count % TEST_NAMES.length];
 }
 
 function end(reason: string, message: string): void {
@@ -36,14 +49,14 @@ function end(reason: string, message: string): void {
     return isFirstTime;
   };
   if (reason === "OtherVersion" && withStorage(mayReload)) location.reload();
-  else if (reason === "NoSuchMap") curtain.fail(message, "Go to the start", leaveOutMap);
+  else if (reason === "NoSuchMap") curtain.fail(message, "Go to the start", () => location.assign(without("map")));
   else curtain.fail(message, "Join again");
 }
 
-function leaveOutMap(): void {
+function without(parameter: string): URL {
   const url = new URL(location.href);
-  url.searchParams.delete("map");
-  location.assign(url);
+  url.searchParams.delete(parameter);
+  return url;
 }
 
 function fail(error: unknown): void {

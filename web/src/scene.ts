@@ -1,10 +1,22 @@
+import type { CameraSetting, Point } from "./cues";
+
 /** What the server says to draw. `crates/world/src/scene.rs` has the same shapes. Angles are in radians. */
 export interface SceneInfo {
   start: [number, number, number];
   sky: SkyInfo;
   terrain: TerrainInfo | null;
   kinds: KindInfo[];
+  /** The kinds to load beforehand. */
+  expected: number[];
+  camera: CameraSetting;
   props: PropsInfo[];
+  platforms: PlatformInfo[];
+  portals: PortalInfo[];
+  items: ItemInfo[];
+  actions: ActionInfo[];
+  sounds: Record<string, string>;
+  effects: Record<string, EffectInfo>;
+  client: { script: string | null; style: string | null; pictures: Record<string, string> };
 }
 
 export interface SkyInfo {
@@ -29,6 +41,7 @@ export interface TerrainInfo {
 export interface KindInfo {
   id: string;
   height: number;
+  spin: number;
   model: CharacterInfo | null;
   fields: string[];
 }
@@ -37,19 +50,62 @@ export interface CharacterInfo {
   url: string;
   hiddenNodes: number[];
   facing: number;
-  /** By gait. */
-  clips: ({ index: number; name: string } | null)[];
+  /** One with a `url` is the first clip of that file. */
+  clips: { url: string | null; index: number; name: string }[];
+  /** Indices into `clips`. */
+  gaits: (number | null)[];
   headNode: number | null;
+  spineNode: number | null;
   tintMaterial: number | null;
 }
 
-export interface PropsInfo {
+export interface PropLook {
   /** Without a model it is a box of side 1. */
   url: string | null;
   hiddenNodes: number[];
   colour: string | null;
   drawDistance: number | null;
   castsShadow: boolean;
+}
+
+export interface PropsInfo extends PropLook {
   /** Nine numbers each: position, scale, rotation. */
   placements: number[];
+}
+
+export interface PlatformInfo extends PropLook {
+  scale: Point;
+}
+
+export interface PortalInfo {
+  to: string;
+  at: Point;
+  radius: number;
+  /** Its label and colour, if it is drawn. */
+  sign: [string, string] | null;
+}
+
+export interface ItemInfo {
+  name: string;
+  url: string;
+  hiddenNodes: number[];
+  scale: number;
+  offset: Point;
+  rotation: Point;
+}
+
+export interface ActionInfo {
+  label: string;
+  /** A keyboard event's `code`, `Click` or `RightClick`. */
+  code: string;
+  cooldown: number;
+}
+
+export interface EffectInfo {
+  colour: string;
+  count: number;
+  size: number;
+  speed: number;
+  seconds: number;
+  gravity: number;
 }

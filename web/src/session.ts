@@ -1,13 +1,25 @@
 import type { Core } from "../core/core.js";
+import type { Cue } from "./cues";
 
 const PUMP_MS = 8;
 const STALL_MS = 2000;
+const [OUT, IN] = [0, 1];
 
 export type ChatKind = "said" | "joined" | "left" | "notice";
 
+export interface Load {
+  /** The player's, as others see it. */
+  name: string;
+  map: string;
+  levelUrl: string;
+  sceneUrl: string;
+  isReload: boolean;
+}
+
 export interface SessionListener {
-  load(name: string, map: string, levelUrl: string, sceneUrl: string): void;
-  placed(yaw: number): void;
+  load(load: Load): void;
+  placed(yaw: number, isArrival: boolean): void;
+  cue(slot: string, cue: Cue): void;
   chat(kind: ChatKind, parts: string[]): void;
   /** `reason` is the name of one of the protocol's goodbyes, or "Lost". */
   ended(reason: string, message: string): void;
@@ -17,8 +29,12 @@ export interface SessionListener {
 export class Session {
   bytesIn = 0;
   bytesOut = 0;
+  /** Added to the round trip, half each way, to try a world as a distant player would find it. */
+  addedLatencyMs = 0;
+  /** The frames that it holds back on the way out and on the way in, with when each is due. */
+  private readonly held: [number, Uint8Array][][] = [[], []];
   private readonly socket: WebSocket;
-  private readonly timer = setInterval(() => this.pump(), PUMP_MS);
+  private readonly timer = setInterval(() => this.release(), PUMP_MS);
   private lastHeard = 0;
   private hasEnded = false;
 
@@ -28,7 +44,7 @@ export class Session {
   ) {
     this.socket = new WebSocket(new URL("play", location.href).href.replace(/^http/, "ws"));
     this.socket.binaryType = "arraybuffer";
-    this.socket.onmessage = ({ data }: MessageEvent<ArrayBuffer>) => this.receive(new Uint8Array(data));
+    this.socket.onmessage = ({ data }: MessageEvent<ArrayBuffer>) => this.pass(IN, new Uint8Array(data));
     this.socket.onclose = () =>
       this.end("Lost", this.bytesIn > 0 ? "The connection to the server was lost." : "The server cannot be reached.");
   }
@@ -47,7 +63,7 @@ export class Session {
     this.core.update(performance.now() / 1000);
     for (let frame = this.core.poll_frame(); frame; frame = this.core.poll_frame()) {
       this.bytesOut += frame.length;
-      this.socket.send(frame as Uint8Array<ArrayBuffer>);
+      this.pass(OUT, frame);
     }
   }
 
@@ -57,6 +73,24 @@ export class Session {
     clearInterval(this.timer);
     this.socket.close();
     this.listener.ended(reason, message);
+  }
+
+  private pass(way: number, frame: Uint8Array): void {
+    if (this.addedLatencyMs === 0 && this.held[way].length === 0) this.deliver(way, frame);
+    else this.held[way].push([performance.now() + this.addedLatencyMs / 2, frame]);
+  }
+
+  private release(): void {
+    for (let way = OUT; way <= IN; way++) {
+      const frames = this.held[way];
+      while (frames.length > 0 && frames[0][0] <= performance.now()) this.deliver(way, frames.splice(0, 1)[0][1]);
+    }
+    this.pump();
+  }
+
+  private deliver(way: number, frame: Uint8Array): void {
+    if (way === OUT) this.socket.send(frame as Uint8Array<ArrayBuffer>);
+    else this.receive(frame);
   }
 
   private receive(frame: Uint8Array): void {
@@ -70,8 +104,10 @@ export class Session {
     }
     for (let event = this.core.poll_event(); event; event = this.core.poll_event()) {
       const [type, ...parts] = event;
-      if (type === "load") this.listener.load(parts[0], parts[1], parts[2], parts[3]);
-      else if (type === "placed") this.listener.placed((Number(parts[0]) / 65536) * 2 * Math.PI);
+      const [name, map, levelUrl, sceneUrl, isReload] = parts;
+      if (type === "load") this.listener.load({ name, map, levelUrl, sceneUrl, isReload: isReload === "true" });
+      else if (type === "placed") this.listener.placed((Number(parts[0]) / 65536) * 2 * Math.PI, parts[1] === "true");
+      else if (type === "cue") this.listener.cue(parts[0], JSON.parse(parts[1]));
       else if (type === "goodbye") this.end(parts[0], parts[1]);
       else this.listener.chat(type as ChatKind, parts);
     }

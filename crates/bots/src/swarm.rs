@@ -1,6 +1,6 @@
 //! Many bots on one thread.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::net::TcpStream;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow};
 use hdrhistogram::Histogram;
 use holm_client::{Client, Event, Play};
-use holm_protocol::{Level, LevelData, decode};
+use holm_protocol::{Hello, Level, LevelData, decode};
 use mio::{Events, Interest, Poll, Token};
 
 use crate::socket::Socket;
@@ -27,6 +27,7 @@ pub(crate) struct Bot {
     pub(crate) client: Client,
     pub(crate) temper: Temper,
     has_entered: bool,
+    level: Option<Arc<(LevelData, Arc<Level>)>>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -49,7 +50,8 @@ pub(crate) struct Swarm {
     /// A thread of its own opens the connections, since that blocks.
     dial: Sender<()>,
     dialled: Receiver<Result<TcpStream>>,
-    level: Option<(LevelData, Arc<Level>)>,
+    /// By URL.
+    levels: HashMap<String, Arc<(LevelData, Arc<Level>)>>,
     poll: Poll,
     events: Events,
     buffer: Vec<u8>,
@@ -77,7 +79,7 @@ impl Swarm {
             joins: 0,
             dial,
             dialled,
-            level: None,
+            levels: HashMap::new(),
             poll: Poll::new()?,
             events: Events::with_capacity(count),
             buffer: vec![0; 1 << 16],
@@ -145,12 +147,17 @@ impl Swarm {
             let (mut socket, mut client) = (Socket::new(tcp?)?, Client::default());
             let index = self.vacant.pop().ok_or(anyhow!("a connection that nobody asked for"))?;
             self.poll.registry().register(&mut socket.tcp, Token(index), Interest::READABLE)?;
-            client.greet(format!("Bot {}", self.joins + 1), self.target.map.clone(), None);
+            client.greet(Hello {
+                name: format!("Bot {}", self.joins + 1),
+                map: self.target.map.clone(),
+                ..Hello::default()
+            });
             self.bots[index] = Some(Bot {
                 socket,
                 client,
                 temper: Temper::new(self.habits, self.joins, self.now()),
                 has_entered: false,
+                level: None,
             });
             (self.joins, self.due[index]) = (self.joins + 1, 0.0);
         }
@@ -177,21 +184,20 @@ impl Swarm {
             match event {
                 Event::Goodbye(reason) => return Ok(Some(reason.to_string())),
                 Event::Load(load) => {
-                    if self.level.is_none() {
+                    if !self.levels.contains_key(&load.level_url) {
                         let data = decode(&self.target.fetch(&load.level_url)?)?;
                         let level = Arc::new(Level::new(&data)?);
-                        self.level = Some((data, level));
+                        self.levels.insert(load.level_url.clone(), (data, level).into());
                     }
-                    self.level
-                        .iter()
-                        .for_each(|(_, level)| bot.client.enter(self.start.elapsed().as_secs_f64(), Arc::clone(level)));
+                    let loaded = bot.level.insert(Arc::clone(&self.levels[&load.level_url]));
+                    bot.client.enter(self.start.elapsed().as_secs_f64(), Arc::clone(&loaded.1));
                     self.due[index] = 0.0;
                 }
                 Event::Placed { .. } if !bot.has_entered => {
                     (bot.has_entered, self.due[index]) = (true, 0.0);
                     (self.joining, self.playing) = (self.joining - 1, self.playing + 1);
                 }
-                Event::Placed { .. } | Event::Chat(_) => {}
+                Event::Placed { .. } | Event::Chat(_) | Event::Cue(_) => {}
             }
         }
         let Ok(bytes) = received else { return Ok(Some("The connection was lost.".into())) };
@@ -211,7 +217,7 @@ impl Swarm {
     fn step(&mut self, index: usize) -> Result<(), tungstenite::Error> {
         let now = self.now();
         let Some(bot) = &mut self.bots[index] else { return Ok(()) };
-        if let Some((level, _)) = &self.level {
+        if let Some((level, _)) = bot.level.as_deref() {
             bot.temper.steer(&mut bot.client, level, now);
         }
         bot.client.update(now);

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, Vec2, Vec3Swizzles};
 use holm_client::{Client, Play};
-use holm_protocol::LevelData;
+use holm_protocol::{ClientMessage, LevelData};
 use holm_sim::{Angle, Controls};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
@@ -104,7 +104,7 @@ impl Temper {
             self.next_jump = now + self.random.random_range(JUMP_SECONDS);
         }
         if now >= self.next_chat {
-            client.say(format!("Is anyone else near {:.0}, {:.0}? Come over!", spot.x, spot.y));
+            client.send(&ClientMessage::Chat(format!("Is anyone else near {:.0}, {:.0}? Come over!", spot.x, spot.y)));
             self.next_chat = now + self.random.random_range(CHAT_SECONDS);
         }
     }

@@ -8,13 +8,15 @@ mod figure;
 mod path;
 mod play;
 mod prediction;
+mod riding;
 mod roster;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
 use holm_protocol::{
-    ChatLine, ClientMessage, Goodbye, Hello, Level, Load, Malformed, ServerMessage, VERSION, View, decode_each, encode,
+    Act, ChatLine, ClientMessage, Cue, Deed, Goodbye, Hello, Level, Load, Malformed, Place, ServerMessage, VERSION,
+    View, decode_each, encode,
 };
 use holm_sim::{Angle, Controls};
 
@@ -29,25 +31,19 @@ pub enum Event {
     /// The avatar has entered the map or been teleported.
     Placed {
         yaw: Angle,
+        is_arrival: bool,
     },
     Chat(ChatLine),
+    Cue(Cue),
     Goodbye(Goodbye),
 }
 
 #[derive(Default)]
-enum Stage {
-    #[default]
-    Loading,
-    Ready {
-        level: Arc<Level>,
-        since: f64,
-    },
-    Playing(Box<Play>),
-}
-
-#[derive(Default)]
 pub struct Client {
-    stage: Stage,
+    play: Option<Box<Play>>,
+    /// The map that it has asked to be put into, and when.
+    entering: Option<(Arc<Level>, f64)>,
+    ticket: u8,
     controls: Controls,
     view: View,
     outbox: VecDeque<Vec<u8>>,
@@ -55,43 +51,42 @@ pub struct Client {
 }
 
 impl Client {
-    /// Opens the conversation. `script` is for browsers: see [`Hello`].
-    pub fn greet(&mut self, name: String, map: Option<String>, script: Option<String>) {
-        self.outbox.push_back(encode(&ClientMessage::Hello(Hello { version: VERSION, script, name, map })));
+    /// Opens the conversation. The version is filled in.
+    pub fn greet(&mut self, hello: Hello) {
+        self.send(&ClientMessage::Hello(Hello { version: VERSION, ..hello }));
     }
 
-    /// Asks to be put into the map that [`Event::Load`] named.
+    /// Asks to be put into the map that the last [`Event::Load`] named.
     pub fn enter(&mut self, now: f64, level: Arc<Level>) {
-        self.stage = Stage::Ready { level, since: now };
-        self.outbox.push_back(encode(&ClientMessage::Ready));
+        self.entering = Some((level, now));
+        self.send(&ClientMessage::Ready(self.ticket));
     }
 
     /// After an error the connection must be closed.
     pub fn receive(&mut self, now: f64, frame: &[u8]) -> Result<(), Malformed> {
         for message in decode_each(frame) {
-            match (message?, &mut self.stage) {
+            match (message?, &mut self.play) {
                 (ServerMessage::Goodbye(reason), _) => self.events.push_back(Event::Goodbye(reason)),
                 (ServerMessage::Chat(line), _) => self.events.push_back(Event::Chat(line)),
-                (ServerMessage::Load(load), stage) => {
-                    *stage = Stage::Loading;
+                (ServerMessage::Cue(cue), _) => self.events.push_back(Event::Cue(cue)),
+                (ServerMessage::Load(load), _) => {
+                    (self.ticket, self.entering) = (load.ticket, None);
                     self.events.push_back(Event::Load(load));
                 }
-                (_, Stage::Loading) => return Err(Malformed("play before the map was loaded")),
-                (ServerMessage::Place(place), stage) => {
-                    match stage {
-                        Stage::Ready { level, since } => {
-                            self.controls.jumps = place.controls.jumps;
-                            *stage = Stage::Playing(Box::new(Play::new(Arc::clone(level), *since, now, &place)?));
-                        }
-                        Stage::Playing(play) => play.teleport(&place),
-                        Stage::Loading => {}
-                    }
-                    self.controls.yaw = place.controls.yaw;
-                    self.events.push_back(Event::Placed { yaw: place.controls.yaw });
+                (ServerMessage::Place(place), _) if place.is_arrival => {
+                    let (level, asked) = self.entering.take().ok_or(Malformed("play before the map was loaded"))?;
+                    let earlier = self.play.as_ref().map(|play| *play.stats()).unwrap_or_default();
+                    self.play = Some(Box::new(Play::new(level, asked, now, &place, earlier)?));
+                    (self.controls.jumps, self.controls.dashes) = (place.controls.jumps, place.controls.dashes);
+                    self.face(&place);
                 }
-                (_, Stage::Ready { .. }) => return Err(Malformed("play before the avatar was placed")),
-                (ServerMessage::Pace(pace), Stage::Playing(play)) => play.set_pace(now, pace),
-                (ServerMessage::Snapshot(snapshot), Stage::Playing(play)) => play.receive(now, &snapshot)?,
+                (_, None) => return Err(Malformed("play before the avatar was placed")),
+                (ServerMessage::Place(place), Some(play)) => {
+                    play.teleport(&place);
+                    self.face(&place);
+                }
+                (ServerMessage::Pace(pace), Some(play)) => play.set_pace(now, pace),
+                (ServerMessage::Snapshot(snapshot), Some(play)) => play.receive(now, &snapshot)?,
             }
         }
         Ok(())
@@ -99,14 +94,22 @@ impl Client {
 
     /// Predicts up to `now` and queues an input if one is due. Call it often, whether or not anything is drawn.
     pub fn update(&mut self, now: f64) {
-        if let Stage::Playing(play) = &mut self.stage
-            && let Some(input) = play.update(now, self.controls, self.view)
-        {
-            self.outbox.push_back(encode(&ClientMessage::Input(input)));
+        let input = self.play.as_mut().and_then(|play| play.update(now, self.controls, self.view));
+        // Once it has said `Ready`, the server may already have moved it to a map where these would mean nothing.
+        if let Some(input) = input.filter(|_| self.entering.is_none()) {
+            self.send(&ClientMessage::Input(input));
         }
     }
 
-    /// Changes take effect at the next tick. To jump, add one to `jumps`.
+    /// Does something, aiming at what is drawn as of the last update.
+    pub fn act(&mut self, deed: Deed, yaw: Angle, pitch: Angle) {
+        if let Some(play) = self.play.as_ref().filter(|_| self.entering.is_none()) {
+            let (tick, lag) = play.moment();
+            self.send(&ClientMessage::Act(Act { deed, tick, lag, yaw, pitch }));
+        }
+    }
+
+    /// Changes take effect at the next tick. To jump or dash, add one to `jumps` or `dashes`.
     pub fn controls(&mut self) -> &mut Controls {
         &mut self.controls
     }
@@ -115,8 +118,8 @@ impl Client {
         self.view = view;
     }
 
-    pub fn say(&mut self, text: String) {
-        self.outbox.push_back(encode(&ClientMessage::Chat(text)));
+    pub fn send(&mut self, message: &ClientMessage) {
+        self.outbox.push_back(encode(message));
     }
 
     pub fn poll_frame(&mut self) -> Option<Vec<u8>> {
@@ -129,10 +132,15 @@ impl Client {
 
     /// The map as this client knows it, once the player is in it.
     pub fn play(&self) -> Option<&Play> {
-        if let Stage::Playing(play) = &self.stage { Some(play) } else { None }
+        self.play.as_deref()
     }
 
     pub fn play_mut(&mut self) -> Option<&mut Play> {
-        if let Stage::Playing(play) = &mut self.stage { Some(play) } else { None }
+        self.play.as_deref_mut()
+    }
+
+    fn face(&mut self, place: &Place) {
+        self.controls.yaw = place.controls.yaw;
+        self.events.push_back(Event::Placed { yaw: place.controls.yaw, is_arrival: place.is_arrival });
     }
 }

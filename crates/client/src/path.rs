@@ -6,6 +6,7 @@ use glam::{DVec3, Vec3, Vec3Swizzles};
 use holm_protocol::{EntityId, Identity, Key, Level, Range, Stance};
 
 use crate::figure::{Figure, coarse_radians, turn};
+use crate::riding::Ride;
 
 /// Enough for the longest delay at the closest spacing.
 const MOST_KEYS: usize = 16;
@@ -20,6 +21,7 @@ pub(crate) struct Path {
     /// How much later than near entities it is drawn, in ticks.
     extra_delay: f64,
     last_drawn: Option<Drawn>,
+    pub(crate) ride: Ride,
 }
 
 #[derive(Clone, Copy)]
@@ -52,7 +54,7 @@ pub(crate) struct Moment<'a> {
 
 impl Path {
     pub(crate) fn new(&Identity { id, kind, .. }: &Identity) -> Self {
-        Self { id, kind, keys: VecDeque::new(), extra_delay: 0.0, last_drawn: None }
+        Self { id, kind, keys: VecDeque::new(), extra_delay: 0.0, last_drawn: None, ride: Ride::default() }
     }
 
     /// `age` is the key's age in the snapshot of time `received`. Nothing before `horizon` will be drawn again.

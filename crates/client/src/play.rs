@@ -3,13 +3,13 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use holm_protocol::{EntityId, Input, Level, Malformed, Pace, Place, Range, Snapshot, Tick, View};
-use holm_sim::{Body, Controls, Support};
+use holm_protocol::{EntityId, INTERACT_METRES, Input, Level, Malformed, Pace, Place, Range, Snapshot, Tick, View};
+use holm_sim::{Body, Controls, Movement, Stepper, Support};
 
 use crate::clock::Clock;
 use crate::figure::{Figure, coarse_radians};
 use crate::path::Moment;
-use crate::prediction::Prediction;
+use crate::prediction::{Prediction, Surroundings};
 use crate::roster::{Remote, Roster};
 
 const HEARTBEAT_SECONDS: f32 = 0.1;
@@ -53,10 +53,11 @@ pub struct Play {
     last_update: f64,
     last_draw: f64,
     stats: Stats,
+    stepper: Stepper,
 }
 
 impl Play {
-    pub(crate) fn new(level: Arc<Level>, asked: f64, now: f64, place: &Place) -> Result<Self, Malformed> {
+    pub(crate) fn new(level: Arc<Level>, asked: f64, now: f64, place: &Place, stats: Stats) -> Result<Self, Malformed> {
         level.kinds.get(usize::from(place.kind)).ok_or(Malformed("unknown kind"))?;
         Ok(Self {
             id: place.id,
@@ -76,7 +77,8 @@ impl Play {
             last_change: 0,
             last_update: now,
             last_draw: 0.0,
-            stats: Stats::default(),
+            stats: Stats { confirmed: None, ..stats },
+            stepper: Stepper::default(),
             level,
         })
     }
@@ -110,17 +112,19 @@ impl Play {
             let smoothed = &mut self.stats.round_trip_seconds;
             *smoothed += (sample - *smoothed) * if *smoothed == 0.0 { 1.0 } else { 0.125 };
         }
+        let horizon = self.drawn_time() - f64::from(Range::Far.spacing(self.ticks_per_snapshot)) * 1.5;
+        self.roster.apply(&self.level, snapshot, time as f64, horizon)?;
         if let Some(own) = &snapshot.own {
+            let around = Surroundings { level: &self.level, roster: &self.roster };
             // Updates may be rarer than snapshots, in a hidden tab or a bot.
-            self.prediction.advance(&self.level, time, self.prediction.held);
+            self.prediction.advance(around, time, self.prediction.held);
             self.stats.confirmed = Some((snapshot.tick, own.body));
-            if let Some(metres) = self.prediction.reconcile(&self.level, time, own) {
+            if let Some(metres) = self.prediction.reconcile(around, time, own) {
                 self.stats.corrections += 1;
                 self.stats.largest_correction_metres = self.stats.largest_correction_metres.max(metres);
             }
         }
-        let horizon = self.drawn_time() - f64::from(Range::Far.spacing(self.ticks_per_snapshot)) * 1.5;
-        self.roster.apply(&self.level, snapshot, time as f64, horizon)
+        Ok(())
     }
 
     pub(crate) fn update(&mut self, now: f64, controls: Controls, view: View) -> Option<Input> {
@@ -131,7 +135,7 @@ impl Play {
             return None;
         }
         let has_changed = controls != self.prediction.held;
-        self.prediction.advance(&self.level, tick, controls);
+        self.prediction.advance(Surroundings { level: &self.level, roster: &self.roster }, tick, controls);
         if has_changed {
             self.last_change = tick;
         }
@@ -175,14 +179,47 @@ impl Play {
         let elapsed = self.clock.local() - std::mem::replace(&mut self.last_draw, self.clock.local());
         let (time, ticks_per_snapshot) = (self.drawn_time(), self.ticks_per_snapshot);
         let moment = Moment { level: &self.level, time, elapsed, ticks_per_snapshot };
+        let platforms_tick = self.me().tick;
         let paths = self.roster.paths(self.first_tick.plus(self.newest_snapshot as i32), self.newest_snapshot as f64);
         for (place, path) in paths.iter_mut().enumerate() {
             if let Some(path) = path.as_mut().filter(|path| path.id != self.id)
-                && let Some(figure) = path.draw(moment)
+                && let Some(mut figure) = path.draw(moment)
             {
-                visit(place, Figure { tick: f64::from(self.first_tick.0) + figure.tick, ..figure });
+                figure.tick += f64::from(self.first_tick.0);
+                if !self.level.platforms.is_empty() {
+                    let ticks = [figure.tick, platforms_tick];
+                    figure.position += path.ride.shift(&self.level, &mut self.stepper, figure.position, ticks, elapsed);
+                }
+                visit(place, figure);
             }
         }
+    }
+
+    /// The last tick predicted, and how far behind it others are drawn, in 16ths of a tick.
+    pub(crate) fn moment(&self) -> (Tick, u16) {
+        let lag = (self.prediction.tick as f64 - self.drawn_time()) * 16.0;
+        (self.first_tick.plus(self.prediction.tick as i32), lag as u16)
+    }
+
+    /// How long ago a tick was, by the newest snapshot.
+    pub fn seconds_since(&self, tick: Tick) -> f32 {
+        self.first_tick.plus(self.newest_snapshot as i32).since(tick) as f32 * self.level.tick_seconds()
+    }
+
+    /// How far the avatar is from one that [`Self::draw`] gave, if the player could interact with it.
+    pub fn offer(&self, place: usize, figure: &Figure) -> Option<f32> {
+        self.remote(place)?.appearance.as_ref()?.prompt.as_ref()?;
+        let radii = self.prediction.movement.radius + self.level.kinds[usize::from(figure.kind)].movement.radius;
+        Some(figure.position.distance(self.prediction.body.position) as f32 - radii)
+            .filter(|gap| *gap <= INTERACT_METRES)
+    }
+
+    pub fn own_remote(&self) -> Option<&Remote> {
+        self.remotes().find(|remote| remote.identity.id == self.id)
+    }
+
+    pub fn movement(&self) -> &Movement {
+        &self.prediction.movement
     }
 
     /// Everything in view, the player included.
@@ -213,7 +250,7 @@ impl Play {
         &self.prediction.body
     }
 
-    pub fn level(&self) -> &Level {
+    pub fn level(&self) -> &Arc<Level> {
         &self.level
     }
 

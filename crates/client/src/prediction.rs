@@ -3,8 +3,10 @@
 use std::collections::VecDeque;
 
 use glam::{DVec3, Vec3};
-use holm_protocol::{Level, OwnState, Place};
+use holm_protocol::{EntityId, Level, OwnState, Place, Tick};
 use holm_sim::{Body, Controls, Movement, Stepper};
+
+use crate::roster::Roster;
 
 /// The most ticks that are remembered, and so the most that one call simulates.
 const MOST_TICKS: usize = 256;
@@ -12,7 +14,18 @@ const ERROR_HALF_LIFE_SECONDS: f32 = 0.08;
 /// A larger correction is shown at once, since a glide would pass through walls.
 const SNAP_METRES: f32 = 3.0;
 
+/// What the avatar moves among.
+#[derive(Clone, Copy)]
+pub(crate) struct Surroundings<'a> {
+    pub(crate) level: &'a Level,
+    pub(crate) roster: &'a Roster,
+}
+
 pub(crate) struct Prediction {
+    id: EntityId,
+    kind: u16,
+    /// The server's number for tick zero.
+    first_tick: Tick,
     pub(crate) movement: Movement,
     /// The controls that the server was last sent.
     pub(crate) held: Controls,
@@ -30,6 +43,9 @@ pub(crate) struct Prediction {
 impl Prediction {
     pub(crate) fn new(tick: i64, place: &Place) -> Self {
         Self {
+            id: place.id,
+            kind: place.kind,
+            first_tick: place.tick.plus((tick as i32).wrapping_neg()),
             movement: place.movement,
             held: place.controls,
             body: place.body,
@@ -42,7 +58,7 @@ impl Prediction {
     }
 
     /// Simulates up to `tick`. Only that last tick gets `controls`: the server could not be told in time for earlier ones.
-    pub(crate) fn advance(&mut self, level: &Level, tick: i64, controls: Controls) {
+    pub(crate) fn advance(&mut self, around: Surroundings, tick: i64, controls: Controls) {
         if tick - self.tick > MOST_TICKS as i64 {
             // After a long sleep the server's next word puts it right sooner than catching up would.
             self.history.clear();
@@ -56,13 +72,13 @@ impl Prediction {
             if self.history.len() == MOST_TICKS {
                 self.history.pop_front();
             }
-            self.step(level, self.held);
+            self.step(around, self.tick, self.held);
             self.history.push_back((self.held, self.body));
         }
     }
 
     /// Takes the server's state after `tick`. Returns how far the avatar had to be moved, if the prediction was wrong.
-    pub(crate) fn reconcile(&mut self, level: &Level, tick: i64, own: &OwnState) -> Option<f32> {
+    pub(crate) fn reconcile(&mut self, around: Surroundings, tick: i64, own: &OwnState) -> Option<f32> {
         let ticks_ahead = (self.tick - tick).clamp(0, MOST_TICKS as i64) as usize;
         let predicted = self.history.len().checked_sub(ticks_ahead + 1).map(|index| self.history[index].1);
         self.history.drain(..self.history.len().saturating_sub(ticks_ahead));
@@ -77,7 +93,7 @@ impl Prediction {
         self.movement = own.movement.unwrap_or(self.movement);
         (self.body, self.previous_position, self.tick) = (own.body, own.body.position, self.tick.max(tick));
         for index in 0..self.history.len() {
-            self.step(level, self.history[index].0);
+            self.step(around, tick + 1 + index as i64, self.history[index].0);
             self.history[index].1 = self.body;
         }
 
@@ -99,7 +115,13 @@ impl Prediction {
         self.body.position + (self.previous_position - self.body.position) * (1.0 - share) + self.error.as_dvec3()
     }
 
-    fn step(&mut self, level: &Level, controls: Controls) {
+    fn step(&mut self, Surroundings { level, roster }: Surroundings, tick: i64, controls: Controls) {
+        let tick = self.first_tick.plus(tick as i32);
+        self.stepper.set_time(level.seconds_at(tick.0.into()));
+        if level.players_collide {
+            let own = (self.id, &self.body, &self.movement);
+            level.find_neighbours(own, tick, roster.keys_of(self.kind), self.stepper.neighbours());
+        }
         self.previous_position = self.body.position;
         self.stepper.step(&level.space, &self.movement, &controls, level.tick_seconds(), &mut self.body);
     }

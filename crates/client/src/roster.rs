@@ -1,6 +1,8 @@
 //! The numbered list of entities in view, which mirrors the one that the server keeps for this client.
 
-use holm_protocol::{Field, Identity, Key, Level, Malformed, Record, RecordReader, Snapshot, Tick};
+use holm_protocol::{
+    Appearance, EntityId, Field, Identity, Key, Level, Malformed, Record, RecordReader, Snapshot, Tick,
+};
 
 use crate::path::Path;
 
@@ -9,6 +11,10 @@ pub struct Remote {
     pub identity: Identity,
     /// By audience: everyone, party, owner.
     fields: [Vec<Field>; 3],
+    /// None while it looks as its kind does.
+    pub appearance: Option<Box<Appearance>>,
+    /// Rises with each change to its fields or appearance.
+    pub revision: u32,
 }
 
 impl Remote {
@@ -46,19 +52,31 @@ impl Roster {
                     }
                 }
                 Record::Leave => self.seat(place, None),
-                Record::Describe { identity, fields } => {
+                Record::Describe { identity, fields, appearance } => {
                     if let Some(identity) = identity {
                         level.kinds.get(usize::from(identity.kind)).ok_or(Malformed("unknown kind"))?;
-                        self.seat(place, Some(Remote { identity, fields: Default::default() }));
+                        self.seat(
+                            place,
+                            Some(Remote { identity, fields: Default::default(), appearance: None, revision: 0 }),
+                        );
                     }
                     let remote = self.remotes.get_mut(place).and_then(Option::as_mut).ok_or(UNKNOWN)?;
                     for (known, news) in remote.fields.iter_mut().zip(fields) {
                         *known = news.unwrap_or_else(|| std::mem::take(known));
                     }
+                    remote.appearance = appearance.or(remote.appearance.take());
+                    remote.revision = remote.revision.wrapping_add(1);
                 }
             }
         }
         Ok(())
+    }
+
+    /// The newest key of each entity of a kind.
+    pub(crate) fn keys_of(&self, kind: u16) -> impl Iterator<Item = (EntityId, Key)> {
+        self.remotes.iter().zip(&self.newest_keys).filter_map(move |(remote, key)| {
+            Some((remote.as_ref().filter(|remote| remote.identity.kind == kind)?.identity.id, (*key)?))
+        })
     }
 
     /// `tick` and `time` are the newest snapshot's.

@@ -2,17 +2,22 @@
 
 use std::sync::Arc;
 
-use glam::{DVec2, Vec2};
-use holm_protocol::{FieldValue, Level};
+use glam::{DVec2, DVec3, Vec2};
+use holm_protocol::{Appearance, FieldValue, Level};
 use holm_sim::Angle;
+
+use crate::Handle;
 
 pub struct MapDef {
     pub level: Arc<Level>,
     /// In the same order as the level's kinds.
     pub kinds: Vec<KindDef>,
     pub player_kind: u16,
-    pub start: Region,
+    /// Each player arrives in any one of these. There is at least one.
+    pub starts: Vec<Region>,
     pub spawns: Vec<SpawnDef>,
+    pub areas: Vec<AreaDef>,
+    pub actions: Vec<ActionDef>,
     /// Whatever falls below this height goes back to where it started.
     pub floor: f64,
     /// The furthest that a client may see, in metres.
@@ -24,9 +29,74 @@ pub struct MapDef {
 
 #[derive(Clone, Debug, Default)]
 pub struct KindDef {
+    pub behaviour: Behaviour,
+    pub fields: Vec<FieldDef>,
+    /// How each starts out.
+    pub appearance: Appearance,
+    /// Seconds from death to a new life. Without them a player stays dead, and anything else is removed.
+    pub respawn: Option<f32>,
+    pub death_clip: Option<u16>,
+    /// It neither falls nor collides, and goes anywhere in a straight line.
+    pub floats: bool,
+    /// Whether a player running into it is an event.
+    pub is_touchable: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Behaviour {
     pub wander: Option<Wander>,
     pub flee: Option<Flee>,
-    pub fields: Vec<FieldDef>,
+    pub errand: Option<Errand>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Target {
+    Kind(u16),
+    One(Handle),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Errand {
+    /// Keeps about `distance` from the nearest target that is `within` its sight.
+    Follow {
+        target: Target,
+        within: f32,
+        distance: f32,
+    },
+    /// Goes round the stops for ever, resting `pause` seconds at each.
+    Patrol {
+        stops: Arc<[DVec3]>,
+        pause: f32,
+        run: bool,
+    },
+    WalkTo {
+        to: DVec3,
+        run: bool,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct AreaDef {
+    /// Empty for a portal that needs none.
+    pub name: String,
+    pub region: Region,
+    /// Its bottom and top, which may be infinite.
+    pub heights: [f64; 2],
+    pub portal: Option<Portal>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Portal {
+    pub map: String,
+    /// The name of an area there. Without one, its start.
+    pub arrive: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ActionDef {
+    pub name: String,
+    /// The fewest seconds between two of one player's.
+    pub cooldown: f32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,7 +111,7 @@ pub struct Wander {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Flee {
-    pub from: u16,
+    pub from: Target,
     pub within: f32,
 }
 
@@ -67,6 +137,7 @@ pub struct SpawnDef {
     pub count: usize,
     pub name: String,
     pub region: Region,
+    pub errand: Option<Errand>,
 }
 
 /// Where something appears: anywhere within `radius` of a rectangle.
@@ -76,6 +147,8 @@ pub struct Region {
     /// Without a height, it appears on the ground.
     pub height: Option<f64>,
     pub size: Vec2,
+    /// The yaw of the rectangle itself.
+    pub turn: Angle,
     pub radius: f32,
     /// Without a heading, it faces any way.
     pub yaw: Option<Angle>,

@@ -1,10 +1,10 @@
 //! What is replicated of an entity besides its motion, and who may know it.
 
-use holm_protocol::{EntityId, Field, FieldValue, Identity, append, encode};
+use holm_protocol::{Appearance, EntityId, Field, FieldValue, Identity, append, encode};
 
-use crate::{Audience, FieldDef};
+use crate::{Audience, FieldDef, KindDef};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct PartyId(pub u64);
 
 const AUDIENCES: [Audience; 3] = [Audience::Everyone, Audience::Party, Audience::Owner];
@@ -16,30 +16,41 @@ pub(crate) struct Onlooker {
     pub(crate) party: Option<PartyId>,
 }
 
-/// The version of each audience's fields that a viewer has. Zero is no fields.
-pub(crate) type Versions = [u32; 3];
+/// The version that a viewer has of each audience's fields, and then of the appearance. Zero is none.
+pub(crate) type Versions = [u32; 4];
+const APPEARANCE: usize = 3;
 
 pub(crate) struct Details {
     pub(crate) audience: Audience,
     pub(crate) owner: Option<EntityId>,
     pub(crate) party: Option<PartyId>,
     pub(crate) values: Vec<FieldValue>,
+    pub(crate) name: String,
+    /// Changed only through [`Details::change_appearance`].
+    pub(crate) appearance: Appearance,
+    pub(crate) is_frozen: bool,
+    pub(crate) is_departing: bool,
     encoded_identity: Vec<u8>,
-    encoded_fields: [Vec<u8>; 3],
+    encoded: [Vec<u8>; 4],
     versions: Versions,
 }
 
 impl Details {
-    pub(crate) fn new(identity: Identity, fields: &[FieldDef]) -> Self {
+    pub(crate) fn new(identity: Identity, KindDef { fields, appearance, .. }: &KindDef) -> Self {
         let mut details = Self {
             audience: Audience::Everyone,
             owner: None,
             party: None,
             values: fields.iter().map(|field| field.default.clone()).collect(),
+            name: identity.name.clone(),
+            appearance: Appearance::default(),
+            is_frozen: false,
+            is_departing: false,
             encoded_identity: encode(&Some(identity)),
-            encoded_fields: Default::default(),
-            versions: [0; 3],
+            encoded: Default::default(),
+            versions: [0; 4],
         };
+        details.change_appearance(|own| own.clone_from(appearance));
         for audience in AUDIENCES.into_iter().filter(|audience| fields.iter().any(|field| field.audience == *audience))
         {
             details.encode_fields(audience, fields);
@@ -54,8 +65,18 @@ impl Details {
             .filter(|(_, (field, _))| field.audience == audience)
             .map(|(index, (_, value))| Field { index, value: value.clone() })
             .collect();
-        self.encoded_fields[audience as usize] = encode(&Some(list));
-        self.versions[audience as usize] = self.versions[audience as usize].wrapping_add(1).max(1);
+        self.revise(audience as usize, encode(&Some(list)));
+    }
+
+    /// Returns whether that changed anything.
+    pub(crate) fn change_appearance(&mut self, change: impl FnOnce(&mut Appearance)) -> bool {
+        let before = self.appearance.clone();
+        change(&mut self.appearance);
+        (self.appearance != before).then(|| self.revise(APPEARANCE, encode(&Some(&self.appearance)))).is_some()
+    }
+
+    pub(crate) fn is_dead(&self) -> bool {
+        self.appearance.health.is_some_and(|health| health.left <= 0.0)
     }
 
     pub(crate) fn is_visible_to(&self, onlooker: Onlooker) -> bool {
@@ -63,7 +84,8 @@ impl Details {
     }
 
     pub(crate) fn versions_for(&self, onlooker: Onlooker) -> Versions {
-        AUDIENCES.map(|audience| if self.admits(audience, onlooker) { self.versions[audience as usize] } else { 0 })
+        let is_known = |part: usize| AUDIENCES.get(part).is_none_or(|audience| self.admits(*audience, onlooker));
+        std::array::from_fn(|part| if is_known(part) { self.versions[part] } else { 0 })
     }
 
     /// Writes the body of a `Describe` record that takes a viewer from `known` (none for a stranger) to `wanted`.
@@ -72,13 +94,17 @@ impl Details {
             None => out.extend_from_slice(&self.encoded_identity),
             Some(_) => append(out, &None::<Identity>),
         }
-        for ((known, wanted), encoded) in known.unwrap_or_default().into_iter().zip(wanted).zip(&self.encoded_fields) {
+        for ((known, wanted), encoded) in known.unwrap_or_default().into_iter().zip(wanted).zip(&self.encoded) {
             match wanted {
                 _ if wanted == known => append(out, &None::<&[Field]>),
                 0 => append(out, &Some::<&[Field]>(&[])),
                 _ => out.extend_from_slice(encoded),
             }
         }
+    }
+
+    fn revise(&mut self, part: usize, encoded: Vec<u8>) {
+        (self.encoded[part], self.versions[part]) = (encoded, self.versions[part].wrapping_add(1).max(1));
     }
 
     fn admits(&self, audience: Audience, onlooker: Onlooker) -> bool {

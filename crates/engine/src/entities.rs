@@ -2,16 +2,19 @@
 
 use glam::{DVec3, IVec3, Vec2, Vec3Swizzles};
 use holm_protocol::{EntityId, Identity, Key, Level, MAX_ENTITIES, Range, Stance, Tick};
-use holm_sim::{Body, Controls, Movement, Stepper, Support};
+use holm_sim::{Body, Controls, Movement, Stepper, Support, WORLD_LIMIT};
 
 use crate::details::Details;
 use crate::grid::Grid;
 use crate::track::{self, Encoded, Timing};
-use crate::{FieldDef, Region};
+use crate::{KindDef, Region};
 
 const CELL_METRES: f32 = 32.0;
 /// Players are looked for over longer distances than other things.
 const PLAYER_CELL_METRES: f32 = 64.0;
+const TOUCH_CELL_METRES: f32 = 16.0;
+/// More than a body covers in a tick, plus the error of a key.
+const NEIGHBOUR_MARGIN_METRES: f32 = 3.0;
 
 /// Refers to one entity. It never comes to refer to another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,12 +32,22 @@ impl Handle {
     pub fn id(self) -> EntityId {
         self.id
     }
+
+    /// Below 2⁴⁸, so a script can hold it as a number.
+    pub fn to_bits(self) -> u64 {
+        u64::from(self.id.0) << 16 | u64::from(self.slot)
+    }
+
+    pub const fn from_bits(bits: u64) -> Self {
+        Self { slot: (bits & 0xffff) as u32, id: EntityId((bits >> 16) as u32) }
+    }
 }
 
 pub(crate) struct Entity {
     pub(crate) id: EntityId,
     pub(crate) kind: u16,
     pub(crate) is_player: bool,
+    is_touchable: bool,
     pub(crate) body: Body,
     pub(crate) controls: Controls,
     pub(crate) movement: Movement,
@@ -75,7 +88,7 @@ pub(crate) struct Newcomer<'a> {
     pub(crate) kind: u16,
     pub(crate) is_player: bool,
     pub(crate) name: String,
-    pub(crate) fields: &'a [FieldDef],
+    pub(crate) def: &'a KindDef,
     pub(crate) movement: Movement,
     pub(crate) home: Region,
     pub(crate) position: DVec3,
@@ -93,8 +106,10 @@ pub(crate) struct Entities {
     pub(crate) encoded: Vec<Encoded>,
     pub(crate) everyone: Grid,
     pub(crate) players: Grid,
+    pub(crate) touchables: Grid,
+    pub(crate) touchable_count: usize,
     pub(crate) timing: Timing,
-    stepper: Stepper,
+    pub(crate) stepper: Stepper,
     scratch: Vec<u8>,
 }
 
@@ -109,6 +124,8 @@ impl Entities {
             encoded: Vec::new(),
             everyone: Grid::new(CELL_METRES),
             players: Grid::new(PLAYER_CELL_METRES),
+            touchables: Grid::new(TOUCH_CELL_METRES),
+            touchable_count: 0,
             timing,
             stepper: Stepper::default(),
             scratch: Vec::new(),
@@ -140,18 +157,32 @@ impl Entities {
         let slot = self.free.pop().or_else(|| self.grow())?;
         let id = EntityId(self.next_id);
         self.next_id = self.next_id.wrapping_add(1);
-        let Newcomer { kind, is_player, name, fields, movement, home, position, controls } = newcomer;
-        let mut details = Box::new(Details::new(Identity { id, kind, name }, fields));
+        let Newcomer { kind, is_player, name, def, movement, home, position, controls } = newcomer;
+        let mut details = Box::new(Details::new(Identity { id, kind, name }, def));
         details.owner = is_player.then_some(id);
         let (body, home, keys) = (Body::at(position), Box::new(home), [Key::ZERO; 3]);
-        self.slots[slot as usize] =
-            Some(Entity { id, kind, is_player, body, controls, movement, details, home, warps: 0, keys });
+        self.slots[slot as usize] = Some(Entity {
+            id,
+            kind,
+            is_player,
+            is_touchable: def.is_touchable,
+            body,
+            controls,
+            movement,
+            details,
+            home,
+            warps: 0,
+            keys,
+        });
 
         let spot = position.xz().as_vec2();
         self.spots[slot as usize] = spot;
         self.everyone.insert(slot, spot);
         if is_player {
             self.players.insert(slot, spot);
+        } else if def.is_touchable {
+            self.touchables.insert(slot, spot);
+            self.touchable_count += 1;
         }
         self.touch_details(slot);
         self.halt(slot, tick);
@@ -159,7 +190,10 @@ impl Entities {
     }
 
     pub(crate) fn remove(&mut self, Handle { slot, .. }: Handle) {
-        self.slots[slot as usize] = None;
+        if self.slots[slot as usize].take().is_some_and(|entity| entity.is_touchable) {
+            self.touchables.remove(slot, self.spots[slot as usize]);
+            self.touchable_count -= 1;
+        }
         self.everyone.remove(slot, self.spots[slot as usize]);
         self.players.remove(slot, self.spots[slot as usize]);
         self.touch_details(slot);
@@ -199,9 +233,34 @@ impl Entities {
         position.y
     }
 
+    /// Moves a floating entity straight towards a point, or else the way it faces.
+    pub(crate) fn glide(&mut self, slot: u32, level: &Level, tick: Tick, seconds: f32, towards: Option<DVec3>) {
+        let Some(Entity { body, controls, movement, .. }) = &mut self.slots[slot as usize] else { return };
+        let pace = if controls.run { movement.run } else { 1.0 };
+        let metres = f64::from(movement.speed.forward * pace * seconds * f32::from(*controls != controls.released()));
+        let ahead = || body.position + controls.yaw.axes().0.as_dvec3() * metres;
+        let limit = level.space.half_size().extend(WORLD_LIMIT).xzy();
+        let reached = body.position.move_towards(towards.unwrap_or_else(ahead), metres).clamp(-limit, limit);
+        let velocity = (reached - body.position) / f64::from(seconds);
+        (body.position, body.velocity, body.support) = (reached, velocity.as_vec3(), Support::Collider);
+        self.publish(slot, tick, Some(velocity), Range::ALL.len());
+    }
+
+    /// Tells the stepper which players are in this one's way. Returns whether there are any.
+    pub(crate) fn find_neighbours(&mut self, handle: Handle, level: &Level, tick: Tick) -> bool {
+        let Some(own) = &self.slots[handle.index()] else { return false };
+        let (spot, reach) = (self.spots[handle.index()], 2.0 * own.movement.radius + NEIGHBOUR_MARGIN_METRES);
+        let near = self.everyone.around(spot, reach).filter(|slot| self.spots[*slot as usize].distance(spot) < reach);
+        let players = near.filter_map(|slot| self.slots[slot as usize].as_ref()).filter(|other| other.is_player);
+        let keys = players.map(|other| (other.id, other.keys[Range::Near as usize]));
+        level.find_neighbours((own.id, &own.body, &own.movement), tick, keys, self.stepper.neighbours());
+        !self.stepper.neighbours().is_empty()
+    }
+
     pub(crate) fn teleport(&mut self, slot: u32, position: DVec3, tick: Tick) {
         if let Some(entity) = &mut self.slots[slot as usize] {
-            entity.body = Body { jumps_seen: entity.controls.jumps, ..Body::at(position) };
+            let (Controls { jumps, dashes, .. }, is_held) = (entity.controls, entity.body.is_held);
+            entity.body = Body { jumps_seen: jumps, dashes_seen: dashes, is_held, ..Body::at(position) };
             entity.warps = (entity.warps + 1) % 16;
             self.halt(slot, tick);
         }
@@ -221,6 +280,8 @@ impl Entities {
         self.everyone.relocate(slot, previous_spot, spot);
         if entity.is_player {
             self.players.relocate(slot, previous_spot, spot);
+        } else if entity.is_touchable {
+            self.touchables.relocate(slot, previous_spot, spot);
         }
 
         let truth = entity.truth(tick, velocity);

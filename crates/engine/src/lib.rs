@@ -1,21 +1,26 @@
-//! One map's truth: entities, behaviours, who sees what, and the bytes to send.
-//!
-//! Internal to Holm. It does no I/O and reads no clock: a [`Map`] is a function of its definition, its seed and the
-//! calls made on it. What it sends depends on what was sent before, but never changes what happens in it.
-
 mod animals;
+mod areas;
 mod definition;
 mod details;
 mod entities;
+mod event;
 mod grid;
 mod map;
+mod mind;
+mod navigation;
 mod placing;
 mod player;
 mod players;
+mod screen;
 mod track;
+mod trails;
 mod view;
 
-pub use definition::{Audience, FieldDef, Flee, KindDef, MapDef, Region, SpawnDef, Wander};
+pub use definition::*;
 pub use details::PartyId;
 pub use entities::Handle;
-pub use map::{Map, Refusal};
+pub use event::{Aim, Event};
+pub use map::{Facts, Impact, MAX_SPAWNED, Map, Refusal, Shot};
+pub use navigation::{Navigator, Stride, Walk};
+pub use placing::Obstruction;
+pub use screen::Shown;

@@ -13,11 +13,12 @@ const TRIES: usize = 32;
 /// How far above and below height zero a level is looked for, and how far overhead a roof, in metres.
 const SKY: f32 = 1000.0;
 const ROOF: f32 = 20.0;
+const SMALLEST_ROOM: f32 = 4.0;
 const PROBE_RADIUS: f32 = 0.05;
 
 impl Region {
     pub fn any_spot(&self, random: &mut Pcg32) -> DVec2 {
-        let in_rectangle = (Vec2::new(random.random(), random.random()) - 0.5) * self.size;
+        let in_rectangle = self.turned_x().rotate((Vec2::new(random.random(), random.random()) - 0.5) * self.size);
         let (sin, cos) = libm::sincosf(random.random::<f32>() * TAU);
         self.centre + (in_rectangle + Vec2::new(sin, cos) * self.radius * random.random::<f32>().sqrt()).as_dvec2()
     }
@@ -32,13 +33,44 @@ impl Region {
         asked_for.or_else(|| (0..TRIES).filter_map(|_| search.on_top(any_spot())).min_by(|a, b| a.y.total_cmp(&b.y)))
     }
 
-    pub(crate) fn place(&self, space: &Space, movement: &Movement, random: &mut Pcg32) -> (DVec3, Angle) {
-        let centre = DVec3::new(self.centre.x, self.height.unwrap_or(0.0), self.centre.y);
-        (
-            self.find_footing(space, movement, random).unwrap_or(centre),
-            self.yaw.unwrap_or_else(|| Angle(random.random())),
-        )
+    /// What is in the way, if it seems to be so all over the region.
+    pub fn obstruction(&self, space: &Space, movement: &Movement, random: &mut Pcg32) -> Option<Obstruction> {
+        let mut search = Search { space, movement, stepper: Stepper::default() };
+        let mut least = Obstruction::Wall;
+        for _ in 0..TRIES {
+            let feet = search.feet(self.any_spot(random).clamp(-space.half_size(), space.half_size()), self.height)?;
+            if search.stepper.has_room(space, movement, feet) {
+                least = least.min(search.enclosure(feet)?);
+            }
+        }
+        Some(least)
     }
+
+    /// How far a spot is outside it. Inside, zero or less.
+    pub fn distance(&self, spot: DVec2) -> f32 {
+        let mut offset = (spot - self.centre).as_vec2();
+        if self.turn != Angle(0) {
+            offset = self.turned_x().rotate(offset * Vec2::new(1.0, -1.0));
+        }
+        (offset.abs() - self.size / 2.0).max(Vec2::ZERO).length() - self.radius
+    }
+
+    /// The furthest that any of it is from its centre.
+    pub fn reach(&self) -> f32 {
+        self.size.length() / 2.0 + self.radius
+    }
+
+    /// The X and Z of the rectangle's own X axis.
+    fn turned_x(&self) -> Vec2 {
+        -self.turn.axes().1.xz()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Obstruction {
+    /// The inside of a large closed mesh, which may be meant as a room.
+    Hollow,
+    Wall,
 }
 
 struct Search<'a> {
@@ -51,8 +83,7 @@ impl Search<'_> {
     /// At `height`, or without one on the terrain.
     fn as_asked(&mut self, spot: DVec2, height: Option<f64>, wants_open_sky: bool) -> Option<DVec3> {
         let ground = self.space.terrain().map(|terrain| terrain.at(spot));
-        let y = height.into_iter().chain(ground.map(|ground| ground.height.into())).reduce(f64::max)?;
-        let feet = DVec3::new(spot.x, y, spot.y);
+        let feet = self.feet(spot, height)?;
         let head = feet + DVec3::Y * f64::from(self.movement.height);
         let is_fit = match height {
             Some(_) => ground.is_some() || self.hit(head, Vec3::NEG_Y, SKY).is_some(),
@@ -62,6 +93,23 @@ impl Search<'_> {
             }
         };
         (is_fit && self.stepper.has_room(self.space, self.movement, feet)).then_some(feet)
+    }
+
+    fn feet(&self, spot: DVec2, height: Option<f64>) -> Option<DVec3> {
+        let ground = self.space.terrain().map(|terrain| terrain.at(spot).height.into());
+        Some(DVec3::new(spot.x, height.into_iter().chain(ground).reduce(f64::max)?, spot.y))
+    }
+
+    /// Inside a closed mesh, every way out is through the back of a face.
+    fn enclosure(&mut self, feet: DVec3) -> Option<Obstruction> {
+        let middle = feet + DVec3::Y * f64::from(self.movement.height / 2.0);
+        let mut way_out = |direction| {
+            let hit = self.stepper.cast_ray(self.space, middle, direction, ROOF);
+            hit.filter(|hit| hit.is_from_behind).map(|hit| hit.distance)
+        };
+        way_out(Vec3::Y)?;
+        let width = (way_out(Vec3::X)? + way_out(Vec3::NEG_X)?).min(way_out(Vec3::Z)? + way_out(Vec3::NEG_Z)?);
+        Some(if width < SMALLEST_ROOM { Obstruction::Wall } else { Obstruction::Hollow })
     }
 
     fn on_top(&mut self, spot: DVec2) -> Option<DVec3> {

@@ -6,10 +6,11 @@ use holm_protocol::{Input, Level, OwnState, Pace, Place, Receipt, ServerMessage,
 use holm_sim::Controls;
 
 use crate::entities::{Entity, Handle};
+use crate::screen::Screen;
 use crate::view::Viewer;
 
 /// An input stamped further ahead than this takes effect then.
-const MOST_LEAD_SECONDS: f32 = 2.0;
+pub(crate) const MOST_LEAD_SECONDS: f32 = 2.0;
 const MOST_WAITING_INPUTS: usize = 256;
 /// After this long without an input the controls are let go, so that a lost client does not walk on.
 const SILENCE_SECONDS: f32 = 2.5;
@@ -32,6 +33,11 @@ pub(crate) struct Player {
     own_state_sent: Tick,
     told_pace: Option<Pace>,
     owed: Owed,
+    pub(crate) screen: Screen,
+    pub(crate) touching: Vec<Handle>,
+    pub(crate) waiting_acts: u8,
+    /// By action.
+    pub(crate) last_acted: Vec<Option<Tick>>,
 }
 
 /// What the client must be told about its own avatar. Each includes those before it.
@@ -41,6 +47,7 @@ enum Owed {
     State,
     Movement,
     Place,
+    Arrival,
 }
 
 impl Player {
@@ -57,7 +64,11 @@ impl Player {
             snapshot_seen: 0,
             own_state_sent: tick,
             told_pace: None,
-            owed: Owed::Place,
+            owed: Owed::Arrival,
+            screen: Screen::default(),
+            touching: Vec::new(),
+            waiting_acts: 0,
+            last_acted: Vec::new(),
         }
     }
 
@@ -87,8 +98,12 @@ impl Player {
             (*controls, is_unforeseen) = (controls.released(), true);
         }
         if is_unforeseen {
-            self.owed = self.owed.max(Owed::State);
+            self.body_changed();
         }
+    }
+
+    pub(crate) fn body_changed(&mut self) {
+        self.owed = self.owed.max(Owed::State);
     }
 
     pub(crate) fn movement_changed(&mut self) {
@@ -97,12 +112,12 @@ impl Player {
 
     pub(crate) fn teleported(&mut self) {
         self.waiting.clear();
-        (self.epoch, self.owed) = (self.epoch.wrapping_add(1), Owed::Place);
+        (self.epoch, self.owed) = (self.epoch.wrapping_add(1), self.owed.max(Owed::Place));
         self.viewer.look_again();
     }
 
     pub(crate) fn is_unplaced(&self) -> bool {
-        self.owed == Owed::Place
+        self.owed >= Owed::Place
     }
 
     pub(crate) fn is_lagging(&self) -> bool {
@@ -120,8 +135,9 @@ impl Player {
     ) {
         let ((tick, pace), &Entity { id, kind, body, controls, movement, .. }) = (now, avatar);
         let owed = std::mem::replace(&mut self.owed, Owed::Nothing);
-        if owed == Owed::Place {
-            append(out, &ServerMessage::Place(Place { epoch: self.epoch, id, kind, tick, body, controls, movement }));
+        if owed >= Owed::Place {
+            let (is_arrival, epoch) = (owed == Owed::Arrival, self.epoch);
+            append(out, &ServerMessage::Place(Place { is_arrival, epoch, id, kind, tick, body, controls, movement }));
         }
         if self.told_pace.replace(pace) != Some(pace) {
             append(out, &ServerMessage::Pace(pace));

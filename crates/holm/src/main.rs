@@ -1,9 +1,15 @@
 //! The command line.
 
+mod check;
+mod dev;
+mod editor;
 mod links;
 mod load;
+mod new;
 mod serve;
+mod worlds;
 
+use std::panic::resume_unwind;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -21,7 +27,9 @@ struct Cli {
 const EXAMPLES: &str = "Examples:
   holm                  serve the bundled world to this machine
   holm --lan            let others on your network join
-  holm serve my-world   serve a world of your own
+  holm new my-world     start a world of your own
+  holm dev my-world     play it, and see each change as you save it
+  holm serve my-world   serve it
   holm bots http://127.0.0.1:7700/ --count 200 --seconds 60
   holm bench --workload crowd --players 1000 --seconds 15";
 
@@ -29,6 +37,14 @@ const EXAMPLES: &str = "Examples:
 enum Command {
     /// Serve a world (the default)
     Serve(serve::Options),
+    /// Make a world to start from
+    New(new::Options),
+    /// Serve a world, and reload it whenever a file is saved
+    Dev(dev::Options),
+    /// List every problem in a world
+    Check(check::CheckOptions),
+    /// Play a world's *.test.ts with simulated players
+    Test(check::TestOptions),
     /// Join a server of yours with many real clients, and report their latency
     Bots(load::BotsOptions),
     /// Measure a server under a standard load, and print one line of JSON
@@ -39,11 +55,20 @@ fn main() -> ExitCode {
     let cli = Cli::parse();
     // Each player takes a file descriptor, and the usual soft limit is 1,024.
     rlimit::increase_nofile_limit(65_536).ok();
-    let result = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
+    let run = || match cli.command.unwrap_or(Command::Serve(cli.serve)) {
+        Command::New(options) => new::run(&options),
+        Command::Dev(options) => dev::run(&options),
+        Command::Check(options) => check::check(&options),
+        Command::Test(options) => check::test(&options),
         Command::Serve(options) => serve::run(&options),
         Command::Bots(options) => load::bots(&options),
         Command::Bench(options) => load::bench(&options),
     };
+    // Scripts need more stack than a main thread has on some systems.
+    let thread = std::thread::Builder::new().stack_size(holm_script::STACK_BYTES).spawn(run);
+    let result = thread
+        .map_err(anyhow::Error::from)
+        .and_then(|thread| thread.join().unwrap_or_else(|panic| resume_unwind(panic)));
     result.map(|()| ExitCode::SUCCESS).unwrap_or_else(|error| {
         eprintln!("error: {error:#}");
         ExitCode::FAILURE

@@ -1,23 +1,27 @@
-//! `holm serve`.
+//! `holm serve`, and what it has in common with `holm dev`.
 
-use std::collections::BTreeMap;
+use std::hash::{BuildHasher, RandomState};
 use std::io::ErrorKind;
 use std::net::{Ipv4Addr, SocketAddr, TcpListener, ToSocketAddrs};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow};
+use holm_server::{Server, Settings};
 use holm_world::{Folder, World};
-use include_dir::{Dir, include_dir};
 use tracing::Level;
 
-use crate::links;
-
-const BUNDLED_WORLD: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../worlds/isles");
+use crate::{links, worlds};
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
     /// The world's folder [default: the bundled world]
     world: Option<PathBuf>,
+    #[command(flatten)]
+    hosting: Hosting,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Hosting {
     /// The address and port to listen on, or just a port
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7700", value_parser = parse_address)]
     listen: SocketAddr,
@@ -32,48 +36,49 @@ pub(crate) struct Options {
     verbose: bool,
 }
 
-pub(crate) fn run(options: &Options) -> Result<()> {
-    let level = if options.verbose { Level::DEBUG } else { Level::INFO };
-    tracing_subscriber::fmt().with_max_level(level).with_target(false).with_writer(std::io::stderr).init();
-
-    let world = match &options.world {
-        Some(path) => World::load(&folder(path)?).with_context(|| format!("cannot serve `{}`", path.display()))?,
-        None => World::load(&bundled_world())?,
+pub(crate) fn run(Options { world, hosting }: &Options) -> Result<()> {
+    hosting.start_log();
+    let world = match world {
+        Some(path) => {
+            World::load(&worlds::on_disk(path)?).with_context(|| format!("cannot serve `{}`", path.display()))?
+        }
+        None => World::load(&Folder::Memory(worlds::built_in(worlds::BUNDLED)))?,
     };
-    let mut address = options.listen;
-    if options.lan && address.ip().is_loopback() {
-        address.set_ip(Ipv4Addr::UNSPECIFIED.into());
+    if !world.warnings.0.is_empty() {
+        eprintln!("{}", world.warnings);
     }
-    let listener = listen(address)?;
-    let interfaces =
-        if_addrs::get_if_addrs().unwrap_or_default().into_iter().map(|interface| (interface.ip(), interface.name));
-    println!("{}", links::banner(&world.name, listener.local_addr()?, interfaces.collect()));
-    holm_server::serve(world, listener).context("the server stopped")
+    let listener = hosting.listen(&world)?;
+    Server::new(world, hosting.settings(false)).run(listener).context("the server stopped")
+}
+
+impl Hosting {
+    pub(crate) fn start_log(&self) {
+        let level = if self.verbose { Level::DEBUG } else { Level::INFO };
+        tracing_subscriber::fmt().with_max_level(level).with_target(false).with_writer(std::io::stderr).init();
+    }
+
+    /// Also prints the links.
+    pub(crate) fn listen(&self, world: &World) -> Result<TcpListener> {
+        let mut address = self.listen;
+        if self.lan && address.ip().is_loopback() {
+            address.set_ip(Ipv4Addr::UNSPECIFIED.into());
+        }
+        let listener = listen(address)?;
+        let interfaces =
+            if_addrs::get_if_addrs().unwrap_or_default().into_iter().map(|interface| (interface.ip(), interface.name));
+        println!("{}", links::banner(&world.name, listener.local_addr()?, interfaces.collect()));
+        Ok(listener)
+    }
+
+    pub(crate) fn settings(&self, is_dev: bool) -> Settings {
+        Settings { is_dev, seed: RandomState::new().hash_one(0), fixed_date_ms: None }
+    }
 }
 
 fn parse_address(text: &str) -> Result<SocketAddr, &'static str> {
     let just_a_port = text.trim_start_matches(':').parse().map(|port| SocketAddr::from((Ipv4Addr::LOCALHOST, port)));
     let resolved = || text.to_socket_addrs().ok()?.min_by_key(SocketAddr::is_ipv6);
     just_a_port.ok().or_else(resolved).ok_or("write an address and a port, such as 127.0.0.1:7700")
-}
-
-fn folder(path: &Path) -> Result<Folder> {
-    let is_world_file = path.is_file() && path.file_name().is_some_and(|name| name.eq_ignore_ascii_case("world.toml"));
-    ensure!(
-        is_world_file || path.is_dir(),
-        "there is no folder `{}`; `holm --help` lists the commands",
-        path.display()
-    );
-    Ok(Folder::Disk(if is_world_file { path.with_file_name(".") } else { path.to_owned() }))
-}
-
-fn bundled_world() -> Folder {
-    let (mut files, mut folders) = (BTreeMap::new(), vec![&BUNDLED_WORLD]);
-    while let Some(folder) = folders.pop() {
-        files.extend(folder.files().map(|file| (file.path().to_string_lossy().replace('\\', "/"), file.contents())));
-        folders.extend(folder.dirs());
-    }
-    Folder::Memory(files)
 }
 
 fn listen(address: SocketAddr) -> Result<TcpListener> {

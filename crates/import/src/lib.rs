@@ -4,9 +4,12 @@
 
 mod accessor;
 mod container;
+mod marker;
 mod scene;
 
 use glam::Vec3;
+
+pub use crate::marker::{Marker, Role};
 
 /// The most that a model and the files it refers to may add up to.
 pub const MAX_MODEL_BYTES: usize = 256 << 20;
@@ -34,6 +37,9 @@ pub struct Model {
     pub nodes: Vec<String>,
     pub materials: Vec<String>,
     pub parts: Vec<Part>,
+    pub markers: Vec<Marker>,
+    /// The start of each image's file, which has its size.
+    pub pictures: Vec<Vec<u8>>,
 }
 
 /// The triangles of one node, where the scene puts them.
@@ -41,6 +47,8 @@ pub struct Part {
     pub node: usize,
     /// Whether its name, or a parent's, marks it as an invisible collider.
     pub is_collider: bool,
+    pub is_marker: bool,
+    pub material: Option<usize>,
     pub vertices: Vec<Vec3>,
     pub triangles: Vec<[u32; 3]>,
 }
@@ -50,8 +58,25 @@ pub fn import(bytes: &[u8], read: &dyn Fn(&str) -> Result<Vec<u8>, String>) -> R
     let packed = container::pack(bytes, read)?;
     let root: gltf::json::Root = serde_json::from_slice(&packed.json).map_err(damaged)?;
     let name = |name: &Option<String>| name.clone().unwrap_or_default();
+    let (parts, markers) = scene::flatten(&root, &packed.binary)?;
+    let picture = |image: &gltf::json::Image| {
+        let view = root.get(image.buffer_view?)?;
+        let start = usize::try_from(view.byte_offset.unwrap_or_default().0).ok()?;
+        Some(
+            packed
+                .binary
+                .get(start..)?
+                .get(..usize::try_from(view.byte_length.0).ok()?)?
+                .iter()
+                .copied()
+                .take(1 << 18)
+                .collect(),
+        )
+    };
     Ok(Model {
-        parts: scene::parts(&root, &packed.binary)?,
+        parts,
+        markers,
+        pictures: root.images.iter().take(1024).filter_map(picture).collect(),
         clips: root.animations.iter().map(|clip| name(&clip.name)).collect(),
         nodes: root.nodes.iter().map(|node| name(&node.name)).collect(),
         materials: root.materials.iter().map(|material| name(&material.name)).collect(),

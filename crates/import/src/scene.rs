@@ -1,31 +1,54 @@
-//! Flattens a model's scene into triangles.
+//! Flattens a model's scene into triangles and markers.
 
 use glam::{DVec3, Mat4, Quat, Vec3};
 use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked;
 use gltf::json::{Node, Root};
+use serde_json::Value;
 
-use crate::{ImportError, MAX_TRIANGLES, Part, accessor, damaged};
+use crate::{ImportError, MAX_TRIANGLES, Marker, Part, accessor, damaged, marker};
 
-pub(crate) fn parts(root: &Root, binary: &[u8]) -> Result<Vec<Part>, ImportError> {
+pub(crate) fn flatten(root: &Root, binary: &[u8]) -> Result<(Vec<Part>, Vec<Marker>), ImportError> {
     let scene = root.scenes.get(root.scene.map_or(0, |scene| scene.value())).ok_or(damaged("it has no scene"))?;
-    let mut waiting: Vec<_> = scene.nodes.iter().map(|node| (node.value(), Mat4::IDENTITY, false)).collect();
+    let mut waiting: Vec<_> = scene.nodes.iter().map(|node| (node.value(), Mat4::IDENTITY, false, false)).collect();
     let mut is_visited = vec![false; root.nodes.len()];
-    let (mut parts, mut room) = (Vec::new(), MAX_TRIANGLES);
+    let (mut parts, mut markers, mut room) = (Vec::new(), Vec::<Marker>::new(), MAX_TRIANGLES);
 
-    while let Some((index, parent, is_in_collider)) = waiting.pop() {
+    while let Some((index, parent, is_in_collider, is_in_marker)) = waiting.pop() {
         let node = root.nodes.get(index).ok_or(damaged("a missing node"))?;
         if std::mem::replace(&mut is_visited[index], true) {
             return Err(damaged("a node has two parents"));
         }
-        let (matrix, is_collider) = (parent * local_matrix(node), is_in_collider || is_collider(node));
-        waiting.extend(node.children.iter().flatten().map(|child| (child.value(), matrix, is_collider)));
+        let name = node.name.as_deref().unwrap_or_default();
+        let properties: Value =
+            node.extras.as_ref().and_then(|raw| serde_json::from_str(raw.get()).ok()).unwrap_or_default();
+        let (matrix, is_collider) = (parent * local_matrix(node), is_in_collider || is_collider(name, &properties));
+        let marked = marker::recognise(name, &properties).filter(|_| matrix.is_finite() && !is_collider);
+        let is_marker = is_in_marker || marked.is_some();
+        markers.extend(marked.map(|(role, subject)| Marker {
+            node: index,
+            role,
+            subject,
+            properties,
+            matrix,
+            bounds: None,
+        }));
+        waiting.extend(node.children.iter().flatten().map(|child| (child.value(), matrix, is_collider, is_marker)));
 
         let Some(mesh) = node.mesh else { continue };
         for primitive in &root.get(mesh).ok_or(damaged("a missing mesh"))?.primitives {
             let Some(positions) = primitive.attributes.get(&Checked::Valid(Semantic::Positions)) else { continue };
             let positions = accessor::read::<3>(root, binary, *positions)?;
-            let triangles = triangles(root, binary, primitive, positions.len())?;
+            let mut triangles = triangles(root, binary, primitive, positions.len())?;
+            if matrix.determinant() < 0.0 {
+                triangles.iter_mut().for_each(|corners| corners.swap(1, 2));
+            }
+            if let Some(marker) = markers.last_mut().filter(|marker| marker.node == index) {
+                let points = positions.iter().map(|at| DVec3::from(*at).as_vec3());
+                let widen = |[low, high]: [Vec3; 2], point: Vec3| [low.min(point), high.max(point)];
+                marker.bounds =
+                    points.fold(marker.bounds, |bounds, point| Some(widen(bounds.unwrap_or([point; 2]), point)));
+            }
             let size = triangles.len().max(positions.len() / 3);
             room = room.checked_sub(size).ok_or(ImportError::TooLarge("4,000,000 triangles"))?;
             let vertices: Vec<Vec3> =
@@ -33,10 +56,12 @@ pub(crate) fn parts(root: &Root, binary: &[u8]) -> Result<Vec<Part>, ImportError
             if !vertices.iter().all(|vertex| vertex.is_finite()) {
                 return Err(damaged("a vertex is not a number"));
             }
-            parts.push(Part { node: index, is_collider, vertices, triangles });
+            let material = primitive.material.map(|material| material.value());
+            parts.push(Part { node: index, is_collider, is_marker, material, vertices, triangles });
         }
     }
-    Ok(parts)
+    markers.sort_by_key(|marker| marker.node);
+    Ok((parts, markers))
 }
 
 fn local_matrix(node: &Node) -> Mat4 {
@@ -52,13 +77,13 @@ fn local_matrix(node: &Node) -> Mat4 {
 }
 
 /// Follows our own convention, Godot's and Unreal's, or a custom property.
-fn is_collider(node: &Node) -> bool {
-    let name = node.name.as_deref().unwrap_or_default().to_lowercase();
-    let extras = node.extras.as_ref().and_then(|raw| serde_json::from_str::<serde_json::Value>(raw.get()).ok());
+fn is_collider(name: &str, properties: &Value) -> bool {
+    let name = name.to_lowercase();
     name.starts_with("ucx_")
         || name.contains("collider")
         || name.contains("colonly")
-        || extras.is_some_and(|extras| extras["collider"] == true || extras["collider"] == 1)
+        || properties["collider"] == true
+        || properties["collider"] == 1
 }
 
 fn triangles(root: &Root, binary: &[u8], primitive: &Primitive, vertices: usize) -> Result<Vec<[u32; 3]>, ImportError> {

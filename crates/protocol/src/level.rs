@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3};
-use holm_sim::{Collider, ColliderId, Mesh, Movement, Placement, Shape, Space, Terrain};
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use holm_sim::{Body, Collider, ColliderId, Mesh, Movement, Neighbour, Placement, Route, Shape, Space, Terrain};
 use serde::{Deserialize, Serialize};
 
-use crate::Malformed;
+use crate::{EntityId, Key, Malformed, Stance, Tick};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+const MOST_NEIGHBOURS: usize = 16;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct LevelData {
     pub tick_rate: u8,
     pub ticks_per_snapshot: u8,
@@ -16,6 +18,14 @@ pub struct LevelData {
     pub terrain: Option<TerrainData>,
     pub meshes: Vec<MeshData>,
     pub colliders: Vec<ColliderData>,
+    pub platforms: Vec<PlatformData>,
+    pub players_collide: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PlatformData {
+    pub collider: ColliderData,
+    pub route: Route,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -54,6 +64,8 @@ pub struct Level {
     pub ticks_per_snapshot: u8,
     pub kinds: Vec<KindData>,
     pub space: Space,
+    pub platforms: Vec<Collider>,
+    pub players_collide: bool,
 }
 
 impl Level {
@@ -63,21 +75,57 @@ impl Level {
         }
         let mut space = Space::new(data.terrain.as_ref().map(TerrainData::terrain).transpose()?);
         let meshes = data.meshes.iter().map(MeshData::mesh).collect::<Result<Vec<_>, _>>()?;
-        for (id, ColliderData { mesh, placement }) in (0..).zip(&data.colliders) {
+        let fixed = data.colliders.iter().map(|collider| (collider, None));
+        let moving = data.platforms.iter().map(|platform| (&platform.collider, Some(&platform.route)));
+        let mut platforms = Vec::new();
+        for (id, (ColliderData { mesh, placement }, route)) in (0..).zip(fixed.chain(moving)) {
             let shape = match mesh.map(|index| meshes.get(index as usize)) {
                 None => Shape::Box,
                 Some(Some(Some(mesh))) => Shape::Mesh(Arc::clone(mesh)),
-                Some(Some(None)) => continue,
-                Some(None) => return Err(Malformed("a collider without its mesh")),
+                Some(Some(None)) if route.is_none() => continue,
+                Some(_) => return Err(Malformed("a collider without its mesh")),
             };
-            space.insert(ColliderId(id), Collider::fixed(shape, *placement));
+            let collider = match route {
+                Some(route) => platforms.push_mut(Collider::platform(shape, *placement, route.clone())).clone(),
+                None => Collider::fixed(shape, *placement),
+            };
+            space.insert(ColliderId(id), collider);
         }
-        let LevelData { tick_rate, ticks_per_snapshot, .. } = *data;
-        Ok(Self { tick_rate, ticks_per_snapshot, kinds: data.kinds.clone(), space })
+        let LevelData { tick_rate, ticks_per_snapshot, players_collide, .. } = *data;
+        Ok(Self { tick_rate, ticks_per_snapshot, kinds: data.kinds.clone(), space, platforms, players_collide })
     }
 
     pub fn tick_seconds(&self) -> f32 {
         1.0 / f32::from(self.tick_rate)
+    }
+
+    /// The time by which platforms move. A tick may have a fraction, and may have counted on past the wrap.
+    pub fn seconds_at(&self, tick: f64) -> f64 {
+        tick.rem_euclid(4_294_967_296.0) / f64::from(self.tick_rate)
+    }
+
+    /// Lists the other players that a body must make room for in `tick`, given their newest keys.
+    ///
+    /// The server uses their keys too, not the truth. So a client predicts a bump exactly unless the other changes course.
+    pub fn find_neighbours(
+        &self,
+        (own_id, body, movement): (EntityId, &Body, &Movement),
+        tick: Tick,
+        others: impl Iterator<Item = (EntityId, Key)>,
+        found: &mut Vec<Neighbour>,
+    ) {
+        let reach = f64::from(2.0 * movement.radius + body.velocity.length() * self.tick_seconds()) + 0.1;
+        let near = others.filter(|(id, _)| *id != own_id).filter_map(|(id, key)| {
+            let age = f64::from(tick.since(key.tick)) / f64::from(self.tick_rate);
+            let mut feet = key.extrapolate(age, movement.gravity).0;
+            if let Some(terrain) = self.space.terrain().filter(|_| key.stance == Stance::Terrain) {
+                feet.y = terrain.at(feet.xz()).height.into();
+            }
+            (feet.xz().distance(body.position.xz()) < reach).then_some((id, Neighbour { feet, is_elder: id < own_id }))
+        });
+        let mut near: Vec<_> = near.collect();
+        near.sort_unstable_by_key(|(id, _)| *id);
+        found.extend(near.into_iter().take(MOST_NEIGHBOURS).map(|(_, neighbour)| neighbour));
     }
 
     /// The whole number of ticks nearest to `seconds`, and at least one.

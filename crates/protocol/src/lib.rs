@@ -3,6 +3,7 @@
 //! Internal to Holm: the format is private to a build. A client's frame is one [`ClientMessage`]; a server's frame is
 //! any number of [`ServerMessage`]s. Both are postcard, except for the entity [`Record`]s inside a snapshot.
 
+mod appearance;
 mod key;
 mod level;
 mod message;
@@ -10,15 +11,16 @@ mod record;
 mod tick;
 mod wire;
 
+pub use appearance::{Appearance, ClipEnding, Health, Performance, Worn};
 pub use key::{Key, Range, Stance};
-pub use level::{ColliderData, KindData, Level, LevelData, MeshData, TerrainData};
+pub use level::{ColliderData, KindData, Level, LevelData, MeshData, PlatformData, TerrainData};
 pub use message::*;
 pub use record::{Field, FieldValue, Identity, Record, RecordKind, RecordReader, RecordWriter};
 pub use tick::Tick;
 pub use wire::{Malformed, append, decode, decode_each, encode};
 
 /// Raised whenever the format changes, so that bots of another build are told so.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 /// The largest frame that a client may send. A larger one closes the connection.
 pub const MAX_CLIENT_FRAME_BYTES: usize = 4096;
@@ -26,5 +28,7 @@ pub const MAX_CLIENT_FRAME_BYTES: usize = 4096;
 pub const MAX_NAME_CHARS: usize = 24;
 /// A longer chat message is refused.
 pub const MAX_CHAT_CHARS: usize = 300;
+/// How near a player must be to use something, in metres between their bodies.
+pub const INTERACT_METRES: f32 = 2.0;
 /// The most entities in one map, and so in one view.
 pub const MAX_ENTITIES: usize = 65_536;

@@ -1,6 +1,7 @@
 //! The conversation: `Hello`, `Load`, `Ready`, `Place`, then `Input`s one way and `Snapshot`s the other.
+//! Each crossing to another map is another `Load`, `Ready` and `Place`.
 
-use holm_sim::{Body, Controls, Movement};
+use holm_sim::{Angle, Body, Controls, Movement};
 use serde::{Deserialize, Serialize};
 
 use crate::Tick;
@@ -13,19 +14,65 @@ pub struct EntityId(pub u32);
 pub enum ClientMessage {
     /// Stays first, and starts with the version, so that every build can refuse every other.
     Hello(Hello),
-    /// The map named by `Load` is loaded.
-    Ready,
+    /// The map named by the `Load` with this ticket is loaded.
+    Ready(u8),
     Input(Input),
     Chat(String),
+    Act(Act),
+    /// Without a choice, the dialogue was dismissed.
+    Answer {
+        dialogue: u32,
+        choice: Option<u8>,
+    },
+    /// From the world's client script to its server script.
+    Custom {
+        name: String,
+        json: String,
+    },
+    Party(PartyRequest),
+    /// Whether to be sent the paths of those nearby. Only a development server obeys.
+    Inspect(bool),
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// Something done once, after the avatar's step at `tick`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Act {
+    pub deed: Deed,
+    pub tick: Tick,
+    /// How far behind that tick others were drawn, in 16ths of a tick.
+    pub lag: u16,
+    pub yaw: Angle,
+    /// Positive is up.
+    pub pitch: Angle,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Deed {
+    /// One of the world's own, by its place among them.
+    Action(u8),
+    Interact(EntityId),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum PartyRequest {
+    /// By name.
+    Invite(String),
+    /// By a member's code.
+    Join(String),
+    Leave,
+    /// By a member's number. Only the leader may.
+    Remove(u64),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Hello {
     pub version: u32,
     /// The hashed name of a browser's script, by which the server knows a page of another build.
     pub script: Option<String>,
     pub name: String,
     pub map: Option<String>,
+    /// The code in a party link.
+    pub party: Option<String>,
 }
 
 /// The whole state of the controls, which both sides hold from `tick` until the next input.
@@ -66,6 +113,15 @@ pub enum ServerMessage<'a> {
     #[serde(borrow)]
     Snapshot(Snapshot<'a>),
     Chat(ChatLine),
+    Cue(Cue),
+}
+
+/// Something for the page to show or play. `crates/script/runtime/cues.ts` has the shapes.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Cue {
+    /// A later cue replaces an earlier one of the same slot. Something that just happens once has none.
+    pub slot: String,
+    pub json: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
@@ -88,9 +144,13 @@ pub enum Goodbye {
     Stopping,
 }
 
-/// Leave any map, fetch this one, and answer `Ready`.
+/// Fetch this map and answer `Ready`. Until then the player stays in any that they are in.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Load {
+    /// A later `Load` calls off an earlier, so `Ready` says which it answers.
+    pub ticket: u8,
+    /// Whether it is a new edition of the map that the player is in.
+    pub is_reload: bool,
     /// The player's name as others will see it.
     pub name: String,
     pub map: String,
@@ -103,6 +163,8 @@ pub struct Load {
 /// The avatar has entered the map or been teleported. Prediction starts again from here.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Place {
+    /// Whether it is the first in the map that was loaded.
+    pub is_arrival: bool,
     pub epoch: u8,
     pub id: EntityId,
     pub kind: u16,

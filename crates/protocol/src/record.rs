@@ -6,7 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::wire::take;
-use crate::{EntityId, Key, MAX_ENTITIES, Malformed};
+use crate::{Appearance, EntityId, Key, MAX_ENTITIES, Malformed};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RecordKind {
@@ -16,7 +16,8 @@ pub enum RecordKind {
     Absolute,
     /// No body.
     Leave,
-    /// An `Option<Identity>`, then an `Option<Vec<Field>>` for each audience: everyone, party, owner.
+    /// An `Option<Identity>`, an `Option<Vec<Field>>` for each audience (everyone, party, owner), and an
+    /// `Option<Appearance>`.
     Describe,
 }
 
@@ -50,6 +51,7 @@ pub enum Record {
     Describe {
         identity: Option<Identity>,
         fields: [Option<Vec<Field>>; 3],
+        appearance: Option<Box<Appearance>>,
     },
 }
 
@@ -108,7 +110,8 @@ impl<'a> RecordReader<'a> {
             RecordKind::Absolute => Record::Key(Key::read(&Key::ZERO, self.tick_rate, &mut self.bytes)?),
             RecordKind::Leave => Record::Leave,
             RecordKind::Describe => {
-                Record::Describe { identity: take(&mut self.bytes)?, fields: take(&mut self.bytes)? }
+                let (identity, fields, appearance) = take(&mut self.bytes)?;
+                Record::Describe { identity, fields, appearance }
             }
         };
         Ok(Some((self.place, record)))

@@ -2,18 +2,23 @@
 
 use std::time::{Duration, Instant};
 
-use holm_protocol::{ChatLine, ClientMessage, Goodbye, MAX_CHAT_CHARS, ServerMessage, append, decode, encode};
+use holm_protocol::{ChatLine, ClientMessage, Goodbye, Load, ServerMessage, append, decode, encode};
+use holm_world::WorldMap;
 
 use crate::allowance::Allowance;
 use crate::chat::{Chat, ChatLog};
+use crate::directory::{PersonId, party_key};
 use crate::link::{Arrival, Broken, Link};
-use crate::text;
+use crate::lock;
+use crate::shared::Shared;
 
 /// Twice what the fastest tick rate needs. The burst holds what a long stall lets go at once.
 const MESSAGES_PER_SECOND: f32 = 250.0;
 const MESSAGE_BURST: f32 = 4000.0;
 const CHATS_PER_SECOND: f32 = 1.0;
 const CHAT_BURST: f32 = 5.0;
+const CUSTOMS_PER_SECOND: f32 = 30.0;
+const CUSTOM_BURST: f32 = 60.0;
 const PROBE_AFTER: Duration = Duration::from_secs(10);
 const GIVE_UP_AFTER: Duration = Duration::from_secs(30);
 /// Notices beyond this are dropped.
@@ -36,12 +41,20 @@ pub(crate) enum Heard {
 
 pub(crate) struct Connection {
     pub(crate) link: Box<dyn Link>,
+    pub(crate) person: PersonId,
     pub(crate) name: String,
+    pub(crate) account: String,
+    /// What goes with the player from map to map: their script data as JSON, and their health.
+    pub(crate) data: String,
+    pub(crate) health: Option<f32>,
+    /// What the page was last told to load.
+    pub(crate) loaded: Option<Box<Load>>,
     /// Its place in the chat log, once it has entered the world.
     chat_place: Option<u64>,
     notices: Vec<u8>,
     messages: Allowance,
     chats: Allowance,
+    customs: Allowance,
     last_heard: Instant,
     backed_up_since: Option<Instant>,
 }
@@ -50,11 +63,17 @@ impl Connection {
     pub(crate) fn new(link: Box<dyn Link>, now: Instant) -> Self {
         Self {
             link,
+            person: PersonId::default(),
             name: String::new(),
+            account: String::new(),
+            data: String::new(),
+            health: None,
+            loaded: None,
             chat_place: None,
             notices: Vec::new(),
             messages: Allowance::new(MESSAGES_PER_SECOND, MESSAGE_BURST, now),
             chats: Allowance::new(CHATS_PER_SECOND, CHAT_BURST, now),
+            customs: Allowance::new(CUSTOMS_PER_SECOND, CUSTOM_BURST, now),
             last_heard: now,
             backed_up_since: None,
         }
@@ -109,33 +128,70 @@ impl Connection {
     }
 
     pub(crate) fn enter_world(&mut self, chat: &Chat) {
-        self.chat_place.get_or_insert_with(|| chat.post(ChatLine::Joined { name: self.name.clone() }));
+        self.chat_place.get_or_insert_with(|| {
+            tracing::debug!(name = ?self.name, "joined");
+            chat.post(ChatLine::Joined { name: self.name.clone() })
+        });
     }
 
-    pub(crate) fn say(&mut self, typed: &str, chat: &Chat, now: Instant) {
-        let text = text::tidy(typed);
-        if text.chars().count() > MAX_CHAT_CHARS {
-            self.notify(format!("That was not sent: a message can have {MAX_CHAT_CHARS} characters at most."));
-        } else if !text.is_empty() && !self.chats.take(now) {
-            self.notify(format!("Not sent, as you are writing too quickly: {text}"));
-        } else if !text.is_empty() {
-            chat.post(ChatLine::Said { name: self.name.clone(), text });
-        }
+    /// Tells the page to load a map, which calls off any earlier load.
+    pub(crate) fn load(&mut self, map: &WorldMap, is_reload: bool) -> Result<(), Ending> {
+        let load = Load {
+            ticket: self.loaded.as_ref().map_or(0, |last| last.ticket.wrapping_add(1)),
+            is_reload,
+            name: self.name.clone(),
+            map: map.id.clone(),
+            level_url: map.level_url.clone(),
+            scene_url: map.scene_url.clone(),
+        };
+        self.loaded = Some(load.clone().into());
+        Ok(self.link.send(encode(&ServerMessage::Load(load)).into())?)
     }
 
-    pub(crate) fn end(mut self, ending: Ending, chat: &Chat) {
+    pub(crate) fn has_loaded(&self, ticket: u8) -> bool {
+        self.loaded.as_ref().is_some_and(|load| load.ticket == ticket)
+    }
+
+    /// If not, they are told, with `what` they tried to send.
+    pub(crate) fn may_chat(&mut self, what: &str, now: Instant) -> bool {
+        let is_allowed = self.chats.take(now);
+        (!is_allowed).then(|| self.notify(format!("Not sent, as you are writing too quickly: {what}")));
+        is_allowed
+    }
+
+    pub(crate) fn may_send_custom(&mut self, now: Instant) -> bool {
+        let is_allowed = self.customs.take(now);
+        (!is_allowed && self.notices.is_empty())
+            .then(|| self.notify("The server refused a message: too many came at once."));
+        is_allowed
+    }
+
+    /// Returns whose code it is. If they cannot join, they are told why.
+    pub(crate) fn join_party(&mut self, code: &str, shared: &Shared) -> Option<PersonId> {
+        let most = shared.edition().world.party_size;
+        let joined = lock(&shared.directory).join_party(self.person, code, most);
+        let (friend, ended) = joined.map_err(|why| self.notify(why)).ok()?;
+        ended.into_iter().for_each(|party| shared.forget_document(&party_key(party)));
+        Some(friend)
+    }
+
+    pub(crate) fn end(mut self, ending: Ending, shared: &Shared) {
         if let Some(reason) = ending {
             self.link.send(encode(&ServerMessage::Goodbye(reason)).into()).ok();
+            (reason != Goodbye::Stopping).then(|| tracing::info!(name = ?self.name, ?reason, "closed a connection"));
         }
         self.link.close();
+        let ended = lock(&shared.directory).remove(self.person);
+        ended.into_iter().for_each(|party| shared.forget_document(&party_key(party)));
         if self.chat_place.is_some() {
-            chat.post(ChatLine::Left { name: self.name });
+            tracing::debug!(name = ?self.name, "left");
+            shared.chat.post(ChatLine::Left { name: self.name });
         }
     }
 
-    fn notify(&mut self, text: String) {
+    pub(crate) fn notify(&mut self, text: impl Into<String>) {
         if self.notices.len() < MOST_NOTICE_BYTES {
-            append(&mut self.notices, &ServerMessage::Chat(ChatLine::Notice { text }));
+            append(&mut self.notices, &ServerMessage::Chat(ChatLine::Notice { text: text.into() }));
         }
     }
 }

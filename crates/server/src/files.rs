@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::io::Write;
+use std::sync::Arc;
 
 use bytes::Bytes;
 use flate2::Compression;
@@ -12,7 +13,11 @@ use tokio::sync::OnceCell;
 const PAGE: &str = include_str!(concat!(env!("OUT_DIR"), "/web/dist/index.html"));
 const CLIENT_FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/client_files.rs"));
 
-pub(crate) struct Files(HashMap<String, File>);
+pub(crate) struct Files {
+    current: HashMap<String, Arc<File>>,
+    /// Those of the edition before, which a page may be in the middle of loading.
+    previous: HashMap<String, Arc<File>>,
+}
 
 pub(crate) struct File {
     pub(crate) media_type: &'static str,
@@ -23,28 +28,50 @@ pub(crate) struct File {
 }
 
 impl Files {
-    pub(crate) fn take_from(world: &mut World) -> Self {
-        let file = |media_type, is_immutable, bytes| File { media_type, is_immutable, bytes, gzipped: OnceCell::new() };
-        let title = world.name.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+    pub(crate) fn new(world: &World, is_dev: bool, earlier: Option<&Self>) -> Self {
+        let previous = earlier.map(|files| files.current.clone()).unwrap_or_default();
+        let file = |path: &str, media_type, bytes: Bytes| {
+            // One that has not changed keeps its gzipped form.
+            let same = previous.get(path).filter(|file| file.is_immutable).cloned();
+            let fresh =
+                || Arc::new(File { media_type, is_immutable: !path.is_empty(), bytes, gzipped: OnceCell::new() });
+            (path.to_owned(), same.unwrap_or_else(fresh))
+        };
         let start = &world.maps[world.start];
+        let maps: HashMap<_, _> = world.maps.iter().map(|map| (&map.id, [&map.level_url, &map.scene_url])).collect();
         let page = PAGE
             .replace("{{level}}", &start.level_url)
             .replace("{{scene}}", &start.scene_url)
-            .replace("{{world}}", &title);
-        let page = file("text/html; charset=utf-8", false, page.into());
-        let client = CLIENT_FILES
-            .iter()
-            .map(|(path, bytes)| ((*path).to_owned(), file(media_type(path), true, Bytes::from_static(bytes))));
-        let world = std::mem::take(&mut world.assets)
-            .into_iter()
-            .map(|(path, asset)| (path, file(asset.media_type, true, asset.bytes.into())));
-        Self(client.chain(world).chain([(String::new(), page)]).collect())
+            .replace("{{mode}}", if is_dev { "dev" } else { "serve" })
+            .replace("{{world}}", &escape(&world.name));
+        let client = CLIENT_FILES.iter().map(|(path, bytes)| file(path, media_type(path), Bytes::from_static(bytes)));
+        let assets =
+            world.assets.iter().map(|(path, it)| file(path, it.media_type, Bytes::from_owner(Arc::clone(&it.bytes))));
+        let mut current: HashMap<_, _> =
+            client.chain(assets).chain([file("", "text/html; charset=utf-8", page.into())]).collect();
+        // So that a page can fetch what lies beyond a portal before anyone steps into it.
+        for map in &world.maps {
+            let beyond = map.def.areas.iter().filter_map(|area| maps.get_key_value(&area.portal.as_ref()?.map));
+            let list = serde_json::to_vec(&beyond.collect::<HashMap<_, _>>()).unwrap_or_default();
+            let list = File {
+                media_type: "application/json",
+                is_immutable: false,
+                bytes: list.into(),
+                gzipped: OnceCell::new(),
+            };
+            current.insert(format!("{}.beyond", map.scene_url), list.into());
+        }
+        Self { current, previous }
     }
 
     /// `path` has no leading slash.
     pub(crate) fn get(&self, path: &str) -> Option<&File> {
-        self.0.get(path)
+        self.current.get(path).or_else(|| self.previous.get(path)).map(|file| &**file)
     }
+}
+
+fn escape(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
 impl File {

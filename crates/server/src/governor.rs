@@ -1,6 +1,6 @@
 //! Keeps an overloaded map steady: it sends fewer snapshots first, and only then slows time.
 
-use holm_protocol::Pace;
+use holm_protocol::{Level, Pace};
 
 /// The share of its time that a map can be busy and still keep up.
 const OVERLOADED: f64 = 0.99;
@@ -21,7 +21,11 @@ pub(crate) struct Governor {
 }
 
 impl Governor {
-    pub(crate) fn new(tick_rate: u8, ticks_per_snapshot: u8) -> Self {
+    pub(crate) fn of(level: &Level) -> Self {
+        Self::new(level.tick_rate, level.ticks_per_snapshot)
+    }
+
+    fn new(tick_rate: u8, ticks_per_snapshot: u8) -> Self {
         let normal = Pace { ticks_per_snapshot, time_percent: 100 };
         Self {
             normal,

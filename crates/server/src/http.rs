@@ -1,8 +1,8 @@
-//! The routes, and the hand-over of WebSockets to the maps.
+//! The routes, and the hand-over of WebSockets to the reception.
 
 use std::io;
 use std::net::SocketAddr;
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
 use axum::body::Body;
@@ -22,17 +22,20 @@ use tokio::net::{TcpListener, TcpStream};
 use tungstenite::handshake::server::create_response_with_body;
 
 use crate::connection::Connection;
-use crate::host::Mail;
+use crate::shared::Shared;
 use crate::websocket::WebSocketLink;
-use crate::{Shared, lock, metrics};
+use crate::{lock, metrics};
 
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(15);
 const MOST_HEAD_BYTES: usize = 32 << 10;
 
-pub(crate) async fn serve(shared: Arc<Shared>, listener: std::net::TcpListener) -> io::Result<()> {
+/// The way to the reception.
+type Door = mpsc::Sender<Option<Connection>>;
+
+pub(crate) async fn serve(shared: Arc<Shared>, door: Door, listener: std::net::TcpListener) -> io::Result<()> {
     let listener = TcpListener::from_std(listener)?;
     let router = Router::new()
-        .route("/play", get(play))
+        .route("/play", get(play).with_state(door))
         .route("/healthz", get("ok\n"))
         .route("/metrics", get(report_metrics))
         .fallback(get(file))
@@ -62,19 +65,18 @@ async fn converse(stream: TcpStream, peer: SocketAddr, router: Router) {
     http.serve_connection(TokioIo::new(stream), service).with_upgrades().await.ok();
 }
 
-async fn play(State(shared): State<Arc<Shared>>, mut request: Request) -> Response {
+async fn play(State(door): State<Door>, mut request: Request) -> Response {
     let Ok(response) = create_response_with_body(&request, Body::empty) else {
         return (StatusCode::BAD_REQUEST, "This address takes WebSocket connections.\n").into_response();
     };
-    tokio::spawn(hand_over(shared, hyper::upgrade::on(&mut request)));
+    tokio::spawn(hand_over(door, hyper::upgrade::on(&mut request)));
     response
 }
 
-/// The start map greets everyone, and passes on those who ask for another.
-async fn hand_over(shared: Arc<Shared>, upgrade: OnUpgrade) -> Option<()> {
+async fn hand_over(door: Door, upgrade: OnUpgrade) -> Option<()> {
     let parts = upgrade.await.ok()?.downcast::<TokioIo<TcpStream>>().ok()?;
     let link = WebSocketLink::new(parts.io.into_inner().into_std().ok()?, parts.read_buf.to_vec()).ok()?;
-    shared.mailboxes[shared.world.start].send(Mail::Stranger(Connection::new(Box::new(link), Instant::now()))).ok()
+    door.send(Some(Connection::new(Box::new(link), Instant::now()))).ok()
 }
 
 async fn report_metrics(
@@ -87,19 +89,16 @@ async fn report_metrics(
     if is_forwarded || !peer.ip().to_canonical().is_loopback() {
         return (StatusCode::FORBIDDEN, "Metrics are served to this machine only.\n").into_response();
     }
-    let maps: Vec<_> = shared
-        .world
-        .maps
-        .iter()
-        .zip(&shared.metrics)
-        .map(|(map, metrics)| (map.id.as_str(), lock(metrics).clone()))
-        .collect();
+    let edition = shared.edition();
+    let maps: Vec<_> =
+        edition.world.maps.iter().map(|map| (map.id.as_str(), lock(&shared.directory).metrics(&map.id))).collect();
     ([(CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], metrics::render(&maps).unwrap_or_default())
         .into_response()
 }
 
 async fn file(State(shared): State<Arc<Shared>>, uri: Uri, headers: HeaderMap) -> Response {
-    let Some(file) = shared.files.get(uri.path().trim_start_matches('/')) else {
+    let edition = shared.edition();
+    let Some(file) = edition.files.get(uri.path().trim_start_matches('/')) else {
         return (StatusCode::NOT_FOUND, "There is nothing at this address.\n").into_response();
     };
     let accepts_gzip =

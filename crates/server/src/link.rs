@@ -19,13 +19,15 @@ pub(crate) enum Arrival {
     Paused,
 }
 
-/// An ordered, reliable stream of frames. No call blocks.
+/// An ordered, reliable stream of frames. No call blocks. The defaults suit one that is not a socket.
 pub(crate) trait Link: Send {
     /// What to poll for readiness.
-    fn source(&mut self) -> &mut dyn Source;
+    fn source(&mut self) -> Option<&mut dyn Source> {
+        None
+    }
 
     /// Starts a round of [`Link::receive`] calls. There is no event if the round is a paused one going on.
-    fn wake(&mut self, event: Option<&Event>);
+    fn wake(&mut self, _event: Option<&Event>) {}
 
     fn receive(&mut self) -> Result<Arrival, Broken>;
 
@@ -34,20 +36,30 @@ pub(crate) trait Link: Send {
 
     /// Appends to `wire` what [`Link::send`] would write, so that many links' writes can be made together. The link
     /// must be flushed, and be sent nothing else until those bytes have been written or given to [`Link::write`].
-    fn wrap(&mut self, frame: Bytes, wire: &mut Vec<u8>) -> Result<(), Broken>;
+    fn wrap(&mut self, frame: Bytes, _wire: &mut Vec<u8>) -> Result<(), Broken> {
+        self.send(frame)
+    }
 
     /// Like [`Link::send`], for bytes that are already wrapped.
-    fn write(&mut self, wire: &[u8]) -> Result<(), Broken>;
+    fn write(&mut self, _wire: &[u8]) -> Result<(), Broken> {
+        Err(Broken::Closed)
+    }
 
     /// Where wrapped bytes can be written without the link.
     #[cfg(target_os = "linux")]
-    fn descriptor(&self) -> std::os::fd::RawFd;
+    fn descriptor(&self) -> Option<std::os::fd::RawFd> {
+        None
+    }
 
     /// Returns whether all that was sent has now been written.
-    fn flush(&mut self) -> Result<bool, Broken>;
+    fn flush(&mut self) -> Result<bool, Broken> {
+        Ok(true)
+    }
 
     /// Asks for a sign of life, which a browser gives even while the page is frozen.
-    fn probe(&mut self) -> Result<(), Broken>;
+    fn probe(&mut self) -> Result<(), Broken> {
+        Ok(())
+    }
 
     fn close(&mut self);
 }

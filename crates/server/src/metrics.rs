@@ -11,6 +11,7 @@ fn bucket_seconds(index: usize) -> f64 {
 
 #[derive(Clone)]
 pub(crate) struct MapMetrics {
+    pub(crate) instances: usize,
     pub(crate) players: usize,
     pub(crate) entities: usize,
     pub(crate) awake_animals: usize,
@@ -21,6 +22,7 @@ pub(crate) struct MapMetrics {
     pub(crate) skipped_snapshots: u64,
     pub(crate) entities_in_view: u64,
     pub(crate) sent_bytes: u64,
+    pub(crate) script_failures: u64,
     ticks: u64,
     tick_seconds: f64,
     tick_buckets: [u64; BUCKETS],
@@ -28,7 +30,9 @@ pub(crate) struct MapMetrics {
 
 type Column = (&'static str, &'static str, fn(&MapMetrics) -> f64);
 
-const COLUMNS: [Column; 10] = [
+const COLUMNS: [Column; 12] = [
+    ("instances", "Running copies of the map, whose figures are summed.", |map| map.instances as f64),
+    ("script_failures_total", "Handlers that threw or were stopped.", |map| map.script_failures as f64),
     ("players", "Players in the map.", |map| map.players as f64),
     ("entities", "Players and everything else that moves.", |map| map.entities as f64),
     ("awake_animals", "Animals near enough to a player to be simulated.", |map| map.awake_animals as f64),
@@ -46,6 +50,8 @@ const COLUMNS: [Column; 10] = [
 impl Default for MapMetrics {
     fn default() -> Self {
         Self {
+            instances: 0,
+            script_failures: 0,
             players: 0,
             entities: 0,
             awake_animals: 0,
@@ -64,6 +70,31 @@ impl Default for MapMetrics {
 }
 
 impl MapMetrics {
+    /// Rates become those of the slowest instance.
+    pub(crate) fn add(&mut self, other: &Self) {
+        self.snapshot_rate =
+            if self.instances == 0 { other.snapshot_rate } else { self.snapshot_rate.min(other.snapshot_rate) };
+        self.time_scale = self.time_scale.min(other.time_scale);
+        self.instances += other.instances;
+        self.players += other.players;
+        self.entities += other.entities;
+        self.awake_animals += other.awake_animals;
+        self.add_counts(other);
+    }
+
+    /// Only those that never fall.
+    pub(crate) fn add_counts(&mut self, other: &Self) {
+        self.inputs += other.inputs;
+        self.snapshots += other.snapshots;
+        self.skipped_snapshots += other.skipped_snapshots;
+        self.entities_in_view += other.entities_in_view;
+        self.sent_bytes += other.sent_bytes;
+        self.script_failures += other.script_failures;
+        self.ticks += other.ticks;
+        self.tick_seconds += other.tick_seconds;
+        self.tick_buckets.iter_mut().zip(other.tick_buckets).for_each(|(sum, count)| *sum += count);
+    }
+
     pub(crate) fn count_tick(&mut self, seconds: f64) {
         self.ticks += 1;
         self.tick_seconds += seconds;

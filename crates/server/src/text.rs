@@ -16,6 +16,13 @@ pub(crate) fn name(typed: &str) -> String {
     if name.is_empty() { "Guest".into() } else { name.trim_end().into() }
 }
 
+/// So many random bytes, in hexadecimal.
+pub(crate) fn secret<const BYTES: usize>() -> String {
+    let mut bytes = [0; BYTES];
+    getrandom::fill(&mut bytes).expect("the system has a source of randomness");
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -60,8 +60,8 @@ impl WebSocketLink {
 }
 
 impl Link for WebSocketLink {
-    fn source(&mut self) -> &mut dyn Source {
-        &mut self.0.get_mut().tcp
+    fn source(&mut self) -> Option<&mut dyn Source> {
+        Some(&mut self.0.get_mut().tcp)
     }
 
     fn wake(&mut self, event: Option<&Event>) {
@@ -104,8 +104,8 @@ impl Link for WebSocketLink {
     }
 
     #[cfg(target_os = "linux")]
-    fn descriptor(&self) -> std::os::fd::RawFd {
-        std::os::fd::AsRawFd::as_raw_fd(&self.0.get_ref().tcp)
+    fn descriptor(&self) -> Option<std::os::fd::RawFd> {
+        Some(std::os::fd::AsRawFd::as_raw_fd(&self.0.get_ref().tcp))
     }
 
     fn flush(&mut self) -> Result<bool, Broken> {

@@ -3,6 +3,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::ColliderId;
 
+const STAGGER_MS: u16 = 300;
+
 /// Everything about a mover that carries over from one step to the next.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Body {
@@ -22,11 +24,28 @@ pub struct Body {
     pub jump_wish_ms: u8,
     /// How much longer a jump is allowed after walking off an edge.
     pub jump_grace_ms: u8,
+    /// Jumps made since it last stood.
+    pub air_jumps: u8,
+    pub dashes_seen: u8,
+    /// Until the dash, and the wait after it, are over.
+    pub dash_ms: u16,
+    /// How much longer a knock keeps the controls from getting a grip.
+    pub stagger_ms: u16,
+    /// A held body ignores its controls.
+    pub is_held: bool,
 }
 
 impl Body {
     pub fn at(position: DVec3) -> Self {
         Self { position, ..Self::default() }
+    }
+
+    /// Knocks it off course, however it was moving.
+    pub fn knock(&mut self, velocity: Vec3) {
+        (self.velocity, self.stagger_ms, self.dash_ms) = (velocity, STAGGER_MS, 0);
+        if velocity.y > 0.0 {
+            (self.support, self.jump_grace_ms) = (Support::Air, 0);
+        }
     }
 }
 

@@ -5,6 +5,8 @@ use parry3d::bounding_volume::Aabb;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 use serde::{Deserialize, Serialize};
 
+use crate::Route;
+
 /// Chosen by whoever adds the collider, so that server and client agree on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct ColliderId(pub u32);
@@ -62,17 +64,26 @@ pub struct Collider {
     pub placement: Placement,
     /// Whether bodies that stand on it move with it.
     pub carries: bool,
+    pub route: Option<Arc<Route>>,
 }
 
-/// Two triangles for each face of a box. Bits 0, 1 and 2 of a corner's number say which side it is on in X, Y and Z.
-const BOX_FACES: [[u8; 4]; 6] = [[0, 2, 6, 4], [1, 3, 7, 5], [0, 1, 5, 4], [2, 3, 7, 6], [0, 1, 3, 2], [4, 5, 7, 6]];
+/// The faces of a box, wound outwards. Bits 0, 1 and 2 of a corner's number say which side it is on in X, Y and Z.
+const BOX_FACES: [[u8; 4]; 6] = [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
 
 impl Collider {
     pub fn fixed(shape: Shape, placement: Placement) -> Self {
-        Self { shape, placement, carries: false }
+        Self { shape, placement, carries: false, route: None }
     }
 
-    /// The lowest and highest corners of a box around it.
+    pub fn platform(shape: Shape, placement: Placement, route: Route) -> Self {
+        Self { shape, placement, carries: true, route: Some(Arc::new(route)) }
+    }
+
+    pub fn placement_at(&self, seconds: f64) -> Placement {
+        self.route.as_ref().map_or(self.placement, |route| route.carry(self.placement, seconds))
+    }
+
+    /// The lowest and highest corners of a box around everywhere that it ever is.
     pub(crate) fn bounds(&self) -> [DVec3; 2] {
         let local = match &self.shape {
             Shape::Box => Aabb::from_half_extents(Vec3::ZERO, Vec3::splat(0.5)),
@@ -80,13 +91,21 @@ impl Collider {
         };
         let centre = self.placement.to_world(local.center());
         let half = (self.placement.basis().abs() * local.half_extents()).as_dvec3();
-        [centre - half, centre + half]
+        let (mut low, mut high) = (centre - half, centre + half);
+        let Some(route) = &self.route else { return [low, high] };
+        if route.spin != 0.0 {
+            let pivot = self.placement.position;
+            let reach = (low - pivot).abs().max((high - pivot).abs()).with_y(0.0).length();
+            (low, high) = ((pivot - reach).with_y(low.y), (pivot + reach).with_y(high.y));
+        }
+        let stops = route.stops.iter().map(|stop| stop.as_dvec3());
+        [low + stops.clone().fold(DVec3::ZERO, DVec3::min), high + stops.fold(DVec3::ZERO, DVec3::max)]
     }
 
     /// Visits at least the triangles that touch `region`. Both they and the region are relative to `origin`.
-    pub(crate) fn visit_triangles(&self, origin: DVec3, region: &Aabb, mut visit: impl FnMut([Vec3; 3])) {
-        let basis = self.placement.basis();
-        let shift = (self.placement.position - origin).as_vec3();
+    pub(crate) fn visit_triangles(&self, seconds: f64, origin: DVec3, region: &Aabb, mut visit: impl FnMut([Vec3; 3])) {
+        let placement = self.placement_at(seconds);
+        let (basis, shift) = (placement.basis(), (placement.position - origin).as_vec3());
         match &self.shape {
             Shape::Box => {
                 let corners: [Vec3; 8] = std::array::from_fn(|corner| {
@@ -111,16 +130,17 @@ impl Collider {
     }
 
     /// If `point` is inside a box, the shortest move that takes it `margin` beyond a face, and not downwards.
-    pub(crate) fn exit_from(&self, point: DVec3, margin: f32) -> Option<Vec3> {
-        let local = self.placement.to_local(point);
+    pub(crate) fn exit_from(&self, seconds: f64, point: DVec3, margin: f32) -> Option<Vec3> {
+        let placement = self.placement_at(seconds);
+        let local = placement.to_local(point);
         if !matches!(self.shape, Shape::Box) || local.abs().max_element() >= 0.5 {
             return None;
         }
         let faces = Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
         faces
             .map(|face| {
-                let depth = (0.5 - local.dot(face)) * self.placement.scale.dot(face.abs());
-                (self.placement.rotation * face, depth + margin)
+                let depth = (0.5 - local.dot(face)) * placement.scale.dot(face.abs());
+                (placement.rotation * face, depth + margin)
             })
             .filter(|(normal, _)| normal.y > -0.5)
             .min_by(|a, b| a.1.total_cmp(&b.1))

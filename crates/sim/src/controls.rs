@@ -40,6 +40,7 @@ pub struct Controls {
     pub run: bool,
     /// Counts presses, so that a press and a release that arrive together still make a jump.
     pub jumps: u8,
+    pub dashes: u8,
     /// Where the head looks, in 256ths of a turn from `yaw`; positive pitch is up.
     pub head_yaw: i8,
     pub head_pitch: i8,

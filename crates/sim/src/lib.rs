@@ -6,16 +6,24 @@ mod body;
 mod collider;
 mod controls;
 mod movement;
+mod ray;
+mod route;
 mod space;
 mod terrain;
 mod walk;
 
+use glam::{DVec3, Vec3};
+use parry3d::bounding_volume::Aabb;
+
 pub use body::{Anchor, Body, Mode, Support};
 pub use collider::{Collider, ColliderId, Mesh, Placement, Shape};
 pub use controls::{Angle, Controls};
-pub use movement::{Directions, Movement};
+pub use movement::{Dash, Directions, Movement, limits};
+pub use ray::RayHit;
+pub use route::Route;
 pub use space::Space;
 pub use terrain::{Terrain, TerrainPoint};
+pub use walk::Neighbour;
 
 /// No position is further than this from the origin on any axis, in metres.
 pub const WORLD_LIMIT: f64 = 200_000.0;
@@ -27,32 +35,52 @@ pub struct Stepper {
 }
 
 impl Stepper {
+    /// Says where moving platforms are, for all the calls that follow.
+    pub fn set_time(&mut self, seconds: f64) {
+        self.nearby.seconds = seconds;
+    }
+
+    /// Those that the next step alone must make room for.
+    pub fn neighbours(&mut self) -> &mut Vec<Neighbour> {
+        &mut self.nearby.neighbours
+    }
+
     /// Advances `body` by one fixed step of `seconds`.
     pub fn step(&mut self, space: &Space, movement: &Movement, controls: &Controls, seconds: f32, body: &mut Body) {
         if let Some(anchor) = body.anchor
             && let Some(carrier) = space.collider(anchor.carrier)
         {
-            body.position = carrier.placement.to_world(anchor.offset);
+            body.position = carrier.placement_at(self.nearby.seconds).to_world(anchor.offset);
         }
         match body.mode {
             Mode::Walking => walk::step(space, &mut self.nearby, movement, controls, seconds, body),
         }
+        self.nearby.neighbours.clear();
     }
 
     /// Whether a body standing at `feet` would be free of every collider.
-    pub fn has_room(&mut self, space: &Space, movement: &Movement, feet: glam::DVec3) -> bool {
+    pub fn has_room(&mut self, space: &Space, movement: &Movement, feet: DVec3) -> bool {
         walk::has_room(space, &mut self.nearby, movement, feet)
     }
 
-    /// How far a ball can travel from `from` along the unit vector `direction`, up to `reach`.
-    pub fn sweep_ball(
+    /// The first solid thing from `from` along the unit vector `direction`.
+    pub fn cast_ray(&mut self, space: &Space, from: DVec3, direction: Vec3, reach: f32) -> Option<RayHit> {
+        ray::cast(space, &mut self.nearby, from, direction, reach)
+    }
+
+    /// The colliders' triangles that may touch a box about `centre`, relative to it.
+    pub fn triangles(
         &mut self,
         space: &Space,
-        from: glam::DVec3,
-        direction: glam::Vec3,
-        reach: f32,
-        radius: f32,
-    ) -> f32 {
+        centre: DVec3,
+        half: Vec3,
+    ) -> impl Iterator<Item = (ColliderId, [Vec3; 3])> {
+        space.gather(&mut self.nearby, centre, &Aabb::new(-half, half));
+        self.nearby.faces.iter().map(|face| (face.collider, face.corners))
+    }
+
+    /// How far a ball can travel from `from` along the unit vector `direction`, up to `reach`.
+    pub fn sweep_ball(&mut self, space: &Space, from: DVec3, direction: Vec3, reach: f32, radius: f32) -> f32 {
         space.sweep_ball(&mut self.nearby, from, direction, reach, radius)
     }
 }

@@ -18,6 +18,33 @@ impl Directions {
     }
 }
 
+/// A burst of speed the way the stick points.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Dash {
+    pub speed: f32,
+    pub seconds: f32,
+    /// From the end of one to the next.
+    pub cooldown: f32,
+}
+
+impl Dash {
+    pub const USUAL: Self = Self { speed: 16.0, seconds: 0.2, cooldown: 1.0 };
+}
+
+/// What worlds and scripts may ask for.
+pub mod limits {
+    use std::ops::RangeInclusive;
+
+    pub const SPEED: RangeInclusive<f32> = 0.0..=100.0;
+    pub const ACCELERATION: RangeInclusive<f32> = 0.0..=10_000.0;
+    pub const GRAVITY: RangeInclusive<f32> = 0.1..=200.0;
+    pub const JUMP: RangeInclusive<f32> = 0.0..=100.0;
+    pub const RUN: RangeInclusive<f32> = 1.0..=10.0;
+    pub const AIR_JUMPS: RangeInclusive<u32> = 0..=100;
+    pub const DASH_SECONDS: RangeInclusive<f32> = 0.05..=5.0;
+    pub const DASH_COOLDOWN: RangeInclusive<f32> = 0.0..=60.0;
+}
+
 /// How one kind of body moves, in metres and seconds.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Movement {
@@ -29,6 +56,9 @@ pub struct Movement {
     pub gravity: f32,
     /// The height of a jump.
     pub jump: f32,
+    /// How many more jumps can be made in the air.
+    pub air_jumps: u8,
+    pub dash: Option<Dash>,
     /// Running multiplies the distance covered by this.
     pub run: f32,
     /// The share of acceleration and friction that remains in the air.
@@ -48,6 +78,8 @@ impl Movement {
         friction: 36.0,
         gravity: 24.0,
         jump: 1.2,
+        air_jumps: 0,
+        dash: None,
         run: 1.875,
         air_control: 0.35,
         height: 1.8,

@@ -6,7 +6,7 @@ use parry3d::query::details::cast_shapes_support_map_support_map;
 use parry3d::shape::{Ball, Triangle};
 use rustc_hash::FxHashMap;
 
-use crate::{Collider, ColliderId, Terrain, WORLD_LIMIT};
+use crate::{Collider, ColliderId, Neighbour, Terrain, WORLD_LIMIT};
 
 const CELL_METRES: f64 = 8.0;
 /// A collider that spans more cells than this is checked by every query instead of being listed in each.
@@ -27,9 +27,12 @@ struct Listing {
     bounds: [DVec3; 2],
 }
 
-/// The result of a broad-phase query, kept between queries for its memory.
+/// What is round a body. It is kept between queries for its memory.
 #[derive(Default)]
 pub(crate) struct Nearby {
+    /// The time at which moving platforms are met.
+    pub(crate) seconds: f64,
+    pub(crate) neighbours: Vec<Neighbour>,
     pub(crate) colliders: Vec<ColliderId>,
     pub(crate) faces: Vec<Face>,
 }
@@ -115,7 +118,7 @@ impl Space {
         nearby.colliders.sort_unstable();
         nearby.colliders.dedup();
         for &collider in &nearby.colliders {
-            self.colliders[&collider].visit_triangles(origin, region, |corners @ [a, b, c]| {
+            self.colliders[&collider].visit_triangles(nearby.seconds, origin, region, |corners @ [a, b, c]| {
                 let bounds = Aabb::new(a.min(b).min(c), a.max(b).max(c));
                 if bounds.intersects(region)
                     && let Some(normal) = (b - a).cross(c - a).try_normalize()

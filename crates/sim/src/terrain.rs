@@ -1,5 +1,8 @@
 use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
 
+/// In metres. Without it a ray would creep up on the ground for ever.
+const SHORTEST_STRIDE: f32 = 0.05;
+
 /// A grid of heights centred on the origin. Each cell is two triangles, split from its +X-Z corner to its -X+Z one.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Terrain {
@@ -85,7 +88,7 @@ impl Terrain {
         let (mut distance, mut clear) = (0.0, clearance(0.0));
         while distance < reach {
             // High above the ground it can take longer strides without passing through a hill.
-            let next = (distance + radius.max(clear / 8.0)).min(reach);
+            let next = (distance + radius.max(clear / 8.0).max(SHORTEST_STRIDE)).min(reach);
             let next_clear = clearance(next);
             // A ball that starts too close to the ground may still move away from it.
             if next_clear < 0.0 && next_clear < clear {

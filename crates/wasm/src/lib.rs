@@ -3,25 +3,33 @@
 //! Internal to Holm. Times are in seconds and angles in radians. Whatever a frame needs crosses as plain numbers, so
 //! that drawing makes no garbage.
 
-use std::f32::consts::TAU;
+mod deeds;
+mod looks;
+
 use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
-use holm_client::{Client, Event, Figure, Play};
-use holm_protocol::{ChatLine, FieldValue, KindData, Level, View, decode};
-use holm_sim::{Angle, Controls, Stepper};
+use holm_client::{Client, Event, Figure, Play, Remote};
+use holm_protocol::{ChatLine, EntityId, Hello, KindData, Level, decode};
+use holm_sim::{Placement, Stepper};
 use wasm_bindgen::prelude::wasm_bindgen;
 
-/// place, id, kind, x, y, z, yaw, head yaw, head pitch, gait, rate, drift
-const ROW_LENGTH: usize = 12;
+/// place, id, kind, x, y, z, yaw, head yaw, head pitch, gait, rate, drift, revision
+const ROW_LENGTH: usize = 13;
+const MOST_SHOWN_TRIANGLES: usize = 60_000;
 
 #[wasm_bindgen]
 #[derive(Default)]
 pub struct Core {
     client: Client,
+    /// The last that was loaded, which the player may not be in yet.
     level: Option<Arc<Level>>,
     stepper: Stepper,
     rows: Vec<[f64; ROW_LENGTH]>,
+    figures: Vec<(usize, Figure)>,
+    platforms: Vec<[f64; 7]>,
+    /// Its distance, place and id.
+    offered: Option<(f32, usize, EntityId)>,
 }
 
 #[wasm_bindgen]
@@ -31,8 +39,8 @@ impl Core {
         Self::default()
     }
 
-    pub fn greet(&mut self, name: String, map: Option<String>, script: Option<String>) {
-        self.client.greet(name, map, script);
+    pub fn greet(&mut self, name: String, map: Option<String>, party: Option<String>, script: Option<String>) {
+        self.client.greet(Hello { name, map, party, script, ..Hello::default() });
     }
 
     /// Returns the height of each point of the terrain's grid.
@@ -65,8 +73,11 @@ impl Core {
     /// An event's type, then its parts.
     pub fn poll_event(&mut self) -> Option<Vec<String>> {
         Some(match self.client.poll_event()? {
-            Event::Load(load) => vec!["load".into(), load.name, load.map, load.level_url, load.scene_url],
-            Event::Placed { yaw } => vec!["placed".into(), yaw.0.to_string()],
+            Event::Load(load) => {
+                vec!["load".into(), load.name, load.map, load.level_url, load.scene_url, load.is_reload.to_string()]
+            }
+            Event::Placed { yaw, is_arrival } => vec!["placed".into(), yaw.0.to_string(), is_arrival.to_string()],
+            Event::Cue(cue) => vec!["cue".into(), cue.slot, cue.json],
             Event::Chat(ChatLine::Said { name, text }) => vec!["said".into(), name, text],
             Event::Chat(ChatLine::Joined { name }) => vec!["joined".into(), name],
             Event::Chat(ChatLine::Left { name }) => vec!["left".into(), name],
@@ -75,35 +86,31 @@ impl Core {
         })
     }
 
-    /// `forward` and `right` run from -1 to 1.
-    pub fn steer(&mut self, forward: f32, right: f32, run: bool, yaw: f32, head_yaw: f32, head_pitch: f32) {
-        let [forward, right] = [forward, right].map(|axis| (axis * f32::from(Controls::FULL)) as i8);
-        let [head_yaw, head_pitch] = [head_yaw, head_pitch].map(|angle| (angle / TAU * 256.0) as i8);
-        let controls = self.client.controls();
-        *controls = Controls { forward, right, run, yaw: Angle::from_radians(yaw), head_yaw, head_pitch, ..*controls };
-    }
-
-    pub fn jump(&mut self) {
-        let controls = self.client.controls();
-        controls.jumps = controls.jumps.wrapping_add(1);
-    }
-
-    /// The camera's place is from the avatar.
-    pub fn set_view(&mut self, distance: f32, camera_x: f32, camera_z: f32) {
-        self.client.set_view(View { distance: distance as u16, camera: [camera_x as i8, camera_z as i8] });
-    }
-
-    pub fn say(&mut self, text: String) {
-        self.client.say(text);
-    }
-
     /// Writes a row for the player and one for each entity in view at [`Self::rows_address`]. Returns how many.
     pub fn draw(&mut self) -> usize {
         self.rows.clear();
-        if let (Some(play), Some(level)) = (self.client.play_mut(), &self.level) {
-            self.rows.push(row(-1.0, &play.me(), &level.kinds));
-            play.draw(|place, figure| self.rows.push(row(place as f64, &figure, &level.kinds)));
+        self.platforms.clear();
+        self.offered = None;
+        let Some(play) = self.client.play_mut() else { return 0 };
+        self.figures.clear();
+        play.draw(|place, figure| self.figures.push((place, figure)));
+        let (me, level) = (play.me(), play.level());
+        self.rows.push(row(-1.0, &me, &level.kinds, play.own_remote()));
+        for (place, figure) in &self.figures {
+            self.rows.push(row(*place as f64, figure, &level.kinds, play.remote(*place)));
+            if let Some(metres) =
+                play.offer(*place, figure).filter(|it| self.offered.is_none_or(|(least, ..)| *it < least))
+            {
+                self.offered = Some((metres, *place, figure.id));
+            }
         }
+        let seconds = level.seconds_at(me.tick);
+        self.stepper.set_time(seconds);
+        self.platforms.extend(level.platforms.iter().map(|platform| {
+            let Placement { position, rotation, .. } = platform.placement_at(seconds);
+            let [x, y, z, w] = rotation.to_array().map(f64::from);
+            [position.x, position.y, position.z, x, y, z, w]
+        }));
         self.rows.len()
     }
 
@@ -111,20 +118,24 @@ impl Core {
         self.rows.as_ptr() as usize
     }
 
-    pub fn name_at(&self, place: usize) -> Option<String> {
-        Some(self.client.play()?.remote(place)?.identity.name.clone())
+    /// Once the player is in a map, `draw` also writes each of its platforms' position and quaternion here.
+    pub fn platforms_address(&self) -> usize {
+        self.platforms.as_ptr() as usize
     }
 
-    /// Each field as its index, its type and its value, with a colon after the first two.
-    pub fn fields_of(&self, id: u32) -> Vec<String> {
-        let remote = self.client.play().and_then(|play| play.remotes().find(|remote| remote.identity.id.0 == id));
-        let fields = remote.into_iter().flat_map(|remote| remote.fields());
-        fields
-            .map(|field| match &field.value {
-                FieldValue::Flag(flag) => format!("{}:flag:{flag}", field.index),
-                FieldValue::Number(number) => format!("{}:number:{number}", field.index),
-                FieldValue::Text(text) => format!("{}:text:{text}", field.index),
-            })
+    /// The place of what the player could interact with, as of the last `draw`, or -1.
+    pub fn offered_place(&self) -> i32 {
+        self.offered.map_or(-1, |(_, place, _)| place as i32)
+    }
+
+    /// The corners of the colliders' triangles about a point, relative to it.
+    pub fn colliders(&mut self, x: f64, y: f64, z: f64, reach: f32) -> Vec<f32> {
+        let Some(play) = self.client.play() else { return Vec::new() };
+        let triangles = self.stepper.triangles(&play.level().space, DVec3::new(x, y, z), Vec3::splat(reach));
+        triangles
+            .take(MOST_SHOWN_TRIANGLES)
+            .flat_map(|(_, corners)| corners)
+            .flat_map(|corner| corner.to_array())
             .collect()
     }
 
@@ -132,7 +143,8 @@ impl Core {
     #[expect(clippy::too_many_arguments, reason = "an array would be garbage on every frame")]
     pub fn sweep(&mut self, x: f64, y: f64, z: f64, along_x: f32, along_y: f32, along_z: f32, radius: f32) -> f32 {
         let (direction, reach) = Vec3::new(along_x, along_y, along_z).normalize_and_length();
-        let Some(level) = self.level.as_ref().filter(|_| reach > 0.0) else { return 1.0 };
+        let level = self.client.play().map(Play::level).or(self.level.as_ref());
+        let Some(level) = level.filter(|_| reach > 0.0) else { return 1.0 };
         self.stepper.sweep_ball(&level.space, DVec3::new(x, y, z), direction, reach, radius) / reach
     }
 
@@ -150,9 +162,10 @@ impl Core {
     }
 }
 
-fn row(place: f64, figure: &Figure, kinds: &[KindData]) -> [f64; ROW_LENGTH] {
+fn row(place: f64, figure: &Figure, kinds: &[KindData], remote: Option<&Remote>) -> [f64; ROW_LENGTH] {
     let (gait, rate, drift) = figure.stride(&kinds[usize::from(figure.kind)]);
     let ([x, y, z], id, kind) = (figure.position.to_array(), figure.id.0.into(), figure.kind.into());
     let [yaw, head_yaw, head_pitch] = [figure.yaw, figure.head_yaw, figure.head_pitch].map(f64::from);
-    [place, id, kind, x, y, z, yaw, head_yaw, head_pitch, f64::from(gait as u8), rate.into(), drift.into()]
+    let revision = remote.map_or(0, |remote| remote.revision).into();
+    [place, id, kind, x, y, z, yaw, head_yaw, head_pitch, f64::from(gait as u8), rate.into(), drift.into(), revision]
 }

@@ -1,10 +1,11 @@
 //! Loads the models and pictures that a world names, each once, and collects what browsers will fetch.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::io::Cursor;
 use std::rc::Rc;
+use std::sync::Arc;
 
-use holm_import::{ImportError, MAX_MODEL_BYTES};
+use holm_import::{ImportError, MAX_MODEL_BYTES, Part};
 use image::{DynamicImage, ImageFormat, ImageReader};
 use sha2::{Digest, Sha256};
 
@@ -14,18 +15,61 @@ use crate::reader::Value;
 use crate::scene::Url;
 
 const MAX_FILE_MIB: u64 = MAX_MODEL_BYTES as u64 >> 20;
+const MAX_SOUND_MIB: u64 = 16;
+const MAX_STYLE_MIB: u64 = 1;
+/// A model that named one of these as its buffer would publish it.
+const PRIVATE_ENDINGS: [&str; 6] = [".ts", ".js", ".mjs", ".json", ".toml", ".sqlite"];
 const MAX_HEIGHTMAP_SIDE: u32 = 4097;
 const MAX_TEXTURE_SIDE: u32 = 8192;
 
 pub struct Asset {
     pub media_type: &'static str,
-    pub bytes: Vec<u8>,
+    pub bytes: Arc<[u8]>,
 }
 
 pub(crate) struct Model {
     pub(crate) url: Url,
     /// Its `glb` has moved to the served assets.
     pub(crate) facts: holm_import::Model,
+    pub(crate) path: String,
+    pub(crate) download_bytes: usize,
+    pub(crate) texture_bytes: usize,
+}
+
+impl Model {
+    /// Its colliders, and in a level its markers too.
+    pub(crate) fn hidden_nodes(&self, is_level: bool) -> Vec<usize> {
+        let hidden = self.facts.parts.iter().filter(|part| part.is_collider || (is_level && part.is_marker));
+        hidden.map(|part| part.node).collect()
+    }
+
+    pub(crate) fn height(&self) -> f32 {
+        let has_visible = self.visible().next().is_some();
+        let vertices =
+            self.facts.parts.iter().filter(|part| part.is_collider != has_visible).flat_map(|part| &part.vertices);
+        let (low, high) =
+            vertices.fold((f32::MAX, f32::MIN), |(low, high), vertex| (low.min(vertex.y), high.max(vertex.y)));
+        (high - low).max(0.0)
+    }
+
+    pub(crate) fn triangles(&self) -> usize {
+        self.visible().map(|part| part.triangles.len()).sum()
+    }
+
+    pub(crate) fn materials(&self) -> usize {
+        self.visible().map(|part| part.material).collect::<HashSet<_>>().len()
+    }
+
+    fn visible(&self) -> impl Iterator<Item = &Part> {
+        self.facts.parts.iter().filter(|part| !part.is_collider)
+    }
+}
+
+pub(crate) struct Texture {
+    pub(crate) url: Url,
+    pub(crate) path: String,
+    pub(crate) download_bytes: usize,
+    pub(crate) texture_bytes: usize,
 }
 
 pub(crate) struct Heightmap {
@@ -49,10 +93,39 @@ impl<'a> Assets<'a> {
     }
 
     pub(crate) fn serve(&mut self, ending: &str, media_type: &'static str, bytes: Vec<u8>) -> Url {
-        let hash: String = Sha256::digest(&bytes).iter().take(10).map(|byte| format!("{byte:02x}")).collect();
-        let url = format!("world/{hash}.{ending}");
-        self.served.insert(url.clone(), Asset { media_type, bytes });
+        let url = format!("world/{}.{ending}", hash(&bytes));
+        self.serve_at(url.clone(), media_type, bytes);
         url
+    }
+
+    pub(crate) fn serve_at(&mut self, url: Url, media_type: &'static str, bytes: Vec<u8>) {
+        self.served.insert(url, Asset { media_type, bytes: bytes.into() });
+    }
+
+    pub(crate) fn serve_json(&mut self, value: &impl serde::Serialize) -> Url {
+        self.serve("json", "application/json", serde_json::to_vec(value).expect("a scene's keys are all text"))
+    }
+
+    pub(crate) fn sound(&mut self, value: &Value) -> Option<Url> {
+        let path = self.find(value)?;
+        let bytes = self.folder.read(&path, MAX_SOUND_MIB).map_err(|fault| value.fail(fault)).ok()?;
+        let (ending, media_type) = match bytes[..] {
+            [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'A', b'V', b'E', ..] => ("wav", "audio/wav"),
+            [b'O', b'g', b'g', b'S', ..] => ("ogg", "audio/ogg"),
+            [b'I', b'D', b'3', ..] | [0xff, 0xe0..=0xfd, ..] => ("mp3", "audio/mpeg"),
+            [_, _, _, _, b'f', b't', b'y', b'p', ..] => ("m4a", "audio/mp4"),
+            _ => return value.expected("a WAV, MP3, Ogg or M4A file"),
+        };
+        Some(self.serve(ending, media_type, bytes))
+    }
+
+    pub(crate) fn style(&mut self, value: &Value) -> Option<Url> {
+        let path = self.find(value)?;
+        if !path.to_lowercase().ends_with(".css") {
+            return value.expected("a .css file");
+        }
+        let bytes = self.folder.read(&path, MAX_STYLE_MIB).map_err(|fault| value.fail(fault)).ok()?;
+        Some(self.serve("css", "text/css; charset=utf-8", bytes))
     }
 
     pub(crate) fn model(&mut self, value: &Value) -> Option<Rc<Model>> {
@@ -76,25 +149,24 @@ impl<'a> Assets<'a> {
         Some(Heightmap { columns, levels })
     }
 
-    pub(crate) fn texture(&mut self, value: &Value) -> Option<Url> {
+    pub(crate) fn texture(&mut self, value: &Value) -> Option<Texture> {
         let (_, format, bytes) = self.picture(value, MAX_TEXTURE_SIDE)?;
-        Some(self.serve(format.extensions_str().first()?, format.to_mime_type(), bytes))
+        let (path, download_bytes, texture_bytes) = (self.find(value)?, bytes.len(), unpacked_bytes(&bytes));
+        let url = self.serve(format.extensions_str().first()?, format.to_mime_type(), bytes);
+        Some(Texture { url, path, download_bytes, texture_bytes })
     }
 
     fn find(&self, value: &Value) -> Option<String> {
-        let written = value.text()?;
-        // In "double quotes", the \t of "models\tree.glb" is a tab.
-        let escapes = [('\t', "/t"), ('\r', "/r"), ('\n', "/n"), ('\u{8}', "/b"), ('\u{c}', "/f"), ('\u{1b}', "/e")];
-        let meant = escapes.iter().fold(written.to_owned(), |path, (escape, meant)| path.replace(*escape, meant));
-        self.folder.find(value.file(), &meant).map_err(|fault| value.fail(fault)).ok()
+        self.folder.find(value.file(), &value.path()?).map_err(|fault| value.fail(fault)).ok()
     }
 
     fn import(&mut self, path: &str) -> Result<Rc<Model>, Fault> {
         let read = |uri: &str| {
-            self.folder
-                .find(path, uri)
-                .and_then(|found| self.folder.read(&found, MAX_FILE_MIB))
-                .map_err(|fault| fault.cause)
+            let found = self.folder.find(path, uri).map_err(|fault| fault.cause)?;
+            if PRIVATE_ENDINGS.iter().any(|ending| found.to_lowercase().trim_end_matches("-wal").ends_with(ending)) {
+                return Err("scripts, settings and saved data are never sent to browsers".into());
+            }
+            self.folder.read(&found, MAX_FILE_MIB).map_err(|fault| fault.cause)
         };
         let mut facts = holm_import::import(&self.folder.read(path, MAX_FILE_MIB)?, &read).map_err(|error| {
             let help = match error {
@@ -106,8 +178,10 @@ impl<'a> Assets<'a> {
             };
             Fault::new(format!("cannot use `{path}`: {error}"), help)
         })?;
+        let texture_bytes = std::mem::take(&mut facts.pictures).iter().map(|bytes| unpacked_bytes(bytes)).sum();
+        let download_bytes = facts.glb.len();
         let url = self.serve("glb", "model/gltf-binary", std::mem::take(&mut facts.glb));
-        Ok(Rc::new(Model { url, facts }))
+        Ok(Rc::new(Model { url, facts, path: path.into(), download_bytes, texture_bytes }))
     }
 
     fn picture(&self, value: &Value, longest_side: u32) -> Option<(DynamicImage, ImageFormat, Vec<u8>)> {
@@ -130,4 +204,15 @@ impl<'a> Assets<'a> {
         };
         decode().map_err(|fault| value.fail(fault)).ok()
     }
+}
+
+pub(crate) fn hash(bytes: &[u8]) -> String {
+    Sha256::digest(bytes).iter().take(10).map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// What a picture takes on a GPU, with its mipmaps.
+fn unpacked_bytes(picture: &[u8]) -> usize {
+    let size =
+        ImageReader::new(Cursor::new(picture)).with_guessed_format().ok().and_then(|it| it.into_dimensions().ok());
+    size.map_or(0, |(width, height)| (width.min(65_536) as usize * height.min(65_536) as usize) * 16 / 3)
 }

@@ -1,4 +1,6 @@
-//! Finds a model's clips and head by their usual names.
+//! Finds a model's clips and bones by their usual names.
+
+use crate::folder::same_name;
 
 /// In the order of the client's gaits. Earlier words are better matches.
 pub(crate) const GAITS: [(&str, &[&str]); 5] = [
@@ -31,11 +33,29 @@ pub(crate) fn assign(names: &[String], chosen: [Option<usize>; 5]) -> [Option<us
     ]
 }
 
-/// The node to turn when the character looks around.
-pub(crate) fn head(nodes: &[String]) -> Option<usize> {
-    let heads =
-        nodes.iter().map(|name| words(name)).enumerate().filter(|(_, words)| words.iter().any(|word| word == "head"));
-    heads.min_by_key(|(_, words)| words.len()).map(|(index, _)| index)
+/// The plainest name with the first of these words that any has.
+pub(crate) fn bone(nodes: &[String], wanted: &[&str]) -> Option<usize> {
+    wanted.iter().find_map(|wanted| {
+        let named = nodes.iter().enumerate().filter(|(_, name)| words(name).iter().any(|word| word == wanted));
+        named.min_by_key(|(_, name)| (words(name).len(), name.len(), *name)).map(|(index, _)| index)
+    })
+}
+
+pub(crate) fn death(names: &[String]) -> Option<usize> {
+    bone(names, &["death", "die", "dying", "dead"])
+}
+
+/// So that `Head` finds `mixamorig:Head`.
+pub(crate) fn named_bone(nodes: &[String], name: &str) -> Option<usize> {
+    nodes
+        .iter()
+        .position(|node| node == name)
+        .or_else(|| nodes.iter().position(|node| same_name(stem(node), stem(name))))
+}
+
+/// A bone's name without its rig's prefix.
+pub(crate) fn stem(name: &str) -> &str {
+    name.rsplit([':', '|']).next().unwrap_or(name)
 }
 
 fn best(names: &[String], gait: usize) -> Option<usize> {
@@ -88,6 +108,9 @@ mod tests {
 
     #[test]
     fn the_head_is_not_its_tip() {
-        assert_eq!(head(&["mixamorig:HeadTop_End", "Headband", "mixamorig:Head"].map(String::from)), Some(2));
+        assert_eq!(
+            bone(&["mixamorig:HeadTop_End", "Headband", "mixamorig:Head"].map(String::from), &["head"]),
+            Some(2)
+        );
     }
 }

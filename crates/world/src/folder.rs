@@ -8,8 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::problem::closest;
 
-/// How many files are looked at for a "did you mean".
-const MOST_SEARCHED: usize = 5000;
+const MOST_SEARCHED: usize = 20_000;
 
 pub enum Folder {
     Disk(PathBuf),
@@ -30,7 +29,7 @@ impl Fault {
 }
 
 /// Names match whatever their letter case and width, and however their accents are composed.
-pub(crate) fn same_name(a: &str, b: &str) -> bool {
+pub fn same_name(a: &str, b: &str) -> bool {
     a.nfkc().flat_map(char::to_lowercase).eq(b.nfkc().flat_map(char::to_lowercase))
 }
 
@@ -136,12 +135,17 @@ impl Folder {
         names
     }
 
-    fn all_files(&self) -> Vec<String> {
+    /// Folders too. Beyond [`MOST_SEARCHED`] of them, deeper ones are left out.
+    pub(crate) fn all_files(&self) -> Vec<String> {
         let mut paths = vec![String::new()];
         let mut next = 0;
         while next < paths.len() && paths.len() < MOST_SEARCHED {
             let folder = paths[next].clone();
-            paths.extend(self.names_in(&folder).iter().map(|name| join(&folder, name)));
+            // A link could lead out of the folder, or round in a circle.
+            let is_link = matches!(self, Self::Disk(root) if next > 0 && root.join(&folder).is_symlink());
+            paths.extend(
+                if is_link { Vec::new() } else { self.names_in(&folder) }.iter().map(|name| join(&folder, name)),
+            );
             next += 1;
         }
         paths

@@ -1,19 +1,25 @@
 //! The `[kinds.*]` of `world.toml`.
 
-use holm_engine::{Audience, FieldDef, Flee, KindDef, Wander};
-use holm_protocol::{FieldValue, KindData};
-use holm_sim::Movement;
+use std::rc::Rc;
+
+use holm_engine::{Audience, Behaviour, Errand, FieldDef, Flee, KindDef, Target, Wander};
+use holm_protocol::{Appearance, FieldValue, Health, KindData, Worn};
+use holm_script::KindInfo;
+use holm_sim::{Movement, limits};
 
 use crate::assets::{Assets, Model};
-use crate::clips::{self, GAITS, RUN, WALK};
+use crate::clips::{self, RUN, WALK};
 use crate::folder::same_name;
-use crate::problem::closest;
+use crate::media::Item;
+use crate::problem::{closest, suggest};
 use crate::reader::{Table, Value};
-use crate::{movement, scene};
+use crate::{figure, movement, scene};
 
 const MAX_KINDS: usize = 1024;
 const MAX_FIELDS: usize = 64;
+const MAX_WORN: usize = 16;
 const DEFAULT_HEIGHT: f32 = 1.8;
+const PLAYER_RESPAWN_SECONDS: f32 = 3.0;
 
 pub(crate) struct Kinds {
     pub(crate) list: Vec<Kind>,
@@ -23,16 +29,14 @@ pub(crate) struct Kinds {
 pub(crate) struct Kind {
     pub(crate) data: KindData,
     pub(crate) def: KindDef,
+    pub(crate) info: KindInfo,
     pub(crate) look: scene::Kind,
+    pub(crate) model: Option<Rc<Model>>,
 }
 
 impl Kinds {
-    pub(crate) fn read(world: &Table, assets: &mut Assets) -> Self {
-        let mut values: Vec<Value> = world.table("kinds").map(|kinds| kinds.named().collect()).unwrap_or_default();
-        if let Some(extra) = values.get(MAX_KINDS) {
-            extra.report(format!("this world has more than {MAX_KINDS} kinds"), "remove some");
-            values.truncate(MAX_KINDS);
-        }
+    pub(crate) fn read(world: &Table, items: &[Item], assets: &mut Assets) -> Self {
+        let values = world.named_in("kinds", MAX_KINDS);
         let mut ids: Vec<&str> = values.iter().map(|value| value.key).collect();
         let player = ids.iter().position(|id| same_name(id, "player")).unwrap_or(ids.len());
         if player == ids.len() {
@@ -41,11 +45,22 @@ impl Kinds {
             }
             ids.push("player");
         }
+        ids[player] = "player";
         let read = |(index, id): (usize, &&str)| {
-            let table = values.get(index).and_then(Value::table);
-            table.map_or_else(|| Kind::plain(id), |table| Kind::read(id, index == player, &table, &ids, assets))
+            let table = values.get(index).and_then(Value::table).unwrap_or_else(|| world.empty());
+            Kind::read(id, &table, &ids, items, assets)
         };
-        Self { list: ids.iter().enumerate().map(read).collect(), player: player as u16 }
+        let list: Vec<Kind> = ids.iter().enumerate().map(read).collect();
+
+        let bones: Vec<&str> = list.iter().flat_map(|kind| &kind.info.bones).map(String::as_str).collect();
+        for (index, (bone, pin)) in
+            items.iter().enumerate().filter_map(|(index, item)| Some((index, item.bone.as_ref()?)))
+        {
+            if world.is_sound() && list.iter().all(|kind| kind.info.mounts[index] == Some(-1)) {
+                world.add(pin.problem(format!("no kind has a bone `{bone}`"), suggest(bone, &bones)));
+            }
+        }
+        Self { list, player: player as u16 }
     }
 
     pub(crate) fn ids(&self) -> Vec<&str> {
@@ -54,72 +69,102 @@ impl Kinds {
 }
 
 impl Kind {
-    fn plain(id: &str) -> Self {
-        Self {
-            data: KindData { movement: Movement::CRISP, walk_rate: 1.0, run_rate: 1.0 },
-            def: KindDef::default(),
-            look: scene::Kind { id: id.into(), height: DEFAULT_HEIGHT, model: None, fields: Vec::new() },
-        }
-    }
-
-    fn read(id: &str, is_player: bool, table: &Table, ids: &[&str], assets: &mut Assets) -> Self {
+    fn read(id: &str, table: &Table, ids: &[&str], items: &[Item], assets: &mut Assets) -> Self {
+        let is_player = id == "player";
         let height = table.number("height", 0.1..=50.0).unwrap_or(DEFAULT_HEIGHT);
         let mut movement =
             movement::read(table.get("movement"), if is_player { Movement::CRISP } else { Movement::ANIMAL }, height);
-        let behaviour = |key| match table.get(key)? {
+        let not_for_players = |key| match table.get(key)? {
             value if is_player => value.expected("left out: players steer themselves"),
-            value => value.table(),
+            value => Some(value),
         };
-        let wander = behaviour("wander").map(|wander| Wander {
-            every: wander.number("every", 0.1..=3600.0).unwrap_or(3.0),
-            rest: wander.number("rest", 0.0..=1.0).unwrap_or(0.0),
-            range: wander.number("range", 0.0..=100_000.0).unwrap_or(30.0),
-        });
-        let flee = behaviour("flee").and_then(|flee| {
-            movement.run = flee.number("power", 1.0..=10.0).unwrap_or(movement.run);
-            let within = flee.number("within", 0.1..=500.0).unwrap_or(50.0);
-            Some(Flee { from: flee.require("from", "\"player\"")?.choice("kind", ids)? as u16, within })
-        });
+        let behaviour = read_behaviour(|key| not_for_players(key)?.table(), ids, &mut movement);
         let fields = table.table("fields").map(|fields| read_fields(&fields)).unwrap_or_default();
 
-        let model = table.get("model").and_then(|value| assets.model(&value));
         let animation = table.table("animation");
-        let model = read_look(model.as_deref(), table, animation.as_ref());
+        let figure = figure::read(table, animation.as_ref(), assets);
         let rate = |key| animation.as_ref()?.number(key, 0.01..=20.0);
-        let walk_rate = rate("walk_rate").unwrap_or(if flee.is_some() { 0.8 } else { 1.0 });
-        let has_own_run = model.as_ref().is_some_and(|model| model.clips[RUN] != model.clips[WALK]);
-        let run_rate =
-            rate("run_rate").unwrap_or(if has_own_run && flee.is_none() { 1.0 } else { walk_rate * movement.run });
+        let flees = behaviour.flee.is_some();
+        let walk_rate = rate("walk_rate").unwrap_or(if flees { 0.8 } else { 1.0 });
+        let has_own_run = figure.as_ref().is_some_and(|it| it.look.gaits[RUN] != it.look.gaits[WALK]);
+        let run_rate = rate("run_rate").unwrap_or(if has_own_run && !flees { 1.0 } else { walk_rate * movement.run });
 
-        let look = scene::Kind {
+        let bones = figure.as_ref().map(|it| it.model.facts.nodes.clone()).unwrap_or_default();
+        let mount =
+            |item: &Item| Some(clips::named_bone(&bones, &item.bone.as_ref()?.0).map_or(-1, |node| node as i32));
+        let info = KindInfo {
             id: id.into(),
-            height,
-            model,
             fields: fields.iter().map(|field| field.name.clone()).collect(),
+            clips: figure.iter().flat_map(|it| &it.look.clips).map(|clip| clip.name.clone()).collect(),
+            mounts: items.iter().map(mount).collect(),
+            bones,
+            is_touchable: false,
         };
-        Self { data: KindData { movement, walk_rate, run_rate }, def: KindDef { wander, flee, fields }, look }
+        let respawn = match table.get("respawn") {
+            Some(value) if value.raw().as_bool() == Some(false) => None,
+            Some(value) if value.raw().is_bool() => Some(PLAYER_RESPAWN_SECONDS),
+            Some(value) => value.number(0.0..=86_400.0),
+            None => is_player.then_some(PLAYER_RESPAWN_SECONDS),
+        };
+        let def = KindDef {
+            behaviour,
+            fields,
+            appearance: read_appearance(table, items, &info),
+            respawn,
+            death_clip: figure.as_ref().and_then(|it| it.death_clip),
+            floats: not_for_players("floats").and_then(|value| value.flag()).unwrap_or(false),
+            is_touchable: not_for_players("touch").and_then(|value| value.flag()).unwrap_or(false),
+        };
+        let info = KindInfo { is_touchable: def.is_touchable, ..info };
+        let (model, character) = figure.map(|it| (it.model, it.look)).unzip();
+        let spin = table.number("spin", -3600.0..=3600.0).unwrap_or(0.0).to_radians();
+        let look = scene::Kind { id: id.into(), height, spin, model: character, fields: info.fields.clone() };
+        Self { data: KindData { movement, walk_rate, run_rate }, def, info, look, model }
     }
 }
 
-fn read_look(model: Option<&Model>, table: &Table, animation: Option<&Table>) -> Option<scene::Character> {
-    let facing = table.number("facing", -360.0..=360.0).unwrap_or(0.0).to_radians();
-    let (head, tint) = (table.get("head"), table.get("tint"));
-    let clips = GAITS.map(|(gait, _)| animation?.get(gait));
+fn read_behaviour<'a>(
+    table: impl Fn(&'static str) -> Option<Table<'a>>,
+    ids: &[&str],
+    movement: &mut Movement,
+) -> Behaviour {
+    let kind = |table: &Table, key| Some(Target::Kind(table.require(key, "\"player\"")?.choice("kind", ids)? as u16));
+    let sight = |table: &Table| table.number("within", 0.1..=500.0).unwrap_or(50.0);
+    let wander = table("wander").map(|wander| Wander {
+        every: wander.number("every", 0.1..=3600.0).unwrap_or(3.0),
+        rest: wander.number("rest", 0.0..=1.0).unwrap_or(0.0),
+        range: wander.number("range", 0.0..=100_000.0).unwrap_or(30.0),
+    });
+    let flee = table("flee").and_then(|flee| {
+        movement.run = flee.number("power", limits::RUN).unwrap_or(movement.run);
+        Some(Flee { within: sight(&flee), from: kind(&flee, "from")? })
+    });
+    let errand = table("follow").and_then(|follow| {
+        let distance = follow.number("distance", 0.0..=500.0).unwrap_or(2.0);
+        Some(Errand::Follow { within: sight(&follow), distance, target: kind(&follow, "leader")? })
+    });
+    Behaviour { wander, flee, errand }
+}
 
-    let Model { url, facts } = model?;
-    let choose = |value: Value, what, names: &[String]| {
-        value.choice(what, &names.iter().map(String::as_str).collect::<Vec<_>>())
+fn read_appearance(table: &Table, items: &[Item], info: &KindInfo) -> Appearance {
+    let names: Vec<&str> = items.iter().map(|item| item.look.name.as_str()).collect();
+    let wear = |value: &Value| {
+        let item = value.choice("item", &names)?;
+        if info.mounts[item] == Some(-1) && table.is_sound() {
+            value.report(format!("a {} has no bone for `{}`", info.id, names[item]), "change the item's `bone`");
+        }
+        Some(Worn { item: item as u16, node: info.mounts[item].and_then(|node| node.try_into().ok()) })
     };
-    let chosen = clips.map(|clip| choose(clip?, "clip", &facts.clips));
-    let named = |index: usize| scene::Clip { index, name: facts.clips[index].clone() };
-    Some(scene::Character {
-        url: url.clone(),
-        hidden_nodes: scene::collider_nodes(facts),
-        facing,
-        clips: clips::assign(&facts.clips, chosen).map(|index| index.map(named)),
-        head_node: head.map_or_else(|| clips::head(&facts.nodes), |head| choose(head, "bone", &facts.nodes)),
-        tint_material: tint.and_then(|tint| choose(tint, "material", &facts.materials)),
-    })
+    let worn = table.get("wears").map(|value| value.items().unwrap_or_else(|| vec![value])).unwrap_or_default();
+    worn.iter().skip(MAX_WORN).take(1).for_each(|extra| extra.report("a kind wears at most 16 items", "remove some"));
+    let channel = |colour: &str, at: usize| u8::from_str_radix(&colour[at..at + 2], 16).unwrap_or_default();
+    Appearance {
+        prompt: table.text("prompt").map(Into::into),
+        health: table.number("health", 0.001..=1e9).map(|most| Health { left: most, most }),
+        tint: table.colour("colour").map(|colour| [1, 3, 5].map(|at| channel(&colour, at))),
+        worn: worn.iter().filter_map(wear).collect(),
+        ..Appearance::default()
+    }
 }
 
 /// Each is a default value, or `{ default, audience }`.

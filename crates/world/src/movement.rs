@@ -1,12 +1,13 @@
 //! A kind's `movement`: a preset's name, or a table that changes one.
 
-use holm_sim::{Directions, Movement};
+use std::ops::RangeInclusive;
+
+use holm_sim::{Dash, Directions, Movement, limits};
 
 use crate::reader::{Table, Value};
 
 const PRESETS: [(&str, Movement); 3] =
     [("crisp", Movement::CRISP), ("momentum", Movement::MOMENTUM), ("animal", Movement::ANIMAL)];
-const MAX_SPEED: f32 = 100.0;
 
 /// `default` is the preset to use if none is named.
 pub(crate) fn read(value: Option<Value>, default: Movement, height: f32) -> Movement {
@@ -19,12 +20,14 @@ pub(crate) fn read(value: Option<Value>, default: Movement, height: f32) -> Move
     };
     let base = preset(table.get("preset"));
     Movement {
-        acceleration: directions(&table, "acceleration", base.acceleration, 10_000.0),
-        speed: directions(&table, "speed", base.speed, MAX_SPEED),
-        friction: table.number("friction", 0.0..=10_000.0).unwrap_or(base.friction),
-        gravity: table.number("gravity", 0.1..=200.0).unwrap_or(base.gravity),
-        jump: table.number("jump", 0.0..=100.0).unwrap_or(base.jump),
-        run: table.number("run", 1.0..=10.0).unwrap_or(base.run),
+        acceleration: directions(&table, "acceleration", base.acceleration, limits::ACCELERATION),
+        speed: directions(&table, "speed", base.speed, limits::SPEED),
+        friction: table.number("friction", limits::ACCELERATION).unwrap_or(base.friction),
+        gravity: table.number("gravity", limits::GRAVITY).unwrap_or(base.gravity),
+        jump: table.number("jump", limits::JUMP).unwrap_or(base.jump),
+        air_jumps: table.whole("air_jumps", limits::AIR_JUMPS).unwrap_or(0) as u8,
+        dash: table.get("dash").and_then(|value| dash(&value)),
+        run: table.number("run", limits::RUN).unwrap_or(base.run),
         air_control: table.number("air_control", 0.0..=1.0).unwrap_or(base.air_control),
         height,
         radius: table.number("radius", height / 20.0..=height * 2.0).unwrap_or(base.radius),
@@ -37,12 +40,25 @@ pub(crate) fn gradient(degrees: f32) -> f32 {
     libm::tanf(degrees.to_radians())
 }
 
+/// A flag, or a table that changes the usual dash.
+fn dash(value: &Value) -> Option<Dash> {
+    if let Some(has_dash) = value.raw().as_bool() {
+        return has_dash.then_some(Dash::USUAL);
+    }
+    let table = value.table()?;
+    Some(Dash {
+        speed: table.number("speed", limits::SPEED).unwrap_or(Dash::USUAL.speed),
+        seconds: table.number("seconds", limits::DASH_SECONDS).unwrap_or(Dash::USUAL.seconds),
+        cooldown: table.number("cooldown", limits::DASH_COOLDOWN).unwrap_or(Dash::USUAL.cooldown),
+    })
+}
+
 /// One number for all directions, or `{ forward, back, side }`.
-fn directions(table: &Table, key: &'static str, base: Directions, most: f32) -> Directions {
+fn directions(table: &Table, key: &'static str, base: Directions, range: RangeInclusive<f32>) -> Directions {
     let Some(value) = table.get(key) else { return base };
     let Some(each) = value.raw().is_table().then(|| value.table()).flatten() else {
-        return value.number(0.0..=most).map_or(base, Directions::all);
+        return value.number(range).map_or(base, Directions::all);
     };
-    let one = |key, base| each.number(key, 0.0..=most).unwrap_or(base);
+    let one = |key, base| each.number(key, range.clone()).unwrap_or(base);
     Directions { forward: one("forward", base.forward), back: one("back", base.back), side: one("side", base.side) }
 }

@@ -4,9 +4,9 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, NamedSource, miette};
+use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic, NamedSource, Report, Severity};
 
-const MOST_SHOWN: usize = 30;
+const MOST_SHOWN: usize = 100;
 
 #[derive(Clone, Debug)]
 pub struct Problem {
@@ -14,11 +14,17 @@ pub struct Problem {
     pub file: String,
     pub cause: String,
     pub help: Option<String>,
+    /// A warning does not keep the world from running.
+    pub is_warning: bool,
     /// The file's text, and the bytes at fault.
     pub(crate) place: Option<(Arc<str>, Range<usize>)>,
 }
 
 impl Problem {
+    pub(crate) fn in_file(file: &str, cause: impl Into<String>, help: Option<&str>) -> Self {
+        Self { file: file.into(), cause: cause.into(), help: help.map(Into::into), is_warning: false, place: None }
+    }
+
     pub fn line(&self) -> Option<usize> {
         self.place.as_ref().map(|(text, span)| text.bytes().take(span.start).filter(|byte| *byte == b'\n').count() + 1)
     }
@@ -28,10 +34,10 @@ impl fmt::Display for Problem {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let line = self.line().map(|line| format!(":{line}")).unwrap_or_default();
         let labels: Vec<_> = self.place.iter().map(|(_, span)| LabeledSpan::underline(span.clone())).collect();
-        let mut report = match &self.help {
-            Some(help) => miette!(labels = labels, help = help, "{}{line}: {}", self.file, self.cause),
-            None => miette!(labels = labels, "{}{line}: {}", self.file, self.cause),
-        };
+        let (severity, word) = if self.is_warning { (Severity::Warning, "warning: ") } else { (Severity::Error, "") };
+        let diagnostic = MietteDiagnostic::new(format!("{}{line}: {word}{}", self.file, self.cause));
+        let diagnostic = MietteDiagnostic { help: self.help.clone(), ..diagnostic.with_severity(severity) };
+        let mut report = Report::new(diagnostic.with_labels(labels));
         if let Some((text, _)) = &self.place {
             report = report.with_source_code(NamedSource::new(&self.file, Arc::clone(text)));
         }
@@ -46,7 +52,10 @@ pub struct Problems(pub Vec<Problem>);
 impl fmt::Display for Problems {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let count = self.0.len();
-        writeln!(out, "the world has {count} problem{}", if count == 1 { "" } else { "s" })?;
+        let warnings = self.0.iter().filter(|problem| problem.is_warning).count();
+        let counts = [(count - warnings, "problem"), (warnings, "warning")].into_iter().filter(|(count, _)| *count > 0);
+        let counts = counts.map(|(count, what)| format!("{count} {what}{}", if count == 1 { "" } else { "s" }));
+        writeln!(out, "the world has {}", counts.collect::<Vec<_>>().join(" and "))?;
         self.0.iter().take(MOST_SHOWN).try_for_each(|problem| write!(out, "\n{problem}"))?;
         if count > MOST_SHOWN { writeln!(out, "\nand {} more", count - MOST_SHOWN) } else { Ok(()) }
     }
@@ -55,7 +64,7 @@ impl fmt::Display for Problems {
 impl std::error::Error for Problems {}
 
 /// The candidate that `word` is most likely a slip for.
-pub(crate) fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     // Comparing takes time in proportion to both lengths, and no real name is this long.
     let word: String = word.chars().take(200).flat_map(char::to_lowercase).collect();
     let likeness = |candidate: &str| {
@@ -76,6 +85,9 @@ pub(crate) fn suggest(word: &str, candidates: &[&str]) -> String {
     match closest(word, candidates.iter().copied()) {
         Some(candidate) => format!("did you mean `{candidate}`?"),
         None if candidates.is_empty() => "there are none to choose from".into(),
-        None => format!("choose from `{}`", candidates[..candidates.len().min(40)].join("`, `")),
+        None => {
+            let distinct = candidates.iter().enumerate().filter(|(index, it)| !candidates[..*index].contains(it));
+            format!("choose from `{}`", distinct.map(|(_, it)| *it).take(40).collect::<Vec<_>>().join("`, `"))
+        }
     }
 }

@@ -2,9 +2,11 @@
 //! reported when its table is dropped.
 
 use std::cell::{Cell, RefCell};
+use std::collections::HashSet;
 use std::ops::{Range, RangeInclusive};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
+use glam::Vec3;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -12,7 +14,6 @@ use crate::folder::{Fault, same_name};
 use crate::problem::suggest;
 use crate::{Folder, Problem};
 
-const MAX_TOML_MIB: u64 = 16;
 const MAX_TEXT_CHARS: usize = 1000;
 const MOST_PROBLEMS_IN_A_FILE: usize = 200;
 
@@ -23,10 +24,10 @@ pub(crate) struct Source {
 }
 
 impl Source {
-    pub(crate) fn open(folder: &Folder, path: &str) -> Result<Self, Problem> {
-        let whole_file = |Fault { cause, help }| Problem { file: path.into(), cause, help, place: None };
+    pub(crate) fn open(folder: &Folder, path: &str, most_mib: u64) -> Result<Self, Problem> {
+        let whole_file = |Fault { cause, help }| Problem::in_file(path, cause, help.as_deref());
         let path = folder.find("", path).map_err(whole_file)?;
-        let bytes = folder.read(&path, MAX_TOML_MIB).map_err(whole_file)?;
+        let bytes = folder.read(&path, most_mib).map_err(whole_file)?;
         // This follows a byte order mark, if there is one.
         let (text, _, is_garbled) = encoding_rs::UTF_8.decode(&bytes);
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
@@ -38,6 +39,15 @@ impl Source {
                 .report(start..start, Fault::new("this is not UTF-8 text", "save the file with UTF-8 as its encoding"));
         }
         Ok(source)
+    }
+
+    pub(crate) fn path(&self) -> &str {
+        &self.path
+    }
+
+    /// None if it is not text.
+    pub(crate) fn text(&self) -> Option<&Arc<str>> {
+        Some(&self.text).filter(|_| self.problems.borrow().is_empty())
     }
 
     /// Returns `None` if the text is not TOML.
@@ -61,15 +71,43 @@ impl Source {
         problems
     }
 
-    fn report(&self, span: Range<usize>, Fault { cause, help }: Fault) {
+    pub(crate) fn report(&self, span: Range<usize>, Fault { cause, help }: Fault) {
+        self.add(Problem { help, ..self.pin(span).problem(cause, "") });
+    }
+
+    fn add(&self, problem: Problem) {
         if !self.is_hopeless() {
-            let place = Some((Arc::clone(&self.text), span));
-            self.problems.borrow_mut().push(Problem { file: self.path.clone(), cause, help, place });
+            self.problems.borrow_mut().push(problem);
         }
+    }
+
+    fn pin(&self, span: Range<usize>) -> Pin {
+        Pin { file: self.path.clone(), place: (Arc::clone(&self.text), span), subject: None }
     }
 
     fn is_hopeless(&self) -> bool {
         self.problems.borrow().len() >= MOST_PROBLEMS_IN_A_FILE
+    }
+}
+
+/// A place in a file, for a problem that may come to light after the file has been read.
+#[derive(Clone)]
+pub(crate) struct Pin {
+    file: String,
+    place: (Arc<str>, Range<usize>),
+    subject: Option<String>,
+}
+
+impl Pin {
+    /// For something inside the file that is named at this place.
+    pub(crate) fn about(&self, subject: String) -> Self {
+        Self { subject: Some(subject), ..self.clone() }
+    }
+
+    pub(crate) fn problem(&self, cause: impl Into<String>, help: impl Into<String>) -> Problem {
+        let subject = self.subject.as_ref().map(|subject| format!("{subject}: ")).unwrap_or_default();
+        let cause = subject + &cause.into();
+        Problem { place: Some(self.place.clone()), ..Problem::in_file(&self.file, cause, Some(&help.into())) }
     }
 }
 
@@ -120,6 +158,47 @@ impl<'a> Table<'a> {
         self.values()
     }
 
+    /// The entries of such a table, if there is one. No two have the same name.
+    pub(crate) fn named_in(&self, key: &'static str, most: usize) -> Vec<Value<'a>> {
+        let mut values: Vec<Value> = self.table(key).map(|table| table.named().collect()).unwrap_or_default();
+        if let Some(extra) = values.get(most) {
+            extra.report(format!("there can be at most {most} {key}"), "remove some");
+            values.truncate(most);
+        }
+        let mut names = HashSet::new();
+        for value in values.iter().filter(|value| !names.insert(value.key.to_lowercase())) {
+            value.report(format!("`{}` is there twice, in different letter case", value.key), "rename one");
+        }
+        values
+    }
+
+    /// Stands in for a table that is left out, so that its defaults are read.
+    pub(crate) fn empty(&self) -> Self {
+        static NOTHING: LazyLock<DeTable> = LazyLock::new(DeTable::new);
+        Self::new(self.source, &NOTHING, self.span.clone())
+    }
+
+    pub(crate) fn pin(&self) -> Pin {
+        self.source.pin(self.span.clone())
+    }
+
+    pub(crate) fn add(&self, problem: Problem) {
+        self.source.add(problem);
+    }
+
+    pub(crate) fn warn(&self, cause: String, help: String) {
+        self.add(Problem { is_warning: true, ..Problem::in_file(&self.source.path, cause, Some(&help)) });
+    }
+
+    pub(crate) fn text(&self, key: &'static str) -> Option<&'a str> {
+        self.get(key)?.text()
+    }
+
+    /// `pitch`, `yaw` and `roll`: about X, Y and Z, in radians.
+    pub(crate) fn rotation(&self) -> Vec3 {
+        Vec3::from(["pitch", "yaw", "roll"].map(|key| self.number(key, -360.0..=360.0).unwrap_or(0.0).to_radians()))
+    }
+
     /// Whether no problem has been found in the file so far.
     pub(crate) fn is_sound(&self) -> bool {
         self.source.problems.borrow().is_empty()
@@ -138,8 +217,7 @@ impl<'a> Table<'a> {
     }
 
     pub(crate) fn flag(&self, key: &'static str) -> Option<bool> {
-        let value = self.get(key)?;
-        value.raw().as_bool().or_else(|| value.expected("true or false, without quotes"))
+        self.get(key)?.flag()
     }
 
     pub(crate) fn table(&self, key: &'static str) -> Option<Table<'a>> {
@@ -192,8 +270,9 @@ impl Drop for Table<'_> {
 
 fn unknown_key_help(key: &str, known: &[&str]) -> String {
     let is_among = |keys: &str| keys.split(' ').any(|other| is_key(key, other));
-    if is_among("terrain start open view_distance bandwidth max_players format tick_rate snapshot_rate")
-        && !known.contains(&"start")
+    if is_among(
+        "terrain start open view_distance bandwidth max_players format tick_rate snapshot_rate script camera instances players_collide party_size",
+    ) && !known.contains(&"start")
     {
         "move this line to the top of the file: below a [header], it belongs to that header".into()
     } else if is_among("fog sun_colour sun_yaw sun_elevation horizon_colour") {
@@ -232,6 +311,26 @@ impl<'a> Value<'a> {
     pub(crate) fn text(&self) -> Option<&'a str> {
         let text = self.raw().as_str().or_else(|| self.expected("text in quotes"))?;
         if text.chars().count() <= MAX_TEXT_CHARS { Some(text) } else { self.expected("at most 1,000 characters") }
+    }
+
+    pub(crate) fn flag(&self) -> Option<bool> {
+        self.raw().as_bool().or_else(|| self.expected("true or false, without quotes"))
+    }
+
+    /// In "double quotes", the \t of "models\tree.glb" is a tab. This gives what was meant.
+    pub(crate) fn path(&self) -> Option<String> {
+        let escapes = [('\t', "/t"), ('\r', "/r"), ('\n', "/n"), ('\u{8}', "/b"), ('\u{c}', "/f"), ('\u{1b}', "/e")];
+        Some(escapes.iter().fold(self.text()?.to_owned(), |path, (escape, meant)| path.replace(*escape, meant)))
+    }
+
+    pub(crate) fn pin(&self) -> Pin {
+        self.source.pin(self.value.span())
+    }
+
+    /// Like [`Value::choice`] among Holm's own words, which may be spelt as freely as keys.
+    pub(crate) fn keyword(&self, what: &str, words: &[&str]) -> Option<usize> {
+        let text = self.text()?;
+        words.iter().position(|word| is_key(text, word)).or_else(|| self.choice(what, words))
     }
 
     /// The place of its text among `names`.

@@ -1,6 +1,10 @@
 //! What a browser is told to draw, as JSON. `web/src/scene.ts` has the same shapes. Angles are in radians.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
+
+use crate::map::Area;
 
 #[derive(Serialize)]
 pub(crate) struct Scene<'a> {
@@ -8,8 +12,14 @@ pub(crate) struct Scene<'a> {
     pub(crate) start: [f64; 3],
     pub(crate) sky: Sky,
     pub(crate) terrain: Option<Terrain>,
-    pub(crate) kinds: Vec<&'a Kind>,
+    pub(crate) camera: Camera,
+    /// The kinds to load beforehand. Any other is loaded when one first comes into view.
+    pub(crate) expected: Vec<usize>,
     pub(crate) props: Vec<Props>,
+    pub(crate) platforms: Vec<Platform>,
+    pub(crate) portals: Vec<Portal>,
+    #[serde(flatten)]
+    pub(crate) cast: &'a Cast,
 }
 
 /// Relative to the page.
@@ -38,28 +48,33 @@ pub(crate) struct Terrain {
     pub(crate) steep_colour: String,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub(crate) struct Kind {
     pub(crate) id: String,
     pub(crate) height: f32,
+    pub(crate) spin: f32,
     pub(crate) model: Option<Character>,
     pub(crate) fields: Vec<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Character {
     pub(crate) url: Url,
     pub(crate) hidden_nodes: Vec<usize>,
     pub(crate) facing: f32,
-    /// By gait.
-    pub(crate) clips: [Option<Clip>; 5],
+    pub(crate) clips: Vec<Clip>,
+    /// Indices into `clips`.
+    pub(crate) gaits: [Option<usize>; 5],
     pub(crate) head_node: Option<usize>,
+    pub(crate) spine_node: Option<usize>,
     pub(crate) tint_material: Option<usize>,
 }
 
-#[derive(PartialEq, Serialize)]
+#[derive(Clone, Serialize)]
 pub(crate) struct Clip {
+    /// None for one of the model's own.
+    pub(crate) url: Option<Url>,
     pub(crate) index: usize,
     pub(crate) name: String,
 }
@@ -74,7 +89,7 @@ pub(crate) struct Props {
     pub(crate) placements: Vec<f64>,
 }
 
-#[derive(PartialEq, Serialize)]
+#[derive(Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct PropLook {
     /// Without a model it is a box of side 1.
@@ -85,6 +100,85 @@ pub(crate) struct PropLook {
     pub(crate) casts_shadow: bool,
 }
 
-pub(crate) fn collider_nodes(model: &holm_import::Model) -> Vec<usize> {
-    model.parts.iter().filter(|part| part.is_collider).map(|part| part.node).collect()
+#[derive(Serialize)]
+pub(crate) struct Platform {
+    #[serde(flatten)]
+    pub(crate) look: PropLook,
+    /// Where it is and how it is turned come from the simulation.
+    pub(crate) scale: [f32; 3],
+}
+
+#[derive(Serialize)]
+pub(crate) struct Portal {
+    to: String,
+    at: [f64; 3],
+    radius: f32,
+    /// Its label and colour, if it is drawn.
+    sign: Option<(String, String)>,
+}
+
+impl Portal {
+    pub(crate) fn of(Area { def, position, sign, .. }: &Area) -> Option<Self> {
+        let radius = def.region.size.max_element() / 2.0 + def.region.radius;
+        Some(Self { to: def.portal.as_ref()?.map.clone(), at: position.to_array(), radius, sign: sign.clone() })
+    }
+}
+
+/// In degrees, like the cameras that scripts choose.
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Camera {
+    pub(crate) mode: &'static str,
+    pub(crate) distance: Option<f32>,
+    pub(crate) pitch: Option<f32>,
+    pub(crate) yaw: Option<f32>,
+    pub(crate) at: Option<[f64; 3]>,
+    pub(crate) look_at: Option<[f64; 3]>,
+}
+
+/// What is the same in every map.
+#[derive(Serialize)]
+pub(crate) struct Cast {
+    pub(crate) kinds: Vec<Kind>,
+    pub(crate) items: Vec<Item>,
+    pub(crate) actions: Vec<Action>,
+    pub(crate) sounds: BTreeMap<String, Url>,
+    pub(crate) effects: BTreeMap<String, Effect>,
+    pub(crate) client: Client,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Item {
+    pub(crate) name: String,
+    pub(crate) url: Url,
+    pub(crate) hidden_nodes: Vec<usize>,
+    pub(crate) scale: f32,
+    pub(crate) offset: [f32; 3],
+    pub(crate) rotation: [f32; 3],
+}
+
+#[derive(Serialize)]
+pub(crate) struct Action {
+    pub(crate) label: String,
+    /// A keyboard event's `code`, `Click` or `RightClick`.
+    pub(crate) code: String,
+    pub(crate) cooldown: f32,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Effect {
+    pub(crate) colour: String,
+    pub(crate) count: u32,
+    pub(crate) size: f32,
+    pub(crate) speed: f32,
+    pub(crate) seconds: f32,
+    pub(crate) gravity: f32,
+}
+
+#[derive(Default, Serialize)]
+pub(crate) struct Client {
+    pub(crate) script: Option<Url>,
+    pub(crate) style: Option<Url>,
+    pub(crate) pictures: BTreeMap<String, Url>,
 }

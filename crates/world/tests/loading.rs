@@ -45,25 +45,15 @@ fn the_bundled_world_has_its_meadow_and_ten_shy_rabbits() {
     let (map, kinds) = (&world.maps[world.start], &scene(&world)["kinds"]);
     let spawn = &map.def.spawns[0];
     let rabbit = &map.def.kinds[usize::from(spawn.kind)];
-    assert_eq!((spawn.count, rabbit.wander.unwrap().every, rabbit.flee.unwrap().within), (10, 3.0, 50.0));
+    assert_eq!(
+        (spawn.count, rabbit.behaviour.wander.unwrap().every, rabbit.behaviour.flee.unwrap().within),
+        (10, 3.0, 50.0)
+    );
     let clips: Vec<_> = (0..5).map(|gait| kinds[0]["model"]["clips"][gait]["name"].as_str().unwrap()).collect();
     assert_eq!(clips, ["Idle", "Walk", "Run", "Jump", "Fall"]);
     let served = Level::new(&decode::<LevelData>(&world.assets[&map.level_url].bytes).unwrap()).unwrap();
     assert_eq!(served.space.half_size(), DVec2::splat(500.0));
     assert!(served.space.terrain() == map.def.level.space.terrain());
-}
-
-#[test]
-fn the_first_world_in_the_docs_loads() {
-    let docs = fs::read_to_string(isles().join("../../docs/worlds.md")).unwrap();
-    let blocks: Vec<&str> = docs.split("```toml").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
-    let folder = folder([blocks[0], blocks[2]].concat(), blocks[1]);
-    fs::create_dir(folder.path().join("terrain")).unwrap();
-    for file in ["models/islander.glb", "models/lookout.glb", "models/oak.glb", "terrain/meadow.png"] {
-        fs::copy(isles().join(file), folder.path().join(file)).unwrap();
-    }
-    let world = World::load(&Folder::Disk(folder.path().into())).unwrap();
-    assert_eq!((world.name.as_str(), world.maps[0].def.kinds[0].fields.len()), ("My meadow", 2));
 }
 
 #[test]

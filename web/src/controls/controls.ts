@@ -1,25 +1,72 @@
 import type { Core } from "../../core/core.js";
 import { clamp } from "../angles";
+import type { Camera } from "../camera";
 import { element } from "../hud/element";
+import type { ActionInfo } from "../scene";
 import { Keyboard } from "./keyboard";
 import type { Look } from "./look";
-import { followMouse } from "./mouse";
+import { Mouse } from "./mouse";
 import { Touch } from "./touch";
 
 /** Hands the core the sum of keyboard, mouse and touch whenever one of them changes. */
-export function startControls(core: Core, canvas: HTMLCanvasElement, look: Look): void {
-  const keyboard = new Keyboard(steer, () => core.jump());
-  const touch = new Touch(canvas, look, steer);
-  followMouse(canvas, look, steer);
-  element("touch-jump").addEventListener("pointerdown", () => core.jump());
+export class Controls {
+  private readonly keyboard: Keyboard;
+  private readonly touch: Touch;
+  private readonly mouse: Mouse;
+  private actions: ActionInfo[] = [];
+  private readyAt: number[] = [];
 
-  function steer(): void {
-    const forward = clamp(keyboard.forward + touch.forward, -1, 1);
-    const right = clamp(keyboard.right + touch.right, -1, 1);
+  /** `refresh` brings the core up to this moment, so that an act is stamped with what is on the screen. */
+  constructor(
+    private readonly core: Core,
+    private readonly look: Look,
+    private readonly camera: Camera,
+    private readonly refresh: () => void,
+  ) {
+    const canvas = element<HTMLCanvasElement>("view");
+    const [steer, press] = [(): void => this.steer(), (code: string): void => this.press(code)];
+    this.keyboard = new Keyboard(steer, press);
+    this.touch = new Touch(canvas, look, steer);
+    this.mouse = new Mouse(canvas, look, steer, press);
+    element("hud").addEventListener("pointerdown", ({ target }) => {
+      const code = target instanceof Element ? target.closest<HTMLElement>("[data-code]")?.dataset.code : undefined;
+      if (code) this.press(code);
+    });
+  }
+
+  setActions(actions: ActionInfo[]): void {
+    this.actions = actions;
+    this.readyAt = [];
+    this.steer();
+  }
+
+  steer(): void {
+    const { look, keyboard, touch } = this;
+    let forward = clamp(keyboard.forward + touch.forward, -1, 1);
+    let right = clamp(keyboard.right + touch.right, -1, 1);
     if (forward !== 0 || right !== 0) {
-      look.face(look.yaw);
+      look.face(look.isOverhead ? this.camera.yaw + Math.atan2(-right, forward) : look.yaw);
+      if (look.isOverhead) [forward, right] = [Math.min(Math.hypot(forward, right), 1), 0];
       element("hints").classList.add("learnt");
     }
-    core.steer(forward, right, keyboard.isRunning || touch.isRunning, look.bodyYaw, look.headYaw, look.headPitch);
+    this.core.steer(forward, right, keyboard.isRunning || touch.isRunning, look.bodyYaw, look.headYaw, look.headPitch);
+  }
+
+  private press(code: string): void {
+    const index = this.actions.findIndex((action) => action.code === code);
+    if (code === "Space") this.core.jump();
+    if (code === "KeyQ") this.core.dash();
+    if (code !== "KeyE" && index < 0) return;
+    this.refresh();
+    if (code === "KeyE") this.core.interact();
+    if (index < 0 || performance.now() < this.readyAt[index]) return;
+    this.readyAt[index] = performance.now() + this.actions[index].cooldown * 1000;
+    const { look, mouse } = this;
+    const pointer = look.isOverhead ? mouse.pointer : undefined;
+    if (pointer) {
+      look.face(this.camera.headingTo(pointer.x, pointer.y));
+      this.steer();
+    }
+    this.core.act(index, pointer ? this.camera.headingTo(pointer.x, pointer.y) : look.yaw, look.pitch);
   }
 }

@@ -1,3 +1,5 @@
+import { isForElement } from "../hud/element";
+
 /** By where keys are, not by their letters, so that the same four keys walk on AZERTY. */
 const FORWARD = ["KeyW", "ArrowUp"];
 const BACK = ["KeyS", "ArrowDown"];
@@ -11,13 +13,13 @@ export class Keyboard {
 
   constructor(
     private readonly onChange: () => void,
-    onJump: () => void,
+    onPress: (code: string) => void,
   ) {
     addEventListener("keydown", (event) => {
       // While Meta is down, macOS reports no other key's release.
       if (event.metaKey) this.releaseAll();
-      if (event.target instanceof HTMLInputElement || event.ctrlKey || event.metaKey || event.altKey) return;
-      if (event.code === "Space" && !event.repeat) onJump();
+      if (isForElement(event) || event.ctrlKey || event.metaKey || event.altKey) return;
+      if (!event.repeat) onPress(event.code);
       if (event.code === "Space" || HELD_KEYS.has(event.code)) event.preventDefault();
       if (HELD_KEYS.has(event.code) && !event.repeat) {
         this.held.add(event.code);

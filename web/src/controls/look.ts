@@ -1,26 +1,39 @@
 import { clamp, turnBetween } from "../angles";
+import type { CameraSetting } from "../cues";
 
 const RESTING_PITCH = -0.24;
 /** How far a standing player's head turns before the body follows. */
 const NECK_LIMIT = 1.1;
-const ZOOM_LIMITS = [0.8, 14] as const;
+const ZOOM_LIMITS = { behind: [0.25, 4.4], overhead: [0.5, 1.8] } as const;
 
 /** Where the player looks, and how much of that turn the body and the head each take. */
 export class Look {
   yaw = 0;
   pitch = RESTING_PITCH;
-  /** The camera's distance, in heights of the avatar. */
-  zoom = 3.2;
+  /** Multiplies the camera's distance. */
+  zoom = 1;
   bodyYaw = 0;
   /** While this is set, the camera circles a standing avatar without turning it. */
   isOrbiting = false;
+  isFirstPerson = false;
+  /** Whether the camera keeps its own heading, so that the stick points across the screen. */
+  isOverhead = false;
 
   get headYaw(): number {
     return clamp(turnBetween(this.bodyYaw, this.yaw), -NECK_LIMIT, NECK_LIMIT) * (this.isOrbiting ? 0 : 1);
   }
 
   get headPitch(): number {
-    return clamp(this.pitch - RESTING_PITCH, -0.6, 0.7);
+    return clamp(this.pitch - this.restingPitch, -0.6, 0.7);
+  }
+
+  setMode(mode: CameraSetting["mode"]): void {
+    this.isFirstPerson = mode === "first_person";
+    this.isOverhead = mode === "top_down" || mode === "fixed";
+    this.pitch = this.restingPitch;
+    this.zoom = 1;
+    this.face(this.bodyYaw);
+    if (this.isOverhead) document.exitPointerLock?.();
   }
 
   face(yaw: number): void {
@@ -29,12 +42,19 @@ export class Look {
   }
 
   turn(right: number, down: number): void {
+    if (this.isOverhead) return;
     this.yaw -= right;
-    this.pitch = clamp(this.pitch - down, -1.45, 1.0);
-    if (!this.isOrbiting) this.bodyYaw = this.yaw - this.headYaw;
+    this.pitch = clamp(this.pitch - down, -1.45, this.isFirstPerson ? 1.45 : 1);
+    if (this.isFirstPerson) this.bodyYaw = this.yaw;
+    else if (!this.isOrbiting) this.bodyYaw = this.yaw - this.headYaw;
   }
 
   zoomBy(factor: number): void {
-    this.zoom = clamp(this.zoom * factor, ...ZOOM_LIMITS);
+    const [least, most] = this.isOverhead ? ZOOM_LIMITS.overhead : ZOOM_LIMITS.behind;
+    this.zoom = clamp(this.zoom * factor, least, most);
+  }
+
+  private get restingPitch(): number {
+    return this.isFirstPerson || this.isOverhead ? 0 : RESTING_PITCH;
   }
 }

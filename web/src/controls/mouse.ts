@@ -8,37 +8,57 @@ const CLICK_PIXELS = 4;
 const RIGHT_BUTTON = 2;
 
 /** A click captures the mouse, and a drag turns without capturing it. The right button circles the avatar. */
-export function followMouse(canvas: HTMLCanvasElement, look: Look, onChange: () => void): void {
-  let dragged: number | undefined;
+export class Mouse {
+  /** Where it was last seen. Undefined while the player uses fingers. */
+  pointer: { x: number; y: number } | undefined;
+  private dragged: number | undefined;
 
-  canvas.addEventListener("pointerdown", (event) => {
-    if (event.pointerType === "touch") return;
-    dragged = 0;
-    look.isOrbiting = event.button === RIGHT_BUTTON;
-  });
-  addEventListener("pointerup", (event) => {
-    if (dragged !== undefined && dragged < CLICK_PIXELS && event.button === 0) {
-      // Browsers refuse just after Escape, and dragging still works, so a refusal needs no message.
-      Promise.resolve(canvas.requestPointerLock?.()).catch(() => {});
-    }
-    dragged = undefined;
-    look.isOrbiting = false;
-  });
-  addEventListener("pointermove", (event) => {
-    if (event.buttons === 0) dragged = undefined;
-    if (dragged === undefined && document.pointerLockElement !== canvas) return;
-    if (dragged !== undefined) dragged += Math.abs(event.movementX) + Math.abs(event.movementY);
-    look.turn(event.movementX * RADIANS_PER_PIXEL, event.movementY * RADIANS_PER_PIXEL);
-    onChange();
-  });
-  canvas.addEventListener("contextmenu", (event) => event.preventDefault());
-  canvas.addEventListener(
-    "wheel",
-    (event) => {
+  constructor(
+    private readonly canvas: HTMLCanvasElement,
+    look: Look,
+    onChange: () => void,
+    onPress: (code: string) => void,
+  ) {
+    // Unlike `pointerdown`, this also comes for a second button while the first is held.
+    canvas.addEventListener("mousedown", ({ button, clientX: x, clientY: y }) => {
+      if (!this.pointer) return;
+      this.pointer = { x, y };
+      this.dragged = 0;
+      look.isOrbiting = button === RIGHT_BUTTON && !look.isFirstPerson;
+      if (button === RIGHT_BUTTON) onPress("RightClick");
+      else if (button === 0 && (look.isOverhead || this.isCaptured)) onPress("Click");
+    });
+    addEventListener("pointerdown", ({ pointerType, clientX: x, clientY: y }) => {
+      this.pointer = pointerType === "touch" ? undefined : { x, y };
+    });
+    addEventListener("mouseup", ({ button }) => {
+      const isClick = this.dragged !== undefined && this.dragged < CLICK_PIXELS && button === 0;
+      // Browsers refuse just after Escape, and in some frames always. Dragging still turns, and a click still acts.
+      if (isClick && !look.isOverhead && !this.isCaptured) {
+        Promise.resolve(canvas.requestPointerLock?.()).catch(() => onPress("Click"));
+      }
+      this.dragged = undefined;
+      look.isOrbiting = false;
+    });
+    addEventListener("pointermove", (event) => {
+      if (event.pointerType === "touch") return;
+      this.pointer = { x: event.clientX, y: event.clientY };
+      if (event.buttons === 0) this.dragged = undefined;
+      if (this.dragged === undefined && !this.isCaptured) return;
+      if (this.dragged !== undefined) this.dragged += Math.abs(event.movementX) + Math.abs(event.movementY);
+      look.turn(event.movementX * RADIANS_PER_PIXEL, event.movementY * RADIANS_PER_PIXEL);
+      onChange();
+    });
+    canvas.addEventListener("contextmenu", (event) => event.preventDefault());
+    const zoom = (event: WheelEvent): void => {
       event.preventDefault();
       const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : PIXELS_PER_WHEEL_LINE);
       look.zoomBy(Math.exp(pixels * ZOOM_PER_PIXEL));
-    },
-    { passive: false },
-  );
+    };
+    canvas.addEventListener("wheel", zoom, { passive: false });
+  }
+
+  private get isCaptured(): boolean {
+    return document.pointerLockElement === this.canvas;
+  }
 }

@@ -1,5 +1,5 @@
 import type { ChatKind } from "../session";
-import { element } from "./element";
+import { element, isForElement, isolated } from "./element";
 
 const KEPT_LINES = 100;
 /** Safari ends a composition before it reports the Enter that ended it, and marks that key with this code. */
@@ -18,7 +18,6 @@ export class Chat {
 
   /** Everything goes in as text, and in its own `bdi`, so that no name can restyle or reorder a line. */
   add(kind: ChatKind, [first, second]: string[]): void {
-    const isolated = (text: string): HTMLElement => Object.assign(document.createElement("bdi"), { textContent: text });
     const line = document.createElement("p");
     if (kind === "said") line.append(isolated(first), ": ", isolated(second));
     else if (kind === "notice") line.append(first);
@@ -41,6 +40,7 @@ export class Chat {
 
   private onKey(event: KeyboardEvent): void {
     if (event.isComposing || event.keyCode === COMPOSING_KEY_CODE || element("hud").hidden) return;
+    if (isForElement(event) && event.target !== this.input) return;
     if (event.key === "Escape") this.setOpen(false);
     if (event.key !== "Enter" || event.repeat) return;
     event.preventDefault();

@@ -4,3 +4,26 @@ export function element<T extends HTMLElement = HTMLElement>(id: string): T {
   if (!found) throw new Error(`The page has no #${id}.`);
   return found as T;
 }
+
+/** Children that are strings go in as text, never as markup. */
+export function make<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  properties: Partial<HTMLElementTagNameMap[Tag]> = {},
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[Tag] {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+/** Text that cannot reorder the line round it, whatever its script. */
+export function isolated(text: string): HTMLElement {
+  return make("bdi", {}, text);
+}
+
+/** Whether a key belongs to a field or a button, and not to the game. */
+export function isForElement({ target, code }: KeyboardEvent): boolean {
+  if (!(target instanceof HTMLElement)) return false;
+  const isPressing = target.matches("button, a[href]") && (code === "Space" || code === "Enter");
+  return isPressing || target.isContentEditable || target.matches("input, textarea, select");
+}

@@ -1,7 +1,10 @@
 import { Color, Euler, Matrix4, SRGBColorSpace, Vector3 } from "three";
 import { clamp, turnBetween } from "../angles";
-import { DRIFT, GAIT, GAITS, HEAD_PITCH, HEAD_YAW, RATE, YAW } from "../figures";
-import { type BakedClip, type Character, FLOATS_PER_BONE } from "./bake";
+import { DRIFT, GAIT, GAITS, HEAD_PITCH, HEAD_YAW, type Looks, RATE, YAW } from "../figures";
+import { type Character, FLOATS_PER_BONE, type Limb } from "./bake";
+import { Performance } from "./performance";
+import { addClip, carry } from "./poses";
+import type { Outfit } from "./troupe";
 
 const FADE_SECONDS = 0.18;
 /** How quickly the drawn body and head follow the true ones, per second. */
@@ -15,15 +18,26 @@ const RUN = GAITS.indexOf("run");
 const headTurn = new Matrix4();
 const headAngles = new Euler(0, 0, 0, "YXZ");
 const neck = new Vector3();
+const share = { phase: 0.5, weight: 0.5 };
 
 /** The animation of one entity: a weight and a phase for each gait, so that any change mid-fade stays smooth. */
 export class Actor {
-  readonly tint: Color;
+  readonly tint = new Color();
+  /** Of the looks that it was last given. */
+  revision = -1;
+  outfits: Outfit[] = [];
+  isHurt = false;
+  healthShare = 1;
+  /** A kind that spins also bobs. */
+  spun = 0;
+  bob = 0;
   /** Not a number until it has first been advanced. */
   yaw = Number.NaN;
   /** Its slot among the labels, if it has one. */
   label = -1;
-  name: string | undefined;
+  name = "";
+  private performance: Performance | undefined;
+  private began = -1;
   private headYaw = 0;
   private headPitch = 0;
   private gait = 0;
@@ -35,21 +49,34 @@ export class Actor {
     readonly id: number,
     private readonly character: Character,
   ) {
-    const variety = (id * GOLDEN_RATIO) % 1;
-    this.tint = new Color().setHSL((variety + 0.5) % 1, 0.55, 0.64, SRGBColorSpace);
-    this.phases = new Float32Array(GAITS.length).fill(variety);
+    this.phases = new Float32Array(GAITS.length).fill((id * GOLDEN_RATIO) % 1);
+  }
+
+  change({ tint, health, performance }: Looks, outfits: Outfit[]): void {
+    if (tint === undefined) this.tint.setHSL((this.id * GOLDEN_RATIO + 0.5) % 1, 0.55, 0.64, SRGBColorSpace);
+    else this.tint.setHex(tint);
+    this.outfits = outfits;
+    this.healthShare = health ? health.left / health.most : 1;
+    this.isHurt = this.healthShare > 0 && this.healthShare < 1;
+    if (
+      performance &&
+      (performance.began !== this.began || (this.performance && performance.clip !== this.performance.info.clip))
+    ) {
+      this.performance = new Performance(performance, this.character);
+    } else if (!performance && this.performance) this.performance.isOver = true;
+    this.began = performance?.began ?? -1;
   }
 
   /** `row` is where this entity's figure starts in `numbers`. */
   advance(numbers: Float64Array, row: number, time: { seconds: number }): void {
     const { weights, phases } = this;
-    const { clips } = this.character;
+    const { gaits, spin, height } = this.character;
     const isNew = Number.isNaN(this.yaw);
     const gait = numbers[row + GAIT];
     if (gait === JUMP && this.gait !== JUMP) phases[JUMP] = 0;
     this.gait = gait;
 
-    const phase = phases[gait] + (numbers[row + RATE] * time.seconds) / clips[gait].seconds;
+    const phase = phases[gait] + (numbers[row + RATE] * time.seconds) / gaits[gait].seconds;
     phases[gait] = gait === JUMP ? Math.min(phase, 1) : phase - Math.floor(phase);
     // Walking and running keep step with each other, or the legs would cross as one fades into the other.
     if (gait === WALK || gait === RUN) phases[WALK + RUN - gait] = phases[gait];
@@ -58,45 +85,42 @@ export class Actor {
     for (let other = 0; other < weights.length; other++)
       weights[other] = other === gait ? gained : weights[other] * kept;
 
-    const share = isNew ? 1 : 1 - Math.exp(-TURN_RATE * time.seconds);
+    if (this.performance?.advance(time) === false) this.performance = undefined;
+    if (spin !== 0) {
+      this.spun += spin * time.seconds;
+      this.bob = height * 0.15 * (1 + Math.sin((this.spun / spin) * 2.5 + this.id));
+    }
+
+    const turned = isNew ? 1 : 1 - Math.exp(-TURN_RATE * time.seconds);
     if (isNew) this.yaw = 0;
-    this.yaw += turnBetween(this.yaw, numbers[row + YAW] + numbers[row + DRIFT]) * share;
+    this.yaw += turnBetween(this.yaw, numbers[row + YAW] + numbers[row + DRIFT]) * turned;
     const headYaw = clamp(turnBetween(this.yaw, numbers[row + YAW] + numbers[row + HEAD_YAW]), -NECK_LIMIT, NECK_LIMIT);
-    this.headYaw += (headYaw - this.headYaw) * share;
-    this.headPitch += (numbers[row + HEAD_PITCH] - this.headPitch) * share;
+    this.headYaw += (headYaw - this.headYaw) * turned;
+    this.headPitch += (numbers[row + HEAD_PITCH] - this.headPitch) * turned;
   }
 
   /** The baked row nearest to its pose, which is all that a distant figure needs. */
   nearestRow(): number {
-    const clip = this.character.clips[this.gait];
+    const clip = this.character.gaits[this.gait];
     return clip.firstRow + Math.round(this.phases[this.gait] * (clip.rows - 1));
   }
 
   /** Writes its exact pose at `at`: between frames, cross-faded, with the head turned. */
   pose(out: Float32Array, at: number): void {
-    out.fill(0, at, at + this.character.bones * FLOATS_PER_BONE);
+    const { bones, gaits, head } = this.character;
+    out.fill(0, at, at + bones * FLOATS_PER_BONE);
     for (let gait = 0; gait < this.weights.length; gait++) {
-      if (this.weights[gait] > 0) this.addClip(out, at, this.character.clips[gait], gait);
+      share.phase = this.phases[gait];
+      share.weight = this.weights[gait];
+      if (share.weight > 0) addClip(out, at, bones, gaits[gait], share);
     }
-    this.turnHead(out, at);
+    this.performance?.apply(out, at);
+    if (head && this.healthShare > 0) this.turnHead(out, at, head);
   }
 
-  private addClip(out: Float32Array, at: number, clip: BakedClip, gait: number): void {
-    const { poses, bones } = this.character;
-    const length = bones * FLOATS_PER_BONE;
-    const exact = this.phases[gait] * (clip.rows - 1);
-    const frame = Math.min(Math.floor(exact), clip.rows - 2);
-    const later = this.weights[gait] * (exact - frame);
-    const earlier = this.weights[gait] - later;
-    const from = (clip.firstRow + frame) * length;
-    for (let index = 0; index < length; index++) {
-      out[at + index] += poses[from + index] * earlier + poses[from + length + index] * later;
-    }
-  }
-
-  private turnHead(out: Float32Array, at: number): void {
-    const { headBones, necks } = this.character;
-    neck.fromArray(necks, this.nearestRow() * 3);
+  private turnHead(out: Float32Array, at: number, head: Limb): void {
+    const headBones = head.bones;
+    carry(out, at, head, neck);
     const turn = headTurn.makeRotationFromEuler(headAngles.set(-this.headPitch, this.headYaw, 0)).elements;
     for (let index = 0; index < headBones.length; index++) {
       for (let column = 0; column < 4; column++) {

@@ -1,4 +1,5 @@
 import {
+  type AnimationClip,
   AnimationMixer,
   Box3,
   type BufferGeometry,
@@ -18,52 +19,71 @@ import type { Downloads } from "../downloads";
 import { GAITS } from "../figures";
 import type { KindInfo } from "../scene";
 import { floats, loadModel, type Model, mergeByMaterial, type Part, type SingleMesh } from "./models";
+import { retarget } from "./retarget";
 
 const FRAMES_PER_SECOND = 30;
 /** Five clips of this many frames fit the tallest texture that every device has. */
 const MOST_FRAMES = 400;
 export const FLOATS_PER_BONE = 12;
 
-/** A run of rows in a character's poses. Its last row is the pose at its very end. */
+/** A run of rows in `poses`. Its last row is the pose at its very end. */
 export interface BakedClip {
+  /** Row by row, each bone's 3 × 4 matrix from the vertices in the file to a figure that stands at the origin, facing +Z. */
+  poses: Float32Array;
   firstRow: number;
   rows: number;
   seconds: number;
 }
 
+/** The bones that move with a node, and the joint that they hang from: a point that `bone` carries. */
+export interface Limb {
+  bones: number[];
+  bone: number;
+  pivot: Vector3;
+}
+
 /** A kind's model with its clips sampled, ready to be drawn any number of times. */
 export interface Character {
   height: number;
+  spin: number;
   parts: (Part & { isTinted: boolean })[];
   bones: number;
-  /** Row by row, each bone's 3 × 4 matrix from the vertices in the file to a figure that stands at the origin, facing +Z. */
+  /** Those of all the gaits. */
   poses: Float32Array;
-  /** By gait. */
-  clips: BakedClip[];
-  /** The bones that turn with the head, and the point that they turn about in each row. */
-  headBones: number[];
-  necks: Float32Array;
+  gaits: BakedClip[];
+  head: Limb | undefined;
+  spine: Limb | undefined;
+  /** Any of its clips, sampled when it is first asked for. */
+  clip(index: number): BakedClip;
+  /** The bone that carries a node, where the node is as the figure stands, and the way from there to that bone's space. */
+  joint(node: number): { bone: number; standing: Vector3; toBind: Matrix4 };
 }
 
-/** A joint of a skin, or a mesh that moves as one piece. */
+/** A joint of a skin, or a mesh that moves as one piece. Without a node, it stands still. */
 interface Bone {
-  node: Object3D;
+  node: Object3D | undefined;
   bind: Matrix4;
 }
 
 export async function bake(kind: KindInfo, downloads: Downloads): Promise<Character> {
   const info = kind.model;
   const model = info ? await loadModel(info.url, info.hiddenNodes, downloads) : standIn();
-  const bones: Bone[] = [];
+  const borrow = async (url: string): Promise<AnimationClip> => retarget(await loadModel(url, [], downloads), model);
+  const clips = await Promise.all(
+    (info?.clips ?? []).map(({ url, index }) => (url ? borrow(url) : model.clips[index])),
+  );
+  const bones: Bone[] = [{ node: undefined, bind: new Matrix4() }];
   const skeletons = new Map<Skeleton, number>();
   const parts = mergeByMaterial(model.meshes, (geometry, mesh) => bindToBones(geometry, mesh, bones, skeletons));
-  const head = info && info.headNode !== null ? await model.node(info.headNode) : undefined;
+  for (const node of [info?.headNode, info?.spineNode].map((index) => model.nodes[index ?? -1])) {
+    if (node && !bones.some((bone) => bone.node === node)) bones.push({ node, bind: new Matrix4() });
+  }
 
-  const sources = GAITS.map((_, gait) => info?.clips[gait]?.index);
+  const sources = GAITS.map((_, gait) => info?.gaits[gait] ?? -1);
   const mixer = new AnimationMixer(model.root);
   // With no idle clip it stands in the first pose of its walk, which looks better than the bind pose.
-  const strike = (index: number | undefined, seconds: number): void => {
-    const clip = model.clips[index ?? sources[1] ?? -1];
+  const strike = (index: number, seconds: number): void => {
+    const clip = clips[index] ?? clips[sources[1]];
     mixer.stopAllAction();
     if (clip) Object.assign(mixer.clipAction(clip).setLoop(LoopOnce, 1), { clampWhenFinished: true }).play();
     mixer.setTime(seconds);
@@ -71,36 +91,58 @@ export async function bake(kind: KindInfo, downloads: Downloads): Promise<Charac
   };
   strike(sources[0], 0);
   const upright = standUpright(model.meshes, kind.height, info?.facing ?? 0);
+  const skinning = ({ node, bind }: Bone, out: Matrix4): Matrix4 =>
+    node ? out.multiplyMatrices(upright, node.matrixWorld).multiply(bind) : out.identity();
 
-  const [poses, necks, matrix, neck] = [[] as number[], [] as number[], new Matrix4(), new Vector3()];
-  const baked = new Map<number | undefined, BakedClip>();
-  for (const index of new Set(sources)) {
-    const seconds = model.clips[index ?? -1]?.duration ?? 0;
-    const rows = Math.min(Math.max(Math.ceil(seconds * FRAMES_PER_SECOND), 1) + 1, MOST_FRAMES);
-    baked.set(index, { firstRow: necks.length / 3, rows, seconds: seconds || 1 });
-    for (let row = 0; row < rows; row++) {
-      strike(index, (seconds * row) / (rows - 1));
-      for (const { node, bind } of bones) {
-        matrix.multiplyMatrices(upright, node.matrixWorld).multiply(bind).transpose();
-        poses.push(...matrix.elements.slice(0, FLOATS_PER_BONE));
+  /** Samples clips into one array. */
+  const sample = (indices: number[]): BakedClip[] => {
+    const [numbers, matrix] = [[] as number[], new Matrix4()];
+    const runs = indices.map((index) => {
+      const seconds = clips[index]?.duration ?? 0;
+      const rows = Math.min(Math.max(Math.ceil(seconds * FRAMES_PER_SECOND), 1) + 1, MOST_FRAMES);
+      const firstRow = numbers.length / (bones.length * FLOATS_PER_BONE);
+      for (let row = 0; row < rows; row++) {
+        strike(index, (seconds * row) / (rows - 1));
+        for (const bone of bones)
+          numbers.push(...skinning(bone, matrix).transpose().elements.slice(0, FLOATS_PER_BONE));
       }
-      necks.push(...(head?.getWorldPosition(neck).applyMatrix4(upright) ?? neck));
-    }
-  }
+      return { firstRow, rows, seconds: seconds || 1 };
+    });
+    const poses = Float32Array.from(numbers);
+    return runs.map((run) => ({ ...run, poses }));
+  };
+  const distinct = [...new Set(sources)];
+  const baked = new Map(sample(distinct).map((clip, at) => [distinct[at], clip]));
+  const clip = (index: number): BakedClip =>
+    baked.get(index) ?? (baked.set(index, sample([index])[0]).get(index) as BakedClip);
 
-  const underHead = new Set<Object3D>();
-  head?.traverse((node) => underHead.add(node));
+  const joint = (index: number): ReturnType<Character["joint"]> => {
+    const node: Object3D | undefined = model.nodes[index];
+    const kin: Object3D[] = node ? [node] : [];
+    node?.traverseAncestors((ancestor) => kin.push(ancestor));
+    node?.traverse((descendant) => kin.push(descendant));
+    const bone = kin.map((it) => bones.findIndex((bone) => bone.node === it)).find((found) => found >= 0) ?? 0;
+    strike(sources[0], 0);
+    const standing = node?.getWorldPosition(new Vector3()).applyMatrix4(upright) ?? new Vector3();
+    return { bone, standing, toBind: skinning(bones[bone], new Matrix4()).invert() };
+  };
+  const limb = (index: number | null | undefined): Limb | undefined => {
+    if (index === null || index === undefined) return undefined;
+    const [{ bone, standing, toBind }, under] = [joint(index), new Set<Object3D | undefined>()];
+    model.nodes[index].traverse((node) => under.add(node));
+    return {
+      bones: bones.flatMap(({ node }, at) => (under.has(node) ? [at] : [])),
+      bone,
+      pivot: standing.applyMatrix4(toBind),
+    };
+  };
+  const tinted = info ? info.tintMaterial : 0;
   return {
-    height: kind.height,
-    parts: parts.map((part) => ({
-      ...part,
-      isTinted: model.materialIndex(part.source) === (info ? info.tintMaterial : 0),
-    })),
-    bones: Math.max(bones.length, 1),
-    poses: Float32Array.from(bones.length > 0 ? poses : { length: (necks.length / 3) * FLOATS_PER_BONE }),
-    clips: sources.map((index) => baked.get(index) as BakedClip),
-    headBones: bones.flatMap(({ node }, index) => (underHead.has(node) ? [index] : [])),
-    necks: Float32Array.from(necks),
+    ...{ height: kind.height, spin: kind.spin, bones: bones.length, poses: clip(sources[0]).poses, clip, joint },
+    parts: parts.map((part) => ({ ...part, isTinted: model.materialIndex(part.source) === tinted })),
+    gaits: sources.map(clip),
+    head: limb(info?.headNode),
+    spine: limb(info?.spineNode),
   };
 }
 
@@ -157,5 +199,5 @@ function standIn(): Model {
   const eyes = [-0.12, 0.12].map((x) => new Mesh(new SphereGeometry(0.06, 6, 4).translate(x, 0.5, 0.32), dark));
   const meshes = [new Mesh(new CapsuleGeometry(0.35, 1.1, 3, 10), body), ...eyes];
   const root = new Group().add(...meshes);
-  return { root, meshes, clips: [], node: async () => root, materialIndex: (material) => Number(material !== body) };
+  return { root, meshes, clips: [], nodes: [], materialIndex: (material) => Number(material !== body) };
 }

@@ -19,22 +19,27 @@ if (weights.y > 0.0) skin += bone(joints.y) * weights.y;
 if (weights.z + weights.w > 0.0) skin += bone(joints.z) * weights.z + bone(joints.w) * weights.w;
 mat3 turn = mat3(cos(place.w), 0.0, -sin(place.w), 0.0, 1.0, 0.0, sin(place.w), 0.0, cos(place.w));`;
 
+export function poseTexture(poses: Float32Array, bones: number): DataTexture {
+  const rows = poses.length / (bones * FLOATS_PER_BONE);
+  return Object.assign(new DataTexture(poses, bones * 3, rows, RGBAFormat, FloatType), { needsUpdate: true });
+}
+
 /** Any number of one character, skinned on the GPU from rows of a texture, in one draw call for each material. */
 export class Batch {
   readonly group = new Group();
   readonly instances: Instances;
-  readonly texture: DataTexture;
 
-  constructor(character: Character, poses: Float32Array, capacity: number, castsShadow: boolean) {
-    const rows = poses.length / (character.bones * FLOATS_PER_BONE);
-    this.texture = Object.assign(new DataTexture(poses, character.bones * 3, rows, RGBAFormat, FloatType), {
-      needsUpdate: true,
-    });
+  constructor(
+    parts: Character["parts"],
+    private readonly texture: DataTexture,
+    capacity: number,
+    castsShadow: boolean,
+  ) {
     this.instances = new Instances(
-      character.parts.map((part) => part.geometry),
+      parts.map((part) => part.geometry),
       capacity,
     );
-    character.parts.forEach(({ source, isTinted }, index) => {
+    parts.forEach(({ source, isTinted }, index) => {
       const mesh = new Mesh(this.instances.geometries[index], this.skinned(matte(source), isTinted));
       mesh.customDepthMaterial = this.skinned(new MeshDepthMaterial(), false);
       this.group.add(
@@ -49,6 +54,8 @@ export class Batch {
   }
 
   private skinned<M extends Material>(material: M, isTinted: boolean): M {
+    // Where `dispose` will find it.
+    material.userData.poses = this.texture;
     material.customProgramCacheKey = () => `skinned ${isTinted}`;
     material.onBeforeCompile = (shader) => {
       shader.uniforms.poses = { value: this.texture };

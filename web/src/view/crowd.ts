@@ -1,51 +1,51 @@
 import { Frustum, Group, Matrix4, type PerspectiveCamera, Sphere } from "three";
-import { type Figures, ID, KIND, PLACE, ROW_LENGTH, X, Y, Z } from "../figures";
+import type { Downloads } from "../downloads";
+import { type Figures, ID, KIND, PLACE, REVISION, ROW_LENGTH, X, Y, Z } from "../figures";
+import type { SceneInfo } from "../scene";
 import { Actor } from "./actor";
-import { type Character, FLOATS_PER_BONE } from "./bake";
-import { Batch } from "./batch";
-import { FLOATS_PER_INSTANCE } from "./instances";
+import { bake, FLOATS_PER_BONE } from "./bake";
+import { Bars } from "./bars";
+import { FLOATS_PER_INSTANCE, type Instances } from "./instances";
 import { Labels } from "./labels";
-import { Nearest } from "./nearest";
+import { Troupe } from "./troupe";
 
-/** How many of one kind get an exact pose and a shadow, and how far off. */
-const MOST_DETAILED = 96;
-const DETAIL_METRES = 60;
-/** How many more of one kind are drawn at all. */
-const MOST_PLAIN = 8192;
-/** A camera nearer to the player's middle than this many heights is inside the avatar. */
+/** A camera nearer to a figure's middle than this many heights is inside it. */
 const INSIDE_HEIGHTS = 0.55;
+const BAR_METRES = 50;
 
-interface Troupe {
-  character: Character;
-  nearest: Nearest;
-  exactPoses: Float32Array;
-  detailed: Batch;
-  plain: Batch;
-}
-
-/** Every character in view, and their names. */
+/** Every character in view, with their names and health. */
 export class Crowd {
   readonly group = new Group();
   drawn = 0;
-  private readonly troupes: Troupe[];
+  /** By kind. Null while one is loading. */
+  private readonly troupes: (Troupe | null | undefined)[];
   private readonly labels = new Labels();
+  private readonly bars = new Bars();
   /** By place in the core's list, after the player's own. */
-  private readonly actors: (Actor | undefined)[] = [];
+  private actors: (Actor | undefined)[] = [];
   private readonly frustum = new Frustum();
   private readonly projection = new Matrix4();
   private readonly bounds = new Sphere();
   /** In an object, since a fraction that is passed to a function becomes garbage. */
   private readonly time = { seconds: 0.5 };
 
-  constructor(characters: Character[]) {
-    this.troupes = characters.map((character) => {
-      const exactPoses = new Float32Array(MOST_DETAILED * character.bones * FLOATS_PER_BONE);
-      const detailed = new Batch(character, exactPoses, MOST_DETAILED, true);
-      const plain = new Batch(character, character.poses, MOST_PLAIN, false);
-      this.group.add(detailed.group, plain.group);
-      return { character, nearest: new Nearest(MOST_DETAILED, DETAIL_METRES), exactPoses, detailed, plain };
-    });
-    this.group.add(this.labels.mesh);
+  private constructor(
+    private readonly info: SceneInfo,
+    private readonly downloads: Downloads,
+  ) {
+    this.troupes = info.kinds.map(() => undefined);
+    this.group.add(this.bars.mesh, this.labels.mesh);
+  }
+
+  static async build(info: SceneInfo, downloads: Downloads): Promise<Crowd> {
+    const crowd = new Crowd(info, downloads);
+    await Promise.all(info.expected.map((kind) => crowd.load(kind)));
+    return crowd;
+  }
+
+  /** For a new stay in the same map, in which ids start again. */
+  forget(): void {
+    this.actors = [];
   }
 
   update(camera: PerspectiveCamera, figures: Figures, seconds: number): void {
@@ -56,35 +56,52 @@ export class Crowd {
     );
     this.time.seconds = seconds;
     this.drawn = 0;
-    for (let row = figures.start; row < figures.end; row += ROW_LENGTH) this.add(figures, row);
-    for (let kind = 0; kind < this.troupes.length; kind++) {
-      const { nearest, detailed, plain } = this.troupes[kind];
-      detailed.texture.needsUpdate = detailed.instances.count > 0;
-      nearest.endFrame();
-      detailed.commit();
-      plain.commit();
+    for (let row = figures.start; row < figures.end; row += ROW_LENGTH) {
+      const kind = figures.numbers[row + KIND] | 0;
+      const troupe = this.troupes[kind];
+      if (troupe) this.add(this.actorAt(figures, row, troupe), troupe, figures, row);
+      else if (troupe === undefined) this.load(kind).catch(console.error);
     }
+    for (let kind = 0; kind < this.troupes.length; kind++) this.troupes[kind]?.commit();
     this.labels.commit();
+    this.bars.commit();
   }
 
-  private add(figures: Figures, row: number): void {
-    const { numbers } = figures;
-    const { character, nearest, exactPoses, detailed, plain } = this.troupes[numbers[row + KIND] | 0];
-    const place = (numbers[row + PLACE] | 0) + 1;
+  private async load(kind: number): Promise<void> {
+    this.troupes[kind] = null;
+    const troupe = new Troupe(await bake(this.info.kinds[kind], this.downloads), this.info.items, this.downloads);
+    this.troupes[kind] = troupe;
+    this.group.add(troupe.group);
+  }
+
+  private actorAt(figures: Figures, row: number, troupe: Troupe): Actor {
+    const place = (figures.numbers[row + PLACE] | 0) + 1;
     let actor = this.actors[place];
-    if (actor?.id !== numbers[row + ID]) {
+    if (actor?.id !== figures.numbers[row + ID]) {
       while (this.actors.length <= place) this.actors.push(undefined);
-      actor = new Actor(numbers[row + ID], character);
+      actor = new Actor(figures.numbers[row + ID], troupe.character);
       this.actors[place] = actor;
     }
-    actor.advance(numbers, row, this.time);
+    if (actor.revision !== figures.numbers[row + REVISION]) {
+      actor.revision = figures.numbers[row + REVISION];
+      const looks = figures.looksAt(row);
+      actor.change(
+        looks,
+        looks.worn.map(([item, node]) => troupe.outfit(item, node)),
+      );
+      this.labels.rename(actor, looks.label ?? figures.nameAt(row));
+    }
+    actor.advance(figures.numbers, row, this.time);
+    return actor;
+  }
 
+  private add(actor: Actor, troupe: Troupe, { numbers, start }: Figures, row: number): void {
+    const { character, nearest } = troupe;
     const eye = this.group.position;
     const x = numbers[row + X] - eye.x;
-    const y = numbers[row + Y] - eye.y;
+    const y = numbers[row + Y] - eye.y + actor.bob;
     const z = numbers[row + Z] - eye.z;
     const distance = Math.sqrt(x * x + (y + character.height / 2) ** 2 + z * z);
-    const isOwn = row === figures.start;
     const { center } = this.bounds;
     center.x = numbers[row + X];
     center.y = numbers[row + Y];
@@ -93,16 +110,16 @@ export class Crowd {
     this.bounds.radius = character.height * 2.5;
     if (distance < character.height * INSIDE_HEIGHTS || !this.frustum.intersectsSphere(this.bounds)) return;
 
-    const isDetailed = (isOwn || distance < nearest.radius) && nearest.admit();
-    const { instances } = isDetailed ? detailed : plain;
+    const isDetailed = (row === start || distance < nearest.radius) && nearest.admit();
+    const { instances } = isDetailed ? troupe.body.detailed : troupe.body.plain;
     if (instances.count === instances.capacity) return;
-    if (isDetailed) actor.pose(exactPoses, instances.count * character.bones * FLOATS_PER_BONE);
+    if (isDetailed) actor.pose(troupe.exactPoses, instances.count * character.bones * FLOATS_PER_BONE);
     const out = instances.numbers;
     const at = instances.count * FLOATS_PER_INSTANCE;
     out[at] = x;
     out[at + 1] = y;
     out[at + 2] = z;
-    out[at + 3] = actor.yaw;
+    out[at + 3] = actor.yaw + actor.spun;
     out[at + 4] = actor.tint.r;
     out[at + 5] = actor.tint.g;
     out[at + 6] = actor.tint.b;
@@ -110,9 +127,18 @@ export class Crowd {
     instances.count++;
     this.drawn++;
 
-    if (isOwn || distance < this.labels.nearest.radius) {
-      actor.name ??= figures.nameAt(row);
-      this.labels.add(actor, out, at, character);
+    for (let index = 0; index < actor.outfits.length; index++) {
+      repeat(out, at, (isDetailed ? actor.outfits[index].detailed : actor.outfits[index].plain)?.instances);
     }
+    if (row === start || distance < this.labels.nearest.radius) this.labels.add(actor, out, at, character);
+    if (actor.isHurt && row !== start && distance < BAR_METRES)
+      this.bars.add(out, at, character.height, actor.healthShare);
   }
+}
+
+/** Draws an item with the same numbers as its wearer. */
+function repeat(wearers: Float32Array, at: number, instances: Instances | undefined): void {
+  if (!instances || instances.count === instances.capacity) return;
+  const first = instances.count++ * FLOATS_PER_INSTANCE;
+  for (let part = 0; part < FLOATS_PER_INSTANCE; part++) instances.numbers[first + part] = wearers[at + part];
 }

@@ -61,6 +61,13 @@ export class Labels {
     this.mesh = Object.assign(new Mesh(this.instances.geometries[0], material), { frustumCulled: false });
   }
 
+  rename(actor: Actor, name: string): void {
+    if (name === actor.name) return;
+    if (actor.label >= 0) this.owners[actor.label] = undefined;
+    actor.name = name;
+    actor.label = -1;
+  }
+
   /** The actor's feet are in `places` at `at`. */
   add(actor: Actor, places: Float32Array, at: number, character: Character): void {
     if (!actor.name || !this.nearest.admit()) return;

@@ -20,7 +20,8 @@ export interface Model {
   /** Without the hidden nodes. */
   meshes: SingleMesh[];
   clips: AnimationClip[];
-  node(index: number): Promise<Object3D>;
+  /** In the file's order. */
+  nodes: Object3D[];
   materialIndex(material: Material): number | undefined;
 }
 
@@ -36,8 +37,8 @@ export async function loadModel(url: string, hiddenNodes: number[], downloads: D
     .catch((cause: unknown) => {
       throw new Error("One of this world's models could not be read.", { cause });
     });
-  const node = (index: number): Promise<Object3D> => parser.getDependency("node", index);
-  for (const hidden of await Promise.all(hiddenNodes.map(node))) hidden.visible = false;
+  const nodes: Object3D[] = await parser.getDependencies("node");
+  for (const hidden of hiddenNodes) nodes[hidden].visible = false;
   const meshes: SingleMesh[] = [];
   scene.traverseVisible((object) => object instanceof Mesh && meshes.push(object));
   scene.updateMatrixWorld(true);
@@ -45,7 +46,7 @@ export async function loadModel(url: string, hiddenNodes: number[], downloads: D
     root: scene,
     meshes,
     clips: animations,
-    node,
+    nodes,
     materialIndex: (material) => parser.associations.get(material)?.materials,
   };
 }

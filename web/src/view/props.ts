@@ -14,7 +14,7 @@ import {
   Vector3,
 } from "three";
 import type { Downloads } from "../downloads";
-import type { PropsInfo } from "../scene";
+import type { PropLook, PropsInfo } from "../scene";
 import { loadModel, matte, mergeByMaterial } from "./models";
 import { SHADOW_REACH } from "./sky";
 
@@ -146,7 +146,11 @@ class PropSet {
   }
 }
 
-async function surfaces(info: PropsInfo, downloads: Downloads, materials: Map<string, Material>): Promise<Surface[]> {
+export async function surfaces(
+  info: PropLook,
+  downloads: Downloads,
+  materials: Map<string, Material>,
+): Promise<Surface[]> {
   if (!info.url)
     return [{ geometry: new BoxGeometry(), material: new MeshLambertMaterial({ color: info.colour ?? "white" }) }];
   const { meshes } = await loadModel(info.url, info.hiddenNodes, downloads);

@@ -1,9 +1,12 @@
-import { Fog, Group, type PerspectiveCamera, Scene } from "three";
+import { Fog, Group, type Object3D, type PerspectiveCamera, Scene } from "three";
 import type { Downloads } from "../downloads";
 import type { Figures } from "../figures";
 import type { SceneInfo } from "../scene";
-import { bake } from "./bake";
 import { Crowd } from "./crowd";
+import { dispose } from "./dispose";
+import { Particles } from "./particles";
+import { Platforms } from "./platforms";
+import { Portals } from "./portals";
 import { Props } from "./props";
 import { Sky } from "./sky";
 import { Terrain } from "./terrain";
@@ -11,38 +14,62 @@ import { Terrain } from "./terrain";
 /** Everything that is drawn of one map. */
 export class Stage {
   readonly scene = new Scene();
+  readonly particles: Particles;
+  private readonly portals: Portals;
+  private readonly own: Object3D[];
 
   private constructor(
+    readonly info: SceneInfo,
     private readonly sky: Sky,
     private readonly terrain: Terrain | undefined,
     private readonly props: Props,
+    private readonly platforms: Platforms,
     readonly crowd: Crowd,
-    fog: Fog,
   ) {
-    this.scene.fog = fog;
+    this.particles = new Particles(info.effects);
+    this.portals = new Portals(info.portals);
     // Roughly from near to far, so that hidden pixels are not shaded.
-    this.scene.add(props.group, crowd.group, terrain?.group ?? new Group(), sky.group);
+    const ground = terrain?.group ?? new Group();
+    this.own = [this.particles.mesh, props.group, platforms.group, this.portals.group, crowd.group, ground, sky.group];
+    this.scene.add(...this.own);
+    this.reset();
   }
 
   static async build(
     info: SceneInfo,
-    heights: Float32Array,
+    heights: Float32Array | undefined,
     downloads: Downloads,
     isHighQuality: boolean,
   ): Promise<Stage> {
-    const [terrain, props, characters] = await Promise.all([
-      info.terrain ? Terrain.build(info.terrain, heights, downloads) : undefined,
+    const parts = await Promise.all([
+      info.terrain && heights ? Terrain.build(info.terrain, heights, downloads) : undefined,
       Props.build(info.props, downloads, info.sky.fog, isHighQuality ? 1 : 0.6),
-      Promise.all(info.kinds.map((kind) => bake(kind, downloads))),
+      Platforms.build(info.platforms, downloads),
+      Crowd.build(info, downloads),
     ]);
-    const fog = new Fog(info.sky.horizonColour, 0, info.sky.fog);
-    return new Stage(new Sky(info.sky, isHighQuality), terrain, props, new Crowd(characters), fog);
+    return new Stage(info, new Sky(info.sky, isHighQuality), ...parts);
+  }
+
+  /** For a new stay in it. Whatever a client script added goes. */
+  reset(): void {
+    for (const added of this.scene.children.filter((child) => !this.own.includes(child)))
+      dispose(added.removeFromParent());
+    this.scene.fog = new Fog(this.info.sky.horizonColour, 0, this.info.sky.fog);
+    this.crowd.forget();
   }
 
   update(camera: PerspectiveCamera, figures: Figures, seconds: number): void {
     this.sky.follow(camera);
     this.terrain?.follow(camera.position);
     this.props.follow(camera);
+    this.platforms.follow(figures);
+    this.portals.update(camera.position, seconds);
+    this.particles.update(camera.position, seconds);
     this.crowd.update(camera, figures, seconds);
+  }
+
+  dispose(): void {
+    this.terrain?.dispose();
+    dispose(this.scene);
   }
 }

@@ -60,6 +60,12 @@ export class Terrain {
     }
   }
 
+  dispose(): void {
+    for (const mesh of this.meshes.values()) mesh.geometry.dispose();
+    this.material.map?.dispose();
+    this.material.dispose();
+  }
+
   /** `stride` is how many of the grid's cells one of the patch's spans. */
   private choose(column: number, row: number, stride: number): void {
     const { patches, bounds } = this;

@@ -1,25 +1,19 @@
-import { PerspectiveCamera, WebGLRenderer } from "three";
-import type { Look } from "../controls/look";
+import { PerspectiveCamera, type WebGLInfo, WebGLRenderer } from "three";
+import type { Camera } from "../camera";
 import type { Downloads } from "../downloads";
 import type { Figures } from "../figures";
-import type { Orbit } from "../orbit";
+import { element } from "../hud/element";
 import type { SceneInfo } from "../scene";
 import { Stage } from "./stage";
 
-const FIELD_OF_VIEW = 55;
-/** On a tall screen, the view widens until this many degrees fit across it. */
-const NARROWEST_VIEW = 50;
-
 /** The canvas, and the map that is drawn on it. */
 export class View {
+  readonly camera = new PerspectiveCamera(50, 1, 0.1);
   private readonly renderer: WebGLRenderer;
-  private readonly camera = new PerspectiveCamera(FIELD_OF_VIEW, 1, 0.1);
   private stage: Stage | undefined;
 
-  constructor(
-    canvas: HTMLCanvasElement,
-    private readonly isHighQuality: boolean,
-  ) {
+  constructor(private readonly isHighQuality: boolean) {
+    const canvas = element<HTMLCanvasElement>("view");
     try {
       this.renderer = new WebGLRenderer({ canvas, antialias: isHighQuality, powerPreference: "high-performance" });
     } catch (cause) {
@@ -35,47 +29,45 @@ export class View {
     this.resize();
   }
 
-  get isReady(): boolean {
-    return this.stage !== undefined;
+  get info(): WebGLInfo {
+    return this.renderer.info;
   }
 
-  get drawCalls(): number {
-    return this.renderer.info.render.calls;
-  }
-
-  get triangles(): number {
-    return this.renderer.info.render.triangles;
-  }
-
-  get characters(): number {
-    return this.stage?.crowd.drawn ?? 0;
-  }
-
-  async show(info: SceneInfo, heights: Float32Array, downloads: Downloads): Promise<void> {
+  async build(info: SceneInfo, heights: Float32Array | undefined, downloads: Downloads): Promise<Stage> {
     const stage = await Stage.build(info, heights, downloads, this.isHighQuality);
-    this.camera.far = info.sky.fog * 1.2;
-    this.camera.updateProjectionMatrix();
     // Otherwise the first frames would stall on shaders just as the player arrives.
     await this.renderer.compileAsync(stage.scene, this.camera);
-    this.stage = stage;
+    return stage;
   }
 
-  draw(figures: Figures, orbit: Orbit, look: Look, seconds: number): void {
-    if (!this.stage) return;
-    this.camera.position.set(orbit.x, orbit.y, orbit.z);
+  show(stage: Stage): void {
+    stage.reset();
+    this.stage = stage;
+    this.camera.far = stage.info.sky.fog * 1.2;
+    this.camera.updateProjectionMatrix();
+  }
+
+  update(figures: Figures, eye: Camera, seconds: number): void {
+    const { camera } = this;
+    camera.position.set(eye.x, eye.y, eye.z);
     // A camera looks along -Z, and a yaw of zero along +Z.
-    this.camera.rotation.set(look.pitch, look.yaw + Math.PI, 0);
-    this.camera.updateMatrixWorld();
-    this.stage.update(this.camera, figures, seconds);
-    this.renderer.render(this.stage.scene, this.camera);
+    camera.rotation.set(eye.pitch, eye.yaw + Math.PI, 0);
+    camera.updateMatrixWorld();
+    if (camera.fov !== eye.fieldOfView) {
+      camera.fov = eye.fieldOfView;
+      camera.updateProjectionMatrix();
+    }
+    this.stage?.update(camera, figures, seconds);
+  }
+
+  render(): void {
+    if (this.stage) this.renderer.render(this.stage.scene, this.camera);
   }
 
   private resize(): void {
     this.renderer.setPixelRatio(Math.min(devicePixelRatio, this.isHighQuality ? 2 : 1.25));
     this.renderer.setSize(innerWidth, innerHeight, false);
     this.camera.aspect = innerWidth / Math.max(innerHeight, 1);
-    const fitting = (Math.atan(Math.tan((NARROWEST_VIEW * Math.PI) / 360) / this.camera.aspect) * 360) / Math.PI;
-    this.camera.fov = Math.min(Math.max(FIELD_OF_VIEW, fitting), 90);
     this.camera.updateProjectionMatrix();
   }
 }

@@ -82,7 +82,7 @@ fn unseen(entities: &Entities, track: TrackId) -> Stamp {
 }
 
 #[inline]
-fn range_at(distance_squared: f32, before: Range) -> Range {
+pub(crate) fn range_at(distance_squared: f32, before: Range) -> Range {
     let is_beyond = |boundary: usize| {
         let metres = RANGE_METRES[boundary] + if before as usize <= boundary { RANGE_HYSTERESIS } else { 0.0 };
         usize::from(distance_squared > metres * metres)

@@ -9,6 +9,7 @@ mod news;
 use glam::Vec2;
 use holm_protocol::{EntityId, Tick, View};
 
+pub(crate) use self::interest::range_at;
 use crate::details::{Onlooker, Versions};
 use crate::entities::{Entities, Handle, Stamp, TrackId};
 use crate::{MapDef, PartyId};

@@ -78,6 +78,7 @@ fn a_map_is_a_function_of_its_seed_and_inputs() {
             kind: RABBIT,
             count: 20,
             name: String::new(),
+            errand: None,
             region: Region { radius: 80.0, ..spot(0.0, 0.0) },
         });
         let mut table = Table::new(def, seed);

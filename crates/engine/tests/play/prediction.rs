@@ -162,6 +162,8 @@ fn state_stays_finite_and_a_fall_off_the_map_leads_home() {
         holm_sim::Placement { scale: glam::Vec3::new(4.0, 1.0, 4.0), ..holm_sim::Placement::at(DVec3::Y * 7.0) };
     let colliders = vec![ColliderData { mesh: None, placement: floor }];
     let data = LevelData {
+        platforms: vec![],
+        players_collide: false,
         tick_rate: 60,
         ticks_per_snapshot: 3,
         kinds: def.level.kinds.clone(),
@@ -173,7 +175,7 @@ fn state_stays_finite_and_a_fall_off_the_map_leads_home() {
     let mut table = Table::new(def, 1);
     table.join(0.05, 0.0);
     for nowhere in [1e30, f64::NAN, f64::INFINITY] {
-        assert_eq!(table.map.teleport(table.handle(0), DVec3::X * nowhere), Err(Refusal::BadValue));
+        assert_eq!(table.map.teleport(table.handle(0), DVec3::X * nowhere), Err(Refusal::OffMap));
     }
     assert_eq!(table.map.set_field(table.handle(0), "score", FieldValue::Number(f64::NAN)), Err(Refusal::BadValue));
     table.controls(0).forward = Controls::FULL;

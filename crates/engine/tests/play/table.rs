@@ -18,30 +18,41 @@ const SLICES: usize = 3;
 
 /// Rolling ground of 1000 × 1000 m, with a wall across Z = 30 from X = -10 to 10.
 pub(crate) fn meadow() -> MapDef {
+    meadow_with(|_| {})
+}
+
+pub(crate) fn meadow_with(change: impl FnOnce(&mut LevelData)) -> MapDef {
     let level = |index: usize| {
         (32_768.0 + 8000.0 * ((index % 201) as f32 * 0.3).sin() * ((index / 201) as f32 * 0.3).cos()) as u16
     };
     let levels: Vec<u16> = (0..201 * 201).map(level).collect();
     let kind = |movement| KindData { movement, walk_rate: 0.8, run_rate: 2.4 };
     let wall = Placement { position: DVec3::Z * 30.0, rotation: Quat::IDENTITY, scale: Vec3::new(20.0, 60.0, 0.05) };
-    let data = LevelData {
+    let mut data = LevelData {
         tick_rate: 60,
         ticks_per_snapshot: 3,
         kinds: vec![kind(Movement::CRISP), kind(Movement::ANIMAL.with_height(0.6)), kind(Movement::ANIMAL)],
         terrain: Some(TerrainData::new(201, Vec2::splat(1000.0), [-10.0, 10.0], &levels)),
         meshes: vec![],
         colliders: vec![ColliderData { mesh: None, placement: wall }],
+        ..LevelData::default()
     };
+    change(&mut data);
     let field = |name: &str, audience| FieldDef { name: name.into(), default: FieldValue::Number(0.0), audience };
     let fields =
         vec![field("score", Audience::Everyone), field("plan", Audience::Party), field("gold", Audience::Owner)];
     let wander = Some(Wander { every: 3.0, rest: 0.0, range: 20.0 });
-    let rabbit = KindDef { wander, flee: Some(Flee { from: PLAYER, within: 50.0 }), fields: vec![] };
+    let rabbit = KindDef {
+        behaviour: Behaviour { wander, flee: Some(Flee { from: Target::Kind(PLAYER), within: 50.0 }), errand: None },
+        ..KindDef::default()
+    };
     MapDef {
         level: Arc::new(Level::new(&data).unwrap()),
         kinds: vec![KindDef { fields, ..KindDef::default() }, rabbit, KindDef::default()],
         player_kind: PLAYER,
-        start: Region { yaw: Some(Angle(0)), ..Region::default() },
+        starts: vec![Region { yaw: Some(Angle(0)), ..Region::default() }],
+        areas: vec![],
+        actions: vec![],
         spawns: vec![],
         floor: -50.0,
         view_distance: 100.0,
@@ -147,10 +158,11 @@ impl Table {
         for (index, seat) in self.seats.iter_mut().enumerate() {
             while let Some(frame) = seat.up.receive(self.now) {
                 match (decode(&frame).unwrap(), seat.handle) {
-                    (ClientMessage::Ready, None) => {
+                    (ClientMessage::Ready(_), None) => {
                         seat.handle = Some(self.map.join(format!("Player {index}")).unwrap())
                     }
                     (ClientMessage::Input(input), Some(handle)) => self.map.receive(handle, &input),
+                    (ClientMessage::Act(act), Some(handle)) => self.map.receive_act(handle, act),
                     _ => {}
                 }
             }

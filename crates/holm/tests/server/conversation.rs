@@ -15,7 +15,7 @@ fn a_player_enters_only_once_the_map_is_loaded_and_is_announced_both_ways() {
     assert_eq!((ann.names_in_view(), ann.chat()), (vec!["Ann"], vec!["+Ann".to_owned()]));
 
     server.enter(&mut bob);
-    bob.client.say("<b>hi</b>".into());
+    bob.client.send(&ClientMessage::Chat("<b>hi</b>".into()));
     bob.pump();
     ann.until(|ann| ann.names_in_view() == ["Ann", "Bob"] && ann.chat().len() == 3);
     drop(bob);
@@ -27,8 +27,9 @@ fn a_player_enters_only_once_the_map_is_loaded_and_is_announced_both_ways() {
 fn a_malformed_message_closes_that_connection_only() {
     let server = Server::flat();
     let mut bystander = server.join("Ann", None);
-    let hello = ClientMessage::Hello(Hello { version: VERSION, script: None, name: "Again".into(), map: None });
-    let messages = [vec![], vec![0xff; 9], vec![2, 0], encode(&ClientMessage::Ready), encode(&hello), vec![3; 100_000]];
+    let hello = ClientMessage::Hello(Hello { version: VERSION, name: "Again".into(), ..Hello::default() });
+    let messages =
+        [vec![], vec![0xff; 9], vec![2, 0], encode(&ClientMessage::Ready(0)), encode(&hello), vec![3; 100_000]];
     for message in messages.map(Message::binary).into_iter().chain([Message::text("hello")]) {
         let mut player = server.join("Mal", None);
         player.socket.send(message).ok();
@@ -49,7 +50,7 @@ fn a_flood_ends_the_connection() {
     let server = Server::flat();
     let mut player = server.join("Mal", None);
     player.until(|player| {
-        (0..500).for_each(|_| player.client.say(String::new()));
+        (0..500).for_each(|_| player.client.send(&ClientMessage::Chat(String::new())));
         player.is_closed
     });
     assert!(server.log().contains("TooFast"));
@@ -59,8 +60,8 @@ fn a_flood_ends_the_connection() {
 fn chat_is_limited_in_length_and_rate_and_says_so() {
     let server = Server::flat();
     let mut ann = server.join("Ann", None);
-    ann.client.say("я".repeat(301));
-    (0..12).for_each(|line| ann.client.say(format!("line {line}")));
+    ann.client.send(&ClientMessage::Chat("я".repeat(301)));
+    (0..12).for_each(|line| ann.client.send(&ClientMessage::Chat(format!("line {line}"))));
     ann.until(|ann| ann.chat().len() == 14);
     let count = |part: &str| ann.chat().iter().filter(|line| line.contains(part)).count();
     assert_eq!((count("300 characters"), count("Ann: line") + count("too quickly: line")), (1, 12));
@@ -75,6 +76,7 @@ fn other_versions_closed_maps_and_full_maps_are_refused_with_a_reason() {
         player
             .socket
             .send(Message::binary(encode(&ClientMessage::Hello(Hello {
+                party: None,
                 version,
                 script,
                 name: "A".into(),
@@ -93,7 +95,7 @@ fn other_versions_closed_maps_and_full_maps_are_refused_with_a_reason() {
 fn maps_run_apart_and_share_their_chat() {
     let server = Server::start(world("start = 'a'", &[("a", FLAT), ("b", &format!("{FLAT}open = true"))]));
     let (mut ann, mut bob) = (server.join("Ann", None), server.join("Bob", Some("B")));
-    bob.client.say("over here".into());
+    bob.client.send(&ClientMessage::Chat("over here".into()));
     bob.until(|bob| bob.snapshots() > 10);
     ann.until(|ann| ann.chat().contains(&"Bob: over here".into()));
     assert_eq!((ann.names_in_view(), bob.names_in_view()), (vec!["Ann"], vec!["Bob"]));

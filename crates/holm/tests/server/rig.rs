@@ -93,7 +93,7 @@ impl Server {
 
     pub(crate) fn greet(&self, name: &str, map: Option<&str>) -> Player {
         let mut player = self.connect();
-        player.client.greet(name.into(), map.map(Into::into), None);
+        player.client.greet(Hello { name: name.into(), map: map.map(Into::into), ..Hello::default() });
         player.until(|player| !player.events.is_empty());
         player
     }

@@ -1,64 +1,50 @@
-//! What a map says to one connection, and does with its answers, from hello to goodbye.
+//! What a map says to one connection, and does with its answers.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use holm_protocol::{ClientMessage, Goodbye, Hello, Load, ServerMessage, VERSION, encode};
+use holm_protocol::{ClientMessage, Goodbye};
 
-use super::seats::Stage;
-use super::{Host, Mail};
-use crate::connection::{Connection, Ending, Heard};
-use crate::text;
+use super::{Host, overlay};
+use crate::connection::Ending;
 
-const GREETING_TIMEOUT: Duration = Duration::from_secs(20);
-const LOADING_TIMEOUT: Duration = Duration::from_secs(15 * 60);
+/// The overlay is sent paths once in this many ticks.
+const INSPECTION_TICKS: u32 = 15;
 
 impl Host {
-    pub(super) fn seat(&mut self, connection: Connection, stage: Stage) {
-        if let Err(refused) = self.seats.add(connection, stage) {
-            refused.end(Some(Goodbye::Full), &self.shared.chat);
-        }
-    }
-
-    /// Tells a connection to load this map. It has no avatar until it says that it is ready.
-    pub(super) fn welcome(&mut self, mut connection: Connection, now: Instant) {
-        let map = &self.shared.world.maps[self.index];
-        if self.map.player_count() >= map.def.max_players {
-            return connection.end(Some(Goodbye::Full), &self.shared.chat);
-        }
-        let (level_url, scene_url) = (map.level_url.clone(), map.scene_url.clone());
-        let load = Load { name: connection.name.clone(), map: map.id.clone(), level_url, scene_url };
-        match connection.link.send(encode(&ServerMessage::Load(load)).into()) {
-            Ok(()) => self.seat(connection, Stage::Loading { since: now }),
-            Err(broken) => connection.end(broken.into(), &self.shared.chat),
-        }
-    }
-
     pub(super) fn read(&mut self, index: usize, now: Instant) -> Result<(), Ending> {
-        while let Some(seat) = self.seats.get(index) {
-            let message = match seat.connection.listen(now)? {
-                Heard::Message(message) => message,
-                Heard::Nothing => break,
-                Heard::Paused => {
-                    self.seats.read_again(index);
-                    break;
-                }
-            };
-            match (message, seat.stage) {
-                (ClientMessage::Input(input), Stage::Playing(handle)) => {
+        while let Some(message) = self.seats.listen(index, now)?
+            && let Some(seat) = self.seats.get(index)
+        {
+            let (avatar, stay) = (seat.state.avatar, &mut seat.state);
+            match message {
+                // These were meant for the map as it was.
+                ClientMessage::Input(_) | ClientMessage::Act(_) | ClientMessage::Answer { .. } if stay.is_behind => {}
+                ClientMessage::Input(input) => {
                     self.metrics.inputs += 1;
-                    self.inputs.push((handle, input));
+                    self.inputs.push((avatar, input));
                 }
-                (ClientMessage::Chat(text), Stage::Playing(_)) => seat.connection.say(&text, &self.shared.chat, now),
-                (ClientMessage::Ready, Stage::Loading { .. }) => {
-                    let handle = self.map.join(seat.connection.name.clone()).map_err(|_| Goodbye::Full)?;
-                    seat.stage = Stage::Playing(handle);
-                    self.seats_by_avatar.resize(self.seats_by_avatar.len().max(handle.index() + 1), 0);
-                    self.seats_by_avatar[handle.index()] = index;
-                    seat.connection.enter_world(&self.shared.chat);
-                    tracing::debug!(name = ?seat.connection.name, "joined");
+                ClientMessage::Act(act) => self.room.map().receive_act(avatar, act),
+                ClientMessage::Answer { dialogue, choice } => self.room.answer(avatar, dialogue, choice),
+                ClientMessage::Custom { name, json } => {
+                    if seat.connection.may_send_custom(now) && !self.room.message(avatar, &name, &json) {
+                        seat.connection.notify("The server refused a message: it has no script, or none of that name.");
+                    }
                 }
-                (ClientMessage::Hello(hello), Stage::Greeting { .. }) => return self.greet(index, &hello, now),
-                _ => return Err(Some(Goodbye::Malformed)),
+                ClientMessage::Chat(text) => self.hear(index, &text, now)?,
+                ClientMessage::Party(request) if seat.connection.may_chat("That", now) => {
+                    self.ask_party(index, request, now)?
+                }
+                ClientMessage::Party(_) => {}
+                ClientMessage::Inspect(is_on) => {
+                    stay.is_inspecting = is_on && self.shared.settings.is_dev;
+                    if stay.is_inspecting {
+                        self.room.map().show(avatar, &overlay::areas(self.map()));
+                    }
+                }
+                ClientMessage::Ready(ticket) if !seat.connection.has_loaded(ticket) => {}
+                ClientMessage::Ready(_) if stay.crossing.is_some() => self.depart(index, now),
+                ClientMessage::Ready(_) if stay.is_behind => stay.is_behind = false,
+                ClientMessage::Ready(_) | ClientMessage::Hello(_) => return Err(Some(Goodbye::Malformed)),
             }
         }
         Ok(())
@@ -68,60 +54,43 @@ impl Host {
     /// will hold whatever it missed.
     #[inline]
     pub(super) fn compose(&mut self, index: usize, now: Instant) -> Result<(), Ending> {
-        let Some(seat) = self.seats.get(index) else { return Ok(()) };
-        let Stage::Playing(handle) = seat.stage else { return Ok(()) };
-        if !seat.connection.is_writable(now)? || self.map.is_lagging(handle) {
+        let Some(seat) = self.seats.get(index).filter(|seat| !seat.state.is_behind) else { return Ok(()) };
+        let (mut map, avatar) = (self.room.map(), seat.state.avatar);
+        if !seat.connection.is_writable(now)? || map.is_lagging(avatar) {
             self.metrics.skipped_snapshots += 1;
             // Once a stay, or a poor link would fill the log.
-            if !std::mem::replace(&mut seat.was_ever_skipped, true) {
+            if !std::mem::replace(&mut seat.state.was_ever_skipped, true) {
                 tracing::info!(name = ?seat.connection.name, "skipping snapshots for a client that is not keeping up");
             }
             return Ok(());
         }
+        if seat.state.is_inspecting && map.tick().0 % INSPECTION_TICKS < self.governor.pace().ticks_per_snapshot.into()
+        {
+            let paths = overlay::paths(&map, avatar);
+            map.show(avatar, &paths);
+        }
         self.frame.clear();
-        self.metrics.entities_in_view += self.map.write_snapshot(handle, &mut self.frame) as u64;
+        seat.state.is_placed = true;
+        self.metrics.entities_in_view += map.write_snapshot(avatar, &mut self.frame) as u64;
         seat.connection.add_chat(&self.chat, &mut self.frame);
         self.metrics.sent_bytes += self.outbox.add(index, seat.connection.link.as_mut(), &self.frame)? as u64;
         self.metrics.snapshots += 1;
         Ok(())
     }
 
-    pub(super) fn deliver(&mut self) {
+    pub(super) fn deliver(&mut self, now: Instant) {
         let mut broken = Vec::new();
         self.outbox.send(|index, wire| {
             broken.extend(
                 self.seats.get(index).and_then(|seat| seat.connection.link.write(wire).err()).map(|why| (index, why)),
             );
         });
-        broken.into_iter().for_each(|(index, why)| self.end(index, why.into()));
+        broken.into_iter().for_each(|(index, why)| self.end(index, why.into(), now));
     }
 
     pub(super) fn check_pulse(&mut self, index: usize, now: Instant) -> Result<(), Ending> {
         let Some(seat) = self.seats.get(index) else { return Ok(()) };
-        match seat.stage {
-            Stage::Greeting { since } if now - since > GREETING_TIMEOUT => Err(Some(Goodbye::Silent)),
-            Stage::Loading { since } if now - since > LOADING_TIMEOUT => Err(Some(Goodbye::TooSlow)),
-            _ => seat.connection.check_pulse(now),
-        }
-    }
-
-    fn greet(&mut self, index: usize, hello: &Hello, now: Instant) -> Result<(), Ending> {
-        let is_our_page =
-            hello.script.as_ref().is_none_or(|script| self.shared.files.get(&format!("assets/{script}")).is_some());
-        if hello.version != VERSION || !is_our_page {
-            return Err(Some(Goodbye::OtherVersion));
-        }
-        let world = &self.shared.world;
-        let wanted = hello.map.as_ref().map_or(Some(world.start), |id| world.find_map(id));
-        let wanted = wanted.filter(|map| world.maps[*map].is_open).ok_or(Goodbye::NoSuchMap)?;
-
-        let Some(mut connection) = self.seats.remove(index).map(|seat| seat.connection) else { return Ok(()) };
-        connection.name = text::name(&hello.name);
-        if wanted == self.index {
-            self.welcome(connection, now);
-        } else {
-            self.shared.mailboxes[wanted].send(Mail::Traveller(connection)).ok();
-        }
-        Ok(())
+        seat.state.crossing.as_ref().map_or(Ok(()), |crossing| crossing.check_pulse(now))?;
+        seat.connection.check_pulse(now)
     }
 }

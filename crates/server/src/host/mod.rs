@@ -1,47 +1,88 @@
-//! One map on its thread, with the connections of its players.
+//! One instance of a map on its thread, with the connections of its players.
 
+mod commands;
 mod conversation;
 mod outbox;
+mod overlay;
+mod party;
 #[cfg(target_os = "linux")]
 mod ring;
-mod seats;
+mod script;
+mod travel;
 
+use std::collections::HashMap;
 use std::io;
+use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
-use holm_engine::{Handle, Map};
-use holm_protocol::{Goodbye, Input, Tick};
+use holm_engine::{Handle, Shown};
+use holm_protocol::{Goodbye, Input};
+use holm_script::{Answer, Document, Output, PartyFacts, Room};
+use holm_world::{Instances, WorldMap};
 
 use self::outbox::Outbox;
-use self::seats::{Seats, Stage};
 use crate::chat::ChatLog;
 use crate::connection::{Connection, Ending};
+use crate::crossing::Crossing;
+use crate::directory::{Booking, Instance, PersonId};
+use crate::edition::Edition;
 use crate::governor::Governor;
+use crate::lock;
 use crate::metrics::MapMetrics;
-use crate::{Shared, lock};
+use crate::seats::Seats;
+use crate::shared::Shared;
 
 /// A map that is further behind than this gives up catching up.
 const MOST_ARREARS: Duration = Duration::from_millis(250);
+/// Slow work is spread over this many ticks.
+const TICKS_PER_PULSE: usize = 64;
+/// The avatar of a seat that has none just now.
+const NOBODY: Handle = Handle::from_bits(u64::MAX);
 
 pub(crate) enum Mail {
-    /// It has yet to say hello.
-    Stranger(Connection),
-    /// It comes from another map.
-    Traveller(Connection),
+    Arrival(Box<(Connection, Crossing)>),
+    PartyChanged(PersonId),
+    /// For one person, or for everyone.
+    Cue(Option<PersonId>, Shown),
+    /// Another map has changed it.
+    Document(Document),
+    /// There is a new edition of the world.
+    Reload,
+    /// Nobody has a seat in it any more.
+    Vacated,
     Stop,
+}
+
+/// A connection's time in this map.
+pub(crate) struct Stay {
+    avatar: Handle,
+    _booking: Booking,
+    /// Where they are going, once their page has loaded it.
+    crossing: Option<Box<Crossing>>,
+    /// Their page does not have this map as it now is, so it is sent no snapshots.
+    is_behind: bool,
+    is_placed: bool,
+    is_inspecting: bool,
+    was_ever_skipped: bool,
+    /// As the script was last told it.
+    party: Box<PartyFacts>,
 }
 
 pub(crate) struct Host {
     shared: Arc<Shared>,
-    index: usize,
-    map: Map,
-    seats: Seats,
+    instance: Arc<Instance>,
+    edition: Arc<Edition>,
+    room: Room,
+    seats: Seats<Stay>,
     seats_by_avatar: Vec<usize>,
+    seats_by_person: HashMap<PersonId, usize>,
     governor: Governor,
     chat: ChatLog,
     metrics: MapMetrics,
+    last_restart: Option<Instant>,
+    postponed: Vec<Output>,
     /// The rest hold one tick's work.
     readable: Vec<usize>,
     due: Vec<Handle>,
@@ -51,17 +92,21 @@ pub(crate) struct Host {
 }
 
 impl Host {
-    pub(crate) fn new(shared: Arc<Shared>, index: usize, seed: u64) -> io::Result<Self> {
-        let def = Arc::clone(&shared.world.maps[index].def);
-        let governor = Governor::new(def.level.tick_rate, def.level.ticks_per_snapshot);
-        let (seats_by_avatar, chat, metrics, readable, due, inputs, frame, outbox) = Default::default();
+    pub(crate) fn new(shared: Arc<Shared>, instance: Arc<Instance>, now: Instant) -> io::Result<Self> {
+        let edition = shared.edition();
+        let (seats_by_avatar, seats_by_person, chat, metrics, readable, due, inputs, frame, outbox) =
+            Default::default();
         Ok(Self {
-            shared,
-            index,
-            map: Map::new(def, seed, Tick(0)),
+            room: script::open_room(&shared, &edition, &instance, now),
+            governor: Governor::of(&edition.map(&instance.map).def.level),
             seats: Seats::new()?,
+            last_restart: None,
+            postponed: Vec::new(),
+            shared,
+            instance,
+            edition,
             seats_by_avatar,
-            governor,
+            seats_by_person,
             chat,
             metrics,
             readable,
@@ -73,10 +118,9 @@ impl Host {
     }
 
     pub(crate) fn run(mut self, inbox: &Receiver<Mail>) -> io::Result<()> {
-        let _span = tracing::info_span!("map", id = ?self.shared.world.maps[self.index].id).entered();
+        let _span = tracing::info_span!("map", id = ?self.instance.map).entered();
         let mut due = Instant::now();
         loop {
-            self.publish_metrics();
             // An empty map sleeps until somebody comes.
             let awaited = self.seats.is_empty().then(|| inbox.recv().unwrap_or(Mail::Stop));
             std::thread::sleep(due.saturating_duration_since(Instant::now()));
@@ -84,20 +128,48 @@ impl Host {
             if awaited.is_some() || now.duration_since(due) > MOST_ARREARS {
                 due = now;
             }
-            for mail in awaited.into_iter().chain(inbox.try_iter()) {
-                match mail {
-                    Mail::Stranger(connection) => self.seat(connection, Stage::Greeting { since: now }),
-                    Mail::Traveller(connection) => self.welcome(connection, now),
-                    Mail::Stop => {
-                        (0..self.seats.span()).for_each(|index| self.end(index, Some(Goodbye::Stopping)));
-                        return Ok(());
-                    }
+            let ControlFlow::Continue(sending_began) = self.turn(awaited.into_iter().chain(inbox.try_iter()), now)?
+            else {
+                return Ok(());
+            };
+            if let Some(sending_began) = sending_began {
+                self.govern(now.elapsed().as_secs_f64(), sending_began.elapsed().as_secs_f64());
+                due += Duration::from_secs_f64(self.governor.period());
+            }
+            self.publish_metrics();
+        }
+    }
+
+    /// Reads the mail and, if anyone is here, makes a tick. It breaks when the instance has closed.
+    pub(crate) fn turn(
+        &mut self,
+        mail: impl Iterator<Item = Mail>,
+        now: Instant,
+    ) -> io::Result<ControlFlow<(), Option<Instant>>> {
+        for mail in mail {
+            match mail {
+                Mail::Arrival(arrival) => self.arrive(arrival.0, arrival.1, now),
+                Mail::PartyChanged(person) => self.with_person(person, now, Self::review_party),
+                Mail::Cue(None, cue) => _ = self.room.map().show_all(&cue, None),
+                Mail::Cue(Some(person), cue) => {
+                    self.avatar_of(person).into_iter().for_each(|it| self.room.map().show(it, &cue))
+                }
+                Mail::Document(document) => self.room.settle(&document, Answer::News),
+                Mail::Reload if Arc::ptr_eq(&self.edition, &self.shared.edition()) => {}
+                Mail::Reload => self.reload(now),
+                Mail::Vacated if self.is_lasting() || !lock(&self.shared.directory).close(&self.instance) => {}
+                Mail::Vacated => return Ok(ControlFlow::Break(())),
+                Mail::Stop => {
+                    (0..self.seats.span()).for_each(|index| self.end(index, Some(Goodbye::Stopping), now));
+                    return Ok(ControlFlow::Break(()));
                 }
             }
-            let sending_began = self.tick(now)?;
-            self.govern(now.elapsed().as_secs_f64(), sending_began.elapsed().as_secs_f64());
-            due += Duration::from_secs_f64(self.governor.period());
         }
+        if self.seats.is_empty() {
+            self.obey(now);
+            return Ok(ControlFlow::Continue(None));
+        }
+        self.tick(now).map(|sending_began| ControlFlow::Continue(Some(sending_began)))
     }
 
     /// One tick: read every socket that has something, simulate, write to those whose turn it is.
@@ -108,17 +180,22 @@ impl Host {
         for position in 0..self.readable.len() {
             self.attend(self.readable[position], now, Self::read);
         }
-        self.inputs.drain(..).for_each(|(handle, input)| self.map.receive(handle, &input));
-        self.map.step();
+        self.inputs.drain(..).for_each(|(handle, input)| self.room.map().receive(handle, &input));
+        self.room.step();
+        self.obey(now);
         let sending_began = Instant::now();
         self.shared.chat.refresh(&mut self.chat);
-        self.map.list_due(&mut self.due);
+        self.room.map().list_due(&mut self.due);
         for position in 0..self.due.len() {
             self.attend(self.seats_by_avatar[self.due[position].index()], now, Self::compose);
         }
-        self.deliver();
-        for index in (self.map.tick().0 as usize % 64..self.seats.span()).step_by(64) {
+        self.deliver(now);
+        let phase = self.room.map().tick().0 as usize % TICKS_PER_PULSE;
+        for index in (phase..self.seats.span()).step_by(TICKS_PER_PULSE) {
             self.attend(index, now, Self::check_pulse);
+        }
+        if phase == 0 {
+            self.room.set_date(self.shared.date_ms(now));
         }
         Ok(sending_began)
     }
@@ -132,28 +209,54 @@ impl Host {
         task: impl FnOnce(&mut Self, usize, Instant) -> Result<(), Ending>,
     ) {
         if let Err(ending) = task(self, index, now) {
-            self.end(index, ending);
+            self.end(index, ending, now);
         }
     }
 
-    fn end(&mut self, index: usize, ending: Ending) {
-        let Some(seat) = self.seats.remove(index) else { return };
-        let name = &seat.connection.name;
-        if let Stage::Playing(handle) = seat.stage {
-            self.map.remove(handle);
-            tracing::debug!(?name, "left");
+    fn with_person(
+        &mut self,
+        person: PersonId,
+        now: Instant,
+        task: impl FnOnce(&mut Self, usize, Instant) -> Result<(), Ending>,
+    ) {
+        if let Some(&index) = self.seats_by_person.get(&person) {
+            self.attend(index, now, task);
         }
-        if let Some(reason) = ending.filter(|reason| *reason != Goodbye::Stopping) {
-            tracing::info!(?name, ?reason, "closed a connection");
-        }
-        seat.connection.end(ending, &self.shared.chat);
+    }
+
+    fn end(&mut self, index: usize, ending: Ending, now: Instant) {
+        self.unseat(index, now).into_iter().for_each(|(connection, _)| connection.end(ending, &self.shared));
+    }
+
+    pub(crate) fn find(&mut self, name: &str) -> Option<(&Connection, &Instance)> {
+        let index =
+            (0..self.seats.span()).find(|it| self.seats.get(*it).is_some_and(|seat| seat.connection.name == name))?;
+        Some((&self.seats.get(index)?.connection, &self.instance))
+    }
+
+    fn map(&self) -> &WorldMap {
+        self.edition.map(&self.instance.map)
+    }
+
+    /// The one instance of a map keeps its script's state while it is empty.
+    fn is_lasting(&self) -> bool {
+        self.edition.world.find_map(&self.instance.map).is_some() && self.map().instances == Instances::One
+    }
+
+    fn avatar_of(&mut self, person: PersonId) -> Option<Handle> {
+        Some(self.seats.get(*self.seats_by_person.get(&person)?)?.state.avatar)
+    }
+
+    fn seat_of(&mut self, avatar: Handle) -> Option<usize> {
+        let index = *self.seats_by_avatar.get(avatar.index())?;
+        (self.seats.get(index)?.state.avatar == avatar).then_some(index)
     }
 
     fn govern(&mut self, busy_seconds: f64, sending_seconds: f64) {
         self.metrics.count_tick(busy_seconds);
         if self.governor.observe(busy_seconds, sending_seconds) {
-            let (pace, players) = (self.governor.pace(), self.map.player_count());
-            self.map.set_pace(pace);
+            let (pace, players) = (self.governor.pace(), self.room.map().player_count());
+            self.room.map().set_pace(pace);
             if self.governor.is_normal() {
                 tracing::info!(players, "no longer overloaded");
             } else {
@@ -168,11 +271,14 @@ impl Host {
     }
 
     fn publish_metrics(&mut self) {
-        self.metrics.players = self.map.player_count();
-        self.metrics.entities = self.map.entity_count();
-        self.metrics.awake_animals = if self.seats.is_empty() { 0 } else { self.map.awake_animals() };
-        self.metrics.snapshot_rate = self.snapshot_rate();
+        let snapshot_rate = self.snapshot_rate();
+        let map = self.room.map();
+        self.metrics.instances = 1;
+        self.metrics.players = map.player_count();
+        self.metrics.entities = map.entity_count();
+        self.metrics.awake_animals = if self.seats.is_empty() { 0 } else { map.awake_animals() };
+        self.metrics.snapshot_rate = snapshot_rate;
         self.metrics.time_scale = f64::from(self.governor.pace().time_percent) / 100.0;
-        lock(&self.shared.metrics[self.index]).clone_from(&self.metrics);
+        lock(&self.instance.metrics).clone_from(&self.metrics);
     }
 }

@@ -30,11 +30,13 @@ impl Outbox {
     pub(super) fn add(&mut self, seat: usize, link: &mut dyn Link, frame: &[u8]) -> Result<usize, Broken> {
         let start = self.wire.len();
         link.wrap(Bytes::copy_from_slice(frame), &mut self.wire)?;
+        #[cfg(target_os = "linux")]
+        let Some(descriptor) = link.descriptor() else { return Ok(frame.len()) };
         self.writes.push(Write {
             seat,
             bytes: start..self.wire.len(),
             #[cfg(target_os = "linux")]
-            descriptor: link.descriptor(),
+            descriptor,
         });
         Ok(self.wire.len() - start)
     }

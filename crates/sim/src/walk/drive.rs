@@ -8,8 +8,17 @@ use crate::{Body, Controls, Movement, Support};
 const JUMP_FORGIVENESS_MS: u8 = 100;
 /// Just enough to stay in touch with a wall from one step to the next.
 const LEAN_SPEED: f32 = 0.25;
+const STAGGERED_GRIP: f32 = 0.15;
 
 pub(super) fn drive(movement: &Movement, controls: &Controls, seconds: f32, body: &mut Body) {
+    let elapsed_ms = (seconds * 1000.0 + 0.5) as u16;
+    if body.is_held {
+        (body.jumps_seen, body.dashes_seen) = (controls.jumps, controls.dashes);
+    }
+    let controls = &if body.is_held { controls.released() } else { *controls };
+    if (body.dash_ms > 0 || body.dashes_seen != controls.dashes) && dash(movement, controls, elapsed_ms, body) {
+        return;
+    }
     let grounded = body.support != Support::Air;
     if body.running != controls.run && (grounded || movement.air_control > 0.0) {
         // Running scales all of the motion, momentum included, so the distance covered scales exactly.
@@ -17,7 +26,11 @@ pub(super) fn drive(movement: &Movement, controls: &Controls, seconds: f32, body
         body.velocity *= Vec3::new(scale, 1.0, scale);
         body.running = controls.run;
     }
-    let grip = if grounded { 1.0 } else { movement.air_control };
+    let mut grip = if grounded { 1.0 } else { movement.air_control };
+    if body.stagger_ms > 0 {
+        grip *= STAGGERED_GRIP;
+        body.stagger_ms = body.stagger_ms.saturating_sub(elapsed_ms);
+    }
     let stick = controls.stick();
     if grip > 0.0 && (stick != Vec2::ZERO || body.velocity.x != 0.0 || body.velocity.z != 0.0) {
         let pace = if body.running { movement.run } else { 1.0 };
@@ -28,6 +41,32 @@ pub(super) fn drive(movement: &Movement, controls: &Controls, seconds: f32, body
         body.velocity = (ahead * after.x + right * after.y).with_y(body.velocity.y);
     }
     jump(movement, controls, seconds, body);
+}
+
+/// Returns whether a dash has the body in this step.
+fn dash(movement: &Movement, controls: &Controls, elapsed_ms: u16, body: &mut Body) -> bool {
+    let is_pressed = std::mem::replace(&mut body.dashes_seen, controls.dashes) != controls.dashes;
+    let Some(dash) = movement.dash else {
+        body.dash_ms = 0;
+        return false;
+    };
+    let cooldown_ms = (dash.cooldown * 1000.0) as u16;
+    let was_dashing = body.dash_ms > cooldown_ms;
+    body.dash_ms = body.dash_ms.saturating_sub(elapsed_ms);
+    if is_pressed && body.dash_ms == 0 && body.stagger_ms == 0 {
+        let ((ahead, right), stick) = (controls.yaw.axes(), controls.stick());
+        body.velocity = (ahead * stick.x + right * stick.y).normalize_or(ahead) * dash.speed;
+        body.dash_ms = cooldown_ms.saturating_add((dash.seconds * 1000.0) as u16);
+    }
+    let is_dashing = body.dash_ms > cooldown_ms;
+    if is_dashing {
+        // It skims over a gap instead of arcing into it.
+        body.velocity.y = 0.0;
+    } else if was_dashing {
+        let top = movement.speed.largest() * if body.running { movement.run } else { 1.0 };
+        body.velocity = body.velocity.clamp_length_max(top);
+    }
+    is_dashing
 }
 
 /// Works on forward and rightward speed.
@@ -63,10 +102,16 @@ fn accelerate(movement: &Movement, stick: Vec2, before: Vec2, wall: Vec2, second
 fn jump(movement: &Movement, controls: &Controls, seconds: f32, body: &mut Body) {
     let elapsed_ms = (seconds * 1000.0) as u8;
     let countdown = |refill: bool, left: u8| if refill { JUMP_FORGIVENESS_MS } else { left.saturating_sub(elapsed_ms) };
-    body.jump_wish_ms = countdown(controls.jumps != body.jumps_seen, body.jump_wish_ms);
+    let is_pressed = controls.jumps != body.jumps_seen;
+    body.jump_wish_ms = countdown(is_pressed, body.jump_wish_ms);
     body.jump_grace_ms = countdown(body.support != Support::Air, body.jump_grace_ms);
     body.jumps_seen = controls.jumps;
-    if body.jump_wish_ms > 0 && body.jump_grace_ms > 0 && movement.jump > 0.0 {
+    if body.support != Support::Air {
+        body.air_jumps = 0;
+    }
+    let is_air_jump = is_pressed && body.jump_grace_ms == 0 && body.air_jumps < movement.air_jumps;
+    if (is_air_jump || (body.jump_wish_ms > 0 && body.jump_grace_ms > 0)) && movement.jump > 0.0 {
+        body.air_jumps += u8::from(is_air_jump);
         body.velocity.y = (2.0 * movement.gravity * movement.jump).sqrt();
         (body.support, body.jump_wish_ms, body.jump_grace_ms) = (Support::Air, 0, 0);
     }

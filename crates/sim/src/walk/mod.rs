@@ -5,6 +5,7 @@
 mod capsule;
 mod drive;
 mod ground;
+mod jostle;
 mod walker;
 
 use glam::{DVec3, Vec3, Vec3Swizzles};
@@ -12,6 +13,7 @@ use parry3d::bounding_volume::Aabb;
 
 use self::capsule::Capsule;
 use self::ground::Probe;
+pub use self::jostle::Neighbour;
 use self::walker::Walker;
 use crate::space::Nearby;
 use crate::{Anchor, Body, Controls, Movement, Space, Support, WORLD_LIMIT};
@@ -31,6 +33,7 @@ pub(crate) fn step(
     body: &mut Body,
 ) {
     drive::drive(movement, controls, seconds, body);
+    jostle::jostle(movement, &nearby.neighbours, seconds, body);
 
     let capsule = Capsule::of(movement);
     let travel = (body.velocity.length() + movement.gravity * seconds) * seconds;
@@ -61,7 +64,7 @@ pub(crate) fn step(
     (body.velocity, body.support, body.wall) = (walker.velocity, walker.support, walker.wall);
     body.anchor = walker.stood_on.and_then(|id| {
         let carrier = space.collider(id).filter(|collider| collider.carries)?;
-        Some(Anchor { carrier: id, offset: carrier.placement.to_local(body.position) })
+        Some(Anchor { carrier: id, offset: carrier.placement_at(nearby.seconds).to_local(body.position) })
     });
 }
 
@@ -81,5 +84,5 @@ fn reach(capsule: &Capsule, travel: f32, max_gradient: f32) -> Aabb {
 /// A box that appears around a body has no face for the capsule to touch, and would trap it.
 fn exit_from_boxes(space: &Space, nearby: &Nearby, capsule: &Capsule, feet: DVec3) -> Option<Vec3> {
     let middle = feet + DVec3::Y * f64::from(capsule.middle());
-    nearby.colliders.iter().find_map(|id| space.collider(*id)?.exit_from(middle, capsule.middle()))
+    nearby.colliders.iter().find_map(|id| space.collider(*id)?.exit_from(nearby.seconds, middle, capsule.middle()))
 }

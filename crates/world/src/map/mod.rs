@@ -1,51 +1,74 @@
 //! One `maps/*.toml`.
 
+mod areas;
+mod markers;
 mod places;
 mod props;
 mod scatter;
+mod scenery;
+mod spawns;
+mod weight;
 
 use std::sync::Arc;
 
-use glam::Vec2;
-use holm_engine::{MapDef, Region, SpawnDef};
-use holm_protocol::{Level, LevelData, MAX_ENTITIES, TerrainData, encode};
+use holm_engine::{MAX_SPAWNED, MapDef, Region};
+use holm_protocol::{Level, LevelData, MAX_ENTITIES, encode};
 use holm_sim::Angle;
-use rand::SeedableRng;
-use rand_pcg::Pcg32;
 
+pub(crate) use self::areas::Area;
 use self::places::Ground;
 use self::props::Props;
+use self::spawns::Spawn;
+pub(crate) use self::spawns::check_room;
+use self::weight::Weight;
 use crate::assets::Assets;
 use crate::reader::Table;
 use crate::scene::{self, Scene};
-use crate::{Common, WorldMap};
+use crate::scripts::Scripts;
+use crate::{Common, Instances, WorldMap};
 
 const MAX_PLAYERS: u32 = 10_000;
-const MAX_SPAWNED: u32 = 50_000;
-const _: () = assert!((MAX_PLAYERS + MAX_SPAWNED) as usize <= MAX_ENTITIES);
+const _: () = assert!(MAX_PLAYERS as usize + MAX_SPAWNED <= MAX_ENTITIES);
 /// How far below everything solid a fall ends, in metres.
 const FALL_METRES: f64 = 60.0;
+const INSTANCES: [(&str, Instances); 3] =
+    [("one", Instances::One), ("when_full", Instances::WhenFull), ("per_party", Instances::PerParty)];
 
-pub(crate) fn read(id: &str, is_start: bool, table: &Table, common: &Common, assets: &mut Assets) -> Option<WorldMap> {
+/// A map, with what is still needed to join it to the others.
+pub(crate) struct Draft {
+    pub(crate) map: WorldMap,
+    pub(crate) areas: Vec<Area>,
+    /// The scripts to run, in order.
+    pub(crate) entries: Vec<String>,
+}
+
+pub(crate) fn read(
+    id: &str,
+    table: &Table,
+    common: &Common,
+    assets: &mut Assets,
+    scripts: &mut Scripts,
+) -> Option<Draft> {
+    let mut weight = Weight::default();
     let terrain_table = table.table("terrain");
-    let (terrain, terrain_look) = terrain_table.as_ref().and_then(|terrain| read_terrain(terrain, assets)).unzip();
+    let (terrain, terrain_look) =
+        terrain_table.as_ref().and_then(|it| scenery::read_terrain(it, assets, &mut weight)).unzip();
     let ground = Ground::new(terrain.as_ref().and_then(|terrain| terrain.terrain().ok()));
-    let props = Props::read(table, &ground, assets);
+    let mut props = Props::read(table, &ground, assets);
+    let mut spawns = spawns::read(table, common, &ground);
+    let mut areas = areas::read(table, &ground, &common.maps);
 
-    let default_start = Region { radius: 2.0, yaw: Some(Angle(0)), ..Region::default() };
-    let start = table.table("start").map_or(default_start, |start| ground.region(&start, default_start));
-    let spawns = read_spawns(table, common, &ground);
-    let is_open = table.flag("open").unwrap_or(false) || is_start;
+    let own_script = table.get("script").and_then(|value| scripts.add_named(&value));
+    let entries: Vec<String> = common.script.iter().cloned().chain(own_script).collect();
+    let usual_start = Region { radius: 2.0, yaw: Some(Angle(0)), ..Region::default() };
+    let own_start = table.table("start").map(|start| (ground.region(&start, usual_start), start.pin()));
+    let is_open = table.flag("open").unwrap_or(false);
+    let instances =
+        table.get("instances").and_then(|it| it.keyword("way to have instances", &INSTANCES.map(|it| it.0)));
     let view_distance = table.number("view_distance", 10.0..=1000.0).unwrap_or(150.0);
     let bandwidth = table.whole("bandwidth", 1000..=1_000_000).unwrap_or(28_000);
     let max_players = table.whole("max_players", 1..=MAX_PLAYERS).unwrap_or(5000) as usize;
-    let sky = read_sky(table.table("sky"));
-    if terrain_table.is_none() && !props.has_any_entry {
-        return table.report(
-            "this map has nothing to stand on",
-            "add `terrain = { size = [200, 200] }`, a [[prop]] or a [[box]]",
-        );
-    }
+    let (sky, camera) = (scenery::read_sky(table.table("sky")), scenery::read_camera(table.get("camera"), &ground));
 
     let kinds = &common.kinds.list;
     let data = LevelData {
@@ -53,99 +76,93 @@ pub(crate) fn read(id: &str, is_start: bool, table: &Table, common: &Common, ass
         ticks_per_snapshot: common.ticks_per_snapshot,
         kinds: kinds.iter().map(|kind| kind.data.clone()).collect(),
         terrain,
-        meshes: props.meshes,
-        colliders: props.colliders,
+        meshes: std::mem::take(&mut props.meshes),
+        colliders: std::mem::take(&mut props.colliders),
+        platforms: std::mem::take(&mut props.platforms),
+        players_collide: table.flag("players_collide").unwrap_or(false),
     };
-    let level =
-        Level::new(&data).map_or_else(|error| table.report(error.to_string(), "this is a fault in Holm"), Some)?;
-    let player = &level.kinds[usize::from(common.kinds.player)].movement;
-    // After another problem, the missing ground may only be its consequence.
-    if table.is_sound() && start.find_footing(&level.space, player, &mut Pcg32::seed_from_u64(0)).is_none() {
-        let (cause, help) = (
-            "there is no ground where players start",
-            "put it over something solid, as in `start = { around = [5, 5] }`",
+    if terrain_table.is_none() && !props.has_any_entry {
+        return table.report(
+            "this map has nothing to stand on",
+            "add `terrain = { size = [200, 200] }`, a [[prop]] or a [[box]]",
         );
-        table.get("start").map_or_else(|| _ = table.report::<()>(cause, help), |start| start.report(cause, help));
     }
+    let level =
+        Level::new(&data).map_or_else(|error| table.report(error.to_string(), "is a platform's model empty?"), Some)?;
+    props.layouts.iter().for_each(|it| markers::read(table, it, &level.space, common, &mut spawns, &mut areas));
+    areas::check(table, &mut areas);
+
+    let marked = spawns.extract_if(.., |spawn| spawn.def.kind == common.kinds.player).map(|it| (it.def.region, it.pin));
+    let marked: Vec<_> = marked.collect();
+    let starts = own_start
+        .map_or_else(|| if marked.is_empty() { vec![(usual_start, table.pin())] } else { marked }, |it| vec![it]);
+    if spawns.iter().fold(0, |sum: usize, spawn| sum.saturating_add(spawn.def.count)) > MAX_SPAWNED {
+        return table.report("a map spawns at most 50,000 things", "lower the counts");
+    }
+    // Missing ground may only be the consequence of a model or a heightmap that could not be read.
+    if props.are_whole && terrain_table.is_some() == data.terrain.is_some() {
+        let body = |kind: u16| (&level.space, &level.kinds[usize::from(kind)].movement);
+        let of_players =
+            starts.iter().map(|(region, pin)| check_room("players start", region, body(common.kinds.player), pin));
+        let walkers = spawns.iter().filter(|spawn| !kinds[usize::from(spawn.def.kind)].def.floats);
+        let of_others = walkers.map(|Spawn { def, pin }| check_room("this spawns", &def.region, body(def.kind), pin));
+        of_players.chain(of_others).flatten().for_each(|problem| table.add(problem));
+    }
+
+    let start = ground.place(starts[0].0.centre, starts[0].0.height);
+    let mut counts = vec![0; kinds.len()];
+    spawns.iter().for_each(|spawn| counts[usize::from(spawn.def.kind)] += spawn.def.count);
+    counts[usize::from(common.kinds.player)] += 1;
+    props
+        .drawn
+        .iter()
+        .zip(&props.models)
+        .for_each(|(drawn, model)| weight.add_props(model.as_deref(), drawn, start, sky.fog));
+    for spawn in &spawns {
+        let share_in_view = (view_distance / spawn.def.region.reach()).powi(2).min(1.0) / 2.0;
+        weight.add_copies(
+            kinds[usize::from(spawn.def.kind)].model.as_deref(),
+            spawn.def.count as f64 * f64::from(share_in_view),
+        );
+    }
+    weight.add_copies(kinds[usize::from(common.kinds.player)].model.as_deref(), 1.0);
+    weight.judge(table);
+
+    let scene = Scene {
+        start: start.to_array(),
+        sky,
+        camera,
+        terrain: terrain_look,
+        expected: (0..kinds.len())
+            .filter(|it| counts[*it] > 0 || scripts.mentions(&entries, &kinds[*it].info.id))
+            .collect(),
+        props: props.drawn,
+        platforms: props.drawn_platforms,
+        portals: areas.iter().filter_map(scene::Portal::of).collect(),
+        cast: &common.cast,
+    };
     let def = MapDef {
         floor: level.space.lowest() - FALL_METRES,
         level: Arc::new(level),
         kinds: kinds.iter().map(|kind| kind.def.clone()).collect(),
         player_kind: common.kinds.player,
-        start,
-        spawns,
+        starts: starts.into_iter().map(|(region, _)| region).collect(),
+        spawns: spawns.into_iter().map(|spawn| spawn.def).collect(),
+        areas: areas.iter().map(|area| area.def.clone()).collect(),
+        actions: common.actions.clone(),
         view_distance,
         bandwidth,
         max_players,
     };
-    let scene = Scene {
-        start: ground.place(start.centre, start.height).to_array(),
-        sky,
-        terrain: terrain_look,
-        kinds: kinds.iter().map(|kind| &kind.look).collect(),
-        props: props.drawn,
-    };
-    Some(WorldMap {
+    let map = WorldMap {
         id: id.into(),
         is_open,
+        instances: INSTANCES[instances.unwrap_or(0)].1,
         def: Arc::new(def),
+        script: None,
+        area_positions: areas.iter().map(|area| area.position).collect(),
         level_url: assets.serve("level", "application/octet-stream", encode(&data)),
-        scene_url: assets.serve("json", "application/json", serde_json::json!(scene).to_string().into_bytes()),
-    })
-}
-
-fn read_terrain(table: &Table, assets: &mut Assets) -> Option<(TerrainData, scene::Terrain)> {
-    let heightmap = table.get("heightmap").map(|value| assets.heightmap(&value));
-    let size = table.require("size", "[1000, 1000]").and_then(|size| size.spread(1.0..=200_000.0, "[1000, 1000]"));
-    let height = if heightmap.is_some() { table.require("height", "[0, 60]") } else { table.get("height") };
-    let heights = height.and_then(|value| {
-        let [low, high] = value.numbers(-10_000.0..=10_000.0, "[0, 60]: the heights of black and of white")?;
-        if low <= high { Some([low, high]) } else { value.expected("[low, high], in that order") }
-    });
-    let texture = table.get("texture").and_then(|value| assets.texture(&value));
-    let tile = table.number("tile", 0.01..=200_000.0).unwrap_or(8.0);
-    let colour = table.colour("colour").unwrap_or_else(|| if texture.is_some() { "#ffffff" } else { "#86b04c" }.into());
-    let high_colour = table.colour("high_colour").unwrap_or_else(|| colour.clone());
-    let steep_colour =
-        table.colour("steep_colour").unwrap_or_else(|| if texture.is_some() { &colour } else { "#a09888" }.into());
-
-    let (columns, levels) = match heightmap {
-        Some(heightmap) => heightmap.map(|heightmap| (heightmap.columns, heightmap.levels))?,
-        None => (2, vec![0; 4]),
+        scene_url: assets.serve_json(&scene),
     };
-    let data = TerrainData::new(columns, Vec2::from(size?), heights.unwrap_or_default(), &levels);
-    Some((data, scene::Terrain { columns, size: size?, texture, tile, colour, high_colour, steep_colour }))
-}
-
-fn read_sky(table: Option<Table>) -> scene::Sky {
-    let colour =
-        |key, default: &str| table.as_ref().and_then(|table| table.colour(key)).unwrap_or_else(|| default.into());
-    let number = |key, range, default| table.as_ref().and_then(|table| table.number(key, range)).unwrap_or(default);
-    scene::Sky {
-        colour: colour("colour", "#4f9fe0"),
-        horizon_colour: colour("horizon_colour", "#d9e9ea"),
-        sun_colour: colour("sun_colour", "#fff0d4"),
-        sun_yaw: number("sun_yaw", -360.0..=360.0, 125.0).to_radians(),
-        sun_elevation: number("sun_elevation", 5.0..=90.0, 42.0).to_radians(),
-        fog: number("fog", 10.0..=20_000.0, 900.0),
-    }
-}
-
-fn read_spawns(map: &Table, common: &Common, ground: &Ground) -> Vec<SpawnDef> {
-    let (ids, mut room) = (common.kinds.ids(), MAX_SPAWNED);
-    let read = |table: Table| {
-        let count = table.whole("count", 0..=MAX_SPAWNED).unwrap_or(1);
-        let name = table.get("name").and_then(|name| name.text()).unwrap_or_default().to_owned();
-        let region = ground.region(&table, Region { radius: if count > 1 { 10.0 } else { 0.0 }, ..Region::default() });
-        let value = table.require("kind", "\"one of your kinds\"")?;
-        let kind = value.choice("kind", &ids)? as u16;
-        if kind == common.kinds.player {
-            value.report("players are not spawned", "say where they arrive with `start = { around = [0, 0] }`");
-        }
-        room = room
-            .checked_sub(count)
-            .or_else(|| table.report("a map spawns at most 50,000 things", "lower the counts"))?;
-        Some(SpawnDef { kind, count: count as usize, name, region })
-    };
-    map.tables("spawn").into_iter().filter_map(read).collect()
+    Some(Draft { map, areas, entries })
 }

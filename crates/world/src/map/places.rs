@@ -6,6 +6,7 @@ use holm_sim::{Angle, Terrain, TerrainPoint};
 
 use crate::reader::{Table, Value};
 
+const MOST_STOPS: usize = 256;
 const MAX_COORDINATE: f64 = 100_000.0;
 
 /// The terrain, or without one a level plane at height zero.
@@ -39,19 +40,10 @@ impl Ground {
         Some((self.place(spot, height), height.is_none()))
     }
 
-    /// Reads `around`, `radius`, `size` and `yaw`.
+    /// Reads `around`, `radius`, `size`, `turn` and `yaw`.
     pub(super) fn region(&self, table: &Table, default: Region) -> Region {
-        let around = table.get("around").and_then(|value| {
-            let (spot, height) = point(&value)?;
-            if let Some(half) = self.half_size().filter(|_| !self.contains(spot)) {
-                let help = format!(
-                    "the terrain is centred on [0, 0]: X runs from -{0} to {0}, and Z from -{1} to {1}",
-                    half.x, half.y
-                );
-                value.report("this is off the terrain", help);
-            }
-            Some((spot, height))
-        });
+        let around = table.get("around").and_then(|value| self.point_on_map(&value));
+        let angle = |key| table.number(key, -360.0..=360.0).map(|degrees| Angle::from_radians(degrees.to_radians()));
         let size = table.get("size").and_then(|size| size.spread(0.0..=200_000.0, "[60, 60]")).map(Vec2::from);
         let radius = table.number("radius", 0.0..=100_000.0);
         let is_given = size.is_some() || radius.is_some();
@@ -61,8 +53,31 @@ impl Ground {
             height,
             size: size.unwrap_or(if is_given { Vec2::ZERO } else { default.size }),
             radius: radius.unwrap_or(if is_given { 0.0 } else { default.radius }),
-            yaw: table.number("yaw", -360.0..=360.0).map(|yaw| Angle::from_radians(yaw.to_radians())).or(default.yaw),
+            turn: angle("turn").unwrap_or_default(),
+            yaw: angle("yaw").or(default.yaw),
         }
+    }
+
+    pub(super) fn place_on_map(&self, value: &Value) -> Option<DVec3> {
+        self.point_on_map(value).map(|(spot, height)| self.place(spot, height))
+    }
+
+    /// A list of at least `fewest` places.
+    pub(super) fn path(&self, value: &Value, fewest: usize) -> Option<Vec<DVec3>> {
+        let items =
+            value.items().filter(|items| (fewest..=MOST_STOPS).contains(&items.len()) && items[0].raw().is_array());
+        let items =
+            items.or_else(|| value.expected(&format!("{fewest} to {MOST_STOPS} places, as in [[0, 0], [10, 5]]")))?;
+        items.iter().map(|item| self.place_on_map(item)).collect()
+    }
+
+    fn point_on_map(&self, value: &Value) -> Option<(DVec2, Option<f64>)> {
+        let (spot, height) = point(value)?;
+        if let Some(DVec2 { x, y: z }) = self.half_size().filter(|_| !self.contains(spot)) {
+            let help = format!("the terrain is centred on [0, 0]: X runs from -{x} to {x}, and Z from -{z} to {z}");
+            value.report("this is off the terrain", help);
+        }
+        Some((spot, height))
     }
 }
 

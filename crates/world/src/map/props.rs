@@ -1,34 +1,52 @@
-//! A map's `[[prop]]`, `[[scatter]]` and `[[box]]` entries, as colliders and as things to draw.
+//! A map's `[[prop]]`, `[[scatter]]`, `[[box]]` and `[[platform]]` entries, as colliders and as things to draw.
 
 use std::collections::HashMap;
+use std::rc::Rc;
 
 use glam::{DVec2, DVec3, EulerRot, Quat, Vec3};
-use holm_protocol::{ColliderData, MeshData};
-use holm_sim::Placement;
+use holm_protocol::{ColliderData, MeshData, PlatformData};
+use holm_sim::{Placement, Route};
 
 use super::places::Ground;
 use super::scatter;
 use crate::assets::{Assets, Model};
-use crate::reader::Table;
+use crate::reader::{Pin, Table};
 use crate::scene::{self, PropLook};
 
 const MAX_PROPS: usize = 200_000;
+const MAX_PLATFORMS: usize = 256;
+const BOX_COLOUR: &str = "#b8ab94";
 
 #[derive(Default)]
 pub(super) struct Props {
     pub(super) meshes: Vec<MeshData>,
     pub(super) colliders: Vec<ColliderData>,
     pub(super) drawn: Vec<scene::Props>,
-    /// Whether the file asks for any, even one that could not be read.
+    /// Of each that is drawn.
+    pub(super) models: Vec<Option<Rc<Model>>>,
+    pub(super) platforms: Vec<PlatformData>,
+    pub(super) drawn_platforms: Vec<scene::Platform>,
+    pub(super) layouts: Vec<Layout>,
+    /// Whether the file asks for any, and whether all that it asks for could be read.
     pub(super) has_any_entry: bool,
-    meshes_by_url: HashMap<String, u32>,
+    pub(super) are_whole: bool,
+    meshes_by_url: HashMap<(String, bool), u32>,
+    drawn_by_look: HashMap<String, usize>,
     count: usize,
+}
+
+/// A prop whose model has markers.
+pub(super) struct Layout {
+    pub(super) model: Rc<Model>,
+    pub(super) placement: Placement,
+    pub(super) pin: Pin,
 }
 
 /// What the copies of one entry share.
 struct Template {
-    /// An index into `drawn`.
-    look: Option<usize>,
+    model: Option<Rc<Model>>,
+    look: PropLook,
+    is_visible: bool,
     /// `Some(None)` is a solid box.
     collider: Option<Option<u32>>,
     scale: f32,
@@ -37,82 +55,119 @@ struct Template {
 
 impl Props {
     pub(super) fn read(map: &Table, ground: &Ground, assets: &mut Assets) -> Self {
-        let mut props = Self::default();
+        let mut props = Self { are_whole: true, ..Self::default() };
         for table in map.tables("prop") {
-            let template = props.model_template(&table, assets);
-            let at = table.get("at").map_or(Some((ground.place(DVec2::ZERO, None), true)), |at| ground.position(&at));
-            let scale = table
-                .get("scale")
-                .and_then(|scale| scale.spread(0.001..=1000.0, "[1, 2, 1]"))
-                .map_or(Vec3::ONE, Vec3::from);
-            let rotation = rotation(&table);
-            if let (Some(template), Some((position, _))) = (template, at) {
-                props.place(&table, &template, position, rotation, scale);
-            }
+            let is_read = props.read_prop(&table, ground, assets).is_some();
+            props.note(is_read);
         }
         for (index, table) in (0..).zip(map.tables("scatter")) {
-            let (template, copies) = (props.model_template(&table, assets), scatter::read(&table, ground, index));
-            for (template, copy) in template.iter().cycle().zip(copies) {
-                props.place(&table, template, copy.position, Vec3::Y * copy.yaw, Vec3::splat(copy.scale));
+            let (template, copies) =
+                (props.model_template(&table, false, assets), scatter::read(&table, ground, index));
+            props.note(template.is_some());
+            let Some(template) = template else { continue };
+            let drawn = props.drawn_index(&template);
+            for copy in copies {
+                props.place(&table, (&template, drawn), copy.position, Vec3::Y * copy.yaw, Vec3::splat(copy.scale));
             }
         }
         for table in map.tables("box") {
-            let colour = table.colour("colour").unwrap_or_else(|| "#b8ab94".into());
-            let (look, is_solid) = props.look(&table, None, Some(colour));
-            let template = Template { look, collider: is_solid.then_some(None), scale: 1.0, lift: 0.0 };
-            let at = table.require("at", "[0, 0]").and_then(|at| ground.position(&at));
-            let size =
-                table.require("size", "[4, 2, 0.5]").and_then(|size| size.spread(0.001..=200_000.0, "[4, 2, 0.5]"));
-            let rotation = rotation(&table);
-            if let (Some((position, is_on_ground)), Some(size)) = (at, size.map(Vec3::from)) {
-                let lift = if is_on_ground { f64::from(size.y) / 2.0 } else { 0.0 };
-                props.place(&table, &template, position + DVec3::Y * lift, rotation, size);
-            }
+            let (template, rotation) = (props.box_template(&table), table.rotation());
+            let placed = box_place(&table, ground).map(|(position, size)| {
+                let drawn = props.drawn_index(&template);
+                props.place(&table, (&template, drawn), position, rotation, size);
+            });
+            props.note(placed.is_some());
+        }
+        for table in map.tables("platform") {
+            let is_read = props.read_platform(&table, ground, assets).is_some();
+            props.note(is_read);
         }
         props
     }
 
-    fn model_template(&mut self, table: &Table, assets: &mut Assets) -> Option<Template> {
+    fn note(&mut self, is_read: bool) {
+        (self.has_any_entry, self.are_whole) = (true, self.are_whole && is_read);
+    }
+
+    fn read_prop(&mut self, table: &Table, ground: &Ground, assets: &mut Assets) -> Option<()> {
+        let is_level = table.flag("markers").unwrap_or(true);
+        let (template, at) = (self.model_template(table, is_level, assets), model_place(table, ground));
+        let (rotation, template, (position, scale)) = (table.rotation(), template?, at?);
+        let drawn = self.drawn_index(&template);
+        let placement = self.place(table, (&template, drawn), position, rotation, scale);
+        let model = template.model.filter(|model| is_level && !model.facts.markers.is_empty());
+        let pin = table.get("model")?.pin();
+        self.layouts.extend(model.map(|model| Layout { model, placement, pin }));
+        Some(())
+    }
+
+    fn read_platform(&mut self, table: &Table, ground: &Ground, assets: &mut Assets) -> Option<()> {
+        let (template, at) = match table.get("model") {
+            Some(_) => (self.model_template(table, false, assets), model_place(table, ground)),
+            None => (Some(self.box_template(table)), box_place(table, ground)),
+        };
+        let path = table.get("path").map_or(Some(Vec::new()), |path| ground.path(&path, 1));
+        let route = Route {
+            stops: Vec::new(),
+            speed: table.number("speed", 0.01..=50.0).unwrap_or(2.0),
+            pause: table.number("pause", 0.0..=3600.0).unwrap_or(1.0),
+            spin: table.number("spin", -360.0..=360.0).unwrap_or(0.0).to_radians(),
+        };
+        let (rotation, template, (position, scale)) = (table.rotation(), template?, at?);
+        if template.collider.is_none() || !template.is_visible {
+            return table.report("a platform is always solid and visible", "remove `solid` and `visible`");
+        } else if self.platforms.len() == MAX_PLATFORMS {
+            return table.report("a map has at most 256 platforms", "remove some");
+        }
+        // Its stops are given as `at` is, so a box that stands on the ground stands on them too.
+        let first = table.get("at").and_then(|at| ground.position(&at)).map_or(position, |(written, _)| written);
+        let stops = std::iter::once(first).chain(path?).map(|stop| (stop - first).as_vec3()).collect();
+        let placement = template.placement(position, rotation, scale);
+        let collider = ColliderData { mesh: template.collider?, placement };
+        self.platforms.push(PlatformData { collider, route: Route { stops, ..route } });
+        self.drawn_platforms.push(scene::Platform { look: template.look, scale: placement.scale.to_array() });
+        Some(())
+    }
+
+    fn model_template(&mut self, table: &Table, is_level: bool, assets: &mut Assets) -> Option<Template> {
         let model = table.require("model", "\"models/tree.glb\"").and_then(|value| assets.model(&value));
-        let (look, is_solid) = self.look(table, model.as_deref(), None);
+        let mut template = Template::read(table);
         let height = table.number("height", 0.001..=10_000.0);
-        let lift = table.number("lift", -10_000.0..=10_000.0).unwrap_or(0.0);
+        template.lift = table.number("lift", -10_000.0..=10_000.0).unwrap_or(0.0);
         let model = model?;
-        let scale = match height.map(|height| (height, own_height(&model))) {
+        template.scale = match height.map(|height| (height, model.height())) {
             Some((height, own)) if own > 1e-9 => height / own,
-            Some(_) => {
-                return table.report("this model is flat, so `height` cannot scale it", "use `scale` instead");
-            }
+            Some(_) => return table.report("this model is flat, so `height` cannot scale it", "use `scale` instead"),
             None => 1.0,
         };
-        Some(Template { look, collider: is_solid.then(|| Some(self.mesh(&model))), scale, lift })
+        (template.look.url, template.look.hidden_nodes) = (Some(model.url.clone()), model.hidden_nodes(is_level));
+        let collider = template.collider.map(|_| Some(self.mesh(&model, is_level && !model.facts.markers.is_empty())));
+        Some(Template { model: Some(model), collider, ..template })
     }
 
-    /// Reads the keys that every entry has. Returns its place in `drawn`, if it is visible, and whether it is solid.
-    fn look(&mut self, table: &Table, model: Option<&Model>, colour: Option<String>) -> (Option<usize>, bool) {
-        self.has_any_entry = true;
-        let look = PropLook {
-            url: model.map(|model| model.url.clone()),
-            hidden_nodes: model.map(|model| scene::collider_nodes(&model.facts)).unwrap_or_default(),
-            colour,
-            draw_distance: table.number("draw_distance", 1.0..=20_000.0),
-            casts_shadow: table.flag("shadow").unwrap_or(true),
-        };
-        let index = table.flag("visible").unwrap_or(true).then(|| {
-            self.drawn.iter().position(|props| props.look == look).unwrap_or_else(|| {
-                self.drawn.push(scene::Props { look, placements: Vec::new() });
-                self.drawn.len() - 1
-            })
-        });
-        (index, table.flag("solid").unwrap_or(true))
+    fn box_template(&self, table: &Table) -> Template {
+        let mut template = Template::read(table);
+        template.look.colour = Some(table.colour("colour").unwrap_or_else(|| BOX_COLOUR.into()));
+        template
     }
 
-    /// A model's collider nodes, or without any, all of it.
-    fn mesh(&mut self, model: &Model) -> u32 {
-        *self.meshes_by_url.entry(model.url.clone()).or_insert_with(|| {
-            let has_colliders = model.facts.parts.iter().any(|part| part.is_collider);
+    /// Its place in `drawn`, if it is visible.
+    fn drawn_index(&mut self, template: &Template) -> Option<usize> {
+        let key = serde_json::to_string(&template.look).ok().filter(|_| template.is_visible)?;
+        Some(*self.drawn_by_look.entry(key).or_insert_with(|| {
+            self.drawn.push(scene::Props { look: template.look.clone(), placements: Vec::new() });
+            self.models.push(template.model.clone());
+            self.drawn.len() - 1
+        }))
+    }
+
+    /// A model's collider nodes, or without any, all of it but a level's markers.
+    fn mesh(&mut self, model: &Model, has_markers: bool) -> u32 {
+        *self.meshes_by_url.entry((model.url.clone(), has_markers)).or_insert_with(|| {
+            let parts = || model.facts.parts.iter().filter(|part| !(has_markers && part.is_marker));
+            let has_colliders = parts().any(|part| part.is_collider);
             let mut mesh = MeshData::default();
-            for part in model.facts.parts.iter().filter(|part| part.is_collider == has_colliders) {
+            for part in parts().filter(|part| part.is_collider == has_colliders) {
                 let first = mesh.vertices.len() as u32;
                 mesh.vertices.extend(&part.vertices);
                 mesh.triangles.extend(part.triangles.iter().map(|triangle| triangle.map(|index| first + index)));
@@ -122,39 +177,68 @@ impl Props {
         })
     }
 
-    fn place(&mut self, table: &Table, template: &Template, position: DVec3, rotation: Vec3, scale: Vec3) {
+    fn place(
+        &mut self,
+        table: &Table,
+        (template, drawn): (&Template, Option<usize>),
+        at: DVec3,
+        rotation: Vec3,
+        scale: Vec3,
+    ) -> Placement {
+        let placement @ Placement { position, scale, .. } = template.placement(at, rotation, scale);
         self.count += 1;
         if self.count == MAX_PROPS + 1 {
             table.report::<()>("a map holds at most 200,000 props", "lower the counts");
         }
         if self.count > MAX_PROPS {
-            return;
+            return placement;
         }
-        let (position, scale) = (position + DVec3::Y * f64::from(template.lift), scale * template.scale);
-        if let Some(mesh) = template.collider {
-            let rotation = Quat::from_euler(EulerRot::YXZ, rotation.y, rotation.x, rotation.z);
-            self.colliders.push(ColliderData { mesh, placement: Placement { position, rotation, scale } });
-        }
-        if let Some(look) = template.look {
+        self.colliders.extend(template.collider.map(|mesh| ColliderData { mesh, placement }));
+        if let Some(drawn) = drawn {
             // Digits that nobody could see would only slow the download.
             let rounded = |numbers: DVec3, per_unit: f64| ((numbers * per_unit).round() / per_unit).to_array();
             let scale_digits = libm::pow(10.0, 3.0 - libm::log10(scale.min_element().into()).floor().min(0.0));
             let numbers =
                 [rounded(position, 1e3), rounded(scale.as_dvec3(), scale_digits), rounded(rotation.as_dvec3(), 1e4)];
-            self.drawn[look].placements.extend(numbers.as_flattened());
+            self.drawn[drawn].placements.extend(numbers.as_flattened());
+        }
+        placement
+    }
+}
+
+impl Template {
+    /// The keys that every entry has.
+    fn read(table: &Table) -> Self {
+        let look = PropLook {
+            url: None,
+            hidden_nodes: Vec::new(),
+            colour: None,
+            draw_distance: table.number("draw_distance", 1.0..=20_000.0),
+            casts_shadow: table.flag("shadow").unwrap_or(true),
+        };
+        let (is_visible, is_solid) = (table.flag("visible").unwrap_or(true), table.flag("solid").unwrap_or(true));
+        Self { model: None, look, is_visible, collider: is_solid.then_some(None), scale: 1.0, lift: 0.0 }
+    }
+
+    fn placement(&self, position: DVec3, rotation: Vec3, scale: Vec3) -> Placement {
+        Placement {
+            position: position + DVec3::Y * f64::from(self.lift),
+            rotation: Quat::from_euler(EulerRot::YXZ, rotation.y, rotation.x, rotation.z),
+            scale: scale * self.scale,
         }
     }
 }
 
-/// About X, Y and Z, in radians.
-fn rotation(table: &Table) -> Vec3 {
-    Vec3::from(["pitch", "yaw", "roll"].map(|key| table.number(key, -360.0..=360.0).unwrap_or(0.0).to_radians()))
+/// A model's origin and scale.
+fn model_place(table: &Table, ground: &Ground) -> Option<(DVec3, Vec3)> {
+    let scale =
+        table.get("scale").and_then(|scale| scale.spread(0.001..=1000.0, "[1, 2, 1]")).map_or(Vec3::ONE, Vec3::from);
+    Some((table.get("at").map_or(Some(ground.place(DVec2::ZERO, None)), |at| Some(ground.position(&at)?.0))?, scale))
 }
 
-fn own_height(model: &Model) -> f32 {
-    let has_visible = model.facts.parts.iter().any(|part| !part.is_collider);
-    let heights =
-        model.facts.parts.iter().filter(|part| part.is_collider != has_visible).flat_map(|part| &part.vertices);
-    let (low, high) = heights.fold((f32::MAX, f32::MIN), |(low, high), vertex| (low.min(vertex.y), high.max(vertex.y)));
-    (high - low).max(0.0)
+/// A box's centre and size.
+fn box_place(table: &Table, ground: &Ground) -> Option<(DVec3, Vec3)> {
+    let at = table.require("at", "[0, 0]").and_then(|at| ground.position(&at));
+    let size = Vec3::from(table.require("size", "[4, 2, 0.5]")?.spread(0.001..=200_000.0, "[4, 2, 0.5]")?);
+    at.map(|(position, is_on_ground)| (position + DVec3::Y * f64::from(size.y) / 2.0 * f64::from(is_on_ground), size))
 }

@@ -1,0 +1,59 @@
+use glam::{DVec3, Vec3};
+
+use crate::Handle;
+
+/// Something that has happened in a map. By the time it is read, the entities that it names may be gone.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Event {
+    Entered {
+        entity: Handle,
+        area: usize,
+    },
+    Left {
+        entity: Handle,
+        area: usize,
+    },
+    /// A player has stepped into an area that is a portal.
+    Portal {
+        player: Handle,
+        area: usize,
+    },
+    Interacted {
+        player: Handle,
+        with: Handle,
+    },
+    Touched {
+        player: Handle,
+        with: Handle,
+    },
+    Acted {
+        player: Handle,
+        action: usize,
+        aim: Aim,
+    },
+    Hit {
+        victim: Handle,
+        by: Option<Handle>,
+        amount: f32,
+    },
+    Died {
+        victim: Handle,
+        by: Option<Handle>,
+    },
+    Respawned(Handle),
+    /// A dead thing that does not respawn has been cleared away.
+    Vanished(Handle),
+    /// A walk to a place has ended, there or as near as it could get.
+    Stopped {
+        entity: Handle,
+        has_arrived: bool,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Aim {
+    pub from: DVec3,
+    pub direction: Vec3,
+    /// The tick, with its fraction and before the present one, at which the player saw near things.
+    pub ticks_ago: f32,
+}

@@ -1,0 +1,169 @@
+//! Finds ways round obstacles.
+//!
+//! The mesh is baked a tile at a time, as searches reach it, so a map's size costs nothing and a reload is quick. Each
+//! tick allows a fixed amount of work, which keeps it both short and the same on every machine.
+
+mod funnel;
+mod tile;
+mod walk;
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::sync::Arc;
+
+use glam::{DVec3, IVec2, Vec3Swizzles};
+use holm_sim::{Movement, Space, Stepper};
+use rustc_hash::FxHashMap;
+
+use self::tile::{Beyond, Build, Polygon};
+pub use self::walk::{Stride, Walk};
+
+const TILES_PER_TICK: u32 = 1;
+const SEARCHES_PER_TICK: u32 = 32;
+/// With more than this, all are forgotten.
+const MOST_TILES: usize = 8192;
+/// A search looks no further than this. A longer way is found a stretch at a time.
+const HORIZON_METRES: f64 = 80.0;
+const MOST_VISITS: usize = 4096;
+
+/// The corners of a way, ending at the goal or as near as can be found.
+type Way = Vec<DVec3>;
+
+#[derive(Default)]
+pub struct Navigator {
+    tiles: FxHashMap<(Build, IVec2), Arc<[Polygon]>>,
+    baked: u32,
+    searches: u32,
+    stepper: Stepper,
+}
+
+/// A tile, and a polygon in it.
+type Node = (IVec2, u16);
+
+struct Visit {
+    node: Node,
+    /// Where the way enters the polygon, and its length so far.
+    point: DVec3,
+    length: f64,
+    /// The visit before, and the gate from it.
+    came: Option<(usize, [DVec3; 2])>,
+}
+
+impl Navigator {
+    pub fn begin_tick(&mut self) {
+        (self.baked, self.searches) = (0, 0);
+        if self.tiles.len() > MOST_TILES {
+            self.tiles.clear();
+        }
+    }
+
+    /// None if this tick's work ran out: ask again in a later one.
+    fn find(&mut self, space: &Space, movement: &Movement, from: DVec3, to: DVec3) -> Option<Way> {
+        self.searches = Some(self.searches + 1).filter(|searches| *searches <= SEARCHES_PER_TICK)?;
+        let build = Build::of(movement);
+        let Some((first, start)) = self.locate(space, build, from)? else { return Some(vec![to]) };
+        let is_far = from.xz().distance(to.xz()) > HORIZON_METRES;
+        let goal = if is_far { None } else { self.locate(space, build, to)? };
+        let aim = goal.map_or(to, |(_, point)| point);
+
+        let mut visits = vec![Visit { node: first, point: start, length: 0.0, came: None }];
+        let mut shortest = FxHashMap::from_iter([(first, 0.0)]);
+        let mut open = BinaryHeap::from([Reverse((0, 0))]);
+        let mut best = (f64::MAX, 0, start);
+        while let Some(Reverse((_, index))) = open.pop().filter(|_| visits.len() < MOST_VISITS) {
+            let Visit { node, point, length, .. } = visits[index];
+            let nearest = self.tile(space, build, node.0)?[usize::from(node.1)].nearest(aim);
+            if goal.is_some_and(|(last, _)| last == node) {
+                best = (0.0, index, aim);
+                break;
+            } else if nearest.distance(aim) < best.0 {
+                best = (nearest.distance(aim), index, nearest);
+            }
+            match point.xz().distance(from.xz()) > HORIZON_METRES {
+                true if is_far => break,
+                true => continue,
+                false => {}
+            }
+            for (next, gate) in self.neighbours(space, build, node)? {
+                let entry = crossing(gate, point, aim);
+                let length = length + point.distance(entry);
+                if shortest.get(&next).is_none_or(|known| length < known - 1e-6) {
+                    shortest.insert(next, length);
+                    open.push(Reverse(((length + entry.distance(aim)).to_bits(), visits.len())));
+                    visits.push(Visit { node: next, point: entry, length, came: Some((index, gate)) });
+                }
+            }
+        }
+        let back = std::iter::successors(visits[best.1].came, |(earlier, _)| visits[*earlier].came);
+        let mut gates: Vec<_> = back.map(|(_, gate)| gate).collect();
+        gates.reverse();
+        Some(funnel::pull_taut(start, gates, best.2))
+    }
+
+    fn tile(&mut self, space: &Space, build: Build, tile: IVec2) -> Option<Arc<[Polygon]>> {
+        if !self.tiles.contains_key(&(build, tile)) {
+            self.baked = Some(self.baked + 1).filter(|baked| *baked <= TILES_PER_TICK)?;
+            self.tiles.insert((build, tile), build.bake(space, &mut self.stepper, tile).into());
+        }
+        self.tiles.get(&(build, tile)).cloned()
+    }
+
+    /// The walkable point nearest to `point`, if there is any about.
+    fn locate(&mut self, space: &Space, build: Build, point: DVec3) -> Option<Option<(Node, DVec3)>> {
+        let (low, high) = (build.tile_at(point.xz() - 1.0), build.tile_at(point.xz() + 1.0));
+        let mut best: Option<(f64, (Node, DVec3))> = None;
+        for tile in (low.x..=high.x).flat_map(|x| (low.y..=high.y).map(move |z| IVec2::new(x, z))) {
+            for (index, polygon) in (0..).zip(self.tile(space, build, tile)?.iter()) {
+                let nearest = polygon.nearest(point);
+                // A polygon knows the heights of its corners only, so within their range any height fits.
+                let heights = || polygon.corners.iter().map(|(corner, _)| corner.y - point.y);
+                let off_level = heights().fold(f64::MAX, f64::min).max(-heights().fold(f64::MIN, f64::max)).max(0.0);
+                let cost = nearest.xz().distance(point.xz()) + off_level;
+                if best.is_none_or(|(least, _)| cost < least) {
+                    best = Some((
+                        cost,
+                        ((tile, index), nearest.with_y(if off_level < 0.5 { point.y } else { nearest.y })),
+                    ));
+                }
+            }
+        }
+        Some(best.map(|(_, found)| found))
+    }
+
+    fn neighbours(&mut self, space: &Space, build: Build, (tile, index): Node) -> Option<Vec<(Node, [DVec3; 2])>> {
+        let mut found = Vec::new();
+        for (edge, beyond) in self.tile(space, build, tile)?[usize::from(index)].edges() {
+            match beyond {
+                Beyond::Wall => {}
+                Beyond::Polygon(other) => found.push(((tile, other), edge)),
+                Beyond::Tile(side) => {
+                    for (other, polygon) in (0..).zip(self.tile(space, build, tile + side)?.iter()) {
+                        let facing = polygon.edges().filter(|(_, beyond)| *beyond == Beyond::Tile(-side));
+                        let gates = facing.filter_map(|(theirs, _)| overlap(edge, theirs, build.height_metres() * 0.8));
+                        found.extend(gates.map(|gate| ((tile + side, other), gate)));
+                    }
+                }
+            }
+        }
+        Some(found)
+    }
+}
+
+/// The part of an edge that another tile's edge shares, if they are on one floor.
+fn overlap([from, to]: [DVec3; 2], theirs: [DVec3; 2], most_rise: f64) -> Option<[DVec3; 2]> {
+    let along = (to - from).xz();
+    let [a, b] = theirs.map(|end| (end - from).xz().dot(along) / along.length_squared());
+    let (low, high) = (a.min(b).max(0.0), a.max(b).min(1.0));
+    let rise = |share: f64| (from.lerp(to, share).y - theirs[0].lerp(theirs[1], (share - a) / (b - a)).y).abs();
+    ((high - low) * along.length() > 0.05 && rise(low).min(rise(high)) < most_rise)
+        .then(|| [from.lerp(to, low), from.lerp(to, high)])
+}
+
+/// The point of a gate that makes the way from `from` to `aim` shortest.
+fn crossing([a, b]: [DVec3; 2], from: DVec3, aim: DVec3) -> DVec3 {
+    let gate = (b - a).xz();
+    let [(along_from, off_from), (along_aim, off_aim)] =
+        [from, aim].map(|point| ((point - a).xz().dot(gate), gate.perp_dot((point - a).xz()).abs()));
+    let along = along_from + (along_aim - along_from) * off_from / (off_from + off_aim).max(1e-12);
+    a.lerp(b, (along / gate.length_squared().max(1e-12)).clamp(0.0, 1.0))
+}

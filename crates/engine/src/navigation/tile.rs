@@ -1,0 +1,161 @@
+//! One square of navigation mesh, baked by Recast.
+
+use glam::{DVec2, DVec3, IVec2, Vec3, Vec3A, Vec3Swizzles};
+use holm_sim::{Movement, Space, Stepper};
+use rerecast::{Aabb3d, AreaType, BuildContoursFlags, HeightfieldBuilder, PolygonNavmesh, TriMesh};
+
+const TILE_CELLS: u16 = 72;
+const SMALLEST_CELL_METRES: f32 = 0.16;
+const CELL_HEIGHT_METRES: f32 = 0.1;
+/// The terrain is sampled this many times across a tile.
+const TERRAIN_STEPS: usize = 16;
+const MOST_CORNERS: u16 = 6;
+/// Recast marks an edge on a tile's rim with this bit, and its side in the lowest two.
+const RIM: u16 = 0x8000;
+const SIDES: [IVec2; 4] = [IVec2::NEG_X, IVec2::Y, IVec2::X, IVec2::NEG_Y];
+
+/// What a mesh depends on, of a body. Lengths are in cells.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Build {
+    cell_millimetres: u16,
+    radius: u16,
+    height: u16,
+    climb: u16,
+    gradient_percent: u16,
+}
+
+pub(super) struct Polygon {
+    /// Each with what lies beyond the edge from it to the next.
+    pub(super) corners: Vec<(DVec3, Beyond)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Beyond {
+    Wall,
+    Polygon(u16),
+    /// The tile at this offset.
+    Tile(IVec2),
+}
+
+impl Build {
+    pub(super) fn of(movement: &Movement) -> Self {
+        let cell = (movement.radius / 2.0).max(SMALLEST_CELL_METRES);
+        // Any less, and Recast would take a walkable slope for a series of ledges.
+        let climb = movement.step.max(2.0 * cell * movement.max_gradient);
+        Self {
+            cell_millimetres: (cell * 1000.0) as u16,
+            radius: (movement.radius / cell).ceil() as u16 + 1,
+            height: ((movement.height / CELL_HEIGHT_METRES).ceil() as u16).max(3),
+            climb: (climb / CELL_HEIGHT_METRES).round() as u16,
+            gradient_percent: (movement.max_gradient * 100.0) as u16,
+        }
+    }
+
+    pub(super) fn tile_at(self, spot: DVec2) -> IVec2 {
+        (spot / self.tile_metres()).floor().as_ivec2()
+    }
+
+    pub(super) fn height_metres(self) -> f64 {
+        (f32::from(self.height) * CELL_HEIGHT_METRES).into()
+    }
+
+    fn cell_metres(self) -> f32 {
+        f32::from(self.cell_millimetres) / 1000.0
+    }
+
+    fn tile_metres(self) -> f64 {
+        f64::from(self.cell_metres()) * f64::from(TILE_CELLS)
+    }
+
+    /// A tile that Recast cannot make sense of has nowhere to walk.
+    pub(super) fn bake(self, space: &Space, stepper: &mut Stepper, tile: IVec2) -> Vec<Polygon> {
+        let corner = tile.as_dvec2() * self.tile_metres();
+        let centre = (corner + self.tile_metres() / 2.0).extend(0.0).xzy();
+        let border = self.radius + 3;
+        let half = self.cell_metres() * f32::from(TILE_CELLS / 2 + border);
+        let Some(mesh) = self.recast(self.triangles(space, stepper, centre, half), half, border) else {
+            return Vec::new();
+        };
+        let scale = DVec3::new(self.cell_metres().into(), CELL_HEIGHT_METRES.into(), self.cell_metres().into());
+        let origin = DVec3::new(corner.x, mesh.aabb.min.y.into(), corner.y);
+        let polygon = |(indices, neighbours): (&[u16], &[u16])| {
+            let used = indices.iter().zip(neighbours).take_while(|(index, _)| **index != PolygonNavmesh::NO_INDEX);
+            let corners = used.map(|(index, neighbour)| {
+                let beyond = match *neighbour {
+                    PolygonNavmesh::NO_CONNECTION => Beyond::Wall,
+                    rim @ RIM.. => Beyond::Tile(SIDES[usize::from(rim & 3)]),
+                    polygon => Beyond::Polygon(polygon),
+                };
+                (origin + mesh.vertices[usize::from(*index)].as_dvec3() * scale, beyond)
+            });
+            Polygon { corners: corners.collect() }
+        };
+        let size = usize::from(MOST_CORNERS);
+        mesh.polygons.chunks(size).zip(mesh.polygon_neighbors.chunks(size)).map(polygon).collect()
+    }
+
+    fn triangles(self, space: &Space, stepper: &mut Stepper, centre: DVec3, half: f32) -> TriMesh {
+        let is_fixed = |id| space.collider(id).is_some_and(|collider| collider.route.is_none());
+        let near = stepper.triangles(space, centre, Vec3::new(half, 20_000.0, half));
+        let mut triangles: Vec<[Vec3; 3]> = near.filter(|(id, _)| is_fixed(*id)).map(|(_, corners)| corners).collect();
+        if let Some(terrain) = space.terrain() {
+            let point = |column: usize, row: usize| {
+                let offset =
+                    (DVec2::new(column as f64, row as f64) / TERRAIN_STEPS as f64 * 2.0 - 1.0) * f64::from(half);
+                let spot = (centre.xz() + offset).clamp(-space.half_size(), space.half_size());
+                (spot - centre.xz()).as_vec2().extend(terrain.at(spot).height).xzy()
+            };
+            for (column, row) in (0..TERRAIN_STEPS * TERRAIN_STEPS).map(|at| (at % TERRAIN_STEPS, at / TERRAIN_STEPS)) {
+                let [a, b, c, d] = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(x, z)| point(column + x, row + z));
+                triangles.extend([[a, c, b], [b, c, d]]);
+            }
+        }
+        let area = |[a, b, c]: &[Vec3; 3]| {
+            let normal = (*b - *a).cross(*c - *a);
+            let is_gentle = normal.xz().length() * 100.0 < normal.y.abs() * f32::from(self.gradient_percent);
+            if is_gentle { AreaType::DEFAULT_WALKABLE } else { AreaType::NOT_WALKABLE }
+        };
+        TriMesh {
+            vertices: triangles.as_flattened().iter().copied().map(Vec3A::from).collect(),
+            indices: (0..triangles.len() as u32)
+                .map(|index| [3 * index, 3 * index + 1, 3 * index + 2].into())
+                .collect(),
+            area_types: triangles.iter().map(area).collect(),
+        }
+    }
+
+    fn recast(self, triangles: TriMesh, half: f32, border: u16) -> Option<PolygonNavmesh> {
+        let bounds = triangles.compute_aabb()?;
+        let lowest = (bounds.min.y.max(bounds.max.y - 6000.0) - 1.0).floor();
+        let aabb = Aabb3d { min: Vec3::new(-half, lowest, -half), max: Vec3::new(half, bounds.max.y + 1.0, half) };
+        let builder = HeightfieldBuilder { aabb, cell_size: self.cell_metres(), cell_height: CELL_HEIGHT_METRES };
+        let mut field = builder.build().ok()?;
+        field.populate_from_trimesh(triangles, self.height, self.climb).ok()?;
+        let mut field = field.into_compact(self.height, self.climb).ok()?;
+        field.erode_walkable_area(self.radius);
+        field.build_distance_field();
+        field.build_regions(border, 8, 400).ok()?;
+        field.build_contours(1.0, 0, BuildContoursFlags::default()).into_polygon_mesh(MOST_CORNERS).ok()
+    }
+}
+
+impl Polygon {
+    pub(super) fn edges(&self) -> impl Iterator<Item = ([DVec3; 2], Beyond)> {
+        let next = self.corners.iter().cycle().skip(1);
+        self.corners.iter().zip(next).map(|((from, beyond), (to, _))| ([*from, *to], *beyond))
+    }
+
+    /// Its nearest point as seen from above.
+    pub(super) fn nearest(&self, point: DVec3) -> DVec3 {
+        let on_edges = self.edges().map(|(edge, _)| nearest_on(edge, point));
+        let on_rim = on_edges.min_by(|a, b| a.xz().distance(point.xz()).total_cmp(&b.xz().distance(point.xz())));
+        let on_rim = on_rim.unwrap_or(point);
+        let is_inside = self.edges().all(|([from, to], _)| (to - from).xz().perp_dot((point - from).xz()) <= 0.0);
+        if is_inside { point.with_y(on_rim.y) } else { on_rim }
+    }
+}
+
+fn nearest_on([from, to]: [DVec3; 2], point: DVec3) -> DVec3 {
+    let along = (to - from).xz();
+    from.lerp(to, ((point - from).xz().dot(along) / along.length_squared().max(1e-12)).clamp(0.0, 1.0))
+}

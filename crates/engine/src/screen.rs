@@ -1,0 +1,51 @@
+//! The cues that wait for one player's next snapshot.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use holm_protocol::{Cue, ServerMessage, encode};
+
+/// Past this, cues that happen once are dropped. The others replace each other, so they cannot pile up.
+const MOST_WAITING_BYTES: usize = 64 << 10;
+/// More waits for the next snapshot.
+const MOST_BYTES_PER_FRAME: usize = 16 << 10;
+
+/// A cue, encoded once for any number of players.
+#[derive(Clone)]
+pub struct Shown(Arc<(String, Vec<u8>)>);
+
+impl Shown {
+    pub fn new(slot: &str, json: String) -> Self {
+        Self(Arc::new((slot.into(), encode(&ServerMessage::Cue(Cue { slot: slot.into(), json })))))
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Screen {
+    waiting: VecDeque<Shown>,
+    bytes: usize,
+}
+
+impl Screen {
+    pub(crate) fn show(&mut self, cue: &Shown) {
+        let (slot, bytes) = &*cue.0;
+        if slot.is_empty() && self.bytes > MOST_WAITING_BYTES {
+            return;
+        }
+        let outdated = (!slot.is_empty()).then(|| self.waiting.iter_mut().find(|other| other.0.0 == *slot)).flatten();
+        self.bytes += bytes.len();
+        match outdated {
+            Some(outdated) => self.bytes -= std::mem::replace(outdated, cue.clone()).0.1.len(),
+            None => self.waiting.push_back(cue.clone()),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn write(&mut self, out: &mut Vec<u8>) {
+        let full = out.len() + MOST_BYTES_PER_FRAME;
+        while let Some(cue) = self.waiting.pop_front_if(|_| out.len() < full) {
+            out.extend_from_slice(&cue.0.1);
+            self.bytes -= cue.0.1.len();
+        }
+    }
+}

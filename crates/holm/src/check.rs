@@ -1,0 +1,84 @@
+//! `holm check` and `holm test`.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::{Context, Result, bail, ensure};
+use holm_rehearsal::{Outcome, Rehearsal};
+use holm_world::{Problems, Tests, World};
+
+use crate::worlds;
+
+#[derive(clap::Args)]
+pub(crate) struct CheckOptions {
+    /// The world's folder [default: this folder, or else the bundled world]
+    world: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct TestOptions {
+    /// The world's folder [default: this folder, or else the bundled world]
+    world: Option<PathBuf>,
+    /// Run only the tests whose name or file has this in it
+    #[arg(long, value_name = "TEXT")]
+    only: Option<String>,
+    /// For all that is random. The same seed plays the same way every time
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+}
+
+pub(crate) fn check(options: &CheckOptions) -> Result<()> {
+    let (folder, name) = worlds::here_or_bundled(options.world.as_deref())?;
+    let (maps, mut problems) =
+        World::load(&folder).map_or_else(|problems| (None, problems), |it| (Some(it.maps.len()), it.warnings));
+    let in_tests = Tests::load(&folder).err().into_iter().flat_map(|problems| problems.0);
+    // A file that both import would be listed twice.
+    let in_tests: Vec<_> =
+        in_tests.filter(|it| !problems.0.iter().any(|known| known.to_string() == it.to_string())).collect();
+    problems.0.extend(in_tests);
+    match maps {
+        Some(_) if problems.0.iter().any(|problem| !problem.is_warning) => bail!(problems),
+        Some(_) if !problems.0.is_empty() => println!("{}", Problems(problems.0)),
+        Some(maps) => println!("No problems in {name}, which has {maps} map{}.", plural(maps)),
+        None => bail!(problems),
+    }
+    Ok(())
+}
+
+pub(crate) fn test(options: &TestOptions) -> Result<()> {
+    let (folder, name) = worlds::here_or_bundled(options.world.as_deref())?;
+    let world = Arc::new(World::load(&folder).with_context(|| format!("cannot test {name}"))?);
+    let tests = Tests::load(&folder).with_context(|| format!("cannot test {name}"))?;
+    let (began, mut passed, mut failed, mut played) = (Instant::now(), 0, 0, 0.0);
+    for file in &tests.files {
+        let rehearse = || Rehearsal::new(&world, &tests, file, options.seed);
+        let names = rehearse().map(|rehearsal| rehearsal.names).unwrap_or_else(|problem| {
+            println!("FAIL  {file}\n\n{problem}");
+            failed += 1;
+            Vec::new()
+        });
+        let is_wanted =
+            |name: &str| options.only.as_ref().is_none_or(|text| name.contains(text) || file.contains(text));
+        for (index, name) in names.iter().enumerate().filter(|(_, name)| is_wanted(name)) {
+            let unready = |problem: Box<_>| Outcome { problem: Some(*problem), log: Vec::new(), seconds: 0.0 };
+            let Outcome { problem, log, seconds } = rehearse().map_or_else(unready, |rehearsal| rehearsal.run(index));
+            println!("{}  {file}: {name} ({seconds:.1} s of play)", if problem.is_some() { "FAIL" } else { "ok  " });
+            log.iter().for_each(|line| {
+                println!("      | {}", line.escape_debug().to_string().replace("\\\"", "\"").replace("\\'", "'"))
+            });
+            problem.iter().for_each(|problem| println!("\n{problem}"));
+            (passed, failed, played) =
+                (passed + usize::from(problem.is_none()), failed + usize::from(problem.is_some()), played + seconds);
+        }
+    }
+    ensure!(passed + failed > 0 || options.only.is_none(), "no test has that in its name");
+    ensure!(passed + failed > 0, "{name} has no tests: they go in files called something.test.ts");
+    println!("\n{passed} passed, {failed} failed: {played:.0} s of play in {:.1} s", began.elapsed().as_secs_f64());
+    ensure!(failed == 0, "{failed} test{} failed, with --seed {}", plural(failed), options.seed);
+    Ok(())
+}
+
+fn plural(count: usize) -> &'static str {
+    if count == 1 { "" } else { "s" }
+}

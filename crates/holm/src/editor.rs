@@ -1,0 +1,47 @@
+//! The files that let an editor complete a world's TOML and TypeScript.
+
+use std::fs;
+use std::io;
+use std::path::Path;
+
+use holm_world::World;
+
+pub(crate) const FOLDER: &str = ".holm";
+
+pub(crate) const TSCONFIG: &str = r#"{
+  "compilerOptions": {
+    "strict": true,
+    "noEmit": true,
+    "target": "ES2023",
+    "module": "Preserve",
+    "moduleDetection": "auto",
+    "allowImportingTsExtensions": true,
+    "lib": ["ES2023", "DOM"],
+    "types": []
+  },
+  "include": ["**/*.ts", ".holm/*.d.ts"]
+}
+"#;
+
+/// Writes only those that differ, so that editors and watchers are not disturbed for nothing.
+pub(crate) fn refresh(root: &Path, world: &World) -> io::Result<()> {
+    let files = [
+        ("holm.d.ts", holm_script::DECLARATIONS),
+        ("test.d.ts", holm_rehearsal::DECLARATIONS),
+        ("client.d.ts", include_str!("../../../web/types/client.d.ts")),
+        ("world.d.ts", &world.declarations),
+        ("world.schema.json", include_str!("../../world/schemas/world.schema.json")),
+        ("map.schema.json", include_str!("../../world/schemas/map.schema.json")),
+    ];
+    let folder = root.join(FOLDER);
+    fs::create_dir_all(&folder)?;
+    for (path, text) in files.map(|(name, text)| (folder.join(name), text)) {
+        // A world may come from a stranger, whose link here could point at any file.
+        if folder.is_symlink() || path.is_symlink() {
+            return Err(io::Error::other(format!("`{}` is a link", path.display())));
+        } else if fs::read(&path).ok().as_deref() != Some(text.as_bytes()) {
+            fs::write(path, text)?;
+        }
+    }
+    Ok(())
+}

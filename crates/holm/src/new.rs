@@ -1,0 +1,53 @@
+//! `holm new`.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::builder::PossibleValuesParser;
+use holm_world::{Folder, World};
+
+use crate::{editor, worlds};
+
+#[derive(clap::Args)]
+pub(crate) struct Options {
+    /// The folder to make. It must be new or empty
+    dir: PathBuf,
+    /// The world to copy
+    #[arg(long, value_name = "WORLD", default_value = worlds::NAMES[0], value_parser = PossibleValuesParser::new(worlds::NAMES))]
+    from: String,
+}
+
+pub(crate) fn run(Options { dir, from }: &Options) -> Result<()> {
+    refuse_to_overwrite(dir)?;
+    let mut files = worlds::built_in(from);
+    let world = World::load(&Folder::Memory(files.clone()))?;
+    files.insert("tsconfig.json".into(), editor::TSCONFIG.as_bytes());
+    for (path, bytes) in files.into_iter().map(|(path, bytes)| (dir.join(path), bytes)) {
+        let write = || {
+            path.parent().map_or(Ok(()), fs::create_dir_all)?;
+            File::create_new(&path)?.write_all(bytes)
+        };
+        write().with_context(|| format!("cannot write `{}`", path.display()))?;
+    }
+    editor::refresh(dir, &world).context("cannot write the editor's files")?;
+    let shown = dir.display().to_string();
+    let quoted = if shown.contains(' ') { format!("\"{shown}\"") } else { shown };
+    println!("Made a world in {quoted}. To play it, and see each change as you save it:\n\n  holm dev {quoted}\n");
+    Ok(())
+}
+
+/// A folder fresh from `git init` counts as empty.
+fn refuse_to_overwrite(dir: &Path) -> Result<()> {
+    ensure!(!dir.is_file(), "`{}` is a file: name a new folder", dir.display());
+    let mut names = fs::read_dir(dir).into_iter().flatten().flatten().map(|entry| entry.file_name());
+    match names.find(|name| ![".git", ".DS_Store"].iter().any(|harmless| name == harmless)) {
+        Some(name) => bail!(
+            "`{}` is not empty: it has `{}`. Nothing was changed; name a new folder",
+            dir.display(),
+            name.display()
+        ),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,54 @@
+//! The worlds inside the executable, and finding one on disk.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Result, bail};
+use holm_world::{Folder, closest};
+use include_dir::{Dir, include_dir};
+
+static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../worlds");
+/// The one that is served when none is named.
+pub(crate) const BUNDLED: &str = "isles";
+pub(crate) const NAMES: [&str; 4] = ["starter", BUNDLED, "snowball", "herding"];
+const COMMANDS: [&str; 7] = ["serve", "new", "dev", "check", "test", "bots", "bench"];
+
+/// Its files by their paths, with forward slashes.
+pub(crate) fn built_in(name: &str) -> BTreeMap<String, &'static [u8]> {
+    let (mut files, mut folders) = (BTreeMap::new(), Vec::from_iter(BUILT_IN.get_dir(name)));
+    while let Some(folder) = folders.pop() {
+        let path = |path: &Path| path.strip_prefix(name).unwrap_or(path).to_string_lossy().replace('\\', "/");
+        files.extend(folder.files().map(|file| (path(file.path()), file.contents())));
+        folders.extend(folder.dirs());
+    }
+    // Running `holm dev` in a checkout leaves these behind.
+    files.retain(|path, _| !path.starts_with(".holm/"));
+    files
+}
+
+/// A world may be named by its folder or by its `world.toml`.
+pub(crate) fn root(path: &Path) -> Result<&Path> {
+    if path.is_file() && path.file_name().is_some_and(|name| name.eq_ignore_ascii_case("world.toml")) {
+        return Ok(path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new(".")));
+    }
+    match closest(&path.to_string_lossy(), COMMANDS) {
+        _ if path.is_dir() => Ok(path),
+        Some(command) => bail!("there is no folder `{}`; did you mean `holm {command}`?", path.display()),
+        None => bail!(
+            "there is no folder `{}`; `holm new` makes a world, and `holm --help` lists the commands",
+            path.display()
+        ),
+    }
+}
+
+pub(crate) fn on_disk(path: &Path) -> Result<Folder> {
+    Ok(Folder::Disk(root(path)?.to_owned()))
+}
+
+/// With no path: the world in the current folder if there is one, or else the bundled one.
+pub(crate) fn here_or_bundled(path: Option<&Path>) -> Result<(Folder, String)> {
+    match path.or(Path::new("world.toml").is_file().then_some(Path::new("."))) {
+        Some(path) => Ok((on_disk(path)?, format!("`{}`", path.display()))),
+        None => Ok((Folder::Memory(built_in(BUNDLED)), "the bundled world (there is no world.toml here)".into())),
+    }
+}

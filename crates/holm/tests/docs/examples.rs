@@ -1,0 +1,79 @@
+use std::fs::{self, OpenOptions};
+use std::io::Write;
+use std::path::Path;
+use std::process::Command;
+
+use crate::{in_repository, read};
+
+fn succeeds(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    assert!(output.status.success(), "{command:?}:\n{text}");
+    text
+}
+
+fn holm(command: &str, folder: &Path) -> Command {
+    let mut holm = Command::new(env!("CARGO_BIN_EXE_holm"));
+    holm.arg(command).arg(folder);
+    holm
+}
+
+/// Checks it, plays its tests, and has TypeScript check it against the declarations. Returns what the tests printed.
+fn prove(folder: &Path) -> String {
+    assert!(succeeds(&mut holm("check", folder)).starts_with("No problems"));
+    let world = holm_world::World::load(&holm_world::Folder::Disk(folder.into())).unwrap();
+    fs::write(folder.join(".holm/world.d.ts"), world.declarations).unwrap();
+    // `cargo xtask test` installs it.
+    succeeds(
+        Command::new("node").arg(in_repository("web/node_modules/typescript/bin/tsc")).arg("--project").arg(folder),
+    );
+    succeeds(&mut holm("test", folder))
+}
+
+/// Does as a reader would: each block is added to the end of the file that its first line names.
+fn follow(page: &str, copies: &[(&str, &str)]) -> String {
+    let folder = tempfile::tempdir().unwrap();
+    succeeds(&mut holm("new", folder.path()));
+    copies.iter().for_each(|(from, to)| _ = fs::copy(folder.path().join(from), folder.path().join(to)).unwrap());
+    for block in read(page).split("```").skip(1).step_by(2).filter(|block| !block.starts_with("sh\n")) {
+        let code = block.split_once('\n').unwrap().1;
+        let path = folder.path().join(code.split_whitespace().nth(1).unwrap());
+        assert!(path.extension().is_some(), "this block names no file:\n{block}");
+        write!(OpenOptions::new().create(true).append(true).open(path).unwrap(), "\n{code}").unwrap();
+    }
+    prove(folder.path())
+}
+
+#[test]
+fn the_tutorial_works() {
+    let copies = [("terrain/hills.png", "terrain/island.png"), ("models/rabbit.glb", "models/mine.glb")];
+    assert!(follow("docs/tutorial.md", &copies).contains("ok    pets.test.ts"));
+}
+
+#[test]
+fn the_examples_of_worlds_work() {
+    assert!(follow("docs/worlds.md", &[]).contains("3 passed"));
+}
+
+#[test]
+fn the_examples_of_scripts_work() {
+    assert!(follow("docs/scripts.md", &[]).contains("6 passed"));
+}
+
+#[test]
+fn every_world_that_comes_with_holm_is_sound_typed_and_tested() {
+    for world in fs::read_dir(in_repository("worlds")).unwrap() {
+        let folder = tempfile::tempdir().unwrap();
+        succeeds(holm("new", folder.path()).arg("--from").arg(world.unwrap().file_name()));
+        assert!(prove(folder.path()).contains(" 0 failed"));
+    }
+}
+
+#[test]
+fn the_example_games_each_have_under_200_lines_of_script() {
+    for game in ["snowball", "herding"] {
+        let files = fs::read_dir(in_repository(&format!("worlds/{game}/scripts"))).unwrap();
+        let lines: usize = files.map(|file| fs::read_to_string(file.unwrap().path()).unwrap().lines().count()).sum();
+        assert!((50..200).contains(&lines), "{game} has {lines}");
+    }
+}

@@ -1,0 +1,48 @@
+//! How an entity looks, beyond what its kind says. Everyone who sees the entity is told.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Tick;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Appearance {
+    /// Shown over its head in place of its name.
+    pub label: Option<String>,
+    /// What a player nearby is offered, as in "Talk".
+    pub prompt: Option<String>,
+    pub health: Option<Health>,
+    pub tint: Option<[u8; 3]>,
+    pub performance: Option<Performance>,
+    pub worn: Vec<Worn>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Health {
+    pub left: f32,
+    pub most: f32,
+}
+
+/// A clip that plays over the gait.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Performance {
+    pub clip: u16,
+    pub began: Tick,
+    pub rate: f32,
+    pub is_upper_body: bool,
+    pub ending: ClipEnding,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ClipEnding {
+    Fade,
+    Hold,
+    Loop,
+}
+
+/// One of the world's items, on one of the model's nodes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Worn {
+    pub item: u16,
+    /// None for the figure as a whole.
+    pub node: Option<u16>,
+}

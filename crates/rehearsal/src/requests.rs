@@ -1,0 +1,190 @@
+//! What a test asks of the server and of its players.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use glam::{DVec2, DVec3};
+use holm_client::Event;
+use holm_engine::Navigator;
+use holm_protocol::{ChatLine, ClientMessage, Deed, EntityId, Hello, PartyRequest};
+use holm_script::Failure;
+use holm_server::{Settings, Simulation};
+use holm_world::World;
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::Puppet;
+
+/// Noon on 1 January 2030, UTC.
+const FIRST_DATE_MS: f64 = 1_893_499_200_000.0;
+const MOST_PLAYERS: usize = 1000;
+const MOST_LOG_LINES: usize = 1000;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum Request {
+    Catalogue,
+    Seconds,
+    Random,
+    Log(String),
+    SharedData(Option<String>),
+    Dossier(String),
+    Join { name: String, map: Option<String>, party: Option<String>, latency: f64 },
+    Puppet(usize, Errand),
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum Errand {
+    /// Another entity by the visit in which it was seen and its id, or else the player's own.
+    See(Option<(u32, u32)>),
+    List(Option<u16>),
+    Area(usize),
+    Portal(String),
+    Ground(DVec2),
+    Stride {
+        goal: DVec3,
+        run: bool,
+        within: f64,
+    },
+    Steer {
+        forward: f32,
+        right: f32,
+        run: bool,
+    },
+    LookAt(DVec3),
+    Jump,
+    Dash,
+    Press(u8),
+    Interact,
+    Answer(u32, Option<u8>),
+    Say(String),
+    Custom(String, String),
+    JoinParty(String),
+    Leave,
+}
+
+/// A server, and the players round it.
+pub(crate) struct Table {
+    pub(crate) server: Simulation,
+    pub(crate) log: Vec<String>,
+    /// None for one who has left.
+    puppets: Vec<Option<Puppet>>,
+    navigators: HashMap<String, Navigator>,
+    random: Pcg32,
+}
+
+impl Table {
+    pub(crate) fn new(world: Arc<World>, seed: u64) -> Result<Self, Failure> {
+        let settings = Settings { is_dev: false, seed, fixed_date_ms: Some(FIRST_DATE_MS) };
+        let (server, random) = (Simulation::new(world, settings).map_err(failure)?, Pcg32::seed_from_u64(seed));
+        Ok(Self { server, log: Vec::new(), puppets: Vec::new(), navigators: HashMap::new(), random })
+    }
+
+    /// Returns the JSON that `advance` in `runtime/runner.ts` takes.
+    pub(crate) fn tick(&mut self) -> Result<String, Failure> {
+        self.server.tick().map_err(failure)?;
+        self.server.take_log().into_iter().for_each(|line| self.note(line));
+        let (world, now, mut news) = (self.server.world(), self.server.seconds(), Vec::new());
+        for (index, puppet) in self.puppets.iter_mut().enumerate().filter_map(|(index, it)| Some((index, it.as_mut()?)))
+        {
+            let said = |text: String| json!({ "type": "cue", "slot": "", "cue": { "type": "say", "text": text } });
+            let told = puppet.pump(&world, now).map_err(failure)?.into_iter().filter_map(|event| match event {
+                Event::Load(_) => Some(json!({ "type": "load" })),
+                Event::Placed { is_arrival, .. } => {
+                    Some(json!({ "type": "placed", "map": puppet.map, "isArrival": is_arrival }))
+                }
+                Event::Cue(cue) => {
+                    Some(json!({ "type": "cue", "slot": cue.slot, "cue": cue.json.parse::<Value>().ok()? }))
+                }
+                Event::Goodbye(reason) => Some(json!({ "type": "goodbye", "reason": reason.to_string() })),
+                Event::Chat(ChatLine::Said { name, text }) => Some(said(format!("{name}: {text}"))),
+                Event::Chat(ChatLine::Notice { text }) => Some(said(text)),
+                Event::Chat(_) => None,
+            });
+            news.extend(told.map(|told| (index, told)));
+        }
+        Ok(json!(news).to_string())
+    }
+
+    pub(crate) fn answer(&mut self, request: Request) -> Result<Value, String> {
+        Ok(match request {
+            Request::Catalogue => json!(self.server.world().catalogue),
+            Request::Seconds => self.server.seconds().into(),
+            Request::Random => self.random.random::<f64>().into(),
+            Request::Log(line) => {
+                self.note(line);
+                Value::Null
+            }
+            Request::SharedData(map) => self.server.shared_data(map.as_deref()).into(),
+            Request::Dossier(name) => json!(self.server.dossiers(&name).first().map(|it| {
+                json!({ "account": it.account, "instance": it.instance, "data": it.data, "partyData": it.party_data })
+            })),
+            Request::Join { .. } if self.puppets.len() >= MOST_PLAYERS => {
+                return Err("a test can have 1,000 players at most".into());
+            }
+            Request::Join { name, map, party, latency } => {
+                let hello = Hello { name, map, party, ..Hello::default() };
+                self.puppets.push(Some(Puppet::new(self.server.connect(), hello, latency)));
+                (self.puppets.len() - 1).into()
+            }
+            Request::Puppet(index, Errand::See(_)) if matches!(self.puppets.get(index), Some(None)) => Value::Null,
+            Request::Puppet(index, errand) => self.run_errand(index, errand)?,
+        })
+    }
+
+    fn run_errand(&mut self, index: usize, errand: Errand) -> Result<Value, String> {
+        let puppet = self.puppets.get_mut(index).and_then(Option::as_mut).ok_or("this player has left")?;
+        let world = self.server.world();
+        let map = &world.maps[world.find_map(&puppet.map).unwrap_or(world.start)];
+        let own = puppet.client.play().map(|play| play.body().position).unwrap_or_default();
+        match errand {
+            Errand::See(Some((visit, _))) if visit != puppet.visits => {}
+            Errand::See(other) => return Ok(puppet.sight(other.map(|(_, id)| EntityId(id))).into()),
+            Errand::List(kind) => return Ok(puppet.list(kind).into()),
+            Errand::Area(area) => return Ok(json!(map.area_positions.get(area))),
+            Errand::Portal(to) => {
+                let areas = map.def.areas.iter().zip(&map.area_positions);
+                let portals = areas.filter(|(area, _)| area.portal.as_ref().is_some_and(|portal| portal.map == to));
+                let nearest =
+                    portals.map(|(_, position)| position).min_by_key(|position| position.distance(own).to_bits());
+                return Ok(json!(nearest.ok_or(format!("there is no portal from {} to {to}", map.id))?));
+            }
+            Errand::Ground(spot) => {
+                let terrain = map.def.level.space.terrain();
+                return Ok(json!([spot.x, terrain.map_or(own.y, |terrain| terrain.at(spot).height.into()), spot.y]));
+            }
+            Errand::Stride { goal, run, within } => {
+                let state = puppet.stride(self.navigators.entry(map.id.clone()).or_default(), goal, run, within);
+                return Ok(state.map_or("going", |is_there| if is_there { "there" } else { "stuck" }).into());
+            }
+            Errand::Steer { forward, right, run } => {
+                puppet.stop_walking();
+                puppet.steer(forward, right, run);
+            }
+            Errand::LookAt(point) => puppet.look_at(point),
+            Errand::Jump => puppet.client.controls().jumps = puppet.client.controls().jumps.wrapping_add(1),
+            Errand::Dash => puppet.client.controls().dashes = puppet.client.controls().dashes.wrapping_add(1),
+            Errand::Press(action) => puppet.act(Deed::Action(action)),
+            Errand::Interact => {
+                puppet.act(Deed::Interact(puppet.offered().ok_or("nothing with a prompt is within reach")?))
+            }
+            Errand::Answer(dialogue, choice) => puppet.client.send(&ClientMessage::Answer { dialogue, choice }),
+            Errand::Say(text) => puppet.client.send(&ClientMessage::Chat(text)),
+            Errand::Custom(name, json) => puppet.client.send(&ClientMessage::Custom { name, json }),
+            Errand::JoinParty(code) => puppet.client.send(&ClientMessage::Party(PartyRequest::Join(code))),
+            Errand::Leave => self.puppets[index].take().into_iter().for_each(|puppet| puppet.wire.close()),
+        }
+        Ok(Value::Null)
+    }
+
+    fn note(&mut self, line: String) {
+        self.log.extend((self.log.len() < MOST_LOG_LINES).then_some(line));
+    }
+}
+
+fn failure(error: impl ToString) -> Failure {
+    Failure { message: error.to_string(), places: Vec::new(), has_run_away: false }
+}

@@ -1,0 +1,163 @@
+/** For `*.test.ts`, which `holm test` runs. Each test gets a fresh world, and fails if any map's script does. */
+declare module "holm/test" {
+  import type { Fields, Kind, Lookup, Messages, Vector } from "holm";
+
+  /** `[x, z]` on the ground, `[x, y, z]`, or something with a position, which is followed as it moves. */
+  export type Goal = readonly [number, number] | Vector | Seen | TestPlayer;
+
+  /** Adds a test. It fails after `seconds` (600) of the world's time. */
+  export function test(name: string, body: (world: TestWorld) => unknown, options?: { seconds?: number }): void;
+  /** Checks a value. */
+  export function expect(actual: unknown, message?: string): Expectation;
+
+  /** The running world. Its time passes only while the test awaits something. */
+  export interface TestWorld {
+    /** Seconds since the test began. */
+    readonly time: number;
+    /** That of `[data.world]`. */
+    readonly data: Lookup<"worldData", object>;
+    /** That of `[data.map]`, for a map. */
+    mapData(map: Lookup<"map", string>): Lookup<"mapData", object>;
+    /** Connects a player: to an open `map`, or by a `friend`'s party link. `latency` (0.05) is their round trip. */
+    join(
+      name: string,
+      options?: { map?: Lookup<"map", string>; friend?: TestPlayer; latency?: number },
+    ): Promise<TestPlayer>;
+    /** Lets time pass. */
+    wait(seconds: number): Promise<void>;
+    /** Lets time pass until a function gives something truthy, and resolves to that. It fails after `seconds` (60). */
+    until<T>(condition: () => T, options?: { seconds?: number }): Promise<NonNullable<T>>;
+  }
+
+  /** A real client without a screen. It knows what a page would, and can do only what a player could. */
+  export interface TestPlayer extends Seen<"player"> {
+    /** Their `account` in scripts. */
+    readonly account: string;
+    /** The map that they are in. */
+    readonly map: string;
+    /** Differs between two instances of a map. */
+    readonly instance: number;
+    /** That of `[data.player]`, as the server has it. */
+    readonly data: Lookup<"playerData", object>;
+    /** Its members' names, the leader's first, and its `[data.party]`. */
+    readonly party: { readonly members: string[]; readonly data: Lookup<"partyData", object> };
+    /** What they are being shown, and what they have been. */
+    readonly screen: TestScreen;
+    /** The others in view, nearest first. */
+    entities<K extends Kind = Kind>(kind?: K): Seen<K>[];
+    /** The middle of an area of their map. */
+    area(name: Lookup<"area", string>): Vector;
+    /** The middle of the nearest portal from their map to another. */
+    portal(to: Lookup<"map", string>): Vector;
+    /** Walks round obstacles until `within` (0.5, or 1.5 of an entity) metres of a goal, or until a portal or a script moves them. It fails if there is no way. */
+    walkTo(goal: Goal, options?: { run?: boolean; within?: number }): Promise<void>;
+    /** Holds the stick, each part from -1 to 1. With nothing, lets go. */
+    steer(controls?: { forward?: number; right?: number; run?: boolean }): void;
+    /** Turns, and aims at a point or at the middle of an entity as they see it. */
+    lookAt(goal: Goal): void;
+    /** Presses the jump key. */
+    jump(): void;
+    /** Presses the dash key. */
+    dash(): void;
+    /** Presses an action's key. Like those below, it resolves once any answer has had time to come back. */
+    press(action: Lookup<"action", string>): Promise<void>;
+    /** Uses what they are being offered. It fails if that is nothing. */
+    interact(): Promise<void>;
+    /** Answers the open dialogue, or with nothing closes it. */
+    choose(choice?: string): Promise<void>;
+    /** Types a line or a `/command` into the chat. */
+    say(text: string): Promise<void>;
+    /** Sends a message, as the client script would. */
+    send<N extends keyof Messages>(name: N, message: Messages[N]): Promise<void>;
+    /** Accepts an invitation to a friend's party. */
+    joinParty(friend: TestPlayer): Promise<void>;
+    /** Closes their page. */
+    leave(): Promise<void>;
+  }
+
+  /** An entity as one player sees it. It stays up to date, and keeps its last state once it is out of view. */
+  export interface Seen<K extends Kind = Kind> {
+    /** Unique in its map. */
+    readonly id: number;
+    /** Its kind's name. */
+    readonly kind: K;
+    /** Empty for most that are not players. */
+    readonly name: string;
+    /** Whether it is still in view. */
+    readonly exists: boolean;
+    /** Of its feet. */
+    readonly position: Vector;
+    /** In degrees. */
+    readonly yaw: number;
+    /** Those that this player may know. */
+    readonly fields: Fields<K>;
+    /** Undefined if its kind has none. */
+    readonly health: number | undefined;
+    /** What a script has set. */
+    readonly label: string | undefined;
+    /** Likewise. */
+    readonly prompt: string | undefined;
+    /** The last clip that a script played on it. */
+    readonly clip: string | undefined;
+    /** The items attached to it. */
+    readonly items: string[];
+  }
+
+  /** Lists are oldest first, and last across maps. */
+  export interface TestScreen {
+    /** Their texts. */
+    readonly toasts: string[];
+    /** Lines from scripts and from the server, and players' as `Ann: hello`. */
+    readonly chat: string[];
+    /** Their names. */
+    readonly sounds: string[];
+    /** Their names. */
+    readonly effects: string[];
+    /** Those sent to the client script. */
+    readonly messages: { name: string; message: unknown }[];
+    /** Its text. */
+    readonly objective: string | undefined;
+    /** Values by label. */
+    readonly counters: Record<string, number | string>;
+    /** Values by label. */
+    readonly bars: Record<string, number>;
+    /** Places by label. */
+    readonly markers: Record<string, Vector>;
+    /** Rows by title. */
+    readonly scoreboards: Record<string, (string | number)[][]>;
+    /** The open one. */
+    readonly dialogue: { speaker?: string; text: string; choices: string[] } | undefined;
+  }
+
+  /** As in Jest and Vitest. */
+  export interface Expectation {
+    /** Turns the next check round. */
+    readonly not: Expectation;
+    /** The very same value. */
+    toBe(expected: unknown): void;
+    /** The same all the way down. */
+    toEqual(expected: unknown): void;
+    /** Has at least these properties. */
+    toMatchObject(expected: object): void;
+    /** Not `false`, 0, `""`, `null` or `undefined`. */
+    toBeTruthy(): void;
+    /** Is `undefined`. */
+    toBeUndefined(): void;
+    /** > */
+    toBeGreaterThan(limit: number): void;
+    /** ≥ */
+    toBeGreaterThanOrEqual(limit: number): void;
+    /** < */
+    toBeLessThan(limit: number): void;
+    /** ≤ */
+    toBeLessThanOrEqual(limit: number): void;
+    /** The same to so many decimal `digits` (2). */
+    toBeCloseTo(expected: number, digits?: number): void;
+    /** A list has the item, or a text has the part. */
+    toContain(part: unknown): void;
+    /** A text matches. */
+    toMatch(pattern: RegExp | string): void;
+    /** Of a list or a text. */
+    toHaveLength(length: number): void;
+  }
+}

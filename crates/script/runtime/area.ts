@@ -1,0 +1,55 @@
+import type * as api from "holm";
+import { optional } from "./checks";
+import type { Point } from "./cues";
+import { Entity, entitiesOf, kindIndex } from "./entity";
+import { Listeners } from "./jobs";
+import { ask, catalogue, PLAYER_KIND } from "./native";
+import { areaIndices, Located, point } from "./places";
+
+/** By kind. */
+type ByKind = (Listeners<[Entity]> | undefined)[];
+
+class Area extends Located implements api.Area {
+  readonly name: string;
+  readonly entering: ByKind = [];
+  readonly leaving: ByKind = [];
+
+  constructor(private readonly index: number) {
+    super();
+    this.name = catalogue.areas[index].name;
+    areaIndices.set(this, index);
+  }
+
+  get position(): Point {
+    return [...catalogue.areas[this.index].position];
+  }
+
+  contains(place: api.Place): boolean {
+    const entity = place instanceof Entity ? place.live() : undefined;
+    return ask({ contains: { area: this.index, at: point(place), entity } });
+  }
+
+  entities<K extends api.Kind>(kind?: K): api.Of<K>[] {
+    return entitiesOf(ask({ inArea: { area: this.index, kind: optional(kind, kindIndex) } }));
+  }
+
+  onEnter(kind: unknown, handler?: unknown): api.Cancel {
+    return listen(this.entering, kind, handler);
+  }
+
+  onLeave(kind: unknown, handler?: unknown): api.Cancel {
+    return listen(this.leaving, kind, handler);
+  }
+
+  toJSON(): string {
+    return `area ${this.name}`;
+  }
+}
+
+export const areas = catalogue.areas.map((_, index) => new Area(index));
+
+function listen(byKind: ByKind, first: unknown, second: unknown): api.Cancel {
+  const [kind, handler] = typeof first === "string" ? [kindIndex(first), second] : [PLAYER_KIND, first];
+  byKind[kind] ??= new Listeners();
+  return byKind[kind].add(handler as (entity: Entity) => unknown);
+}

@@ -1,0 +1,51 @@
+/** What the server tells a page to show or play. The page and the test runner read these same types. */
+export type Cue =
+  | { type: "clear" }
+  | { type: "toast"; text: string; seconds: number }
+  | { type: "say"; text: string }
+  | { type: "objective"; text: string }
+  | { type: "counter"; label: string; value: number | string }
+  | { type: "bar"; label: string; value: number; max: number; colour?: string }
+  | { type: "marker"; label: string; at: Point; entity?: number; colour?: string }
+  | { type: "scoreboard"; title: string; rows: (string | number)[][] }
+  | { type: "dialogue"; id: number; speaker?: string; text: string; choices: string[] }
+  | { type: "sound"; name: string; at?: Point; volume: number; pitch: number }
+  | { type: "effect"; name: string; at: Point; to?: Point; colour?: string }
+  | { type: "camera"; camera: CameraSetting }
+  | { type: "message"; name: string; message: unknown }
+  // The rest come from the server itself.
+  | { type: "party"; code: string; you: number; most: number; members: PartyMember[] }
+  | { type: "invitation"; from: string; code: string }
+  | { type: "problems"; problems: string[] }
+  | { type: "failure"; text: string }
+  | { type: "areas"; areas: AreaOutline[] }
+  | { type: "paths"; paths: Point[][] };
+
+export type Point = readonly [number, number, number];
+
+export interface AreaOutline {
+  name: string;
+  at: Point;
+  size: [number, number];
+  radius: number;
+  /** In radians. */
+  turn: number;
+  /** Null if it has no top. */
+  height: number | null;
+}
+
+export interface PartyMember {
+  number: number;
+  name: string;
+  map: string;
+}
+
+/** Angles are in degrees. */
+export interface CameraSetting {
+  mode: "third_person" | "first_person" | "top_down" | "fixed";
+  distance?: number;
+  pitch?: number;
+  yaw?: number;
+  at?: Point;
+  lookAt?: Point;
+}

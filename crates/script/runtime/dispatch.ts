@@ -1,0 +1,120 @@
+/** What the server calls. Each event queues its handlers and runs the first. */
+import "./globals";
+import { areas } from "./area";
+import { changed } from "./document";
+import { entityOf, known } from "./entity";
+import { hasJobs, keepChanges, runNext } from "./jobs";
+import { listeners, MESSAGE_NAMES, type Ray, shoot } from "./map";
+import { catalogue, native } from "./native";
+import { Player } from "./player";
+import { fit } from "./shapes";
+import { sharedByKey } from "./shared";
+import { enqueueDueTimers } from "./timers";
+
+export { hasJobs, recover } from "./jobs";
+
+/** Entities come as handles, and -1 is nobody. */
+type Receiver = (subject: number, a: number, b: number, text: string) => void;
+
+function withPlayer(receive: (player: Player, a: number, b: number, text: string) => void): Receiver {
+  return (subject, a, b, text) => {
+    const player = known.get(subject);
+    if (player instanceof Player) receive(player, a, b, text);
+  };
+}
+
+function crossing(way: "entering" | "leaving"): Receiver {
+  return (subject, area) => {
+    const byKind = areas[area][way];
+    const entity = byKind.length > 0 ? entityOf(subject) : undefined;
+    if (entity) byKind[entity.kindIndex]?.emit([entity]);
+  };
+}
+
+/** By the names in `Signal` of `src/signal.rs`, and in their order. */
+const RECEIVERS: Receiver[] = Object.values({
+  next: () => {},
+  timers: enqueueDueTimers,
+  entered: crossing("entering"),
+  left: crossing("leaving"),
+  interacted: withPlayer((player, handle) => {
+    const entity = entityOf(handle);
+    entity?.interactions?.emit([player]);
+    if (entity) listeners.interact[entity.kindIndex].emit([player, entity as never]);
+  }),
+  touched: withPlayer((player, handle) => {
+    const entity = entityOf(handle);
+    if (entity) listeners.touch[entity.kindIndex].emit([player, entity as never]);
+  }),
+  acted: withPlayer((player, action) => {
+    const [x, y, z, dx, dy, dz, ticksAgo] = native.aim();
+    const ray: Ray = { from: [x, y, z], direction: [dx, dy, dz], ticksAgo };
+    listeners.action[action].emit([
+      player,
+      { from: ray.from, direction: ray.direction, hit: (it) => shoot(ray, it, player) },
+    ]);
+  }),
+  hit: (subject, attacker, amount) => {
+    const [victim, by] = [entityOf(subject), entityOf(attacker)];
+    victim?.hits?.emit([amount, by]);
+    if (victim) listeners.hit.emit([victim, amount, by]);
+  },
+  died: (subject, attacker) => {
+    const [victim, by] = [entityOf(subject), entityOf(attacker)];
+    victim?.deaths?.emit([by]);
+    if (victim) listeners.death.emit([victim, by]);
+  },
+  respawned: (subject) => {
+    const entity = entityOf(subject);
+    if (entity) listeners.respawn.emit([entity]);
+  },
+  gone: (subject) => known.get(subject)?.forget(),
+  stopped: (subject, hasArrived) => known.get(subject)?.endWalk(hasArrived > 0),
+  joined: (subject, _, __, json) => {
+    const { account, data, party } = JSON.parse(json);
+    const player = new Player(subject, account, data);
+    player.setParty(party);
+    listeners.join.emit([player]);
+  },
+  leaving: withPlayer((player) => listeners.leave.emit([player])),
+  party: withPlayer((player, _, __, json) => {
+    player.setParty(JSON.parse(json));
+    listeners.party.emit([player]);
+  }),
+  command: withPlayer((player, _, __, json) => {
+    const [name, text] = JSON.parse(json);
+    listeners.command.get(name)?.emit([player, text]);
+  }),
+  answered: withPlayer((player, dialogue, choice) => player.hearAnswer(dialogue, choice)),
+  message: withPlayer((player, index, _, json) => {
+    const name = MESSAGE_NAMES[index];
+    let message: unknown;
+    try {
+      message = fit(catalogue.messages[name], JSON.parse(json), name);
+    } catch (error) {
+      // Anyone can send anything, so this is the sender's problem and no failure of the script.
+      player.screen.say(`The server refused a message: ${(error as Error).message}`.slice(0, 300));
+      return;
+    }
+    listeners.message[index].emit([player, message]);
+  }),
+  document: (_, answer, __, json) => {
+    const stored = JSON.parse(json);
+    sharedByKey.get(stored.key)?.settle(stored, (["accepted", "refused", "news"] as const)[answer]);
+  },
+  flush: () => {
+    for (const document of changed) {
+      changed.delete(document);
+      document.flush();
+    }
+  },
+} satisfies Record<string, Receiver>);
+
+/** Returns whether more handlers are waiting. */
+export function dispatch(signal: number, subject: number, a: number, b: number, text: string): boolean {
+  keepChanges();
+  RECEIVERS[signal](subject, a, b, text);
+  keepChanges();
+  runNext();
+  return hasJobs();
+}

@@ -1,0 +1,354 @@
+import type * as api from "holm";
+import { choice, colour, flag, number, optional, options, refuse, text, unknown, vector } from "./checks";
+import type { Point } from "./cues";
+import { assertUnrestrained, enqueue, Listeners } from "./jobs";
+import { ask, catalogue, KIND_NAMES, type KindInfo, native, PLAYER_KIND } from "./native";
+import { Located, point, spot, vec } from "./places";
+
+const MOST_LABEL_CHARS = 100;
+const MOST_FIELD_CHARS = 1000;
+/** A handle is an id times this, plus a slot. */
+const SLOTS = 65_536;
+
+/** `Question::Facts` in `src/questions.rs`. */
+interface Facts {
+  name: string;
+  velocity: Point;
+  yaw: number;
+  label: string | null;
+  prompt: string | null;
+  tint: string | null;
+  isFrozen: boolean;
+  health: { left: number; most: number } | null;
+}
+
+type Value = number | string | boolean;
+
+/** Each entity that a script has met, so that it is the same object every time. */
+export const known = new Map<number, Entity>();
+
+/** Undefined if it is gone. */
+export function entityOf(handle: number): Entity | undefined {
+  const entity = known.get(handle);
+  if (entity || handle < 0) return entity;
+  const kind = native.kindOf(handle);
+  return kind < 0 ? undefined : new Entity(handle, kind);
+}
+
+export function entitiesOf<K extends api.Kind>(handles: number[]): api.Of<K>[] {
+  return handles.map(entityOf) as never;
+}
+
+export function kindIndex(kind: unknown): number {
+  return choice(kind, "kind", KIND_NAMES);
+}
+
+export function handleOf(entity: unknown, what: string): number {
+  return entity instanceof Entity ? entity.handle : refuse(what, "an entity", entity);
+}
+
+export class Entity extends Located implements api.Entity {
+  readonly id: number;
+  readonly kind: string;
+  readonly name: string;
+  isGone = false;
+  interactions: Listeners<[api.Player]> | undefined;
+  hits: Listeners<[number, Entity | undefined]> | undefined;
+  deaths: Listeners<[Entity | undefined]> | undefined;
+  #endWalk: ((hasArrived: boolean) => void) | undefined;
+  #fields: Record<string, Value> | undefined;
+
+  constructor(
+    readonly handle: number,
+    readonly kindIndex: number,
+  ) {
+    super();
+    this.id = Math.floor(handle / SLOTS);
+    this.kind = KIND_NAMES[kindIndex];
+    this.name = this.#facts().name;
+    known.set(handle, this);
+  }
+
+  get exists(): boolean {
+    return !this.isGone;
+  }
+
+  get position(): Point {
+    return native.position(this.live());
+  }
+
+  set position(_: Point) {
+    throw new TypeError("`position` is read-only: use `teleport` or `walkTo`");
+  }
+
+  get velocity(): Point {
+    return this.#facts().velocity;
+  }
+
+  get yaw(): number {
+    return this.#facts().yaw;
+  }
+
+  set yaw(yaw: number) {
+    this.#order({ face: number(yaw, "the yaw") % 360 });
+  }
+
+  get fields(): Record<string, Value> {
+    this.#fields ??= this.#makeFields();
+    return this.#fields;
+  }
+
+  get label(): string | undefined {
+    return this.#facts().label ?? undefined;
+  }
+
+  set label(label: string | undefined) {
+    this.#order({ label: optional(label, (it) => text(it, "a label", MOST_LABEL_CHARS)) ?? null });
+  }
+
+  get prompt(): string | undefined {
+    return this.#facts().prompt ?? undefined;
+  }
+
+  set prompt(prompt: string | undefined) {
+    this.#order({ prompt: optional(prompt, (it) => text(it, "a prompt", MOST_LABEL_CHARS)) ?? null });
+  }
+
+  get tint(): string | undefined {
+    return this.#facts().tint ?? undefined;
+  }
+
+  set tint(tint: string | undefined) {
+    this.#order({ tint: optional(tint, (it) => Number.parseInt(colour(it).slice(1), 16)) ?? null });
+  }
+
+  get isFrozen(): boolean {
+    return this.#facts().isFrozen;
+  }
+
+  set isFrozen(isFrozen: boolean) {
+    this.#order({ freeze: flag(isFrozen, "isFrozen") });
+  }
+
+  get health(): number {
+    return this.#health().left;
+  }
+
+  set health(left: number) {
+    this.#order({ health: { ...this.#health(), left: number(left, "health") } });
+  }
+
+  get maxHealth(): number {
+    return this.#health().most;
+  }
+
+  set maxHealth(most: number) {
+    this.#order({ health: { ...this.#health(), most: number(most, "maxHealth", 0.001, 1e9) } });
+  }
+
+  get isDead(): boolean {
+    return this.#facts().health?.left === 0;
+  }
+
+  isPlayer(): this is api.Player {
+    return this.kindIndex === PLAYER_KIND;
+  }
+
+  distanceTo(place: api.Place): number {
+    return vec.distance(this.position, point(place));
+  }
+
+  teleport(to: api.Place, given?: { yaw?: number }): void {
+    const yaw = optional(options(given, "yaw").yaw, (yaw) => number(yaw, "the yaw") % 360);
+    this.#order({ put: { place: spot(to), yaw } });
+  }
+
+  setHome(home: api.Place): void {
+    this.#order({ home: spot(home) });
+  }
+
+  remove(): void {
+    this.#steered("removed");
+    this.#order("remove");
+    this.forget();
+  }
+
+  damage(amount: number, by?: api.Entity): void {
+    this.#health();
+    this.#order({
+      damage: { amount: number(amount, "the damage", 0), by: optional(by, (by) => handleOf(by, "`by`")) },
+    });
+  }
+
+  respawn(at?: api.Place): void {
+    this.#order({ respawn: optional(at, spot) ?? null });
+  }
+
+  knock(velocity: api.Vector): void {
+    this.#order({ knock: vector(velocity, "the velocity").map((part) => number(part, "a knock", -100, 100)) });
+  }
+
+  setMovement(given?: api.Movement): void {
+    const keys = ["speed", "acceleration", "friction", "gravity", "jump", "airJumps", "airControl", "run"] as const;
+    const { dash, ...plain } = options(given, ...keys, "dash");
+    const parts = typeof dash === "object" ? options(dash, "speed", "seconds", "cooldown") : {};
+    for (const [key, value] of Object.entries({ ...plain, ...parts }))
+      optional(value, (it) => number(it, `\`${key}\``));
+    this.#order({ movement: { ...plain, hasDash: optional(dash, Boolean), dash: parts } });
+  }
+
+  play(name: string, given?: api.PlayOptions): void {
+    const { upperBody = false, ending = "fade", rate = 1 } = options(given, "upperBody", "ending", "rate");
+    this.#order({
+      play: {
+        clip: choice(name, `clip of ${this.kind}`, this.#info.clips),
+        isUpperBody: flag(upperBody, "upperBody"),
+        ending: ["Fade", "Hold", "Loop"][choice(ending, "ending", ["fade", "hold", "loop"])],
+        rate: number(rate, "the rate", 0.01, 20),
+      },
+    });
+  }
+
+  stopPlaying(): void {
+    this.#order("stopPlaying");
+  }
+
+  attach(name: string, bone?: string): void {
+    const item = choice(name, "item", catalogue.items);
+    const node = bone === undefined ? this.#info.mounts[item] : choice(bone, `bone of ${this.kind}`, this.#info.bones);
+    if (node === -1)
+      throw new Error(`a ${this.kind} has no bone for \`${name}\`: name one, as in attach("${name}", "Head")`);
+    this.#order({ attach: { item, node } });
+  }
+
+  detach(name: string): void {
+    this.#order({ detach: choice(name, "item", catalogue.items) });
+  }
+
+  walkTo(place: api.Place, given?: { run?: boolean }): Promise<boolean> {
+    this.#errand({ walkTo: { to: point(place), run: flag(options(given, "run").run ?? false, "`run`") } });
+    return new Promise((resolve) => {
+      this.#endWalk = resolve;
+    });
+  }
+
+  patrol(stops: api.Place[], given?: { pause?: number; run?: boolean }): void {
+    const { pause = 0, run = false } = options(given, "pause", "run");
+    if (!Array.isArray(stops) || stops.length < 2 || stops.length > 256) refuse("the stops", "2 to 256 places", stops);
+    this.#errand({ patrol: { stops: stops.map(point), pause: number(pause, "`pause`", 0), run: flag(run, "`run`") } });
+  }
+
+  follow(leader: api.Entity | string, given?: { distance?: number; within?: number }): void {
+    const { distance = 2, within = 50 } = options(given, "distance", "within");
+    const lengths = { distance: number(distance, "`distance`", 0, 500), within: number(within, "`within`", 0.1, 500) };
+    this.#errand({ follow: { target: target(leader), ...lengths } });
+  }
+
+  flee(threat: api.Entity | string, given?: { within?: number }): void {
+    this.#steered("steered");
+    const within = number(options(given, "within").within ?? 50, "`within`", 0.1, 500);
+    this.#order({ flee: { from: target(threat), within } });
+  }
+
+  wander(given?: { every?: number; rest?: number; range?: number }): void {
+    const { every = 3, rest = 0, range = 30 } = options(given, "every", "rest", "range");
+    const checked = { every: number(every, "`every`", 0.1, 3600), rest: number(rest, "`rest`", 0, 1) };
+    this.#errand({ wander: { ...checked, range: number(range, "`range`", 0, 100_000) } });
+  }
+
+  stop(): void {
+    this.#errand("stop");
+  }
+
+  onInteract(handler: (player: api.Player) => unknown): api.Cancel {
+    this.live();
+    this.interactions ??= new Listeners();
+    return this.interactions.add(handler);
+  }
+
+  onHit(handler: (amount: number, by: api.Entity | undefined) => unknown): api.Cancel {
+    this.#health();
+    this.hits ??= new Listeners();
+    return this.hits.add(handler);
+  }
+
+  onDeath(handler: (by: api.Entity | undefined) => unknown): api.Cancel {
+    this.#health();
+    this.deaths ??= new Listeners();
+    return this.deaths.add(handler);
+  }
+
+  toString(): string {
+    return this.name ? `${this.kind} ${JSON.stringify(this.name)}` : `${this.kind} ${this.id}`;
+  }
+
+  toJSON(): string {
+    return this.toString();
+  }
+
+  /** Its handle, for a call that needs it to be there. */
+  live(): number {
+    if (!this.isGone) return this.handle;
+    throw new Error(`${this} ${this.isPlayer() ? "has left the map" : "has been removed"}: check \`.exists\` first`);
+  }
+
+  forget(): void {
+    this.isGone = true;
+    known.delete(this.handle);
+  }
+
+  endWalk(hasArrived: boolean): void {
+    const resolve = this.#endWalk;
+    this.#endWalk = undefined;
+    if (resolve) enqueue({ handler: () => this.isGone || resolve(hasArrived), isCancelled: false });
+  }
+
+  get #info(): KindInfo {
+    return catalogue.kinds[this.kindIndex];
+  }
+
+  #facts(): Facts {
+    return ask({ facts: this.live() });
+  }
+
+  #health(): { left: number; most: number } {
+    const { health } = this.#facts();
+    if (!health) throw new Error(`a ${this.kind} has no health: add \`health = 100\` to [kinds.${this.kind}]`);
+    return health;
+  }
+
+  #order(order: object | string): void {
+    assertUnrestrained();
+    native.order(this.live(), JSON.stringify(order));
+  }
+
+  #errand(order: object | string): void {
+    this.#steered("steered");
+    this.#order(order);
+    this.endWalk(false);
+  }
+
+  #steered(verb: string): void {
+    if (this.kindIndex === PLAYER_KIND) throw new Error(`a player cannot be ${verb} by a script`);
+  }
+
+  #makeFields(): Record<string, Value> {
+    const names = this.#info.fields;
+    const get = (_: object, key: string): Value | undefined =>
+      names.includes(key) ? native.field(this.live(), names.indexOf(key)) : undefined;
+    const set = (tree: object, key: string, value: unknown): boolean => {
+      const [type, what] = [typeof get(tree, key), `fields.${key}`];
+      if (type === "undefined") throw unknown(`field of ${this.kind}`, key, names);
+      assertUnrestrained();
+      const checked =
+        type === "string" ? text(value, what, MOST_FIELD_CHARS) : (type === "number" ? number : flag)(value, what);
+      native.setField(this.handle, names.indexOf(key), checked);
+      return true;
+    };
+    return new Proxy<Record<string, Value>>(Object.fromEntries(names.map((name) => [name, 0])), { get, set });
+  }
+}
+
+function target(who: unknown): object {
+  return who instanceof Entity ? { one: who.live() } : { kind: kindIndex(who) };
+}

@@ -1,0 +1,4 @@
+/** What `import … from "holm"` gives. `types/holm.d.ts` describes it. */
+export { map, world } from "./map";
+export { vec } from "./places";
+export { after, every, wait } from "./timers";

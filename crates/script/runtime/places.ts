@@ -1,0 +1,45 @@
+import type * as api from "holm";
+import { number, refuse, vector } from "./checks";
+import type { Point } from "./cues";
+import { ask, catalogue } from "./native";
+
+/** `Place` in `src/orders.rs`. */
+export type Spot = { area: number } | { at: readonly number[] };
+
+/** An entity or an area. */
+export abstract class Located {
+  abstract get position(): Point;
+}
+
+export const areaIndices = new WeakMap<object, number>();
+
+export function spot(place: unknown): Spot {
+  const area = areaIndices.get(place as object);
+  if (area !== undefined) return { area };
+  if (place instanceof Located) return { at: place.position };
+  const isPlace = Array.isArray(place) && [2, 3].includes(place.length) && place.every(Number.isFinite);
+  return isPlace ? { at: place } : refuse("a place", "[x, z], [x, y, z] (all finite), an entity or an area", place);
+}
+
+export function point(place: unknown): Point {
+  const found = spot(place);
+  if ("area" in found) return catalogue.areas[found.area].position;
+  return found.at.length === 3 ? (found.at as Point) : ask({ ground: found.at });
+}
+
+export const vec: api.Vectors = {
+  add: (a, b) => combine(a, b, 1),
+  sub: (a, b) => combine(a, b, -1),
+  scale: (a, factor) => combine([0, 0, 0], a, number(factor, "the factor")),
+  distance: (a, b) => Math.hypot(...combine(a, b, -1)),
+  direction: (from, to) => vec.scale(vec.sub(to, from), 1 / Math.max(vec.distance(from, to), 1e-9)),
+  ahead(yaw) {
+    const radians = (number(yaw, "the yaw") * Math.PI) / 180;
+    return [Math.sin(radians), 0, Math.cos(radians)];
+  },
+};
+
+function combine(first: Point, second: Point, factor: number): Point {
+  const [a, b] = [vector(first, "a vector"), vector(second, "a vector")];
+  return [a[0] + b[0] * factor, a[1] + b[1] * factor, a[2] + b[2] * factor];
+}

@@ -1,0 +1,199 @@
+import type * as api from "holm";
+import { choice, colour, number, optional, options, refuse, text } from "./checks";
+import type { CameraSetting, Cue } from "./cues";
+import { Entity } from "./entity";
+import { assertUnrestrained } from "./jobs";
+import { catalogue, native } from "./native";
+import { point } from "./places";
+import { fit } from "./shapes";
+
+const MOST_SLOTS = 200;
+const MOST_LABEL_CHARS = 100;
+const MOST_CUE_CHARS = 32_000;
+const CLEAR = JSON.stringify({ type: "clear" } satisfies Cue);
+const CAMERAS: CameraSetting["mode"][] = ["third_person", "first_person", "top_down", "fixed"];
+const EVERYONE = -1;
+
+/** By slot, the players' screens that show something of their own there. */
+const overriders = new Map<string, Set<Screen>>();
+
+/** One player's screen, or with no player the whole map's. */
+export class Screen implements api.Screen {
+  /** What it shows for the time being, by slot, so that the same thing is not sent twice. */
+  private readonly shown = new Map<string, string>();
+
+  constructor(private readonly player?: Entity) {}
+
+  toast(message: string, given?: { seconds?: number }): void {
+    const seconds = number(options(given, "seconds").seconds ?? 3, "`seconds`", 0.1, 600);
+    this.once({ type: "toast", text: text(message, "a toast"), seconds });
+  }
+
+  say(message: string): void {
+    this.once({ type: "say", text: text(message, "a line") });
+  }
+
+  objective(message: string | undefined): void {
+    this.keep(
+      "objective",
+      optional(message, (it): Cue => ({ type: "objective", text: text(it, "an objective") })),
+    );
+  }
+
+  counter(name: string, value: number | string | undefined): void {
+    const label = labelOf(name);
+    this.keep(
+      `counter ${label}`,
+      optional(value, (it): Cue => ({ type: "counter", label, value: cell(it) })),
+    );
+  }
+
+  bar(name: string, level: number | undefined, given?: { max?: number; colour?: string }): void {
+    const [label, { max = 1, colour: hue }] = [labelOf(name), options(given, "max", "colour")];
+    const look = { label, max: number(max, "`max`", 1e-9), colour: optional(hue, colour) };
+    this.keep(
+      `bar ${label}`,
+      optional(level, (it): Cue => ({ type: "bar", ...look, value: number(it, "a bar's value") })),
+    );
+  }
+
+  marker(name: string, place: api.Place | undefined, given?: { colour?: string }): void {
+    const label = labelOf(name);
+    const look = { label, colour: optional(options(given, "colour").colour, colour) };
+    const entity = place instanceof Entity ? place.id : undefined;
+    this.keep(
+      `marker ${label}`,
+      optional(place, (it): Cue => ({ type: "marker", ...look, at: point(it), entity })),
+    );
+  }
+
+  scoreboard(name: string, table: readonly (readonly (string | number)[])[] | undefined): void {
+    const title = labelOf(name);
+    const cue = optional(table, (rows): Cue => {
+      const fits =
+        Array.isArray(rows) && rows.length <= 50 && rows.every((row) => Array.isArray(row) && row.length <= 8);
+      if (!fits) refuse("a scoreboard's rows", "up to 50 lists of up to 8 values", rows);
+      return { type: "scoreboard", title, rows: rows.map((row) => row.map(cell)) };
+    });
+    this.keep(`scoreboard ${title}`, cue);
+  }
+
+  sound(sound: string, given?: { at?: api.Place; volume?: number; pitch?: number }): void {
+    const { at, volume = 1, pitch = 1 } = options(given, "at", "volume", "pitch");
+    const name = catalogue.sounds[choice(sound, "sound", catalogue.sounds)];
+    const levels = { volume: number(volume, "`volume`", 0, 4), pitch: number(pitch, "`pitch`", 0.1, 10) };
+    this.once({ type: "sound", name, at: optional(at, point), ...levels });
+  }
+
+  effect(effect: string, at: api.Place, given?: { to?: api.Place; colour?: string }): void {
+    const { to, colour: hue } = options(given, "to", "colour");
+    const name = catalogue.effects[choice(effect, "effect", catalogue.effects)];
+    this.once({ type: "effect", name, at: point(at), to: optional(to, point), colour: optional(hue, colour) });
+  }
+
+  camera(given: api.Camera | undefined): void {
+    this.keep(
+      "camera",
+      optional(given, (it): Cue => ({ type: "camera", camera: cameraOf(it) })),
+    );
+  }
+
+  send(message: string, value: unknown): void {
+    const names = Object.keys(catalogue.messages);
+    const name = names[choice(message, "message", names)];
+    this.once({ type: "message", name, message: fit(catalogue.messages[name], value, `message ${name}`) });
+  }
+
+  /** Shows a cue until another takes its slot. Without one, a player's screen goes back to the map's. */
+  keep(slot: string, cue: Cue | undefined): void {
+    const [handle, json] = [this.handle(), cue && encode(cue)];
+    if (this.shown.get(slot) === json) return;
+    if (json === undefined) this.shown.delete(slot);
+    else if (this.shown.size < MOST_SLOTS || this.shown.has(slot)) this.shown.set(slot, json);
+    else throw new RangeError(`a screen holds ${MOST_SLOTS} counters, bars, markers and scoreboards at most`);
+
+    native.show(handle, slot, json ?? mapScreen.shown.get(slot) ?? CLEAR);
+    if (this.player) this.override(slot, json !== undefined);
+    else for (const own of overriders.get(slot) ?? []) native.show(own.handle(), slot, own.shown.get(slot) ?? CLEAR);
+  }
+
+  /** Shows a newcomer what everyone else sees. */
+  open(): void {
+    for (const [slot, json] of mapScreen.shown) native.show(this.handle(), slot, json);
+  }
+
+  close(): void {
+    for (const slot of this.shown.keys()) this.override(slot, false);
+  }
+
+  private override(slot: string, isOwn: boolean): void {
+    const screens = overriders.get(slot) ?? new Set();
+    if (isOwn) overriders.set(slot, screens.add(this));
+    else if (screens.delete(this) && screens.size === 0) overriders.delete(slot);
+  }
+
+  private once(cue: Cue): void {
+    const handle = this.handle();
+    if (handle === EVERYONE && "at" in cue && cue.at) native.showNear(encode(cue), ...cue.at);
+    else native.show(handle, "", encode(cue));
+  }
+
+  private handle(): number {
+    assertUnrestrained();
+    return this.player?.live() ?? EVERYONE;
+  }
+}
+
+export const mapScreen = new Screen();
+
+const METHODS = [
+  "toast",
+  "say",
+  "objective",
+  "counter",
+  "bar",
+  "marker",
+  "scoreboard",
+  "sound",
+  "effect",
+  "camera",
+  "send",
+] as const;
+
+/** Gives a class the methods of its objects' screens. */
+export function lendScreen<Owner>(prototype: Owner, screenOf: (owner: Owner) => Screen): void {
+  for (const name of METHODS) {
+    const method = Screen.prototype[name] as (...args: unknown[]) => void;
+    function value(this: Owner, a: unknown, b: unknown, c: unknown): void {
+      method.call(screenOf(this), a, b, c);
+    }
+    Object.defineProperty(prototype, name, { value });
+  }
+}
+
+function encode(cue: Cue): string {
+  const json = JSON.stringify(cue);
+  if (json.length > MOST_CUE_CHARS) throw new RangeError(`this ${cue.type} is over ${MOST_CUE_CHARS} characters`);
+  return json;
+}
+
+function labelOf(label: unknown): string {
+  return text(label, "a label", MOST_LABEL_CHARS);
+}
+
+function cell(value: unknown): number | string {
+  return typeof value === "number" ? number(value, "a value") : text(value, "a value", MOST_LABEL_CHARS);
+}
+
+function cameraOf(given: api.Camera): CameraSetting {
+  const { mode, distance, pitch, yaw, at, lookAt } = options(given, "mode", "distance", "pitch", "yaw", "at", "lookAt");
+  const chosen = CAMERAS[choice(mode, "camera", CAMERAS)];
+  return {
+    mode: chosen,
+    distance: optional(distance, (it) => number(it, "`distance`", 1, 200)),
+    pitch: optional(pitch, (it) => number(it, "`pitch`", 10, 90)),
+    yaw: optional(yaw, (it) => number(it, "`yaw`", -360, 360)),
+    at: chosen === "fixed" ? point(at) : undefined,
+    lookAt: optional(lookAt, point),
+  };
+}

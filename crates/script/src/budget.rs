@@ -1,0 +1,152 @@
+//! What one handler may use. It is counted in steps and bytes, so it runs out at the same point on every machine.
+
+use std::cell::Cell;
+use std::ptr::null_mut;
+use std::rc::Rc;
+
+use rquickjs::allocator::{Allocator, RustAllocator};
+
+/// QuickJS asks whether to stop after this many calls and jumps.
+const STEPS_PER_POLL: u64 = 10_000;
+const MOST_LIVE_BYTES: usize = 128 << 20;
+/// Allocating costs a step for this many bytes, which catches a loop of long built-in calls between two polls.
+const BYTES_PER_STEP: usize = 128;
+/// Once the budget is spent, this much is still allowed, so that the error can say where it happened.
+const RESERVE_BYTES: usize = 2 << 20;
+const SMALL_BYTES: usize = 16 << 10;
+
+#[derive(Clone, Copy)]
+pub struct Limits {
+    pub steps: u64,
+    /// For long built-in calls that allocate nothing: a clock in seconds, and how many of them are too many.
+    pub watchdog: Option<(fn() -> f64, f64)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Excess {
+    Time,
+    Memory,
+}
+
+pub(crate) struct Budget {
+    limits: Cell<Limits>,
+    steps: Cell<u64>,
+    first_polled: Cell<Option<f64>>,
+    live_bytes: Cell<usize>,
+    most_live_bytes: Cell<usize>,
+    reserve_bytes: Cell<usize>,
+    pub(crate) excess: Cell<Option<Excess>>,
+}
+
+impl Budget {
+    pub(crate) fn new(limits: Limits) -> Rc<Self> {
+        let (steps, first_polled, live_bytes, reserve_bytes, excess) = Default::default();
+        let most_live_bytes = MOST_LIVE_BYTES.into();
+        Rc::new(Self { limits: limits.into(), steps, first_polled, live_bytes, most_live_bytes, reserve_bytes, excess })
+    }
+
+    pub(crate) fn renew(&self, limits: Limits) {
+        self.limits.set(limits);
+        self.steps.set(0);
+        self.first_polled.set(None);
+        self.excess.set(None);
+        self.reserve_bytes.set(RESERVE_BYTES);
+        self.most_live_bytes.set(MOST_LIVE_BYTES);
+    }
+
+    /// Lets the runtime clean up after a script that has filled the memory, until the next renewal.
+    pub(crate) fn make_room(&self) {
+        self.most_live_bytes.set(MOST_LIVE_BYTES + 4 * RESERVE_BYTES);
+    }
+
+    /// Returns whether there was that much left.
+    pub(crate) fn spend(&self, steps: u64) -> bool {
+        self.steps.set(self.steps.get().saturating_add(steps));
+        if self.steps.get() > self.limits.get().steps {
+            self.exceed(Excess::Time);
+        }
+        self.excess.get().is_none()
+    }
+
+    /// Returns whether the script must stop.
+    pub(crate) fn poll(&self) -> bool {
+        if let Some((clock, most_seconds)) = self.limits.get().watchdog {
+            let now = clock();
+            self.first_polled.set(self.first_polled.get().or(Some(now)));
+            if self.first_polled.get().is_some_and(|first| now - first > most_seconds) {
+                self.exceed(Excess::Time);
+            }
+        }
+        !self.spend(STEPS_PER_POLL)
+    }
+
+    /// Whether so much is kept that handlers can no longer work.
+    pub(crate) fn is_nearly_full(&self) -> bool {
+        self.live_bytes.get() > MOST_LIVE_BYTES / 10 * 9
+    }
+
+    fn exceed(&self, excess: Excess) {
+        self.excess.set(self.excess.get().or(Some(excess)));
+    }
+
+    /// Whether a block may grow from `before` to `size` bytes.
+    fn allows(&self, before: usize, size: usize) -> bool {
+        let (growth, was_spent) = (size.saturating_sub(before), self.excess.get().is_some());
+        if growth > 0 && self.live_bytes.get().saturating_add(growth) > self.most_live_bytes.get() {
+            self.exceed(Excess::Memory);
+        }
+        if self.spend((growth / BYTES_PER_STEP) as u64) || growth == 0 {
+            return true;
+        }
+        let left = self.reserve_bytes.get().checked_sub(growth).filter(|_| was_spent && size <= SMALL_BYTES);
+        left.map(|left| self.reserve_bytes.set(left)).is_some()
+    }
+}
+
+pub(crate) struct Metered(pub(crate) Rc<Budget>);
+
+#[expect(unsafe_code, reason = "QuickJS's own limit can neither count bytes as steps nor keep a reserve")]
+// SAFETY: every block comes from `RustAllocator` and goes back to it. This only counts, or refuses with null.
+unsafe impl Allocator for Metered {
+    fn alloc(&mut self, size: usize) -> *mut u8 {
+        // SAFETY: reallocating null allocates.
+        unsafe { self.realloc(null_mut(), size) }
+    }
+
+    fn calloc(&mut self, count: usize, size: usize) -> *mut u8 {
+        let block = self.alloc(count.saturating_mul(size));
+        if !block.is_null() {
+            // SAFETY: the block has at least this many bytes, and the product did not saturate, or it would be null.
+            unsafe { block.write_bytes(0, count * size) };
+        }
+        block
+    }
+
+    unsafe fn dealloc(&mut self, block: *mut u8) {
+        // SAFETY: the caller got the block from this allocator.
+        unsafe {
+            self.0.live_bytes.update(|live| live - Self::usable_size(block));
+            RustAllocator.dealloc(block);
+        }
+    }
+
+    unsafe fn realloc(&mut self, block: *mut u8, size: usize) -> *mut u8 {
+        // SAFETY: the block is null or from this allocator, and only blocks that are not null are measured.
+        unsafe {
+            let before = if block.is_null() { 0 } else { Self::usable_size(block) };
+            if !self.0.allows(before, size) {
+                return null_mut();
+            }
+            let moved = if block.is_null() { RustAllocator.alloc(size) } else { RustAllocator.realloc(block, size) };
+            if !moved.is_null() {
+                self.0.live_bytes.update(|live| live - before + Self::usable_size(moved));
+            }
+            moved
+        }
+    }
+
+    unsafe fn usable_size(block: *mut u8) -> usize {
+        // SAFETY: the caller got the block from this allocator.
+        unsafe { RustAllocator::usable_size(block) }
+    }
+}

@@ -1,0 +1,90 @@
+//! TypeScript in, JavaScript out. Types are stripped, not checked.
+
+use std::ops::Range;
+use std::path::Path;
+
+use oxc::allocator::Allocator;
+use oxc::ast::ast::Statement;
+use oxc::codegen::{Codegen, CodegenOptions, CommentOptions};
+use oxc::diagnostics::OxcDiagnostic;
+use oxc::parser::Parser;
+use oxc::semantic::SemanticBuilder;
+use oxc::span::SourceType;
+use oxc::transformer::{TransformOptions, Transformer};
+
+pub const MAX_SCRIPT_BYTES: usize = 1 << 20;
+
+pub struct Compiled {
+    pub code: String,
+    /// Sorted pairs of a line and column in the code and in the source, all from zero.
+    positions: Vec<([u32; 2], [u32; 2])>,
+}
+
+#[derive(Debug)]
+pub struct SyntaxError {
+    pub cause: String,
+    pub help: Option<String>,
+    pub span: Range<usize>,
+}
+
+impl Compiled {
+    /// The place in the source of a place in the code. Both count from one.
+    pub fn source_position(&self, line: u32, column: u32) -> [u32; 2] {
+        let wanted = [line, column].map(|number| number.saturating_sub(1));
+        let after = self.positions.partition_point(|(code, _)| *code <= wanted);
+        let on_line = |index: usize| self.positions.get(index).filter(|(code, _)| code[0] == wanted[0]);
+        let found = on_line(after.wrapping_sub(1)).or(on_line(after)).or(self.positions.get(after.saturating_sub(1)));
+        found.map_or([1, 1], |(_, source)| source.map(|number| number + 1))
+    }
+}
+
+/// `resolve` is given each import that is not only of types, with its place, and says what to import instead.
+///
+/// It recurses as deeply as the text nests, so the caller must bound that or give it the stack.
+pub fn compile(
+    text: &str,
+    mut resolve: impl FnMut(&str, Range<usize>) -> String,
+) -> Result<Compiled, Vec<SyntaxError>> {
+    let (allocator, path) = (Allocator::default(), Path::new("script.ts"));
+    let parsed = Parser::new(&allocator, text, SourceType::ts().with_module(true)).parse();
+    refuse(parsed.diagnostics)?;
+    let mut program = parsed.program;
+    let checked = SemanticBuilder::new_compiler().with_enum_eval(true).build(&program);
+    refuse(checked.diagnostics)?;
+    let transformer = Transformer::new(&allocator, path, &TransformOptions::default());
+    refuse(transformer.build_with_scoping(checked.semantic.into_scoping(), &mut program).diagnostics)?;
+
+    for statement in &mut program.body {
+        let source = match statement {
+            Statement::ImportDeclaration(import) => {
+                import.with_clause = None;
+                &mut import.source
+            }
+            Statement::ExportAllDeclaration(export) => &mut export.source,
+            Statement::ExportFromDeclaration(export) => &mut export.source,
+            _ => continue,
+        };
+        let resolved = resolve(&source.value, source.span.start as usize..source.span.end as usize);
+        (source.value, source.raw) = (allocator.alloc_str(&resolved).into(), None);
+    }
+
+    let options = CodegenOptions {
+        source_map_path: Some(path.into()),
+        comments: CommentOptions::disabled(),
+        ..Default::default()
+    };
+    let generated = Codegen::new().with_options(options).build(&program);
+    let tokens = generated.map.iter().flat_map(|map| map.get_tokens());
+    let positions = tokens.map(|it| ([it.get_dst_line(), it.get_dst_col()], [it.get_src_line(), it.get_src_col()]));
+    Ok(Compiled { positions: positions.collect(), code: generated.code })
+}
+
+fn refuse(diagnostics: impl IntoIterator<Item = OxcDiagnostic>) -> Result<(), Vec<SyntaxError>> {
+    let errors = diagnostics.into_iter().filter(|it| it.severity == oxc::diagnostics::Severity::Error).map(|error| {
+        let label = error.labels.iter().find(|label| label.primary()).or(error.labels.first());
+        let span = label.map_or(0..0, |label| label.offset() as usize..(label.offset() + label.len()) as usize);
+        SyntaxError { cause: error.message.to_string(), help: error.help.as_ref().map(|help| help.to_string()), span }
+    });
+    let errors: Vec<_> = errors.collect();
+    if errors.is_empty() { Ok(()) } else { Err(errors) }
+}

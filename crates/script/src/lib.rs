@@ -1,0 +1,28 @@
+//! Runs a map's TypeScript against the engine.
+//!
+//! Internal to Holm. It does no I/O: a [`Room`] is a function of its seed and the calls made on it. The script API is
+//! itself TypeScript, in `runtime/`, over a handful of native functions; `types/holm.d.ts` describes it.
+
+mod budget;
+mod compile;
+mod natives;
+mod orders;
+mod program;
+mod questions;
+mod room;
+mod shape;
+mod signal;
+mod vm;
+
+pub use budget::Limits;
+pub use compile::{Compiled, MAX_SCRIPT_BYTES, SyntaxError, compile};
+pub use program::{AreaInfo, Catalogue, KindInfo, Library, MapScript, Module, RUNTIME, Scopes};
+pub use room::{Answer, Document, Newcomer, Output, PartyFacts, PartyMember, Room, Setting};
+pub use shape::Shape;
+pub use vm::{Failure, Vm};
+
+/// `holm.d.ts`, for authors' editors.
+pub const DECLARATIONS: &str = include_str!("../types/holm.d.ts");
+
+/// What a thread that runs or compiles scripts needs. It is address space, of which only what is used takes memory.
+pub const STACK_BYTES: usize = 8 << 20;

@@ -1,0 +1,176 @@
+//! The few functions through which the runtime reaches the engine. `runtime/native.ts` lists them.
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use glam::DVec3;
+use holm_engine::{Aim, Handle, Map, Refusal, Shown};
+use holm_protocol::FieldValue;
+use rand::RngExt;
+use rand_pcg::Pcg32;
+use rquickjs::{Ctx, Exception, Function, IntoJs, Object, Value};
+
+use crate::Output;
+use crate::budget::Budget;
+use crate::orders::Order;
+use crate::questions::Question;
+
+/// What a call into the engine costs, in steps, besides what it finds.
+const CALL_STEPS: u64 = 10;
+/// Effects and sounds reach this much beyond the view distance, since cameras stand back.
+const EARSHOT_MARGIN_METRES: f32 = 30.0;
+
+/// All that a script can change.
+pub(crate) struct Stage {
+    pub(crate) map: Map,
+    pub(crate) outputs: Vec<Output>,
+    pub(crate) commands: BTreeSet<String>,
+    pub(crate) random: Pcg32,
+    /// Since the script started.
+    pub(crate) ticks: u64,
+    /// The date at tick zero, in milliseconds since 1970.
+    pub(crate) epoch_ms: f64,
+    pub(crate) wake_at: f64,
+    pub(crate) is_dirty: bool,
+    pub(crate) aim: Option<Aim>,
+}
+
+/// Why a call is refused, as the script is told.
+pub(crate) struct Refused(pub(crate) String);
+
+impl From<Refusal> for Refused {
+    fn from(refusal: Refusal) -> Self {
+        Self(
+            match refusal {
+                Refusal::Full => "the map holds 50,000 things already",
+                Refusal::Gone => "that entity is gone: check `.exists` first",
+                Refusal::OffMap => "that place is off the map",
+                Refusal::Immortal => "its kind has no health",
+                Refusal::BadValue => "a value is out of range",
+            }
+            .into(),
+        )
+    }
+}
+
+impl From<serde_json::Error> for Refused {
+    fn from(error: serde_json::Error) -> Self {
+        Self(format!("a value is of the wrong type: {error}"))
+    }
+}
+
+pub(crate) fn handle(number: f64) -> Handle {
+    Handle::from_bits(number as u64)
+}
+
+/// A script's way in to the stage.
+#[derive(Clone)]
+pub(crate) struct Door {
+    pub(crate) stage: Rc<RefCell<Stage>>,
+    pub(crate) budget: Rc<Budget>,
+}
+
+impl Door {
+    pub(crate) fn natives<'js>(&self, ctx: &Ctx<'js>) -> rquickjs::Result<Object<'js>> {
+        let object = Object::new(ctx.clone())?;
+        macro_rules! add {
+            ($name:literal, |$stage:ident $(, $argument:ident: $type:ty)*| $body:expr) => {
+                let door = self.clone();
+                let call = move |ctx: Ctx<'js>, $($argument: $type),*| door.enter(&ctx, |$stage, _budget| $body);
+                object.set($name, Function::new(ctx.clone(), call)?)?;
+            };
+        }
+        add!("ticks", |stage| Ok(stage.ticks as f64));
+        add!("date", |stage| Ok((stage.epoch_ms + stage.elapsed_ms()).floor()));
+        add!("aim", |stage| {
+            let Aim { from, direction, ticks_ago } = stage.aim.ok_or(Refusal::Gone)?;
+            Ok([from.to_array(), direction.as_dvec3().to_array(), [ticks_ago.into(); 3]].concat())
+        });
+        add!("wakeAt", |stage, tick: f64| Ok(std::mem::replace(&mut stage.wake_at, tick)));
+        add!("dirty", |stage| Ok(std::mem::replace(&mut stage.is_dirty, true)));
+        add!("kindOf", |stage, it: f64| Ok(stage.map.facts(handle(it)).map_or(-1, |facts| i32::from(facts.kind))));
+        add!("position", |stage, it: f64| Ok(stage
+            .map
+            .facts(handle(it))
+            .ok_or(Refusal::Gone)?
+            .body
+            .position
+            .to_array()
+            .to_vec()));
+        add!("field", |stage, it: f64, index: usize| {
+            Ok(Field(
+                stage.map.facts(handle(it)).and_then(|facts| facts.fields.get(index)).ok_or(Refusal::Gone)?.clone(),
+            ))
+        });
+        add!("setField", |stage, it: f64, index: usize, value: Value<'js>| stage.set_field(handle(it), index, &value));
+
+        let door = self.clone();
+        object.set("random", Function::new(ctx.clone(), move || door.stage.borrow_mut().random.random::<f64>())?)?;
+        let door = self.clone();
+        let show = move |ctx: Ctx<'js>, to: f64, slot: String, json: String| {
+            door.enter(&ctx, |stage, budget| {
+                let cue = Shown::new(&slot, json);
+                if to < 0.0 {
+                    budget.spend(stage.map.show_all(&cue, None) as u64);
+                } else {
+                    stage.map.show(handle(to), &cue);
+                }
+                Ok(())
+            })
+        };
+        object.set("show", Function::new(ctx.clone(), show)?)?;
+        let door = self.clone();
+        let show_near = move |ctx: Ctx<'js>, json: String, x: f64, y: f64, z: f64| {
+            door.enter(&ctx, |stage, budget| {
+                let reach = stage.map.def().view_distance + EARSHOT_MARGIN_METRES;
+                Ok(budget.spend(stage.map.show_all(&Shown::new("", json), Some((DVec3::new(x, y, z), reach))) as u64))
+            })
+        };
+        object.set("showNear", Function::new(ctx.clone(), show_near)?)?;
+        add!("order", |stage, it: f64, json: String| serde_json::from_str::<Order>(&json)?
+            .obey(&mut stage.map, handle(it)));
+        let door = self.clone();
+        let ask = move |ctx: Ctx<'js>, json: String| {
+            door.enter(&ctx, |stage, budget| {
+                Ok(serde_json::from_str::<Question>(&json)?.answer(stage, budget)?.to_string())
+            })
+        };
+        object.set("ask", Function::new(ctx.clone(), ask)?)?;
+        Ok(object)
+    }
+
+    fn enter<T>(&self, ctx: &Ctx, work: impl FnOnce(&mut Stage, &Budget) -> Result<T, Refused>) -> rquickjs::Result<T> {
+        let is_left = self.budget.spend(CALL_STEPS);
+        let result =
+            if is_left { work(&mut self.stage.borrow_mut(), &self.budget) } else { Err(Refused("stopped".into())) };
+        result.map_err(|Refused(cause)| Exception::throw_message(ctx, &cause))
+    }
+}
+
+impl Stage {
+    pub(crate) fn elapsed_ms(&self) -> f64 {
+        self.ticks as f64 * 1000.0 / f64::from(self.map.def().level.tick_rate)
+    }
+
+    fn set_field(&mut self, entity: Handle, index: usize, value: &Value) -> Result<(), Refused> {
+        let def = std::sync::Arc::clone(self.map.def());
+        let kind = &def.kinds[usize::from(self.map.facts(entity).ok_or(Refusal::Gone)?.kind)];
+        let text = || value.as_string()?.to_string().ok().map(FieldValue::Text);
+        let value = value.as_bool().map(FieldValue::Flag).or(value.as_number().map(FieldValue::Number)).or_else(text);
+        let (field, value) = kind.fields.get(index).zip(value).ok_or(Refusal::BadValue)?;
+        Ok(self.map.set_field(entity, &field.name, value)?)
+    }
+}
+
+struct Field(FieldValue);
+
+impl<'js> IntoJs<'js> for Field {
+    fn into_js(self, ctx: &Ctx<'js>) -> rquickjs::Result<Value<'js>> {
+        match self.0 {
+            FieldValue::Flag(flag) => flag.into_js(ctx),
+            FieldValue::Number(number) => number.into_js(ctx),
+            FieldValue::Text(text) => text.into_js(ctx),
+        }
+    }
+}

@@ -1,0 +1,204 @@
+//! What a script tells one entity to do. The runtime has checked the types, and the engine checks what could harm it.
+
+use std::ops::RangeInclusive;
+
+use glam::{DVec2, DVec3, Vec3};
+use holm_engine::{Errand, Flee, Handle, Map, Refusal, Region, Target, Wander};
+use holm_protocol::{ClipEnding, Health, Performance, Worn};
+use holm_sim::{Angle, Dash, Directions, Movement, limits};
+use serde::Deserialize;
+
+use crate::natives::{Refused, handle};
+
+const MOST_WORN: usize = 16;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub(crate) enum Order {
+    Put { place: Place, yaw: Option<f32> },
+    Face(f32),
+    Home(Place),
+    Remove,
+    Label(Option<String>),
+    Prompt(Option<String>),
+    Tint(Option<u32>),
+    Freeze(bool),
+    Health(Health),
+    Damage { amount: f32, by: Option<f64> },
+    Respawn(Option<Place>),
+    Knock(Vec3),
+    Movement(MovementChanges),
+    Play { clip: u16, is_upper_body: bool, ending: ClipEnding, rate: f32 },
+    StopPlaying,
+    Attach(Worn),
+    Detach(u16),
+    WalkTo { to: DVec3, run: bool },
+    Patrol { stops: Vec<DVec3>, pause: f32, run: bool },
+    Follow { target: Who, within: f32, distance: f32 },
+    Flee { from: Who, within: f32 },
+    Wander { every: f32, rest: f32, range: f32 },
+    Stop,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum Place {
+    Area(usize),
+    At(Vec<f64>),
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum Who {
+    Kind(u16),
+    One(f64),
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct MovementChanges {
+    speed: Option<f32>,
+    acceleration: Option<f32>,
+    friction: Option<f32>,
+    gravity: Option<f32>,
+    jump: Option<f32>,
+    air_jumps: Option<f32>,
+    air_control: Option<f32>,
+    run: Option<f32>,
+    has_dash: Option<bool>,
+    dash: DashChanges,
+}
+
+#[derive(Deserialize)]
+struct DashChanges {
+    speed: Option<f32>,
+    seconds: Option<f32>,
+    cooldown: Option<f32>,
+}
+
+impl Order {
+    pub(crate) fn obey(self, map: &mut Map, it: Handle) -> Result<(), Refused> {
+        let facts = map.facts(it).ok_or(Refusal::Gone)?;
+        let (kind, worn, began) = (usize::from(facts.kind), facts.appearance.worn.len(), map.tick());
+        Ok(match self {
+            Self::Put { place, yaw } => map.put(it, &place.region(map, yaw)?),
+            Self::Face(yaw) => map.face(it, Angle::from_radians(yaw.to_radians())),
+            Self::Home(place) => map.set_home(it, place.region(map, None)?),
+            Self::Remove if kind == usize::from(map.def().player_kind) => Err(Refusal::BadValue),
+            Self::Remove => {
+                map.remove(it);
+                Ok(())
+            }
+            Self::Label(label) => map.change_appearance(it, |look| look.label = label),
+            Self::Prompt(prompt) => map.change_appearance(it, |look| look.prompt = prompt),
+            Self::Tint(tint) => {
+                map.change_appearance(it, |look| look.tint = tint.map(|it| [16, 8, 0].map(|by| (it >> by) as u8)))
+            }
+            Self::Freeze(is_frozen) => map.set_frozen(it, is_frozen),
+            Self::Health(health) => map.set_health(it, health, None),
+            Self::Damage { amount, by } => map.damage(it, amount, by.map(handle)),
+            Self::Respawn(place) => map.respawn(it, place.map(|place| place.region(map, None)).transpose()?),
+            Self::Knock(velocity) => map.knock(it, velocity),
+            Self::Movement(changes) => map.set_movement(it, changes.apply(map.def().level.kinds[kind].movement)?),
+            Self::Play { clip, is_upper_body, ending, rate } => map.change_appearance(it, |look| {
+                look.performance = Some(Performance { clip, began, rate, is_upper_body, ending })
+            }),
+            Self::StopPlaying => map.change_appearance(it, |look| look.performance = None),
+            Self::Attach(_) if worn >= MOST_WORN => {
+                return Err(Refused(format!("an entity wears {MOST_WORN} items at most")));
+            }
+            Self::Attach(new) => {
+                map.change_appearance(it, |look| match look.worn.iter_mut().find(|it| it.item == new.item) {
+                    Some(same) => *same = new,
+                    None => look.worn.push(new),
+                })
+            }
+            Self::Detach(item) => map.change_appearance(it, |look| look.worn.retain(|worn| worn.item != item)),
+            Self::WalkTo { to, run } => {
+                map.check_position(to).and_then(|()| map.set_errand(it, Some(Errand::WalkTo { to, run })))
+            }
+            Self::Patrol { stops, pause, run } => {
+                stops.iter().try_for_each(|stop| map.check_position(*stop))?;
+                map.set_errand(it, Some(Errand::Patrol { stops: stops.into(), pause, run }))
+            }
+            Self::Follow { target, within, distance } => {
+                map.set_errand(it, Some(Errand::Follow { target: target.into(), within, distance }))
+            }
+            Self::Flee { from, within } => map.set_flee(it, Some(Flee { from: from.into(), within })),
+            Self::Wander { every, rest, range } => {
+                map.set_errand(it, None).and(map.set_wander(it, Some(Wander { every, rest, range })))
+            }
+            Self::Stop => map.set_errand(it, None).and(map.set_wander(it, None)).and(map.set_flee(it, None)),
+        }?)
+    }
+}
+
+impl Place {
+    /// `yaw` is in degrees, and overrules an area's.
+    pub(crate) fn region(&self, map: &Map, yaw: Option<f32>) -> Result<Region, Refusal> {
+        let at = |x, height, z| Region { centre: DVec2::new(x, z), height, ..Region::default() };
+        let region = match self {
+            Self::Area(index) => map.def().areas.get(*index).ok_or(Refusal::BadValue)?.region,
+            Self::At(numbers) => match numbers[..] {
+                [x, z] => at(x, None, z),
+                [x, y, z] => at(x, Some(y), z),
+                _ => return Err(Refusal::BadValue),
+            },
+        };
+        Ok(Region { yaw: yaw.map(|yaw| Angle::from_radians(yaw.to_radians())).or(region.yaw), ..region })
+    }
+}
+
+impl From<Who> for Target {
+    fn from(who: Who) -> Self {
+        match who {
+            Who::Kind(kind) => Self::Kind(kind),
+            Who::One(number) => Self::One(handle(number)),
+        }
+    }
+}
+
+impl MovementChanges {
+    fn apply(self, base: Movement) -> Result<Movement, Refused> {
+        let usual = base.dash.unwrap_or(Dash::USUAL);
+        let dash = Dash {
+            speed: within("dash.speed", self.dash.speed, limits::SPEED, usual.speed)?,
+            seconds: within("dash.seconds", self.dash.seconds, limits::DASH_SECONDS, usual.seconds)?,
+            cooldown: within("dash.cooldown", self.dash.cooldown, limits::DASH_COOLDOWN, usual.cooldown)?,
+        };
+        let most_air_jumps = *limits::AIR_JUMPS.end() as f32;
+        Ok(Movement {
+            speed: in_proportion("speed", self.speed, limits::SPEED, base.speed)?,
+            acceleration: in_proportion("acceleration", self.acceleration, limits::ACCELERATION, base.acceleration)?,
+            friction: within("friction", self.friction, limits::ACCELERATION, base.friction)?,
+            gravity: within("gravity", self.gravity, limits::GRAVITY, base.gravity)?,
+            jump: within("jump", self.jump, limits::JUMP, base.jump)?,
+            air_jumps: within("airJumps", self.air_jumps, 0.0..=most_air_jumps, base.air_jumps.into())? as u8,
+            air_control: within("airControl", self.air_control, 0.0..=1.0, base.air_control)?,
+            run: within("run", self.run, limits::RUN, base.run)?,
+            dash: self.has_dash.unwrap_or(base.dash.is_some()).then_some(dash),
+            ..base
+        })
+    }
+}
+
+fn within(name: &str, given: Option<f32>, range: RangeInclusive<f32>, default: f32) -> Result<f32, Refused> {
+    match given {
+        Some(value) if !range.contains(&value) => {
+            Err(Refused(format!("`{name}` must be from {} to {}, not {value}", range.start(), range.end())))
+        }
+        _ => Ok(given.unwrap_or(default)),
+    }
+}
+
+fn in_proportion(
+    name: &str,
+    given: Option<f32>,
+    range: RangeInclusive<f32>,
+    base: Directions,
+) -> Result<Directions, Refused> {
+    let forward = within(name, given, range.clone(), base.forward)?;
+    let scaled =
+        |other: f32| if base.forward > 0.0 { (other / base.forward * forward).min(*range.end()) } else { forward };
+    Ok(given.map_or(base, |_| Directions { forward, back: scaled(base.back), side: scaled(base.side) }))
+}

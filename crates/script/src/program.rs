@@ -1,0 +1,96 @@
+//! A world's scripts, compiled, and what they need to know of the world.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, LazyLock};
+
+use serde::Serialize;
+
+use crate::{Compiled, Shape, compile};
+
+pub struct Module {
+    /// The TypeScript, for showing where something went wrong.
+    pub source: Arc<str>,
+    pub compiled: Compiled,
+}
+
+/// Modules by the names that they import each other by: a world's by path, and Holm's own as `holm:name`.
+#[derive(Default)]
+pub struct Library(pub BTreeMap<String, Module>);
+
+/// Names and texts of files in the calling crate's `runtime/`.
+#[macro_export]
+macro_rules! runtime_files {
+    ($($name:literal),*) => {
+        &[$(($name, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/runtime/", $name, ".ts")))),*]
+    };
+}
+
+pub static RUNTIME: LazyLock<Arc<Library>> = LazyLock::new(|| {
+    Library::built_in(runtime_files![
+        "area", "checks", "dispatch", "document", "entity", "globals", "holm", "jobs", "map", "native", "places",
+        "player", "screen", "shapes", "shared", "show", "timers"
+    ])
+});
+
+impl Library {
+    /// For Holm's own TypeScript, in which a file's name is unique whatever its folder.
+    pub fn built_in(files: &[(&str, &str)]) -> Arc<Self> {
+        let module = |(name, text): &(&str, &str)| {
+            let compiled = compile(text, |path, _| format!("holm:{}", path.rsplit('/').next().unwrap_or(path)));
+            let compiled = compiled.unwrap_or_else(|errors| panic!("{name}.ts does not compile: {errors:?}"));
+            (format!("holm:{name}"), Module { source: (*text).into(), compiled })
+        };
+        Arc::new(Self(files.iter().map(module).collect()))
+    }
+}
+
+pub struct MapScript {
+    pub library: Arc<Library>,
+    /// The modules to run, in order.
+    pub entries: Vec<String>,
+    pub catalogue: Catalogue,
+}
+
+/// `Catalogue` in `runtime/native.ts`.
+#[derive(Clone, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Catalogue {
+    pub map: String,
+    pub tick_rate: u8,
+    /// The names of each map's areas.
+    pub maps: Arc<BTreeMap<String, Vec<String>>>,
+    pub areas: Vec<AreaInfo>,
+    pub kinds: Arc<[KindInfo]>,
+    pub actions: Vec<String>,
+    pub items: Vec<String>,
+    pub sounds: Vec<String>,
+    pub effects: Vec<String>,
+    pub data: Scopes,
+    pub messages: BTreeMap<String, Shape>,
+}
+
+#[derive(Clone, Serialize)]
+pub struct AreaInfo {
+    pub name: String,
+    pub position: [f64; 3],
+}
+
+#[derive(Clone, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct KindInfo {
+    pub id: String,
+    pub is_touchable: bool,
+    pub fields: Vec<String>,
+    pub clips: Vec<String>,
+    pub bones: Vec<String>,
+    /// By item: its bone, none if it needs none, or -1 if the model lacks it.
+    pub mounts: Vec<Option<i32>>,
+}
+
+#[derive(Clone, Default, Serialize)]
+pub struct Scopes {
+    pub player: Shape,
+    pub party: Shape,
+    pub map: Shape,
+    pub world: Shape,
+}

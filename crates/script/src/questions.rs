@@ -1,0 +1,163 @@
+//! What a script asks of the map, or of the server through it.
+
+use glam::{DVec2, DVec3, Vec3};
+use holm_engine::{Aim, Audience, Handle, Map, Portal, Refusal, Shot};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::budget::Budget;
+use crate::natives::{Refused, Stage, handle};
+use crate::orders::Place;
+use crate::signal::widen;
+use crate::{Document, Output};
+
+/// What each costs, in steps.
+const SPAWN_STEPS: u64 = 20;
+const RAY_STEPS: u64 = 200;
+const LOG_STEPS: u64 = 1000;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub(crate) enum Question {
+    Facts(f64),
+    Ground(DVec2),
+    All(Option<u16>),
+    Nearby { at: DVec3, metres: f32, kind: Option<u16> },
+    InArea { area: usize, kind: Option<u16> },
+    Contains { area: usize, at: DVec3, entity: Option<f64> },
+    Shoot(Ray),
+    Spawn(Spawn),
+    Travel { player: f64, map: String, arrive: Option<String> },
+    Lock(bool),
+    Command(String),
+    Save { player: f64, json: String },
+    Propose(Document),
+    Log(String),
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Ray {
+    from: DVec3,
+    direction: DVec3,
+    ticks_ago: f32,
+    reach: f32,
+    radius: f32,
+    kind: Option<u16>,
+    shooter: Option<f64>,
+    ignore: Option<f64>,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Spawn {
+    kind: u16,
+    place: Place,
+    name: String,
+    radius: f32,
+    yaw: Option<f32>,
+    owner: Option<f64>,
+    audience: usize,
+}
+
+impl Question {
+    pub(crate) fn answer(self, stage: &mut Stage, budget: &Budget) -> Result<Value, Refused> {
+        let map = &mut stage.map;
+        let list = |handles: Vec<Handle>| {
+            budget.spend(handles.len() as u64);
+            Ok(handles.into_iter().map(Handle::to_bits).collect())
+        };
+        let output = match self {
+            Self::Facts(entity) => return facts(map, handle(entity)),
+            Self::Ground(spot) => return Ok(json!(map.ground(spot)?)),
+            Self::All(kind) => {
+                budget.spend(map.entity_count() as u64 / 8);
+                let is_wanted = |it: &Handle| kind.is_none() || map.facts(*it).map(|facts| facts.kind) == kind;
+                return list(map.handles().filter(is_wanted).collect());
+            }
+            Self::Nearby { at, metres, kind } => {
+                budget.spend((metres * metres / 4000.0).min(1000.0) as u64);
+                return list(map.nearby(near_map(at)?, metres.min(400_000.0), kind));
+            }
+            Self::InArea { area, kind } => return list(map.in_area(area, kind)),
+            Self::Contains { area, at, entity } => {
+                let height = entity.and_then(|it| map.facts(handle(it))).map_or(0.0, |facts| facts.movement.height);
+                return Ok(map.def().areas.get(area).is_some_and(|area| area.contains(at, height, 0.0)).into());
+            }
+            Self::Shoot(ray) => {
+                budget.spend(RAY_STEPS);
+                return ray.shoot(map);
+            }
+            Self::Spawn(spawn) => {
+                budget.spend(SPAWN_STEPS);
+                return Ok(spawn.spawn(map)?.to_bits().into());
+            }
+            Self::Command(name) => return Ok(stage.commands.insert(name).into()),
+            Self::Travel { player, map, arrive } => Output::Travel(handle(player), Portal { map, arrive }),
+            Self::Lock(is_locked) => Output::Lock(is_locked),
+            Self::Save { player, json } => Output::PlayerData(handle(player), json),
+            Self::Propose(document) => Output::Propose(document),
+            Self::Log(line) => {
+                budget.spend(LOG_STEPS);
+                Output::Log(line)
+            }
+        };
+        stage.outputs.push(output);
+        Ok(Value::Null)
+    }
+}
+
+fn facts(map: &Map, entity: Handle) -> Result<Value, Refused> {
+    let facts = map.facts(entity).ok_or(Refusal::Gone)?;
+    let look = facts.appearance;
+    Ok(json!({
+        "name": facts.name,
+        "velocity": facts.body.velocity,
+        "yaw": f64::from(facts.controls.yaw.0 as i16) * 360.0 / 65_536.0,
+        "label": look.label,
+        "prompt": look.prompt,
+        "tint": look.tint.map(|[red, green, blue]| format!("#{red:02x}{green:02x}{blue:02x}")),
+        "isFrozen": facts.is_frozen,
+        "health": look.health.map(|health| json!({ "left": widen(health.left), "most": widen(health.most) })),
+    }))
+}
+
+/// A query may start beyond the terrain's edge, but not absurdly far.
+fn near_map(point: DVec3) -> Result<DVec3, Refusal> {
+    Some(point).filter(|point| point.abs().max_element() <= 1.5 * holm_sim::WORLD_LIMIT).ok_or(Refusal::OffMap)
+}
+
+impl Ray {
+    fn shoot(self, map: &mut Map) -> Result<Value, Refused> {
+        let direction: Vec3 =
+            self.direction.try_normalize().ok_or(Refused("a ray needs a direction".into()))?.as_vec3();
+        let aim = Aim { from: near_map(self.from)?, direction, ticks_ago: self.ticks_ago };
+        let [shooter, ignored] = [self.shooter, self.ignore].map(|it| it.map(handle));
+        let (reach, radius) = (self.reach.min(1000.0), self.radius.min(20.0));
+        Ok(map.shoot(Shot { aim, reach, radius, shooter, ignored, only_kind: self.kind }).map_or(
+            Value::Null,
+            |impact| {
+                json!({
+                    "entity": impact.entity.map(Handle::to_bits),
+                    "point": aim.from + (direction * impact.distance).as_dvec3(),
+                    "normal": impact.normal,
+                    "distance": impact.distance,
+                })
+            },
+        ))
+    }
+}
+
+impl Spawn {
+    fn spawn(self, map: &mut Map) -> Result<Handle, Refusal> {
+        let mut region = self.place.region(map, self.yaw)?;
+        region.radius += self.radius;
+        let audiences = [Audience::Everyone, Audience::Party, Audience::Owner];
+        let audience = *audiences.get(self.audience).ok_or(Refusal::BadValue)?;
+        let spawned = map.spawn(self.kind, self.name, region)?;
+        if let Some(owner) = self.owner.map(handle) {
+            map.set_audience(spawned, audience, Some(owner))?;
+            map.set_party(spawned, map.facts(owner).and_then(|facts| facts.party))?;
+        }
+        Ok(spawned)
+    }
+}

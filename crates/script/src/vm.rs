@@ -1,0 +1,199 @@
+//! One QuickJS, shut in: it has no files, no network, no clock, and a budget for each call.
+
+use std::cell::RefCell;
+use std::fmt;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rquickjs::context::intrinsic::{Date, Eval, Json, MapSet, Promise, Proxy, RegExp, RegExpCompiler, TypedArrays};
+use rquickjs::loader::{ImportAttributes, Loader, Resolver};
+use rquickjs::{Coerced, Context, Ctx, Error, Exception, FromJs, Module, Runtime, Value};
+
+use crate::Library;
+use crate::budget::{Budget, Excess, Limits, Metered};
+
+const MOST_STACK_BYTES: usize = 1 << 20;
+const MOST_MESSAGE_CHARS: usize = 2000;
+
+/// What went wrong in a script, and where in the author's own TypeScript.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Failure {
+    pub message: String,
+    /// File, line and column, from the innermost call outwards.
+    pub places: Vec<(String, u32, u32)>,
+    /// Whether it was stopped for using too much.
+    pub has_run_away: bool,
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.places.first().map_or(Ok(()), |(file, line, _)| write!(out, "{file}:{line}: "))?;
+        write!(out, "{}", self.message)?;
+        self.places.iter().skip(1).take(3).try_for_each(|(file, line, _)| write!(out, " (called from {file}:{line})"))
+    }
+}
+
+pub struct Vm {
+    context: Context,
+    libraries: Libraries,
+    pub(crate) budget: Rc<Budget>,
+    /// Promises that have failed with nobody to catch them, so far.
+    rejections: Rc<RefCell<Vec<(u64, Failure)>>>,
+}
+
+#[derive(Clone)]
+struct Libraries(Vec<Arc<Library>>);
+
+impl Vm {
+    pub fn new(libraries: Vec<Arc<Library>>) -> Result<Self, Failure> {
+        let unusable = |error: Error| Failure { message: error.to_string(), places: Vec::new(), has_run_away: false };
+        let (libraries, budget) = (Libraries(libraries), Budget::new(Limits { steps: u64::MAX, watchdog: None }));
+        let runtime = Runtime::new_with_alloc(Metered(Rc::clone(&budget))).map_err(unusable)?;
+        runtime.set_max_stack_size(MOST_STACK_BYTES);
+        runtime.set_loader(libraries.clone(), libraries.clone());
+        let polled = Rc::clone(&budget);
+        runtime.set_interrupt_handler(Some(Box::new(move || polled.poll())));
+
+        let rejections = Rc::<RefCell<Vec<_>>>::default();
+        let (list, sources) = (Rc::clone(&rejections), libraries.clone());
+        runtime.set_host_promise_rejection_tracker(Some(Box::new(move |_, promise, reason, is_handled| {
+            let mut hasher = DefaultHasher::new();
+            promise.hash(&mut hasher);
+            if is_handled {
+                list.borrow_mut().retain(|(other, _)| *other != hasher.finish());
+            } else if list.borrow().len() < 100 {
+                let failure = sources.describe(reason);
+                list.borrow_mut().push((hasher.finish(), failure));
+            }
+        })));
+        // Without `performance` and `WeakRef`, which would show real time and the collector's timing.
+        type Language = (Date, Eval, RegExpCompiler, RegExp, Json, Proxy, MapSet, TypedArrays, Promise);
+        Ok(Self { context: Context::custom::<Language>(&runtime).map_err(unusable)?, libraries, budget, rejections })
+    }
+
+    /// Does some work, and then whatever it has left to promises, all on one budget.
+    pub fn run<T>(&self, limits: Limits, work: impl FnOnce(&Ctx) -> rquickjs::Result<T>) -> Result<T, Failure> {
+        self.run_then(limits, work, |_, result| Ok(result))
+    }
+
+    /// `finish` gets the work's result only if there were promises to see to.
+    pub(crate) fn run_then<T>(
+        &self,
+        limits: Limits,
+        work: impl FnOnce(&Ctx) -> rquickjs::Result<T>,
+        finish: impl FnOnce(&Ctx, T) -> rquickjs::Result<T>,
+    ) -> Result<T, Failure> {
+        self.budget.renew(limits);
+        let mut result = self.attempt(work);
+        let mut has_jobs = false;
+        while self.context.runtime().is_job_pending() {
+            has_jobs = true;
+            // Once the budget is spent, the reserve soon is too, and then no job can queue another.
+            let drained = self.attempt(|ctx| ctx.drain_jobs().or_else(|error| Err(ctx.throw(error.into_value(ctx)?))));
+            result = result.and_then(|value| drained.map(|()| value));
+        }
+        let rejected = self.rejections.borrow_mut().drain(..).next();
+        result = rejected.map_or(result.map(Ok), |(_, failure)| Ok(Err(failure))).flatten();
+        if has_jobs {
+            result = result.and_then(|value| self.attempt(|ctx| finish(ctx, value)));
+        }
+        let Some(excess) = self.budget.excess.get() else { return result };
+        let message = match excess {
+            Excess::Time => "stopped, because it ran for too long: is there a loop without end?",
+            Excess::Memory => "stopped, because the script would hold over 128 MiB: does something grow without end?",
+        };
+        Err(Failure {
+            message: message.into(),
+            places: result.err().map(|it| it.places).unwrap_or_default(),
+            has_run_away: true,
+        })
+    }
+
+    /// Runs a module, and those that it imports.
+    pub fn import(&self, name: &str, limits: Limits) -> Result<(), Failure> {
+        self.run(limits, |ctx| Module::import(ctx, name).map(drop))
+    }
+
+    /// The author's own place for a line and column of compiled code.
+    pub fn locate(&self, file: &str, line: u32, column: u32) -> Option<(String, u32, u32)> {
+        self.libraries.locate(file, line, column)
+    }
+
+    pub fn describe(&self, thrown: Value) -> Failure {
+        self.libraries.describe(thrown)
+    }
+
+    pub(crate) fn collect_garbage(&self) {
+        self.context.runtime().run_gc();
+    }
+
+    fn attempt<T>(&self, work: impl FnOnce(&Ctx) -> rquickjs::Result<T>) -> Result<T, Failure> {
+        self.context.with(|ctx| {
+            work(&ctx).map_err(|error| match error {
+                Error::Exception => self.libraries.describe(ctx.catch()),
+                error => Failure { message: error.to_string(), places: Vec::new(), has_run_away: false },
+            })
+        })
+    }
+}
+
+impl Libraries {
+    fn module(&self, name: &str) -> Option<&crate::Module> {
+        self.0.iter().find_map(|library| library.0.get(name))
+    }
+
+    fn locate(&self, file: &str, line: u32, column: u32) -> Option<(String, u32, u32)> {
+        let [line, column] =
+            self.module(file).filter(|_| !file.starts_with("holm:"))?.compiled.source_position(line, column);
+        Some((file.into(), line, column))
+    }
+
+    fn describe(&self, thrown: Value) -> Failure {
+        let ctx = thrown.ctx().clone();
+        let stack = thrown.as_object().cloned().and_then(Exception::from_object).and_then(|error| error.stack());
+        let text =
+            Coerced::<String>::from_js(&ctx, thrown).map_or_else(|_| "something was thrown".into(), |text| text.0);
+        ctx.catch();
+        let frame = |line: &str| {
+            let (rest, column) = line.trim_end_matches(')').rsplit_once(':')?;
+            let (rest, line) = rest.rsplit_once(':')?;
+            // A file's name may itself hold spaces and brackets.
+            let starts = rest.match_indices(['(', ' ']).map(|(index, _)| index + 1);
+            starts.into_iter().find_map(|start| self.locate(&rest[start..], line.parse().ok()?, column.parse().ok()?))
+        };
+        let mut places: Vec<_> = stack.unwrap_or_default().lines().filter_map(frame).collect();
+        places.dedup_by(|a, b| (&a.0, a.1) == (&b.0, b.1));
+        let message = text.strip_prefix("Error: ").unwrap_or(&text).chars().take(MOST_MESSAGE_CHARS).collect();
+        Failure { message, places, has_run_away: false }
+    }
+}
+
+impl Resolver for Libraries {
+    fn resolve<'js>(
+        &mut self,
+        ctx: &Ctx<'js>,
+        base: &str,
+        name: &str,
+        _: Option<ImportAttributes<'js>>,
+    ) -> rquickjs::Result<String> {
+        // The compiler has resolved every `import` statement, so anything else is an `import()`.
+        let is_own = |name: &str| self.module(name).is_some() && !name.starts_with("holm:");
+        let is_private = name.starts_with("holm:") && !["holm:holm", "holm:test"].contains(&name);
+        if self.module(name).is_none() || (is_private && is_own(base)) {
+            return Err(Exception::throw_message(ctx, &format!("cannot import `{name}`: use an `import` statement")));
+        }
+        Ok(name.into())
+    }
+}
+
+impl Loader for Libraries {
+    fn load<'js>(
+        &mut self,
+        ctx: &Ctx<'js>,
+        name: &str,
+        _: Option<ImportAttributes<'js>>,
+    ) -> rquickjs::Result<Module<'js>> {
+        Module::declare(ctx.clone(), name, &*self.module(name).ok_or(Error::new_loading(name))?.compiled.code)
+    }
+}

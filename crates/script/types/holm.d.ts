@@ -1,0 +1,344 @@
+/** For a map's script, and the world's. They run on the server. Units are metres, seconds and degrees. */
+declare module "holm" {
+  /** `world.d.ts` fills this in from your TOML files. */
+  export interface Declared {}
+  export type Lookup<Key extends string, Fallback> = Declared extends Record<Key, infer Found> ? Found : Fallback;
+  export type Kinds = Lookup<"kinds", Record<string, Record<string, number | string | boolean>>>;
+  export type Kind = keyof Kinds & string;
+  export type Fields<K> = K extends keyof Kinds ? Kinds[K] : never;
+  export type Messages = Lookup<"messages", Record<string, unknown>>;
+  export type Frozen<T> = T extends object ? { readonly [Key in keyof T]: Frozen<T[Key]> } : T;
+
+  /** `[x, y, z]`. Y is up. */
+  export type Vector = readonly [number, number, number];
+  /** `[x, z]` on the ground, `[x, y, z]`, where an entity is, or anywhere in an area. */
+  export type Place = readonly [number, number] | Vector | Entity | Area;
+  /** What every `on…` function and timer returns. Call it to stop. */
+  export type Cancel = () => void;
+
+  /** The map that this script runs in. Each instance of a map runs its own copy of the script. */
+  export const map: GameMap;
+  /** The data that all maps share, from `[data.world]`. */
+  export const world: Shared<Lookup<"worldData", object>>;
+  /** Arithmetic on vectors. */
+  export const vec: Vectors;
+  /** Runs a function once, after a time on the map's clock. */
+  export function after(seconds: number, handler: () => unknown): Cancel;
+  /** Runs a function again and again, at most once a tick. */
+  export function every(seconds: number, handler: () => unknown): Cancel;
+  /** For `await wait(2)`. */
+  export function wait(seconds: number): Promise<void>;
+
+  /** Its `data` is that of `[data.map]`. What it shows, everyone in it sees, latecomers too. */
+  export interface GameMap extends Screen, Shared<Lookup<"mapData", object>> {
+    /** Its file's name without `.toml`. */
+    readonly id: Lookup<"map", string>;
+    /** Seconds since this script started. The clock stands still while the map is empty. */
+    readonly time: number;
+    /** In order of arrival. */
+    readonly players: Player[];
+    /** While this is true, newcomers go to another instance, or are turned away if there can be none. */
+    isLocked: boolean;
+    /** An `[[area]]` of this map, or a `[[portal]]` that has a name. */
+    area(name: Lookup<"area", string>): Area;
+    /** Makes an entity. */
+    spawn<K extends Kind>(kind: K, at: Place, options?: SpawnOptions): Entity<K>;
+    /** Every entity, or every one of a kind. */
+    entities<K extends Kind = Kind>(kind?: K): Of<K>[];
+    /** Those within a distance, nearest first. An entity is not near itself. */
+    nearby<K extends Kind = Kind>(at: Place, metres: number, kind?: K): Of<K>[];
+    /** The first body or solid thing along a ray. */
+    ray(from: Vector, direction: Vector, options?: RayOptions): Hit | undefined;
+    /** A player has come in. After a reload, it runs again for everyone. */
+    onJoin(handler: (player: Player) => unknown): Cancel;
+    /** A player is about to go, to another map or out of the world. Their data can still be changed. */
+    onLeave(handler: (player: Player) => unknown): Cancel;
+    /** A player has pressed the key or button of one of the world's `[actions]`. */
+    onAction(name: Lookup<"action", string>, handler: (player: Player, aim: Aim) => unknown): Cancel;
+    /** A player has used an entity of this kind that has a `prompt`. */
+    onInteract<K extends Kind>(kind: K, handler: (player: Player, entity: Of<K>) => unknown): Cancel;
+    /** A player has run into an entity of this kind, which must have `touch = true`. */
+    onTouch<K extends Kind>(kind: K, handler: (player: Player, entity: Of<K>) => unknown): Cancel;
+    /** Something has taken damage. */
+    onHit(handler: (victim: Entity, amount: number, by: Entity | undefined) => unknown): Cancel;
+    /** Something has run out of health. */
+    onDeath(handler: (victim: Entity, by: Entity | undefined) => unknown): Cancel;
+    /** Something has respawned. */
+    onRespawn(handler: (entity: Entity) => unknown): Cancel;
+    /** A player has typed `/name text` in the chat. */
+    onCommand(name: string, handler: (player: Player, text: string) => unknown): Cancel;
+    /** A player's client script has sent one of the world's `[messages]`. It has the declared shape. */
+    onMessage<N extends keyof Messages>(name: N, handler: (player: Player, message: Messages[N]) => unknown): Cancel;
+    /** A player's party has gained or lost a member, or they are in another. */
+    onParty(handler: (player: Player) => unknown): Cancel;
+  }
+  export type Of<K extends Kind> = K extends "player" ? Player : Entity<K>;
+
+  /** Anything in a map that moves or can change, players included. Once it is gone, only `exists`, `id`, `kind` and `name` work. */
+  export interface Entity<K extends Kind = Kind> {
+    /** Unique in its map, and the same as in `window.holm`. */
+    readonly id: number;
+    /** Its kind's name in `world.toml`. */
+    readonly kind: K;
+    /** A player's name, or the one that it was spawned with. */
+    readonly name: string;
+    /** False once it has been removed or has left the map. Check it after an `await`. */
+    readonly exists: boolean;
+    /** Of its feet. */
+    readonly position: Vector;
+    /** In metres a second. */
+    readonly velocity: Vector;
+    /** The way it faces: 0 is +Z and 90 is +X. */
+    yaw: number;
+    /** Its kind's `fields`. A change is sent to those who may know it. */
+    readonly fields: Fields<K>;
+    /** Shown over its head in place of its name. */
+    label: string | undefined;
+    /** While this is set, a player nearby is offered it and can interact. */
+    prompt: string | undefined;
+    /** A colour such as `"#d94f30"`, for its kind's `tint` material. */
+    tint: string | undefined;
+    /** A frozen entity cannot walk, jump or dash. It still falls, and can be knocked. */
+    isFrozen: boolean;
+    /** From 0 to `maxHealth`. Setting it raises no hit. Its kind must have `health`. */
+    health: number;
+    /** Starts as its kind's `health`. */
+    maxHealth: number;
+    /** The dead cannot move, act, be hit or be healed. */
+    readonly isDead: boolean;
+    /** For `if (entity.isPlayer()) entity.toast("…")`. */
+    isPlayer(): this is Player;
+    /** In a straight line. */
+    distanceTo(place: Place): number;
+    /** Puts it somewhere else in this map, where there is room. */
+    teleport(to: Place, options?: { yaw?: number }): void;
+    /** Sets where it respawns, returns to after a fall, and wanders about. */
+    setHome(home: Place): void;
+    /** Takes it out of the map. Players cannot be removed. */
+    remove(): void;
+    /** Takes health away. Handlers for the hit and any death run after the present one. */
+    damage(amount: number, by?: Entity): void;
+    /** Brings it to life with all its health, at home or at a place. */
+    respawn(at?: Place): void;
+    /** Throws it with a velocity. Its controls lose most of their grip for 0.3 s. */
+    knock(velocity: Vector): void;
+    /** Makes it move as its kind does, but for these changes. With none, it is back to normal. It stays predicted. */
+    setMovement(changes?: Movement): void;
+    /** Plays one of its kind's clips over its walking. */
+    play(clip: Lookup<"clip", string>, options?: PlayOptions): void;
+    /** Ends a clip that loops or holds. */
+    stopPlaying(): void;
+    /** Puts one of the world's `[items]` on a bone: the item's own, unless another is named. */
+    attach(item: Lookup<"item", string>, bone?: string): void;
+    /** Takes an item off, if it is on. */
+    detach(item: Lookup<"item", string>): void;
+    /** Walks round obstacles to a place. Resolves to whether it got there; if it is removed first, never. */
+    walkTo(place: Place, options?: { run?: boolean }): Promise<boolean>;
+    /** Walks from place to place for ever, resting `pause` seconds at each. */
+    patrol(stops: Place[], options?: { pause?: number; run?: boolean }): void;
+    /** Keeps `distance` (2) from an entity, or from the nearest of a kind, while that is `within` (50) metres. */
+    follow(leader: Entity | Kind, options?: { distance?: number; within?: number }): void;
+    /** Runs from an entity or a kind while that is `within` (50) metres. This comes before all else. */
+    flee(threat: Entity | Kind, options?: { within?: number }): void;
+    /** Strolls about its home when it has nothing else to do. The options are those of a kind's `wander`. */
+    wander(options?: { every?: number; rest?: number; range?: number }): void;
+    /** Ends all of its walking, following, fleeing and wandering. */
+    stop(): void;
+    /** A player has used this one. It needs a `prompt`. */
+    onInteract(handler: (player: Player) => unknown): Cancel;
+    /** This one has taken damage. */
+    onHit(handler: (amount: number, by: Entity | undefined) => unknown): Cancel;
+    /** This one has run out of health. */
+    onDeath(handler: (by: Entity | undefined) => unknown): Cancel;
+  }
+
+  /** What it shows, this player alone sees, in place of anything of the map's with the same label. */
+  export interface Player extends Entity<"player">, Screen {
+    /** The same in every map. Use it as a key in saved data. It works after they have left. */
+    readonly account: string;
+    /** That of `[data.player]`. Read and change it like any object. */
+    readonly data: Lookup<"playerData", object>;
+    /** Everyone has one, if only of themselves. */
+    readonly party: Party;
+    /** Sends them to another map: to one of its areas, or to its start. They leave once their page has loaded it. */
+    travel(map: Lookup<"map", string>, area?: Lookup<"area", string>): void;
+    /** Shows a dialogue. Resolves to the choice, or to undefined if it is closed or replaced; if they leave, never. */
+    ask<const C extends string>(text: string, choices?: C[], options?: { speaker?: string }): Promise<C | undefined>;
+  }
+
+  /** Its `data` is that of `[data.party]`. */
+  export interface Party extends Shared<Lookup<"partyData", object>> {
+    /** The same in every map. */
+    readonly id: string;
+    /** Wherever they are. The first is the leader. */
+    readonly members: readonly { readonly account: string; readonly name: string }[];
+    /** The members who are in this map. */
+    readonly players: Player[];
+  }
+
+  /** Saved data that several maps may change at once. */
+  export interface Shared<Data> {
+    /** Read-only. */
+    readonly data: Frozen<Data>;
+    /** Changes the data, all or not at all. `change` runs at once, and again if another map got in first, so it must change nothing else. Resolves to its last result. */
+    update<Result>(change: (data: Data) => Result): Promise<Result>;
+  }
+
+  /** What a player, or the whole map, can be shown. Text is never markup. Passing `undefined` takes a thing away. */
+  export interface Screen {
+    /** A message that fades after `seconds` (3). */
+    toast(text: string, options?: { seconds?: number }): void;
+    /** A line in the chat. */
+    say(text: string): void;
+    /** What to do next. */
+    objective(text: string | undefined): void;
+    /** A label and a value. */
+    counter(label: string, value: number | string | undefined): void;
+    /** A bar that is full at `max` (1). */
+    bar(label: string, value: number | undefined, options?: { max?: number; colour?: string }): void;
+    /** A sign with a distance, which keeps to the screen's edge when it is out of sight. It follows an entity in view. */
+    marker(label: string, at: Place | undefined, options?: { colour?: string }): void;
+    /** A table of up to 50 rows. */
+    scoreboard(title: string, rows: readonly (readonly (string | number)[])[] | undefined): void;
+    /** Plays one of the world's `[sounds]`, from a place or from nowhere. */
+    sound(name: Lookup<"sound", string>, options?: { at?: Place; volume?: number; pitch?: number }): void;
+    /** Shows one of the world's `[effects]`. With `to`, the particles fly there. */
+    effect(name: Lookup<"effect", string>, at: Place, options?: { to?: Place; colour?: string }): void;
+    /** Uses another camera than the map's. */
+    camera(camera: Camera | undefined): void;
+    /** Sends one of the world's `[messages]` to the client script. */
+    send<N extends keyof Messages>(name: N, message: Messages[N]): void;
+  }
+
+  /** A part of the map. */
+  export interface Area {
+    /** As in the map's file. */
+    readonly name: string;
+    /** Of its middle, on the ground or at its floor. */
+    readonly position: Vector;
+    /** Whether an entity or a point is in it now. */
+    contains(place: Place): boolean;
+    /** Those that are in it now. */
+    entities<K extends Kind = Kind>(kind?: K): Of<K>[];
+    /** A player has come into it, or appeared in it. */
+    onEnter(handler: (player: Player) => unknown): Cancel;
+    /** Likewise, for an entity of any one kind. */
+    onEnter<K extends Kind>(kind: K, handler: (entity: Of<K>) => unknown): Cancel;
+    /** A player has gone out of it, or is leaving the map. */
+    onLeave(handler: (player: Player) => unknown): Cancel;
+    /** Likewise, for an entity of any one kind. One that is removed does not count. */
+    onLeave<K extends Kind>(kind: K, handler: (entity: Of<K>) => unknown): Cancel;
+  }
+
+  /** Where a player was aiming when they acted. */
+  export interface Aim {
+    /** Their eyes. */
+    readonly from: Vector;
+    /** Of length 1. From above it is level, towards the mouse or the way they face. */
+    readonly direction: Vector;
+    /** Like `map.ray`, but with everyone put back where this player saw them, by up to 0.6 s. Call it before any `await`. */
+    hit(options?: RayOptions): Hit | undefined;
+  }
+
+  /** What a ray met. */
+  export interface Hit {
+    /** Undefined if it met the ground or a prop. */
+    readonly entity: Entity | undefined;
+    /** Where. */
+    readonly point: Vector;
+    /** Out of the surface. */
+    readonly normal: Vector;
+    /** Along the ray. */
+    readonly distance: number;
+  }
+
+  /** For `map.ray` and `aim.hit`. */
+  export interface RayOptions {
+    /** 100 by default, and 1,000 at most. */
+    reach?: number;
+    /** Makes bodies this much easier to hit. */
+    radius?: number;
+    /** Passes through the bodies of all other kinds. */
+    kind?: Kind;
+    /** Passes through this one. An aim always passes through its own player. */
+    ignore?: Entity;
+  }
+
+  /** For `map.spawn`. */
+  export interface SpawnOptions {
+    /** Shown over its head. */
+    name?: string;
+    /** Anywhere within this distance of the place. */
+    radius?: number;
+    /** Without one, it faces any way. */
+    yaw?: number;
+    /** A player who knows its `owner` fields, and whose party knows its `party` fields. */
+    owner?: Player;
+    /** Who sees it at all. */
+    audience?: "everyone" | "party" | "owner";
+  }
+
+  /** For `entity.play`. */
+  export interface PlayOptions {
+    /** Leaves the legs to their walking. */
+    upperBody?: boolean;
+    /** At its end it fades out (the default), holds its last pose, or loops. */
+    ending?: "fade" | "hold" | "loop";
+    /** 2 is twice as fast. */
+    rate?: number;
+  }
+
+  /** As a kind's `movement` in `world.toml`. */
+  export interface Movement {
+    /** Forwards. The other directions keep their proportion. */
+    speed?: number;
+    /** Likewise. */
+    acceleration?: number;
+    /** In m/s². */
+    friction?: number;
+    /** In m/s². */
+    gravity?: number;
+    /** The height of a jump. */
+    jump?: number;
+    /** 1 gives a double jump. */
+    airJumps?: number;
+    /** From 0 to 1. */
+    airControl?: number;
+    /** What running multiplies the speed by. */
+    run?: number;
+    /** True gives the usual dash. */
+    dash?: boolean | { speed?: number; seconds?: number; cooldown?: number };
+  }
+
+  /** As a map's `camera`. */
+  export interface Camera {
+    /** The four kinds. */
+    mode: "third_person" | "first_person" | "top_down" | "fixed";
+    /** From the player, for `third_person` and `top_down`. */
+    distance?: number;
+    /** How steeply `top_down` looks down. */
+    pitch?: number;
+    /** The way `top_down` faces. */
+    yaw?: number;
+    /** Where `fixed` stands. */
+    at?: Place;
+    /** What `fixed` looks at. Without this it turns to the player. */
+    lookAt?: Place;
+  }
+
+  /** The type of `vec`. */
+  export interface Vectors {
+    /** a + b */
+    add(a: Vector, b: Vector): Vector;
+    /** a − b */
+    sub(a: Vector, b: Vector): Vector;
+    /** a × factor */
+    scale(a: Vector, factor: number): Vector;
+    /** The length of a − b. */
+    distance(a: Vector, b: Vector): number;
+    /** Of length 1, or zero if the two are the same. */
+    direction(from: Vector, to: Vector): Vector;
+    /** The level direction that a yaw faces. */
+    ahead(yaw: number): Vector;
+  }
+}

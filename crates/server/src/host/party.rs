@@ -1,0 +1,77 @@
+//! Parties, as one map's players and script see them.
+
+use std::time::Instant;
+
+use holm_engine::Shown;
+use holm_protocol::PartyRequest;
+use holm_script::{PartyFacts, PartyMember};
+use serde_json::json;
+
+use super::{Host, Mail};
+use crate::connection::Ending;
+use crate::crossing::{Crossing, Landing};
+use crate::directory::{PersonId, party_key};
+use crate::lock;
+
+impl Host {
+    pub(super) fn ask_party(&mut self, index: usize, request: PartyRequest, now: Instant) -> Result<(), Ending> {
+        let Some(connection) = self.seats.get(index).map(|seat| &mut seat.connection) else { return Ok(()) };
+        let me = connection.person;
+        match request {
+            PartyRequest::Leave => lock(&self.shared.directory).leave_party(me),
+            PartyRequest::Remove(member) => lock(&self.shared.directory).expel(me, PersonId(member)),
+            PartyRequest::Invite(name) => {
+                let (directory, name) = (lock(&self.shared.directory), crate::text::name(&name));
+                let Some((guest, own)) = directory.find(&name).filter(|guest| *guest != me).zip(directory.person(me))
+                else {
+                    connection.notify(format!("Nobody else here is called {name}."));
+                    return Ok(());
+                };
+                let cue = json!({ "type": "invitation", "from": own.name, "code": own.code });
+                directory.mail_person(guest, Mail::Cue(Some(guest), Shown::new("invitation", cue.to_string())));
+                connection.notify(format!("You have invited {name}."));
+            }
+            PartyRequest::Join(code) => {
+                let Some(friend) = connection.join_party(&code, &self.shared) else { return Ok(()) };
+                if self.seats_by_person.contains_key(&friend) {
+                    return Ok(());
+                }
+                match Crossing::to_friend(&self.shared, &self.edition, me, friend, now) {
+                    Some(crossing) => return self.begin_crossing(index, crossing),
+                    None => connection.notify("You are in the party, but there is no room where your friend is."),
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Tells a player and the script of their party as it now is.
+    pub(super) fn review_party(&mut self, index: usize, now: Instant) -> Result<(), Ending> {
+        let Some(person) = self.seats.get(index).map(|seat| seat.connection.person) else { return Ok(()) };
+        let (party, cue) = self.look_up_party(person);
+        let Some(stay) = self.seats.get(index).map(|seat| &mut seat.state) else { return Ok(()) };
+        self.room.map().show(stay.avatar, &cue);
+        if (party.id, &party.members) != (stay.party.id, &stay.party.members) {
+            self.room.set_party(stay.avatar, &party);
+        }
+        let is_outsider = self.instance.party.is_some_and(|owner| owner != party.id) && stay.crossing.is_none();
+        *stay.party = party;
+        if is_outsider { self.send_away(index, &self.instance.map.clone(), Landing::Start, now) } else { Ok(()) }
+    }
+
+    /// For the script, and for the page.
+    pub(super) fn look_up_party(&self, id: PersonId) -> (PartyFacts, Shown) {
+        let directory = lock(&self.shared.directory);
+        let (party, code) = directory.person(id).map(|it| (it.party, it.code.as_str())).unwrap_or_default();
+        let shown = directory.members(party).map(|(id, member)| {
+            json!({ "number": id.0, "name": member.name, "map": member.instance.as_ref().map_or("", |it| &it.map) })
+        });
+        let (most, shown) = (self.edition.world.party_size, shown.collect::<Vec<_>>());
+        let cue = json!({ "type": "party", "code": code, "you": id.0, "most": most, "members": shown });
+        let members =
+            directory.members(party).map(|(_, it)| PartyMember { account: it.account.clone(), name: it.name.clone() });
+        let facts =
+            PartyFacts { id: party, members: members.collect(), document: self.shared.document(party_key(party)) };
+        (facts, Shown::new("party", cue.to_string()))
+    }
+}

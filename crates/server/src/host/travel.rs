@@ -1,0 +1,172 @@
+//! Coming into this map, and going out of it.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use glam::Vec3Swizzles;
+use holm_engine::{Handle, Portal, Region};
+use holm_protocol::Goodbye;
+use holm_script::Newcomer;
+use holm_world::same_name;
+
+use super::{Host, NOBODY, Stay};
+use crate::connection::{Connection, Ending};
+use crate::crossing::{Crossing, Landing};
+use crate::edition::is_loaded;
+
+/// How near to a friend someone lands, in metres.
+const BESIDE_METRES: f32 = 1.5;
+
+impl Host {
+    pub(super) fn arrive(
+        &mut self,
+        mut connection: Connection,
+        Crossing { booking, landing, .. }: Crossing,
+        now: Instant,
+    ) {
+        connection.enter_world(&self.shared.chat);
+        let stay = Stay {
+            avatar: NOBODY,
+            _booking: booking,
+            crossing: None,
+            is_behind: false,
+            is_placed: false,
+            is_inspecting: false,
+            was_ever_skipped: false,
+            party: Default::default(),
+        };
+        if self.seats.is_empty() {
+            self.room.set_date(self.shared.date_ms(now));
+        }
+        let (person, at) = (connection.person, self.region_of(&landing));
+        match self.seats.add(connection, stay) {
+            Ok(index) => {
+                self.seats_by_person.insert(person, index);
+                self.attend(index, now, |host, index, now| host.embody(index, at, false, now));
+            }
+            Err(refused) => refused.0.end(Some(Goodbye::Full), &self.shared),
+        }
+    }
+
+    /// Gives a seat its avatar in the present room. With `is_reload` the page is told to enter again in any case.
+    pub(super) fn embody(
+        &mut self,
+        index: usize,
+        at: Option<Region>,
+        is_reload: bool,
+        now: Instant,
+    ) -> Result<(), Ending> {
+        let Some(person) = self.seats.get(index).map(|seat| seat.connection.person) else { return Ok(()) };
+        let ((party, party_cue), problems) = (self.look_up_party(person), self.shared.problems_cue());
+        let edition = Arc::clone(&self.edition);
+        let map = edition.map(&self.instance.map);
+        let Some(seat) = self.seats.get(index) else { return Ok(()) };
+        let (connection, stay) = (&mut seat.connection, &mut seat.state);
+
+        let Connection { name, account, data, health, .. } = &*connection;
+        let newcomer = Newcomer { name, account, data, party: &party, at, health: *health };
+        stay.avatar = self.room.join(newcomer).map_err(|_| Goodbye::Full)?;
+        [party_cue].iter().chain(&problems).for_each(|cue| self.room.map().show(stay.avatar, cue));
+        self.seats_by_avatar.resize(self.seats_by_avatar.len().max(stay.avatar.index() + 1), 0);
+        self.seats_by_avatar[stay.avatar.index()] = index;
+        (*stay.party, stay.is_placed) = (party, false);
+        stay.is_behind = is_reload || connection.loaded.as_ref().is_none_or(|load| !is_loaded(load, map));
+
+        if stay.crossing.is_some() {
+            Ok(())
+        } else if !same_name(&map.id, &self.instance.map) {
+            self.send_away(index, &map.id, Landing::Start, now)
+        } else if stay.is_behind {
+            connection.load(map, is_reload)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// For a portal, or a script's `travel`.
+    pub(super) fn travel(&mut self, index: usize, Portal { map, arrive }: Portal, now: Instant) -> Result<(), Ending> {
+        let landing = arrive.map_or(Landing::Start, Landing::Area);
+        if !same_name(&map, &self.instance.map) {
+            return self.send_away(index, &map, landing, now);
+        }
+        let region = self.region_of(&landing).unwrap_or(self.map().def.starts[0]);
+        self.seats.get(index).into_iter().for_each(|seat| _ = self.room.map().put(seat.state.avatar, &region));
+        Ok(())
+    }
+
+    pub(super) fn send_away(&mut self, index: usize, map: &str, landing: Landing, now: Instant) -> Result<(), Ending> {
+        let Some(seat) = self.seats.get(index) else { return Ok(()) };
+        let map = self.edition.map(map);
+        // A script that sends someone again and again must not keep them loading for ever.
+        if let Some(crossing) = seat.state.crossing.as_mut().filter(|it| it.booking.0.map == map.id) {
+            crossing.landing = landing;
+            return Ok(());
+        }
+        match Crossing::to_map(&self.shared, seat.connection.person, map, landing, now) {
+            Some(crossing) => self.begin_crossing(index, crossing),
+            // They can neither stay nor go.
+            None if seat.state.is_behind || self.instance.party.is_some_and(|it| it != seat.state.party.id) => {
+                Err(Some(Goodbye::Full))
+            }
+            None => {
+                seat.connection.notify(format!("There is no room in {} just now.", map.id));
+                Ok(())
+            }
+        }
+    }
+
+    /// They stay here, held still, until their page is ready.
+    pub(super) fn begin_crossing(&mut self, index: usize, crossing: Crossing) -> Result<(), Ending> {
+        let Some(seat) = self.seats.get(index) else { return Ok(()) };
+        crossing.announce(&mut seat.connection, &self.edition)?;
+        self.room.map().set_departing(seat.state.avatar).ok();
+        // A page that has not been placed here yet has just been told to forget this map.
+        seat.state.is_behind |= !seat.state.is_placed;
+        seat.state.crossing = Some(crossing.into());
+        Ok(())
+    }
+
+    pub(super) fn depart(&mut self, index: usize, now: Instant) {
+        if let Some((connection, Stay { crossing: Some(crossing), .. })) = self.unseat(index, now) {
+            crossing.complete(connection, &self.shared);
+        }
+    }
+
+    pub(super) fn unseat(&mut self, index: usize, now: Instant) -> Option<(Connection, Stay)> {
+        self.disembody(index, now);
+        let (connection, stay) = self.seats.remove(index)?;
+        self.seats_by_person.remove(&connection.person);
+        Some((connection, stay))
+    }
+
+    /// Takes a seat's avatar out of the room, and leaves its health and data with the connection.
+    pub(super) fn disembody(&mut self, index: usize, now: Instant) {
+        let Some(seat) = self.seats.get(index) else { return };
+        let avatar = seat.state.avatar;
+        let Some(health) = self.room.map().facts(avatar).map(|facts| facts.appearance.health) else { return };
+        seat.connection.health = health.map(|health| health.left);
+        self.room.leave(avatar);
+        self.keep_data(now);
+    }
+
+    fn region_of(&mut self, landing: &Landing) -> Option<Region> {
+        match landing {
+            Landing::Start => None,
+            Landing::Area(name) => Some(self.map().def.areas[self.map().find_area(name)?].region),
+            Landing::Beside(friend) => {
+                let friend = self.avatar_of(*friend)?;
+                Some(Region { radius: BESIDE_METRES, ..self.whereabouts(friend)? })
+            }
+        }
+    }
+
+    pub(super) fn whereabouts(&self, avatar: Handle) -> Option<Region> {
+        let (body, controls) = self.room.map().state(avatar)?;
+        Some(Region {
+            centre: body.position.xz(),
+            height: Some(body.position.y),
+            yaw: Some(controls.yaw),
+            ..Region::default()
+        })
+    }
+}

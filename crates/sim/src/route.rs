@@ -1,0 +1,41 @@
+use glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
+
+use crate::Placement;
+
+/// The round of a moving platform. It is a function of time alone, so clients need no news of it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Route {
+    /// From the collider's own position. After the last it goes to the first.
+    pub stops: Vec<Vec3>,
+    pub speed: f32,
+    /// Seconds at each stop.
+    pub pause: f32,
+    /// Radians a second, about Y.
+    pub spin: f32,
+}
+
+impl Route {
+    pub fn carry(&self, start: Placement, seconds: f64) -> Placement {
+        let turned = (seconds * f64::from(self.spin) % std::f64::consts::TAU) as f32;
+        let position = start.position + self.offset(seconds).as_dvec3();
+        Placement { position, rotation: Quat::from_rotation_y(turned) * start.rotation, ..start }
+    }
+
+    fn offset(&self, seconds: f64) -> Vec3 {
+        let legs = || self.stops.iter().zip(self.stops.iter().cycle().skip(1));
+        let travel = |from: Vec3, to: Vec3| from.distance(to) / self.speed;
+        let round: f32 = legs().map(|(from, to)| self.pause + travel(*from, *to)).sum();
+        let mut left = (seconds % f64::from(round)) as f32;
+        for (from, to) in legs() {
+            let travel = travel(*from, *to);
+            if left < self.pause + travel && travel > 0.0 {
+                let share = ((left - self.pause) / travel).max(0.0);
+                // It eases, or each stop would jolt the riders' cameras.
+                return from.lerp(*to, share * share * (3.0 - 2.0 * share));
+            }
+            left -= self.pause + travel;
+        }
+        self.stops.first().copied().unwrap_or_default()
+    }
+}

@@ -1,0 +1,29 @@
+//! Walkers that make room for each other.
+
+use glam::{DVec3, Vec3};
+
+use crate::{Body, Movement};
+
+/// How fast an overlap is undone, per second.
+const PARTING_RATE: f32 = 8.0;
+
+/// Another walker of the same size.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Neighbour {
+    pub feet: DVec3,
+    /// Of two on the very same spot, the elder gives way towards -X and the other towards +X.
+    pub is_elder: bool,
+}
+
+/// It changes only the velocity, so a crowd can never press anyone through a wall.
+pub(super) fn jostle(movement: &Movement, neighbours: &[Neighbour], seconds: f32, body: &mut Body) {
+    for neighbour in neighbours {
+        let apart = (body.position - neighbour.feet).as_vec3();
+        let (flat, tie) = (apart.with_y(0.0), if neighbour.is_elder { Vec3::X } else { Vec3::NEG_X });
+        let (away, gap) = (flat.normalize_or(tie), flat.length() - 2.0 * movement.radius);
+        let slowest = if gap < 0.0 { -gap * PARTING_RATE } else { -gap / seconds };
+        if apart.y.abs() < movement.height * 0.9 {
+            body.velocity += away * (slowest - body.velocity.dot(away)).max(0.0);
+        }
+    }
+}

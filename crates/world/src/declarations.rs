@@ -1,0 +1,47 @@
+//! `world.d.ts`: the names and shapes of one world, for its author's editor.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use holm_protocol::FieldValue;
+use holm_script::{Catalogue, Shape};
+
+use crate::kinds::Kinds;
+
+pub(crate) fn write(catalogue: &Catalogue, kinds: &Kinds) -> String {
+    let fields = kinds.list.iter().map(|kind| {
+        let fields = kind.def.fields.iter().map(|field| {
+            let shape = match field.default.clone() {
+                FieldValue::Flag(initial) => Shape::Flag { initial },
+                FieldValue::Number(initial) => Shape::Number { initial },
+                FieldValue::Text(initial) => Shape::Text { initial },
+            };
+            (field.name.clone(), shape)
+        });
+        (kind.info.id.clone(), Shape::Record { fields: fields.collect() })
+    });
+    let record = |fields: BTreeMap<String, Shape>| Shape::Record { fields }.typescript();
+    let members = [
+        ("kinds", record(fields.collect())),
+        ("messages", record(catalogue.messages.clone())),
+        ("playerData", catalogue.data.player.typescript()),
+        ("partyData", catalogue.data.party.typescript()),
+        ("mapData", catalogue.data.map.typescript()),
+        ("worldData", catalogue.data.world.typescript()),
+        ("map", union(catalogue.maps.keys())),
+        ("area", union(catalogue.maps.values().flatten())),
+        ("action", union(&catalogue.actions)),
+        ("item", union(&catalogue.items)),
+        ("sound", union(&catalogue.sounds)),
+        ("effect", union(&catalogue.effects)),
+        ("clip", union(catalogue.kinds.iter().flat_map(|kind| &kind.clips))),
+    ];
+    let members: String = members.iter().map(|(key, written)| format!("    {key}: {written};\n")).collect();
+    let head = "// `holm dev` writes this from your TOML files, so changes made here are lost.";
+    format!("{head}\ndeclare module \"holm\" {{\n  export interface Declared {{\n{members}  }}\n}}\n")
+}
+
+fn union<'a>(names: impl IntoIterator<Item = &'a String>) -> String {
+    let names: BTreeSet<_> = names.into_iter().filter(|name| !name.is_empty()).collect();
+    let quoted: Vec<_> = names.into_iter().map(|name| serde_json::Value::from(&**name).to_string()).collect();
+    if quoted.is_empty() { "never".into() } else { quoted.join(" | ") }
+}

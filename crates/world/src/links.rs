@@ -1,0 +1,72 @@
+//! What can be checked only once every map has been read: where portals lead, and whether scripts start.
+
+use std::sync::{Arc, LazyLock};
+use std::time::Instant;
+
+use holm_script::{AreaInfo, Catalogue, Library, MapScript, Output, Room, Setting};
+
+use crate::folder::same_name;
+use crate::map::{Draft, check_room};
+use crate::problem::suggest;
+use crate::{Problem, WorldMap};
+
+/// For stopping a script that its budget does not.
+pub fn real_seconds() -> f64 {
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    START.elapsed().as_secs_f64()
+}
+
+pub(crate) fn check_portals(drafts: &[Draft], problems: &mut Vec<Problem>) {
+    for area in drafts.iter().flat_map(|draft| &draft.areas) {
+        let Some((portal, name)) = area.def.portal.as_ref().and_then(|it| Some((it, it.arrive.as_ref()?))) else {
+            continue;
+        };
+        let Some(Draft { map, areas, .. }) = drafts.iter().find(|draft| draft.map.id == portal.map) else { continue };
+        problems.extend(match map.find_area(name) {
+            Some(index) => {
+                let body = (&map.def.level.space, &map.def.level.kinds[usize::from(map.def.player_kind)].movement);
+                check_room("players arrive", &areas[index].def.region, body, &area.pins[1])
+            }
+            None => {
+                let names: Vec<&str> = areas.iter().map(|it| &*it.def.name).filter(|name| !name.is_empty()).collect();
+                Some(area.pins[1].problem(format!("there is no area `{name}` in `{}`", map.id), suggest(name, &names)))
+            }
+        });
+    }
+}
+
+pub(crate) fn attach_script(
+    Draft { mut map, areas, entries }: Draft,
+    library: &Arc<Library>,
+    common: &Catalogue,
+) -> WorldMap {
+    let areas = areas.into_iter().map(|area| AreaInfo { name: area.def.name, position: area.position.to_array() });
+    let catalogue = Catalogue { map: map.id.clone(), areas: areas.collect(), ..common.clone() };
+    map.script =
+        (!entries.is_empty()).then(|| Arc::new(MapScript { library: Arc::clone(library), entries, catalogue }));
+    map
+}
+
+/// Runs the top level of a map's script, which finds a misspelt name before any player does.
+pub(crate) fn try_script(map: &WorldMap, problems: &mut Vec<Problem>) {
+    let Some(script) = &map.script else { return };
+    let setting = Setting { clock: Some(real_seconds), ..Setting::default() };
+    for output in Room::new(Arc::clone(&map.def), Some(script), &setting).take_outputs() {
+        if let Output::Failure(failure) = output {
+            let problem = Problem::of_failure(&failure, &script.library);
+            // The world's script fails alike in every map.
+            if !problems
+                .iter()
+                .any(|it| (&it.file, it.line(), &it.cause) == (&problem.file, problem.line(), &problem.cause))
+            {
+                problems.push(problem);
+            }
+        }
+    }
+}
+
+impl WorldMap {
+    pub fn find_area(&self, name: &str) -> Option<usize> {
+        self.def.areas.iter().position(|area| !name.is_empty() && same_name(&area.name, name))
+    }
+}

@@ -1,0 +1,73 @@
+//! A map's terrain, sky and camera.
+
+use glam::Vec2;
+use holm_protocol::TerrainData;
+
+use super::places::Ground;
+use super::weight::Weight;
+use crate::assets::Assets;
+use crate::reader::{Table, Value};
+use crate::scene;
+
+const CAMERAS: [&str; 4] = ["third_person", "first_person", "top_down", "fixed"];
+
+pub(super) fn read_terrain(
+    table: &Table,
+    assets: &mut Assets,
+    weight: &mut Weight,
+) -> Option<(TerrainData, scene::Terrain)> {
+    let heightmap = table.get("heightmap").map(|value| assets.heightmap(&value));
+    let size = table.require("size", "[1000, 1000]").and_then(|size| size.spread(1.0..=200_000.0, "[1000, 1000]"));
+    let height = if heightmap.is_some() { table.require("height", "[0, 60]") } else { table.get("height") };
+    let heights = height.and_then(|value| {
+        let [low, high] = value.numbers(-10_000.0..=10_000.0, "[0, 60]: the heights of black and of white")?;
+        if low <= high { Some([low, high]) } else { value.expected("[low, high], in that order") }
+    });
+    let texture = table.get("texture").and_then(|value| assets.texture(&value)).map(|texture| {
+        weight.add_file(&texture.path, texture.download_bytes, texture.texture_bytes);
+        texture.url
+    });
+    let tile = table.number("tile", 0.01..=200_000.0).unwrap_or(8.0);
+    let colour = table.colour("colour").unwrap_or_else(|| if texture.is_some() { "#ffffff" } else { "#86b04c" }.into());
+    let high_colour = table.colour("high_colour").unwrap_or_else(|| colour.clone());
+    let steep_colour =
+        table.colour("steep_colour").unwrap_or_else(|| if texture.is_some() { &colour } else { "#a09888" }.into());
+
+    let (columns, levels) = match heightmap {
+        Some(heightmap) => heightmap.map(|heightmap| (heightmap.columns, heightmap.levels))?,
+        None => (2, vec![0; 4]),
+    };
+    let data = TerrainData::new(columns, Vec2::from(size?), heights.unwrap_or_default(), &levels);
+    Some((data, scene::Terrain { columns, size: size?, texture, tile, colour, high_colour, steep_colour }))
+}
+
+pub(super) fn read_sky(table: Option<Table>) -> scene::Sky {
+    let colour =
+        |key, default: &str| table.as_ref().and_then(|table| table.colour(key)).unwrap_or_else(|| default.into());
+    let number = |key, range, default| table.as_ref().and_then(|table| table.number(key, range)).unwrap_or(default);
+    scene::Sky {
+        colour: colour("colour", "#4f9fe0"),
+        horizon_colour: colour("horizon_colour", "#d9e9ea"),
+        sun_colour: colour("sun_colour", "#fff0d4"),
+        sun_yaw: number("sun_yaw", -360.0..=360.0, 125.0).to_radians(),
+        sun_elevation: number("sun_elevation", 5.0..=90.0, 42.0).to_radians(),
+        fog: number("fog", 10.0..=20_000.0, 900.0),
+    }
+}
+
+/// A mode's name, or a table with one.
+pub(super) fn read_camera(value: Option<Value>, ground: &Ground) -> scene::Camera {
+    let mode = |name: Option<Value>| CAMERAS[name.and_then(|name| name.keyword("camera", &CAMERAS)).unwrap_or(0)];
+    let Some(table) = value.filter(|value| value.raw().is_table()).and_then(|value| value.table()) else {
+        let mode = mode(value);
+        if let Some(value) = value.filter(|_| mode == "fixed") {
+            value.report("a fixed camera needs a place", "write `camera = { mode = \"fixed\", at = [0, 20, -20] }`");
+        }
+        return scene::Camera { mode, ..Default::default() };
+    };
+    let mode = mode(table.require("mode", "\"top_down\""));
+    let at = if mode == "fixed" { table.require("at", "[0, 20, -20]") } else { table.get("at") };
+    let [at, look_at] = [at, table.get("look_at")].map(|place| Some(ground.position(&place?)?.0.to_array()));
+    let (distance, pitch) = (table.number("distance", 1.0..=200.0), table.number("pitch", 10.0..=90.0));
+    scene::Camera { mode, distance, pitch, yaw: table.number("yaw", -360.0..=360.0), at, look_at }
+}

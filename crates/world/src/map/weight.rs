@@ -1,0 +1,85 @@
+//! Warns of a map that a cheap phone could not draw.
+
+use std::collections::BTreeMap;
+
+use glam::DVec3;
+
+use crate::assets::Model;
+use crate::reader::Table;
+use crate::scene::Props;
+
+const MOST_TRIANGLES: f64 = 300_000.0;
+const MOST_DRAW_CALLS: usize = 120;
+const MOST_TEXTURE_MB: usize = 128;
+const MOST_DOWNLOAD_MB: usize = 20;
+/// With `quality=low`, draw distances shrink to this share, and about this much of what is round a player is in view.
+const LOW_REACH: f64 = 0.6;
+const SHARE_IN_VIEW: f64 = 0.25;
+/// Things this near are drawn whichever way the player looks, for their shadows.
+const NEAR_METRES: f64 = 30.0;
+
+#[derive(Default)]
+pub(super) struct Weight {
+    /// Bytes to fetch and bytes of texture, by file.
+    files: BTreeMap<String, [usize; 2]>,
+    triangles: BTreeMap<String, f64>,
+    draw_calls: usize,
+}
+
+impl Weight {
+    pub(super) fn add_file(&mut self, name: &str, download_bytes: usize, texture_bytes: usize) {
+        self.files.insert(name.into(), [download_bytes, texture_bytes]);
+    }
+
+    /// `in_view` may have a fraction. Without a model they are boxes.
+    pub(super) fn add_copies(&mut self, model: Option<&Model>, in_view: f64) {
+        let (name, triangles, materials) =
+            model.map_or(("boxes", 12, 1), |it| (&it.path, it.triangles(), it.materials()));
+        *self.triangles.entry(name.into()).or_default() += triangles as f64 * in_view;
+        self.draw_calls += if in_view > 0.0 { materials } else { 0 };
+        model.into_iter().for_each(|model| self.add_file(&model.path, model.download_bytes, model.texture_bytes));
+    }
+
+    pub(super) fn add_props(&mut self, model: Option<&Model>, props: &Props, eye: DVec3, fog: f32) {
+        let reach = props.look.draw_distance.map_or(fog.into(), |distance| f64::from(distance) * LOW_REACH);
+        let share = |placement: &[f64]| match DVec3::from_slice(placement).distance(eye) {
+            distance if distance > reach => 0.0,
+            distance if distance < NEAR_METRES => 1.0,
+            _ => SHARE_IN_VIEW,
+        };
+        self.add_copies(model, props.placements.chunks(9).map(share).sum());
+    }
+
+    pub(super) fn judge(&self, map: &Table) {
+        let warn = |cause: String, help: String| map.warn(format!("this map is too heavy for a phone: {cause}"), help);
+        let triangles: f64 = self.triangles.values().sum();
+        if let Some((name, most)) =
+            self.triangles.iter().max_by(|a, b| a.1.total_cmp(b.1)).filter(|_| triangles > MOST_TRIANGLES)
+        {
+            warn(
+                format!("about {triangles:.0} triangles are in view at the start, and {MOST_TRIANGLES} is plenty"),
+                format!("`{name}` has {most:.0} of them: simplify it, use fewer, or give it a `draw_distance`"),
+            );
+        }
+        if self.draw_calls > MOST_DRAW_CALLS {
+            warn(
+                format!("it takes about {} draw calls, and {MOST_DRAW_CALLS} is plenty", self.draw_calls),
+                "each material of each model is one, and so is each colour of box: share them".into(),
+            );
+        }
+        for (part, what, most) in
+            [(0, "its files are", MOST_DOWNLOAD_MB), (1, "its textures unpack to", MOST_TEXTURE_MB)]
+        {
+            let megabytes = self.files.values().map(|sizes| sizes[part]).sum::<usize>() / 1_000_000;
+            if let Some((name, sizes)) =
+                self.files.iter().max_by_key(|(_, sizes)| sizes[part]).filter(|_| megabytes > most)
+            {
+                let help = format!(
+                    "`{name}` is the largest, at {} MB: make it or its pictures smaller",
+                    sizes[part] / 1_000_000
+                );
+                warn(format!("{what} {megabytes} MB, and {most} is plenty"), help);
+            }
+        }
+    }
+}

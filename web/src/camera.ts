@@ -1,0 +1,126 @@
+import type { Core } from "../core/core.js";
+import { clamp } from "./angles";
+import type { Look } from "./controls/look";
+import type { CameraSetting, Point } from "./cues";
+
+const RADIANS = Math.PI / 180;
+/** All in heights of the avatar. The ball is narrower than the avatar, so it starts clear of any wall. */
+const PIVOT_HEIGHT = 0.85;
+const BALL_RADIUS = 0.12;
+const MOST_PIVOT_LAG = 0.2;
+/** Rates of approach, per second. */
+const PIVOT_RATE = 14;
+const RETURN_RATE = 5;
+const OVERHEAD_RATE = 4;
+/** In degrees, from top to bottom. On a tall screen it widens until the second fits across. */
+const FIELD_OF_VIEW = { usual: 55, firstPerson: 70, narrowest: 50 };
+const OVERHEAD = { distance: 18, pitch: 58 };
+
+/** Where the camera is and which way it looks. It needs no renderer, so it works with `quality=none`. */
+export class Camera {
+  x = 0;
+  y = 0;
+  z = 0;
+  yaw = 0;
+  pitch = 0;
+  fieldOfView = FIELD_OF_VIEW.usual;
+  /** The point that it follows: the avatar's eyes. */
+  readonly pivot = { x: 0, y: 0, z: 0 };
+  setting: CameraSetting = { mode: "third_person" };
+  private boom = Number.POSITIVE_INFINITY;
+  private aspect = 1;
+
+  constructor(
+    private readonly core: Core,
+    private readonly look: Look,
+  ) {
+    addEventListener("resize", () => this.resize());
+    this.resize();
+  }
+
+  use(setting: CameraSetting): void {
+    const [before, after] = [this.setting, setting].map((it) => JSON.stringify(it));
+    if (before !== after) this.look.setMode(setting.mode);
+    this.setting = setting;
+    this.resize();
+  }
+
+  follow(x: number, feetY: number, z: number, height: number, seconds: number): void {
+    const { pivot, setting, look } = this;
+    const eyeY = feetY + height * PIVOT_HEIGHT;
+    const lag = (pivot.y - eyeY) * Math.exp(-(look.isOverhead ? OVERHEAD_RATE : PIVOT_RATE) * seconds);
+    // Behind the head it lags only below it: above, there may be a ceiling.
+    pivot.y = eyeY + (look.isOverhead ? clamp(lag, -3, 3) : clamp(lag, -height * MOST_PIVOT_LAG, 0));
+    pivot.x = x;
+    pivot.z = z;
+
+    if (setting.mode === "fixed") {
+      this.stand(setting.at ?? [0, 0, 0], setting.lookAt);
+    } else if (setting.mode === "top_down") {
+      this.yaw = (setting.yaw ?? 0) * RADIANS;
+      this.pitch = -(setting.pitch ?? OVERHEAD.pitch) * RADIANS;
+      this.retreat((setting.distance ?? OVERHEAD.distance) * look.zoom);
+    } else {
+      this.yaw = look.yaw;
+      this.pitch = look.pitch;
+      if (setting.mode === "first_person") this.retreat(0);
+      else this.swing((setting.distance ?? 3.2 * height) * look.zoom, height, seconds);
+    }
+  }
+
+  /** Writes a point's place from -1 to 1 across and up the screen, and its depth, which is negative behind. */
+  project(x: number, y: number, z: number, out: { x: number; y: number; depth: number }): void {
+    const sin = Math.sin(this.yaw);
+    const cos = Math.cos(this.yaw);
+    const ahead = (x - this.x) * sin + (z - this.z) * cos;
+    out.depth = ahead * Math.cos(this.pitch) + (y - this.y) * Math.sin(this.pitch);
+    const reach = Math.max(Math.abs(out.depth), 1e-3) * Math.tan((this.fieldOfView * RADIANS) / 2);
+    out.x = ((z - this.z) * sin - (x - this.x) * cos) / (reach * this.aspect);
+    out.y = ((y - this.y) * Math.cos(this.pitch) - ahead * Math.sin(this.pitch)) / reach;
+  }
+
+  /** The heading from the avatar to whatever is under a pixel, at the height of its eyes. */
+  headingTo(pixelX: number, pixelY: number): number {
+    const reach = Math.tan((this.fieldOfView * RADIANS) / 2);
+    const [right, up] = [(2 * pixelX) / innerWidth - 1, 1 - (2 * pixelY) / innerHeight];
+    const rise = Math.sin(this.pitch) + up * reach * Math.cos(this.pitch);
+    const [ahead, aside] = [Math.cos(this.pitch) - up * reach * Math.sin(this.pitch), right * reach * this.aspect];
+    const length = Math.abs((this.pivot.y - this.y) / Math.min(rise, -0.01));
+    const [sin, cos] = [Math.sin(this.yaw), Math.cos(this.yaw)];
+    const x = this.x + (ahead * sin - aside * cos) * length;
+    return Math.atan2(x - this.pivot.x, this.z + (ahead * cos + aside * sin) * length - this.pivot.z);
+  }
+
+  private stand(at: Point, lookAt: Point | null | undefined): void {
+    this.x = at[0];
+    this.y = at[1];
+    this.z = at[2];
+    const x = (lookAt ? lookAt[0] : this.pivot.x) - this.x;
+    const z = (lookAt ? lookAt[2] : this.pivot.z) - this.z;
+    this.yaw = Math.atan2(x, z);
+    this.pitch = Math.atan2((lookAt ? lookAt[1] : this.pivot.y) - this.y, Math.sqrt(x * x + z * z));
+  }
+
+  /** On a boom behind the head, shortened by whatever is in its way. */
+  private swing(wanted: number, height: number, seconds: number): void {
+    const { x, y, z } = this.pivot;
+    this.retreat(wanted);
+    const free = wanted * this.core.sweep(x, y, z, this.x - x, this.y - y, this.z - z, height * BALL_RADIUS);
+    // It must come in at once, but can go back out gently.
+    this.boom = free - Math.max(free - this.boom, 0) * Math.exp(-RETURN_RATE * seconds);
+    this.retreat(this.boom);
+  }
+
+  private retreat(metres: number): void {
+    this.x = this.pivot.x - Math.sin(this.yaw) * Math.cos(this.pitch) * metres;
+    this.y = this.pivot.y - Math.sin(this.pitch) * metres;
+    this.z = this.pivot.z - Math.cos(this.yaw) * Math.cos(this.pitch) * metres;
+  }
+
+  private resize(): void {
+    this.aspect = innerWidth / Math.max(innerHeight, 1);
+    const fitting = (2 * Math.atan(Math.tan((FIELD_OF_VIEW.narrowest * RADIANS) / 2) / this.aspect)) / RADIANS;
+    const usual = this.setting.mode === "first_person" ? FIELD_OF_VIEW.firstPerson : FIELD_OF_VIEW.usual;
+    this.fieldOfView = clamp(fitting, usual, 90);
+  }
+}

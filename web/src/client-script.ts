@@ -1,0 +1,112 @@
+import type { Page } from "holm/client";
+import { element, make } from "./hud/element";
+import type { LoadedMap } from "./maps";
+import type { View } from "./view/view";
+
+/** What a client's frame may hold, less the rest of the message. */
+const MOST_MESSAGE_BYTES = 4000;
+/** Messages that come while the script is still loading wait for it. */
+const MOST_WAITING = 256;
+
+type Handlers<Value> = Set<(value: Value) => unknown>;
+
+export interface Surroundings extends Pick<Page, "map" | "me" | "entities"> {
+  view: View | undefined;
+  send(name: string, json: string): void;
+  fail(error: unknown): void;
+}
+
+/** The world's own code and style, for one stay in one map. */
+export class ClientScript {
+  private readonly hud = make("div");
+  private readonly link: HTMLElement | undefined;
+  private readonly frames: Handlers<number> = new Set();
+  private readonly leaves: Handlers<undefined> = new Set();
+  private readonly messages = new Map<string, Handlers<unknown>>();
+  private waiting: [string, unknown][] | undefined = [];
+  private hasEnded = false;
+
+  constructor(
+    private readonly loaded: LoadedMap,
+    private readonly around: Surroundings,
+  ) {
+    const { style } = loaded.info.client;
+    this.link = style ? document.head.appendChild(make("link", { rel: "stylesheet", href: style })) : undefined;
+    element("own").append(this.hud);
+    this.start().catch(around.fail);
+  }
+
+  receive(name: string, message: unknown): void {
+    if (!this.waiting) this.call(this.messages.get(name), message);
+    else if (this.waiting.length < MOST_WAITING) this.waiting.push([name, message]);
+  }
+
+  frame(seconds: number): void {
+    if (this.frames.size > 0) this.call(this.frames, seconds);
+  }
+
+  end(): void {
+    this.hasEnded = true;
+    this.call(this.leaves, undefined);
+    this.hud.remove();
+    this.link?.remove();
+  }
+
+  private async start(): Promise<void> {
+    const { script } = this.loaded.info.client;
+    if (!script) return;
+    const [own, three] = await Promise.all([
+      import(/* @vite-ignore */ new URL(script, location.href).href),
+      this.loaded.stage && import("./view/three"),
+    ]);
+    if (this.hasEnded) return;
+    if (typeof own.default !== "function") throw new Error("it needs `export default function (page: Page) { … }`");
+    const started = own.default(this.page(three));
+    const { waiting } = this;
+    this.waiting = undefined;
+    for (const [name, message] of waiting ?? []) this.receive(name, message);
+    await started;
+  }
+
+  private page(THREE: unknown): Page {
+    const { around, loaded, hud } = this;
+    const { map, me, entities } = around;
+    return {
+      ...{ map, me, entities, hud, THREE, scene: loaded.stage?.scene, camera: around.view?.camera },
+      picture(name) {
+        const url = loaded.info.client.pictures[name];
+        if (typeof url !== "string") throw new Error(`there is no \`${name}\` in [client.pictures]`);
+        return url;
+      },
+      send: (name, message) => {
+        const json = JSON.stringify(message) ?? "null";
+        const bytes = new TextEncoder().encode(name + json).length;
+        if (bytes > MOST_MESSAGE_BYTES) throw new RangeError(`a message can have ${MOST_MESSAGE_BYTES} bytes at most`);
+        if (!this.hasEnded) around.send(name, json);
+      },
+      onMessage: (name, handler) => {
+        if (!this.messages.has(name)) this.messages.set(name, new Set());
+        return listen(this.messages.get(name) as Handlers<unknown>, handler);
+      },
+      onFrame: (handler) => listen(this.frames, handler),
+      onLeave: (handler) => listen(this.leaves, handler),
+    };
+  }
+
+  private call<Value>(handlers: Handlers<Value> | undefined, value: Value): void {
+    for (const handler of handlers ?? []) {
+      try {
+        handler(value);
+      } catch (error) {
+        // It would only fail again in every frame.
+        if (handlers === this.frames) handlers?.delete(handler);
+        this.around.fail(error);
+      }
+    }
+  }
+}
+
+function listen<Value>(handlers: Handlers<Value>, handler: (value: Value) => unknown): () => void {
+  handlers.add(handler);
+  return () => handlers.delete(handler);
+}

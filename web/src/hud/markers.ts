@@ -1,0 +1,72 @@
+import type { Camera } from "../camera";
+import type { CueOf } from "../cues";
+import { type Figures, ID, KIND, ROW_LENGTH, X, Y, Z } from "../figures";
+import type { KindInfo } from "../scene";
+import { element, isolated, make } from "./element";
+
+/** How far towards the screen's edges a marker may go. */
+const REACH = { x: 0.86, y: 0.76 };
+/** Above a place, and above an entity's name. */
+const LIFT_METRES = 1;
+
+interface Marker {
+  node: HTMLElement;
+  distance: HTMLElement;
+  entity: number | undefined;
+  at: [number, number, number];
+  metres: number;
+}
+
+/** Signs that stand over places, and keep to the screen's edge when those are out of sight. */
+export class Markers {
+  private readonly markers = new Map<string, Marker>();
+  private readonly spot = { x: 0, y: 0, depth: 0 };
+
+  show(slot: string, { label, at, entity, colour }: CueOf<"marker">): void {
+    this.clear(slot);
+    const distance = make("small");
+    const node = element("markers").appendChild(
+      make("div", { hidden: true }, make("p", {}, isolated(label), distance)),
+    );
+    if (colour) node.style.setProperty("--fill", colour);
+    this.markers.set(slot, { node, distance, entity, at: [at[0], at[1] + LIFT_METRES, at[2]], metres: -1 });
+  }
+
+  clear(slot: string): void {
+    this.markers.get(slot)?.node.remove();
+    this.markers.delete(slot);
+  }
+
+  clearAll(): void {
+    for (const slot of this.markers.keys()) this.clear(slot);
+  }
+
+  place(camera: Camera, figures: Figures, kinds: KindInfo[]): void {
+    if (this.markers.size === 0) return;
+    const { spot } = this;
+    for (const marker of this.markers.values()) {
+      if (marker.entity !== undefined) follow(marker, figures, kinds);
+      const [x, y, z] = marker.at;
+      camera.project(x, y, z, spot);
+      // What is behind is shown at the bottom, towards its side.
+      if (spot.depth < 0) spot.y = -Math.max(Math.abs(spot.y), REACH.y);
+      const excess = Math.max(Math.abs(spot.x) / REACH.x, Math.abs(spot.y) / REACH.y, 1);
+      marker.node.style.translate = `${(1 + spot.x / excess) * 50}vw ${(1 - spot.y / excess) * 50}vh`;
+      marker.node.hidden = false;
+      const metres = Math.round(Math.hypot(x - camera.pivot.x, y - camera.pivot.y, z - camera.pivot.z));
+      if (metres !== marker.metres) marker.distance.textContent = `${metres} m`;
+      marker.metres = metres;
+    }
+  }
+}
+
+function follow(marker: Marker, { numbers, start, end }: Figures, kinds: KindInfo[]): void {
+  for (let row = start; row < end; row += ROW_LENGTH) {
+    if (numbers[row + ID] !== marker.entity) continue;
+    marker.at = [
+      numbers[row + X],
+      numbers[row + Y] + kinds[numbers[row + KIND]].height + LIFT_METRES / 2,
+      numbers[row + Z],
+    ];
+  }
+}

@@ -1,0 +1,86 @@
+import type { Core } from "../../core/core.js";
+import type { CueOf } from "../cues";
+import { element, isolated, make } from "./element";
+
+const INVITATION_MS = 30_000;
+
+/** The party's button and panel, and invitations from others. */
+export class Party {
+  state: CueOf<"party"> | undefined;
+  private readonly panel = element("party");
+  private readonly link = element<HTMLInputElement>("party-link");
+  private dismissal: number | undefined;
+
+  constructor(private readonly core: Core) {
+    element("party-button").onclick = () => this.setOpen(Boolean(this.panel.hidden));
+    addEventListener("keydown", ({ code }) => code === "Escape" && this.setOpen(false));
+    element("view").addEventListener("pointerdown", () => this.setOpen(false));
+    element("party-leave").onclick = () => core.remove_from_party();
+    element("party-copy").onclick = () => this.copyLink();
+    element("party-invite").onsubmit = (event) => {
+      event.preventDefault();
+      const name = element<HTMLInputElement>("party-name");
+      core.invite(name.value);
+      name.value = "";
+    };
+  }
+
+  /** The link that brings a friend to this player. */
+  get url(): string {
+    return new URL(`?party=${this.state?.code}`, location.href).href;
+  }
+
+  show(state: CueOf<"party">): void {
+    this.state = state;
+    const { members, you, most } = state;
+    Object.assign(element("party-button"), {
+      hidden: most < 2,
+      textContent: members.length > 1 ? `Party of ${members.length}` : "Invite",
+    });
+    element("party-leave").hidden = members.length < 2;
+    this.link.value = this.url;
+    const rows = members.map(({ number, name, map }, index) => {
+      const remove = make(
+        "button",
+        { type: "button", className: "quiet", onclick: () => this.core.remove_from_party(number) },
+        "Remove",
+      );
+      const about = make("small", {}, index === 0 && members.length > 1 ? "leader, in " : "in ", isolated(map || "…"));
+      return make("li", {}, isolated(name), about, ...(members[0].number === you && number !== you ? [remove] : []));
+    });
+    element("party-members").replaceChildren(...rows);
+  }
+
+  invite({ from, code }: CueOf<"invitation">): void {
+    const box = element("invitation");
+    const close = (): void => {
+      box.hidden = true;
+    };
+    const accept = (): void => {
+      this.core.join_party(code);
+      close();
+    };
+    box.replaceChildren(
+      make("p", {}, isolated(from), " invites you to their party."),
+      make("button", { type: "button", onclick: accept }, "Join"),
+      make("button", { type: "button", className: "quiet", onclick: close }, "No"),
+    );
+    box.hidden = false;
+    clearTimeout(this.dismissal);
+    this.dismissal = setTimeout(close, INVITATION_MS);
+  }
+
+  private setOpen(isOpen: boolean): void {
+    this.panel.hidden = !isOpen;
+    element("party-button").ariaExpanded = String(isOpen);
+    element("party-copy").textContent = "Copy";
+  }
+
+  private async copyLink(): Promise<void> {
+    this.link.select();
+    // Over plain http, as on a LAN, there is only the old way.
+    const copying = navigator.clipboard?.writeText(this.link.value).then(() => true) ?? document.execCommand("copy");
+    element("party-copy").textContent = (await Promise.resolve(copying).catch(() => false)) ? "Copied" : "Copy";
+    this.link.blur();
+  }
+}
