@@ -71,6 +71,7 @@ impl Client {
                 (ServerMessage::Cue(cue), _) => self.events.push_back(Event::Cue(cue)),
                 (ServerMessage::Load(load), _) => {
                     (self.ticket, self.entering) = (load.ticket, None);
+                    self.events.retain(|event| !matches!(event, Event::Load(_)));
                     self.events.push_back(Event::Load(load));
                 }
                 (ServerMessage::Place(place), _) if place.is_arrival => {

@@ -108,7 +108,8 @@ class View implements ProxyHandler<Tree> {
     if (typeof value !== "object" && (value !== undefined || this.shape.type !== "table")) return value;
     const part = typeof key === "string" ? this.partAt(key) : undefined;
     if (!part) return undefined;
-    if (value) return this.document.view(part, value as Tree, `${this.path}.${key}`);
+    const addWhole = this.onFirstWrite && ((): void => this.prepare());
+    if (value) return this.document.view(part, value as Tree, `${this.path}.${key}`, addWhole);
     const fresh = initial(part);
     if (typeof fresh !== "object") return fresh;
     return this.document.view(part, fresh as Tree, `${this.path}.${key}`, () => this.store(key, fresh));

@@ -36,13 +36,23 @@ pub(crate) struct Budget {
     most_live_bytes: Cell<usize>,
     reserve_bytes: Cell<usize>,
     pub(crate) excess: Cell<Option<Excess>>,
+    pub(crate) was_interrupted: Cell<bool>,
 }
 
 impl Budget {
     pub(crate) fn new(limits: Limits) -> Rc<Self> {
-        let (steps, first_polled, live_bytes, reserve_bytes, excess) = Default::default();
+        let (steps, first_polled, live_bytes, reserve_bytes, excess, was_interrupted) = Default::default();
         let most_live_bytes = MOST_LIVE_BYTES.into();
-        Rc::new(Self { limits: limits.into(), steps, first_polled, live_bytes, most_live_bytes, reserve_bytes, excess })
+        Rc::new(Self {
+            limits: limits.into(),
+            steps,
+            first_polled,
+            live_bytes,
+            most_live_bytes,
+            reserve_bytes,
+            excess,
+            was_interrupted,
+        })
     }
 
     pub(crate) fn renew(&self, limits: Limits) {
@@ -50,6 +60,7 @@ impl Budget {
         self.steps.set(0);
         self.first_polled.set(None);
         self.excess.set(None);
+        self.was_interrupted.set(false);
         self.reserve_bytes.set(RESERVE_BYTES);
         self.most_live_bytes.set(MOST_LIVE_BYTES);
     }
@@ -70,6 +81,11 @@ impl Budget {
 
     /// Returns whether the script must stop.
     pub(crate) fn poll(&self) -> bool {
+        self.look_at_the_clock();
+        !self.spend(STEPS_PER_POLL)
+    }
+
+    fn look_at_the_clock(&self) {
         if let Some((clock, most_seconds)) = self.limits.get().watchdog {
             let now = clock();
             self.first_polled.set(self.first_polled.get().or(Some(now)));
@@ -77,7 +93,6 @@ impl Budget {
                 self.exceed(Excess::Time);
             }
         }
-        !self.spend(STEPS_PER_POLL)
     }
 
     /// Whether so much is kept that handlers can no longer work.
@@ -94,6 +109,9 @@ impl Budget {
         let (growth, was_spent) = (size.saturating_sub(before), self.excess.get().is_some());
         if growth > 0 && self.live_bytes.get().saturating_add(growth) > self.most_live_bytes.get() {
             self.exceed(Excess::Memory);
+        }
+        if growth > SMALL_BYTES {
+            self.look_at_the_clock();
         }
         if self.spend((growth / BYTES_PER_STEP) as u64) || growth == 0 {
             return true;

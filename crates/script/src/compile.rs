@@ -28,6 +28,22 @@ pub struct SyntaxError {
 }
 
 impl Compiled {
+    /// The line of the loop that is the next statement after a line of the code, if it is one.
+    ///
+    /// QuickJS is interrupted on jumping back to a loop's start, and then names the statement before that.
+    pub(crate) fn loop_after(&self, line: u32) -> Option<u32> {
+        let indent = |text: &str| text.len() - text.trim_start().len();
+        let is_loop = |text: &str| ["while (", "for (", "do "].iter().any(|start| text.trim_start().starts_with(start));
+        let mut lines = (1..).zip(self.code.lines()).skip(line.checked_sub(1)? as usize);
+        let own = lines.next().map(|(_, text)| text).filter(|text| !is_loop(text))?;
+        // The line may open the loop's own block. A statement without brackets may have no position at all.
+        [indent(own) + 1, indent(own)].into_iter().find_map(|level| {
+            let mut block = lines.clone().take_while(|(_, text)| indent(text) >= level);
+            let next = block.find(|(_, text)| indent(text) == level && (text.contains('(') || is_loop(text)));
+            next.filter(|(_, text)| is_loop(text)).map(|(number, _)| number)
+        })
+    }
+
     /// The place in the source of a place in the code. Both count from one.
     pub fn source_position(&self, line: u32, column: u32) -> [u32; 2] {
         let wanted = [line, column].map(|number| number.saturating_sub(1));

@@ -52,8 +52,6 @@ impl Vm {
         let runtime = Runtime::new_with_alloc(Metered(Rc::clone(&budget))).map_err(unusable)?;
         runtime.set_max_stack_size(MOST_STACK_BYTES);
         runtime.set_loader(libraries.clone(), libraries.clone());
-        let polled = Rc::clone(&budget);
-        runtime.set_interrupt_handler(Some(Box::new(move || polled.poll())));
 
         let rejections = Rc::<RefCell<Vec<_>>>::default();
         let (list, sources) = (Rc::clone(&rejections), libraries.clone());
@@ -69,7 +67,9 @@ impl Vm {
         })));
         // Without `performance` and `WeakRef`, which would show real time and the collector's timing.
         type Language = (Date, Eval, RegExpCompiler, RegExp, Json, Proxy, MapSet, TypedArrays, Promise);
-        Ok(Self { context: Context::custom::<Language>(&runtime).map_err(unusable)?, libraries, budget, rejections })
+        let context = Context::custom::<Language>(&runtime).map_err(unusable)?;
+        stop_when_spent(&context, Rc::clone(&budget));
+        Ok(Self { context, libraries, budget, rejections })
     }
 
     /// Does some work, and then whatever it has left to promises, all on one budget.
@@ -89,7 +89,6 @@ impl Vm {
         let mut has_jobs = false;
         while self.context.runtime().is_job_pending() {
             has_jobs = true;
-            // Once the budget is spent, the reserve soon is too, and then no job can queue another.
             let drained = self.attempt(|ctx| ctx.drain_jobs().or_else(|error| Err(ctx.throw(error.into_value(ctx)?))));
             result = result.and_then(|value| drained.map(|()| value));
         }
@@ -99,6 +98,7 @@ impl Vm {
             result = result.and_then(|value| self.attempt(|ctx| finish(ctx, value)));
         }
         let Some(excess) = self.budget.excess.get() else { return result };
+        self.context.runtime().set_memory_limit(0);
         let message = match excess {
             Excess::Time => "stopped, because it ran for too long: is there a loop without end?",
             Excess::Memory => "stopped, because the script would hold over 128 MiB: does something grow without end?",
@@ -138,6 +138,21 @@ impl Vm {
     }
 }
 
+/// An interrupt ends one job, and a chain of promises may have queued the next. So from the second on there is no memory
+/// either, not even in QuickJS's own pools, and no job can queue another.
+#[expect(unsafe_code, reason = "the runtime's own method takes a lock that is held while a script runs")]
+fn stop_when_spent(context: &Context, budget: Rc<Budget>) {
+    let raw = context.get_runtime_ptr();
+    context.runtime().set_interrupt_handler(Some(Box::new(move || {
+        let is_spent = budget.poll();
+        if is_spent && budget.was_interrupted.replace(true) {
+            // SAFETY: the runtime owns this handler and calls it on its own thread, and this only sets a number in it.
+            unsafe { rquickjs::qjs::JS_SetMemoryLimit(raw, 1) };
+        }
+        is_spent
+    })));
+}
+
 impl Libraries {
     fn module(&self, name: &str) -> Option<&crate::Module> {
         self.0.iter().find_map(|library| library.0.get(name))
@@ -155,12 +170,17 @@ impl Libraries {
         let text =
             Coerced::<String>::from_js(&ctx, thrown).map_or_else(|_| "something was thrown".into(), |text| text.0);
         ctx.catch();
+        let is_interrupt = text == "InternalError: interrupted";
         let frame = |line: &str| {
             let (rest, column) = line.trim_end_matches(')').rsplit_once(':')?;
             let (rest, line) = rest.rsplit_once(':')?;
             // A file's name may itself hold spaces and brackets.
             let starts = rest.match_indices(['(', ' ']).map(|(index, _)| index + 1);
-            starts.into_iter().find_map(|start| self.locate(&rest[start..], line.parse().ok()?, column.parse().ok()?))
+            starts.into_iter().find_map(|start| {
+                let (file, line) = (&rest[start..], line.parse().ok()?);
+                let next_loop = self.module(file).filter(|_| is_interrupt).and_then(|it| it.compiled.loop_after(line));
+                self.locate(file, next_loop.unwrap_or(line), if next_loop.is_some() { 1 } else { column.parse().ok()? })
+            })
         };
         let mut places: Vec<_> = stack.unwrap_or_default().lines().filter_map(frame).collect();
         places.dedup_by(|a, b| (&a.0, a.1) == (&b.0, b.1));

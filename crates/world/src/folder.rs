@@ -60,8 +60,12 @@ impl Folder {
     }
 
     pub(crate) fn read(&self, path: &str, most_mib: u64) -> Result<Vec<u8>, Fault> {
+        let too_large = || Fault::new(format!("`{path}` is larger than {most_mib} MiB"), "make it smaller");
         let root = match self {
-            Self::Memory(files) => return Ok(files.get(path).copied().unwrap_or_default().to_vec()),
+            Self::Memory(files) => {
+                let bytes = files.get(path).copied().unwrap_or_default();
+                return (bytes.len() as u64 <= most_mib << 20).then(|| bytes.to_vec()).ok_or_else(too_large);
+            }
             Self::Disk(root) => root,
         };
         let unreadable =
@@ -78,7 +82,7 @@ impl Folder {
             return Err(Fault::new(format!("`{path}` is not a file"), "name a file inside it"));
         }
         if metadata.len() > most_mib << 20 {
-            return Err(Fault::new(format!("`{path}` is larger than {most_mib} MiB"), "make it smaller"));
+            return Err(too_large());
         }
         fs::read(real).map_err(unreadable)
     }

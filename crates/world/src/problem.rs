@@ -7,6 +7,7 @@ use std::sync::Arc;
 use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic, NamedSource, Report, Severity};
 
 const MOST_SHOWN: usize = 100;
+const LONGEST_LINE_SHOWN: usize = 1000;
 
 #[derive(Clone, Debug)]
 pub struct Problem {
@@ -33,12 +34,16 @@ impl Problem {
 impl fmt::Display for Problem {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let line = self.line().map(|line| format!(":{line}")).unwrap_or_default();
-        let labels: Vec<_> = self.place.iter().map(|(_, span)| LabeledSpan::underline(span.clone())).collect();
+        let place = self.place.as_ref().filter(|(text, span)| {
+            let (before, after) = text.split_at(text.floor_char_boundary(span.start));
+            before.rsplit('\n').take(2).chain(after.split('\n').take(2)).all(|line| line.len() <= LONGEST_LINE_SHOWN)
+        });
+        let labels: Vec<_> = place.iter().map(|(_, span)| LabeledSpan::underline(span.clone())).collect();
         let (severity, word) = if self.is_warning { (Severity::Warning, "warning: ") } else { (Severity::Error, "") };
         let diagnostic = MietteDiagnostic::new(format!("{}{line}: {word}{}", self.file, self.cause));
         let diagnostic = MietteDiagnostic { help: self.help.clone(), ..diagnostic.with_severity(severity) };
         let mut report = Report::new(diagnostic.with_labels(labels));
-        if let Some((text, _)) = &self.place {
+        if let Some((text, _)) = place {
             report = report.with_source_code(NamedSource::new(&self.file, Arc::clone(text)));
         }
         let handler = GraphicalReportHandler::new_themed(GraphicalTheme::unicode_nocolor());

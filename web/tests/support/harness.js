@@ -31,8 +31,8 @@ export class Harness {
     return folder;
   }
 
-  async serve(folder) {
-    const child = this.run("serve", ...(folder ? [folder] : []), "--listen", "127.0.0.1:0");
+  async serve(folder, command = "serve") {
+    const child = this.run(command, ...(folder ? [folder] : []), "--listen", "127.0.0.1:0");
     const port = await new Promise((resolve, reject) => {
       child.stdout.on("data", (text) => /127\.0\.0\.1:(\d+)/.test(text) && resolve(Number(/:(\d+)\//.exec(text)[1])));
       child.on("exit", () => reject(new Error("the server did not start")));
@@ -48,6 +48,11 @@ export class Harness {
   }
 
   async page(options = {}) {
+    return (await this.tabs(1, options))[0];
+  }
+
+  /** Pages that share one browser's storage. */
+  async tabs(count, options = {}) {
     if (!this.#browser) {
       const args = [
         `--host-resolver-rules=MAP ${HOST} 127.0.0.1, MAP * ~NOTFOUND`,
@@ -58,11 +63,11 @@ export class Harness {
       this.#browser = await chromium.launch({ executablePath: findChromium(), args });
       this.defer(() => this.#browser.close());
     }
-    const page = await this.#browser.newPage({ viewport: { width: 640, height: 400 }, ...options });
-    page.setDefaultTimeout(PATIENCE_MS);
-    page.on("pageerror", (error) => this.errors.push(error.message));
-    page.on("console", (message) => message.type() === "error" && this.errors.push(message.text()));
-    return page;
+    const context = await this.#browser.newContext({ viewport: { width: 640, height: 400 }, ...options });
+    context.setDefaultTimeout(PATIENCE_MS);
+    context.on("weberror", (error) => this.errors.push(error.error().message));
+    context.on("console", (message) => message.type() === "error" && this.errors.push(message.text()));
+    return Promise.all(Array.from({ length: count }, () => context.newPage()));
   }
 
   async join(url, name, query = "quality=none", options = {}) {

@@ -2,6 +2,8 @@
 
 mod animals;
 mod convergence;
+mod errands;
+mod feats;
 mod prediction;
 mod replication;
 mod table;

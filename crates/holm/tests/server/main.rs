@@ -1,5 +1,6 @@
 //! The real executable, over real sockets on loopback.
 
+mod authoring;
 mod command_line;
 mod conversation;
 mod http;

@@ -47,8 +47,12 @@ impl Server {
     }
 
     pub(crate) fn start(folder: TempDir) -> Self {
+        Self::with("serve", folder)
+    }
+
+    pub(crate) fn with(subcommand: &str, folder: TempDir) -> Self {
         let mut command = Command::new(env!("CARGO_BIN_EXE_holm"));
-        command.arg(folder.path()).args(["--listen", "127.0.0.1:0"]).stdout(Stdio::piped());
+        command.arg(subcommand).arg(folder.path()).args(["--listen", "127.0.0.1:0"]).stdout(Stdio::piped());
         let mut child = command.stderr(File::create(folder.path().join("log")).unwrap()).spawn().unwrap();
         let mut lines = BufReader::new(child.stdout.as_mut().unwrap()).lines();
         let address = lines.find_map(|line| Some(line.ok()?.split_once("http://")?.1.trim_end_matches('/').to_owned()));
@@ -99,7 +103,9 @@ impl Server {
     }
 
     pub(crate) fn enter(&self, player: &mut Player) {
-        let Event::Load(load) = &player.events[0] else { panic!("{:?}", player.events) };
+        let Some(Event::Load(load)) = player.events.iter().rfind(|event| matches!(event, Event::Load(_))) else {
+            panic!("{:?}", player.events)
+        };
         let level = Level::new(&decode(self.get(&load.level_url, &[]).body()).unwrap()).unwrap();
         player.client.enter(player.start.elapsed().as_secs_f64(), Arc::new(level));
         player.until(|player| player.client.play().is_some());

@@ -17,13 +17,18 @@ pub struct Neighbour {
 
 /// It changes only the velocity, so a crowd can never press anyone through a wall.
 pub(super) fn jostle(movement: &Movement, neighbours: &[Neighbour], seconds: f32, body: &mut Body) {
+    let mut push = Vec3::ZERO;
     for neighbour in neighbours {
         let apart = (body.position - neighbour.feet).as_vec3();
         let (flat, tie) = (apart.with_y(0.0), if neighbour.is_elder { Vec3::X } else { Vec3::NEG_X });
         let (away, gap) = (flat.normalize_or(tie), flat.length() - 2.0 * movement.radius);
-        let slowest = if gap < 0.0 { -gap * PARTING_RATE } else { -gap / seconds };
         if apart.y.abs() < movement.height * 0.9 {
-            body.velocity += away * (slowest - body.velocity.dot(away)).max(0.0);
+            body.velocity += away * (-gap.max(0.0) / seconds - body.velocity.dot(away)).max(0.0);
+            push -= away * gap.min(0.0) * PARTING_RATE;
         }
+    }
+    // Summed, so that someone between two others is pushed the way that has more room.
+    if let Some(way) = push.try_normalize() {
+        body.velocity += way * (push.length() - body.velocity.dot(way)).max(0.0);
     }
 }

@@ -1,4 +1,5 @@
 mod collision;
 mod driving;
+mod feats;
 mod properties;
 mod rig;

@@ -8,6 +8,7 @@ use crate::rig::*;
 /// Rough ground strewn with tumbled boxes, inside a fence 2 cm thick.
 fn junkyard(random: &mut Pcg32) -> Rig {
     let movement = if random.random() { Movement::CRISP } else { Movement::MOMENTUM };
+    let movement = Movement { air_jumps: 1, dash: Some(Dash::USUAL), ..movement };
     let roughness = random.random_range(0.0..2.5);
     let ground = terrain(60.0, |x, z| roughness * (x * 0.7).sin() * (z * 0.9).sin());
     let mut rig = Rig::on(ground, movement.with_height(random.random_range(0.4..3.0)));
@@ -36,7 +37,7 @@ fn random_walkers_stay_finite_above_ground_and_out_of_walls() {
             if tick % 20 == 0 {
                 let (forward, right, yaw, run) =
                     (random.random(), random.random(), Angle(random.random()), random.random());
-                rig.controls = Controls { forward, right, yaw, run, ..rig.controls };
+                rig.controls = Controls { forward, right, yaw, run, dashes: (tick / 200) as u8, ..rig.controls };
                 if random.random_ratio(1, 4) {
                     rig.jump();
                 }

@@ -1,3 +1,6 @@
+mod games;
+mod levels;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 

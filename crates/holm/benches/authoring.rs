@@ -1,0 +1,125 @@
+//! What an event handler costs, and how loading grows with a world. Run with `cargo bench`.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+use std::time::Instant;
+
+use holm_script::{Newcomer, Output, PartyFacts, Room, Setting};
+use holm_world::{Folder, World, real_seconds};
+
+const PLAYERS: usize = 1000;
+const ROUNDS: usize = 101;
+
+type Files = BTreeMap<String, Vec<u8>>;
+
+fn main() {
+    for (what, body) in [
+        ("nothing", ""),
+        ("a variable", "count++"),
+        ("a field", "player.fields.score++"),
+        ("saved data", "player.data.visits++"),
+    ] {
+        println!("a handler that changes {what}: {:.2} µs", handler_microseconds(body));
+    }
+    let one = load_milliseconds(&isles());
+    println!("the bundled world loads in {one:.1} ms");
+    for (what, files) in [
+        ("ten maps, each with its own models", ten_maps()),
+        ("one map with ten times the ground and props", one_large_map()),
+    ] {
+        let milliseconds = load_milliseconds(&files);
+        println!("{what}: {milliseconds:.1} ms, {:.1} times as long", milliseconds / one);
+    }
+}
+
+/// Each player is teleported into an area, and a tick is timed with and without a script, to the end of its outputs.
+fn handler_microseconds(body: &str) -> f64 {
+    let script =
+        format!("import {{ map }} from 'holm'; let count = 0; map.area('pond').onEnter((player) => {{ {body} }});");
+    let world = "script = 'main.ts'\nkinds.player.fields.score = 0\ndata.player.visits = 0";
+    let map = "terrain.size = 100\narea = [{ name = 'pond', around = [20, 0] }]";
+    let files = [("world.toml", world), ("maps/a.toml", map), ("main.ts", script.leak())];
+    let map = World::load(&Folder::Memory(files.map(|(path, text)| (path.into(), text.as_bytes())).into()))
+        .unwrap()
+        .maps
+        .remove(0);
+    let [with, without] = [map.script.as_ref(), None].map(|script| {
+        let mut room = Room::new(map.def.clone(), script, &Setting { clock: Some(real_seconds), ..Setting::default() });
+        let party = PartyFacts::default();
+        let mut join = || {
+            room.join(Newcomer { name: "Ann", account: "a", data: "", party: &party, at: None, health: None }).unwrap()
+        };
+        let players: Vec<_> = (0..PLAYERS).map(|_| join()).collect();
+        median(|| {
+            let [_, seconds] = [0.0, 20.0].map(|x| {
+                players.iter().for_each(|player| room.map().teleport(*player, [x, 0.0, 0.0].into()).unwrap());
+                let began = Instant::now();
+                room.step();
+                assert!(!room.take_outputs().iter().any(|output| matches!(output, Output::Failure(_))));
+                began.elapsed().as_secs_f64()
+            });
+            seconds
+        })
+    });
+    (with - without) * 1e6 / PLAYERS as f64
+}
+
+fn load_milliseconds(files: &Files) -> f64 {
+    let folder = tempfile::tempdir().unwrap();
+    for (path, bytes) in files {
+        fs::create_dir_all(folder.path().join(path).parent().unwrap()).unwrap();
+        fs::write(folder.path().join(path), bytes).unwrap();
+    }
+    median(|| {
+        let began = Instant::now();
+        World::load(&Folder::Disk(folder.path().into())).unwrap();
+        began.elapsed().as_secs_f64() * 1e3
+    })
+}
+
+fn median(mut measure: impl FnMut() -> f64) -> f64 {
+    let mut samples: Vec<f64> = (0..ROUNDS).map(|_| measure()).collect();
+    samples.sort_by(f64::total_cmp);
+    samples[ROUNDS / 2]
+}
+
+fn isles() -> Files {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../worlds/isles");
+    let entries = ["", "maps", "models", "terrain"]
+        .into_iter()
+        .flat_map(|folder| fs::read_dir(root.join(folder)).unwrap().flatten());
+    let name = |path: &Path| path.strip_prefix(&root).unwrap().to_string_lossy().replace('\\', "/");
+    entries.filter_map(|entry| Some((name(&entry.path()), fs::read(entry.path()).ok()?))).collect()
+}
+
+fn meadow(files: &Files) -> String {
+    String::from_utf8(files["maps/meadow.toml"].clone()).unwrap()
+}
+
+fn ten_maps() -> Files {
+    let mut files = isles();
+    for copy in 1..10 {
+        let map = meadow(&files)
+            .replace("\"models/", &format!("\"{copy}/models/"))
+            .replace("\"terrain/", &format!("\"{copy}/terrain/"));
+        files.insert(format!("maps/meadow{copy}.toml"), map.into());
+        files.extend(isles().into_iter().map(|(path, bytes)| (format!("{copy}/{path}"), bytes)));
+    }
+    files
+}
+
+fn one_large_map() -> Files {
+    let mut files = isles();
+    let picture = image::load_from_memory(&files["terrain/meadow.png"]).unwrap();
+    let side = (f64::from(picture.width()) * 10f64.sqrt()) as u32;
+    let mut larger = std::io::Cursor::new(Vec::new());
+    picture
+        .resize_exact(side, side, image::imageops::FilterType::Triangle)
+        .write_to(&mut larger, image::ImageFormat::Png)
+        .unwrap();
+    let tenfold = |line: &str| if line.starts_with("count = ") { format!("{line}0\n") } else { format!("{line}\n") };
+    let map: String = meadow(&files).replace("[1000, 1000]", "[3162, 3162]").lines().map(tenfold).collect();
+    files.extend([("terrain/meadow.png".into(), larger.into_inner()), ("maps/meadow.toml".into(), map.into())]);
+    files
+}

@@ -1,0 +1,7 @@
+mod api;
+mod containment;
+mod crossing;
+mod data;
+mod reloading;
+mod rig;
+mod runner;
