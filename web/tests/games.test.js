@@ -112,7 +112,10 @@ test("a script's interface shows as text, and works by key and by touch", async 
 test("each camera stands, steers and aims in its own way", async ({ harness }) => {
   const script = `map.onCommand("use", (p, mode) => { p.teleport([0, 0], { yaw: 0 }); p.camera({ mode, yaw: 90, at: [0, 9, 30] }); });
     map.onAction("point", (p, aim) => p.objective(aim.direction.map((part) => Math.round(part) || 0).join()));`;
-  const files = scripted(script, { world: 'actions.point.key = "click"', map: 'camera = "first_person"' });
+  const files = scripted(script, {
+    world: 'actions.point = { key = "click", cooldown = 0 }',
+    map: 'camera = "first_person"',
+  });
   const page = await harness.join((await harness.serve(harness.world(files))).url, "Ann");
   await until(page, () => Math.hypot(...holm.camera().position.map((it, axis) => it - [0, 1.445, 0][axis])) < 0.01);
   await page.mouse.click(320, 200);

@@ -86,13 +86,17 @@ impl Search<'_> {
         let feet = self.feet(spot, height)?;
         let head = feet + DVec3::Y * f64::from(self.movement.height);
         let is_fit = match height {
-            Some(_) => ground.is_some() || self.hit(head, Vec3::NEG_Y, SKY).is_some(),
+            Some(_) => {
+                (ground.is_some() || self.hit(head, Vec3::NEG_Y, SKY).is_some())
+                    && !(wants_open_sky && self.hit(head, Vec3::Y, ROOF).is_some())
+            }
             None => {
                 ground?.gradient.length() <= self.movement.max_gradient
                     && !(wants_open_sky && self.hit(head, Vec3::Y, ROOF).is_some())
             }
         };
-        (is_fit && self.stepper.has_room(self.space, self.movement, feet)).then_some(feet)
+        let has_room = is_fit && self.stepper.has_room(self.space, self.movement, feet);
+        (has_room && self.enclosure(feet) != Some(Obstruction::Wall)).then_some(feet)
     }
 
     fn feet(&self, spot: DVec2, height: Option<f64>) -> Option<DVec3> {

@@ -51,6 +51,7 @@ pub(crate) fn test(options: &TestOptions) -> Result<()> {
     let world = Arc::new(World::load(&folder).with_context(|| format!("cannot test {name}"))?);
     let tests = Tests::load(&folder).with_context(|| format!("cannot test {name}"))?;
     let (began, mut passed, mut failed, mut played) = (Instant::now(), 0, 0, 0.0);
+    println!("Testing {name}\n");
     for file in &tests.files {
         let rehearse = || Rehearsal::new(&world, &tests, file, options.seed);
         let names = rehearse().map(|rehearsal| rehearsal.names).unwrap_or_else(|problem| {

@@ -12,7 +12,7 @@ mod worlds;
 use std::panic::resume_unwind;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// Turns a folder of ordinary files into a multiplayer 3D world that people join by opening a link.
 #[derive(Parser)]
@@ -52,7 +52,18 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = Cli::try_parse().unwrap_or_else(|error| {
+        // clap takes a misspelt command for a world's folder, and would blame the word after it.
+        let first = std::env::args_os().nth(1).map(|word| word.to_string_lossy().into_owned()).unwrap_or_default();
+        let is_known = first.is_empty()
+            || first.starts_with('-')
+            || first == "help"
+            || Cli::command().find_subcommand(&first).is_some();
+        match worlds::root(first.as_ref()) {
+            Err(cause) if !is_known => clap::Error::raw(error.kind(), format!("{cause}\n")).exit(),
+            _ => error.exit(),
+        }
+    });
     // Each player takes a file descriptor, and the usual soft limit is 1,024.
     rlimit::increase_nofile_limit(65_536).ok();
     let run = || match cli.command.unwrap_or(Command::Serve(cli.serve)) {

@@ -41,8 +41,8 @@ pub(crate) fn run(Options { dir, from }: &Options) -> Result<()> {
 /// A folder fresh from `git init` counts as empty.
 fn refuse_to_overwrite(dir: &Path) -> Result<()> {
     ensure!(!dir.is_file(), "`{}` is a file: name a new folder", dir.display());
-    let mut names = fs::read_dir(dir).into_iter().flatten().flatten().map(|entry| entry.file_name());
-    match names.find(|name| ![".git", ".DS_Store"].iter().any(|harmless| name == harmless)) {
+    let names = fs::read_dir(dir).into_iter().flatten().flatten().map(|entry| entry.file_name());
+    match names.filter(|name| ![".git", ".DS_Store"].iter().any(|harmless| name == harmless)).max() {
         Some(name) => bail!(
             "`{}` is not empty: it has `{}`. Nothing was changed; name a new folder",
             dir.display(),

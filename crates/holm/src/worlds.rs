@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Result, bail};
+use clap::CommandFactory;
 use holm_world::{Folder, closest};
 use include_dir::{Dir, include_dir};
 
@@ -11,7 +12,6 @@ static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../worlds");
 /// The one that is served when none is named.
 pub(crate) const BUNDLED: &str = "isles";
 pub(crate) const NAMES: [&str; 4] = ["starter", BUNDLED, "snowball", "herding"];
-const COMMANDS: [&str; 7] = ["serve", "new", "dev", "check", "test", "bots", "bench"];
 
 /// Its files by their paths, with forward slashes.
 pub(crate) fn built_in(name: &str) -> BTreeMap<String, &'static [u8]> {
@@ -31,7 +31,7 @@ pub(crate) fn root(path: &Path) -> Result<&Path> {
     if path.is_file() && path.file_name().is_some_and(|name| name.eq_ignore_ascii_case("world.toml")) {
         return Ok(path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new(".")));
     }
-    match closest(&path.to_string_lossy(), COMMANDS) {
+    match closest(&path.to_string_lossy(), crate::Cli::command().get_subcommands().map(|it| it.get_name())) {
         _ if path.is_dir() => Ok(path),
         Some(command) => bail!("there is no folder `{}`; did you mean `holm {command}`?", path.display()),
         None => bail!(
@@ -45,9 +45,10 @@ pub(crate) fn on_disk(path: &Path) -> Result<Folder> {
     Ok(Folder::Disk(root(path)?.to_owned()))
 }
 
-/// With no path: the world in the current folder if there is one, or else the bundled one.
+/// With no path: the world that the current folder is in, if it is in one, or else the bundled one.
 pub(crate) fn here_or_bundled(path: Option<&Path>) -> Result<(Folder, String)> {
-    match path.or(Path::new("world.toml").is_file().then_some(Path::new("."))) {
+    let here = std::env::current_dir().unwrap_or_default();
+    match path.or_else(|| here.ancestors().find(|folder| folder.join("world.toml").is_file())) {
         Some(path) => Ok((on_disk(path)?, format!("`{}`", path.display()))),
         None => Ok((Folder::Memory(built_in(BUNDLED)), "the bundled world (there is no world.toml here)".into())),
     }

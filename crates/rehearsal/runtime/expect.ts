@@ -1,4 +1,5 @@
 import type { Expectation } from "holm/test";
+import { unknown } from "../../script/runtime/checks";
 import { asJson } from "../../script/runtime/show";
 
 type Checks = Omit<Expectation, "not">;
@@ -9,6 +10,8 @@ const CHECKS: { [Name in keyof Checks]: (actual: never, ...args: Parameters<Chec
   toEqual: (actual, expected) => matches(actual, expected, true),
   toMatchObject: (actual, expected) => matches(actual, expected, false),
   toBeTruthy: Boolean,
+  toBeFalsy: (actual) => !actual,
+  toBeDefined: (actual) => actual !== undefined,
   toBeUndefined: (actual) => actual === undefined,
   toBeGreaterThan: (actual: number, limit) => actual > limit,
   toBeGreaterThanOrEqual: (actual: number, limit) => actual >= limit,
@@ -34,7 +37,12 @@ export function expect(actual: unknown, message?: string): Expectation {
         throw new Error(`${message ? `${message}: ` : ""}expected ${shown(actual)} ${claim.join(" ").trim()}`);
       },
     ]);
-    return Object.defineProperty(Object.fromEntries(bound), "not", { get: () => checks(!wanted) });
+    const get = (known: Tree, name: string): unknown => {
+      if (name === "not") return checks(!wanted);
+      if (String(name).startsWith("to") && !(name in known)) throw unknown("check", name, Object.keys(CHECKS));
+      return known[name];
+    };
+    return new Proxy(Object.fromEntries(bound), { get });
   }
   return checks(true);
 }

@@ -40,6 +40,8 @@ export class TestPlayer extends Seen implements api.TestPlayer {
   readonly screen: TestScreen;
   readonly #link: Link;
   readonly #seen = new Map<string, Seen>();
+  /** A walk ends when anything else takes the controls. */
+  #steerings = 0;
   #dossier: Dossier | null = null;
 
   constructor(link: Link) {
@@ -103,16 +105,18 @@ export class TestPlayer extends Seen implements api.TestPlayer {
     const { run = false, within = goal instanceof Seen ? 1.5 : 0.5 } = options(given, "run", "within");
     const [link, placings, reach] = [this.#link, this.#link.placings, number(within, "`within`", 0)];
     const where = (): string => `${this.name} is at ${rounded(this.position)}, bound for ${rounded(this.#point(goal))}`;
+    this.steer();
+    const walk = this.#steerings;
     const step = (): boolean => {
+      if (this.#steerings !== walk) return true;
       if (link.placings !== placings || link.isLoading) return !link.isLoading;
       if (goal instanceof Seen && !goal.exists) return true;
       const state = this.#do({ stride: { goal: this.#point(goal), run, within: reach } });
       if (state === "stuck") throw new Refusal(`there is no way on foot: ${where()}`);
       return state === "there";
     };
-    this.steer();
-    await until(step, WALK_SECONDS, () => `still walking after ${WALK_SECONDS} s: ${where()}`).finally(() =>
-      this.steer(),
+    await until(step, WALK_SECONDS, () => `still walking after ${WALK_SECONDS} s: ${where()}`).finally(
+      () => this.#steerings === walk && this.steer(),
     );
     await this.#answered();
     await until(() => !link.isLoading, WALK_SECONDS, String);
@@ -120,6 +124,7 @@ export class TestPlayer extends Seen implements api.TestPlayer {
 
   steer(given?: { forward?: number; right?: number; run?: boolean }): void {
     const { forward = 0, right = 0, run = false } = options(given, "forward", "right", "run");
+    this.#steerings++;
     this.#do({ steer: { forward: number(forward, "`forward`", -1, 1), right: number(right, "`right`", -1, 1), run } });
   }
 

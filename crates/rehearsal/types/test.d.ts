@@ -141,6 +141,10 @@ declare module "holm/test" {
     toMatchObject(expected: object): void;
     /** Not `false`, 0, `""`, `null` or `undefined`. */
     toBeTruthy(): void;
+    /** As `if` would not take it. */
+    toBeFalsy(): void;
+    /** Anything but undefined. */
+    toBeDefined(): void;
     /** Is `undefined`. */
     toBeUndefined(): void;
     /** > */

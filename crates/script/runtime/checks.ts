@@ -70,12 +70,34 @@ export function choice(name: unknown, what: string, names: readonly string[]): n
 
 export function unknown(what: string, name: string, names: readonly string[]): Error {
   const named = [...new Set(names)].filter(Boolean);
-  const [best] = named
-    .map((other): [string, number] => [other, likeness(fold(name).slice(0, 100), fold(other))])
-    .sort((a, b) => b[1] - a[1]);
+  const best = likeliest(name, named);
   const choices = named.length > 0 ? `choose from \`${named.slice(0, 20).join("`, `")}\`` : "none is declared";
-  const help = best && best[1] >= 0.5 ? `did you mean \`${best[0]}\`?` : choices;
+  const help = best[1] >= 0.5 ? `did you mean \`${best[0]}\`?` : choices;
   return new Error(`there is no ${what} \`${name.slice(0, 100)}\`: ${help}`);
+}
+
+/** Makes a misspelt property or method an error. It sits at the end of the chain, so one that exists costs nothing. */
+export function guardSpelling(prototype: object): void {
+  const namesOf = (it: object | null): string[] =>
+    it && it !== guard ? [...Object.getOwnPropertyNames(it), ...namesOf(Object.getPrototypeOf(it))] : [];
+  const guard = new Proxy(Object.create(Object.getPrototypeOf(prototype)), {
+    get(base, key, receiver): unknown {
+      if (typeof key !== "string" || key in base || key === "then") return Reflect.get(base, key, receiver);
+      if (likeliest(key, namesOf(receiver))[1] >= 0.75) throw unknown("property", key, namesOf(receiver));
+      return undefined;
+    },
+    set(_, key, __, receiver): boolean {
+      const [name, names] = [String(key), namesOf(receiver)];
+      if (likeliest(name, names)[1] >= 0.6) throw unknown("property", name, names);
+      throw new Error(`there is no property \`${name}\`: keep your own values in \`fields\`, in \`data\` or in a Map`);
+    },
+  });
+  Object.setPrototypeOf(prototype, guard);
+}
+
+function likeliest(name: string, names: readonly string[]): [string, number] {
+  const rated = names.map((other): [string, number] => [other, likeness(fold(name).slice(0, 100), fold(other))]);
+  return rated.sort((a, b) => b[1] - a[1])[0] ?? ["", 0];
 }
 
 function fold(name: string): string {

@@ -1,5 +1,17 @@
 import type * as api from "holm";
-import { choice, colour, flag, number, optional, options, refuse, text, unknown, vector } from "./checks";
+import {
+  choice,
+  colour,
+  flag,
+  guardSpelling,
+  number,
+  optional,
+  options,
+  refuse,
+  text,
+  unknown,
+  vector,
+} from "./checks";
 import type { Point } from "./cues";
 import { assertUnrestrained, enqueue, Listeners } from "./jobs";
 import { ask, catalogue, KIND_NAMES, type KindInfo, native, PLAYER_KIND } from "./native";
@@ -48,6 +60,8 @@ export function handleOf(entity: unknown, what: string): number {
 }
 
 export class Entity extends Located implements api.Entity {
+  readonly handle: number;
+  readonly kindIndex: number;
   readonly id: number;
   readonly kind: string;
   readonly name: string;
@@ -58,11 +72,10 @@ export class Entity extends Located implements api.Entity {
   #endWalk: ((hasArrived: boolean) => void) | undefined;
   #fields: Record<string, Value> | undefined;
 
-  constructor(
-    readonly handle: number,
-    readonly kindIndex: number,
-  ) {
+  constructor(handle: number, kindIndex: number) {
     super();
+    this.handle = handle;
+    this.kindIndex = kindIndex;
     this.id = Math.floor(handle / SLOTS);
     this.kind = KIND_NAMES[kindIndex];
     this.name = this.#facts().name;
@@ -156,6 +169,10 @@ export class Entity extends Located implements api.Entity {
 
   distanceTo(place: api.Place): number {
     return vec.distance(this.position, point(place));
+  }
+
+  lookAt(place: api.Place): void {
+    this.yaw = vec.yaw(vec.sub(point(place), this.position));
   }
 
   teleport(to: api.Place, given?: { yaw?: number }): void {
@@ -348,6 +365,8 @@ export class Entity extends Located implements api.Entity {
     return new Proxy<Record<string, Value>>(Object.fromEntries(names.map((name) => [name, 0])), { get, set });
   }
 }
+
+guardSpelling(Entity.prototype);
 
 function target(who: unknown): object {
   return who instanceof Entity ? { one: who.live() } : { kind: kindIndex(who) };

@@ -1,6 +1,6 @@
 import type * as api from "holm";
 import { areas } from "./area";
-import { choice, flag, number, optional, options, refuse, text, vector } from "./checks";
+import { choice, flag, guardSpelling, number, optional, options, refuse, text, vector } from "./checks";
 import { Entity, entitiesOf, entityOf, handleOf, kindIndex } from "./entity";
 import { assertUnrestrained, Listeners } from "./jobs";
 import { ask, catalogue, KIND_NAMES, native, PLAYER_KIND } from "./native";
@@ -175,6 +175,7 @@ export class GameMap implements api.GameMap {
 }
 
 lendScreen(GameMap.prototype, () => mapScreen);
+guardSpelling(GameMap.prototype);
 
 export const map: api.GameMap = new GameMap();
 

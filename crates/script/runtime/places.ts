@@ -33,6 +33,10 @@ export const vec: api.Vectors = {
   scale: (a, factor) => combine([0, 0, 0], a, number(factor, "the factor")),
   distance: (a, b) => Math.hypot(...combine(a, b, -1)),
   direction: (from, to) => vec.scale(vec.sub(to, from), 1 / Math.max(vec.distance(from, to), 1e-9)),
+  yaw(direction) {
+    const [x, , z] = vector(direction, "the direction");
+    return (Math.atan2(x, z) * 180) / Math.PI;
+  },
   ahead(yaw) {
     const radians = (number(yaw, "the yaw") * Math.PI) / 180;
     return [Math.sin(radians), 0, Math.cos(radians)];

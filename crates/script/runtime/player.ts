@@ -72,17 +72,15 @@ export interface Player extends api.Screen {}
 // biome-ignore lint/suspicious/noUnsafeDeclarationMerging: `lendScreen` adds those methods
 export class Player extends Entity implements api.Player {
   declare readonly kind: "player";
+  readonly account: string;
   readonly screen = new Screen(this);
   #party: Party | undefined;
   #dialogue: { id: number; choices: string[]; resolve(choice: never): void } | undefined;
   readonly #document: PlayerDocument;
 
-  constructor(
-    handle: number,
-    readonly account: string,
-    data: string,
-  ) {
+  constructor(handle: number, account: string, data: string) {
     super(handle, PLAYER_KIND);
+    this.account = account;
     this.#document = new PlayerDocument(this, data);
     players.add(this);
     this.screen.open();

@@ -1,4 +1,6 @@
 const MOST_CHARS = 2000;
+/** Stands in for what JSON would drop. */
+const UNDEFINED = "\0undefined";
 
 /** Values as `console.log` prints them. */
 export function show(values: unknown[]): string {
@@ -8,9 +10,12 @@ export function show(values: unknown[]): string {
 
 export function asJson(value: unknown): string {
   if (typeof value !== "object" && typeof value !== "string") return String(value);
-  if (value instanceof Error) return String(value);
+  const own = value instanceof Error ? String(value) : (value as { toJSON?(): unknown } | null)?.toJSON?.();
+  if (typeof own === "string") return own;
   try {
-    return JSON.stringify(value, (_, part) => (part instanceof Map || part instanceof Set ? [...part] : part));
+    const plain = (_: string, part: unknown): unknown =>
+      part instanceof Map || part instanceof Set ? [...part] : part === undefined ? UNDEFINED : part;
+    return JSON.stringify(value, plain).replaceAll(JSON.stringify(UNDEFINED), "undefined");
   } catch {
     return "(an object that contains itself)";
   }

@@ -15,6 +15,8 @@ use crate::budget::{Budget, Excess, Limits, Metered};
 
 const MOST_STACK_BYTES: usize = 1 << 20;
 const MOST_MESSAGE_CHARS: usize = 2000;
+/// Those of `runtime/holm.ts`.
+const EXPORTS: [&str; 6] = ["map", "world", "vec", "after", "every", "wait"];
 
 /// What went wrong in a script, and where in the author's own TypeScript.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -184,7 +186,11 @@ impl Libraries {
         };
         let mut places: Vec<_> = stack.unwrap_or_default().lines().filter_map(frame).collect();
         places.dedup_by(|a, b| (&a.0, a.1) == (&b.0, b.1));
-        let message = text.strip_prefix("Error: ").unwrap_or(&text).chars().take(MOST_MESSAGE_CHARS).collect();
+        let mut message: String =
+            text.strip_prefix("Error: ").unwrap_or(&text).chars().take(MOST_MESSAGE_CHARS).collect();
+        if let Some(name) = EXPORTS.iter().find(|name| text == format!("ReferenceError: {name} is not defined")) {
+            message += &format!(": add `import {{ {name} }} from \"holm\"`");
+        }
         Failure { message, places, has_run_away: false }
     }
 }

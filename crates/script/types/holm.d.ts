@@ -100,7 +100,7 @@ declare module "holm" {
     tint: string | undefined;
     /** A frozen entity cannot walk, jump or dash. It still falls, and can be knocked. */
     isFrozen: boolean;
-    /** From 0 to `maxHealth`. Setting it raises no hit. Its kind must have `health`. */
+    /** From 0 to `maxHealth`. Setting it raises no hit. On a kind without `health`, it throws. */
     health: number;
     /** Starts as its kind's `health`. */
     maxHealth: number;
@@ -110,6 +110,8 @@ declare module "holm" {
     isPlayer(): this is Player;
     /** In a straight line. */
     distanceTo(place: Place): number;
+    /** Turns it to face a place. */
+    lookAt(place: Place): void;
     /** Puts it somewhere else in this map, where there is room. */
     teleport(to: Place, options?: { yaw?: number }): void;
     /** Sets where it respawns, returns to after a fall, and wanders about. */
@@ -318,7 +320,7 @@ declare module "holm" {
     distance?: number;
     /** How steeply `top_down` looks down. */
     pitch?: number;
-    /** The way `top_down` faces. */
+    /** The way `top_down` faces. At 0, +Z is up the screen and +X to the left. */
     yaw?: number;
     /** Where `fixed` stands. */
     at?: Place;
@@ -340,5 +342,7 @@ declare module "holm" {
     direction(from: Vector, to: Vector): Vector;
     /** The level direction that a yaw faces. */
     ahead(yaw: number): Vector;
+    /** The yaw that faces along a direction. */
+    yaw(direction: Vector): number;
   }
 }

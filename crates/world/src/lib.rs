@@ -12,6 +12,7 @@ mod figure;
 mod folder;
 mod kinds;
 mod links;
+mod lints;
 mod map;
 mod media;
 mod movement;
@@ -203,6 +204,10 @@ fn read_world(folder: &Folder, table: &Table, problems: &mut Vec<Problem>) -> Op
     let mut maps: Vec<_> = drafts.into_iter().map(|draft| links::attach_script(draft, &library, &catalogue)).collect();
     if scripts.problems.is_empty() && maps.len() == files.len() {
         maps.iter().for_each(|map| links::try_script(map, problems));
+        if problems.iter().all(|problem| problem.is_warning) {
+            lints::find_unknown_names(&library, &catalogue, problems);
+            lints::find_idle_scripts(folder, &library, problems);
+        }
     }
     problems.extend(scripts.problems);
     maps.get_mut(start?)?.is_open = true;

@@ -16,7 +16,7 @@ export class Buttons {
     const hint = (key: string, text: string): Node => make("span", {}, isolated(text), make("kbd", {}, key));
     element("hints").replaceChildren(
       hint("WASD", "Walk"),
-      ...(isOverhead ? [] : [hint("Click", "Use the mouse")]),
+      ...(isOverhead ? [] : [hint("Mouse", "Look")]),
       hint("Shift", "Run"),
       ...all.map(({ code, label }) => hint(MOUSE_NAMES[code] ?? code.replace(/^(Key|Digit)/, ""), label)),
       hint("Enter", "Chat"),

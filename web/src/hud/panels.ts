@@ -11,6 +11,7 @@ export class Panels {
 
   toast(text: string, seconds: number): void {
     const [list, toast] = [element("toasts"), make("p", {}, isolated(text))];
+    [...list.children].find((shown) => shown.textContent === text)?.remove();
     list.append(toast);
     if (list.childElementCount > MOST_TOASTS) list.firstElementChild?.remove();
     toast.style.setProperty("--stay", `${seconds}s`);

@@ -25,7 +25,7 @@ every(1, () => {
     if (!target || target.isDead || snowman.isDead || Math.random() > 0.3) continue;
     const from = vec.add(snowman.position, [0, 1.5, 0]);
     const direction = vec.direction(from, vec.add(target.position, [0, 1.3, 0]));
-    snowman.yaw = (Math.atan2(direction[0], direction[2]) * 180) / Math.PI;
+    snowman.lookAt(target);
     const hit = map.ray(from, direction, { ignore: snowman });
     if (hit)
       fling(snowman, from, hit.point, () => map.nearby(hit.point, 1.5, "player").find((it) => it === hit.entity));
@@ -63,7 +63,7 @@ function setAmmo(player: Player, ammo: number): void {
 
 function reset(player: Player): void {
   player.teleport(map.area("field"));
-  player.yaw = (Math.atan2(-player.position[0], -player.position[2]) * 180) / Math.PI; // Towards the middle.
+  player.lookAt([0, 0]);
   player.health = player.maxHealth;
   setAmmo(player, MAX_AMMO);
 }

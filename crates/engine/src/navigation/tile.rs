@@ -2,7 +2,9 @@
 
 use glam::{DVec2, DVec3, IVec2, Vec3, Vec3A, Vec3Swizzles};
 use holm_sim::{Movement, Space, Stepper};
-use rerecast::{Aabb3d, AreaType, BuildContoursFlags, HeightfieldBuilder, PolygonNavmesh, TriMesh};
+use rerecast::{
+    Aabb3d, AreaType, BuildContoursFlags, CompactHeightfield, Contour, HeightfieldBuilder, PolygonNavmesh, TriMesh,
+};
 
 const TILE_CELLS: u16 = 72;
 const SMALLEST_CELL_METRES: f32 = 0.16;
@@ -10,6 +12,9 @@ const CELL_HEIGHT_METRES: f32 = 0.1;
 /// The terrain is sampled this many times across a tile.
 const TERRAIN_STEPS: usize = 16;
 const MOST_CORNERS: u16 = 6;
+const MOST_HOLES: usize = 64;
+/// How far an outline may stray, in cells. One that then crosses itself is drawn again more exactly.
+const OUTLINE_ERRORS: [f32; 2] = [1.0, 0.4];
 /// Recast marks an edge on a tile's rim with this bit, and its side in the lowest two.
 const RIM: u16 = 0x8000;
 const SIDES: [IVec2; 4] = [IVec2::NEG_X, IVec2::Y, IVec2::X, IVec2::NEG_Y];
@@ -135,7 +140,33 @@ impl Build {
         field.erode_walkable_area(self.radius);
         field.build_distance_field();
         field.build_regions(border, 8, 400).ok()?;
-        field.build_contours(1.0, 0, BuildContoursFlags::default()).into_polygon_mesh(MOST_CORNERS).ok()
+        OUTLINE_ERRORS.into_iter().find_map(|error| {
+            let outline = |field: &CompactHeightfield| field.build_contours(error, 0, BuildContoursFlags::default());
+            let mut outlines = outline(&field);
+            for _ in 0..MOST_HOLES {
+                let Some(hole) = outlines.contours.iter().find(|contour| is_hole(contour)) else { break };
+                cut_through(&mut field, hole);
+                outlines = outline(&field);
+            }
+            outlines.into_polygon_mesh(MOST_CORNERS).ok()
+        })
+    }
+}
+
+/// A hole's outline runs the other way round.
+fn is_hole(contour: &Contour) -> bool {
+    let corners = contour.raw_vertices.iter().map(|(corner, _)| (i64::from(corner.x), i64::from(corner.z)));
+    corners.clone().zip(corners.cycle().skip(1)).map(|(from, to)| to.0 * from.1 - from.0 * to.1).sum::<i64>() < 0
+}
+
+/// rerecast cannot triangulate a region with a hole, so such a region becomes two.
+fn cut_through(field: &mut CompactHeightfield, hole: &Contour) {
+    let rows = || hole.raw_vertices.iter().map(|(corner, _)| corner.z);
+    let middle = field.border_size + rows().min().unwrap_or(0).midpoint(rows().max().unwrap_or(0));
+    field.max_region += 1;
+    for cell in usize::from(middle) * usize::from(field.width)..field.cells.len() {
+        let spans = field.spans[field.cells[cell].index_range()].iter_mut();
+        spans.filter(|span| span.region == hole.region).for_each(|span| span.region = field.max_region);
     }
 }
 

@@ -119,3 +119,17 @@ fn any_turned_region_holds_its_own_spots_and_not_those_beyond_its_reach() {
         assert!(region.distance(region.centre + DVec2::X * f64::from(region.reach() + 0.01)) > 0.0);
     }
 }
+
+#[test]
+fn a_few_posts_never_close_open_ground() {
+    for seed in 0..300 {
+        let mut random = rand_pcg::Pcg32::seed_from_u64(seed);
+        let mut any = || [(); 2].map(|()| random.random_range(-14.0..14.0));
+        let (from, to) = (any(), any());
+        let is_clear = |post: &[f64; 2]| [from, to].iter().all(|end| DVec2::from(*end).distance((*post).into()) > 2.0);
+        let posts = (0..8).map(|_| any()).filter(is_clear);
+        let mut table = yard(posts.map(|[x, z]| block([x, 2.0, z], [0.8, 4.0, 0.8], Quat::IDENTITY)).collect());
+        let (has_arrived, _, end) = walk(&mut table, from, DVec3::new(to[0], 0.0, to[1]));
+        assert!(has_arrived, "seed {seed}: from {from:?} to {to:?}, it stopped at {end}");
+    }
+}

@@ -3,6 +3,9 @@ use crate::{assert_generated, read};
 const HEAD: &str = "# Script reference
 
 Generated from the type declarations that `holm new` writes. [Scripts](scripts.md) explains the ideas.
+
+`Kind`, `MapName` and the like are the names in your own world. `Of<K>` is `Player` for the player's kind and `Entity<K>`
+for any other, `Fields<K>` is a kind's `fields`, and `Frozen<T>` is `T`, read-only throughout.
 ";
 /// These only carry a world's own names and shapes into the other types.
 const PLUMBING: [&str; 8] = ["Declared", "Lookup", "Kinds", "Kind", "Fields", "Messages", "Frozen", "Of"];
@@ -26,7 +29,7 @@ fn the_script_reference_is_that_of_the_declarations() {
             }
         }
     }
-    assert_generated("docs/script-reference.md", &text);
+    assert_generated("docs/script-reference.md", &text.replace("| Export | Meaning |\n|---|---|\n\n", ""));
 }
 
 fn entry(declaration: &str, comment: &str) -> String {

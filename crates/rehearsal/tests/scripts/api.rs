@@ -149,3 +149,33 @@ fn scripts_import_each_other_however_their_files_are_named_and_saved() {
     ];
     assert_eq!(play(script, &files, ""), ["2 9 1"]);
 }
+
+#[test]
+fn a_misspelt_property_or_method_is_named() {
+    let script = r#"const crab = map.spawn("crab", [0, 0]);
+        for (const slip of [() => crab.lable = "x", () => map.islocked = true, () => map.tost("x"), () => crab.colony = 1]) {
+            try { slip(); } catch (error) { console.log(error.message); }
+        }
+        crab.lookAt([5, 0]);
+        console.log(crab, Math.round(crab.yaw), [crab.colony]);"#;
+    let log = play(script, &[], "");
+    for (line, hint) in log.iter().zip(["`label`?", "`isLocked`?", "`toast`?", "in a Map", " 90 [undefined]"]) {
+        assert!(line.ends_with(hint), "{line}");
+    }
+    assert_eq!(log.len(), 5);
+}
+
+#[test]
+fn a_name_that_only_play_would_try_and_a_script_that_never_runs_are_warned_of() {
+    let script = "map.onJoin((it) => it.play('Wavee'));\n// it.play('Old')\nmap.onJoin((it) => it.play('wa' + 've'));";
+    let warnings = load(script, &[("new.ts", "import { map } from 'holm';")]).warnings;
+    let causes: Vec<_> = warnings.0.iter().map(|it| (it.file.as_str(), it.cause.as_str())).collect();
+    assert_eq!(causes, [("main.ts", "there is no clip `Wavee`"), ("new.ts", "this script never runs")]);
+}
+
+#[test]
+fn a_new_walk_calls_off_the_last() {
+    let body = "ann.walkTo([30, 0]); await world.wait(0.5); await ann.walkTo([0, -10]); await world.wait(10);
+        expect(ann.position[2]).toBeLessThan(-9);";
+    play("", &[], body);
+}
