@@ -102,7 +102,7 @@ impl Reference {
             Some(world) => [world.to_owned(), "terrain = { size = 99 }".into()],
             None => ["kinds.cat = {}".into(), text["Map ".len()..].to_owned()],
         };
-        let files = [("world.toml".into(), &*world.leak().as_bytes()), ("maps/a.toml".into(), &*map.leak().as_bytes())];
+        let files = [("world.toml".into(), world.leak().as_bytes()), ("maps/a.toml".into(), map.leak().as_bytes())];
         World::load(&Folder::Memory(files.into())).err().map(|problems| problems.0).unwrap_or_default()
     }
 

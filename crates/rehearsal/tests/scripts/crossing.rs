@@ -117,7 +117,10 @@ fn through_any_crossings_parties_and_reloads_each_player_is_in_one_map_and_loses
                 0..15 => Some(ClientMessage::Chat(format!("/go {}", ["field", "hall", "den"][other % 3]))),
                 15..19 => Some(ClientMessage::Party(PartyRequest::Join(code))),
                 19..22 => Some(ClientMessage::Party(PartyRequest::Leave)),
-                22 => Some(bench.server.publish(world(100 + tick))).and(None),
+                22 => {
+                    bench.server.publish(world(100 + tick));
+                    None
+                }
                 _ => None,
             };
             message.into_iter().for_each(|message| bench.players[who].0.client.send(&message));
