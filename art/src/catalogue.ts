@@ -1,3 +1,4 @@
+import type { Color } from "three";
 import { cave } from "./cave/cave.ts";
 import { crook } from "./farm/crook.ts";
 import { fence } from "./farm/fence.ts";
@@ -5,8 +6,12 @@ import { hay } from "./farm/hay.ts";
 import { stall } from "./farm/stall.ts";
 import { dog } from "./flock/dog.ts";
 import { sheep } from "./flock/sheep.ts";
+import { botanist } from "./islander/botanist.ts";
+import { captain } from "./islander/captain.ts";
 import { cheerAlone, islander } from "./islander/islander.ts";
+import { sailor } from "./islander/sailor.ts";
 import type { Model } from "./model.ts";
+import { palette } from "./palette.ts";
 import { lookout } from "./props/lookout.ts";
 import { bush, flowers, grass } from "./props/plants.ts";
 import { boulder, rock } from "./props/rocks.ts";
@@ -34,6 +39,9 @@ const GREEN: World[] = ["isles", "starter", "herding"];
 
 export const MODELS: [path: string, build: () => Model, maxTriangles: number, maxKilobytes: number, to: World[]][] = [
   ["models/islander", islander, 1400, 120, [...GREEN, "snowball"]],
+  ["models/captain", captain, 1500, 120, ["isles"]],
+  ["models/sailor", sailor, 1500, 120, ["isles"]],
+  ["models/botanist", botanist, 1500, 120, ["isles"]],
   ["clips/cheer", cheerAlone, 0, 20, ["starter", "herding"]],
   ["models/rabbit", rabbit, 600, 120, ["isles", "starter"]],
   ["models/oak", oak, 260, 30, GREEN],
@@ -66,6 +74,14 @@ export const MODELS: [path: string, build: () => Model, maxTriangles: number, ma
   ["models/stall", stall, 1200, 60, ["herding"]],
   ["models/hay", hay, 450, 30, ["herding"]],
   ["models/crook", crook, 250, 10, ["herding"]],
+];
+
+/** `tint` stands in for the colour that the engine gives each player. */
+export const PORTRAITS: [name: string, build: () => Model, tint: Color, to: World[]][] = [
+  ["islander", islander, palette.lagoon, ["isles"]],
+  ["captain", captain, palette.coral, ["isles"]],
+  ["sailor", sailor, palette.cornflower, ["isles"]],
+  ["botanist", botanist, palette.violet, ["isles"]],
 ];
 
 export const IMAGES: [name: string, build: () => Uint8Array, maxKilobytes: number, to: World[]][] = [

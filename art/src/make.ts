@@ -1,12 +1,14 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { basename } from "node:path";
 import { validateBytes } from "gltf-validator";
-import { IMAGES, MODELS, SOUNDS, type World } from "./catalogue.ts";
+import { IMAGES, MODELS, PORTRAITS, SOUNDS, type World } from "./catalogue.ts";
 import { encodeGlb } from "./output/glb.ts";
+import { encodePortrait } from "./output/portrait.ts";
 import { encodeWav } from "./output/wav.ts";
 
 const WORLDS = new URL("../../worlds/", import.meta.url);
 const MAX_SOUND_KILOBYTES = 50;
+const MAX_PORTRAIT_KILOBYTES = 12;
 
 /** Carries on, so that a file over its budget can still be looked at. */
 function fail(message: string): void {
@@ -38,6 +40,8 @@ for (const [path, build, maxTriangles, maxKilobytes, worlds] of MODELS) {
   if (issues.numErrors + issues.numWarnings > 0) fail(`${path} is not valid: ${JSON.stringify(issues.messages)}`);
   if (info.totalTriangleCount > maxTriangles) fail(`${path} must have at most ${maxTriangles} triangles`);
 }
+for (const [name, build, tint, worlds] of PORTRAITS)
+  await save(`avatars/${name}.png`, worlds, encodePortrait(build(), tint), MAX_PORTRAIT_KILOBYTES);
 for (const [name, build, maxKilobytes, worlds] of IMAGES)
   await save(`terrain/${name}.png`, worlds, build(), maxKilobytes);
 for (const [name, build, worlds] of SOUNDS)

@@ -41,7 +41,7 @@ export function scarf(): Shape {
   );
 }
 
-function shoulderStrap(): Shape {
+export function shoulderStrap(): Shape {
   const corners: Triple[] = [
     [0.105, 0.87, 0.148],
     [0.155, 0.85, 0.122],

@@ -1,22 +1,28 @@
 import type { Model } from "../model.ts";
-import { Shape } from "../shape/shape.ts";
-import { fall, jump } from "./airborne.ts";
-import { body, tunic } from "./body.ts";
+import { palette } from "../palette.ts";
+import { avatar } from "./avatar.ts";
+import { body, type Outfit, tunic } from "./body.ts";
+import { cap, pompom } from "./cap.ts";
 import { cheer } from "./cheer.ts";
-import { death } from "./death.ts";
-import { gaits } from "./gaits.ts";
 import { backpack, scarf } from "./gear.ts";
-import { greeting, overarmThrow } from "./gestures.ts";
-import { cap, head } from "./head.ts";
-import { idle } from "./idle.ts";
+import { tousledHair } from "./hair.ts";
+import { type Features, head } from "./head.ts";
 import { bones } from "./skeleton.ts";
 
+const FEATURES: Features = { skin: palette.skin, blush: palette.blush, brows: palette.hair };
+
+const OUTFIT: Outfit = {
+  skin: palette.skin,
+  cuffs: palette.cream,
+  belt: palette.leatherDark,
+  trousers: palette.navy,
+  turnUps: palette.leather,
+  shins: palette.leatherDark,
+  shoes: palette.leatherDark,
+};
+
 export function islander(): Model {
-  return {
-    shape: Shape.join(head(), body(), scarf(), backpack()),
-    tinted: Shape.join(cap(), tunic()),
-    rig: { bones, clips: [idle, ...gaits, jump, fall, overarmThrow, greeting, death] },
-  };
+  return avatar(head(FEATURES, tousledHair()), pompom(), body(OUTFIT), scarf(), backpack(), cap(), tunic());
 }
 
 export function cheerAlone(): Model {
