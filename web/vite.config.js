@@ -4,7 +4,12 @@ export default {
   // From its separate sources, so that what only client scripts use goes in a file of its own.
   resolve: { alias: [{ find: /^three$/, replacement: "three/src/Three.js" }] },
   logLevel: "warn",
-  build: { target: "es2022", assetsInlineLimit: 0, chunkSizeWarningLimit: 800 },
+  build: {
+    target: "es2022",
+    assetsInlineLimit: 0,
+    chunkSizeWarningLimit: 800,
+    rollupOptions: { input: ["index.html", "admin.html"] },
+  },
   test: {
     include: ["tests/*.test.js"],
     fileParallelism: false,

@@ -6,6 +6,7 @@ export class Core {
     [Symbol.dispose](): void;
     act(action: number, yaw: number, pitch: number): void;
     answer(dialogue: number, choice?: number | null): void;
+    ask_for_players(filter: string): void;
     can_dash(): boolean;
     /**
      * The corners of the colliders' triangles about a point, relative to it.
@@ -24,7 +25,10 @@ export class Core {
      * Each field as its index, its type and its value, with a colon after the first two.
      */
     fields_at(place: number): string[];
-    greet(name: string, map?: string | null, party?: string | null, script?: string | null): void;
+    /**
+     * `texts` are the script, token, avatar, map and party, each empty for none.
+     */
+    greet(name: string, texts: string[], tab: number, is_passing: boolean, is_resuming: boolean): void;
     inspect(is_on: boolean): void;
     /**
      * Uses what was offered when it was last drawn.
@@ -93,13 +97,14 @@ export interface InitOutput {
     readonly __wbg_core_free: (a: number, b: number) => void;
     readonly core_act: (a: number, b: number, c: number, d: number) => void;
     readonly core_answer: (a: number, b: number, c: number) => void;
+    readonly core_ask_for_players: (a: number, b: number, c: number) => void;
     readonly core_can_dash: (a: number) => number;
     readonly core_colliders: (a: number, b: number, c: number, d: number, e: number) => [number, number];
     readonly core_dash: (a: number) => void;
     readonly core_draw: (a: number) => number;
     readonly core_enter: (a: number, b: number) => void;
     readonly core_fields_at: (a: number, b: number) => [number, number];
-    readonly core_greet: (a: number, b: number, c: number, d: number, e: number, f: number, g: number, h: number, i: number) => void;
+    readonly core_greet: (a: number, b: number, c: number, d: number, e: number, f: number, g: number, h: number) => void;
     readonly core_inspect: (a: number, b: number) => void;
     readonly core_interact: (a: number) => void;
     readonly core_invite: (a: number, b: number, c: number) => void;
@@ -125,11 +130,12 @@ export interface InitOutput {
     readonly core_steer: (a: number, b: number, c: number, d: number, e: number, f: number, g: number) => void;
     readonly core_sweep: (a: number, b: number, c: number, d: number, e: number, f: number, g: number, h: number) => number;
     readonly core_update: (a: number, b: number) => void;
-    readonly __wbindgen_externrefs: WebAssembly.Table;
-    readonly __wbindgen_free: (a: number, b: number, c: number) => void;
-    readonly __externref_drop_slice: (a: number, b: number) => void;
     readonly __wbindgen_malloc: (a: number, b: number) => number;
     readonly __wbindgen_realloc: (a: number, b: number, c: number, d: number) => number;
+    readonly __wbindgen_free: (a: number, b: number, c: number) => void;
+    readonly __wbindgen_externrefs: WebAssembly.Table;
+    readonly __externref_drop_slice: (a: number, b: number) => void;
+    readonly __externref_table_alloc: () => number;
     readonly __externref_table_dealloc: (a: number) => void;
     readonly __wbindgen_start: () => void;
 }

@@ -27,6 +27,14 @@ export class Core {
         wasm.core_answer(this.__wbg_ptr, dialogue, isLikeNone(choice) ? 0xFFFFFF : choice);
     }
     /**
+     * @param {string} filter
+     */
+    ask_for_players(filter) {
+        const ptr0 = passStringToWasm0(filter, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+        const len0 = WASM_VECTOR_LEN;
+        wasm.core_ask_for_players(this.__wbg_ptr, ptr0, len0);
+    }
+    /**
      * @returns {boolean}
      */
     can_dash() {
@@ -77,30 +85,29 @@ export class Core {
         return v1;
     }
     /**
+     * `texts` are the script, token, avatar, map and party, each empty for none.
      * @param {string} name
-     * @param {string | null} [map]
-     * @param {string | null} [party]
-     * @param {string | null} [script]
+     * @param {string[]} texts
+     * @param {number} tab
+     * @param {boolean} is_passing
+     * @param {boolean} is_resuming
      */
-    greet(name, map, party, script) {
-        let ptr0, len0, ptr1, len1, ptr2, len2, ptr3, len3;
+    greet(name, texts, tab, is_passing, is_resuming) {
+        const val3 = +tab;
+        const val4 = +is_passing;
+        const val5 = +is_resuming;
+        let ptr0, len0, ptr1, len1;
         try {
             ptr0 = passStringToWasm0(name, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
             len0 = WASM_VECTOR_LEN;
-            ptr1 = isLikeNone(map) ? 0 : passStringToWasm0(map, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+            ptr1 = passArrayJsValueToWasm0(texts, wasm.__wbindgen_malloc);
             len1 = WASM_VECTOR_LEN;
-            ptr2 = isLikeNone(party) ? 0 : passStringToWasm0(party, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-            len2 = WASM_VECTOR_LEN;
-            ptr3 = isLikeNone(script) ? 0 : passStringToWasm0(script, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-            len3 = WASM_VECTOR_LEN;
         } catch (e) {
-            if (ptr3) { wasm.__wbindgen_free(ptr3, len3 * 1, 1); }
-            if (ptr2) { wasm.__wbindgen_free(ptr2, len2 * 1, 1); }
-            if (ptr1) { wasm.__wbindgen_free(ptr1, len1 * 1, 1); }
+            if (ptr1) { wasm.__externref_drop_slice(ptr1, len1); wasm.__wbindgen_free(ptr1, len1 * 4, 4); }
             if (ptr0) { wasm.__wbindgen_free(ptr0, len0 * 1, 1); }
             throw e;
         }
-        wasm.core_greet(this.__wbg_ptr, ptr0, len0, ptr1, len1, ptr2, len2, ptr3, len3);
+        wasm.core_greet(this.__wbg_ptr, ptr0, len0, ptr1, len1, val3, val4, val5);
     }
     /**
      * @param {boolean} is_on
@@ -357,6 +364,14 @@ if (Symbol.dispose) Core.prototype[Symbol.dispose] = Core.prototype.free;
 function __wbg_get_imports() {
     const import0 = {
         __proto__: null,
+        __wbg___wbindgen_string_get_7ce8eee7fd327545: function(arg0, arg1) {
+            const obj = arg1;
+            const ret = typeof(obj) === 'string' ? obj : undefined;
+            var ptr1 = isLikeNone(ret) ? 0 : passStringToWasm0(ret, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+            var len1 = WASM_VECTOR_LEN;
+            getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 1, len1, true);
+            getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 0, ptr1, true);
+        },
         __wbg___wbindgen_throw_4c88d8bf264fd984: function(arg0, arg1) {
             throw new Error(getStringFromWasm0(arg0, arg1));
         },
@@ -383,6 +398,12 @@ function __wbg_get_imports() {
 const CoreFinalization = (typeof FinalizationRegistry === 'undefined')
     ? { register: () => {}, unregister: () => {} }
     : new FinalizationRegistry(ptr => wasm.__wbg_core_free(ptr, 1));
+
+function addToExternrefTable0(obj) {
+    const idx = wasm.__externref_table_alloc();
+    wasm.__wbindgen_externrefs.set(idx, obj);
+    return idx;
+}
 
 function getArrayF32FromWasm0(ptr, len) {
     ptr = ptr >>> 0;
@@ -455,6 +476,16 @@ function passArray8ToWasm0(arg, malloc) {
     const ptr = malloc(arg.length * 1, 1) >>> 0;
     getUint8ArrayMemory0().set(arg, ptr / 1);
     WASM_VECTOR_LEN = arg.length;
+    return ptr;
+}
+
+function passArrayJsValueToWasm0(array, malloc) {
+    const ptr = malloc(array.length * 4, 4) >>> 0;
+    for (let i = 0; i < array.length; i++) {
+        const add = addToExternrefTable0(array[i]);
+        getDataViewMemory0().setUint32(ptr + 4 * i, add, true);
+    }
+    WASM_VECTOR_LEN = array.length;
     return ptr;
 }
 

@@ -1,4 +1,4 @@
-import { GAIT, GAITS, HEAD_PITCH, HEAD_YAW, ID, KIND, PLACE, RATE, ROW_LENGTH, X, Y, YAW, Z } from "./figures";
+import { GAIT, GAITS, HEAD_PITCH, HEAD_YAW, ID, KIND, LOOK, PLACE, RATE, ROW_LENGTH, X, Y, YAW, Z } from "./figures";
 import type { Game } from "./game";
 import type { LoadedMap } from "./maps";
 import type { KindInfo } from "./scene";
@@ -10,6 +10,7 @@ interface Entity {
   id: number;
   kind: string;
   name: string;
+  avatar: string | undefined;
   position: Position;
   yaw: number;
   head: { yaw: number; pitch: number };
@@ -86,17 +87,22 @@ export function createApi(currentGame: () => Game | undefined): HolmApi {
 function describe(game: Game, row: number): Entity {
   game.figures.followMemory();
   const values = game.figures.numbers.slice(row, row + ROW_LENGTH);
-  const { kinds, items } = (game.maps.current as LoadedMap).info;
+  const { kinds, items, avatars } = (game.maps.current as LoadedMap).info;
   const [kind, looks] = [kinds[values[KIND]], game.figures.looksAt(row)];
+  const { model } = kinds[values[LOOK]];
+  const drawnAlike = avatars.filter((it) => kind.id === "player" && (it.look ?? values[KIND]) === values[LOOK]);
+  const avatar =
+    drawnAlike.find((it) => it.tint?.reduce((sum, part) => sum * 256 + part) === looks.tint) ?? drawnAlike[0];
   return {
     id: values[ID],
     kind: kind.id,
     name: game.figures.nameAt(row),
+    avatar: avatar?.id,
     position: [values[X], values[Y], values[Z]],
     yaw: values[YAW],
     head: { yaw: values[HEAD_YAW], pitch: values[HEAD_PITCH] },
     gait: GAITS[values[GAIT]],
-    clip: kind.model?.clips[kind.model.gaits[values[GAIT]] ?? -1]?.name,
+    clip: model?.clips[model.gaits[values[GAIT]] ?? -1]?.name,
     clipRate: values[RATE],
     fields: kind.fields.length > 0 ? parseFields(kind, game.core.fields_at(values[PLACE])) : {},
     health: looks.health?.left,

@@ -14,7 +14,9 @@ export const GAIT = 9;
 export const RATE = 10;
 export const DRIFT = 11;
 export const REVISION = 12;
-export const ROW_LENGTH = 13;
+/** The kind that it is drawn as, which for a player may be an avatar. */
+export const LOOK = 13;
+export const ROW_LENGTH = 14;
 
 export const GAITS = ["idle", "walk", "run", "jump", "fall"] as const;
 

@@ -1,4 +1,5 @@
 import type { Core } from "../core/core.js";
+import type { AccountPanel } from "./account/account-panel";
 import { createApi, type HolmApi } from "./api";
 import { Camera } from "./camera";
 import { ClientScript } from "./client-script";
@@ -14,7 +15,7 @@ import { element } from "./hud/element";
 import { Hud } from "./hud/hud";
 import { type LoadedMap, Maps } from "./maps";
 import type { Options, Quality } from "./options";
-import { type Load, Session } from "./session";
+import { type Greeting, type Load, Session } from "./session";
 import { Sounds } from "./sounds";
 
 /** The view distance to ask for, in metres. The map caps it. */
@@ -49,11 +50,12 @@ export class Game {
     private readonly options: Options,
     downloads: Downloads,
     private readonly curtain: Curtain,
+    account: AccountPanel,
   ) {
     this.figures = new Figures(core, memory);
     this.camera = new Camera(core, this.look);
     this.maps = new Maps(core, options.quality, downloads);
-    this.hud = new Hud(core);
+    this.hud = new Hud(core, account);
     this.sounds = new Sounds(this.camera);
     if (options.quality !== "none") this.loop.start();
     setInterval(() => this.report(), REPORT_MS);
@@ -66,13 +68,17 @@ export class Game {
     this.curtain.showLoaded();
   }
 
-  join(name: string, script: string, onEnd: (reason: string, message: string) => void): void {
-    this.core.greet(name, this.options.map, this.options.party, script);
-    this.session = new Session(this.core, {
+  join(greeting: Greeting, onEnd: (reason: string, message: string) => void): void {
+    this.session = new Session(this.core, greeting, {
       load: (load) => this.prepare(load),
       placed: (yaw, isArrival) => this.place(yaw, isArrival),
       cue: (slot, cue) => this.show(slot, cue),
-      chat: (kind, parts) => this.hud.chat.add(kind, parts),
+      chat: (kind, parts) => this.hud.hear(kind, parts, this.figures),
+      interrupted: (message) => {
+        this.isPlaying = false;
+        this.hud.showLink(`${message} Reconnecting…`, false);
+        this.curtain.showJoining(`${message} Trying again…`);
+      },
       ended: (reason, message) => {
         this.isPlaying = false;
         onEnd(reason, message);
@@ -110,6 +116,8 @@ export class Game {
       if (this.next === next) this.session?.enter();
     } catch (error) {
       if (this.next !== next) return;
+      // If the connection has gone too, the map is tried again when it is back.
+      if (!this.session?.isAwaited) return;
       // An author's next save will bring another try.
       if (this.dev && this.isPlaying) this.dev.fail(`${(error as Error).message} (${(error as Error).cause})`);
       else this.session?.end("Unloaded", (error as Error).message);
@@ -129,6 +137,8 @@ export class Game {
     this.hud.wipe();
     maps.show(map);
     [this.isPlaying, this.mapId, this.figures.ownName] = [true, load.map, load.name];
+    this.hud.players.ownName = load.name;
+    this.hud.chat.offerEmotes(map.info.emotes);
     this.useCamera(undefined);
     this.sounds.use(map.info.sounds);
     this.controls ??= new Controls(core, this.look, this.camera, () => this.refresh());
@@ -175,16 +185,16 @@ export class Game {
     );
     hud.follow(this.figures);
     hud.buttons.list(info.actions, core.can_dash(), this.look.isOverhead);
-    if (!this.maps.view) hud.markers.place(camera, this.figures, info.kinds);
+    if (!this.maps.view) hud.place(camera, this.figures, info.kinds);
     this.maps.preloadNear(camera.pivot);
-    element("stalled").hidden = !this.session?.isStalled || this.next?.map === undefined;
+    hud.showLink(this.session?.isStalled && this.next?.map ? "Waiting for the server…" : undefined, true);
   }
 
   private draw(seconds: number): boolean {
     const { view, current } = this.maps;
     if (!view || !current) return false;
     this.refresh();
-    this.hud.markers.place(this.camera, this.figures, current.info.kinds);
+    this.hud.place(this.camera, this.figures, current.info.kinds);
     view.update(this.figures, this.camera, seconds);
     this.script?.frame(seconds);
     view.render();

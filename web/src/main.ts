@@ -1,56 +1,108 @@
 import loadCore, { Core } from "../core/core.js";
 import coreUrl from "../core/core_bg.wasm?url";
+import { AccountPanel } from "./account/account-panel";
+import { Identity } from "./account/identity";
+import { askToJoin, type Choice } from "./account/join-screen";
+import { Slot } from "./account/storage";
 import { createApi } from "./api";
 import { Downloads } from "./downloads";
 import { Game } from "./game";
-import { Curtain, withStorage } from "./hud/curtain";
+import { Curtain } from "./hud/curtain";
 import { readOptions } from "./options";
 
-const RELOADED_KEY = "holm.reloaded";
-const TABS_KEY = "holm.tabs";
+const RELOADED = new Slot("sessionStorage", "reloaded for");
+/** Set just before a reload that should skip the join screen. */
+const REJOINING = new Slot("sessionStorage", "rejoining");
+const TEST_NAME = new Slot("sessionStorage", "test name");
+const TEST_TABS = new Slot("localStorage", "test tabs");
 const TEST_NAMES = ["Ann", "Bob", "Cat", "Dev", "Eve", "Fay", "Gus", "Hal", "Ida", "Joe", "Kit", "Lou"];
+const PASS = /^#(owner|invite)=(\w+)/;
 /** The hashed name of this script, by which the server knows whether the page is its own. */
 const SCRIPT = import.meta.url.slice(import.meta.url.lastIndexOf("/") + 1);
 
 const curtain = new Curtain();
+const options = readOptions();
+const { level, scene, mode, token } = document.body.dataset;
+const guest = options.name ?? (mode === "dev" ? testName() : undefined);
+const identity = new Identity(guest, token);
 let game: Game | undefined;
+let choice: Choice | undefined;
 Object.defineProperty(window, "holm", { value: createApi(() => game) });
+addEventListener("hashchange", () => PASS.test(location.hash) && location.reload());
 
 async function start(): Promise<void> {
-  const options = readOptions();
-  const isDev = document.body.dataset.mode === "dev";
-  const name = options.name ?? (isDev ? nextTestName() : curtain.askName());
+  const news = redeemPass();
+  const choosing = news.then(choose);
+  choosing.catch(fail);
   const downloads = new Downloads((received, expected) => curtain.showProgress(received, expected));
   const { memory } = await loadCore({ module_or_path: downloads.get(coreUrl) });
-  game = new Game(new Core(), memory, options, downloads, curtain);
-  if (isDev) game.dev = new (await import("./dev/dev")).Dev(game, game.api.stats);
+  game = new Game(new Core(), memory, options, downloads, curtain, new AccountPanel(identity));
+  if (mode === "dev") game.dev = new (await import("./dev/dev")).Dev(game, game.api.stats);
 
   // The page names the start map, so that it loads while the player types.
-  const { level, scene } = document.body.dataset;
   if (level && scene && !options.map && !options.party) game.preview(level, scene).catch(fail);
   else curtain.showLoaded();
-  game.join(await name, SCRIPT, end);
+  choice = await choosing;
+  if (await news) game.hud.chat.add("notice", [await news]);
+  curtain.showJoining();
+  const { token, isPassing } = identity;
+  game.join({ ...choice, token, isPassing, script: SCRIPT, map: options.map, party: options.party }, end);
   // A party link is good for as long as its giver stays, so a reload or a bookmark should not try it again.
   if (options.party) history.replaceState(null, "", without("party"));
 }
 
+/** Returns what to tell the player of the link that they came by. */
+async function redeemPass(): Promise<string> {
+  const [, kind, secret] = PASS.exec(location.hash) ?? [];
+  // This also keeps a reload from posting a sign-in form again.
+  if (secret || token) history.replaceState(null, "", location.pathname + location.search);
+  delete document.body.dataset.token;
+  if (!secret) return "";
+  try {
+    await identity.describe();
+    await identity.redeem(secret);
+    return kind === "owner"
+      ? "You are now this world's owner. The ☰ menu has your admin page, and can add a password."
+      : "";
+  } catch (error) {
+    return (error as Error).message;
+  }
+}
+
+async function choose(news: string): Promise<Choice> {
+  const earlier = REJOINING.take();
+  if (earlier) return JSON.parse(earlier);
+  return guest ? { name: guest, avatar: options.avatar } : askToJoin(identity, await identity.describe(), news);
+}
+
 /** An author's tabs skip the join screen, and each is another player. */
-function nextTestName(): string {
-  const count = Number(withStorage(() => localStorage.getItem(TABS_KEY)));
-  withStorage(() => localStorage.setItem(TABS_KEY, String(count + 1)));
-  return TEST_NAMES[count % TEST_NAMES.length];
+function testName(): string {
+  const count = Number(TEST_TABS.get() ?? 0);
+  const name = TEST_NAME.get() ?? TEST_NAMES[count % TEST_NAMES.length];
+  if (!TEST_NAME.get()) TEST_TABS.set(String(count + 1));
+  TEST_NAME.set(name);
+  return name;
 }
 
 function end(reason: string, message: string): void {
-  // Once for each script, or a proxy that serves a stale page would have it reload for ever.
-  const mayReload = (): boolean => {
-    const isFirstTime = sessionStorage.getItem(RELOADED_KEY) !== SCRIPT;
-    sessionStorage.setItem(RELOADED_KEY, SCRIPT);
-    return isFirstTime;
+  const rejoin = (): void => {
+    REJOINING.set(JSON.stringify(choice));
+    location.reload();
   };
-  if (reason === "OtherVersion" && withStorage(mayReload)) location.reload();
-  else if (reason === "NoSuchMap") curtain.fail(message, "Go to the start", () => location.assign(without("map")));
-  else curtain.fail(message, "Join again");
+  const asAnother = (): void => {
+    identity.becomeAnotherGuest();
+    rejoin();
+  };
+  // Once for each script, or a proxy that serves a stale page would have it reload for ever.
+  const isFirstTime = RELOADED.get() !== SCRIPT;
+  if (reason === "OtherVersion") RELOADED.set(SCRIPT);
+  if (reason === "SignedOut") identity.forget();
+  if (reason === "OtherVersion" && isFirstTime && RELOADED.get()) rejoin();
+  else if (reason === "NoSuchMap") curtain.fail(message, { "Go to the start": () => location.assign(without("map")) });
+  else if (reason === "Replaced")
+    curtain.fail(message, { "Play here instead": rejoin, "Play on as another guest": asAnother });
+  else if (["Banned", "Uninvited", "SignedOut"].includes(reason)) curtain.fail(message);
+  else curtain.fail(message, { "Join again": rejoin });
 }
 
 function without(parameter: string): URL {

@@ -2,6 +2,7 @@ export type Quality = "high" | "low" | "none";
 
 export interface Options {
   name: string | undefined;
+  avatar: string | undefined;
   map: string | undefined;
   party: string | undefined;
   quality: Quality;
@@ -13,6 +14,7 @@ export function readOptions(): Options {
   const fitting = matchMedia("(pointer: coarse)").matches ? "low" : "high";
   return {
     name: query.get("name")?.trim() || undefined,
+    avatar: query.get("avatar")?.trim() || undefined,
     map: query.get("map")?.trim() || undefined,
     party: query.get("party")?.trim() || undefined,
     quality: asked === "high" || asked === "low" || asked === "none" ? asked : fitting,

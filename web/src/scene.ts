@@ -5,7 +5,10 @@ export interface SceneInfo {
   start: [number, number, number];
   sky: SkyInfo;
   terrain: TerrainInfo | null;
+  /** The world's kinds, and then its avatars that have a model. */
   kinds: KindInfo[];
+  avatars: AvatarInfo[];
+  emotes: string[];
   /** The kinds to load beforehand. */
   expected: number[];
   camera: CameraSetting;
@@ -17,6 +20,15 @@ export interface SceneInfo {
   sounds: Record<string, string>;
   effects: Record<string, EffectInfo>;
   client: { script: string | null; style: string | null; pictures: Record<string, string> };
+}
+
+export interface AvatarInfo {
+  id: string;
+  label: string;
+  picture: string | null;
+  tint: [number, number, number] | null;
+  /** Its place among the kinds, if it has a model of its own. */
+  look: number | null;
 }
 
 export interface SkyInfo {
@@ -44,6 +56,8 @@ export interface KindInfo {
   spin: number;
   model: CharacterInfo | null;
   fields: string[];
+  /** For an avatar: its own clip and node for each of those of the player's kind. */
+  matches: { clips: (number | null)[]; nodes: (number | null)[] } | null;
 }
 
 export interface CharacterInfo {

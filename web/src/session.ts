@@ -3,9 +3,17 @@ import type { Cue } from "./cues";
 
 const PUMP_MS = 8;
 const STALL_MS = 2000;
+/** After this much silence the link is taken for dead. It is counted in pumps, so that a frozen page does not think so. */
+const GIVE_UP_PUMPS = 8000 / PUMP_MS;
+const RETRY_MS = { first: 200, last: 5000 };
+/** After any of these it comes back by itself. */
+const PASSING = ["Lost", "Stopping", "Silent", "TooSlow", "Unavailable"];
+/** The WebSocket's code for leaving for good, and one of our own for a link that is being replaced. */
+const CLOSE = { leaving: 1000, returning: 4000 };
 const [OUT, IN] = [0, 1];
 
-export type ChatKind = "said" | "joined" | "left" | "notice";
+export type ChatKind =
+  "world" | "nearby" | "party" | "private" | "sent" | "emote" | "announcement" | "joined" | "left" | "notice";
 
 export interface Load {
   /** The player's, as others see it. */
@@ -16,12 +24,24 @@ export interface Load {
   isReload: boolean;
 }
 
+export interface Greeting {
+  name: string;
+  avatar?: string;
+  token: string;
+  isPassing: boolean;
+  script: string;
+  map?: string;
+  party?: string;
+}
+
 export interface SessionListener {
   load(load: Load): void;
   placed(yaw: number, isArrival: boolean): void;
   cue(slot: string, cue: Cue): void;
   chat(kind: ChatKind, parts: string[]): void;
-  /** `reason` is the name of one of the protocol's goodbyes, or "Lost". */
+  /** The connection is gone, and another will be tried. */
+  interrupted(message: string): void;
+  /** `reason` is the name of one of the protocol's goodbyes. */
   ended(reason: string, message: string): void;
 }
 
@@ -33,20 +53,32 @@ export class Session {
   addedLatencyMs = 0;
   /** The frames that it holds back on the way out and on the way in, with when each is due. */
   private readonly held: [number, Uint8Array][][] = [[], []];
-  private readonly socket: WebSocket;
+  private socket: WebSocket | undefined;
+  private readonly tab = crypto.getRandomValues(new Uint32Array(1))[0];
+  private retry: number | undefined;
+  private retryMs = RETRY_MS.first;
+  private silentPumps = 0;
+  /** While a map loads, the server has nothing to send. */
+  private isLoading = false;
+  private hasArrived = false;
+  private farewell = "";
   private readonly timer = setInterval(() => this.release(), PUMP_MS);
   private lastHeard = 0;
   private hasEnded = false;
 
   constructor(
     private readonly core: Core,
+    private readonly greeting: Greeting,
     private readonly listener: SessionListener,
   ) {
-    this.socket = new WebSocket(new URL("play", location.href).href.replace(/^http/, "ws"));
-    this.socket.binaryType = "arraybuffer";
-    this.socket.onmessage = ({ data }: MessageEvent<ArrayBuffer>) => this.pass(IN, new Uint8Array(data));
-    this.socket.onclose = () =>
-      this.end("Lost", this.bytesIn > 0 ? "The connection to the server was lost." : "The server cannot be reached.");
+    this.connect();
+    addEventListener("online", () => this.connect());
+    document.addEventListener("visibilitychange", () => this.connect());
+  }
+
+  /** Whether the server, over a live connection, waits for a map to be loaded. */
+  get isAwaited(): boolean {
+    return this.socket?.readyState === WebSocket.OPEN && this.isLoading;
   }
 
   get isStalled(): boolean {
@@ -54,12 +86,14 @@ export class Session {
   }
 
   enter(): void {
+    if (!this.isLoading) return;
+    [this.isLoading, this.silentPumps] = [false, 0];
     this.core.enter(performance.now() / 1000);
     this.pump();
   }
 
   pump(): void {
-    if (this.socket.readyState !== WebSocket.OPEN) return;
+    if (this.socket?.readyState !== WebSocket.OPEN) return;
     this.core.update(performance.now() / 1000);
     for (let frame = this.core.poll_frame(); frame; frame = this.core.poll_frame()) {
       this.bytesOut += frame.length;
@@ -69,10 +103,43 @@ export class Session {
 
   end(reason: string, message: string): void {
     if (this.hasEnded) return;
-    this.hasEnded = true;
-    clearInterval(this.timer);
-    this.socket.close();
-    this.listener.ended(reason, message);
+    this.hasEnded = !PASSING.includes(reason);
+    if (this.socket)
+      Object.assign(this.socket, { onmessage: null, onclose: null }).close(
+        this.hasEnded ? CLOSE.leaving : CLOSE.returning,
+      );
+    [this.socket, this.isLoading] = [undefined, false];
+    for (const frames of this.held) frames.length = 0;
+    if (this.hasEnded) {
+      clearInterval(this.timer);
+      this.listener.ended(reason, `${message} ${this.farewell}`.trim());
+      return;
+    }
+    // At random, so that a server that has just started is not met by everyone at once.
+    this.retry = setTimeout(() => this.connect(), this.retryMs * (0.5 + Math.random()));
+    this.retryMs = Math.min(this.retryMs * 1.6, RETRY_MS.last);
+    this.listener.interrupted(message);
+  }
+
+  private connect(): void {
+    if (this.socket || this.hasEnded) return;
+    clearTimeout(this.retry);
+    const { name, script, token, avatar, map, party, isPassing } = this.greeting;
+    // Once in the world, the player comes back to where they are, not to where their link led.
+    const texts = [script, token, avatar, ...(this.hasArrived ? [] : [map, party])].map((text) => text ?? "");
+    this.core.greet(name, texts, this.tab, isPassing, this.hasArrived);
+    this.silentPumps = 0;
+    this.socket = new WebSocket(new URL("play", location.href).href.replace(/^http/, "ws"));
+    this.socket.binaryType = "arraybuffer";
+    this.socket.onmessage = ({ data }: MessageEvent<ArrayBuffer>) => this.pass(IN, new Uint8Array(data));
+    this.socket.onclose = () => this.lose();
+  }
+
+  /** A goodbye may still be among the frames that are held back. */
+  private lose(): void {
+    const { socket } = this;
+    for (const [, frame] of this.held[IN].splice(0)) if (this.socket === socket) this.receive(frame);
+    if (this.socket === socket) this.end("Lost", "The server cannot be reached.");
   }
 
   private pass(way: number, frame: Uint8Array): void {
@@ -86,32 +153,42 @@ export class Session {
       while (frames.length > 0 && frames[0][0] <= performance.now()) this.deliver(way, frames.splice(0, 1)[0][1]);
     }
     this.pump();
+    if (this.socket && !this.isLoading && ++this.silentPumps > GIVE_UP_PUMPS) this.lose();
   }
 
   private deliver(way: number, frame: Uint8Array): void {
-    if (way === OUT) this.socket.send(frame as Uint8Array<ArrayBuffer>);
+    if (way === OUT) this.socket?.send(frame as Uint8Array<ArrayBuffer>);
     else this.receive(frame);
   }
 
   private receive(frame: Uint8Array): void {
     this.bytesIn += frame.length;
     this.lastHeard = performance.now();
+    this.silentPumps = 0;
     try {
       this.core.receive(this.lastHeard / 1000, frame);
     } catch (error) {
       this.end("Malformed", `The server sent a ${error}.`);
       return;
     }
-    for (let event = this.core.poll_event(); event; event = this.core.poll_event()) {
-      const [type, ...parts] = event;
-      const [name, map, levelUrl, sceneUrl, isReload] = parts;
-      if (type === "load") this.listener.load({ name, map, levelUrl, sceneUrl, isReload: isReload === "true" });
-      else if (type === "placed") this.listener.placed((Number(parts[0]) / 65536) * 2 * Math.PI, parts[1] === "true");
-      else if (type === "cue") this.listener.cue(parts[0], JSON.parse(parts[1]));
-      else if (type === "goodbye") this.end(parts[0], parts[1]);
-      else this.listener.chat(type as ChatKind, parts);
-    }
+    for (let event = this.core.poll_event(); event; event = this.core.poll_event()) this.tell(event);
     // A hidden tab's timers slow to a crawl, but its messages still arrive.
     this.pump();
+  }
+
+  private tell([type, ...parts]: string[]): void {
+    if (type === "load") {
+      const [name, map, levelUrl, sceneUrl, isReload] = parts;
+      this.isLoading = true;
+      this.listener.load({ name, map, levelUrl, sceneUrl, isReload: isReload === "true" });
+    } else if (type === "placed") {
+      [this.hasArrived, this.retryMs] = [true, RETRY_MS.first];
+      this.listener.placed((Number(parts[0]) / 65536) * 2 * Math.PI, parts[1] === "true");
+    } else if (type === "cue") {
+      const cue: Cue = JSON.parse(parts[1]);
+      if (cue.type === "farewell") this.farewell = cue.text;
+      else this.listener.cue(parts[0], cue);
+    } else if (type === "goodbye") this.end(parts[0], parts[1]);
+    else this.listener.chat(type as ChatKind, parts);
   }
 }

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { expect } from "vitest";
 import { ROOT } from "./support/build.js";
 import { field, test } from "./support/fixtures.js";
-import { freshPicture, me, until } from "./support/harness.js";
+import { freshPicture, me, say, until } from "./support/harness.js";
 
 const STARTER = join(ROOT, "worlds/starter");
 const SMALL = { viewport: { width: 320, height: 200 } };
@@ -10,12 +10,6 @@ const SMALL = { viewport: { width: 320, height: 200 } };
 function scripted(script, { world = "", map = "" } = {}) {
   const main = `import { after, map } from "holm";\n${script}`;
   return { ...field({ world: `script = "main.ts"\nstart = "field"\n${world}`, map }), "main.ts": main };
-}
-
-async function say(page, text) {
-  await page.keyboard.press("Enter");
-  await page.keyboard.insertText(text);
-  await page.keyboard.press("Enter");
 }
 
 test("a portal leads on over one socket, with the next map preloaded and the chat kept", async ({ harness }) => {

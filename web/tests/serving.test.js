@@ -76,7 +76,7 @@ test("loading shows progress, and the player enters only when it is done", async
   await until(page, () => holm.me());
 });
 
-test("a closed map and a stopped server each give a reason and a way on", async ({ harness }) => {
+test("a closed map gives a reason and a way on, and a stopped server says so", async ({ harness }) => {
   const files = {
     ...field({ world: 'start = "field"' }),
     "maps/loft.toml": "open = true\n[[box]]\nat = [0, 0]\nsize = 9",
@@ -91,6 +91,6 @@ test("a closed map and a stopped server each give a reason and a way on", async 
   await until(page, () => window.holm?.me()?.map === "field");
 
   child.kill();
-  await page.getByRole("button", { name: "Join again" }).waitFor();
+  await page.getByText("Reconnecting…").waitFor();
   expect(await page.evaluate(() => holm.me())).toBeUndefined();
 });

@@ -84,6 +84,7 @@ test("a knockout wins the round, and goes on the leaderboard", async (world) => 
   expect(bob.screen.scoreboards["This round"][1]).toEqual(["Bob", 0]);
   expect(world.data.best).toEqual([{ account: ann.account, name: "Ann", score }]);
 
+  await world.until(() => !isRoundOn(ann));
   await world.until(() => isRoundOn(ann));
   expect(ann.fields.score).toBe(0);
 });

@@ -3,7 +3,8 @@
 use std::io::{self, ErrorKind, Read, Write};
 
 use mio::net::TcpStream;
-use tungstenite::protocol::{Role, WebSocketConfig, WebSocketContext};
+use tungstenite::protocol::frame::coding::CloseCode;
+use tungstenite::protocol::{CloseFrame, Role, WebSocketConfig, WebSocketContext};
 use tungstenite::{Error, Message};
 
 pub(crate) struct Socket {
@@ -50,6 +51,14 @@ impl Socket {
 
     pub(crate) fn send(&mut self, frame: Vec<u8>) -> Result<(), Error> {
         unless_blocked(self.framing.write(&mut Fed { received: &[], tcp: &self.tcp }, Message::binary(frame))).map(drop)
+    }
+}
+
+/// Without a farewell, the server would keep the avatar for a while, as after a lost connection.
+impl Drop for Socket {
+    fn drop(&mut self) {
+        let farewell = CloseFrame { code: CloseCode::Normal, reason: "".into() };
+        self.framing.close(&mut Fed { received: &[], tcp: &self.tcp }, Some(farewell)).ok();
     }
 }
 

@@ -1,6 +1,7 @@
 //! Many bots on one thread.
 
 use std::collections::{BTreeMap, HashMap};
+use std::hash::{BuildHasher, RandomState};
 use std::net::TcpStream;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -150,6 +151,8 @@ impl Swarm {
             client.greet(Hello {
                 name: format!("Bot {}", self.joins + 1),
                 map: self.target.map.clone(),
+                token: Some([0, 1].map(|half| format!("{:016x}", RandomState::new().hash_one(half))).concat()),
+                is_passing: true,
                 ..Hello::default()
             });
             self.bots[index] = Some(Bot {

@@ -43,6 +43,8 @@ pub struct Client {
     play: Option<Box<Play>>,
     /// The map that it has asked to be put into, and when.
     entering: Option<(Arc<Level>, f64)>,
+    /// Between a lost connection and the next arrival. The last map stands still meanwhile.
+    is_adrift: bool,
     ticket: u8,
     controls: Controls,
     view: View,
@@ -51,8 +53,10 @@ pub struct Client {
 }
 
 impl Client {
-    /// Opens the conversation. The version is filled in.
+    /// Opens the conversation, or a new one after a lost connection. The version is filled in.
     pub fn greet(&mut self, hello: Hello) {
+        (self.is_adrift, self.entering) = (self.play.is_some(), None);
+        self.outbox.clear();
         self.send(&ClientMessage::Hello(Hello { version: VERSION, ..hello }));
     }
 
@@ -76,6 +80,7 @@ impl Client {
                 }
                 (ServerMessage::Place(place), _) if place.is_arrival => {
                     let (level, asked) = self.entering.take().ok_or(Malformed("play before the map was loaded"))?;
+                    self.is_adrift = false;
                     let earlier = self.play.as_ref().map(|play| *play.stats()).unwrap_or_default();
                     self.play = Some(Box::new(Play::new(level, asked, now, &place, earlier)?));
                     (self.controls.jumps, self.controls.dashes) = (place.controls.jumps, place.controls.dashes);
@@ -95,7 +100,8 @@ impl Client {
 
     /// Predicts up to `now` and queues an input if one is due. Call it often, whether or not anything is drawn.
     pub fn update(&mut self, now: f64) {
-        let input = self.play.as_mut().and_then(|play| play.update(now, self.controls, self.view));
+        let input =
+            self.play.as_mut().filter(|_| !self.is_adrift).and_then(|play| play.update(now, self.controls, self.view));
         // Once it has said `Ready`, the server may already have moved it to a map where these would mean nothing.
         if let Some(input) = input.filter(|_| self.entering.is_none()) {
             self.send(&ClientMessage::Input(input));
@@ -120,7 +126,9 @@ impl Client {
     }
 
     pub fn send(&mut self, message: &ClientMessage) {
-        self.outbox.push_back(encode(message));
+        if !self.is_adrift || matches!(message, ClientMessage::Hello(_) | ClientMessage::Ready(_)) {
+            self.outbox.push_back(encode(message));
+        }
     }
 
     pub fn poll_frame(&mut self) -> Option<Vec<u8>> {

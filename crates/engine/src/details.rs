@@ -1,6 +1,6 @@
 //! What is replicated of an entity besides its motion, and who may know it.
 
-use holm_protocol::{Appearance, EntityId, Field, FieldValue, Identity, append, encode};
+use holm_protocol::{Appearance, EntityId, Field, FieldValue, Identity, Worn, append, encode};
 
 use crate::{Audience, FieldDef, KindDef};
 
@@ -30,6 +30,8 @@ pub(crate) struct Details {
     pub(crate) appearance: Appearance,
     pub(crate) is_frozen: bool,
     pub(crate) is_departing: bool,
+    /// For a player, the items that viewers are told of.
+    pub(crate) told_worn: Option<Vec<Worn>>,
     encoded_identity: Vec<u8>,
     encoded: [Vec<u8>; 4],
     versions: Versions,
@@ -46,6 +48,7 @@ impl Details {
             appearance: Appearance::default(),
             is_frozen: false,
             is_departing: false,
+            told_worn: None,
             encoded_identity: encode(&Some(identity)),
             encoded: Default::default(),
             versions: [0; 4],
@@ -60,19 +63,25 @@ impl Details {
 
     /// Call after changing the value of a field that has this audience.
     pub(crate) fn encode_fields(&mut self, audience: Audience, fields: &[FieldDef]) {
-        let list: Vec<Field> = (0..)
-            .zip(fields.iter().zip(&self.values))
-            .filter(|(_, (field, _))| field.audience == audience)
-            .map(|(index, (_, value))| Field { index, value: value.clone() })
-            .collect();
-        self.revise(audience as usize, encode(&Some(list)));
+        self.revise(audience as usize, encode_fields(&self.values, audience, fields));
+    }
+
+    /// Lets viewers know a player's fields and items as they were a moment ago. Returns whether that is news.
+    pub(crate) fn tell(&mut self, values: &[FieldValue], worn: Vec<Worn>, fields: &[FieldDef]) -> bool {
+        let mut is_news =
+            self.told_worn.replace(worn) != self.told_worn && self.revise(APPEARANCE, self.encode_appearance());
+        for audience in AUDIENCES.into_iter().filter(|audience| fields.iter().any(|field| field.audience == *audience))
+        {
+            is_news |= self.revise(audience as usize, encode_fields(values, audience, fields));
+        }
+        is_news
     }
 
     /// Returns whether that changed anything.
     pub(crate) fn change_appearance(&mut self, change: impl FnOnce(&mut Appearance)) -> bool {
         let before = self.appearance.clone();
         change(&mut self.appearance);
-        (self.appearance != before).then(|| self.revise(APPEARANCE, encode(&Some(&self.appearance)))).is_some()
+        self.appearance != before && self.revise(APPEARANCE, self.encode_appearance())
     }
 
     pub(crate) fn is_dead(&self) -> bool {
@@ -103,8 +112,20 @@ impl Details {
         }
     }
 
-    fn revise(&mut self, part: usize, encoded: Vec<u8>) {
-        (self.encoded[part], self.versions[part]) = (encoded, self.versions[part].wrapping_add(1).max(1));
+    fn encode_appearance(&self) -> Vec<u8> {
+        match self.told_worn.as_ref().filter(|told| **told != self.appearance.worn) {
+            Some(told) => encode(&Some(Appearance { worn: told.clone(), ..self.appearance.clone() })),
+            None => encode(&Some(&self.appearance)),
+        }
+    }
+
+    /// Returns whether it differs.
+    fn revise(&mut self, part: usize, encoded: Vec<u8>) -> bool {
+        let differs = self.encoded[part] != encoded;
+        if differs {
+            (self.encoded[part], self.versions[part]) = (encoded, self.versions[part].wrapping_add(1).max(1));
+        }
+        differs
     }
 
     fn admits(&self, audience: Audience, onlooker: Onlooker) -> bool {
@@ -115,4 +136,9 @@ impl Details {
             Audience::Owner => is_owner,
         }
     }
+}
+
+fn encode_fields(values: &[FieldValue], audience: Audience, fields: &[FieldDef]) -> Vec<u8> {
+    let own = (0..).zip(fields.iter().zip(values)).filter(|(_, (field, _))| field.audience == audience);
+    encode(&Some(own.map(|(index, (_, value))| Field { index, value: value.clone() }).collect::<Vec<_>>()))
 }

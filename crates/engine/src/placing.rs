@@ -14,6 +14,7 @@ const TRIES: usize = 32;
 const SKY: f32 = 1000.0;
 const ROOF: f32 = 20.0;
 const SMALLEST_ROOM: f32 = 4.0;
+const FOOTHOLD_METRES: f32 = 1.0;
 const PROBE_RADIUS: f32 = 0.05;
 
 impl Region {
@@ -31,6 +32,15 @@ impl Region {
         let asked_for = (0..TRIES).find_map(|attempt| search.as_asked(any_spot(), self.height, attempt < TRIES / 2));
         // Otherwise on top of whatever is there, and in a level the lowest such place is its floor, not a wall.
         asked_for.or_else(|| (0..TRIES).filter_map(|_| search.on_top(any_spot())).min_by(|a, b| a.y.total_cmp(&b.y)))
+    }
+
+    /// Its very centre, or failing that a spot within a step or two, but never the top of whatever is in the way.
+    pub(crate) fn foothold(&self, space: &Space, movement: &Movement, random: &mut Pcg32) -> Option<DVec3> {
+        let mut search = Search { space, movement, stepper: Stepper::default() };
+        (0..TRIES).find_map(|attempt| {
+            let spot = Self { radius: FOOTHOLD_METRES * attempt as f32 / TRIES as f32, ..*self }.any_spot(random);
+            search.as_asked(spot.clamp(-space.half_size(), space.half_size()), self.height, false)
+        })
     }
 
     /// What is in the way, if it seems to be so all over the region.

@@ -6,6 +6,7 @@ use holm_protocol::{Input, Level, OwnState, Pace, Place, Receipt, ServerMessage,
 use holm_sim::Controls;
 
 use crate::entities::{Entity, Handle};
+use crate::map::Withheld;
 use crate::screen::Screen;
 use crate::view::Viewer;
 
@@ -34,6 +35,7 @@ pub(crate) struct Player {
     told_pace: Option<Pace>,
     owed: Owed,
     pub(crate) screen: Screen,
+    pub(crate) withheld: Box<Withheld>,
     pub(crate) touching: Vec<Handle>,
     pub(crate) waiting_acts: u8,
     /// By action.
@@ -66,10 +68,18 @@ impl Player {
             told_pace: None,
             owed: Owed::Arrival,
             screen: Screen::default(),
+            withheld: Box::default(),
             touching: Vec::new(),
             waiting_acts: 0,
             last_acted: Vec::new(),
         }
+    }
+
+    /// For a new client, which knows nothing yet.
+    pub(crate) fn start_afresh(&mut self, tick: Tick) {
+        let old = std::mem::replace(self, Self::new(self.handle, self.turn, tick));
+        (self.viewer.party, self.screen, self.withheld) = (old.viewer.party, old.screen, old.withheld);
+        (self.touching, self.waiting_acts, self.last_acted) = (old.touching, old.waiting_acts, old.last_acted);
     }
 
     /// `next` is the tick about to be simulated.

@@ -40,6 +40,14 @@ impl Screen {
         }
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.waiting.is_empty()
+    }
+
+    pub(crate) fn take_from(&mut self, other: Self) {
+        other.waiting.iter().for_each(|cue| self.show(cue));
+    }
+
     #[inline]
     pub(crate) fn write(&mut self, out: &mut Vec<u8>) {
         let full = out.len() + MOST_BYTES_PER_FRAME;

@@ -48,7 +48,17 @@ fn handler_microseconds(body: &str) -> f64 {
         let mut room = Room::new(map.def.clone(), script, &Setting { clock: Some(real_seconds), ..Setting::default() });
         let party = PartyFacts::default();
         let mut join = || {
-            room.join(Newcomer { name: "Ann", account: "a", data: "", party: &party, at: None, health: None }).unwrap()
+            room.join(Newcomer {
+                name: "Ann",
+                account: "a",
+                data: "",
+                party: &party,
+                at: None,
+                health: None,
+                look: None,
+                tint: None,
+            })
+            .unwrap()
         };
         let players: Vec<_> = (0..PLAYERS).map(|_| join()).collect();
         median(|| {
@@ -86,7 +96,7 @@ fn median(mut measure: impl FnMut() -> f64) -> f64 {
 
 fn isles() -> Files {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../worlds/isles");
-    let entries = ["", "maps", "models", "terrain"]
+    let entries = ["", "avatars", "maps", "models", "terrain"]
         .into_iter()
         .flat_map(|folder| fs::read_dir(root.join(folder)).unwrap().flatten());
     let name = |path: &Path| path.strip_prefix(&root).unwrap().to_string_lossy().replace('\\', "/");

@@ -5,7 +5,6 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use holm_server::Server;
 use holm_world::{Folder, Problems, World};
 use notify::event::{AccessKind, AccessMode};
 use notify::{Event, EventKind, RecursiveMode, Watcher};
@@ -51,18 +50,17 @@ pub(crate) fn run(Options { world, hosting }: &Options) -> Result<()> {
         }
         saves.wait().context("the folder can no longer be watched")?;
     };
-    let listener = hosting.listen(&first)?;
-    println!("  Saved changes show at once. Each tab is a player of its own, and ` opens the overlay.\n");
-    let server = Server::new(first, hosting.settings(true));
-    let publisher = server.publisher();
+    let mut opened = hosting.open(first, hosting.data.as_deref(), true)?;
+    opened.banner += "\n  Saved changes show at once. Each tab is a player of its own, and ` opens the overlay.\n";
+    let publisher = opened.server.publisher();
     std::thread::spawn(move || {
         while saves.wait().is_some() {
             let began = Instant::now();
             match saves.load() {
-                Ok(world) => {
-                    publisher.publish(world);
-                    tracing::info!("reloaded in {} ms", began.elapsed().as_millis());
-                }
+                Ok(world) => match publisher.publish(world) {
+                    Ok(()) => tracing::info!("reloaded in {} ms", began.elapsed().as_millis()),
+                    Err(error) => tracing::error!("cannot reload, since the saved data cannot be read: {error}"),
+                },
                 Err(problems) => {
                     eprintln!("{problems}\nThe last good version is still running.");
                     let errors = problems.0.iter().filter(|problem| !problem.is_warning).take(MOST_ON_THE_PAGE);
@@ -73,7 +71,7 @@ pub(crate) fn run(Options { world, hosting }: &Options) -> Result<()> {
             }
         }
     });
-    server.run(listener).context("the server stopped")
+    opened.run()
 }
 
 impl Saves {

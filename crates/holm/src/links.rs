@@ -8,11 +8,23 @@ use qrcode::render::unicode::Dense1x2;
 /// The names of interfaces that lead to containers, virtual machines and VPNs rather than to the room.
 const VIRTUAL_INTERFACES: [&str; 8] = ["docker", "br-", "veth", "virbr", "vmnet", "tun", "utun", "wg"];
 
+/// With a slash at its end.
+pub(crate) fn parse_url(text: &str) -> Result<String, &'static str> {
+    let rest = text.trim().strip_prefix("https://").or(text.trim().strip_prefix("http://"));
+    let is_fit = rest.is_some_and(|rest| !rest.is_empty() && !rest.contains(['?', '#', ' ']));
+    is_fit.then(|| format!("{}/", text.trim().trim_end_matches('/'))).ok_or("write it like https://example.org/world/")
+}
+
+/// The link that works on this machine.
+pub(crate) fn own(listening: SocketAddr) -> String {
+    let ip = if listening.ip().is_unspecified() { Ipv4Addr::LOCALHOST.into() } else { listening.ip() };
+    format!("http://{}/", SocketAddr::new(ip, listening.port()))
+}
+
 /// `interfaces` are this machine's addresses, with their interfaces' names.
 pub(crate) fn banner(world: &str, listening: SocketAddr, mut interfaces: Vec<(IpAddr, String)>) -> String {
     let link = |ip: IpAddr| format!("http://{}/", SocketAddr::new(ip, listening.port()));
-    let own = if listening.ip().is_unspecified() { Ipv4Addr::LOCALHOST.into() } else { listening.ip() };
-    let mut text = format!("\n  {world} is open at {}\n\n", link(own));
+    let mut text = format!("\n  {world} is open at {}\n\n", own(listening));
     if listening.ip().is_loopback() {
         return text + "  Add --lan to let others on your network join. Ctrl-C stops it.\n";
     }

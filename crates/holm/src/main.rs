@@ -1,6 +1,7 @@
 //! The command line.
 
 mod check;
+mod data;
 mod dev;
 mod editor;
 mod links;
@@ -30,6 +31,7 @@ const EXAMPLES: &str = "Examples:
   holm new my-world     start a world of your own
   holm dev my-world     play it, and see each change as you save it
   holm serve my-world   serve it
+  holm backup monday.db my-world
   holm bots http://127.0.0.1:7700/ --count 200 --seconds 60
   holm bench --workload crowd --players 1000 --seconds 15";
 
@@ -45,6 +47,12 @@ enum Command {
     Check(check::CheckOptions),
     /// Play a world's *.test.ts with simulated players
     Test(check::TestOptions),
+    /// Copy the saved data to a file, even while the server runs
+    Backup(data::BackupOptions),
+    /// Print a one-time link that makes its opener an owner
+    Owner(data::LinkOptions),
+    /// Print an invitation link
+    Invite(data::InviteOptions),
     /// Join a server of yours with many real clients, and report their latency
     Bots(load::BotsOptions),
     /// Measure a server under a standard load, and print one line of JSON
@@ -72,6 +80,9 @@ fn main() -> ExitCode {
         Command::Check(options) => check::check(&options),
         Command::Test(options) => check::test(&options),
         Command::Serve(options) => serve::run(&options),
+        Command::Backup(options) => data::backup(&options),
+        Command::Owner(options) => data::owner(&options),
+        Command::Invite(options) => data::invite(&options),
         Command::Bots(options) => load::bots(&options),
         Command::Bench(options) => load::bench(&options),
     };

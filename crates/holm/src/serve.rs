@@ -1,16 +1,17 @@
 //! `holm serve`, and what it has in common with `holm dev`.
 
 use std::hash::{BuildHasher, RandomState};
-use std::io::ErrorKind;
+use std::io::{ErrorKind, Write};
 use std::net::{Ipv4Addr, SocketAddr, TcpListener, ToSocketAddrs};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
-use holm_server::{Server, Settings};
+use holm_server::{Server, Settings, SiteKey};
+use holm_store::{Role, Staff, Store};
 use holm_world::{Folder, World};
 use tracing::Level;
 
-use crate::{links, worlds};
+use crate::{data, links, worlds};
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -28,9 +29,24 @@ pub(crate) struct Hosting {
     /// Let others on the local network join, and print their link and its QR code
     #[arg(long)]
     lan: bool,
-    /// The folder for saved data. This version saves nothing
+    /// The folder for saved data [default: holm-data in the world's folder; for `dev`, none]
     #[arg(long, value_name = "DIR")]
-    data: Option<PathBuf>,
+    pub(crate) data: Option<PathBuf>,
+    /// Let in only those who have had an invitation link, whatever the world's `access`
+    #[arg(long)]
+    invite_only: bool,
+    /// The address by which players come, if it is a proxy's
+    #[arg(long, value_name = "URL", value_parser = links::parse_url)]
+    public_url: Option<String>,
+    /// A file with the secret or the public key by which your own site signs players in
+    #[arg(long, value_name = "FILE", value_parser = read_site_key)]
+    jwt_key: Option<SiteKey>,
+    /// Serve /metrics to anyone, not only to this machine and to staff
+    #[arg(long)]
+    public_metrics: bool,
+    /// Write the log as one JSON object a line
+    #[arg(long)]
+    log_json: bool,
     /// Also log each join and leave
     #[arg(long, short)]
     verbose: bool,
@@ -38,6 +54,7 @@ pub(crate) struct Hosting {
 
 pub(crate) fn run(Options { world, hosting }: &Options) -> Result<()> {
     hosting.start_log();
+    let data = data::folder(hosting.data.as_deref(), world.as_deref())?;
     let world = match world {
         Some(path) => {
             World::load(&worlds::on_disk(path)?).with_context(|| format!("cannot serve `{}`", path.display()))?
@@ -47,32 +64,74 @@ pub(crate) fn run(Options { world, hosting }: &Options) -> Result<()> {
     if !world.warnings.0.is_empty() {
         eprintln!("{}", world.warnings);
     }
-    let listener = hosting.listen(&world)?;
-    Server::new(world, hosting.settings(false)).run(listener).context("the server stopped")
+    hosting.open(world, Some(&data), false)?.run()
+}
+
+/// A server that has its port and its data.
+pub(crate) struct Opened {
+    pub(crate) server: Server,
+    listener: TcpListener,
+    pub(crate) banner: String,
+}
+
+impl Opened {
+    pub(crate) fn run(self) -> Result<()> {
+        // In one write, and it does not matter if nobody reads it.
+        let announce = || _ = std::io::stdout().write_all(format!("{}\n", self.banner).as_bytes());
+        self.server.run(self.listener, announce).context("the server stopped")
+    }
 }
 
 impl Hosting {
     pub(crate) fn start_log(&self) {
         let level = if self.verbose { Level::DEBUG } else { Level::INFO };
-        tracing_subscriber::fmt().with_max_level(level).with_target(false).with_writer(std::io::stderr).init();
+        let log = tracing_subscriber::fmt().with_max_level(level).with_target(false).with_writer(std::io::stderr);
+        // A full disk may be the log's too, and that must not stop the server.
+        let log = log.log_internal_errors(false);
+        if self.log_json { log.json().flatten_event(true).with_span_list(false).init() } else { log.init() }
     }
 
-    /// Also prints the links.
-    pub(crate) fn listen(&self, world: &World) -> Result<TcpListener> {
+    /// Without a folder, data lasts until the server stops.
+    pub(crate) fn open(&self, world: World, data: Option<&Path>, is_dev: bool) -> Result<Opened> {
         let mut address = self.listen;
         if self.lan && address.ip().is_loopback() {
             address.set_ip(Ipv4Addr::UNSPECIFIED.into());
         }
         let listener = listen(address)?;
-        let interfaces =
-            if_addrs::get_if_addrs().unwrap_or_default().into_iter().map(|interface| (interface.ip(), interface.name));
-        println!("{}", links::banner(&world.name, listener.local_addr()?, interfaces.collect()));
-        Ok(listener)
+        let store = data.map_or_else(Store::in_memory, Store::open).context("cannot open the saved data")?;
+        let settings = Settings {
+            is_dev,
+            seed: RandomState::new().hash_one(0),
+            fixed_date_ms: None,
+            needs_invitation: self.invite_only || (world.needs_invitation && !is_dev),
+            public_url: self.public_url.clone(),
+            has_public_metrics: self.public_metrics,
+            site_key: self.jwt_key.clone(),
+        };
+        let interfaces = if_addrs::get_if_addrs().unwrap_or_default().into_iter().map(|it| (it.ip(), it.name));
+        let mut banner = links::banner(&world.name, listener.local_addr()?, interfaces.collect());
+        banner.extend(data.map(|folder| format!("  Players are saved in {}.\n", folder.display())));
+        if settings.needs_invitation {
+            banner += "  Players need an invitation link, from the admin page or from `holm invite`.\n";
+        }
+        if !store.list::<Staff>(100_000, 0)?.iter().any(|(_, staff)| staff.role == Role::Owner) {
+            let link = self.public_url.clone().unwrap_or(links::own(listener.local_addr()?));
+            let end = holm_server::issue_owner_pass(&store, data::now())?;
+            store.commit().context("cannot save")?;
+            banner += &format!(
+                "\n  To become its owner, open this link. It works once, so keep it to yourself:\n  {link}{end}\n"
+            );
+        }
+        Ok(Opened {
+            server: Server::new(world, settings, store).context("cannot read the saved data")?,
+            listener,
+            banner,
+        })
     }
+}
 
-    pub(crate) fn settings(&self, is_dev: bool) -> Settings {
-        Settings { is_dev, seed: RandomState::new().hash_one(0), fixed_date_ms: None }
-    }
+fn read_site_key(path: &str) -> Result<SiteKey, String> {
+    Ok(SiteKey::parse(&std::fs::read_to_string(path).map_err(|error| format!("cannot read it: {error}"))?)?)
 }
 
 fn parse_address(text: &str) -> Result<SocketAddr, &'static str> {

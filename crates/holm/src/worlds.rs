@@ -21,8 +21,8 @@ pub(crate) fn built_in(name: &str) -> BTreeMap<String, &'static [u8]> {
         files.extend(folder.files().map(|file| (path(file.path()), file.contents())));
         folders.extend(folder.dirs());
     }
-    // Running `holm dev` in a checkout leaves these behind.
-    files.retain(|path, _| !path.starts_with(".holm/"));
+    // Serving a world in a checkout leaves these behind.
+    files.retain(|path, _| !path.starts_with(".holm/") && !path.starts_with("holm-data/"));
     files
 }
 

@@ -11,6 +11,8 @@ pub struct Appearance {
     /// What a player nearby is offered, as in "Talk".
     pub prompt: Option<String>,
     pub health: Option<Health>,
+    /// Which of the scene's kinds it is drawn as, if not its own.
+    pub look: Option<u16>,
     pub tint: Option<[u8; 3]>,
     pub performance: Option<Performance>,
     pub worn: Vec<Worn>,

@@ -32,6 +32,8 @@ pub enum ClientMessage {
     Party(PartyRequest),
     /// Whether to be sent the paths of those nearby. Only a development server obeys.
     Inspect(bool),
+    /// Asks who is in the world, of those whose names have this in them.
+    Players(String),
 }
 
 /// Something done once, after the avatar's step at `tick`.
@@ -73,6 +75,15 @@ pub struct Hello {
     pub map: Option<String>,
     /// The code in a party link.
     pub party: Option<String>,
+    /// The secret by which the server knows a player. The client makes it up, and an unknown one makes a new guest.
+    pub token: Option<String>,
+    /// Whether such a guest is of this tab alone.
+    pub is_passing: bool,
+    pub avatar: Option<String>,
+    /// Tells a page that comes back from another with the same token.
+    pub tab: u32,
+    /// Whether the page has come back by itself, which gives it no right to take over from another.
+    pub is_resuming: bool,
 }
 
 /// The whole state of the controls, which both sides hold from `tick` until the next input.
@@ -142,6 +153,21 @@ pub enum Goodbye {
     NoSuchMap,
     #[error("The server has stopped.")]
     Stopping,
+    #[error("You have joined from another tab or device, so this one has stopped.")]
+    Replaced,
+    #[error("You have been removed from this world.")]
+    Kicked,
+    #[error("You are banned from this world.")]
+    Banned,
+    #[error("This world needs an invitation link. Ask its host for one.")]
+    Uninvited,
+    #[error("The server cannot read its saved data just now.")]
+    Unavailable,
+    #[error("You have been signed out.")]
+    SignedOut,
+    /// The answer to a client's own farewell.
+    #[error("You have left.")]
+    Left,
 }
 
 /// Fetch this map and answer `Ready`. Until then the player stays in any that they are in.
@@ -210,10 +236,31 @@ pub struct OwnState {
     pub movement: Option<Movement>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Channel {
+    World,
+    Nearby,
+    Party,
+    Private,
+    /// The sender's copy of a private message, which has the recipient's name.
+    Sent,
+    /// As in "Ann waves".
+    Emote,
+    Announcement,
+}
+
+impl Channel {
+    pub fn name(self) -> &'static str {
+        ["world", "nearby", "party", "private", "sent", "emote", "announcement"][self as usize]
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ChatLine {
     Said {
+        channel: Channel,
         name: String,
+        is_staff: bool,
         text: String,
     },
     Joined {

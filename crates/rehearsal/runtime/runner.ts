@@ -16,7 +16,7 @@ type News =
 
 const tests: { name: string; body: (world: api.TestWorld) => unknown; seconds: number; timeout: Error }[] = [];
 const links: Link[] = [];
-const names = new Set<string>();
+const names = new Map<string, Link>();
 let isDone = false;
 
 const log = (...values: unknown[]): void => request({ log: show(values) });
@@ -44,13 +44,15 @@ const world: api.TestWorld = {
 
 async function join(name: string, given?: Parameters<api.TestWorld["join"]>[1]): Promise<TestPlayer> {
   const { map, friend, latency = 0.05 } = options(given, "map", "friend", "latency");
-  if (names.has(name)) throw new Error(`${name} has joined already: give each player a name of their own`);
-  names.add(text(name, "a name", 24));
+  if (names.has(name) && !names.get(name)?.hasLeft)
+    throw new Error(`${name} has joined already: give each player a name of their own`);
+  text(name, "a name", 24);
   const index = request<number>({
     join: { name, map, party: optional(friend, codeOf), latency: number(latency, "`latency`", 0, 2) },
   });
   const link: Link = { index, latency, screen: new TestScreen(), map: "", visits: 0, placings: 0, isLoading: true };
   links[index] = link;
+  names.set(name, link);
   const isIn = (): boolean => {
     if (link.goodbye) throw new Refusal(`${name} could not join: ${link.goodbye}`);
     return !link.isLoading && request({ puppet: [index, { see: null }] }) !== null;

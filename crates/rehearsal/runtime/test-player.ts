@@ -22,6 +22,7 @@ export interface Link {
   placings: number;
   isLoading: boolean;
   goodbye?: string;
+  hasLeft?: boolean;
 }
 
 /** `Dossier` in `holm-server`. */
@@ -175,6 +176,7 @@ export class TestPlayer extends Seen implements api.TestPlayer {
 
   leave(): Promise<void> {
     this.#ask();
+    this.#link.hasLeft = true;
     return this.#send("leave");
   }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{DVec2, DVec3};
 use holm_client::Event;
 use holm_engine::Navigator;
-use holm_protocol::{ChatLine, ClientMessage, Deed, EntityId, Hello, PartyRequest};
+use holm_protocol::{Channel, ChatLine, ClientMessage, Deed, EntityId, Hello, PartyRequest};
 use holm_script::Failure;
 use holm_server::{Settings, Simulation};
 use holm_world::World;
@@ -78,7 +78,7 @@ pub(crate) struct Table {
 
 impl Table {
     pub(crate) fn new(world: Arc<World>, seed: u64) -> Result<Self, Failure> {
-        let settings = Settings { is_dev: false, seed, fixed_date_ms: Some(FIRST_DATE_MS) };
+        let settings = Settings { seed, fixed_date_ms: Some(FIRST_DATE_MS), ..Settings::default() };
         let (server, random) = (Simulation::new(world, settings).map_err(failure)?, Pcg32::seed_from_u64(seed));
         Ok(Self { server, log: Vec::new(), puppets: Vec::new(), navigators: HashMap::new(), random })
     }
@@ -100,7 +100,12 @@ impl Table {
                     Some(json!({ "type": "cue", "slot": cue.slot, "cue": cue.json.parse::<Value>().ok()? }))
                 }
                 Event::Goodbye(reason) => Some(json!({ "type": "goodbye", "reason": reason.to_string() })),
-                Event::Chat(ChatLine::Said { name, text }) => Some(said(format!("{name}: {text}"))),
+                Event::Chat(ChatLine::Said { channel: Channel::World, name, text, .. }) => {
+                    Some(said(format!("{name}: {text}")))
+                }
+                Event::Chat(ChatLine::Said { channel, name, text, .. }) => {
+                    Some(said(format!("({}) {name}: {text}", channel.name())))
+                }
                 Event::Chat(ChatLine::Notice { text }) => Some(said(text)),
                 Event::Chat(_) => None,
             });
@@ -126,7 +131,9 @@ impl Table {
                 return Err("a test can have 1,000 players at most".into());
             }
             Request::Join { name, map, party, latency } => {
-                let hello = Hello { name, map, party, ..Hello::default() };
+                // Someone who has left comes back as themselves.
+                let token = Some(format!("{name:>32}"));
+                let hello = Hello { name, map, party, token, ..Hello::default() };
                 self.puppets.push(Some(Puppet::new(self.server.connect(), hello, latency)));
                 (self.puppets.len() - 1).into()
             }

@@ -18,7 +18,7 @@ declare module "holm/test" {
     readonly data: Lookup<"worldData", object>;
     /** That of `[data.map]`, for a map. */
     mapData(map: Lookup<"map", string>): Lookup<"mapData", object>;
-    /** Connects a player: to an open `map`, or by a `friend`'s party link. `latency` (0.05) is their round trip. */
+    /** Connects a player: to an open `map`, or by a `friend`'s party link. `latency` (0.05) is their round trip. One who has left comes back with what was saved. */
     join(
       name: string,
       options?: { map?: Lookup<"map", string>; friend?: TestPlayer; latency?: number },

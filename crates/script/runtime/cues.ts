@@ -15,6 +15,10 @@ export type Cue =
   | { type: "message"; name: string; message: unknown }
   // The rest come from the server itself.
   | { type: "party"; code: string; you: number; most: number; members: PartyMember[] }
+  | { type: "standing"; role: Role }
+  | { type: "players"; total: number; players: Listed[] }
+  | { type: "saving"; isFailing: boolean }
+  | { type: "farewell"; text: string }
   | { type: "invitation"; from: string; code: string }
   | { type: "problems"; problems: string[] }
   | { type: "failure"; text: string }
@@ -32,6 +36,15 @@ export interface AreaOutline {
   turn: number;
   /** Null if it has no top. */
   height: number | null;
+}
+
+export type Role = "player" | "moderator" | "owner";
+
+export interface Listed {
+  name: string;
+  map: string;
+  role: Role;
+  isBlocked: boolean;
 }
 
 export interface PartyMember {

@@ -76,6 +76,7 @@ const RECEIVERS: Receiver[] = Object.values({
     player.setParty(party);
     listeners.join.emit([player]);
   },
+  resumed: withPlayer((player) => player.screen.open()),
   leaving: withPlayer((player) => listeners.leave.emit([player])),
   party: withPlayer((player, _, __, json) => {
     player.setParty(JSON.parse(json));

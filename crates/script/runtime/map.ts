@@ -163,6 +163,8 @@ export class GameMap implements api.GameMap {
   onCommand(command: string, handler: (player: Player, text: string) => unknown): api.Cancel {
     const name = text(command, "a command", 32).replace(/^\//, "").toLowerCase();
     if (!/^\S+$/.test(name)) refuse("a command", "one word", command);
+    if (catalogue.commands.includes(name))
+      throw new Error(`/${name} is one of Holm's own commands: choose another name`);
     if (!listeners.command.has(name)) ask({ command: name });
     const handlers = listeners.command.get(name) ?? new Listeners();
     listeners.command.set(name, handlers);

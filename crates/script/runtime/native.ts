@@ -35,6 +35,8 @@ export interface Catalogue {
   areas: { name: string; position: Point }[];
   kinds: KindInfo[];
   actions: string[];
+  /** Those that a script cannot have. */
+  commands: string[];
   items: string[];
   sounds: string[];
   effects: string[];

@@ -117,9 +117,9 @@ export class Screen implements api.Screen {
     else for (const own of overriders.get(slot) ?? []) native.show(own.handle(), slot, own.shown.get(slot) ?? CLEAR);
   }
 
-  /** Shows a newcomer what everyone else sees. */
+  /** Fills a blank page with what everyone sees, and what this player does. */
   open(): void {
-    for (const [slot, json] of mapScreen.shown) native.show(this.handle(), slot, json);
+    for (const [slot, json] of [...mapScreen.shown, ...this.shown]) native.show(this.handle(), slot, json);
   }
 
   close(): void {

@@ -61,6 +61,8 @@ pub struct Catalogue {
     pub maps: Arc<BTreeMap<String, Vec<String>>>,
     pub areas: Vec<AreaInfo>,
     pub kinds: Arc<[KindInfo]>,
+    /// Those that a script cannot have.
+    pub commands: &'static [&'static str],
     pub actions: Vec<String>,
     pub items: Vec<String>,
     pub sounds: Vec<String>,

@@ -70,6 +70,9 @@ pub struct Newcomer<'a> {
     pub party: &'a PartyFacts,
     pub at: Option<Region>,
     pub health: Option<f32>,
+    /// Of their avatar.
+    pub look: Option<u16>,
+    pub tint: Option<[u8; 3]>,
 }
 
 /// What a room needs of its host.
@@ -170,9 +173,13 @@ impl Room {
         std::mem::take(&mut self.stage.borrow_mut().outputs)
     }
 
-    pub fn join(&mut self, Newcomer { name, account, data, party, at, health }: Newcomer) -> Result<Handle, Refusal> {
+    pub fn join(
+        &mut self,
+        Newcomer { name, account, data, party, at, health, look, tint }: Newcomer,
+    ) -> Result<Handle, Refusal> {
         let player = self.map().join_at(name.into(), at)?;
         self.map().set_party(player, Some(party.id))?;
+        self.map().change_appearance(player, |own| (own.look, own.tint) = (look, tint.or(own.tint)))?;
         let most = self.map().facts(player).and_then(|facts| facts.appearance.health).map(|health| health.most);
         if let Some((left, most)) = health.filter(|left| *left > 0.0).zip(most) {
             self.map().set_health(player, Health { left, most }, None)?;
@@ -184,6 +191,12 @@ impl Room {
             );
         }
         Ok(player)
+    }
+
+    /// The same avatar, for a page that knows nothing yet.
+    pub fn resume(&mut self, player: Handle) {
+        self.map().reconnect(player);
+        self.tell(Signal::Resumed.about(player, [0.0; 2]));
     }
 
     /// Their last data is among the outputs afterwards.

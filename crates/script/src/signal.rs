@@ -19,6 +19,8 @@ pub(crate) enum Signal {
     Gone,
     Stopped,
     Joined,
+    /// A player has a new page, whose screen is blank.
+    Resumed,
     Leaving,
     Party,
     Command,

@@ -156,7 +156,7 @@ declare module "holm" {
 
   /** What it shows, this player alone sees, in place of anything of the map's with the same label. */
   export interface Player extends Entity<"player">, Screen {
-    /** The same in every map. Use it as a key in saved data. It works after they have left. */
+    /** The same in every map and on every visit. Use it as a key in saved data. It works after they have left. */
     readonly account: string;
     /** That of `[data.player]`. Read and change it like any object. */
     readonly data: Lookup<"playerData", object>;

@@ -3,60 +3,102 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 
-use holm_protocol::{ChatLine, ServerMessage, encode};
+use holm_protocol::{Channel, ChatLine, ServerMessage, decode, encode};
 
+use crate::directory::PersonId;
 use crate::lock;
+use crate::office::Standing;
 
 /// A client that falls further behind than this misses lines.
 const KEPT_LINES: usize = 512;
 /// Lines beyond this wait for the next frame.
 const MOST_BYTES_PER_FRAME: usize = 1024;
 
+/// How many of someone's lines go with a report.
+const QUOTED_LINES: usize = 10;
+
+/// Encoded once for all who get it.
+#[derive(Clone)]
+pub(crate) struct Line {
+    /// Whoever has blocked them does not get it.
+    pub(crate) from: PersonId,
+    pub(crate) bytes: Arc<[u8]>,
+}
+
+impl Line {
+    pub(crate) fn new(from: PersonId, line: ChatLine) -> Self {
+        Self { from, bytes: encode(&ServerMessage::Chat(line)).into() }
+    }
+
+    pub(crate) fn said(from: PersonId, channel: Channel, (name, is_staff): (&str, bool), text: &str) -> Self {
+        Self::new(from, ChatLine::Said { channel, name: name.into(), is_staff, text: text.into() })
+    }
+
+    /// None unless it is something that was said.
+    pub(crate) fn quote(&self) -> Option<String> {
+        let Ok(ServerMessage::Chat(ChatLine::Said { channel, text, .. })) = decode(&self.bytes) else { return None };
+        Some(format!("({}) {text}", channel.name()))
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Chat(Mutex<ChatLog>);
 
 #[derive(Default)]
 pub(crate) struct ChatLog {
-    lines: VecDeque<Arc<[u8]>>,
+    lines: VecDeque<Line>,
     /// How many lines there have ever been.
     end: u64,
 }
 
 impl Chat {
     /// Returns the line's place in the log.
-    pub(crate) fn post(&self, line: ChatLine) -> u64 {
+    pub(crate) fn post(&self, line: Line) -> u64 {
         let mut log = lock(&self.0);
-        log.push(encode(&ServerMessage::Chat(line)).into());
+        log.push(line);
         log.end - 1
+    }
+
+    /// Oldest first.
+    pub(crate) fn last_from(&self, person: PersonId) -> Vec<Line> {
+        let mut lines: Vec<_> = lock(&self.0).lines.iter().filter(|line| line.from == person).cloned().collect();
+        lines.split_off(lines.len().saturating_sub(QUOTED_LINES))
+    }
+
+    /// How many lines there have ever been.
+    pub(crate) fn count(&self) -> u64 {
+        lock(&self.0).end
     }
 
     /// Each map reads from a copy, so that it takes the lock once a tick and not once a player.
     pub(crate) fn refresh(&self, copy: &mut ChatLog) {
         let log = lock(&self.0);
-        log.since(copy.end).for_each(|line| copy.push(Arc::clone(line)));
+        log.since(copy.end).for_each(|line| copy.push(line.clone()));
         copy.end = log.end;
     }
 }
 
 impl ChatLog {
     #[inline]
-    pub(crate) fn write(&self, place: &mut u64, frame: &mut Vec<u8>) {
+    pub(crate) fn write(&self, place: &mut u64, standing: &Standing, frame: &mut Vec<u8>) {
         let full = frame.len() + MOST_BYTES_PER_FRAME;
         *place = (*place).max(self.end - self.lines.len() as u64);
         for line in self.since(*place) {
             if frame.len() >= full {
                 break;
             }
-            frame.extend_from_slice(line);
+            if !standing.blocked.contains(&line.from) {
+                frame.extend_from_slice(&line.bytes);
+            }
             *place += 1;
         }
     }
 
-    fn since(&self, place: u64) -> impl Iterator<Item = &Arc<[u8]>> {
+    fn since(&self, place: u64) -> impl Iterator<Item = &Line> {
         self.lines.range(self.lines.len().saturating_sub(self.end.saturating_sub(place) as usize)..)
     }
 
-    fn push(&mut self, line: Arc<[u8]>) {
+    fn push(&mut self, line: Line) {
         if self.lines.len() == KEPT_LINES {
             self.lines.pop_front();
         }
@@ -75,14 +117,14 @@ mod tests {
     fn a_reader_that_fell_behind_gets_the_newest_lines_in_order_and_in_small_frames() {
         let (chat, mut copy, mut place, mut names) = (Chat::default(), ChatLog::default(), 0, Vec::new());
         for number in 0..2000 {
-            chat.post(ChatLine::Joined { name: number.to_string() });
+            chat.post(Line::new(PersonId(1), ChatLine::Joined { name: number.to_string() }));
             if number % 700 == 0 || number == 1999 {
                 chat.refresh(&mut copy);
             }
         }
         while place < 2000 {
             let mut frame = Vec::new();
-            copy.write(&mut place, &mut frame);
+            copy.write(&mut place, &Standing::default(), &mut frame);
             assert!(frame.len() < MOST_BYTES_PER_FRAME + 10);
             for message in decode_each(&frame) {
                 let Ok(ServerMessage::Chat(ChatLine::Joined { name })) = message else { panic!("{message:?}") };

@@ -1,15 +1,17 @@
 //! One client, over any transport. It outlives its stay in a map, and moves between their threads.
 
+use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use holm_protocol::{ChatLine, ClientMessage, Goodbye, Load, ServerMessage, append, decode, encode};
+use holm_protocol::{ChatLine, ClientMessage, Cue, Goodbye, Load, ServerMessage, append, decode, encode};
+use holm_store::{Serial, Time};
 use holm_world::WorldMap;
 
 use crate::allowance::Allowance;
-use crate::chat::{Chat, ChatLog};
-use crate::directory::{PersonId, party_key};
+use crate::chat::{Chat, ChatLog, Line};
+use crate::directory::PersonId;
 use crate::link::{Arrival, Broken, Link};
-use crate::lock;
+use crate::office::{Credential, Standing, span};
 use crate::shared::Shared;
 
 /// Twice what the fastest tick rate needs. The burst holds what a long stall lets go at once.
@@ -21,15 +23,22 @@ const CUSTOMS_PER_SECOND: f32 = 30.0;
 const CUSTOM_BURST: f32 = 60.0;
 const PROBE_AFTER: Duration = Duration::from_secs(10);
 const GIVE_UP_AFTER: Duration = Duration::from_secs(30);
-/// Notices beyond this are dropped.
-const MOST_NOTICE_BYTES: usize = 1024;
+/// Notices, and lines for this client alone, are dropped while this much of them waits.
+const MOST_NOTICE_BYTES: usize = 32 << 10;
+/// How many of those lines are kept, for a report.
+const KEPT_LINES: usize = 20;
+const LISTS_PER_SECOND: f32 = 2.0;
 
 /// Why a connection ends. None if the client has gone already, and cannot be told.
 pub(crate) type Ending = Option<Goodbye>;
 
 impl From<Broken> for Ending {
     fn from(broken: Broken) -> Self {
-        (broken == Broken::Malformed).then_some(Goodbye::Malformed)
+        match broken {
+            Broken::Closed => None,
+            Broken::Left => Some(Goodbye::Left),
+            Broken::Malformed => Some(Goodbye::Malformed),
+        }
     }
 }
 
@@ -43,10 +52,18 @@ pub(crate) struct Connection {
     pub(crate) link: Box<dyn Link>,
     pub(crate) person: PersonId,
     pub(crate) name: String,
-    pub(crate) account: String,
+    pub(crate) avatar: Option<String>,
+    pub(crate) standing: Box<Standing>,
+    /// These three belong to the link. The address is as a ban has it.
+    pub(crate) address: String,
+    pub(crate) credential: Option<Credential>,
+    pub(crate) tab: u32,
     /// What goes with the player from map to map: their script data as JSON, and their health.
     pub(crate) data: String,
     pub(crate) health: Option<f32>,
+    /// That of the last write of their data.
+    pub(crate) data_serial: Serial,
+    pub(crate) heard: VecDeque<Line>,
     /// What the page was last told to load.
     pub(crate) loaded: Option<Box<Load>>,
     /// Its place in the chat log, once it has entered the world.
@@ -55,17 +72,25 @@ pub(crate) struct Connection {
     messages: Allowance,
     chats: Allowance,
     customs: Allowance,
+    lists: Allowance,
     last_heard: Instant,
     backed_up_since: Option<Instant>,
 }
 
 impl Connection {
-    pub(crate) fn new(link: Box<dyn Link>, now: Instant) -> Self {
+    pub(crate) fn new(link: Box<dyn Link>, address: String, now: Instant) -> Self {
         Self {
             link,
             person: PersonId::default(),
             name: String::new(),
-            account: String::new(),
+            avatar: None,
+            standing: Box::default(),
+            address,
+            credential: None,
+            tab: 0,
+            data_serial: 0,
+            heard: VecDeque::new(),
+            lists: Allowance::new(LISTS_PER_SECOND, CHAT_BURST, now),
             data: String::new(),
             health: None,
             loaded: None,
@@ -107,7 +132,7 @@ impl Connection {
     /// Chat rides in the snapshot's frame, so that it costs no write of its own.
     pub(crate) fn add_chat(&mut self, chat: &ChatLog, frame: &mut Vec<u8>) {
         if let Some(place) = &mut self.chat_place {
-            chat.write(place, frame);
+            chat.write(place, &self.standing, frame);
         }
         frame.append(&mut self.notices);
     }
@@ -129,8 +154,8 @@ impl Connection {
 
     pub(crate) fn enter_world(&mut self, chat: &Chat) {
         self.chat_place.get_or_insert_with(|| {
-            tracing::debug!(name = ?self.name, "joined");
-            chat.post(ChatLine::Joined { name: self.name.clone() })
+            tracing::debug!(name = self.name, account = self.person.0, "joined");
+            chat.post(Line::new(self.person, ChatLine::Joined { name: self.name.clone() }))
         });
     }
 
@@ -159,6 +184,20 @@ impl Connection {
         is_allowed
     }
 
+    /// If they are muted, they are told.
+    pub(crate) fn may_speak(&mut self, time: Time) -> bool {
+        match self.standing.muted_until {
+            until if until <= time => return true,
+            Time::MAX => self.notify("That was not sent: you are muted."),
+            until => self.notify(format!("That was not sent: you are muted for {} more.", span(until - time))),
+        }
+        false
+    }
+
+    pub(crate) fn may_list(&mut self, now: Instant) -> bool {
+        self.lists.take(now)
+    }
+
     pub(crate) fn may_send_custom(&mut self, now: Instant) -> bool {
         let is_allowed = self.customs.take(now);
         (!is_allowed && self.notices.is_empty())
@@ -169,23 +208,49 @@ impl Connection {
     /// Returns whose code it is. If they cannot join, they are told why.
     pub(crate) fn join_party(&mut self, code: &str, shared: &Shared) -> Option<PersonId> {
         let most = shared.edition().world.party_size;
-        let joined = lock(&shared.directory).join_party(self.person, code, most);
-        let (friend, ended) = joined.map_err(|why| self.notify(why)).ok()?;
-        ended.into_iter().for_each(|party| shared.forget_document(&party_key(party)));
-        Some(friend)
+        shared
+            .change_parties(|directory| directory.join_party(self.person, code, most))
+            .map_err(|why| self.notify(why))
+            .ok()
+    }
+
+    /// Takes on all that belongs to a newer connection's link, and returns that link.
+    pub(crate) fn take_over(&mut self, newer: Self, now: Instant) -> Box<dyn Link> {
+        (self.address, self.credential, self.tab) = (newer.address, newer.credential, newer.tab);
+        (self.last_heard, self.backed_up_since) = (now, None);
+        newer.link
+    }
+
+    /// Words for the page to show with the goodbye that follows.
+    pub(crate) fn explain(&mut self, text: &str) {
+        let json = serde_json::json!({ "type": "farewell", "text": text }).to_string();
+        self.link.send(encode(&ServerMessage::Cue(Cue { slot: String::new(), json })).into()).ok();
+    }
+
+    pub(crate) fn hang_up(&mut self, ending: Ending) {
+        ending.map(|reason| self.link.send(encode(&ServerMessage::Goodbye(reason)).into()));
+        self.link.close();
     }
 
     pub(crate) fn end(mut self, ending: Ending, shared: &Shared) {
-        if let Some(reason) = ending {
-            self.link.send(encode(&ServerMessage::Goodbye(reason)).into()).ok();
-            (reason != Goodbye::Stopping).then(|| tracing::info!(name = ?self.name, ?reason, "closed a connection"));
+        if let Some(reason) = ending.filter(|reason| !matches!(reason, Goodbye::Stopping | Goodbye::Left)) {
+            tracing::info!(name = self.name, ?reason, "closed a connection");
         }
-        self.link.close();
-        let ended = lock(&shared.directory).remove(self.person);
-        ended.into_iter().for_each(|party| shared.forget_document(&party_key(party)));
-        if self.chat_place.is_some() {
-            tracing::debug!(name = ?self.name, "left");
-            shared.chat.post(ChatLine::Left { name: self.name });
+        self.hang_up(ending);
+        shared.change_parties(|directory| directory.remove(self.person));
+        // When the server stops, nobody is left to be told.
+        if self.chat_place.is_some() && ending != Some(Goodbye::Stopping) {
+            tracing::debug!(name = self.name, "left");
+            shared.chat.post(Line::new(self.person, ChatLine::Left { name: self.name }));
+        }
+    }
+
+    /// A line that is not for everyone.
+    pub(crate) fn hear(&mut self, line: &Line) {
+        if self.notices.len() < MOST_NOTICE_BYTES && !self.standing.blocked.contains(&line.from) {
+            self.notices.extend_from_slice(&line.bytes);
+            self.heard.drain(..self.heard.len().saturating_sub(KEPT_LINES - 1));
+            self.heard.push_back(line.clone());
         }
     }
 

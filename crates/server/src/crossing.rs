@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use holm_engine::Region;
 use holm_protocol::Goodbye;
 use holm_world::WorldMap;
 
@@ -20,6 +21,9 @@ pub(crate) enum Landing {
     Start,
     Area(String),
     Beside(PersonId),
+    At(Region),
+    /// Where they were on their last visit. If they can no longer stand there, the start.
+    Return(Region),
 }
 
 pub(crate) struct Crossing {

@@ -11,9 +11,11 @@ use holm_world::World;
 use tokio::sync::OnceCell;
 
 const PAGE: &str = include_str!(concat!(env!("OUT_DIR"), "/web/dist/index.html"));
+const ADMIN_PAGE: &str = include_str!(concat!(env!("OUT_DIR"), "/web/dist/admin.html"));
 const CLIENT_FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/client_files.rs"));
 
 pub(crate) struct Files {
+    pub(crate) admin_page: Bytes,
     current: HashMap<String, Arc<File>>,
     /// Those of the edition before, which a page may be in the middle of loading.
     previous: HashMap<String, Arc<File>>,
@@ -43,6 +45,7 @@ impl Files {
             .replace("{{level}}", &start.level_url)
             .replace("{{scene}}", &start.scene_url)
             .replace("{{mode}}", if is_dev { "dev" } else { "serve" })
+            .replace("{{avatars}}", &escape(&serde_json::to_string(&world.avatars).unwrap_or_default()))
             .replace("{{world}}", &escape(&world.name));
         let client = CLIENT_FILES.iter().map(|(path, bytes)| file(path, media_type(path), Bytes::from_static(bytes)));
         let assets =
@@ -61,7 +64,7 @@ impl Files {
             };
             current.insert(format!("{}.beyond", map.scene_url), list.into());
         }
-        Self { current, previous }
+        Self { admin_page: ADMIN_PAGE.replace("{{world}}", &escape(&world.name)).into(), current, previous }
     }
 
     /// `path` has no leading slash.
@@ -71,7 +74,7 @@ impl Files {
 }
 
 fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;").replace("{{", "{&#123;")
 }
 
 impl File {

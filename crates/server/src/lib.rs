@@ -8,6 +8,7 @@ mod chat;
 mod connection;
 mod crossing;
 mod directory;
+mod documents;
 mod edition;
 mod files;
 mod governor;
@@ -15,6 +16,8 @@ mod host;
 mod http;
 mod link;
 mod metrics;
+mod names;
+mod office;
 mod reception;
 mod reports;
 mod seats;
@@ -26,6 +29,8 @@ mod websocket;
 
 use std::sync::Mutex;
 
+pub use crate::http::SiteKey;
+pub use crate::office::{issue_invitation, issue_owner_pass};
 pub use crate::server::{Publisher, Server, listen};
 pub use crate::shared::Settings;
 pub use crate::simulation::{Dossier, Simulation, Wire};

@@ -6,6 +6,8 @@ use mio::event::{Event, Source};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Broken {
     Closed,
+    /// The peer said that it is going for good.
+    Left,
     /// The peer broke the transport's own rules, or its limits.
     Malformed,
 }
@@ -62,4 +64,19 @@ pub(crate) trait Link: Send {
     }
 
     fn close(&mut self);
+}
+
+/// Stands in for a link that has been lost.
+pub(crate) struct Unplugged;
+
+impl Link for Unplugged {
+    fn receive(&mut self) -> Result<Arrival, Broken> {
+        Ok(Arrival::Nothing)
+    }
+
+    fn send(&mut self, _: Bytes) -> Result<(), Broken> {
+        Ok(())
+    }
+
+    fn close(&mut self) {}
 }

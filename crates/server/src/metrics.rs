@@ -1,6 +1,9 @@
-//! Each map's figures, in Prometheus's text format.
+//! The server's figures and each map's, in Prometheus's text format.
 
 use std::fmt::{self, Write};
+
+use crate::lock;
+use crate::shared::Shared;
 
 /// The upper bounds of the tick histogram: every half millisecond to 20, then doubling.
 const BUCKETS: usize = 46;
@@ -95,6 +98,18 @@ impl MapMetrics {
         self.tick_buckets.iter_mut().zip(other.tick_buckets).for_each(|(sum, count)| *sum += count);
     }
 
+    /// The mean of the ticks since `earlier`, and the top of the bucket that holds their 99th percentile.
+    pub(crate) fn tick_seconds_since(&self, earlier: &Self) -> [f64; 2] {
+        let (ticks, mut within) = (self.ticks.saturating_sub(earlier.ticks), 0);
+        let bucket = self.tick_buckets.iter().zip(earlier.tick_buckets).position(|(now, then)| {
+            within += now.saturating_sub(then);
+            within * 100 >= ticks * 99
+        });
+        let figures =
+            [(self.tick_seconds - earlier.tick_seconds) / ticks as f64, bucket_seconds(bucket.unwrap_or(BUCKETS))];
+        if ticks == 0 { [0.0; 2] } else { figures }
+    }
+
     pub(crate) fn count_tick(&mut self, seconds: f64) {
         self.ticks += 1;
         self.tick_seconds += seconds;
@@ -104,12 +119,30 @@ impl MapMetrics {
     }
 }
 
-pub(crate) fn render(maps: &[(&str, MapMetrics)]) -> Result<String, fmt::Error> {
+pub(crate) fn render(shared: &Shared) -> Result<String, fmt::Error> {
+    let (edition, health) = (shared.edition(), shared.store.health());
+    let maps = edition.world.maps.iter().map(|map| (&map.id, lock(&shared.directory).metrics(|id| id == map.id)));
+    let (maps, people) = (&maps.collect::<Vec<_>>(), lock(&shared.directory).people().len());
     let label = |id: &str| format!("map=\"{}\"", id.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n"));
     let mut out = String::new();
-    for (name, help, value) in COLUMNS {
+    let introduce = |out: &mut String, name: &str, help: &str| {
         let kind = if name.ends_with("_total") { "counter" } else { "gauge" };
-        writeln!(out, "# HELP holm_{name} {help}\n# TYPE holm_{name} {kind}")?;
+        writeln!(out, "# HELP holm_{name} {help}\n# TYPE holm_{name} {kind}")
+    };
+    for (name, help, value) in [
+        ("people", "Players in all maps, and those on their way in.", people as f64),
+        ("chat_lines_total", "Lines in the world's chat.", shared.chat.count() as f64),
+        ("saves_total", "Transactions committed.", health.commits as f64),
+        ("save_seconds_total", "The time that they took.", health.commit_seconds),
+        ("save_failures_total", "Transactions that failed, and will be tried again.", health.failures as f64),
+        ("save_failing", "1 while the last transaction is one that failed.", health.trouble.is_some().into()),
+        ("unsaved_rows", "Rows that wait to be saved.", health.unsaved_rows as f64),
+    ] {
+        introduce(&mut out, name, help)?;
+        writeln!(out, "holm_{name} {value}")?;
+    }
+    for (name, help, value) in COLUMNS {
+        introduce(&mut out, name, help)?;
         maps.iter().try_for_each(|(id, map)| writeln!(out, "holm_{name}{{{}}} {}", label(id), value(map)))?;
     }
     writeln!(

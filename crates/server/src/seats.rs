@@ -7,6 +7,7 @@ use holm_protocol::ClientMessage;
 use mio::{Events, Interest, Poll, Token};
 
 use crate::connection::{Connection, Ending, Heard};
+use crate::link::Link;
 
 /// Above the most players in a map.
 const MOST_SEATS: usize = 16_384;
@@ -71,6 +72,15 @@ impl<State> Seats<State> {
         seat.connection.link.source().map(|source| self.poll.registry().deregister(source));
         self.free.push(index);
         Some((seat.connection, seat.state))
+    }
+
+    /// A link that cannot be polled falls silent, and so is soon given up.
+    pub(crate) fn replace_link(&mut self, index: usize, link: Box<dyn Link>) {
+        let Some(Some(Seat { connection, .. })) = self.seats.get_mut(index) else { return };
+        let registry = self.poll.registry();
+        std::mem::replace(&mut connection.link, link).source().map(|source| registry.deregister(source));
+        connection.link.source().map(|source| registry.register(source, Token(index), Interest::READABLE));
+        self.unfinished.push(index);
     }
 
     /// A seat's next message, if it has one and has not had its share of this tick.

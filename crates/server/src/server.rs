@@ -3,19 +3,20 @@
 use std::io;
 use std::net::{SocketAddr, TcpListener};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, mpsc};
+use std::sync::Arc;
 use std::thread::Scope;
 use std::time::Instant;
 
 use holm_script::STACK_BYTES;
+use holm_store::Store;
 use holm_world::World;
 use socket2::{Domain, Socket, Type};
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 
 use crate::directory::Launch;
 use crate::host::{Host, Mail};
-use crate::reception::Reception;
-use crate::shared::{Settings, Shared};
+use crate::reception::{Caller, Reception};
+use crate::shared::{Duties, Settings, Shared};
 use crate::{http, lock};
 
 const LISTEN_BACKLOG: i32 = 4096;
@@ -32,31 +33,45 @@ pub fn listen(address: SocketAddr) -> io::Result<TcpListener> {
 
 pub struct Server {
     shared: Arc<Shared>,
-    launches: mpsc::Receiver<Launch>,
+    duties: Duties,
 }
 
 /// Changes the world of a running server.
 pub struct Publisher(Arc<Shared>);
 
 impl Server {
-    pub fn new(world: World, settings: Settings) -> Self {
-        let (shared, launches) = Shared::new(world.into(), settings);
-        Self { shared, launches }
+    pub fn new(world: World, settings: Settings, store: Store) -> Result<Self, holm_store::Error> {
+        Shared::new(world.into(), settings, store).map(|(shared, duties)| Self { shared, duties })
     }
 
     pub fn publisher(&self) -> Publisher {
         Publisher(Arc::clone(&self.shared))
     }
 
-    /// Serves until the process is asked to stop, or one of its threads fails.
-    pub fn run(self, listener: TcpListener) -> io::Result<()> {
-        let (Self { shared, launches }, (alarm, mut alarms)) = (self, unbounded_channel());
-        let (door, visitors) = mpsc::channel();
+    /// Serves until the process is asked to stop or one of its threads fails, and then saves.
+    /// `on_ready` is called once a signal can no longer kill it unsaved.
+    pub fn run(self, listener: TcpListener, on_ready: impl FnOnce()) -> io::Result<()> {
+        let store = Arc::clone(&self.shared.store);
+        std::thread::scope(|scope| {
+            let writer =
+                std::thread::Builder::new().name("store".into()).spawn_scoped(scope, || store.keep_saving())?;
+            let served = self.serve(listener, on_ready);
+            store.close();
+            let saved = writer.join().map_err(|_| io::Error::other("the thread that saves has crashed"))?;
+            let lost = |error| {
+                io::Error::other(format!("{} changed rows could not be saved: {error}", store.health().unsaved_rows))
+            };
+            saved.map_err(lost).and(served)
+        })
+    }
+
+    fn serve(self, listener: TcpListener, on_ready: impl FnOnce()) -> io::Result<()> {
+        let (Self { shared, duties: Duties { launches, callers } }, (alarm, mut alarms)) = (self, unbounded_channel());
         let (reception, runtime) =
             (Reception::new(Arc::clone(&shared))?, tokio::runtime::Builder::new_current_thread().enable_all().build()?);
         let (shared, alarm) = (&shared, &alarm);
         std::thread::scope(|scope| {
-            spawn(scope, "reception".into(), alarm, move || reception.run(&visitors));
+            spawn(scope, "reception".into(), alarm, move || reception.run(&callers));
             spawn(scope, "launcher".into(), alarm, move || {
                 for Launch { instance, inbox } in launches {
                     let name = format!("map-{}", instance.number);
@@ -67,13 +82,15 @@ impl Server {
                 Ok(())
             });
             let served = runtime.block_on(async {
+                let stop = stop_signal()?;
+                on_ready();
                 tokio::select! {
-                    result = http::serve(Arc::clone(shared), door.clone(), listener) => result,
-                    result = stop_signal() => result,
+                    result = http::serve(Arc::clone(shared), listener) => result,
+                    () = stop => Ok(()),
                     Some(error) = alarms.recv() => Err(error),
                 }
             });
-            door.send(None).ok();
+            shared.call(Caller::Stop);
             lock(&shared.directory).stop();
             served
         })
@@ -82,17 +99,17 @@ impl Server {
 
 impl Publisher {
     /// Everyone stays where they are.
-    pub fn publish(&self, world: World) {
+    pub fn publish(&self, world: World) -> Result<(), holm_store::Error> {
         lock(&self.0.reports).failures.clear();
         self.show_problems(Vec::new());
-        self.0.publish(world);
+        self.0.publish(world)
     }
 
     /// On every page, while the last good world runs on.
     pub fn show_problems(&self, problems: Vec<String>) {
         lock(&self.0.reports).problems = problems;
         let cue = self.0.problems_cue();
-        lock(&self.0.directory).mail_all(|_| Some(Mail::Cue(None, cue.clone()?)));
+        lock(&self.0.directory).mail_all(|_| Some(Mail::Cue(cue.clone()?)));
     }
 }
 
@@ -110,15 +127,24 @@ fn spawn<'scope>(
     spawned.map_err(|error| alarm.send(error)).ok();
 }
 
-async fn stop_signal() -> io::Result<()> {
-    #[cfg(unix)]
-    {
-        let mut terminate = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())?;
+/// The signals are caught from this call on.
+#[cfg(unix)]
+fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    // A write past a limit on file sizes must fail like one to a full disk, not kill the process.
+    let too_large = signal(SignalKind::from_raw(libc::SIGXFSZ))?;
+    Ok(async move {
+        let _caught = too_large;
         tokio::select! {
-            result = tokio::signal::ctrl_c() => result,
-            _ = terminate.recv() => Ok(()),
+            _ = terminate.recv() => {}
+            _ = interrupt.recv() => {}
         }
-    }
-    #[cfg(not(unix))]
-    tokio::signal::ctrl_c().await
+    })
+}
+
+#[cfg(windows)]
+fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    let mut interrupt = tokio::signal::windows::ctrl_c()?;
+    Ok(async move { _ = interrupt.recv().await })
 }

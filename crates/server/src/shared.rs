@@ -1,29 +1,37 @@
 //! What the HTTP side, the reception and all the maps have in common.
+//!
+//! Locks are taken in this order: the directory, the documents, the store's queue.
 
-use std::collections::HashMap;
 use std::sync::{Arc, Mutex, mpsc};
 use std::time::{Instant, SystemTime};
 
 use holm_engine::Shown;
-use holm_script::{Answer, Document};
+use holm_store::{Store, Time};
 use holm_world::World;
 use serde_json::json;
 
 use crate::chat::Chat;
-use crate::directory::{Directory, Launch};
+use crate::directory::{Directory, Launch, PersonId, party_key};
+use crate::documents::{Documents, Kept, WORLD_KEY, map_key};
 use crate::edition::Edition;
 use crate::files::Files;
-use crate::host::Mail;
-use crate::lock;
+use crate::host::{Errand, Mail};
+use crate::reception::Caller;
 use crate::reports::Reports;
+use crate::{SiteKey, lock};
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub struct Settings {
     /// Shows problems on the page, and offers the overlay.
     pub is_dev: bool,
     pub seed: u64,
     /// For a simulation: the date at its start, in milliseconds since 1970. It then never reads the real clock.
     pub fixed_date_ms: Option<f64>,
+    pub needs_invitation: bool,
+    /// The address by which players come, if a proxy hides it.
+    pub public_url: Option<String>,
+    pub has_public_metrics: bool,
+    pub site_key: Option<SiteKey>,
 }
 
 pub(crate) struct Shared {
@@ -32,36 +40,51 @@ pub(crate) struct Shared {
     edition: Mutex<Arc<Edition>>,
     pub(crate) chat: Chat,
     pub(crate) directory: Mutex<Directory>,
-    /// By key. One that is absent has never been changed.
-    documents: Mutex<HashMap<String, Document>>,
+    pub(crate) documents: Mutex<Documents>,
     pub(crate) reports: Mutex<Reports>,
+    pub(crate) store: Arc<Store>,
+    door: mpsc::Sender<Caller>,
+}
+
+/// Whoever has these must start each instance, and run the reception.
+pub(crate) struct Duties {
+    pub(crate) launches: mpsc::Receiver<Launch>,
+    pub(crate) callers: mpsc::Receiver<Caller>,
 }
 
 impl Shared {
-    /// Whoever has the receiver must start each instance that comes through it.
-    pub(crate) fn new(world: Arc<World>, settings: Settings) -> (Arc<Self>, mpsc::Receiver<Launch>) {
-        let (launcher, launches) = mpsc::channel();
+    pub(crate) fn new(
+        world: Arc<World>,
+        settings: Settings,
+        store: Store,
+    ) -> Result<(Arc<Self>, Duties), holm_store::Error> {
+        let ((launcher, launches), (door, callers), store) = (mpsc::channel(), mpsc::channel(), Arc::new(store));
         let files = Files::new(&world, settings.is_dev, None);
         let shared = Self {
             settings,
             started: Instant::now(),
             edition: Arc::new(Edition { world, files }).into(),
             chat: Chat::default(),
-            directory: Directory::new(launcher).into(),
+            directory: Directory::new(launcher, Arc::clone(&store)).into(),
             documents: Mutex::default(),
             reports: Mutex::default(),
+            store,
+            door,
         };
-        (Arc::new(shared), launches)
+        shared.read_documents(&shared.edition().world)?;
+        Ok((Arc::new(shared), Duties { launches, callers }))
     }
 
     pub(crate) fn edition(&self) -> Arc<Edition> {
         Arc::clone(&lock(&self.edition))
     }
 
-    pub(crate) fn publish(&self, world: World) {
+    pub(crate) fn publish(&self, world: World) -> Result<(), holm_store::Error> {
+        self.read_documents(&world)?;
         let files = Files::new(&world, self.settings.is_dev, Some(&self.edition().files));
         *lock(&self.edition) = Arc::new(Edition { world: world.into(), files });
         lock(&self.directory).mail_all(|_| Some(Mail::Reload));
+        Ok(())
     }
 
     /// None unless this is a development server.
@@ -75,28 +98,36 @@ impl Shared {
         self.settings.fixed_date_ms.map_or_else(real, |first| first + (now - self.started).as_secs_f64() * 1000.0)
     }
 
-    pub(crate) fn document(&self, key: String) -> Document {
-        lock(&self.documents).get(&key).cloned().unwrap_or(Document { key, ..Document::default() })
+    pub(crate) fn time(&self, now: Instant) -> Time {
+        (self.date_ms(now) / 1000.0) as Time
     }
 
-    pub(crate) fn forget_document(&self, key: &str) {
-        lock(&self.documents).remove(key);
+    pub(crate) fn document(&self, key: String) -> Kept {
+        lock(&self.documents).get(key)
     }
 
-    /// Takes a change if it was made from the newest version. Either way, returns what the newest now is.
-    pub(crate) fn propose(&self, proposal: Document) -> (Document, Answer) {
-        let mut documents = lock(&self.documents);
-        let newest = documents.entry(proposal.key.clone()).or_default();
-        if newest.version != proposal.version {
-            return (Document { key: proposal.key, ..newest.clone() }, Answer::Refused);
+    /// For any change that may leave a party with nobody here. Its data stays saved.
+    pub(crate) fn change_parties<T>(&self, change: impl FnOnce(&mut Directory) -> T) -> T {
+        let mut directory = lock(&self.directory);
+        let result = change(&mut directory);
+        directory.take_ended_parties().into_iter().for_each(|party| lock(&self.documents).forget(&party_key(party)));
+        result
+    }
+
+    pub(crate) fn call(&self, caller: Caller) {
+        self.door.send(caller).ok();
+    }
+
+    /// It follows them from map to map, and is dropped if they have gone.
+    pub(crate) fn send(&self, person: PersonId, errand: Errand) {
+        let undelivered = lock(&self.directory).send(person, errand);
+        if let Some(Errand::Relink(knock)) = undelivered {
+            self.call(Caller::Again(knock));
         }
-        *newest = Document { version: proposal.version + 1, ..proposal };
-        (newest.clone(), Answer::Accepted)
     }
-}
 
-pub(crate) const WORLD_KEY: &str = "world";
-
-pub(crate) fn map_key(id: &str) -> String {
-    format!("map {}", id.to_lowercase())
+    fn read_documents(&self, world: &World) -> Result<(), holm_store::Error> {
+        let mut keys = world.maps.iter().map(|map| map_key(&map.id)).chain([WORLD_KEY.into()]);
+        keys.try_for_each(|key| Kept::read(&self.store, key).map(|kept| lock(&self.documents).adopt(kept)))
+    }
 }

@@ -8,20 +8,24 @@ use std::time::{Duration, Instant};
 
 use bytes::Bytes;
 use holm_script::Failure;
+use holm_store::Store;
 use holm_world::World;
 
 use crate::connection::Connection;
 use crate::directory::{Launch, party_key};
+use crate::documents::{WORLD_KEY, map_key};
 use crate::host::{Host, Mail};
 use crate::link::{Arrival, Broken, Link};
 use crate::lock;
-use crate::reception::Reception;
-use crate::shared::{Settings, Shared, WORLD_KEY, map_key};
+use crate::reception::{Caller, Reception};
+use crate::shared::{Duties, Settings, Shared};
 
 pub struct Simulation {
     shared: Arc<Shared>,
     reception: Reception,
-    launches: Receiver<Launch>,
+    duties: Duties,
+    /// While this is set nothing is saved, as if the disk were slow.
+    pub is_store_stalled: bool,
     hosts: Vec<(Host, Receiver<Mail>)>,
     now: Instant,
 }
@@ -34,7 +38,7 @@ pub struct Wire(Arc<Mutex<Frames>>);
 struct Frames {
     up: VecDeque<Bytes>,
     down: VecDeque<Bytes>,
-    is_closed: bool,
+    broken: Option<Broken>,
 }
 
 /// What the server knows of a player that their page does not. Data is JSON, or empty if it has never changed.
@@ -50,10 +54,16 @@ pub struct Dossier {
 
 impl Simulation {
     pub fn new(world: Arc<World>, settings: Settings) -> io::Result<Self> {
-        let (shared, launches) = Shared::new(world, settings);
+        Self::with_store(world, settings, Store::in_memory().map_err(io::Error::other)?)
+    }
+
+    /// Dropping it loses what has not been saved, as a crash would.
+    pub fn with_store(world: Arc<World>, settings: Settings, store: Store) -> io::Result<Self> {
+        let (shared, duties) = Shared::new(world, settings, store).map_err(io::Error::other)?;
         Ok(Self {
             reception: Reception::new(Arc::clone(&shared))?,
-            launches,
+            duties,
+            is_store_stalled: false,
             hosts: Vec::new(),
             now: shared.started,
             shared,
@@ -62,15 +72,15 @@ impl Simulation {
 
     pub fn connect(&mut self) -> Wire {
         let wire = Wire::default();
-        self.reception.admit(Connection::new(Box::new(wire.clone()), self.now), self.now);
+        self.shared.call(Caller::New(Connection::new(Box::new(wire.clone()), String::new(), self.now).into()));
         wire
     }
 
     /// One tick of every map.
     pub fn tick(&mut self) -> io::Result<()> {
         self.now += Duration::from_secs_f64(1.0 / f64::from(self.shared.edition().world.catalogue.tick_rate));
-        self.reception.turn(self.now)?;
-        for Launch { instance, inbox } in self.launches.try_iter() {
+        let _never_stopped = self.reception.turn(self.duties.callers.try_iter(), self.now)?;
+        for Launch { instance, inbox } in self.duties.launches.try_iter() {
             self.hosts.push((Host::new(Arc::clone(&self.shared), instance, self.now)?, inbox));
         }
         for (mut host, inbox) in std::mem::take(&mut self.hosts) {
@@ -78,7 +88,7 @@ impl Simulation {
                 self.hosts.push((host, inbox));
             }
         }
-        Ok(())
+        if self.is_store_stalled { Ok(()) } else { self.shared.store.commit().map_err(io::Error::other) }
     }
 
     pub fn seconds(&self) -> f64 {
@@ -90,8 +100,8 @@ impl Simulation {
     }
 
     /// As a save does under `holm dev`.
-    pub fn publish(&self, world: World) {
-        self.shared.publish(world);
+    pub fn publish(&self, world: World) -> Result<(), holm_store::Error> {
+        self.shared.publish(world)
     }
 
     /// One for each map that has a player of this name: one, or none while they are between two.
@@ -100,11 +110,11 @@ impl Simulation {
         for (connection, instance) in self.hosts.iter_mut().filter_map(|(host, _)| host.find(name)) {
             let party = lock(&self.shared.directory).person(connection.person).map(|person| person.party);
             found.push(Dossier {
-                account: connection.account.clone(),
+                account: connection.person.to_string(),
                 map: instance.map.clone(),
                 instance: instance.number,
                 data: connection.data.clone(),
-                party_data: party.map(|party| self.shared.document(party_key(party)).json).unwrap_or_default(),
+                party_data: party.map(|party| self.shared.document(party_key(party)).document.json).unwrap_or_default(),
             });
         }
         found
@@ -112,7 +122,7 @@ impl Simulation {
 
     /// Of a map, or with none of the world.
     pub fn shared_data(&self, map: Option<&str>) -> String {
-        self.shared.document(map.map_or(WORLD_KEY.into(), map_key)).json
+        self.shared.document(map.map_or(WORLD_KEY.into(), map_key)).document.json
     }
 
     pub fn instances(&self) -> usize {
@@ -138,7 +148,12 @@ impl Wire {
     }
 
     pub fn close(&self) {
-        lock(&self.0).is_closed = true;
+        lock(&self.0).broken = Some(Broken::Left);
+    }
+
+    /// As a failing network would, with no farewell.
+    pub fn cut(&self) {
+        lock(&self.0).broken = Some(Broken::Closed);
     }
 }
 
@@ -146,7 +161,7 @@ impl Link for Wire {
     fn receive(&mut self) -> Result<Arrival, Broken> {
         let mut frames = lock(&self.0);
         // Nothing polls it, so it asks to be read again in every tick.
-        let idle = if frames.is_closed { Err(Broken::Closed) } else { Ok(Arrival::Paused) };
+        let idle = frames.broken.map_or(Ok(Arrival::Paused), Err);
         frames.up.pop_front().map_or(idle, |frame| Ok(Arrival::Frame(frame)))
     }
 

@@ -1,6 +1,7 @@
 //! Tidies what players type. It stays text: whoever shows it must not treat it as markup.
 
-use holm_protocol::MAX_NAME_CHARS;
+use holm_protocol::MAX_CHAT_CHARS;
+use sha2::{Digest, Sha256};
 
 /// One line, without control characters or the marks that reverse the text around them.
 pub(crate) fn tidy(text: &str) -> String {
@@ -11,26 +12,24 @@ pub(crate) fn tidy(text: &str) -> String {
     words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
-pub(crate) fn name(typed: &str) -> String {
-    let name: String = tidy(typed).chars().take(MAX_NAME_CHARS).collect();
-    if name.is_empty() { "Guest".into() } else { name.trim_end().into() }
+/// Tidied, unless it is too long.
+pub(crate) fn line(typed: &str) -> Result<String, String> {
+    let line = Some(tidy(typed)).filter(|line| line.chars().count() <= MAX_CHAT_CHARS);
+    line.ok_or(format!("A message can have {MAX_CHAT_CHARS} characters at most."))
+}
+
+/// For secrets that are too long to guess, which need no salt.
+pub(crate) fn hash(secret: &str) -> String {
+    hexadecimal(&Sha256::digest(secret))
 }
 
 /// So many random bytes, in hexadecimal.
 pub(crate) fn secret<const BYTES: usize>() -> String {
     let mut bytes = [0; BYTES];
     getrandom::fill(&mut bytes).expect("the system has a source of randomness");
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+    hexadecimal(&bytes)
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn names_are_one_short_visible_line_in_any_script() {
-        assert_eq!(name("  Ann\r\n\u{1b}[2J\u{202e} 小明 "), "Ann [2J 小明");
-        assert_eq!(name(" \u{200b}\t"), "Guest");
-        assert_eq!(name(&"я".repeat(99)), "я".repeat(24));
-    }
+fn hexadecimal(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -7,6 +7,7 @@ use holm_protocol::MAX_CLIENT_FRAME_BYTES;
 use mio::event::{Event, Source};
 use mio::net::TcpStream;
 use tungstenite::error::ProtocolError;
+use tungstenite::protocol::frame::coding::CloseCode;
 use tungstenite::protocol::{Role, WebSocketConfig};
 use tungstenite::{Error, Message, WebSocket};
 
@@ -79,6 +80,9 @@ impl Link for WebSocketLink {
             // Reading may have queued the answer to a ping.
             Err(error) if would_block(&error) && self.0.get_ref().is_drained => self.flush().map(|_| Arrival::Nothing),
             Err(error) if would_block(&error) => self.flush().map(|_| Arrival::Paused),
+            Ok(Message::Close(Some(frame))) if matches!(frame.code, CloseCode::Normal | CloseCode::Away) => {
+                Err(Broken::Left)
+            }
             Ok(Message::Close(_)) | Err(Error::Protocol(ProtocolError::ResetWithoutClosingHandshake)) => {
                 Err(Broken::Closed)
             }

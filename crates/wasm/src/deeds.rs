@@ -52,6 +52,10 @@ impl Core {
         self.client.send(&ClientMessage::Chat(text));
     }
 
+    pub fn ask_for_players(&mut self, filter: String) {
+        self.client.send(&ClientMessage::Players(filter));
+    }
+
     pub fn answer(&mut self, dialogue: u32, choice: Option<u8>) {
         self.client.send(&ClientMessage::Answer { dialogue, choice });
     }

@@ -14,8 +14,8 @@ use holm_protocol::{ChatLine, EntityId, Hello, KindData, Level, decode};
 use holm_sim::{Placement, Stepper};
 use wasm_bindgen::prelude::wasm_bindgen;
 
-/// place, id, kind, x, y, z, yaw, head yaw, head pitch, gait, rate, drift, revision
-const ROW_LENGTH: usize = 13;
+/// place, id, kind, x, y, z, yaw, head yaw, head pitch, gait, rate, drift, revision, look
+const ROW_LENGTH: usize = 14;
 const MOST_SHOWN_TRIANGLES: usize = 60_000;
 
 #[wasm_bindgen]
@@ -39,8 +39,11 @@ impl Core {
         Self::default()
     }
 
-    pub fn greet(&mut self, name: String, map: Option<String>, party: Option<String>, script: Option<String>) {
-        self.client.greet(Hello { name, map, party, script, ..Hello::default() });
+    /// `texts` are the script, token, avatar, map and party, each empty for none.
+    pub fn greet(&mut self, name: String, texts: Vec<String>, tab: u32, is_passing: bool, is_resuming: bool) {
+        let [script, token, avatar, map, party] =
+            std::array::from_fn(|index| texts.get(index).filter(|it| !it.is_empty()).cloned());
+        self.client.greet(Hello { version: 0, script, name, map, party, token, is_passing, avatar, tab, is_resuming });
     }
 
     /// Returns the height of each point of the terrain's grid.
@@ -78,7 +81,9 @@ impl Core {
             }
             Event::Placed { yaw, is_arrival } => vec!["placed".into(), yaw.0.to_string(), is_arrival.to_string()],
             Event::Cue(cue) => vec!["cue".into(), cue.slot, cue.json],
-            Event::Chat(ChatLine::Said { name, text }) => vec!["said".into(), name, text],
+            Event::Chat(ChatLine::Said { channel, name, is_staff, text }) => {
+                vec![channel.name().into(), name, text, is_staff.to_string()]
+            }
             Event::Chat(ChatLine::Joined { name }) => vec!["joined".into(), name],
             Event::Chat(ChatLine::Left { name }) => vec!["left".into(), name],
             Event::Chat(ChatLine::Notice { text }) => vec!["notice".into(), text],
@@ -167,5 +172,21 @@ fn row(place: f64, figure: &Figure, kinds: &[KindData], remote: Option<&Remote>)
     let ([x, y, z], id, kind) = (figure.position.to_array(), figure.id.0.into(), figure.kind.into());
     let [yaw, head_yaw, head_pitch] = [figure.yaw, figure.head_yaw, figure.head_pitch].map(f64::from);
     let revision = remote.map_or(0, |remote| remote.revision).into();
-    [place, id, kind, x, y, z, yaw, head_yaw, head_pitch, f64::from(gait as u8), rate.into(), drift.into(), revision]
+    let look = remote.and_then(|remote| remote.appearance.as_ref()?.look).map_or(kind, f64::from);
+    [
+        place,
+        id,
+        kind,
+        x,
+        y,
+        z,
+        yaw,
+        head_yaw,
+        head_pitch,
+        f64::from(gait as u8),
+        rate.into(),
+        drift.into(),
+        revision,
+        look,
+    ]
 }

@@ -118,7 +118,8 @@ impl Kind {
         let info = KindInfo { is_touchable: def.is_touchable, ..info };
         let (model, character) = figure.map(|it| (it.model, it.look)).unzip();
         let spin = table.number("spin", -3600.0..=3600.0).unwrap_or(0.0).to_radians();
-        let look = scene::Kind { id: id.into(), height, spin, model: character, fields: info.fields.clone() };
+        let look =
+            scene::Kind { id: id.into(), height, spin, model: character, fields: info.fields.clone(), matches: None };
         Self { data: KindData { movement, walk_rate, run_rate }, def, info, look, model }
     }
 }
@@ -157,14 +158,19 @@ fn read_appearance(table: &Table, items: &[Item], info: &KindInfo) -> Appearance
     };
     let worn = table.get("wears").map(|value| value.items().unwrap_or_else(|| vec![value])).unwrap_or_default();
     worn.iter().skip(MAX_WORN).take(1).for_each(|extra| extra.report("a kind wears at most 16 items", "remove some"));
-    let channel = |colour: &str, at: usize| u8::from_str_radix(&colour[at..at + 2], 16).unwrap_or_default();
     Appearance {
         prompt: table.text("prompt").map(Into::into),
         health: table.number("health", 0.001..=1e9).map(|most| Health { left: most, most }),
-        tint: table.colour("colour").map(|colour| [1, 3, 5].map(|at| channel(&colour, at))),
+        tint: read_tint(table),
         worn: worn.iter().filter_map(wear).collect(),
         ..Appearance::default()
     }
+}
+
+pub(crate) fn read_tint(table: &Table) -> Option<[u8; 3]> {
+    table
+        .colour("colour")
+        .map(|colour| [1, 3, 5].map(|at| u8::from_str_radix(&colour[at..at + 2], 16).unwrap_or_default()))
 }
 
 /// Each is a default value, or `{ default, audience }`.

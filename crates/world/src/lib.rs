@@ -4,6 +4,7 @@
 
 mod actions;
 mod assets;
+mod avatars;
 mod client;
 mod clips;
 mod data;
@@ -30,6 +31,7 @@ use holm_script::{Catalogue, Library, MapScript, STACK_BYTES};
 
 pub use crate::assets::Asset;
 use crate::assets::Assets;
+pub use crate::avatars::Avatar;
 pub use crate::folder::{Folder, same_name};
 use crate::kinds::Kinds;
 pub use crate::links::real_seconds;
@@ -43,12 +45,23 @@ const FORMAT: u32 = 1;
 const MAX_MAPS: usize = 256;
 const MAX_TOML_MIB: u64 = 16;
 
+/// Holm's own chat commands. Their short forms and the emotes give way to a script's, so this list need never grow.
+pub const OWN_COMMANDS: [&str; 22] = [
+    "help", "world", "nearby", "party", "whisper", "emote", "players", "invite", "leave", "block", "unblock", "report",
+    "announce", "mute", "unmute", "kick", "ban", "unban", "goto", "bring", "promote", "demote",
+];
+
 pub struct World {
     pub name: String,
     /// An index into `maps`.
     pub start: usize,
     pub maps: Vec<WorldMap>,
     pub party_size: usize,
+    pub needs_invitation: bool,
+    /// The first is the default.
+    pub avatars: Vec<Avatar>,
+    /// Each as its command, and a clip of the player's kind.
+    pub emotes: Vec<(String, u16)>,
     /// All that browsers may fetch, by URL. Each URL holds a hash of the content.
     pub assets: BTreeMap<String, Asset>,
     /// What every map's script knows of the world.
@@ -94,6 +107,7 @@ struct Common<'a> {
     maps: Vec<&'a str>,
     script: Option<String>,
     cast: scene::Cast,
+    emotes: Vec<(String, u16)>,
 }
 
 impl World {
@@ -157,6 +171,7 @@ fn read_world(folder: &Folder, table: &Table, problems: &mut Vec<Problem>) -> Op
     let ids: Vec<&str> = files.iter().map(|(id, _)| id.as_str()).collect();
     let name = table.text("name").filter(|name| !name.trim().is_empty()).unwrap_or("Holm").to_owned();
     let party_size = table.whole("party_size", 1..=64).unwrap_or(8) as usize;
+    let needs_invitation = table.get("access").and_then(|it| it.keyword("access", &["open", "invite"])) == Some(1);
     let (client, public) =
         table.table("client").map(|it| client::read(&it, folder, &mut assets, problems)).unwrap_or_default();
     let common = read_common(table, ids, client, &mut assets, &mut scripts);
@@ -193,6 +208,7 @@ fn read_world(folder: &Folder, table: &Table, problems: &mut Vec<Problem>) -> Op
         maps: Arc::new(drafts.iter().map(area_names).collect()),
         kinds: common.kinds.list.iter().map(|kind| kind.info.clone()).collect(),
         actions: common.actions.iter().map(|action| action.name.clone()).collect(),
+        commands: &OWN_COMMANDS,
         items: common.cast.items.iter().map(|item| item.name.clone()).collect(),
         sounds: common.cast.sounds.keys().cloned().collect(),
         effects: common.cast.effects.keys().cloned().collect(),
@@ -217,6 +233,9 @@ fn read_world(folder: &Folder, table: &Table, problems: &mut Vec<Problem>) -> Op
         start: start?,
         maps,
         party_size,
+        needs_invitation,
+        avatars: common.cast.avatars,
+        emotes: common.emotes,
         assets,
         catalogue,
         declarations,
@@ -236,8 +255,13 @@ fn read_common<'a>(
     let items = media::read_items(table, assets);
     let kinds = Kinds::read(table, &items, assets);
     let (actions, buttons) = actions::read(table).into_iter().unzip();
+    let (player, mut looks) =
+        (&kinds.list[usize::from(kinds.player)], kinds.list.iter().map(|kind| kind.look.clone()).collect());
+    let (avatars, emotes) = (avatars::read(table, player, &mut looks, assets), avatars::read_emotes(table, player));
     let cast = scene::Cast {
-        kinds: kinds.list.iter().map(|kind| kind.look.clone()).collect(),
+        kinds: looks,
+        avatars,
+        emotes: emotes.iter().map(|(command, _)| command.clone()).collect(),
         items: items.into_iter().map(|item| item.look).collect(),
         actions: buttons,
         sounds: media::read_sounds(table, assets),
@@ -252,6 +276,7 @@ fn read_common<'a>(
         actions,
         maps,
         cast,
+        emotes,
     }
 }
 

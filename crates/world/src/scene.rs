@@ -55,6 +55,15 @@ pub(crate) struct Kind {
     pub(crate) spin: f32,
     pub(crate) model: Option<Character>,
     pub(crate) fields: Vec<String>,
+    /// Only for an avatar.
+    pub(crate) matches: Option<Matches>,
+}
+
+/// For each clip and node of the player's kind, an avatar's own.
+#[derive(Clone, Serialize)]
+pub(crate) struct Matches {
+    pub(crate) clips: Vec<Option<usize>>,
+    pub(crate) nodes: Vec<Option<usize>>,
 }
 
 #[derive(Clone, Serialize)]
@@ -139,7 +148,10 @@ pub(crate) struct Camera {
 /// What is the same in every map.
 #[derive(Serialize)]
 pub(crate) struct Cast {
+    /// The world's kinds, and then its avatars that have a model.
     pub(crate) kinds: Vec<Kind>,
+    pub(crate) avatars: Vec<crate::Avatar>,
+    pub(crate) emotes: Vec<String>,
     pub(crate) items: Vec<Item>,
     pub(crate) actions: Vec<Action>,
     pub(crate) sounds: BTreeMap<String, Url>,

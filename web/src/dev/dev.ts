@@ -1,9 +1,9 @@
 /** What `holm dev` adds to the page. No other page fetches this. */
 import "./dev.css";
+import { withStorage } from "../account/storage";
 import type { AreaOutline, Cue, Point } from "../cues";
 import { X, Y, Z } from "../figures";
 import type { Game } from "../game";
-import { withStorage } from "../hud/curtain";
 import { element, isForElement, make } from "../hud/element";
 import type { Outlines } from "./outlines";
 

@@ -1,6 +1,11 @@
 import type { Core } from "../../core/core.js";
+import type { AccountPanel } from "../account/account-panel";
+import type { Camera } from "../camera";
 import type { Cue } from "../cues";
 import type { Figures } from "../figures";
+import type { KindInfo } from "../scene";
+import type { ChatKind } from "../session";
+import { Bubbles } from "./bubbles";
 import { Buttons } from "./buttons";
 import { Chat } from "./chat";
 import { Dialogue } from "./dialogue";
@@ -8,21 +13,32 @@ import { element } from "./element";
 import { Markers } from "./markers";
 import { Panels } from "./panels";
 import { Party } from "./party";
+import { Players } from "./players";
 
 const FADE_MS = 220;
+const ANNOUNCEMENT_SECONDS = 8;
+const UNSAVED = "The server cannot save just now. You can play on, and what you earn shows once it is saved.";
 
 /** Everything in front of the world. */
 export class Hud {
   readonly chat: Chat;
   readonly party: Party;
+  readonly players: Players;
+  private readonly bubbles = new Bubbles();
   readonly buttons = new Buttons();
   readonly markers = new Markers();
   private readonly panels = new Panels();
   private readonly dialogue: Dialogue;
   private health = -1;
+  private isSavingFailing = false;
+  private isConnected = true;
 
-  constructor(private readonly core: Core) {
-    this.chat = new Chat((text) => core.say(text));
+  constructor(
+    private readonly core: Core,
+    private readonly account: AccountPanel,
+  ) {
+    this.chat = new Chat((text) => this.say(text));
+    this.players = new Players(core, this.chat);
     this.party = new Party(core);
     this.dialogue = new Dialogue((id, choice) => core.answer(id, choice));
     // A button that kept the focus would take the next Space for itself.
@@ -55,6 +71,16 @@ export class Hud {
       case "party":
         this.party.show(cue);
         break;
+      case "players":
+        this.players.show(cue);
+        break;
+      case "standing":
+        if (cue.role !== this.players.role) this.account.refresh();
+        this.players.role = cue.role;
+        break;
+      case "saving":
+        this.isSavingFailing = cue.isFailing;
+        break;
       case "invitation":
         this.party.invite(cue);
         break;
@@ -65,18 +91,40 @@ export class Hud {
     }
   }
 
+  hear(kind: ChatKind, parts: string[], figures: Figures): void {
+    this.chat.add(kind, parts);
+    if (kind === "announcement") this.panels.toast(parts[1], ANNOUNCEMENT_SECONDS);
+    if (kind === "world" || kind === "nearby" || kind === "emote")
+      this.bubbles.add(parts[0], parts[1], kind === "emote", figures);
+  }
+
+  /** Without words, all is well with the connection. */
+  showLink(trouble: string | undefined, isConnected: boolean): void {
+    const [words, banner] = [trouble ?? (this.isSavingFailing ? UNSAVED : ""), element("stalled")];
+    this.isConnected = isConnected;
+    if (banner.textContent !== words) Object.assign(banner, { textContent: words, hidden: !words });
+  }
+
   /** Takes away all that the last map's script showed. */
   wipe(): void {
     this.panels.clearAll();
     this.markers.clearAll();
     this.dialogue.show(undefined);
+    this.bubbles.clearAll();
     this.health = -1;
+    this.isSavingFailing = false;
   }
 
   /** Resolves once the screen is dark. */
   fade(isDark: boolean): Promise<void> {
     element("fade").classList.toggle("dark", isDark);
     return new Promise((resolve) => setTimeout(resolve, FADE_MS));
+  }
+
+  /** Moves what stands over places and heads. */
+  place(camera: Camera, figures: Figures, kinds: KindInfo[]): void {
+    this.markers.place(camera, figures, kinds);
+    this.bubbles.place(camera, figures, kinds);
   }
 
   /** The player's health, and what they are offered. */
@@ -89,5 +137,12 @@ export class Hud {
     if (health && health.left < this.health) element("hurt").animate({ opacity: [1, 0] }, 600);
     element("hurt").classList.toggle("dead", health?.left === 0);
     this.health = health?.left ?? -1;
+  }
+
+  private say(text: string): boolean {
+    const listing = /^\/players\b(.*)/i.exec(text);
+    if (listing) this.players.open(listing[1].trim());
+    else if (this.isConnected) this.core.say(text);
+    return this.isConnected;
   }
 }

@@ -1,20 +1,18 @@
 import type { Core } from "../../core/core.js";
 import type { CueOf } from "../cues";
 import { element, isolated, make } from "./element";
+import { Popover } from "./popover";
 
 const INVITATION_MS = 30_000;
 
 /** The party's button and panel, and invitations from others. */
 export class Party {
   state: CueOf<"party"> | undefined;
-  private readonly panel = element("party");
   private readonly link = element<HTMLInputElement>("party-link");
   private dismissal: number | undefined;
 
   constructor(private readonly core: Core) {
-    element("party-button").onclick = () => this.setOpen(Boolean(this.panel.hidden));
-    addEventListener("keydown", ({ code }) => code === "Escape" && this.setOpen(false));
-    element("view").addEventListener("pointerdown", () => this.setOpen(false));
+    new Popover("party", () => element("party-copy").replaceChildren("Copy"));
     element("party-leave").onclick = () => core.remove_from_party();
     element("party-copy").onclick = () => this.copyLink();
     element("party-invite").onsubmit = (event) => {
@@ -68,12 +66,6 @@ export class Party {
     box.hidden = false;
     clearTimeout(this.dismissal);
     this.dismissal = setTimeout(close, INVITATION_MS);
-  }
-
-  private setOpen(isOpen: boolean): void {
-    this.panel.hidden = !isOpen;
-    element("party-button").ariaExpanded = String(isOpen);
-    element("party-copy").textContent = "Copy";
   }
 
   private async copyLink(): Promise<void> {

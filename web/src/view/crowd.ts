@@ -1,7 +1,7 @@
 import { Frustum, Group, Matrix4, type PerspectiveCamera, Sphere } from "three";
 import type { Downloads } from "../downloads";
-import { type Figures, ID, KIND, PLACE, REVISION, ROW_LENGTH, X, Y, Z } from "../figures";
-import type { SceneInfo } from "../scene";
+import { type Figures, ID, LOOK, type Looks, PLACE, REVISION, ROW_LENGTH, X, Y, Z } from "../figures";
+import type { KindInfo, SceneInfo } from "../scene";
 import { Actor } from "./actor";
 import { bake, FLOATS_PER_BONE } from "./bake";
 import { Bars } from "./bars";
@@ -57,7 +57,7 @@ export class Crowd {
     this.time.seconds = seconds;
     this.drawn = 0;
     for (let row = figures.start; row < figures.end; row += ROW_LENGTH) {
-      const kind = figures.numbers[row + KIND] | 0;
+      const kind = figures.numbers[row + LOOK] | 0;
       const troupe = this.troupes[kind];
       if (troupe) this.add(this.actorAt(figures, row, troupe), troupe, figures, row);
       else if (troupe === undefined) this.load(kind).catch(console.error);
@@ -84,7 +84,7 @@ export class Crowd {
     }
     if (actor.revision !== figures.numbers[row + REVISION]) {
       actor.revision = figures.numbers[row + REVISION];
-      const looks = figures.looksAt(row);
+      const looks = fitted(figures.looksAt(row), this.info.kinds[figures.numbers[row + LOOK]]);
       actor.change(
         looks,
         looks.worn.map(([item, node]) => troupe.outfit(item, node)),
@@ -134,6 +134,15 @@ export class Crowd {
     if (actor.isHurt && row !== start && distance < BAR_METRES)
       this.bars.add(out, at, character.height, actor.healthShare);
   }
+}
+
+/** What an avatar has no clip or bone for is left out. */
+function fitted(looks: Looks, { matches }: KindInfo): Looks {
+  if (!matches) return looks;
+  const clip = matches.clips[looks.performance?.clip ?? -1] ?? -1;
+  const worn = looks.worn.map(([item, node]) => [item, node < 0 ? node : matches.nodes[node]]);
+  const performance = looks.performance && clip >= 0 ? { ...looks.performance, clip } : undefined;
+  return { ...looks, performance, worn: worn.filter((pair): pair is [number, number] => pair[1] !== null) };
 }
 
 /** Draws an item with the same numbers as its wearer. */

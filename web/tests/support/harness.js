@@ -31,13 +31,25 @@ export class Harness {
     return folder;
   }
 
-  async serve(folder, command = "serve") {
-    const child = this.run(command, ...(folder ? [folder] : []), "--listen", "127.0.0.1:0");
-    const port = await new Promise((resolve, reject) => {
-      child.stdout.on("data", (text) => /127\.0\.0\.1:(\d+)/.test(text) && resolve(Number(/:(\d+)\//.exec(text)[1])));
+  /** A world keeps its data in its own folder, and the bundled one in a fresh one. */
+  async serve(folder, command = "serve", ...flags) {
+    const child = this.run(
+      command,
+      ...(folder ? [folder] : ["--data", this.world({})]),
+      "--listen",
+      "127.0.0.1:0",
+      ...flags,
+    );
+    const banner = await new Promise((resolve, reject) => {
+      let text = "";
+      child.stdout.on("data", (more) => {
+        text += more;
+        if (text.includes("Ctrl-C") && text.endsWith("\n\n")) resolve(text);
+      });
       child.on("exit", () => reject(new Error("the server did not start")));
     });
-    return { port, url: urlOf(port), child };
+    const port = Number(/:(\d+)\//.exec(banner)[1]);
+    return { port, url: urlOf(port), child, ownerPass: /#owner=\w+/.exec(banner)?.[0] };
   }
 
   run(...args) {
@@ -93,6 +105,12 @@ export function urlOf(port) {
 /** Waits for a function of the page to be truthy, and returns its value. It polls on a timer: frames may be rare. */
 export async function until(page, condition, argument) {
   return (await page.waitForFunction(condition, argument, { polling: 20 })).jsonValue();
+}
+
+export async function say(page, text) {
+  await page.keyboard.press("Enter");
+  await page.keyboard.insertText(text);
+  await page.keyboard.press("Enter");
 }
 
 export function me(page) {

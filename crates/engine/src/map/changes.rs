@@ -100,14 +100,23 @@ impl Map {
         }
         if entity.details.values[index] != value {
             entity.details.values[index] = value;
-            entity.details.encode_fields(fields[index].audience, fields);
-            self.entities.touch_details(handle.slot);
+            if entity.kind == self.def.player_kind {
+                self.withhold(handle).into_iter().for_each(|withheld| withheld.has_fresh_details = true);
+            } else {
+                entity.details.encode_fields(fields[index].audience, fields);
+                self.entities.touch_details(handle.slot);
+            }
         }
         Ok(())
     }
 
     pub fn change_appearance(&mut self, handle: Handle, change: impl FnOnce(&mut Appearance)) -> Result<(), Refusal> {
-        if self.entity_mut(handle)?.details.change_appearance(change) {
+        let details = &mut self.entity_mut(handle)?.details;
+        let is_news = details.change_appearance(change);
+        if details.told_worn.as_ref().is_some_and(|told| *told != details.appearance.worn) {
+            self.withhold(handle).into_iter().for_each(|withheld| withheld.has_fresh_details = true);
+        }
+        if is_news {
             self.entities.touch_details(handle.slot);
         }
         Ok(())
@@ -127,18 +136,32 @@ impl Map {
         self.change_details(handle, |details| (details.audience, details.owner) = (audience, owner.map(Handle::id)))
     }
 
+    /// Once the player's data is saved.
     pub fn show(&mut self, player: Handle, cue: &Shown) {
-        self.players.get_mut(player).into_iter().for_each(|player| player.screen.show(cue));
+        self.withhold(player).into_iter().for_each(|withheld| withheld.fresh.show(cue));
+    }
+
+    /// For a cue that cannot tell of saved data. Without a player, to all.
+    pub fn show_at_once(&mut self, player: Option<Handle>, cue: &Shown) {
+        match player {
+            Some(player) => self.players.get_mut(player).into_iter().for_each(|player| player.screen.show(cue)),
+            None => self.players.all_mut().iter_mut().for_each(|player| player.screen.show(cue)),
+        }
     }
 
     /// Returns how many were shown it. With a `centre`, those are the players who could see that far.
     pub fn show_all(&mut self, cue: &Shown, centre: Option<(DVec3, f32)>) -> usize {
-        let Self { players, entities, .. } = self;
+        let Self { players, entities, saving, .. } = self;
         let is_near = |player: &&mut Player| {
             let spot = entities.spots[player.handle.index()].as_dvec2();
             centre.is_none_or(|(centre, reach)| spot.distance([centre.x, centre.z].into()) <= reach.into())
         };
-        players.all_mut().iter_mut().filter(is_near).map(|player| player.screen.show(cue)).count()
+        players
+            .all_mut()
+            .iter_mut()
+            .filter(is_near)
+            .map(|player| saving.list(player.handle, &mut player.withheld).fresh.show(cue))
+            .count()
     }
 
     pub(super) fn update_hold(&mut self, handle: Handle) -> Result<(), Refusal> {

@@ -3,17 +3,20 @@ mod changes;
 mod life;
 mod queries;
 mod touch;
+mod withheld;
 
 use std::hint::black_box;
 use std::sync::Arc;
 
-use glam::DVec3;
+use glam::{DVec3, Vec3Swizzles};
 use holm_protocol::{Act, Input, Pace, Tick};
 use holm_sim::{Angle, Controls, Movement};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
 pub use self::queries::{Facts, Impact, Shot};
+use self::withheld::Saving;
+pub(crate) use self::withheld::Withheld;
 use crate::animals::Animals;
 use crate::areas::Areas;
 use crate::entities::{Entities, Handle, Newcomer};
@@ -52,6 +55,7 @@ pub struct Map {
     entities: Entities,
     animals: Animals,
     players: Players,
+    saving: Saving,
     joins: u32,
     areas: Areas,
     trails: Trails,
@@ -76,6 +80,7 @@ impl Map {
             entities: Entities::new(Timing { tick_rate, ticks_per_snapshot }, first.0),
             animals: Animals::default(),
             players: Players::default(),
+            saving: Saving::default(),
             joins: 0,
             areas: Areas::new(&def.areas),
             trails: Trails::default(),
@@ -121,10 +126,27 @@ impl Map {
         let start = self.def.starts[self.random.random_range(0..self.def.starts.len())];
         let at = at.filter(|at| self.check_region(at).is_ok()).unwrap_or(start);
         let handle = self.add(self.def.player_kind, name, &at)?;
-        *self.entity_mut(handle)?.home = start;
+        let avatar = self.entity_mut(handle)?;
+        (*avatar.home, avatar.details.told_worn) = (start, Some(avatar.details.appearance.worn.clone()));
         self.players.add(Player::new(handle, self.joins, self.tick));
         self.joins = self.joins.wrapping_add(1);
         Ok(handle)
+    }
+
+    /// For a player whose client is gone, or is a new one. The avatar stops, and the next snapshot starts from nothing.
+    pub fn reconnect(&mut self, handle: Handle) {
+        if let (Some(player), Some(avatar)) = (self.players.get_mut(handle), self.entities.get_mut(handle)) {
+            player.start_afresh(self.tick);
+            avatar.controls = avatar.controls.released();
+        }
+    }
+
+    /// A saved place, or one just beside it, if a player can still stand there.
+    pub fn fit_for_return(&mut self, at: Region) -> Option<Region> {
+        self.check_region(&at).ok()?;
+        let (level, kind) = (&self.def.level, usize::from(self.def.player_kind));
+        let feet = at.foothold(&level.space, &level.kinds[kind].movement, &mut self.random)?;
+        Some(Region { centre: feet.xz(), height: Some(feet.y), ..at })
     }
 
     pub fn spawn(&mut self, kind: u16, name: String, region: Region) -> Result<Handle, Refusal> {
@@ -162,7 +184,8 @@ impl Map {
     }
 
     /// Lists the players whose turn it is for a snapshot.
-    pub fn list_due(&self, due: &mut Vec<Handle>) {
+    pub fn list_due(&mut self, due: &mut Vec<Handle>) {
+        self.release_saved();
         let is_turn = |turn: u32| self.tick.0.wrapping_add(turn).is_multiple_of(self.pace.ticks_per_snapshot.into());
         let players = self.players.all().iter().filter(|player| player.is_unplaced() || is_turn(player.turn));
         due.clear();

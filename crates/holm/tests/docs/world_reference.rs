@@ -172,7 +172,11 @@ fn the_world_reference_has_the_keys_and_ranges_of_the_loader() {
     reference.check("World", "World ENTRIES", &mut checked);
     reference.check("Map", "Map ENTRIES", &mut checked);
     let unreached: Vec<_> = reference.0.keys().filter(|table| !checked.contains(*table)).collect();
-    assert_eq!(unreached, ["Model", "Placing", "Scenery"], "only tables that lend their keys stand in no file");
+    assert_eq!(
+        unreached,
+        ["Figure", "Model", "Placing", "Scenery"],
+        "only tables that lend their keys stand in no file"
+    );
 }
 
 #[test]

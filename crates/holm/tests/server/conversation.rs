@@ -76,11 +76,10 @@ fn other_versions_closed_maps_and_full_maps_are_refused_with_a_reason() {
         player
             .socket
             .send(Message::binary(encode(&ClientMessage::Hello(Hello {
-                party: None,
                 version,
                 script,
                 name: "A".into(),
-                map: None,
+                ..Hello::default()
             }))))
             .unwrap();
         assert_eq!(player.goodbye(), Some(Goodbye::OtherVersion));
@@ -129,6 +128,6 @@ fn one_client_that_stops_reading_among_fifty_is_skipped_and_then_catches_up() {
 fn a_server_that_is_stopped_says_goodbye() {
     let mut server = Server::flat();
     let mut ann = server.greet("Ann", None);
-    assert!(server.terminate().success());
+    assert!(server.signal("TERM").success());
     assert_eq!(ann.goodbye(), Some(Goodbye::Stopping));
 }

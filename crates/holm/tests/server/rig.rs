@@ -1,14 +1,17 @@
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::net::TcpStream;
+use std::path::PathBuf;
 use std::process::{Child, Command, Output, Stdio};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use holm_client::{Client, Event};
 use holm_protocol::*;
+use serde_json::{Value, json};
 use tempfile::TempDir;
-use tungstenite::{Message, WebSocket};
+
+pub(crate) use crate::player::Player;
 
 /// Only a broken test waits this long.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -35,7 +38,18 @@ pub(crate) fn until(mut condition: impl FnMut() -> bool) {
     }
 }
 
+/// The secret of whoever a test knows by this key.
+pub(crate) fn token(key: &str) -> String {
+    format!("the token of {key:->32}")
+}
+
+pub(crate) fn hello(key: &str, name: &str) -> Hello {
+    Hello { token: Some(token(key)), name: name.into(), ..Hello::default() }
+}
+
 pub(crate) struct Server {
+    command: Command,
+    pub(crate) owner_secret: Option<String>,
     child: Child,
     folder: TempDir,
     pub(crate) address: String,
@@ -47,16 +61,63 @@ impl Server {
     }
 
     pub(crate) fn start(folder: TempDir) -> Self {
-        Self::with("serve", folder)
+        Self::with("serve", folder, &[])
     }
 
-    pub(crate) fn with(subcommand: &str, folder: TempDir) -> Self {
+    pub(crate) fn with(subcommand: &str, folder: TempDir, flags: &[&str]) -> Self {
         let mut command = Command::new(env!("CARGO_BIN_EXE_holm"));
-        command.arg(subcommand).arg(folder.path()).args(["--listen", "127.0.0.1:0"]).stdout(Stdio::piped());
-        let mut child = command.stderr(File::create(folder.path().join("log")).unwrap()).spawn().unwrap();
-        let mut lines = BufReader::new(child.stdout.as_mut().unwrap()).lines();
-        let address = lines.find_map(|line| Some(line.ok()?.split_once("http://")?.1.trim_end_matches('/').to_owned()));
-        Self { child, folder, address: address.unwrap() }
+        command.arg(subcommand).arg(folder.path()).args(["--listen", "127.0.0.1:0"]).args(flags).stdout(Stdio::piped());
+        command.stderr(File::create(folder.path().join("log")).unwrap());
+        let (child, address, owner_secret) = launch(&mut command);
+        Self { command, owner_secret, child, folder, address }
+    }
+
+    /// Kills it first, if it is running.
+    pub(crate) fn restart(&mut self) {
+        self.kill();
+        (self.child, self.address, self.owner_secret) = launch(&mut self.command);
+    }
+
+    pub(crate) fn kill(&mut self) {
+        self.child.kill().ok();
+        self.child.wait().ok();
+    }
+
+    pub(crate) fn process_id(&self) -> u32 {
+        self.child.id()
+    }
+
+    pub(crate) fn path(&self) -> &str {
+        self.folder.path().to_str().unwrap()
+    }
+
+    pub(crate) fn data(&self) -> PathBuf {
+        self.folder.path().join("holm-data")
+    }
+
+    pub(crate) fn post(&self, path: &str, headers: &[(&str, &str)], body: String) -> ureq::http::Response<String> {
+        let request = ureq::post(format!("http://{}/{path}", self.address))
+            .config()
+            .http_status_as_error(false)
+            .proxy(None)
+            .build();
+        let response =
+            headers.iter().fold(request, |request, (name, value)| request.header(*name, *value)).send(body).unwrap();
+        response.map(|mut body| body.read_to_string().unwrap())
+    }
+
+    pub(crate) fn post_json(&self, path: &str, headers: &[(&str, &str)], body: &Value) -> (u16, Value) {
+        let answer = self.post(path, &[headers, &[("content-type", "application/json")]].concat(), body.to_string());
+        (answer.status().as_u16(), answer.body().parse().unwrap())
+    }
+
+    pub(crate) fn account(&self, key: &str, mut wish: Value) -> (u16, Value) {
+        wish["token"] = token(key).into();
+        self.post_json("account", &[], &wish)
+    }
+
+    pub(crate) fn redeem(&self, key: &str, secret: &str) -> u16 {
+        self.account(key, json!({ "action": "redeem", "secret": secret })).0
     }
 
     pub(crate) fn log(&self) -> String {
@@ -96,105 +157,66 @@ impl Server {
     }
 
     pub(crate) fn greet(&self, name: &str, map: Option<&str>) -> Player {
+        self.greet_with(Hello { name: name.into(), map: map.map(Into::into), ..Hello::default() })
+    }
+
+    pub(crate) fn greet_with(&self, hello: Hello) -> Player {
         let mut player = self.connect();
-        player.client.greet(Hello { name: name.into(), map: map.map(Into::into), ..Hello::default() });
+        player.client.greet(hello);
         player.until(|player| !player.events.is_empty());
         player
     }
 
     pub(crate) fn enter(&self, player: &mut Player) {
-        let Some(Event::Load(load)) = player.events.iter().rfind(|event| matches!(event, Event::Load(_))) else {
-            panic!("{:?}", player.events)
-        };
-        let level = Level::new(&decode(self.get(&load.level_url, &[]).body()).unwrap()).unwrap();
+        let level = Level::new(&decode(self.get(&player.last_load().level_url, &[]).body()).unwrap()).unwrap();
+        let before = player.events.len();
         player.client.enter(player.start.elapsed().as_secs_f64(), Arc::new(level));
-        player.until(|player| player.client.play().is_some());
+        player.until(|player| {
+            player.events[before..].iter().any(|it| matches!(it, Event::Placed { is_arrival: true, .. }))
+        });
     }
 
-    pub(crate) fn join(&self, name: &str, map: Option<&str>) -> Player {
-        let mut player = self.greet(name, map);
+    /// Waits to be sent to a map, and goes.
+    pub(crate) fn follow(&self, player: &mut Player, map: &str) {
+        player.until(|player| player.last_load().map == map);
+        self.enter(player);
+    }
+
+    pub(crate) fn join_as(&self, key: &str, name: &str) -> Player {
+        self.join_with(hello(key, name))
+    }
+
+    pub(crate) fn join_with(&self, hello: Hello) -> Player {
+        let mut player = self.greet_with(hello);
         self.enter(&mut player);
         player
     }
 
+    pub(crate) fn join(&self, name: &str, map: Option<&str>) -> Player {
+        self.join_with(Hello { name: name.into(), map: map.map(Into::into), ..Hello::default() })
+    }
+
     #[cfg(unix)]
-    pub(crate) fn terminate(&mut self) -> std::process::ExitStatus {
-        Command::new("sh").args(["-c", &format!("kill {}", self.child.id())]).status().unwrap();
+    pub(crate) fn signal(&mut self, name: &str) -> std::process::ExitStatus {
+        Command::new("sh").args(["-c", &format!("kill -{name} {}", self.process_id())]).status().unwrap();
         self.child.wait().unwrap()
     }
 }
 
 impl Drop for Server {
     fn drop(&mut self) {
-        self.child.kill().ok();
-        self.child.wait().ok();
+        self.kill();
     }
 }
 
-pub(crate) struct Player {
-    pub(crate) socket: WebSocket<TcpStream>,
-    pub(crate) client: Client,
-    pub(crate) events: Vec<Event>,
-    pub(crate) is_closed: bool,
-    start: Instant,
-}
-
-impl Player {
-    pub(crate) fn pump(&mut self) {
-        while !self.is_closed {
-            match self.socket.read() {
-                Ok(Message::Binary(frame)) => self.client.receive(self.start.elapsed().as_secs_f64(), &frame).unwrap(),
-                Ok(_) => {}
-                Err(tungstenite::Error::Io(error)) if error.kind() == std::io::ErrorKind::WouldBlock => break,
-                Err(_) => self.is_closed = true,
-            }
-        }
-        self.events.extend(std::iter::from_fn(|| self.client.poll_event()));
-        self.talk();
+/// Returns its address, and the secret in any owner's link. The banner is one write, which ends with an empty line.
+fn launch(command: &mut Command) -> (Child, String, Option<String>) {
+    let mut child = command.spawn().unwrap();
+    let (mut banner, mut output) = (String::new(), BufReader::new(child.stdout.as_mut().unwrap()));
+    while !(banner.contains("Ctrl-C") && banner.ends_with("\n\n") && output.buffer().is_empty()) {
+        assert!(output.read_line(&mut banner).unwrap() > 0, "the server did not start");
     }
-
-    /// Sends without reading.
-    pub(crate) fn talk(&mut self) {
-        self.client.update(self.start.elapsed().as_secs_f64());
-        while let Some(frame) = self.client.poll_frame() {
-            self.socket.send(Message::binary(frame)).ok();
-        }
-        self.socket.flush().ok();
-    }
-
-    #[track_caller]
-    pub(crate) fn until(&mut self, mut condition: impl FnMut(&mut Self) -> bool) {
-        until(|| {
-            self.pump();
-            condition(self)
-        });
-    }
-
-    pub(crate) fn names_in_view(&self) -> Vec<&str> {
-        let mut names: Vec<_> =
-            self.client.play().unwrap().remotes().map(|remote| remote.identity.name.as_str()).collect();
-        names.sort_unstable();
-        names
-    }
-
-    pub(crate) fn snapshots(&self) -> u64 {
-        self.client.play().unwrap().stats().snapshots
-    }
-
-    pub(crate) fn chat(&self) -> Vec<String> {
-        let shown = |event: &Event| match event {
-            Event::Chat(ChatLine::Said { name, text }) => Some(format!("{name}: {text}")),
-            Event::Chat(ChatLine::Joined { name }) => Some(format!("+{name}")),
-            Event::Chat(ChatLine::Left { name }) => Some(format!("-{name}")),
-            Event::Chat(ChatLine::Notice { text }) => Some(format!("!{text}")),
-            _ => None,
-        };
-        self.events.iter().filter_map(shown).collect()
-    }
-
-    /// Waits to be disconnected, and returns the reason given.
-    pub(crate) fn goodbye(&mut self) -> Option<Goodbye> {
-        self.until(|player| player.is_closed);
-        self.events.iter().find_map(|event| if let Event::Goodbye(reason) = event { Some(*reason) } else { None })
-    }
+    let after = |start: &str| Some(banner.split_once(start)?.1.split(['/', '\n']).next()?.to_owned());
+    let (address, owner_secret) = (after("http://").unwrap(), after("#owner="));
+    (child, address, owner_secret)
 }

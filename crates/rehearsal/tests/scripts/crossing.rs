@@ -118,7 +118,7 @@ fn through_any_crossings_parties_and_reloads_each_player_is_in_one_map_and_loses
                 15..19 => Some(ClientMessage::Party(PartyRequest::Join(code))),
                 19..22 => Some(ClientMessage::Party(PartyRequest::Leave)),
                 22 => {
-                    bench.server.publish(world(100 + tick));
+                    bench.server.publish(world(100 + tick)).unwrap();
                     None
                 }
                 _ => None,

@@ -57,7 +57,7 @@ fn data_outlasts_a_change_of_its_declaration() {
     let script = "map.onJoin((p) => { console.log(p.data); p.data.marks[0]++; });";
     let changed = changed_world("gold = 0, name = \"\",", "gold = \"none\", level = 1,");
     for files in [&[("world.toml", changed.as_str())][..], &[]] {
-        bench.server.publish(load(script, files));
+        bench.server.publish(load(script, files)).unwrap();
         bench.run(1.0);
     }
     let expected = [

@@ -1,7 +1,9 @@
 mod api;
+mod chat;
 mod containment;
 mod crossing;
 mod data;
 mod reloading;
+mod returning;
 mod rig;
 mod runner;

@@ -20,7 +20,7 @@ fn a_reload_keeps_place_health_and_data_and_starts_the_script_afresh() {
 
     // A new kind comes first, which renumbers the others.
     let world = changed_world("kinds.player", "kinds.ant = {}\nkinds.player");
-    bench.server.publish(load(&script(3), &[("world.toml", &world)]));
+    bench.server.publish(load(&script(3), &[("world.toml", &world)])).unwrap();
     bench.run(1.0);
     let play = bench.players[0].0.client.play().unwrap();
     let health = play.own_remote().unwrap().appearance.as_ref().unwrap().health.unwrap().left;
@@ -41,7 +41,7 @@ fn players_of_a_map_that_is_deleted_go_to_the_start() {
         unreachable!()
     };
     files.remove("maps/hall.toml");
-    bench.server.publish(World::load(&Folder::Memory(files)).unwrap());
+    bench.server.publish(World::load(&Folder::Memory(files)).unwrap()).unwrap();
     bench.run(1.0);
     assert_eq!((&*bench.players[0].0.map, bench.server.instances()), ("field", 1));
     assert!(!bench.players[0].1.iter().any(|event| matches!(event, Event::Goodbye(_))));
@@ -50,13 +50,16 @@ fn players_of_a_map_that_is_deleted_go_to_the_start() {
 #[test]
 fn someone_whom_a_new_wall_would_swallow_is_put_on_top_of_it() {
     let mut bench = Bench::with_ann("");
-    bench.server.publish(load(
-        "",
-        &[(
-            "maps/field.toml",
-            &format!("{}box = [{{ at = [0, 0], size = 3 }}]", FIELD.replace("radius = 0", "around = [9, 9]")),
-        )],
-    ));
+    bench
+        .server
+        .publish(load(
+            "",
+            &[(
+                "maps/field.toml",
+                &format!("{}box = [{{ at = [0, 0], size = 3 }}]", FIELD.replace("radius = 0", "around = [9, 9]")),
+            )],
+        ))
+        .unwrap();
     bench.run(1.0);
     assert!((bench.players[0].0.client.play().unwrap().body().position.y - 3.0).abs() < 0.05);
 }

@@ -83,7 +83,7 @@ pub(crate) struct Bench {
 
 impl Bench {
     pub(crate) fn new(world: World) -> Self {
-        let settings = Settings { is_dev: true, seed: 1, fixed_date_ms: Some(0.0) };
+        let settings = Settings { is_dev: true, seed: 1, fixed_date_ms: Some(0.0), ..Settings::default() };
         Self { server: Simulation::new(world.into(), settings).unwrap(), players: Vec::new() }
     }
 

@@ -96,10 +96,15 @@ impl Directory {
         self.mail_all(|_| Some(Mail::Stop));
     }
 
-    /// Of all of a map's instances together.
-    pub(crate) fn metrics(&self, map: &str) -> MapMetrics {
-        let mut sum = self.retired.get(map).cloned().unwrap_or_default();
-        self.instances.values().filter(|it| it.map == map).for_each(|instance| sum.add(&lock(&instance.metrics)));
+    pub(crate) fn instances(&self) -> impl Iterator<Item = &Arc<Instance>> {
+        self.instances.values()
+    }
+
+    /// Of all the instances of some maps together.
+    pub(crate) fn metrics(&self, is_wanted: impl Fn(&str) -> bool) -> MapMetrics {
+        let mut sum = MapMetrics::default();
+        self.retired.iter().filter(|(map, _)| is_wanted(map)).for_each(|(_, counts)| sum.add_counts(counts));
+        self.instances().filter(|it| is_wanted(&it.map)).for_each(|instance| sum.add(&lock(&instance.metrics)));
         sum
     }
 

@@ -3,7 +3,7 @@
 use holm_engine::PartyId;
 
 use super::{Directory, Person, PersonId};
-use crate::host::Mail;
+use crate::host::{Errand, Mail};
 
 /// That of its saved data.
 pub(crate) fn party_key(party: PartyId) -> String {
@@ -20,31 +20,26 @@ impl Directory {
         self.parties.get(&party).into_iter().flatten().filter_map(|id| Some((*id, self.people.get(id)?)))
     }
 
-    /// Joins the party of whoever has this code. Returns them, and the party that was left if that was the end of it.
-    pub(crate) fn join_party(
-        &mut self,
-        id: PersonId,
-        code: &str,
-        most: usize,
-    ) -> Result<(PersonId, Option<PartyId>), &'static str> {
+    /// Joins the party of whoever has this code. Returns them.
+    pub(crate) fn join_party(&mut self, id: PersonId, code: &str, most: usize) -> Result<PersonId, &'static str> {
         const STALE: &str = "That party link is no longer good: ask your friend for a new one.";
         let friend = *self.by_code.get(code.trim()).ok_or(STALE)?;
         let party = self.person(friend).ok_or(STALE)?.party;
         if self.person(id).is_some_and(|person| person.party == party) {
-            return Ok((friend, None));
+            return Ok(friend);
         } else if self.members(party).count() >= most {
             return Err("That party is full.");
         }
-        let ended = self.withdraw(id);
+        self.withdraw(id);
         self.enrol(id, party);
-        Ok((friend, ended))
+        Ok(friend)
     }
 
     /// Leaves them in a party of their own, unless they are so already.
     pub(crate) fn leave_party(&mut self, id: PersonId) {
         if self.person(id).is_some_and(|person| self.members(person.party).count() > 1) {
             self.withdraw(id);
-            let party = PartyId(self.next_number());
+            let party = self.new_party();
             self.enrol(id, party);
         }
     }
@@ -65,7 +60,18 @@ impl Directory {
 
     /// Has each member's map look at the party again.
     pub(super) fn nudge(&self, party: PartyId) {
-        self.members(party).for_each(|(id, _)| self.mail_person(id, Mail::PartyChanged(id)));
+        for (id, instance) in self.members(party).filter_map(|(id, member)| Some((id, member.instance.as_ref()?))) {
+            instance.mail(Mail::Errand(id, Errand::PartyChanged));
+        }
+    }
+
+    /// Those that have been left with nobody here.
+    pub(crate) fn take_ended_parties(&mut self) -> Vec<PartyId> {
+        std::mem::take(&mut self.ended_parties)
+    }
+
+    pub(super) fn new_party(&self) -> PartyId {
+        PartyId(self.store.new_id())
     }
 
     pub(super) fn enrol(&mut self, id: PersonId, party: PartyId) {
@@ -75,15 +81,16 @@ impl Directory {
         self.nudge(party);
     }
 
-    /// Returns their party, if that was the end of it.
-    pub(super) fn withdraw(&mut self, id: PersonId) -> Option<PartyId> {
-        let Person { party, code, .. } = self.people.get(&id)?;
-        let (party, members) = (*party, self.parties.get_mut(party)?);
+    pub(super) fn withdraw(&mut self, id: PersonId) {
+        let Some(&Person { party, ref code, .. }) = self.people.get(&id) else { return };
+        let members = self.parties.entry(party).or_default();
         self.by_code.remove(code);
         members.retain(|member| *member != id);
-        let ended = members.is_empty().then(|| self.parties.remove(&party)).map(|_| party);
+        if members.is_empty() {
+            self.parties.remove(&party);
+            self.ended_parties.push(party);
+        }
         self.nudge(party);
-        ended
     }
 
     fn renew_code(&mut self, id: PersonId) {

@@ -1,41 +1,147 @@
-//! What players type: lines for everyone, and `/commands`.
+//! What players type: lines for the channels, and `/commands`.
 
 use std::time::Instant;
 
-use holm_protocol::{ChatLine, MAX_CHAT_CHARS, PartyRequest};
+use holm_protocol::{Channel, ClipEnding, PartyRequest, Performance};
+use holm_store::Role;
+use holm_world::OWN_COMMANDS;
 
-use super::Host;
+use super::{Errand, Host};
+use crate::chat::Line;
 use crate::connection::Ending;
-use crate::text;
+use crate::office::Typed;
+use crate::{lock, text};
 
-const HELP: &str = "/invite NAME asks someone into your party, and /leave leaves it.";
+const NEARBY_METRES: f32 = 30.0;
+/// Each gives way to a script's command of the same name.
+const SHORT_FORMS: [(&str, &str); 8] = [
+    ("n", "nearby"),
+    ("p", "party"),
+    ("w", "whisper"),
+    ("msg", "whisper"),
+    ("tell", "whisper"),
+    ("me", "emote"),
+    ("tp", "goto"),
+    ("?", "help"),
+];
+const HELP: [(Role, &str); 5] = [
+    (
+        Role::Player,
+        "/n TEXT is for those nearby, /p TEXT for your party and /w NAME TEXT for one player. /me TEXT says what you do.",
+    ),
+    (Role::Player, "/players lists who is here. /invite NAME asks someone into your party, and /leave leaves it."),
+    (Role::Player, "/block NAME hides their messages, /unblock NAME shows them, and /report NAME WHY tells the staff."),
+    (
+        Role::Moderator,
+        "Staff: /announce TEXT, /mute NAME [10m] [WHY], /unmute NAME, /kick NAME [WHY], /ban NAME [7d] [+address] [WHY], /unban NAME, /goto NAME, /bring NAME.",
+    ),
+    (Role::Owner, "Owners: /promote NAME makes a moderator, and /demote NAME undoes it."),
+];
 
 impl Host {
     pub(super) fn hear(&mut self, index: usize, typed: &str, now: Instant) -> Result<(), Ending> {
         let Some(seat) = self.seats.get(index) else { return Ok(()) };
-        let (connection, text) = (&mut seat.connection, text::tidy(typed));
-        if text.chars().count() > MAX_CHAT_CHARS {
-            connection.notify(format!("That was not sent: a message can have {MAX_CHAT_CHARS} characters at most."));
-            return Ok(());
-        } else if text.is_empty() || !connection.may_chat(&text, now) {
-            return Ok(());
-        }
-        let Some(command) = text.strip_prefix('/') else {
-            self.shared.chat.post(ChatLine::Said { name: connection.name.clone(), text });
+        let connection = &mut seat.connection;
+        let Ok(text) = text::line(typed).map_err(|why| connection.notify(format!("That was not sent. {why}"))) else {
             return Ok(());
         };
-        let (name, rest) = command.split_once(' ').unwrap_or((command, ""));
-        match name.to_lowercase().as_str() {
-            "help" => {
-                connection.notify(HELP);
-                let own = self.room.commands().join(", /");
-                (!own.is_empty()).then(|| connection.notify(format!("This map also has /{own}.")));
-            }
-            "invite" => return self.ask_party(index, PartyRequest::Invite(rest.into()), now),
+        if text.is_empty() || !connection.may_chat(&text, now) {
+            return Ok(());
+        }
+        // A keyboard for Chinese or Japanese types the wide one.
+        let (name, rest) =
+            text.strip_prefix(['/', '／']).map_or(("world", &*text), |it| it.split_once(' ').unwrap_or((it, "")));
+        let name = name.to_lowercase();
+        if !OWN_COMMANDS.contains(&&*name) && self.room.command(seat.state.avatar, &name, rest) {
+            return Ok(());
+        }
+        let name = SHORT_FORMS.iter().find(|(short, _)| *short == name).map_or(&*name, |(_, long)| long);
+        let is_speech = ["world", "nearby", "party", "whisper", "emote"].contains(&name);
+        if is_speech && !connection.may_speak(self.shared.time(now)) {
+            return Ok(());
+        }
+        let emote =
+            |name: &str| self.edition.world.emotes.iter().find(|(emote, _)| emote == name).map(|(_, clip)| *clip);
+        match name {
+            "help" => self.help(index),
+            "world" => self.say(index, Channel::World, rest),
+            "nearby" => self.say(index, Channel::Nearby, rest),
+            "party" => self.say(index, Channel::Party, rest),
+            "emote" if let Some(clip) = emote(&rest.to_lowercase()) => self.perform(index, clip),
+            "emote" => self.say(index, Channel::Emote, rest),
+            "players" => self.list_players(index, rest.into()),
+            "invite" => return self.ask_party(index, PartyRequest::Invite(rest.trim_matches('"').into()), now),
             "leave" => return self.ask_party(index, PartyRequest::Leave, now),
-            name if self.room.command(seat.state.avatar, name, rest) => {}
-            name => connection.notify(format!("There is no /{name} here. /help lists the commands.")),
+            _ if OWN_COMMANDS.contains(&name) => {
+                let heard = connection.heard.iter().cloned().collect();
+                let typed = Typed { by: connection.person, command: name.into(), rest: rest.into(), heard };
+                self.shared.tell_office(move |office| office.run_command(&typed));
+            }
+            _ if let Some(clip) = emote(name) => self.perform(index, clip),
+            _ => connection.notify(format!("There is no /{name} here. /help lists the commands.")),
         }
         Ok(())
+    }
+
+    pub(super) fn list_players(&mut self, index: usize, filter: String) {
+        let Some(connection) = self.seats.get(index).map(|seat| &seat.connection) else { return };
+        let (asker, blocked) = (connection.person, connection.standing.blocked.clone());
+        self.shared.tell_office(move |office| office.list_players(asker, &blocked, &filter));
+    }
+
+    fn help(&mut self, index: usize) {
+        let Some(connection) = self.seats.get(index).map(|seat| &mut seat.connection) else { return };
+        let role = connection.standing.role;
+        HELP.iter().filter(|(least, _)| role >= *least).for_each(|(_, line)| connection.notify(*line));
+        let emotes = self.edition.world.emotes.iter().map(|(emote, _)| emote.clone()).collect();
+        for (what, commands) in [("Emotes:", emotes), ("This map also has", self.room.commands())] {
+            (!commands.is_empty()).then(|| connection.notify(format!("{what} /{}.", commands.join(", /"))));
+        }
+    }
+
+    fn say(&mut self, index: usize, channel: Channel, text: &str) {
+        let Some(seat) = self.seats.get(index) else { return };
+        let (connection, avatar) = (&mut seat.connection, seat.state.avatar);
+        if text.is_empty() {
+            return connection.notify("Write your message after the command.");
+        }
+        let line = Line::said(connection.person, channel, (&connection.name, connection.standing.is_staff()), text);
+        match channel {
+            Channel::World => _ = self.shared.chat.post(line),
+            Channel::Party => {
+                // From the directory, which knows of a removal before this map does.
+                let mut directory = lock(&self.shared.directory);
+                let party = directory.person(connection.person).map(|person| person.party).unwrap_or_default();
+                let members: Vec<_> = directory.members(party).map(|(id, _)| id).collect();
+                (members.len() == 1).then(|| connection.notify("Nobody else is in your party."));
+                members.into_iter().for_each(|member| _ = directory.send(member, Errand::Hear(line.clone())));
+            }
+            _ => {
+                let map = self.room.map();
+                let near = map
+                    .state(avatar)
+                    .map(|(body, _)| map.nearby(body.position, NEARBY_METRES, Some(map.def().player_kind)));
+                for hearer in near.unwrap_or_default() {
+                    self.seats
+                        .get(self.seats_by_avatar[hearer.index()])
+                        .into_iter()
+                        .for_each(|seat| seat.connection.hear(&line));
+                }
+            }
+        }
+    }
+
+    /// It does not cut short a clip that a script holds or loops.
+    fn perform(&mut self, index: usize, clip: u16) {
+        let (Some(seat), mut map) = (self.seats.get(index), self.room.map()) else { return };
+        let emote = Performance { clip, began: map.tick(), rate: 1.0, is_upper_body: false, ending: ClipEnding::Fade };
+        let is_walking = map.state(seat.state.avatar).is_some_and(|(body, _)| body.velocity.length() > 0.1);
+        let change = map.change_appearance(seat.state.avatar, |look| {
+            let is_dead = look.health.is_some_and(|health| health.left <= 0.0);
+            if !is_dead && look.performance.is_none_or(|playing| playing.ending == ClipEnding::Fade) {
+                look.performance = Some(Performance { is_upper_body: is_walking, ..emote });
+            }
+        });
+        change.ok();
     }
 }

@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use holm_protocol::{ClientMessage, Goodbye};
 
+use super::linking::WAIT_FOR_RETURN;
 use super::{Host, overlay};
 use crate::connection::Ending;
 
@@ -34,11 +35,12 @@ impl Host {
                 ClientMessage::Party(request) if seat.connection.may_chat("That", now) => {
                     self.ask_party(index, request, now)?
                 }
-                ClientMessage::Party(_) => {}
+                ClientMessage::Players(filter) if seat.connection.may_list(now) => self.list_players(index, filter),
+                ClientMessage::Party(_) | ClientMessage::Players(_) => {}
                 ClientMessage::Inspect(is_on) => {
                     stay.is_inspecting = is_on && self.shared.settings.is_dev;
                     if stay.is_inspecting {
-                        self.room.map().show(avatar, &overlay::areas(self.map()));
+                        self.room.map().show_at_once(Some(avatar), &overlay::areas(self.map()));
                     }
                 }
                 ClientMessage::Ready(ticket) if !seat.connection.has_loaded(ticket) => {}
@@ -60,14 +62,14 @@ impl Host {
             self.metrics.skipped_snapshots += 1;
             // Once a stay, or a poor link would fill the log.
             if !std::mem::replace(&mut seat.state.was_ever_skipped, true) {
-                tracing::info!(name = ?seat.connection.name, "skipping snapshots for a client that is not keeping up");
+                tracing::info!(name = seat.connection.name, "skipping snapshots for a client that is not keeping up");
             }
             return Ok(());
         }
         if seat.state.is_inspecting && map.tick().0 % INSPECTION_TICKS < self.governor.pace().ticks_per_snapshot.into()
         {
             let paths = overlay::paths(&map, avatar);
-            map.show(avatar, &paths);
+            map.show_at_once(Some(avatar), &paths);
         }
         self.frame.clear();
         seat.state.is_placed = true;
@@ -85,11 +87,14 @@ impl Host {
                 self.seats.get(index).and_then(|seat| seat.connection.link.write(wire).err()).map(|why| (index, why)),
             );
         });
-        broken.into_iter().for_each(|(index, why)| self.end(index, why.into(), now));
+        broken.into_iter().for_each(|(index, why)| self.lose(index, why.into(), now));
     }
 
     pub(super) fn check_pulse(&mut self, index: usize, now: Instant) -> Result<(), Ending> {
         let Some(seat) = self.seats.get(index) else { return Ok(()) };
+        if let Some(lost_at) = seat.state.lost_at {
+            return if now - lost_at > WAIT_FOR_RETURN { Err(None) } else { Ok(()) };
+        }
         seat.state.crossing.as_ref().map_or(Ok(()), |crossing| crossing.check_pulse(now))?;
         seat.connection.check_pulse(now)
     }

@@ -2,6 +2,9 @@
 
 mod commands;
 mod conversation;
+mod errands;
+mod keeping;
+mod linking;
 mod outbox;
 mod overlay;
 mod party;
@@ -19,14 +22,19 @@ use std::time::{Duration, Instant};
 
 use holm_engine::{Handle, Shown};
 use holm_protocol::{Goodbye, Input};
-use holm_script::{Answer, Document, Output, PartyFacts, Room};
+use holm_script::{Answer, Output, PartyFacts, Room};
+use holm_store::Place;
 use holm_world::{Instances, WorldMap};
 
+pub(crate) use self::errands::{Destination, Errand};
+use self::keeping::Keeping;
 use self::outbox::Outbox;
+pub(crate) use self::overlay::Sighting;
 use crate::chat::ChatLog;
 use crate::connection::{Connection, Ending};
 use crate::crossing::Crossing;
 use crate::directory::{Booking, Instance, PersonId};
+use crate::documents::Kept;
 use crate::edition::Edition;
 use crate::governor::Governor;
 use crate::lock;
@@ -43,11 +51,13 @@ const NOBODY: Handle = Handle::from_bits(u64::MAX);
 
 pub(crate) enum Mail {
     Arrival(Box<(Connection, Crossing)>),
-    PartyChanged(PersonId),
-    /// For one person, or for everyone.
-    Cue(Option<PersonId>, Shown),
+    Errand(PersonId, Errand),
+    /// For everyone.
+    Cue(Shown),
+    /// Asks where everyone is.
+    Survey(tokio::sync::oneshot::Sender<Vec<Sighting>>),
     /// Another map has changed it.
-    Document(Document),
+    Document(Kept),
     /// There is a new edition of the world.
     Reload,
     /// Nobody has a seat in it any more.
@@ -68,6 +78,10 @@ pub(crate) struct Stay {
     was_ever_skipped: bool,
     /// As the script was last told it.
     party: Box<PartyFacts>,
+    /// As it was last saved.
+    kept: Box<Place>,
+    /// When their link was lost, while they are waited for.
+    lost_at: Option<Instant>,
 }
 
 pub(crate) struct Host {
@@ -83,6 +97,7 @@ pub(crate) struct Host {
     metrics: MapMetrics,
     last_restart: Option<Instant>,
     postponed: Vec<Output>,
+    keeping: Keeping,
     /// The rest hold one tick's work.
     readable: Vec<usize>,
     due: Vec<Handle>,
@@ -102,6 +117,7 @@ impl Host {
             seats: Seats::new()?,
             last_restart: None,
             postponed: Vec::new(),
+            keeping: Keeping::default(),
             shared,
             instance,
             edition,
@@ -149,12 +165,10 @@ impl Host {
         for mail in mail {
             match mail {
                 Mail::Arrival(arrival) => self.arrive(arrival.0, arrival.1, now),
-                Mail::PartyChanged(person) => self.with_person(person, now, Self::review_party),
-                Mail::Cue(None, cue) => _ = self.room.map().show_all(&cue, None),
-                Mail::Cue(Some(person), cue) => {
-                    self.avatar_of(person).into_iter().for_each(|it| self.room.map().show(it, &cue))
-                }
-                Mail::Document(document) => self.room.settle(&document, Answer::News),
+                Mail::Errand(person, errand) => self.run_errand(person, errand, now),
+                Mail::Cue(cue) => self.room.map().show_at_once(None, &cue),
+                Mail::Survey(answer) => _ = answer.send(self.survey()),
+                Mail::Document(document) => self.settle(&document, Answer::News),
                 Mail::Reload if Arc::ptr_eq(&self.edition, &self.shared.edition()) => {}
                 Mail::Reload => self.reload(now),
                 Mail::Vacated if self.is_lasting() || !lock(&self.shared.directory).close(&self.instance) => {}
@@ -185,6 +199,7 @@ impl Host {
         self.obey(now);
         let sending_began = Instant::now();
         self.shared.chat.refresh(&mut self.chat);
+        self.room.map().set_saved(self.shared.store.saved());
         self.room.map().list_due(&mut self.due);
         for position in 0..self.due.len() {
             self.attend(self.seats_by_avatar[self.due[position].index()], now, Self::compose);
@@ -194,13 +209,15 @@ impl Host {
         for index in (phase..self.seats.span()).step_by(TICKS_PER_PULSE) {
             self.attend(index, now, Self::check_pulse);
         }
+        self.keep_places(now);
         if phase == 0 {
+            self.watch_store();
             self.room.set_date(self.shared.date_ms(now));
         }
         Ok(sending_began)
     }
 
-    /// Whatever goes wrong with one connection ends that connection only.
+    /// Whatever goes wrong with one connection costs that connection only.
     #[inline]
     fn attend(
         &mut self,
@@ -209,18 +226,7 @@ impl Host {
         task: impl FnOnce(&mut Self, usize, Instant) -> Result<(), Ending>,
     ) {
         if let Err(ending) = task(self, index, now) {
-            self.end(index, ending, now);
-        }
-    }
-
-    fn with_person(
-        &mut self,
-        person: PersonId,
-        now: Instant,
-        task: impl FnOnce(&mut Self, usize, Instant) -> Result<(), Ending>,
-    ) {
-        if let Some(&index) = self.seats_by_person.get(&person) {
-            self.attend(index, now, task);
+            self.lose(index, ending, now);
         }
     }
 

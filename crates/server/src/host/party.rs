@@ -7,11 +7,11 @@ use holm_protocol::PartyRequest;
 use holm_script::{PartyFacts, PartyMember};
 use serde_json::json;
 
-use super::{Host, Mail};
+use super::{Errand, Host};
 use crate::connection::Ending;
 use crate::crossing::{Crossing, Landing};
 use crate::directory::{PersonId, party_key};
-use crate::lock;
+use crate::{lock, names};
 
 impl Host {
     pub(super) fn ask_party(&mut self, index: usize, request: PartyRequest, now: Instant) -> Result<(), Ending> {
@@ -21,14 +21,17 @@ impl Host {
             PartyRequest::Leave => lock(&self.shared.directory).leave_party(me),
             PartyRequest::Remove(member) => lock(&self.shared.directory).expel(me, PersonId(member)),
             PartyRequest::Invite(name) => {
-                let (directory, name) = (lock(&self.shared.directory), crate::text::name(&name));
-                let Some((guest, own)) = directory.find(&name).filter(|guest| *guest != me).zip(directory.person(me))
-                else {
+                if !connection.may_speak(self.shared.time(now)) {
+                    return Ok(());
+                }
+                let (name, mut directory) = (names::clean(&name), lock(&self.shared.directory));
+                let guest = names::forms(&name).iter().rev().find_map(|form| directory.named(form));
+                let Some((guest, own)) = guest.filter(|guest| *guest != me).zip(directory.person(me)) else {
                     connection.notify(format!("Nobody else here is called {name}."));
                     return Ok(());
                 };
                 let cue = json!({ "type": "invitation", "from": own.name, "code": own.code });
-                directory.mail_person(guest, Mail::Cue(Some(guest), Shown::new("invitation", cue.to_string())));
+                directory.send(guest, Errand::Invitation { from: me, cue: Shown::new("invitation", cue.to_string()) });
                 connection.notify(format!("You have invited {name}."));
             }
             PartyRequest::Join(code) => {
@@ -50,12 +53,14 @@ impl Host {
         let Some(person) = self.seats.get(index).map(|seat| seat.connection.person) else { return Ok(()) };
         let (party, cue) = self.look_up_party(person);
         let Some(stay) = self.seats.get(index).map(|seat| &mut seat.state) else { return Ok(()) };
-        self.room.map().show(stay.avatar, &cue);
+        self.room.map().show_at_once(Some(stay.avatar), &cue);
         if (party.id, &party.members) != (stay.party.id, &stay.party.members) {
             self.room.set_party(stay.avatar, &party);
         }
         let is_outsider = self.instance.party.is_some_and(|owner| owner != party.id) && stay.crossing.is_none();
         *stay.party = party;
+        // Or after a crash they would come back to their old party, without what they had earned in this one.
+        self.keep_place(index);
         if is_outsider { self.send_away(index, &self.instance.map.clone(), Landing::Start, now) } else { Ok(()) }
     }
 
@@ -69,9 +74,10 @@ impl Host {
         let (most, shown) = (self.edition.world.party_size, shown.collect::<Vec<_>>());
         let cue = json!({ "type": "party", "code": code, "you": id.0, "most": most, "members": shown });
         let members =
-            directory.members(party).map(|(_, it)| PartyMember { account: it.account.clone(), name: it.name.clone() });
-        let facts =
-            PartyFacts { id: party, members: members.collect(), document: self.shared.document(party_key(party)) };
+            directory.members(party).map(|(id, it)| PartyMember { account: id.to_string(), name: it.name.clone() });
+        let kept = self.shared.document(party_key(party));
+        self.room.map().await_save(None, kept.serial);
+        let facts = PartyFacts { id: party, members: members.collect(), document: kept.document };
         (facts, Shown::new("party", cue.to_string()))
     }
 }

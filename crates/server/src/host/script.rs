@@ -4,15 +4,17 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use holm_engine::Shown;
-use holm_script::{Answer, Document, Output, Room, Setting};
+use holm_script::{Answer, Output, Room, Setting};
+use holm_store::{Batch, PLAYER_DATA};
 use serde_json::json;
 
 use super::{Host, Mail};
 use crate::directory::Instance;
+use crate::documents::{Kept, WORLD_KEY, map_key};
 use crate::edition::Edition;
 use crate::governor::Governor;
 use crate::lock;
-use crate::shared::{Shared, WORLD_KEY, map_key};
+use crate::shared::Shared;
 
 /// An answer may lead to another proposal. After this many rounds, the next waits for the next tick.
 const MOST_ROUNDS: usize = 8;
@@ -21,14 +23,17 @@ const RESTART_AFTER: Duration = Duration::from_secs(60);
 
 pub(super) fn open_room(shared: &Shared, edition: &Edition, instance: &Instance, now: Instant) -> Room {
     let map = edition.map(&instance.map);
+    let [world, own] = [WORLD_KEY.into(), map_key(&map.id)].map(|key| shared.document(key));
     let setting = Setting {
         seed: shared.settings.seed ^ instance.number.wrapping_mul(0x9e37_79b9_7f4a_7c15),
         date_ms: shared.date_ms(now),
-        world: shared.document(WORLD_KEY.into()),
-        map: shared.document(map_key(&map.id)),
+        world: world.document,
+        map: own.document,
         clock: Some(holm_world::real_seconds),
     };
-    Room::new(map.def.clone(), map.script.as_ref(), &setting)
+    let room = Room::new(map.def.clone(), map.script.as_ref(), &setting);
+    room.map().await_save(None, world.serial.max(own.serial));
+    room
 }
 
 impl Host {
@@ -45,7 +50,8 @@ impl Host {
                 Output::Exhausted if self.last_restart.is_none_or(|last| now - last > RESTART_AFTER) => {
                     tracing::warn!("starting the map again, since its script has filled its memory");
                     self.last_restart = Some(now);
-                    return self.reload(now);
+                    self.reload(now);
+                    return self.keep_data(now);
                 }
                 _ => {}
             }
@@ -59,7 +65,46 @@ impl Host {
             if outputs.is_empty() {
                 return;
             }
-            outputs.into_iter().for_each(|output| self.see_to(output, now));
+            self.save_together(outputs, now);
+        }
+    }
+
+    pub(super) fn settle(&mut self, kept: &Kept, answer: Answer) {
+        self.room.map().await_save(None, kept.serial);
+        self.room.settle(&kept.document, answer);
+    }
+
+    /// In one transaction, so that a crash cannot leave half of a trade.
+    fn save_together(&mut self, outputs: Vec<Output>, now: Instant) {
+        let (mut batch, mut changed, mut proposals) = (Batch::default(), Vec::new(), Vec::new());
+        for output in outputs {
+            match output {
+                Output::PlayerData(player, json) => {
+                    let Some((index, seat)) = self.seat_of(player).and_then(|it| Some((it, self.seats.get(it)?)))
+                    else {
+                        continue;
+                    };
+                    if seat.connection.data != json {
+                        batch.put_text(PLAYER_DATA, seat.connection.person, json.clone());
+                        seat.connection.data = json;
+                        changed.push(index);
+                    }
+                }
+                Output::Propose(proposal) => proposals.push(proposal),
+                other => self.see_to(other, now),
+            }
+        }
+        let (serial, answers) = lock(&self.shared.documents).propose(&self.shared.store, batch, proposals);
+        for index in changed {
+            let Some(seat) = self.seats.get(index) else { continue };
+            seat.connection.data_serial = serial;
+            self.room.map().await_save(Some(seat.state.avatar), serial);
+        }
+        for (newest, answer) in answers {
+            if answer == Answer::Accepted {
+                self.spread(&newest);
+            }
+            self.settle(&newest, answer);
         }
     }
 
@@ -86,44 +131,30 @@ impl Host {
 
     fn see_to(&mut self, output: Output, now: Instant) {
         match output {
-            Output::PlayerData(player, json) => {
-                let seat = self.seat_of(player).and_then(|index| self.seats.get(index));
-                seat.into_iter().for_each(|seat| seat.connection.data.clone_from(&json));
-            }
-            Output::Propose(proposal) => {
-                let (newest, answer) = self.shared.propose(proposal);
-                if answer == Answer::Accepted {
-                    self.spread(&newest);
-                }
-                self.room.settle(&newest, answer);
-            }
             Output::Lock(is_locked) => self.instance.is_locked.store(is_locked, Relaxed),
             Output::Log(line) => lock(&self.shared.reports).log(line, now),
             Output::Failure(failure) => {
                 self.metrics.script_failures += 1;
                 if lock(&self.shared.reports).fail(&self.instance.map, &failure, now) && self.shared.settings.is_dev {
                     let cue = json!({ "type": "failure", "text": failure.to_string() });
-                    self.room.map().show_all(&Shown::new("", cue.to_string()), None);
+                    self.room.map().show_at_once(None, &Shown::new("", cue.to_string()));
                 }
             }
-            Output::Travel(..) | Output::Exhausted => self.postponed.push(output),
+            _ => self.postponed.push(output),
         }
     }
 
     /// Tells the other instances that may hold a copy.
-    fn spread(&self, document: &Document) {
-        let directory = lock(&self.shared.directory);
+    fn spread(&self, kept: &Kept) {
+        let (directory, document) = (lock(&self.shared.directory), &kept.document);
         let party = crate::directory::party_of_key(&document.key);
-        if party.is_some_and(|party| directory.members(party).next().is_none()) {
-            return self.shared.forget_document(&document.key);
-        }
         let members = party.into_iter().flat_map(|party| directory.members(party));
         let with_members: Vec<u64> = members.filter_map(|(_, member)| Some(member.instance.as_ref()?.number)).collect();
         directory.mail_all(|other| {
             let holds = document.key == WORLD_KEY
                 || with_members.contains(&other.number)
                 || document.key == map_key(&other.map);
-            (holds && other.number != self.instance.number).then(|| Mail::Document(document.clone()))
+            (holds && other.number != self.instance.number).then(|| Mail::Document(kept.clone()))
         });
     }
 }

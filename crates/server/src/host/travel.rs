@@ -9,10 +9,12 @@ use holm_protocol::Goodbye;
 use holm_script::Newcomer;
 use holm_world::same_name;
 
+use super::errands::standing_cue;
 use super::{Host, NOBODY, Stay};
 use crate::connection::{Connection, Ending};
 use crate::crossing::{Crossing, Landing};
 use crate::edition::is_loaded;
+use crate::seats::Seat;
 
 /// How near to a friend someone lands, in metres.
 const BESIDE_METRES: f32 = 1.5;
@@ -34,6 +36,8 @@ impl Host {
             is_inspecting: false,
             was_ever_skipped: false,
             party: Default::default(),
+            kept: Default::default(),
+            lost_at: None,
         };
         if self.seats.is_empty() {
             self.room.set_date(self.shared.date_ms(now));
@@ -57,21 +61,28 @@ impl Host {
         now: Instant,
     ) -> Result<(), Ending> {
         let Some(person) = self.seats.get(index).map(|seat| seat.connection.person) else { return Ok(()) };
-        let ((party, party_cue), problems) = (self.look_up_party(person), self.shared.problems_cue());
-        let edition = Arc::clone(&self.edition);
+        let ((party, _), edition) = (self.look_up_party(person), Arc::clone(&self.edition));
         let map = edition.map(&self.instance.map);
         let Some(seat) = self.seats.get(index) else { return Ok(()) };
         let (connection, stay) = (&mut seat.connection, &mut seat.state);
 
-        let Connection { name, account, data, health, .. } = &*connection;
-        let newcomer = Newcomer { name, account, data, party: &party, at, health: *health };
+        let Connection { name, data, health, avatar, .. } = &*connection;
+        let avatars = &edition.world.avatars;
+        let chosen = avatars.iter().find(|it| Some(&it.id) == avatar.as_ref()).or(avatars.first());
+        let (look, tint) = chosen.map(|chosen| (chosen.look, chosen.tint)).unwrap_or_default();
+        let newcomer =
+            Newcomer { name, account: &person.to_string(), data, party: &party, at, health: *health, look, tint };
         stay.avatar = self.room.join(newcomer).map_err(|_| Goodbye::Full)?;
-        [party_cue].iter().chain(&problems).for_each(|cue| self.room.map().show(stay.avatar, cue));
+        self.room.map().await_save(Some(stay.avatar), connection.data_serial);
         self.seats_by_avatar.resize(self.seats_by_avatar.len().max(stay.avatar.index() + 1), 0);
         self.seats_by_avatar[stay.avatar.index()] = index;
         (*stay.party, stay.is_placed) = (party, false);
-        stay.is_behind = is_reload || connection.loaded.as_ref().is_none_or(|load| !is_loaded(load, map));
+        stay.is_behind =
+            is_reload || stay.lost_at.is_some() || connection.loaded.as_ref().is_none_or(|load| !is_loaded(load, map));
+        self.show_surroundings(index);
+        self.keep_place(index);
 
+        let Some(Seat { connection, state: stay, .. }) = self.seats.get(index) else { return Ok(()) };
         if stay.crossing.is_some() {
             Ok(())
         } else if !same_name(&map.id, &self.instance.map) {
@@ -83,15 +94,29 @@ impl Host {
         }
     }
 
+    /// What the server itself keeps on a page.
+    pub(super) fn show_surroundings(&mut self, index: usize) {
+        let Some(seat) = self.seats.get(index) else { return };
+        let (person, avatar, standing) =
+            (seat.connection.person, seat.state.avatar, standing_cue(&seat.connection.standing));
+        let cues = [Some(self.look_up_party(person).1), Some(standing), self.shared.problems_cue(), self.trouble_cue()];
+        cues.iter().flatten().for_each(|cue| self.room.map().show_at_once(Some(avatar), cue));
+    }
+
     /// For a portal, or a script's `travel`.
     pub(super) fn travel(&mut self, index: usize, Portal { map, arrive }: Portal, now: Instant) -> Result<(), Ending> {
         let landing = arrive.map_or(Landing::Start, Landing::Area);
         if !same_name(&map, &self.instance.map) {
             return self.send_away(index, &map, landing, now);
         }
-        let region = self.region_of(&landing).unwrap_or(self.map().def.starts[0]);
-        self.seats.get(index).into_iter().for_each(|seat| _ = self.room.map().put(seat.state.avatar, &region));
+        self.put(index, &landing);
         Ok(())
+    }
+
+    /// Within this map.
+    pub(super) fn put(&mut self, index: usize, landing: &Landing) {
+        let region = self.region_of(landing).unwrap_or(self.map().def.starts[0]);
+        self.seats.get(index).into_iter().for_each(|seat| _ = self.room.map().put(seat.state.avatar, &region));
     }
 
     pub(super) fn send_away(&mut self, index: usize, map: &str, landing: Landing, now: Instant) -> Result<(), Ending> {
@@ -141,6 +166,7 @@ impl Host {
 
     /// Takes a seat's avatar out of the room, and leaves its health and data with the connection.
     pub(super) fn disembody(&mut self, index: usize, now: Instant) {
+        self.keep_place(index);
         let Some(seat) = self.seats.get(index) else { return };
         let avatar = seat.state.avatar;
         let Some(health) = self.room.map().facts(avatar).map(|facts| facts.appearance.health) else { return };
@@ -152,6 +178,8 @@ impl Host {
     fn region_of(&mut self, landing: &Landing) -> Option<Region> {
         match landing {
             Landing::Start => None,
+            Landing::At(region) => Some(*region),
+            Landing::Return(region) => self.room.map().fit_for_return(*region),
             Landing::Area(name) => Some(self.map().def.areas[self.map().find_area(name)?].region),
             Landing::Beside(friend) => {
                 let friend = self.avatar_of(*friend)?;

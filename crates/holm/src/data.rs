@@ -1,0 +1,91 @@
+//! The data folder, and the commands that work on it, with or without a server running.
+
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use anyhow::Result;
+use holm_store::{Store, Time};
+
+use crate::{links, worlds};
+
+const USUAL_FOLDER: &str = "holm-data";
+
+#[derive(clap::Args)]
+struct Whose {
+    /// The folder of the world that is served [default: the current folder]
+    world: Option<PathBuf>,
+    /// The server's folder for saved data [default: holm-data in the world's folder]
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct BackupOptions {
+    /// The file to make. To restore it, put it into an empty data folder as holm.db
+    file: PathBuf,
+    #[command(flatten)]
+    whose: Whose,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct LinkOptions {
+    #[command(flatten)]
+    whose: Whose,
+    /// The address by which players come
+    #[arg(long, value_name = "URL", default_value = "http://127.0.0.1:7700/", value_parser = links::parse_url)]
+    public_url: String,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct InviteOptions {
+    #[command(flatten)]
+    link: LinkOptions,
+    /// How many people it lets in
+    #[arg(long, default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    uses: u32,
+    /// How long it works. Those whom it has let in stay
+    #[arg(long, default_value_t = 7, value_parser = clap::value_parser!(u32).range(1..=3650))]
+    days: u32,
+}
+
+/// Each world has its own, so that two never share their players by accident.
+pub(crate) fn folder(data: Option<&Path>, world: Option<&Path>) -> Result<PathBuf> {
+    let root = world.map(worlds::root).transpose()?.unwrap_or(Path::new(""));
+    Ok(data.map_or_else(|| root.join(USUAL_FOLDER), Path::to_owned))
+}
+
+pub(crate) fn now() -> Time {
+    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs() as Time
+}
+
+pub(crate) fn backup(BackupOptions { file, whose }: &BackupOptions) -> Result<()> {
+    let bytes = holm_store::backup(&whose.folder()?, file)?;
+    println!("Saved a copy of {} kB to {}", bytes.div_ceil(1000), file.display());
+    Ok(())
+}
+
+pub(crate) fn owner(options: &LinkOptions) -> Result<()> {
+    let link = options.issue(|store| holm_server::issue_owner_pass(store, now()))?;
+    println!("Whoever opens this link first, within 7 days, becomes an owner:\n\n  {link}\n");
+    Ok(())
+}
+
+pub(crate) fn invite(&InviteOptions { ref link, uses, days }: &InviteOptions) -> Result<()> {
+    println!("{}", link.issue(|store| Ok(holm_server::issue_invitation(store, uses, days, now())))?);
+    Ok(())
+}
+
+impl Whose {
+    fn folder(&self) -> Result<PathBuf> {
+        folder(self.data.as_deref(), self.world.as_deref())
+    }
+}
+
+impl LinkOptions {
+    fn issue(&self, issue: impl FnOnce(&Store) -> Result<String, holm_store::Error>) -> Result<String> {
+        let store = Store::visit(&self.whose.folder()?)?;
+        let end = issue(&store)?;
+        store.commit()?;
+        Ok(format!("{}{end}", self.public_url))
+    }
+}

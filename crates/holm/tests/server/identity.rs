@@ -1,0 +1,146 @@
+use holm_protocol::*;
+use jsonwebtoken::{Algorithm, EncodingKey, Header};
+use serde_json::{Value, json};
+
+use crate::rig::*;
+
+fn set_password(server: &Server, key: &str, password: &str, current: &str) -> u16 {
+    server.account(key, json!({ "action": "setPassword", "password": password, "current": current })).0
+}
+
+fn sign_in(server: &Server, key: &str, name: &str, password: &str) -> u16 {
+    server.account(key, json!({ "action": "signIn", "name": name, "password": password })).0
+}
+
+#[test]
+fn a_guest_keeps_their_name_while_away_and_a_guest_of_one_tab_does_not() {
+    let mut server = Server::flat();
+    drop((server.join_as("ann", "Ann"), server.join_with(Hello { is_passing: true, ..hello("tab", "Bob") })));
+    until(|| server.metric("holm_unsaved_rows") == 0.0);
+    server.restart();
+    assert_eq!(server.join_as("second", "аNN").name(), "аNN 2");
+    assert_eq!(server.join_as("third", "Bob").name(), "Bob");
+    assert_eq!(server.join_as("fourth", "[Admin] Cat").name(), "Guest");
+    assert_eq!(server.join_as("ann", "").name(), "Ann");
+    assert_eq!(server.join_as("ann", "Anna").name(), "Anna");
+    assert_eq!(server.join_as("fifth", "Ann").name(), "Ann");
+}
+
+#[test]
+fn a_password_brings_the_same_player_to_another_device_and_changing_it_signs_the_others_out() {
+    let server = Server::with("serve", world("", &[("field", FLAT)]), &["--verbose"]);
+    let mut laptop = server.join_as("laptop", "Zoë");
+    assert_eq!(set_password(&server, "laptop", "short", ""), 400);
+    assert_eq!(set_password(&server, "laptop", "cre\u{300}me brûlée", ""), 200);
+    assert_eq!(
+        [sign_in(&server, "phone", "Zoë", "wrong password"), sign_in(&server, "phone", "Nobody", "crème brûlée")],
+        [403; 2]
+    );
+    assert_eq!(sign_in(&server, "phone", "zoë", "crème brûlée"), 200);
+    assert_eq!(server.account("phone", json!({ "action": "describe" })).1["name"], "Zoë");
+
+    assert_eq!(set_password(&server, "phone", "another password", "a guess at it"), 403);
+    assert_eq!(set_password(&server, "phone", "another password", "crème brûlée"), 200);
+    assert_eq!(laptop.goodbye(), Some(Goodbye::SignedOut));
+    assert_eq!(server.greet_with(hello("laptop", "Zoë")).goodbye(), Some(Goodbye::SignedOut));
+    assert_eq!(server.join_as("phone", "").name(), "Zoë");
+
+    let stored =
+        std::fs::read_dir(server.data()).unwrap().flatten().flat_map(|it| std::fs::read(it.path()).unwrap_or_default());
+    let everything = String::from_utf8_lossy(&stored.collect::<Vec<_>>()).into_owned() + &server.log();
+    assert!(everything.contains("$argon2id$"));
+    for secret in [&token("laptop"), &token("phone"), "another password", server.owner_secret.as_ref().unwrap()] {
+        assert!(!everything.contains(secret), "{secret}");
+    }
+}
+
+#[test]
+fn guessing_a_password_is_throttled_however_the_name_is_spelt() {
+    let server = Server::flat();
+    for name in ["Ann", "Bob"] {
+        drop(server.join_as(name, name));
+        set_password(&server, name, "the right one", "");
+    }
+    let answers = ["Ann", "ann", "ANN", "Аnn", "A nn", "Ann", "ann", "ANN"]
+        .map(|name| sign_in(&server, "thief", name, "a wrong guess"));
+    assert_eq!((&answers[..5], answers[7]), (&[403; 5][..], 429));
+    assert_eq!(sign_in(&server, "bob's phone", "Bob", "the right one"), 200);
+}
+
+#[test]
+fn a_world_by_invitation_lets_in_those_with_a_link_for_good() {
+    let mut server = Server::start(world("access = 'invite'", &[("field", FLAT)]));
+    assert_eq!(server.greet_with(hello("ann", "Ann")).goodbye(), Some(Goodbye::Uninvited));
+    assert_eq!(server.greet("Bot", None).goodbye(), Some(Goodbye::Uninvited));
+    let link = String::from_utf8(holm(&["invite", server.path(), "--uses", "2"]).stdout).unwrap();
+    let secret = link.split_once("#invite=").unwrap().1;
+    assert_eq!(["ann", "ann", "bob", "cat"].map(|key| server.redeem(key, secret)), [200, 200, 200, 403]);
+    server.restart();
+    assert_eq!(server.join_as("ann", "Ann").name(), "Ann");
+    assert_eq!(server.greet_with(hello("cat", "Cat")).goodbye(), Some(Goodbye::Uninvited));
+    assert_eq!(server.account("ann", json!({ "action": "describe" })).1["role"], "player");
+}
+
+#[test]
+fn the_hosts_own_site_signs_players_in_with_a_jwt() {
+    const SECRET: &str = "a secret that the site and Holm share";
+    let folder = world("access = 'invite'", &[("field", FLAT)]);
+    let key = folder.path().join("key");
+    std::fs::write(&key, format!("{SECRET}\r\n")).unwrap();
+    let server = Server::with("serve", folder, &["--jwt-key", key.to_str().unwrap()]);
+    let sign = |secret: &str, changes: Value| {
+        let mut claims = json!({ "sub": "user 7", "name": "Ann", "aud": "holm", "exp": 4_000_000_000u64 });
+        changes.as_object().unwrap().iter().for_each(|(key, value)| claims[key] = value.clone());
+        claims.as_object_mut().unwrap().retain(|_, value| !value.is_null());
+        jsonwebtoken::encode(
+            &Header::new(Algorithm::HS256),
+            &claims,
+            &EncodingKey::from_secret(secret.as_bytes()).unwrap(),
+        )
+        .unwrap()
+    };
+    let post = |jwt: &str| server.post("", &[("origin", "https://school.example")], format!("jwt={jwt}"));
+    let join = |jwt: &str| {
+        let token = post(jwt).body().split("data-token=\"").nth(1).unwrap()[..64].to_owned();
+        server.join_with(Hello { token: Some(token), ..hello("", "Not my name") })
+    };
+    let mut first = join(&sign(SECRET, json!({})));
+    assert_eq!(first.name(), "Ann");
+    assert_eq!((join(&sign(SECRET, json!({}))).name(), first.goodbye()), ("Ann".into(), Some(Goodbye::Replaced)));
+    assert_eq!(join(&sign(SECRET, json!({ "sub": "user 8" }))).name(), "Ann 2");
+
+    let unsigned = format!("eyJhbGciOiJub25lIn0.{}.", sign(SECRET, json!({})).split('.').nth(1).unwrap());
+    for (jwt, why) in [
+        (sign("some other secret that is long enough", json!({})), "not signed with"),
+        (sign(SECRET, json!({ "exp": 1000 })), "expired"),
+        (sign(SECRET, json!({ "exp": null })), "no `exp`"),
+        (sign(SECRET, json!({ "aud": "the shop" })), "`aud` must be"),
+        (sign(SECRET, json!({ "sub": "" })), "`sub` must"),
+        (unsigned, "refused"),
+    ] {
+        let answer = post(&jwt);
+        assert!(answer.status() == 403 && answer.body().contains(why), "{answer:?}");
+    }
+}
+
+#[test]
+fn a_newer_tab_takes_over_the_avatar_and_the_older_cannot_take_it_back_by_itself() {
+    let server = Server::flat();
+    let mut bob = server.join("Bob", None);
+    let mut older = server.join_with(Hello { tab: 1, ..hello("ann", "Ann") });
+    let mut newer = server.join_with(Hello { tab: 2, ..hello("ann", "Ann") });
+    assert_eq!((older.goodbye(), older.id()), (Some(Goodbye::Replaced), newer.id()));
+    assert_eq!(
+        server.greet_with(Hello { tab: 1, is_resuming: true, ..hello("ann", "Ann") }).goodbye(),
+        Some(Goodbye::Replaced)
+    );
+
+    // The old socket's close must not end the connection that has just resumed.
+    let mut resumed = server.join_with(Hello { tab: 2, is_resuming: true, ..hello("ann", "Ann") });
+    newer.cut();
+    drop(older);
+    resumed.say("still here");
+    bob.hear("Ann: still here");
+    assert_eq!((bob.chat(), resumed.id()), (["+Bob", "+Ann", "Ann: still here"].map(String::from).into(), newer.id()));
+    assert_eq!(server.metric("holm_people"), 2.0);
+}

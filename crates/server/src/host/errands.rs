@@ -1,0 +1,107 @@
+//! What other threads ask a map to do for one of its players.
+
+use std::time::Instant;
+
+use holm_engine::{Region, Shown};
+use holm_protocol::Goodbye;
+use holm_world::same_name;
+use serde_json::json;
+
+use super::Host;
+use crate::chat::Line;
+use crate::connection::Ending;
+use crate::crossing::{Crossing, Landing};
+use crate::directory::PersonId;
+use crate::office::{Credential, Standing};
+use crate::reception::Knock;
+
+pub(crate) enum Errand {
+    /// A new connection has the same identity.
+    Relink(Box<Knock>),
+    PartyChanged,
+    Hear(Line),
+    Notice(String),
+    Cue(Shown),
+    Invitation {
+        from: PersonId,
+        cue: Shown,
+    },
+    Standing(Standing),
+    /// With words that say why.
+    Expel(Goodbye, String),
+    SignOutUnless(Credential),
+    Go {
+        to: Destination,
+        by: PersonId,
+    },
+}
+
+pub(crate) enum Destination {
+    Beside(PersonId),
+    /// Without a region, its start.
+    Map(String, Option<Region>),
+}
+
+impl Host {
+    pub(super) fn run_errand(&mut self, person: PersonId, errand: Errand, now: Instant) {
+        match self.seats_by_person.get(&person) {
+            Some(&index) => self.attend(index, now, |host, index, now| host.do_errand(index, errand, now)),
+            None => self.shared.send(person, errand),
+        }
+    }
+
+    fn do_errand(&mut self, index: usize, errand: Errand, now: Instant) -> Result<(), Ending> {
+        let Some(seat) = self.seats.get(index) else { return Ok(()) };
+        let (connection, avatar) = (&mut seat.connection, Some(seat.state.avatar));
+        match errand {
+            Errand::Relink(knock) => return self.relink(index, knock, now),
+            Errand::PartyChanged => return self.review_party(index, now),
+            Errand::Hear(line) => connection.hear(&line),
+            Errand::Notice(text) => connection.notify(text),
+            Errand::Invitation { from, .. } if connection.standing.blocked.contains(&from) => {}
+            Errand::Cue(cue) | Errand::Invitation { cue, .. } => self.room.map().show_at_once(avatar, &cue),
+            Errand::Standing(standing) => {
+                self.room.map().show_at_once(avatar, &standing_cue(&standing));
+                *connection.standing = standing;
+            }
+            Errand::Expel(reason, words) => {
+                connection.explain(&words);
+                return Err(Some(reason));
+            }
+            Errand::SignOutUnless(kept) if connection.credential.as_ref().is_some_and(|own| own.0 == kept.0) => {}
+            Errand::SignOutUnless(_) => return Err(Some(Goodbye::SignedOut)),
+            Errand::Go { to, by } => return self.go(index, to, by, now),
+        }
+        Ok(())
+    }
+
+    fn go(&mut self, index: usize, to: Destination, by: PersonId, now: Instant) -> Result<(), Ending> {
+        let Some(seat) = self.seats.get(index) else { return Ok(()) };
+        let (person, is_staying) = (seat.connection.person, seat.state.crossing.is_none());
+        (person != by).then(|| seat.connection.notify("The staff have moved you."));
+        let crossing = match to {
+            Destination::Beside(friend) if is_staying && self.seats_by_person.contains_key(&friend) => {
+                self.put(index, &Landing::Beside(friend));
+                return Ok(());
+            }
+            Destination::Beside(friend) => Crossing::to_friend(&self.shared, &self.edition, person, friend, now),
+            Destination::Map(map, region) => {
+                let landing = region.map_or(Landing::Start, Landing::At);
+                if is_staying && same_name(&map, &self.instance.map) {
+                    self.put(index, &landing);
+                    return Ok(());
+                }
+                Crossing::to_map(&self.shared, person, self.edition.map(&map), landing, now)
+            }
+        };
+        let Some(crossing) = crossing else {
+            self.shared.send(by, Errand::Notice("That map is full, or is another party's own.".into()));
+            return Ok(());
+        };
+        self.begin_crossing(index, crossing)
+    }
+}
+
+pub(super) fn standing_cue(standing: &Standing) -> Shown {
+    Shown::new("standing", json!({ "type": "standing", "role": standing.role }).to_string())
+}

@@ -1,0 +1,60 @@
+//! A player outlives their link: the avatar waits when it is lost, and another link can take it over.
+
+use std::time::{Duration, Instant};
+
+use holm_protocol::{Goodbye, Hello};
+
+use super::Host;
+use crate::connection::{Connection, Ending};
+use crate::link::Unplugged;
+use crate::names;
+use crate::reception::{Caller, Knock};
+
+/// After this the player has left. They still come back to where they were, but scripts see them leave and join.
+pub(super) const WAIT_FOR_RETURN: Duration = Duration::from_secs(10);
+
+impl Host {
+    /// Ends a stay, unless the link has merely failed.
+    pub(super) fn lose(&mut self, index: usize, ending: Ending, now: Instant) {
+        let is_mishap = matches!(ending, None | Some(Goodbye::Silent | Goodbye::TooSlow));
+        let Some(seat) = self.seats.get(index).filter(|seat| is_mishap && seat.state.lost_at.is_none()) else {
+            return self.end(index, ending, now);
+        };
+        tracing::debug!(name = seat.connection.name, ?ending, "lost a connection");
+        seat.connection.hang_up(ending);
+        (seat.state.lost_at, seat.state.is_behind) = (Some(now), true);
+        self.room.map().reconnect(seat.state.avatar);
+        self.seats.replace_link(index, Box::new(Unplugged));
+    }
+
+    pub(super) fn relink(&mut self, index: usize, knock: Box<Knock>, now: Instant) -> Result<(), Ending> {
+        let Some(seat) = self.seats.get(index) else { return Ok(()) };
+        if knock.hello.is_resuming && knock.hello.tab != seat.connection.tab && seat.state.lost_at.is_none() {
+            knock.connection.end(Some(Goodbye::Replaced), &self.shared);
+            return Ok(());
+        } else if asks_for_change(&knock.hello, &seat.connection) {
+            self.end(index, Some(Goodbye::Replaced), now);
+            self.shared.call(Caller::Again(knock));
+            return Ok(());
+        }
+        let Knock { connection: newer, hello } = *knock;
+        seat.connection.hang_up(Some(Goodbye::Replaced));
+        let link = seat.connection.take_over(newer, now);
+        (seat.state.lost_at, seat.state.is_behind, seat.state.is_placed) = (None, true, false);
+        self.room.resume(seat.state.avatar);
+        self.seats.replace_link(index, link);
+        self.show_surroundings(index);
+        let Some(seat) = self.seats.get(index) else { return Ok(()) };
+        match &seat.state.crossing {
+            Some(crossing) => crossing.announce(&mut seat.connection, &self.edition),
+            None => seat.connection.load(self.edition.map(&self.instance.map), hello.is_resuming),
+        }
+    }
+}
+
+/// Another name, look, map or party takes a fresh arrival.
+fn asks_for_change(hello: &Hello, present: &Connection) -> bool {
+    let is_renamed = !hello.name.trim().is_empty() && names::clean(&hello.name) != present.name;
+    let has_new_look = hello.avatar.is_some() && hello.avatar != present.avatar;
+    !hello.is_resuming && (is_renamed || has_new_look || hello.map.is_some() || hello.party.is_some())
+}

@@ -1,0 +1,112 @@
+//! Where a request comes from, and whether it may.
+
+use std::collections::HashMap;
+use std::net::{IpAddr, Ipv6Addr};
+use std::time::{Duration, Instant};
+
+use axum::Json;
+use axum::extract::Request;
+use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE, COOKIE, HOST, ORIGIN};
+use axum::http::{HeaderMap, StatusCode};
+use axum::response::{IntoResponse, Response};
+use bytes::Bytes;
+use serde::de::DeserializeOwned;
+use serde_json::json;
+
+use crate::allowance::Allowance;
+use crate::office::{Credential, Denial, Verdict};
+use crate::shared::Settings;
+
+pub(super) const STAFF_COOKIE: &str = "holm_staff";
+const MOST_BODY_BYTES: usize = 16 << 10;
+const BODY_TIMEOUT: Duration = Duration::from_secs(15);
+const MOST_THROTTLED: usize = 100_000;
+
+impl IntoResponse for Denial {
+    fn into_response(self) -> Response {
+        (self.0, [(CACHE_CONTROL, "no-store")], Json(json!({ "error": self.1 }))).into_response()
+    }
+}
+
+pub(super) fn header<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
+    headers.get(name)?.to_str().ok()
+}
+
+/// Refuses what a page of another origin has had a browser send. A client that is no browser names no origin.
+pub(super) fn check_origin(headers: &HeaderMap, settings: &Settings) -> Verdict<()> {
+    let authority = |url: &str| url.split('/').nth(2).map(str::to_lowercase);
+    let is_ours = match (header(headers, "sec-fetch-site"), headers.get(ORIGIN)) {
+        (Some("cross-site" | "same-site"), _) => false,
+        (_, None) => true,
+        (_, Some(origin)) => origin.to_str().ok().and_then(authority).is_some_and(|origin| {
+            let hosts = [HOST.as_str(), "x-forwarded-host"].map(|name| header(headers, name).map(str::to_lowercase));
+            hosts
+                .into_iter()
+                .chain([settings.public_url.as_deref().and_then(authority)])
+                .flatten()
+                .any(|host| host == origin)
+        }),
+    };
+    let why = "That request came from another site. Behind a proxy, pass on the Host header or set --public-url.";
+    is_ours.then_some(()).ok_or(Denial::forbidden(why))
+}
+
+pub(super) fn staff_cookie(headers: &HeaderMap) -> Option<Credential> {
+    let mut cookies =
+        headers.get_all(COOKIE).into_iter().filter_map(|line| line.to_str().ok()).flat_map(|line| line.split(';'));
+    cookies.find_map(|cookie| Some(Credential(cookie.trim().strip_prefix(STAFF_COOKIE)?.strip_prefix('=')?.into())))
+}
+
+pub(super) async fn read_body(request: Request) -> Verdict<Bytes> {
+    let body = tokio::time::timeout(BODY_TIMEOUT, axum::body::to_bytes(request.into_body(), MOST_BODY_BYTES)).await;
+    body.ok()
+        .and_then(Result::ok)
+        .ok_or(Denial(StatusCode::PAYLOAD_TOO_LARGE, "A request has 16 KiB at most, within 15 s.".into()))
+}
+
+/// A form on another site cannot send this type.
+pub(super) async fn read_json<T: DeserializeOwned>(request: Request) -> Verdict<T> {
+    if !header(request.headers(), CONTENT_TYPE.as_str()).is_some_and(|it| it.starts_with("application/json")) {
+        return Err(Denial(StatusCode::UNSUPPORTED_MEDIA_TYPE, "Send application/json.".into()));
+    }
+    serde_json::from_slice(&read_body(request).await?)
+        .map_err(|error| Denial::new(format!("That request is malformed: {error}.")))
+}
+
+/// What a ban or a throttle takes for one place. One home has a whole /64 of IPv6.
+pub(super) fn place_of(address: IpAddr) -> String {
+    match address.to_canonical() {
+        IpAddr::V4(address) => address.to_string(),
+        IpAddr::V6(address) => format!("{}/64", Ipv6Addr::from_bits(address.to_bits() >> 64 << 64)),
+    }
+}
+
+/// An allowance for each of many keys.
+pub(super) struct Throttle {
+    per_second: f32,
+    burst: f32,
+    allowances: HashMap<String, Allowance>,
+    swept: Option<Instant>,
+}
+
+impl Throttle {
+    pub(super) fn new(per_second: f32, burst: f32) -> Self {
+        Self { per_second, burst, allowances: HashMap::new(), swept: None }
+    }
+
+    pub(super) fn take(&mut self, key: &str, now: Instant) -> Verdict<()> {
+        if self.swept.is_none_or(|last| now - last > Duration::from_secs(60)) {
+            self.allowances.retain(|_, allowance| !allowance.is_full(now));
+            self.swept = Some(now);
+        }
+        let has_room = self.allowances.len() < MOST_THROTTLED || self.allowances.contains_key(key);
+        let fresh = Allowance::new(self.per_second, self.burst, now);
+        let is_allowed = has_room && self.allowances.entry(key.into()).or_insert(fresh).take(now);
+        is_allowed.then_some(()).ok_or(Denial(StatusCode::TOO_MANY_REQUESTS, "Too many tries. Wait a minute.".into()))
+    }
+
+    /// For a try that turned out to be right.
+    pub(super) fn refund(&mut self, key: &str) {
+        self.allowances.get_mut(key).into_iter().for_each(Allowance::refund);
+    }
+}

@@ -1,0 +1,65 @@
+//! The data folder: who may use it, and copies of it.
+
+use std::fs::{self, DirBuilder, File, TryLockError};
+use std::io::{ErrorKind, Read};
+use std::path::{Path, PathBuf};
+
+use crate::Error;
+use crate::sqlite::{Database, check_identity};
+
+pub const DATABASE: &str = "holm.db";
+const MAGIC: &[u8] = b"SQLite format 3\0";
+
+/// Returns the database's path, and a lock that the system lets go of however the process ends.
+pub(crate) fn claim(folder: &Path) -> Result<(PathBuf, File), Error> {
+    let (path, unusable) = (folder.join(DATABASE), |error| Error::File(folder.into(), error));
+    check_header(&path)?;
+    if !folder.is_dir() {
+        let mut builder = DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+        builder.recursive(true).create(folder).map_err(unusable)?;
+        // It may be inside a world that is kept in git.
+        fs::write(folder.join(".gitignore"), "*\n").map_err(unusable)?;
+    }
+    let lock = File::options().create(true).append(true).open(folder.join("holm.lock")).map_err(unusable)?;
+    match lock.try_lock() {
+        Ok(()) => Ok((path, lock)),
+        Err(TryLockError::WouldBlock) => Err(Error::InUse(folder.into())),
+        Err(TryLockError::Error(error)) => Err(unusable(error)),
+    }
+}
+
+pub(crate) fn existing(folder: &Path) -> Result<PathBuf, Error> {
+    let path = Some(folder.join(DATABASE)).filter(|path| path.is_file()).ok_or(Error::Missing(folder.into()))?;
+    check_header(&path).map(|()| path)
+}
+
+/// Writes a whole copy, or nothing. Returns its size in bytes.
+pub fn backup(folder: &Path, to: &Path) -> Result<u64, Error> {
+    let (database, unusable) = (Database::open(&existing(folder)?)?, |error| Error::File(to.into(), error));
+    if to.exists() {
+        return Err(Error::Exists(to.into()));
+    }
+    let beside = to.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let draft = tempfile::NamedTempFile::new_in(beside).map_err(|error| unusable(error.kind().into()))?;
+    database.copy_to(draft.path().into())?;
+    draft.as_file().sync_all().map_err(unusable)?;
+    let file = draft.persist_noclobber(to).map_err(|failure| unusable(failure.error))?;
+    Ok(file.metadata().map_err(unusable)?.len())
+}
+
+/// Even a read by SQLite makes files beside the database, so what will be refused is first recognised by its bytes.
+fn check_header(path: &Path) -> Result<(), Error> {
+    let mut header = Vec::new();
+    match File::open(path).and_then(|file| file.take(100).read_to_end(&mut header)) {
+        Ok(0) => return Ok(()),
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => return Ok(()),
+        Err(error) => return Err(Error::File(path.into(), error)),
+        Ok(length) if length < 100 || !header.starts_with(MAGIC) => return Err(Error::Foreign(path.into())),
+        Ok(_) => {}
+    }
+    let number = |at: usize| u32::from_be_bytes(std::array::from_fn(|index| header[at + index]));
+    let [schema_changes, version, application] = [40, 60, 68].map(number);
+    check_identity(path, application, version, schema_changes > 0)
+}

@@ -1,0 +1,155 @@
+//! Saved players and maps.
+//!
+//! Internal to Holm. A write only joins a queue, so it never waits for the disk, and reads see the queue. One thread
+//! commits all that is queued as one transaction. Each write has a serial number, by which its maker learns that it is safe.
+
+mod folder;
+mod queue;
+mod rows;
+mod sqlite;
+mod writer;
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+
+pub use crate::folder::{DATABASE, backup};
+pub use crate::queue::Batch;
+use crate::queue::Queue;
+pub use crate::rows::*;
+use crate::sqlite::Database;
+pub use crate::writer::Health;
+
+/// Rises with each write.
+pub type Serial = u64;
+/// Seconds since 1970.
+pub type Time = i64;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("another Holm is using `{0}`. Stop it, or name another folder with --data")]
+    InUse(PathBuf),
+    #[error("`{0}` was saved by a newer version of Holm, and has not been touched. Update Holm")]
+    Newer(PathBuf),
+    #[error("`{0}` is not a Holm database, and has not been touched")]
+    Foreign(PathBuf),
+    #[error("there is no saved data in `{0}`. Name the server's data folder with --data")]
+    Missing(PathBuf),
+    #[error("`{0}` exists already. Name a new file")]
+    Exists(PathBuf),
+    #[error("cannot use `{0}`: {1}")]
+    File(PathBuf, std::io::Error),
+    #[error("{0}")]
+    Database(String),
+    #[error("the saved row `{1}` of `{0}` is damaged: {2}")]
+    Damaged(&'static str, String, serde_json::Error),
+}
+
+pub struct Store {
+    queue: Mutex<Queue>,
+    has_work: Condvar,
+    saved: AtomicU64,
+    /// Two connections, so that a read never waits for a commit. In memory they are one.
+    reader: Arc<Mutex<Database>>,
+    writer: Arc<Mutex<Database>>,
+    last_id: AtomicU64,
+    _folder_lock: Option<File>,
+}
+
+impl Store {
+    /// For a server, which has the folder to itself. Makes the folder, or brings its data up to this version.
+    pub fn open(folder: &Path) -> Result<Self, Error> {
+        let (path, folder_lock) = folder::claim(folder)?;
+        let mut writer = Database::open(&path)?;
+        writer.migrate()?;
+        Self::new(writer, Some(Database::open(&path)?), Some(folder_lock))
+    }
+
+    /// For a command that adds a row while a server may be running.
+    pub fn visit(folder: &Path) -> Result<Self, Error> {
+        Self::new(Database::open(&folder::existing(folder)?)?, None, None)
+    }
+
+    pub fn in_memory() -> Result<Self, Error> {
+        Self::new(Database::in_memory()?, None, None)
+    }
+
+    fn new(writer: Database, reader: Option<Database>, folder_lock: Option<File>) -> Result<Self, Error> {
+        let last_id = AtomicU64::new(writer.count_start()? << 32);
+        let (writer, (queue, has_work, saved)) = (Arc::new(Mutex::new(writer)), Default::default());
+        let reader = reader.map_or_else(|| Arc::clone(&writer), |reader| Arc::new(reader.into()));
+        Ok(Self { queue, has_work, saved, reader, writer, last_id, _folder_lock: folder_lock })
+    }
+
+    /// Greater than any before it, even those that a crash kept from being saved.
+    pub fn new_id(&self) -> u64 {
+        self.last_id.fetch_add(1, Ordering::Relaxed) + 1
+    }
+
+    /// All of it is saved, or none, and never before an earlier write.
+    pub fn write(&self, batch: Batch) -> Serial {
+        let mut queue = lock(&self.queue);
+        if queue.add(batch) {
+            self.has_work.notify_one();
+        }
+        queue.issued
+    }
+
+    pub fn put<R: Row>(&self, key: impl ToString, row: &R) -> Serial {
+        self.write(Batch::default().with(key, row))
+    }
+
+    pub fn remove<R: Row>(&self, key: impl ToString) -> Serial {
+        let mut batch = Batch::default();
+        batch.remove::<R>(key);
+        self.write(batch)
+    }
+
+    /// Every write up to this one has reached the disk.
+    pub fn saved(&self) -> Serial {
+        self.saved.load(Ordering::Acquire)
+    }
+
+    /// That of the last write.
+    pub fn issued(&self) -> Serial {
+        lock(&self.queue).issued
+    }
+
+    /// A row that has expired is absent. Like every read it may wait for the disk, so it is not for a map's thread.
+    pub fn get<R: Row>(&self, key: impl ToString, now: Time) -> Result<Option<R>, Error> {
+        let key = key.to_string();
+        let row = self.text(R::TABLE, &key)?.0.map(|json| parse::<R>(&key, &json)).transpose()?;
+        Ok(row.filter(|row| row.expires().is_none_or(|time| time > now)))
+    }
+
+    /// A row's JSON, and the serial number that makes it safe.
+    pub fn text(&self, table: Table, key: &str) -> Result<(Option<String>, Serial), Error> {
+        let queued = lock(&self.queue).find(table, key);
+        queued.map_or_else(|| Ok((lock(&self.reader).get(table, key)?, 0)), Ok)
+    }
+
+    /// Those with the greatest keys first.
+    pub fn list<R: Row>(&self, most: usize, now: Time) -> Result<Vec<(String, R)>, Error> {
+        let queued = lock(&self.queue).of_table(R::TABLE);
+        let mut texts = lock(&self.reader).list(R::TABLE, most + queued.len(), now)?;
+        for (key, json) in queued {
+            match json {
+                Some(json) => texts.insert(key, json),
+                None => texts.remove(&key),
+            };
+        }
+        let rows = texts.into_iter().rev().map(|(key, json)| parse::<R>(&key, &json).map(|row| (key, row)));
+        rows.filter(|row| !matches!(row, Ok((_, row)) if row.expires().is_some_and(|time| time <= now)))
+            .take(most)
+            .collect()
+    }
+}
+
+fn parse<R: Row>(key: &str, json: &str) -> Result<R, Error> {
+    serde_json::from_str(json).map_err(|error| Error::Damaged(R::TABLE.0, key.into(), error))
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,92 @@
+//! Writes that are not on the disk yet. A row that is written again takes its own place, so an outage does not pile them up.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crate::writer::Health;
+use crate::{Row, Serial, Table, Time};
+
+pub(crate) type Changes = BTreeMap<(Table, String), Change>;
+
+#[derive(Clone)]
+pub(crate) struct Change {
+    /// None removes the row.
+    pub(crate) json: Option<String>,
+    pub(crate) expires: Option<Time>,
+    serial: Serial,
+}
+
+#[derive(Default)]
+pub struct Batch {
+    changes: Vec<((Table, String), Change)>,
+    can_wait: bool,
+}
+
+impl Batch {
+    /// One that nobody waits for. It goes with the next commit, or within a second.
+    pub fn unhurried() -> Self {
+        Self { can_wait: true, ..Self::default() }
+    }
+
+    pub fn with<R: Row>(mut self, key: impl ToString, row: &R) -> Self {
+        self.put(key, row);
+        self
+    }
+
+    pub fn put<R: Row>(&mut self, key: impl ToString, row: &R) {
+        let json = serde_json::to_string(row).expect("a row has only text keys");
+        self.change(R::TABLE, key, Some(json), row.expires());
+    }
+
+    pub fn put_text(&mut self, table: Table, key: impl ToString, json: String) {
+        self.change(table, key, Some(json), None);
+    }
+
+    pub fn remove<R: Row>(&mut self, key: impl ToString) {
+        self.change(R::TABLE, key, None, None);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.changes.is_empty()
+    }
+
+    fn change(&mut self, table: Table, key: impl ToString, json: Option<String>, expires: Option<Time>) {
+        self.changes.push(((table, key.to_string()), Change { json, expires, serial: 0 }));
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Queue {
+    pub(crate) waiting: Changes,
+    /// Those of the commit that is under way.
+    pub(crate) committing: Arc<Changes>,
+    pub(crate) issued: Serial,
+    pub(crate) is_urgent: bool,
+    pub(crate) is_closing: bool,
+    pub(crate) health: Health,
+}
+
+impl Queue {
+    /// Returns whether the writer must be woken.
+    pub(crate) fn add(&mut self, Batch { changes, can_wait }: Batch) -> bool {
+        if changes.is_empty() {
+            return false;
+        }
+        self.issued += 1;
+        self.waiting.extend(changes.into_iter().map(|(key, change)| (key, Change { serial: self.issued, ..change })));
+        !can_wait && !std::mem::replace(&mut self.is_urgent, true)
+    }
+
+    pub(crate) fn find(&self, table: Table, key: &str) -> Option<(Option<String>, Serial)> {
+        let key = (table, key.to_owned());
+        self.waiting.get(&key).or(self.committing.get(&key)).map(|change| (change.json.clone(), change.serial))
+    }
+
+    /// Oldest first.
+    pub(crate) fn of_table(&self, table: Table) -> Vec<(String, Option<String>)> {
+        let rows = [&*self.committing, &self.waiting]
+            .into_iter()
+            .flat_map(|changes| changes.range((table, String::new())..).take_while(|((other, _), _)| *other == table));
+        rows.map(|((_, key), change)| (key.clone(), change.json.clone())).collect()
+    }
+}

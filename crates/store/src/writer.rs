@@ -1,0 +1,99 @@
+//! Commits the queue, and keeps trying when it cannot.
+
+use std::sync::atomic::Ordering;
+use std::sync::{Arc, PoisonError};
+use std::time::{Duration, Instant, SystemTime};
+
+use crate::{Error, Store, Time, lock};
+
+/// Both how long an unhurried write waits, and the pause after a failure.
+const PAUSE: Duration = Duration::from_secs(1);
+const COMPLAIN_EVERY: Duration = Duration::from_secs(30);
+const SWEEP_EVERY: Duration = Duration::from_secs(3600);
+/// How often a failing commit is tried once the server is stopping.
+const LAST_TRIES: u32 = 5;
+
+#[derive(Clone, Debug, Default)]
+pub struct Health {
+    pub commits: u64,
+    pub commit_seconds: f64,
+    pub failures: u64,
+    pub unsaved_rows: usize,
+    /// Why the last commit failed, if it did.
+    pub trouble: Option<String>,
+}
+
+impl Store {
+    pub fn health(&self) -> Health {
+        let queue = lock(&self.queue);
+        Health { unsaved_rows: queue.waiting.len() + queue.committing.len(), ..queue.health.clone() }
+    }
+
+    /// The writer's thread. After [`Store::close`] it returns, with an error if anything could not be saved.
+    pub fn keep_saving(&self) -> Result<(), Error> {
+        let (mut complained, mut swept, mut tries_left) = (None::<Instant>, None::<Instant>, LAST_TRIES);
+        loop {
+            let is_closing = {
+                let is_idle = |queue: &mut crate::Queue| complained.is_some() || !(queue.is_urgent || queue.is_closing);
+                let waited = self.has_work.wait_timeout_while(lock(&self.queue), PAUSE, is_idle);
+                waited.unwrap_or_else(PoisonError::into_inner).0.is_closing
+            };
+            match self.commit() {
+                Ok(()) if is_closing => return Ok(()),
+                Ok(()) => complained.take().into_iter().for_each(|_| tracing::info!("saving works again")),
+                Err(error) if is_closing && tries_left == 1 => return Err(error),
+                Err(error) => {
+                    tries_left -= u32::from(is_closing);
+                    if complained.is_none_or(|last| last.elapsed() > COMPLAIN_EVERY) {
+                        let (cause, unsaved_rows) = (error.to_string(), self.health().unsaved_rows);
+                        tracing::error!(cause, unsaved_rows, "cannot save; play goes on, and it is tried each second");
+                        complained = Some(Instant::now());
+                    }
+                }
+            }
+            if complained.is_none() && swept.is_none_or(|last| last.elapsed() > SWEEP_EVERY) {
+                let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs() as Time;
+                self.sweep(now).unwrap_or_else(|error| tracing::warn!(%error, "cannot remove expired rows"));
+                swept = Some(Instant::now());
+            }
+        }
+    }
+
+    pub fn close(&self) {
+        lock(&self.queue).is_closing = true;
+        self.has_work.notify_one();
+    }
+
+    /// Saves all that is queued. After a failure it is still queued.
+    pub fn commit(&self) -> Result<(), Error> {
+        let mut database = lock(&self.writer);
+        let (changes, serial) = {
+            let mut queue = lock(&self.queue);
+            (queue.committing, queue.is_urgent) = (std::mem::take(&mut queue.waiting).into(), false);
+            (Arc::clone(&queue.committing), queue.issued)
+        };
+        if changes.is_empty() {
+            return Ok(());
+        }
+        let began = Instant::now();
+        let result = database.commit(&changes);
+        let mut queue = lock(&self.queue);
+        queue.committing = Arc::default();
+        queue.health.trouble = result.as_ref().err().map(ToString::to_string);
+        if result.is_ok() {
+            queue.health.commits += 1;
+            queue.health.commit_seconds += began.elapsed().as_secs_f64();
+            self.saved.store(serial, Ordering::Release);
+        } else {
+            queue.health.failures += 1;
+            let newer = std::mem::replace(&mut queue.waiting, Arc::unwrap_or_clone(changes));
+            queue.waiting.extend(newer);
+        }
+        result
+    }
+
+    /// Removes what has expired, with all that belongs to an account that has.
+    pub fn sweep(&self, now: Time) -> Result<(), Error> {
+        lock(&self.writer).sweep(now)
+    }
+}

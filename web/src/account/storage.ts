@@ -1,0 +1,39 @@
+/** Two worlds behind one proxy share an origin, so each key has the world's path in it. */
+const SCOPE = new URL(".", location.href).pathname;
+
+/** Storage throws where a browser blocks it, and nothing here is worth failing for. */
+export function withStorage<T>(use: () => T): T | undefined {
+  try {
+    return use();
+  } catch {
+    return undefined;
+  }
+}
+
+/** One remembered text, of the browser or of this tab. */
+export class Slot {
+  private readonly key: string;
+
+  constructor(
+    private readonly storage: "localStorage" | "sessionStorage",
+    name: string,
+  ) {
+    this.key = `holm ${SCOPE} ${name}`;
+  }
+
+  get(): string | undefined {
+    return withStorage(() => window[this.storage].getItem(this.key)) ?? undefined;
+  }
+
+  set(value: string | undefined): void {
+    withStorage(() =>
+      value === undefined ? window[this.storage].removeItem(this.key) : window[this.storage].setItem(this.key, value),
+    );
+  }
+
+  take(): string | undefined {
+    const value = this.get();
+    this.set(undefined);
+    return value;
+  }
+}

@@ -1,0 +1,14 @@
+/** A cleared canvas as sharp as the screen, to be drawn on in CSS pixels. */
+export function freshPen(canvas: HTMLCanvasElement): CanvasRenderingContext2D {
+  [canvas.width, canvas.height] = [canvas.clientWidth * devicePixelRatio, canvas.clientHeight * devicePixelRatio];
+  const pen = canvas.getContext("2d") as CanvasRenderingContext2D;
+  pen.scale(devicePixelRatio, devicePixelRatio);
+  pen.font = `12px ${getComputedStyle(canvas).fontFamily}`;
+  return pen;
+}
+
+/** The least of 1, 2, 5, 10, 20 and so on that is at least this. */
+export function roundUp(value: number): number {
+  const power = 10 ** Math.floor(Math.log10(value));
+  return power * ([1, 2, 5].find((step) => step * power >= value) ?? 10);
+}

@@ -1,0 +1,43 @@
+import type { ChatKind } from "../session";
+import { element, isolated, make } from "./element";
+
+const KEPT_LINES = 200;
+const TAGS: Partial<Record<ChatKind, string>> = {
+  nearby: "nearby",
+  party: "party",
+  private: "from",
+  sent: "to",
+  announcement: "announcement",
+};
+
+/** The lines that have been said, in whatever map. */
+export class ChatLog {
+  private readonly log = element("chat-log");
+  private isScrollDue = false;
+
+  constructor(private readonly onName: (name: string) => void) {}
+
+  /** Everything goes in as text, and in its own `bdi`, so that no name can restyle or reorder a line. */
+  add(kind: ChatKind, [first, text, isStaff]: string[]): void {
+    const line = make("p", { className: kind });
+    const name = make("bdi", { className: "name", onclick: () => this.onName(first) }, first);
+    const [tag, badge] = [TAGS[kind], isStaff === "true" ? make("b", { className: "badge" }, "staff") : ""];
+    if (kind === "notice") line.append(first);
+    else if (kind === "joined" || kind === "left") line.append(name, ` ${kind}`);
+    else
+      line.append(tag ? make("small", {}, `${tag} `) : "", badge, name, kind === "emote" ? " " : ": ", isolated(text));
+    this.log.append(line);
+    if (this.log.childElementCount > KEPT_LINES) this.log.firstElementChild?.remove();
+    this.scrollSoon();
+  }
+
+  /** Scrolling forces a layout, which a burst of lines should pay for only once. */
+  scrollSoon(): void {
+    if (this.isScrollDue) return;
+    this.isScrollDue = true;
+    requestAnimationFrame(() => {
+      this.isScrollDue = false;
+      if (!this.log.matches(".open :hover")) this.log.scrollTop = this.log.scrollHeight;
+    });
+  }
+}
