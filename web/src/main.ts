@@ -27,6 +27,8 @@ const guest = options.name ?? (mode === "dev" ? testName() : undefined);
 const identity = new Identity(guest, token);
 let game: Game | undefined;
 let choice: Choice | undefined;
+/** The secret of a link that works. It is used only on joining, since messaging apps open links by themselves. */
+let invitation: string | undefined;
 Object.defineProperty(window, "holm", { value: createApi(() => game) });
 addEventListener("hashchange", () => PASS.test(location.hash) && location.reload());
 
@@ -43,6 +45,8 @@ async function start(): Promise<void> {
   if (level && scene && !options.map && !options.party) game.preview(level, scene).catch(fail);
   else curtain.showLoaded();
   choice = await choosing;
+  if (invitation) await identity.redeem(invitation);
+  if (invitation) history.replaceState(null, "", location.pathname + location.search);
   if (await news) game.hud.chat.add("notice", [await news]);
   curtain.showJoining();
   const { token, isPassing } = identity;
@@ -55,15 +59,19 @@ async function start(): Promise<void> {
 async function redeemPass(): Promise<string> {
   const [, kind, secret] = PASS.exec(location.hash) ?? [];
   // This also keeps a reload from posting a sign-in form again.
-  if (secret || token) history.replaceState(null, "", location.pathname + location.search);
+  if (kind === "owner" || token) history.replaceState(null, "", location.pathname + location.search);
   delete document.body.dataset.token;
   if (!secret) return "";
   try {
-    await identity.describe();
-    await identity.redeem(secret);
-    return kind === "owner"
-      ? "You are now this world's owner. The ☰ menu has your admin page, and can add a password."
-      : "";
+    const me = await identity.describe();
+    if (kind === "owner") {
+      await identity.redeem(secret);
+      return "You are now this world's owner. The ☰ menu has your admin page, and can add a password.";
+    }
+    await identity.tryLink(secret).catch((error) => me.mayJoin || Promise.reject(error));
+    if (!me.mayJoin) invitation = secret;
+    else history.replaceState(null, "", location.pathname + location.search);
+    return "";
   } catch (error) {
     return (error as Error).message;
   }
@@ -72,7 +80,9 @@ async function redeemPass(): Promise<string> {
 async function choose(news: string): Promise<Choice> {
   const earlier = REJOINING.take();
   if (earlier) return JSON.parse(earlier);
-  return guest ? { name: guest, avatar: options.avatar } : askToJoin(identity, await identity.describe(), news);
+  return guest
+    ? { name: guest, avatar: options.avatar }
+    : askToJoin(identity, await identity.describe(), news, Boolean(invitation));
 }
 
 /** An author's tabs skip the join screen, and each is another player. */

@@ -9,6 +9,8 @@ use holm_store::{Store, Time};
 use crate::{links, worlds};
 
 const USUAL_FOLDER: &str = "holm-data";
+/// In the data folder: the players' link at the last start.
+pub(crate) const LINK_FILE: &str = "link.txt";
 
 #[derive(clap::Args)]
 struct Whose {
@@ -31,9 +33,9 @@ pub(crate) struct BackupOptions {
 pub(crate) struct LinkOptions {
     #[command(flatten)]
     whose: Whose,
-    /// The address by which players come
-    #[arg(long, value_name = "URL", default_value = "http://127.0.0.1:7700/", value_parser = links::parse_url)]
-    public_url: String,
+    /// The address by which players come [default: the one that the server last gave them]
+    #[arg(long, value_name = "URL", value_parser = links::parse_url)]
+    public_url: Option<String>,
 }
 
 #[derive(clap::Args)]
@@ -83,9 +85,12 @@ impl Whose {
 
 impl LinkOptions {
     fn issue(&self, issue: impl FnOnce(&Store) -> Result<String, holm_store::Error>) -> Result<String> {
-        let store = Store::visit(&self.whose.folder()?)?;
+        let folder = self.whose.folder()?;
+        let store = Store::visit(&folder)?;
+        let last = || links::parse_url(&std::fs::read_to_string(folder.join(LINK_FILE)).ok()?).ok();
+        let start = self.public_url.clone().or_else(last).unwrap_or("http://127.0.0.1:7700/".into());
         let end = issue(&store)?;
         store.commit()?;
-        Ok(format!("{}{end}", self.public_url))
+        Ok(format!("{start}{end}"))
     }
 }

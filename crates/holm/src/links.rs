@@ -21,14 +21,14 @@ pub(crate) fn own(listening: SocketAddr) -> String {
     format!("http://{}/", SocketAddr::new(ip, listening.port()))
 }
 
-/// `interfaces` are this machine's addresses, with their interfaces' names.
-pub(crate) fn banner(world: &str, listening: SocketAddr, mut interfaces: Vec<(IpAddr, String)>) -> String {
-    let link = |ip: IpAddr| format!("http://{}/", SocketAddr::new(ip, listening.port()));
-    let mut text = format!("\n  {world} is open at {}\n\n", own(listening));
-    if listening.ip().is_loopback() {
-        return text + "  Add --lan to let others on your network join. Ctrl-C stops it.\n";
-    }
+/// The link that is likeliest to work for others.
+pub(crate) fn for_players(listening: SocketAddr, interfaces: Vec<(IpAddr, String)>) -> String {
+    let likeliest = reachable(listening, interfaces).first().map(|(ip, _)| SocketAddr::new(*ip, listening.port()));
+    own(likeliest.unwrap_or(listening))
+}
 
+/// Likeliest first.
+fn reachable(listening: SocketAddr, mut interfaces: Vec<(IpAddr, String)>) -> Vec<(IpAddr, String)> {
     interfaces.retain(|(ip, _)| {
         *ip == listening.ip() || (listening.ip().is_unspecified() && ip.is_ipv4() && !ip.is_loopback())
     });
@@ -36,6 +36,18 @@ pub(crate) fn banner(world: &str, listening: SocketAddr, mut interfaces: Vec<(Ip
         let is_virtual = VIRTUAL_INTERFACES.iter().any(|prefix| name.to_lowercase().starts_with(prefix));
         (is_virtual, !matches!(ip, IpAddr::V4(ip) if ip.is_private()))
     });
+    interfaces
+}
+
+/// `interfaces` are this machine's addresses, with their interfaces' names.
+pub(crate) fn banner(world: &str, listening: SocketAddr, interfaces: Vec<(IpAddr, String)>) -> String {
+    let link = |ip: IpAddr| format!("http://{}/", SocketAddr::new(ip, listening.port()));
+    let mut text = format!("\n  {world} is open at {}\n\n", own(listening));
+    if listening.ip().is_loopback() {
+        return text + "  Add --lan to let others on your network join. Ctrl-C stops it.\n";
+    }
+
+    let interfaces = reachable(listening, interfaces);
     let Some((likeliest, _)) = interfaces.first() else {
         return text + "  This machine is on no network, so nobody else can join yet.\n";
     };

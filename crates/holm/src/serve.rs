@@ -109,13 +109,19 @@ impl Hosting {
             site_key: self.jwt_key.clone(),
         };
         let interfaces = if_addrs::get_if_addrs().unwrap_or_default().into_iter().map(|it| (it.ip(), it.name));
-        let mut banner = links::banner(&world.name, listener.local_addr()?, interfaces.collect());
+        let (listening, interfaces): (_, Vec<_>) = (listener.local_addr()?, interfaces.collect());
+        if let Some(folder) = data {
+            let link = self.public_url.clone().unwrap_or_else(|| links::for_players(listening, interfaces.clone()));
+            // It only spares the host a flag.
+            std::fs::write(folder.join(data::LINK_FILE), link + "\n").ok();
+        }
+        let mut banner = links::banner(&world.name, listening, interfaces);
         banner.extend(data.map(|folder| format!("  Players are saved in {}.\n", folder.display())));
         if settings.needs_invitation {
             banner += "  Players need an invitation link, from the admin page or from `holm invite`.\n";
         }
         if !store.list::<Staff>(100_000, 0)?.iter().any(|(_, staff)| staff.role == Role::Owner) {
-            let link = self.public_url.clone().unwrap_or(links::own(listener.local_addr()?));
+            let link = self.public_url.clone().unwrap_or(links::own(listening));
             let end = holm_server::issue_owner_pass(&store, data::now())?;
             store.commit().context("cannot save")?;
             banner += &format!(

@@ -5,14 +5,28 @@ use std::sync::LazyLock;
 use holm_protocol::MAX_NAME_CHARS;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
-use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
+
+use crate::text::{MOST_MARKS_IN_A_ROW, is_invisible};
 
 pub(crate) const NAMELESS: &str = "Guest";
-/// More would spill over the lines above and below.
-const MOST_MARKS_IN_A_ROW: usize = 3;
 /// These pose as staff when they are a whole word of a name; the others, anywhere in it.
-const STAFF_WORDS: [&str; 11] =
-    ["admin", "admins", "mod", "mods", "owner", "staff", "server", "system", "holm", "админ", "сервер"];
+const STAFF_WORDS: [&str; 15] = [
+    "admin",
+    "admins",
+    "mod",
+    "mods",
+    "owner",
+    "staff",
+    "server",
+    "system",
+    "holm",
+    "official",
+    "announcement",
+    "sysadmin",
+    "gm",
+    "админ",
+    "сервер",
+];
 const STAFF_PARTS: [&str; 10] = [
     "administrator",
     "moderator",
@@ -46,8 +60,12 @@ pub(crate) fn clean(typed: &str) -> String {
         };
         let is_loose = marks > MOST_MARKS_IN_A_ROW || (marks > 0 && (name.is_empty() || name.ends_with(' ')));
         if joins || !(is_invisible(letter) || is_loose) {
-            // Commands put a name in double quotes.
-            name.push(if "\"“”„".contains(letter) { '\'' } else { letter });
+            // Commands put a name in double quotes, and the chat puts a colon after it.
+            name.push(match letter {
+                '"' | '“' | '”' | '„' => '\'',
+                ':' => ' ',
+                other => other,
+            });
         }
     }
     let name = cut(&crate::text::tidy(&name.nfc().collect::<String>()), MAX_NAME_CHARS);
@@ -85,7 +103,8 @@ pub(crate) fn poses_as_staff(name: &str) -> bool {
     }
     let own_words = spaced.split(|letter: char| !letter.is_alphanumeric()).chain([name]);
     let mut own_words = own_words.flat_map(|word| [word, word.trim_matches(char::is_numeric)]).flat_map(forms);
-    own_words.any(|form| words.contains(&form) || parts.iter().any(|part| form.contains(part)))
+    let is_like = |form: &str, word: &str| form.replace('l', "i") == word.replace('l', "i");
+    own_words.any(|form| words.iter().any(|word| is_like(&form, word)) || parts.iter().any(|part| form.contains(part)))
 }
 
 fn cut(name: &str, most: usize) -> String {
@@ -98,17 +117,6 @@ fn is_joiner(letter: char) -> bool {
 
 fn is_accent(letter: char) -> bool {
     matches!(letter, '\u{300}'..='\u{36f}' | '\u{1ab0}'..='\u{1aff}' | '\u{1dc0}'..='\u{1dff}' | '\u{20d0}'..='\u{20ff}' | '\u{fe20}'..='\u{fe2f}')
-}
-
-/// By category, and the few letters, marks and symbols that are drawn as nothing.
-fn is_invisible(letter: char) -> bool {
-    use GeneralCategory::{Control, Format, PrivateUse, Unassigned};
-    matches!(letter.general_category(), Control | Format | PrivateUse | Unassigned)
-        || matches!(
-            letter,
-            '\u{34f}' | '\u{115f}' | '\u{1160}' | '\u{17b4}' | '\u{17b5}' | '\u{180b}'..='\u{180f}' | '\u{2800}'
-        )
-        || matches!(letter, '\u{3164}' | '\u{fe00}'..='\u{fe0f}' | '\u{ffa0}' | '\u{1d159}' | '\u{e0100}'..='\u{e01ef}')
 }
 
 #[cfg(test)]
@@ -166,6 +174,8 @@ mod tests {
             "ModAnn",
             "0wner",
             "admin42",
+            "Admln",
+            "Official Ann",
             "TheModerator",
             "管理员小明",
             "Админ",

@@ -2,6 +2,11 @@
 
 use holm_protocol::MAX_CHAT_CHARS;
 use sha2::{Digest, Sha256};
+use unicode_normalization::char::is_combining_mark;
+use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
+
+/// More would spill over the lines above and below.
+pub(crate) const MOST_MARKS_IN_A_ROW: usize = 3;
 
 /// One line, without control characters or the marks that reverse the text around them.
 pub(crate) fn tidy(text: &str) -> String {
@@ -12,10 +17,26 @@ pub(crate) fn tidy(text: &str) -> String {
     words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
-/// Tidied, unless it is too long.
+/// Tidied, unless it is too long. It is empty if there would be nothing to see.
 pub(crate) fn line(typed: &str) -> Result<String, String> {
     let line = Some(tidy(typed)).filter(|line| line.chars().count() <= MAX_CHAT_CHARS);
-    line.ok_or(format!("A message can have {MAX_CHAT_CHARS} characters at most."))
+    let (mut line, mut marks) = (line.ok_or(format!("A message can have {MAX_CHAT_CHARS} characters at most."))?, 0);
+    line.retain(|letter| {
+        marks = if is_combining_mark(letter) { marks + 1 } else { marks * usize::from(is_invisible(letter)) };
+        marks <= MOST_MARKS_IN_A_ROW
+    });
+    Ok(if line.chars().all(|letter| letter == ' ' || is_invisible(letter)) { String::new() } else { line })
+}
+
+/// By category, and the few letters, marks and symbols that are drawn as nothing.
+pub(crate) fn is_invisible(letter: char) -> bool {
+    use GeneralCategory::{Control, Format, PrivateUse, Unassigned};
+    matches!(letter.general_category(), Control | Format | PrivateUse | Unassigned)
+        || matches!(
+            letter,
+            '\u{34f}' | '\u{115f}' | '\u{1160}' | '\u{17b4}' | '\u{17b5}' | '\u{180b}'..='\u{180f}' | '\u{2800}'
+        )
+        || matches!(letter, '\u{3164}' | '\u{fe00}'..='\u{fe0f}' | '\u{ffa0}' | '\u{1d159}' | '\u{e0100}'..='\u{e01ef}')
 }
 
 /// For secrets that are too long to guess, which need no salt.

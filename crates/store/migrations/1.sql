@@ -34,7 +34,7 @@ CREATE TABLE passes (key TEXT PRIMARY KEY, value TEXT NOT NULL, expires INTEGER)
 -- By account.
 CREATE TABLE staff (key TEXT PRIMARY KEY, value TEXT NOT NULL, expires INTEGER) STRICT;
 
--- By `ban ACCOUNT`, `mute ACCOUNT` or `address ADDRESS`.
+-- By `ban ACCOUNT`, `mute ACCOUNT`, `address ADDRESS`, or `browser ban MARK` and `browser mute MARK`.
 CREATE TABLE sanctions (key TEXT PRIMARY KEY, value TEXT NOT NULL, expires INTEGER) STRICT;
 
 -- By serial number.

@@ -59,6 +59,8 @@ pub struct Account {
     pub blocked: Vec<u64>,
     /// Where they last came from, for a ban.
     pub address: String,
+    /// The hash of the mark of the browser that they last came in, or nothing.
+    pub browser: String,
     pub seen: Time,
     /// Only a guest of one tab has this. Their name is theirs only while they are here.
     pub expires: Option<Time>,

@@ -17,6 +17,8 @@ export interface Me {
 const BROWSER = new Slot("localStorage", "token");
 /** The guest that this browser was before it signed in, so that signing in loses nothing. */
 const BEFORE = new Slot("localStorage", "former token");
+/** Starts each of this browser's tokens, so that a ban or a mute holds for its other guests too. */
+const MARK = new Slot("localStorage", "mark");
 const TAB = new Slot("sessionStorage", "token");
 
 /** The secret by which the server knows this player. It is made here, and only ever sent in a message's body. */
@@ -41,6 +43,10 @@ export class Identity {
     if (!me.isSignedOut) return me;
     this.forget();
     return this.ask("describe");
+  }
+
+  tryLink(secret: string): Promise<Me> {
+    return this.ask("tryLink", { secret });
   }
 
   redeem(secret: string): Promise<Me> {
@@ -90,5 +96,13 @@ export class Identity {
 }
 
 function newToken(): string {
-  return Array.from(crypto.getRandomValues(new Uint8Array(32)), (byte) => byte.toString(16).padStart(2, "0")).join("");
+  const mark = MARK.get() ?? randomHex(16);
+  MARK.set(mark);
+  return `${mark}.${randomHex(32)}`;
+}
+
+function randomHex(bytes: number): string {
+  return Array.from(crypto.getRandomValues(new Uint8Array(bytes)), (byte) => byte.toString(16).padStart(2, "0")).join(
+    "",
+  );
 }

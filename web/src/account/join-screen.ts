@@ -11,14 +11,15 @@ export interface Choice {
 const UNINVITED = "This world needs an invitation link. Ask its host for one.";
 
 /** Asks for a name and an avatar, or for the password of a player from another device. `news` is shown meanwhile. */
-export function askToJoin(identity: Identity, first: Me, news: string): Promise<Choice> {
+export function askToJoin(identity: Identity, first: Me, news: string, hasInvitation: boolean): Promise<Choice> {
   const [join, signIn] = ["join", "sign-in"].map(element<HTMLFormElement>);
   const [name, note, toggle] = [element<HTMLInputElement>("name"), element("join-note"), element("join-toggle")];
   const avatars: AvatarInfo[] = JSON.parse(document.body.dataset.avatars ?? "[]");
   let me = first;
+  const mayJoin = (): boolean => me.mayJoin || hasInvitation;
 
   function show(isSigningIn: boolean): string {
-    [join.hidden, signIn.hidden, toggle.hidden] = [isSigningIn || !me.mayJoin, !isSigningIn, me.isVouchedFor];
+    [join.hidden, signIn.hidden, toggle.hidden] = [isSigningIn || !mayJoin(), !isSigningIn, me.isVouchedFor];
     toggle.textContent = isSigningIn ? "Back" : me.name ? "Sign in as someone else" : "I have a password";
     element("name-label").textContent = me.name ? "Welcome back" : "What is your name?";
     Object.assign(name, { value: me.name, readOnly: me.isVouchedFor });
@@ -27,7 +28,7 @@ export function askToJoin(identity: Identity, first: Me, news: string): Promise<
     const field = isSigningIn ? element<HTMLInputElement>("sign-in-name") : name;
     field.focus();
     field.select();
-    return me.mayJoin || isSigningIn ? "" : UNINVITED;
+    return mayJoin() || isSigningIn ? "" : UNINVITED;
   }
 
   note.textContent = `${news} ${show(false)}`.trim();

@@ -9,9 +9,19 @@ const STAY_MS = { least: 4000, perLetter: 50, most: 12_000 };
 /** Nearer than this, the speaker is the camera. */
 const NEAREST_METRES = 0.8;
 
+const GAP_PIXELS = 8;
+
+/** Its place is the middle of its lower edge. */
+interface Box {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
 /** What players nearby have just said, over their heads. */
 export class Bubbles {
-  private readonly bubbles = new Map<number, { node: HTMLElement; timer: number }>();
+  private readonly bubbles = new Map<number, { node: HTMLElement; timer: number; size?: DOMRect }>();
   private readonly spot = { x: 0, y: 0, depth: 0 };
 
   add(name: string, text: string, isEmote: boolean, figures: Figures): void {
@@ -32,7 +42,9 @@ export class Bubbles {
   place(camera: Camera, { numbers, start, end }: Figures, kinds: KindInfo[]): void {
     if (this.bubbles.size === 0) return;
     const { spot } = this;
-    for (const [id, { node }] of this.bubbles) {
+    const taken: Box[] = [];
+    for (const [id, bubble] of this.bubbles) {
+      const { node } = bubble;
       let row = start;
       while (row < end && numbers[row + ID] !== id) row += ROW_LENGTH;
       if (row < end)
@@ -43,7 +55,13 @@ export class Bubbles {
           spot,
         );
       node.hidden = row === end || spot.depth < NEAREST_METRES;
-      node.style.translate = `${(1 + spot.x) * 50}vw ${(1 - spot.y) * 50}vh`;
+      if (node.hidden) continue;
+      // Measured once, since each measuring lays out the page.
+      bubble.size ??= (node.firstElementChild as HTMLElement).getBoundingClientRect();
+      const { width, height } = bubble.size;
+      const box = { x: ((1 + spot.x) * innerWidth) / 2, y: ((1 - spot.y) * innerHeight) / 2, width, height };
+      raiseAbove(taken, box);
+      node.style.translate = `${box.x}px ${box.y}px`;
     }
   }
 
@@ -52,6 +70,16 @@ export class Bubbles {
     this.bubbles.get(id)?.node.remove();
     this.bubbles.delete(id);
   }
+}
+
+/** Lifts a box clear of those that are `taken`, and adds it to them. */
+function raiseAbove(taken: Box[], box: Box): void {
+  for (const other of taken.sort((a, b) => b.y - a.y)) {
+    const isBeside = Math.abs(other.x - box.x) * 2 >= other.width + box.width;
+    if (!isBeside && box.y > other.y - other.height && box.y - box.height < other.y)
+      box.y = other.y - other.height - GAP_PIXELS;
+  }
+  taken.push(box);
 }
 
 /** The first row is the player's own, so it has the kind of all players. */

@@ -5,6 +5,7 @@ import { element, isForElement, isolated, make } from "./element";
 const MOST_CHARS = 300;
 /** Safari ends a composition before it reports the Enter that ended it, and marks that key with this code. */
 const COMPOSING_KEY_CODE = 229;
+const REPLY = /^[/／]r(?:eply)?\s+/i;
 
 interface Channel {
   label: string;
@@ -76,7 +77,12 @@ export class Chat {
   /** What cannot be sent stays in the box. */
   private submit(): boolean {
     const typed = this.input.value.trim();
-    const line = /^[/／]/.test(typed) ? typed : this.channel.command + typed;
+    if (REPLY.test(typed) && !this.reply) {
+      this.add("notice", ["There is no private message to answer."]);
+      return false;
+    }
+    const reply = (): string => this.reply?.command ?? "";
+    const line = /^[/／]/.test(typed) ? typed.replace(REPLY, reply) : this.channel.command + typed;
     if (typed && !this.send(line)) return false;
     this.input.value = "";
     return true;

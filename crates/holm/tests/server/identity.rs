@@ -73,7 +73,11 @@ fn a_world_by_invitation_lets_in_those_with_a_link_for_good() {
     assert_eq!(server.greet_with(hello("ann", "Ann")).goodbye(), Some(Goodbye::Uninvited));
     assert_eq!(server.greet("Bot", None).goodbye(), Some(Goodbye::Uninvited));
     let link = String::from_utf8(holm(&["invite", server.path(), "--uses", "2"]).stdout).unwrap();
-    let secret = link.split_once("#invite=").unwrap().1;
+    let (start, secret) = link.split_once("#invite=").unwrap();
+    assert_eq!(start, format!("http://{}/", server.address));
+    for key in ["preview", "another", "a third"] {
+        assert_eq!(server.account(key, json!({ "action": "tryLink", "secret": secret })).0, 200);
+    }
     assert_eq!(["ann", "ann", "bob", "cat"].map(|key| server.redeem(key, secret)), [200, 200, 200, 403]);
     server.restart();
     assert_eq!(server.join_as("ann", "Ann").name(), "Ann");

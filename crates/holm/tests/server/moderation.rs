@@ -172,19 +172,20 @@ fn a_ban_and_a_mute_outlast_a_restart_and_are_logged() {
     club.restart();
     assert_eq!(club.server.greet_with(hello("Bob", "Not Bob")).goodbye(), Some(Goodbye::Banned));
     let mut cat = club.server.join_as("Cat", "Not Cat");
+    assert_eq!(cat.name(), "Cat");
     ["hello", "/n hello", "/p hello", "/w Olga hello", "/me shouts"].iter().for_each(|line| cat.say(line));
     cat.until(|cat| cat.chat().iter().filter(|line| line.contains("you are muted for 2 hours")).count() == 5);
     club.olga.say("/unban Bob");
-    club.olga.say("/unmute Not Cat");
+    club.olga.say("/unmute Cat");
     cat.hear("!You can chat again.");
-    let mut cat = club.server.join_as("Cat", "Cat");
+    let mut cat = club.server.join_as("Cat", "Kit");
     cat.say("sorry");
-    club.olga.hear("Cat: sorry");
+    club.olga.hear("Kit: sorry");
     assert!(!club.olga.chat().concat().contains("hello"));
     assert_eq!(club.server.join_as("Bob", "").name(), "Bob");
     assert_eq!(
         club.deeds(),
-        ["claim", "Olga mute Cat", "Olga ban Bob", "Olga announce", "Olga unban Bob", "Olga unmute Not Cat"]
+        ["claim", "Olga mute Cat", "Olga ban Bob", "Olga announce", "Olga unban Bob", "Olga unmute Cat"]
     );
 }
 
@@ -257,4 +258,28 @@ fn a_report_brings_staff_what_the_reporter_could_read_and_no_more() {
     assert_eq!(report[1]["lines"], json!(["(world) in public", "(private) <b>rude</b>"]));
     assert_eq!(club.act(json!({ "action": "resolve", "report": report[0] })), 200);
     assert_eq!(club.records()["reports"], json!([]));
+}
+
+#[test]
+fn neither_a_new_name_nor_a_new_guest_of_the_same_browser_slips_a_sanction() {
+    let Club { server, mut olga, .. } = Club::new();
+    let told = |player: &mut crate::player::Player, line: &str, answer: &str| {
+        player.events.clear();
+        player.say(line);
+        player.until(|it| it.chat().iter().any(|line| line.contains(answer)));
+    };
+    let guest =
+        |token: &str, name: &str| Hello { token: Some(format!("{token:-<40}")), name: name.into(), ..Hello::default() };
+    let enter = |token: &str, name: &str| server.join_with(guest(token, name));
+    drop(enter("browser.first", "Bob"));
+    olga.until(|it| it.chat().contains(&"-Bob".into()));
+    let mut bob = enter("browser.first", "Rob");
+    olga.until(|it| it.chat().contains(&"!Bob is now Rob.".into()));
+    told(&mut bob, "/block Olga", "cannot be blocked");
+    told(&mut olga, "/mute Bob 10x", "Write the length like");
+    told(&mut olga, "/mute Bob 2 hours rude", "Rob is muted for 2 hours");
+    told(&mut enter("browser.other", "Cat"), "hello", "you are muted");
+    told(&mut enter("another.first", "Dev"), "hello", "Dev: hello");
+    told(&mut olga, "/ban Rob", "Rob is banned");
+    assert_eq!(server.greet_with(guest("browser.third", "Eve")).goodbye(), Some(Goodbye::Banned));
 }

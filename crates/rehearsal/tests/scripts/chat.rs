@@ -45,7 +45,11 @@ fn a_private_message_is_not_sent_on_a_guess() {
         expect(last(twin)).toBe('(private) Ann: pears');
         await twin.leave();
         expect(await hearers(ann, '/w Cat 2 plums')).toBe('');
-        expect(await hearers(ann, '/w “Cat” 2 figs')).toBe('Ann,Cat');"#,
+        expect(await hearers(ann, '/w “Cat” 2 figs')).toBe('Ann,Cat');
+        expect(await hearers(ann, '/w Dev 2 limes')).toBe('Ann,Dev');
+        await world.join('Dev Patel');
+        expect(await hearers(ann, '/w Dev Patle my secret')).toBe('');
+        expect(await hearers(ann, '/w Dev hello')).toBe('Ann,Dev');"#,
     );
 }
 

@@ -3,7 +3,7 @@
 mod instances;
 mod parties;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::fmt;
 use std::sync::{Arc, mpsc};
 
@@ -19,6 +19,7 @@ use crate::names;
 
 /// More errands than this for someone who is still loading are dropped.
 const MOST_WAITING_ERRANDS: usize = 256;
+const MOST_DEPARTED: usize = 2000;
 
 /// That of their account. The default is nobody.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -61,6 +62,8 @@ pub(crate) struct Directory {
     people: HashMap<PersonId, Person>,
     by_code: HashMap<String, PersonId>,
     by_form: HashMap<String, PersonId>,
+    /// Newest first. Leaving, or coming back under another name, is no way to slip a report or a ban.
+    departed: VecDeque<(names::Forms, PersonId)>,
     ended_parties: Vec<PartyId>,
     store: Arc<Store>,
     /// Each in order of joining, so the first is the leader.
@@ -75,11 +78,12 @@ pub(crate) struct Directory {
 
 impl Directory {
     pub(crate) fn new(launcher: mpsc::Sender<Launch>, store: Arc<Store>) -> Self {
-        let (people, by_code, by_form, ended_parties, parties, instances, retired) = Default::default();
+        let (people, by_code, by_form, departed, ended_parties, parties, instances, retired) = Default::default();
         Self {
             people,
             by_code,
             by_form,
+            departed,
             ended_parties,
             store,
             parties,
@@ -111,11 +115,11 @@ impl Directory {
 
     pub(crate) fn remove(&mut self, id: PersonId) {
         self.withdraw(id);
-        self.people
-            .remove(&id)
-            .into_iter()
-            .flat_map(|person| person.forms)
-            .for_each(|form| _ = self.by_form.remove(&form));
+        if let Some(Person { forms, .. }) = self.people.remove(&id) {
+            forms.iter().for_each(|form| _ = self.by_form.remove(form));
+            self.departed.push_front((forms, id));
+            self.departed.truncate(MOST_DEPARTED);
+        }
     }
 
     pub(crate) fn person(&self, id: PersonId) -> Option<&Person> {
@@ -129,6 +133,11 @@ impl Directory {
     /// By one of [`names::forms`].
     pub(crate) fn named(&self, form: &str) -> Option<PersonId> {
         self.by_form.get(form).copied()
+    }
+
+    /// Whoever last left under a name with one of these forms.
+    pub(crate) fn formerly_named(&self, forms: &names::Forms) -> Option<PersonId> {
+        self.departed.iter().find(|(had, _)| had[0] == forms[0] || had[1] == forms[1]).map(|(_, id)| *id)
     }
 
     /// How many are here, and the first of those whose names hold `filter`: staff, and then the rest by name.

@@ -27,7 +27,7 @@ const SHORT_FORMS: [(&str, &str); 8] = [
 const HELP: [(Role, &str); 5] = [
     (
         Role::Player,
-        "/n TEXT is for those nearby, /p TEXT for your party and /w NAME TEXT for one player. /me TEXT says what you do.",
+        "/n TEXT is for those nearby, /p TEXT for your party and /w NAME TEXT for one player, whom /r TEXT answers. /me TEXT says what you do.",
     ),
     (Role::Player, "/players lists who is here. /invite NAME asks someone into your party, and /leave leaves it."),
     (Role::Player, "/block NAME hides their messages, /unblock NAME shows them, and /report NAME WHY tells the staff."),

@@ -28,6 +28,9 @@ struct Asking {
 #[serde(tag = "action", rename_all = "camelCase", rename_all_fields = "camelCase")]
 enum Wish {
     Describe,
+    TryLink {
+        secret: String,
+    },
     Redeem {
         secret: String,
         #[serde(default)]
@@ -55,10 +58,11 @@ pub(super) async fn answer(
     check_origin(request.headers(), &shared.settings)?;
     let is_secure = header(request.headers(), "origin").is_some_and(|origin| origin.starts_with("https:"));
     let Asking { token, wish } = read_json(request).await?;
-    let (credential, is_a_change) = (Credential::of(&token)?, !matches!(wish, Wish::Describe));
+    let (credential, is_a_change) = (Credential::of(&token)?, !matches!(wish, Wish::Describe | Wish::TryLink { .. }));
     let own = credential.clone();
     match wish {
         Wish::Describe => {}
+        Wish::TryLink { secret } => _ = shared.ask_office(move |office| office.try_link(&secret)).await?,
         Wish::Redeem { secret, is_passing } => {
             shared.ask_office(move |it| it.redeem(&own, is_passing, &secret)).await?
         }

@@ -19,6 +19,8 @@ const PASSWORD_CHARS: std::ops::RangeInclusive<usize> = 8..=256;
 const MOST_WAITING: usize = 100;
 
 pub(super) struct Passwords {
+    /// By account and address, so that one guesser does not lock a player out everywhere.
+    by_guesser: Mutex<Throttle>,
     by_account: Mutex<Throttle>,
     /// Roomy enough for a class behind one address.
     by_address: Mutex<Throttle>,
@@ -29,7 +31,8 @@ pub(super) struct Passwords {
 impl Default for Passwords {
     fn default() -> Self {
         Self {
-            by_account: Throttle::new(1.0 / 60.0, 5.0).into(),
+            by_guesser: Throttle::new(1.0 / 60.0, 5.0).into(),
+            by_account: Throttle::new(3.0 / 60.0, 20.0).into(),
             by_address: Throttle::new(0.5, 100.0).into(),
             queue: Semaphore::new(MOST_WAITING),
             turn: Semaphore::new(1).into(),
@@ -54,13 +57,20 @@ impl Passwords {
         password: &str,
         hash: Option<String>,
     ) -> Verdict<bool> {
+        let guesser = format!("{address} {account}");
+        lock(&self.by_guesser).take(&guesser, Instant::now())?;
         lock(&self.by_account).take(account, Instant::now())?;
         let check = move |password: &[u8]| match hash.and_then(|hash| PasswordHash::new(&hash).ok()) {
             Some(hash) => Argon2::default().verify_password(password, &hash).is_ok(),
             None => std::hint::black_box(Argon2::default().hash_password(password)).is_ok_and(|_| false),
         };
         let is_right = self.work(address, password, check).await?;
-        is_right.then(|| lock(&self.by_account).refund(account));
+        if is_right {
+            lock(&self.by_guesser).refund(&guesser);
+            lock(&self.by_account).refund(account);
+        } else {
+            tracing::info!(address, "wrong password");
+        }
         Ok(is_right)
     }
 

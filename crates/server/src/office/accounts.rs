@@ -51,12 +51,13 @@ impl Office<'_> {
         Ok(self.get::<Token>(credential.key())?.is_some() && self.holder_of(credential)?.is_none())
     }
 
-    /// Someone who is here, or whose name is kept for them.
+    /// Someone who is here, or whose name is kept for them, or who has lately left under that name.
     pub(crate) fn holder_named(&self, typed: &str) -> Verdict<Option<Holder>> {
-        let name = names::clean(typed);
+        let forms = names::forms(&names::clean(typed));
         // Each form may lead to another person, and letter case is the likelier slip.
-        let owners = names::forms(&name).into_iter().rev().filter_map(|form| self.owner_of(&form).transpose());
-        owners.take(1).next().transpose()?.map_or(Ok(None), |id| self.holder(id))
+        let owner = forms.iter().rev().find_map(|form| self.owner_of(form).transpose()).transpose()?;
+        let owner = owner.or_else(|| lock(&self.shared.directory).formerly_named(&forms));
+        owner.map_or(Ok(None), |id| self.holder(id))
     }
 
     /// It is not saved yet.

@@ -2,18 +2,19 @@
 
 use glam::DVec2;
 use holm_engine::{PartyId, Region};
-use holm_protocol::{Goodbye, Hello, VERSION};
+use holm_protocol::{ChatLine, Goodbye, Hello, VERSION};
 use holm_sim::Angle;
 use holm_store::{Batch, PLAYER_DATA, Place, Role, Sanction};
 use holm_world::{WorldMap, same_name};
 
-use super::{Credential, Denial, Holder, Office, Verdict, address_key, ban_key, span};
+use super::{Credential, Denial, Holder, Kind, Office, Verdict, address_key, span};
+use crate::chat::Line;
 use crate::connection::{Connection, Ending};
 use crate::crossing::{Crossing, Landing};
 use crate::directory::party_key;
 use crate::documents::Kept;
 use crate::edition::Edition;
-use crate::lock;
+use crate::{lock, text};
 
 impl From<Denial> for Goodbye {
     fn from(_: Denial) -> Self {
@@ -38,13 +39,19 @@ impl Office<'_> {
             Some(credential) => self.holder_of(credential)?,
             None => None,
         };
-        let holder = holder.map_or_else(|| self.new_holder(hello.is_passing || hello.token.is_none()), Ok)?;
+        let mut holder = holder.map_or_else(|| self.new_holder(hello.is_passing || hello.token.is_none()), Ok)?;
+        // A page's tokens all start with its browser's mark and a dot.
+        let mark = hello.token.as_ref().and_then(|token| token.split_once('.'));
+        holder.account.browser = mark.map(|(mark, _)| text::hash(mark)).unwrap_or_default();
         let role = self.role(holder.id)?;
-        let ban = self.get::<Sanction>(ban_key(holder.id))?.or(self.get(address_key(&connection.address))?);
+        let ban = self.sanction(Kind::Ban, &holder)?.or(self.get::<Sanction>(address_key(&connection.address))?);
         if let Some(ban) = ban.filter(|_| role == Role::Player) {
             // The reason is between the staff and that player, not whoever shares their address.
-            let reason =
-                if ban.account == holder.id.0 { ban.reason.as_str() } else { "The ban is on this network's address." };
+            let reason = match ban.address {
+                _ if ban.account == holder.id.0 => ban.reason.as_str(),
+                Some(_) => "The ban is on this network's address.",
+                None => "The ban is on this browser's guests.",
+            };
             connection.explain(&self.terms(reason, ban.until));
             return Err(Goodbye::Banned);
         }
@@ -98,18 +105,25 @@ impl Office<'_> {
     ) -> Verdict<Option<Place>> {
         let (shared, id, mut batch) = (self.shared, holder.id, Batch::default());
         let (place, (data, serial)) = (self.get::<Place>(id)?, shared.store.text(PLAYER_DATA, &id.to_string())?);
-        let keeps_name = hello.is_resuming || holder.account.is_vouched_for || hello.name.trim().is_empty();
+        let (standing, former_name) = (self.standing(&holder)?, holder.account.name.clone());
+        // A name is shown to all, so it would be a way for the muted to speak.
+        let may_rename = standing.muted_until <= self.time && !holder.account.is_vouched_for;
+        let keeps_name = hello.is_resuming || !may_rename || hello.name.trim().is_empty();
         let wanted = if keeps_name && !holder.account.name.is_empty() {
             holder.account.name.clone()
         } else {
             hello.name.clone()
         };
         self.christen(&mut holder, &wanted, &mut batch)?.into_iter().for_each(|notice| connection.notify(notice));
+        if !former_name.is_empty() && former_name != holder.account.name {
+            let text = format!("{former_name} is now {}.", holder.account.name);
+            shared.chat.post(Line::new(id, ChatLine::Notice { text }));
+        }
         let offered = |id: &String| edition.world.avatars.iter().find(|avatar| same_name(&avatar.id, id));
         let account = &mut holder.account;
         account.avatar = hello.avatar.as_ref().and_then(offered).map(|it| it.id.clone()).or(account.avatar.take());
         (account.address, account.seen) = (connection.address.clone(), self.time);
-        *connection.standing = self.standing(&holder)?;
+        *connection.standing = standing;
         self.save(&mut holder, connection.credential.as_ref(), batch);
 
         (connection.person, connection.name, connection.avatar) = (id, holder.account.name, holder.account.avatar);

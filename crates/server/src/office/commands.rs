@@ -6,8 +6,10 @@ use super::{Denial, Holder, Office, Order, Verdict};
 use crate::chat::Line;
 use crate::directory::PersonId;
 use crate::host::Errand;
+use crate::lock;
 
 const MOST_NAME_WORDS: usize = 12;
+const MOST_NAMESAKES: usize = 100;
 const FOR_ANYONE: [&str; 4] = ["whisper", "block", "unblock", "report"];
 
 pub(crate) struct Typed {
@@ -44,13 +46,13 @@ impl Office<'_> {
             "block" | "unblock" => return self.block(me, &other, command == "block"),
             "report" => return self.report(&me, &other, rest, heard),
             "mute" => {
-                let (minutes, reason) = split_length(rest);
+                let (minutes, reason) = split_length(rest)?;
                 Order::Mute { who, minutes, reason: reason.into() }
             }
             "ban" => {
                 let by_address = rest.split(' ').any(|word| word == "+address");
                 let rest = crate::text::tidy(&rest.replace("+address", ""));
-                let (minutes, reason) = split_length(&rest);
+                let (minutes, reason) = split_length(&rest)?;
                 Order::Ban { who, minutes, reason: reason.into(), by_address }
             }
             "unmute" => Order::Unmute { who },
@@ -82,9 +84,7 @@ impl Office<'_> {
             let holder = self.holder_named(&text[..end])?.filter(|it| found.iter().all(|(known, _)| known.id != it.id));
             found.extend(holder.map(|holder| (holder, text[end..].trim())));
         }
-        let first_word = |text: &'t str| text.split(' ').next().unwrap_or_default();
-        // A number after a name may be the suffix of somebody who has just left.
-        let is_plain = found.len() == 1 && first_word(found[0].1).parse::<u32>().is_err();
+        let is_plain = found.len() == 1 && !self.may_be_mistyped(&found[0].0.account.name, found[0].1);
         match found.pop() {
             Some(found) if is_plain => Ok(found),
             Some((it, _)) => Err(Denial::new(format!(
@@ -94,13 +94,37 @@ impl Office<'_> {
             None => Err(nobody(first_word(text))),
         }
     }
+
+    /// Whether `name` and the first word of `rest` are nearly the longer name of somebody else who is here.
+    fn may_be_mistyped(&self, name: &str, rest: &str) -> bool {
+        let (start, typed) = (format!("{name} ").to_lowercase(), first_word(rest).to_lowercase());
+        let (_, others) = lock(&self.shared.directory).search(&start, MOST_NAMESAKES);
+        others.iter().any(|other| match other.name.to_lowercase().strip_prefix(&start).map(first_word) {
+            Some(word) if word.parse::<u32>().is_ok() => typed.parse::<u32>().is_ok(),
+            Some(word) => strsim::damerau_levenshtein(word, &typed) <= word.chars().count() / 3,
+            None => false,
+        })
+    }
 }
 
-/// Minutes from a first word such as `10m`, `2h` or `7d`, and the rest.
-fn split_length(text: &str) -> (Option<u32>, &str) {
-    let (word, rest) = text.split_once(' ').unwrap_or((text, ""));
-    let minutes = [('m', 1), ('h', 60), ('d', 1440)].into_iter().find_map(|(unit, minutes)| {
-        Some(word.to_lowercase().strip_suffix(unit)?.parse::<u32>().ok()?.saturating_mul(minutes))
-    });
-    (minutes, if minutes.is_some() { rest } else { text })
+fn first_word(text: &str) -> &str {
+    text.split(' ').next().unwrap_or_default()
+}
+
+/// Minutes from a start such as `10m` or `2 hours`, and the rest. A length that is misread would last for ever.
+fn split_length(text: &str) -> Verdict<(Option<u32>, &str)> {
+    let after = text.trim_start_matches(|letter: char| letter.is_ascii_digit());
+    let digits = &text[..text.len() - after.len()];
+    if digits.is_empty() {
+        return Ok((None, text));
+    }
+    let (unit, rest) = after.trim_start().split_once(' ').unwrap_or((after.trim_start(), ""));
+    let minutes: u32 = match unit.to_lowercase().trim_end_matches([',', ':']) {
+        "m" | "min" | "mins" | "minute" | "minutes" => 1,
+        "h" | "hr" | "hrs" | "hour" | "hours" => 60,
+        "d" | "day" | "days" => 1440,
+        "w" | "week" | "weeks" => 7 * 1440,
+        _ => return Err(Denial::new("Write the length like 10m, 2h, 7d or 1w, or leave it out.")),
+    };
+    Ok((Some(minutes.saturating_mul(digits.parse().unwrap_or(u32::MAX))), rest))
 }

@@ -13,7 +13,7 @@ mod social;
 use std::time::Instant;
 
 use axum::http::StatusCode;
-use holm_store::{Role, Row, Sanction, Staff, Time};
+use holm_store::{Batch, Role, Row, Sanction, Staff, Time};
 
 pub(crate) use self::accounts::{Credential, Holder};
 pub(crate) use self::commands::Typed;
@@ -80,11 +80,22 @@ impl<'a> Office<'a> {
         Ok(self.get::<Staff>(id)?.map(|staff| staff.role).unwrap_or_default())
     }
 
-    fn standing(&self, Holder { id, account }: &Holder) -> Verdict<Standing> {
+    /// Their own, or for a guest, that of another player of their browser: a new guest is one click away.
+    fn sanction(&self, kind: Kind, Holder { id, account }: &Holder) -> Verdict<Option<Sanction>> {
+        let own = self.get(kind.key(*id))?;
+        let is_known = account.password.is_some() || account.is_vouched_for || account.browser.is_empty();
+        if own.is_some() || is_known || self.role(*id)? > Role::Player {
+            return Ok(own);
+        }
+        let other = self.get::<Sanction>(kind.browser_key(&account.browser))?;
+        other.map_or(Ok(None), |other| self.get(kind.key(PersonId(other.account))))
+    }
+
+    fn standing(&self, holder: &Holder) -> Verdict<Standing> {
         Ok(Standing {
-            role: self.role(*id)?,
-            muted_until: self.get::<Sanction>(mute_key(*id))?.map_or(0, |mute| mute.until.unwrap_or(Time::MAX)),
-            blocked: account.blocked.iter().copied().map(PersonId).collect(),
+            role: self.role(holder.id)?,
+            muted_until: self.sanction(Kind::Mute, holder)?.map_or(0, |mute| mute.until.unwrap_or(Time::MAX)),
+            blocked: holder.account.blocked.iter().copied().map(PersonId).collect(),
         })
     }
 
@@ -114,12 +125,28 @@ impl Shared {
     }
 }
 
-fn mute_key(id: PersonId) -> String {
-    format!("mute {id}")
+/// Of a sanction.
+#[derive(Clone, Copy)]
+enum Kind {
+    Mute,
+    Ban,
 }
 
-fn ban_key(id: PersonId) -> String {
-    format!("ban {id}")
+impl Kind {
+    fn key(self, whose: impl std::fmt::Display) -> String {
+        format!("{} {whose}", ["mute", "ban"][self as usize])
+    }
+
+    fn browser_key(self, mark: &str) -> String {
+        format!("browser {}", self.key(mark))
+    }
+
+    fn impose(self, sanction: &Sanction, on: &Holder, batch: &mut Batch) {
+        batch.put(self.key(on.id), sanction);
+        if !on.account.browser.is_empty() {
+            batch.put(self.browser_key(&on.account.browser), sanction);
+        }
+    }
 }
 
 fn address_key(address: &str) -> String {

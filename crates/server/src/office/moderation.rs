@@ -6,7 +6,7 @@ use holm_protocol::{Channel, Goodbye};
 use holm_store::{Batch, Deed, Pass, Report, Role, Sanction, Staff, Time, serial_key};
 use serde::Deserialize;
 
-use super::{Denial, Holder, Office, Verdict, address_key, ban_key, issue_invitation, mute_key, span};
+use super::{Denial, Holder, Kind, Office, Verdict, address_key, issue_invitation, span};
 use crate::chat::Line;
 use crate::directory::PersonId;
 use crate::host::{Destination, Errand};
@@ -165,14 +165,14 @@ impl Office<'_> {
         match order {
             Order::Mute { minutes, reason, .. } => {
                 let (mute, length) = sanction(minutes, &reason)?;
-                batch.put(mute_key(id), &mute);
+                Kind::Mute.impose(&mute, target, batch);
                 shared
                     .send(id, Errand::Notice(format!("You have been muted. {}", self.terms(&mute.reason, mute.until))));
                 outcome("mute", joined(&length, &mute.reason), format!("{name} is muted {length}."))
             }
             Order::Unmute { .. } => {
-                self.get::<Sanction>(mute_key(id))?.ok_or(Denial::new(format!("{name} is not muted.")))?;
-                batch.remove::<Sanction>(mute_key(id));
+                let mute = self.sanction(Kind::Mute, target)?.ok_or(Denial::new(format!("{name} is not muted.")))?;
+                batch.remove::<Sanction>(Kind::Mute.key(mute.account));
                 shared.send(id, Errand::Notice("You can chat again.".into()));
                 outcome("unmute", "", format!("{name} can chat again."))
             }
@@ -186,9 +186,8 @@ impl Office<'_> {
                 ban.address =
                     (by_address && !target.account.address.is_empty()).then(|| target.account.address.clone());
                 self.lift_ban(id, batch)?;
-                for key in ban.address.iter().map(|address| address_key(address)).chain([ban_key(id)]) {
-                    batch.put(key, &ban);
-                }
+                ban.address.iter().for_each(|address| batch.put(address_key(address), &ban));
+                Kind::Ban.impose(&ban, target, batch);
                 batch.remove::<Staff>(id);
                 self.make_lasting(target, batch).map(|()| batch.put(id, &target.account))?;
                 shared.send(id, Errand::Expel(Goodbye::Banned, self.terms(&ban.reason, ban.until)));
@@ -223,7 +222,7 @@ impl Office<'_> {
                 batch.remove::<Staff>(id);
                 outcome("demote", "", format!("{name} is not on the staff."))
             }
-            _ if self.get::<Sanction>(ban_key(id))?.is_some() => Err(Denial::new(format!("{name} is banned."))),
+            _ if self.get::<Sanction>(Kind::Ban.key(id))?.is_some() => Err(Denial::new(format!("{name} is banned."))),
             _ => {
                 self.make_lasting(target, batch).map(|()| batch.put(id, &target.account))?;
                 batch.put(id, &Staff { role: Role::Moderator });
@@ -271,8 +270,8 @@ impl Office<'_> {
 
     /// Returns whether there was one.
     fn lift_ban(&self, id: PersonId, batch: &mut Batch) -> Verdict<bool> {
-        let Some(ban) = self.get::<Sanction>(ban_key(id))? else { return Ok(false) };
-        for key in ban.address.iter().map(|address| address_key(address)).chain([ban_key(id)]) {
+        let Some(ban) = self.get::<Sanction>(Kind::Ban.key(id))? else { return Ok(false) };
+        for key in ban.address.iter().map(|address| address_key(address)).chain([Kind::Ban.key(id)]) {
             // The address may since have been banned for somebody else.
             if self.get::<Sanction>(&key)?.is_some_and(|ban| ban.account == id.0) {
                 batch.remove::<Sanction>(key);

@@ -32,11 +32,15 @@ fn issue(store: &Store, kind: &str, pass: &Pass) -> String {
 }
 
 impl Office<'_> {
+    /// Uses nothing up, so that a look at the join screen costs no place.
+    pub(crate) fn try_link(&self, secret: &str) -> Verdict<Pass> {
+        self.get(text::hash(secret.trim()))?.ok_or(Denial::forbidden("That link has been used up, or has expired."))
+    }
+
     pub(crate) fn redeem(&self, credential: &Credential, is_passing: bool, secret: &str) -> Verdict<()> {
         let (key, mut batch) = (text::hash(secret.trim()), Batch::default());
         let mut holder = self.holder_of(credential)?.map_or_else(|| self.new_holder(is_passing), Ok)?;
-        let mut pass =
-            self.get::<Pass>(&key)?.ok_or(Denial::forbidden("That link has been used up, or has expired."))?;
+        let mut pass = self.try_link(secret)?;
         if holder.account.is_invited && !pass.is_for_owner {
             return Ok(());
         }

@@ -26,7 +26,7 @@ impl Office<'_> {
             "total": total,
             "players": players,
             "reports": self.keyed::<Report>(|_, _| true)?,
-            "sanctions": self.keyed::<Sanction>(|key, _| !key.starts_with("address"))?,
+            "sanctions": self.keyed::<Sanction>(|key, _| key.starts_with("ban") || key.starts_with("mute"))?,
             "invitations": self.keyed::<Pass>(|_, pass| !pass.is_for_owner)?,
             "deeds": self.keyed::<Deed>(|_, _| true)?,
         }))
