@@ -1,5 +1,9 @@
 import type { Color } from "three";
 import { cave } from "./cave/cave.ts";
+import * as cutouts from "./cutout/avatars.ts";
+import { kite } from "./cutout/kite.ts";
+import type { Puppet } from "./cutout/puppet.ts";
+import { child, fishmonger, harbourMaster } from "./cutout/townsfolk.ts";
 import { crook } from "./farm/crook.ts";
 import { fence } from "./farm/fence.ts";
 import { hay } from "./farm/hay.ts";
@@ -11,6 +15,7 @@ import { captain } from "./islander/captain.ts";
 import { cheerAlone, islander } from "./islander/islander.ts";
 import { sailor } from "./islander/sailor.ts";
 import type { Model } from "./model.ts";
+import type { Picture } from "./output/picture.ts";
 import { palette } from "./palette.ts";
 import { lookout } from "./props/lookout.ts";
 import { bush, flowers, grass } from "./props/plants.ts";
@@ -28,6 +33,11 @@ import { baa, horn, whistle } from "./sound/calls.ts";
 import { coin, fanfare, sparkle } from "./sound/chimes.ts";
 import { boing, splat, whoosh } from "./sound/motion.ts";
 import type { Sound } from "./sound/synth.ts";
+import { clouds, isles, moorings } from "./street/distance.ts";
+import { foreground } from "./street/foreground.ts";
+import { fronts } from "./street/fronts.ts";
+import { quay, water } from "./street/quay.ts";
+import { town } from "./street/town.ts";
 import { GRASS, groundDetail, SNOW } from "./terrain/ground-detail.ts";
 import { hills } from "./terrain/hills.ts";
 import { meadow } from "./terrain/meadow.ts";
@@ -90,6 +100,33 @@ export const IMAGES: [name: string, build: () => Uint8Array, maxKilobytes: numbe
   ["valley", valley, 30, ["snowball"]],
   ["grass", () => groundDetail(GRASS), 40, GREEN],
   ["snow", () => groundDetail(SNOW), 40, ["snowball"]],
+];
+
+/** The cut-out figures of the street, which only `isles` has. */
+export const PUPPETS: [name: string, build: () => Puppet][] = [
+  ["islander", cutouts.islander],
+  ["captain", cutouts.captain],
+  ["sailor", cutouts.sailor],
+  ["botanist", cutouts.botanist],
+  ["fishmonger", fishmonger],
+  ["harbour-master", harbourMaster],
+  ["child", child],
+  ["kite", kite],
+];
+
+/** The street's layers, from back to front. */
+export const LAYERS: [name: string, build: () => Picture, maxKilobytes: number][] = [
+  ["clouds", clouds, 30],
+  ["isles", isles, 30],
+  ["town", town, 60],
+  ["moorings", moorings, 50],
+  ["quay", quay, 80],
+  ["gate", () => fronts(0), 140],
+  ["market", () => fronts(1), 140],
+  ["harbour", () => fronts(2), 140],
+  ["pier", () => fronts(3), 100],
+  ["water", water, 30],
+  ["foreground", foreground, 30],
 ];
 
 export const SOUNDS: [name: string, build: () => Sound, to: World[]][] = [

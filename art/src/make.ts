@@ -1,14 +1,17 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { basename } from "node:path";
 import { validateBytes } from "gltf-validator";
-import { IMAGES, MODELS, PORTRAITS, SOUNDS, type World } from "./catalogue.ts";
+import { IMAGES, LAYERS, MODELS, PORTRAITS, PUPPETS, SOUNDS, type World } from "./catalogue.ts";
+import { encodeDragonBones } from "./output/dragonbones.ts";
 import { encodeGlb } from "./output/glb.ts";
+import { encodeIndexedPng, render } from "./output/picture.ts";
 import { encodePortrait } from "./output/portrait.ts";
 import { encodeWav } from "./output/wav.ts";
 
 const WORLDS = new URL("../../worlds/", import.meta.url);
 const MAX_SOUND_KILOBYTES = 50;
 const MAX_PORTRAIT_KILOBYTES = 12;
+const MAX_PUPPET_FILE_KILOBYTES = 50;
 
 /** Carries on, so that a file over its budget can still be looked at. */
 function fail(message: string): void {
@@ -29,7 +32,7 @@ async function save(
     await writeFile(file, bytes);
   }
   const kilobytes = bytes.length / 1000;
-  console.log(`${path.padEnd(22)} ${kilobytes.toFixed(1).padStart(6)} kB  ${note.padStart(14)}  ${worlds.join(" ")}`);
+  console.log(`${path.padEnd(30)} ${kilobytes.toFixed(1).padStart(6)} kB  ${note.padStart(14)}  ${worlds.join(" ")}`);
   if (kilobytes >= maxKilobytes) fail(`${path} must be under ${maxKilobytes} kB`);
 }
 
@@ -46,3 +49,8 @@ for (const [name, build, maxKilobytes, worlds] of IMAGES)
   await save(`terrain/${name}.png`, worlds, build(), maxKilobytes);
 for (const [name, build, worlds] of SOUNDS)
   await save(`sounds/${name}.wav`, worlds, encodeWav(build()), MAX_SOUND_KILOBYTES);
+for (const [name, build] of PUPPETS)
+  for (const [file, bytes] of await encodeDragonBones(name, build()))
+    await save(`street/${file}`, ["isles"], bytes, MAX_PUPPET_FILE_KILOBYTES);
+for (const [name, build, maxKilobytes] of LAYERS)
+  await save(`street/${name}.png`, ["isles"], await encodeIndexedPng(render(build())), maxKilobytes);

@@ -82,6 +82,16 @@ export const palette = {
   leather: srgb("#c48a4a"),
   leatherDark: srgb("#84512e"),
 
+  // For the street's flat pictures, whose light and air are painted in.
+  dusk: srgb("#3a2444"),
+  sunlight: srgb("#fff8dc"),
+  haze: srgb("#c4e2ee"),
+  sea: srgb("#58b4cc"),
+  seaDeep: srgb("#2f86a6"),
+  glass: srgb("#5687a8"),
+  terracotta: srgb("#d9714e"),
+  slate: srgb("#66789f"),
+
   // Neutral, because the engine multiplies them by each player's colour.
   tint: srgb("#ffffff"),
   tintShade: srgb("#dedede"),

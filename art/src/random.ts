@@ -1,3 +1,5 @@
+import { cyclic } from "./maths.ts";
+
 /** A seeded linear congruential generator, so every run makes the same files. */
 export class Random {
   constructor(private state: number) {}
@@ -13,5 +15,9 @@ export class Random {
 
   spread(reach: number): number {
     return this.between(-reach, reach);
+  }
+
+  pick<T>(items: readonly T[]): T {
+    return cyclic(items, Math.floor(this.next() * items.length));
   }
 }
