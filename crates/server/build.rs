@@ -7,8 +7,8 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, bail, ensure};
 
-const SOURCES: [&str; 7] =
-    ["package.json", "package-lock.json", "vite.config.js", "index.html", "admin.html", "src", "core"];
+const SOURCES: [&str; 8] =
+    ["package.json", "package-lock.json", "vite.config.js", "index.html", "admin.html", "viewer.html", "src", "core"];
 const OLDEST_NODE: [u32; 2] = [20, 19];
 const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
 

@@ -2,6 +2,8 @@ import type { Core } from "../core/core.js";
 import { clamp } from "./angles";
 import type { Look } from "./controls/look";
 import type { CameraSetting, Point } from "./cues";
+import type { SideInfo } from "./scene";
+import { SideCamera } from "./side-camera";
 
 const RADIANS = Math.PI / 180;
 /** All in heights of the avatar. The ball is narrower than the avatar, so it starts clear of any wall. */
@@ -29,6 +31,7 @@ export class Camera {
   setting: CameraSetting = { mode: "third_person" };
   private boom = Number.POSITIVE_INFINITY;
   private aspect = 1;
+  private side: SideCamera | undefined;
 
   constructor(
     private readonly core: Core,
@@ -38,7 +41,10 @@ export class Camera {
     this.resize();
   }
 
-  use(setting: CameraSetting): void {
+  /** A side-view map has one camera, whatever a script asks for. */
+  use(asked: CameraSetting, side: SideInfo | null): void {
+    const setting: CameraSetting = side ? { mode: "side" } : asked;
+    this.side = side ? new SideCamera(side) : undefined;
     const [before, after] = [this.setting, setting].map((it) => JSON.stringify(it));
     if (before !== after) this.look.setMode(setting.mode);
     this.setting = setting;
@@ -54,7 +60,9 @@ export class Camera {
     pivot.x = x;
     pivot.z = z;
 
-    if (setting.mode === "fixed") {
+    if (this.side) {
+      this.side.follow(this, x, feetY, this.aspect, look.zoom, seconds);
+    } else if (setting.mode === "fixed") {
       this.stand(setting.at ?? [0, 0, 0], setting.lookAt);
     } else if (setting.mode === "top_down") {
       this.yaw = (setting.yaw ?? 0) * RADIANS;
@@ -83,6 +91,7 @@ export class Camera {
   headingTo(pixelX: number, pixelY: number): number {
     const reach = Math.tan((this.fieldOfView * RADIANS) / 2);
     const [right, up] = [(2 * pixelX) / innerWidth - 1, 1 - (2 * pixelY) / innerHeight];
+    if (this.side) return Math.atan2(this.x + right * reach * this.aspect * this.z - this.pivot.x, 0);
     const rise = Math.sin(this.pitch) + up * reach * Math.cos(this.pitch);
     const [ahead, aside] = [Math.cos(this.pitch) - up * reach * Math.sin(this.pitch), right * reach * this.aspect];
     const length = Math.abs((this.pivot.y - this.y) / Math.min(rise, -0.01));

@@ -65,6 +65,7 @@ export class Game {
   async preview(levelUrl: string, sceneUrl: string): Promise<void> {
     const map = await this.maps.load(levelUrl, sceneUrl);
     if (!this.next) this.maps.show(map);
+    if (!this.next && map.info.side) this.useCamera(undefined);
     this.curtain.showLoaded();
   }
 
@@ -167,7 +168,8 @@ export class Game {
 
   /** Without a setting, the map's own. */
   private useCamera(setting: CameraSetting | undefined): void {
-    this.camera.use(setting ?? this.maps.current?.info.camera ?? this.camera.setting);
+    const info = this.maps.current?.info;
+    this.camera.use(setting ?? info?.camera ?? this.camera.setting, info?.side ?? null);
     element("crosshair").hidden = !this.look.isFirstPerson;
   }
 
@@ -177,14 +179,14 @@ export class Game {
     if (!this.isPlaying || !info) return;
     if (performance.now() - this.lastRefresh > REPORT_MS / 2 || this.figures.end === this.figures.start) this.refresh();
     const { camera, core, hud } = this;
-    const offset = this.maps.view ? 1 : 0;
+    const offset = this.maps.view && !info.side ? 1 : 0;
     core.set_view(
       VIEW_DISTANCE[this.options.quality],
       (camera.x - camera.pivot.x) * offset,
       (camera.z - camera.pivot.z) * offset,
     );
     hud.follow(this.figures);
-    hud.buttons.list(info.actions, core.can_dash(), this.look.isOverhead);
+    hud.buttons.list(info.actions, core.can_dash(), this.look);
     if (!this.maps.view) hud.place(camera, this.figures, info.kinds);
     this.maps.preloadNear(camera.pivot);
     hud.showLink(this.session?.isStalled && this.next?.map ? "Waiting for the server…" : undefined, true);

@@ -1,7 +1,7 @@
 import type { Core } from "../core/core.js";
 import type { Downloads } from "./downloads";
 import type { Quality } from "./options";
-import type { SceneInfo } from "./scene";
+import { parseScene, type SceneInfo } from "./scene";
 import type { Stage } from "./view/stage";
 import type { View } from "./view/view";
 
@@ -63,7 +63,7 @@ export class Maps {
   private async preload(listUrl: string, map: string): Promise<void> {
     const get = (url: string): Promise<Response> => fetch(url, { priority: "low" });
     const [levelUrl, sceneUrl] = (await (await get(listUrl)).json())[map];
-    const urls = [levelUrl, ...this.filesOf(await (await get(sceneUrl)).json())];
+    const urls = [levelUrl, ...this.filesOf(parseScene(await (await get(sceneUrl)).text()))];
     await Promise.all(urls.map(async (url) => (await get(url)).arrayBuffer()));
   }
 
@@ -71,7 +71,7 @@ export class Maps {
     const { downloads } = this;
     this.freeAllBut(this.current);
     const describe = async (): Promise<SceneInfo> => {
-      const info = JSON.parse(new TextDecoder().decode(await downloads.get(sceneUrl)));
+      const info = parseScene(new TextDecoder().decode(await downloads.get(sceneUrl)));
       // A failure is reported where the file is used.
       for (const url of this.filesOf(info)) downloads.get(url).catch(() => {});
       return info;
@@ -93,9 +93,15 @@ export class Maps {
     }
   }
 
-  private filesOf({ terrain, kinds, expected, props, platforms }: SceneInfo): string[] {
+  private filesOf({ terrain, kinds, expected, props, platforms, side }: SceneInfo): string[] {
     const characters = expected.flatMap((kind) => kinds[kind].model ?? []);
-    const users = [...characters, ...characters.flatMap((it) => it.clips), ...props, ...platforms];
+    const users = [
+      ...characters,
+      ...characters.flatMap((it) => it.clips),
+      ...props,
+      ...platforms,
+      ...(side?.layers ?? []),
+    ];
     const urls = [terrain?.texture, ...users.map((user) => user.url)];
     return this.quality === "none" ? [] : [...new Set(urls.filter((url) => typeof url === "string"))];
   }

@@ -12,6 +12,7 @@ export interface SceneInfo {
   /** The kinds to load beforehand. */
   expected: number[];
   camera: CameraSetting;
+  side: SideInfo | null;
   props: PropsInfo[];
   platforms: PlatformInfo[];
   portals: PortalInfo[];
@@ -20,6 +21,25 @@ export interface SceneInfo {
   sounds: Record<string, string>;
   effects: Record<string, EffectInfo>;
   client: { script: string | null; style: string | null; pictures: Record<string, string> };
+}
+
+export interface SideInfo {
+  length: number;
+  /** How many metres fit from the bottom of the screen to its top. */
+  view: number;
+  layers: LayerInfo[];
+}
+
+export interface LayerInfo {
+  url: string;
+  /** The middle of its lower edge. */
+  at: [number, number];
+  height: number;
+  parallax: number;
+  drift: number;
+  repeats: boolean;
+  stretchesDown: boolean;
+  isInFront: boolean;
 }
 
 export interface AvatarInfo {
@@ -56,21 +76,25 @@ export interface KindInfo {
   spin: number;
   model: CharacterInfo | null;
   fields: string[];
-  /** For an avatar: its own clip and node for each of those of the player's kind. */
+  /** For a look that stands in for a kind's own: its clip and node for each of the kind's. */
   matches: { clips: (number | null)[]; nodes: (number | null)[] } | null;
+  /** Its look in side-view maps. */
+  side: KindInfo | null;
 }
 
 export interface CharacterInfo {
   url: string;
   hiddenNodes: number[];
   facing: number;
-  /** One with a `url` is the first clip of that file. */
-  clips: { url: string | null; index: number; name: string }[];
+  isFlat: boolean;
+  /** One with a `url` is a clip of that file. A `cut` is the seconds of it to use. */
+  clips: { url: string | null; index: number; name: string; cut: [number, number] | null }[];
   /** Indices into `clips`. */
   gaits: (number | null)[];
   headNode: number | null;
   spineNode: number | null;
   tintMaterial: number | null;
+  tintNodes: number[];
 }
 
 export interface PropLook {
@@ -122,4 +146,10 @@ export interface EffectInfo {
   speed: number;
   seconds: number;
   gravity: number;
+}
+
+/** Gives a side-view map's kinds the looks that they have there. */
+export function parseScene(json: string): SceneInfo {
+  const info: SceneInfo = JSON.parse(json);
+  return info.side ? { ...info, kinds: info.kinds.map((kind) => kind.side ?? kind) } : info;
 }

@@ -105,10 +105,16 @@ impl Mind {
         }
         let most_turn = (TURNS_PER_SECOND * seconds * 65_536.0).min(32_767.0) as i16;
         let turn = (self.heading.0.wrapping_sub(entity.controls.yaw.0) as i16).clamp(-most_turn, most_turn);
-        let yaw = Angle(entity.controls.yaw.0.wrapping_add_signed(turn));
+        let is_side_view = senses.def.level.space.is_side_view();
+        let yaw = match is_side_view {
+            true => Angle::facing(1f32.copysign(self.heading.radians()), 0.0),
+            false => Angle(entity.controls.yaw.0.wrapping_add_signed(turn)),
+        };
         // On a way, it sidesteps while it turns, or it would swing wide of corners.
         let (ahead, right) = yaw.axes();
-        let stick = way.map_or(Vec2::X, |way| Vec2::new(way.dot(ahead.xz()), way.dot(right.xz())).normalize_or_zero());
+        let stick = way
+            .filter(|_| !is_side_view)
+            .map_or(Vec2::X, |way| Vec2::new(way.dot(ahead.xz()), way.dot(right.xz())).normalize_or_zero());
         let [forward, right] = (stick * wish.throttle * f32::from(Controls::FULL)).to_array().map(|axis| axis as i8);
         let jumps = entity.controls.jumps.wrapping_add(wish.hop.into());
         (Controls { forward, right, yaw, run: wish.run, jumps, ..entity.controls }, wish.corner)

@@ -16,7 +16,7 @@ use crate::{editor, worlds};
 const QUIET: Duration = Duration::from_millis(40);
 const MOST_DELAY: Duration = Duration::from_millis(500);
 /// A change to any other file is not the world's business: it may be a log, or an editor's swap file.
-const ENDINGS: &str = "toml ts js mjs json css glb gltf bin png jpg jpeg webp wav mp3 ogg m4a";
+const ENDINGS: &str = "toml ts js mjs json css glb gltf bin babylon babylonmeshdata babylonbinarymeshdata skin bmp tga png jpg jpeg webp wav mp3 ogg m4a";
 const MOST_ON_THE_PAGE: usize = 10;
 
 #[derive(clap::Args)]

@@ -6,6 +6,7 @@ mod dev;
 mod editor;
 mod links;
 mod load;
+mod models;
 mod new;
 mod serve;
 mod worlds;
@@ -31,6 +32,8 @@ const EXAMPLES: &str = "Examples:
   holm new my-world     start a world of your own
   holm dev my-world     play it, and see each change as you save it
   holm serve my-world   serve it
+  holm view him.babylon
+  holm import him.babylon -o him.glb
   holm backup monday.db my-world
   holm bots http://127.0.0.1:7700/ --count 200 --seconds 60
   holm bench --workload crowd --players 1000 --seconds 15";
@@ -47,6 +50,10 @@ enum Command {
     Check(check::CheckOptions),
     /// Play a world's *.test.ts with simulated players
     Test(check::TestOptions),
+    /// Convert a model to a self-contained glb
+    Import(models::ImportOptions),
+    /// Look at a model and its clips in the browser
+    View(models::ViewOptions),
     /// Copy the saved data to a file, even while the server runs
     Backup(data::BackupOptions),
     /// Print a one-time link that makes its opener an owner
@@ -80,6 +87,8 @@ fn main() -> ExitCode {
         Command::Check(options) => check::check(&options),
         Command::Test(options) => check::test(&options),
         Command::Serve(options) => serve::run(&options),
+        Command::Import(options) => models::import(&options),
+        Command::View(options) => models::view(&options),
         Command::Backup(options) => data::backup(&options),
         Command::Owner(options) => data::owner(&options),
         Command::Invite(options) => data::invite(&options),

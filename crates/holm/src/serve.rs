@@ -140,13 +140,13 @@ fn read_site_key(path: &str) -> Result<SiteKey, String> {
     Ok(SiteKey::parse(&std::fs::read_to_string(path).map_err(|error| format!("cannot read it: {error}"))?)?)
 }
 
-fn parse_address(text: &str) -> Result<SocketAddr, &'static str> {
+pub(crate) fn parse_address(text: &str) -> Result<SocketAddr, &'static str> {
     let just_a_port = text.trim_start_matches(':').parse().map(|port| SocketAddr::from((Ipv4Addr::LOCALHOST, port)));
     let resolved = || text.to_socket_addrs().ok()?.min_by_key(SocketAddr::is_ipv6);
     just_a_port.ok().or_else(resolved).ok_or("write an address and a port, such as 127.0.0.1:7700")
 }
 
-fn listen(address: SocketAddr) -> Result<TcpListener> {
+pub(crate) fn listen(address: SocketAddr) -> Result<TcpListener> {
     holm_server::listen(address).map_err(|error| {
         let (port, next) = (address.port(), address.port().wrapping_add(1));
         match error.kind() {

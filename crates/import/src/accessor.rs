@@ -1,78 +1,148 @@
-//! Reads the numbers behind an accessor. The `gltf` crate's own reader panics on a file that lies.
+//! The numbers behind glTF's accessors, and the budget that keeps a small file from asking for a large memory.
 
-use gltf::json::accessor::{Accessor, ComponentType};
-use gltf::json::buffer::View;
-use gltf::json::validation::{Checked, USize64};
-use gltf::json::{Index, Root};
+use std::cell::Cell;
+use std::ops::{Index, IndexMut};
 
-use crate::{ImportError, MAX_TRIANGLES, damaged};
+use crate::{ImportError, MAX_MODEL_BYTES, Result};
 
-pub(crate) fn read<const N: usize>(
-    root: &Root,
-    binary: &[u8],
-    index: Index<Accessor>,
-) -> Result<Vec<[f64; N]>, ImportError> {
-    let accessor = root.get(index).ok_or(damaged("a mesh uses a missing accessor"))?;
-    if accessor.count.0 > 3 * MAX_TRIANGLES as u64 {
-        return Err(ImportError::TooLarge("4,000,000 triangles"));
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Component {
+    I8 = 5120,
+    U8 = 5121,
+    I16 = 5122,
+    U16 = 5123,
+    U32 = 5125,
+    F32 = 5126,
+}
+
+impl Component {
+    pub(crate) fn from_code(code: usize) -> Option<Self> {
+        [Self::I8, Self::U8, Self::I16, Self::U16, Self::U32, Self::F32].into_iter().find(|it| *it as usize == code)
     }
-    let Checked::Valid(component) = accessor.component_type else { return Err(damaged("an unknown number type")) };
-    let source = Source { root, binary, component: component.0, is_normalised: accessor.normalized };
-    let mut items = match accessor.buffer_view {
-        Some(view) => source.items(view, accessor.byte_offset.unwrap_or_default(), accessor.count)?,
-        None => vec![[0.0; N]; accessor.count.0 as usize],
-    };
-    if let Some(sparse) = &accessor.sparse {
-        let Checked::Valid(component) = sparse.indices.component_type else {
-            return Err(damaged("an unknown number type"));
-        };
-        let count = USize64(sparse.count.0.min(accessor.count.0));
-        let places = Source { component: component.0, is_normalised: false, ..source };
-        let places = places.items::<1>(sparse.indices.buffer_view, sparse.indices.byte_offset, count)?;
-        for ([place], value) in
-            places.into_iter().zip(source.items(sparse.values.buffer_view, sparse.values.byte_offset, count)?)
-        {
-            *items.get_mut(place as usize).ok_or(damaged("a sparse value out of range"))? = value;
+
+    pub(crate) fn size(self) -> usize {
+        match self {
+            Self::I8 | Self::U8 => 1,
+            Self::I16 | Self::U16 => 2,
+            Self::U32 | Self::F32 => 4,
         }
     }
-    Ok(items)
-}
 
-#[derive(Clone, Copy)]
-struct Source<'a> {
-    root: &'a Root,
-    binary: &'a [u8],
-    component: ComponentType,
-    is_normalised: bool,
-}
-
-impl Source<'_> {
-    fn items<const N: usize>(
-        &self,
-        view: Index<View>,
-        offset: USize64,
-        count: USize64,
-    ) -> Result<Vec<[f64; N]>, ImportError> {
-        let view = self.root.get(view).ok_or(damaged("an accessor uses a missing view"))?;
-        let size = self.component.size();
-        let stride = view.byte_stride.map_or(0, |stride| stride.0).max(size * N);
-        let in_view = self.binary.get(view.byte_offset.unwrap_or_default().0 as usize..);
-        let bytes =
-            in_view.and_then(|bytes| bytes.get(offset.0 as usize..view.byte_length.0 as usize)).unwrap_or_default();
-        let items = bytes.chunks(stride).take(count.0 as usize).filter(|item| item.len() >= size * N);
-        let items: Vec<_> = items.map(|item| std::array::from_fn(|part| self.number(&item[part * size..]))).collect();
-        if items.len() as u64 == count.0 { Ok(items) } else { Err(damaged("a mesh has less data than it says")) }
+    pub(crate) fn read(self, bytes: &[u8]) -> f32 {
+        match self {
+            Self::I8 => (bytes[0] as i8).into(),
+            Self::U8 => bytes[0].into(),
+            Self::I16 => i16::from_le_bytes([bytes[0], bytes[1]]).into(),
+            Self::U16 => u16::from_le_bytes([bytes[0], bytes[1]]).into(),
+            Self::U32 => u32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]) as f32,
+            Self::F32 => f32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]),
+        }
     }
 
-    fn number(&self, bytes: &[u8]) -> f64 {
-        let (value, full_scale): (f64, f64) = match self.component {
-            ComponentType::I8 => ((bytes[0] as i8).into(), 127.0),
-            ComponentType::U8 => (bytes[0].into(), 255.0),
-            ComponentType::I16 => (i16::from_le_bytes([bytes[0], bytes[1]]).into(), 32_767.0),
-            ComponentType::U16 => (u16::from_le_bytes([bytes[0], bytes[1]]).into(), 65_535.0),
-            ComponentType::U32 => (u32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]).into(), 1.0),
-            ComponentType::F32 => return f32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]).into(),
-        };
-        if self.is_normalised { (value / full_scale).max(-1.0) } else { value }
+    pub(crate) fn write(self, value: f32, out: &mut Vec<u8>) {
+        let bits = if self == Self::F32 { value.to_bits() } else { value as i32 as u32 };
+        out.extend_from_slice(&bits.to_le_bytes()[..self.size()]);
+    }
+
+    fn full_scale(self) -> f32 {
+        match self {
+            Self::I8 => 127.0,
+            Self::U8 => 255.0,
+            Self::I16 => 32_767.0,
+            Self::U16 => 65_535.0,
+            Self::U32 | Self::F32 => 1.0,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Accessor {
+    /// As stored, so that quantised data stays small. Every index below the limit on vertices is exact in 32 bits.
+    pub(crate) values: Vec<f32>,
+    pub(crate) width: usize,
+    pub(crate) component: Component,
+    pub(crate) is_normalised: bool,
+}
+
+pub(crate) const TYPES: [(&str, usize); 6] =
+    [("SCALAR", 1), ("VEC2", 2), ("VEC3", 3), ("VEC4", 4), ("MAT3", 9), ("MAT4", 16)];
+
+impl Accessor {
+    pub(crate) fn new(width: usize, values: Vec<f32>) -> Self {
+        Self { values, width, component: Component::F32, is_normalised: false }
+    }
+
+    /// In the smallest type that holds them, whose largest value has another meaning.
+    pub(crate) fn whole(width: usize, values: Vec<f32>) -> Self {
+        let most = values.iter().copied().fold(0.0, f32::max);
+        let fitting = [Component::U8, Component::U16].into_iter().find(|it| most < it.full_scale());
+        Self { component: fitting.unwrap_or(Component::U32), ..Self::new(width, values) }
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.values.len() / self.width
+    }
+
+    /// What the values stand for.
+    pub(crate) fn real(&self) -> Vec<f32> {
+        let scale = self.component.full_scale();
+        let real = |value: &f32| if self.is_normalised { (value / scale).max(-1.0) } else { *value };
+        self.values.iter().map(real).collect()
+    }
+}
+
+pub(crate) struct Accessors {
+    list: Vec<Accessor>,
+    numbers_left: Cell<usize>,
+}
+
+impl Default for Accessors {
+    fn default() -> Self {
+        Self { list: Vec::new(), numbers_left: Cell::new(MAX_MODEL_BYTES / 4) }
+    }
+}
+
+impl Accessors {
+    /// Call it before making, or working through, this many numbers.
+    pub(crate) fn spend(&self, numbers: usize) -> Result<()> {
+        let left = self.numbers_left.get().checked_sub(numbers);
+        self.numbers_left.set(left.ok_or(ImportError::TooLarge("256 MiB of vertices and keys, once unpacked"))?);
+        Ok(())
+    }
+
+    pub(crate) fn add(&mut self, accessor: Accessor) -> Result<usize> {
+        self.spend(accessor.values.len() + 16)?;
+        Ok(self.add_paid(accessor))
+    }
+
+    pub(crate) fn add_paid(&mut self, accessor: Accessor) -> usize {
+        self.list.push(accessor);
+        self.list.len() - 1
+    }
+
+    pub(crate) fn floats(&mut self, width: usize, values: Vec<f32>) -> Result<usize> {
+        self.add(Accessor::new(width, values))
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.list.len()
+    }
+
+    pub(crate) fn at(&self, reference: &serde_json::Value) -> Option<&Accessor> {
+        self.list.get(crate::tree::index(reference)?)
+    }
+}
+
+impl Index<usize> for Accessors {
+    type Output = Accessor;
+
+    fn index(&self, index: usize) -> &Accessor {
+        &self.list[index]
+    }
+}
+
+impl IndexMut<usize> for Accessors {
+    fn index_mut(&mut self, index: usize) -> &mut Accessor {
+        &mut self.list[index]
     }
 }

@@ -1,14 +1,28 @@
-//! A model file in; a self-contained glb, and the facts that a world needs about it, out.
+//! A model file in; a valid, self-contained glb, and the facts that a world needs about it, out.
 //!
-//! Internal to Holm. It is lenient, as viewers are, but checks every index and length that it follows.
+//! Internal to Holm. Each format is read into one `Document`, which is then repaired and written. Reading is lenient, as
+//! viewers are, but checks every index and length that it follows.
 
 mod accessor;
-mod container;
+mod babylon;
+mod document;
+mod dragonbones;
+mod gltf;
+mod influences;
+mod json;
 mod marker;
+mod picture;
+mod repair;
 mod scene;
+mod track;
+mod tree;
+mod unity;
+mod write;
 
 use glam::Vec3;
 
+use crate::document::Document;
+use crate::json::Json;
 pub use crate::marker::{Marker, Role};
 
 /// The most that a model and the files it refers to may add up to.
@@ -18,8 +32,10 @@ pub const MAX_TRIANGLES: usize = 4_000_000;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ImportError {
-    #[error("it is not a glTF model")]
-    NotGltf,
+    #[error("it is not a glTF, Babylon, Unity .skin or DragonBones model")]
+    NotAModel,
+    #[error("it is a DragonBones atlas, not the skeleton")]
+    Atlas,
     #[error("it is damaged: {0}")]
     Damaged(String),
     #[error("it needs {0}, which Holm cannot read")]
@@ -30,16 +46,82 @@ pub enum ImportError {
     TooLarge(&'static str),
 }
 
+impl ImportError {
+    pub fn help(&self) -> &'static str {
+        match self {
+            Self::NotAModel | Self::Unsupported(_) => "export it as plain glTF 2.0 (.glb or .gltf)",
+            Self::Atlas => "name the other JSON file, which usually ends in _ske.json",
+            Self::Damaged(_) => "export or copy it again",
+            Self::Companion { .. } => "copy the files that came with the model too",
+            Self::TooLarge(_) => "simplify it, or split it up",
+        }
+    }
+}
+
+type Result<T, E = ImportError> = std::result::Result<T, E>;
+
+/// A model's file, and what lies around it.
+pub struct Source<'a> {
+    pub bytes: &'a [u8],
+    /// Without its folder. Some formats find their pictures by it.
+    pub name: &'a str,
+    /// The names of the files in its folder.
+    pub neighbours: &'a [String],
+    /// Fetches a file by a path from that folder, or says why it cannot.
+    pub read: &'a dyn Fn(&str) -> Result<Vec<u8>, String>,
+}
+
+impl<'a> Source<'a> {
+    /// For a file that needs no other.
+    pub fn alone(bytes: &'a [u8]) -> Self {
+        Self { bytes, name: "", neighbours: &[], read: &|_| Err("there is no such file".into()) }
+    }
+
+    fn stem(&self) -> &str {
+        self.name.rsplit_once('.').map_or(self.name, |(stem, _)| stem)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Gltf,
+    /// With Draco or meshopt.
+    CompressedGltf,
+    Babylon,
+    Unity,
+    DragonBones,
+}
+
+impl Format {
+    pub fn name(self) -> &'static str {
+        ["glTF", "compressed glTF", "Babylon", "Unity .skin", "DragonBones"][self as usize]
+    }
+}
+
 pub struct Model {
+    pub format: Format,
     pub glb: Vec<u8>,
+    /// Whether it is a cut-out in the XY plane.
+    pub is_flat: bool,
+    pub clips: Vec<ClipFacts>,
     /// Names in the file's order. One without a name is empty.
-    pub clips: Vec<String>,
     pub nodes: Vec<String>,
     pub materials: Vec<String>,
+    /// As it stands when no clip plays.
     pub parts: Vec<Part>,
     pub markers: Vec<Marker>,
-    /// The start of each image's file, which has its size.
-    pub pictures: Vec<Vec<u8>>,
+    /// In all its pictures.
+    pub pixels: u64,
+    /// What was left out or guessed.
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ClipFacts {
+    pub name: String,
+    pub seconds: f32,
+    /// None if the file does not count in frames.
+    pub frame_rate: Option<f32>,
 }
 
 /// The triangles of one node, where the scene puts them.
@@ -53,37 +135,72 @@ pub struct Part {
     pub triangles: Vec<[u32; 3]>,
 }
 
-/// `read` fetches a file that the model refers to by a relative path, or says why it cannot.
-pub fn import(bytes: &[u8], read: &dyn Fn(&str) -> Result<Vec<u8>, String>) -> Result<Model, ImportError> {
-    let packed = container::pack(bytes, read)?;
-    let root: gltf::json::Root = serde_json::from_slice(&packed.json).map_err(damaged)?;
-    let name = |name: &Option<String>| name.clone().unwrap_or_default();
-    let (parts, markers) = scene::flatten(&root, &packed.binary)?;
-    let picture = |image: &gltf::json::Image| {
-        let view = root.get(image.buffer_view?)?;
-        let start = usize::try_from(view.byte_offset.unwrap_or_default().0).ok()?;
-        Some(
-            packed
-                .binary
-                .get(start..)?
-                .get(..usize::try_from(view.byte_length.0).ok()?)?
-                .iter()
-                .copied()
-                .take(1 << 18)
-                .collect(),
-        )
+pub fn import(source: &Source) -> Result<Model> {
+    let (format, document) = read(source)?;
+    let (parts, markers) = scene::flatten(&document, None)?;
+    let names = |key| tree::list(&document.root, key).iter().map(|it| tree::name(it).to_owned()).collect();
+    let facts = |clip: &track::Clip| ClipFacts {
+        name: clip.name.clone(),
+        seconds: clip.seconds(),
+        frame_rate: tree::number(&clip.extras["frameRate"]).filter(|rate| *rate > 0.0),
     };
     Ok(Model {
+        format,
+        is_flat: document.root["asset"]["extras"]["flat"] == true,
+        clips: document.clips.iter().map(facts).collect(),
+        nodes: names("nodes"),
+        materials: names("materials"),
         parts,
         markers,
-        pictures: root.images.iter().take(1024).filter_map(picture).collect(),
-        clips: root.animations.iter().map(|clip| name(&clip.name)).collect(),
-        nodes: root.nodes.iter().map(|node| name(&node.name)).collect(),
-        materials: root.materials.iter().map(|material| name(&material.name)).collect(),
-        glb: packed.into_glb()?,
+        pixels: document.pictures.iter().map(|picture| picture.pixels).sum(),
+        warnings: document.warnings.lines(),
+        glb: write::glb(document)?,
     })
 }
 
+/// Its triangles at each of these moments: a clip, and seconds into it.
+pub fn poses(source: &Source, moments: &[(usize, f32)]) -> Result<Vec<Vec<Part>>> {
+    let (_, document) = read(source)?;
+    let pose = |&(clip, seconds): &(usize, f32)| {
+        Ok(scene::flatten(&document, document.clips.get(clip).map(|clip| (clip, seconds)))?.0)
+    };
+    moments.iter().map(pose).collect()
+}
+
+fn read(source: &Source) -> Result<(Format, Document)> {
+    if source.bytes.len() > MAX_MODEL_BYTES {
+        return Err(TOO_MUCH_DATA);
+    }
+    let (format, mut document) = match source.bytes {
+        [b'g', b'l', b'T', b'F', ..] => gltf::read_glb(source)?,
+        [b'D', b'B', b'D', b'T', ..] => return Err(ImportError::Unsupported("DragonBones' binary format".into())),
+        bytes if unity::is_likely(bytes) => (Format::Unity, unity::read(source)?),
+        bytes => {
+            let text = json::decode(bytes).ok_or(ImportError::NotAModel)?;
+            let json = Json::parse(&text)?;
+            if json["asset"]["version"].is_some() {
+                drop(json);
+                gltf::read(&text, &[], source)?
+            } else if json["armature"].is_some() {
+                (Format::DragonBones, dragonbones::read(&json, source)?)
+            } else if json["meshes"].is_some() || json["skeletons"].is_some() {
+                (Format::Babylon, babylon::read(&json, source)?)
+            } else {
+                return Err(if json["SubTexture"].is_some() { ImportError::Atlas } else { ImportError::NotAModel });
+            }
+        }
+    };
+    repair::all(&mut document)?;
+    Ok((format, document))
+}
+
+const TOO_MUCH_DATA: ImportError = ImportError::TooLarge("256 MiB of data");
+
 fn damaged(cause: impl ToString) -> ImportError {
     ImportError::Damaged(cause.to_string())
+}
+
+/// Refuses the file, for this cause, unless the condition holds.
+fn check(condition: bool, cause: &str) -> Result<()> {
+    if condition { Ok(()) } else { Err(damaged(cause)) }
 }

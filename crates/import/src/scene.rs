@@ -1,79 +1,128 @@
-//! Flattens a model's scene into triangles and markers.
+//! Flattens a repaired document's scene into triangles and markers, in any pose.
 
-use glam::{DVec3, Mat4, Quat, Vec3};
-use gltf::json::mesh::{Mode, Primitive, Semantic};
-use gltf::json::validation::Checked;
-use gltf::json::{Node, Root};
+use glam::{Mat4, Vec3};
 use serde_json::Value;
 
-use crate::{ImportError, MAX_TRIANGLES, Marker, Part, accessor, damaged, marker};
+use crate::document::{Document, Pose, unit};
+use crate::track::{Clip, Property};
+use crate::{ImportError, MAX_TRIANGLES, Marker, Part, Result, check, influences, marker, tree};
 
-pub(crate) fn flatten(root: &Root, binary: &[u8]) -> Result<(Vec<Part>, Vec<Marker>), ImportError> {
-    let scene = root.scenes.get(root.scene.map_or(0, |scene| scene.value())).ok_or(damaged("it has no scene"))?;
-    let mut waiting: Vec<_> = scene.nodes.iter().map(|node| (node.value(), Mat4::IDENTITY, false, false)).collect();
-    let mut is_visited = vec![false; root.nodes.len()];
-    let (mut parts, mut markers, mut room) = (Vec::new(), Vec::<Marker>::new(), MAX_TRIANGLES);
+/// Vertices times the morph targets in use, over the whole scene.
+const MAX_MORPHED: usize = 50_000_000;
 
+#[derive(Clone)]
+struct Placed {
+    local: Pose,
+    world: Mat4,
+    weights: Vec<f32>,
+}
+
+pub(crate) fn flatten(document: &Document, moment: Option<(&Clip, f32)>) -> Result<(Vec<Part>, Vec<Marker>)> {
+    let (root, nodes) = (&document.root, tree::list(&document.root, "nodes"));
+    let mut placed = local_poses(root, moment);
+    let tops = tree::indices(&root["scenes"][tree::index(&root["scene"]).unwrap_or(0)], "nodes");
+    let mut waiting: Vec<_> = tops.into_iter().map(|node| (node, Mat4::IDENTITY, false, false)).collect();
+    let (mut shown, mut markers) = (Vec::new(), Vec::<Marker>::new());
     while let Some((index, parent, is_in_collider, is_in_marker)) = waiting.pop() {
-        let node = root.nodes.get(index).ok_or(damaged("a missing node"))?;
-        if std::mem::replace(&mut is_visited[index], true) {
-            return Err(damaged("a node has two parents"));
-        }
-        let name = node.name.as_deref().unwrap_or_default();
-        let properties: Value =
-            node.extras.as_ref().and_then(|raw| serde_json::from_str(raw.get()).ok()).unwrap_or_default();
-        let (matrix, is_collider) = (parent * local_matrix(node), is_in_collider || is_collider(name, &properties));
-        let marked = marker::recognise(name, &properties).filter(|_| matrix.is_finite() && !is_collider);
-        let is_marker = is_in_marker || marked.is_some();
-        markers.extend(marked.map(|(role, subject)| Marker {
+        let (node, matrix) = (&nodes[index], parent * placed[index].local.matrix());
+        let (name, properties) = (tree::name(node), &node["extras"]);
+        let is_collider = is_in_collider || is_collider(name, properties);
+        let marked = marker::recognise(name, properties).filter(|_| matrix.is_finite() && !is_collider);
+        let (is_marker, own_marker) = (is_in_marker || marked.is_some(), marked.as_ref().map(|_| markers.len()));
+        let mark = |(role, subject)| Marker {
             node: index,
             role,
             subject,
-            properties,
+            properties: properties.clone(),
             matrix,
             bounds: None,
-        }));
-        waiting.extend(node.children.iter().flatten().map(|child| (child.value(), matrix, is_collider, is_marker)));
+        };
+        markers.extend(marked.map(mark));
+        waiting
+            .extend(tree::indices(node, "children").into_iter().map(|child| (child, matrix, is_collider, is_marker)));
+        placed[index].world = matrix;
+        shown.extend(tree::index(&node["mesh"]).map(|mesh| (index, mesh, is_collider, is_marker, own_marker)));
+    }
 
-        let Some(mesh) = node.mesh else { continue };
-        for primitive in &root.get(mesh).ok_or(damaged("a missing mesh"))?.primitives {
-            let Some(positions) = primitive.attributes.get(&Checked::Valid(Semantic::Positions)) else { continue };
-            let positions = accessor::read::<3>(root, binary, *positions)?;
-            let mut triangles = triangles(root, binary, primitive, positions.len())?;
-            if matrix.determinant() < 0.0 {
-                triangles.iter_mut().for_each(|corners| corners.swap(1, 2));
+    let (mut parts, mut room, mut morph_room) = (Vec::new(), MAX_TRIANGLES, MAX_MORPHED);
+    for (node, mesh, is_collider, is_marker, own_marker) in shown {
+        let Placed { world, weights, .. } = &placed[node];
+        let joints = tree::index(&nodes[node]["skin"]).map(|skin| joints(document, &root["skins"][skin], &placed));
+        for primitive in tree::list(&root["meshes"][mesh], "primitives") {
+            let mut vertices = points(document, &primitive["attributes"]);
+            let mut triangles = triangles(document, primitive, vertices.len());
+            let size = triangles.len().max(vertices.len() / 3).max(joints.as_ref().map_or(0, Vec::len) / 8).max(4);
+            room = room.checked_sub(size).ok_or(ImportError::TooLarge("4,000,000 triangles"))?;
+            for (target, weight) in tree::list(primitive, "targets").iter().zip(weights).filter(|it| *it.1 != 0.0) {
+                morph_room = morph_room
+                    .checked_sub(vertices.len())
+                    .ok_or(ImportError::TooLarge("50,000,000 morphed vertices"))?;
+                vertices.iter_mut().zip(points(document, target)).for_each(|(vertex, shift)| *vertex += shift * weight);
             }
-            if let Some(marker) = markers.last_mut().filter(|marker| marker.node == index) {
-                let points = positions.iter().map(|at| DVec3::from(*at).as_vec3());
+            if let Some(marker) = own_marker.map(|marker| &mut markers[marker]) {
                 let widen = |[low, high]: [Vec3; 2], point: Vec3| [low.min(point), high.max(point)];
                 marker.bounds =
-                    points.fold(marker.bounds, |bounds, point| Some(widen(bounds.unwrap_or([point; 2]), point)));
+                    vertices.iter().fold(marker.bounds, |bounds, at| Some(widen(bounds.unwrap_or([*at; 2]), *at)));
             }
-            let size = triangles.len().max(positions.len() / 3);
-            room = room.checked_sub(size).ok_or(ImportError::TooLarge("4,000,000 triangles"))?;
-            let vertices: Vec<Vec3> =
-                positions.into_iter().map(|at| matrix.transform_point3(DVec3::from(at).as_vec3())).collect();
-            if !vertices.iter().all(|vertex| vertex.is_finite()) {
-                return Err(damaged("a vertex is not a number"));
+            let sets = influences::sets(&primitive["attributes"], &document.accessors);
+            for (index, vertex) in vertices.iter_mut().enumerate() {
+                let skinned = |joints: &Vec<Mat4>| {
+                    let share = |(joint, weight): (usize, f32)| joints[joint].transform_point3(*vertex) * weight;
+                    influences::of_vertex(&sets, index).into_iter().map(share).sum()
+                };
+                *vertex = joints.as_ref().map_or_else(|| world.transform_point3(*vertex), skinned);
             }
-            let material = primitive.material.map(|material| material.value());
-            parts.push(Part { node: index, is_collider, is_marker, material, vertices, triangles });
+            check(vertices.iter().all(|vertex| vertex.is_finite()), "a vertex is not a number")?;
+            if world.determinant() < 0.0 {
+                triangles.iter_mut().for_each(|corners| corners.swap(1, 2));
+            }
+            parts.push(Part {
+                node,
+                is_collider,
+                is_marker,
+                material: tree::index(&primitive["material"]),
+                vertices,
+                triangles,
+            });
         }
     }
     markers.sort_by_key(|marker| marker.node);
     Ok((parts, markers))
 }
 
-fn local_matrix(node: &Node) -> Mat4 {
-    node.matrix.map_or_else(
-        || {
-            let rotation = node.rotation.map_or(Quat::IDENTITY, |rotation| Quat::from_array(rotation.0).normalize());
-            let (scale, translation) =
-                (node.scale.map_or(Vec3::ONE, Vec3::from), node.translation.map_or(Vec3::ZERO, Vec3::from));
-            Mat4::from_scale_rotation_translation(scale, rotation, translation)
-        },
-        |matrix| Mat4::from_cols_array(&matrix),
-    )
+fn local_poses(root: &Value, moment: Option<(&Clip, f32)>) -> Vec<Placed> {
+    let at_rest = |node: &Value| {
+        let mesh = tree::index(&node["mesh"]).map_or(node, |mesh| &root["meshes"][mesh]);
+        let weights = tree::floats(if node["weights"].is_array() { &node["weights"] } else { &mesh["weights"] });
+        Placed { local: Pose::of_node(node), world: Mat4::IDENTITY, weights }
+    };
+    let mut placed: Vec<_> = tree::list(root, "nodes").iter().map(at_rest).collect();
+    for (track, seconds) in moment.iter().flat_map(|(clip, seconds)| clip.tracks.iter().map(|track| (track, *seconds)))
+    {
+        let (node, value) = (&mut placed[track.node], track.at(seconds));
+        match track.property {
+            Property::Translation => node.local.translation = Vec3::from_slice(&value),
+            Property::Rotation => node.local.rotation = unit([value[0], value[1], value[2], value[3]]),
+            Property::Scale => node.local.scale = Vec3::from_slice(&value),
+            Property::Weights => node.weights = value,
+        }
+    }
+    placed
+}
+
+fn joints(document: &Document, skin: &Value, placed: &[Placed]) -> Vec<Mat4> {
+    let binds = document.accessors.at(&skin["inverseBindMatrices"]).map_or(&[][..], |it| it.values.as_chunks().0);
+    let bind = |joint: usize| binds.get(joint).map_or(Mat4::IDENTITY, Mat4::from_cols_array);
+    tree::indices(skin, "joints")
+        .into_iter()
+        .enumerate()
+        .map(|(joint, node)| placed[node].world * bind(joint))
+        .collect()
+}
+
+fn points(document: &Document, attributes: &Value) -> Vec<Vec3> {
+    let values = document.accessors.at(&attributes["POSITION"]).map(|it| it.real()).unwrap_or_default();
+    values.as_chunks().0.iter().copied().map(Vec3::from).collect()
 }
 
 /// Follows our own convention, Godot's and Unreal's, or a custom property.
@@ -86,18 +135,16 @@ fn is_collider(name: &str, properties: &Value) -> bool {
         || properties["collider"] == 1
 }
 
-fn triangles(root: &Root, binary: &[u8], primitive: &Primitive, vertices: usize) -> Result<Vec<[u32; 3]>, ImportError> {
-    let indices: Vec<u32> = match primitive.indices {
-        Some(indices) => accessor::read::<1>(root, binary, indices)?.into_iter().map(|[index]| index as u32).collect(),
+fn triangles(document: &Document, primitive: &Value, vertices: usize) -> Vec<[u32; 3]> {
+    let indices: Vec<u32> = match document.accessors.at(&primitive["indices"]) {
+        Some(indices) => indices.values.iter().map(|index| *index as u32).collect(),
         None => (0..vertices as u32).collect(),
     };
-    if indices.iter().any(|index| *index as usize >= vertices) {
-        return Err(damaged("a triangle uses a missing vertex"));
-    }
-    Ok(match primitive.mode {
-        Checked::Valid(Mode::Triangles) => indices.as_chunks().0.to_vec(),
-        Checked::Valid(Mode::TriangleStrip) => indices.array_windows().copied().collect(),
-        Checked::Valid(Mode::TriangleFan) => indices.array_windows().map(|[_, b, c]| [indices[0], *b, *c]).collect(),
+    let strip = |(place, &[a, b, c]): (usize, &[u32; 3])| if place % 2 == 0 { [a, b, c] } else { [a, c, b] };
+    match tree::index(&primitive["mode"]).unwrap_or(4) {
+        4 => indices.as_chunks().0.to_vec(),
+        5 => indices.array_windows().enumerate().map(strip).collect(),
+        6 => indices.array_windows().map(|[_, b, c]| [indices[0], *b, *c]).collect(),
         _ => Vec::new(),
-    })
+    }
 }

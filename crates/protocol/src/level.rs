@@ -20,6 +20,9 @@ pub struct LevelData {
     pub colliders: Vec<ColliderData>,
     pub platforms: Vec<PlatformData>,
     pub players_collide: bool,
+    /// Only a side view has these.
+    pub side_length: Option<f32>,
+    pub ledges: Vec<Placement>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -72,8 +75,11 @@ impl Level {
     pub fn new(data: &LevelData) -> Result<Self, Malformed> {
         if data.tick_rate == 0 || data.ticks_per_snapshot == 0 {
             return Err(Malformed("a rate of zero"));
+        } else if data.side_length.is_some_and(|length| !(1.0..=400_000.0).contains(&length)) {
+            return Err(Malformed("a side view of no length"));
         }
-        let mut space = Space::new(data.terrain.as_ref().map(TerrainData::terrain).transpose()?);
+        let mut space =
+            Space::new(data.terrain.as_ref().map(TerrainData::terrain).transpose()?).with_side_length(data.side_length);
         let meshes = data.meshes.iter().map(MeshData::mesh).collect::<Result<Vec<_>, _>>()?;
         let fixed = data.colliders.iter().map(|collider| (collider, None));
         let moving = data.platforms.iter().map(|platform| (&platform.collider, Some(&platform.route)));
@@ -91,6 +97,8 @@ impl Level {
             };
             space.insert(ColliderId(id), collider);
         }
+        let ids = (data.colliders.len() + data.platforms.len()) as u32..;
+        ids.zip(&data.ledges).for_each(|(id, ledge)| space.insert(ColliderId(id), Collider::ledge(*ledge)));
         let LevelData { tick_rate, ticks_per_snapshot, players_collide, .. } = *data;
         Ok(Self { tick_rate, ticks_per_snapshot, kinds: data.kinds.clone(), space, platforms, players_collide })
     }

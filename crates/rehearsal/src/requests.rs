@@ -159,6 +159,7 @@ impl Table {
                     portals.map(|(_, position)| position).min_by_key(|position| position.distance(own).to_bits());
                 return Ok(json!(nearest.ok_or(format!("there is no portal from {} to {to}", map.id))?));
             }
+            Errand::Ground(spot) if map.def.level.space.is_side_view() => return Ok(json!(spot.extend(0.0))),
             Errand::Ground(spot) => {
                 let terrain = map.def.level.space.terrain();
                 return Ok(json!([spot.x, terrain.map_or(own.y, |terrain| terrain.at(spot).height.into()), spot.y]));

@@ -55,7 +55,7 @@ export interface PartyMember {
 
 /** Angles are in degrees. */
 export interface CameraSetting {
-  mode: "third_person" | "first_person" | "top_down" | "fixed";
+  mode: "third_person" | "first_person" | "top_down" | "fixed" | "side";
   distance?: number;
   pitch?: number;
   yaw?: number;

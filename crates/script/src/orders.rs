@@ -140,6 +140,7 @@ impl Place {
         let region = match self {
             Self::Area(index) => map.def().areas.get(*index).ok_or(Refusal::BadValue)?.region,
             Self::At(numbers) => match numbers[..] {
+                [x, y, ..] if map.def().level.space.is_side_view() => at(x, Some(y), 0.0),
                 [x, z] => at(x, None, z),
                 [x, y, z] => at(x, Some(y), z),
                 _ => return Err(Refusal::BadValue),

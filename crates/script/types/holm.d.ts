@@ -11,7 +11,7 @@ declare module "holm" {
 
   /** `[x, y, z]`. Y is up. */
   export type Vector = readonly [number, number, number];
-  /** `[x, z]` on the ground, `[x, y, z]`, where an entity is, or anywhere in an area. */
+  /** `[x, z]` on the ground (in a side view `[x, y]`), `[x, y, z]`, where an entity is, or anywhere in an area. */
   export type Place = readonly [number, number] | Vector | Entity | Area;
   /** What every `on…` function and timer returns. Call it to stop. */
   export type Cancel = () => void;

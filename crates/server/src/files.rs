@@ -12,7 +12,7 @@ use tokio::sync::OnceCell;
 
 const PAGE: &str = include_str!(concat!(env!("OUT_DIR"), "/web/dist/index.html"));
 const ADMIN_PAGE: &str = include_str!(concat!(env!("OUT_DIR"), "/web/dist/admin.html"));
-const CLIENT_FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/client_files.rs"));
+pub(crate) const CLIENT_FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/client_files.rs"));
 
 pub(crate) struct Files {
     pub(crate) admin_page: Bytes,
@@ -90,7 +90,7 @@ impl File {
     }
 }
 
-fn media_type(path: &str) -> &'static str {
+pub(crate) fn media_type(path: &str) -> &'static str {
     match path.rsplit('.').next() {
         Some("js") => "text/javascript",
         Some("css") => "text/css",

@@ -25,6 +25,7 @@ mod server;
 mod shared;
 mod simulation;
 mod text;
+mod viewer;
 mod websocket;
 
 use std::sync::Mutex;
@@ -34,6 +35,7 @@ pub use crate::office::{issue_invitation, issue_owner_pass};
 pub use crate::server::{Publisher, Server, listen};
 pub use crate::shared::Settings;
 pub use crate::simulation::{Dossier, Simulation, Wire};
+pub use crate::viewer::serve_viewer;
 
 /// Nothing under these locks can be left half changed, so a panic elsewhere does not spoil it.
 fn lock<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {

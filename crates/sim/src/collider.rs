@@ -65,6 +65,8 @@ pub struct Collider {
     /// Whether bodies that stand on it move with it.
     pub carries: bool,
     pub route: Option<Arc<Route>>,
+    /// A level box that walkers meet only from above.
+    pub is_ledge: bool,
 }
 
 /// The faces of a box, wound outwards. Bits 0, 1 and 2 of a corner's number say which side it is on in X, Y and Z.
@@ -72,11 +74,15 @@ const BOX_FACES: [[u8; 4]; 6] = [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6
 
 impl Collider {
     pub fn fixed(shape: Shape, placement: Placement) -> Self {
-        Self { shape, placement, carries: false, route: None }
+        Self { shape, placement, carries: false, route: None, is_ledge: false }
+    }
+
+    pub fn ledge(placement: Placement) -> Self {
+        Self { is_ledge: true, ..Self::fixed(Shape::Box, placement) }
     }
 
     pub fn platform(shape: Shape, placement: Placement, route: Route) -> Self {
-        Self { shape, placement, carries: true, route: Some(Arc::new(route)) }
+        Self { shape, placement, carries: true, route: Some(Arc::new(route)), is_ledge: false }
     }
 
     pub fn placement_at(&self, seconds: f64) -> Placement {
@@ -133,7 +139,7 @@ impl Collider {
     pub(crate) fn exit_from(&self, seconds: f64, point: DVec3, margin: f32) -> Option<Vec3> {
         let placement = self.placement_at(seconds);
         let local = placement.to_local(point);
-        if !matches!(self.shape, Shape::Box) || local.abs().max_element() >= 0.5 {
+        if self.is_ledge || !matches!(self.shape, Shape::Box) || local.abs().max_element() >= 0.5 {
             return None;
         }
         let faces = Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);

@@ -16,6 +16,8 @@ const MOST_CELLS: f64 = 4096.0;
 #[derive(Default)]
 pub struct Space {
     terrain: Option<Terrain>,
+    /// In a side view, all bodies are at Z = 0, and within half of this from X = 0.
+    side_length: Option<f32>,
     colliders: FxHashMap<ColliderId, Collider>,
     cells: FxHashMap<(i32, i32), Vec<Listing>>,
     oversized: Vec<Listing>,
@@ -51,13 +53,22 @@ impl Space {
         Self { terrain, ..Self::default() }
     }
 
+    pub fn with_side_length(self, side_length: Option<f32>) -> Self {
+        Self { side_length, ..self }
+    }
+
+    pub fn is_side_view(&self) -> bool {
+        self.side_length.is_some()
+    }
+
     pub fn terrain(&self) -> Option<&Terrain> {
         self.terrain.as_ref()
     }
 
     /// How far from the origin a body may go in X and Z.
     pub fn half_size(&self) -> DVec2 {
-        self.terrain.as_ref().map_or(DVec2::splat(WORLD_LIMIT), Terrain::half_size)
+        let whole = self.terrain.as_ref().map_or(DVec2::splat(WORLD_LIMIT), Terrain::half_size);
+        self.side_length.map_or(whole, |length| DVec2::new(whole.x.min(f64::from(length) / 2.0), 0.0))
     }
 
     /// The height of the lowest thing that can be stood on, or less.

@@ -5,20 +5,18 @@ use std::io::Cursor;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use holm_import::{ImportError, MAX_MODEL_BYTES, Part};
+use holm_import::{MAX_MODEL_BYTES, Part};
 use image::{DynamicImage, ImageFormat, ImageReader};
 use sha2::{Digest, Sha256};
 
-use crate::Folder;
 use crate::folder::Fault;
 use crate::reader::Value;
 use crate::scene::Url;
+use crate::{Folder, models};
 
 const MAX_FILE_MIB: u64 = MAX_MODEL_BYTES as u64 >> 20;
 const MAX_SOUND_MIB: u64 = 16;
 const MAX_STYLE_MIB: u64 = 1;
-/// A model that named one of these as its buffer would publish it.
-const PRIVATE_ENDINGS: [&str; 6] = [".ts", ".js", ".mjs", ".json", ".toml", ".sqlite"];
 const MAX_HEIGHTMAP_SIDE: u32 = 4097;
 const MAX_TEXTURE_SIDE: u32 = 8192;
 
@@ -131,7 +129,7 @@ impl<'a> Assets<'a> {
     pub(crate) fn model(&mut self, value: &Value) -> Option<Rc<Model>> {
         let path = self.find(value)?;
         if !self.models.contains_key(&path) {
-            let model = self.import(&path);
+            let model = self.import(&path, value);
             self.models.insert(path.clone(), model);
         }
         self.models[&path].clone().map_err(|fault| value.fail(fault)).ok()
@@ -160,25 +158,12 @@ impl<'a> Assets<'a> {
         self.folder.find(value.file(), &value.path()?).map_err(|fault| value.fail(fault)).ok()
     }
 
-    fn import(&mut self, path: &str) -> Result<Rc<Model>, Fault> {
-        let read = |uri: &str| {
-            let found = self.folder.find(path, uri).map_err(|fault| fault.cause)?;
-            if PRIVATE_ENDINGS.iter().any(|ending| found.to_lowercase().trim_end_matches("-wal").ends_with(ending)) {
-                return Err("scripts, settings and saved data are never sent to browsers".into());
-            }
-            self.folder.read(&found, MAX_FILE_MIB).map_err(|fault| fault.cause)
-        };
-        let mut facts = holm_import::import(&self.folder.read(path, MAX_FILE_MIB)?, &read).map_err(|error| {
-            let help = match error {
-                ImportError::NotGltf => "export it as glTF 2.0 (.glb or .gltf)",
-                ImportError::Damaged(_) => "export or copy it again",
-                ImportError::Unsupported(_) => "export it as plain glTF 2.0, with compression switched off",
-                ImportError::Companion { .. } => "copy the files that came with the model too",
-                ImportError::TooLarge(_) => "simplify it, or split it up",
-            };
-            Fault::new(format!("cannot use `{path}`: {error}"), help)
-        })?;
-        let texture_bytes = std::mem::take(&mut facts.pictures).iter().map(|bytes| unpacked_bytes(bytes)).sum();
+    fn import(&mut self, path: &str, value: &Value) -> Result<Rc<Model>, Fault> {
+        let mut facts = models::import(self.folder, path)?;
+        for warning in &facts.warnings {
+            value.warn(format!("`{path}`: {warning}"), "`holm view` shows the model as players will see it");
+        }
+        let texture_bytes = facts.pixels as usize * 16 / 3;
         let download_bytes = facts.glb.len();
         let url = self.serve("glb", "model/gltf-binary", std::mem::take(&mut facts.glb));
         Ok(Rc::new(Model { url, facts, path: path.into(), download_bytes, texture_bytes }))

@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::assets::Assets;
 use crate::kinds::{Kind, read_tint};
 use crate::reader::{Table, Value};
-use crate::{clips, figure, same_name, scene};
+use crate::{clips, figure, scene};
 
 const MAX_AVATARS: usize = 64;
 const MAX_EMOTES: usize = 32;
@@ -25,21 +25,10 @@ pub struct Avatar {
 pub(crate) fn read(world: &Table, player: &Kind, looks: &mut Vec<scene::Kind>, assets: &mut Assets) -> Vec<Avatar> {
     let read = |value: &Value| {
         let table = value.table()?;
-        let figure = figure::read(&table, table.table("animation").as_ref(), assets);
-        let look = figure.map(|figure| {
-            // Scripts know the clips and bones of the player's kind, so each is matched with the avatar's by name.
-            let clip = |name: &String| figure.look.clips.iter().position(|clip| same_name(&clip.name, name));
-            let mut clips: Vec<_> = player.info.clips.iter().map(clip).collect();
-            if let Some(death) = player.def.death_clip {
-                clips[usize::from(death)] = figure.death_clip.map(usize::from);
-            }
-            let nodes =
-                player.info.bones.iter().map(|bone| clips::named_bone(&figure.model.facts.nodes, bone)).collect();
-            looks.push(scene::Kind {
-                model: Some(figure.look),
-                matches: Some(scene::Matches { clips, nodes }),
-                ..player.look.clone()
-            });
+        let own = figure::read(&table, table.table("animation").as_ref(), assets).map(|it| it.standing_in(player));
+        let side = figure::read_side(&table, assets).map(|it| Box::new(it.standing_in(player)));
+        let look = (own.is_some() || side.is_some()).then(|| {
+            looks.push(scene::Kind { side: side.or(player.look.side.clone()), ..own.unwrap_or(player.look.clone()) });
             looks.len() as u16 - 1
         });
         Some(Avatar {

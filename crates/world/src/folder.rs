@@ -35,7 +35,7 @@ pub fn same_name(a: &str, b: &str) -> bool {
 
 impl Folder {
     /// The real path of `written`, which is looked for beside the file `from` and then from the top of the folder.
-    pub(crate) fn find(&self, from: &str, written: &str) -> Result<String, Fault> {
+    pub(crate) fn locate(&self, from: &str, written: &str) -> Result<Option<String>, Fault> {
         let path = written.trim().replace('\\', "/");
         let outside =
             || Fault::new(format!("`{written}` is outside the world's folder"), "copy the file into the folder");
@@ -45,9 +45,18 @@ impl Folder {
         let beside = format!("{}/{path}", from.rsplit_once('/').map_or("", |(folder, _)| folder));
         for steps in [Some(steps(&beside).ok_or_else(outside)?), steps(&path)].into_iter().flatten() {
             if let Some(found) = self.follow(&steps)? {
-                return Ok(found);
+                return Ok(Some(found));
             }
         }
+        Ok(None)
+    }
+
+    /// Like [`Folder::locate`], with a guess at what was meant.
+    pub(crate) fn find(&self, from: &str, written: &str) -> Result<String, Fault> {
+        if let Some(found) = self.locate(from, written)? {
+            return Ok(found);
+        }
+        let path = written.trim().replace('\\', "/");
         let files = self.all_files();
         let name = |path: &'_ str| path.rsplit('/').next().unwrap_or_default().to_owned();
         let names: Vec<String> = files.iter().map(|file| name(file)).collect();
@@ -119,7 +128,7 @@ impl Folder {
     }
 
     /// Sorted, and without the hidden files that editors and archives leave.
-    fn names_in(&self, folder: &str) -> Vec<String> {
+    pub(crate) fn names_in(&self, folder: &str) -> Vec<String> {
         let mut names: Vec<String> = match self {
             Self::Disk(root) => {
                 let entries = fs::read_dir(root.join(folder)).into_iter().flatten().flatten();

@@ -31,7 +31,8 @@ pub(crate) struct Kind {
     pub(crate) def: KindDef,
     pub(crate) info: KindInfo,
     pub(crate) look: scene::Kind,
-    pub(crate) model: Option<Rc<Model>>,
+    model: Option<Rc<Model>>,
+    side_model: Option<Rc<Model>>,
 }
 
 impl Kinds {
@@ -69,6 +70,10 @@ impl Kinds {
 }
 
 impl Kind {
+    pub(crate) fn model_in(&self, is_side_view: bool) -> Option<&Model> {
+        self.side_model.as_deref().filter(|_| is_side_view).or(self.model.as_deref())
+    }
+
     fn read(id: &str, table: &Table, ids: &[&str], items: &[Item], assets: &mut Assets) -> Self {
         let is_player = id == "player";
         let height = table.number("height", 0.1..=50.0).unwrap_or(DEFAULT_HEIGHT);
@@ -118,9 +123,22 @@ impl Kind {
         let info = KindInfo { is_touchable: def.is_touchable, ..info };
         let (model, character) = figure.map(|it| (it.model, it.look)).unzip();
         let spin = table.number("spin", -3600.0..=3600.0).unwrap_or(0.0).to_radians();
-        let look =
-            scene::Kind { id: id.into(), height, spin, model: character, fields: info.fields.clone(), matches: None };
-        Self { data: KindData { movement, walk_rate, run_rate }, def, info, look, model }
+        let look = scene::Kind {
+            id: id.into(),
+            height,
+            spin,
+            model: character,
+            fields: info.fields.clone(),
+            matches: None,
+            side: None,
+        };
+        let mut kind =
+            Self { data: KindData { movement, walk_rate, run_rate }, def, info, look, model, side_model: None };
+        if let Some(side) = figure::read_side(table, assets) {
+            kind.side_model = Some(Rc::clone(&side.model));
+            kind.look.side = Some(side.standing_in(&kind).into());
+        }
+        kind
     }
 }
 

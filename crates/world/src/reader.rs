@@ -86,7 +86,7 @@ impl Source {
     }
 
     fn is_hopeless(&self) -> bool {
-        self.problems.borrow().len() >= MOST_PROBLEMS_IN_A_FILE
+        self.problems.borrow().iter().filter(|problem| !problem.is_warning).count() >= MOST_PROBLEMS_IN_A_FILE
     }
 }
 
@@ -199,9 +199,9 @@ impl<'a> Table<'a> {
         Vec3::from(["pitch", "yaw", "roll"].map(|key| self.number(key, -360.0..=360.0).unwrap_or(0.0).to_radians()))
     }
 
-    /// Whether no problem has been found in the file so far.
+    /// Whether no error has been found in the file so far.
     pub(crate) fn is_sound(&self) -> bool {
-        self.source.problems.borrow().is_empty()
+        self.source.problems.borrow().iter().all(|problem| problem.is_warning)
     }
 
     pub(crate) fn ignore_rest(&self) {
@@ -271,7 +271,7 @@ impl Drop for Table<'_> {
 fn unknown_key_help(key: &str, known: &[&str]) -> String {
     let is_among = |keys: &str| keys.split(' ').any(|other| is_key(key, other));
     if is_among(
-        "terrain start open view_distance bandwidth max_players format tick_rate snapshot_rate script camera instances players_collide party_size",
+        "terrain side start open view_distance bandwidth max_players format tick_rate snapshot_rate script camera instances players_collide party_size",
     ) && !known.contains(&"start")
     {
         "move this line to the top of the file: below a [header], it belongs to that header".into()
@@ -400,6 +400,10 @@ impl<'a> Value<'a> {
 
     pub(crate) fn report(&self, cause: impl Into<String>, help: impl Into<String>) {
         self.fail(Fault::new(cause, help));
+    }
+
+    pub(crate) fn warn(&self, cause: String, help: &str) {
+        self.source.add(Problem { is_warning: true, ..self.pin().problem(cause, help) });
     }
 
     pub(crate) fn fail(&self, fault: Fault) {

@@ -13,6 +13,7 @@ pub(crate) struct Scene<'a> {
     pub(crate) sky: Sky,
     pub(crate) terrain: Option<Terrain>,
     pub(crate) camera: Camera,
+    pub(crate) side: Option<Side>,
     /// The kinds to load beforehand. Any other is loaded when one first comes into view.
     pub(crate) expected: Vec<usize>,
     pub(crate) props: Vec<Props>,
@@ -55,11 +56,13 @@ pub(crate) struct Kind {
     pub(crate) spin: f32,
     pub(crate) model: Option<Character>,
     pub(crate) fields: Vec<String>,
-    /// Only for an avatar.
+    /// Only for a look that stands in for a kind's own.
     pub(crate) matches: Option<Matches>,
+    /// Its look in side-view maps.
+    pub(crate) side: Option<Box<Kind>>,
 }
 
-/// For each clip and node of the player's kind, an avatar's own.
+/// For each clip and node of a kind, that of the look which stands in.
 #[derive(Clone, Serialize)]
 pub(crate) struct Matches {
     pub(crate) clips: Vec<Option<usize>>,
@@ -72,12 +75,14 @@ pub(crate) struct Character {
     pub(crate) url: Url,
     pub(crate) hidden_nodes: Vec<usize>,
     pub(crate) facing: f32,
+    pub(crate) is_flat: bool,
     pub(crate) clips: Vec<Clip>,
     /// Indices into `clips`.
     pub(crate) gaits: [Option<usize>; 5],
     pub(crate) head_node: Option<usize>,
     pub(crate) spine_node: Option<usize>,
     pub(crate) tint_material: Option<usize>,
+    pub(crate) tint_nodes: Vec<usize>,
 }
 
 #[derive(Clone, Serialize)]
@@ -85,7 +90,31 @@ pub(crate) struct Clip {
     /// None for one of the model's own.
     pub(crate) url: Option<Url>,
     pub(crate) index: usize,
+    /// The seconds of it to use.
+    pub(crate) cut: Option<[f32; 2]>,
     pub(crate) name: String,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Side {
+    pub(crate) length: f32,
+    /// How many metres fit from the bottom of the screen to its top.
+    pub(crate) view: f32,
+    pub(crate) layers: Vec<Layer>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Layer {
+    pub(crate) url: Url,
+    /// The middle of its lower edge.
+    pub(crate) at: [f32; 2],
+    pub(crate) height: f32,
+    pub(crate) parallax: f32,
+    pub(crate) drift: f32,
+    pub(crate) repeats: bool,
+    pub(crate) stretches_down: bool,
+    pub(crate) is_in_front: bool,
 }
 
 /// Everything that is drawn with one look.

@@ -8,6 +8,11 @@ import type { Look } from "./look";
 import { Mouse } from "./mouse";
 import { Touch } from "./touch";
 
+const UP_KEYS = ["KeyW", "ArrowUp"];
+/** Shares of the stick's reach. */
+const SIDEWAYS_DEAD_ZONE = 0.2;
+const DROPPING_PUSH = 0.8;
+
 /** Hands the core the sum of keyboard, mouse and touch whenever one of them changes. */
 export class Controls {
   private readonly keyboard: Keyboard;
@@ -45,16 +50,25 @@ export class Controls {
     let forward = clamp(keyboard.forward + touch.forward, -1, 1);
     let right = clamp(keyboard.right + touch.right, -1, 1);
     if (forward !== 0 || right !== 0) {
-      look.face(look.isOverhead ? this.camera.yaw + Math.atan2(-right, forward) : look.yaw);
-      if (look.isOverhead) [forward, right] = [Math.min(Math.hypot(forward, right), 1), 0];
+      if (look.isSideView) [forward, right] = this.steerSideways(forward, right);
+      else look.face(look.isOverhead ? this.camera.yaw + Math.atan2(-right, forward) : look.yaw);
+      if (look.isOverhead && !look.isSideView) [forward, right] = [Math.min(Math.hypot(forward, right), 1), 0];
       element("hints").classList.add("learnt");
     }
     this.core.steer(forward, right, keyboard.isRunning || touch.isRunning, look.bodyYaw, look.headYaw, look.headPitch);
   }
 
+  /** The body faces along the street. A push towards the camera, at +Z, drops it through a ledge. */
+  private steerSideways(up: number, right: number): [number, number] {
+    const isWalking = Math.abs(right) > SIDEWAYS_DEAD_ZONE;
+    const way = Math.sign(isWalking ? right : Math.sin(this.look.yaw)) || 1;
+    this.look.face((way * Math.PI) / 2);
+    return [isWalking ? Math.abs(right) : 0, up < -DROPPING_PUSH ? way : 0];
+  }
+
   private press(code: string): void {
     const index = this.actions.findIndex((action) => action.code === code);
-    if (code === "Space") this.core.jump();
+    if (code === "Space" || (this.look.isSideView && index < 0 && UP_KEYS.includes(code))) this.core.jump();
     if (code === "KeyQ") this.core.dash();
     if (code !== "KeyE" && index < 0) return;
     this.refresh();

@@ -18,6 +18,7 @@ export class Look {
   isFirstPerson = false;
   /** Whether the camera keeps its own heading, so that the stick points across the screen. */
   isOverhead = false;
+  isSideView = false;
 
   get headYaw(): number {
     return clamp(turnBetween(this.bodyYaw, this.yaw), -NECK_LIMIT, NECK_LIMIT) * (this.isOrbiting ? 0 : 1);
@@ -29,7 +30,8 @@ export class Look {
 
   setMode(mode: CameraSetting["mode"]): void {
     this.isFirstPerson = mode === "first_person";
-    this.isOverhead = mode === "top_down" || mode === "fixed";
+    this.isSideView = mode === "side";
+    this.isOverhead = mode === "top_down" || mode === "fixed" || this.isSideView;
     this.pitch = this.restingPitch;
     this.zoom = 1;
     this.face(this.bodyYaw);

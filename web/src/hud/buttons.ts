@@ -1,3 +1,4 @@
+import type { Look } from "../controls/look";
 import type { ActionInfo } from "../scene";
 import { element, isolated, make } from "./element";
 
@@ -8,14 +9,14 @@ export class Buttons {
   private shown = "";
   private offered: string | undefined;
 
-  list(actions: ActionInfo[], canDash: boolean, isOverhead: boolean): void {
+  list(actions: ActionInfo[], canDash: boolean, { isOverhead, isSideView }: Look): void {
     const all = [{ code: "Space", label: "Jump" }, ...(canDash ? [{ code: "KeyQ", label: "Dash" }] : []), ...actions];
-    const shown = JSON.stringify([all, isOverhead]);
+    const shown = JSON.stringify([all, isOverhead, isSideView]);
     if (shown === this.shown) return;
     this.shown = shown;
     const hint = (key: string, text: string): Node => make("span", {}, isolated(text), make("kbd", {}, key));
     element("hints").replaceChildren(
-      hint("WASD", "Walk"),
+      ...(isSideView ? [hint("A D", "Walk"), hint("S", "Drop")] : [hint("WASD", "Walk")]),
       ...(isOverhead ? [] : [hint("Mouse", "Look")]),
       hint("Shift", "Run"),
       ...all.map(({ code, label }) => hint(MOUSE_NAMES[code] ?? code.replace(/^(Key|Digit)/, ""), label)),

@@ -1,7 +1,8 @@
 import { Color, Euler, Matrix4, SRGBColorSpace, Vector3 } from "three";
 import { clamp, turnBetween } from "../angles";
 import { DRIFT, GAIT, GAITS, HEAD_PITCH, HEAD_YAW, type Looks, RATE, YAW } from "../figures";
-import { type Character, FLOATS_PER_BONE, type Limb } from "./bake";
+import type { Character, Limb } from "./bake";
+import { FLOATS_PER_BONE } from "./binding";
 import { Performance } from "./performance";
 import { addClip, carry } from "./poses";
 import type { Outfit } from "./troupe";
@@ -70,7 +71,7 @@ export class Actor {
   /** `row` is where this entity's figure starts in `numbers`. */
   advance(numbers: Float64Array, row: number, time: { seconds: number }): void {
     const { weights, phases } = this;
-    const { gaits, spin, height } = this.character;
+    const { gaits, spin, height, snaps } = this.character;
     const isNew = Number.isNaN(this.yaw);
     const gait = numbers[row + GAIT];
     if (gait === JUMP && this.gait !== JUMP) phases[JUMP] = 0;
@@ -80,7 +81,7 @@ export class Actor {
     phases[gait] = gait === JUMP ? Math.min(phase, 1) : phase - Math.floor(phase);
     // Walking and running keep step with each other, or the legs would cross as one fades into the other.
     if (gait === WALK || gait === RUN) phases[WALK + RUN - gait] = phases[gait];
-    const gained = isNew ? 1 : Math.min(weights[gait] + time.seconds / FADE_SECONDS, 1);
+    const gained = isNew || snaps ? 1 : Math.min(weights[gait] + time.seconds / FADE_SECONDS, 1);
     const kept = weights[gait] < 1 ? (1 - gained) / (1 - weights[gait]) : 0;
     for (let other = 0; other < weights.length; other++)
       weights[other] = other === gait ? gained : weights[other] * kept;

@@ -8,7 +8,8 @@ attribute vec4 place, look; // place.w: the share that is left
 varying float beyond;
 void main() {
   vec4 centre = modelViewMatrix * vec4(place.xyz, 1.0);
-  centre.xy += position.xy * vec2(9.0, 1.0) * -centre.z * clamp(0.08 / -centre.z, 0.007, 0.014);
+  float screen = -centre.z * 1.92 / projectionMatrix[1].y;
+  centre.xy += position.xy * vec2(9.0, 1.0) * screen * clamp(0.08 / screen, 0.007, 0.014);
   gl_Position = projectionMatrix * centre;
   beyond = uv.x - place.w;
 }`;

@@ -1,23 +1,62 @@
-import { DataTexture, FloatType, Group, type Material, Mesh, MeshDepthMaterial, RGBAFormat } from "three";
-import { type Character, FLOATS_PER_BONE } from "./bake";
+import {
+  type BufferGeometry,
+  DataTexture,
+  FloatType,
+  Group,
+  type Material,
+  Mesh,
+  MeshDepthMaterial,
+  RGBAFormat,
+} from "three";
+import { FLOATS_PER_BONE, MORPH_TEXTURE_WIDTH } from "./binding";
 import { Instances } from "./instances";
 import { matte } from "./models";
+import type { Skin } from "./rig";
 
 const DECLARATIONS = `
 uniform highp sampler2D poses;
 attribute vec4 joints, weights;
+attribute float tinted;
 attribute vec4 place; // position, yaw
 attribute vec4 look; // tint, row of poses
+varying vec3 tint;
 mat3x4 bone(float joint) {
   ivec2 at = ivec2(int(joint) * 3, int(look.w));
   return mat3x4(texelFetch(poses, at, 0), texelFetch(poses, at + ivec2(1, 0), 0), texelFetch(poses, at + ivec2(2, 0), 0));
-}`;
+}
+#ifdef EIGHT_JOINTS
+attribute vec4 joints2, weights2;
+#endif
+#ifdef MORPHS
+uniform highp sampler2D shifts;
+attribute vec2 morphs;
+#endif`;
 
 const SKIN = `
+tint = mix(vec3(1.0), look.rgb, tinted);
 mat3x4 skin = bone(joints.x) * weights.x;
 if (weights.y > 0.0) skin += bone(joints.y) * weights.y;
 if (weights.z + weights.w > 0.0) skin += bone(joints.z) * weights.z + bone(joints.w) * weights.w;
-mat3 turn = mat3(cos(place.w), 0.0, -sin(place.w), 0.0, 1.0, 0.0, sin(place.w), 0.0, cos(place.w));`;
+#ifdef EIGHT_JOINTS
+for (int at = 0; at < 4; at++) if (weights2[at] > 0.0) skin += bone(joints2[at]) * weights2[at];
+#endif
+vec3 shift = vec3(0.0), normalShift = vec3(0.0);
+#ifdef MORPHS
+for (int entry = int(morphs.x); entry < int(morphs.x + morphs.y); entry++) {
+  ivec2 at = ivec2(entry * 2 % ${MORPH_TEXTURE_WIDTH}, entry * 2 / ${MORPH_TEXTURE_WIDTH});
+  vec4 moved = texelFetch(shifts, at, 0);
+  float weight = texelFetch(poses, ivec2(int(moved.w) / 4, int(look.w)), 0)[int(moved.w) % 4];
+  shift += moved.xyz * weight;
+  normalShift += texelFetch(shifts, at + ivec2(1, 0), 0).xyz * weight;
+}
+#endif
+#ifdef FLAT
+vec3 across = normalize(vec3(viewMatrix[0].x, 0.0, viewMatrix[2].x));
+float way = sin(place.w) * across.x + cos(place.w) * across.z < -0.01 ? -1.0 : 1.0;
+mat3 turn = mat3(across * way, 0.0, 1.0, 0.0, -across.z, 0.0, across.x);
+#else
+mat3 turn = mat3(cos(place.w), 0.0, -sin(place.w), 0.0, 1.0, 0.0, sin(place.w), 0.0, cos(place.w));
+#endif`;
 
 export function poseTexture(poses: Float32Array, bones: number): DataTexture {
   const rows = poses.length / (bones * FLOATS_PER_BONE);
@@ -30,18 +69,18 @@ export class Batch {
   readonly instances: Instances;
 
   constructor(
-    parts: Character["parts"],
+    private readonly skin: Skin,
     private readonly texture: DataTexture,
     capacity: number,
     castsShadow: boolean,
   ) {
     this.instances = new Instances(
-      parts.map((part) => part.geometry),
+      skin.parts.map((part) => part.geometry),
       capacity,
     );
-    parts.forEach(({ source, isTinted }, index) => {
-      const mesh = new Mesh(this.instances.geometries[index], this.skinned(matte(source), isTinted));
-      mesh.customDepthMaterial = this.skinned(new MeshDepthMaterial(), false);
+    skin.parts.forEach(({ source, geometry }, index) => {
+      const mesh = new Mesh(this.instances.geometries[index], this.skinned(matte(source), geometry));
+      mesh.customDepthMaterial = this.skinned(new MeshDepthMaterial(), geometry);
       this.group.add(
         Object.assign(mesh, { frustumCulled: false, castShadow: castsShadow, receiveShadow: castsShadow }),
       );
@@ -53,19 +92,30 @@ export class Batch {
     this.instances.commit();
   }
 
-  private skinned<M extends Material>(material: M, isTinted: boolean): M {
-    // Where `dispose` will find it.
-    material.userData.poses = this.texture;
-    material.customProgramCacheKey = () => `skinned ${isTinted}`;
+  private skinned<M extends Material>(material: M, geometry: BufferGeometry): M {
+    const { morphs, isFlat } = this.skin;
+    const features = { EIGHT_JOINTS: geometry.hasAttribute("joints2"), MORPHS: morphs, FLAT: isFlat };
+    const defines = Object.entries(features)
+      .map(([name, isOn]) => (isOn ? `\n#define ${name}` : ""))
+      .join("");
+    // Where `dispose` will find them.
+    Object.assign(material.userData, { poses: this.texture, morphs });
+    material.customProgramCacheKey = () => `skinned ${defines}`;
     material.onBeforeCompile = (shader) => {
-      shader.uniforms.poses = { value: this.texture };
+      Object.assign(shader.uniforms, { poses: { value: this.texture }, shifts: { value: morphs } });
       shader.vertexShader = shader.vertexShader
-        .replace("void main() {", `${DECLARATIONS}\nvarying vec3 tint;\nvoid main() {${SKIN}\ntint = look.rgb;`)
-        .replace("#include <skinnormal_vertex>", "objectNormal = turn * (vec4(objectNormal, 0.0) * skin);")
-        .replace("#include <skinning_vertex>", "transformed = turn * (vec4(transformed, 1.0) * skin) + place.xyz;");
+        .replace("void main() {", `${defines}${DECLARATIONS}\nvoid main() {${SKIN}\n`)
+        .replace(
+          "#include <skinnormal_vertex>",
+          "objectNormal = turn * (vec4(objectNormal + normalShift, 0.0) * skin);",
+        )
+        .replace(
+          "#include <skinning_vertex>",
+          "transformed = turn * (vec4(transformed + shift, 1.0) * skin) + place.xyz;",
+        );
       shader.fragmentShader = shader.fragmentShader
         .replace("void main() {", "varying vec3 tint;\nvoid main() {")
-        .replace("#include <color_fragment>", `$&\n${isTinted ? "diffuseColor.rgb *= tint;" : ""}`);
+        .replace("#include <color_fragment>", "$&\ndiffuseColor.rgb *= tint;");
     };
     return material;
   }

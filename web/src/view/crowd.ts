@@ -3,8 +3,9 @@ import type { Downloads } from "../downloads";
 import { type Figures, ID, LOOK, type Looks, PLACE, REVISION, ROW_LENGTH, X, Y, Z } from "../figures";
 import type { KindInfo, SceneInfo } from "../scene";
 import { Actor } from "./actor";
-import { bake, FLOATS_PER_BONE } from "./bake";
+import { bake } from "./bake";
 import { Bars } from "./bars";
+import { FLOATS_PER_BONE } from "./binding";
 import { FLOATS_PER_INSTANCE, type Instances } from "./instances";
 import { Labels } from "./labels";
 import { Troupe } from "./troupe";
@@ -62,6 +63,8 @@ export class Crowd {
       if (troupe) this.add(this.actorAt(figures, row, troupe), troupe, figures, row);
       else if (troupe === undefined) this.load(kind).catch(console.error);
     }
+    const own = this.troupes[figures.end > figures.start ? figures.numbers[figures.start + LOOK] | 0 : -1];
+    if (own && this.group.children[this.group.children.length - 3] !== own.group) this.bringForward(own);
     for (let kind = 0; kind < this.troupes.length; kind++) this.troupes[kind]?.commit();
     this.labels.commit();
     this.bars.commit();
@@ -69,9 +72,15 @@ export class Crowd {
 
   private async load(kind: number): Promise<void> {
     this.troupes[kind] = null;
-    const troupe = new Troupe(await bake(this.info.kinds[kind], this.downloads), this.info.items, this.downloads);
+    const { kinds, items, side } = this.info;
+    const troupe = new Troupe(await bake(kinds[kind], this.downloads), items, this.downloads, side !== null);
     this.troupes[kind] = troupe;
-    this.group.add(troupe.group);
+    this.bringForward(troupe);
+  }
+
+  /** What is see-through is drawn in the order in which it was added. */
+  private bringForward(troupe: Troupe): void {
+    this.group.add(troupe.group, this.bars.mesh, this.labels.mesh);
   }
 
   private actorAt(figures: Figures, row: number, troupe: Troupe): Actor {

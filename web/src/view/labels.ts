@@ -20,7 +20,8 @@ varying vec2 inAtlas;
 void main() {
   vec4 centre = modelViewMatrix * vec4(place.xyz, 1.0);
   // A label shrinks with distance, but only so far that it can still be read.
-  float height = -centre.z * clamp(0.3 / -centre.z, 0.032, 0.05);
+  float screen = -centre.z * 1.92 / projectionMatrix[1].y;
+  float height = screen * clamp(0.3 / screen, 0.032, 0.05);
   centre.xy += vec2(position.x * ${SLOT_WIDTH}.0 / ${SLOT_HEIGHT}.0, position.y + 0.7) * height;
   gl_Position = projectionMatrix * centre;
   inAtlas = (look.xy + vec2(uv.x, 1.0 - uv.y)) / vec2(${COLUMNS}.0, ${ROWS}.0);

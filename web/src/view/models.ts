@@ -5,9 +5,12 @@ import {
   type InterleavedBufferAttribute,
   type Material,
   Mesh,
+  type MeshBasicMaterial,
   MeshLambertMaterial,
   MeshStandardMaterial,
   type Object3D,
+  SkinnedMesh,
+  Vector3,
 } from "three";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
@@ -42,6 +45,7 @@ export async function loadModel(url: string, hiddenNodes: number[], downloads: D
   const meshes: SingleMesh[] = [];
   scene.traverseVisible((object) => object instanceof Mesh && meshes.push(object));
   scene.updateMatrixWorld(true);
+  if (parser.json.asset.extras?.flat) layFlat(meshes);
   return {
     root: scene,
     meshes,
@@ -49,6 +53,27 @@ export async function loadModel(url: string, hiddenNodes: number[], downloads: D
     nodes,
     materialIndex: (material) => parser.associations.get(material)?.materials,
   };
+}
+
+/** A cut-out is drawn from back to front, in one call for each page of its atlas. */
+function layFlat(meshes: SingleMesh[]): void {
+  meshes.sort((a, b) => a.userData.drawOrder - b.userData.drawOrder);
+  const pages = new Map<unknown, Material>();
+  for (const mesh of meshes) {
+    const page = (mesh.material as MeshBasicMaterial).map;
+    mesh.material = pages.get(page) ?? mesh.material;
+    pages.set(page, Object.assign(mesh.material, { vertexColors: true, forceSinglePass: true, alphaTest: 0.02 }));
+  }
+}
+
+/** Puts a plain copy's vertices where the mesh now has them, with its skin and its morph targets. */
+export function freeze(geometry: BufferGeometry, mesh: SingleMesh): BufferGeometry {
+  if (mesh instanceof SkinnedMesh || mesh.morphTargetInfluences?.some(Boolean)) {
+    const [{ position }, point] = [geometry.attributes, new Vector3()];
+    for (let at = 0; at < position.count; at++) position.setXYZ(at, ...mesh.getVertexPosition(at, point).toArray());
+    geometry.computeVertexNormals();
+  }
+  return geometry.applyMatrix4(mesh.matrixWorld);
 }
 
 /** Merges meshes by material, so that a model costs one draw call for each. `adapt` may change each plain copy. */
@@ -107,13 +132,15 @@ function plainCopy({ geometry: source, material, matrixWorld }: SingleMesh): Buf
     .setAttribute("normal", floats(normal, position.count, 3))
     .setAttribute("uv", floats(uv, position.count, 2))
     .setAttribute("uv1", floats(uv1 ?? uv, position.count, 2));
-  if (material.vertexColors) geometry.setAttribute("color", floats(color, position.count, 3, 1));
+  if (material.vertexColors)
+    geometry.setAttribute("color", floats(color, position.count, material.transparent ? 4 : 3, 1));
   const indices = Array.from(
     { length: source.index?.count ?? position.count },
     (_, at) => source.index?.getX(at) ?? at,
   );
   // A mirrored node turns its triangles inside out.
-  geometry.setIndex(matrixWorld.determinant() < 0 ? indices.reverse() : indices);
+  const isMirrored = matrixWorld.determinant() < 0;
+  geometry.setIndex(isMirrored ? indices.map((_, at) => indices[at + 2 - 2 * (at % 3)]) : indices);
   if (!normal) geometry.computeVertexNormals();
   return geometry;
 }

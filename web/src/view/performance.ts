@@ -1,6 +1,7 @@
 import { Vector3 } from "three";
 import type { Looks } from "../figures";
-import { type BakedClip, type Character, FLOATS_PER_BONE } from "./bake";
+import type { BakedClip, Character } from "./bake";
+import { FLOATS_PER_BONE } from "./binding";
 import { addClip, carry } from "./poses";
 
 const FADE_IN_SECONDS = 0.08;
@@ -35,6 +36,7 @@ export class Performance {
     progress.phase = info.ending === "loop" ? progress.phase % 1 : Math.min(progress.phase, 1);
     this.isOver ||= info.ending === "fade" && progress.phase === 1;
     this.weight = Math.min(this.weight + time.seconds / (this.isOver ? -FADE_OUT_SECONDS : FADE_IN_SECONDS), 1);
+    if (clip.snaps) this.weight = Number(!this.isOver);
     return !this.isOver || this.weight > 0;
   }
 

@@ -1,6 +1,7 @@
 /** Arithmetic on poses: rows of 3 × 4 bone matrices. */
 import type { Vector3 } from "three";
-import { type BakedClip, FLOATS_PER_BONE, type Limb } from "./bake";
+import type { BakedClip, Limb } from "./bake";
+import { FLOATS_PER_BONE } from "./binding";
 
 /** Adds a share of a clip's pose, from between two of its frames, to the pose at `at`. */
 export function addClip(
@@ -14,7 +15,7 @@ export function addClip(
   const length = bones * FLOATS_PER_BONE;
   const exact = share.phase * (clip.rows - 1);
   const frame = Math.min(Math.floor(exact), clip.rows - 2);
-  const later = share.weight * (exact - frame);
+  const later = share.weight * (clip.snaps ? Math.floor(exact - frame) : exact - frame);
   const earlier = share.weight - later;
   const from = (clip.firstRow + frame) * length;
   for (let index = 0; index < length; index++) {

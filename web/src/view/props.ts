@@ -15,7 +15,7 @@ import {
 } from "three";
 import type { Downloads } from "../downloads";
 import type { PropLook, PropsInfo } from "../scene";
-import { loadModel, matte, mergeByMaterial } from "./models";
+import { freeze, loadModel, matte, mergeByMaterial } from "./models";
 import { SHADOW_REACH } from "./sky";
 
 const NUMBERS_PER_PLACEMENT = 9;
@@ -154,7 +154,7 @@ export async function surfaces(
   if (!info.url)
     return [{ geometry: new BoxGeometry(), material: new MeshLambertMaterial({ color: info.colour ?? "white" }) }];
   const { meshes } = await loadModel(info.url, info.hiddenNodes, downloads);
-  const parts = mergeByMaterial(meshes, (geometry, mesh) => geometry.applyMatrix4(mesh.matrixWorld));
+  const parts = mergeByMaterial(meshes, freeze);
   return parts.map(({ geometry, source }) => ({ geometry, material: shared(matte(source), materials) }));
 }
 

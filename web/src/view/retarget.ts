@@ -2,8 +2,8 @@ import { AnimationClip, type KeyframeTrack, type Object3D, PropertyBinding } fro
 import type { Model } from "./models";
 
 /** A clip from another file, for a model whose bones have the same names but perhaps another prefix and size. */
-export function retarget(source: Model, target: Model): AnimationClip {
-  const [clip] = source.clips;
+export function retarget(source: Model, index: number, target: Model): AnimationClip {
+  const clip = source.clips[index];
   const own = new Map(target.nodes.map((node) => [stem(node), node]));
   const tracks = clip.tracks.flatMap((track): KeyframeTrack[] => {
     const { nodeName, propertyName } = PropertyBinding.parseTrackName(track.name);
@@ -15,7 +15,7 @@ export function retarget(source: Model, target: Model): AnimationClip {
     if (Number.isFinite(scale)) copy.values.set(copy.values.map((value) => value * scale));
     return [copy];
   });
-  return new AnimationClip(clip.name, clip.duration, tracks);
+  return Object.assign(new AnimationClip(clip.name, clip.duration, tracks), { userData: clip.userData });
 }
 
 /** As `stem` in `crates/world/src/clips.rs`. The loader keeps the name from the file in `userData`. */

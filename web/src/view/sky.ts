@@ -52,7 +52,7 @@ export class Sky {
   private readonly toSunSpace: Quaternion;
   private readonly texelMetres: number;
 
-  constructor(info: SkyInfo, isHighQuality: boolean) {
+  constructor(info: SkyInfo, isHighQuality: boolean, isSideView: boolean) {
     // Straight overhead, the shadow camera would have no "up".
     this.toSun = new Vector3().setFromSphericalCoords(1, Math.max(Math.PI / 2 - info.sunElevation, 0.01), info.sunYaw);
     const uniforms = {
@@ -70,12 +70,13 @@ export class Sky {
     });
     const dome = Object.assign(new Mesh(new IcosahedronGeometry(1, 1), material), {
       frustumCulled: false,
+      visible: !isSideView,
     });
 
     const texels = isHighQuality ? 2048 : 1024;
     this.texelMetres = (2 * SHADOW_REACH) / texels;
     this.sun = new DirectionalLight(info.sunColour, 2.3);
-    this.sun.castShadow = true;
+    this.sun.castShadow = !isSideView;
     const { shadow } = this.sun;
     shadow.mapSize.setScalar(texels);
     shadow.normalBias = this.texelMetres * 1.5;

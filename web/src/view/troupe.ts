@@ -1,10 +1,12 @@
 import { type DataTexture, Euler, Group, Matrix4, Quaternion, Vector3 } from "three";
 import type { Downloads } from "../downloads";
 import type { ItemInfo } from "../scene";
-import { type Character, FLOATS_PER_BONE } from "./bake";
+import type { Character } from "./bake";
 import { Batch, poseTexture } from "./batch";
-import { floats, loadModel, mergeByMaterial } from "./models";
+import { FLOATS_PER_BONE } from "./binding";
+import { floats, freeze, loadModel, mergeByMaterial } from "./models";
 import { Nearest } from "./nearest";
+import type { Skin } from "./rig";
 
 /** How many of one kind get an exact pose and a shadow, and how far off. */
 const MOST_DETAILED = 96;
@@ -33,10 +35,11 @@ export class Troupe {
     readonly character: Character,
     private readonly items: ItemInfo[],
     private readonly downloads: Downloads,
+    private readonly isSideView: boolean,
   ) {
     this.exactPoses = new Float32Array(MOST_DETAILED * character.bones * FLOATS_PER_BONE);
     this.textures = [poseTexture(this.exactPoses, character.bones), poseTexture(character.poses, character.bones)];
-    this.body = this.dress(character.parts, MOST_PLAIN);
+    this.body = this.dress(character.skin, MOST_PLAIN);
   }
 
   /** A `node` of -1 is the figure as a whole. */
@@ -46,7 +49,7 @@ export class Troupe {
     const outfit: Outfit = {};
     this.outfits.set(`${item} ${node}`, outfit);
     this.fit(this.items[item], node).then(
-      (parts) => Object.assign(outfit, this.dress(parts, MOST_PLAIN_ITEMS)),
+      (skin) => Object.assign(outfit, this.dress(skin, MOST_PLAIN_ITEMS)),
       console.error,
     );
     return outfit;
@@ -58,19 +61,19 @@ export class Troupe {
     for (let index = 0; index < this.batches.length; index++) this.batches[index].commit();
   }
 
-  private dress(parts: Character["parts"], mostPlain: number): Required<Outfit> {
-    const detailed = new Batch(parts, this.textures[0], MOST_DETAILED, true);
-    const plain = new Batch(parts, this.textures[1], mostPlain, false);
+  private dress(skin: Skin, mostPlain: number): Required<Outfit> {
+    // Cut-outs all in one plane would cut through each other, so there the order of drawing decides.
+    const isPainted = this.isSideView && skin.parts.length === 1 && !skin.reorders;
+    for (const { source } of skin.isFlat ? skin.parts : []) source.depthWrite = !isPainted;
+    const detailed = new Batch(skin, this.textures[0], MOST_DETAILED, !skin.isFlat);
+    const plain = new Batch(skin, this.textures[1], mostPlain, false);
     this.batches.push(detailed, plain);
     this.group.add(detailed.group, plain.group);
     return { detailed, plain };
   }
 
   /** An item is placed as the character stands, in metres, since the axes and units of bones differ from rig to rig. */
-  private async fit(
-    { url, hiddenNodes, scale, offset, rotation }: ItemInfo,
-    node: number,
-  ): Promise<Character["parts"]> {
+  private async fit({ url, hiddenNodes, scale, offset, rotation }: ItemInfo, node: number): Promise<Skin> {
     const { meshes } = await loadModel(url, hiddenNodes, this.downloads);
     const { bone, standing, toBind } = this.character.joint(node);
     const turn = new Quaternion().setFromEuler(new Euler(...rotation, "YXZ"));
@@ -78,11 +81,12 @@ export class Troupe {
       .compose(new Vector3(...offset).add(standing), turn, new Vector3().setScalar(scale))
       .premultiply(toBind);
     const parts = mergeByMaterial(meshes, (geometry, mesh) => {
-      const { count } = geometry.applyMatrix4(mesh.matrixWorld).applyMatrix4(placed).attributes.position;
+      const { count } = freeze(geometry, mesh).applyMatrix4(placed).attributes.position;
       geometry
+        .setAttribute("tinted", floats(undefined, count, 1))
         .setAttribute("joints", floats(undefined, count, 4, bone))
         .setAttribute("weights", floats(undefined, count, 4, 0.25));
     });
-    return parts.map((part) => ({ ...part, isTinted: false }));
+    return { parts, isFlat: this.character.skin.isFlat, reorders: true };
   }
 }

@@ -43,7 +43,9 @@ export class View {
   show(stage: Stage): void {
     stage.reset();
     this.stage = stage;
-    this.camera.far = stage.info.sky.fog * 1.2;
+    // From so far off, the parts of a cut-out would be too near each other for the usual depth buffer.
+    this.camera.near = stage.info.side ? 5 : 0.1;
+    this.camera.far = Math.max(stage.info.sky.fog * 1.2, stage.info.side ? 200 : 0);
     this.camera.updateProjectionMatrix();
   }
 

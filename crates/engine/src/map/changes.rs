@@ -177,7 +177,9 @@ impl Map {
 
     pub fn check_position(&self, position: DVec3) -> Result<(), Refusal> {
         let half_size = self.def.level.space.half_size();
-        let is_on_map = position.abs().cmple(DVec3::new(half_size.x, WORLD_LIMIT, half_size.y)).all();
+        // A side view ignores Z, since a script's sums leave a trace of it.
+        let depth = if self.def.level.space.is_side_view() { WORLD_LIMIT } else { half_size.y };
+        let is_on_map = position.abs().cmple(DVec3::new(half_size.x, WORLD_LIMIT, depth)).all();
         if is_on_map { Ok(()) } else { Err(Refusal::OffMap) }
     }
 

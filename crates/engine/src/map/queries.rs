@@ -89,8 +89,12 @@ impl Map {
     }
 
     /// The terrain at a spot. With no terrain, the top of whatever is there, or else height zero.
+    /// In a side view, two numbers are X and Y.
     pub fn ground(&mut self, spot: DVec2) -> Result<DVec3, Refusal> {
         const SKY: f32 = 1000.0;
+        if self.def.level.space.is_side_view() {
+            return self.check_position(spot.extend(0.0)).map(|()| spot.extend(0.0));
+        }
         let (space, above) = (&self.def.level.space, spot.extend(SKY.into()).xzy());
         self.check_position(above)?;
         let mut on_top =

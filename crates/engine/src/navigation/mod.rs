@@ -59,6 +59,9 @@ impl Navigator {
 
     /// None if this tick's work ran out: ask again in a later one.
     fn find(&mut self, space: &Space, movement: &Movement, from: DVec3, to: DVec3) -> Option<Way> {
+        if space.is_side_view() {
+            return Some(vec![to.with_z(0.0)]);
+        }
         self.searches = Some(self.searches + 1).filter(|searches| *searches <= SEARCHES_PER_TICK)?;
         let build = Build::of(movement);
         let Some((first, start)) = self.locate(space, build, from)? else { return Some(vec![to]) };

@@ -20,7 +20,7 @@ pub(super) fn picture(map: &WorldMap, centre: DVec2, size: f64) -> Value {
         let from = spot.extend((ground + HEADROOM).into()).xzy();
         let hit = spot
             .abs()
-            .cmple(space.half_size())
+            .cmple(space.half_size().max(DVec2::splat(0.5)))
             .all()
             .then(|| stepper.cast_ray(space, from, Vec3::NEG_Y, 2.0 * HEADROOM))
             .flatten();

@@ -79,7 +79,7 @@ pub(crate) async fn serve(shared: Arc<Shared>, listener: std::net::TcpListener) 
     tokio::try_join!(accept(TcpListener::from_std(listener)?, router), site.history.record(&site.shared)).map(drop)
 }
 
-async fn accept(listener: TcpListener, router: Router) -> io::Result<()> {
+pub(crate) async fn accept(listener: TcpListener, router: Router) -> io::Result<()> {
     loop {
         match listener.accept().await {
             Ok((stream, peer)) => drop(tokio::spawn(converse(stream, peer, router.clone()))),

@@ -208,6 +208,7 @@ impl Office<'_> {
                 let world = &shared.edition().world;
                 let map = &world.maps
                     [assert_here(id).and(world.find_map(&map).ok_or(Denial::new("There is no such map.")))?];
+                let at = at.map(|at| if map.def.level.space.is_side_view() { at.with_y(0.0) } else { at });
                 if at.is_some_and(|at| !at.abs().cmple(map.def.level.space.half_size()).all()) {
                     return Err(Denial::new("That is off the map."));
                 }

@@ -6,6 +6,7 @@ mod capsule;
 mod drive;
 mod ground;
 mod jostle;
+mod ledges;
 mod walker;
 
 use glam::{DVec3, Vec3, Vec3Swizzles};
@@ -34,6 +35,9 @@ pub(crate) fn step(
 ) {
     drive::drive(movement, controls, seconds, body);
     jostle::jostle(movement, &nearby.neighbours, seconds, body);
+    if space.is_side_view() {
+        (body.position.z, body.velocity.z) = (0.0, 0.0);
+    }
 
     let capsule = Capsule::of(movement);
     let travel = (body.velocity.length() + movement.gravity * seconds) * seconds;
@@ -42,6 +46,9 @@ pub(crate) fn step(
     if let Some(exit) = exit_from_boxes(space, nearby, &capsule, body.position) {
         body.position += exit.as_dvec3();
         space.gather(nearby, body.position, &region);
+    }
+    if space.is_side_view() {
+        ledges::keep_those_underfoot(space, nearby, body.position, ledges::is_dropping(controls, body));
     }
 
     let longest_hop = if nearby.faces.is_empty() { OPEN_GROUND_HOP } else { capsule.radius / 2.0 };
@@ -71,6 +78,7 @@ pub(crate) fn step(
 pub(crate) fn has_room(space: &Space, nearby: &mut Nearby, movement: &Movement, feet: DVec3) -> bool {
     let capsule = Capsule::of(movement);
     space.gather(nearby, feet, &reach(&capsule, 0.0, 0.0));
+    ledges::keep_those_underfoot(space, nearby, feet, false);
     !capsule.touches(&nearby.faces, Vec3::ZERO) && exit_from_boxes(space, nearby, &capsule, feet).is_none()
 }
 

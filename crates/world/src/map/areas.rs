@@ -64,7 +64,8 @@ pub(super) fn check(map: &Table, areas: &mut Vec<Area>) {
 fn read_one(table: &Table, ground: &Ground, name: &str, radius: f32) -> Area {
     let region = ground.region(table, Region { radius, ..Region::default() });
     let position = ground.place(region.centre, region.height);
-    let heights = match table.number("height", 0.01..=100_000.0).or(region.height.map(|_| USUAL_HEIGHT)) {
+    let tall = Some(region.size.y).filter(|tall| ground.is_side_view() && *tall > 0.0);
+    let heights = match table.number("height", 0.01..=100_000.0).or(tall).or(region.height.map(|_| USUAL_HEIGHT)) {
         Some(height) => [position.y, position.y + f64::from(height)],
         None => [f64::NEG_INFINITY, f64::INFINITY],
     };

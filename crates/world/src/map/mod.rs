@@ -6,6 +6,7 @@ mod places;
 mod props;
 mod scatter;
 mod scenery;
+mod side;
 mod spawns;
 mod weight;
 
@@ -13,7 +14,6 @@ use std::sync::Arc;
 
 use holm_engine::{MAX_SPAWNED, MapDef, Region};
 use holm_protocol::{Level, LevelData, MAX_ENTITIES, encode};
-use holm_sim::Angle;
 
 pub(crate) use self::areas::Area;
 use self::places::Ground;
@@ -53,14 +53,17 @@ pub(crate) fn read(
     let terrain_table = table.table("terrain");
     let (terrain, terrain_look) =
         terrain_table.as_ref().and_then(|it| scenery::read_terrain(it, assets, &mut weight)).unzip();
-    let ground = Ground::new(terrain.as_ref().and_then(|terrain| terrain.terrain().ok()));
+    let is_terrain_whole = terrain_table.is_some() == terrain.is_some();
+    let (side, floor) = side::read(table, assets, &mut weight).unzip();
+    let (terrain, side_length) = (terrain.or(floor.flatten()), side.as_ref().map(|side| side.length));
+    let ground = Ground::new(terrain.as_ref().and_then(|terrain| terrain.terrain().ok()), side_length);
     let mut props = Props::read(table, &ground, assets);
     let mut spawns = spawns::read(table, common, &ground);
     let mut areas = areas::read(table, &ground, &common.maps);
 
     let own_script = table.get("script").and_then(|value| scripts.add_named(&value));
     let entries: Vec<String> = common.script.iter().cloned().chain(own_script).collect();
-    let usual_start = Region { radius: 2.0, yaw: Some(Angle(0)), ..Region::default() };
+    let usual_start = Region { radius: 2.0, yaw: Some(ground.usual_yaw()), ..Region::default() };
     let own_start = table.table("start").map(|start| (ground.region(&start, usual_start), start.pin()));
     let is_open = table.flag("open").unwrap_or(false);
     let instances =
@@ -68,7 +71,8 @@ pub(crate) fn read(
     let view_distance = table.number("view_distance", 10.0..=1000.0).unwrap_or(150.0);
     let bandwidth = table.whole("bandwidth", 1000..=1_000_000).unwrap_or(28_000);
     let max_players = table.whole("max_players", 1..=MAX_PLAYERS).unwrap_or(5000) as usize;
-    let (sky, camera) = (scenery::read_sky(table.table("sky")), scenery::read_camera(table.get("camera"), &ground));
+    let sky = scenery::read_sky(table.table("sky"), ground.is_side_view());
+    let camera = scenery::read_camera(table.get("camera"), &ground);
 
     let kinds = &common.kinds.list;
     let data = LevelData {
@@ -76,12 +80,14 @@ pub(crate) fn read(
         ticks_per_snapshot: common.ticks_per_snapshot,
         kinds: kinds.iter().map(|kind| kind.data.clone()).collect(),
         terrain,
+        side_length,
+        ledges: std::mem::take(&mut props.ledges),
         meshes: std::mem::take(&mut props.meshes),
         colliders: std::mem::take(&mut props.colliders),
         platforms: std::mem::take(&mut props.platforms),
         players_collide: table.flag("players_collide").unwrap_or(false),
     };
-    if terrain_table.is_none() && !props.has_any_entry {
+    if is_terrain_whole && data.terrain.is_none() && !props.has_any_entry {
         return table.report(
             "this map has nothing to stand on",
             "add `terrain = { size = [200, 200] }`, a [[prop]] or a [[box]]",
@@ -100,7 +106,7 @@ pub(crate) fn read(
         return table.report("a map spawns at most 50,000 things", "lower the counts");
     }
     // Missing ground may only be the consequence of a model or a heightmap that could not be read.
-    if props.are_whole && terrain_table.is_some() == data.terrain.is_some() {
+    if props.are_whole && is_terrain_whole {
         let body = |kind: u16| (&level.space, &level.kinds[usize::from(kind)].movement);
         let of_players =
             starts.iter().map(|(region, pin)| check_room("players start", region, body(common.kinds.player), pin));
@@ -121,17 +127,18 @@ pub(crate) fn read(
     for spawn in &spawns {
         let share_in_view = (view_distance / spawn.def.region.reach()).powi(2).min(1.0) / 2.0;
         weight.add_copies(
-            kinds[usize::from(spawn.def.kind)].model.as_deref(),
+            kinds[usize::from(spawn.def.kind)].model_in(side.is_some()),
             spawn.def.count as f64 * f64::from(share_in_view),
         );
     }
-    weight.add_copies(kinds[usize::from(common.kinds.player)].model.as_deref(), 1.0);
+    weight.add_copies(kinds[usize::from(common.kinds.player)].model_in(side.is_some()), 1.0);
     weight.judge(table);
 
     let scene = Scene {
         start: start.to_array(),
         sky,
         camera,
+        side,
         terrain: terrain_look,
         expected: (0..kinds.len())
             .filter(|it| counts[*it] > 0 || scripts.mentions(&entries, &kinds[*it].info.id))

@@ -10,19 +10,30 @@ const MOST_STOPS: usize = 256;
 const MAX_COORDINATE: f64 = 100_000.0;
 
 /// The terrain, or without one a level plane at height zero.
-pub(super) struct Ground(Option<Terrain>);
+pub(super) struct Ground {
+    terrain: Option<Terrain>,
+    side_length: Option<f32>,
+}
 
 impl Ground {
-    pub(super) fn new(terrain: Option<Terrain>) -> Self {
-        Self(terrain)
+    pub(super) fn new(terrain: Option<Terrain>, side_length: Option<f32>) -> Self {
+        Self { terrain, side_length }
+    }
+
+    pub(super) fn is_side_view(&self) -> bool {
+        self.side_length.is_some()
+    }
+
+    pub(super) fn usual_yaw(&self) -> Angle {
+        Angle::facing(self.is_side_view().into(), (!self.is_side_view()).into())
     }
 
     pub(super) fn at(&self, spot: DVec2) -> TerrainPoint {
-        self.0.as_ref().map_or(TerrainPoint { height: 0.0, gradient: Vec2::ZERO }, |terrain| terrain.at(spot))
+        self.terrain.as_ref().map_or(TerrainPoint { height: 0.0, gradient: Vec2::ZERO }, |terrain| terrain.at(spot))
     }
 
     pub(super) fn half_size(&self) -> Option<DVec2> {
-        self.0.as_ref().map(Terrain::half_size)
+        self.terrain.as_ref().map(Terrain::half_size)
     }
 
     pub(super) fn contains(&self, spot: DVec2) -> bool {
@@ -34,10 +45,10 @@ impl Ground {
         DVec3::new(spot.x, height.unwrap_or_else(|| self.at(spot).height.into()), spot.y)
     }
 
-    /// `[x, y, z]`, or `[x, z]` for a place on the ground. The flag says whether it is on the ground.
+    /// `[x, y, z]`, or `[x, z]` for a place on the ground, or in a side view `[x, y]`. The flag says whether it has two numbers.
     pub(super) fn position(&self, value: &Value) -> Option<(DVec3, bool)> {
-        let (spot, height) = point(value)?;
-        Some((self.place(spot, height), height.is_none()))
+        let (spot, height) = self.point(value)?;
+        Some((self.place(spot, height), value.items()?.len() == 2))
     }
 
     /// Reads `around`, `radius`, `size`, `turn` and `yaw`.
@@ -72,20 +83,25 @@ impl Ground {
     }
 
     fn point_on_map(&self, value: &Value) -> Option<(DVec2, Option<f64>)> {
-        let (spot, height) = point(value)?;
-        if let Some(DVec2 { x, y: z }) = self.half_size().filter(|_| !self.contains(spot)) {
+        let (spot, height) = self.point(value)?;
+        if let Some(half) = self.side_length.map(|length| f64::from(length) / 2.0) {
+            let help = format!("write [x, y], with X from -{half} to {half}");
+            (spot.x.abs() > half || spot.y != 0.0).then(|| value.report("this is off the map", help));
+        } else if let Some(DVec2 { x, y: z }) = self.half_size().filter(|_| !self.contains(spot)) {
             let help = format!("the terrain is centred on [0, 0]: X runs from -{x} to {x}, and Z from -{z} to {z}");
             value.report("this is off the terrain", help);
         }
         Some((spot, height))
     }
-}
 
-fn point(value: &Value) -> Option<(DVec2, Option<f64>)> {
-    let coordinate = |item: &Value| item.real(-MAX_COORDINATE..=MAX_COORDINATE);
-    match value.items().as_deref() {
-        Some([x, z]) => Some((DVec2::new(coordinate(x)?, coordinate(z)?), None)),
-        Some([x, y, z]) => Some((DVec2::new(coordinate(x)?, coordinate(z)?), Some(coordinate(y)?))),
-        _ => value.expected("[x, z] for a place on the ground, or [x, y, z]"),
+    fn point(&self, value: &Value) -> Option<(DVec2, Option<f64>)> {
+        let coordinate = |item: &Value| item.real(-MAX_COORDINATE..=MAX_COORDINATE);
+        match value.items().as_deref() {
+            Some([x, y]) if self.is_side_view() => Some((DVec2::new(coordinate(x)?, 0.0), Some(coordinate(y)?))),
+            Some([x, z]) => Some((DVec2::new(coordinate(x)?, coordinate(z)?), None)),
+            Some([x, y, z]) => Some((DVec2::new(coordinate(x)?, coordinate(z)?), Some(coordinate(y)?))),
+            _ if self.is_side_view() => value.expected("[x, y]"),
+            _ => value.expected("[x, z] for a place on the ground, or [x, y, z]"),
+        }
     }
 }

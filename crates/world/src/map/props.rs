@@ -1,26 +1,28 @@
-//! A map's `[[prop]]`, `[[scatter]]`, `[[box]]` and `[[platform]]` entries, as colliders and as things to draw.
+//! A map's `[[prop]]`, `[[scatter]]`, `[[box]]`, `[[ledge]]` and `[[platform]]` entries, as colliders and as things to draw.
 
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use glam::{DVec2, DVec3, EulerRot, Quat, Vec3};
+use glam::{DVec2, DVec3, EulerRot, Quat, Vec2, Vec3};
 use holm_protocol::{ColliderData, MeshData, PlatformData};
 use holm_sim::{Placement, Route};
 
 use super::places::Ground;
-use super::scatter;
+use super::{scatter, side};
 use crate::assets::{Assets, Model};
 use crate::reader::{Pin, Table};
 use crate::scene::{self, PropLook};
 
 const MAX_PROPS: usize = 200_000;
 const MAX_PLATFORMS: usize = 256;
+const LEDGE_THICKNESS: f32 = 0.2;
 const BOX_COLOUR: &str = "#b8ab94";
 
 #[derive(Default)]
 pub(super) struct Props {
     pub(super) meshes: Vec<MeshData>,
     pub(super) colliders: Vec<ColliderData>,
+    pub(super) ledges: Vec<Placement>,
     pub(super) drawn: Vec<scene::Props>,
     /// Of each that is drawn.
     pub(super) models: Vec<Option<Rc<Model>>>,
@@ -78,6 +80,10 @@ impl Props {
             });
             props.note(placed.is_some());
         }
+        for table in if ground.is_side_view() { map.tables("ledge") } else { Vec::new() } {
+            let is_read = props.read_ledge(&table, ground).is_some();
+            props.note(is_read);
+        }
         for table in map.tables("platform") {
             let is_read = props.read_platform(&table, ground, assets).is_some();
             props.note(is_read);
@@ -98,6 +104,17 @@ impl Props {
         let model = template.model.filter(|model| is_level && !model.facts.markers.is_empty());
         let pin = table.get("model")?.pin();
         self.layouts.extend(model.map(|model| Layout { model, placement, pin }));
+        Some(())
+    }
+
+    fn read_ledge(&mut self, table: &Table, ground: &Ground) -> Option<()> {
+        let template = self.box_template(table);
+        let top = table.require("at", "[0, 2]").and_then(|at| ground.place_on_map(&at));
+        let size = Vec3::new(table.require("width", "3")?.number(0.1..=200_000.0)?, LEDGE_THICKNESS, side::DEPTH);
+        let (drawn, is_solid) = (self.drawn_index(&template), template.collider.is_some());
+        let (template, middle) = (Template { collider: None, ..template }, top? - DVec3::Y * f64::from(size.y / 2.0));
+        let placement = self.place(table, (&template, drawn), middle, Vec3::ZERO, size);
+        self.ledges.extend(is_solid.then_some(placement));
         Some(())
     }
 
@@ -239,6 +256,13 @@ fn model_place(table: &Table, ground: &Ground) -> Option<(DVec3, Vec3)> {
 /// A box's centre and size.
 fn box_place(table: &Table, ground: &Ground) -> Option<(DVec3, Vec3)> {
     let at = table.require("at", "[0, 0]").and_then(|at| ground.position(&at));
-    let size = Vec3::from(table.require("size", "[4, 2, 0.5]")?.spread(0.001..=200_000.0, "[4, 2, 0.5]")?);
+    let (size, range) =
+        (table.require("size", if ground.is_side_view() { "[4, 2]" } else { "[4, 2, 0.5]" })?, 0.001..=200_000.0);
+    let size = match size.items() {
+        Some(two) if two.len() == 2 && ground.is_side_view() => {
+            Vec2::from(size.numbers(range, "[4, 2]")?).extend(side::DEPTH)
+        }
+        _ => Vec3::from(size.spread(range, "[4, 2, 0.5]")?),
+    };
     at.map(|(position, is_on_ground)| (position + DVec3::Y * f64::from(size.y) / 2.0 * f64::from(is_on_ground), size))
 }

@@ -41,7 +41,7 @@ pub(super) fn read_terrain(
     Some((data, scene::Terrain { columns, size: size?, texture, tile, colour, high_colour, steep_colour }))
 }
 
-pub(super) fn read_sky(table: Option<Table>) -> scene::Sky {
+pub(super) fn read_sky(table: Option<Table>, is_side_view: bool) -> scene::Sky {
     let colour =
         |key, default: &str| table.as_ref().and_then(|table| table.colour(key)).unwrap_or_else(|| default.into());
     let number = |key, range, default| table.as_ref().and_then(|table| table.number(key, range)).unwrap_or(default);
@@ -49,7 +49,7 @@ pub(super) fn read_sky(table: Option<Table>) -> scene::Sky {
         colour: colour("colour", "#4f9fe0"),
         horizon_colour: colour("horizon_colour", "#d9e9ea"),
         sun_colour: colour("sun_colour", "#fff0d4"),
-        sun_yaw: number("sun_yaw", -360.0..=360.0, 125.0).to_radians(),
+        sun_yaw: number("sun_yaw", -360.0..=360.0, if is_side_view { 25.0 } else { 125.0 }).to_radians(),
         sun_elevation: number("sun_elevation", 5.0..=90.0, 42.0).to_radians(),
         fog: number("fog", 10.0..=20_000.0, 900.0),
     }
@@ -57,6 +57,10 @@ pub(super) fn read_sky(table: Option<Table>) -> scene::Sky {
 
 /// A mode's name, or a table with one.
 pub(super) fn read_camera(value: Option<Value>, ground: &Ground) -> scene::Camera {
+    if ground.is_side_view() {
+        value.inspect(|value| value.report("a side-view map has its own camera", "remove this; `side.view` zooms it"));
+        return scene::Camera { mode: "side", ..Default::default() };
+    }
     let mode = |name: Option<Value>| CAMERAS[name.and_then(|name| name.keyword("camera", &CAMERAS)).unwrap_or(0)];
     let Some(table) = value.filter(|value| value.raw().is_table()).and_then(|value| value.table()) else {
         let mode = mode(value);

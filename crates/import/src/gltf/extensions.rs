@@ -1,0 +1,79 @@
+//! Keeps the extensions that viewers know, turns some into plain glTF, and drops the rest with a warning.
+
+use glam::{Quat, Vec3};
+use serde_json::{Value, json};
+
+use super::compression::{DRACO, MESHOPT};
+use crate::document::{Document, Pose, unit};
+use crate::{ImportError, Result, check, tree};
+
+const INSTANCING: &str = "EXT_mesh_gpu_instancing";
+const GLOSSINESS: &str = "KHR_materials_pbrSpecularGlossiness";
+const KEPT: [&str; 6] = [
+    "KHR_texture_transform",
+    "KHR_materials_unlit",
+    "KHR_materials_emissive_strength",
+    "KHR_materials_ior",
+    "KHR_materials_specular",
+    "EXT_texture_webp",
+];
+/// These leave no trace, since their meaning is in the result.
+const RESOLVED: [&str; 6] = [DRACO, MESHOPT[0], MESHOPT[1], INSTANCING, GLOSSINESS, "KHR_mesh_quantization"];
+/// The shape is still right without these.
+const DISPENSABLE: [&str; 5] =
+    ["KHR_materials_", "KHR_texture_", "EXT_texture_", "KHR_lights_", "KHR_animation_pointer"];
+
+pub(super) fn refuse_unknown(root: &Value) -> Result<()> {
+    let is_known = |name: &&str| RESOLVED.contains(name) || DISPENSABLE.iter().any(|start| name.starts_with(start));
+    let unknown = tree::list(root, "extensionsRequired").iter().filter_map(Value::as_str).find(|name| !is_known(name));
+    unknown.map_or(Ok(()), |name| Err(ImportError::Unsupported(format!("the extension {name:.100}"))))
+}
+
+pub(super) fn resolve(document: &mut Document) -> Result<()> {
+    (0..tree::list(&document.root, "nodes").len()).try_for_each(|node| spell_out_instances(document, node))?;
+    for material in tree::select(&mut document.root, "materials/*") {
+        if let glossy @ Value::Object(_) = &material["extensions"][GLOSSINESS] {
+            let (colour, picture) = (&glossy["diffuseFactor"], &glossy["diffuseTexture"]);
+            let roughness = 1.0 - tree::number(&glossy["glossinessFactor"]).unwrap_or(1.0);
+            material["pbrMetallicRoughness"] = json!({ "baseColorFactor": colour, "baseColorTexture": picture, "metallicFactor": 0, "roughnessFactor": roughness });
+        }
+    }
+    let warnings = &document.warnings;
+    tree::walk(&mut document.root, "", &mut |key, object| {
+        object.retain(|name, value| {
+            // Other viewers can still show these.
+            let is_surface = name.starts_with("KHR_materials_") && !name.ends_with("variants") && name != GLOSSINESS;
+            if key == "extensions" && !KEPT.contains(&name.as_str()) && !RESOLVED.contains(&name.as_str()) {
+                warnings.leave_out(name);
+            }
+            match key {
+                "extensions" => value.is_object() && (is_surface || KEPT.contains(&name.as_str())),
+                _ => !value.is_null() && (name != "extensions" || value.is_object()),
+            }
+        });
+    });
+    Ok(())
+}
+
+fn spell_out_instances(document: &mut Document, node: usize) -> Result<()> {
+    let attributes = &document.root["nodes"][node]["extensions"][INSTANCING]["attributes"];
+    let [places, turns, scales] =
+        ["TRANSLATION", "ROTATION", "SCALE"].map(|key| document.accessors.at(&attributes[key]));
+    let Some(count) = [places, turns, scales].into_iter().flatten().map(|it| it.count()).max() else { return Ok(()) };
+    let fits = |(accessor, width): (Option<&crate::accessor::Accessor>, usize)| {
+        accessor.is_none_or(|it| it.count() == count && it.width == width)
+    };
+    check([(places, 3), (turns, 4), (scales, 3)].into_iter().all(fits), "its instances do not add up")?;
+    let [places, turns, scales] = [places, turns, scales].map(|it| it.map(|it| it.real()).unwrap_or_default());
+    let mesh = tree::index(&tree::take(document.node(node), "mesh"));
+    for index in 0..count {
+        let pose = Pose {
+            translation: places.as_chunks().0.get(index).map_or(Vec3::ZERO, |it| Vec3::from(*it)),
+            rotation: turns.as_chunks().0.get(index).map_or(Quat::IDENTITY, |it| unit(*it)),
+            scale: scales.as_chunks().0.get(index).map_or(Vec3::ONE, |it| Vec3::from(*it)),
+        };
+        let instance = document.add_node("", pose, Some(node))?;
+        mesh.into_iter().for_each(|mesh| document.node(instance)["mesh"] = mesh.into());
+    }
+    Ok(())
+}

@@ -1,0 +1,126 @@
+import {
+  Color,
+  Group,
+  Mesh,
+  type PerspectiveCamera,
+  PlaneGeometry,
+  RepeatWrapping,
+  ShaderMaterial,
+  Texture,
+  Vector4,
+} from "three";
+import type { Downloads } from "../downloads";
+import type { LayerInfo, SideInfo, SkyInfo } from "../scene";
+import { FLOOR_SHARE } from "../side-camera";
+
+const VERTEX_SHADER = `
+uniform vec4 onScreen, inPicture; // the lower left and the upper right
+uniform float depth;
+varying vec2 spot;
+void main() {
+  spot = mix(inPicture.xy, inPicture.zw, uv);
+  gl_Position = vec4(mix(onScreen.xy, onScreen.zw, uv), depth, 1.0);
+}`;
+
+const PICTURE_SHADER = `
+uniform sampler2D picture;
+varying vec2 spot;
+void main() {
+  gl_FragColor = texture2D(picture, spot);
+}`;
+
+const SKY_SHADER = `
+uniform vec3 zenith, horizon;
+varying vec2 spot;
+void main() {
+  gl_FragColor = vec4(mix(horizon, zenith, smoothstep(0.35, 1.25, spot.y)), 1.0);
+  #include <colorspace_fragment>
+}`;
+
+const FAR = 0.99999;
+
+interface Layer {
+  info: LayerInfo;
+  width: number;
+  mesh: Mesh<PlaneGeometry, ShaderMaterial>;
+}
+
+/** A side view's sky and pictures. They are placed on the screen, behind everything else or in front of it. */
+export class Layers {
+  readonly behind = new Group();
+  readonly inFront = new Group();
+  private seconds = 0;
+
+  private constructor(
+    private readonly layers: Layer[],
+    sky: SkyInfo,
+  ) {
+    this.behind.add(
+      quad(SKY_SHADER, FAR, {
+        zenith: { value: new Color(sky.colour) },
+        horizon: { value: new Color(sky.horizonColour) },
+      }),
+    );
+    for (const { info, mesh } of layers) (info.isInFront ? this.inFront : this.behind).add(mesh);
+  }
+
+  static async build(side: SideInfo, sky: SkyInfo, downloads: Downloads): Promise<Layers> {
+    const textures = new Map<string, Promise<Texture<ImageBitmap>>>();
+    const build = async (info: LayerInfo): Promise<Layer> => {
+      const key = `${info.repeats} ${info.url}`;
+      const picture = await (textures.get(key) ??
+        (textures.set(key, loadPicture(info, downloads)).get(key) as Promise<Texture<ImageBitmap>>));
+      const mesh = quad(PICTURE_SHADER, info.isInFront ? -1 : FAR, { picture: { value: picture } });
+      Object.assign(mesh.material, { transparent: true, premultipliedAlpha: true });
+      return { info, mesh, width: (info.height * picture.image.width) / picture.image.height };
+    };
+    return new Layers(await Promise.all(side.layers.map(build)), sky);
+  }
+
+  follow({ position, fov, aspect }: PerspectiveCamera, seconds: number): void {
+    this.seconds += seconds;
+    const halfHeight = position.z * Math.tan((fov * Math.PI) / 360);
+    const halfWidth = halfHeight * aspect;
+    // While the camera is at rest over the floor, every layer is at the height that the map gives it.
+    const restingY = halfHeight * (1 - 2 * FLOOR_SHARE);
+    for (let index = 0; index < this.layers.length; index++) {
+      const { info, width, mesh } = this.layers[index];
+      const left = info.at[0] - width / 2 + ((info.drift * this.seconds) % width) - position.x * info.parallax;
+      const bottom = info.at[1] - restingY - (position.y - restingY) * info.parallax;
+      const from = info.repeats ? -halfWidth : left;
+      const to = info.repeats ? halfWidth : left + width;
+      const lowest = info.stretchesDown ? Math.min(-halfHeight, bottom) : bottom;
+      const tiles = info.repeats ? Math.floor((from - left) / width) : 0;
+      const { onScreen, inPicture } = mesh.material.uniforms;
+      onScreen.value.set(from / halfWidth, lowest / halfHeight, to / halfWidth, (bottom + info.height) / halfHeight);
+      inPicture.value.set(
+        (from - left) / width - tiles,
+        1 + (bottom - lowest) / info.height,
+        (to - left) / width - tiles,
+        0,
+      );
+      mesh.visible = to > -halfWidth && from < halfWidth;
+    }
+  }
+}
+
+function quad(fragmentShader: string, depth: number, own: ShaderMaterial["uniforms"]): Layer["mesh"] {
+  const uniforms = {
+    ...own,
+    depth: { value: depth },
+    onScreen: { value: new Vector4(-1, -1, 1, 1) },
+    inPicture: { value: new Vector4(0, 0, 1, 1) },
+  };
+  const material = new ShaderMaterial({ uniforms, vertexShader: VERTEX_SHADER, fragmentShader, depthWrite: false });
+  return Object.assign(new Mesh(new PlaneGeometry(), material), { frustumCulled: false });
+}
+
+/** Its colours go to the screen as they are. Premultiplied, its edges have no dark fringe. */
+async function loadPicture({ url, repeats }: LayerInfo, downloads: Downloads): Promise<Texture<ImageBitmap>> {
+  const bitmap = await createImageBitmap(new Blob([await downloads.get(url)]), { premultiplyAlpha: "premultiply" });
+  return Object.assign(
+    new Texture(bitmap),
+    { needsUpdate: true, flipY: false },
+    repeats ? { wrapS: RepeatWrapping } : {},
+  );
+}
