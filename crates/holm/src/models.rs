@@ -1,7 +1,7 @@
 //! `holm import` and `holm view`.
 
 use std::fs;
-use std::io::IsTerminal;
+use std::io::{IsTerminal, Write};
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 
@@ -57,10 +57,12 @@ pub(crate) fn view(ViewOptions { file, listen, no_open }: &ViewOptions) -> Resul
     open(file)?;
     let (listener, file) = (serve::listen(*listen)?, file.clone());
     let link = links::own(listener.local_addr()?);
-    println!(
-        "\n  {} is on show at {link}\n\n  Reload the page to see a change to the file. Ctrl-C stops it.\n",
+    let banner = format!(
+        "\n  {} is on show at {link}\n\n  Reload the page to see a change to the file. Ctrl-C stops it.\n\n",
         file.display()
     );
+    // In one write, and it does not matter if nobody reads it.
+    std::io::stdout().write_all(banner.as_bytes()).ok();
     if !no_open && std::io::stdout().is_terminal() {
         // Without a desktop, the link will do.
         open::that_detached(&link).ok();

@@ -30,6 +30,9 @@ pub const MAX_MODEL_BYTES: usize = 256 << 20;
 /// The most triangles in a model's scene.
 pub const MAX_TRIANGLES: usize = 4_000_000;
 
+/// The warning that nearly every Babylon file gets, since exporters add these unasked.
+pub const STAGING_WARNING: &str = "its cameras and lights are left out, since a world has its own";
+
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ImportError {
     #[error("it is not a glTF, Babylon, Unity .skin or DragonBones model")]

@@ -5,7 +5,7 @@ use std::io::Cursor;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use holm_import::{MAX_MODEL_BYTES, Part};
+use holm_import::{MAX_MODEL_BYTES, Part, STAGING_WARNING};
 use image::{DynamicImage, ImageFormat, ImageReader};
 use sha2::{Digest, Sha256};
 
@@ -160,7 +160,7 @@ impl<'a> Assets<'a> {
 
     fn import(&mut self, path: &str, value: &Value) -> Result<Rc<Model>, Fault> {
         let mut facts = models::import(self.folder, path)?;
-        for warning in &facts.warnings {
+        for warning in facts.warnings.iter().filter(|warning| *warning != STAGING_WARNING) {
             value.warn(format!("`{path}`: {warning}"), "`holm view` shows the model as players will see it");
         }
         let texture_bytes = facts.pixels as usize * 16 / 3;

@@ -117,9 +117,14 @@ export function me(page) {
   return page.evaluate(() => holm.me());
 }
 
-/** A picture that was drawn after this call: its size, and a function from a pixel to its red, green and blue. */
+/** A `picture` that was drawn after this call. */
 export async function freshPicture(page) {
   await until(page, (frames) => holm.stats().frames > frames + 2, await page.evaluate(() => holm.stats().frames));
+  return picture(page);
+}
+
+/** What is on the screen: `at` gives a pixel's red, green and blue. */
+export async function picture(page) {
   const { width, height, channels, data } = decode(await page.screenshot({ style: "#hud { display: none }" }));
   const at = (x, y) => [0, 1, 2].map((part) => data[(y * width + x) * channels + part]);
   /** The share of a box's pixels that pass a test. The box is in shares of the picture. */

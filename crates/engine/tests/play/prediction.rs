@@ -170,6 +170,7 @@ fn state_stays_finite_and_a_fall_off_the_map_leads_home() {
         terrain: None,
         meshes: vec![],
         colliders,
+        ..LevelData::default()
     };
     def.level = Level::new(&data).unwrap().into();
     let mut table = Table::new(def, 1);

@@ -100,6 +100,9 @@ impl Reference {
         );
         let [world, map] = match text.strip_prefix("World ") {
             Some(world) => [world.to_owned(), "terrain = { size = 99 }".into()],
+            None if matches!(table, "Layer" | "Ledge") => {
+                [String::new(), format!("side.length = 9\n{}", &text["Map ".len()..])]
+            }
             None => ["kinds.cat = {}".into(), text["Map ".len()..].to_owned()],
         };
         let files = [("world.toml".into(), world.leak().as_bytes()), ("maps/a.toml".into(), map.leak().as_bytes())];
@@ -174,7 +177,7 @@ fn the_world_reference_has_the_keys_and_ranges_of_the_loader() {
     let unreached: Vec<_> = reference.0.keys().filter(|table| !checked.contains(*table)).collect();
     assert_eq!(
         unreached,
-        ["Figure", "Model", "Placing", "Scenery"],
+        ["Figure", "Model", "Placing", "Scenery", "Tint"],
         "only tables that lend their keys stand in no file"
     );
 }

@@ -12,11 +12,9 @@ use glam::{EulerRot, Mat4, Quat, Vec3};
 
 use crate::document::{Document, MAX_NODES, Pose, TOO_MANY_NODES, unit};
 use crate::json::Json;
-use crate::{Result, Source, check};
+use crate::{Result, STAGING_WARNING, Source, check};
 
-const SCENE_FEATURES: [(&str, &str); 7] = [
-    ("cameras", "cameras"),
-    ("lights", "lights"),
+const SCENE_FEATURES: [(&str, &str); 5] = [
     ("particleSystems", "particle systems"),
     ("sounds", "sounds"),
     ("lensFlareSystems", "lens flares"),
@@ -55,6 +53,7 @@ pub(crate) fn read(scene: &Json, source: &Source) -> Result<Document> {
         .iter()
         .filter(|(key, _)| scene[key].is_set())
         .for_each(|(_, name)| document.warnings.leave_out(name));
+    (scene["cameras"].is_set() || scene["lights"].is_set()).then(|| document.warnings.add(STAGING_WARNING));
     let mut targets = Vec::new();
     for Thing { json, .. } in &things {
         MESH_FEATURES

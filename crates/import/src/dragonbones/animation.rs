@@ -6,7 +6,8 @@ use std::f32::consts::TAU;
 use glam::{Vec2, Vec4};
 
 use super::armature::{self, Armature, places};
-use super::timeline::Timeline;
+use super::pose::Playing;
+use super::timeline::{Moment, Timeline};
 use super::transform::{Transform, pair, short_way};
 use crate::document::Document;
 use crate::json::Json;
@@ -41,6 +42,10 @@ pub(super) struct SlotKeys<'a> {
 }
 
 impl<'a> Animation<'a> {
+    pub(super) fn at(&'a self, frame: f32) -> Playing<'a> {
+        Some((self, Moment { frame, period: if self.loops { self.frames as f32 } else { 0.0 } }))
+    }
+
     pub(super) fn read(json: &'a Json, armature: &Armature, document: &Document) -> Result<Self> {
         let frames = json["duration"].number_or(1.0);
         check((0.0..=MAX_FRAMES).contains(&frames), "a clip's length is not between 0 and 100,000 frames")?;

@@ -8,7 +8,6 @@ use super::animation::Animation;
 use super::armature::Armature;
 use super::pose::{self, Playing};
 use super::puppet::{Content, Display, Joint, Puppet};
-use super::timeline::Moment;
 use super::transform::Transform;
 use crate::Result;
 use crate::document::{Document, Pose};
@@ -38,10 +37,10 @@ pub(super) fn find_skews(armature: &Armature, document: &Document) -> Result<Vec
     document
         .accessors
         .spend((frames + 1).saturating_mul(armature.bones.len() * (4 + armature.reaches.len() / 16) + 1))?;
-    let each_frame = armature.animations.iter().flat_map(|animation| {
-        (0..=animation.frames)
-            .map(move |frame| Some((animation, Moment { frame: frame as f32, length: animation.frames as f32 })))
-    });
+    let each_frame = armature
+        .animations
+        .iter()
+        .flat_map(|animation| (0..=animation.frames).map(move |frame| animation.at(frame as f32)));
     let mut skews = vec![Skews::default(); armature.bones.len()];
     for posed in each_frame.chain([None]).map(|playing| pose::bones(armature, playing)) {
         for ((skews, local), world) in skews.iter_mut().zip(posed.local).zip(posed.world) {
@@ -74,7 +73,7 @@ pub(super) fn set_up(puppet: &Puppet, document: &mut Document) {
 pub(super) fn clip(puppet: &Puppet, animation: &Animation, document: &Document) -> Result<Clip> {
     let (setup, rate, length) = (Snapshot::of(puppet, None), puppet.armature.frame_rate, animation.frames as f32);
     document.accessors.spend((animation.frames + 1).saturating_mul(setup.numbers.len() + 16))?;
-    let at = |frame: f32| Snapshot::of(puppet, Some((animation, Moment { frame, length }))).numbers;
+    let at = |frame: f32| Snapshot::of(puppet, animation.at(frame)).numbers;
     let track = |&(node, property, _, jumps): &(usize, Property, usize, bool)| {
         let interpolation = if jumps { Interpolation::Step } else { Interpolation::Linear };
         Track { node, property, interpolation, times: Vec::new(), values: Vec::new() }
@@ -198,8 +197,5 @@ fn follow<'a>(outer: &Puppet, inner: &'a Puppet<'a>, usual: &str, playing: Playi
     let named = |name: &str| inner.armature.animations.iter().find(|animation| animation.name == name);
     let animation = named(played.name).or(named(usual))?;
     let (frame, length) = (now.frame * inner.armature.frame_rate / outer.armature.frame_rate, animation.frames as f32);
-    Some((
-        animation,
-        Moment { frame: if animation.loops && length > 0.0 { frame % length } else { frame.min(length) }, length },
-    ))
+    animation.at(if animation.loops && length > 0.0 { frame % length } else { frame.min(length) })
 }

@@ -108,10 +108,12 @@ fn bend_limb(world: &mut [Affine2], reach: &Reach, (tip, length): (usize, f32), 
         ((upper * upper + distance * distance - lower * lower) / (2.0 * upper * distance)).clamp(-1.0, 1.0).acos();
     let opening = if opening.is_nan() { 0.0 } else { opening };
     let wanted = (goal - hip).to_angle() + if is_positive { -opening } else { opening };
-    let swing = short_way(wanted - (knee - hip).to_angle()) * weight;
+    let full_swing = short_way(wanted - (knee - hip).to_angle());
+    let swing = full_swing * weight;
     world[reach.root] = turned(world[reach.root], swing);
 
     let knee = hip + Vec2::from_angle(swing).rotate(knee - hip);
     let carried = turned(Affine2 { translation: knee, ..world[tip] }, swing);
-    world[tip] = turned(carried, short_way((goal - knee).to_angle() - carried.x_axis.to_angle()) * weight);
+    let bend = short_way((goal - knee).to_angle() - world[tip].x_axis.to_angle() - full_swing);
+    world[tip] = turned(carried, bend * weight);
 }

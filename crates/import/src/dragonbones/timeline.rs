@@ -23,11 +23,11 @@ enum Easing<'a> {
     Curve(&'a [f64]),
 }
 
-/// Where a clip is: a frame, and the frame at which it ends.
+/// Where a clip is: a frame, and the frame at which it starts again, or zero if it does not loop.
 #[derive(Clone, Copy)]
 pub(super) struct Moment {
     pub(super) frame: f32,
-    pub(super) length: f32,
+    pub(super) period: f32,
 }
 
 impl<T> Default for Timeline<'_, T> {
@@ -56,11 +56,11 @@ impl<'a, T> Timeline<'a, T> {
         self.between(now).map(|(from, ..)| from)
     }
 
-    /// Two values, and how far it is from the first to the second. After the last key it heads for the first again.
+    /// Two values, and how far it is from the first to the second. In a loop, the last key heads for the first again.
     pub(super) fn between(&self, now: Moment) -> Option<(&T, &T, f32)> {
         let first = self.keys.first()?;
         let (from, to, share) = span(&self.keys, |key| key.frame, now.frame);
-        let (key, left) = (&self.keys[from], now.length - self.keys[from].frame);
+        let (key, left) = (&self.keys[from], now.period - self.keys[from].frame);
         let (next, share) =
             if from == to && left > 0.0 { (first, (now.frame - key.frame) / left) } else { (&self.keys[to], share) };
         Some((&key.value, &next.value, key.easing.apply(share)))

@@ -1,6 +1,6 @@
 use std::collections::HashMap;
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 use serde_json::{Value, json};
 
 use super::materials::coordinate_sets;
@@ -218,7 +218,7 @@ fn mend(kind: &str, item: &mut [f32]) -> bool {
         is_changed |= std::mem::replace(value, mended) != mended;
     }
     if matches!(kind, "NORMAL" | "TANGENT") && (Vec3::from_slice(item).length() - 1.0).abs() > 0.006 {
-        Vec3::from_slice(item).normalize_or(Vec3::Y).write_to_slice(item);
+        Vec3::from_slice(item).as_dvec3().normalize_or(DVec3::Y).as_vec3().write_to_slice(item);
         return true;
     }
     is_changed

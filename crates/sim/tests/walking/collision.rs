@@ -198,7 +198,7 @@ fn rides_a_carrier_through_a_jump() {
             rotation,
             scale: Vec3::new(9.0, 1.0, 9.0),
         };
-        Collider { shape: Shape::Box, placement, carries: true, route: None }
+        Collider { carries: true, ..Collider::fixed(Shape::Box, placement) }
     };
     let id = rig.add(deck(0));
     rig.body = Body::at(DVec3::new(0.0, 3.5, 3.0));

@@ -3,3 +3,4 @@ mod driving;
 mod feats;
 mod properties;
 mod rig;
+mod side_view;

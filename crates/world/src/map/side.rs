@@ -40,8 +40,9 @@ fn read_layer(table: &Table, assets: &mut Assets, weight: &mut Weight) -> Option
     let (parallax, drift) = (table.number("parallax", 0.0..=4.0), table.get("drift"));
     let [repeats, stretches_down, is_in_front] =
         ["repeat", "stretch_down", "front"].map(|key| table.flag(key).unwrap_or(false));
-    let drift = drift.and_then(|it| {
-        if repeats { it.number(-50.0..=50.0) } else { it.expected("left out, or the layer must `repeat`") }
+    let drift = drift.and_then(|value| match value.number(-50.0..=50.0)? {
+        speed if repeats => Some(speed),
+        _ => value.expected("left out, or the layer must `repeat`"),
     });
     let (picture, parallax, drift) = (picture?, parallax.unwrap_or(1.0), drift.unwrap_or(0.0));
     weight.add_file(&picture.path, picture.download_bytes, picture.texture_bytes);
