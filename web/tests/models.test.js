@@ -76,7 +76,7 @@ test("keys and the stick walk along the street, and its gate leads to the meadow
   await until(bob, () => holm.me()?.map === "meadow");
 
   const { position, yaw } = await me(ann);
-  expect([position[1], position[2], Math.sin(yaw)]).toEqual([0, 0, 1]);
+  expect([position[1], position[2], yaw]).toEqual([0, 0, expect.closeTo(Math.PI / 2)]);
   await ann.keyboard.down("ArrowRight");
   await until(ann, () =>
     holm.entities().some((it) => it.name === "Marta" && it.position[0] < holm.me().position[0] + 1),
