@@ -2,11 +2,13 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { basename } from "node:path";
 import { validateBytes } from "gltf-validator";
 import { IMAGES, LAYERS, MODELS, PORTRAITS, PUPPETS, SOUNDS, type World } from "./catalogue.ts";
+import type { Model } from "./model.ts";
 import { encodeDragonBones } from "./output/dragonbones.ts";
 import { encodeGlb } from "./output/glb.ts";
 import { encodeIndexedPng, render } from "./output/picture.ts";
 import { encodePortrait } from "./output/portrait.ts";
 import { encodeWav } from "./output/wav.ts";
+import { SEA_MODELS, SEA_SOUNDS } from "./sea/catalogue.ts";
 
 const WORLDS = new URL("../../worlds/", import.meta.url);
 const MAX_SOUND_KILOBYTES = 50;
@@ -36,13 +38,28 @@ async function save(
   if (kilobytes >= maxKilobytes) fail(`${path} must be under ${maxKilobytes} kB`);
 }
 
-for (const [path, build, maxTriangles, maxKilobytes, worlds] of MODELS) {
-  const bytes = await encodeGlb(basename(path), build());
+async function saveModel(
+  path: string,
+  worlds: readonly World[],
+  model: Model,
+  maxTriangles: number,
+  maxKilobytes: number,
+): Promise<void> {
+  const bytes = await encodeGlb(basename(path), model);
   const { issues, info } = await validateBytes(bytes);
   await save(`${path}.glb`, worlds, bytes, maxKilobytes, `${info.totalTriangleCount} triangles`);
   if (issues.numErrors + issues.numWarnings > 0) fail(`${path} is not valid: ${JSON.stringify(issues.messages)}`);
   if (info.totalTriangleCount > maxTriangles) fail(`${path} must have at most ${maxTriangles} triangles`);
 }
+
+for (const [path, build, maxTriangles, maxKilobytes] of SEA_MODELS)
+  await saveModel(`sea/${path}`, ["isles"], build(), maxTriangles, maxKilobytes);
+for (const [name, build] of SEA_SOUNDS)
+  await save(`sea/sounds/${name}.wav`, ["isles"], encodeWav(build()), MAX_SOUND_KILOBYTES);
+if (process.argv[2] === "sea") process.exit();
+
+for (const [path, build, maxTriangles, maxKilobytes, worlds] of MODELS)
+  await saveModel(path, worlds, build(), maxTriangles, maxKilobytes);
 for (const [name, build, tint, worlds] of PORTRAITS)
   await save(`avatars/${name}.png`, worlds, encodePortrait(build(), tint), MAX_PORTRAIT_KILOBYTES);
 for (const [name, build, maxKilobytes, worlds] of IMAGES)

@@ -30,6 +30,15 @@ export interface Marker {
   scale?: Triple;
 }
 
+/** A node of its own, which the engine can turn or scale about `origin`. It is modelled in place, in model space. */
+export interface Part {
+  name: string;
+  origin: Triple;
+  shape: Shape;
+  tinted?: Shape;
+  children?: readonly Part[];
+}
+
 /** With nothing to draw, a rig makes an animation-only file. */
 export interface Model {
   shape?: Shape;
@@ -38,5 +47,8 @@ export interface Model {
   glows?: readonly Glow[];
   markers?: readonly Marker[];
   colliders?: readonly Collider[];
+  parts?: readonly Part[];
   rig?: Rig;
+  /** Leaves the normals out, which glTF reads as flat shading, and which nearly halves the file. */
+  flat?: boolean;
 }

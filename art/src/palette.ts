@@ -92,6 +92,28 @@ export const palette = {
   terracotta: srgb("#d9714e"),
   slate: srgb("#66789f"),
 
+  // For the pirate sea.
+  sandShade: srgb("#d9b676"),
+  sand: srgb("#f0d698"),
+  sandSun: srgb("#fcedc2"),
+  shallows: srgb("#4fdcc8"),
+  iron: srgb("#4b4d5c"),
+  tar: srgb("#43343a"),
+  wine: srgb("#8e2a30"),
+  driftwood: srgb("#9a8a78"),
+  rustShade: srgb("#9c4230"),
+  rust: srgb("#cc6a40"),
+  rustSun: srgb("#f0a468"),
+  basaltShade: srgb("#2c2935"),
+  basalt: srgb("#494456"),
+  basaltSun: srgb("#736c80"),
+  flintShade: srgb("#5c6270"),
+  flint: srgb("#8c919b"),
+  flintSun: srgb("#c2c3c2"),
+  lamplight: srgb("#ffc257"),
+  lava: srgb("#ff5a14"),
+  witchfire: srgb("#4dff88"),
+
   // Neutral, because the engine multiplies them by each player's colour.
   tint: srgb("#ffffff"),
   tintShade: srgb("#dedede"),
@@ -113,6 +135,11 @@ export const ramps = {
   snow: [palette.snowShade, palette.snow, palette.snowSun],
   straw: [palette.strawShade, palette.straw, palette.strawSun],
   timber: [palette.leatherDark, palette.leather, palette.biscuit],
+  sand: [palette.sandShade, palette.sand, palette.sandSun],
+  rust: [palette.rustShade, palette.rust, palette.rustSun],
+  basalt: [palette.basaltShade, palette.basalt, palette.basaltSun],
+  flint: [palette.flintShade, palette.flint, palette.flintSun],
+  bone: [palette.stone, palette.cream, palette.white],
   wool: [palette.tintDeep, palette.tint, palette.tint],
 } as const satisfies Record<string, Ramp>;
 

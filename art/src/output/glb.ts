@@ -1,24 +1,41 @@
-import { Document, type Material, NodeIO, type Scene } from "@gltf-transform/core";
-import type { Model } from "../model.ts";
+import { Document, type Material, type Mesh, type Node, NodeIO, type Scene } from "@gltf-transform/core";
+import { type Triple, vector } from "../maths.ts";
+import type { Model, Part } from "../model.ts";
 import type { Shape } from "../shape/shape.ts";
-import { colliderPrimitive, visiblePrimitive } from "./primitive.ts";
+import { colliderPrimitive, flatPrimitive, visiblePrimitive } from "./primitive.ts";
 import { addBones, addSkin } from "./skin.ts";
 
 function addMeshes(document: Document, scene: Scene, name: string, model: Model): void {
-  const { shape, tinted, glows = [], colliders = [], rig } = model;
-  const mesh = document.createMesh();
-  const draw = (part: Shape, label: string): Material => {
-    const material = document.createMaterial(label).setMetallicFactor(0).setRoughnessFactor(1);
-    mesh.addPrimitive(visiblePrimitive(document, part, rig?.bones).setMaterial(material));
-    return material;
+  const { shape, tinted, glows = [], colliders = [], parts = [], rig, flat } = model;
+  const material = (label: string): Material =>
+    document
+      .getRoot()
+      .listMaterials()
+      .find((made) => made.getName() === label) ??
+    document.createMaterial(label).setMetallicFactor(0).setRoughnessFactor(1);
+  const draw = (mesh: Mesh, drawn: Shape, label: string): Material => {
+    const primitive = flat ? flatPrimitive(document, drawn) : visiblePrimitive(document, drawn, rig?.bones);
+    mesh.addPrimitive(primitive.setMaterial(material(label)));
+    return material(label);
+  };
+  const partNode = (part: Part, parentOrigin: Triple): Node => {
+    const [x, y, z] = part.origin;
+    const own = document.createMesh();
+    draw(own, part.shape.move([-x, -y, -z]), "Matte");
+    if (part.tinted) draw(own, part.tinted.move([-x, -y, -z]), "Tint");
+    const node = document.createNode(part.name).setMesh(own);
+    for (const child of part.children ?? []) node.addChild(partNode(child, part.origin));
+    return node.setTranslation(vector(part.origin).sub(vector(parentOrigin)).toArray());
   };
 
-  const matte = shape ? draw(shape, "Matte") : null;
-  if (tinted) draw(tinted, "Tint");
-  for (const { name, shape, light } of glows) draw(shape, name).setEmissiveFactor([light.r, light.g, light.b]);
+  const mesh = document.createMesh();
+  const matte = shape ? draw(mesh, shape, "Matte") : null;
+  if (tinted) draw(mesh, tinted, "Tint");
+  for (const { name, shape, light } of glows) draw(mesh, shape, name).setEmissiveFactor([light.r, light.g, light.b]);
   const node = document.createNode(name).setMesh(mesh);
   scene.addChild(node);
   if (rig) node.setSkin(addSkin(document, scene, rig));
+  for (const part of parts) node.addChild(partNode(part, [0, 0, 0]));
 
   for (const collider of colliders) {
     const solid = document.createMesh().addPrimitive(colliderPrimitive(document, collider.shape).setMaterial(matte));

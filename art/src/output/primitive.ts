@@ -49,6 +49,12 @@ export function colliderPrimitive(document: Document, shape: Shape): Primitive {
   return welded(document, shape, position)[0];
 }
 
+export function flatPrimitive(document: Document, shape: Shape): Primitive {
+  const [primitive, vertices] = welded(document, shape, (vertex) => [position(vertex), color(vertex)]);
+  const colors = addAccessor(document, "VEC3", new Uint8Array(vertices.flatMap(color)));
+  return primitive.setAttribute("COLOR_0", colors.setNormalized(true));
+}
+
 export function visiblePrimitive(document: Document, shape: Shape, bones?: readonly Bone[]): Primitive {
   const [primitive, vertices] = welded(document, shape, (v) => [position(v), normal(v), color(v), v.weights]);
   const colors = addAccessor(document, "VEC3", new Uint8Array(vertices.flatMap(color)));

@@ -2,7 +2,7 @@ import { brass } from "./calls.ts";
 import { after, decay, pitchOf, render, type Sound, tone, type Voice } from "./synth.ts";
 
 /** Higher harmonics die sooner, as they do in a struck bar. */
-function bell(note: number, ring: number, loudness = 1): Voice {
+export function bell(note: number, ring: number, loudness = 1): Voice {
   return tone(
     () => pitchOf(note),
     4,

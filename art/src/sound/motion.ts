@@ -3,7 +3,7 @@ import { Random } from "../random.ts";
 import { after, bandPass, decay, render, type Sound, swell, tone, type Voice } from "./synth.ts";
 
 /** Filtered twice, because once leaves a harsh hiss. */
-function rush(random: Random, centre: (time: number) => number, loudness: (time: number) => number): Voice {
+export function rush(random: Random, centre: (time: number) => number, loudness: (time: number) => number): Voice {
   const air = bandPass(
     bandPass(() => random.spread(1), centre, 1.4),
     centre,

@@ -1,0 +1,39 @@
+import type { Model } from "../model.ts";
+import { cannonShot, crumble, shipsBell, sink, splash, splinter, victory } from "../sound/sea.ts";
+import type { Sound } from "../sound/synth.ts";
+import { crab } from "./models/crab.ts";
+import { block, shoreGun } from "./models/fortification.ts";
+import { cargo, chest, keg } from "./models/loot.ts";
+import { beacon, buoy, flame, standard, target } from "./models/signals.ts";
+import { skull } from "./models/skull.ts";
+import { merchant, raider, sloop } from "./ships/cutters.ts";
+import { flagship } from "./ships/flagship.ts";
+
+export const SEA_MODELS: [path: string, build: () => Model, maxTriangles: number, maxKilobytes: number][] = [
+  ["ships/sloop", sloop, 2499, 180],
+  ["ships/raider", raider, 2499, 180],
+  ["ships/merchant", merchant, 2499, 180],
+  ["ships/flagship", flagship, 4999, 340],
+  ["models/shore-gun", shoreGun, 500, 40],
+  ["models/chest", chest, 500, 40],
+  ["models/skull", skull, 400, 40],
+  ["models/buoy", buoy, 200, 20],
+  ["models/target", target, 700, 40],
+  ["models/cargo", cargo, 400, 30],
+  ["models/keg", keg, 600, 45],
+  ["models/beacon", beacon, 250, 20],
+  ["models/flame", flame, 200, 25],
+  ["models/block", block, 49, 10],
+  ["models/standard", standard, 250, 25],
+  ["models/crab", crab, 600, 60],
+];
+
+export const SEA_SOUNDS: [name: string, build: () => Sound][] = [
+  ["cannon", cannonShot],
+  ["splash", splash],
+  ["splinter", splinter],
+  ["crumble", crumble],
+  ["bell", shipsBell],
+  ["fanfare", victory],
+  ["sink", sink],
+];
