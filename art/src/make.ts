@@ -8,10 +8,13 @@ import { encodeGlb } from "./output/glb.ts";
 import { encodeIndexedPng, render } from "./output/picture.ts";
 import { encodePortrait } from "./output/portrait.ts";
 import { encodeWav } from "./output/wav.ts";
-import { SEA_MODELS, SEA_SOUNDS } from "./sea/catalogue.ts";
+import { ISLANDS, SEA_MODELS, SEA_SOUNDS } from "./sea/catalogue.ts";
+import { survey } from "./sea/land/survey.ts";
 
 const WORLDS = new URL("../../worlds/", import.meta.url);
 const MAX_SOUND_KILOBYTES = 50;
+const MAX_ISLAND_TRIANGLES = 9000;
+const MAX_ISLAND_KILOBYTES = 300;
 const MAX_PORTRAIT_KILOBYTES = 12;
 const MAX_PUPPET_FILE_KILOBYTES = 50;
 
@@ -54,6 +57,13 @@ async function saveModel(
 
 for (const [path, build, maxTriangles, maxKilobytes] of SEA_MODELS)
   await saveModel(`sea/${path}`, ["isles"], build(), maxTriangles, maxKilobytes);
+for (const [id, build] of Object.entries(ISLANDS)) {
+  const island = build();
+  // The validator counts the collider too, which the survey holds to a budget of its own.
+  const hidden = island.colliders?.[0]?.shape.faces.length ?? 0;
+  await saveModel(`sea/islands/${id}`, ["isles"], island, MAX_ISLAND_TRIANGLES + hidden, MAX_ISLAND_KILOBYTES);
+  for (const problem of survey(island)) fail(`${id} ${problem}`);
+}
 for (const [name, build] of SEA_SOUNDS)
   await save(`sea/sounds/${name}.wav`, ["isles"], encodeWav(build()), MAX_SOUND_KILOBYTES);
 if (process.argv[2] === "sea") process.exit();

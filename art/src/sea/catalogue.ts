@@ -1,6 +1,20 @@
 import type { Model } from "../model.ts";
 import { cannonShot, crumble, shipsBell, sink, splash, splinter, victory } from "../sound/sea.ts";
 import type { Sound } from "../sound/synth.ts";
+import { boneyard } from "./islands/boneyard.ts";
+import { cinder } from "./islands/cinder.ts";
+import { crown } from "./islands/crown.ts";
+import { deadman } from "./islands/deadman.ts";
+import { fever } from "./islands/fever.ts";
+import { fort } from "./islands/fort.ts";
+import { gull } from "./islands/gull.ts";
+import { halo } from "./islands/halo.ts";
+import { haven } from "./islands/haven.ts";
+import { hollow } from "./islands/hollow.ts";
+import { jaws } from "./islands/jaws.ts";
+import { pilgrim } from "./islands/pilgrim.ts";
+import { port } from "./islands/port.ts";
+import { stack } from "./islands/stack.ts";
 import { crab } from "./models/crab.ts";
 import { block, shoreGun } from "./models/fortification.ts";
 import { cargo, chest, keg } from "./models/loot.ts";
@@ -27,6 +41,23 @@ export const SEA_MODELS: [path: string, build: () => Model, maxTriangles: number
   ["models/standard", standard, 250, 25],
   ["models/crab", crab, 600, 60],
 ];
+
+export const ISLANDS: Record<string, () => Model> = {
+  port,
+  gull,
+  deadman,
+  jaws,
+  halo,
+  stack,
+  pilgrim,
+  fort,
+  fever,
+  hollow,
+  boneyard,
+  cinder,
+  haven,
+  crown,
+};
 
 export const SEA_SOUNDS: [name: string, build: () => Sound][] = [
   ["cannon", cannonShot],

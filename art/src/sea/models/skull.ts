@@ -12,6 +12,7 @@ function bone(ramp: Ramp): Shape {
       ellipsoid([0.37, 0.31, 0.36], 8, 5, palette.white).move([0, 0.49, 0]),
       cushion([0.5, 0.22, 0.44], 0.06).move([0, 0.3, 0.11]),
       cushion([0.44, 0.11, 0.42], 0.035).move([0, 0.055, 0.1]),
+      slab([0.4, 0.22, 0.26], [0, 0.05, -0.03], palette.white),
     ).paint(({ position }) => shade(ramp, 0.2 + position.y)),
     Shape.join(...teeth)
       .withMirror()

@@ -80,7 +80,7 @@ export function merchant(): Model {
   const { white, biscuit, cream, bark, straw, cornflower, leather } = palette;
   const slung = [-2.6, 1.4, 2.4].map((z) => barrel(0.95).move([2.5, 0.75, z]));
   return cutter(
-    { belly: 0.07, planks: straw, band: cornflower, trim: cream, boards: biscuit, spars: bark },
+    { belly: 0.05, planks: straw, band: cornflower, trim: cream, boards: biscuit, spars: bark },
     { panels: [biscuit, white, white, white, white, white, biscuit] },
     Shape.join(
       Shape.join(...slung).withMirror(),
