@@ -5,6 +5,10 @@ export class Core {
     free(): void;
     [Symbol.dispose](): void;
     act(action: number, yaw: number, pitch: number): void;
+    /**
+     * Where in memory such a volley's start, velocity and battery are, or 0 if the player is at no gun.
+     */
+    aim(yaw: number, elevation: number): number;
     answer(dialogue: number, choice?: number | null): void;
     ask_for_players(filter: string): void;
     can_dash(): boolean;
@@ -25,6 +29,10 @@ export class Core {
      * Each field as its index, its type and its value, with a colon after the first two.
      */
     fields_at(place: number): string[];
+    /**
+     * `yaw` is in the carrier's space.
+     */
+    fire(yaw: number, elevation: number): void;
     /**
      * `texts` are the script, token, avatar, map and party, each empty for none.
      */
@@ -50,6 +58,10 @@ export class Core {
     name_at(place: number): string | undefined;
     constructor();
     /**
+     * The same for where interacting would take the player, or -2 if what they are offered is not their carrier.
+     */
+    next_post(): number;
+    /**
      * The place of what the player could interact with, as of the last `draw`, or -1.
      */
     offered_place(): number;
@@ -62,6 +74,10 @@ export class Core {
      */
     poll_event(): string[] | undefined;
     poll_frame(): Uint8Array | undefined;
+    /**
+     * 0 on deck, 1 at the helm, 2 at the guns, or -1 ashore.
+     */
+    post(): number;
     prompt_at(place: number): string | undefined;
     receive(now: number, frame: Uint8Array | number[]): void;
     /**
@@ -70,6 +86,10 @@ export class Core {
     remove_from_party(member?: number | null): void;
     rows_address(): number;
     say(text: string): void;
+    /**
+     * On the map's clock.
+     */
+    seconds(): number;
     send(name: string, json: string): void;
     /**
      * The camera's place is from the avatar.
@@ -84,6 +104,10 @@ export class Core {
      */
     steer(forward: number, right: number, run: boolean, yaw: number, head_yaw: number, head_pitch: number): void;
     /**
+     * With no bytes, it frees the location.
+     */
+    stream(location: number, bytes: Uint8Array | number[]): void;
+    /**
      * How far a ball can move from a point along a vector, as a share of that vector.
      */
     sweep(x: number, y: number, z: number, along_x: number, along_y: number, along_z: number, radius: number): number;
@@ -96,6 +120,7 @@ export interface InitOutput {
     readonly memory: WebAssembly.Memory;
     readonly __wbg_core_free: (a: number, b: number) => void;
     readonly core_act: (a: number, b: number, c: number, d: number) => void;
+    readonly core_aim: (a: number, b: number, c: number) => number;
     readonly core_answer: (a: number, b: number, c: number) => void;
     readonly core_ask_for_players: (a: number, b: number, c: number) => void;
     readonly core_can_dash: (a: number) => number;
@@ -104,6 +129,7 @@ export interface InitOutput {
     readonly core_draw: (a: number) => number;
     readonly core_enter: (a: number, b: number) => void;
     readonly core_fields_at: (a: number, b: number) => [number, number];
+    readonly core_fire: (a: number, b: number, c: number) => void;
     readonly core_greet: (a: number, b: number, c: number, d: number, e: number, f: number, g: number, h: number) => void;
     readonly core_inspect: (a: number, b: number) => void;
     readonly core_interact: (a: number) => void;
@@ -115,19 +141,23 @@ export interface InitOutput {
     readonly core_looks_at: (a: number, b: number) => [number, number];
     readonly core_name_at: (a: number, b: number) => [number, number];
     readonly core_new: () => number;
+    readonly core_next_post: (a: number) => number;
     readonly core_offered_place: (a: number) => number;
     readonly core_platforms_address: (a: number) => number;
     readonly core_poll_event: (a: number) => [number, number];
     readonly core_poll_frame: (a: number) => [number, number];
+    readonly core_post: (a: number) => number;
     readonly core_prompt_at: (a: number, b: number) => [number, number];
     readonly core_receive: (a: number, b: number, c: number, d: number) => [number, number];
     readonly core_remove_from_party: (a: number, b: number, c: number) => void;
     readonly core_rows_address: (a: number) => number;
     readonly core_say: (a: number, b: number, c: number) => void;
+    readonly core_seconds: (a: number) => number;
     readonly core_send: (a: number, b: number, c: number, d: number, e: number) => void;
     readonly core_set_view: (a: number, b: number, c: number, d: number) => void;
     readonly core_stats: (a: number) => [number, number];
     readonly core_steer: (a: number, b: number, c: number, d: number, e: number, f: number, g: number) => void;
+    readonly core_stream: (a: number, b: number, c: number, d: number) => [number, number];
     readonly core_sweep: (a: number, b: number, c: number, d: number, e: number, f: number, g: number, h: number) => number;
     readonly core_update: (a: number, b: number) => void;
     readonly __wbindgen_malloc: (a: number, b: number) => number;

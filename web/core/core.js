@@ -20,6 +20,16 @@ export class Core {
         wasm.core_act(this.__wbg_ptr, action, yaw, pitch);
     }
     /**
+     * Where in memory such a volley's start, velocity and battery are, or 0 if the player is at no gun.
+     * @param {number} yaw
+     * @param {number} elevation
+     * @returns {number}
+     */
+    aim(yaw, elevation) {
+        const ret = wasm.core_aim(this.__wbg_ptr, yaw, elevation);
+        return ret >>> 0;
+    }
+    /**
      * @param {number} dialogue
      * @param {number | null} [choice]
      */
@@ -83,6 +93,14 @@ export class Core {
         var v1 = getArrayJsValueFromWasm0(ret[0], ret[1]);
         wasm.__wbindgen_free(ret[0], ret[1] * 4, 4);
         return v1;
+    }
+    /**
+     * `yaw` is in the carrier's space.
+     * @param {number} yaw
+     * @param {number} elevation
+     */
+    fire(yaw, elevation) {
+        wasm.core_fire(this.__wbg_ptr, yaw, elevation);
     }
     /**
      * `texts` are the script, token, avatar, map and party, each empty for none.
@@ -201,6 +219,14 @@ export class Core {
         return this;
     }
     /**
+     * The same for where interacting would take the player, or -2 if what they are offered is not their carrier.
+     * @returns {number}
+     */
+    next_post() {
+        const ret = wasm.core_next_post(this.__wbg_ptr);
+        return ret;
+    }
+    /**
      * The place of what the player could interact with, as of the last `draw`, or -1.
      * @returns {number}
      */
@@ -240,6 +266,14 @@ export class Core {
             wasm.__wbindgen_free(ret[0], ret[1] * 1, 1);
         }
         return v1;
+    }
+    /**
+     * 0 on deck, 1 at the helm, 2 at the guns, or -1 ashore.
+     * @returns {number}
+     */
+    post() {
+        const ret = wasm.core_post(this.__wbg_ptr);
+        return ret;
     }
     /**
      * @param {number} place
@@ -290,6 +324,14 @@ export class Core {
         wasm.core_say(this.__wbg_ptr, ptr0, len0);
     }
     /**
+     * On the map's clock.
+     * @returns {number}
+     */
+    seconds() {
+        const ret = wasm.core_seconds(this.__wbg_ptr);
+        return ret;
+    }
+    /**
      * @param {string} name
      * @param {string} json
      */
@@ -337,6 +379,20 @@ export class Core {
      */
     steer(forward, right, run, yaw, head_yaw, head_pitch) {
         wasm.core_steer(this.__wbg_ptr, forward, right, run, yaw, head_yaw, head_pitch);
+    }
+    /**
+     * With no bytes, it frees the location.
+     * @param {number} location
+     * @param {Uint8Array | number[]} bytes
+     */
+    stream(location, bytes) {
+        const val2 = +location;
+        const ptr0 = passArray8ToWasm0(bytes, wasm.__wbindgen_malloc);
+        const len0 = WASM_VECTOR_LEN;
+        const ret = wasm.core_stream(this.__wbg_ptr, val2, ptr0, len0);
+        if (ret[1]) {
+            throw takeFromExternrefTable0(ret[0]);
+        }
     }
     /**
      * How far a ball can move from a point along a vector, as a share of that vector.

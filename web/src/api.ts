@@ -1,7 +1,24 @@
-import { GAIT, GAITS, HEAD_PITCH, HEAD_YAW, ID, KIND, LOOK, PLACE, RATE, ROW_LENGTH, X, Y, YAW, Z } from "./figures";
+import {
+  CARRIER,
+  GAIT,
+  GAITS,
+  HEAD_PITCH,
+  HEAD_YAW,
+  ID,
+  KIND,
+  LOOK,
+  PLACE,
+  RATE,
+  ROW_LENGTH,
+  X,
+  Y,
+  YAW,
+  Z,
+} from "./figures";
 import type { Game } from "./game";
+import type { Post } from "./gunnery";
 import type { LoadedMap } from "./maps";
-import type { KindInfo } from "./scene";
+import { hourAt, type KindInfo } from "./scene";
 
 type Position = [number, number, number];
 type Fields = Record<string, number | string | boolean>;
@@ -22,14 +39,16 @@ interface Entity {
   label: string | undefined;
   played: string | undefined;
   items: string[];
+  carrier: number | undefined;
 }
 
 /** `window.holm`. It is public and kept compatible: see `docs/page.md`. */
 export interface HolmApi {
-  me(): (Entity & { map: string }) | undefined;
+  me(): (Entity & { map: string; post: Post | undefined }) | undefined;
   entities(): Entity[];
   camera(): { position: Position; yaw: number; pitch: number; mode: string } | undefined;
   party(): { members: string[]; link: string } | undefined;
+  hour(): number | undefined;
   stats(): Record<string, number>;
 }
 
@@ -45,7 +64,8 @@ export function createApi(currentGame: () => Game | undefined): HolmApi {
   }
 
   return Object.freeze({
-    me: () => read(0, 1).map((me) => ({ ...me, map: currentGame()?.mapId ?? "" }))[0],
+    me: () =>
+      read(0, 1).map((me) => ({ ...me, map: currentGame()?.mapId ?? "", post: currentGame()?.gunnery.post }))[0],
     entities: () => read(1, Number.POSITIVE_INFINITY),
     camera: () => {
       const game = currentGame();
@@ -57,6 +77,10 @@ export function createApi(currentGame: () => Game | undefined): HolmApi {
     party: () => {
       const party = currentGame()?.hud.party;
       return party?.state && { members: party.state.members.map((member) => member.name), link: party.url };
+    },
+    hour: () => {
+      const game = currentGame();
+      return game?.isPlaying && game.maps.current ? hourAt(game.maps.current.info.sky, game.core.seconds()) : undefined;
     },
     stats: () => {
       const game = currentGame();
@@ -75,6 +99,8 @@ export function createApi(currentGame: () => Game | undefined): HolmApi {
         triangles: drawn?.render.triangles ?? 0,
         characters: stage?.crowd.drawn ?? 0,
         particles: stage?.particles.count ?? 0,
+        balls: stage?.shots.count ?? 0,
+        locations: game?.maps.current?.locations.count ?? 0,
         sounds: game?.sounds.played ?? 0,
         geometries: drawn?.memory.geometries ?? 0,
         textures: drawn?.memory.textures ?? 0,
@@ -109,6 +135,7 @@ function describe(game: Game, row: number): Entity {
     label: looks.label,
     played: kind.model?.clips[looks.performance?.clip ?? -1]?.name,
     items: looks.worn.map(([item]) => items[item].name),
+    carrier: values[CARRIER] < 0 ? undefined : values[CARRIER],
   };
 }
 

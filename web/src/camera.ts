@@ -2,7 +2,8 @@ import type { Core } from "../core/core.js";
 import { clamp } from "./angles";
 import type { Look } from "./controls/look";
 import type { CameraSetting, Point } from "./cues";
-import type { SideInfo } from "./scene";
+import type { Gunnery } from "./gunnery";
+import type { SceneInfo } from "./scene";
 import { SideCamera } from "./side-camera";
 
 const RADIANS = Math.PI / 180;
@@ -17,6 +18,11 @@ const OVERHEAD_RATE = 4;
 /** In degrees, from top to bottom. On a tall screen it widens until the second fits across. */
 const FIELD_OF_VIEW = { usual: 55, firstPerson: 70, narrowest: 50 };
 const OVERHEAD = { distance: 18, pitch: 58 };
+/** At a ship's post, in lengths of the ship: how far back the camera is, and how far above the head it looks. */
+const AT_SEA = { distance: 1.9, lift: 0.42 };
+/** The share of the player's tilt that it takes at a post, where the rest is for the guns. */
+const POST_TILT = 0.45;
+const LEAST_ABOVE_SEA = 0.9;
 
 /** Where the camera is and which way it looks. It needs no renderer, so it works with `quality=none`. */
 export class Camera {
@@ -31,18 +37,24 @@ export class Camera {
   setting: CameraSetting = { mode: "third_person" };
   private boom = Number.POSITIVE_INFINITY;
   private aspect = 1;
+  /** The length of what the player commands, eased. */
+  private command = 0;
+  /** The lowest that it may go. */
+  private floor = Number.NEGATIVE_INFINITY;
   private side: SideCamera | undefined;
 
   constructor(
     private readonly core: Core,
     private readonly look: Look,
+    private readonly gunnery: Gunnery,
   ) {
     addEventListener("resize", () => this.resize());
     this.resize();
   }
 
   /** A side-view map has one camera, whatever a script asks for. */
-  use(asked: CameraSetting, side: SideInfo | null): void {
+  use(asked: CameraSetting, { side, sea }: Pick<SceneInfo, "side" | "sea">): void {
+    this.floor = sea ? sea.waves + LEAST_ABOVE_SEA : Number.NEGATIVE_INFINITY;
     const setting: CameraSetting = side ? { mode: "side" } : asked;
     this.side = side ? new SideCamera(side) : undefined;
     const [before, after] = [this.setting, setting].map((it) => JSON.stringify(it));
@@ -69,10 +81,20 @@ export class Camera {
       this.pitch = -(setting.pitch ?? OVERHEAD.pitch) * RADIANS;
       this.retreat((setting.distance ?? OVERHEAD.distance) * look.zoom);
     } else {
-      this.yaw = look.yaw;
+      const { isAtPost, carrier, carrierYaw } = this.gunnery;
+      this.yaw = look.yaw + carrierYaw;
       this.pitch = look.pitch;
       if (setting.mode === "first_person") this.retreat(0);
-      else this.swing((setting.distance ?? 3.2 * height) * look.zoom, height, seconds);
+      else {
+        this.command += ((isAtPost ? (carrier?.hull?.[1] ?? 5) : 0) - this.command) * (1 - Math.exp(-4 * seconds));
+        this.pitch -= look.tilt * (1 - POST_TILT) * Math.min(this.command / 5, 1);
+        this.swing(
+          Math.max(setting.distance ?? 3.2 * height, this.command * AT_SEA.distance) * look.zoom,
+          height,
+          seconds,
+        );
+        this.y = Math.max(this.y + this.command * AT_SEA.lift, this.floor);
+      }
     }
   }
 

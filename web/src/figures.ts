@@ -16,7 +16,9 @@ export const DRIFT = 11;
 export const REVISION = 12;
 /** The kind that it is drawn as, which for a player may be an avatar. */
 export const LOOK = 13;
-export const ROW_LENGTH = 14;
+/** The id of the ship or the gun that it is aboard, or -1. */
+export const CARRIER = 14;
+export const ROW_LENGTH = 15;
 
 export const GAITS = ["idle", "walk", "run", "jump", "fall"] as const;
 
@@ -43,6 +45,8 @@ export class Figures {
   end = 0;
   platformsStart = 0;
   ownName = "";
+  /** On the map's clock. */
+  seconds = 0;
 
   constructor(
     private readonly core: Core,
@@ -54,7 +58,14 @@ export class Figures {
     this.start = this.core.rows_address() / Float64Array.BYTES_PER_ELEMENT;
     this.end = this.start + count * ROW_LENGTH;
     this.platformsStart = this.core.platforms_address() / Float64Array.BYTES_PER_ELEMENT;
+    this.seconds = this.core.seconds();
     this.followMemory();
+  }
+
+  /** -1 if it is not in view. */
+  rowOf(id: number): number {
+    for (let row = this.start; row < this.end; row += ROW_LENGTH) if (this.numbers[row + ID] === id) return row;
+    return -1;
   }
 
   nameAt(row: number): string {

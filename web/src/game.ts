@@ -5,16 +5,18 @@ import { Camera } from "./camera";
 import { ClientScript } from "./client-script";
 import { Controls } from "./controls/controls";
 import { Look } from "./controls/look";
-import type { CameraSetting, Cue } from "./cues";
+import type { CameraSetting, Cue, CueOf } from "./cues";
 import type { Dev } from "./dev/dev";
 import type { Downloads } from "./downloads";
 import { Figures, KIND, X, Y, Z } from "./figures";
 import { FrameLoop } from "./frame-loop";
+import { Gunnery } from "./gunnery";
 import type { Curtain } from "./hud/curtain";
 import { element } from "./hud/element";
 import { Hud } from "./hud/hud";
 import { type LoadedMap, Maps } from "./maps";
 import type { Options, Quality } from "./options";
+import type { ActionInfo } from "./scene";
 import { type Greeting, type Load, Session } from "./session";
 import { Sounds } from "./sounds";
 
@@ -31,6 +33,7 @@ export class Game {
   readonly loop = new FrameLoop((seconds) => this.draw(seconds));
   readonly camera: Camera;
   readonly figures: Figures;
+  readonly gunnery: Gunnery;
   readonly maps: Maps;
   readonly hud: Hud;
   readonly sounds: Sounds;
@@ -39,6 +42,7 @@ export class Game {
   mapId = "";
   isPlaying = false;
   private controls: Controls | undefined;
+  private actions: ActionInfo[] = [];
   private script: ClientScript | undefined;
   /** What the server last said to load, and that map once it is loaded. */
   private next: { load: Load; map?: LoadedMap } | undefined;
@@ -53,7 +57,8 @@ export class Game {
     account: AccountPanel,
   ) {
     this.figures = new Figures(core, memory);
-    this.camera = new Camera(core, this.look);
+    this.gunnery = new Gunnery(core, this.look, this.figures);
+    this.camera = new Camera(core, this.look, this.gunnery);
     this.maps = new Maps(core, options.quality, downloads);
     this.hud = new Hud(core, account);
     this.sounds = new Sounds(this.camera);
@@ -65,7 +70,7 @@ export class Game {
   async preview(levelUrl: string, sceneUrl: string): Promise<void> {
     const map = await this.maps.load(levelUrl, sceneUrl);
     if (!this.next) this.maps.show(map);
-    if (!this.next && map.info.side) this.useCamera(undefined);
+    if (!this.next && (map.info.side || map.info.sea)) this.useCamera(undefined);
     this.curtain.showLoaded();
   }
 
@@ -94,8 +99,9 @@ export class Game {
     this.lastRefresh = now;
     this.session?.pump();
     this.figures.refresh();
-    const { numbers, start, end } = this.figures;
     const info = this.maps.current?.info;
+    if (info && this.gunnery.follow(info.kinds)) this.controls?.steer();
+    const { numbers, start, end } = this.figures;
     if (info && end > start) {
       const { height } = info.kinds[numbers[start + KIND]];
       this.camera.follow(numbers[start + X], numbers[start + Y], numbers[start + Z], height, seconds);
@@ -137,13 +143,16 @@ export class Game {
     this.script?.end();
     this.hud.wipe();
     maps.show(map);
+    map.locations.setCurrent(true);
+    this.hud.chart.use(map.info);
     [this.isPlaying, this.mapId, this.figures.ownName] = [true, load.map, load.name];
     this.hud.players.ownName = load.name;
     this.hud.chat.offerEmotes(map.info.emotes);
     this.useCamera(undefined);
     this.sounds.use(map.info.sounds);
-    this.controls ??= new Controls(core, this.look, this.camera, () => this.refresh());
-    this.controls.setActions(map.info.actions);
+    this.controls ??= new Controls(core, this.look, this.camera, this.gunnery, () => this.refresh());
+    this.actions = map.info.actions.map((it) => (it.maps?.includes(load.map) === false ? { ...it, code: "" } : it));
+    this.controls.setActions(this.actions);
     this.dev?.arrive();
     const send = (name: string, json: string): void => core.send(name, json);
     const fail = (error: unknown): void => {
@@ -161,15 +170,28 @@ export class Game {
     if (slot === "camera") this.useCamera(cue.type === "camera" ? cue.camera : undefined);
     else if (cue.type === "sound") void this.sounds.play(cue);
     else if (cue.type === "effect") this.maps.current?.stage?.particles.add(cue);
+    else if (cue.type === "volley" || cue.type === "impact") this.showShot(cue);
     else if (cue.type === "message") this.script?.receive(cue.name, cue.message);
     else this.hud.show(slot, cue);
     this.dev?.show(cue);
   }
 
+  private showShot(cue: CueOf<"volley" | "impact">): void {
+    const { info, stage } = this.maps.current ?? {};
+    const guns = info?.kinds[cue.kind].guns;
+    if (!guns) return;
+    stage?.shots.show(cue);
+    this.gunnery.show(cue, guns, {
+      effect: (name, at) => stage?.particles.add({ type: "effect", name, at }),
+      sound: (name, at, carry) =>
+        this.sounds.play({ type: "sound", name, at, volume: 1, pitch: 0.9 + Math.random() / 5 }, carry),
+    });
+  }
+
   /** Without a setting, the map's own. */
   private useCamera(setting: CameraSetting | undefined): void {
     const info = this.maps.current?.info;
-    this.camera.use(setting ?? info?.camera ?? this.camera.setting, info?.side ?? null);
+    this.camera.use(setting ?? info?.camera ?? this.camera.setting, info ?? { side: null, sea: null });
     element("crosshair").hidden = !this.look.isFirstPerson;
   }
 
@@ -178,15 +200,19 @@ export class Game {
     const info = this.maps.current?.info;
     if (!this.isPlaying || !info) return;
     if (performance.now() - this.lastRefresh > REPORT_MS / 2 || this.figures.end === this.figures.start) this.refresh();
-    const { camera, core, hud } = this;
+    const { camera, core, hud, figures } = this;
     const offset = this.maps.view && !info.side ? 1 : 0;
     core.set_view(
-      VIEW_DISTANCE[this.options.quality],
+      // Ships fight from further apart than that.
+      VIEW_DISTANCE[this.options.quality] * (info.sea ? 2.5 : 1),
       (camera.x - camera.pivot.x) * offset,
       (camera.z - camera.pivot.z) * offset,
     );
     hud.follow(this.figures);
-    hud.buttons.list(info.actions, core.can_dash(), this.look);
+    hud.buttons.list(this.actions, core.can_dash(), this.look, this.gunnery);
+    figures.followMemory();
+    hud.chart.draw(figures);
+    void this.maps.current?.locations.follow(camera.pivot);
     if (!this.maps.view) hud.place(camera, this.figures, info.kinds);
     this.maps.preloadNear(camera.pivot);
     hud.showLink(this.session?.isStalled && this.next?.map ? "Waiting for the server…" : undefined, true);
@@ -197,7 +223,7 @@ export class Game {
     if (!view || !current) return false;
     this.refresh();
     this.hud.place(this.camera, this.figures, current.info.kinds);
-    view.update(this.figures, this.camera, seconds);
+    view.update(this.figures, this.gunnery, this.camera, seconds);
     this.script?.frame(seconds);
     view.render();
     return true;

@@ -1,5 +1,6 @@
 import type { Core } from "../core/core.js";
 import type { Downloads } from "./downloads";
+import { Locations } from "./locations";
 import type { Quality } from "./options";
 import { parseScene, type SceneInfo } from "./scene";
 import type { Stage } from "./view/stage";
@@ -13,6 +14,7 @@ export interface LoadedMap {
   info: SceneInfo;
   /** Undefined with `quality=none`. */
   stage: Stage | undefined;
+  locations: Locations;
 }
 
 /** Loads maps one at a time, and frees each once it is neither shown nor the latest. */
@@ -43,6 +45,7 @@ export class Maps {
   }
 
   show(map: LoadedMap): void {
+    this.current?.locations.setCurrent(false);
     this.current = map;
     this.preloaded.clear();
     if (map.stage) this.view?.show(map.stage);
@@ -85,8 +88,10 @@ export class Maps {
       ]);
       if (level) this.level = { url: levelUrl, heights: this.core.load(new Uint8Array(level)) };
       if (renderer) this.view ??= new renderer.View(this.quality === "high");
-      const map = { sceneUrl, info, stage: await this.view?.build(info, this.level?.heights, downloads) };
+      const stage = await this.view?.build(info, this.level?.heights, downloads);
+      const map = { sceneUrl, info, stage, locations: new Locations(this.core, { info, stage }) };
       this.alive.add(map);
+      await map.locations.follow({ x: info.start[0], z: info.start[2] });
       return map;
     } finally {
       downloads.clear();

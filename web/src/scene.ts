@@ -13,6 +13,10 @@ export interface SceneInfo {
   expected: number[];
   camera: CameraSetting;
   side: SideInfo | null;
+  sea: SeaInfo | null;
+  locations: LocationInfo[];
+  charts: ChartInfo[];
+  hasChart: boolean;
   props: PropsInfo[];
   platforms: PlatformInfo[];
   portals: PortalInfo[];
@@ -21,6 +25,37 @@ export interface SceneInfo {
   sounds: Record<string, string>;
   effects: Record<string, EffectInfo>;
   client: { script: string | null; style: string | null; pictures: Record<string, string> };
+}
+
+export interface SeaInfo {
+  colour: string;
+  shallowColour: string;
+  /** The height of the highest crest. */
+  waves: number;
+}
+
+export interface LocationInfo {
+  at: [number, number];
+  /** It is loaded while the player is this near to `at`. */
+  reach: number;
+  /** Of its colliders. */
+  url: string;
+  props: PropsInfo[];
+}
+
+/** A square of the map from above, with +X to the right and +Z down. Alpha says how shallow the sea is. */
+export interface ChartInfo {
+  url: string;
+  at: [number, number];
+  size: number;
+  label: string;
+}
+
+export interface GunsInfo {
+  reload: number;
+  /** For a ball that is fired, and for one that meets water, land or a body. */
+  effects: string[][];
+  sounds: string[][];
 }
 
 export interface SideInfo {
@@ -58,6 +93,8 @@ export interface SkyInfo {
   sunYaw: number;
   sunElevation: number;
   fog: number;
+  /** The seconds of a whole day, and the hour at which the map's clock starts. Without them the sun stands still. */
+  day: [number, number] | null;
 }
 
 export interface TerrainInfo {
@@ -78,6 +115,11 @@ export interface KindInfo {
   fields: string[];
   /** For a look that stands in for a kind's own: its clip and node for each of the kind's. */
   matches: { clips: (number | null)[]; nodes: (number | null)[] } | null;
+  /** A ship's beam and length. */
+  hull: [number, number] | null;
+  guns: GunsInfo | null;
+  block: Point | null;
+  floats: boolean;
   /** Its look in side-view maps. */
   side: KindInfo | null;
 }
@@ -137,6 +179,8 @@ export interface ActionInfo {
   /** A keyboard event's `code`, `Click` or `RightClick`. */
   code: string;
   cooldown: number;
+  /** Null for all. */
+  maps: string[] | null;
 }
 
 export interface EffectInfo {
@@ -152,4 +196,13 @@ export interface EffectInfo {
 export function parseScene(json: string): SceneInfo {
   const info: SceneInfo = JSON.parse(json);
   return info.side ? { ...info, kinds: info.kinds.map((kind) => kind.side ?? kind) } : info;
+}
+
+/** Ships, guns and blocks are rigid, and are drawn as they were modelled. */
+export function isMachine({ hull, guns, block }: KindInfo): boolean {
+  return hull !== null || guns !== null || block !== null;
+}
+
+export function hourAt({ day }: SkyInfo, seconds: number): number | undefined {
+  return day ? (day[1] + (24 * seconds) / day[0]) % 24 : undefined;
 }

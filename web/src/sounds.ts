@@ -24,15 +24,16 @@ export class Sounds {
     for (const url of this.buffers.keys()) if (!Object.values(urls).includes(url)) this.buffers.delete(url);
   }
 
-  async play({ name, at, volume, pitch }: CueOf<"sound">): Promise<void> {
+  /** `carry` is how many times further than usual it is heard. */
+  async play({ name, at, volume, pitch }: CueOf<"sound">, carry = 1): Promise<void> {
     const [asked, buffer] = [performance.now(), await this.buffer(this.urls[name])];
     const [context, camera] = [this.context, this.camera];
     if (!context || !buffer || this.playing >= MOST_AT_ONCE || performance.now() - asked > MOST_LATE_MS) return;
     const [x, y, z] = at ? [at[0] - camera.pivot.x, at[1] - camera.pivot.y, at[2] - camera.pivot.z] : [0, 0, 0];
-    const metres = Math.max(Math.hypot(x, y, z), NEAR_METRES);
+    const metres = Math.max(Math.hypot(x, y, z), NEAR_METRES * carry);
     const pan = (0.8 * (z * Math.sin(camera.yaw) - x * Math.cos(camera.yaw))) / metres;
     const source = new AudioBufferSourceNode(context, { buffer, playbackRate: pitch });
-    const gain = new GainNode(context, { gain: (0.6 * volume * NEAR_METRES) / metres });
+    const gain = new GainNode(context, { gain: (0.6 * volume * NEAR_METRES * carry) / metres });
     source.connect(gain).connect(new StereoPannerNode(context, { pan })).connect(context.destination);
     source.onended = () => this.playing--;
     source.start();

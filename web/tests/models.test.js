@@ -99,10 +99,7 @@ test("a cut-out flips to face its way, over layers that pass at their own speeds
     await page.keyboard.down(key);
     await until(page, isFarEnough);
     await page.keyboard.up(key);
-    await until(
-      page,
-      () => Math.abs(holm.camera().position[0] - holm.me().position[0]) < 0.01,
-    );
+    await until(page, () => Math.abs(holm.camera().position[0] - holm.me().position[0]) < 0.01);
     return freshPicture(page);
   };
   const [right, left] = [

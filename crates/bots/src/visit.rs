@@ -34,7 +34,7 @@ pub struct Summary {
 
 impl Bots {
     pub fn run(&self) -> Result<Summary> {
-        let habits = Habits { area: self.area, centre: None, is_restless: false };
+        let habits = Habits { area: self.area, centre: None, is_restless: false, sails: false };
         let mut swarm = Swarm::new(Target::parse(&self.url)?, habits, self.count)?;
         let mut progress = Progress { next: 0.0, is_live: std::io::stderr().is_terminal() };
         gather(&mut swarm, |swarm| progress.show(swarm, None))?;

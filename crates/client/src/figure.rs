@@ -4,6 +4,7 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use glam::{DVec3, Vec3, Vec3Swizzles};
 use holm_protocol::{EntityId, KindData};
+use holm_sim::Angle;
 
 /// Below this share of the walking speed, an entity stands.
 const STANDING: f32 = 0.04;
@@ -31,6 +32,9 @@ pub struct Figure {
     pub position: DVec3,
     pub velocity: Vec3,
     pub is_airborne: bool,
+    /// What it stands on, if that is a ship or a gun. Its velocity is over that.
+    pub carrier: Option<EntityId>,
+    pub(crate) is_aboard: bool,
     pub yaw: f32,
     /// From `yaw`.
     pub head_yaw: f32,
@@ -38,6 +42,19 @@ pub struct Figure {
 }
 
 impl Figure {
+    /// Takes it from a carrier's space to the world's.
+    pub(crate) fn on(self, carrier: &Self) -> Self {
+        let yaw = Angle::from_radians(carrier.yaw);
+        let position = carrier.position + yaw.turn(self.position.as_vec3()).as_dvec3();
+        Self {
+            position,
+            velocity: yaw.turn(self.velocity),
+            yaw: turn(0.0, self.yaw + carrier.yaw),
+            carrier: Some(carrier.id),
+            ..self
+        }
+    }
+
     /// The clip to play, its rate, and how far to turn the legs from `yaw` so that they point the way it moves.
     /// Backing up plays the clip in reverse.
     pub fn stride(&self, kind: &KindData) -> (Gait, f32, f32) {

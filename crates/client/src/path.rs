@@ -11,6 +11,7 @@ use crate::riding::Ride;
 /// Enough for the longest delay at the closest spacing.
 const MOST_KEYS: usize = 16;
 const ERROR_HALF_LIFE_TICKS: f32 = 6.0;
+const HEADING_HALF_LIFE_TICKS: f32 = 6.0;
 /// How fast the drawn time may drift when an entity changes range.
 const EASING: f64 = 0.1;
 
@@ -21,6 +22,8 @@ pub(crate) struct Path {
     /// How much later than near entities it is drawn, in ticks.
     extra_delay: f64,
     last_drawn: Option<Drawn>,
+    /// A ship's, smoothed twice over: its coarse steps would jerk the cameras of all aboard.
+    heading: Option<[f32; 2]>,
     pub(crate) ride: Ride,
 }
 
@@ -54,7 +57,15 @@ pub(crate) struct Moment<'a> {
 
 impl Path {
     pub(crate) fn new(&Identity { id, kind, .. }: &Identity) -> Self {
-        Self { id, kind, keys: VecDeque::new(), extra_delay: 0.0, last_drawn: None, ride: Ride::default() }
+        Self {
+            id,
+            kind,
+            keys: VecDeque::new(),
+            extra_delay: 0.0,
+            last_drawn: None,
+            heading: None,
+            ride: Ride::default(),
+        }
     }
 
     /// `age` is the key's age in the snapshot of time `received`. Nothing before `horizon` will be drawn again.
@@ -93,6 +104,16 @@ impl Path {
                 error = if error.length() < 1e-3 { Vec3::ZERO } else { error };
             }
         }
+        if moment.level.kinds[usize::from(self.kind)].ship.is_some() {
+            let heading = self
+                .heading
+                .filter(|_| self.last_drawn.is_some_and(|last| last.warps == warps))
+                .unwrap_or([figure.yaw; 2]);
+            let share = 1.0 - libm::exp2f(-moment.elapsed as f32 / HEADING_HALF_LIFE_TICKS);
+            let nearer = heading[0] + turn(heading[0], figure.yaw) * share;
+            figure.yaw = heading[1] + turn(heading[1], nearer) * share;
+            self.heading = Some([nearer, figure.yaw]);
+        }
         self.last_drawn = Some(Drawn { time, position: figure.position, warps, error, path_changed: false });
         figure.position += error.as_dvec3();
         Some(figure)
@@ -120,7 +141,11 @@ impl Path {
         let is_on_terrain = current.key.stance == Stance::Terrain && next.key.stance == Stance::Terrain;
         let figure = Figure {
             tick: time,
-            position: grounded(moment.level, from.position + hermite.as_dvec3(), is_on_terrain),
+            position: if from.is_aboard {
+                from.position + hermite.as_dvec3()
+            } else {
+                grounded(moment.level, from.position + hermite.as_dvec3(), is_on_terrain)
+            },
             velocity: from.velocity.lerp(to.velocity, share),
             is_airborne: if share < 0.5 { from.is_airborne } else { to.is_airborne },
             yaw: from.yaw + turn(from.yaw, to.yaw) * share,
@@ -134,13 +159,16 @@ impl Path {
     fn following(&self, level: &Level, TimedKey { key, made, .. }: &TimedKey, time: f64) -> Figure {
         let gravity = level.kinds[usize::from(self.kind)].movement.gravity;
         let (position, velocity) = key.extrapolate((time - made) / f64::from(level.tick_rate), gravity);
+        let is_aboard = key.stance == Stance::Aboard;
         Figure {
             id: self.id,
             kind: self.kind,
             tick: time,
-            position: grounded(level, position, key.stance == Stance::Terrain),
+            position: if is_aboard { position } else { grounded(level, position, key.stance == Stance::Terrain) },
             velocity,
-            is_airborne: key.stance == Stance::Air,
+            is_airborne: key.stance == Stance::Air || (is_aboard && velocity.y != 0.0),
+            carrier: None,
+            is_aboard,
             yaw: coarse_radians(key.yaw as i8),
             head_yaw: coarse_radians(key.head_yaw),
             head_pitch: coarse_radians(key.head_pitch),

@@ -4,8 +4,9 @@ use std::collections::VecDeque;
 
 use glam::{DVec3, Vec3};
 use holm_protocol::{EntityId, Level, OwnState, Place, Tick};
-use holm_sim::{Body, Controls, Movement, Stepper};
+use holm_sim::{Body, Controls, Mode, Movement, Stepper};
 
+use crate::figure::turn;
 use crate::roster::Roster;
 
 /// The most ticks that are remembered, and so the most that one call simulates.
@@ -33,6 +34,8 @@ pub(crate) struct Prediction {
     /// The tick that `body` is after.
     pub(crate) tick: i64,
     previous_position: DVec3,
+    /// Of a ship: what is drawn less what is simulated, which fades.
+    heading_error: f32,
     /// The controls of each tick up to `tick`, and the body after it.
     history: VecDeque<(Controls, Body)>,
     /// What is drawn less what is simulated. It fades.
@@ -53,6 +56,7 @@ impl Prediction {
             previous_position: place.body.position,
             history: VecDeque::from([(place.controls, place.body)]),
             error: Vec3::ZERO,
+            heading_error: 0.0,
             stepper: Stepper::default(),
         }
     }
@@ -86,7 +90,7 @@ impl Prediction {
             return None;
         }
 
-        let shown = self.body.position;
+        let (shown, heading) = (self.body.position, self.heading());
         while self.history.len() < ticks_ahead {
             self.history.push_front(self.history.front().copied().unwrap_or((self.held, own.body)));
         }
@@ -97,12 +101,15 @@ impl Prediction {
             self.history[index].1 = self.body;
         }
 
+        self.heading_error += turn(self.heading(), heading);
         let miss = (shown - self.body.position).as_vec3();
         self.error = Some(self.error + miss).filter(|error| error.length() < SNAP_METRES).unwrap_or_default();
         (predicted != Some(own.body) || miss != Vec3::ZERO).then(|| miss.length())
     }
 
     pub(crate) fn fade_error(&mut self, seconds: f32) {
+        self.heading_error *=
+            if self.heading_error.abs() > 1e-5 { libm::exp2f(-seconds / ERROR_HALF_LIFE_SECONDS) } else { 0.0 };
         if self.error != Vec3::ZERO {
             self.error *= libm::exp2f(-seconds / ERROR_HALF_LIFE_SECONDS);
             self.error = if self.error.length() < 1e-4 { Vec3::ZERO } else { self.error };
@@ -115,10 +122,21 @@ impl Prediction {
         self.body.position + (self.previous_position - self.body.position) * (1.0 - share) + self.error.as_dvec3()
     }
 
+    /// Which way to draw a ship when the predicted clock reads `time`.
+    pub(crate) fn heading_at(&self, time: f64, tick_seconds: f32) -> f32 {
+        let spin = if let Mode::Sailing(way) = self.body.mode { way.spin } else { 0.0 };
+        self.heading() + self.heading_error
+            - spin * tick_seconds * (1.0 - (time - self.tick as f64).clamp(0.0, 1.0) as f32)
+    }
+
+    fn heading(&self) -> f32 {
+        if let Mode::Sailing(way) = self.body.mode { way.heading } else { 0.0 }
+    }
+
     fn step(&mut self, Surroundings { level, roster }: Surroundings, tick: i64, controls: Controls) {
         let tick = self.first_tick.plus(tick as i32);
         self.stepper.set_time(level.seconds_at(tick.0.into()));
-        if level.players_collide {
+        if level.players_collide && self.body.mode == Mode::Walking {
             let own = (self.id, &self.body, &self.movement);
             level.find_neighbours(own, tick, roster.keys_of(self.kind), self.stepper.neighbours());
         }

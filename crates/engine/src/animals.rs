@@ -32,6 +32,10 @@ impl Animals {
         let (handle, is_awake) = (mind.handle, is_needed(&mind, def, entities));
         self.minds.resize_with(self.minds.len().max(handle.index() + 1), || None);
         self.minds[handle.index()] = Some(mind);
+        // A machine's mind only keeps its orders.
+        if entities.get(handle).is_some_and(|entity| entity.is_machine) {
+            return;
+        }
         let lists: &mut [Vec<Handle>] = if is_awake { &mut self.awake } else { &mut self.asleep };
         lists[handle.index() % lists.len()].push(handle);
     }
@@ -46,6 +50,10 @@ impl Animals {
 
     pub(crate) fn minds(&self) -> impl Iterator<Item = &Mind> {
         self.minds.iter().flatten()
+    }
+
+    pub(crate) fn forget_ways(&mut self) {
+        self.navigator.forget();
     }
 
     pub(crate) fn awake(&self) -> usize {

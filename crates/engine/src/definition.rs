@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use glam::{DVec2, DVec3, Vec2};
-use holm_protocol::{Appearance, FieldValue, Level};
+use glam::{DVec2, DVec3, Vec2, Vec3};
+use holm_protocol::{Appearance, FieldValue, Level, Piece};
 use holm_sim::Angle;
 
 use crate::Handle;
 
+#[derive(Clone)]
 pub struct MapDef {
     pub level: Arc<Level>,
     /// In the same order as the level's kinds.
@@ -25,6 +26,45 @@ pub struct MapDef {
     /// The most entity news that a client is sent, in bytes a second.
     pub bandwidth: u32,
     pub max_players: usize,
+    pub locations: Arc<[LocationDef]>,
+    pub day: Day,
+}
+
+/// A part of a map whose colliders and entities exist only while a player is near.
+pub struct LocationDef {
+    pub centre: DVec2,
+    pub radius: f32,
+    pub pieces: Vec<Piece>,
+    pub spawns: Vec<SpawnDef>,
+}
+
+impl LocationDef {
+    /// Beyond the view distance: it is loaded this much sooner, and freed twice as much later.
+    pub const MARGIN_METRES: f32 = 60.0;
+}
+
+/// The time of day is a function of the tick, so clients need no news of it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Day {
+    /// Infinite where the sun stands still.
+    pub seconds: f64,
+    pub first_hour: f64,
+}
+
+impl Day {
+    pub const ENDLESS: Self = Self { seconds: f64::INFINITY, first_hour: 12.0 };
+}
+
+/// The server's part of a kind's guns.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct GunDef {
+    pub damage: f32,
+    /// Of those that fire by themselves, in metres.
+    pub range: f32,
+    /// How far a ball may stray, in radians.
+    pub scatter: f32,
+    /// A ship with less than this share of its health runs.
+    pub flees_below: f32,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -40,6 +80,11 @@ pub struct KindDef {
     pub floats: bool,
     /// Whether a player running into it is an event.
     pub is_touchable: bool,
+    /// Guns seek out other teams, and balls pass through their own.
+    pub team: Option<u16>,
+    pub guns: Option<GunDef>,
+    /// The size of a block that tumbles.
+    pub block: Option<Vec3>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -1,5 +1,6 @@
 //! What is replicated of an entity besides its motion, and who may know it.
 
+use glam::DVec3;
 use holm_protocol::{Appearance, EntityId, Field, FieldValue, Identity, Worn, append, encode};
 
 use crate::{Audience, FieldDef, KindDef};
@@ -30,6 +31,8 @@ pub(crate) struct Details {
     pub(crate) appearance: Appearance,
     pub(crate) is_frozen: bool,
     pub(crate) is_departing: bool,
+    /// While it is aboard something, its place in that thing's space. Its body has its place in the world.
+    pub(crate) berth: DVec3,
     /// For a player, the items that viewers are told of.
     pub(crate) told_worn: Option<Vec<Worn>>,
     encoded_identity: Vec<u8>,
@@ -48,6 +51,7 @@ impl Details {
             appearance: Appearance::default(),
             is_frozen: false,
             is_departing: false,
+            berth: DVec3::ZERO,
             told_worn: None,
             encoded_identity: encode(&Some(identity)),
             encoded: Default::default(),

@@ -1,8 +1,8 @@
 //! The entities of a map, in slots. What viewers scan is kept in small arrays of its own, which stay in cache.
 
-use glam::{DVec3, IVec3, Vec2, Vec3Swizzles};
+use glam::{DVec3, IVec3, Vec2, Vec3, Vec3Swizzles};
 use holm_protocol::{EntityId, Identity, Key, Level, MAX_ENTITIES, Range, Stance, Tick};
-use holm_sim::{Body, Controls, Movement, Stepper, Support, WORLD_LIMIT};
+use holm_sim::{Berth, Body, Controls, Mode, Movement, Stepper, Support, WORLD_LIMIT, Way};
 
 use crate::details::Details;
 use crate::grid::Grid;
@@ -48,6 +48,8 @@ pub(crate) struct Entity {
     pub(crate) kind: u16,
     pub(crate) is_player: bool,
     is_touchable: bool,
+    /// A ship, a gun or a block, which no mind steers.
+    pub(crate) is_machine: bool,
     pub(crate) body: Body,
     pub(crate) controls: Controls,
     pub(crate) movement: Movement,
@@ -87,6 +89,7 @@ impl TrackId {
 pub(crate) struct Newcomer<'a> {
     pub(crate) kind: u16,
     pub(crate) is_player: bool,
+    pub(crate) is_machine: bool,
     pub(crate) name: String,
     pub(crate) def: &'a KindDef,
     pub(crate) movement: Movement,
@@ -157,7 +160,7 @@ impl Entities {
         let slot = self.free.pop().or_else(|| self.grow())?;
         let id = EntityId(self.next_id);
         self.next_id = self.next_id.wrapping_add(1);
-        let Newcomer { kind, is_player, name, def, movement, home, position, controls } = newcomer;
+        let Newcomer { kind, is_player, is_machine, name, def, movement, home, position, controls } = newcomer;
         let mut details = Box::new(Details::new(Identity { id, kind, name }, def));
         details.owner = is_player.then_some(id);
         let (body, home, keys) = (Body::at(position), Box::new(home), [Key::ZERO; 3]);
@@ -166,6 +169,7 @@ impl Entities {
             kind,
             is_player,
             is_touchable: def.is_touchable,
+            is_machine,
             body,
             controls,
             movement,
@@ -258,9 +262,20 @@ impl Entities {
     }
 
     pub(crate) fn teleport(&mut self, slot: u32, position: DVec3, tick: Tick) {
+        let mode = match self.slots[slot as usize].as_ref().map(|entity| (entity.body.mode, entity.controls.yaw)) {
+            Some((Mode::Sailing(way), yaw)) => {
+                Mode::Sailing(Way { ship: way.ship, heading: yaw.radians(), ..Way::default() })
+            }
+            _ => Mode::Walking,
+        };
+        self.warp(slot, Body { mode, ..Body::at(position) }, tick);
+    }
+
+    /// Gives it another body, with nothing drawn between the two.
+    pub(crate) fn warp(&mut self, slot: u32, body: Body, tick: Tick) {
         if let Some(entity) = &mut self.slots[slot as usize] {
             let (Controls { jumps, dashes, .. }, is_held) = (entity.controls, entity.body.is_held);
-            entity.body = Body { jumps_seen: jumps, dashes_seen: dashes, is_held, ..Body::at(position) };
+            entity.body = Body { jumps_seen: jumps, dashes_seen: dashes, is_held, ..body };
             entity.warps = (entity.warps + 1) % 16;
             self.halt(slot, tick);
         }
@@ -269,6 +284,11 @@ impl Entities {
     /// Tells viewers that an entity stands still, for when it may not be stepped for a while.
     pub(crate) fn halt(&mut self, slot: u32, tick: Tick) {
         self.publish(slot, tick, None, Range::ALL.len());
+    }
+
+    /// For one that something other than [`Self::step`] has moved.
+    pub(crate) fn moved(&mut self, slot: u32, tick: Tick, velocity: Vec3) {
+        self.publish(slot, tick, Some(velocity.as_dvec3()), Range::ALL.len());
     }
 
     /// Makes new keys for the nearest `ranges` that need them. Without a velocity, all do.
@@ -286,7 +306,7 @@ impl Entities {
 
         let truth = entity.truth(tick, velocity);
         for (range, key) in Range::ALL.into_iter().zip(&mut entity.keys).take(ranges) {
-            let truth = track::seen_from(range, &truth);
+            let truth = track::seen_from(range, &truth, entity.is_machine);
             if velocity.is_none() || track::is_outdated(key, &truth, entity.movement.gravity, self.timing) {
                 let track = TrackId::new(slot, range).0 as usize;
                 self.encoded[track] = Encoded::new(&truth, key, self.timing.tick_rate, &mut self.scratch);
@@ -308,9 +328,25 @@ impl Entities {
 }
 
 impl Entity {
+    pub(crate) fn berth(&self) -> Option<Berth> {
+        if let Mode::Aboard(berth) = self.body.mode { Some(berth) } else { None }
+    }
+
+    pub(crate) fn way(&self) -> Option<Way> {
+        if let Mode::Sailing(way) = self.body.mode { Some(way) } else { None }
+    }
+
+    /// As it is stepped: aboard something, in that thing's space.
+    #[inline]
+    pub(crate) fn own_body(&self) -> Body {
+        if self.berth().is_some() { Body { position: self.details.berth, ..self.body } } else { self.body }
+    }
+
     #[inline]
     fn truth(&self, tick: Tick, velocity: Option<DVec3>) -> Key {
+        let is_aboard = matches!(self.body.mode, Mode::Aboard(_));
         let stance = match self.body.support {
+            _ if is_aboard => Stance::Aboard,
             Support::Terrain => Stance::Terrain,
             Support::Air if velocity.is_some() => Stance::Air,
             _ => Stance::Ground,
@@ -318,7 +354,7 @@ impl Entity {
         let axes = IVec3::new(1, i32::from(stance != Stance::Terrain), 1);
         Key {
             tick,
-            position: Key::quantise(self.body.position) * axes,
+            position: Key::quantise(if is_aboard { self.details.berth } else { self.body.position }) * axes,
             velocity: Key::quantise(velocity.unwrap_or_default()) * axes,
             yaw: (self.controls.yaw.0.wrapping_add(128) >> 8) as u8,
             head_yaw: self.controls.head_yaw,

@@ -1,5 +1,6 @@
 mod animals;
 mod areas;
+mod captain;
 mod definition;
 mod details;
 mod entities;
@@ -11,6 +12,7 @@ mod navigation;
 mod placing;
 mod player;
 mod players;
+mod rubble;
 mod screen;
 mod track;
 mod trails;

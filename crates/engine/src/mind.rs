@@ -11,6 +11,8 @@ use crate::{Behaviour, Errand, Event, Flee, MapDef, Target, Wander};
 
 /// A fleeing animal runs on for this long after the danger is out of sight, or it would dither at the edge.
 const FRIGHT_SECONDS: f32 = 0.6;
+/// The height at which an animal turns back from the sea.
+const SHORE_METRES: f64 = -0.01;
 const TURNS_PER_SECOND: f32 = 1.5;
 /// How much further than it likes a follower lets its leader get before it sets off again.
 const FOLLOW_SLACK_METRES: f64 = 0.7;
@@ -102,6 +104,15 @@ impl Mind {
         let way = wish.corner.map(|corner| (corner - entity.body.position).xz().as_vec2());
         if let Some(way) = way.filter(|way| *way != Vec2::ZERO) {
             self.heading = Angle::facing(way.x, way.y);
+        }
+        // Only an errand takes it into the sea.
+        if way.is_none()
+            && wish.throttle > 0.0
+            && senses.def.level.space.has_sea()
+            && entity.body.position.y < SHORE_METRES
+        {
+            let to_home = entity.home.centre.as_vec2() - spot;
+            self.heading = Angle::facing(to_home.x, to_home.y);
         }
         let most_turn = (TURNS_PER_SECOND * seconds * 65_536.0).min(32_767.0) as i16;
         let turn = (self.heading.0.wrapping_sub(entity.controls.yaw.0) as i16).clamp(-most_turn, most_turn);
@@ -209,7 +220,7 @@ impl Entities {
         })
     }
 
-    fn nearest(&self, target: Target, me: Handle, within: f32, def: &MapDef) -> Option<&Entity> {
+    pub(crate) fn nearest(&self, target: Target, me: Handle, within: f32, def: &MapDef) -> Option<&Entity> {
         let distance = |slot: &u32| self.spots[*slot as usize].distance_squared(self.spots[me.index()]).to_bits();
         self.in_slot(self.matching(target, me, within, def).min_by_key(distance)?)
     }

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
-use holm_sim::{Angle, Movement, Space, Stepper};
+use holm_sim::{Angle, Movement, Space, Stepper, swimming_depth};
 use rand::RngExt;
 use rand_pcg::Pcg32;
 
@@ -31,7 +31,10 @@ impl Region {
         // The inside of a closed mesh has room too, so a place with a roof over it is a second choice.
         let asked_for = (0..TRIES).find_map(|attempt| search.as_asked(any_spot(), self.height, attempt < TRIES / 2));
         // Otherwise on top of whatever is there, and in a level the lowest such place is its floor, not a wall.
-        asked_for.or_else(|| (0..TRIES).filter_map(|_| search.on_top(any_spot())).min_by(|a, b| a.y.total_cmp(&b.y)))
+        let on_top = || (0..TRIES).filter_map(|_| search.on_top(any_spot())).min_by(|a, b| a.y.total_cmp(&b.y));
+        asked_for
+            .or_else(on_top)
+            .or_else(|| space.has_sea().then(|| self.centre.extend(swimming_depth(movement)).xzy()))
     }
 
     /// Its very centre, or failing that a spot within a step or two, but never the top of whatever is in the way.
@@ -96,6 +99,7 @@ impl Search<'_> {
         let feet = self.feet(spot, height)?;
         let head = feet + DVec3::Y * f64::from(self.movement.height);
         let is_fit = match height {
+            Some(_) if self.space.has_sea() && !wants_open_sky => true,
             Some(_) => {
                 (ground.is_some() || self.hit(head, Vec3::NEG_Y, SKY).is_some())
                     && !(wants_open_sky && self.hit(head, Vec3::Y, ROOF).is_some())

@@ -36,6 +36,8 @@ pub(crate) struct Player {
     owed: Owed,
     pub(crate) screen: Screen,
     pub(crate) withheld: Box<Withheld>,
+    /// What the avatar is aboard.
+    pub(crate) carrier: Option<Handle>,
     pub(crate) touching: Vec<Handle>,
     pub(crate) waiting_acts: u8,
     /// By action.
@@ -69,6 +71,7 @@ impl Player {
             owed: Owed::Arrival,
             screen: Screen::default(),
             withheld: Box::default(),
+            carrier: None,
             touching: Vec::new(),
             waiting_acts: 0,
             last_acted: Vec::new(),
@@ -79,6 +82,7 @@ impl Player {
     pub(crate) fn start_afresh(&mut self, tick: Tick) {
         let old = std::mem::replace(self, Self::new(self.handle, self.turn, tick));
         (self.viewer.party, self.screen, self.withheld) = (old.viewer.party, old.screen, old.withheld);
+        self.carrier = old.carrier;
         (self.touching, self.waiting_acts, self.last_acted) = (old.touching, old.waiting_acts, old.last_acted);
     }
 
@@ -137,16 +141,20 @@ impl Player {
     /// Writes the snapshot of `tick` around its `records`, after whatever must come before it.
     pub(crate) fn write(
         &mut self,
-        avatar: &Entity,
+        (avatar, steered): (&Entity, Option<&Entity>),
         now: (Tick, Pace),
         level: &Level,
         records: &[u8],
         out: &mut Vec<u8>,
     ) {
-        let ((tick, pace), &Entity { id, kind, body, controls, movement, .. }) = (now, avatar);
+        let ((tick, pace), &Entity { id, kind, controls, .. }) = (now, avatar);
+        // A helmsman predicts the ship.
+        let predicted = steered.unwrap_or(avatar);
+        let movement = &predicted.movement;
         let owed = std::mem::replace(&mut self.owed, Owed::Nothing);
         if owed >= Owed::Place {
-            let (is_arrival, epoch) = (owed == Owed::Arrival, self.epoch);
+            let (is_arrival, epoch, body, movement) =
+                (owed == Owed::Arrival, self.epoch, predicted.own_body(), *movement);
             append(out, &ServerMessage::Place(Place { is_arrival, epoch, id, kind, tick, body, controls, movement }));
         }
         if self.told_pace.replace(pace) != Some(pace) {
@@ -155,7 +163,7 @@ impl Player {
         let own =
             (owed != Owed::Nothing || tick.since(self.own_state_sent) >= level.ticks(OWN_STATE_SECONDS)).then(|| {
                 self.own_state_sent = tick;
-                OwnState { body, movement: (owed == Owed::Movement).then_some(movement) }
+                OwnState { body: predicted.own_body(), movement: (owed == Owed::Movement).then_some(*movement) }
             });
         let receipt = self.receipt.take_if(|(_, arrived)| tick.since(*arrived) >= 0).and_then(|(sequence, arrived)| {
             Some(Receipt { sequence, ticks_ago: tick.since(arrived).try_into().ok()? })

@@ -59,10 +59,10 @@ impl Encoded {
     }
 }
 
-/// The truth as viewers at `range` would be told it.
+/// The truth as viewers at `range` would be told it. A machine's head angles are its sails, its barrel or its tumbling.
 #[inline]
-pub(crate) fn seen_from(range: Range, truth: &Key) -> Key {
-    let head = i8::from(TOLERANCES[range as usize].shows_head);
+pub(crate) fn seen_from(range: Range, truth: &Key, is_machine: bool) -> Key {
+    let head = i8::from(TOLERANCES[range as usize].shows_head || is_machine);
     Key { range, head_yaw: truth.head_yaw * head, head_pitch: truth.head_pitch * head, ..*truth }
 }
 

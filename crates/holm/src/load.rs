@@ -21,12 +21,12 @@ pub(crate) struct BotsOptions {
 
 #[derive(clap::Args)]
 pub(crate) struct BenchOptions {
-    /// crowd, plaza or town
+    /// crowd, plaza, town or battle
     #[arg(long, default_value = "crowd")]
     workload: Workload,
-    /// How many players
-    #[arg(long, default_value_t = 1000, value_parser = value_parser!(u32).range(2..=10_000))]
-    players: u32,
+    /// How many players [default: 1000, or 200 in a battle]
+    #[arg(long, value_parser = value_parser!(u32).range(2..=10_000))]
+    players: Option<u32>,
     /// How long to measure
     #[arg(long, default_value_t = 15, value_parser = value_parser!(u32).range(1..=3600))]
     seconds: u32,
@@ -43,8 +43,8 @@ pub(crate) fn bots(&BotsOptions { ref url, count, seconds, area }: &BotsOptions)
 }
 
 pub(crate) fn bench(&BenchOptions { workload, players, seconds, warmup }: &BenchOptions) -> Result<()> {
-    let report =
-        Bench { executable: std::env::current_exe()?, workload, players: players as usize, seconds, warmup }.run()?;
+    let players = players.map_or(workload.usual_players(), |players| players as usize);
+    let report = Bench { executable: std::env::current_exe()?, workload, players, seconds, warmup }.run()?;
     println!("{}", serde_json::to_string(&report)?);
     ensure!(report.problems.is_empty(), "the run is not valid: {}", report.problems.join("; "));
     Ok(())

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::Tick;
+use crate::{EntityId, Tick};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Appearance {
@@ -16,6 +16,10 @@ pub struct Appearance {
     pub tint: Option<[u8; 3]>,
     pub performance: Option<Performance>,
     pub worn: Vec<Worn>,
+    /// What it was last aboard.
+    pub carrier: Option<EntityId>,
+    /// In a map with a sea, a number that a party's members and its craft share. Only they may board those.
+    pub crew: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

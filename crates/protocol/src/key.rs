@@ -45,6 +45,8 @@ pub enum Stance {
     Ground,
     /// It falls under its kind's gravity.
     Air,
+    /// It is in the space of the carrier that its appearance names.
+    Aboard,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -125,7 +127,7 @@ impl Key {
         let yaw = if has(3) { take(bytes)? } else { base.yaw };
         let (head_yaw, head_pitch) = if has(4) { take(bytes)? } else { (base.head_yaw, base.head_pitch) };
         let flags: u8 = if has(5) { take(bytes)? } else { base.flags() };
-        let stances = [Stance::Terrain, Stance::Ground, Stance::Air];
+        let stances = [Stance::Terrain, Stance::Ground, Stance::Air, Stance::Aboard];
         Ok(Self {
             tick: Tick(base.tick.0.wrapping_add(ticks)),
             position: base.position_after(ticks, tick_rate).wrapping_add(IVec3::new(x, y, z)),

@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use holm_sim::{Body, Collider, ColliderId, Mesh, Movement, Neighbour, Placement, Route, Shape, Space, Terrain};
 use serde::{Deserialize, Serialize};
 
-use crate::{EntityId, Key, Malformed, Stance, Tick};
+use crate::{EntityId, GunData, Key, Malformed, ShipData, Stance, Tick};
 
 const MOST_NEIGHBOURS: usize = 16;
 
@@ -23,6 +23,7 @@ pub struct LevelData {
     /// Only a side view has these.
     pub side_length: Option<f32>,
     pub ledges: Vec<Placement>,
+    pub has_sea: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -37,6 +38,19 @@ pub struct KindData {
     /// How fast the walk and run clips play at the top walking and running speeds.
     pub walk_rate: f32,
     pub run_rate: f32,
+    pub ship: Option<ShipData>,
+    pub guns: Option<GunData>,
+}
+
+impl KindData {
+    pub fn new(movement: Movement, walk_rate: f32, run_rate: f32) -> Self {
+        Self { movement, walk_rate, run_rate, ship: None, guns: None }
+    }
+
+    /// From its middle to as far as a player may be and still reach it.
+    pub fn reach(&self) -> f32 {
+        self.movement.hull.map_or(self.movement.radius, |hull| hull.length / 2.0)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -61,7 +75,8 @@ pub struct ColliderData {
     pub placement: Placement,
 }
 
-/// [`LevelData`] made ready for use.
+/// [`LevelData`] made ready for use. Whoever streams locations into one has a copy of their own.
+#[derive(Clone)]
 pub struct Level {
     pub tick_rate: u8,
     pub ticks_per_snapshot: u8,
@@ -78,8 +93,9 @@ impl Level {
         } else if data.side_length.is_some_and(|length| !(1.0..=400_000.0).contains(&length)) {
             return Err(Malformed("a side view of no length"));
         }
-        let mut space =
-            Space::new(data.terrain.as_ref().map(TerrainData::terrain).transpose()?).with_side_length(data.side_length);
+        let mut space = Space::new(data.terrain.as_ref().map(TerrainData::terrain).transpose()?)
+            .with_side_length(data.side_length)
+            .with_sea(data.has_sea);
         let meshes = data.meshes.iter().map(MeshData::mesh).collect::<Result<Vec<_>, _>>()?;
         let fixed = data.colliders.iter().map(|collider| (collider, None));
         let moving = data.platforms.iter().map(|platform| (&platform.collider, Some(&platform.route)));

@@ -4,23 +4,27 @@
 //! any number of [`ServerMessage`]s. Both are postcard, except for the entity [`Record`]s inside a snapshot.
 
 mod appearance;
+mod craft;
 mod key;
 mod level;
+mod location;
 mod message;
 mod record;
 mod tick;
 mod wire;
 
 pub use appearance::{Appearance, ClipEnding, Health, Performance, Worn};
+pub use craft::{GunData, ShipData, Station};
 pub use key::{Key, Range, Stance};
 pub use level::{ColliderData, KindData, Level, LevelData, MeshData, PlatformData, TerrainData};
+pub use location::{Piece, piece_id};
 pub use message::*;
 pub use record::{Field, FieldValue, Identity, Record, RecordKind, RecordReader, RecordWriter};
 pub use tick::Tick;
 pub use wire::{Malformed, append, decode, decode_each, encode};
 
 /// Raised whenever the format changes, so that bots of another build are told so.
-pub const VERSION: u32 = 3;
+pub const VERSION: u32 = 4;
 
 /// The largest frame that a client may send. A larger one closes the connection.
 pub const MAX_CLIENT_FRAME_BYTES: usize = 4096;

@@ -53,6 +53,8 @@ pub enum Deed {
     /// One of the world's own, by its place among them.
     Action(u8),
     Interact(EntityId),
+    /// The guns of the carrier at whose post the player is. The act's yaw is in the carrier's space.
+    Fire,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -8,6 +8,9 @@ export interface Sight {
   kind: number;
   name: string;
   position: Point;
+  velocity: Point;
+  carrier: number | null;
+  post: "deck" | "helm" | "guns" | null;
   height: number;
   yaw: number;
   fields: [number, number | string | boolean][];
@@ -48,6 +51,10 @@ export class Seen implements api.Seen {
 
   get position(): Point {
     return this.sight().position;
+  }
+
+  get velocity(): Point {
+    return this.sight().velocity;
   }
 
   get yaw(): number {

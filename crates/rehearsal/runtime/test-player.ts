@@ -76,6 +76,16 @@ export class TestPlayer extends Seen implements api.TestPlayer {
     return { members, data: dataOf("party", this.#ask().partyData) };
   }
 
+  get post(): "deck" | "helm" | "guns" | undefined {
+    return this.sight().post ?? undefined;
+  }
+
+  get carrier(): api.Seen | undefined {
+    const { carrier } = this.sight();
+    const cached = this.#seen.get(`${this.#link.visits} ${carrier}`);
+    return carrier === null ? undefined : (cached ?? this.entities().find((it) => it.id === carrier));
+  }
+
   entities<K extends string>(kind?: K): api.Seen<K>[] {
     const only =
       kind === undefined
@@ -134,6 +144,17 @@ export class TestPlayer extends Seen implements api.TestPlayer {
       goal instanceof TestPlayer ? (this.entities("player").find((it) => it.name === goal.name) ?? goal) : goal;
     const [x, y, z] = this.#point(target);
     this.#do({ lookAt: [x, y + (target instanceof Seen ? target.sight().height * 0.6 : 0), z] });
+  }
+
+  aimAt(goal: api.Goal): boolean {
+    const [x, y, z] = this.#point(goal);
+    const [lift, course] =
+      goal instanceof Seen ? [Math.min(goal.sight().height, 3) / 2, goal.velocity] : [0, [0, 0, 0]];
+    return this.#do({ aimAt: [[x, y + lift, z], course] });
+  }
+
+  fire(): void {
+    this.#do("fire");
   }
 
   jump(): void {

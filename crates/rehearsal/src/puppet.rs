@@ -3,12 +3,12 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use glam::{DVec3, Vec3Swizzles};
+use glam::{DVec3, Vec3, Vec3Swizzles};
 use holm_client::{Client, Event, Figure};
 use holm_engine::{Navigator, Stride, Walk};
 use holm_protocol::{Deed, EntityId, FieldValue, Hello, Malformed};
 use holm_server::Wire;
-use holm_sim::{Angle, Controls};
+use holm_sim::{Angle, Controls, ballistics};
 use holm_world::World;
 use serde_json::{Value, json};
 
@@ -61,6 +61,7 @@ impl Puppet {
                 _ => {}
             }
         }
+        self.stream(world);
         self.client.update(now);
         self.figures.clear();
         self.client
@@ -72,6 +73,38 @@ impl Puppet {
             self.wire.send(frame);
         }
         Ok(events)
+    }
+
+    /// As a page does, though at once.
+    fn stream(&mut self, world: &World) -> Option<()> {
+        let (play, def) = (self.client.play_mut()?, &world.maps[world.find_map(&self.map)?].def);
+        let spot = play.me().position.xz();
+        for (index, location) in def.locations.iter().enumerate() {
+            let is_near = location.centre.distance(spot) < f64::from(location.radius + def.view_distance);
+            if is_near != play.has_streamed(index) && !location.pieces.is_empty() {
+                play.stream(index, if is_near { &location.pieces } else { &[] });
+            }
+        }
+        Some(())
+    }
+
+    /// Lays the guns of their post on a point that moves so. Returns whether they can reach it.
+    pub(crate) fn aim_at(&mut self, point: DVec3, course: Vec3) -> Option<bool> {
+        let play = self.client.play()?;
+        let ((carrier, kind), mut yaw) = (play.carrier()?, Angle(0));
+        let (heading, guns) = (Angle::from_radians(carrier.yaw), kind.guns?);
+        // The second round starts from the muzzles that the first has chosen.
+        for _ in 0..2 {
+            let Some((bearing, elevation, _)) =
+                ballistics::solve(guns.speed, (point - play.volley(yaw, 0.0)?.0).as_vec3(), course)
+            else {
+                return Some(false);
+            };
+            (yaw, self.pitch) = (bearing.minus(heading), Angle::from_radians(elevation));
+        }
+        let (laid, elevation) = kind.lay(&guns, yaw, self.pitch.radians());
+        (self.client.controls().yaw, self.client.controls().head_pitch) = (yaw, (self.pitch.0 >> 8) as i8);
+        Some(laid.minus(yaw).radians().abs() < 1e-3 && elevation == self.pitch.radians())
     }
 
     pub(crate) fn steer(&mut self, forward: f32, right: f32, run: bool) {
@@ -88,7 +121,11 @@ impl Puppet {
     pub(crate) fn stride(&mut self, navigator: &mut Navigator, goal: DVec3, run: bool, within: f64) -> Option<bool> {
         let play = self.client.play()?;
         let (body, movement, level) = (*play.body(), *play.movement(), Arc::clone(play.level()));
-        if goal.xz().distance(body.position.xz()) <= within && (goal.y - body.position.y).abs() <= within.max(2.0) {
+        if play.post().is_some() {
+            return Some(false);
+        } else if goal.xz().distance(body.position.xz()) <= within
+            && (goal.y - body.position.y).abs() <= within.max(2.0)
+        {
             return Some(true);
         } else if body.is_held {
             return None;
@@ -108,9 +145,10 @@ impl Puppet {
 
     pub(crate) fn look_at(&mut self, point: DVec3) {
         let Some(play) = self.client.play() else { return };
-        let way = (point - play.body().position).as_vec3() - glam::Vec3::Y * play.movement().height * EYE_HEIGHT;
+        let carrier_yaw = Angle::from_radians(play.carrier().map_or(0.0, |(carrier, _)| carrier.yaw));
+        let way = (point - play.me().position).as_vec3() - Vec3::Y * play.movement().height * EYE_HEIGHT;
         self.pitch = Angle::facing(way.y, way.xz().length());
-        self.client.controls().yaw = Angle::facing(way.x, way.z);
+        self.client.controls().yaw = Angle::facing(way.x, way.z).minus(carrier_yaw);
     }
 
     pub(crate) fn act(&mut self, deed: Deed) {
@@ -126,7 +164,7 @@ impl Puppet {
 
     /// Nearest first.
     pub(crate) fn list(&self, kind: Option<u16>) -> Vec<Value> {
-        let own = self.client.play().map(|play| play.body().position).unwrap_or_default();
+        let own = self.client.play().map(|play| play.me().position).unwrap_or_default();
         let mut figures: Vec<_> =
             self.figures.iter().filter(|(_, it)| kind.is_none_or(|kind| kind == it.kind)).collect();
         figures.sort_by_key(|(_, figure)| figure.position.distance(own).to_bits());
@@ -156,6 +194,9 @@ impl Puppet {
             "name": remote.identity.name,
             "position": figure.position,
             "height": play.level().kinds[usize::from(figure.kind)].movement.height,
+            "velocity": figure.velocity,
+            "carrier": figure.carrier.map(|carrier| carrier.0),
+            "post": play.post().filter(|_| id.is_none()).map(|(_, post)| ["deck", "helm", "guns"][post as usize]),
             "yaw": figure.yaw.to_degrees(),
             "fields": fields.collect::<Vec<_>>(),
             "health": look.health.map(|health| health.left),

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, Vec3};
 use holm_client::Event;
 use holm_engine::Navigator;
 use holm_protocol::{Channel, ChatLine, ClientMessage, Deed, EntityId, Hello, PartyRequest};
@@ -19,6 +19,7 @@ use crate::Puppet;
 
 /// Noon on 1 January 2030, UTC.
 const FIRST_DATE_MS: f64 = 1_893_499_200_000.0;
+const UNSHOWN: [&str; 3] = ["volley", "impact", "mates"];
 const MOST_PLAYERS: usize = 1000;
 const MOST_LOG_LINES: usize = 1000;
 
@@ -55,6 +56,8 @@ pub(crate) enum Errand {
         run: bool,
     },
     LookAt(DVec3),
+    AimAt(DVec3, Vec3),
+    Fire,
     Jump,
     Dash,
     Press(u8),
@@ -72,7 +75,7 @@ pub(crate) struct Table {
     pub(crate) log: Vec<String>,
     /// None for one who has left.
     puppets: Vec<Option<Puppet>>,
-    navigators: HashMap<String, Navigator>,
+    navigators: HashMap<(String, Option<usize>), Navigator>,
     random: Pcg32,
 }
 
@@ -95,6 +98,12 @@ impl Table {
                 Event::Load(_) => Some(json!({ "type": "load" })),
                 Event::Placed { is_arrival, .. } => {
                     Some(json!({ "type": "placed", "map": puppet.map, "isArrival": is_arrival }))
+                }
+                // Tests see what guns do by health, and these would pile up.
+                Event::Cue(cue)
+                    if UNSHOWN.iter().any(|kind| cue.json.starts_with(&format!(r#"{{"type":"{kind}""#))) =>
+                {
+                    None
                 }
                 Event::Cue(cue) => {
                     Some(json!({ "type": "cue", "slot": cue.slot, "cue": cue.json.parse::<Value>().ok()? }))
@@ -146,7 +155,7 @@ impl Table {
         let puppet = self.puppets.get_mut(index).and_then(Option::as_mut).ok_or("this player has left")?;
         let world = self.server.world();
         let map = &world.maps[world.find_map(&puppet.map).unwrap_or(world.start)];
-        let own = puppet.client.play().map(|play| play.body().position).unwrap_or_default();
+        let own = puppet.client.play().map(|play| play.me().position).unwrap_or_default();
         match errand {
             Errand::See(Some((visit, _))) if visit != puppet.visits => {}
             Errand::See(other) => return Ok(puppet.sight(other.map(|(_, id)| EntityId(id))).into()),
@@ -165,7 +174,9 @@ impl Table {
                 return Ok(json!([spot.x, terrain.map_or(own.y, |terrain| terrain.at(spot).height.into()), spot.y]));
             }
             Errand::Stride { goal, run, within } => {
-                let state = puppet.stride(self.navigators.entry(map.id.clone()).or_default(), goal, run, within);
+                // Where locations stream, each player has other colliders than the next.
+                let key = (map.id.clone(), (!map.def.locations.is_empty()).then_some(index));
+                let state = puppet.stride(self.navigators.entry(key).or_default(), goal, run, within);
                 return Ok(state.map_or("going", |is_there| if is_there { "there" } else { "stuck" }).into());
             }
             Errand::Steer { forward, right, run } => {
@@ -173,6 +184,10 @@ impl Table {
                 puppet.steer(forward, right, run);
             }
             Errand::LookAt(point) => puppet.look_at(point),
+            Errand::AimAt(point, course) => {
+                return Ok(puppet.aim_at(point, course).ok_or("this player is at no gun")?.into());
+            }
+            Errand::Fire => puppet.act(Deed::Fire),
             Errand::Jump => puppet.client.controls().jumps = puppet.client.controls().jumps.wrapping_add(1),
             Errand::Dash => puppet.client.controls().dashes = puppet.client.controls().dashes.wrapping_add(1),
             Errand::Press(action) => puppet.act(Deed::Action(action)),

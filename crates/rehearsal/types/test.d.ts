@@ -43,6 +43,10 @@ declare module "holm/test" {
     readonly party: { readonly members: string[]; readonly data: Lookup<"partyData", object> };
     /** What they are being shown, and what they have been. */
     readonly screen: TestScreen;
+    /** The ship or the gun that they are aboard, and their post on it. At the helm, `steer` sets sail and rudder. */
+    readonly carrier: Seen | undefined;
+    /** Undefined ashore. */
+    readonly post: "deck" | "helm" | "guns" | undefined;
     /** The others in view, nearest first. */
     entities<K extends Kind = Kind>(kind?: K): Seen<K>[];
     /** The middle of an area of their map. */
@@ -55,6 +59,10 @@ declare module "holm/test" {
     steer(controls?: { forward?: number; right?: number; run?: boolean }): void;
     /** Turns, and aims at a point or at the middle of an entity as they see it. */
     lookAt(goal: Goal): void;
+    /** At a helm or a gun: aims so as to hit a point, or an entity that keeps its course. Returns whether the guns reach and bear. */
+    aimAt(goal: Goal): boolean;
+    /** Presses the key that fires those guns. */
+    fire(): void;
     /** Presses the jump key. */
     jump(): void;
     /** Presses the dash key. */
@@ -87,6 +95,8 @@ declare module "holm/test" {
     readonly exists: boolean;
     /** Of its feet. */
     readonly position: Vector;
+    /** In metres a second. */
+    readonly velocity: Vector;
     /** In degrees. */
     readonly yaw: number;
     /** Those that this player may know. */

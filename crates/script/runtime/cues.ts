@@ -15,6 +15,11 @@ export type Cue =
   | { type: "message"; name: string; message: unknown }
   // The rest come from the server itself.
   | { type: "party"; code: string; you: number; most: number; members: PartyMember[] }
+  /** Each ball as its id, its place and its velocity. */
+  | { type: "volley"; kind: number; by: number; battery: number; balls: number[][] }
+  | { type: "impact"; ball: number; kind: number; on: "water" | "land" | "body"; at: Point }
+  /** Each as its id, X and Z. */
+  | { type: "mates"; mates: [number, number, number][] }
   | { type: "standing"; role: Role }
   | { type: "players"; total: number; players: Listed[] }
   | { type: "saving"; isFailing: boolean }

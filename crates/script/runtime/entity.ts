@@ -30,6 +30,9 @@ interface Facts {
   label: string | null;
   prompt: string | null;
   tint: string | null;
+  carrier: number | null;
+  crew: number[];
+  isSwimming: boolean;
   isFrozen: boolean;
   health: { left: number; most: number } | null;
 }
@@ -141,6 +144,18 @@ export class Entity extends Located implements api.Entity {
 
   set isFrozen(isFrozen: boolean) {
     this.#order({ freeze: flag(isFrozen, "isFrozen") });
+  }
+
+  get carrier(): Entity | undefined {
+    return entityOf(this.#facts().carrier ?? -1);
+  }
+
+  get crew(): api.Player[] {
+    return entitiesOf<"player">(this.#facts().crew);
+  }
+
+  get isSwimming(): boolean {
+    return this.#facts().isSwimming;
   }
 
   get health(): number {
@@ -275,6 +290,12 @@ export class Entity extends Located implements api.Entity {
 
   stop(): void {
     this.#errand("stop");
+  }
+
+  /** Only players have it, in the API. */
+  board(carrier: api.Entity, post = "deck"): void {
+    const chosen = ["Deck", "Helm", "Guns"][choice(post, "post", ["deck", "helm", "guns"])];
+    this.#order({ board: { carrier: handleOf(carrier, "what is boarded"), post: chosen } });
   }
 
   onInteract(handler: (player: api.Player) => unknown): api.Cancel {

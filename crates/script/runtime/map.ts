@@ -64,6 +64,10 @@ export class GameMap implements api.GameMap {
     return native.ticks() / catalogue.tickRate;
   }
 
+  get hour(): number {
+    return ask({ hour: null });
+  }
+
   get players(): api.Player[] {
     return [...players];
   }

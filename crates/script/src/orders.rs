@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use glam::{DVec2, DVec3, Vec3};
 use holm_engine::{Errand, Flee, Handle, Map, Refusal, Region, Target, Wander};
 use holm_protocol::{ClipEnding, Health, Performance, Worn};
-use holm_sim::{Angle, Dash, Directions, Movement, limits};
+use holm_sim::{Angle, Dash, Directions, Movement, Post, limits};
 use serde::Deserialize;
 
 use crate::natives::{Refused, handle};
@@ -38,6 +38,7 @@ pub(crate) enum Order {
     Flee { from: Who, within: f32 },
     Wander { every: f32, rest: f32, range: f32 },
     Stop,
+    Board { carrier: f64, post: Post },
 }
 
 #[derive(Deserialize)]
@@ -128,6 +129,13 @@ impl Order {
             Self::Wander { every, rest, range } => {
                 map.set_errand(it, None).and(map.set_wander(it, Some(Wander { every, rest, range })))
             }
+            Self::Board { carrier, post } => match map.board(it, handle(carrier), post) {
+                Err(Refusal::BadValue) => {
+                    return Err(Refused("only a kind with a `ship` or with `guns` can be boarded".into()));
+                }
+                Err(Refusal::Full) => return Err(Refused("somebody else is at that gun".into())),
+                result => result,
+            },
             Self::Stop => map.set_errand(it, None).and(map.set_wander(it, None)).and(map.set_flee(it, None)),
         }?)
     }

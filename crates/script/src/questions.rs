@@ -2,6 +2,7 @@
 
 use glam::{DVec2, DVec3, Vec3};
 use holm_engine::{Aim, Audience, Handle, Map, Portal, Refusal, Shot};
+use holm_sim::Support;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -20,6 +21,7 @@ const LOG_STEPS: u64 = 1000;
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub(crate) enum Question {
     Facts(f64),
+    Hour(()),
     Ground(DVec2),
     All(Option<u16>),
     Nearby { at: DVec3, metres: f32, kind: Option<u16> },
@@ -68,6 +70,7 @@ impl Question {
         };
         let output = match self {
             Self::Facts(entity) => return facts(map, handle(entity)),
+            Self::Hour(()) => return Ok(map.hour().into()),
             Self::Ground(spot) => return Ok(json!(map.ground(spot)?)),
             Self::All(kind) => {
                 budget.spend(map.entity_count() as u64 / 8);
@@ -112,10 +115,13 @@ fn facts(map: &Map, entity: Handle) -> Result<Value, Refused> {
     Ok(json!({
         "name": facts.name,
         "velocity": facts.body.velocity,
-        "yaw": f64::from(facts.controls.yaw.0 as i16) * 360.0 / 65_536.0,
+        "yaw": f64::from(facts.controls.yaw.plus(map.carrier_yaw(entity)).0 as i16) * 360.0 / 65_536.0,
         "label": look.label,
         "prompt": look.prompt,
         "tint": look.tint.map(|[red, green, blue]| format!("#{red:02x}{green:02x}{blue:02x}")),
+        "carrier": map.carrier_of(entity).map(Handle::to_bits),
+        "crew": map.crew_of(entity).iter().map(|it| it.to_bits()).collect::<Vec<_>>(),
+        "isSwimming": facts.body.support == Support::Water && facts.movement.hull.is_none(),
         "isFrozen": facts.is_frozen,
         "health": look.health.map(|health| json!({ "left": widen(health.left), "most": widen(health.most) })),
     }))

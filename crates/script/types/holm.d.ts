@@ -35,6 +35,8 @@ declare module "holm" {
     readonly id: Lookup<"map", string>;
     /** Seconds since this script started. The clock stands still while the map is empty. */
     readonly time: number;
+    /** The time of day, from 0 to 24. The sun is up from 6 to 18. */
+    readonly hour: number;
     /** In order of arrival. */
     readonly players: Player[];
     /** While this is true, newcomers go to another instance, or are turned away if there can be none. */
@@ -100,6 +102,12 @@ declare module "holm" {
     tint: string | undefined;
     /** A frozen entity cannot walk, jump or dash. It still falls, and can be knocked. */
     isFrozen: boolean;
+    /** The ship or the gun that a player is aboard. */
+    readonly carrier: Entity | undefined;
+    /** The players who are aboard a ship, or at a gun. */
+    readonly crew: Player[];
+    /** Whether it is in water too deep to stand in. */
+    readonly isSwimming: boolean;
     /** From 0 to `maxHealth`. Setting it raises no hit. On a kind without `health`, it throws. */
     health: number;
     /** Starts as its kind's `health`. */
@@ -162,6 +170,8 @@ declare module "holm" {
     readonly data: Lookup<"playerData", object>;
     /** Everyone has one, if only of themselves. */
     readonly party: Party;
+    /** Puts them on a ship or at a gun, from wherever they are. If the helm is taken, they stand on deck. `teleport` takes them off. */
+    board(carrier: Entity, post?: "deck" | "helm" | "guns"): void;
     /** Sends them to another map: to one of its areas, or to its start. They leave once their page has loaded it. */
     travel(map: Lookup<"map", string>, area?: Lookup<"area", string>): void;
     /** Shows a dialogue. Resolves to the choice, or to undefined if it is closed or replaced; if they leave, never. */

@@ -20,6 +20,7 @@ pub(crate) struct MapMetrics {
     pub(crate) awake_animals: usize,
     pub(crate) snapshot_rate: f64,
     pub(crate) time_scale: f64,
+    pub(crate) ball_steps: u64,
     pub(crate) inputs: u64,
     pub(crate) snapshots: u64,
     pub(crate) skipped_snapshots: u64,
@@ -33,7 +34,7 @@ pub(crate) struct MapMetrics {
 
 type Column = (&'static str, &'static str, fn(&MapMetrics) -> f64);
 
-const COLUMNS: [Column; 12] = [
+const COLUMNS: [Column; 13] = [
     ("instances", "Running copies of the map, whose figures are summed.", |map| map.instances as f64),
     ("script_failures_total", "Handlers that threw or were stopped.", |map| map.script_failures as f64),
     ("players", "Players in the map.", |map| map.players as f64),
@@ -41,6 +42,7 @@ const COLUMNS: [Column; 12] = [
     ("awake_animals", "Animals near enough to a player to be simulated.", |map| map.awake_animals as f64),
     ("snapshot_rate", "Snapshots due to each player a second; lowered under overload.", |map| map.snapshot_rate),
     ("time_scale", "World time over real time; below 1 under severe overload.", |map| map.time_scale),
+    ("ball_steps_total", "Cannon balls in flight, summed over ticks.", |map| map.ball_steps as f64),
     ("inputs_total", "Inputs received.", |map| map.inputs as f64),
     ("snapshots_total", "Snapshots sent.", |map| map.snapshots as f64),
     ("skipped_snapshots_total", "Snapshots not sent because a client lagged.", |map| map.skipped_snapshots as f64),
@@ -60,6 +62,7 @@ impl Default for MapMetrics {
             awake_animals: 0,
             snapshot_rate: 0.0,
             time_scale: 1.0,
+            ball_steps: 0,
             inputs: 0,
             snapshots: 0,
             skipped_snapshots: 0,
@@ -87,6 +90,7 @@ impl MapMetrics {
 
     /// Only those that never fall.
     pub(crate) fn add_counts(&mut self, other: &Self) {
+        self.ball_steps += other.ball_steps;
         self.inputs += other.inputs;
         self.snapshots += other.snapshots;
         self.skipped_snapshots += other.skipped_snapshots;

@@ -1,7 +1,7 @@
 use glam::{DVec3, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::ColliderId;
+use crate::{Angle, ColliderId};
 
 const STAGGER_MS: u16 = 300;
 
@@ -57,10 +57,64 @@ pub struct Anchor {
 }
 
 /// Which rules move a body.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Mode {
+    /// Swimming too.
     #[default]
     Walking,
+    /// A step takes its position, velocity and yaw to be in the carrier's own space. So it needs to know nothing of how
+    /// the carrier moves, and is predicted exactly.
+    Aboard(Berth),
+    /// It is a ship.
+    Sailing(Way),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Berth {
+    /// The id of a ship, or of a gun that is manned.
+    pub carrier: u32,
+    pub deck: Deck,
+    pub post: Post,
+}
+
+/// A level rectangle with a rail round it, centred over a carrier's origin.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Deck {
+    pub half_size: Vec2,
+    pub height: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Post {
+    Deck,
+    Helm,
+    Guns,
+}
+
+/// How a ship is under way.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Way {
+    /// The ship's id, by which its helmsman's client knows what it is predicting.
+    pub ship: u32,
+    /// In radians, and in radians a second.
+    pub heading: f32,
+    pub spin: f32,
+    /// From 0 to 1. It stays as it is set.
+    pub sail: f32,
+    /// From -1 to 1, to the right.
+    pub rudder: f32,
+}
+
+impl Way {
+    pub fn yaw(&self) -> Angle {
+        Angle::from_radians(self.heading)
+    }
+}
+
+impl Deck {
+    pub fn is_over(&self, feet: DVec3) -> bool {
+        Vec2::new(feet.x as f32, feet.z as f32).abs().cmple(self.half_size).all()
+    }
 }
 
 /// What holds a body up.
@@ -72,4 +126,5 @@ pub enum Support {
     Collider,
     /// Held between steep faces. It counts as ground, or nobody could jump out of a crevice.
     Wedged,
+    Water,
 }

@@ -23,6 +23,21 @@ impl Angle {
         f32::from(self.0 as i16) * (TAU / Self::STEPS)
     }
 
+    pub fn plus(self, other: Self) -> Self {
+        Self(self.0.wrapping_add(other.0))
+    }
+
+    /// The turn from `other` to this.
+    pub fn minus(self, other: Self) -> Self {
+        Self(self.0.wrapping_sub(other.0))
+    }
+
+    /// Takes a vector from the space of something that has this heading to the world's.
+    pub fn turn(self, local: Vec3) -> Vec3 {
+        let (ahead, right) = self.axes();
+        (ahead * local.z - right * local.x).with_y(local.y)
+    }
+
     /// The unit vectors ahead and to the right.
     pub fn axes(self) -> (Vec3, Vec3) {
         let (sin, cos) = libm::sincosf(self.radians());
@@ -48,6 +63,8 @@ pub struct Controls {
 
 impl Controls {
     pub const FULL: i8 = i8::MAX;
+    /// A ship's sail and rudder travel as its head's pitch and yaw, and this is all of either.
+    pub const TRIM: f32 = 60.0;
 
     /// Forward and right, no longer than 1.
     pub(crate) fn stick(&self) -> Vec2 {

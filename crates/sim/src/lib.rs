@@ -2,12 +2,14 @@
 //!
 //! Internal to Holm. Nothing here may call `std`'s trigonometry, whose results differ between platforms.
 
+pub mod ballistics;
 mod body;
 mod collider;
 mod controls;
 mod movement;
 mod ray;
 mod route;
+mod sail;
 mod space;
 mod terrain;
 mod walk;
@@ -15,15 +17,16 @@ mod walk;
 use glam::{DVec3, Vec3};
 use parry3d::bounding_volume::Aabb;
 
-pub use body::{Anchor, Body, Mode, Support};
+pub use body::{Anchor, Berth, Body, Deck, Mode, Post, Support, Way};
 pub use collider::{Collider, ColliderId, Mesh, Placement, Shape};
 pub use controls::{Angle, Controls};
-pub use movement::{Dash, Directions, Movement, limits};
+pub use movement::{Dash, Directions, Hull, Movement, limits};
 pub use ray::RayHit;
 pub use route::Route;
+pub use sail::{DRAUGHT, keel};
 pub use space::Space;
 pub use terrain::{Terrain, TerrainPoint};
-pub use walk::Neighbour;
+pub use walk::{Neighbour, swimming_depth};
 
 /// No position is further than this from the origin on any axis, in metres.
 pub const WORLD_LIMIT: f64 = 200_000.0;
@@ -54,6 +57,8 @@ impl Stepper {
         }
         match body.mode {
             Mode::Walking => walk::step(space, &mut self.nearby, movement, controls, seconds, body),
+            Mode::Aboard(berth) => walk::step_on_deck(&berth, movement, controls, seconds, body),
+            Mode::Sailing(way) => sail::step(space, &mut self.nearby, movement, controls, seconds, (body, way)),
         }
         self.nearby.neighbours.clear();
     }

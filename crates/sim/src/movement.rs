@@ -69,6 +69,15 @@ pub struct Movement {
     pub step: f32,
     /// The steepest ground that can be stood on, as rise over run.
     pub max_gradient: f32,
+    /// Only a ship has one. Its beam is twice the `radius`.
+    pub hull: Option<Hull>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Hull {
+    pub length: f32,
+    /// In radians a second, at full speed and full rudder.
+    pub turn: f32,
 }
 
 impl Movement {
@@ -86,6 +95,7 @@ impl Movement {
         radius: 0.35,
         step: 0.4,
         max_gradient: 1.191_753_6, // 50°
+        hull: None,
     };
 
     pub const MOMENTUM: Self = Self {

@@ -13,11 +13,13 @@ const CELL_METRES: f64 = 8.0;
 const MOST_CELLS: f64 = 4096.0;
 
 /// Everything solid in a map: its terrain, and its colliders behind a broad phase.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Space {
     terrain: Option<Terrain>,
     /// In a side view, all bodies are at Z = 0, and within half of this from X = 0.
     side_length: Option<f32>,
+    /// Whether there is water everywhere up to height zero.
+    has_sea: bool,
     colliders: FxHashMap<ColliderId, Collider>,
     cells: FxHashMap<(i32, i32), Vec<Listing>>,
     oversized: Vec<Listing>,
@@ -57,6 +59,14 @@ impl Space {
         Self { side_length, ..self }
     }
 
+    pub fn with_sea(self, has_sea: bool) -> Self {
+        Self { has_sea, ..self }
+    }
+
+    pub fn has_sea(&self) -> bool {
+        self.has_sea
+    }
+
     pub fn is_side_view(&self) -> bool {
         self.side_length.is_some()
     }
@@ -67,7 +77,8 @@ impl Space {
 
     /// How far from the origin a body may go in X and Z.
     pub fn half_size(&self) -> DVec2 {
-        let whole = self.terrain.as_ref().map_or(DVec2::splat(WORLD_LIMIT), Terrain::half_size);
+        let whole =
+            self.terrain.as_ref().filter(|_| !self.has_sea).map_or(DVec2::splat(WORLD_LIMIT), Terrain::half_size);
         self.side_length.map_or(whole, |length| DVec2::new(whole.x.min(f64::from(length) / 2.0), 0.0))
     }
 

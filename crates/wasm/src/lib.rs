@@ -5,6 +5,7 @@
 
 mod deeds;
 mod looks;
+mod sea;
 
 use std::sync::Arc;
 
@@ -14,8 +15,8 @@ use holm_protocol::{ChatLine, EntityId, Hello, KindData, Level, decode};
 use holm_sim::{Placement, Stepper};
 use wasm_bindgen::prelude::wasm_bindgen;
 
-/// place, id, kind, x, y, z, yaw, head yaw, head pitch, gait, rate, drift, revision, look
-const ROW_LENGTH: usize = 14;
+/// place, id, kind, x, y, z, yaw, head yaw, head pitch, gait, rate, drift, revision, look, carrier
+const ROW_LENGTH: usize = 15;
 const MOST_SHOWN_TRIANGLES: usize = 60_000;
 
 #[wasm_bindgen]
@@ -28,6 +29,7 @@ pub struct Core {
     rows: Vec<[f64; ROW_LENGTH]>,
     figures: Vec<(usize, Figure)>,
     platforms: Vec<[f64; 7]>,
+    volley: [f64; 7],
     /// Its distance, place and id.
     offered: Option<(f32, usize, EntityId)>,
 }
@@ -188,5 +190,6 @@ fn row(place: f64, figure: &Figure, kinds: &[KindData], remote: Option<&Remote>)
         drift.into(),
         revision,
         look,
+        figure.carrier.map_or(-1.0, |carrier| carrier.0.into()),
     ]
 }

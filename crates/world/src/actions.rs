@@ -15,7 +15,7 @@ const TAKEN: [(&str, &str); 6] = [
     ("KeyQ", "dashing"),
 ];
 
-pub(crate) fn read(world: &Table) -> Vec<(ActionDef, scene::Action)> {
+pub(crate) fn read(world: &Table, maps: &[&str]) -> Vec<(ActionDef, scene::Action)> {
     let mut actions: Vec<(ActionDef, scene::Action)> = Vec::new();
     for value in world.named_in("actions", MAX_ACTIONS) {
         let Some(table) = value.table() else { continue };
@@ -29,7 +29,11 @@ pub(crate) fn read(world: &Table) -> Vec<(ActionDef, scene::Action)> {
             }
             Some(code)
         });
-        let look = scene::Action { label, code: code.unwrap_or_default(), cooldown };
+        let maps = table.get("maps").map(|listed| {
+            let listed = listed.items().unwrap_or(vec![listed]);
+            listed.iter().filter_map(|map| Some(maps[map.choice("map", maps)?].to_owned())).collect()
+        });
+        let look = scene::Action { label, code: code.unwrap_or_default(), cooldown, maps };
         actions.push((ActionDef { name: value.key.into(), cooldown }, look));
     }
     actions

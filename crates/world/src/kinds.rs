@@ -13,7 +13,7 @@ use crate::folder::same_name;
 use crate::media::Item;
 use crate::problem::{closest, suggest};
 use crate::reader::{Table, Value};
-use crate::{figure, movement, scene};
+use crate::{craft, figure, movement, scene};
 
 const MAX_KINDS: usize = 1024;
 const MAX_FIELDS: usize = 64;
@@ -36,7 +36,7 @@ pub(crate) struct Kind {
 }
 
 impl Kinds {
-    pub(crate) fn read(world: &Table, items: &[Item], assets: &mut Assets) -> Self {
+    pub(crate) fn read(world: &Table, items: &[Item], media: [&[&str]; 2], assets: &mut Assets) -> Self {
         let values = world.named_in("kinds", MAX_KINDS);
         let mut ids: Vec<&str> = values.iter().map(|value| value.key).collect();
         let player = ids.iter().position(|id| same_name(id, "player")).unwrap_or(ids.len());
@@ -47,9 +47,15 @@ impl Kinds {
             ids.push("player");
         }
         ids[player] = "player";
+        let mut teams: Vec<&str> = Vec::new();
         let read = |(index, id): (usize, &&str)| {
             let table = values.get(index).and_then(Value::table).unwrap_or_else(|| world.empty());
-            Kind::read(id, &table, &ids, items, assets)
+            let mut kind = Kind::read(id, &table, &ids, (items, media), assets);
+            kind.def.team = table.text("team").map(|name| {
+                teams.iter().position(|team| same_name(team, name)).unwrap_or_else(|| (teams.len(), teams.push(name)).0)
+                    as u16
+            });
+            kind
         };
         let list: Vec<Kind> = ids.iter().enumerate().map(read).collect();
 
@@ -74,7 +80,13 @@ impl Kind {
         self.side_model.as_deref().filter(|_| is_side_view).or(self.model.as_deref())
     }
 
-    fn read(id: &str, table: &Table, ids: &[&str], items: &[Item], assets: &mut Assets) -> Self {
+    fn read(
+        id: &str,
+        table: &Table,
+        ids: &[&str],
+        (items, media): (&[Item], [&[&str]; 2]),
+        assets: &mut Assets,
+    ) -> Self {
         let is_player = id == "player";
         let height = table.number("height", 0.1..=50.0).unwrap_or(DEFAULT_HEIGHT);
         let mut movement =
@@ -84,6 +96,13 @@ impl Kind {
             value => Some(value),
         };
         let behaviour = read_behaviour(|key| not_for_players(key)?.table(), ids, &mut movement);
+        let ship = not_for_players("ship").and_then(|it| it.table()).map(|ship| craft::read_ship(&ship, &mut movement));
+        let guns =
+            not_for_players("guns").and_then(|it| it.table()).map(|guns| craft::read_guns(&guns, ship.as_ref(), media));
+        let block = not_for_players("block").and_then(|value| match ship.is_some() || guns.is_some() {
+            true => value.expected("left out of a kind with a `ship` or `guns`"),
+            false => craft::read_block(table, &mut movement),
+        });
         let fields = table.table("fields").map(|fields| read_fields(&fields)).unwrap_or_default();
 
         let animation = table.table("animation");
@@ -119,8 +138,17 @@ impl Kind {
             death_clip: figure.as_ref().and_then(|it| it.death_clip),
             floats: not_for_players("floats").and_then(|value| value.flag()).unwrap_or(false),
             is_touchable: not_for_players("touch").and_then(|value| value.flag()).unwrap_or(false),
+            team: None,
+            guns: guns.as_ref().map(|(_, def, _)| *def),
+            block,
         };
         let info = KindInfo { is_touchable: def.is_touchable, ..info };
+        let data = KindData {
+            ship,
+            guns: guns.as_ref().map(|(data, ..)| *data),
+            ..KindData::new(movement, walk_rate, run_rate)
+        };
+        let hull = movement.hull.map(|hull| [2.0 * movement.radius, hull.length]);
         let (model, character) = figure.map(|it| (it.model, it.look)).unzip();
         let spin = table.number("spin", -3600.0..=3600.0).unwrap_or(0.0).to_radians();
         let look = scene::Kind {
@@ -130,10 +158,13 @@ impl Kind {
             model: character,
             fields: info.fields.clone(),
             matches: None,
+            hull,
+            guns: guns.map(|(.., look)| look),
+            block: block.map(Into::into),
+            floats: def.floats,
             side: None,
         };
-        let mut kind =
-            Self { data: KindData { movement, walk_rate, run_rate }, def, info, look, model, side_model: None };
+        let mut kind = Self { data, def, info, look, model, side_model: None };
         if let Some(side) = figure::read_side(table, assets) {
             kind.side_model = Some(Rc::clone(&side.model));
             kind.look.side = Some(side.standing_in(&kind).into());

@@ -7,6 +7,7 @@ mod assets;
 mod avatars;
 mod client;
 mod clips;
+mod craft;
 mod data;
 mod declarations;
 mod figure;
@@ -255,8 +256,10 @@ fn read_common<'a>(
     let tick_rate = table.whole("tick_rate", 20..=120).unwrap_or(60);
     let snapshot_rate = table.whole("snapshot_rate", 5..=tick_rate).unwrap_or(20);
     let items = media::read_items(table, assets);
-    let kinds = Kinds::read(table, &items, assets);
-    let (actions, buttons) = actions::read(table).into_iter().unzip();
+    let (sounds, effects) = (media::read_sounds(table, assets), media::read_effects(table));
+    let names = [effects.keys().map(String::as_str).collect::<Vec<_>>(), sounds.keys().map(String::as_str).collect()];
+    let kinds = Kinds::read(table, &items, [&names[0], &names[1]], assets);
+    let (actions, buttons) = actions::read(table, &maps).into_iter().unzip();
     let (player, mut looks) =
         (&kinds.list[usize::from(kinds.player)], kinds.list.iter().map(|kind| kind.look.clone()).collect());
     let (avatars, emotes) = (avatars::read(table, player, &mut looks, assets), avatars::read_emotes(table, player));
@@ -266,8 +269,8 @@ fn read_common<'a>(
         emotes: emotes.iter().map(|(command, _)| command.clone()).collect(),
         items: items.into_iter().map(|item| item.look).collect(),
         actions: buttons,
-        sounds: media::read_sounds(table, assets),
-        effects: media::read_effects(table),
+        sounds,
+        effects,
         client,
     };
     Common {

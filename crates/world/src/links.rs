@@ -21,10 +21,12 @@ pub(crate) fn check_portals(drafts: &[Draft], problems: &mut Vec<Problem>) {
         let Some((portal, name)) = area.def.portal.as_ref().and_then(|it| Some((it, it.arrive.as_ref()?))) else {
             continue;
         };
-        let Some(Draft { map, areas, .. }) = drafts.iter().find(|draft| draft.map.id == portal.map) else { continue };
+        let Some(Draft { map, areas, whole, .. }) = drafts.iter().find(|draft| draft.map.id == portal.map) else {
+            continue;
+        };
         problems.extend(match map.find_area(name) {
             Some(index) => {
-                let body = (&map.def.level.space, &map.def.level.kinds[usize::from(map.def.player_kind)].movement);
+                let body = (whole, &map.def.level.kinds[usize::from(map.def.player_kind)].movement);
                 check_room("players arrive", &areas[index].def.region, body, &area.pins[1])
             }
             None => {
@@ -36,7 +38,7 @@ pub(crate) fn check_portals(drafts: &[Draft], problems: &mut Vec<Problem>) {
 }
 
 pub(crate) fn attach_script(
-    Draft { mut map, areas, entries }: Draft,
+    Draft { mut map, areas, entries, .. }: Draft,
     library: &Arc<Library>,
     common: &Catalogue,
 ) -> WorldMap {

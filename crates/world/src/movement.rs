@@ -32,6 +32,7 @@ pub(crate) fn read(value: Option<Value>, default: Movement, height: f32) -> Move
         height,
         radius: table.number("radius", height / 20.0..=height * 2.0).unwrap_or(base.radius),
         step: table.number("step", 0.0..=height / 2.0).unwrap_or(base.step),
+        hull: None,
         max_gradient: table.number("max_slope", 5.0..=70.0).map_or(base.max_gradient, gradient),
     }
 }

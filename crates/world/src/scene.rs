@@ -14,6 +14,11 @@ pub(crate) struct Scene<'a> {
     pub(crate) terrain: Option<Terrain>,
     pub(crate) camera: Camera,
     pub(crate) side: Option<Side>,
+    pub(crate) sea: Option<Sea>,
+    pub(crate) locations: Vec<Location>,
+    pub(crate) charts: Vec<Chart>,
+    #[serde(rename = "hasChart")]
+    pub(crate) has_chart: bool,
     /// The kinds to load beforehand. Any other is loaded when one first comes into view.
     pub(crate) expected: Vec<usize>,
     pub(crate) props: Vec<Props>,
@@ -35,6 +40,35 @@ pub(crate) struct Sky {
     pub(crate) sun_yaw: f32,
     pub(crate) sun_elevation: f32,
     pub(crate) fog: f32,
+    /// The seconds of a whole day, and the hour at tick zero. Without them the sun stands still.
+    pub(crate) day: Option<[f32; 2]>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Sea {
+    pub(crate) colour: String,
+    pub(crate) shallow_colour: String,
+    pub(crate) waves: f32,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Location {
+    pub(crate) at: [f64; 2],
+    /// It is loaded while the player is this near to `at`.
+    pub(crate) reach: f32,
+    /// Of its colliders.
+    pub(crate) url: Url,
+    pub(crate) props: Vec<Props>,
+}
+
+/// A picture of a square of the map from above, with +X to the right and +Z down.
+#[derive(Serialize)]
+pub(crate) struct Chart {
+    pub(crate) url: Url,
+    pub(crate) at: [f64; 2],
+    pub(crate) size: f64,
+    pub(crate) label: String,
 }
 
 #[derive(Serialize)]
@@ -58,8 +92,21 @@ pub(crate) struct Kind {
     pub(crate) fields: Vec<String>,
     /// Only for a look that stands in for a kind's own.
     pub(crate) matches: Option<Matches>,
+    /// A ship's beam and length.
+    pub(crate) hull: Option<[f32; 2]>,
+    pub(crate) guns: Option<Guns>,
+    pub(crate) block: Option<[f32; 3]>,
+    pub(crate) floats: bool,
     /// Its look in side-view maps.
     pub(crate) side: Option<Box<Kind>>,
+}
+
+#[derive(Clone, Serialize)]
+pub(crate) struct Guns {
+    pub(crate) reload: f32,
+    /// For a ball that is fired, and for one that meets water, land or a body.
+    pub(crate) effects: [Vec<String>; 4],
+    pub(crate) sounds: [Vec<String>; 4],
 }
 
 /// For each clip and node of a kind, that of the look which stands in.
@@ -205,6 +252,8 @@ pub(crate) struct Action {
     /// A keyboard event's `code`, `Click` or `RightClick`.
     pub(crate) code: String,
     pub(crate) cooldown: f32,
+    /// None for all.
+    pub(crate) maps: Option<Vec<String>>,
 }
 
 #[derive(Serialize)]

@@ -1,6 +1,7 @@
 import type { Core } from "../../core/core.js";
 import { clamp } from "../angles";
 import type { Camera } from "../camera";
+import type { Gunnery } from "../gunnery";
 import { element } from "../hud/element";
 import type { ActionInfo } from "../scene";
 import { Keyboard } from "./keyboard";
@@ -18,6 +19,7 @@ export class Controls {
   private readonly keyboard: Keyboard;
   private readonly touch: Touch;
   private readonly mouse: Mouse;
+  /** Those of other maps have no key. */
   private actions: ActionInfo[] = [];
   private readyAt: number[] = [];
 
@@ -26,6 +28,7 @@ export class Controls {
     private readonly core: Core,
     private readonly look: Look,
     private readonly camera: Camera,
+    private readonly gunnery: Gunnery,
     private readonly refresh: () => void,
   ) {
     const canvas = element<HTMLCanvasElement>("view");
@@ -49,9 +52,15 @@ export class Controls {
     const { look, keyboard, touch } = this;
     let forward = clamp(keyboard.forward + touch.forward, -1, 1);
     let right = clamp(keyboard.right + touch.right, -1, 1);
+    if (this.gunnery.isAtPost) {
+      // The stick works sail and rudder, wherever the player looks.
+      this.core.steer(forward, right, false, look.yaw, 0, this.gunnery.elevation);
+      return;
+    }
     if (forward !== 0 || right !== 0) {
       if (look.isSideView) [forward, right] = this.steerSideways(forward, right);
-      else look.face(look.isOverhead ? this.camera.yaw + Math.atan2(-right, forward) : look.yaw);
+      else
+        look.face(look.isOverhead ? this.camera.yaw - this.gunnery.carrierYaw + Math.atan2(-right, forward) : look.yaw);
       if (look.isOverhead && !look.isSideView) [forward, right] = [Math.min(Math.hypot(forward, right), 1), 0];
       element("hints").classList.add("learnt");
     }
@@ -68,7 +77,10 @@ export class Controls {
 
   private press(code: string): void {
     const index = this.actions.findIndex((action) => action.code === code);
-    if (code === "Space" || (this.look.isSideView && index < 0 && UP_KEYS.includes(code))) this.core.jump();
+    if (this.gunnery.isAtPost && (code === "Space" || (code === "Click" && index < 0))) {
+      this.refresh();
+      this.gunnery.fire();
+    } else if (code === "Space" || (this.look.isSideView && index < 0 && UP_KEYS.includes(code))) this.core.jump();
     if (code === "KeyQ") this.core.dash();
     if (code !== "KeyE" && index < 0) return;
     this.refresh();

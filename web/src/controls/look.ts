@@ -25,7 +25,12 @@ export class Look {
   }
 
   get headPitch(): number {
-    return clamp(this.pitch - this.restingPitch, -0.6, 0.7);
+    return clamp(this.tilt, -0.6, 0.7);
+  }
+
+  /** How far above its resting pitch it is. */
+  get tilt(): number {
+    return this.pitch - this.restingPitch;
   }
 
   setMode(mode: CameraSetting["mode"]): void {

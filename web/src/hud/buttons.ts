@@ -1,4 +1,5 @@
 import type { Look } from "../controls/look";
+import type { Gunnery } from "../gunnery";
 import type { ActionInfo } from "../scene";
 import { element, isolated, make } from "./element";
 
@@ -9,16 +10,26 @@ export class Buttons {
   private shown = "";
   private offered: string | undefined;
 
-  list(actions: ActionInfo[], canDash: boolean, { isOverhead, isSideView }: Look): void {
-    const all = [{ code: "Space", label: "Jump" }, ...(canDash ? [{ code: "KeyQ", label: "Dash" }] : []), ...actions];
-    const shown = JSON.stringify([all, isOverhead, isSideView]);
+  list(
+    actions: ActionInfo[],
+    canDash: boolean,
+    { isOverhead, isSideView }: Look,
+    { isAtPost, post, carrier }: Gunnery,
+  ): void {
+    const onFoot = [{ code: "Space", label: "Jump" }, ...(canDash ? [{ code: "KeyQ", label: "Dash" }] : [])];
+    const atPost = carrier?.guns ? [{ code: "Space", label: "Fire" }] : [];
+    const all = [...(isAtPost ? atPost : onFoot), ...actions.filter((action) => action.code)];
+    const shown = JSON.stringify([all, isOverhead, isSideView, isAtPost && post]);
     if (shown === this.shown) return;
     this.shown = shown;
+    element("hints").classList.remove("learnt");
     const hint = (key: string, text: string): Node => make("span", {}, isolated(text), make("kbd", {}, key));
+    const walking = isSideView ? [hint("A D", "Walk"), hint("S", "Drop")] : [hint("WASD", "Walk")];
+    const sailing = post === "helm" ? [hint("W S", "Sail"), hint("A D", "Rudder")] : [];
     element("hints").replaceChildren(
-      ...(isSideView ? [hint("A D", "Walk"), hint("S", "Drop")] : [hint("WASD", "Walk")]),
-      ...(isOverhead ? [] : [hint("Mouse", "Look")]),
-      hint("Shift", "Run"),
+      ...(isAtPost ? sailing : walking),
+      ...(isOverhead ? [] : [hint("Mouse", isAtPost ? "Aim" : "Look")]),
+      ...(isAtPost ? [] : [hint("Shift", "Run")]),
       ...all.map(({ code, label }) => hint(MOUSE_NAMES[code] ?? code.replace(/^(Key|Digit)/, ""), label)),
       hint("Enter", "Chat"),
     );
@@ -30,7 +41,9 @@ export class Buttons {
     element("buttons").replaceChildren(...buttons, element("touch-chat"));
   }
 
-  offer(prompt: string | undefined): void {
+  /** A quiet one is always there, and keeps out of the way. */
+  offer(prompt: string | undefined, isQuiet: boolean): void {
+    element("prompt").classList.toggle("quiet", isQuiet);
     if (prompt === this.offered) return;
     this.offered = prompt;
     element("prompt").hidden = prompt === undefined;

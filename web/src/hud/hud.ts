@@ -7,6 +7,7 @@ import type { KindInfo } from "../scene";
 import type { ChatKind } from "../session";
 import { Bubbles } from "./bubbles";
 import { Buttons } from "./buttons";
+import { Chart } from "./chart";
 import { Chat } from "./chat";
 import { Dialogue } from "./dialogue";
 import { element } from "./element";
@@ -17,6 +18,8 @@ import { Players } from "./players";
 
 const FADE_MS = 220;
 const ANNOUNCEMENT_SECONDS = 8;
+/** For leaving a gun, and then for going to each of the core's posts. */
+const STATIONS = ["Step away", "Walk the deck", "Take the helm", "Man the guns"];
 const UNSAVED = "The server cannot save just now. You can play on, and what you earn shows once it is saved.";
 
 /** Everything in front of the world. */
@@ -27,6 +30,7 @@ export class Hud {
   private readonly bubbles = new Bubbles();
   readonly buttons = new Buttons();
   readonly markers = new Markers();
+  readonly chart = new Chart(this.markers);
   private readonly panels = new Panels();
   private readonly dialogue: Dialogue;
   private health = -1;
@@ -70,6 +74,9 @@ export class Hud {
         break;
       case "party":
         this.party.show(cue);
+        break;
+      case "mates":
+        this.chart.showMates(cue);
         break;
       case "players":
         this.players.show(cue);
@@ -130,7 +137,8 @@ export class Hud {
   /** The player's health, and what they are offered. */
   follow(figures: Figures): void {
     const offered = this.core.offered_place();
-    this.buttons.offer(offered < 0 ? undefined : this.core.prompt_at(offered));
+    const station = STATIONS[this.core.next_post() + 1];
+    this.buttons.offer(station ?? (offered < 0 ? undefined : this.core.prompt_at(offered)), station !== undefined);
     const { health } = figures.looksAt(figures.start);
     const bar = element<HTMLProgressElement>("health");
     Object.assign(bar, { hidden: !health, max: health?.most ?? 1, value: health?.left ?? 0 });

@@ -9,18 +9,23 @@ const REACH = { x: 0.86, y: 0.76 };
 /** Above a place, and above an entity's name. */
 const LIFT_METRES = 1;
 
-interface Marker {
+export interface Marker {
   node: HTMLElement;
   distance: HTMLElement;
   entity: number | undefined;
   at: [number, number, number];
   metres: number;
+  colour: string | undefined;
 }
 
 /** Signs that stand over places, and keep to the screen's edge when those are out of sight. */
 export class Markers {
   private readonly markers = new Map<string, Marker>();
   private readonly spot = { x: 0, y: 0, depth: 0 };
+
+  get all(): Iterable<Marker> {
+    return this.markers.values();
+  }
 
   show(slot: string, { label, at, entity, colour }: CueOf<"marker">): void {
     this.clear(slot);
@@ -29,7 +34,14 @@ export class Markers {
       make("div", { hidden: true }, make("p", {}, isolated(label), distance)),
     );
     if (colour) node.style.setProperty("--fill", colour);
-    this.markers.set(slot, { node, distance, entity, at: [at[0], at[1] + LIFT_METRES, at[2]], metres: -1 });
+    this.markers.set(slot, {
+      node,
+      distance,
+      entity,
+      at: [at[0], at[1] + LIFT_METRES, at[2]],
+      metres: -1,
+      colour: colour ?? undefined,
+    });
   }
 
   clear(slot: string): void {

@@ -1,24 +1,25 @@
 import { Frustum, Group, Matrix4, type PerspectiveCamera, Sphere } from "three";
 import type { Downloads } from "../downloads";
 import { type Figures, ID, LOOK, type Looks, PLACE, REVISION, ROW_LENGTH, X, Y, Z } from "../figures";
-import type { KindInfo, SceneInfo } from "../scene";
+import { isMachine, type KindInfo, type SceneInfo } from "../scene";
 import { Actor } from "./actor";
 import { bake } from "./bake";
 import { Bars } from "./bars";
 import { FLOATS_PER_BONE } from "./binding";
 import { FLOATS_PER_INSTANCE, type Instances } from "./instances";
-import { Labels } from "./labels";
+import { Labels, type Named } from "./labels";
 import { Troupe } from "./troupe";
 
 /** A camera nearer to a figure's middle than this many heights is inside it. */
 const INSIDE_HEIGHTS = 0.55;
+/** For a figure of 2 m or less. Taller ones are read from further off. */
 const BAR_METRES = 50;
 
 /** Every character in view, with their names and health. */
 export class Crowd {
   readonly group = new Group();
   drawn = 0;
-  /** By kind. Null while one is loading. */
+  /** By kind. Null while one is loading, and for those that the fleet draws. */
   private readonly troupes: (Troupe | null | undefined)[];
   private readonly labels = new Labels();
   private readonly bars = new Bars();
@@ -34,13 +35,13 @@ export class Crowd {
     private readonly info: SceneInfo,
     private readonly downloads: Downloads,
   ) {
-    this.troupes = info.kinds.map(() => undefined);
+    this.troupes = info.kinds.map((kind) => (isMachine(kind) ? null : undefined));
     this.group.add(this.bars.mesh, this.labels.mesh);
   }
 
   static async build(info: SceneInfo, downloads: Downloads): Promise<Crowd> {
     const crowd = new Crowd(info, downloads);
-    await Promise.all(info.expected.map((kind) => crowd.load(kind)));
+    await Promise.all(info.expected.map((kind) => crowd.troupes[kind] === undefined && crowd.load(kind)));
     return crowd;
   }
 
@@ -68,6 +69,14 @@ export class Crowd {
     for (let kind = 0; kind < this.troupes.length; kind++) this.troupes[kind]?.commit();
     this.labels.commit();
     this.bars.commit();
+  }
+
+  /** Shows the name and the health of something that is not of the crowd. Call it before `update`. */
+  tag(tagged: Named & { wanted: string; healthShare: number }, feet: Float32Array, kind: KindInfo): void {
+    const distance = Math.sqrt(feet[0] ** 2 + feet[2] ** 2);
+    this.labels.rename(tagged, tagged.wanted);
+    if (distance < this.labels.nearest.radius) this.labels.add(tagged, feet, 0, kind);
+    if (tagged.healthShare > 0 && tagged.healthShare < 1) this.bars.add(feet, 0, kind.height, tagged.healthShare);
   }
 
   private async load(kind: number): Promise<void> {
@@ -140,7 +149,7 @@ export class Crowd {
       repeat(out, at, (isDetailed ? actor.outfits[index].detailed : actor.outfits[index].plain)?.instances);
     }
     if (row === start || distance < this.labels.nearest.radius) this.labels.add(actor, out, at, character);
-    if (actor.isHurt && row !== start && distance < BAR_METRES)
+    if (actor.isHurt && row !== start && distance < BAR_METRES * Math.max(character.height / 2, 1))
       this.bars.add(out, at, character.height, actor.healthShare);
   }
 }

@@ -1,6 +1,4 @@
 import { CanvasTexture, Mesh, PlaneGeometry, ShaderMaterial } from "three";
-import type { Actor } from "./actor";
-import type { Character } from "./bake";
 import { FLOATS_PER_INSTANCE, Instances } from "./instances";
 import { Nearest } from "./nearest";
 
@@ -13,6 +11,12 @@ const MOST_LABELS = 32;
 const LABEL_METRES = 70;
 /** Uploading the atlas is the costly part, so new names wait for a turn. */
 const PAINT_INTERVAL_MS = 250;
+
+/** `label` is its slot among the labels, or -1. */
+export interface Named {
+  name: string;
+  label: number;
+}
 
 const VERTEX_SHADER = `
 attribute vec4 place, look; // look: column, row
@@ -44,7 +48,7 @@ export class Labels {
     height: ROWS * SLOT_HEIGHT,
   });
   private readonly texture = Object.assign(new CanvasTexture(this.canvas), { flipY: false });
-  private readonly owners: (Actor | undefined)[] = Array.from({ length: COLUMNS * ROWS }, () => undefined);
+  private readonly owners: (Named | undefined)[] = Array.from({ length: COLUMNS * ROWS }, () => undefined);
   private readonly lastShown = new Uint32Array(COLUMNS * ROWS);
   private frame = 1;
   private mayPaint = true;
@@ -62,26 +66,26 @@ export class Labels {
     this.mesh = Object.assign(new Mesh(this.instances.geometries[0], material), { frustumCulled: false });
   }
 
-  rename(actor: Actor, name: string): void {
-    if (name === actor.name) return;
-    if (actor.label >= 0) this.owners[actor.label] = undefined;
-    actor.name = name;
-    actor.label = -1;
+  rename(named: Named, name: string): void {
+    if (name === named.name) return;
+    if (named.label >= 0) this.owners[named.label] = undefined;
+    named.name = name;
+    named.label = -1;
   }
 
-  /** The actor's feet are in `places` at `at`. */
-  add(actor: Actor, places: Float32Array, at: number, character: Character): void {
-    if (!actor.name || !this.nearest.admit()) return;
-    if (actor.label < 0 && this.mayPaint) this.paint(actor, actor.name);
-    if (actor.label < 0) return;
-    this.lastShown[actor.label] = this.frame;
+  /** Its feet are in `places` at `at`. */
+  add(named: Named, places: Float32Array, at: number, character: { height: number }): void {
+    if (!named.name || !this.nearest.admit()) return;
+    if (named.label < 0 && this.mayPaint) this.paint(named, named.name);
+    if (named.label < 0) return;
+    this.lastShown[named.label] = this.frame;
     const out = this.instances.numbers;
     const first = this.instances.count++ * FLOATS_PER_INSTANCE;
     out[first] = places[at];
     out[first + 1] = places[at + 1] + character.height * 1.04;
     out[first + 2] = places[at + 2];
-    out[first + 4] = actor.label % COLUMNS;
-    out[first + 5] = Math.floor(actor.label / COLUMNS);
+    out[first + 4] = named.label % COLUMNS;
+    out[first + 5] = Math.floor(named.label / COLUMNS);
   }
 
   commit(): void {
@@ -101,14 +105,14 @@ export class Labels {
   };
 
   /** Takes the slot that has gone longest unseen. */
-  private paint(actor: Actor, name: string): void {
+  private paint(named: Named, name: string): void {
     const pen = this.canvas.getContext("2d", { willReadFrequently: true });
     if (!pen) return;
     const slot = this.lastShown.indexOf(Math.min(...this.lastShown));
     const evicted = this.owners[slot];
     if (evicted) evicted.label = -1;
-    this.owners[slot] = actor;
-    actor.label = slot;
+    this.owners[slot] = named;
+    named.label = slot;
     this.hasPainted = true;
 
     pen.save();

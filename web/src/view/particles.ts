@@ -14,12 +14,15 @@ const NUMBERS = 14;
 const TRAIL_SECONDS = 0.08;
 
 const VERTEX_SHADER = `
+uniform float night;
 attribute vec4 place, look; // position and size; colour
 varying vec2 within;
 varying vec3 colour;
 void main() {
   within = position.xy * 2.0;
-  colour = look.rgb;
+  // Strong colours are taken for fire, and glow in the dark.
+  float glow = smoothstep(0.3, 0.7, max(look.r, max(look.g, look.b)) - min(look.r, min(look.g, look.b)));
+  colour = look.rgb * mix(vec3(1.0), vec3(0.12, 0.17, 0.32), night * (1.0 - glow));
   gl_Position = projectionMatrix * (modelViewMatrix * vec4(place.xyz, 1.0) + vec4(position.xy * place.w, 0.0, 0.0));
 }`;
 
@@ -39,8 +42,15 @@ export class Particles {
   private readonly instances = new Instances([new PlaneGeometry()], MOST_PARTICLES);
   private readonly numbers = new Float64Array(MOST_PARTICLES * NUMBERS);
 
-  constructor(private readonly effects: Record<string, EffectInfo>) {
-    const material = new ShaderMaterial({ vertexShader: VERTEX_SHADER, fragmentShader: FRAGMENT_SHADER });
+  constructor(
+    private readonly effects: Record<string, EffectInfo>,
+    night: { value: number },
+  ) {
+    const material = new ShaderMaterial({
+      uniforms: { night },
+      vertexShader: VERTEX_SHADER,
+      fragmentShader: FRAGMENT_SHADER,
+    });
     this.mesh = Object.assign(new Mesh(this.instances.geometries[0], material), { frustumCulled: false });
   }
 

@@ -18,6 +18,7 @@ import type { PropLook, PropsInfo } from "../scene";
 import { freeze, loadModel, matte, mergeByMaterial } from "./models";
 import { SHADOW_REACH } from "./sky";
 
+const LOW_QUALITY_REACH = 0.6;
 const NUMBERS_PER_PLACEMENT = 9;
 /** How far the camera moves or turns before the copies to draw are chosen again. */
 const RECHOOSE_METRES = 3;
@@ -39,14 +40,13 @@ export class Props {
     for (const mesh of sets.flatMap((set) => set.meshes)) this.group.add(mesh);
   }
 
-  /** `reach` scales every draw distance that the world gives. */
-  static async build(infos: PropsInfo[], downloads: Downloads, fog: number, reach: number): Promise<Props> {
+  static async build(infos: PropsInfo[], downloads: Downloads, fog: number, isHighQuality: boolean): Promise<Props> {
     const materials = new Map<string, Material>();
     const build = async (info: PropsInfo): Promise<PropSet> =>
       new PropSet(
         info,
         await surfaces(info, downloads, materials),
-        info.drawDistance ? info.drawDistance * reach : fog,
+        info.drawDistance ? info.drawDistance * (isHighQuality ? 1 : LOW_QUALITY_REACH) : fog,
       );
     return new Props(await Promise.all(infos.map(build)));
   }

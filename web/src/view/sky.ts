@@ -1,17 +1,15 @@
 import {
   BackSide,
-  Color,
   DirectionalLight,
   Group,
   HemisphereLight,
   IcosahedronGeometry,
   Mesh,
   type PerspectiveCamera,
-  type Quaternion,
+  Quaternion,
   ShaderMaterial,
-  Vector3,
 } from "three";
-import type { SkyInfo } from "../scene";
+import type { Daylight } from "./daylight";
 
 /** Half the width of the ground that has shadows, in metres. */
 export const SHADOW_REACH = 42;
@@ -25,44 +23,59 @@ void main() {
 }`;
 
 const FRAGMENT_SHADER = `
-uniform vec3 zenith, horizon, sunColour, toSun;
+uniform vec3 zenith, horizon, light, toSun;
+uniform float night;
 varying vec3 ray;
 void main() {
   vec3 direction = normalize(ray);
   float up = max(direction.y, 0.0);
   vec3 colour = mix(horizon, zenith, 1.0 - pow(1.0 - up, 5.0));
+  float sun = dot(direction, toSun), above = smoothstep(0.0, 0.01, up);
+
+  if (night > 0.0) {
+    vec3 cell = floor(direction * 70.0), chance = fract(cell * vec3(0.1031, 0.103, 0.0973));
+    chance += dot(chance, chance.yxz + 33.33);
+    chance = fract((chance.xxy + chance.yxx) * chance.zyx);
+    float star = smoothstep(0.16, 0.0, length(direction - normalize(cell + 0.25 + 0.5 * chance)) * 70.0);
+    colour += night * night * star * step(0.7, chance.x) * chance.y * 1.6 * smoothstep(0.02, 0.25, up);
+    float seas = 0.8 + 0.12 * sin(direction.x * 130.0 + sin(direction.y * 90.0) * 2.0) * sin(direction.z * 110.0);
+    colour += night * above * vec3(0.85, 0.9, 1.0) * (0.07 * pow(max(-sun, 0.0), 120.0) + seas * smoothstep(0.99915, 0.99925, -sun));
+  }
 
   vec2 p = direction.xz / (up + 0.22) * 2.4;
   p += 0.45 * sin(p.yx * 1.9 + 1.3) + 0.14 * sin(p.yx * 5.3);
   float cloud = sin(p.x * 1.1 + 2.0) * sin(p.y * 0.9) + 0.4 * sin(p.x * 0.43 - p.y * 0.61);
-  colour = mix(colour, mix(sunColour, vec3(1.0), 0.7), smoothstep(0.5, 1.0, cloud) * smoothstep(0.04, 0.2, up) * 0.85);
+  vec3 lit = mix(mix(light, vec3(1.0), 0.7 * smoothstep(0.0, 0.4, toSun.y + 0.1)), horizon * 1.5, night);
+  colour = mix(colour, lit, smoothstep(0.5, 1.0, cloud) * smoothstep(0.04, 0.2, up) * 0.85);
 
-  float sun = max(dot(direction, toSun), 0.0);
-  colour += sunColour * (0.3 * pow(sun, 40.0) + smoothstep(0.9988, 0.9993, sun));
+  colour += light * (1.0 - night) * (0.3 * pow(max(sun, 0.0), 40.0) + smoothstep(0.9988, 0.9993, sun)) * above;
   gl_FragColor = vec4(colour, 1.0);
   #include <colorspace_fragment>
 }`;
 
-/** The sky, the sun, and the patch of shadows that follows the camera. */
+/** The sky, its lights, and the patch of shadows that follows the camera. */
 export class Sky {
   readonly group = new Group();
-  private readonly sun: DirectionalLight;
-  private readonly toSun: Vector3;
-  private readonly fromSunSpace: Quaternion;
-  private readonly toSunSpace: Quaternion;
+  private readonly sun = new DirectionalLight();
+  private readonly skylight = new HemisphereLight("white", "#c2b48a", 1.5);
+  private readonly fromSunSpace = new Quaternion();
+  private readonly toSunSpace = new Quaternion();
   private readonly texelMetres: number;
 
-  constructor(info: SkyInfo, isHighQuality: boolean, isSideView: boolean) {
-    // Straight overhead, the shadow camera would have no "up".
-    this.toSun = new Vector3().setFromSphericalCoords(1, Math.max(Math.PI / 2 - info.sunElevation, 0.01), info.sunYaw);
-    const uniforms = {
-      zenith: { value: new Color(info.colour) },
-      horizon: { value: new Color(info.horizonColour) },
-      sunColour: { value: new Color(info.sunColour) },
-      toSun: { value: this.toSun },
-    };
+  constructor(
+    private readonly daylight: Daylight,
+    isHighQuality: boolean,
+    isSideView: boolean,
+  ) {
+    const { zenith, horizon, light, toSun, night } = daylight;
     const material = new ShaderMaterial({
-      uniforms,
+      uniforms: {
+        zenith: { value: zenith },
+        horizon: { value: horizon },
+        light: { value: light },
+        toSun: { value: toSun },
+        night,
+      },
       vertexShader: VERTEX_SHADER,
       fragmentShader: FRAGMENT_SHADER,
       side: BackSide,
@@ -75,8 +88,8 @@ export class Sky {
 
     const texels = isHighQuality ? 2048 : 1024;
     this.texelMetres = (2 * SHADOW_REACH) / texels;
-    this.sun = new DirectionalLight(info.sunColour, 2.3);
-    this.sun.castShadow = !isSideView;
+    Object.assign(this.sun, { castShadow: !isSideView, color: light });
+    this.skylight.color = daylight.skylight;
     const { shadow } = this.sun;
     shadow.mapSize.setScalar(texels);
     shadow.normalBias = this.texelMetres * 1.5;
@@ -87,17 +100,18 @@ export class Sky {
       bottom: -SHADOW_REACH,
       far: SHADOW_DEPTH,
     });
-    shadow.camera.position.copy(this.toSun);
-    shadow.camera.lookAt(0, 0, 0);
-    this.fromSunSpace = shadow.camera.quaternion.clone();
-    this.toSunSpace = this.fromSunSpace.clone().invert();
+    this.group.add(dome, this.skylight, this.sun, this.sun.target);
+    this.relight();
+  }
 
-    const skylight = new HemisphereLight(
-      new Color(info.colour).lerp(new Color(info.horizonColour), 0.8),
-      "#c2b48a",
-      1.5,
-    );
-    this.group.add(dome, skylight, this.sun, this.sun.target);
+  /** For when the daylight has changed. */
+  relight(): void {
+    const [{ camera }, { toLight, strength, night }] = [this.sun.shadow, this.daylight];
+    this.sun.intensity = 2.3 * strength.value;
+    this.skylight.groundColor.set("#c2b48a").multiplyScalar(1 - 0.85 * night.value);
+    camera.position.copy(toLight);
+    camera.lookAt(0, 0, 0);
+    this.toSunSpace.copy(this.fromSunSpace.copy(camera.quaternion)).invert();
   }
 
   follow(camera: PerspectiveCamera): void {
@@ -108,6 +122,6 @@ export class Sky {
     // Moving by whole texels keeps the edges of shadows from crawling.
     centre.applyQuaternion(this.toSunSpace).divideScalar(this.texelMetres).round().multiplyScalar(this.texelMetres);
     centre.applyQuaternion(this.fromSunSpace);
-    this.sun.position.copy(centre).addScaledVector(this.toSun, SHADOW_DEPTH / 2);
+    this.sun.position.copy(centre).addScaledVector(this.daylight.toLight, SHADOW_DEPTH / 2);
   }
 }

@@ -2,6 +2,7 @@ import { PerspectiveCamera, type WebGLInfo, WebGLRenderer } from "three";
 import type { Camera } from "../camera";
 import type { Downloads } from "../downloads";
 import type { Figures } from "../figures";
+import type { Gunnery } from "../gunnery";
 import { element } from "../hud/element";
 import type { SceneInfo } from "../scene";
 import { Stage } from "./stage";
@@ -44,12 +45,12 @@ export class View {
     stage.reset();
     this.stage = stage;
     // From so far off, the parts of a cut-out would be too near each other for the usual depth buffer.
-    this.camera.near = stage.info.side ? 5 : 0.1;
+    this.camera.near = stage.info.side ? 5 : stage.info.sea ? 0.25 : 0.1;
     this.camera.far = Math.max(stage.info.sky.fog * 1.2, stage.info.side ? 200 : 0);
     this.camera.updateProjectionMatrix();
   }
 
-  update(figures: Figures, eye: Camera, seconds: number): void {
+  update(figures: Figures, gunnery: Gunnery, eye: Camera, seconds: number): void {
     const { camera } = this;
     camera.position.set(eye.x, eye.y, eye.z);
     // A camera looks along -Z, and a yaw of zero along +Z.
@@ -59,7 +60,7 @@ export class View {
       camera.fov = eye.fieldOfView;
       camera.updateProjectionMatrix();
     }
-    this.stage?.update(camera, figures, seconds);
+    this.stage?.update(camera, figures, gunnery, seconds);
   }
 
   render(): void {

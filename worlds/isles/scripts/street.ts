@@ -47,7 +47,10 @@ onTalk("harbour_master", async (_, ask) => {
     "Who sails there?",
     "Good day",
   ]);
-  if (answer === "Who sails there?") await ask("Pirates, mostly. None has ever paid a mooring fee.", ["Good day"]);
+  if (answer === "Who sails there?")
+    await ask("Pirates, mostly. If you fancy their skulls, there is a sloop for you past the end of the pier.", [
+      "Good day",
+    ]);
 });
 
 /** Each player has a kite of their own, so nobody finds the roof bare. */

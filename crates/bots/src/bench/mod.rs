@@ -1,6 +1,7 @@
 //! `holm bench`: the ordinary server in one process, and a swarm in this one.
 
 mod audit;
+mod battle;
 mod report;
 mod subject;
 mod workload;
@@ -47,7 +48,13 @@ impl Bench {
         let mut run = Run {
             swarm: Swarm::new(target.clone(), self.workload.habits(), self.players)?,
             audit: Audit::default(),
-            observers: (if self.workload == Workload::Plaza { 4 } else { 20 }).min(self.players),
+            observers: match self.workload {
+                Workload::Plaza => 4,
+                // The truth that they are compared with is a place on a deck.
+                Workload::Battle => 0,
+                _ => 20,
+            }
+            .min(self.players),
             replacements_per_second: self.players as f64 * self.workload.churn(),
             random: Pcg32::seed_from_u64(0),
         };

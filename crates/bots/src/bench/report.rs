@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::audit::{Audit, Error, Observed};
 use super::subject::Reading;
 use super::workload::VIEW_METRES;
-use super::{Bench, TICK_RATE, Workload};
+use super::{Bench, TICK_RATE, Workload, battle};
 use crate::swarm::{Swarm, Totals};
 
 /// Everything that is counted, at one moment.
@@ -40,6 +40,7 @@ pub struct Report {
     corrections_per_player_minute: f64,
     connected: u64,
     awake_animals: u64,
+    balls_in_flight: u64,
     leaning: usize,
     bots_cpu: f64,
     other_cpu: f64,
@@ -81,6 +82,7 @@ impl Report {
             corrections_per_player_minute: rounded(rate(&|it| it.bots.corrections as f64) / players * 60.0, 2),
             connected: after.server.metric("players") as u64,
             awake_animals: after.server.metric("awake_animals") as u64,
+            balls_in_flight: (metric("ball_steps_total") / metric("tick_seconds_count")) as u64,
             leaning: bodies.filter(|body| body.wall.is_some()).count(),
             bots_cpu: rounded(bots_cpu, 3),
             other_cpu: rounded((after.server.machine_cores - cpu - bots_cpu).max(0.0), 2),
@@ -100,9 +102,11 @@ impl Report {
         let Observed { seen, moving, farthest, fewest_players_in_view, .. } = self.observed;
         // Those being replaced are away for a moment.
         let away = (self.players as f64 * self.workload.churn()).ceil() as u64;
+        let is_battle = self.workload == Workload::Battle;
         let checks = [
+            (!is_battle || self.balls_in_flight as f64 >= battle::LEAST_BALLS, "too few balls were in flight"),
             (self.connected + away >= self.players as u64, "not every player was connected"),
-            (seen > 0 && moving == seen, "the observers did not see everyone near them move"),
+            (is_battle || seen > 0 && moving == seen, "the observers did not see everyone near them move"),
             (farthest < VIEW_METRES * 1.1, "an observer saw something far beyond its view"),
             (
                 self.workload != Workload::Plaza || fewest_players_in_view == self.players - 1,

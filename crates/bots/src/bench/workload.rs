@@ -11,6 +11,7 @@ use image::{ImageBuffer, Luma};
 use rand::{RngExt, SeedableRng};
 use serde::Serialize;
 
+use super::battle;
 use crate::temper::Habits;
 
 const MAP_METRES: f64 = 1000.0;
@@ -26,6 +27,8 @@ pub enum Workload {
     Plaza,
     /// The crowd's map with 2,000 colliders and 5,000 animals, and restless players who come and go.
     Town,
+    /// Two fleets of 100 ships and 100 turrets, which never stop firing. The players are aboard.
+    Battle,
 }
 
 impl FromStr for Workload {
@@ -36,15 +39,20 @@ impl FromStr for Workload {
             "crowd" => Ok(Self::Crowd),
             "plaza" => Ok(Self::Plaza),
             "town" => Ok(Self::Town),
-            _ => Err("choose crowd, plaza or town"),
+            "battle" => Ok(Self::Battle),
+            _ => Err("choose crowd, plaza, town or battle"),
         }
     }
 }
 
 impl Workload {
+    pub fn usual_players(self) -> usize {
+        if self == Self::Battle { 200 } else { 1000 }
+    }
+
     pub(super) fn habits(self) -> Habits {
         let area = if self == Self::Plaza { 60.0 } else { MAP_METRES };
-        Habits { area, centre: Some(DVec2::ZERO), is_restless: self == Self::Town }
+        Habits { area, centre: Some(DVec2::ZERO), is_restless: self == Self::Town, sails: self == Self::Battle }
     }
 
     /// The share of the players who leave, and are replaced, each second.
@@ -53,6 +61,10 @@ impl Workload {
     }
 
     pub(super) fn write_world(self, folder: &Path) -> Result<()> {
+        fs::create_dir(folder.join("maps"))?;
+        if self == Self::Battle {
+            return battle::write_world(folder);
+        }
         let mut map = format!(
             "terrain = {{ heightmap = 'hills.png', size = {MAP_METRES}, height = [-8, 8] }}
              start = {{ size = {} }}
@@ -74,7 +86,6 @@ impl Workload {
             }
             fs::write(folder.join("boulder.glb"), BOULDER)?;
         }
-        fs::create_dir(folder.join("maps"))?;
         fs::write(folder.join("world.toml"), world)?;
         fs::write(folder.join("maps/field.toml"), map)?;
         hills().save(folder.join("hills.png")).context("cannot write the heightmap")

@@ -2,6 +2,7 @@
 
 use glam::{DVec3, Vec3};
 use holm_protocol::{Act, Deed, INTERACT_METRES};
+use holm_sim::Post;
 
 use super::Map;
 use crate::details::Onlooker;
@@ -44,7 +45,14 @@ impl Map {
         if avatar.details.is_dead() || avatar.details.is_departing {
             return None;
         }
+        let (carrier, berth) = (player.carrier, avatar.berth());
+        let carrier_yaw = carrier.and_then(|it| self.entities.get(it)).map(|it| it.controls.yaw).unwrap_or_default();
         match act.deed {
+            Deed::Fire => {
+                let carrier = carrier.filter(|_| berth.is_some_and(|berth| berth.post != Post::Deck))?;
+                self.fire(carrier, act.yaw, act.pitch.radians(), Some(handle));
+                None
+            }
             Deed::Action(action) => {
                 let (action, level) = (usize::from(action), &self.def.level);
                 let cooldown = level.ticks(self.def.actions.get(action)?.cooldown - COOLDOWN_SLACK_SECONDS);
@@ -56,20 +64,28 @@ impl Map {
                 let (up, flat) = libm::sincosf(act.pitch.radians());
                 let aim = Aim {
                     from: avatar.body.position + DVec3::Y * f64::from(avatar.movement.height * EYE_HEIGHT),
-                    direction: act.yaw.axes().0 * flat + Vec3::Y * up,
+                    direction: act.yaw.plus(carrier_yaw).axes().0 * flat + Vec3::Y * up,
                     ticks_ago: self.tick.since(act.tick) as f32 + f32::from(act.lag) / 16.0,
                 };
                 Some(Event::Acted { player: handle, action, aim })
             }
             Deed::Interact(id) => {
                 let onlooker = Onlooker { id: handle.id, party: player.viewer.party };
-                let mut near = self.entities.everyone.around(self.entities.spots[handle.index()], 32.0);
-                let slot = near.find(|slot| self.entities.in_slot(*slot).is_some_and(|other| other.id == id))?;
+                let is_it = |slot: &u32| self.entities.in_slot(*slot).is_some_and(|other| other.id == id);
+                let slot = self.entities.everyone.around(self.entities.spots[handle.index()], 64.0).find(is_it)?;
                 let other = self.entities.in_slot(slot)?;
-                let reach = INTERACT_METRES + REACH_SLACK_METRES + avatar.movement.radius + other.movement.radius;
+                let (kind, with) = (&self.def.level.kinds[usize::from(other.kind)], Handle { slot, id });
+                let slack = REACH_SLACK_METRES
+                    + other.body.velocity.length() * MOST_REWIND_SECONDS * f32::from(other.is_machine);
+                let reach = INTERACT_METRES + slack + avatar.movement.radius + other.movement.radius.max(kind.reach());
                 let is_offered = other.details.appearance.prompt.is_some() && other.details.is_visible_to(onlooker);
-                (is_offered && id != handle.id && other.body.position.distance(avatar.body.position) <= reach.into())
-                    .then_some(Event::Interacted { player: handle, with: Handle { slot, id } })
+                if !is_offered || id == handle.id || other.body.position.distance(avatar.body.position) > reach.into() {
+                    return None;
+                }
+                if kind.is_carrier() {
+                    self.use_carrier(handle, with);
+                }
+                Some(Event::Interacted { player: handle, with })
             }
         }
     }

@@ -2,9 +2,9 @@
 
 use std::mem::discriminant;
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec3, Vec3Swizzles};
 use holm_protocol::{Appearance, FieldValue};
-use holm_sim::{Angle, Movement, WORLD_LIMIT};
+use holm_sim::{Angle, Mode, Movement, WORLD_LIMIT};
 
 use super::{Map, Refusal};
 use crate::details::Details;
@@ -19,7 +19,11 @@ impl Map {
     pub fn teleport(&mut self, handle: Handle, to: DVec3) -> Result<(), Refusal> {
         self.entities.get(handle).ok_or(Refusal::Gone)?;
         self.check_position(to)?;
+        self.load_now(to.xz());
+        self.leave_post(handle);
         self.entities.teleport(handle.slot, to, self.tick);
+        self.rubble.put(handle);
+        self.retell_crew(handle);
         self.trails.clear(handle.slot);
         self.animals.mind(handle).into_iter().for_each(|mind| mind.reorient());
         self.players.get_mut(handle).into_iter().for_each(Player::teleported);
@@ -37,7 +41,16 @@ impl Map {
     }
 
     pub fn face(&mut self, handle: Handle, yaw: Angle) -> Result<(), Refusal> {
-        self.entity_mut(handle)?.controls.yaw = yaw;
+        let own_yaw = yaw.minus(self.carrier_yaw(handle));
+        let entity = self.entity_mut(handle)?;
+        entity.controls.yaw = own_yaw;
+        if let Mode::Sailing(way) = &mut entity.body.mode {
+            way.heading = yaw.radians();
+        }
+        if entity.is_machine {
+            self.entities.halt(handle.slot, self.tick);
+            self.retell_crew(handle);
+        }
         self.animals.mind(handle).into_iter().for_each(|mind| mind.face(yaw));
         self.players.get_mut(handle).into_iter().for_each(Player::teleported);
         Ok(())
@@ -53,6 +66,7 @@ impl Map {
     /// A player's client is sent the new movement, and goes on predicting with it.
     pub fn set_movement(&mut self, handle: Handle, movement: Movement) -> Result<(), Refusal> {
         self.entity_mut(handle)?.movement = movement;
+        self.retell_crew(handle);
         self.players.get_mut(handle).into_iter().for_each(Player::movement_changed);
         Ok(())
     }
@@ -60,6 +74,7 @@ impl Map {
     pub fn knock(&mut self, handle: Handle, velocity: Vec3) -> Result<(), Refusal> {
         let velocity = Some(velocity).filter(|it| it.length() <= HARDEST_KNOCK).ok_or(Refusal::BadValue)?;
         self.entity_mut(handle)?.body.knock(velocity);
+        self.rubble.strike(handle, None, velocity);
         self.players.get_mut(handle).into_iter().for_each(Player::body_changed);
         Ok(())
     }
@@ -124,6 +139,7 @@ impl Map {
 
     pub fn set_party(&mut self, handle: Handle, party: Option<PartyId>) -> Result<(), Refusal> {
         self.change_details(handle, |details| details.party = party)?;
+        self.tell_crew_number(handle)?;
         if let Some(player) = self.players.get_mut(handle) {
             player.viewer.party = party;
             player.viewer.look_again();

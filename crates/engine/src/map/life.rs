@@ -7,6 +7,7 @@ use crate::{Event, Handle, Region};
 
 /// How long something that does not respawn lies dead.
 const LYING_SECONDS: f32 = 2.0;
+const SINKING_SECONDS: f32 = 5.0;
 
 impl Map {
     /// The dead take no more.
@@ -71,7 +72,11 @@ impl Map {
     fn die(&mut self, victim: Handle, by: Option<Handle>) -> Result<(), Refusal> {
         let entity = self.entities.get(victim).ok_or(Refusal::Gone)?;
         let (kind, began) = (&self.def.kinds[usize::from(entity.kind)], self.tick);
-        let wait = kind.respawn.or((!entity.is_player).then_some(LYING_SECONDS));
+        let wait = kind.respawn.or((!entity.is_player).then_some(if entity.way().is_some() {
+            SINKING_SECONDS
+        } else {
+            LYING_SECONDS
+        }));
         self.dead.extend(wait.map(|seconds| (victim, began.plus(self.def.level.ticks(seconds)))));
         let fall = kind.death_clip.map(|clip| Performance {
             clip,

@@ -1,20 +1,30 @@
 mod acts;
+mod balls;
 mod changes;
+mod crew;
+mod fleet;
+mod gunnery;
 mod life;
+mod mates;
 mod queries;
+mod streaming;
 mod touch;
 mod withheld;
 
+use std::collections::BTreeMap;
 use std::hint::black_box;
 use std::sync::Arc;
 
 use glam::{DVec3, Vec3Swizzles};
 use holm_protocol::{Act, Input, Pace, Tick};
-use holm_sim::{Angle, Controls, Movement};
+use holm_sim::{Angle, Controls, Movement, Post, Stepper};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
+use self::balls::Balls;
+use self::fleet::Craft;
 pub use self::queries::{Facts, Impact, Shot};
+use self::streaming::Site;
 use self::withheld::Saving;
 pub(crate) use self::withheld::Withheld;
 use crate::animals::Animals;
@@ -23,9 +33,10 @@ use crate::entities::{Entities, Handle, Newcomer};
 use crate::mind::Mind;
 use crate::player::Player;
 use crate::players::Players;
+use crate::rubble::Rubble;
 use crate::track::Timing;
 use crate::trails::{MOST_REWIND_SECONDS, Trails};
-use crate::{Event, MapDef, Region, view};
+use crate::{Event, MapDef, Region, SpawnDef, view};
 
 /// The most things in a map besides its players.
 pub const MAX_SPAWNED: usize = 50_000;
@@ -59,6 +70,16 @@ pub struct Map {
     joins: u32,
     areas: Areas,
     trails: Trails,
+    /// Ships and turrets, by slot.
+    fleet: BTreeMap<u32, Craft>,
+    /// The players who are aboard something in this tick.
+    aboard: Vec<Handle>,
+    /// For captains, who look about while all entities are borrowed.
+    lookout: Stepper,
+    balls: Balls,
+    rubble: Rubble,
+    /// One for each location.
+    sites: Vec<Site>,
     /// Both wait for their tick.
     acts: Vec<(Handle, Act)>,
     dead: Vec<(Handle, Tick)>,
@@ -84,6 +105,12 @@ impl Map {
             joins: 0,
             areas: Areas::new(&def.areas),
             trails: Trails::default(),
+            fleet: BTreeMap::new(),
+            aboard: Vec::new(),
+            lookout: Stepper::default(),
+            balls: Balls::default(),
+            rubble: Rubble::default(),
+            sites: def.locations.iter().map(|_| Site::default()).collect(),
             acts: Vec::new(),
             dead: Vec::new(),
             events: Vec::new(),
@@ -94,10 +121,7 @@ impl Map {
         for spawn in &def.spawns {
             // A checked definition leaves room for all of these.
             for _ in 0..spawn.count {
-                let spawned = map.spawn(spawn.kind, spawn.name.clone(), spawn.region);
-                if let (Some(errand), Some(mind)) = (&spawn.errand, spawned.ok().and_then(|it| map.animals.mind(it))) {
-                    mind.set_errand(Some(errand.clone()));
-                }
+                map.spawn_one_of(spawn);
             }
         }
         map
@@ -107,10 +131,16 @@ impl Map {
     pub fn step(&mut self) {
         self.tick = self.tick.plus(1);
         self.entities.stepper.set_time(self.def.level.seconds_at(self.tick.0.into()));
+        self.stream();
         self.step_players();
+        self.step_fleet();
+        self.carry_passengers();
         self.animals.step(&self.def, &mut self.entities, self.tick, (&mut self.moved, &mut self.events));
+        self.rubble.step(&self.def.level, &mut self.entities, self.tick, &mut self.moved);
         self.follow_moves();
         self.perform_acts();
+        self.step_balls();
+        self.tell_of_mates();
         self.tend_the_dead();
     }
 
@@ -144,6 +174,7 @@ impl Map {
     /// A saved place, or one just beside it, if a player can still stand there.
     pub fn fit_for_return(&mut self, at: Region) -> Option<Region> {
         self.check_region(&at).ok()?;
+        self.load_now(at.centre);
         let (level, kind) = (&self.def.level, usize::from(self.def.player_kind));
         let feet = at.foothold(&level.space, &level.kinds[kind].movement, &mut self.random)?;
         Some(Region { centre: feet.xz(), height: Some(feet.y), ..at })
@@ -163,12 +194,22 @@ impl Map {
             &self.def,
             &self.entities,
         );
+        self.commission(handle);
         Ok(handle)
+    }
+
+    fn spawn_one_of(&mut self, spawn: &SpawnDef) -> Option<Handle> {
+        let handle = self.spawn(spawn.kind, spawn.name.clone(), spawn.region).ok()?;
+        if let (Some(errand), Some(mind)) = (&spawn.errand, self.animals.mind(handle)) {
+            mind.set_errand(Some(errand.clone()));
+        }
+        Some(handle)
     }
 
     /// Removes a player or any other entity, if it is still there.
     pub fn remove(&mut self, handle: Handle) {
         if self.entities.get(handle).is_some() {
+            self.decommission(handle);
             self.entities.remove(handle);
             self.players.remove(handle);
             self.animals.remove(handle);
@@ -207,7 +248,14 @@ impl Map {
         };
         self.records.clear();
         player.viewer.write(handle, self.tick, &self.def, &self.entities, &mut self.scratch, &mut self.records);
-        player.write(avatar, (self.tick, self.pace), &self.def.level, &self.records, out);
+        let helm = avatar.berth().filter(|berth| berth.post == Post::Helm).and(player.carrier);
+        player.write(
+            (avatar, helm.and_then(|ship| self.entities.get(ship))),
+            (self.tick, self.pace),
+            &self.def.level,
+            &self.records,
+            out,
+        );
         player.screen.write(out);
         player.viewer.in_view
     }
@@ -236,6 +284,10 @@ impl Map {
             if let Some(avatar) = entities.get_mut(player.handle) {
                 player.steer(&mut avatar.controls, *tick, &def.level);
             }
+            if player.carrier.is_some() {
+                self.aboard.push(player.handle);
+                continue;
+            }
             if def.level.players_collide && entities.find_neighbours(player.handle, &def.level, *tick) {
                 player.body_changed();
             }
@@ -250,7 +302,7 @@ impl Map {
         while let Some(handle) = self.moved.pop() {
             let Some(entity) = self.entities.get(handle) else { continue };
             let position = entity.body.position;
-            if position.y < self.def.floor && !self.def.kinds[usize::from(entity.kind)].floats {
+            if position.y < self.def.floor && !self.def.kinds[usize::from(entity.kind)].floats && !entity.is_machine {
                 self.put(handle, &Region { yaw: None, ..*entity.home }).ok();
                 continue;
             }
@@ -276,17 +328,23 @@ impl Map {
         let position = self.find_place(kind, &movement, at);
         let controls = Controls { yaw: at.yaw.unwrap_or_else(|| Angle(self.random.random())), ..Controls::default() };
         let (def, is_player) = (&self.def.kinds[usize::from(kind)], kind == self.def.player_kind);
-        let newcomer = Newcomer { kind, is_player, name, def, movement, home: *at, position, controls };
+        let is_machine = !is_player && (def.block.is_some() || self.def.level.kinds[usize::from(kind)].is_carrier());
+        let newcomer = Newcomer { kind, is_player, is_machine, name, def, movement, home: *at, position, controls };
         let handle = self.entities.add(newcomer, self.tick).ok_or(Refusal::Full)?;
         self.follow_areas(handle, true);
         Ok(handle)
     }
 
     fn find_place(&mut self, kind: u16, movement: &Movement, region: &Region) -> DVec3 {
-        let space = &self.def.level.space;
-        let is_in_mid_air = self.def.kinds[usize::from(kind)].floats && region.height.is_some();
+        self.load_now(region.centre);
+        let (space, def) = (&self.def.level.space, &self.def.kinds[usize::from(kind)]);
+        if movement.hull.is_some() {
+            return region.any_spot(&mut self.random).extend(0.0).xzy();
+        }
+        let is_in_mid_air = (def.floats || def.block.is_some()) && region.height.is_some();
         let footing = if is_in_mid_air { None } else { region.find_footing(space, movement, &mut self.random) };
-        footing.unwrap_or_else(|| {
+        let afloat = |feet: DVec3| if def.floats && space.has_sea() { feet.with_y(feet.y.max(0.0)) } else { feet };
+        footing.map(afloat).unwrap_or_else(|| {
             let spot = region.any_spot(&mut self.random).clamp(-space.half_size(), space.half_size());
             DVec3::new(spot.x, region.height.unwrap_or(0.0), spot.y)
         })

@@ -10,7 +10,7 @@ use super::Map;
 use crate::details::Onlooker;
 use crate::trails::MOST_REWIND_SECONDS;
 use crate::view::range_at;
-use crate::{Aim, Handle, MapDef, PartyId, Refusal};
+use crate::{Aim, Day, Handle, MapDef, PartyId, Refusal};
 
 /// Nothing is looked for further than this from a ray: a large body's radius, and how far it can have come since.
 const RAY_MARGIN_METRES: f32 = 32.0;
@@ -76,6 +76,12 @@ impl Map {
         })
     }
 
+    /// From 0 to 24.
+    pub fn hour(&self) -> f64 {
+        let Day { seconds, first_hour } = self.def.day;
+        (first_hour + 24.0 * self.def.level.seconds_at(self.tick.0.into()) / seconds) % 24.0
+    }
+
     pub fn player_count(&self) -> usize {
         self.players.all().len()
     }
@@ -85,7 +91,7 @@ impl Map {
     }
 
     pub fn awake_animals(&self) -> usize {
-        self.animals.awake()
+        self.animals.awake() + self.rubble.awake()
     }
 
     /// The terrain at a spot. With no terrain, the top of whatever is there, or else height zero.
@@ -95,12 +101,14 @@ impl Map {
         if self.def.level.space.is_side_view() {
             return self.check_position(spot.extend(0.0)).map(|()| spot.extend(0.0));
         }
-        let (space, above) = (&self.def.level.space, spot.extend(SKY.into()).xzy());
+        let above = spot.extend(SKY.into()).xzy();
         self.check_position(above)?;
+        self.load_now(spot);
+        let space = &self.def.level.space;
         let mut on_top =
             || self.entities.stepper.cast_ray(space, above, Vec3::NEG_Y, 2.0 * SKY).map(|hit| SKY - hit.distance);
-        Ok(above
-            .with_y(space.terrain().map(|terrain| terrain.at(spot).height).or_else(&mut on_top).unwrap_or(0.0).into()))
+        let height = space.terrain().map(|terrain| terrain.at(spot).height).or_else(&mut on_top).unwrap_or(0.0);
+        Ok(above.with_y(if space.has_sea() { height.max(0.0) } else { height }.into()))
     }
 
     /// Nearest first.
@@ -179,7 +187,7 @@ impl Map {
 }
 
 /// Where a ray first is in an upright cylinder about the origin, and the normal there.
-fn enter_cylinder(from: Vec3, direction: Vec3, radius: f32, [bottom, top]: [f32; 2]) -> Option<(f32, Vec3)> {
+pub(super) fn enter_cylinder(from: Vec3, direction: Vec3, radius: f32, [bottom, top]: [f32; 2]) -> Option<(f32, Vec3)> {
     let (speed, closing) = (direction.xz().length_squared().max(1e-12), -from.xz().dot(direction.xz()));
     let miss = (from.xz() + direction.xz() * (closing / speed)).length_squared();
     let half_chord = ((radius * radius - miss) / speed).sqrt();

@@ -12,7 +12,7 @@ use std::collections::BinaryHeap;
 use std::sync::Arc;
 
 use glam::{DVec3, IVec2, Vec3Swizzles};
-use holm_sim::{Movement, Space, Stepper};
+use holm_sim::{Movement, Space, Stepper, swimming_depth};
 use rustc_hash::FxHashMap;
 
 use self::tile::{Beyond, Build, Polygon};
@@ -57,9 +57,17 @@ impl Navigator {
         }
     }
 
+    /// For when colliders have come or gone.
+    pub fn forget(&mut self) {
+        self.tiles.clear();
+    }
+
     /// None if this tick's work ran out: ask again in a later one.
     fn find(&mut self, space: &Space, movement: &Movement, from: DVec3, to: DVec3) -> Option<Way> {
-        if space.is_side_view() {
+        // Water has no polygons, and a swimmer makes straight for the goal until their feet touch.
+        if space.has_sea() && from.y <= swimming_depth(movement) {
+            return Some(vec![to]);
+        } else if space.is_side_view() {
             return Some(vec![to.with_z(0.0)]);
         }
         self.searches = Some(self.searches + 1).filter(|searches| *searches <= SEARCHES_PER_TICK)?;

@@ -1,7 +1,7 @@
 //! Follows a way to a goal, and finds another when the goal moves or the way is blocked.
 
 use glam::{DVec3, Vec3Swizzles};
-use holm_sim::{Body, Movement, Space};
+use holm_sim::{Body, Movement, Space, Support};
 
 use super::{Navigator, Way};
 
@@ -37,6 +37,7 @@ pub struct Walk {
     corner_metres: f64,
     stuck_seconds: f32,
     setbacks: u8,
+    was_swimming: bool,
 }
 
 impl Walk {
@@ -62,6 +63,9 @@ impl Walk {
             };
         };
         let distance = |point: DVec3| point.xz().distance(body.position.xz());
+        if std::mem::replace(&mut self.was_swimming, body.support == Support::Water) && !self.was_swimming {
+            self.planned_for = None;
+        }
         if self.planned_for.is_none_or(|planned| planned.distance(goal) > 0.5 + 0.1 * distance(goal)) {
             match navigator.find(space, movement, body.position, goal) {
                 Some(way) => {

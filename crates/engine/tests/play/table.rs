@@ -26,7 +26,7 @@ pub(crate) fn meadow_with(change: impl FnOnce(&mut LevelData)) -> MapDef {
         (32_768.0 + 8000.0 * ((index % 201) as f32 * 0.3).sin() * ((index / 201) as f32 * 0.3).cos()) as u16
     };
     let levels: Vec<u16> = (0..201 * 201).map(level).collect();
-    let kind = |movement| KindData { movement, walk_rate: 0.8, run_rate: 2.4 };
+    let kind = |movement| KindData::new(movement, 0.8, 2.4);
     let wall = Placement { position: DVec3::Z * 30.0, rotation: Quat::IDENTITY, scale: Vec3::new(20.0, 60.0, 0.05) };
     let mut data = LevelData {
         tick_rate: 60,
@@ -47,6 +47,8 @@ pub(crate) fn meadow_with(change: impl FnOnce(&mut LevelData)) -> MapDef {
         ..KindDef::default()
     };
     MapDef {
+        locations: Default::default(),
+        day: Day::ENDLESS,
         level: Arc::new(Level::new(&data).unwrap()),
         kinds: vec![KindDef { fields, ..KindDef::default() }, rabbit, KindDef::default()],
         player_kind: PLAYER,

@@ -25,7 +25,7 @@ fn bots_say_why_some_were_turned_away() {
 
 #[test]
 fn each_workload_prints_one_line_with_the_peers_keys() {
-    for (workload, players) in [("plaza", "12"), ("crowd", "200"), ("town", "100")] {
+    for (workload, players) in [("plaza", "12"), ("crowd", "200"), ("town", "100"), ("battle", "20")] {
         let output = holm(&["bench", "--workload", workload, "--players", players, "--seconds", "4", "--warmup", "1"]);
         let report: Value = serde_json::from_slice(&output.stdout).unwrap();
         let keys =
@@ -33,7 +33,8 @@ fn each_workload_prints_one_line_with_the_peers_keys() {
         assert!(keys.split(' ').all(|key| report[key].as_f64().is_some_and(|value| value >= 0.0)), "{report}");
         assert!(["tickP99Ms", "positionErrorP99"].iter().all(|key| report.get(key).is_some()), "{report}");
         assert_eq!(report["ok"], output.status.success());
-        assert_eq!(report["awakeAnimals"].as_u64().unwrap() > 0, workload == "town");
+        assert_eq!(report["ballsInFlight"].as_u64().unwrap() > 0, workload == "battle");
+        assert!(workload == "battle" || (report["awakeAnimals"].as_u64().unwrap() > 0) == (workload == "town"));
         assert!(workload != "plaza" || report["observed"]["seen"] == 12, "{report}");
     }
 }

@@ -7,3 +7,4 @@ mod reloading;
 mod returning;
 mod rig;
 mod runner;
+mod seafaring;

@@ -260,6 +260,7 @@ impl Host {
 
     fn govern(&mut self, busy_seconds: f64, sending_seconds: f64) {
         self.metrics.count_tick(busy_seconds);
+        self.metrics.ball_steps += self.room.map().ball_count() as u64;
         if self.governor.observe(busy_seconds, sending_seconds) {
             let (pace, players) = (self.governor.pace(), self.room.map().player_count());
             self.room.map().set_pace(pace);

@@ -3,6 +3,7 @@
 //! A hop is shorter than the capsule's radius, so the axis can never cross a face, and nothing tunnels.
 
 mod capsule;
+mod deck;
 mod drive;
 mod ground;
 mod jostle;
@@ -13,12 +14,16 @@ use glam::{DVec3, Vec3, Vec3Swizzles};
 use parry3d::bounding_volume::Aabb;
 
 use self::capsule::Capsule;
+pub(crate) use self::deck::step_on_deck;
 use self::ground::Probe;
 pub use self::jostle::Neighbour;
 use self::walker::Walker;
 use crate::space::Nearby;
-use crate::{Anchor, Body, Controls, Movement, Space, Support, WORLD_LIMIT};
+use crate::{Anchor, Body, Controls, Directions, Movement, Space, Support, WORLD_LIMIT};
 
+/// Swimming has this share of the walking speed, and the feet this share of the height under water.
+const SWIMMING_PACE: f32 = 0.8;
+const SWIMMING_DEPTH: f32 = 0.7;
 const TOP_FALL_SPEED: f32 = 60.0;
 /// The longest hop over bare terrain, in metres.
 const OPEN_GROUND_HOP: f32 = 0.5;
@@ -33,7 +38,12 @@ pub(crate) fn step(
     seconds: f32,
     body: &mut Body,
 ) {
-    drive::drive(movement, controls, seconds, body);
+    if body.support == Support::Water {
+        let speed = Directions::all(movement.speed.forward * SWIMMING_PACE);
+        drive::drive(&Movement { speed, ..*movement }, controls, seconds, body);
+    } else {
+        drive::drive(movement, controls, seconds, body);
+    }
     jostle::jostle(movement, &nearby.neighbours, seconds, body);
     if space.is_side_view() {
         (body.position.z, body.velocity.z) = (0.0, 0.0);
@@ -69,10 +79,18 @@ pub(crate) fn step(
 
     body.position = (origin + walker.feet.as_dvec3()).clamp(DVec3::splat(-WORLD_LIMIT), DVec3::splat(WORLD_LIMIT));
     (body.velocity, body.support, body.wall) = (walker.velocity, walker.support, walker.wall);
+    if space.has_sea() && body.position.y <= swimming_depth(movement) {
+        (body.position.y, body.velocity.y, body.support) = (swimming_depth(movement), 0.0, Support::Water);
+    }
     body.anchor = walker.stood_on.and_then(|id| {
         let carrier = space.collider(id).filter(|collider| collider.carries)?;
         Some(Anchor { carrier: id, offset: carrier.placement_at(nearby.seconds).to_local(body.position) })
     });
+}
+
+/// The height of a swimmer's feet.
+pub fn swimming_depth(movement: &Movement) -> f64 {
+    f64::from(-SWIMMING_DEPTH * movement.height)
 }
 
 pub(crate) fn has_room(space: &Space, nearby: &mut Nearby, movement: &Movement, feet: DVec3) -> bool {

@@ -3,4 +3,5 @@ mod driving;
 mod feats;
 mod properties;
 mod rig;
+mod sailing;
 mod side_view;

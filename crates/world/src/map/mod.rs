@@ -1,6 +1,8 @@
 //! One `maps/*.toml`.
 
 mod areas;
+mod chart;
+mod locations;
 mod markers;
 mod places;
 mod props;
@@ -12,8 +14,10 @@ mod weight;
 
 use std::sync::Arc;
 
-use holm_engine::{MAX_SPAWNED, MapDef, Region};
+use glam::DVec2;
+use holm_engine::{Day, MAX_SPAWNED, MapDef, Region};
 use holm_protocol::{Level, LevelData, MAX_ENTITIES, encode};
+use holm_sim::Space;
 
 pub(crate) use self::areas::Area;
 use self::places::Ground;
@@ -38,6 +42,8 @@ const INSTANCES: [(&str, Instances); 3] =
 pub(crate) struct Draft {
     pub(crate) map: WorldMap,
     pub(crate) areas: Vec<Area>,
+    /// With all its locations loaded.
+    pub(crate) whole: Space,
     /// The scripts to run, in order.
     pub(crate) entries: Vec<String>,
 }
@@ -54,17 +60,21 @@ pub(crate) fn read(
     let (terrain, terrain_look) =
         terrain_table.as_ref().and_then(|it| scenery::read_terrain(it, assets, &mut weight)).unzip();
     let is_terrain_whole = terrain_table.is_some() == terrain.is_some();
+    let sea = table.table("sea").map(|sea| scenery::read_sea(&sea));
     let (side, floor) = side::read(table, assets, &mut weight).unzip();
     let (terrain, side_length) = (terrain.or(floor.flatten()), side.as_ref().map(|side| side.length));
-    let ground = Ground::new(terrain.as_ref().and_then(|terrain| terrain.terrain().ok()), side_length);
-    let mut props = Props::read(table, &ground, assets);
+    let ground = Ground::new(terrain.as_ref().and_then(|terrain| terrain.terrain().ok()), side_length, sea.is_some());
+    let mut props = Props::read(table, &ground, assets, true);
     let mut spawns = spawns::read(table, common, &ground);
     let mut areas = areas::read(table, &ground, &common.maps);
 
     let own_script = table.get("script").and_then(|value| scripts.add_named(&value));
     let entries: Vec<String> = common.script.iter().cloned().chain(own_script).collect();
     let usual_start = Region { radius: 2.0, yaw: Some(ground.usual_yaw()), ..Region::default() };
-    let own_start = table.table("start").map(|start| (ground.region(&start, usual_start), start.pin()));
+    let start_value = table.get("start");
+    let own_start = start_value.filter(|it| !it.raw().is_str()).and_then(|it| it.table());
+    let own_start = own_start.map(|start| (ground.region(&start, usual_start), start.pin()));
+    let has_chart = table.flag("chart").unwrap_or(true) && !ground.is_side_view();
     let is_open = table.flag("open").unwrap_or(false);
     let instances =
         table.get("instances").and_then(|it| it.keyword("way to have instances", &INSTANCES.map(|it| it.0)));
@@ -81,13 +91,19 @@ pub(crate) fn read(
         kinds: kinds.iter().map(|kind| kind.data.clone()).collect(),
         terrain,
         side_length,
+        has_sea: sea.is_some(),
         ledges: std::mem::take(&mut props.ledges),
         meshes: std::mem::take(&mut props.meshes),
         colliders: std::mem::take(&mut props.colliders),
         platforms: std::mem::take(&mut props.platforms),
         players_collide: table.flag("players_collide").unwrap_or(false),
     };
-    if is_terrain_whole && data.terrain.is_none() && !props.has_any_entry {
+    if is_terrain_whole
+        && data.terrain.is_none()
+        && !props.has_any_entry
+        && sea.is_none()
+        && table.get("location").is_none()
+    {
         return table.report(
             "this map has nothing to stand on",
             "add `terrain = { size = [200, 200] }`, a [[prop]] or a [[box]]",
@@ -95,22 +111,32 @@ pub(crate) fn read(
     }
     let level =
         Level::new(&data).map_or_else(|error| table.report(error.to_string(), "is a platform's model empty?"), Some)?;
-    props.layouts.iter().for_each(|it| markers::read(table, it, &level.space, common, &mut spawns, &mut areas));
+    let mut whole = level.space.clone();
+    let locations = locations::read(table, (&ground, &mut whole), view_distance, common, assets, &mut areas);
+    props.layouts.iter().for_each(|it| markers::read(table, it, &whole, common, &mut spawns, &mut areas));
     areas::check(table, &mut areas);
 
     let marked = spawns.extract_if(.., |spawn| spawn.def.kind == common.kinds.player).map(|it| (it.def.region, it.pin));
     let marked: Vec<_> = marked.collect();
+    let names: Vec<&str> = areas.iter().map(|area| area.def.name.as_str()).collect();
+    let in_area = start_value
+        .filter(|it| it.raw().is_str())
+        .and_then(|it| Some((areas[it.choice("area", &names)?].def.region, it.pin())));
     let starts = own_start
+        .or(in_area)
         .map_or_else(|| if marked.is_empty() { vec![(usual_start, table.pin())] } else { marked }, |it| vec![it]);
     if spawns.iter().fold(0, |sum: usize, spawn| sum.saturating_add(spawn.def.count)) > MAX_SPAWNED {
         return table.report("a map spawns at most 50,000 things", "lower the counts");
     }
     // Missing ground may only be the consequence of a model or a heightmap that could not be read.
     if props.are_whole && is_terrain_whole {
-        let body = |kind: u16| (&level.space, &level.kinds[usize::from(kind)].movement);
+        let body = |kind: u16| (&whole, &level.kinds[usize::from(kind)].movement);
         let of_players =
             starts.iter().map(|(region, pin)| check_room("players start", region, body(common.kinds.player), pin));
-        let walkers = spawns.iter().filter(|spawn| !kinds[usize::from(spawn.def.kind)].def.floats);
+        let walkers = spawns.iter().chain(locations.iter().flat_map(|it| &it.spawns)).filter(|spawn| {
+            let kind = &kinds[usize::from(spawn.def.kind)];
+            !kind.def.floats && kind.def.block.is_none() && kind.data.ship.is_none()
+        });
         let of_others = walkers.map(|Spawn { def, pin }| check_room("this spawns", &def.region, body(def.kind), pin));
         of_players.chain(of_others).flatten().for_each(|problem| table.add(problem));
     }
@@ -134,7 +160,23 @@ pub(crate) fn read(
     weight.add_copies(kinds[usize::from(common.kinds.player)].model_in(side.is_some()), 1.0);
     weight.judge(table);
 
+    let reach = props
+        .drawn
+        .iter()
+        .flat_map(|it| it.placements.chunks(9))
+        .map(|it| it[0].abs().max(it[2].abs()) + it[3].max(it[5]).max(20.0));
+    let half = level.space.terrain().map(|terrain| terrain.half_size().max_element()).or(reach.reduce(f64::max));
+    let base_chart = half
+        .filter(|_| has_chart || sea.is_some())
+        .map(|half| chart::draw(&level.space, DVec2::ZERO, 2.0 * half, "", assets));
+    let (location_defs, (location_looks, charts)): (Vec<_>, (_, Vec<_>)) =
+        locations.into_iter().map(|it| (it.def, (it.look, it.chart))).unzip();
+    let day = sky.day.map_or(Day::ENDLESS, |[seconds, hour]| Day { seconds: seconds.into(), first_hour: hour.into() });
     let scene = Scene {
+        sea,
+        locations: location_looks,
+        charts: base_chart.into_iter().chain(charts).collect(),
+        has_chart,
         start: start.to_array(),
         sky,
         camera,
@@ -149,7 +191,9 @@ pub(crate) fn read(
         cast: &common.cast,
     };
     let def = MapDef {
-        floor: level.space.lowest() - FALL_METRES,
+        locations: location_defs.into(),
+        day,
+        floor: whole.lowest() - FALL_METRES,
         level: Arc::new(level),
         kinds: kinds.iter().map(|kind| kind.def.clone()).collect(),
         player_kind: common.kinds.player,
@@ -171,5 +215,5 @@ pub(crate) fn read(
         level_url: assets.serve("level", "application/octet-stream", encode(&data)),
         scene_url: assets.serve_json(&scene),
     };
-    Some(Draft { map, areas, entries })
+    Some(Draft { map, areas, entries, whole })
 }

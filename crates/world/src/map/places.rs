@@ -1,5 +1,7 @@
 //! Points and regions, as authors write them.
 
+use std::rc::Rc;
+
 use glam::{DVec2, DVec3, Vec2};
 use holm_engine::Region;
 use holm_sim::{Angle, Terrain, TerrainPoint};
@@ -10,14 +12,22 @@ const MOST_STOPS: usize = 256;
 const MAX_COORDINATE: f64 = 100_000.0;
 
 /// The terrain, or without one a level plane at height zero.
+#[derive(Clone)]
 pub(super) struct Ground {
-    terrain: Option<Terrain>,
+    terrain: Option<Rc<Terrain>>,
+    /// Places are written from here.
+    pub(super) origin: DVec2,
     side_length: Option<f32>,
+    has_sea: bool,
 }
 
 impl Ground {
-    pub(super) fn new(terrain: Option<Terrain>, side_length: Option<f32>) -> Self {
-        Self { terrain, side_length }
+    pub(super) fn new(terrain: Option<Terrain>, side_length: Option<f32>, has_sea: bool) -> Self {
+        Self { terrain: terrain.map(Rc::new), origin: DVec2::ZERO, side_length, has_sea }
+    }
+
+    pub(super) fn about(&self, origin: DVec2) -> Self {
+        Self { origin, ..self.clone() }
     }
 
     pub(super) fn is_side_view(&self) -> bool {
@@ -33,7 +43,7 @@ impl Ground {
     }
 
     pub(super) fn half_size(&self) -> Option<DVec2> {
-        self.terrain.as_ref().map(Terrain::half_size)
+        self.terrain.as_deref().filter(|_| !self.has_sea).map(Terrain::half_size)
     }
 
     pub(super) fn contains(&self, spot: DVec2) -> bool {
@@ -58,7 +68,7 @@ impl Ground {
         let size = table.get("size").and_then(|size| size.spread(0.0..=200_000.0, "[60, 60]")).map(Vec2::from);
         let radius = table.number("radius", 0.0..=100_000.0);
         let is_given = size.is_some() || radius.is_some();
-        let (centre, height) = around.unwrap_or_default();
+        let (centre, height) = around.unwrap_or((self.origin, None));
         Region {
             centre,
             height,
@@ -97,9 +107,11 @@ impl Ground {
     fn point(&self, value: &Value) -> Option<(DVec2, Option<f64>)> {
         let coordinate = |item: &Value| item.real(-MAX_COORDINATE..=MAX_COORDINATE);
         match value.items().as_deref() {
-            Some([x, y]) if self.is_side_view() => Some((DVec2::new(coordinate(x)?, 0.0), Some(coordinate(y)?))),
-            Some([x, z]) => Some((DVec2::new(coordinate(x)?, coordinate(z)?), None)),
-            Some([x, y, z]) => Some((DVec2::new(coordinate(x)?, coordinate(z)?), Some(coordinate(y)?))),
+            Some([x, y]) if self.is_side_view() => {
+                Some((self.origin + DVec2::new(coordinate(x)?, 0.0), Some(coordinate(y)?)))
+            }
+            Some([x, z]) => Some((self.origin + DVec2::new(coordinate(x)?, coordinate(z)?), None)),
+            Some([x, y, z]) => Some((self.origin + DVec2::new(coordinate(x)?, coordinate(z)?), Some(coordinate(y)?))),
             _ if self.is_side_view() => value.expected("[x, y]"),
             _ => value.expected("[x, z] for a place on the ground, or [x, y, z]"),
         }

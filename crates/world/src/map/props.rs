@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use glam::{DVec2, DVec3, EulerRot, Quat, Vec2, Vec3};
-use holm_protocol::{ColliderData, MeshData, PlatformData};
+use glam::{DVec3, EulerRot, Quat, Vec2, Vec3};
+use holm_protocol::{ColliderData, MeshData, Piece, PlatformData};
 use holm_sim::{Placement, Route};
 
 use super::places::Ground;
@@ -56,7 +56,7 @@ struct Template {
 }
 
 impl Props {
-    pub(super) fn read(map: &Table, ground: &Ground, assets: &mut Assets) -> Self {
+    pub(super) fn read(map: &Table, ground: &Ground, assets: &mut Assets, is_whole_map: bool) -> Self {
         let mut props = Self { are_whole: true, ..Self::default() };
         for table in map.tables("prop") {
             let is_read = props.read_prop(&table, ground, assets).is_some();
@@ -80,15 +80,31 @@ impl Props {
             });
             props.note(placed.is_some());
         }
-        for table in if ground.is_side_view() { map.tables("ledge") } else { Vec::new() } {
+        for table in if ground.is_side_view() && is_whole_map { map.tables("ledge") } else { Vec::new() } {
             let is_read = props.read_ledge(&table, ground).is_some();
             props.note(is_read);
         }
-        for table in map.tables("platform") {
+        for table in if is_whole_map { map.tables("platform") } else { Vec::new() } {
             let is_read = props.read_platform(&table, ground, assets).is_some();
             props.note(is_read);
         }
         props
+    }
+
+    /// Its colliders, for a location.
+    pub(super) fn pieces(&self) -> Vec<Piece> {
+        let pieces = |&ColliderData { mesh, placement }: &ColliderData| match mesh
+            .map(|mesh| &self.meshes[mesh as usize])
+        {
+            None => vec![Piece { placement, triangles: Vec::new() }],
+            Some(MeshData { vertices, triangles }) => {
+                let corners = |triangles: &[[u32; 3]]| {
+                    triangles.iter().map(|it| it.map(|index| vertices[index as usize])).collect()
+                };
+                triangles.chunks(Piece::MOST_TRIANGLES).map(|it| Piece { placement, triangles: corners(it) }).collect()
+            }
+        };
+        self.colliders.iter().flat_map(pieces).take(Piece::MOST_IN_A_LOCATION + 1).collect()
     }
 
     fn note(&mut self, is_read: bool) {
@@ -250,7 +266,7 @@ impl Template {
 fn model_place(table: &Table, ground: &Ground) -> Option<(DVec3, Vec3)> {
     let scale =
         table.get("scale").and_then(|scale| scale.spread(0.001..=1000.0, "[1, 2, 1]")).map_or(Vec3::ONE, Vec3::from);
-    Some((table.get("at").map_or(Some(ground.place(DVec2::ZERO, None)), |at| Some(ground.position(&at)?.0))?, scale))
+    Some((table.get("at").map_or(Some(ground.place(ground.origin, None)), |at| Some(ground.position(&at)?.0))?, scale))
 }
 
 /// A box's centre and size.

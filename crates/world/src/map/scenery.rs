@@ -52,7 +52,18 @@ pub(super) fn read_sky(table: Option<Table>, is_side_view: bool) -> scene::Sky {
         sun_yaw: number("sun_yaw", -360.0..=360.0, if is_side_view { 25.0 } else { 125.0 }).to_radians(),
         sun_elevation: number("sun_elevation", 5.0..=90.0, 42.0).to_radians(),
         fog: number("fog", 10.0..=20_000.0, 900.0),
+        day: table.as_ref().and_then(|table| {
+            let (seconds, hour) = (table.number("day", 10.0..=86_400.0), table.number("hour", 0.0..=24.0));
+            // An hour alone is a day so long that the sun stands there.
+            seconds.or(hour.map(|_| f32::MAX)).map(|seconds| [seconds, hour.unwrap_or(9.0)])
+        }),
     }
+}
+
+pub(super) fn read_sea(table: &Table) -> scene::Sea {
+    let colour = |key, default: &str| table.colour(key).unwrap_or_else(|| default.into());
+    let waves = table.number("waves", 0.0..=3.0).unwrap_or(0.5);
+    scene::Sea { colour: colour("colour", "#176f9e"), shallow_colour: colour("shallow_colour", "#4fd0c8"), waves }
 }
 
 /// A mode's name, or a table with one.

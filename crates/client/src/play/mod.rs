@@ -1,11 +1,15 @@
 //! A client's stay in one map.
 
-use std::collections::VecDeque;
+mod aboard;
+
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
-use holm_protocol::{EntityId, INTERACT_METRES, Input, Level, Malformed, Pace, Place, Range, Snapshot, Tick, View};
+use glam::DVec3;
+use holm_protocol::{EntityId, Input, Level, Malformed, Pace, Piece, Place, Range, Snapshot, Tick, View, piece_id};
 use holm_sim::{Body, Controls, Movement, Stepper, Support};
 
+use self::aboard::Carrier;
 use crate::clock::Clock;
 use crate::figure::{Figure, coarse_radians};
 use crate::path::Moment;
@@ -54,6 +58,11 @@ pub struct Play {
     last_draw: f64,
     stats: Stats,
     stepper: Stepper,
+    carrier: Option<Carrier>,
+    last_position: DVec3,
+    /// How many pieces each location has in the level.
+    streamed: BTreeMap<usize, usize>,
+    figures: Vec<(usize, Figure)>,
 }
 
 impl Play {
@@ -79,6 +88,10 @@ impl Play {
             last_draw: 0.0,
             stats: Stats { confirmed: None, ..stats },
             stepper: Stepper::default(),
+            carrier: None,
+            last_position: place.body.position,
+            streamed: BTreeMap::new(),
+            figures: Vec::new(),
             level,
         })
     }
@@ -161,17 +174,19 @@ impl Play {
     pub fn me(&self) -> Figure {
         let Prediction { body, held, .. } = self.prediction;
         let time = self.clock.predicted();
-        Figure {
+        self.place_aboard(Figure {
             id: self.id,
             kind: self.kind,
             tick: f64::from(self.first_tick.0) + time - 1.0,
             position: self.prediction.shown_at(time),
             velocity: body.velocity,
             is_airborne: body.support == Support::Air,
+            carrier: None,
+            is_aboard: false,
             yaw: held.yaw.radians(),
             head_yaw: coarse_radians(held.head_yaw),
             head_pitch: coarse_radians(held.head_pitch),
-        }
+        })
     }
 
     /// Visits every other entity in view, with its place, as of the last update.
@@ -179,19 +194,25 @@ impl Play {
         let elapsed = self.clock.local() - std::mem::replace(&mut self.last_draw, self.clock.local());
         let (time, ticks_per_snapshot) = (self.drawn_time(), self.ticks_per_snapshot);
         let moment = Moment { level: &self.level, time, elapsed, ticks_per_snapshot };
-        let platforms_tick = self.me().tick;
+        let (platforms_tick, has_carriers) = (self.me().tick, self.level.kinds.iter().any(|kind| kind.is_carrier()));
         let paths = self.roster.paths(self.first_tick.plus(self.newest_snapshot as i32), self.newest_snapshot as f64);
         for (place, path) in paths.iter_mut().enumerate() {
             if let Some(path) = path.as_mut().filter(|path| path.id != self.id)
                 && let Some(mut figure) = path.draw(moment)
             {
                 figure.tick += f64::from(self.first_tick.0);
-                if !self.level.platforms.is_empty() {
+                if !self.level.platforms.is_empty() && !figure.is_aboard {
                     let ticks = [figure.tick, platforms_tick];
                     figure.position += path.ride.shift(&self.level, &mut self.stepper, figure.position, ticks, elapsed);
                 }
-                visit(place, figure);
+                if has_carriers { self.figures.push((place, figure)) } else { visit(place, figure) }
             }
+        }
+        if has_carriers {
+            let mut figures = std::mem::take(&mut self.figures);
+            self.embark(&mut figures, elapsed);
+            figures.drain(..).for_each(|(place, figure)| visit(place, figure));
+            self.figures = figures;
         }
     }
 
@@ -206,12 +227,16 @@ impl Play {
         self.first_tick.plus(self.newest_snapshot as i32).since(tick) as f32 * self.level.tick_seconds()
     }
 
-    /// How far the avatar is from one that [`Self::draw`] gave, if the player could interact with it.
-    pub fn offer(&self, place: usize, figure: &Figure) -> Option<f32> {
-        self.remote(place)?.appearance.as_ref()?.prompt.as_ref()?;
-        let radii = self.prediction.movement.radius + self.level.kinds[usize::from(figure.kind)].movement.radius;
-        Some(figure.position.distance(self.prediction.body.position) as f32 - radii)
-            .filter(|gap| *gap <= INTERACT_METRES)
+    /// Puts the colliders of a location into this client's level, in place of any that it had.
+    pub fn stream(&mut self, location: usize, pieces: &[Piece]) {
+        let space = &mut Arc::make_mut(&mut self.level).space;
+        (0..self.streamed.insert(location, pieces.len()).unwrap_or(0))
+            .for_each(|piece| _ = space.remove(piece_id(location, piece)));
+        pieces.iter().enumerate().for_each(|(index, piece)| piece.add_to(space, piece_id(location, index)));
+    }
+
+    pub fn has_streamed(&self, location: usize) -> bool {
+        self.streamed.get(&location).is_some_and(|pieces| *pieces > 0)
     }
 
     pub fn own_remote(&self) -> Option<&Remote> {

@@ -1,0 +1,23 @@
+//! Tells each player where the rest of their party are in this map, however far, for the chart.
+
+use super::Map;
+use crate::Shown;
+
+const SECONDS: f32 = 1.0;
+
+impl Map {
+    pub(super) fn tell_of_mates(&mut self) {
+        if !self.tick.0.is_multiple_of(self.def.level.ticks(SECONDS) as u32) {
+            return;
+        }
+        let mut members: Vec<_> =
+            self.players.all().iter().filter_map(|it| Some((it.viewer.party?, it.handle))).collect();
+        members.sort_unstable_by_key(|(party, _)| *party);
+        for party in members.chunk_by(|a, b| a.0 == b.0).filter(|party| party.len() > 1) {
+            let places = party.iter().map(|(_, it)| (it.id.0, self.entities.spots[it.index()]));
+            let places: Vec<_> = places.map(|(id, spot)| format!("[{id},{:.0},{:.0}]", spot.x, spot.y)).collect();
+            let cue = Shown::new("", format!(r#"{{"type":"mates","mates":[{}]}}"#, places.join(",")));
+            party.iter().for_each(|(_, player)| self.show_at_once(Some(*player), &cue));
+        }
+    }
+}

@@ -1,0 +1,30 @@
+//! The colliders of a part of a map that is loaded only while a player is near.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use holm_sim::{Collider, ColliderId, Mesh, Placement, Shape, Space};
+use serde::{Deserialize, Serialize};
+
+/// Few enough triangles to be made ready well within a tick. With none, it is a box.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Piece {
+    pub placement: Placement,
+    pub triangles: Vec<[Vec3; 3]>,
+}
+
+/// Above those of a level's own colliders.
+pub fn piece_id(location: usize, piece: usize) -> ColliderId {
+    ColliderId(1 << 31 | (location as u32) << 16 | piece as u32)
+}
+
+impl Piece {
+    pub const MOST_TRIANGLES: usize = 1024;
+    pub const MOST_IN_A_LOCATION: usize = 1 << 16;
+
+    pub fn add_to(&self, space: &mut Space, id: ColliderId) {
+        let mesh = || Mesh::new(self.triangles.clone()).map(|mesh| Shape::Mesh(Arc::new(mesh)));
+        let shape = if self.triangles.is_empty() { Some(Shape::Box) } else { mesh() };
+        shape.into_iter().for_each(|shape| space.insert(id, Collider::fixed(shape, self.placement)));
+    }
+}

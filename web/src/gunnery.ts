@@ -1,0 +1,83 @@
+import type { Core } from "../core/core.js";
+import { clamp } from "./angles";
+import type { Look } from "./controls/look";
+import type { CueOf, Point } from "./cues";
+import { CARRIER, type Figures, KIND, YAW } from "./figures";
+import type { GunsInfo, KindInfo } from "./scene";
+
+/** As the core numbers them. */
+export const POSTS = ["deck", "helm", "guns"] as const;
+const MOMENTS = ["fire", "water", "land", "body"];
+/** The guns' elevation in radians with the camera at rest, and how much of its tilt they follow. */
+const ELEVATION = { resting: 0.085, share: 0.55 };
+/** Guns are heard as if they were this many times nearer than other things. */
+const LOUDNESS = 9;
+
+export type Post = (typeof POSTS)[number];
+
+/** What shows a volley or an impact. */
+export interface Spectacle {
+  effect(name: string, at: Point): void;
+  sound(name: string, at: Point, carry: number): void;
+}
+
+/** The player's place aboard, and the guns that they serve there. */
+export class Gunnery {
+  post: Post | undefined;
+  carrier: KindInfo | undefined;
+  carrierYaw = 0;
+  /** Where a volley would leave from, its velocity and its battery. Empty while the player is at no gun. */
+  aim: Float64Array = new Float64Array(0);
+  private readonly numbers = new Float64Array(7);
+  private readonly nothing = new Float64Array(0);
+  private readonly loadedAt = [0, 0];
+
+  constructor(
+    private readonly core: Core,
+    private readonly look: Look,
+    private readonly figures: Figures,
+  ) {}
+
+  get isAtPost(): boolean {
+    return this.post === "helm" || this.post === "guns";
+  }
+
+  get elevation(): number {
+    return ELEVATION.resting + this.look.tilt * ELEVATION.share;
+  }
+
+  /** From 0 just after a volley to 1. */
+  get loaded(): number {
+    const left = this.loadedAt[this.aim[6] | 0] - performance.now();
+    return clamp(1 - left / 1000 / (this.carrier?.guns?.reload ?? 1), 0, 1);
+  }
+
+  /** For just after the figures have been refreshed. Returns whether the player has changed posts. */
+  follow(kinds: KindInfo[]): boolean {
+    const { figures, core, post } = this;
+    const id = figures.end > figures.start ? figures.numbers[figures.start + CARRIER] : -1;
+    const row = id < 0 ? -1 : figures.rowOf(id);
+    this.post = row < 0 ? undefined : POSTS[core.post()];
+    this.carrier = row < 0 ? undefined : kinds[figures.numbers[row + KIND]];
+    this.carrierYaw = row < 0 ? 0 : figures.numbers[row + YAW];
+    const at = this.isAtPost ? core.aim(this.look.yaw, this.elevation) / Float64Array.BYTES_PER_ELEMENT : 0;
+    for (let part = 0; at > 0 && part < this.numbers.length; part++) this.numbers[part] = figures.numbers[at + part];
+    this.aim = at > 0 ? this.numbers : this.nothing;
+    return post !== this.post;
+  }
+
+  fire(): void {
+    if (this.aim.length > 0 && this.loaded === 1) this.core.fire(this.look.yaw, this.elevation);
+  }
+
+  show(cue: CueOf<"volley" | "impact">, guns: GunsInfo, spectacle: Spectacle): void {
+    const moment = cue.type === "volley" ? 0 : MOMENTS.indexOf(cue.on);
+    const places = cue.type === "volley" ? cue.balls.map(([, x, y, z]): Point => [x, y, z]) : [cue.at];
+    for (const name of guns.effects[moment]) for (const at of places) spectacle.effect(name, at);
+    for (const name of guns.sounds[moment])
+      if (places[0]) spectacle.sound(name, places[0], moment === 0 ? LOUDNESS : LOUDNESS / 3);
+    this.figures.followMemory();
+    if (cue.type === "volley" && cue.by === this.figures.numbers[this.figures.start + CARRIER])
+      this.loadedAt[cue.battery] = performance.now() + guns.reload * 1000;
+  }
+}

@@ -1,0 +1,209 @@
+import { Color, Euler, Group, Matrix4, Vector3 } from "three";
+import { clamp, turnBetween } from "../angles";
+import type { Downloads } from "../downloads";
+import { CARRIER, type Figures, HEAD_PITCH, HEAD_YAW, ID, KIND, REVISION, ROW_LENGTH, X, Y, YAW, Z } from "../figures";
+import { isMachine, type KindInfo, type SceneInfo } from "../scene";
+import type { Crowd } from "./crowd";
+import { Machine, type Setting } from "./machine";
+import type { Wake } from "./wake";
+import type { Waves } from "./waves";
+
+/** A ship's head angles carry its sail and rudder, with this for the full of each. `Controls::TRIM` has it too. */
+const FULL_TRIM = (60 * 2 * Math.PI) / 256;
+/** In radians: the heel of a hard turn under full sail, and the dive of a sinking bow. */
+const [HEEL, DIVE] = [0.13, 0.5];
+/** In m/s². */
+const SINKING = 0.9;
+const WAKE_METRES = 170;
+/** What is no further than this above the sea, and under no support, rides the waves. */
+const AFLOAT_METRES = 0.05;
+
+/** What is remembered of one from frame to frame. */
+class Rigid {
+  revision = -1;
+  seen = 0;
+  /** What its label should say, and what it does. */
+  wanted = "";
+  name = "";
+  label = -1;
+  readonly tint = new Color();
+  healthShare = 1;
+  sinkingSeconds = 0;
+  /** Its head angles, smoothed. */
+  headYaw = Number.NaN;
+  headPitch = 0.5;
+  /** Where it is drawn, how far it is lifted, and how its deck slopes along the world's axes. */
+  x = 0.5;
+  z = 0.5;
+  heave = 0.5;
+  slopeX = 0.5;
+  slopeZ = 0.5;
+  wakeX = 0.5;
+  wakeZ = 0.5;
+}
+
+/** Ships, guns and blocks. It also lifts the rows of whatever is aboard or afloat, so it comes before the crowd. */
+export class Fleet {
+  readonly group = new Group();
+  /** By kind. Null while one is loading. */
+  private readonly machines: (Machine | null | undefined)[];
+  private readonly rigids = new Map<number, Rigid>();
+  private readonly setting: Setting = {
+    matrix: new Matrix4(),
+    tint: new Color(),
+    sail: 0.5,
+    traverse: 0.5,
+    elevation: 0.5,
+  };
+  private readonly angles = new Euler(0, 0, 0, "YXZ");
+  private readonly feet = new Float32Array(3);
+  private readonly near = new Vector3();
+  private frame = 0;
+  private water: { waves: Waves; wake: Wake } | undefined;
+
+  private constructor(
+    private readonly kinds: KindInfo[],
+    private readonly downloads: Downloads,
+  ) {
+    this.machines = kinds.map(() => undefined);
+  }
+
+  static async build({ kinds, expected }: SceneInfo, downloads: Downloads): Promise<Fleet> {
+    const fleet = new Fleet(kinds, downloads);
+    await Promise.all(expected.filter((kind) => isMachine(kinds[kind])).map((kind) => fleet.load(kind)));
+    return fleet;
+  }
+
+  float(waves: Waves, wake: Wake): void {
+    this.water = { waves, wake };
+  }
+
+  forget(): void {
+    this.rigids.clear();
+  }
+
+  update(eye: Vector3, figures: Figures, crowd: Crowd, time: { seconds: number }): void {
+    this.group.position.copy(eye);
+    this.frame++;
+    for (let row = figures.start; row < figures.end; row += ROW_LENGTH) {
+      const kind = figures.numbers[row + KIND] | 0;
+      if (!isMachine(this.kinds[kind])) continue;
+      if (this.machines[kind] === undefined) this.load(kind).catch(console.error);
+      const rigid = this.rigidAt(figures, row);
+      this.set(rigid, figures.numbers, row, time);
+      this.machines[kind]?.add(this.setting);
+      for (let axis = 0; axis < 3; axis++) this.feet[axis] = this.setting.matrix.elements[12 + axis];
+      if (figures.numbers[figures.start + CARRIER] !== figures.numbers[row + ID])
+        crowd.tag(rigid, this.feet, this.kinds[kind]);
+    }
+    for (let row = figures.start; this.water && row < figures.end; row += ROW_LENGTH)
+      this.lift(figures.numbers, row, this.water.waves);
+    for (let kind = 0; kind < this.machines.length; kind++) this.machines[kind]?.commit();
+    if (this.frame % 256 === 0)
+      for (const [id, { seen }] of this.rigids) if (seen !== this.frame) this.rigids.delete(id);
+  }
+
+  private async load(kind: number): Promise<void> {
+    this.machines[kind] = null;
+    const machine = await Machine.load(this.kinds[kind], this.downloads);
+    this.machines[kind] = machine;
+    this.group.add(machine.group);
+  }
+
+  private rigidAt(figures: Figures, row: number): Rigid {
+    const id = figures.numbers[row + ID] | 0;
+    const rigid = this.rigids.get(id) ?? new Rigid();
+    if (rigid.seen === 0) this.rigids.set(id, rigid);
+    rigid.seen = this.frame;
+    if (rigid.revision !== figures.numbers[row + REVISION]) {
+      rigid.revision = figures.numbers[row + REVISION];
+      const { tint, health, label } = figures.looksAt(row);
+      rigid.tint.setHex(tint ?? 0xb8483a);
+      rigid.healthShare = health ? health.left / health.most : 1;
+      rigid.wanted = label ?? figures.nameAt(row);
+    }
+    return rigid;
+  }
+
+  private set(rigid: Rigid, numbers: Float64Array, row: number, time: { seconds: number }): void {
+    const { setting, angles } = this;
+    const { hull, block } = this.kinds[numbers[row + KIND] | 0];
+    const eased = Number.isNaN(rigid.headYaw) ? 1 : 1 - Math.exp(-(hull ? 3 : 18) * time.seconds);
+    if (eased === 1) rigid.headYaw = 0;
+    rigid.headYaw += turnBetween(rigid.headYaw, numbers[row + HEAD_YAW]) * eased;
+    rigid.headPitch += turnBetween(rigid.headPitch, numbers[row + HEAD_PITCH]) * eased;
+    rigid.sinkingSeconds = rigid.healthShare > 0 ? 0 : rigid.sinkingSeconds + time.seconds;
+    rigid.x = numbers[row + X];
+    rigid.z = numbers[row + Z];
+    rigid.heave = block ? block[1] / 2 : (-SINKING * rigid.sinkingSeconds ** 2) / 2;
+    rigid.slopeX = rigid.slopeZ = 0;
+    angles.x = block ? rigid.headPitch : 0;
+    angles.y = numbers[row + YAW];
+    angles.z = block ? rigid.headYaw : 0;
+    setting.tint = rigid.tint;
+    setting.sail = clamp(rigid.headPitch / FULL_TRIM, 0, 1);
+    setting.traverse = rigid.headYaw;
+    setting.elevation = rigid.headPitch;
+    if (hull && this.water) this.rock(rigid, hull, this.water);
+    const { elements } = setting.matrix.makeRotationFromEuler(angles);
+    elements[12] = rigid.x - this.group.position.x;
+    elements[13] = numbers[row + Y] + rigid.heave - this.group.position.y;
+    elements[14] = rigid.z - this.group.position.z;
+  }
+
+  /** It lies on the waves as they are at its bow, its stern and each side. */
+  private rock(rigid: Rigid, hull: [number, number], { waves, wake }: { waves: Waves; wake: Wake }): void {
+    const { angles } = this;
+    const { probe } = waves;
+    const sin = Math.sin(angles.y);
+    const cos = Math.cos(angles.y);
+    let along = -DIVE * Math.min(rigid.sinkingSeconds / 4, 1);
+    let across = (-HEEL * this.setting.sail * rigid.headYaw) / FULL_TRIM;
+    for (let end = -1; end <= 1; end += 2) {
+      probe.x = rigid.x + (sin * end * hull[1]) / 3;
+      probe.z = rigid.z + (cos * end * hull[1]) / 3;
+      waves.measure();
+      rigid.heave += probe.height / 2;
+      along += (end * probe.height * 1.5) / hull[1];
+      across += (probe.slopeX * cos - probe.slopeZ * sin) * 0.4;
+    }
+    angles.x = -along;
+    angles.z = across;
+    rigid.slopeX = along * sin + across * cos;
+    rigid.slopeZ = along * cos - across * sin;
+
+    const gone = Math.sqrt((rigid.x - rigid.wakeX) ** 2 + (rigid.z - rigid.wakeZ) ** 2);
+    if (gone < hull[0] * 0.35 || this.group.position.distanceTo(this.near.set(rigid.x, 0, rigid.z)) > WAKE_METRES)
+      return;
+    rigid.wakeX = rigid.x;
+    rigid.wakeZ = rigid.z;
+    for (let side = -1; side <= 1 && gone < hull[1]; side++) {
+      const ahead = hull[1] * (side === 0 ? -0.42 : 0.3);
+      wake.next.x = rigid.x + sin * ahead + cos * side * hull[0] * 0.42;
+      wake.next.z = rigid.z + cos * ahead - sin * side * hull[0] * 0.42;
+      wake.next.width = hull[0] * (side === 0 ? 0.95 : 0.5);
+      wake.drop();
+    }
+  }
+
+  private lift(numbers: Float64Array, row: number, waves: Waves): void {
+    const kind = this.kinds[numbers[row + KIND] | 0];
+    const carrier = numbers[row + CARRIER] < 0 ? undefined : this.rigids.get(numbers[row + CARRIER] | 0);
+    if (carrier) {
+      const height = carrier.slopeX === 0 ? 0 : numbers[row + Y];
+      numbers[row + Y] +=
+        carrier.heave +
+        (numbers[row + X] - carrier.x) * carrier.slopeX +
+        (numbers[row + Z] - carrier.z) * carrier.slopeZ;
+      numbers[row + X] -= height * carrier.slopeX;
+      numbers[row + Z] -= height * carrier.slopeZ;
+    } else if (numbers[row + Y] < AFLOAT_METRES && !isMachine(kind)) {
+      waves.probe.x = numbers[row + X];
+      waves.probe.z = numbers[row + Z];
+      waves.measure();
+      // A wader is lifted less and less as the water gets shallower.
+      const share = kind.floats ? 1 : clamp((-2 * numbers[row + Y]) / kind.height, 0, 1) ** 4;
+      numbers[row + Y] += waves.probe.height * share - (kind.floats && kind.spin === 0 ? kind.height * 0.15 : 0);
+    }
+  }
+}
