@@ -5,7 +5,7 @@ import { element, isForElement } from "./element";
 import type { Markers } from "./markers";
 
 /** From side to side of the minimap. */
-const MINIMAP_METRES = { sea: 700, land: 160 };
+const MINIMAP_METRES = { sea: 480, land: 160 };
 /** Word of the party comes once a second while there is any. */
 const MATES_MS = 2500;
 const COLOURS = {

@@ -8,6 +8,8 @@ import { element, isolated, make } from "./element";
 const REACH = { x: 0.86, y: 0.76 };
 /** Above a place, and above an entity's name. */
 const LIFT_METRES = 1;
+/** Over a masthead it would be off the screen. */
+const MOST_HEIGHT = 6;
 
 export interface Marker {
   node: HTMLElement;
@@ -77,7 +79,7 @@ function follow(marker: Marker, { numbers, start, end }: Figures, kinds: KindInf
     if (numbers[row + ID] !== marker.entity) continue;
     marker.at = [
       numbers[row + X],
-      numbers[row + Y] + kinds[numbers[row + KIND]].height + LIFT_METRES / 2,
+      numbers[row + Y] + Math.min(kinds[numbers[row + KIND]].height, MOST_HEIGHT) + LIFT_METRES / 2,
       numbers[row + Z],
     ];
   }

@@ -61,6 +61,11 @@ fn the_examples_of_scripts_work() {
 }
 
 #[test]
+fn the_examples_of_the_sea_work() {
+    assert!(follow("docs/sea.md", &[]).contains("ok    bay.test.ts"));
+}
+
+#[test]
 fn every_world_that_comes_with_holm_is_sound_typed_and_tested() {
     for world in fs::read_dir(in_repository("worlds")).unwrap() {
         let folder = tempfile::tempdir().unwrap();

@@ -8,6 +8,7 @@ import { show, type View } from "./view";
 
 /** Below this share of its hull, a ship is shown the nearest chest. */
 const BATTERED = 0.6;
+const MOST_CHOICES = 3;
 
 export function guide(player: Player): void {
   const ship = shipOf(player);
@@ -37,6 +38,7 @@ function wayOn(player: Player): View {
     };
   }
   choices.sort((a, b) => flat(spot(a.start), player.position) - flat(spot(b.start), player.position));
+  choices.splice(MOST_CHOICES);
   const names = choices.map((it) => it.name);
   return {
     objective: `Sail to ${[names.slice(0, -1).join(", "), names[names.length - 1]].filter(Boolean).join(" or ")}`,
