@@ -47,8 +47,8 @@ pub(crate) fn import(ImportOptions { file, output }: &ImportOptions) -> Result<(
     let triangles: usize = model.parts.iter().map(|part| part.triangles.len()).sum();
     let kilobytes = model.glb.len().div_ceil(1000);
     println!("Wrote {} from {}: {triangles} triangles, {kilobytes} kB", out.display(), model.format.name());
-    for clip in &model.clips {
-        println!("  clip {:?}, {:.2} s", clip.name, clip.seconds);
+    for (index, clip) in model.clips.iter().enumerate() {
+        println!("  clip {:?}, {:.2} s", clip.name_at(index), clip.seconds);
     }
     Ok(())
 }

@@ -197,7 +197,14 @@ impl<'de> Visitor<'de> for Builder {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Json, A::Error> {
-        let fields: Result<Vec<_>, _> = std::iter::from_fn(|| map.next_entry().transpose()).collect();
-        Ok(Json::object(fields?))
+        let fields: Vec<(Box<str>, Json)> =
+            std::iter::from_fn(|| map.next_entry().transpose()).collect::<Result<_, _>>()?;
+        // JavaScript writes a typed array as `{"0": 1, "1": 0}`.
+        let number = |(place, (key, value)): (usize, &(Box<str>, Json))| match value {
+            Json::Number(number) if key.parse() == Ok(place) => Some(*number),
+            _ => None,
+        };
+        let numbers = fields.iter().enumerate().map(number).collect::<Option<Box<[f64]>>>();
+        Ok(numbers.filter(|numbers| !numbers.is_empty()).map_or_else(|| Json::object(fields), Json::Numbers))
     }
 }

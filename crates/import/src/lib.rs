@@ -207,3 +207,10 @@ fn damaged(cause: impl ToString) -> ImportError {
 fn check(condition: bool, cause: &str) -> Result<()> {
     if condition { Ok(()) } else { Err(damaged(cause)) }
 }
+
+impl ClipFacts {
+    /// One without a name is called by its place among the model's clips, from "Clip 1".
+    pub fn name_at(&self, index: usize) -> String {
+        if self.name.is_empty() { format!("Clip {}", index + 1) } else { self.name.clone() }
+    }
+}

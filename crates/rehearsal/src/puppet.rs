@@ -124,7 +124,7 @@ impl Puppet {
         if play.post().is_some() {
             return Some(false);
         } else if goal.xz().distance(body.position.xz()) <= within
-            && (goal.y - body.position.y).abs() <= within.max(2.0)
+            && (goal.y - body.position.y).abs() <= within.max(if level.space.is_side_view() { 0.75 } else { 2.0 })
         {
             return Some(true);
         } else if body.is_held {

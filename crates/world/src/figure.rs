@@ -31,7 +31,7 @@ pub(crate) fn read(kind: &Table, animation: Option<&Table>, assets: &mut Assets)
 
     let model = model?;
     let own = model.facts.clips.iter().enumerate();
-    let own = own.map(|(index, clip)| Clip { name: clip.name.clone(), url: None, index, cut: None });
+    let own = own.map(|(index, clip)| Clip { name: clip.name_at(index), url: None, index, cut: None });
     // A clip that the world names comes first, so that it replaces one of the same name.
     let clips: Vec<Clip> = borrowed.into_iter().chain(own).collect();
     let names: Vec<String> = clips.iter().map(|clip| clip.name.clone()).collect();
@@ -107,7 +107,8 @@ fn read_clip(value: &Value, model: Option<&Rc<Model>>, assets: &mut Assets) -> C
 fn read_cut(table: &Table, source: Option<&Model>) -> Option<(usize, Option<[f32; 2]>)> {
     let (of, rate) = (table.get("of"), table.number("fps", 1.0..=1000.0));
     let (frames, seconds, source) = (table.get("frames"), table.get("seconds"), source?);
-    let names: Vec<&str> = source.facts.clips.iter().map(|clip| clip.name.as_str()).collect();
+    let names: Vec<String> = source.facts.clips.iter().enumerate().map(|(index, clip)| clip.name_at(index)).collect();
+    let names: Vec<&str> = names.iter().map(String::as_str).collect();
     let index = of.map_or(Some(0), |of| of.choice("clip", &names))?;
     let no_clip = || table.report(format!("`{}` has no clip", source.path), "export it with its animation");
     let clip = source.facts.clips.get(index).or_else(no_clip)?;

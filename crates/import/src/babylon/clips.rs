@@ -42,14 +42,18 @@ pub(super) fn add(scene: &Json, targets: &[Target], morphs: &[Morphed], document
             timeline.extend(read(animation, document)?.into_iter().map(|curve| (moved, curve)));
         }
         // A bone that came from glTF follows a plain node, and it is that which groups move.
-        let ids: HashSet<String> = ["id", "linkedTransformNodeId"].iter().filter_map(|key| json[key].id()).collect();
+        let ids = ["id", "linkedTransformNodeId"].iter().filter_map(|key| json[key].id());
+        let ids: HashSet<String> = ids
+            .chain(["uniqueId", "linkedTransformNodeUniqueId"].iter().filter_map(|key| unique(&json[key])))
+            .collect();
         ids.into_iter().for_each(|id| by_id.entry(id).or_default().push(moved));
     }
 
     for group in scene["animationGroups"].items() {
         let mut curves = Vec::new();
         for entry in group["targetedAnimations"].items() {
-            let found = entry["targetId"].id().and_then(|id| by_id.get(&id));
+            let ids = [unique(&entry["targetUniqueId"]), entry["targetId"].id()];
+            let found = ids.iter().flatten().find_map(|id| by_id.get(id));
             found.is_none().then(|| document.warnings.leave_out("animation of things other than meshes and bones"));
             for moved in found.into_iter().flatten() {
                 curves.extend(read(&entry["animation"], document)?.into_iter().map(|curve| (*moved, curve)));
@@ -69,6 +73,11 @@ pub(super) fn add(scene: &Json, targets: &[Target], morphs: &[Morphed], document
         )?;
     }
     Ok(())
+}
+
+/// Kept apart from plain ids, which may be numbers too.
+fn unique(id: &Json) -> Option<String> {
+    Some(format!("\0{}", id.id()?))
 }
 
 fn cut_ranges(cutter: &Cutter, timeline: &[(Moved, Curve)], document: &mut Document) -> Result<()> {

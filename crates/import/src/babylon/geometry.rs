@@ -91,7 +91,7 @@ impl<'a> Meshes<'a> {
         let morphs = self.morphs.find(&json["morphTargetManagerId"]).map_or(&[][..], |(_, it)| it["targets"].items());
         let targets = morphs.iter().map(|morph| morph_target(morph, data, document)).collect::<Result<Vec<_>>>()?;
         let mut indices = data["indices"].floats();
-        if !data["indices"].is_some() {
+        if !data["indices"].is_some() || json["isUnIndexed"].is_set() {
             indices = (0..data["positions"].numbers().len() / 3).map(|index| index as f32).collect();
         }
         check(!indices.is_empty() || !data["indices"].is_set(), "a mesh's indices are not numbers")?;
@@ -104,11 +104,15 @@ impl<'a> Meshes<'a> {
             let corners = indices
                 .get(start..start.saturating_add(count))
                 .ok_or(damaged("a sub-mesh has more indices than its mesh"))?;
+            let (mut corners, material) = (corners.to_vec(), part["materialIndex"].index().unwrap_or(0));
+            if self.materials.is_inside_out(json, material) {
+                corners.as_chunks_mut::<3>().0.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+            }
             document.accessors.spend(256 + 16 * targets.len())?;
             primitives.push(json!({
                 "attributes": attributes,
-                "indices": document.accessors.add(Accessor::whole(1, corners.into()))?,
-                "material": self.materials.get(json, part["materialIndex"].index().unwrap_or(0), document)?,
+                "indices": document.accessors.add(Accessor::whole(1, corners))?,
+                "material": self.materials.get(json, material, document)?,
                 "targets": targets,
             }));
         }

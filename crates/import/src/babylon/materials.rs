@@ -25,6 +25,7 @@ pub(super) struct Materials<'a> {
     source: &'a Source<'a>,
     single: Catalogue<'a>,
     multiple: Catalogue<'a>,
+    is_right_handed: bool,
     converted: HashMap<Option<usize>, usize>,
     /// None for one that is missing.
     pictures: HashMap<&'a str, Option<usize>>,
@@ -33,16 +34,28 @@ pub(super) struct Materials<'a> {
 impl<'a> Materials<'a> {
     pub(super) fn new(scene: &'a Json, source: &'a Source<'a>) -> Self {
         let [single, multiple] = [&scene["materials"], &scene["multiMaterials"]].map(Catalogue::new);
-        Self { source, single, multiple, converted: HashMap::new(), pictures: HashMap::new() }
+        let is_right_handed = scene["useRightHandedSystem"].is_set();
+        Self { source, single, multiple, is_right_handed, converted: HashMap::new(), pictures: HashMap::new() }
     }
 
-    /// That of a mesh's part.
-    pub(super) fn get(&mut self, mesh: &Json, part: usize, document: &mut Document) -> Result<usize> {
+    /// Whether a mesh's part has its front on the side that is usually the back, as one that came from glTF does.
+    pub(super) fn is_inside_out(&self, mesh: &Json, part: usize) -> bool {
+        let own = self.find(mesh, part).map_or(&Json::Null, |(_, material)| &material["sideOrientation"]);
+        let is_clockwise = mesh["overrideMaterialSideOrientation"].or(own).or(&mesh["sideOrientation"]).index();
+        is_clockwise.is_some_and(|orientation| (orientation == 0) != self.is_right_handed)
+    }
+
+    fn find(&self, mesh: &Json, part: usize) -> Option<(usize, &'a Json)> {
         let find = |id: &Json| match self.multiple.find(id) {
             Some((_, multiple)) => self.single.find(multiple["materials"].items().get(part)?),
             None => self.single.find(id),
         };
-        let found = find(&mesh["materialUniqueId"]).or(find(&mesh["materialId"]));
+        find(&mesh["materialUniqueId"]).or(find(&mesh["materialId"]))
+    }
+
+    /// That of a mesh's part.
+    pub(super) fn get(&mut self, mesh: &Json, part: usize, document: &mut Document) -> Result<usize> {
+        let found = self.find(mesh, part);
         let key = found.map(|(place, _)| place);
         if !self.converted.contains_key(&key) {
             let material = self.convert(found.map_or(&Json::Null, |(_, json)| json), document)?;

@@ -6,13 +6,13 @@ mod geometry;
 mod materials;
 mod skeletons;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use glam::{EulerRot, Mat4, Quat, Vec3};
 
 use crate::document::{Document, MAX_NODES, Pose, TOO_MANY_NODES, unit};
 use crate::json::Json;
-use crate::{Result, STAGING_WARNING, Source, check};
+use crate::{Result, STAGING_WARNING, Source, check, tree};
 
 const SCENE_FEATURES: [(&str, &str); 5] = [
     ("particleSystems", "particle systems"),
@@ -60,10 +60,9 @@ pub(crate) fn read(scene: &Json, source: &Source) -> Result<Document> {
             .iter()
             .filter(|(key, _)| json[key].is_set())
             .for_each(|(_, name)| document.warnings.leave_out(name));
-        let pivot = json["localMatrix"].or(&json["pivotMatrix"]).array().map(|it| Mat4::from_cols_array(&it));
-        pivot
-            .filter(|pivot| !pivot.abs_diff_eq(Mat4::IDENTITY, 1e-5))
-            .inspect(|_| document.warnings.leave_out("pivots"));
+        if pivot(json).is_some() && (json["animations"].is_set() || scene["animationGroups"].is_set()) {
+            document.warnings.leave_out("pivots of parts that move");
+        }
         let node = document.add_node(json["name"].text(), pose(json).mirrored(), None)?;
         targets.push(Target { json, node, rest: pose(json), ranges: json["ranges"].items(), is_bone: false });
     }
@@ -77,7 +76,16 @@ pub(crate) fn read(scene: &Json, source: &Source) -> Result<Document> {
     let mut morphs = Vec::new();
     for (node, thing) in things.iter().enumerate() {
         let json = things[thing.original].json;
-        let is_shown = ["isVisible", "isEnabled"].iter().all(|key| thing.json[key].flag() != Some(false));
+        if json["type"].text() == "LinesMesh" {
+            document.warnings.leave_out("lines");
+            continue;
+        } else if thing.json["visibility"].number().is_some_and(|share| share > 0.0 && share < 1.0) {
+            document.warnings.leave_out("partial visibility of meshes");
+        }
+        // `Rigs` has checked that the line of parents ends.
+        let mut line = std::iter::successors(Some(thing), |thing| things.get(thing.parent?));
+        let is_shown =
+            thing.json["isVisible"].flag() != Some(false) && line.all(|it| it.json["isEnabled"].flag() != Some(false));
         let Some(mesh) = meshes.get(thing.original, json, rigs.bone_count(json), &mut document)? else { continue };
         if !is_shown || thing.json["visibility"].number() == Some(0.0) {
             // An unseen mesh that things bump into is a collider here too.
@@ -96,7 +104,18 @@ pub(crate) fn read(scene: &Json, source: &Source) -> Result<Document> {
     rigs.add_unused(&mut targets, &mut document)?;
     hang_on_bones(&things, &targets, &mut document);
     clips::add(scene, &targets, &morphs, &mut document)?;
+    if scene["useRightHandedSystem"].is_set() {
+        mirror_back(&mut document)?;
+    }
     Ok(document)
+}
+
+fn mirror_back(document: &mut Document) -> Result<()> {
+    let nodes = tree::list(&document.root, "nodes");
+    let children: HashSet<usize> = nodes.iter().flat_map(|node| tree::indices(node, "children")).collect();
+    let top = document.add_node("", Pose { scale: Vec3::new(-1.0, 1.0, 1.0), ..Pose::IDENTITY }, None)?;
+    (0..top).filter(|node| !children.contains(node)).for_each(|node| document.adopt(top, node));
+    Ok(())
 }
 
 fn list_things(scene: &Json) -> Result<Vec<Thing<'_>>> {
@@ -113,8 +132,10 @@ fn list_things(scene: &Json) -> Result<Vec<Thing<'_>>> {
         return Err(TOO_MANY_NODES);
     }
     let index = Index::new(things.iter().map(|thing| thing.json));
+    let instances: Vec<usize> = things.iter().map(|thing| thing.json["instances"].items().len()).collect();
     for thing in &mut things {
-        thing.parent = index.find(&thing.json["parentId"]);
+        let instance = |mesh: usize| thing.json["parentInstanceIndex"].index().filter(|it| *it < instances[mesh]);
+        thing.parent = index.find(&thing.json["parentId"]).map(|mesh| mesh + instance(mesh).map_or(0, |it| it + 1));
     }
     check(!things.is_empty() || scene["skeletons"].is_set(), "it has no meshes")?;
     Ok(things)
@@ -133,7 +154,17 @@ fn hang_on_bones(things: &[Thing], targets: &[Target], document: &mut Document) 
 fn pose(json: &Json) -> Pose {
     let vector = |key, default| json[key].array().map_or(default, Vec3::from);
     let rotation = json["rotationQuaternion"].array().map_or_else(|| from_angles(vector("rotation", Vec3::ZERO)), unit);
-    Pose { translation: vector("position", Vec3::ZERO), rotation, scale: vector("scaling", Vec3::ONE) }
+    let pose = Pose { translation: vector("position", Vec3::ZERO), rotation, scale: vector("scaling", Vec3::ONE) };
+    pivot(json).map_or(pose, |pivot| {
+        let undone = if json["localMatrix"].is_set() { Mat4::IDENTITY } else { pivot.inverse() };
+        let turned = Pose { translation: Vec3::ZERO, ..pose }.matrix();
+        Pose::of_matrix(Mat4::from_translation(pose.translation) * undone * turned * pivot)
+    })
+}
+
+fn pivot(json: &Json) -> Option<Mat4> {
+    let matrix = Mat4::from_cols_array(&json["localMatrix"].or(&json["pivotMatrix"]).array()?);
+    (!matrix.abs_diff_eq(Mat4::IDENTITY, 1e-5) && matrix.inverse().is_finite()).then_some(matrix)
 }
 
 fn from_angles(angles: Vec3) -> Quat {

@@ -22,6 +22,8 @@ struct Anchor {
 
 pub(super) struct Rigs<'a> {
     skeletons: Catalogue<'a>,
+    /// The plain nodes, which a bone may be linked to.
+    nodes: Catalogue<'a>,
     /// Each thing's place in the scene, in Babylon's space.
     places: Vec<(Mat4, Anchor)>,
     copies: HashMap<(usize, Option<Anchor>), Copy>,
@@ -48,6 +50,7 @@ impl<'a> Rigs<'a> {
         let places = (0..things.len()).map(place).collect::<Result<_>>()?;
         Ok(Self {
             skeletons: Catalogue::new(&scene["skeletons"]),
+            nodes: Catalogue::new(&scene["transformNodes"]),
             places,
             copies: HashMap::new(),
             skins: HashMap::new(),
@@ -71,7 +74,7 @@ impl<'a> Rigs<'a> {
         if !self.skins.contains_key(&(index, is_in_scene, anchor)) {
             let key = (index, (!is_in_scene).then_some(anchor));
             if let Entry::Vacant(entry) = self.copies.entry(key) {
-                entry.insert(copy(skeleton, key.1.map(|_| node), targets, document)?);
+                entry.insert(copy((skeleton, &self.nodes), key.1.map(|_| node), targets, document)?);
             }
             let Copy { joints, inverse_binds } = &self.copies[&key];
             let bind = |inverse: &Mat4| mirror_matrix(if is_in_scene { *inverse * place } else { *inverse });
@@ -86,7 +89,7 @@ impl<'a> Rigs<'a> {
     pub(super) fn add_unused(&self, targets: &mut Vec<Target<'a>>, document: &mut Document) -> Result<()> {
         let used: HashSet<usize> = self.copies.keys().map(|(index, _)| *index).collect();
         let mut unused = self.skeletons.0.iter().enumerate().filter(|(index, _)| !used.contains(index));
-        unused.try_for_each(|(_, skeleton)| copy(skeleton, None, targets, document).map(drop))
+        unused.try_for_each(|(_, skeleton)| copy((skeleton, &self.nodes), None, targets, document).map(drop))
     }
 }
 
@@ -101,7 +104,7 @@ fn climb(locals: &[(Mat4, Option<usize>, bool)], from: usize) -> Result<(Mat4, O
 }
 
 fn copy<'a>(
-    skeleton: &'a Json,
+    (skeleton, nodes): (&'a Json, &Catalogue),
     under: Option<usize>,
     targets: &mut Vec<Target<'a>>,
     document: &mut Document,
@@ -116,16 +119,20 @@ fn copy<'a>(
     let locals = bones.iter().map(local).collect::<Result<Vec<_>>>()?;
     let top = document.add_node(skeleton["name"].text(), Pose::IDENTITY, under)?;
     let mut copy = Copy { joints: vec![top; bones.len() + 1], inverse_binds: vec![Mat4::IDENTITY; bones.len() + 1] };
-    // Vertices name a bone by its `index`, which is nearly always its place in the list.
+    // Vertices name a bone by its `index`, which is nearly always its place in the list. At -1, none does.
+    let unnamed = bones.iter().filter(|bone| bone["index"].number() == Some(-1.0)).count();
     let stated: HashSet<_> =
         bones.iter().filter_map(|bone| bone["index"].index().filter(|it| *it < bones.len())).collect();
     for (place, json) in bones.iter().enumerate() {
-        let rest = Pose::of_matrix(locals[place].0);
+        let linked = nodes.find(&json["linkedTransformNodeUniqueId"]).or(nodes.find(&json["linkedTransformNodeId"]));
+        let rest = linked.map_or(Pose::of_matrix(locals[place].0), |(_, node)| pose(node));
         let node = document.add_node(json["name"].text(), rest.mirrored(), None)?;
-        let joint = json["index"].index().filter(|_| stated.len() == bones.len()).unwrap_or(place);
+        let joint = if stated.len() + unnamed == bones.len() { json["index"].index() } else { Some(place) };
         let inverse = climb(&locals, place)?.0.as_dmat4().inverse().as_mat4();
-        (copy.joints[joint], copy.inverse_binds[joint]) =
-            (node, if inverse.is_finite() { inverse } else { Mat4::IDENTITY });
+        if let Some(joint) = joint {
+            (copy.joints[joint], copy.inverse_binds[joint]) =
+                (node, if inverse.is_finite() { inverse } else { Mat4::IDENTITY });
+        }
         targets.push(Target { json, node, rest, ranges: skeleton["ranges"].items(), is_bone: true });
     }
     for (place, (_, parent, _)) in locals.iter().enumerate() {

@@ -21,11 +21,13 @@ pub(super) struct Posed {
 pub(super) fn bones(armature: &Armature, playing: Playing) -> Posed {
     let mut local: Vec<Transform> = (0..armature.bones.len()).map(|bone| keyed(armature, bone, playing)).collect();
     let (mut world, mut is_solved) = (vec![Affine2::IDENTITY; local.len()], vec![false; local.len()]);
+    let flips: Vec<bool> = local.iter().map(|own| own.scale.x < 0.0).collect();
+    let is_flipped = |bone: Option<usize>| bone.is_some_and(|bone| flips[bone]);
     for &index in &armature.order {
         let bone = &armature.bones[index];
         let parent = bone.parent.map_or(Affine2::IDENTITY, |parent| world[parent]);
         if !is_solved[index] {
-            world[index] = inherit(parent, local[index], bone.inherits);
+            world[index] = inherit(parent, is_flipped(bone.parent), local[index], bone.inherits);
         }
         for (number, reach) in armature.reaches.iter().enumerate().filter(|(_, reach)| reach.root == index) {
             let keys = playing.and_then(|(animation, now)| animation.reaches.get(&number)?.between(now));
@@ -33,7 +35,7 @@ pub(super) fn bones(armature: &Armature, playing: Playing) -> Posed {
                 (from.0, from.1 + (to.1 - from.1) * share)
             });
             if let Some(tip) = reach.tip {
-                world[tip] = inherit(world[index], local[tip], armature.bones[tip].inherits);
+                world[tip] = inherit(world[index], is_flipped(Some(index)), local[tip], armature.bones[tip].inherits);
                 is_solved[tip] = true;
                 bend_limb(
                     &mut world,
@@ -78,11 +80,12 @@ fn keyed(armature: &Armature, bone: usize, playing: Playing) -> Transform {
     }
 }
 
-fn inherit(parent: Affine2, mut own: Transform, inherits: Inherits) -> Affine2 {
+/// A parent that `is_flipped` in X points the other way without having turned.
+fn inherit(parent: Affine2, is_flipped: bool, mut own: Transform, inherits: Inherits) -> Affine2 {
     let (parent_turn, is_mirrored) = (parent.x_axis.to_angle(), parent.matrix2.determinant() < 0.0);
     let translation = if inherits.place { parent.transform_point2(own.at) } else { own.at };
     let matrix2 = if inherits.scale {
-        own.turn -= if inherits.turn { 0.0 } else { parent_turn };
+        own.turn -= if inherits.turn { 0.0 } else { parent_turn - PI * f32::from(is_flipped) };
         parent.matrix2 * own.matrix().matrix2
     } else {
         if inherits.turn {

@@ -24,8 +24,10 @@ pub(super) fn repair(document: &mut Document) -> Result<()> {
     repair_textures(document)?;
     let textures = tree::list(&document.root, "textures").len();
     for material in tree::select(&mut document.root, "materials/*") {
-        tree::walk(material, "", &mut |_, object| {
+        tree::walk(material, "", &mut |owner, object| {
             object.retain(|key, value| match key.as_str() {
+                "offset" | "scale" if owner == "KHR_texture_transform" => tree::array::<2>(value).is_some(),
+                "rotation" | "scale" | "strength" => value.is_number(),
                 "baseColorFactor" => tree::array::<4>(value).is_some(),
                 "emissiveFactor" => tree::array::<3>(value).is_some(),
                 "pbrMetallicRoughness" => value.is_object(),

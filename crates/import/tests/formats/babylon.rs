@@ -138,3 +138,49 @@ fn lies_are_named() {
         assert!(files(&scene).refusal().contains(cause), "{}", files(&scene).refusal());
     }
 }
+
+#[test]
+fn what_babylons_own_serialiser_writes_is_read() {
+    let typed = |matrix: [f32; 16]| {
+        format!(
+            "{{{}}}",
+            matrix.iter().enumerate().map(|(at, it)| format!("\"{at}\":{it}")).collect::<Vec<_>>().join(",")
+        )
+    };
+    let mesh = |more: Value| {
+        let mut mesh =
+            json!({ "id": "same", "positions": [0, 0, 0, 1, 0, 0, 0, 1, 0], "indices": [], "isUnIndexed": true });
+        mesh.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+        mesh
+    };
+    let keys = json!([{ "frame": 0, "values": [0, 0, 0] }, { "frame": 10, "values": [0, 0, 7] }]);
+    let animation = json!({ "property": "position", "framePerSecond": 10, "keys": keys });
+    let scene = json!({
+        "transformNodes": [{ "id": "off", "isEnabled": false }],
+        "meshes": [
+            mesh(json!({ "uniqueId": 1, "instances": [{ "id": "i", "position": [0, 10, 0] }] })),
+            mesh(json!({ "uniqueId": 2, "parentId": 1, "parentInstanceIndex": 0, "position": [0, 5, 0] })),
+            mesh(json!({ "uniqueId": 3, "scaling": [3, 1, 1], "pivotMatrix": "PIVOT" })),
+            mesh(json!({ "uniqueId": 4, "parentId": "off", "position": [0, -99, 0] })),
+            mesh(json!({ "uniqueId": 5, "type": "LinesMesh", "position": [0, -99, 0] })),
+        ],
+        "animationGroups": [{ "name": "go", "targetedAnimations": [{ "targetId": "same", "targetUniqueId": 3, "animation": animation }] }],
+    });
+    let text = scene.to_string().replace("\"PIVOT\"", &typed(shifted(-1.0, 0.0)));
+    let files = Files(vec![("a.babylon".into(), text.into_bytes())]);
+    let parts = files.pose("go", 1.0);
+    let [low, high] = bounds(&parts);
+    assert_eq!((parts.len(), low.y, high.y), (4, 0.0, 16.0));
+    assert_eq!(parts.iter().filter(|part| bounds(std::slice::from_ref(*part))[1].z > 6.0).count(), 1);
+}
+
+#[test]
+fn a_clockwise_mesh_is_turned_right_side_out() {
+    let corners = |orientation: u8| {
+        let mut scene = scene();
+        scene["meshes"][1]["sideOrientation"] = orientation.into();
+        files(&scene).pose("Animation", 0.0)[0].triangles[0]
+    };
+    let [a, b, c] = corners(1);
+    assert_eq!(corners(0), [a, c, b]);
+}
