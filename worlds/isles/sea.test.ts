@@ -254,3 +254,29 @@ test("skulls and the ship are as they were on the next visit", async (world) => 
   expect([back.map, back.post, back.screen.counters.Skulls]).toEqual(["sea", "helm", "1 / 13"]);
   expect(flat(back.position, [200, 560])).toBeLessThan(20);
 });
+
+test("whoever leaves a party leaves its ship, its mission and the skulls that are not theirs", async (world) => {
+  const ann = await embark(world, "Ann");
+  await win(ann, 1);
+  await ann.sail(...VOYAGE[1][1], ann.player.area("deadman_anchorage"));
+  const bob = new Sailor(world, await world.join("Bob", { friend: ann.player }));
+  await world.until(() => bob.player.carrier && bob.enemy("shore_gun"));
+  expect(bob.player.screen.counters.Skulls).toBe("1 / 13");
+  await ann.player.say("/leave");
+  await world.wait(2);
+  expect([bob.player.post, bob.player.screen.counters.Skulls]).toEqual(["helm", "0 / 13"]);
+  expect(bob.ship.id).not.toBe(ann.ship.id);
+  const [hers, his] = [ann, bob].map(({ player }) => player.entities("shore_gun").map((gun) => gun.id));
+  expect([hers.length, hers.filter((id) => his.includes(id))]).toEqual([3, []]);
+});
+
+test("a passenger who has been away comes back aboard the friend's ship", async (world) => {
+  const ann = await embark(world, "Ann");
+  await ann.sail([-20, 130]);
+  const bob = await world.join("Bob", { friend: ann.player });
+  await world.until(() => bob.carrier);
+  await bob.leave();
+  await ann.sail([-300, 500]);
+  const back = await world.join("Bob");
+  await world.until(() => back.carrier?.id === ann.ship.id, { seconds: 3 });
+});

@@ -93,7 +93,11 @@ impl Details {
     }
 
     pub(crate) fn is_visible_to(&self, onlooker: Onlooker) -> bool {
-        self.admits(self.audience, onlooker)
+        // What was spawned for a party stays with it when its owner leaves.
+        match (self.audience, self.party) {
+            (Audience::Party, Some(party)) => onlooker.party == Some(party),
+            (audience, _) => self.admits(audience, onlooker),
+        }
     }
 
     pub(crate) fn versions_for(&self, onlooker: Onlooker) -> Versions {

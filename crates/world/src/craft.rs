@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 use holm_engine::GunDef;
 use holm_protocol::{GunData, ShipData};
-use holm_sim::{Deck, Directions, Hull, Movement};
+use holm_sim::{Deck, Directions, Hull, Movement, ballistics};
 
 use crate::reader::Table;
 use crate::scene;
@@ -22,6 +22,14 @@ pub(crate) fn read_ship(table: &Table, movement: &mut Movement) -> ShipData {
         .get("deck")
         .and_then(|it| it.numbers(0.5..=60.0, "[3, 10]"))
         .map_or(Vec2::new(beam, length) * 0.7, Vec2::from);
+    if beam > length {
+        table.report::<()>("this ship's `beam` is more than its `length`", "the beam is its width");
+    } else if size.cmpgt(Vec2::new(beam, length)).any() {
+        table.report::<()>(
+            "this `deck` is larger than the hull",
+            format!("it is [x, z], and at most [{beam}, {length}]"),
+        );
+    }
     let deck = Deck { half_size: size / 2.0, height: table.number("deck_height", 0.0..=20.0).unwrap_or(1.3) };
     ShipData { deck, helm: -deck.half_size.y }
 }
@@ -47,6 +55,10 @@ pub(crate) fn read_guns(
         scatter: table.number("scatter", 0.0..=45.0).unwrap_or(1.5).to_radians(),
         flees_below: table.number("flee_below", 0.0..=1.0).unwrap_or(0.0),
     };
+    let furthest = data.speed.powi(2) / ballistics::GRAVITY;
+    if let Some(range) = table.get("range").filter(|_| def.range > furthest) {
+        range.warn(format!("at this `speed` a ball flies {furthest:.0} m at most"), "raise `speed`, or lower `range`");
+    }
     let named = |key, what, names: &[&str]| {
         let table = table.table(key);
         MOMENTS.map(|moment| {

@@ -19,7 +19,7 @@ export class Buttons {
     const onFoot = [{ code: "Space", label: "Jump" }, ...(canDash ? [{ code: "KeyQ", label: "Dash" }] : [])];
     const atPost = carrier?.guns ? [{ code: "Space", label: "Fire" }] : [];
     const all = [...(isAtPost ? atPost : onFoot), ...actions.filter((action) => action.code)];
-    const shown = JSON.stringify([all, isOverhead, isSideView, isAtPost && post]);
+    const shown = JSON.stringify([all, isOverhead, isSideView, isAtPost && post, element("chart").hidden]);
     if (shown === this.shown) return;
     this.shown = shown;
     element("hints").classList.remove("learnt");
@@ -31,6 +31,7 @@ export class Buttons {
       ...(isOverhead ? [] : [hint("Mouse", isAtPost ? "Aim" : "Look")]),
       ...(isAtPost ? [] : [hint("Shift", "Run")]),
       ...all.map(({ code, label }) => hint(MOUSE_NAMES[code] ?? code.replace(/^(Key|Digit)/, ""), label)),
+      ...(element("chart").hidden || all.some((it) => it.code === "KeyM") ? [] : [hint("M", "Map")]),
       hint("Enter", "Chat"),
     );
     const buttons = all.map(({ code, label }) => {

@@ -80,10 +80,11 @@ export class Chart {
       return [side / 2 + right / excess, side / 2 + down / excess];
     };
 
+    const fontSize = side < 420 ? 9 : 12;
     pen.fillStyle = info.sea ? COLOURS.sea : COLOURS.land;
     pen.fillRect(0, 0, side, side);
     Object.assign(pen, {
-      font: `600 ${side < 420 ? 10 : 13}px ${getComputedStyle(canvas).fontFamily}`,
+      font: `600 ${fontSize}px ${getComputedStyle(canvas).fontFamily}`,
       textAlign: "center",
       strokeStyle: COLOURS.ink,
       lineJoin: "round",
@@ -97,7 +98,9 @@ export class Chart {
       const picture = this.pictures.get(chart) ?? Object.assign(new Image(), { src: chart.url });
       this.pictures.set(chart, picture);
       if (picture.naturalWidth > 0) pen.drawImage(picture, left, top, size, size);
-      if (this.isOpen) write(pen, chart.label, left + size / 2, top + size + 11);
+      // Neighbours' names would run into each other on one line.
+      const lines = this.isOpen ? (/^(.{5,}) (\S+)$/.exec(chart.label)?.slice(1) ?? [chart.label]) : [];
+      for (const [at, line] of lines.entries()) write(pen, line, left + size / 2, top + size + fontSize * (at + 0.9));
     }
     if (this.isOpen) drawScale(pen, frame.scale, side);
 
@@ -127,7 +130,7 @@ function whole(charts: ChartInfo[], own: { x: number; z: number }, side: number)
   return {
     x: (left + right) / 2,
     z: (top + bottom) / 2,
-    scale: (side * 0.9) / Math.max(right - left, bottom - top, 20),
+    scale: (side * 0.86) / Math.max(right - left, bottom - top, 20),
   };
 }
 

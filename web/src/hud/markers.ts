@@ -66,6 +66,8 @@ export class Markers {
       if (spot.depth < 0) spot.y = -Math.max(Math.abs(spot.y), REACH.y);
       const excess = Math.max(Math.abs(spot.x) / REACH.x, Math.abs(spot.y) / REACH.y, 1);
       marker.node.style.translate = `${(1 + spot.x / excess) * 50}vw ${(1 - spot.y / excess) * 50}vh`;
+      // Towards an edge, its words hang inwards.
+      marker.node.style.setProperty("--shift", `${-50 - 45 * (spot.x / excess / REACH.x) ** 3}%`);
       marker.node.hidden = false;
       const metres = Math.round(Math.hypot(x - camera.pivot.x, y - camera.pivot.y, z - camera.pivot.z));
       if (metres !== marker.metres) marker.distance.textContent = `${metres} m`;

@@ -7,7 +7,7 @@ use holm_protocol::{Appearance, FieldValue};
 use holm_sim::{Angle, Mode, Movement, WORLD_LIMIT};
 
 use super::{Map, Refusal};
-use crate::details::Details;
+use crate::details::{Details, Onlooker};
 use crate::entities::Entity;
 use crate::player::Player;
 use crate::{Audience, Errand, Event, Flee, Handle, PartyId, Region, Shown, Wander};
@@ -140,6 +140,10 @@ impl Map {
     pub fn set_party(&mut self, handle: Handle, party: Option<PartyId>) -> Result<(), Refusal> {
         self.change_details(handle, |details| details.party = party)?;
         self.tell_crew_number(handle)?;
+        let carrier = self.carrier_of(handle).and_then(|carrier| self.entities.get(carrier));
+        if carrier.is_some_and(|it| !it.details.is_visible_to(Onlooker { id: handle.id, party })) {
+            self.go_ashore(handle);
+        }
         if let Some(player) = self.players.get_mut(handle) {
             player.viewer.party = party;
             player.viewer.look_again();

@@ -5,8 +5,8 @@ use holm_protocol::Station;
 use holm_sim::{Angle, Berth, Body, Mode, Post, Support};
 
 use super::{Map, Refusal};
-use crate::Handle;
 use crate::player::Player;
+use crate::{Audience, Handle};
 
 /// Someone who is over the side leaves the ship once they have dropped to this height above its deck.
 const OVERBOARD_METRES: f32 = 0.3;
@@ -140,9 +140,11 @@ impl Map {
             return Ok(());
         }
         let is_owned = |it: &Handle| {
-            self.entities
-                .get(*it)
-                .is_some_and(|it| it.details.owner == Some(handle.id) && it.details.appearance.prompt.is_some())
+            self.entities.get(*it).is_some_and(|it| {
+                it.details.owner == Some(handle.id)
+                    && it.details.audience == Audience::Everyone
+                    && it.details.appearance.prompt.is_some()
+            })
         };
         let owned: Vec<Handle> =
             self.fleet.values().map(|craft| craft.handle).filter(|_| entity.is_player).filter(is_owned).collect();

@@ -23,7 +23,7 @@ use crate::{Anchor, Body, Controls, Directions, Movement, Space, Support, WORLD_
 
 /// Swimming has this share of the walking speed, and the feet this share of the height under water.
 const SWIMMING_PACE: f32 = 0.8;
-const SWIMMING_DEPTH: f32 = 0.7;
+const SWIMMING_DEPTH: f32 = 0.6;
 const TOP_FALL_SPEED: f32 = 60.0;
 /// The longest hop over bare terrain, in metres.
 const OPEN_GROUND_HOP: f32 = 0.5;

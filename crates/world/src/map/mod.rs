@@ -128,6 +128,10 @@ pub(crate) fn read(
     if spawns.iter().fold(0, |sum: usize, spawn| sum.saturating_add(spawn.def.count)) > MAX_SPAWNED {
         return table.report("a map spawns at most 50,000 things", "lower the counts");
     }
+    let is_ship = |spawn: &&Spawn| kinds[usize::from(spawn.def.kind)].data.ship.is_some();
+    for Spawn { pin, .. } in spawns.iter().chain(locations.iter().flat_map(|it| &it.spawns)).filter(is_ship) {
+        sea.is_none().then(|| table.add(pin.problem("this spawns a ship in a map with no sea", "add `sea = {}`")));
+    }
     // Missing ground may only be the consequence of a model or a heightmap that could not be read.
     if props.are_whole && is_terrain_whole {
         let body = |kind: u16| (&whole, &level.kinds[usize::from(kind)].movement);

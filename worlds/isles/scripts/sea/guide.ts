@@ -1,7 +1,7 @@
 // What each player is told to do next.
 import { map, type Player } from "holm";
 import { flat, spot } from "./places";
-import { openTo, runNear } from "./runs";
+import { missionNear, openTo, runNear } from "./runs";
 import { shipOf } from "./ships";
 import { ALL_SKULLS, countSkulls, partyHas } from "./skulls";
 import { show, type View } from "./view";
@@ -17,7 +17,7 @@ export function guide(player: Player): void {
   const isAboard = ship !== undefined && player.carrier === ship;
   show(player, {
     objective: view.objective,
-    counters: { Skulls: `${countSkulls(player)} / ${ALL_SKULLS}`, ...view.counters },
+    counters: { Skulls: `${countSkulls(player.party)} / ${ALL_SKULLS}`, ...view.counters },
     bars: { Hull: hull, ...view.bars },
     markers: {
       Repairs: isAboard && hull < BATTERED ? map.nearby(player, 400, "repair_chest")[0] : undefined,
@@ -33,15 +33,16 @@ function wayOn(player: Player): View {
   if (choices.length === 0) return { objective: "The sea is yours" };
   if (!player.carrier) {
     return {
-      objective: "Go aboard your sloop: walk to her, or use “To ship”",
+      objective: "Go aboard: walk to your sloop, or use “To ship”",
       markers: { "Your ship": shipOf(player) },
     };
   }
   choices.sort((a, b) => flat(spot(a.start), player.position) - flat(spot(b.start), player.position));
   choices.splice(MOST_CHOICES);
-  const names = choices.map((it) => it.name);
+  const [names, here] = [choices.map((it) => it.name), missionNear(player)];
+  const bar = here && here.needs > countSkulls(player.party) ? `${here.name} opens at ${here.needs} skulls. ` : "";
   return {
-    objective: `Sail to ${[names.slice(0, -1).join(", "), names[names.length - 1]].filter(Boolean).join(" or ")}`,
+    objective: `${bar}Sail to ${[names.slice(0, -1).join(", "), names[names.length - 1]].filter(Boolean).join(" or ")}`,
     markers: Object.fromEntries(choices.map((it) => [it.name, spot(it.start)])),
   };
 }

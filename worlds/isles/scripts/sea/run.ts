@@ -37,6 +37,7 @@ export class Run {
   view: (player: Player) => View = () => ({ objective: this.mission.briefing });
   endedAt = Number.POSITIVE_INFINITY;
   private readonly partyId: string;
+  private readonly briefed = new Set<Player>();
   private readonly spawned: Entity[] = [];
   private readonly endings: Cancel[] = [];
 
@@ -64,6 +65,11 @@ export class Run {
   muster(): void {
     const member = [...this.players, ...map.players].find((it) => it.exists && it.party.id === this.partyId);
     this.players = member?.party.players.filter((it) => this.distanceTo(it) < REACH_METRES) ?? [];
+    for (const player of this.players.filter((it) => !this.briefed.has(it))) {
+      this.briefed.add(player);
+      player.toast(`${this.mission.name}: ${this.mission.briefing}`, { seconds: 7 });
+      player.sound("bell");
+    }
   }
 
   spawn<K extends Kind>(kind: K, at: Place, options: SpawnOptions = {}): Entity<K> {

@@ -1,10 +1,10 @@
 // Starts a mission when a party comes near its island, and ends it when they win, lose or sail away.
-import { map, type Party, type Player } from "holm";
+import { type Entity, map, type Party, type Player } from "holm";
 import { MISSIONS } from "./missions/index";
 import { flat, spot } from "./places";
 import { type Mission, Run } from "./run";
 import { shipOf } from "./ships";
-import { award } from "./skulls";
+import { award, countSkulls } from "./skulls";
 
 const START_METRES = 170;
 const RETRY_SECONDS = 7;
@@ -14,7 +14,7 @@ const runs = new Map<string, Run>();
 
 /** Those that the party has enough skulls for, and that a member here has still to win. */
 export function openTo(party: Party): Mission[] {
-  const [skulls, { players }] = [Object.keys(party.data.skulls).length, party];
+  const [skulls, { players }] = [countSkulls(party), party];
   return MISSIONS.filter(({ id, needs }) => needs <= skulls && players.some((it) => !it.data.skulls.includes(id)));
 }
 
@@ -26,17 +26,24 @@ export function runNear(player: Player): Run | undefined {
     .sort((a, b) => a.distanceTo(player) - b.distanceTo(player))[0];
 }
 
+/** Whether a ship that came back where it is now would be left in peace. */
+export function isSafeFor(player: Player, ship: Entity): boolean {
+  const run = runNear(player);
+  return !run || run.distanceTo(ship) > START_METRES;
+}
+
+/** The mission whose start a player is near, open or not. */
+export function missionNear({ position }: Player): Mission | undefined {
+  return MISSIONS.find((it) => flat(spot(it.start), position) < START_METRES);
+}
+
 export function startWhatIsNear(player: Player): void {
-  const { party, position } = player;
-  const mission = MISSIONS.find((it) => flat(spot(it.start), position) < START_METRES);
+  const [{ party }, mission] = [player, missionNear(player)];
   const key = `${party.id} ${mission?.id}`;
   if (!mission || runs.has(key) || player.carrier?.isDead || !openTo(party).includes(mission)) return;
   const run = new Run(mission, player);
   runs.set(key, run);
-  const ship = shipOf(player);
-  if (ship && flat(ship.position, spot(mission.start)) > START_METRES - 30) ship.setHome(ship.position);
-  player.toast(`${mission.name}: ${mission.briefing}`, { seconds: 7 });
-  player.sound("bell");
+  run.muster();
   void mission.play(run).then(() => {
     if (!run.end()) return;
     award(run.party, mission);

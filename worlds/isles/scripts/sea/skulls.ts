@@ -1,15 +1,15 @@
-// A party counts every skull that any member brings. A player keeps those that were won while they were a member.
+// A party counts every skull that a present member has. A player keeps those that were won while they were a member.
 import { after, map, type Party, type Player, vec } from "holm";
 import type { Mission } from "./run";
 
 export const ALL_SKULLS = 13;
 
 export function partyHas(party: Party, id: string): boolean {
-  return id in party.data.skulls;
+  return party.data.skulls[id].some((account) => party.members.some((member) => member.account === account));
 }
 
-export function countSkulls(player: Player): number {
-  return Object.keys(player.party.data.skulls).length;
+export function countSkulls(party: Party): number {
+  return Object.keys(party.data.skulls).filter((id) => partyHas(party, id)).length;
 }
 
 /** For when a player arrives, or their party changes. */
@@ -18,7 +18,7 @@ export function shareSkulls(player: Player): void {
   for (const [id, winners] of Object.entries(party.data.skulls)) {
     if (winners.includes(account) && !data.skulls.includes(id)) data.skulls.push(id);
   }
-  const brought = data.skulls.filter((id) => !partyHas(party, id));
+  const brought = data.skulls.filter((id) => !party.data.skulls[id].includes(account));
   if (brought.length === 0) return;
   void party.update(({ skulls }) => {
     for (const id of brought) skulls[id] = [...skulls[id], account];
@@ -33,7 +33,7 @@ export function award(party: Party, { id, name }: Mission): void {
   });
   for (const player of party.players) {
     shareSkulls(player);
-    player.toast(`The skull of ${name} is yours! That makes ${countSkulls(player)} of ${ALL_SKULLS}.`, { seconds: 6 });
+    player.toast(`The skull of ${name} is yours! That makes ${countSkulls(party)} of ${ALL_SKULLS}.`, { seconds: 6 });
     player.sound("fanfare");
     const above = vec.add(player.position, [0, 3.5, 0]);
     const skull = map.spawn("skull", vec.add(above, player.carrier?.velocity ?? [0, 0, 0]), {
@@ -42,7 +42,8 @@ export function award(party: Party, { id, name }: Mission): void {
     });
     player.effect("firework", skull);
     after(5, () => skull.exists && skull.remove());
-    if (id === "crown" && lacking.includes(player)) celebrate(player);
+    const isLast = id === "crown" ? countSkulls(party) === ALL_SKULLS : player.data.skulls.length === ALL_SKULLS;
+    if (isLast && lacking.includes(player)) celebrate(player);
   }
 }
 

@@ -4,6 +4,7 @@ import { spot, spots } from "../places";
 import { ashore, type Mission } from "../run";
 
 const BOMB = { every: 3, warning: 1.5, metres: 2.6 };
+const SHELTER_METRES = 6;
 
 export const cinder: Mission = {
   id: "cinder",
@@ -42,7 +43,9 @@ export const cinder: Mission = {
     };
     // Each is aimed at where someone will be if they keep on, so the way to dodge is to stop or swerve.
     run.every(BOMB.every, () => {
-      for (const target of [...bearers].filter((it) => it.exists)) {
+      for (const target of [...bearers].filter(
+        (it) => it.exists && beacons.every((beacon) => beacon.distanceTo(it) > SHELTER_METRES),
+      )) {
         const ahead = vec.add(target.position, vec.scale(target.velocity, BOMB.warning * (0.5 + Math.random())));
         const at = map.ray([ahead[0], 90, ahead[2]], [0, -1, 0], { kind: "block" })?.point;
         if (!at) continue;

@@ -4,9 +4,9 @@ import { clock, spots } from "../places";
 import { ashore, type Mission, nearest } from "../run";
 import { returnToShip } from "../ships";
 
-const NIGHT = { from: 18.5, until: 5.5 };
+const NIGHT = { from: 18.3, until: 5.7 };
 /** As `sky.day` in the map's file has it. */
-const SECONDS_AN_HOUR = 25;
+const SECONDS_AN_HOUR = 20;
 const SIGHT = { metres: 11, cosine: 0.6 };
 /** For how long a watchman must see someone before he is sure. */
 const SURE_SECONDS = 1.2;
