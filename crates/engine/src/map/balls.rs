@@ -4,7 +4,6 @@ use glam::{DVec3, Vec3, Vec3Swizzles};
 use holm_sim::{Angle, ballistics};
 
 use super::Map;
-use super::fleet::MOST_HALF_LENGTH;
 use super::queries::enter_cylinder;
 use crate::details::Onlooker;
 use crate::entities::Entity;
@@ -12,6 +11,8 @@ use crate::{Audience, Handle, MapDef, PartyId, Shown};
 
 const MOST_BALLS: usize = 20_000;
 const RADIUS: f32 = 0.25;
+/// In metres a second.
+const FASTEST_BODY: f32 = 200.0;
 /// A ship is hit up to this far above its deck.
 const TOPSIDES_METRES: f32 = 3.5;
 /// The share of a ball's velocity that a block takes.
@@ -95,12 +96,15 @@ impl Map {
 
     pub(super) fn step_balls(&mut self) {
         let (seconds, mut flying) = (self.def.level.tick_seconds(), std::mem::take(&mut self.balls.flying));
+        let kinds = self.def.level.kinds.iter().take_while(|_| !flying.is_empty());
+        let widest = kinds.map(|kind| kind.reach() + kind.movement.radius).fold(0.0, f32::max);
+        let reach = widest + RADIUS + FASTEST_BODY * seconds;
         flying.retain_mut(|ball| {
             let [before, after] =
                 [ball.ticks, ball.ticks + 1].map(|ticks| ballistics::offset(ball.velocity, ticks as f32 * seconds));
             let (from, travel) = (ball.from + before.as_dvec3(), after - before);
             ball.ticks += 1;
-            let Some((share, struck)) = self.first_struck(ball, from, travel) else {
+            let Some((share, struck)) = self.first_struck(ball, from, travel, reach) else {
                 return (ball.ticks as f32 + 0.5) * seconds < ballistics::MOST_FLIGHT_SECONDS;
             };
             self.strike(ball, struck, from + (travel * share).as_dvec3(), travel / seconds);
@@ -109,8 +113,8 @@ impl Map {
         self.balls.flying = flying;
     }
 
-    /// With the share of `travel` that it has gone by then.
-    fn first_struck(&mut self, ball: &Ball, from: DVec3, travel: Vec3) -> Option<(f32, Struck)> {
+    /// With the share of `travel` that it has gone by then. No body's middle is further than `reach` from where it is hit.
+    fn first_struck(&mut self, ball: &Ball, from: DVec3, travel: Vec3, reach: f32) -> Option<(f32, Struck)> {
         let (level, (direction, length)) = (&self.def.level, travel.normalize_and_length());
         let water = (level.space.has_sea() && from.y as f32 + travel.y < 0.0)
             .then(|| ((from.y as f32 / -travel.y).max(0.0), Struck::Water));
@@ -122,8 +126,8 @@ impl Map {
         let (spot, entities) = (from.xz().as_vec2(), &self.entities);
         let near = entities
             .everyone
-            .around(spot, MOST_HALF_LENGTH + length)
-            .filter(|slot| entities.spots[*slot as usize].distance(spot) < MOST_HALF_LENGTH + length);
+            .around(spot, reach + length)
+            .filter(|slot| entities.spots[*slot as usize].distance(spot) < reach + length);
         let bodies = near.filter_map(|slot| {
             let other = entities
                 .in_slot(slot)

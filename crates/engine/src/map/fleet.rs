@@ -12,7 +12,7 @@ use crate::entities::Entity;
 /// Each looks about once in this many ticks.
 const THINKING_TICKS: u32 = 12;
 /// From a ship's middle to that of the longest that it may touch, besides its own half length.
-pub(super) const MOST_HALF_LENGTH: f32 = 30.0;
+const MOST_HALF_LENGTH: f32 = 30.0;
 /// How fast an overlap of hulls is undone, per second.
 const PARTING_RATE: f32 = 3.0;
 

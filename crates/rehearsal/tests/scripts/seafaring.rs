@@ -225,3 +225,21 @@ fn the_hour_follows_the_maps_clock() {
     let script = "after(30, () => console.log(Math.round(map.hour)));";
     assert_eq!(at_sea(script, "sky = { day = 120, hour = 21 }", "await world.wait(31);"), ["3"]);
 }
+
+#[test]
+fn each_of_a_hundred_fast_shots_hits_an_oncoming_ship_once() {
+    let kinds = KINDS.replacen("scatter = 0", "scatter = 0, balls = 1, speed = 900, reload = 0.1, arc = 90", 1);
+    let kinds =
+        format!("tick_rate = 20\n{kinds}kinds.ram = {{ ship = {{ speed = 40, acceleration = 100 }}, health = 1e6 }}");
+    let script = format!(
+        "if (map.id === 'field') {{ {AT_THE_HELM} const ram = map.spawn('ram', [300, 0]); ram.walkTo([20, 0]);
+        map.onCommand('from', (_, x) => ram.teleport([Number(x), 0], {{ yaw: -90 }})); }}"
+    );
+    let body = "const ram = await world.until(() => ann.entities('ram')[0]);
+        for (let shot = 0; shot < 100; shot++) {
+            await ann.say(`/from ${200 + shot * 0.47}`); await world.wait(0.8);
+            ann.aimAt(ram); ann.fire(); await world.wait(0.8);
+        }
+        expect(ram.health).toBe(1e6 - 100 * 10);";
+    play(&script, &[("world.toml", &kinds), ("maps/field.toml", SEA), HALL], body);
+}

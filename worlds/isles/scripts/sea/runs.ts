@@ -29,7 +29,7 @@ export function runNear(player: Player): Run | undefined {
 /** Whether a ship that came back where it is now would be left in peace. */
 export function isSafeFor(player: Player, ship: Entity): boolean {
   const run = runNear(player);
-  return !run || run.distanceTo(ship) > START_METRES;
+  return run ? run.distanceTo(ship) > START_METRES : !openTo(player.party).some((it) => it === missionNear(player));
 }
 
 /** The mission whose start a player is near, open or not. */

@@ -20,7 +20,8 @@ const sailed = new Map<Player, Sloop>();
 
 export function giveShip(player: Player): void {
   const { x, z, yaw, hull, aboard } = player.data.sloop;
-  const isAtSea = hull > 0 && flat(player.position, spot("port_start")) > 5;
+  const isAtStart = flat(player.position, spot("port_start")) < 5;
+  const isAtSea = hull > 0 && !isAtStart;
   const haven: Vector = isAtSea ? [x, 0, z] : [7.5 + 7 * player.party.players.indexOf(player), 0, 68];
   const ship = map.spawn("sloop", haven, { owner: player, yaw: isAtSea ? yaw : 0 });
   ship.tint = PENNANTS[ship.id % PENNANTS.length];
@@ -29,7 +30,7 @@ export function giveShip(player: Player): void {
   sloops.set(player, own);
 
   const others = player.party.players.filter((it) => it !== player && sailed.has(it));
-  const near = others.find((it) => it.distanceTo(player) < FRIEND_METRES && flat(it.position, spot("port_start")) > 20);
+  const near = isAtStart ? undefined : others.find((it) => it.distanceTo(player) < FRIEND_METRES);
   const friend = near ?? (isAtSea && aboard === "friend" ? others.find((it) => it.carrier) : undefined);
   const sloop = (friend && sailed.get(friend)) ?? own;
   sailed.set(player, sloop);
