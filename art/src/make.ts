@@ -1,6 +1,8 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { basename } from "node:path";
 import { validateBytes } from "gltf-validator";
+import { AMBIENCE } from "./ambience/catalogue.ts";
+import { master } from "./ambience/master.ts";
 import { IMAGES, LAYERS, MODELS, PORTRAITS, PUPPETS, SOUNDS, type World } from "./catalogue.ts";
 import type { Model } from "./model.ts";
 import { encodeDragonBones } from "./output/dragonbones.ts";
@@ -15,6 +17,8 @@ const WORLDS = new URL("../../worlds/", import.meta.url);
 const MAX_SOUND_KILOBYTES = 50;
 const MAX_ISLAND_TRIANGLES = 9000;
 const MAX_ISLAND_KILOBYTES = 300;
+/** Each costs a draw call. */
+const MAX_ISLAND_MATERIALS = 3;
 const MAX_PORTRAIT_KILOBYTES = 12;
 const MAX_PUPPET_FILE_KILOBYTES = 50;
 
@@ -47,12 +51,14 @@ async function saveModel(
   model: Model,
   maxTriangles: number,
   maxKilobytes: number,
+  maxMaterials = Infinity,
 ): Promise<void> {
   const bytes = await encodeGlb(basename(path), model);
   const { issues, info } = await validateBytes(bytes);
   await save(`${path}.glb`, worlds, bytes, maxKilobytes, `${info.totalTriangleCount} triangles`);
   if (issues.numErrors + issues.numWarnings > 0) fail(`${path} is not valid: ${JSON.stringify(issues.messages)}`);
   if (info.totalTriangleCount > maxTriangles) fail(`${path} must have at most ${maxTriangles} triangles`);
+  if (info.materialCount > maxMaterials) fail(`${path} must have at most ${maxMaterials} materials`);
 }
 
 for (const [path, build, maxTriangles, maxKilobytes] of SEA_MODELS)
@@ -61,7 +67,8 @@ for (const [id, build] of Object.entries(ISLANDS)) {
   const island = build();
   // The validator counts the collider too, which the survey holds to a budget of its own.
   const hidden = island.colliders?.[0]?.shape.faces.length ?? 0;
-  await saveModel(`sea/islands/${id}`, ["isles"], island, MAX_ISLAND_TRIANGLES + hidden, MAX_ISLAND_KILOBYTES);
+  const maxTriangles = MAX_ISLAND_TRIANGLES + hidden;
+  await saveModel(`sea/islands/${id}`, ["isles"], island, maxTriangles, MAX_ISLAND_KILOBYTES, MAX_ISLAND_MATERIALS);
   for (const problem of survey(island)) fail(`${id} ${problem}`);
 }
 for (const [name, build] of SEA_SOUNDS)
@@ -76,6 +83,8 @@ for (const [name, build, maxKilobytes, worlds] of IMAGES)
   await save(`terrain/${name}.png`, worlds, build(), maxKilobytes);
 for (const [name, build, worlds] of SOUNDS)
   await save(`sounds/${name}.wav`, worlds, encodeWav(build()), MAX_SOUND_KILOBYTES);
+for (const [name, build, rate, peakDecibels, maxKilobytes] of AMBIENCE)
+  await save(`sounds/${name}.wav`, ["isles"], encodeWav(master(build(), rate), rate, peakDecibels), maxKilobytes);
 for (const [name, build] of PUPPETS)
   for (const [file, bytes] of await encodeDragonBones(name, build()))
     await save(`street/${file}`, ["isles"], bytes, MAX_PUPPET_FILE_KILOBYTES);

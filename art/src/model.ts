@@ -44,6 +44,8 @@ export interface Model {
   shape?: Shape;
   /** Drawn with the `Tint` material, which the engine colours per player. */
   tinted?: Shape;
+  /** Drawn with the `Leaves` material, which the engine flutters in the wind. */
+  leaves?: Shape;
   glows?: readonly Glow[];
   markers?: readonly Marker[];
   colliders?: readonly Collider[];

@@ -6,7 +6,7 @@ import { colliderPrimitive, flatPrimitive, visiblePrimitive } from "./primitive.
 import { addBones, addSkin } from "./skin.ts";
 
 function addMeshes(document: Document, scene: Scene, name: string, model: Model): void {
-  const { shape, tinted, glows = [], colliders = [], parts = [], rig, flat } = model;
+  const { shape, tinted, leaves, glows = [], colliders = [], parts = [], rig, flat } = model;
   const material = (label: string): Material =>
     document
       .getRoot()
@@ -31,6 +31,7 @@ function addMeshes(document: Document, scene: Scene, name: string, model: Model)
   const mesh = document.createMesh();
   const matte = shape ? draw(mesh, shape, "Matte") : null;
   if (tinted) draw(mesh, tinted, "Tint");
+  if (leaves) draw(mesh, leaves, "Leaves");
   for (const { name, shape, light } of glows) draw(mesh, shape, name).setEmissiveFactor([light.r, light.g, light.b]);
   const node = document.createNode(name).setMesh(mesh);
   scene.addChild(node);
@@ -47,7 +48,7 @@ export function encodeGlb(name: string, model: Model): Promise<Uint8Array> {
   const document = new Document();
   const scene = document.createScene();
   document.getRoot().setDefaultScene(scene);
-  if (model.shape || model.tinted || model.glows) addMeshes(document, scene, name, model);
+  if (model.shape || model.tinted || model.leaves || model.glows) addMeshes(document, scene, name, model);
   else if (model.rig) addBones(document, scene, model.rig);
 
   for (const { name, at, scale } of model.markers ?? []) {

@@ -105,9 +105,15 @@ export class Island {
     }
   }
 
-  place({ shape, solid, glow, radius }: Scenery, at: Pair, yaw = 0, y = this.groundAt(at)): void {
+  place({ shape, solid, glow, leaves, radius }: Scenery, at: Pair, yaw = 0, y = this.groundAt(at)): void {
     const stood = (part: Shape): Shape => part.turn([0, yaw, 0]).move([at[0], y, at[1]]);
-    this.scenery.push({ shape: stood(shape), solid: solid && stood(solid), glow: glow && stood(glow), radius });
+    this.scenery.push({
+      shape: stood(shape),
+      solid: solid && stood(solid),
+      glow: glow && stood(glow),
+      leaves: leaves && stood(leaves),
+      radius,
+    });
     this.keepClear([at], radius);
   }
 
@@ -131,12 +137,13 @@ export class Island {
 
   model(): Model {
     const { id, soil, paths = [], light = palette.lamplight } = this.plan;
-    const all = (part: "shape" | "solid" | "glow"): Shape =>
+    const all = (part: "shape" | "solid" | "glow" | "leaves"): Shape =>
       Shape.join(...this.scenery.flatMap((thing) => thing[part] ?? []));
-    const glow = all("glow");
+    const [glow, leaves] = [all("glow"), all("leaves")];
     return {
       flat: true,
       shape: Shape.join(paintGround(this.mesh, soil, paths), all("shape")),
+      leaves: leaves.faces.length > 0 ? leaves : undefined,
       glows:
         glow.faces.length > 0
           ? [{ name: "Glow", shape: glow.paint(() => light.clone().multiplyScalar(0.3)), light }]

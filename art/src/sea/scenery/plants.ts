@@ -29,11 +29,11 @@ export function palm(random: Random): Scenery {
     times(4, (ring) => [[0, (ring / 3) * (height + 0.6) - 0.6, lean * (ring / 3) ** 2], 0.5 - 0.09 * ring]),
   ).paint(({ position }) => mix(palette.bark, palette.leather, position.y / height));
   const crown = fronds(7, random.between(4.2, 5.4), 0.25, random).move([0, height - 0.1, lean]);
-  return { shape: Shape.join(stem, crown), solid: trunk(0.42, 3.5), radius: 2.2 };
+  return { shape: stem, leaves: crown, solid: trunk(0.42, 3.5), radius: 2.2 };
 }
 
 export function fern(random: Random): Scenery {
-  return { shape: fronds(4, random.between(1.8, 2.8), -0.25, random), radius: 1 };
+  return { shape: Shape.join(), leaves: fronds(4, random.between(1.8, 2.8), -0.25, random), radius: 1 };
 }
 
 function foliage(radii: Triple, corners: number, ramp: Ramp, random: Random): Shape {
@@ -43,33 +43,38 @@ function foliage(radii: Triple, corners: number, ramp: Ramp, random: Random): Sh
 
 export function shrub(random: Random, ramp: Ramp = ramps.leaf): Scenery {
   const size = random.between(1.1, 2.1);
-  return { shape: foliage([size, size * 0.7, size], 10, ramp, random).move([0, size * 0.3, 0]), radius: size * 0.7 };
+  return {
+    shape: Shape.join(),
+    leaves: foliage([size, size * 0.7, size], 10, ramp, random).move([0, size * 0.3, 0]),
+    radius: size * 0.7,
+  };
 }
 
 export function broadleaf(random: Random, height: number, ramp: Ramp = ramps.leaf): Scenery {
   const spread = height * random.between(0.4, 0.52);
-  const shape = Shape.join(
-    lathe(4, [
-      [height * 0.085, -0.8, palette.barkShade],
-      [height * 0.04, 1.5],
-      [height * 0.03, height * 0.8],
-    ]),
+  const shape = lathe(4, [
+    [height * 0.085, -0.8, palette.barkShade],
+    [height * 0.04, 1.5],
+    [height * 0.03, height * 0.8],
+  ]);
+  const leaves = Shape.join(
     foliage([spread, spread * 0.55, spread], 16, ramp, random).move([0, height * 0.82, 0]),
     foliage([spread * 0.6, spread * 0.38, spread * 0.6], 10, ramp, random).move([spread * 0.55, height * 0.62, 0]),
   );
-  return { shape, solid: trunk(height * 0.05, 4), radius: 2.6 };
+  return { shape, leaves, solid: trunk(height * 0.05, 4), radius: 2.6 };
 }
 
 export function cypress(random: Random): Scenery {
   const height = random.between(7, 11);
-  const shape = lathe(6, [
+  const spire = lathe(6, [
     [0.5, -0.5],
     [1.5, height * 0.25],
     [1.1, height * 0.6],
     [0, height],
   ]);
   return {
-    shape: shape.paint(({ position }) => shade(ramps.needle, 0.2 + position.y / height)),
+    shape: Shape.join(),
+    leaves: spire.paint(({ position }) => shade(ramps.needle, 0.2 + position.y / height)),
     solid: trunk(0.8, 3),
     radius: 1.8,
   };

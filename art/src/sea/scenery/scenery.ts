@@ -8,6 +8,8 @@ export interface Scenery {
   shape: Shape;
   solid?: Shape;
   glow?: Shape;
+  /** What the wind moves. */
+  leaves?: Shape;
   /** The room that it keeps from what is scattered later. */
   radius: number;
 }
@@ -25,6 +27,7 @@ export const trunk = (radius: number, height: number): Shape =>
 export const bulk = ([x, y, z]: Triple): Shape => bottomless(slab([x, y + 2, z], [0, -2, 0], palette.white));
 
 export function together(radius: number, ...things: Omit<Scenery, "radius">[]): Scenery {
-  const all = (part: "shape" | "solid" | "glow"): Shape => Shape.join(...things.flatMap((thing) => thing[part] ?? []));
-  return { shape: all("shape"), solid: all("solid"), glow: all("glow"), radius };
+  const all = (part: "shape" | "solid" | "glow" | "leaves"): Shape =>
+    Shape.join(...things.flatMap((thing) => thing[part] ?? []));
+  return { shape: all("shape"), solid: all("solid"), glow: all("glow"), leaves: all("leaves"), radius };
 }
