@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setup } from "../web/tests/support/build.js";
 import { BUNDLED, Harness, until } from "../web/tests/support/harness.js";
+import { drawOneTrianglePerCall, watchFrames } from "./page.mjs";
 
 const CHARACTERS = 500;
 const FRAMES = 450;
@@ -66,37 +67,6 @@ async function measure(page, devtools) {
       garbageBytesPerFrame: Math.round(allocated(profile.head, false) / (FRAMES / 3)),
     }),
   );
-}
-
-/**
- * Runs in the page. Without a GPU this crowd takes a second a frame to fill in, and the script would never warm up.
- * Every WebGL call and upload is still made.
- */
-function drawOneTrianglePerCall() {
-  const context = WebGL2RenderingContext.prototype;
-  const { drawElements, drawElementsInstanced } = context;
-  context.drawElements = function (mode, _count, type, offset) {
-    drawElements.call(this, mode, 3, type, offset);
-  };
-  context.drawElementsInstanced = function (mode, _count, type, offset) {
-    drawElementsInstanced.call(this, mode, 3, type, offset, 1);
-  };
-}
-
-/**
- * Runs in the page. `stats()` smooths its script time by a tenth each frame, which this undoes.
- * @type {(count: number) => Promise<Record<string, number>[]>}
- */
-async function watchFrames(count) {
-  const frames = [];
-  for (let last = holm.stats(); frames.length < count; ) {
-    await new Promise(requestAnimationFrame);
-    const now = holm.stats();
-    if (now.frames === last.frames + 1)
-      frames.push({ ...now, scriptMs: last.scriptMs + (now.scriptMs - last.scriptMs) * 10 });
-    last = now;
-  }
-  return frames;
 }
 
 /**

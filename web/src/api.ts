@@ -49,6 +49,7 @@ export interface HolmApi {
   camera(): { position: Position; yaw: number; pitch: number; mode: string } | undefined;
   party(): { members: string[]; link: string } | undefined;
   hour(): number | undefined;
+  jobs(): Record<string, number>;
   stats(): Record<string, number>;
 }
 
@@ -82,6 +83,7 @@ export function createApi(currentGame: () => Game | undefined): HolmApi {
       const game = currentGame();
       return game?.isPlaying && game.maps.current ? hourAt(game.maps.current.info.sky, game.core.seconds()) : undefined;
     },
+    jobs: () => currentGame()?.scheduler.runs ?? {},
     stats: () => {
       const game = currentGame();
       const [roundTrip = 0, snapshots = 0, corrections = 0] = game?.core.stats() ?? [];
@@ -92,15 +94,17 @@ export function createApi(currentGame: () => Game | undefined): HolmApi {
         bytesOut: game?.session?.bytesOut ?? 0,
         snapshots,
         corrections,
-        frames: game?.loop.frames ?? 0,
-        frameMs: game?.loop.frameMs ?? 0,
-        scriptMs: game?.loop.scriptMs ?? 0,
+        frames: game?.scheduler.frames ?? 0,
+        frameMs: game?.scheduler.frameMs ?? 0,
+        scriptMs: game?.scheduler.scriptMs ?? 0,
         drawCalls: drawn?.render.calls ?? 0,
         triangles: drawn?.render.triangles ?? 0,
         characters: stage?.crowd.drawn ?? 0,
         particles: stage?.particles.count ?? 0,
         balls: stage?.shots.count ?? 0,
         locations: game?.maps.current?.locations.count ?? 0,
+        loops: game?.ambience.count ?? 0,
+        pixelRatio: game?.maps.view?.pixelRatio ?? 0,
         sounds: game?.sounds.played ?? 0,
         geometries: drawn?.memory.geometries ?? 0,
         textures: drawn?.memory.textures ?? 0,

@@ -41,8 +41,12 @@ export class ClientScript {
     else if (this.waiting.length < MOST_WAITING) this.waiting.push([name, message]);
   }
 
+  get wantsFrames(): boolean {
+    return this.frames.size > 0;
+  }
+
   frame(seconds: number): void {
-    if (this.frames.size > 0) this.call(this.frames, seconds);
+    this.call(this.frames, seconds);
   }
 
   end(): void {

@@ -9,16 +9,20 @@ import type { CameraSetting, Cue, CueOf } from "./cues";
 import type { Dev } from "./dev/dev";
 import type { Downloads } from "./downloads";
 import { Figures, KIND, X, Y, Z } from "./figures";
-import { FrameLoop } from "./frame-loop";
 import { Gunnery } from "./gunnery";
 import type { Curtain } from "./hud/curtain";
 import { element } from "./hud/element";
 import { Hud } from "./hud/hud";
+import type { SettingsPanel } from "./hud/settings-panel";
 import { type LoadedMap, Maps } from "./maps";
 import type { Options, Quality } from "./options";
-import type { ActionInfo } from "./scene";
+import { type ActionInfo, hourAt } from "./scene";
+import { Scheduler } from "./scheduler";
 import { type Greeting, type Load, Session } from "./session";
-import { Sounds } from "./sounds";
+import { settings } from "./settings";
+import { Ambience } from "./sound/ambience";
+import { Sounds } from "./sound/sounds";
+import { Speaker } from "./sound/speaker";
 
 /** The view distance to ask for, in metres. The map caps it. */
 const VIEW_DISTANCE: Record<Quality, number> = { high: 1000, low: 120, none: 1000 };
@@ -30,13 +34,15 @@ const REPORT_MS = 100;
 export class Game {
   readonly api: HolmApi = createApi(() => this);
   readonly look = new Look();
-  readonly loop = new FrameLoop((seconds) => this.draw(seconds));
+  readonly scheduler = new Scheduler();
   readonly camera: Camera;
   readonly figures: Figures;
   readonly gunnery: Gunnery;
   readonly maps: Maps;
   readonly hud: Hud;
   readonly sounds: Sounds;
+  readonly ambience: Ambience;
+  private readonly speaker = new Speaker();
   session: Session | undefined;
   dev: Dev | undefined;
   mapId = "";
@@ -55,22 +61,26 @@ export class Game {
     downloads: Downloads,
     private readonly curtain: Curtain,
     account: AccountPanel,
+    private readonly settingsPanel: SettingsPanel,
   ) {
     this.figures = new Figures(core, memory);
     this.gunnery = new Gunnery(core, this.look, this.figures);
     this.camera = new Camera(core, this.look, this.gunnery);
     this.maps = new Maps(core, options.quality, downloads);
     this.hud = new Hud(core, account);
-    this.sounds = new Sounds(this.camera);
-    if (options.quality !== "none") this.loop.start();
+    this.sounds = new Sounds(this.speaker, this.camera);
+    this.ambience = new Ambience(this.speaker, this.camera);
     setInterval(() => this.report(), REPORT_MS);
   }
 
   /** Shows a map behind the join screen. */
   async preview(levelUrl: string, sceneUrl: string): Promise<void> {
     const map = await this.maps.load(levelUrl, sceneUrl);
-    if (!this.next) this.maps.show(map);
-    if (!this.next && (map.info.side || map.info.sea)) this.useCamera(undefined);
+    if (!this.next) {
+      this.maps.show(map);
+      this.schedule();
+      if (map.info.side || map.info.sea) this.useCamera(undefined);
+    }
     this.curtain.showLoaded();
   }
 
@@ -106,7 +116,7 @@ export class Game {
       const { height } = info.kinds[numbers[start + KIND]];
       this.camera.follow(numbers[start + X], numbers[start + Y], numbers[start + Z], height, seconds);
     } else if (info) {
-      this.look.yaw += WAITING_TURN * seconds;
+      this.look.yaw += settings.reducesMotion ? 0 : WAITING_TURN * seconds;
       this.camera.follow(info.start[0], info.start[1], info.start[2], 3, seconds);
     }
     this.figures.followMemory();
@@ -142,17 +152,21 @@ export class Game {
     const { api, core, maps } = this;
     this.script?.end();
     this.hud.wipe();
+    if (this.mapId && this.mapId !== load.map) this.hud.coach.finish();
     maps.show(map);
+    this.schedule();
     map.locations.setCurrent(true);
     this.hud.chart.use(map.info);
     [this.isPlaying, this.mapId, this.figures.ownName] = [true, load.map, load.name];
     this.hud.players.ownName = load.name;
     this.hud.chat.offerEmotes(map.info.emotes);
     this.useCamera(undefined);
-    this.sounds.use(map.info.sounds);
+    this.speaker.use(map.info.sounds);
+    this.ambience.use(map.info.ambience);
     this.controls ??= new Controls(core, this.look, this.camera, this.gunnery, () => this.refresh());
     this.actions = map.info.actions.map((it) => (it.maps?.includes(load.map) === false ? { ...it, code: "" } : it));
     this.controls.setActions(this.actions);
+    this.settingsPanel.use(map.info.actions, Object.keys(map.info.translations));
     this.dev?.arrive();
     const send = (name: string, json: string): void => core.send(name, json);
     const fail = (error: unknown): void => {
@@ -204,28 +218,52 @@ export class Game {
     const offset = this.maps.view && !info.side ? 1 : 0;
     core.set_view(
       // Ships fight from further apart than that.
-      VIEW_DISTANCE[this.options.quality] * (info.sea ? 2.5 : 1),
+      Math.min(
+        VIEW_DISTANCE[this.options.quality],
+        settings.viewDistance < 1 ? info.sky.fog * settings.viewDistance : 1000,
+      ) * (info.sea ? 2.5 : 1),
       (camera.x - camera.pivot.x) * offset,
       (camera.z - camera.pivot.z) * offset,
     );
     hud.follow(this.figures);
-    hud.buttons.list(this.actions, core.can_dash(), this.look, this.gunnery);
-    figures.followMemory();
-    hud.chart.draw(figures);
+    hud.buttons.list(this.actions, core.can_dash(), this.look, this.gunnery, this.controls?.pad.isInUse === true);
+    hud.coach.follow(camera, this.look, info);
+    this.ambience.follow(hourAt(info.sky, figures.seconds) ?? 12);
     void this.maps.current?.locations.follow(camera.pivot);
-    if (!this.maps.view) hud.place(camera, this.figures, info.kinds);
+    if (!this.maps.view) {
+      figures.followMemory();
+      hud.place(camera, figures, info.kinds);
+      hud.chart.draw(figures);
+    }
     this.maps.preloadNear(camera.pivot);
     hud.showLink(this.session?.isStalled && this.next?.map ? "Waiting for the server…" : undefined, true);
   }
 
-  private draw(seconds: number): boolean {
+  /** Has the map that is now shown drawn from here on. */
+  private schedule(): void {
+    const { camera, figures, hud, scheduler } = this;
     const { view, current } = this.maps;
-    if (!view || !current) return false;
-    this.refresh();
-    this.hud.place(this.camera, this.figures, current.info.kinds);
-    view.update(this.figures, this.gunnery, this.camera, seconds);
-    this.script?.frame(seconds);
-    view.render();
-    return true;
+    if (!view || !current?.stage) return;
+    const follow = (): void => {
+      this.refresh();
+      view.follow(camera);
+    };
+    scheduler.use([
+      {
+        name: "adapting",
+        isNeeded: () => this.options.adapts && scheduler.isFocused,
+        run: (frame) => view.adapt(frame),
+      },
+      { name: "camera", run: follow },
+      { name: "signs", isNeeded: () => hud.hasSigns, run: () => hud.place(camera, figures, current.info.kinds) },
+      { name: "chart", hertz: 10, isNeeded: () => current.info.hasChart, run: () => hud.chart.draw(figures) },
+      ...current.stage.jobs(view.camera, figures, this.gunnery),
+      {
+        name: "script",
+        isNeeded: () => this.script?.wantsFrames === true,
+        run: ({ seconds }) => this.script?.frame(seconds),
+      },
+      { name: "drawing", run: () => view.render() },
+    ]);
   }
 }

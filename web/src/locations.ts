@@ -1,6 +1,7 @@
 import type { Core } from "../core/core.js";
 import { Downloads } from "./downloads";
 import type { LoadedMap } from "./maps";
+import { reportTrouble } from "./troubles";
 
 /** One that is loaded is kept until the player is this much further off than its reach, in metres. */
 const KEEPING_METRES = 60;
@@ -50,7 +51,7 @@ export class Locations {
       if (!this.wanted.has(index)) this.free(index);
     };
     const retry = (error: unknown): void => {
-      console.warn(error);
+      reportTrouble("Part of the map did not load. Trying again…", error);
       setTimeout(() => this.wanted.get(index) === entry && this.wanted.delete(index), RETRY_MS);
     };
     const entry = { done: Promise.resolve().then(fetch).catch(retry) };

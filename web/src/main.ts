@@ -8,7 +8,9 @@ import { createApi } from "./api";
 import { Downloads } from "./downloads";
 import { Game } from "./game";
 import { Curtain } from "./hud/curtain";
+import { SettingsPanel } from "./hud/settings-panel";
 import { readOptions } from "./options";
+import { loadLanguage } from "./words/words";
 
 const RELOADED = new Slot("sessionStorage", "reloaded for");
 /** Set just before a reload that should skip the join screen. */
@@ -33,12 +35,22 @@ Object.defineProperty(window, "holm", { value: createApi(() => game) });
 addEventListener("hashchange", () => PASS.test(location.hash) && location.reload());
 
 async function start(): Promise<void> {
-  const news = redeemPass();
+  const speaking = loadLanguage();
+  const news = speaking.then(redeemPass);
   const choosing = news.then(choose);
   choosing.catch(fail);
   const downloads = new Downloads((received, expected) => curtain.showProgress(received, expected));
   const { memory } = await loadCore({ module_or_path: downloads.get(coreUrl) });
-  game = new Game(new Core(), memory, options, downloads, curtain, new AccountPanel(identity));
+  await speaking;
+  game = new Game(
+    new Core(),
+    memory,
+    options,
+    downloads,
+    curtain,
+    new AccountPanel(identity),
+    new SettingsPanel(rejoin),
+  );
   if (mode === "dev") game.dev = new (await import("./dev/dev")).Dev(game, game.api.stats);
 
   // The page names the start map, so that it loads while the player types.
@@ -94,11 +106,12 @@ function testName(): string {
   return name;
 }
 
+function rejoin(): void {
+  REJOINING.set(JSON.stringify(choice));
+  location.reload();
+}
+
 function end(reason: string, message: string): void {
-  const rejoin = (): void => {
-    REJOINING.set(JSON.stringify(choice));
-    location.reload();
-  };
   const asAnother = (): void => {
     identity.becomeAnotherGuest();
     rejoin();

@@ -5,6 +5,7 @@ import type { Quality } from "./options";
 import { parseScene, type SceneInfo } from "./scene";
 import type { Stage } from "./view/stage";
 import type { View } from "./view/view";
+import { loadWorldLanguage } from "./words/words";
 
 /** What lies beyond a portal is fetched once the player is this near to it, in metres. */
 const PRELOAD_METRES = 40;
@@ -77,6 +78,7 @@ export class Maps {
       const info = parseScene(new TextDecoder().decode(await downloads.get(sceneUrl)));
       // A failure is reported where the file is used.
       for (const url of this.filesOf(info)) downloads.get(url).catch(() => {});
+      await loadWorldLanguage(info.translations, (url) => downloads.get(url));
       return info;
     };
     try {

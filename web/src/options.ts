@@ -1,3 +1,4 @@
+import { settings } from "./settings";
 export type Quality = "high" | "low" | "none";
 
 export interface Options {
@@ -6,17 +7,21 @@ export interface Options {
   map: string | undefined;
   party: string | undefined;
   quality: Quality;
+  /** Whether the player has left the quality to the page. */
+  adapts: boolean;
 }
 
 export function readOptions(): Options {
   const query = new URLSearchParams(location.search);
-  const asked = query.get("quality")?.toLowerCase();
+  const asked = query.get("quality")?.toLowerCase() ?? settings.quality;
+  const chosen = (["high", "low", "none"] as const).find((quality) => quality === asked);
   const fitting = matchMedia("(pointer: coarse)").matches ? "low" : "high";
   return {
     name: query.get("name")?.trim() || undefined,
     avatar: query.get("avatar")?.trim() || undefined,
     map: query.get("map")?.trim() || undefined,
     party: query.get("party")?.trim() || undefined,
-    quality: asked === "high" || asked === "low" || asked === "none" ? asked : fitting,
+    quality: chosen ?? fitting,
+    adapts: !chosen,
   };
 }

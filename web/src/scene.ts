@@ -14,6 +14,7 @@ export interface SceneInfo {
   camera: CameraSetting;
   side: SideInfo | null;
   sea: SeaInfo | null;
+  ambience: AmbienceInfo[];
   locations: LocationInfo[];
   charts: ChartInfo[];
   hasChart: boolean;
@@ -24,7 +25,18 @@ export interface SceneInfo {
   actions: ActionInfo[];
   sounds: Record<string, string>;
   effects: Record<string, EffectInfo>;
+  /** By language. */
+  translations: Record<string, string>;
   client: { script: string | null; style: string | null; pictures: Record<string, string> };
+}
+
+export interface AmbienceInfo {
+  sound: string;
+  volume: number;
+  /** Without a place it is heard everywhere. */
+  at: Point | null;
+  reach: number;
+  when: "always" | "day" | "night";
 }
 
 export interface SeaInfo {
@@ -93,6 +105,9 @@ export interface SkyInfo {
   sunYaw: number;
   sunElevation: number;
   fog: number;
+  clouds: number;
+  wind: number;
+  exposure: number;
   /** The seconds of a whole day, and the hour at which the map's clock starts. Without them the sun stands still. */
   day: [number, number] | null;
 }
@@ -105,6 +120,7 @@ export interface TerrainInfo {
   colour: string;
   highColour: string;
   steepColour: string;
+  grass: number;
 }
 
 export interface KindInfo {
@@ -146,6 +162,7 @@ export interface PropLook {
   colour: string | null;
   drawDistance: number | null;
   castsShadow: boolean;
+  sway: number;
 }
 
 export interface PropsInfo extends PropLook {

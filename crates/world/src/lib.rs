@@ -23,6 +23,7 @@ mod problem;
 mod reader;
 mod scene;
 mod scripts;
+mod translations;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -177,7 +178,8 @@ fn read_world(folder: &Folder, table: &Table, problems: &mut Vec<Problem>) -> Op
     let needs_invitation = table.get("access").and_then(|it| it.keyword("access", &["open", "invite"])) == Some(1);
     let (client, public) =
         table.table("client").map(|it| client::read(&it, folder, &mut assets, problems)).unwrap_or_default();
-    let common = read_common(table, ids, client, &mut assets, &mut scripts);
+    let mut common = read_common(table, ids, client, &mut assets, &mut scripts);
+    common.cast.translations = translations::read(folder, &mut assets, problems);
     let (data, messages) = (data::read_scopes(table), data::read_messages(table));
     let start = read_start(table, &common.maps);
     if files.len() > MAX_MAPS {
@@ -272,6 +274,7 @@ fn read_common<'a>(
         sounds,
         effects,
         client,
+        translations: Default::default(),
     };
     Common {
         tick_rate: tick_rate as u8,

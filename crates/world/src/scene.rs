@@ -15,6 +15,7 @@ pub(crate) struct Scene<'a> {
     pub(crate) camera: Camera,
     pub(crate) side: Option<Side>,
     pub(crate) sea: Option<Sea>,
+    pub(crate) ambience: Vec<Ambience>,
     pub(crate) locations: Vec<Location>,
     pub(crate) charts: Vec<Chart>,
     #[serde(rename = "hasChart")]
@@ -40,6 +41,9 @@ pub(crate) struct Sky {
     pub(crate) sun_yaw: f32,
     pub(crate) sun_elevation: f32,
     pub(crate) fog: f32,
+    pub(crate) clouds: f32,
+    pub(crate) wind: f32,
+    pub(crate) exposure: f32,
     /// The seconds of a whole day, and the hour at tick zero. Without them the sun stands still.
     pub(crate) day: Option<[f32; 2]>,
 }
@@ -81,6 +85,17 @@ pub(crate) struct Terrain {
     pub(crate) colour: String,
     pub(crate) high_colour: String,
     pub(crate) steep_colour: String,
+    /// The height of its blades.
+    pub(crate) grass: f32,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Ambience {
+    pub(crate) sound: String,
+    pub(crate) volume: f32,
+    pub(crate) at: Option<[f64; 3]>,
+    pub(crate) reach: f32,
+    pub(crate) when: &'static str,
 }
 
 #[derive(Clone, Serialize)]
@@ -183,6 +198,7 @@ pub(crate) struct PropLook {
     pub(crate) colour: Option<String>,
     pub(crate) draw_distance: Option<f32>,
     pub(crate) casts_shadow: bool,
+    pub(crate) sway: f32,
 }
 
 #[derive(Serialize)]
@@ -233,6 +249,7 @@ pub(crate) struct Cast {
     pub(crate) sounds: BTreeMap<String, Url>,
     pub(crate) effects: BTreeMap<String, Effect>,
     pub(crate) client: Client,
+    pub(crate) translations: BTreeMap<String, Url>,
 }
 
 #[derive(Serialize)]

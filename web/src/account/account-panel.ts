@@ -1,5 +1,6 @@
 import { element } from "../hud/element";
 import { Popover } from "../hud/popover";
+import { t } from "../words/words";
 import { onSubmit } from "./form";
 import type { Identity, Me } from "./identity";
 
@@ -27,22 +28,24 @@ export class AccountPanel {
   }
 
   private readonly complain = (error: Error): void => {
-    this.note.textContent = error.message;
+    this.note.textContent = t(error.message);
   };
 
   private show({ name, role, hasPassword, isVouchedFor }: Me): void {
     const place = this.identity.isPassing ? "this tab" : "this browser";
     const guest = `You are a guest, and only ${place} knows you. Add a password to play on other devices too.`;
     element("account-name").textContent = name;
-    element("account-about").textContent = isVouchedFor
-      ? "You are signed in through the host's own site."
-      : hasPassword
-        ? "Your name and password sign you in on any device."
-        : guest;
+    element("account-about").textContent = t(
+      isVouchedFor
+        ? "You are signed in through the host's own site."
+        : hasPassword
+          ? "Your name and password sign you in on any device."
+          : guest,
+    );
     element<HTMLInputElement>("password-name").defaultValue = name;
     element("password").hidden = isVouchedFor;
     element("password-current").hidden = !hasPassword;
-    element("password-submit").textContent = hasPassword ? "Change" : "Add";
+    element("password-submit").textContent = t(hasPassword ? "Change" : "Add");
     element("sign-out").hidden = !hasPassword && !isVouchedFor;
     element("rename").hidden = new URLSearchParams(location.search).has("name") || document.body.dataset.mode === "dev";
     element("admin-link").hidden = role === "player";

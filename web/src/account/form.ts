@@ -1,3 +1,4 @@
+import { t } from "../words/words";
 /** Runs a form's work once at a time, and shows what it returns or why it failed. */
 export function onSubmit(
   form: HTMLFormElement,
@@ -9,11 +10,11 @@ export function onSubmit(
     if (form.ariaBusy === "true") return;
     form.ariaBusy = "true";
     try {
-      note.textContent = await work(Object.fromEntries(new FormData(form)) as Record<string, string>);
+      note.textContent = t(await work(Object.fromEntries(new FormData(form)) as Record<string, string>));
       note.classList.remove("wrong");
       form.reset();
     } catch (error) {
-      note.textContent = (error as Error).message;
+      note.textContent = t((error as Error).message);
       note.classList.add("wrong");
     }
     form.ariaBusy = "false";

@@ -1,5 +1,6 @@
-import { element, isolated, make } from "../hud/element";
+import { element, make, words } from "../hud/element";
 import type { AvatarInfo } from "../scene";
+import { t } from "../words/words";
 import { onSubmit } from "./form";
 import type { Identity, Me } from "./identity";
 
@@ -20,18 +21,21 @@ export function askToJoin(identity: Identity, first: Me, news: string, hasInvita
 
   function show(isSigningIn: boolean): string {
     [join.hidden, signIn.hidden, toggle.hidden] = [isSigningIn || !mayJoin(), !isSigningIn, me.isVouchedFor];
-    toggle.textContent = isSigningIn ? "Back" : me.name ? "Sign in as someone else" : "I have a password";
-    element("name-label").textContent = me.name ? "Welcome back" : "What is your name?";
+    toggle.textContent = t(isSigningIn ? "Back" : me.name ? "Sign in as someone else" : "I have a password");
+    element("name-label").textContent = t(me.name ? "Welcome back" : "What is your name?");
     Object.assign(name, { value: me.name, readOnly: me.isVouchedFor });
     const chosen = avatars.find((avatar) => avatar.id === me.avatar) ?? avatars[0];
     element("avatars").replaceChildren(...(avatars.length > 1 ? avatars.map((it) => tile(it, it === chosen)) : []));
     const field = isSigningIn ? element<HTMLInputElement>("sign-in-name") : name;
-    field.focus();
-    field.select();
-    return mayJoin() || isSigningIn ? "" : UNINVITED;
+    // On a phone, that would cover the world with a keyboard.
+    if (!matchMedia("(pointer: coarse)").matches) {
+      field.focus();
+      field.select();
+    }
+    return mayJoin() || isSigningIn ? "" : t(UNINVITED);
   }
 
-  note.textContent = `${news} ${show(false)}`.trim();
+  note.textContent = `${t(news)} ${show(false)}`.trim();
   toggle.onclick = (): void => {
     note.textContent = show(Boolean(signIn.hidden));
   };
@@ -52,5 +56,5 @@ export function askToJoin(identity: Identity, first: Me, news: string, hasInvita
 function tile({ id, label, picture, tint }: AvatarInfo, checked: boolean): HTMLElement {
   const face = picture ? make("img", { src: picture, alt: "" }) : make("i");
   if (tint && !picture) face.style.background = `rgb(${tint.join(" ")})`;
-  return make("label", {}, make("input", { type: "radio", name: "avatar", value: id, checked }), face, isolated(label));
+  return make("label", {}, make("input", { type: "radio", name: "avatar", value: id, checked }), face, words(label));
 }

@@ -4,6 +4,7 @@ import type { Camera } from "../camera";
 import type { Gunnery } from "../gunnery";
 import { element } from "../hud/element";
 import type { ActionInfo } from "../scene";
+import { Pad } from "./gamepad";
 import { Keyboard } from "./keyboard";
 import type { Look } from "./look";
 import { Mouse } from "./mouse";
@@ -16,6 +17,7 @@ const DROPPING_PUSH = 0.8;
 
 /** Hands the core the sum of keyboard, mouse and touch whenever one of them changes. */
 export class Controls {
+  readonly pad: Pad;
   private readonly keyboard: Keyboard;
   private readonly touch: Touch;
   private readonly mouse: Mouse;
@@ -35,23 +37,27 @@ export class Controls {
     const [steer, press] = [(): void => this.steer(), (code: string): void => this.press(code)];
     this.keyboard = new Keyboard(steer, press);
     this.touch = new Touch(canvas, look, steer);
+    this.pad = new Pad(look, steer, press);
     this.mouse = new Mouse(canvas, look, steer, press);
-    element("hud").addEventListener("pointerdown", ({ target }) => {
+    const pressButton = ({ target }: Event): void => {
       const code = target instanceof Element ? target.closest<HTMLElement>("[data-code]")?.dataset.code : undefined;
       if (code) this.press(code);
-    });
+    };
+    element("hud").addEventListener("pointerdown", pressButton);
+    // A screen reader, or Enter, clicks without a pointer.
+    element("hud").addEventListener("click", (event) => event.detail === 0 && pressButton(event));
   }
 
   setActions(actions: ActionInfo[]): void {
-    this.actions = actions;
+    this.actions = this.pad.actions = actions;
     this.readyAt = [];
     this.steer();
   }
 
   steer(): void {
-    const { look, keyboard, touch } = this;
-    let forward = clamp(keyboard.forward + touch.forward, -1, 1);
-    let right = clamp(keyboard.right + touch.right, -1, 1);
+    const { look, keyboard, touch, pad } = this;
+    let forward = clamp(keyboard.forward + touch.forward + pad.forward, -1, 1);
+    let right = clamp(keyboard.right + touch.right + pad.right, -1, 1);
     if (this.gunnery.isAtPost) {
       // The stick works sail and rudder, wherever the player looks.
       this.core.steer(forward, right, false, look.yaw, 0, this.gunnery.elevation);
@@ -64,7 +70,14 @@ export class Controls {
       if (look.isOverhead && !look.isSideView) [forward, right] = [Math.min(Math.hypot(forward, right), 1), 0];
       element("hints").classList.add("learnt");
     }
-    this.core.steer(forward, right, keyboard.isRunning || touch.isRunning, look.bodyYaw, look.headYaw, look.headPitch);
+    this.core.steer(
+      forward,
+      right,
+      keyboard.isRunning || touch.isRunning || pad.isRunning,
+      look.bodyYaw,
+      look.headYaw,
+      look.headPitch,
+    );
   }
 
   /** The body faces along the street. A push towards the camera, at +Z, drops it through a ledge. */
@@ -88,7 +101,7 @@ export class Controls {
     if (index < 0 || performance.now() < this.readyAt[index]) return;
     this.readyAt[index] = performance.now() + this.actions[index].cooldown * 1000;
     const { look, mouse } = this;
-    const pointer = look.isOverhead ? mouse.pointer : undefined;
+    const pointer = look.isOverhead && !this.pad.isInUse ? mouse.pointer : undefined;
     if (pointer) {
       look.face(this.camera.headingTo(pointer.x, pointer.y));
       this.steer();

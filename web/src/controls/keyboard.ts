@@ -1,4 +1,5 @@
 import { isForElement } from "../hud/element";
+import { commandOf } from "./bindings";
 
 /** By where keys are, not by their letters, so that the same four keys walk on AZERTY. */
 const FORWARD = ["KeyW", "ArrowUp"];
@@ -19,14 +20,15 @@ export class Keyboard {
       // While Meta is down, macOS reports no other key's release.
       if (event.metaKey) this.releaseAll();
       if (isForElement(event) || event.ctrlKey || event.metaKey || event.altKey) return;
-      if (!event.repeat) onPress(event.code);
-      if (event.code === "Space" || HELD_KEYS.has(event.code)) event.preventDefault();
-      if (HELD_KEYS.has(event.code) && !event.repeat) {
-        this.held.add(event.code);
+      const command = commandOf(event.code);
+      if (!event.repeat && command) onPress(command);
+      if (command === "Space" || HELD_KEYS.has(command)) event.preventDefault();
+      if (HELD_KEYS.has(command) && !event.repeat) {
+        this.held.add(command);
         onChange();
       }
     });
-    addEventListener("keyup", (event) => this.held.delete(event.code) && onChange());
+    addEventListener("keyup", (event) => this.held.delete(commandOf(event.code)) && onChange());
     // After any of these, the page may never hear that a key was let go.
     for (const type of ["blur", "focusin", "contextmenu", "visibilitychange"]) {
       addEventListener(type, () => this.releaseAll());

@@ -1,5 +1,6 @@
 import { clamp, turnBetween } from "../angles";
 import type { CameraSetting } from "../cues";
+import { settings } from "../settings";
 
 const RESTING_PITCH = -0.24;
 /** How far a standing player's head turns before the body follows. */
@@ -50,8 +51,12 @@ export class Look {
 
   turn(right: number, down: number): void {
     if (this.isOverhead) return;
-    this.yaw -= right;
-    this.pitch = clamp(this.pitch - down, -1.45, this.isFirstPerson ? 1.45 : 1);
+    this.yaw -= right * settings.sensitivity;
+    this.pitch = clamp(
+      this.pitch - down * settings.sensitivity * (settings.invertsLook ? -1 : 1),
+      -1.45,
+      this.isFirstPerson ? 1.45 : 1,
+    );
     if (this.isFirstPerson) this.bodyYaw = this.yaw;
     else if (!this.isOrbiting) this.bodyYaw = this.yaw - this.headYaw;
   }

@@ -5,6 +5,8 @@ const STICK_PIXELS = 45;
 /** Pushing the stick this far beyond its rim runs. */
 const RUN_REACH = 1.6;
 const RADIANS_PER_PIXEL = 0.006;
+/** Two fingers that land this near each other, as a share of the screen's width, are a pinch and not two thumbs. */
+const PINCH_SHARE = 0.3;
 
 interface Finger {
   id: number;
@@ -12,40 +14,59 @@ interface Finger {
   y: number;
 }
 
-/** A stick that appears under a finger on the left half of the screen. A finger on the right half looks around. */
+/** A stick that appears under a finger on the left half of the screen. A finger on the right half looks around, and two zoom. */
 export class Touch {
   forward = 0;
   right = 0;
   isRunning = false;
   private stick: Finger | undefined;
-  private looker: Finger | undefined;
+  /** One, or two that pinch. */
+  private lookers: Finger[] = [];
 
   constructor(
     canvas: HTMLCanvasElement,
-    look: Look,
+    private readonly look: Look,
     private readonly onChange: () => void,
   ) {
     canvas.addEventListener("pointerdown", ({ pointerType, pointerId: id, clientX: x, clientY: y }) => {
-      if (pointerType !== "touch") return;
-      if (x < innerWidth / 2) this.stick ??= { id, x, y };
-      else this.looker ??= { id, x, y };
+      if (pointerType === "touch") this.land({ id, x, y });
     });
-    addEventListener("pointermove", ({ pointerId: id, clientX: x, clientY: y }) => {
-      if (id === this.stick?.id) this.push(x - this.stick.x, y - this.stick.y);
-      if (id !== this.looker?.id) return;
-      look.turn((x - this.looker.x) * RADIANS_PER_PIXEL, (y - this.looker.y) * RADIANS_PER_PIXEL);
-      this.looker = { id, x, y };
-      onChange();
-    });
+    addEventListener("pointermove", ({ pointerId: id, clientX: x, clientY: y }) => this.move({ id, x, y }));
     for (const type of ["pointerup", "pointercancel"] as const) {
       addEventListener(type, ({ pointerId }) => this.lift(pointerId));
     }
     for (const type of ["blur", "orientationchange"]) addEventListener(type, () => this.lift());
+    screen.orientation?.addEventListener("change", () => this.lift());
+  }
+
+  private land(finger: Finger): void {
+    const { stick, lookers } = this;
+    const isNear = (other: Finger): boolean => Math.abs(other.x - finger.x) < innerWidth * PINCH_SHARE;
+    if (stick && lookers.length === 0 && isNear(stick) && Math.hypot(this.forward, this.right) < 0.3) {
+      this.lift();
+      this.lookers = [stick, finger];
+    } else if (finger.x >= innerWidth / 2 || (lookers.length === 1 && isNear(lookers[0]))) {
+      if (lookers.length < 2) lookers.push(finger);
+    } else if (!stick) {
+      this.stick = finger;
+      this.push(0, 0);
+    }
+  }
+
+  private move(finger: Finger): void {
+    if (finger.id === this.stick?.id) this.push(finger.x - this.stick.x, finger.y - this.stick.y);
+    const [before, other] = [true, false].map((isIt) => this.lookers.find(({ id }) => (id === finger.id) === isIt));
+    if (!before) return;
+    const gap = ({ x, y }: Finger, from: Finger): number => Math.max(Math.hypot(x - from.x, y - from.y), 20);
+    if (other) this.look.zoomBy(gap(before, other) / gap(finger, other));
+    else this.look.turn((finger.x - before.x) * RADIANS_PER_PIXEL, (finger.y - before.y) * RADIANS_PER_PIXEL);
+    Object.assign(before, finger);
+    this.onChange();
   }
 
   /** Without an id, lifts every finger. */
   private lift(id?: number): void {
-    if (id === undefined || id === this.looker?.id) this.looker = undefined;
+    this.lookers = this.lookers.filter((finger) => id !== undefined && finger.id !== id);
     if (id !== undefined && id !== this.stick?.id) return;
     this.stick = undefined;
     this.push(0, 0);

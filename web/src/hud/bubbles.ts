@@ -24,6 +24,10 @@ export class Bubbles {
   private readonly bubbles = new Map<number, { node: HTMLElement; timer: number; size?: DOMRect }>();
   private readonly spot = { x: 0, y: 0, depth: 0 };
 
+  get count(): number {
+    return this.bubbles.size;
+  }
+
   add(name: string, text: string, isEmote: boolean, figures: Figures): void {
     const id = findPlayer(name, figures);
     if (id === undefined) return;

@@ -1,6 +1,8 @@
+import { commandOf } from "../controls/bindings";
 import type { CueOf } from "../cues";
 import { CARRIER, type Figures, ID, KIND, ROW_LENGTH, X, YAW, Z } from "../figures";
 import type { ChartInfo, SceneInfo } from "../scene";
+import { t } from "../words/words";
 import { element, isForElement } from "./element";
 import type { Markers } from "./markers";
 
@@ -36,8 +38,8 @@ export class Chart {
     this.button.onclick = () => this.setOpen(!this.isOpen);
     addEventListener("keydown", (event) => {
       const isFree = !isForElement(event) && !event.repeat && !this.info?.actions.some((it) => it.code === "KeyM");
-      if (event.code === "Escape" || (event.code === "KeyM" && isFree))
-        this.setOpen(event.code === "KeyM" && !this.isOpen);
+      if (event.code === "Escape" || (commandOf(event.code) === "KeyM" && isFree))
+        this.setOpen(commandOf(event.code) === "KeyM" && !this.isOpen);
     });
   }
 
@@ -99,7 +101,7 @@ export class Chart {
       this.pictures.set(chart, picture);
       if (picture.naturalWidth > 0) pen.drawImage(picture, left, top, size, size);
       // Neighbours' names would run into each other on one line.
-      const lines = this.isOpen ? (/^(.{5,}) (\S+)$/.exec(chart.label)?.slice(1) ?? [chart.label]) : [];
+      const lines = this.isOpen ? (/^(.{5,}) (\S+)$/.exec(t(chart.label))?.slice(1) ?? [t(chart.label)]) : [];
       for (const [at, line] of lines.entries()) write(pen, line, left + size / 2, top + size + fontSize * (at + 0.9));
     }
     if (this.isOpen) drawScale(pen, frame.scale, side);
@@ -108,6 +110,7 @@ export class Chart {
       const isOtherShip = info.kinds[numbers[row + KIND]].hull && numbers[row + ID] !== numbers[start + CARRIER];
       if (isOtherShip) arrow(pen, pixel(numbers[row + X], numbers[row + Z]), numbers[row + YAW], 4.5, COLOURS.ship);
     }
+    for (const { at, sign } of info.portals) if (sign) dot(pen, pixel(at[0], at[2]), sign[1]);
     for (const { at, colour } of this.markers.all) dot(pen, pinned(at[0], at[2]), colour ?? COLOURS.marker);
     for (const [id, x, z] of performance.now() - this.mates.at < MATES_MS ? this.mates.list : [])
       if (id !== numbers[start + ID]) dot(pen, pinned(x, z), COLOURS.mate);
@@ -141,7 +144,7 @@ function drawScale(pen: CanvasRenderingContext2D, scale: number, side: number): 
   const metres = power * ([5, 2].find((it) => it * power <= most) ?? 1);
   pen.fillStyle = "white";
   pen.fillRect(16, side - 18, metres * scale, 3);
-  write(pen, metres < 1000 ? `${metres} m` : `${metres / 1000} km`, 16 + (metres * scale) / 2, side - 24);
+  write(pen, t(metres < 1000 ? `${metres} m` : `${metres / 1000} km`), 16 + (metres * scale) / 2, side - 24);
 }
 
 function write(pen: CanvasRenderingContext2D, text: string, x: number, y: number): void {

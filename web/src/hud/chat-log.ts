@@ -1,4 +1,5 @@
 import type { ChatKind } from "../session";
+import { t } from "../words/words";
 import { element, isolated, make } from "./element";
 
 const KEPT_LINES = 200;
@@ -21,11 +22,17 @@ export class ChatLog {
   add(kind: ChatKind, [first, text, isStaff]: string[]): void {
     const line = make("p", { className: kind });
     const name = make("bdi", { className: "name", onclick: () => this.onName(first) }, first);
-    const [tag, badge] = [TAGS[kind], isStaff === "true" ? make("b", { className: "badge" }, "staff") : ""];
-    if (kind === "notice") line.append(first);
-    else if (kind === "joined" || kind === "left") line.append(name, ` ${kind}`);
+    const [tag, badge] = [TAGS[kind], isStaff === "true" ? make("b", { className: "badge" }, t("staff")) : ""];
+    if (kind === "notice") line.append(t(first));
+    else if (kind === "joined" || kind === "left") line.append(name, ` ${t(kind)}`);
     else
-      line.append(tag ? make("small", {}, `${tag} `) : "", badge, name, kind === "emote" ? " " : ": ", isolated(text));
+      line.append(
+        tag ? make("small", {}, `${t(tag)} `) : "",
+        badge,
+        name,
+        kind === "emote" ? " " : ": ",
+        isolated(text),
+      );
     this.log.append(line);
     if (this.log.childElementCount > KEPT_LINES) this.log.firstElementChild?.remove();
     this.scrollSoon();

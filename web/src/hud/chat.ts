@@ -1,6 +1,6 @@
 import type { ChatKind } from "../session";
 import { ChatLog } from "./chat-log";
-import { element, isForElement, isolated, make } from "./element";
+import { element, isForElement, make, words } from "./element";
 
 const MOST_CHARS = 300;
 /** Safari ends a composition before it reports the Enter that ended it, and marks that key with this code. */
@@ -47,7 +47,7 @@ export class Chat {
       if (this.send(`/emote ${emote}`)) this.setOpen(false);
     };
     const buttons = emotes.map((emote) =>
-      make("button", { type: "button", onclick: () => perform(emote) }, isolated(emote)),
+      make("button", { type: "button", onclick: () => perform(emote) }, words(emote)),
     );
     element("chat-emotes").replaceChildren(...buttons);
   }
@@ -96,7 +96,7 @@ export class Chat {
   private use(channel: Channel): void {
     this.channel = channel;
     this.input.maxLength = MOST_CHARS - channel.command.length;
-    element("chat-channel").replaceChildren(isolated(channel.label));
+    element("chat-channel").replaceChildren(words(channel.label));
   }
 
   private setOpen(isOpen: boolean): void {

@@ -1,3 +1,4 @@
+import { t } from "../words/words";
 import { element, make } from "./element";
 
 /** The card in front of the world: loading, and anything that ends the game. */
@@ -11,18 +12,18 @@ export class Curtain {
     if (this.hasFailed) return;
     this.progress.hidden = false;
     this.progress.value = received / Math.max(expected, received);
-    this.status.textContent = `Loading… ${(received / 1e6).toFixed(1)} MB`;
+    this.status.textContent = t(`Loading… ${(received / 1e6).toFixed(1)} MB`);
   }
 
   showLoaded(): void {
     if (this.hasFailed) return;
     this.progress.hidden = true;
-    this.status.textContent = this.isJoining ? "Joining…" : "";
+    this.status.textContent = this.isJoining ? t("Joining…") : "";
   }
 
   showJoining(words = "Joining…"): void {
     this.isJoining = true;
-    if (this.progress.hidden && !this.hasFailed) this.status.textContent = words;
+    if (this.progress.hidden && !this.hasFailed) this.status.textContent = t(words);
   }
 
   lift(): void {
@@ -37,10 +38,11 @@ export class Curtain {
     this.lift();
     element("curtain").classList.add("failed");
     this.progress.hidden = true;
-    this.status.textContent = message;
+    this.status.textContent = t(message);
     element("ways").replaceChildren(
-      ...Object.entries(ways).map(([label, onclick]) => make("button", { type: "button", onclick }, label)),
+      ...Object.entries(ways).map(([label, onclick]) => make("button", { type: "button", onclick }, t(label))),
     );
+    element("ways").querySelector("button")?.focus();
     document.exitPointerLock?.();
   }
 }

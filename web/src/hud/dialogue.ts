@@ -1,5 +1,7 @@
+import { commandOf, keyName } from "../controls/bindings";
 import type { CueOf } from "../cues";
-import { element, isForElement, isolated, make } from "./element";
+import { t } from "../words/words";
+import { element, isForElement, make, words } from "./element";
 
 /** Somebody's words, and the player's choices. Digits choose; Escape closes, and so does E if there is no choice. */
 export class Dialogue {
@@ -20,14 +22,14 @@ export class Dialogue {
         "button",
         { type: "button", onclick: () => this.choose(choice) },
         make("kbd", { ariaHidden: "true" }, key),
-        isolated(text),
+        words(text),
       );
     const choices = cue.choices.map((text, index) => button(index < 9 ? String(index + 1) : "", text, index));
     this.box.replaceChildren(
-      make("button", { type: "button", className: "close", ariaLabel: "Close", onclick: () => this.choose() }, "×"),
-      make("h2", {}, isolated(cue.speaker ?? "")),
-      make("p", {}, isolated(cue.text)),
-      make("div", {}, ...(choices.length > 0 ? choices : [button("E", "OK")])),
+      make("button", { type: "button", className: "close", ariaLabel: t("Close"), onclick: () => this.choose() }, "×"),
+      make("h2", {}, words(cue.speaker ?? "")),
+      make("p", {}, words(cue.text)),
+      make("div", {}, ...(choices.length > 0 ? choices : [button(keyName("KeyE"), "OK")])),
     );
   }
 
@@ -35,7 +37,7 @@ export class Dialogue {
     if (!this.open || event.repeat || isForElement(event)) return;
     const [choice, count] = [Number(/^(?:Digit|Numpad)([1-9])$/.exec(event.code)?.[1]) - 1, this.open.choices.length];
     if (choice < count) this.choose(choice);
-    else if (event.code === "Escape" || (event.code === "KeyE" && count === 0)) this.choose();
+    else if (event.code === "Escape" || (commandOf(event.code) === "KeyE" && count === 0)) this.choose();
     else return;
     event.stopImmediatePropagation();
   }

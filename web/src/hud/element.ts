@@ -1,3 +1,4 @@
+import { t } from "../words/words";
 /** An element of `index.html`. */
 export function element<T extends HTMLElement = HTMLElement>(id: string): T {
   const found = document.getElementById(id);
@@ -21,9 +22,14 @@ export function isolated(text: string): HTMLElement {
   return make("bdi", {}, text);
 }
 
+/** Isolated text that the interface or the world wrote, in the player's language. Never for what players write. */
+export function words(text: string): HTMLElement {
+  return isolated(t(text));
+}
+
 /** Whether a key belongs to a field or a button, and not to the game. */
 export function isForElement({ target, code }: KeyboardEvent): boolean {
   if (!(target instanceof HTMLElement)) return false;
-  const isPressing = target.matches("button, a[href]") && (code === "Space" || code === "Enter");
+  const isPressing = target.matches("button, summary, a[href]") && (code === "Space" || code === "Enter");
   return isPressing || target.isContentEditable || target.matches("input, textarea, select");
 }

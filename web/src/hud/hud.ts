@@ -5,12 +5,16 @@ import type { Cue } from "../cues";
 import type { Figures } from "../figures";
 import type { KindInfo } from "../scene";
 import type { ChatKind } from "../session";
+import { settings } from "../settings";
+import { onTrouble } from "../troubles";
+import { t } from "../words/words";
 import { Bubbles } from "./bubbles";
 import { Buttons } from "./buttons";
 import { Chart } from "./chart";
 import { Chat } from "./chat";
+import { Coach } from "./coach";
 import { Dialogue } from "./dialogue";
-import { element } from "./element";
+import { element, isolated } from "./element";
 import { Markers } from "./markers";
 import { Panels } from "./panels";
 import { Party } from "./party";
@@ -31,6 +35,7 @@ export class Hud {
   readonly buttons = new Buttons();
   readonly markers = new Markers();
   readonly chart = new Chart(this.markers);
+  readonly coach = new Coach(this.markers);
   private readonly panels = new Panels();
   private readonly dialogue: Dialogue;
   private health = -1;
@@ -45,6 +50,12 @@ export class Hud {
     this.players = new Players(core, this.chat);
     this.party = new Party(core);
     this.dialogue = new Dialogue((id, choice) => core.answer(id, choice));
+    onTrouble((message) => this.panels.toast(message, ANNOUNCEMENT_SECONDS));
+    // Where a keyboard covers the page without shrinking it, the chat box rides on it.
+    visualViewport?.addEventListener("resize", () => {
+      const covered = innerHeight - (visualViewport?.height ?? 0) - (visualViewport?.offsetTop ?? 0);
+      element("hud").style.setProperty("--keyboard", `${Math.max(covered, 0)}px`);
+    });
     // A button that kept the focus would take the next Space for itself.
     element("hud").addEventListener("click", ({ detail, target }) => {
       if (detail > 0 && target instanceof Element) target.closest("button")?.blur();
@@ -100,14 +111,14 @@ export class Hud {
 
   hear(kind: ChatKind, parts: string[], figures: Figures): void {
     this.chat.add(kind, parts);
-    if (kind === "announcement") this.panels.toast(parts[1], ANNOUNCEMENT_SECONDS);
+    if (kind === "announcement") this.panels.toast(parts[1], ANNOUNCEMENT_SECONDS, isolated);
     if (kind === "world" || kind === "nearby" || kind === "emote")
       this.bubbles.add(parts[0], parts[1], kind === "emote", figures);
   }
 
   /** Without words, all is well with the connection. */
   showLink(trouble: string | undefined, isConnected: boolean): void {
-    const [words, banner] = [trouble ?? (this.isSavingFailing ? UNSAVED : ""), element("stalled")];
+    const [words, banner] = [t(trouble ?? (this.isSavingFailing ? UNSAVED : "")), element("stalled")];
     this.isConnected = isConnected;
     if (banner.textContent !== words) Object.assign(banner, { textContent: words, hidden: !words });
   }
@@ -128,6 +139,10 @@ export class Hud {
     return new Promise((resolve) => setTimeout(resolve, FADE_MS));
   }
 
+  get hasSigns(): boolean {
+    return this.markers.count + this.bubbles.count > 0;
+  }
+
   /** Moves what stands over places and heads. */
   place(camera: Camera, figures: Figures, kinds: KindInfo[]): void {
     this.markers.place(camera, figures, kinds);
@@ -142,7 +157,8 @@ export class Hud {
     const { health } = figures.looksAt(figures.start);
     const bar = element<HTMLProgressElement>("health");
     Object.assign(bar, { hidden: !health, max: health?.most ?? 1, value: health?.left ?? 0 });
-    if (health && health.left < this.health) element("hurt").animate({ opacity: [1, 0] }, 600);
+    if (health && health.left < this.health && !settings.reducesMotion)
+      element("hurt").animate({ opacity: [1, 0] }, 600);
     element("hurt").classList.toggle("dead", health?.left === 0);
     this.health = health?.left ?? -1;
   }

@@ -2,7 +2,8 @@ import type { Camera } from "../camera";
 import type { CueOf } from "../cues";
 import { type Figures, ID, KIND, ROW_LENGTH, X, Y, Z } from "../figures";
 import type { KindInfo } from "../scene";
-import { element, isolated, make } from "./element";
+import { t } from "../words/words";
+import { element, make, words } from "./element";
 
 /** How far towards the screen's edges a marker may go. */
 const REACH = { x: 0.86, y: 0.76 };
@@ -25,6 +26,10 @@ export class Markers {
   private readonly markers = new Map<string, Marker>();
   private readonly spot = { x: 0, y: 0, depth: 0 };
 
+  get count(): number {
+    return this.markers.size;
+  }
+
   get all(): Iterable<Marker> {
     return this.markers.values();
   }
@@ -32,9 +37,7 @@ export class Markers {
   show(slot: string, { label, at, entity, colour }: CueOf<"marker">): void {
     this.clear(slot);
     const distance = make("small");
-    const node = element("markers").appendChild(
-      make("div", { hidden: true }, make("p", {}, isolated(label), distance)),
-    );
+    const node = element("markers").appendChild(make("div", { hidden: true }, make("p", {}, words(label), distance)));
     if (colour) node.style.setProperty("--fill", colour);
     this.markers.set(slot, {
       node,
@@ -56,7 +59,6 @@ export class Markers {
   }
 
   place(camera: Camera, figures: Figures, kinds: KindInfo[]): void {
-    if (this.markers.size === 0) return;
     const { spot } = this;
     for (const marker of this.markers.values()) {
       if (marker.entity !== undefined) follow(marker, figures, kinds);
@@ -70,7 +72,7 @@ export class Markers {
       marker.node.style.setProperty("--shift", `${-50 - 45 * (spot.x / excess / REACH.x) ** 3}%`);
       marker.node.hidden = false;
       const metres = Math.round(Math.hypot(x - camera.pivot.x, y - camera.pivot.y, z - camera.pivot.z));
-      if (metres !== marker.metres) marker.distance.textContent = `${metres} m`;
+      if (metres !== marker.metres) marker.distance.textContent = t(`${metres} m`);
       marker.metres = metres;
     }
   }

@@ -1,5 +1,6 @@
 import type { CueOf } from "../cues";
-import { element, isolated, make } from "./element";
+import { t } from "../words/words";
+import { element, isolated, make, words } from "./element";
 
 const MOST_TOASTS = 4;
 
@@ -9,9 +10,9 @@ type Lasting = CueOf<"objective" | "counter" | "bar" | "scoreboard">;
 export class Panels {
   private readonly shown = new Map<string, HTMLElement>();
 
-  toast(text: string, seconds: number): void {
-    const [list, toast] = [element("toasts"), make("p", {}, isolated(text))];
-    [...list.children].find((shown) => shown.textContent === text)?.remove();
+  toast(text: string, seconds: number, write = words): void {
+    const [list, toast] = [element("toasts"), make("p", {}, write(text))];
+    [...list.children].find((shown) => shown.textContent === toast.textContent)?.remove();
     list.append(toast);
     if (list.childElementCount > MOST_TOASTS) list.firstElementChild?.remove();
     toast.style.setProperty("--stay", `${seconds}s`);
@@ -19,7 +20,8 @@ export class Panels {
   }
 
   show(slot: string, cue: Lasting): void {
-    const panel = this.shown.get(slot) ?? make("div", { className: cue.type });
+    const panel =
+      this.shown.get(slot) ?? make("div", { className: cue.type, role: cue.type === "objective" ? "status" : null });
     if (!this.shown.has(slot)) {
       const list = element(cue.type === "scoreboard" ? "boards" : "figures");
       if (cue.type === "objective") list.prepend(panel);
@@ -42,18 +44,18 @@ export class Panels {
 function contents(cue: Lasting): Node[] {
   switch (cue.type) {
     case "objective":
-      return [isolated(cue.text)];
+      return [words(cue.text)];
     case "counter":
-      return [isolated(cue.label), make("b", {}, isolated(shown(cue.value)))];
+      return [words(cue.label), make("b", {}, words(shown(cue.value)))];
     case "bar": {
-      const bar = make("progress", { max: cue.max, value: cue.value, ariaLabel: cue.label });
+      const bar = make("progress", { max: cue.max, value: cue.value, ariaLabel: t(cue.label) });
       if (cue.colour) bar.style.setProperty("--fill", cue.colour);
-      return [isolated(cue.label), bar];
+      return [words(cue.label), bar];
     }
     case "scoreboard": {
       const cell = (value: number | string): Node => make("td", { className: typeof value }, isolated(shown(value)));
       const rows = cue.rows.map((row) => make("tr", {}, ...row.map(cell)));
-      return [make("table", {}, make("caption", {}, isolated(cue.title)), ...rows)];
+      return [make("table", {}, make("caption", {}, words(cue.title)), ...rows)];
     }
   }
 }

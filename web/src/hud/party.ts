@@ -1,6 +1,7 @@
 import type { Core } from "../../core/core.js";
 import type { CueOf } from "../cues";
-import { element, isolated, make } from "./element";
+import { t } from "../words/words";
+import { element, isolated, make, words } from "./element";
 import { Popover } from "./popover";
 
 const INVITATION_MS = 30_000;
@@ -12,7 +13,7 @@ export class Party {
   private dismissal: number | undefined;
 
   constructor(private readonly core: Core) {
-    new Popover("party", () => element("party-copy").replaceChildren("Copy"));
+    new Popover("party", () => element("party-copy").replaceChildren(t("Copy")));
     element("party-leave").onclick = () => core.remove_from_party();
     element("party-copy").onclick = () => this.copyLink();
     element("party-invite").onsubmit = (event) => {
@@ -33,7 +34,7 @@ export class Party {
     const { members, you, most } = state;
     Object.assign(element("party-button"), {
       hidden: most < 2,
-      textContent: members.length > 1 ? `Party of ${members.length}` : "Invite",
+      textContent: t(members.length > 1 ? `Party of ${members.length}` : "Invite"),
     });
     element("party-leave").hidden = members.length < 2;
     this.link.value = this.url;
@@ -41,9 +42,9 @@ export class Party {
       const remove = make(
         "button",
         { type: "button", className: "quiet", onclick: () => this.core.remove_from_party(number) },
-        "Remove",
+        t("Remove"),
       );
-      const about = make("small", {}, index === 0 && members.length > 1 ? "leader, in " : "in ", isolated(map || "…"));
+      const about = make("small", {}, words(`${index === 0 && members.length > 1 ? "leader, " : ""}in ${map || "…"}`));
       return make("li", {}, isolated(name), about, ...(members[0].number === you && number !== you ? [remove] : []));
     });
     element("party-members").replaceChildren(...rows);
@@ -59,9 +60,9 @@ export class Party {
       close();
     };
     box.replaceChildren(
-      make("p", {}, isolated(from), " invites you to their party."),
-      make("button", { type: "button", onclick: accept }, "Join"),
-      make("button", { type: "button", className: "quiet", onclick: close }, "No"),
+      make("p", {}, isolated(from), ` ${t("invites you to their party.")}`),
+      make("button", { type: "button", onclick: accept }, t("Join")),
+      make("button", { type: "button", className: "quiet", onclick: close }, t("No")),
     );
     box.hidden = false;
     clearTimeout(this.dismissal);
@@ -72,7 +73,7 @@ export class Party {
     this.link.select();
     // Over plain http, as on a LAN, there is only the old way.
     const copying = navigator.clipboard?.writeText(this.link.value).then(() => true) ?? document.execCommand("copy");
-    element("party-copy").textContent = (await Promise.resolve(copying).catch(() => false)) ? "Copied" : "Copy";
+    element("party-copy").textContent = t((await Promise.resolve(copying).catch(() => false)) ? "Copied" : "Copy");
     this.link.blur();
   }
 }

@@ -1,7 +1,8 @@
 import type { Core } from "../../core/core.js";
 import type { CueOf, Listed, Role } from "../cues";
+import { t } from "../words/words";
 import type { Chat } from "./chat";
-import { element, isolated, make } from "./element";
+import { element, isolated, make, words } from "./element";
 import { Popover } from "./popover";
 
 const REFRESH_MS = 2000;
@@ -34,7 +35,7 @@ export class Players {
     const shown = JSON.stringify([total, players, this.role]);
     if (shown === this.shown) return;
     this.shown = shown;
-    element("players-count").textContent = total === 1 ? "1 player" : `${total.toLocaleString()} players`;
+    element("players-count").textContent = t(total === 1 ? "1 player" : `${total.toLocaleString()} players`);
     element("players-list").replaceChildren(...players.map((player) => this.row(player)));
   }
 
@@ -48,11 +49,11 @@ export class Players {
   }
 
   private row({ name, map, role, isBlocked }: Listed): HTMLElement {
-    const badge = role === "player" ? "" : make("b", { className: "badge" }, role);
-    const about = make("small", {}, name === this.ownName ? "you" : isBlocked ? "blocked" : isolated(map));
+    const badge = role === "player" ? "" : make("b", { className: "badge" }, t(role));
+    const about = make("small", {}, name === this.ownName ? t("you") : words(isBlocked ? "blocked" : map));
     if (name === this.ownName) return make("li", {}, make("p", {}, isolated(name), badge, about));
     const button = (label: string, onclick: () => void): HTMLElement =>
-      make("button", { type: "button", className: "quiet", onclick }, label);
+      make("button", { type: "button", className: "quiet", onclick }, t(label));
     const run =
       (command: string, rest = "") =>
       (): void => {

@@ -12,7 +12,12 @@ export class Popover {
     private readonly onOpen: () => void,
   ) {
     [this.panel, this.button] = [element(id), element(`${id}-button`)];
-    this.button.onclick = () => this.setOpen(!this.isOpen);
+    this.button.onclick = ({ detail }): void => {
+      this.setOpen(!this.isOpen);
+      // Opened by a key, it takes the focus, so that Tab and a screen reader go on inside it.
+      if (this.isOpen && detail === 0) this.panel.focus();
+    };
+    this.panel.tabIndex = -1;
     addEventListener("keydown", ({ code }) => code === "Escape" && this.setOpen(false));
     element("view").addEventListener("pointerdown", () => this.setOpen(false));
     all.push(this);
@@ -24,6 +29,7 @@ export class Popover {
 
   setOpen(isOpen: boolean): void {
     if (isOpen) for (const other of all) other.setOpen(false);
+    if (!isOpen && this.panel.contains(document.activeElement)) (document.activeElement as HTMLElement).blur();
     this.panel.hidden = !isOpen;
     this.button.ariaExpanded = String(isOpen);
     if (!isOpen) return;

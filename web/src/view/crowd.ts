@@ -1,7 +1,9 @@
 import { Frustum, Group, Matrix4, type PerspectiveCamera, Sphere } from "three";
 import type { Downloads } from "../downloads";
-import { type Figures, ID, LOOK, type Looks, PLACE, REVISION, ROW_LENGTH, X, Y, Z } from "../figures";
+import { type Figures, ID, KIND, LOOK, type Looks, PLACE, REVISION, ROW_LENGTH, X, Y, Z } from "../figures";
 import { isMachine, type KindInfo, type SceneInfo } from "../scene";
+import { reportMissingModel } from "../troubles";
+import { t } from "../words/words";
 import { Actor } from "./actor";
 import { bake } from "./bake";
 import { Bars } from "./bars";
@@ -62,7 +64,7 @@ export class Crowd {
       const kind = figures.numbers[row + LOOK] | 0;
       const troupe = this.troupes[kind];
       if (troupe) this.add(this.actorAt(figures, row, troupe), troupe, figures, row);
-      else if (troupe === undefined) this.load(kind).catch(console.error);
+      else if (troupe === undefined) this.load(kind).catch((error) => this.standIn(kind, error));
     }
     const own = this.troupes[figures.end > figures.start ? figures.numbers[figures.start + LOOK] | 0 : -1];
     if (own && this.group.children[this.group.children.length - 3] !== own.group) this.bringForward(own);
@@ -79,10 +81,16 @@ export class Crowd {
     if (tagged.healthShare > 0 && tagged.healthShare < 1) this.bars.add(feet, 0, kind.height, tagged.healthShare);
   }
 
-  private async load(kind: number): Promise<void> {
+  /** Someone whose model cannot be had in the middle of play must still be seen. */
+  private standIn(kind: number, error: unknown): Promise<void> {
+    reportMissingModel(error);
+    return this.load(kind, { ...this.info.kinds[kind], model: null });
+  }
+
+  private async load(kind: number, look = this.info.kinds[kind]): Promise<void> {
     this.troupes[kind] = null;
-    const { kinds, items, side } = this.info;
-    const troupe = new Troupe(await bake(kinds[kind], this.downloads), items, this.downloads, side !== null);
+    const { items, side } = this.info;
+    const troupe = new Troupe(await bake(look, this.downloads), items, this.downloads, side !== null);
     this.troupes[kind] = troupe;
     this.bringForward(troupe);
   }
@@ -107,7 +115,9 @@ export class Crowd {
         looks,
         looks.worn.map(([item, node]) => troupe.outfit(item, node)),
       );
-      this.labels.rename(actor, looks.label ?? figures.nameAt(row));
+      const isPlayer = this.info.kinds[figures.numbers[row + KIND]].id === "player";
+      const name = looks.label ?? figures.nameAt(row);
+      this.labels.rename(actor, isPlayer && looks.label === undefined ? name : t(name));
     }
     actor.advance(figures.numbers, row, this.time);
     return actor;

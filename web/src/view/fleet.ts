@@ -3,6 +3,9 @@ import { clamp, turnBetween } from "../angles";
 import type { Downloads } from "../downloads";
 import { CARRIER, type Figures, HEAD_PITCH, HEAD_YAW, ID, KIND, REVISION, ROW_LENGTH, X, Y, YAW, Z } from "../figures";
 import { isMachine, type KindInfo, type SceneInfo } from "../scene";
+import { settings } from "../settings";
+import { reportMissingModel } from "../troubles";
+import { t } from "../words/words";
 import type { Crowd } from "./crowd";
 import { Machine, type Setting } from "./machine";
 import type { Wake } from "./wake";
@@ -88,7 +91,7 @@ export class Fleet {
     for (let row = figures.start; row < figures.end; row += ROW_LENGTH) {
       const kind = figures.numbers[row + KIND] | 0;
       if (!isMachine(this.kinds[kind])) continue;
-      if (this.machines[kind] === undefined) this.load(kind).catch(console.error);
+      if (this.machines[kind] === undefined) this.load(kind).catch((error) => this.standIn(kind, error));
       const rigid = this.rigidAt(figures, row);
       this.set(rigid, figures.numbers, row, time);
       this.machines[kind]?.add(this.setting);
@@ -103,9 +106,14 @@ export class Fleet {
       for (const [id, { seen }] of this.rigids) if (seen !== this.frame) this.rigids.delete(id);
   }
 
-  private async load(kind: number): Promise<void> {
+  private standIn(kind: number, error: unknown): Promise<void> {
+    reportMissingModel(error);
+    return this.load(kind, { ...this.kinds[kind], model: null });
+  }
+
+  private async load(kind: number, look = this.kinds[kind]): Promise<void> {
     this.machines[kind] = null;
-    const machine = await Machine.load(this.kinds[kind], this.downloads);
+    const machine = await Machine.load(look, this.downloads);
     this.machines[kind] = machine;
     this.group.add(machine.group);
   }
@@ -120,7 +128,7 @@ export class Fleet {
       const { tint, health, label } = figures.looksAt(row);
       rigid.tint.setHex(tint ?? 0xb8483a);
       rigid.healthShare = health ? health.left / health.most : 1;
-      rigid.wanted = label ?? figures.nameAt(row);
+      rigid.wanted = t(label ?? figures.nameAt(row));
     }
     return rigid;
   }
@@ -167,6 +175,7 @@ export class Fleet {
       along += (end * probe.height * 1.5) / hull[1];
       across += (probe.slopeX * cos - probe.slopeZ * sin) * 0.4;
     }
+    if (settings.reducesMotion && rigid.sinkingSeconds === 0) along = across = 0;
     angles.x = -along;
     angles.z = across;
     rigid.slopeX = along * sin + across * cos;

@@ -15,7 +15,7 @@ export class Platforms {
     const build = async (info: PlatformInfo): Promise<Group> => {
       const platform = new Group();
       platform.scale.fromArray(info.scale);
-      for (const { geometry, material } of await surfaces(info, downloads, materials)) {
+      for (const { geometry, material } of await surfaces({ ...info, sway: 0 }, downloads, materials)) {
         platform.add(
           Object.assign(new Mesh(geometry, material), { castShadow: info.castsShadow, receiveShadow: true }),
         );

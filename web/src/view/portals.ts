@@ -12,6 +12,7 @@ import {
   type Vector3,
 } from "three";
 import type { PortalInfo } from "../scene";
+import { t } from "../words/words";
 
 const HEIGHT = 3;
 /** The column reaches below its floor, so that it meets sloping ground. */
@@ -53,7 +54,7 @@ export class Portals {
       });
       const column = new Mesh(new CylinderGeometry(radius, radius, HEIGHT + FOOTING, 32, 1, true), material);
       column.position.set(at[0], at[1] + (HEIGHT - FOOTING) / 2, at[2]);
-      if (sign[0]) column.add(signpost(sign[0]).translateY(HEIGHT / 2));
+      if (sign[0]) column.add(signpost(t(sign[0])).translateY(HEIGHT / 2));
       this.group.add(column);
     }
   }

@@ -15,10 +15,11 @@ import {
 } from "three";
 import type { Downloads } from "../downloads";
 import type { PropLook, PropsInfo } from "../scene";
+import type { Detail } from "./detail";
 import { freeze, loadModel, matte, mergeByMaterial } from "./models";
-import { SHADOW_REACH } from "./sky";
+import { sway } from "./wind";
 
-const LOW_QUALITY_REACH = 0.6;
+const LEAVES = /^(leaves|leaf|foliage)/i;
 const NUMBERS_PER_PLACEMENT = 9;
 /** How far the camera moves or turns before the copies to draw are chosen again. */
 const RECHOOSE_METRES = 3;
@@ -40,15 +41,16 @@ export class Props {
     for (const mesh of sets.flatMap((set) => set.meshes)) this.group.add(mesh);
   }
 
-  static async build(infos: PropsInfo[], downloads: Downloads, fog: number, isHighQuality: boolean): Promise<Props> {
+  static async build(infos: PropsInfo[], downloads: Downloads, detail: Detail): Promise<Props> {
     const materials = new Map<string, Material>();
     const build = async (info: PropsInfo): Promise<PropSet> =>
-      new PropSet(
-        info,
-        await surfaces(info, downloads, materials),
-        info.drawDistance ? info.drawDistance * (isHighQuality ? 1 : LOW_QUALITY_REACH) : fog,
-      );
+      new PropSet(info, await surfaces(info, downloads, materials), detail);
     return new Props(await Promise.all(infos.map(build)));
+  }
+
+  /** For when the detail has changed. */
+  reconsider(): void {
+    this.chosenAspect = 0;
   }
 
   follow(camera: PerspectiveCamera): void {
@@ -75,7 +77,7 @@ class PropSet {
   constructor(
     private readonly info: PropsInfo,
     surfaces: Surface[],
-    private readonly drawDistance: number,
+    private readonly detail: Detail,
   ) {
     const total = info.placements.length / NUMBERS_PER_PLACEMENT;
     const radius = Math.max(0, ...surfaces.map(({ geometry }) => reachFromOrigin(geometry)));
@@ -119,6 +121,8 @@ class PropSet {
   choose(eye: Vector3, heading: Vector3, coneCosine: number): void {
     const { placements, castsShadow } = this.info;
     const chosen = this.chosen.array;
+    const { reach, fog, shadowReach } = this.detail;
+    const drawDistance = Math.min((this.info.drawDistance ?? Number.POSITIVE_INFINITY) * reach, fog);
     this.count = 0;
     for (let pass = 0; pass < 2; pass++) {
       this.shadowCount = this.count;
@@ -128,9 +132,9 @@ class PropSet {
         const z = placements[copy * NUMBERS_PER_PLACEMENT + 2] - eye.z;
         const distance = Math.sqrt(x * x + y * y + z * z);
         const radius = this.radii[copy];
-        const isNear = castsShadow && distance - radius < 1.7 * SHADOW_REACH;
+        const isNear = castsShadow && distance - radius < 1.7 * shadowReach;
         const isAhead = x * heading.x + y * heading.y + z * heading.z + 2 * radius > distance * coneCosine;
-        if (distance - radius > this.drawDistance || (pass === 0 ? !isNear : isNear || !isAhead)) continue;
+        if (distance - radius > drawDistance || (pass === 0 ? !isNear : isNear || !isAhead)) continue;
         const at = this.count++ * 16;
         for (let part = 0; part < 16; part++) chosen[at + part] = this.matrices[copy * 16 + part];
         // Relative to the camera, since 32 bits would make them shake far from the origin.
@@ -155,7 +159,20 @@ export async function surfaces(
     return [{ geometry: new BoxGeometry(), material: new MeshLambertMaterial({ color: info.colour ?? "white" }) }];
   const { meshes } = await loadModel(info.url, info.hiddenNodes, downloads);
   const parts = mergeByMaterial(meshes, freeze);
-  return parts.map(({ geometry, source }) => ({ geometry, material: shared(matte(source), materials) }));
+  for (const { geometry } of parts) geometry.computeBoundingBox();
+  const height = Math.max(0.01, ...parts.map(({ geometry }) => geometry.boundingBox?.max.y ?? 0));
+  const hasLeaves = parts.some(({ source }) => LEAVES.test(source.name));
+  return parts.map(({ geometry, source }) => {
+    const material = matte(source);
+    // Blended leaves would have to be sorted, and are shaded many times over.
+    if (material.transparent && material.opacity === 1 && (info.sway > 0 || LEAVES.test(source.name)))
+      Object.assign(material, { transparent: false, depthWrite: true, alphaTest: 0.5 });
+    const sways = info.sway > 0 && (!hasLeaves || LEAVES.test(source.name));
+    return {
+      geometry,
+      material: sways ? sway(material, info.sway, hasLeaves ? undefined : height) : shared(material, materials),
+    };
+  });
 }
 
 /** Models often have materials that are alike, and each change of material costs time and garbage in every frame. */

@@ -65,6 +65,7 @@ void main() {
   colour = mix(colour, white, foam);
   float fog = smoothstep(fogEnd * ${CLEAR_SHARE}, fogEnd, metres);
   gl_FragColor = vec4(colour, max(1.0 - 0.4 * shallows * shallows, max(foam, fog)));
+  #include <tonemapping_fragment>
   #include <colorspace_fragment>
   gl_FragColor.rgb = mix(gl_FragColor.rgb, linearToOutputTexel(vec4(horizon, 1.0)).rgb, fog);
 }`;
@@ -73,6 +74,7 @@ void main() {
 export class Sea {
   readonly mesh: Mesh;
   private readonly ripples = new Vector3();
+  readonly fogEnd = { value: 1 };
   private readonly eyeHeight = { value: 0 };
   private readonly none = Object.assign(new DataTexture(new Uint8Array(4), 1, 1), { needsUpdate: true });
   private readonly frames = Array.from({ length: SHORES }, () => new Vector3());
@@ -89,11 +91,11 @@ export class Sea {
     const { ripples, frames, shores, eyeHeight } = this;
     const values = {
       ...{ deep: new Color(sea.colour), shallow: new Color(sea.shallowColour), zenith, horizon, white, light, toLight },
-      ...{ ripples, frames, shores, fogEnd: info.sky.fog, crest: Math.max(sea.waves, 0.01) },
+      ...{ ripples, frames, shores, crest: Math.max(sea.waves, 0.01) },
     };
     const uniforms = Object.fromEntries(Object.entries(values).map(([name, value]) => [name, { value }]));
     const material = new ShaderMaterial({
-      uniforms: { ...uniforms, waves: waves.uniform, strength, eyeHeight },
+      uniforms: { ...uniforms, waves: waves.uniform, strength, eyeHeight, fogEnd: this.fogEnd },
       vertexShader: VERTEX_SHADER,
       fragmentShader: FRAGMENT_SHADER,
       transparent: true,

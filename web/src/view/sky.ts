@@ -8,11 +8,13 @@ import {
   type PerspectiveCamera,
   Quaternion,
   ShaderMaterial,
+  Vector3,
 } from "three";
+import type { SceneInfo } from "../scene";
+import { Clouds } from "./clouds";
 import type { Daylight } from "./daylight";
+import type { Detail } from "./detail";
 
-/** Half the width of the ground that has shadows, in metres. */
-export const SHADOW_REACH = 42;
 const SHADOW_DEPTH = 300;
 
 const VERTEX_SHADER = `
@@ -25,6 +27,8 @@ void main() {
 const FRAGMENT_SHADER = `
 uniform vec3 zenith, horizon, light, toSun;
 uniform float night;
+uniform sampler2D clouds;
+uniform vec3 weather; // how cloudy it is, and how far the clouds have drifted
 varying vec3 ray;
 void main() {
   vec3 direction = normalize(ray);
@@ -42,13 +46,14 @@ void main() {
     colour += night * above * vec3(0.85, 0.9, 1.0) * (0.07 * pow(max(-sun, 0.0), 120.0) + seas * smoothstep(0.99915, 0.99925, -sun));
   }
 
-  vec2 p = direction.xz / (up + 0.22) * 2.4;
-  p += 0.45 * sin(p.yx * 1.9 + 1.3) + 0.14 * sin(p.yx * 5.3);
-  float cloud = sin(p.x * 1.1 + 2.0) * sin(p.y * 0.9) + 0.4 * sin(p.x * 0.43 - p.y * 0.61);
-  vec3 lit = mix(mix(light, vec3(1.0), 0.7 * smoothstep(0.0, 0.4, toSun.y + 0.1)), horizon * 1.5, night);
-  colour = mix(colour, lit, smoothstep(0.5, 1.0, cloud) * smoothstep(0.04, 0.2, up) * 0.85);
+  vec2 cloud = texture2D(clouds, direction.xz / (up + 0.2) * 0.16 + weather.yz).rg;
+  float depth = cloud.r - 0.78 + 0.56 * weather.x;
+  vec3 lit = mix(light, vec3(1.0), 0.75 * smoothstep(0.0, 0.4, toSun.y + 0.1));
+  lit = mix(mix(mix(horizon, zenith, 0.4), lit, clamp(0.25 + cloud.g - depth * 1.5, 0.0, 1.0)), horizon * (0.8 + cloud.g), night);
+  float cover = smoothstep(0.0, 0.07, depth) * smoothstep(0.02, 0.16, up);
+  colour = mix(colour, lit, cover * 0.94);
 
-  colour += light * (1.0 - night) * (0.3 * pow(max(sun, 0.0), 40.0) + smoothstep(0.9988, 0.9993, sun)) * above;
+  colour += light * (1.0 - night) * (0.3 * pow(max(sun, 0.0), 40.0) + smoothstep(0.9988, 0.9993, sun) * (1.0 - cover)) * above;
   gl_FragColor = vec4(colour, 1.0);
   #include <colorspace_fragment>
 }`;
@@ -60,12 +65,14 @@ export class Sky {
   private readonly skylight = new HemisphereLight("white", "#c2b48a", 1.5);
   private readonly fromSunSpace = new Quaternion();
   private readonly toSunSpace = new Quaternion();
+  private readonly clouds = new Clouds();
+  private readonly weather = new Vector3();
   private readonly texelMetres: number;
 
   constructor(
     private readonly daylight: Daylight,
-    isHighQuality: boolean,
-    isSideView: boolean,
+    private readonly detail: Detail,
+    { sky, side }: SceneInfo,
   ) {
     const { zenith, horizon, light, toSun, night } = daylight;
     const material = new ShaderMaterial({
@@ -75,6 +82,8 @@ export class Sky {
         light: { value: light },
         toSun: { value: toSun },
         night,
+        clouds: { value: this.clouds.texture },
+        weather: { value: this.weather.setX(sky.clouds) },
       },
       vertexShader: VERTEX_SHADER,
       fragmentShader: FRAGMENT_SHADER,
@@ -83,25 +92,36 @@ export class Sky {
     });
     const dome = Object.assign(new Mesh(new IcosahedronGeometry(1, 1), material), {
       frustumCulled: false,
-      visible: !isSideView,
+      visible: !side,
     });
 
-    const texels = isHighQuality ? 2048 : 1024;
-    this.texelMetres = (2 * SHADOW_REACH) / texels;
-    Object.assign(this.sun, { castShadow: !isSideView, color: light });
+    const texels = detail.isHigh ? 2048 : 1024;
+    this.texelMetres = (2 * detail.shadowReach) / texels;
+    Object.assign(this.sun, { castShadow: !side, color: light });
     this.skylight.color = daylight.skylight;
     const { shadow } = this.sun;
     shadow.mapSize.setScalar(texels);
+    shadow.radius = detail.isHigh ? 3 : 1.5;
     shadow.normalBias = this.texelMetres * 1.5;
     Object.assign(shadow.camera, {
-      left: -SHADOW_REACH,
-      right: SHADOW_REACH,
-      top: SHADOW_REACH,
-      bottom: -SHADOW_REACH,
+      left: -detail.shadowReach,
+      right: detail.shadowReach,
+      top: detail.shadowReach,
+      bottom: -detail.shadowReach,
       far: SHADOW_DEPTH,
     });
     this.group.add(dome, this.skylight, this.sun, this.sun.target);
     this.relight();
+    this.shadeClouds();
+  }
+
+  shadeClouds(): void {
+    this.clouds.shade(this.daylight.toLight);
+  }
+
+  drift(metres: number): void {
+    this.weather.y = (this.weather.y - metres * 0.0016) % 1;
+    this.weather.z = (this.weather.z - metres * 0.001) % 1;
   }
 
   /** For when the daylight has changed. */
@@ -115,9 +135,13 @@ export class Sky {
   }
 
   follow(camera: PerspectiveCamera): void {
+    // Switched off in any other way, every shader would have to be compiled again.
+    const { shadow } = this.sun;
+    shadow.autoUpdate = this.detail.hasShadows || !shadow.map;
+    shadow.intensity = this.detail.hasShadows ? 0.9 : 0;
     const centre = camera
       .getWorldDirection(this.sun.target.position)
-      .multiplyScalar(SHADOW_REACH * 0.6)
+      .multiplyScalar(this.detail.shadowReach * 0.6)
       .add(camera.position);
     // Moving by whole texels keeps the edges of shadows from crawling.
     centre.applyQuaternion(this.toSunSpace).divideScalar(this.texelMetres).round().multiplyScalar(this.texelMetres);

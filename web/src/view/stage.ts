@@ -1,12 +1,16 @@
-import { Fog, Group, type Object3D, type PerspectiveCamera, Scene } from "three";
+import { Fog, Group, type Object3D, type PerspectiveCamera, Scene, Vector3 } from "three";
 import type { Downloads } from "../downloads";
-import type { Figures } from "../figures";
+import { type Figures, X } from "../figures";
 import type { Gunnery } from "../gunnery";
 import { hourAt, type PropsInfo, type SceneInfo } from "../scene";
+import type { Elapsed, Job } from "../scheduler";
+import { settings } from "../settings";
 import { Crowd } from "./crowd";
 import { Daylight } from "./daylight";
+import type { Detail } from "./detail";
 import { dispose } from "./dispose";
 import { Fleet } from "./fleet";
+import { Grass } from "./grass";
 import { Layers } from "./layers";
 import { Particles } from "./particles";
 import { Platforms } from "./platforms";
@@ -18,9 +22,10 @@ import { Sky } from "./sky";
 import { Terrain } from "./terrain";
 import { Wake } from "./wake";
 import { Waves } from "./waves";
+import { blow } from "./wind";
 
-/** How often the light follows the clock, in seconds. */
-const RELIGHT_SECONDS = 0.1;
+/** No grass grows nearer to the sea than this, in metres of height. */
+const BEACH_METRES = 0.8;
 
 /** Everything that is drawn of one map. */
 export class Stage {
@@ -34,12 +39,12 @@ export class Stage {
   private readonly locations: { index: number; props: Props }[] = [];
   private readonly streamed = new Group();
   private readonly own: Object3D[];
-  /** In an object, since a fraction that is passed to a function becomes garbage. */
-  private readonly time = { seconds: 0.5, litAt: 0.5 };
+  private readonly grass: Grass | undefined;
+  private readonly feet = new Vector3();
 
   private constructor(
     readonly info: SceneInfo,
-    private readonly isHighQuality: boolean,
+    readonly detail: Detail,
     private readonly terrain: Terrain | undefined,
     private readonly props: Props,
     private readonly platforms: Platforms,
@@ -48,7 +53,10 @@ export class Stage {
     private readonly layers: Layers | undefined,
   ) {
     this.daylight = new Daylight(info.sky);
-    this.sky = new Sky(this.daylight, isHighQuality, info.side !== null);
+    this.sky = new Sky(this.daylight, detail, info);
+    const lowest = info.sea ? BEACH_METRES : Number.NEGATIVE_INFINITY;
+    this.grass =
+      terrain && info.terrain?.grass ? new Grass(terrain.patches, info.terrain.grass, lowest, detail) : undefined;
     this.particles = new Particles(info.effects, this.daylight.night);
     this.shots = new Shots(info.sea !== null);
     this.portals = new Portals(info.portals);
@@ -59,7 +67,15 @@ export class Stage {
     }
     // Roughly from near to far, so that hidden pixels are not shaded. What is see-through goes from far to near instead.
     const water = this.water ? [this.water.sea.mesh, this.water.wake.mesh] : [];
-    const solid = [this.shots.mesh, fleet.group, props.group, this.streamed, platforms.group, ...water];
+    const solid = [
+      this.shots.mesh,
+      fleet.group,
+      props.group,
+      this.streamed,
+      platforms.group,
+      this.grass?.mesh ?? new Group(),
+      ...water,
+    ];
     const rest = [...solid, this.portals.group, crowd.group, terrain?.group ?? new Group(), this.sky.group];
     this.own = layers ? [layers.behind, ...rest, this.particles.mesh, layers.inFront] : [this.particles.mesh, ...rest];
     this.scene.add(...this.own);
@@ -70,33 +86,31 @@ export class Stage {
     info: SceneInfo,
     heights: Float32Array | undefined,
     downloads: Downloads,
-    isHighQuality: boolean,
+    detail: Detail,
   ): Promise<Stage> {
     const parts = await Promise.all([
-      info.terrain && heights ? Terrain.build(info.terrain, heights, downloads) : undefined,
-      Props.build(info.props, downloads, info.sky.fog, isHighQuality),
+      info.terrain && heights ? Terrain.build(info.terrain, heights, downloads, detail) : undefined,
+      Props.build(info.props, downloads, detail),
       Platforms.build(info.platforms, downloads),
       Crowd.build(info, downloads),
       Fleet.build(info, downloads),
       info.side ? Layers.build(info.side, info.sky, downloads) : undefined,
     ]);
-    return new Stage(info, isHighQuality, ...parts);
+    return new Stage(info, detail, ...parts);
   }
 
   /** For a new stay in it. Whatever a client script added goes. */
   reset(): void {
     for (const added of this.scene.children.filter((child) => !this.own.includes(child)))
       dispose(added.removeFromParent());
-    const { fog } = this.info.sky;
     const color = this.daylight.horizon;
-    this.scene.fog = this.layers ? null : Object.assign(new Fog(0, this.water ? fog * CLEAR_SHARE : 0, fog), { color });
-    this.time.litAt = Number.NEGATIVE_INFINITY;
+    this.scene.fog = this.layers ? null : Object.assign(new Fog(0), { color });
     this.crowd.forget();
     this.fleet.forget();
   }
 
   async addLocation(index: number, infos: PropsInfo[], downloads: Downloads): Promise<void> {
-    const props = await Props.build(infos, downloads, this.info.sky.fog, this.isHighQuality);
+    const props = await Props.build(infos, downloads, this.detail);
     this.removeLocation(index);
     this.locations.push({ index, props });
     this.streamed.add(props.group);
@@ -107,28 +121,71 @@ export class Stage {
     if (at >= 0) dispose(this.locations.splice(at, 1)[0].props.group.removeFromParent());
   }
 
-  update(camera: PerspectiveCamera, figures: Figures, gunnery: Gunnery, seconds: number): void {
-    const { time, water } = this;
-    time.seconds = seconds;
-    if (this.info.sky.day && Math.abs(figures.seconds - time.litAt) > RELIGHT_SECONDS) {
-      time.litAt = figures.seconds;
-      this.daylight.setHour(hourAt(this.info.sky, figures.seconds) ?? 12);
-      this.sky.relight();
-    }
+  /** For when its `detail` has changed. */
+  reconsider(): void {
+    const { fog } = this.detail;
+    if (this.scene.fog instanceof Fog)
+      Object.assign(this.scene.fog, { near: this.water ? fog * CLEAR_SHARE : 0, far: fog });
+    if (this.water) this.water.sea.fogEnd.value = fog;
+    for (const { props } of [{ props: this.props }, ...this.locations]) props.reconsider();
+  }
+
+  /** All that moves its picture on, for after the camera and the figures have been. */
+  jobs(camera: PerspectiveCamera, figures: Figures, gunnery: Gunnery): Job[] {
+    const { info, sky, water, particles, shots } = this;
+    const [eye, hasDays, seaClock] = [camera.position, info.sky.day !== null, { seconds: 0.5 }];
+    const relight = (): void => {
+      this.daylight.setHour(hourAt(info.sky, figures.seconds) ?? 12);
+      sky.relight();
+    };
+    const stir = ({ seconds }: Elapsed): void => {
+      blow(seconds, settings.reducesMotion ? 0 : info.sky.wind);
+      if (!settings.reducesMotion) sky.drift(seconds * info.sky.wind);
+    };
+    const swell = (): void => {
+      seaClock.seconds = figures.seconds;
+    };
+    const move = (elapsed: Elapsed): void => {
+      this.platforms.follow(figures);
+      this.portals.update(eye, settings.reducesMotion ? 0 : elapsed.seconds);
+      water?.waves.follow(eye, seaClock);
+      water?.sea.follow(eye, seaClock);
+      this.fleet.update(eye, figures, this.crowd, elapsed);
+      this.crowd.update(camera, figures, elapsed.seconds);
+    };
+    return [
+      { name: "daylight", hertz: 10, isNeeded: () => hasDays, run: relight },
+      { name: "sky", hertz: 1 / 3, isNeeded: () => hasDays, run: () => sky.shadeClouds() },
+      { name: "wind", hertz: 30, isNeeded: () => !info.side, run: stir },
+      { name: "water", hertz: 30, isNeeded: () => water !== undefined, run: swell },
+      { name: "scenery", run: (elapsed) => this.followCamera(camera, figures, elapsed) },
+      { name: "motion", run: move },
+      {
+        name: "wake",
+        isNeeded: () => water?.wake.isFoaming === true,
+        run: (elapsed) => water?.wake.update(eye, elapsed),
+      },
+      {
+        name: "particles",
+        isNeeded: () => particles.count > 0 || particles.mesh.visible,
+        run: ({ seconds }) => particles.update(eye, seconds),
+      },
+      {
+        name: "shots",
+        isNeeded: () => shots.count + gunnery.aim.length > 0 || shots.mesh.visible,
+        run: () => shots.update(eye, gunnery),
+      },
+    ];
+  }
+
+  private followCamera(camera: PerspectiveCamera, { numbers, start, end }: Figures, elapsed: Elapsed): void {
     this.sky.follow(camera);
-    this.layers?.follow(camera, seconds);
+    this.layers?.follow(camera, elapsed.seconds);
     this.terrain?.follow(camera.position);
+    if (end > start) this.feet.fromArray(numbers, start + X);
+    this.grass?.follow(camera, this.feet);
     this.props.follow(camera);
     for (let at = 0; at < this.locations.length; at++) this.locations[at].props.follow(camera);
-    this.platforms.follow(figures);
-    this.portals.update(camera.position, seconds);
-    this.particles.update(camera.position, seconds);
-    this.shots.update(camera.position, gunnery);
-    water?.waves.follow(camera.position, figures);
-    water?.sea.follow(camera.position, figures);
-    this.fleet.update(camera.position, figures, this.crowd, time);
-    water?.wake.update(camera.position, time);
-    this.crowd.update(camera, figures, seconds);
   }
 
   dispose(): void {

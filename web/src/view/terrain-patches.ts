@@ -2,8 +2,6 @@ import { BufferAttribute, BufferGeometry, Color, MathUtils, Vector3 } from "thre
 import { clamp } from "../angles";
 import type { TerrainInfo } from "../scene";
 
-export const PATCH_CELLS = 64;
-
 /** Builds the geometry of any square of the terrain's grid, at any coarseness. */
 export class TerrainPatches {
   readonly columns: number;
@@ -17,6 +15,8 @@ export class TerrainPatches {
   constructor(
     private readonly info: TerrainInfo,
     private readonly heights: Float32Array,
+    /** A patch's cells a side. */
+    readonly cells: number,
   ) {
     this.columns = info.columns;
     this.rows = heights.length / info.columns;
@@ -37,8 +37,8 @@ export class TerrainPatches {
 
   /** Vertices are relative to the patch's corner. A skirt hangs from its rim to hide the cracks between coarsenesses. */
   build(firstColumn: number, firstRow: number, stride: number): BufferGeometry {
-    const across = Math.min(PATCH_CELLS, Math.ceil((this.columns - 1 - firstColumn) / stride)) + 3;
-    const down = Math.min(PATCH_CELLS, Math.ceil((this.rows - 1 - firstRow) / stride)) + 3;
+    const across = Math.min(this.cells, Math.ceil((this.columns - 1 - firstColumn) / stride)) + 3;
+    const down = Math.min(this.cells, Math.ceil((this.rows - 1 - firstRow) / stride)) + 3;
     const [position, normal, color, uv] = [3, 3, 3, 2].map(
       (size) => new BufferAttribute(new Float32Array(across * down * size), size),
     );
@@ -58,7 +58,7 @@ export class TerrainPatches {
       const slopeX = (this.height(column + 1, row) - this.height(column - 1, row)) / (2 * this.cellX);
       const slopeZ = (this.height(column, row + 1) - this.height(column, row - 1)) / (2 * this.cellZ);
       facing.set(-slopeX, 1, -slopeZ).normalize();
-      this.paint(shade, column, row, facing.y);
+      this.paint(shade, this.x(column), this.z(row), this.height(column, row), facing.y);
       position.setXYZ(vertex, x, this.height(column, row) - (isSkirt ? skirt : 0), z);
       normal.setXYZ(vertex, facing.x, facing.y, facing.z);
       color.setXYZ(vertex, shade.r, shade.g, shade.b);
@@ -69,14 +69,30 @@ export class TerrainPatches {
     );
   }
 
+  /** The ground at a place, with its colour in `shade`. Beyond the edge, it counts as a cliff. */
+  sample(x: number, z: number, shade: Color): { height: number; upright: number } {
+    const [across, down] = [(x - this.x(0)) / this.cellX, (z - this.z(0)) / this.cellZ];
+    const [column, row] = [Math.floor(across), Math.floor(down)];
+    const far = Number(across - column + down - row > 1);
+    const corner = this.height(column + far, row + far);
+    const riseX = (this.height(column + 1 - far, row + far) - corner) * (1 - 2 * far);
+    const riseZ = (this.height(column + far, row + 1 - far) - corner) * (1 - 2 * far);
+    const height = corner + riseX * (across - column - far) + riseZ * (down - row - far);
+    const upright = 1 / Math.hypot(riseX / this.cellX, 1, riseZ / this.cellZ);
+    this.paint(shade, x, z, height, upright);
+    return {
+      height,
+      upright: column >= 0 && row >= 0 && column < this.columns - 1 && row < this.rows - 1 ? upright : 0,
+    };
+  }
+
   private height(column: number, row: number): number {
     return this.heights[clamp(row, 0, this.rows - 1) * this.columns + clamp(column, 0, this.columns - 1)];
   }
 
-  private paint(shade: Color, column: number, row: number, upright: number): void {
-    const [x, z] = [this.x(column), this.z(row)];
+  private paint(shade: Color, x: number, z: number, height: number, upright: number): void {
     const patchiness = Math.sin(x * 0.11 + 2 * Math.sin(z * 0.07)) * Math.sin(z * 0.13 + 2 * Math.sin(x * 0.05));
-    const altitude = (this.height(column, row) - this.lowest) / (this.highest - this.lowest);
+    const altitude = (height - this.lowest) / (this.highest - this.lowest);
     const [low, high, steep] = this.colours;
     shade.lerpColors(low, high, clamp(altitude + 0.3 * patchiness, 0, 1));
     shade.lerp(steep, 1 - MathUtils.smoothstep(upright, 0.62, 0.8));

@@ -13,7 +13,8 @@ import {
 } from "three";
 import type { Downloads } from "../downloads";
 import type { TerrainInfo } from "../scene";
-import { PATCH_CELLS, TerrainPatches } from "./terrain-patches";
+import type { Detail } from "./detail";
+import { TerrainPatches } from "./terrain-patches";
 
 /** A patch is split in four when the camera is nearer than this share of its width. */
 const SPLIT_DISTANCE = 0.4;
@@ -30,11 +31,16 @@ export class Terrain {
   private readonly bounds = new Box3();
 
   private constructor(
-    private readonly patches: TerrainPatches,
+    readonly patches: TerrainPatches,
     private readonly material: MeshLambertMaterial,
   ) {}
 
-  static async build(info: TerrainInfo, heights: Float32Array, downloads: Downloads): Promise<Terrain> {
+  static async build(
+    info: TerrainInfo,
+    heights: Float32Array,
+    downloads: Downloads,
+    { isHigh }: Detail,
+  ): Promise<Terrain> {
     const map = info.texture ? await picture(await downloads.get(info.texture)) : speckles();
     Object.assign(map, {
       wrapS: RepeatWrapping,
@@ -43,7 +49,10 @@ export class Terrain {
       anisotropy: 4,
       needsUpdate: true,
     });
-    return new Terrain(new TerrainPatches(info, heights), new MeshLambertMaterial({ map, vertexColors: true }));
+    return new Terrain(
+      new TerrainPatches(info, heights, isHigh ? 64 : 32),
+      new MeshLambertMaterial({ map, vertexColors: true }),
+    );
   }
 
   follow(eye: Vector3): void {
@@ -51,7 +60,7 @@ export class Terrain {
     this.chosenAt.copy(eye);
     this.group.clear();
     const { columns, rows } = this.patches;
-    this.choose(0, 0, 2 ** Math.max(0, Math.ceil(Math.log2((Math.max(columns, rows) - 1) / PATCH_CELLS))));
+    this.choose(0, 0, 2 ** Math.max(0, Math.ceil(Math.log2((Math.max(columns, rows) - 1) / this.patches.cells))));
     if (this.meshes.size <= KEPT_PATCHES) return;
     for (const [key, mesh] of this.meshes) {
       if (mesh.parent) continue;
@@ -70,7 +79,7 @@ export class Terrain {
   private choose(column: number, row: number, stride: number): void {
     const { patches, bounds } = this;
     if (column >= patches.columns - 1 || row >= patches.rows - 1) return;
-    const span = stride * PATCH_CELLS;
+    const span = stride * patches.cells;
     bounds.min.set(patches.x(column), Number.NEGATIVE_INFINITY, patches.z(row));
     bounds.max.set(patches.x(column + span), Number.POSITIVE_INFINITY, patches.z(row + span));
     if (stride > 1 && bounds.distanceToPoint(this.chosenAt) < (bounds.max.x - bounds.min.x) * SPLIT_DISTANCE) {

@@ -1,22 +1,37 @@
-import { PerspectiveCamera, type WebGLInfo, WebGLRenderer } from "three";
+import { CustomToneMapping, NoToneMapping, PerspectiveCamera, ShaderChunk, type WebGLInfo, WebGLRenderer } from "three";
 import type { Camera } from "../camera";
 import type { Downloads } from "../downloads";
-import type { Figures } from "../figures";
-import type { Gunnery } from "../gunnery";
 import { element } from "../hud/element";
 import type { SceneInfo } from "../scene";
+import type { Elapsed } from "../scheduler";
+import { followSettings, settings } from "../settings";
+import { reportTrouble } from "../troubles";
+import { LOW_REACH } from "./detail";
+import { Governor, STEPS } from "./governor";
 import { Stage } from "./stage";
+
+/** Colours stay as they were painted up to a knee, and then roll off towards white. The usual curves deepen the darks too. */
+ShaderChunk.tonemapping_pars_fragment = ShaderChunk.tonemapping_pars_fragment.replace(
+  "vec3 CustomToneMapping( vec3 color ) { return color; }",
+  `vec3 CustomToneMapping(vec3 colour) {
+    colour *= toneMappingExposure;
+    float peak = max(colour.r, max(colour.g, colour.b)), excess = max(peak - 0.7, 0.0);
+    float rolled = peak - excess + 0.3 * excess / (0.3 + excess);
+    return mix(colour * rolled / max(peak, 1e-4), vec3(rolled), 1.0 - 1.0 / (1.0 + 0.3 * (peak - rolled)));
+  }`,
+);
 
 /** The canvas, and the map that is drawn on it. */
 export class View {
   readonly camera = new PerspectiveCamera(50, 1, 0.1);
+  readonly governor = new Governor();
   private readonly renderer: WebGLRenderer;
   private stage: Stage | undefined;
 
-  constructor(private readonly isHighQuality: boolean) {
+  constructor(private readonly isHigh: boolean) {
     const canvas = element<HTMLCanvasElement>("view");
     try {
-      this.renderer = new WebGLRenderer({ canvas, antialias: isHighQuality, powerPreference: "high-performance" });
+      this.renderer = new WebGLRenderer({ canvas, antialias: isHigh, powerPreference: "high-performance" });
     } catch (cause) {
       throw new Error("This browser cannot draw 3D (WebGL 2). Switch on hardware acceleration, or try another.", {
         cause,
@@ -26,17 +41,27 @@ export class View {
     // Sorting makes garbage, and the stage is already in the order in which it is best drawn.
     this.renderer.sortObjects = false;
     this.camera.rotation.order = "YXZ";
-    addEventListener("resize", () => this.resize());
-    this.resize();
+    canvas.addEventListener("webglcontextlost", () =>
+      reportTrouble("The picture was lost. If it does not come back, reload the page."),
+    );
+    addEventListener("resize", () => this.fit());
+    followSettings(() => this.fit());
   }
 
   get info(): WebGLInfo {
     return this.renderer.info;
   }
 
+  get pixelRatio(): number {
+    return this.renderer.getPixelRatio();
+  }
+
   async build(info: SceneInfo, heights: Float32Array | undefined, downloads: Downloads): Promise<Stage> {
-    const stage = await Stage.build(info, heights, downloads, this.isHighQuality);
+    const { isHigh } = this;
+    const detail = { isHigh, shadowReach: isHigh ? 42 : 26, hasShadows: true, reach: 1, fog: info.sky.fog };
+    const stage = await Stage.build(info, heights, downloads, detail);
     // Otherwise the first frames would stall on shaders just as the player arrives.
+    this.expose(info);
     await this.renderer.compileAsync(stage.scene, this.camera);
     return stage;
   }
@@ -47,10 +72,10 @@ export class View {
     // From so far off, the parts of a cut-out would be too near each other for the usual depth buffer.
     this.camera.near = stage.info.side ? 5 : stage.info.sea ? 0.25 : 0.1;
     this.camera.far = Math.max(stage.info.sky.fog * 1.2, stage.info.side ? 200 : 0);
-    this.camera.updateProjectionMatrix();
+    this.fit();
   }
 
-  update(figures: Figures, gunnery: Gunnery, eye: Camera, seconds: number): void {
+  follow(eye: Camera): void {
     const { camera } = this;
     camera.position.set(eye.x, eye.y, eye.z);
     // A camera looks along -Z, and a yaw of zero along +Z.
@@ -60,17 +85,39 @@ export class View {
       camera.fov = eye.fieldOfView;
       camera.updateProjectionMatrix();
     }
-    this.stage?.update(camera, figures, gunnery, seconds);
+  }
+
+  /** Draws less if frames are slow, and more again if they are quick. */
+  adapt(frame: Elapsed): void {
+    if (this.governor.observe(frame.seconds * 1000)) this.fit();
   }
 
   render(): void {
-    if (this.stage) this.renderer.render(this.stage.scene, this.camera);
+    if (!this.stage) return;
+    this.expose(this.stage.info);
+    this.renderer.render(this.stage.scene, this.camera);
   }
 
-  private resize(): void {
-    this.renderer.setPixelRatio(Math.min(devicePixelRatio, this.isHighQuality ? 2 : 1.25));
-    this.renderer.setSize(innerWidth, innerHeight, false);
+  /** A side view's pictures are shown as they were painted. */
+  private expose({ side, sky }: SceneInfo): void {
+    this.renderer.toneMapping = side ? NoToneMapping : CustomToneMapping;
+    this.renderer.toneMappingExposure = sky.exposure;
+  }
+
+  private fit(): void {
+    const { resolution, reach, hasShadows } = STEPS[this.governor.step];
+    const { stage, renderer } = this;
+    const ratio = Math.min(devicePixelRatio, this.isHigh ? 2 : 1.5) * resolution;
+    const [width, height] = [innerWidth, innerHeight].map((side) => Math.floor(side * ratio));
+    // Setting a canvas's size clears it, even to the same size.
+    if (renderer.domElement.width !== width || renderer.domElement.height !== height || this.pixelRatio !== ratio)
+      renderer.setDrawingBufferSize(innerWidth, innerHeight, ratio);
     this.camera.aspect = innerWidth / Math.max(innerHeight, 1);
     this.camera.updateProjectionMatrix();
+    if (!stage) return;
+    const { viewDistance } = settings;
+    const fog = stage.info.sky.fog * (stage.info.side ? 1 : viewDistance);
+    Object.assign(stage.detail, { hasShadows, fog, reach: reach * viewDistance * (this.isHigh ? 1 : LOW_REACH) });
+    stage.reconsider();
   }
 }

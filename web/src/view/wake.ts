@@ -38,6 +38,7 @@ export class Wake {
   private readonly numbers = new Float64Array(MOST_PATCHES * NUMBERS).fill(-LIFE_SECONDS);
   private readonly clock = { seconds: 0.5 };
   private dropped = 0;
+  private drawn = 0;
 
   constructor(waves: Waves, { white }: Daylight) {
     const material = new ShaderMaterial({
@@ -48,6 +49,10 @@ export class Wake {
       depthWrite: false,
     });
     this.mesh = Object.assign(new Mesh(this.instances.geometries[0], material), { frustumCulled: false });
+  }
+
+  get isFoaming(): boolean {
+    return this.mesh.visible || this.dropped !== this.drawn;
   }
 
   drop(): void {
@@ -61,6 +66,7 @@ export class Wake {
   update(eye: Vector3, time: { seconds: number }): void {
     const { numbers, instances } = this;
     this.clock.seconds += time.seconds;
+    this.drawn = this.dropped;
     this.mesh.position.copy(eye).y = 0;
     for (let at = 0; at < numbers.length; at += NUMBERS) {
       const share = (this.clock.seconds - numbers[at + 3]) / LIFE_SECONDS;

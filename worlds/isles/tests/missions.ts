@@ -133,8 +133,8 @@ export const MISSIONS: Record<string, (sailor: Sailor) => Promise<void>> = {
     await land(sailor, "cinder");
     while (!sailor.has("cinder")) {
       await world.wait(0.6);
-      const { Fire, Beacon } = player.screen.markers;
-      const goal = Beacon ?? Fire;
+      const { Flame, Beacon } = player.screen.markers;
+      const goal = Beacon ?? Flame;
       if (!goal) continue;
       const warnings = () => player.screen.effects.filter((it) => it === "warning").length;
       const [before, walking] = [warnings(), player.walkTo([goal[0], goal[2]], { run: true, within: 1.6 })];

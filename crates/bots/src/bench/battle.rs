@@ -9,7 +9,7 @@ use anyhow::Result;
 /// A run with fewer in the air, on average, is not valid.
 pub(super) const LEAST_BALLS: f64 = 2000.0;
 const ISLAND: &[u8] = include_bytes!("../../../../worlds/isles/sea/islands/deadman.glb");
-const GUNS: &str = "speed = 35, reload = 0.5, arc = 90, range = 110, scatter = 8";
+const GUNS: &str = "speed = 35, reload = 0.45, arc = 90, range = 110, scatter = 8";
 
 /// Every other player takes a helm, and the rest walk the deck of a ship that steers itself.
 const SCRIPT: &str = "import { map } from 'holm';

@@ -74,6 +74,8 @@ pub(crate) fn read(
     let start_value = table.get("start");
     let own_start = start_value.filter(|it| !it.raw().is_str()).and_then(|it| it.table());
     let own_start = own_start.map(|start| (ground.region(&start, usual_start), start.pin()));
+    let sounds: Vec<&str> = common.cast.sounds.keys().map(String::as_str).collect();
+    let ambience = scenery::read_ambience(table, &ground, &sounds);
     let has_chart = table.flag("chart").unwrap_or(true) && !ground.is_side_view();
     let is_open = table.flag("open").unwrap_or(false);
     let instances =
@@ -178,6 +180,7 @@ pub(crate) fn read(
     let day = sky.day.map_or(Day::ENDLESS, |[seconds, hour]| Day { seconds: seconds.into(), first_hour: hour.into() });
     let scene = Scene {
         sea,
+        ambience,
         locations: location_looks,
         charts: base_chart.into_iter().chain(charts).collect(),
         has_chart,

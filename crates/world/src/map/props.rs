@@ -248,6 +248,7 @@ impl Template {
             colour: None,
             draw_distance: table.number("draw_distance", 1.0..=20_000.0),
             casts_shadow: table.flag("shadow").unwrap_or(true),
+            sway: table.number("sway", 0.0..=5.0).unwrap_or(0.0),
         };
         let (is_visible, is_solid) = (table.flag("visible").unwrap_or(true), table.flag("solid").unwrap_or(true));
         Self { model: None, look, is_visible, collider: is_solid.then_some(None), scale: 1.0, lift: 0.0 }

@@ -1,4 +1,4 @@
-//! A map's terrain, sky and camera.
+//! A map's terrain, sky, sea, ambience and camera.
 
 use glam::Vec2;
 use holm_protocol::TerrainData;
@@ -9,6 +9,8 @@ use crate::assets::Assets;
 use crate::reader::{Table, Value};
 use crate::scene;
 
+const MAX_AMBIENCES: usize = 256;
+const TIMES: [&str; 3] = ["always", "day", "night"];
 const CAMERAS: [&str; 4] = ["third_person", "first_person", "top_down", "fixed"];
 
 pub(super) fn read_terrain(
@@ -28,6 +30,7 @@ pub(super) fn read_terrain(
         texture.url
     });
     let tile = table.number("tile", 0.01..=200_000.0).unwrap_or(8.0);
+    let grass = table.number("grass", 0.0..=2.0).unwrap_or(0.0);
     let colour = table.colour("colour").unwrap_or_else(|| if texture.is_some() { "#ffffff" } else { "#86b04c" }.into());
     let high_colour = table.colour("high_colour").unwrap_or_else(|| colour.clone());
     let steep_colour =
@@ -38,7 +41,7 @@ pub(super) fn read_terrain(
         None => (2, vec![0; 4]),
     };
     let data = TerrainData::new(columns, Vec2::from(size?), heights.unwrap_or_default(), &levels);
-    Some((data, scene::Terrain { columns, size: size?, texture, tile, colour, high_colour, steep_colour }))
+    Some((data, scene::Terrain { columns, size: size?, texture, tile, colour, high_colour, steep_colour, grass }))
 }
 
 pub(super) fn read_sky(table: Option<Table>, is_side_view: bool) -> scene::Sky {
@@ -52,6 +55,9 @@ pub(super) fn read_sky(table: Option<Table>, is_side_view: bool) -> scene::Sky {
         sun_yaw: number("sun_yaw", -360.0..=360.0, if is_side_view { 25.0 } else { 125.0 }).to_radians(),
         sun_elevation: number("sun_elevation", 5.0..=90.0, 42.0).to_radians(),
         fog: number("fog", 10.0..=20_000.0, 900.0),
+        clouds: number("clouds", 0.0..=1.0, 0.4),
+        wind: number("wind", 0.0..=5.0, 1.0),
+        exposure: number("exposure", 0.1..=4.0, 1.0),
         day: table.as_ref().and_then(|table| {
             let (seconds, hour) = (table.number("day", 10.0..=86_400.0), table.number("hour", 0.0..=24.0));
             // An hour alone is a day so long that the sun stands there.
@@ -64,6 +70,25 @@ pub(super) fn read_sea(table: &Table) -> scene::Sea {
     let colour = |key, default: &str| table.colour(key).unwrap_or_else(|| default.into());
     let waves = table.number("waves", 0.0..=3.0).unwrap_or(0.5);
     scene::Sea { colour: colour("colour", "#176f9e"), shallow_colour: colour("shallow_colour", "#4fd0c8"), waves }
+}
+
+/// `sounds` are the names of the world's.
+pub(super) fn read_ambience(map: &Table, ground: &Ground, sounds: &[&str]) -> Vec<scene::Ambience> {
+    let tables = map.tables("ambience");
+    if tables.len() > MAX_AMBIENCES {
+        map.report::<()>("a map has at most 256 ambient sounds", "remove some");
+    }
+    let read = |table: &Table| {
+        let sound = table.require("sound", "\"birds\"").and_then(|it| it.choice("sound", sounds));
+        Some(scene::Ambience {
+            volume: table.number("volume", 0.0..=4.0).unwrap_or(1.0),
+            at: table.get("at").and_then(|at| Some(ground.position(&at)?.0.to_array())),
+            reach: table.number("reach", 1.0..=2000.0).unwrap_or(20.0),
+            when: TIMES[table.get("when").and_then(|it| it.keyword("time", &TIMES)).unwrap_or(0)],
+            sound: sounds[sound?].into(),
+        })
+    };
+    tables.iter().filter_map(read).collect()
 }
 
 /// A mode's name, or a table with one.

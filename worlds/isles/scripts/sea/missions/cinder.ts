@@ -67,7 +67,7 @@ export const cinder: Mission = {
               counters: { Beacons: `${lit - 1} / 3` },
               markers: { Beacon: beacons[lit] },
             }
-          : { objective: "Take a flame from a lit beacon", markers: { Fire: beacons[lit - 1] } },
+          : { objective: "Take a flame from a lit beacon", markers: { Flame: beacons[lit - 1] } },
       );
     for (; lit < beacons.length; lit++) {
       await run.used(beacons[lit], "Light the beacon", (it) => bearers.has(it));

@@ -1,0 +1,147 @@
+// The page's budgets, on an emulated phone in the bundled world. Exits with 1 if any is exceeded.
+import { setup } from "../web/tests/support/build.js";
+import { Harness, until } from "../web/tests/support/harness.js";
+import { countTextures, drag, drawOneTrianglePerCall, watchFrames } from "./page.mjs";
+import { go, takeHelm, tourWorld } from "./tour.mjs";
+
+const PHONE = { viewport: { width: 800, height: 360 }, hasTouch: true, isMobile: true };
+const LINK = { offline: false, latency: 100, downloadThroughput: 10e6 / 8, uploadThroughput: 10e6 / 8 };
+const LOADS = 5;
+/** A sixth of a turn, in pixels of a drag. */
+const SIXTH = 299;
+const PLACES = {
+  meadow: [
+    [0, -4],
+    [20, 48],
+    [-60, -40],
+    [140, 60],
+    [-180, 170],
+    [250, -230],
+    [-300, -120],
+    [60, 330],
+  ],
+  street: [
+    [-24, 0],
+    [-8, 0],
+    [8, 0],
+    [22, 0],
+  ],
+  sea: [
+    [20, 90],
+    [68, 300],
+    [380, 660],
+    [0, 1000],
+    [-470, 770],
+    [-330, 240],
+    [660, 1130],
+    [-410, 1250],
+    [540, 130],
+    [-900, 1030],
+    [90, 1530],
+    [950, 640],
+    [-530, 1830],
+    [350, 2150],
+  ],
+};
+
+setup();
+const harness = new Harness();
+try {
+  await measureLoading((await harness.serve()).url);
+  const { url } = await harness.serve(tourWorld(harness));
+  for (const [map, places] of Object.entries(PLACES)) await measureMap(url, map, places);
+} finally {
+  await harness.close();
+}
+
+/** @type {(what: string, value: number, most: number) => void} */
+function report(what, value, most) {
+  console.log(`${value <= most ? "ok  " : "OVER"}  ${what}: ${Number(value.toFixed(2))} of ${most}`);
+  if (!(value <= most)) process.exitCode = 1;
+}
+
+/** From an empty cache, with the key that walks held from the first moment that it can be. */
+async function measureLoading(/** @type {string} */ url) {
+  const loads = [];
+  while (loads.length < LOADS) {
+    const page = await harness.page(PHONE);
+    const devtools = await page.context().newCDPSession(page);
+    await devtools.send("Network.enable");
+    await devtools.send("Network.emulateNetworkConditions", LINK);
+    await page.addInitScript(drawOneTrianglePerCall);
+    await page.addInitScript(watchFirstStep);
+    await page.goto(`${url}?name=Ann${loads.length}`, { waitUntil: "commit" });
+    loads.push(await until(page, () => window.firstStep));
+    await page.close();
+  }
+  const sorted = (/** @type {string} */ key) => loads.map((load) => load[key]).sort((a, b) => a - b);
+  report("client code, kB", sorted("codeBytes").at(-1) / 1e3, 500);
+  report("fetched before the first step, MB", sorted("bytes").at(-1) / 1e6, 2);
+  report(
+    `link to first step, s (median of ${sorted("seconds").map((it) => it.toFixed(2))})`,
+    sorted("seconds")[LOADS >> 1],
+    3,
+  );
+}
+
+/** Runs in the page. A step counts once the avatar has moved. */
+function watchFirstStep() {
+  let start;
+  const timer = setInterval(() => {
+    const position = window.holm?.me()?.position;
+    if (!position) return;
+    start ??= position;
+    dispatchEvent(new KeyboardEvent("keydown", { code: "KeyW" }));
+    if (Math.hypot(position[0] - start[0], position[2] - start[2]) < 0.01) return;
+    clearInterval(timer);
+    const files = [...performance.getEntriesByType("navigation"), ...performance.getEntriesByType("resource")];
+    const sum = (list) => list.reduce((bytes, file) => bytes + file.transferSize, 0);
+    const codeBytes = sum(files.filter(({ name }) => /\.(js|css|wasm)$/.test(name)));
+    window.firstStep = { seconds: performance.now() / 1000, bytes: sum(files) + holm.stats().bytesIn, codeBytes };
+  }, 5);
+}
+
+/** @type {(url: string, map: string, places: number[][]) => Promise<void>} */
+async function measureMap(url, map, places) {
+  const page = await harness.page(PHONE);
+  await page.addInitScript(drawOneTrianglePerCall);
+  await page.addInitScript(countTextures);
+  await page.goto(`${url}?name=${map}&map=${map}&quality=low`);
+  await until(page, () => window.holm?.me());
+  if (map === "sea") await takeHelm(page);
+  const views = [];
+  for (const place of places) {
+    await go(page, place);
+    for (let turn = 0; turn < 6; turn++) {
+      await page.evaluate(drag, [SIXTH, 0]);
+      const [, view] = await page.evaluate(watchFrames, 2);
+      views.push({ ...view, place, textureBytes: await page.evaluate(() => textureBytes()) });
+    }
+  }
+  const heaviest = (/** @type {string} */ key) => views.reduce((a, b) => (b[key] > a[key] ? b : a));
+  report(`${map}: draw calls at ${heaviest("drawCalls").place}`, heaviest("drawCalls").drawCalls, 80);
+  report(`${map}: triangles at ${heaviest("triangles").place}`, heaviest("triangles").triangles, 150_000);
+  report(`${map}: textures, MB`, heaviest("textureBytes").textureBytes / 1e6, 64);
+
+  await go(page, heaviest("drawCalls").place);
+  await page.keyboard.down(map === "street" ? "KeyA" : "KeyW");
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send("Emulation.setCPUThrottlingRate", { rate: 4 });
+  await devtools.send("Performance.enable");
+  const read = async () => {
+    const { metrics } = await devtools.send("Performance.getMetrics");
+    return [
+      metrics.find(({ name }) => name === "ScriptDuration").value,
+      await page.evaluate(() => holm.stats().frames),
+    ];
+  };
+  const [secondsBefore, framesBefore] = await read();
+  await page.waitForFunction((frames) => holm.stats().frames > frames + 300, framesBefore, { polling: 500 });
+  const [seconds, frames] = await read();
+  report(
+    `${map}: all script a frame at a quarter speed, ms`,
+    ((seconds - secondsBefore) * 1000) / (frames - framesBefore),
+    8,
+  );
+  await page.close();
+}

@@ -1,0 +1,78 @@
+const SMOOTHING = 0.1;
+/** Without a GPU, each frame blocks the page. After one this slow it rests, so that keys and messages get their turn. */
+const SLOW_FRAME_MS = 150;
+const REST_MS = 40;
+/** A window without the focus draws one frame in this many. */
+const UNFOCUSED_STRIDE = 6;
+/** A job is run this much early rather than a whole frame late, in seconds. */
+const SLACK = 0.006;
+
+/** In an object, since a fraction that is passed to a function becomes garbage. */
+export interface Elapsed {
+  seconds: number;
+}
+
+export interface Job {
+  name: string;
+  /** Runs a second. Without it, it runs in every frame. */
+  hertz?: number;
+  /** While this is false it sleeps. */
+  isNeeded?: () => boolean;
+  /** It is given the time since its last run. */
+  run(elapsed: Elapsed): void;
+}
+
+/** Runs everything that goes with drawing, each job at its own rate and in the order given. The game itself runs on timers. */
+export class Scheduler {
+  frames = 0;
+  frameMs = 0;
+  scriptMs = 0;
+  isFocused = document.hasFocus();
+  private entries: (Elapsed & { job: Job; runs: number })[] = [];
+  private lastFrame = performance.now();
+  private lastCall = performance.now();
+  private restUntil = 0;
+  private calls = 0;
+
+  constructor() {
+    for (const type of ["focus", "blur"])
+      addEventListener(type, () => Object.assign(this, { isFocused: type === "focus" }));
+    // A touch gives no focus to a page in a frame.
+    addEventListener("pointerdown", () => Object.assign(this, { isFocused: true }));
+  }
+
+  /** How often each job has run. */
+  get runs(): Record<string, number> {
+    return Object.fromEntries(this.entries.map(({ job, runs }) => [job.name, runs]));
+  }
+
+  /** In place of any that it had. Each is due at once. */
+  use(jobs: Job[]): void {
+    if (this.entries.length === 0 && jobs.length > 0) requestAnimationFrame(this.frame);
+    this.entries = jobs.map((job) => ({ job, seconds: job.hertz ? 1 / job.hertz : 0, runs: 0 }));
+  }
+
+  private readonly frame = (): void => {
+    requestAnimationFrame(this.frame);
+    const began = performance.now();
+    if (began - this.lastCall > SLOW_FRAME_MS && this.lastCall === this.lastFrame) this.restUntil = began + REST_MS;
+    this.lastCall = began;
+    if (began < this.restUntil || document.hidden || (!this.isFocused && ++this.calls % UNFOCUSED_STRIDE > 0)) return;
+    const elapsedMs = began - this.lastFrame;
+    this.lastFrame = began;
+    for (let index = 0; index < this.entries.length; index++) {
+      const entry = this.entries[index];
+      const { job } = entry;
+      entry.seconds += elapsedMs / 1000;
+      if (job.hertz !== undefined && entry.seconds < 1 / job.hertz - SLACK) continue;
+      if (job.isNeeded?.() !== false) {
+        job.run(entry);
+        entry.runs++;
+      }
+      entry.seconds = 0;
+    }
+    this.frames++;
+    this.frameMs += (elapsedMs - this.frameMs) * SMOOTHING;
+    this.scriptMs += (performance.now() - began - this.scriptMs) * SMOOTHING;
+  };
+}

@@ -1,0 +1,44 @@
+import { Slot, withStorage } from "./account/storage";
+
+const SAVED = new Slot("localStorage", "settings");
+
+const DEFAULTS = {
+  /** Empty for the browser's. */
+  language: "",
+  quality: "auto",
+  /** A share of the map's. */
+  viewDistance: 1,
+  effectsVolume: 0.8,
+  ambienceVolume: 0.8,
+  sensitivity: 1,
+  invertsLook: false,
+  reducesMotion: matchMedia("(prefers-reduced-motion: reduce)").matches,
+  /** For each command that has been moved, the key that it is now on. A command is named by its usual key's code. */
+  keys: {} as Record<string, string>,
+};
+export const RANGES = { viewDistance: [0.3, 1], effectsVolume: [0, 1], ambienceVolume: [0, 1], sensitivity: [0.2, 3] };
+
+export type Settings = typeof DEFAULTS;
+
+/** Only what the player has changed is kept, so the rest follows the browser. */
+const changes: Partial<Settings> = Object.fromEntries(
+  Object.entries(withStorage(() => JSON.parse(SAVED.get() ?? "{}")) ?? {}).filter(
+    ([name, value]) => value !== null && typeof value === typeof DEFAULTS[name as keyof Settings],
+  ),
+);
+const listeners: (() => void)[] = [];
+
+/** The player's own, for this world in this browser. */
+export const settings: Readonly<Settings> = { ...DEFAULTS, ...changes };
+
+export function changeSettings(more: Partial<Settings>): void {
+  Object.assign(settings, Object.assign(changes, more));
+  SAVED.set(JSON.stringify(changes));
+  for (const listener of listeners) listener();
+}
+
+/** Calls it now, and after each change. */
+export function followSettings(listener: () => void): void {
+  listeners.push(listener);
+  listener();
+}

@@ -1,0 +1,14 @@
+/** How much of a map is drawn, by the player's settings and by what the device keeps up with. It changes in place. */
+export interface Detail {
+  readonly isHigh: boolean;
+  /** Half the width of the ground that has shadows, in metres. */
+  readonly shadowReach: number;
+  hasShadows: boolean;
+  /** Scales every draw distance that the world gives. */
+  reach: number;
+  /** Where the fog hides everything. */
+  fog: number;
+}
+
+/** The `reach` of low quality. `crates/world/src/map/weight.rs` has it too. */
+export const LOW_REACH = 0.6;
