@@ -1,10 +1,11 @@
 // The page's budgets, on an emulated phone in the bundled world. Exits with 1 if any is exceeded.
 import { setup } from "../web/tests/support/build.js";
 import { Harness, until } from "../web/tests/support/harness.js";
-import { countTextures, drag, drawOneTrianglePerCall, watchFrames } from "./page.mjs";
+import { countTextures, drag, drawNothing, watchFrames } from "./page.mjs";
 import { go, takeHelm, tourWorld } from "./tour.mjs";
 
-const PHONE = { viewport: { width: 800, height: 360 }, hasTouch: true, isMobile: true };
+/** A phone's shape, at half its size: compositing in software would take the cores that the page needs. */
+const PHONE = { viewport: { width: 400, height: 180 }, hasTouch: true, isMobile: true };
 const LINK = { offline: false, latency: 100, downloadThroughput: 10e6 / 8, uploadThroughput: 10e6 / 8 };
 const LOADS = 5;
 /** A sixth of a turn, in pixels of a drag. */
@@ -68,11 +69,11 @@ async function measureLoading(/** @type {string} */ url) {
     const devtools = await page.context().newCDPSession(page);
     await devtools.send("Network.enable");
     await devtools.send("Network.emulateNetworkConditions", LINK);
-    await page.addInitScript(drawOneTrianglePerCall);
+    await page.addInitScript(drawNothing);
     await page.addInitScript(watchFirstStep);
     await page.goto(`${url}?name=Ann${loads.length}`, { waitUntil: "commit" });
     loads.push(await until(page, () => window.firstStep));
-    await page.close();
+    await page.context().close();
   }
   const sorted = (/** @type {string} */ key) => loads.map((load) => load[key]).sort((a, b) => a - b);
   report("client code, kB", sorted("codeBytes").at(-1) / 1e3, 500);
@@ -104,7 +105,7 @@ function watchFirstStep() {
 /** @type {(url: string, map: string, places: number[][]) => Promise<void>} */
 async function measureMap(url, map, places) {
   const page = await harness.page(PHONE);
-  await page.addInitScript(drawOneTrianglePerCall);
+  await page.addInitScript(drawNothing);
   await page.addInitScript(countTextures);
   await page.goto(`${url}?name=${map}&map=${map}&quality=low`);
   await until(page, () => window.holm?.me());
@@ -112,7 +113,9 @@ async function measureMap(url, map, places) {
   const views = [];
   for (const place of places) {
     await go(page, place);
-    for (let turn = 0; turn < 6; turn++) {
+    for (let turn = 0; turn < 12; turn++) {
+      // Half of the views are from as far back as the camera goes.
+      if (turn % 6 === 0) await page.locator("#view").dispatchEvent("wheel", { deltaY: turn === 0 ? 5000 : -1235 });
       await page.evaluate(drag, [SIXTH, 0]);
       const [, view] = await page.evaluate(watchFrames, 2);
       views.push({ ...view, place, textureBytes: await page.evaluate(() => textureBytes()) });
@@ -123,11 +126,11 @@ async function measureMap(url, map, places) {
   report(`${map}: triangles at ${heaviest("triangles").place}`, heaviest("triangles").triangles, 150_000);
   report(`${map}: textures, MB`, heaviest("textureBytes").textureBytes / 1e6, 64);
 
-  await go(page, heaviest("drawCalls").place);
-  await page.keyboard.down(map === "street" ? "KeyA" : "KeyW");
+  await go(page, map === "street" ? places[0] : heaviest("drawCalls").place);
+  await page.keyboard.down(map === "street" ? "KeyD" : "KeyW");
   const devtools = await page.context().newCDPSession(page);
   await devtools.send("Emulation.setCPUThrottlingRate", { rate: 4 });
-  await devtools.send("Performance.enable");
+  await devtools.send("Performance.enable", { timeDomain: "threadTicks" });
   const read = async () => {
     const { metrics } = await devtools.send("Performance.getMetrics");
     return [
@@ -143,5 +146,5 @@ async function measureMap(url, map, places) {
     ((seconds - secondsBefore) * 1000) / (frames - framesBefore),
     8,
   );
-  await page.close();
+  await page.context().close();
 }

@@ -61,3 +61,15 @@ export function drag([movementX, movementY]) {
   dispatchEvent(new PointerEvent("pointermove", { buttons: 2, movementX, movementY }));
   dispatchEvent(mouse("mouseup"));
 }
+
+/** Every WebGL call and upload is still made, but no draw has a vertex, so the software GPU neither compiles nor fills. */
+export function drawNothing() {
+  const context = WebGL2RenderingContext.prototype;
+  for (const name of ["drawElements", "drawElementsInstanced", "drawArrays", "drawArraysInstanced"]) {
+    const [draw, countAt] = [context[name], name.startsWith("drawArrays") ? 2 : 1];
+    context[name] = function (...given) {
+      given[countAt] = 0;
+      draw.apply(this, given);
+    };
+  }
+}

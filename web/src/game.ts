@@ -256,7 +256,7 @@ export class Game {
       },
       { name: "camera", run: follow },
       { name: "signs", isNeeded: () => hud.hasSigns, run: () => hud.place(camera, figures, current.info.kinds) },
-      { name: "chart", hertz: 10, isNeeded: () => current.info.hasChart, run: () => hud.chart.draw(figures) },
+      { name: "chart", hertz: 6, isNeeded: () => current.info.hasChart, run: () => hud.chart.draw(figures) },
       ...current.stage.jobs(view.camera, figures, this.gunnery),
       {
         name: "script",

@@ -9,6 +9,7 @@ import { Downloads } from "./downloads";
 import { Game } from "./game";
 import { Curtain } from "./hud/curtain";
 import { SettingsPanel } from "./hud/settings-panel";
+import { fetchMap } from "./maps";
 import { readOptions } from "./options";
 import { loadLanguage } from "./words/words";
 
@@ -40,7 +41,11 @@ async function start(): Promise<void> {
   const choosing = news.then(choose);
   choosing.catch(fail);
   const downloads = new Downloads((received, expected) => curtain.showProgress(received, expected));
-  const { memory } = await loadCore({ module_or_path: downloads.get(coreUrl) });
+  const core = downloads.get(coreUrl);
+  // The page names the start map, so that it loads while the player types.
+  const isPreviewed = level && scene && !options.map && !options.party;
+  if (isPreviewed) fetchMap(level, scene, options.quality, downloads).catch(() => {});
+  const { memory } = await loadCore({ module_or_path: core });
   await speaking;
   game = new Game(
     new Core(),
@@ -53,8 +58,7 @@ async function start(): Promise<void> {
   );
   if (mode === "dev") game.dev = new (await import("./dev/dev")).Dev(game, game.api.stats);
 
-  // The page names the start map, so that it loads while the player types.
-  if (level && scene && !options.map && !options.party) game.preview(level, scene).catch(fail);
+  if (isPreviewed) game.preview(level, scene).catch(fail);
   else curtain.showLoaded();
   choice = await choosing;
   if (invitation) await identity.redeem(invitation);

@@ -67,7 +67,7 @@ export class Maps {
   private async preload(listUrl: string, map: string): Promise<void> {
     const get = (url: string): Promise<Response> => fetch(url, { priority: "low" });
     const [levelUrl, sceneUrl] = (await (await get(listUrl)).json())[map];
-    const urls = [levelUrl, ...this.filesOf(parseScene(await (await get(sceneUrl)).text()))];
+    const urls = [levelUrl, ...filesOf(parseScene(await (await get(sceneUrl)).text()), this.quality)];
     await Promise.all(urls.map(async (url) => (await get(url)).arrayBuffer()));
   }
 
@@ -75,9 +75,7 @@ export class Maps {
     const { downloads } = this;
     this.freeAllBut(this.current);
     const describe = async (): Promise<SceneInfo> => {
-      const info = parseScene(new TextDecoder().decode(await downloads.get(sceneUrl)));
-      // A failure is reported where the file is used.
-      for (const url of this.filesOf(info)) downloads.get(url).catch(() => {});
+      const info = await fetchMap(undefined, sceneUrl, this.quality, downloads);
       await loadWorldLanguage(info.translations, (url) => downloads.get(url));
       return info;
     };
@@ -100,19 +98,6 @@ export class Maps {
     }
   }
 
-  private filesOf({ terrain, kinds, expected, props, platforms, side }: SceneInfo): string[] {
-    const characters = expected.flatMap((kind) => kinds[kind].model ?? []);
-    const users = [
-      ...characters,
-      ...characters.flatMap((it) => it.clips),
-      ...props,
-      ...platforms,
-      ...(side?.layers ?? []),
-    ];
-    const urls = [terrain?.texture, ...users.map((user) => user.url)];
-    return this.quality === "none" ? [] : [...new Set(urls.filter((url) => typeof url === "string"))];
-  }
-
   private freeAllBut(kept: LoadedMap | undefined): void {
     for (const map of this.alive) {
       if (map === kept) continue;
@@ -120,4 +105,32 @@ export class Maps {
       this.alive.delete(map);
     }
   }
+}
+
+/** Starts every download of a map, which needs no core. A failure is reported where the file is used. */
+export async function fetchMap(
+  levelUrl: string | undefined,
+  sceneUrl: string,
+  quality: Quality,
+  downloads: Downloads,
+): Promise<SceneInfo> {
+  const scene = downloads.get(sceneUrl);
+  if (levelUrl) downloads.get(levelUrl).catch(() => {});
+  if (quality !== "none") import("./view/view").catch(() => {});
+  const info = parseScene(new TextDecoder().decode(await scene));
+  for (const url of filesOf(info, quality)) downloads.get(url).catch(() => {});
+  return info;
+}
+
+function filesOf({ terrain, kinds, expected, props, platforms, side }: SceneInfo, quality: Quality): string[] {
+  const characters = expected.flatMap((kind) => kinds[kind].model ?? []);
+  const users = [
+    ...characters,
+    ...characters.flatMap((it) => it.clips),
+    ...props,
+    ...platforms,
+    ...(side?.layers ?? []),
+  ];
+  const urls = [terrain?.texture, ...users.map((user) => user.url)];
+  return quality === "none" ? [] : [...new Set(urls.filter((url) => typeof url === "string"))];
 }

@@ -31,10 +31,16 @@ export class Chart {
   private readonly button = element("chart");
   private readonly canvas = element<HTMLCanvasElement>("chart-canvas");
   private readonly pictures = new Map<ChartInfo, HTMLImageElement>();
+  private side = 0;
   private info: SceneInfo | undefined;
   private mates = { at: 0, list: [] as CueOf<"mates">["mates"] };
 
   constructor(private readonly markers: Markers) {
+    new ResizeObserver(([{ contentRect }]) => {
+      this.side = contentRect.width;
+      this.canvas.width = this.canvas.height = Math.round(this.side * devicePixelRatio);
+      this.canvas.getContext("2d")?.scale(devicePixelRatio, devicePixelRatio);
+    }).observe(this.canvas);
     this.button.onclick = () => this.setOpen(!this.isOpen);
     addEventListener("keydown", (event) => {
       const isFree = !isForElement(event) && !event.repeat && !this.info?.actions.some((it) => it.code === "KeyM");
@@ -60,10 +66,8 @@ export class Chart {
 
   draw(figures: Figures): void {
     const [info, canvas, { numbers, start, end }] = [this.info, this.canvas, figures];
-    const [side, pen] = [canvas.clientWidth, canvas.getContext("2d")];
+    const [side, pen] = [this.side, canvas.getContext("2d")];
     if (!info || !pen || side === 0 || end === start) return;
-    canvas.width = canvas.height = Math.round(side * devicePixelRatio);
-    pen.scale(devicePixelRatio, devicePixelRatio);
     const own = { x: numbers[start + X], z: numbers[start + Z] };
     const frame = this.isOpen
       ? whole(info.charts, own, side)
@@ -83,10 +87,10 @@ export class Chart {
     };
 
     const fontSize = side < 420 ? 9 : 12;
+    if (this.isOpen) pen.font = `600 ${fontSize}px ${getComputedStyle(canvas).fontFamily}`;
     pen.fillStyle = info.sea ? COLOURS.sea : COLOURS.land;
     pen.fillRect(0, 0, side, side);
     Object.assign(pen, {
-      font: `600 ${fontSize}px ${getComputedStyle(canvas).fontFamily}`,
       textAlign: "center",
       strokeStyle: COLOURS.ink,
       lineJoin: "round",

@@ -5,11 +5,13 @@ import { element, make } from "./element";
 export class Curtain {
   private readonly progress = element<HTMLProgressElement>("progress");
   private readonly status = element("status");
+  private shownBytes = Number.NEGATIVE_INFINITY;
   private hasFailed = false;
   private isJoining = false;
 
   showProgress(received: number, expected: number): void {
-    if (this.hasFailed) return;
+    if (this.hasFailed || (!this.progress.hidden && received - this.shownBytes < 20_000)) return;
+    this.shownBytes = received;
     this.progress.hidden = false;
     this.progress.value = received / Math.max(expected, received);
     this.status.textContent = t(`Loading… ${(received / 1e6).toFixed(1)} MB`);

@@ -18,6 +18,7 @@ export interface Marker {
   entity: number | undefined;
   at: [number, number, number];
   metres: number;
+  shift?: number;
   colour: string | undefined;
 }
 
@@ -69,8 +70,10 @@ export class Markers {
       const excess = Math.max(Math.abs(spot.x) / REACH.x, Math.abs(spot.y) / REACH.y, 1);
       marker.node.style.translate = `${(1 + spot.x / excess) * 50}vw ${(1 - spot.y / excess) * 50}vh`;
       // Towards an edge, its words hang inwards.
-      marker.node.style.setProperty("--shift", `${-50 - 45 * (spot.x / excess / REACH.x) ** 3}%`);
-      marker.node.hidden = false;
+      const shift = Math.round(-50 - 45 * (spot.x / excess / REACH.x) ** 3);
+      if (shift !== marker.shift) marker.node.style.setProperty("--shift", `${shift}%`);
+      if (marker.metres < 0) marker.node.hidden = false;
+      marker.shift = shift;
       const metres = Math.round(Math.hypot(x - camera.pivot.x, y - camera.pivot.y, z - camera.pivot.z));
       if (metres !== marker.metres) marker.distance.textContent = t(`${metres} m`);
       marker.metres = metres;

@@ -1,16 +1,8 @@
-import {
-  type BufferGeometry,
-  DataTexture,
-  FloatType,
-  Group,
-  type Material,
-  Mesh,
-  MeshDepthMaterial,
-  RGBAFormat,
-} from "three";
+import { type BufferGeometry, DataTexture, FloatType, type Material, Mesh, MeshDepthMaterial, RGBAFormat } from "three";
 import { FLOATS_PER_BONE, MORPH_TEXTURE_WIDTH } from "./binding";
 import { Instances } from "./instances";
 import { matte } from "./models";
+import { RestingGroup } from "./resting-group";
 import type { Skin } from "./rig";
 
 const DECLARATIONS = `
@@ -65,7 +57,7 @@ export function poseTexture(poses: Float32Array, bones: number): DataTexture {
 
 /** Any number of one character, skinned on the GPU from rows of a texture, in one draw call for each material. */
 export class Batch {
-  readonly group = new Group();
+  readonly group = new RestingGroup();
   readonly instances: Instances;
 
   constructor(

@@ -29,10 +29,13 @@ export class Clouds {
       for (let texel = 0; texel < thickness.length; texel++) {
         const x = ((texel % SIDE) * cells) / SIDE;
         const y = (Math.floor(texel / SIDE) * cells) / SIDE;
-        const [left, top] = [Math.floor(x), Math.floor(y) * cells];
-        const [right, bottom] = [(left + 1) % cells, (top + cells) % lattice.length];
-        const upper = ease(lattice[top + left], lattice[top + right], x % 1);
-        thickness[texel] += weight * ease(upper, ease(lattice[bottom + left], lattice[bottom + right], x % 1), y % 1);
+        const left = Math.floor(x);
+        const top = Math.floor(y) * cells;
+        const right = (left + 1) % cells;
+        const bottom = (top + cells) % lattice.length;
+        const upper = ease(lattice[top + left], lattice[top + right], x - left);
+        thickness[texel] +=
+          weight * ease(upper, ease(lattice[bottom + left], lattice[bottom + right], x - left), y - Math.floor(y));
       }
     }
     for (let texel = 0; texel < thickness.length; texel++) this.texels[2 * texel] = thickness[texel] * 255;

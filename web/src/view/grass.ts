@@ -19,7 +19,7 @@ import { WIND, WIND_SHADER } from "./wind";
 /** The ground round the camera is sampled at this many points a side, this far apart. */
 const [POINTS, POINT_METRES] = [56, 1.25];
 /** Tufts a side, and the metres between them. */
-const FIELD = { high: [150, 0.36], low: [72, 0.4] };
+const FIELD = { high: [150, 0.36], low: [64, 0.42] };
 const BLADES = 3;
 
 const DECLARATIONS = `

@@ -37,6 +37,8 @@ void main() {
   #include <colorspace_fragment>
 }`;
 
+/** With low quality, a picture of more pixels than this is shrunk to that share each way. */
+const [SMALL_PIXELS, LOW_QUALITY_SHARE] = [1e6, 0.7];
 const FAR = 0.99999;
 
 interface Layer {
@@ -64,15 +66,15 @@ export class Layers {
     for (const { info, mesh } of layers) (info.isInFront ? this.inFront : this.behind).add(mesh);
   }
 
-  static async build(side: SideInfo, sky: SkyInfo, downloads: Downloads): Promise<Layers> {
+  static async build(side: SideInfo, sky: SkyInfo, downloads: Downloads, isHigh: boolean): Promise<Layers> {
     const textures = new Map<string, Promise<Texture<ImageBitmap>>>();
     const build = async (info: LayerInfo): Promise<Layer> => {
       const key = `${info.repeats} ${info.url}`;
       const picture = await (textures.get(key) ??
-        (textures.set(key, loadPicture(info, downloads)).get(key) as Promise<Texture<ImageBitmap>>));
+        (textures.set(key, loadPicture(info, downloads, isHigh)).get(key) as Promise<Texture<ImageBitmap>>));
       const mesh = quad(PICTURE_SHADER, info.isInFront ? -1 : FAR, { picture: { value: picture } });
       Object.assign(mesh.material, { transparent: true, premultipliedAlpha: true });
-      return { info, mesh, width: (info.height * picture.image.width) / picture.image.height };
+      return { info, mesh, width: info.height * picture.userData.aspect };
     };
     return new Layers(await Promise.all(side.layers.map(build)), sky);
   }
@@ -116,11 +118,27 @@ function quad(fragmentShader: string, depth: number, own: ShaderMaterial["unifor
 }
 
 /** Its colours go to the screen as they are. Premultiplied, its edges have no dark fringe. */
-async function loadPicture({ url, repeats }: LayerInfo, downloads: Downloads): Promise<Texture<ImageBitmap>> {
-  const bitmap = await createImageBitmap(new Blob([await downloads.get(url)]), { premultiplyAlpha: "premultiply" });
+async function loadPicture(
+  { url, repeats }: LayerInfo,
+  downloads: Downloads,
+  isHigh: boolean,
+): Promise<Texture<ImageBitmap>> {
+  const whole = await createImageBitmap(new Blob([await downloads.get(url)]), { premultiplyAlpha: "premultiply" });
+  const [resizeWidth, resizeHeight] = [whole.width, whole.height].map((side) => Math.ceil(side * LOW_QUALITY_SHARE));
+  const aspect = whole.width / whole.height;
+  const isShrunk = !isHigh && whole.width * whole.height > SMALL_PIXELS;
+  const bitmap = isShrunk
+    ? await createImageBitmap(whole, {
+        resizeWidth,
+        resizeHeight,
+        resizeQuality: "high",
+        premultiplyAlpha: "premultiply",
+      })
+    : whole;
+  if (isShrunk) whole.close();
   return Object.assign(
     new Texture(bitmap),
-    { needsUpdate: true, flipY: false },
+    { needsUpdate: true, flipY: false, userData: { aspect } },
     repeats ? { wrapS: RepeatWrapping } : {},
   );
 }

@@ -8,6 +8,7 @@ import {
   InstancedMesh,
   Matrix4,
   Mesh,
+  MeshDepthMaterial,
   MeshLambertMaterial,
   type Object3D,
   Vector3,
@@ -15,9 +16,12 @@ import {
 import type { Downloads } from "../downloads";
 import type { KindInfo } from "../scene";
 import { freeze, loadModel, type Model, matte, mergeByMaterial, type SingleMesh } from "./models";
+import { RestingGroup } from "./resting-group";
 
 /** How many of one kind are drawn. */
 const MOST_COPIES = 512;
+/** A part with less than this share of the largest one's vertices is trim, and casts no shadow. */
+const TRIM_SHARE = 0.1;
 const FURLED = 0.14;
 const MOVING = /^(sail|mount|barrel)/i;
 
@@ -43,7 +47,7 @@ const [local, scratch] = [new Matrix4(), new Matrix4()];
 
 /** Every ship, gun or block of one kind. Nodes whose names start with Sail furl, a Mount turns, and a Barrel also rises. */
 export class Machine {
-  readonly group = new Group();
+  readonly group = new RestingGroup();
   private readonly joints: Joint[] = [];
   private readonly tints = new InstancedBufferAttribute(new Float32Array(MOST_COPIES * 3), 3);
   private count = 0;
@@ -60,12 +64,19 @@ export class Machine {
       const role = (!kind.block && MOVING.exec(node?.name ?? "")?.[1].toLowerCase()) || "";
       const matrices = new InstancedBufferAttribute(new Float32Array(MOST_COPIES * 16), 16);
       const parts = mergeByMaterial(own, (geometry, mesh) => void freeze(geometry, mesh).applyMatrix4(fitting));
+      const most = Math.max(...parts.map(({ geometry }) => geometry.attributes.position.count));
       const meshes = parts.map(({ geometry, source }) => {
         const isTinted = model.materialIndex(source) === (kind.model ? kind.model.tintMaterial : 0);
         const material = Object.assign(matte(source), role === "sail" ? { side: DoubleSide } : {});
         return Object.assign(new InstancedMesh(geometry, material, 0), {
           ...{ instanceMatrix: matrices, instanceColor: isTinted ? this.tints : null },
-          ...{ frustumCulled: false, castShadow: true, receiveShadow: role !== "sail" },
+          // The usual one is shared, and would look its shader up again for each mesh that differs from the last.
+          customDepthMaterial: new MeshDepthMaterial(),
+          ...{
+            frustumCulled: false,
+            castShadow: geometry.attributes.position.count > most * TRIM_SHARE,
+            receiveShadow: role !== "sail",
+          },
         });
       });
       const pivot = node?.getWorldPosition(new Vector3()).applyMatrix4(fitting) ?? new Vector3();

@@ -2,7 +2,6 @@ import {
   BoxGeometry,
   type BufferGeometry,
   Euler,
-  Group,
   InstancedBufferAttribute,
   InstancedMesh,
   type Material,
@@ -17,7 +16,8 @@ import type { Downloads } from "../downloads";
 import type { PropLook, PropsInfo } from "../scene";
 import type { Detail } from "./detail";
 import { freeze, loadModel, matte, mergeByMaterial } from "./models";
-import { sway } from "./wind";
+import { RestingGroup } from "./resting-group";
+import { swaying, weigh } from "./wind";
 
 const LEAVES = /^(leaves|leaf|foliage)/i;
 const NUMBERS_PER_PLACEMENT = 9;
@@ -32,13 +32,20 @@ interface Surface {
 
 /** Everything that stands still: one draw call for each model and material, holding the copies that may be seen. */
 export class Props {
-  readonly group = new Group();
+  readonly group = new RestingGroup();
   private readonly heading = new Vector3();
   private readonly chosenHeading = new Vector3();
   private chosenAspect = 0;
 
   private constructor(private readonly sets: PropSet[]) {
-    for (const mesh of sets.flatMap((set) => set.meshes)) this.group.add(mesh);
+    // Each change of material sends all its uniforms again.
+    const byMaterial = new Map<unknown, InstancedMesh[]>();
+    for (const mesh of sets.flatMap((set) => set.meshes)) {
+      const alike = byMaterial.get(mesh.material) ?? [];
+      alike.push(mesh);
+      byMaterial.set(mesh.material, alike);
+    }
+    for (const mesh of [...byMaterial.values()].flat()) this.group.add(mesh);
   }
 
   static async build(infos: PropsInfo[], downloads: Downloads, detail: Detail): Promise<Props> {
@@ -168,10 +175,8 @@ export async function surfaces(
     if (material.transparent && material.opacity === 1 && (info.sway > 0 || LEAVES.test(source.name)))
       Object.assign(material, { transparent: false, depthWrite: true, alphaTest: 0.5 });
     const sways = info.sway > 0 && (!hasLeaves || LEAVES.test(source.name));
-    return {
-      geometry,
-      material: sways ? sway(material, info.sway, hasLeaves ? undefined : height) : shared(material, materials),
-    };
+    if (sways) weigh(geometry, info.sway, hasLeaves ? undefined : height);
+    return { geometry, material: shared(sways ? swaying(material) : material, materials) };
   });
 }
 

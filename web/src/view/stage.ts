@@ -94,7 +94,7 @@ export class Stage {
       Platforms.build(info.platforms, downloads),
       Crowd.build(info, downloads),
       Fleet.build(info, downloads),
-      info.side ? Layers.build(info.side, info.sky, downloads) : undefined,
+      info.side ? Layers.build(info.side, info.sky, downloads, detail.isHigh) : undefined,
     ]);
     return new Stage(info, detail, ...parts);
   }

@@ -58,7 +58,7 @@ export class View {
 
   async build(info: SceneInfo, heights: Float32Array | undefined, downloads: Downloads): Promise<Stage> {
     const { isHigh } = this;
-    const detail = { isHigh, shadowReach: isHigh ? 42 : 26, hasShadows: true, reach: 1, fog: info.sky.fog };
+    const detail = { isHigh, shadowReach: isHigh ? 42 : 20, hasShadows: true, reach: 1, fog: info.sky.fog };
     const stage = await Stage.build(info, heights, downloads, detail);
     // Otherwise the first frames would stall on shaders just as the player arrives.
     this.expose(info);

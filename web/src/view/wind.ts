@@ -1,4 +1,4 @@
-import { type Material, ShaderChunk, Vector2 } from "three";
+import { BufferAttribute, type BufferGeometry, type Material, ShaderChunk, Vector2 } from "three";
 
 /** Every frequency below is a multiple of a quarter, so the time may wrap here. */
 const PERIOD = 8 * Math.PI;
@@ -18,19 +18,24 @@ export function blow(seconds: number, strength: number): void {
   WIND.value.set((WIND.value.x + seconds) % PERIOD, strength);
 }
 
-/** Makes an instanced material bend by `metres` at `height`, or with no height flutter all over by that much. */
-export function sway(material: Material, metres: number, height: number | undefined): Material {
-  const push = height
-    ? "gustAt((modelMatrix * instanceMatrix[3]).xz) * pow(max(position.y * sway.y, 0.0), 2.0)"
-    : "gustAt((modelMatrix * mvPosition).xz * 2.0 + position.y)";
-  const project = ShaderChunk.project_vertex.replace(
-    "mvPosition = modelViewMatrix",
-    `mvPosition.xz += sway.x * ${push};\n$&`,
-  );
-  material.customProgramCacheKey = () => push;
+/** Has each vertex bend by its share of `metres` at `height`, or with no height flutter by that much. */
+export function weigh(geometry: BufferGeometry, metres: number, height: number | undefined): void {
+  const { position } = geometry.attributes;
+  const weight = (_: unknown, at: number): number =>
+    height ? metres * Math.max(position.getY(at) / height, 0) ** 2 : -metres;
+  geometry.setAttribute("sway", new BufferAttribute(Float32Array.from({ length: position.count }, weight), 1));
+}
+
+/** For instances of weighed geometries. How far they move is theirs, so that they can share a material. */
+export function swaying(material: Material): Material {
+  const place = "sway < 0.0 ? (modelMatrix * mvPosition).xz * 2.0 + position.y : (modelMatrix * instanceMatrix[3]).xz";
+  const push = `mvPosition.xz += sway * gustAt(${place});\n$&`;
+  const project = ShaderChunk.project_vertex.replace("mvPosition = modelViewMatrix", push);
+  material.userData.sways = true;
+  material.customProgramCacheKey = () => "swaying";
   material.onBeforeCompile = (shader) => {
-    Object.assign(shader.uniforms, { wind: WIND, sway: { value: new Vector2(metres, 1 / (height ?? 1)) } });
-    shader.vertexShader = `${WIND_SHADER}\nuniform vec2 sway;\n${shader.vertexShader.replace("#include <project_vertex>", project)}`;
+    shader.uniforms.wind = WIND;
+    shader.vertexShader = `${WIND_SHADER}\nattribute float sway;\n${shader.vertexShader.replace("#include <project_vertex>", project)}`;
   };
   return material;
 }
