@@ -8,6 +8,8 @@ import { go, takeHelm, tourWorld } from "./tour.mjs";
 const PHONE = { viewport: { width: 400, height: 180 }, hasTouch: true, isMobile: true };
 const LINK = { offline: false, latency: 100, downloadThroughput: 10e6 / 8, uploadThroughput: 10e6 / 8 };
 const LOADS = 5;
+/** Half a minute of play, by when the page's code has been compiled. */
+const WARM_FRAMES = 1800;
 /** A sixth of a turn, in pixels of a drag. */
 const SIXTH = 299;
 const PLACES = {
@@ -129,6 +131,7 @@ async function measureMap(url, map, places) {
   await go(page, map === "street" ? places[0] : heaviest("drawCalls").place);
   await page.keyboard.down(map === "street" ? "KeyD" : "KeyW");
   const devtools = await page.context().newCDPSession(page);
+  await page.waitForFunction((frames) => holm.stats().frames > frames, WARM_FRAMES, { polling: 500, timeout: 0 });
   await devtools.send("Emulation.setCPUThrottlingRate", { rate: 4 });
   await devtools.send("Performance.enable", { timeDomain: "threadTicks" });
   const read = async () => {

@@ -17,11 +17,14 @@ pub(crate) fn read(folder: &Folder, assets: &mut Assets, problems: &mut Vec<Prob
     let mut urls = BTreeMap::new();
     for (index, (name, path)) in folder.files_in("translations", "toml").into_iter().enumerate() {
         let language = name.to_lowercase().replace('_', "-");
-        let refusal = |cause, help| Problem::in_file(&path, cause, Some(help));
+        let refusal = |cause: &str, help| Problem::in_file(&path, cause, Some(help));
         let source = match () {
             _ if index >= MAX_LANGUAGES => Err(refusal("a world has at most 200 languages", "remove some")),
             _ if !is_language(&language) => {
                 Err(refusal("this is not named after a language", "use a tag such as `de` or `pt-BR`"))
+            }
+            _ if urls.contains_key(&language) => {
+                Err(refusal(&format!("another file is also for `{language}`"), "join the two"))
             }
             _ => Source::open(folder, &path, MAX_MIB),
         };

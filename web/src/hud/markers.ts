@@ -19,6 +19,7 @@ export interface Marker {
   at: [number, number, number];
   metres: number;
   shift?: number;
+  spot?: number;
   colour: string | undefined;
 }
 
@@ -68,7 +69,10 @@ export class Markers {
       // What is behind is shown at the bottom, towards its side.
       if (spot.depth < 0) spot.y = -Math.max(Math.abs(spot.y), REACH.y);
       const excess = Math.max(Math.abs(spot.x) / REACH.x, Math.abs(spot.y) / REACH.y, 1);
-      marker.node.style.translate = `${(1 + spot.x / excess) * 50}vw ${(1 - spot.y / excess) * 50}vh`;
+      // In thousandths of the screen. Restyling is dear, and a far marker seldom moves by one.
+      const [left, top] = [Math.round((1 + spot.x / excess) * 500), Math.round((1 - spot.y / excess) * 500)];
+      if (left * 1000 + top !== marker.spot) marker.node.style.translate = `${left / 10}vw ${top / 10}vh`;
+      marker.spot = left * 1000 + top;
       // Towards an edge, its words hang inwards.
       const shift = Math.round(-50 - 45 * (spot.x / excess / REACH.x) ** 3);
       if (shift !== marker.shift) marker.node.style.setProperty("--shift", `${shift}%`);

@@ -39,6 +39,7 @@ fn follow(page: &str, copies: &[(&str, &str)]) -> String {
         let code = block.split_once('\n').unwrap().1;
         let path = folder.path().join(code.split_whitespace().nth(1).unwrap());
         assert!(path.extension().is_some(), "this block names no file:\n{block}");
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
         write!(OpenOptions::new().create(true).append(true).open(path).unwrap(), "\n{code}").unwrap();
     }
     prove(folder.path())

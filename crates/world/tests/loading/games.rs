@@ -44,6 +44,9 @@ fn each_mistake_in_a_game_has_its_line_cause_and_suggestion() {
         ("data.player.bag = [1, 'a']", "", "bad value for `bag`", "one type"),
         ("data.players.gold = 0", "", "unknown key `players`", "`player`?"),
         ("sounds.bang = 'world.toml'", "", "bad value for `bang`", "WAV"),
+        ("", "ambience = [{ sound = 'birds' }]", "there is no sound `birds`", ""),
+        ("kinds.boat.ship = { length = 4, beam = 6 }", "", "`beam` is more than its `length`", "width"),
+        ("kinds.boat.ship = {}", "spawn = [{ kind = 'boat' }]", "a map with no sea", "sea = {}"),
         ("client.style = 'world.toml'", "", "bad value for `style`", ".css"),
         (
             &format!("{rabbit}\nitems.hat = {{ model = 'models/rabbit.glb', bone = 'Haed' }}"),

@@ -1,6 +1,7 @@
 mod games;
 mod levels;
 mod models;
+mod translations;
 
 use std::fs;
 use std::path::{Path, PathBuf};
