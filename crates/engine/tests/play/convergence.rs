@@ -70,8 +70,10 @@ fn check_view(table: &mut Table, seat: usize, ledger: &Ledger, seed: u64) -> usi
     for handle in table.map.handles() {
         let Facts { party, secret, fields } = facts(handle.id());
         let is_ally = party.is_some() && party == facts(me.id()).party;
-        let may_see =
-            secret.is_none_or(|(audience, owner)| owner == me.id() || (audience == Audience::Party && is_ally));
+        let may_see = secret.is_none_or(|(audience, owner)| match (audience, party) {
+            (Audience::Party, Some(_)) => is_ally,
+            _ => owner == me.id(),
+        });
         let metres = table.position(handle).xz().distance(table.truth(seat).xz());
         let Some(remote) = remotes.remove(&handle.id()) else {
             assert!(!may_see || metres > 99.99, "seed {seed}: {handle:?} is missing at {metres} m");
