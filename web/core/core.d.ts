@@ -36,7 +36,7 @@ export class Core {
     /**
      * `texts` are the script, token, avatar, map and party, each empty for none.
      */
-    greet(name: string, texts: string[], tab: number, is_passing: boolean, is_resuming: boolean): void;
+    greet(name: string, texts: string[], tab: number, is_passing: boolean, is_resuming: boolean, has_datagrams: boolean): void;
     inspect(is_on: boolean): void;
     /**
      * Uses what was offered when it was last drawn.
@@ -69,6 +69,7 @@ export class Core {
      * Once the player is in a map, `draw` also writes each of its platforms' position and quaternion here.
      */
     platforms_address(): number;
+    poll_datagram(now: number): Uint8Array | undefined;
     /**
      * An event's type, then its parts.
      */
@@ -80,6 +81,7 @@ export class Core {
     post(): number;
     prompt_at(place: number): string | undefined;
     receive(now: number, frame: Uint8Array | number[]): void;
+    receive_datagram(now: number, datagram: Uint8Array | number[]): void;
     /**
      * A member by number, or without one the player.
      */
@@ -96,7 +98,7 @@ export class Core {
      */
     set_view(distance: number, camera_x: number, camera_z: number): void;
     /**
-     * Round trip in seconds, snapshots, corrections.
+     * Round trip in seconds, snapshots, corrections, delay in seconds.
      */
     stats(): Float64Array;
     /**
@@ -130,7 +132,7 @@ export interface InitOutput {
     readonly core_enter: (a: number, b: number) => void;
     readonly core_fields_at: (a: number, b: number) => [number, number];
     readonly core_fire: (a: number, b: number, c: number) => void;
-    readonly core_greet: (a: number, b: number, c: number, d: number, e: number, f: number, g: number, h: number) => void;
+    readonly core_greet: (a: number, b: number, c: number, d: number, e: number, f: number, g: number, h: number, i: number) => void;
     readonly core_inspect: (a: number, b: number) => void;
     readonly core_interact: (a: number) => void;
     readonly core_invite: (a: number, b: number, c: number) => void;
@@ -144,11 +146,13 @@ export interface InitOutput {
     readonly core_next_post: (a: number) => number;
     readonly core_offered_place: (a: number) => number;
     readonly core_platforms_address: (a: number) => number;
+    readonly core_poll_datagram: (a: number, b: number) => [number, number];
     readonly core_poll_event: (a: number) => [number, number];
     readonly core_poll_frame: (a: number) => [number, number];
     readonly core_post: (a: number) => number;
     readonly core_prompt_at: (a: number, b: number) => [number, number];
     readonly core_receive: (a: number, b: number, c: number, d: number) => [number, number];
+    readonly core_receive_datagram: (a: number, b: number, c: number, d: number) => [number, number];
     readonly core_remove_from_party: (a: number, b: number, c: number) => void;
     readonly core_rows_address: (a: number) => number;
     readonly core_say: (a: number, b: number, c: number) => void;

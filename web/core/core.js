@@ -109,11 +109,13 @@ export class Core {
      * @param {number} tab
      * @param {boolean} is_passing
      * @param {boolean} is_resuming
+     * @param {boolean} has_datagrams
      */
-    greet(name, texts, tab, is_passing, is_resuming) {
+    greet(name, texts, tab, is_passing, is_resuming, has_datagrams) {
         const val3 = +tab;
         const val4 = +is_passing;
         const val5 = +is_resuming;
+        const val6 = +has_datagrams;
         let ptr0, len0, ptr1, len1;
         try {
             ptr0 = passStringToWasm0(name, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
@@ -125,7 +127,7 @@ export class Core {
             if (ptr0) { wasm.__wbindgen_free(ptr0, len0 * 1, 1); }
             throw e;
         }
-        wasm.core_greet(this.__wbg_ptr, ptr0, len0, ptr1, len1, val3, val4, val5);
+        wasm.core_greet(this.__wbg_ptr, ptr0, len0, ptr1, len1, val3, val4, val5, val6);
     }
     /**
      * @param {boolean} is_on
@@ -243,6 +245,19 @@ export class Core {
         return ret >>> 0;
     }
     /**
+     * @param {number} now
+     * @returns {Uint8Array | undefined}
+     */
+    poll_datagram(now) {
+        const ret = wasm.core_poll_datagram(this.__wbg_ptr, now);
+        let v1;
+        if (ret[0] !== 0) {
+            v1 = getArrayU8FromWasm0(ret[0], ret[1]).slice();
+            wasm.__wbindgen_free(ret[0], ret[1] * 1, 1);
+        }
+        return v1;
+    }
+    /**
      * An event's type, then its parts.
      * @returns {string[] | undefined}
      */
@@ -297,6 +312,19 @@ export class Core {
         const ptr0 = passArray8ToWasm0(frame, wasm.__wbindgen_malloc);
         const len0 = WASM_VECTOR_LEN;
         const ret = wasm.core_receive(this.__wbg_ptr, val2, ptr0, len0);
+        if (ret[1]) {
+            throw takeFromExternrefTable0(ret[0]);
+        }
+    }
+    /**
+     * @param {number} now
+     * @param {Uint8Array | number[]} datagram
+     */
+    receive_datagram(now, datagram) {
+        const val2 = +now;
+        const ptr0 = passArray8ToWasm0(datagram, wasm.__wbindgen_malloc);
+        const len0 = WASM_VECTOR_LEN;
+        const ret = wasm.core_receive_datagram(this.__wbg_ptr, val2, ptr0, len0);
         if (ret[1]) {
             throw takeFromExternrefTable0(ret[0]);
         }
@@ -359,7 +387,7 @@ export class Core {
         wasm.core_set_view(this.__wbg_ptr, distance, camera_x, camera_z);
     }
     /**
-     * Round trip in seconds, snapshots, corrections.
+     * Round trip in seconds, snapshots, corrections, delay in seconds.
      * @returns {Float64Array}
      */
     stats() {

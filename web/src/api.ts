@@ -86,12 +86,14 @@ export function createApi(currentGame: () => Game | undefined): HolmApi {
     jobs: () => currentGame()?.scheduler.runs ?? {},
     stats: () => {
       const game = currentGame();
-      const [roundTrip = 0, snapshots = 0, corrections = 0] = game?.core.stats() ?? [];
+      const [roundTrip = 0, snapshots = 0, corrections = 0, delay = 0] = game?.core.stats() ?? [];
       const [drawn, stage] = [game?.maps.view?.info, game?.maps.current?.stage];
       return {
         roundTripMs: roundTrip * 1000,
+        delayMs: delay * 1000,
         bytesIn: game?.session?.bytesIn ?? 0,
         bytesOut: game?.session?.bytesOut ?? 0,
+        datagrams: game?.session?.datagramsIn ?? 0,
         snapshots,
         corrections,
         frames: game?.scheduler.frames ?? 0,

@@ -16,6 +16,7 @@ import { Hud } from "./hud/hud";
 import type { SettingsPanel } from "./hud/settings-panel";
 import { type LoadedMap, Maps } from "./maps";
 import type { Options, Quality } from "./options";
+import type { Replay } from "./replay/replay";
 import { type ActionInfo, hourAt } from "./scene";
 import { Scheduler } from "./scheduler";
 import { type Greeting, type Load, Session } from "./session";
@@ -45,6 +46,7 @@ export class Game {
   private readonly speaker = new Speaker();
   session: Session | undefined;
   dev: Dev | undefined;
+  replay: Replay | undefined;
   mapId = "";
   isPlaying = false;
   private controls: Controls | undefined;
@@ -112,7 +114,8 @@ export class Game {
     const info = this.maps.current?.info;
     if (info && this.gunnery.follow(info.kinds)) this.controls?.steer();
     const { numbers, start, end } = this.figures;
-    if (info && end > start) {
+    if (this.replay) this.replay.fly(seconds);
+    else if (info && end > start) {
       const { height } = info.kinds[numbers[start + KIND]];
       this.camera.follow(numbers[start + X], numbers[start + Y], numbers[start + Z], height, seconds);
     } else if (info) {
@@ -163,18 +166,20 @@ export class Game {
     this.useCamera(undefined);
     this.speaker.use(map.info.sounds);
     this.ambience.use(map.info.ambience);
-    this.controls ??= new Controls(core, this.look, this.camera, this.gunnery, () => this.refresh());
+    if (!this.replay) this.controls ??= new Controls(core, this.look, this.camera, this.gunnery, () => this.refresh());
     this.actions = map.info.actions.map((it) => (it.maps?.includes(load.map) === false ? { ...it, code: "" } : it));
-    this.controls.setActions(this.actions);
+    this.controls?.setActions(this.actions);
     this.settingsPanel.use(map.info.actions, Object.keys(map.info.translations));
     this.dev?.arrive();
+    this.replay?.arrive(load.isReload);
     const send = (name: string, json: string): void => core.send(name, json);
     const fail = (error: unknown): void => {
       console.error(error);
       this.dev?.fail(`the client script: ${error}`);
     };
     const me = api.me as never;
-    this.script = new ClientScript(map, { map: load.map, me, entities: api.entities, view: maps.view, send, fail });
+    const around = { map: load.map, me, entities: api.entities, view: maps.view, send, fail };
+    this.script = this.replay ? undefined : new ClientScript(map, around);
     this.report();
     this.curtain.lift();
     void this.hud.fade(false);
@@ -182,6 +187,7 @@ export class Game {
 
   private show(slot: string, cue: Cue): void {
     if (slot === "camera") this.useCamera(cue.type === "camera" ? cue.camera : undefined);
+    else if (cue.type === "replay") this.replay?.show(cue);
     else if (cue.type === "sound") void this.sounds.play(cue);
     else if (cue.type === "effect") this.maps.current?.stage?.particles.add(cue);
     else if (cue.type === "volley" || cue.type === "impact") this.showShot(cue);
@@ -205,7 +211,8 @@ export class Game {
   /** Without a setting, the map's own. */
   private useCamera(setting: CameraSetting | undefined): void {
     const info = this.maps.current?.info;
-    this.camera.use(setting ?? info?.camera ?? this.camera.setting, info ?? { side: null, sea: null });
+    const wanted = this.replay ? ({ mode: "first_person" } as const) : (setting ?? info?.camera);
+    this.camera.use(wanted ?? this.camera.setting, info ?? { side: null, sea: null });
     element("crosshair").hidden = !this.look.isFirstPerson;
   }
 
@@ -227,7 +234,7 @@ export class Game {
     );
     hud.follow(this.figures);
     hud.buttons.list(this.actions, core.can_dash(), this.look, this.gunnery, this.controls?.pad.isInUse === true);
-    hud.coach.follow(camera, this.look, info);
+    if (!this.replay) hud.coach.follow(camera, this.look, info);
     this.ambience.follow(hourAt(info.sky, figures.seconds) ?? 12);
     void this.maps.current?.locations.follow(camera.pivot);
     if (!this.maps.view) {

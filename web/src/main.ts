@@ -26,7 +26,7 @@ const SCRIPT = import.meta.url.slice(import.meta.url.lastIndexOf("/") + 1);
 const curtain = new Curtain();
 const options = readOptions();
 const { level, scene, mode, token } = document.body.dataset;
-const guest = options.name ?? (mode === "dev" ? testName() : undefined);
+const guest = options.name ?? (mode === "dev" ? testName() : mode === "replay" ? "Spectator" : undefined);
 const identity = new Identity(guest, token);
 let game: Game | undefined;
 let choice: Choice | undefined;
@@ -43,7 +43,7 @@ async function start(): Promise<void> {
   const downloads = new Downloads((received, expected) => curtain.showProgress(received, expected));
   const core = downloads.get(coreUrl);
   // The page names the start map, so that it loads while the player types.
-  const isPreviewed = level && scene && !options.map && !options.party;
+  const isPreviewed = level && scene && mode !== "replay" && !options.map && !options.party;
   if (isPreviewed) fetchMap(level, scene, options.quality, downloads).catch(() => {});
   const { memory } = await loadCore({ module_or_path: core });
   await speaking;
@@ -57,6 +57,7 @@ async function start(): Promise<void> {
     new SettingsPanel(rejoin),
   );
   if (mode === "dev") game.dev = new (await import("./dev/dev")).Dev(game, game.api.stats);
+  if (mode === "replay") game.replay = new (await import("./replay/replay")).Replay(game);
 
   if (isPreviewed) game.preview(level, scene).catch(fail);
   else curtain.showLoaded();
@@ -66,7 +67,8 @@ async function start(): Promise<void> {
   if (await news) game.hud.chat.add("notice", [await news]);
   curtain.showJoining();
   const { token, isPassing } = identity;
-  game.join({ ...choice, token, isPassing, script: SCRIPT, map: options.map, party: options.party }, end);
+  const { map, party, mayUseDatagrams } = options;
+  game.join({ ...choice, token, isPassing, script: SCRIPT, map, party, mayUseDatagrams }, end);
   // A party link is good for as long as its giver stays, so a reload or a bookmark should not try it again.
   if (options.party) history.replaceState(null, "", without("party"));
 }

@@ -9,6 +9,7 @@ export interface Options {
   quality: Quality;
   /** Whether the player has left the quality to the page. */
   adapts: boolean;
+  mayUseDatagrams: boolean;
 }
 
 export function readOptions(): Options {
@@ -23,5 +24,6 @@ export function readOptions(): Options {
     party: query.get("party")?.trim() || undefined,
     quality: chosen ?? fitting,
     adapts: !chosen,
+    mayUseDatagrams: query.get("transport")?.toLowerCase() !== "websocket",
   };
 }

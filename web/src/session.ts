@@ -1,5 +1,6 @@
 import type { Core } from "../core/core.js";
 import type { Cue } from "./cues";
+import { connect, type Link } from "./link";
 
 const PUMP_MS = 8;
 const STALL_MS = 2000;
@@ -7,7 +8,7 @@ const STALL_MS = 2000;
 const GIVE_UP_PUMPS = 8000 / PUMP_MS;
 const RETRY_MS = { first: 200, last: 5000 };
 /** After any of these it comes back by itself. */
-const PASSING = ["Lost", "Stopping", "Silent", "TooSlow", "Unavailable"];
+const PASSING = ["Lost", "Stopping", "Silent", "TooSlow", "Unavailable", "Crowded", "Busy", "Crashed"];
 /** The WebSocket's code for leaving for good, and one of our own for a link that is being replaced. */
 const CLOSE = { leaving: 1000, returning: 4000 };
 const [OUT, IN] = [0, 1];
@@ -32,6 +33,7 @@ export interface Greeting {
   script: string;
   map?: string;
   party?: string;
+  mayUseDatagrams: boolean;
 }
 
 export interface SessionListener {
@@ -49,11 +51,14 @@ export interface SessionListener {
 export class Session {
   bytesIn = 0;
   bytesOut = 0;
+  datagramsIn = 0;
   /** Added to the round trip, half each way, to try a world as a distant player would find it. */
   addedLatencyMs = 0;
-  /** The frames that it holds back on the way out and on the way in, with when each is due. */
-  private readonly held: [number, Uint8Array][][] = [[], []];
-  private socket: WebSocket | undefined;
+  /** The frames that it holds back on the way out and on the way in, with when each is due and whether it is a datagram. */
+  private readonly held: [number, Uint8Array, boolean][][] = [[], []];
+  private link: Link | undefined;
+  /** From the start of an attempt to connect until its link is gone. */
+  private callOff: (() => void) | undefined;
   private readonly tab = crypto.getRandomValues(new Uint32Array(1))[0];
   private retry: number | undefined;
   private retryMs = RETRY_MS.first;
@@ -72,13 +77,15 @@ export class Session {
     private readonly listener: SessionListener,
   ) {
     this.connect();
+    // A browser says farewell on a WebSocket by itself, but just drops a WebTransport session.
+    addEventListener("pagehide", () => this.link?.hasDatagrams && this.link.close(CLOSE.leaving));
     addEventListener("online", () => this.connect());
     document.addEventListener("visibilitychange", () => this.connect());
   }
 
   /** Whether the server, over a live connection, waits for a map to be loaded. */
   get isAwaited(): boolean {
-    return this.socket?.readyState === WebSocket.OPEN && this.isLoading;
+    return this.link !== undefined && this.isLoading;
   }
 
   get isStalled(): boolean {
@@ -93,22 +100,20 @@ export class Session {
   }
 
   pump(): void {
-    if (this.socket?.readyState !== WebSocket.OPEN) return;
-    this.core.update(performance.now() / 1000);
-    for (let frame = this.core.poll_frame(); frame; frame = this.core.poll_frame()) {
-      this.bytesOut += frame.length;
-      this.pass(OUT, frame);
-    }
+    if (!this.link) return;
+    const now = performance.now() / 1000;
+    this.core.update(now);
+    for (let frame = this.core.poll_frame(); frame; frame = this.core.poll_frame()) this.pass(OUT, frame, false);
+    const datagram = this.link.hasDatagrams ? this.core.poll_datagram(now) : undefined;
+    if (datagram) this.pass(OUT, datagram, true);
   }
 
   end(reason: string, message: string): void {
     if (this.hasEnded) return;
     this.hasEnded = !PASSING.includes(reason);
-    if (this.socket)
-      Object.assign(this.socket, { onmessage: null, onclose: null }).close(
-        this.hasEnded ? CLOSE.leaving : CLOSE.returning,
-      );
-    [this.socket, this.isLoading] = [undefined, false];
+    this.callOff?.();
+    this.link?.close(this.hasEnded ? CLOSE.leaving : CLOSE.returning);
+    [this.link, this.callOff, this.isLoading] = [undefined, undefined, false];
     for (const frames of this.held) frames.length = 0;
     if (this.hasEnded) {
       clearInterval(this.timer);
@@ -122,51 +127,67 @@ export class Session {
   }
 
   private connect(): void {
-    if (this.socket || this.hasEnded) return;
+    if (this.callOff || this.hasEnded) return;
     clearTimeout(this.retry);
+    this.silentPumps = 0;
+    this.callOff = connect(
+      {
+        opened: (link) => this.greet(link),
+        receive: (frame, isDatagram) => this.pass(IN, frame, isDatagram),
+        lost: () => this.lose(),
+      },
+      this.greeting.mayUseDatagrams,
+    );
+  }
+
+  private greet(link: Link): void {
     const { name, script, token, avatar, map, party, isPassing } = this.greeting;
     // Once in the world, the player comes back to where they are, not to where their link led.
     const texts = [script, token, avatar, ...(this.hasArrived ? [] : [map, party])].map((text) => text ?? "");
-    this.core.greet(name, texts, this.tab, isPassing, this.hasArrived);
-    this.silentPumps = 0;
-    this.socket = new WebSocket(new URL("play", location.href).href.replace(/^http/, "ws"));
-    this.socket.binaryType = "arraybuffer";
-    this.socket.onmessage = ({ data }: MessageEvent<ArrayBuffer>) => this.pass(IN, new Uint8Array(data));
-    this.socket.onclose = () => this.lose();
+    this.core.greet(name, texts, this.tab, isPassing, this.hasArrived, link.hasDatagrams);
+    this.link = link;
+    this.pump();
   }
 
   /** A goodbye may still be among the frames that are held back. */
   private lose(): void {
-    const { socket } = this;
-    for (const [, frame] of this.held[IN].splice(0)) if (this.socket === socket) this.receive(frame);
-    if (this.socket === socket) this.end("Lost", "The server cannot be reached.");
+    const { callOff } = this;
+    for (const [, ...frame] of this.held[IN].splice(0)) if (this.callOff === callOff) this.receive(...frame);
+    if (this.callOff === callOff) this.end("Lost", "The server cannot be reached.");
   }
 
-  private pass(way: number, frame: Uint8Array): void {
-    if (this.addedLatencyMs === 0 && this.held[way].length === 0) this.deliver(way, frame);
-    else this.held[way].push([performance.now() + this.addedLatencyMs / 2, frame]);
+  private pass(way: number, frame: Uint8Array, isDatagram: boolean): void {
+    if (this.addedLatencyMs === 0 && this.held[way].length === 0) this.deliver(way, frame, isDatagram);
+    else this.held[way].push([performance.now() + this.addedLatencyMs / 2, frame, isDatagram]);
   }
 
   private release(): void {
     for (let way = OUT; way <= IN; way++) {
       const frames = this.held[way];
-      while (frames.length > 0 && frames[0][0] <= performance.now()) this.deliver(way, frames.splice(0, 1)[0][1]);
+      while (frames.length > 0 && frames[0][0] <= performance.now()) {
+        const [[, frame, isDatagram]] = frames.splice(0, 1);
+        this.deliver(way, frame, isDatagram);
+      }
     }
     this.pump();
-    if (this.socket && !this.isLoading && ++this.silentPumps > GIVE_UP_PUMPS) this.lose();
+    if (this.callOff && !this.isLoading && ++this.silentPumps > GIVE_UP_PUMPS) this.lose();
   }
 
-  private deliver(way: number, frame: Uint8Array): void {
-    if (way === OUT) this.socket?.send(frame as Uint8Array<ArrayBuffer>);
-    else this.receive(frame);
+  private deliver(way: number, frame: Uint8Array, isDatagram: boolean): void {
+    if (way === OUT) {
+      this.bytesOut += frame.length;
+      this.link?.send(frame, isDatagram);
+    } else this.receive(frame, isDatagram);
   }
 
-  private receive(frame: Uint8Array): void {
+  private receive(frame: Uint8Array, isDatagram: boolean): void {
     this.bytesIn += frame.length;
+    this.datagramsIn += Number(isDatagram);
     this.lastHeard = performance.now();
     this.silentPumps = 0;
     try {
-      this.core.receive(this.lastHeard / 1000, frame);
+      if (isDatagram) this.core.receive_datagram(this.lastHeard / 1000, frame);
+      else this.core.receive(this.lastHeard / 1000, frame);
     } catch (error) {
       this.end("Malformed", `The server sent a ${error}.`);
       return;

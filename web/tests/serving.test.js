@@ -85,7 +85,7 @@ test("a closed map gives a reason and a way on, and a stopped server says so", a
   const page = await harness.join(url, "Ann", "quality=none&map=loft");
   await until(page, () => holm.me().map === "loft" && Math.abs(holm.me().position[1] - 9) < 0.01);
 
-  await page.goto(`${url}?name=Ann&quality=none&map=cellar`);
+  await page.goto(`${url}?name=Bob&quality=none&map=cellar`);
   await page.getByText("There is no open map of that name.").waitFor();
   await page.getByRole("button", { name: "Go to the start" }).click();
   await until(page, () => window.holm?.me()?.map === "field");

@@ -35,11 +35,14 @@ pub(crate) fn run() -> Result<()> {
 
     // `cargo test` has just built it, beside this program.
     let executable = env::current_exe()?.with_file_name(format!("holm{}", env::consts::EXE_SUFFIX));
+    let nginx = find_nginx();
+    skipped.extend(nginx.is_none().then(|| "the test behind nginx: install it, or set HOLM_NGINX to its path".into()));
     match find_browser().or_else(install_browser) {
         Some(browser) => shell::run(
             command("npm", "test")
                 .current_dir(root().join("web"))
                 .env("HOLM_CHROMIUM", browser)
+                .envs(nginx.map(|path| ("HOLM_NGINX", path)))
                 .env("HOLM_EXECUTABLE", executable),
         )?,
         None => skipped.push("the browser tests: install Chromium or Chrome, or set HOLM_CHROMIUM to its path".into()),
@@ -61,8 +64,23 @@ fn find_browser() -> Option<PathBuf> {
 /// Only where that needs no password: as root, on a system with apt.
 fn install_browser() -> Option<PathBuf> {
     output(&mut command("id", "-u")).filter(|user| user == "0")?;
-    for arguments in ["update", "install --yes --no-install-recommends chromium fonts-dejavu-core"] {
+    for arguments in ["update", "install --yes --no-install-recommends chromium fonts-dejavu-core openssl"] {
         shell::run(command("apt-get", arguments).env("DEBIAN_FRONTEND", "noninteractive")).ok()?;
     }
     find_browser()
+}
+
+/// Debian's package is only unpacked, since installing it would start a server on port 80.
+fn find_nginx() -> Option<PathBuf> {
+    let folder = root().join("target/nginx");
+    let unpacked = folder.join("usr/sbin/nginx");
+    let found = env::var_os("HOLM_NGINX").map(PathBuf::from).or_else(|| which::which("nginx").ok());
+    found.or_else(|| which::which(&unpacked).ok()).or_else(|| {
+        std::fs::create_dir_all(&folder).ok()?;
+        let download = || succeeds(command("apt-get", "download nginx").current_dir(&folder));
+        (download() || (succeeds(&mut command("apt-get", "update")) && download())).then_some(())?;
+        let mut files = folder.read_dir().ok()?.flatten().map(|entry| entry.path());
+        let package = files.find(|path| path.extension().is_some_and(|ending| ending == "deb"))?;
+        succeeds(command("dpkg-deb", "--extract").arg(package).arg(&folder)).then_some(unpacked)
+    })
 }

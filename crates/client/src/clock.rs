@@ -57,7 +57,7 @@ impl Clock {
         clock
     }
 
-    pub(crate) fn set_pace(&mut self, ticks_per_snapshot: u8, time_percent: u8) {
+    pub(crate) fn set_pace(&mut self, ticks_per_snapshot: u8, time_percent: u16) {
         self.speed = f64::from(time_percent) / 100.0;
         // One interval until the next snapshot, and one to blend into the keys that it brings.
         self.buffer = 2.0 * f64::from(ticks_per_snapshot);

@@ -15,8 +15,8 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use holm_protocol::{
-    Act, ChatLine, ClientMessage, Cue, Deed, Goodbye, Hello, Level, Load, Malformed, Place, ServerMessage, VERSION,
-    View, decode_each, encode,
+    Act, ChatLine, ClientEnd, ClientMessage, Cue, Deed, Goodbye, Hello, Level, Load, Malformed, Place, ServerMessage,
+    VERSION, View, decode_each, encode,
 };
 use holm_sim::{Angle, Controls};
 
@@ -50,12 +50,23 @@ pub struct Client {
     view: View,
     outbox: VecDeque<Vec<u8>>,
     events: VecDeque<Event>,
+    /// Only on a link that has datagrams.
+    lanes: Option<Box<ClientEnd>>,
 }
 
 impl Client {
     /// Opens the conversation, or a new one after a lost connection. The version is filled in.
     pub fn greet(&mut self, hello: Hello) {
-        (self.is_adrift, self.entering) = (self.play.is_some(), None);
+        self.open(hello, None);
+    }
+
+    /// Like [`Client::greet`], on a link with datagrams. Its frames, both ways, are then any stretches of a stream.
+    pub fn greet_with_datagrams(&mut self, hello: Hello) {
+        self.open(hello, Some(Box::default()));
+    }
+
+    fn open(&mut self, hello: Hello, lanes: Option<Box<ClientEnd>>) {
+        (self.is_adrift, self.entering, self.lanes) = (self.play.is_some(), None, lanes);
         self.outbox.clear();
         self.send(&ClientMessage::Hello(Hello { version: VERSION, ..hello }));
     }
@@ -68,6 +79,24 @@ impl Client {
 
     /// After an error the connection must be closed.
     pub fn receive(&mut self, now: f64, frame: &[u8]) -> Result<(), Malformed> {
+        let Some(lanes) = &mut self.lanes else { return self.read(now, frame) };
+        lanes.receive_stream(now, frame)?;
+        self.read_lanes(now)
+    }
+
+    pub fn receive_datagram(&mut self, now: f64, datagram: &[u8]) -> Result<(), Malformed> {
+        self.lanes.as_mut().map_or(Ok(()), |lanes| lanes.receive_datagram(now, datagram))?;
+        self.read_lanes(now)
+    }
+
+    fn read_lanes(&mut self, now: f64) -> Result<(), Malformed> {
+        while let Some(frame) = self.lanes.as_mut().and_then(|lanes| lanes.poll_frame()) {
+            self.read(now, &frame)?;
+        }
+        Ok(())
+    }
+
+    fn read(&mut self, now: f64, frame: &[u8]) -> Result<(), Malformed> {
         for message in decode_each(frame) {
             match (message?, &mut self.play) {
                 (ServerMessage::Goodbye(reason), _) => self.events.push_back(Event::Goodbye(reason)),
@@ -127,12 +156,16 @@ impl Client {
 
     pub fn send(&mut self, message: &ClientMessage) {
         if !self.is_adrift || matches!(message, ClientMessage::Hello(_) | ClientMessage::Ready(_)) {
-            self.outbox.push_back(encode(message));
+            self.outbox.extend(self.lanes.as_mut().map_or_else(|| Some(encode(message)), |lanes| lanes.send(message)));
         }
     }
 
     pub fn poll_frame(&mut self) -> Option<Vec<u8>> {
         self.outbox.pop_front()
+    }
+
+    pub fn poll_datagram(&mut self, now: f64) -> Option<Vec<u8>> {
+        self.lanes.as_mut()?.poll_datagram(now)
     }
 
     pub fn poll_event(&mut self) -> Option<Event> {

@@ -186,7 +186,7 @@ pub struct SpawnDef {
 }
 
 /// Where something appears: anywhere within `radius` of a rectangle.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Region {
     pub centre: DVec2,
     /// Without a height, it appears on the ground.

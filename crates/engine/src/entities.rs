@@ -17,7 +17,7 @@ const TOUCH_CELL_METRES: f32 = 16.0;
 const NEIGHBOUR_MARGIN_METRES: f32 = 3.0;
 
 /// Refers to one entity. It never comes to refer to another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Handle {
     pub(crate) slot: u32,
     pub(crate) id: EntityId,

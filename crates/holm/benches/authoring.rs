@@ -46,13 +46,12 @@ fn handler_microseconds(body: &str) -> f64 {
         .remove(0);
     let [with, without] = [map.script.as_ref(), None].map(|script| {
         let mut room = Room::new(map.def.clone(), script, &Setting { clock: Some(real_seconds), ..Setting::default() });
-        let party = PartyFacts::default();
         let mut join = || {
             room.join(Newcomer {
-                name: "Ann",
-                account: "a",
-                data: "",
-                party: &party,
+                name: "Ann".into(),
+                account: "a".into(),
+                data: String::new(),
+                party: PartyFacts::default(),
                 at: None,
                 health: None,
                 look: None,

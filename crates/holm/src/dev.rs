@@ -5,6 +5,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
+use holm_server::Settings;
 use holm_world::{Folder, Problems, World};
 use notify::event::{AccessKind, AccessMode};
 use notify::{Event, EventKind, RecursiveMode, Watcher};
@@ -50,7 +51,7 @@ pub(crate) fn run(Options { world, hosting }: &Options) -> Result<()> {
         }
         saves.wait().context("the folder can no longer be watched")?;
     };
-    let mut opened = hosting.open(first, hosting.data.as_deref(), true)?;
+    let mut opened = hosting.open(first, hosting.data.as_deref(), Settings { is_dev: true, ..hosting.settings()? })?;
     opened.banner += "\n  Saved changes show at once. Each tab is a player of its own, and ` opens the overlay.\n";
     let publisher = opened.server.publisher();
     std::thread::spawn(move || {

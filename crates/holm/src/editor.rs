@@ -23,12 +23,20 @@ pub(crate) const TSCONFIG: &str = r#"{
 }
 "#;
 
+/// Each as the key that a translation needs.
+fn interface_texts() -> String {
+    let texts: serde_json::Map<_, _> =
+        serde_json::from_str(include_str!("../../../web/src/words/ru.json")).unwrap_or_default();
+    texts.keys().map(|text| format!("{0} = {0}\n", serde_json::Value::from(text.as_str()))).collect()
+}
+
 /// Writes only those that differ, so that editors and watchers are not disturbed for nothing.
 pub(crate) fn refresh(root: &Path, world: &World) -> io::Result<()> {
     let files = [
         ("holm.d.ts", holm_script::DECLARATIONS),
         ("test.d.ts", holm_rehearsal::DECLARATIONS),
         ("client.d.ts", include_str!("../../../web/types/client.d.ts")),
+        ("interface.txt", &interface_texts()),
         ("world.d.ts", &world.declarations),
         ("world.schema.json", include_str!("../../world/schemas/world.schema.json")),
         ("map.schema.json", include_str!("../../world/schemas/map.schema.json")),

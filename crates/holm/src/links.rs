@@ -16,15 +16,15 @@ pub(crate) fn parse_url(text: &str) -> Result<String, &'static str> {
 }
 
 /// The link that works on this machine.
-pub(crate) fn own(listening: SocketAddr) -> String {
+pub(crate) fn own(listening: SocketAddr, scheme: &str) -> String {
     let ip = if listening.ip().is_unspecified() { Ipv4Addr::LOCALHOST.into() } else { listening.ip() };
-    format!("http://{}/", SocketAddr::new(ip, listening.port()))
+    format!("{scheme}://{}/", SocketAddr::new(ip, listening.port()))
 }
 
 /// The link that is likeliest to work for others.
-pub(crate) fn for_players(listening: SocketAddr, interfaces: Vec<(IpAddr, String)>) -> String {
+pub(crate) fn for_players(listening: SocketAddr, scheme: &str, interfaces: Vec<(IpAddr, String)>) -> String {
     let likeliest = reachable(listening, interfaces).first().map(|(ip, _)| SocketAddr::new(*ip, listening.port()));
-    own(likeliest.unwrap_or(listening))
+    own(likeliest.unwrap_or(listening), scheme)
 }
 
 /// Likeliest first.
@@ -40,9 +40,9 @@ fn reachable(listening: SocketAddr, mut interfaces: Vec<(IpAddr, String)>) -> Ve
 }
 
 /// `interfaces` are this machine's addresses, with their interfaces' names.
-pub(crate) fn banner(world: &str, listening: SocketAddr, interfaces: Vec<(IpAddr, String)>) -> String {
-    let link = |ip: IpAddr| format!("http://{}/", SocketAddr::new(ip, listening.port()));
-    let mut text = format!("\n  {world} is open at {}\n\n", own(listening));
+pub(crate) fn banner(world: &str, listening: SocketAddr, scheme: &str, interfaces: Vec<(IpAddr, String)>) -> String {
+    let link = |ip: IpAddr| own(SocketAddr::new(ip, listening.port()), scheme);
+    let mut text = format!("\n  {world} is open at {}\n\n", own(listening, scheme));
     if listening.ip().is_loopback() {
         return text + "  Add --lan to let others on your network join. Ctrl-C stops it.\n";
     }
@@ -73,6 +73,7 @@ mod tests {
             banner(
                 "Isles",
                 address.parse().unwrap(),
+                "http",
                 interfaces.map(|(ip, name)| (ip.parse().unwrap(), name.into())).into(),
             )
         };

@@ -8,6 +8,8 @@ mod links;
 mod load;
 mod models;
 mod new;
+mod public;
+mod replay;
 mod serve;
 mod worlds;
 
@@ -35,6 +37,7 @@ const EXAMPLES: &str = "Examples:
   holm view him.babylon
   holm import him.babylon -o him.glb
   holm backup monday.db my-world
+  holm serve --record today.holm && holm replay today.holm
   holm bots http://127.0.0.1:7700/ --count 200 --seconds 60
   holm bench --workload crowd --players 1000 --seconds 15";
 
@@ -54,6 +57,8 @@ enum Command {
     Import(models::ImportOptions),
     /// Look at a model and its clips in the browser
     View(models::ViewOptions),
+    /// Verify a recording from `holm serve --record`, and watch it in the browser
+    Replay(replay::Options),
     /// Copy the saved data to a file, even while the server runs
     Backup(data::BackupOptions),
     /// Print a one-time link that makes its opener an owner
@@ -89,6 +94,7 @@ fn main() -> ExitCode {
         Command::Serve(options) => serve::run(&options),
         Command::Import(options) => models::import(&options),
         Command::View(options) => models::view(&options),
+        Command::Replay(options) => replay::run(&options),
         Command::Backup(options) => data::backup(&options),
         Command::Owner(options) => data::owner(&options),
         Command::Invite(options) => data::invite(&options),

@@ -56,7 +56,7 @@ pub(crate) fn import(ImportOptions { file, output }: &ImportOptions) -> Result<(
 pub(crate) fn view(ViewOptions { file, listen, no_open }: &ViewOptions) -> Result<()> {
     open(file)?;
     let (listener, file) = (serve::listen(*listen)?, file.clone());
-    let link = links::own(listener.local_addr()?);
+    let link = links::own(listener.local_addr()?, "http");
     let banner = format!(
         "\n  {} is on show at {link}\n\n  Reload the page to see a change to the file. Ctrl-C stops it.\n\n",
         file.display()

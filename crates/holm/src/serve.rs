@@ -2,7 +2,7 @@
 
 use std::hash::{BuildHasher, RandomState};
 use std::io::{ErrorKind, Write};
-use std::net::{Ipv4Addr, SocketAddr, TcpListener, ToSocketAddrs};
+use std::net::{Ipv4Addr, SocketAddr, TcpListener, ToSocketAddrs, UdpSocket};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
@@ -11,12 +11,16 @@ use holm_store::{Role, Staff, Store};
 use holm_world::{Folder, World};
 use tracing::Level;
 
-use crate::{data, links, worlds};
+use crate::public::Public;
+use crate::{data, links, replay, worlds};
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
     /// The world's folder [default: the bundled world]
     world: Option<PathBuf>,
+    /// Record all that goes into the maps to this new file, for `holm replay`
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
     #[command(flatten)]
     hosting: Hosting,
 }
@@ -50,27 +54,35 @@ pub(crate) struct Hosting {
     /// Also log each join and leave
     #[arg(long, short)]
     verbose: bool,
+    #[command(flatten)]
+    public: Public,
 }
 
-pub(crate) fn run(Options { world, hosting }: &Options) -> Result<()> {
+pub(crate) fn run(Options { world, record, hosting }: &Options) -> Result<()> {
     hosting.start_log();
     let data = data::folder(hosting.data.as_deref(), world.as_deref())?;
-    let world = match world {
-        Some(path) => {
-            World::load(&worlds::on_disk(path)?).with_context(|| format!("cannot serve `{}`", path.display()))?
-        }
-        None => World::load(&Folder::Memory(worlds::built_in(worlds::BUNDLED)))?,
+    let folder = match world {
+        Some(path) if record.is_some() => Folder::Copying(worlds::root(path)?.into(), Default::default()),
+        Some(path) => worlds::on_disk(path)?,
+        None => Folder::Memory(worlds::built_in(worlds::BUNDLED)),
     };
+    let name = world.as_deref().unwrap_or(worlds::BUNDLED.as_ref());
+    let world = World::load(&folder).with_context(|| format!("cannot serve `{}`", name.display()))?;
     if !world.warnings.0.is_empty() {
         eprintln!("{}", world.warnings);
     }
-    hosting.open(world, Some(&data), false)?.run()
+    let open = |recorder| hosting.open(world, Some(&data), Settings { recorder, ..hosting.settings()? });
+    match record {
+        Some(path) => replay::record(path, folder.into_files(), |recorder| open(Some(recorder)), Opened::run),
+        None => open(None)?.run(),
+    }
 }
 
 /// A server that has its port and its data.
 pub(crate) struct Opened {
     pub(crate) server: Server,
     listener: TcpListener,
+    udp: Option<UdpSocket>,
     pub(crate) banner: String,
 }
 
@@ -78,7 +90,7 @@ impl Opened {
     pub(crate) fn run(self) -> Result<()> {
         // In one write, and it does not matter if nobody reads it.
         let announce = || _ = std::io::stdout().write_all(format!("{}\n", self.banner).as_bytes());
-        self.server.run(self.listener, announce).context("the server stopped")
+        self.server.run(self.listener, self.udp, announce).context("the server stopped")
     }
 }
 
@@ -91,48 +103,53 @@ impl Hosting {
         if self.log_json { log.json().flatten_event(true).with_span_list(false).init() } else { log.init() }
     }
 
+    pub(crate) fn settings(&self) -> Result<Settings> {
+        Ok(Settings {
+            seed: RandomState::new().hash_one(0),
+            needs_invitation: self.invite_only,
+            public_url: self.public_url.clone(),
+            has_public_metrics: self.public_metrics,
+            site_key: self.jwt_key.clone(),
+            ..self.public.settings()?
+        })
+    }
+
     /// Without a folder, data lasts until the server stops.
-    pub(crate) fn open(&self, world: World, data: Option<&Path>, is_dev: bool) -> Result<Opened> {
+    pub(crate) fn open(&self, world: World, data: Option<&Path>, mut settings: Settings) -> Result<Opened> {
         let mut address = self.listen;
         if self.lan && address.ip().is_loopback() {
             address.set_ip(Ipv4Addr::UNSPECIFIED.into());
         }
         let listener = listen(address)?;
         let store = data.map_or_else(Store::in_memory, Store::open).context("cannot open the saved data")?;
-        let settings = Settings {
-            is_dev,
-            seed: RandomState::new().hash_one(0),
-            fixed_date_ms: None,
-            needs_invitation: self.invite_only || (world.needs_invitation && !is_dev),
-            public_url: self.public_url.clone(),
-            has_public_metrics: self.public_metrics,
-            site_key: self.jwt_key.clone(),
-        };
+        settings.needs_invitation |= world.needs_invitation && !settings.is_dev;
+        let scheme = if settings.tls.is_some() { "https" } else { "http" };
         let interfaces = if_addrs::get_if_addrs().unwrap_or_default().into_iter().map(|it| (it.ip(), it.name));
         let (listening, interfaces): (_, Vec<_>) = (listener.local_addr()?, interfaces.collect());
         if let Some(folder) = data {
-            let link = self.public_url.clone().unwrap_or_else(|| links::for_players(listening, interfaces.clone()));
+            let link =
+                self.public_url.clone().unwrap_or_else(|| links::for_players(listening, scheme, interfaces.clone()));
             // It only spares the host a flag.
             std::fs::write(folder.join(data::LINK_FILE), link + "\n").ok();
         }
-        let mut banner = links::banner(&world.name, listening, interfaces);
+        let mut banner = links::banner(&world.name, listening, scheme, interfaces);
         banner.extend(data.map(|folder| format!("  Players are saved in {}.\n", folder.display())));
+        let older = self.public.listen_for_older_clients(&mut banner)?;
         if settings.needs_invitation {
             banner += "  Players need an invitation link, from the admin page or from `holm invite`.\n";
         }
         if !store.list::<Staff>(100_000, 0)?.iter().any(|(_, staff)| staff.role == Role::Owner) {
-            let link = self.public_url.clone().unwrap_or(links::own(listening));
+            let link = self.public_url.clone().unwrap_or(links::own(listening, scheme));
             let end = holm_server::issue_owner_pass(&store, data::now())?;
             store.commit().context("cannot save")?;
             banner += &format!(
                 "\n  To become its owner, open this link. It works once, so keep it to yourself:\n  {link}{end}\n"
             );
         }
-        Ok(Opened {
-            server: Server::new(world, settings, store).context("cannot read the saved data")?,
-            listener,
-            banner,
-        })
+        let udp = self.public.bind_datagrams(listening)?;
+        let server = Server::new(world, settings, store).context("cannot read the saved data")?;
+        holm_legacy::start(server.door(), older)?;
+        Ok(Opened { server, listener, udp, banner })
     }
 }
 

@@ -6,6 +6,7 @@
 mod appearance;
 mod craft;
 mod key;
+mod lanes;
 mod level;
 mod location;
 mod message;
@@ -16,6 +17,7 @@ mod wire;
 pub use appearance::{Appearance, ClipEnding, Health, Performance, Worn};
 pub use craft::{GunData, ShipData, Station};
 pub use key::{Key, Range, Stance};
+pub use lanes::{ClientEnd, MAX_DATAGRAM_BYTES, ServerEnd};
 pub use level::{ColliderData, KindData, Level, LevelData, MeshData, PlatformData, TerrainData};
 pub use location::{Piece, piece_id};
 pub use message::*;
@@ -24,7 +26,7 @@ pub use tick::Tick;
 pub use wire::{Malformed, append, decode, decode_each, encode};
 
 /// Raised whenever the format changes, so that bots of another build are told so.
-pub const VERSION: u32 = 4;
+pub const VERSION: u32 = 5;
 
 /// The largest frame that a client may send. A larger one closes the connection.
 pub const MAX_CLIENT_FRAME_BYTES: usize = 4096;

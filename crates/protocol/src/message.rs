@@ -170,6 +170,12 @@ pub enum Goodbye {
     /// The answer to a client's own farewell.
     #[error("You have left.")]
     Left,
+    #[error("Too many connections are coming from your network.")]
+    Crowded,
+    #[error("The server has all the connections that it can take.")]
+    Busy,
+    #[error("This map has crashed, and is starting again.")]
+    Crashed,
 }
 
 /// Fetch this map and answer `Ready`. Until then the player stays in any that they are in.
@@ -202,12 +208,12 @@ pub struct Place {
     pub movement: Movement,
 }
 
-/// How fast the map runs. It changes only under overload.
+/// How fast the map runs. It changes under overload, and in a replay.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Pace {
     pub ticks_per_snapshot: u8,
     /// World time as a percentage of real time.
-    pub time_percent: u8,
+    pub time_percent: u16,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

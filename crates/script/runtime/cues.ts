@@ -28,7 +28,9 @@ export type Cue =
   | { type: "problems"; problems: string[] }
   | { type: "failure"; text: string }
   | { type: "areas"; areas: AreaOutline[] }
-  | { type: "paths"; paths: Point[][] };
+  | { type: "paths"; paths: Point[][] }
+  /** Each run is a map and its length in ticks. */
+  | { type: "replay"; runs: [string, number][]; run: number; tick: number; rate: number; players: [string, Point][] };
 
 export type Point = readonly [number, number, number];
 

@@ -5,6 +5,7 @@
 
 mod budget;
 mod compile;
+mod journal;
 mod natives;
 mod orders;
 mod program;
@@ -16,6 +17,7 @@ mod vm;
 
 pub use budget::Limits;
 pub use compile::{Compiled, MAX_SCRIPT_BYTES, SyntaxError, compile};
+pub use journal::Entry;
 pub use program::{AreaInfo, Catalogue, KindInfo, Library, MapScript, Module, RUNTIME, Scopes};
 pub use room::{Answer, Document, Newcomer, Output, PartyFacts, PartyMember, Room, Setting};
 pub use shape::Shape;

@@ -14,6 +14,7 @@ use rquickjs::{Function, Module, Object, Persistent};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use crate::journal::{Entry, Journal};
 use crate::natives::{Door, Stage};
 use crate::signal::{self, Call, Signal};
 use crate::{Failure, Limits, MapScript, RUNTIME, Vm};
@@ -39,7 +40,7 @@ pub struct Document {
     pub json: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Answer {
     Accepted,
     Refused,
@@ -47,7 +48,7 @@ pub enum Answer {
     News,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PartyFacts {
     #[serde(skip)]
     pub id: PartyId,
@@ -56,18 +57,19 @@ pub struct PartyFacts {
     pub document: Document,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PartyMember {
     pub account: String,
     pub name: String,
 }
 
-pub struct Newcomer<'a> {
-    pub name: &'a str,
-    pub account: &'a str,
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Newcomer {
+    pub name: String,
+    pub account: String,
     /// JSON, or empty.
-    pub data: &'a str,
-    pub party: &'a PartyFacts,
+    pub data: String,
+    pub party: PartyFacts,
     pub at: Option<Region>,
     pub health: Option<f32>,
     /// Of their avatar.
@@ -89,7 +91,7 @@ pub enum Output {
     Exhausted,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Setting {
     pub seed: u64,
     /// In milliseconds since 1970.
@@ -97,11 +99,13 @@ pub struct Setting {
     pub world: Document,
     pub map: Document,
     /// Real seconds, read only to stop a handler that its budget does not.
+    #[serde(skip)]
     pub clock: Option<fn() -> f64>,
 }
 
 pub struct Room {
-    stage: Rc<RefCell<Stage>>,
+    pub(crate) stage: Rc<RefCell<Stage>>,
+    pub(crate) journal: Option<Journal>,
     script: Option<Script>,
     events: VecDeque<Event>,
 }
@@ -129,7 +133,7 @@ impl Room {
             is_dirty: false,
             aim: None,
         };
-        let mut room = Self { stage: Rc::new(stage.into()), script: None, events: VecDeque::new() };
+        let mut room = Self { stage: Rc::new(stage.into()), journal: None, script: None, events: VecDeque::new() };
         let Some(program) = program else { return room };
         match Script::start(program, &room.stage, setting) {
             Ok(script) => room.script = Some(script),
@@ -146,12 +150,14 @@ impl Room {
         room
     }
 
+    /// For looking, and for telling players. A change to its truth through this would be missing from a journal.
     pub fn map(&self) -> RefMut<'_, Map> {
         RefMut::map(self.stage.borrow_mut(), |stage| &mut stage.map)
     }
 
     /// One tick: the engine's step, then its events and the timers that are due.
     pub fn step(&mut self) {
+        self.note(|| Entry::Step);
         let is_timer_due = {
             let stage = &mut *self.stage.borrow_mut();
             stage.map.step();
@@ -168,16 +174,18 @@ impl Room {
     /// All that it has asked for since the last call, with any saved data that has changed.
     pub fn take_outputs(&mut self) -> Vec<Output> {
         if std::mem::take(&mut self.stage.borrow_mut().is_dirty) {
+            self.note(|| Entry::Flush);
             self.tell(Signal::Flush.alone());
         }
-        std::mem::take(&mut self.stage.borrow_mut().outputs)
+        let outputs = std::mem::take(&mut self.stage.borrow_mut().outputs);
+        self.journal.iter_mut().for_each(|journal| journal.digest_outputs(&outputs));
+        outputs
     }
 
-    pub fn join(
-        &mut self,
-        Newcomer { name, account, data, party, at, health, look, tint }: Newcomer,
-    ) -> Result<Handle, Refusal> {
-        let player = self.map().join_at(name.into(), at)?;
+    pub fn join(&mut self, newcomer: Newcomer) -> Result<Handle, Refusal> {
+        self.note(|| Entry::Join(newcomer.party.id.0, newcomer.clone().into()));
+        let Newcomer { name, account, data, party, at, health, look, tint } = newcomer;
+        let player = self.map().join_at(name, at)?;
         self.map().set_party(player, Some(party.id))?;
         self.map().change_appearance(player, |own| (own.look, own.tint) = (look, tint.or(own.tint)))?;
         let most = self.map().facts(player).and_then(|facts| facts.appearance.health).map(|health| health.most);
@@ -195,12 +203,14 @@ impl Room {
 
     /// The same avatar, for a page that knows nothing yet.
     pub fn resume(&mut self, player: Handle) {
+        self.note(|| Entry::Resume(player));
         self.map().reconnect(player);
         self.tell(Signal::Resumed.about(player, [0.0; 2]));
     }
 
     /// Their last data is among the outputs afterwards.
     pub fn leave(&mut self, player: Handle) {
+        self.note(|| Entry::Leave(player));
         self.tell_events();
         self.map().leave_areas(player);
         self.tell_events();
@@ -210,11 +220,13 @@ impl Room {
     }
 
     pub fn set_party(&mut self, player: Handle, party: &PartyFacts) {
+        self.note(|| Entry::Party(player, party.id.0, party.clone().into()));
         self.map().set_party(player, Some(party.id)).ok();
         self.tell(Signal::Party.telling(player, &json!(party).to_string()));
     }
 
     pub fn settle(&mut self, document: &Document, answer: Answer) {
+        self.note(|| Entry::Settle(document.clone(), answer));
         let json = json!(document).to_string();
         self.tell(Call { numbers: [f64::from(answer as u8), 0.0], text: Some(&json), ..Signal::Document.alone() });
     }
@@ -225,16 +237,23 @@ impl Room {
 
     /// Returns whether the script has such a command.
     pub fn command(&mut self, player: Handle, name: &str, text: &str) -> bool {
-        self.tell(Signal::Command.telling(player, &json!([name, text]).to_string()));
-        self.stage.borrow().commands.contains(name)
+        // Any other may be a private message, which must not reach a journal.
+        let is_known = self.stage.borrow().commands.contains(name);
+        if is_known {
+            self.note(|| Entry::Command(player, name.into(), text.into()));
+            self.tell(Signal::Command.telling(player, &json!([name, text]).to_string()));
+        }
+        is_known
     }
 
     pub fn answer(&mut self, player: Handle, dialogue: u32, choice: Option<u8>) {
+        self.note(|| Entry::Answer(player, dialogue, choice));
         self.tell(Signal::Answered.about(player, [dialogue.into(), choice.map_or(-1.0, f64::from)]));
     }
 
     /// Returns whether the world declares such a message.
     pub fn message(&mut self, player: Handle, name: &str, json: &str) -> bool {
+        self.note(|| Entry::Message(player, name.into(), json.into()));
         let index =
             self.script.as_ref().and_then(|it| it.program.catalogue.messages.keys().position(|key| key == name));
         let call = index.map(|index| Call { numbers: [index as f64, 0.0], ..Signal::Message.telling(player, json) });
@@ -243,6 +262,7 @@ impl Room {
 
     /// Puts `Date` right, after the map has slept or been slowed. It never goes back.
     pub fn set_date(&mut self, date_ms: f64) {
+        self.note(|| Entry::Date(date_ms));
         let stage = &mut *self.stage.borrow_mut();
         stage.epoch_ms = stage.epoch_ms.max(date_ms - stage.elapsed_ms());
     }

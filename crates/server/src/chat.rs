@@ -36,8 +36,12 @@ impl Line {
 
     /// None unless it is something that was said.
     pub(crate) fn quote(&self) -> Option<String> {
-        let Ok(ServerMessage::Chat(ChatLine::Said { channel, text, .. })) = decode(&self.bytes) else { return None };
+        let ChatLine::Said { channel, text, .. } = self.read()? else { return None };
         Some(format!("({}) {text}", channel.name()))
+    }
+
+    fn read(&self) -> Option<ChatLine> {
+        if let Ok(ServerMessage::Chat(line)) = decode(&self.bytes) { Some(line) } else { None }
     }
 }
 
@@ -57,6 +61,11 @@ impl Chat {
         let mut log = lock(&self.0);
         log.push(line);
         log.end - 1
+    }
+
+    pub(crate) fn read(&self, place: &mut Option<u64>) -> Vec<ChatLine> {
+        let log = lock(&self.0);
+        log.since(place.replace(log.end).unwrap_or(log.end)).filter_map(Line::read).collect()
     }
 
     /// Oldest first.

@@ -58,6 +58,8 @@ pub(crate) struct Connection {
     pub(crate) address: String,
     pub(crate) credential: Option<Credential>,
     pub(crate) tab: u32,
+    /// Whether its client can show only the map that it first asked for.
+    pub(crate) is_confined: bool,
     /// What goes with the player from map to map: their script data as JSON, and their health.
     pub(crate) data: String,
     pub(crate) health: Option<f32>,
@@ -88,6 +90,7 @@ impl Connection {
             address,
             credential: None,
             tab: 0,
+            is_confined: false,
             data_serial: 0,
             heard: VecDeque::new(),
             lists: Allowance::new(LISTS_PER_SECOND, CHAT_BURST, now),

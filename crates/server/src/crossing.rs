@@ -3,8 +3,11 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use glam::DVec2;
 use holm_engine::Region;
 use holm_protocol::Goodbye;
+use holm_sim::Angle;
+use holm_store::Place;
 use holm_world::WorldMap;
 
 use crate::connection::{Connection, Ending};
@@ -24,6 +27,15 @@ pub(crate) enum Landing {
     At(Region),
     /// Where they were on their last visit. If they can no longer stand there, the start.
     Return(Region),
+}
+
+impl Landing {
+    /// Whoever was dead goes to the start.
+    pub(crate) fn back_at(place: &Place) -> Self {
+        let ([x, y, z], yaw) = (place.position, Some(Angle::from_radians(place.yaw.to_radians())));
+        let region = Region { centre: DVec2::new(x, z), height: Some(y), yaw, ..Region::default() };
+        if place.health == Some(0.0) { Self::Start } else { Self::Return(region) }
+    }
 }
 
 pub(crate) struct Crossing {

@@ -30,7 +30,7 @@ pub(crate) struct File {
 }
 
 impl Files {
-    pub(crate) fn new(world: &World, is_dev: bool, earlier: Option<&Self>) -> Self {
+    pub(crate) fn new(world: &World, mode: &str, earlier: Option<&Self>) -> Self {
         let previous = earlier.map(|files| files.current.clone()).unwrap_or_default();
         let file = |path: &str, media_type, bytes: Bytes| {
             // One that has not changed keeps its gzipped form.
@@ -44,7 +44,7 @@ impl Files {
         let page = PAGE
             .replace("{{level}}", &start.level_url)
             .replace("{{scene}}", &start.scene_url)
-            .replace("{{mode}}", if is_dev { "dev" } else { "serve" })
+            .replace("{{mode}}", mode)
             .replace("{{avatars}}", &escape(&serde_json::to_string(&world.avatars).unwrap_or_default()))
             .replace("{{world}}", &escape(&world.name));
         let client = CLIENT_FILES.iter().map(|(path, bytes)| file(path, media_type(path), Bytes::from_static(bytes)));

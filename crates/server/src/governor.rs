@@ -75,7 +75,7 @@ impl Governor {
             .find(|interval| load_at(*interval) <= COMFORTABLE)
             .unwrap_or(longest);
         let percent = if load_at(interval) <= OVERLOADED { 100.0 } else { 100.0 * COMFORTABLE / load_at(interval) };
-        let fitting = Pace { ticks_per_snapshot: interval, time_percent: percent.max(SLOWEST_PERCENT).round() as u8 };
+        let fitting = Pace { ticks_per_snapshot: interval, time_percent: percent.max(SLOWEST_PERCENT).round() as u16 };
 
         // Time speeds up only by more than the noise in the measurement.
         let is_faster = interval < before.ticks_per_snapshot
@@ -92,7 +92,7 @@ mod tests {
     use super::*;
 
     /// The paces that it goes through in a minute, when a step and a round of snapshots take so many milliseconds.
-    fn paces(governor: &mut Governor, step_ms: f64, snapshots_ms: f64) -> Vec<(u8, u8)> {
+    fn paces(governor: &mut Governor, step_ms: f64, snapshots_ms: f64) -> Vec<(u8, u16)> {
         let change = |_| {
             let sending_ms = snapshots_ms / f64::from(governor.pace.ticks_per_snapshot);
             let changed = governor.observe((step_ms + sending_ms) / 1000.0, sending_ms / 1000.0);

@@ -9,8 +9,10 @@ mod connection;
 mod crossing;
 mod directory;
 mod documents;
+mod door;
 mod edition;
 mod files;
+mod gate;
 mod governor;
 mod host;
 mod http;
@@ -19,23 +21,35 @@ mod metrics;
 mod names;
 mod office;
 mod reception;
+mod replay;
 mod reports;
 mod seats;
 mod server;
 mod shared;
 mod simulation;
 mod text;
+mod tls;
 mod viewer;
 mod websocket;
+mod webtransport;
+mod wire;
 
 use std::sync::Mutex;
 
+pub use ipnet::IpNet;
+
+pub use crate::allowance::Allowance;
+pub use crate::door::Door;
+pub use crate::gate::{Admission, Ticket};
 pub use crate::http::SiteKey;
 pub use crate::office::{issue_invitation, issue_owner_pass};
+pub use crate::replay::{Recorder, Recording, Reels, Replayed, Run, serve_replay};
 pub use crate::server::{Publisher, Server, listen};
 pub use crate::shared::Settings;
-pub use crate::simulation::{Dossier, Simulation, Wire};
+pub use crate::simulation::{Dossier, Simulation};
+pub use crate::tls::Tls;
 pub use crate::viewer::serve_viewer;
+pub use crate::wire::Wire;
 
 /// Nothing under these locks can be left half changed, so a panic elsewhere does not spoil it.
 fn lock<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {

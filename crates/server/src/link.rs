@@ -1,7 +1,12 @@
 //! What a connection needs of a transport.
 
 use bytes::Bytes;
+use holm_protocol::MAX_CLIENT_FRAME_BYTES;
 use mio::event::{Event, Source};
+
+pub(crate) const MOST_BYTES_READ_PER_TICK: usize = 2 * MAX_CLIENT_FRAME_BYTES;
+/// Nothing is sent while a frame is unwritten, so this holds one frame of any size that a map may ask for.
+pub(crate) const MOST_UNWRITTEN_BYTES: usize = 2 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Broken {
@@ -21,7 +26,7 @@ pub(crate) enum Arrival {
     Paused,
 }
 
-/// An ordered, reliable stream of frames. No call blocks. The defaults suit one that is not a socket.
+/// Carries frames, whole and each once. No call blocks. The defaults suit one that is not a socket.
 pub(crate) trait Link: Send {
     /// What to poll for readiness.
     fn source(&mut self) -> Option<&mut dyn Source> {

@@ -27,6 +27,7 @@ pub(crate) struct MapMetrics {
     pub(crate) entities_in_view: u64,
     pub(crate) sent_bytes: u64,
     pub(crate) script_failures: u64,
+    pub(crate) crashes: u64,
     ticks: u64,
     tick_seconds: f64,
     tick_buckets: [u64; BUCKETS],
@@ -34,9 +35,10 @@ pub(crate) struct MapMetrics {
 
 type Column = (&'static str, &'static str, fn(&MapMetrics) -> f64);
 
-const COLUMNS: [Column; 13] = [
+const COLUMNS: [Column; 14] = [
     ("instances", "Running copies of the map, whose figures are summed.", |map| map.instances as f64),
     ("script_failures_total", "Handlers that threw or were stopped.", |map| map.script_failures as f64),
+    ("crashes_total", "Times that the map panicked.", |map| map.crashes as f64),
     ("players", "Players in the map.", |map| map.players as f64),
     ("entities", "Players and everything else that moves.", |map| map.entities as f64),
     ("awake_animals", "Animals near enough to a player to be simulated.", |map| map.awake_animals as f64),
@@ -57,6 +59,7 @@ impl Default for MapMetrics {
         Self {
             instances: 0,
             script_failures: 0,
+            crashes: 0,
             players: 0,
             entities: 0,
             awake_animals: 0,
@@ -97,6 +100,7 @@ impl MapMetrics {
         self.entities_in_view += other.entities_in_view;
         self.sent_bytes += other.sent_bytes;
         self.script_failures += other.script_failures;
+        self.crashes += other.crashes;
         self.ticks += other.ticks;
         self.tick_seconds += other.tick_seconds;
         self.tick_buckets.iter_mut().zip(other.tick_buckets).for_each(|(sum, count)| *sum += count);
@@ -124,7 +128,7 @@ impl MapMetrics {
 }
 
 pub(crate) fn render(shared: &Shared) -> Result<String, fmt::Error> {
-    let (edition, health) = (shared.edition(), shared.store.health());
+    let (edition, health, (connections, refused)) = (shared.edition(), shared.store.health(), shared.gate.counts());
     let maps = edition.world.maps.iter().map(|map| (&map.id, lock(&shared.directory).metrics(|id| id == map.id)));
     let (maps, people) = (&maps.collect::<Vec<_>>(), lock(&shared.directory).people().len());
     let label = |id: &str| format!("map=\"{}\"", id.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n"));
@@ -135,6 +139,8 @@ pub(crate) fn render(shared: &Shared) -> Result<String, fmt::Error> {
     };
     for (name, help, value) in [
         ("people", "Players in all maps, and those on their way in.", people as f64),
+        ("connections", "Open connections of every kind.", connections as f64),
+        ("refused_connections_total", "Connections refused for want of room.", refused as f64),
         ("chat_lines_total", "Lines in the world's chat.", shared.chat.count() as f64),
         ("saves_total", "Transactions committed.", health.commits as f64),
         ("save_seconds_total", "The time that they took.", health.commit_seconds),

@@ -83,6 +83,11 @@ impl<State> Seats<State> {
         self.unfinished.push(index);
     }
 
+    /// For when a tick was cut short, and may have left some unread.
+    pub(crate) fn wake_all(&mut self) {
+        self.unfinished = (0..self.seats.len()).collect();
+    }
+
     /// A seat's next message, if it has one and has not had its share of this tick.
     #[inline]
     pub(crate) fn listen(&mut self, index: usize, now: Instant) -> Result<Option<ClientMessage>, Ending> {

@@ -1,25 +1,28 @@
 //! Starts the threads of a real server, and stops them.
 
 use std::io;
-use std::net::{SocketAddr, TcpListener};
+use std::net::{SocketAddr, TcpListener, UdpSocket};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::thread::Scope;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use holm_script::STACK_BYTES;
 use holm_store::Store;
 use holm_world::World;
 use socket2::{Domain, Socket, Type};
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
+use tokio::sync::oneshot;
 
 use crate::directory::Launch;
 use crate::host::{Host, Mail};
 use crate::reception::{Caller, Reception};
 use crate::shared::{Duties, Settings, Shared};
-use crate::{http, lock};
+use crate::{Door, http, lock, webtransport};
 
 const LISTEN_BACKLOG: i32 = 4096;
+/// QUIC lives in this process, so goodbyes need it a little longer.
+const LAST_DATAGRAMS: Duration = Duration::from_millis(250);
 
 pub fn listen(address: SocketAddr) -> io::Result<TcpListener> {
     let socket = Socket::new(Domain::for_address(address), Type::STREAM, None)?;
@@ -48,14 +51,18 @@ impl Server {
         Publisher(Arc::clone(&self.shared))
     }
 
+    pub fn door(&self) -> Door {
+        Door(Arc::clone(&self.shared))
+    }
+
     /// Serves until the process is asked to stop or one of its threads fails, and then saves.
     /// `on_ready` is called once a signal can no longer kill it unsaved.
-    pub fn run(self, listener: TcpListener, on_ready: impl FnOnce()) -> io::Result<()> {
+    pub fn run(self, listener: TcpListener, udp: Option<UdpSocket>, on_ready: impl FnOnce()) -> io::Result<()> {
         let store = Arc::clone(&self.shared.store);
         std::thread::scope(|scope| {
             let writer =
                 std::thread::Builder::new().name("store".into()).spawn_scoped(scope, || store.keep_saving())?;
-            let served = self.serve(listener, on_ready);
+            let served = self.serve(listener, udp, on_ready);
             store.close();
             let saved = writer.join().map_err(|_| io::Error::other("the thread that saves has crashed"))?;
             let lost = |error| {
@@ -65,12 +72,29 @@ impl Server {
         })
     }
 
-    fn serve(self, listener: TcpListener, on_ready: impl FnOnce()) -> io::Result<()> {
+    fn serve(self, listener: TcpListener, udp: Option<UdpSocket>, on_ready: impl FnOnce()) -> io::Result<()> {
         let (Self { shared, duties: Duties { launches, callers } }, (alarm, mut alarms)) = (self, unbounded_channel());
-        let (reception, runtime) =
-            (Reception::new(Arc::clone(&shared))?, tokio::runtime::Builder::new_current_thread().enable_all().build()?);
-        let (shared, alarm) = (&shared, &alarm);
+        let (reception, runtime) = (Reception::new(Arc::clone(&shared))?, new_runtime()?);
+        let (shared, alarm, (stop_datagrams, datagrams_stop)) = (&shared, &alarm, oneshot::channel::<()>());
         std::thread::scope(|scope| {
+            let ready = udp.map(|socket| {
+                let (ready, is_ready) = oneshot::channel();
+                spawn(scope, "datagrams".into(), alarm, move || {
+                    new_runtime()?.block_on(async {
+                        let stopped = async {
+                            datagrams_stop.await.ok();
+                            tokio::time::sleep(LAST_DATAGRAMS).await;
+                        };
+                        tokio::select! {
+                            result = webtransport::serve(shared, socket, ready) => result,
+                            () = stopped => Ok(()),
+                        }
+                    })
+                });
+                is_ready
+            });
+            // A page that is served any sooner would not be offered datagrams.
+            ready.map(oneshot::Receiver::blocking_recv);
             spawn(scope, "reception".into(), alarm, move || reception.run(&callers));
             spawn(scope, "launcher".into(), alarm, move || {
                 for Launch { instance, inbox } in launches {
@@ -92,6 +116,7 @@ impl Server {
             });
             shared.call(Caller::Stop);
             lock(&shared.directory).stop();
+            drop(stop_datagrams);
             served
         })
     }
@@ -111,6 +136,10 @@ impl Publisher {
         let cue = self.0.problems_cue();
         lock(&self.0.directory).mail_all(|_| Some(Mail::Cue(cue.clone()?)));
     }
+}
+
+pub(crate) fn new_runtime() -> io::Result<tokio::runtime::Runtime> {
+    tokio::runtime::Builder::new_current_thread().enable_all().build()
 }
 
 fn spawn<'scope>(

@@ -15,10 +15,12 @@ use crate::directory::{Directory, Launch, PersonId, party_key};
 use crate::documents::{Documents, Kept, WORLD_KEY, map_key};
 use crate::edition::Edition;
 use crate::files::Files;
+use crate::gate::{Admission, Gate};
 use crate::host::{Errand, Mail};
 use crate::reception::Caller;
 use crate::reports::Reports;
-use crate::{SiteKey, lock};
+use crate::webtransport::Offer;
+use crate::{Recorder, SiteKey, Tls, lock};
 
 #[derive(Clone, Default)]
 pub struct Settings {
@@ -32,12 +34,25 @@ pub struct Settings {
     pub public_url: Option<String>,
     pub has_public_metrics: bool,
     pub site_key: Option<SiteKey>,
+    pub admission: Admission,
+    pub tls: Option<Tls>,
+    /// The origins of other sites that may show the game in a frame.
+    pub embedders: Vec<String>,
+    pub recorder: Option<Recorder>,
+}
+
+impl Settings {
+    fn mode(&self) -> &'static str {
+        if self.is_dev { "dev" } else { "serve" }
+    }
 }
 
 pub(crate) struct Shared {
     pub(crate) settings: Settings,
     pub(crate) started: Instant,
     edition: Mutex<Arc<Edition>>,
+    pub(crate) gate: Arc<Gate>,
+    pub(crate) datagram_offer: Mutex<Option<Offer>>,
     pub(crate) chat: Chat,
     pub(crate) directory: Mutex<Directory>,
     pub(crate) documents: Mutex<Documents>,
@@ -59,8 +74,10 @@ impl Shared {
         store: Store,
     ) -> Result<(Arc<Self>, Duties), holm_store::Error> {
         let ((launcher, launches), (door, callers), store) = (mpsc::channel(), mpsc::channel(), Arc::new(store));
-        let files = Files::new(&world, settings.is_dev, None);
+        let files = Files::new(&world, settings.mode(), None);
         let shared = Self {
+            gate: Gate::new(settings.admission.clone()),
+            datagram_offer: Mutex::default(),
             settings,
             started: Instant::now(),
             edition: Arc::new(Edition { world, files }).into(),
@@ -81,7 +98,7 @@ impl Shared {
 
     pub(crate) fn publish(&self, world: World) -> Result<(), holm_store::Error> {
         self.read_documents(&world)?;
-        let files = Files::new(&world, self.settings.is_dev, Some(&self.edition().files));
+        let files = Files::new(&world, self.settings.mode(), Some(&self.edition().files));
         *lock(&self.edition) = Arc::new(Edition { world: world.into(), files });
         lock(&self.directory).mail_all(|_| Some(Mail::Reload));
         Ok(())

@@ -1,12 +1,11 @@
 //! The whole server in one thread, with no sockets and a clock that moves only when it is told to.
 
-use std::collections::VecDeque;
 use std::io;
+use std::sync::Arc;
 use std::sync::mpsc::Receiver;
-use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use bytes::Bytes;
+use holm_engine::Map;
 use holm_script::Failure;
 use holm_store::Store;
 use holm_world::World;
@@ -15,10 +14,11 @@ use crate::connection::Connection;
 use crate::directory::{Launch, party_key};
 use crate::documents::{WORLD_KEY, map_key};
 use crate::host::{Host, Mail};
-use crate::link::{Arrival, Broken, Link};
+use crate::link::Link;
 use crate::lock;
 use crate::reception::{Caller, Reception};
 use crate::shared::{Duties, Settings, Shared};
+use crate::wire::Wire;
 
 pub struct Simulation {
     shared: Arc<Shared>,
@@ -28,17 +28,6 @@ pub struct Simulation {
     pub is_store_stalled: bool,
     hosts: Vec<(Host, Receiver<Mail>)>,
     now: Instant,
-}
-
-/// A client's end of a connection.
-#[derive(Clone, Default)]
-pub struct Wire(Arc<Mutex<Frames>>);
-
-#[derive(Default)]
-struct Frames {
-    up: VecDeque<Bytes>,
-    down: VecDeque<Bytes>,
-    broken: Option<Broken>,
 }
 
 /// What the server knows of a player that their page does not. Data is JSON, or empty if it has never changed.
@@ -72,8 +61,34 @@ impl Simulation {
 
     pub fn connect(&mut self) -> Wire {
         let wire = Wire::default();
-        self.shared.call(Caller::New(Connection::new(Box::new(wire.clone()), String::new(), self.now).into()));
+        self.receive(Box::new(wire.link()));
         wire
+    }
+
+    /// Its frames are stretches of a stream, and it has datagrams too.
+    pub fn connect_with_datagrams(&mut self) -> Wire {
+        let wire = Wire::default();
+        self.receive(Box::new(wire.link_with_datagrams()));
+        wire
+    }
+
+    fn receive(&self, link: Box<dyn Link>) {
+        self.shared.call(Caller::New(Connection::new(link, String::new(), self.now).into()));
+    }
+
+    /// Makes every instance of a map panic in its next turn.
+    pub fn plant_panic(&self, map: &str) {
+        lock(&self.shared.directory).mail_all(|instance| (instance.map == map).then_some(Mail::Panic));
+    }
+
+    /// What the next start would find if the server were killed now.
+    pub fn store_after_a_crash(&self) -> Result<Store, holm_store::Error> {
+        self.shared.store.after_a_crash()
+    }
+
+    /// Visits each instance, with the name of its map.
+    pub fn inspect(&self, mut visit: impl FnMut(&str, u64, &Map)) {
+        self.hosts.iter().for_each(|(host, _)| host.inspect(&mut visit));
     }
 
     /// One tick of every map.
@@ -135,42 +150,5 @@ impl Simulation {
 
     pub fn take_log(&self) -> Vec<String> {
         lock(&self.shared.reports).lines.drain(..).collect()
-    }
-}
-
-impl Wire {
-    pub fn send(&self, frame: Vec<u8>) {
-        lock(&self.0).up.push_back(frame.into());
-    }
-
-    pub fn receive(&self) -> Option<Vec<u8>> {
-        lock(&self.0).down.pop_front().map(Into::into)
-    }
-
-    pub fn close(&self) {
-        lock(&self.0).broken = Some(Broken::Left);
-    }
-
-    /// As a failing network would, with no farewell.
-    pub fn cut(&self) {
-        lock(&self.0).broken = Some(Broken::Closed);
-    }
-}
-
-impl Link for Wire {
-    fn receive(&mut self) -> Result<Arrival, Broken> {
-        let mut frames = lock(&self.0);
-        // Nothing polls it, so it asks to be read again in every tick.
-        let idle = frames.broken.map_or(Ok(Arrival::Paused), Err);
-        frames.up.pop_front().map_or(idle, |frame| Ok(Arrival::Frame(frame)))
-    }
-
-    fn send(&mut self, frame: Bytes) -> Result<(), Broken> {
-        lock(&self.0).down.push_back(frame);
-        Ok(())
-    }
-
-    fn close(&mut self) {
-        Wire::close(self);
     }
 }

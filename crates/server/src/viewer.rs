@@ -13,6 +13,8 @@ use bytes::Bytes;
 use serde_json::{Value, json};
 
 use crate::files::{CLIENT_FILES, media_type};
+use crate::gate::{Admission, Gate};
+use crate::server::new_runtime;
 use crate::{http, lock};
 
 const PAGE: &str = include_str!(concat!(env!("OUT_DIR"), "/web/dist/viewer.html"));
@@ -35,9 +37,7 @@ pub fn serve_viewer(
     let router = Router::new().route("/", get(Html(PAGE))).route("/facts", get(facts)).route("/model.glb", get(glb));
     let router =
         router.fallback(get(file)).with_state(Arc::new(Viewer { load: Box::new(load), glb: Mutex::default() }));
-    listener.set_nonblocking(true)?;
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    runtime.block_on(async { http::accept(tokio::net::TcpListener::from_std(listener)?, router).await })
+    new_runtime()?.block_on(http::accept(listener, router, Gate::new(Admission::USUAL), None))
 }
 
 async fn facts(State(viewer): State<Arc<Viewer>>) -> impl IntoResponse {

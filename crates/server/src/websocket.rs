@@ -1,30 +1,36 @@
 //! A [`Link`] over a non-blocking WebSocket.
 
 use std::io::{self, ErrorKind, Read, Write};
+use std::sync::Arc;
 
 use bytes::Bytes;
 use holm_protocol::MAX_CLIENT_FRAME_BYTES;
 use mio::event::{Event, Source};
 use mio::net::TcpStream;
+use tokio_rustls::rustls::ServerConnection;
 use tungstenite::error::ProtocolError;
 use tungstenite::protocol::frame::coding::CloseCode;
 use tungstenite::protocol::{Role, WebSocketConfig};
 use tungstenite::{Error, Message, WebSocket};
 
-use crate::link::{Arrival, Broken, Link};
+use crate::gate::Ticket;
+use crate::link::{Arrival, Broken, Link, MOST_BYTES_READ_PER_TICK, MOST_UNWRITTEN_BYTES};
 
 /// Inputs are tens of bytes, and this much is kept, and cleared for each read, for every connection.
 const READ_BUFFER_BYTES: usize = 256;
-const MOST_BYTES_READ_PER_TICK: usize = 2 * MAX_CLIENT_FRAME_BYTES;
-/// Nothing is sent while a frame is unwritten, so this holds one frame of any size that a map may ask for.
-const MOST_UNWRITTEN_BYTES: usize = 2 << 20;
 
 pub(crate) struct WebSocketLink(WebSocket<Stream>);
 
 struct Stream {
-    tcp: TcpStream,
-    /// The WebSocket writes here, and never blocks.
+    socket: Socket,
+    tls: Option<Box<ServerConnection>>,
+    /// The WebSocket writes here, through any TLS, and never blocks.
     unwritten: Vec<u8>,
+    _ticket: Option<Arc<Ticket>>,
+}
+
+struct Socket {
+    tcp: TcpStream,
     /// How much more may be read in this round.
     share: usize,
     is_drained: bool,
@@ -34,7 +40,12 @@ struct Stream {
 
 impl WebSocketLink {
     /// `unread` is whatever came after the HTTP request.
-    pub(crate) fn new(tcp: std::net::TcpStream, unread: Vec<u8>) -> io::Result<Self> {
+    pub(crate) fn new(
+        tcp: std::net::TcpStream,
+        mut tls: Option<Box<ServerConnection>>,
+        unread: Vec<u8>,
+        ticket: Option<Arc<Ticket>>,
+    ) -> io::Result<Self> {
         tcp.set_nonblocking(true)?;
         // Keeps stale frames out of the kernel, so that a slow reader is noticed and skipped.
         #[cfg(target_os = "linux")]
@@ -44,13 +55,9 @@ impl WebSocketLink {
             .write_buffer_size(0)
             .max_frame_size(Some(MAX_CLIENT_FRAME_BYTES))
             .max_message_size(Some(MAX_CLIENT_FRAME_BYTES));
-        let stream = Stream {
-            tcp: TcpStream::from_std(tcp),
-            unwritten: Vec::new(),
-            share: 0,
-            is_drained: true,
-            trusts_short_reads: false,
-        };
+        tls.iter_mut().for_each(|tls| tls.set_buffer_limit(None));
+        let socket = Socket { tcp: TcpStream::from_std(tcp), share: 0, is_drained: true, trusts_short_reads: false };
+        let stream = Stream { socket, tls, unwritten: Vec::new(), _ticket: ticket };
         Ok(Self(WebSocket::from_partially_read(stream, unread, Role::Server, Some(config))))
     }
 
@@ -62,14 +69,14 @@ impl WebSocketLink {
 
 impl Link for WebSocketLink {
     fn source(&mut self) -> Option<&mut dyn Source> {
-        Some(&mut self.0.get_mut().tcp)
+        Some(&mut self.0.get_mut().socket.tcp)
     }
 
     fn wake(&mut self, event: Option<&Event>) {
-        let stream = self.0.get_mut();
-        (stream.share, stream.is_drained) = (MOST_BYTES_READ_PER_TICK, false);
+        let socket = &mut self.0.get_mut().socket;
+        (socket.share, socket.is_drained) = (MOST_BYTES_READ_PER_TICK, false);
         // Only epoll reports more data without first seeing a read fail, and not even epoll reports a close twice.
-        stream.trusts_short_reads = cfg!(target_os = "linux") && event.is_some_and(|event| !event.is_read_closed());
+        socket.trusts_short_reads = cfg!(target_os = "linux") && event.is_some_and(|event| !event.is_read_closed());
     }
 
     fn receive(&mut self) -> Result<Arrival, Broken> {
@@ -78,7 +85,9 @@ impl Link for WebSocketLink {
             Ok(Message::Ping(_) | Message::Pong(_)) => Ok(Arrival::SignOfLife),
             Ok(Message::Text(_) | Message::Frame(_)) => Err(Broken::Malformed),
             // Reading may have queued the answer to a ping.
-            Err(error) if would_block(&error) && self.0.get_ref().is_drained => self.flush().map(|_| Arrival::Nothing),
+            Err(error) if would_block(&error) && self.0.get_ref().socket.is_drained => {
+                self.flush().map(|_| Arrival::Nothing)
+            }
             Err(error) if would_block(&error) => self.flush().map(|_| Arrival::Paused),
             Ok(Message::Close(Some(frame))) if matches!(frame.code, CloseCode::Normal | CloseCode::Away) => {
                 Err(Broken::Left)
@@ -109,11 +118,11 @@ impl Link for WebSocketLink {
 
     #[cfg(target_os = "linux")]
     fn descriptor(&self) -> Option<std::os::fd::RawFd> {
-        Some(std::os::fd::AsRawFd::as_raw_fd(&self.0.get_ref().tcp))
+        Some(std::os::fd::AsRawFd::as_raw_fd(&self.0.get_ref().socket.tcp))
     }
 
     fn flush(&mut self) -> Result<bool, Broken> {
-        let Stream { tcp, unwritten, .. } = self.0.get_mut();
+        let Stream { socket: Socket { tcp, .. }, unwritten, .. } = self.0.get_mut();
         while !unwritten.is_empty() {
             match tcp.write(unwritten) {
                 Ok(length @ 1..) => drop(unwritten.drain(..length)),
@@ -142,6 +151,28 @@ fn would_block(error: &Error) -> bool {
 
 impl Read for Stream {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let Some(tls) = &mut self.tls else { return self.socket.read(buffer) };
+        loop {
+            match tls.reader().read(buffer) {
+                Err(error) if error.kind() == ErrorKind::WouldBlock => {}
+                result => return result,
+            }
+            tls.read_tls(&mut self.socket)?;
+            tls.process_new_packets().map_err(io::Error::other)?;
+            seal(tls, &mut self.unwritten)?;
+        }
+    }
+}
+
+fn seal(tls: &mut ServerConnection, unwritten: &mut Vec<u8>) -> io::Result<()> {
+    while tls.wants_write() {
+        tls.write_tls(unwritten)?;
+    }
+    Ok(())
+}
+
+impl Read for Socket {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if self.is_drained || self.share == 0 {
             return Err(ErrorKind::WouldBlock.into());
         }
@@ -154,7 +185,9 @@ impl Read for Stream {
 
 impl Write for Stream {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.unwritten.write(bytes)
+        let Some(tls) = &mut self.tls else { return self.unwritten.write(bytes) };
+        let length = tls.writer().write(bytes)?;
+        seal(tls, &mut self.unwritten).map(|()| length)
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -172,7 +205,7 @@ mod tests {
     fn a_frame_that_does_not_fit_the_socket_arrives_whole_and_in_order() {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let peer = std::net::TcpStream::connect(listener.local_addr().unwrap()).unwrap();
-        let mut link = WebSocketLink::new(listener.accept().unwrap().0, Vec::new()).unwrap();
+        let mut link = WebSocketLink::new(listener.accept().unwrap().0, None, Vec::new(), None).unwrap();
         let frame = |number: usize| Bytes::from(vec![number as u8; 300_000]);
         let mut sent = 0;
         while link.flush().unwrap() {

@@ -75,6 +75,13 @@ impl Store {
         Self::new(Database::in_memory()?, None, None)
     }
 
+    /// What the next start would find if this one, which is in memory, were killed now.
+    pub fn after_a_crash(&self) -> Result<Self, Error> {
+        let last_id = AtomicU64::new(lock(&self.writer).count_start()? << 32);
+        let (reader, writer, (queue, has_work, saved)) = (self.reader.clone(), self.writer.clone(), Default::default());
+        Ok(Self { queue, has_work, saved, reader, writer, last_id, _folder_lock: None })
+    }
+
     fn new(writer: Database, reader: Option<Database>, folder_lock: Option<File>) -> Result<Self, Error> {
         let last_id = AtomicU64::new(writer.count_start()? << 32);
         let (writer, (queue, has_work, saved)) = (Arc::new(Mutex::new(writer)), Default::default());

@@ -42,10 +42,19 @@ impl Core {
     }
 
     /// `texts` are the script, token, avatar, map and party, each empty for none.
-    pub fn greet(&mut self, name: String, texts: Vec<String>, tab: u32, is_passing: bool, is_resuming: bool) {
+    pub fn greet(
+        &mut self,
+        name: String,
+        texts: Vec<String>,
+        tab: u32,
+        is_passing: bool,
+        is_resuming: bool,
+        has_datagrams: bool,
+    ) {
         let [script, token, avatar, map, party] =
             std::array::from_fn(|index| texts.get(index).filter(|it| !it.is_empty()).cloned());
-        self.client.greet(Hello { version: 0, script, name, map, party, token, is_passing, avatar, tab, is_resuming });
+        let hello = Hello { version: 0, script, name, map, party, token, is_passing, avatar, tab, is_resuming };
+        if has_datagrams { self.client.greet_with_datagrams(hello) } else { self.client.greet(hello) }
     }
 
     /// Returns the height of each point of the terrain's grid.
@@ -65,6 +74,14 @@ impl Core {
 
     pub fn receive(&mut self, now: f64, frame: &[u8]) -> Result<(), String> {
         self.client.receive(now, frame).map_err(|error| error.to_string())
+    }
+
+    pub fn receive_datagram(&mut self, now: f64, datagram: &[u8]) -> Result<(), String> {
+        self.client.receive_datagram(now, datagram).map_err(|error| error.to_string())
+    }
+
+    pub fn poll_datagram(&mut self, now: f64) -> Option<Vec<u8>> {
+        self.client.poll_datagram(now)
     }
 
     pub fn update(&mut self, now: f64) {
@@ -155,10 +172,11 @@ impl Core {
         self.stepper.sweep_ball(&level.space, DVec3::new(x, y, z), direction, reach, radius) / reach
     }
 
-    /// Round trip in seconds, snapshots, corrections.
+    /// Round trip in seconds, snapshots, corrections, delay in seconds.
     pub fn stats(&self) -> Vec<f64> {
         let stats = self.client.play().map(Play::stats).copied().unwrap_or_default();
-        vec![stats.round_trip_seconds, stats.snapshots as f64, stats.corrections as f64]
+        let delay = self.client.play().map_or(0.0, Play::delay_seconds);
+        vec![stats.round_trip_seconds, stats.snapshots as f64, stats.corrections as f64, delay]
     }
 }
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -12,6 +13,8 @@ const MOST_SEARCHED: usize = 20_000;
 
 pub enum Folder {
     Disk(PathBuf),
+    /// Like `Disk`, and it keeps each file that is read.
+    Copying(PathBuf, Mutex<BTreeMap<String, Vec<u8>>>),
     /// Files by their paths, with forward slashes.
     Memory(BTreeMap<String, &'static [u8]>),
 }
@@ -34,6 +37,15 @@ pub fn same_name(a: &str, b: &str) -> bool {
 }
 
 impl Folder {
+    /// All that it holds in memory.
+    pub fn into_files(self) -> BTreeMap<String, Vec<u8>> {
+        match self {
+            Self::Disk(_) => BTreeMap::new(),
+            Self::Copying(_, copies) => copies.into_inner().unwrap_or_else(PoisonError::into_inner),
+            Self::Memory(files) => files.into_iter().map(|(path, bytes)| (path, bytes.into())).collect(),
+        }
+    }
+
     /// The real path of `written`, which is looked for beside the file `from` and then from the top of the folder.
     pub(crate) fn locate(&self, from: &str, written: &str) -> Result<Option<String>, Fault> {
         let path = written.trim().replace('\\', "/");
@@ -75,7 +87,7 @@ impl Folder {
                 let bytes = files.get(path).copied().unwrap_or_default();
                 return (bytes.len() as u64 <= most_mib << 20).then(|| bytes.to_vec()).ok_or_else(too_large);
             }
-            Self::Disk(root) => root,
+            Self::Disk(root) | Self::Copying(root, _) => root,
         };
         let unreadable =
             |error: std::io::Error| Fault { cause: format!("`{path}` cannot be read: {error}"), help: None };
@@ -93,7 +105,11 @@ impl Folder {
         if metadata.len() > most_mib << 20 {
             return Err(too_large());
         }
-        fs::read(real).map_err(unreadable)
+        let bytes = fs::read(real).map_err(unreadable)?;
+        if let Self::Copying(_, copies) = self {
+            copies.lock().unwrap_or_else(PoisonError::into_inner).insert(path.into(), bytes.clone());
+        }
+        Ok(bytes)
     }
 
     /// The name without its ending, and the path, of each file with this ending in a folder.
@@ -109,7 +125,8 @@ impl Folder {
     fn follow(&self, steps: &[&str]) -> Result<Option<String>, Fault> {
         let mut path = String::new();
         for step in steps {
-            let is_exact = matches!(self, Self::Disk(root) if root.join(&path).join(step).exists());
+            let is_exact =
+                matches!(self, Self::Disk(root) | Self::Copying(root, _) if root.join(&path).join(step).exists());
             let mut names = if is_exact { vec![(*step).to_owned()] } else { self.names_in(&path) };
             names.retain(|name| same_name(name, step));
             let name = match names.as_slice() {
@@ -130,7 +147,7 @@ impl Folder {
     /// Sorted, and without the hidden files that editors and archives leave.
     pub(crate) fn names_in(&self, folder: &str) -> Vec<String> {
         let mut names: Vec<String> = match self {
-            Self::Disk(root) => {
+            Self::Disk(root) | Self::Copying(root, _) => {
                 let entries = fs::read_dir(root.join(folder)).into_iter().flatten().flatten();
                 entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
             }
@@ -155,7 +172,7 @@ impl Folder {
         while next < paths.len() && paths.len() < MOST_SEARCHED {
             let folder = paths[next].clone();
             // A link could lead out of the folder, or round in a circle.
-            let is_link = matches!(self, Self::Disk(root) if next > 0 && root.join(&folder).is_symlink());
+            let is_link = matches!(self, Self::Disk(root) | Self::Copying(root, _) if next > 0 && root.join(&folder).is_symlink());
             paths.extend(
                 if is_link { Vec::new() } else { self.names_in(&folder) }.iter().map(|name| join(&folder, name)),
             );

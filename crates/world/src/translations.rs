@@ -15,6 +15,11 @@ const MAX_PATTERNS: usize = 2000;
 /// By language, in lower case.
 pub(crate) fn read(folder: &Folder, assets: &mut Assets, problems: &mut Vec<Problem>) -> BTreeMap<String, Url> {
     let mut urls = BTreeMap::new();
+    // As Notepad saves it.
+    for (_, path) in folder.files_in("translations", "txt").iter().filter(|(name, _)| name.ends_with(".toml")) {
+        let problem = Problem::in_file(path, "this is not read, since its name ends in `.txt`", Some("take that off"));
+        problems.push(Problem { is_warning: true, ..problem });
+    }
     for (index, (name, path)) in folder.files_in("translations", "toml").into_iter().enumerate() {
         let language = name.to_lowercase().replace('_', "-");
         let refusal = |cause: &str, help| Problem::in_file(&path, cause, Some(help));
@@ -59,7 +64,13 @@ fn read_text<'a>(value: &Value<'a>) -> Option<&'a str> {
         return None;
     }
     let (text, known) = (value.text()?, placeholders(value.key));
-    if let Some(stray) = placeholders(text).difference(&known).next() {
+    if text.trim().is_empty() {
+        value.report("this translation is empty", "remove the line to keep the original");
+    } else if let Some(name) =
+        known.iter().find(|it| text.contains(&format!("{{{it}")) && !placeholders(text).contains(*it))
+    {
+        value.report(format!("`{{{name}` is not closed"), format!("write `{{{name}}}`"));
+    } else if let Some(stray) = placeholders(text).difference(&known).next() {
         value.report(format!("the original has no `{{{stray}}}`"), "leave placeholders' names as they are");
     } else if value.key.contains("}{") || known.iter().any(|name| value.key == format!("{{{name}}}")) {
         value.report("nothing says where this placeholder ends", "put some text beside each placeholder");

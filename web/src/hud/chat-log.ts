@@ -16,7 +16,9 @@ export class ChatLog {
   private readonly log = element("chat-log");
   private isScrollDue = false;
 
-  constructor(private readonly onName: (name: string) => void) {}
+  constructor(private readonly onName: (name: string) => void) {
+    addEventListener("resize", () => this.scrollSoon());
+  }
 
   /** Everything goes in as text, and in its own `bdi`, so that no name can restyle or reorder a line. */
   add(kind: ChatKind, [first, text, isStaff]: string[]): void {

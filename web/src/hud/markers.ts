@@ -7,6 +7,8 @@ import { element, make, words } from "./element";
 
 /** How far towards the screen's edges a marker may go. */
 const REACH = { x: 0.86, y: 0.76 };
+/** On a phone that lies on its side, the top of the screen is the objective's. */
+const LOW_SCREEN = { query: matchMedia("(max-height: 420px)"), top: 0.45 };
 /** Above a place, and above an entity's name. */
 const LIFT_METRES = 1;
 /** Over a masthead it would be off the screen. */
@@ -69,13 +71,18 @@ export class Markers {
       // What is behind is shown at the bottom, towards its side.
       if (spot.depth < 0) spot.y = -Math.max(Math.abs(spot.y), REACH.y);
       const excess = Math.max(Math.abs(spot.x) / REACH.x, Math.abs(spot.y) / REACH.y, 1);
+      if (LOW_SCREEN.query.matches) spot.y = Math.min(spot.y, excess * LOW_SCREEN.top);
       // In thousandths of the screen. Restyling is dear, and a far marker seldom moves by one.
       const [left, top] = [Math.round((1 + spot.x / excess) * 500), Math.round((1 - spot.y / excess) * 500)];
       if (left * 1000 + top !== marker.spot) marker.node.style.translate = `${left / 10}vw ${top / 10}vh`;
       marker.spot = left * 1000 + top;
       // Towards an edge, its words hang inwards.
       const shift = Math.round(-50 - 45 * (spot.x / excess / REACH.x) ** 3);
-      if (shift !== marker.shift) marker.node.style.setProperty("--shift", `${shift}%`);
+      if (shift !== marker.shift) {
+        marker.node.style.setProperty("--shift", `${shift}%`);
+        if (Math.abs(shift + 50) < 45) delete marker.node.dataset.side;
+        else marker.node.dataset.side = spot.x < 0 ? "left" : "right";
+      }
       if (marker.metres < 0) marker.node.hidden = false;
       marker.shift = shift;
       const metres = Math.round(Math.hypot(x - camera.pivot.x, y - camera.pivot.y, z - camera.pivot.z));

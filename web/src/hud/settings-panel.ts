@@ -16,8 +16,8 @@ const COMMANDS = {
   KeyQ: "Dash",
   KeyM: "Map",
 };
-/** These keep their meanings, or no menu could be reached again. */
-const RESERVED = /^(Escape|Tab|Enter|Meta|Control|Alt|F\d)/;
+/** These keep their meanings, or no menu could be reached and no dialogue answered. */
+const RESERVED = /^(Escape|Tab|Enter|Meta|Control|Alt|F\d|Digit)/;
 /** A change of these takes a new page. */
 const RESTARTING = ["language", "quality"];
 
@@ -87,7 +87,12 @@ export class SettingsPanel {
     if (!this.awaited) return;
     event.preventDefault();
     event.stopImmediatePropagation();
-    if (!RESERVED.test(event.code)) bind(this.awaited, event.code);
+    if (RESERVED.test(event.code) && event.code !== "Escape" && event.code !== this.awaited) {
+      const button = element(`key-${this.awaited}`);
+      button.textContent = button.ariaLabel = t("Try another key");
+      return;
+    }
+    if (event.code !== "Escape") bind(this.awaited, event.code);
     this.finishBinding();
   }
 

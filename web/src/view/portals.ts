@@ -18,6 +18,8 @@ const HEIGHT = 3;
 /** The column reaches below its floor, so that it meets sloping ground. */
 const FOOTING = 0.4;
 const NEAREST_METRES = 3.5;
+/** A sign grows with its distance, so that it can be read from afar. */
+const SIGN = { width: 3.2, height: 0.6, fromMetres: 8, mostGrowth: 5 };
 
 const VERTEX_SHADER = `
 varying vec2 around;
@@ -63,7 +65,10 @@ export class Portals {
     // Just after arriving, the camera is often right behind the way back.
     for (let index = 0; index < this.group.children.length; index++) {
       const column = this.group.children[index];
-      column.visible = column.position.distanceTo(eye) > NEAREST_METRES;
+      const metres = column.position.distanceTo(eye);
+      column.visible = metres > NEAREST_METRES;
+      const growth = Math.min(Math.max(metres / SIGN.fromMetres, 1), SIGN.mostGrowth);
+      column.children[0]?.scale.set(SIGN.width * growth, SIGN.height * growth, 1);
     }
     this.time.value = (this.time.value + seconds) % (20 * Math.PI);
   }
@@ -85,6 +90,6 @@ function signpost(text: string): Sprite {
   pen.fillText(text, 256, 50, width);
   const map = Object.assign(new CanvasTexture(canvas), { colorSpace: SRGBColorSpace });
   const sprite = new Sprite(new SpriteMaterial({ map, depthWrite: false }));
-  sprite.scale.set(3.2, 0.6, 1);
+  sprite.center.y = 0;
   return sprite;
 }

@@ -39,8 +39,10 @@ export async function loadLanguage(): Promise<void> {
 
 /** `urls` are a world's translations, by language. They may also translate the interface. */
 export async function loadWorldLanguage(urls: Texts, download: (url: string) => Promise<ArrayBuffer>): Promise<void> {
-  const url = urls[preferred.find((tag) => tag in urls || tag === language) ?? ""];
+  const chosen = preferred.find((tag) => tag in urls || tag === language) ?? language;
+  const url = urls[chosen];
   if (url === worldUrl) return;
+  document.documentElement.lang = chosen;
   const texts: Texts = url ? JSON.parse(new TextDecoder().decode(await download(url))) : {};
   [worldUrl, phrasebook] = [url, new Phrasebook({ ...own, ...texts })];
   for (const root of document.querySelectorAll("title, #curtain, #corner-buttons, #settings")) translatePage(root);

@@ -67,9 +67,8 @@ export class Harness {
   async tabs(count, options = {}) {
     if (!this.#browser) {
       const args = [
-        `--host-resolver-rules=MAP ${HOST} 127.0.0.1, MAP * ~NOTFOUND`,
+        `--host-resolver-rules=MAP ${HOST} 127.0.0.1, MAP *.localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`,
         "--no-proxy-server",
-        "--disable-quic",
         "--enable-unsafe-swiftshader",
       ];
       this.#browser = await chromium.launch({ executablePath: findChromium(), args });

@@ -222,6 +222,11 @@ impl Play {
         (self.first_tick.plus(self.prediction.tick as i32), lag as u16)
     }
 
+    /// How far behind the player's own avatar those nearby are drawn.
+    pub fn delay_seconds(&self) -> f64 {
+        self.clock.seconds(self.clock.predicted() - self.drawn_time())
+    }
+
     /// How long ago a tick was, by the newest snapshot.
     pub fn seconds_since(&self, tick: Tick) -> f32 {
         self.first_tick.plus(self.newest_snapshot as i32).since(tick) as f32 * self.level.tick_seconds()

@@ -182,6 +182,7 @@ impl Map {
     /// To the players near a place who can see what is of this side.
     pub(super) fn show_side(&mut self, cue: &Shown, at: DVec3, side: Side) {
         let (spot, reach) = (at.xz().as_vec2(), self.def.view_distance);
+        self.show_spectator(cue, Some((at, reach)));
         for slot in self
             .entities
             .players

@@ -171,6 +171,7 @@ impl Map {
 
     /// Returns how many were shown it. With a `centre`, those are the players who could see that far.
     pub fn show_all(&mut self, cue: &Shown, centre: Option<(DVec3, f32)>) -> usize {
+        self.show_spectator(cue, centre);
         let Self { players, entities, saving, .. } = self;
         let is_near = |player: &&mut Player| {
             let spot = entities.spots[player.handle.index()].as_dvec2();

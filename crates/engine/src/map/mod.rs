@@ -7,6 +7,7 @@ mod gunnery;
 mod life;
 mod mates;
 mod queries;
+mod spectator;
 mod streaming;
 mod touch;
 mod withheld;
@@ -24,6 +25,7 @@ use rand_pcg::Pcg32;
 use self::balls::Balls;
 use self::fleet::Craft;
 pub use self::queries::{Facts, Impact, Shot};
+use self::spectator::Spectator;
 use self::streaming::Site;
 use self::withheld::Saving;
 pub(crate) use self::withheld::Withheld;
@@ -66,6 +68,7 @@ pub struct Map {
     entities: Entities,
     animals: Animals,
     players: Players,
+    spectator: Option<Box<Spectator>>,
     saving: Saving,
     joins: u32,
     areas: Areas,
@@ -101,6 +104,7 @@ impl Map {
             entities: Entities::new(Timing { tick_rate, ticks_per_snapshot }, first.0),
             animals: Animals::default(),
             players: Players::default(),
+            spectator: None,
             saving: Saving::default(),
             joins: 0,
             areas: Areas::new(&def.areas),
@@ -247,7 +251,8 @@ impl Map {
             return 0;
         };
         self.records.clear();
-        player.viewer.write(handle, self.tick, &self.def, &self.entities, &mut self.scratch, &mut self.records);
+        let me = (handle.id, self.entities.spots[handle.index()]);
+        player.viewer.write(me, self.tick, &self.def, &self.entities, &mut self.scratch, &mut self.records);
         let helm = avatar.berth().filter(|berth| berth.post == Post::Helm).and(player.carrier);
         player.write(
             (avatar, helm.and_then(|ship| self.entities.get(ship))),

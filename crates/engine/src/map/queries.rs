@@ -1,10 +1,12 @@
 //! What a script may ask of a map.
 
+use std::hash::Hasher;
 use std::sync::Arc;
 
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
-use holm_protocol::{Appearance, FieldValue, Range, Tick};
+use holm_protocol::{Appearance, FieldValue, Range, Tick, append, encode};
 use holm_sim::{Body, Controls, Movement};
+use rand::RngExt;
 
 use super::Map;
 use crate::details::Onlooker;
@@ -74,6 +76,18 @@ impl Map {
             party: entity.details.party,
             is_frozen: entity.details.is_frozen,
         })
+    }
+
+    /// Hashes the state of every entity, and of the map's random numbers.
+    pub fn digest(&self, hasher: &mut impl Hasher) {
+        let mut bytes = encode(&(self.tick, self.ball_count(), self.random.clone().random::<u64>()));
+        for (handle, it) in self.handles().filter_map(|handle| Some((handle, self.facts(handle)?))) {
+            append(
+                &mut bytes,
+                &(handle, it.kind, it.name, it.body, it.controls, it.movement, it.appearance, it.fields),
+            );
+        }
+        hasher.write(&bytes);
     }
 
     /// From 0 to 24.

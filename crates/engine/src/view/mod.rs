@@ -11,7 +11,7 @@ use holm_protocol::{EntityId, Tick, View};
 
 pub(crate) use self::interest::range_at;
 use crate::details::{Onlooker, Versions};
-use crate::entities::{Entities, Handle, Stamp, TrackId};
+use crate::entities::{Entities, Stamp, TrackId};
 use crate::{MapDef, PartyId};
 
 /// How far the centre of a view may be from the avatar, in metres.
@@ -112,10 +112,10 @@ impl Viewer {
         self.watches.iter().step_by(64 / size_of::<Watch>()).fold(0, |sum, watch| sum ^ watch.track.0)
     }
 
-    /// Writes the records of one snapshot.
+    /// Writes the records of one snapshot, for someone with this id at this spot.
     pub(crate) fn write(
         &mut self,
-        me: Handle,
+        (id, spot): (EntityId, Vec2),
         tick: Tick,
         def: &MapDef,
         entities: &Entities,
@@ -124,8 +124,8 @@ impl Viewer {
     ) {
         let camera = Vec2::from(self.wish.camera.map(f32::from)).clamp_length_max(MOST_CAMERA_OFFSET);
         let outlook = Outlook {
-            onlooker: Onlooker { id: me.id, party: self.party },
-            centre: entities.spots[me.slot as usize] + camera,
+            onlooker: Onlooker { id, party: self.party },
+            centre: spot + camera,
             distance: f32::from(self.wish.distance).max(LEAST_VIEW_DISTANCE).min(def.view_distance),
         };
         if self.next_survey.is_none_or(|due| tick.since(due) >= 0) {

@@ -10,6 +10,7 @@ use holm_client::{Client, Event};
 use holm_protocol::*;
 use serde_json::{Value, json};
 use tempfile::TempDir;
+use tungstenite::ClientRequestBuilder;
 
 pub(crate) use crate::player::Player;
 
@@ -50,6 +51,7 @@ pub(crate) fn hello(key: &str, name: &str) -> Hello {
 pub(crate) struct Server {
     command: Command,
     pub(crate) owner_secret: Option<String>,
+    pub(crate) banner: String,
     child: Child,
     folder: TempDir,
     pub(crate) address: String,
@@ -68,14 +70,14 @@ impl Server {
         let mut command = Command::new(env!("CARGO_BIN_EXE_holm"));
         command.arg(subcommand).arg(folder.path()).args(["--listen", "127.0.0.1:0"]).args(flags).stdout(Stdio::piped());
         command.stderr(File::create(folder.path().join("log")).unwrap());
-        let (child, address, owner_secret) = launch(&mut command);
-        Self { command, owner_secret, child, folder, address }
+        let (child, address, owner_secret, banner) = launch(&mut command);
+        Self { banner, command, owner_secret, child, folder, address }
     }
 
     /// Kills it first, if it is running.
     pub(crate) fn restart(&mut self) {
         self.kill();
-        (self.child, self.address, self.owner_secret) = launch(&mut self.command);
+        (self.child, self.address, self.owner_secret, self.banner) = launch(&mut self.command);
     }
 
     pub(crate) fn kill(&mut self) {
@@ -149,9 +151,13 @@ impl Server {
     }
 
     pub(crate) fn connect(&self) -> Player {
-        let (socket, _) =
-            tungstenite::client(format!("ws://{}/play", self.address), TcpStream::connect(&self.address).unwrap())
-                .unwrap();
+        self.connect_with(&[])
+    }
+
+    pub(crate) fn connect_with(&self, headers: &[(&str, &str)]) -> Player {
+        let request = ClientRequestBuilder::new(format!("ws://{}/play", self.address).parse().unwrap());
+        let request = headers.iter().fold(request, |request, (name, value)| request.with_header(*name, *value));
+        let (socket, _) = tungstenite::client(request, TcpStream::connect(&self.address).unwrap()).unwrap();
         socket.get_ref().set_nonblocking(true).unwrap();
         Player { socket, client: Client::default(), events: Vec::new(), is_closed: false, start: Instant::now() }
     }
@@ -209,8 +215,8 @@ impl Drop for Server {
     }
 }
 
-/// Returns its address, and the secret in any owner's link. The banner is one write, which ends with an empty line.
-fn launch(command: &mut Command) -> (Child, String, Option<String>) {
+/// Returns its address, the secret in any owner's link, and the banner, which is one write, which ends with an empty line.
+fn launch(command: &mut Command) -> (Child, String, Option<String>, String) {
     let mut child = command.spawn().unwrap();
     let (mut banner, mut output) = (String::new(), BufReader::new(child.stdout.as_mut().unwrap()));
     while !(banner.contains("Ctrl-C") && banner.ends_with("\n\n") && output.buffer().is_empty()) {
@@ -218,5 +224,5 @@ fn launch(command: &mut Command) -> (Child, String, Option<String>) {
     }
     let after = |start: &str| Some(banner.split_once(start)?.1.split(['/', '\n']).next()?.to_owned());
     let (address, owner_secret) = (after("http://").unwrap(), after("#owner="));
-    (child, address, owner_secret)
+    (child, address, owner_secret, banner)
 }

@@ -1,6 +1,7 @@
 mod api;
 mod chat;
 mod containment;
+mod crashing;
 mod crossing;
 mod data;
 mod reloading;

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use holm_protocol::{Channel, ClipEnding, PartyRequest, Performance};
+use holm_protocol::{Channel, PartyRequest};
 use holm_store::Role;
 use holm_world::OWN_COMMANDS;
 
@@ -52,7 +52,8 @@ impl Host {
         let (name, rest) =
             text.strip_prefix(['/', '／']).map_or(("world", &*text), |it| it.split_once(' ').unwrap_or((it, "")));
         let name = name.to_lowercase();
-        if !OWN_COMMANDS.contains(&&*name) && self.room.command(seat.state.avatar, &name, rest) {
+        let is_scripted = !OWN_COMMANDS.contains(&&*name) && self.room.command(seat.state.avatar, &name, rest);
+        if is_scripted {
             return Ok(());
         }
         let name = SHORT_FORMS.iter().find(|(short, _)| *short == name).map_or(&*name, |(_, long)| long);
@@ -67,7 +68,7 @@ impl Host {
             "world" => self.say(index, Channel::World, rest),
             "nearby" => self.say(index, Channel::Nearby, rest),
             "party" => self.say(index, Channel::Party, rest),
-            "emote" if let Some(clip) = emote(&rest.to_lowercase()) => self.perform(index, clip),
+            "emote" if let Some(clip) = emote(&rest.to_lowercase()) => self.room.emote(seat.state.avatar, clip),
             "emote" => self.say(index, Channel::Emote, rest),
             "players" => self.list_players(index, rest.into()),
             "invite" => return self.ask_party(index, PartyRequest::Invite(rest.trim_matches('"').into()), now),
@@ -77,7 +78,7 @@ impl Host {
                 let typed = Typed { by: connection.person, command: name.into(), rest: rest.into(), heard };
                 self.shared.tell_office(move |office| office.run_command(&typed));
             }
-            _ if let Some(clip) = emote(name) => self.perform(index, clip),
+            _ if let Some(clip) = emote(name) => self.room.emote(seat.state.avatar, clip),
             _ => connection.notify(format!("There is no /{name} here. /help lists the commands.")),
         }
         Ok(())
@@ -129,19 +130,5 @@ impl Host {
                 }
             }
         }
-    }
-
-    /// It does not cut short a clip that a script holds or loops.
-    fn perform(&mut self, index: usize, clip: u16) {
-        let (Some(seat), mut map) = (self.seats.get(index), self.room.map()) else { return };
-        let emote = Performance { clip, began: map.tick(), rate: 1.0, is_upper_body: false, ending: ClipEnding::Fade };
-        let is_walking = map.state(seat.state.avatar).is_some_and(|(body, _)| body.velocity.length() > 0.1);
-        let change = map.change_appearance(seat.state.avatar, |look| {
-            let is_dead = look.health.is_some_and(|health| health.left <= 0.0);
-            if !is_dead && look.performance.is_none_or(|playing| playing.ending == ClipEnding::Fade) {
-                look.performance = Some(Performance { is_upper_body: is_walking, ..emote });
-            }
-        });
-        change.ok();
     }
 }

@@ -24,7 +24,7 @@ impl Host {
                     self.metrics.inputs += 1;
                     self.inputs.push((avatar, input));
                 }
-                ClientMessage::Act(act) => self.room.map().receive_act(avatar, act),
+                ClientMessage::Act(act) => self.room.receive_act(avatar, act),
                 ClientMessage::Answer { dialogue, choice } => self.room.answer(avatar, dialogue, choice),
                 ClientMessage::Custom { name, json } => {
                     if seat.connection.may_send_custom(now) && !self.room.message(avatar, &name, &json) {

@@ -23,7 +23,7 @@ impl Host {
         tracing::debug!(name = seat.connection.name, ?ending, "lost a connection");
         seat.connection.hang_up(ending);
         (seat.state.lost_at, seat.state.is_behind) = (Some(now), true);
-        self.room.map().reconnect(seat.state.avatar);
+        self.room.disconnect(seat.state.avatar);
         self.seats.replace_link(index, Box::new(Unplugged));
     }
 

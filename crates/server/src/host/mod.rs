@@ -8,6 +8,7 @@ mod linking;
 mod outbox;
 mod overlay;
 mod party;
+mod recovery;
 #[cfg(target_os = "linux")]
 mod ring;
 mod script;
@@ -20,7 +21,7 @@ use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
-use holm_engine::{Handle, Shown};
+use holm_engine::{Handle, Map, Shown};
 use holm_protocol::{Goodbye, Input};
 use holm_script::{Answer, Output, PartyFacts, Room};
 use holm_store::Place;
@@ -30,6 +31,7 @@ pub(crate) use self::errands::{Destination, Errand};
 use self::keeping::Keeping;
 use self::outbox::Outbox;
 pub(crate) use self::overlay::Sighting;
+use self::recovery::Crashes;
 use crate::chat::ChatLog;
 use crate::connection::{Connection, Ending};
 use crate::crossing::Crossing;
@@ -39,6 +41,7 @@ use crate::edition::Edition;
 use crate::governor::Governor;
 use crate::lock;
 use crate::metrics::MapMetrics;
+use crate::replay::Take;
 use crate::seats::Seats;
 use crate::shared::Shared;
 
@@ -46,6 +49,8 @@ use crate::shared::Shared;
 const MOST_ARREARS: Duration = Duration::from_millis(250);
 /// Slow work is spread over this many ticks.
 const TICKS_PER_PULSE: usize = 64;
+/// The most of a recording that a crash loses.
+const TICKS_PER_RECORD: usize = 32;
 /// The avatar of a seat that has none just now.
 const NOBODY: Handle = Handle::from_bits(u64::MAX);
 
@@ -62,6 +67,8 @@ pub(crate) enum Mail {
     Reload,
     /// Nobody has a seat in it any more.
     Vacated,
+    /// A fault that a simulation has planted.
+    Panic,
     Stop,
 }
 
@@ -96,6 +103,8 @@ pub(crate) struct Host {
     chat: ChatLog,
     metrics: MapMetrics,
     last_restart: Option<Instant>,
+    crashes: Crashes,
+    take: Option<Take>,
     postponed: Vec<Output>,
     keeping: Keeping,
     /// The rest hold one tick's work.
@@ -111,8 +120,11 @@ impl Host {
         let edition = shared.edition();
         let (seats_by_avatar, seats_by_person, chat, metrics, readable, due, inputs, frame, outbox) =
             Default::default();
+        let ((room, take), crashes) = recovery::open_first_room(&shared, &edition, &instance, now);
         Ok(Self {
-            room: script::open_room(&shared, &edition, &instance, now),
+            room,
+            take,
+            crashes,
             governor: Governor::of(&edition.map(&instance.map).def.level),
             seats: Seats::new()?,
             last_restart: None,
@@ -157,13 +169,17 @@ impl Host {
     }
 
     /// Reads the mail and, if anyone is here, makes a tick. It breaks when the instance has closed.
-    pub(crate) fn turn(
+    fn try_turn(
         &mut self,
         mail: impl Iterator<Item = Mail>,
         now: Instant,
     ) -> io::Result<ControlFlow<(), Option<Instant>>> {
         for mail in mail {
             match mail {
+                Mail::Panic => std::panic::resume_unwind(Box::new("a planted fault")),
+                Mail::Arrival(arrival) if self.crashes.is_wreck() => {
+                    arrival.0.end(Some(Goodbye::Crashed), &self.shared)
+                }
                 Mail::Arrival(arrival) => self.arrive(arrival.0, arrival.1, now),
                 Mail::Errand(person, errand) => self.run_errand(person, errand, now),
                 Mail::Cue(cue) => self.room.map().show_at_once(None, &cue),
@@ -181,6 +197,7 @@ impl Host {
         }
         if self.seats.is_empty() {
             self.obey(now);
+            self.record();
             return Ok(ControlFlow::Continue(None));
         }
         self.tick(now).map(|sending_began| ControlFlow::Continue(Some(sending_began)))
@@ -194,7 +211,7 @@ impl Host {
         for position in 0..self.readable.len() {
             self.attend(self.readable[position], now, Self::read);
         }
-        self.inputs.drain(..).for_each(|(handle, input)| self.room.map().receive(handle, &input));
+        self.inputs.drain(..).for_each(|(handle, input)| self.room.receive(handle, &input));
         self.room.step();
         self.obey(now);
         let sending_began = Instant::now();
@@ -210,6 +227,9 @@ impl Host {
             self.attend(index, now, Self::check_pulse);
         }
         self.keep_places(now);
+        if phase.is_multiple_of(TICKS_PER_RECORD) {
+            self.record();
+        }
         if phase == 0 {
             self.watch_store();
             self.room.set_date(self.shared.date_ms(now));
@@ -240,13 +260,23 @@ impl Host {
         Some((&self.seats.get(index)?.connection, &self.instance))
     }
 
+    pub(crate) fn inspect(&self, visit: &mut impl FnMut(&str, u64, &Map)) {
+        visit(&self.instance.map, self.instance.number, &self.room.map());
+    }
+
+    fn record(&mut self) {
+        self.take.iter().for_each(|take| take.save(&mut self.room));
+    }
+
     fn map(&self) -> &WorldMap {
         self.edition.map(&self.instance.map)
     }
 
     /// The one instance of a map keeps its script's state while it is empty.
     fn is_lasting(&self) -> bool {
-        self.edition.world.find_map(&self.instance.map).is_some() && self.map().instances == Instances::One
+        !self.crashes.is_wreck()
+            && self.edition.world.find_map(&self.instance.map).is_some()
+            && self.map().instances == Instances::One
     }
 
     fn avatar_of(&mut self, person: PersonId) -> Option<Handle> {
@@ -263,7 +293,7 @@ impl Host {
         self.metrics.ball_steps += self.room.map().ball_count() as u64;
         if self.governor.observe(busy_seconds, sending_seconds) {
             let (pace, players) = (self.governor.pace(), self.room.map().player_count());
-            self.room.map().set_pace(pace);
+            self.room.set_pace(pace);
             if self.governor.is_normal() {
                 tracing::info!(players, "no longer overloaded");
             } else {

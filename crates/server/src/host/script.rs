@@ -14,6 +14,7 @@ use crate::documents::{Kept, WORLD_KEY, map_key};
 use crate::edition::Edition;
 use crate::governor::Governor;
 use crate::lock;
+use crate::replay::Take;
 use crate::shared::Shared;
 
 /// An answer may lead to another proposal. After this many rounds, the next waits for the next tick.
@@ -21,7 +22,7 @@ const MOST_ROUNDS: usize = 8;
 /// A script that fills its memory again sooner than this is left as it is.
 const RESTART_AFTER: Duration = Duration::from_secs(60);
 
-pub(super) fn open_room(shared: &Shared, edition: &Edition, instance: &Instance, now: Instant) -> Room {
+pub(super) fn open_room(shared: &Shared, edition: &Edition, instance: &Instance, now: Instant) -> (Room, Option<Take>) {
     let map = edition.map(&instance.map);
     let [world, own] = [WORLD_KEY.into(), map_key(&map.id)].map(|key| shared.document(key));
     let setting = Setting {
@@ -31,9 +32,10 @@ pub(super) fn open_room(shared: &Shared, edition: &Edition, instance: &Instance,
         map: own.document,
         clock: Some(holm_world::real_seconds),
     };
-    let room = Room::new(map.def.clone(), map.script.as_ref(), &setting);
+    let mut room = Room::new(map.def.clone(), map.script.as_ref(), &setting);
     room.map().await_save(None, world.serial.max(own.serial));
-    room
+    let take = shared.settings.recorder.as_ref().map(|recorder| recorder.begin(&map.id, setting, &mut room));
+    (room, take)
 }
 
 impl Host {
@@ -114,19 +116,24 @@ impl Host {
             (0..self.seats.span()).filter_map(|it| Some((it, self.seats.get(it)?.state.avatar))).collect();
         let places: Vec<_> = seated.into_iter().map(|(index, avatar)| (index, self.whereabouts(avatar))).collect();
         places.iter().for_each(|(index, _)| self.disembody(*index, now));
-        self.postponed.clear();
-        self.edition = self.shared.edition();
-        self.instance.is_locked.store(false, Relaxed);
-        self.room = open_room(&self.shared, &self.edition, &self.instance, now);
-        self.governor = Governor::of(&self.map().def.level);
-        // Handles start again, so an old one could be taken for somebody else's new one.
-        self.seats_by_avatar.clear();
-        places
-            .iter()
-            .for_each(|(index, _)| self.seats.get(*index).into_iter().for_each(|it| it.state.avatar = super::NOBODY));
+        self.record();
+        self.reopen(now);
         for (index, at) in places {
             self.attend(index, now, |host, index, now| host.embody(index, at, true, now));
         }
+    }
+
+    /// A fresh room, in which no seat has an avatar yet.
+    pub(super) fn reopen(&mut self, now: Instant) {
+        self.postponed.clear();
+        self.edition = self.shared.edition();
+        self.instance.is_locked.store(false, Relaxed);
+        (self.room, self.take) = open_room(&self.shared, &self.edition, &self.instance, now);
+        self.governor = Governor::of(&self.map().def.level);
+        // Handles start again, so an old one could be taken for somebody else's new one.
+        self.seats_by_avatar.clear();
+        (0..self.seats.span())
+            .for_each(|index| self.seats.get(index).into_iter().for_each(|it| it.state.avatar = super::NOBODY));
     }
 
     fn see_to(&mut self, output: Output, now: Instant) {

@@ -39,13 +39,15 @@ impl Host {
             kept: Default::default(),
             lost_at: None,
         };
-        if self.seats.is_empty() {
-            self.room.set_date(self.shared.date_ms(now));
-        }
-        let (person, at) = (connection.person, self.region_of(&landing));
+        let (person, was_asleep) = (connection.person, self.seats.is_empty());
+        // Seated before the room is touched, so that a panic there cannot lose them.
         match self.seats.add(connection, stay) {
             Ok(index) => {
                 self.seats_by_person.insert(person, index);
+                if was_asleep {
+                    self.room.set_date(self.shared.date_ms(now));
+                }
+                let at = self.region_of(&landing);
                 self.attend(index, now, |host, index, now| host.embody(index, at, false, now));
             }
             Err(refused) => refused.0.end(Some(Goodbye::Full), &self.shared),
@@ -70,8 +72,8 @@ impl Host {
         let avatars = &edition.world.avatars;
         let chosen = avatars.iter().find(|it| Some(&it.id) == avatar.as_ref()).or(avatars.first());
         let (look, tint) = chosen.map(|chosen| (chosen.look, chosen.tint)).unwrap_or_default();
-        let newcomer =
-            Newcomer { name, account: &person.to_string(), data, party: &party, at, health: *health, look, tint };
+        let (name, account, data) = (name.clone(), person.to_string(), data.clone());
+        let newcomer = Newcomer { name, account, data, party: party.clone(), at, health: *health, look, tint };
         stay.avatar = self.room.join(newcomer).map_err(|_| Goodbye::Full)?;
         self.room.map().await_save(Some(stay.avatar), connection.data_serial);
         self.seats_by_avatar.resize(self.seats_by_avatar.len().max(stay.avatar.index() + 1), 0);
@@ -116,7 +118,7 @@ impl Host {
     /// Within this map.
     pub(super) fn put(&mut self, index: usize, landing: &Landing) {
         let region = self.region_of(landing).unwrap_or(self.map().def.starts[0]);
-        self.seats.get(index).into_iter().for_each(|seat| _ = self.room.map().put(seat.state.avatar, &region));
+        self.seats.get(index).into_iter().for_each(|seat| self.room.put(seat.state.avatar, region));
     }
 
     pub(super) fn send_away(&mut self, index: usize, map: &str, landing: Landing, now: Instant) -> Result<(), Ending> {
@@ -143,8 +145,12 @@ impl Host {
     /// They stay here, held still, until their page is ready.
     pub(super) fn begin_crossing(&mut self, index: usize, crossing: Crossing) -> Result<(), Ending> {
         let Some(seat) = self.seats.get(index) else { return Ok(()) };
+        if seat.connection.is_confined && crossing.booking.0.map != self.instance.map {
+            seat.connection.notify("Your client can show only this map.");
+            return if seat.state.is_behind { Err(Some(Goodbye::NoSuchMap)) } else { Ok(()) };
+        }
         crossing.announce(&mut seat.connection, &self.edition)?;
-        self.room.map().set_departing(seat.state.avatar).ok();
+        self.room.set_departing(seat.state.avatar);
         // A page that has not been placed here yet has just been told to forget this map.
         seat.state.is_behind |= !seat.state.is_placed;
         seat.state.crossing = Some(crossing.into());
@@ -175,11 +181,11 @@ impl Host {
         self.keep_data(now);
     }
 
-    fn region_of(&mut self, landing: &Landing) -> Option<Region> {
+    pub(super) fn region_of(&mut self, landing: &Landing) -> Option<Region> {
         match landing {
             Landing::Start => None,
             Landing::At(region) => Some(*region),
-            Landing::Return(region) => self.room.map().fit_for_return(*region),
+            Landing::Return(region) => self.room.fit_for_return(*region),
             Landing::Area(name) => Some(self.map().def.areas[self.map().find_area(name)?].region),
             Landing::Beside(friend) => {
                 let friend = self.avatar_of(*friend)?;

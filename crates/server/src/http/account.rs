@@ -1,6 +1,5 @@
 //! `/account`: what a page asks about its own player. Tokens and passwords come in the body, never in the address.
 
-use std::net::SocketAddr;
 use std::sync::Arc;
 
 use axum::extract::{Request, State};
@@ -10,8 +9,9 @@ use axum::{Extension, Json};
 use holm_store::Role;
 use serde::Deserialize;
 
-use super::Site;
-use super::guard::{STAFF_COOKIE, check_origin, header, place_of, read_json};
+use super::guard::{STAFF_COOKIE, check_origin, header, read_json};
+use super::{Peer, Site};
+use crate::gate::place_of;
 use crate::names;
 use crate::office::{Credential, Denial, Verdict};
 
@@ -51,10 +51,10 @@ enum Wish {
 
 pub(super) async fn answer(
     State(site): State<Arc<Site>>,
-    Extension(peer): Extension<SocketAddr>,
+    Extension(peer): Extension<Peer>,
     request: Request,
 ) -> Verdict<Response> {
-    let (shared, address) = (&site.shared, place_of(peer.ip()));
+    let (shared, address) = (&site.shared, place_of(peer.address));
     check_origin(request.headers(), &shared.settings)?;
     let is_secure = header(request.headers(), "origin").is_some_and(|origin| origin.starts_with("https:"));
     let Asking { token, wish } = read_json(request).await?;

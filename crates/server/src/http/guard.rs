@@ -1,8 +1,6 @@
 //! Where a request comes from, and whether it may.
 
-use std::collections::HashMap;
-use std::net::{IpAddr, Ipv6Addr};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use axum::Json;
 use axum::extract::Request;
@@ -13,14 +11,12 @@ use bytes::Bytes;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
-use crate::allowance::Allowance;
 use crate::office::{Credential, Denial, Verdict};
 use crate::shared::Settings;
 
 pub(super) const STAFF_COOKIE: &str = "holm_staff";
 const MOST_BODY_BYTES: usize = 16 << 10;
 const BODY_TIMEOUT: Duration = Duration::from_secs(15);
-const MOST_THROTTLED: usize = 100_000;
 
 impl IntoResponse for Denial {
     fn into_response(self) -> Response {
@@ -71,42 +67,4 @@ pub(super) async fn read_json<T: DeserializeOwned>(request: Request) -> Verdict<
     }
     serde_json::from_slice(&read_body(request).await?)
         .map_err(|error| Denial::new(format!("That request is malformed: {error}.")))
-}
-
-/// What a ban or a throttle takes for one place. One home has a whole /64 of IPv6.
-pub(super) fn place_of(address: IpAddr) -> String {
-    match address.to_canonical() {
-        IpAddr::V4(address) => address.to_string(),
-        IpAddr::V6(address) => format!("{}/64", Ipv6Addr::from_bits(address.to_bits() >> 64 << 64)),
-    }
-}
-
-/// An allowance for each of many keys.
-pub(super) struct Throttle {
-    per_second: f32,
-    burst: f32,
-    allowances: HashMap<String, Allowance>,
-    swept: Option<Instant>,
-}
-
-impl Throttle {
-    pub(super) fn new(per_second: f32, burst: f32) -> Self {
-        Self { per_second, burst, allowances: HashMap::new(), swept: None }
-    }
-
-    pub(super) fn take(&mut self, key: &str, now: Instant) -> Verdict<()> {
-        if self.swept.is_none_or(|last| now - last > Duration::from_secs(60)) {
-            self.allowances.retain(|_, allowance| !allowance.is_full(now));
-            self.swept = Some(now);
-        }
-        let has_room = self.allowances.len() < MOST_THROTTLED || self.allowances.contains_key(key);
-        let fresh = Allowance::new(self.per_second, self.burst, now);
-        let is_allowed = has_room && self.allowances.entry(key.into()).or_insert(fresh).take(now);
-        is_allowed.then_some(()).ok_or(Denial(StatusCode::TOO_MANY_REQUESTS, "Too many tries. Wait a minute.".into()))
-    }
-
-    /// For a try that turned out to be right.
-    pub(super) fn refund(&mut self, key: &str) {
-        self.allowances.get_mut(key).into_iter().for_each(Allowance::refund);
-    }
 }

@@ -10,7 +10,7 @@ use axum::http::StatusCode;
 use tokio::sync::Semaphore;
 use unicode_normalization::UnicodeNormalization;
 
-use super::guard::Throttle;
+use crate::allowance::Throttle;
 use crate::lock;
 use crate::office::{Denial, Verdict};
 
@@ -58,8 +58,8 @@ impl Passwords {
         hash: Option<String>,
     ) -> Verdict<bool> {
         let guesser = format!("{address} {account}");
-        lock(&self.by_guesser).take(&guesser, Instant::now())?;
-        lock(&self.by_account).take(account, Instant::now())?;
+        take_try(&self.by_guesser, &guesser)?;
+        take_try(&self.by_account, account)?;
         let check = move |password: &[u8]| match hash.and_then(|hash| PasswordHash::new(&hash).ok()) {
             Some(hash) => Argon2::default().verify_password(password, &hash).is_ok(),
             None => std::hint::black_box(Argon2::default().hash_password(password)).is_ok_and(|_| false),
@@ -81,7 +81,7 @@ impl Passwords {
         work: impl FnOnce(&[u8]) -> T + Send + 'static,
     ) -> Verdict<T> {
         let busy = || Denial(StatusCode::SERVICE_UNAVAILABLE, "The server is busy. Try again in a moment.".into());
-        lock(&self.by_address).take(address, Instant::now())?;
+        take_try(&self.by_address, address)?;
         let _place = self.queue.try_acquire().map_err(|_| busy())?;
         let turn = Arc::clone(&self.turn).acquire_owned().await.map_err(|_| busy())?;
         // Devices differ in how they compose accents.
@@ -89,4 +89,9 @@ impl Passwords {
         // The turn goes with the work, which a client that hangs up does not stop.
         tokio::task::spawn_blocking(move || (work(password.as_bytes()), turn).0).await.map_err(|_| busy())
     }
+}
+
+fn take_try(throttle: &Mutex<Throttle>, key: &str) -> Verdict<()> {
+    let denial = Denial(StatusCode::TOO_MANY_REQUESTS, "Too many tries. Wait a minute.".into());
+    lock(throttle).take(key, Instant::now()).then_some(()).ok_or(denial)
 }

@@ -1,9 +1,7 @@
 //! From a hello to a seat: who it is, whether they may come in, and where they were.
 
-use glam::DVec2;
-use holm_engine::{PartyId, Region};
+use holm_engine::PartyId;
 use holm_protocol::{ChatLine, Goodbye, Hello, VERSION};
-use holm_sim::Angle;
 use holm_store::{Batch, PLAYER_DATA, Place, Role, Sanction};
 use holm_world::{WorldMap, same_name};
 
@@ -74,11 +72,8 @@ impl Office<'_> {
         let asked = asked_map(&edition, hello)?;
         let back = || {
             let place = place.filter(|place| asked.is_none_or(|map| same_name(&map.id, &place.map)))?;
-            let (map, [x, y, z]) = (&edition.world.maps[edition.world.find_map(&place.map)?], place.position);
-            let yaw = Some(Angle::from_radians(place.yaw.to_radians()));
-            let region = Region { centre: DVec2::new(x, z), height: Some(y), yaw, ..Region::default() };
-            let landing = if place.health == Some(0.0) { Landing::Start } else { Landing::Return(region) };
-            Crossing::to_map(shared, person, map, landing, self.now)
+            let map = &edition.world.maps[edition.world.find_map(&place.map)?];
+            Crossing::to_map(shared, person, map, Landing::back_at(&place), self.now)
         };
         let first = asked.unwrap_or(&edition.world.maps[edition.world.start]);
         let crossing =

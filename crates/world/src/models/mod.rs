@@ -21,7 +21,7 @@ pub(crate) fn import(folder: &Folder, path: &str) -> Result<Model, Fault> {
     let source = Source { bytes: &bytes, name, neighbours: &folder.names_in(above), read: &read };
     let model = match folder {
         Folder::Disk(root) => cache::import(root, path, &source),
-        Folder::Memory(_) => holm_import::import(&source),
+        Folder::Memory(_) | Folder::Copying(..) => holm_import::import(&source),
     };
     model.map_err(|error| Fault::new(format!("cannot use `{path}`: {error}"), error.help()))
 }

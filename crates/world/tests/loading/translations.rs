@@ -29,12 +29,14 @@ fn a_translation_is_served_under_its_language_however_it_was_saved() {
 
 #[test]
 fn each_mistake_in_a_translation_is_named() {
-    let patterns: String = (0..=2000).map(|number| format!("'{number} {{a}}' = ''\n")).collect();
+    let patterns: String = (0..=2000).map(|number| format!("'{number} {{a}}' = 'x'\n")).collect();
     for (name, text, cause) in [
         ("german.toml", "", "not named after a language"),
         ("de.toml", "'Hello {name}' = 'Hallo {nom}'", "the original has no `{nom}`"),
         ("de.toml", "'{a}{b}' = '{b}{a}'", "where this placeholder ends"),
         ("de.toml", "Mr.Smith = 'Herr Schmidt'", "this is not a text"),
+        ("de.toml", "Jump = ''", "is empty"),
+        ("de.toml", "'{count} gems' = '{count Steine'", "`{count` is not closed"),
         ("de.toml", &patterns, "at most 2,000 texts"),
     ] {
         let problems = load(&[(name, text)]).err().unwrap();

@@ -1,0 +1,113 @@
+//! The flags for a server on the open internet.
+
+use std::net::{IpAddr, SocketAddr, UdpSocket};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, anyhow};
+use holm_legacy::Listeners;
+use holm_server::{Admission, IpNet, Settings, Tls};
+
+use crate::links;
+use crate::serve::{listen, parse_address};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "On the internet")]
+pub(crate) struct Public {
+    /// Speak HTTPS, with the certificate chain in this PEM file
+    #[arg(long, value_name = "FILE")]
+    tls_cert: Option<PathBuf>,
+    /// Its private key [default: in the same file]
+    #[arg(long, value_name = "FILE", requires = "tls_cert")]
+    tls_key: Option<PathBuf>,
+    /// The UDP address for WebTransport [default: that of --listen]
+    #[arg(long, value_name = "ADDR", value_parser = parse_address)]
+    datagrams: Option<SocketAddr>,
+    /// Offer only WebSockets
+    #[arg(long, conflicts_with = "datagrams")]
+    no_datagrams: bool,
+    /// Believe X-Forwarded-For from this address or network, such as 127.0.0.1 or 10.0.0.0/8
+    #[arg(long, value_name = "ADDR", value_delimiter = ',', value_parser = parse_network)]
+    trusted_proxy: Vec<IpNet>,
+    /// Let this site show the game in a frame, such as https://example.org, or * for any
+    #[arg(long, value_name = "ORIGIN", value_delimiter = ',', value_parser = parse_origin)]
+    embed_in: Vec<String>,
+    /// The most open connections
+    #[arg(long, value_name = "N", default_value_t = Admission::USUAL.most_connections, value_parser = parse_count)]
+    max_connections: usize,
+    /// The most open connections from one address
+    #[arg(long, value_name = "N", default_value_t = Admission::USUAL.most_per_address, value_parser = parse_count)]
+    max_per_address: usize,
+    /// Also run the text relay of an older client here
+    #[arg(long, value_name = "ADDR", value_parser = parse_address, help_heading = "Older clients")]
+    relay: Option<SocketAddr>,
+    /// Also speak the JSON map protocol here, onto the world's side-view map
+    #[arg(long, value_name = "ADDR", value_parser = parse_address, help_heading = "Older clients")]
+    json_map: Option<SocketAddr>,
+    /// Also speak the JSON chat protocol here
+    #[arg(long, value_name = "ADDR", value_parser = parse_address, help_heading = "Older clients")]
+    json_chat: Option<SocketAddr>,
+}
+
+impl Public {
+    /// With the rest at their defaults.
+    pub(crate) fn settings(&self) -> Result<Settings> {
+        let tls = self.tls_cert.as_ref().map(|chain| Tls::load(chain, self.tls_key.as_ref().unwrap_or(chain)));
+        let admission = Admission {
+            most_connections: self.max_connections,
+            most_per_address: self.max_per_address,
+            trusted_proxies: self.trusted_proxy.clone(),
+        };
+        let tls = tls.transpose().map_err(|cause| anyhow!(cause))?;
+        Ok(Settings { tls, admission, embedders: self.embed_in.clone(), ..Settings::default() })
+    }
+
+    /// A port that nobody asked for is done without, if it is taken.
+    pub(crate) fn bind_datagrams(&self, listening: SocketAddr) -> Result<Option<UdpSocket>> {
+        match self.datagrams {
+            _ if self.no_datagrams => Ok(None),
+            Some(address) => {
+                UdpSocket::bind(address).map(Some).with_context(|| format!("cannot have UDP at {address}"))
+            }
+            None => {
+                let socket = UdpSocket::bind(listening).or_else(|_| UdpSocket::bind((listening.ip(), 0)));
+                Ok(socket.inspect_err(|error| tracing::warn!(%error, "offering only WebSockets")).ok())
+            }
+        }
+    }
+
+    /// Adds a line about each to the banner.
+    pub(crate) fn listen_for_older_clients(&self, banner: &mut String) -> Result<Listeners> {
+        let mut open = |what: &str, address: Option<SocketAddr>| -> Result<_> {
+            let Some(address) = address else { return Ok(None) };
+            let listener = listen(address).with_context(|| format!("cannot run {what}"))?;
+            *banner += &format!("  Older clients find {what} at ws://{}/\n", listener.local_addr()?);
+            Ok(Some(listener))
+        };
+        let relay = open("the relay", self.relay)?;
+        Ok(Listeners {
+            relay,
+            json_map: open("the JSON map", self.json_map)?,
+            json_chat: open("the JSON chat", self.json_chat)?,
+        })
+    }
+}
+
+fn parse_network(text: &str) -> Result<IpNet, &'static str> {
+    let one = || text.trim().parse::<IpAddr>().map(|address| address.to_canonical().into());
+    text.trim().parse().or_else(|_| one()).map_err(|_| "write an address, or a network such as 10.0.0.0/8")
+}
+
+/// It goes into a header as it is.
+fn parse_origin(text: &str) -> Result<String, &'static str> {
+    let text = text.trim().to_lowercase();
+    if text == "*" {
+        return Ok(text);
+    }
+    let origin = links::parse_url(&text).unwrap_or_default().split('/').take(3).collect::<Vec<_>>().join("/");
+    let is_plain = !origin.is_empty() && origin.bytes().all(|it| it.is_ascii_alphanumeric() || b":/.-*".contains(&it));
+    is_plain.then_some(origin).ok_or("write it like https://example.org or https://*.example.org, in ASCII")
+}
+
+fn parse_count(text: &str) -> Result<usize, &'static str> {
+    text.parse().ok().filter(|count| (1..=1_000_000).contains(count)).ok_or("write a number from 1 to 1000000")
+}

@@ -1,0 +1,132 @@
+//! The chat's port. It hears the world's chat at once, and its first message says which player it speaks for.
+
+use std::cell::RefCell;
+use std::convert::Infallible;
+use std::net::IpAddr;
+use std::rc::{Rc, Weak};
+use std::time::{Duration, SystemTime};
+
+use holm_protocol::{Channel, ChatLine, Goodbye};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{Guest, Street};
+use crate::socket::{Parting, Socket};
+
+const TURN: Duration = Duration::from_millis(25);
+const MOST_ID_BYTES: usize = 64;
+/// By channel.
+const LABELS: [&str; 3] = ["世界", "团队", "密聊"];
+const COMMANDS: [&str; 3] = ["world", "party", "whisper"];
+const WHISPER: usize = 2;
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct ChatRequest {
+    channel: Value,
+    player_name: Option<String>,
+    player_id: Option<String>,
+    content: String,
+}
+
+struct Talk {
+    street: Rc<Street>,
+    address: IpAddr,
+    guest: Weak<RefCell<Guest>>,
+    /// For a client that is not on the map's port: its own player, and the id that it brought.
+    own: Option<(Rc<RefCell<Guest>>, String)>,
+    place: Option<u64>,
+}
+
+pub(crate) async fn chat(mut socket: Socket, street: Rc<Street>) {
+    let talk = Talk { street, address: socket.address, guest: Weak::new(), own: None, place: None };
+    let Err(parting) = talk.converse(&mut socket).await;
+    socket.close(parting).await;
+}
+
+impl Talk {
+    async fn converse(mut self, socket: &mut Socket) -> Result<Infallible, Parting> {
+        let mut turns = tokio::time::interval(TURN);
+        self.street.door.read_chat(&mut self.place);
+        loop {
+            let lines = tokio::select! {
+                text = socket.receive() => self.say(serde_json::from_str(&text?).map_err(|_| Goodbye::Malformed)?)?,
+                _ = turns.tick() => self.listen()?,
+            };
+            socket.send(lines.into_iter().filter_map(|line| self.write(line))).await?;
+        }
+    }
+
+    /// Returns any answer for the sender alone.
+    fn say(
+        &mut self,
+        ChatRequest { channel, player_name, player_id, content }: ChatRequest,
+    ) -> Result<Vec<ChatLine>, Parting> {
+        let Some(guest) = self.identify(player_id.unwrap_or_default(), player_name.unwrap_or_default())? else {
+            return Ok(vec![ChatLine::Notice { text: "That was not sent: that playerId is not yours.".into() }]);
+        };
+        let number = channel.as_u64().or_else(|| channel.as_str()?.parse().ok());
+        let channel = number.map_or(WHISPER, |number| number.min(WHISPER as u64) as usize);
+        guest.borrow_mut().say(format!("/{} {content}", COMMANDS[channel]));
+        Ok(Vec::new())
+    }
+
+    /// Every client knows every id, so an id is believed only from its player's address, and from one socket.
+    fn identify(&mut self, id: String, name: String) -> Result<Option<Rc<RefCell<Guest>>>, Parting> {
+        if let Some(guest) = self.guest.upgrade() {
+            return Ok(Some(guest));
+        }
+        let guest = match self.street.find(&id) {
+            Some(guest) if guest.borrow().address == self.address && !guest.borrow().has_chat => guest,
+            None if !self.street.has_issued(&id) && id.len() <= MOST_ID_BYTES => {
+                let guest = self.street.enrol(Guest::new(&self.street, self.address, name)?);
+                guest.borrow_mut().wants_to_enter = true;
+                Rc::clone(&self.own.insert((guest, id)).0)
+            }
+            _ => return Ok(None),
+        };
+        (guest.borrow_mut().has_chat, self.guest) = (true, Rc::downgrade(&guest));
+        Ok(Some(guest))
+    }
+
+    fn listen(&mut self) -> Result<Vec<ChatLine>, Parting> {
+        if let Some((guest, id)) = &self.own {
+            guest.borrow_mut().pump()?;
+            let name = guest.borrow().name.clone().filter(|_| !id.is_empty());
+            self.street.own_ids.borrow_mut().extend(name.map(|name| (name, id.clone())));
+        }
+        let mut lines = self.street.door.read_chat(&mut self.place);
+        lines.retain(|line| matches!(line, ChatLine::Said { .. }));
+        self.guest.upgrade().into_iter().for_each(|guest| lines.extend(guest.borrow_mut().heard.drain(..)));
+        Ok(lines)
+    }
+
+    fn write(&self, line: ChatLine) -> Option<String> {
+        let (channel, name, id, text) = match line {
+            ChatLine::Said { channel: Channel::Sent, name, text, .. } => {
+                let own = self.guest.upgrade()?.borrow().name.clone()?;
+                (WHISPER, own.clone(), self.street.id_of(&own), format!("{name} {text}"))
+            }
+            ChatLine::Said { channel, name, text, .. } => {
+                let number =
+                    [Channel::Party, Channel::Private].iter().position(|it| *it == channel).map_or(0, |it| it + 1);
+                (number, name.clone(), self.street.id_of(&name), text)
+            }
+            // No player can have an empty name.
+            ChatLine::Notice { text } => (WHISPER, String::new(), String::new(), text),
+            ChatLine::Joined { .. } | ChatLine::Left { .. } => return None,
+        };
+        let seconds = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+        let time = format!("{:02}:{:02}:{:02}", seconds / 3600 % 24, seconds / 60 % 60, seconds % 60);
+        let content = format!("[{time}][{}][{name}]:{text}", LABELS[channel]);
+        Some(json!({ "content": content, "channel": channel, "roleInfo": id }).to_string())
+    }
+}
+
+impl Drop for Talk {
+    fn drop(&mut self) {
+        self.guest.upgrade().into_iter().for_each(|guest| guest.borrow_mut().has_chat = false);
+        let name = self.own.as_ref().and_then(|(guest, _)| guest.borrow().name.clone());
+        name.into_iter().for_each(|name| _ = self.street.own_ids.borrow_mut().remove(&name));
+    }
+}

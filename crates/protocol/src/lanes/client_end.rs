@@ -1,0 +1,101 @@
+use std::collections::VecDeque;
+
+use super::{COPIES, Deframer, MOST_SLICES, Parcel, Report, Slice, enframe};
+use crate::{ClientMessage, Input, Malformed, decode, decode_each, encode};
+
+const MOST_FRAME_BYTES: usize = 4 << 20;
+/// A change of controls is repeated this far apart, so that a loss delays it by about a tick.
+const REPEAT_SECONDS: f64 = 0.012;
+/// By when every copy of the next snapshot should have come.
+const STUCK_SECONDS: f64 = 0.2;
+const PLEA_SECONDS: f64 = 0.1;
+
+/// The other end of a [`super::ServerEnd`]. Times are in seconds.
+#[derive(Default)]
+pub struct ClientEnd {
+    inbound: Deframer,
+    wanted: u32,
+    /// The slices from `wanted` on, each with whether it ends a frame.
+    early: VecDeque<Option<(bool, Vec<u8>)>>,
+    partial: Vec<u8>,
+    frames: VecDeque<Vec<u8>>,
+    last_progress: Option<f64>,
+    ticket: u8,
+    inputs: [Option<Input>; COPIES],
+    copies_owed: usize,
+    next_copy: f64,
+    last_report: f64,
+}
+
+impl ClientEnd {
+    /// Returns the bytes for the stream, unless it goes by datagram.
+    pub fn send(&mut self, message: &ClientMessage) -> Option<Vec<u8>> {
+        match message {
+            ClientMessage::Input(input) => {
+                let is_same = self.inputs[COPIES - 1].is_some_and(|last| last.controls == input.controls);
+                self.inputs.rotate_left(1);
+                self.inputs[COPIES - 1] = Some(*input);
+                (self.copies_owed, self.next_copy) = (self.copies_owed.max(if is_same { 1 } else { COPIES }), f64::MIN);
+                return None;
+            }
+            ClientMessage::Ready(ticket) => (self.ticket, self.inputs) = (*ticket, Default::default()),
+            _ => {}
+        }
+        let mut bytes = Vec::new();
+        enframe(&encode(message), &mut bytes);
+        Some(bytes)
+    }
+
+    pub fn poll_datagram(&mut self, now: f64) -> Option<Vec<u8>> {
+        let is_stuck = self.last_progress.is_some_and(|last| now - last > STUCK_SECONDS);
+        let is_due =
+            (self.copies_owed > 0 && now >= self.next_copy) || (is_stuck && now - self.last_report > PLEA_SECONDS);
+        is_due.then(|| {
+            self.copies_owed = self.copies_owed.saturating_sub(1);
+            (self.next_copy, self.last_report) = (now + REPEAT_SECONDS, now);
+            encode(&Report { ticket: self.ticket, wanted: self.wanted, is_stuck, inputs: self.inputs })
+        })
+    }
+
+    pub fn receive_stream(&mut self, now: f64, bytes: &[u8]) -> Result<(), Malformed> {
+        self.inbound.push(bytes);
+        while let Some(parcel) = self.inbound.next(MOST_FRAME_BYTES)? {
+            match decode(&parcel)? {
+                Parcel::Frame(frame) => self.frames.push_back(frame.into()),
+                Parcel::Repair(slice) => self.keep(now, slice)?,
+                Parcel::Arrival(slice) => {
+                    self.early.drain(..self.early.len().min(slice.number.saturating_sub(self.wanted) as usize));
+                    (self.wanted, self.partial) = (slice.number, Vec::new());
+                    self.keep(now, slice)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub fn receive_datagram(&mut self, now: f64, datagram: &[u8]) -> Result<(), Malformed> {
+        decode_each(datagram).try_for_each(|slice| self.keep(now, slice?))
+    }
+
+    pub fn poll_frame(&mut self) -> Option<Vec<u8>> {
+        self.frames.pop_front()
+    }
+
+    fn keep(&mut self, now: f64, Slice { number, is_last, bytes }: Slice) -> Result<(), Malformed> {
+        // One that is too early is asked for again, and repairs come in order.
+        let Some(place) = number.checked_sub(self.wanted).map(|it| it as usize).filter(|it| *it < MOST_SLICES) else {
+            return Ok(());
+        };
+        self.early.resize(self.early.len().max(place + 1), None);
+        self.early[place] = Some((is_last, bytes.into()));
+        while let Some(Some((is_last, bytes))) = self.early.pop_front_if(|slice| slice.is_some()) {
+            (self.wanted, self.last_progress) = (self.wanted.saturating_add(1), Some(now));
+            self.partial.extend(bytes);
+            if self.partial.len() > MOST_FRAME_BYTES {
+                return Err(Malformed("too long"));
+            }
+            self.frames.extend(is_last.then(|| std::mem::take(&mut self.partial)));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,79 @@
+//! The conversation over a link that has datagrams beside its reliable stream.
+//!
+//! Snapshots are cut into numbered slices, and each datagram repeats the slices of the two snapshots before it. So a
+//! loss is made good by the next snapshot, not a round trip later. Inputs are repeated likewise. All else takes the
+//! stream, as do the slices that a client reports it is still without.
+
+mod client_end;
+mod server_end;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::client_end::ClientEnd;
+pub use self::server_end::ServerEnd;
+use crate::{Input, Malformed};
+
+/// Fits the smallest packet that QUIC allows, with its headers.
+pub const MAX_DATAGRAM_BYTES: usize = 1100;
+/// How often a snapshot or an input is sent, unless it is known to have arrived.
+const COPIES: usize = 3;
+/// The most slices that either end keeps.
+const MOST_SLICES: usize = 256;
+
+/// Part of a frame. A server's datagram is any number of them.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Slice<'a> {
+    number: u32,
+    is_last: bool,
+    #[serde(serialize_with = "crate::wire::as_bytes")]
+    bytes: &'a [u8],
+}
+
+/// What a server writes to the stream.
+#[derive(Serialize, Deserialize)]
+enum Parcel<'a> {
+    Frame(#[serde(serialize_with = "crate::wire::as_bytes")] &'a [u8]),
+    /// The first frame in a map. It makes all earlier slices void, and keeps each map's cues on their own side of it.
+    Arrival(#[serde(borrow)] Slice<'a>),
+    Repair(#[serde(borrow)] Slice<'a>),
+}
+
+/// A client's datagram.
+#[derive(Serialize, Deserialize)]
+struct Report {
+    /// That of the `Ready` which led to the map that the inputs are for.
+    ticket: u8,
+    /// The first slice that it lacks.
+    wanted: u32,
+    is_stuck: bool,
+    /// Oldest first.
+    inputs: [Option<Input>; COPIES],
+}
+
+/// Finds the frames in a stream, each of which follows its length.
+#[derive(Default)]
+struct Deframer {
+    bytes: Vec<u8>,
+    start: usize,
+}
+
+impl Deframer {
+    fn push(&mut self, bytes: &[u8]) {
+        self.bytes.drain(..std::mem::take(&mut self.start));
+        self.bytes.extend_from_slice(bytes);
+    }
+
+    fn next(&mut self, most_bytes: usize) -> Result<Option<Vec<u8>>, Malformed> {
+        let Some((head, rest)) = self.bytes[self.start..].split_first_chunk() else { return Ok(None) };
+        let length = u32::from_le_bytes(*head) as usize;
+        if length > most_bytes {
+            return Err(Malformed("too long"));
+        }
+        Ok(rest.get(..length).map(<[u8]>::to_vec).inspect(|_| self.start += head.len() + length))
+    }
+}
+
+fn enframe(frame: &[u8], stream: &mut Vec<u8>) {
+    stream.extend_from_slice(&(frame.len() as u32).to_le_bytes());
+    stream.extend_from_slice(frame);
+}

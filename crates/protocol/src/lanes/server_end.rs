@@ -1,0 +1,118 @@
+use std::collections::VecDeque;
+
+use super::{COPIES, Deframer, MAX_DATAGRAM_BYTES, MOST_SLICES, Parcel, Report, Slice, enframe};
+use crate::wire::take;
+use crate::{ClientMessage, Input, MAX_CLIENT_FRAME_BYTES, Malformed, ServerMessage, decode, encode};
+
+/// Leaves room in a datagram for a slice's own head.
+const SLICE_BYTES: usize = MAX_DATAGRAM_BYTES - 10;
+
+/// Frames go in and come out. Whoever has it moves the bytes of the stream and the datagrams.
+#[derive(Default)]
+pub struct ServerEnd {
+    /// To be written.
+    pub stream: Vec<u8>,
+    pub datagrams: Vec<Vec<u8>>,
+    next_number: u32,
+    unconfirmed: VecDeque<Sent>,
+    inbound: Deframer,
+    ticket: Option<u8>,
+    last_input: Option<u16>,
+    inputs: VecDeque<Input>,
+}
+
+struct Sent {
+    number: u32,
+    encoded: Vec<u8>,
+    copies: usize,
+}
+
+impl ServerEnd {
+    pub fn send(&mut self, frame: &[u8]) {
+        let mut rest = frame;
+        loop {
+            match take(&mut rest) {
+                Ok(ServerMessage::Place(place)) if place.is_arrival => {
+                    self.unconfirmed.clear();
+                    let slice = Slice { number: self.take_number(), is_last: true, bytes: frame };
+                    return self.post(&Parcel::Arrival(slice));
+                }
+                Ok(ServerMessage::Place(_) | ServerMessage::Pace(_)) => {}
+                Ok(ServerMessage::Snapshot(_)) => break,
+                _ => return self.post(&Parcel::Frame(frame)),
+            }
+        }
+        self.scatter(&frame[..frame.len() - rest.len()]);
+        if !rest.is_empty() {
+            self.post(&Parcel::Frame(rest));
+        }
+    }
+
+    pub fn receive_stream(&mut self, bytes: &[u8]) {
+        self.inbound.push(bytes);
+    }
+
+    /// Returns whether it had a new input.
+    pub fn receive_datagram(&mut self, datagram: &[u8]) -> Result<bool, Malformed> {
+        let Report { ticket, wanted, is_stuck, inputs } = decode(datagram)?;
+        while self.unconfirmed.pop_front_if(|sent| sent.number < wanted).is_some() {}
+        if is_stuck {
+            self.repair();
+        }
+        for input in inputs.into_iter().flatten().filter(|_| self.ticket == Some(ticket)) {
+            if self.last_input.is_none_or(|last| input.sequence.wrapping_sub(last) as i16 > 0) {
+                self.last_input = Some(input.sequence);
+                self.inputs.push_back(input);
+            }
+        }
+        Ok(!self.inputs.is_empty())
+    }
+
+    /// Take all of these before handing it more.
+    pub fn poll_frame(&mut self) -> Result<Option<Vec<u8>>, Malformed> {
+        if let Some(input) = self.inputs.pop_front() {
+            return Ok(Some(encode(&ClientMessage::Input(input))));
+        }
+        let frame = self.inbound.next(MAX_CLIENT_FRAME_BYTES)?;
+        if let Some(Ok(ClientMessage::Ready(ticket))) = frame.as_deref().map(decode) {
+            (self.ticket, self.last_input) = (Some(ticket), None);
+        }
+        Ok(frame)
+    }
+
+    fn scatter(&mut self, snapshot: &[u8]) {
+        if self.unconfirmed.len() >= MOST_SLICES / 2 {
+            self.repair();
+        }
+        let count = snapshot.len().div_ceil(SLICE_BYTES);
+        for (index, bytes) in snapshot.chunks(SLICE_BYTES).enumerate() {
+            let number = self.take_number();
+            let encoded = encode(&Slice { number, is_last: index + 1 == count, bytes });
+            self.unconfirmed.push_back(Sent { number, encoded, copies: 0 });
+        }
+        let mut datagram = Vec::new();
+        for sent in self.unconfirmed.iter_mut().filter(|sent| sent.copies < COPIES) {
+            if datagram.len() + sent.encoded.len() > MAX_DATAGRAM_BYTES {
+                self.datagrams.push(std::mem::take(&mut datagram));
+            }
+            datagram.extend_from_slice(&sent.encoded);
+            sent.copies += 1;
+        }
+        self.datagrams.push(datagram);
+    }
+
+    fn repair(&mut self) {
+        for sent in std::mem::take(&mut self.unconfirmed) {
+            decode(&sent.encoded).into_iter().for_each(|slice| self.post(&Parcel::Repair(slice)));
+        }
+    }
+
+    fn post(&mut self, parcel: &Parcel) {
+        enframe(&encode(parcel), &mut self.stream);
+    }
+
+    fn take_number(&mut self) -> u32 {
+        self.next_number += 1;
+        self.next_number - 1
+    }
+}

@@ -1,0 +1,81 @@
+use holm_protocol::*;
+use holm_sim::{Body, Controls, Movement};
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
+
+fn snapshot(tick: u32, length: usize) -> Vec<u8> {
+    let (tick, records) = (Tick(tick), &vec![tick as u8; length]);
+    encode(&ServerMessage::Snapshot(Snapshot { sequence: 0, tick, receipt: None, own: None, records }))
+}
+
+fn arrival() -> Vec<u8> {
+    let (body, controls, movement) = (Body::at(Default::default()), Controls::default(), Movement::CRISP);
+    let place = Place { is_arrival: true, epoch: 0, id: EntityId(0), kind: 0, tick: Tick(0), body, controls, movement };
+    encode(&ServerMessage::Place(place))
+}
+
+fn input(sequence: u16) -> ClientMessage {
+    let controls = Controls { jumps: sequence as u8, ..Controls::default() };
+    ClientMessage::Input(Input { epoch: 0, sequence, tick: Tick(0), snapshot_seen: 0, controls, view: View::default() })
+}
+
+fn frames(client: &mut ClientEnd) -> Vec<Vec<u8>> {
+    std::iter::from_fn(|| client.poll_frame()).collect()
+}
+
+#[test]
+fn two_lost_datagrams_are_made_good_by_the_third_and_chat_takes_the_stream() {
+    let (mut server, mut client) = (ServerEnd::default(), ClientEnd::default());
+    let chat = encode(&ServerMessage::Chat(ChatLine::Notice { text: "hello".into() }));
+    (0..3).for_each(|tick| server.send(&[snapshot(tick, 100), chat.clone()].concat()));
+    client.receive_datagram(0.0, &server.datagrams[2]).unwrap();
+    assert_eq!(frames(&mut client), [0, 1, 2].map(|tick| snapshot(tick, 100)));
+    client.receive_stream(0.0, &server.stream).unwrap();
+    assert_eq!(frames(&mut client), [(); 3].map(|()| chat.clone()));
+}
+
+#[test]
+fn snapshots_of_any_size_come_once_and_in_order_through_any_loss() {
+    for seed in 0..200 {
+        let (mut random, mut server, mut client) =
+            (Pcg32::seed_from_u64(seed), ServerEnd::default(), ClientEnd::default());
+        let (loss, mut sent, mut received, mut late) = (random.random(), vec![arrival()], Vec::new(), Vec::new());
+        server.send(&sent[0]);
+        for tick in 0..200 {
+            let now = f64::from(tick) / 20.0;
+            if tick < 180 {
+                sent.push(snapshot(tick, random.random_range(0..6000) >> random.random_range(0..8)));
+                server.send(sent.last().unwrap());
+            }
+            late.extend(server.datagrams.drain(..).inspect(|it| assert!(it.len() <= MAX_DATAGRAM_BYTES)));
+            for datagram in late.extract_if(.., |_| random.random()).collect::<Vec<_>>() {
+                (!random.random_bool(loss)).then(|| client.receive_datagram(now, &datagram).unwrap());
+            }
+            let length = if tick < 190 { random.random_range(0..=server.stream.len()) } else { server.stream.len() };
+            client.receive_stream(now, server.stream.drain(..length).as_slice()).unwrap();
+            let report = client.poll_datagram(now).filter(|_| tick >= 180 || !random.random_bool(loss));
+            report.into_iter().for_each(|report| _ = server.receive_datagram(&report).unwrap());
+            received.extend(frames(&mut client));
+        }
+        assert!(received == sent, "seed {seed}: {} of {}", received.len(), sent.len());
+    }
+}
+
+#[test]
+fn an_input_is_repeated_but_taken_once_and_never_in_the_next_map() {
+    let (mut server, mut client) = (ServerEnd::default(), ClientEnd::default());
+    let hear = |server: &mut ServerEnd| -> Vec<ClientMessage> {
+        std::iter::from_fn(|| server.poll_frame().unwrap()).map(|frame| decode(&frame).unwrap()).collect()
+    };
+    server.receive_stream(&client.send(&ClientMessage::Ready(1)).unwrap());
+    assert_eq!(hear(&mut server), [ClientMessage::Ready(1)]);
+    assert_eq!([client.send(&input(u16::MAX)), client.send(&input(0))], [None, None]);
+    let copies: Vec<_> = (0..100).filter_map(|tick| client.poll_datagram(f64::from(tick) / 60.0)).collect();
+    assert_eq!(copies.len(), 3);
+    copies.iter().for_each(|copy| _ = server.receive_datagram(copy).unwrap());
+    assert_eq!(hear(&mut server), [input(u16::MAX), input(0)]);
+
+    server.receive_stream(&client.send(&ClientMessage::Ready(2)).unwrap());
+    assert_eq!(hear(&mut server), [ClientMessage::Ready(2)]);
+    assert_eq!(server.receive_datagram(&copies[0]), Ok(false));
+}

@@ -1,0 +1,146 @@
+//! What must hold, worked out from the world's description and from what the clients were shown.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use glam::{DVec2, DVec3, Vec3Swizzles};
+use holm_protocol::FieldValue;
+use holm_server::Simulation;
+use serde::Deserialize;
+
+use crate::actor::Actor;
+use crate::storm::{HOME, RADIUS, TICK, TOP_SPEED, WALLS};
+
+/// How far a crab can have gone since it was drawn.
+const CRAB_METRES: f64 = 2.0;
+
+#[derive(Default)]
+pub(crate) struct Judge {
+    /// By instance and entity: the last tick, and the place then.
+    trails: BTreeMap<(u64, u32), (u32, DVec3)>,
+    pub(crate) trace: u64,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Data {
+    gold: usize,
+    earned: Vec<u64>,
+}
+
+macro_rules! demand {
+    ($holds:expr, $($problem:tt)*) => {
+        if let false = $holds {
+            return Err(format!($($problem)*));
+        }
+    };
+}
+
+impl Judge {
+    pub(crate) fn watch_bodies(&mut self, server: &Simulation) -> Result<(), String> {
+        let mut avatars = Vec::new();
+        server.inspect(|_, instance, map| {
+            let players =
+                map.handles().map(|it| (it, map.facts(it).unwrap())).filter(|(_, it)| it.kind == map.def().player_kind);
+            avatars.extend(
+                players.map(|(it, facts)| {
+                    ((instance, it.id().0), map.tick().0, facts.name.to_owned(), facts.body.position)
+                }),
+            );
+        });
+        let (earlier, mut people) = (std::mem::take(&mut self.trails), BTreeSet::new());
+        for (key, tick, name, position) in avatars {
+            demand!(people.insert(name[..3].to_owned()), "{name} has two avatars");
+            let from_wall = |(centre, size): &(DVec2, DVec2)| {
+                ((position.xz() - *centre).abs() - *size / 2.0).max(DVec2::ZERO).length()
+            };
+            demand!(WALLS.iter().all(|wall| from_wall(wall) > RADIUS * 0.8), "{name} is inside a wall at {position}");
+            if let Some((_, before)) = earlier.get(&key).filter(|(then, _)| then + 1 == tick) {
+                let (speed, is_home) = (before.xz().distance(position.xz()) / TICK, position.xz().distance(HOME) < 0.2);
+                demand!(speed <= TOP_SPEED * 1.01 || is_home, "{name} is too fast, at {speed:.1} m/s, at {position}");
+            }
+            self.trails.insert(key, (tick, position));
+            self.trace = self.trace.rotate_left(5) ^ position.x.to_bits() ^ position.z.to_bits();
+        }
+        self.trace &= u64::from(u32::MAX);
+        Ok(())
+    }
+
+    pub(crate) fn watch_progress(server: &mut Simulation, actors: &[Actor]) -> Result<(), String> {
+        for Actor { name, claimed, shown, .. } in actors {
+            let Some(Data { earned, .. }) = data(server, name) else { continue };
+            let kept: BTreeSet<u64> = earned.iter().copied().collect();
+            demand!(shown.is_subset(&kept), "{name} has lost progress: was shown {shown:?}, and has {earned:?}");
+            demand!(
+                kept.len() == earned.len() && kept.last() <= Some(claimed),
+                "{name} has doubled progress: {earned:?}"
+            );
+        }
+        Ok(())
+    }
+
+    pub(crate) fn settle(server: &mut Simulation, actors: &mut [Actor]) -> Result<(), String> {
+        let (mut gold, mut earned) = (0, 0);
+        for actor in actors {
+            let dossiers = server.dossiers(&actor.name);
+            demand!(
+                dossiers.len() == 1 && dossiers[0].map == actor.map,
+                "{} is not back in {}: {dossiers:?}",
+                actor.name,
+                actor.map
+            );
+            let own = data(server, &actor.name).unwrap();
+            (gold, earned) = (gold + own.gold, earned + own.earned.len());
+            compare_view(server, actor, dossiers[0].instance, own.gold)?;
+        }
+        let total =
+            server.shared_data(None).parse::<serde_json::Value>().unwrap_or_default()["total"].as_u64().unwrap_or(0);
+        demand!(
+            gold == earned && earned as u64 == total,
+            "there is {gold} gold, for {earned} earned and {total} counted"
+        );
+        Ok(())
+    }
+}
+
+fn data(server: &mut Simulation, name: &str) -> Option<Data> {
+    Some(serde_json::from_str(&server.dossiers(name).first()?.data).unwrap_or_default())
+}
+
+fn compare_view(
+    server: &Simulation,
+    Actor { name, client, .. }: &mut Actor,
+    own_instance: u64,
+    gold: usize,
+) -> Result<(), String> {
+    let mut truth = BTreeMap::new();
+    server.inspect(|_, instance, map| {
+        let all = map.handles().filter(|_| instance == own_instance).map(|it| (it.id(), map.facts(it).unwrap()));
+        truth.extend(all.map(|(id, it)| (id, (it.name.to_owned(), it.body.position, it.fields.first().cloned()))));
+    });
+    let play = client.play_mut().unwrap();
+    let mut drawn = BTreeMap::from([(play.id(), play.me().position)]);
+    play.draw(|_, figure| _ = drawn.insert(figure.id, figure.position));
+    demand!(
+        drawn.keys().eq(truth.keys()) && play.remotes().count() == truth.len(),
+        "{name} sees {drawn:?}, not {truth:?}"
+    );
+    for remote in play.remotes() {
+        let (id, field) = (remote.identity.id, remote.fields().next().map(|field| field.value.clone()));
+        let (true_name, position, true_field) = &truth[&id];
+        let slack = if true_name.is_empty() {
+            CRAB_METRES
+        } else if id == play.id() {
+            1e-3
+        } else {
+            0.03
+        };
+        let is_right =
+            remote.identity.name == *true_name && field == *true_field && drawn[&id].distance(*position) < slack;
+        demand!(is_right, "{name} sees {:?} at {} with {field:?}, not {:?}", remote.identity, drawn[&id], truth[&id]);
+        demand!(
+            id != play.id() || field == Some(FieldValue::Number(gold as f64)),
+            "{name} sees {field:?}, and has {gold}"
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,55 @@
+//! Simulation testing: one seed drives the server, its scripts, its store and several clients through everything that
+//! a network and a host can do to them, and then a calm.
+//!
+//! `HOLM_SEEDS=0..10000` runs other seeds than the usual few, and `HOLM_SEEDS=7` one of them.
+
+mod actor;
+mod judge;
+mod network;
+mod storm;
+
+use std::panic::catch_unwind;
+
+use crate::storm::{Fault, Tally, run};
+
+#[test]
+fn nothing_is_lost_doubled_or_out_of_place_and_every_view_ends_as_the_servers() {
+    let asked = std::env::var("HOLM_SEEDS").unwrap_or("0..40".into());
+    let number = |text: &str| text.trim().parse::<u64>().expect("HOLM_SEEDS is like 7 or 0..100");
+    let seeds =
+        asked.split_once("..").map_or_else(|| number(&asked)..number(&asked) + 1, |(a, b)| number(a)..number(b));
+    let (mut total, mut failures) = (Tally::new(), Vec::new());
+    for seed in seeds.clone() {
+        match catch_unwind(|| run(seed, None)).unwrap_or(Err("a panic".into())) {
+            Ok(tally) => tally.into_iter().for_each(|(what, count)| *total.entry(what).or_default() += count),
+            Err(problem) => failures.push(format!("HOLM_SEEDS={seed}: {problem}")),
+        }
+    }
+    total.remove("trace");
+    println!("{total:?}");
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+    let kinds = ["arrivals", "crashes", "panics", "reconnects", "lost datagrams", "earnings shown", "replay checks"];
+    assert!(seeds.count() < 40 || kinds.iter().all(|kind| total[kind] > 20), "the storms were too mild: {total:?}");
+}
+
+#[test]
+fn a_seed_repeats_exactly() {
+    assert_eq!(run(3, None), run(3, None));
+    assert_ne!(run(3, None).unwrap()["trace"], run(4, None).unwrap()["trace"]);
+}
+
+#[test]
+fn each_planted_fault_is_found() {
+    for (fault, problem) in [
+        (Fault::NewTokens, "has two avatars"),
+        (Fault::Haste, "too fast"),
+        (Fault::Burial, "inside a wall"),
+        (Fault::Amnesia, "has lost"),
+        (Fault::Echo, "has doubled"),
+        (Fault::Counterfeit, "gold"),
+        (Fault::LostSnapshots, "sees"),
+        (Fault::OtherWorld, "the replay"),
+    ] {
+        assert!((0..40).any(|seed| run(seed, Some(fault)).is_err_and(|found| found.contains(problem))), "{fault:?}");
+    }
+}

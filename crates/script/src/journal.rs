@@ -1,0 +1,173 @@
+//! All that goes into a room, noted so that another room can be put through the same.
+//!
+//! A host changes a room's truth only through methods that make an [`Entry`].
+
+use std::hash::Hasher;
+
+use holm_engine::{Handle, PartyId, Region};
+use holm_protocol::{Act, ClipEnding, Input, Pace, Performance, append};
+use rustc_hash::FxHasher;
+use serde::{Deserialize, Serialize};
+
+use crate::{Answer, Document, Newcomer, Output, PartyFacts, Room};
+
+#[derive(Serialize, Deserialize)]
+pub enum Entry {
+    Step,
+    Input(Handle, Input),
+    Act(Handle, Act),
+    /// The room's digest at this point.
+    Digest(u64),
+    Flush,
+    Join(u64, Box<Newcomer>),
+    Leave(Handle),
+    Disconnect(Handle),
+    Resume(Handle),
+    Depart(Handle),
+    Put(Handle, Region),
+    Fit(Region),
+    Emote(Handle, u16),
+    Party(Handle, u64, Box<PartyFacts>),
+    Settle(Document, Answer),
+    Command(Handle, String, String),
+    Answer(Handle, u32, Option<u8>),
+    Message(Handle, String, String),
+    Date(f64),
+    Pace(Pace),
+}
+
+#[derive(Default)]
+pub(crate) struct Journal {
+    entries: Vec<u8>,
+    /// Of all the outputs that have been taken.
+    outputs: FxHasher,
+}
+
+impl Journal {
+    pub(crate) fn digest_outputs(&mut self, outputs: &[Output]) {
+        digest_outputs(outputs, &mut self.outputs);
+    }
+}
+
+fn digest_outputs(outputs: &[Output], hasher: &mut FxHasher) {
+    outputs.iter().for_each(|output| hasher.write(format!("{output:?}").as_bytes()));
+}
+
+impl Room {
+    /// Call before anything else is done to it.
+    pub fn keep_journal(&mut self) {
+        self.journal = Some(Journal::default());
+    }
+
+    /// Unless nothing has happened.
+    pub fn note_digest(&mut self) {
+        if self.journal.as_ref().is_some_and(|journal| !journal.entries.is_empty()) {
+            let digest = self.digest();
+            self.note(|| Entry::Digest(digest));
+        }
+    }
+
+    /// The encoded entries since the last call.
+    pub fn take_journal(&mut self) -> Vec<u8> {
+        self.journal.as_mut().map(|journal| std::mem::take(&mut journal.entries)).unwrap_or_default()
+    }
+
+    /// Of the map's state, and of all that the script has saved, logged or asked for.
+    fn digest(&self) -> u64 {
+        let (mut hasher, stage) =
+            (self.journal.as_ref().map(|it| it.outputs.clone()).unwrap_or_default(), self.stage.borrow());
+        digest_outputs(&stage.outputs, &mut hasher);
+        stage.map.digest(&mut hasher);
+        hasher.finish()
+    }
+
+    /// For a room that keeps a journal. Returns false for a digest that is not its own.
+    pub fn replay(&mut self, entry: Entry) -> bool {
+        match entry {
+            Entry::Digest(digest) => return digest == self.digest(),
+            Entry::Step => self.step(),
+            Entry::Input(player, input) => self.receive(player, &input),
+            Entry::Act(player, act) => self.receive_act(player, act),
+            Entry::Flush => _ = self.take_outputs(),
+            Entry::Join(id, it) => _ = self.join(Newcomer { party: PartyFacts { id: PartyId(id), ..it.party }, ..*it }),
+            Entry::Leave(player) => self.leave(player),
+            Entry::Disconnect(player) => self.disconnect(player),
+            Entry::Resume(player) => self.resume(player),
+            Entry::Depart(player) => self.set_departing(player),
+            Entry::Put(player, region) => self.put(player, region),
+            Entry::Fit(region) => _ = self.fit_for_return(region),
+            Entry::Emote(player, clip) => self.emote(player, clip),
+            Entry::Party(player, id, party) => self.set_party(player, &PartyFacts { id: PartyId(id), ..*party }),
+            Entry::Settle(document, answer) => self.settle(&document, answer),
+            Entry::Command(player, name, text) => _ = self.command(player, &name, &text),
+            Entry::Answer(player, dialogue, choice) => self.answer(player, dialogue, choice),
+            Entry::Message(player, name, json) => _ = self.message(player, &name, &json),
+            Entry::Date(date_ms) => self.set_date(date_ms),
+            Entry::Pace(pace) => self.set_pace(pace),
+        }
+        if let Some(journal) = &mut self.journal {
+            journal.entries.clear();
+            journal.digest_outputs(&std::mem::take(&mut self.stage.borrow_mut().outputs));
+        }
+        true
+    }
+
+    #[inline]
+    pub(crate) fn note(&mut self, entry: impl FnOnce() -> Entry) {
+        if let Some(journal) = &mut self.journal {
+            append(&mut journal.entries, &entry());
+        }
+    }
+
+    #[inline]
+    pub fn receive(&mut self, player: Handle, input: &Input) {
+        self.note(|| Entry::Input(player, *input));
+        self.map().receive(player, input);
+    }
+
+    pub fn receive_act(&mut self, player: Handle, act: Act) {
+        self.note(|| Entry::Act(player, act));
+        self.map().receive_act(player, act);
+    }
+
+    /// The avatar stops, and waits.
+    pub fn disconnect(&mut self, player: Handle) {
+        self.note(|| Entry::Disconnect(player));
+        self.map().reconnect(player);
+    }
+
+    pub fn set_departing(&mut self, player: Handle) {
+        self.note(|| Entry::Depart(player));
+        self.map().set_departing(player).ok();
+    }
+
+    pub fn put(&mut self, player: Handle, region: Region) {
+        self.note(|| Entry::Put(player, region));
+        self.map().put(player, &region).ok();
+    }
+
+    pub fn fit_for_return(&mut self, region: Region) -> Option<Region> {
+        self.note(|| Entry::Fit(region));
+        self.map().fit_for_return(region)
+    }
+
+    pub fn set_pace(&mut self, pace: Pace) {
+        self.note(|| Entry::Pace(pace));
+        self.map().set_pace(pace);
+    }
+
+    /// It does not cut short a clip that a script holds or loops.
+    pub fn emote(&mut self, player: Handle, clip: u16) {
+        self.note(|| Entry::Emote(player, clip));
+        let mut map = self.map();
+        let is_upper_body = map.state(player).is_some_and(|(body, _)| body.velocity.length() > 0.1);
+        let emote = Performance { clip, began: map.tick(), rate: 1.0, is_upper_body, ending: ClipEnding::Fade };
+        let change = map.change_appearance(player, |look| {
+            let is_dead = look.health.is_some_and(|health| health.left <= 0.0);
+            if !is_dead && look.performance.is_none_or(|playing| playing.ending == ClipEnding::Fade) {
+                look.performance = Some(emote);
+            }
+        });
+        change.ok();
+    }
+}
