@@ -4,4 +4,4 @@
 
 use holm_protocol::{Level, decode};
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = decode(bytes).and_then(|data| Level::new(&data)));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| drop(decode(bytes).and_then(|data| Level::new(&data))));

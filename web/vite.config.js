@@ -12,7 +12,8 @@ export default {
   },
   test: {
     include: ["tests/*.test.js"],
-    fileParallelism: false,
+    // Most tests wait for a world that runs in real time.
+    maxWorkers: 2,
     testTimeout: 240_000,
     hookTimeout: 900_000,
     globalSetup: "tests/support/build.js",

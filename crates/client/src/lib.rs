@@ -15,8 +15,8 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use holm_protocol::{
-    Act, ChatLine, ClientEnd, ClientMessage, Cue, Deed, Goodbye, Hello, Level, Load, Malformed, Place, ServerMessage,
-    VERSION, View, decode_each, encode,
+    Act, ChatLine, ClientEnd, ClientMessage, Cue, Deed, Goodbye, Hello, Level, Load, Malformed, Place, Plausible,
+    ServerMessage, Snapshot, VERSION, View, decode_each, encode,
 };
 use holm_sim::{Angle, Controls};
 
@@ -98,7 +98,15 @@ impl Client {
 
     fn read(&mut self, now: f64, frame: &[u8]) -> Result<(), Malformed> {
         for message in decode_each(frame) {
-            match (message?, &mut self.play) {
+            let message = message?;
+            match &message {
+                ServerMessage::Place(place) => place.body.check().and(place.movement.check())?,
+                ServerMessage::Snapshot(Snapshot { own: Some(own), .. }) => {
+                    own.body.check().and(own.movement.map_or(Ok(()), |movement| movement.check()))?
+                }
+                _ => {}
+            }
+            match (message, &mut self.play) {
                 (ServerMessage::Goodbye(reason), _) => self.events.push_back(Event::Goodbye(reason)),
                 (ServerMessage::Chat(line), _) => self.events.push_back(Event::Chat(line)),
                 (ServerMessage::Cue(cue), _) => self.events.push_back(Event::Cue(cue)),

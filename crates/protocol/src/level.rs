@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use holm_sim::{Body, Collider, ColliderId, Mesh, Movement, Neighbour, Placement, Route, Shape, Space, Terrain};
 use serde::{Deserialize, Serialize};
 
-use crate::{EntityId, GunData, Key, Malformed, ShipData, Stance, Tick};
+use crate::{EntityId, GunData, Key, Malformed, Plausible, ShipData, Stance, Tick};
 
 const MOST_NEIGHBOURS: usize = 16;
 
@@ -93,6 +93,8 @@ impl Level {
         } else if data.side_length.is_some_and(|length| !(1.0..=400_000.0).contains(&length)) {
             return Err(Malformed("a side view of no length"));
         }
+        data.kinds.iter().try_for_each(|kind| kind.movement.check())?;
+        data.ledges.iter().try_for_each(Plausible::check)?;
         let mut space = Space::new(data.terrain.as_ref().map(TerrainData::terrain).transpose()?)
             .with_side_length(data.side_length)
             .with_sea(data.has_sea);
@@ -101,6 +103,7 @@ impl Level {
         let moving = data.platforms.iter().map(|platform| (&platform.collider, Some(&platform.route)));
         let mut platforms = Vec::new();
         for (id, (ColliderData { mesh, placement }, route)) in (0..).zip(fixed.chain(moving)) {
+            placement.check().and(route.map_or(Ok(()), Plausible::check))?;
             let shape = match mesh.map(|index| meshes.get(index as usize)) {
                 None => Shape::Box,
                 Some(Some(Some(mesh))) => Shape::Mesh(Arc::clone(mesh)),
@@ -184,6 +187,9 @@ impl MeshData {
     fn mesh(&self) -> Result<Option<Arc<Mesh>>, Malformed> {
         if self.triangles.as_flattened().iter().any(|index| *index as usize >= self.vertices.len()) {
             return Err(Malformed("a triangle without its vertices"));
+        }
+        if !self.vertices.iter().all(|vertex| vertex.is_finite()) {
+            return Err(Malformed("a number out of range"));
         }
         let corners = self.triangles.iter().map(|triangle| triangle.map(|index| self.vertices[index as usize]));
         Ok(Mesh::new(corners.collect()).map(Arc::new))

@@ -10,6 +10,7 @@ use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
 
 use holm_script::{Failure, Library, Limits, RUNTIME, Vm, runtime_files};
+use holm_server::Recorder;
 use holm_world::{Problem, Tests, World, real_seconds};
 use rquickjs::function::IntoArgs;
 use rquickjs::{Ctx, Exception, FromJs, Function, Module, Object};
@@ -55,8 +56,18 @@ pub struct Rehearsal {
 
 impl Rehearsal {
     pub fn new(world: &Arc<World>, tests: &Tests, file: &str, seed: u64) -> Result<Self, Box<Problem>> {
+        Self::recorded(world, tests, file, seed, None)
+    }
+
+    pub fn recorded(
+        world: &Arc<World>,
+        tests: &Tests,
+        file: &str,
+        seed: u64,
+        recorder: Option<Recorder>,
+    ) -> Result<Self, Box<Problem>> {
         let problem = |failure: Failure| Box::new(locate(failure, &tests.library, file));
-        let table = Rc::new(RefCell::new(Table::new(Arc::clone(world), seed).map_err(problem)?));
+        let table = Rc::new(RefCell::new(Table::new(Arc::clone(world), seed, recorder).map_err(problem)?));
         let vm = Vm::new(vec![Arc::clone(&RUNTIME), Arc::clone(&TEST_RUNTIME), Arc::clone(&tests.library)])
             .map_err(problem)?;
         let asked = Rc::clone(&table);

@@ -8,7 +8,7 @@ use holm_client::Event;
 use holm_engine::Navigator;
 use holm_protocol::{Channel, ChatLine, ClientMessage, Deed, EntityId, Hello, PartyRequest};
 use holm_script::Failure;
-use holm_server::{Settings, Simulation};
+use holm_server::{Recorder, Settings, Simulation};
 use holm_world::World;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
@@ -80,8 +80,8 @@ pub(crate) struct Table {
 }
 
 impl Table {
-    pub(crate) fn new(world: Arc<World>, seed: u64) -> Result<Self, Failure> {
-        let settings = Settings { seed, fixed_date_ms: Some(FIRST_DATE_MS), ..Settings::default() };
+    pub(crate) fn new(world: Arc<World>, seed: u64, recorder: Option<Recorder>) -> Result<Self, Failure> {
+        let settings = Settings { seed, recorder, fixed_date_ms: Some(FIRST_DATE_MS), ..Settings::default() };
         let (server, random) = (Simulation::new(world, settings).map_err(failure)?, Pcg32::seed_from_u64(seed));
         Ok(Self { server, log: Vec::new(), puppets: Vec::new(), navigators: HashMap::new(), random })
     }

@@ -4,6 +4,7 @@ mod animals;
 mod convergence;
 mod errands;
 mod feats;
+mod findings;
 mod prediction;
 mod replication;
 mod table;

@@ -56,7 +56,9 @@ impl Judge {
             demand!(WALLS.iter().all(|wall| from_wall(wall) > RADIUS * 0.8), "{name} is inside a wall at {position}");
             if let Some((_, before)) = earlier.get(&key).filter(|(then, _)| then + 1 == tick) {
                 let (speed, is_home) = (before.xz().distance(position.xz()) / TICK, position.xz().distance(HOME) < 0.2);
-                demand!(speed <= TOP_SPEED * 1.01 || is_home, "{name} is too fast, at {speed:.1} m/s, at {position}");
+                // Being pushed out of a corner adds a few millimetres to that step.
+                let slack = if WALLS.iter().any(|wall| from_wall(wall) < RADIUS + 0.1) { 1.1 } else { 1.001 };
+                demand!(speed <= TOP_SPEED * slack || is_home, "{name} is too fast, at {speed:.1} m/s, at {position}");
             }
             self.trails.insert(key, (tick, position));
             self.trace = self.trace.rotate_left(5) ^ position.x.to_bits() ^ position.z.to_bits();

@@ -5,6 +5,7 @@ mod crashing;
 mod crossing;
 mod data;
 mod reloading;
+mod replaying;
 mod returning;
 mod rig;
 mod runner;

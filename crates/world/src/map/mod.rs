@@ -111,8 +111,10 @@ pub(crate) fn read(
             "add `terrain = { size = [200, 200] }`, a [[prop]] or a [[box]]",
         );
     }
-    let level =
-        Level::new(&data).map_or_else(|error| table.report(error.to_string(), "is a platform's model empty?"), Some)?;
+    let level = Level::new(&data).map_or_else(
+        |error| table.report(error.to_string(), "is a platform's model empty, or a model scaled hugely?"),
+        Some,
+    )?;
     let mut whole = level.space.clone();
     let locations = locations::read(table, (&ground, &mut whole), view_distance, common, assets, &mut areas);
     props.layouts.iter().for_each(|it| markers::read(table, it, &whole, common, &mut spawns, &mut areas));

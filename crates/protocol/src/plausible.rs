@@ -1,0 +1,72 @@
+//! Refuses numbers that decode, but that no world makes and the simulation cannot take. The bounds are generous.
+
+use holm_sim::{Body, Directions, Mode, Movement, Placement, Route};
+
+use crate::Malformed;
+
+const MOST_METRES: f32 = 1e7;
+const MOST_BODY_METRES: f32 = 1000.0;
+const MOST_RATE: f32 = 1e5;
+
+pub trait Plausible {
+    fn is_plausible(&self) -> bool;
+
+    fn check(&self) -> Result<(), Malformed> {
+        self.is_plausible().then_some(()).ok_or(Malformed("a number out of range"))
+    }
+}
+
+fn are_within(most: f32, numbers: impl IntoIterator<Item = f32>) -> bool {
+    numbers.into_iter().all(|number| number.abs() <= most)
+}
+
+impl Plausible for Movement {
+    fn is_plausible(&self) -> bool {
+        let ways = [self.acceleration, self.speed].map(|Directions { forward, back, side }| [forward, back, side]);
+        let dash = self.dash.map(|it| [it.speed, it.seconds, it.cooldown]).unwrap_or_default();
+        let rest = [self.friction, self.gravity, self.jump, self.run, self.air_control, self.step, self.max_gradient];
+        let sizes = [self.height, self.radius, self.hull.map_or(1.0, |hull| hull.length)];
+        let mut rates = ways.into_iter().flatten().chain(dash).chain(rest).chain(self.hull.map(|hull| hull.turn));
+        rates.all(|rate| (0.0..=MOST_RATE).contains(&rate))
+            && sizes.iter().all(|size| (1e-3..=MOST_BODY_METRES).contains(size))
+    }
+}
+
+impl Plausible for Body {
+    fn is_plausible(&self) -> bool {
+        let of_mode = match self.mode {
+            Mode::Sailing(way) => are_within(MOST_RATE, [way.heading, way.spin, way.sail, way.rudder]),
+            Mode::Aboard(berth) => berth
+                .deck
+                .half_size
+                .extend(berth.deck.height)
+                .to_array()
+                .iter()
+                .all(|it| (0.0..=MOST_BODY_METRES).contains(it)),
+            _ => true,
+        };
+        let places = [self.position.as_vec3(), self.anchor.map(|anchor| anchor.offset).unwrap_or_default()];
+        of_mode
+            && are_within(MOST_METRES, places.iter().flat_map(|place| place.to_array()))
+            && are_within(
+                MOST_RATE,
+                self.velocity.to_array().into_iter().chain(self.wall.unwrap_or_default().to_array()),
+            )
+    }
+}
+
+impl Plausible for Placement {
+    fn is_plausible(&self) -> bool {
+        are_within(MOST_METRES, [self.position.as_vec3(), self.scale].iter().flat_map(|it| it.to_array()))
+            && are_within(2.0, self.rotation.to_array())
+    }
+}
+
+impl Plausible for Route {
+    fn is_plausible(&self) -> bool {
+        are_within(
+            MOST_METRES,
+            self.stops.iter().flat_map(|stop| stop.to_array()).chain([self.speed, self.pause, self.spin]),
+        )
+    }
+}
