@@ -5,7 +5,7 @@ import { go, takeHelm, tourWorld } from "../bench/tour.mjs";
 import { setup } from "../web/tests/support/build.js";
 import { Harness, until } from "../web/tests/support/harness.js";
 
-const WIDE = { viewport: { width: 1100, height: 550 } };
+const WIDE = { viewport: { width: 1100, height: 550 }, bypassCSP: true };
 const CLUTTER = "#chat-log, #toasts, #coach, #hints, #stalled { display: none }";
 
 setup();

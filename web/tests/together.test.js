@@ -6,7 +6,9 @@ const SMALL = { viewport: { width: 480, height: 300 } };
 
 /** Waits until `page` sees the player called `name` pass a test of its entity. */
 function seen(page, name, condition = "true") {
-  return until(page, `holm.entities().find((it) => it.name === ${JSON.stringify(name)} && (${condition}))`);
+  const find = `holm.entities().find((it) => it.name === ${JSON.stringify(name)} && (${condition}))`;
+  // Given text, Playwright would use `eval` in the page, which its policy forbids.
+  return until(page, new Function(`return ${find}`));
 }
 
 test("two people walk, chat and part, over plain http", async ({ harness }) => {

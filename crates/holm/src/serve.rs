@@ -10,6 +10,8 @@ use holm_server::{Server, Settings, SiteKey};
 use holm_store::{Role, Staff, Store};
 use holm_world::{Folder, World};
 use tracing::Level;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
 
 use crate::public::Public;
 use crate::{data, links, replay, worlds};
@@ -97,10 +99,16 @@ impl Opened {
 impl Hosting {
     pub(crate) fn start_log(&self) {
         let level = if self.verbose { Level::DEBUG } else { Level::INFO };
-        let log = tracing_subscriber::fmt().with_max_level(level).with_target(false).with_writer(std::io::stderr);
+        // Libraries would log each stranger's bad packet.
+        let ours = tracing_subscriber::registry().with(Targets::new().with_target("holm", level));
+        let log = tracing_subscriber::fmt::layer().with_target(false).with_writer(std::io::stderr);
         // A full disk may be the log's too, and that must not stop the server.
         let log = log.log_internal_errors(false);
-        if self.log_json { log.json().flatten_event(true).with_span_list(false).init() } else { log.init() }
+        if self.log_json {
+            ours.with(log.json().flatten_event(true).with_span_list(false)).init()
+        } else {
+            ours.with(log).init()
+        }
     }
 
     pub(crate) fn settings(&self) -> Result<Settings> {

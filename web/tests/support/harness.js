@@ -124,7 +124,11 @@ export async function freshPicture(page) {
 
 /** What is on the screen: `at` gives a pixel's red, green and blue. */
 export async function picture(page) {
-  const { width, height, channels, data } = decode(await page.screenshot({ style: "#hud { display: none }" }));
+  const showHud = (display) =>
+    page.locator("#hud").evaluateAll((all, display) => all[0]?.style.setProperty("display", display), display);
+  await showHud("none");
+  const { width, height, channels, data } = decode(await page.screenshot());
+  await showHud("");
   const at = (x, y) => [0, 1, 2].map((part) => data[(y * width + x) * channels + part]);
   /** The share of a box's pixels that pass a test. The box is in shares of the picture. */
   const share = ([left, top, right, bottom], test) => {

@@ -92,7 +92,8 @@ fn the_relay_passes_messages_on_and_hands_the_admins_role_down() {
     third.send("x".repeat(20_000));
     assert_eq!([third.text(), third.text()], ["@id:2", "!That message is too long."]);
     assert_eq!([second.text(), second.text()], ["[getonl]2", "[geterr]2"]);
-    until(|| (0..1000).any(|_| second.0.send(Message::text("")).is_err()) || server.metric("holm_connections") <= 1.0);
+    (0..100_000).try_for_each(|_| second.0.send(Message::text(""))).ok();
+    assert_eq!(second.text(), "!This client sent messages too quickly.");
 }
 
 #[test]
