@@ -232,7 +232,7 @@ test("a recording is watched with a free camera, paused, sped up and wound back"
   await page.getByLabel("Speed").selectOption("8");
   await until(page, (end) => Math.abs(holm.entities()[0]?.position[2] - end) < 0.05, end);
 
-  await page.getByRole("button", { name: "Pause" }).click();
+  await page.getByRole("button", { name: "Play", exact: true }).waitFor();
   await page.getByLabel("Time").fill("180");
   await until(page, (end) => holm.entities()[0]?.position[2] < end - 5, end);
   await page.getByText("00:03 /").waitFor();
@@ -241,7 +241,11 @@ test("a recording is watched with a free camera, paused, sped up and wound back"
   await until(page, (z) => holm.camera().position[2] < z - 20, start[2]);
   await page.keyboard.up("KeyS");
   expect(await page.getByText("00:03 /").count()).toBe(1);
+  await page.getByLabel("Speed").selectOption("0.1");
   await page.getByRole("button", { name: "Play", exact: true }).click();
+  await page.getByRole("button", { name: "Pause" }).click();
+  await page.getByLabel("Speed").selectOption("2");
+  await page.keyboard.press("Space");
   await until(page, (end) => Math.abs(holm.entities()[0]?.position[2] - end) < 0.05, end);
   expect(harness.errors).toEqual([]);
 });

@@ -8,7 +8,7 @@ use holm_legacy::Listeners;
 use holm_server::{Admission, IpNet, Settings, Tls};
 
 use crate::links;
-use crate::serve::{listen, parse_address};
+use crate::serve::{listen_as, parse_address};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "On the internet")]
@@ -52,6 +52,11 @@ impl Public {
     /// With the rest at their defaults.
     pub(crate) fn settings(&self) -> Result<Settings> {
         let tls = self.tls_cert.as_ref().map(|chain| Tls::load(chain, self.tls_key.as_ref().unwrap_or(chain)));
+        if self.trusted_proxy.iter().any(|network| network.prefix_len() == 0) {
+            tracing::warn!(
+                "--trusted-proxy names every address, so anyone who reaches this server can choose their own"
+            );
+        }
         let admission = Admission {
             most_connections: self.max_connections,
             most_per_address: self.max_per_address,
@@ -77,17 +82,17 @@ impl Public {
 
     /// Adds a line about each to the banner.
     pub(crate) fn listen_for_older_clients(&self, banner: &mut String) -> Result<Listeners> {
-        let mut open = |what: &str, address: Option<SocketAddr>| -> Result<_> {
+        let mut open = |what: &str, flag: &str, address: Option<SocketAddr>| -> Result<_> {
             let Some(address) = address else { return Ok(None) };
-            let listener = listen(address).with_context(|| format!("cannot run {what}"))?;
+            let listener = listen_as(flag, address).with_context(|| format!("cannot run {what}"))?;
             *banner += &format!("  Older clients find {what} at ws://{}/\n", listener.local_addr()?);
             Ok(Some(listener))
         };
-        let relay = open("the relay", self.relay)?;
+        let relay = open("the relay", "--relay", self.relay)?;
         Ok(Listeners {
             relay,
-            json_map: open("the JSON map", self.json_map)?,
-            json_chat: open("the JSON chat", self.json_chat)?,
+            json_map: open("the JSON map", "--json-map", self.json_map)?,
+            json_chat: open("the JSON chat", "--json-chat", self.json_chat)?,
         })
     }
 }

@@ -16,7 +16,7 @@ use crate::{links, serve};
 pub(crate) struct Options {
     /// A file from `holm serve --record`
     file: PathBuf,
-    /// Only verify it. The exit status is 1 if the replay differs
+    /// Only verify it. The exit status is 1 if the replay differs or the file is damaged
     #[arg(long)]
     verify: bool,
     /// The address and port to listen on, or just a port [default: any free one]
@@ -56,7 +56,9 @@ pub(crate) fn run(Options { file, verify, listen, no_open }: &Options) -> Result
     if let Some(build) = &recording.other_build {
         println!("It was recorded by Holm {}, which may simulate otherwise than this one.", build.escape_debug());
     }
-    if !recording.is_whole {
+    if recording.damaged_bytes > 0 {
+        println!("The file is damaged, so it plays up to there, without its last {} bytes.", recording.damaged_bytes);
+    } else if !recording.is_whole {
         println!("The file is cut short, so it plays up to the cut.");
     }
     ensure!(!recording.runs.is_empty(), "{}: nobody played before it ends", cannot());
@@ -69,6 +71,7 @@ pub(crate) fn run(Options { file, verify, listen, no_open }: &Options) -> Result
     }
     ensure!(differing == 0 || !verify, "the replay differs from the recording");
     if *verify {
+        ensure!(recording.damaged_bytes == 0, "the file is damaged");
         return Ok(());
     }
     let listener = serve::listen(*listen)?;

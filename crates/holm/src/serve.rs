@@ -112,13 +112,17 @@ impl Hosting {
     }
 
     pub(crate) fn settings(&self) -> Result<Settings> {
+        let public = self.public.settings()?;
+        if public.tls.is_some() && self.public_url.as_ref().is_some_and(|url| url.starts_with("http:")) {
+            tracing::warn!("--public-url starts with http://, though this server speaks HTTPS");
+        }
         Ok(Settings {
             seed: RandomState::new().hash_one(0),
             needs_invitation: self.invite_only,
             public_url: self.public_url.clone(),
             has_public_metrics: self.public_metrics,
             site_key: self.jwt_key.clone(),
-            ..self.public.settings()?
+            ..public
         })
     }
 
@@ -172,15 +176,19 @@ pub(crate) fn parse_address(text: &str) -> Result<SocketAddr, &'static str> {
 }
 
 pub(crate) fn listen(address: SocketAddr) -> Result<TcpListener> {
+    listen_as("--listen", address)
+}
+
+pub(crate) fn listen_as(flag: &str, address: SocketAddr) -> Result<TcpListener> {
     holm_server::listen(address).map_err(|error| {
         let (port, next) = (address.port(), address.port().wrapping_add(1));
         match error.kind() {
             ErrorKind::AddrInUse => {
-                anyhow!("port {port} is in use. Stop the program that has it, or choose another with --listen {next}")
+                anyhow!("port {port} is in use. Stop the program that has it, or choose another with {flag} {next}")
             }
             ErrorKind::AddrNotAvailable => anyhow!("{} is not an address of this machine. Try --lan", address.ip()),
             ErrorKind::PermissionDenied => {
-                anyhow!("this user may not listen on port {port}. Choose one above 1023 with --listen")
+                anyhow!("this user may not listen on port {port}. Choose one above 1023 with {flag}")
             }
             _ => anyhow!("cannot listen on {address}: {error}"),
         }

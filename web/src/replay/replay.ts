@@ -70,10 +70,12 @@ export class Replay {
       this.players.replaceChildren(make("option", { value: "" }, "Go to…"), ...options);
     }
     if (this.status?.run !== run) this.runs.selectedIndex = run;
+    const wasAtEnd = this.isAtEnd;
     this.status = status;
     this.position.max = `${runs[run][1]}`;
     if (!this.isSliding) this.position.valueAsNumber = tick;
     this.time.value = `${clock(this.position.valueAsNumber)} / ${clock(runs[run][1])}`;
+    if (tick >= runs[run][1] && !this.isPaused && !wasAtEnd) this.toggle();
     if (this.isLost && players.length > 0) this.visit(players[0][1]);
   }
 
@@ -100,7 +102,11 @@ export class Replay {
   private toggle(): void {
     this.isPaused = !this.isPaused;
     this.pause.textContent = this.isPaused ? "Play" : "Pause";
-    this.report();
+    this.report(!this.isPaused && this.isAtEnd ? [this.status?.run ?? 0, 0] : undefined);
+  }
+
+  private get isAtEnd(): boolean {
+    return this.status !== undefined && this.status.tick >= this.status.runs[this.status.run][1];
   }
 
   private jump(run: number, tick: number): void {

@@ -23,7 +23,7 @@ fn record(file: &Path) -> Server {
     ann.say("/w Bob a secret of Ann's");
     bob.hear("private Ann: a secret of Ann's");
     ann.say("/luck");
-    ann.until(|ann| ann.snapshots() > 60);
+    ann.until(|ann| ann.snapshots() > 100);
     server
 }
 
@@ -65,9 +65,18 @@ fn a_file_that_is_cut_or_damaged_anywhere_plays_up_to_there() {
             let (is_identical, report) = verify(&file);
             let is_too_early =
                 ["not a recording", "ends before", "nobody played"].iter().any(|why| report.contains(why));
-            assert!(if is_identical { report.contains("cut short") } else { is_too_early }, "{length}: {report}");
+            assert!(
+                if is_identical {
+                    report.contains("cut short")
+                } else {
+                    is_too_early || (variant.len() > length && report.contains("is damaged"))
+                },
+                "{length}: {report}"
+            );
             played += usize::from(is_identical);
         }
     }
-    assert!(played >= 4, "{played}");
+    assert!(played >= 2, "{played}");
+    fs::write(&file, [&bytes[..bytes.len() - 9], &[0x55; 9], &bytes[bytes.len() - 9..]].concat()).unwrap();
+    assert!(matches!(verify(&file), (false, report) if report.contains("is damaged")));
 }

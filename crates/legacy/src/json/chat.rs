@@ -25,7 +25,7 @@ const WHISPER: usize = 2;
 pub struct ChatRequest {
     channel: Value,
     player_name: Option<String>,
-    player_id: Option<String>,
+    player_id: Value,
     content: String,
 }
 
@@ -62,12 +62,16 @@ impl Talk {
         &mut self,
         ChatRequest { channel, player_name, player_id, content }: ChatRequest,
     ) -> Result<Vec<ChatLine>, Parting> {
-        let Some(guest) = self.identify(player_id.unwrap_or_default(), player_name.unwrap_or_default())? else {
+        let id =
+            player_id.as_str().map(Into::into).or(player_id.as_number().map(ToString::to_string)).unwrap_or_default();
+        let Some(guest) = self.identify(id, player_name.unwrap_or_default())? else {
             return Ok(vec![ChatLine::Notice { text: "That was not sent: that playerId is not yours.".into() }]);
         };
         let number = channel.as_u64().or_else(|| channel.as_str()?.parse().ok());
         let channel = number.map_or(WHISPER, |number| number.min(WHISPER as u64) as usize);
-        guest.borrow_mut().say(format!("/{} {content}", COMMANDS[channel]));
+        if !content.trim().is_empty() {
+            guest.borrow_mut().say(format!("/{} {content}", COMMANDS[channel]));
+        }
         Ok(Vec::new())
     }
 
@@ -105,7 +109,7 @@ impl Talk {
         let (channel, name, id, text) = match line {
             ChatLine::Said { channel: Channel::Sent, name, text, .. } => {
                 let own = self.guest.upgrade()?.borrow().name.clone()?;
-                (WHISPER, own.clone(), self.street.id_of(&own), format!("{name} {text}"))
+                (WHISPER, own.clone(), self.street.id_of(&own), format!("→ {name}: {text}"))
             }
             ChatLine::Said { channel, name, text, .. } => {
                 let number =

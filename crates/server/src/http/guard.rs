@@ -1,5 +1,6 @@
 //! Where a request comes from, and whether it may.
 
+use std::sync::Once;
 use std::time::Duration;
 
 use axum::Json;
@@ -44,6 +45,12 @@ pub(super) fn check_origin(headers: &HeaderMap, settings: &Settings) -> Verdict<
         }),
     };
     let why = "That request came from another site. Behind a proxy, pass on the Host header or set --public-url.";
+    if !is_ours {
+        // A page is not told why its WebSocket failed, so the host must be.
+        static WARNED: Once = Once::new();
+        WARNED
+            .call_once(|| tracing::warn!(origin = ?header(headers, ORIGIN.as_str()), "{why} This is said only once."));
+    }
     is_ours.then_some(()).ok_or(Denial::forbidden(why))
 }
 

@@ -27,6 +27,8 @@ pub struct Recording {
     pub runs: Vec<Run>,
     /// Whether it ends as a server that is stopped ends it.
     pub is_whole: bool,
+    /// How much cannot be read, if that is more than a last chunk which was being written.
+    pub damaged_bytes: u64,
     /// The build that made it, if that is not this one.
     pub other_build: Option<String>,
 }
@@ -93,8 +95,20 @@ impl Recording {
             offset = next;
         }
         let runs = runs.into_values().filter(|run| run.ticks > 0).collect();
+        let (mut head, rest) =
+            ([0; size_of::<u32>()], source.seek(SeekFrom::End(0)).unwrap_or(0).saturating_sub(offset));
+        let has_head = source.seek(SeekFrom::Start(offset)).and_then(|_| source.read_exact(&mut head)).is_ok();
+        let length = u64::from(u32::from_le_bytes(head));
+        let is_torn = !has_head || (rest < length + head.len() as u64 && length <= MOST_CHUNK_BYTES);
         let other_build = Some(maker).filter(|maker| *maker != build());
-        Ok(Self { source: Mutex::new(Box::new(source)), files, runs, is_whole, other_build })
+        Ok(Self {
+            source: Mutex::new(Box::new(source)),
+            files,
+            runs,
+            is_whole,
+            damaged_bytes: if is_torn { 0 } else { rest },
+            other_build,
+        })
     }
 
     pub fn verify(&self, run: &Run, world: &World) -> Replayed {
