@@ -24,6 +24,10 @@ impl Allowance {
         self.left += 1.0;
     }
 
+    pub(crate) fn owe(&mut self, count: f32) {
+        self.left -= count;
+    }
+
     pub fn take(&mut self, now: Instant) -> bool {
         self.take_many(1.0, now)
     }

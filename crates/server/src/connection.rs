@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use holm_protocol::{ChatLine, ClientMessage, Cue, Goodbye, Load, ServerMessage, append, decode, encode};
 use holm_store::{Serial, Time};
 use holm_world::WorldMap;
+use mio::event::Event;
 
 use crate::allowance::Allowance;
 use crate::chat::{Chat, ChatLog, Line};
@@ -17,6 +18,10 @@ use crate::shared::Shared;
 /// Twice what the fastest tick rate needs. The burst holds what a long stall lets go at once.
 const MESSAGES_PER_SECOND: f32 = 250.0;
 const MESSAGE_BURST: f32 = 4000.0;
+/// The rest wait for the next tick, so that a burst cannot hold up a map.
+const MESSAGES_PER_TICK: u8 = 16;
+/// A line of chat that is refused counts as this many messages, since its sender is told of each.
+const REFUSAL_COST: f32 = 20.0;
 const CHATS_PER_SECOND: f32 = 1.0;
 const CHAT_BURST: f32 = 5.0;
 const CUSTOMS_PER_SECOND: f32 = 30.0;
@@ -72,6 +77,8 @@ pub(crate) struct Connection {
     chat_place: Option<u64>,
     notices: Vec<u8>,
     messages: Allowance,
+    /// How many more may be read in this tick.
+    share: u8,
     chats: Allowance,
     customs: Allowance,
     lists: Allowance,
@@ -100,6 +107,7 @@ impl Connection {
             chat_place: None,
             notices: Vec::new(),
             messages: Allowance::new(MESSAGES_PER_SECOND, MESSAGE_BURST, now),
+            share: 0,
             chats: Allowance::new(CHATS_PER_SECOND, CHAT_BURST, now),
             customs: Allowance::new(CUSTOMS_PER_SECOND, CUSTOM_BURST, now),
             last_heard: now,
@@ -107,8 +115,15 @@ impl Connection {
         }
     }
 
+    /// Starts a round of [`Connection::listen`] calls.
+    pub(crate) fn wake(&mut self, event: Option<&Event>) {
+        self.share = MESSAGES_PER_TICK;
+        self.link.wake(event);
+    }
+
     pub(crate) fn listen(&mut self, now: Instant) -> Result<Heard, Ending> {
-        loop {
+        while self.share > 0 {
+            self.share -= 1;
             let frame = match self.link.receive()? {
                 Arrival::Nothing => return Ok(Heard::Nothing),
                 Arrival::Paused => return Ok(Heard::Paused),
@@ -123,6 +138,7 @@ impl Connection {
                 return decode(&frame).map(Heard::Message).map_err(|_| Some(Goodbye::Malformed));
             }
         }
+        Ok(Heard::Paused)
     }
 
     /// Whether all that was sent has left, so that more may be.
@@ -183,7 +199,10 @@ impl Connection {
     /// If not, they are told, with `what` they tried to send.
     pub(crate) fn may_chat(&mut self, what: &str, now: Instant) -> bool {
         let is_allowed = self.chats.take(now);
-        (!is_allowed).then(|| self.notify(format!("Not sent, as you are writing too quickly: {what}")));
+        if !is_allowed {
+            self.messages.owe(REFUSAL_COST);
+            self.notify(format!("Not sent, as you are writing too quickly: {what}"));
+        }
         is_allowed
     }
 

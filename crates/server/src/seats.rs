@@ -110,7 +110,7 @@ impl<State> Seats<State> {
             if let Some(Some(seat)) = self.seats.get_mut(index)
                 && !std::mem::replace(&mut seat.is_awake, true)
             {
-                seat.connection.link.wake(event);
+                seat.connection.wake(event);
                 readable.push(index);
             }
         }

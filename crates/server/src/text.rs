@@ -31,6 +31,9 @@ pub(crate) fn line(typed: &str) -> Result<String, String> {
 /// By category, and the few letters, marks and symbols that are drawn as nothing.
 pub(crate) fn is_invisible(letter: char) -> bool {
     use GeneralCategory::{Control, Format, PrivateUse, Unassigned};
+    if letter.is_ascii() {
+        return letter.is_control();
+    }
     matches!(letter.general_category(), Control | Format | PrivateUse | Unassigned)
         || matches!(
             letter,

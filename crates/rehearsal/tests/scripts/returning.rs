@@ -51,6 +51,18 @@ fn cues(bench: &Bench, player: usize, part: &str) -> usize {
 }
 
 #[test]
+fn newcomers_who_vanish_do_not_fill_a_map_but_those_who_have_played_are_all_waited_for() {
+    for (seconds, waiting) in [(1.0, 32), (11.0, 40)] {
+        let mut bench = Bench::new(load("", &[]));
+        (0..40).for_each(|number| bench.connect(&format!("Guest {number}"), None, 0.0));
+        bench.run(seconds);
+        bench.players.drain(..).for_each(|(puppet, _)| puppet.wire.cut());
+        bench.run(1.0);
+        bench.server.inspect(|_, _, map| assert_eq!(map.player_count(), waiting));
+    }
+}
+
+#[test]
 fn a_crash_keeps_map_place_health_party_and_data() {
     let folder = tempfile::tempdir().unwrap();
     let mut bench = open(folder.path(), &[]);

@@ -12,11 +12,14 @@ use crate::reception::{Caller, Knock};
 
 /// After this the player has left. They still come back to where they were, but scripts see them leave and join.
 pub(super) const WAIT_FOR_RETURN: Duration = Duration::from_secs(10);
+/// While this many avatars wait, one that has been in the map for less than that time does not.
+const MOST_WAITING_NEWCOMERS: usize = 32;
 
 impl Host {
     /// Ends a stay, unless the link has merely failed.
     pub(super) fn lose(&mut self, index: usize, ending: Ending, now: Instant) {
-        let is_mishap = matches!(ending, None | Some(Goodbye::Silent | Goodbye::TooSlow));
+        let is_mishap =
+            matches!(ending, None | Some(Goodbye::Silent | Goodbye::TooSlow)) && self.is_worth_waiting_for(index, now);
         let Some(seat) = self.seats.get(index).filter(|seat| is_mishap && seat.state.lost_at.is_none()) else {
             return self.end(index, ending, now);
         };
@@ -25,6 +28,14 @@ impl Host {
         (seat.state.lost_at, seat.state.is_behind) = (Some(now), true);
         self.room.disconnect(seat.state.avatar);
         self.seats.replace_link(index, Box::new(Unplugged));
+    }
+
+    /// Or a few clients that join and vanish again and again would fill the map with avatars.
+    fn is_worth_waiting_for(&mut self, index: usize, now: Instant) -> bool {
+        let is_settled = self.seats.get(index).is_some_and(|seat| now - seat.state.arrived_at > WAIT_FOR_RETURN);
+        let mut waiting =
+            (0..self.seats.span()).filter(|it| self.seats.get(*it).is_some_and(|seat| seat.state.lost_at.is_some()));
+        is_settled || waiting.nth(MOST_WAITING_NEWCOMERS - 1).is_none()
     }
 
     pub(super) fn relink(&mut self, index: usize, knock: Box<Knock>, now: Instant) -> Result<(), Ending> {

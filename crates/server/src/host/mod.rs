@@ -87,6 +87,7 @@ pub(crate) struct Stay {
     party: Box<PartyFacts>,
     /// As it was last saved.
     kept: Box<Place>,
+    arrived_at: Instant,
     /// When their link was lost, while they are waited for.
     lost_at: Option<Instant>,
 }

@@ -37,6 +37,7 @@ impl Host {
             was_ever_skipped: false,
             party: Default::default(),
             kept: Default::default(),
+            arrived_at: now,
             lost_at: None,
         };
         let (person, was_asleep) = (connection.person, self.seats.is_empty());

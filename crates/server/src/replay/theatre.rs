@@ -127,7 +127,7 @@ impl<'a> Showing<'a> {
     }
 
     fn listen(&mut self, now: Instant) -> Result<(), Ending> {
-        self.connection.link.wake(None);
+        self.connection.wake(None);
         while let Heard::Message(message) = self.connection.listen(now)? {
             match message {
                 ClientMessage::Ready(ticket) if self.stage == Stage::Loading && self.connection.has_loaded(ticket) => {
