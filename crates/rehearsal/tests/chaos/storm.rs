@@ -32,6 +32,8 @@ const MAPS: [&str; 3] = ["field", "hall", "den"];
 const NAMES: [&str; 8] = ["Ann", "Bob", "Cat", "Dev", "Eve", "Fay", "Gus", "Hal"];
 const STORM_SECONDS: f64 = 25.0;
 const CALM_SECONDS: f64 = 15.0;
+/// Replaying doubles the time that a seed takes.
+const SEEDS_PER_REPLAY: u64 = 8;
 const WORLD: &str = "
     start = 'field'
     script = 'main.ts'
@@ -93,7 +95,7 @@ pub(crate) fn run(seed: u64, fault: Option<Fault>) -> Result<Tally, String> {
         .iter()
         .map(|name| Actor::new(name, weather(&mut random)))
         .collect();
-    let (server, tape) = start(&world, Store::in_memory().unwrap(), &mut random);
+    let (server, tape) = start(&world, Store::in_memory().unwrap(), seed.is_multiple_of(SEEDS_PER_REPLAY), &mut random);
     let mut storm =
         Storm { random, fault, world, server, tape, actors, judge: Judge::default(), now: 0.0, tally: Tally::new() };
     storm.blow().map_err(|problem| format!("at {:.2} s, {problem}", storm.now))?;
@@ -131,15 +133,20 @@ fn weather(random: &mut Pcg32) -> Weather {
     Weather { delay: mostly_small(0.25), jitter: mostly_small(0.2), loss: mostly_small(0.4) }
 }
 
-fn start(world: &Arc<World>, store: Store, random: &mut Pcg32) -> (Simulation, Option<(Recorder, Reels)>) {
-    let (recorder, reels) = Recorder::new();
+fn start(
+    world: &Arc<World>,
+    store: Store,
+    is_recorded: bool,
+    random: &mut Pcg32,
+) -> (Simulation, Option<(Recorder, Reels)>) {
+    let tape = is_recorded.then(Recorder::new);
     let settings = Settings {
         seed: random.random(),
         fixed_date_ms: Some(0.0),
-        recorder: Some(recorder.clone()),
+        recorder: tape.as_ref().map(|(recorder, _)| recorder.clone()),
         ..Settings::default()
     };
-    (Simulation::with_store(Arc::clone(world), settings, store).unwrap(), Some((recorder, reels)))
+    (Simulation::with_store(Arc::clone(world), settings, store).unwrap(), tape)
 }
 
 impl Storm {
@@ -241,15 +248,16 @@ impl Storm {
 
     fn crash(&mut self) -> Result<(), String> {
         *self.tally.entry("crashes").or_default() += 1;
+        let is_recorded = self.tape.is_some();
         self.verify_recording()?;
         let store =
             if self.fault == Some(Fault::Amnesia) { Store::in_memory() } else { self.server.store_after_a_crash() };
-        (self.server, self.tape) = start(&self.world, store.unwrap(), &mut self.random);
+        (self.server, self.tape) = start(&self.world, store.unwrap(), is_recorded, &mut self.random);
         Ok(())
     }
 
     fn verify_recording(&mut self) -> Result<(), String> {
-        let ((recorder, reels), mut file) = (self.tape.take().unwrap(), Vec::new());
+        let (Some((recorder, reels)), mut file) = (self.tape.take(), Vec::new()) else { return Ok(()) };
         recorder.finish();
         Reels::write_head(BTreeMap::new(), &mut file).and_then(|()| reels.write(&mut file)).unwrap();
         let recording = Recording::open(Cursor::new(file)).unwrap();
