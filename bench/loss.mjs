@@ -1,5 +1,5 @@
 // Chromium on each transport at once, across a link that loses packets, between two network namespaces of its own.
-// `node bench/loss.mjs [SECONDS]` needs Linux, root, iproute2 and a C compiler.
+// `node bench/loss.mjs [SECONDS] [WALKERS]` needs Linux, root, iproute2 and a C compiler.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
@@ -11,7 +11,7 @@ const [LOSS, ROUND_TRIP_MS, SECONDS] = [0.05, 150, Number(process.argv[2] ?? 300
 const [SERVER, CLIENT] = ["server", "client"].map((name) => `holm-${name}-${process.pid}`);
 const ADDRESSES = { [SERVER]: "10.77.0.1", [CLIENT]: "10.77.0.2" };
 const URL = `http://${ADDRESSES[SERVER]}:7700/`;
-const WALKERS = 8;
+const WALKERS = Number(process.argv[3] ?? 8);
 
 setup();
 const harness = new Harness();

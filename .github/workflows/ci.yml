@@ -39,6 +39,8 @@ jobs:
       - run: rustup toolchain install ${{ env.RUSTUP_TOOLCHAIN }} --profile minimal --no-self-update
       - run: cargo xtask dist
       - run: cargo xtask check-dist
+      - if: runner.os == 'Linux'
+        run: cargo xtask check-install
       - if: startsWith(github.ref, 'refs/tags/v')
         uses: actions/upload-artifact@v6
         with:

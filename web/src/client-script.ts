@@ -1,6 +1,7 @@
 import type { Page } from "holm/client";
 import { element, make } from "./hud/element";
 import type { LoadedMap } from "./maps";
+import { locate } from "./nodes";
 import type { View } from "./view/view";
 
 /** What a client's frame may hold, less the rest of the message. */
@@ -60,7 +61,7 @@ export class ClientScript {
     const { script } = this.loaded.info.client;
     if (!script) return;
     const [own, three] = await Promise.all([
-      import(/* @vite-ignore */ new URL(script, location.href).href),
+      import(/* @vite-ignore */ locate(script)),
       this.loaded.stage && import("./view/three"),
     ]);
     if (this.hasEnded) return;

@@ -1,3 +1,5 @@
+import { locate } from "./nodes";
+
 /** Fetches each file once, and reports the bytes of all of them together. */
 export class Downloads {
   private readonly files = new Map<string, Promise<ArrayBuffer>>();
@@ -22,7 +24,7 @@ export class Downloads {
   }
 
   private async download(url: string): Promise<ArrayBuffer> {
-    const response = await fetch(url);
+    const response = await fetch(locate(url));
     if (!response.ok || !response.body) throw new Error(`${url} answered ${response.status}`);
     this.expected += Number(response.headers.get("holm-length"));
     const counter = new TransformStream<Uint8Array, Uint8Array>({

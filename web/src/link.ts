@@ -1,5 +1,7 @@
 /** The two ways to the server. Datagrams are preferred, and a WebSocket is opened beside them in case they fail. */
 
+import { isAtHome, locate } from "./nodes";
+
 /** How long an open WebSocket waits for WebTransport, besides twice as long as it took itself. */
 const GRACE_MS = 300;
 /** After datagrams have been too slow in coming, they are not waited for again for this long. */
@@ -25,12 +27,9 @@ let distrustedUntil = 0;
 
 /** Returns what calls the attempt off. */
 export function connect(listener: LinkListener, mayUseDatagrams: boolean): () => void {
-  const [socket, began] = [
-    new WebSocket(new URL("play", location.href).href.replace(/^http/, "ws")),
-    performance.now(),
-  ];
+  const [socket, began] = [new WebSocket(locate("play").replace(/^http/, "ws")), performance.now()];
   let transport: WebTransport | undefined;
-  let isAwaited = mayUseDatagrams && "WebTransport" in window && began >= distrustedUntil;
+  let isAwaited = mayUseDatagrams && isAtHome() && "WebTransport" in window && began >= distrustedUntil;
   let isSettled = false;
   const settle = (winner?: WebSocket | WebTransport): void => {
     isSettled = true;

@@ -1,6 +1,7 @@
 import type { Core } from "../core/core.js";
 import type { Downloads } from "./downloads";
 import { Locations } from "./locations";
+import { locate } from "./nodes";
 import type { Quality } from "./options";
 import { parseScene, type SceneInfo } from "./scene";
 import type { Stage } from "./view/stage";
@@ -65,7 +66,7 @@ export class Maps {
   }
 
   private async preload(listUrl: string, map: string): Promise<void> {
-    const get = (url: string): Promise<Response> => fetch(url, { priority: "low" });
+    const get = (url: string): Promise<Response> => fetch(locate(url), { priority: "low" });
     const [levelUrl, sceneUrl] = (await (await get(listUrl)).json())[map];
     const urls = [levelUrl, ...filesOf(parseScene(await (await get(sceneUrl)).text()), this.quality)];
     await Promise.all(urls.map(async (url) => (await get(url)).arrayBuffer()));

@@ -1,6 +1,7 @@
 import type { Core } from "../core/core.js";
 import type { Cue } from "./cues";
 import { connect, type Link } from "./link";
+import { turnToNextNode } from "./nodes";
 
 const PUMP_MS = 8;
 const STALL_MS = 2000;
@@ -111,6 +112,8 @@ export class Session {
   end(reason: string, message: string): void {
     if (this.hasEnded) return;
     this.hasEnded = !PASSING.includes(reason);
+    // A node that has fallen silent may be frozen, and another can reach any map.
+    if (!this.link || reason === "Stopping" || this.silentPumps > GIVE_UP_PUMPS) turnToNextNode();
     this.callOff?.();
     this.link?.close(this.hasEnded ? CLOSE.leaving : CLOSE.returning);
     [this.link, this.callOff, this.isLoading] = [undefined, undefined, false];

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
+use crate::packages::{find_nginx, provide};
 use crate::shell::{self, command, output, root, succeeds};
+use crate::{dist, services};
 
 const BROWSERS: [&str; 4] = ["chromium", "chromium-browser", "google-chrome", "chrome"];
 const INSTALLED_BROWSERS: [&str; 2] = [
@@ -31,11 +33,13 @@ pub(crate) fn run() -> Result<()> {
         shell::run(command("npm", "exec --no -- tsc --noEmit").current_dir(root().join(folder)))?;
     }
     shell::run(&mut command("node", "web/node_modules/@biomejs/biome/bin/biome ci --error-on-warnings ."))?;
+    let has_services = services::install();
+    skipped.extend((!has_services).then(|| "the cluster's tests: put `initdb` and `nats-server` on the PATH".into()));
     shell::run(&mut command("cargo", "test --workspace --locked"))?;
 
     // `cargo test` has just built it, beside this program.
     let executable = env::current_exe()?.with_file_name(format!("holm{}", env::consts::EXE_SUFFIX));
-    let nginx = find_nginx();
+    let nginx = provide("nginx", find_nginx);
     skipped.extend(nginx.is_none().then(|| "the test behind nginx: install it, or set HOLM_NGINX to its path".into()));
     match find_browser().or_else(install_browser) {
         Some(browser) => shell::run(
@@ -43,10 +47,13 @@ pub(crate) fn run() -> Result<()> {
                 .current_dir(root().join("web"))
                 .env("HOLM_CHROMIUM", browser)
                 .envs(nginx.map(|path| ("HOLM_NGINX", path)))
-                .env("HOLM_EXECUTABLE", executable),
+                .env("HOLM_XTASK", if has_services { env::current_exe()? } else { PathBuf::new() })
+                .env("HOLM_EXECUTABLE", &executable),
         )?,
         None => skipped.push("the browser tests: install Chromium or Chrome, or set HOLM_CHROMIUM to its path".into()),
     }
+
+    dist::try_out(&executable)?;
 
     if env::var_os("HOLM_SAMPLES").is_none() {
         eprintln!("\nSkipped the tests on other people's sample files: HOLM_SAMPLES is not set.");
@@ -68,19 +75,4 @@ fn install_browser() -> Option<PathBuf> {
         shell::run(command("apt-get", arguments).env("DEBIAN_FRONTEND", "noninteractive")).ok()?;
     }
     find_browser()
-}
-
-/// Debian's package is only unpacked, since installing it would start a server on port 80.
-fn find_nginx() -> Option<PathBuf> {
-    let folder = root().join("target/nginx");
-    let unpacked = folder.join("usr/sbin/nginx");
-    let found = env::var_os("HOLM_NGINX").map(PathBuf::from).or_else(|| which::which("nginx").ok());
-    found.or_else(|| which::which(&unpacked).ok()).or_else(|| {
-        std::fs::create_dir_all(&folder).ok()?;
-        let download = || succeeds(command("apt-get", "download nginx").current_dir(&folder));
-        (download() || (succeeds(&mut command("apt-get", "update")) && download())).then_some(())?;
-        let mut files = folder.read_dir().ok()?.flatten().map(|entry| entry.path());
-        let package = files.find(|path| path.extension().is_some_and(|ending| ending == "deb"))?;
-        succeeds(command("dpkg-deb", "--extract").arg(package).arg(&folder)).then_some(unpacked)
-    })
 }

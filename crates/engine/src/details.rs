@@ -2,10 +2,11 @@
 
 use glam::DVec3;
 use holm_protocol::{Appearance, EntityId, Field, FieldValue, Identity, Worn, append, encode};
+use serde::{Deserialize, Serialize};
 
 use crate::{Audience, FieldDef, KindDef};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct PartyId(pub u64);
 
 const AUDIENCES: [Audience; 3] = [Audience::Everyone, Audience::Party, Audience::Owner];

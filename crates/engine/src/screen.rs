@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use holm_protocol::{Cue, ServerMessage, encode};
+use serde::{Deserialize, Serialize};
 
 /// Past this, cues that happen once are dropped. The others replace each other, so they cannot pile up.
 const MOST_WAITING_BYTES: usize = 64 << 10;
@@ -11,7 +12,7 @@ const MOST_WAITING_BYTES: usize = 64 << 10;
 const MOST_BYTES_PER_FRAME: usize = 16 << 10;
 
 /// A cue, encoded once for any number of players.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Shown(Arc<(String, Vec<u8>)>);
 
 impl Shown {

@@ -1,11 +1,13 @@
-//! The data folder, and the commands that work on it, with or without a server running.
+//! The commands that work on saved data.
 
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use holm_store::{Store, Time};
 
+use crate::cluster::parse_database;
+use crate::config::Config;
 use crate::{links, worlds};
 
 const USUAL_FOLDER: &str = "holm-data";
@@ -19,6 +21,17 @@ struct Whose {
     /// The server's folder for saved data [default: holm-data in the world's folder]
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
+    /// The PostgreSQL database of a cluster: postgres://user:password@host/database
+    #[arg(long, value_name = "URL")]
+    database: Option<String>,
+    #[command(flatten)]
+    config: Config,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct CopyOptions {
+    #[command(flatten)]
+    whose: Whose,
 }
 
 #[derive(clap::Args)]
@@ -61,8 +74,20 @@ pub(crate) fn now() -> Time {
 }
 
 pub(crate) fn backup(BackupOptions { file, whose }: &BackupOptions) -> Result<()> {
-    let bytes = holm_store::backup(&whose.folder()?, file)?;
+    let bytes = match &whose.database {
+        Some(url) => holm_store::backup_postgres(&parse_database(url)?, file)?,
+        None => holm_store::backup(&whose.folder()?, file)?,
+    };
     println!("Saved a copy of {} kB to {}", bytes.div_ceil(1000), file.display());
+    Ok(())
+}
+
+pub(crate) fn copy(CopyOptions { whose }: &CopyOptions) -> Result<()> {
+    let database =
+        parse_database(whose.database.as_deref().context("name the database to copy into, with --database")?)?;
+    let folder = whose.folder()?;
+    let rows = holm_store::copy_to_postgres(&folder, &database).context("nothing was copied")?;
+    println!("Copied {rows} rows from {} to PostgreSQL at {database}", folder.display());
     Ok(())
 }
 
@@ -86,8 +111,14 @@ impl Whose {
 impl LinkOptions {
     fn issue(&self, issue: impl FnOnce(&Store) -> Result<String, holm_store::Error>) -> Result<String> {
         let folder = self.whose.folder()?;
-        let store = Store::visit(&folder)?;
-        let last = || links::parse_url(&std::fs::read_to_string(folder.join(LINK_FILE)).ok()?).ok();
+        let (store, last) = match &self.whose.database {
+            Some(url) => {
+                let address = parse_database(url)?;
+                (Store::visit_postgres(&address)?, holm_store::url_of_a_node(&address)?)
+            }
+            None => (Store::visit(&folder)?, std::fs::read_to_string(folder.join(LINK_FILE)).ok()),
+        };
+        let last = || links::parse_url(&last?).ok();
         let start = self.public_url.clone().or_else(last).unwrap_or("http://127.0.0.1:7700/".into());
         let end = issue(&store)?;
         store.commit()?;

@@ -10,7 +10,7 @@ use holm_world::{Folder, Problems, World};
 use notify::event::{AccessKind, AccessMode};
 use notify::{Event, EventKind, RecursiveMode, Watcher};
 
-use crate::serve::Hosting;
+use crate::serve::{Hosting, Keeping};
 use crate::{editor, worlds};
 
 /// Editors save in several steps, so a load waits until the folder has been quiet for this long, or at most the second.
@@ -51,7 +51,11 @@ pub(crate) fn run(Options { world, hosting }: &Options) -> Result<()> {
         }
         saves.wait().context("the folder can no longer be watched")?;
     };
-    let mut opened = hosting.open(first, hosting.data.as_deref(), Settings { is_dev: true, ..hosting.settings()? })?;
+    let mut opened = hosting.open(
+        first,
+        hosting.data.as_deref().map_or(Keeping::Memory, Keeping::Folder),
+        Settings { is_dev: true, ..hosting.settings()? },
+    )?;
     opened.banner += "\n  Saved changes show at once. Each tab is a player of its own, and ` opens the overlay.\n";
     let publisher = opened.server.publisher();
     std::thread::spawn(move || {

@@ -1,9 +1,12 @@
 //! The command line.
 
 mod check;
+mod cluster;
+mod config;
 mod data;
 mod dev;
 mod editor;
+mod examples;
 mod links;
 mod load;
 mod models;
@@ -13,33 +16,22 @@ mod replay;
 mod serve;
 mod worlds;
 
+use std::io::Write;
 use std::panic::resume_unwind;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use anyhow::Result;
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 /// Turns a folder of ordinary files into a multiplayer 3D world that people join by opening a link.
 #[derive(Parser)]
-#[command(version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+#[command(version, args_conflicts_with_subcommands = true)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
     serve: serve::Options,
 }
-
-const EXAMPLES: &str = "Examples:
-  holm                  serve the bundled world to this machine
-  holm --lan            let others on your network join
-  holm new my-world     start a world of your own
-  holm dev my-world     play it, and see each change as you save it
-  holm serve my-world   serve it
-  holm view him.babylon
-  holm import him.babylon -o him.glb
-  holm backup monday.db my-world
-  holm serve --record today.holm && holm replay today.holm
-  holm bots http://127.0.0.1:7700/ --count 200 --seconds 60
-  holm bench --workload crowd --players 1000 --seconds 15";
 
 #[derive(Subcommand)]
 enum Command {
@@ -61,6 +53,8 @@ enum Command {
     Replay(replay::Options),
     /// Copy the saved data to a file, even while the server runs
     Backup(data::BackupOptions),
+    /// Copy the saved data of a folder into PostgreSQL, for a cluster
+    Copy(data::CopyOptions),
     /// Print a one-time link that makes its opener an owner
     Owner(data::LinkOptions),
     /// Print an invitation link
@@ -69,10 +63,21 @@ enum Command {
     Bots(load::BotsOptions),
     /// Measure a server under a standard load, and print one line of JSON
     Bench(load::BenchOptions),
+    /// Print the script that makes a shell complete these commands
+    Completions { shell: clap_complete::Shell },
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::try_parse().unwrap_or_else(|error| {
+    parse().and_then(run).map(|()| ExitCode::SUCCESS).unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::FAILURE
+    })
+}
+
+fn parse() -> Result<Cli> {
+    let words = config::complete(Cli::command(), std::env::args_os().collect())?;
+    let matches = examples::add(Cli::command()).try_get_matches_from(words);
+    Ok(matches.and_then(|matches| Cli::from_arg_matches(&matches)).unwrap_or_else(|error| {
         // clap takes a misspelt command for a world's folder, and would blame the word after it.
         let first = std::env::args_os().nth(1).map(|word| word.to_string_lossy().into_owned()).unwrap_or_default();
         let is_known = first.is_empty()
@@ -83,7 +88,10 @@ fn main() -> ExitCode {
             Err(cause) if !is_known => clap::Error::raw(error.kind(), format!("{cause}\n")).exit(),
             _ => error.exit(),
         }
-    });
+    }))
+}
+
+fn run(cli: Cli) -> Result<()> {
     // Each player takes a file descriptor, and the usual soft limit is 1,024.
     rlimit::increase_nofile_limit(65_536).ok();
     let run = || match cli.command.unwrap_or(Command::Serve(cli.serve)) {
@@ -96,18 +104,18 @@ fn main() -> ExitCode {
         Command::View(options) => models::view(&options),
         Command::Replay(options) => replay::run(&options),
         Command::Backup(options) => data::backup(&options),
+        Command::Copy(options) => data::copy(&options),
         Command::Owner(options) => data::owner(&options),
         Command::Invite(options) => data::invite(&options),
         Command::Bots(options) => load::bots(&options),
         Command::Bench(options) => load::bench(&options),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "holm", &mut script);
+            Ok(std::io::stdout().write_all(&script)?)
+        }
     };
     // Scripts need more stack than a main thread has on some systems.
-    let thread = std::thread::Builder::new().stack_size(holm_script::STACK_BYTES).spawn(run);
-    let result = thread
-        .map_err(anyhow::Error::from)
-        .and_then(|thread| thread.join().unwrap_or_else(|panic| resume_unwind(panic)));
-    result.map(|()| ExitCode::SUCCESS).unwrap_or_else(|error| {
-        eprintln!("error: {error:#}");
-        ExitCode::FAILURE
-    })
+    let thread = std::thread::Builder::new().stack_size(holm_script::STACK_BYTES).spawn(run)?;
+    thread.join().unwrap_or_else(|panic| resume_unwind(panic))
 }

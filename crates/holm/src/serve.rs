@@ -7,12 +7,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 use holm_server::{Server, Settings, SiteKey};
-use holm_store::{Role, Staff, Store};
+use holm_store::{Applicant, Role, Staff, Store};
 use holm_world::{Folder, World};
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
+use crate::cluster::{Candidate, Clustering};
+use crate::config::Config;
 use crate::public::Public;
 use crate::{data, links, replay, worlds};
 
@@ -25,10 +27,14 @@ pub(crate) struct Options {
     record: Option<PathBuf>,
     #[command(flatten)]
     hosting: Hosting,
+    #[command(flatten)]
+    clustering: Clustering,
 }
 
 #[derive(clap::Args)]
 pub(crate) struct Hosting {
+    #[command(flatten)]
+    config: Config,
     /// The address and port to listen on, or just a port
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7700", value_parser = parse_address)]
     listen: SocketAddr,
@@ -60,11 +66,13 @@ pub(crate) struct Hosting {
     public: Public,
 }
 
-pub(crate) fn run(Options { world, record, hosting }: &Options) -> Result<()> {
+pub(crate) fn run(Options { world, record, hosting, clustering }: &Options) -> Result<()> {
     hosting.start_log();
     let data = data::folder(hosting.data.as_deref(), world.as_deref())?;
     let folder = match world {
-        Some(path) if record.is_some() => Folder::Copying(worlds::root(path)?.into(), Default::default()),
+        Some(path) if record.is_some() || clustering.database.is_some() => {
+            Folder::Copying(worlds::root(path)?.into(), Default::default())
+        }
         Some(path) => worlds::on_disk(path)?,
         None => Folder::Memory(worlds::built_in(worlds::BUNDLED)),
     };
@@ -73,11 +81,26 @@ pub(crate) fn run(Options { world, record, hosting }: &Options) -> Result<()> {
     if !world.warnings.0.is_empty() {
         eprintln!("{}", world.warnings);
     }
-    let open = |recorder| hosting.open(world, Some(&data), Settings { recorder, ..hosting.settings()? });
+    let files =
+        if record.is_some() || clustering.database.is_some() { folder.into_files() } else { Default::default() };
+    let keeping =
+        clustering.candidate(&world.name, &files)?.map_or(Keeping::Folder(&data), |it| Keeping::Cluster(it.into()));
+    let open = |recorder| hosting.open(world, keeping, Settings { recorder, ..hosting.settings()? });
     match record {
-        Some(path) => replay::record(path, folder.into_files(), |recorder| open(Some(recorder)), Opened::run),
-        None => open(None)?.run(),
+        Some(path) => replay::record(path, files, |recorder| open(Some(recorder)), Opened::run),
+        None => {
+            drop(files);
+            open(None)?.run()
+        }
     }
+}
+
+/// Where saved data goes.
+pub(crate) enum Keeping<'a> {
+    /// It lasts until the server stops.
+    Memory,
+    Folder(&'a Path),
+    Cluster(Box<Candidate<'a>>),
 }
 
 /// A server that has its port and its data.
@@ -126,43 +149,59 @@ impl Hosting {
         })
     }
 
-    /// Without a folder, data lasts until the server stops.
-    pub(crate) fn open(&self, world: World, data: Option<&Path>, mut settings: Settings) -> Result<Opened> {
+    pub(crate) fn open(&self, world: World, keeping: Keeping, mut settings: Settings) -> Result<Opened> {
         let mut address = self.listen;
         if self.lan && address.ip().is_loopback() {
             address.set_ip(Ipv4Addr::UNSPECIFIED.into());
         }
         let listener = listen(address)?;
-        let store = data.map_or_else(Store::in_memory, Store::open).context("cannot open the saved data")?;
         settings.needs_invitation |= world.needs_invitation && !settings.is_dev;
         let scheme = if settings.tls.is_some() { "https" } else { "http" };
         let interfaces = if_addrs::get_if_addrs().unwrap_or_default().into_iter().map(|it| (it.ip(), it.name));
         let (listening, interfaces): (_, Vec<_>) = (listener.local_addr()?, interfaces.collect());
-        if let Some(folder) = data {
-            let link =
-                self.public_url.clone().unwrap_or_else(|| links::for_players(listening, scheme, interfaces.clone()));
-            // It only spares the host a flag.
-            std::fs::write(folder.join(data::LINK_FILE), link + "\n").ok();
-        }
+        let direct_link = links::for_players(listening, scheme, interfaces.clone());
+        let link = self.public_url.clone().unwrap_or(direct_link.clone());
         let mut banner = links::banner(&world.name, listening, scheme, interfaces);
-        banner.extend(data.map(|folder| format!("  Players are saved in {}.\n", folder.display())));
         let older = self.public.listen_for_older_clients(&mut banner)?;
+        let udp = self.public.bind_datagrams(listening)?;
         if settings.needs_invitation {
             banner += "  Players need an invitation link, from the admin page or from `holm invite`.\n";
         }
-        if !store.list::<Staff>(100_000, 0)?.iter().any(|(_, staff)| staff.role == Role::Owner) {
-            let link = self.public_url.clone().unwrap_or(links::own(listening, scheme));
-            let end = holm_server::issue_owner_pass(&store, data::now())?;
-            store.commit().context("cannot save")?;
-            banner += &format!(
-                "\n  To become its owner, open this link. It works once, so keep it to yourself:\n  {link}{end}\n"
-            );
-        }
-        let udp = self.public.bind_datagrams(listening)?;
-        let server = Server::new(world, settings, store).context("cannot read the saved data")?;
+        let server = match keeping {
+            Keeping::Memory => Server::new(world, settings, Store::in_memory()?)?,
+            Keeping::Folder(folder) => {
+                let store = Store::open(folder).context("cannot open the saved data")?;
+                // It only spares the host a flag.
+                std::fs::write(folder.join(data::LINK_FILE), link + "\n").ok();
+                banner += &format!("  Players are saved in {}.\n", folder.display());
+                Server::new(world, settings, store).context("cannot read the saved data")?
+            }
+            Keeping::Cluster(candidate) => {
+                let membership = candidate.apply(&direct_link, link)?;
+                banner += &format!("  Players are saved in PostgreSQL at {}.\n", membership.database);
+                if let (Some(_), Applicant { name, address, .. }) = (&membership.broker, &membership.applicant) {
+                    banner += &format!("  This is the node {name}, which other nodes reach at {address}.\n");
+                }
+                Server::join(world, settings, membership).context("cannot join the cluster")?
+            }
+        };
+        banner += &offer_ownership(server.store(), &self.public_url.clone().unwrap_or(links::own(listening, scheme)))?;
         holm_legacy::start(server.door(), older)?;
         Ok(Opened { server, listener, udp, banner })
     }
+}
+
+/// Nothing if there is an owner.
+fn offer_ownership(store: &Store, link: &str) -> Result<String> {
+    if store.list::<Staff>(100_000, 0)?.iter().any(|(_, staff)| staff.role == Role::Owner) {
+        return Ok(String::new());
+    } else if store.tenure().is_some_and(|tenure| !tenure.is_first) {
+        // A new link would end the one that the first node has printed.
+        return Ok("\n  It has no owner yet. The first node printed a link, and `holm owner` prints another.\n".into());
+    }
+    let end = holm_server::issue_owner_pass(store, data::now())?;
+    store.commit().context("cannot save")?;
+    Ok(format!("\n  To become its owner, open this link. It works once, so keep it to yourself:\n  {link}{end}\n"))
 }
 
 fn read_site_key(path: &str) -> Result<SiteKey, String> {

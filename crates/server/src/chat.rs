@@ -4,7 +4,9 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 
 use holm_protocol::{Channel, ChatLine, ServerMessage, decode, encode};
+use serde::{Deserialize, Serialize};
 
+use crate::cluster::{News, Newsroom};
 use crate::directory::PersonId;
 use crate::lock;
 use crate::office::Standing;
@@ -18,7 +20,7 @@ const MOST_BYTES_PER_FRAME: usize = 1024;
 const QUOTED_LINES: usize = 10;
 
 /// Encoded once for all who get it.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Line {
     /// Whoever has blocked them does not get it.
     pub(crate) from: PersonId,
@@ -46,7 +48,7 @@ impl Line {
 }
 
 #[derive(Default)]
-pub(crate) struct Chat(Mutex<ChatLog>);
+pub(crate) struct Chat(Mutex<ChatLog>, Newsroom);
 
 #[derive(Default)]
 pub(crate) struct ChatLog {
@@ -56,8 +58,17 @@ pub(crate) struct ChatLog {
 }
 
 impl Chat {
-    /// Returns the line's place in the log.
+    pub(crate) fn new(newsroom: Newsroom) -> Self {
+        Self(Mutex::default(), newsroom)
+    }
+
+    /// On every node. Returns the line's place in this one's log.
     pub(crate) fn post(&self, line: Line) -> u64 {
+        self.1.tell(|| News::Chat(line.clone()));
+        self.post_here(line)
+    }
+
+    pub(crate) fn post_here(&self, line: Line) -> u64 {
         let mut log = lock(&self.0);
         log.push(line);
         log.end - 1
@@ -77,6 +88,11 @@ impl Chat {
     /// How many lines there have ever been.
     pub(crate) fn count(&self) -> u64 {
         lock(&self.0).end
+    }
+
+    /// For a reader that is in no map.
+    pub(crate) fn write(&self, place: &mut u64, standing: &Standing, frame: &mut Vec<u8>) {
+        lock(&self.0).write(place, standing, frame);
     }
 
     /// Each map reads from a copy, so that it takes the lock once a tick and not once a player.

@@ -10,8 +10,9 @@ use mio::event::Event;
 
 use crate::allowance::Allowance;
 use crate::chat::{Chat, ChatLog, Line};
-use crate::directory::PersonId;
-use crate::link::{Arrival, Broken, Link};
+use crate::cluster::Traveller;
+use crate::directory::{PersonId, Presence};
+use crate::link::{Arrival, Broken, Link, Unplugged};
 use crate::office::{Credential, Standing, span};
 use crate::shared::Shared;
 
@@ -59,10 +60,13 @@ pub(crate) struct Connection {
     pub(crate) name: String,
     pub(crate) avatar: Option<String>,
     pub(crate) standing: Box<Standing>,
-    /// These three belong to the link. The address is as a ban has it.
+    /// These four belong to the link. The address is as a ban has it.
     pub(crate) address: String,
     pub(crate) credential: Option<Credential>,
     pub(crate) tab: u32,
+    pub(crate) is_relayed: bool,
+    /// How often it has been told to knock again, since its player was between two nodes or on one that is silent.
+    pub(crate) knocks: u8,
     /// Whether its client can show only the map that it first asked for.
     pub(crate) is_confined: bool,
     /// What goes with the player from map to map: their script data as JSON, and their health.
@@ -97,6 +101,8 @@ impl Connection {
             address,
             credential: None,
             tab: 0,
+            is_relayed: false,
+            knocks: 0,
             is_confined: false,
             data_serial: 0,
             heard: VecDeque::new(),
@@ -239,8 +245,73 @@ impl Connection {
     /// Takes on all that belongs to a newer connection's link, and returns that link.
     pub(crate) fn take_over(&mut self, newer: Self, now: Instant) -> Box<dyn Link> {
         (self.address, self.credential, self.tab) = (newer.address, newer.credential, newer.tab);
-        (self.last_heard, self.backed_up_since) = (now, None);
+        (self.is_relayed, self.last_heard, self.backed_up_since) = (newer.is_relayed, now, None);
         newer.link
+    }
+
+    /// For another node. It keeps all that it has, in case it stays.
+    pub(crate) fn pack(&mut self, chat: &Chat) -> Traveller {
+        // Each node numbers the world's chat in its own way, so what is owed goes along as it is.
+        self.chat_place.iter_mut().for_each(|place| chat.write(place, &self.standing, &mut self.notices));
+        Traveller {
+            avatar: self.avatar.clone(),
+            standing: (*self.standing).clone(),
+            address: self.address.clone(),
+            credential: self.credential.clone(),
+            tab: self.tab,
+            is_confined: self.is_confined,
+            data: self.data.clone(),
+            health: self.health,
+            heard: self.heard.clone().into(),
+            loaded: self.loaded.clone(),
+            notices: self.notices.clone(),
+            has_entered: self.chat_place.is_some(),
+        }
+    }
+
+    /// It has no link yet.
+    pub(crate) fn unpack(presence: &Presence, traveller: Traveller, chat: &Chat, now: Instant) -> Self {
+        let Traveller {
+            avatar,
+            standing,
+            address,
+            credential,
+            tab,
+            is_confined,
+            data,
+            health,
+            heard,
+            loaded,
+            notices,
+            has_entered,
+        } = traveller;
+        let (person, name, chat_place) = (presence.id, presence.name.clone(), has_entered.then(|| chat.count()));
+        let (standing, heard, blank) = (standing.into(), heard.into(), Self::new(Box::new(Unplugged), address, now));
+        Self {
+            person,
+            name,
+            avatar,
+            standing,
+            credential,
+            tab,
+            is_confined,
+            data,
+            health,
+            heard,
+            loaded,
+            notices,
+            chat_place,
+            ..blank
+        }
+    }
+
+    /// Without its player, who is on another node. It keeps what it has used of its allowance of messages.
+    pub(crate) fn emptied(self) -> Self {
+        Self {
+            messages: self.messages,
+            is_confined: self.is_confined,
+            ..Self::new(self.link, self.address, self.last_heard)
+        }
     }
 
     /// Words for the page to show with the goodbye that follows.

@@ -8,8 +8,9 @@ use holm_engine::Region;
 use holm_protocol::Goodbye;
 use holm_sim::Angle;
 use holm_store::Place;
-use holm_world::WorldMap;
+use serde::{Deserialize, Serialize};
 
+use crate::cluster::Reservation;
 use crate::connection::{Connection, Ending};
 use crate::directory::{Booking, PersonId};
 use crate::edition::Edition;
@@ -17,9 +18,47 @@ use crate::host::Mail;
 use crate::lock;
 use crate::shared::Shared;
 
-const LOADING_TIMEOUT: Duration = Duration::from_secs(15 * 60);
+pub(crate) const LOADING_TIMEOUT: Duration = Duration::from_secs(15 * 60);
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Goal {
+    Map(String),
+    Beside(PersonId),
+}
 
 #[derive(Clone)]
+pub(crate) struct Wish {
+    pub(crate) goal: Goal,
+    pub(crate) landing: Landing,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) enum NoSeat {
+    Full,
+    /// None with room is running on that node.
+    NoInstance,
+    Unreachable,
+}
+
+pub(crate) type Found = Result<Crossing, NoSeat>;
+
+impl Wish {
+    pub(crate) fn map(id: &str, landing: Landing) -> Self {
+        Self { goal: Goal::Map(id.into()), landing }
+    }
+
+    pub(crate) fn beside(friend: PersonId) -> Self {
+        Self { goal: Goal::Beside(friend), landing: Landing::Beside(friend) }
+    }
+}
+
+impl From<NoSeat> for Goodbye {
+    fn from(why: NoSeat) -> Self {
+        if matches!(why, NoSeat::Full) { Self::Full } else { Self::Unavailable }
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) enum Landing {
     Start,
     Area(String),
@@ -38,42 +77,62 @@ impl Landing {
     }
 }
 
+pub(crate) enum Seat {
+    Here(Booking),
+    There(Reservation),
+}
+
 pub(crate) struct Crossing {
-    pub(crate) booking: Booking,
+    seat: Seat,
+    pub(crate) map: String,
     pub(crate) landing: Landing,
     since: Instant,
 }
 
 impl Crossing {
-    /// None if the map has no room.
-    pub(crate) fn to_map(
-        shared: &Shared,
-        person: PersonId,
-        map: &WorldMap,
-        landing: Landing,
-        now: Instant,
-    ) -> Option<Self> {
-        Some(Self { booking: lock(&shared.directory).book(person, map)?, landing, since: now })
+    pub(crate) fn new(seat: Seat, map: String, landing: Landing, now: Instant) -> Self {
+        Self { seat, map, landing, since: now }
     }
 
-    /// None if their instance has no room.
-    pub(crate) fn to_friend(
+    pub(crate) fn with(booking: Booking, landing: Landing, now: Instant) -> Self {
+        let map = booking.0.map.clone();
+        Self::new(Seat::Here(booking), map, landing, now)
+    }
+
+    /// For the first of the wishes that there is room for. In a cluster it returns none, and calls `later` instead.
+    pub(crate) fn seek(
         shared: &Shared,
-        edition: &Edition,
-        person: PersonId,
-        friend: PersonId,
+        (person, wishes): (PersonId, Vec<Wish>),
+        patience: Duration,
         now: Instant,
-    ) -> Option<Self> {
+        later: impl FnOnce(Found) + Send + 'static,
+    ) -> Option<Found> {
+        if let Some(cluster) = &shared.cluster {
+            cluster.seek(person, wishes, patience, later);
+            return None;
+        }
+        let edition = shared.edition();
         let mut directory = lock(&shared.directory);
-        let instance = Arc::clone(directory.person(friend)?.instance.as_ref()?);
-        // The friend may be on the way out of a map that belongs to an earlier party.
-        let is_ours = instance.party.is_none_or(|owner| directory.person(person).is_some_and(|it| it.party == owner));
-        let booking = is_ours.then(|| directory.book_in(person, &instance, edition.map(&instance.map)))??;
-        Some(Self { booking, landing: Landing::Beside(friend), since: now })
+        let found = wishes.into_iter().find_map(|Wish { goal, landing }| {
+            let seeker = directory.seeker(person)?;
+            let booking = match (directory.book(&seeker, &goal, &edition), goal) {
+                (Err(NoSeat::NoInstance), Goal::Map(id)) => directory.launch(&seeker, edition.map(&id), None),
+                (booked, _) => booked,
+            };
+            let booking = booking.ok()?;
+            directory.head_for(person, booking.0.number);
+            Some(Self::with(booking, landing, now))
+        });
+        Some(found.ok_or(NoSeat::Full))
     }
 
-    pub(crate) fn announce(&self, connection: &mut Connection, edition: &Edition) -> Result<(), Ending> {
-        connection.load(edition.map(&self.booking.0.map), false)
+    pub(crate) fn announce(
+        &self,
+        connection: &mut Connection,
+        edition: &Edition,
+        is_reload: bool,
+    ) -> Result<(), Ending> {
+        connection.load(edition.map(&self.map), is_reload)
     }
 
     pub(crate) fn check_pulse(&self, now: Instant) -> Result<(), Ending> {
@@ -81,7 +140,21 @@ impl Crossing {
     }
 
     pub(crate) fn complete(self, connection: Connection, shared: &Shared) {
-        let (person, instance) = (connection.person, Arc::clone(&self.booking.0));
-        lock(&shared.directory).move_to(person, &instance, Mail::Arrival(Box::new((connection, self))));
+        self.complete_or(None, connection, shared);
+    }
+
+    /// `back` is for when the seat is on another node, and that does not take them.
+    pub(crate) fn complete_or(self, back: Option<Self>, connection: Connection, shared: &Shared) {
+        let (person, mut directory) = (connection.person, lock(&shared.directory));
+        match self.seat {
+            Seat::Here(booking) => {
+                let instance = Arc::clone(&booking.0);
+                directory.move_to(person, &instance, Mail::Arrival(Box::new((connection, booking, self.landing))));
+            }
+            Seat::There(reservation) => {
+                directory.set_between_nodes(person);
+                Arc::clone(&reservation.cluster).hand_over(connection, reservation, self.landing, back);
+            }
+        }
     }
 }

@@ -1,8 +1,8 @@
 //! The saved data that several maps share: the newest version of each, kept in memory so that no map waits for the disk.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
-use holm_script::{Answer, Document};
+use holm_script::Document;
 use holm_store::{Batch, DOCUMENTS, Serial, Store};
 
 pub(crate) const WORLD_KEY: &str = "world";
@@ -18,54 +18,92 @@ pub(crate) struct Kept {
     pub(crate) serial: Serial,
 }
 
-#[derive(Default)]
-pub(crate) struct Documents(HashMap<String, Kept>);
+pub(crate) struct Documents {
+    newest: HashMap<String, Kept>,
+    /// In a cluster, the only ones that may be changed.
+    leased: Option<BTreeSet<String>>,
+    /// Under those leases.
+    changed: BTreeSet<String>,
+    /// No version is used twice, so one that is forgotten and read again cannot be taken for an older one.
+    last_version: u64,
+}
 
-impl Kept {
-    pub(crate) fn read(store: &Store, key: String) -> Result<Self, holm_store::Error> {
-        let (json, serial) = store.text(DOCUMENTS, &key)?;
-        Ok(Self { document: Document { key, version: 0, json: json.unwrap_or_default() }, serial })
-    }
+pub(crate) enum Judgement {
+    /// With the serial number of the write.
+    Accepted(Serial, Vec<Kept>),
+    /// These have changed since the proposals were made, and nothing is written.
+    Stale(Vec<Kept>),
+    Unleased,
 }
 
 impl Documents {
-    /// One that is in memory already is newer, and stays.
-    pub(crate) fn adopt(&mut self, kept: Kept) {
-        self.0.entry(kept.document.key.clone()).or_insert(kept);
+    pub(crate) fn new(needs_leases: bool) -> Self {
+        let leased = needs_leases.then(BTreeSet::new);
+        Self { newest: HashMap::new(), leased, changed: BTreeSet::new(), last_version: 0 }
     }
 
-    /// Whatever has been saved must have been adopted, so one that is absent is new.
+    pub(crate) fn version(&self, key: &str) -> Option<u64> {
+        self.newest.get(key).map(|kept| kept.document.version)
+    }
+
+    pub(crate) fn keys(&self) -> Vec<String> {
+        self.newest.keys().cloned().collect()
+    }
+
+    /// Takes what has been read from the store. Returns it if it differs from what was here.
+    pub(crate) fn refresh(&mut self, key: &str, json: String, serial: Serial) -> Option<Kept> {
+        if self.newest.get(key).is_some_and(|kept| kept.document.json == json) {
+            return None;
+        }
+        self.last_version += 1;
+        let kept = Kept { document: Document { key: key.into(), version: self.last_version, json }, serial };
+        self.newest.insert(key.into(), kept.clone()).map(|_| kept)
+    }
+
+    /// Whatever has been saved must have been read, so one that is absent is new.
     pub(crate) fn get(&mut self, key: String) -> Kept {
         let new = Kept { document: Document { key: key.clone(), ..Document::default() }, serial: 0 };
-        self.0.entry(key).or_insert(new).clone()
+        self.newest.entry(key).or_insert(new).clone()
     }
 
     pub(crate) fn forget(&mut self, key: &str) {
-        self.0.remove(key);
+        self.newest.remove(key);
     }
 
-    /// Takes each change that was made from the newest version, and saves those with `batch`, all or nothing.
-    /// Returns that write's serial number, and for each proposal what the newest now is.
-    pub(crate) fn propose(
-        &mut self,
-        store: &Store,
-        mut batch: Batch,
-        proposals: Vec<Document>,
-    ) -> (Serial, Vec<(Kept, Answer)>) {
-        let judge = |proposal: Document| match self.0.get(&proposal.key) {
-            Some(newest) if newest.document.version != proposal.version => (newest.clone(), Answer::Refused),
-            _ => {
-                batch.put_text(DOCUMENTS, &proposal.key, proposal.json.clone());
-                (Kept { document: Document { version: proposal.version + 1, ..proposal }, serial: 0 }, Answer::Accepted)
-            }
-        };
-        let mut answers: Vec<_> = proposals.into_iter().map(judge).collect();
-        let serial = store.write(batch);
-        for (kept, _) in answers.iter_mut().filter(|(_, answer)| *answer == Answer::Accepted) {
-            kept.serial = serial;
-            // A party's last change may come after its last member has gone, and is then only saved.
-            self.0.get_mut(&kept.document.key).into_iter().for_each(|newest| newest.clone_from(kept));
+    pub(crate) fn is_leased(&self, key: &str) -> bool {
+        self.leased.as_ref().is_none_or(|leased| leased.contains(key))
+    }
+
+    pub(crate) fn begin_lease(&mut self, key: &str) {
+        self.leased.iter_mut().for_each(|leased| _ = leased.insert(key.into()));
+    }
+
+    /// Returns those that have been changed.
+    pub(crate) fn end_leases(&mut self) -> BTreeSet<String> {
+        self.leased.iter_mut().for_each(BTreeSet::clear);
+        std::mem::take(&mut self.changed)
+    }
+
+    /// Saves all the proposals with `batch`, or nothing. Those that are accepted or stale are taken out.
+    pub(crate) fn propose(&mut self, store: &Store, batch: &mut Batch, proposals: &mut Vec<Document>) -> Judgement {
+        if !proposals.iter().all(|proposal| self.is_leased(&proposal.key)) {
+            return Judgement::Unleased;
         }
-        (serial, answers)
+        let is_stale = |it: &mut Document| self.version(&it.key).is_some_and(|newest| newest != it.version);
+        let stale: Vec<_> = proposals.extract_if(.., is_stale).map(|it| self.newest[&it.key].clone()).collect();
+        if !stale.is_empty() {
+            return Judgement::Stale(stale);
+        }
+        proposals.iter().for_each(|proposal| batch.put_text(DOCUMENTS, &proposal.key, proposal.json.clone()));
+        let serial = store.write(std::mem::take(batch));
+        let accept = |proposal: Document| {
+            self.last_version += 1;
+            self.changed.extend(self.leased.is_some().then(|| proposal.key.clone()));
+            let kept = Kept { document: Document { version: self.last_version, ..proposal }, serial };
+            // A party's last change may come after its last member has gone, and is then only saved.
+            self.newest.get_mut(&kept.document.key).into_iter().for_each(|newest| newest.clone_from(&kept));
+            kept
+        };
+        Judgement::Accepted(serial, proposals.drain(..).map(accept).collect())
     }
 }

@@ -5,6 +5,8 @@
 
 mod allowance;
 mod chat;
+mod cluster;
+mod congestion;
 mod connection;
 mod crossing;
 mod directory;
@@ -27,6 +29,8 @@ mod seats;
 mod server;
 mod shared;
 mod simulation;
+mod status;
+mod stop;
 mod text;
 mod tls;
 mod viewer;
@@ -39,6 +43,7 @@ use std::sync::Mutex;
 pub use ipnet::IpNet;
 
 pub use crate::allowance::Allowance;
+pub use crate::cluster::{Broker, Membership, fingerprint};
 pub use crate::door::Door;
 pub use crate::gate::{Admission, Ticket};
 pub use crate::http::SiteKey;

@@ -1,6 +1,7 @@
 //! The server's figures and each map's, in Prometheus's text format.
 
 use std::fmt::{self, Write};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::lock;
 use crate::shared::Shared;
@@ -130,14 +131,24 @@ impl MapMetrics {
 pub(crate) fn render(shared: &Shared) -> Result<String, fmt::Error> {
     let (edition, health, (connections, refused)) = (shared.edition(), shared.store.health(), shared.gate.counts());
     let maps = edition.world.maps.iter().map(|map| (&map.id, lock(&shared.directory).metrics(|id| id == map.id)));
-    let (maps, people) = (&maps.collect::<Vec<_>>(), lock(&shared.directory).people().len());
+    let (maps, people) = (&maps.collect::<Vec<_>>(), lock(&shared.directory).ids_here().len());
     let label = |id: &str| format!("map=\"{}\"", id.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n"));
     let mut out = String::new();
     let introduce = |out: &mut String, name: &str, help: &str| {
         let kind = if name.ends_with("_total") { "counter" } else { "gauge" };
         writeln!(out, "# HELP holm_{name} {help}\n# TYPE holm_{name} {kind}")
     };
-    for (name, help, value) in [
+    let of_cluster = shared.cluster.iter().flat_map(|cluster| {
+        let (count, everyone) = (|it: &AtomicU64| it.load(Relaxed) as f64, lock(&shared.directory).people().len());
+        [
+            ("nodes", "Nodes in the cluster.", cluster.roll().nodes.len() as f64),
+            ("cluster_people", "Players on all nodes, as far as this one has heard.", everyone as f64),
+            ("relayed", "Connections that this node passes on to another.", count(&cluster.counts.relayed)),
+            ("handovers_total", "Players handed to another node.", count(&cluster.counts.handovers)),
+            ("handover_failures_total", "Handovers that failed.", count(&cluster.counts.failed_handovers)),
+        ]
+    });
+    let of_server = [
         ("people", "Players in all maps, and those on their way in.", people as f64),
         ("connections", "Open connections of every kind.", connections as f64),
         ("refused_connections_total", "Connections refused for want of room.", refused as f64),
@@ -147,7 +158,8 @@ pub(crate) fn render(shared: &Shared) -> Result<String, fmt::Error> {
         ("save_failures_total", "Transactions that failed, and will be tried again.", health.failures as f64),
         ("save_failing", "1 while the last transaction is one that failed.", health.trouble.is_some().into()),
         ("unsaved_rows", "Rows that wait to be saved.", health.unsaved_rows as f64),
-    ] {
+    ];
+    for (name, help, value) in of_server.into_iter().chain(of_cluster) {
         introduce(&mut out, name, help)?;
         writeln!(out, "holm_{name} {value}")?;
     }

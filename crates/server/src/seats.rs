@@ -35,7 +35,11 @@ impl<State> Seats<State> {
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.seats.len() == self.free.len()
+        self.count() == 0
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.seats.len() - self.free.len()
     }
 
     /// Every index is below this.

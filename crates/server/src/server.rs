@@ -8,21 +8,24 @@ use std::thread::Scope;
 use std::time::{Duration, Instant};
 
 use holm_script::STACK_BYTES;
+use holm_store::Error::{Deposed, Newer, Refused};
 use holm_store::Store;
 use holm_world::World;
 use socket2::{Domain, Socket, Type};
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
-use tokio::sync::oneshot;
+use tokio::sync::{oneshot, watch};
 
 use crate::directory::Launch;
 use crate::host::{Host, Mail};
 use crate::reception::{Caller, Reception};
 use crate::shared::{Duties, Settings, Shared};
-use crate::{Door, http, lock, webtransport};
+use crate::stop::watch_signals;
+use crate::{Door, Membership, cluster, http, lock, webtransport};
 
 const LISTEN_BACKLOG: i32 = 4096;
 /// QUIC lives in this process, so goodbyes need it a little longer.
 const LAST_DATAGRAMS: Duration = Duration::from_millis(250);
+const REJOIN_PAUSE: Duration = Duration::from_secs(1);
 
 pub fn listen(address: SocketAddr) -> io::Result<TcpListener> {
     let socket = Socket::new(Domain::for_address(address), Type::STREAM, None)?;
@@ -36,7 +39,9 @@ pub fn listen(address: SocketAddr) -> io::Result<TcpListener> {
 
 pub struct Server {
     shared: Arc<Shared>,
-    duties: Duties,
+    duties: AllDuties,
+    door: Door,
+    membership: Option<Membership>,
 }
 
 /// Changes the world of a running server.
@@ -44,7 +49,14 @@ pub struct Publisher(Arc<Shared>);
 
 impl Server {
     pub fn new(world: World, settings: Settings, store: Store) -> Result<Self, holm_store::Error> {
-        Shared::new(world.into(), settings, store).map(|(shared, duties)| Self { shared, duties })
+        let (shared, duties) = Shared::new(world.into(), settings, store, None)?;
+        Ok(Self { door: Door(Arc::new(Arc::clone(&shared).into())), shared, duties: (duties, None), membership: None })
+    }
+
+    /// As a node of a cluster.
+    pub fn join(world: World, settings: Settings, membership: Membership) -> Result<Self, holm_store::Error> {
+        let (shared, duties) = join(world.into(), settings, &membership)?;
+        Ok(Self { door: Door(Arc::new(Arc::clone(&shared).into())), shared, duties, membership: Some(membership) })
     }
 
     pub fn publisher(&self) -> Publisher {
@@ -52,74 +64,146 @@ impl Server {
     }
 
     pub fn door(&self) -> Door {
-        Door(Arc::clone(&self.shared))
+        self.door.clone()
+    }
+
+    pub fn store(&self) -> &Store {
+        &self.shared.store
     }
 
     /// Serves until the process is asked to stop or one of its threads fails, and then saves.
     /// `on_ready` is called once a signal can no longer kill it unsaved.
     pub fn run(self, listener: TcpListener, udp: Option<UdpSocket>, on_ready: impl FnOnce()) -> io::Result<()> {
-        let store = Arc::clone(&self.shared.store);
-        std::thread::scope(|scope| {
-            let writer =
-                std::thread::Builder::new().name("store".into()).spawn_scoped(scope, || store.keep_saving())?;
-            let served = self.serve(listener, udp, on_ready);
-            store.close();
-            let saved = writer.join().map_err(|_| io::Error::other("the thread that saves has crashed"))?;
-            let lost = |error| {
-                io::Error::other(format!("{} changed rows could not be saved: {error}", store.health().unsaved_rows))
+        let (Self { mut shared, mut duties, door, membership }, stop) = (self, watch_signals()?);
+        let mut on_ready = Some(on_ready);
+        loop {
+            let sockets = (listener.try_clone()?, udp.as_ref().map(UdpSocket::try_clone).transpose()?);
+            let on_ready = || on_ready.take().into_iter().for_each(|call| call());
+            let result = serve_and_save(&shared, duties, sockets, stop.clone(), on_ready);
+            let Some(membership) = membership.as_ref().filter(|_| result.as_ref().is_err_and(is_deposed)) else {
+                return result;
             };
-            saved.map_err(lost).and(served)
-        })
+            tracing::error!("the others have given this node up, so it drops what it had not saved, and joins again");
+            (shared, duties) = loop {
+                match join(Arc::clone(&shared.edition().world), shared.settings.clone(), membership) {
+                    Ok(joined) => break joined,
+                    Err(error @ (Refused(_) | Newer(_))) => return Err(io::Error::other(error)),
+                    Err(_) if *stop.borrow() => return Ok(()),
+                    Err(error) => tracing::warn!(%error, "cannot join the cluster yet"),
+                }
+                std::thread::sleep(REJOIN_PAUSE);
+            };
+            *lock(&door.0) = Arc::clone(&shared);
+        }
     }
+}
 
-    fn serve(self, listener: TcpListener, udp: Option<UdpSocket>, on_ready: impl FnOnce()) -> io::Result<()> {
-        let (Self { shared, duties: Duties { launches, callers } }, (alarm, mut alarms)) = (self, unbounded_channel());
-        let (reception, runtime) = (Reception::new(Arc::clone(&shared))?, new_runtime()?);
-        let (shared, alarm, (stop_datagrams, datagrams_stop)) = (&shared, &alarm, oneshot::channel::<()>());
-        std::thread::scope(|scope| {
-            let ready = udp.map(|socket| {
-                let (ready, is_ready) = oneshot::channel();
-                spawn(scope, "datagrams".into(), alarm, move || {
-                    new_runtime()?.block_on(async {
-                        let stopped = async {
-                            datagrams_stop.await.ok();
-                            tokio::time::sleep(LAST_DATAGRAMS).await;
-                        };
-                        tokio::select! {
-                            result = webtransport::serve(shared, socket, ready) => result,
-                            () = stopped => Ok(()),
-                        }
-                    })
-                });
-                is_ready
+type AllDuties = (Duties, Option<cluster::Duties>);
+
+fn join(
+    world: Arc<World>,
+    settings: Settings,
+    membership: &Membership,
+) -> Result<(Arc<Shared>, AllDuties), holm_store::Error> {
+    let (store, cluster, as_node) = membership.join()?;
+    Shared::new(world, settings, store, Some(cluster)).map(|(shared, duties)| (shared, (duties, Some(as_node))))
+}
+
+fn is_deposed(error: &io::Error) -> bool {
+    matches!(error.get_ref().and_then(|cause| cause.downcast_ref()), Some(Deposed))
+}
+
+/// The threads stop in this order: those that have players, those of the cluster, and the one that saves.
+fn serve_and_save(
+    shared: &Arc<Shared>,
+    (duties, as_node): AllDuties,
+    sockets: (TcpListener, Option<UdpSocket>),
+    mut stop: watch::Receiver<bool>,
+    on_ready: impl FnOnce(),
+) -> io::Result<()> {
+    let (store, (alarm, mut alarms)) = (&shared.store, unbounded_channel());
+    let until_stopped = async {
+        on_ready();
+        let drained = async {
+            stop.wait_for(|is_asked| *is_asked).await.ok();
+            if let Some(cluster) = &shared.cluster {
+                cluster.drain(shared).await;
+            }
+        };
+        tokio::select! {
+            () = drained => Ok(()),
+            Some(error) = alarms.recv() => Err(error),
+        }
+    };
+    std::thread::scope(|scope| {
+        let writer = std::thread::Builder::new().name("store".into()).spawn_scoped(scope, || store.keep_saving())?;
+        let served = std::thread::scope(|scope| {
+            if let Some((cluster, as_node)) = shared.cluster.as_ref().zip(as_node) {
+                as_node.start(shared, cluster, Threads { scope, alarm: &alarm });
+            }
+            let served = serve(shared, duties, sockets, &alarm, until_stopped);
+            shared.cluster.iter().for_each(|cluster| cluster.stop());
+            served
+        });
+        store.close();
+        let saved = writer.join().map_err(|_| io::Error::other("the thread that saves has crashed"))?;
+        // If this fails, its leases run out by themselves.
+        store.tenure().map(|tenure| tenure.resign());
+        let lost = |error| {
+            io::Error::other(format!("{} changed rows could not be saved: {error}", store.health().unsaved_rows))
+        };
+        if served.as_ref().is_err_and(is_deposed) { served } else { saved.map_err(lost).and(served) }
+    })
+}
+
+fn serve(
+    shared: &Arc<Shared>,
+    Duties { launches, callers }: Duties,
+    (listener, udp): (TcpListener, Option<UdpSocket>),
+    alarm: &UnboundedSender<io::Error>,
+    until_stopped: impl Future<Output = io::Result<()>>,
+) -> io::Result<()> {
+    let (reception, runtime) = (Reception::new(Arc::clone(shared))?, new_runtime()?);
+    let (stop_datagrams, datagrams_stop) = oneshot::channel::<()>();
+    std::thread::scope(|scope| {
+        let threads = Threads { scope, alarm };
+        if let Some(socket) = udp {
+            let (ready, is_ready) = oneshot::channel();
+            threads.spawn("datagrams", move || {
+                new_runtime()?.block_on(async {
+                    let stopped = async {
+                        datagrams_stop.await.ok();
+                        tokio::time::sleep(LAST_DATAGRAMS).await;
+                    };
+                    tokio::select! {
+                        result = webtransport::serve(shared, socket, ready) => result,
+                        () = stopped => Ok(()),
+                    }
+                })
             });
             // A page that is served any sooner would not be offered datagrams.
-            ready.map(oneshot::Receiver::blocking_recv);
-            spawn(scope, "reception".into(), alarm, move || reception.run(&callers));
-            spawn(scope, "launcher".into(), alarm, move || {
-                for Launch { instance, inbox } in launches {
-                    let name = format!("map-{}", instance.number);
-                    spawn(scope, name, alarm, move || {
-                        Host::new(Arc::clone(shared), instance, Instant::now())?.run(&inbox)
-                    });
-                }
-                Ok(())
-            });
-            let served = runtime.block_on(async {
-                let stop = stop_signal()?;
-                on_ready();
-                tokio::select! {
-                    result = http::serve(Arc::clone(shared), listener) => result,
-                    () = stop => Ok(()),
-                    Some(error) = alarms.recv() => Err(error),
-                }
-            });
-            shared.call(Caller::Stop);
-            lock(&shared.directory).stop();
-            drop(stop_datagrams);
-            served
-        })
-    }
+            is_ready.blocking_recv().ok();
+        }
+        threads.spawn("reception", move || reception.run(&callers));
+        threads.spawn("launcher", move || {
+            for Launch { instance, inbox } in launches {
+                let name = format!("map-{}", instance.number);
+                threads.spawn(&name, move || Host::new(Arc::clone(shared), instance, Instant::now())?.run(&inbox));
+            }
+            Ok(())
+        });
+        let served = runtime.block_on(async {
+            tokio::select! {
+                result = http::serve(Arc::clone(shared), listener) => result,
+                result = until_stopped => result,
+            }
+        });
+        shared.call(Caller::Stop);
+        lock(&shared.directory).stop();
+        shared.cluster.iter().for_each(|cluster| cluster.stop_relaying());
+        drop(stop_datagrams);
+        served
+    })
 }
 
 impl Publisher {
@@ -142,38 +226,23 @@ pub(crate) fn new_runtime() -> io::Result<tokio::runtime::Runtime> {
     tokio::runtime::Builder::new_current_thread().enable_all().build()
 }
 
-fn spawn<'scope>(
-    scope: &'scope Scope<'scope, '_>,
-    name: String,
+/// Starts threads whose failure stops the server.
+#[derive(Clone, Copy)]
+pub(crate) struct Threads<'scope, 'env> {
+    scope: &'scope Scope<'scope, 'env>,
     alarm: &'scope UnboundedSender<io::Error>,
-    work: impl FnOnce() -> io::Result<()> + Send + 'scope,
-) {
-    let guarded = move || {
-        let result = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(io::Error::other("a thread crashed")));
-        result.map_err(|error| alarm.send(error)).ok();
-    };
-    let spawned = std::thread::Builder::new().name(name).stack_size(STACK_BYTES).spawn_scoped(scope, guarded);
-    spawned.map_err(|error| alarm.send(error)).ok();
 }
 
-/// The signals are caught from this call on.
-#[cfg(unix)]
-fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
-    // A write past a limit on file sizes must fail like one to a full disk, not kill the process.
-    let too_large = signal(SignalKind::from_raw(libc::SIGXFSZ))?;
-    Ok(async move {
-        let _caught = too_large;
-        tokio::select! {
-            _ = terminate.recv() => {}
-            _ = interrupt.recv() => {}
-        }
-    })
-}
-
-#[cfg(windows)]
-fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    let mut interrupt = tokio::signal::windows::ctrl_c()?;
-    Ok(async move { _ = interrupt.recv().await })
+impl<'scope> Threads<'scope, '_> {
+    pub(crate) fn spawn(self, name: &str, work: impl FnOnce() -> io::Result<()> + Send + 'scope) {
+        let Self { scope, alarm } = self;
+        let guarded = move || {
+            let result =
+                catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(io::Error::other("a thread crashed")));
+            result.map_err(|error| alarm.send(error)).ok();
+        };
+        let spawned =
+            std::thread::Builder::new().name(name.into()).stack_size(STACK_BYTES).spawn_scoped(scope, guarded);
+        spawned.map_err(|error| alarm.send(error)).ok();
+    }
 }

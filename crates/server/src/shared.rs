@@ -3,15 +3,16 @@
 //! Locks are taken in this order: the directory, the documents, the store's queue.
 
 use std::sync::{Arc, Mutex, mpsc};
-use std::time::{Instant, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
 use holm_engine::Shown;
-use holm_store::{Store, Time};
+use holm_store::{DOCUMENTS, Store, Time};
 use holm_world::World;
 use serde_json::json;
 
 use crate::chat::Chat;
-use crate::directory::{Directory, Launch, PersonId, party_key};
+use crate::cluster::Cluster;
+use crate::directory::{Directory, Launch, PersonId, party_key, party_of_key};
 use crate::documents::{Documents, Kept, WORLD_KEY, map_key};
 use crate::edition::Edition;
 use crate::files::Files;
@@ -21,6 +22,9 @@ use crate::reception::Caller;
 use crate::reports::Reports;
 use crate::webtransport::Offer;
 use crate::{Recorder, SiteKey, Tls, lock};
+
+/// How long an answer waits for its change to be saved.
+const SAVE_PATIENCE: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Default)]
 pub struct Settings {
@@ -58,6 +62,7 @@ pub(crate) struct Shared {
     pub(crate) documents: Mutex<Documents>,
     pub(crate) reports: Mutex<Reports>,
     pub(crate) store: Arc<Store>,
+    pub(crate) cluster: Option<Arc<Cluster>>,
     door: mpsc::Sender<Caller>,
 }
 
@@ -72,20 +77,23 @@ impl Shared {
         world: Arc<World>,
         settings: Settings,
         store: Store,
+        cluster: Option<Cluster>,
     ) -> Result<(Arc<Self>, Duties), holm_store::Error> {
         let ((launcher, launches), (door, callers), store) = (mpsc::channel(), mpsc::channel(), Arc::new(store));
         let files = Files::new(&world, settings.mode(), None);
+        let newsroom = cluster.as_ref().map(|cluster| cluster.newsroom.clone()).unwrap_or_default();
         let shared = Self {
             gate: Gate::new(settings.admission.clone()),
             datagram_offer: Mutex::default(),
             settings,
             started: Instant::now(),
             edition: Arc::new(Edition { world, files }).into(),
-            chat: Chat::default(),
-            directory: Directory::new(launcher, Arc::clone(&store)).into(),
-            documents: Mutex::default(),
+            chat: Chat::new(newsroom.clone()),
+            directory: Directory::new(launcher, Arc::clone(&store), newsroom).into(),
+            documents: Documents::new(cluster.is_some()).into(),
             reports: Mutex::default(),
             store,
+            cluster: cluster.map(Arc::new),
             door,
         };
         shared.read_documents(&shared.edition().world)?;
@@ -123,6 +131,52 @@ impl Shared {
         lock(&self.documents).get(key)
     }
 
+    /// Brings a document into memory, or up to date. It waits for the store, so it is not for a map's thread.
+    pub(crate) fn reread(&self, key: &str) -> Result<(), holm_store::Error> {
+        loop {
+            let before = lock(&self.documents).version(key);
+            let (json, serial) = self.store.text(DOCUMENTS, key)?;
+            let mut documents = lock(&self.documents);
+            if documents.version(key) == before {
+                let changed = documents.refresh(key, json.unwrap_or_default(), serial);
+                drop(documents);
+                changed.into_iter().for_each(|kept| self.spread(&kept, None));
+                return Ok(());
+            }
+        }
+    }
+
+    /// A party's is read again before any member comes to this node, so till then it may be out of date.
+    pub(crate) fn is_using_document(&self, key: &str) -> bool {
+        let directory = lock(&self.directory);
+        let is_here = |party| directory.members(party).any(|(id, _)| directory.here(id).is_some());
+        party_of_key(key).is_none_or(is_here)
+    }
+
+    /// Tells the instances that may hold a copy, but for the one with this number.
+    pub(crate) fn spread(&self, kept: &Kept, except: Option<u64>) {
+        let (directory, key) = (lock(&self.directory), &kept.document.key);
+        let members = party_of_key(key).into_iter().flat_map(|party| directory.members(party));
+        let with_members: Vec<u64> = members.filter_map(|(_, member)| Some(member.instance.as_ref()?.number)).collect();
+        directory.mail_all(|other| {
+            let holds = key == WORLD_KEY || with_members.contains(&other.number) || *key == map_key(&other.map);
+            (holds && Some(other.number) != except).then(|| Mail::Document(kept.clone()))
+        });
+    }
+
+    /// Whether all that has been written so far reaches the disk in good time.
+    pub(crate) async fn has_saved(&self) -> bool {
+        let (serial, began) = (self.store.flush(), Instant::now());
+        while self.store.saved() < serial && began.elapsed() < SAVE_PATIENCE {
+            tokio::time::sleep(Duration::from_millis(1)).await;
+        }
+        self.store.saved() >= serial
+    }
+
+    pub(crate) fn is_draining(&self) -> bool {
+        self.cluster.as_ref().is_some_and(|cluster| cluster.is_draining())
+    }
+
     /// For any change that may leave a party with nobody here. Its data stays saved.
     pub(crate) fn change_parties<T>(&self, change: impl FnOnce(&mut Directory) -> T) -> T {
         let mut directory = lock(&self.directory);
@@ -145,6 +199,6 @@ impl Shared {
 
     fn read_documents(&self, world: &World) -> Result<(), holm_store::Error> {
         let mut keys = world.maps.iter().map(|map| map_key(&map.id)).chain([WORLD_KEY.into()]);
-        keys.try_for_each(|key| Kept::read(&self.store, key).map(|kept| lock(&self.documents).adopt(kept)))
+        keys.try_for_each(|key| self.reread(&key))
     }
 }

@@ -48,7 +48,7 @@ impl Simulation {
 
     /// Dropping it loses what has not been saved, as a crash would.
     pub fn with_store(world: Arc<World>, settings: Settings, store: Store) -> io::Result<Self> {
-        let (shared, duties) = Shared::new(world, settings, store).map_err(io::Error::other)?;
+        let (shared, duties) = Shared::new(world, settings, store, None).map_err(io::Error::other)?;
         Ok(Self {
             reception: Reception::new(Arc::clone(&shared))?,
             duties,

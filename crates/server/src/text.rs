@@ -54,6 +54,6 @@ pub(crate) fn secret<const BYTES: usize>() -> String {
     hexadecimal(&bytes)
 }
 
-fn hexadecimal(bytes: &[u8]) -> String {
+pub(crate) fn hexadecimal(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -10,7 +10,7 @@ use mio::net::TcpStream;
 use tokio_rustls::rustls::ServerConnection;
 use tungstenite::error::ProtocolError;
 use tungstenite::protocol::frame::coding::CloseCode;
-use tungstenite::protocol::{Role, WebSocketConfig};
+use tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
 use tungstenite::{Error, Message, WebSocket};
 
 use crate::gate::Ticket;
@@ -18,6 +18,10 @@ use crate::link::{Arrival, Broken, Link, MOST_BYTES_READ_PER_TICK, MOST_UNWRITTE
 
 /// Inputs are tens of bytes, and this much is kept, and cleared for each read, for every connection.
 const READ_BUFFER_BYTES: usize = 256;
+/// What another node sends is snapshots.
+const RELAY_READ_BUFFER_BYTES: usize = 2048;
+/// Small, so that a map soon notices a relayed page that is behind.
+const RELAY_RECEIVE_BYTES: usize = 32 << 10;
 
 pub(crate) struct WebSocketLink(WebSocket<Stream>);
 
@@ -46,19 +50,22 @@ impl WebSocketLink {
         unread: Vec<u8>,
         ticket: Option<Arc<Ticket>>,
     ) -> io::Result<Self> {
-        tcp.set_nonblocking(true)?;
-        // Keeps stale frames out of the kernel, so that a slow reader is noticed and skipped.
-        #[cfg(target_os = "linux")]
-        socket2::SockRef::from(&tcp).set_tcp_notsent_lowat(16 << 10).ok();
-        let config = WebSocketConfig::default()
-            .read_buffer_size(READ_BUFFER_BYTES)
-            .write_buffer_size(0)
-            .max_frame_size(Some(MAX_CLIENT_FRAME_BYTES))
-            .max_message_size(Some(MAX_CLIENT_FRAME_BYTES));
         tls.iter_mut().for_each(|tls| tls.set_buffer_limit(None));
-        let socket = Socket { tcp: TcpStream::from_std(tcp), share: 0, is_drained: true, trusts_short_reads: false };
-        let stream = Stream { socket, tls, unwritten: Vec::new(), _ticket: ticket };
-        Ok(Self(WebSocket::from_partially_read(stream, unread, Role::Server, Some(config))))
+        let config = config(READ_BUFFER_BYTES, MAX_CLIENT_FRAME_BYTES);
+        Ok(Self(WebSocket::from_partially_read(Stream::new(tcp, tls, ticket)?, unread, Role::Server, Some(config))))
+    }
+
+    /// A relay's end, which is a client to the node that has the player.
+    pub(crate) fn towards_node(tcp: std::net::TcpStream) -> io::Result<Self> {
+        socket2::SockRef::from(&tcp).set_recv_buffer_size(RELAY_RECEIVE_BYTES).ok();
+        let config = config(RELAY_READ_BUFFER_BYTES, MOST_UNWRITTEN_BYTES);
+        Ok(Self(WebSocket::from_raw_socket(Stream::new(tcp, None, None)?, Role::Client, Some(config))))
+    }
+
+    /// As a tab that is closed does.
+    pub(crate) fn leave(&mut self) {
+        self.0.close(Some(CloseFrame { code: CloseCode::Away, reason: "".into() })).ok();
+        self.flush().ok();
     }
 
     fn send_now(&mut self, message: Message) -> Result<(), Broken> {
@@ -142,6 +149,26 @@ impl Link for WebSocketLink {
     fn close(&mut self) {
         self.0.close(None).ok();
         self.flush().ok();
+    }
+}
+
+fn config(read_buffer_bytes: usize, most_bytes: usize) -> WebSocketConfig {
+    let config = WebSocketConfig::default().read_buffer_size(read_buffer_bytes).write_buffer_size(0);
+    config.max_frame_size(Some(most_bytes)).max_message_size(Some(most_bytes))
+}
+
+impl Stream {
+    fn new(
+        tcp: std::net::TcpStream,
+        tls: Option<Box<ServerConnection>>,
+        ticket: Option<Arc<Ticket>>,
+    ) -> io::Result<Self> {
+        tcp.set_nonblocking(true)?;
+        // Keeps stale frames out of the kernel, so that a slow reader is noticed and skipped.
+        #[cfg(target_os = "linux")]
+        socket2::SockRef::from(&tcp).set_tcp_notsent_lowat(16 << 10).ok();
+        let socket = Socket { tcp: TcpStream::from_std(tcp), share: 0, is_drained: true, trusts_short_reads: false };
+        Ok(Self { socket, tls, unwritten: Vec::new(), _ticket: ticket })
     }
 }
 

@@ -14,6 +14,7 @@ use wtransport::error::ConnectionError;
 use wtransport::tls::self_signed::time::{self, OffsetDateTime};
 use wtransport::{Connection as Session, Endpoint, Identity, RecvStream, SendStream, ServerConfig};
 
+use crate::congestion::FlooredCubic;
 use crate::connection::Connection;
 use crate::gate::place_of;
 use crate::link::MOST_BYTES_READ_PER_TICK;
@@ -94,6 +95,7 @@ fn certify(socket: UdpSocket) -> io::Result<(ServerConfig, [u8; 32])> {
     limits.max_concurrent_bidi_streams(3u8.into()).max_concurrent_uni_streams(6u8.into());
     limits.stream_receive_window((32u32 << 10).into()).receive_window((64u32 << 10).into()).send_window(64 << 10);
     limits.datagram_receive_buffer_size(Some(16 << 10)).datagram_send_buffer_size(8 * MAX_DATAGRAM_BYTES);
+    limits.congestion_controller_factory(Arc::new(FlooredCubic));
     limits.keep_alive_interval(Some(Duration::from_secs(5))).max_idle_timeout(Duration::from_secs(30).try_into().ok());
     Ok((ServerConfig::builder().with_bind_socket(socket).with_custom_transport(identity, limits).build(), hash))
 }

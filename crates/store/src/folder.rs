@@ -1,11 +1,11 @@
-//! The data folder: who may use it, and copies of it.
+//! The data folder, and who may use it.
 
 use std::fs::{self, DirBuilder, File, TryLockError};
 use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use crate::Error;
-use crate::sqlite::{Database, check_identity};
+use crate::sqlite::check_identity;
 
 pub const DATABASE: &str = "holm.db";
 const MAGIC: &[u8] = b"SQLite format 3\0";
@@ -33,20 +33,6 @@ pub(crate) fn claim(folder: &Path) -> Result<(PathBuf, File), Error> {
 pub(crate) fn existing(folder: &Path) -> Result<PathBuf, Error> {
     let path = Some(folder.join(DATABASE)).filter(|path| path.is_file()).ok_or(Error::Missing(folder.into()))?;
     check_header(&path).map(|()| path)
-}
-
-/// Writes a whole copy, or nothing. Returns its size in bytes.
-pub fn backup(folder: &Path, to: &Path) -> Result<u64, Error> {
-    let (database, unusable) = (Database::open(&existing(folder)?)?, |error| Error::File(to.into(), error));
-    if to.exists() {
-        return Err(Error::Exists(to.into()));
-    }
-    let beside = to.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let draft = tempfile::NamedTempFile::new_in(beside).map_err(|error| unusable(error.kind().into()))?;
-    database.copy_to(draft.path().into())?;
-    draft.as_file().sync_all().map_err(unusable)?;
-    let file = draft.persist_noclobber(to).map_err(|failure| unusable(failure.error))?;
-    Ok(file.metadata().map_err(unusable)?.len())
 }
 
 /// Even a read by SQLite makes files beside the database, so what will be refused is first recognised by its bytes.

@@ -3,10 +3,15 @@
 //! Internal to Holm. A write only joins a queue, so it never waits for the disk, and reads see the queue. One thread
 //! commits all that is queued as one transaction. Each write has a serial number, by which its maker learns that it is safe.
 
+mod backend;
+mod copies;
 mod folder;
+mod hold;
+mod postgres;
 mod queue;
 mod rows;
 mod sqlite;
+mod tenure;
 mod writer;
 
 use std::fs::File;
@@ -14,11 +19,17 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
-pub use crate::folder::{DATABASE, backup};
+use crate::backend::Backend;
+pub use crate::copies::{backup, backup_postgres, copy_to_postgres};
+pub use crate::folder::DATABASE;
+pub use crate::hold::Hold;
+pub use crate::postgres::Address;
+use crate::postgres::Postgres;
 pub use crate::queue::Batch;
 use crate::queue::Queue;
 pub use crate::rows::*;
 use crate::sqlite::Database;
+pub use crate::tenure::{Applicant, Node, NodeId, RENEW_EVERY, Roll, Tenure, url_of_a_node};
 pub use crate::writer::Health;
 
 /// Rises with each write.
@@ -42,6 +53,12 @@ pub enum Error {
     File(PathBuf, std::io::Error),
     #[error("{0}")]
     Database(String),
+    #[error("cannot reach PostgreSQL at {0}: {1}")]
+    Unreachable(String, String),
+    #[error("{0}")]
+    Refused(String),
+    #[error("the lease of this node has ended")]
+    Deposed,
     #[error("the saved row `{1}` of `{0}` is damaged: {2}")]
     Damaged(&'static str, String, serde_json::Error),
 }
@@ -51,9 +68,10 @@ pub struct Store {
     has_work: Condvar,
     saved: AtomicU64,
     /// Two connections, so that a read never waits for a commit. In memory they are one.
-    reader: Arc<Mutex<Database>>,
-    writer: Arc<Mutex<Database>>,
+    reader: Arc<Mutex<dyn Backend>>,
+    writer: Arc<Mutex<dyn Backend>>,
     last_id: AtomicU64,
+    tenure: Option<Tenure>,
     _folder_lock: Option<File>,
 }
 
@@ -63,33 +81,42 @@ impl Store {
         let (path, folder_lock) = folder::claim(folder)?;
         let mut writer = Database::open(&path)?;
         writer.migrate()?;
-        Self::new(writer, Some(Database::open(&path)?), Some(folder_lock))
+        Ok(Self { _folder_lock: Some(folder_lock), ..Self::new(writer, Some(Database::open(&path)?))? })
     }
 
     /// For a command that adds a row while a server may be running.
     pub fn visit(folder: &Path) -> Result<Self, Error> {
-        Self::new(Database::open(&folder::existing(folder)?)?, None, None)
+        Self::new(Database::open(&folder::existing(folder)?)?, None)
+    }
+
+    /// The same for a cluster.
+    pub fn visit_postgres(address: &Address) -> Result<Self, Error> {
+        Self::new(Postgres::existing(address)?, None)
     }
 
     pub fn in_memory() -> Result<Self, Error> {
-        Self::new(Database::in_memory()?, None, None)
+        Self::new(Database::in_memory()?, None)
     }
 
     /// What the next start would find if this one, which is in memory, were killed now.
     pub fn after_a_crash(&self) -> Result<Self, Error> {
-        let last_id = AtomicU64::new(lock(&self.writer).count_start()? << 32);
+        let last_id = AtomicU64::new(NodeId(lock(&self.writer).count_start()?).first_id());
         let (reader, writer, (queue, has_work, saved)) = (self.reader.clone(), self.writer.clone(), Default::default());
-        Ok(Self { queue, has_work, saved, reader, writer, last_id, _folder_lock: None })
+        Ok(Self { queue, has_work, saved, reader, writer, last_id, tenure: None, _folder_lock: None })
     }
 
-    fn new(writer: Database, reader: Option<Database>, folder_lock: Option<File>) -> Result<Self, Error> {
-        let last_id = AtomicU64::new(writer.count_start()? << 32);
+    fn new<B: Backend + 'static>(mut writer: B, reader: Option<B>) -> Result<Self, Error> {
+        writer.count_start().map(|start| Self::assemble(writer, reader, NodeId(start)))
+    }
+
+    fn assemble<B: Backend + 'static>(writer: B, reader: Option<B>, start: NodeId) -> Self {
         let (writer, (queue, has_work, saved)) = (Arc::new(Mutex::new(writer)), Default::default());
         let reader = reader.map_or_else(|| Arc::clone(&writer), |reader| Arc::new(reader.into()));
-        Ok(Self { queue, has_work, saved, reader, writer, last_id, _folder_lock: folder_lock })
+        let last_id = start.first_id().into();
+        Self { queue, has_work, saved, reader, writer, last_id, tenure: None, _folder_lock: None }
     }
 
-    /// Greater than any before it, even those that a crash kept from being saved.
+    /// Unlike any before it, even those that a crash kept from being saved, and greater than any of this store's.
     pub fn new_id(&self) -> u64 {
         self.last_id.fetch_add(1, Ordering::Relaxed) + 1
     }
@@ -100,6 +127,23 @@ impl Store {
         if queue.add(batch) {
             self.has_work.notify_one();
         }
+        queue.issued
+    }
+
+    /// A write of nothing: its serial number is safe once all before it is, which is seen to at once.
+    pub fn flush(&self) -> Serial {
+        self.hurry(|_| {})
+    }
+
+    fn release(&self, mark: u64) {
+        self.hurry(|queue| queue.released.push(mark));
+    }
+
+    fn hurry(&self, change: impl FnOnce(&mut Queue)) -> Serial {
+        let mut queue = lock(&self.queue);
+        change(&mut queue);
+        (queue.issued, queue.is_urgent) = (queue.issued + 1, true);
+        self.has_work.notify_one();
         queue.issued
     }
 
@@ -157,6 +201,6 @@ fn parse<R: Row>(key: &str, json: &str) -> Result<R, Error> {
     serde_json::from_str(json).map_err(|error| Error::Damaged(R::TABLE.0, key.into(), error))
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+fn lock<T: ?Sized>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -16,9 +16,15 @@ pub(crate) struct Change {
     serial: Serial,
 }
 
+impl Change {
+    pub(crate) fn to(json: String, expires: Option<Time>) -> Self {
+        Self { json: Some(json), expires, serial: 0 }
+    }
+}
+
 #[derive(Default)]
 pub struct Batch {
-    changes: Vec<((Table, String), Change)>,
+    changes: Changes,
     can_wait: bool,
 }
 
@@ -51,7 +57,7 @@ impl Batch {
     }
 
     fn change(&mut self, table: Table, key: impl ToString, json: Option<String>, expires: Option<Time>) {
-        self.changes.push(((table, key.to_string()), Change { json, expires, serial: 0 }));
+        self.changes.insert((table, key.to_string()), Change { json, expires, serial: 0 });
     }
 }
 
@@ -60,6 +66,8 @@ pub(crate) struct Queue {
     pub(crate) waiting: Changes,
     /// Those of the commit that is under way.
     pub(crate) committing: Arc<Changes>,
+    /// The marks of leases that end with the next commit.
+    pub(crate) released: Vec<u64>,
     pub(crate) issued: Serial,
     pub(crate) is_urgent: bool,
     pub(crate) is_closing: bool,

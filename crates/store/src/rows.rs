@@ -27,6 +27,10 @@ macro_rules! rows {
             const TABLE: Table = Table($table);
             $(fn expires(&self) -> Option<Time> { self.$field })?
         })*
+
+        impl Table {
+            pub(crate) const ALL: [Self; 12] = [PLAYER_DATA, DOCUMENTS, $(Self($table)),*];
+        }
     };
 }
 
@@ -150,7 +154,7 @@ pub struct Deed {
     pub detail: String,
 }
 
-/// A key that sorts as its number does.
-pub fn serial_key(id: u64) -> String {
-    format!("{id:020}")
+/// A key that sorts by time, whichever node made the id.
+pub fn serial_key(time: Time, id: u64) -> String {
+    format!("{time:012}{id:020}")
 }

@@ -1,23 +1,25 @@
-//! All of the SQL.
+//! Saved rows in SQLite.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags, OptionalExtension, TransactionBehavior};
 use rusqlite_migration::{M, Migrations};
 
-use crate::queue::Changes;
+use crate::backend::{Backend, Commit};
+use crate::queue::{Change, Changes};
 use crate::{Error, Table, Time};
 
 /// A released migration is never changed.
-const MIGRATIONS: &[M] = &[M::up(include_str!("../migrations/1.sql"))];
+const MIGRATIONS: &[M] = &[M::up(include_str!("../migrations/sqlite/1.sql"))];
 const APPLICATION_ID: u32 = u32::from_be_bytes(*b"Holm");
 /// How long another program may hold the database before that counts as a failure.
 const PATIENCE: Duration = Duration::from_secs(2);
 /// The log is cut back to this after a burst.
 const LOG_BYTES: u32 = 8 << 20;
+const PAGE_ROWS: usize = 1000;
 
 pub(crate) struct Database(Connection);
 
@@ -65,7 +67,35 @@ impl Database {
         Migrations::from_slice(MIGRATIONS).to_latest(&mut self.0).map_err(|error| Error::Database(error.to_string()))
     }
 
-    pub(crate) fn count_start(&self) -> Result<u64, Error> {
+    /// One moment's state, whatever a server is writing meanwhile.
+    pub(crate) fn copy_to(&self, empty_file: &Path) -> Result<(), Error> {
+        Ok(self.0.execute("VACUUM INTO ?", [empty_file.to_string_lossy()]).map(drop)?)
+    }
+
+    /// Every row, a page at a time. Returns the count of starts.
+    pub(crate) fn export(&self, mut take: impl FnMut(&Changes) -> Result<(), Error>) -> Result<u64, Error> {
+        let (transaction, mut page) = (self.0.unchecked_transaction()?, Changes::new());
+        for table in Table::ALL {
+            let mut query = transaction.prepare(&format!("SELECT key, value, expires FROM {}", table.0))?;
+            for row in query.query_map([], |row| row.try_into())? {
+                let (key, json, expires) = row?;
+                page.insert((table, key), Change::to(json, expires));
+                if page.len() == PAGE_ROWS {
+                    take(&std::mem::take(&mut page))?;
+                }
+            }
+        }
+        take(&page)?;
+        Ok(transaction.query_row("SELECT count FROM starts", [], |row| row.get::<_, u32>(0))?.into())
+    }
+
+    pub(crate) fn set_starts(&self, count: u64) -> Result<(), Error> {
+        Ok(self.0.execute("UPDATE starts SET count = ?", [count as i64]).map(drop)?)
+    }
+}
+
+impl Backend for Database {
+    fn count_start(&mut self) -> Result<u64, Error> {
         // Apart, since an update that returns a row would not say if its commit failed.
         let transaction = self.0.unchecked_transaction()?;
         let count: u32 =
@@ -74,21 +104,21 @@ impl Database {
         Ok(count.into())
     }
 
-    pub(crate) fn get(&self, Table(table): Table, key: &str) -> Result<Option<String>, Error> {
+    fn get(&mut self, Table(table): Table, key: &str) -> Result<Option<String>, Error> {
         let mut query = self.0.prepare_cached(&format!("SELECT value FROM {table} WHERE key = ?"))?;
         Ok(query.query_row([key], |row| row.get(0)).optional()?)
     }
 
-    pub(crate) fn list(&self, Table(table): Table, most: usize, now: Time) -> Result<BTreeMap<String, String>, Error> {
+    fn list(&mut self, Table(table): Table, most: usize, now: Time) -> Result<BTreeMap<String, String>, Error> {
         let sql =
             format!("SELECT key, value FROM {table} WHERE expires IS NULL OR expires > ? ORDER BY key DESC LIMIT ?");
         let mut query = self.0.prepare_cached(&sql)?;
         Ok(query.query_map((now, most as i64), |row| row.try_into())?.collect::<Result<_, _>>()?)
     }
 
-    pub(crate) fn commit(&mut self, changes: &Changes) -> Result<(), Error> {
+    fn commit(&mut self, commit: &Commit) -> Result<(), Error> {
         let transaction = self.0.transaction_with_behavior(TransactionBehavior::Immediate)?;
-        for ((Table(table), key), change) in changes {
+        for ((Table(table), key), change) in commit.changes {
             match &change.json {
                 Some(json) => {
                     let sql = format!(
@@ -102,7 +132,7 @@ impl Database {
         Ok(transaction.commit()?)
     }
 
-    pub(crate) fn sweep(&mut self, now: Time) -> Result<(), Error> {
+    fn sweep(&mut self, now: Time) -> Result<(), Error> {
         const GONE: &str = "(SELECT key FROM accounts WHERE expires <= ?1)";
         let transaction = self.0.transaction_with_behavior(TransactionBehavior::Immediate)?;
         for (table, owner) in
@@ -114,10 +144,5 @@ impl Database {
             transaction.execute(&format!("DELETE FROM {table} WHERE expires <= ?"), [now])?;
         }
         Ok(transaction.commit()?)
-    }
-
-    /// One moment's state, whatever a server is writing meanwhile.
-    pub(crate) fn copy_to(&self, empty_file: PathBuf) -> Result<(), Error> {
-        Ok(self.0.execute("VACUUM INTO ?", [empty_file.to_string_lossy()]).map(drop)?)
     }
 }

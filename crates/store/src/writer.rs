@@ -4,6 +4,7 @@ use std::sync::atomic::Ordering;
 use std::sync::{Arc, PoisonError};
 use std::time::{Duration, Instant, SystemTime};
 
+use crate::backend::Commit;
 use crate::{Error, Store, Time, lock};
 
 /// Both how long an unhurried write waits, and the pause after a failure.
@@ -41,6 +42,7 @@ impl Store {
             match self.commit() {
                 Ok(()) if is_closing => return Ok(()),
                 Ok(()) => complained.take().into_iter().for_each(|_| tracing::info!("saving works again")),
+                Err(Error::Deposed) => return Err(Error::Deposed),
                 Err(error) if is_closing && tries_left == 1 => return Err(error),
                 Err(error) => {
                     tries_left -= u32::from(is_closing);
@@ -67,16 +69,17 @@ impl Store {
     /// Saves all that is queued. After a failure it is still queued.
     pub fn commit(&self) -> Result<(), Error> {
         let mut database = lock(&self.writer);
-        let (changes, serial) = {
+        let (changes, released, serial) = {
             let mut queue = lock(&self.queue);
             (queue.committing, queue.is_urgent) = (std::mem::take(&mut queue.waiting).into(), false);
-            (Arc::clone(&queue.committing), queue.issued)
+            (Arc::clone(&queue.committing), std::mem::take(&mut queue.released), queue.issued)
         };
-        if changes.is_empty() {
+        if changes.is_empty() && released.is_empty() {
+            self.saved.store(serial, Ordering::Release);
             return Ok(());
         }
         let began = Instant::now();
-        let result = database.commit(&changes);
+        let result = database.commit(&Commit { changes: &changes, released: &released, serial });
         let mut queue = lock(&self.queue);
         queue.committing = Arc::default();
         queue.health.trouble = result.as_ref().err().map(ToString::to_string);
@@ -88,6 +91,7 @@ impl Store {
             queue.health.failures += 1;
             let newer = std::mem::replace(&mut queue.waiting, Arc::unwrap_or_clone(changes));
             queue.waiting.extend(newer);
+            queue.released.extend(released);
         }
         result
     }

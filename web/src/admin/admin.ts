@@ -5,6 +5,7 @@ import { element, isolated, make } from "../hud/element";
 import type { Act, Live, Records } from "./api";
 import { Charts } from "./charts";
 import { LiveMap } from "./live-map";
+import { showNodes } from "./nodes";
 import { People } from "./people";
 import { fill, showRecords } from "./records";
 
@@ -54,6 +55,7 @@ async function refreshLive(): Promise<void> {
   fill("failures", live.failures, (it) =>
     make("li", {}, make("code", {}, it.text), make("small", {}, isolated(it.map), `, ${it.count}×`)),
   );
+  showNodes(live.nodes);
   people.me = me;
   charts.add(live.samples);
   map.show(

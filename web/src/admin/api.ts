@@ -5,12 +5,31 @@ export interface Live {
   me: { id: number; name: string; role: Role };
   maps: string[];
   needsInvitation: boolean;
-  instances: { number: number; map: string; players: number }[];
+  instances: Running[];
   instance: number | null;
   sightings: Sighting[];
   samples: Sample[];
   failures: { map: string; text: string; count: number }[];
   saving: { trouble: string | null; unsavedRows: number };
+  /** Empty unless it is a cluster. */
+  nodes: ClusterNode[];
+}
+
+export interface Running {
+  number: number;
+  map: string;
+  players: number;
+}
+
+export interface ClusterNode {
+  name: string;
+  address: string;
+  isThisOne: boolean;
+  isDraining: boolean;
+  /** Null if it does not answer. */
+  instances: Running[] | null;
+  /** Null if it is not heard through the broker. */
+  figures: Sample | null;
 }
 
 export type Sighting = [id: number, name: string, x: number, z: number, yaw: number];

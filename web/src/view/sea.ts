@@ -9,6 +9,7 @@ import {
   TextureLoader,
   Vector3,
 } from "three";
+import { locate } from "../nodes";
 import type { ChartInfo, SceneInfo, SeaInfo } from "../scene";
 import type { Daylight } from "./daylight";
 import { WAVES_SHADER, type Waves } from "./waves";
@@ -134,7 +135,9 @@ export class Sea {
       const chart = newcomers.pop();
       if (old) this.shores[index].dispose();
       this.charts[index] = chart;
-      this.shores[index] = chart ? Object.assign(new TextureLoader().load(chart.url), { flipY: false }) : this.none;
+      this.shores[index] = chart
+        ? Object.assign(new TextureLoader().load(locate(chart.url)), { flipY: false })
+        : this.none;
     });
   }
 }

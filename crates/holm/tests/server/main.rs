@@ -1,7 +1,10 @@
 //! The real executable, over real sockets on loopback.
 
 mod authoring;
+#[cfg(unix)]
+mod cluster;
 mod command_line;
+mod config;
 mod conversation;
 mod http;
 mod identity;

@@ -60,12 +60,6 @@ impl Club {
     }
 }
 
-fn cookie(server: &Server, key: &str) -> Option<String> {
-    let body = json!({ "token": token(key), "action": "describe" }).to_string();
-    let answer = server.post("account", &[("content-type", "application/json")], body);
-    Some(answer.headers().get("set-cookie")?.to_str().unwrap().split(';').next()?.to_owned())
-}
-
 fn orders(who: &Value) -> [Value; 12] {
     [
         json!({ "action": "announce", "text": "hi" }),

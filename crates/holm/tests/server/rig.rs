@@ -48,6 +48,12 @@ pub(crate) fn hello(key: &str, name: &str) -> Hello {
     Hello { token: Some(token(key)), name: name.into(), ..Hello::default() }
 }
 
+pub(crate) fn cookie(server: &Server, key: &str) -> Option<String> {
+    let body = json!({ "token": token(key), "action": "describe" }).to_string();
+    let answer = server.post("account", &[("content-type", "application/json")], body);
+    Some(answer.headers().get("set-cookie")?.to_str().unwrap().split(';').next()?.to_owned())
+}
+
 pub(crate) struct Server {
     command: Command,
     pub(crate) owner_secret: Option<String>,
@@ -68,8 +74,12 @@ impl Server {
 
     pub(crate) fn with(subcommand: &str, folder: TempDir, flags: &[&str]) -> Self {
         let mut command = Command::new(env!("CARGO_BIN_EXE_holm"));
-        command.arg(subcommand).arg(folder.path()).args(["--listen", "127.0.0.1:0"]).args(flags).stdout(Stdio::piped());
-        command.stderr(File::create(folder.path().join("log")).unwrap());
+        command.arg(subcommand).arg(folder.path()).args(["--listen", "127.0.0.1:0"]).args(flags);
+        Self::run(command, folder)
+    }
+
+    pub(crate) fn run(mut command: Command, folder: TempDir) -> Self {
+        command.stdout(Stdio::piped()).stderr(File::create(folder.path().join("log")).unwrap());
         let (child, address, owner_secret, banner) = launch(&mut command);
         Self { banner, command, owner_secret, child, folder, address }
     }
@@ -204,7 +214,17 @@ impl Server {
 
     #[cfg(unix)]
     pub(crate) fn signal(&mut self, name: &str) -> std::process::ExitStatus {
+        self.send_signal(name);
+        self.exit_status()
+    }
+
+    #[cfg(unix)]
+    pub(crate) fn send_signal(&self, name: &str) {
         Command::new("sh").args(["-c", &format!("kill -{name} {}", self.process_id())]).status().unwrap();
+    }
+
+    #[cfg(unix)]
+    pub(crate) fn exit_status(&mut self) -> std::process::ExitStatus {
         self.child.wait().unwrap()
     }
 }

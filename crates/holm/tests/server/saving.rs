@@ -38,7 +38,7 @@ fn arrive(server: &Server) -> (Player, [u64; 2]) {
 }
 
 /// The most that they have been shown, by the counter or by the field.
-fn shown(ann: &Player) -> u64 {
+pub(crate) fn shown(ann: &Player) -> u64 {
     let field =
         ann.client.play().unwrap().own_remote().and_then(|me| me.fields().next().map(|field| field.value.clone()));
     let in_field = if let Some(FieldValue::Number(coins)) = field { coins as u64 } else { 0 };

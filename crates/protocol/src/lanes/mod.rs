@@ -1,6 +1,6 @@
 //! The conversation over a link that has datagrams beside its reliable stream.
 //!
-//! Snapshots are cut into numbered slices, and each datagram repeats the slices of the two snapshots before it. So a
+//! Snapshots are cut into numbered slices, and each datagram repeats the slices of the three snapshots before it. So a
 //! loss is made good by the next snapshot, not a round trip later. Inputs are repeated likewise. All else takes the
 //! stream, as do the slices that a client reports it is still without.
 
@@ -15,7 +15,7 @@ use crate::{Input, Malformed};
 
 /// Fits the smallest packet that QUIC allows, with its headers.
 pub const MAX_DATAGRAM_BYTES: usize = 1100;
-/// How often a snapshot or an input is sent, unless it is known to have arrived.
+/// How often a change of controls is sent.
 const COPIES: usize = 3;
 /// The most slices that either end keeps.
 const MOST_SLICES: usize = 256;

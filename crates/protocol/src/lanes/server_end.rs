@@ -1,9 +1,11 @@
 use std::collections::VecDeque;
 
-use super::{COPIES, Deframer, MAX_DATAGRAM_BYTES, MOST_SLICES, Parcel, Report, Slice, enframe};
+use super::{Deframer, MAX_DATAGRAM_BYTES, MOST_SLICES, Parcel, Report, Slice, enframe};
 use crate::wire::take;
 use crate::{ClientMessage, Input, MAX_CLIENT_FRAME_BYTES, Malformed, ServerMessage, decode, encode};
 
+/// How often a slice is sent, unless it is known to have arrived. At 5% loss, three would all be lost every 7 minutes.
+const COPIES: usize = 4;
 /// Leaves room in a datagram for a slice's own head.
 const SLICE_BYTES: usize = MAX_DATAGRAM_BYTES - 10;
 

@@ -4,9 +4,13 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, mpsc};
 
 use holm_engine::PartyId;
+use holm_store::Hold;
 use holm_world::{Instances, WorldMap, same_name};
+use serde::{Deserialize, Serialize};
 
 use super::{Directory, PersonId};
+use crate::crossing::{Goal, NoSeat};
+use crate::edition::Edition;
 use crate::host::Mail;
 use crate::lock;
 use crate::metrics::MapMetrics;
@@ -20,6 +24,8 @@ pub(crate) struct Instance {
     /// Whose it is, if its map has one for each party.
     pub(crate) party: Option<PartyId>,
     pub(crate) is_locked: AtomicBool,
+    /// Whether it has asked for the leases of documents, and not yet seen the answer.
+    pub(crate) awaits_documents: AtomicBool,
     pub(crate) metrics: Mutex<MapMetrics>,
     /// Those in it and those on their way. It rises only under the directory's lock.
     booked: AtomicUsize,
@@ -31,8 +37,23 @@ pub(crate) struct Launch {
     pub(crate) inbox: mpsc::Receiver<Mail>,
 }
 
+/// What it takes to choose a seat for someone.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Seeker {
+    pub(crate) party: PartyId,
+    /// The instances where their party's members are, or are going.
+    pub(crate) friends_at: Vec<u64>,
+}
+
 /// A seat that is kept for someone until this is dropped.
 pub(crate) struct Booking(pub(crate) Arc<Instance>);
+
+impl Booking {
+    fn of(instance: &Arc<Instance>) -> Self {
+        instance.booked.fetch_add(1, Relaxed);
+        Self(Arc::clone(instance))
+    }
+}
 
 impl Drop for Booking {
     fn drop(&mut self) {
@@ -55,32 +76,65 @@ impl Instance {
 }
 
 impl Directory {
-    /// Keeps a seat in some instance of a map: with their party if it can, or else in the fullest. None if all are full.
-    pub(crate) fn book(&mut self, id: PersonId, map: &WorldMap) -> Option<Booking> {
-        let own_party = self.person(id)?.party;
-        let party = (map.instances == Instances::PerParty).then_some(own_party);
-        let friends: Vec<u64> = self.members(own_party).filter_map(|(_, member)| member.heading).collect();
-        let copies = self.instances.values().filter(|it| same_name(&it.map, &map.id) && it.party == party);
-        let rank = |it: &&Arc<Instance>| (friends.contains(&it.number), it.booked.load(Relaxed));
-        let instance = match copies.clone().filter(|it| it.has_room(map)).max_by_key(rank) {
-            Some(instance) => Arc::clone(instance),
-            None if copies.count() > 0 && map.instances != Instances::WhenFull => return None,
-            None => self.launch(&map.id, party)?,
-        };
-        self.book_in(id, &instance, map)
+    pub(crate) fn seeker(&self, id: PersonId) -> Option<Seeker> {
+        let party = self.here(id)?.party;
+        Some(Seeker { party, friends_at: self.members(party).filter_map(|(_, member)| member.heading).collect() })
     }
 
-    pub(crate) fn book_in(&mut self, id: PersonId, instance: &Arc<Instance>, map: &WorldMap) -> Option<Booking> {
-        let is_open = self.instances.contains_key(&instance.number) && instance.has_room(map);
-        self.people.get_mut(&id).filter(|_| is_open)?.heading = Some(instance.number);
-        instance.booked.fetch_add(1, Relaxed);
-        Some(Booking(Arc::clone(instance)))
+    /// Keeps a seat in a running instance. Among those of a map: with their party if it can, or else in the fullest.
+    pub(crate) fn book(&mut self, seeker: &Seeker, goal: &Goal, edition: &Edition) -> Result<Booking, NoSeat> {
+        let map = match goal {
+            Goal::Map(id) => edition.map(id),
+            Goal::Beside(friend) => {
+                let theirs = self.person(*friend).and_then(|friend| friend.instance.as_ref());
+                // The friend may be on the way out of a map that belongs to an earlier party.
+                let ours = theirs.filter(|it| it.party.is_none_or(|owner| owner == seeker.party));
+                let open =
+                    ours.filter(|it| self.instances.contains_key(&it.number) && it.has_room(edition.map(&it.map)));
+                return open.map(Booking::of).ok_or(NoSeat::Full);
+            }
+        };
+        let party = (map.instances == Instances::PerParty).then_some(seeker.party);
+        let copies = self.instances.values().filter(|it| same_name(&it.map, &map.id) && it.party == party);
+        let rank = |it: &&Arc<Instance>| (seeker.friends_at.contains(&it.number), it.booked.load(Relaxed));
+        match copies.clone().filter(|it| it.has_room(map)).max_by_key(rank) {
+            Some(instance) => Ok(Booking::of(instance)),
+            None if copies.count() > 0 && map.instances != Instances::WhenFull => Err(NoSeat::Full),
+            None => Err(NoSeat::NoInstance),
+        }
+    }
+
+    /// Starts an instance, and keeps the first seat in it.
+    pub(crate) fn launch(&mut self, seeker: &Seeker, map: &WorldMap, hold: Option<Hold>) -> Result<Booking, NoSeat> {
+        let ((mailbox, inbox), number) = (mpsc::channel(), self.next_number());
+        let (party, map) = ((map.instances == Instances::PerParty).then_some(seeker.party), map.id.clone());
+        let (is_locked, awaits_documents, metrics, booked) = Default::default();
+        let instance = Arc::new(Instance { number, map, party, is_locked, awaits_documents, metrics, booked, mailbox });
+        let launcher = self.launcher.as_ref().filter(|_| self.instances.len() < MOST_INSTANCES).ok_or(NoSeat::Full)?;
+        launcher.send(Launch { instance: Arc::clone(&instance), inbox }).map_err(|_| NoSeat::Full)?;
+        self.holds.extend(hold.map(|hold| (number, hold)));
+        Ok(Booking::of(self.instances.entry(number).or_insert(instance)))
+    }
+
+    pub(crate) fn head_for(&mut self, id: PersonId, instance: u64) {
+        self.change(id, |presence| presence.heading = Some(instance));
+    }
+
+    /// By which nodes are compared: its seats, and one for each instance.
+    pub(crate) fn load(&self) -> u64 {
+        self.instances().map(|instance| 1 + instance.booked.load(Relaxed) as u64).sum()
+    }
+
+    /// Lets other nodes start the maps that this one is running.
+    pub(crate) fn abdicate(&mut self) {
+        self.holds.clear();
     }
 
     /// Returns whether it is closed, which it is unless somebody has a seat in it.
     pub(crate) fn close(&mut self, instance: &Instance) -> bool {
         let is_vacant = instance.booked.load(Relaxed) == 0;
         if is_vacant && self.instances.remove(&instance.number).is_some() {
+            self.holds.remove(&instance.number);
             self.retired.entry(instance.map.clone()).or_default().add_counts(&lock(&instance.metrics));
         }
         is_vacant
@@ -106,15 +160,5 @@ impl Directory {
         self.retired.iter().filter(|(map, _)| is_wanted(map)).for_each(|(_, counts)| sum.add_counts(counts));
         self.instances().filter(|it| is_wanted(&it.map)).for_each(|instance| sum.add(&lock(&instance.metrics)));
         sum
-    }
-
-    fn launch(&mut self, map: &str, party: Option<PartyId>) -> Option<Arc<Instance>> {
-        let ((mailbox, inbox), number) = (mpsc::channel(), self.next_number());
-        let (is_locked, metrics, booked) = Default::default();
-        let instance = Arc::new(Instance { number, map: map.into(), party, is_locked, metrics, booked, mailbox });
-        let launcher = self.launcher.as_ref().filter(|_| self.instances.len() < MOST_INSTANCES)?;
-        launcher.send(Launch { instance: Arc::clone(&instance), inbox }).ok()?;
-        self.instances.insert(number, Arc::clone(&instance));
-        Some(instance)
     }
 }

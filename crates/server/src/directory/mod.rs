@@ -2,17 +2,21 @@
 
 mod instances;
 mod parties;
+mod presence;
 
 use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::fmt;
 use std::sync::{Arc, mpsc};
 
 use holm_engine::PartyId;
-use holm_store::{Role, Store};
+use holm_store::{Hold, NodeId, Role, Store};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::instances::{Booking, Instance, Launch};
+pub(crate) use self::instances::{Booking, Instance, Launch, Seeker};
+use self::parties::new_code;
 pub(crate) use self::parties::{party_key, party_of_key};
+pub(crate) use self::presence::Presence;
+use crate::cluster::{News, Newsroom};
 use crate::host::{Errand, Mail};
 use crate::metrics::MapMetrics;
 use crate::names;
@@ -22,7 +26,7 @@ const MOST_WAITING_ERRANDS: usize = 256;
 const MOST_DEPARTED: usize = 2000;
 
 /// That of their account. The default is nobody.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct PersonId(pub(crate) u64);
 
 impl fmt::Display for PersonId {
@@ -42,20 +46,30 @@ pub(crate) struct Listed {
 }
 
 pub(crate) struct Person {
-    pub(crate) name: String,
+    presence: Presence,
     /// For searching and sorting.
     lower_name: String,
     forms: names::Forms,
-    pub(crate) role: Role,
-    /// In their party link. It changes with their party, so an old link leads nowhere.
-    pub(crate) code: String,
-    pub(crate) party: PartyId,
-    /// None until they have loaded their first map.
+    /// None unless they are in a map of this node.
     pub(crate) instance: Option<Arc<Instance>>,
-    /// Where they are, or are going.
-    heading: Option<u64>,
-    /// These wait for their first map.
+    /// These wait for that.
     errands: Vec<Errand>,
+    /// Their leases, if they are on this node.
+    hold: Option<Hold>,
+}
+
+impl std::ops::Deref for Person {
+    type Target = Presence;
+
+    fn deref(&self) -> &Presence {
+        &self.presence
+    }
+}
+
+struct Departed {
+    id: PersonId,
+    forms: names::Forms,
+    turn: u64,
 }
 
 pub(crate) struct Directory {
@@ -63,7 +77,7 @@ pub(crate) struct Directory {
     by_code: HashMap<String, PersonId>,
     by_form: HashMap<String, PersonId>,
     /// Newest first. Leaving, or coming back under another name, is no way to slip a report or a ban.
-    departed: VecDeque<(names::Forms, PersonId)>,
+    departed: VecDeque<Departed>,
     ended_parties: Vec<PartyId>,
     store: Arc<Store>,
     /// Each in order of joining, so the first is the leader.
@@ -74,10 +88,15 @@ pub(crate) struct Directory {
     /// None once the server is stopping.
     launcher: Option<mpsc::Sender<Launch>>,
     last_number: u64,
+    /// The leases of the instances, by number.
+    holds: HashMap<u64, Hold>,
+    node: NodeId,
+    newsroom: Newsroom,
 }
 
 impl Directory {
-    pub(crate) fn new(launcher: mpsc::Sender<Launch>, store: Arc<Store>) -> Self {
+    pub(crate) fn new(launcher: mpsc::Sender<Launch>, store: Arc<Store>, newsroom: Newsroom) -> Self {
+        let node = store.tenure().map(|tenure| tenure.node).unwrap_or_default();
         let (people, by_code, by_form, departed, ended_parties, parties, instances, retired) = Default::default();
         Self {
             people,
@@ -90,40 +109,46 @@ impl Directory {
             instances,
             retired,
             launcher: Some(launcher),
-            last_number: 0,
+            last_number: node.first_id(),
+            holds: HashMap::new(),
+            node,
+            newsroom,
         }
     }
 
     /// They go back into their former party if it has room, or else start one. Returns which.
     pub(crate) fn add(
         &mut self,
-        id: PersonId,
-        name: String,
-        role: Role,
+        (id, name, role): (PersonId, String, Role),
+        hold: Hold,
         former: Option<PartyId>,
         party_size: usize,
     ) -> PartyId {
+        // A node that they have left may not have said so yet.
+        self.strike_out(id);
         let party =
             former.filter(|party| self.members(*party).count() < party_size).unwrap_or_else(|| self.new_party());
-        let (forms, lower_name, (code, instance, heading, errands)) =
-            (names::forms(&name), name.to_lowercase(), Default::default());
-        self.by_form.extend(forms.clone().map(|form| (form, id)));
-        self.people.insert(id, Person { name, lower_name, forms, role, code, party, instance, heading, errands });
-        self.enrol(id, party);
+        let (code, rank) = (new_code(), self.next_rank(party));
+        self.take_in(Presence { id, name, role, code, party, rank, ..Presence::default() }, hold);
         party
     }
 
+    /// Does nothing unless they are on this node.
     pub(crate) fn remove(&mut self, id: PersonId) {
-        self.withdraw(id);
-        if let Some(Person { forms, .. }) = self.people.remove(&id) {
-            forms.iter().for_each(|form| _ = self.by_form.remove(form));
-            self.departed.push_front((forms, id));
-            self.departed.truncate(MOST_DEPARTED);
+        if let Some(turn) = self.here(id).map(|person| person.turn) {
+            self.newsroom.tell(|| News::Left { person: id, turn });
+            self.strike_out(id);
         }
     }
 
+    /// On any node.
     pub(crate) fn person(&self, id: PersonId) -> Option<&Person> {
         self.people.get(&id)
+    }
+
+    /// On this node.
+    pub(crate) fn here(&self, id: PersonId) -> Option<&Person> {
+        self.person(id).filter(|person| person.node == self.node)
     }
 
     pub(crate) fn people(&self) -> impl ExactSizeIterator<Item = (PersonId, &Person)> {
@@ -137,7 +162,7 @@ impl Directory {
 
     /// Whoever last left under a name with one of these forms.
     pub(crate) fn formerly_named(&self, forms: &names::Forms) -> Option<PersonId> {
-        self.departed.iter().find(|(had, _)| had[0] == forms[0] || had[1] == forms[1]).map(|(_, id)| *id)
+        self.departed.iter().find(|had| had.forms[0] == forms[0] || had.forms[1] == forms[1]).map(|had| had.id)
     }
 
     /// How many are here, and the first of those whose names hold `filter`: staff, and then the rest by name.
@@ -151,41 +176,77 @@ impl Directory {
             found.truncate(most);
         }
         found.sort_unstable();
-        let listed = found.into_iter().map(|(_, _, id)| (PersonId(id), &self.people[&PersonId(id)])).map(|(id, it)| {
-            let map = Some(it.instance.as_ref().map(|instance| instance.map.clone()).unwrap_or_default());
-            Listed { id, name: it.name.clone(), map, role: it.role }
-        });
+        let listed = found.into_iter().map(|(_, _, id)| &self.people[&PersonId(id)]);
+        let listed =
+            listed.map(|it| Listed { id: it.id, name: it.name.clone(), map: Some(it.map.clone()), role: it.role });
         (self.people.len(), listed.collect())
-    }
-
-    pub(crate) fn set_role(&mut self, id: PersonId, role: Role) {
-        self.people.get_mut(&id).into_iter().for_each(|person| person.role = role);
     }
 
     /// Hands someone to an instance. Errands for them that are sent after this come after them.
     pub(crate) fn move_to(&mut self, id: PersonId, instance: &Arc<Instance>, arrival: Mail) {
         instance.mail(arrival);
         if let Some(person) = self.people.get_mut(&id) {
-            person.instance = Some(Arc::clone(instance));
+            (person.instance, person.presence.map) = (Some(Arc::clone(instance)), instance.map.clone());
             person.errands.drain(..).for_each(|errand| instance.mail(Mail::Errand(id, errand)));
             let party = person.party;
             self.nudge(party);
+            self.publish(id);
         }
     }
 
-    /// Gives it back if they are not here.
+    /// Gives it back if it cannot reach them.
     pub(crate) fn send(&mut self, id: PersonId, errand: Errand) -> Option<Errand> {
         let is_chatter = matches!(errand, Errand::Hear(_) | Errand::Notice(_) | Errand::Invitation { .. });
+        let can_wait = !matches!(errand, Errand::Relink(_) | Errand::Resettle);
+        if let Errand::Standing(standing) = &errand {
+            self.change(id, |presence| presence.role = standing.role);
+        }
         match self.people.get_mut(&id) {
             Some(Person { instance: Some(instance), .. }) => instance.mail(Mail::Errand(id, errand)),
-            Some(Person { errands, .. })
-                if !matches!(errand, Errand::Relink(_)) && (!is_chatter || errands.len() < MOST_WAITING_ERRANDS) =>
-            {
+            Some(person) if can_wait && person.node != self.node => {
+                self.newsroom.tell(|| News::Errand { node: person.node, person: id, errand })
+            }
+            Some(Person { errands, .. }) if can_wait && (!is_chatter || errands.len() < MOST_WAITING_ERRANDS) => {
                 errands.push(errand)
             }
             _ => return Some(errand),
         }
         None
+    }
+
+    /// Of someone on this node, and nothing that is indexed.
+    fn change(&mut self, id: PersonId, change: impl FnOnce(&mut Presence)) {
+        if let Some(person) = self.people.get_mut(&id).filter(|person| person.node == self.node) {
+            change(&mut person.presence);
+            self.publish(id);
+        }
+    }
+
+    /// In place of any entry that they have.
+    fn insert(&mut self, presence: Presence, hold: Option<Hold>) {
+        let (id, before) = (presence.id, self.unindex(presence.id));
+        let (forms, lower_name) = (names::forms(&presence.name), presence.name.to_lowercase());
+        self.by_form.extend(forms.clone().map(|form| (form, id)));
+        self.people.insert(id, Person { presence, lower_name, forms, instance: None, errands: Vec::new(), hold });
+        self.enrol(id);
+        before.into_iter().for_each(|before| self.review(before.party));
+    }
+
+    fn strike_out(&mut self, id: PersonId) {
+        if let Some(Person { forms, presence, .. }) = self.unindex(id) {
+            self.departed.push_front(Departed { id, forms, turn: presence.turn });
+            self.departed.truncate(MOST_DEPARTED);
+            self.review(presence.party);
+        }
+    }
+
+    fn unindex(&mut self, id: PersonId) -> Option<Person> {
+        self.withdraw(id);
+        let person = self.people.remove(&id)?;
+        for form in &person.forms {
+            (self.named(form) == Some(id)).then(|| self.by_form.remove(form));
+        }
+        Some(person)
     }
 
     fn next_number(&mut self) -> u64 {

@@ -5,19 +5,20 @@ use std::time::Instant;
 use holm_engine::{Region, Shown};
 use holm_protocol::Goodbye;
 use holm_world::same_name;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::Host;
+use super::seeking::Purpose;
 use crate::chat::Line;
 use crate::connection::Ending;
-use crate::crossing::{Crossing, Landing};
+use crate::crossing::{Landing, Wish};
 use crate::directory::PersonId;
 use crate::office::{Credential, Standing};
 use crate::reception::Knock;
 
+#[derive(Serialize, Deserialize)]
 pub(crate) enum Errand {
-    /// A new connection has the same identity.
-    Relink(Box<Knock>),
     PartyChanged,
     Hear(Line),
     Notice(String),
@@ -34,8 +35,16 @@ pub(crate) enum Errand {
         to: Destination,
         by: PersonId,
     },
+    /// With the code of a party whose data has been read.
+    JoinParty(String),
+    /// This node is draining.
+    Resettle,
+    /// A new connection has the same identity. It stays last, since skipping it would renumber any after it.
+    #[serde(skip)]
+    Relink(Box<Knock>),
 }
 
+#[derive(Serialize, Deserialize)]
 pub(crate) enum Destination {
     Beside(PersonId),
     /// Without a region, its start.
@@ -70,6 +79,8 @@ impl Host {
             }
             Errand::SignOutUnless(kept) if connection.credential.as_ref().is_some_and(|own| own.0 == kept.0) => {}
             Errand::SignOutUnless(_) => return Err(Some(Goodbye::SignedOut)),
+            Errand::JoinParty(code) => return self.join_party(index, &code, now),
+            Errand::Resettle => return self.resettle(index, now),
             Errand::Go { to, by } => return self.go(index, to, by, now),
         }
         Ok(())
@@ -79,26 +90,22 @@ impl Host {
         let Some(seat) = self.seats.get(index) else { return Ok(()) };
         let (person, is_staying) = (seat.connection.person, seat.state.crossing.is_none());
         (person != by).then(|| seat.connection.notify("The staff have moved you."));
-        let crossing = match to {
+        let wish = match to {
             Destination::Beside(friend) if is_staying && self.seats_by_person.contains_key(&friend) => {
                 self.put(index, &Landing::Beside(friend));
                 return Ok(());
             }
-            Destination::Beside(friend) => Crossing::to_friend(&self.shared, &self.edition, person, friend, now),
+            Destination::Beside(friend) => Wish::beside(friend),
             Destination::Map(map, region) => {
                 let landing = region.map_or(Landing::Start, Landing::At);
                 if is_staying && same_name(&map, &self.instance.map) {
                     self.put(index, &landing);
                     return Ok(());
                 }
-                Crossing::to_map(&self.shared, person, self.edition.map(&map), landing, now)
+                Wish::map(&map, landing)
             }
         };
-        let Some(crossing) = crossing else {
-            self.shared.send(by, Errand::Notice("That map is full, or is another party's own.".into()));
-            return Ok(());
-        };
-        self.begin_crossing(index, crossing)
+        self.seek(index, wish, Purpose::OrderedBy(by), now)
     }
 }
 

@@ -57,7 +57,7 @@ impl Host {
         self.show_surroundings(index);
         let Some(seat) = self.seats.get(index) else { return Ok(()) };
         match &seat.state.crossing {
-            Some(crossing) => crossing.announce(&mut seat.connection, &self.edition),
+            Some(crossing) => crossing.announce(&mut seat.connection, &self.edition, false),
             None => seat.connection.load(self.edition.map(&self.instance.map), hello.is_resuming),
         }
     }

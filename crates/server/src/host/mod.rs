@@ -11,7 +11,9 @@ mod party;
 mod recovery;
 #[cfg(target_os = "linux")]
 mod ring;
+mod saving;
 mod script;
+mod seeking;
 mod travel;
 
 use std::collections::HashMap;
@@ -32,9 +34,12 @@ use self::keeping::Keeping;
 use self::outbox::Outbox;
 pub(crate) use self::overlay::Sighting;
 use self::recovery::Crashes;
+use self::saving::Unsaved;
+pub(crate) use self::seeking::NO_ROOM_WITH_FRIEND;
+use self::seeking::Search;
 use crate::chat::ChatLog;
 use crate::connection::{Connection, Ending};
-use crate::crossing::Crossing;
+use crate::crossing::{Crossing, Found, Landing};
 use crate::directory::{Booking, Instance, PersonId};
 use crate::documents::Kept;
 use crate::edition::Edition;
@@ -55,7 +60,11 @@ const TICKS_PER_RECORD: usize = 32;
 const NOBODY: Handle = Handle::from_bits(u64::MAX);
 
 pub(crate) enum Mail {
-    Arrival(Box<(Connection, Crossing)>),
+    Arrival(Box<(Connection, Booking, Landing)>),
+    /// For the search with this number.
+    Found(PersonId, u64, Box<Found>),
+    /// This node now holds the documents that the map asked for.
+    Leased,
     Errand(PersonId, Errand),
     /// For everyone.
     Cue(Shown),
@@ -75,7 +84,9 @@ pub(crate) enum Mail {
 /// A connection's time in this map.
 pub(crate) struct Stay {
     avatar: Handle,
-    _booking: Booking,
+    booking: Booking,
+    /// For a seat elsewhere, while other nodes are asked.
+    search: Option<Box<Search>>,
     /// Where they are going, once their page has loaded it.
     crossing: Option<Box<Crossing>>,
     /// Their page does not have this map as it now is, so it is sent no snapshots.
@@ -108,6 +119,8 @@ pub(crate) struct Host {
     take: Option<Take>,
     postponed: Vec<Output>,
     keeping: Keeping,
+    unsaved: Unsaved,
+    searches: u64,
     /// The rest hold one tick's work.
     readable: Vec<usize>,
     due: Vec<Handle>,
@@ -131,6 +144,8 @@ impl Host {
             last_restart: None,
             postponed: Vec::new(),
             keeping: Keeping::default(),
+            unsaved: Unsaved::default(),
+            searches: 0,
             shared,
             instance,
             edition,
@@ -181,17 +196,21 @@ impl Host {
                 Mail::Arrival(arrival) if self.crashes.is_wreck() => {
                     arrival.0.end(Some(Goodbye::Crashed), &self.shared)
                 }
-                Mail::Arrival(arrival) => self.arrive(arrival.0, arrival.1, now),
+                Mail::Arrival(arrival) => self.arrive(*arrival, now),
+                Mail::Found(person, search, found) => self.end_search(person, search, *found, now),
+                Mail::Leased => self.use_leases(now),
                 Mail::Errand(person, errand) => self.run_errand(person, errand, now),
                 Mail::Cue(cue) => self.room.map().show_at_once(None, &cue),
                 Mail::Survey(answer) => _ = answer.send(self.survey()),
                 Mail::Document(document) => self.settle(&document, Answer::News),
                 Mail::Reload if Arc::ptr_eq(&self.edition, &self.shared.edition()) => {}
                 Mail::Reload => self.reload(now),
-                Mail::Vacated if self.is_lasting() || !lock(&self.shared.directory).close(&self.instance) => {}
+                Mail::Vacated if self.unsaved.is_waiting() || self.is_lasting() => {}
+                Mail::Vacated if !lock(&self.shared.directory).close(&self.instance) => {}
                 Mail::Vacated => return Ok(ControlFlow::Break(())),
                 Mail::Stop => {
                     (0..self.seats.span()).for_each(|index| self.end(index, Some(Goodbye::Stopping), now));
+                    self.save_at_last(now);
                     return Ok(ControlFlow::Break(()));
                 }
             }
@@ -217,7 +236,7 @@ impl Host {
         self.obey(now);
         let sending_began = Instant::now();
         self.shared.chat.refresh(&mut self.chat);
-        self.room.map().set_saved(self.shared.store.saved());
+        self.room.map().set_saved(self.unsaved.safe_serial(self.shared.store.saved()));
         self.room.map().list_due(&mut self.due);
         for position in 0..self.due.len() {
             self.attend(self.seats_by_avatar[self.due[position].index()], now, Self::compose);

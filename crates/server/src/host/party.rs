@@ -1,5 +1,6 @@
 //! Parties, as one map's players and script see them.
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use holm_engine::Shown;
@@ -7,10 +8,12 @@ use holm_protocol::PartyRequest;
 use holm_script::{PartyFacts, PartyMember};
 use serde_json::json;
 
+use super::seeking::Purpose;
 use super::{Errand, Host};
 use crate::connection::Ending;
-use crate::crossing::{Crossing, Landing};
+use crate::crossing::{Landing, Wish};
 use crate::directory::{PersonId, party_key};
+use crate::office::Denial;
 use crate::{lock, names};
 
 impl Host {
@@ -34,18 +37,25 @@ impl Host {
                 directory.send(guest, Errand::Invitation { from: me, cue: Shown::new("invitation", cue.to_string()) });
                 connection.notify(format!("You have invited {name}."));
             }
+            PartyRequest::Join(code) if self.shared.cluster.is_none() => return self.join_party(index, &code, now),
             PartyRequest::Join(code) => {
-                let Some(friend) = connection.join_party(&code, &self.shared) else { return Ok(()) };
-                if self.seats_by_person.contains_key(&friend) {
-                    return Ok(());
-                }
-                match Crossing::to_friend(&self.shared, &self.edition, me, friend, now) {
-                    Some(crossing) => return self.begin_crossing(index, crossing),
-                    None => connection.notify("You are in the party, but there is no room where your friend is."),
-                }
+                let shared = Arc::clone(&self.shared);
+                self.shared.tell_office(move |office| match office.read_party(&code) {
+                    Ok(()) => shared.send(me, Errand::JoinParty(code)),
+                    Err(Denial(_, why)) => shared.send(me, Errand::Notice(why)),
+                });
             }
         }
         Ok(())
+    }
+
+    pub(super) fn join_party(&mut self, index: usize, code: &str, now: Instant) -> Result<(), Ending> {
+        match self.seats.get(index).and_then(|seat| seat.connection.join_party(code, &self.shared)) {
+            Some(friend) if !self.seats_by_person.contains_key(&friend) => {
+                self.seek(index, Wish::beside(friend), Purpose::Friend, now)
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Tells a player and the script of their party as it now is.
@@ -57,7 +67,9 @@ impl Host {
         if (party.id, &party.members) != (stay.party.id, &stay.party.members) {
             self.room.set_party(stay.avatar, &party);
         }
-        let is_outsider = self.instance.party.is_some_and(|owner| owner != party.id) && stay.crossing.is_none();
+        let is_outsider = self.instance.party.is_some_and(|owner| owner != party.id)
+            && stay.crossing.is_none()
+            && stay.search.is_none();
         *stay.party = party;
         // Or after a crash they would come back to their old party, without what they had earned in this one.
         self.keep_place(index);
@@ -68,9 +80,9 @@ impl Host {
     pub(super) fn look_up_party(&self, id: PersonId) -> (PartyFacts, Shown) {
         let directory = lock(&self.shared.directory);
         let (party, code) = directory.person(id).map(|it| (it.party, it.code.as_str())).unwrap_or_default();
-        let shown = directory.members(party).map(|(id, member)| {
-            json!({ "number": id.0, "name": member.name, "map": member.instance.as_ref().map_or("", |it| &it.map) })
-        });
+        let shown = directory
+            .members(party)
+            .map(|(id, member)| json!({ "number": id.0, "name": member.name, "map": member.map }));
         let (most, shown) = (self.edition.world.party_size, shown.collect::<Vec<_>>());
         let cue = json!({ "type": "party", "code": code, "you": id.0, "most": most, "members": shown });
         let members =

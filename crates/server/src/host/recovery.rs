@@ -104,6 +104,7 @@ impl Host {
 
     fn give_up(&mut self) {
         tracing::error!(map = self.instance.map, "the map keeps crashing, so this instance is closed");
+        self.forget_proposals();
         self.seats_by_person.clear();
         for index in 0..self.seats.span() {
             self.seats.remove(index).into_iter().for_each(|(it, _)| it.end(Some(Goodbye::Crashed), &self.shared));

@@ -4,21 +4,18 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use holm_engine::Shown;
-use holm_script::{Answer, Output, Room, Setting};
-use holm_store::{Batch, PLAYER_DATA};
+use holm_script::{Output, Room, Setting};
 use serde_json::json;
 
-use super::{Host, Mail};
+use super::Host;
 use crate::directory::Instance;
-use crate::documents::{Kept, WORLD_KEY, map_key};
+use crate::documents::{WORLD_KEY, map_key};
 use crate::edition::Edition;
 use crate::governor::Governor;
 use crate::lock;
 use crate::replay::Take;
 use crate::shared::Shared;
 
-/// An answer may lead to another proposal. After this many rounds, the next waits for the next tick.
-const MOST_ROUNDS: usize = 8;
 /// A script that fills its memory again sooner than this is left as it is.
 const RESTART_AFTER: Duration = Duration::from_secs(60);
 
@@ -60,56 +57,6 @@ impl Host {
         }
     }
 
-    /// Sees to everything but what would move a player, which waits for [`Host::obey`].
-    pub(super) fn keep_data(&mut self, now: Instant) {
-        for _ in 0..MOST_ROUNDS {
-            let outputs = self.room.take_outputs();
-            if outputs.is_empty() {
-                return;
-            }
-            self.save_together(outputs, now);
-        }
-    }
-
-    pub(super) fn settle(&mut self, kept: &Kept, answer: Answer) {
-        self.room.map().await_save(None, kept.serial);
-        self.room.settle(&kept.document, answer);
-    }
-
-    /// In one transaction, so that a crash cannot leave half of a trade.
-    fn save_together(&mut self, outputs: Vec<Output>, now: Instant) {
-        let (mut batch, mut changed, mut proposals) = (Batch::default(), Vec::new(), Vec::new());
-        for output in outputs {
-            match output {
-                Output::PlayerData(player, json) => {
-                    let Some((index, seat)) = self.seat_of(player).and_then(|it| Some((it, self.seats.get(it)?)))
-                    else {
-                        continue;
-                    };
-                    if seat.connection.data != json {
-                        batch.put_text(PLAYER_DATA, seat.connection.person, json.clone());
-                        seat.connection.data = json;
-                        changed.push(index);
-                    }
-                }
-                Output::Propose(proposal) => proposals.push(proposal),
-                other => self.see_to(other, now),
-            }
-        }
-        let (serial, answers) = lock(&self.shared.documents).propose(&self.shared.store, batch, proposals);
-        for index in changed {
-            let Some(seat) = self.seats.get(index) else { continue };
-            seat.connection.data_serial = serial;
-            self.room.map().await_save(Some(seat.state.avatar), serial);
-        }
-        for (newest, answer) in answers {
-            if answer == Answer::Accepted {
-                self.spread(&newest);
-            }
-            self.settle(&newest, answer);
-        }
-    }
-
     /// Makes the map anew from the newest edition, with everyone where they were.
     pub(super) fn reload(&mut self, now: Instant) {
         let seated: Vec<_> =
@@ -126,6 +73,7 @@ impl Host {
     /// A fresh room, in which no seat has an avatar yet.
     pub(super) fn reopen(&mut self, now: Instant) {
         self.postponed.clear();
+        self.forget_proposals();
         self.edition = self.shared.edition();
         self.instance.is_locked.store(false, Relaxed);
         (self.room, self.take) = open_room(&self.shared, &self.edition, &self.instance, now);
@@ -136,7 +84,7 @@ impl Host {
             .for_each(|index| self.seats.get(index).into_iter().for_each(|it| it.state.avatar = super::NOBODY));
     }
 
-    fn see_to(&mut self, output: Output, now: Instant) {
+    pub(super) fn see_to(&mut self, output: Output, now: Instant) {
         match output {
             Output::Lock(is_locked) => self.instance.is_locked.store(is_locked, Relaxed),
             Output::Log(line) => lock(&self.shared.reports).log(line, now),
@@ -149,19 +97,5 @@ impl Host {
             }
             _ => self.postponed.push(output),
         }
-    }
-
-    /// Tells the other instances that may hold a copy.
-    fn spread(&self, kept: &Kept) {
-        let (directory, document) = (lock(&self.shared.directory), &kept.document);
-        let party = crate::directory::party_of_key(&document.key);
-        let members = party.into_iter().flat_map(|party| directory.members(party));
-        let with_members: Vec<u64> = members.filter_map(|(_, member)| Some(member.instance.as_ref()?.number)).collect();
-        directory.mail_all(|other| {
-            let holds = document.key == WORLD_KEY
-                || with_members.contains(&other.number)
-                || document.key == map_key(&other.map);
-            (holds && other.number != self.instance.number).then(|| Mail::Document(kept.clone()))
-        });
     }
 }

@@ -13,6 +13,7 @@ use super::errands::standing_cue;
 use super::{Host, NOBODY, Stay};
 use crate::connection::{Connection, Ending};
 use crate::crossing::{Crossing, Landing};
+use crate::directory::Booking;
 use crate::edition::is_loaded;
 use crate::seats::Seat;
 
@@ -20,16 +21,12 @@ use crate::seats::Seat;
 const BESIDE_METRES: f32 = 1.5;
 
 impl Host {
-    pub(super) fn arrive(
-        &mut self,
-        mut connection: Connection,
-        Crossing { booking, landing, .. }: Crossing,
-        now: Instant,
-    ) {
+    pub(super) fn arrive(&mut self, (mut connection, booking, landing): (Connection, Booking, Landing), now: Instant) {
         connection.enter_world(&self.shared.chat);
         let stay = Stay {
             avatar: NOBODY,
-            _booking: booking,
+            booking,
+            search: None,
             crossing: None,
             is_behind: false,
             is_placed: false,
@@ -122,35 +119,14 @@ impl Host {
         self.seats.get(index).into_iter().for_each(|seat| self.room.put(seat.state.avatar, region));
     }
 
-    pub(super) fn send_away(&mut self, index: usize, map: &str, landing: Landing, now: Instant) -> Result<(), Ending> {
-        let Some(seat) = self.seats.get(index) else { return Ok(()) };
-        let map = self.edition.map(map);
-        // A script that sends someone again and again must not keep them loading for ever.
-        if let Some(crossing) = seat.state.crossing.as_mut().filter(|it| it.booking.0.map == map.id) {
-            crossing.landing = landing;
-            return Ok(());
-        }
-        match Crossing::to_map(&self.shared, seat.connection.person, map, landing, now) {
-            Some(crossing) => self.begin_crossing(index, crossing),
-            // They can neither stay nor go.
-            None if seat.state.is_behind || self.instance.party.is_some_and(|it| it != seat.state.party.id) => {
-                Err(Some(Goodbye::Full))
-            }
-            None => {
-                seat.connection.notify(format!("There is no room in {} just now.", map.id));
-                Ok(())
-            }
-        }
-    }
-
     /// They stay here, held still, until their page is ready.
-    pub(super) fn begin_crossing(&mut self, index: usize, crossing: Crossing) -> Result<(), Ending> {
+    pub(super) fn begin_crossing(&mut self, index: usize, crossing: Crossing, is_reload: bool) -> Result<(), Ending> {
         let Some(seat) = self.seats.get(index) else { return Ok(()) };
-        if seat.connection.is_confined && crossing.booking.0.map != self.instance.map {
+        if seat.connection.is_confined && crossing.map != self.instance.map {
             seat.connection.notify("Your client can show only this map.");
             return if seat.state.is_behind { Err(Some(Goodbye::NoSuchMap)) } else { Ok(()) };
         }
-        crossing.announce(&mut seat.connection, &self.edition)?;
+        crossing.announce(&mut seat.connection, &self.edition, is_reload)?;
         self.room.set_departing(seat.state.avatar);
         // A page that has not been placed here yet has just been told to forget this map.
         seat.state.is_behind |= !seat.state.is_placed;
@@ -159,8 +135,10 @@ impl Host {
     }
 
     pub(super) fn depart(&mut self, index: usize, now: Instant) {
-        if let Some((connection, Stay { crossing: Some(crossing), .. })) = self.unseat(index, now) {
-            crossing.complete(connection, &self.shared);
+        let avatar = self.seats.get(index).map(|seat| seat.state.avatar);
+        let was_at = avatar.and_then(|avatar| self.whereabouts(avatar)).map_or(Landing::Start, Landing::At);
+        if let Some((connection, Stay { crossing: Some(crossing), booking, .. })) = self.unseat(index, now) {
+            crossing.complete_or(Some(Crossing::with(booking, was_at, now)), connection, &self.shared);
         }
     }
 
@@ -180,6 +158,7 @@ impl Host {
         seat.connection.health = health.map(|health| health.left);
         self.room.leave(avatar);
         self.keep_data(now);
+        self.save_players_now();
     }
 
     pub(super) fn region_of(&mut self, landing: &Landing) -> Option<Region> {

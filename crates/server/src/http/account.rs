@@ -72,7 +72,7 @@ pub(super) async fn answer(
     }
     let own = credential.clone();
     let (mut me, role) = shared.ask_office(move |office| office.describe(&own)).await?;
-    me["isSaved"] = (!is_a_change || site.has_saved().await).into();
+    me["isSaved"] = (!is_a_change || shared.has_saved().await).into();
     // With no path of its own, it is for the folder of this route, which keeps a proxy's prefix.
     let secure = if is_secure { "; Secure" } else { "" };
     let cookie =

@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::time::Duration;
 
 use axum::extract::{Request, State};
 use axum::http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY};
@@ -11,16 +10,15 @@ use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Json, Router};
-use holm_store::Role;
+use holm_store::{Node, NodeId, Role};
 use serde_json::{Value, json};
 
 use super::guard::{check_origin, read_json, staff_cookie};
 use super::{Site, ground};
-use crate::host::Mail;
-use crate::lock;
+use crate::cluster::Cluster;
 use crate::office::{Denial, Holder, Verdict};
+use crate::status::{Running, Status};
 
-const SURVEY_PATIENCE: Duration = Duration::from_secs(2);
 const PAGE_POLICY: &str = "default-src 'self'; frame-ancestors 'none'";
 
 /// Every route that is added here is behind the guard.
@@ -64,32 +62,57 @@ async fn live(
 ) -> Json<Value> {
     let (shared, query) = (&site.shared, query(&uri));
     let number = |key: &str| query.get(key).and_then(|text| text.parse::<u64>().ok());
-    let mut instances: Vec<_> =
-        lock(&shared.directory).instances().map(|it| (lock(&it.metrics).players, Arc::clone(it))).collect();
-    instances.sort_by_key(|(players, _)| std::cmp::Reverse(*players));
-    let chosen = instances.iter().find(|(_, it)| Some(it.number) == number("instance")).or(instances.first());
-    let (answer, answered) = tokio::sync::oneshot::channel();
-    if let Some((_, instance)) = chosen {
-        instance.mail(Mail::Survey(answer));
+    let gather = async |surveyed| {
+        let Some(cluster) = &shared.cluster else {
+            return vec![(NodeId::default(), Status::of(shared, surveyed).await)];
+        };
+        let (own, mut all) = tokio::join!(Status::of(shared, surveyed), cluster.statuses(shared, surveyed));
+        all.push((cluster.id, own));
+        all.sort_by_key(|(node, _)| *node);
+        all
+    };
+    let (mut surveyed, mut statuses) = (number("instance"), gather(number("instance")).await);
+    if busiest_first(&statuses).iter().all(|it| Some(it.number) != surveyed) {
+        surveyed = busiest_first(&statuses).first().map(|it| it.number);
+        statuses = gather(surveyed).await;
     }
-    let sightings = tokio::time::timeout(SURVEY_PATIENCE, answered).await.ok().and_then(Result::ok).unwrap_or_default();
-    let (health, reports) = (shared.store.health(), lock(&shared.reports));
-    let failures = reports
-        .failures
-        .iter()
-        .rev()
-        .map(|it| json!({ "map": it.map, "text": it.failure.to_string(), "count": it.count }));
+    let each = || statuses.iter().map(|(_, status)| status);
     Json(json!({
         "me": { "id": me.id, "name": me.account.name, "role": role },
         "maps": shared.edition().world.maps.iter().map(|map| &map.id).collect::<Vec<_>>(),
         "needsInvitation": shared.settings.needs_invitation,
-        "instances": instances.iter().map(|(players, it)| json!({ "number": it.number, "map": it.map, "players": players })).collect::<Vec<_>>(),
-        "instance": chosen.map(|(_, instance)| instance.number),
-        "sightings": sightings,
+        "instances": busiest_first(&statuses),
+        "instance": surveyed,
+        "sightings": each().flat_map(|it| &it.sightings).collect::<Vec<_>>(),
         "samples": site.history.since(number("since").unwrap_or(0)),
-        "failures": failures.collect::<Vec<_>>(),
-        "saving": { "trouble": health.trouble, "unsavedRows": health.unsaved_rows },
+        "failures": each().flat_map(|it| &it.failures).collect::<Vec<_>>(),
+        "saving": {
+            "trouble": each().find_map(|it| it.trouble.as_ref()),
+            "unsavedRows": each().map(|it| it.unsaved_rows).sum::<usize>(),
+        },
+        "nodes": shared.cluster.as_ref().map(|cluster| describe_nodes(cluster, &statuses)).unwrap_or_default(),
     }))
+}
+
+fn busiest_first(statuses: &[(NodeId, Status)]) -> Vec<&Running> {
+    let mut instances: Vec<_> = statuses.iter().flat_map(|(_, status)| &status.instances).collect();
+    instances.sort_by_key(|it| std::cmp::Reverse(it.players));
+    instances
+}
+
+fn describe_nodes(cluster: &Cluster, statuses: &[(NodeId, Status)]) -> Vec<Value> {
+    let describe = |node: Node| {
+        let status = statuses.iter().find(|(id, _)| *id == node.id).map(|(_, status)| status);
+        json!({
+            "name": node.name,
+            "address": node.address,
+            "isThisOne": node.id == cluster.id,
+            "isDraining": node.is_draining,
+            "instances": status.map(|it| &it.instances),
+            "figures": cluster.figures_of(node.id),
+        })
+    };
+    cluster.roll().nodes.into_iter().map(describe).collect()
 }
 
 async fn records(State(site): State<Arc<Site>>, uri: Uri) -> Verdict<Json<Value>> {
@@ -113,5 +136,5 @@ async fn act(
 ) -> Verdict<Json<Value>> {
     let order = read_json(request).await?;
     let answer = site.shared.ask_office(move |office| office.obey(Some(me), order)).await?;
-    Ok(Json(json!({ "answer": answer, "isSaved": site.has_saved().await })))
+    Ok(Json(json!({ "answer": answer, "isSaved": site.shared.has_saved().await })))
 }

@@ -30,7 +30,7 @@ pub(super) fn header<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> 
 }
 
 /// Refuses what a page of another origin has had a browser send. A client that is no browser names no origin.
-pub(super) fn check_origin(headers: &HeaderMap, settings: &Settings) -> Verdict<()> {
+pub(crate) fn check_origin(headers: &HeaderMap, settings: &Settings) -> Verdict<()> {
     let authority = |url: &str| url.split('/').nth(2).map(str::to_lowercase);
     let is_ours = match (header(headers, "sec-fetch-site"), headers.get(ORIGIN)) {
         (Some("cross-site" | "same-site"), _) => false,

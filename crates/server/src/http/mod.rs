@@ -12,32 +12,31 @@ mod vouching;
 
 use std::io;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use axum::extract::{Request, State};
 use axum::http::header::{ACCEPT_ENCODING, CACHE_CONTROL, CONTENT_ENCODING, CONTENT_TYPE, FORWARDED, VARY};
 use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::middleware::from_fn_with_state;
-use axum::response::{IntoResponse, Redirect, Response};
+use axum::response::{Html, IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Json, Router};
 use serde_json::json;
 
+pub(crate) use self::guard::check_origin;
 use self::history::History;
+pub(crate) use self::history::Sample;
 use self::passwords::Passwords;
 pub(crate) use self::policy::is_own_host;
 pub(crate) use self::sockets::{Peer, accept, upgrade};
 pub use self::vouching::SiteKey;
 use crate::connection::Connection;
-use crate::files::Files;
+use crate::files::{Files, escape};
 use crate::gate::place_of;
 use crate::metrics;
 use crate::office::Verdict;
 use crate::reception::Caller;
 use crate::shared::Shared;
-
-/// How long an answer waits for its change to be saved.
-const SAVE_PATIENCE: Duration = Duration::from_secs(3);
 
 struct Site {
     shared: Arc<Shared>,
@@ -46,21 +45,19 @@ struct Site {
 }
 
 impl Site {
-    /// Whether all that has been written so far reaches the disk in good time.
-    async fn has_saved(&self) -> bool {
-        let (store, began) = (&self.shared.store, Instant::now());
-        let issued = store.issued();
-        while store.saved() < issued && began.elapsed() < SAVE_PATIENCE {
-            tokio::time::sleep(Duration::from_millis(3)).await;
-        }
-        store.saved() >= issued
+    /// With the other nodes that it can turn to.
+    fn page(&self) -> String {
+        let siblings = self.shared.cluster.as_ref().map(|cluster| cluster.siblings()).unwrap_or_default();
+        let page = self.shared.edition().files.get("").map(|page| String::from_utf8_lossy(&page.bytes).into_owned());
+        let named = format!("data-siblings=\"{}\"", escape(&siblings.join(" ")));
+        page.unwrap_or_default().replacen("data-siblings=\"\"", &named, 1)
     }
 }
 
 pub(crate) async fn serve(shared: Arc<Shared>, listener: std::net::TcpListener) -> io::Result<()> {
     let site = Arc::new(Site { shared, passwords: Passwords::default(), history: History::default() });
     let router = Router::new()
-        .route("/", get(file).post(vouching::sign_in))
+        .route("/", get(page).post(vouching::sign_in))
         .route("/play", get(play))
         .route("/datagrams", get(offer_datagrams))
         .route("/account", post(account::answer))
@@ -78,14 +75,18 @@ pub(crate) async fn serve(shared: Arc<Shared>, listener: std::net::TcpListener) 
 
 async fn play(State(site): State<Arc<Site>>, request: Request) -> Verdict<Response> {
     let shared = Arc::clone(&site.shared);
-    upgrade(request, &site.shared.settings, move |link, Peer { address, ticket }| {
+    // A page whose own node has gone comes to another.
+    if !policy::is_from_sibling(&shared, request.headers()) {
+        check_origin(request.headers(), &shared.settings)?;
+    }
+    Ok(upgrade(request, move |link, Peer { address, ticket }| {
         let (now, link) = (Instant::now(), Box::new(link));
         let mut connection = Connection::new(link, place_of(address), now);
         match ticket.and_then(|_| shared.gate.allow_join(address, now)) {
             Ok(()) => shared.call(Caller::New(connection.into())),
             Err(reason) => connection.hang_up(Some(reason)),
         }
-    })
+    }))
 }
 
 /// Where a page can have datagrams, or null.
@@ -102,13 +103,19 @@ async fn report_metrics(
 ) -> Response {
     let is_forwarded =
         [FORWARDED.as_str(), "x-forwarded-for", "x-real-ip"].iter().any(|name| headers.contains_key(*name));
-    let is_local =
-        !is_forwarded && peer.address.is_loopback() && guard::check_origin(&headers, &site.shared.settings).is_ok();
+    let is_local = !is_forwarded && peer.address.is_loopback() && check_origin(&headers, &site.shared.settings).is_ok();
     if !(is_local || site.shared.settings.has_public_metrics || admin::staff(&site, &headers).await.is_ok()) {
         return (StatusCode::FORBIDDEN, "Metrics are for this machine and for staff.\n").into_response();
     }
     ([(CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], metrics::render(&site.shared).unwrap_or_default())
         .into_response()
+}
+
+async fn page(State(site): State<Arc<Site>>, uri: Uri, headers: HeaderMap) -> Response {
+    if site.shared.cluster.is_none() {
+        return file(State(site), uri, headers).await;
+    }
+    ([(CACHE_CONTROL, "no-cache")], Html(site.page())).into_response()
 }
 
 async fn file(State(site): State<Arc<Site>>, uri: Uri, headers: HeaderMap) -> Response {

@@ -4,28 +4,42 @@ use std::net::IpAddr;
 use std::sync::Arc;
 
 use axum::extract::{Request, State};
-use axum::http::header::{CONTENT_SECURITY_POLICY, HOST, REFERRER_POLICY, X_CONTENT_TYPE_OPTIONS};
-use axum::http::{HeaderMap, HeaderValue, Uri};
+use axum::http::header::{
+    ACCESS_CONTROL_ALLOW_ORIGIN, ACCESS_CONTROL_EXPOSE_HEADERS, CONTENT_SECURITY_POLICY, HOST, ORIGIN, REFERRER_POLICY,
+    X_CONTENT_TYPE_OPTIONS,
+};
+use axum::http::{HeaderMap, HeaderValue, StatusCode, Uri};
 use axum::middleware::Next;
-use axum::response::Response;
+use axum::response::{IntoResponse, Response};
 
 use super::Site;
 use super::guard::header;
 use crate::lock;
 use crate::shared::{Settings, Shared};
 
-/// Models bring their pictures as blobs.
-const SOURCES: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; font-src 'self' data:; \
-    img-src 'self' blob: data:; media-src 'self' blob: data:; base-uri 'none'; form-action 'self'; \
-    connect-src 'self' blob: data:";
+/// A balancer takes a node out of use when these are refused.
+const WAYS_IN: [&str; 3] = ["/", "/play", "/healthz"];
 const INERT: HeaderValue = HeaderValue::from_static("default-src 'none'; frame-ancestors 'none'");
 
 pub(super) async fn apply(State(site): State<Arc<Site>>, request: Request, next: Next) -> Response {
+    if site.shared.is_draining() && WAYS_IN.contains(&request.uri().path()) {
+        return (StatusCode::SERVICE_UNAVAILABLE, "This node is stopping.\n").into_response();
+    }
+    // A page whose own node has gone fetches the world's files from another. They are public, and take no cookie.
+    let is_for_siblings = site.shared.cluster.is_some() && request.uri().path().starts_with("/world/");
     let game_policy = (request.uri().path() == "/").then(|| {
         let datagrams = datagram_origin(&site.shared, request.headers()).map(|(origin, _)| origin).unwrap_or_default();
         // A policy has no way to name an IPv6 address.
         let datagrams = datagrams.split_once(']').map_or(datagrams.clone(), |(_, port)| format!("https://*{port}"));
-        format!("{SOURCES} {datagrams}; frame-ancestors 'self' {}", site.shared.settings.embedders.join(" "))
+        let siblings = site.shared.cluster.as_ref().map(|cluster| cluster.siblings()).unwrap_or_default();
+        let siblings: String = siblings.iter().filter_map(|url| origin_of(url)).map(|it| format!(" {it}")).collect();
+        let (sockets, embedders) = (siblings.replace(" http", " ws"), site.shared.settings.embedders.join(" "));
+        // Models bring their pictures as blobs.
+        format!(
+            "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'{siblings}; style-src 'self'; font-src 'self' data:; \
+            img-src 'self' blob: data:{siblings}; media-src 'self' blob: data:; base-uri 'none'; form-action 'self'; \
+            connect-src 'self' blob: data:{siblings}{sockets} {datagrams}; frame-ancestors 'self' {embedders}"
+        )
     });
     let mut response = next.run(request).await;
     let headers = response.headers_mut();
@@ -34,7 +48,23 @@ pub(super) async fn apply(State(site): State<Arc<Site>>, request: Request, next:
         .or_insert(game_policy.and_then(|it| it.trim().parse().ok()).unwrap_or(INERT));
     headers.insert(X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
     headers.insert(REFERRER_POLICY, HeaderValue::from_static("same-origin"));
+    if is_for_siblings {
+        headers.insert(ACCESS_CONTROL_ALLOW_ORIGIN, HeaderValue::from_static("*"));
+        headers.insert(ACCESS_CONTROL_EXPOSE_HEADERS, HeaderValue::from_static("holm-length"));
+    }
     response
+}
+
+pub(super) fn is_from_sibling(shared: &Shared, headers: &HeaderMap) -> bool {
+    let origin = header(headers, ORIGIN.as_str());
+    shared.cluster.as_ref().zip(origin).is_some_and(|(cluster, origin)| cluster.has_served(origin))
+}
+
+/// It is safe in a header.
+fn origin_of(url: &str) -> Option<String> {
+    let uri = url.parse::<Uri>().ok()?;
+    let port = uri.port().map(|port| format!(":{port}")).unwrap_or_default();
+    Some(format!("{}://{}{port}", uri.scheme_str()?, host_of(url)?))
 }
 
 /// Where the maker of a request can reach WebTransport, and the hash of its certificate.

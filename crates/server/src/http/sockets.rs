@@ -25,11 +25,8 @@ use tokio::time::timeout;
 use tokio_rustls::server::TlsStream;
 use tungstenite::handshake::server::create_response_with_body;
 
-use super::guard::check_origin;
 use crate::Tls;
 use crate::gate::{Gate, Ticket};
-use crate::office::Verdict;
-use crate::shared::Settings;
 use crate::websocket::WebSocketLink;
 
 /// For TLS, and again for each request's head.
@@ -148,21 +145,16 @@ fn refuse(reason: Goodbye) -> Response {
     (status, [(CONNECTION, "close"), (RETRY_AFTER, "10")], format!("{reason} Try again in a moment.\n")).into_response()
 }
 
-/// Answers a request for a WebSocket, which then goes to `take`.
-pub(crate) fn upgrade(
-    mut request: Request,
-    settings: &Settings,
-    take: impl FnOnce(WebSocketLink, Peer) + Send + 'static,
-) -> Verdict<Response> {
-    check_origin(request.headers(), settings)?;
+/// Answers a request for a WebSocket, which then goes to `take`. Its origin must have been checked.
+pub(crate) fn upgrade(mut request: Request, take: impl FnOnce(WebSocketLink, Peer) + Send + 'static) -> Response {
     let (Ok(response), Some(peer)) =
         (create_response_with_body(&request, Body::empty), request.extensions_mut().remove::<Peer>())
     else {
-        return Ok((StatusCode::BAD_REQUEST, "This address takes WebSocket connections.\n").into_response());
+        return (StatusCode::BAD_REQUEST, "This address takes WebSocket connections.\n").into_response();
     };
     let upgraded = hyper::upgrade::on(&mut request);
     tokio::spawn(async move { link_of(upgraded.await.ok()?, peer.ticket.clone().ok()).map(|link| take(link, peer)) });
-    Ok(response)
+    response
 }
 
 fn link_of(upgraded: Upgraded, ticket: Option<Arc<Ticket>>) -> Option<WebSocketLink> {

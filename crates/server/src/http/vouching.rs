@@ -79,8 +79,9 @@ pub(super) async fn sign_in(State(site): State<Arc<Site>>, request: Request) -> 
         let (Claims { sub, name }, token) = (key.check(jwt.1.trim())?, text::secret::<32>());
         let credential = Credential::of(&token)?;
         site.shared.ask_office(move |office| office.vouch(&credential, &sub, &name)).await?;
-        let page = site.shared.edition().files.get("").map(|page| String::from_utf8_lossy(&page.bytes).into_owned());
-        Ok(page.unwrap_or_default().replacen("data-token=\"\"", &format!("data-token=\"{token}\""), 1))
+        // The page may connect to another node.
+        site.shared.has_saved().await;
+        Ok(site.page().replacen("data-token=\"\"", &format!("data-token=\"{token}\""), 1))
     };
     match page.await {
         Ok(page) => ([(CACHE_CONTROL, "no-store")], Html(page)).into_response(),

@@ -1,6 +1,7 @@
 //! Accounts, the tokens that lead to them, and their names.
 
 use holm_store::{Account, Batch, Name, Role, Subject, Time, Token};
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{Denial, Office, Verdict};
@@ -16,7 +17,7 @@ const TIDY_SUFFIXES: u64 = 20;
 const MOST_UNSAVED_ROWS: usize = 200_000;
 
 /// The hash of a token. It is what the cookie of staff holds, and the store has only the hash of this in turn.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Credential(pub(crate) String);
 
 #[derive(Clone)]
@@ -33,6 +34,11 @@ impl Credential {
 
     fn key(&self) -> String {
         text::hash(&self.0)
+    }
+
+    /// Leased while an account is made for it, so that it never gets two.
+    pub(super) fn lease_key(&self) -> String {
+        format!("token {}", self.key())
     }
 }
 
@@ -88,7 +94,7 @@ impl Office<'_> {
         let base = if poses { names::NAMELESS } else { &wanted };
         let mut suffixes = (2..=TIDY_SUFFIXES).chain(100 + holder.id.0 % 9000..);
         let mut name = base.to_owned();
-        while self.is_taken(&name, holder.id)? {
+        while !self.secure_name(&name, holder.id)? {
             name = names::with_suffix(base, suffixes.next().unwrap_or_default());
         }
         if holder.account.expires.is_none() {
@@ -152,6 +158,7 @@ impl Office<'_> {
 
     /// For someone whom the host's own site has signed in.
     pub(crate) fn vouch(&self, credential: &Credential, subject: &str, name: &str) -> Verdict<()> {
+        self.insist(format!("subject {}", text::hash(subject)))?;
         let known = self.get::<Subject>(subject)?.map_or(Ok(None), |it| self.holder(PersonId(it.account)))?;
         let mut holder = known.map_or_else(|| self.new_holder(false), Ok)?;
         let mut batch = Batch::default().with(subject, &Subject { account: holder.id.0 });
@@ -189,8 +196,14 @@ impl Office<'_> {
         here.map_or_else(|| Ok(self.get::<Name>(form)?.map(|name| PersonId(name.account))), |id| Ok(Some(id)))
     }
 
-    fn is_taken(&self, name: &str, except: PersonId) -> Verdict<bool> {
-        let [first, second] = names::forms(name).map(|form| self.owner_of(&form));
-        Ok([first?, second?].into_iter().flatten().any(|owner| owner != except))
+    /// Whether a name is theirs or free. No other node can then give it away.
+    fn secure_name(&self, name: &str, id: PersonId) -> Verdict<bool> {
+        let forms = names::forms(name);
+        let owners = || Verdict::Ok([self.owner_of(&forms[0])?, self.owner_of(&forms[1])?]);
+        let is_free = |owners: [Option<PersonId>; 2]| owners.into_iter().flatten().all(|owner| owner == id);
+        match owners()? {
+            known if !is_free(known) || known == [Some(id); 2] || self.shared.cluster.is_none() => Ok(is_free(known)),
+            _ => Ok(self.claim(forms.iter().map(|form| format!("name {form}")))?.is_none() && is_free(owners()?)),
+        }
     }
 }

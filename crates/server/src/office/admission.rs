@@ -2,15 +2,14 @@
 
 use holm_engine::PartyId;
 use holm_protocol::{ChatLine, Goodbye, Hello, VERSION};
-use holm_store::{Batch, PLAYER_DATA, Place, Role, Sanction};
+use holm_store::{Account, Batch, Hold, NodeId, PLAYER_DATA, Place, Role, Sanction};
 use holm_world::{WorldMap, same_name};
 
 use super::{Credential, Denial, Holder, Kind, Office, Verdict, address_key, span};
 use crate::chat::Line;
-use crate::connection::{Connection, Ending};
-use crate::crossing::{Crossing, Landing};
+use crate::connection::Connection;
+use crate::crossing::{Landing, Wish};
 use crate::directory::party_key;
-use crate::documents::Kept;
 use crate::edition::Edition;
 use crate::{lock, text};
 
@@ -56,31 +55,46 @@ impl Office<'_> {
         if self.is_welcome(&holder.account, role) { Ok(holder) } else { Err(Goodbye::Uninvited) }
     }
 
-    /// For someone who is not here.
-    pub(crate) fn admit(&self, connection: &mut Connection, hello: &Hello, holder: Holder) -> Result<Crossing, Ending> {
-        let (shared, edition) = (self.shared, self.shared.edition());
-        let place = self.enrol(connection, hello, holder, &edition).map_err(Goodbye::from)?;
-        let person = connection.person;
-        let friend = hello.party.as_ref().and_then(|code| connection.join_party(code, shared));
-        let to_friend = friend.and_then(|friend| {
-            let crossing = Crossing::to_friend(shared, &edition, person, friend, self.now);
-            crossing
-                .is_none()
-                .then(|| connection.notify("You are in the party, but there is no room where your friend is."));
-            crossing
-        });
-        let asked = asked_map(&edition, hello)?;
-        let back = || {
-            let place = place.filter(|place| asked.is_none_or(|map| same_name(&map.id, &place.map)))?;
-            let map = &edition.world.maps[edition.world.find_map(&place.map)?];
-            Crossing::to_map(shared, person, map, Landing::back_at(&place), self.now)
+    /// Returns the node that has them, if any has. Otherwise they are now this node's, and `holder` is up to date.
+    pub(crate) fn claim_player(&self, connection: &Connection, holder: &mut Holder) -> Verdict<Option<NodeId>> {
+        let (Some(cluster), credential) = (&self.shared.cluster, connection.credential.as_ref()) else {
+            return Ok(None);
         };
+        let token = credential.filter(|_| holder.account.name.is_empty()).map(Credential::lease_key);
+        if let Some(node) = self.claim(token.into_iter().chain([format!("player {}", holder.id)]))? {
+            return Ok(Some(node));
+        }
+        match credential.map_or(Ok(None), |credential| self.holder_of(credential))? {
+            // Another node has just made their account, so they start again here.
+            Some(saved) if saved.id != holder.id => return Ok(Some(cluster.id)),
+            Some(saved) => holder.account = Account { browser: holder.account.browser.clone(), ..saved.account },
+            None => {}
+        }
+        Ok(None)
+    }
+
+    /// For someone who is not here. Returns where they would go, with the first choice first.
+    pub(crate) fn admit(
+        &self,
+        connection: &mut Connection,
+        hello: &Hello,
+        holder: Holder,
+    ) -> Result<Vec<Wish>, Goodbye> {
+        let edition = self.shared.edition();
+        let (place, asked) = (self.enrol(connection, hello, holder, &edition)?, asked_map(&edition, hello)?);
+        hello.party.iter().try_for_each(|code| self.read_party(code))?;
+        let friend = hello.party.as_ref().and_then(|code| connection.join_party(code, self.shared));
+        let back = place.filter(|place| asked.is_none_or(|map| same_name(&map.id, &place.map)));
+        let back = back.filter(|place| edition.world.find_map(&place.map).is_some());
         let first = asked.unwrap_or(&edition.world.maps[edition.world.start]);
-        let crossing =
-            to_friend.or_else(back).or_else(|| Crossing::to_map(shared, person, first, Landing::Start, self.now));
-        let crossing = crossing.ok_or(Goodbye::Full)?;
-        crossing.announce(connection, &edition)?;
-        Ok(crossing)
+        let back = back.map(|place| Wish::map(&place.map, Landing::back_at(&place)));
+        Ok([friend.map(Wish::beside), back, Some(Wish::map(&first.id, Landing::Start))].into_iter().flatten().collect())
+    }
+
+    /// Before someone joins the party that has this code, which may so far have been on other nodes alone.
+    pub(crate) fn read_party(&self, code: &str) -> Verdict<()> {
+        let party = lock(&self.shared.directory).party_with_code(code);
+        Ok(party.map_or(Ok(()), |party| self.shared.reread(&party_key(party)))?)
     }
 
     /// What to tell someone who is banned or muted.
@@ -125,16 +139,11 @@ impl Office<'_> {
         (connection.data, connection.data_serial) = (data.unwrap_or_default(), serial);
         connection.health = place.as_ref().and_then(|place| place.health);
         let former = place.as_ref().map(|place| PartyId(place.party));
-        let party = lock(&shared.directory).add(
-            id,
-            connection.name.clone(),
-            connection.standing.role,
-            former,
-            edition.world.party_size,
-        );
+        let (person, hold) =
+            ((id, connection.name.clone(), connection.standing.role), self.hold.replace(Hold::new(&shared.store)));
+        let party = shared.change_parties(|directory| directory.add(person, hold, former, edition.world.party_size));
         // Only now that it has a member can the party's data not be forgotten again.
-        let kept = Kept::read(&shared.store, party_key(party))?;
-        lock(&shared.documents).adopt(kept);
+        shared.reread(&party_key(party))?;
         Ok(place)
     }
 }

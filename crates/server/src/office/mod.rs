@@ -1,6 +1,7 @@
 //! All that is decided about people: who they are, what they are called, and what they may do.
 //!
-//! It reads the store, so it is kept off the maps' threads. It runs on one thread, so two requests never race.
+//! It reads the store, so it is kept off the maps' threads. It runs on one thread, so two requests never race,
+//! and in a cluster it leases whatever two nodes must not both decide.
 
 mod accounts;
 mod admission;
@@ -10,10 +11,12 @@ mod passes;
 mod records;
 mod social;
 
-use std::time::Instant;
+use std::cell::RefCell;
+use std::time::{Duration, Instant};
 
 use axum::http::StatusCode;
-use holm_store::{Batch, Role, Row, Sanction, Staff, Time};
+use holm_store::{Batch, Hold, NodeId, Role, Row, Sanction, Staff, Time};
+use serde::{Deserialize, Serialize};
 
 pub(crate) use self::accounts::{Credential, Holder};
 pub(crate) use self::commands::Typed;
@@ -22,6 +25,10 @@ pub use self::passes::{issue_invitation, issue_owner_pass};
 use crate::directory::PersonId;
 use crate::reception::Caller;
 use crate::shared::Shared;
+
+/// Another node keeps a link or a sign-in for one commit.
+const CLAIM_TRIES: usize = 20;
+const CLAIM_PAUSE: Duration = Duration::from_millis(10);
 
 pub(crate) type Task = Box<dyn FnOnce(&Office) + Send>;
 pub(crate) type Verdict<T> = Result<T, Denial>;
@@ -48,7 +55,7 @@ impl From<holm_store::Error> for Denial {
 }
 
 /// What a map needs to know of someone without asking.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Standing {
     pub(crate) role: Role,
     pub(crate) muted_until: Time,
@@ -63,13 +70,29 @@ impl Standing {
 
 pub(crate) struct Office<'a> {
     shared: &'a Shared,
-    now: Instant,
     time: Time,
+    /// Released once all that this task wrote is saved, unless a player who is admitted keeps it.
+    hold: RefCell<Hold>,
 }
 
 impl<'a> Office<'a> {
     pub(crate) fn new(shared: &'a Shared, now: Instant) -> Self {
-        Self { shared, now, time: shared.time(now) }
+        Self { shared, time: shared.time(now), hold: Hold::new(&shared.store).into() }
+    }
+
+    /// Returns the node that is in the way. What the keys stand for must be read after this.
+    fn claim(&self, keys: impl IntoIterator<Item = String>) -> Verdict<Option<NodeId>> {
+        Ok(self.hold.borrow_mut().claim(keys)?)
+    }
+
+    fn insist(&self, key: String) -> Verdict<()> {
+        for _ in 0..CLAIM_TRIES {
+            if self.claim([key.clone()])?.is_none() {
+                return Ok(());
+            }
+            std::thread::sleep(CLAIM_PAUSE);
+        }
+        Err(Denial(StatusCode::SERVICE_UNAVAILABLE, "Another node is busy with that. Try again.".into()))
     }
 
     fn get<R: Row>(&self, key: impl ToString) -> Verdict<Option<R>> {
@@ -101,9 +124,7 @@ impl<'a> Office<'a> {
 
     /// Tells their map, if they are here.
     fn renew_standing(&self, holder: &Holder) -> Verdict<()> {
-        let standing = self.standing(holder)?;
-        crate::lock(&self.shared.directory).set_role(holder.id, standing.role);
-        self.shared.send(holder.id, crate::host::Errand::Standing(standing));
+        self.shared.send(holder.id, crate::host::Errand::Standing(self.standing(holder)?));
         Ok(())
     }
 }

@@ -133,7 +133,7 @@ impl Office<'_> {
             detail: detail.into(),
         };
         tracing::info!(action, by = deed.by, by_account = by.id.0, player = deed.target, detail, "moderation");
-        batch.put(serial_key(self.shared.store.new_id()), &deed);
+        batch.put(serial_key(self.time, self.shared.store.new_id()), &deed);
     }
 
     fn check_rank(&self, (by, role): (&Holder, Role), target: &Holder, order: &Order) -> Verdict<()> {

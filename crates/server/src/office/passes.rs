@@ -39,6 +39,11 @@ impl Office<'_> {
 
     pub(crate) fn redeem(&self, credential: &Credential, is_passing: bool, secret: &str) -> Verdict<()> {
         let (key, mut batch) = (text::hash(secret.trim()), Batch::default());
+        self.try_link(secret)?;
+        self.insist(format!("pass {key}"))?;
+        if self.holder_of(credential)?.is_none() {
+            self.insist(credential.lease_key())?;
+        }
         let mut holder = self.holder_of(credential)?.map_or_else(|| self.new_holder(is_passing), Ok)?;
         let mut pass = self.try_link(secret)?;
         if holder.account.is_invited && !pass.is_for_owner {

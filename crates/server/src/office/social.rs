@@ -64,7 +64,7 @@ impl Office<'_> {
             lines: lines.filter(|line| line.from == other.id).filter_map(|line| line.quote()).collect(),
             expires: Some(self.time + REPORT_SECONDS),
         };
-        store.put(serial_key(store.new_id()), &report);
+        store.put(serial_key(self.time, store.new_id()), &report);
         tracing::info!(by = report.by, player = name, reason, "report");
         let staff: Vec<_> =
             lock(&self.shared.directory).people().filter(|(_, it)| it.role > Role::Player).map(|(id, _)| id).collect();

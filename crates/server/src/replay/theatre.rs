@@ -55,16 +55,18 @@ pub fn serve_replay(listener: std::net::TcpListener, recording: Recording, world
         http::serve_file(&it.files, &uri, &headers).await
     };
     let play = async |State(theatre): State<Arc<Theatre>>, request: Request| {
-        http::upgrade(request, &Settings::default(), move |link, _| {
-            let mut connection = Connection::new(Box::new(link), String::new(), Instant::now());
-            let Ok(seat) = Arc::clone(&theatre.seats).try_acquire_owned() else {
-                return connection.hang_up(Some(Goodbye::Busy));
-            };
-            let watch = move || {
-                let (Err(ending), _seat) = (Showing::run(&theatre, &mut connection), seat);
-                connection.hang_up(ending);
-            };
-            std::thread::Builder::new().stack_size(holm_script::STACK_BYTES).spawn(watch).ok();
+        http::check_origin(request.headers(), &Settings::default()).map(|()| {
+            http::upgrade(request, move |link, _| {
+                let mut connection = Connection::new(Box::new(link), String::new(), Instant::now());
+                let Ok(seat) = Arc::clone(&theatre.seats).try_acquire_owned() else {
+                    return connection.hang_up(Some(Goodbye::Busy));
+                };
+                let watch = move || {
+                    let (Err(ending), _seat) = (Showing::run(&theatre, &mut connection), seat);
+                    connection.hang_up(ending);
+                };
+                std::thread::Builder::new().stack_size(holm_script::STACK_BYTES).spawn(watch).ok();
+            })
         })
     };
     let router = Router::new().route("/play", get(play)).route("/datagrams", get("null")).fallback(get(file));

@@ -37,10 +37,10 @@ CREATE TABLE staff (key TEXT PRIMARY KEY, value TEXT NOT NULL, expires INTEGER) 
 -- By `ban ACCOUNT`, `mute ACCOUNT`, `address ADDRESS`, or `browser ban MARK` and `browser mute MARK`.
 CREATE TABLE sanctions (key TEXT PRIMARY KEY, value TEXT NOT NULL, expires INTEGER) STRICT;
 
--- By serial number.
+-- By time, and then serial number.
 CREATE TABLE reports (key TEXT PRIMARY KEY, value TEXT NOT NULL, expires INTEGER) STRICT;
 
--- By serial number.
+-- By time, and then serial number.
 CREATE TABLE deeds (key TEXT PRIMARY KEY, value TEXT NOT NULL, expires INTEGER) STRICT;
 
 CREATE INDEX passing_accounts ON accounts (expires) WHERE expires IS NOT NULL;

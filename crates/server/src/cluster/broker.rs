@@ -1,0 +1,157 @@
+//! Sends this node's stream of news through NATS, and reads those of the others.
+
+use std::collections::HashMap;
+use std::io;
+use std::str::FromStr;
+use std::time::{Duration, Instant};
+
+use async_nats::{Client, ConnectOptions, Event, ServerAddr};
+use futures_util::StreamExt;
+use holm_protocol::{decode, encode};
+use holm_store::NodeId;
+use serde::{Deserialize, Serialize};
+use tokio::time::timeout;
+
+use super::Member;
+use super::scribe::Chore;
+use super::stream::{Item, Stretch};
+use crate::http::Sample;
+use crate::{lock, text};
+
+const HEARTBEAT: Duration = Duration::from_millis(500);
+/// News is gathered for this long, so that a busy node sends few messages.
+const GATHERING: Duration = Duration::from_millis(5);
+const PING_EVERY: Duration = Duration::from_secs(2);
+const CONNECT_PATIENCE: Duration = Duration::from_secs(3);
+
+/// The servers of one NATS cluster.
+#[derive(Clone)]
+pub struct Broker(Vec<ServerAddr>);
+
+#[derive(Serialize, Deserialize)]
+enum Bulletin {
+    Stretch {
+        from: NodeId,
+        stretch: Stretch,
+        figures: Option<Sample>,
+    },
+    /// Without a number, from a fresh start.
+    Resend {
+        to: NodeId,
+        number: Option<u64>,
+    },
+    /// For a node that is cut off from the database, and so cannot know.
+    Deposed(NodeId),
+}
+
+struct Place {
+    next: Option<u64>,
+    last_asked: Option<Instant>,
+}
+
+impl FromStr for Broker {
+    type Err = &'static str;
+
+    fn from_str(urls: &str) -> Result<Self, Self::Err> {
+        let parse = |url: &str| url.parse().ok().filter(|_| url.starts_with("nats://") || url.starts_with("tls://"));
+        let servers: Option<_> = urls.split(',').map(|url| parse(url.trim())).collect();
+        servers.map(Self).ok_or("write it like nats://host:4222 or tls://user:password@host:4222")
+    }
+}
+
+impl Broker {
+    pub(super) async fn connect(&self) -> io::Result<Client> {
+        let (first, options) = (&self.0[0], ConnectOptions::new());
+        let plain = |text: &str| percent_encoding::percent_decode_str(text).decode_utf8_lossy().into_owned();
+        let options = match (first.username().map(plain), first.password().map(plain)) {
+            (Some(user), Some(password)) => options.user_and_password(user, password),
+            (Some(token), None) => options.token(token),
+            _ => options,
+        };
+        let options = options.name("holm").no_echo().ping_interval(PING_EVERY).connection_timeout(CONNECT_PATIENCE);
+        let options = options.reconnect_delay_callback(|tries| HEARTBEAT * u32::from(tries > 1));
+        let options = options.event_callback(async |event| match event {
+            Event::Connected => tracing::info!("connected to NATS"),
+            Event::Disconnected => tracing::warn!("NATS is away; play goes on, and news for other nodes waits"),
+            Event::ServerError(error) => tracing::warn!(%error, "NATS has refused something"),
+            _ => {}
+        });
+        let unreachable = |error| format!("cannot reach NATS at {}:{}: {error}", first.host(), first.port());
+        options.connect(&self.0[..]).await.map_err(|error| io::Error::other(unreachable(error)))
+    }
+}
+
+impl Member {
+    pub(super) async fn exchange_news(&self, broker: Option<Client>) -> io::Result<()> {
+        let Some(broker) = broker else { return std::future::pending().await };
+        // So that worlds can share a broker.
+        let subject = format!("holm.{}", &text::hash(&self.cluster.secret)[..16]);
+        let mut bulletins = broker.subscribe(subject.clone()).await.map_err(io::Error::other)?;
+        let publish = async |bulletin| _ = broker.publish(subject.clone(), encode(&bulletin).into()).await;
+        let (cluster, mut places) = (&self.cluster, HashMap::new());
+        let send = async {
+            loop {
+                timeout(HEARTBEAT, cluster.newsroom.more()).await.ok();
+                let (stretch, figures) = (cluster.newsroom.next_stretch(), cluster.figures_of(cluster.id));
+                publish(Bulletin::Stretch { from: cluster.id, stretch, figures }).await;
+                tokio::time::sleep(GATHERING).await;
+            }
+        };
+        let receive = async {
+            while let Some(message) = bulletins.next().await {
+                let Ok(bulletin) = decode(&message.payload) else { continue };
+                if let Some(answer) = self.read(bulletin, &mut places)? {
+                    publish(answer).await;
+                }
+            }
+            Err(io::Error::other("the connection to NATS has closed for good"))
+        };
+        tokio::select! {
+            result = send => result,
+            result = receive => result,
+        }
+    }
+
+    fn read(&self, bulletin: Bulletin, places: &mut HashMap<NodeId, Place>) -> io::Result<Option<Bulletin>> {
+        let Self { shared, cluster } = self;
+        match bulletin {
+            Bulletin::Stretch { from, .. } if lock(&cluster.roll).is_gone(from) => {
+                return Ok(Some(Bulletin::Deposed(from)));
+            }
+            Bulletin::Stretch { from, stretch, figures } => {
+                lock(&cluster.figures).extend(figures.map(|figures| (from, (figures, Instant::now()))));
+                if !places.contains_key(&from) {
+                    places.retain(|node, _| !lock(&cluster.roll).is_gone(*node));
+                }
+                // What an older node said before this one came is not news.
+                let first = Place { next: (from > cluster.id).then_some(0), last_asked: None };
+                let place = places.entry(from).or_insert(first);
+                let has_gap = stretch.read(&mut place.next, |item| self.take_item(from, item));
+                if has_gap && place.last_asked.is_none_or(|last| last.elapsed() > HEARTBEAT) {
+                    place.last_asked = Some(Instant::now());
+                    return Ok(Some(Bulletin::Resend { to: from, number: place.next }));
+                }
+            }
+            Bulletin::Resend { to, number } if to == cluster.id => {
+                if !number.is_some_and(|number| cluster.newsroom.rewind(number)) {
+                    let directory = lock(&shared.directory);
+                    cluster.newsroom.push(Item::FreshStart);
+                    directory.ids_here().into_iter().for_each(|person| directory.publish(person));
+                }
+            }
+            Bulletin::Deposed(node) if node == cluster.id => return Err(io::Error::other(holm_store::Error::Deposed)),
+            Bulletin::Resend { .. } | Bulletin::Deposed(_) => {}
+        }
+        Ok(None)
+    }
+
+    fn take_item(&self, from: NodeId, item: Item) {
+        match item {
+            Item::News(bytes) => decode(&bytes).into_iter().for_each(|news| self.take_news(from, news)),
+            Item::FreshStart => {
+                self.shared.change_parties(|directory| directory.forget_nodes(|node| node == from));
+                self.cluster.chores.send(Chore::RereadAll).ok();
+            }
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! What one node asks of another directly. Each call is a TCP connection, and one that brings a player stays open.
+
+use std::io;
+use std::net::TcpListener;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use holm_protocol::{decode, encode};
+use holm_store::NodeId;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::TcpStream;
+use tokio::sync::Semaphore;
+use tokio::time::timeout;
+
+use super::handover::Handover;
+use super::seating::Request;
+use super::{Cluster, Member};
+use crate::connection::Connection;
+use crate::reception::Caller;
+use crate::shared::Shared;
+use crate::status::Status;
+use crate::websocket::WebSocketLink;
+use crate::{lock, text};
+
+const PATIENCE: Duration = Duration::from_secs(3);
+/// Above a player's data with all else that goes with them, and a survey of the fullest map.
+const MOST_BYTES: u32 = 8 << 20;
+const MOST_AT_ONCE: usize = 1024;
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum Call {
+    Reserve(Request),
+    Cancel {
+        ticket: String,
+    },
+    Take(Box<Handover>),
+    Status {
+        surveyed: Option<u64>,
+    },
+    /// After either of these two, the connection carries a player's frames.
+    Visitor {
+        address: String,
+        is_confined: bool,
+    },
+    Arrival {
+        ticket: String,
+    },
+}
+
+impl Member {
+    /// None if that node cannot be reached, or does not answer in time.
+    pub(super) async fn ask<Answer: DeserializeOwned>(&self, node: NodeId, call: &Call) -> Option<Answer> {
+        self.open(node, call).await.map(|(answer, _)| answer)
+    }
+
+    pub(super) async fn open<Answer: DeserializeOwned>(
+        &self,
+        node: NodeId,
+        call: &Call,
+    ) -> Option<(Answer, TcpStream)> {
+        let address = lock(&self.cluster.roll).find(node)?.address.clone();
+        let exchange = async {
+            let mut stream = TcpStream::connect(&address).await?;
+            stream.set_nodelay(true)?;
+            stream.write_all(&[self.password(node).as_bytes(), &framed(call)].concat()).await?;
+            Ok((read(&mut stream).await?, stream))
+        };
+        let result: io::Result<_> = timeout(PATIENCE, exchange).await.unwrap_or(Err(io::ErrorKind::TimedOut.into()));
+        result.inspect_err(|error| tracing::debug!(address, %error, "a node does not answer")).ok()
+    }
+
+    pub(super) async fn answer_calls(&self, listener: TcpListener) -> io::Result<()> {
+        let (listener, room) = (tokio::net::TcpListener::from_std(listener)?, Arc::new(Semaphore::new(MOST_AT_ONCE)));
+        loop {
+            let permit = Arc::clone(&room).acquire_owned().await;
+            let Ok((stream, _)) = listener.accept().await else {
+                tokio::time::sleep(Duration::from_millis(100)).await;
+                continue;
+            };
+            let member = self.clone();
+            tokio::spawn(async move { drop((timeout(PATIENCE, member.answer(stream)).await, permit)) });
+        }
+    }
+
+    async fn answer(&self, mut stream: TcpStream) -> io::Result<()> {
+        let expected = self.password(self.cluster.id);
+        let mut given = vec![0; expected.len()];
+        stream.read_exact(&mut given).await?;
+        // By their hashes, so that the time taken says nothing of the password.
+        if text::hash(&String::from_utf8_lossy(&given)) != text::hash(&expected) {
+            return Ok(());
+        }
+        stream.set_nodelay(true)?;
+        let into_link = async |mut stream: TcpStream| {
+            stream.write_all(&framed(&())).await?;
+            WebSocketLink::new(stream.into_std()?, None, Vec::new(), None).map(Box::new)
+        };
+        let answer = match read(&mut stream).await? {
+            Call::Reserve(request) => framed(&self.reserve_for_another(request).await),
+            Call::Cancel { ticket } => framed(&drop(self.cluster.seating.redeem(&ticket))),
+            Call::Take(handover) => framed(&self.apart(|member| member.take(*handover)).await.flatten()),
+            Call::Status { surveyed } => framed(&Status::of(&self.shared, surveyed).await),
+            Call::Visitor { address, is_confined } => {
+                let mut connection = Connection::new(into_link(stream).await?, address, Instant::now());
+                (connection.is_relayed, connection.is_confined) = (true, is_confined);
+                self.shared.call(Caller::New(connection.into()));
+                return Ok(());
+            }
+            Call::Arrival { ticket } => return into_link(stream).await.map(|link| self.receive(&ticket, link, true)),
+        };
+        stream.write_all(&answer).await
+    }
+
+    /// It is good for one node alone, so a call that was meant for an earlier one at that address is refused.
+    fn password(&self, node: NodeId) -> String {
+        text::hash(&format!("{} {node}", self.cluster.secret))
+    }
+}
+
+impl Cluster {
+    /// Of every other node that answers.
+    pub(crate) async fn statuses(
+        self: &Arc<Self>,
+        shared: &Arc<Shared>,
+        surveyed: Option<u64>,
+    ) -> Vec<(NodeId, Status)> {
+        const BRIEF: Duration = Duration::from_secs(1);
+        let mut calls = tokio::task::JoinSet::new();
+        for node in self.roll().nodes.iter().map(|node| node.id).filter(|node| *node != self.id) {
+            let member = Member { shared: Arc::clone(shared), cluster: Arc::clone(self) };
+            calls.spawn(async move {
+                Some((node, timeout(BRIEF, member.ask(node, &Call::Status { surveyed })).await.ok()??))
+            });
+        }
+        calls.join_all().await.into_iter().flatten().collect()
+    }
+}
+
+fn framed(message: &impl Serialize) -> Vec<u8> {
+    let bytes = encode(message);
+    [&(bytes.len() as u32).to_be_bytes()[..], &bytes].concat()
+}
+
+async fn read<T: DeserializeOwned>(stream: &mut TcpStream) -> io::Result<T> {
+    let length = Some(stream.read_u32().await?).filter(|length| *length <= MOST_BYTES);
+    let mut bytes = vec![0; length.ok_or(io::ErrorKind::InvalidData)? as usize];
+    stream.read_exact(&mut bytes).await?;
+    decode(&bytes).map_err(io::Error::other)
+}

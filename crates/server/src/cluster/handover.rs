@@ -1,0 +1,155 @@
+//! Takes a player from one node to another. Their lease moves in one statement, so they are never on both.
+
+use std::collections::HashMap;
+use std::sync::Mutex;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+use holm_protocol::{Goodbye, Load};
+use holm_store::Hold;
+use serde::{Deserialize, Serialize};
+
+use super::calls::Call;
+use super::relay::Onward;
+use super::{Cluster, Member, Reservation};
+use crate::chat::Line;
+use crate::connection::Connection;
+use crate::crossing::{Crossing, Landing};
+use crate::directory::{Presence, party_key};
+use crate::link::Link;
+use crate::lock;
+use crate::office::{Credential, Standing};
+
+/// How long a node waits for the link of a player whom it has taken.
+const LINK_PATIENCE: Duration = Duration::from_secs(5);
+/// How long it is tried to learn whether a handover that got no answer has happened.
+const DOUBT_PATIENCE: Duration = Duration::from_secs(20);
+const DOUBT_PAUSE: Duration = Duration::from_millis(250);
+
+/// All of a connection that goes with its player.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Traveller {
+    pub(crate) avatar: Option<String>,
+    pub(crate) standing: Standing,
+    pub(crate) address: String,
+    pub(crate) credential: Option<Credential>,
+    pub(crate) tab: u32,
+    pub(crate) is_confined: bool,
+    pub(crate) data: String,
+    pub(crate) health: Option<f32>,
+    pub(crate) heard: Vec<Line>,
+    pub(crate) loaded: Option<Box<Load>>,
+    pub(crate) notices: Vec<u8>,
+    pub(crate) has_entered: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Handover {
+    ticket: String,
+    /// That of their leases.
+    mark: u64,
+    presence: Presence,
+    traveller: Traveller,
+    landing: Landing,
+}
+
+/// Those who have been taken, and whose link is on its way, by ticket.
+#[derive(Default)]
+pub(super) struct Expected(Mutex<HashMap<String, (Connection, Crossing, Instant)>>);
+
+enum Outcome {
+    /// With the turn of their new hold.
+    Taken(u64),
+    Kept,
+    Unknown,
+}
+
+impl Cluster {
+    /// If it fails they go `back`, and if they have nowhere to go back to, their page starts again.
+    pub(crate) fn hand_over(
+        &self,
+        mut connection: Connection,
+        mut seat: Reservation,
+        landing: Landing,
+        back: Option<Crossing>,
+    ) {
+        self.spawn(async move |member| {
+            let (Member { shared, cluster }, person) = (&member, connection.person);
+            let outcome = member.offer(&mut connection, &seat, landing).await;
+            let counts = &cluster.counts;
+            if matches!(outcome, Outcome::Taken(_)) { &counts.handovers } else { &counts.failed_handovers }
+                .fetch_add(1, Relaxed);
+            match (outcome, back) {
+                (Outcome::Taken(turn), _) => {
+                    lock(&shared.directory).let_go(person, seat.node, turn);
+                    let (node, ticket) = (seat.node, seat.ticket.take().unwrap_or_default());
+                    member.send_on(connection, Onward::Arrive { node, ticket }).await;
+                }
+                (Outcome::Kept, Some(back)) => {
+                    tracing::warn!(name = connection.name, "a handover failed, so the player stays");
+                    connection.notify("That map cannot be reached just now, so you are still here.");
+                    back.complete(connection, shared);
+                }
+                _ => connection.end(Some(Goodbye::Unavailable), shared),
+            }
+        });
+    }
+}
+
+impl Member {
+    async fn offer(&self, connection: &mut Connection, seat: &Reservation, landing: Landing) -> Outcome {
+        let (shared, person) = (&self.shared, connection.person);
+        if !shared.has_saved().await {
+            return Outcome::Kept;
+        }
+        let Some(((presence, mark), ticket)) = lock(&shared.directory).papers(person).zip(seat.ticket.clone()) else {
+            return Outcome::Unknown;
+        };
+        let handover = Handover { ticket, mark, presence, traveller: connection.pack(&shared.chat), landing };
+        if let Some(Some(turn)) = self.ask(seat.node, &Call::Take(handover.into())).await {
+            return Outcome::Taken(turn);
+        }
+        // Whichever node takes the leases first has the player, so after this a late taker finds nothing.
+        let take_back = move |member: &Self| {
+            let (mut hold, began) = (Hold::new(&member.shared.store), Instant::now());
+            while began.elapsed() < DOUBT_PATIENCE && !*member.cluster.is_over.borrow() {
+                match hold.take_over(mark) {
+                    Ok(is_ours) => return is_ours.then_some(hold),
+                    Err(_) => std::thread::sleep(DOUBT_PAUSE),
+                }
+            }
+            None
+        };
+        let Some(hold) = self.apart(take_back).await.flatten() else { return Outcome::Unknown };
+        lock(&shared.directory).renew_hold(person, hold);
+        Outcome::Kept
+    }
+
+    /// Returns the turn of their new hold.
+    pub(super) fn take(&self, Handover { ticket, mark, presence, traveller, landing }: Handover) -> Option<u64> {
+        let (Self { shared, cluster }, now) = (self, Instant::now());
+        let booking = cluster.seating.redeem(&ticket).filter(|_| !cluster.is_draining())?;
+        let mut hold = Hold::new(&shared.store);
+        // Their party's data must be as new as they last saw it, even if the broker is away.
+        shared.reread(&party_key(presence.party)).ok()?;
+        hold.take_over(mark).ok().filter(|is_ours| *is_ours)?;
+        let (turn, connection) = (hold.turn(), Connection::unpack(&presence, traveller, &shared.chat, now));
+        shared.change_parties(|directory| directory.take_in(presence, hold));
+        lock(&cluster.expected.0).insert(ticket, (connection, Crossing::with(booking, landing, now), now));
+        Some(turn)
+    }
+
+    pub(super) fn receive(&self, ticket: &str, link: Box<dyn Link>, is_relayed: bool) {
+        let expected = lock(&self.cluster.expected.0).remove(ticket);
+        if let Some((mut connection, crossing, _)) = expected {
+            (connection.link, connection.is_relayed) = (link, is_relayed);
+            crossing.complete(connection, &self.shared);
+        }
+    }
+
+    pub(super) fn give_up_on_latecomers(&self) {
+        let is_late = |_: &String, (_, _, since): &mut (_, _, Instant)| since.elapsed() > LINK_PATIENCE;
+        let late: Vec<_> = lock(&self.cluster.expected.0).extract_if(is_late).collect();
+        late.into_iter().for_each(|(_, (connection, ..))| connection.end(None, &self.shared));
+    }
+}

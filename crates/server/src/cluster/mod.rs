@@ -1,0 +1,183 @@
+//! This server as one node among several.
+//!
+//! PostgreSQL decides who has what: each player, instance and shared document is leased by one node. NATS only spreads
+//! news, so nothing that is saved depends on it. A page keeps its connection to the node that it came to, which relays
+//! it to the node that runs its map.
+
+mod broker;
+mod calls;
+mod handover;
+mod news;
+mod relay;
+mod roll;
+mod scribe;
+mod seating;
+mod stream;
+
+use std::collections::HashMap;
+use std::io;
+use std::net::TcpListener;
+use std::pin::Pin;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, mpsc};
+use std::time::Instant;
+
+use holm_store::{Address, Applicant, NodeId, Roll, Store};
+use tokio::runtime::Runtime;
+use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
+use tokio::sync::watch;
+
+pub use self::broker::Broker;
+pub(crate) use self::handover::Traveller;
+pub(crate) use self::news::News;
+pub use self::roll::fingerprint;
+pub(crate) use self::seating::Reservation;
+pub(crate) use self::stream::Newsroom;
+use crate::http::Sample;
+use crate::lock;
+use crate::server::{Threads, new_runtime};
+use crate::shared::Shared;
+
+/// All that it takes to join a cluster, and to join it again.
+pub struct Membership {
+    pub database: Address,
+    pub broker: Option<Broker>,
+    /// For other nodes.
+    pub listener: TcpListener,
+    pub applicant: Applicant,
+}
+
+type Job = Box<dyn FnOnce(Member) -> Pin<Box<dyn Future<Output = ()> + Send>> + Send>;
+
+pub(crate) struct Cluster {
+    pub(crate) id: NodeId,
+    pub(crate) newsroom: Newsroom,
+    pub(crate) counts: Counts,
+    secret: String,
+    roll: Mutex<Roll>,
+    /// Each node's last figures, and when they came.
+    figures: Mutex<HashMap<NodeId, (Sample, Instant)>>,
+    /// Where players have been able to reach a node. Pages that came from there may still be open.
+    urls: Mutex<Vec<String>>,
+    is_draining: AtomicBool,
+    is_over: watch::Sender<bool>,
+    seating: seating::Seating,
+    expected: handover::Expected,
+    jobs: UnboundedSender<Job>,
+    passengers: mpsc::Sender<Option<relay::Passenger>>,
+    chores: mpsc::Sender<scribe::Chore>,
+}
+
+#[derive(Default)]
+pub(crate) struct Counts {
+    pub(crate) relayed: AtomicU64,
+    pub(crate) handovers: AtomicU64,
+    pub(crate) failed_handovers: AtomicU64,
+}
+
+/// What the threads of a node need.
+pub(crate) struct Duties {
+    runtime: Runtime,
+    broker: Option<async_nats::Client>,
+    listener: TcpListener,
+    jobs: UnboundedReceiver<Job>,
+    passengers: mpsc::Receiver<Option<relay::Passenger>>,
+    chores: mpsc::Receiver<scribe::Chore>,
+}
+
+/// A server that is known to be a node.
+#[derive(Clone)]
+struct Member {
+    shared: Arc<Shared>,
+    cluster: Arc<Cluster>,
+}
+
+impl Membership {
+    pub(crate) fn join(&self) -> Result<(Store, Cluster, Duties), holm_store::Error> {
+        let unable = |error: io::Error| holm_store::Error::Database(error.to_string());
+        let (runtime, listener) = (new_runtime().map_err(unable)?, self.listener.try_clone().map_err(unable)?);
+        let broker = self.broker.as_ref().map(|it| runtime.block_on(it.connect())).transpose().map_err(unable)?;
+        let store = Store::join(&self.database, &self.applicant)?;
+        let tenure = store.tenure().ok_or(holm_store::Error::Deposed)?;
+        let (jobs, passengers, chores) = (unbounded_channel(), mpsc::channel(), mpsc::channel());
+        let cluster = Cluster {
+            id: tenure.node,
+            newsroom: Newsroom::new(broker.is_some()),
+            counts: Counts::default(),
+            secret: tenure.secret.clone(),
+            roll: Mutex::default(),
+            figures: Mutex::default(),
+            urls: Mutex::default(),
+            is_draining: false.into(),
+            is_over: watch::Sender::new(false),
+            seating: Default::default(),
+            expected: Default::default(),
+            jobs: jobs.0,
+            passengers: passengers.0,
+            chores: chores.0,
+        };
+        cluster.take_roll(tenure.renew(0, false)?);
+        let duties = Duties { runtime, broker, listener, jobs: jobs.1, passengers: passengers.1, chores: chores.1 };
+        Ok((store, cluster, duties))
+    }
+}
+
+impl Duties {
+    /// They run until [`Cluster::stop`].
+    pub(crate) fn start(self, shared: &Arc<Shared>, cluster: &Arc<Cluster>, threads: Threads<'_, '_>) {
+        let Self { runtime, broker, listener, mut jobs, passengers, chores } = self;
+        let member = Member { shared: Arc::clone(shared), cluster: Arc::clone(cluster) };
+        let [for_roll, for_relay, for_scribe] = [(); 3].map(|()| member.clone());
+        threads.spawn("roll", move || for_roll.keep_roll());
+        threads.spawn("relay", move || for_relay.relay(&passengers));
+        threads.spawn("scribe", move || for_scribe.write_documents(&chores));
+        threads.spawn("cluster", move || {
+            let start_jobs = async {
+                while let Some(job) = jobs.recv().await {
+                    tokio::spawn(job(member.clone()));
+                }
+            };
+            let mut is_over = member.cluster.is_over.subscribe();
+            runtime.block_on(async {
+                tokio::select! {
+                    result = member.answer_calls(listener) => result,
+                    result = member.exchange_news(broker) => result,
+                    () = start_jobs => Ok(()),
+                    _ = is_over.wait_for(|it| *it) => Ok(()),
+                }
+            })
+        });
+    }
+}
+
+impl Cluster {
+    pub(crate) fn stop_relaying(&self) {
+        self.passengers.send(None).ok();
+    }
+
+    pub(crate) fn stop(&self) {
+        self.is_over.send_replace(true);
+        self.stop_relaying();
+        self.chores.send(scribe::Chore::Stop).ok();
+    }
+
+    pub(crate) fn is_draining(&self) -> bool {
+        self.is_draining.load(Relaxed)
+    }
+
+    pub(crate) fn roll(&self) -> Roll {
+        lock(&self.roll).clone()
+    }
+
+    fn spawn<Work: Future<Output = ()> + Send + 'static>(&self, job: impl FnOnce(Member) -> Work + Send + 'static) {
+        self.jobs.send(Box::new(|member| Box::pin(job(member)))).ok();
+    }
+}
+
+impl Member {
+    /// For work that waits for the database. None if the node is stopping.
+    async fn apart<T: Send + 'static>(&self, work: impl FnOnce(&Self) -> T + Send + 'static) -> Option<T> {
+        let member = self.clone();
+        tokio::task::spawn_blocking(move || work(&member)).await.ok()
+    }
+}

@@ -1,0 +1,197 @@
+//! Passes frames between the pages that came to this node and the nodes that run their maps.
+
+use std::io;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc::Receiver;
+use std::time::{Duration, Instant};
+
+use holm_protocol::{ClientMessage, Goodbye, Hello, append, decode, encode};
+use holm_store::NodeId;
+use mio::{Events, Interest, Poll, Token};
+use serde::{Deserialize, Serialize};
+
+use super::calls::Call;
+use super::{Cluster, Member};
+use crate::connection::{Connection, Ending};
+use crate::link::{Arrival, Link};
+use crate::lock;
+use crate::reception::{Caller, Knock};
+use crate::seats::Seats;
+use crate::websocket::WebSocketLink;
+
+/// A snapshot goes on at once, and an input within this long.
+const TURN: Duration = Duration::from_millis(2);
+const PULSE: Duration = Duration::from_millis(500);
+const EVENTS_PER_TURN: usize = 1024;
+const KNOCK_AGAIN_AFTER: Duration = Duration::from_millis(200);
+/// No message for a page starts with this byte.
+const ONWARD_TAG: u8 = 0xff;
+
+/// What becomes of a link whose player is not, or no longer, on the node that it leads to.
+#[derive(Serialize, Deserialize)]
+pub(super) enum Onward {
+    Arrive { node: NodeId, ticket: String },
+    KnockAgain(Hello),
+}
+
+pub(super) struct Passenger(Connection, Upstream);
+
+struct Upstream {
+    node: NodeId,
+    link: WebSocketLink,
+}
+
+struct Relay<'a> {
+    member: &'a Member,
+    seats: Seats<Upstream>,
+    /// For the links to other nodes.
+    poll: Poll,
+    /// Those whose node may have sent more than has been passed on.
+    unfinished: Vec<usize>,
+}
+
+impl Cluster {
+    /// Sends a visitor to the node that has their player. If there is none that answers, they soon knock again.
+    pub(crate) fn refer(&self, Knock { connection, hello }: Knock, node: Option<NodeId>) {
+        let node = node.filter(|node| *node != self.id && !connection.is_relayed);
+        self.spawn(async move |member| {
+            let call = Call::Visitor { address: connection.address.clone(), is_confined: connection.is_confined };
+            if let Some(node) = node
+                && let Some(mut upstream) = member.dial(node, &call).await
+            {
+                upstream.link.send(encode(&ClientMessage::Hello(hello)).into()).ok();
+                member.cluster.passengers.send(Some(Passenger(connection, upstream))).ok();
+            } else {
+                member.send_on(connection, Onward::KnockAgain(hello)).await;
+            }
+        });
+    }
+}
+
+impl Member {
+    /// Only the node that a page came to can do it, so that a link is never relayed twice.
+    pub(super) async fn send_on(&self, mut connection: Connection, onward: Onward) {
+        match onward {
+            _ if connection.is_relayed => {
+                let mut frame = vec![ONWARD_TAG];
+                append(&mut frame, &onward);
+                connection.link.send(frame.into()).ok();
+            }
+            Onward::KnockAgain(hello) => {
+                tokio::time::sleep(KNOCK_AGAIN_AFTER).await;
+                self.shared.call(Caller::Again(Knock { connection, hello }.into()));
+            }
+            Onward::Arrive { node, ticket } if node == self.cluster.id => self.receive(&ticket, connection.link, false),
+            Onward::Arrive { node, ticket } => match self.dial(node, &Call::Arrival { ticket }).await {
+                Some(upstream) => _ = self.cluster.passengers.send(Some(Passenger(connection.emptied(), upstream))),
+                None => connection.hang_up(Some(Goodbye::Unavailable)),
+            },
+        }
+    }
+
+    async fn dial(&self, node: NodeId, call: &Call) -> Option<Upstream> {
+        let ((), stream) = self.open(node, call).await?;
+        Some(Upstream { node, link: WebSocketLink::towards_node(stream.into_std().ok()?).ok()? })
+    }
+
+    /// None stops it.
+    pub(super) fn relay(&self, passengers: &Receiver<Option<Passenger>>) -> io::Result<()> {
+        let mut relay = Relay { member: self, seats: Seats::new()?, poll: Poll::new()?, unfinished: Vec::new() };
+        let (mut events, mut readable, mut last_pulse) =
+            (Events::with_capacity(EVENTS_PER_TURN), Vec::new(), Instant::now());
+        loop {
+            self.cluster.counts.relayed.store(relay.seats.count() as u64, Relaxed);
+            let awaited = relay.seats.is_empty().then(|| passengers.recv().unwrap_or(None));
+            for passenger in awaited.into_iter().chain(passengers.try_iter()) {
+                let Some(passenger) = passenger else {
+                    (0..relay.seats.span()).for_each(|index| relay.end(index, Some(Goodbye::Stopping)));
+                    return Ok(());
+                };
+                relay.seat(passenger);
+            }
+            relay.poll.poll(&mut events, Some(TURN)).ok();
+            let now = Instant::now();
+            let unfinished = std::mem::take(&mut relay.unfinished).into_iter().map(|index| (index, None));
+            for (index, event) in unfinished.chain(events.iter().map(|event| (event.token().0, Some(event)))) {
+                relay.seats.get(index).into_iter().for_each(|seat| seat.state.link.wake(event));
+                relay.pass_down(index, now).unwrap_or_else(|ending| relay.end(index, ending));
+            }
+            relay.unfinished.sort_unstable();
+            relay.unfinished.dedup();
+            relay.seats.wake_readable(&mut readable)?;
+            for &index in &readable {
+                relay.pass_up(index, now).unwrap_or_else(|ending| relay.end(index, ending));
+            }
+            if now - last_pulse > PULSE {
+                last_pulse = now;
+                for index in 0..relay.seats.span() {
+                    relay.check_pulse(index, now).unwrap_or_else(|ending| relay.end(index, ending));
+                }
+            }
+        }
+    }
+}
+
+impl Relay<'_> {
+    fn seat(&mut self, Passenger(connection, upstream): Passenger) {
+        let index = match self.seats.add(connection, upstream) {
+            Ok(index) => index,
+            Err(mut refused) => return refused.0.hang_up(Some(Goodbye::Busy)),
+        };
+        let source = self.seats.get(index).and_then(|seat| seat.state.link.source());
+        match source.map(|source| self.poll.registry().register(source, Token(index), Interest::READABLE)) {
+            Some(Ok(())) => self.unfinished.push(index),
+            _ => self.end(index, Some(Goodbye::Busy)),
+        }
+    }
+
+    /// Nothing is taken while the page is behind, so its map finds that out as if there were no relay.
+    fn pass_down(&mut self, index: usize, now: Instant) -> Result<(), Ending> {
+        let Some(seat) = self.seats.get(index) else { return Ok(()) };
+        while seat.connection.is_writable(now)? {
+            match seat.state.link.receive().map_err(|_| None)? {
+                Arrival::Frame(frame) if frame.first() == Some(&ONWARD_TAG) => {
+                    let onward = decode(&frame[1..]).map_err(|_| None)?;
+                    if let Some((connection, _)) = self.seats.remove(index) {
+                        self.member.cluster.spawn(async move |member| member.send_on(connection, onward).await);
+                    }
+                    return Ok(());
+                }
+                Arrival::Frame(frame) => seat.connection.link.send(frame)?,
+                Arrival::SignOfLife => {}
+                Arrival::Nothing if seat.connection.is_writable(now)? => return Ok(()),
+                Arrival::Nothing | Arrival::Paused => break,
+            }
+        }
+        self.unfinished.push(index);
+        Ok(())
+    }
+
+    fn pass_up(&mut self, index: usize, now: Instant) -> Result<(), Ending> {
+        while let Some(message) = self.seats.listen(index, now)?
+            && let Some(seat) = self.seats.get(index)
+        {
+            // If that node has hung up, what it said last is still to be read.
+            seat.state.link.send(encode(&message).into()).ok();
+        }
+        Ok(())
+    }
+
+    fn check_pulse(&mut self, index: usize, now: Instant) -> Result<(), Ending> {
+        let Some(seat) = self.seats.get(index) else { return Ok(()) };
+        if lock(&self.member.cluster.roll).is_gone(seat.state.node) {
+            return Err(Some(Goodbye::Crashed));
+        }
+        seat.state.link.flush()?;
+        seat.connection.check_pulse(now)
+    }
+
+    /// Unless they have left for good, their avatar waits for them to come back by any node.
+    fn end(&mut self, index: usize, ending: Ending) {
+        let Some((mut connection, mut upstream)) = self.seats.remove(index) else { return };
+        if matches!(ending, Some(Goodbye::Left | Goodbye::Malformed | Goodbye::TooFast)) {
+            upstream.link.leave();
+        }
+        connection.hang_up(ending);
+    }
+}

@@ -1,0 +1,137 @@
+//! Which nodes there are: this one's lease, the loss of others, and leaving in good order.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+use holm_store::{NodeId, RENEW_EVERY, Roll};
+use sha2::{Digest, Sha256};
+
+use super::scribe::Chore;
+use super::{Cluster, Member};
+use crate::host::Errand;
+use crate::http::Sample;
+use crate::shared::Shared;
+use crate::{lock, text};
+
+const DRAIN_PATIENCE: Duration = Duration::from_secs(10);
+const DRAIN_ROUND: Duration = Duration::from_millis(100);
+/// A node whose last figures are older than this is not being heard.
+const FRESH_FIGURES: Duration = Duration::from_secs(3);
+const MOST_URLS: usize = 256;
+/// So many are named to a page.
+const MOST_SIBLINGS: usize = 8;
+
+/// Short enough to read out, and differs if any name or byte does.
+pub fn fingerprint(files: &BTreeMap<String, Vec<u8>>) -> String {
+    let mut hash = Sha256::new();
+    for part in files.iter().flat_map(|(name, bytes)| [name.as_bytes(), bytes]) {
+        hash.update((part.len() as u64).to_le_bytes());
+        hash.update(part);
+    }
+    text::hexadecimal(&hash.finalize()[..6])
+}
+
+impl Member {
+    /// Fails with [`holm_store::Error::Deposed`] if the others have given this node up.
+    pub(super) fn keep_roll(&self) -> io::Result<()> {
+        let Self { shared, cluster } = self;
+        while let Some(tenure) = shared.store.tenure().filter(|_| !*cluster.is_over.borrow()) {
+            let load = lock(&shared.directory).load();
+            match tenure.renew(load, cluster.is_draining()) {
+                Ok(roll) => self.mourn(roll),
+                Err(error @ holm_store::Error::Deposed) => return Err(io::Error::other(error)),
+                Err(error) => tracing::debug!(%error, "cannot renew the lease"),
+            }
+            self.forget_strays();
+            std::thread::sleep(RENEW_EVERY);
+        }
+        Ok(())
+    }
+
+    fn mourn(&self, roll: Roll) {
+        let Self { shared, cluster } = self;
+        let before = cluster.take_roll(roll.clone());
+        for node in roll.nodes.iter().filter(|node| before.find(node.id).is_none()) {
+            tracing::info!(node = node.name, "a node has joined");
+        }
+        for node in before.nodes.iter().filter(|node| roll.is_gone(node.id)) {
+            tracing::info!(node = node.name, "a node has gone");
+            // It may have saved a change, and not lived to tell of it.
+            cluster.chores.send(Chore::RereadAll).ok();
+        }
+        lock(&cluster.figures).retain(|node, _| !roll.is_gone(*node));
+        shared.change_parties(|directory| directory.forget_nodes(|node| roll.is_gone(node)));
+    }
+
+    fn forget_strays(&self) {
+        self.cancel_stale_reservations();
+        self.give_up_on_latecomers();
+    }
+}
+
+impl Cluster {
+    /// Returns the one before.
+    pub(super) fn take_roll(&self, roll: Roll) -> Roll {
+        let mut urls = lock(&self.urls);
+        urls.retain(|url| roll.nodes.iter().all(|node| node.url != *url));
+        urls.splice(..0, roll.nodes.iter().map(|node| node.url.clone()));
+        urls.truncate(MOST_URLS);
+        std::mem::replace(&mut lock(&self.roll), roll)
+    }
+
+    /// Where a page can turn if this node goes. There are none if all are behind one address.
+    pub(crate) fn siblings(&self) -> Vec<String> {
+        let roll = lock(&self.roll);
+        let own = roll.find(self.id).map(|node| &node.url);
+        let mut urls: Vec<_> = roll.nodes.iter().map(|node| node.url.clone()).filter(|url| Some(url) != own).collect();
+        urls.dedup();
+        urls.truncate(MOST_SIBLINGS);
+        urls
+    }
+
+    pub(crate) fn has_served(&self, origin: &str) -> bool {
+        let is_at = |url: &String| url.to_lowercase().strip_prefix(origin).is_some_and(|path| path.starts_with('/'));
+        lock(&self.urls).iter().any(is_at)
+    }
+
+    pub(crate) fn figures_of(&self, node: NodeId) -> Option<Sample> {
+        lock(&self.figures).get(&node).filter(|(_, came)| came.elapsed() < FRESH_FIGURES).map(|(it, _)| it.clone())
+    }
+
+    /// Takes this node's figures, and returns those of all together.
+    pub(crate) fn pool(&self, own: Sample) -> Sample {
+        lock(&self.figures).insert(self.id, (own.clone(), Instant::now()));
+        let others = self.roll().nodes.into_iter().filter(|node| node.id != self.id);
+        others.filter_map(|node| self.figures_of(node.id)).fold(own, Sample::plus)
+    }
+
+    /// The one with the least load among those that are staying. It is taken to gain some, until its next figure comes.
+    pub(super) fn least_loaded(&self, own_load: u64) -> Option<NodeId> {
+        let mut roll = lock(&self.roll);
+        for own in roll.nodes.iter_mut().filter(|node| node.id == self.id) {
+            (own.load, own.is_draining) = (own_load, self.is_draining());
+        }
+        let staying = roll.nodes.iter_mut().filter(|node| !node.is_draining);
+        let node = staying.min_by_key(|node| (node.load, node.id != self.id))?;
+        node.load += 1;
+        Some(node.id)
+    }
+
+    /// Moves every player to another node, if there is one.
+    pub(crate) async fn drain(&self, shared: &Shared) {
+        self.is_draining.store(true, Relaxed);
+        // An instance's lease guards no data, so its successor may start while its players are still leaving.
+        lock(&shared.directory).abdicate();
+        let began = Instant::now();
+        while began.elapsed() < DRAIN_PATIENCE && self.least_loaded(0).is_some() {
+            let here = lock(&shared.directory).ids_here();
+            if here.is_empty() {
+                return tracing::info!("drained");
+            }
+            here.into_iter().for_each(|person| shared.send(person, Errand::Resettle));
+            tokio::time::sleep(DRAIN_ROUND).await;
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! Each node's news as a numbered stream, so that what the broker loses is noticed and sent again.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex};
+
+use holm_protocol::encode;
+use serde::{Deserialize, Serialize};
+use tokio::sync::Notify;
+
+use super::News;
+use crate::lock;
+
+/// A reader that is further behind than this starts afresh, and misses the chat between.
+const KEPT_BYTES: usize = 16 << 20;
+/// A quarter of what a broker takes unless it is told otherwise.
+const MOST_BYTES_PER_STRETCH: usize = 256 << 10;
+
+/// Takes news from any thread, and never waits. The default has nobody to tell.
+#[derive(Clone, Default)]
+pub(crate) struct Newsroom(Option<Arc<(Mutex<Log>, Notify)>>);
+
+#[derive(Default)]
+struct Log {
+    items: VecDeque<Item>,
+    bytes: usize,
+    /// The number of the first that is kept, and of the next to send.
+    first: u64,
+    cursor: u64,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) enum Item {
+    News(Vec<u8>),
+    /// All that lasts is told again after this, so a reader can begin here.
+    FreshStart,
+}
+
+/// With no items, it says how far the stream has come.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Stretch {
+    first: u64,
+    items: Vec<Item>,
+    /// No earlier one can be sent again.
+    oldest: u64,
+}
+
+impl Item {
+    fn bytes(&self) -> usize {
+        size_of::<Self>() + if let Self::News(bytes) = self { bytes.len() } else { 0 }
+    }
+}
+
+impl Newsroom {
+    pub(super) fn new(has_readers: bool) -> Self {
+        Self(has_readers.then(Arc::default))
+    }
+
+    pub(crate) fn tell(&self, news: impl FnOnce() -> News) {
+        if self.0.is_some() {
+            self.push(Item::News(encode(&news())));
+        }
+    }
+
+    pub(super) fn push(&self, item: Item) {
+        let Some((log, has_more)) = self.0.as_deref() else { return };
+        let log = &mut *lock(log);
+        log.bytes += item.bytes();
+        log.items.push_back(item);
+        while log.bytes > KEPT_BYTES {
+            log.bytes -= log.items.pop_front().map_or(0, |oldest| oldest.bytes());
+            log.first += 1;
+        }
+        has_more.notify_one();
+    }
+
+    /// False if that is no longer kept.
+    pub(super) fn rewind(&self, to: u64) -> bool {
+        let Some((log, has_more)) = self.0.as_deref() else { return false };
+        let log = &mut *lock(log);
+        if to >= log.first {
+            log.cursor = log.cursor.min(to);
+            has_more.notify_one();
+        }
+        to >= log.first
+    }
+
+    pub(super) async fn more(&self) {
+        if let Some((log, has_more)) = self.0.as_deref() {
+            while lock(log).is_sent() {
+                has_more.notified().await;
+            }
+        }
+    }
+
+    pub(super) fn next_stretch(&self) -> Stretch {
+        let Some((log, _)) = self.0.as_deref() else { return Stretch::default() };
+        let log = &mut *lock(log);
+        let (first, mut bytes) = (log.cursor.max(log.first), 0);
+        let fits = |item: &&Item| {
+            let before = bytes;
+            bytes += item.bytes();
+            before < MOST_BYTES_PER_STRETCH
+        };
+        let items: Vec<_> = log.items.range((first - log.first) as usize..).take_while(fits).cloned().collect();
+        log.cursor = first + items.len() as u64;
+        Stretch { first, items, oldest: log.first }
+    }
+}
+
+impl Log {
+    fn is_sent(&self) -> bool {
+        self.cursor == self.first + self.items.len() as u64
+    }
+}
+
+impl Stretch {
+    /// Gives each item that is next in turn, and a fresh start only if it is needed. Returns whether there is a gap.
+    pub(super) fn read(self, next: &mut Option<u64>, mut take: impl FnMut(Item)) -> bool {
+        *next = next.filter(|next| *next >= self.oldest);
+        let end = self.first + self.items.len() as u64;
+        for (number, item) in (self.first..).zip(self.items) {
+            match item {
+                Item::FreshStart if *next == Some(number) => {}
+                Item::FreshStart if next.is_none() => take(item),
+                Item::News(_) if *next == Some(number) => take(item),
+                _ => continue,
+            }
+            *next = Some(number + 1);
+        }
+        *next < Some(end)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+
+    #[test]
+    fn a_reader_gets_each_item_once_and_in_order_however_many_stretches_are_lost() {
+        for seed in 0..200 {
+            let (mut random, newsroom) = (rand_pcg::Pcg32::seed_from_u64(seed), Newsroom::new(true));
+            let (mut next, mut told, mut heard) = (Some(0), Vec::new(), Vec::new());
+            for step in 0..200_u8 {
+                let is_calm = step > 190;
+                if !is_calm && random.random_bool(0.7) {
+                    told.push(vec![step; if random.random_bool(0.02) { 200_000 } else { 1 }]);
+                    newsroom.push(Item::News(told[told.len() - 1].clone()));
+                }
+                // For another reader.
+                (!is_calm && random.random_bool(0.1)).then(|| newsroom.push(Item::FreshStart));
+                let stretch = newsroom.next_stretch();
+                let take = |item| if let Item::News(bytes) = item { heard.push(bytes) } else { heard.push(vec![]) };
+                if (is_calm || random.random_bool(0.6)) && stretch.read(&mut next, take) {
+                    assert!(newsroom.rewind(next.unwrap()));
+                }
+            }
+            assert!(heard == told, "seed {seed}");
+        }
+    }
+
+    #[test]
+    fn a_reader_that_is_too_far_behind_begins_at_a_fresh_start() {
+        let (newsroom, mut heard) = (Newsroom::new(true), Vec::new());
+        (0..100).for_each(|_| newsroom.push(Item::News(vec![0; 200_000])));
+        assert!(!newsroom.rewind(3));
+        [Item::FreshStart, Item::News(vec![7])].into_iter().for_each(|item| newsroom.push(item));
+        let mut next = Some(3);
+        while newsroom.next_stretch().read(&mut next, |item| heard.push(encode(&item))) {}
+        assert_eq!(heard, [encode(&Item::FreshStart), encode(&Item::News(vec![7]))]);
+    }
+}

@@ -1,0 +1,88 @@
+//! People on other nodes. Only the node that has someone changes their entry, and the others keep a copy.
+
+use holm_engine::PartyId;
+use holm_store::{Hold, NodeId, Role};
+use serde::{Deserialize, Serialize};
+
+use super::{Directory, PersonId};
+use crate::cluster::News;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Presence {
+    pub(crate) id: PersonId,
+    pub(crate) node: NodeId,
+    /// That of their lease, which tells the newer of two nodes' reports.
+    pub(super) turn: u64,
+    pub(crate) name: String,
+    pub(crate) role: Role,
+    /// In their party link. It changes with their party, so an old link leads nowhere.
+    pub(crate) code: String,
+    pub(crate) party: PartyId,
+    /// Above that of everyone who was in the party before them.
+    pub(super) rank: u64,
+    /// Empty until they have loaded their first.
+    pub(crate) map: String,
+    /// The instance where they are, or are going.
+    pub(super) heading: Option<u64>,
+}
+
+impl Directory {
+    pub(crate) fn ids_here(&self) -> Vec<PersonId> {
+        self.people().filter(|(_, person)| person.node == self.node).map(|(id, _)| id).collect()
+    }
+
+    pub(crate) fn publish(&self, id: PersonId) {
+        self.here(id).into_iter().for_each(|person| self.newsroom.tell(|| News::Here(person.presence.clone())));
+    }
+
+    /// A node that has handed someone over says so too, but the one that has them knows better.
+    pub(crate) fn hear_of(&mut self, presence: Presence, from: NodeId) {
+        let known = self.person(presence.id).map(|person| person.turn);
+        let known = known.or_else(|| self.departed.iter().find(|it| it.id == presence.id).map(|it| it.turn));
+        let is_news = known < Some(presence.turn) || (known == Some(presence.turn) && from == presence.node);
+        if is_news && presence.node != self.node && self.here(presence.id).is_none() {
+            self.insert(presence, None);
+        }
+    }
+
+    pub(crate) fn hear_of_leaving(&mut self, id: PersonId, turn: u64) {
+        if self.person(id).is_some_and(|person| person.node != self.node && person.turn <= turn) {
+            self.strike_out(id);
+        }
+    }
+
+    pub(crate) fn forget_nodes(&mut self, is_gone: impl Fn(NodeId) -> bool) {
+        let gone = self.people().filter(|(_, person)| person.node != self.node && is_gone(person.node));
+        gone.map(|(id, _)| id).collect::<Vec<_>>().into_iter().for_each(|id| self.strike_out(id));
+    }
+
+    /// Their errands wait from now on.
+    pub(crate) fn set_between_nodes(&mut self, id: PersonId) {
+        self.people.get_mut(&id).into_iter().for_each(|person| person.instance = None);
+    }
+
+    /// For a handover: who they are, and the mark of their leases.
+    pub(crate) fn papers(&self, id: PersonId) -> Option<(Presence, u64)> {
+        self.here(id).and_then(|person| Some((person.presence.clone(), person.hold.as_ref()?.mark())))
+    }
+
+    pub(crate) fn renew_hold(&mut self, id: PersonId, hold: Hold) {
+        if let Some(person) = self.people.get_mut(&id) {
+            (person.presence.turn, person.hold) = (hold.turn(), Some(hold));
+        }
+    }
+
+    pub(crate) fn take_in(&mut self, presence: Presence, hold: Hold) {
+        let id = presence.id;
+        self.insert(Presence { node: self.node, turn: hold.turn(), ..presence }, Some(hold));
+        self.publish(id);
+    }
+
+    /// Another node has taken them.
+    pub(crate) fn let_go(&mut self, id: PersonId, node: NodeId, turn: u64) {
+        let Some(person) = self.people.get_mut(&id) else { return };
+        (person.presence.node, person.presence.turn, person.hold) = (node, turn, None);
+        self.newsroom.tell(|| News::Here(person.presence.clone()));
+        std::mem::take(&mut person.errands).into_iter().for_each(|errand| _ = self.send(id, errand));
+    }
+}

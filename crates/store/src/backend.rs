@@ -1,0 +1,28 @@
+//! What the store needs of a database.
+
+use std::collections::BTreeMap;
+
+use crate::queue::Changes;
+use crate::{Error, Serial, Table, Time};
+
+/// One transaction. It holds all of any earlier one that failed.
+pub(crate) struct Commit<'a> {
+    pub(crate) changes: &'a Changes,
+    /// The marks of the leases that end with it.
+    pub(crate) released: &'a [u64],
+    pub(crate) serial: Serial,
+}
+
+pub(crate) trait Backend: Send {
+    /// Returns a number that no other start has had.
+    fn count_start(&mut self) -> Result<u64, Error>;
+
+    fn get(&mut self, table: Table, key: &str) -> Result<Option<String>, Error>;
+
+    /// Those with the greatest keys.
+    fn list(&mut self, table: Table, most: usize, now: Time) -> Result<BTreeMap<String, String>, Error>;
+
+    fn commit(&mut self, commit: &Commit) -> Result<(), Error>;
+
+    fn sweep(&mut self, now: Time) -> Result<(), Error>;
+}

@@ -1,0 +1,96 @@
+//! Leases on things that only one node may change: a player, an instance of a map, a shared document.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use crate::{Error, NodeId, Store, lock};
+
+/// Some leases. Dropping it releases them in the same commit as the last of the writes that were made under them.
+///
+/// A store that is not a node's has no rivals, so there every claim succeeds.
+pub struct Hold {
+    store: Arc<Store>,
+    /// Zero until the database is first asked.
+    mark: u64,
+    keys: BTreeSet<String>,
+    turn: u64,
+}
+
+impl Hold {
+    pub fn new(store: &Arc<Store>) -> Self {
+        Self { store: Arc::clone(store), mark: 0, keys: BTreeSet::new(), turn: 0 }
+    }
+
+    /// By which another hold can take these leases over, once.
+    pub fn mark(&self) -> u64 {
+        self.mark
+    }
+
+    /// Greater than that of any hold that had one of these keys before.
+    pub fn turn(&self) -> u64 {
+        self.turn
+    }
+
+    pub fn keys(&self) -> &BTreeSet<String> {
+        &self.keys
+    }
+
+    /// All of them or none. Returns the node that is in the way, which may be this one.
+    pub fn claim(&mut self, keys: impl IntoIterator<Item = String>) -> Result<Option<NodeId>, Error> {
+        let store = Arc::clone(&self.store);
+        let Some(tenure) = store.tenure() else { return Ok(None) };
+        let keys = Vec::from_iter(keys.into_iter().filter(|key| !self.keys.contains(key)).collect::<BTreeSet<_>>());
+        if keys.is_empty() {
+            return Ok(None);
+        }
+        let mut session = lock(&tenure.claims);
+        if keys.iter().any(|key| lock(&tenure.held).contains_key(key)) {
+            return Ok(Some(tenure.node));
+        }
+        let (node, own) = (tenure.node.0 as i64, self.own_mark());
+        let row = session.query_one("SELECT * FROM holm.claim($1, $2, $3)", &[&node, &own, &keys])?;
+        if let Some(holder) = row.get::<_, Option<i64>>(0) {
+            return Ok(Some(NodeId(holder as u64)));
+        }
+        self.note(keys, row.get(1));
+        Ok(None)
+    }
+
+    /// Takes all the leases of the hold that has this mark, on any node. False if they have been released or taken.
+    pub fn take_over(&mut self, mark: u64) -> Result<bool, Error> {
+        let store = Arc::clone(&self.store);
+        let Some(tenure) = store.tenure() else { return Ok(false) };
+        let (mut session, node, own) = (lock(&tenure.claims), tenure.node.0 as i64, self.own_mark());
+        let row = session.query_one("SELECT * FROM holm.take_over($1, $2, $3)", &[&node, &own, &(mark as i64)])?;
+        self.note(row.get(0), row.get(1));
+        Ok(!self.keys.is_empty())
+    }
+
+    fn own_mark(&mut self) -> i64 {
+        if self.mark == 0 {
+            self.mark = self.store.new_id();
+        }
+        self.mark as i64
+    }
+
+    fn note(&mut self, keys: Vec<String>, turn: i64) {
+        if let Some(tenure) = self.store.tenure() {
+            lock(&tenure.held).extend(keys.iter().map(|key| (key.clone(), self.mark)));
+        }
+        self.keys.extend(keys);
+        self.turn = turn as u64;
+    }
+}
+
+impl Drop for Hold {
+    /// Even with no keys, since a claim whose answer was lost may have succeeded.
+    fn drop(&mut self) {
+        let Some(tenure) = self.store.tenure().filter(|_| self.mark != 0) else { return };
+        let mut held = lock(&tenure.held);
+        for key in &self.keys {
+            // Another hold of this node may have taken it over.
+            (held.get(key) == Some(&self.mark)).then(|| held.remove(key));
+        }
+        self.store.release(self.mark);
+    }
+}

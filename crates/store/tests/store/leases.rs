@@ -1,0 +1,109 @@
+use std::sync::Arc;
+
+use holm_store::*;
+use holm_testbed::Postgres;
+
+pub(crate) fn join(server: &Postgres, name: &str) -> Result<Store, Error> {
+    Store::join(
+        &server.url().parse().unwrap(),
+        &Applicant { name: name.into(), has_broker: true, ..Applicant::default() },
+    )
+}
+
+fn nodes<const COUNT: usize>() -> Option<(Postgres, [Arc<Store>; COUNT])> {
+    let server = Postgres::new()?;
+    let nodes = std::array::from_fn(|index| Arc::new(join(&server, &index.to_string()).unwrap()));
+    Some((server, nodes))
+}
+
+fn claim(store: &Arc<Store>, keys: &[&str]) -> Result<Hold, NodeId> {
+    let mut hold = Hold::new(store);
+    hold.claim(keys.iter().map(|key| key.to_string())).unwrap().map_or(Ok(hold), Err)
+}
+
+#[test]
+fn a_lease_is_free_only_once_what_was_written_under_it_is_saved() {
+    let Some((_server, [a, b])) = nodes() else { return };
+    let (first, holder) = (claim(&a, &["x", "y"]).unwrap(), a.tenure().unwrap().node);
+    assert_eq!([claim(&b, &["w", "y"]).err(), claim(&a, &["x"]).err()], [Some(holder); 2]);
+    assert!(claim(&a, &["w"]).is_ok(), "a claim that fails takes nothing");
+    let turn = first.turn();
+    a.put("x", &Name { account: 7 });
+    drop(first);
+    assert_eq!(claim(&b, &["x"]).err(), Some(holder));
+    a.commit().unwrap();
+    assert!(claim(&b, &["x"]).unwrap().turn() > turn);
+    assert_eq!(b.get("x", 0).unwrap(), Some(Name { account: 7 }));
+}
+
+#[test]
+fn of_rivals_for_a_claim_or_a_handover_exactly_one_wins() {
+    let Some((_server, nodes)) = nodes::<4>() else { return };
+    let race = |run: &(dyn Fn(&Arc<Store>) -> Option<Hold> + Sync)| {
+        let mut winners: Vec<_> = std::thread::scope(|scope| {
+            nodes
+                .each_ref()
+                .map(|node| scope.spawn(|| run(node)))
+                .into_iter()
+                .filter_map(|it| it.join().unwrap())
+                .collect()
+        });
+        assert_eq!(winners.len(), 1);
+        winners.remove(0)
+    };
+    for round in 0..25 {
+        let first = race(&|node| claim(node, &[&format!("a{round}"), &format!("b{round}")]).ok());
+        let second =
+            race(&|node| Some(Hold::new(node)).and_then(|mut it| it.take_over(first.mark()).unwrap().then_some(it)));
+        assert_eq!(first.keys(), second.keys());
+        drop(first);
+        nodes.iter().for_each(|node| node.commit().unwrap());
+        assert!(nodes.iter().all(|node| claim(node, &[&format!("a{round}")]).is_err()));
+    }
+}
+
+#[test]
+fn a_node_that_missed_its_lease_cannot_write_claim_or_renew() {
+    let Some((_server, [paused, other])) = nodes() else { return };
+    let (_hold, gone) = (claim(&paused, &["x"]).unwrap(), paused.tenure().unwrap().node);
+    paused.put("x", &Name { account: 1 });
+    while !other.tenure().unwrap().renew(0, false).unwrap().is_gone(gone) {
+        std::thread::sleep(RENEW_EVERY / 2);
+    }
+    let _successor = claim(&other, &["x"]).unwrap();
+    other.put("x", &Name { account: 2 });
+    other.commit().unwrap();
+    assert!(matches!(paused.commit(), Err(Error::Deposed)) && paused.saved() == 0);
+    assert!(matches!(Hold::new(&paused).claim(["y".into()]), Err(Error::Deposed)));
+    assert!(matches!(paused.tenure().unwrap().renew(0, false), Err(Error::Deposed)));
+    assert_eq!(other.get("x", 0).unwrap(), Some(Name { account: 2 }));
+}
+
+#[test]
+fn a_commit_that_arrives_after_a_later_one_changes_nothing() {
+    let Some((server, [node])) = nodes() else { return };
+    for account in [1, 2] {
+        node.put("x", &Name { account });
+    }
+    node.commit().unwrap();
+    let late = |serial| format!("SELECT holm.save(1, {serial}, '{{names}}', '{{x}}', '{{NULL}}', '{{NULL}}', '{{}}')");
+    assert!(server.execute(&late(1)) && node.get::<Name>("x", 0).unwrap().is_some());
+    assert!(server.execute(&late(3)) && node.get::<Name>("x", 0).unwrap().is_none());
+}
+
+#[test]
+fn a_newer_or_an_empty_database_is_refused_and_no_error_has_the_password() {
+    let Some(server) = Postgres::new() else { return };
+    let address: Address = server.url().replace("holm@", "holm:hunter2@").parse().unwrap();
+    let refusal = || Store::visit_postgres(&address).err().unwrap().to_string();
+    let empty = refusal();
+    join(&server, "a").unwrap();
+    assert!(server.execute("UPDATE holm.cluster SET version = 1000"));
+    assert!(matches!(join(&server, "b"), Err(Error::Newer(_))));
+    let newer = refusal();
+    server.stop();
+    for (error, words) in [(empty, "no saved data"), (newer, "a newer version"), (refusal(), "cannot reach PostgreSQL")]
+    {
+        assert!(error.contains(words) && !error.contains("hunter2"), "{error}");
+    }
+}

@@ -1,0 +1,3 @@
+mod both;
+mod folder;
+mod leases;
