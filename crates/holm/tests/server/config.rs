@@ -10,11 +10,13 @@ fn command(arguments: &[&str], variables: &[(&str, &str)]) -> Command {
 
 #[test]
 fn a_flag_wins_over_a_variable_and_that_over_the_file() {
-    let text = "\u{feff}world = '.'\r\nListen = 0\r\ndata = 'saves\\мои'\r\npublic_url = 'http://file.test'\r\n\
+    let text = "\u{feff}world = '.'\r\nListen = 0\r\ndata = 'saves\\мои'\r\npublic_url = 'http://localhost/file'\r\n\
         invite-only = true\r\nno-datagrams = true\r\ntrusted-proxy = ['10.0.0.1', '10.1.0.0/16']";
-    let (variable, flag) =
-        ([("HOLM_PUBLIC_URL", "http://variable.test"), ("HOLM_INVITE_ONLY", "False")], "--public-url=http://flag.test");
-    for (flags, variables, host) in
+    let (variable, flag) = (
+        [("HOLM_PUBLIC_URL", "http://localhost/variable"), ("HOLM_INVITE_ONLY", "False")],
+        "--public-url=http://localhost/flag",
+    );
+    for (flags, variables, source) in
         [(&[][..], &[][..], "file"), (&[], &variable, "variable"), (&[flag, "--datagrams=0"], &variable, "flag")]
     {
         let folder = world("name = 'Own'", &[("field", FLAT)]);
@@ -24,15 +26,16 @@ fn a_flag_wins_over_a_variable_and_that_over_the_file() {
         serve.env("HOLM_CONFIG", &file).env("HOLM_DATABASE", "");
         let server = Server::run(serve, folder);
         assert!(
-            server.banner.contains("Own is open") && server.banner.contains(&format!("http://{host}.test/#owner="))
+            server.banner.contains("Own is open")
+                && server.banner.contains(&format!("http://localhost/{source}/#owner="))
         );
         assert_eq!(
             (server.banner.contains("invitation"), server.text("datagrams") == "null"),
-            (host == "file", host != "flag")
+            (source == "file", source != "flag")
         );
         assert!(file.with_file_name("saves/мои/holm.db").exists());
         let invitation = holm(&["invite", "--config", file.to_str().unwrap()]);
-        assert!(invitation.stdout.starts_with(b"http://file.test/#invite="), "{invitation:?}");
+        assert!(invitation.stdout.starts_with(b"http://localhost/file/#invite="), "{invitation:?}");
     }
 }
 

@@ -183,10 +183,14 @@ impl Server {
         player
     }
 
-    pub(crate) fn enter(&self, player: &mut Player) {
+    pub(crate) fn load_level(&self, player: &mut Player) {
         let level = Level::new(&decode(self.get(&player.last_load().level_url, &[]).body()).unwrap()).unwrap();
-        let before = player.events.len();
         player.client.enter(player.start.elapsed().as_secs_f64(), Arc::new(level));
+    }
+
+    pub(crate) fn enter(&self, player: &mut Player) {
+        let before = player.events.len();
+        self.load_level(player);
         player.until(|player| {
             player.events[before..].iter().any(|it| matches!(it, Event::Placed { is_arrival: true, .. }))
         });

@@ -145,7 +145,7 @@ fn a_node_that_is_asked_to_stop_moves_its_players_first() {
     // It is waiting for their pages.
     assert_eq!(cluster.nodes[1].get("healthz", &[]).status(), 503);
     cluster.nodes[0].enter(&mut ann);
-    bob.client.send(&ClientMessage::Ready(bob.last_load().ticket));
+    cluster.nodes[0].load_level(&mut bob);
     bob.goodbye();
     assert!(cluster.nodes[1].exit_status().success());
 
