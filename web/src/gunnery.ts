@@ -6,7 +6,7 @@ import { CARRIER, type Figures, KIND, YAW } from "./figures";
 import type { GunsInfo, KindInfo } from "./scene";
 
 /** As the core numbers them. */
-export const POSTS = ["deck", "helm", "guns"] as const;
+const POSTS = ["deck", "helm", "guns"] as const;
 const MOMENTS = ["fire", "water", "land", "body"];
 /** The guns' elevation in radians with the camera at rest, and how much of its tilt they follow. */
 const ELEVATION = { resting: 0.085, share: 0.55 };

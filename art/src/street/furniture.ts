@@ -45,7 +45,7 @@ export function bollard(): Art {
 }
 
 /** Things hung along a sagging line. */
-export function strung([ax, ay]: Pair, [bx, by]: Pair, count: number, thing: (index: number) => Art): Art {
+function strung([ax, ay]: Pair, [bx, by]: Pair, count: number, thing: (index: number) => Art): Art {
   const sag = (bx - ax) * 0.11;
   const things = repeat(count, (i) => {
     const t = (i + 0.7) / (count + 0.4);

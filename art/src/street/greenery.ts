@@ -7,7 +7,7 @@ import type { Random } from "../random.ts";
 export type Leaves = readonly [shade: string, middle: string, sun: string];
 
 export const GREEN: Leaves = [blend(C.leafShade, C.leaf, 0.35), blend(C.leaf, C.leafSun, 0.2), C.leafSun];
-export const GOLDEN: Leaves = [C.goldShade, C.gold, C.goldSun];
+const GOLDEN: Leaves = [C.goldShade, C.gold, C.goldSun];
 const PETALS = [C.white, C.pink, C.coral, C.goldSun, C.violet];
 
 export function foliage(
@@ -50,7 +50,7 @@ export function foliage(
   );
 }
 
-export function blossom(x: number, y: number, colour: string, size = 4): Art {
+function blossom(x: number, y: number, colour: string, size = 4): Art {
   const petals = repeat(5, (i) =>
     oval(x + size * Math.sin((i * TAU) / 5), y - size * Math.cos((i * TAU) / 5), size * 0.75),
   );

@@ -28,7 +28,7 @@ pub use crate::marker::{Marker, Role};
 /// The most that a model and the files it refers to may add up to.
 pub const MAX_MODEL_BYTES: usize = 256 << 20;
 /// The most triangles in a model's scene.
-pub const MAX_TRIANGLES: usize = 4_000_000;
+const MAX_TRIANGLES: usize = 4_000_000;
 
 /// The warning that nearly every Babylon file gets, since exporters add these unasked.
 pub const STAGING_WARNING: &str = "its cameras and lights are left out, since a world has its own";

@@ -45,7 +45,7 @@ impl Compiled {
     }
 
     /// The place in the source of a place in the code. Both count from one.
-    pub fn source_position(&self, line: u32, column: u32) -> [u32; 2] {
+    pub(crate) fn source_position(&self, line: u32, column: u32) -> [u32; 2] {
         let wanted = [line, column].map(|number| number.saturating_sub(1));
         let after = self.positions.partition_point(|(code, _)| *code <= wanted);
         let on_line = |index: usize| self.positions.get(index).filter(|(code, _)| code[0] == wanted[0]);

@@ -3,7 +3,7 @@ import { changeSettings, settings } from "../settings";
 const MOUSE_NAMES: Record<string, string> = { Click: "Click", RightClick: "Right click" };
 const ARROWS: Record<string, string> = { ArrowUp: "↑", ArrowDown: "↓", ArrowLeft: "←", ArrowRight: "→" };
 
-export function keyFor(command: string): string {
+function keyFor(command: string): string {
   return settings.keys[command] ?? command;
 }
 

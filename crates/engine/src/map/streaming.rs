@@ -35,11 +35,6 @@ enum Resident {
 }
 
 impl Map {
-    /// How many locations have anything loaded.
-    pub fn loaded_locations(&self) -> usize {
-        self.sites.iter().filter(|site| site.pieces + site.woken > 0).count()
-    }
-
     pub(super) fn stream(&mut self) {
         if self.sites.is_empty() {
             return;
