@@ -19,8 +19,8 @@ pub(crate) struct Clustering {
     #[arg(long, value_name = "URL")]
     pub(crate) database: Option<String>,
     /// Carry the world together with the other nodes that use that database and this broker: nats://host:4222
-    #[arg(long, value_name = "URL", requires = "database")]
-    nats: Option<String>,
+    #[arg(long, value_name = "URL", requires = "database", value_delimiter = ',')]
+    nats: Vec<String>,
     /// Where other nodes reach this one, on a private network [default: any port on the way to the database]
     #[arg(long, value_name = "ADDR", requires = "database", value_parser = parse_address)]
     node_address: Option<SocketAddr>,
@@ -41,14 +41,15 @@ impl Clustering {
     /// None without a database. `files` are those that the world was made from.
     pub(crate) fn candidate(&self, world: &str, files: &BTreeMap<String, Vec<u8>>) -> Result<Option<Candidate<'_>>> {
         let Some(database) = self.database.as_deref().map(parse_database).transpose()? else { return Ok(None) };
-        let broker = self.nats.as_deref().map(str::parse).transpose().map_err(|why| anyhow!("--nats: {why}"))?;
+        let broker = (!self.nats.is_empty()).then(|| self.nats.join(",").parse());
+        let broker = broker.transpose().map_err(|why| anyhow!("--nats: {why}"))?;
         Ok(Some(Candidate { flags: self, database, broker, world: format!("“{world}” ({})", fingerprint(files)) }))
     }
 }
 
 impl Candidate<'_> {
     /// `own` is the link to this very node, and `url` the one that players use.
-    pub(crate) fn apply(self, own: &str, url: String) -> Result<Membership> {
+    pub(crate) fn apply(self, own: &str, url: String, needs_invitation: bool) -> Result<Membership> {
         let Self { flags, database, broker, world } = self;
         let listener = listen_as("--node-address", flags.node_address.unwrap_or((database.near_end(), 0).into()))?;
         let mut address = listener.local_addr()?;
@@ -61,7 +62,7 @@ impl Candidate<'_> {
             address: address.to_string(),
             url,
             build: format!("{} ({})", env!("CARGO_PKG_VERSION"), fingerprint(&[(String::new(), executable)].into())),
-            world,
+            world: world + if needs_invitation { " by invitation" } else { "" },
             has_broker: broker.is_some(),
         };
         Ok(Membership { database, broker, listener, applicant })

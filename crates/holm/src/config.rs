@@ -38,6 +38,7 @@ pub(crate) fn complete(mut cli: Command, mut words: Vec<OsString>) -> Result<Vec
     }
     let keys: Vec<String> =
         cli.get_arguments().map(key_of).filter(|key| !["help", "version", "config"].contains(&&**key)).collect();
+    warn_of_misspelt_variables(&keys);
     let mut settings: Vec<_> = keys.iter().filter_map(|key| from_environment(key)).collect();
     let path = given.get_one::<PathBuf>("config").cloned();
     if let Some(path) = path.or_else(|| from_environment("config")?.values.pop().map(PathBuf::from)) {
@@ -63,6 +64,11 @@ pub(crate) fn complete(mut cli: Command, mut words: Vec<OsString>) -> Result<Vec
         words.splice(at..at, added);
         decided.push(arg);
     }
+    let has_folder = find(command, "data").filter(is_given).is_some() && command.get_name() != "copy";
+    ensure!(
+        !has_folder || decided.iter().all(|arg| key_of(arg) != "database"),
+        "--data names a folder, but --database, HOLM_DATABASE or the file of settings names a database. Give only one"
+    );
     Ok(words)
 }
 
@@ -74,11 +80,30 @@ fn find<'a>(command: &'a Command, key: &str) -> Option<&'a Arg> {
     command.get_arguments().find(|arg| key_of(arg) == key)
 }
 
+fn variable_of(key: &str) -> String {
+    format!("HOLM_{}", key.to_uppercase().replace('-', "_"))
+}
+
 /// One that is empty counts as not set.
 fn from_environment(key: &str) -> Option<Setting> {
-    let name = format!("HOLM_{}", key.to_uppercase().replace('-', "_"));
+    let name = variable_of(key);
     let value = std::env::var_os(&name).filter(|value| !value.is_empty())?;
     Some(Setting { key: key.into(), values: vec![value], source: format!("cannot use the variable {name}") })
+}
+
+/// Not an error, since other programs may have their own, as Kubernetes has for a service called `holm`.
+fn warn_of_misspelt_variables(keys: &[String]) {
+    for name in std::env::vars_os().filter_map(|(name, _)| name.into_string().ok()) {
+        let key = name.strip_prefix("HOLM_").map(|rest| rest.to_lowercase().replace('_', "-"));
+        if let Some(near) = key.and_then(|key| nearest(keys, &key)).map(variable_of).filter(|near| *near != name) {
+            eprintln!("warning: the variable {} is not used. Did you mean {near}?", name.escape_debug());
+        }
+    }
+}
+
+fn nearest<'a>(keys: &'a [String], key: &str) -> Option<&'a str> {
+    let distances = keys.iter().map(|known| (strsim::damerau_levenshtein(known, key), known.as_str()));
+    distances.min().filter(|(distance, _)| *distance <= 1 + key.len() / 4).map(|(_, known)| known)
 }
 
 fn from_file(path: &Path, serve: &Command, keys: &[String]) -> Result<Vec<Setting>> {
@@ -102,8 +127,7 @@ fn from_file(path: &Path, serve: &Command, keys: &[String]) -> Result<Vec<Settin
         let (at, key) =
             (line(written.span().start), written.get_ref().trim_start_matches('-').to_lowercase().replace('_', "-"));
         let Some(arg) = find(serve, &key).filter(|_| keys.contains(&key)) else {
-            let near = keys.iter().min_by_key(|known| strsim::damerau_levenshtein(known, &key));
-            let near = near.filter(|known| strsim::damerau_levenshtein(known, &key) <= 1 + key.len() / 4);
+            let near = nearest(keys, &key);
             let hint =
                 near.map_or("The keys are the flags of `holm serve`".into(), |it| format!("Did you mean `{it}`?"));
             bail!("line {at}: there is no setting `{}`. {hint}", written.get_ref().escape_debug());

@@ -39,6 +39,11 @@ fn reachable(listening: SocketAddr, mut interfaces: Vec<(IpAddr, String)>) -> Ve
     interfaces
 }
 
+/// For a server that players reach by another address than its own.
+pub(crate) fn banner_behind(public_url: &str, world: &str, own: &str) -> String {
+    format!("\n  {world} is open at {own}\n\n  Players come by {public_url}\n  Ctrl-C stops it.\n")
+}
+
 /// `interfaces` are this machine's addresses, with their interfaces' names.
 pub(crate) fn banner(world: &str, listening: SocketAddr, scheme: &str, interfaces: Vec<(IpAddr, String)>) -> String {
     let link = |ip: IpAddr| own(SocketAddr::new(ip, listening.port()), scheme);

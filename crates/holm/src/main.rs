@@ -64,7 +64,10 @@ enum Command {
     /// Measure a server under a standard load, and print one line of JSON
     Bench(load::BenchOptions),
     /// Print the script that makes a shell complete these commands
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
 }
 
 fn main() -> ExitCode {

@@ -161,7 +161,10 @@ impl Hosting {
         let (listening, interfaces): (_, Vec<_>) = (listener.local_addr()?, interfaces.collect());
         let direct_link = links::for_players(listening, scheme, interfaces.clone());
         let link = self.public_url.clone().unwrap_or(direct_link.clone());
-        let mut banner = links::banner(&world.name, listening, scheme, interfaces);
+        let mut banner = match &self.public_url {
+            Some(url) => links::banner_behind(url, &world.name, &links::own(listening, scheme)),
+            None => links::banner(&world.name, listening, scheme, interfaces),
+        };
         let older = self.public.listen_for_older_clients(&mut banner)?;
         let udp = self.public.bind_datagrams(listening)?;
         if settings.needs_invitation {
@@ -177,7 +180,7 @@ impl Hosting {
                 Server::new(world, settings, store).context("cannot read the saved data")?
             }
             Keeping::Cluster(candidate) => {
-                let membership = candidate.apply(&direct_link, link)?;
+                let membership = candidate.apply(&direct_link, link, settings.needs_invitation)?;
                 banner += &format!("  Players are saved in PostgreSQL at {}.\n", membership.database);
                 if let (Some(_), Applicant { name, address, .. }) = (&membership.broker, &membership.applicant) {
                     banner += &format!("  This is the node {name}, which other nodes reach at {address}.\n");

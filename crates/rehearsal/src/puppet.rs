@@ -8,7 +8,7 @@ use holm_client::{Client, Event, Figure};
 use holm_engine::{Navigator, Stride, Walk};
 use holm_protocol::{Deed, EntityId, FieldValue, Hello, Malformed};
 use holm_server::Wire;
-use holm_sim::{Angle, Controls, ballistics};
+use holm_sim::{Angle, Controls, Support, ballistics};
 use holm_world::World;
 use serde_json::{Value, json};
 
@@ -138,6 +138,11 @@ impl Puppet {
             }
             Stride::Hop => self.client.controls().jumps = self.client.controls().jumps.wrapping_add(1),
             Stride::Wait => self.steer(0.0, 0.0, false),
+            // Thrown up by a bounce pad, say. There may be a way from where it lands.
+            Stride::Done { has_arrived: false } if body.support == Support::Air => {
+                self.stop_walking();
+                self.steer(0.0, 0.0, false);
+            }
             Stride::Done { has_arrived } => return Some(has_arrived),
         }
         None

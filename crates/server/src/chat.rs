@@ -1,9 +1,10 @@
 //! The world's chat: one log, encoded once, in which each connection keeps its place.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, Mutex};
 
 use holm_protocol::{Channel, ChatLine, ServerMessage, decode, encode};
+use holm_store::NodeId;
 use serde::{Deserialize, Serialize};
 
 use crate::cluster::{News, Newsroom};
@@ -25,11 +26,33 @@ pub(crate) struct Line {
     /// Whoever has blocked them does not get it.
     pub(crate) from: PersonId,
     pub(crate) bytes: Arc<[u8]>,
+    stamp: Stamp,
+}
+
+/// Of a line of the world's: the node where it was said, and its place in that one's log.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(crate) struct Stamp(NodeId, u64);
+
+/// How far a connection has read.
+pub(crate) struct Bookmark {
+    place: u64,
+    /// The last lines that they had from each node, where those had not reached this node when they did.
+    ahead: Box<[Stamp]>,
+}
+
+impl Bookmark {
+    pub(crate) fn at(place: u64) -> Self {
+        Self { place, ahead: Box::default() }
+    }
+
+    fn has_had(&self, Stamp(node, place): Stamp) -> bool {
+        self.ahead.iter().any(|last| last.0 == node && last.1 >= place)
+    }
 }
 
 impl Line {
     pub(crate) fn new(from: PersonId, line: ChatLine) -> Self {
-        Self { from, bytes: encode(&ServerMessage::Chat(line)).into() }
+        Self { from, bytes: encode(&ServerMessage::Chat(line)).into(), stamp: Stamp::default() }
     }
 
     pub(crate) fn said(from: PersonId, channel: Channel, (name, is_staff): (&str, bool), text: &str) -> Self {
@@ -48,30 +71,47 @@ impl Line {
 }
 
 #[derive(Default)]
-pub(crate) struct Chat(Mutex<ChatLog>, Newsroom);
+pub(crate) struct Chat(Mutex<ChatLog>, Newsroom, NodeId);
 
 #[derive(Default)]
 pub(crate) struct ChatLog {
     lines: VecDeque<Line>,
     /// How many lines there have ever been.
     end: u64,
+    /// The place of the last line from each node.
+    newest: HashMap<NodeId, u64>,
 }
 
 impl Chat {
-    pub(crate) fn new(newsroom: Newsroom) -> Self {
-        Self(Mutex::default(), newsroom)
+    pub(crate) fn new(newsroom: Newsroom, node: NodeId) -> Self {
+        Self(Mutex::default(), newsroom, node)
     }
 
     /// On every node. Returns the line's place in this one's log.
-    pub(crate) fn post(&self, line: Line) -> u64 {
-        self.1.tell(|| News::Chat(line.clone()));
-        self.post_here(line)
-    }
-
-    pub(crate) fn post_here(&self, line: Line) -> u64 {
+    pub(crate) fn post(&self, mut line: Line) -> u64 {
         let mut log = lock(&self.0);
+        line.stamp = Stamp(self.2, log.end);
+        self.1.tell(|| News::Chat(line.clone()));
         log.push(line);
         log.end - 1
+    }
+
+    pub(crate) fn post_here(&self, line: Line) {
+        lock(&self.0).push(line);
+    }
+
+    /// For a reader that is going to another node: writes what it is owed, and returns what it has then had.
+    pub(crate) fn settle(&self, bookmark: &mut Bookmark, standing: &Standing, frame: &mut Vec<u8>) -> Vec<Stamp> {
+        let log = lock(&self.0);
+        log.write(bookmark, standing, frame);
+        log.newest.iter().map(|(node, place)| Stamp(*node, *place)).chain(bookmark.ahead.clone()).collect()
+    }
+
+    /// For one that has come from another node.
+    pub(crate) fn resume(&self, had: Vec<Stamp>) -> Bookmark {
+        let log = lock(&self.0);
+        let ahead = had.into_iter().filter(|Stamp(node, place)| log.newest.get(node) < Some(place)).collect();
+        Bookmark { place: log.end, ahead }
     }
 
     pub(crate) fn read(&self, place: &mut Option<u64>) -> Vec<ChatLine> {
@@ -90,11 +130,6 @@ impl Chat {
         lock(&self.0).end
     }
 
-    /// For a reader that is in no map.
-    pub(crate) fn write(&self, place: &mut u64, standing: &Standing, frame: &mut Vec<u8>) {
-        lock(&self.0).write(place, standing, frame);
-    }
-
     /// Each map reads from a copy, so that it takes the lock once a tick and not once a player.
     pub(crate) fn refresh(&self, copy: &mut ChatLog) {
         let log = lock(&self.0);
@@ -105,17 +140,17 @@ impl Chat {
 
 impl ChatLog {
     #[inline]
-    pub(crate) fn write(&self, place: &mut u64, standing: &Standing, frame: &mut Vec<u8>) {
+    pub(crate) fn write(&self, bookmark: &mut Bookmark, standing: &Standing, frame: &mut Vec<u8>) {
         let full = frame.len() + MOST_BYTES_PER_FRAME;
-        *place = (*place).max(self.end - self.lines.len() as u64);
-        for line in self.since(*place) {
+        bookmark.place = bookmark.place.max(self.end - self.lines.len() as u64);
+        for line in self.since(bookmark.place) {
             if frame.len() >= full {
                 break;
             }
-            if !standing.blocked.contains(&line.from) {
+            if !standing.blocked.contains(&line.from) && !bookmark.has_had(line.stamp) {
                 frame.extend_from_slice(&line.bytes);
             }
-            *place += 1;
+            bookmark.place += 1;
         }
     }
 
@@ -127,6 +162,7 @@ impl ChatLog {
         if self.lines.len() == KEPT_LINES {
             self.lines.pop_front();
         }
+        self.newest.insert(line.stamp.0, line.stamp.1);
         self.lines.push_back(line);
         self.end += 1;
     }
@@ -140,16 +176,17 @@ mod tests {
 
     #[test]
     fn a_reader_that_fell_behind_gets_the_newest_lines_in_order_and_in_small_frames() {
-        let (chat, mut copy, mut place, mut names) = (Chat::default(), ChatLog::default(), 0, Vec::new());
+        let (chat, mut copy, mut bookmark, mut names) =
+            (Chat::default(), ChatLog::default(), Bookmark::at(0), Vec::new());
         for number in 0..2000 {
             chat.post(Line::new(PersonId(1), ChatLine::Joined { name: number.to_string() }));
             if number % 700 == 0 || number == 1999 {
                 chat.refresh(&mut copy);
             }
         }
-        while place < 2000 {
+        while bookmark.place < 2000 {
             let mut frame = Vec::new();
-            copy.write(&mut place, &Standing::default(), &mut frame);
+            copy.write(&mut bookmark, &Standing::default(), &mut frame);
             assert!(frame.len() < MOST_BYTES_PER_FRAME + 10);
             for message in decode_each(&frame) {
                 let Ok(ServerMessage::Chat(ChatLine::Joined { name })) = message else { panic!("{message:?}") };

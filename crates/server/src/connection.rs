@@ -9,7 +9,7 @@ use holm_world::WorldMap;
 use mio::event::Event;
 
 use crate::allowance::Allowance;
-use crate::chat::{Chat, ChatLog, Line};
+use crate::chat::{Bookmark, Chat, ChatLog, Line};
 use crate::cluster::Traveller;
 use crate::directory::{PersonId, Presence};
 use crate::link::{Arrival, Broken, Link, Unplugged};
@@ -78,7 +78,7 @@ pub(crate) struct Connection {
     /// What the page was last told to load.
     pub(crate) loaded: Option<Box<Load>>,
     /// Its place in the chat log, once it has entered the world.
-    chat_place: Option<u64>,
+    chat_place: Option<Bookmark>,
     notices: Vec<u8>,
     messages: Allowance,
     /// How many more may be read in this tick.
@@ -180,7 +180,7 @@ impl Connection {
     pub(crate) fn enter_world(&mut self, chat: &Chat) {
         self.chat_place.get_or_insert_with(|| {
             tracing::debug!(name = self.name, account = self.person.0, "joined");
-            chat.post(Line::new(self.person, ChatLine::Joined { name: self.name.clone() }))
+            Bookmark::at(chat.post(Line::new(self.person, ChatLine::Joined { name: self.name.clone() })))
         });
     }
 
@@ -251,8 +251,7 @@ impl Connection {
 
     /// For another node. It keeps all that it has, in case it stays.
     pub(crate) fn pack(&mut self, chat: &Chat) -> Traveller {
-        // Each node numbers the world's chat in its own way, so what is owed goes along as it is.
-        self.chat_place.iter_mut().for_each(|place| chat.write(place, &self.standing, &mut self.notices));
+        let chat_had = self.chat_place.as_mut().map(|place| chat.settle(place, &self.standing, &mut self.notices));
         Traveller {
             avatar: self.avatar.clone(),
             standing: (*self.standing).clone(),
@@ -265,43 +264,27 @@ impl Connection {
             heard: self.heard.clone().into(),
             loaded: self.loaded.clone(),
             notices: self.notices.clone(),
-            has_entered: self.chat_place.is_some(),
+            chat_had,
         }
     }
 
     /// It has no link yet.
     pub(crate) fn unpack(presence: &Presence, traveller: Traveller, chat: &Chat, now: Instant) -> Self {
-        let Traveller {
-            avatar,
-            standing,
-            address,
-            credential,
-            tab,
-            is_confined,
-            data,
-            health,
-            heard,
-            loaded,
-            notices,
-            has_entered,
-        } = traveller;
-        let (person, name, chat_place) = (presence.id, presence.name.clone(), has_entered.then(|| chat.count()));
-        let (standing, heard, blank) = (standing.into(), heard.into(), Self::new(Box::new(Unplugged), address, now));
         Self {
-            person,
-            name,
-            avatar,
-            standing,
-            credential,
-            tab,
-            is_confined,
-            data,
-            health,
-            heard,
-            loaded,
-            notices,
-            chat_place,
-            ..blank
+            person: presence.id,
+            name: presence.name.clone(),
+            avatar: traveller.avatar,
+            standing: traveller.standing.into(),
+            credential: traveller.credential,
+            tab: traveller.tab,
+            is_confined: traveller.is_confined,
+            data: traveller.data,
+            health: traveller.health,
+            heard: traveller.heard.into(),
+            loaded: traveller.loaded,
+            notices: traveller.notices,
+            chat_place: traveller.chat_had.map(|had| chat.resume(had)),
+            ..Self::new(Box::new(Unplugged), traveller.address, now)
         }
     }
 

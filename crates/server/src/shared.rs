@@ -88,7 +88,7 @@ impl Shared {
             settings,
             started: Instant::now(),
             edition: Arc::new(Edition { world, files }).into(),
-            chat: Chat::new(newsroom.clone()),
+            chat: Chat::new(newsroom.clone(), cluster.as_ref().map(|cluster| cluster.id).unwrap_or_default()),
             directory: Directory::new(launcher, Arc::clone(&store), newsroom).into(),
             documents: Documents::new(cluster.is_some()).into(),
             reports: Mutex::default(),

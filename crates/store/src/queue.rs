@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::time::Instant;
 
 use crate::writer::Health;
 use crate::{Row, Serial, Table, Time};
@@ -66,11 +67,12 @@ pub(crate) struct Queue {
     pub(crate) waiting: Changes,
     /// Those of the commit that is under way.
     pub(crate) committing: Arc<Changes>,
+    pub(crate) committing_since: Option<Instant>,
     /// The marks of leases that end with the next commit.
     pub(crate) released: Vec<u64>,
     pub(crate) issued: Serial,
     pub(crate) is_urgent: bool,
-    pub(crate) is_closing: bool,
+    pub(crate) closing_since: Option<Instant>,
     pub(crate) health: Health,
 }
 

@@ -138,7 +138,9 @@ fn apply(
         let why = if their_build != build {
             format!("runs Holm {their_build}, and this is {build}. All nodes must run the same executable")
         } else if their_world != world {
-            format!("serves {their_world}, and this one has {world}. All nodes must have the same files")
+            format!(
+                "serves {their_world}, and this one has {world}. All nodes must have the same files and --invite-only"
+            )
         } else if !has_broker || !other.get::<_, bool>(5) {
             "is using this database. Nodes can share one only if each is given --nats".into()
         } else {
@@ -200,11 +202,11 @@ impl Tenure {
         Ok(Roll { nodes: nodes.collect(), newest: NodeId(rows.first().map_or(0, |row| number(row, 6))) })
     }
 
-    /// The nodes that hold a key that is `start`, or `start` and a number.
-    pub fn holders(&self, start: &str) -> Result<Vec<NodeId>, Error> {
-        const HOLDERS: &str = "SELECT DISTINCT node FROM holm.leases WHERE key >= $1 AND key < $1 || ':' ORDER BY node";
+    /// The holders of the keys that are `start`, or `start` and a number, each with the rest of its key.
+    pub fn holders(&self, start: &str) -> Result<Vec<(NodeId, String)>, Error> {
+        const HOLDERS: &str = "SELECT node, substr(key, length($1) + 1) FROM holm.leases WHERE key >= $1 AND key < $1 || ':' ORDER BY node";
         let rows = lock(&self.claims).query(HOLDERS, &[&start])?;
-        Ok(rows.iter().map(|row| NodeId(row.get::<_, i64>(0) as u64)).collect())
+        Ok(rows.iter().map(|row| (NodeId(row.get::<_, i64>(0) as u64), row.get(1))).collect())
     }
 
     /// Frees all its leases at once. Nothing more can be saved.

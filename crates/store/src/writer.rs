@@ -11,8 +11,10 @@ use crate::{Error, Store, Time, lock};
 const PAUSE: Duration = Duration::from_secs(1);
 const COMPLAIN_EVERY: Duration = Duration::from_secs(30);
 const SWEEP_EVERY: Duration = Duration::from_secs(3600);
-/// How often a failing commit is tried once the server is stopping.
-const LAST_TRIES: u32 = 5;
+/// How long a failing commit is tried again once the server is stopping.
+const LAST_TRIES: Duration = Duration::from_secs(6);
+/// A commit that has taken this long is reported as if it had failed.
+const OVERDUE: Duration = Duration::from_secs(5);
 
 #[derive(Clone, Debug, Default)]
 pub struct Health {
@@ -27,27 +29,35 @@ pub struct Health {
 impl Store {
     pub fn health(&self) -> Health {
         let queue = lock(&self.queue);
-        Health { unsaved_rows: queue.waiting.len() + queue.committing.len(), ..queue.health.clone() }
+        let overdue = queue.committing_since.filter(|since| since.elapsed() > OVERDUE);
+        let trouble = queue.health.trouble.clone().or(overdue.map(|_| "the database does not answer".into()));
+        Health { unsaved_rows: queue.waiting.len() + queue.committing.len(), trouble, ..queue.health.clone() }
     }
 
     /// The writer's thread. After [`Store::close`] it returns, with an error if anything could not be saved.
     pub fn keep_saving(&self) -> Result<(), Error> {
-        let (mut complained, mut swept, mut tries_left) = (None::<Instant>, None::<Instant>, LAST_TRIES);
+        let (mut complained, mut swept) = (None::<Instant>, None::<Instant>);
         loop {
             let is_closing = {
-                let is_idle = |queue: &mut crate::Queue| complained.is_some() || !(queue.is_urgent || queue.is_closing);
+                let is_idle = |queue: &mut crate::Queue| {
+                    complained.is_some() || !(queue.is_urgent || queue.closing_since.is_some())
+                };
                 let waited = self.has_work.wait_timeout_while(lock(&self.queue), PAUSE, is_idle);
-                waited.unwrap_or_else(PoisonError::into_inner).0.is_closing
+                waited.unwrap_or_else(PoisonError::into_inner).0.closing_since.is_some()
             };
             match self.commit() {
                 Ok(()) if is_closing => return Ok(()),
                 Ok(()) => complained.take().into_iter().for_each(|_| tracing::info!("saving works again")),
                 Err(Error::Deposed) => return Err(Error::Deposed),
-                Err(error) if is_closing && tries_left == 1 => return Err(error),
                 Err(error) => {
-                    tries_left -= u32::from(is_closing);
+                    let (cause, unsaved_rows) = (error.to_string(), self.health().unsaved_rows);
+                    match lock(&self.queue).closing_since {
+                        // Only leases are left, and they run out by themselves.
+                        Some(_) if unsaved_rows == 0 => return Ok(()),
+                        Some(since) if since.elapsed() > LAST_TRIES => return Err(error),
+                        _ => {}
+                    }
                     if complained.is_none_or(|last| last.elapsed() > COMPLAIN_EVERY) {
-                        let (cause, unsaved_rows) = (error.to_string(), self.health().unsaved_rows);
                         tracing::error!(cause, unsaved_rows, "cannot save; play goes on, and it is tried each second");
                         complained = Some(Instant::now());
                     }
@@ -62,7 +72,7 @@ impl Store {
     }
 
     pub fn close(&self) {
-        lock(&self.queue).is_closing = true;
+        lock(&self.queue).closing_since = Some(Instant::now());
         self.has_work.notify_one();
     }
 
@@ -78,10 +88,10 @@ impl Store {
             self.saved.store(serial, Ordering::Release);
             return Ok(());
         }
-        let began = Instant::now();
+        let began = *lock(&self.queue).committing_since.insert(Instant::now());
         let result = database.commit(&Commit { changes: &changes, released: &released, serial });
         let mut queue = lock(&self.queue);
-        queue.committing = Arc::default();
+        (queue.committing, queue.committing_since) = Default::default();
         queue.health.trouble = result.as_ref().err().map(ToString::to_string);
         if result.is_ok() {
             queue.health.commits += 1;

@@ -22,7 +22,9 @@ export function askToJoin(identity: Identity, first: Me, news: string, hasInvita
   function show(isSigningIn: boolean): string {
     [join.hidden, signIn.hidden, toggle.hidden] = [isSigningIn || !mayJoin(), !isSigningIn, me.isVouchedFor];
     toggle.textContent = t(isSigningIn ? "Back" : me.name ? "Sign in as someone else" : "I have a password");
-    element("name-label").textContent = t(me.name ? "Welcome back" : "What is your name?");
+    element("name-label").textContent = t(
+      me.isVouchedFor ? "Welcome" : me.name ? "Welcome back" : "What is your name?",
+    );
     Object.assign(name, { value: me.name, readOnly: me.isVouchedFor });
     const chosen = avatars.find((avatar) => avatar.id === me.avatar) ?? avatars[0];
     element("avatars").replaceChildren(...(avatars.length > 1 ? avatars.map((it) => tile(it, it === chosen)) : []));

@@ -16,7 +16,7 @@ export function button(label: string, onclick: () => unknown, className = "quiet
 
 export function showRecords(records: Records, act: Act, choose: (person: { id: number; name: string }) => void): void {
   const row = (words: (Node | string)[], ...rest: Node[]): Node => make("li", {}, make("div", {}, ...words), ...rest);
-  const name = (text: string): Node => make("b", {}, isolated(text || "Somebody who has not joined yet"));
+  const name = (text: string): Node => make("b", {}, isolated(text || "A newcomer"));
   const aside = (text: string): Node | string => text && make("span", {}, ": ", isolated(text));
 
   fill("reports", records.reports, ([report, it]) => {
@@ -49,7 +49,7 @@ export function showRecords(records: Records, act: Act, choose: (person: { id: n
   );
   fill("deeds", records.deeds, ([, it]) =>
     row(
-      [name(it.by), ` · ${it.action} `, it.target && name(it.target), aside(it.detail)],
+      [name(it.by), ` · ${it.action}${it.target && " "}`, it.target && name(it.target), aside(it.detail)],
       make("small", {}, when(it.time)),
     ),
   );

@@ -1,6 +1,7 @@
 //! The docs are checked against the product, and what is generated from either must be up to date.
 
 mod examples;
+mod links;
 mod script_reference;
 mod world_reference;
 

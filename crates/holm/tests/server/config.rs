@@ -29,6 +29,7 @@ fn a_flag_wins_over_a_variable_and_that_over_the_file() {
             server.banner.contains("Own is open")
                 && server.banner.contains(&format!("http://localhost/{source}/#owner="))
         );
+        assert!(server.banner.contains(&format!("Players come by http://localhost/{source}/\n")));
         assert_eq!(
             (server.banner.contains("invitation"), server.text("datagrams") == "null"),
             (source == "file", source != "flag")
@@ -53,6 +54,8 @@ fn a_bad_setting_says_where_it_is_and_no_password_is_printed() {
         ("database = 'mysql://a:hunter2@b'", &[], "--database: write it like postgres://"),
         ("nats = 'nats://a:hunter2@127.0.0.1'", &[], "--database"),
         ("", &[("HOLM_LAN", "perhaps")], "HOLM_LAN: write true or false"),
+        ("nats = ['nats://a', 'b']\ndatabase = 'postgres://a?sslmode=verify-full'", &[], "--nats: write it like"),
+        ("lisen = 0", &[("HOLM_DATABSE", "hunter2")], "HOLM_DATABSE is not used. Did you mean HOLM_DATABASE?"),
         ("", &[("HOLM_LISTEN", "::")], "HOLM_LISTEN: write an address"),
     ] {
         std::fs::write(&file, text).unwrap();
@@ -63,8 +66,14 @@ fn a_bad_setting_says_where_it_is_and_no_password_is_printed() {
 }
 
 #[test]
+fn a_folder_that_is_named_is_not_passed_over_for_a_database() {
+    let output = command(&["owner", "--data", "saves"], &[("HOLM_DATABASE", "postgres://a")]).output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stderr).contains("Give only one"), "{output:?}");
+}
+
+#[test]
 fn every_shell_gets_completions_and_the_version_is_told() {
-    for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
+    for shell in ["bash", "zsh", "fish", "PowerShell", "elvish"] {
         assert!(String::from_utf8(holm(&["completions", shell]).stdout).unwrap().contains("node-address"), "{shell}");
     }
     assert_eq!(holm(&["--version"]).stdout, concat!("holm ", env!("CARGO_PKG_VERSION"), "\n").as_bytes());

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::calls::Call;
 use super::relay::Onward;
 use super::{Cluster, Member, Reservation};
-use crate::chat::Line;
+use crate::chat::{Line, Stamp};
 use crate::connection::Connection;
 use crate::crossing::{Crossing, Landing};
 use crate::directory::{Presence, party_key};
@@ -40,7 +40,8 @@ pub(crate) struct Traveller {
     pub(crate) heard: Vec<Line>,
     pub(crate) loaded: Option<Box<Load>>,
     pub(crate) notices: Vec<u8>,
-    pub(crate) has_entered: bool,
+    /// None if they have not yet entered the world.
+    pub(crate) chat_had: Option<Vec<Stamp>>,
 }
 
 #[derive(Serialize, Deserialize)]

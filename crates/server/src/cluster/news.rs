@@ -40,7 +40,7 @@ impl Member {
             News::Here(presence) => shared.change_parties(|directory| directory.hear_of(presence, from)),
             News::Left { person, turn } => shared.change_parties(|directory| directory.hear_of_leaving(person, turn)),
             News::Expelled { person, party } => lock(&shared.directory).see_to_expulsion(person, party),
-            News::Chat(line) => _ = shared.chat.post_here(line),
+            News::Chat(line) => shared.chat.post_here(line),
             News::Errand { node, person, errand } if node == cluster.id => shared.send(person, errand),
             News::Errand { .. } => {}
             News::Saved(key) => _ = cluster.chores.send(Chore::Reread(key)),

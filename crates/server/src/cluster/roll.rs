@@ -125,6 +125,7 @@ impl Cluster {
         // An instance's lease guards no data, so its successor may start while its players are still leaving.
         lock(&shared.directory).abdicate();
         let began = Instant::now();
+        shared.has_saved().await;
         while began.elapsed() < DRAIN_PATIENCE && self.least_loaded(0).is_some() {
             let here = lock(&shared.directory).ids_here();
             if here.is_empty() {

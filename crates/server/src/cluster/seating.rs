@@ -1,6 +1,6 @@
 //! Finds a seat on whichever node runs a map, or has the least loaded one start it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -16,6 +16,8 @@ use crate::documents::{WORLD_KEY, map_key};
 use crate::{lock, text};
 
 const RETRY_AFTER: Duration = Duration::from_millis(100);
+/// After so many, a rush is taken to need many new copies at once.
+const PATIENT_TRIES: u32 = 2;
 
 /// The seats that are kept here for players of other nodes, by ticket.
 #[derive(Default)]
@@ -37,7 +39,8 @@ pub(super) struct Request {
     from: NodeId,
     seeker: Seeker,
     goal: Goal,
-    may_launch: bool,
+    /// What follows [`lease_key`] in the key of an instance that may be started for them.
+    may_launch: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -73,8 +76,10 @@ impl Cluster {
     ) {
         self.spawn(async move |member| {
             let (began, mut wishes) = (Instant::now(), wishes.into_iter().peekable());
+            let mut tries = 0;
             while let Some(wish) = wishes.peek() {
-                match member.find(person, wish).await {
+                tries += 1;
+                match member.find(person, wish, tries > PATIENT_TRIES).await {
                     Err(NoSeat::Full) => _ = wishes.next(),
                     Err(_) if began.elapsed() < patience => tokio::time::sleep(RETRY_AFTER).await,
                     found => return report(found),
@@ -86,7 +91,7 @@ impl Cluster {
 }
 
 impl Member {
-    async fn find(&self, person: PersonId, wish: &Wish) -> Found {
+    async fn find(&self, person: PersonId, wish: &Wish, is_impatient: bool) -> Found {
         let (Self { shared, cluster }, edition) = (self, self.shared.edition());
         let seeker = lock(&shared.directory).seeker(person).ok_or(NoSeat::Full)?;
         let ask = async |node, may_launch| {
@@ -97,26 +102,30 @@ impl Member {
             Goal::Map(id) => edition.map(id),
             Goal::Beside(friend) => {
                 let node = lock(&shared.directory).person(*friend).map(|friend| friend.node);
-                return ask(node.ok_or(NoSeat::Full)?, false).await;
+                return ask(node.ok_or(NoSeat::Full)?, None).await;
             }
         };
         let is_single = map.instances != Instances::WhenFull;
         // This needs no database, so it works in an outage.
-        if is_single && let found @ (Ok(_) | Err(NoSeat::Full)) = ask(cluster.id, false).await {
+        if is_single && let found @ (Ok(_) | Err(NoSeat::Full)) = ask(cluster.id, None).await {
             return found;
         }
         let start = lease_key(map, &seeker);
         let holders = self.apart(move |member| member.shared.store.tenure()?.holders(&start).ok()).await.flatten();
-        let mut holders = holders.ok_or(NoSeat::Unreachable)?;
+        let (mut holders, copies): (Vec<_>, HashSet<_>) = holders.ok_or(NoSeat::Unreachable)?.into_iter().unzip();
+        holders.dedup();
+        // All who need a new copy at once choose the same key, so only one is started, and they stay together.
+        let mut numbers = (if is_impatient { shared.store.new_id() } else { 0 }..).map(|number| number.to_string());
+        let copy = if is_single { Some(String::new()) } else { numbers.find(|number| !copies.contains(number)) };
         holders.sort_by_key(|node| (!seeker.friends_at.iter().any(|it| NodeId::of(*it) == *node), *node != cluster.id));
         for node in holders {
-            match ask(node, is_single).await {
+            match ask(node, is_single.then(String::new)).await {
                 Err(_) if !is_single => {}
                 found => return found,
             }
         }
         let own_load = lock(&shared.directory).load();
-        ask(cluster.least_loaded(own_load).ok_or(NoSeat::Unreachable)?, true).await
+        ask(cluster.least_loaded(own_load).ok_or(NoSeat::Unreachable)?, copy).await
     }
 
     async fn reserve_at(&self, node: NodeId, request: Request, person: PersonId, wish: &Wish) -> Found {
@@ -142,7 +151,7 @@ impl Member {
 
     async fn reserve(&self, request: Request) -> Result<Booking, NoSeat> {
         match self.book(&request) {
-            Err(NoSeat::NoInstance) if request.may_launch => {
+            Err(NoSeat::NoInstance) if request.may_launch.is_some() => {
                 self.apart(move |member| member.launch(&request)).await.unwrap_or(Err(NoSeat::Unreachable))
             }
             booked => booked,
@@ -159,12 +168,13 @@ impl Member {
 
     fn launch(&self, request: &Request) -> Result<Booking, NoSeat> {
         let (shared, edition, _alone) = (&self.shared, self.shared.edition(), lock(&self.cluster.seating.launching));
-        let (Err(NoSeat::NoInstance), Goal::Map(id)) = (self.book(request), &request.goal) else {
+        let (Err(NoSeat::NoInstance), Goal::Map(id), Some(copy)) =
+            (self.book(request), &request.goal, &request.may_launch)
+        else {
             return self.book(request);
         };
         let (map, mut hold) = (edition.map(id), Hold::new(&shared.store));
-        let copy = if map.instances == Instances::WhenFull { shared.store.new_id().to_string() } else { String::new() };
-        let is_ours = matches!(hold.claim([lease_key(map, &request.seeker) + &copy]), Ok(None))
+        let is_ours = matches!(hold.claim([lease_key(map, &request.seeker) + copy]), Ok(None))
             && [WORLD_KEY.into(), map_key(&map.id)].iter().all(|key| shared.reread(key).is_ok());
         let mut directory = lock(&shared.directory);
         if !is_ours || self.cluster.is_draining() {

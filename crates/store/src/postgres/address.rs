@@ -22,6 +22,8 @@ impl FromStr for Address {
         if !url.starts_with("postgres://") && !url.starts_with("postgresql://") {
             return Err(FORM.into());
         }
+        // The library knows only `require`, with which we verify in full.
+        let url = url.replace("sslmode=verify-full", "sslmode=require").replace("sslmode=verify-ca", "sslmode=require");
         let mut config: Config = url.parse().map_err(|error| format!("{}; {FORM}", super::describe(&error)))?;
         config.application_name("holm");
         if config.get_hosts().is_empty() { Err(FORM.into()) } else { Ok(Self(config)) }

@@ -114,6 +114,8 @@ fn play_goes_on_while_nats_restarts_and_what_was_said_arrives_once_afterwards() 
     ann.say("first");
     ann.say("/pay");
     ann.until(|ann| shown(ann) == 1);
+    bob.say("mine");
+    bob.hear("Bob: mine");
     bob.say("/go a");
     cluster.nodes[1].follow(&mut bob, "a");
     cat.say("/pay");
@@ -128,7 +130,11 @@ fn play_goes_on_while_nats_restarts_and_what_was_said_arrives_once_afterwards() 
         cat.chat().iter().filter(|line| line.starts_with("Ann:")).collect::<Vec<_>>(),
         ["Ann: first", "Ann: second"]
     );
-    ann.until(|ann| shared_data(ann) == "2 0");
+    ann.until(|ann| shared_data(ann) == "2 0" && ann.chat().contains(&"Bob: mine".into()));
+    // It has now reached the node that he went to meanwhile.
+    ann.say("third");
+    bob.hear("Ann: third");
+    assert_eq!(bob.chat().iter().filter(|line| *line == "Bob: mine").count(), 1);
     cluster.await_people(3);
 }
 
@@ -155,4 +161,21 @@ fn a_node_that_is_asked_to_stop_moves_its_players_first() {
     });
     assert!(ann.position()[2] > 7.0 && !ann.is_closed && !ann.chat().contains(&"-Ann".into()));
     until(|| cluster.nodes[0].metric("holm_nodes") == 2.0);
+}
+
+#[test]
+fn the_players_of_a_copy_stay_together_when_its_node_stops() {
+    let Some(mut cluster) = Cluster::new() else { return };
+    // The first and the last node are then as loaded as each other.
+    let [_ann, mut first, mut second, _cat] = [(0, "Ann", "a"), (0, "A", "duel"), (0, "B", "duel"), (2, "Cat", "c")]
+        .map(|(node, name, map)| cluster.nodes[node].join_with(Hello { map: Some(map.into()), ..hello(name, name) }));
+    assert_eq!(cluster.host_of("duel"), 1);
+    first.until(|first| first.snapshots() > 30);
+    cluster.nodes[1].send_signal("TERM");
+    for player in [&mut first, &mut second] {
+        player.until(|it| loads(it) == 2);
+        cluster.nodes[0].enter(player);
+    }
+    second.until(|second| second.names_in_view() == ["A", "B"]);
+    assert!(cluster.nodes[1].exit_status().success());
 }

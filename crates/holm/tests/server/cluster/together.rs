@@ -143,6 +143,7 @@ fn a_node_with_another_world_or_build_or_no_broker_is_refused() {
     let nats = ["--nats".into(), cluster.nats.url()];
     for (program, folder, flags, words) in [
         (executable.as_ref(), &edited, &nats[..], "All nodes must have the same files"),
+        (executable.as_ref(), &same, &[&nats[..], &["--invite-only".into()]].concat(), "by invitation"),
         (rebuilt.as_path(), &same, &nats, "All nodes must run the same executable"),
         (executable.as_ref(), &same, &[], "only if each is given --nats"),
     ] {
