@@ -108,7 +108,7 @@ async function measure({ nodes, postgres, nats }, countEvents = () => 0) {
     PostgreSQL: sum(familyOf(postgres).map(cpuSeconds)),
     NATS: cpuSeconds(nats),
     "commits/s": sum(await Promise.all(nodes.map((node) => metric(node, "holm_saves_total")))),
-    "disk kB/s": sum(familyOf(postgres).map((id) => figure(id, "io", "write_bytes"))) / 1000,
+    "disk kB/s": sum(familyOf(postgres).map((id) => figure(id, "io", "wchar"))) / 1000,
     "NATS kB/s in": figure(nats, "io", "rchar") / 1000,
     "events/s": await countEvents(),
   });

@@ -113,7 +113,7 @@ export class Session {
     if (this.hasEnded) return;
     this.hasEnded = !PASSING.includes(reason);
     // A node that has fallen silent may be frozen, and another can reach any map.
-    if (!this.link || reason === "Stopping" || this.silentPumps > GIVE_UP_PUMPS) turnToNextNode();
+    if (!this.link || reason === "Stopping" || this.isStalled) turnToNextNode();
     this.callOff?.();
     this.link?.close(this.hasEnded ? CLOSE.leaving : CLOSE.returning);
     [this.link, this.callOff, this.isLoading] = [undefined, undefined, false];

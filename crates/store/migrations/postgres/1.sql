@@ -69,9 +69,10 @@ BEGIN
             DELETE FROM holm.saved WHERE kind = kinds[place] AND key = keys[place];
         END IF;
     END LOOP;
-    -- Leases are always locked in the order of their keys.
+    -- Leases are always locked in the order of their keys. With `=`, the plan might go through all of the node's.
     DELETE FROM holm.leases WHERE key = ANY (ARRAY(
-        SELECT key FROM holm.leases WHERE mark = ANY (released) AND node = writer ORDER BY key FOR UPDATE));
+        SELECT key FROM holm.leases WHERE mark = ANY (released) AND node IS NOT DISTINCT FROM writer
+        ORDER BY key FOR UPDATE));
 END $$;
 
 -- All of them or none. Gives the node that is in the way, or else a number above that of every earlier claim.

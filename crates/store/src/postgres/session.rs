@@ -133,9 +133,10 @@ impl Session {
             client
         };
         // The server gives up when we do, and what we are told is saved is on its disk whatever its settings say.
+        // Plans are kept, and one that was made for an empty table would scan it when it is full.
         let settings = format!(
             "SET statement_timeout = {0}; SET idle_in_transaction_session_timeout = {0};
-            SET default_transaction_isolation = 'read committed';
+            SET default_transaction_isolation = 'read committed'; SET enable_seqscan = off; SET jit = off;
             SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'",
             self.patience.as_millis()
         );
