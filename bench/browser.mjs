@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setup } from "../web/tests/support/build.js";
 import { BUNDLED, Harness, until } from "../web/tests/support/harness.js";
-import { drawOneTrianglePerCall, watchFrames } from "./page.mjs";
+import { drawNothing, watchFrames } from "./page.mjs";
 
 const CHARACTERS = 500;
 const FRAMES = 450;
@@ -18,7 +18,7 @@ try {
   );
   const { url, port } = await harness.serve(harness.world({ ".": { copy: BUNDLED }, "maps/meadow.toml": meadow }));
   const page = await harness.join(url, "Ann", "quality=high", { viewport: { width: 320, height: 160 } });
-  await page.evaluate(drawOneTrianglePerCall);
+  await page.evaluate(drawNothing);
   await page.keyboard.down("KeyS");
   await until(page, () => holm.me().position[2] < -16);
   await page.keyboard.up("KeyS");

@@ -8,7 +8,7 @@ import { ROOT, setup } from "../web/tests/support/build.js";
 import { metric, startCluster } from "../web/tests/support/cluster.js";
 import { Harness, say, until } from "../web/tests/support/harness.js";
 
-const [SECONDS, PLAYERS, TRAVELLERS, VISITORS, TRIALS] = [20, 1000, 200, 100, 3];
+const [SECONDS, PLAYERS, TRAVELLERS, VISITORS, TRIALS] = [20, 1000, 200, 100, 2];
 const MAP = "open = true\nterrain.size = 1000\nstart.radius = 450\nmax_players = 5000";
 const FILES = {
   "world.toml": 'script = "main.ts"\nstart = "field"\ndata.player.coins = 0',

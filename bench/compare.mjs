@@ -12,7 +12,7 @@ const PEER = join(ROOT, "bench/colyseus");
 /** Colyseus is saturated beyond this, and has no town. */
 const MOST_PEER_PLAYERS = 1000;
 const STANDARD =
-  "crowd:250 crowd:500 crowd:700 crowd:1000 crowd:2500 crowd:3000 crowd:3500 crowd:4000 plaza:1000 town:1000".split(
+  "crowd:250 crowd:500 crowd:700 crowd:1000 crowd:2000 crowd:2500 crowd:3000 crowd:4000 plaza:1000 town:1000".split(
     " ",
   );
 const COLUMNS = [

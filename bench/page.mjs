@@ -1,21 +1,6 @@
 // What the browser benchmarks run inside the page.
 
 /**
- * Without a GPU a frame can take a second to fill in, and the script would never warm up.
- * Every WebGL call and upload is still made.
- */
-export function drawOneTrianglePerCall() {
-  const context = WebGL2RenderingContext.prototype;
-  const { drawElements, drawElementsInstanced } = context;
-  context.drawElements = function (mode, _count, type, offset) {
-    drawElements.call(this, mode, 3, type, offset);
-  };
-  context.drawElementsInstanced = function (mode, _count, type, offset) {
-    drawElementsInstanced.call(this, mode, 3, type, offset, 1);
-  };
-}
-
-/**
  * `stats()` smooths its script time by a tenth each frame, which this undoes.
  * @type {(count: number) => Promise<Record<string, number>[]>}
  */
@@ -62,7 +47,10 @@ export function drag([movementX, movementY]) {
   dispatchEvent(mouse("mouseup"));
 }
 
-/** Every WebGL call and upload is still made, but no draw has a vertex, so the software GPU neither compiles nor fills. */
+/**
+ * Without a GPU a frame can take a second, and the script would never warm up. Every WebGL call and upload is still
+ * made, but no draw has a vertex.
+ */
 export function drawNothing() {
   const context = WebGL2RenderingContext.prototype;
   for (const name of ["drawElements", "drawElementsInstanced", "drawArrays", "drawArraysInstanced"]) {

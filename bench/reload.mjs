@@ -28,7 +28,7 @@ try {
         await page.waitForTimeout(SETTLE_MS);
         const [mark, began] = [`save ${++count}.`, Date.now()];
         change(count);
-        appendFileSync(join(folder, "scripts/meadow.ts"), `\nmap.objective("${mark}");`);
+        appendFileSync(join(folder, "scripts/meadow.ts"), `\nmap.onJoin((player) => player.counter("${mark}", 0));`);
         await until(page, (text) => document.body.textContent.includes(text), mark);
         times.push(Date.now() - began);
       }
