@@ -9,7 +9,7 @@ use holm_script::{Newcomer, Output, PartyFacts, Room, Setting};
 use holm_world::{Folder, World, real_seconds};
 
 const PLAYERS: usize = 1000;
-const ROUNDS: usize = 101;
+const ROUNDS: usize = 51;
 
 type Files = BTreeMap<String, Vec<u8>>;
 
@@ -22,8 +22,9 @@ fn main() {
     ] {
         println!("a handler that changes {what}: {:.2} µs", handler_microseconds(body));
     }
-    let one = load_milliseconds(&isles());
-    println!("the bundled world loads in {one:.1} ms");
+    println!("the bundled world loads in {:.1} ms", load_milliseconds(&isles()));
+    let one = load_milliseconds(&meadow_alone());
+    println!("its meadow alone: {one:.1} ms");
     for (what, files) in [
         ("ten maps, each with its own models", ten_maps()),
         ("one map with ten times the ground and props", one_large_map()),
@@ -95,11 +96,26 @@ fn median(mut measure: impl FnMut() -> f64) -> f64 {
 
 fn isles() -> Files {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../worlds/isles");
-    let entries = ["", "avatars", "maps", "models", "terrain"]
-        .into_iter()
-        .flat_map(|folder| fs::read_dir(root.join(folder)).unwrap().flatten());
-    let name = |path: &Path| path.strip_prefix(&root).unwrap().to_string_lossy().replace('\\', "/");
-    entries.filter_map(|entry| Some((name(&entry.path()), fs::read(entry.path()).ok()?))).collect()
+    let (mut paths, mut files) = (vec![root.clone()], Files::new());
+    while let Some(path) = paths.pop() {
+        let name = path.strip_prefix(&root).unwrap().to_string_lossy().replace('\\', "/");
+        match path.read_dir() {
+            Ok(entries) => paths.extend(entries.map(|entry| entry.unwrap().path())),
+            Err(_) => _ = files.insert(name, fs::read(path).unwrap()),
+        }
+    }
+    files
+}
+
+fn meadow_alone() -> Files {
+    let mut files = isles();
+    let map = meadow(&files).replace("to = \"street\"", "to = \"meadow\"");
+    let world = "start = 'meadow'
+        kinds = { player.model = 'models/islander.glb', rabbit.model = 'models/rabbit.glb' }
+        sounds = { breeze = 'sounds/breeze.wav', birds = 'sounds/birds.wav', portal = 'sounds/portal.wav' }";
+    files.retain(|path, _| ["models/", "sounds/", "terrain/"].iter().any(|folder| path.starts_with(folder)));
+    files.extend([("world.toml".into(), world.into()), ("maps/meadow.toml".into(), map.into())]);
+    files
 }
 
 fn meadow(files: &Files) -> String {
@@ -107,19 +123,19 @@ fn meadow(files: &Files) -> String {
 }
 
 fn ten_maps() -> Files {
-    let mut files = isles();
+    let mut files = meadow_alone();
     for copy in 1..10 {
         let map = meadow(&files)
             .replace("\"models/", &format!("\"{copy}/models/"))
             .replace("\"terrain/", &format!("\"{copy}/terrain/"));
         files.insert(format!("maps/meadow{copy}.toml"), map.into());
-        files.extend(isles().into_iter().map(|(path, bytes)| (format!("{copy}/{path}"), bytes)));
+        files.extend(meadow_alone().into_iter().map(|(path, bytes)| (format!("{copy}/{path}"), bytes)));
     }
     files
 }
 
 fn one_large_map() -> Files {
-    let mut files = isles();
+    let mut files = meadow_alone();
     let picture = image::load_from_memory(&files["terrain/meadow.png"]).unwrap();
     let side = (f64::from(picture.width()) * 10f64.sqrt()) as u32;
     let mut larger = std::io::Cursor::new(Vec::new());

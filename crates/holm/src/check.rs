@@ -1,5 +1,6 @@
 //! `holm check` and `holm test`.
 
+use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
@@ -9,6 +10,13 @@ use holm_rehearsal::{Outcome, Rehearsal};
 use holm_world::{Problems, Tests, World};
 
 use crate::worlds;
+
+/// `println!` would panic once a pager or `head` has closed the pipe.
+macro_rules! say {
+    ($($words:tt)*) => {{
+        writeln!(std::io::stdout(), $($words)*).ok();
+    }};
+}
 
 #[derive(clap::Args)]
 pub(crate) struct CheckOptions {
@@ -39,8 +47,8 @@ pub(crate) fn check(options: &CheckOptions) -> Result<()> {
     problems.0.extend(in_tests);
     match maps {
         Some(_) if problems.0.iter().any(|problem| !problem.is_warning) => bail!(problems),
-        Some(_) if !problems.0.is_empty() => println!("{}", Problems(problems.0)),
-        Some(maps) => println!("No problems in {name}, which has {maps} map{}.", plural(maps)),
+        Some(_) if !problems.0.is_empty() => say!("{}", Problems(problems.0)),
+        Some(maps) => say!("No problems in {name}, which has {maps} map{}.", plural(maps)),
         None => bail!(problems),
     }
     Ok(())
@@ -51,11 +59,11 @@ pub(crate) fn test(options: &TestOptions) -> Result<()> {
     let world = Arc::new(World::load(&folder).with_context(|| format!("cannot test {name}"))?);
     let tests = Tests::load(&folder).with_context(|| format!("cannot test {name}"))?;
     let (began, mut passed, mut failed, mut played) = (Instant::now(), 0, 0, 0.0);
-    println!("Testing {name}\n");
+    say!("Testing {name}\n");
     for file in &tests.files {
         let rehearse = || Rehearsal::new(&world, &tests, file, options.seed);
         let names = rehearse().map(|rehearsal| rehearsal.names).unwrap_or_else(|problem| {
-            println!("FAIL  {file}\n\n{problem}");
+            say!("FAIL  {file}\n\n{problem}");
             failed += 1;
             Vec::new()
         });
@@ -64,18 +72,18 @@ pub(crate) fn test(options: &TestOptions) -> Result<()> {
         for (index, name) in names.iter().enumerate().filter(|(_, name)| is_wanted(name)) {
             let unready = |problem: Box<_>| Outcome { problem: Some(*problem), log: Vec::new(), seconds: 0.0 };
             let Outcome { problem, log, seconds } = rehearse().map_or_else(unready, |rehearsal| rehearsal.run(index));
-            println!("{}  {file}: {name} ({seconds:.1} s of play)", if problem.is_some() { "FAIL" } else { "ok  " });
+            say!("{}  {file}: {name} ({seconds:.1} s of play)", if problem.is_some() { "FAIL" } else { "ok  " });
             log.iter().for_each(|line| {
-                println!("      | {}", line.escape_debug().to_string().replace("\\\"", "\"").replace("\\'", "'"))
+                say!("      | {}", line.escape_debug().to_string().replace("\\\"", "\"").replace("\\'", "'"))
             });
-            problem.iter().for_each(|problem| println!("\n{problem}"));
+            problem.iter().for_each(|problem| say!("\n{problem}"));
             (passed, failed, played) =
                 (passed + usize::from(problem.is_none()), failed + usize::from(problem.is_some()), played + seconds);
         }
     }
     ensure!(passed + failed > 0 || options.only.is_none(), "no test has that in its name");
     ensure!(passed + failed > 0, "{name} has no tests: they go in files called something.test.ts");
-    println!("\n{passed} passed, {failed} failed: {played:.0} s of play in {:.1} s", began.elapsed().as_secs_f64());
+    say!("\n{passed} passed, {failed} failed: {played:.0} s of play in {:.1} s", began.elapsed().as_secs_f64());
     ensure!(failed == 0, "{failed} test{} failed, with --seed {}", plural(failed), options.seed);
     Ok(())
 }
