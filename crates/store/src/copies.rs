@@ -13,9 +13,9 @@ pub fn backup(folder: &Path, to: &Path) -> Result<u64, Error> {
     write_whole(to, |draft| database.copy_to(draft))
 }
 
-/// The same from PostgreSQL. The copy is a SQLite file all the same.
+/// The same from PostgreSQL, where a standby will do. The copy is a SQLite file all the same.
 pub fn backup_postgres(address: &Address, to: &Path) -> Result<u64, Error> {
-    let mut source = Postgres::existing(address)?;
+    let mut source = Postgres::existing(&address.for_reading())?;
     write_whole(to, |draft| {
         let mut copy = Database::open(draft)?;
         copy.migrate()?;

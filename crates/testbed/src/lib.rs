@@ -47,21 +47,81 @@ pub struct Postgres {
 impl Postgres {
     /// None if it is not installed.
     pub fn new() -> Option<Self> {
+        Self::configured("", &[])
+    }
+
+    /// The same with more lines of settings, and with files, given by name and text, in its data folder.
+    pub fn configured(settings: &str, files: &[(&str, &str)]) -> Option<Self> {
         let Some(programs) = find_postgres() else {
             eprintln!("skipped: PostgreSQL is not installed");
             return None;
         };
-        let server = Self { programs, folder: tempfile::tempdir().expect("a folder"), port: free_port() };
-        #[cfg(unix)]
-        std::os::unix::fs::chown(server.folder.path(), Some(NOBODY), Some(NOBODY)).ok();
+        let server = Self::without_data(programs);
         assert!(
             server.run("initdb", "--pgdata=data --username=holm --auth=trust --encoding=UTF8 --no-locale --no-sync")
         );
-        let settings =
-            format!("listen_addresses = '127.0.0.1'\nport = {}\nunix_socket_directories = ''\n", server.port);
-        std::fs::write(server.folder.path().join("data/postgresql.auto.conf"), settings).expect("its settings");
+        for (name, text) in files {
+            server.write(name, text);
+        }
+        server.write_settings(settings);
         server.start();
         Some(server)
+    }
+
+    /// Starts a hot standby that streams from this server.
+    pub fn standby(&self) -> Self {
+        let standby = Self::without_data(self.programs.clone());
+        let arguments = format!("--pgdata=data --checkpoint=fast --no-sync --dbname={}", self.url());
+        assert!(standby.run("pg_basebackup", &arguments));
+        standby.follow(self);
+        standby
+    }
+
+    /// Starts this server, which must be stopped, as a standby of another.
+    pub fn follow(&self, primary: &Self) {
+        self.write("standby.signal", "");
+        // Without this it syncs every file that was copied before it starts.
+        self.write_settings(&format!("fsync = off\nprimary_conninfo = '{}'", primary.url()));
+        self.start();
+    }
+
+    /// Turns a standby into a primary, and returns once it takes writes.
+    pub fn promote(&self) {
+        assert!(self.run("pg_ctl", "promote --pgdata=data --wait --timeout=120"));
+    }
+
+    fn without_data(programs: PathBuf) -> Self {
+        let server = Self { programs, folder: tempfile::tempdir().expect("a folder"), port: free_port() };
+        #[cfg(unix)]
+        std::os::unix::fs::chown(server.folder.path(), Some(NOBODY), Some(NOBODY)).ok();
+        server
+    }
+
+    fn write_settings(&self, more: &str) {
+        let port = self.port;
+        let settings = format!("listen_addresses = '127.0.0.1'\nport = {port}\nunix_socket_directories = ''\n{more}\n");
+        self.write("postgresql.auto.conf", &settings);
+    }
+
+    /// The server refuses a private key that is not its own or that others can read.
+    fn write(&self, name: &str, text: &str) {
+        let path = self.data_folder().join(name);
+        std::fs::write(&path, text).expect("a file in the data folder");
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{PermissionsExt, chown};
+            std::fs::set_permissions(&path, PermissionsExt::from_mode(0o600)).expect("its permissions");
+            chown(&path, Some(NOBODY), Some(NOBODY)).ok();
+        }
+    }
+
+    /// Relative paths in its settings start here.
+    pub fn data_folder(&self) -> PathBuf {
+        self.folder.path().join("data")
+    }
+
+    pub fn port(&self) -> u16 {
+        self.port
     }
 
     pub fn url(&self) -> String {
@@ -80,7 +140,15 @@ impl Postgres {
 
     /// Returns whether it succeeded.
     pub fn execute(&self, sql: &str) -> bool {
-        self.command("psql").args([&self.url(), "--no-psqlrc", "--command", sql]).status().is_ok_and(|it| it.success())
+        self.query(sql).is_some()
+    }
+
+    /// Returns a line for each row, with `|` between its columns, or None if it failed.
+    pub fn query(&self, sql: &str) -> Option<String> {
+        let mut psql = self.command("psql");
+        psql.args([&self.url(), "--no-psqlrc", "--tuples-only", "--no-align", "--command", sql]);
+        let output = psql.stdout(Stdio::piped()).output().ok().filter(|output| output.status.success())?;
+        Some(String::from_utf8_lossy(&output.stdout).trim().into())
     }
 
     pub fn process_id(&self) -> Option<u32> {

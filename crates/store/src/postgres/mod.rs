@@ -1,7 +1,10 @@
 //! Saved rows in PostgreSQL.
 
 mod address;
+mod connect;
 mod session;
+mod tls;
+mod verifier;
 
 use std::collections::BTreeMap;
 use std::error::Error as _;

@@ -5,14 +5,13 @@ use std::time::{Duration, Instant};
 
 use tokio::runtime::Runtime;
 use tokio::time::timeout;
-use tokio_postgres::config::SslMode;
-use tokio_postgres::error::Severity;
+use tokio_postgres::error::{Severity, SqlState};
 use tokio_postgres::types::ToSql;
-use tokio_postgres::{Client, NoTls, Row, Statement};
-use tokio_postgres_rustls::MakeRustlsConnect;
+use tokio_postgres::{Row, Statement};
 
+use super::connect::{Connection, connect, silence};
 use super::{Address, describe};
-use crate::Error;
+use crate::{Error, lock};
 
 /// After a failure to connect, calls fail at once for this long, so that a queue of them does not each wait.
 const REST: Duration = Duration::from_millis(250);
@@ -30,7 +29,9 @@ pub(crate) struct Session {
 }
 
 struct Line {
-    client: Client,
+    connection: Connection,
+    /// The generation of the primary that it was made in.
+    generation: u64,
     prepared: HashMap<&'static str, Statement>,
     /// It runs only during a call.
     runtime: Option<Runtime>,
@@ -39,7 +40,9 @@ struct Line {
 impl Drop for Line {
     /// The usual way would panic inside another runtime, and wait for any name that is still being looked up.
     fn drop(&mut self) {
-        self.runtime.take().into_iter().for_each(Runtime::shutdown_background);
+        if let Some(runtime) = self.runtime.take() {
+            runtime.shutdown_background();
+        }
     }
 }
 
@@ -49,7 +52,7 @@ impl Session {
     }
 
     pub(crate) fn query(&mut self, sql: &'static str, parameters: Parameters) -> Result<Vec<Row>, Error> {
-        self.call(async |Line { client, prepared, .. }| {
+        self.call(async |Line { connection: Connection { client, .. }, prepared, .. }| {
             if !prepared.contains_key(sql) {
                 prepared.insert(sql, client.prepare(sql).await?);
             }
@@ -62,7 +65,7 @@ impl Session {
     }
 
     pub(crate) fn run(&mut self, script: &str) -> Result<(), Error> {
-        self.call(async |line| line.client.batch_execute(script).await)
+        self.call(async |line| line.connection.client.batch_execute(script).await)
     }
 
     pub(crate) fn in_transaction<T>(
@@ -70,7 +73,8 @@ impl Session {
         begin: &str,
         work: impl FnOnce(&mut Self) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        self.run(begin)?;
+        // A failure after `BEGIN` leaves the connection in an aborted transaction.
+        self.run(begin).inspect_err(|_| self.line = None)?;
         self.is_in_transaction = true;
         let result = work(self).and_then(|result| self.run("COMMIT").map(|()| result));
         self.is_in_transaction = false;
@@ -78,20 +82,34 @@ impl Session {
     }
 
     fn call<T>(&mut self, work: impl AsyncFn(&mut Line) -> Result<T, tokio_postgres::Error>) -> Result<T, Error> {
+        if !self.is_in_transaction {
+            let generation = lock(&self.address.primary).generation;
+            self.line.take_if(|line| line.generation != generation);
+        } else if self.line.is_none() {
+            return Err(self.fail("the connection was lost during a transaction".into()));
+        }
         loop {
-            // One that has lain idle may have been closed meanwhile, and deserves a second try.
+            // An idle connection may have been closed meanwhile, or its server demoted, so it gets a second try.
             let may_retry = self.line.is_some() && !self.is_in_transaction;
             let mut line = self.line.take().map_or_else(|| self.connect(), Ok)?;
             let runtime = line.runtime.take().expect("a line has its runtime between calls");
             let result = runtime.block_on(async { timeout(self.patience, work(&mut line)).await });
             line.runtime = Some(runtime);
+            let Ok(result) = result else { return Err(self.fail(silence(self.patience))) };
+            if self.is_demoted(&line, result.as_ref().err()) {
+                // Even an answer is dropped, since the new primary may have later data.
+                lock(&self.address.primary).generation += 1;
+                if may_retry {
+                    continue;
+                }
+                return Err(self.fail("the server has become read-only".into()));
+            }
             let error = match result {
-                Ok(Ok(value)) => {
+                Ok(value) => {
                     self.line = Some(line);
                     return Ok(value);
                 }
-                Ok(Err(error)) => error,
-                Err(_) => return Err(self.fail(self.silence())),
+                Err(error) => error,
             };
             match error.as_db_error().filter(|refusal| refusal.parsed_severity() == Some(Severity::Error)) {
                 Some(refusal) => {
@@ -105,46 +123,34 @@ impl Session {
         }
     }
 
+    /// Whether the last call shows that the server no longer takes the writes that are needed. A transaction that
+    /// has begun goes on until it is refused, so that a commit that succeeds is never reported as a failure.
+    fn is_demoted(&self, line: &Line, error: Option<&tokio_postgres::Error>) -> bool {
+        let is_refused = error.is_some_and(|error| error.code() == Some(&SqlState::READ_ONLY_SQL_TRANSACTION));
+        self.address.needs_writes && (is_refused || (line.connection.is_read_only() && !self.is_in_transaction))
+    }
+
     fn connect(&mut self) -> Result<Line, Error> {
         if let Some((_, cause)) = self.last_failure.as_ref().filter(|(then, _)| then.elapsed() < REST) {
             return Err(Error::Unreachable(self.address.to_string(), cause.clone()));
         }
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
         let runtime = runtime.map_err(|error| self.fail(error.to_string()))?;
-        match runtime.block_on(async { timeout(self.patience, self.dial()).await }) {
-            Ok(Ok(client)) => Ok(Line { client, prepared: HashMap::new(), runtime: Some(runtime) }),
-            failed => {
+        let first = lock(&self.address.primary).server;
+        let (server, connection) = match runtime.block_on(connect(&self.address, first, self.patience)) {
+            Ok(connected) => connected,
+            Err(cause) => {
                 runtime.shutdown_background();
-                Err(self.fail(failed.ok().and_then(Result::err).unwrap_or(self.silence())))
+                return Err(self.fail(cause));
             }
-        }
-    }
-
-    async fn dial(&self) -> Result<Client, String> {
-        let (config, explain) = (&self.address.0, |error| describe(&error));
-        let client = if config.get_ssl_mode() == SslMode::Require {
-            let (tls, _) = MakeRustlsConnect::with_native_certs().map_err(|_| "this system trusts no certificates")?;
-            let (client, connection) = config.connect(tls).await.map_err(explain)?;
-            tokio::spawn(connection);
-            client
-        } else {
-            let (client, connection) = config.connect(NoTls).await.map_err(explain)?;
-            tokio::spawn(connection);
-            client
         };
-        // The server gives up when we do, and what we are told is saved is on its disk whatever its settings say.
-        // Plans are kept, and one that was made for an empty table would scan it when it is full.
-        let settings = format!(
-            "SET statement_timeout = {0}; SET idle_in_transaction_session_timeout = {0};
-            SET default_transaction_isolation = 'read committed'; SET enable_seqscan = off; SET jit = off;
-            SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'",
-            self.patience.as_millis()
-        );
-        client.batch_execute(&settings).await.map(|()| client).map_err(explain)
-    }
-
-    fn silence(&self) -> String {
-        format!("no answer in {} s", self.patience.as_secs())
+        let mut primary = lock(&self.address.primary);
+        if self.address.needs_writes && primary.server != server {
+            tracing::info!(server = %self.address.servers[server], "using another of the database's hosts");
+            primary.server = server;
+            primary.generation += 1;
+        }
+        Ok(Line { connection, generation: primary.generation, prepared: HashMap::new(), runtime: Some(runtime) })
     }
 
     fn fail(&mut self, cause: String) -> Error {

@@ -1,3 +1,4 @@
 mod both;
+mod connecting;
 mod folder;
 mod leases;
