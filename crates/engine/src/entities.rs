@@ -24,6 +24,10 @@ pub struct Handle {
 }
 
 impl Handle {
+    pub fn new(slot: u32, id: EntityId) -> Self {
+        Self { slot, id }
+    }
+
     /// A small number that no other entity in the map has at the same time.
     pub fn index(self) -> usize {
         self.slot as usize

@@ -5,8 +5,8 @@ use std::fs;
 use std::path::Path;
 use std::time::Instant;
 
-use holm_script::{Newcomer, Output, PartyFacts, Room, Setting};
-use holm_world::{Folder, World, real_seconds};
+use holm_script::{Newcomer, Output, Room, Setting};
+use holm_world::{CLOCKS, Folder, World};
 
 const PLAYERS: usize = 1000;
 const ROUNDS: usize = 51;
@@ -46,26 +46,15 @@ fn handler_microseconds(body: &str) -> f64 {
         .maps
         .remove(0);
     let [with, without] = [map.script.as_ref(), None].map(|script| {
-        let mut room = Room::new(map.def.clone(), script, &Setting { clock: Some(real_seconds), ..Setting::default() });
-        let mut join = || {
-            room.join(Newcomer {
-                name: "Ann".into(),
-                account: "a".into(),
-                data: String::new(),
-                party: PartyFacts::default(),
-                at: None,
-                health: None,
-                look: None,
-                tint: None,
-            })
-            .unwrap()
-        };
-        let players: Vec<_> = (0..PLAYERS).map(|_| join()).collect();
+        let mut room = Room::new(map.def.clone(), script, &Setting { clocks: Some(CLOCKS), ..Setting::default() });
+        let join = |number: usize| room.join(Newcomer { account: number.to_string(), ..Newcomer::default() }).unwrap();
+        let players: Vec<_> = (0..PLAYERS).map(join).collect();
         median(|| {
             let [_, seconds] = [0.0, 20.0].map(|x| {
                 players.iter().for_each(|player| room.map().teleport(*player, [x, 0.0, 0.0].into()).unwrap());
                 let began = Instant::now();
                 room.step();
+                room.take_changes();
                 assert!(!room.take_outputs().iter().any(|output| matches!(output, Output::Failure(_))));
                 began.elapsed().as_secs_f64()
             });

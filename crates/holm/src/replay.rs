@@ -65,8 +65,9 @@ pub(crate) fn run(Options { file, verify, listen, no_open }: &Options) -> Result
     let files = std::mem::take(&mut recording.files).into_iter().map(|(path, bytes)| (path, &*bytes.leak()));
     let world = World::load(&Folder::Memory(files.collect())).with_context(cannot)?;
 
-    let differing = recording.runs.iter().filter(|run| !report(&recording, run, &world)).count();
-    if differing == 0 {
+    let verdicts: Vec<_> = recording.runs.iter().map(|run| report(&recording, run, &world)).collect();
+    let differing = verdicts.iter().filter(|it| matches!(it, Replayed::Differs(_) | Replayed::Crashed(_))).count();
+    if verdicts.iter().all(|verdict| matches!(verdict, Replayed::Identical(_))) {
         println!("The replay reached the identical state.");
     }
     ensure!(differing == 0 || !verify, "the replay differs from the recording");
@@ -83,8 +84,7 @@ pub(crate) fn run(Options { file, verify, listen, no_open }: &Options) -> Result
     Ok(holm_server::serve_replay(listener, recording, world)?)
 }
 
-/// Returns whether it is identical.
-fn report(recording: &Recording, run: &holm_server::Run, world: &World) -> bool {
+fn report(recording: &Recording, run: &holm_server::Run, world: &World) -> Replayed {
     let time = |ticks: u64| {
         let seconds = ticks / u64::from(world.catalogue.tick_rate);
         format!("{}:{:02}", seconds / 60, seconds % 60)
@@ -92,10 +92,11 @@ fn report(recording: &Recording, run: &holm_server::Run, world: &World) -> bool 
     let replayed = recording.verify(run, world);
     let verdict = match replayed {
         Replayed::Identical(checks) => format!("identical at each of {checks} checks"),
+        Replayed::Unchecked => "plays to its end, but may differ from what happened".into(),
         Replayed::Differs(tick) => format!("DIFFERS by tick {tick}, at {}", time(tick)),
         Replayed::Crashed(tick) => format!("CRASHES after tick {tick}, at {}", time(tick)),
     };
     let arrivals = if run.players == 1 { "arrival" } else { "arrivals" };
     println!("{}, {}, {} {arrivals}: {verdict}", run.map.escape_debug(), time(run.ticks), run.players);
-    matches!(replayed, Replayed::Identical(_))
+    replayed
 }

@@ -1,10 +1,12 @@
 import type * as api from "holm/test";
-import { callback, choice, number, optional, options, text } from "../../script/runtime/checks";
+import { callback, choice, flag, number, optional, options, text } from "../../script/runtime/checks";
 import type { Cue } from "../../script/runtime/cues";
+import { useUniversalTime } from "../../script/runtime/dates";
 import { show } from "../../script/runtime/show";
 import { catalogue, request } from "./bridge";
 import { now, Refusal, tick, until, wait } from "./clock";
-import { codeOf, dataOf, type Link, TestPlayer } from "./test-player";
+import { collection, leaderboard, playerData } from "./saved";
+import { codeOf, type Link, TestPlayer } from "./test-player";
 import { TestScreen } from "./test-screen";
 
 /** `Puppet::pump` in `src/puppet.rs`. */
@@ -14,6 +16,10 @@ type News =
   | { type: "cue"; slot: string; cue: Cue }
   | { type: "goodbye"; reason: string };
 
+const RACE_SECONDS = 0.05;
+/** Beyond the round trip, for all that a player has caused to reach their screen. */
+const SETTLING_SECONDS = 0.3;
+
 const tests: { name: string; body: (world: api.TestWorld) => unknown; seconds: number; timeout: Error }[] = [];
 const links: Link[] = [];
 const names = new Map<string, Link>();
@@ -21,6 +27,7 @@ let isDone = false;
 
 const log = (...values: unknown[]): void => request({ log: show(values) });
 Object.assign(globalThis, { console: { log, info: log, warn: log, error: log, debug: log } });
+useUniversalTime(Date.now);
 Math.random = () => request("random");
 
 const world: api.TestWorld = {
@@ -28,13 +35,19 @@ const world: api.TestWorld = {
     return now();
   },
   get data(): object {
-    return dataOf("world", request({ sharedData: null }));
+    return JSON.parse(request({ sharedData: null }));
   },
   mapData(map) {
     const maps = Object.keys(catalogue.maps);
-    return dataOf("map", request({ sharedData: maps[choice(map, "map", maps)] }));
+    return JSON.parse(request({ sharedData: maps[choice(map, "map", maps)] }));
   },
+  playerData,
+  collection,
+  leaderboard,
   join,
+  race,
+  expectFailure,
+  restart,
   wait: (seconds) => wait(number(seconds, "the time", 0)),
   until(condition, given) {
     const seconds = number(options(given, "seconds").seconds ?? 60, "`seconds`", 0);
@@ -53,14 +66,46 @@ async function join(name: string, given?: Parameters<api.TestWorld["join"]>[1]):
   const link: Link = { index, latency, screen: new TestScreen(), map: "", visits: 0, placings: 0, isLoading: true };
   links[index] = link;
   names.set(name, link);
+  await arrival(name, link);
+  return new TestPlayer(link);
+}
+
+async function arrival(name: string, link: Link): Promise<void> {
   const isIn = (): boolean => {
     if (link.goodbye) throw new Refusal(`${name} could not join: ${link.goodbye}`);
-    return !link.isLoading && request({ puppet: [index, { see: null }] }) !== null;
+    return !link.isLoading && request({ puppet: [link.index, { see: null }] }) !== null;
   };
   await until(isIn, 30, () => `${name} could not join`);
   // Until then, those who were here first are known but not yet drawn.
-  await wait(latency + 0.3);
-  return new TestPlayer(link);
+  await wait(link.latency + SETTLING_SECONDS);
+}
+
+async function race(...actions: (() => unknown)[]): Promise<void> {
+  request({ hold: true });
+  const done = Promise.all(actions.map(async (action) => callback(action)()));
+  // What the player with the slowest link has sent is then waiting too.
+  await wait(Math.max(0, ...links.map((link) => link.latency)) / 2 + RACE_SECONDS);
+  request({ hold: false });
+  await done;
+  await wait(Math.max(0, ...links.map((link) => link.latency)) + SETTLING_SECONDS);
+}
+
+async function expectFailure(part: string, action?: () => unknown, given?: { seconds?: number }): Promise<string> {
+  const seconds = number(options(given, "seconds").seconds ?? 10, "`seconds`", 0);
+  const failure = request<number>({ expectFailure: text(part, "the failure's text") });
+  const complain = (): string => `no script had failed with ${JSON.stringify(part)} after ${seconds} s`;
+  const [found] = await Promise.all([
+    until(() => request<string | null>({ failure }), seconds, complain),
+    optional(action, (it) => callback(it)()),
+  ]);
+  return found;
+}
+
+async function restart(given?: { crash?: boolean }): Promise<void> {
+  request({ restart: { isCrash: flag(options(given, "crash").crash ?? false, "`crash`") } });
+  const staying = [...names].filter(([, link]) => !link.hasLeft && !link.goodbye);
+  for (const [, link] of staying) link.isLoading = true;
+  await Promise.all(staying.map(([name, link]) => arrival(name, link)));
 }
 
 export function test(name: string, body: (world: api.TestWorld) => unknown, given?: { seconds?: number }): void {

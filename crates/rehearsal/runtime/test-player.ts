@@ -1,7 +1,6 @@
 import type * as api from "holm/test";
 import { choice, number, options, refuse, text } from "../../script/runtime/checks";
 import type { Point } from "../../script/runtime/cues";
-import { adopt } from "../../script/runtime/shapes";
 import { catalogue, request } from "./bridge";
 import { Refusal, until, wait } from "./clock";
 import { Seen, type Sight } from "./seen";
@@ -31,10 +30,6 @@ interface Dossier {
   instance: number;
   data: string;
   partyData: string;
-}
-
-export function dataOf(scope: keyof typeof catalogue.data, json: string): object {
-  return adopt(catalogue.data[scope], JSON.parse(json || "{}")) as object;
 }
 
 export class TestPlayer extends Seen implements api.TestPlayer {
@@ -68,12 +63,12 @@ export class TestPlayer extends Seen implements api.TestPlayer {
   }
 
   get data(): object {
-    return dataOf("player", this.#ask().data);
+    return JSON.parse(this.#ask().data);
   }
 
   get party(): { members: string[]; data: object } {
     const members = this.screen.all("party")[0]?.members.map((member) => member.name) ?? [];
-    return { members, data: dataOf("party", this.#ask().partyData) };
+    return { members, data: JSON.parse(this.#ask().partyData) };
   }
 
   get post(): "deck" | "helm" | "guns" | undefined {

@@ -11,7 +11,7 @@ use std::sync::{Arc, LazyLock};
 
 use holm_script::{Failure, Library, Limits, RUNTIME, Vm, runtime_files};
 use holm_server::Recorder;
-use holm_world::{Problem, Tests, World, real_seconds};
+use holm_world::{CLOCKS, Problem, Tests, World};
 use rquickjs::function::IntoArgs;
 use rquickjs::{Ctx, Exception, FromJs, Function, Module, Object};
 
@@ -22,7 +22,7 @@ use crate::requests::{Request, Table};
 pub const DECLARATIONS: &str = include_str!("../types/test.d.ts");
 
 /// For a test's own code, from one tick to the next.
-const LIMITS: Limits = Limits { steps: 100_000_000, watchdog: Some((real_seconds, 30.0)) };
+const LIMITS: Limits = Limits { steps: 100_000_000, watchdog: Some((CLOCKS.thread, 30.0)) };
 
 static TEST_RUNTIME: LazyLock<Arc<Library>> = LazyLock::new(|| {
     Library::built_in(runtime_files![
@@ -30,6 +30,7 @@ static TEST_RUNTIME: LazyLock<Arc<Library>> = LazyLock::new(|| {
         "clock",
         "expect",
         "runner",
+        "saved",
         "seen",
         "test",
         "test-player",
@@ -86,7 +87,7 @@ impl Rehearsal {
     pub fn run(self, test: usize) -> Outcome {
         let problem = self.play(test).err().map(|problem| *problem);
         let table = &mut *self.table.borrow_mut();
-        Outcome { problem, log: std::mem::take(&mut table.log), seconds: table.server.seconds() }
+        Outcome { problem, log: std::mem::take(&mut table.log), seconds: table.seconds() }
     }
 
     fn play(&self, test: usize) -> Result<(), Box<Problem>> {
@@ -95,7 +96,7 @@ impl Rehearsal {
         while !self.vm.run(LIMITS, |ctx| call(ctx, "hasEnded", ())).map_err(problem)? {
             let news = self.table.borrow_mut().tick().map_err(problem)?;
             let server = &self.table.borrow().server.world();
-            if let Some(failure) = self.table.borrow().server.take_failures().into_iter().next() {
+            if let Some(failure) = self.table.borrow_mut().take_unexpected_failure() {
                 let scripts = server.maps.iter().find_map(|map| Some(&map.script.as_ref()?.library));
                 return Err(locate(failure, scripts.unwrap_or(&self.library), "a map's script").into());
             }

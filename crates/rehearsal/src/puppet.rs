@@ -23,6 +23,8 @@ pub struct Puppet {
     loaded: String,
     /// How many maps it has come into.
     pub(crate) visits: u32,
+    /// While this is set, what it sends waits on the way.
+    pub(crate) is_held: bool,
     one_way: f64,
     /// Frames on their way, with when they arrive.
     up: VecDeque<(f64, Vec<u8>)>,
@@ -38,7 +40,25 @@ impl Puppet {
         let (mut client, map, loaded, up, down, figures, pitch, walk): (Client, _, _, _, _, _, _, _) =
             Default::default();
         client.greet(hello);
-        Self { client, wire, map, loaded, visits: 0, one_way: round_trip / 2.0, up, down, figures, pitch, walk }
+        Self {
+            client,
+            wire,
+            map,
+            loaded,
+            visits: 0,
+            is_held: false,
+            one_way: round_trip / 2.0,
+            up,
+            down,
+            figures,
+            pitch,
+            walk,
+        }
+    }
+
+    /// As a page that is loaded afresh.
+    pub(crate) fn reconnect(&mut self, wire: Wire, hello: Hello) {
+        *self = Self { visits: self.visits, map: self.map.clone(), ..Self::new(wire, hello, 2.0 * self.one_way) };
     }
 
     /// Does what a page does between two ticks, and returns what it was told.
@@ -69,7 +89,7 @@ impl Puppet {
             .into_iter()
             .for_each(|play| play.draw(|place, figure| self.figures.push((place, figure))));
         self.up.extend(std::iter::from_fn(|| self.client.poll_frame()).map(|frame| (now + self.one_way, frame)));
-        while let Some((_, frame)) = self.up.pop_front_if(|(due, _)| *due <= now) {
+        while let Some((_, frame)) = self.up.pop_front_if(|(due, _)| *due <= now && !self.is_held) {
             self.wire.send(frame);
         }
         Ok(events)

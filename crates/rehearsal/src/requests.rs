@@ -7,7 +7,7 @@ use glam::{DVec2, DVec3, Vec3};
 use holm_client::Event;
 use holm_engine::Navigator;
 use holm_protocol::{Channel, ChatLine, ClientMessage, Deed, EntityId, Hello, PartyRequest};
-use holm_script::Failure;
+use holm_script::{Failure, Query};
 use holm_server::{Recorder, Settings, Simulation};
 use holm_world::World;
 use rand::{RngExt, SeedableRng};
@@ -24,7 +24,7 @@ const MOST_PLAYERS: usize = 1000;
 const MOST_LOG_LINES: usize = 1000;
 
 #[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub(crate) enum Request {
     Catalogue,
     Seconds,
@@ -32,7 +32,22 @@ pub(crate) enum Request {
     Log(String),
     SharedData(Option<String>),
     Dossier(String),
-    Join { name: String, map: Option<String>, party: Option<String>, latency: f64 },
+    Query(Query),
+    Date,
+    /// The next failure of a map's script that holds this text does not fail the test. Its number is the answer.
+    ExpectFailure(String),
+    Failure(usize),
+    Restart {
+        is_crash: bool,
+    },
+    /// What is sent to the server waits until this is lifted, and then all arrives in one tick.
+    Hold(bool),
+    Join {
+        name: String,
+        map: Option<String>,
+        party: Option<String>,
+        latency: f64,
+    },
     Puppet(usize, Errand),
 }
 
@@ -75,6 +90,13 @@ pub(crate) struct Table {
     pub(crate) log: Vec<String>,
     /// None for one who has left.
     puppets: Vec<Option<Puppet>>,
+    hellos: Vec<Hello>,
+    settings: Settings,
+    /// For how long the servers before this one ran.
+    earlier_seconds: f64,
+    failures: Vec<Failure>,
+    /// The text that each is to hold, and the failure once it has come.
+    expected_failures: Vec<(String, Option<String>)>,
     navigators: HashMap<(String, Option<usize>), Navigator>,
     random: Pcg32,
 }
@@ -82,15 +104,67 @@ pub(crate) struct Table {
 impl Table {
     pub(crate) fn new(world: Arc<World>, seed: u64, recorder: Option<Recorder>) -> Result<Self, Failure> {
         let settings = Settings { seed, recorder, fixed_date_ms: Some(FIRST_DATE_MS), ..Settings::default() };
-        let (server, random) = (Simulation::new(world, settings).map_err(failure)?, Pcg32::seed_from_u64(seed));
-        Ok(Self { server, log: Vec::new(), puppets: Vec::new(), navigators: HashMap::new(), random })
+        Ok(Self {
+            server: Simulation::new(world, settings.clone()).map_err(failure)?,
+            log: Vec::new(),
+            puppets: Vec::new(),
+            hellos: Vec::new(),
+            settings,
+            earlier_seconds: 0.0,
+            failures: Vec::new(),
+            expected_failures: Vec::new(),
+            navigators: HashMap::new(),
+            random: Pcg32::seed_from_u64(seed),
+        })
+    }
+
+    pub(crate) fn seconds(&self) -> f64 {
+        self.earlier_seconds + self.server.seconds()
+    }
+
+    pub(crate) fn take_unexpected_failure(&mut self) -> Option<Failure> {
+        for failure in self.failures.drain(..) {
+            let text = failure.to_string();
+            match self.expected_failures.iter_mut().find(|(part, found)| found.is_none() && text.contains(part)) {
+                Some((_, found)) => *found = Some(text),
+                None => return Some(failure),
+            }
+        }
+        None
+    }
+
+    fn collect_reports(&mut self) {
+        self.failures.extend(self.server.take_failures());
+        for line in self.server.take_log() {
+            self.note(line);
+        }
+    }
+
+    /// Everyone connects again, as their pages would.
+    fn restart(&mut self, is_crash: bool) -> std::io::Result<()> {
+        if !is_crash {
+            self.server.stop()?;
+        }
+        self.collect_reports();
+        self.earlier_seconds = self.seconds();
+        self.settings.fixed_date_ms = Some(FIRST_DATE_MS + self.earlier_seconds * 1000.0);
+        self.settings.seed = self.random.random();
+        let store = self.server.store_after_a_crash().map_err(std::io::Error::other)?;
+        self.server = Simulation::with_store(self.server.world(), self.settings.clone(), store)?;
+        for (puppet, hello) in self.puppets.iter_mut().zip(&self.hellos) {
+            if let Some(puppet) = puppet {
+                let hello = Hello { is_resuming: true, map: None, party: None, ..hello.clone() };
+                puppet.reconnect(self.server.connect(), hello);
+            }
+        }
+        Ok(())
     }
 
     /// Returns the JSON that `advance` in `runtime/runner.ts` takes.
     pub(crate) fn tick(&mut self) -> Result<String, Failure> {
         self.server.tick().map_err(failure)?;
-        self.server.take_log().into_iter().for_each(|line| self.note(line));
-        let (world, now, mut news) = (self.server.world(), self.server.seconds(), Vec::new());
+        self.collect_reports();
+        let (world, now, mut news) = (self.server.world(), self.seconds(), Vec::new());
         for (index, puppet) in self.puppets.iter_mut().enumerate().filter_map(|(index, it)| Some((index, it.as_mut()?)))
         {
             let said = |text: String| json!({ "type": "cue", "slot": "", "cue": { "type": "say", "text": text } });
@@ -126,7 +200,21 @@ impl Table {
     pub(crate) fn answer(&mut self, request: Request) -> Result<Value, String> {
         Ok(match request {
             Request::Catalogue => json!(self.server.world().catalogue),
-            Request::Seconds => self.server.seconds().into(),
+            Request::Seconds => self.seconds().into(),
+            Request::Date => (FIRST_DATE_MS + self.seconds() * 1000.0).floor().into(),
+            Request::Query(query) => self.server.query(&query).map_err(|error| error.to_string())?,
+            Request::ExpectFailure(part) => {
+                self.expected_failures.push((part, None));
+                (self.expected_failures.len() - 1).into()
+            }
+            Request::Failure(index) => json!(self.expected_failures.get(index).and_then(|(_, found)| found.as_ref())),
+            Request::Restart { is_crash } => json!(self.restart(is_crash).map_err(|error| error.to_string())?),
+            Request::Hold(is_held) => {
+                for puppet in self.puppets.iter_mut().flatten() {
+                    puppet.is_held = is_held;
+                }
+                Value::Null
+            }
             Request::Random => self.random.random::<f64>().into(),
             Request::Log(line) => {
                 self.note(line);
@@ -143,6 +231,7 @@ impl Table {
                 // Someone who has left comes back as themselves.
                 let token = Some(format!("{name:>32}"));
                 let hello = Hello { name, map, party, token, ..Hello::default() };
+                self.hellos.push(hello.clone());
                 self.puppets.push(Some(Puppet::new(self.server.connect(), hello, latency)));
                 (self.puppets.len() - 1).into()
             }

@@ -1,6 +1,6 @@
-/** For `*.test.ts`, which `holm test` runs. Each test gets a fresh world, and fails if any map's script does. */
+/** For `*.test.ts`, which `holm test` runs. Each test gets a fresh world, and fails if any map's script does, unless it expects that. */
 declare module "holm/test" {
-  import type { Fields, Kind, Lookup, Messages, Vector } from "holm";
+  import type { Collections, Fields, Kind, ListOptions, Lookup, Messages, Period, Ranking, Vector } from "holm";
 
   /** `[x, z]` on the ground, `[x, y, z]`, or something with a position, which is followed as it moves. */
   export type Goal = readonly [number, number] | Vector | Seen | TestPlayer;
@@ -18,6 +18,12 @@ declare module "holm/test" {
     readonly data: Lookup<"worldData", object>;
     /** That of `[data.map]`, for a map. */
     mapData(map: Lookup<"map", string>): Lookup<"mapData", object>;
+    /** That of `[data.player]` for an account, whether or not its player is here. */
+    playerData(account: string): Lookup<"playerData", object> | undefined;
+    /** One of `[collections]`. */
+    collection<Name extends keyof Collections & string>(name: Name): TestCollection<Collections[Name]>;
+    /** One of `[leaderboards]`. */
+    leaderboard(name: Lookup<"leaderboard", string>): TestLeaderboard;
     /** Connects a player: to an open `map`, or by a `friend`'s party link. `latency` (0.05) is their round trip. One who has left comes back with what was saved. */
     join(
       name: string,
@@ -27,6 +33,28 @@ declare module "holm/test" {
     wait(seconds: number): Promise<void>;
     /** Lets time pass until a function gives something truthy, and resolves to that. It fails after `seconds` (60). */
     until<T>(condition: () => T, options?: { seconds?: number }): Promise<NonNullable<T>>;
+    /** Calls the functions, and has the first thing that each makes a player do reach the server in the same tick. Players in different maps then race for saved data. */
+    race(...actions: (() => unknown)[]): Promise<void>;
+    /** Calls `action`, and waits for a map's script to fail with a message that holds `text`. Resolves to the message. It fails after `seconds` (10). */
+    expectFailure(text: string, action?: () => unknown, options?: { seconds?: number }): Promise<string>;
+    /** Stops the server and starts it again, and waits until the players are back. With `crash` it is killed, so `onLeave` does not run. */
+    restart(options?: { crash?: boolean }): Promise<void>;
+  }
+
+  /** A collection, as the server has it. */
+  export interface TestCollection<Entry> {
+    /** Undefined if there is no such entry. */
+    get(key: string): Entry | undefined;
+    /** A page of entries, in the order of their keys. */
+    list(options?: ListOptions): { key: string; data: Entry }[];
+  }
+
+  /** A leaderboard, as the server has it. */
+  export interface TestLeaderboard {
+    /** The best `count` (10). */
+    top(count?: number, options?: Period): Ranking[];
+    /** Undefined for a player or an account that has no score. */
+    rank(who: TestPlayer | string, options?: Period): (Ranking & { of: number }) | undefined;
   }
 
   /** A real client without a screen. It knows what a page would, and can do only what a player could. */

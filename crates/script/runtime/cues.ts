@@ -14,7 +14,7 @@ export type Cue =
   | { type: "camera"; camera: CameraSetting }
   | { type: "message"; name: string; message: unknown }
   // The rest come from the server itself.
-  | { type: "party"; code: string; you: number; most: number; members: PartyMember[] }
+  | { type: "party"; code: string; you: number; most: number; members: PartyMember[]; isGuest: boolean }
   /** Each ball as its id, its place and its velocity. */
   | { type: "volley"; kind: number; by: number; battery: number; balls: number[][] }
   | { type: "impact"; ball: number; kind: number; on: "water" | "land" | "body"; at: Point }

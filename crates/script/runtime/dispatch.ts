@@ -1,17 +1,17 @@
 /** What the server calls. Each event queues its handlers and runs the first. */
 import "./globals";
 import { areas } from "./area";
-import { changed } from "./document";
 import { entityOf, known } from "./entity";
-import { hasJobs, keepChanges, runNext } from "./jobs";
+import { beginCall, hasJobs, restoreQueue, runNext, setQueueAside } from "./jobs";
 import { listeners, MESSAGE_NAMES, type Ray, shoot } from "./map";
 import { catalogue, native } from "./native";
 import { Player } from "./player";
+import { settle } from "./promises";
 import { fit } from "./shapes";
-import { sharedByKey } from "./shared";
-import { enqueueDueTimers } from "./timers";
+import { enqueueTimer } from "./timers";
 
 export { hasJobs, recover } from "./jobs";
+export { runAgain } from "./update";
 
 /** Entities come as handles, and -1 is nobody. */
 type Receiver = (subject: number, a: number, b: number, text: string) => void;
@@ -32,9 +32,9 @@ function crossing(way: "entering" | "leaving"): Receiver {
 }
 
 /** By the names in `Signal` of `src/signal.rs`, and in their order. */
-const RECEIVERS: Receiver[] = Object.values({
+const EVENTS: Receiver[] = Object.values({
   next: () => {},
-  timers: enqueueDueTimers,
+  timer: (_, id) => enqueueTimer(id),
   entered: crossing("entering"),
   left: crossing("leaving"),
   interacted: withPlayer((player, handle) => {
@@ -70,18 +70,9 @@ const RECEIVERS: Receiver[] = Object.values({
   },
   gone: (subject) => known.get(subject)?.forget(),
   stopped: (subject, hasArrived) => known.get(subject)?.endWalk(hasArrived > 0),
-  joined: (subject, _, __, json) => {
-    const { account, data, party } = JSON.parse(json);
-    const player = new Player(subject, account, data);
-    player.setParty(party);
-    listeners.join.emit([player]);
-  },
-  resumed: withPlayer((player) => player.screen.open()),
+  joined: withPlayer((player) => listeners.join.emit([player])),
   leaving: withPlayer((player) => listeners.leave.emit([player])),
-  party: withPlayer((player, _, __, json) => {
-    player.setParty(JSON.parse(json));
-    listeners.party.emit([player]);
-  }),
+  partyChanged: withPlayer((player) => listeners.party.emit([player])),
   command: withPlayer((player, _, __, json) => {
     const [name, text] = JSON.parse(json);
     listeners.command.get(name)?.emit([player, text]);
@@ -99,23 +90,35 @@ const RECEIVERS: Receiver[] = Object.values({
     }
     listeners.message[index].emit([player, message]);
   }),
-  document: (_, answer, __, json) => {
-    const stored = JSON.parse(json);
-    sharedByKey.get(stored.key)?.settle(stored, (["accepted", "refused", "news"] as const)[answer]);
-  },
-  flush: () => {
-    for (const document of changed) {
-      changed.delete(document);
-      document.flush();
-    }
-  },
+  settled: (_, id, outcome, text) => settle(id, outcome, text),
 } satisfies Record<string, Receiver>);
 
-/** Returns whether more handlers are waiting. */
-export function dispatch(signal: number, subject: number, a: number, b: number, text: string): boolean {
-  keepChanges();
-  RECEIVERS[signal](subject, a, b, text);
-  keepChanges();
-  runNext();
+/** The signals after those, which run no handler. */
+const NOTICES: Receiver[] = Object.values({
+  addPlayer: (subject, _, __, json) => {
+    const { account, party } = JSON.parse(json);
+    new Player(subject, account).setParty(party);
+  },
+  setParty: withPlayer((player, _, __, json) => player.setParty(JSON.parse(json))),
+  setQueueAside: (subject) => setQueueAside(known.get(subject)),
+  restoreQueue,
+} satisfies Record<string, Receiver>);
+
+/** `lastSteps` is what the handler before this has used. Returns whether more handlers are waiting. */
+export function dispatch(
+  signal: number,
+  subject: number,
+  a: number,
+  b: number,
+  text: string,
+  lastSteps: number,
+): boolean {
+  beginCall(lastSteps);
+  if (signal < EVENTS.length) {
+    EVENTS[signal](subject, a, b, text);
+    runNext();
+  } else {
+    NOTICES[signal - EVENTS.length](subject, a, b, text);
+  }
   return hasJobs();
 }

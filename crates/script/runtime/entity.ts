@@ -13,9 +13,10 @@ import {
   vector,
 } from "./checks";
 import type { Point } from "./cues";
-import { assertUnrestrained, enqueue, Listeners } from "./jobs";
+import { assertUnrestrained, Listeners } from "./jobs";
 import { ask, catalogue, KIND_NAMES, type KindInfo, native, PLAYER_KIND } from "./native";
 import { Located, point, spot, vec } from "./places";
+import { Wait } from "./promises";
 
 const MOST_LABEL_CHARS = 100;
 const MOST_FIELD_CHARS = 1000;
@@ -72,7 +73,7 @@ export class Entity extends Located implements api.Entity {
   interactions: Listeners<[api.Player]> | undefined;
   hits: Listeners<[number, Entity | undefined]> | undefined;
   deaths: Listeners<[Entity | undefined]> | undefined;
-  #endWalk: ((hasArrived: boolean) => void) | undefined;
+  #walk: Wait<boolean> | undefined;
   #fields: Record<string, Value> | undefined;
 
   constructor(handle: number, kindIndex: number) {
@@ -259,9 +260,8 @@ export class Entity extends Located implements api.Entity {
 
   walkTo(place: api.Place, given?: { run?: boolean }): Promise<boolean> {
     this.#errand({ walkTo: { to: point(place), run: flag(options(given, "run").run ?? false, "`run`") } });
-    return new Promise((resolve) => {
-      this.#endWalk = resolve;
-    });
+    this.#walk = Wait.ofHandler(false);
+    return this.#walk.promise;
   }
 
   patrol(stops: api.Place[], given?: { pause?: number; run?: boolean }): void {
@@ -327,18 +327,22 @@ export class Entity extends Located implements api.Entity {
   /** Its handle, for a call that needs it to be there. */
   live(): number {
     if (!this.isGone) return this.handle;
-    throw new Error(`${this} ${this.isPlayer() ? "has left the map" : "has been removed"}: check \`.exists\` first`);
+    throw new Error(`${this.whyGone()}: check \`.exists\` first`);
+  }
+
+  whyGone(): string | undefined {
+    return this.isGone ? `${this} ${this.isPlayer() ? "has left the map" : "has been removed"}` : undefined;
   }
 
   forget(): void {
     this.isGone = true;
     known.delete(this.handle);
+    this.endWalk(false);
   }
 
   endWalk(hasArrived: boolean): void {
-    const resolve = this.#endWalk;
-    this.#endWalk = undefined;
-    if (resolve) enqueue({ handler: () => this.isGone || resolve(hasArrived), isCancelled: false });
+    this.#walk?.succeedSoon(hasArrived, this);
+    this.#walk = undefined;
   }
 
   get #info(): KindInfo {

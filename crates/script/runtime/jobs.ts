@@ -1,6 +1,10 @@
-/** Handlers run one at a time, each as a call of its own from the server, so that each can fail alone. */
+/**
+ * Handlers run one at a time, each as a call of its own from the server, so that each is a transaction and can fail
+ * alone. So does each continuation, which is the part of a handler that follows an `await` or is given to `then`.
+ */
 import type { Cancel } from "holm";
 import { callback } from "./checks";
+import { native } from "./native";
 
 /** A handler that runs away this often is switched off. */
 const MOST_RUNAWAYS = 3;
@@ -15,14 +19,57 @@ export interface Job {
   isCancelled: boolean;
 }
 
-let queue: (Job | unknown[])[] = [];
-let next = 0;
-let current: Job | undefined;
-let undoSteps: (() => void)[] = [];
+/** One call of a handler, with all its continuations. */
+export interface Task {
+  readonly job: Job | undefined;
+  /** What it has used in this round. Continuations that follow each other at once share one budget. */
+  steps: number;
+  round: number;
+  isStopped: boolean;
+}
+
+/** Each change is a single statement, so a script that is stopped cannot leave it broken. */
+class Queue<Item> {
+  private items: (Item | undefined)[] = [];
+  private next = 0;
+
+  get isEmpty(): boolean {
+    return this.next >= this.items.length;
+  }
+
+  push(item: Item): void {
+    this.items.push(item);
+  }
+
+  shift(): Item | undefined {
+    const item = this.items[this.next];
+    if (item === undefined) return undefined;
+    this.items[this.next++] = undefined;
+    if (this.next === this.items.length) this.items.length = this.next = 0;
+    return item;
+  }
+}
+
+interface Queues {
+  jobs: Queue<[Job, unknown[]]>;
+  continuations: Queue<[Task, () => void]>;
+}
+
+let queues: Queues = { jobs: new Queue(), continuations: new Queue() };
+let setAside: Queues | undefined;
+let job: Job | undefined;
+/** That of the running handler. It is made only if the handler waits for something. */
+let task: Task | undefined;
+/** Rises with each handler that starts. */
+let round = 0;
 const runaways = new WeakMap<Handler, number>();
 
-/** Set while a change to shared data runs. It may run again, so it must do nothing else. */
-export const restraint: { only: object | undefined } = { only: undefined };
+export const state = {
+  /** The key of the document whose `update` function is running. That may run again, so it must do nothing else. */
+  updating: undefined as string | undefined,
+  /** Rises whenever saved data may have changed, which ends what views remember of it. */
+  epoch: 0,
+};
 
 export class Listeners<Args extends unknown[]> {
   private jobs: Job[] = [];
@@ -38,63 +85,85 @@ export class Listeners<Args extends unknown[]> {
   }
 
   emit(args: Args): void {
-    for (let index = 0; index < this.jobs.length; index++) queue.push(this.jobs[index], args);
+    for (let index = 0; index < this.jobs.length; index++) queues.jobs.push([this.jobs[index], args]);
   }
 }
 
 export function enqueue(job: Job): void {
-  queue.push(job, []);
+  queues.jobs.push([job, []]);
+}
+
+export function currentTask(): Task {
+  task ??= { job, steps: 0, round, isStopped: false };
+  return task;
+}
+
+export function isRunning(other: Task): boolean {
+  return other === task;
+}
+
+/** Continuations come before any handler that has yet to start. */
+export function enqueueContinuation(of: Task, resume: () => void): void {
+  queues.continuations.push([of, resume]);
+}
+
+/** Call first in each call from the server. `lastSteps` is what the last handler used. */
+export function beginCall(lastSteps: number | undefined): void {
+  if (task && lastSteps !== undefined) task.steps = lastSteps;
+  task = job = state.updating = undefined;
+  state.epoch++;
 }
 
 export function runNext(): void {
-  current = queue[next] as Job | undefined;
-  if (!current) return;
-  const args = queue[next + 1] as never[];
-  next += 2;
-  if (next === queue.length) {
-    queue = [];
-    next = 0;
+  for (let next = queues.continuations.shift(); next; next = queues.continuations.shift()) {
+    if (next[0].isStopped) continue;
+    task = next[0];
+    job = task.job;
+    if (task.round === round) native.carry(task.steps);
+    task.round = round;
+    next[1]();
+    return;
   }
-  if (!current.isCancelled) current.handler(...args);
+  const next = queues.jobs.shift();
+  if (!next || next[0].isCancelled) return;
+  round++;
+  job = next[0];
+  job.handler(...(next[1] as never[]));
 }
 
 export function hasJobs(): boolean {
-  return queue.length > 0;
+  return !queues.jobs.isEmpty || !queues.continuations.isEmpty;
 }
 
-/** From here on, a failure undoes only what comes after. */
-export function keepChanges(): void {
-  if (undoSteps.length > 0) undoSteps = [];
+/** Until `restoreQueue`, only the handlers that were given this subject are queued. */
+export function setQueueAside(subject: unknown): void {
+  const { jobs, continuations } = queues;
+  queues = { jobs: new Queue(), continuations: new Queue() };
+  setAside = { jobs: new Queue(), continuations };
+  for (let next = jobs.shift(); next; next = jobs.shift()) (next[1][0] === subject ? queues : setAside).jobs.push(next);
 }
 
-export function onFailure(undo: () => void): void {
-  undoSteps.push(undo);
+export function restoreQueue(): void {
+  const { jobs, continuations } = queues;
+  queues = setAside ?? { jobs: new Queue(), continuations: new Queue() };
+  setAside = undefined;
+  for (let next = jobs.shift(); next; next = jobs.shift()) queues.jobs.push(next);
+  for (let next = continuations.shift(); next; next = continuations.shift()) queues.continuations.push(next);
 }
 
-/** Undoes a function's changes to saved data if it throws. */
-export function attempt<Result>(work: () => Result): Result {
-  const mark = undoSteps.length;
-  try {
-    return work();
-  } catch (error) {
-    while (undoSteps.length > mark) undoSteps.pop()?.();
-    throw error;
-  }
-}
-
-/** Cleans up after the handler that failed. Returns where it was written, and whether it is now switched off. */
+/** For the handler that has failed. Returns where it was written, and whether it is now switched off. */
 export function recover(hasRunAway: boolean): [string, number, number, boolean] {
-  restraint.only = undefined;
-  while (undoSteps.length > 0) undoSteps.pop()?.();
-  if (!current) return ["", 0, 0, false];
-  const { fileName = "", lineNumber = 0, columnNumber = 0 } = current.handler as Located;
-  const count = (runaways.get(current.handler) ?? 0) + Number(hasRunAway);
-  runaways.set(current.handler, count);
+  if (task) task.isStopped ||= hasRunAway;
+  if (!job) return ["", 0, 0, false];
+  const { fileName = "", lineNumber = 0, columnNumber = 0 } = job.handler as Located;
+  const count = (runaways.get(job.handler) ?? 0) + Number(hasRunAway);
+  runaways.set(job.handler, count);
   const isSwitchedOff = hasRunAway && count >= MOST_RUNAWAYS;
-  current.isCancelled ||= isSwitchedOff;
+  job.isCancelled ||= isSwitchedOff;
   return [fileName, lineNumber, columnNumber, isSwitchedOff];
 }
 
 export function assertUnrestrained(): void {
-  if (restraint.only) throw new Error("the function given to `update` may run again, so it must change only its data");
+  if (state.updating === undefined) return;
+  throw new Error("the function given to `update` may run again, so it must change only its data and that of players");
 }

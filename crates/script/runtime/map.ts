@@ -7,15 +7,13 @@ import { ask, catalogue, KIND_NAMES, native, PLAYER_KIND } from "./native";
 import { point, spot } from "./places";
 import { type Player, players } from "./player";
 import { lendScreen, mapScreen } from "./screen";
-import { SharedDocument, type Stored } from "./shared";
+import { SharedDocument } from "./update";
 
 const AREA_NAMES = catalogue.areas.map((area) => area.name);
 const AUDIENCES = ["everyone", "party", "owner"];
 export const MESSAGE_NAMES = Object.keys(catalogue.messages);
 
-const [storedWorld, storedMap]: Stored[] = JSON.parse(native.documents);
-const worldDocument = new SharedDocument("world", storedWorld);
-const mapDocument = new SharedDocument("map", storedMap);
+const mapDocument = new SharedDocument(`map ${catalogue.map.toLowerCase()}`, catalogue.data.map, "map");
 
 export const listeners = {
   join: new Listeners<[Player]>(),
@@ -184,8 +182,3 @@ lendScreen(GameMap.prototype, () => mapScreen);
 guardSpelling(GameMap.prototype);
 
 export const map: api.GameMap = new GameMap();
-
-export const world: api.Shared<object> = Object.freeze({
-  data: worldDocument.data,
-  update: <Result>(change: (data: object) => Result) => worldDocument.update(change),
-});

@@ -1,26 +1,55 @@
 import type { Point } from "./cues";
 import type { Shape } from "./shapes";
 
+/** Stands for a list, a record or a table within saved data. */
+export type Cursor = { readonly isCursor: true };
+type Scalar = number | string | boolean;
+
+/** `src/data/natives.rs`. In the JSON of a value, a number in the place of a list or an object is an index into `parts`. */
+interface DataNative {
+  open(key: string): Cursor;
+  openField(parent: Cursor, key: string): Cursor;
+  openItem(list: Cursor, index: number): Cursor;
+  /** Returns false if what is at that index is only a copy of the item. */
+  moveTo(item: Cursor, index: number): boolean;
+  /** Call before it is replaced or removed. */
+  detach(cursor: Cursor): void;
+  /** Both give a number that identifies a list or an object, and undefined for what is absent. */
+  getField(cursor: Cursor, key: string): Scalar | undefined;
+  getItem(list: Cursor, index: number): Scalar | undefined;
+  length(list: Cursor): number;
+  keys(table: Cursor): string[];
+  /** Gives the handler the steps to save this many items. */
+  allowFor(items: number): void;
+  putField(cursor: Cursor, key: string, json: string | undefined, parts: Cursor[]): void;
+  splice(list: Cursor, from: number, to: number, json: string, parts: Cursor[]): void;
+  erase(key: string): void;
+  /** Returns whether the update's function is to run now. If so, `endUpdate` follows. */
+  addUpdate(promise: number, key: string): boolean;
+  endUpdate(hasThrown: boolean): void;
+}
+
 /** `src/natives.rs`. An entity is named by its handle, as a number. Each throws if it is refused. */
-interface Native {
+interface Native extends DataNative {
   catalogue: string;
-  documents: string;
   ticks(): number;
   date(): number;
   random(): number;
   /** Of the action being told: from, direction, and ticks ago. */
   aim(): number[];
-  wakeAt(tick: number): void;
-  /** Asks to be called to flush saved data at the end of the tick. */
-  dirty(): void;
+  setTimer(id: number, ticks: number, repeats: boolean): void;
+  clearTimer(id: number): void;
+  /** Ties a promise to the running handler's transaction. */
+  addPromise(id: number, isEffect: boolean): void;
+  /** Charges a continuation with the steps that its handler has used. */
+  carry(steps: number): void;
   /** -1 if it is gone. */
   kindOf(handle: number): number;
   position(handle: number): [number, number, number];
   field(handle: number, index: number): number | string | boolean;
   setField(handle: number, index: number, value: number | string | boolean): void;
-  /** With a handle of -1, to everyone. */
-  show(handle: number, slot: string, json: string): void;
-  showNear(json: string, x: number, y: number, z: number): void;
+  /** With a handle of -1, to everyone. It is shown once the handler's transaction has committed. */
+  show(handle: number, slot: string, json: string | undefined, ...near: [Point] | []): void;
   /** Both take and give JSON: an `Order` of `src/orders.rs` and a `Question` of `src/questions.rs`. */
   order(handle: number, json: string): void;
   ask(json: string): string;
@@ -40,7 +69,10 @@ export interface Catalogue {
   items: string[];
   sounds: string[];
   effects: string[];
-  data: Record<"player" | "party" | "map" | "world", Shape>;
+  data: Record<"player" | "party" | "map" | "world", Shape> & {
+    collections: Record<string, Shape>;
+    leaderboards: Record<string, { isLowestFirst: boolean; keep: "best" | "latest" | "sum" }>;
+  };
   messages: Record<string, Shape>;
 }
 
@@ -54,10 +86,14 @@ export interface KindInfo {
   mounts: (number | null)[];
 }
 
-// It is taken off the global object before any of the world's code runs.
-const global = globalThis as { holmNative?: Native };
+// These are taken off the global object before any of the world's code runs. Weak references would show a script the
+// timing of the garbage collector.
+const global = globalThis as { holmNative?: Native; WeakRef?: unknown; FinalizationRegistry?: unknown };
 export const native = global.holmNative as Native;
+export const Weak = WeakRef;
 delete global.holmNative;
+delete global.WeakRef;
+delete global.FinalizationRegistry;
 
 export const catalogue: Catalogue = JSON.parse(native.catalogue);
 export const KIND_NAMES = catalogue.kinds.map((kind) => kind.id);

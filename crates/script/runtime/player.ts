@@ -1,18 +1,19 @@
 import type * as api from "holm";
 import { choice, optional, options, refuse, text } from "./checks";
-import { changed, Document } from "./document";
 import { Entity } from "./entity";
-import { assertUnrestrained, enqueue } from "./jobs";
-import { ask, catalogue, PLAYER_KIND } from "./native";
+import { assertUnrestrained } from "./jobs";
+import { ask, catalogue, native, PLAYER_KIND } from "./native";
+import { Wait } from "./promises";
 import { lendScreen, Screen } from "./screen";
-import { SharedDocument, type Stored, sharedByKey } from "./shared";
+import { SharedDocument } from "./update";
+import { handlerOf, openDocument, type View } from "./views";
 
 const MOST_CHOICES = 12;
 
 /** `PartyFacts` in `src/room.rs`. */
 export interface PartyFacts {
+  key: string;
   members: { account: string; name: string }[];
-  document: Stored;
 }
 
 /** In order of arrival. */
@@ -20,33 +21,15 @@ export const players = new Set<Player>();
 const parties = new Map<string, Party>();
 let dialogues = 0;
 
-class PlayerDocument extends Document {
-  constructor(
-    private readonly player: Entity,
-    json: string,
-  ) {
-    super(catalogue.data.player, "player.data", json);
-  }
-
-  flush(): void {
-    ask({ save: { player: this.player.handle, json: this.json() } });
-  }
-
-  assertWritable(): void {
-    assertUnrestrained();
-    this.player.live();
-  }
-}
-
 class Party implements api.Party {
   members: PartyFacts["members"] = [];
   readonly here = new Set<Player>();
   readonly id: string;
   readonly document: SharedDocument;
 
-  constructor({ document }: PartyFacts) {
-    this.id = document.key;
-    this.document = sharedByKey.get(document.key)?.retain() ?? new SharedDocument("party", document);
+  constructor({ key }: PartyFacts) {
+    this.id = key;
+    this.document = new SharedDocument(key, catalogue.data.party, "party");
     parties.set(this.id, this);
   }
 
@@ -75,19 +58,23 @@ export class Player extends Entity implements api.Player {
   readonly account: string;
   readonly screen = new Screen(this);
   #party: Party | undefined;
-  #dialogue: { id: number; choices: string[]; resolve(choice: never): void } | undefined;
-  readonly #document: PlayerDocument;
+  #dialogue: { id: number; choices: string[]; wait: Wait<string | undefined> } | undefined;
+  readonly #data: object;
 
-  constructor(handle: number, account: string, data: string) {
+  constructor(handle: number, account: string) {
     super(handle, PLAYER_KIND);
     this.account = account;
-    this.#document = new PlayerDocument(this, data);
+    this.#data = openDocument(
+      { assertWritable: () => this.live() },
+      `player ${account}`,
+      catalogue.data.player,
+      "player.data",
+    );
     players.add(this);
-    this.screen.open();
   }
 
   get data(): object {
-    return this.#document.data;
+    return this.#data;
   }
 
   get party(): Party {
@@ -109,9 +96,10 @@ export class Player extends Entity implements api.Player {
     const [id, choices] = [++dialogues, offered.map((it) => text(it, "a choice", 200))];
     this.screen.keep("dialogue", { type: "dialogue", id, speaker, text: text(words, "a dialogue"), choices });
     this.#endDialogue(-1);
-    return new Promise((resolve) => {
-      this.#dialogue = { id, choices: [...offered], resolve };
-    });
+    const wait = Wait.ofHandler<string | undefined>(true);
+    this.#dialogue = { id, choices: [...offered], wait };
+    wait.onEnd = () => this.hearAnswer(id, -1);
+    return wait.promise as Promise<C | undefined>;
   }
 
   hearAnswer(id: number, index: number): void {
@@ -121,31 +109,34 @@ export class Player extends Entity implements api.Player {
   }
 
   setParty(facts: PartyFacts | undefined): void {
-    const [before, party] = [this.#party, facts && (parties.get(facts.document.key) ?? new Party(facts))];
+    const [before, party] = [this.#party, facts && (parties.get(facts.key) ?? new Party(facts))];
     if (party && facts) party.members = facts.members;
     if (party === before) return;
     this.#party = party;
     party?.here.add(this);
     if (before?.here.delete(this) && before.here.size === 0) {
       parties.delete(before.id);
-      before.document.release();
+      keepLastValue(before.data);
     }
   }
 
   override forget(): void {
-    if (changed.delete(this.#document)) this.#document.flush();
-    this.screen.close();
+    keepLastValue(this.#data);
     this.setParty(undefined);
     players.delete(this);
     super.forget();
+    this.#endDialogue(-1);
   }
 
   #endDialogue(index: number): void {
-    const dialogue = this.#dialogue;
+    this.#dialogue?.wait.succeedSoon(this.#dialogue.choices[index], this);
     this.#dialogue = undefined;
-    if (!dialogue) return;
-    enqueue({ handler: () => this.isGone || dialogue.resolve(dialogue.choices[index] as never), isCancelled: false });
   }
+}
+
+/** So that a script can still read it once the map has let the document go. */
+function keepLastValue(data: object): void {
+  native.detach((handlerOf(data) as View).cursor);
 }
 
 lendScreen(Player.prototype, (player) => player.screen);

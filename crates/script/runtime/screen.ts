@@ -7,21 +7,13 @@ import { catalogue, native } from "./native";
 import { point } from "./places";
 import { fit } from "./shapes";
 
-const MOST_SLOTS = 200;
 const MOST_LABEL_CHARS = 100;
 const MOST_CUE_CHARS = 32_000;
-const CLEAR = JSON.stringify({ type: "clear" } satisfies Cue);
 const CAMERAS: CameraSetting["mode"][] = ["third_person", "first_person", "top_down", "fixed"];
 const EVERYONE = -1;
 
-/** By slot, the players' screens that show something of their own there. */
-const overriders = new Map<string, Set<Screen>>();
-
 /** One player's screen, or with no player the whole map's. */
 export class Screen implements api.Screen {
-  /** What it shows for the time being, by slot, so that the same thing is not sent twice. */
-  private readonly shown = new Map<string, string>();
-
   constructor(private readonly player?: Entity) {}
 
   toast(message: string, given?: { seconds?: number }): void {
@@ -106,35 +98,12 @@ export class Screen implements api.Screen {
 
   /** Shows a cue until another takes its slot. Without one, a player's screen goes back to the map's. */
   keep(slot: string, cue: Cue | undefined): void {
-    const [handle, json] = [this.handle(), cue && encode(cue)];
-    if (this.shown.get(slot) === json) return;
-    if (json === undefined) this.shown.delete(slot);
-    else if (this.shown.size < MOST_SLOTS || this.shown.has(slot)) this.shown.set(slot, json);
-    else throw new RangeError(`a screen holds ${MOST_SLOTS} counters, bars, markers and scoreboards at most`);
-
-    native.show(handle, slot, json ?? mapScreen.shown.get(slot) ?? CLEAR);
-    if (this.player) this.override(slot, json !== undefined);
-    else for (const own of overriders.get(slot) ?? []) native.show(own.handle(), slot, own.shown.get(slot) ?? CLEAR);
-  }
-
-  /** Fills a blank page with what everyone sees, and what this player does. */
-  open(): void {
-    for (const [slot, json] of [...mapScreen.shown, ...this.shown]) native.show(this.handle(), slot, json);
-  }
-
-  close(): void {
-    for (const slot of this.shown.keys()) this.override(slot, false);
-  }
-
-  private override(slot: string, isOwn: boolean): void {
-    const screens = overriders.get(slot) ?? new Set();
-    if (isOwn) overriders.set(slot, screens.add(this));
-    else if (screens.delete(this) && screens.size === 0) overriders.delete(slot);
+    native.show(this.handle(), slot, cue && encode(cue));
   }
 
   private once(cue: Cue): void {
     const handle = this.handle();
-    if (handle === EVERYONE && "at" in cue && cue.at) native.showNear(encode(cue), ...cue.at);
+    if (handle === EVERYONE && "at" in cue && cue.at) native.show(handle, "", encode(cue), cue.at);
     else native.show(handle, "", encode(cue));
   }
 

@@ -1,21 +1,15 @@
-/** The one scheduler. It counts the map's ticks, so it slows and sleeps with the map. */
+/** The handlers of timers. `src/timers.rs` says when each is due. */
 import type { Cancel } from "holm";
 import { callback, number } from "./checks";
 import { assertUnrestrained, enqueue, type Job } from "./jobs";
 import { catalogue, native } from "./native";
-
-const MOST_TIMERS = 100_000;
+import { Wait } from "./promises";
 
 interface Timer extends Job {
-  /** In ticks, with a fraction, so that a repeating timer does not drift. */
-  due: number;
-  period: number | undefined;
-  /** Timers that are due together run in the order in which they were set. */
-  order: number;
+  repeats: boolean;
 }
 
-/** A binary heap. Cancelled timers stay in it until they are due, or it is full. */
-let heap: Timer[] = [];
+const timers = new Map<number, Timer>();
 let count = 0;
 
 export function after(seconds: number, handler: () => unknown): Cancel {
@@ -27,62 +21,32 @@ export function every(seconds: number, handler: () => unknown): Cancel {
 }
 
 export function wait(seconds: number): Promise<void> {
-  number(seconds, "the time", 0);
-  return new Promise((resolve) => after(seconds, resolve));
+  let waiting: Wait<void> | undefined;
+  const cancel = after(seconds, () => waiting?.succeed());
+  waiting = Wait.ofHandler(false);
+  waiting.onEnd = cancel;
+  return waiting.promise;
 }
 
-export function enqueueDueTimers(): void {
-  const now = native.ticks();
-  while (heap.length > 0 && dueTick(heap[0]) <= now) {
-    const timer = pop();
-    if (timer.isCancelled) continue;
-    enqueue(timer);
-    if (timer.period === undefined) continue;
-    timer.due += timer.period;
-    push(timer);
-  }
-  native.wakeAt(heap.length > 0 ? dueTick(heap[0]) : Number.POSITIVE_INFINITY);
+export function enqueueTimer(id: number): void {
+  const timer = timers.get(id);
+  if (!timer || timer.isCancelled || !timer.repeats) clear(id);
+  if (timer) enqueue(timer);
 }
 
 function start(seconds: number, handler: () => unknown, repeats: boolean): Cancel {
   assertUnrestrained();
   const ticks = Math.max(number(seconds, "the time", 0) * catalogue.tickRate, 1);
-  // A sorted list is a heap.
-  if (heap.length >= MOST_TIMERS) heap = heap.filter((timer) => !timer.isCancelled).sort(compare);
-  if (heap.length >= MOST_TIMERS) throw new RangeError(`a map can have ${MOST_TIMERS} timers at most`);
-  const [due, period] = [native.ticks() + ticks, repeats ? ticks : undefined];
-  const timer = { handler: callback(handler), isCancelled: false, due, period, order: count++ };
-  push(timer);
-  native.wakeAt(dueTick(heap[0]));
+  const [id, timer] = [++count, { handler: callback(handler), isCancelled: false, repeats }];
+  native.setTimer(id, ticks, repeats);
+  timers.set(id, timer);
   return () => {
     timer.isCancelled = true;
+    if (timers.has(id)) clear(id);
   };
 }
 
-function dueTick(timer: Timer): number {
-  return Math.ceil(timer.due - 1e-6);
-}
-
-function compare(a: Timer, b: Timer): number {
-  return a.due - b.due || a.order - b.order;
-}
-
-function push(timer: Timer): void {
-  let index = heap.length;
-  for (; index > 0 && compare(timer, heap[(index - 1) >> 1]) < 0; index = (index - 1) >> 1) {
-    heap[index] = heap[(index - 1) >> 1];
-  }
-  heap[index] = timer;
-}
-
-function pop(): Timer {
-  const [first, last] = [heap[0], heap.pop() as Timer];
-  let index = 0;
-  for (let child = 1; child < heap.length; index = child, child = 2 * child + 1) {
-    if (child + 1 < heap.length && compare(heap[child + 1], heap[child]) < 0) child++;
-    if (compare(last, heap[child]) <= 0) break;
-    heap[index] = heap[child];
-  }
-  if (heap.length > 0) heap[index] = last;
-  return first;
+function clear(id: number): void {
+  native.clearTimer(id);
+  timers.delete(id);
 }

@@ -1,10 +1,11 @@
 //! What one handler may use. It is counted in steps and bytes, so it runs out at the same point on every machine.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::ptr::null_mut;
 use std::rc::Rc;
 
 use rquickjs::allocator::{Allocator, RustAllocator};
+use rustc_hash::FxHashMap;
 
 /// QuickJS asks whether to stop after this many calls and jumps.
 const STEPS_PER_POLL: u64 = 10_000;
@@ -14,6 +15,11 @@ const BYTES_PER_STEP: usize = 128;
 /// Once the budget is spent, this much is still allowed, so that the error can say where it happened.
 const RESERVE_BYTES: usize = 2 << 20;
 const SMALL_BYTES: usize = 16 << 10;
+/// A handler gets this many more steps for each item of the saved lists and tables that it uses, which is enough to sort
+/// them. Its time grows in proportion.
+const STEPS_PER_ITEM: u64 = 200;
+const MOST_EXTRA_STEPS: u64 = 18_000_000;
+const LEAST_COUNTED_ITEMS: usize = 32;
 
 #[derive(Clone, Copy)]
 pub struct Limits {
@@ -31,6 +37,11 @@ pub(crate) enum Excess {
 pub(crate) struct Budget {
     limits: Cell<Limits>,
     steps: Cell<u64>,
+    /// How many of those steps were used before this call, by the same handler.
+    carried_steps: Cell<u64>,
+    extra_steps: Cell<u64>,
+    /// For how many items extra steps have been given, by the identity of their list or table.
+    counted_items: RefCell<FxHashMap<u64, usize>>,
     first_polled: Cell<Option<f64>>,
     live_bytes: Cell<usize>,
     most_live_bytes: Cell<usize>,
@@ -46,6 +57,9 @@ impl Budget {
         Rc::new(Self {
             limits: limits.into(),
             steps,
+            carried_steps: Cell::new(0),
+            extra_steps: Cell::new(0),
+            counted_items: RefCell::default(),
             first_polled,
             live_bytes,
             most_live_bytes,
@@ -58,6 +72,10 @@ impl Budget {
     pub(crate) fn renew(&self, limits: Limits) {
         self.limits.set(limits);
         self.steps.set(0);
+        self.carried_steps.set(0);
+        if self.extra_steps.replace(0) > 0 {
+            self.counted_items.take();
+        }
         self.first_polled.set(None);
         self.excess.set(None);
         self.was_interrupted.set(false);
@@ -70,10 +88,35 @@ impl Budget {
         self.most_live_bytes.set(MOST_LIVE_BYTES + 4 * RESERVE_BYTES);
     }
 
+    pub(crate) fn steps(&self) -> u64 {
+        self.steps.get()
+    }
+
+    pub(crate) fn fresh_steps(&self) -> u64 {
+        self.steps.get() - self.carried_steps.get()
+    }
+
+    /// For a continuation of a handler that has not let anything else run, so that an endless loop of `await` ends.
+    pub(crate) fn carry(&self, steps: u64) {
+        self.carried_steps.update(|carried| carried + steps);
+        self.spend(steps);
+    }
+
+    /// Allows for work on all the items of a saved list or table.
+    pub(crate) fn allow_for(&self, identity: u64, items: usize) {
+        if items >= LEAST_COUNTED_ITEMS {
+            let counted = &mut *self.counted_items.borrow_mut();
+            let earlier = counted.entry(identity).or_default();
+            let more = items.saturating_sub(*earlier);
+            *earlier += more;
+            self.extra_steps.update(|extra| (extra + more as u64 * STEPS_PER_ITEM).min(MOST_EXTRA_STEPS));
+        }
+    }
+
     /// Returns whether there was that much left.
     pub(crate) fn spend(&self, steps: u64) -> bool {
         self.steps.set(self.steps.get().saturating_add(steps));
-        if self.steps.get() > self.limits.get().steps {
+        if self.steps.get() > self.limits.get().steps.saturating_add(self.extra_steps.get()) {
             self.exceed(Excess::Time);
         }
         self.excess.get().is_none()
@@ -88,6 +131,7 @@ impl Budget {
     fn look_at_the_clock(&self) {
         if let Some((clock, most_seconds)) = self.limits.get().watchdog {
             let now = clock();
+            let most_seconds = most_seconds * (1.0 + self.extra_steps.get() as f64 / self.limits.get().steps as f64);
             self.first_polled.set(self.first_polled.get().or(Some(now)));
             if self.first_polled.get().is_some_and(|first| now - first > most_seconds) {
                 self.exceed(Excess::Time);

@@ -3,8 +3,10 @@
 use std::ops::Range;
 use std::path::Path;
 
-use oxc::allocator::Allocator;
-use oxc::ast::ast::Statement;
+use oxc::allocator::{Allocator, TakeIn, Vec as ArenaVec};
+use oxc::ast::ast::{Argument, AwaitExpression, Expression, Statement};
+use oxc::ast::builder::AstBuilder;
+use oxc::ast_visit::{VisitMut, walk_mut};
 use oxc::codegen::{Codegen, CodegenOptions, CommentOptions};
 use oxc::diagnostics::OxcDiagnostic;
 use oxc::parser::Parser;
@@ -13,6 +15,25 @@ use oxc::span::SourceType;
 use oxc::transformer::{TransformOptions, Transformer};
 
 pub const MAX_SCRIPT_BYTES: usize = 1 << 20;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Target {
+    /// A map's script, whose runtime runs what follows each `await` as a transaction of its own.
+    Room,
+    Plain,
+}
+
+/// Turns `await x` into `await holmAwait(x)`, since QuickJS gives a runtime no other way to hear of an `await`.
+struct MarkAwaits<'a>(AstBuilder<'a>);
+
+impl<'a> VisitMut<'a> for MarkAwaits<'a> {
+    fn visit_await_expression(&mut self, it: &mut AwaitExpression<'a>) {
+        walk_mut::walk_await_expression(self, it);
+        let callee = Expression::new_identifier(it.span, "holmAwait", &self.0);
+        let arguments = ArenaVec::from_value_in(Argument::from(it.argument.take_in(&self.0)), &self.0);
+        it.argument = Expression::new_call_expression(it.span, callee, None, arguments, false, &self.0);
+    }
+}
 
 pub struct Compiled {
     pub code: String,
@@ -59,6 +80,7 @@ impl Compiled {
 /// It recurses as deeply as the text nests, so the caller must bound that or give it the stack.
 pub fn compile(
     text: &str,
+    target: Target,
     mut resolve: impl FnMut(&str, Range<usize>) -> String,
 ) -> Result<Compiled, Vec<SyntaxError>> {
     let (allocator, path) = (Allocator::default(), Path::new("script.ts"));
@@ -69,6 +91,9 @@ pub fn compile(
     refuse(checked.diagnostics)?;
     let transformer = Transformer::new(&allocator, path, &TransformOptions::default());
     refuse(transformer.build_with_scoping(checked.semantic.into_scoping(), &mut program).diagnostics)?;
+    if target == Target::Room {
+        MarkAwaits(AstBuilder::new(&allocator)).visit_program(&mut program);
+    }
 
     for statement in &mut program.body {
         let source = match statement {

@@ -4,22 +4,22 @@
 
 use std::hash::Hasher;
 
-use holm_engine::{Handle, PartyId, Region};
-use holm_protocol::{Act, ClipEnding, Input, Pace, Performance, append};
+use holm_data::{Document, Key, Patch};
+use holm_engine::{Handle, Region};
+use holm_protocol::{Act, ClipEnding, Input, Pace, Performance};
 use rustc_hash::FxHasher;
-use serde::{Deserialize, Serialize};
 
-use crate::{Answer, Document, Newcomer, Output, PartyFacts, Room};
+use crate::{Newcomer, Output, PartyFacts, Room};
 
-#[derive(Serialize, Deserialize)]
+/// One call of the room's method of much the same name. A recording has a format of its own for these.
 pub enum Entry {
     Step,
+    Idle,
     Input(Handle, Input),
     Act(Handle, Act),
     /// The room's digest at this point.
     Digest(u64),
-    Flush,
-    Join(u64, Box<Newcomer>),
+    Join(Box<Newcomer>),
     Leave(Handle),
     Disconnect(Handle),
     Resume(Handle),
@@ -27,18 +27,28 @@ pub enum Entry {
     Put(Handle, Region),
     Fit(Region),
     Emote(Handle, u16),
-    Party(Handle, u64, Box<PartyFacts>),
-    Settle(Document, Answer),
+    Party(Handle, Box<PartyFacts>),
+    /// How the document differs from the room's last version of it.
+    Document(Key, Patch),
+    Lend(Key, bool),
+    Commit(Vec<Key>),
+    /// As a host would that has every document locked: it commits and runs handlers until neither can go on.
+    CommitAll,
+    Refuse(Key, String),
+    Run,
+    QueryAnswer(u64, Result<String, String>),
     Command(Handle, String, String),
     Answer(Handle, u32, Option<u8>),
     Message(Handle, String, String),
     Date(f64),
     Pace(Pace),
+    /// In the entry after this, the clock ends the tick's handlers once the script has been called this often in all.
+    CutAfter(u64),
 }
 
 #[derive(Default)]
 pub(crate) struct Journal {
-    entries: Vec<u8>,
+    entries: Vec<Entry>,
     /// Of all the outputs that have been taken.
     outputs: FxHasher,
 }
@@ -47,10 +57,20 @@ impl Journal {
     pub(crate) fn digest_outputs(&mut self, outputs: &[Output]) {
         digest_outputs(outputs, &mut self.outputs);
     }
+
+    pub(crate) fn push(&mut self, entry: Entry) {
+        self.entries.push(entry);
+    }
+
+    pub(crate) fn note_cut(&mut self, turns: u64) {
+        self.entries.insert(self.entries.len().saturating_sub(1), Entry::CutAfter(turns));
+    }
 }
 
 fn digest_outputs(outputs: &[Output], hasher: &mut FxHasher) {
-    outputs.iter().for_each(|output| hasher.write(format!("{output:?}").as_bytes()));
+    for output in outputs {
+        hasher.write(format!("{output:?}").as_bytes());
+    }
 }
 
 impl Room {
@@ -67,29 +87,32 @@ impl Room {
         }
     }
 
-    /// The encoded entries since the last call.
-    pub fn take_journal(&mut self) -> Vec<u8> {
+    /// The entries since the last call.
+    pub fn take_journal(&mut self) -> Vec<Entry> {
         self.journal.as_mut().map(|journal| std::mem::take(&mut journal.entries)).unwrap_or_default()
     }
 
     /// Of the map's state, and of all that the script has saved, logged or asked for.
     fn digest(&self) -> u64 {
-        let (mut hasher, stage) =
-            (self.journal.as_ref().map(|it| it.outputs.clone()).unwrap_or_default(), self.stage.borrow());
+        let mut hasher = self.journal.as_ref().map(|it| it.outputs.clone()).unwrap_or_default();
+        let stage = self.runner.stage.borrow();
         digest_outputs(&stage.outputs, &mut hasher);
+        hasher.write_u64(stage.data.digest.finish());
         stage.map.digest(&mut hasher);
         hasher.finish()
     }
 
-    /// For a room that keeps a journal. Returns false for a digest that is not its own.
+    /// For a room that keeps a journal. Returns false for an entry which shows that it has gone another way.
     pub fn replay(&mut self, entry: Entry) -> bool {
+        // The recording says where the clock ended a tick.
+        self.runner.budget.clocks = None;
         match entry {
             Entry::Digest(digest) => return digest == self.digest(),
             Entry::Step => self.step(),
+            Entry::Idle => self.idle(),
             Entry::Input(player, input) => self.receive(player, &input),
             Entry::Act(player, act) => self.receive_act(player, act),
-            Entry::Flush => _ = self.take_outputs(),
-            Entry::Join(id, it) => _ = self.join(Newcomer { party: PartyFacts { id: PartyId(id), ..it.party }, ..*it }),
+            Entry::Join(newcomer) => _ = self.join(*newcomer),
             Entry::Leave(player) => self.leave(player),
             Entry::Disconnect(player) => self.disconnect(player),
             Entry::Resume(player) => self.resume(player),
@@ -97,25 +120,51 @@ impl Room {
             Entry::Put(player, region) => self.put(player, region),
             Entry::Fit(region) => _ = self.fit_for_return(region),
             Entry::Emote(player, clip) => self.emote(player, clip),
-            Entry::Party(player, id, party) => self.set_party(player, &PartyFacts { id: PartyId(id), ..*party }),
-            Entry::Settle(document, answer) => self.settle(&document, answer),
+            Entry::Party(player, party) => self.set_party(player, &party),
+            Entry::Document(key, patch) => return self.replay_patch(key, &patch),
+            Entry::Lend(key, is_lent) => self.set_lent(&key, is_lent),
+            Entry::Commit(locked) => self.commit(&locked.into_iter().collect()),
+            Entry::CommitAll => self.commit_all(),
+            Entry::Refuse(key, why) => self.refuse(&key, &why),
+            Entry::Run => _ = self.run(),
+            Entry::QueryAnswer(promise, answer) => self.answer_query(promise, answer),
             Entry::Command(player, name, text) => _ = self.command(player, &name, &text),
             Entry::Answer(player, dialogue, choice) => self.answer(player, dialogue, choice),
             Entry::Message(player, name, json) => _ = self.message(player, &name, &json),
             Entry::Date(date_ms) => self.set_date(date_ms),
             Entry::Pace(pace) => self.set_pace(pace),
+            Entry::CutAfter(turns) => self.runner.cut_after = Some(turns),
         }
-        if let Some(journal) = &mut self.journal {
-            journal.entries.clear();
-            journal.digest_outputs(&std::mem::take(&mut self.stage.borrow_mut().outputs));
+        self.take_journal();
+        self.take_outputs();
+        self.take_changes();
+        self.take_released();
+        true
+    }
+
+    fn commit_all(&mut self) {
+        self.runner.commit(|_| true);
+        while self.run() {
+            self.runner.commit(|_| true);
         }
+    }
+
+    fn replay_patch(&mut self, key: Key, patch: &Patch) -> bool {
+        let documents = &mut self.runner.stage.borrow_mut().data.documents;
+        let Some(mut value) = patch.apply(&documents.committed(&key).cloned().unwrap_or_default()) else {
+            return false;
+        };
+        if let Patch::Set(whole) = patch {
+            value = Document::adopt(whole, documents.schema.shape_of(&key)).value;
+        }
+        documents.receive(key, value);
         true
     }
 
     #[inline]
     pub(crate) fn note(&mut self, entry: impl FnOnce() -> Entry) {
         if let Some(journal) = &mut self.journal {
-            append(&mut journal.entries, &entry());
+            journal.push(entry());
         }
     }
 

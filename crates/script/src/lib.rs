@@ -3,24 +3,30 @@
 //! Internal to Holm. It does no I/O: a [`Room`] is a function of its seed and the calls made on it. The script API is
 //! itself TypeScript, in `runtime/`, over a handful of native functions; `types/holm.d.ts` describes it.
 
+mod backlog;
 mod budget;
+mod commit;
 mod compile;
+mod data;
+mod effects;
 mod journal;
 mod natives;
 mod orders;
 mod program;
 mod questions;
 mod room;
-mod shape;
+mod runner;
+mod screens;
+mod script;
 mod signal;
+mod timers;
 mod vm;
 
 pub use budget::Limits;
-pub use compile::{Compiled, MAX_SCRIPT_BYTES, SyntaxError, compile};
+pub use compile::{Compiled, MAX_SCRIPT_BYTES, SyntaxError, Target, compile};
 pub use journal::Entry;
-pub use program::{AreaInfo, Catalogue, KindInfo, Library, MapScript, Module, RUNTIME, Scopes};
-pub use room::{Answer, Document, Newcomer, Output, PartyFacts, PartyMember, Room, Setting};
-pub use shape::Shape;
+pub use program::{AreaInfo, Catalogue, KindInfo, Library, MapScript, Module, RUNTIME};
+pub use room::{Clocks, Newcomer, Output, PartyFacts, PartyMember, Query, Room, Setting};
 pub use vm::{Failure, Vm};
 
 /// `holm.d.ts`, for authors' editors.

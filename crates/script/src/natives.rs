@@ -5,25 +5,30 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use glam::DVec3;
-use holm_engine::{Aim, Handle, Map, Refusal, Shown};
+use holm_engine::{Aim, Handle, Map, Refusal};
 use holm_protocol::FieldValue;
 use rand::RngExt;
 use rand_pcg::Pcg32;
+use rquickjs::function::Opt;
 use rquickjs::{Ctx, Exception, Function, IntoJs, Object, Value};
 
 use crate::Output;
 use crate::budget::Budget;
+use crate::data::{self, Transactions};
 use crate::orders::Order;
 use crate::questions::Question;
+use crate::screens::{Cue, Screens};
+use crate::timers::Timers;
 
 /// What a call into the engine costs, in steps, besides what it finds.
 const CALL_STEPS: u64 = 10;
-/// Effects and sounds reach this much beyond the view distance, since cameras stand back.
-const EARSHOT_MARGIN_METRES: f32 = 30.0;
 
 /// All that a script can change.
 pub(crate) struct Stage {
     pub(crate) map: Map,
+    pub(crate) data: Transactions,
+    pub(crate) screens: Screens,
+    pub(crate) timers: Timers,
     pub(crate) outputs: Vec<Output>,
     pub(crate) commands: BTreeSet<String>,
     pub(crate) random: Pcg32,
@@ -31,32 +36,40 @@ pub(crate) struct Stage {
     pub(crate) ticks: u64,
     /// The date at tick zero, in milliseconds since 1970.
     pub(crate) epoch_ms: f64,
-    pub(crate) wake_at: f64,
-    pub(crate) is_dirty: bool,
     pub(crate) aim: Option<Aim>,
 }
 
 /// Why a call is refused, as the script is told.
-pub(crate) struct Refused(pub(crate) String);
+pub(crate) struct Refused {
+    cause: String,
+    is_range_error: bool,
+}
+
+impl Refused {
+    pub(crate) fn new(cause: impl Into<String>) -> Self {
+        Self { cause: cause.into(), is_range_error: false }
+    }
+
+    pub(crate) fn out_of_range(cause: impl Into<String>) -> Self {
+        Self { cause: cause.into(), is_range_error: true }
+    }
+}
 
 impl From<Refusal> for Refused {
     fn from(refusal: Refusal) -> Self {
-        Self(
-            match refusal {
-                Refusal::Full => "the map holds 50,000 things already",
-                Refusal::Gone => "that entity is gone: check `.exists` first",
-                Refusal::OffMap => "that place is off the map",
-                Refusal::Immortal => "its kind has no health",
-                Refusal::BadValue => "a value is out of range",
-            }
-            .into(),
-        )
+        Self::new(match refusal {
+            Refusal::Full => "the map holds 50,000 things already",
+            Refusal::Gone => "that entity is gone: check `.exists` first",
+            Refusal::OffMap => "that place is off the map",
+            Refusal::Immortal => "its kind has no health",
+            Refusal::BadValue => "a value is out of range",
+        })
     }
 }
 
 impl From<serde_json::Error> for Refused {
     fn from(error: serde_json::Error) -> Self {
-        Self(format!("a value is of the wrong type: {error}"))
+        Self::new(format!("a value is of the wrong type: {error}"))
     }
 }
 
@@ -77,7 +90,7 @@ impl Door {
         macro_rules! add {
             ($name:literal, |$stage:ident $(, $argument:ident: $type:ty)*| $body:expr) => {
                 let door = self.clone();
-                let call = move |ctx: Ctx<'js>, $($argument: $type),*| door.enter(&ctx, |$stage, _budget| $body);
+                let call = move |ctx: Ctx<'js>, $($argument: $type),*| door.enter(&ctx, CALL_STEPS, |$stage, _budget| $body);
                 object.set($name, Function::new(ctx.clone(), call)?)?;
             };
         }
@@ -87,8 +100,18 @@ impl Door {
             let Aim { from, direction, ticks_ago } = stage.aim.ok_or(Refusal::Gone)?;
             Ok([from.to_array(), direction.as_dvec3().to_array(), [ticks_ago.into(); 3]].concat())
         });
-        add!("wakeAt", |stage, tick: f64| Ok(std::mem::replace(&mut stage.wake_at, tick)));
-        add!("dirty", |stage| Ok(std::mem::replace(&mut stage.is_dirty, true)));
+        add!("setTimer", |stage, id: u64, ticks: f64, repeats: bool| {
+            stage.timers.set(id, stage.ticks as f64 + ticks, repeats.then_some(ticks))
+        });
+        add!("clearTimer", |stage, id: u64| {
+            stage.timers.clear(id);
+            Ok(())
+        });
+        add!("addPromise", |stage, id: u64, is_effect: bool| {
+            let effects = &mut stage.data.open.effects;
+            if is_effect { &mut effects.promises } else { &mut effects.waits }.push(id);
+            Ok(())
+        });
         add!("kindOf", |stage, it: f64| Ok(stage.map.facts(handle(it)).map_or(-1, |facts| i32::from(facts.kind))));
         add!("position", |stage, it: f64| Ok(stage
             .map
@@ -108,43 +131,53 @@ impl Door {
         let door = self.clone();
         object.set("random", Function::new(ctx.clone(), move || door.stage.borrow_mut().random.random::<f64>())?)?;
         let door = self.clone();
-        let show = move |ctx: Ctx<'js>, to: f64, slot: String, json: String| {
-            door.enter(&ctx, |stage, budget| {
-                let cue = Shown::new(&slot, json);
-                if to < 0.0 {
-                    budget.spend(stage.map.show_all(&cue, None) as u64);
-                } else {
-                    stage.map.show(handle(to), &cue);
+        object.set("carry", Function::new(ctx.clone(), move |steps: u64| door.budget.carry(steps))?)?;
+        let door = self.clone();
+        let show = move |ctx: Ctx<'js>, to: f64, slot: String, json: Option<String>, near: Opt<Vec<f64>>| {
+            door.enter(&ctx, CALL_STEPS, |stage, budget| {
+                let player = (to >= 0.0).then(|| handle(to));
+                if player.is_none() {
+                    budget.spend(stage.map.player_count() as u64);
                 }
+                let near = near.0.and_then(|point| Some(DVec3::from_array(point.try_into().ok()?)));
+                let cue = Cue { player, slot, json, near, serial: stage.screens.next_serial() };
+                stage.screens.check_room(&cue, &stage.data.open.effects.cues)?;
+                stage.data.open.effects.cues.push(cue);
                 Ok(())
             })
         };
         object.set("show", Function::new(ctx.clone(), show)?)?;
-        let door = self.clone();
-        let show_near = move |ctx: Ctx<'js>, json: String, x: f64, y: f64, z: f64| {
-            door.enter(&ctx, |stage, budget| {
-                let reach = stage.map.def().view_distance + EARSHOT_MARGIN_METRES;
-                Ok(budget.spend(stage.map.show_all(&Shown::new("", json), Some((DVec3::new(x, y, z), reach))) as u64))
-            })
-        };
-        object.set("showNear", Function::new(ctx.clone(), show_near)?)?;
-        add!("order", |stage, it: f64, json: String| serde_json::from_str::<Order>(&json)?
-            .obey(&mut stage.map, handle(it)));
+        add!("order", |stage, it: f64, json: String| {
+            let order = serde_json::from_str::<Order>(&json)?;
+            if matches!(order, Order::Attach(_) | Order::Detach(_)) {
+                stage.data.open.effects.note_details(handle(it), &stage.map);
+            }
+            order.obey(&mut stage.map, handle(it))
+        });
         let door = self.clone();
         let ask = move |ctx: Ctx<'js>, json: String| {
-            door.enter(&ctx, |stage, budget| {
+            door.enter(&ctx, CALL_STEPS, |stage, budget| {
                 Ok(serde_json::from_str::<Question>(&json)?.answer(stage, budget)?.to_string())
             })
         };
         object.set("ask", Function::new(ctx.clone(), ask)?)?;
+        data::add_natives(self, ctx, &object)?;
         Ok(object)
     }
 
-    fn enter<T>(&self, ctx: &Ctx, work: impl FnOnce(&mut Stage, &Budget) -> Result<T, Refused>) -> rquickjs::Result<T> {
-        let is_left = self.budget.spend(CALL_STEPS);
+    /// Once the budget is spent nothing more is done, even if the script catches the error.
+    pub(crate) fn enter<T>(
+        &self,
+        ctx: &Ctx,
+        steps: u64,
+        work: impl FnOnce(&mut Stage, &Budget) -> Result<T, Refused>,
+    ) -> rquickjs::Result<T> {
+        let is_left = self.budget.spend(steps);
         let result =
-            if is_left { work(&mut self.stage.borrow_mut(), &self.budget) } else { Err(Refused("stopped".into())) };
-        result.map_err(|Refused(cause)| Exception::throw_message(ctx, &cause))
+            if is_left { work(&mut self.stage.borrow_mut(), &self.budget) } else { Err(Refused::new("stopped")) };
+        result.map_err(|Refused { cause, is_range_error }| {
+            if is_range_error { Exception::throw_range(ctx, &cause) } else { Exception::throw_message(ctx, &cause) }
+        })
     }
 }
 
@@ -159,6 +192,7 @@ impl Stage {
         let text = || value.as_string()?.to_string().ok().map(FieldValue::Text);
         let value = value.as_bool().map(FieldValue::Flag).or(value.as_number().map(FieldValue::Number)).or_else(text);
         let (field, value) = kind.fields.get(index).zip(value).ok_or(Refusal::BadValue)?;
+        self.data.open.effects.note_details(entity, &self.map);
         Ok(self.map.set_field(entity, &field.name, value)?)
     }
 }

@@ -106,7 +106,7 @@ impl Order {
             }),
             Self::StopPlaying => map.change_appearance(it, |look| look.performance = None),
             Self::Attach(_) if worn >= MOST_WORN => {
-                return Err(Refused(format!("an entity wears {MOST_WORN} items at most")));
+                return Err(Refused::new(format!("an entity wears {MOST_WORN} items at most")));
             }
             Self::Attach(new) => {
                 map.change_appearance(it, |look| match look.worn.iter_mut().find(|it| it.item == new.item) {
@@ -131,9 +131,9 @@ impl Order {
             }
             Self::Board { carrier, post } => match map.board(it, handle(carrier), post) {
                 Err(Refusal::BadValue) => {
-                    return Err(Refused("only a kind with a `ship` or with `guns` can be boarded".into()));
+                    return Err(Refused::new("only a kind with a `ship` or with `guns` can be boarded"));
                 }
-                Err(Refusal::Full) => return Err(Refused("somebody else is at that gun".into())),
+                Err(Refusal::Full) => return Err(Refused::new("somebody else is at that gun")),
                 result => result,
             },
             Self::Stop => map.set_errand(it, None).and(map.set_wander(it, None)).and(map.set_flee(it, None)),
@@ -194,7 +194,7 @@ impl MovementChanges {
 fn within(name: &str, given: Option<f32>, range: RangeInclusive<f32>, default: f32) -> Result<f32, Refused> {
     match given {
         Some(value) if !range.contains(&value) => {
-            Err(Refused(format!("`{name}` must be from {} to {}, not {value}", range.start(), range.end())))
+            Err(Refused::new(format!("`{name}` must be from {} to {}, not {value}", range.start(), range.end())))
         }
         _ => Ok(given.unwrap_or(default)),
     }

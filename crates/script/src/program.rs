@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
+use holm_data::{Schema, Shape};
 use serde::Serialize;
 
-use crate::{Compiled, Shape, compile};
+use crate::{Compiled, Target, compile};
 
 pub struct Module {
     /// The TypeScript, for showing where something went wrong.
@@ -27,8 +28,30 @@ macro_rules! runtime_files {
 
 pub static RUNTIME: LazyLock<Arc<Library>> = LazyLock::new(|| {
     Library::built_in(runtime_files![
-        "area", "checks", "dispatch", "document", "entity", "globals", "holm", "jobs", "map", "native", "places",
-        "player", "screen", "shapes", "shared", "show", "timers"
+        "area",
+        "checks",
+        "collection",
+        "dates",
+        "dispatch",
+        "entity",
+        "globals",
+        "holm",
+        "jobs",
+        "leaderboard",
+        "lists",
+        "map",
+        "native",
+        "places",
+        "player",
+        "promises",
+        "queries",
+        "screen",
+        "shapes",
+        "show",
+        "timers",
+        "update",
+        "views",
+        "world"
     ])
 });
 
@@ -36,7 +59,8 @@ impl Library {
     /// For Holm's own TypeScript, in which a file's name is unique whatever its folder.
     pub fn built_in(files: &[(&str, &str)]) -> Arc<Self> {
         let module = |(name, text): &(&str, &str)| {
-            let compiled = compile(text, |path, _| format!("holm:{}", path.rsplit('/').next().unwrap_or(path)));
+            let compiled =
+                compile(text, Target::Plain, |path, _| format!("holm:{}", path.rsplit('/').next().unwrap_or(path)));
             let compiled = compiled.unwrap_or_else(|errors| panic!("{name}.ts does not compile: {errors:?}"));
             (format!("holm:{name}"), Module { source: (*text).into(), compiled })
         };
@@ -67,7 +91,7 @@ pub struct Catalogue {
     pub items: Vec<String>,
     pub sounds: Vec<String>,
     pub effects: Vec<String>,
-    pub data: Scopes,
+    pub data: Schema,
     pub messages: BTreeMap<String, Shape>,
 }
 
@@ -87,12 +111,4 @@ pub struct KindInfo {
     pub bones: Vec<String>,
     /// By item: its bone, none if it needs none, or -1 if the model lacks it.
     pub mounts: Vec<Option<i32>>,
-}
-
-#[derive(Clone, Default, Serialize)]
-pub struct Scopes {
-    pub player: Shape,
-    pub party: Shape,
-    pub map: Shape,
-    pub world: Shape,
 }

@@ -10,11 +10,12 @@ use crate::budget::Budget;
 use crate::natives::{Refused, Stage, handle};
 use crate::orders::Place;
 use crate::signal::widen;
-use crate::{Document, Output};
+use crate::{Output, Query};
 
 /// What each costs, in steps.
 const SPAWN_STEPS: u64 = 20;
 const RAY_STEPS: u64 = 200;
+const QUERY_STEPS: u64 = 200;
 const LOG_STEPS: u64 = 1000;
 
 #[derive(Deserialize)]
@@ -32,8 +33,7 @@ pub(crate) enum Question {
     Travel { player: f64, map: String, arrive: Option<String> },
     Lock(bool),
     Command(String),
-    Save { player: f64, json: String },
-    Propose(Document),
+    Query { promise: u64, query: Query },
     Log(String),
 }
 
@@ -95,10 +95,17 @@ impl Question {
                 return Ok(spawn.spawn(map)?.to_bits().into());
             }
             Self::Command(name) => return Ok(stage.commands.insert(name).into()),
-            Self::Travel { player, map, arrive } => Output::Travel(handle(player), Portal { map, arrive }),
+            // These two wait until the handler's changes have been committed.
+            Self::Travel { player, map, arrive } => {
+                stage.data.open.effects.outputs.push(Output::Travel(handle(player), Portal { map, arrive }));
+                return Ok(Value::Null);
+            }
+            Self::Query { promise, query } => {
+                budget.spend(QUERY_STEPS);
+                stage.data.open.effects.outputs.push(Output::Query(promise, query));
+                return Ok(Value::Null);
+            }
             Self::Lock(is_locked) => Output::Lock(is_locked),
-            Self::Save { player, json } => Output::PlayerData(handle(player), json),
-            Self::Propose(document) => Output::Propose(document),
             Self::Log(line) => {
                 budget.spend(LOG_STEPS);
                 Output::Log(line)
@@ -134,8 +141,7 @@ fn near_map(point: DVec3) -> Result<DVec3, Refusal> {
 
 impl Ray {
     fn shoot(self, map: &mut Map) -> Result<Value, Refused> {
-        let direction: Vec3 =
-            self.direction.try_normalize().ok_or(Refused("a ray needs a direction".into()))?.as_vec3();
+        let direction: Vec3 = self.direction.try_normalize().ok_or(Refused::new("a ray needs a direction"))?.as_vec3();
         let aim = Aim { from: near_map(self.from)?, direction, ticks_ago: self.ticks_ago };
         let [shooter, ignored] = [self.shooter, self.ignore].map(|it| it.map(handle));
         let (reach, radius) = (self.reach.min(1000.0), self.radius.min(20.0));

@@ -1,13 +1,13 @@
 //! What a script is told, as the arguments of `dispatch` in `runtime/dispatch.ts`.
 
-use holm_engine::{Event, Handle};
+use holm_engine::{Aim, Event, Handle};
 
-/// In the order of `RECEIVERS` there.
-#[derive(Clone, Copy)]
+/// In the order of `EVENTS` and `NOTICES` there.
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Signal {
     /// Runs the next handler that is waiting.
     Next,
-    Timers,
+    Timer,
     Entered,
     Left,
     Interacted,
@@ -19,39 +19,66 @@ pub(crate) enum Signal {
     Gone,
     Stopped,
     Joined,
-    /// A player has a new page, whose screen is blank.
-    Resumed,
     Leaving,
-    Party,
+    PartyChanged,
     Command,
     Answered,
     Message,
-    Document,
-    Flush,
+    /// A promise has its [`Outcome`].
+    Settled,
+    /// These four change what the runtime knows, and run no handler.
+    AddPlayer,
+    SetParty,
+    /// Only the handlers of this player's events are to run, until [`Signal::RestoreQueue`].
+    SetQueueAside,
+    RestoreQueue,
+    /// The script is not told of this one. It keeps the place in the queue of the timers that are due.
+    DueTimers,
 }
 
-pub(crate) struct Call<'a> {
+/// `OUTCOMES` in `runtime/promises.ts`.
+#[derive(Clone, Copy)]
+pub(crate) enum Outcome {
+    /// Of an `update`: it gives what its function returned, or what that threw.
+    Committed,
+    Threw,
+    /// It ends quietly, for the reason in the call's text.
+    Cancelled,
+    /// It ends with the error in the call's text.
+    Failed,
+    /// Of a query: the call's text is the JSON of its answer.
+    Answered,
+}
+
+pub(crate) struct Call {
     pub(crate) signal: Signal,
     pub(crate) subject: Option<Handle>,
     pub(crate) numbers: [f64; 2],
-    pub(crate) text: Option<&'a str>,
+    pub(crate) text: Option<String>,
+    pub(crate) aim: Option<Box<Aim>>,
 }
 
 impl Signal {
-    pub(crate) fn alone(self) -> Call<'static> {
-        Call { signal: self, subject: None, numbers: [0.0; 2], text: None }
+    pub(crate) fn alone(self) -> Call {
+        Call { signal: self, subject: None, numbers: [0.0; 2], text: None, aim: None }
     }
 
-    pub(crate) fn about(self, subject: Handle, numbers: [f64; 2]) -> Call<'static> {
-        Call { signal: self, subject: Some(subject), numbers, text: None }
+    pub(crate) fn about(self, subject: Handle, numbers: [f64; 2]) -> Call {
+        Call { subject: Some(subject), numbers, ..self.alone() }
     }
 
-    pub(crate) fn telling(self, subject: Handle, text: &str) -> Call<'_> {
+    pub(crate) fn telling(self, subject: Handle, text: String) -> Call {
         Call { text: Some(text), ..self.about(subject, [0.0; 2]) }
     }
 }
 
-impl Call<'_> {
+impl Outcome {
+    pub(crate) fn of(self, promise: u64, text: &str) -> Call {
+        Call { numbers: [promise as f64, f64::from(self as u8)], text: Some(text.into()), ..Signal::Settled.alone() }
+    }
+}
+
+impl Call {
     /// None for an event that scripts do not hear of.
     pub(crate) fn of(event: Event) -> Option<Self> {
         Some(match event {
@@ -59,7 +86,9 @@ impl Call<'_> {
             Event::Left { entity, area } => Signal::Left.about(entity, [area as f64, 0.0]),
             Event::Interacted { player, with } => Signal::Interacted.about(player, [number(Some(with)), 0.0]),
             Event::Touched { player, with } => Signal::Touched.about(player, [number(Some(with)), 0.0]),
-            Event::Acted { player, action, .. } => Signal::Acted.about(player, [action as f64, 0.0]),
+            Event::Acted { player, action, aim } => {
+                Self { aim: Some(aim.into()), ..Signal::Acted.about(player, [action as f64, 0.0]) }
+            }
             Event::Hit { victim, by, amount } => Signal::Hit.about(victim, [number(by), widen(amount)]),
             Event::Died { victim, by } => Signal::Died.about(victim, [number(by), 0.0]),
             Event::Respawned(entity) => Signal::Respawned.about(entity, [0.0; 2]),

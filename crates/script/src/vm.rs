@@ -6,7 +6,9 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use rquickjs::context::intrinsic::{Date, Eval, Json, MapSet, Promise, Proxy, RegExp, RegExpCompiler, TypedArrays};
+use rquickjs::context::intrinsic::{
+    Date, Eval, Json, MapSet, Promise, Proxy, RegExp, RegExpCompiler, TypedArrays, WeakRef,
+};
 use rquickjs::loader::{ImportAttributes, Loader, Resolver};
 use rquickjs::{Coerced, Context, Ctx, Error, Exception, FromJs, Module, Runtime, Value};
 
@@ -62,13 +64,13 @@ impl Vm {
             promise.hash(&mut hasher);
             if is_handled {
                 list.borrow_mut().retain(|(other, _)| *other != hasher.finish());
-            } else if list.borrow().len() < 100 {
+            } else if list.borrow().len() < 100 && !is_cancellation(&reason) {
                 let failure = sources.describe(reason);
                 list.borrow_mut().push((hasher.finish(), failure));
             }
         })));
-        // Without `performance` and `WeakRef`, which would show real time and the collector's timing.
-        type Language = (Date, Eval, RegExpCompiler, RegExp, Json, Proxy, MapSet, TypedArrays, Promise);
+        // Without `performance`, which would show real time. The runtime keeps `WeakRef` to itself.
+        type Language = (Date, Eval, RegExpCompiler, RegExp, Json, Proxy, MapSet, TypedArrays, Promise, WeakRef);
         let context = Context::custom::<Language>(&runtime).map_err(unusable)?;
         stop_when_spent(&context, Rc::clone(&budget));
         Ok(Self { context, libraries, budget, rejections })
@@ -138,6 +140,11 @@ impl Vm {
             })
         })
     }
+}
+
+/// A wait that is cancelled ends its handler, which is no failure. `Cancellation` in `runtime/promises.ts` has the mark.
+fn is_cancellation(reason: &Value) -> bool {
+    reason.as_exception().is_some_and(|error| error.get::<_, bool>("isCancellation").unwrap_or(false))
 }
 
 /// An interrupt ends one job, and a chain of promises may have queued the next. So from the second on there is no memory

@@ -7,6 +7,7 @@ declare module "holm" {
   export type Kind = keyof Kinds & string;
   export type Fields<K> = K extends keyof Kinds ? Kinds[K] : never;
   export type Messages = Lookup<"messages", Record<string, unknown>>;
+  export type Collections = Lookup<"collections", Record<string, object>>;
   export type Frozen<T> = T extends object ? { readonly [Key in keyof T]: Frozen<T[Key]> } : T;
 
   /** `[x, y, z]`. Y is up. */
@@ -18,8 +19,8 @@ declare module "holm" {
 
   /** The map that this script runs in. Each instance of a map runs its own copy of the script. */
   export const map: GameMap;
-  /** The data that all maps share, from `[data.world]`. */
-  export const world: Shared<Lookup<"worldData", object>>;
+  /** The saved data that all maps share. */
+  export const world: World;
   /** Arithmetic on vectors. */
   export const vec: Vectors;
   /** Runs a function once, after a time on the map's clock. */
@@ -142,7 +143,7 @@ declare module "holm" {
     attach(item: Lookup<"item", string>, bone?: string): void;
     /** Takes an item off, if it is on. */
     detach(item: Lookup<"item", string>): void;
-    /** Walks round obstacles to a place. Resolves to whether it got there; if it is removed first, never. */
+    /** Walks round obstacles to a place. Resolves to whether it got there; if it is removed first, the wait is cancelled. */
     walkTo(place: Place, options?: { run?: boolean }): Promise<boolean>;
     /** Walks from place to place for ever, resting `pause` seconds at each. */
     patrol(stops: Place[], options?: { pause?: number; run?: boolean }): void;
@@ -174,7 +175,7 @@ declare module "holm" {
     board(carrier: Entity, post?: "deck" | "helm" | "guns"): void;
     /** Sends them to another map: to one of its areas, or to its start. They leave once their page has loaded it. */
     travel(map: Lookup<"map", string>, area?: Lookup<"area", string>): void;
-    /** Shows a dialogue. Resolves to the choice, or to undefined if it is closed or replaced; if they leave, never. */
+    /** Shows a dialogue. Resolves to the choice, or to undefined if it is closed or replaced; if they leave, the wait is cancelled. */
     ask<const C extends string>(text: string, choices?: C[], options?: { speaker?: string }): Promise<C | undefined>;
   }
 
@@ -192,8 +193,84 @@ declare module "holm" {
   export interface Shared<Data> {
     /** Read-only. */
     readonly data: Frozen<Data>;
-    /** Changes the data, all or not at all. `change` runs at once, and again if another map got in first, so it must change nothing else. Resolves to its last result. */
+    /** Changes the data, together with all else that the handler changes. `change` runs again if another map got in first, so it must change nothing but this data and `player.data`. Resolves to its last result. If it throws, the handler is undone and the promise is rejected. */
     update<Result>(change: (data: Data) => Result): Promise<Result>;
+  }
+
+  /** Its `data` is that of `[data.world]`. */
+  export interface World extends Shared<Lookup<"worldData", object>> {
+    /** The data of any player, whether they are here, elsewhere or away. */
+    readonly players: Accounts;
+    /** One of `[collections]`. */
+    collection<Name extends keyof Collections & string>(name: Name): Collection<Collections[Name]>;
+    /** One of `[leaderboards]`. */
+    leaderboard(name: Lookup<"leaderboard", string>): Leaderboard;
+  }
+
+  /** The type of `world.players`. */
+  export interface Accounts {
+    /** A read-only copy of a player's data, or undefined if there is no such account. */
+    get(account: string): Promise<Frozen<Lookup<"playerData", object>> | undefined>;
+    /** As `world.update`, but `change` runs once the data has been read. It fails if there is no such account. */
+    update<Result>(account: string, change: (data: Lookup<"playerData", object>) => Result): Promise<Result>;
+  }
+
+  /** Any number of entries, each with a key of up to 100 characters. */
+  export interface Collection<Entry> {
+    /** A read-only copy of an entry, or undefined if there is none. */
+    get(key: string): Promise<Frozen<Entry> | undefined>;
+    /** As `world.update`, but `change` runs once the entry has been read. One that is absent starts from its defaults. */
+    update<Result>(key: string, change: (entry: Entry) => Result): Promise<Result>;
+    /** Removes an entry, together with all else that the handler changes. */
+    delete(key: string): Promise<void>;
+    /** A page of entries, in the order of their keys. For the next, pass the last key as `after`, until a page is empty. */
+    list(options?: ListOptions): Promise<readonly { readonly key: string; readonly data: Frozen<Entry> }[]>;
+  }
+
+  /** For `list`. */
+  export interface ListOptions {
+    /** Only keys that start with this. */
+    prefix?: string;
+    /** Only keys that come after this. */
+    after?: string;
+    /** At most this many (100), up to 1,000. A page also ends once it holds 2 MB. */
+    limit?: number;
+  }
+
+  /** One score for each player: for all time, for each day and for each week. */
+  export interface Leaderboard {
+    /** Enters a score, together with all else that the handler changes. Resolves to their score for all time. */
+    submit(who: Competitor, score: number): Promise<number>;
+    /** The best `count` (10), up to 1,000. Among equal scores the earliest comes first. */
+    top(count?: number, options?: Period): Promise<readonly Ranking[]>;
+    /** Where a player or an account stands, and `of` how many. Undefined if they have no score. */
+    rank(who: Competitor | string, options?: Period): Promise<(Ranking & { readonly of: number }) | undefined>;
+    /** Takes away their scores for all time, today and this week. */
+    remove(who: Competitor | string): Promise<void>;
+  }
+
+  /** A player is one. So is anything else that you give an account and a name, such as a team. */
+  export interface Competitor {
+    /** Whose score it is. */
+    readonly account: string;
+    /** What the board shows. */
+    readonly name: string;
+  }
+
+  /** For `top` and `rank`. */
+  export interface Period {
+    /** Which scores count ("all"). A day starts at midnight UTC, and a week on Monday. */
+    period?: "all" | "day" | "week";
+    /** How many days or weeks back (0). */
+    ago?: number;
+  }
+
+  /** One line of a leaderboard. */
+  export interface Ranking extends Competitor {
+    /** From 1. Equal scores share a rank. */
+    readonly rank: number;
+    /** The best, the latest or the sum, as the leaderboard's `keep` says. */
+    readonly score: number;
   }
 
   /** What a player, or the whole map, can be shown. Text is never markup. Passing `undefined` takes a thing away. */

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use holm_protocol::{ChatLine, ClientMessage, Cue, Goodbye, Load, ServerMessage, append, decode, encode};
-use holm_store::{Serial, Time};
+use holm_store::Time;
 use holm_world::WorldMap;
 use mio::event::Event;
 
@@ -12,7 +12,9 @@ use crate::allowance::Allowance;
 use crate::chat::{Bookmark, Chat, ChatLog, Line};
 use crate::cluster::Traveller;
 use crate::directory::{PersonId, Presence};
+use crate::documents::Pin;
 use crate::link::{Arrival, Broken, Link, Unplugged};
+use crate::lock;
 use crate::office::{Credential, Standing, span};
 use crate::shared::Shared;
 
@@ -69,11 +71,10 @@ pub(crate) struct Connection {
     pub(crate) knocks: u8,
     /// Whether its client can show only the map that it first asked for.
     pub(crate) is_confined: bool,
-    /// What goes with the player from map to map: their script data as JSON, and their health.
-    pub(crate) data: String,
+    /// It goes with the player from map to map.
     pub(crate) health: Option<f32>,
-    /// That of the last write of their data.
-    pub(crate) data_serial: Serial,
+    /// Of their saved data, once they have been admitted.
+    pub(crate) pin: Option<Pin>,
     pub(crate) heard: VecDeque<Line>,
     /// What the page was last told to load.
     pub(crate) loaded: Option<Box<Load>>,
@@ -104,10 +105,9 @@ impl Connection {
             is_relayed: false,
             knocks: 0,
             is_confined: false,
-            data_serial: 0,
+            pin: None,
             heard: VecDeque::new(),
             lists: Allowance::new(LISTS_PER_SECOND, CHAT_BURST, now),
-            data: String::new(),
             health: None,
             loaded: None,
             chat_place: None,
@@ -235,11 +235,8 @@ impl Connection {
 
     /// Returns whose code it is. If they cannot join, they are told why.
     pub(crate) fn join_party(&mut self, code: &str, shared: &Shared) -> Option<PersonId> {
-        let most = shared.edition().world.party_size;
-        shared
-            .change_parties(|directory| directory.join_party(self.person, code, most))
-            .map_err(|why| self.notify(why))
-            .ok()
+        let joined = lock(&shared.directory).join_party(self.person, code);
+        joined.map_err(|why| self.notify(why)).ok()
     }
 
     /// Takes on all that belongs to a newer connection's link, and returns that link.
@@ -259,7 +256,6 @@ impl Connection {
             credential: self.credential.clone(),
             tab: self.tab,
             is_confined: self.is_confined,
-            data: self.data.clone(),
             health: self.health,
             heard: self.heard.clone().into(),
             loaded: self.loaded.clone(),
@@ -278,7 +274,6 @@ impl Connection {
             credential: traveller.credential,
             tab: traveller.tab,
             is_confined: traveller.is_confined,
-            data: traveller.data,
             health: traveller.health,
             heard: traveller.heard.into(),
             loaded: traveller.loaded,
@@ -313,7 +308,7 @@ impl Connection {
             tracing::info!(name = self.name, ?reason, "closed a connection");
         }
         self.hang_up(ending);
-        shared.change_parties(|directory| directory.remove(self.person));
+        lock(&shared.directory).remove(self.person);
         // When the server stops, nobody is left to be told.
         if self.chat_place.is_some() && ending != Some(Goodbye::Stopping) {
             tracing::debug!(name = self.name, "left");

@@ -38,6 +38,8 @@ pub(crate) enum NoSeat {
     /// None with room is running on that node.
     NoInstance,
     Unreachable,
+    /// The machine has no thread or file descriptor left for a new instance.
+    CannotStart,
 }
 
 pub(crate) type Found = Result<Crossing, NoSeat>;
@@ -52,9 +54,20 @@ impl Wish {
     }
 }
 
-impl From<NoSeat> for Goodbye {
-    fn from(why: NoSeat) -> Self {
-        if matches!(why, NoSeat::Full) { Self::Full } else { Self::Unavailable }
+pub(crate) const CANNOT_START: &str =
+    "The server cannot start another copy of that map: it has run out of threads or open files.";
+
+impl NoSeat {
+    /// For a player who has nowhere else to be.
+    pub(crate) fn turn_away(self, connection: &mut Connection) -> Goodbye {
+        match self {
+            Self::Full => Goodbye::Full,
+            Self::NoInstance | Self::Unreachable => Goodbye::Unavailable,
+            Self::CannotStart => {
+                connection.explain(CANNOT_START);
+                Goodbye::Busy
+            }
+        }
     }
 }
 
@@ -113,17 +126,23 @@ impl Crossing {
         }
         let edition = shared.edition();
         let mut directory = lock(&shared.directory);
-        let found = wishes.into_iter().find_map(|Wish { goal, landing }| {
-            let seeker = directory.seeker(person)?;
+        let (Some(seeker), mut refusal) = (directory.seeker(person), NoSeat::Full) else {
+            return Some(Err(NoSeat::Full));
+        };
+        for Wish { goal, landing } in wishes {
             let booking = match (directory.book(&seeker, &goal, &edition), goal) {
                 (Err(NoSeat::NoInstance), Goal::Map(id)) => directory.launch(&seeker, edition.map(&id), None),
                 (booked, _) => booked,
             };
-            let booking = booking.ok()?;
-            directory.head_for(person, booking.0.number);
-            Some(Self::with(booking, landing, now))
-        });
-        Some(found.ok_or(NoSeat::Full))
+            match booking {
+                Ok(booking) => {
+                    directory.head_for(person, booking.0.number);
+                    return Some(Ok(Self::with(booking, landing, now)));
+                }
+                Err(why) => refusal = why,
+            }
+        }
+        Some(Err(refusal))
     }
 
     pub(crate) fn announce(

@@ -5,6 +5,7 @@
 
 mod allowance;
 mod chat;
+mod clock;
 mod cluster;
 mod congestion;
 mod connection;
@@ -43,7 +44,7 @@ use std::sync::Mutex;
 pub use ipnet::IpNet;
 
 pub use crate::allowance::Allowance;
-pub use crate::cluster::{Broker, Membership, fingerprint};
+pub use crate::cluster::{Broker, Membership, SimulatedCluster, SimulatedNode, fingerprint};
 pub use crate::door::Door;
 pub use crate::gate::{Admission, Ticket};
 pub use crate::http::SiteKey;
@@ -51,7 +52,7 @@ pub use crate::office::{issue_invitation, issue_owner_pass};
 pub use crate::replay::{Recorder, Recording, Reels, Replayed, Run, serve_replay};
 pub use crate::server::{Publisher, Server, listen};
 pub use crate::shared::Settings;
-pub use crate::simulation::{Dossier, Simulation};
+pub use crate::simulation::{Dossier, Simulation, query_store};
 pub use crate::tls::Tls;
 pub use crate::viewer::serve_viewer;
 pub use crate::wire::Wire;

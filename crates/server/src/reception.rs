@@ -179,7 +179,7 @@ impl Reception {
             Visit::Seeking { search: own, has_friend } if own == search => has_friend,
             _ => return,
         };
-        let shown = found.map_err(|why| Some(why.into())).and_then(|crossing| {
+        let shown = found.map_err(|why| Some(why.turn_away(&mut seat.connection))).and_then(|crossing| {
             if has_friend && !matches!(crossing.landing, Landing::Beside(_)) {
                 seat.connection.notify(NO_ROOM_WITH_FRIEND);
             }

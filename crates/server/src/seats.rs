@@ -87,6 +87,11 @@ impl<State> Seats<State> {
         self.unfinished.push(index);
     }
 
+    /// For a seat that has been left unread.
+    pub(crate) fn wake(&mut self, index: usize) {
+        self.unfinished.push(index);
+    }
+
     /// For when a tick was cut short, and may have left some unread.
     pub(crate) fn wake_all(&mut self) {
         self.unfinished = (0..self.seats.len()).collect();

@@ -3,7 +3,7 @@
 use std::io;
 use std::net::{SocketAddr, TcpListener, UdpSocket};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
 use std::thread::Scope;
 use std::time::{Duration, Instant};
 
@@ -15,7 +15,7 @@ use socket2::{Domain, Socket, Type};
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 use tokio::sync::{oneshot, watch};
 
-use crate::directory::Launch;
+use crate::directory::{Launch, Launcher};
 use crate::host::{Host, Mail};
 use crate::reception::{Caller, Reception};
 use crate::shared::{Duties, Settings, Shared};
@@ -113,10 +113,10 @@ fn is_deposed(error: &io::Error) -> bool {
     matches!(error.get_ref().and_then(|cause| cause.downcast_ref()), Some(Deposed))
 }
 
-/// The threads stop in this order: those that have players, those of the cluster, and the one that saves.
+/// The threads stop in this order: those that have players, the loader and those of the cluster, and the one that saves.
 fn serve_and_save(
     shared: &Arc<Shared>,
-    (duties, as_node): AllDuties,
+    (Duties { loader, callers }, as_node): AllDuties,
     sockets: (TcpListener, Option<UdpSocket>),
     mut stop: watch::Receiver<bool>,
     on_ready: impl FnOnce(),
@@ -141,7 +141,12 @@ fn serve_and_save(
             if let Some((cluster, as_node)) = shared.cluster.as_ref().zip(as_node) {
                 as_node.start(shared, cluster, Threads { scope, alarm: &alarm });
             }
-            let served = serve(shared, duties, sockets, &alarm, until_stopped);
+            Threads { scope, alarm: &alarm }.spawn("loader", move || {
+                loader.run();
+                Ok(())
+            });
+            let served = serve(shared, callers, sockets, &alarm, until_stopped);
+            shared.documents.stop();
             shared.cluster.iter().for_each(|cluster| cluster.stop());
             served
         });
@@ -158,7 +163,7 @@ fn serve_and_save(
 
 fn serve(
     shared: &Arc<Shared>,
-    Duties { launches, callers }: Duties,
+    callers: mpsc::Receiver<Caller>,
     (listener, udp): (TcpListener, Option<UdpSocket>),
     alarm: &UnboundedSender<io::Error>,
     until_stopped: impl Future<Output = io::Result<()>>,
@@ -184,14 +189,9 @@ fn serve(
             // A page that is served any sooner would not be offered datagrams.
             is_ready.blocking_recv().ok();
         }
+        let (is_running, have_stopped) = mpsc::channel();
+        lock(&shared.directory).launcher = Some(launcher(Arc::clone(shared), alarm.clone(), is_running));
         threads.spawn("reception", move || reception.run(&callers));
-        threads.spawn("launcher", move || {
-            for Launch { instance, inbox } in launches {
-                let name = format!("map-{}", instance.number);
-                threads.spawn(&name, move || Host::new(Arc::clone(shared), instance, Instant::now())?.run(&inbox));
-            }
-            Ok(())
-        });
         let served = runtime.block_on(async {
             tokio::select! {
                 result = http::serve(Arc::clone(shared), listener) => result,
@@ -202,8 +202,31 @@ fn serve(
         lock(&shared.directory).stop();
         shared.cluster.iter().for_each(|cluster| cluster.stop_relaying());
         drop(stop_datagrams);
+        // Nothing is ever sent, so this returns when the last instance has dropped its sender.
+        have_stopped.recv().ok();
         served
     })
+}
+
+/// A thread that cannot be started is an error for the player who needed it, and for nobody else.
+fn launcher(shared: Arc<Shared>, alarm: UnboundedSender<io::Error>, is_running: mpsc::Sender<()>) -> Launcher {
+    Box::new(move |Launch { seats, instance, inbox }| {
+        let (shared, alarm, is_running) = (Arc::clone(&shared), alarm.clone(), is_running.clone());
+        let builder = std::thread::Builder::new().name(format!("map-{}", instance.number)).stack_size(STACK_BYTES);
+        let run = move || {
+            raise_on_failure(&alarm, || Host::new(shared, instance, seats, Instant::now()).run(&inbox));
+            drop(is_running);
+        };
+        builder.spawn(run).map(drop)
+    })
+}
+
+fn raise_on_failure(alarm: &UnboundedSender<io::Error>, work: impl FnOnce() -> io::Result<()>) {
+    if let Err(error) =
+        catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(io::Error::other("a thread crashed")))
+    {
+        alarm.send(error).ok();
+    }
 }
 
 impl Publisher {
@@ -236,11 +259,7 @@ pub(crate) struct Threads<'scope, 'env> {
 impl<'scope> Threads<'scope, '_> {
     pub(crate) fn spawn(self, name: &str, work: impl FnOnce() -> io::Result<()> + Send + 'scope) {
         let Self { scope, alarm } = self;
-        let guarded = move || {
-            let result =
-                catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(io::Error::other("a thread crashed")));
-            result.map_err(|error| alarm.send(error)).ok();
-        };
+        let guarded = move || raise_on_failure(alarm, work);
         let spawned =
             std::thread::Builder::new().name(name.into()).stack_size(STACK_BYTES).spawn_scoped(scope, guarded);
         spawned.map_err(|error| alarm.send(error)).ok();

@@ -2,17 +2,20 @@
 
 use std::io;
 use std::sync::Arc;
-use std::sync::mpsc::Receiver;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
+use holm_data::Key;
 use holm_engine::Map;
-use holm_script::Failure;
+use holm_script::{Failure, Query};
 use holm_store::Store;
 use holm_world::World;
 
+use crate::cluster::Cluster;
 use crate::connection::Connection;
-use crate::directory::{Launch, party_key};
-use crate::documents::{WORLD_KEY, map_key};
+use crate::directory::Launch;
+use crate::documents::answer;
 use crate::host::{Host, Mail};
 use crate::link::Link;
 use crate::lock;
@@ -21,16 +24,18 @@ use crate::shared::{Duties, Settings, Shared};
 use crate::wire::Wire;
 
 pub struct Simulation {
-    shared: Arc<Shared>,
+    pub(crate) shared: Arc<Shared>,
     reception: Reception,
     duties: Duties,
+    launches: Receiver<Launch>,
+    cannot_launch: Arc<AtomicBool>,
     /// While this is set nothing is saved, as if the disk were slow.
     pub is_store_stalled: bool,
     hosts: Vec<(Host, Receiver<Mail>)>,
     now: Instant,
 }
 
-/// What the server knows of a player that their page does not. Data is JSON, or empty if it has never changed.
+/// What the server knows of a player that their page does not. Data is JSON, as a script would read it.
 #[derive(Clone, Debug, Default)]
 pub struct Dossier {
     pub account: String,
@@ -38,6 +43,7 @@ pub struct Dossier {
     /// Differs between two instances of a map.
     pub instance: u64,
     pub data: String,
+    pub party: u64,
     pub party_data: String,
 }
 
@@ -48,10 +54,27 @@ impl Simulation {
 
     /// Dropping it loses what has not been saved, as a crash would.
     pub fn with_store(world: Arc<World>, settings: Settings, store: Store) -> io::Result<Self> {
-        let (shared, duties) = Shared::new(world, settings, store, None).map_err(io::Error::other)?;
+        Self::as_node(world, settings, store, None)
+    }
+
+    pub(crate) fn as_node(
+        world: Arc<World>,
+        settings: Settings,
+        store: Store,
+        cluster: Option<Cluster>,
+    ) -> io::Result<Self> {
+        let (shared, duties) = Shared::new(world, settings, store, cluster).map_err(io::Error::other)?;
+        let ((launcher, launches), cannot_launch) = (mpsc::channel(), Arc::<AtomicBool>::default());
+        let is_refused = Arc::clone(&cannot_launch);
+        lock(&shared.directory).launcher = Some(Box::new(move |launch| {
+            let is_sent = !is_refused.load(Relaxed) && launcher.send(launch).is_ok();
+            if is_sent { Ok(()) } else { Err(io::ErrorKind::WouldBlock.into()) }
+        }));
         Ok(Self {
             reception: Reception::new(Arc::clone(&shared))?,
             duties,
+            launches,
+            cannot_launch,
             is_store_stalled: false,
             hosts: Vec::new(),
             now: shared.started,
@@ -81,9 +104,26 @@ impl Simulation {
         lock(&self.shared.directory).mail_all(|instance| (instance.map == map).then_some(Mail::Panic));
     }
 
+    /// While this is set no instance can start, as if the machine had no threads left.
+    pub fn set_out_of_threads(&self, is_out: bool) {
+        self.cannot_launch.store(is_out, Relaxed);
+    }
+
     /// What the next start would find if the server were killed now.
     pub fn store_after_a_crash(&self) -> Result<Store, holm_store::Error> {
         self.shared.store.after_a_crash()
+    }
+
+    /// As Ctrl-C does.
+    pub fn stop(&mut self) -> io::Result<()> {
+        self.is_store_stalled = false;
+        self.shared.call(Caller::Stop);
+        lock(&self.shared.directory).stop();
+        self.tick()?;
+        while !self.hosts.is_empty() {
+            self.tick()?;
+        }
+        Ok(())
     }
 
     /// Visits each instance, with the name of its map.
@@ -93,17 +133,35 @@ impl Simulation {
 
     /// One tick of every map.
     pub fn tick(&mut self) -> io::Result<()> {
-        self.now += Duration::from_secs_f64(1.0 / f64::from(self.shared.edition().world.catalogue.tick_rate));
-        let _never_stopped = self.reception.turn(self.duties.callers.try_iter(), self.now)?;
-        for Launch { instance, inbox } in self.duties.launches.try_iter() {
-            self.hosts.push((Host::new(Arc::clone(&self.shared), instance, self.now)?, inbox));
+        self.tick_at(self.now + self.tick_length())?;
+        self.commit().map_err(io::Error::other)
+    }
+
+    pub(crate) fn tick_length(&self) -> Duration {
+        Duration::from_secs_f64(1.0 / f64::from(self.shared.edition().world.catalogue.tick_rate))
+    }
+
+    /// Every map begins its tick before any has run, so maps that change the same data always race for it.
+    pub(crate) fn tick_at(&mut self, now: Instant) -> io::Result<()> {
+        self.now = now;
+        let _has_stopped = self.reception.turn(self.duties.callers.try_iter(), now)?;
+        self.duties.loader.turn(now);
+        for Launch { seats, instance, inbox } in self.launches.try_iter() {
+            self.hosts.push((Host::new(Arc::clone(&self.shared), instance, seats, now), inbox));
+        }
+        for (host, _) in &mut self.hosts {
+            host.sync_documents(now);
         }
         for (mut host, inbox) in std::mem::take(&mut self.hosts) {
-            if host.turn(inbox.try_iter(), self.now)?.is_continue() {
+            if host.turn(inbox.try_iter(), now)?.is_continue() {
                 self.hosts.push((host, inbox));
             }
         }
-        if self.is_store_stalled { Ok(()) } else { self.shared.store.commit().map_err(io::Error::other) }
+        Ok(())
+    }
+
+    pub(crate) fn commit(&self) -> Result<(), holm_store::Error> {
+        if self.is_store_stalled { Ok(()) } else { self.shared.store.commit() }
     }
 
     pub fn seconds(&self) -> f64 {
@@ -121,15 +179,17 @@ impl Simulation {
 
     /// One for each map that has a player of this name: one, or none while they are between two.
     pub fn dossiers(&mut self, name: &str) -> Vec<Dossier> {
+        let read =
+            |key| self.shared.documents.peek(&key).map(|it| it.document.visible().to_string()).unwrap_or_default();
         let mut found = Vec::new();
-        for (connection, instance) in self.hosts.iter_mut().filter_map(|(host, _)| host.find(name)) {
-            let party = lock(&self.shared.directory).person(connection.person).map(|person| person.party);
+        for (connection, party, instance) in self.hosts.iter_mut().filter_map(|(host, _)| host.find(name)) {
             found.push(Dossier {
                 account: connection.person.to_string(),
                 map: instance.map.clone(),
                 instance: instance.number,
-                data: connection.data.clone(),
-                party_data: party.map(|party| self.shared.document(party_key(party)).document.json).unwrap_or_default(),
+                data: read(Key::player(connection.person)),
+                party: party.0,
+                party_data: read(Key::party(party.0)),
             });
         }
         found
@@ -137,7 +197,13 @@ impl Simulation {
 
     /// Of a map, or with none of the world.
     pub fn shared_data(&self, map: Option<&str>) -> String {
-        self.shared.document(map.map_or(WORLD_KEY.into(), map_key)).document.json
+        let version = self.shared.documents.peek(&map.map_or_else(Key::world, Key::map));
+        version.unwrap_or_default().document.visible().to_string()
+    }
+
+    /// What a script would be told.
+    pub fn query(&self, query: &Query) -> Result<serde_json::Value, holm_store::Error> {
+        query_store(&self.shared.store, &self.world(), query)
     }
 
     pub fn instances(&self) -> usize {
@@ -151,4 +217,9 @@ impl Simulation {
     pub fn take_log(&self) -> Vec<String> {
         lock(&self.shared.reports).lines.drain(..).collect()
     }
+}
+
+/// What a script would be told by a server that had this store.
+pub fn query_store(store: &Store, world: &World, query: &Query) -> Result<serde_json::Value, holm_store::Error> {
+    answer(store, &world.catalogue.data, query).map(|(answer, _)| answer)
 }

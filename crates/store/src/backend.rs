@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::queue::Changes;
-use crate::{Error, Serial, Table, Time};
+use crate::{Error, Score, Serial, Table, Time};
 
 /// One transaction. It holds all of any earlier one that failed.
 pub(crate) struct Commit<'a> {
@@ -21,6 +21,14 @@ pub(crate) trait Backend: Send {
 
     /// Those with the greatest keys.
     fn list(&mut self, table: Table, most: usize, now: Time) -> Result<BTreeMap<String, String>, Error>;
+
+    fn keys_from(&mut self, table: Table, from: &str, most: usize) -> Result<Vec<String>, Error>;
+
+    /// The keys and rows of a board's best scores, in order.
+    fn top(&mut self, board: &str, is_lowest_first: bool, most: usize) -> Result<Vec<(String, String)>, Error>;
+
+    /// How many on its board are better than this one, and how many there are in all.
+    fn count_scores(&mut self, score: &Score, is_lowest_first: bool) -> Result<[u64; 2], Error>;
 
     fn commit(&mut self, commit: &Commit) -> Result<(), Error>;
 

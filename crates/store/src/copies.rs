@@ -18,7 +18,8 @@ pub fn backup_postgres(address: &Address, to: &Path) -> Result<u64, Error> {
     let mut source = Postgres::existing(&address.for_reading())?;
     write_whole(to, |draft| {
         let mut copy = Database::open(draft)?;
-        copy.migrate()?;
+        // It has the source's own version, so that a server which opens it makes any upgrade.
+        copy.migrate_to(source.version(address)?)?;
         let starts = source.export(|changes| copy.commit(&Commit { changes, released: &[], serial: 0 }))?;
         copy.set_starts(starts)
     })

@@ -1,18 +1,20 @@
 //! The data folder, and who may use it.
 
 use std::fs::{self, DirBuilder, File, TryLockError};
-use std::io::{ErrorKind, Read};
+use std::io::{ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 use crate::Error;
 use crate::sqlite::check_identity;
 
 pub const DATABASE: &str = "holm.db";
+/// More than SQLite needs for the files that it keeps beside a database.
+const TRIAL_BYTES: usize = 64 << 10;
 const MAGIC: &[u8] = b"SQLite format 3\0";
 
 /// Returns the database's path, and a lock that the system lets go of however the process ends.
 pub(crate) fn claim(folder: &Path) -> Result<(PathBuf, File), Error> {
-    let (path, unusable) = (folder.join(DATABASE), |error| Error::File(folder.into(), error));
+    let (path, unusable) = (folder.join(DATABASE), |error| file_error(folder, error));
     check_header(&path)?;
     if !folder.is_dir() {
         let mut builder = DirBuilder::new();
@@ -27,6 +29,21 @@ pub(crate) fn claim(folder: &Path) -> Result<(PathBuf, File), Error> {
         Ok(()) => Ok((path, lock)),
         Err(TryLockError::WouldBlock) => Err(Error::InUse(folder.into())),
         Err(TryLockError::Error(error)) => Err(unusable(error)),
+    }
+}
+
+/// SQLite reports most failures to write as "disk I/O error", so this tries a write of its own to learn the cause.
+pub(crate) fn explain(error: Error, folder: &Path) -> Error {
+    let Error::Database(_) = error else { return error };
+    let written =
+        tempfile::tempfile_in(folder).and_then(|mut file| file.write_all(&[1; TRIAL_BYTES]).and(file.sync_all()));
+    written.err().map_or(error, |cause| file_error(folder, cause))
+}
+
+fn file_error(folder: &Path, error: std::io::Error) -> Error {
+    match error.kind() {
+        ErrorKind::StorageFull | ErrorKind::QuotaExceeded => Error::DiskFull,
+        _ => Error::File(folder.into(), error),
     }
 }
 

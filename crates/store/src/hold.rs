@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use crate::tenure::Claim;
 use crate::{Error, NodeId, Store, lock};
 
 /// Some leases. Dropping it releases them in the same commit as the last of the writes that were made under them.
@@ -43,16 +44,14 @@ impl Hold {
         if keys.is_empty() {
             return Ok(None);
         }
-        let mut session = lock(&tenure.claims);
+        let _alone = lock(&tenure.claiming);
         if keys.iter().any(|key| lock(&tenure.held).contains_key(key)) {
             return Ok(Some(tenure.node));
         }
-        let (node, own) = (tenure.node.0 as i64, self.own_mark());
-        let row = session.query_one("SELECT * FROM holm.claim($1, $2, $3)", &[&node, &own, &keys])?;
-        if let Some(holder) = row.get::<_, Option<i64>>(0) {
-            return Ok(Some(NodeId(holder as u64)));
+        match tenure.registry.claim(self.own_mark(), &keys)? {
+            Claim::HeldBy(holder) => return Ok(Some(holder)),
+            Claim::Granted { turn } => self.note(keys, turn),
         }
-        self.note(keys, row.get(1));
         Ok(None)
     }
 
@@ -60,25 +59,25 @@ impl Hold {
     pub fn take_over(&mut self, mark: u64) -> Result<bool, Error> {
         let store = Arc::clone(&self.store);
         let Some(tenure) = store.tenure() else { return Ok(false) };
-        let (mut session, node, own) = (lock(&tenure.claims), tenure.node.0 as i64, self.own_mark());
-        let row = session.query_one("SELECT * FROM holm.take_over($1, $2, $3)", &[&node, &own, &(mark as i64)])?;
-        self.note(row.get(0), row.get(1));
+        let _alone = lock(&tenure.claiming);
+        let (keys, turn) = tenure.registry.take_over(self.own_mark(), mark)?;
+        self.note(keys, turn);
         Ok(!self.keys.is_empty())
     }
 
-    fn own_mark(&mut self) -> i64 {
+    fn own_mark(&mut self) -> u64 {
         if self.mark == 0 {
             self.mark = self.store.new_id();
         }
-        self.mark as i64
+        self.mark
     }
 
-    fn note(&mut self, keys: Vec<String>, turn: i64) {
+    fn note(&mut self, keys: Vec<String>, turn: u64) {
         if let Some(tenure) = self.store.tenure() {
             lock(&tenure.held).extend(keys.iter().map(|key| (key.clone(), self.mark)));
         }
         self.keys.extend(keys);
-        self.turn = turn as u64;
+        self.turn = turn;
     }
 }
 

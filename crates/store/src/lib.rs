@@ -6,10 +6,13 @@
 mod backend;
 mod copies;
 mod folder;
+mod founders;
 mod hold;
 mod postgres;
 mod queue;
+mod ranking;
 mod rows;
+mod simulated;
 mod sqlite;
 mod tenure;
 mod writer;
@@ -23,13 +26,15 @@ use crate::backend::Backend;
 pub use crate::copies::{backup, backup_postgres, copy_to_postgres};
 pub use crate::folder::DATABASE;
 pub use crate::hold::Hold;
-pub use crate::postgres::Address;
 use crate::postgres::Postgres;
+pub use crate::postgres::{Address, url_of_a_node};
 pub use crate::queue::Batch;
 use crate::queue::Queue;
+pub use crate::ranking::{Rank, Score};
 pub use crate::rows::*;
+pub use crate::simulated::{Reach, SimulatedDatabase};
 use crate::sqlite::Database;
-pub use crate::tenure::{Applicant, Node, NodeId, RENEW_EVERY, Roll, Tenure, url_of_a_node};
+pub use crate::tenure::{Applicant, Node, NodeId, RENEW_EVERY, Roll, Tenure};
 pub use crate::writer::Health;
 
 /// Rises with each write.
@@ -53,6 +58,8 @@ pub enum Error {
     File(PathBuf, std::io::Error),
     #[error("{0}")]
     Database(String),
+    #[error("the disk is full. Free some space on it; nothing that was saved has been lost")]
+    DiskFull,
     #[error("cannot reach PostgreSQL at {0}: {1}")]
     Unreachable(String, String),
     #[error("{0}")]
@@ -79,14 +86,18 @@ impl Store {
     /// For a server, which has the folder to itself. Makes the folder, or brings its data up to this version.
     pub fn open(folder: &Path) -> Result<Self, Error> {
         let (path, folder_lock) = folder::claim(folder)?;
-        let mut writer = Database::open(&path)?;
-        writer.migrate()?;
-        Ok(Self { _folder_lock: Some(folder_lock), ..Self::new(writer, Some(Database::open(&path)?))? })
+        let open = || {
+            let mut writer = Database::open(&path)?;
+            writer.migrate()?;
+            Self::new(writer, Some(Database::open(&path)?))
+        };
+        Ok(Self { _folder_lock: Some(folder_lock), ..open().map_err(|error| folder::explain(error, folder))? })
     }
 
     /// For a command that adds a row while a server may be running.
     pub fn visit(folder: &Path) -> Result<Self, Error> {
-        Self::new(Database::open(&folder::existing(folder)?)?, None)
+        let open = || Self::new(Database::open(&folder::existing(folder)?)?, None);
+        open().map_err(|error| folder::explain(error, folder))
     }
 
     /// The same for a cluster.

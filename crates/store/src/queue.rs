@@ -53,8 +53,16 @@ impl Batch {
         self.change(R::TABLE, key, None, None);
     }
 
+    pub fn remove_text(&mut self, table: Table, key: impl ToString) {
+        self.change(table, key, None, None);
+    }
+
     pub fn is_empty(&self) -> bool {
         self.changes.is_empty()
+    }
+
+    pub(crate) fn into_changes(self) -> Changes {
+        self.changes
     }
 
     fn change(&mut self, table: Table, key: impl ToString, json: Option<String>, expires: Option<Time>) {

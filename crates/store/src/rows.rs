@@ -8,9 +8,12 @@ use crate::Time;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Table(pub(crate) &'static str);
 
-/// These two hold whatever JSON a world's scripts keep.
+/// These hold whatever JSON a world's scripts keep.
 pub const PLAYER_DATA: Table = Table("player_data");
 pub const DOCUMENTS: Table = Table("documents");
+pub const ENTRIES: Table = Table("entries");
+pub const SCORES: Table = Table("scores");
+pub const PATCHES: Table = Table("patches");
 
 pub trait Row: Serialize + DeserializeOwned {
     const TABLE: Table;
@@ -29,7 +32,7 @@ macro_rules! rows {
         })*
 
         impl Table {
-            pub(crate) const ALL: [Self; 12] = [PLAYER_DATA, DOCUMENTS, $(Self($table)),*];
+            pub(crate) const ALL: [Self; 16] = [PLAYER_DATA, DOCUMENTS, ENTRIES, SCORES, PATCHES, $(Self($table)),*];
         }
     };
 }
@@ -40,6 +43,7 @@ rows! {
     Name in "names",
     Subject in "subjects",
     Place in "places",
+    OwnParty in "own_parties",
     Pass in "passes" until expires,
     Staff in "staff",
     Sanction in "sanctions" until until,
@@ -94,7 +98,16 @@ pub struct Place {
     /// In degrees.
     pub yaw: f32,
     pub health: Option<f32>,
+    /// Their own, or the one that they were visiting.
     pub party: u64,
+}
+
+/// For an account that schema 1 saved. Any other's own party has the account's number.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct OwnParty {
+    pub party: u64,
+    /// The party that they were last in, if it has no data and became nobody's. They do not go back to it.
+    pub abandoned: Option<u64>,
 }
 
 /// A link that makes its opener an owner, or invites them.

@@ -1,27 +1,56 @@
-//! `[data.*]` and `[messages]`: shapes, declared by example.
+//! `[data.*]`, `[collections]` and `[messages]`, whose shapes are declared by example, and `[leaderboards]`.
 
 use std::collections::BTreeMap;
 
-use holm_script::{Scopes, Shape};
+use holm_data::{Keep, Leaderboard, Schema, Shape};
 use toml::de::DeValue;
 
 use crate::reader::{Table, Value};
 
 const MOST_DEPTH: usize = 8;
+const MOST_NAMED: usize = 256;
 
-pub(crate) fn read_scopes(world: &Table) -> Scopes {
+pub(crate) fn read_schema(world: &Table) -> Schema {
     let table = world.table("data");
-    let scope =
-        |key| table.as_ref().and_then(|data| data.table(key)).map(|scope| record(&scope, 0)).unwrap_or_default();
-    Scopes { player: scope("player"), party: scope("party"), map: scope("map"), world: scope("world") }
+    let [player, party, map, everyone] = ["player", "party", "map", "world"].map(|key| {
+        table.as_ref().and_then(|data| data.table(key)).map(|scope| record(&scope, 0)).unwrap_or_default().into()
+    });
+    let collections = read_named(world, "collections", |value| match shape(value, 0)? {
+        Shape::Record { fields } if !fields.is_empty() => Some(Shape::Record { fields }.into()),
+        _ => value.expected("the fields of one entry, as in { owner = \"\", level = 1 }"),
+    });
+    let leaderboards = read_named(world, "leaderboards", |value| {
+        let table = value.table()?;
+        let order = table.get("order").and_then(|order| order.keyword("order", &["highest", "lowest"]));
+        let keep = table.get("keep").and_then(|keep| keep.keyword("rule", &["best", "latest", "sum"]));
+        let keep = [Keep::Best, Keep::Latest, Keep::Sum][keep.unwrap_or_default()];
+        Some(Leaderboard { is_lowest_first: order == Some(1), keep })
+    });
+    Schema { player, party, map, world: everyone, collections, leaderboards }
+}
+
+/// A name is the start of the keys of its rows in the database.
+fn read_named<T>(world: &Table, key: &'static str, read: impl Fn(&Value) -> Option<T>) -> BTreeMap<String, T> {
+    let mut found = BTreeMap::new();
+    for value in world.named_in(key, MOST_NAMED) {
+        if value.key.is_empty() || value.key.contains(|letter: char| letter == '/' || letter.is_control()) {
+            value.report("this name is empty, or has a `/` or a control character", "use letters, digits and `_`");
+        }
+        found.extend(read(&value).map(|it| (value.key.into(), it)));
+    }
+    found
 }
 
 pub(crate) fn read_messages(world: &Table) -> BTreeMap<String, Shape> {
-    world.named_in("messages", 256).iter().filter_map(|value| Some((value.key.into(), shape(value, 0)?))).collect()
+    world
+        .named_in("messages", MOST_NAMED)
+        .iter()
+        .filter_map(|value| Some((value.key.into(), shape(value, 0)?)))
+        .collect()
 }
 
 fn record(table: &Table, depth: usize) -> Shape {
-    let fields = table.named().filter_map(|field| Some((field.key.into(), shape(&field, depth + 1)?)));
+    let fields = table.named().filter_map(|field| Some((field.key.into(), shape(&field, depth + 1)?.into())));
     Shape::Record { fields: fields.collect() }
 }
 

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use holm_data::Shape;
 use holm_protocol::FieldValue;
-use holm_script::{Catalogue, Shape};
+use holm_script::Catalogue;
 
 use crate::kinds::Kinds;
 
@@ -15,11 +16,15 @@ pub(crate) fn write(catalogue: &Catalogue, kinds: &Kinds) -> String {
                 FieldValue::Number(initial) => Shape::Number { initial },
                 FieldValue::Text(initial) => Shape::Text { initial },
             };
-            (field.name.clone(), shape)
+            (field.name.as_str().into(), shape.into())
         });
         (kind.info.id.clone(), Shape::Record { fields: fields.collect() })
     });
-    let record = |fields: BTreeMap<String, Shape>| Shape::Record { fields }.typescript();
+    let record = |fields: BTreeMap<String, Shape>| {
+        Shape::Record { fields: fields.into_iter().map(|(key, shape)| (key.into(), shape.into())).collect() }
+            .typescript()
+    };
+    let collections = catalogue.data.collections.iter().map(|(name, shape)| (name.clone(), Shape::clone(shape)));
     let members = [
         ("kinds", record(fields.collect())),
         ("messages", record(catalogue.messages.clone())),
@@ -27,6 +32,8 @@ pub(crate) fn write(catalogue: &Catalogue, kinds: &Kinds) -> String {
         ("partyData", catalogue.data.party.typescript()),
         ("mapData", catalogue.data.map.typescript()),
         ("worldData", catalogue.data.world.typescript()),
+        ("collections", record(collections.collect())),
+        ("leaderboard", union(catalogue.data.leaderboards.keys())),
         ("map", union(catalogue.maps.keys())),
         ("area", union(catalogue.maps.values().flatten())),
         ("action", union(&catalogue.actions)),

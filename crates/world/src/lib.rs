@@ -37,7 +37,7 @@ use crate::assets::Assets;
 pub use crate::avatars::Avatar;
 pub use crate::folder::{Folder, same_name};
 use crate::kinds::Kinds;
-pub use crate::links::real_seconds;
+pub use crate::links::CLOCKS;
 use crate::map::Draft;
 pub use crate::models::{describe as describe_model, import_file};
 pub use crate::problem::{Problem, Problems, closest};
@@ -180,7 +180,7 @@ fn read_world(folder: &Folder, table: &Table, problems: &mut Vec<Problem>) -> Op
         table.table("client").map(|it| client::read(&it, folder, &mut assets, problems)).unwrap_or_default();
     let mut common = read_common(table, ids, client, &mut assets, &mut scripts);
     common.cast.translations = translations::read(folder, &mut assets, problems);
-    let (data, messages) = (data::read_scopes(table), data::read_messages(table));
+    let (data, messages) = (data::read_schema(table), data::read_messages(table));
     let start = read_start(table, &common.maps);
     if files.len() > MAX_MAPS {
         return table.report(format!("this world has more than {MAX_MAPS} maps"), "remove some");

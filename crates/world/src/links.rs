@@ -3,15 +3,21 @@
 use std::sync::{Arc, LazyLock};
 use std::time::Instant;
 
-use holm_script::{AreaInfo, Catalogue, Library, MapScript, Output, Room, Setting};
+use holm_script::{AreaInfo, Catalogue, Clocks, Library, MapScript, Output, Room, Setting};
 
 use crate::folder::same_name;
 use crate::map::{Draft, check_room};
 use crate::problem::suggest;
 use crate::{Problem, WorldMap};
 
-/// For stopping a script that its budget does not.
-pub fn real_seconds() -> f64 {
+/// The real clocks, for a room's setting.
+pub const CLOCKS: Clocks = Clocks { wall: wall_seconds, thread: thread_seconds };
+
+fn thread_seconds() -> f64 {
+    cpu_time::ThreadTime::now().as_duration().as_secs_f64()
+}
+
+fn wall_seconds() -> f64 {
     static START: LazyLock<Instant> = LazyLock::new(Instant::now);
     START.elapsed().as_secs_f64()
 }
@@ -52,7 +58,7 @@ pub(crate) fn attach_script(
 /// Runs the top level of a map's script, which finds a misspelt name before any player does.
 pub(crate) fn try_script(map: &WorldMap, problems: &mut Vec<Problem>) {
     let Some(script) = &map.script else { return };
-    let setting = Setting { clock: Some(real_seconds), ..Setting::default() };
+    let setting = Setting { clocks: Some(CLOCKS), ..Setting::default() };
     for output in Room::new(Arc::clone(&map.def), Some(script), &setting).take_outputs() {
         if let Output::Failure(failure) = output {
             let problem = Problem::of_failure(&failure, &script.library);

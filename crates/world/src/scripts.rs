@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use holm_script::{Compiled, Failure, Library, MAX_SCRIPT_BYTES, Module, STACK_BYTES, SyntaxError, compile};
+use holm_script::{Compiled, Failure, Library, MAX_SCRIPT_BYTES, Module, STACK_BYTES, SyntaxError, Target, compile};
 
 use crate::folder::Fault;
 use crate::reader::{Source, Value};
@@ -79,12 +79,13 @@ impl<'a> Scripts<'a> {
     fn compile(&mut self, source: &Source, text: &str) -> Option<Compiled> {
         let (path, mut faults) = (source.path(), Vec::new());
         let prefix = if path.to_lowercase().ends_with(".json") { "export default " } else { "" };
+        let target = if self.side == Side::Server { Target::Room } else { Target::Plain };
         let resolve = |specifier: &str, span: Range<usize>| {
             self.resolve(path, specifier).map_err(|fault| faults.push((span, fault))).unwrap_or_default()
         };
         let builder = std::thread::Builder::new().stack_size(STACK_BYTES + text.len() * STACK_BYTES_PER_BYTE);
         let compiled = std::thread::scope(|scope| {
-            builder.spawn_scoped(scope, || compile(&format!("{prefix}{text}"), resolve)).ok()?.join().ok()
+            builder.spawn_scoped(scope, || compile(&format!("{prefix}{text}"), target, resolve)).ok()?.join().ok()
         });
         let too_large =
             || vec![SyntaxError { cause: "there is not enough memory to compile this".into(), help: None, span: 0..0 }];

@@ -31,12 +31,12 @@ export class Party {
 
   show(state: CueOf<"party">): void {
     this.state = state;
-    const { members, you, most } = state;
+    const { members, you, most, isGuest } = state;
     Object.assign(element("party-button"), {
       hidden: most < 2,
-      textContent: t(members.length > 1 ? `Party of ${members.length}` : "Invite"),
+      textContent: t(members.length > 1 || isGuest ? `Party of ${members.length}` : "Invite"),
     });
-    element("party-leave").hidden = members.length < 2;
+    element("party-leave").hidden = members.length < 2 && !isGuest;
     this.link.value = this.url;
     const rows = members.map(({ number, name, map }, index) => {
       const remove = make(

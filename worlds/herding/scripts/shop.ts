@@ -27,17 +27,17 @@ map.onInteract("keeper", async (player, keeper) => {
   const good = goods.find((_, index) => offers[index] === answer);
   if (!good) return;
 
-  // Check and pay in one `update`, so that two friends cannot spend the same coins.
+  // Checking, paying and delivering are one step, so friends cannot spend the same coins, and nobody pays for nothing.
   const { party } = player;
   const isPaid = await party.update((data) => {
-    if (data.coins < PRICES[good]) return false;
+    if (data.coins < PRICES[good] || !player.exists) return false;
     data.coins -= PRICES[good];
+    player.data.owns[good] = true;
     return true;
   });
   showPurse(party);
   if (!player.exists) return;
   if (!isPaid) return player.toast("Not enough coins. Pen some more sheep!");
-  player.data.owns[good] = true;
   equip(player);
   player.sound("coin");
   map.toast(`${player.name} bought the ${good}.`);

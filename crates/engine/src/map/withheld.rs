@@ -16,6 +16,8 @@ pub(crate) struct Withheld {
     sealed: Option<(u64, Lot)>,
     /// The serial number of the last write of this player's data.
     awaited: u64,
+    /// The count of the undecided changes to saved data that their fields and items may tell of.
+    holds: u32,
     is_listed: bool,
 }
 
@@ -48,6 +50,13 @@ impl Map {
         awaited.into_iter().for_each(|awaited| *awaited = serial.max(*awaited));
     }
 
+    /// Keeps a player's own fields and items back until each hold has been let go.
+    pub fn hold_details(&mut self, player: Handle, is_held: bool) {
+        if let Some(withheld) = self.withhold(player) {
+            withheld.holds = withheld.holds.saturating_add_signed(if is_held { 1 } else { -1 });
+        }
+    }
+
     pub fn set_saved(&mut self, serial: u64) {
         self.saving.saved = serial;
     }
@@ -70,9 +79,10 @@ impl Map {
                     player.screen.take_from(lot.cues);
                     has_changed |= lot.details.is_some_and(|(values, worn)| details.tell(&values, worn, fields));
                 }
-                if withheld.sealed.is_none() && (withheld.has_fresh_details || !withheld.fresh.is_empty()) {
-                    let own = std::mem::take(&mut withheld.has_fresh_details)
-                        .then(|| (details.values.clone(), details.appearance.worn.clone()));
+                let has_details = withheld.has_fresh_details && withheld.holds == 0;
+                if withheld.sealed.is_none() && (has_details || !withheld.fresh.is_empty()) {
+                    let own = has_details.then(|| (details.values.clone(), details.appearance.worn.clone()));
+                    withheld.has_fresh_details &= !has_details;
                     let lot = Lot { cues: std::mem::take(&mut withheld.fresh), details: own };
                     withheld.sealed = Some((withheld.awaited.max(*awaited), lot));
                 }

@@ -62,6 +62,11 @@ fn the_examples_of_scripts_work() {
 }
 
 #[test]
+fn the_examples_of_saved_data_work() {
+    assert!(follow("docs/saved-data.md", &[]).contains("8 passed"));
+}
+
+#[test]
 fn the_examples_of_the_sea_work() {
     assert!(follow("docs/sea.md", &[]).contains("ok    bay.test.ts"));
 }

@@ -4,6 +4,7 @@ mod authoring;
 #[cfg(unix)]
 mod cluster;
 mod command_line;
+mod compatibility;
 mod config;
 mod conversation;
 mod http;

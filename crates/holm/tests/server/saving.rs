@@ -1,3 +1,4 @@
+use std::process::Command;
 use std::time::Duration;
 
 use holm_protocol::*;
@@ -13,16 +14,23 @@ import { every, map, world } from "holm";
 function pay(player) {
   player.fields.coins = ++player.data.coins;
   player.data.ballast = Array(20).fill(String(Math.random()).repeat(400));
-  world.update((data) => { data.paid++; });
+  world.update(({ tills }) => { tills[Math.floor(Math.random() * tills.length)]++; });
+  world.leaderboard("rich").submit(player, 1);
   player.counter("coins", player.data.coins);
 }
-map.onJoin((player) => player.objective(`${player.data.coins} ${world.data.paid}`));
+// It is large enough to be saved as patches.
+world.update(({ tills }) => { tills.length = 10_000; });
+map.onJoin(async (player) => {
+  const [paid, ranking] = [world.data.tills.reduce((a, b) => a + b, 0), await world.leaderboard("rich").rank(player)];
+  player.objective(`${player.data.coins} ${paid === (ranking?.score ?? 0) ? paid : "torn"}`);
+});
 map.onCommand("pay", pay);
 map.onCommand("rain", (player) => every(0.01, () => player.exists && pay(player)));
 "#;
 
 fn bank() -> Server {
-    let data = "script = 'bank.ts'\nkinds.player.fields.coins = 0\ndata.player = { coins = 0, ballast = [''] }\ndata.world.paid = 0";
+    let data = "script = 'bank.ts'\nkinds.player.fields.coins = 0\ndata.player = { coins = 0, ballast = [''] }\n\
+        data.world.tills = [0]\nleaderboards.rich.keep = 'sum'";
     let folder = world(data, &[("field", FLAT)]);
     std::fs::write(folder.path().join("bank.ts"), BANK).unwrap();
     Server::start(folder)
@@ -33,7 +41,7 @@ fn arrive(server: &Server) -> (Player, [u64; 2]) {
     let mut ann = server.join_as("ann", "Ann");
     ann.until(|ann| !ann.cue("objective").is_null());
     let had: Vec<u64> =
-        ann.cue("objective")["text"].as_str().unwrap().split(' ').map(|it| it.parse().unwrap()).collect();
+        ann.cue("objective")["text"].as_str().unwrap().split(' ').map(|it| it.parse().expect(it)).collect();
     (ann, [had[0], had[1]])
 }
 
@@ -45,10 +53,12 @@ pub(crate) fn shown(ann: &Player) -> u64 {
     ann.cue("counter coins")["value"].as_u64().unwrap_or(0).max(in_field)
 }
 
+/// `HOLM_KILLS` asks for another number than 100.
 #[test]
-fn what_was_shown_survives_a_hundred_kills_in_mid_save() {
+fn what_was_shown_survives_many_kills_in_mid_save() {
+    let kills: u32 = std::env::var("HOLM_KILLS").map_or(100, |count| count.parse().unwrap());
     let (mut server, mut random, mut last_shown) = (bank(), rand_pcg::Pcg32::seed_from_u64(1), 0);
-    for kill in 0..=100 {
+    for kill in 0..=kills {
         let (mut ann, [coins, paid]) = arrive(&server);
         assert!(
             coins >= last_shown && coins == paid,
@@ -117,9 +127,9 @@ fn a_full_disk_is_reported_and_retried_while_play_goes_on() {
 
 #[cfg(unix)]
 #[test]
-fn either_signal_saves_where_everyone_is_and_tells_them() {
+fn each_signal_to_stop_saves_where_everyone_is_and_tells_them() {
     let mut server = Server::flat();
-    for signal in ["TERM", "INT"] {
+    for signal in ["TERM", "INT", "HUP", "QUIT"] {
         let mut ann = server.join_as("ann", "Ann");
         let start = ann.position()[2];
         ann.client.controls().forward = 127;
@@ -161,4 +171,89 @@ fn a_second_server_on_the_folder_is_refused_and_the_first_plays_on() {
     assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains("another Holm is using"));
     assert_eq!(server.redeem("ann", server.owner_secret.as_ref().unwrap()), 200);
     assert_eq!(server.account("ann", json!({ "action": "describe" })).1["role"], "owner");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_server_under_nohup_outlives_its_terminal() {
+    let (folder, mut command) = (world("", &[("field", FLAT)]), Command::new("nohup"));
+    command.args([env!("CARGO_BIN_EXE_holm"), "serve"]).arg(folder.path()).args(["--listen", "127.0.0.1:0"]);
+    let server = Server::run(command, folder);
+    let mut ann = server.join_as("ann", "Ann");
+    server.send_signal("HUP");
+    let before = ann.snapshots();
+    ann.until(|ann| ann.snapshots() > before + 10 || ann.is_closed);
+    assert!(!ann.is_closed);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_script_that_is_far_behind_is_logged_and_does_not_hold_up_a_stop() {
+    let script = "import { after, map } from 'holm';
+        map.onJoin((player) => player.objective(`${player.data.farewells}`));
+        map.onLeave((player) => player.data.farewells++);
+        map.onCommand('think', () => { for (let n = 0; n < 30_000; n++) after(0, () => { for (let turn = 0; turn < 8e5; turn++); }); });";
+    let folder = world("script = 'main.ts'\ndata.player.farewells = 0", &[("field", FLAT)]);
+    std::fs::write(folder.path().join("main.ts"), script).unwrap();
+    let mut server = Server::start(folder);
+    let mut ann = server.join_as("ann", "Ann");
+    ann.say("/think");
+    ann.until(|_| server.log().contains("used up a tick's budget"));
+    server.send_signal("TERM");
+    assert_eq!(ann.goodbye(), Some(Goodbye::Stopping));
+    assert!(server.exit_status().success());
+    server.restart();
+    server.join_as("ann", "Ann").until(|ann| ann.cue("objective")["text"] == "1");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_instance_that_cannot_start_turns_away_only_its_own_player() {
+    let den = format!("{FLAT}open = true\ninstances = 'per_party'");
+    let folder = world("start = 'field'\nscript = 'main.ts'", &[("field", FLAT), ("den", &den)]);
+    std::fs::write(
+        folder.path().join("main.ts"),
+        "import { map } from 'holm'; map.onCommand('go', (it) => it.travel('den'));",
+    )
+    .unwrap();
+    let server = Server::start(folder);
+    let (mut ann, mut bob) = (server.join_as("ann", "Ann"), server.connect());
+    let (id, usual) = (server.process_id() as i32, rlimit::Resource::NOFILE.get().unwrap());
+    let limit = |files| rlimit::prlimit(id, rlimit::Resource::NOFILE, Some((files, usual.1)), None).unwrap();
+    limit(3);
+
+    bob.client.greet(Hello { map: Some("den".into()), ..hello("bob", "Bob") });
+    assert_eq!(bob.goodbye(), Some(Goodbye::Busy));
+    let why = "The server cannot start another copy of that map: it has run out of threads or open files.";
+    assert_eq!(bob.cue("")["text"], why);
+    ann.say("/go");
+    ann.hear(&format!("!{why}"));
+
+    limit(usual.0);
+    ann.say("/go");
+    server.follow(&mut ann, "den");
+}
+
+#[test]
+fn a_script_and_its_tests_are_in_utc_whatever_the_hosts_time_zone() {
+    let dates = "const moment = new Date(2030, 0, 1, 23, 30); const next = new Date(moment); next.setHours(25);
+        export const dates = [moment.toISOString(), moment.getDay(), moment.getTimezoneOffset(), next.toISOString(), `${moment}`,
+            moment.toLocaleString(), ...['2030-01-01T23:30', '2030-01-01 23:30:00', 'Jan 1 2030 11:30 PM', '2030/01/01 23:30',
+            '2030-01-02T01:30+02:00', 'Tue, 01 Jan 2030 23:30:00 GMT', `${moment}`].map((it) => Date.parse(it) - +new Date(it) + +new Date(it) - +moment),
+            new Date('2030-01-02').getDate(), `${new Date('never')}`];";
+    let test = "import { test } from 'holm/test'; import { dates } from './dates';
+        test('dates', async (world) => { await world.join('Ann'); console.log(dates); throw 0; });";
+    let folder = world("script = 'main.ts'", &[("field", FLAT)]);
+    for (name, text) in
+        [("dates.ts", dates), ("a.test.ts", test), ("main.ts", "import { dates } from './dates'; console.log(dates);")]
+    {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    let expected = r#"["2030-01-01T23:30:00.000Z",2,0,"2030-01-02T01:30:00.000Z","Tue Jan 01 2030 23:30:00 GMT+0000","01/01/2030, 11:30:00 PM",0,0,0,0,0,0,0,2,"Invalid Date"]"#;
+    for zone in ["JST-9", "PST8PDT"] {
+        let output =
+            Command::new(env!("CARGO_BIN_EXE_holm")).arg("test").arg(folder.path()).env("TZ", zone).output().unwrap();
+        let report = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+        assert_eq!(report.matches(expected).count(), 2, "{report}");
+    }
 }

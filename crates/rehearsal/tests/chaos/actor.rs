@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use holm_client::{Client, Event};
 use holm_protocol::{Goodbye, Hello};
-use holm_server::{Simulation, Wire};
+use holm_server::Wire;
 use holm_world::World;
 use rand::RngExt;
 use rand_pcg::Pcg32;
 use serde_json::Value;
 
 use crate::network::{Way, Weather};
+use crate::servers::Servers;
 use crate::storm::{Fault, TICK, Tally};
 
 pub(crate) struct Actor {
@@ -23,7 +24,8 @@ pub(crate) struct Actor {
     pub(crate) link: Option<Link>,
     pub(crate) map: String,
     pub(crate) party_code: String,
-    /// The numbers that they have asked to earn, and those that they have been told they did.
+    pub(crate) account: u64,
+    /// The numbers that they have asked for, and those that they have been told they got.
     pub(crate) claimed: u64,
     pub(crate) shown: BTreeSet<u64>,
     clock: f64,
@@ -39,7 +41,7 @@ pub(crate) struct Link {
     pub(crate) wire: Wire,
     pub(crate) up: Way,
     pub(crate) down: Way,
-    has_datagrams: bool,
+    pub(crate) has_datagrams: bool,
 }
 
 impl Actor {
@@ -55,6 +57,7 @@ impl Actor {
             link,
             map,
             party_code,
+            account: 0,
             claimed,
             shown,
             clock,
@@ -80,13 +83,14 @@ impl Actor {
     pub(crate) fn connect_if_due(
         &mut self,
         now: f64,
-        server: &mut Simulation,
+        servers: &mut Servers,
         fault: Option<Fault>,
         random: &mut Pcg32,
     ) -> bool {
         if self.link.is_some() || now < self.next_try {
             return false;
         }
+        let Some(server) = servers.any(random) else { return false };
         self.connections += 1;
         let token =
             Some(format!("{:>32}{}", self.name, if fault == Some(Fault::NewTokens) { self.connections } else { 0 }));
@@ -168,11 +172,14 @@ impl Actor {
             Event::Cue(cue) => {
                 let cue: Value = cue.json.parse().unwrap();
                 cue["code"].as_str().into_iter().for_each(|code| self.party_code = code.into());
-                self.shown
-                    .extend(cue["text"].as_str().and_then(|text| text.strip_prefix("earned ")?.parse::<u64>().ok()));
+                self.account = cue["you"].as_u64().unwrap_or(self.account);
+                if cue["type"] == "toast" {
+                    self.shown
+                        .extend(cue["text"].as_str().and_then(|text| text.split_once(' ')?.1.parse::<u64>().ok()));
+                }
             }
             Event::Goodbye(Goodbye::Replaced) => self.open_another_tab(),
-            Event::Goodbye(Goodbye::Crashed | Goodbye::Full | Goodbye::Left)
+            Event::Goodbye(Goodbye::Busy | Goodbye::Crashed | Goodbye::Full | Goodbye::Left | Goodbye::Unavailable)
             | Event::Placed { .. }
             | Event::Chat(_) => {}
             Event::Goodbye(reason) => return Err(format!("{} was told: {reason}", self.name)),

@@ -5,10 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use holm_protocol::FieldValue;
 use holm_server::Simulation;
-use serde::Deserialize;
 
 use crate::actor::Actor;
-use crate::storm::{HOME, RADIUS, TICK, TOP_SPEED, WALLS};
+use crate::ledger::Ledger;
+use crate::servers::Servers;
+use crate::storm::TICK;
+use crate::world::{HOME, RADIUS, TOP_SPEED, WALLS};
 
 /// How far a crab can have gone since it was drawn.
 const CRAB_METRES: f64 = 2.0;
@@ -20,13 +22,6 @@ pub(crate) struct Judge {
     pub(crate) trace: u64,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Data {
-    gold: usize,
-    earned: Vec<u64>,
-}
-
 macro_rules! demand {
     ($holds:expr, $($problem:tt)*) => {
         if let false = $holds {
@@ -35,10 +30,12 @@ macro_rules! demand {
     };
 }
 
+pub(crate) use demand;
+
 impl Judge {
-    pub(crate) fn watch_bodies(&mut self, server: &Simulation) -> Result<(), String> {
+    pub(crate) fn watch_bodies(&mut self, servers: &mut Servers) -> Result<(), String> {
         let mut avatars = Vec::new();
-        server.inspect(|_, instance, map| {
+        let mut note = |_: &str, instance, map: &holm_engine::Map| {
             let players =
                 map.handles().map(|it| (it, map.facts(it).unwrap())).filter(|(_, it)| it.kind == map.def().player_kind);
             avatars.extend(
@@ -46,7 +43,10 @@ impl Judge {
                     ((instance, it.id().0), map.tick().0, facts.name.to_owned(), facts.body.position)
                 }),
             );
-        });
+        };
+        for server in servers.all() {
+            server.inspect(&mut note);
+        }
         let (earlier, mut people) = (std::mem::take(&mut self.trails), BTreeSet::new());
         for (key, tick, name, position) in avatars {
             demand!(people.insert(name[..3].to_owned()), "{name} has two avatars");
@@ -67,52 +67,35 @@ impl Judge {
         Ok(())
     }
 
-    pub(crate) fn watch_progress(server: &mut Simulation, actors: &[Actor]) -> Result<(), String> {
-        for Actor { name, claimed, shown, .. } in actors {
-            let Some(Data { earned, .. }) = data(server, name) else { continue };
-            let kept: BTreeSet<u64> = earned.iter().copied().collect();
-            demand!(shown.is_subset(&kept), "{name} has lost progress: was shown {shown:?}, and has {earned:?}");
-            demand!(
-                kept.len() == earned.len() && kept.last() <= Some(claimed),
-                "{name} has doubled progress: {earned:?}"
-            );
-        }
-        Ok(())
-    }
-
-    pub(crate) fn settle(server: &mut Simulation, actors: &mut [Actor]) -> Result<(), String> {
-        let (mut gold, mut earned) = (0, 0);
+    /// By now everyone is back, in their own party, and all that the servers have is saved.
+    pub(crate) fn settle(servers: &mut Servers, actors: &mut [Actor], ledger: &Ledger) -> Result<(), String> {
         for actor in actors {
-            let dossiers = server.dossiers(&actor.name);
+            let mut servers = servers.all();
+            let found = servers
+                .iter_mut()
+                .enumerate()
+                .flat_map(|(at, it)| it.dossiers(&actor.name).into_iter().map(move |it| (at, it)));
+            let (dossiers, name): (Vec<_>, _) = (found.collect(), &actor.name);
             demand!(
-                dossiers.len() == 1 && dossiers[0].map == actor.map,
-                "{} is not back in {}: {dossiers:?}",
-                actor.name,
+                dossiers.len() == 1 && dossiers[0].1.map == actor.map,
+                "{name} is not back in {}: {dossiers:?}",
                 actor.map
             );
-            let own = data(server, &actor.name).unwrap();
-            (gold, earned) = (gold + own.gold, earned + own.earned.len());
-            compare_view(server, actor, dossiers[0].instance, own.gold)?;
+            let (at, dossier) = &dossiers[0];
+            let (gold, purse) = (ledger.players[name].gold, format!(r#"{{"coins":{}}}"#, ledger.purses[name]));
+            demand!(dossier.party.to_string() == dossier.account, "{name} cannot get back to their own party");
+            demand!(dossier.party_data == purse, "{name} cannot reach their party's {purse}: {dossier:?}");
+            compare_view(servers[*at], actor, dossier.instance, gold)?;
         }
-        let total =
-            server.shared_data(None).parse::<serde_json::Value>().unwrap_or_default()["total"].as_u64().unwrap_or(0);
-        demand!(
-            gold == earned && earned as u64 == total,
-            "there is {gold} gold, for {earned} earned and {total} counted"
-        );
         Ok(())
     }
-}
-
-fn data(server: &mut Simulation, name: &str) -> Option<Data> {
-    Some(serde_json::from_str(&server.dossiers(name).first()?.data).unwrap_or_default())
 }
 
 fn compare_view(
     server: &Simulation,
     Actor { name, client, .. }: &mut Actor,
     own_instance: u64,
-    gold: usize,
+    gold: i64,
 ) -> Result<(), String> {
     let mut truth = BTreeMap::new();
     server.inspect(|_, instance, map| {

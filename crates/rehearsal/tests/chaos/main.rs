@@ -1,12 +1,15 @@
-//! Simulation testing: one seed drives the server, its scripts, its store and several clients through everything that
+//! Simulation testing: one seed drives a server or a cluster, its scripts, its store and several clients through everything that
 //! a network and a host can do to them, and then a calm.
 //!
 //! `HOLM_SEEDS=0..10000` runs other seeds than the usual few, and `HOLM_SEEDS=7` one of them.
 
 mod actor;
 mod judge;
+mod ledger;
 mod network;
+mod servers;
 mod storm;
+mod world;
 
 use std::panic::catch_unwind;
 
@@ -28,13 +31,26 @@ fn nothing_is_lost_doubled_or_out_of_place_and_every_view_ends_as_the_servers() 
     total.remove("trace");
     println!("{total:?}");
     assert!(failures.is_empty(), "{}", failures.join("\n"));
-    let kinds = ["arrivals", "crashes", "panics", "reconnects", "lost datagrams", "earnings shown", "replay checks"];
+    let kinds = [
+        "arrivals",
+        "crashes",
+        "panics",
+        "reconnects",
+        "lost datagrams",
+        "earnings shown",
+        "replay checks",
+        "races",
+        "stopped handlers",
+        "failed handlers",
+        "cluster faults",
+    ];
     assert!(seeds.count() < 40 || kinds.iter().all(|kind| total[kind] > 20), "the storms were too mild: {total:?}");
 }
 
 #[test]
 fn a_seed_repeats_exactly() {
     assert_eq!(run(3, None), run(3, None));
+    assert_eq!(run(4, None), run(4, None));
     assert_ne!(run(3, None).unwrap()["trace"], run(4, None).unwrap()["trace"]);
 }
 
@@ -49,6 +65,17 @@ fn each_planted_fault_is_found() {
         (Fault::Counterfeit, "gold"),
         (Fault::LostSnapshots, "sees"),
         (Fault::OtherWorld, "the replay"),
+        (Fault::Wiped, "the board has"),
+        (Fault::PartyLost, "gold"),
+        (Fault::DebitThenStock, "gold"),
+        (Fault::SharedUndo, "undone by another's failure"),
+        (Fault::Alias, "has lost a write"),
+        (Fault::EndlessAsk, "never ends"),
+        (Fault::SlowList, "a handler has failed"),
+        (Fault::NoTickBudget, "ran every handler"),
+        (Fault::FatalLaunch, "The server has stopped"),
+        (Fault::UnsavedStop, "leaving was not saved"),
+        (Fault::TimeZone, "not UTC"),
     ] {
         assert!((0..40).any(|seed| run(seed, Some(fault)).is_err_and(|found| found.contains(problem))), "{fault:?}");
     }

@@ -1,65 +1,39 @@
-//! The world, and all that happens to it in one run.
+//! All that happens in one run.
 
 use std::collections::BTreeMap;
 use std::io::Cursor;
 use std::sync::Arc;
 
-use glam::{DVec2, Vec3Swizzles};
+use glam::Vec3Swizzles;
 use holm_protocol::{ClientMessage, Deed, PartyRequest};
 use holm_server::{Recorder, Recording, Reels, Replayed, Settings, Simulation};
 use holm_sim::{Angle, Controls};
 use holm_store::Store;
-use holm_world::{Folder, World};
+use holm_world::World;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
 use crate::actor::Actor;
-use crate::judge::Judge;
+use crate::judge::{Judge, demand};
+use crate::ledger::Ledger;
 use crate::network::Weather;
+use crate::servers::Servers;
+use crate::world::{MAPS, PORTALS, WALLS, burning_lines, world};
 
 pub(crate) const TICK: f64 = 1.0 / 60.0;
-pub(crate) const TOP_SPEED: f64 = 8.0;
-pub(crate) const RADIUS: f64 = 0.3;
-pub(crate) const HOME: DVec2 = DVec2::new(-3.0, -3.0);
-/// The centre and size of each, in every map.
-pub(crate) const WALLS: [(DVec2, DVec2); 3] = [
-    (DVec2::new(0.0, 4.0), DVec2::new(8.0, 0.1)),
-    (DVec2::new(4.0, 2.0), DVec2::new(0.1, 4.0)),
-    (DVec2::new(3.0, -4.0), DVec2::new(2.0, 2.0)),
-];
-const PORTALS: [DVec2; 2] = [DVec2::new(-7.0, 0.0), DVec2::new(0.0, -8.0)];
-const MAPS: [&str; 3] = ["field", "hall", "den"];
 const NAMES: [&str; 8] = ["Ann", "Bob", "Cat", "Dev", "Eve", "Fay", "Gus", "Hal"];
 const STORM_SECONDS: f64 = 25.0;
-const CALM_SECONDS: f64 = 15.0;
+const CALM_SECONDS: f64 = 20.0;
+/// Into the calm, when every guest goes home.
+const PARTING_SECONDS: f64 = 15.0;
+/// One seed in this many is played against a cluster.
+const SEEDS_PER_CLUSTER: u64 = 3;
 /// Replaying doubles the time that a seed takes.
 const SEEDS_PER_REPLAY: u64 = 8;
-const WORLD: &str = "
-    start = 'field'
-    script = 'main.ts'
-    party_size = 3
-    kinds.player = { fields.gold = 0, movement = { speed = 4, run = 2, radius = 0.3 } }
-    kinds.crab = { movement = { speed = 1, run = 1 }, wander = { every = 2 } }
-    actions.summon = { key = 'f' }
-    data.player = { gold = 0, earned = { list_of = 0 } }
-    data.world.total = 0";
-const SCRIPT: &str = "import { after, map, world } from 'holm';
-    map.onJoin((player) => { player.fields.gold = player.data.gold; });
-    map.onCommand('earn', (player, number) => {
-        player.data.earned.push(Number(number));
-        player.fields.gold = ++player.data.gold;
-        world.update((data) => { data.total++; });
-        player.toast(`earned ${number}`);
-    });
-    map.onCommand('give', (giver) => {
-        const taker = map.players[Math.floor(Math.random() * map.players.length)];
-        if (giver.data.gold === 0) return;
-        giver.fields.gold = --giver.data.gold;
-        taker.fields.gold = ++taker.data.gold;
-    });
-    map.onCommand('home', (player) => player.teleport([-3, -3]));
-    map.onCommand('go', (player, to) => to !== map.id && player.travel(to));
-    map.onAction('summon', () => { const crab = map.spawn('crab', [-5, 6]); after(3 * Math.random(), () => crab.remove()); });";
+/// Low, so that handlers are stopped often, and cheaply.
+const HANDLER_STEPS: u64 = 40_000;
+/// The failures that `economy.ts` has on purpose.
+const EXPECTED_FAILURES: [&str; 2] = ["unlucky", "stopped, because it ran for too long"];
 
 /// How often each thing happened.
 pub(crate) type Tally = BTreeMap<&'static str, u64>;
@@ -75,13 +49,27 @@ pub(crate) enum Fault {
     Counterfeit,
     LostSnapshots,
     OtherWorld,
+    Wiped,
+    PartyLost,
+    DebitThenStock,
+    SharedUndo,
+    Alias,
+    EndlessAsk,
+    SlowList,
+    NoTickBudget,
+    FatalLaunch,
+    UnsavedStop,
+    TimeZone,
 }
 
 struct Storm {
     random: Pcg32,
     fault: Option<Fault>,
     world: Arc<World>,
-    server: Simulation,
+    servers: Servers,
+    is_out_of_threads: bool,
+    /// The prizes that a single server's handlers have given and ended well, each with when it must have been saved.
+    prizes: Vec<(f64, String, u64)>,
     tape: Option<(Recorder, Reels)>,
     actors: Vec<Actor>,
     judge: Judge,
@@ -95,37 +83,16 @@ pub(crate) fn run(seed: u64, fault: Option<Fault>) -> Result<Tally, String> {
         .iter()
         .map(|name| Actor::new(name, weather(&mut random)))
         .collect();
-    let (server, tape) = start(&world, Store::in_memory().unwrap(), seed.is_multiple_of(SEEDS_PER_REPLAY), &mut random);
+    let tape = seed.is_multiple_of(SEEDS_PER_REPLAY).then(Recorder::new);
+    let servers = match seed % SEEDS_PER_CLUSTER {
+        1 => Servers::cluster(random.random_range(2..=3)),
+        _ => Servers::One(Simulation::new(Arc::clone(&world), settings(&tape, &mut random)).unwrap().into()),
+    };
+    let (judge, tally, prizes) = Default::default();
     let mut storm =
-        Storm { random, fault, world, server, tape, actors, judge: Judge::default(), now: 0.0, tally: Tally::new() };
+        Storm { random, fault, world, servers, is_out_of_threads: false, prizes, tape, actors, judge, now: 0.0, tally };
     storm.blow().map_err(|problem| format!("at {:.2} s, {problem}", storm.now))?;
     Ok(storm.tally)
-}
-
-fn world(fault: Option<Fault>) -> World {
-    let script = match fault {
-        Some(Fault::Haste) => format!("{SCRIPT} map.onJoin((player) => player.setMovement({{ speed: 4.2 }}));"),
-        Some(Fault::Burial) => SCRIPT.replace("[-3, -3]", "[3, 1, -4]"),
-        Some(Fault::Counterfeit) => SCRIPT.replace("--giver", "giver"),
-        _ => SCRIPT.into(),
-    };
-    let mut files = BTreeMap::from([("world.toml".to_owned(), WORLD.to_owned()), ("main.ts".into(), script)]);
-    for (index, more) in ["", "instances = 'when_full'\nmax_players = 2", "instances = 'per_party'"].iter().enumerate()
-    {
-        let mut map = format!(
-            "{more}\nterrain.size = 24\nstart.radius = 2\nspawn = [{{ kind = 'crab', count = 3, around = [-5, 6], radius = 1 }}]\n"
-        );
-        for (centre, size) in WALLS {
-            let [x, z, width, depth] = [centre.x, centre.y, size.x, size.y];
-            map += &format!("[[box]]\nat = [{x}, {z}]\nsize = [{width}, 6, {depth}]\n");
-        }
-        for (step, place) in PORTALS.iter().enumerate() {
-            map += &format!("[[portal]]\nto = '{}'\naround = {place}\n", MAPS[(index + step + 1) % MAPS.len()]);
-        }
-        files.insert(format!("maps/{}.toml", MAPS[index]), map);
-    }
-    let folder = Folder::Memory(files.into_iter().map(|(path, text)| (path, text.leak().as_bytes())).collect());
-    World::load(&folder).unwrap_or_else(|problems| panic!("{problems}"))
 }
 
 fn weather(random: &mut Pcg32) -> Weather {
@@ -133,20 +100,14 @@ fn weather(random: &mut Pcg32) -> Weather {
     Weather { delay: mostly_small(0.25), jitter: mostly_small(0.2), loss: mostly_small(0.4) }
 }
 
-fn start(
-    world: &Arc<World>,
-    store: Store,
-    is_recorded: bool,
-    random: &mut Pcg32,
-) -> (Simulation, Option<(Recorder, Reels)>) {
-    let tape = is_recorded.then(Recorder::new);
-    let settings = Settings {
+fn settings(tape: &Option<(Recorder, Reels)>, random: &mut Pcg32) -> Settings {
+    Settings {
         seed: random.random(),
         fixed_date_ms: Some(0.0),
+        handler_steps: Some(HANDLER_STEPS),
         recorder: tape.as_ref().map(|(recorder, _)| recorder.clone()),
         ..Settings::default()
-    };
-    (Simulation::with_store(Arc::clone(world), settings, store).unwrap(), tape)
+    }
 }
 
 impl Storm {
@@ -156,16 +117,28 @@ impl Storm {
             self.disturb()?;
             self.tick()?;
         }
-        self.server.is_store_stalled = false;
+        for server in self.servers.all() {
+            server.is_store_stalled = false;
+            server.set_out_of_threads(false);
+        }
+        if let Servers::Cluster(nodes) = &mut self.servers {
+            nodes.end_faults();
+        }
         for actor in &mut self.actors {
             (actor.clock_rate, actor.weather) = (1.0, Weather { delay: 0.03, jitter: 0.01, loss: 0.02 });
         }
         while self.now < STORM_SECONDS + CALM_SECONDS {
-            self.actors.iter_mut().for_each(|it| *it.client.controls() = it.client.controls().released());
+            let is_parting = (0.0..TICK).contains(&(self.now - STORM_SECONDS - PARTING_SECONDS));
+            for actor in &mut self.actors {
+                *actor.client.controls() = actor.client.controls().released();
+                if is_parting {
+                    actor.client.send(&ClientMessage::Party(PartyRequest::Leave));
+                }
+            }
             self.tick()?;
         }
-        Judge::watch_progress(&mut self.server, &self.actors)?;
-        Judge::settle(&mut self.server, &mut self.actors)?;
+        let ledger = self.check_ledger()?;
+        Judge::settle(&mut self.servers, &mut self.actors, &ledger)?;
         self.tally.insert("earnings shown", self.actors.iter().map(|actor| actor.shown.len() as u64).sum());
         self.tally.insert("trace", self.judge.trace);
         self.verify_recording()
@@ -173,20 +146,57 @@ impl Storm {
 
     fn tick(&mut self) -> Result<(), String> {
         self.now += TICK;
-        self.server.tick().unwrap();
+        match &mut self.servers {
+            Servers::One(server) => server.tick().unwrap(),
+            Servers::Cluster(nodes) => nodes.tick(self.now, &self.world, || settings(&self.tape, &mut self.random)),
+        }
         for actor in &mut self.actors {
-            let has_returned = actor.connect_if_due(self.now, &mut self.server, self.fault, &mut self.random);
+            let has_returned = actor.connect_if_due(self.now, &mut self.servers, self.fault, &mut self.random);
             *self.tally.entry("reconnects").or_default() += u64::from(has_returned);
             actor.pump(self.now, &self.world, self.fault, &mut self.random, &mut self.tally)?;
         }
-        if self.random.random_ratio(1, 10) {
-            Judge::watch_progress(&mut self.server, &self.actors)?;
+        self.read_reports()?;
+        if self.random.random_ratio(1, 120) {
+            self.check_ledger()?;
         }
-        self.judge.watch_bodies(&self.server)
+        self.judge.watch_bodies(&mut self.servers)
+    }
+
+    fn read_reports(&mut self) -> Result<(), String> {
+        let is_single = matches!(self.servers, Servers::One(_));
+        for server in self.servers.all() {
+            for failure in server.take_failures() {
+                let is_burning = failure.places.iter().any(|(_, line, _)| burning_lines().contains(line));
+                let is_expected = EXPECTED_FAILURES.iter().any(|text| failure.message.contains(text));
+                demand!(is_expected && (is_burning || !failure.has_run_away), "a handler has failed: {failure}");
+                *self.tally.entry(if is_burning { "stopped handlers" } else { "failed handlers" }).or_default() += 1;
+            }
+            for line in server.take_log() {
+                let ["prize", name, number] = line.split(' ').collect::<Vec<_>>()[..] else { return Err(line) };
+                if is_single {
+                    self.prizes.push((self.now + 0.5, name.into(), number.parse().unwrap()));
+                }
+            }
+            if server.is_store_stalled {
+                self.prizes.clear();
+            }
+        }
+        Ok(())
+    }
+
+    fn check_ledger(&mut self) -> Result<Ledger, String> {
+        let ledger = Ledger::check(&self.servers.committed(), &self.world, &self.actors)?;
+        for (_, name, number) in self.prizes.extract_if(.., |(due, ..)| *due <= self.now) {
+            let is_kept = ledger.players.get(&name).is_some_and(|own| own.prizes.contains(&number));
+            demand!(is_kept, "{name}'s prize {number} was undone by another's failure");
+        }
+        *self.tally.entry("ledger checks").or_default() += 1;
+        Ok(ledger)
     }
 
     fn play(&mut self, index: usize) {
-        let (random, friend) = (&mut self.random, self.actors[(index + 1) % self.actors.len()].party_code.clone());
+        let Actor { party_code, account, .. } = &self.actors[self.random.random_range(0..self.actors.len())];
+        let (random, friend, account) = (&mut self.random, party_code.clone(), *account);
         let Actor { client, claimed, link, .. } = &mut self.actors[index];
         let Some(spot) = client.play().filter(|_| link.is_some()).map(|play| play.me().position.xz()) else { return };
         let say = |line: String| ClientMessage::Chat(line);
@@ -202,18 +212,52 @@ impl Storm {
                 let (yaw, controls) = (Angle::facing(way.x, way.y), *client.controls());
                 *client.controls() = Controls { forward: Controls::FULL, right: 0, run: true, yaw, ..controls };
             }
-            55..63 => {
+            55..67 => {
                 *claimed += 1;
-                (0..1 + u8::from(self.fault == Some(Fault::Echo)))
-                    .for_each(|_| client.send(&say(format!("/earn {claimed}"))));
+                let number = *claimed;
+                let line = match random.random_range(0..100) {
+                    0..30 => format!("/earn {number}"),
+                    30..35 => "/give".into(),
+                    35..43 => format!("/gift {account}"),
+                    43..47 => "/restock".into(),
+                    47..56 => format!("/buy {number}"),
+                    56..65 => format!("/share {}", [1, 1, -1][random.random_range(0..3)]),
+                    65..72 => format!("/store {}", [1, 1, -1][random.random_range(0..3)]),
+                    72..77 => "/board".into(),
+                    77..83 => "/burn".into(),
+                    83..93 => format!("/prize {number}"),
+                    93..96 => format!("/tag {number}"),
+                    96..99 => "/talk".into(),
+                    _ => ["/sort", "/sort", "/sort", "/swarm"][random.random_range(0..4)].into(),
+                };
+                for _ in 0..1 + u8::from(self.fault == Some(Fault::Echo)) {
+                    client.send(&say(line.clone()));
+                }
             }
-            63..67 => client.send(&say("/give".into())),
-            67..69 => client.send(&say("/home".into())),
+            67 => client.send(&say("/home".into())),
             69 => client.send(&say(format!("/go {}", MAPS[random.random_range(0..MAPS.len())]))),
             70 => client.send(&ClientMessage::Party(PartyRequest::Join(friend))),
             71 => client.send(&ClientMessage::Party(PartyRequest::Leave)),
             72..76 => client.act(Deed::Action(0), Angle(0), Angle(0)),
             _ => {}
+        }
+    }
+
+    /// Everyone asks for the same thing in the same tick, wherever they are.
+    fn stampede(&mut self) {
+        let what = self.random.random_range(0..4);
+        let accounts: Vec<u64> = self.actors.iter().map(|actor| actor.account).collect();
+        for (index, actor) in self.actors.iter_mut().enumerate().filter(|(_, it)| it.client.play().is_some()) {
+            actor.claimed += 1;
+            let line = match what {
+                0 => format!("/gift {}", accounts[(index ^ 1) % accounts.len()]),
+                1 => "/share -1".into(),
+                _ => format!("/buy {}", actor.claimed),
+            };
+            if let Some(link) = actor.link.as_ref().filter(|link| !link.has_datagrams && !actor.map.is_empty()) {
+                link.wire.send(holm_protocol::encode(&ClientMessage::Chat(line)));
+                *self.tally.entry("races").or_default() += 1;
+            }
         }
     }
 
@@ -235,24 +279,70 @@ impl Storm {
             (22..26, _) => actor.frozen_until = later,
             (26..32, _) => actor.weather = weather(random),
             (32..38, _) => actor.clock_rate = [0.9, 0.99, 1.01, 1.1, 1.5][random.random_range(0..5)],
-            (38..44, _) => self.server.is_store_stalled ^= true,
+            (38..44, _) => {
+                if let Some(server) = self.servers.any(random) {
+                    server.is_store_stalled = !server.is_store_stalled && random.random();
+                }
+            }
             (44..46, _) => {
                 *tally.entry("panics").or_default() += 1;
-                self.server.plant_panic(MAPS[random.random_range(0..MAPS.len())]);
+                self.prizes.clear();
+                if let Some(server) = self.servers.any(random) {
+                    server.plant_panic(MAPS[random.random_range(0..MAPS.len())]);
+                }
             }
-            (46, _) => return self.crash(),
+            (46, _) => return self.restart(true),
+            (47, _) if random.random() => return self.restart(false),
+            (48..52, _) => return self.run_out_of_threads(),
+            (52..62, _) => self.stampede(),
+            (62..68, _) => {
+                if let Servers::Cluster(nodes) = &mut self.servers {
+                    nodes.disturb(self.now, random, tally);
+                }
+            }
             _ => {}
         }
         Ok(())
     }
 
-    fn crash(&mut self) -> Result<(), String> {
-        *self.tally.entry("crashes").or_default() += 1;
-        let is_recorded = self.tape.is_some();
+    /// While it lasts, those who are in a map already must be able to stay there.
+    fn run_out_of_threads(&mut self) -> Result<(), String> {
+        self.is_out_of_threads = !self.is_out_of_threads && self.random.random();
+        let Servers::One(server) = &mut self.servers else { return Ok(()) };
+        server.set_out_of_threads(self.is_out_of_threads);
+        if self.is_out_of_threads && self.fault == Some(Fault::FatalLaunch) {
+            server.stop().unwrap();
+        }
+        Ok(())
+    }
+
+    fn restart(&mut self, is_crash: bool) -> Result<(), String> {
+        *self.tally.entry(if is_crash { "crashes" } else { "stops" }).or_default() += 1;
+        self.prizes.clear();
+        let server = match &mut self.servers {
+            Servers::One(server) => server,
+            Servers::Cluster(nodes) => {
+                nodes.kill_one(self.now, &mut self.random);
+                return Ok(());
+            }
+        };
+        let inside: Vec<_> = NAMES.iter().filter(|name| !is_crash && !server.dossiers(name).is_empty()).collect();
+        if !is_crash && self.fault != Some(Fault::UnsavedStop) {
+            server.stop().unwrap();
+            for actor in &mut self.actors {
+                actor.abandon_link(self.now, &mut self.tally);
+            }
+        }
+        let (ledger, is_recorded) = (self.check_ledger()?, self.tape.is_some());
+        for name in inside {
+            demand!(ledger.players.get(*name).is_some_and(|own| !own.is_inside), "{name}'s leaving was not saved");
+        }
         self.verify_recording()?;
+        self.tape = is_recorded.then(Recorder::new);
         let store =
-            if self.fault == Some(Fault::Amnesia) { Store::in_memory() } else { self.server.store_after_a_crash() };
-        (self.server, self.tape) = start(&self.world, store.unwrap(), is_recorded, &mut self.random);
+            if self.fault == Some(Fault::Amnesia) { Store::in_memory().unwrap() } else { self.servers.committed() };
+        let server = Simulation::with_store(Arc::clone(&self.world), settings(&self.tape, &mut self.random), store);
+        self.servers = Servers::One(server.unwrap().into());
         Ok(())
     }
 

@@ -65,10 +65,10 @@ fn a_party_link_leads_to_the_friends_side_and_the_longest_present_takes_over() {
         expect([cat.instance, ann.screen.objective]).toEqual([ann.instance, 'Ann,Bob,Cat']);
         const dev = await world.join('Dev', { friend: ann });
         expect([dev.map, dev.screen.chat]).toEqual(['field', ['That party is full.']]);
-        await ann.say('/leave'); await world.until(() => ann.instance !== bob.instance); await cat.say('/win');
-        expect([ann.party, bob.party]).toEqual([{ members: ['Ann'], data: { wins: 0 } }, { members: ['Bob', 'Cat'], data: { wins: 2 } }]);
-        await bob.leave();
-        expect(cat.party.members).toEqual(['Cat']);";
+        await ann.leave(); await cat.say('/win');
+        expect(cat.party).toEqual({ members: ['Bob', 'Cat'], data: { wins: 2 } });
+        await bob.say('/leave'); await world.until(() => cat.instance !== bob.instance);
+        expect([bob.party, cat.party.members]).toEqual([{ members: ['Bob'], data: { wins: 0 } }, ['Cat']]);";
     play(script, &[("maps/hall.toml", &hall("instances = 'per_party'"))], body);
 }
 

@@ -1,12 +1,15 @@
 mod api;
 mod chat;
+mod collections;
 mod containment;
 mod crashing;
 mod crossing;
 mod data;
+mod parties;
 mod reloading;
 mod replaying;
 mod returning;
 mod rig;
 mod runner;
 mod seafaring;
+mod transactions;

@@ -23,6 +23,8 @@ data.player = { gold = 0, name = "", bag = { table_of = { count = 0, tags = { li
 data.party.wins = 0
 data.map.visits = 0
 data.world = { stock = 3, count = 0 }
+collections.homes = { owner = "", level = 1, things = { list_of = 0 } }
+leaderboards.laps = {}
 "#;
 pub(crate) const FIELD: &str = r#"
 terrain = { size = 200 }
@@ -83,7 +85,12 @@ pub(crate) struct Bench {
 
 impl Bench {
     pub(crate) fn new(world: World) -> Self {
-        let settings = Settings { is_dev: true, seed: 1, fixed_date_ms: Some(0.0), ..Settings::default() };
+        Self::with_settings(world, Settings::default())
+    }
+
+    pub(crate) fn with_settings(world: World, settings: Settings) -> Self {
+        let settings =
+            Settings { is_dev: true, seed: 1, fixed_date_ms: settings.fixed_date_ms.or(Some(0.0)), ..settings };
         Self { server: Simulation::new(world.into(), settings).unwrap(), players: Vec::new() }
     }
 

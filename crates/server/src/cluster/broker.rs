@@ -13,10 +13,9 @@ use serde::{Deserialize, Serialize};
 use tokio::time::timeout;
 
 use super::Member;
-use super::scribe::Chore;
 use super::stream::{Item, Stretch};
 use crate::http::Sample;
-use crate::{lock, text};
+use crate::{clock, lock, text};
 
 const HEARTBEAT: Duration = Duration::from_millis(500);
 /// News is gathered for this long, so that a busy node sends few messages.
@@ -29,7 +28,7 @@ const CONNECT_PATIENCE: Duration = Duration::from_secs(3);
 pub struct Broker(Vec<ServerAddr>);
 
 #[derive(Serialize, Deserialize)]
-enum Bulletin {
+pub(super) enum Bulletin {
     Stretch {
         from: NodeId,
         stretch: Stretch,
@@ -44,7 +43,7 @@ enum Bulletin {
     Deposed(NodeId),
 }
 
-struct Place {
+pub(super) struct Place {
     next: Option<u64>,
     last_asked: Option<Instant>,
 }
@@ -112,14 +111,14 @@ impl Member {
         }
     }
 
-    fn read(&self, bulletin: Bulletin, places: &mut HashMap<NodeId, Place>) -> io::Result<Option<Bulletin>> {
+    pub(super) fn read(&self, bulletin: Bulletin, places: &mut HashMap<NodeId, Place>) -> io::Result<Option<Bulletin>> {
         let Self { shared, cluster } = self;
         match bulletin {
             Bulletin::Stretch { from, .. } if lock(&cluster.roll).is_gone(from) => {
                 return Ok(Some(Bulletin::Deposed(from)));
             }
             Bulletin::Stretch { from, stretch, figures } => {
-                lock(&cluster.figures).extend(figures.map(|figures| (from, (figures, Instant::now()))));
+                lock(&cluster.figures).extend(figures.map(|figures| (from, (figures, clock::now()))));
                 if !places.contains_key(&from) {
                     places.retain(|node, _| !lock(&cluster.roll).is_gone(*node));
                 }
@@ -127,8 +126,8 @@ impl Member {
                 let first = Place { next: (from > cluster.id).then_some(0), last_asked: None };
                 let place = places.entry(from).or_insert(first);
                 let has_gap = stretch.read(&mut place.next, |item| self.take_item(from, item));
-                if has_gap && place.last_asked.is_none_or(|last| last.elapsed() > HEARTBEAT) {
-                    place.last_asked = Some(Instant::now());
+                if has_gap && place.last_asked.is_none_or(|last| clock::now() - last > HEARTBEAT) {
+                    place.last_asked = Some(clock::now());
                     return Ok(Some(Bulletin::Resend { to: from, number: place.next }));
                 }
             }
@@ -149,8 +148,8 @@ impl Member {
         match item {
             Item::News(bytes) => decode(&bytes).into_iter().for_each(|news| self.take_news(from, news)),
             Item::FreshStart => {
-                self.shared.change_parties(|directory| directory.forget_nodes(|node| node == from));
-                self.cluster.chores.send(Chore::RereadAll).ok();
+                lock(&self.shared.directory).forget_nodes(|node| node == from);
+                self.shared.documents.doubt_all();
             }
         }
     }

@@ -25,7 +25,7 @@ use crate::websocket::WebSocketLink;
 use crate::{lock, text};
 
 const PATIENCE: Duration = Duration::from_secs(3);
-/// Above a player's data with all else that goes with them, and a survey of the fullest map.
+/// Above all that goes with a player, and a survey of the fullest map.
 const MOST_BYTES: u32 = 8 << 20;
 const MOST_AT_ONCE: usize = 1024;
 
@@ -52,7 +52,10 @@ pub(super) enum Call {
 impl Member {
     /// None if that node cannot be reached, or does not answer in time.
     pub(super) async fn ask<Answer: DeserializeOwned>(&self, node: NodeId, call: &Call) -> Option<Answer> {
-        self.open(node, call).await.map(|(answer, _)| answer)
+        match &self.cluster.simulated {
+            Some(network) => decode(&timeout(PATIENCE, network.call(node, call)).await.ok()??).ok(),
+            None => self.open(node, call).await.map(|(answer, _)| answer),
+        }
     }
 
     pub(super) async fn open<Answer: DeserializeOwned>(
@@ -64,7 +67,7 @@ impl Member {
         let exchange = async {
             let mut stream = TcpStream::connect(&address).await?;
             stream.set_nodelay(true)?;
-            stream.write_all(&[self.password(node).as_bytes(), &framed(call)].concat()).await?;
+            stream.write_all(&[self.password(node).as_bytes(), &frame(&encode(call))].concat()).await?;
             Ok((read(&mut stream).await?, stream))
         };
         let result: io::Result<_> = timeout(PATIENCE, exchange).await.unwrap_or(Err(io::ErrorKind::TimedOut.into()));
@@ -94,14 +97,10 @@ impl Member {
         }
         stream.set_nodelay(true)?;
         let into_link = async |mut stream: TcpStream| {
-            stream.write_all(&framed(&())).await?;
+            stream.write_all(&frame(&[])).await?;
             WebSocketLink::new(stream.into_std()?, None, Vec::new(), None).map(Box::new)
         };
         let answer = match read(&mut stream).await? {
-            Call::Reserve(request) => framed(&self.reserve_for_another(request).await),
-            Call::Cancel { ticket } => framed(&drop(self.cluster.seating.redeem(&ticket))),
-            Call::Take(handover) => framed(&self.apart(|member| member.take(*handover)).await.flatten()),
-            Call::Status { surveyed } => framed(&Status::of(&self.shared, surveyed).await),
             Call::Visitor { address, is_confined } => {
                 let mut connection = Connection::new(into_link(stream).await?, address, Instant::now());
                 (connection.is_relayed, connection.is_confined) = (true, is_confined);
@@ -109,8 +108,20 @@ impl Member {
                 return Ok(());
             }
             Call::Arrival { ticket } => return into_link(stream).await.map(|link| self.receive(&ticket, link, true)),
+            call => self.reply(call).await,
         };
-        stream.write_all(&answer).await
+        stream.write_all(&frame(&answer)).await
+    }
+
+    /// For a call that brings no player.
+    pub(super) async fn reply(&self, call: Call) -> Vec<u8> {
+        match call {
+            Call::Reserve(request) => encode(&self.reserve_for_another(request).await),
+            Call::Cancel { ticket } => encode(&drop(self.cluster.seating.redeem(&ticket))),
+            Call::Take(handover) => encode(&self.apart(|member| member.take(*handover)).await.flatten()),
+            Call::Status { surveyed } => encode(&Status::of(&self.shared, surveyed).await),
+            Call::Visitor { .. } | Call::Arrival { .. } => Vec::new(),
+        }
     }
 
     /// It is good for one node alone, so a call that was meant for an earlier one at that address is refused.
@@ -138,9 +149,8 @@ impl Cluster {
     }
 }
 
-fn framed(message: &impl Serialize) -> Vec<u8> {
-    let bytes = encode(message);
-    [&(bytes.len() as u32).to_be_bytes()[..], &bytes].concat()
+fn frame(bytes: &[u8]) -> Vec<u8> {
+    [&(bytes.len() as u32).to_be_bytes()[..], bytes].concat()
 }
 
 async fn read<T: DeserializeOwned>(stream: &mut TcpStream) -> io::Result<T> {

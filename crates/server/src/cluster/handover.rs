@@ -5,6 +5,7 @@ use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
+use holm_data::Key;
 use holm_protocol::{Goodbye, Load};
 use holm_store::Hold;
 use serde::{Deserialize, Serialize};
@@ -15,10 +16,10 @@ use super::{Cluster, Member, Reservation};
 use crate::chat::{Line, Stamp};
 use crate::connection::Connection;
 use crate::crossing::{Crossing, Landing};
-use crate::directory::{Presence, party_key};
+use crate::directory::Presence;
 use crate::link::Link;
-use crate::lock;
 use crate::office::{Credential, Standing};
+use crate::{clock, lock};
 
 /// How long a node waits for the link of a player whom it has taken.
 const LINK_PATIENCE: Duration = Duration::from_secs(5);
@@ -35,7 +36,6 @@ pub(crate) struct Traveller {
     pub(crate) credential: Option<Credential>,
     pub(crate) tab: u32,
     pub(crate) is_confined: bool,
-    pub(crate) data: String,
     pub(crate) health: Option<f32>,
     pub(crate) heard: Vec<Line>,
     pub(crate) loaded: Option<Box<Load>>,
@@ -82,6 +82,7 @@ impl Cluster {
                 .fetch_add(1, Relaxed);
             match (outcome, back) {
                 (Outcome::Taken(turn), _) => {
+                    connection.pin = None;
                     lock(&shared.directory).let_go(person, seat.node, turn);
                     let (node, ticket) = (seat.node, seat.ticket.take().unwrap_or_default());
                     member.send_on(connection, Onward::Arrive { node, ticket }).await;
@@ -111,31 +112,33 @@ impl Member {
             return Outcome::Taken(turn);
         }
         // Whichever node takes the leases first has the player, so after this a late taker finds nothing.
-        let take_back = move |member: &Self| {
-            let (mut hold, began) = (Hold::new(&member.shared.store), Instant::now());
-            while began.elapsed() < DOUBT_PATIENCE && !*member.cluster.is_over.borrow() {
-                match hold.take_over(mark) {
-                    Ok(is_ours) => return is_ours.then_some(hold),
-                    Err(_) => std::thread::sleep(DOUBT_PAUSE),
+        let (mut hold, began) = (Hold::new(&shared.store), clock::now());
+        while clock::now() - began < DOUBT_PATIENCE {
+            let Some(tried) = self.apart(move |_| (hold.take_over(mark), hold)).await else { break };
+            match tried {
+                (Ok(true), taken) => {
+                    lock(&shared.directory).renew_hold(person, taken);
+                    return Outcome::Kept;
                 }
+                (Ok(false), _) => break,
+                (Err(_), unused) => hold = unused,
             }
-            None
-        };
-        let Some(hold) = self.apart(take_back).await.flatten() else { return Outcome::Unknown };
-        lock(&shared.directory).renew_hold(person, hold);
-        Outcome::Kept
+            tokio::time::sleep(DOUBT_PAUSE).await;
+        }
+        Outcome::Unknown
     }
 
     /// Returns the turn of their new hold.
     pub(super) fn take(&self, Handover { ticket, mark, presence, traveller, landing }: Handover) -> Option<u64> {
-        let (Self { shared, cluster }, now) = (self, Instant::now());
+        let (Self { shared, cluster }, now) = (self, clock::now());
         let booking = cluster.seating.redeem(&ticket).filter(|_| !cluster.is_draining())?;
         let mut hold = Hold::new(&shared.store);
         // Their party's data must be as new as they last saw it, even if the broker is away.
-        shared.reread(&party_key(presence.party)).ok()?;
+        shared.documents.read_now(&Key::party(presence.party.0)).ok()?;
         hold.take_over(mark).ok().filter(|is_ours| *is_ours)?;
-        let (turn, connection) = (hold.turn(), Connection::unpack(&presence, traveller, &shared.chat, now));
-        shared.change_parties(|directory| directory.take_in(presence, hold));
+        let (turn, mut connection) = (hold.turn(), Connection::unpack(&presence, traveller, &shared.chat, now));
+        connection.pin = Some(shared.documents.pin(Key::player(presence.id)));
+        lock(&shared.directory).take_in(presence, hold);
         lock(&cluster.expected.0).insert(ticket, (connection, Crossing::with(booking, landing, now), now));
         Some(turn)
     }
@@ -149,7 +152,7 @@ impl Member {
     }
 
     pub(super) fn give_up_on_latecomers(&self) {
-        let is_late = |_: &String, (_, _, since): &mut (_, _, Instant)| since.elapsed() > LINK_PATIENCE;
+        let is_late = |_: &String, (_, _, since): &mut (_, _, Instant)| clock::now() - *since > LINK_PATIENCE;
         let late: Vec<_> = lock(&self.cluster.expected.0).extract_if(is_late).collect();
         late.into_iter().for_each(|(_, (connection, ..))| connection.end(None, &self.shared));
     }

@@ -10,8 +10,8 @@ mod handover;
 mod news;
 mod relay;
 mod roll;
-mod scribe;
 mod seating;
+mod simulation;
 mod stream;
 
 use std::collections::HashMap;
@@ -32,6 +32,7 @@ pub(crate) use self::handover::Traveller;
 pub(crate) use self::news::News;
 pub use self::roll::fingerprint;
 pub(crate) use self::seating::Reservation;
+pub use self::simulation::{SimulatedCluster, SimulatedNode};
 pub(crate) use self::stream::Newsroom;
 use crate::http::Sample;
 use crate::lock;
@@ -49,6 +50,8 @@ pub struct Membership {
 
 type Job = Box<dyn FnOnce(Member) -> Pin<Box<dyn Future<Output = ()> + Send>> + Send>;
 
+type Passengers = mpsc::Receiver<Option<relay::Passenger>>;
+
 pub(crate) struct Cluster {
     pub(crate) id: NodeId,
     pub(crate) newsroom: Newsroom,
@@ -65,7 +68,8 @@ pub(crate) struct Cluster {
     expected: handover::Expected,
     jobs: UnboundedSender<Job>,
     passengers: mpsc::Sender<Option<relay::Passenger>>,
-    chores: mpsc::Sender<scribe::Chore>,
+    /// In a simulation, this takes the place of sockets.
+    simulated: Option<Arc<simulation::Network>>,
 }
 
 #[derive(Default)]
@@ -81,8 +85,7 @@ pub(crate) struct Duties {
     broker: Option<async_nats::Client>,
     listener: TcpListener,
     jobs: UnboundedReceiver<Job>,
-    passengers: mpsc::Receiver<Option<relay::Passenger>>,
-    chores: mpsc::Receiver<scribe::Chore>,
+    passengers: Passengers,
 }
 
 /// A server that is known to be a node.
@@ -98,39 +101,19 @@ impl Membership {
         let (runtime, listener) = (new_runtime().map_err(unable)?, self.listener.try_clone().map_err(unable)?);
         let broker = self.broker.as_ref().map(|it| runtime.block_on(it.connect())).transpose().map_err(unable)?;
         let store = Store::join(&self.database, &self.applicant)?;
-        let tenure = store.tenure().ok_or(holm_store::Error::Deposed)?;
-        let (jobs, passengers, chores) = (unbounded_channel(), mpsc::channel(), mpsc::channel());
-        let cluster = Cluster {
-            id: tenure.node,
-            newsroom: Newsroom::new(broker.is_some()),
-            counts: Counts::default(),
-            secret: tenure.secret.clone(),
-            roll: Mutex::default(),
-            figures: Mutex::default(),
-            urls: Mutex::default(),
-            is_draining: false.into(),
-            is_over: watch::Sender::new(false),
-            seating: Default::default(),
-            expected: Default::default(),
-            jobs: jobs.0,
-            passengers: passengers.0,
-            chores: chores.0,
-        };
-        cluster.take_roll(tenure.renew(0, false)?);
-        let duties = Duties { runtime, broker, listener, jobs: jobs.1, passengers: passengers.1, chores: chores.1 };
-        Ok((store, cluster, duties))
+        let (cluster, jobs, passengers) = Cluster::new(&store, broker.is_some(), None)?;
+        Ok((store, cluster, Duties { runtime, broker, listener, jobs, passengers }))
     }
 }
 
 impl Duties {
     /// They run until [`Cluster::stop`].
     pub(crate) fn start(self, shared: &Arc<Shared>, cluster: &Arc<Cluster>, threads: Threads<'_, '_>) {
-        let Self { runtime, broker, listener, mut jobs, passengers, chores } = self;
+        let Self { runtime, broker, listener, mut jobs, passengers } = self;
         let member = Member { shared: Arc::clone(shared), cluster: Arc::clone(cluster) };
-        let [for_roll, for_relay, for_scribe] = [(); 3].map(|()| member.clone());
+        let [for_roll, for_relay] = [(); 2].map(|()| member.clone());
         threads.spawn("roll", move || for_roll.keep_roll());
         threads.spawn("relay", move || for_relay.relay(&passengers));
-        threads.spawn("scribe", move || for_scribe.write_documents(&chores));
         threads.spawn("cluster", move || {
             let start_jobs = async {
                 while let Some(job) = jobs.recv().await {
@@ -151,6 +134,33 @@ impl Duties {
 }
 
 impl Cluster {
+    fn new(
+        store: &Store,
+        has_broker: bool,
+        simulated: Option<Arc<simulation::Network>>,
+    ) -> Result<(Self, UnboundedReceiver<Job>, Passengers), holm_store::Error> {
+        let tenure = store.tenure().ok_or(holm_store::Error::Deposed)?;
+        let (jobs, passengers) = (unbounded_channel(), mpsc::channel());
+        let cluster = Self {
+            id: tenure.node,
+            newsroom: Newsroom::new(has_broker),
+            counts: Counts::default(),
+            secret: tenure.secret.clone(),
+            roll: Mutex::default(),
+            figures: Mutex::default(),
+            urls: Mutex::default(),
+            is_draining: false.into(),
+            is_over: watch::Sender::new(false),
+            seating: Default::default(),
+            expected: Default::default(),
+            jobs: jobs.0,
+            passengers: passengers.0,
+            simulated,
+        };
+        cluster.take_roll(tenure.renew(0, false)?);
+        Ok((cluster, jobs.1, passengers.1))
+    }
+
     pub(crate) fn stop_relaying(&self) {
         self.passengers.send(None).ok();
     }
@@ -158,7 +168,6 @@ impl Cluster {
     pub(crate) fn stop(&self) {
         self.is_over.send_replace(true);
         self.stop_relaying();
-        self.chores.send(scribe::Chore::Stop).ok();
     }
 
     pub(crate) fn is_draining(&self) -> bool {
@@ -177,6 +186,9 @@ impl Cluster {
 impl Member {
     /// For work that waits for the database. None if the node is stopping.
     async fn apart<T: Send + 'static>(&self, work: impl FnOnce(&Self) -> T + Send + 'static) -> Option<T> {
+        if self.cluster.simulated.is_some() {
+            return Some(work(self));
+        }
         let member = self.clone();
         tokio::task::spawn_blocking(move || work(&member)).await.ok()
     }

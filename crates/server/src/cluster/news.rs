@@ -5,11 +5,10 @@ use holm_store::NodeId;
 use serde::{Deserialize, Serialize};
 
 use super::Member;
-use super::scribe::Chore;
 use crate::chat::Line;
 use crate::directory::{PersonId, Presence};
 use crate::host::Errand;
-use crate::lock;
+use crate::{clock, lock};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) enum News {
@@ -29,21 +28,24 @@ pub(crate) enum News {
         person: PersonId,
         errand: Errand,
     },
-    /// The key of a document that has a new version in the database.
-    Saved(String),
+    /// The key of a document whose lease that node has released. It may have a new version in the database.
+    Released(String),
+    /// The key of a player's document, which that node would like to change.
+    Wanted(String),
 }
 
 impl Member {
     pub(super) fn take_news(&self, from: NodeId, news: News) {
         let Self { shared, cluster } = self;
         match news {
-            News::Here(presence) => shared.change_parties(|directory| directory.hear_of(presence, from)),
-            News::Left { person, turn } => shared.change_parties(|directory| directory.hear_of_leaving(person, turn)),
+            News::Here(presence) => lock(&shared.directory).hear_of(presence, from),
+            News::Left { person, turn } => lock(&shared.directory).hear_of_leaving(person, turn),
             News::Expelled { person, party } => lock(&shared.directory).see_to_expulsion(person, party),
             News::Chat(line) => shared.chat.post_here(line),
             News::Errand { node, person, errand } if node == cluster.id => shared.send(person, errand),
             News::Errand { .. } => {}
-            News::Saved(key) => _ = cluster.chores.send(Chore::Reread(key)),
+            News::Released(key) => shared.documents.hear_of_release(&key.as_str().into()),
+            News::Wanted(key) => shared.documents.hear_of_want(&key.as_str().into(), clock::now()),
         }
     }
 }

@@ -55,6 +55,9 @@ impl Cluster {
     pub(crate) fn refer(&self, Knock { connection, hello }: Knock, node: Option<NodeId>) {
         let node = node.filter(|node| *node != self.id && !connection.is_relayed);
         self.spawn(async move |member| {
+            if let Some(other) = member.simulated_node(node) {
+                return other.shared.call(Caller::Again(Knock { connection, hello }.into()));
+            }
             let call = Call::Visitor { address: connection.address.clone(), is_confined: connection.is_confined };
             if let Some(node) = node
                 && let Some(mut upstream) = member.dial(node, &call).await
@@ -82,11 +85,19 @@ impl Member {
                 self.shared.call(Caller::Again(Knock { connection, hello }.into()));
             }
             Onward::Arrive { node, ticket } if node == self.cluster.id => self.receive(&ticket, connection.link, false),
+            Onward::Arrive { node, ticket } if let Some(other) = self.simulated_node(Some(node)) => {
+                other.receive(&ticket, connection.link, false)
+            }
             Onward::Arrive { node, ticket } => match self.dial(node, &Call::Arrival { ticket }).await {
                 Some(upstream) => _ = self.cluster.passengers.send(Some(Passenger(connection.emptied(), upstream))),
                 None => connection.hang_up(Some(Goodbye::Unavailable)),
             },
         }
+    }
+
+    /// A simulation has no relay, so a link itself goes to the other node.
+    fn simulated_node(&self, node: Option<NodeId>) -> Option<Self> {
+        self.cluster.simulated.as_ref()?.find(node?)
     }
 
     async fn dial(&self, node: NodeId, call: &Call) -> Option<Upstream> {

@@ -3,17 +3,16 @@
 use std::collections::BTreeMap;
 use std::io;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use holm_store::{NodeId, RENEW_EVERY, Roll};
 use sha2::{Digest, Sha256};
 
-use super::scribe::Chore;
 use super::{Cluster, Member};
 use crate::host::Errand;
 use crate::http::Sample;
 use crate::shared::Shared;
-use crate::{lock, text};
+use crate::{clock, lock, text};
 
 const DRAIN_PATIENCE: Duration = Duration::from_secs(10);
 const DRAIN_ROUND: Duration = Duration::from_millis(100);
@@ -36,17 +35,23 @@ pub fn fingerprint(files: &BTreeMap<String, Vec<u8>>) -> String {
 impl Member {
     /// Fails with [`holm_store::Error::Deposed`] if the others have given this node up.
     pub(super) fn keep_roll(&self) -> io::Result<()> {
-        let Self { shared, cluster } = self;
-        while let Some(tenure) = shared.store.tenure().filter(|_| !*cluster.is_over.borrow()) {
-            let load = lock(&shared.directory).load();
-            match tenure.renew(load, cluster.is_draining()) {
-                Ok(roll) => self.mourn(roll),
-                Err(error @ holm_store::Error::Deposed) => return Err(io::Error::other(error)),
-                Err(error) => tracing::debug!(%error, "cannot renew the lease"),
-            }
-            self.forget_strays();
+        while !*self.cluster.is_over.borrow() {
+            self.renew()?;
             std::thread::sleep(RENEW_EVERY);
         }
+        Ok(())
+    }
+
+    pub(super) fn renew(&self) -> io::Result<()> {
+        let Self { shared, cluster } = self;
+        let load = lock(&shared.directory).load();
+        match shared.store.tenure().map(|tenure| tenure.renew(load, cluster.is_draining())) {
+            Some(Ok(roll)) => self.mourn(roll),
+            Some(Err(error @ holm_store::Error::Deposed)) => return Err(io::Error::other(error)),
+            Some(Err(error)) => tracing::debug!(%error, "cannot renew the lease"),
+            None => {}
+        }
+        self.forget_strays();
         Ok(())
     }
 
@@ -59,10 +64,10 @@ impl Member {
         for node in before.nodes.iter().filter(|node| roll.is_gone(node.id)) {
             tracing::info!(node = node.name, "a node has gone");
             // It may have saved a change, and not lived to tell of it.
-            cluster.chores.send(Chore::RereadAll).ok();
+            shared.documents.doubt_all();
         }
         lock(&cluster.figures).retain(|node, _| !roll.is_gone(*node));
-        shared.change_parties(|directory| directory.forget_nodes(|node| roll.is_gone(node)));
+        lock(&shared.directory).forget_nodes(|node| roll.is_gone(node));
     }
 
     fn forget_strays(&self) {
@@ -97,12 +102,15 @@ impl Cluster {
     }
 
     pub(crate) fn figures_of(&self, node: NodeId) -> Option<Sample> {
-        lock(&self.figures).get(&node).filter(|(_, came)| came.elapsed() < FRESH_FIGURES).map(|(it, _)| it.clone())
+        lock(&self.figures)
+            .get(&node)
+            .filter(|(_, came)| clock::now() - *came < FRESH_FIGURES)
+            .map(|(it, _)| it.clone())
     }
 
     /// Takes this node's figures, and returns those of all together.
     pub(crate) fn pool(&self, own: Sample) -> Sample {
-        lock(&self.figures).insert(self.id, (own.clone(), Instant::now()));
+        lock(&self.figures).insert(self.id, (own.clone(), clock::now()));
         let others = self.roll().nodes.into_iter().filter(|node| node.id != self.id);
         others.filter_map(|node| self.figures_of(node.id)).fold(own, Sample::plus)
     }
@@ -124,9 +132,9 @@ impl Cluster {
         self.is_draining.store(true, Relaxed);
         // An instance's lease guards no data, so its successor may start while its players are still leaving.
         lock(&shared.directory).abdicate();
-        let began = Instant::now();
+        let began = clock::now();
         shared.has_saved().await;
-        while began.elapsed() < DRAIN_PATIENCE && self.least_loaded(0).is_some() {
+        while clock::now() - began < DRAIN_PATIENCE && self.least_loaded(0).is_some() {
             let here = lock(&shared.directory).ids_here();
             if here.is_empty() {
                 return tracing::info!("drained");

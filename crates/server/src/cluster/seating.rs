@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use holm_data::Key;
 use holm_store::{Hold, NodeId};
 use holm_world::{Instances, WorldMap};
 use serde::{Deserialize, Serialize};
@@ -12,8 +13,7 @@ use super::calls::Call;
 use super::{Cluster, Member};
 use crate::crossing::{Crossing, Found, Goal, LOADING_TIMEOUT, NoSeat, Seat, Wish};
 use crate::directory::{Booking, PersonId, Seeker};
-use crate::documents::{WORLD_KEY, map_key};
-use crate::{lock, text};
+use crate::{clock, lock, text};
 
 const RETRY_AFTER: Duration = Duration::from_millis(100);
 /// After so many, a rush is taken to need many new copies at once.
@@ -75,13 +75,14 @@ impl Cluster {
         report: impl FnOnce(Found) + Send + 'static,
     ) {
         self.spawn(async move |member| {
-            let (began, mut wishes) = (Instant::now(), wishes.into_iter().peekable());
+            let (began, mut wishes) = (clock::now(), wishes.into_iter().peekable());
             let mut tries = 0;
             while let Some(wish) = wishes.peek() {
                 tries += 1;
                 match member.find(person, wish, tries > PATIENT_TRIES).await {
                     Err(NoSeat::Full) => _ = wishes.next(),
-                    Err(_) if began.elapsed() < patience => tokio::time::sleep(RETRY_AFTER).await,
+                    found @ Err(NoSeat::CannotStart) => return report(found),
+                    Err(_) if clock::now() - began < patience => tokio::time::sleep(RETRY_AFTER).await,
                     found => return report(found),
                 }
             }
@@ -139,13 +140,13 @@ impl Member {
             (Seat::There(Reservation { node, ticket: Some(ticket), cluster: Arc::clone(&self.cluster) }), instance, map)
         };
         lock(&self.shared.directory).head_for(person, instance);
-        Ok(Crossing::new(seat, map, wish.landing.clone(), Instant::now()))
+        Ok(Crossing::new(seat, map, wish.landing.clone(), clock::now()))
     }
 
     pub(super) async fn reserve_for_another(&self, request: Request) -> Result<Offer, NoSeat> {
         let (from, booking) = (request.from, self.reserve(request).await?);
         let offer = Offer { ticket: text::secret::<16>(), instance: booking.0.number, map: booking.0.map.clone() };
-        lock(&self.cluster.seating.kept).insert(offer.ticket.clone(), (booking, from, Instant::now()));
+        lock(&self.cluster.seating.kept).insert(offer.ticket.clone(), (booking, from, clock::now()));
         Ok(offer)
     }
 
@@ -175,7 +176,7 @@ impl Member {
         };
         let (map, mut hold) = (edition.map(id), Hold::new(&shared.store));
         let is_ours = matches!(hold.claim([lease_key(map, &request.seeker) + copy]), Ok(None))
-            && [WORLD_KEY.into(), map_key(&map.id)].iter().all(|key| shared.reread(key).is_ok());
+            && [Key::world(), Key::map(&map.id)].iter().all(|key| shared.documents.read_now(key).is_ok());
         let mut directory = lock(&shared.directory);
         if !is_ours || self.cluster.is_draining() {
             return Err(NoSeat::Unreachable);
@@ -185,7 +186,7 @@ impl Member {
 
     pub(super) fn cancel_stale_reservations(&self) {
         let roll = self.cluster.roll();
-        let is_live = |from: NodeId, since: &Instant| !roll.is_gone(from) && since.elapsed() < LOADING_TIMEOUT;
+        let is_live = |from: NodeId, since: &Instant| !roll.is_gone(from) && clock::now() - *since < LOADING_TIMEOUT;
         lock(&self.cluster.seating.kept).retain(|_, (_, from, since)| is_live(*from, since));
     }
 }

@@ -1,5 +1,6 @@
 //! The running copies of maps, and the seats in them.
 
+use std::io;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, mpsc};
 
@@ -11,9 +12,10 @@ use serde::{Deserialize, Serialize};
 use super::{Directory, PersonId};
 use crate::crossing::{Goal, NoSeat};
 use crate::edition::Edition;
-use crate::host::Mail;
+use crate::host::{Mail, Stay};
 use crate::lock;
 use crate::metrics::MapMetrics;
+use crate::seats::Seats;
 
 /// Each is a thread.
 const MOST_INSTANCES: usize = 2000;
@@ -24,15 +26,17 @@ pub(crate) struct Instance {
     /// Whose it is, if its map has one for each party.
     pub(crate) party: Option<PartyId>,
     pub(crate) is_locked: AtomicBool,
-    /// Whether it has asked for the leases of documents, and not yet seen the answer.
-    pub(crate) awaits_documents: AtomicBool,
     pub(crate) metrics: Mutex<MapMetrics>,
     /// Those in it and those on their way. It rises only under the directory's lock.
     booked: AtomicUsize,
     mailbox: mpsc::Sender<Mail>,
 }
 
+/// Starts the thread of an instance.
+pub(crate) type Launcher = Box<dyn Fn(Launch) -> io::Result<()> + Send>;
+
 pub(crate) struct Launch {
+    pub(crate) seats: Seats<Stay>,
     pub(crate) instance: Arc<Instance>,
     pub(crate) inbox: mpsc::Receiver<Mail>,
 }
@@ -108,10 +112,15 @@ impl Directory {
     pub(crate) fn launch(&mut self, seeker: &Seeker, map: &WorldMap, hold: Option<Hold>) -> Result<Booking, NoSeat> {
         let ((mailbox, inbox), number) = (mpsc::channel(), self.next_number());
         let (party, map) = ((map.instances == Instances::PerParty).then_some(seeker.party), map.id.clone());
-        let (is_locked, awaits_documents, metrics, booked) = Default::default();
-        let instance = Arc::new(Instance { number, map, party, is_locked, awaits_documents, metrics, booked, mailbox });
+        let (is_locked, metrics, booked) = Default::default();
+        let instance = Arc::new(Instance { number, map, party, is_locked, metrics, booked, mailbox });
         let launcher = self.launcher.as_ref().filter(|_| self.instances.len() < MOST_INSTANCES).ok_or(NoSeat::Full)?;
-        launcher.send(Launch { instance: Arc::clone(&instance), inbox }).map_err(|_| NoSeat::Full)?;
+        if let Err(error) =
+            Seats::new().and_then(|seats| launcher(Launch { seats, instance: Arc::clone(&instance), inbox }))
+        {
+            tracing::error!(map = instance.map, %error, "cannot start an instance, so a player is turned away");
+            return Err(NoSeat::CannotStart);
+        }
         self.holds.extend(hold.map(|hold| (number, hold)));
         Ok(Booking::of(self.instances.entry(number).or_insert(instance)))
     }

@@ -6,15 +6,14 @@ mod presence;
 
 use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::fmt;
-use std::sync::{Arc, mpsc};
+use std::sync::Arc;
 
 use holm_engine::PartyId;
 use holm_store::{Hold, NodeId, Role, Store};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::instances::{Booking, Instance, Launch, Seeker};
+pub(crate) use self::instances::{Booking, Instance, Launch, Launcher, Seeker};
 use self::parties::new_code;
-pub(crate) use self::parties::{party_key, party_of_key};
 pub(crate) use self::presence::Presence;
 use crate::cluster::{News, Newsroom};
 use crate::host::{Errand, Mail};
@@ -73,20 +72,21 @@ struct Departed {
 }
 
 pub(crate) struct Directory {
-    people: HashMap<PersonId, Person>,
+    people: BTreeMap<PersonId, Person>,
     by_code: HashMap<String, PersonId>,
     by_form: HashMap<String, PersonId>,
     /// Newest first. Leaving, or coming back under another name, is no way to slip a report or a ban.
     departed: VecDeque<Departed>,
-    ended_parties: Vec<PartyId>,
-    store: Arc<Store>,
-    /// Each in order of joining, so the first is the leader.
+    pub(crate) party_size: usize,
+    /// Of those who are here, by their own party.
+    founders: HashMap<PartyId, PersonId>,
+    /// Each has its founder first, and then its guests in order of joining. The first is the leader.
     parties: HashMap<PartyId, Vec<PersonId>>,
     instances: BTreeMap<u64, Arc<Instance>>,
     /// The counts of instances that have closed, by map.
     retired: HashMap<String, MapMetrics>,
-    /// None once the server is stopping.
-    launcher: Option<mpsc::Sender<Launch>>,
+    /// None before the server has started, and once it is stopping.
+    pub(crate) launcher: Option<Launcher>,
     last_number: u64,
     /// The leases of the instances, by number.
     holds: HashMap<u64, Hold>,
@@ -95,20 +95,20 @@ pub(crate) struct Directory {
 }
 
 impl Directory {
-    pub(crate) fn new(launcher: mpsc::Sender<Launch>, store: Arc<Store>, newsroom: Newsroom) -> Self {
+    pub(crate) fn new(store: &Store, newsroom: Newsroom, party_size: usize) -> Self {
         let node = store.tenure().map(|tenure| tenure.node).unwrap_or_default();
-        let (people, by_code, by_form, departed, ended_parties, parties, instances, retired) = Default::default();
+        let (people, by_code, by_form, departed, founders, parties, instances, retired) = Default::default();
         Self {
             people,
             by_code,
             by_form,
             departed,
-            ended_parties,
-            store,
+            party_size,
+            founders,
             parties,
             instances,
             retired,
-            launcher: Some(launcher),
+            launcher: None,
             last_number: node.first_id(),
             holds: HashMap::new(),
             node,
@@ -116,20 +116,19 @@ impl Directory {
         }
     }
 
-    /// They go back into their former party if it has room, or else start one. Returns which.
+    /// They go into their own party, or on with a visit to another if that can be. Returns which.
     pub(crate) fn add(
         &mut self,
         (id, name, role): (PersonId, String, Role),
         hold: Hold,
-        former: Option<PartyId>,
-        party_size: usize,
+        own_party: PartyId,
+        visited: Option<PartyId>,
     ) -> PartyId {
         // A node that they have left may not have said so yet.
         self.strike_out(id);
-        let party =
-            former.filter(|party| self.members(*party).count() < party_size).unwrap_or_else(|| self.new_party());
-        let (code, rank) = (new_code(), self.next_rank(party));
-        self.take_in(Presence { id, name, role, code, party, rank, ..Presence::default() }, hold);
+        let party = visited.filter(|party| self.takes_guests(*party)).unwrap_or(own_party);
+        let (code, rank) = (new_code(), self.rank_in(party, own_party));
+        self.take_in(Presence { id, name, role, code, own_party, party, rank, ..Presence::default() }, hold);
         party
     }
 
@@ -225,11 +224,15 @@ impl Directory {
     /// In place of any entry that they have.
     fn insert(&mut self, presence: Presence, hold: Option<Hold>) {
         let (id, before) = (presence.id, self.unindex(presence.id));
+        let parties = [presence.party, presence.own_party];
+        self.founders.insert(presence.own_party, id);
         let (forms, lower_name) = (names::forms(&presence.name), presence.name.to_lowercase());
         self.by_form.extend(forms.clone().map(|form| (form, id)));
         self.people.insert(id, Person { presence, lower_name, forms, instance: None, errands: Vec::new(), hold });
         self.enrol(id);
-        before.into_iter().for_each(|before| self.review(before.party));
+        for party in before.map(|before| before.party).into_iter().chain(parties) {
+            self.review(party);
+        }
     }
 
     fn strike_out(&mut self, id: PersonId) {
@@ -243,6 +246,7 @@ impl Directory {
     fn unindex(&mut self, id: PersonId) -> Option<Person> {
         self.withdraw(id);
         let person = self.people.remove(&id)?;
+        self.founders.remove(&person.own_party);
         for form in &person.forms {
             (self.named(form) == Some(id)).then(|| self.by_form.remove(form));
         }

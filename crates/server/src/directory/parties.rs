@@ -1,19 +1,13 @@
-//! Everyone is in exactly one party, if only of themselves.
+//! Everyone has a party of their own for good, and is either in that or visiting another.
+//!
+//! A party's saved data stays with the party, and so with its founder. Guests may play on in it while its founder is
+//! away, but they go home if its founder goes visiting, or comes back and needs the room.
 
 use holm_engine::PartyId;
 
 use super::{Directory, Person, PersonId};
 use crate::cluster::News;
 use crate::host::{Errand, Mail};
-
-/// That of its saved data.
-pub(crate) fn party_key(party: PartyId) -> String {
-    format!("party {}", party.0)
-}
-
-pub(crate) fn party_of_key(key: &str) -> Option<PartyId> {
-    key.strip_prefix("party ")?.parse().ok().map(PartyId)
-}
 
 pub(super) fn new_code() -> String {
     crate::text::secret::<8>()
@@ -30,30 +24,37 @@ impl Directory {
     }
 
     /// Joins the party of whoever has this code. Returns them.
-    pub(crate) fn join_party(&mut self, id: PersonId, code: &str, most: usize) -> Result<PersonId, &'static str> {
+    pub(crate) fn join_party(&mut self, id: PersonId, code: &str) -> Result<PersonId, &'static str> {
         const STALE: &str = "That party link is no longer good: ask your friend for a new one.";
         let friend = *self.by_code.get(code.trim()).ok_or(STALE)?;
         let party = self.person(friend).ok_or(STALE)?.party;
         if self.person(id).is_some_and(|person| person.party == party) {
             return Ok(friend);
-        } else if self.members(party).count() >= most {
+        } else if !self.takes_guests(party) {
             return Err("That party is full.");
         }
         self.transfer(id, party);
         Ok(friend)
     }
 
-    /// Leaves them in a party of their own, unless they are so already.
+    /// A guest goes back to their own party. A founder keeps theirs, and it is the guests who go.
     pub(crate) fn leave_party(&mut self, id: PersonId) {
-        if self.person(id).is_some_and(|person| self.members(person.party).count() > 1) {
-            self.transfer(id, self.new_party());
+        let Some((party, own_party)) = self.person(id).map(|person| (person.party, person.own_party)) else { return };
+        if party != own_party {
+            return self.transfer(id, own_party);
+        }
+        let guests: Vec<_> = self.members(party).map(|(member, _)| member).filter(|member| *member != id).collect();
+        for guest in guests {
+            self.expel(id, guest);
         }
     }
 
     /// Does nothing unless `leader` leads their party. The links of those who stay change, so the old ones lead nowhere.
     pub(crate) fn expel(&mut self, leader: PersonId, id: PersonId) {
         let Some(party) = self.person(id).map(|person| person.party) else { return };
-        if self.members(party).next().is_some_and(|(first, _)| first == leader) {
+        if id == leader {
+            self.leave_party(id);
+        } else if self.members(party).next().is_some_and(|(first, _)| first == leader) {
             self.newsroom.tell(|| News::Expelled { person: id, party });
             self.see_to_expulsion(id, party);
         }
@@ -62,10 +63,13 @@ impl Directory {
     /// Each node does this for its own people.
     pub(crate) fn see_to_expulsion(&mut self, id: PersonId, party: PartyId) {
         if self.here(id).is_some_and(|person| person.party == party) {
-            self.leave_party(id);
+            self.send_home(id);
         }
-        let members = self.parties.get(&party).cloned().unwrap_or_default();
-        members.into_iter().for_each(|member| self.transfer(member, party));
+        for member in self.parties.get(&party).cloned().unwrap_or_default() {
+            if self.here(member).is_some_and(|person| person.party == party) {
+                self.transfer(member, party);
+            }
+        }
     }
 
     /// Has each member's map look at the party again.
@@ -75,17 +79,12 @@ impl Directory {
         }
     }
 
-    /// Those that have been left with nobody here.
-    pub(crate) fn take_ended_parties(&mut self) -> Vec<PartyId> {
-        std::mem::take(&mut self.ended_parties)
+    pub(super) fn takes_guests(&self, party: PartyId) -> bool {
+        self.members(party).count() < self.party_size && !self.is_founder_visiting(party)
     }
 
-    pub(super) fn new_party(&self) -> PartyId {
-        PartyId(self.store.new_id())
-    }
-
-    pub(super) fn next_rank(&self, party: PartyId) -> u64 {
-        self.members(party).last().map_or(0, |(_, last)| last.rank + 1)
+    pub(super) fn rank_in(&self, party: PartyId, own_party: PartyId) -> u64 {
+        if party == own_party { 0 } else { self.members(party).last().map_or(0, |(_, last)| last.rank) + 1 }
     }
 
     /// Lists them under their party and their code.
@@ -106,21 +105,38 @@ impl Directory {
         }
     }
 
+    /// Each node sends home those of its own people who cannot stay, so all come to agree.
     pub(super) fn review(&mut self, party: PartyId) {
+        let room = if self.is_founder_visiting(party) { 0 } else { self.party_size };
+        let surplus = self.members(party).skip(room).map(|(id, _)| id).filter(|id| self.here(*id).is_some()).last();
+        if let Some(guest) = surplus {
+            return self.send_home(guest);
+        }
         if self.members(party).next().is_none() {
             self.parties.remove(&party);
-            self.ended_parties.push(party);
         }
         self.nudge(party);
     }
 
+    fn is_founder_visiting(&self, party: PartyId) -> bool {
+        self.founders.get(&party).and_then(|founder| self.person(*founder)).is_some_and(|it| it.party != party)
+    }
+
+    fn send_home(&mut self, id: PersonId) {
+        if let Some(own_party) = self.here(id).filter(|it| it.party != it.own_party).map(|it| it.own_party) {
+            self.transfer(id, own_party);
+            self.send(id, Errand::Notice("You are back in your own party.".into()));
+        }
+    }
+
     /// Of someone on this node. They get a new code, even if the party is the one that they are in.
     fn transfer(&mut self, id: PersonId, party: PartyId) {
-        let Some((before, rank)) = self.here(id).map(|person| (person.party, person.rank)) else { return };
-        let rank = if party == before { rank } else { self.next_rank(party) };
+        let Some((before, own, rank)) = self.here(id).map(|it| (it.party, it.own_party, it.rank)) else { return };
+        let rank = if party == before { rank } else { self.rank_in(party, own) };
         self.withdraw(id);
         self.change(id, |presence| (presence.party, presence.rank, presence.code) = (party, rank, new_code()));
         self.enrol(id);
         self.review(before);
+        self.review(party);
     }
 }

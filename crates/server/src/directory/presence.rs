@@ -17,8 +17,10 @@ pub(crate) struct Presence {
     pub(crate) role: Role,
     /// In their party link. It changes with their party, so an old link leads nowhere.
     pub(crate) code: String,
+    pub(crate) own_party: PartyId,
+    /// Their own, or the one that they are visiting.
     pub(crate) party: PartyId,
-    /// Above that of everyone who was in the party before them.
+    /// Zero for its founder. A guest's is above that of everyone who was in the party before them.
     pub(super) rank: u64,
     /// Empty until they have loaded their first.
     pub(crate) map: String,

@@ -13,6 +13,9 @@ const INSPECTION_TICKS: u32 = 15;
 
 impl Host {
     pub(super) fn read(&mut self, index: usize, now: Instant) -> Result<(), Ending> {
+        if self.seats.get(index).is_some_and(|seat| seat.state.entrance.is_some()) {
+            return Ok(());
+        }
         while let Some(message) = self.seats.listen(index, now)?
             && let Some(seat) = self.seats.get(index)
         {

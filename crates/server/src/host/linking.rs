@@ -52,6 +52,9 @@ impl Host {
         seat.connection.hang_up(Some(Goodbye::Replaced));
         let link = seat.connection.take_over(newer, now);
         (seat.state.lost_at, seat.state.is_behind, seat.state.is_placed) = (None, true, false);
+        if let Some(entrance) = &mut seat.state.entrance {
+            entrance.is_loading = true;
+        }
         self.room.resume(seat.state.avatar);
         self.seats.replace_link(index, link);
         self.show_surroundings(index);

@@ -16,16 +16,16 @@ mod script;
 mod seeking;
 mod travel;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::io;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
-use holm_engine::{Handle, Map, Shown};
+use holm_engine::{Handle, Map, PartyId, Shown};
 use holm_protocol::{Goodbye, Input};
-use holm_script::{Answer, Output, PartyFacts, Room};
+use holm_script::{Output, PartyFacts, Room};
 use holm_store::Place;
 use holm_world::{Instances, WorldMap};
 
@@ -34,20 +34,19 @@ use self::keeping::Keeping;
 use self::outbox::Outbox;
 pub(crate) use self::overlay::Sighting;
 use self::recovery::Crashes;
-use self::saving::Unsaved;
 pub(crate) use self::seeking::NO_ROOM_WITH_FRIEND;
 use self::seeking::Search;
 use crate::chat::ChatLog;
 use crate::connection::{Connection, Ending};
 use crate::crossing::{Crossing, Found, Landing};
 use crate::directory::{Booking, Instance, PersonId};
-use crate::documents::Kept;
+use crate::documents::Session;
 use crate::edition::Edition;
 use crate::governor::Governor;
 use crate::lock;
 use crate::metrics::MapMetrics;
 use crate::replay::Take;
-use crate::seats::Seats;
+use crate::seats::{Seat, Seats};
 use crate::shared::Shared;
 
 /// A map that is further behind than this gives up catching up.
@@ -56,6 +55,10 @@ const MOST_ARREARS: Duration = Duration::from_millis(250);
 const TICKS_PER_PULSE: usize = 64;
 /// The most of a recording that a crash loses.
 const TICKS_PER_RECORD: usize = 32;
+/// How long the handlers of an empty map may go on. A transaction that is pending is waited for however long it takes.
+const EMPTY_PATIENCE: Duration = Duration::from_secs(30);
+/// How long a script that is to be stopped or replaced has for all that.
+const LAST_PATIENCE: Duration = Duration::from_secs(2);
 /// The avatar of a seat that has none just now.
 const NOBODY: Handle = Handle::from_bits(u64::MAX);
 
@@ -63,15 +66,11 @@ pub(crate) enum Mail {
     Arrival(Box<(Connection, Booking, Landing)>),
     /// For the search with this number.
     Found(PersonId, u64, Box<Found>),
-    /// This node now holds the documents that the map asked for.
-    Leased,
     Errand(PersonId, Errand),
     /// For everyone.
     Cue(Shown),
     /// Asks where everyone is.
     Survey(tokio::sync::oneshot::Sender<Vec<Sighting>>),
-    /// Another map has changed it.
-    Document(Kept),
     /// There is a new edition of the world.
     Reload,
     /// Nobody has a seat in it any more.
@@ -85,6 +84,8 @@ pub(crate) enum Mail {
 pub(crate) struct Stay {
     avatar: Handle,
     booking: Booking,
+    /// They have no avatar yet, since their saved data must be waited for. Nothing is read from them meanwhile.
+    entrance: Option<Box<Entrance>>,
     /// For a seat elsewhere, while other nodes are asked.
     search: Option<Box<Search>>,
     /// Where they are going, once their page has loaded it.
@@ -103,11 +104,26 @@ pub(crate) struct Stay {
     lost_at: Option<Instant>,
 }
 
+struct Entrance {
+    landing: Landing,
+    /// Whether the page is told to enter again in any case.
+    is_reload: bool,
+    /// Whether a new page has been told to load the map, and has yet to be heard.
+    is_loading: bool,
+}
+
+impl Entrance {
+    fn at(landing: Landing) -> Self {
+        Self { landing, is_reload: false, is_loading: false }
+    }
+}
+
 pub(crate) struct Host {
     shared: Arc<Shared>,
     instance: Arc<Instance>,
     edition: Arc<Edition>,
     room: Room,
+    documents: Session,
     seats: Seats<Stay>,
     seats_by_avatar: Vec<usize>,
     seats_by_person: HashMap<PersonId, usize>,
@@ -119,7 +135,17 @@ pub(crate) struct Host {
     take: Option<Take>,
     postponed: Vec<Output>,
     keeping: Keeping,
-    unsaved: Unsaved,
+    /// Those who wait for their own saved data, or for that of a party that they have gone into.
+    awaiting_data: BTreeSet<PersonId>,
+    /// Each is set while the script finishes its work.
+    empty_since: Option<Instant>,
+    reloading_since: Option<Instant>,
+    stopping_since: Option<Instant>,
+    /// Nobody has a seat in it, and it closes once the script has finished its work.
+    is_vacated: bool,
+    last_backlog_warning: Option<Instant>,
+    /// Since that warning.
+    dropped_events: usize,
     searches: u64,
     /// The rest hold one tick's work.
     readable: Vec<usize>,
@@ -130,21 +156,28 @@ pub(crate) struct Host {
 }
 
 impl Host {
-    pub(crate) fn new(shared: Arc<Shared>, instance: Arc<Instance>, now: Instant) -> io::Result<Self> {
+    pub(crate) fn new(shared: Arc<Shared>, instance: Arc<Instance>, seats: Seats<Stay>, now: Instant) -> Self {
         let edition = shared.edition();
         let (seats_by_avatar, seats_by_person, chat, metrics, readable, due, inputs, frame, outbox) =
             Default::default();
-        let ((room, take), crashes) = recovery::open_first_room(&shared, &edition, &instance, now);
-        Ok(Self {
+        let ((room, documents, take), crashes) = recovery::open_first_room(&shared, &edition, &instance, now);
+        Self {
             room,
+            documents,
             take,
             crashes,
             governor: Governor::of(&edition.map(&instance.map).def.level),
-            seats: Seats::new()?,
+            seats,
             last_restart: None,
             postponed: Vec::new(),
             keeping: Keeping::default(),
-            unsaved: Unsaved::default(),
+            awaiting_data: BTreeSet::new(),
+            empty_since: None,
+            reloading_since: None,
+            stopping_since: None,
+            is_vacated: false,
+            last_backlog_warning: None,
+            dropped_events: 0,
             searches: 0,
             shared,
             instance,
@@ -158,7 +191,7 @@ impl Host {
             inputs,
             frame,
             outbox,
-        })
+        }
     }
 
     pub(crate) fn run(mut self, inbox: &Receiver<Mail>) -> io::Result<()> {
@@ -166,18 +199,22 @@ impl Host {
         let mut due = Instant::now();
         loop {
             // An empty map sleeps until somebody comes.
-            let awaited = self.seats.is_empty().then(|| inbox.recv().unwrap_or(Mail::Stop));
+            let awaited =
+                (self.seats.is_empty() && !self.is_busy(Instant::now())).then(|| inbox.recv().unwrap_or(Mail::Stop));
             std::thread::sleep(due.saturating_duration_since(Instant::now()));
             let now = Instant::now();
             if awaited.is_some() || now.duration_since(due) > MOST_ARREARS {
                 due = now;
             }
+            self.sync_documents(now);
             let ControlFlow::Continue(sending_began) = self.turn(awaited.into_iter().chain(inbox.try_iter()), now)?
             else {
                 return Ok(());
             };
             if let Some(sending_began) = sending_began {
                 self.govern(now.elapsed().as_secs_f64(), sending_began.elapsed().as_secs_f64());
+            }
+            if sending_began.is_some() || self.is_busy(now) {
                 due += Duration::from_secs_f64(self.governor.period());
             }
             self.publish_metrics();
@@ -196,31 +233,60 @@ impl Host {
                 Mail::Arrival(arrival) if self.crashes.is_wreck() => {
                     arrival.0.end(Some(Goodbye::Crashed), &self.shared)
                 }
+                Mail::Arrival(arrival) if self.stopping_since.is_some() => {
+                    arrival.0.end(Some(Goodbye::Stopping), &self.shared)
+                }
                 Mail::Arrival(arrival) => self.arrive(*arrival, now),
                 Mail::Found(person, search, found) => self.end_search(person, search, *found, now),
-                Mail::Leased => self.use_leases(now),
                 Mail::Errand(person, errand) => self.run_errand(person, errand, now),
                 Mail::Cue(cue) => self.room.map().show_at_once(None, &cue),
                 Mail::Survey(answer) => _ = answer.send(self.survey()),
-                Mail::Document(document) => self.settle(&document, Answer::News),
                 Mail::Reload if Arc::ptr_eq(&self.edition, &self.shared.edition()) => {}
-                Mail::Reload => self.reload(now),
-                Mail::Vacated if self.unsaved.is_waiting() || self.is_lasting() => {}
-                Mail::Vacated if !lock(&self.shared.directory).close(&self.instance) => {}
-                Mail::Vacated => return Ok(ControlFlow::Break(())),
+                Mail::Reload => self.begin_reload(now),
+                Mail::Vacated => self.is_vacated = true,
                 Mail::Stop => {
-                    (0..self.seats.span()).for_each(|index| self.end(index, Some(Goodbye::Stopping), now));
-                    self.save_at_last(now);
-                    return Ok(ControlFlow::Break(()));
+                    self.stopping_since.get_or_insert(now);
+                    for index in 0..self.seats.span() {
+                        self.end(index, Some(Goodbye::Stopping), now);
+                    }
                 }
             }
         }
-        if self.seats.is_empty() {
-            self.obey(now);
-            self.record();
-            return Ok(ControlFlow::Continue(None));
+        self.finish_reload(now);
+        self.retry_awaiting_data(now);
+        if !self.seats.is_empty() && self.reloading_since.is_none() {
+            self.empty_since = None;
+            return self.tick(now).map(|sending_began| ControlFlow::Continue(Some(sending_began)));
         }
-        self.tick(now).map(|sending_began| ControlFlow::Continue(Some(sending_began)))
+        self.empty_since.get_or_insert(now);
+        if self.is_busy(now) {
+            self.room.idle();
+        }
+        self.obey(now);
+        self.record();
+        Ok(if self.has_closed(now) { ControlFlow::Break(()) } else { ControlFlow::Continue(None) })
+    }
+
+    /// Whether an empty map's script has work to finish.
+    fn is_busy(&self, now: Instant) -> bool {
+        let has_work = self.room.has_backlog() || self.documents.queries > 0;
+        self.room.has_pending()
+            || self.reloading_since.is_some()
+            || (has_work && self.empty_since.is_none_or(|since| now - since < EMPTY_PATIENCE))
+    }
+
+    fn has_closed(&mut self, now: Instant) -> bool {
+        match self.stopping_since {
+            Some(since) if self.is_busy(now) && now - since < LAST_PATIENCE => false,
+            Some(_) => {
+                if self.room.has_pending() {
+                    tracing::warn!("some handlers' changes could not be committed in time, and are undone");
+                }
+                true
+            }
+            None if self.is_busy(now) || !std::mem::take(&mut self.is_vacated) => false,
+            None => !self.is_lasting() && lock(&self.shared.directory).close(&self.instance),
+        }
     }
 
     /// One tick: read every socket that has something, simulate, write to those whose turn it is.
@@ -236,7 +302,7 @@ impl Host {
         self.obey(now);
         let sending_began = Instant::now();
         self.shared.chat.refresh(&mut self.chat);
-        self.room.map().set_saved(self.unsaved.safe_serial(self.shared.store.saved()));
+        self.room.map().set_saved(self.shared.store.saved());
         self.room.map().list_due(&mut self.due);
         for position in 0..self.due.len() {
             self.attend(self.seats_by_avatar[self.due[position].index()], now, Self::compose);
@@ -274,10 +340,10 @@ impl Host {
         self.unseat(index, now).into_iter().for_each(|(connection, _)| connection.end(ending, &self.shared));
     }
 
-    pub(crate) fn find(&mut self, name: &str) -> Option<(&Connection, &Instance)> {
-        let index =
-            (0..self.seats.span()).find(|it| self.seats.get(*it).is_some_and(|seat| seat.connection.name == name))?;
-        Some((&self.seats.get(index)?.connection, &self.instance))
+    pub(crate) fn find(&mut self, name: &str) -> Option<(&Connection, PartyId, &Instance)> {
+        let is_theirs = |seat: &mut Seat<Stay>| seat.connection.name == name && seat.state.entrance.is_none();
+        let index = (0..self.seats.span()).find(|it| self.seats.get(*it).is_some_and(is_theirs))?;
+        self.seats.get(index).map(|seat| (&seat.connection, seat.state.party.id, &*self.instance))
     }
 
     pub(crate) fn inspect(&self, visit: &mut impl FnMut(&str, u64, &Map)) {
@@ -300,7 +366,7 @@ impl Host {
     }
 
     fn avatar_of(&mut self, person: PersonId) -> Option<Handle> {
-        Some(self.seats.get(*self.seats_by_person.get(&person)?)?.state.avatar)
+        Some(self.seats.get(*self.seats_by_person.get(&person)?)?.state.avatar).filter(|avatar| *avatar != NOBODY)
     }
 
     fn seat_of(&mut self, avatar: Handle) -> Option<usize> {

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 use std::time::Instant;
 
+use holm_data::Key;
 use holm_engine::Shown;
-use holm_protocol::PartyRequest;
+use holm_protocol::{Goodbye, PartyRequest};
 use holm_script::{PartyFacts, PartyMember};
 use serde_json::json;
 
@@ -12,7 +13,7 @@ use super::seeking::Purpose;
 use super::{Errand, Host};
 use crate::connection::Ending;
 use crate::crossing::{Landing, Wish};
-use crate::directory::{PersonId, party_key};
+use crate::directory::PersonId;
 use crate::office::Denial;
 use crate::{lock, names};
 
@@ -60,8 +61,13 @@ impl Host {
 
     /// Tells a player and the script of their party as it now is.
     pub(super) fn review_party(&mut self, index: usize, now: Instant) -> Result<(), Ending> {
-        let Some(person) = self.seats.get(index).map(|seat| seat.connection.person) else { return Ok(()) };
+        let Some(seat) = self.seats.get(index).filter(|seat| seat.state.entrance.is_none()) else { return Ok(()) };
+        let (person, former) = (seat.connection.person, seat.state.party.id);
         let (party, cue) = self.look_up_party(person);
+        if party.id != former && !self.acquire_documents(&[Key::party(party.id.0)]).map_err(|_| Goodbye::Unavailable)? {
+            self.awaiting_data.insert(person);
+            return Ok(());
+        }
         let Some(stay) = self.seats.get(index).map(|seat| &mut seat.state) else { return Ok(()) };
         self.room.map().show_at_once(Some(stay.avatar), &cue);
         if (party.id, &party.members) != (stay.party.id, &stay.party.members) {
@@ -71,7 +77,7 @@ impl Host {
             && stay.crossing.is_none()
             && stay.search.is_none();
         *stay.party = party;
-        // Or after a crash they would come back to their old party, without what they had earned in this one.
+        // After a crash they come back to the party that is saved with their place.
         self.keep_place(index);
         if is_outsider { self.send_away(index, &self.instance.map.clone(), Landing::Start, now) } else { Ok(()) }
     }
@@ -84,12 +90,12 @@ impl Host {
             .members(party)
             .map(|(id, member)| json!({ "number": id.0, "name": member.name, "map": member.map }));
         let (most, shown) = (self.edition.world.party_size, shown.collect::<Vec<_>>());
-        let cue = json!({ "type": "party", "code": code, "you": id.0, "most": most, "members": shown });
+        let is_guest = directory.person(id).is_some_and(|it| it.party != it.own_party);
+        let cue =
+            json!({ "type": "party", "code": code, "you": id.0, "most": most, "members": shown, "isGuest": is_guest });
         let members =
             directory.members(party).map(|(id, it)| PartyMember { account: id.to_string(), name: it.name.clone() });
-        let kept = self.shared.document(party_key(party));
-        self.room.map().await_save(None, kept.serial);
-        let facts = PartyFacts { id: party, members: members.collect(), document: kept.document };
+        let facts = PartyFacts { id: party, members: members.collect() };
         (facts, Shown::new("party", cue.to_string()))
     }
 }

@@ -8,12 +8,12 @@ use std::time::{Duration, Instant};
 use holm_protocol::Goodbye;
 use holm_script::{Room, Setting};
 
-use super::script::open_room;
+use super::script::{Opened, open_room};
 use super::{Host, Mail};
 use crate::crossing::Landing;
 use crate::directory::Instance;
+use crate::documents::Session;
 use crate::edition::Edition;
-use crate::replay::Take;
 use crate::shared::Shared;
 
 /// With this many in [`CRASH_MEMORY`], starting again is no use, and the instance is closed.
@@ -35,10 +35,13 @@ pub(super) fn open_first_room(
     edition: &Edition,
     instance: &Instance,
     now: Instant,
-) -> ((Room, Option<Take>), Crashes) {
+) -> (Opened, Crashes) {
     match catch_unwind(AssertUnwindSafe(|| open_room(shared, edition, instance, now))) {
         Ok(opened) => (opened, Crashes::default()),
-        Err(_) => ((bare_room(edition, instance), None), Crashes(vec![now; MOST_CRASHES])),
+        Err(_) => {
+            let (documents, _) = Session::open(&shared.documents, &instance.map);
+            ((bare_room(edition, instance), documents, None), Crashes(vec![now; MOST_CRASHES]))
+        }
     }
 }
 
@@ -82,6 +85,7 @@ impl Host {
     fn clear_up(&mut self) {
         let mut broken = std::mem::replace(&mut self.room, bare_room(&self.edition, &self.instance));
         let take = self.take.take();
+        (self.documents, _) = Session::open(&self.shared.documents, &self.instance.map);
         // Its journal ends with whatever made it crash, so a replay shows that.
         catch_unwind(AssertUnwindSafe(move || take.into_iter().for_each(|take| take.save_unchecked(&mut broken)))).ok();
         self.outbox.send(|index, wire| _ = self.seats.get(index).map(|seat| seat.connection.link.write(wire)));
@@ -97,14 +101,14 @@ impl Host {
             let is_kept = !seat.state.kept.map.is_empty();
             seat.connection.health = if is_kept { seat.state.kept.health } else { seat.connection.health };
             let landing = if is_kept { Landing::back_at(&seat.state.kept) } else { Landing::Start };
-            let at = self.region_of(&landing);
-            self.attend(index, now, |host, index, now| host.embody(index, at, true, now));
+            self.await_entrance(index, landing);
         }
+        self.retry_awaiting_data(now);
     }
 
     fn give_up(&mut self) {
         tracing::error!(map = self.instance.map, "the map keeps crashing, so this instance is closed");
-        self.forget_proposals();
+        self.reloading_since = None;
         self.seats_by_person.clear();
         for index in 0..self.seats.span() {
             self.seats.remove(index).into_iter().for_each(|(it, _)| it.end(Some(Goodbye::Crashed), &self.shared));

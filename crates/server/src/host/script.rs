@@ -7,9 +7,10 @@ use holm_engine::Shown;
 use holm_script::{Output, Room, Setting};
 use serde_json::json;
 
-use super::Host;
+use super::{Host, LAST_PATIENCE};
+use crate::crossing::Landing;
 use crate::directory::Instance;
-use crate::documents::{WORLD_KEY, map_key};
+use crate::documents::Session;
 use crate::edition::Edition;
 use crate::governor::Governor;
 use crate::lock;
@@ -18,21 +19,25 @@ use crate::shared::Shared;
 
 /// A script that fills its memory again sooner than this is left as it is.
 const RESTART_AFTER: Duration = Duration::from_secs(60);
+const WARN_OF_BACKLOG_EVERY: Duration = Duration::from_secs(10);
 
-pub(super) fn open_room(shared: &Shared, edition: &Edition, instance: &Instance, now: Instant) -> (Room, Option<Take>) {
+pub(super) type Opened = (Room, Session, Option<Take>);
+
+pub(super) fn open_room(shared: &Shared, edition: &Edition, instance: &Instance, now: Instant) -> Opened {
     let map = edition.map(&instance.map);
-    let [world, own] = [WORLD_KEY.into(), map_key(&map.id)].map(|key| shared.document(key));
+    let (documents, [world, own]) = Session::open(&shared.documents, &map.id);
     let setting = Setting {
         seed: shared.settings.seed ^ instance.number.wrapping_mul(0x9e37_79b9_7f4a_7c15),
         date_ms: shared.date_ms(now),
         world: world.document,
         map: own.document,
-        clock: Some(holm_world::real_seconds),
+        clocks: Some(holm_world::CLOCKS),
+        handler_steps: shared.settings.handler_steps,
     };
     let mut room = Room::new(map.def.clone(), map.script.as_ref(), &setting);
     room.map().await_save(None, world.serial.max(own.serial));
-    let take = shared.settings.recorder.as_ref().map(|recorder| recorder.begin(&map.id, setting, &mut room));
-    (room, take)
+    let take = shared.settings.recorder.as_ref().map(|recorder| recorder.begin(&map.id, &setting, &mut room));
+    (room, documents, take)
 }
 
 impl Host {
@@ -49,34 +54,41 @@ impl Host {
                 Output::Exhausted if self.last_restart.is_none_or(|last| now - last > RESTART_AFTER) => {
                     tracing::warn!("starting the map again, since its script has filled its memory");
                     self.last_restart = Some(now);
-                    self.reload(now);
-                    return self.keep_data(now);
+                    return self.begin_reload(now);
                 }
                 _ => {}
             }
         }
     }
 
-    /// Makes the map anew from the newest edition, with everyone where they were.
-    pub(super) fn reload(&mut self, now: Instant) {
+    /// Takes everyone out of the room, so that the map can be made anew from the newest edition.
+    pub(super) fn begin_reload(&mut self, now: Instant) {
+        self.reloading_since.get_or_insert(now);
         let seated: Vec<_> =
             (0..self.seats.span()).filter_map(|it| Some((it, self.seats.get(it)?.state.avatar))).collect();
         let places: Vec<_> = seated.into_iter().map(|(index, avatar)| (index, self.whereabouts(avatar))).collect();
-        places.iter().for_each(|(index, _)| self.disembody(*index, now));
-        self.record();
-        self.reopen(now);
         for (index, at) in places {
-            self.attend(index, now, |host, index, now| host.embody(index, at, true, now));
+            self.disembody(index, now);
+            self.await_entrance(index, at.map_or(Landing::Start, Landing::At));
+        }
+    }
+
+    /// The old script's last transactions are decided first. Everyone then comes back where they were.
+    pub(super) fn finish_reload(&mut self, now: Instant) {
+        let is_working = self.room.has_pending() || self.documents.queries > 0;
+        if self.reloading_since.is_some_and(|since| !is_working || now - since > LAST_PATIENCE) {
+            self.record();
+            self.reopen(now);
         }
     }
 
     /// A fresh room, in which no seat has an avatar yet.
     pub(super) fn reopen(&mut self, now: Instant) {
         self.postponed.clear();
-        self.forget_proposals();
+        self.reloading_since = None;
         self.edition = self.shared.edition();
         self.instance.is_locked.store(false, Relaxed);
-        (self.room, self.take) = open_room(&self.shared, &self.edition, &self.instance, now);
+        (self.room, self.documents, self.take) = open_room(&self.shared, &self.edition, &self.instance, now);
         self.governor = Governor::of(&self.map().def.level);
         // Handles start again, so an old one could be taken for somebody else's new one.
         self.seats_by_avatar.clear();
@@ -94,6 +106,20 @@ impl Host {
                     let cue = json!({ "type": "failure", "text": failure.to_string() });
                     self.room.map().show_at_once(None, &Shown::new("", cue.to_string()));
                 }
+            }
+            Output::Behind { dropped } => {
+                self.dropped_events += dropped;
+                if self.last_backlog_warning.is_none_or(|last| now - last > WARN_OF_BACKLOG_EVERY) {
+                    self.last_backlog_warning = Some(now);
+                    let dropped = std::mem::take(&mut self.dropped_events);
+                    tracing::warn!(
+                        dropped,
+                        "the script has used up a tick's budget, so its other handlers wait their turn"
+                    );
+                }
+            }
+            Output::Conflict => {
+                tracing::warn!("a handler is undone, since saved data that it used was changed elsewhere")
             }
             _ => self.postponed.push(output),
         }

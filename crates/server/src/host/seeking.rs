@@ -7,7 +7,7 @@ use holm_protocol::Goodbye;
 
 use super::{Errand, Host, Mail};
 use crate::connection::Ending;
-use crate::crossing::{Crossing, Found, Goal, Landing, NoSeat, Wish};
+use crate::crossing::{CANNOT_START, Crossing, Found, Goal, Landing, NoSeat, Wish};
 use crate::directory::PersonId;
 
 pub(crate) const NO_ROOM_WITH_FRIEND: &str = "You are in the party, but there is no room where your friend is.";
@@ -84,7 +84,7 @@ impl Host {
                 return self.begin_crossing(index, crossing, false);
             }
             (Err(_), Purpose::Resettle, _) => return Err(Some(Goodbye::Stopping)),
-            (Err(why), Purpose::Travel, _) if is_stranded => return Err(Some(why.into())),
+            (Err(why), Purpose::Travel, _) if is_stranded => return Err(Some(why.turn_away(&mut seat.connection))),
             (Err(NoSeat::Full), Purpose::Travel, Goal::Map(map)) => {
                 seat.connection.notify(format!("There is no room in {map} just now."))
             }
@@ -93,6 +93,7 @@ impl Host {
                 self.shared.send(by, Errand::Notice("That map is full, or is another party's own.".into()))
             }
             (Err(_), Purpose::OrderedBy(by), _) => self.shared.send(by, Errand::Notice(UNREACHABLE.into())),
+            (Err(NoSeat::CannotStart), ..) => seat.connection.notify(CANNOT_START),
             (Err(_), ..) => seat.connection.notify(UNREACHABLE),
         }
         // They may have left this instance's party while they were looking.

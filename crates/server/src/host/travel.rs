@@ -4,13 +4,14 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use glam::Vec3Swizzles;
+use holm_data::Key;
 use holm_engine::{Handle, Portal, Region};
 use holm_protocol::Goodbye;
 use holm_script::Newcomer;
 use holm_world::same_name;
 
 use super::errands::standing_cue;
-use super::{Host, NOBODY, Stay};
+use super::{Entrance, Host, NOBODY, Stay};
 use crate::connection::{Connection, Ending};
 use crate::crossing::{Crossing, Landing};
 use crate::directory::Booking;
@@ -26,6 +27,7 @@ impl Host {
         let stay = Stay {
             avatar: NOBODY,
             booking,
+            entrance: Some(Entrance::at(landing).into()),
             search: None,
             crossing: None,
             is_behind: false,
@@ -45,40 +47,65 @@ impl Host {
                 if was_asleep {
                     self.room.set_date(self.shared.date_ms(now));
                 }
-                let at = self.region_of(&landing);
-                self.attend(index, now, |host, index, now| host.embody(index, at, false, now));
+                self.attend(index, now, Self::embody);
             }
             Err(refused) => refused.0.end(Some(Goodbye::Full), &self.shared),
         }
     }
 
-    /// Gives a seat its avatar in the present room. With `is_reload` the page is told to enter again in any case.
-    pub(super) fn embody(
-        &mut self,
-        index: usize,
-        at: Option<Region>,
-        is_reload: bool,
-        now: Instant,
-    ) -> Result<(), Ending> {
-        let Some(person) = self.seats.get(index).map(|seat| seat.connection.person) else { return Ok(()) };
+    /// For a seat that has lost its avatar. One that was waiting already still lands where it was to.
+    pub(super) fn await_entrance(&mut self, index: usize, landing: Landing) {
+        if let Some(Seat { connection, state: stay, .. }) = self.seats.get(index) {
+            stay.entrance.get_or_insert(Entrance::at(landing).into()).is_reload = true;
+            stay.avatar = NOBODY;
+            self.awaiting_data.insert(connection.person);
+        }
+    }
+
+    pub(super) fn retry_awaiting_data(&mut self, now: Instant) {
+        let waiting = std::mem::take(&mut self.awaiting_data);
+        let mut seats: Vec<usize> =
+            waiting.iter().filter_map(|person| self.seats_by_person.get(person).copied()).collect();
+        seats.sort_unstable();
+        for index in seats {
+            self.attend(index, now, Self::embody);
+            self.attend(index, now, Self::review_party);
+        }
+    }
+
+    /// Gives a seat that is waiting its avatar in the present room, if the player's saved data is ready.
+    fn embody(&mut self, index: usize, now: Instant) -> Result<(), Ending> {
+        let waiting = self.seats.get(index).filter(|seat| seat.state.entrance.is_some());
+        let Some(person) = waiting.map(|seat| seat.connection.person) else { return Ok(()) };
         let ((party, _), edition) = (self.look_up_party(person), Arc::clone(&self.edition));
+        let keys = [Key::player(person), Key::party(party.id.0)];
+        if self.reloading_since.is_some() || !self.acquire_documents(&keys).map_err(|_| Goodbye::Unavailable)? {
+            self.awaiting_data.insert(person);
+            return Ok(());
+        }
+        let entrance = self.seats.get(index).and_then(|seat| seat.state.entrance.take());
+        let Some(Entrance { landing, is_reload, is_loading }) = entrance.map(|entrance| *entrance) else {
+            return Ok(());
+        };
+        let at = self.region_of(&landing);
+        self.seats.wake(index);
         let map = edition.map(&self.instance.map);
         let Some(seat) = self.seats.get(index) else { return Ok(()) };
         let (connection, stay) = (&mut seat.connection, &mut seat.state);
 
-        let Connection { name, data, health, avatar, .. } = &*connection;
+        let Connection { name, health, avatar, .. } = &*connection;
         let avatars = &edition.world.avatars;
         let chosen = avatars.iter().find(|it| Some(&it.id) == avatar.as_ref()).or(avatars.first());
         let (look, tint) = chosen.map(|chosen| (chosen.look, chosen.tint)).unwrap_or_default();
-        let (name, account, data) = (name.clone(), person.to_string(), data.clone());
-        let newcomer = Newcomer { name, account, data, party: party.clone(), at, health: *health, look, tint };
+        let (name, account) = (name.clone(), person.to_string());
+        let newcomer = Newcomer { name, account, party: party.clone(), at, health: *health, look, tint };
         stay.avatar = self.room.join(newcomer).map_err(|_| Goodbye::Full)?;
-        self.room.map().await_save(Some(stay.avatar), connection.data_serial);
         self.seats_by_avatar.resize(self.seats_by_avatar.len().max(stay.avatar.index() + 1), 0);
         self.seats_by_avatar[stay.avatar.index()] = index;
         (*stay.party, stay.is_placed) = (party, false);
-        stay.is_behind =
+        let must_load =
             is_reload || stay.lost_at.is_some() || connection.loaded.as_ref().is_none_or(|load| !is_loaded(load, map));
+        stay.is_behind = must_load || is_loading;
         self.show_surroundings(index);
         self.keep_place(index);
 
@@ -87,7 +114,7 @@ impl Host {
             Ok(())
         } else if !same_name(&map.id, &self.instance.map) {
             self.send_away(index, &map.id, Landing::Start, now)
-        } else if stay.is_behind {
+        } else if must_load {
             connection.load(map, is_reload)
         } else {
             Ok(())
@@ -149,16 +176,16 @@ impl Host {
         Some((connection, stay))
     }
 
-    /// Takes a seat's avatar out of the room, and leaves its health and data with the connection.
+    /// Takes a seat's avatar out of the room, and leaves its health with the connection.
     pub(super) fn disembody(&mut self, index: usize, now: Instant) {
         self.keep_place(index);
         let Some(seat) = self.seats.get(index) else { return };
         let avatar = seat.state.avatar;
         let Some(health) = self.room.map().facts(avatar).map(|facts| facts.appearance.health) else { return };
         seat.connection.health = health.map(|health| health.left);
+        self.keep_data(now);
         self.room.leave(avatar);
         self.keep_data(now);
-        self.save_players_now();
     }
 
     pub(super) fn region_of(&mut self, landing: &Landing) -> Option<Region> {

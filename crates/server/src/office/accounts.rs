@@ -53,6 +53,13 @@ impl Office<'_> {
         Ok(self.holder(PersonId(token.account))?.filter(|holder| holder.account.epoch == token.epoch))
     }
 
+    /// The same, for a task that goes on to save the account.
+    pub(super) fn holder_to_change_of(&self, credential: &Credential) -> Verdict<Option<Holder>> {
+        let Some(holder) = self.holder_of(credential)? else { return Ok(None) };
+        self.holder_to_change(holder.id)?;
+        self.holder_of(credential).map(|newest| newest.filter(|newest| newest.id == holder.id))
+    }
+
     pub(super) fn is_signed_out(&self, credential: &Credential) -> Verdict<bool> {
         Ok(self.get::<Token>(credential.key())?.is_some() && self.holder_of(credential)?.is_none())
     }
@@ -75,7 +82,7 @@ impl Office<'_> {
         Ok(Holder { id: PersonId(self.shared.store.new_id()), account })
     }
 
-    /// Saves an account, with a token that leads to it from now on.
+    /// Saves an account, with a token that leads to it from now on. It must be new, or have been read to be changed.
     pub(super) fn save(&self, holder: &mut Holder, credential: Option<&Credential>, mut batch: Batch) {
         let (Holder { id, account }, later) = (holder, self.time + PASSING_SECONDS);
         account.expires = account.expires.map(|_| later);
@@ -122,7 +129,7 @@ impl Office<'_> {
 
     /// `before` is the hash that the old password was checked against. Every other device is signed out.
     pub(crate) fn set_password(&self, credential: &Credential, before: Option<String>, hash: String) -> Verdict<()> {
-        let holder = self.holder_of(credential)?.filter(|holder| holder.account.password == before);
+        let holder = self.holder_to_change_of(credential)?.filter(|holder| holder.account.password == before);
         let (mut holder, mut batch) =
             (holder.ok_or(Denial::new("The password has just changed. Try again."))?, Batch::default());
         self.make_lasting(&mut holder, &mut batch)?;
@@ -135,7 +142,8 @@ impl Office<'_> {
 
     /// `checked` is the account as it was when its password was found right.
     pub(crate) fn sign_in(&self, credential: &Credential, checked: &Holder) -> Verdict<()> {
-        let holder = self.holder(checked.id)?.filter(|holder| holder.account.password == checked.account.password);
+        let holder =
+            self.holder_to_change(checked.id)?.filter(|holder| holder.account.password == checked.account.password);
         self.save(
             &mut holder.ok_or(Denial::forbidden("The password has just changed."))?,
             Some(credential),
@@ -159,7 +167,7 @@ impl Office<'_> {
     /// For someone whom the host's own site has signed in.
     pub(crate) fn vouch(&self, credential: &Credential, subject: &str, name: &str) -> Verdict<()> {
         self.insist(format!("subject {}", text::hash(subject)))?;
-        let known = self.get::<Subject>(subject)?.map_or(Ok(None), |it| self.holder(PersonId(it.account)))?;
+        let known = self.get::<Subject>(subject)?.map_or(Ok(None), |it| self.holder_to_change(PersonId(it.account)))?;
         let mut holder = known.map_or_else(|| self.new_holder(false), Ok)?;
         let mut batch = Batch::default().with(subject, &Subject { account: holder.id.0 });
         (holder.account.is_vouched_for, holder.account.is_invited) = (true, true);

@@ -1,15 +1,15 @@
 //! From a hello to a seat: who it is, whether they may come in, and where they were.
 
+use holm_data::Key;
 use holm_engine::PartyId;
 use holm_protocol::{ChatLine, Goodbye, Hello, VERSION};
-use holm_store::{Account, Batch, Hold, NodeId, PLAYER_DATA, Place, Role, Sanction};
+use holm_store::{Account, Batch, Hold, NodeId, OwnParty, Place, Role, Sanction};
 use holm_world::{WorldMap, same_name};
 
 use super::{Credential, Denial, Holder, Kind, Office, Verdict, address_key, span};
 use crate::chat::Line;
 use crate::connection::Connection;
 use crate::crossing::{Landing, Wish};
-use crate::directory::party_key;
 use crate::edition::Edition;
 use crate::{lock, text};
 
@@ -64,7 +64,7 @@ impl Office<'_> {
         if let Some(node) = self.claim(token.into_iter().chain([format!("player {}", holder.id)]))? {
             return Ok(Some(node));
         }
-        match credential.map_or(Ok(None), |credential| self.holder_of(credential))? {
+        match credential.map_or(Ok(None), |credential| self.holder_to_change_of(credential))? {
             // Another node has just made their account, so they start again here.
             Some(saved) if saved.id != holder.id => return Ok(Some(cluster.id)),
             Some(saved) => holder.account = Account { browser: holder.account.browser.clone(), ..saved.account },
@@ -94,7 +94,7 @@ impl Office<'_> {
     /// Before someone joins the party that has this code, which may so far have been on other nodes alone.
     pub(crate) fn read_party(&self, code: &str) -> Verdict<()> {
         let party = lock(&self.shared.directory).party_with_code(code);
-        Ok(party.map_or(Ok(()), |party| self.shared.reread(&party_key(party)))?)
+        Ok(party.map_or(Ok(()), |party| self.shared.documents.read_now(&Key::party(party.0)))?)
     }
 
     /// What to tell someone who is banned or muted.
@@ -113,7 +113,9 @@ impl Office<'_> {
         edition: &Edition,
     ) -> Verdict<Option<Place>> {
         let (shared, id, mut batch) = (self.shared, holder.id, Batch::default());
-        let (place, (data, serial)) = (self.get::<Place>(id)?, shared.store.text(PLAYER_DATA, &id.to_string())?);
+        let (place, pin) = (self.get::<Place>(id)?, shared.documents.pin(Key::player(id)));
+        let own = self.get(id)?.unwrap_or(OwnParty { party: id.0, abandoned: None });
+        shared.documents.read_now(&Key::player(id))?;
         let (standing, former_name) = (self.standing(&holder)?, holder.account.name.clone());
         // A name is shown to all, so it would be a way for the muted to speak.
         let may_rename = standing.muted_until <= self.time && !holder.account.is_vouched_for;
@@ -136,14 +138,17 @@ impl Office<'_> {
         self.save(&mut holder, connection.credential.as_ref(), batch);
 
         (connection.person, connection.name, connection.avatar) = (id, holder.account.name, holder.account.avatar);
-        (connection.data, connection.data_serial) = (data.unwrap_or_default(), serial);
+        connection.pin = Some(pin);
         connection.health = place.as_ref().and_then(|place| place.health);
-        let former = place.as_ref().map(|place| PartyId(place.party));
         let (person, hold) =
             ((id, connection.name.clone(), connection.standing.role), self.hold.replace(Hold::new(&shared.store)));
-        let party = shared.change_parties(|directory| directory.add(person, hold, former, edition.world.party_size));
-        // Only now that it has a member can the party's data not be forgotten again.
-        shared.reread(&party_key(party))?;
+        let mut directory = lock(&shared.directory);
+        // A visit goes on if the friends are still playing, or if only the connection or the server was lost.
+        let last = place.as_ref().map(|place| place.party).filter(|party| Some(*party) != own.abandoned).map(PartyId);
+        let visited = last.filter(|party| hello.is_resuming || directory.members(*party).any(|(other, _)| other != id));
+        let party = directory.add(person, hold, PartyId(own.party), visited);
+        drop(directory);
+        shared.documents.read_now(&Key::party(party.0))?;
         Ok(place)
     }
 }

@@ -73,11 +73,14 @@ pub(crate) struct Office<'a> {
     time: Time,
     /// Released once all that this task wrote is saved, unless a player who is admitted keeps it.
     hold: RefCell<Hold>,
+    /// On the rows of accounts. No player keeps it, or nobody on another node could sign in as them.
+    accounts: RefCell<Hold>,
 }
 
 impl<'a> Office<'a> {
     pub(crate) fn new(shared: &'a Shared, now: Instant) -> Self {
-        Self { shared, time: shared.time(now), hold: Hold::new(&shared.store).into() }
+        let [hold, accounts] = [(); 2].map(|()| Hold::new(&shared.store).into());
+        Self { shared, time: shared.time(now), hold, accounts }
     }
 
     /// Returns the node that is in the way. What the keys stand for must be read after this.
@@ -85,12 +88,25 @@ impl<'a> Office<'a> {
         Ok(self.hold.borrow_mut().claim(keys)?)
     }
 
+    /// An account as it now is. No other node can change it until this task's writes are saved.
+    fn holder_to_change(&self, id: PersonId) -> Verdict<Option<Holder>> {
+        self.insist_with(&self.accounts, format!("account {id}"))?;
+        self.holder(id)
+    }
+
     fn insist(&self, key: String) -> Verdict<()> {
+        self.insist_with(&self.hold, key)
+    }
+
+    fn insist_with(&self, hold: &RefCell<Hold>, key: String) -> Verdict<()> {
         for _ in 0..CLAIM_TRIES {
-            if self.claim([key.clone()])?.is_none() {
+            if hold.borrow_mut().claim([key.clone()])?.is_none() {
                 return Ok(());
             }
-            std::thread::sleep(CLAIM_PAUSE);
+            // In a simulation no other node runs meanwhile.
+            if self.shared.settings.fixed_date_ms.is_none() {
+                std::thread::sleep(CLAIM_PAUSE);
+            }
         }
         Err(Denial(StatusCode::SERVICE_UNAVAILABLE, "Another node is busy with that. Try again.".into()))
     }

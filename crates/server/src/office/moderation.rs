@@ -107,7 +107,7 @@ impl Office<'_> {
     /// Returns what to tell whoever gave it.
     pub(crate) fn obey(&self, by: Option<Holder>, order: Order) -> Verdict<String> {
         let ((by, role), mut batch) = (self.staff(by)?, Batch::default());
-        let find = |id| self.holder(id)?.ok_or(Denial::new("There is no such player."));
+        let find = |id| self.holder_to_change(id)?.ok_or(Denial::new("There is no such player."));
         let mut target = order.target().map(find).transpose()?;
         let Outcome { action, detail, answer } = match &mut target {
             Some(target) => {

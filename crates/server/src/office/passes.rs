@@ -44,7 +44,7 @@ impl Office<'_> {
         if self.holder_of(credential)?.is_none() {
             self.insist(credential.lease_key())?;
         }
-        let mut holder = self.holder_of(credential)?.map_or_else(|| self.new_holder(is_passing), Ok)?;
+        let mut holder = self.holder_to_change_of(credential)?.map_or_else(|| self.new_holder(is_passing), Ok)?;
         let mut pass = self.try_link(secret)?;
         if holder.account.is_invited && !pass.is_for_owner {
             return Ok(());

@@ -29,10 +29,11 @@ impl Office<'_> {
         Ok(())
     }
 
-    pub(super) fn block(&self, mut by: Holder, other: &Holder, is_blocked: bool) -> Verdict<String> {
+    pub(super) fn block(&self, by: Holder, other: &Holder, is_blocked: bool) -> Verdict<String> {
         if is_blocked && self.role(other.id)? > Role::Player {
             return Err(Denial::new("Staff cannot be blocked. /report goes to the rest of them."));
         }
+        let mut by = self.holder_to_change(by.id)?.unwrap_or(by);
         let (blocked, name) = (&mut by.account.blocked, &other.account.name);
         blocked.retain(|id| *id != other.id.0);
         // The oldest give way, since many will be guests who are long gone.

@@ -8,10 +8,12 @@ use std::sync::{Arc, mpsc};
 
 use flate2::Compression;
 use flate2::write::ZlibEncoder;
-use holm_protocol::encode;
+use holm_data::{Document, Key};
+use holm_protocol::{append, encode};
 use holm_script::{Room, Setting};
 
-use super::{Chunk, MAGIC, build};
+use super::build;
+use super::format::{self, Chunk, MAGIC, Record, VERSION};
 
 /// With more than this waiting for the disk, recording stops and play goes on.
 const MOST_WAITING_BYTES: usize = 64 << 20;
@@ -53,9 +55,22 @@ impl Recorder {
         self.chunks.send(Vec::new()).ok();
     }
 
-    pub(crate) fn begin(&self, map: &str, setting: Setting, room: &mut Room) -> Take {
+    pub(crate) fn begin(&self, map: &str, setting: &Setting, room: &mut Room) -> Take {
         let run = self.state.runs.fetch_add(1, Relaxed);
-        self.send(&Chunk::Opening { run, map: map.into(), setting: setting.into() });
+        let document =
+            |key: Key, it: &Document| format::Document { key: key.to_string(), version: 0, json: it.value.to_string() };
+        let (world_data, map_data) = (document(Key::world(), &setting.world), document(Key::map(map), &setting.map));
+        self.send(&Chunk::Opening {
+            run,
+            map: map.into(),
+            seed: setting.seed,
+            date_ms: setting.date_ms,
+            world_data,
+            map_data,
+        });
+        if let Some(steps) = setting.handler_steps {
+            self.send(&Chunk::HandlerSteps { run, steps });
+        }
         room.keep_journal();
         Take { recorder: self.clone(), run }
     }
@@ -77,8 +92,13 @@ impl Take {
 
     /// For a room that has crashed, whose state means nothing.
     pub(crate) fn save_unchecked(&self, room: &mut Room) {
-        let entries = room.take_journal();
-        (!entries.is_empty()).then(|| self.recorder.send(&Chunk::Journal { run: self.run, entries }));
+        let mut records = Vec::new();
+        for entry in room.take_journal() {
+            append(&mut records, &Record::from(entry));
+        }
+        if !records.is_empty() {
+            self.recorder.send(&Chunk::Journal { run: self.run, records });
+        }
     }
 }
 
@@ -86,8 +106,9 @@ impl Reels {
     /// Starts a file with those of the world.
     pub fn write_head(files: BTreeMap<String, Vec<u8>>, out: &mut impl Write) -> io::Result<()> {
         out.write_all(MAGIC)?;
-        let mut chunks =
-            [Chunk::Build(build())].into_iter().chain(files.into_iter().map(|(path, it)| Chunk::File(path, it)));
+        let mut chunks = [Chunk::Build(build()), Chunk::Version(VERSION)]
+            .into_iter()
+            .chain(files.into_iter().map(|(path, it)| Chunk::File(path, it)));
         chunks.try_for_each(|chunk| write_chunk(&encode(&chunk), out))
     }
 

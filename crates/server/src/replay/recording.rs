@@ -6,11 +6,14 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Mutex;
 
 use flate2::read::ZlibDecoder;
+use holm_data::Document;
 use holm_protocol::{decode, decode_each};
 use holm_script::{Entry, Room, Setting};
 use holm_world::World;
 
-use super::{Chunk, MAGIC, build};
+use super::build;
+use super::format::{Chunk, MAGIC, Record, VERSION};
+use super::records::parse_document;
 use crate::lock;
 
 /// Above the largest file of a world.
@@ -31,6 +34,7 @@ pub struct Recording {
     pub damaged_bytes: u64,
     /// The build that made it, if that is not this one.
     pub other_build: Option<String>,
+    version: u32,
 }
 
 /// The life of one room.
@@ -51,6 +55,8 @@ pub enum Replayed {
     /// By this tick.
     Differs(u64),
     Crashed(u64),
+    /// It has played to its end, but is of an earlier version, whose checks this one cannot make.
+    Unchecked,
 }
 
 /// A run that is being played.
@@ -74,18 +80,29 @@ impl Recording {
         let Some((Chunk::Build(maker), mut offset)) = read_chunk(&mut source, MAGIC.len() as u64) else {
             return Err("it ends before anything was recorded");
         };
-        let (mut files, mut runs, mut is_whole) = (BTreeMap::new(), BTreeMap::new(), false);
+        let (mut files, mut runs, mut is_whole, mut version) = (BTreeMap::new(), BTreeMap::new(), false, 1);
         while let Some((chunk, next)) = read_chunk(&mut source, offset) {
             match chunk {
                 Chunk::File(path, bytes) => _ = files.insert(path, bytes),
-                Chunk::Opening { run, map, setting } => {
-                    _ = runs.insert(run, Run { map, ticks: 0, players: 0, setting: *setting, offsets: Vec::new() })
+                Chunk::Version(newer) if newer > VERSION => return Err("a newer version of Holm made it. Update Holm"),
+                Chunk::Version(own) => version = own,
+                Chunk::Opening { run, map, seed, date_ms, world_data, map_data } => {
+                    let [Some(world), Some(own)] = [world_data, map_data].map(|it| parse_document(&it.json)) else {
+                        break;
+                    };
+                    let [world, own] = [world, own].map(|value| Document { value, ..Document::default() });
+                    let setting = Setting { seed, date_ms, world, map: own, ..Setting::default() };
+                    runs.insert(run, Run { map, ticks: 0, players: 0, setting, offsets: Vec::new() });
                 }
-                Chunk::Journal { run, entries } => {
+                Chunk::HandlerSteps { run, steps } => {
                     let Some(run) = runs.get_mut(&run) else { break };
-                    for entry in decode_each(&entries).map_while(Result::ok) {
-                        run.ticks += u64::from(matches!(entry, Entry::Step));
-                        run.players += usize::from(matches!(entry, Entry::Join(..)));
+                    run.setting.handler_steps = Some(steps);
+                }
+                Chunk::Journal { run, records } => {
+                    let Some(run) = runs.get_mut(&run) else { break };
+                    for record in decode_each(&records).map_while(Result::ok) {
+                        run.ticks += u64::from(matches!(record, Record::Step));
+                        run.players += usize::from(matches!(record, Record::Join { .. } | Record::JoinV1 { .. }));
                     }
                     run.offsets.push(offset);
                 }
@@ -108,6 +125,7 @@ impl Recording {
             is_whole,
             damaged_bytes: if is_torn { 0 } else { rest },
             other_build,
+            version,
         })
     }
 
@@ -119,6 +137,7 @@ impl Recording {
         match (playback.differs_at, played) {
             (Some(tick), _) => Replayed::Differs(tick),
             (None, Err(_)) => Replayed::Crashed(playback.ticks),
+            (None, Ok(())) if self.version < VERSION => Replayed::Unchecked,
             (None, Ok(())) => Replayed::Identical(playback.digests),
         }
     }
@@ -126,7 +145,7 @@ impl Recording {
     /// None if the world lacks its map.
     pub(super) fn play<'a>(&'a self, run: &'a Run, world: &World) -> Option<Playback<'a>> {
         let map = &world.maps[world.find_map(&run.map)?];
-        let setting = Setting { clock: Some(holm_world::real_seconds), ..run.setting.clone() };
+        let setting = Setting { clocks: Some(holm_world::CLOCKS), ..run.setting.clone() };
         let mut room = Room::new(map.def.clone(), map.script.as_ref(), &setting);
         room.keep_journal();
         let (offsets, entries) = (run.offsets.iter(), VecDeque::new());
@@ -154,12 +173,16 @@ impl Playback<'_> {
     fn next_entry(&mut self) -> Option<Entry> {
         while self.entries.is_empty() {
             let offset = *self.offsets.next()?;
-            if let (Chunk::Journal { entries, .. }, _) = read_chunk(&mut *lock(&self.recording.source), offset)? {
-                for entry in decode_each(&entries) {
-                    entry.map_or_else(
-                        |_| _ = self.differs_at.get_or_insert(self.ticks),
-                        |it| self.entries.push_back(it),
-                    );
+            let (Chunk::Journal { records, .. }, _) = read_chunk(&mut *lock(&self.recording.source), offset)? else {
+                continue;
+            };
+            for record in decode_each::<Record>(&records) {
+                match record.ok() {
+                    Some(Record::Digest(_)) if self.recording.version < VERSION => {}
+                    record => match record.and_then(Record::into_entries) {
+                        Some(entries) => self.entries.extend(entries),
+                        None => _ = self.differs_at.get_or_insert(self.ticks),
+                    },
                 }
             }
         }

@@ -2,6 +2,7 @@
 
 mod address;
 mod connect;
+mod registry;
 mod session;
 mod tls;
 mod verifier;
@@ -11,13 +12,16 @@ use std::error::Error as _;
 use std::time::Duration;
 
 pub use self::address::Address;
+pub use self::registry::url_of_a_node;
 pub(crate) use self::session::Session;
 use crate::backend::{Backend, Commit};
+use crate::founders::Parties;
 use crate::queue::{Change, Changes};
-use crate::{Error, NodeId, Table, Time};
+use crate::{Error, NodeId, Place, Score, Table, Time};
 
 /// A released migration is never changed. Each sets `version` in `holm.cluster`.
-const MIGRATIONS: &[&str] = &[include_str!("../../migrations/postgres/1.sql")];
+const MIGRATIONS: &[&str] =
+    &[include_str!("../../migrations/postgres/1.sql"), include_str!("../../migrations/postgres/2.sql")];
 pub(crate) const READ_PATIENCE: Duration = Duration::from_secs(2);
 pub(crate) const WRITE_PATIENCE: Duration = Duration::from_secs(10);
 const PAGE_ROWS: i64 = 1000;
@@ -48,6 +52,10 @@ impl Postgres {
         }
     }
 
+    pub(crate) fn version(&mut self, address: &Address) -> Result<usize, Error> {
+        version(&mut self.session, address)
+    }
+
     /// Makes its tables, or brings them up to this version.
     pub(crate) fn migrated(address: &Address) -> Result<Self, Error> {
         let mut database = Self::new(address, WRITE_PATIENCE);
@@ -57,7 +65,17 @@ impl Postgres {
             if encoding != "UTF8" {
                 return Err(Error::Database(format!("`{address}` has the encoding {encoding}, and Holm needs UTF8")));
             }
-            MIGRATIONS[version(session, address)?..].iter().try_for_each(|script| session.run(script))
+            let found = version(session, address)?;
+            if (1..MIGRATIONS.len()).contains(&found) {
+                prepare_upgrade(session, address)?;
+            }
+            for (index, script) in MIGRATIONS.iter().enumerate().skip(found) {
+                session.run(script)?;
+                if index == 1 {
+                    find_founders(session)?;
+                }
+            }
+            Ok(())
         })?;
         Ok(database)
     }
@@ -112,6 +130,45 @@ fn version(session: &mut Session, address: &Address) -> Result<usize, Error> {
     if version > MIGRATIONS.len() { Err(Error::Newer(address.to_string().into())) } else { Ok(version) }
 }
 
+/// A node of the earlier version would go on writing rows by its own rules, so none may be running, or come back.
+fn prepare_upgrade(session: &mut Session, address: &Address) -> Result<(), Error> {
+    const RUNNING: &str = "SELECT name FROM holm.nodes WHERE expires > now() LIMIT 1";
+    if let Some(node) = session.query(RUNNING, &[])?.first() {
+        let name: &str = node.get(0);
+        let why = format!("the node `{name}` runs an earlier Holm on `{address}`. Stop every node, and then upgrade");
+        return Err(Error::Refused(why));
+    }
+    session.run("DELETE FROM holm.nodes")
+}
+
+fn find_founders(session: &mut Session) -> Result<(), Error> {
+    let mut parties = Parties { accounts: Default::default(), last: Default::default(), with_data: Default::default() };
+    const PAGE: &str = "SELECT key, CASE WHEN kind = 'places' THEN value END FROM holm.saved
+        WHERE kind = $1 AND key > $2 ORDER BY key LIMIT $3";
+    for kind in ["accounts", "places", "documents"] {
+        let mut after: Vec<u8> = Vec::new();
+        while let rows @ [.., last] = &session.query(PAGE, &[&kind, &after, &PAGE_ROWS])?[..] {
+            after = last.get(0);
+            for row in rows {
+                let key = text(row.get(0));
+                let Ok(number) = key.strip_prefix("party ").unwrap_or(&key).parse() else { continue };
+                let place = row.get::<_, Option<&str>>(1).and_then(|json| serde_json::from_str::<Place>(json).ok());
+                match kind {
+                    "accounts" => _ = parties.accounts.insert(number),
+                    "places" => parties.last.extend(place.map(|place| (number, place.party))),
+                    _ => _ = parties.with_data.insert(number),
+                }
+            }
+        }
+    }
+    let mut rows = parties.founders().into_iter().peekable();
+    while rows.peek().is_some() {
+        let changes = rows.by_ref().take(PAGE_ROWS as usize).collect();
+        save(session, None, &Commit { changes: &changes, released: &[], serial: 0 })?;
+    }
+    Ok(())
+}
+
 fn text(key: &[u8]) -> String {
     String::from_utf8_lossy(key).into_owned()
 }
@@ -147,6 +204,49 @@ impl Backend for Postgres {
         Ok(rows.iter().map(|row| (text(row.get(0)), row.get(1))).collect())
     }
 
+    fn keys_from(&mut self, Table(table): Table, from: &str, most: usize) -> Result<Vec<String>, Error> {
+        const KEYS: &str = "SELECT key FROM holm.saved WHERE kind = $1 AND key >= $2 ORDER BY key LIMIT $3";
+        let rows = self.session.query(KEYS, &[&table, &from.as_bytes(), &(most as i64)])?;
+        Ok(rows.iter().map(|row| text(row.get(0))).collect())
+    }
+
+    fn top(&mut self, board: &str, is_lowest_first: bool, most: usize) -> Result<Vec<(String, String)>, Error> {
+        macro_rules! top {
+            ($order:literal) => {
+                concat!(
+                    "SELECT key, (SELECT value FROM holm.saved WHERE kind = 'scores' AND key = ranking.key)
+                    FROM holm.ranking WHERE board = $1 ORDER BY ",
+                    $order,
+                    " LIMIT $2"
+                )
+            };
+        }
+        let sql = if is_lowest_first {
+            top!("bucket, score, tiebreak")
+        } else {
+            top!("bucket DESC, score DESC, tiebreak DESC")
+        };
+        let rows = self.session.query(sql, &[&board, &(most as i64)])?;
+        Ok(rows.iter().map(|row| (text(row.get(0)), row.get(1))).collect())
+    }
+
+    fn count_scores(&mut self, score: &Score, is_lowest_first: bool) -> Result<[u64; 2], Error> {
+        macro_rules! count {
+            ($better:literal) => {
+                concat!(
+                    "SELECT coalesce(sum(count) FILTER (WHERE bucket ",
+                    $better,
+                    " $2), 0)::bigint + (SELECT count(*) FROM holm.ranking WHERE board = $1 AND bucket = $2 AND score ",
+                    $better,
+                    " $3), coalesce(sum(count), 0)::bigint FROM holm.score_counts WHERE board = $1"
+                )
+            };
+        }
+        let sql = if is_lowest_first { count!("<") } else { count!(">") };
+        let row = self.session.query_one(sql, &[&score.board, &score.bucket, &score.score])?;
+        Ok([0, 1].map(|column| row.get::<_, i64>(column) as u64))
+    }
+
     fn commit(&mut self, commit: &Commit) -> Result<(), Error> {
         save(&mut self.session, self.node, commit)
     }
@@ -154,7 +254,8 @@ impl Backend for Postgres {
     fn sweep(&mut self, now: Time) -> Result<(), Error> {
         const SWEEP: &str = "WITH expired AS (DELETE FROM holm.saved WHERE expires <= $1 RETURNING kind, key),
             gone AS (SELECT key FROM expired WHERE kind = 'accounts'),
-            own AS (DELETE FROM holm.saved WHERE kind IN ('places', 'player_data') AND key IN (TABLE gone))
+            own AS (DELETE FROM holm.saved WHERE kind IN ('places', 'player_data', 'own_parties') AND key IN (TABLE gone)),
+            patched AS (DELETE FROM holm.saved WHERE kind = 'patches' AND key IN (SELECT 'player '::bytea || key FROM gone))
             DELETE FROM holm.saved WHERE kind = 'tokens' AND (expires IS NULL OR expires > $1)
                 AND CASE WHEN kind = 'tokens' THEN convert_to(value::json ->> 'account', 'UTF8') END IN (TABLE gone)";
         self.session.query(SWEEP, &[&now]).map(drop)

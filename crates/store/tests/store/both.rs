@@ -61,7 +61,8 @@ on_both!(
     reads_agree_with_a_model_through_commits_and_crashes,
     a_failed_commit_keeps_everything_and_the_newer_value_wins,
     what_expires_goes_with_all_that_is_its,
-    a_backup_holds_every_row_and_no_id_is_given_twice
+    a_backup_holds_every_row_and_no_id_is_given_twice,
+    ranks_agree_with_a_sorted_list
 );
 
 fn reads_agree_with_a_model_through_commits_and_crashes(home: Home) {
@@ -143,6 +144,11 @@ fn fill(store: &Store) -> u64 {
         target_account: None,
         detail: text(),
     };
+    batch.put(1, &OwnParty { party: 2, abandoned: None });
+    for table in [ENTRIES, PATCHES] {
+        batch.put_text(table, "homes/名", "{}".into());
+    }
+    batch.put_text(SCORES, "laps/all/1", score("laps/all", 1.5, 0));
     let batch =
         batch.with(1, &Account::default()).with(1, &Token { account: 1, epoch: 0, expires }).with(1, &Place::default());
     let batch =
@@ -161,9 +167,12 @@ fn fill(store: &Store) -> u64 {
 /// Found from the file itself, so that a table that a copy forgets is missed.
 fn dump(folder: &TempDir) -> Vec<(String, String, String, Option<i64>)> {
     let (file, mut rows) = (Connection::open(folder.path().join(DATABASE)).unwrap(), Vec::new());
-    let mut tables = file.prepare("SELECT name FROM sqlite_schema WHERE type = 'table' AND name <> 'starts'").unwrap();
+    let mut tables = file
+        .prepare("SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT IN ('starts', 'score_counts')")
+        .unwrap();
     for table in tables.query_map([], |row| row.get::<_, String>(0)).unwrap().flatten() {
-        let mut query = file.prepare(&format!("SELECT '{table}', * FROM {table} ORDER BY key")).unwrap();
+        let mut query =
+            file.prepare(&format!("SELECT '{table}', key, value, expires FROM {table} ORDER BY key")).unwrap();
         let own: Vec<_> = query.query_map([], |row| row.try_into()).unwrap().map(Result::unwrap).collect();
         assert!(!own.is_empty(), "{table} is empty");
         rows.extend(own);
@@ -177,6 +186,10 @@ fn a_backup_holds_every_row_and_no_id_is_given_twice(home: Home) {
     home.back_up(&restored.path().join(DATABASE)).unwrap();
     assert!(matches!(home.back_up(&restored.path().join(DATABASE)), Err(Error::Exists(_))));
     assert_eq!(restored.path().read_dir().unwrap().count(), 1);
+    assert_eq!(
+        Store::open(restored.path()).unwrap().rank("laps/all/1", true).unwrap().unwrap().1,
+        Rank { rank: 1, of: 1 }
+    );
     assert!(dump(&restored) == dump(&model) && Store::open(restored.path()).unwrap().new_id() > last_id);
 }
 
@@ -189,8 +202,51 @@ fn a_folder_is_copied_into_postgres_whole_and_only_once() {
     let last_id = fill(&store);
     assert!(matches!(copy(), Err(Error::InUse(_))));
     drop(store);
-    assert_eq!(copy().unwrap(), 2511);
+    assert_eq!(copy().unwrap(), 2515);
     assert!(copy().unwrap_err().to_string().contains("holds a world"));
     backup_postgres(&address, &back.path().join(DATABASE)).unwrap();
     assert!(dump(&back) == dump(&folder) && join(&server, "a").unwrap().new_id() > last_id);
+}
+
+fn score(board: &str, score: f64, tiebreak: u32) -> String {
+    let bucket = (score / 10.0).floor() as i64;
+    serde_json::json!({ "board": board, "name": "名", "score": score, "bucket": bucket, "tiebreak": tiebreak })
+        .to_string()
+}
+
+fn ranks_agree_with_a_sorted_list(home: Home) {
+    let (store, mut model, mut random) = (home.open(), BTreeMap::new(), rand_pcg::Pcg32::seed_from_u64(1));
+    for round in 0..30 {
+        let mut batch = Batch::default();
+        for change in 0..20 {
+            let (board, tiebreak) = (["a", "b"][change % 2], round * 20 + change as u32);
+            let key = format!("{board}/{}", random.random_range(0..40));
+            let points =
+                [random.random_range(-30.0..30.0), f64::from(random.random_range(0..3))][random.random_range(0..2)];
+            if random.random_ratio(1, 5) {
+                batch.remove_text(SCORES, &key);
+                model.remove(&key);
+            } else {
+                batch.put_text(SCORES, &key, score(board, points, tiebreak));
+                model.insert(key, (points, tiebreak));
+            }
+        }
+        store.write(batch);
+        store.commit().unwrap();
+        let mut sorted: Vec<_> = model.iter().filter(|(key, _)| key.starts_with('a')).collect();
+        assert!(store.keys_from(SCORES, "a", sorted.len()).unwrap().iter().eq(sorted.iter().map(|(key, _)| *key)));
+        sorted.sort_by(|a, b| a.1.partial_cmp(b.1).unwrap());
+        for is_lowest_first in [true, false] {
+            let top = store.top("a", is_lowest_first, 10).unwrap();
+            assert!(top.iter().map(|(key, _)| key).eq(sorted.iter().take(10).map(|(key, _)| *key)));
+            for (key, (points, _)) in &sorted {
+                let rank = sorted.iter().position(|(_, (other, _))| other == points).unwrap() as u64 + 1;
+                assert_eq!(
+                    store.rank(key, is_lowest_first).unwrap().unwrap().1,
+                    Rank { rank, of: sorted.len() as u64 }
+                );
+            }
+            sorted.reverse();
+        }
+    }
 }

@@ -1,5 +1,6 @@
 //! Three real nodes, with real PostgreSQL and NATS.
 
+mod data;
 mod failures;
 mod together;
 
@@ -13,7 +14,7 @@ use crate::rig::*;
 use crate::saving::shown;
 
 const SCRIPT: &str = r#"
-import { every, map, world } from "holm";
+import { every, map, wait, world } from "holm";
 function pay(player) {
   player.counter("coins", ++player.data.coins);
   world.update((data) => { data.paid++; });
@@ -26,12 +27,35 @@ map.onCommand("rain", (player, text) => {
 });
 map.onCommand("go", (player, text) => player.travel(text));
 map.onCommand("share", (player) => player.party.update((data) => { data.loot++; }));
+map.onCommand("shop", async (player) => {
+  let [earned, isSoldOut] = [0, false];
+  const stop = every(0, () => { earned += 7; player.data.purse += 7; });
+  while (!isSoldOut || player.data.goods === 0) {
+    player.data.purse -= 5;
+    player.data.goods++;
+    world.leaderboard("buyers").submit(player, 1);
+    const isFirst = player.data.goods === 1;
+    world.update((data) => { if (!isFirst && data.stock-- === 0) throw new Error("sold out"); }).catch(() => { isSoldOut = true; });
+    await wait(0);
+    await world.update(() => {});
+  }
+  stop();
+  for (const [name, value] of Object.entries({ earned, goods: player.data.goods, left: player.data.purse })) player.counter(name, value);
+});
+map.onCommand("top", async (player) => {
+  const top = await world.leaderboard("buyers").top();
+  const { rank, of } = await world.leaderboard("buyers").rank(top[0]);
+  player.counter("top", `${top.reduce((sum, it) => sum + it.score, 0)} by ${top.length}, ${rank === 1 && "first"} of ${of}`);
+});
+map.onCommand("gift", (player, account) => world.players.update(account, (data) => { data.coins += 1000; player.data.coins -= 1000; }));
+every(0.1, () => map.players.forEach((player) => player.counter("now", player.data.coins)));
 every(0.1, () => map.players.forEach((player) => player.objective(`${world.data.paid} ${player.party.data.loot}`)));
 "#;
 
 fn files() -> TempDir {
     let top = "script = 'main.ts'\nstart = 'a'\nkinds.player.fields.coins = 0\n\
-        data = { player.coins = 0, world.paid = 0, party.loot = 0 }";
+        data = { player = { coins = 0, purse = 0, goods = 0 }, world = { paid = 0, stock = 147 }, party.loot = 0 }\n\
+        leaderboards.buyers.keep = 'sum'";
     let open = format!("{FLAT}open = true\nstart = {{ around = [0, 0], radius = 0 }}\n");
     let a = format!("{open}portal = [{{ to = 'b', around = [0, 12], radius = 6 }}]");
     let (den, duel) =

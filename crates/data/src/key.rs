@@ -1,0 +1,71 @@
+use std::fmt;
+use std::sync::Arc;
+
+/// The name of one document: `world`, `map ID`, `party NUMBER`, `player ACCOUNT`, `entry COLLECTION/KEY` or
+/// `score LEADERBOARD/PERIOD/ACCOUNT`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Key(Arc<str>);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    World,
+    Map,
+    Party,
+    Player,
+    Entry,
+    Score,
+}
+
+impl Key {
+    pub fn world() -> Self {
+        "world".into()
+    }
+
+    pub fn map(id: &str) -> Self {
+        format!("map {}", id.to_lowercase()).as_str().into()
+    }
+
+    pub fn party(number: u64) -> Self {
+        format!("party {number}").as_str().into()
+    }
+
+    pub fn player(account: impl fmt::Display) -> Self {
+        format!("player {account}").as_str().into()
+    }
+
+    pub fn entry(collection: &str, key: &str) -> Self {
+        format!("entry {}/{key}", collection.to_lowercase()).as_str().into()
+    }
+
+    pub fn scope(&self) -> Scope {
+        match self.0.split(' ').next() {
+            Some("map") => Scope::Map,
+            Some("party") => Scope::Party,
+            Some("player") => Scope::Player,
+            Some("entry") => Scope::Entry,
+            Some("score") => Scope::Score,
+            _ => Scope::World,
+        }
+    }
+
+    /// All that follows the scope's word.
+    pub fn rest(&self) -> &str {
+        self.0.split_once(' ').map_or("", |(_, rest)| rest)
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl From<&str> for Key {
+    fn from(text: &str) -> Self {
+        Self(text.into())
+    }
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.0)
+    }
+}

@@ -1,0 +1,64 @@
+use serde_json::json;
+
+use super::*;
+
+#[test]
+fn nodes_that_race_for_the_last_goods_take_as_many_payments_as_they_deliver() {
+    let Some(cluster) = Cluster::new() else { return };
+    let mut players = cluster.three_apart();
+    for player in &mut players {
+        player.say("/shop");
+    }
+    until(|| {
+        players.iter_mut().for_each(Player::pump);
+        players.iter().all(|it| !it.cue("counter left").is_null())
+    });
+    let figure = |player: &Player, name: &str| player.cue(&format!("counter {name}"))["value"].as_i64().unwrap();
+    for player in &players {
+        assert_eq!(figure(player, "left"), figure(player, "earned") - 5 * figure(player, "goods"));
+    }
+    assert_eq!(players.iter().map(|it| figure(it, "goods")).sum::<i64>(), 150);
+
+    let [ann, ..] = &mut players;
+    ann.say("/top");
+    ann.until(|ann| !ann.cue("counter top").is_null());
+    assert_eq!(ann.cue("counter top")["value"], "150 by 3, first of 3");
+}
+
+#[test]
+fn a_gift_reaches_a_player_who_is_earning_on_another_node() {
+    let Some(cluster) = Cluster::new() else { return };
+    let [mut ann, mut bob, _cat] = cluster.three_apart();
+    let [to_ann, to_bob] = [&mut ann, &mut bob].map(|player| {
+        code(player);
+        format!("/gift {}", player.cue("party")["you"])
+    });
+    bob.say("/rain 200");
+    for _ in 0..3 {
+        ann.say(&to_bob);
+    }
+    bob.say(&to_ann);
+    until(|| {
+        [&mut ann, &mut bob].into_iter().for_each(Player::pump);
+        [&ann, &bob].map(|it| it.cue("counter now")["value"].clone()) == [json!(-2000), json!(2200)]
+    });
+}
+
+#[test]
+fn an_account_is_changed_only_under_its_lease() {
+    let Some(cluster) = Cluster::new() else { return };
+    let mut ann = cluster.nodes[0].join_as("ann", "Ann");
+    code(&mut ann);
+    let set_password = json!({ "action": "setPassword", "password": "a long enough one" });
+    assert_eq!(cluster.nodes[1].account("ann", set_password).0, 200);
+
+    let lease =
+        format!("INSERT INTO holm.leases SELECT 'account {}', min(id), 1 FROM holm.nodes", ann.cue("party")["you"]);
+    until(|| cluster.postgres.execute(&lease));
+    let sign_in = json!({ "action": "signIn", "name": "Ann", "password": "a long enough one" });
+    let change = json!({ "action": "setPassword", "current": "a long enough one", "password": "another long one" });
+    assert_eq!(cluster.nodes[2].account("phone", sign_in.clone()).0, 503);
+    assert_eq!(cluster.nodes[2].account("ann", change).0, 503);
+    assert!(cluster.postgres.execute("DELETE FROM holm.leases WHERE mark = 1"));
+    assert_eq!(cluster.nodes[2].account("phone", sign_in).0, 200);
+}

@@ -1,0 +1,113 @@
+//! What a handler does, besides changing saved data, that stands or falls with that change.
+
+use std::collections::BTreeMap;
+
+use holm_engine::{Handle, Map};
+use holm_protocol::{FieldValue, Worn};
+use rustc_hash::FxHashSet;
+
+use crate::Output;
+use crate::screens::Cue;
+
+/// Of the toasts and sounds of transactions that have been joined, only the newest are kept.
+const MOST_JOINED_ONE_OFFS: usize = 1000;
+
+#[derive(Default)]
+pub(crate) struct Effects {
+    pub(crate) cues: Vec<Cue>,
+    /// Travel and queries.
+    pub(crate) outputs: Vec<Output>,
+    /// The promises of its dialogues and queries, which cannot go on without it.
+    pub(crate) promises: Vec<u64>,
+    /// The promises of its other waits, which must not go on as if its changes to saved data had been made.
+    pub(crate) waits: Vec<u64>,
+    /// By the bits of a player's handle. These are changed at once, so that handlers can read them, and put back later.
+    details: BTreeMap<u64, DetailsChange>,
+    /// How many cues were left when the outdated ones were last dropped.
+    cues_after_pruning: usize,
+}
+
+/// A player's own fields and items, which may tell of what they have earned.
+#[derive(Clone)]
+struct Details {
+    fields: Vec<FieldValue>,
+    worn: Vec<Worn>,
+}
+
+struct DetailsChange {
+    before: Details,
+    /// Only a pending transaction has this.
+    after: Option<Details>,
+}
+
+impl Details {
+    fn of(player: Handle, map: &Map) -> Option<Self> {
+        let facts = map.facts(player).filter(|facts| facts.kind == map.def().player_kind)?;
+        Some(Self { fields: facts.fields.to_vec(), worn: facts.appearance.worn.clone() })
+    }
+}
+
+impl Effects {
+    /// Call before an entity's fields or items are changed.
+    pub(crate) fn note_details(&mut self, entity: Handle, map: &Map) {
+        if !self.details.contains_key(&entity.to_bits())
+            && let Some(before) = Details::of(entity, map)
+        {
+            self.details.insert(entity.to_bits(), DetailsChange { before, after: None });
+        }
+    }
+
+    /// For a transaction that is now pending: players are not shown their new fields and items until it is decided.
+    pub(crate) fn hold_details(&mut self, map: &mut Map) {
+        for (bits, change) in self.details.iter_mut().filter(|(_, change)| change.after.is_none()) {
+            change.after = Details::of(Handle::from_bits(*bits), map);
+            map.hold_details(Handle::from_bits(*bits), true);
+        }
+    }
+
+    pub(crate) fn release_details(&self, map: &mut Map) {
+        for (bits, _) in self.details.iter().filter(|(_, change)| change.after.is_some()) {
+            map.hold_details(Handle::from_bits(*bits), false);
+        }
+    }
+
+    /// Whatever a later handler has changed again is left as it is.
+    pub(crate) fn restore_details(&self, map: &mut Map) {
+        let def = std::sync::Arc::clone(map.def());
+        for (bits, DetailsChange { before, after }) in &self.details {
+            let player = Handle::from_bits(*bits);
+            let Some(present) = Details::of(player, map) else { continue };
+            let after = after.as_ref().unwrap_or(&present);
+            for (index, field) in def.kinds[usize::from(def.player_kind)].fields.iter().enumerate() {
+                if present.fields[index] == after.fields[index] {
+                    map.set_field(player, &field.name, before.fields[index].clone()).ok();
+                }
+            }
+            if present.worn == after.worn {
+                map.change_appearance(player, |look| look.worn.clone_from(&before.worn)).ok();
+            }
+        }
+    }
+
+    /// Adds those of the next transaction, whose details are not yet held.
+    pub(crate) fn absorb(&mut self, next: Self) {
+        self.cues.extend(next.cues);
+        self.outputs.extend(next.outputs);
+        self.promises.extend(next.promises);
+        self.waits = next.waits;
+        for (bits, change) in next.details {
+            self.details.entry(bits).or_insert(change);
+        }
+        if self.cues.len() > 2 * self.cues_after_pruning.max(MOST_JOINED_ONE_OFFS) {
+            let (mut slots, mut one_offs) = (FxHashSet::default(), 0);
+            self.cues.reverse();
+            self.cues.retain(|cue| {
+                one_offs += usize::from(cue.slot.is_empty());
+                let target = (cue.player.map(Handle::to_bits), cue.slot.clone());
+                if cue.slot.is_empty() { one_offs <= MOST_JOINED_ONE_OFFS } else { slots.insert(target) }
+            });
+            self.cues.reverse();
+            self.cues_after_pruning = self.cues.len();
+        }
+    }
+}

@@ -1,0 +1,259 @@
+//! Runs a script's handlers one at a time, in order, each as a transaction, for as long as the tick's budget lasts.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use holm_data::Key;
+use holm_engine::{Event, Handle};
+use rustc_hash::FxHashMap;
+
+use crate::Output;
+use crate::backlog::{Backlog, TickBudget};
+use crate::data::{Ended, Transaction};
+use crate::natives::Stage;
+use crate::script::{Script, Turn};
+use crate::signal::{Call, Outcome, Signal};
+
+/// Handlers cause events, which have handlers. After this many rounds the rest wait for the next tick.
+const MOST_ROUNDS: u8 = 8;
+/// How long handlers wait for a player's data that is in doubt. After that they run on what it is expected to be.
+const MOST_PAUSE_SECONDS: f32 = 0.5;
+/// What the handlers of a player who leaves may use, since they cannot wait for another tick.
+const LEAVING_STEPS: u64 = 20_000_000;
+const UNDONE: &str = "the handler that was waiting for this has been undone";
+
+pub(crate) struct Runner {
+    pub(crate) stage: Rc<RefCell<Stage>>,
+    pub(crate) script: Option<Script>,
+    pub(crate) backlog: Backlog,
+    pub(crate) budget: TickBudget,
+    /// The keys of the data of each player, and of their party.
+    pub(crate) players: FxHashMap<u64, [Key; 2]>,
+    /// A transaction is to be tried before any other handler runs.
+    pub(crate) needs_commit: bool,
+    /// The count of all calls into the script. A recording says after which of them the clock ended a tick.
+    pub(crate) turns: u64,
+    pub(crate) cut_after: Option<u64>,
+    /// Whether the runtime has handlers queued, for an event about this subject.
+    has_jobs: bool,
+    subject: Option<Handle>,
+    rounds: u8,
+    /// For how many ticks on end some player's data has been in doubt, or handlers have been catching up after that.
+    doubtful_ticks: u32,
+}
+
+impl Runner {
+    pub(crate) fn new(stage: Stage, budget: TickBudget) -> Self {
+        Self {
+            stage: Rc::new(stage.into()),
+            script: None,
+            backlog: Backlog::default(),
+            budget,
+            players: FxHashMap::default(),
+            needs_commit: false,
+            turns: 0,
+            cut_after: None,
+            has_jobs: false,
+            subject: None,
+            rounds: 0,
+            doubtful_ticks: 0,
+        }
+    }
+
+    pub(crate) fn has_work(&self) -> bool {
+        self.has_jobs || self.backlog.len() > 0
+    }
+
+    pub(crate) fn begin_tick(&mut self) {
+        if self.budget.is_spent() && self.has_work() {
+            let dropped = std::mem::take(&mut self.backlog.dropped);
+            self.report(Output::Behind { dropped });
+        }
+        let is_doubtful = self.is_any_in_doubt() || (self.doubtful_ticks > 0 && self.has_work());
+        self.doubtful_ticks = if is_doubtful { self.doubtful_ticks.saturating_add(1) } else { 0 };
+        self.budget.renew();
+        self.rounds = 0;
+    }
+
+    pub(crate) fn queue(&mut self, call: Call) {
+        if self.script.is_some() {
+            self.backlog.push(call);
+        }
+    }
+
+    pub(crate) fn queue_events(&mut self) {
+        for call in self.take_events() {
+            self.queue(call);
+        }
+    }
+
+    /// Runs handlers until none is left, or the next must wait.
+    pub(crate) fn run(&mut self) {
+        while !self.needs_commit && !self.budget.is_spent() {
+            if !self.has_jobs && !self.prepare_next() {
+                return;
+            }
+            let subject = if self.has_jobs { self.subject } else { self.backlog.front().and_then(|it| it.subject) };
+            if self.must_pause_for(subject) {
+                return;
+            }
+            let call = if self.has_jobs { None } else { self.backlog.pop() };
+            self.subject = subject;
+            self.tell(&call.unwrap_or(Signal::Next.alone()));
+        }
+    }
+
+    /// Runs all that waits of one player's events at once, ahead of any others, and then those of their leaving.
+    pub(crate) fn run_last_of(&mut self, player: Handle) {
+        self.queue_events();
+        let mut calls = self.backlog.take_those_of(player);
+        calls.push_back(Signal::Leaving.about(player, [0.0; 2]));
+        self.tell(&Signal::SetQueueAside.about(player, [0.0; 2]));
+        let mut steps = 0;
+        for call in [Signal::Next.alone()].into_iter().chain(calls) {
+            // However much their other events have taken, `onLeave` gets its turn.
+            if call.signal == Signal::Leaving {
+                steps = 0;
+            } else if steps >= LEAVING_STEPS {
+                continue;
+            }
+            steps += self.tell(&call);
+            while self.has_jobs && steps < LEAVING_STEPS {
+                steps += self.tell(&Signal::Next.alone());
+            }
+        }
+        self.tell(&Signal::Gone.about(player, [0.0; 2]));
+        self.tell(&Signal::RestoreQueue.alone());
+        self.subject = None;
+    }
+
+    /// Makes one call into the script, whatever is waiting. Returns the steps that it took.
+    pub(crate) fn tell(&mut self, call: &Call) -> u64 {
+        let Some(script) = &self.script else { return 0 };
+        if let Some(aim) = &call.aim {
+            self.stage.borrow_mut().aim = Some(**aim);
+        }
+        self.budget.start_clock();
+        let turn = script.call(call);
+        let steps = turn.steps;
+        self.end_turn(turn);
+        steps
+    }
+
+    /// Commits or undoes what the script has just done, or leaves it pending.
+    pub(crate) fn end_turn(&mut self, turn: Turn) {
+        let transaction = self.stage.borrow_mut().data.take_open();
+        if !self.account_for(turn) {
+            return self.undo(transaction, Outcome::Cancelled, UNDONE);
+        }
+        let ended = self.stage.borrow_mut().data.end(transaction);
+        match ended {
+            Ended::Committed(transaction) => self.complete(transaction),
+            Ended::Pending => {
+                let Stage { data, map, .. } = &mut *self.stage.borrow_mut();
+                self.needs_commit |= data.is_last_worth_trying();
+                if let Some(transaction) = data.pending.back_mut() {
+                    transaction.effects.hold_details(map);
+                }
+            }
+        }
+    }
+
+    /// Charges a call to the tick, and reports its failure. Returns whether it went well.
+    pub(crate) fn account_for(&mut self, Turn { failure, has_jobs, steps }: Turn) -> bool {
+        (self.has_jobs, self.turns) = (has_jobs, self.turns + 1);
+        self.budget.spend(steps);
+        if !self.budget.is_spent() && (self.cut_after == Some(self.turns) || self.budget.is_out_of_time()) {
+            self.cut_after = Some(self.turns);
+            self.budget.spend_all();
+        }
+        let Some(failure) = failure else { return true };
+        let is_exhausted = failure.has_run_away && self.script.as_ref().is_some_and(Script::is_nearly_full);
+        self.report(Output::Failure(failure));
+        if is_exhausted {
+            self.report(Output::Exhausted);
+        }
+        false
+    }
+
+    /// For a transaction whose changes to saved data have been committed.
+    pub(crate) fn complete(&mut self, mut transaction: Transaction) {
+        let Stage { map, screens, outputs, .. } = &mut *self.stage.borrow_mut();
+        transaction.effects.release_details(map);
+        for cue in &transaction.effects.cues {
+            screens.show(cue, map);
+        }
+        outputs.append(&mut transaction.effects.outputs);
+        for update in transaction.updates() {
+            self.backlog.push(Outcome::Committed.of(update.id, ""));
+        }
+    }
+
+    /// The promises of its updates end with `outcome` and `why`, unless they have been settled before this.
+    pub(crate) fn undo(&mut self, transaction: Transaction, outcome: Outcome, why: &str) {
+        let (map, effects) = (&mut self.stage.borrow_mut().map, &transaction.effects);
+        effects.restore_details(map);
+        effects.release_details(map);
+        for update in transaction.updates() {
+            self.backlog.push(outcome.of(update.id, why));
+        }
+        let waits = effects.waits.iter().filter(|_| transaction.has_changed_data());
+        for promise in effects.promises.iter().chain(waits) {
+            self.backlog.push(Outcome::Cancelled.of(*promise, UNDONE));
+        }
+    }
+
+    pub(crate) fn report(&self, output: Output) {
+        self.stage.borrow_mut().outputs.push(output);
+    }
+
+    /// Puts an event for the script at the front of the backlog. Returns false if there is none.
+    fn prepare_next(&mut self) -> bool {
+        while self.backlog.front().is_none_or(|call| call.signal == Signal::DueTimers) {
+            let events = if self.rounds < MOST_ROUNDS { self.take_events() } else { Vec::new() };
+            if !events.is_empty() && self.script.is_some() {
+                self.rounds += 1;
+                self.backlog.push_front(events);
+            } else if self.backlog.pop().is_some() {
+                let stage = &mut *self.stage.borrow_mut();
+                let timer = |id| Call { numbers: [id as f64, 0.0], ..Signal::Timer.alone() };
+                self.backlog.push_front(stage.timers.take_due(stage.ticks).into_iter().map(timer).collect());
+                self.rounds = 0;
+            } else {
+                return false;
+            }
+        }
+        true
+    }
+
+    fn take_events(&self) -> Vec<Call> {
+        let stage = &mut *self.stage.borrow_mut();
+        let mut calls = Vec::new();
+        for event in stage.map.take_events() {
+            if let Event::Portal { player, area } = event {
+                stage.outputs.extend(stage.map.def().areas[area].portal.clone().map(|it| Output::Travel(player, it)));
+            }
+            calls.extend(Call::of(event));
+        }
+        calls
+    }
+
+    /// A handler that uses data which then turns out otherwise must be undone, so it is better that it waits a moment.
+    /// An event of a player whose own data is certain is taken to concern them alone.
+    fn must_pause_for(&self, subject: Option<Handle>) -> bool {
+        let stage = self.stage.borrow();
+        if stage.data.pending.is_empty() && !stage.data.documents.is_any_lent() {
+            return false;
+        }
+        let is_patient = i64::from(self.doubtful_ticks) < i64::from(stage.map.def().level.ticks(MOST_PAUSE_SECONDS));
+        is_patient
+            && match subject.and_then(|subject| self.players.get(&subject.to_bits())) {
+                Some([player, _]) => stage.data.documents.is_in_doubt(player),
+                None => stage.data.documents.is_any_in_doubt(),
+            }
+    }
+
+    fn is_any_in_doubt(&self) -> bool {
+        self.stage.borrow().data.documents.is_any_in_doubt()
+    }
+}

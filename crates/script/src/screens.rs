@@ -1,0 +1,141 @@
+//! What a script keeps on the screens of a map's players.
+
+use std::collections::BTreeMap;
+
+use glam::DVec3;
+use holm_engine::{Handle, Map, Shown};
+
+use crate::natives::Refused;
+
+const MOST_SLOTS: usize = 200;
+const CLEAR: &str = r#"{"type":"clear"}"#;
+/// Effects and sounds reach this much beyond the view distance, since cameras stand back.
+const EARSHOT_MARGIN_METRES: f32 = 30.0;
+
+/// Something that a handler has asked to show.
+pub(crate) struct Cue {
+    /// Without a player, it is for everyone.
+    pub(crate) player: Option<Handle>,
+    /// Empty for a cue that happens once. Any other stays until another takes its slot.
+    pub(crate) slot: String,
+    /// None empties the slot, and then a player's screen goes back to the map's.
+    pub(crate) json: Option<String>,
+    /// Only those who could see this far are shown it.
+    pub(crate) near: Option<DVec3>,
+    /// Rises with each cue. Transactions may commit in another order than they ran, and the later cue must win.
+    pub(crate) serial: u64,
+}
+
+#[derive(Default)]
+pub(crate) struct Screens {
+    everyone: Screen,
+    /// By the bits of a player's handle.
+    players: BTreeMap<u64, Screen>,
+    last_serial: u64,
+}
+
+/// In the order in which the slots were first filled.
+#[derive(Default)]
+struct Screen(Vec<Slot>);
+
+struct Slot {
+    name: String,
+    json: Option<String>,
+    serial: u64,
+}
+
+impl Screen {
+    fn get(&self, name: &str) -> Option<&str> {
+        self.0.iter().find(|slot| slot.name == name)?.json.as_deref()
+    }
+
+    fn filled(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.iter().filter_map(|slot| Some((&*slot.name, slot.json.as_deref()?)))
+    }
+
+    /// Returns whether the screen has changed.
+    fn put(&mut self, cue: &Cue) -> bool {
+        let new = Slot { name: cue.slot.clone(), json: cue.json.clone(), serial: cue.serial };
+        if let Some(index) = self.0.iter().position(|slot| slot.name == cue.slot) {
+            let old = &mut self.0[index];
+            if old.serial > cue.serial {
+                return false;
+            } else if old.json.is_some() || cue.json.is_none() {
+                return std::mem::replace(old, new).json != cue.json;
+            }
+            self.0.remove(index);
+        }
+        // An empty slot is remembered only for its serial number.
+        if self.0.len() >= 2 * MOST_SLOTS {
+            self.0.retain(|slot| slot.json.is_some());
+        }
+        self.0.push(new);
+        cue.json.is_some()
+    }
+}
+
+impl Screens {
+    pub(crate) fn next_serial(&mut self) -> u64 {
+        self.last_serial += 1;
+        self.last_serial
+    }
+
+    /// Refuses a cue for which its screen would have no room once the `earlier` ones of its handler are shown.
+    pub(crate) fn check_room(&self, cue: &Cue, earlier: &[Cue]) -> Result<(), Refused> {
+        let screen = cue.player.map_or(Some(&self.everyone), |player| self.players.get(&player.to_bits()));
+        let known = screen.map_or(0, |screen| screen.0.len());
+        let is_filled = screen.is_some_and(|screen| screen.get(&cue.slot).is_some());
+        if cue.slot.is_empty() || cue.json.is_none() || is_filled || known + earlier.len() < MOST_SLOTS {
+            return Ok(());
+        }
+        let mut slots: BTreeMap<&str, bool> =
+            screen.into_iter().flat_map(Screen::filled).map(|(name, _)| (name, true)).collect();
+        // A handler that shows many players something shows each of them their things together.
+        for other in earlier.iter().rev().take(4 * MOST_SLOTS).rev().filter(|other| other.player == cue.player) {
+            slots.insert(&other.slot, other.json.is_some() && !other.slot.is_empty());
+        }
+        slots.insert(&cue.slot, true);
+        if slots.values().filter(|is_filled| **is_filled).count() > MOST_SLOTS {
+            let limit = format!("a screen holds {MOST_SLOTS} counters, bars, markers and scoreboards at most");
+            return Err(Refused::out_of_range(limit));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn show(&mut self, cue: &Cue, map: &mut Map) {
+        let shown = |json: Option<&str>| Shown::new(&cue.slot, json.unwrap_or(CLEAR).into());
+        match cue.player {
+            Some(player) if cue.slot.is_empty() => map.show(player, &shown(cue.json.as_deref())),
+            None if cue.slot.is_empty() => {
+                let reach = map.def().view_distance + EARSHOT_MARGIN_METRES;
+                map.show_all(&shown(cue.json.as_deref()), cue.near.map(|centre| (centre, reach)));
+            }
+            Some(player) => {
+                if self.players.get_mut(&player.to_bits()).is_some_and(|screen| screen.put(cue)) {
+                    map.show(player, &shown(cue.json.as_deref().or(self.everyone.get(&cue.slot))));
+                }
+            }
+            None if self.everyone.put(cue) => {
+                map.show_all(&shown(cue.json.as_deref()), None);
+                for (bits, screen) in &self.players {
+                    if let Some(own) = screen.get(&cue.slot) {
+                        map.show(Handle::from_bits(*bits), &shown(Some(own)));
+                    }
+                }
+            }
+            None => {}
+        }
+    }
+
+    /// Fills a blank page with what everyone sees, and what this player does.
+    pub(crate) fn open(&mut self, player: Handle, map: &mut Map) {
+        let own = self.players.entry(player.to_bits()).or_default();
+        for (slot, json) in self.everyone.filled().chain(own.filled()) {
+            map.show(player, &Shown::new(slot, json.into()));
+        }
+    }
+
+    pub(crate) fn close(&mut self, player: Handle) {
+        self.players.remove(&player.to_bits());
+    }
+}
