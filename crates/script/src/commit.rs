@@ -69,7 +69,14 @@ impl Runner {
         while let Some(transaction) = pending.pop_front() {
             if transaction.claim.keys.contains(key) {
                 self.withdraw(&transaction, &mut pending);
-                self.undo(transaction, Outcome::Failed, why);
+                let culprit = transaction.updates().find(|update| update.key == *key).map(|update| update.id);
+                match culprit {
+                    Some(update) => {
+                        self.backlog.push(Outcome::Failed.of(update, why));
+                        self.undo(transaction, Outcome::Cancelled, OTHER_UPDATE);
+                    }
+                    None => self.undo(transaction, Outcome::Failed, why),
+                }
             } else {
                 kept.push_back(transaction);
             }

@@ -1,6 +1,6 @@
 //! The world's chat: one log, encoded once, in which each connection keeps its place.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Arc, Mutex};
 
 use holm_protocol::{Channel, ChatLine, ServerMessage, decode, encode};
@@ -79,7 +79,7 @@ pub(crate) struct ChatLog {
     /// How many lines there have ever been.
     end: u64,
     /// The place of the last line from each node.
-    newest: HashMap<NodeId, u64>,
+    newest: BTreeMap<NodeId, u64>,
 }
 
 impl Chat {

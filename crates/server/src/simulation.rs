@@ -179,8 +179,11 @@ impl Simulation {
 
     /// One for each map that has a player of this name: one, or none while they are between two.
     pub fn dossiers(&mut self, name: &str) -> Vec<Dossier> {
-        let read =
-            |key| self.shared.documents.peek(&key).map(|it| it.document.visible().to_string()).unwrap_or_default();
+        let world = self.world();
+        let read = |key| {
+            let document = self.shared.documents.peek(&key).unwrap_or_default().document;
+            document.with_shape(world.catalogue.data.shape_of(&key)).visible().to_string()
+        };
         let mut found = Vec::new();
         for (connection, party, instance) in self.hosts.iter_mut().filter_map(|(host, _)| host.find(name)) {
             found.push(Dossier {

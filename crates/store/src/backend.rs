@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::queue::Changes;
 use crate::{Error, Score, Serial, Table, Time};
 
-/// One transaction. It holds all of any earlier one that failed.
+/// One transaction. After a failure the same one is sent again, with the same serial number.
 pub(crate) struct Commit<'a> {
     pub(crate) changes: &'a Changes,
     /// The marks of the leases that end with it.

@@ -50,6 +50,10 @@ impl Hold {
         }
         match tenure.registry.claim(self.own_mark(), &keys)? {
             Claim::HeldBy(holder) => return Ok(Some(holder)),
+            // Another node may have had it meanwhile, and a read would still find this node's own write in the queue.
+            Claim::Granted { .. } if keys.iter().any(|key| lock(&store.queue).is_releasing(key)) => {
+                return Ok(Some(tenure.node));
+            }
             Claim::Granted { turn } => self.note(keys, turn),
         }
         Ok(None)
@@ -90,6 +94,6 @@ impl Drop for Hold {
             // Another hold of this node may have taken it over.
             (held.get(key) == Some(&self.mark)).then(|| held.remove(key));
         }
-        self.store.release(self.mark);
+        self.store.release(self.mark, std::mem::take(&mut self.keys));
     }
 }

@@ -17,6 +17,7 @@ mod sqlite;
 mod tenure;
 mod writer;
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -146,8 +147,8 @@ impl Store {
         self.hurry(|_| {})
     }
 
-    fn release(&self, mark: u64) {
-        self.hurry(|queue| queue.released.push(mark));
+    fn release(&self, mark: u64, keys: BTreeSet<String>) {
+        self.hurry(|queue| _ = queue.released.insert(mark, keys));
     }
 
     fn hurry(&self, change: impl FnOnce(&mut Queue)) -> Serial {

@@ -1,6 +1,6 @@
 //! Writes that are not on the disk yet. A row that is written again takes its own place, so an outage does not pile them up.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -70,14 +70,29 @@ impl Batch {
     }
 }
 
+/// All that goes into one commit.
+#[derive(Default)]
+pub(crate) struct Writes {
+    pub(crate) changes: Changes,
+    /// The keys of the leases that end with it, by their mark.
+    pub(crate) released: BTreeMap<u64, BTreeSet<String>>,
+    pub(crate) serial: Serial,
+}
+
+impl Writes {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.changes.is_empty() && self.released.is_empty()
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Queue {
     pub(crate) waiting: Changes,
-    /// Those of the commit that is under way.
-    pub(crate) committing: Arc<Changes>,
+    /// The commit that is under way, or that has failed and must be sent again.
+    pub(crate) committing: Arc<Writes>,
     pub(crate) committing_since: Option<Instant>,
-    /// The marks of leases that end with the next commit.
-    pub(crate) released: Vec<u64>,
+    /// The leases that end with the next commit.
+    pub(crate) released: BTreeMap<u64, BTreeSet<String>>,
     pub(crate) issued: Serial,
     pub(crate) is_urgent: bool,
     pub(crate) closing_since: Option<Instant>,
@@ -95,14 +110,25 @@ impl Queue {
         !can_wait && !std::mem::replace(&mut self.is_urgent, true)
     }
 
+    pub(crate) fn begin_commit(&mut self) {
+        let (changes, released) = (std::mem::take(&mut self.waiting), std::mem::take(&mut self.released));
+        self.committing = Arc::new(Writes { changes, released, serial: self.issued });
+        self.is_urgent = false;
+    }
+
+    /// Whether the lease of a key may have ended without this node having heard so.
+    pub(crate) fn is_releasing(&self, key: &str) -> bool {
+        self.committing.released.values().any(|keys| keys.contains(key))
+    }
+
     pub(crate) fn find(&self, table: Table, key: &str) -> Option<(Option<String>, Serial)> {
         let key = (table, key.to_owned());
-        self.waiting.get(&key).or(self.committing.get(&key)).map(|change| (change.json.clone(), change.serial))
+        self.waiting.get(&key).or(self.committing.changes.get(&key)).map(|change| (change.json.clone(), change.serial))
     }
 
     /// Oldest first.
     pub(crate) fn of_table(&self, table: Table) -> Vec<(String, Option<String>)> {
-        let rows = [&*self.committing, &self.waiting]
+        let rows = [&self.committing.changes, &self.waiting]
             .into_iter()
             .flat_map(|changes| changes.range((table, String::new())..).take_while(|((other, _), _)| *other == table));
         rows.map(|((_, key), change)| (key.clone(), change.json.clone())).collect()

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use crate::backend::{Backend, Commit};
 use crate::sqlite::Database;
 use crate::tenure::{Claim, Registry};
-use crate::{Error, Node, NodeId, Roll, Score, Store, Table, Tenure, Time, lock};
+use crate::{Error, Node, NodeId, Roll, Score, Serial, Store, Table, Tenure, Time, lock};
 
 #[derive(Clone)]
 pub struct SimulatedDatabase(Arc<Mutex<State>>);
@@ -27,6 +27,8 @@ struct State {
     reach: BTreeMap<NodeId, Reach>,
     /// By key: the node and the mark.
     leases: BTreeMap<String, (NodeId, u64)>,
+    /// The serial number of each node's last commit.
+    saved: BTreeMap<NodeId, Serial>,
     newest: NodeId,
     turns: u64,
 }
@@ -38,8 +40,8 @@ struct Connection {
 
 impl SimulatedDatabase {
     pub fn new() -> Result<Self, Error> {
-        let (nodes, reach, leases, newest) = Default::default();
-        Ok(Self(Arc::new(State { rows: Database::in_memory()?, nodes, reach, leases, newest, turns: 0 }.into())))
+        let (nodes, reach, leases, saved, newest) = Default::default();
+        Ok(Self(Arc::new(State { rows: Database::in_memory()?, nodes, reach, leases, saved, newest, turns: 0 }.into())))
     }
 
     /// As a new node.
@@ -119,6 +121,9 @@ impl Backend for Connection {
 
     fn commit(&mut self, commit: &Commit) -> Result<(), Error> {
         self.write(|state| {
+            if state.saved.insert(self.node, commit.serial) == Some(commit.serial) {
+                return Ok(());
+            }
             state.leases.retain(|_, (node, mark)| *node != self.node || !commit.released.contains(mark));
             state.rows.commit(commit)
         })

@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering;
 use std::sync::{Arc, PoisonError};
 use std::time::{Duration, Instant, SystemTime};
 
-use crate::backend::Commit;
+use crate::backend::{Backend, Commit};
 use crate::{Error, Store, Time, lock};
 
 /// Both how long an unhurried write waits, and the pause after a failure.
@@ -31,7 +31,7 @@ impl Store {
         let queue = lock(&self.queue);
         let overdue = queue.committing_since.filter(|since| since.elapsed() > OVERDUE);
         let trouble = queue.health.trouble.clone().or(overdue.map(|_| "the database does not answer".into()));
-        Health { unsaved_rows: queue.waiting.len() + queue.committing.len(), trouble, ..queue.health.clone() }
+        Health { unsaved_rows: queue.waiting.len() + queue.committing.changes.len(), trouble, ..queue.health.clone() }
     }
 
     /// The writer's thread. After [`Store::close`] it returns, with an error if anything could not be saved.
@@ -78,32 +78,33 @@ impl Store {
 
     /// Saves all that is queued. After a failure it is still queued.
     pub fn commit(&self) -> Result<(), Error> {
-        let mut database = lock(&self.writer);
-        let (changes, released, serial) = {
-            let mut queue = lock(&self.queue);
-            (queue.committing, queue.is_urgent) = (std::mem::take(&mut queue.waiting).into(), false);
-            (Arc::clone(&queue.committing), std::mem::take(&mut queue.released), queue.issued)
-        };
-        if changes.is_empty() && released.is_empty() {
-            self.saved.store(serial, Ordering::Release);
-            return Ok(());
+        let database = &mut *lock(&self.writer);
+        // One that has failed may have taken effect all the same, and released its leases. So it is sent again as it
+        // was, and a database that has had it leaves alone what other nodes have written since.
+        if !lock(&self.queue).committing.is_empty() {
+            self.send_commit(database)?;
         }
-        let began = *lock(&self.queue).committing_since.insert(Instant::now());
-        let result = database.commit(&Commit { changes: &changes, released: &released, serial });
-        let mut queue = lock(&self.queue);
-        (queue.committing, queue.committing_since) = Default::default();
-        queue.health.trouble = result.as_ref().err().map(ToString::to_string);
-        if result.is_ok() {
+        lock(&self.queue).begin_commit();
+        self.send_commit(database)
+    }
+
+    fn send_commit(&self, database: &mut dyn Backend) -> Result<(), Error> {
+        let writes = Arc::clone(&lock(&self.queue).committing);
+        if !writes.is_empty() {
+            let marks: Vec<u64> = writes.released.keys().copied().collect();
+            let began = *lock(&self.queue).committing_since.insert(Instant::now());
+            let result = database.commit(&Commit { changes: &writes.changes, released: &marks, serial: writes.serial });
+            let mut queue = lock(&self.queue);
+            queue.committing_since = None;
+            queue.health.trouble = result.as_ref().err().map(ToString::to_string);
+            queue.health.failures += u64::from(result.is_err());
+            result?;
+            queue.committing = Arc::default();
             queue.health.commits += 1;
             queue.health.commit_seconds += began.elapsed().as_secs_f64();
-            self.saved.store(serial, Ordering::Release);
-        } else {
-            queue.health.failures += 1;
-            let newer = std::mem::replace(&mut queue.waiting, Arc::unwrap_or_clone(changes));
-            queue.waiting.extend(newer);
-            queue.released.extend(released);
         }
-        result
+        self.saved.store(writes.serial, Ordering::Release);
+        Ok(())
     }
 
     /// Removes what has expired, with all that belongs to an account that has.

@@ -42,6 +42,8 @@ pub(crate) struct Link {
     pub(crate) up: Way,
     pub(crate) down: Way,
     pub(crate) has_datagrams: bool,
+    /// Whether the server has put its player in a map.
+    pub(crate) is_placed: bool,
 }
 
 impl Actor {
@@ -103,7 +105,7 @@ impl Actor {
         } else {
             self.client.greet(hello)
         }
-        self.link = Some(Link { wire, up: Way::default(), down: Way::default(), has_datagrams });
+        self.link = Some(Link { wire, up: Way::default(), down: Way::default(), has_datagrams, is_placed: false });
         self.connections > 1
     }
 
@@ -168,6 +170,7 @@ impl Actor {
             Event::Placed { is_arrival: true, .. } => {
                 *tally.entry("arrivals").or_default() += 1;
                 self.map.clone_from(&self.entering);
+                self.link.as_mut().unwrap().is_placed = true;
             }
             Event::Cue(cue) => {
                 let cue: Value = cue.json.parse().unwrap();

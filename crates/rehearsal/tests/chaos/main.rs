@@ -49,8 +49,9 @@ fn nothing_is_lost_doubled_or_out_of_place_and_every_view_ends_as_the_servers() 
 
 #[test]
 fn a_seed_repeats_exactly() {
-    assert_eq!(run(3, None), run(3, None));
-    assert_eq!(run(4, None), run(4, None));
+    for seed in (1..20).step_by(3).chain([3]) {
+        assert_eq!(run(seed, None), run(seed, None), "{seed}");
+    }
     assert_ne!(run(3, None).unwrap()["trace"], run(4, None).unwrap()["trace"]);
 }
 

@@ -245,16 +245,17 @@ impl Storm {
 
     /// Everyone asks for the same thing in the same tick, wherever they are.
     fn stampede(&mut self) {
-        let what = self.random.random_range(0..4);
+        let what = self.random.random_range(0..5);
         let accounts: Vec<u64> = self.actors.iter().map(|actor| actor.account).collect();
         for (index, actor) in self.actors.iter_mut().enumerate().filter(|(_, it)| it.client.play().is_some()) {
             actor.claimed += 1;
             let line = match what {
                 0 => format!("/gift {}", accounts[(index ^ 1) % accounts.len()]),
                 1 => "/share -1".into(),
+                2 => format!("/prize {}", actor.claimed),
                 _ => format!("/buy {}", actor.claimed),
             };
-            if let Some(link) = actor.link.as_ref().filter(|link| !link.has_datagrams && !actor.map.is_empty()) {
+            if let Some(link) = actor.link.as_ref().filter(|link| !link.has_datagrams && link.is_placed) {
                 link.wire.send(holm_protocol::encode(&ClientMessage::Chat(line)));
                 *self.tally.entry("races").or_default() += 1;
             }

@@ -42,7 +42,7 @@ const WORLD: &str = "
 /// The lines of the handler that is meant to be stopped.
 pub(crate) fn burning_lines() -> std::ops::Range<u32> {
     let line_of = |text: &str| SCRIPT.lines().position(|line| line.contains(text)).unwrap() as u32 + 1;
-    line_of("function burning")..line_of("let round")
+    line_of("function burning")..line_of("let round =")
 }
 
 pub(crate) fn world(fault: Option<Fault>) -> World {

@@ -1,6 +1,6 @@
 //! Takes a player from one node to another. Their lease moves in one statement, so they are never on both.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
@@ -56,7 +56,7 @@ pub(super) struct Handover {
 
 /// Those who have been taken, and whose link is on its way, by ticket.
 #[derive(Default)]
-pub(super) struct Expected(Mutex<HashMap<String, (Connection, Crossing, Instant)>>);
+pub(super) struct Expected(Mutex<BTreeMap<String, (Connection, Crossing, Instant)>>);
 
 enum Outcome {
     /// With the turn of their new hold.
@@ -153,7 +153,7 @@ impl Member {
 
     pub(super) fn give_up_on_latecomers(&self) {
         let is_late = |_: &String, (_, _, since): &mut (_, _, Instant)| clock::now() - *since > LINK_PATIENCE;
-        let late: Vec<_> = lock(&self.cluster.expected.0).extract_if(is_late).collect();
+        let late: Vec<_> = lock(&self.cluster.expected.0).extract_if(.., is_late).collect();
         late.into_iter().for_each(|(_, (connection, ..))| connection.end(None, &self.shared));
     }
 }

@@ -1,6 +1,6 @@
 //! Finds a seat on whichever node runs a map, or has the least loaded one start it.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -22,7 +22,7 @@ const PATIENT_TRIES: u32 = 2;
 /// The seats that are kept here for players of other nodes, by ticket.
 #[derive(Default)]
 pub(super) struct Seating {
-    kept: Mutex<HashMap<String, (Booking, NodeId, Instant)>>,
+    kept: Mutex<BTreeMap<String, (Booking, NodeId, Instant)>>,
     /// Or two who come at once would each start an instance.
     launching: Mutex<()>,
 }
@@ -145,7 +145,9 @@ impl Member {
 
     pub(super) async fn reserve_for_another(&self, request: Request) -> Result<Offer, NoSeat> {
         let (from, booking) = (request.from, self.reserve(request).await?);
-        let offer = Offer { ticket: text::secret::<16>(), instance: booking.0.number, map: booking.0.map.clone() };
+        // Tickets sort by age, so that those which lapse together do so in the same order in every simulation.
+        let ticket = format!("{:020}{}", self.shared.store.new_id(), text::secret::<16>());
+        let offer = Offer { ticket, instance: booking.0.number, map: booking.0.map.clone() };
         lock(&self.cluster.seating.kept).insert(offer.ticket.clone(), (booking, from, clock::now()));
         Ok(offer)
     }

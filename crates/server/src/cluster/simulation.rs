@@ -113,7 +113,8 @@ impl SimulatedCluster {
         let (arrived, mut deposed) = (std::mem::take(&mut self.bulletins), Vec::new());
         let Some(length) = self.nodes.values().next().map(|node| node.server.tick_length()) else { return Ok(()) };
         self.runtime.block_on(async {
-            tokio::time::advance(length).await;
+            // A paused clock moves on only when no task can run, so every timer fires at its own time.
+            tokio::time::sleep(length).await;
             for (id, node) in self.nodes.iter_mut().filter(|(_, node)| !node.is_paused) {
                 node.server.tick_at(clock::now())?;
                 if !node.keep_up(&arrived, &mut self.bulletins) {
@@ -124,7 +125,6 @@ impl SimulatedCluster {
                 }
                 while node.tasks.try_join_next().transpose().map_err(io::Error::other)?.is_some() {}
             }
-            tokio::task::yield_now().await;
             io::Result::Ok(())
         })?;
         for node in deposed {

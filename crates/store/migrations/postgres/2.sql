@@ -41,4 +41,31 @@ CREATE TRIGGER score_saved AFTER INSERT OR UPDATE ON holm.saved
 CREATE TRIGGER score_removed AFTER DELETE ON holm.saved
     FOR EACH ROW WHEN (old.kind = 'scores') EXECUTE FUNCTION holm.rank_score();
 
+-- One statement, so that a node that is paused holds no lock. A null value removes a row, and a null writer is a command.
+CREATE OR REPLACE FUNCTION holm.save(
+    writer bigint, serial bigint, kinds text[], keys bytea[], texts text[], ends bigint[], released bigint[]
+) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    IF writer IS NOT NULL THEN
+        PERFORM holm.assert_member(writer);
+        UPDATE holm.nodes SET saved = serial WHERE id = writer AND saved < serial;
+        -- A commit is sent until it is answered. It must take effect only once, since it may release its own leases.
+        IF NOT FOUND THEN
+            RETURN;
+        END IF;
+    END IF;
+    INSERT INTO holm.saved
+        SELECT * FROM unnest(kinds, keys, texts, ends) AS change(kind, key, value, expires) WHERE value IS NOT NULL
+        ON CONFLICT (kind, key) DO UPDATE SET value = excluded.value, expires = excluded.expires;
+    FOR place IN 1..cardinality(texts) LOOP
+        IF texts[place] IS NULL THEN
+            DELETE FROM holm.saved WHERE kind = kinds[place] AND key = keys[place];
+        END IF;
+    END LOOP;
+    -- Leases are always locked in the order of their keys. With `=`, the plan might go through all of the node's.
+    DELETE FROM holm.leases WHERE key = ANY (ARRAY(
+        SELECT key FROM holm.leases WHERE mark = ANY (released) AND node IS NOT DISTINCT FROM writer
+        ORDER BY key FOR UPDATE));
+END $$;
+
 UPDATE holm.cluster SET version = 2;

@@ -101,7 +101,7 @@ fn a_failed_commit_keeps_everything_and_the_newer_value_wins(home: Home) {
         store.write(Batch::default().with("a", &Name { account: 1 }).with("b", &Name { account: 1 }));
         assert!(store.commit().is_err() && store.saved() == 0);
         store.put("a", &Name { account: 2 });
-        assert!(store.health().trouble.is_some() && store.health().unsaved_rows == 2);
+        assert!(store.health().trouble.is_some() && store.health().unsaved_rows == 3);
     });
     assert!((0..1000).any(|_| store.commit().inspect_err(|_| std::thread::sleep(RENEW_EVERY / 10)).is_ok()));
     assert_eq!(store.health().trouble, None);

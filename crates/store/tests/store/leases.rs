@@ -80,14 +80,16 @@ fn a_node_that_missed_its_lease_cannot_write_claim_or_renew() {
 }
 
 #[test]
-fn a_commit_that_arrives_after_a_later_one_changes_nothing() {
+fn a_commit_that_arrives_again_or_after_a_later_one_changes_nothing() {
     let Some((server, [node])) = nodes() else { return };
     for account in [1, 2] {
         node.put("x", &Name { account });
     }
     node.commit().unwrap();
     let late = |serial| format!("SELECT holm.save(1, {serial}, '{{names}}', '{{x}}', '{{NULL}}', '{{NULL}}', '{{}}')");
-    assert!(server.execute(&late(1)) && node.get::<Name>("x", 0).unwrap().is_some());
+    for serial in [1, 2] {
+        assert!(server.execute(&late(serial)) && node.get::<Name>("x", 0).unwrap().is_some());
+    }
     assert!(server.execute(&late(3)) && node.get::<Name>("x", 0).unwrap().is_none());
 }
 
@@ -106,4 +108,25 @@ fn a_newer_or_an_empty_database_is_refused_and_no_error_has_the_password() {
     {
         assert!(error.contains(words) && !error.contains("hunter2"), "{error}");
     }
+}
+
+#[test]
+fn a_commit_whose_answer_is_lost_does_not_undo_what_another_node_saves_next() {
+    let database = SimulatedDatabase::new().unwrap();
+    let [a, b] = [(); 2].map(|()| Arc::new(database.join().unwrap()));
+    let (hold, id) = (claim(&a, &["x"]).unwrap(), a.tenure().unwrap().node);
+    a.put("x", &Name { account: 1 });
+    drop(hold);
+    database.set_reach(id, Reach::AnswersLost);
+    assert!(a.commit().is_err());
+    database.set_reach(id, Reach::Good);
+
+    let hold = claim(&b, &["x"]).unwrap();
+    b.put("x", &Name { account: 2 });
+    drop(hold);
+    b.commit().unwrap();
+    assert_eq!(claim(&a, &["x"]).err(), Some(id), "it would read its own older write");
+    a.commit().unwrap();
+    assert!(claim(&a, &["x"]).is_ok());
+    assert_eq!(a.get("x", 0).unwrap(), Some(Name { account: 2 }));
 }
