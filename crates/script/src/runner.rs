@@ -18,6 +18,8 @@ use crate::signal::{Call, Outcome, Signal};
 const MOST_ROUNDS: u8 = 8;
 /// How long handlers wait for a player's data that is in doubt. After that they run on what it is expected to be.
 const MOST_PAUSE_SECONDS: f32 = 0.5;
+/// The same for data that is lent to another map, which is far likelier to turn out otherwise.
+const MOST_LOAN_PAUSE_SECONDS: f32 = 2.0;
 /// What the handlers of a player who leaves may use, since they cannot wait for another tick.
 const LEAVING_STEPS: u64 = 20_000_000;
 const UNDONE: &str = "the handler that was waiting for this has been undone";
@@ -40,6 +42,8 @@ pub(crate) struct Runner {
     rounds: u8,
     /// For how many ticks on end some player's data has been in doubt, or handlers have been catching up after that.
     doubtful_ticks: u32,
+    /// For how many ticks on end some player's data has been lent.
+    lent_ticks: u32,
 }
 
 impl Runner {
@@ -57,6 +61,7 @@ impl Runner {
             subject: None,
             rounds: 0,
             doubtful_ticks: 0,
+            lent_ticks: 0,
         }
     }
 
@@ -71,6 +76,8 @@ impl Runner {
         }
         let is_doubtful = self.is_any_in_doubt() || (self.doubtful_ticks > 0 && self.has_work());
         self.doubtful_ticks = if is_doubtful { self.doubtful_ticks.saturating_add(1) } else { 0 };
+        let is_any_lent = self.stage.borrow().data.documents.is_any_lent();
+        self.lent_ticks = if is_any_lent { self.lent_ticks.saturating_add(1) } else { 0 };
         self.budget.renew();
         self.rounds = 0;
     }
@@ -245,12 +252,14 @@ impl Runner {
         if stage.data.pending.is_empty() && !stage.data.documents.is_any_lent() {
             return false;
         }
-        let is_patient = i64::from(self.doubtful_ticks) < i64::from(stage.map.def().level.ticks(MOST_PAUSE_SECONDS));
-        is_patient
-            && match subject.and_then(|subject| self.players.get(&subject.to_bits())) {
-                Some([player, _]) => stage.data.documents.is_in_doubt(player),
-                None => stage.data.documents.is_any_in_doubt(),
-            }
+        let documents = &stage.data.documents;
+        let is_within = |ticks: u32, seconds| i64::from(ticks) < i64::from(stage.map.def().level.ticks(seconds));
+        let (is_in_doubt, is_lent) = match subject.and_then(|subject| self.players.get(&subject.to_bits())) {
+            Some([player, _]) => (documents.is_in_doubt(player), documents.is_lent(player)),
+            None => (documents.is_any_in_doubt(), documents.is_any_lent()),
+        };
+        (is_in_doubt && is_within(self.doubtful_ticks, MOST_PAUSE_SECONDS))
+            || (is_lent && is_within(self.lent_ticks, MOST_LOAN_PAUSE_SECONDS))
     }
 
     fn is_any_in_doubt(&self) -> bool {

@@ -72,6 +72,10 @@ impl Documents {
         self.slots.get(key).map_or(0, |slot| slot.claims)
     }
 
+    pub(crate) fn is_lent(&self, key: &Key) -> bool {
+        self.lent.contains(key)
+    }
+
     pub(crate) fn is_any_lent(&self) -> bool {
         !self.lent.is_empty()
     }

@@ -69,6 +69,8 @@ struct Slot {
     /// The map that its player is in.
     owner: Option<SessionId>,
     is_guarded: bool,
+    /// Since when its owner has been saving what it had begun, before it lends it to another node.
+    draining_since: Option<Instant>,
     /// Whether another map has had its turn since the owner lent it.
     was_borrowed: bool,
     lock: Option<SessionId>,

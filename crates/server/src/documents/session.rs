@@ -13,6 +13,8 @@ use super::{Content, Documents, SessionId, State, Version, storage};
 
 /// How long a player's document stays lent to a map that has asked for it, and has not come back.
 const MAP_WANT: Duration = Duration::from_millis(200);
+/// How long another node waits for a map's own pending changes to a player's document. Those may be waiting for it in turn.
+const DRAIN: Duration = Duration::from_millis(400);
 
 /// Dropping it lets go of all that it has.
 pub(crate) struct Session {
@@ -240,7 +242,19 @@ impl State {
     fn review_guard(&mut self, key: &Key, owner: SessionId, now: Instant) -> Option<bool> {
         let slot = self.slots.get_mut(key).filter(|slot| slot.owner == Some(owner))?;
         let is_wanted_here = slot.wanted_here_until.is_some_and(|until| now < until);
-        let was_guarded = slot.is_guarded;
+        let (was_guarded, was_lent) = (slot.is_guarded, !slot.is_guarded || slot.draining_since.is_some());
+        // The room is told at once, so that it begins no more. What it has begun would be undone by a change that came first.
+        let has_begun = self.sessions.get(&owner).is_some_and(|inbox| inbox.wants.iter().flatten().any(|it| it == key));
+        if was_guarded
+            && (is_wanted_here || slot.is_wanted_elsewhere(now))
+            && self.needs_leases
+            && has_begun
+            && now - *slot.draining_since.get_or_insert(now) < DRAIN
+        {
+            self.dispute(key);
+            return (!was_lent).then_some(true);
+        }
+        slot.draining_since = None;
         slot.is_guarded = if was_guarded {
             slot.was_borrowed = false;
             !is_wanted_here && !slot.is_wanted_elsewhere(now)
@@ -254,7 +268,7 @@ impl State {
             self.dispute(key);
             self.review_lease(key);
         }
-        (is_lent == was_guarded).then_some(is_lent)
+        (is_lent != was_lent).then_some(is_lent)
     }
 
     fn release(&mut self, key: &Key, session: SessionId) {
@@ -262,7 +276,7 @@ impl State {
         slot.readers.remove(&session);
         slot.lock.take_if(|holder| *holder == session);
         if slot.owner.take_if(|owner| *owner == session).is_some() {
-            slot.is_guarded = false;
+            (slot.is_guarded, slot.draining_since) = (false, None);
             self.review_lease(key);
         }
     }

@@ -28,19 +28,22 @@ fn nodes_that_race_for_the_last_goods_take_as_many_payments_as_they_deliver() {
 #[test]
 fn a_gift_reaches_a_player_who_is_earning_on_another_node() {
     let Some(cluster) = Cluster::new() else { return };
-    let [mut ann, mut bob, _cat] = cluster.three_apart();
-    let [to_ann, to_bob] = [&mut ann, &mut bob].map(|player| {
+    let [mut ann, mut bob, mut cat] = cluster.three_apart();
+    let [to_ann, to_bob, to_cat] = [&mut ann, &mut bob, &mut cat].map(|player| {
         code(player);
         format!("/gift {}", player.cue("party")["you"])
     });
     bob.say("/rain 200");
-    for _ in 0..3 {
-        ann.say(&to_bob);
+    bob.until(|bob| shown(bob) > 30);
+    for line in [&to_bob, &to_bob, &to_cat] {
+        ann.say(line);
     }
-    bob.say(&to_ann);
+    for line in [&to_ann, &to_bob] {
+        cat.say(line);
+    }
     until(|| {
-        [&mut ann, &mut bob].into_iter().for_each(Player::pump);
-        [&ann, &bob].map(|it| it.cue("counter now")["value"].clone()) == [json!(-2000), json!(2200)]
+        [&mut ann, &mut bob, &mut cat].into_iter().for_each(Player::pump);
+        [&ann, &bob, &cat].map(|it| it.cue("counter now")["value"].clone()) == [json!(-2000), json!(3200), json!(-1000)]
     });
 }
 

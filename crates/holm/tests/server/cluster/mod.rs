@@ -14,7 +14,7 @@ use crate::rig::*;
 use crate::saving::shown;
 
 const SCRIPT: &str = r#"
-import { every, map, wait, world } from "holm";
+import { every, map, world } from "holm";
 function pay(player) {
   player.counter("coins", ++player.data.coins);
   world.update((data) => { data.paid++; });
@@ -28,19 +28,17 @@ map.onCommand("rain", (player, text) => {
 map.onCommand("go", (player, text) => player.travel(text));
 map.onCommand("share", (player) => player.party.update((data) => { data.loot++; }));
 map.onCommand("shop", async (player) => {
-  let [earned, isSoldOut] = [0, false];
-  const stop = every(0, () => { earned += 7; player.data.purse += 7; });
-  while (!isSoldOut || player.data.goods === 0) {
-    player.data.purse -= 5;
-    player.data.goods++;
-    world.leaderboard("buyers").submit(player, 1);
-    const isFirst = player.data.goods === 1;
-    world.update((data) => { if (!isFirst && data.stock-- === 0) throw new Error("sold out"); }).catch(() => { isSoldOut = true; });
-    await wait(0);
-    await world.update(() => {});
+  const { data } = player;
+  const stop = every(0.2, () => { data.earned += 7; data.purse += 7; });
+  for (let isSoldOut = false; !isSoldOut; ) {
+    data.purse -= 5;
+    const isFirst = ++data.goods === 1;
+    world.leaderboard("buyers").submit(player, 1).catch(() => {});
+    const sale = world.update((shop) => { if (!isFirst && shop.stock-- === 0) throw new Error("sold out"); });
+    isSoldOut = await sale.then(() => false, (error) => error.message === "sold out");
   }
   stop();
-  for (const [name, value] of Object.entries({ earned, goods: player.data.goods, left: player.data.purse })) player.counter(name, value);
+  for (const [name, value] of Object.entries({ earned: data.earned, goods: data.goods, left: data.purse })) player.counter(name, value);
 });
 map.onCommand("top", async (player) => {
   const top = await world.leaderboard("buyers").top();
@@ -54,7 +52,7 @@ every(0.1, () => map.players.forEach((player) => player.objective(`${world.data.
 
 fn files() -> TempDir {
     let top = "script = 'main.ts'\nstart = 'a'\nkinds.player.fields.coins = 0\n\
-        data = { player = { coins = 0, purse = 0, goods = 0 }, world = { paid = 0, stock = 147 }, party.loot = 0 }\n\
+        data = { player = { coins = 0, purse = 0, earned = 0, goods = 0 }, world = { paid = 0, stock = 147 }, party.loot = 0 }\n\
         leaderboards.buyers.keep = 'sum'";
     let open = format!("{FLAT}open = true\nstart = {{ around = [0, 0], radius = 0 }}\n");
     let a = format!("{open}portal = [{{ to = 'b', around = [0, 12], radius = 6 }}]");
