@@ -7,6 +7,10 @@ use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
+use holm_store::{Batch, ENTRIES, SCORES, Store};
+use serde_json::json;
+
+const ENTRIES_EACH: u64 = 1_000_000;
 const HOLM: &str = env!("CARGO_BIN_EXE_holm");
 const INSTANCES: usize = 400;
 const WARM_UP: Duration = Duration::from_secs(15);
@@ -26,29 +30,19 @@ const BOARD_SCRIPT: &str = "import { after, every, map, world } from 'holm';
         player.counter('Total', best.reduce((sum, row) => sum + row.score, 0));
         after(2 * Math.random(), () => every(2, () => { CHANGE }));
     });";
-const RANKING_WORLD: &str =
-    "script = 'main.ts'\nleaderboards.laps = {}\ncollections.homes.level = 0\ndata.world.filled = 0";
+const RANKING_WORLD: &str = "script = 'main.ts'\nleaderboards.laps = {}\ncollections.homes.level = 0";
 const RANKING_SCRIPT: &str = "import { every, map, world } from 'holm';
     const [laps, homes, ENTRIES] = [world.leaderboard('laps'), world.collection('homes'), 1_000_000];
     const any = () => `${Math.floor(Math.random() * ENTRIES)}`;
+    const update = () => laps.submit({ account: any(), name: 'Changed' }, Math.floor(Math.random() * 1e6));
     let [waited, count] = [0, 0];
     async function time(read) {
         const start = map.time;
         if (!(await read())) throw new Error('an entry is missing');
         [waited, count] = [waited + map.time - start, count + 1];
     }
-    map.onJoin(async () => {
-        while (world.data.filled < ENTRIES) {
-            const from = world.data.filled;
-            for (let n = from; n < from + 1000; n++) {
-                laps.submit({ account: `${n}`, name: `Player ${n}` }, Math.floor(Math.random() * 1e6));
-                homes.update(`${n}`, (home) => { home.level = n; });
-            }
-            await world.update((data) => { data.filled = from + 1000; });
-            await laps.top(1);
-        }
-        console.log('filled');
-        every(0.02, () => { time(() => laps.rank(any())); time(() => homes.get(any())); time(() => laps.top(10)); });
+    map.onJoin(() => {
+        every(0, () => { time(() => laps.rank(any())); time(() => homes.get(any())); time(() => laps.top(10)); update(); });
         every(5, () => { console.log(`answers: ${(1000 * waited / count).toFixed(0)} ms`); [waited, count] = [0, 0]; });
     });";
 
@@ -66,7 +60,7 @@ fn main() {
             ),
         ] {
             let script = BOARD_SCRIPT.replace("CHANGE", change).replace("ROWS", &rows.to_string());
-            let server = Server::start(BOARD_WORLD, &script, INSTANCES);
+            let server = Server::start(BOARD_WORLD, &script, INSTANCES, |_| {});
             while server.metric("holm_players") < INSTANCES as f64 {
                 sleep(Duration::from_millis(200));
             }
@@ -75,16 +69,30 @@ fn main() {
         }
     }
     if is_wanted("ranking") {
-        let (began, server) = (Instant::now(), Server::start(RANKING_WORLD, RANKING_SCRIPT, 1));
-        while !server.log().contains("filled") {
-            assert!(!server.log().contains("ERROR"), "{}", server.log());
-            sleep(Duration::from_secs(1));
-        }
-        println!("a million scores and a million entries are saved in {:.0} s", began.elapsed().as_secs_f64());
+        let server = Server::start(RANKING_WORLD, RANKING_SCRIPT, 1, save_a_million);
         sleep(WARM_UP);
         let (figures, log) = (server.measure(), server.log());
         let answers = log.rsplit("answers: ").next().unwrap().lines().next().unwrap();
-        println!("150 ranks, lookups and top tens a second: {figures}; an answer takes {answers} of the map's time");
+        println!(
+            "among a million, a rank, a lookup, a top ten and a new score in each tick: {figures}; an answer takes {answers} of the map's time"
+        );
+    }
+}
+
+/// As scripts would have saved them, but in far fewer commits.
+fn save_a_million(data: &Path) {
+    let store = Store::open(data).unwrap();
+    for first in (0..ENTRIES_EACH).step_by(100_000) {
+        let mut batch = Batch::default();
+        for number in first..first + 100_000 {
+            let score = (number * 7919 % ENTRIES_EACH) as f64;
+            let (name, bucket) = (format!("Player {number}"), score.to_bits() >> 44);
+            let row = json!({ "board": "laps/all", "name": name, "score": score, "bucket": bucket, "tiebreak": 0 });
+            batch.put_text(SCORES, format!("laps/all/{number}"), row.to_string());
+            batch.put_text(ENTRIES, format!("homes/{number}"), json!({ "level": number }).to_string());
+        }
+        store.write(batch);
+        store.commit().unwrap();
     }
 }
 
@@ -96,13 +104,14 @@ struct Server {
 
 impl Server {
     /// Each player has an instance of their own.
-    fn start(world: &str, script: &str, players: usize) -> Self {
+    fn start(world: &str, script: &str, players: usize, fill: fn(&Path)) -> Self {
         let folder = tempfile::tempdir().unwrap();
         fs::create_dir(folder.path().join("maps")).unwrap();
         let map = "instances = 'per_party'\nterrain.size = 20";
         for (path, text) in [("world.toml", world), ("main.ts", script), ("maps/den.toml", map)] {
             fs::write(folder.path().join(path), text).unwrap();
         }
+        fill(&folder.path().join("holm-data"));
         let mut command = Command::new(HOLM);
         command.arg("serve").arg(folder.path()).args(["--listen", "127.0.0.1:0"]).stdout(Stdio::piped());
         let mut server = command.stderr(fs::File::create(folder.path().join("log")).unwrap()).spawn().unwrap();
