@@ -91,7 +91,7 @@ export class Game {
       load: (load) => this.prepare(load),
       placed: (yaw, isArrival) => this.place(yaw, isArrival),
       cue: (slot, cue) => this.show(slot, cue),
-      chat: (kind, parts) => this.hud.hear(kind, parts, this.figures),
+      chat: (line) => this.hud.hear(line, this.figures),
       interrupted: (message) => {
         this.isPlaying = false;
         this.hud.showLink(`${message} Reconnecting…`, false);

@@ -1,8 +1,9 @@
 import loadCore, { Core } from "../core/core.js";
 import coreUrl from "../core/core_bg.wasm?url";
 import { AccountPanel } from "./account/account-panel";
+import { Arrival, type Choice } from "./account/arrival";
 import { Identity } from "./account/identity";
-import { askToJoin, type Choice } from "./account/join-screen";
+import { JoinScreen } from "./account/join-screen";
 import { Slot } from "./account/storage";
 import { createApi } from "./api";
 import { Downloads } from "./downloads";
@@ -19,26 +20,22 @@ const REJOINING = new Slot("sessionStorage", "rejoining");
 const TEST_NAME = new Slot("sessionStorage", "test name");
 const TEST_TABS = new Slot("localStorage", "test tabs");
 const TEST_NAMES = ["Ann", "Bob", "Cat", "Dev", "Eve", "Fay", "Gus", "Hal", "Ida", "Joe", "Kit", "Lou"];
-const PASS = /^#(owner|invite)=(\w+)/;
 /** The hashed name of this script, by which the server knows whether the page is its own. */
 const SCRIPT = import.meta.url.slice(import.meta.url.lastIndexOf("/") + 1);
 
 const curtain = new Curtain();
 const options = readOptions();
-const { level, scene, mode, token } = document.body.dataset;
+const { level, scene, mode, token, notice } = document.body.dataset;
 const guest = options.name ?? (mode === "dev" ? testName() : mode === "replay" ? "Spectator" : undefined);
-const identity = new Identity(guest, token);
+const identity = new Identity(token ? undefined : guest);
+const arrival = new Arrival(identity, options.party);
 let game: Game | undefined;
 let choice: Choice | undefined;
-/** The secret of a link that works. It is used only on joining, since messaging apps open links by themselves. */
-let invitation: string | undefined;
 Object.defineProperty(window, "holm", { value: createApi(() => game) });
-addEventListener("hashchange", () => PASS.test(location.hash) && location.reload());
 
 async function start(): Promise<void> {
   const speaking = loadLanguage();
-  const news = speaking.then(redeemPass);
-  const choosing = news.then(choose);
+  const choosing = choose(speaking);
   choosing.catch(fail);
   const downloads = new Downloads((received, expected) => curtain.showProgress(received, expected));
   const core = downloads.get(coreUrl);
@@ -62,45 +59,26 @@ async function start(): Promise<void> {
   if (isPreviewed) game.preview(level, scene).catch(fail);
   else curtain.showLoaded();
   choice = await choosing;
-  if (invitation) await identity.redeem(invitation);
-  if (invitation) history.replaceState(null, "", location.pathname + location.search);
-  if (await news) game.hud.chat.add("notice", [await news]);
+  for (const news of arrival.news) game.hud.chat.notify(news);
   curtain.showJoining();
   const { token, isPassing } = identity;
   const { map, party, mayUseDatagrams } = options;
   game.join({ ...choice, token, isPassing, script: SCRIPT, map, party, mayUseDatagrams }, end);
-  // A party link is good for as long as its giver stays, so a reload or a bookmark should not try it again.
+  // A reload or a bookmark should not bring them back to a party that they have left.
   if (options.party) history.replaceState(null, "", without("party"));
 }
 
-/** Returns what to tell the player of the link that they came by. */
-async function redeemPass(): Promise<string> {
-  const [, kind, secret] = PASS.exec(location.hash) ?? [];
-  // This also keeps a reload from posting a sign-in form again.
-  if (kind === "owner" || token) history.replaceState(null, "", location.pathname + location.search);
-  delete document.body.dataset.token;
-  if (!secret) return "";
-  try {
-    const me = await identity.describe();
-    if (kind === "owner") {
-      await identity.redeem(secret);
-      return "You are now this world's owner. The ☰ menu has your admin page, and can add a password.";
-    }
-    await identity.tryLink(secret).catch((error) => me.mayJoin || Promise.reject(error));
-    if (!me.mayJoin) invitation = secret;
-    else history.replaceState(null, "", location.pathname + location.search);
-    return "";
-  } catch (error) {
-    return (error as Error).message;
-  }
-}
-
-async function choose(news: string): Promise<Choice> {
+async function choose(speaking: Promise<void>): Promise<Choice> {
   const earlier = REJOINING.take();
+  if (mode === "replay") return speaking.then(() => ({ name: guest ?? "" }));
+  delete document.body.dataset.token;
+  // This keeps a reload from posting a sign-in form again.
+  if (token) history.replaceState(null, "", location.href);
+  await identity.start(token, options.isShared);
+  await Promise.all([arrival.start(notice), speaking]);
   if (earlier) return JSON.parse(earlier);
-  return guest
-    ? { name: guest, avatar: options.avatar }
-    : askToJoin(identity, await identity.describe(), news, Boolean(invitation));
+  const screen = new JoinScreen(identity, arrival);
+  return guest && !token ? screen.skip({ name: guest, avatar: options.avatar }) : screen.ask();
 }
 
 /** An author's tabs skip the join screen, and each is another player. */
@@ -125,18 +103,19 @@ function end(reason: string, message: string): void {
   // Once for each script, or a proxy that serves a stale page would have it reload for ever.
   const isFirstTime = RELOADED.get() !== SCRIPT;
   if (reason === "OtherVersion") RELOADED.set(SCRIPT);
-  if (reason === "SignedOut") identity.forget();
   if (reason === "OtherVersion" && isFirstTime && RELOADED.get()) rejoin();
   else if (reason === "NoSuchMap") curtain.fail(message, { "Go to the start": () => location.assign(without("map")) });
   else if (reason === "Replaced")
     curtain.fail(message, { "Play here instead": rejoin, "Play on as another guest": asAnother });
-  else if (["Banned", "Uninvited", "SignedOut"].includes(reason)) curtain.fail(message);
+  else if (reason === "SignedOut") curtain.fail(message, { "Go to the start": () => location.assign(without("name")) });
+  else if (["Banned", "Uninvited"].includes(reason)) curtain.fail(message);
   else curtain.fail(message, { "Join again": rejoin });
 }
 
 function without(parameter: string): URL {
   const url = new URL(location.href);
   url.searchParams.delete(parameter);
+  url.hash = "";
   return url;
 }
 

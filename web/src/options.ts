@@ -6,6 +6,8 @@ export interface Options {
   avatar: string | undefined;
   map: string | undefined;
   party: string | undefined;
+  /** Whether the link says that this is a shared computer. */
+  isShared: boolean;
   quality: Quality;
   /** Whether the player has left the quality to the page. */
   adapts: boolean;
@@ -22,6 +24,7 @@ export function readOptions(): Options {
     avatar: query.get("avatar")?.trim() || undefined,
     map: query.get("map")?.trim() || undefined,
     party: query.get("party")?.trim() || undefined,
+    isShared: query.has("shared"),
     quality: chosen ?? fitting,
     adapts: !chosen,
     mayUseDatagrams: query.get("transport")?.toLowerCase() !== "websocket",

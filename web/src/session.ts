@@ -9,13 +9,22 @@ const STALL_MS = 2000;
 const GIVE_UP_PUMPS = 8000 / PUMP_MS;
 const RETRY_MS = { first: 200, last: 5000 };
 /** After any of these it comes back by itself. */
-const PASSING = ["Lost", "Stopping", "Silent", "TooSlow", "Unavailable", "Crowded", "Busy", "Crashed"];
+const PASSING = ["Lost", "Stopping", "Silent", "TooSlow", "Unavailable", "Crowded", "Busy", "Crashed", "Renamed"];
 /** The WebSocket's code for leaving for good, and one of our own for a link that is being replaced. */
 const CLOSE = { leaving: 1000, returning: 4000 };
 const [OUT, IN] = [0, 1];
 
 export type ChatKind =
   "world" | "nearby" | "party" | "private" | "sent" | "emote" | "announcement" | "joined" | "left" | "notice";
+
+export interface ChatLine {
+  kind: ChatKind;
+  /** Whom it shows, with their account. A notice has nobody. */
+  name: string;
+  account: string;
+  text: string;
+  isStaff: boolean;
+}
 
 export interface Load {
   /** The player's, as others see it. */
@@ -41,7 +50,7 @@ export interface SessionListener {
   load(load: Load): void;
   placed(yaw: number, isArrival: boolean): void;
   cue(slot: string, cue: Cue): void;
-  chat(kind: ChatKind, parts: string[]): void;
+  chat(line: ChatLine): void;
   /** The connection is gone, and another will be tried. */
   interrupted(message: string): void;
   /** `reason` is the name of one of the protocol's goodbyes. */
@@ -213,6 +222,9 @@ export class Session {
       if (cue.type === "farewell") this.farewell = cue.text;
       else this.listener.cue(parts[0], cue);
     } else if (type === "goodbye") this.end(parts[0], parts[1]);
-    else this.listener.chat(type as ChatKind, parts);
+    else {
+      const [name, account, text = "", isStaff] = type === "notice" ? ["", "", parts[0]] : parts;
+      this.listener.chat({ kind: type as ChatKind, name, account, text, isStaff: isStaff === "true" });
+    }
   }
 }

@@ -21,7 +21,7 @@ test("a browser that played the first release comes back with its player, data a
 
   await page.goto(`${url}?quality=none`);
   await page.getByText("Welcome back").waitFor();
-  await page.getByRole("button", { name: "Join", exact: true }).click();
+  await page.getByRole("button", { name: "Continue" }).click();
   expect(await until(page, () => holm.me())).toMatchObject({ name: "Dev", position: [8, 0, -6], health: 75 });
   await say(page, "/show");
   const shown = await page.locator("#toasts").getByText(/^\[\{/).textContent();

@@ -3,27 +3,9 @@ import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { field, test } from "./support/fixtures.js";
+import { COINS, enter, hasCoins } from "./support/club.js";
+import { test } from "./support/fixtures.js";
 import { me, say, until, urlOf } from "./support/harness.js";
-
-const COINS = {
-  ...field({ world: 'script = "main.ts"\ndata.player.coins = 0' }),
-  "main.ts": `import { map } from "holm";
-    map.onJoin((player) => player.counter("Coins", player.data.coins));
-    map.onCommand("earn", (player) => { player.teleport([30, 40]); player.counter("Coins", ++player.data.coins); });`,
-};
-
-async function enter(page, url, name) {
-  await page.goto(`${url}?quality=none`);
-  await page.locator("#name").waitFor();
-  if (name) await page.locator("#name").fill(name);
-  await page.getByRole("button", { name: "Join", exact: true }).click();
-  return until(page, () => holm.me());
-}
-
-function hasCoins(page, count) {
-  return page.locator(".counter").getByText(String(count), { exact: true }).waitFor();
-}
 
 test("a guest comes back as they were, and a password takes them to another device", async ({ harness }) => {
   const { url } = await harness.serve(harness.world(COINS));
@@ -34,12 +16,17 @@ test("a guest comes back as they were, and a password takes them to another devi
   await hasCoins(laptop, 1);
   expect(await enter(laptop, url)).toMatchObject({ name: "Ann", position: [30, 0, 40] });
   await laptop.getByRole("button", { name: "Your account" }).click();
-  await laptop.getByLabel("New password").fill("a long password");
-  await laptop.getByRole("button", { name: "Add" }).click();
+  await laptop.locator("#account").getByLabel("New password").fill("a long password");
+  await laptop.getByRole("button", { name: "Add", exact: true }).click();
   await laptop.getByText("Your password is set.").waitFor();
   expect(addresses.filter((address) => /[\da-f]{64}/.test(address))).toEqual([]);
 
-  expect((await enter(phone, url, "ann")).name).toBe("ann 2");
+  await phone.goto(`${url}?quality=none`);
+  await phone.locator("#name").fill("ann");
+  await phone.keyboard.press("Enter");
+  await phone.getByText("“ann” is taken").waitFor();
+  await phone.getByRole("button", { name: "Join", exact: true }).click();
+  await until(phone, () => holm.me()?.name === "ann 2");
   await phone.reload();
   await phone.getByRole("button", { name: "Sign in as someone else" }).click();
   for (const password of ["not it at all", "a long password"]) {
@@ -48,13 +35,17 @@ test("a guest comes back as they were, and a password takes them to another devi
     await phone.keyboard.press("Enter");
     if (password.startsWith("not")) await phone.getByText("do not go together").waitFor();
   }
-  await phone.getByRole("button", { name: "Join", exact: true }).click();
+  await phone.getByText("Welcome back Ann", { exact: true }).waitFor();
+  await phone.getByRole("button", { name: "Continue" }).click();
   await hasCoins(phone, 1);
   await laptop.getByText("another tab or device").waitFor();
 
   await phone.getByRole("button", { name: "Your account" }).click();
   await phone.getByRole("button", { name: "Sign out" }).click();
-  await expect.poll(() => phone.locator("#name").inputValue(), { timeout: 60_000 }).toBe("ann 2");
+  await phone.getByRole("button", { name: "I was a guest here" }).click();
+  await phone.getByRole("button", { name: "ann 2" }).click();
+  await phone.getByRole("button", { name: "Continue" }).click();
+  await until(phone, () => holm.me()?.name === "ann 2");
 });
 
 test("the older of two tabs says why it stopped, and plays on as another guest", async ({ harness }) => {
@@ -159,7 +150,7 @@ test.for(["HS256", "RS256", "ES256"])("the host's site signs a player in with %s
   );
   await page.getByRole("button").click();
   for (let visit = 0; visit < 2; visit++) {
-    await page.getByRole("button", { name: "Join", exact: true }).click();
+    await page.getByRole("button", { name: "Continue" }).click();
     expect((await until(page, () => holm.me())).name).toBe("Dr <Ann>");
     await page.reload();
   }

@@ -1,28 +1,14 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { expect } from "vitest";
+import { club } from "./support/club.js";
 import { field, test } from "./support/fixtures.js";
 import { me, say, until, urlOf } from "./support/harness.js";
 
 const MARKUP = "<img src=x id=trap>";
-const WIDE = { viewport: { width: 1200, height: 900 } };
 
 function count(pages, selector) {
   return Promise.all(pages.map((page) => page.locator(selector).count()));
-}
-
-/** Olga has opened the owner's link, and has the game and the admin page open. */
-async function club(harness, files = field(), ...flags) {
-  const server = await harness.serve(harness.world(files), "serve", ...flags);
-  const [olga, admin] = await harness.tabs(2, WIDE);
-  await olga.goto(`${server.url}?quality=none${server.ownerPass}`);
-  await olga.getByRole("alert").getByText("You are now this world's owner.").waitFor();
-  expect(olga.url()).not.toContain("#");
-  await olga.locator("#name").fill("Olga");
-  await olga.keyboard.press("Enter");
-  await until(olga, () => holm.me());
-  expect((await admin.goto(`${server.url}admin`)).status()).toBe(200);
-  return { ...server, olga, admin };
 }
 
 test("channels, bubbles, emotes and the player list, with markup as text everywhere", async ({ harness }) => {

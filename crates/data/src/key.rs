@@ -48,6 +48,18 @@ impl Key {
         }
     }
 
+    /// The number of the account that a document may belong to: a player's own, their party's, their score, or an
+    /// entry whose key starts with it.
+    pub fn account(&self) -> Option<u64> {
+        let digits = match self.scope() {
+            Scope::World | Scope::Map => return None,
+            Scope::Player | Scope::Party => self.rest(),
+            Scope::Score => self.rest().splitn(3, '/').nth(2)?,
+            Scope::Entry => self.rest().split_once('/')?.1.split(|letter: char| !letter.is_ascii_digit()).next()?,
+        };
+        digits.parse().ok()
+    }
+
     /// All that follows the scope's word.
     pub fn rest(&self) -> &str {
         self.0.split_once(' ').map_or("", |(_, rest)| rest)

@@ -3,14 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use anyhow::{Context, Result};
-use holm_store::{Store, Time};
+use anyhow::{Context, Result, anyhow};
+use holm_store::{Source, Store, Time};
 
 use crate::cluster::parse_database;
 use crate::config::Config;
 use crate::{links, worlds};
 
 const USUAL_FOLDER: &str = "holm-data";
+/// In the data folder.
+pub(crate) const BACKUPS_FOLDER: &str = "backups";
 /// In the data folder: the players' link at the last start.
 pub(crate) const LINK_FILE: &str = "link.txt";
 
@@ -36,14 +38,39 @@ pub(crate) struct CopyOptions {
 
 #[derive(clap::Args)]
 pub(crate) struct BackupOptions {
-    /// The file to make. To restore it, put it into an empty data folder as holm.db
+    /// The file to make. `holm restore` puts it back
     file: PathBuf,
     #[command(flatten)]
     whose: Whose,
 }
 
 #[derive(clap::Args)]
-pub(crate) struct LinkOptions {
+pub(crate) struct RestoreOptions {
+    /// A file from `holm backup`, from the admin page, or from `backups` in the data folder
+    file: PathBuf,
+    #[command(flatten)]
+    whose: Whose,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct OwnerOptions {
+    #[command(flatten)]
+    link: LinkOptions,
+    /// The link signs its opener in as this player, with all that is theirs, and makes them an owner
+    #[arg(long, value_name = "NAME")]
+    name: Option<String>,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct RecoverOptions {
+    /// The player's name
+    name: String,
+    #[command(flatten)]
+    link: LinkOptions,
+}
+
+#[derive(clap::Args)]
+struct LinkOptions {
     #[command(flatten)]
     whose: Whose,
     /// The address by which players come [default: the one that the server last gave them]
@@ -55,6 +82,9 @@ pub(crate) struct LinkOptions {
 pub(crate) struct InviteOptions {
     #[command(flatten)]
     link: LinkOptions,
+    /// What the admin page calls it, such as the name of a class
+    #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true, value_parser = parse_label)]
+    label: String,
     /// How many people it lets in
     #[arg(long, default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     uses: u32,
@@ -74,11 +104,20 @@ pub(crate) fn now() -> Time {
 }
 
 pub(crate) fn backup(BackupOptions { file, whose }: &BackupOptions) -> Result<()> {
-    let bytes = match &whose.database {
-        Some(url) => holm_store::backup_postgres(&parse_database(url)?, file)?,
-        None => holm_store::backup(&whose.folder()?, file)?,
-    };
+    let bytes = whose.source()?.copy_to(file)?;
     println!("Saved a copy of {} kB to {}", bytes.div_ceil(1000), file.display());
+    Ok(())
+}
+
+pub(crate) fn restore(RestoreOptions { file, whose }: &RestoreOptions) -> Result<()> {
+    let aside = holm_store::restore(file, &whose.source()?, now()).map_err(|error| match error {
+        holm_store::Error::InUse(folder) => anyhow!("a server is using `{}`. Stop it first", folder.display()),
+        other => other.into(),
+    })?;
+    println!("Restored {}. Start the server to play on from there.", file.display());
+    if let Some(aside) = aside {
+        println!("The data that it replaces is kept in {}", aside.display());
+    }
     Ok(())
 }
 
@@ -91,25 +130,58 @@ pub(crate) fn copy(CopyOptions { whose }: &CopyOptions) -> Result<()> {
     Ok(())
 }
 
-pub(crate) fn owner(options: &LinkOptions) -> Result<()> {
-    let link = options.issue(|store| holm_server::issue_owner_pass(store, now()))?;
+pub(crate) fn owner(OwnerOptions { link, name }: &OwnerOptions) -> Result<()> {
+    if let Some(name) = name {
+        return link.print_recovery(name, true);
+    }
+    let link = link.issue(|store| Ok(holm_server::issue_owner_pass(store, now())?))?;
     println!("Whoever opens this link first, within 7 days, becomes an owner:\n\n  {link}\n");
+    println!("To get an owner's own player back, add --name NAME.");
     Ok(())
 }
 
-pub(crate) fn invite(&InviteOptions { ref link, uses, days }: &InviteOptions) -> Result<()> {
-    println!("{}", link.issue(|store| Ok(holm_server::issue_invitation(store, uses, days, now())))?);
+pub(crate) fn recover(RecoverOptions { name, link }: &RecoverOptions) -> Result<()> {
+    link.print_recovery(name, false)
+}
+
+pub(crate) fn invite(&InviteOptions { ref link, ref label, uses, days }: &InviteOptions) -> Result<()> {
+    println!("{}", link.issue(|store| Ok(holm_server::issue_invitation(store, label, uses, days, now())))?);
     Ok(())
+}
+
+fn parse_label(text: &str) -> Result<String, &'static str> {
+    if text.chars().count() <= 60 { Ok(text.into()) } else { Err("a label has 60 characters at most") }
 }
 
 impl Whose {
     fn folder(&self) -> Result<PathBuf> {
         folder(self.data.as_deref(), self.world.as_deref())
     }
+
+    fn source(&self) -> Result<Source> {
+        Ok(match &self.database {
+            Some(url) => Source::Postgres(parse_database(url)?.into()),
+            None => Source::Folder(self.folder()?),
+        })
+    }
 }
 
 impl LinkOptions {
-    fn issue(&self, issue: impl FnOnce(&Store) -> Result<String, holm_store::Error>) -> Result<String> {
+    fn print_recovery(&self, typed: &str, makes_owner: bool) -> Result<()> {
+        let (mut name, mut code) = Default::default();
+        let link = self.issue(|store| {
+            let account;
+            (account, name) = holm_server::find_player(store, typed, now())?.map_err(|why| anyhow!(why))?;
+            code = holm_server::issue_recovery_code(store, (account, &name), makes_owner, now())?;
+            Ok(format!("#recover={code}"))
+        })?;
+        let (within, role) = if makes_owner { ("7 days", ", an owner") } else { ("a day", "") };
+        println!("Whoever opens this link first, within {within}, is signed in as {name}{role}:\n\n  {link}\n");
+        println!("Or they can type the code {code} under “I have a recovery code” on the join screen.");
+        Ok(())
+    }
+
+    fn issue(&self, issue: impl FnOnce(&Store) -> Result<String>) -> Result<String> {
         let folder = self.whose.folder()?;
         let (store, last) = match &self.whose.database {
             Some(url) => {

@@ -10,7 +10,7 @@ const FIRST: &str = "  holm                  serve the bundled world to this mac
 
 Each command has its own: holm serve --help";
 
-const EXAMPLES: [&str; 28] = [
+const EXAMPLES: [&str; 32] = [
     "serve my-world --lan",
     "serve my-world --listen 0.0.0.0:443 --tls-cert fullchain.pem --tls-key privkey.pem",
     "serve my-world --database postgres://holm@db.internal/holm --nats nats://nats.internal:4222",
@@ -27,11 +27,15 @@ const EXAMPLES: [&str; 28] = [
     "replay today.holm --verify",
     "backup monday.db my-world",
     "backup monday.db --database postgres://holm@db.internal/holm",
+    "restore my-world/holm-data/backups/daily-2030-01-31.db my-world",
+    "restore monday.db --database postgres://holm@db.internal/empty",
     "copy my-world --database postgres://holm@db.internal/holm",
     "owner my-world",
+    "owner my-world --name Olga",
     "owner --config holm.toml",
+    "recover Ann my-world",
     "invite my-world",
-    "invite my-world --uses 30 --days 1",
+    "invite my-world --uses 30 --days 1 --label 7B",
     "bots http://127.0.0.1:7700/",
     "bots http://127.0.0.1:7700/ --count 200 --seconds 60",
     "bench --workload crowd --players 1000 --seconds 15",

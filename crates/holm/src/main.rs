@@ -53,10 +53,14 @@ enum Command {
     Replay(replay::Options),
     /// Copy the saved data to a file, even while the server runs
     Backup(data::BackupOptions),
+    /// Put a backup in place of the saved data, which is kept beside it
+    Restore(data::RestoreOptions),
     /// Copy the saved data of a folder into PostgreSQL, for a cluster
     Copy(data::CopyOptions),
-    /// Print a one-time link that makes its opener an owner
-    Owner(data::LinkOptions),
+    /// Print a one-time link that makes its opener an owner, or gives an owner back their account
+    Owner(data::OwnerOptions),
+    /// Print a one-time code and link that give a player back their account
+    Recover(data::RecoverOptions),
     /// Print an invitation link
     Invite(data::InviteOptions),
     /// Join a server of yours with many real clients, and report their latency
@@ -107,6 +111,8 @@ fn run(cli: Cli) -> Result<()> {
         Command::View(options) => models::view(&options),
         Command::Replay(options) => replay::run(&options),
         Command::Backup(options) => data::backup(&options),
+        Command::Restore(options) => data::restore(&options),
+        Command::Recover(options) => data::recover(&options),
         Command::Copy(options) => data::copy(&options),
         Command::Owner(options) => data::owner(&options),
         Command::Invite(options) => data::invite(&options),

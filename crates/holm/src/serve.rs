@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 use holm_server::{Server, Settings, SiteKey};
-use holm_store::{Applicant, Role, Staff, Store};
+use holm_store::{Applicant, Backups, Role, Source, Staff, Store};
 use holm_world::{Folder, World};
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
@@ -44,7 +44,10 @@ pub(crate) struct Hosting {
     /// The folder for saved data [default: holm-data in the world's folder; for `dev`, none]
     #[arg(long, value_name = "DIR")]
     pub(crate) data: Option<PathBuf>,
-    /// Let in only those who have had an invitation link, whatever the world's `access`
+    /// How many daily backups to keep in the data folder, or 0 for none
+    #[arg(long, value_name = "N", default_value_t = 7, value_parser = clap::value_parser!(u16).range(..=3650))]
+    backups: u16,
+    /// Let in only those who have had an invitation link. The world then stays closed until its admin page opens it
     #[arg(long)]
     invite_only: bool,
     /// The address by which players come, if it is a proxy's
@@ -83,8 +86,9 @@ pub(crate) fn run(Options { world, record, hosting, clustering }: &Options) -> R
     }
     let files =
         if record.is_some() || clustering.database.is_some() { folder.into_files() } else { Default::default() };
-    let keeping =
-        clustering.candidate(&world.name, &files)?.map_or(Keeping::Folder(&data), |it| Keeping::Cluster(it.into()));
+    let keeping = clustering
+        .candidate(&world.name, &files)?
+        .map_or(Keeping::Folder(&data), |it| Keeping::Cluster(it.into(), &data));
     let open = |recorder| hosting.open(world, keeping, Settings { recorder, ..hosting.settings()? });
     match record {
         Some(path) => replay::record(path, files, |recorder| open(Some(recorder)), Opened::run),
@@ -100,7 +104,8 @@ pub(crate) enum Keeping<'a> {
     /// It lasts until the server stops.
     Memory,
     Folder(&'a Path),
-    Cluster(Box<Candidate<'a>>),
+    /// With a folder for its backups.
+    Cluster(Box<Candidate<'a>>, &'a Path),
 }
 
 /// A server that has its port and its data.
@@ -142,6 +147,7 @@ impl Hosting {
         Ok(Settings {
             seed: RandomState::new().hash_one(0),
             needs_invitation: self.invite_only,
+            closes_world: self.invite_only,
             public_url: self.public_url.clone(),
             has_public_metrics: self.public_metrics,
             site_key: self.jwt_key.clone(),
@@ -167,9 +173,17 @@ impl Hosting {
         };
         let older = self.public.listen_for_older_clients(&mut banner)?;
         let udp = self.public.bind_datagrams(listening)?;
-        if settings.needs_invitation {
-            banner += "  Players need an invitation link, from the admin page or from `holm invite`.\n";
-        }
+        settings.lan_url = Some(direct_link.clone()).filter(|_| !listening.ip().is_loopback());
+        let backups = |source, folder: &Path| Backups {
+            source,
+            folder: folder.join(data::BACKUPS_FOLDER),
+            kept: self.backups.into(),
+        };
+        settings.backups = match &keeping {
+            Keeping::Memory => None,
+            Keeping::Folder(folder) => Some(backups(Source::Folder(folder.into()), folder)),
+            Keeping::Cluster(it, folder) => Some(backups(Source::Postgres(it.database.clone().into()), folder)),
+        };
         let server = match keeping {
             Keeping::Memory => Server::new(world, settings, Store::in_memory()?)?,
             Keeping::Folder(folder) => {
@@ -179,7 +193,7 @@ impl Hosting {
                 banner += &format!("  Players are saved in {}.\n", folder.display());
                 Server::new(world, settings, store).context("cannot read the saved data")?
             }
-            Keeping::Cluster(candidate) => {
+            Keeping::Cluster(candidate, _) => {
                 let membership = candidate.apply(&direct_link, link, settings.needs_invitation)?;
                 banner += &format!("  Players are saved in PostgreSQL at {}.\n", membership.database);
                 if let (Some(_), Applicant { name, address, .. }) = (&membership.broker, &membership.applicant) {
@@ -188,6 +202,9 @@ impl Hosting {
                 Server::join(world, settings, membership).context("cannot join the cluster")?
             }
         };
+        if server.door().needs_invitation() {
+            banner += "  Players need an invitation link, from the admin page or from `holm invite`.\n";
+        }
         banner += &offer_ownership(server.store(), &self.public_url.clone().unwrap_or(links::own(listening, scheme)))?;
         holm_legacy::start(server.door(), older)?;
         Ok(Opened { server, listener, udp, banner })

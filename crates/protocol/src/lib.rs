@@ -28,7 +28,7 @@ pub use tick::Tick;
 pub use wire::{Malformed, append, decode, decode_each, encode};
 
 /// Raised whenever the format changes, so that bots of another build are told so.
-pub const VERSION: u32 = 5;
+pub const VERSION: u32 = 6;
 
 /// The largest frame that a client may send. A larger one closes the connection.
 pub const MAX_CLIENT_FRAME_BYTES: usize = 4096;

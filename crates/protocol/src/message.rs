@@ -59,7 +59,7 @@ pub enum Deed {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum PartyRequest {
-    /// By name.
+    /// By name, or as `id:ACCOUNT`.
     Invite(String),
     /// By a member's code.
     Join(String),
@@ -73,6 +73,7 @@ pub struct Hello {
     pub version: u32,
     /// The hashed name of a browser's script, by which the server knows a page of another build.
     pub script: Option<String>,
+    /// For a new player. Nobody who has a name is renamed by it.
     pub name: String,
     pub map: Option<String>,
     /// The code in a party link.
@@ -176,6 +177,9 @@ pub enum Goodbye {
     Busy,
     #[error("This map has crashed, and is starting again.")]
     Crashed,
+    /// The page comes back by itself, under the new name.
+    #[error("Your name has been changed.")]
+    Renamed,
 }
 
 /// Fetch this map and answer `Ready`. Until then the player stays in any that they are in.
@@ -265,16 +269,20 @@ impl Channel {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ChatLine {
+    /// In each of these, `account` is that of the player who is named, so that an answer reaches them under any name.
     Said {
         channel: Channel,
+        account: u64,
         name: String,
         is_staff: bool,
         text: String,
     },
     Joined {
+        account: u64,
         name: String,
     },
     Left {
+        account: u64,
         name: String,
     },
     /// From the server to this client alone.

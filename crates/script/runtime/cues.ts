@@ -14,13 +14,23 @@ export type Cue =
   | { type: "camera"; camera: CameraSetting }
   | { type: "message"; name: string; message: unknown }
   // The rest come from the server itself.
-  | { type: "party"; code: string; you: number; most: number; members: PartyMember[]; isGuest: boolean }
+  | {
+      type: "party";
+      code: string;
+      you: number;
+      leader: number | null;
+      most: number;
+      members: PartyMember[];
+      isGuest: boolean;
+    }
   /** Each ball as its id, its place and its velocity. */
   | { type: "volley"; kind: number; by: number; battery: number; balls: number[][] }
   | { type: "impact"; ball: number; kind: number; on: "water" | "land" | "body"; at: Point }
   /** Each as its id, X and Z. */
   | { type: "mates"; mates: [number, number, number][] }
   | { type: "standing"; role: Role }
+  /** Something of this player's has been saved. */
+  | { type: "progress" }
   | { type: "players"; total: number; players: Listed[] }
   | { type: "saving"; isFailing: boolean }
   | { type: "farewell"; text: string }
@@ -48,6 +58,7 @@ export interface AreaOutline {
 export type Role = "player" | "moderator" | "owner";
 
 export interface Listed {
+  account: number;
   name: string;
   map: string;
   role: Role;

@@ -183,7 +183,7 @@ declare module "holm" {
   export interface Party extends Shared<Lookup<"partyData", object>> {
     /** The same in every map. */
     readonly id: string;
-    /** Wherever they are. The first is the leader. */
+    /** Wherever they are. The founder, who leads, is first unless they are away. */
     readonly members: readonly { readonly account: string; readonly name: string }[];
     /** The members who are in this map. */
     readonly players: Player[];

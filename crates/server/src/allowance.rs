@@ -20,10 +20,6 @@ impl Allowance {
         self.left + now.duration_since(self.counted).as_secs_f32() * self.per_second >= self.burst
     }
 
-    pub(crate) fn refund(&mut self) {
-        self.left += 1.0;
-    }
-
     pub(crate) fn owe(&mut self, count: f32) {
         self.left -= count;
     }
@@ -62,10 +58,5 @@ impl Throttle {
         let has_room = self.allowances.len() < MOST_THROTTLED || self.allowances.contains_key(key);
         let fresh = Allowance::new(self.per_second, self.burst, now);
         has_room && self.allowances.entry(key.into()).or_insert(fresh).take(now)
-    }
-
-    /// For a try that turned out to be right.
-    pub(crate) fn refund(&mut self, key: &str) {
-        self.allowances.get_mut(key).into_iter().for_each(Allowance::refund);
     }
 }

@@ -17,9 +17,6 @@ const KEPT_LINES: usize = 512;
 /// Lines beyond this wait for the next frame.
 const MOST_BYTES_PER_FRAME: usize = 1024;
 
-/// How many of someone's lines go with a report.
-const QUOTED_LINES: usize = 10;
-
 /// Encoded once for all who get it.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Line {
@@ -55,14 +52,10 @@ impl Line {
         Self { from, bytes: encode(&ServerMessage::Chat(line)).into(), stamp: Stamp::default() }
     }
 
-    pub(crate) fn said(from: PersonId, channel: Channel, (name, is_staff): (&str, bool), text: &str) -> Self {
-        Self::new(from, ChatLine::Said { channel, name: name.into(), is_staff, text: text.into() })
-    }
-
-    /// None unless it is something that was said.
-    pub(crate) fn quote(&self) -> Option<String> {
-        let ChatLine::Said { channel, text, .. } = self.read()? else { return None };
-        Some(format!("({}) {text}", channel.name()))
+    /// `named` is whom the line shows: its speaker, or in the speaker's own copy of a private one, its recipient.
+    pub(crate) fn said(from: PersonId, channel: Channel, named: (PersonId, &str), is_staff: bool, text: &str) -> Self {
+        let (account, name) = (named.0.0, named.1.into());
+        Self::new(from, ChatLine::Said { channel, account, name, is_staff, text: text.into() })
     }
 
     fn read(&self) -> Option<ChatLine> {
@@ -119,12 +112,6 @@ impl Chat {
         log.since(place.replace(log.end).unwrap_or(log.end)).filter_map(Line::read).collect()
     }
 
-    /// Oldest first.
-    pub(crate) fn last_from(&self, person: PersonId) -> Vec<Line> {
-        let mut lines: Vec<_> = lock(&self.0).lines.iter().filter(|line| line.from == person).cloned().collect();
-        lines.split_off(lines.len().saturating_sub(QUOTED_LINES))
-    }
-
     /// How many lines there have ever been.
     pub(crate) fn count(&self) -> u64 {
         lock(&self.0).end
@@ -179,7 +166,7 @@ mod tests {
         let (chat, mut copy, mut bookmark, mut names) =
             (Chat::default(), ChatLog::default(), Bookmark::at(0), Vec::new());
         for number in 0..2000 {
-            chat.post(Line::new(PersonId(1), ChatLine::Joined { name: number.to_string() }));
+            chat.post(Line::new(PersonId(1), ChatLine::Joined { account: 1, name: number.to_string() }));
             if number % 700 == 0 || number == 1999 {
                 chat.refresh(&mut copy);
             }
@@ -189,7 +176,7 @@ mod tests {
             copy.write(&mut bookmark, &Standing::default(), &mut frame);
             assert!(frame.len() < MOST_BYTES_PER_FRAME + 10);
             for message in decode_each(&frame) {
-                let Ok(ServerMessage::Chat(ChatLine::Joined { name })) = message else { panic!("{message:?}") };
+                let Ok(ServerMessage::Chat(ChatLine::Joined { name, .. })) = message else { panic!("{message:?}") };
                 names.push(name.parse::<usize>().unwrap());
             }
         }

@@ -1,21 +1,20 @@
 //! One client, over any transport. It outlives its stay in a map, and moves between their threads.
 
-use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use holm_protocol::{ChatLine, ClientMessage, Cue, Goodbye, Load, ServerMessage, append, decode, encode};
-use holm_store::Time;
+use holm_store::{Rules, Time};
 use holm_world::WorldMap;
 use mio::event::Event;
 
 use crate::allowance::Allowance;
 use crate::chat::{Bookmark, Chat, ChatLog, Line};
 use crate::cluster::Traveller;
-use crate::directory::{PersonId, Presence};
+use crate::directory::{PartyLink, PersonId, Presence};
 use crate::documents::Pin;
 use crate::link::{Arrival, Broken, Link, Unplugged};
 use crate::lock;
-use crate::office::{Credential, Standing, span};
+use crate::office::{Credential, SHARED_MUTE, Standing, span};
 use crate::shared::Shared;
 
 /// Twice what the fastest tick rate needs. The burst holds what a long stall lets go at once.
@@ -33,8 +32,6 @@ const PROBE_AFTER: Duration = Duration::from_secs(10);
 const GIVE_UP_AFTER: Duration = Duration::from_secs(30);
 /// Notices, and lines for this client alone, are dropped while this much of them waits.
 const MOST_NOTICE_BYTES: usize = 32 << 10;
-/// How many of those lines are kept, for a report.
-const KEPT_LINES: usize = 20;
 const LISTS_PER_SECOND: f32 = 2.0;
 
 /// Why a connection ends. None if the client has gone already, and cannot be told.
@@ -75,7 +72,8 @@ pub(crate) struct Connection {
     pub(crate) health: Option<f32>,
     /// Of their saved data, once they have been admitted.
     pub(crate) pin: Option<Pin>,
-    pub(crate) heard: VecDeque<Line>,
+    /// Whether a script has ever saved anything of theirs.
+    pub(crate) has_progress: bool,
     /// What the page was last told to load.
     pub(crate) loaded: Option<Box<Load>>,
     /// Its place in the chat log, once it has entered the world.
@@ -106,7 +104,7 @@ impl Connection {
             knocks: 0,
             is_confined: false,
             pin: None,
-            heard: VecDeque::new(),
+            has_progress: false,
             lists: Allowance::new(LISTS_PER_SECOND, CHAT_BURST, now),
             health: None,
             loaded: None,
@@ -180,7 +178,9 @@ impl Connection {
     pub(crate) fn enter_world(&mut self, chat: &Chat) {
         self.chat_place.get_or_insert_with(|| {
             tracing::debug!(name = self.name, account = self.person.0, "joined");
-            Bookmark::at(chat.post(Line::new(self.person, ChatLine::Joined { name: self.name.clone() })))
+            Bookmark::at(
+                chat.post(Line::new(self.person, ChatLine::Joined { account: self.person.0, name: self.name.clone() })),
+            )
         });
     }
 
@@ -213,11 +213,15 @@ impl Connection {
     }
 
     /// If they are muted, they are told.
-    pub(crate) fn may_speak(&mut self, time: Time) -> bool {
+    pub(crate) fn may_speak(&mut self, rules: &Rules, time: Time) -> bool {
         match self.standing.muted_until {
-            until if until <= time => return true,
+            until if until <= time && (!rules.is_chat_muted || self.standing.is_staff()) => return true,
+            until if until <= time => self.notify("That was not sent: the staff have muted everyone for now."),
             Time::MAX => self.notify("That was not sent: you are muted."),
             until => self.notify(format!("That was not sent: you are muted for {} more.", span(until - time))),
+        }
+        if self.standing.is_mute_shared && self.standing.muted_until > time {
+            self.notify(SHARED_MUTE);
         }
         false
     }
@@ -233,10 +237,10 @@ impl Connection {
         is_allowed
     }
 
-    /// Returns whose code it is. If they cannot join, they are told why.
-    pub(crate) fn join_party(&mut self, code: &str, shared: &Shared) -> Option<PersonId> {
-        let joined = lock(&shared.directory).join_party(self.person, code);
-        joined.map_err(|why| self.notify(why)).ok()
+    /// Returns whom to go to, if anyone of that party is here. If they cannot join, they are told why.
+    pub(crate) fn join_party(&mut self, link: Option<PartyLink>, shared: &Shared) -> Option<PersonId> {
+        let joined = lock(&shared.directory).join_party(self.person, link);
+        joined.map_err(|why| self.notify(why)).ok().flatten()
     }
 
     /// Takes on all that belongs to a newer connection's link, and returns that link.
@@ -257,7 +261,7 @@ impl Connection {
             tab: self.tab,
             is_confined: self.is_confined,
             health: self.health,
-            heard: self.heard.clone().into(),
+            has_progress: self.has_progress,
             loaded: self.loaded.clone(),
             notices: self.notices.clone(),
             chat_had,
@@ -275,7 +279,7 @@ impl Connection {
             tab: traveller.tab,
             is_confined: traveller.is_confined,
             health: traveller.health,
-            heard: traveller.heard.into(),
+            has_progress: traveller.has_progress,
             loaded: traveller.loaded,
             notices: traveller.notices,
             chat_place: traveller.chat_had.map(|had| chat.resume(had)),
@@ -304,7 +308,9 @@ impl Connection {
     }
 
     pub(crate) fn end(mut self, ending: Ending, shared: &Shared) {
-        if let Some(reason) = ending.filter(|reason| !matches!(reason, Goodbye::Stopping | Goodbye::Left)) {
+        if let Some(reason) =
+            ending.filter(|reason| !matches!(reason, Goodbye::Stopping | Goodbye::Left | Goodbye::Renamed))
+        {
             tracing::info!(name = self.name, ?reason, "closed a connection");
         }
         self.hang_up(ending);
@@ -312,7 +318,7 @@ impl Connection {
         // When the server stops, nobody is left to be told.
         if self.chat_place.is_some() && ending != Some(Goodbye::Stopping) {
             tracing::debug!(name = self.name, "left");
-            shared.chat.post(Line::new(self.person, ChatLine::Left { name: self.name }));
+            shared.chat.post(Line::new(self.person, ChatLine::Left { account: self.person.0, name: self.name }));
         }
     }
 
@@ -320,8 +326,6 @@ impl Connection {
     pub(crate) fn hear(&mut self, line: &Line) {
         if self.notices.len() < MOST_NOTICE_BYTES && !self.standing.blocked.contains(&line.from) {
             self.notices.extend_from_slice(&line.bytes);
-            self.heard.drain(..self.heard.len().saturating_sub(KEPT_LINES - 1));
-            self.heard.push_back(line.clone());
         }
     }
 

@@ -42,7 +42,7 @@ impl Door {
     }
 
     pub fn needs_invitation(&self) -> bool {
-        self.shared().settings.needs_invitation
+        self.shared().needs_invitation()
     }
 
     /// The world's chat since the last call with this `place`, which starts as none.

@@ -23,9 +23,12 @@ mod link;
 mod metrics;
 mod names;
 mod office;
+mod personal_data;
 mod reception;
 mod replay;
 mod reports;
+mod roster;
+mod rules;
 mod seats;
 mod server;
 mod shared;
@@ -34,10 +37,12 @@ mod status;
 mod stop;
 mod text;
 mod tls;
+mod transcript;
 mod viewer;
 mod websocket;
 mod webtransport;
 mod wire;
+mod word_list;
 
 use std::sync::Mutex;
 
@@ -48,8 +53,9 @@ pub use crate::cluster::{Broker, Membership, SimulatedCluster, SimulatedNode, fi
 pub use crate::door::Door;
 pub use crate::gate::{Admission, Ticket};
 pub use crate::http::SiteKey;
-pub use crate::office::{issue_invitation, issue_owner_pass};
+pub use crate::office::{issue_invitation, issue_owner_pass, issue_recovery_code};
 pub use crate::replay::{Recorder, Recording, Reels, Replayed, Run, serve_replay};
+pub use crate::roster::find_player;
 pub use crate::server::{Publisher, Server, listen};
 pub use crate::shared::Settings;
 pub use crate::simulation::{Dossier, Simulation, query_store};

@@ -9,24 +9,11 @@ use unicode_normalization::char::is_combining_mark;
 use crate::text::{MOST_MARKS_IN_A_ROW, is_invisible};
 
 pub(crate) const NAMELESS: &str = "Guest";
-/// These pose as staff when they are a whole word of a name; the others, anywhere in it.
-const STAFF_WORDS: [&str; 15] = [
-    "admin",
-    "admins",
-    "mod",
-    "mods",
-    "owner",
-    "staff",
-    "server",
-    "system",
-    "holm",
-    "official",
-    "announcement",
-    "sysadmin",
-    "gm",
-    "админ",
-    "сервер",
-];
+/// These pose as staff when they are all of a name. Within a longer one they are surnames, initials and the like.
+const STAFF_NAMES: [&str; 5] = ["server", "system", "announcement", "gm", "сервер"];
+/// These do when they are a whole word of a name.
+const STAFF_WORDS: [&str; 9] = ["admin", "admins", "mod", "mods", "owner", "staff", "official", "sysadmin", "админ"];
+/// These do anywhere in it.
 const STAFF_PARTS: [&str; 10] = [
     "administrator",
     "moderator",
@@ -46,6 +33,18 @@ const BADGES: &str = "★☆⭐✓✔✅☑🛡👑⛨";
 pub(crate) type Forms = [String; 2];
 
 pub(crate) fn clean(typed: &str) -> String {
+    visible_part(typed).unwrap_or(NAMELESS.into())
+}
+
+/// Whether cleaning it changes what a reader would see.
+pub(crate) fn loses_something(typed: &str) -> bool {
+    let typed: String = crate::text::tidy(typed).nfkc().collect();
+    typed.chars().count() > MAX_NAME_CHARS
+        || typed.contains(|letter| BADGES.contains(letter) || ":\"“”„".contains(letter))
+}
+
+/// None if nothing is left.
+pub(crate) fn visible_part(typed: &str) -> Option<String> {
     let spaced = crate::text::tidy(typed);
     let (mut name, mut marks) = (String::new(), 0);
     for letter in spaced.nfkc().filter(|letter| !BADGES.contains(*letter)) {
@@ -69,7 +68,7 @@ pub(crate) fn clean(typed: &str) -> String {
         }
     }
     let name = cut(&crate::text::tidy(&name.nfc().collect::<String>()), MAX_NAME_CHARS);
-    if name.is_empty() { NAMELESS.into() } else { name }
+    Some(name).filter(|name| !name.is_empty())
 }
 
 pub(crate) fn with_suffix(name: &str, number: u64) -> String {
@@ -90,21 +89,42 @@ pub(crate) fn forms(name: &str) -> Forms {
     [skeleton(name), name.into()].map(|form| bare(skeleton(&form.to_lowercase())))
 }
 
+/// For finding part of a name, whatever its letter case and accents.
+pub(crate) fn searchable(name: &str) -> String {
+    name.trim()
+        .nfkd()
+        .filter(|letter| !is_accent(*letter) && !is_invisible(*letter))
+        .flat_map(char::to_lowercase)
+        .collect()
+}
+
 pub(crate) fn poses_as_staff(name: &str) -> bool {
-    static RESERVED: LazyLock<[Vec<String>; 2]> = LazyLock::new(|| {
-        [&STAFF_WORDS[..], &STAFF_PARTS]
+    static RESERVED: LazyLock<[Vec<String>; 3]> = LazyLock::new(|| {
+        [&STAFF_NAMES[..], &STAFF_WORDS, &STAFF_PARTS]
             .map(|words| words.iter().flat_map(|word| [forms(word), forms(&word.to_uppercase())]).flatten().collect())
     });
-    let [words, parts] = &*RESERVED;
+    let ([whole_names, words, parts], spaced) = (&*RESERVED, space_out(name));
+    let is_among = |form: &str, list: &[String]| list.iter().any(|it| form.replace('l', "i") == it.replace('l', "i"));
+    let own_words = [name, &spaced].into_iter().flat_map(|text| text.split(|letter: char| !letter.is_alphanumeric()));
+    let whole = [name, name.trim_matches(char::is_numeric)];
+    whole.into_iter().flat_map(forms).any(|form| is_among(&form, whole_names))
+        || own_words
+            .chain(whole)
+            .flat_map(forms)
+            .any(|form| is_among(&form, words) || parts.iter().any(|part| form.contains(part)))
+}
+
+/// Parts words that are run together, as in "BigAnn99".
+pub(crate) fn space_out(text: &str) -> String {
     let mut spaced = String::new();
-    for letter in name.chars() {
+    for letter in text.chars() {
         let starts_word = letter.is_uppercase() && spaced.ends_with(char::is_lowercase);
-        spaced.extend(starts_word.then_some(' ').into_iter().chain([letter]));
+        if starts_word || spaced.ends_with(|last: char| last.is_numeric() != letter.is_numeric()) {
+            spaced.push(' ');
+        }
+        spaced.push(letter);
     }
-    let own_words = spaced.split(|letter: char| !letter.is_alphanumeric()).chain([name]);
-    let mut own_words = own_words.flat_map(|word| [word, word.trim_matches(char::is_numeric)]).flat_map(forms);
-    let is_like = |form: &str, word: &str| form.replace('l', "i") == word.replace('l', "i");
-    own_words.any(|form| words.iter().any(|word| is_like(&form, word)) || parts.iter().any(|part| form.contains(part)))
+    spaced
 }
 
 fn cut(name: &str, most: usize) -> String {
@@ -179,10 +199,27 @@ mod tests {
             "TheModerator",
             "管理员小明",
             "Админ",
+            "Server",
+            "SYSTEM 2",
+            "Holm Staff",
         ] {
             assert!(poses_as_staff(&clean(name)), "{name}");
         }
-        for name in ["Badminton", "Stafford", "Modest", "Sherlock Holmes", "Downer", "Guest"] {
+        for name in [
+            "Badminton",
+            "Stafford",
+            "Modest",
+            "Sherlock Holmes",
+            "Downer",
+            "Guest",
+            "Erik Holm",
+            "Holm",
+            "Gary GM",
+            "Ian Server",
+            "Modi",
+            "Mads",
+            "Ada Minh",
+        ] {
             assert!(!poses_as_staff(name), "{name}");
         }
     }

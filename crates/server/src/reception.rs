@@ -197,6 +197,10 @@ impl Reception {
             Visit::Greeting { .. } | Visit::Seeking { .. } => {}
             Visit::Loading(crossing) => crossing.check_pulse(now)?,
         }
+        let endings = lock(&self.shared.directory).take_endings(seat.connection.person);
+        for errand in endings {
+            errand.end(&mut seat.connection)?;
+        }
         seat.connection.check_pulse(now)
     }
 

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use holm_data::Key;
 use holm_engine::Shown;
-use holm_store::{Store, Time};
+use holm_store::{Backups, Store, Time};
 use holm_world::World;
 use serde_json::json;
 
@@ -21,6 +21,8 @@ use crate::gate::{Admission, Gate};
 use crate::host::{Errand, Mail};
 use crate::reception::Caller;
 use crate::reports::Reports;
+use crate::rules::Rulebook;
+use crate::transcript::Transcript;
 use crate::webtransport::Offer;
 use crate::{Recorder, SiteKey, Tls, clock, lock};
 
@@ -36,7 +38,14 @@ pub struct Settings {
     pub fixed_date_ms: Option<f64>,
     /// For a simulation: the steps that one handler may take, in place of the usual number.
     pub handler_steps: Option<u64>,
+    /// Whatever the admin page says.
     pub needs_invitation: bool,
+    /// Whether to save that, so that it holds after a start without it.
+    pub closes_world: bool,
+    /// The link by which others on the local network come, if they can.
+    pub lan_url: Option<String>,
+    /// None if saved data lasts only until the server stops.
+    pub backups: Option<Backups>,
     /// The address by which players come, if a proxy hides it.
     pub public_url: Option<String>,
     pub has_public_metrics: bool,
@@ -61,6 +70,8 @@ pub(crate) struct Shared {
     pub(crate) gate: Arc<Gate>,
     pub(crate) datagram_offer: Mutex<Option<Offer>>,
     pub(crate) chat: Chat,
+    pub(crate) transcript: Transcript,
+    pub(crate) rules: Rulebook,
     pub(crate) directory: Mutex<Directory>,
     pub(crate) documents: Arc<Documents>,
     pub(crate) reports: Mutex<Reports>,
@@ -90,6 +101,8 @@ impl Shared {
         let shared = Self {
             gate: Gate::new(settings.admission.clone()),
             datagram_offer: Mutex::default(),
+            rules: Rulebook::open(&store, settings.closes_world)?,
+            transcript: Transcript::new(newsroom.clone()),
             settings,
             started: clock::now(),
             edition: Arc::new(Edition { world, files }).into(),
@@ -141,6 +154,10 @@ impl Shared {
             tokio::time::sleep(Duration::from_millis(1)).await;
         }
         self.store.saved() >= serial
+    }
+
+    pub(crate) fn needs_invitation(&self) -> bool {
+        self.settings.needs_invitation || self.rules.current().saved.is_closed
     }
 
     pub(crate) fn is_draining(&self) -> bool {

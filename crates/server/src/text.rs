@@ -49,9 +49,13 @@ pub(crate) fn hash(secret: &str) -> String {
 
 /// So many random bytes, in hexadecimal.
 pub(crate) fn secret<const BYTES: usize>() -> String {
+    hexadecimal(&random_bytes::<BYTES>())
+}
+
+pub(crate) fn random_bytes<const BYTES: usize>() -> [u8; BYTES] {
     let mut bytes = [0; BYTES];
     getrandom::fill(&mut bytes).expect("the system has a source of randomness");
-    hexadecimal(&bytes)
+    bytes
 }
 
 pub(crate) fn hexadecimal(bytes: &[u8]) -> String {

@@ -24,6 +24,8 @@ pub(crate) trait Backend: Send {
 
     fn keys_from(&mut self, table: Table, from: &str, most: usize) -> Result<Vec<String>, Error>;
 
+    fn rows_from(&mut self, table: Table, from: &str, most: usize) -> Result<Vec<(String, String)>, Error>;
+
     /// The keys and rows of a board's best scores, in order.
     fn top(&mut self, board: &str, is_lowest_first: bool, most: usize) -> Result<Vec<(String, String)>, Error>;
 

@@ -12,24 +12,36 @@ pub const DATABASE: &str = "holm.db";
 const TRIAL_BYTES: usize = 64 << 10;
 const MAGIC: &[u8] = b"SQLite format 3\0";
 
-/// Returns the database's path, and a lock that the system lets go of however the process ends.
+/// Returns the database's path, and the folder's lock.
 pub(crate) fn claim(folder: &Path) -> Result<(PathBuf, File), Error> {
-    let (path, unusable) = (folder.join(DATABASE), |error| file_error(folder, error));
+    let path = folder.join(DATABASE);
     check_header(&path)?;
-    if !folder.is_dir() {
-        let mut builder = DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        builder.recursive(true).create(folder).map_err(unusable)?;
-        // It may be inside a world that is kept in git.
-        fs::write(folder.join(".gitignore"), "*\n").map_err(unusable)?;
-    }
+    Ok((path, take_lock(folder)?))
+}
+
+/// The system lets go of the lock however the process ends.
+pub(crate) fn take_lock(folder: &Path) -> Result<File, Error> {
+    make(folder)?;
+    let unusable = |error| file_error(folder, error);
     let lock = File::options().create(true).append(true).open(folder.join("holm.lock")).map_err(unusable)?;
     match lock.try_lock() {
-        Ok(()) => Ok((path, lock)),
+        Ok(()) => Ok(lock),
         Err(TryLockError::WouldBlock) => Err(Error::InUse(folder.into())),
         Err(TryLockError::Error(error)) => Err(unusable(error)),
     }
+}
+
+/// Only this user can read a folder that it makes.
+pub(crate) fn make(folder: &Path) -> Result<(), Error> {
+    if folder.is_dir() {
+        return Ok(());
+    }
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder).map_err(|error| file_error(folder, error))?;
+    // It may be inside a world that is kept in git.
+    fs::write(folder.join(".gitignore"), "*\n").map_err(|error| file_error(folder, error))
 }
 
 /// SQLite reports most failures to write as "disk I/O error", so this tries a write of its own to learn the cause.
@@ -40,7 +52,7 @@ pub(crate) fn explain(error: Error, folder: &Path) -> Error {
     written.err().map_or(error, |cause| file_error(folder, cause))
 }
 
-fn file_error(folder: &Path, error: std::io::Error) -> Error {
+pub(crate) fn file_error(folder: &Path, error: std::io::Error) -> Error {
     match error.kind() {
         ErrorKind::StorageFull | ErrorKind::QuotaExceeded => Error::DiskFull,
         _ => Error::File(folder.into(), error),
@@ -53,7 +65,7 @@ pub(crate) fn existing(folder: &Path) -> Result<PathBuf, Error> {
 }
 
 /// Even a read by SQLite makes files beside the database, so what will be refused is first recognised by its bytes.
-fn check_header(path: &Path) -> Result<(), Error> {
+pub(crate) fn check_header(path: &Path) -> Result<(), Error> {
     let mut header = Vec::new();
     match File::open(path).and_then(|file| file.take(100).read_to_end(&mut header)) {
         Ok(0) => return Ok(()),

@@ -4,6 +4,7 @@
 //! commits all that is queued as one transaction. Each write has a serial number, by which its maker learns that it is safe.
 
 mod backend;
+mod backups;
 mod copies;
 mod folder;
 mod founders;
@@ -17,13 +18,14 @@ mod sqlite;
 mod tenure;
 mod writer;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
 use crate::backend::Backend;
+pub use crate::backups::{Backups, Source, restore};
 pub use crate::copies::{backup, backup_postgres, copy_to_postgres};
 pub use crate::folder::DATABASE;
 pub use crate::hold::Hold;
@@ -37,6 +39,9 @@ pub use crate::simulated::{Reach, SimulatedDatabase};
 use crate::sqlite::Database;
 pub use crate::tenure::{Applicant, Node, NodeId, RENEW_EVERY, Roll, Tenure};
 pub use crate::writer::Health;
+
+/// A scan reads this many rows at a time, so that other reads get their turns.
+const SCAN_ROWS: usize = 500;
 
 /// Rises with each write.
 pub type Serial = u64;
@@ -55,6 +60,8 @@ pub enum Error {
     Missing(PathBuf),
     #[error("`{0}` exists already. Name a new file")]
     Exists(PathBuf),
+    #[error("`{0}` cannot be restored, and nothing has been changed: {1}")]
+    Unrestorable(PathBuf, String),
     #[error("cannot use `{0}`: {1}")]
     File(PathBuf, std::io::Error),
     #[error("{0}")]
@@ -190,6 +197,33 @@ impl Store {
     pub fn text(&self, table: Table, key: &str) -> Result<(Option<String>, Serial), Error> {
         let queued = lock(&self.queue).find(table, key);
         queued.map_or_else(|| Ok((lock(&self.reader).get(table, key)?, 0)), Ok)
+    }
+
+    /// Visits every row of a table that has not expired, in no fixed order. A large table takes a while.
+    pub fn scan<R: Row>(&self, now: Time, mut visit: impl FnMut(&str, R)) -> Result<(), Error> {
+        let queued: BTreeMap<String, Option<String>> = lock(&self.queue).of_table(R::TABLE).into_iter().collect();
+        let mut read = |key: &str, json: &str| -> Result<(), Error> {
+            let row = parse::<R>(key, json)?;
+            if row.expires().is_none_or(|time| time > now) {
+                visit(key, row);
+            }
+            Ok(())
+        };
+        let mut from = String::new();
+        loop {
+            let page = lock(&self.reader).rows_from(R::TABLE, &from, SCAN_ROWS)?;
+            for (key, json) in page.iter().filter(|(key, _)| !queued.contains_key(key)) {
+                read(key, json)?;
+            }
+            let Some((last, _)) = page.last().filter(|_| page.len() == SCAN_ROWS) else { break };
+            from = format!("{last}\0");
+        }
+        for (key, json) in &queued {
+            if let Some(json) = json {
+                read(key, json)?;
+            }
+        }
+        Ok(())
     }
 
     /// Those with the greatest keys first.

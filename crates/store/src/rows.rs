@@ -32,7 +32,7 @@ macro_rules! rows {
         })*
 
         impl Table {
-            pub(crate) const ALL: [Self; 16] = [PLAYER_DATA, DOCUMENTS, ENTRIES, SCORES, PATCHES, $(Self($table)),*];
+            pub(crate) const ALL: [Self; 19] = [PLAYER_DATA, DOCUMENTS, ENTRIES, SCORES, PATCHES, $(Self($table)),*];
         }
     };
 }
@@ -48,7 +48,10 @@ rows! {
     Staff in "staff",
     Sanction in "sanctions" until until,
     Report in "reports" until expires,
+    ClosedReport in "closed_reports" until expires,
     Deed in "deeds",
+    Rules in "rules",
+    Tries in "tries" until until,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -62,6 +65,12 @@ pub struct Account {
     /// Raising it signs out every device.
     pub epoch: u32,
     pub is_invited: bool,
+    /// The key of the last invitation that they used. It stays when their invitation is withdrawn.
+    pub invitation: Option<String>,
+    /// They cannot change a name that the staff have chosen.
+    pub is_named_by_staff: bool,
+    /// The players whose ban or mute covered them when they added a password, which is no way out of it.
+    pub sanctioned_with: Vec<u64>,
     /// The host's own site signs them in, and names them.
     pub is_vouched_for: bool,
     pub blocked: Vec<u64>,
@@ -100,6 +109,15 @@ pub struct Place {
     pub health: Option<f32>,
     /// Their own, or the one that they were visiting.
     pub party: u64,
+    /// The code in their link to that party.
+    #[serde(default)]
+    pub party_code: String,
+    /// Roughly when they were last there.
+    #[serde(default)]
+    pub seen: Time,
+    /// Whether a script has ever saved anything of theirs.
+    #[serde(default)]
+    pub has_progress: bool,
 }
 
 /// For an account that schema 1 saved. Any other's own party has the account's number.
@@ -110,12 +128,35 @@ pub struct OwnParty {
     pub abandoned: Option<u64>,
 }
 
-/// A link that makes its opener an owner, or invites them.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// A link that invites its opener, makes them an owner, or gives them back their account.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Pass {
     pub is_for_owner: bool,
+    pub recovery: Option<Recovery>,
+    pub label: String,
     pub uses_left: u32,
+    pub used: u32,
+    /// When an invitation stops working, once it has been used. Its row then stays, to show who used it.
+    pub ends: Option<Time>,
     pub expires: Option<Time>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Recovery {
+    pub account: u64,
+    /// Who of the staff made it. None stands for the command line.
+    pub by: Option<u64>,
+}
+
+impl Pass {
+    pub fn is_invitation(&self) -> bool {
+        !self.is_for_owner && self.recovery.is_none()
+    }
+
+    pub fn works(&self, now: Time) -> bool {
+        self.uses_left > 0 && self.ends.or(self.expires).is_none_or(|end| end > now)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -132,8 +173,9 @@ pub struct Staff {
     pub role: Role,
 }
 
-/// A ban or a mute.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// A ban or a mute. A browser or an address that it covers has a copy, which leads to the player's own row.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Sanction {
     pub account: u64,
     pub name: String,
@@ -141,18 +183,62 @@ pub struct Sanction {
     pub until: Option<Time>,
     /// The address that is banned along with the account.
     pub address: Option<String>,
+    /// The browsers whose guests it covers. Schema 1 has none, which stands for any whose row leads here.
+    pub browsers: Option<Vec<String>>,
+    /// The other players whom it has covered. In a browser's row, the other players whose own rows it leads to.
+    pub also: Vec<u64>,
+    /// Those whom the staff have freed from it.
+    pub freed: Vec<u64>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Report {
     pub time: Time,
     pub by: String,
+    pub by_account: Option<u64>,
     pub account: u64,
     pub name: String,
     pub reason: String,
-    /// What they last said that the reporter could read.
+    /// What they last said that the reporter could read, oldest first.
+    pub quotes: Vec<Quote>,
+    /// The same as schema 1 saved it, without times.
     pub lines: Vec<String>,
     pub expires: Option<Time>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Quote {
+    pub time: Time,
+    pub channel: String,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ClosedReport {
+    pub report: Report,
+    pub time: Time,
+    pub by: String,
+    pub by_account: u64,
+    pub expires: Option<Time>,
+}
+
+/// The switches of the admin page.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Rules {
+    /// It rises with each change, so that a node can tell the newer of two copies.
+    pub version: u64,
+    pub is_closed: bool,
+    pub is_chat_muted: bool,
+    pub is_private_chat_off: bool,
+    pub words: Vec<String>,
+}
+
+/// Wrong guesses at a password or a code. Each puts off the time at which all of them are forgiven.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Tries {
+    pub until: Option<Time>,
 }
 
 /// One line of the moderation log.

@@ -111,6 +111,10 @@ impl Backend for Connection {
         self.read()?.rows.keys_from(table, from, most)
     }
 
+    fn rows_from(&mut self, table: Table, from: &str, most: usize) -> Result<Vec<(String, String)>, Error> {
+        self.read()?.rows.rows_from(table, from, most)
+    }
+
     fn top(&mut self, board: &str, is_lowest_first: bool, most: usize) -> Result<Vec<(String, String)>, Error> {
         self.read()?.rows.top(board, is_lowest_first, most)
     }

@@ -59,6 +59,8 @@ impl Database {
         // On macOS a plain fsync leaves the data in the drive's own cache. Other systems ignore these two.
         connection.pragma_update(None, "fullfsync", true)?;
         connection.pragma_update(None, "checkpoint_fullfsync", true)?;
+        // A deleted player's rows must not stay behind in free pages.
+        connection.pragma_update(None, "secure_delete", true)?;
         connection.pragma_update(None, "journal_size_limit", LOG_BYTES)?;
         connection.set_prepared_statement_cache_capacity(64);
         Ok(Self(connection))
@@ -142,6 +144,12 @@ impl Backend for Database {
         Ok(query.query_map((from, most as i64), |row| row.get(0))?.collect::<Result<_, _>>()?)
     }
 
+    fn rows_from(&mut self, Table(table): Table, from: &str, most: usize) -> Result<Vec<(String, String)>, Error> {
+        let mut query =
+            self.0.prepare_cached(&format!("SELECT key, value FROM {table} WHERE key >= ? ORDER BY key LIMIT ?"))?;
+        Ok(query.query_map((from, most as i64), |row| row.try_into())?.collect::<Result<_, _>>()?)
+    }
+
     fn top(&mut self, board: &str, is_lowest_first: bool, most: usize) -> Result<Vec<(String, String)>, Error> {
         let way = if is_lowest_first { "ASC" } else { "DESC" };
         let sql = format!(
@@ -185,7 +193,7 @@ impl Backend for Database {
         }
         transaction
             .execute(&format!("DELETE FROM patches WHERE key IN (SELECT 'player ' || key FROM {GONE})"), [now])?;
-        for table in ["accounts", "tokens", "passes", "sanctions", "reports"] {
+        for table in ["accounts", "tokens", "passes", "sanctions", "reports", "closed_reports", "tries"] {
             transaction.execute(&format!("DELETE FROM {table} WHERE expires <= ?"), [now])?;
         }
         Ok(transaction.commit()?)

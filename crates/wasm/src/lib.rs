@@ -100,11 +100,11 @@ impl Core {
             }
             Event::Placed { yaw, is_arrival } => vec!["placed".into(), yaw.0.to_string(), is_arrival.to_string()],
             Event::Cue(cue) => vec!["cue".into(), cue.slot, cue.json],
-            Event::Chat(ChatLine::Said { channel, name, is_staff, text }) => {
-                vec![channel.name().into(), name, text, is_staff.to_string()]
+            Event::Chat(ChatLine::Said { channel, account, name, is_staff, text }) => {
+                vec![channel.name().into(), name, account.to_string(), text, is_staff.to_string()]
             }
-            Event::Chat(ChatLine::Joined { name }) => vec!["joined".into(), name],
-            Event::Chat(ChatLine::Left { name }) => vec!["left".into(), name],
+            Event::Chat(ChatLine::Joined { account, name }) => vec!["joined".into(), name, account.to_string()],
+            Event::Chat(ChatLine::Left { account, name }) => vec!["left".into(), name, account.to_string()],
             Event::Chat(ChatLine::Notice { text }) => vec!["notice".into(), text],
             Event::Goodbye(reason) => vec!["goodbye".into(), format!("{reason:?}"), reason.to_string()],
         })

@@ -1,4 +1,5 @@
 import { t } from "../words/words";
+
 /** Runs a form's work once at a time, and shows what it returns or why it failed. */
 export function onSubmit(
   form: HTMLFormElement,
@@ -19,4 +20,26 @@ export function onSubmit(
     }
     form.ariaBusy = "false";
   };
+}
+
+/** Lets the button beside a password field show what has been typed. */
+export function offerToShow(field: HTMLInputElement): void {
+  const button = field.nextElementSibling as HTMLElement;
+  const show = (isShown: boolean): void => {
+    field.type = isShown ? "text" : "password";
+    button.textContent = t(isShown ? "Hide" : "Show");
+  };
+  button.onclick = () => show(field.type === "password");
+  // A password manager saves only what is in a field of the type for passwords.
+  for (const event of ["submit", "reset"]) field.form?.addEventListener(event, () => show(false));
+}
+
+/** The first click may put another button under the pointer, which the second must not press. */
+export function ignoreDoubleClicks(root: HTMLElement): void {
+  const ignore = (event: MouseEvent): void => {
+    if (event.detail < 2 || !(event.target as Element).closest("button, [type=checkbox]")) return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  root.addEventListener("click", ignore, { capture: true });
 }

@@ -1,3 +1,5 @@
+const UNREACHABLE = "The server cannot be reached.";
+
 export class Refusal extends Error {
   constructor(
     message: string,
@@ -9,14 +11,20 @@ export class Refusal extends Error {
 }
 
 /** With a body it posts. It throws a `Refusal` in words for the player. */
-export async function request<Answer>(path: string, body?: object): Promise<Answer> {
+export async function send(path: string, body?: object, headers: Record<string, string> = {}): Promise<Response> {
   const posting = body && {
     method: "POST",
-    headers: { "content-type": "application/json" },
+    headers: { ...headers, "content-type": "application/json" },
     body: JSON.stringify(body),
   };
-  const response = await fetch(path, posting).catch(() => undefined);
+  const response = await fetch(path, posting ?? { headers }).catch(() => undefined);
+  if (response?.ok) return response;
   const answer = await response?.json().catch(() => undefined);
-  if (response?.ok && answer) return answer;
-  throw new Refusal(answer?.error ?? "The server cannot be reached.", response?.status ?? 0);
+  throw new Refusal(answer?.error ?? UNREACHABLE, response?.status ?? 0);
+}
+
+/** The same for an answer in JSON. */
+export async function request<Answer>(path: string, body?: object, headers?: Record<string, string>): Promise<Answer> {
+  const response = await send(path, body, headers);
+  return response.json().catch(() => Promise.reject(new Refusal(UNREACHABLE, 0)));
 }

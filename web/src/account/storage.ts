@@ -1,5 +1,5 @@
 /** Two worlds behind one proxy share an origin, so each key has the world's path in it. */
-const SCOPE = new URL(".", location.href).pathname;
+export const SCOPE = new URL(".", location.href).pathname;
 
 /** Storage throws where a browser blocks it, and nothing here is worth failing for. */
 export function withStorage<T>(use: () => T): T | undefined {

@@ -1,116 +1,123 @@
-import { onSubmit } from "../account/form";
-import { Identity } from "../account/identity";
-import { Refusal, request } from "../account/request";
+import { ignoreDoubleClicks } from "../account/form";
+import { Refusal } from "../account/request";
 import { element, isolated, make } from "../hud/element";
-import type { Act, Live, Records } from "./api";
+import type { Live, Records } from "./api";
 import { Charts } from "./charts";
+import { AdminClient } from "./client";
+import { Invitations } from "./invitations";
 import { LiveMap } from "./live-map";
 import { showNodes } from "./nodes";
-import { People } from "./people";
-import { fill, showRecords } from "./records";
+import { PlayerCard } from "./player-card";
+import { Reports } from "./reports";
+import { Roster } from "./roster";
+import { showSanctions } from "./sanctions";
+import { findStaff } from "./sign-in";
+import { Switches } from "./switches";
+import { aside, fill, name, row, when } from "./widgets";
 
 const LIVE_MS = 400;
 const RECORDS_MS = 2000;
+/** A refresh that takes long is repeated less often, so that a huge roster is not read all the time. */
+const REST_PER_WORK = 10;
 
-const identity = new Identity();
-const instances = element<HTMLSelectElement>("instance");
-const finder = element<HTMLInputElement>("find");
-const charts = new Charts();
-let isLocked = false;
+/** The whole page, for someone who is known to be on the staff. */
+class Board {
+  private readonly instances = element<HTMLSelectElement>("instance");
+  private readonly charts = new Charts();
+  private readonly map: LiveMap;
+  private readonly card: PlayerCard;
+  private readonly roster: Roster;
+  private readonly reports: Reports;
+  private readonly invitations: Invitations;
+  private readonly switches: Switches;
 
-const act: Act = async (order) => {
-  const note = element("answer");
-  try {
-    const { answer, isSaved } = await request<{ answer: string; isSaved: boolean }>("admin/act", order);
-    note.textContent =
-      (order.action === "invite" ? "Copy the link now: it is not shown again." : answer) +
-      (isSaved ? "" : " It is not saved yet.");
-    await refreshRecords();
-    return answer;
-  } catch (error) {
-    note.textContent = (error as Error).message;
-    return undefined;
-  } finally {
-    note.animate({ opacity: [1, 1, 0], offset: [0, 0.9] }, 6000);
+  constructor(private readonly client: AdminClient) {
+    const choose = (id: number): void => this.choose(id);
+    this.map = new LiveMap(client, choose);
+    this.card = new PlayerCard(client, this.map, () => this.roster.mark(undefined));
+    this.roster = new Roster(client, choose);
+    this.reports = new Reports(client, choose);
+    this.invitations = new Invitations(client);
+    this.switches = new Switches(client);
+    client.onChange = () => Promise.all([this.refreshRecords(), this.roster.refresh()]);
+    this.instances.onchange = () => this.instances.blur();
   }
-};
-const map = new LiveMap((id, name) => people.choose({ id, name }));
-const people = new People(act, map);
 
-async function refreshLive(): Promise<void> {
-  const live = await request<Live>(`admin/live?instance=${instances.value}&since=${charts.newest}`);
-  const { me, saving } = live;
-  element("board").hidden = false;
-  element("me").replaceChildren(isolated(me.name || "You"), `, ${me.role}`);
-  element("trouble").textContent =
-    saving.trouble && `Saving fails: ${saving.trouble}. ${saving.unsavedRows} rows are waiting, and play goes on.`;
-  element("access").textContent = live.needsInvitation
-    ? "Newcomers need one of these links."
-    : "This world is open, so nobody needs one.";
-  // Rebuilding the list would close it under the hand of whoever is choosing.
-  if (document.activeElement !== instances) {
-    fill("instance", live.instances, (it) => make("option", { value: String(it.number) }, `${it.map} (${it.players})`));
-    instances.value = String(live.instance);
+  async start(): Promise<void> {
+    await attempt(() => this.refreshLive());
+    void keepUp(() => this.refreshLive(), LIVE_MS);
+    void keepUp(() => this.refreshRecords(), RECORDS_MS);
+    void keepUp(() => this.roster.refresh(), RECORDS_MS, REST_PER_WORK);
   }
-  fill("failures", live.failures, (it) =>
-    make("li", {}, make("code", {}, it.text), make("small", {}, isolated(it.map), `, ${it.count}×`)),
-  );
-  showNodes(live.nodes);
-  people.me = me;
-  charts.add(live.samples);
-  map.show(
-    live.instances.find((it) => it.number === live.instance),
-    live.sightings,
-  );
-}
 
-async function refreshRecords(): Promise<void> {
-  const filter = finder.value;
-  const records = await request<Records>(`admin/records?find=${encodeURIComponent(filter)}`);
-  if (filter === finder.value) people.show(records);
-  showRecords(records, act, (person) => people.choose(person));
-}
+  private choose(id: number): void {
+    this.roster.mark(id);
+    void attempt(() => this.card.choose(id));
+  }
 
-async function keepUp(refresh: () => Promise<void>, pause: number): Promise<void> {
-  while (!isLocked) {
-    try {
-      if (!document.hidden) await refresh();
-    } catch (error) {
-      if (error instanceof Refusal && error.status === 403) lock();
-      else element("trouble").textContent = (error as Error).message;
+  private async refreshLive(): Promise<void> {
+    const { client, instances, charts } = this;
+    const live = await client.ask<Live>(`live?instance=${instances.value}&since=${charts.newest}`);
+    const { me, saving } = live;
+    client.live = live;
+    element("board").hidden = false;
+    element("me").replaceChildren(isolated(me.name || "You"), `, ${me.role}`);
+    element("trouble").textContent =
+      saving.trouble && `Saving fails: ${saving.trouble}. ${saving.unsavedRows} rows are waiting, and play goes on.`;
+    // Rebuilding the list would close it under the hand of whoever is choosing.
+    if (document.activeElement !== instances) {
+      fill("instance", live.instances, (it) =>
+        make("option", { value: String(it.number) }, `${it.map} (${it.players})`),
+      );
+      instances.value = String(live.instance);
     }
-    await new Promise((resolve) => setTimeout(resolve, pause));
+    fill("failures", live.failures, (it) =>
+      make("li", {}, make("code", {}, it.text), make("small", {}, isolated(it.map), `, ${it.count}×`)),
+    );
+    showNodes(live.nodes);
+    charts.add(live.samples);
+    this.map.show(
+      live.instances.find((it) => it.number === live.instance),
+      live.sightings,
+    );
+  }
+
+  private async refreshRecords(): Promise<void> {
+    const records = await this.client.ask<Records>("records");
+    showSanctions(records.sanctions, this.client);
+    this.switches.show(records);
+    fill("deeds", records.deeds, ([, it]) =>
+      row(
+        [name(it.by), ` · ${it.action}${it.target && " "}`, it.target && name(it.target), aside(it.detail)],
+        make("small", {}, when(it.time)),
+      ),
+    );
+    await Promise.all([this.reports.show(records), this.invitations.show(records), this.card.refresh(records)]);
   }
 }
 
-function lock(): void {
-  isLocked = true;
-  [element("board").hidden, element("locked").hidden] = [true, false];
-  element("me").replaceChildren();
+async function keepUp(refresh: () => Promise<void>, pause: number, restPerWork = 0): Promise<void> {
+  for (;;) {
+    const began = performance.now();
+    if (!document.hidden) await attempt(refresh);
+    await new Promise((resolve) => setTimeout(resolve, Math.max(pause, (performance.now() - began) * restPerWork)));
+  }
 }
 
-onSubmit(element("locked"), element("locked-note"), async ({ name, password }) => {
-  if ((await identity.signIn(name, password)).role === "player") throw new Error("That player is not on the staff.");
-  location.reload();
-  return "";
-});
-onSubmit(element("announce"), make("p"), async ({ text }) => {
-  if (!(await act({ action: "announce", text }))) throw new Error("It was refused, so the text stays in its box.");
-  return "";
-});
-onSubmit(element("invite"), make("p"), async ({ uses, days }) => {
-  const end = await act({ action: "invite", uses: Number(uses), days: Number(days) });
-  if (end)
-    Object.assign(element<HTMLInputElement>("invitation"), {
-      value: new URL(`./${end}`, location.href).href,
-      hidden: false,
-    }).select();
-  return "";
-});
-instances.onchange = () => instances.blur();
-finder.oninput = () => refreshRecords().catch(() => {});
+async function attempt(work: () => Promise<unknown>): Promise<void> {
+  try {
+    await work();
+  } catch (error) {
+    // Nothing that staff have seen stays in the page of someone who is no longer one of them.
+    if (error instanceof Refusal && error.status === 403 && !element("board").hidden) {
+      element("board").hidden = true;
+      location.reload();
+    } else element("trouble").textContent = (error as Error).message;
+  }
+}
 
-// Asking about this browser's player renews the cookie, if they are on the staff.
-await identity.describe().catch(() => {});
-void keepUp(refreshLive, LIVE_MS);
-void keepUp(refreshRecords, RECORDS_MS);
+ignoreDoubleClicks(document.body);
+await attempt(async () => {
+  const token = await findStaff();
+  if (token) await new Board(new AdminClient(token)).start();
+});

@@ -4,7 +4,8 @@ import type { Role } from "../cues";
 export interface Live {
   me: { id: number; name: string; role: Role };
   maps: string[];
-  needsInvitation: boolean;
+  /** The start of a link for players, unless this page's own address will do. */
+  playersUrl: string | null;
   instances: Running[];
   instance: number | null;
   sightings: Sighting[];
@@ -49,17 +50,78 @@ export interface Person {
   /** Null if they are away. */
   map: string | null;
   role: Role;
+  seen: number;
+  hasPassword: boolean;
+  isVouchedFor: boolean;
+  isInvited: boolean;
+  /** The label of the invitation that they used. */
+  invitation: string | null;
 }
 
-type Keyed<Row> = [key: string, row: Row][];
+/** A page of the roster. */
+export interface Found {
+  present: number;
+  found: number;
+  players: Person[];
+}
+
+export type Keyed<Row> = [key: string, row: Row][];
 
 export interface Records {
-  total: number;
-  players: Person[];
-  reports: Keyed<{ time: number; by: string; account: number; name: string; reason: string; lines: string[] }>;
-  sanctions: Keyed<{ account: number; name: string; reason: string; until: number | null; address: string | null }>;
-  invitations: Keyed<{ uses_left: number; expires: number }>;
+  reports: Keyed<Report>;
+  sanctions: Sanction[];
+  invitations: Invitation[];
   deeds: Keyed<{ time: number; by: string; action: string; target: string; detail: string }>;
+  rules: { closed: boolean; mustStayClosed: boolean; chatMuted: boolean; privateChatOff: boolean; words: string };
+  /** Null if the server saves nothing. */
+  backups: Backups | null;
+}
+
+export interface Report {
+  time: number;
+  by: string;
+  account: number;
+  name: string;
+  reason: string;
+  quotes: { time: number; channel: string; text: string }[];
+  /** The quotes of a report from the first release, which have no times. */
+  lines: string[];
+}
+
+export interface ClosedReport {
+  report: Report;
+  time: number;
+  by: string;
+}
+
+export interface Sanction {
+  kind: "mute" | "ban";
+  id: number;
+  name: string;
+  reason: string;
+  until: number | null;
+  address: string | null;
+  /** How many browsers' guests it covers. */
+  browsers: number;
+  /** The others whom it has landed on, and those who have been freed from it. */
+  also: { id: number; name: string }[];
+  freed: { id: number; name: string }[];
+}
+
+export interface Invitation {
+  key: string;
+  label: string;
+  usesLeft: number;
+  used: number;
+  ends: number;
+  works: boolean;
+}
+
+export interface Backups {
+  kept: number;
+  count: number;
+  newest: string | null;
+  trouble: string | null;
 }
 
 export interface Ground {
@@ -71,5 +133,5 @@ export interface Ground {
   areas: { name: string; at: [number, number]; radius: number }[];
 }
 
-/** Gives an order, and shows the answer. Resolves to that, or to undefined if it was refused. */
-export type Act = (order: { action: string } & Record<string, unknown>) => Promise<string | undefined>;
+/** `Order` in the server's `moderation.rs`. */
+export type Order = { action: string } & Record<string, unknown>;

@@ -1,5 +1,5 @@
-import { request } from "../account/request";
 import type { Ground } from "./api";
+import type { AdminClient } from "./client";
 
 /** A square of a map, in metres. */
 export interface Square {
@@ -18,9 +18,9 @@ const LAND = [176, 202, 138];
 const PROP = [150, 132, 112];
 
 /** The ground and the props from above, lit from the top left. */
-export async function fetchBackdrop(square: Square): Promise<Backdrop> {
+export async function fetchBackdrop(client: AdminClient, square: Square): Promise<Backdrop> {
   const query = `map=${encodeURIComponent(square.map)}&x=${square.x}&z=${square.z}&size=${square.size}`;
-  const { side, heights, props, areas } = await request<Ground>(`admin/ground?${query}`);
+  const { side, heights, props, areas } = await client.ask<Ground>(`ground?${query}`);
   const [image, step] = [new ImageData(side, side), (square.size / side) * 10];
   heights.forEach((height, index) => {
     if (height === null) return;

@@ -1,11 +1,11 @@
 import { element } from "../hud/element";
 import type { Live, Sighting } from "./api";
 import { type Backdrop, fetchBackdrop } from "./backdrop";
-import { freshPen, roundUp } from "./canvas";
+import type { AdminClient } from "./client";
+import { MapPicture, type View } from "./map-picture";
 
-const HINT = "Drag to move, scroll to zoom, and click a player to choose them. +X is to the right, and +Z is down.";
+const HINT = "Drag to move, and press a player to choose them. +X is to the right, and +Z is down.";
 const LEAST_METRES = 60;
-const MOST_NAMED = 40;
 const PICK_PIXELS = 14;
 
 type OnPlace = (place: { map: string; at: [number, number] }) => unknown;
@@ -16,32 +16,35 @@ export class LiveMap {
   private readonly canvas = element<HTMLCanvasElement>("map");
   private instance: Live["instances"][number] | undefined;
   private sightings: Sighting[] = [];
-  /** The middle of the view, and its pixels to a metre. */
-  private view = { x: 0, z: 0, scale: 5 };
+  private picture: MapPicture | undefined;
+  private view: View = { x: 0, z: 0, scale: 5 };
   private isFollowing = true;
   private backdrop: Backdrop | undefined;
   private isFetching = false;
   private onPlace: OnPlace | undefined;
 
-  constructor(private readonly onChoose: (id: number, name: string) => void) {
-    let dragged = 0;
-    this.canvas.onpointerdown = (): void => {
-      dragged = 0;
+  constructor(
+    private readonly client: AdminClient,
+    private readonly onChoose: (id: number) => void,
+  ) {
+    let [dragged, lastX, lastY] = [0, 0, 0];
+    this.canvas.onpointerdown = ({ clientX, clientY }): void => {
+      [dragged, lastX, lastY] = [0, clientX, clientY];
     };
-    this.canvas.onpointermove = ({ buttons, movementX, movementY }): void => {
-      dragged += buttons && Math.abs(movementX) + Math.abs(movementY);
-      const { x, z, scale } = this.view;
-      if (buttons && dragged > 4) this.steer(x - movementX / scale, z - movementY / scale, scale);
+    // Safari gives a touch no `movementX`.
+    this.canvas.onpointermove = ({ buttons, isPrimary, clientX, clientY }): void => {
+      if (!buttons || !isPrimary) return;
+      const [right, down, { x, z, scale }] = [clientX - lastX, clientY - lastY, this.view];
+      [dragged, lastX, lastY] = [dragged + Math.abs(right) + Math.abs(down), clientX, clientY];
+      if (dragged > 4) this.steer(x - right / scale, z - down / scale, scale);
     };
     this.canvas.onclick = (event) => dragged <= 4 && this.press(event);
     this.canvas.onwheel = (event): void => {
       event.preventDefault();
-      this.steer(
-        this.view.x,
-        this.view.z,
-        Math.min(Math.max(this.view.scale * Math.exp(-event.deltaY / 500), 0.01), 60),
-      );
+      this.zoom(Math.exp(-event.deltaY / 500));
     };
+    element("zoom-in").onclick = () => this.zoom(2);
+    element("zoom-out").onclick = () => this.zoom(1 / 2);
     element("fit").onclick = (): void => {
       this.isFollowing = true;
     };
@@ -61,9 +64,14 @@ export class LiveMap {
   askForPlace(name: string, onPlace?: OnPlace): void {
     this.onPlace = onPlace;
     this.canvas.classList.toggle("aiming", Boolean(onPlace));
+    if (onPlace) this.canvas.scrollIntoView({ block: "nearest" });
     element("map-hint").textContent = onPlace
-      ? `Click where ${name} should go, in any map of the list. Escape calls it off.`
+      ? `Press where ${name} should go, in any map of the list. Escape calls it off.`
       : HINT;
+  }
+
+  private zoom(factor: number): void {
+    this.steer(this.view.x, this.view.z, Math.min(Math.max(this.view.scale * factor, 0.01), 200));
   }
 
   private steer(x: number, z: number, scale: number): void {
@@ -95,7 +103,7 @@ export class LiveMap {
     if (!instance || isGood || this.isFetching || size === 0) return;
     this.isFetching = true;
     // After a failure, the next refresh tries again.
-    void fetchBackdrop({ map: instance.map, x: view.x, z: view.z, size })
+    void fetchBackdrop(this.client, { map: instance.map, x: view.x, z: view.z, size })
       .catch(() => undefined)
       .then((fresh) => {
         [this.backdrop, this.isFetching] = [fresh, false];
@@ -111,55 +119,18 @@ export class LiveMap {
     ];
     const pixels = (it: Sighting): number => Math.hypot(it[2] - x, it[3] - z) * view.scale;
     const [nearest] = this.sightings.filter((it) => pixels(it) < PICK_PIXELS).sort((a, b) => pixels(a) - pixels(b));
+    const named = this.picture?.names.find(
+      ([, box]) => offsetX >= box.left && offsetX <= box.right && offsetY >= box.top && offsetY <= box.bottom,
+    );
+    const pressed = named ?? nearest;
     if (onPlace && instance) onPlace({ map: instance.map, at: [x, z] });
-    else if (nearest) this.onChoose(nearest[0], nearest[1]);
+    else if (pressed) this.onChoose(pressed[0]);
     this.askForPlace("");
   }
 
   private draw(): void {
-    const { view, canvas, backdrop, sightings } = this;
-    const [pen, { scale }] = [freshPen(canvas), view];
-    const at = (x: number, z: number): [number, number] => [
-      canvas.clientWidth / 2 + (x - view.x) * scale,
-      canvas.clientHeight / 2 + (z - view.z) * scale,
-    ];
-    const write = (text: string, x: number, y: number): void => {
-      Object.assign(pen, {
-        strokeStyle: "#fff8ea",
-        fillStyle: "#3b2f23",
-        lineWidth: 3,
-        textAlign: "center",
-        lineJoin: "round",
-      });
-      pen.strokeText(text, x, y, 160);
-      pen.fillText(text, x, y, 160);
-    };
-    const dot = (x: number, y: number, radius: number, fillStyle: string): void => {
-      Object.assign(pen, { fillStyle, strokeStyle: "#fff", lineWidth: 1.5 }).beginPath();
-      pen.arc(x, y, radius, 0, 2 * Math.PI);
-      pen.fill();
-      pen.stroke();
-    };
-    if (backdrop && backdrop.map === this.instance?.map) {
-      const { picture, x, z, size, areas } = backdrop;
-      pen.drawImage(picture, ...at(x - size / 2, z - size / 2), size * scale, size * scale);
-      for (const area of areas) dot(...at(...area.at), area.radius * scale, "rgb(255 255 255 / 25%)");
-      for (const area of areas.slice(0, MOST_NAMED)) write(area.name, ...at(...area.at));
-    }
-    const shown = sightings.map((it) => [it, ...at(it[2], it[3])] as const);
-    const inView = shown.filter(([, x, y]) => x > 0 && y > 0 && x < canvas.clientWidth && y < canvas.clientHeight);
-    const isCrowd = inView.length > MOST_NAMED;
-    for (const [[id, , , , yaw], x, y] of inView) {
-      if (!isCrowd) dot(x + Math.sin(yaw) * 6, y + Math.cos(yaw) * 6, 2.5, "#3b2f23");
-      dot(x, y, isCrowd && id !== this.chosen ? 3 : 6, id === this.chosen ? "#2f7d9b" : "#c2511f");
-    }
-    for (const [[id, name], x, y] of inView) if (!isCrowd || id === this.chosen) write(name, x, y - 11);
-    const metres = roundUp(50 / scale);
-    write(
-      this.instance ? `${metres} m` : "No map is running",
-      16 + (metres * scale) / 2 + (this.instance ? 0 : 30),
-      canvas.clientHeight - 18,
-    );
-    if (this.instance) pen.fillRect(16, canvas.clientHeight - 13, metres * scale, 2);
+    const { backdrop, instance } = this;
+    this.picture = new MapPicture(this.canvas, this.view);
+    this.picture.draw(backdrop?.map === instance?.map ? backdrop : undefined, instance && this.sightings, this.chosen);
   }
 }

@@ -1,6 +1,6 @@
 import { element, isolated, make } from "../hud/element";
 import type { ClusterNode, Running } from "./api";
-import { fill } from "./records";
+import { fill } from "./widgets";
 
 export function showNodes(nodes: ClusterNode[]): void {
   element("nodes-card").hidden = nodes.length === 0;

@@ -1,4 +1,4 @@
-import type { ChatKind } from "../session";
+import type { ChatKind, ChatLine } from "../session";
 import { t } from "../words/words";
 import { element, isolated, make } from "./element";
 
@@ -16,16 +16,17 @@ export class ChatLog {
   private readonly log = element("chat-log");
   private isScrollDue = false;
 
-  constructor(private readonly onName: (name: string) => void) {
+  constructor(private readonly onName: (line: ChatLine) => void) {
     addEventListener("resize", () => this.scrollSoon());
   }
 
   /** Everything goes in as text, and in its own `bdi`, so that no name can restyle or reorder a line. */
-  add(kind: ChatKind, [first, text, isStaff]: string[]): void {
+  add(said: ChatLine): void {
+    const { kind, text, isStaff } = said;
     const line = make("p", { className: kind });
-    const name = make("bdi", { className: "name", onclick: () => this.onName(first) }, first);
-    const [tag, badge] = [TAGS[kind], isStaff === "true" ? make("b", { className: "badge" }, t("staff")) : ""];
-    if (kind === "notice") line.append(t(first));
+    const name = make("bdi", { className: "name", onclick: () => this.onName(said) }, said.name);
+    const [tag, badge] = [TAGS[kind], isStaff ? make("b", { className: "badge" }, t("staff")) : ""];
+    if (kind === "notice") line.append(t(text));
     else if (kind === "joined" || kind === "left") line.append(name, ` ${t(kind)}`);
     else
       line.append(

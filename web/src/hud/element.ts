@@ -33,3 +33,11 @@ export function isForElement({ target, code }: KeyboardEvent): boolean {
   const isPressing = target.matches("button, summary, a[href]") && (code === "Space" || code === "Enter");
   return isPressing || target.isContentEditable || target.matches("input, textarea, select");
 }
+
+/** Resolves to whether the field's text has been copied. */
+export async function copyText(field: HTMLInputElement): Promise<boolean> {
+  field.select();
+  // Over plain http, as on a LAN, there is only the old way.
+  const copying = navigator.clipboard?.writeText(field.value).then(() => true) ?? document.execCommand("copy");
+  return Promise.resolve(copying).catch(() => false);
+}

@@ -1,10 +1,11 @@
 import type { Core } from "../../core/core.js";
 import type { AccountPanel } from "../account/account-panel";
+import { ignoreDoubleClicks } from "../account/form";
 import type { Camera } from "../camera";
 import type { Cue } from "../cues";
 import type { Figures } from "../figures";
 import type { KindInfo } from "../scene";
-import type { ChatKind } from "../session";
+import type { ChatLine } from "../session";
 import { settings } from "../settings";
 import { onTrouble } from "../troubles";
 import { t } from "../words/words";
@@ -48,7 +49,8 @@ export class Hud {
   ) {
     this.chat = new Chat((text) => this.say(text));
     this.players = new Players(core, this.chat);
-    this.party = new Party(core);
+    this.party = new Party(core, () => account.playersUrl);
+    for (const id of ["party", "players", "account"]) ignoreDoubleClicks(element(id));
     this.dialogue = new Dialogue((id, choice) => core.answer(id, choice));
     onTrouble((message) => this.panels.toast(message, ANNOUNCEMENT_SECONDS));
     // Where a keyboard covers the page without shrinking it, the chat box rides on it.
@@ -69,7 +71,7 @@ export class Hud {
         this.panels.toast(cue.text, cue.seconds);
         break;
       case "say":
-        this.chat.add("notice", [cue.text]);
+        this.chat.notify(cue.text);
         break;
       case "objective":
       case "counter":
@@ -95,6 +97,10 @@ export class Hud {
       case "standing":
         if (cue.role !== this.players.role) this.account.refresh();
         this.players.role = cue.role;
+        if (cue.role !== "player") this.account.offerPassword();
+        break;
+      case "progress":
+        this.account.offerPassword();
         break;
       case "saving":
         this.isSavingFailing = cue.isFailing;
@@ -109,11 +115,12 @@ export class Hud {
     }
   }
 
-  hear(kind: ChatKind, parts: string[], figures: Figures): void {
-    this.chat.add(kind, parts);
-    if (kind === "announcement") this.panels.toast(parts[1], ANNOUNCEMENT_SECONDS, isolated);
+  hear(line: ChatLine, figures: Figures): void {
+    const { kind, name, text } = line;
+    this.chat.add(line);
+    if (kind === "announcement") this.panels.toast(text, ANNOUNCEMENT_SECONDS, isolated);
     if (kind === "world" || kind === "nearby" || kind === "emote")
-      this.bubbles.add(parts[0], parts[1], kind === "emote", figures);
+      this.bubbles.add(name, text, kind === "emote", figures);
   }
 
   /** Without words, all is well with the connection. */

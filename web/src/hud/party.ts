@@ -1,7 +1,7 @@
 import type { Core } from "../../core/core.js";
 import type { CueOf } from "../cues";
 import { t } from "../words/words";
-import { element, isolated, make, words } from "./element";
+import { copyText, element, isolated, make, words } from "./element";
 import { Popover } from "./popover";
 
 const INVITATION_MS = 30_000;
@@ -12,7 +12,10 @@ export class Party {
   private readonly link = element<HTMLInputElement>("party-link");
   private dismissal: number | undefined;
 
-  constructor(private readonly core: Core) {
+  constructor(
+    private readonly core: Core,
+    private readonly playersUrl: () => string,
+  ) {
     new Popover("party", () => element("party-copy").replaceChildren(t("Copy")));
     element("party-leave").onclick = () => core.remove_from_party();
     element("party-copy").onclick = () => this.copyLink();
@@ -26,26 +29,30 @@ export class Party {
 
   /** The link that brings a friend to this player. */
   get url(): string {
-    return new URL(`?party=${this.state?.code}`, location.href).href;
+    return new URL(`?party=${this.state?.code}`, this.playersUrl()).href;
   }
 
   show(state: CueOf<"party">): void {
     this.state = state;
-    const { members, you, most, isGuest } = state;
+    const { members, you, leader, most, isGuest } = state;
     Object.assign(element("party-button"), {
       hidden: most < 2,
       textContent: t(members.length > 1 || isGuest ? `Party of ${members.length}` : "Invite"),
     });
     element("party-leave").hidden = members.length < 2 && !isGuest;
     this.link.value = this.url;
-    const rows = members.map(({ number, name, map }, index) => {
+    const rows = members.map(({ number, name, map }) => {
       const remove = make(
         "button",
         { type: "button", className: "quiet", onclick: () => this.core.remove_from_party(number) },
         t("Remove"),
       );
-      const about = make("small", {}, words(`${index === 0 && members.length > 1 ? "leader, " : ""}in ${map || "…"}`));
-      return make("li", {}, isolated(name), about, ...(members[0].number === you && number !== you ? [remove] : []));
+      const about = make(
+        "small",
+        {},
+        words(`${number === leader && members.length > 1 ? "leader, " : ""}in ${map || "…"}`),
+      );
+      return make("li", {}, isolated(name), about, ...(leader === you && number !== you ? [remove] : []));
     });
     element("party-members").replaceChildren(...rows);
   }
@@ -70,10 +77,7 @@ export class Party {
   }
 
   private async copyLink(): Promise<void> {
-    this.link.select();
-    // Over plain http, as on a LAN, there is only the old way.
-    const copying = navigator.clipboard?.writeText(this.link.value).then(() => true) ?? document.execCommand("copy");
-    element("party-copy").textContent = t((await Promise.resolve(copying).catch(() => false)) ? "Copied" : "Copy");
+    element("party-copy").textContent = t((await copyText(this.link)) ? "Copied" : "Copy");
     this.link.blur();
   }
 }

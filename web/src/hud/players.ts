@@ -48,7 +48,8 @@ export class Players {
     }, delay);
   }
 
-  private row({ name, map, role, isBlocked }: Listed): HTMLElement {
+  private row({ account, name, map, role, isBlocked }: Listed): HTMLElement {
+    const player = { account: String(account), name };
     const badge = role === "player" ? "" : make("b", { className: "badge" }, t(role));
     const about = make("small", {}, name === this.ownName ? t("you") : words(isBlocked ? "blocked" : map));
     if (name === this.ownName) return make("li", {}, make("p", {}, isolated(name), badge, about));
@@ -57,7 +58,7 @@ export class Players {
     const run =
       (command: string, rest = "") =>
       (): void => {
-        this.core.say(`/${command} "${name}" ${rest}`);
+        this.core.say(`/${command} id:${account} ${rest}`);
         this.askSoon(TYPING_MS);
       };
     const write = (start: () => void) => (): void => {
@@ -67,13 +68,13 @@ export class Players {
     const actions = [
       button(
         "Message",
-        write(() => this.chat.writeTo(name)),
+        write(() => this.chat.writeTo(player)),
       ),
-      button("Invite", () => this.core.invite(name)),
+      button("Invite", () => this.core.invite(`id:${account}`)),
       button(isBlocked ? "Unblock" : "Block", run(isBlocked ? "unblock" : "block")),
       button(
         "Report…",
-        write(() => this.chat.draft(`/report "${name}" `)),
+        write(() => this.chat.report(player)),
       ),
     ];
     if (this.role !== "player")

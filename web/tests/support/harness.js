@@ -36,8 +36,7 @@ export class Harness {
     const child = this.run(
       command,
       ...(folder ? [folder] : ["--data", this.world({})]),
-      "--listen",
-      "127.0.0.1:0",
+      ...(flags.includes("--listen") ? [] : ["--listen", "127.0.0.1:0"]),
       ...flags,
     );
     const banner = await new Promise((resolve, reject) => {

@@ -22,7 +22,9 @@ fn a_guest_keeps_their_name_while_away_and_a_guest_of_one_tab_does_not() {
     assert_eq!(server.join_as("third", "Bob").name(), "Bob");
     assert_eq!(server.join_as("fourth", "[Admin] Cat").name(), "Guest");
     assert_eq!(server.join_as("ann", "").name(), "Ann");
-    assert_eq!(server.join_as("ann", "Anna").name(), "Anna");
+    assert_eq!(server.join_as("ann", "Anna").name(), "Ann");
+    assert_eq!(server.account("ann", json!({ "action": "rename", "name": "Anna" })).1["name"], "Anna");
+    until(|| server.metric("holm_people") == 0.0);
     assert_eq!(server.join_as("fifth", "Ann").name(), "Ann");
 }
 
@@ -55,8 +57,8 @@ fn a_password_brings_the_same_player_to_another_device_and_changing_it_signs_the
 }
 
 #[test]
-fn guessing_a_password_is_throttled_however_the_name_is_spelt() {
-    let server = Server::flat();
+fn guessing_a_password_is_throttled_however_the_name_is_spelt_until_a_recovery() {
+    let mut server = Server::flat();
     for name in ["Ann", "Bob"] {
         drop(server.join_as(name, name));
         set_password(&server, name, "the right one", "");
@@ -65,6 +67,19 @@ fn guessing_a_password_is_throttled_however_the_name_is_spelt() {
         .map(|name| sign_in(&server, "thief", name, "a wrong guess"));
     assert_eq!((&answers[..5], answers[7]), (&[403; 5][..], 429));
     assert_eq!(sign_in(&server, "bob's phone", "Bob", "the right one"), 200);
+    server.restart();
+    assert!((0..3).any(|_| sign_in(&server, "thief", "Ann", "a wrong guess") == 429));
+
+    let printed = String::from_utf8(holm(&["recover", "ann", server.path()]).stdout).unwrap();
+    let code = printed.split_once("#recover=").unwrap().1.lines().next().unwrap();
+    assert_eq!(
+        server.account("new", json!({ "action": "recover", "code": code, "password": "a new password" })).0,
+        200
+    );
+    assert_eq!(sign_in(&server, "ann's phone", "Ann", "a new password"), 200);
+    assert!(
+        String::from_utf8(holm(&["recover", "an", server.path()]).stderr).unwrap().contains("Ann, who last joined")
+    );
 }
 
 #[test]
@@ -147,4 +162,42 @@ fn a_newer_tab_takes_over_the_avatar_and_the_older_cannot_take_it_back_by_itself
     bob.hear("Ann: still here");
     assert_eq!((bob.chat(), resumed.id()), (["+Bob", "+Ann", "Ann: still here"].map(String::from).into(), newer.id()));
     assert_eq!(server.metric("holm_people"), 2.0);
+}
+
+#[test]
+fn signing_out_ends_a_connection_that_is_still_loading() {
+    let server = Server::flat();
+    let mut ann = server.greet_with(hello("ann", "Ann"));
+    assert_eq!(server.account("ann", json!({ "action": "signOut" })).1["isSignedOut"], true);
+    assert_eq!(ann.goodbye(), Some(Goodbye::SignedOut));
+}
+
+#[test]
+fn a_party_link_outlasts_its_giver_and_a_restart_but_does_not_undo_a_removal() {
+    let mut server = Server::flat();
+    let party = |player: &mut Player, count: usize| {
+        player.until(|it| it.cue("party")["members"].as_array().is_some_and(|all| all.len() == count));
+        player.cue("party")
+    };
+    let join = |server: &Server, name: &str, party: &Value| {
+        server.join_with(Hello { party: party["code"].as_str().map(Into::into), ..hello(name, name) })
+    };
+    let anns = party(&mut server.join_as("Ann", "Ann"), 1);
+    until(|| server.metric("holm_people") == 0.0 && server.metric("holm_unsaved_rows") == 0.0);
+    server.restart();
+    let [mut bob, mut mal] = ["Bob", "Mal"].map(|name| join(&server, name, &anns));
+    let (bobs, mals) = (party(&mut bob, 2), party(&mut mal, 2));
+    assert_eq!(bobs["leader"], Value::Null);
+    drop(bob);
+    party(&mut mal, 1);
+
+    let mut ann = server.join_as("Ann", "");
+    let now = party(&mut ann, 2);
+    assert_eq!([&now["code"], &now["leader"]], [&anns["code"], &anns["you"]]);
+    ann.client.send(&ClientMessage::Party(PartyRequest::Remove(mals["you"].as_u64().unwrap())));
+    party(&mut ann, 1);
+    for (refusals, link) in [(1, anns), (2, bobs)] {
+        mal.client.send(&ClientMessage::Party(PartyRequest::Join(link["code"].as_str().unwrap().into())));
+        mal.until(|mal| mal.chat().iter().filter(|line| line.contains("no longer good")).count() == refusals);
+    }
 }

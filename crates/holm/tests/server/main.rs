@@ -2,6 +2,8 @@
 
 mod authoring;
 #[cfg(unix)]
+mod backups;
+mod club;
 mod cluster;
 mod command_line;
 mod compatibility;
@@ -12,8 +14,10 @@ mod identity;
 mod load;
 mod moderation;
 mod older;
+mod personal_data;
 mod player;
 mod public;
 mod replay;
 mod rig;
+mod sanctions;
 mod saving;

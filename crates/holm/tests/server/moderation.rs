@@ -1,10 +1,18 @@
 use holm_protocol::*;
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
 
+use crate::club::*;
 use crate::rig::*;
 
-const ROUTES: [&str; 4] = ["admin", "admin/live", "admin/records", "admin/ground?map=field&x=0&z=0&size=50"];
+const ROUTES: [&str; 6] = [
+    "admin",
+    "admin/live",
+    "admin/records",
+    "admin/roster?find=o",
+    "admin/closed-reports",
+    "admin/ground?map=field&x=0&z=0&size=50",
+];
+const OWNERS_ROUTES: [&str; 3] = ["admin/export", "admin/delete", "admin/backup"];
 const COMMANDS: [&str; 10] = [
     "announce hi",
     "mute Bob",
@@ -18,50 +26,16 @@ const COMMANDS: [&str; 10] = [
     "demote Bob",
 ];
 
-/// A server whose owner, Olga, is in it.
-struct Club {
-    server: Server,
-    olga: Player,
-    cookie: String,
-}
-
-impl Club {
-    fn new() -> Self {
-        let server =
-            Server::with("serve", world("start = 'field'", &[("field", FLAT), ("cell", FLAT)]), &["--log-json"]);
-        assert_eq!(server.redeem("olga", server.owner_secret.as_ref().unwrap()), 200);
-        Self { olga: server.join_as("olga", "Olga"), cookie: cookie(&server, "olga").unwrap(), server }
-    }
-
-    fn act(&self, order: Value) -> u16 {
-        self.server.post_json("admin/act", &[("cookie", &self.cookie)], &order).0
-    }
-
-    fn records(&self) -> Value {
-        serde_json::from_slice(self.server.get("admin/records", &[("cookie", &self.cookie)]).body()).unwrap()
-    }
-
-    fn id_of(&self, name: &str) -> Value {
-        self.records()["players"].as_array().unwrap().iter().find(|it| it["name"] == name).unwrap()["id"].clone()
-    }
-
-    /// Oldest first.
-    fn deeds(&self) -> Vec<String> {
-        let line = |row: &Value| {
-            ["by", "action", "target"].map(|key| row[1][key].as_str().unwrap()).join(" ").trim().to_owned()
-        };
-        self.records()["deeds"].as_array().unwrap().iter().rev().map(line).collect()
-    }
-
-    fn restart(&mut self) {
-        self.server.kill();
-        self.server.restart();
-        self.olga = self.server.join_as("olga", "Olga");
-    }
-}
-
-fn orders(who: &Value) -> [Value; 12] {
+fn orders(who: &Value) -> [Value; 20] {
     [
+        json!({ "action": "free", "who": who, "kind": "mute", "of": 1 }),
+        json!({ "action": "narrow", "who": who, "kind": "ban" }),
+        json!({ "action": "rename", "who": who, "name": "Rob" }),
+        json!({ "action": "recover", "who": who }),
+        json!({ "action": "admit", "who": who }),
+        json!({ "action": "withdraw", "who": who }),
+        json!({ "action": "admitPresent" }),
+        json!({ "action": "switch", "to": { "chatMuted": true } }),
         json!({ "action": "announce", "text": "hi" }),
         json!({ "action": "mute", "who": who }),
         json!({ "action": "unmute", "who": who }),
@@ -88,23 +62,35 @@ fn the_owners_link_works_once_and_the_command_line_issues_another() {
         [stale, fresh].map(|link| club.server.redeem("heir", link.split_once("#owner=").unwrap().1)),
         [403, 200]
     );
-    assert!(cookie(&club.server, "heir").is_some() && cookie(&club.server, "mal").is_none());
+    let role = |key| club.server.account(key, json!({ "action": "describe" })).1["role"].clone();
+    assert_eq!(["heir", "mal"].map(role), ["owner", "player"]);
 }
 
 #[test]
-fn every_staff_route_and_command_refuses_a_guest_and_another_origin() {
+fn every_staff_route_and_command_refuses_a_guest_a_dismissed_moderator_and_another_origin() {
     let club = Club::new();
     let (server, mut bob) = (&club.server, club.server.join_as("bob", "Bob"));
     let (own_origin, who) = (format!("http://{}", server.address), club.id_of("Bob"));
-    // A guest is given no cookie, but could work out what theirs would be.
-    let forged = format!(
-        "holm_staff={}",
-        Sha256::digest(token("bob")).iter().map(|byte| format!("{byte:02x}")).collect::<String>()
-    );
-    let staff = ("cookie", club.cookie.as_str());
-    let strangers: [&[(&str, &str)]; 6] = [
+    let mut max = server.join_as("max", "Max");
+    club.appoint("Max", "moderator");
+    let describe = json!({ "action": "describe", "isPassing": true, "token": token("max") }).to_string();
+    let answer = server.post("account", &[("content-type", "application/json")], describe);
+    let maxs_tab = answer.headers()["set-cookie"].to_str().unwrap().split(';').next().unwrap();
+    assert_eq!(["admin", "admin/live"].map(|route| server.get(route, &[("cookie", maxs_tab)]).status()), [200, 403]);
+    for route in OWNERS_ROUTES {
+        assert_eq!(server.post_json(route, &[("authorization", &bearer("max"))], &json!({ "who": who })).0, 403);
+    }
+    for to in [json!({ "closed": true }), json!({ "privateChatOff": true }), json!({ "words": "a" })] {
+        assert_eq!(club.post("max", "act", json!({ "action": "switch", "to": to })).0, 403);
+    }
+    club.appoint("Max", "player");
+    max.until(|max| max.cue("standing")["role"] == "player");
+    let [olgas, bobs, maxs] = ["olga", "bob", "max"].map(bearer);
+    let staff = ("authorization", olgas.as_str());
+    let strangers: [&[(&str, &str)]; 7] = [
         &[],
-        &[("cookie", &forged), ("origin", &own_origin)],
+        &[("authorization", &bobs), ("origin", &own_origin)],
+        &[("authorization", &maxs), ("cookie", maxs_tab)],
         &[staff, ("origin", "http://elsewhere.example")],
         &[staff, ("origin", "http://127.0.0.1:1")],
         &[staff, ("origin", "null")],
@@ -120,15 +106,19 @@ fn every_staff_route_and_command_refuses_a_guest_and_another_origin() {
             );
         }
         assert_eq!(server.get("metrics", &[headers, &[("x-forwarded-for", "203.0.113.9")]].concat()).status(), 403);
-        orders(&who)
-            .iter()
-            .for_each(|order| assert_eq!(server.post_json("admin/act", headers, order).0, 403, "{order} {headers:?}"));
+        for order in orders(&who) {
+            assert_eq!(server.post_json("admin/act", headers, &order).0, 403, "{order} {headers:?}");
+        }
+        for route in OWNERS_ROUTES {
+            assert_eq!(server.post_json(route, headers, &json!({ "who": who })).0, 403, "{route} {headers:?}");
+        }
     }
-    for headers in &strangers[2..] {
-        assert_eq!(
-            server.post_json("account", headers, &json!({ "token": token("olga"), "action": "signOut" })).0,
-            403
-        );
+    for headers in &strangers[3..] {
+        for action in ["signOut", "recall", "remember", "export", "delete", "rename", "tryCode", "recover", "tryParty"]
+        {
+            let wish = json!({ "token": token("bob"), "action": action, "name": "Rob", "code": "", "tokens": [] });
+            assert_eq!(server.post_json("account", headers, &wish).0, 403, "{action}");
+        }
         assert_eq!(server.get("play", headers).status(), 403);
     }
     assert_eq!(
@@ -142,7 +132,7 @@ fn every_staff_route_and_command_refuses_a_guest_and_another_origin() {
     }
     bob.say("untouched");
     bob.hear("Bob: untouched");
-    assert_eq!(club.deeds(), ["claim"]);
+    assert_eq!(club.deeds(), ["Olga claim", "Olga promote Max", "Olga demote Max"]);
 
     assert!(ROUTES.iter().all(|route| server.get(route, &[staff, ("origin", &own_origin)]).status() == 200));
     assert_eq!(server.get("metrics", &[staff, ("x-forwarded-for", "203.0.113.9")]).status(), 200);
@@ -172,14 +162,13 @@ fn a_ban_and_a_mute_outlast_a_restart_and_are_logged() {
     club.olga.say("/unban Bob");
     club.olga.say("/unmute Cat");
     cat.hear("!You can chat again.");
-    let mut cat = club.server.join_as("Cat", "Kit");
-    cat.say("sorry");
-    club.olga.hear("Kit: sorry");
+    told(&mut cat, "sorry", "Cat: sorry");
+    club.olga.hear("Cat: sorry");
     assert!(!club.olga.chat().concat().contains("hello"));
     assert_eq!(club.server.join_as("Bob", "").name(), "Bob");
     assert_eq!(
         club.deeds(),
-        ["claim", "Olga mute Cat", "Olga ban Bob", "Olga announce", "Olga unban Bob", "Olga unmute Cat"]
+        ["Olga claim", "Olga mute Cat", "Olga ban Bob", "Olga announce", "Olga unban Bob", "Olga unmute Cat"]
     );
 }
 
@@ -206,7 +195,6 @@ fn moderators_act_on_players_alone_and_rights_go_only_where_an_owner_puts_them()
     let [mut max, mut bob] = ["Max", "Bob"].map(|name| club.server.join_as(name, name));
     club.olga.say("/promote Max");
     max.until(|max| max.cue("standing")["role"] == "moderator");
-    let maxs = cookie(&club.server, "Max").unwrap();
     ["/kick Olga", "/promote Bob", "/kick Bob calm down"].iter().for_each(|line| max.say(line));
     assert_eq!(bob.goodbye(), Some(Goodbye::Kicked));
     max.hear("!Olga is on the staff too, and you do not outrank them.");
@@ -215,7 +203,7 @@ fn moderators_act_on_players_alone_and_rights_go_only_where_an_owner_puts_them()
 
     club.olga.say("/demote Max");
     max.until(|max| max.cue("standing")["role"] == "player");
-    assert_eq!(club.server.get("admin/live", &[("cookie", &maxs)]).status(), 403);
+    assert_eq!(club.server.get("admin/live", &[("authorization", &bearer("Max"))]).status(), 403);
     drop(club.olga);
     max.hear("-Olga");
     max.say("/announce Mine now");
@@ -249,31 +237,79 @@ fn a_report_brings_staff_what_the_reporter_could_read_and_no_more() {
     ann.say("/report Mal was rude");
     club.olga.hear("!Ann has reported Mal. The admin page has more.");
     let report = &club.records()["reports"][0];
-    assert_eq!(report[1]["lines"], json!(["(world) in public", "(private) <b>rude</b>"]));
+    let quoted = |quote: &Value| json!([quote["channel"], quote["text"]]);
+    let quotes: Value = report[1]["quotes"].as_array().unwrap().iter().map(quoted).collect();
+    assert_eq!(quotes, json!([["world", "in public"], ["private", "<b>rude</b>"]]));
+    told(&mut bob, "/report Ann", "It quotes no messages");
     assert_eq!(club.act(json!({ "action": "resolve", "report": report[0] })), 200);
-    assert_eq!(club.records()["reports"], json!([]));
+    assert_eq!(club.records()["reports"].as_array().unwrap().len(), 1);
+    assert_eq!(club.read("olga", "closed-reports")[0][1]["report"], report[1]);
 }
 
 #[test]
-fn neither_a_new_name_nor_a_new_guest_of_the_same_browser_slips_a_sanction() {
-    let Club { server, mut olga, .. } = Club::new();
-    let told = |player: &mut crate::player::Player, line: &str, answer: &str| {
-        player.events.clear();
-        player.say(line);
-        player.until(|it| it.chat().iter().any(|line| line.contains(answer)));
+fn only_an_owner_closes_a_report_of_a_moderator_who_never_sees_it() {
+    let club = Club::new();
+    let [_max, _meg, mut ann] = ["Max", "Meg", "Ann"].map(|name| club.server.join_as(name, name));
+    for name in ["Max", "Meg"] {
+        club.appoint(name, "moderator");
+    }
+    told(&mut ann, "/report Max bully", "has gone to the staff");
+    let resolve = json!({ "action": "resolve", "report": club.read("Meg", "records")["reports"][0][0] });
+    assert_eq!(club.read("Max", "records")["reports"], json!([]));
+    assert_eq!(["Max", "Meg", "olga"].map(|key| club.post(key, "act", resolve.clone()).0), [400, 403, 200]);
+    assert_eq!(club.read("Max", "closed-reports"), json!([]));
+    assert!(!club.read("Max", "records").to_string().contains("resolve"));
+}
+
+#[test]
+fn a_name_that_could_be_two_players_offers_both_and_touches_neither() {
+    let Club { server, mut olga } = Club::new();
+    let _dans = ["Dan", "Dan 2"].map(|name| server.join_as(name, name));
+    told(&mut olga, "/mute Dan 2 hours", r#"/mute "Dan" 2 hours  or  /mute "Dan 2" hours"#);
+    told(&mut olga, "/mute Dan 3 hours", r#"/mute "Dan" 3 hours  or  /mute "Dan 2" …"#);
+    told(&mut olga, r#"/mute "Dan 2" hours"#, "the length is unclear");
+    told(&mut olga, "/mute Dan for 2 hours", "Dan is muted for 2 hours.");
+    assert_eq!(Club { server, olga }.deeds(), ["Olga claim", "Olga mute Dan"]);
+}
+
+#[test]
+fn a_recovery_code_gives_no_more_than_its_maker_could() {
+    let club = Club::new();
+    let _players = ["Max", "Bob"].map(|name| club.server.join_as(name, name));
+    club.appoint("Max", "moderator");
+    let make = |by: &str, name: &str| {
+        let (_, answer) = club.post(by, "act", json!({ "action": "recover", "who": club.id_of(name) }));
+        answer["link"].as_str().map(|link| link.replace("#recover=", ""))
     };
-    let guest =
-        |token: &str, name: &str| Hello { token: Some(format!("{token:-<40}")), name: name.into(), ..Hello::default() };
-    let enter = |token: &str, name: &str| server.join_with(guest(token, name));
-    drop(enter("browser.first", "Bob"));
-    olga.until(|it| it.chat().contains(&"-Bob".into()));
-    let mut bob = enter("browser.first", "Rob");
-    olga.until(|it| it.chat().contains(&"!Bob is now Rob.".into()));
-    told(&mut bob, "/block Olga", "cannot be blocked");
-    told(&mut olga, "/mute Bob 10x", "Write the length like");
-    told(&mut olga, "/mute Bob 2 hours rude", "Rob is muted for 2 hours");
-    told(&mut enter("browser.other", "Cat"), "hello", "you are muted");
-    told(&mut enter("another.first", "Dev"), "hello", "Dev: hello");
-    told(&mut olga, "/ban Rob", "Rob is banned");
-    assert_eq!(server.greet_with(guest("browser.third", "Eve")).goodbye(), Some(Goodbye::Banned));
+    let ask = |action: &str, code: &str| club.server.account("new", json!({ "action": action, "code": code })).0;
+    assert_eq!(make("Max", "Olga"), None);
+    let [stale, code] = [(); 2].map(|()| make("Max", "Bob").unwrap());
+    assert_eq!([ask("tryCode", &stale), ask("tryCode", &code)], [403, 200]);
+    assert_eq!(club.server.redeem("new", &format!("recovery {}", code.replace('-', ""))), 403);
+    club.appoint("Bob", "moderator");
+    assert_eq!(ask("recover", &code), 403);
+    club.appoint("Bob", "player");
+    club.appoint("Max", "player");
+    assert_eq!(ask("recover", &code), 403);
+    assert!((0..40).any(|_| ask("tryCode", "AAAA-AAAA") == 429));
+}
+
+#[test]
+fn a_start_with_invite_only_closes_the_world_until_an_owner_opens_it() {
+    let mut club = Club::new();
+    let mut bob = club.server.join_as("bob", "Bob");
+    assert_eq!(club.act(json!({ "action": "admitPresent" })), 200);
+    club.server.kill();
+    let flags = ["--invite-only", "--data", club.server.data().to_str().unwrap()].map(String::from);
+    let mut closed = Server::with("serve", world("", &[("field", FLAT)]), &flags.each_ref().map(|it| &**it));
+    let open = json!({ "action": "switch", "to": { "closed": false } });
+    assert_eq!(closed.post_json("admin/act", &[("authorization", &bearer("olga"))], &open).0, 400);
+    until(|| closed.metric("holm_unsaved_rows") == 0.0);
+    closed.kill();
+    club.restart();
+    assert!(club.server.banner.contains("need an invitation"));
+    assert_eq!(club.server.greet_with(hello("cat", "Cat")).goodbye(), Some(Goodbye::Uninvited));
+    bob = club.server.join_as("bob", &bob.name());
+    assert_eq!((club.act(open), bob.name()), (200, "Bob".into()));
+    assert_eq!(club.server.join_as("cat", "Cat").name(), "Cat");
 }

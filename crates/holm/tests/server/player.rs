@@ -66,8 +66,8 @@ impl Player {
             Event::Chat(ChatLine::Said { channel, name, text, .. }) => {
                 Some(format!("{} {name}: {text}", channel.name()))
             }
-            Event::Chat(ChatLine::Joined { name }) => Some(format!("+{name}")),
-            Event::Chat(ChatLine::Left { name }) => Some(format!("-{name}")),
+            Event::Chat(ChatLine::Joined { name, .. }) => Some(format!("+{name}")),
+            Event::Chat(ChatLine::Left { name, .. }) => Some(format!("-{name}")),
             Event::Chat(ChatLine::Notice { text }) => Some(format!("!{text}")),
             _ => None,
         };

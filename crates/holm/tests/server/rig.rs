@@ -48,10 +48,9 @@ pub(crate) fn hello(key: &str, name: &str) -> Hello {
     Hello { token: Some(token(key)), name: name.into(), ..Hello::default() }
 }
 
-pub(crate) fn cookie(server: &Server, key: &str) -> Option<String> {
-    let body = json!({ "token": token(key), "action": "describe" }).to_string();
-    let answer = server.post("account", &[("content-type", "application/json")], body);
-    Some(answer.headers().get("set-cookie")?.to_str().unwrap().split(';').next()?.to_owned())
+/// The value of an `Authorization` header.
+pub(crate) fn bearer(key: &str) -> String {
+    format!("Bearer {}", token(key))
 }
 
 pub(crate) struct Server {
@@ -129,7 +128,7 @@ impl Server {
     }
 
     pub(crate) fn redeem(&self, key: &str, secret: &str) -> u16 {
-        self.account(key, json!({ "action": "redeem", "secret": secret })).0
+        self.account(key, json!({ "action": "redeem", "secret": secret, "name": "Olga" })).0
     }
 
     pub(crate) fn log(&self) -> String {

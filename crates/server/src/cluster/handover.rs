@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::calls::Call;
 use super::relay::Onward;
 use super::{Cluster, Member, Reservation};
-use crate::chat::{Line, Stamp};
+use crate::chat::Stamp;
 use crate::connection::Connection;
 use crate::crossing::{Crossing, Landing};
 use crate::directory::Presence;
@@ -37,7 +37,7 @@ pub(crate) struct Traveller {
     pub(crate) tab: u32,
     pub(crate) is_confined: bool,
     pub(crate) health: Option<f32>,
-    pub(crate) heard: Vec<Line>,
+    pub(crate) has_progress: bool,
     pub(crate) loaded: Option<Box<Load>>,
     pub(crate) notices: Vec<u8>,
     /// None if they have not yet entered the world.

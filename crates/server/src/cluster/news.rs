@@ -1,13 +1,14 @@
 //! What nodes tell each other through the broker.
 
 use holm_engine::PartyId;
-use holm_store::NodeId;
+use holm_store::{NodeId, Rules};
 use serde::{Deserialize, Serialize};
 
 use super::Member;
 use crate::chat::Line;
 use crate::directory::{PersonId, Presence};
 use crate::host::Errand;
+use crate::transcript::Speech;
 use crate::{clock, lock};
 
 #[derive(Serialize, Deserialize)]
@@ -22,6 +23,8 @@ pub(crate) enum News {
         party: PartyId,
     },
     Chat(Line),
+    Said(Speech),
+    Rules(Rules),
     /// That node passes it on if they have moved.
     Errand {
         node: NodeId,
@@ -42,6 +45,8 @@ impl Member {
             News::Left { person, turn } => lock(&shared.directory).hear_of_leaving(person, turn),
             News::Expelled { person, party } => lock(&shared.directory).see_to_expulsion(person, party),
             News::Chat(line) => shared.chat.post_here(line),
+            News::Said(speech) => shared.transcript.note_here(speech),
+            News::Rules(rules) => shared.rules.adopt(rules),
             News::Errand { node, person, errand } if node == cluster.id => shared.send(person, errand),
             News::Errand { .. } => {}
             News::Released(key) => shared.documents.hear_of_release(&key.as_str().into()),

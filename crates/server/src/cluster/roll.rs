@@ -11,6 +11,7 @@ use sha2::{Digest, Sha256};
 use super::{Cluster, Member};
 use crate::host::Errand;
 use crate::http::Sample;
+use crate::rules::RULES;
 use crate::shared::Shared;
 use crate::{clock, lock, text};
 
@@ -46,7 +47,13 @@ impl Member {
         let Self { shared, cluster } = self;
         let load = lock(&shared.directory).load();
         match shared.store.tenure().map(|tenure| tenure.renew(load, cluster.is_draining())) {
-            Some(Ok(roll)) => self.mourn(roll),
+            Some(Ok(roll)) => {
+                self.mourn(roll);
+                // The news of a change may have been missed.
+                if let Ok(Some(rules)) = shared.store.get(RULES, 0) {
+                    shared.rules.adopt(rules);
+                }
+            }
             Some(Err(error @ holm_store::Error::Deposed)) => return Err(io::Error::other(error)),
             Some(Err(error)) => tracing::debug!(%error, "cannot renew the lease"),
             None => {}

@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::instances::{Booking, Instance, Launch, Launcher, Seeker};
 use self::parties::new_code;
+pub(crate) use self::parties::{PartyLink, giver_of};
 pub(crate) use self::presence::Presence;
 use crate::cluster::{News, Newsroom};
 use crate::host::{Errand, Mail};
@@ -27,6 +28,13 @@ const MOST_DEPARTED: usize = 2000;
 /// That of their account. The default is nobody.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct PersonId(pub(crate) u64);
+
+impl PersonId {
+    /// From `id:NUMBER`, which no name can be.
+    pub(crate) fn parse(text: &str) -> Option<Self> {
+        text.trim().strip_prefix("id:")?.parse().ok().map(Self)
+    }
+}
 
 impl fmt::Display for PersonId {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
@@ -80,8 +88,10 @@ pub(crate) struct Directory {
     pub(crate) party_size: usize,
     /// Of those who are here, by their own party.
     founders: HashMap<PartyId, PersonId>,
-    /// Each has its founder first, and then its guests in order of joining. The first is the leader.
+    /// Each has its founder first, and then its guests in order of joining.
     parties: HashMap<PartyId, Vec<PersonId>>,
+    /// Newest first. The link of a member who is away cannot change, so it must not let these back in.
+    expelled: VecDeque<(PersonId, PartyId)>,
     instances: BTreeMap<u64, Arc<Instance>>,
     /// The counts of instances that have closed, by map.
     retired: HashMap<String, MapMetrics>,
@@ -106,6 +116,7 @@ impl Directory {
             party_size,
             founders,
             parties,
+            expelled: VecDeque::new(),
             instances,
             retired,
             launcher: None,
@@ -117,18 +128,20 @@ impl Directory {
     }
 
     /// They go into their own party, or on with a visit to another if that can be. Returns which.
+    /// `link` is the party and the code of their last link, which they keep if they are in that party again.
     pub(crate) fn add(
         &mut self,
-        (id, name, role): (PersonId, String, Role),
+        presence: Presence,
         hold: Hold,
-        own_party: PartyId,
         visited: Option<PartyId>,
+        link: Option<(PartyId, String)>,
     ) -> PartyId {
         // A node that they have left may not have said so yet.
-        self.strike_out(id);
-        let party = visited.filter(|party| self.takes_guests(*party)).unwrap_or(own_party);
-        let (code, rank) = (new_code(), self.rank_in(party, own_party));
-        self.take_in(Presence { id, name, role, code, own_party, party, rank, ..Presence::default() }, hold);
+        self.strike_out(presence.id);
+        let party = visited.filter(|party| self.takes_guests(*party)).unwrap_or(presence.own_party);
+        let code = link.filter(|(last, _)| *last == party).map_or_else(|| new_code(presence.id), |(_, code)| code);
+        let rank = self.rank_in(party, presence.own_party);
+        self.take_in(Presence { code, party, rank, ..presence }, hold);
         party
     }
 
@@ -157,6 +170,22 @@ impl Directory {
     /// By one of [`names::forms`].
     pub(crate) fn named(&self, form: &str) -> Option<PersonId> {
         self.by_form.get(form).copied()
+    }
+
+    /// Whether they are here, or have lately left.
+    pub(crate) fn knows(&self, id: PersonId) -> bool {
+        self.people.contains_key(&id) || self.departed.iter().any(|had| had.id == id)
+    }
+
+    /// For someone who is still loading, and so is in no map that could end their connection.
+    pub(crate) fn take_endings(&mut self, id: PersonId) -> Vec<Errand> {
+        let errands = self.people.get_mut(&id).map(|person| &mut person.errands);
+        errands.map(|all| all.extract_if(.., |errand| errand.may_end_connection()).collect()).unwrap_or_default()
+    }
+
+    /// For a player whom another page has taken over.
+    pub(crate) fn set_token(&mut self, id: PersonId, token: String) {
+        self.change(id, |presence| presence.token = token);
     }
 
     /// Whoever last left under a name with one of these forms.

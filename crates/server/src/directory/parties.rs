@@ -4,37 +4,66 @@
 //! away, but they go home if its founder goes visiting, or comes back and needs the room.
 
 use holm_engine::PartyId;
+use serde::{Deserialize, Serialize};
 
 use super::{Directory, Person, PersonId};
 use crate::cluster::News;
 use crate::host::{Errand, Mail};
 
-pub(super) fn new_code() -> String {
-    crate::text::secret::<8>()
+const SECRET_BYTES: usize = 8;
+const MOST_EXPELLED: usize = 2000;
+
+/// Where a party's code leads.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct PartyLink {
+    pub(crate) party: PartyId,
+    pub(crate) giver: PersonId,
+}
+
+/// It ends with its giver's account, by which it is found while they are away.
+pub(super) fn new_code(giver: PersonId) -> String {
+    format!("{}{:x}", crate::text::secret::<SECRET_BYTES>(), giver.0)
+}
+
+pub(crate) fn giver_of(code: &str) -> Option<PersonId> {
+    u64::from_str_radix(code.get(2 * SECRET_BYTES..)?, 16).ok().map(PersonId)
 }
 
 impl Directory {
-    /// The leader comes first.
+    /// The founder comes first.
     pub(crate) fn members(&self, party: PartyId) -> impl Iterator<Item = (PersonId, &Person)> {
         self.parties.get(&party).into_iter().flatten().filter_map(|id| Some((*id, self.people.get(id)?)))
     }
 
-    pub(crate) fn party_with_code(&self, code: &str) -> Option<PartyId> {
-        self.person(*self.by_code.get(code.trim())?).map(|friend| friend.party)
+    /// For the code of someone who is here.
+    pub(crate) fn party_link(&self, code: &str) -> Option<PartyLink> {
+        self.person(*self.by_code.get(code.trim())?).map(|giver| PartyLink { party: giver.party, giver: giver.id })
     }
 
-    /// Joins the party of whoever has this code. Returns them.
-    pub(crate) fn join_party(&mut self, id: PersonId, code: &str) -> Result<PersonId, &'static str> {
+    /// Whoever owns a party, if they are here.
+    pub(crate) fn founder_of(&self, party: PartyId) -> Option<PersonId> {
+        self.founders.get(&party).copied()
+    }
+
+    /// Returns the link's giver, or while they are away, another of the party who is here.
+    pub(crate) fn join_party(
+        &mut self,
+        id: PersonId,
+        link: Option<PartyLink>,
+    ) -> Result<Option<PersonId>, &'static str> {
         const STALE: &str = "That party link is no longer good: ask your friend for a new one.";
-        let friend = *self.by_code.get(code.trim()).ok_or(STALE)?;
-        let party = self.person(friend).ok_or(STALE)?.party;
-        if self.person(id).is_some_and(|person| person.party == party) {
-            return Ok(friend);
-        } else if !self.takes_guests(party) {
-            return Err("That party is full.");
+        let PartyLink { party, giver } = link.ok_or(STALE)?;
+        let is_good = self.person(giver).map_or(!self.expelled.contains(&(id, party)), |giver| giver.party == party);
+        if self.person(id).is_none_or(|person| person.party != party) {
+            if !is_good || (self.is_founder_visiting(party) && self.founder_of(party) != Some(id)) {
+                return Err(STALE);
+            } else if !self.takes_guests(party) && self.founder_of(party) != Some(id) {
+                return Err("That party is full.");
+            }
+            self.transfer(id, party);
         }
-        self.transfer(id, party);
-        Ok(friend)
+        let others = || self.members(party).map(|(member, _)| member).filter(|member| *member != id);
+        Ok(others().find(|member| *member == giver).or_else(|| others().next()))
     }
 
     /// A guest goes back to their own party. A founder keeps theirs, and it is the guests who go.
@@ -49,12 +78,12 @@ impl Directory {
         }
     }
 
-    /// Does nothing unless `leader` leads their party. The links of those who stay change, so the old ones lead nowhere.
+    /// Does nothing unless `leader` is the founder of their party. The links of those who stay change, so the old ones lead nowhere.
     pub(crate) fn expel(&mut self, leader: PersonId, id: PersonId) {
         let Some(party) = self.person(id).map(|person| person.party) else { return };
         if id == leader {
             self.leave_party(id);
-        } else if self.members(party).next().is_some_and(|(first, _)| first == leader) {
+        } else if self.founder_of(party) == Some(leader) {
             self.newsroom.tell(|| News::Expelled { person: id, party });
             self.see_to_expulsion(id, party);
         }
@@ -62,6 +91,8 @@ impl Directory {
 
     /// Each node does this for its own people.
     pub(crate) fn see_to_expulsion(&mut self, id: PersonId, party: PartyId) {
+        self.expelled.push_front((id, party));
+        self.expelled.truncate(MOST_EXPELLED);
         if self.here(id).is_some_and(|person| person.party == party) {
             self.send_home(id);
         }
@@ -134,7 +165,7 @@ impl Directory {
         let Some((before, own, rank)) = self.here(id).map(|it| (it.party, it.own_party, it.rank)) else { return };
         let rank = if party == before { rank } else { self.rank_in(party, own) };
         self.withdraw(id);
-        self.change(id, |presence| (presence.party, presence.rank, presence.code) = (party, rank, new_code()));
+        self.change(id, |presence| (presence.party, presence.rank, presence.code) = (party, rank, new_code(id)));
         self.enrol(id);
         self.review(before);
         self.review(party);

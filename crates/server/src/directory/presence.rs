@@ -15,6 +15,9 @@ pub(crate) struct Presence {
     pub(super) turn: u64,
     pub(crate) name: String,
     pub(crate) role: Role,
+    /// The key of the token that they are connected with, and the hash of their browser's mark. Either may be empty.
+    pub(crate) token: String,
+    pub(crate) browser: String,
     /// In their party link. It changes with their party, so an old link leads nowhere.
     pub(crate) code: String,
     pub(crate) own_party: PartyId,
@@ -26,6 +29,13 @@ pub(crate) struct Presence {
     pub(crate) map: String,
     /// The instance where they are, or are going.
     pub(super) heading: Option<u64>,
+}
+
+impl Presence {
+    /// Of someone who has just come, and is in no party or map yet.
+    pub(crate) fn new(id: PersonId, name: String, role: Role, own_party: PartyId) -> Self {
+        Self { id, name, role, own_party, ..Self::default() }
+    }
 }
 
 impl Directory {

@@ -4,6 +4,7 @@
 //! and tries again in its next tick. The map that a player is in guards their document, so that its handlers can change
 //! it with no lock, and lends it for a moment when another map asks. The [`Loader`] does all that takes time.
 
+mod belongings;
 mod leases;
 mod loader;
 mod queries;

@@ -9,7 +9,8 @@ use holm_world::OWN_COMMANDS;
 use super::{Errand, Host};
 use crate::chat::Line;
 use crate::connection::Ending;
-use crate::office::Typed;
+use crate::office::{PRIVATE_CHAT_OFF, Typed};
+use crate::transcript::Speech;
 use crate::{lock, text};
 
 const NEARBY_METRES: f32 = 30.0;
@@ -52,30 +53,39 @@ impl Host {
         let (name, rest) =
             text.strip_prefix(['/', '／']).map_or(("world", &*text), |it| it.split_once(' ').unwrap_or((it, "")));
         let name = name.to_lowercase();
+        let rules = self.shared.rules.current();
+        // A script may show what follows its command. A report may have to name the word.
+        let is_for_staff = connection.standing.is_staff() || ["report", "block", "unblock"].contains(&&*name);
+        if !is_for_staff && rules.words.is_found_in(rest) {
+            connection.notify("That was not sent: it has a word that this world does not allow.");
+            return Ok(());
+        }
         let is_scripted = !OWN_COMMANDS.contains(&&*name) && self.room.command(seat.state.avatar, &name, rest);
         if is_scripted {
             return Ok(());
         }
         let name = SHORT_FORMS.iter().find(|(short, _)| *short == name).map_or(&*name, |(_, long)| long);
         let is_speech = ["world", "nearby", "party", "whisper", "emote"].contains(&name);
-        if is_speech && !connection.may_speak(self.shared.time(now)) {
+        if is_speech && !connection.may_speak(&rules.saved, self.shared.time(now)) {
+            return Ok(());
+        } else if name == "party" && rules.saved.is_private_chat_off && !connection.standing.is_staff() {
+            connection.notify(PRIVATE_CHAT_OFF);
             return Ok(());
         }
         let emote =
             |name: &str| self.edition.world.emotes.iter().find(|(emote, _)| emote == name).map(|(_, clip)| *clip);
         match name {
             "help" => self.help(index),
-            "world" => self.say(index, Channel::World, rest),
-            "nearby" => self.say(index, Channel::Nearby, rest),
-            "party" => self.say(index, Channel::Party, rest),
+            "world" => self.say(index, Channel::World, rest, now),
+            "nearby" => self.say(index, Channel::Nearby, rest, now),
+            "party" => self.say(index, Channel::Party, rest, now),
             "emote" if let Some(clip) = emote(&rest.to_lowercase()) => self.room.emote(seat.state.avatar, clip),
-            "emote" => self.say(index, Channel::Emote, rest),
+            "emote" => self.say(index, Channel::Emote, rest, now),
             "players" => self.list_players(index, rest.into()),
             "invite" => return self.ask_party(index, PartyRequest::Invite(rest.trim_matches('"').into()), now),
             "leave" => return self.ask_party(index, PartyRequest::Leave, now),
             _ if OWN_COMMANDS.contains(&name) => {
-                let heard = connection.heard.iter().cloned().collect();
-                let typed = Typed { by: connection.person, command: name.into(), rest: rest.into(), heard };
+                let typed = Typed { by: connection.person, command: name.into(), rest: rest.into() };
                 self.shared.tell_office(move |office| office.run_command(&typed));
             }
             _ if let Some(clip) = emote(name) => self.room.emote(seat.state.avatar, clip),
@@ -100,22 +110,28 @@ impl Host {
         }
     }
 
-    fn say(&mut self, index: usize, channel: Channel, text: &str) {
+    fn say(&mut self, index: usize, channel: Channel, text: &str, now: Instant) {
         let Some(seat) = self.seats.get(index) else { return };
         let (connection, avatar) = (&mut seat.connection, seat.state.avatar);
         if text.is_empty() {
             return connection.notify("Write your message after the command.");
         }
-        let line = Line::said(connection.person, channel, (&connection.name, connection.standing.is_staff()), text);
+        let from = connection.person;
+        let line = Line::said(from, channel, (from, &connection.name), connection.standing.is_staff(), text);
+        let mut hearers = Vec::new();
         match channel {
             Channel::World => _ = self.shared.chat.post(line),
             Channel::Party => {
                 // From the directory, which knows of a removal before this map does.
                 let mut directory = lock(&self.shared.directory);
-                let party = directory.person(connection.person).map(|person| person.party).unwrap_or_default();
-                let members: Vec<_> = directory.members(party).map(|(id, _)| id).collect();
-                (members.len() == 1).then(|| connection.notify("Nobody else is in your party."));
-                members.into_iter().for_each(|member| _ = directory.send(member, Errand::Hear(line.clone())));
+                let party = directory.person(from).map(|person| person.party).unwrap_or_default();
+                hearers.extend(directory.members(party).map(|(id, _)| id));
+                if hearers.len() == 1 {
+                    connection.notify("Nobody else is in your party.");
+                }
+                for member in &hearers {
+                    directory.send(*member, Errand::Hear(line.clone()));
+                }
             }
             _ => {
                 let map = self.room.map();
@@ -123,12 +139,14 @@ impl Host {
                     .state(avatar)
                     .map(|(body, _)| map.nearby(body.position, NEARBY_METRES, Some(map.def().player_kind)));
                 for hearer in near.unwrap_or_default() {
-                    self.seats
-                        .get(self.seats_by_avatar[hearer.index()])
-                        .into_iter()
-                        .for_each(|seat| seat.connection.hear(&line));
+                    if let Some(seat) = self.seats.get(self.seats_by_avatar[hearer.index()]) {
+                        seat.connection.hear(&line);
+                        hearers.push(seat.connection.person);
+                    }
                 }
             }
         }
+        let (time_ms, hearers) = (self.shared.date_ms(now) as i64, (channel != Channel::World).then_some(hearers));
+        self.shared.transcript.note(Speech { from, time_ms, channel, text: text.into(), hearers });
     }
 }

@@ -11,10 +11,10 @@ use serde_json::json;
 use super::Host;
 use super::seeking::Purpose;
 use crate::chat::Line;
-use crate::connection::Ending;
+use crate::connection::{Connection, Ending};
 use crate::crossing::{Landing, Wish};
-use crate::directory::PersonId;
-use crate::office::{Credential, Standing};
+use crate::directory::{PartyLink, PersonId};
+use crate::office::{Credential, SHARED_MUTE, Standing};
 use crate::reception::Knock;
 
 #[derive(Serialize, Deserialize)]
@@ -30,13 +30,15 @@ pub(crate) enum Errand {
     Standing(Standing),
     /// With words that say why.
     Expel(Goodbye, String),
+    /// Ends their connection if it has this token, or for the second, any other.
+    SignOut(Credential),
     SignOutUnless(Credential),
     Go {
         to: Destination,
         by: PersonId,
     },
-    /// With the code of a party whose data has been read.
-    JoinParty(String),
+    /// The party's data has been read. None stands for a code that leads nowhere.
+    JoinParty(Option<PartyLink>),
     /// This node is draining.
     Resettle,
     /// A new connection has the same identity. It stays last, since skipping it would renumber any after it.
@@ -49,6 +51,25 @@ pub(crate) enum Destination {
     Beside(PersonId),
     /// Without a region, its start.
     Map(String, Option<Region>),
+}
+
+impl Errand {
+    pub(crate) fn may_end_connection(&self) -> bool {
+        matches!(self, Self::Expel(..) | Self::SignOut(_) | Self::SignOutUnless(_))
+    }
+
+    /// Does one of those.
+    pub(crate) fn end(self, connection: &mut Connection) -> Result<(), Ending> {
+        match self {
+            Self::Expel(reason, words) => {
+                connection.explain(&words);
+                Err(Some(reason))
+            }
+            Self::SignOut(token) if connection.credential.as_ref() == Some(&token) => Err(Some(Goodbye::SignedOut)),
+            Self::SignOutUnless(kept) if connection.credential.as_ref() != Some(&kept) => Err(Some(Goodbye::SignedOut)),
+            _ => Ok(()),
+        }
+    }
 }
 
 impl Host {
@@ -71,15 +92,13 @@ impl Host {
             Errand::Cue(cue) | Errand::Invitation { cue, .. } => self.room.map().show_at_once(avatar, &cue),
             Errand::Standing(standing) => {
                 self.room.map().show_at_once(avatar, &standing_cue(&standing));
+                if standing.is_mute_shared && !connection.standing.is_mute_shared {
+                    connection.notify(SHARED_MUTE);
+                }
                 *connection.standing = standing;
             }
-            Errand::Expel(reason, words) => {
-                connection.explain(&words);
-                return Err(Some(reason));
-            }
-            Errand::SignOutUnless(kept) if connection.credential.as_ref().is_some_and(|own| own.0 == kept.0) => {}
-            Errand::SignOutUnless(_) => return Err(Some(Goodbye::SignedOut)),
-            Errand::JoinParty(code) => return self.join_party(index, &code, now),
+            Errand::Expel(..) | Errand::SignOut(_) | Errand::SignOutUnless(_) => return errand.end(connection),
+            Errand::JoinParty(link) => return self.join_party(index, link, now),
             Errand::Resettle => return self.resettle(index, now),
             Errand::Go { to, by } => return self.go(index, to, by, now),
         }

@@ -3,13 +3,15 @@
 use std::time::Instant;
 
 use holm_engine::Shown;
-use holm_store::{Batch, Place};
+use holm_store::{Batch, Place, Time};
 use serde_json::json;
 
 use super::Host;
 
 /// Each seat is looked at once in this long by the clock, however slowly the map runs. The store adds up to a second.
 const ROUND_SECONDS: f64 = 2.5;
+/// The place of a player who stands still is saved again this often.
+const SEEN_SECONDS: Time = 600;
 
 #[derive(Default)]
 pub(super) struct Keeping {
@@ -53,12 +55,16 @@ impl Host {
     fn note_place(&mut self, index: usize, batch: &mut Batch) {
         let (Some(seat), map) = (self.seats.get(index), self.room.map()) else { return };
         let Some(facts) = map.facts(seat.state.avatar) else { return };
+        let now = self.keeping.last_turn.map_or(seat.state.arrived_at, |last| last.max(seat.state.arrived_at));
         let place = Place {
             map: self.instance.map.clone(),
             position: facts.body.position.to_array(),
             yaw: facts.controls.yaw.radians().to_degrees(),
             health: facts.appearance.health.map(|health| health.left),
             party: seat.state.party.id.0,
+            party_code: seat.state.party_code.clone(),
+            seen: self.shared.time(now) / SEEN_SECONDS * SEEN_SECONDS,
+            has_progress: seat.connection.has_progress,
         };
         if place != *seat.state.kept {
             batch.put(seat.connection.person, &place);

@@ -7,7 +7,8 @@ use holm_protocol::{Goodbye, Hello};
 use super::Host;
 use crate::connection::{Connection, Ending};
 use crate::link::Unplugged;
-use crate::names;
+use crate::lock;
+use crate::office::Credential;
 use crate::reception::{Caller, Knock};
 
 /// After this the player has left. They still come back to where they were, but scripts see them leave and join.
@@ -51,6 +52,8 @@ impl Host {
         let Knock { connection: newer, hello } = *knock;
         seat.connection.hang_up(Some(Goodbye::Replaced));
         let link = seat.connection.take_over(newer, now);
+        let token = seat.connection.credential.as_ref().map(Credential::key).unwrap_or_default();
+        lock(&self.shared.directory).set_token(seat.connection.person, token);
         (seat.state.lost_at, seat.state.is_behind, seat.state.is_placed) = (None, true, false);
         if let Some(entrance) = &mut seat.state.entrance {
             entrance.is_loading = true;
@@ -66,9 +69,8 @@ impl Host {
     }
 }
 
-/// Another name, look, map or party takes a fresh arrival.
+/// Another look, map or party takes a fresh arrival.
 fn asks_for_change(hello: &Hello, present: &Connection) -> bool {
-    let is_renamed = !hello.name.trim().is_empty() && names::clean(&hello.name) != present.name;
     let has_new_look = hello.avatar.is_some() && hello.avatar != present.avatar;
-    !hello.is_resuming && (is_renamed || has_new_look || hello.map.is_some() || hello.party.is_some())
+    !hello.is_resuming && (has_new_look || hello.map.is_some() || hello.party.is_some())
 }

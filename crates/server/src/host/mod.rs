@@ -97,6 +97,8 @@ pub(crate) struct Stay {
     was_ever_skipped: bool,
     /// As the script was last told it.
     party: Box<PartyFacts>,
+    /// That of their link to that party.
+    party_code: String,
     /// As it was last saved.
     kept: Box<Place>,
     arrived_at: Instant,

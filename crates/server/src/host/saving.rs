@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 use std::time::Instant;
 
 use holm_data::{Key, Scope};
+use holm_engine::Shown;
 use holm_script::Output;
+use serde_json::json;
 
 use super::Host;
 use crate::directory::PersonId;
@@ -72,6 +74,19 @@ impl Host {
             let person = key.rest().parse().ok().filter(|_| key.scope() == Scope::Player).map(PersonId);
             let avatar = person.and_then(|person| self.avatar_of(person));
             self.room.map().await_save(avatar, serial);
+            if let Some(account) = key.account() {
+                self.note_progress(PersonId(account));
+            }
+        }
+    }
+
+    /// Their page then offers a guest a password.
+    fn note_progress(&mut self, person: PersonId) {
+        let Some(&index) = self.seats_by_person.get(&person) else { return };
+        if let Some(seat) = self.seats.get(index).filter(|seat| !seat.connection.has_progress) {
+            seat.connection.has_progress = true;
+            self.room.map().show_at_once(Some(seat.state.avatar), &progress_cue());
+            self.keep_place(index);
         }
     }
 
@@ -79,4 +94,8 @@ impl Host {
         self.room.map().await_save(None, version.serial);
         self.room.receive_document(key, &version.document);
     }
+}
+
+pub(super) fn progress_cue() -> Shown {
+    Shown::new("progress", json!({ "type": "progress" }).to_string())
 }

@@ -11,6 +11,7 @@ use holm_script::Newcomer;
 use holm_world::same_name;
 
 use super::errands::standing_cue;
+use super::saving::progress_cue;
 use super::{Entrance, Host, NOBODY, Stay};
 use crate::connection::{Connection, Ending};
 use crate::crossing::{Crossing, Landing};
@@ -35,6 +36,7 @@ impl Host {
             is_inspecting: false,
             was_ever_skipped: false,
             party: Default::default(),
+            party_code: String::new(),
             kept: Default::default(),
             arrived_at: now,
             lost_at: None,
@@ -77,7 +79,7 @@ impl Host {
     fn embody(&mut self, index: usize, now: Instant) -> Result<(), Ending> {
         let waiting = self.seats.get(index).filter(|seat| seat.state.entrance.is_some());
         let Some(person) = waiting.map(|seat| seat.connection.person) else { return Ok(()) };
-        let ((party, _), edition) = (self.look_up_party(person), Arc::clone(&self.edition));
+        let ((party, code, _), edition) = (self.look_up_party(person), Arc::clone(&self.edition));
         let keys = [Key::player(person), Key::party(party.id.0)];
         if self.reloading_since.is_some() || !self.acquire_documents(&keys).map_err(|_| Goodbye::Unavailable)? {
             self.awaiting_data.insert(person);
@@ -102,7 +104,7 @@ impl Host {
         stay.avatar = self.room.join(newcomer).map_err(|_| Goodbye::Full)?;
         self.seats_by_avatar.resize(self.seats_by_avatar.len().max(stay.avatar.index() + 1), 0);
         self.seats_by_avatar[stay.avatar.index()] = index;
-        (*stay.party, stay.is_placed) = (party, false);
+        (*stay.party, stay.party_code, stay.is_placed) = (party, code, false);
         let must_load =
             is_reload || stay.lost_at.is_some() || connection.loaded.as_ref().is_none_or(|load| !is_loaded(load, map));
         stay.is_behind = must_load || is_loading;
@@ -126,7 +128,9 @@ impl Host {
         let Some(seat) = self.seats.get(index) else { return };
         let (person, avatar, standing) =
             (seat.connection.person, seat.state.avatar, standing_cue(&seat.connection.standing));
-        let cues = [Some(self.look_up_party(person).1), Some(standing), self.shared.problems_cue(), self.trouble_cue()];
+        let progress = seat.connection.has_progress.then(progress_cue);
+        let party = Some(self.look_up_party(person).2);
+        let cues = [party, Some(standing), progress, self.shared.problems_cue(), self.trouble_cue()];
         cues.iter().flatten().for_each(|cue| self.room.map().show_at_once(Some(avatar), cue));
     }
 

@@ -3,50 +3,110 @@
 use std::sync::Arc;
 
 use axum::extract::{Request, State};
+use axum::http::HeaderMap;
 use axum::http::header::{CACHE_CONTROL, SET_COOKIE};
-use axum::response::{IntoResponse, Response};
+use axum::response::{AppendHeaders, IntoResponse, Response};
 use axum::{Extension, Json};
 use holm_store::Role;
 use serde::Deserialize;
+use serde_json::{Value, json};
 
-use super::guard::{STAFF_COOKIE, check_origin, header, read_json};
-use super::{Peer, Site};
+use super::guard::{MOST_BODY_BYTES, check_origin, read_json};
+use super::policy::players_url;
+use super::{Peer, Site, cookies};
 use crate::gate::place_of;
-use crate::names;
-use crate::office::{Credential, Denial, Verdict};
-
-const COOKIE_SECONDS: u32 = 30 * 86_400;
+use crate::office::{Credential, Denial, Holder, Office, Verdict};
+use crate::{names, personal_data};
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Asking {
     token: String,
+    /// Whether only a tab remembers the token.
+    #[serde(default)]
+    is_passing: bool,
     #[serde(flatten)]
     wish: Wish,
 }
 
 #[derive(Deserialize)]
-#[serde(tag = "action", rename_all = "camelCase", rename_all_fields = "camelCase")]
+#[serde(untagged)]
 enum Wish {
-    Describe,
+    Question(Question),
+    Change(Change),
+}
+
+/// Each has an answer of its own, and changes nothing on the server.
+#[derive(Deserialize)]
+#[serde(tag = "action", rename_all = "camelCase", rename_all_fields = "camelCase")]
+enum Question {
+    /// Sets the cookie.
+    Remember {
+        tokens: Vec<String>,
+        is_framed: bool,
+    },
+    /// Reads it, for a page whose storage is empty.
+    Recall,
     TryLink {
         secret: String,
     },
+    TryCode {
+        code: String,
+    },
+    TryParty {
+        code: String,
+    },
+    TryName {
+        name: String,
+        #[serde(default)]
+        secret: String,
+    },
+    Export,
+}
+
+/// Each is answered with the player as they then are.
+#[derive(Deserialize)]
+#[serde(tag = "action", rename_all = "camelCase", rename_all_fields = "camelCase")]
+enum Change {
+    Describe,
     Redeem {
         secret: String,
         #[serde(default)]
-        is_passing: bool,
+        name: String,
+    },
+    Rename {
+        name: String,
     },
     SetPassword {
         password: String,
         #[serde(default)]
         current: String,
     },
-    /// The token is a new one, which leads to that player from now on.
+    /// In this and the next, the token is a new one, which leads to that player from now on.
     SignIn {
         name: String,
         password: String,
+        #[serde(default)]
+        must_be_staff: bool,
+    },
+    Recover {
+        code: String,
+        #[serde(default)]
+        password: String,
     },
     SignOut,
+    Delete {
+        #[serde(default)]
+        password: String,
+    },
+}
+
+/// One request.
+struct Asker<'a> {
+    site: &'a Site,
+    headers: HeaderMap,
+    address: String,
+    credential: Credential,
 }
 
 pub(super) async fn answer(
@@ -54,61 +114,145 @@ pub(super) async fn answer(
     Extension(peer): Extension<Peer>,
     request: Request,
 ) -> Verdict<Response> {
-    let (shared, address) = (&site.shared, place_of(peer.address));
-    check_origin(request.headers(), &shared.settings)?;
-    let is_secure = header(request.headers(), "origin").is_some_and(|origin| origin.starts_with("https:"));
-    let Asking { token, wish } = read_json(request).await?;
-    let (credential, is_a_change) = (Credential::of(&token)?, !matches!(wish, Wish::Describe | Wish::TryLink { .. }));
-    let own = credential.clone();
-    match wish {
-        Wish::Describe => {}
-        Wish::TryLink { secret } => _ = shared.ask_office(move |office| office.try_link(&secret)).await?,
-        Wish::Redeem { secret, is_passing } => {
-            shared.ask_office(move |it| it.redeem(&own, is_passing, &secret)).await?
+    let (settings, headers) = (&site.shared.settings, request.headers().clone());
+    check_origin(&headers, settings)?;
+    let Asking { token, is_passing, wish } = read_json(request, MOST_BODY_BYTES).await?;
+    let asker = Asker { site: &site, headers, address: place_of(peer.address), credential: Credential::of(&token)? };
+    let (answer, cookie) = match wish {
+        Wish::Question(question) => asker.answer(question).await?,
+        Wish::Change(change) => {
+            let is_saved = matches!(change, Change::Describe);
+            asker.make(change, is_passing).await?;
+            let (mut me, role) = asker.ask(|office, own| office.describe(own)).await?;
+            me["isSaved"] = (is_saved || site.shared.has_saved().await).into();
+            me["playersUrl"] = players_url(settings, &asker.headers).into();
+            let is_staff_tab = is_passing && role > Role::Player;
+            (me, is_staff_tab.then(|| cookies::mark_staff_tab(&asker.credential, &asker.headers, settings)))
         }
-        Wish::SetPassword { password, current } => set_password(&site, &address, own, &password, &current).await?,
-        Wish::SignIn { name, password } => sign_in(&site, &address, own, name, &password).await?,
-        Wish::SignOut => shared.ask_office(move |office| office.sign_out(&own)).await?,
-    }
-    let own = credential.clone();
-    let (mut me, role) = shared.ask_office(move |office| office.describe(&own)).await?;
-    me["isSaved"] = (!is_a_change || shared.has_saved().await).into();
-    // With no path of its own, it is for the folder of this route, which keeps a proxy's prefix.
-    let secure = if is_secure { "; Secure" } else { "" };
-    let cookie =
-        format!("{STAFF_COOKIE}={}; HttpOnly; SameSite=Strict; Max-Age={COOKIE_SECONDS}{secure}", credential.0);
-    Ok(([(CACHE_CONTROL, "no-store")], (role > Role::Player).then_some([(SET_COOKIE, cookie)]), Json(me))
-        .into_response())
+    };
+    Ok(([(CACHE_CONTROL, "no-store")], AppendHeaders(cookie.map(|it| (SET_COOKIE, it))), Json(answer)).into_response())
 }
 
-async fn set_password(
-    site: &Site,
-    address: &str,
-    credential: Credential,
-    password: &str,
-    current: &str,
-) -> Verdict<()> {
-    let own = credential.clone();
-    let holder = site.shared.ask_office(move |office| office.holder_of(&own)).await?;
-    let holder = holder.filter(|it| !it.account.name.is_empty()).ok_or(Denial::new("Join the world first."))?;
-    let before = holder.account.password;
-    if holder.account.is_vouched_for {
-        return Err(Denial::new("You sign in on the host's own site, so you need no password here."));
-    } else if before.is_some()
-        && !site.passwords.is_right((address, &holder.id.to_string()), current, before.clone()).await?
-    {
-        return Err(Denial::forbidden("That is not your present password."));
+impl Asker<'_> {
+    async fn answer(&self, question: Question) -> Verdict<(Value, Option<String>)> {
+        let Site { shared, passwords, .. } = self.site;
+        let answer = match question {
+            Question::Remember { tokens, is_framed } => {
+                return Ok((json!({}), Some(cookies::remember(&tokens, is_framed, &self.headers, &shared.settings))));
+            }
+            Question::Recall => {
+                let tokens = cookies::remembered(&self.headers, &shared.settings);
+                json!({ "tokens": self.ask(|office, _| keep_known(office, tokens)).await? })
+            }
+            Question::TryLink { secret } => {
+                json!({ "isForOwner": self.ask(move |office, _| office.try_link(&secret)).await?.is_for_owner })
+            }
+            Question::TryCode { code } => {
+                json!({ "name": passwords.try_code(shared, &self.address, code).await?.account.name })
+            }
+            Question::TryParty { code } => json!({ "founder": self.ask(move |it, _| it.party_founder(&code)).await? }),
+            Question::TryName { name, secret } => {
+                json!({ "objection": self.ask(move |office, own| office.check_name(own, &name, &secret)).await? })
+            }
+            Question::Export => {
+                passwords.take_turn(&self.address)?;
+                personal_data::export(shared, self.holder().await?).await?
+            }
+        };
+        Ok((answer, None))
     }
-    let hash = site.passwords.hash(address, password).await?;
-    site.shared.ask_office(move |office| office.set_password(&credential, before, hash)).await
+
+    async fn make(&self, change: Change, is_passing: bool) -> Verdict<()> {
+        let Site { shared, passwords, .. } = self.site;
+        match change {
+            Change::Describe => Ok(()),
+            Change::Redeem { secret, name } => {
+                self.ask(move |it, own| it.redeem(own, is_passing, &secret, &name)).await
+            }
+            Change::Rename { name } => {
+                passwords.take_turn(&self.address)?;
+                let id = self.ask(move |office, own| office.rename_self(own, &name)).await?;
+                personal_data::rename_scores(shared, id).await
+            }
+            Change::SetPassword { password, current } => {
+                let holder = self.holder().await?;
+                if holder.account.is_vouched_for {
+                    return Err(Denial::new("You sign in on the host's own site, so you need no password here."));
+                }
+                self.confirm(&holder, &current).await?;
+                let hash = passwords.hash(&self.address, &password).await?;
+                self.ask(move |office, own| office.set_password(own, holder.account.password, hash)).await
+            }
+            Change::SignIn { name, password, must_be_staff } => {
+                let holder = self.check_password(name, &password).await?;
+                self.ask(move |office, own| {
+                    if must_be_staff && office.role(holder.id)? == Role::Player {
+                        return Err(Denial::forbidden("That player is not on the staff."));
+                    }
+                    office.sign_in(own, &holder)
+                })
+                .await
+            }
+            Change::Recover { code, password } => {
+                passwords.try_code(shared, &self.address, code.clone()).await?;
+                let hash =
+                    if password.is_empty() { None } else { Some(passwords.hash(&self.address, &password).await?) };
+                self.ask(move |office, own| office.recover(own, &code, hash)).await
+            }
+            Change::SignOut => self.ask(|office, own| office.sign_out(own)).await,
+            Change::Delete { password } => {
+                let holder = self.holder().await?;
+                passwords.take_turn(&self.address)?;
+                self.confirm(&holder, &password).await?;
+                personal_data::delete(shared, holder.clone(), holder.id).await
+            }
+        }
+    }
+
+    async fn check_password(&self, name: String, password: &str) -> Verdict<Holder> {
+        let Site { shared, passwords, .. } = self.site;
+        let [_, form] = names::forms(&names::clean(&name));
+        let holder = self.ask(move |office, _| office.holder_named(&name)).await?;
+        let key = holder.as_ref().map_or(format!("name {form}"), key_for_tries);
+        let hash = holder.as_ref().and_then(|holder| holder.account.password.clone());
+        let is_right = passwords.is_right(shared, (&self.address, &key), password, hash).await?;
+        holder.filter(|_| is_right).ok_or(Denial::forbidden("That name and password do not go together."))
+    }
+
+    /// Someone who finds a page left open must not be able to take its account, or destroy it.
+    async fn confirm(&self, holder: &Holder, password: &str) -> Verdict<()> {
+        let (Site { shared, passwords, .. }, hash) = (self.site, holder.account.password.clone());
+        if hash.is_none() || passwords.is_right(shared, (&self.address, &key_for_tries(holder)), password, hash).await?
+        {
+            return Ok(());
+        }
+        Err(Denial::forbidden("That is not your present password."))
+    }
+
+    async fn holder(&self) -> Verdict<Holder> {
+        self.ask(|office, own| office.joined(office.holder_of(own)?)).await
+    }
+
+    async fn ask<T: Send + 'static>(
+        &self,
+        task: impl FnOnce(&Office, &Credential) -> Verdict<T> + Send + 'static,
+    ) -> Verdict<T> {
+        let own = self.credential.clone();
+        self.site.shared.ask_office(move |office| task(office, &own)).await
+    }
 }
 
-async fn sign_in(site: &Site, address: &str, credential: Credential, name: String, password: &str) -> Verdict<()> {
-    let [_, form] = names::forms(&names::clean(&name));
-    let holder = site.shared.ask_office(move |office| office.holder_named(&name)).await?;
-    let key = holder.as_ref().map_or(format!("name {form}"), |holder| holder.id.to_string());
-    let hash = holder.as_ref().and_then(|holder| holder.account.password.clone());
-    let is_right = site.passwords.is_right((address, &key), password, hash).await?;
-    let holder = holder.filter(|_| is_right).ok_or(Denial::forbidden("That name and password do not go together."))?;
-    site.shared.ask_office(move |office| office.sign_in(&credential, &holder)).await
+/// A recovery starts the count again, so that nobody's guesses keep a player out.
+fn key_for_tries(holder: &Holder) -> String {
+    format!("{} {}", holder.id, holder.account.epoch)
+}
+
+/// Empties each token that leads to nobody here. The cookie of a world at `/` also reaches one under a prefix.
+fn keep_known(office: &Office, mut tokens: Vec<String>) -> Verdict<Vec<String>> {
+    for token in &mut tokens {
+        if Credential::of(token).map_or(Ok(None), |credential| office.holder_of(&credential))?.is_none() {
+            token.clear();
+        }
+    }
+    Ok(tokens)
 }

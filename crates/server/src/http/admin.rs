@@ -2,23 +2,32 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::time::Instant;
 
 use axum::extract::{Request, State};
-use axum::http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY};
+use axum::http::header::{AUTHORIZATION, CACHE_CONTROL, CONTENT_SECURITY_POLICY};
 use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Json, Router};
 use holm_store::{Node, NodeId, Role};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::guard::{check_origin, read_json, staff_cookie};
-use super::{Site, ground};
+use super::guard::{MOST_BODY_BYTES, check_origin, header, read_json};
+use super::policy::players_url;
+use super::{Site, cookies, ground};
 use crate::cluster::Cluster;
-use crate::office::{Denial, Holder, Verdict};
+use crate::directory::PersonId;
+use crate::office::{Credential, Denial, Holder, Office, Order, Verdict};
+use crate::roster::{self, Search};
+use crate::shared::Shared;
 use crate::status::{Running, Status};
+use crate::{lock, personal_data};
 
+/// Enough for the longest word list.
+const MOST_ORDER_BYTES: usize = 2 << 20;
 const PAGE_POLICY: &str = "default-src 'self'; frame-ancestors 'none'";
 
 /// Every route that is added here is behind the guard.
@@ -27,22 +36,40 @@ pub(super) fn routes(site: &Arc<Site>) -> Router<Arc<Site>> {
         .route("/admin/live", get(live))
         .route("/admin/records", get(records))
         .route("/admin/ground", get(picture_ground))
+        .route("/admin/roster", get(list_players))
+        .route("/admin/closed-reports", get(closed_reports))
         .route("/admin/act", post(act))
+        .route("/admin/export", post(export))
+        .route("/admin/delete", post(delete))
+        .route("/admin/backup", post(download_backup))
         .route_layer(from_fn_with_state(Arc::clone(site), admit_staff))
 }
 
 /// The page holds no data. Anyone else gets it with a 401, and it then offers to sign in.
 pub(super) async fn page(State(site): State<Arc<Site>>, headers: HeaderMap) -> Response {
-    let status = if staff(&site, &headers).await.is_ok() { StatusCode::OK } else { StatusCode::UNAUTHORIZED };
+    let status = if may_look(&site, &headers).await { StatusCode::OK } else { StatusCode::UNAUTHORIZED };
     let html = Html(site.shared.edition().files.admin_page.clone());
     (status, [(CACHE_CONTROL, "no-store"), (CONTENT_SECURITY_POLICY, PAGE_POLICY)], html).into_response()
 }
 
-/// The role is looked up for each request, so a dismissal holds at once.
-pub(super) async fn staff(site: &Site, headers: &HeaderMap) -> Verdict<(Holder, Role)> {
+/// Rights go with the token that the page sends, or else with whoever the browser remembers.
+/// The role is looked up for each request, so a dismissal or a sign-out holds at once.
+async fn staff(site: &Site, headers: &HeaderMap) -> Verdict<(Holder, Role)> {
     check_origin(headers, &site.shared.settings)?;
-    let credential = staff_cookie(headers).ok_or(Denial::forbidden("Only staff can do that."))?;
-    site.shared.ask_office(move |office| office.staff(office.holder_of(&credential)?)).await
+    let sent = header(headers, AUTHORIZATION.as_str()).and_then(|it| it.strip_prefix("Bearer ")).map(String::from);
+    let token = sent.or_else(|| cookies::remembered(headers, &site.shared.settings).into_iter().next());
+    let credential = token.and_then(|token| Credential::of(&token).ok());
+    site.shared.ask_office(move |office| office.staff(credential.map_or(Ok(None), |it| office.holder_of(&it))?)).await
+}
+
+/// For an address that is opened by hand, and so carries no token. Staff whom only a tab remembers count while it plays.
+pub(super) async fn may_look(site: &Site, headers: &HeaderMap) -> bool {
+    let (shared, settings) = (&site.shared, &site.shared.settings);
+    let of_tab = cookies::staff_tab(headers, settings).filter(|_| check_origin(headers, settings).is_ok());
+    let is_playing = of_tab.map(|credential| credential.key()).is_some_and(|key| {
+        lock(&shared.directory).people().any(|(_, person)| person.role > Role::Player && person.token == key)
+    });
+    is_playing || staff(site, headers).await.is_ok()
 }
 
 async fn admit_staff(State(site): State<Arc<Site>>, mut request: Request, next: Next) -> Verdict<Response> {
@@ -59,6 +86,7 @@ async fn live(
     State(site): State<Arc<Site>>,
     Extension((me, role)): Extension<(Holder, Role)>,
     uri: Uri,
+    headers: HeaderMap,
 ) -> Json<Value> {
     let (shared, query) = (&site.shared, query(&uri));
     let number = |key: &str| query.get(key).and_then(|text| text.parse::<u64>().ok());
@@ -80,7 +108,7 @@ async fn live(
     Json(json!({
         "me": { "id": me.id, "name": me.account.name, "role": role },
         "maps": shared.edition().world.maps.iter().map(|map| &map.id).collect::<Vec<_>>(),
-        "needsInvitation": shared.settings.needs_invitation,
+        "playersUrl": players_url(&shared.settings, &headers),
         "instances": busiest_first(&statuses),
         "instance": surveyed,
         "sightings": each().flat_map(|it| &it.sightings).collect::<Vec<_>>(),
@@ -115,9 +143,33 @@ fn describe_nodes(cluster: &Cluster, statuses: &[(NodeId, Status)]) -> Vec<Value
     cluster.roll().nodes.into_iter().map(describe).collect()
 }
 
-async fn records(State(site): State<Arc<Site>>, uri: Uri) -> Verdict<Json<Value>> {
-    let filter = query(&uri).remove("find").unwrap_or_default();
-    site.shared.ask_office(move |office| office.records(&filter)).await.map(Json)
+async fn records(State(site): State<Arc<Site>>, Extension((me, _)): Extension<(Holder, Role)>) -> Verdict<Json<Value>> {
+    let mut records = site.shared.ask_office(move |office| office.records(me.id)).await?;
+    records["backups"] = site.backups.describe(&site.shared);
+    Ok(Json(records))
+}
+
+async fn closed_reports(
+    State(site): State<Arc<Site>>,
+    Extension((me, _)): Extension<(Holder, Role)>,
+) -> Verdict<Json<Value>> {
+    site.shared.ask_office(move |office| office.closed_reports(me.id)).await.map(Json)
+}
+
+async fn list_players(State(site): State<Arc<Site>>, uri: Uri) -> Verdict<Json<Value>> {
+    let mut query = query(&uri);
+    let search = Search {
+        text: query.remove("find").unwrap_or_default(),
+        invitation: query.remove("invitation"),
+        id: query.get("id").and_then(|id| id.parse().ok()).map(PersonId),
+        skipped: query.get("skip").and_then(|count| count.parse().ok()).unwrap_or(0),
+    };
+    let read = move |shared: &Shared| {
+        let present: HashMap<_, _> = lock(&shared.directory).people().map(|(id, it)| (id, it.map.clone())).collect();
+        let (found, players) = roster::search(&shared.store, &present, &search, shared.time(Instant::now()))?;
+        Ok(json!({ "present": present.len(), "found": found, "players": players }))
+    };
+    personal_data::read_slowly(&site.shared, read).await.map(Json)
 }
 
 async fn picture_ground(State(site): State<Arc<Site>>, uri: Uri) -> Verdict<Json<Value>> {
@@ -134,7 +186,56 @@ async fn act(
     Extension((me, _)): Extension<(Holder, Role)>,
     request: Request,
 ) -> Verdict<Json<Value>> {
-    let order = read_json(request).await?;
-    let answer = site.shared.ask_office(move |office| office.obey(Some(me), order)).await?;
-    Ok(Json(json!({ "answer": answer, "isSaved": site.shared.has_saved().await })))
+    let order: Order = read_json(request, MOST_ORDER_BYTES).await?;
+    let renamed = if let Order::Rename { who, .. } = order { Some(who) } else { None };
+    let answer = site.shared.ask_office(move |office| office.obey(office.holder(me.id)?, order)).await?;
+    if let Some(id) = renamed {
+        personal_data::rename_scores(&site.shared, id).await?;
+    }
+    Ok(Json(json!({ "answer": answer.text, "link": answer.link, "isSaved": site.shared.has_saved().await })))
+}
+
+#[derive(Deserialize)]
+struct Chosen {
+    who: PersonId,
+}
+
+async fn export(
+    State(site): State<Arc<Site>>,
+    Extension((me, role)): Extension<(Holder, Role)>,
+    request: Request,
+) -> Verdict<Json<Value>> {
+    insist_on_owner(role)?;
+    let Chosen { who } = read_json(request, MOST_BODY_BYTES).await?;
+    let find = move |office: &Office| {
+        let holder = office.holder(who)?.ok_or(Denial::new("There is no such player."))?;
+        office.record_alone(&me, "export", Some(&holder));
+        Ok(holder)
+    };
+    personal_data::export(&site.shared, site.shared.ask_office(find).await?).await.map(Json)
+}
+
+async fn delete(
+    State(site): State<Arc<Site>>,
+    Extension((me, role)): Extension<(Holder, Role)>,
+    request: Request,
+) -> Verdict<Json<Value>> {
+    insist_on_owner(role)?;
+    let Chosen { who } = read_json(request, MOST_BODY_BYTES).await?;
+    personal_data::delete(&site.shared, me, who).await?;
+    Ok(Json(json!({ "answer": "That player has been deleted.", "isSaved": site.shared.has_saved().await })))
+}
+
+/// A backup has every player's address and the hash of their password.
+async fn download_backup(
+    State(site): State<Arc<Site>>,
+    Extension((me, role)): Extension<(Holder, Role)>,
+) -> Verdict<Response> {
+    insist_on_owner(role)?;
+    site.shared.tell_office(move |office| office.record_alone(&me, "backup", None));
+    site.backups.download(&site.shared).await
+}
+
+fn insist_on_owner(role: Role) -> Verdict<()> {
+    if role == Role::Owner { Ok(()) } else { Err(Denial::forbidden("Only an owner can do that.")) }
 }

@@ -5,18 +5,17 @@ use std::time::Duration;
 
 use axum::Json;
 use axum::extract::Request;
-use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE, COOKIE, HOST, ORIGIN};
+use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE, HOST, ORIGIN};
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
 use bytes::Bytes;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
-use crate::office::{Credential, Denial, Verdict};
+use crate::office::{Denial, Verdict};
 use crate::shared::Settings;
 
-pub(super) const STAFF_COOKIE: &str = "holm_staff";
-const MOST_BODY_BYTES: usize = 16 << 10;
+pub(super) const MOST_BODY_BYTES: usize = 16 << 10;
 const BODY_TIMEOUT: Duration = Duration::from_secs(15);
 
 impl IntoResponse for Denial {
@@ -54,24 +53,17 @@ pub(crate) fn check_origin(headers: &HeaderMap, settings: &Settings) -> Verdict<
     is_ours.then_some(()).ok_or(Denial::forbidden(why))
 }
 
-pub(super) fn staff_cookie(headers: &HeaderMap) -> Option<Credential> {
-    let mut cookies =
-        headers.get_all(COOKIE).into_iter().filter_map(|line| line.to_str().ok()).flat_map(|line| line.split(';'));
-    cookies.find_map(|cookie| Some(Credential(cookie.trim().strip_prefix(STAFF_COOKIE)?.strip_prefix('=')?.into())))
-}
-
-pub(super) async fn read_body(request: Request) -> Verdict<Bytes> {
-    let body = tokio::time::timeout(BODY_TIMEOUT, axum::body::to_bytes(request.into_body(), MOST_BODY_BYTES)).await;
-    body.ok()
-        .and_then(Result::ok)
-        .ok_or(Denial(StatusCode::PAYLOAD_TOO_LARGE, "A request has 16 KiB at most, within 15 s.".into()))
+pub(super) async fn read_body(request: Request, most_bytes: usize) -> Verdict<Bytes> {
+    let body = tokio::time::timeout(BODY_TIMEOUT, axum::body::to_bytes(request.into_body(), most_bytes)).await;
+    let why = format!("A request has {} KiB at most, within 15 s.", most_bytes >> 10);
+    body.ok().and_then(Result::ok).ok_or(Denial(StatusCode::PAYLOAD_TOO_LARGE, why))
 }
 
 /// A form on another site cannot send this type.
-pub(super) async fn read_json<T: DeserializeOwned>(request: Request) -> Verdict<T> {
+pub(super) async fn read_json<T: DeserializeOwned>(request: Request, most_bytes: usize) -> Verdict<T> {
     if !header(request.headers(), CONTENT_TYPE.as_str()).is_some_and(|it| it.starts_with("application/json")) {
         return Err(Denial(StatusCode::UNSUPPORTED_MEDIA_TYPE, "Send application/json.".into()));
     }
-    serde_json::from_slice(&read_body(request).await?)
+    serde_json::from_slice(&read_body(request, most_bytes).await?)
         .map_err(|error| Denial::new(format!("That request is malformed: {error}.")))
 }

@@ -2,6 +2,8 @@
 
 mod account;
 mod admin;
+mod backups;
+mod cookies;
 mod ground;
 mod guard;
 mod history;
@@ -23,6 +25,7 @@ use axum::routing::{get, post};
 use axum::{Extension, Json, Router};
 use serde_json::json;
 
+use self::backups::Backing;
 pub(crate) use self::guard::check_origin;
 use self::history::History;
 pub(crate) use self::history::Sample;
@@ -42,6 +45,7 @@ struct Site {
     shared: Arc<Shared>,
     passwords: Passwords,
     history: History,
+    backups: Backing,
 }
 
 impl Site {
@@ -55,7 +59,12 @@ impl Site {
 }
 
 pub(crate) async fn serve(shared: Arc<Shared>, listener: std::net::TcpListener) -> io::Result<()> {
-    let site = Arc::new(Site { shared, passwords: Passwords::default(), history: History::default() });
+    let site = Arc::new(Site {
+        shared,
+        passwords: Passwords::default(),
+        history: History::default(),
+        backups: Backing::default(),
+    });
     let router = Router::new()
         .route("/", get(page).post(vouching::sign_in))
         .route("/play", get(play))
@@ -70,7 +79,8 @@ pub(crate) async fn serve(shared: Arc<Shared>, listener: std::net::TcpListener) 
         .layer(from_fn_with_state(Arc::clone(&site), policy::apply))
         .with_state(Arc::clone(&site));
     let (gate, tls) = (Arc::clone(&site.shared.gate), site.shared.settings.tls.clone());
-    tokio::try_join!(accept(listener, router, gate, tls), site.history.record(&site.shared)).map(drop)
+    let (history, backups) = (site.history.record(&site.shared), site.backups.keep_daily(&site.shared));
+    tokio::try_join!(accept(listener, router, gate, tls), history, backups).map(drop)
 }
 
 async fn play(State(site): State<Arc<Site>>, request: Request) -> Verdict<Response> {
@@ -104,7 +114,7 @@ async fn report_metrics(
     let is_forwarded =
         [FORWARDED.as_str(), "x-forwarded-for", "x-real-ip"].iter().any(|name| headers.contains_key(*name));
     let is_local = !is_forwarded && peer.address.is_loopback() && check_origin(&headers, &site.shared.settings).is_ok();
-    if !(is_local || site.shared.settings.has_public_metrics || admin::staff(&site, &headers).await.is_ok()) {
+    if !(is_local || site.shared.settings.has_public_metrics || admin::may_look(&site, &headers).await) {
         return (StatusCode::FORBIDDEN, "Metrics are for this machine and for staff.\n").into_response();
     }
     ([(CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], metrics::render(&site.shared).unwrap_or_default())

@@ -1,7 +1,7 @@
 //! Hashes and checks passwords, slowly on purpose, and off the threads that others wait for.
 
 use std::sync::{Arc, Mutex};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use argon2::Argon2;
 use argon2::password_hash::phc::PasswordHash;
@@ -12,17 +12,18 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::allowance::Throttle;
 use crate::lock;
-use crate::office::{Denial, Verdict};
+use crate::office::{Denial, Holder, Limit, Verdict};
+use crate::shared::Shared;
 
 const PASSWORD_CHARS: std::ops::RangeInclusive<usize> = 8..=256;
 /// Each takes 19 MiB and a core. Only one runs, and this many may wait.
 const MOST_WAITING: usize = 100;
+/// While another node is counting a guess against the same limits.
+const COUNTING_PATIENCE: Duration = Duration::from_secs(5);
+const COUNTING_PAUSE: Duration = Duration::from_millis(10);
 
 pub(super) struct Passwords {
-    /// By account and address, so that one guesser does not lock a player out everywhere.
-    by_guesser: Mutex<Throttle>,
-    by_account: Mutex<Throttle>,
-    /// Roomy enough for a class behind one address.
+    /// Of all the work that one address asks of this node. It is roomy enough for a class.
     by_address: Mutex<Throttle>,
     queue: Semaphore,
     turn: Arc<Semaphore>,
@@ -31,9 +32,7 @@ pub(super) struct Passwords {
 impl Default for Passwords {
     fn default() -> Self {
         Self {
-            by_guesser: Throttle::new(1.0 / 60.0, 5.0).into(),
-            by_account: Throttle::new(3.0 / 60.0, 20.0).into(),
-            by_address: Throttle::new(0.5, 100.0).into(),
+            by_address: Throttle::new(1.0, 200.0).into(),
             queue: Semaphore::new(MOST_WAITING),
             turn: Semaphore::new(1).into(),
         }
@@ -45,53 +44,75 @@ impl Passwords {
         if !PASSWORD_CHARS.contains(&password.chars().count()) {
             return Err(Denial::new("A password has 8 to 256 characters."));
         }
-        let hash =
-            self.work(address, password, |password| Argon2::default().hash_password(password).map(|it| it.to_string()));
+        self.take_turn(address)?;
+        let hash = self.work(password, |password| Argon2::default().hash_password(password).map(|it| it.to_string()));
         hash.await?.map_err(|error| Denial::new(format!("That password cannot be used: {error}.")))
     }
 
-    /// Without a hash it takes as long, and is as throttled, so that nobody learns who has a password.
+    /// Without a hash it takes as long, and is as limited, so that nobody learns who has a password.
     pub(super) async fn is_right(
         &self,
+        shared: &Shared,
         (address, account): (&str, &str),
         password: &str,
         hash: Option<String>,
     ) -> Verdict<bool> {
-        let guesser = format!("{address} {account}");
-        take_try(&self.by_guesser, &guesser)?;
-        take_try(&self.by_account, account)?;
+        let limits = Limit::for_password(address, account);
+        self.take_turn(address)?;
+        count_tries(shared, &limits, 1).await?;
         let check = move |password: &[u8]| match hash.and_then(|hash| PasswordHash::new(&hash).ok()) {
             Some(hash) => Argon2::default().verify_password(password, &hash).is_ok(),
             None => std::hint::black_box(Argon2::default().hash_password(password)).is_ok_and(|_| false),
         };
-        let is_right = self.work(address, password, check).await?;
-        if is_right {
-            lock(&self.by_guesser).refund(&guesser);
-            lock(&self.by_account).refund(account);
-        } else {
+        let is_right = self.work(password, check).await;
+        if matches!(is_right, Ok(false)) {
             tracing::info!(address, "wrong password");
+        } else {
+            count_tries(shared, &limits, -1).await.ok();
         }
-        Ok(is_right)
+        is_right
+    }
+
+    /// Whose account a recovery code opens.
+    pub(super) async fn try_code(&self, shared: &Shared, address: &str, code: String) -> Verdict<Holder> {
+        let limits = Limit::for_code(address);
+        self.take_turn(address)?;
+        count_tries(shared, &limits, 1).await?;
+        let found = shared.ask_office(move |office| office.try_code(&code)).await?;
+        let why = "That code is wrong, has been used or has expired. The staff can give you another.";
+        let (holder, _) = found.ok_or(Denial::forbidden(why))?;
+        count_tries(shared, &limits, -1).await.ok();
+        Ok(holder)
+    }
+
+    /// For any request of a player's that is a lot of work.
+    pub(super) fn take_turn(&self, address: &str) -> Verdict<()> {
+        let denial = Denial(StatusCode::TOO_MANY_REQUESTS, "Too many tries. Wait a minute.".into());
+        lock(&self.by_address).take(address, Instant::now()).then_some(()).ok_or(denial)
     }
 
     async fn work<T: Send + 'static>(
         &self,
-        address: &str,
         password: &str,
         work: impl FnOnce(&[u8]) -> T + Send + 'static,
     ) -> Verdict<T> {
-        let busy = || Denial(StatusCode::SERVICE_UNAVAILABLE, "The server is busy. Try again in a moment.".into());
-        take_try(&self.by_address, address)?;
-        let _place = self.queue.try_acquire().map_err(|_| busy())?;
-        let turn = Arc::clone(&self.turn).acquire_owned().await.map_err(|_| busy())?;
+        let _place = self.queue.try_acquire().map_err(|_| Denial::busy())?;
+        let turn = Arc::clone(&self.turn).acquire_owned().await.map_err(|_| Denial::busy())?;
         // Devices differ in how they compose accents.
         let password: String = password.nfkc().collect();
         // The turn goes with the work, which a client that hangs up does not stop.
-        tokio::task::spawn_blocking(move || (work(password.as_bytes()), turn).0).await.map_err(|_| busy())
+        tokio::task::spawn_blocking(move || (work(password.as_bytes()), turn).0).await.map_err(|_| Denial::busy())
     }
 }
 
-fn take_try(throttle: &Mutex<Throttle>, key: &str) -> Verdict<()> {
-    let denial = Denial(StatusCode::TOO_MANY_REQUESTS, "Too many tries. Wait a minute.".into());
-    lock(throttle).take(key, Instant::now()).then_some(()).ok_or(denial)
+async fn count_tries(shared: &Shared, limits: &[Limit], count: i64) -> Verdict<()> {
+    let began = Instant::now();
+    while began.elapsed() < COUNTING_PATIENCE {
+        let limits = limits.to_vec();
+        if shared.ask_office(move |office| office.count_tries(&limits, count)).await? {
+            return Ok(());
+        }
+        tokio::time::sleep(COUNTING_PAUSE).await;
+    }
+    Err(Denial::busy())
 }

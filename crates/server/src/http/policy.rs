@@ -82,6 +82,13 @@ pub(super) fn datagram_origin(shared: &Shared, headers: &HeaderMap) -> Option<(S
     Some((origin, offer.certificate_hash))
 }
 
+/// The start of a link for players, or none if the address of the page that asks will do.
+pub(super) fn players_url(settings: &Settings, headers: &HeaderMap) -> Option<String> {
+    let asked = header(headers, "x-forwarded-host").or(header(headers, HOST.as_str())).and_then(host_of);
+    let is_own_machine = asked.is_some_and(|host| is_local(&host) || host == "0.0.0.0" || host.ends_with(".localhost"));
+    settings.public_url.clone().or(settings.lan_url.clone().filter(|_| is_own_machine))
+}
+
 /// WebTransport has a port of its own, so only the hosts can be compared. A client that is no browser names no origin.
 pub(crate) fn is_own_host(origin: Option<&str>, authority: &str, settings: &Settings) -> bool {
     let Some(origin) = origin else { return true };

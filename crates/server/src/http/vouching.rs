@@ -10,7 +10,8 @@ use jsonwebtoken::{DecodingKey, Validation};
 use serde::Deserialize;
 
 use super::Site;
-use super::guard::read_body;
+use super::guard::{MOST_BODY_BYTES, read_body};
+use crate::files::escape;
 use crate::office::{Credential, Denial, Verdict};
 use crate::text;
 
@@ -72,16 +73,17 @@ impl SiteKey {
 pub(super) async fn sign_in(State(site): State<Arc<Site>>, request: Request) -> Response {
     let page = async {
         let key = site.shared.settings.site_key.as_ref().ok_or(Denial::new("This server takes no sign-in tokens."))?;
-        let body = read_body(request).await?;
+        let body = read_body(request, MOST_BODY_BYTES).await?;
         let jwt = form_urlencoded::parse(&body)
             .find(|(name, _)| name == "jwt")
             .ok_or(Denial::new("The form has no field `jwt`."))?;
         let (Claims { sub, name }, token) = (key.check(jwt.1.trim())?, text::secret::<32>());
         let credential = Credential::of(&token)?;
-        site.shared.ask_office(move |office| office.vouch(&credential, &sub, &name)).await?;
+        let notice = site.shared.ask_office(move |office| office.vouch(&credential, &sub, &name)).await?;
         // The page may connect to another node.
         site.shared.has_saved().await;
-        Ok(site.page().replacen("data-token=\"\"", &format!("data-token=\"{token}\""), 1))
+        let given = format!("data-token=\"{token}\" data-notice=\"{}\"", escape(&notice.unwrap_or_default()));
+        Ok(site.page().replacen("data-token=\"\"", &given, 1))
     };
     match page.await {
         Ok(page) => ([(CACHE_CONTROL, "no-store")], Html(page)).into_response(),

@@ -1,23 +1,23 @@
-//! Accounts, the tokens that lead to them, and their names.
+//! Accounts, and the tokens that lead to them.
 
-use holm_store::{Account, Batch, Name, Role, Subject, Time, Token};
+use holm_data::Key;
+use holm_store::{Account, Batch, DOCUMENTS, OwnParty, PLAYER_DATA, Place, Role, Subject, Time, Token};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{Denial, Office, Verdict};
 use crate::directory::PersonId;
-use crate::{lock, names, text};
+use crate::host::Errand;
+use crate::{lock, text};
 
 /// How long a guest of one tab, and a sign-in by the host's site, are remembered.
 const PASSING_SECONDS: Time = 30 * 86_400;
 const TOKEN_CHARS: std::ops::RangeInclusive<usize> = 32..=256;
-/// A name is tried with each suffix up to this, and then with one that is unlikely to be taken.
-const TIDY_SUFFIXES: u64 = 20;
 /// New guests are turned away once this many rows wait for a store that does not work.
 const MOST_UNSAVED_ROWS: usize = 200_000;
 
-/// The hash of a token. It is what the cookie of staff holds, and the store has only the hash of this in turn.
-#[derive(Clone, Serialize, Deserialize)]
+/// The hash of a token. The store has only the hash of this in turn.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Credential(pub(crate) String);
 
 #[derive(Clone)]
@@ -32,7 +32,7 @@ impl Credential {
         is_fit.then(|| Self(text::hash(token))).ok_or(Denial::new("A token has 32 to 256 characters."))
     }
 
-    fn key(&self) -> String {
+    pub(crate) fn key(&self) -> String {
         text::hash(&self.0)
     }
 
@@ -64,13 +64,8 @@ impl Office<'_> {
         Ok(self.get::<Token>(credential.key())?.is_some() && self.holder_of(credential)?.is_none())
     }
 
-    /// Someone who is here, or whose name is kept for them, or who has lately left under that name.
-    pub(crate) fn holder_named(&self, typed: &str) -> Verdict<Option<Holder>> {
-        let forms = names::forms(&names::clean(typed));
-        // Each form may lead to another person, and letter case is the likelier slip.
-        let owner = forms.iter().rev().find_map(|form| self.owner_of(form).transpose()).transpose()?;
-        let owner = owner.or_else(|| lock(&self.shared.directory).formerly_named(&forms));
-        owner.map_or(Ok(None), |id| self.holder(id))
+    pub(crate) fn joined(&self, holder: Option<Holder>) -> Verdict<Holder> {
+        holder.filter(|it| !it.account.name.is_empty()).ok_or(Denial::new("Join the world first."))
     }
 
     /// It is not saved yet.
@@ -94,100 +89,72 @@ impl Office<'_> {
         self.shared.store.write(batch);
     }
 
-    /// Gives them the nearest name that they can have. Returns why it is not the one that they wanted.
-    pub(super) fn christen(&self, holder: &mut Holder, typed: &str, batch: &mut Batch) -> Verdict<Option<String>> {
-        let wanted = names::clean(typed);
-        let poses = names::poses_as_staff(&wanted) && self.role(holder.id)? == Role::Player;
-        let base = if poses { names::NAMELESS } else { &wanted };
-        let mut suffixes = (2..=TIDY_SUFFIXES).chain(100 + holder.id.0 % 9000..);
-        let mut name = base.to_owned();
-        while !self.secure_name(&name, holder.id)? {
-            name = names::with_suffix(base, suffixes.next().unwrap_or_default());
-        }
-        if holder.account.expires.is_none() {
-            for form in names::forms(&holder.account.name) {
-                if self.get::<Name>(&form)?.is_some_and(|it| it.account == holder.id.0) {
-                    batch.remove::<Name>(form);
-                }
-            }
-            names::forms(&name).iter().for_each(|form| batch.put(form, &Name { account: holder.id.0 }));
-        }
-        let why = if poses { "could be taken for one of the staff" } else { "is taken, or looks like a name that is" };
-        let notice =
-            (name != wanted && name != holder.account.name).then(|| format!("“{wanted}” {why}, so you are {name}."));
-        holder.account.name = name;
-        Ok(notice)
-    }
-
-    /// A guest of one tab who has something to keep stays for good, and so does their name.
-    pub(super) fn make_lasting(&self, holder: &mut Holder, batch: &mut Batch) -> Verdict<()> {
-        if holder.account.expires.take().is_some() && !holder.account.name.is_empty() {
-            self.christen(holder, &holder.account.name.clone(), batch)?;
-        }
-        Ok(())
-    }
-
     /// `before` is the hash that the old password was checked against. Every other device is signed out.
     pub(crate) fn set_password(&self, credential: &Credential, before: Option<String>, hash: String) -> Verdict<()> {
         let holder = self.holder_to_change_of(credential)?.filter(|holder| holder.account.password == before);
         let (mut holder, mut batch) =
             (holder.ok_or(Denial::new("The password has just changed. Try again."))?, Batch::default());
+        self.carry_sanctions(&mut holder)?;
         self.make_lasting(&mut holder, &mut batch)?;
         holder.account.epoch += u32::from(before.is_some());
         holder.account.password = Some(hash);
         self.save(&mut holder, Some(credential), batch);
-        self.shared.send(holder.id, crate::host::Errand::SignOutUnless(credential.clone()));
+        if before.is_some() {
+            self.shared.send(holder.id, Errand::SignOutUnless(credential.clone()));
+        }
         Ok(())
     }
 
     /// `checked` is the account as it was when its password was found right.
     pub(crate) fn sign_in(&self, credential: &Credential, checked: &Holder) -> Verdict<()> {
-        let holder =
-            self.holder_to_change(checked.id)?.filter(|holder| holder.account.password == checked.account.password);
-        self.save(
-            &mut holder.ok_or(Denial::forbidden("The password has just changed."))?,
-            Some(credential),
-            Batch::default(),
-        );
+        let holder = self.holder_to_change(checked.id)?;
+        let holder = holder.filter(|holder| holder.account.password == checked.account.password);
+        let mut holder = holder.ok_or(Denial::forbidden("The password has just changed."))?;
+        self.save(&mut holder, Some(credential), Batch::default());
         Ok(())
     }
 
+    /// Revokes a token, and ends any connection that has it.
     pub(crate) fn sign_out(&self, credential: &Credential) -> Verdict<()> {
-        if let Some(Holder { id, account }) = self.holder_of(credential)? {
-            let spent = Token {
-                account: id.0,
-                epoch: account.epoch.wrapping_sub(1),
-                expires: Some(self.time + PASSING_SECONDS),
-            };
-            self.shared.store.put(credential.key(), &spent);
+        let Some(mut holder) = self.holder_to_change_of(credential)? else { return Ok(()) };
+        let (epoch, expires) = (holder.account.epoch.wrapping_sub(1), Some(self.time + PASSING_SECONDS));
+        let mut batch = Batch::default().with(credential.key(), &Token { account: holder.id.0, epoch, expires });
+        // Nobody can come back to this guest, and there is nothing to recover, so their name is free again.
+        if holder.account.password.is_none() && !holder.account.is_vouched_for && !self.has_progress(&holder)? {
+            self.release_name(&holder, &mut batch)?;
+            holder.account.expires = expires;
         }
+        self.save(&mut holder, None, batch);
+        self.shared.send(holder.id, Errand::SignOut(credential.clone()));
         Ok(())
     }
 
-    /// For someone whom the host's own site has signed in.
-    pub(crate) fn vouch(&self, credential: &Credential, subject: &str, name: &str) -> Verdict<()> {
+    /// For someone whom the host's own site has signed in. Returns why they do not have the name that it gave.
+    pub(crate) fn vouch(&self, credential: &Credential, subject: &str, name: &str) -> Verdict<Option<String>> {
         self.insist(format!("subject {}", text::hash(subject)))?;
         let known = self.get::<Subject>(subject)?.map_or(Ok(None), |it| self.holder_to_change(PersonId(it.account)))?;
         let mut holder = known.map_or_else(|| self.new_holder(false), Ok)?;
-        let mut batch = Batch::default().with(subject, &Subject { account: holder.id.0 });
+        let (mut batch, mut notice) = (Batch::default().with(subject, &Subject { account: holder.id.0 }), None);
         (holder.account.is_vouched_for, holder.account.is_invited) = (true, true);
-        if lock(&self.shared.directory).person(holder.id).is_none() {
-            self.christen(&mut holder, name, &mut batch)?;
+        if lock(&self.shared.directory).person(holder.id).is_none() && !holder.account.is_named_by_staff {
+            notice = self.christen(&mut holder, name, &mut batch)?;
         }
         self.save(&mut holder, Some(credential), batch);
-        Ok(())
+        Ok(notice)
     }
 
     /// What a page may know of its own player. `Me` in `web/src/account/identity.ts`.
     pub(crate) fn describe(&self, credential: &Credential) -> Verdict<(Value, Role)> {
         let holder = self.holder_of(credential)?;
         let role = holder.as_ref().map_or(Ok(Role::Player), |holder| self.role(holder.id))?;
+        let has_progress = holder.as_ref().map_or(Ok(false), |holder| self.has_progress(holder))?;
         let account = holder.map(|holder| holder.account).unwrap_or_default();
         let me = json!({
             "name": account.name,
             "avatar": account.avatar,
             "role": role,
             "hasPassword": account.password.is_some(),
+            "hasProgress": has_progress,
             "isVouchedFor": account.is_vouched_for,
             "isSignedOut": self.is_signed_out(credential)?,
             "mayJoin": self.is_welcome(&account, role),
@@ -196,22 +163,16 @@ impl Office<'_> {
     }
 
     pub(super) fn is_welcome(&self, account: &Account, role: Role) -> bool {
-        !self.shared.settings.needs_invitation || account.is_invited || role > Role::Player
+        !self.shared.needs_invitation() || account.is_invited || role > Role::Player
     }
 
-    fn owner_of(&self, form: &str) -> Verdict<Option<PersonId>> {
-        let here = lock(&self.shared.directory).named(form);
-        here.map_or_else(|| Ok(self.get::<Name>(form)?.map(|name| PersonId(name.account))), |id| Ok(Some(id)))
-    }
-
-    /// Whether a name is theirs or free. No other node can then give it away.
-    fn secure_name(&self, name: &str, id: PersonId) -> Verdict<bool> {
-        let forms = names::forms(name);
-        let owners = || Verdict::Ok([self.owner_of(&forms[0])?, self.owner_of(&forms[1])?]);
-        let is_free = |owners: [Option<PersonId>; 2]| owners.into_iter().flatten().all(|owner| owner == id);
-        match owners()? {
-            known if !is_free(known) || known == [Some(id); 2] || self.shared.cluster.is_none() => Ok(is_free(known)),
-            _ => Ok(self.claim(forms.iter().map(|form| format!("name {form}")))?.is_none() && is_free(owners()?)),
-        }
+    /// Whether they have anything that a new guest has not, but for a name.
+    fn has_progress(&self, Holder { id, account }: &Holder) -> Verdict<bool> {
+        let (store, party) = (&self.shared.store, self.get::<OwnParty>(id)?.map_or(id.0, |own| own.party));
+        Ok((account.is_invited && self.shared.needs_invitation())
+            || self.role(*id)? > Role::Player
+            || self.get::<Place>(id)?.is_some_and(|place| place.has_progress)
+            || store.text(PLAYER_DATA, &id.to_string())?.0.is_some()
+            || store.text(DOCUMENTS, Key::party(party).as_str())?.0.is_some())
     }
 }

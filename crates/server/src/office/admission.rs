@@ -2,14 +2,14 @@
 
 use holm_data::Key;
 use holm_engine::PartyId;
-use holm_protocol::{ChatLine, Goodbye, Hello, VERSION};
-use holm_store::{Account, Batch, Hold, NodeId, OwnParty, Place, Role, Sanction};
+use holm_protocol::{Goodbye, Hello, VERSION};
+use holm_store::{Account, Batch, Hold, NodeId, OwnParty, Place, Role};
 use holm_world::{WorldMap, same_name};
 
-use super::{Credential, Denial, Holder, Kind, Office, Verdict, address_key, span};
-use crate::chat::Line;
+use super::{Credential, Denial, Holder, Kind, Office, Verdict};
 use crate::connection::Connection;
 use crate::crossing::{Landing, Wish};
+use crate::directory::Presence;
 use crate::edition::Edition;
 use crate::{lock, text};
 
@@ -20,7 +20,7 @@ impl From<Denial> for Goodbye {
 }
 
 impl Office<'_> {
-    /// Nothing is saved yet, so someone who is turned away leaves no trace.
+    /// Nothing is saved of a newcomer yet, so one who is turned away leaves no trace.
     pub(crate) fn identify(&self, connection: &mut Connection, hello: &Hello) -> Result<Holder, Goodbye> {
         let edition = self.shared.edition();
         let is_our_page = hello.script.as_ref().is_none_or(|it| edition.files.get(&format!("assets/{it}")).is_some());
@@ -41,15 +41,15 @@ impl Office<'_> {
         let mark = hello.token.as_ref().and_then(|token| token.split_once('.'));
         holder.account.browser = mark.map(|(mark, _)| text::hash(mark)).unwrap_or_default();
         let role = self.role(holder.id)?;
-        let ban = self.sanction(Kind::Ban, &holder)?.or(self.get::<Sanction>(address_key(&connection.address))?);
-        if let Some(ban) = ban.filter(|_| role == Role::Player) {
-            // The reason is between the staff and that player, not whoever shares their address.
-            let reason = match ban.address {
-                _ if ban.account == holder.id.0 => ban.reason.as_str(),
-                Some(_) => "The ban is on this network's address.",
-                None => "The ban is on this browser's guests.",
-            };
-            connection.explain(&self.terms(reason, ban.until));
+        holder.account.address.clone_from(&connection.address);
+        // Someone who has no account yet cannot be listed with a ban.
+        let bans = if holder.account.name.is_empty() {
+            self.sanctions(Kind::Ban, &holder)?
+        } else {
+            self.apply_sanctions(Kind::Ban, &holder)?
+        };
+        if let Some(ban) = bans.first().filter(|_| role == Role::Player) {
+            connection.explain(&self.explain(Kind::Ban, ban));
             return Err(Goodbye::Banned);
         }
         if self.is_welcome(&holder.account, role) { Ok(holder) } else { Err(Goodbye::Uninvited) }
@@ -82,26 +82,13 @@ impl Office<'_> {
     ) -> Result<Vec<Wish>, Goodbye> {
         let edition = self.shared.edition();
         let (place, asked) = (self.enrol(connection, hello, holder, &edition)?, asked_map(&edition, hello)?);
-        hello.party.iter().try_for_each(|code| self.read_party(code))?;
-        let friend = hello.party.as_ref().and_then(|code| connection.join_party(code, self.shared));
+        let link = hello.party.as_ref().map(|code| self.open_party_link(code)).transpose()?;
+        let friend = link.and_then(|link| connection.join_party(link, self.shared));
         let back = place.filter(|place| asked.is_none_or(|map| same_name(&map.id, &place.map)));
         let back = back.filter(|place| edition.world.find_map(&place.map).is_some());
         let first = asked.unwrap_or(&edition.world.maps[edition.world.start]);
         let back = back.map(|place| Wish::map(&place.map, Landing::back_at(&place)));
         Ok([friend.map(Wish::beside), back, Some(Wish::map(&first.id, Landing::Start))].into_iter().flatten().collect())
-    }
-
-    /// Before someone joins the party that has this code, which may so far have been on other nodes alone.
-    pub(crate) fn read_party(&self, code: &str) -> Verdict<()> {
-        let party = lock(&self.shared.directory).party_with_code(code);
-        Ok(party.map_or(Ok(()), |party| self.shared.documents.read_now(&Key::party(party.0)))?)
-    }
-
-    /// What to tell someone who is banned or muted.
-    pub(super) fn terms(&self, reason: &str, until: Option<holm_store::Time>) -> String {
-        let length = until.map(|until| format!("It ends in {}.", span(until - self.time)));
-        let stop = if reason.ends_with(char::is_alphanumeric) { "." } else { "" };
-        format!("{reason}{stop} {}", length.unwrap_or_default()).trim().into()
     }
 
     /// Gives the connection all that is saved of them, and puts them in the directory. Returns where they last were.
@@ -116,19 +103,13 @@ impl Office<'_> {
         let (place, pin) = (self.get::<Place>(id)?, shared.documents.pin(Key::player(id)));
         let own = self.get(id)?.unwrap_or(OwnParty { party: id.0, abandoned: None });
         shared.documents.read_now(&Key::player(id))?;
-        let (standing, former_name) = (self.standing(&holder)?, holder.account.name.clone());
-        // A name is shown to all, so it would be a way for the muted to speak.
-        let may_rename = standing.muted_until <= self.time && !holder.account.is_vouched_for;
-        let keeps_name = hello.is_resuming || !may_rename || hello.name.trim().is_empty();
-        let wanted = if keeps_name && !holder.account.name.is_empty() {
-            holder.account.name.clone()
-        } else {
-            hello.name.clone()
-        };
-        self.christen(&mut holder, &wanted, &mut batch)?.into_iter().for_each(|notice| connection.notify(notice));
-        if !former_name.is_empty() && former_name != holder.account.name {
-            let text = format!("{former_name} is now {}.", holder.account.name);
-            shared.chat.post(Line::new(id, ChatLine::Notice { text }));
+        let wanted = if holder.account.name.is_empty() { hello.name.clone() } else { holder.account.name.clone() };
+        if let Some(notice) = self.christen(&mut holder, &wanted, &mut batch)? {
+            connection.notify(notice);
+        }
+        let standing = self.standing(&holder)?;
+        if let Some(mute) = self.sanctions(Kind::Mute, &holder)?.first() {
+            connection.notify(format!("You are muted. {}", self.explain(Kind::Mute, mute)).trim());
         }
         let offered = |id: &String| edition.world.avatars.iter().find(|avatar| same_name(&avatar.id, id));
         let account = &mut holder.account;
@@ -137,16 +118,21 @@ impl Office<'_> {
         *connection.standing = standing;
         self.save(&mut holder, connection.credential.as_ref(), batch);
 
+        let mut presence = Presence::new(id, holder.account.name.clone(), connection.standing.role, PartyId(own.party));
+        presence.token = connection.credential.as_ref().map(Credential::key).unwrap_or_default();
+        presence.browser = holder.account.browser;
         (connection.person, connection.name, connection.avatar) = (id, holder.account.name, holder.account.avatar);
         connection.pin = Some(pin);
         connection.health = place.as_ref().and_then(|place| place.health);
-        let (person, hold) =
-            ((id, connection.name.clone(), connection.standing.role), self.hold.replace(Hold::new(&shared.store)));
+        connection.has_progress = place.as_ref().is_some_and(|place| place.has_progress)
+            || shared.documents.peek(&Key::player(id)).is_some_and(|saved| !saved.document.value.is_null());
+        let hold = self.hold.replace(Hold::new(&shared.store));
+        let link = place.as_ref().and_then(|place| self.last_party_link(place));
         let mut directory = lock(&shared.directory);
         // A visit goes on if the friends are still playing, or if only the connection or the server was lost.
         let last = place.as_ref().map(|place| place.party).filter(|party| Some(*party) != own.abandoned).map(PartyId);
         let visited = last.filter(|party| hello.is_resuming || directory.members(*party).any(|(other, _)| other != id));
-        let party = directory.add(person, hold, PartyId(own.party), visited);
+        let party = directory.add(presence, hold, visited, link);
         drop(directory);
         shared.documents.read_now(&Key::party(party.0))?;
         Ok(place)

@@ -2,22 +2,21 @@
 
 use holm_store::Role;
 
+use super::lengths::split_length;
 use super::{Denial, Holder, Office, Order, Verdict};
-use crate::chat::Line;
 use crate::directory::PersonId;
 use crate::host::Errand;
 use crate::lock;
 
 const MOST_NAME_WORDS: usize = 12;
 const MOST_NAMESAKES: usize = 100;
+const MOST_READINGS: usize = 4;
 const FOR_ANYONE: [&str; 4] = ["whisper", "block", "unblock", "report"];
 
 pub(crate) struct Typed {
     pub(crate) by: PersonId,
     pub(crate) command: String,
     pub(crate) rest: String,
-    /// The last lines that were sent to them alone.
-    pub(crate) heard: Vec<Line>,
 }
 
 impl Office<'_> {
@@ -28,7 +27,7 @@ impl Office<'_> {
         }
     }
 
-    fn answer(&self, Typed { by, command, rest, heard }: &Typed) -> Verdict<String> {
+    fn answer(&self, Typed { by, command, rest }: &Typed) -> Verdict<String> {
         let me = self.holder(*by)?.ok_or(Denial::new("You have been signed out."))?;
         if !FOR_ANYONE.contains(&command.as_str()) {
             self.staff(Some(me.clone()))?;
@@ -37,22 +36,25 @@ impl Office<'_> {
             return self.obey(Some(me), Order::Announce { text: rest.clone() }).map(|_| String::new());
         }
         let takes_more = ["whisper", "report", "mute", "kick", "ban"].contains(&command.as_str());
-        let (other, rest) = self.split_name(command, rest, takes_more)?;
+        let (other, rest) = match self.split_id(&me, rest)? {
+            Some(found) => found,
+            None => self.split_name(command, rest, takes_more)?,
+        };
         let who = other.id;
         let order = match command.as_str() {
             _ if who == me.id => return Err(Denial::new("That is you.")),
             "whisper" if rest.is_empty() => return Err(Denial::new("Write the message after the name.")),
             "whisper" => return self.whisper(&me, &other, rest).map(|()| String::new()),
             "block" | "unblock" => return self.block(me, &other, command == "block"),
-            "report" => return self.report(&me, &other, rest, heard),
+            "report" => return self.report(&me, &other, rest),
             "mute" => {
-                let (minutes, reason) = split_length(rest)?;
+                let (minutes, reason) = split_length(rest).map_err(Denial::new)?;
                 Order::Mute { who, minutes, reason: reason.into() }
             }
             "ban" => {
                 let by_address = rest.split(' ').any(|word| word == "+address");
                 let rest = crate::text::tidy(&rest.replace("+address", ""));
-                let (minutes, reason) = split_length(&rest)?;
+                let (minutes, reason) = split_length(&rest).map_err(Denial::new)?;
                 Order::Ban { who, minutes, reason: reason.into(), by_address }
             }
             "unmute" => Order::Unmute { who },
@@ -64,7 +66,17 @@ impl Office<'_> {
             "demote" => Order::Appoint { who, role: Role::Player },
             _ => return Err(Denial::new(format!("There is no /{command}."))),
         };
-        self.obey(Some(me), order)
+        self.obey(Some(me), order).map(|answer| answer.text)
+    }
+
+    /// A page writes `id:NUMBER` for someone whom its player has chosen, who may have another name by now.
+    fn split_id<'t>(&self, me: &Holder, text: &'t str) -> Verdict<Option<(Holder, &'t str)>> {
+        let (first, rest) = text.split_once(' ').unwrap_or((text, ""));
+        let Some(id) = PersonId::parse(first) else { return Ok(None) };
+        // Or anyone could learn the name of every player by counting.
+        let is_known = lock(&self.shared.directory).knows(id) || self.role(me.id)? > Role::Player;
+        let holder = self.holder(id)?.filter(|_| is_known).ok_or(Denial::new("That player is not here just now."))?;
+        Ok(Some((holder, rest)))
     }
 
     /// Names have spaces, and a private message or a ban must never reach the wrong person. So it does not guess.
@@ -84,47 +96,39 @@ impl Office<'_> {
             let holder = self.holder_named(&text[..end])?.filter(|it| found.iter().all(|(known, _)| known.id != it.id));
             found.extend(holder.map(|holder| (holder, text[end..].trim())));
         }
-        let is_plain = found.len() == 1 && !self.may_be_mistyped(&found[0].0.account.name, found[0].1);
-        match found.pop() {
-            Some(found) if is_plain => Ok(found),
-            Some((it, _)) => Err(Denial::new(format!(
-                "That could mean two players. Put the name in quotes: /{command} \"{}\" …",
-                it.account.name
-            ))),
-            None => Err(nobody(first_word(text))),
+        let mut meant: Vec<String> = found.iter().map(|(holder, _)| holder.account.name.clone()).collect();
+        let mut readings: Vec<String> =
+            found.iter().map(|(holder, rest)| format!("/{command} \"{}\" {rest}", holder.account.name)).collect();
+        for (holder, rest) in &found {
+            for name in self.near_namesakes(&holder.account.name, rest) {
+                if !meant.contains(&name) && meant.len() < MOST_READINGS {
+                    readings.push(format!("/{command} \"{name}\" …"));
+                    meant.push(name);
+                }
+            }
         }
+        if readings.len() > 1 {
+            let readings: Vec<&str> = readings.iter().map(|reading| reading.trim()).collect();
+            let why =
+                format!("That could mean more than one player. Put the name in quotes: {}", readings.join("  or  "));
+            return Err(Denial::new(why));
+        }
+        found.pop().ok_or_else(|| nobody(first_word(text)))
     }
 
-    /// Whether `name` and the first word of `rest` are nearly the longer name of somebody else who is here.
-    fn may_be_mistyped(&self, name: &str, rest: &str) -> bool {
+    /// Those who are here whose longer name is nearly `name` and the first word of `rest`.
+    fn near_namesakes(&self, name: &str, rest: &str) -> Vec<String> {
         let (start, typed) = (format!("{name} ").to_lowercase(), first_word(rest).to_lowercase());
         let (_, others) = lock(&self.shared.directory).search(&start, MOST_NAMESAKES);
-        others.iter().any(|other| match other.name.to_lowercase().strip_prefix(&start).map(first_word) {
+        let is_near = |other: &String| match other.to_lowercase().strip_prefix(&start).map(first_word) {
             Some(word) if word.parse::<u32>().is_ok() => typed.parse::<u32>().is_ok(),
             Some(word) => strsim::damerau_levenshtein(word, &typed) <= word.chars().count() / 3,
             None => false,
-        })
+        };
+        others.into_iter().map(|other| other.name).filter(is_near).collect()
     }
 }
 
 fn first_word(text: &str) -> &str {
     text.split(' ').next().unwrap_or_default()
-}
-
-/// Minutes from a start such as `10m` or `2 hours`, and the rest. A length that is misread would last for ever.
-fn split_length(text: &str) -> Verdict<(Option<u32>, &str)> {
-    let after = text.trim_start_matches(|letter: char| letter.is_ascii_digit());
-    let digits = &text[..text.len() - after.len()];
-    if digits.is_empty() {
-        return Ok((None, text));
-    }
-    let (unit, rest) = after.trim_start().split_once(' ').unwrap_or((after.trim_start(), ""));
-    let minutes: u32 = match unit.to_lowercase().trim_end_matches([',', ':']) {
-        "m" | "min" | "mins" | "minute" | "minutes" => 1,
-        "h" | "hr" | "hrs" | "hour" | "hours" => 60,
-        "d" | "day" | "days" => 1440,
-        "w" | "week" | "weeks" => 7 * 1440,
-        _ => return Err(Denial::new("Write the length like 10m, 2h, 7d or 1w, or leave it out.")),
-    };
-    Ok((Some(minutes.saturating_mul(digits.parse().unwrap_or(u32::MAX))), rest))
 }

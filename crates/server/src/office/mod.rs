@@ -6,22 +6,38 @@
 mod accounts;
 mod admission;
 mod commands;
+mod deletion;
+mod lengths;
 mod moderation;
+mod naming;
+mod party_links;
 mod passes;
 mod records;
+mod recovery;
+mod reports;
+mod sanctions;
 mod social;
+mod switches;
+mod tries;
 
 use std::cell::RefCell;
 use std::time::{Duration, Instant};
 
 use axum::http::StatusCode;
-use holm_store::{Batch, Hold, NodeId, Role, Row, Sanction, Staff, Time};
+use holm_store::{Hold, NodeId, Role, Row, Staff, Time};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::accounts::{Credential, Holder};
 pub(crate) use self::commands::Typed;
+pub(crate) use self::deletion::erase_mentions;
+pub(crate) use self::lengths::span;
 pub(crate) use self::moderation::Order;
 pub use self::passes::{issue_invitation, issue_owner_pass};
+pub use self::recovery::issue_recovery_code;
+use self::sanctions::Kind;
+pub(crate) use self::sanctions::SHARED_MUTE;
+pub(crate) use self::social::PRIVATE_CHAT_OFF;
+pub(crate) use self::tries::Limit;
 use crate::directory::PersonId;
 use crate::reception::Caller;
 use crate::shared::Shared;
@@ -42,6 +58,10 @@ impl Denial {
         Self(StatusCode::BAD_REQUEST, why.into())
     }
 
+    pub(crate) fn busy() -> Self {
+        Self(StatusCode::SERVICE_UNAVAILABLE, "The server is busy. Try again in a moment.".into())
+    }
+
     pub(crate) fn forbidden(why: impl Into<String>) -> Self {
         Self(StatusCode::FORBIDDEN, why.into())
     }
@@ -59,6 +79,8 @@ impl From<holm_store::Error> for Denial {
 pub(crate) struct Standing {
     pub(crate) role: Role,
     pub(crate) muted_until: Time,
+    /// Whether that is for another player of their browser.
+    pub(crate) is_mute_shared: bool,
     pub(crate) blocked: Vec<PersonId>,
 }
 
@@ -71,6 +93,7 @@ impl Standing {
 pub(crate) struct Office<'a> {
     shared: &'a Shared,
     time: Time,
+    time_ms: i64,
     /// Released once all that this task wrote is saved, unless a player who is admitted keeps it.
     hold: RefCell<Hold>,
     /// On the rows of accounts. No player keeps it, or nobody on another node could sign in as them.
@@ -80,7 +103,7 @@ pub(crate) struct Office<'a> {
 impl<'a> Office<'a> {
     pub(crate) fn new(shared: &'a Shared, now: Instant) -> Self {
         let [hold, accounts] = [(); 2].map(|()| Hold::new(&shared.store).into());
-        Self { shared, time: shared.time(now), hold, accounts }
+        Self { shared, time: shared.time(now), time_ms: shared.date_ms(now) as i64, hold, accounts }
     }
 
     /// Returns the node that is in the way. What the keys stand for must be read after this.
@@ -90,17 +113,25 @@ impl<'a> Office<'a> {
 
     /// An account as it now is. No other node can change it until this task's writes are saved.
     fn holder_to_change(&self, id: PersonId) -> Verdict<Option<Holder>> {
-        self.insist_with(&self.accounts, format!("account {id}"))?;
+        self.lease_account(id)?;
         self.holder(id)
     }
 
-    fn insist(&self, key: String) -> Verdict<()> {
-        self.insist_with(&self.hold, key)
+    fn lease_account(&self, id: PersonId) -> Verdict<()> {
+        self.lease_accounts(&[id])
     }
 
-    fn insist_with(&self, hold: &RefCell<Hold>, key: String) -> Verdict<()> {
+    fn lease_accounts(&self, ids: &[PersonId]) -> Verdict<()> {
+        self.insist_with(&self.accounts, ids.iter().map(|id| format!("account {id}")).collect())
+    }
+
+    fn insist(&self, key: String) -> Verdict<()> {
+        self.insist_with(&self.hold, vec![key])
+    }
+
+    fn insist_with(&self, hold: &RefCell<Hold>, keys: Vec<String>) -> Verdict<()> {
         for _ in 0..CLAIM_TRIES {
-            if hold.borrow_mut().claim([key.clone()])?.is_none() {
+            if hold.borrow_mut().claim(keys.clone())?.is_none() {
                 return Ok(());
             }
             // In a simulation no other node runs meanwhile.
@@ -117,31 +148,6 @@ impl<'a> Office<'a> {
 
     pub(crate) fn role(&self, id: PersonId) -> Verdict<Role> {
         Ok(self.get::<Staff>(id)?.map(|staff| staff.role).unwrap_or_default())
-    }
-
-    /// Their own, or for a guest, that of another player of their browser: a new guest is one click away.
-    fn sanction(&self, kind: Kind, Holder { id, account }: &Holder) -> Verdict<Option<Sanction>> {
-        let own = self.get(kind.key(*id))?;
-        let is_known = account.password.is_some() || account.is_vouched_for || account.browser.is_empty();
-        if own.is_some() || is_known || self.role(*id)? > Role::Player {
-            return Ok(own);
-        }
-        let other = self.get::<Sanction>(kind.browser_key(&account.browser))?;
-        other.map_or(Ok(None), |other| self.get(kind.key(PersonId(other.account))))
-    }
-
-    fn standing(&self, holder: &Holder) -> Verdict<Standing> {
-        Ok(Standing {
-            role: self.role(holder.id)?,
-            muted_until: self.sanction(Kind::Mute, holder)?.map_or(0, |mute| mute.until.unwrap_or(Time::MAX)),
-            blocked: holder.account.blocked.iter().copied().map(PersonId).collect(),
-        })
-    }
-
-    /// Tells their map, if they are here.
-    fn renew_standing(&self, holder: &Holder) -> Verdict<()> {
-        self.shared.send(holder.id, crate::host::Errand::Standing(self.standing(holder)?));
-        Ok(())
     }
 }
 
@@ -160,42 +166,4 @@ impl Shared {
             .await
             .unwrap_or_else(|_| Err(Denial(StatusCode::SERVICE_UNAVAILABLE, "The server is stopping.".into())))
     }
-}
-
-/// Of a sanction.
-#[derive(Clone, Copy)]
-enum Kind {
-    Mute,
-    Ban,
-}
-
-impl Kind {
-    fn key(self, whose: impl std::fmt::Display) -> String {
-        format!("{} {whose}", ["mute", "ban"][self as usize])
-    }
-
-    fn browser_key(self, mark: &str) -> String {
-        format!("browser {}", self.key(mark))
-    }
-
-    fn impose(self, sanction: &Sanction, on: &Holder, batch: &mut Batch) {
-        batch.put(self.key(on.id), sanction);
-        if !on.account.browser.is_empty() {
-            batch.put(self.browser_key(&on.account.browser), sanction);
-        }
-    }
-}
-
-fn address_key(address: &str) -> String {
-    format!("address {address}")
-}
-
-/// As in "10 minutes".
-pub(crate) fn span(seconds: Time) -> String {
-    let (unit, length) = [("day", 86_400), ("hour", 3600)]
-        .into_iter()
-        .find(|(_, length)| seconds > 2 * length - 60)
-        .unwrap_or(("minute", 60));
-    let count = (seconds.saturating_add(length / 2) / length).max(1);
-    format!("{count} {unit}{}", if count == 1 { "" } else { "s" })
 }

@@ -3,16 +3,21 @@
 use glam::DVec2;
 use holm_engine::Region;
 use holm_protocol::{Channel, Goodbye};
-use holm_store::{Batch, Deed, Pass, Report, Role, Sanction, Staff, Time, serial_key};
+use holm_store::{Account, Batch, Deed, Recovery, Role, Sanction, Staff, Time, serial_key};
 use serde::Deserialize;
 
-use super::{Denial, Holder, Kind, Office, Verdict, address_key, issue_invitation, span};
+use super::deletion::DELETED;
+use super::sanctions::Reach;
+use super::switches::Switch;
+use super::{Denial, Holder, Kind, Office, Verdict, issue_invitation, recovery, span};
 use crate::chat::Line;
 use crate::directory::PersonId;
 use crate::host::{Destination, Errand};
+use crate::transcript::Speech;
 use crate::{lock, text};
 
 const MOST_INVITATION_DAYS: u32 = 3650;
+const MOST_LABEL_CHARS: usize = 60;
 const MOST_INVITATION_USES: u32 = 1_000_000;
 
 #[derive(Deserialize)]
@@ -46,6 +51,35 @@ pub(crate) enum Order {
     Unban {
         who: PersonId,
     },
+    /// Frees one player from the sanction of another.
+    Free {
+        who: PersonId,
+        kind: Kind,
+        of: PersonId,
+    },
+    /// Frees their browsers and their address from their sanction.
+    Narrow {
+        who: PersonId,
+        kind: Kind,
+    },
+    Rename {
+        who: PersonId,
+        name: String,
+    },
+    Recover {
+        who: PersonId,
+    },
+    /// Gives them an invitation, or withdraws theirs.
+    Admit {
+        who: PersonId,
+    },
+    Withdraw {
+        who: PersonId,
+    },
+    AdmitPresent,
+    Switch {
+        to: Switch,
+    },
     /// To another player's side.
     Send {
         who: PersonId,
@@ -65,6 +99,8 @@ pub(crate) enum Order {
         report: String,
     },
     Invite {
+        #[serde(default)]
+        label: String,
         uses: u32,
         days: u32,
     },
@@ -73,15 +109,32 @@ pub(crate) enum Order {
     },
 }
 
-/// A line of the log, and the answer to whoever gave the order.
+/// What to tell whoever gave an order.
+#[derive(Default)]
+pub(crate) struct Answer {
+    pub(crate) text: String,
+    /// The end of a new link, from its `#` on.
+    pub(crate) link: Option<String>,
+}
+
+/// A line of the log, and the answer.
 struct Outcome {
     action: &'static str,
     detail: String,
-    answer: String,
+    answer: Answer,
+    /// Whom it concerns, if the order names nobody.
+    about: Option<PersonId>,
 }
 
 fn outcome(action: &'static str, detail: impl Into<String>, answer: impl Into<String>) -> Verdict<Outcome> {
-    Ok(Outcome { action, detail: detail.into(), answer: answer.into() })
+    Ok(Outcome { action, detail: detail.into(), answer: Answer { text: answer.into(), link: None }, about: None })
+}
+
+impl Outcome {
+    fn with_link(mut self, link: String) -> Self {
+        self.answer.link = Some(link);
+        self
+    }
 }
 
 impl Order {
@@ -90,7 +143,9 @@ impl Order {
         match self {
             Mute { who, .. } | Unmute { who } | Kick { who, .. } | Ban { who, .. } | Unban { who } => Some(*who),
             Send { who, .. } | Teleport { who, .. } | Appoint { who, .. } => Some(*who),
-            Announce { .. } | Resolve { .. } | Invite { .. } | Revoke { .. } => None,
+            Free { who, .. } | Narrow { who, .. } | Rename { who, .. } => Some(*who),
+            Recover { who } | Admit { who } | Withdraw { who } => Some(*who),
+            Announce { .. } | Resolve { .. } | Invite { .. } | Revoke { .. } | AdmitPresent | Switch { .. } => None,
         }
     }
 }
@@ -104,22 +159,35 @@ impl Office<'_> {
             .ok_or(Denial::forbidden("Only staff can do that."))
     }
 
-    /// Returns what to tell whoever gave it.
-    pub(crate) fn obey(&self, by: Option<Holder>, order: Order) -> Verdict<String> {
+    pub(crate) fn obey(&self, by: Option<Holder>, order: Order) -> Verdict<Answer> {
         let ((by, role), mut batch) = (self.staff(by)?, Batch::default());
-        let find = |id| self.holder_to_change(id)?.ok_or(Denial::new("There is no such player."));
-        let mut target = order.target().map(find).transpose()?;
-        let Outcome { action, detail, answer } = match &mut target {
+        let mut target = order.target().map(|id| self.target(id, &order)).transpose()?;
+        let Outcome { action, detail, answer, about } = match &mut target {
             Some(target) => {
                 self.check_rank((&by, role), target, &order)?;
                 self.deal_with(target, &by, order, &mut batch)?
             }
-            None => self.see_to(&by, order, &mut batch)?,
+            None => self.see_to((&by, role), order, &mut batch)?,
         };
-        self.record(&mut batch, &by, action, target.as_ref(), &detail);
+        let about = about.map_or(Ok(None), |id| self.holder(id))?;
+        self.record(&mut batch, &by, action, target.as_ref().or(about.as_ref()), &detail);
         self.shared.store.write(batch);
         target.map_or(Ok(()), |target| self.renew_standing(&target))?;
         Ok(answer)
+    }
+
+    /// A sanction outlasts the account of a player who has deleted themselves, and can still be lifted.
+    fn target(&self, id: PersonId, order: &Order) -> Verdict<Holder> {
+        let is_lifting = matches!(order, Order::Unmute { .. } | Order::Unban { .. } | Order::Narrow { .. });
+        let gone = || Holder { id, account: Account { name: DELETED.into(), ..Account::default() } };
+        self.holder_to_change(id)?.or_else(|| is_lifting.then(gone)).ok_or(Denial::new("There is no such player."))
+    }
+
+    /// For something that staff do which changes no row.
+    pub(crate) fn record_alone(&self, by: &Holder, action: &str, target: Option<&Holder>) {
+        let mut batch = Batch::default();
+        self.record(&mut batch, by, action, target, "");
+        self.shared.store.write(batch);
     }
 
     pub(super) fn record(&self, batch: &mut Batch, by: &Holder, action: &str, target: Option<&Holder>, detail: &str) {
@@ -139,7 +207,7 @@ impl Office<'_> {
     fn check_rank(&self, (by, role): (&Holder, Role), target: &Holder, order: &Order) -> Verdict<()> {
         let (is_self, theirs, name) = (by.id == target.id, self.role(target.id)?, &target.account.name);
         let why = match order {
-            Order::Send { .. } | Order::Teleport { .. } if is_self => return Ok(()),
+            Order::Send { .. } | Order::Teleport { .. } | Order::Rename { .. } if is_self => return Ok(()),
             _ if is_self => "You cannot do that to yourself.".into(),
             Order::Appoint { role: Role::Owner, .. } => "Only the link that `holm owner` prints makes an owner.".into(),
             Order::Appoint { .. } if role == Role::Owner => return Ok(()),
@@ -156,7 +224,7 @@ impl Office<'_> {
             let seconds = minutes.map(|minutes| Time::from(minutes.max(1)) * 60);
             let (reason, until) = (words(reason)?, seconds.map(|seconds| self.time + seconds));
             let length = seconds.map_or("until further notice".into(), |seconds| format!("for {}", span(seconds)));
-            Ok((Sanction { account: id.0, name: name.clone(), reason, until, address: None }, length))
+            Ok((Sanction { account: id.0, name: name.clone(), reason, until, ..Sanction::default() }, length))
         };
         let assert_here = |id: PersonId| {
             let here = lock(&shared.directory).person(id).map(|person| person.name.clone());
@@ -165,16 +233,23 @@ impl Office<'_> {
         match order {
             Order::Mute { minutes, reason, .. } => {
                 let (mute, length) = sanction(minutes, &reason)?;
-                Kind::Mute.impose(&mute, target, batch);
-                shared
-                    .send(id, Errand::Notice(format!("You have been muted. {}", self.terms(&mute.reason, mute.until))));
-                outcome("mute", joined(&length, &mute.reason), format!("{name} is muted {length}."))
+                self.impose(Kind::Mute, mute.clone(), target)?;
+                let (detail, terms) = (joined(&length, &mute.reason), self.explain(Kind::Mute, &(Reach::Own, mute)));
+                shared.send(id, Errand::Notice(format!("You have been muted. {terms}")));
+                outcome("mute", detail, format!("{name} is muted {length}."))
             }
             Order::Unmute { .. } => {
-                let mute = self.sanction(Kind::Mute, target)?.ok_or(Denial::new(format!("{name} is not muted.")))?;
-                batch.remove::<Sanction>(Kind::Mute.key(mute.account));
+                let lifted = self.lift(Kind::Mute, target)?;
+                let (reach, mute) = lifted.first().ok_or(Denial::new(format!("{name} is not muted.")))?;
                 shared.send(id, Errand::Notice("You can chat again.".into()));
-                outcome("unmute", "", format!("{name} can chat again."))
+                match reach {
+                    Reach::Own => outcome("unmute", "", format!("{name} can chat again.")),
+                    _ => outcome(
+                        "free",
+                        "from another's mute",
+                        format!("{name} can chat again. {} is still muted.", mute.name),
+                    ),
+                }
             }
             Order::Kick { reason, .. } => {
                 let reason = assert_here(id).and(words(&reason))?;
@@ -185,19 +260,80 @@ impl Office<'_> {
                 let (mut ban, mut length) = sanction(minutes, &reason)?;
                 ban.address =
                     (by_address && !target.account.address.is_empty()).then(|| target.account.address.clone());
-                self.lift_ban(id, batch)?;
-                ban.address.iter().for_each(|address| batch.put(address_key(address), &ban));
-                Kind::Ban.impose(&ban, target, batch);
                 batch.remove::<Staff>(id);
                 self.make_lasting(target, batch).map(|()| batch.put(id, &target.account))?;
-                shared.send(id, Errand::Expel(Goodbye::Banned, self.terms(&ban.reason, ban.until)));
+                self.impose(Kind::Ban, ban.clone(), target)?;
                 length += if ban.address.is_some() { ", by address too" } else { "" };
-                outcome("ban", joined(&length, &ban.reason), format!("{name} is banned {length}."))
+                let detail = joined(&length, &ban.reason);
+                shared.send(id, Errand::Expel(Goodbye::Banned, self.explain(Kind::Ban, &(Reach::Own, ban))));
+                outcome("ban", detail, format!("{name} is banned {length}."))
             }
-            Order::Unban { .. } if self.lift_ban(id, batch)? => {
-                outcome("unban", "", format!("{name} is no longer banned."))
+            Order::Unban { .. } => match self.lift(Kind::Ban, target)?.first() {
+                None => Err(Denial::new(format!("{name} is not banned."))),
+                Some((Reach::Own, _)) => outcome("unban", "", format!("{name} is no longer banned.")),
+                Some((_, ban)) => outcome(
+                    "free",
+                    "from another's ban",
+                    format!("{name} can join again. {} is still banned.", ban.name),
+                ),
+            },
+            Order::Free { of, .. } if of == id => Err(Denial::new("That is the same player.")),
+            Order::Free { kind, of, .. } => {
+                self.free(kind, of, id)?;
+                if kind == Kind::Mute && self.sanctions(kind, target)?.is_empty() {
+                    shared.send(id, Errand::Notice("You can chat again.".into()));
+                }
+                let kind = kind.name();
+                outcome("free", format!("from another's {kind}"), format!("That {kind} no longer covers {name}."))
             }
-            Order::Unban { .. } => Err(Denial::new(format!("{name} is not banned."))),
+            Order::Narrow { kind, .. } if self.narrow(kind, id)? => {
+                let kind = kind.name();
+                outcome("narrow", format!("their {kind}"), format!("That {kind} now covers only {name}."))
+            }
+            Order::Narrow { .. } => Err(Denial::new("That has been lifted already.")),
+            Order::Rename { name: typed, .. } => {
+                target.account.is_named_by_staff = id != by.id;
+                self.rename(target, &typed, true)?;
+                outcome("rename", format!("was {name}"), format!("{name} is now {}.", target.account.name))
+            }
+            Order::Recover { .. } if target.account.is_vouched_for => {
+                Err(Denial::new(format!("{name} signs in on your own site, and needs no code.")))
+            }
+            Order::Recover { .. } => {
+                let code =
+                    recovery::issue(&shared.store, Recovery { account: id.0, by: Some(by.id.0) }, false, self.time)?;
+                let answer =
+                    outcome("recovery code", "", format!("Give this to {name} alone. It works once, within a day."));
+                Ok(answer?.with_link(format!("#recover={code}")))
+            }
+            Order::Admit { .. } => {
+                target.account.is_invited = true;
+                batch.put(id, &target.account);
+                outcome("admit", "", format!("{name} is invited."))
+            }
+            Order::Withdraw { .. } if target.account.is_vouched_for => {
+                Err(Denial::new(format!("Your own site lets {name} in. A ban would keep them out.")))
+            }
+            Order::Withdraw { .. } if !target.account.is_invited => {
+                Err(Denial::new(format!("{name} has no invitation.")))
+            }
+            Order::Withdraw { .. } => {
+                target.account.is_invited = false;
+                batch.put(id, &target.account);
+                if self.is_welcome(&target.account, self.role(id)?) {
+                    return outcome(
+                        "withdraw",
+                        "",
+                        format!("{name} is not invited, but needs no invitation just now."),
+                    );
+                }
+                shared.send(id, Errand::Expel(Goodbye::Uninvited, "Your invitation has been withdrawn.".into()));
+                outcome(
+                    "withdraw",
+                    "",
+                    format!("{name} is no longer invited. Revoke their link too if it still works."),
+                )
+            }
             Order::Send { to, .. } if to == id => Err(Denial::new("That is the same player.")),
             Order::Send { to, .. } => {
                 let friend = assert_here(id).and(assert_here(to))?;
@@ -234,51 +370,48 @@ impl Office<'_> {
     }
 
     /// For an order that is about no one player.
-    fn see_to(&self, by: &Holder, order: Order, batch: &mut Batch) -> Verdict<Outcome> {
+    fn see_to(&self, (by, role): (&Holder, Role), order: Order, batch: &mut Batch) -> Verdict<Outcome> {
         match order {
             Order::Announce { text } => {
                 let text =
                     Some(words(&text)?).filter(|text| !text.is_empty()).ok_or(Denial::new("Say what to announce."))?;
                 // From nobody, so that it cannot be blocked.
-                self.shared.chat.post(Line::said(
-                    PersonId::default(),
-                    Channel::Announcement,
-                    (&by.account.name, true),
-                    &text,
-                ));
+                let (channel, named) = (Channel::Announcement, (by.id, &*by.account.name));
+                self.shared.chat.post(Line::said(PersonId::default(), channel, named, true, &text));
+                let speech = Speech { from: by.id, time_ms: self.time_ms, channel, text: text.clone(), hearers: None };
+                self.shared.transcript.note(speech);
                 outcome("announce", text, "Announced.")
             }
             Order::Resolve { report } => {
-                let Report { name, by, .. } =
-                    self.get(&report)?.ok_or(Denial::new("That report is closed already."))?;
-                batch.remove::<Report>(report);
-                outcome("resolve", format!("{by}'s report of {name}"), "The report is closed.")
+                let about = Some(PersonId(self.close_report(by, &report, batch)?.account));
+                Ok(Outcome { about, ..outcome("resolve", "closed a report of them", "The report is closed.")? })
             }
-            Order::Invite { uses: uses @ 1..=MOST_INVITATION_USES, days: days @ 1..=MOST_INVITATION_DAYS } => {
-                let link = issue_invitation(&self.shared.store, uses, days, self.time);
-                outcome("invite", format!("up to {uses}, for {}", span(Time::from(days) * 86_400)), link)
+            Order::Invite { label, .. } if label.chars().count() > MOST_LABEL_CHARS => {
+                Err(Denial::new("A label has 60 characters at most."))
+            }
+            Order::Invite { label, uses: uses @ 1..=MOST_INVITATION_USES, days: days @ 1..=MOST_INVITATION_DAYS } => {
+                let link = issue_invitation(&self.shared.store, &label, uses, days, self.time);
+                let terms =
+                    joined(&format!("up to {uses}, for {}", span(Time::from(days) * 86_400)), &text::tidy(&label));
+                Ok(outcome("invite", terms, "Copy the link now: it is not shown again.")?.with_link(link))
             }
             Order::Revoke { invitation } => {
-                self.get::<Pass>(&invitation)?
-                    .filter(|pass| !pass.is_for_owner)
-                    .ok_or(Denial::new("There is no such invitation."))?;
-                batch.remove::<Pass>(invitation);
-                outcome("revoke", "an invitation", "That link no longer works.")
+                let label = self.revoke(&invitation, batch)?.label;
+                outcome("revoke", joined("an invitation", &label), "That link no longer works.")
             }
+            Order::AdmitPresent => {
+                let present: Vec<PersonId> = lock(&self.shared.directory).people().map(|(id, _)| id).collect();
+                self.lease_accounts(&present)?;
+                for id in &present {
+                    if let Some(Holder { account, .. }) = self.holder(*id)?.filter(|it| !it.account.is_invited) {
+                        batch.put(id, &Account { is_invited: true, ..account });
+                    }
+                }
+                outcome("admit", format!("all {} who were here", present.len()), "Everyone who is here is invited.")
+            }
+            Order::Switch { to } => self.switch(role, to).and_then(|answer| outcome("switch", &answer, &answer)),
             _ => Err(Denial::new("An invitation is for 1 to 1,000,000 people, and 1 to 3,650 days.")),
         }
-    }
-
-    /// Returns whether there was one.
-    fn lift_ban(&self, id: PersonId, batch: &mut Batch) -> Verdict<bool> {
-        let Some(ban) = self.get::<Sanction>(Kind::Ban.key(id))? else { return Ok(false) };
-        for key in ban.address.iter().map(|address| address_key(address)).chain([Kind::Ban.key(id)]) {
-            // The address may since have been banned for somebody else.
-            if self.get::<Sanction>(&key)?.is_some_and(|ban| ban.account == id.0) {
-                batch.remove::<Sanction>(key);
-            }
-        }
-        Ok(true)
     }
 }
 

@@ -1,38 +1,98 @@
 //! What `/admin` reads of the saved data. `web/src/admin/api.ts` has the shapes.
 
-use holm_store::{Deed, Pass, Report, Row, Sanction, Staff};
+use holm_store::{ClosedReport, Deed, Pass, Report, Sanction};
 use serde_json::{Value, json};
 
-use super::{Office, Verdict};
-use crate::directory::{Listed, PersonId};
-use crate::lock;
+use super::reports::MOST_OPEN_REPORTS;
+use super::{Kind, Office, Verdict};
+use crate::directory::PersonId;
 
 const MOST_ROWS: usize = 500;
-const MOST_PLAYERS: usize = 200;
+const MOST_CLOSED_REPORTS: usize = 200;
 
 impl Office<'_> {
-    /// With a `filter`, the players are those here who match it, and whoever has just that name.
-    pub(crate) fn records(&self, filter: &str) -> Verdict<Value> {
-        let (total, mut players) = lock(&self.shared.directory).search(filter, MOST_PLAYERS);
-        let named = if filter.trim().is_empty() { None } else { self.holder_named(filter)? };
-        let staff = self.shared.store.list::<Staff>(MOST_ROWS, self.time)?.into_iter().filter(|_| filter.is_empty());
-        for id in staff.filter_map(|(key, _)| key.parse().ok().map(PersonId)).chain(named.map(|holder| holder.id)) {
-            if let Some(holder) = self.holder(id)?.filter(|_| players.iter().all(|listed| listed.id != id)) {
-                players.push(Listed { id, name: holder.account.name, map: None, role: self.role(id)? });
+    /// As one of the staff may see them.
+    pub(crate) fn records(&self, viewer: PersonId) -> Verdict<Value> {
+        let (store, may_read_own) = (&self.shared.store, self.may_read_own_reports()?);
+        let may_read = |account: u64| account != viewer.0 || may_read_own;
+        let mut reports = store.list::<Report>(MOST_OPEN_REPORTS, self.time)?;
+        reports.retain(|(_, report)| may_read(report.account));
+        let mut deeds = store.list::<Deed>(MOST_ROWS, self.time)?;
+        deeds.retain(|(_, deed)| deed.action != "resolve" || deed.target_account.is_none_or(may_read));
+        let mut invitations = Vec::new();
+        store.scan(self.time, |key, pass: Pass| {
+            if pass.is_invitation() {
+                invitations.push((
+                    !pass.works(self.time),
+                    -pass.ends.or(pass.expires).unwrap_or(0),
+                    key.to_owned(),
+                    pass,
+                ));
             }
-        }
+        })?;
+        invitations.sort_by(|a, b| (a.0, a.1, &a.2).cmp(&(b.0, b.1, &b.2)));
+        let invitations = invitations.into_iter().take(MOST_ROWS).map(|(is_over, ends, key, pass)| {
+            let Pass { label, uses_left, used, .. } = pass;
+            json!({ "key": key, "label": label, "usesLeft": uses_left, "used": used, "ends": -ends, "works": !is_over })
+        });
+        let rules = &self.shared.rules.current().saved;
         Ok(json!({
-            "time": self.time,
-            "total": total,
-            "players": players,
-            "reports": self.keyed::<Report>(|_, _| true)?,
-            "sanctions": self.keyed::<Sanction>(|key, _| key.starts_with("ban") || key.starts_with("mute"))?,
-            "invitations": self.keyed::<Pass>(|_, pass| !pass.is_for_owner)?,
-            "deeds": self.keyed::<Deed>(|_, _| true)?,
+            "reports": reports,
+            "sanctions": self.list_sanctions()?,
+            "invitations": invitations.collect::<Vec<_>>(),
+            "deeds": deeds,
+            "rules": {
+                "closed": self.shared.needs_invitation(),
+                "mustStayClosed": self.shared.settings.needs_invitation,
+                "chatMuted": rules.is_chat_muted,
+                "privateChatOff": rules.is_private_chat_off,
+                "words": rules.words.join("\n"),
+            },
         }))
     }
 
-    fn keyed<R: Row>(&self, is_wanted: impl Fn(&str, &R) -> bool) -> Verdict<Vec<(String, R)>> {
-        Ok(self.shared.store.list(MOST_ROWS, self.time)?.into_iter().filter(|(key, row)| is_wanted(key, row)).collect())
+    /// Newest first.
+    pub(crate) fn closed_reports(&self, viewer: PersonId) -> Verdict<Value> {
+        let may_read_own = self.may_read_own_reports()?;
+        let mut closed = self.shared.store.list::<ClosedReport>(MOST_CLOSED_REPORTS, self.time)?;
+        closed.retain(|(_, it)| it.report.account != viewer.0 || may_read_own);
+        Ok(json!(closed))
+    }
+
+    /// Each with all that it covers.
+    fn list_sanctions(&self) -> Verdict<Vec<Value>> {
+        let mut own_rows = Vec::new();
+        self.shared.store.scan(self.time, |key, sanction: Sanction| {
+            if let Some(kind) = Kind::ALL.into_iter().find(|kind| key == kind.key(sanction.account)) {
+                own_rows.push((kind, sanction));
+            }
+        })?;
+        own_rows.sort_by_key(|(kind, sanction)| (std::cmp::Reverse(sanction.account), kind.name()));
+        let mut listed = Vec::new();
+        for (kind, sanction) in own_rows.into_iter().take(MOST_ROWS) {
+            let holder = self.holder(PersonId(sanction.account))?;
+            let has_browser = holder.as_ref().is_some_and(|holder| !holder.account.browser.is_empty());
+            listed.push(json!({
+                "kind": kind.name(),
+                "id": sanction.account,
+                "name": holder.map_or(sanction.name, |holder| holder.account.name),
+                "reason": sanction.reason,
+                "until": sanction.until,
+                "address": sanction.address,
+                "browsers": sanction.browsers.map_or(usize::from(has_browser), |all| all.len()),
+                "also": self.name_each(&sanction.also)?,
+                "freed": self.name_each(&sanction.freed)?,
+            }));
+        }
+        Ok(listed)
+    }
+
+    fn name_each(&self, accounts: &[u64]) -> Verdict<Vec<Value>> {
+        let mut named = Vec::new();
+        for account in accounts {
+            let holder = self.holder(PersonId(*account))?;
+            named.extend(holder.map(|holder| json!({ "id": account, "name": holder.account.name })));
+        }
+        Ok(named)
     }
 }

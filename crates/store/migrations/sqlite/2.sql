@@ -7,6 +7,15 @@ CREATE TABLE entries (key TEXT PRIMARY KEY, value TEXT NOT NULL, expires INTEGER
 -- By account. Without a row here, a player's own party has the number of their account.
 CREATE TABLE own_parties (key TEXT PRIMARY KEY, value TEXT NOT NULL, expires INTEGER) STRICT;
 
+-- By the time of closing, and then serial number.
+CREATE TABLE closed_reports (key TEXT PRIMARY KEY, value TEXT NOT NULL, expires INTEGER) STRICT;
+
+-- One row, `world`.
+CREATE TABLE rules (key TEXT PRIMARY KEY, value TEXT NOT NULL, expires INTEGER) STRICT;
+
+-- By the hash of who has guessed, or of what they have guessed at.
+CREATE TABLE tries (key TEXT PRIMARY KEY, value TEXT NOT NULL, expires INTEGER) STRICT;
+
 -- By `LEADERBOARD/PERIOD/ACCOUNT`. A bucket holds a narrow range of scores.
 CREATE TABLE scores (
     key TEXT PRIMARY KEY,

@@ -105,7 +105,7 @@ impl Postgres {
         export: impl FnOnce(&mut dyn FnMut(&Changes) -> Result<(), Error>) -> Result<u64, Error>,
     ) -> Result<(), Error> {
         const STATE: &str = "SELECT EXISTS (SELECT FROM holm.nodes WHERE expires > now()),
-            EXISTS (SELECT FROM holm.saved WHERE kind <> 'passes')";
+            EXISTS (SELECT FROM holm.saved WHERE kind NOT IN ('passes', 'rules', 'tries'))";
         self.session.in_transaction("BEGIN; SELECT FROM holm.cluster FOR UPDATE", |session| {
             let state = session.query_one(STATE, &[])?;
             if state.get(0) || state.get(1) {
@@ -208,6 +208,12 @@ impl Backend for Postgres {
         const KEYS: &str = "SELECT key FROM holm.saved WHERE kind = $1 AND key >= $2 ORDER BY key LIMIT $3";
         let rows = self.session.query(KEYS, &[&table, &from.as_bytes(), &(most as i64)])?;
         Ok(rows.iter().map(|row| text(row.get(0))).collect())
+    }
+
+    fn rows_from(&mut self, Table(table): Table, from: &str, most: usize) -> Result<Vec<(String, String)>, Error> {
+        const ROWS: &str = "SELECT key, value FROM holm.saved WHERE kind = $1 AND key >= $2 ORDER BY key LIMIT $3";
+        let rows = self.session.query(ROWS, &[&table, &from.as_bytes(), &(most as i64)])?;
+        Ok(rows.iter().map(|row| (text(row.get(0)), row.get(1))).collect())
     }
 
     fn top(&mut self, board: &str, is_lowest_first: bool, most: usize) -> Result<Vec<(String, String)>, Error> {

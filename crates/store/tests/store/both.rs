@@ -133,8 +133,11 @@ fn fill(store: &Store) -> u64 {
     (0..2500).for_each(|key| batch.put_text(PLAYER_DATA, key, format!("{{\"名\\u0000\":{key}}}")));
     batch.put_text(DOCUMENTS, "world", "{}".into());
     let (text, expires) = (String::new, Some(Time::MAX));
-    let sanction = Sanction { account: 1, name: text(), reason: text(), until: expires, address: None };
-    let report = Report { time: 1, by: text(), account: 1, name: text(), reason: text(), lines: vec![], expires };
+    let sanction = Sanction { account: 1, until: expires, ..Sanction::default() };
+    let report = Report { time: 1, account: 1, expires, ..Report::default() };
+    batch.put(1, &ClosedReport { report: report.clone(), time: 2, by: text(), by_account: 2, expires });
+    batch.put(1, &Rules::default());
+    batch.put(1, &Tries { until: expires });
     let deed = Deed {
         time: 1,
         by: text(),
@@ -155,7 +158,7 @@ fn fill(store: &Store) -> u64 {
         batch.with("\0", &Name { account: 1 }).with(1, &Subject { account: 1 }).with(1, &Staff { role: Role::Owner });
     store.write(
         batch
-            .with(1, &Pass { is_for_owner: false, uses_left: 1, expires })
+            .with(1, &Pass { uses_left: 1, expires, ..Pass::default() })
             .with(1, &sanction)
             .with(1, &report)
             .with(1, &deed),
@@ -202,7 +205,7 @@ fn a_folder_is_copied_into_postgres_whole_and_only_once() {
     let last_id = fill(&store);
     assert!(matches!(copy(), Err(Error::InUse(_))));
     drop(store);
-    assert_eq!(copy().unwrap(), 2515);
+    assert_eq!(copy().unwrap(), 2518);
     assert!(copy().unwrap_err().to_string().contains("holds a world"));
     backup_postgres(&address, &back.path().join(DATABASE)).unwrap();
     assert!(dump(&back) == dump(&folder) && join(&server, "a").unwrap().new_id() > last_id);

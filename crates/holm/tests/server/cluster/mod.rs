@@ -1,5 +1,6 @@
 //! Three real nodes, with real PostgreSQL and NATS.
 
+mod accounts;
 mod data;
 mod failures;
 mod together;

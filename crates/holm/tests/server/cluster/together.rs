@@ -65,8 +65,8 @@ fn chat_parties_and_moderation_reach_across_nodes() {
     ann.until(|ann| party(ann) == ["Ann in a"]);
     bob.until(|bob| party(bob) == ["Bob in c"]);
 
-    let cookie = cookie(two, "Ann").unwrap();
-    let live = || serde_json::from_slice::<Value>(two.get("admin/live", &[("cookie", &cookie)]).body()).unwrap();
+    let staff = bearer("Ann");
+    let live = || serde_json::from_slice::<Value>(two.get("admin/live", &[("authorization", &staff)]).body()).unwrap();
     until(|| {
         let live = live();
         let (nodes, sample) = (live["nodes"].as_array().unwrap(), live["samples"].as_array().unwrap().last());
@@ -76,7 +76,7 @@ fn chat_parties_and_moderation_reach_across_nodes() {
             && sample.is_some_and(|sample| sample["players"] == 3)
     });
     let ban = json!({ "action": "ban", "who": number });
-    assert_eq!(one.post_json("admin/act", &[("cookie", &cookie)], &ban).0, 200);
+    assert_eq!(one.post_json("admin/act", &[("authorization", &staff)], &ban).0, 200);
     assert_eq!(bob.goodbye(), Some(Goodbye::Banned));
     assert_eq!(three.greet_with(hello("Bob", "Bob")).goodbye(), Some(Goodbye::Banned));
 }
