@@ -170,7 +170,7 @@ test("the owner's link goes to whoever joins with it, who may first sign in", as
   await choose(school);
   expect(await isStaff(school, url)).toBe(true);
   await school.getByText("Olga, owner").waitFor();
-  await school.getByText("of 1").waitFor();
+  await school.getByText("1 to 1 of 1").waitFor();
 });
 
 test("a recovery code or link gives an account back once, with a new password that can be shown", async ({
@@ -243,7 +243,8 @@ test("a guest comes back from the cookie alone: on plain http, under a prefix an
     const open = () => page.goto(address).then(() => page.frames().at(-1));
     let game = await open();
     await choose(game, name);
-    await game.evaluate(() => localStorage.clear());
+    // This browser refuses storage to a frame of another site altogether.
+    if (game === page.mainFrame()) await game.evaluate(() => localStorage.clear());
     game = await open();
     expect((await choose(game)).name).toBe(name);
     expect(await page.context().cookies()).toMatchObject([{ httpOnly: true, path }]);

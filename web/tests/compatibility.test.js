@@ -20,7 +20,7 @@ test("a browser that played the first release comes back with its player, data a
   const page = await harness.page({ storageState: { origins: [{ origin: new URL(url).origin, localStorage }] } });
 
   await page.goto(`${url}?quality=none`);
-  await page.getByText("Welcome back").waitFor();
+  await page.locator("#returning").getByText("Welcome back").waitFor();
   await page.getByRole("button", { name: "Continue" }).click();
   expect(await until(page, () => holm.me())).toMatchObject({ name: "Dev", position: [8, 0, -6], health: 75 });
   await say(page, "/show");

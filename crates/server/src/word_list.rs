@@ -62,7 +62,9 @@ fn split(text: &str) -> Vec<String> {
             spaced.push(if letter.is_alphanumeric() || is_combining_mark(letter) { letter } else { ' ' });
         }
     }
-    spaced.split_whitespace().map(String::from).collect()
+    // An accent with no letter before it is not a word. A Thai vowel sign is a mark too, but it counts.
+    let is_word = |word: &&str| word.chars().any(|letter| !is_combining_mark(letter) || stands_alone(letter));
+    spaced.split_whitespace().filter(is_word).map(String::from).collect()
 }
 
 fn stands_alone(letter: char) -> bool {

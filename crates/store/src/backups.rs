@@ -102,7 +102,12 @@ pub fn restore(file: &Path, into: &Source, now: Time) -> Result<Option<PathBuf>,
     let (_lock, unusable) = (folder::take_lock(folder)?, |error| file_error(folder, error));
     let (draft, path) = (read_whole(file, folder)?, folder.join(DATABASE));
     let (date, (hour, minute, second)) = (moment(now).date(), moment(now).to_hms());
-    let aside = folder.join(format!("before-restore-{date}-{hour:02}{minute:02}{second:02}"));
+    let name = format!("before-restore-{date}-{hour:02}{minute:02}{second:02}");
+    let (mut aside, mut number) = (folder.join(&name), 1);
+    while aside.exists() {
+        number += 1;
+        aside = folder.join(format!("{name}-{number}"));
+    }
     let has_data = path.exists();
     if has_data {
         fs::create_dir(&aside).map_err(unusable)?;

@@ -99,7 +99,8 @@ export class JoinScreen {
     element("returning").hidden = !me.name;
     element("welcome").textContent = t(me.isVouchedFor ? "Welcome" : "Welcome back");
     element("returning-name").textContent = me.name;
-    element<HTMLButtonElement>("continue").disabled = element("continue").hidden = !me.name || !arrival.mayJoin;
+    // Enter presses a form's first button even while it is hidden, and does nothing if that one is disabled.
+    element<HTMLButtonElement>("continue").disabled = element("continue").hidden = !arrival.mayJoin;
     this.name.disabled = element("newcomer").hidden = Boolean(me.name) || !arrival.mayJoin;
     const avatars: AvatarInfo[] = arrival.mayJoin ? JSON.parse(document.body.dataset.avatars ?? "[]") : [];
     const chosen = avatars.find((avatar) => avatar.id === me.avatar) ?? avatars[0];

@@ -59,7 +59,8 @@ fn the_owners_link_works_once_and_the_command_line_issues_another() {
     assert_eq!(club.server.owner_secret, None);
     let [stale, fresh] = [(); 2].map(|()| String::from_utf8(holm(&["owner", club.server.path()]).stdout).unwrap());
     assert_eq!(
-        [stale, fresh].map(|link| club.server.redeem("heir", link.split_once("#owner=").unwrap().1)),
+        [stale, fresh]
+            .map(|link| club.server.redeem("heir", link.split_once("#owner=").unwrap().1.lines().next().unwrap())),
         [403, 200]
     );
     let role = |key| club.server.account(key, json!({ "action": "describe" })).1["role"].clone();

@@ -128,7 +128,8 @@ impl Server {
     }
 
     pub(crate) fn redeem(&self, key: &str, secret: &str) -> u16 {
-        self.account(key, json!({ "action": "redeem", "secret": secret, "name": "Olga" })).0
+        let name = key[..1].to_uppercase() + &key[1..];
+        self.account(key, json!({ "action": "redeem", "secret": secret, "name": name })).0
     }
 
     pub(crate) fn log(&self) -> String {

@@ -39,16 +39,17 @@ fn a_private_message_is_not_sent_on_a_guess() {
         "",
         r#"
         const twin = await world.join('Cat 2');
-        expect(await hearers(ann, '/w Cat 2 apples')).toBe('');
-        expect(last(ann)).toContain('in quotes');
+        expect(await hearers(ann, '/w Cat 2 apples')).toBe('Ann');
+        expect(last(ann)).toContain('in quotes: /whisper "Cat" 2 apples  or  /whisper "Cat 2" apples');
+        expect(twin.screen.chat.join().includes('apples')).toBe(false);
         expect(await hearers(ann, '/w "Cat 2" pears')).toBe('Ann');
         expect(last(twin)).toBe('(private) Ann: pears');
         await twin.leave();
-        expect(await hearers(ann, '/w Cat 2 plums')).toBe('');
+        expect(await hearers(ann, '/w Cat 2 plums')).toBe('Ann');
         expect(await hearers(ann, '/w “Cat” 2 figs')).toBe('Ann,Cat');
         expect(await hearers(ann, '/w Dev 2 limes')).toBe('Ann,Dev');
         await world.join('Dev Patel');
-        expect(await hearers(ann, '/w Dev Patle my secret')).toBe('');
+        expect(await hearers(ann, '/w Dev Patle my secret')).toBe('Ann');
         expect(await hearers(ann, '/w Dev hello')).toBe('Ann,Dev');"#,
     );
 }

@@ -175,5 +175,5 @@ fn a_world_moves_from_sqlite_to_postgres_with_its_players_and_its_owner() {
         .until(|ann| shown(ann) == 7 && shared_data(ann) == "7 0" && ann.cue("standing")["role"] == "owner");
     let link = String::from_utf8(holm(&["invite", "--database", &postgres.url()]).stdout).unwrap();
     assert_eq!(after.redeem("Bob", link.strip_prefix(&format!("http://{}/#invite=", after.address)).unwrap()), 200);
-    assert!(after.owner_secret.is_none() && !after.data().exists());
+    assert!(after.owner_secret.is_none() && !after.data().join("holm.db").exists());
 }
