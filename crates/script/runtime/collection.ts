@@ -20,7 +20,7 @@ export class Collection implements api.Collection<object> {
   }
 
   update<Result>(key: string, change: (entry: object) => Result): Promise<Result> {
-    return new SharedDocument(entryKey(this.#name, key), this.#shape, this.#name).update(change);
+    return new SharedDocument(entryKey(this.#name, key), this.#shape, this.#name, true).update(change);
   }
 
   delete(key: string): Promise<void> {
@@ -35,5 +35,5 @@ export class Collection implements api.Collection<object> {
 export const accounts: api.Accounts = Object.freeze({
   get: (account: string) => query<object | undefined>({ get: { key: playerKey(account) } }),
   update: <Result>(account: string, change: (data: object) => Result) =>
-    new SharedDocument(playerKey(account), catalogue.data.player, "world.players").update(change),
+    new SharedDocument(playerKey(account), catalogue.data.player, "world.players", true).update(change),
 });

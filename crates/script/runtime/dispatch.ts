@@ -2,7 +2,7 @@
 import "./globals";
 import { areas } from "./area";
 import { entityOf, known } from "./entity";
-import { beginCall, hasJobs, restoreQueue, runNext, setQueueAside } from "./jobs";
+import { beginCall, hasJobs, restoreQueue, runNext, setQueueAside, state } from "./jobs";
 import { listeners, MESSAGE_NAMES, type Ray, shoot } from "./map";
 import { catalogue, native } from "./native";
 import { Player } from "./player";
@@ -68,10 +68,17 @@ const EVENTS: Receiver[] = Object.values({
     const entity = entityOf(subject);
     if (entity) listeners.respawn.emit([entity]);
   },
-  gone: (subject) => known.get(subject)?.forget(),
+  gone: (subject) => {
+    const entity = known.get(subject);
+    if (entity instanceof Player) state.leaving = undefined;
+    entity?.forget();
+  },
   stopped: (subject, hasArrived) => known.get(subject)?.endWalk(hasArrived > 0),
   joined: withPlayer((player) => listeners.join.emit([player])),
-  leaving: withPlayer((player) => listeners.leave.emit([player])),
+  leaving: withPlayer((player) => {
+    state.leaving = `player ${player.account}`;
+    listeners.leave.emit([player]);
+  }),
   partyChanged: withPlayer((player) => listeners.party.emit([player])),
   command: withPlayer((player, _, __, json) => {
     const [name, text] = JSON.parse(json);

@@ -67,6 +67,10 @@ const runaways = new WeakMap<Handler, number>();
 export const state = {
   /** The key of the document whose `update` function is running. That may run again, so it must do nothing else. */
   updating: undefined as string | undefined,
+  /** The key of the player whose `onLeave` handlers are running. */
+  leaving: undefined as string | undefined,
+  /** The key of the player in whose `onLeave` the running `update` was called. It may change their data after they have gone. */
+  updatingFor: undefined as string | undefined,
   /** Rises whenever saved data may have changed, which ends what views remember of it. */
   epoch: 0,
 };
@@ -110,7 +114,7 @@ export function enqueueContinuation(of: Task, resume: () => void): void {
 /** Call first in each call from the server. `lastSteps` is what the last handler used. */
 export function beginCall(lastSteps: number | undefined): void {
   if (task && lastSteps !== undefined) task.steps = lastSteps;
-  task = job = state.updating = undefined;
+  task = job = state.updating = state.updatingFor = undefined;
   state.epoch++;
 }
 

@@ -24,6 +24,8 @@ interface DataNative {
   putField(cursor: Cursor, key: string, json: string | undefined, parts: Cursor[]): void;
   splice(list: Cursor, from: number, to: number, json: string, parts: Cursor[]): void;
   erase(key: string): void;
+  /** Keeps a player's document in the room until this handler's transaction has been decided. */
+  retain(key: string): void;
   /** Returns whether the update's function is to run now. If so, `endUpdate` follows. */
   addUpdate(promise: number, key: string): boolean;
   endUpdate(hasThrown: boolean): void;

@@ -1,7 +1,7 @@
 import type * as api from "holm";
 import { choice, optional, options, refuse, text } from "./checks";
 import { Entity } from "./entity";
-import { assertUnrestrained } from "./jobs";
+import { assertUnrestrained, state } from "./jobs";
 import { ask, catalogue, native, PLAYER_KIND } from "./native";
 import { Wait } from "./promises";
 import { lendScreen, Screen } from "./screen";
@@ -64,12 +64,11 @@ export class Player extends Entity implements api.Player {
   constructor(handle: number, account: string) {
     super(handle, PLAYER_KIND);
     this.account = account;
-    this.#data = openDocument(
-      { assertWritable: () => this.live() },
-      `player ${account}`,
-      catalogue.data.player,
-      "player.data",
-    );
+    const key = `player ${account}`;
+    const assertWritable = (): void => {
+      if (state.updatingFor !== key) this.live();
+    };
+    this.#data = openDocument({ assertWritable }, key, catalogue.data.player, "player.data");
     players.add(this);
   }
 

@@ -4,11 +4,14 @@
  */
 import "./lists";
 import { callback } from "./checks";
-import { assertUnrestrained, beginCall, state } from "./jobs";
+import { beginCall, state } from "./jobs";
 import { native } from "./native";
 import { findWait, noteOrigin, Wait } from "./promises";
 import type { Shape } from "./shapes";
 import { type Document, openDocument } from "./views";
+
+const NESTED = "one `update` cannot be inside another: call both with no `await` between, and they are saved together";
+const ASYNC = "the function given to `update` cannot be async: do the waiting before or after it";
 
 /** The functions of the updates that have yet to be decided. */
 const functions = new WeakMap<object, () => void>();
@@ -16,20 +19,23 @@ const functions = new WeakMap<object, () => void>();
 export class SharedDocument implements Document {
   readonly data: object;
 
-  /** `name` is what the author calls it. */
+  /** `name` is what the author calls it. An entry or a player is `isKeyed`, since its `update` takes a key first. */
   constructor(
     readonly key: string,
     shape: Shape,
     private readonly name: string,
+    private readonly isKeyed = false,
   ) {
     this.data = openDocument(this, key, shape, `${name}.data`);
   }
 
   update<Result>(change: (data: never) => Result): Promise<Result> {
-    assertUnrestrained();
+    if (state.updating !== undefined) throw new Error(NESTED);
     callback(change);
-    const wait = new Wait<Result>();
-    const run = (): void => this.run(change, wait);
+    if (Object.prototype.toString.call(change) === "[object AsyncFunction]") throw new TypeError(ASYNC);
+    const [wait, leaving] = [new Wait<Result>(), state.leaving];
+    if (leaving) native.retain(leaving);
+    const run = (): void => this.run(change, wait, leaving);
     functions.set(wait, run);
     if (native.addUpdate(wait.id, this.key)) run();
     else noteOrigin(wait);
@@ -38,21 +44,23 @@ export class SharedDocument implements Document {
 
   assertWritable(): void {
     if (state.updating === this.key) return;
-    throw new TypeError(`other maps share ${this.name}.data: change it in ${this.name}.update((data) => { … })`);
+    const [what, key] = this.isKeyed ? [`the data of ${this.name}`, "key, "] : [`${this.name}.data`, ""];
+    throw new TypeError(`other maps share ${what}: change it in ${this.name}.update(${key}(data) => { … })`);
   }
 
-  private run<Result>(change: (data: never) => Result, wait: Wait<Result>): void {
+  private run<Result>(change: (data: never) => Result, wait: Wait<Result>, leaving: string | undefined): void {
     let hasThrown = false;
     state.updating = this.key;
+    state.updatingFor = leaving;
     state.epoch++;
     try {
       wait.result = change(this.data as never);
-      if (wait.result instanceof Promise) throw new TypeError("the function given to `update` cannot be async");
+      if (wait.result instanceof Promise) throw new TypeError(ASYNC);
     } catch (error) {
       wait.result = error;
       hasThrown = true;
     }
-    state.updating = undefined;
+    state.updating = state.updatingFor = undefined;
     state.epoch++;
     try {
       native.endUpdate(hasThrown);

@@ -20,6 +20,8 @@ const SMALL_BYTES: usize = 16 << 10;
 const STEPS_PER_ITEM: u64 = 200;
 const MOST_EXTRA_STEPS: u64 = 18_000_000;
 const LEAST_COUNTED_ITEMS: usize = 32;
+/// Work on saved data is done in Rust, and takes several times as long in a debug build.
+const SAVED_DATA_SLOWNESS: f64 = if cfg!(debug_assertions) { 4.0 } else { 1.0 };
 
 #[derive(Clone, Copy)]
 pub struct Limits {
@@ -131,7 +133,8 @@ impl Budget {
     fn look_at_the_clock(&self) {
         if let Some((clock, most_seconds)) = self.limits.get().watchdog {
             let now = clock();
-            let most_seconds = most_seconds * (1.0 + self.extra_steps.get() as f64 / self.limits.get().steps as f64);
+            let extra = self.extra_steps.get() as f64 / self.limits.get().steps as f64;
+            let most_seconds = most_seconds * (1.0 + extra * SAVED_DATA_SLOWNESS);
             self.first_polled.set(self.first_polled.get().or(Some(now)));
             if self.first_polled.get().is_some_and(|first| now - first > most_seconds) {
                 self.exceed(Excess::Time);

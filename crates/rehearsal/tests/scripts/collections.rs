@@ -140,3 +140,38 @@ fn declarations_that_cannot_work_are_named() {
         assert!(problems.contains(cause), "{problems}");
     }
 }
+
+#[test]
+fn an_update_in_on_leave_can_change_the_data_of_the_player_who_leaves() {
+    let script = "let gone;
+        map.onCommand('earn', (p) => { p.data.gold += 5; });
+        map.onCommand('late', () => world.update(() => { gone.data.gold = 99; }));
+        map.onLeave((p) => {
+            gone = p;
+            world.collection('homes').update(p.name, (home) => { home.level += p.data.gold; p.data.gold = 0; });
+        });";
+    play(
+        script,
+        &[],
+        "const bob = await world.join('Bob'), { account } = bob;
+        await bob.say('/earn');
+        await bob.leave();
+        await world.expectFailure('has left the map', () => ann.say('/late'));
+        expect([world.collection('homes').get('Bob').level, world.playerData(account).gold]).toEqual([6, 0]);",
+    );
+}
+
+#[test]
+fn a_misused_update_says_what_to_write_instead() {
+    let script = "const homes = world.collection('homes');
+        map.onCommand('wait', () => homes.update('a', async () => { await homes.get('b'); }));
+        map.onCommand('nest', () => homes.update('a', () => homes.update('b', () => {})));
+        map.onCommand('after', async () => { (await homes.update('a', (it) => it)).level = 2; });";
+    play(
+        script,
+        &[],
+        "await world.expectFailure('cannot be async', () => ann.say('/wait'));
+        await world.expectFailure('call both with no `await` between', () => ann.say('/nest'));
+        await world.expectFailure('homes.update(key, (data)', () => ann.say('/after'));",
+    );
+}

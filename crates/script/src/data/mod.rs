@@ -85,7 +85,14 @@ impl Transactions {
     fn write(&mut self, key: &Key, value: Value) -> Result<(), Refused> {
         let Some(before) = self.value(key) else { return Ok(()) };
         if value.weight() > MOST_WEIGHT && value.weight() > before.weight() {
-            return Err(Refused::out_of_range("this saved data would be over 1 MB"));
+            let whose = match key.scope() {
+                Scope::World => "the world".into(),
+                Scope::Map => "the map".into(),
+                Scope::Party => "a party".into(),
+                Scope::Player => "a player".into(),
+                Scope::Entry | Scope::Score => format!("the entry {:?}", key.rest()),
+            };
+            return Err(Refused::out_of_range(format!("the saved data of {whose} would be over 1 MB")));
         }
         let step = match self.open.steps.last_mut() {
             Some(step) if self.is_updating => step,
@@ -94,6 +101,13 @@ impl Transactions {
         step.touch(key, &before).after = value.clone();
         self.open.values.insert(key.clone(), value);
         Ok(())
+    }
+
+    /// Makes the open transaction need a document, whether or not it goes on to use it.
+    fn retain(&mut self, key: &Key) {
+        if let Some(value) = self.value(key) {
+            self.open.plain_step().touch(key, &value);
+        }
     }
 
     fn add_to_digest(&mut self, part: impl Hash) {

@@ -121,6 +121,10 @@ pub(crate) fn add_natives<'js>(door: &Door, ctx: &Ctx<'js>, object: &rquickjs::O
         Ok(())
     });
     add!("erase", |data, _, key: String| data.write(&Key::from(&*key), Value::Null));
+    add!("retain", |data, _, key: String| {
+        data.retain(&Key::from(&*key));
+        Ok(())
+    });
     add!("addUpdate", |data, _, id: u64, key: String| data.add_update(id, Key::from(&*key)));
     add!("endUpdate", |data, _, has_thrown: bool| {
         data.end_update(has_thrown);
