@@ -170,7 +170,7 @@ test("the owner's link goes to whoever joins with it, who may first sign in", as
   await choose(school);
   expect(await isStaff(school, url)).toBe(true);
   await school.getByText("Olga, owner").waitFor();
-  await school.getByText("1 to 1 of 1").waitFor();
+  await school.getByRole("heading", { name: "here, of 1" }).waitFor();
 });
 
 test("a recovery code or link gives an account back once, with a new password that can be shown", async ({
@@ -289,4 +289,33 @@ test("a party link outlasts its giver's absence, says whose it is, and leaves th
   await enter(ann, url);
   for (const page of [ann, bob]) await until(page, () => holm.party()?.members.join() === "Ann,Bob");
   expect(await ann.evaluate(() => holm.party().link)).toBe(link);
+});
+
+test("a shared link loses no guest whom the browser knew, and its invitation serves the next person", async ({
+  harness,
+}) => {
+  const { url, admin } = await club(harness, COINS, "--invite-only");
+  await press(admin, "Make a link");
+  const field = admin.locator("#invitations-card input[readonly]");
+  await field.waitFor();
+  const { hash } = new URL(await field.inputValue());
+  const [first, second, third] = await harness.tabs(3, WIDE);
+  await first.goto(`${url}?quality=none${hash}`);
+  await choose(first, "Lea");
+  await earn(first);
+  await first.close();
+  await second.goto(`${url}?quality=none&shared${hash}`);
+  await choose(second);
+  await second.close();
+
+  await third.goto(`${url}?quality=none${hash}`);
+  await choose(third, "Max");
+  const menu = await openMenu(third);
+  await press(menu, "Sign out");
+  await press(menu, "Sign out anyway");
+  await third.locator("#name").waitFor();
+  await press(third, "I was a guest here");
+  await press(third, "Lea");
+  await choose(third);
+  await hasCoins(third, 1);
 });

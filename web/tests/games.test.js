@@ -68,9 +68,14 @@ test("a party link brings a friend to you, and so does an invitation", async ({ 
   await ann.keyboard.press("Enter");
   await cat.getByRole("button", { name: "Join" }).click();
   await ann.locator("#party").getByText("Cat").waitFor();
-  await ann.getByRole("button", { name: "Leave the party" }).click();
-  await cat.getByRole("button", { name: "Party of 2" }).click();
-  expect(await cat.locator("#party li").first().textContent()).toBe("<i>Bobleader, in field");
+  await cat.getByRole("button", { name: "Party of 3" }).click();
+  expect(await cat.locator("#party li").allTextContents()).toEqual([
+    "Annleader, in field",
+    "<i>Bobin field",
+    "Catin field",
+  ]);
+  await cat.getByRole("button", { name: "Leave the party" }).click();
+  await bob.getByRole("button", { name: "Party of 2" }).waitFor();
 });
 
 test("a script's interface shows as text, and works by key and by touch", async ({ harness }) => {
@@ -99,7 +104,7 @@ test("a script's interface shows as text, and works by key and by touch", async 
   await phone.getByRole("button", { name: "Ring" }).tap();
   await phone.locator(".counter").getByText("1").waitFor();
   await phone.getByRole("button", { name: "Read" }).tap();
-  await phone.getByRole("button", { name: "No" }).tap();
+  await phone.locator("#dialogue").getByRole("button", { name: "No" }).tap();
   await phone.locator("#toasts").getByText("No").waitFor();
 });
 

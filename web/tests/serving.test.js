@@ -10,10 +10,9 @@ const TINY = { viewport: { width: 320, height: 240 } };
 /** A reverse proxy that serves `port` under `prefix`, and nothing outside it. */
 async function proxy(harness, port, prefix) {
   const inner = (url) => (url.startsWith(prefix) ? url.slice(prefix.length - 1) : "/outside-the-prefix");
-  const server = createServer(({ url, headers }, response) => {
-    request({ host: "127.0.0.1", port, path: inner(url), headers }, (answer) =>
-      answer.pipe(response.writeHead(answer.statusCode, answer.headers)),
-    ).end();
+  const server = createServer((outer, response) => {
+    const options = { host: "127.0.0.1", port, path: inner(outer.url), method: outer.method, headers: outer.headers };
+    outer.pipe(request(options, (answer) => answer.pipe(response.writeHead(answer.statusCode, answer.headers))));
   });
   server.on("upgrade", ({ url, headers }, socket) => {
     const upstream = connect(port, "127.0.0.1");

@@ -114,7 +114,14 @@ pub(crate) fn restore(RestoreOptions { file, whose }: &RestoreOptions) -> Result
         holm_store::Error::InUse(folder) => anyhow!("a server is using `{}`. Stop it first", folder.display()),
         other => other.into(),
     })?;
+    let store = match whose.source()? {
+        Source::Folder(folder) => Store::open(&folder)?,
+        Source::Postgres(address) => Store::visit_postgres(&address)?,
+    };
+    holm_server::log_command(&store, "restore", None, now());
+    store.commit().context("the backup is restored, but that could not be logged")?;
     println!("Restored {}. Start the server to play on from there.", file.display());
+    println!("Staff, bans and deleted players are as they were in that backup, so check them on the admin page.");
     if let Some(aside) = aside {
         println!("The data that it replaces is kept in {}", aside.display());
     }

@@ -53,7 +53,7 @@ pub use crate::cluster::{Broker, Membership, SimulatedCluster, SimulatedNode, fi
 pub use crate::door::Door;
 pub use crate::gate::{Admission, Ticket};
 pub use crate::http::SiteKey;
-pub use crate::office::{issue_invitation, issue_owner_pass, issue_recovery_code};
+pub use crate::office::{issue_invitation, issue_owner_pass, issue_recovery_code, log_command};
 pub use crate::replay::{Recorder, Recording, Reels, Replayed, Run, serve_replay};
 pub use crate::roster::find_player;
 pub use crate::server::{Publisher, Server, listen};

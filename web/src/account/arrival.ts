@@ -1,4 +1,5 @@
 import type { Identity } from "./identity";
+import { Slot } from "./storage";
 
 export interface Choice {
   name: string;
@@ -12,6 +13,9 @@ interface Objection {
 }
 
 const LINK = /^#(owner|invite|recover)=([\w-]+)/;
+
+/** It lets in the next person at this tab, after the last has signed out. */
+const LAST_INVITATION = new Slot("sessionStorage", "invitation");
 
 /** The link that a player has come by. Nothing is used up until they join, since messaging apps open links by themselves. */
 export class Arrival {
@@ -61,7 +65,9 @@ export class Arrival {
   }
 
   private async tryLink(): Promise<void> {
-    const [, kind, secret] = LINK.exec(location.hash) ?? [];
+    const earlier = this.identity.me?.mayJoin ? undefined : LAST_INVITATION.get();
+    const [link, kind, secret] = LINK.exec(location.hash) ?? LINK.exec(earlier ?? "") ?? [];
+    if (kind === "invite") LAST_INVITATION.set(link);
     try {
       if (kind === "recover") {
         this.recovery = { code: secret, ...(await this.identity.ask<{ name: string }>("tryCode", { code: secret })) };
@@ -70,8 +76,9 @@ export class Arrival {
         if (this.pass.isForOwner) this.notes.push("Whoever joins now becomes this world's owner.");
       }
     } catch (error) {
-      // Someone who is let in anyway need not hear that their old invitation has expired.
-      if (kind !== "invite" || !this.identity.me?.mayJoin) this.trouble = (error as Error).message;
+      // Nobody need hear that an invitation has expired if they are let in anyway, or if it was another's.
+      if (kind !== "invite" || (!this.identity.me?.mayJoin && link !== earlier))
+        this.trouble = (error as Error).message;
     }
   }
 

@@ -14,6 +14,8 @@ export interface Me {
   isSignedOut: boolean;
   mayJoin: boolean;
   isSaved: boolean;
+  /** Why the change that was asked for has given them another name. */
+  notice?: string | null;
   /** The start of a link for other players, unless this page's own address will do. */
   playersUrl: string | null;
 }
@@ -96,6 +98,7 @@ export class Identity {
   /** Remembers this player in place of any other: in the browser, or on a shared computer in this tab alone. */
   async keep(isShared: boolean): Promise<void> {
     const [from, wasShared] = [this.slot, this.isShared];
+    const wasRemembered = BROWSER.get() === this.token || listSetAside().includes(this.token);
     let to = from;
     if (from === BROWSER && isShared) to = TAB;
     else if (from === TAB && wasShared && !isShared && !this.me?.isVouchedFor) to = BROWSER;
@@ -104,17 +107,19 @@ export class Identity {
     from.set(undefined);
     to.set(this.token);
     this.slot = to;
-    setAside(listSetAside().filter((token) => token !== this.token));
+    // A guest whom the browser knew before it was shared has no other way back.
+    const staysKnown = wasRemembered && to !== BROWSER && this.me !== undefined && isGuest(this.me);
+    setAside([...(staysKnown ? [this.token] : []), ...listSetAside().filter((token) => token !== this.token)]);
     if (!this.guest) await this.remember(to === BROWSER ? this.token : BROWSER.get());
   }
 
   /** `action` is one that leads a new token to a player. */
   async signIn(action: "signIn" | "recover", details: object, isShared: boolean): Promise<Me> {
     const token = newToken();
-    await this.change(action, { ...details, token });
+    const { notice } = await this.change(action, { ...details, token });
     this.token = token;
     await this.keep(isShared);
-    return this.describe();
+    return { ...(await this.describe()), notice };
   }
 
   async signOut(): Promise<void> {

@@ -38,7 +38,6 @@ export class JoinScreen {
     ignoreDoubleClicks(element("curtain"));
     offerToShow(element("recover-password"));
     shared.checked = identity.isShared;
-    shared.onchange = () => this.listWays(VIEWS.find((view) => !element(view).hidden) ?? "join");
     element("join-news").textContent = arrival.notes.map(t).join("\n");
     element("not-you").onclick = () => this.makeWay().catch((error) => this.complain(error.message));
     onSubmit(element("join"), note, ({ avatar }) => this.join(avatar));
@@ -47,7 +46,8 @@ export class JoinScreen {
       return this.show("join");
     });
     onSubmit(element("recover"), note, async ({ code, password }) => {
-      await identity.signIn("recover", { code, password }, shared.checked);
+      const { notice } = await identity.signIn("recover", { code, password }, shared.checked);
+      if (notice) arrival.news.push(notice);
       arrival.recovery = undefined;
       this.show("join");
       return arrival.mayJoin ? this.join(undefined) : UNINVITED;
@@ -136,8 +136,7 @@ export class JoinScreen {
     if (view === "join" && !this.me.isVouchedFor)
       ways.push(way(this.me.name ? "Sign in as someone else" : "I have a password", "sign-in"));
     if (view === "sign-in" || (view === "join" && !this.me.name)) ways.push(way("I have a recovery code", "recover"));
-    if (view === "join" && !this.me.name && this.guests.length > 0 && !this.shared.checked)
-      ways.push(way("I was a guest here", "guests"));
+    if (view === "join" && !this.me.name && this.guests.length > 0) ways.push(way("I was a guest here", "guests"));
     if (view !== "join") ways.push(way("Back", "join"));
     element("join-ways").replaceChildren(...ways);
   }

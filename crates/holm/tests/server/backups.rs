@@ -51,10 +51,11 @@ fn a_restore_refuses_bad_files_and_a_running_server_and_keeps_what_it_replaces()
     let aside = said.rsplit_once("kept in ").unwrap().1.trim().strip_prefix(&path).unwrap().to_owned();
     club.restart();
     assert!(is_restored && club.read("olga", "roster")["found"] == 1);
+    assert_eq!(club.read("olga", "records")["deeds"][0][1]["action"], "restore");
     club.server.kill();
     fs::remove_file(data.join("holm.db-wal")).ok();
     fs::write(data.join("holm.db"), "damaged").unwrap();
-    assert_eq!(restore(&format!("{aside}/holm.db")).1.lines().count(), 2);
+    assert_eq!(restore(&format!("{aside}/holm.db")).1.lines().count(), 3);
     club.restart();
     assert_eq!(club.read("olga", "roster")["found"], 2);
 }

@@ -76,3 +76,26 @@ fn staff_see_whom_a_ban_keeps_out_and_free_one_or_all() {
     assert_eq!(club.server.join_with(in_browser("pc.new", "new")).name(), "new");
     assert_eq!(refused(&club, "pc.bob"), Some(Goodbye::Banned));
 }
+
+#[test]
+fn whoever_takes_the_name_of_a_guest_who_has_left_does_not_answer_for_them() {
+    let club = Club::new();
+    let passing = |key| club.server.join_with(Hello { is_passing: true, ..hello(key, "Jo") });
+    let (mut ivy, mut first) = (club.server.join_as("ivy", "Ivy"), passing("first"));
+    let id = club.id_of("Jo");
+    first.say("/w Ivy rude");
+    ivy.hear("private Jo: rude");
+    drop(first);
+    ivy.hear("-Jo");
+    let mut second = passing("second");
+    second.say("hello");
+    ivy.hear("Jo: hello");
+
+    ivy.say("/report Jo unkind");
+    let choice = format!("/report id:{id} unkind for the one who said “rude”  or  ");
+    ivy.until(|ivy| ivy.chat().iter().any(|line| line.contains(&choice) && line.ends_with("said “hello”")));
+    ivy.say(&format!("/report id:{id} unkind"));
+    ivy.hear("!Your report of Jo has gone to the staff, with their last message.");
+    let reports = &club.read("olga", "records")["reports"];
+    assert_eq!((reports.as_array().unwrap().len(), &reports[0][1]["quotes"][0]["text"]), (1, &json!("rude")));
+}

@@ -188,9 +188,10 @@ impl Directory {
         self.change(id, |presence| presence.token = token);
     }
 
-    /// Whoever last left under a name with one of these forms.
-    pub(crate) fn formerly_named(&self, forms: &names::Forms) -> Option<PersonId> {
-        self.departed.iter().find(|had| had.forms[0] == forms[0] || had.forms[1] == forms[1]).map(|had| had.id)
+    /// All who have lately left under a name with one of these forms, with the last to leave first.
+    pub(crate) fn formerly_named(&self, forms: &names::Forms) -> Vec<PersonId> {
+        let named = self.departed.iter().filter(|had| had.forms[0] == forms[0] || had.forms[1] == forms[1]);
+        named.map(|had| had.id).collect()
     }
 
     /// How many are here, and the first of those whose names hold `filter`: staff, and then the rest by name.

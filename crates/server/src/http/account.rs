@@ -122,9 +122,10 @@ pub(super) async fn answer(
         Wish::Question(question) => asker.answer(question).await?,
         Wish::Change(change) => {
             let is_saved = matches!(change, Change::Describe);
-            asker.make(change, is_passing).await?;
+            let notice = asker.make(change, is_passing).await?;
             let (mut me, role) = asker.ask(|office, own| office.describe(own)).await?;
             me["isSaved"] = (is_saved || site.shared.has_saved().await).into();
+            me["notice"] = notice.into();
             me["playersUrl"] = players_url(settings, &asker.headers).into();
             let is_staff_tab = is_passing && role > Role::Player;
             (me, is_staff_tab.then(|| cookies::mark_staff_tab(&asker.credential, &asker.headers, settings)))
@@ -162,9 +163,10 @@ impl Asker<'_> {
         Ok((answer, None))
     }
 
-    async fn make(&self, change: Change, is_passing: bool) -> Verdict<()> {
+    /// Returns a notice for the player, if there is one.
+    async fn make(&self, change: Change, is_passing: bool) -> Verdict<Option<String>> {
         let Site { shared, passwords, .. } = self.site;
-        match change {
+        let made = match change {
             Change::Describe => Ok(()),
             Change::Redeem { secret, name } => {
                 self.ask(move |it, own| it.redeem(own, is_passing, &secret, &name)).await
@@ -197,7 +199,7 @@ impl Asker<'_> {
                 passwords.try_code(shared, &self.address, code.clone()).await?;
                 let hash =
                     if password.is_empty() { None } else { Some(passwords.hash(&self.address, &password).await?) };
-                self.ask(move |office, own| office.recover(own, &code, hash)).await
+                return self.ask(move |office, own| office.recover(own, &code, hash)).await;
             }
             Change::SignOut => self.ask(|office, own| office.sign_out(own)).await,
             Change::Delete { password } => {
@@ -206,7 +208,8 @@ impl Asker<'_> {
                 self.confirm(&holder, &password).await?;
                 personal_data::delete(shared, holder.clone(), holder.id).await
             }
-        }
+        };
+        made.map(|()| None)
     }
 
     async fn check_password(&self, name: String, password: &str) -> Verdict<Holder> {

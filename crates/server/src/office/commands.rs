@@ -1,16 +1,19 @@
 //! The chat commands that name a player, or are for staff.
 
+use std::collections::HashSet;
+
 use holm_store::Role;
 
 use super::lengths::split_length;
 use super::{Denial, Holder, Office, Order, Verdict};
 use crate::directory::PersonId;
 use crate::host::Errand;
-use crate::lock;
+use crate::{lock, names};
 
 const MOST_NAME_WORDS: usize = 12;
 const MOST_NAMESAKES: usize = 100;
 const MOST_READINGS: usize = 4;
+const MOST_QUOTED_CHARS: usize = 40;
 const FOR_ANYONE: [&str; 4] = ["whisper", "block", "unblock", "report"];
 
 pub(crate) struct Typed {
@@ -38,7 +41,13 @@ impl Office<'_> {
         let takes_more = ["whisper", "report", "mute", "kick", "ban"].contains(&command.as_str());
         let (other, rest) = match self.split_id(&me, rest)? {
             Some(found) => found,
-            None => self.split_name(command, rest, takes_more)?,
+            None => {
+                let (other, rest) = self.split_name(command, rest, takes_more)?;
+                if ["report", "block", "mute", "kick", "ban"].contains(&command.as_str()) {
+                    self.check_former_namesakes(&me, command, &other, rest)?;
+                }
+                (other, rest)
+            }
         };
         let who = other.id;
         let order = match command.as_str() {
@@ -114,6 +123,32 @@ impl Office<'_> {
             return Err(Denial::new(why));
         }
         found.pop().ok_or_else(|| nobody(first_word(text)))
+    }
+
+    /// A guest of one tab frees their name by leaving, and whoever takes it next must not answer for what they said.
+    fn check_former_namesakes(&self, me: &Holder, command: &str, found: &Holder, rest: &str) -> Verdict<()> {
+        let describe = |id: PersonId| {
+            let last = self.shared.transcript.quote(id, me.id, self.time).pop()?;
+            let start: String = last.text.chars().take(MOST_QUOTED_CHARS).collect();
+            Some(format!("for the one who said “{start}”"))
+        };
+        let mut ids = lock(&self.shared.directory).formerly_named(&names::forms(&found.account.name));
+        let mut seen = HashSet::from([found.id, me.id]);
+        ids.retain(|id| seen.insert(*id));
+        let others = ids.into_iter().filter_map(|id| Some((id, describe(id)?)));
+        let mut choices: Vec<_> = others.take(MOST_READINGS - 1).collect();
+        if choices.is_empty() {
+            return Ok(());
+        }
+        choices.push((found.id, describe(found.id).unwrap_or("for the one who has said nothing".into())));
+        let write =
+            |(id, which): (PersonId, String)| format!("{} {which}", format!("/{command} id:{id} {rest}").trim());
+        let choices: Vec<String> = choices.into_iter().map(write).collect();
+        let name = &found.account.name;
+        Err(Denial::new(format!(
+            "More than one player has lately been called {name}. Write {}",
+            choices.join("  or  ")
+        )))
     }
 
     /// Those who are here whose longer name is nearly `name` and the first word of `rest`.

@@ -33,7 +33,7 @@ pub(crate) use self::deletion::erase_mentions;
 pub(crate) use self::lengths::span;
 pub(crate) use self::moderation::Order;
 pub use self::passes::{issue_invitation, issue_owner_pass};
-pub use self::recovery::issue_recovery_code;
+pub use self::recovery::{issue_recovery_code, log_command};
 use self::sanctions::Kind;
 pub(crate) use self::sanctions::SHARED_MUTE;
 pub(crate) use self::social::PRIVATE_CHAT_OFF;

@@ -261,7 +261,8 @@ impl Office<'_> {
                 ban.address =
                     (by_address && !target.account.address.is_empty()).then(|| target.account.address.clone());
                 batch.remove::<Staff>(id);
-                self.make_lasting(target, batch).map(|()| batch.put(id, &target.account))?;
+                self.make_lasting(target, batch)?;
+                batch.put(id, &target.account);
                 self.impose(Kind::Ban, ban.clone(), target)?;
                 length += if ban.address.is_some() { ", by address too" } else { "" };
                 let detail = joined(&length, &ban.reason);
@@ -361,7 +362,8 @@ impl Office<'_> {
             }
             _ if self.get::<Sanction>(Kind::Ban.key(id))?.is_some() => Err(Denial::new(format!("{name} is banned."))),
             _ => {
-                self.make_lasting(target, batch).map(|()| batch.put(id, &target.account))?;
+                self.make_lasting(target, batch)?;
+                batch.put(id, &target.account);
                 batch.put(id, &Staff { role: Role::Moderator });
                 shared.send(id, Errand::Notice("You are now a moderator. /help lists what you can do.".into()));
                 outcome("promote", "", format!("{name} is a moderator."))

@@ -27,7 +27,7 @@ impl Office<'_> {
         let forms = names::forms(&names::clean(typed));
         // Each form may lead to another person, and letter case is the likelier slip.
         let owner = forms.iter().rev().find_map(|form| self.owner_of(form).transpose()).transpose()?;
-        let owner = owner.or_else(|| lock(&self.shared.directory).formerly_named(&forms));
+        let owner = owner.or_else(|| lock(&self.shared.directory).formerly_named(&forms).first().copied());
         owner.map_or(Ok(None), |id| self.holder(id))
     }
 
@@ -58,11 +58,12 @@ impl Office<'_> {
     }
 
     /// A guest of one tab who has something to keep stays for good, and so does their name.
-    pub(super) fn make_lasting(&self, holder: &mut Holder, batch: &mut Batch) -> Verdict<()> {
+    /// Returns a notice for them if someone else has taken that name meanwhile.
+    pub(super) fn make_lasting(&self, holder: &mut Holder, batch: &mut Batch) -> Verdict<Option<String>> {
         if holder.account.expires.take().is_some() && !holder.account.name.is_empty() {
-            self.christen(holder, &holder.account.name.clone(), batch)?;
+            return self.christen(holder, &holder.account.name.clone(), batch);
         }
-        Ok(())
+        Ok(None)
     }
 
     pub(crate) fn rename_self(&self, credential: &Credential, typed: &str) -> Verdict<PersonId> {

@@ -21,11 +21,16 @@ pub fn issue_recovery_code(
     makes_owner: bool,
     now: Time,
 ) -> Result<String, Error> {
-    let (by, action) = ("The command line".into(), "recovery code".into());
-    let (target, target_account, detail) = (name.into(), Some(account), String::new());
+    log_command(store, "recovery code", Some((account, name)), now);
+    issue(store, Recovery { account, by: None }, makes_owner, now)
+}
+
+/// Adds something that was done from the command line to the moderation log.
+pub fn log_command(store: &Store, action: &str, player: Option<(u64, &str)>, now: Time) {
+    let (by, action, detail) = ("The command line".into(), action.into(), String::new());
+    let (target, target_account) = player.map(|(account, name)| (name.into(), Some(account))).unwrap_or_default();
     let deed = Deed { time: now, by, by_account: None, action, target, target_account, detail };
     store.put(serial_key(now, store.new_id()), &deed);
-    issue(store, Recovery { account, by: None }, makes_owner, now)
 }
 
 /// Any earlier code for that player stops working.
@@ -69,7 +74,13 @@ impl Office<'_> {
     }
 
     /// Signs in with a code, and signs out every other device. `password` is the hash of a new one. The old one goes.
-    pub(crate) fn recover(&self, credential: &Credential, code: &str, password: Option<String>) -> Verdict<()> {
+    /// Returns a notice for them if they cannot have their name back.
+    pub(crate) fn recover(
+        &self,
+        credential: &Credential,
+        code: &str,
+        password: Option<String>,
+    ) -> Verdict<Option<String>> {
         let spent = || Denial::forbidden("That code has just been used.");
         let (holder, _) = self.try_code(code)?.ok_or_else(spent)?;
         self.lease_account(holder.id)?;
@@ -81,13 +92,13 @@ impl Office<'_> {
             self.shared.store.put(holder.id, &Staff { role: Role::Owner });
         }
         self.carry_sanctions(&mut holder)?;
-        self.make_lasting(&mut holder, &mut batch)?;
+        let notice = self.make_lasting(&mut holder, &mut batch)?;
         (holder.account.password, holder.account.epoch) = (password, holder.account.epoch.wrapping_add(1));
         batch.remove::<Pass>(key_of(code));
         let detail = if pass.is_for_owner { "used a recovery code, as an owner" } else { "used a recovery code" };
         self.record(&mut batch, &holder, "recover", None, detail);
         self.save(&mut holder, Some(credential), batch);
         self.shared.send(holder.id, Errand::SignOutUnless(credential.clone()));
-        Ok(())
+        Ok(notice)
     }
 }

@@ -17,7 +17,7 @@ use crate::lock;
 /// Of the others whom one sanction lists, of its browsers, and of the players that one browser leads to.
 const MOST_LISTED: usize = 100;
 pub(crate) const SHARED_MUTE: &str =
-    "Guests of this browser are muted, because of someone who played here earlier. The staff can free you.";
+    "You are muted because of someone who has used the same browser as you. The staff can free you.";
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
