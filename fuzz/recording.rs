@@ -8,11 +8,11 @@ use std::io::{Cursor, Write};
 
 use flate2::write::ZlibEncoder;
 use holm_protocol::encode;
-use holm_server::{Recording, Reels};
+use holm_server::{Recording, RecordingQueue};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut head = Vec::new();
-    Reels::write_head(Default::default(), &mut head).unwrap();
+    RecordingQueue::write_head(Default::default(), &mut head).unwrap();
     Recording::open(Cursor::new([&head, bytes].concat())).unwrap();
 
     let document = ("", 0u64, "");

@@ -2,11 +2,11 @@
 //!
 //! Internal to Holm. Every bot runs the whole client core: it predicts, reconciles and decodes all that it is sent.
 
+mod behaviour;
 mod bench;
 mod socket;
 mod swarm;
 mod target;
-mod temper;
 mod visit;
 
 pub use bench::{Bench, Report, Workload};

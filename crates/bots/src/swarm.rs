@@ -13,9 +13,9 @@ use holm_client::{Client, Event, Play};
 use holm_protocol::{Hello, Level, LevelData, decode};
 use mio::{Events, Interest, Poll, Token};
 
+use crate::behaviour::{Behaviour, Profile};
 use crate::socket::Socket;
 use crate::target::Target;
-use crate::temper::{Habits, Temper};
 
 /// The swarm looks at its sockets this often and never waits on them. A waiting reader would charge its wake-ups to
 /// a server on the same machine, as no real client does.
@@ -26,7 +26,7 @@ const MOST_JOINING: usize = 32;
 pub(crate) struct Bot {
     socket: Socket,
     pub(crate) client: Client,
-    pub(crate) temper: Temper,
+    pub(crate) behaviour: Behaviour,
     has_entered: bool,
     level: Option<Arc<(LevelData, Arc<Level>)>>,
 }
@@ -40,7 +40,7 @@ pub(crate) struct Totals {
 
 pub(crate) struct Swarm {
     target: Target,
-    habits: Habits,
+    profile: Profile,
     pub(crate) bots: Vec<Option<Bot>>,
     /// When each bot is next due, apart from the bots so that a round touches only those that are due.
     due: Vec<f64>,
@@ -66,12 +66,12 @@ pub(crate) struct Swarm {
 }
 
 impl Swarm {
-    pub(crate) fn new(target: Target, habits: Habits, count: usize) -> Result<Self> {
+    pub(crate) fn new(target: Target, profile: Profile, count: usize) -> Result<Self> {
         let ((dial, requests), (answer, dialled), dialler) = (mpsc::channel(), mpsc::channel(), target.clone());
         std::thread::spawn(move || requests.iter().try_for_each(|()| answer.send(dialler.connect()).map_err(drop)));
         Ok(Self {
             target,
-            habits,
+            profile,
             bots: (0..count).map(|_| None).collect(),
             due: vec![f64::INFINITY; count],
             vacant: (0..count).rev().collect(),
@@ -158,7 +158,7 @@ impl Swarm {
             self.bots[index] = Some(Bot {
                 socket,
                 client,
-                temper: Temper::new(self.habits, self.joins, self.now()),
+                behaviour: Behaviour::new(self.profile, self.joins, self.now()),
                 has_entered: false,
                 level: None,
             });
@@ -221,10 +221,10 @@ impl Swarm {
         let now = self.now();
         let Some(bot) = &mut self.bots[index] else { return Ok(()) };
         if let Some((level, _)) = bot.level.as_deref() {
-            bot.temper.steer(&mut bot.client, level, now);
+            bot.behaviour.steer(&mut bot.client, level, now);
         }
         bot.client.update(now);
-        self.due[index] = bot.client.play().map_or(f64::INFINITY, |play| bot.temper.next_due(play, now));
+        self.due[index] = bot.client.play().map_or(f64::INFINITY, |play| bot.behaviour.next_due(play, now));
         std::iter::from_fn(|| bot.client.poll_frame()).try_for_each(|frame| bot.socket.send(frame))
     }
 

@@ -6,9 +6,9 @@ use std::io::IsTerminal;
 
 use anyhow::{Result, bail, ensure};
 
+use crate::behaviour::Profile;
 use crate::swarm::Swarm;
 use crate::target::Target;
-use crate::temper::Habits;
 
 /// Joining gives up when nobody has got in for this many seconds.
 const JOIN_PATIENCE: f64 = 30.0;
@@ -34,8 +34,8 @@ pub struct Summary {
 
 impl Bots {
     pub fn run(&self) -> Result<Summary> {
-        let habits = Habits { area: self.area, centre: None, is_restless: false, sails: false };
-        let mut swarm = Swarm::new(Target::parse(&self.url)?, habits, self.count)?;
+        let profile = Profile { area: self.area, centre: None, is_restless: false, sails: false };
+        let mut swarm = Swarm::new(Target::parse(&self.url)?, profile, self.count)?;
         let mut progress = Progress { next: 0.0, is_live: std::io::stderr().is_terminal() };
         gather(&mut swarm, |swarm| progress.show(swarm, None))?;
 

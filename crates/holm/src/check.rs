@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
-use holm_rehearsal::{Outcome, Rehearsal};
+use holm_rehearsal::{Outcome, TestRun};
 use holm_world::{Problems, Tests, World};
 
 use crate::worlds;
@@ -61,7 +61,7 @@ pub(crate) fn test(options: &TestOptions) -> Result<()> {
     let (began, mut passed, mut failed, mut played) = (Instant::now(), 0, 0, 0.0);
     say!("Testing {name}\n");
     for file in &tests.files {
-        let rehearse = || Rehearsal::new(&world, &tests, file, options.seed);
+        let rehearse = || TestRun::new(&world, &tests, file, options.seed);
         let names = rehearse().map(|rehearsal| rehearsal.names).unwrap_or_else(|problem| {
             say!("FAIL  {file}\n\n{problem}");
             failed += 1;

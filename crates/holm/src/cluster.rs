@@ -5,7 +5,7 @@ use std::net::SocketAddr;
 
 use anyhow::{Context, Result, anyhow};
 use holm_server::{Broker, Membership, fingerprint};
-use holm_store::{Address, Applicant};
+use holm_store::{Address, NodeInfo};
 
 use crate::serve::{listen_as, parse_address};
 
@@ -57,7 +57,7 @@ impl Candidate<'_> {
             address.set_ip(database.near_end());
         }
         let executable = std::env::current_exe().and_then(std::fs::read).context("cannot read this executable")?;
-        let applicant = Applicant {
+        let applicant = NodeInfo {
             name: flags.node_name.clone().unwrap_or(own.split('/').nth(2).unwrap_or(own).into()),
             address: address.to_string(),
             url,

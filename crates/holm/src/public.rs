@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow};
 use holm_legacy::Listeners;
-use holm_server::{Admission, IpNet, Settings, Tls};
+use holm_server::{ConnectionLimits, IpNet, Settings, Tls};
 
 use crate::links;
 use crate::serve::{listen_as, parse_address};
@@ -32,10 +32,10 @@ pub(crate) struct Public {
     #[arg(long, value_name = "ORIGIN", value_delimiter = ',', value_parser = parse_origin)]
     embed_in: Vec<String>,
     /// The most open connections
-    #[arg(long, value_name = "N", default_value_t = Admission::USUAL.most_connections, value_parser = parse_count)]
+    #[arg(long, value_name = "N", default_value_t = ConnectionLimits::USUAL.most_connections, value_parser = parse_count)]
     max_connections: usize,
     /// The most open connections from one address
-    #[arg(long, value_name = "N", default_value_t = Admission::USUAL.most_per_address, value_parser = parse_count)]
+    #[arg(long, value_name = "N", default_value_t = ConnectionLimits::USUAL.most_per_address, value_parser = parse_count)]
     max_per_address: usize,
     /// Also run the text relay of an older client here
     #[arg(long, value_name = "ADDR", value_parser = parse_address, help_heading = "Older clients")]
@@ -57,7 +57,7 @@ impl Public {
                 "--trusted-proxy names every address, so anyone who reaches this server can choose their own"
             );
         }
-        let admission = Admission {
+        let admission = ConnectionLimits {
             most_connections: self.max_connections,
             most_per_address: self.max_per_address,
             trusted_proxies: self.trusted_proxy.clone(),

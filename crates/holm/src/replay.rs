@@ -7,7 +7,7 @@ use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use holm_server::{Recorder, Recording, Reels, Replayed};
+use holm_server::{Recorder, Recording, RecordingQueue, Replayed};
 use holm_world::{Folder, World};
 
 use crate::{links, serve};
@@ -38,10 +38,11 @@ pub(crate) fn record<Server>(
         ErrorKind::AlreadyExists => anyhow!("`{}` exists already. Name a new file", path.display()),
         _ => anyhow!("cannot record to `{}`: {error}", path.display()),
     })?;
-    let (recorder, reels) = Recorder::new();
-    let opened = Reels::write_head(files, &mut file).context("cannot record").and_then(|()| open(recorder.clone()));
+    let (recorder, queue) = Recorder::new();
+    let opened =
+        RecordingQueue::write_head(files, &mut file).context("cannot record").and_then(|()| open(recorder.clone()));
     let server = opened.inspect_err(|_| _ = fs::remove_file(path))?;
-    let write = move || reels.write(&mut file).unwrap_or_else(|error| tracing::error!(%error, "recording has stopped"));
+    let write = move || queue.write(&mut file).unwrap_or_else(|error| tracing::error!(%error, "recording has stopped"));
     let writer = std::thread::Builder::new().name("recorder".into()).spawn(write)?;
     let result = run(server);
     recorder.finish();

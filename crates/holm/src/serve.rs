@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 use holm_server::{Server, Settings, SiteKey};
-use holm_store::{Applicant, Backups, Role, Source, Staff, Store};
+use holm_store::{Backups, NodeInfo, Role, Source, Staff, Store};
 use holm_world::{Folder, World};
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
@@ -196,17 +196,17 @@ impl Hosting {
             Keeping::Cluster(candidate, _) => {
                 let membership = candidate.apply(&direct_link, link, settings.needs_invitation)?;
                 banner += &format!("  Players are saved in PostgreSQL at {}.\n", membership.database);
-                if let (Some(_), Applicant { name, address, .. }) = (&membership.broker, &membership.applicant) {
+                if let (Some(_), NodeInfo { name, address, .. }) = (&membership.broker, &membership.applicant) {
                     banner += &format!("  This is the node {name}, which other nodes reach at {address}.\n");
                 }
                 Server::join(world, settings, membership).context("cannot join the cluster")?
             }
         };
-        if server.door().needs_invitation() {
+        if server.endpoint().needs_invitation() {
             banner += "  Players need an invitation link, from the admin page or from `holm invite`.\n";
         }
         banner += &offer_ownership(server.store(), &self.public_url.clone().unwrap_or(links::own(listening, scheme)))?;
-        holm_legacy::start(server.door(), older)?;
+        holm_legacy::start(server.endpoint(), older)?;
         Ok(Opened { server, listener, udp, banner })
     }
 }
@@ -215,7 +215,7 @@ impl Hosting {
 fn offer_ownership(store: &Store, link: &str) -> Result<String> {
     if store.list::<Staff>(100_000, 0)?.iter().any(|(_, staff)| staff.role == Role::Owner) {
         return Ok(String::new());
-    } else if store.tenure().is_some_and(|tenure| !tenure.is_first) {
+    } else if store.node_lease().is_some_and(|node_lease| !node_lease.is_first) {
         // A new link would end the one that the first node has printed.
         return Ok("\n  It has no owner yet. The first node printed a link, and `holm owner` prints another.\n".into());
     }

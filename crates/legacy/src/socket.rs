@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use futures_util::{SinkExt, StreamExt};
 use holm_protocol::Goodbye;
-use holm_server::{Allowance, Door, Ticket};
+use holm_server::{Endpoint, Permit, TokenBucket};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::time::{timeout, timeout_at};
 use tokio_tungstenite::WebSocketStream;
@@ -52,8 +52,8 @@ impl From<Goodbye> for Parting {
 pub(crate) struct Socket {
     stream: WebSocketStream<TcpStream>,
     pub(crate) address: IpAddr,
-    messages: Allowance,
-    bytes: Allowance,
+    messages: TokenBucket,
+    bytes: TokenBucket,
     last_heard: Instant,
     has_probed: bool,
 }
@@ -61,7 +61,7 @@ pub(crate) struct Socket {
 /// Any path and any origin is accepted: these clients are pages of other sites, and carry no credentials.
 pub(crate) async fn serve<Talk: Future<Output = ()> + 'static>(
     listener: Option<std::net::TcpListener>,
-    door: Door,
+    endpoint: Endpoint,
     limits: Limits,
     talk: impl Fn(Socket) -> Talk + 'static,
 ) -> Option<()> {
@@ -72,18 +72,19 @@ pub(crate) async fn serve<Talk: Future<Output = ()> + 'static>(
             tokio::time::sleep(Duration::from_millis(250)).await;
             continue;
         };
-        let ticket = if Rc::strong_count(&seats) > MOST_CLIENTS { Err(Goodbye::Busy) } else { door.admit(peer.ip()) };
+        let ticket =
+            if Rc::strong_count(&seats) > MOST_CLIENTS { Err(Goodbye::Busy) } else { endpoint.admit(peer.ip()) };
         let (seat, patience) = match ticket {
             Ok(_) => (Rc::clone(&seats), HANDSHAKE_TIMEOUT),
             Err(_) if Rc::strong_count(&refusals) > MOST_REFUSALS => continue,
             Err(_) => (Rc::clone(&refusals), REFUSAL_TIMEOUT),
         };
-        let (door, talk) = (door.clone(), Rc::clone(&talk));
+        let (endpoint, talk) = (endpoint.clone(), Rc::clone(&talk));
         tokio::task::spawn_local(async move {
-            let socket = timeout(patience, Socket::open(tcp, peer.ip(), &door, limits)).await.ok()??;
+            let socket = timeout(patience, Socket::open(tcp, peer.ip(), &endpoint, limits)).await.ok()??;
             let is_forwarded = socket.address != peer.ip().to_canonical();
-            let ticket: Result<Ticket, _> =
-                ticket.and_then(|own| if is_forwarded { door.admit(socket.address) } else { Ok(own) });
+            let ticket: Result<Permit, _> =
+                ticket.and_then(|own| if is_forwarded { endpoint.admit(socket.address) } else { Ok(own) });
             match ticket {
                 Ok(_ticket) => talk(socket).await,
                 Err(reason) => socket.close(reason.into()).await,
@@ -95,18 +96,19 @@ pub(crate) async fn serve<Talk: Future<Output = ()> + 'static>(
 }
 
 impl Socket {
-    async fn open(tcp: TcpStream, peer: IpAddr, door: &Door, limits: Limits) -> Option<Self> {
+    async fn open(tcp: TcpStream, peer: IpAddr, endpoint: &Endpoint, limits: Limits) -> Option<Self> {
         tcp.set_nodelay(true).ok();
         let (most, mut address) = (Some(limits.message_bytes), peer);
         let config = WebSocketConfig::default().read_buffer_size(4096).max_frame_size(most).max_message_size(most);
         let note_address = |request: &Request, response| {
-            address = door.client_of(peer, request.headers().get_all("x-forwarded-for").iter().map(|it| it.as_bytes()));
+            address =
+                endpoint.client_of(peer, request.headers().get_all("x-forwarded-for").iter().map(|it| it.as_bytes()));
             Ok(response)
         };
         let stream = tokio_tungstenite::accept_hdr_async_with_config(tcp, note_address, Some(config)).await.ok()?;
         let now = Instant::now();
-        let messages = Allowance::new(limits.messages_per_second, MESSAGE_BURST, now);
-        let bytes = Allowance::new(BYTES_PER_SECOND, BYTES_PER_SECOND, now);
+        let messages = TokenBucket::new(limits.messages_per_second, MESSAGE_BURST, now);
+        let bytes = TokenBucket::new(BYTES_PER_SECOND, BYTES_PER_SECOND, now);
         Some(Self { stream, address, messages, bytes, last_heard: now, has_probed: false })
     }
 

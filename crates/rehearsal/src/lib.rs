@@ -2,8 +2,8 @@
 //!
 //! Internal to Holm. The tests' API is TypeScript, in `runtime/`; `types/test.d.ts` describes it.
 
-mod puppet;
 mod requests;
+mod test_client;
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -15,8 +15,8 @@ use holm_world::{CLOCKS, Problem, Tests, World};
 use rquickjs::function::IntoArgs;
 use rquickjs::{Ctx, Exception, FromJs, Function, Module, Object};
 
-pub use crate::puppet::Puppet;
 use crate::requests::{Request, Table};
+pub use crate::test_client::TestClient;
 
 /// `test.d.ts`, for authors' editors.
 pub const DECLARATIONS: &str = include_str!("../types/test.d.ts");
@@ -47,7 +47,7 @@ pub struct Outcome {
 }
 
 /// One test file with a fresh world. It can run one of its tests.
-pub struct Rehearsal {
+pub struct TestRun {
     vm: Vm,
     table: Rc<RefCell<Table>>,
     library: Arc<Library>,
@@ -55,7 +55,7 @@ pub struct Rehearsal {
     pub names: Vec<String>,
 }
 
-impl Rehearsal {
+impl TestRun {
     pub fn new(world: &Arc<World>, tests: &Tests, file: &str, seed: u64) -> Result<Self, Box<Problem>> {
         Self::recorded(world, tests, file, seed, None)
     }

@@ -15,7 +15,7 @@ use rand_pcg::Pcg32;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::Puppet;
+use crate::TestClient;
 
 /// Noon on 1 January 2030, UTC.
 const FIRST_DATE_MS: f64 = 1_893_499_200_000.0;
@@ -31,7 +31,7 @@ pub(crate) enum Request {
     Random,
     Log(String),
     SharedData(Option<String>),
-    Dossier(String),
+    PlayerRecord(String),
     Query(Query),
     Date,
     /// The next failure of a map's script that holds this text does not fail the test. Its number is the answer.
@@ -41,19 +41,19 @@ pub(crate) enum Request {
         is_crash: bool,
     },
     /// What is sent to the server waits until this is lifted, and then all arrives in one tick.
-    Hold(bool),
+    LeaseSet(bool),
     Join {
         name: String,
         map: Option<String>,
         party: Option<String>,
         latency: f64,
     },
-    Puppet(usize, Errand),
+    TestClient(usize, PendingMove),
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) enum Errand {
+pub(crate) enum PendingMove {
     /// Another entity by the visit in which it was seen and its id, or else the player's own.
     See(Option<(u32, u32)>),
     List(Option<u16>),
@@ -89,7 +89,7 @@ pub(crate) struct Table {
     pub(crate) server: Simulation,
     pub(crate) log: Vec<String>,
     /// None for one who has left.
-    puppets: Vec<Option<Puppet>>,
+    test_clients: Vec<Option<TestClient>>,
     hellos: Vec<Hello>,
     settings: Settings,
     /// For how long the servers before this one ran.
@@ -107,7 +107,7 @@ impl Table {
         Ok(Self {
             server: Simulation::new(world, settings.clone()).map_err(failure)?,
             log: Vec::new(),
-            puppets: Vec::new(),
+            test_clients: Vec::new(),
             hellos: Vec::new(),
             settings,
             earlier_seconds: 0.0,
@@ -151,10 +151,10 @@ impl Table {
         self.settings.seed = self.random.random();
         let store = self.server.store_after_a_crash().map_err(std::io::Error::other)?;
         self.server = Simulation::with_store(self.server.world(), self.settings.clone(), store)?;
-        for (puppet, hello) in self.puppets.iter_mut().zip(&self.hellos) {
-            if let Some(puppet) = puppet {
+        for (test_client, hello) in self.test_clients.iter_mut().zip(&self.hellos) {
+            if let Some(test_client) = test_client {
                 let hello = Hello { is_resuming: true, map: None, party: None, ..hello.clone() };
-                puppet.reconnect(self.server.connect(), hello);
+                test_client.reconnect(self.server.connect(), hello);
             }
         }
         Ok(())
@@ -165,13 +165,14 @@ impl Table {
         self.server.tick().map_err(failure)?;
         self.collect_reports();
         let (world, now, mut news) = (self.server.world(), self.seconds(), Vec::new());
-        for (index, puppet) in self.puppets.iter_mut().enumerate().filter_map(|(index, it)| Some((index, it.as_mut()?)))
+        for (index, test_client) in
+            self.test_clients.iter_mut().enumerate().filter_map(|(index, it)| Some((index, it.as_mut()?)))
         {
             let said = |text: String| json!({ "type": "cue", "slot": "", "cue": { "type": "say", "text": text } });
-            let told = puppet.pump(&world, now).map_err(failure)?.into_iter().filter_map(|event| match event {
+            let told = test_client.pump(&world, now).map_err(failure)?.into_iter().filter_map(|event| match event {
                 Event::Load(_) => Some(json!({ "type": "load" })),
                 Event::Placed { is_arrival, .. } => {
-                    Some(json!({ "type": "placed", "map": puppet.map, "isArrival": is_arrival }))
+                    Some(json!({ "type": "placed", "map": test_client.map, "isArrival": is_arrival }))
                 }
                 // Tests see what guns do by health, and these would pile up.
                 Event::Cue(cue)
@@ -209,9 +210,9 @@ impl Table {
             }
             Request::Failure(index) => json!(self.expected_failures.get(index).and_then(|(_, found)| found.as_ref())),
             Request::Restart { is_crash } => json!(self.restart(is_crash).map_err(|error| error.to_string())?),
-            Request::Hold(is_held) => {
-                for puppet in self.puppets.iter_mut().flatten() {
-                    puppet.is_held = is_held;
+            Request::LeaseSet(is_held) => {
+                for test_client in self.test_clients.iter_mut().flatten() {
+                    test_client.is_held = is_held;
                 }
                 Value::Null
             }
@@ -221,10 +222,10 @@ impl Table {
                 Value::Null
             }
             Request::SharedData(map) => self.server.shared_data(map.as_deref()).into(),
-            Request::Dossier(name) => json!(self.server.dossiers(&name).first().map(|it| {
+            Request::PlayerRecord(name) => json!(self.server.player_records(&name).first().map(|it| {
                 json!({ "account": it.account, "instance": it.instance, "data": it.data, "partyData": it.party_data })
             })),
-            Request::Join { .. } if self.puppets.len() >= MOST_PLAYERS => {
+            Request::Join { .. } if self.test_clients.len() >= MOST_PLAYERS => {
                 return Err("a test can have 1,000 players at most".into());
             }
             Request::Join { name, map, party, latency } => {
@@ -232,62 +233,72 @@ impl Table {
                 let token = Some(format!("{name:>32}"));
                 let hello = Hello { name, map, party, token, ..Hello::default() };
                 self.hellos.push(hello.clone());
-                self.puppets.push(Some(Puppet::new(self.server.connect(), hello, latency)));
-                (self.puppets.len() - 1).into()
+                self.test_clients.push(Some(TestClient::new(self.server.connect(), hello, latency)));
+                (self.test_clients.len() - 1).into()
             }
-            Request::Puppet(index, Errand::See(_)) if matches!(self.puppets.get(index), Some(None)) => Value::Null,
-            Request::Puppet(index, errand) => self.run_errand(index, errand)?,
+            Request::TestClient(index, PendingMove::See(_)) if matches!(self.test_clients.get(index), Some(None)) => {
+                Value::Null
+            }
+            Request::TestClient(index, pending_move) => self.run_errand(index, pending_move)?,
         })
     }
 
-    fn run_errand(&mut self, index: usize, errand: Errand) -> Result<Value, String> {
-        let puppet = self.puppets.get_mut(index).and_then(Option::as_mut).ok_or("this player has left")?;
+    fn run_errand(&mut self, index: usize, pending_move: PendingMove) -> Result<Value, String> {
+        let test_client = self.test_clients.get_mut(index).and_then(Option::as_mut).ok_or("this player has left")?;
         let world = self.server.world();
-        let map = &world.maps[world.find_map(&puppet.map).unwrap_or(world.start)];
-        let own = puppet.client.play().map(|play| play.me().position).unwrap_or_default();
-        match errand {
-            Errand::See(Some((visit, _))) if visit != puppet.visits => {}
-            Errand::See(other) => return Ok(puppet.sight(other.map(|(_, id)| EntityId(id))).into()),
-            Errand::List(kind) => return Ok(puppet.list(kind).into()),
-            Errand::Area(area) => return Ok(json!(map.area_positions.get(area))),
-            Errand::Portal(to) => {
+        let map = &world.maps[world.find_map(&test_client.map).unwrap_or(world.start)];
+        let own = test_client.client.play().map(|play| play.me().position).unwrap_or_default();
+        match pending_move {
+            PendingMove::See(Some((visit, _))) if visit != test_client.visits => {}
+            PendingMove::See(other) => return Ok(test_client.sight(other.map(|(_, id)| EntityId(id))).into()),
+            PendingMove::List(kind) => return Ok(test_client.list(kind).into()),
+            PendingMove::Area(area) => return Ok(json!(map.area_positions.get(area))),
+            PendingMove::Portal(to) => {
                 let areas = map.def.areas.iter().zip(&map.area_positions);
                 let portals = areas.filter(|(area, _)| area.portal.as_ref().is_some_and(|portal| portal.map == to));
                 let nearest =
                     portals.map(|(_, position)| position).min_by_key(|position| position.distance(own).to_bits());
                 return Ok(json!(nearest.ok_or(format!("there is no portal from {} to {to}", map.id))?));
             }
-            Errand::Ground(spot) if map.def.level.space.is_side_view() => return Ok(json!(spot.extend(0.0))),
-            Errand::Ground(spot) => {
+            PendingMove::Ground(spot) if map.def.level.space.is_side_view() => return Ok(json!(spot.extend(0.0))),
+            PendingMove::Ground(spot) => {
                 let terrain = map.def.level.space.terrain();
                 return Ok(json!([spot.x, terrain.map_or(own.y, |terrain| terrain.at(spot).height.into()), spot.y]));
             }
-            Errand::Stride { goal, run, within } => {
+            PendingMove::Stride { goal, run, within } => {
                 // Where locations stream, each player has other colliders than the next.
                 let key = (map.id.clone(), (!map.def.locations.is_empty()).then_some(index));
-                let state = puppet.stride(self.navigators.entry(key).or_default(), goal, run, within);
+                let state = test_client.stride(self.navigators.entry(key).or_default(), goal, run, within);
                 return Ok(state.map_or("going", |is_there| if is_there { "there" } else { "stuck" }).into());
             }
-            Errand::Steer { forward, right, run } => {
-                puppet.stop_walking();
-                puppet.steer(forward, right, run);
+            PendingMove::Steer { forward, right, run } => {
+                test_client.stop_walking();
+                test_client.steer(forward, right, run);
             }
-            Errand::LookAt(point) => puppet.look_at(point),
-            Errand::AimAt(point, course) => {
-                return Ok(puppet.aim_at(point, course).ok_or("this player is at no gun")?.into());
+            PendingMove::LookAt(point) => test_client.look_at(point),
+            PendingMove::AimAt(point, course) => {
+                return Ok(test_client.aim_at(point, course).ok_or("this player is at no gun")?.into());
             }
-            Errand::Fire => puppet.act(Deed::Fire),
-            Errand::Jump => puppet.client.controls().jumps = puppet.client.controls().jumps.wrapping_add(1),
-            Errand::Dash => puppet.client.controls().dashes = puppet.client.controls().dashes.wrapping_add(1),
-            Errand::Press(action) => puppet.act(Deed::Action(action)),
-            Errand::Interact => {
-                puppet.act(Deed::Interact(puppet.offered().ok_or("nothing with a prompt is within reach")?))
+            PendingMove::Fire => test_client.act(Deed::Fire),
+            PendingMove::Jump => {
+                test_client.client.controls().jumps = test_client.client.controls().jumps.wrapping_add(1)
             }
-            Errand::Answer(dialogue, choice) => puppet.client.send(&ClientMessage::Answer { dialogue, choice }),
-            Errand::Say(text) => puppet.client.send(&ClientMessage::Chat(text)),
-            Errand::Custom(name, json) => puppet.client.send(&ClientMessage::Custom { name, json }),
-            Errand::JoinParty(code) => puppet.client.send(&ClientMessage::Party(PartyRequest::Join(code))),
-            Errand::Leave => self.puppets[index].take().into_iter().for_each(|puppet| puppet.wire.close()),
+            PendingMove::Dash => {
+                test_client.client.controls().dashes = test_client.client.controls().dashes.wrapping_add(1)
+            }
+            PendingMove::Press(action) => test_client.act(Deed::Action(action)),
+            PendingMove::Interact => {
+                test_client.act(Deed::Interact(test_client.offered().ok_or("nothing with a prompt is within reach")?))
+            }
+            PendingMove::Answer(dialogue, choice) => {
+                test_client.client.send(&ClientMessage::Answer { dialogue, choice })
+            }
+            PendingMove::Say(text) => test_client.client.send(&ClientMessage::Chat(text)),
+            PendingMove::Custom(name, json) => test_client.client.send(&ClientMessage::Custom { name, json }),
+            PendingMove::JoinParty(code) => test_client.client.send(&ClientMessage::Party(PartyRequest::Join(code))),
+            PendingMove::Leave => {
+                self.test_clients[index].take().into_iter().for_each(|test_client| test_client.pipe.close())
+            }
         }
         Ok(Value::Null)
     }

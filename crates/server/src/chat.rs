@@ -7,10 +7,10 @@ use holm_protocol::{Channel, ChatLine, ServerMessage, decode, encode};
 use holm_store::NodeId;
 use serde::{Deserialize, Serialize};
 
-use crate::cluster::{News, Newsroom};
-use crate::directory::PersonId;
+use crate::accounts::Permissions;
+use crate::cluster::{ClusterEvent, EventLog};
+use crate::directory::AccountId;
 use crate::lock;
-use crate::office::Standing;
 
 /// A client that falls further behind than this misses lines.
 const KEPT_LINES: usize = 512;
@@ -21,7 +21,7 @@ const MOST_BYTES_PER_FRAME: usize = 1024;
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Line {
     /// Whoever has blocked them does not get it.
-    pub(crate) from: PersonId,
+    pub(crate) from: AccountId,
     pub(crate) bytes: Arc<[u8]>,
     stamp: Stamp,
 }
@@ -31,13 +31,13 @@ pub(crate) struct Line {
 pub(crate) struct Stamp(NodeId, u64);
 
 /// How far a connection has read.
-pub(crate) struct Bookmark {
+pub(crate) struct ChatCursor {
     place: u64,
     /// The last lines that they had from each node, where those had not reached this node when they did.
     ahead: Box<[Stamp]>,
 }
 
-impl Bookmark {
+impl ChatCursor {
     pub(crate) fn at(place: u64) -> Self {
         Self { place, ahead: Box::default() }
     }
@@ -48,12 +48,18 @@ impl Bookmark {
 }
 
 impl Line {
-    pub(crate) fn new(from: PersonId, line: ChatLine) -> Self {
+    pub(crate) fn new(from: AccountId, line: ChatLine) -> Self {
         Self { from, bytes: encode(&ServerMessage::Chat(line)).into(), stamp: Stamp::default() }
     }
 
     /// `named` is whom the line shows: its speaker, or in the speaker's own copy of a private one, its recipient.
-    pub(crate) fn said(from: PersonId, channel: Channel, named: (PersonId, &str), is_staff: bool, text: &str) -> Self {
+    pub(crate) fn said(
+        from: AccountId,
+        channel: Channel,
+        named: (AccountId, &str),
+        is_staff: bool,
+        text: &str,
+    ) -> Self {
         let (account, name) = (named.0.0, named.1.into());
         Self::new(from, ChatLine::Said { channel, account, name, is_staff, text: text.into() })
     }
@@ -64,7 +70,7 @@ impl Line {
 }
 
 #[derive(Default)]
-pub(crate) struct Chat(Mutex<ChatLog>, Newsroom, NodeId);
+pub(crate) struct Chat(Mutex<ChatLog>, EventLog, NodeId);
 
 #[derive(Default)]
 pub(crate) struct ChatLog {
@@ -76,15 +82,15 @@ pub(crate) struct ChatLog {
 }
 
 impl Chat {
-    pub(crate) fn new(newsroom: Newsroom, node: NodeId) -> Self {
-        Self(Mutex::default(), newsroom, node)
+    pub(crate) fn new(event_log: EventLog, node: NodeId) -> Self {
+        Self(Mutex::default(), event_log, node)
     }
 
     /// On every node. Returns the line's place in this one's log.
     pub(crate) fn post(&self, mut line: Line) -> u64 {
         let mut log = lock(&self.0);
         line.stamp = Stamp(self.2, log.end);
-        self.1.tell(|| News::Chat(line.clone()));
+        self.1.tell(|| ClusterEvent::Chat(line.clone()));
         log.push(line);
         log.end - 1
     }
@@ -94,17 +100,17 @@ impl Chat {
     }
 
     /// For a reader that is going to another node: writes what it is owed, and returns what it has then had.
-    pub(crate) fn settle(&self, bookmark: &mut Bookmark, standing: &Standing, frame: &mut Vec<u8>) -> Vec<Stamp> {
+    pub(crate) fn settle(&self, cursor: &mut ChatCursor, permissions: &Permissions, frame: &mut Vec<u8>) -> Vec<Stamp> {
         let log = lock(&self.0);
-        log.write(bookmark, standing, frame);
-        log.newest.iter().map(|(node, place)| Stamp(*node, *place)).chain(bookmark.ahead.clone()).collect()
+        log.write(cursor, permissions, frame);
+        log.newest.iter().map(|(node, place)| Stamp(*node, *place)).chain(cursor.ahead.clone()).collect()
     }
 
     /// For one that has come from another node.
-    pub(crate) fn resume(&self, had: Vec<Stamp>) -> Bookmark {
+    pub(crate) fn resume(&self, had: Vec<Stamp>) -> ChatCursor {
         let log = lock(&self.0);
         let ahead = had.into_iter().filter(|Stamp(node, place)| log.newest.get(node) < Some(place)).collect();
-        Bookmark { place: log.end, ahead }
+        ChatCursor { place: log.end, ahead }
     }
 
     pub(crate) fn read(&self, place: &mut Option<u64>) -> Vec<ChatLine> {
@@ -127,17 +133,17 @@ impl Chat {
 
 impl ChatLog {
     #[inline]
-    pub(crate) fn write(&self, bookmark: &mut Bookmark, standing: &Standing, frame: &mut Vec<u8>) {
+    pub(crate) fn write(&self, cursor: &mut ChatCursor, permissions: &Permissions, frame: &mut Vec<u8>) {
         let full = frame.len() + MOST_BYTES_PER_FRAME;
-        bookmark.place = bookmark.place.max(self.end - self.lines.len() as u64);
-        for line in self.since(bookmark.place) {
+        cursor.place = cursor.place.max(self.end - self.lines.len() as u64);
+        for line in self.since(cursor.place) {
             if frame.len() >= full {
                 break;
             }
-            if !standing.blocked.contains(&line.from) && !bookmark.has_had(line.stamp) {
+            if !permissions.blocked.contains(&line.from) && !cursor.has_had(line.stamp) {
                 frame.extend_from_slice(&line.bytes);
             }
-            bookmark.place += 1;
+            cursor.place += 1;
         }
     }
 
@@ -163,17 +169,17 @@ mod tests {
 
     #[test]
     fn a_reader_that_fell_behind_gets_the_newest_lines_in_order_and_in_small_frames() {
-        let (chat, mut copy, mut bookmark, mut names) =
-            (Chat::default(), ChatLog::default(), Bookmark::at(0), Vec::new());
+        let (chat, mut copy, mut cursor, mut names) =
+            (Chat::default(), ChatLog::default(), ChatCursor::at(0), Vec::new());
         for number in 0..2000 {
-            chat.post(Line::new(PersonId(1), ChatLine::Joined { account: 1, name: number.to_string() }));
+            chat.post(Line::new(AccountId(1), ChatLine::Joined { account: 1, name: number.to_string() }));
             if number % 700 == 0 || number == 1999 {
                 chat.refresh(&mut copy);
             }
         }
-        while bookmark.place < 2000 {
+        while cursor.place < 2000 {
             let mut frame = Vec::new();
-            copy.write(&mut bookmark, &Standing::default(), &mut frame);
+            copy.write(&mut cursor, &Permissions::default(), &mut frame);
             assert!(frame.len() < MOST_BYTES_PER_FRAME + 10);
             for message in decode_each(&frame) {
                 let Ok(ServerMessage::Chat(ChatLine::Joined { name, .. })) = message else { panic!("{message:?}") };

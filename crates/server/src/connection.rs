@@ -7,14 +7,14 @@ use holm_store::{Rules, Time};
 use holm_world::WorldMap;
 use mio::event::Event;
 
-use crate::allowance::Allowance;
-use crate::chat::{Bookmark, Chat, ChatLog, Line};
-use crate::cluster::Traveller;
-use crate::directory::{PartyLink, PersonId, Presence};
+use crate::accounts::{Credential, Permissions, SHARED_MUTE, span};
+use crate::chat::{Chat, ChatCursor, ChatLog, Line};
+use crate::cluster::SessionState;
+use crate::directory::{AccountId, PartyLink, Presence};
 use crate::documents::Pin;
-use crate::link::{Arrival, Broken, Link, Unplugged};
+use crate::link::{Arrival, Link, LinkError, NoLink};
 use crate::lock;
-use crate::office::{Credential, SHARED_MUTE, Standing, span};
+use crate::rate_limit::TokenBucket;
 use crate::shared::Shared;
 
 /// Twice what the fastest tick rate needs. The burst holds what a long stall lets go at once.
@@ -35,19 +35,19 @@ const MOST_NOTICE_BYTES: usize = 32 << 10;
 const LISTS_PER_SECOND: f32 = 2.0;
 
 /// Why a connection ends. None if the client has gone already, and cannot be told.
-pub(crate) type Ending = Option<Goodbye>;
+pub(crate) type CloseReason = Option<Goodbye>;
 
-impl From<Broken> for Ending {
-    fn from(broken: Broken) -> Self {
+impl From<LinkError> for CloseReason {
+    fn from(broken: LinkError) -> Self {
         match broken {
-            Broken::Closed => None,
-            Broken::Left => Some(Goodbye::Left),
-            Broken::Malformed => Some(Goodbye::Malformed),
+            LinkError::Closed => None,
+            LinkError::Left => Some(Goodbye::Left),
+            LinkError::Malformed => Some(Goodbye::Malformed),
         }
     }
 }
 
-pub(crate) enum Heard {
+pub(crate) enum Received {
     Message(ClientMessage),
     Nothing,
     Paused,
@@ -55,17 +55,17 @@ pub(crate) enum Heard {
 
 pub(crate) struct Connection {
     pub(crate) link: Box<dyn Link>,
-    pub(crate) person: PersonId,
+    pub(crate) person: AccountId,
     pub(crate) name: String,
     pub(crate) avatar: Option<String>,
-    pub(crate) standing: Box<Standing>,
+    pub(crate) permissions: Box<Permissions>,
     /// These four belong to the link. The address is as a ban has it.
     pub(crate) address: String,
     pub(crate) credential: Option<Credential>,
     pub(crate) tab: u32,
     pub(crate) is_relayed: bool,
     /// How often it has been told to knock again, since its player was between two nodes or on one that is silent.
-    pub(crate) knocks: u8,
+    pub(crate) attempts: u8,
     /// Whether its client can show only the map that it first asked for.
     pub(crate) is_confined: bool,
     /// It goes with the player from map to map.
@@ -77,14 +77,14 @@ pub(crate) struct Connection {
     /// What the page was last told to load.
     pub(crate) loaded: Option<Box<Load>>,
     /// Its place in the chat log, once it has entered the world.
-    chat_place: Option<Bookmark>,
+    chat_place: Option<ChatCursor>,
     notices: Vec<u8>,
-    messages: Allowance,
+    messages: TokenBucket,
     /// How many more may be read in this tick.
     share: u8,
-    chats: Allowance,
-    customs: Allowance,
-    lists: Allowance,
+    chats: TokenBucket,
+    customs: TokenBucket,
+    lists: TokenBucket,
     last_heard: Instant,
     backed_up_since: Option<Instant>,
 }
@@ -93,27 +93,27 @@ impl Connection {
     pub(crate) fn new(link: Box<dyn Link>, address: String, now: Instant) -> Self {
         Self {
             link,
-            person: PersonId::default(),
+            person: AccountId::default(),
             name: String::new(),
             avatar: None,
-            standing: Box::default(),
+            permissions: Box::default(),
             address,
             credential: None,
             tab: 0,
             is_relayed: false,
-            knocks: 0,
+            attempts: 0,
             is_confined: false,
             pin: None,
             has_progress: false,
-            lists: Allowance::new(LISTS_PER_SECOND, CHAT_BURST, now),
+            lists: TokenBucket::new(LISTS_PER_SECOND, CHAT_BURST, now),
             health: None,
             loaded: None,
             chat_place: None,
             notices: Vec::new(),
-            messages: Allowance::new(MESSAGES_PER_SECOND, MESSAGE_BURST, now),
+            messages: TokenBucket::new(MESSAGES_PER_SECOND, MESSAGE_BURST, now),
             share: 0,
-            chats: Allowance::new(CHATS_PER_SECOND, CHAT_BURST, now),
-            customs: Allowance::new(CUSTOMS_PER_SECOND, CUSTOM_BURST, now),
+            chats: TokenBucket::new(CHATS_PER_SECOND, CHAT_BURST, now),
+            customs: TokenBucket::new(CUSTOMS_PER_SECOND, CUSTOM_BURST, now),
             last_heard: now,
             backed_up_since: None,
         }
@@ -125,12 +125,12 @@ impl Connection {
         self.link.wake(event);
     }
 
-    pub(crate) fn listen(&mut self, now: Instant) -> Result<Heard, Ending> {
+    pub(crate) fn listen(&mut self, now: Instant) -> Result<Received, CloseReason> {
         while self.share > 0 {
             self.share -= 1;
             let frame = match self.link.receive()? {
-                Arrival::Nothing => return Ok(Heard::Nothing),
-                Arrival::Paused => return Ok(Heard::Paused),
+                Arrival::Nothing => return Ok(Received::Nothing),
+                Arrival::Paused => return Ok(Received::Paused),
                 Arrival::SignOfLife => None,
                 Arrival::Frame(frame) => Some(frame),
             };
@@ -139,14 +139,14 @@ impl Connection {
                 return Err(Some(Goodbye::TooFast));
             }
             if let Some(frame) = frame {
-                return decode(&frame).map(Heard::Message).map_err(|_| Some(Goodbye::Malformed));
+                return decode(&frame).map(Received::Message).map_err(|_| Some(Goodbye::Malformed));
             }
         }
-        Ok(Heard::Paused)
+        Ok(Received::Paused)
     }
 
     /// Whether all that was sent has left, so that more may be.
-    pub(crate) fn is_writable(&mut self, now: Instant) -> Result<bool, Ending> {
+    pub(crate) fn is_writable(&mut self, now: Instant) -> Result<bool, CloseReason> {
         let is_writable = self.link.flush()?;
         self.backed_up_since = (!is_writable).then(|| self.backed_up_since.unwrap_or(now));
         Ok(is_writable)
@@ -155,13 +155,13 @@ impl Connection {
     /// Chat rides in the snapshot's frame, so that it costs no write of its own.
     pub(crate) fn add_chat(&mut self, chat: &ChatLog, frame: &mut Vec<u8>) {
         if let Some(place) = &mut self.chat_place {
-            chat.write(place, &self.standing, frame);
+            chat.write(place, &self.permissions, frame);
         }
         frame.append(&mut self.notices);
     }
 
     /// Call about once a second.
-    pub(crate) fn check_pulse(&mut self, now: Instant) -> Result<(), Ending> {
+    pub(crate) fn check_timeouts(&mut self, now: Instant) -> Result<(), CloseReason> {
         let silence = now.duration_since(self.last_heard);
         if silence > GIVE_UP_AFTER {
             return Err(Some(Goodbye::Silent));
@@ -178,14 +178,14 @@ impl Connection {
     pub(crate) fn enter_world(&mut self, chat: &Chat) {
         self.chat_place.get_or_insert_with(|| {
             tracing::debug!(name = self.name, account = self.person.0, "joined");
-            Bookmark::at(
+            ChatCursor::at(
                 chat.post(Line::new(self.person, ChatLine::Joined { account: self.person.0, name: self.name.clone() })),
             )
         });
     }
 
     /// Tells the page to load a map, which calls off any earlier load.
-    pub(crate) fn load(&mut self, map: &WorldMap, is_reload: bool) -> Result<(), Ending> {
+    pub(crate) fn load(&mut self, map: &WorldMap, is_reload: bool) -> Result<(), CloseReason> {
         let load = Load {
             ticket: self.loaded.as_ref().map_or(0, |last| last.ticket.wrapping_add(1)),
             is_reload,
@@ -214,13 +214,13 @@ impl Connection {
 
     /// If they are muted, they are told.
     pub(crate) fn may_speak(&mut self, rules: &Rules, time: Time) -> bool {
-        match self.standing.muted_until {
-            until if until <= time && (!rules.is_chat_muted || self.standing.is_staff()) => return true,
+        match self.permissions.muted_until {
+            until if until <= time && (!rules.is_chat_muted || self.permissions.is_staff()) => return true,
             until if until <= time => self.notify("That was not sent: the staff have muted everyone for now."),
             Time::MAX => self.notify("That was not sent: you are muted."),
             until => self.notify(format!("That was not sent: you are muted for {} more.", span(until - time))),
         }
-        if self.standing.is_mute_shared && self.standing.muted_until > time {
+        if self.permissions.is_mute_shared && self.permissions.muted_until > time {
             self.notify(SHARED_MUTE);
         }
         false
@@ -238,7 +238,7 @@ impl Connection {
     }
 
     /// Returns whom to go to, if anyone of that party is here. If they cannot join, they are told why.
-    pub(crate) fn join_party(&mut self, link: Option<PartyLink>, shared: &Shared) -> Option<PersonId> {
+    pub(crate) fn join_party(&mut self, link: Option<PartyLink>, shared: &Shared) -> Option<AccountId> {
         let joined = lock(&shared.directory).join_party(self.person, link);
         joined.map_err(|why| self.notify(why)).ok().flatten()
     }
@@ -251,11 +251,11 @@ impl Connection {
     }
 
     /// For another node. It keeps all that it has, in case it stays.
-    pub(crate) fn pack(&mut self, chat: &Chat) -> Traveller {
-        let chat_had = self.chat_place.as_mut().map(|place| chat.settle(place, &self.standing, &mut self.notices));
-        Traveller {
+    pub(crate) fn pack(&mut self, chat: &Chat) -> SessionState {
+        let chat_had = self.chat_place.as_mut().map(|place| chat.settle(place, &self.permissions, &mut self.notices));
+        SessionState {
             avatar: self.avatar.clone(),
-            standing: (*self.standing).clone(),
+            permissions: (*self.permissions).clone(),
             address: self.address.clone(),
             credential: self.credential.clone(),
             tab: self.tab,
@@ -269,21 +269,21 @@ impl Connection {
     }
 
     /// It has no link yet.
-    pub(crate) fn unpack(presence: &Presence, traveller: Traveller, chat: &Chat, now: Instant) -> Self {
+    pub(crate) fn unpack(presence: &Presence, state: SessionState, chat: &Chat, now: Instant) -> Self {
         Self {
             person: presence.id,
             name: presence.name.clone(),
-            avatar: traveller.avatar,
-            standing: traveller.standing.into(),
-            credential: traveller.credential,
-            tab: traveller.tab,
-            is_confined: traveller.is_confined,
-            health: traveller.health,
-            has_progress: traveller.has_progress,
-            loaded: traveller.loaded,
-            notices: traveller.notices,
-            chat_place: traveller.chat_had.map(|had| chat.resume(had)),
-            ..Self::new(Box::new(Unplugged), traveller.address, now)
+            avatar: state.avatar,
+            permissions: state.permissions.into(),
+            credential: state.credential,
+            tab: state.tab,
+            is_confined: state.is_confined,
+            health: state.health,
+            has_progress: state.has_progress,
+            loaded: state.loaded,
+            notices: state.notices,
+            chat_place: state.chat_had.map(|had| chat.resume(had)),
+            ..Self::new(Box::new(NoLink), state.address, now)
         }
     }
 
@@ -302,21 +302,21 @@ impl Connection {
         self.link.send(encode(&ServerMessage::Cue(Cue { slot: String::new(), json })).into()).ok();
     }
 
-    pub(crate) fn hang_up(&mut self, ending: Ending) {
-        ending.map(|reason| self.link.send(encode(&ServerMessage::Goodbye(reason)).into()));
+    pub(crate) fn hang_up(&mut self, reason: CloseReason) {
+        reason.map(|reason| self.link.send(encode(&ServerMessage::Goodbye(reason)).into()));
         self.link.close();
     }
 
-    pub(crate) fn end(mut self, ending: Ending, shared: &Shared) {
+    pub(crate) fn end(mut self, reason: CloseReason, shared: &Shared) {
         if let Some(reason) =
-            ending.filter(|reason| !matches!(reason, Goodbye::Stopping | Goodbye::Left | Goodbye::Renamed))
+            reason.filter(|reason| !matches!(reason, Goodbye::Stopping | Goodbye::Left | Goodbye::Renamed))
         {
             tracing::info!(name = self.name, ?reason, "closed a connection");
         }
-        self.hang_up(ending);
+        self.hang_up(reason);
         lock(&shared.directory).remove(self.person);
         // When the server stops, nobody is left to be told.
-        if self.chat_place.is_some() && ending != Some(Goodbye::Stopping) {
+        if self.chat_place.is_some() && reason != Some(Goodbye::Stopping) {
             tracing::debug!(name = self.name, "left");
             shared.chat.post(Line::new(self.person, ChatLine::Left { account: self.person.0, name: self.name }));
         }
@@ -324,7 +324,7 @@ impl Connection {
 
     /// A line that is not for everyone.
     pub(crate) fn hear(&mut self, line: &Line) {
-        if self.notices.len() < MOST_NOTICE_BYTES && !self.standing.blocked.contains(&line.from) {
+        if self.notices.len() < MOST_NOTICE_BYTES && !self.permissions.blocked.contains(&line.from) {
             self.notices.extend_from_slice(&line.bytes);
         }
     }

@@ -7,12 +7,12 @@ use holm_world::{World, WorldMap};
 
 use crate::files::Files;
 
-pub(crate) struct Edition {
+pub(crate) struct WorldVersion {
     pub(crate) world: Arc<World>,
     pub(crate) files: Files,
 }
 
-impl Edition {
+impl WorldVersion {
     /// The start map stands in for one that is no longer there.
     pub(crate) fn map(&self, id: &str) -> &WorldMap {
         &self.world.maps[self.world.find_map(id).unwrap_or(self.world.start)]

@@ -9,7 +9,7 @@ pub(crate) const MOST_BYTES_READ_PER_TICK: usize = 2 * MAX_CLIENT_FRAME_BYTES;
 pub(crate) const MOST_UNWRITTEN_BYTES: usize = 2 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Broken {
+pub(crate) enum LinkError {
     Closed,
     /// The peer said that it is going for good.
     Left,
@@ -36,20 +36,20 @@ pub(crate) trait Link: Send {
     /// Starts a round of [`Link::receive`] calls. There is no event if the round is a paused one going on.
     fn wake(&mut self, _event: Option<&Event>) {}
 
-    fn receive(&mut self) -> Result<Arrival, Broken>;
+    fn receive(&mut self) -> Result<Arrival, LinkError>;
 
     /// What cannot be written now is kept for [`Link::flush`].
-    fn send(&mut self, frame: Bytes) -> Result<(), Broken>;
+    fn send(&mut self, frame: Bytes) -> Result<(), LinkError>;
 
     /// Appends to `wire` what [`Link::send`] would write, so that many links' writes can be made together. The link
     /// must be flushed, and be sent nothing else until those bytes have been written or given to [`Link::write`].
-    fn wrap(&mut self, frame: Bytes, _wire: &mut Vec<u8>) -> Result<(), Broken> {
+    fn wrap(&mut self, frame: Bytes, _wire: &mut Vec<u8>) -> Result<(), LinkError> {
         self.send(frame)
     }
 
     /// Like [`Link::send`], for bytes that are already wrapped.
-    fn write(&mut self, _wire: &[u8]) -> Result<(), Broken> {
-        Err(Broken::Closed)
+    fn write(&mut self, _wire: &[u8]) -> Result<(), LinkError> {
+        Err(LinkError::Closed)
     }
 
     /// Where wrapped bytes can be written without the link.
@@ -59,12 +59,12 @@ pub(crate) trait Link: Send {
     }
 
     /// Returns whether all that was sent has now been written.
-    fn flush(&mut self) -> Result<bool, Broken> {
+    fn flush(&mut self) -> Result<bool, LinkError> {
         Ok(true)
     }
 
     /// Asks for a sign of life, which a browser gives even while the page is frozen.
-    fn probe(&mut self) -> Result<(), Broken> {
+    fn probe(&mut self) -> Result<(), LinkError> {
         Ok(())
     }
 
@@ -72,14 +72,14 @@ pub(crate) trait Link: Send {
 }
 
 /// Stands in for a link that has been lost.
-pub(crate) struct Unplugged;
+pub(crate) struct NoLink;
 
-impl Link for Unplugged {
-    fn receive(&mut self) -> Result<Arrival, Broken> {
+impl Link for NoLink {
+    fn receive(&mut self) -> Result<Arrival, LinkError> {
         Ok(Arrival::Nothing)
     }
 
-    fn send(&mut self, _: Bytes) -> Result<(), Broken> {
+    fn send(&mut self, _: Bytes) -> Result<(), LinkError> {
         Ok(())
     }
 

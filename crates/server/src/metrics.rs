@@ -129,7 +129,7 @@ impl MapMetrics {
 }
 
 pub(crate) fn render(shared: &Shared) -> Result<String, fmt::Error> {
-    let (edition, health, (connections, refused)) = (shared.edition(), shared.store.health(), shared.gate.counts());
+    let (edition, health, (connections, refused)) = (shared.edition(), shared.store.health(), shared.limiter.counts());
     let maps = edition.world.maps.iter().map(|map| (&map.id, lock(&shared.directory).metrics(|id| id == map.id)));
     let (maps, people) = (&maps.collect::<Vec<_>>(), lock(&shared.directory).ids_here().len());
     let label = |id: &str| format!("map=\"{}\"", id.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n"));
@@ -141,7 +141,7 @@ pub(crate) fn render(shared: &Shared) -> Result<String, fmt::Error> {
     let of_cluster = shared.cluster.iter().flat_map(|cluster| {
         let (count, everyone) = (|it: &AtomicU64| it.load(Relaxed) as f64, lock(&shared.directory).people().len());
         [
-            ("nodes", "Nodes in the cluster.", cluster.roll().nodes.len() as f64),
+            ("nodes", "Nodes in the cluster.", cluster.node_list().nodes.len() as f64),
             ("cluster_people", "Players on all nodes, as far as this one has heard.", everyone as f64),
             ("relayed", "Connections that this node passes on to another.", count(&cluster.counts.relayed)),
             ("handovers_total", "Players handed to another node.", count(&cluster.counts.handovers)),

@@ -1,4 +1,4 @@
-//! Exports and deletes all that is saved of one player. It reads a lot, so it runs beside the office and not in it.
+//! Exports and deletes all that is saved of one player. It reads a lot, so it runs beside the account service and not in it.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -9,8 +9,8 @@ use holm_store::{Account, Error, Place, Report};
 use serde_json::json;
 use tokio::sync::Semaphore;
 
-use crate::directory::PersonId;
-use crate::office::{Denial, Holder, Verdict, erase_mentions};
+use crate::accounts::{AccountResult, Refusal, User, erase_mentions};
+use crate::directory::AccountId;
 use crate::shared::Shared;
 use crate::{clock, lock};
 
@@ -19,23 +19,23 @@ const LEAVING_PAUSE: Duration = Duration::from_millis(20);
 const MOST_WAITING: usize = 100;
 
 /// Runs work that reads whole tables, one piece at a time, so that it never crowds out players who are joining.
-pub(crate) async fn read_slowly<T: Send + 'static>(
+pub(crate) async fn scan_in_background<T: Send + 'static>(
     shared: &Arc<Shared>,
     work: impl FnOnce(&Shared) -> Result<T, Error> + Send + 'static,
-) -> Verdict<T> {
+) -> AccountResult<T> {
     static QUEUE: Semaphore = Semaphore::const_new(MOST_WAITING);
     static TURN: Semaphore = Semaphore::const_new(1);
-    let _place = QUEUE.try_acquire().map_err(|_| Denial::busy())?;
-    let (turn, shared) = (TURN.acquire().await.map_err(|_| Denial::busy())?, Arc::clone(shared));
+    let _place = QUEUE.try_acquire().map_err(|_| Refusal::busy())?;
+    let (turn, shared) = (TURN.acquire().await.map_err(|_| Refusal::busy())?, Arc::clone(shared));
     // The turn goes with the work, which a client that hangs up does not stop.
-    Ok(tokio::task::spawn_blocking(move || (work(&shared), turn).0).await.map_err(|_| Denial::busy())??)
+    Ok(tokio::task::spawn_blocking(move || (work(&shared), turn).0).await.map_err(|_| Refusal::busy())??)
 }
 
 /// It has no password, token or other player's report.
-pub(crate) async fn export(shared: &Arc<Shared>, Holder { id, account }: Holder) -> Verdict<serde_json::Value> {
-    let (role, sanctions) = shared.ask_office(move |office| Ok((office.role(id)?, office.own_sanctions(id)?))).await?;
+pub(crate) async fn export(shared: &Arc<Shared>, User { id, account }: User) -> AccountResult<serde_json::Value> {
+    let (role, sanctions) = shared.ask_task(move |task| Ok((task.role(id)?, task.own_sanctions(id)?))).await?;
     shared.has_saved().await;
-    read_slowly(shared, move |shared| {
+    scan_in_background(shared, move |shared| {
         let (store, now) = (&shared.store, shared.time(clock::now()));
         let mut saved = json!({ "player": null, "party": null, "scores": {}, "collections": {} });
         for key in shared.documents.keys_of(id.0)? {
@@ -80,16 +80,16 @@ pub(crate) async fn export(shared: &Arc<Shared>, Holder { id, account }: Holder)
 }
 
 /// The account goes last, so that a deletion which fails can be made again. It goes on if its caller is dropped.
-pub(crate) async fn delete(shared: &Arc<Shared>, by: Holder, id: PersonId) -> Verdict<()> {
+pub(crate) async fn delete(shared: &Arc<Shared>, by: User, id: AccountId) -> AccountResult<()> {
     let shared = Arc::clone(shared);
     let work = async move {
         let unfinished = || {
             let why = "Not all of it could be deleted yet. The staff can finish it on the admin page.";
-            Denial(StatusCode::SERVICE_UNAVAILABLE, why.into())
+            Refusal(StatusCode::SERVICE_UNAVAILABLE, why.into())
         };
         let (asker, is_own_wish) = (by.clone(), by.id == id);
-        let begin = move |office: &crate::office::Office| office.begin_deletion(&asker, id).and(office.holder(id));
-        let (holder, began) = (shared.ask_office(begin).await?.ok_or_else(unfinished)?, clock::now());
+        let begin = move |task: &crate::accounts::AccountTask| task.begin_deletion(&asker, id).and(task.user(id));
+        let (user, began) = (shared.ask_task(begin).await?.ok_or_else(unfinished)?, clock::now());
         // Their map's script may save something as they leave.
         while lock(&shared.directory).person(id).is_some() {
             if clock::now() - began > LEAVING_PATIENCE {
@@ -101,22 +101,21 @@ pub(crate) async fn delete(shared: &Arc<Shared>, by: Holder, id: PersonId) -> Ve
         if !shared.documents.rewrite(&[Key::player(id)], |_| Value::Null).await || !shared.has_saved().await {
             return Err(unfinished());
         }
-        let keys = read_slowly(&shared, move |shared| shared.documents.keys_of(id.0)).await?;
+        let keys = scan_in_background(&shared, move |shared| shared.documents.keys_of(id.0)).await?;
         if !shared.documents.rewrite(&keys, |_| Value::Null).await {
             return Err(unfinished());
         }
-        let erase =
-            move |shared: &Shared| erase_mentions(&shared.store, &holder, is_own_wish, shared.time(clock::now()));
-        let batch = read_slowly(&shared, erase).await?;
-        shared.ask_office(move |office| office.finish_deletion(&by, id, batch)).await
+        let erase = move |shared: &Shared| erase_mentions(&shared.store, &user, is_own_wish, shared.time(clock::now()));
+        let batch = scan_in_background(&shared, erase).await?;
+        shared.ask_task(move |task| task.finish_deletion(&by, id, batch)).await
     };
-    tokio::spawn(work).await.map_err(|_| Denial::busy())?
+    tokio::spawn(work).await.map_err(|_| Refusal::busy())?
 }
 
 /// After a change of name, so that the old one does not stay on the leaderboards.
-pub(crate) async fn rename_scores(shared: &Arc<Shared>, id: PersonId) -> Verdict<()> {
+pub(crate) async fn rename_scores(shared: &Arc<Shared>, id: AccountId) -> AccountResult<()> {
     shared.has_saved().await;
-    let (mut keys, account) = read_slowly(shared, move |shared| {
+    let (mut keys, account) = scan_in_background(shared, move |shared| {
         Ok((shared.documents.keys_of(id.0)?, shared.store.get::<Account>(id, 0)?.unwrap_or_default()))
     })
     .await?;
@@ -131,5 +130,5 @@ pub(crate) async fn rename_scores(shared: &Arc<Shared>, id: PersonId) -> Verdict
     if shared.documents.rewrite(&keys, rename).await {
         return Ok(());
     }
-    Err(Denial(StatusCode::SERVICE_UNAVAILABLE, "The name has changed, but not yet on the leaderboards.".into()))
+    Err(Refusal(StatusCode::SERVICE_UNAVAILABLE, "The name has changed, but not yet on the leaderboards.".into()))
 }

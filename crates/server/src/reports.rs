@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use holm_script::Failure;
 
-use crate::allowance::Allowance;
+use crate::rate_limit::TokenBucket;
 
 const KEPT_FAILURES: usize = 100;
 const KEPT_LINES: usize = 200;
@@ -13,7 +13,7 @@ const KEPT_LINES: usize = 200;
 const REPEAT_AFTER: Duration = Duration::from_secs(10);
 const LINES_PER_SECOND: f32 = 100.0;
 
-pub(crate) struct Reported {
+pub(crate) struct LoggedFailure {
     pub(crate) map: String,
     pub(crate) failure: Failure,
     pub(crate) count: u64,
@@ -21,19 +21,19 @@ pub(crate) struct Reported {
 }
 
 #[derive(Default)]
-pub(crate) struct Reports {
+pub(crate) struct ScriptLog {
     /// Oldest first.
-    pub(crate) failures: VecDeque<Reported>,
+    pub(crate) failures: VecDeque<LoggedFailure>,
     pub(crate) lines: VecDeque<String>,
     /// Why the newest save is not running, as the page shows it.
     pub(crate) problems: Vec<String>,
-    allowance: Option<Allowance>,
+    bucket: Option<TokenBucket>,
 }
 
-impl Reports {
+impl ScriptLog {
     /// Returns whether it was news.
     pub(crate) fn fail(&mut self, map: &str, failure: &Failure, now: Instant) -> bool {
-        let is_same = |it: &&mut Reported| it.map == map && it.failure.places.first() == failure.places.first();
+        let is_same = |it: &&mut LoggedFailure| it.map == map && it.failure.places.first() == failure.places.first();
         let count = match self.failures.iter_mut().find(is_same) {
             Some(known) => {
                 // Being switched off is news, though it is the same line.
@@ -47,7 +47,12 @@ impl Reports {
             }
             None => {
                 self.failures.drain(..self.failures.len().saturating_sub(KEPT_FAILURES - 1));
-                self.failures.push_back(Reported { map: map.into(), failure: failure.clone(), count: 1, logged: now });
+                self.failures.push_back(LoggedFailure {
+                    map: map.into(),
+                    failure: failure.clone(),
+                    count: 1,
+                    logged: now,
+                });
                 1
             }
         };
@@ -56,7 +61,7 @@ impl Reports {
     }
 
     pub(crate) fn log(&mut self, line: String, now: Instant) {
-        if self.allowance.get_or_insert(Allowance::new(LINES_PER_SECOND, 2.0 * LINES_PER_SECOND, now)).take(now) {
+        if self.bucket.get_or_insert(TokenBucket::new(LINES_PER_SECOND, 2.0 * LINES_PER_SECOND, now)).take(now) {
             tracing::info!("{}", printable(&line));
             self.lines.drain(..self.lines.len().saturating_sub(KEPT_LINES - 1));
             self.lines.push_back(line);

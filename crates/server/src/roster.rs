@@ -1,11 +1,11 @@
-//! Everyone who has an account, present or not. A search reads the whole table, so it is not for the office's thread.
+//! Everyone who has an account, present or not. A search reads the whole table, so it is not for the account service's thread.
 
 use std::collections::HashMap;
 
-use holm_store::{Account, Error, Pass, Role, Staff, Store, Time};
+use holm_store::{AccessLink, Account, Error, Role, Staff, Store, Time};
 use serde::Serialize;
 
-use crate::directory::PersonId;
+use crate::directory::AccountId;
 use crate::names;
 
 const PAGE_ROWS: usize = 100;
@@ -18,15 +18,15 @@ pub(crate) struct Search {
     pub(crate) text: String,
     /// The key of an invitation, for those who have used it.
     pub(crate) invitation: Option<String>,
-    pub(crate) id: Option<PersonId>,
+    pub(crate) id: Option<AccountId>,
     pub(crate) skipped: usize,
 }
 
-/// `Person` in `web/src/admin/api.ts`.
+/// `OnlinePlayer` in `web/src/admin/api.ts`.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Entry {
-    id: PersonId,
+    id: AccountId,
     name: String,
     /// None if they are away, and empty while they load.
     map: Option<String>,
@@ -43,7 +43,7 @@ pub(crate) struct Entry {
 /// `present` has the map of each who is here.
 pub(crate) fn search(
     store: &Store,
-    present: &HashMap<PersonId, String>,
+    present: &HashMap<AccountId, String>,
     search: &Search,
     now: Time,
 ) -> Result<(usize, Vec<Entry>), Error> {
@@ -59,7 +59,7 @@ pub(crate) fn search(
         let is_wanted = !account.name.is_empty()
             && (search.invitation.is_none() || account.invitation == search.invitation)
             && (part.is_empty() || names::searchable(&account.name).contains(&part));
-        let Some(id) = key.parse().ok().map(PersonId).filter(|_| is_wanted) else { return };
+        let Some(id) = key.parse().ok().map(AccountId).filter(|_| is_wanted) else { return };
         count += 1;
         found.push(Entry {
             id,
@@ -88,7 +88,7 @@ pub(crate) fn search(
     let mut page = found.split_off(skipped.min(found.len()));
     for entry in &mut page {
         if let Some(key) = &entry.invitation {
-            entry.invitation = store.get::<Pass>(key, now)?.map(|pass| pass.label);
+            entry.invitation = store.get::<AccessLink>(key, now)?.map(|pass| pass.label);
         }
     }
     Ok((count, page))
@@ -96,7 +96,7 @@ pub(crate) fn search(
 
 /// For the command line: the one player who has this name, or is written as `id:NUMBER`. An error lists the nearest.
 pub fn find_player(store: &Store, typed: &str, now: Time) -> Result<Result<(u64, String), String>, Error> {
-    let (wanted, id, part) = (names::forms(&names::clean(typed)), PersonId::parse(typed), names::searchable(typed));
+    let (wanted, id, part) = (names::forms(&names::clean(typed)), AccountId::parse(typed), names::searchable(typed));
     let (mut same, mut similar) = (Vec::new(), Vec::new());
     store.scan(now, |key, account: Account| {
         let Some(number) = key.parse::<u64>().ok().filter(|_| !account.name.is_empty()) else { return };
@@ -108,7 +108,7 @@ pub fn find_player(store: &Store, typed: &str, now: Time) -> Result<Result<(u64,
     })?;
     let list = |found: &[(u64, Account)]| -> String {
         let line = |(number, it): &(u64, Account)| {
-            format!("\n  id:{number}  {}, who last joined {} ago", it.name, crate::office::span(now - it.seen))
+            format!("\n  id:{number}  {}, who last joined {} ago", it.name, crate::accounts::span(now - it.seen))
         };
         found.iter().take(PAGE_ROWS).map(line).collect()
     };

@@ -11,7 +11,7 @@ use crate::word_list::WordList;
 pub(crate) const RULES: &str = "world";
 
 #[derive(Default)]
-pub(crate) struct Rulebook(Mutex<Arc<RulesInForce>>);
+pub(crate) struct LiveRules(Mutex<Arc<RulesInForce>>);
 
 #[derive(Default)]
 pub(crate) struct RulesInForce {
@@ -19,7 +19,7 @@ pub(crate) struct RulesInForce {
     pub(crate) words: WordList,
 }
 
-impl Rulebook {
+impl LiveRules {
     /// With `closes_world`, the world is closed from now on, whatever a later start asks for.
     pub(crate) fn open(store: &Store, closes_world: bool) -> Result<Self, Error> {
         let (book, mut rules) = (Self::default(), store.get::<Rules>(RULES, 0)?.unwrap_or_default());

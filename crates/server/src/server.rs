@@ -16,11 +16,11 @@ use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 use tokio::sync::{oneshot, watch};
 
 use crate::directory::{Launch, Launcher};
-use crate::host::{Host, Mail};
-use crate::reception::{Caller, Reception};
-use crate::shared::{Duties, Settings, Shared};
+use crate::host::{Host, InstanceMessage};
+use crate::lobby::{Lobby, LobbyMessage};
+use crate::shared::{Settings, Shared, Workers};
 use crate::stop::watch_signals;
-use crate::{Door, Membership, cluster, http, lock, webtransport};
+use crate::{Endpoint, Membership, cluster, http, lock, webtransport};
 
 const LISTEN_BACKLOG: i32 = 4096;
 /// QUIC lives in this process, so goodbyes need it a little longer.
@@ -39,8 +39,8 @@ pub fn listen(address: SocketAddr) -> io::Result<TcpListener> {
 
 pub struct Server {
     shared: Arc<Shared>,
-    duties: AllDuties,
-    door: Door,
+    workers: AllWorkers,
+    endpoint: Endpoint,
     membership: Option<Membership>,
 }
 
@@ -49,22 +49,32 @@ pub struct Publisher(Arc<Shared>);
 
 impl Server {
     pub fn new(world: World, settings: Settings, store: Store) -> Result<Self, holm_store::Error> {
-        let (shared, duties) = Shared::new(world.into(), settings, store, None)?;
-        Ok(Self { door: Door(Arc::new(Arc::clone(&shared).into())), shared, duties: (duties, None), membership: None })
+        let (shared, workers) = Shared::new(world.into(), settings, store, None)?;
+        Ok(Self {
+            endpoint: Endpoint(Arc::new(Arc::clone(&shared).into())),
+            shared,
+            workers: (workers, None),
+            membership: None,
+        })
     }
 
     /// As a node of a cluster.
     pub fn join(world: World, settings: Settings, membership: Membership) -> Result<Self, holm_store::Error> {
-        let (shared, duties) = join(world.into(), settings, &membership)?;
-        Ok(Self { door: Door(Arc::new(Arc::clone(&shared).into())), shared, duties, membership: Some(membership) })
+        let (shared, workers) = join(world.into(), settings, &membership)?;
+        Ok(Self {
+            endpoint: Endpoint(Arc::new(Arc::clone(&shared).into())),
+            shared,
+            workers,
+            membership: Some(membership),
+        })
     }
 
     pub fn publisher(&self) -> Publisher {
         Publisher(Arc::clone(&self.shared))
     }
 
-    pub fn door(&self) -> Door {
-        self.door.clone()
+    pub fn endpoint(&self) -> Endpoint {
+        self.endpoint.clone()
     }
 
     pub fn store(&self) -> &Store {
@@ -74,17 +84,17 @@ impl Server {
     /// Serves until the process is asked to stop or one of its threads fails, and then saves.
     /// `on_ready` is called once a signal can no longer kill it unsaved.
     pub fn run(self, listener: TcpListener, udp: Option<UdpSocket>, on_ready: impl FnOnce()) -> io::Result<()> {
-        let (Self { mut shared, mut duties, door, membership }, stop) = (self, watch_signals()?);
+        let (Self { mut shared, mut workers, endpoint, membership }, stop) = (self, watch_signals()?);
         let mut on_ready = Some(on_ready);
         loop {
             let sockets = (listener.try_clone()?, udp.as_ref().map(UdpSocket::try_clone).transpose()?);
             let on_ready = || on_ready.take().into_iter().for_each(|call| call());
-            let result = serve_and_save(&shared, duties, sockets, stop.clone(), on_ready);
+            let result = serve_and_save(&shared, workers, sockets, stop.clone(), on_ready);
             let Some(membership) = membership.as_ref().filter(|_| result.as_ref().is_err_and(is_deposed)) else {
                 return result;
             };
             tracing::error!("the others have given this node up, so it drops what it had not saved, and joins again");
-            (shared, duties) = loop {
+            (shared, workers) = loop {
                 match join(Arc::clone(&shared.edition().world), shared.settings.clone(), membership) {
                     Ok(joined) => break joined,
                     Err(error @ (Refused(_) | Newer(_))) => return Err(io::Error::other(error)),
@@ -93,20 +103,20 @@ impl Server {
                 }
                 std::thread::sleep(REJOIN_PAUSE);
             };
-            *lock(&door.0) = Arc::clone(&shared);
+            *lock(&endpoint.0) = Arc::clone(&shared);
         }
     }
 }
 
-type AllDuties = (Duties, Option<cluster::Duties>);
+type AllWorkers = (Workers, Option<cluster::Workers>);
 
 fn join(
     world: Arc<World>,
     settings: Settings,
     membership: &Membership,
-) -> Result<(Arc<Shared>, AllDuties), holm_store::Error> {
+) -> Result<(Arc<Shared>, AllWorkers), holm_store::Error> {
     let (store, cluster, as_node) = membership.join()?;
-    Shared::new(world, settings, store, Some(cluster)).map(|(shared, duties)| (shared, (duties, Some(as_node))))
+    Shared::new(world, settings, store, Some(cluster)).map(|(shared, workers)| (shared, (workers, Some(as_node))))
 }
 
 fn is_deposed(error: &io::Error) -> bool {
@@ -116,7 +126,7 @@ fn is_deposed(error: &io::Error) -> bool {
 /// The threads stop in this order: those that have players, the loader and those of the cluster, and the one that saves.
 fn serve_and_save(
     shared: &Arc<Shared>,
-    (Duties { loader, callers }, as_node): AllDuties,
+    (Workers { loader, messages }, as_node): AllWorkers,
     sockets: (TcpListener, Option<UdpSocket>),
     mut stop: watch::Receiver<bool>,
     on_ready: impl FnOnce(),
@@ -145,7 +155,7 @@ fn serve_and_save(
                 loader.run();
                 Ok(())
             });
-            let served = serve(shared, callers, sockets, &alarm, until_stopped);
+            let served = serve(shared, messages, sockets, &alarm, until_stopped);
             shared.documents.stop();
             shared.cluster.iter().for_each(|cluster| cluster.stop());
             served
@@ -153,7 +163,7 @@ fn serve_and_save(
         store.close();
         let saved = writer.join().map_err(|_| io::Error::other("the thread that saves has crashed"))?;
         // If this fails, its leases run out by themselves.
-        store.tenure().map(|tenure| tenure.resign());
+        store.node_lease().map(|node_lease| node_lease.resign());
         let lost = |error| {
             io::Error::other(format!("{} changed rows could not be saved: {error}", store.health().unsaved_rows))
         };
@@ -163,12 +173,12 @@ fn serve_and_save(
 
 fn serve(
     shared: &Arc<Shared>,
-    callers: mpsc::Receiver<Caller>,
+    messages: mpsc::Receiver<LobbyMessage>,
     (listener, udp): (TcpListener, Option<UdpSocket>),
     alarm: &UnboundedSender<io::Error>,
     until_stopped: impl Future<Output = io::Result<()>>,
 ) -> io::Result<()> {
-    let (reception, runtime) = (Reception::new(Arc::clone(shared))?, new_runtime()?);
+    let (lobby, runtime) = (Lobby::new(Arc::clone(shared))?, new_runtime()?);
     let (stop_datagrams, datagrams_stop) = oneshot::channel::<()>();
     std::thread::scope(|scope| {
         let threads = Threads { scope, alarm };
@@ -191,14 +201,14 @@ fn serve(
         }
         let (is_running, have_stopped) = mpsc::channel();
         lock(&shared.directory).launcher = Some(launcher(Arc::clone(shared), alarm.clone(), is_running));
-        threads.spawn("reception", move || reception.run(&callers));
+        threads.spawn("reception", move || lobby.run(&messages));
         let served = runtime.block_on(async {
             tokio::select! {
                 result = http::serve(Arc::clone(shared), listener) => result,
                 result = until_stopped => result,
             }
         });
-        shared.call(Caller::Stop);
+        shared.call(LobbyMessage::Stop);
         lock(&shared.directory).stop();
         shared.cluster.iter().for_each(|cluster| cluster.stop_relaying());
         drop(stop_datagrams);
@@ -241,7 +251,7 @@ impl Publisher {
     pub fn show_problems(&self, problems: Vec<String>) {
         lock(&self.0.reports).problems = problems;
         let cue = self.0.problems_cue();
-        lock(&self.0.directory).mail_all(|_| Some(Mail::Cue(cue.clone()?)));
+        lock(&self.0.directory).mail_all(|_| Some(InstanceMessage::Cue(cue.clone()?)));
     }
 }
 

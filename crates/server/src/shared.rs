@@ -1,4 +1,4 @@
-//! What the HTTP side, the reception and all the maps have in common.
+//! What the HTTP side, the lobby and all the maps have in common.
 //!
 //! Locks are taken in this order: the directory, the documents, the store's queue.
 
@@ -13,15 +13,15 @@ use serde_json::json;
 
 use crate::chat::Chat;
 use crate::cluster::Cluster;
-use crate::directory::{Directory, PersonId};
+use crate::directory::{AccountId, Directory};
 use crate::documents::{Documents, Loader};
-use crate::edition::Edition;
+use crate::edition::WorldVersion;
 use crate::files::Files;
-use crate::gate::{Admission, Gate};
-use crate::host::{Errand, Mail};
-use crate::reception::Caller;
-use crate::reports::Reports;
-use crate::rules::Rulebook;
+use crate::host::{InstanceMessage, PlayerMessage};
+use crate::limiter::{ConnectionLimiter, ConnectionLimits};
+use crate::lobby::LobbyMessage;
+use crate::reports::ScriptLog;
+use crate::rules::LiveRules;
 use crate::transcript::Transcript;
 use crate::webtransport::Offer;
 use crate::{Recorder, SiteKey, Tls, clock, lock};
@@ -50,7 +50,7 @@ pub struct Settings {
     pub public_url: Option<String>,
     pub has_public_metrics: bool,
     pub site_key: Option<SiteKey>,
-    pub admission: Admission,
+    pub admission: ConnectionLimits,
     pub tls: Option<Tls>,
     /// The origins of other sites that may show the game in a frame.
     pub embedders: Vec<String>,
@@ -66,24 +66,24 @@ impl Settings {
 pub(crate) struct Shared {
     pub(crate) settings: Settings,
     pub(crate) started: Instant,
-    edition: Mutex<Arc<Edition>>,
-    pub(crate) gate: Arc<Gate>,
+    edition: Mutex<Arc<WorldVersion>>,
+    pub(crate) limiter: Arc<ConnectionLimiter>,
     pub(crate) datagram_offer: Mutex<Option<Offer>>,
     pub(crate) chat: Chat,
     pub(crate) transcript: Transcript,
-    pub(crate) rules: Rulebook,
+    pub(crate) rules: LiveRules,
     pub(crate) directory: Mutex<Directory>,
     pub(crate) documents: Arc<Documents>,
-    pub(crate) reports: Mutex<Reports>,
+    pub(crate) reports: Mutex<ScriptLog>,
     pub(crate) store: Arc<Store>,
     pub(crate) cluster: Option<Arc<Cluster>>,
-    door: mpsc::Sender<Caller>,
+    endpoint: mpsc::Sender<LobbyMessage>,
 }
 
-/// Whoever has these must run the loader and the reception, and give the directory a launcher.
-pub(crate) struct Duties {
+/// Whoever has these must run the loader and the lobby, and give the directory a launcher.
+pub(crate) struct Workers {
     pub(crate) loader: Loader,
-    pub(crate) callers: mpsc::Receiver<Caller>,
+    pub(crate) messages: mpsc::Receiver<LobbyMessage>,
 }
 
 impl Shared {
@@ -92,33 +92,33 @@ impl Shared {
         settings: Settings,
         store: Store,
         cluster: Option<Cluster>,
-    ) -> Result<(Arc<Self>, Duties), holm_store::Error> {
-        let ((door, callers), store) = (mpsc::channel(), Arc::new(store));
+    ) -> Result<(Arc<Self>, Workers), holm_store::Error> {
+        let ((endpoint, messages), store) = (mpsc::channel(), Arc::new(store));
         let files = Files::new(&world, settings.mode(), None);
-        let newsroom = cluster.as_ref().map(|cluster| cluster.newsroom.clone()).unwrap_or_default();
+        let event_log = cluster.as_ref().map(|cluster| cluster.event_log.clone()).unwrap_or_default();
         let documents = Arc::new(Documents::new(Arc::clone(&store), world.catalogue.data.clone()));
-        let (loader, party_size) = (Loader::new(Arc::clone(&documents), newsroom.clone()), world.party_size);
+        let (loader, party_size) = (Loader::new(Arc::clone(&documents), event_log.clone()), world.party_size);
         let shared = Self {
-            gate: Gate::new(settings.admission.clone()),
+            limiter: ConnectionLimiter::new(settings.admission.clone()),
             datagram_offer: Mutex::default(),
-            rules: Rulebook::open(&store, settings.closes_world)?,
-            transcript: Transcript::new(newsroom.clone()),
+            rules: LiveRules::open(&store, settings.closes_world)?,
+            transcript: Transcript::new(event_log.clone()),
             settings,
             started: clock::now(),
-            edition: Arc::new(Edition { world, files }).into(),
-            chat: Chat::new(newsroom.clone(), cluster.as_ref().map(|cluster| cluster.id).unwrap_or_default()),
-            directory: Directory::new(&store, newsroom, party_size).into(),
+            edition: Arc::new(WorldVersion { world, files }).into(),
+            chat: Chat::new(event_log.clone(), cluster.as_ref().map(|cluster| cluster.id).unwrap_or_default()),
+            directory: Directory::new(&store, event_log, party_size).into(),
             documents,
             reports: Mutex::default(),
             store,
             cluster: cluster.map(Arc::new),
-            door,
+            endpoint,
         };
         shared.read_documents(&shared.edition().world)?;
-        Ok((Arc::new(shared), Duties { loader, callers }))
+        Ok((Arc::new(shared), Workers { loader, messages }))
     }
 
-    pub(crate) fn edition(&self) -> Arc<Edition> {
+    pub(crate) fn edition(&self) -> Arc<WorldVersion> {
         Arc::clone(&lock(&self.edition))
     }
 
@@ -127,8 +127,8 @@ impl Shared {
         self.documents.set_schema(world.catalogue.data.clone());
         lock(&self.directory).party_size = world.party_size;
         let files = Files::new(&world, self.settings.mode(), Some(&self.edition().files));
-        *lock(&self.edition) = Arc::new(Edition { world: world.into(), files });
-        lock(&self.directory).mail_all(|_| Some(Mail::Reload));
+        *lock(&self.edition) = Arc::new(WorldVersion { world: world.into(), files });
+        lock(&self.directory).mail_all(|_| Some(InstanceMessage::Reload));
         Ok(())
     }
 
@@ -164,15 +164,15 @@ impl Shared {
         self.cluster.as_ref().is_some_and(|cluster| cluster.is_draining())
     }
 
-    pub(crate) fn call(&self, caller: Caller) {
-        self.door.send(caller).ok();
+    pub(crate) fn call(&self, message: LobbyMessage) {
+        self.endpoint.send(message).ok();
     }
 
     /// It follows them from map to map, and is dropped if they have gone.
-    pub(crate) fn send(&self, person: PersonId, errand: Errand) {
-        let undelivered = lock(&self.directory).send(person, errand);
-        if let Some(Errand::Relink(knock)) = undelivered {
-            self.call(Caller::Again(knock));
+    pub(crate) fn send(&self, person: AccountId, message: PlayerMessage) {
+        let undelivered = lock(&self.directory).send(person, message);
+        if let Some(PlayerMessage::Relink(join)) = undelivered {
+            self.call(LobbyMessage::Again(join));
         }
     }
 

@@ -16,28 +16,28 @@ use crate::cluster::Cluster;
 use crate::connection::Connection;
 use crate::directory::Launch;
 use crate::documents::answer;
-use crate::host::{Host, Mail};
+use crate::host::{Host, InstanceMessage};
 use crate::link::Link;
+use crate::lobby::{Lobby, LobbyMessage};
 use crate::lock;
-use crate::reception::{Caller, Reception};
-use crate::shared::{Duties, Settings, Shared};
-use crate::wire::Wire;
+use crate::pipe::Pipe;
+use crate::shared::{Settings, Shared, Workers};
 
 pub struct Simulation {
     pub(crate) shared: Arc<Shared>,
-    reception: Reception,
-    duties: Duties,
+    lobby: Lobby,
+    workers: Workers,
     launches: Receiver<Launch>,
     cannot_launch: Arc<AtomicBool>,
     /// While this is set nothing is saved, as if the disk were slow.
     pub is_store_stalled: bool,
-    hosts: Vec<(Host, Receiver<Mail>)>,
+    hosts: Vec<(Host, Receiver<InstanceMessage>)>,
     now: Instant,
 }
 
 /// What the server knows of a player that their page does not. Data is JSON, as a script would read it.
 #[derive(Clone, Debug, Default)]
-pub struct Dossier {
+pub struct PlayerRecord {
     pub account: String,
     pub map: String,
     /// Differs between two instances of a map.
@@ -63,7 +63,7 @@ impl Simulation {
         store: Store,
         cluster: Option<Cluster>,
     ) -> io::Result<Self> {
-        let (shared, duties) = Shared::new(world, settings, store, cluster).map_err(io::Error::other)?;
+        let (shared, workers) = Shared::new(world, settings, store, cluster).map_err(io::Error::other)?;
         let ((launcher, launches), cannot_launch) = (mpsc::channel(), Arc::<AtomicBool>::default());
         let is_refused = Arc::clone(&cannot_launch);
         lock(&shared.directory).launcher = Some(Box::new(move |launch| {
@@ -71,8 +71,8 @@ impl Simulation {
             if is_sent { Ok(()) } else { Err(io::ErrorKind::WouldBlock.into()) }
         }));
         Ok(Self {
-            reception: Reception::new(Arc::clone(&shared))?,
-            duties,
+            lobby: Lobby::new(Arc::clone(&shared))?,
+            workers,
             launches,
             cannot_launch,
             is_store_stalled: false,
@@ -82,26 +82,26 @@ impl Simulation {
         })
     }
 
-    pub fn connect(&mut self) -> Wire {
-        let wire = Wire::default();
-        self.receive(Box::new(wire.link()));
-        wire
+    pub fn connect(&mut self) -> Pipe {
+        let pipe = Pipe::default();
+        self.receive(Box::new(pipe.link()));
+        pipe
     }
 
     /// Its frames are stretches of a stream, and it has datagrams too.
-    pub fn connect_with_datagrams(&mut self) -> Wire {
-        let wire = Wire::default();
-        self.receive(Box::new(wire.link_with_datagrams()));
-        wire
+    pub fn connect_with_datagrams(&mut self) -> Pipe {
+        let pipe = Pipe::default();
+        self.receive(Box::new(pipe.link_with_datagrams()));
+        pipe
     }
 
     fn receive(&self, link: Box<dyn Link>) {
-        self.shared.call(Caller::New(Connection::new(link, String::new(), self.now).into()));
+        self.shared.call(LobbyMessage::New(Connection::new(link, String::new(), self.now).into()));
     }
 
     /// Makes every instance of a map panic in its next turn.
     pub fn plant_panic(&self, map: &str) {
-        lock(&self.shared.directory).mail_all(|instance| (instance.map == map).then_some(Mail::Panic));
+        lock(&self.shared.directory).mail_all(|instance| (instance.map == map).then_some(InstanceMessage::Panic));
     }
 
     /// While this is set no instance can start, as if the machine had no threads left.
@@ -117,7 +117,7 @@ impl Simulation {
     /// As Ctrl-C does.
     pub fn stop(&mut self) -> io::Result<()> {
         self.is_store_stalled = false;
-        self.shared.call(Caller::Stop);
+        self.shared.call(LobbyMessage::Stop);
         lock(&self.shared.directory).stop();
         self.tick()?;
         while !self.hosts.is_empty() {
@@ -144,8 +144,8 @@ impl Simulation {
     /// Every map begins its tick before any has run, so maps that change the same data always race for it.
     pub(crate) fn tick_at(&mut self, now: Instant) -> io::Result<()> {
         self.now = now;
-        let _has_stopped = self.reception.turn(self.duties.callers.try_iter(), now)?;
-        self.duties.loader.turn(now);
+        let _has_stopped = self.lobby.turn(self.workers.messages.try_iter(), now)?;
+        self.workers.loader.turn(now);
         for Launch { seats, instance, inbox } in self.launches.try_iter() {
             self.hosts.push((Host::new(Arc::clone(&self.shared), instance, seats, now), inbox));
         }
@@ -178,7 +178,7 @@ impl Simulation {
     }
 
     /// One for each map that has a player of this name: one, or none while they are between two.
-    pub fn dossiers(&mut self, name: &str) -> Vec<Dossier> {
+    pub fn player_records(&mut self, name: &str) -> Vec<PlayerRecord> {
         let world = self.world();
         let read = |key| {
             let document = self.shared.documents.peek(&key).unwrap_or_default().document;
@@ -186,7 +186,7 @@ impl Simulation {
         };
         let mut found = Vec::new();
         for (connection, party, instance) in self.hosts.iter_mut().filter_map(|(host, _)| host.find(name)) {
-            found.push(Dossier {
+            found.push(PlayerRecord {
                 account: connection.person.to_string(),
                 map: instance.map.clone(),
                 instance: instance.number,

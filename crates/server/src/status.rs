@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::host::{Mail, Sighting};
+use crate::host::{InstanceMessage, PlayerPosition};
 use crate::lock;
 use crate::shared::Shared;
 
@@ -17,7 +17,7 @@ pub(crate) struct Status {
     pub(crate) trouble: Option<String>,
     pub(crate) unsaved_rows: usize,
     /// Empty unless the surveyed instance is this node's.
-    pub(crate) sightings: Vec<Sighting>,
+    pub(crate) sightings: Vec<PlayerPosition>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -39,7 +39,7 @@ impl Status {
         let instances: Vec<_> = lock(&shared.directory).instances().cloned().collect();
         let (answer, answered) = tokio::sync::oneshot::channel();
         match instances.iter().find(|it| Some(it.number) == surveyed) {
-            Some(instance) => instance.mail(Mail::Survey(answer)),
+            Some(instance) => instance.mail(InstanceMessage::ListPositions(answer)),
             None => drop(answer),
         }
         let sightings = tokio::time::timeout(SURVEY_PATIENCE, answered).await.ok().and_then(Result::ok);

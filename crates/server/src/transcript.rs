@@ -7,8 +7,8 @@ use holm_protocol::Channel;
 use holm_store::{Quote, Time};
 use serde::{Deserialize, Serialize};
 
-use crate::cluster::{News, Newsroom};
-use crate::directory::PersonId;
+use crate::cluster::{ClusterEvent, EventLog};
+use crate::directory::AccountId;
 use crate::lock;
 
 const KEPT_SECONDS: Time = 2 * 3600;
@@ -21,35 +21,35 @@ const TIDY_EVERY_SECONDS: Time = 60;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Speech {
-    pub(crate) from: PersonId,
+    pub(crate) from: AccountId,
     pub(crate) time_ms: i64,
     pub(crate) channel: Channel,
     pub(crate) text: String,
     /// None stands for everyone.
-    pub(crate) hearers: Option<Vec<PersonId>>,
+    pub(crate) hearers: Option<Vec<AccountId>>,
 }
 
 #[derive(Default)]
 pub(crate) struct Transcript {
     lines: Mutex<Lines>,
-    newsroom: Newsroom,
+    event_log: EventLog,
 }
 
 #[derive(Default)]
 struct Lines {
-    by_speaker: HashMap<PersonId, VecDeque<Speech>>,
+    by_speaker: HashMap<AccountId, VecDeque<Speech>>,
     bytes: usize,
     tidied: Time,
 }
 
 impl Transcript {
-    pub(crate) fn new(newsroom: Newsroom) -> Self {
-        Self { lines: Mutex::default(), newsroom }
+    pub(crate) fn new(event_log: EventLog) -> Self {
+        Self { lines: Mutex::default(), event_log }
     }
 
     /// On every node, since whoever reports it may have moved to another by then.
     pub(crate) fn note(&self, speech: Speech) {
-        self.newsroom.tell(|| News::Said(speech.clone()));
+        self.event_log.tell(|| ClusterEvent::Said(speech.clone()));
         self.note_here(speech);
     }
 
@@ -69,7 +69,7 @@ impl Transcript {
     }
 
     /// What `speaker` has said that `reader` could read, oldest first.
-    pub(crate) fn quote(&self, speaker: PersonId, reader: PersonId, now: Time) -> Vec<Quote> {
+    pub(crate) fn quote(&self, speaker: AccountId, reader: AccountId, now: Time) -> Vec<Quote> {
         let mut said: Vec<Speech> = lock(&self.lines).by_speaker.get(&speaker).cloned().unwrap_or_default().into();
         said.retain(|it| now - it.time() < KEPT_SECONDS && it.hearers.as_ref().is_none_or(|all| all.contains(&reader)));
         said.sort_by_key(|it| it.time_ms);
@@ -114,8 +114,8 @@ mod tests {
     use super::*;
 
     fn say(transcript: &Transcript, from: u64, second: i64, to: Option<u64>, text: &str) {
-        let (channel, hearers) = to.map_or((Channel::World, None), |to| (Channel::Private, Some(vec![PersonId(to)])));
-        transcript.note(Speech { from: PersonId(from), time_ms: second * 1000, channel, text: text.into(), hearers });
+        let (channel, hearers) = to.map_or((Channel::World, None), |to| (Channel::Private, Some(vec![AccountId(to)])));
+        transcript.note(Speech { from: AccountId(from), time_ms: second * 1000, channel, text: text.into(), hearers });
     }
 
     #[test]
@@ -126,11 +126,11 @@ mod tests {
             say(&transcript, 1, second, Some(3).filter(|_| second % 2 == 0), "filler");
             say(&transcript, 4, second, None, "busy");
         }
-        let quotes = transcript.quote(PersonId(1), PersonId(2), 3000);
+        let quotes = transcript.quote(AccountId(1), AccountId(2), 3000);
         assert_eq!((quotes.len(), &*quotes[0].text), (1 + LINES_PER_AUDIENCE, "rude"));
         assert!(quotes.is_sorted_by_key(|it| it.time));
-        assert!(transcript.quote(PersonId(1), PersonId(4), 3000).iter().all(|it| it.channel == "world"));
-        assert_eq!(transcript.quote(PersonId(1), PersonId(2), 3000 + KEPT_SECONDS), []);
+        assert!(transcript.quote(AccountId(1), AccountId(4), 3000).iter().all(|it| it.channel == "world"));
+        assert_eq!(transcript.quote(AccountId(1), AccountId(2), 3000 + KEPT_SECONDS), []);
     }
 
     #[test]
@@ -140,6 +140,6 @@ mod tests {
             say(&transcript, number % 5000, number as i64 / 100, None, &text);
             assert!(lock(&transcript.lines).bytes <= MOST_BYTES);
         }
-        assert_eq!(transcript.quote(PersonId(4999), PersonId(0), 1000).last().unwrap().time, 999);
+        assert_eq!(transcript.quote(AccountId(4999), AccountId(0), 1000).last().unwrap().time, 999);
     }
 }

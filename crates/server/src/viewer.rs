@@ -13,7 +13,7 @@ use bytes::Bytes;
 use serde_json::{Value, json};
 
 use crate::files::{CLIENT_FILES, media_type};
-use crate::gate::{Admission, Gate};
+use crate::limiter::{ConnectionLimiter, ConnectionLimits};
 use crate::server::new_runtime;
 use crate::{http, lock};
 
@@ -37,7 +37,7 @@ pub fn serve_viewer(
     let router = Router::new().route("/", get(Html(PAGE))).route("/facts", get(facts)).route("/model.glb", get(glb));
     let router =
         router.fallback(get(file)).with_state(Arc::new(Viewer { load: Box::new(load), glb: Mutex::default() }));
-    new_runtime()?.block_on(http::accept(listener, router, Gate::new(Admission::USUAL), None))
+    new_runtime()?.block_on(http::accept(listener, router, ConnectionLimiter::new(ConnectionLimits::USUAL), None))
 }
 
 async fn facts(State(viewer): State<Arc<Viewer>>) -> impl IntoResponse {

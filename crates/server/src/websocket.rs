@@ -13,8 +13,8 @@ use tungstenite::protocol::frame::coding::CloseCode;
 use tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
 use tungstenite::{Error, Message, WebSocket};
 
-use crate::gate::Ticket;
-use crate::link::{Arrival, Broken, Link, MOST_BYTES_READ_PER_TICK, MOST_UNWRITTEN_BYTES};
+use crate::limiter::Permit;
+use crate::link::{Arrival, Link, LinkError, MOST_BYTES_READ_PER_TICK, MOST_UNWRITTEN_BYTES};
 
 /// Inputs are tens of bytes, and this much is kept, and cleared for each read, for every connection.
 const READ_BUFFER_BYTES: usize = 256;
@@ -30,7 +30,7 @@ struct Stream {
     tls: Option<Box<ServerConnection>>,
     /// The WebSocket writes here, through any TLS, and never blocks.
     unwritten: Vec<u8>,
-    _ticket: Option<Arc<Ticket>>,
+    _ticket: Option<Arc<Permit>>,
 }
 
 struct Socket {
@@ -48,7 +48,7 @@ impl WebSocketLink {
         tcp: std::net::TcpStream,
         mut tls: Option<Box<ServerConnection>>,
         unread: Vec<u8>,
-        ticket: Option<Arc<Ticket>>,
+        ticket: Option<Arc<Permit>>,
     ) -> io::Result<Self> {
         tls.iter_mut().for_each(|tls| tls.set_buffer_limit(None));
         let config = config(READ_BUFFER_BYTES, MAX_CLIENT_FRAME_BYTES);
@@ -68,8 +68,8 @@ impl WebSocketLink {
         self.flush().ok();
     }
 
-    fn send_now(&mut self, message: Message) -> Result<(), Broken> {
-        self.0.send(message).map_err(|_| Broken::Closed)?;
+    fn send_now(&mut self, message: Message) -> Result<(), LinkError> {
+        self.0.send(message).map_err(|_| LinkError::Closed)?;
         self.flush().map(drop)
     }
 }
@@ -86,39 +86,39 @@ impl Link for WebSocketLink {
         socket.trusts_short_reads = cfg!(target_os = "linux") && event.is_some_and(|event| !event.is_read_closed());
     }
 
-    fn receive(&mut self) -> Result<Arrival, Broken> {
+    fn receive(&mut self) -> Result<Arrival, LinkError> {
         match self.0.read() {
             Ok(Message::Binary(frame)) => Ok(Arrival::Frame(frame)),
             Ok(Message::Ping(_) | Message::Pong(_)) => Ok(Arrival::SignOfLife),
-            Ok(Message::Text(_) | Message::Frame(_)) => Err(Broken::Malformed),
+            Ok(Message::Text(_) | Message::Frame(_)) => Err(LinkError::Malformed),
             // Reading may have queued the answer to a ping.
             Err(error) if would_block(&error) && self.0.get_ref().socket.is_drained => {
                 self.flush().map(|_| Arrival::Nothing)
             }
             Err(error) if would_block(&error) => self.flush().map(|_| Arrival::Paused),
             Ok(Message::Close(Some(frame))) if matches!(frame.code, CloseCode::Normal | CloseCode::Away) => {
-                Err(Broken::Left)
+                Err(LinkError::Left)
             }
             Ok(Message::Close(_)) | Err(Error::Protocol(ProtocolError::ResetWithoutClosingHandshake)) => {
-                Err(Broken::Closed)
+                Err(LinkError::Closed)
             }
-            Err(Error::Protocol(_) | Error::Capacity(_) | Error::Utf8(_)) => Err(Broken::Malformed),
-            Err(_) => Err(Broken::Closed),
+            Err(Error::Protocol(_) | Error::Capacity(_) | Error::Utf8(_)) => Err(LinkError::Malformed),
+            Err(_) => Err(LinkError::Closed),
         }
     }
 
-    fn send(&mut self, frame: Bytes) -> Result<(), Broken> {
+    fn send(&mut self, frame: Bytes) -> Result<(), LinkError> {
         self.send_now(Message::Binary(frame))
     }
 
-    fn wrap(&mut self, frame: Bytes, wire: &mut Vec<u8>) -> Result<(), Broken> {
+    fn wrap(&mut self, frame: Bytes, wire: &mut Vec<u8>) -> Result<(), LinkError> {
         std::mem::swap(wire, &mut self.0.get_mut().unwritten);
         let result = self.0.send(Message::Binary(frame));
         std::mem::swap(wire, &mut self.0.get_mut().unwritten);
-        result.map_err(|_| Broken::Closed)
+        result.map_err(|_| LinkError::Closed)
     }
 
-    fn write(&mut self, wire: &[u8]) -> Result<(), Broken> {
+    fn write(&mut self, wire: &[u8]) -> Result<(), LinkError> {
         self.0.get_mut().unwritten.extend_from_slice(wire);
         self.flush().map(drop)
     }
@@ -128,7 +128,7 @@ impl Link for WebSocketLink {
         Some(std::os::fd::AsRawFd::as_raw_fd(&self.0.get_ref().socket.tcp))
     }
 
-    fn flush(&mut self) -> Result<bool, Broken> {
+    fn flush(&mut self) -> Result<bool, LinkError> {
         let Stream { socket: Socket { tcp, .. }, unwritten, .. } = self.0.get_mut();
         while !unwritten.is_empty() {
             match tcp.write(unwritten) {
@@ -136,13 +136,13 @@ impl Link for WebSocketLink {
                 Err(error) if error.kind() == ErrorKind::WouldBlock && unwritten.len() <= MOST_UNWRITTEN_BYTES => {
                     return Ok(false);
                 }
-                _ => return Err(Broken::Closed),
+                _ => return Err(LinkError::Closed),
             }
         }
         Ok(true)
     }
 
-    fn probe(&mut self) -> Result<(), Broken> {
+    fn probe(&mut self) -> Result<(), LinkError> {
         self.send_now(Message::Ping(Bytes::new()))
     }
 
@@ -161,7 +161,7 @@ impl Stream {
     fn new(
         tcp: std::net::TcpStream,
         tls: Option<Box<ServerConnection>>,
-        ticket: Option<Arc<Ticket>>,
+        ticket: Option<Arc<Permit>>,
     ) -> io::Result<Self> {
         tcp.set_nonblocking(true)?;
         // Keeps stale frames out of the kernel, so that a slow reader is noticed and skipped.

@@ -1,4 +1,4 @@
-//! Players over WebTransport. Each has a task that moves bytes between QUIC and a [`Wire`].
+//! Players over WebTransport. Each has a task that moves bytes between QUIC and a [`Pipe`].
 
 use std::io;
 use std::net::{SocketAddr, UdpSocket};
@@ -16,11 +16,11 @@ use wtransport::{Connection as Session, Endpoint, Identity, RecvStream, SendStre
 
 use crate::congestion::FlooredCubic;
 use crate::connection::Connection;
-use crate::gate::place_of;
+use crate::limiter::address_key_of;
 use crate::link::MOST_BYTES_READ_PER_TICK;
-use crate::reception::Caller;
+use crate::lobby::LobbyMessage;
+use crate::pipe::Pipe;
 use crate::shared::Shared;
-use crate::wire::Wire;
 use crate::{http, lock};
 
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(15);
@@ -65,19 +65,19 @@ pub(crate) async fn serve(shared: &Arc<Shared>, socket: UdpSocket, ready: onesho
             continue;
         }
         // The page falls back on a WebSocket, which tells it why.
-        let Ok(ticket) = shared.gate.admit(incoming.remote_address().ip(), Instant::now()) else {
+        let Ok(ticket) = shared.limiter.admit(incoming.remote_address().ip(), Instant::now()) else {
             incoming.refuse();
             continue;
         };
         let shared = Arc::clone(shared);
         tokio::spawn(async move {
-            let greeted = timeout(HANDSHAKE_TIMEOUT, shake_hands(&shared, incoming)).await;
+            let greeted = timeout(HANDSHAKE_TIMEOUT, handshake(&shared, incoming)).await;
             drop(permit);
             if let Ok(Some((session, streams))) = greeted {
-                let (wire, place) = (Wire::default(), place_of(session.remote_address().ip()));
-                let connection = Connection::new(Box::new(wire.link_with_datagrams()), place, Instant::now());
-                shared.call(Caller::New(connection.into()));
-                carry(&session, streams, &wire).await;
+                let (pipe, place) = (Pipe::default(), address_key_of(session.remote_address().ip()));
+                let connection = Connection::new(Box::new(pipe.link_with_datagrams()), place, Instant::now());
+                shared.call(LobbyMessage::New(connection.into()));
+                carry(&session, streams, &pipe).await;
             }
             drop(ticket);
         });
@@ -100,13 +100,13 @@ fn certify(socket: UdpSocket) -> io::Result<(ServerConfig, [u8; 32])> {
     Ok((ServerConfig::builder().with_bind_socket(socket).with_custom_transport(identity, limits).build(), hash))
 }
 
-async fn shake_hands(shared: &Shared, incoming: IncomingSession) -> Option<(Session, (SendStream, RecvStream))> {
+async fn handshake(shared: &Shared, incoming: IncomingSession) -> Option<(Session, (SendStream, RecvStream))> {
     let request = incoming.await.ok()?;
     if request.path() != "/play" {
         request.not_found().await;
     } else if !http::is_own_host(request.origin(), request.authority(), &shared.settings) {
         request.forbidden().await;
-    } else if shared.gate.allow_join(request.remote_address().ip(), Instant::now()).is_err() {
+    } else if shared.limiter.allow_join(request.remote_address().ip(), Instant::now()).is_err() {
         request.too_many_requests().await;
     } else {
         let session = request.accept().await.ok()?;
@@ -116,34 +116,34 @@ async fn shake_hands(shared: &Shared, incoming: IncomingSession) -> Option<(Sess
     None
 }
 
-async fn carry(session: &Session, (mut writer, mut reader): (SendStream, RecvStream), wire: &Wire) {
+async fn carry(session: &Session, (mut writer, mut reader): (SendStream, RecvStream), pipe: &Pipe) {
     let read_stream = async {
         let mut buffer = vec![0; MOST_BYTES_READ_PER_TICK];
         while let Ok(Some(length)) = reader.read(&mut buffer).await {
-            wire.send(buffer[..length].into());
-            wire.drained().await;
+            pipe.send(buffer[..length].into());
+            pipe.drained().await;
         }
         std::future::pending().await
     };
     let read_datagrams = async {
         loop {
             match session.receive_datagram().await {
-                Ok(datagram) => wire.send_datagram(datagram.payload().into()),
+                Ok(datagram) => pipe.send_datagram(datagram.payload().into()),
                 Err(ConnectionError::ApplicationClosed(it)) if it.code().into_inner() == RETURNING => {
-                    return wire.cut();
+                    return pipe.cut();
                 }
                 Err(ConnectionError::ApplicationClosed(_) | ConnectionError::ConnectionClosed(_)) => {
-                    return wire.close();
+                    return pipe.close();
                 }
-                Err(_) => return wire.cut(),
+                Err(_) => return pipe.cut(),
             }
         }
     };
     tokio::select! {
         () = read_stream => {}
         () = read_datagrams => {}
-        unwritten = write(session, &mut writer, wire) => {
-            let last_words: Vec<u8> = std::iter::once(unwritten).chain(std::iter::from_fn(|| wire.receive())).flatten().collect();
+        unwritten = write(session, &mut writer, pipe) => {
+            let last_words: Vec<u8> = std::iter::once(unwritten).chain(std::iter::from_fn(|| pipe.receive())).flatten().collect();
             let part = async {
                 writer.write_all(&last_words).await.ok()?;
                 writer.finish().await.ok()?;
@@ -157,21 +157,21 @@ async fn carry(session: &Session, (mut writer, mut reader): (SendStream, RecvStr
 }
 
 /// Until the wire is closed. Datagrams never wait for the stream. Returns what it had begun to write.
-async fn write(session: &Session, writer: &mut SendStream, wire: &Wire) -> Vec<u8> {
+async fn write(session: &Session, writer: &mut SendStream, pipe: &Pipe) -> Vec<u8> {
     let mut unwritten = Vec::new();
-    while !wire.is_closed() {
-        std::iter::from_fn(|| wire.receive_datagram()).for_each(|datagram| _ = session.send_datagram(datagram));
+    while !pipe.is_closed() {
+        std::iter::from_fn(|| pipe.receive_datagram()).for_each(|datagram| _ = session.send_datagram(datagram));
         if unwritten.is_empty() {
-            unwritten = wire.receive().unwrap_or_default();
+            unwritten = pipe.receive().unwrap_or_default();
         }
         tokio::select! {
-            () = wire.news() => {}
+            () = pipe.news() => {}
             written = writer.write(&unwritten), if !unwritten.is_empty() => match written {
                 Ok(length) => drop(unwritten.drain(..length)),
                 // The session is closing too, and its code says whether the player has left.
                 Err(_) => {
                     tokio::time::sleep(PARTING_TIMEOUT).await;
-                    wire.cut();
+                    pipe.cut();
                 }
             },
         }

@@ -8,14 +8,14 @@ mod backups;
 mod copies;
 mod folder;
 mod founders;
-mod hold;
+mod lease_set;
+mod node_lease;
 mod postgres;
 mod queue;
 mod ranking;
 mod rows;
 mod simulated;
 mod sqlite;
-mod tenure;
 mod writer;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -28,7 +28,8 @@ use crate::backend::Backend;
 pub use crate::backups::{Backups, Source, restore};
 pub use crate::copies::{backup, backup_postgres, copy_to_postgres};
 pub use crate::folder::DATABASE;
-pub use crate::hold::Hold;
+pub use crate::lease_set::LeaseSet;
+pub use crate::node_lease::{Node, NodeId, NodeInfo, NodeLease, NodeList, RENEW_EVERY};
 use crate::postgres::Postgres;
 pub use crate::postgres::{Address, url_of_a_node};
 pub use crate::queue::Batch;
@@ -37,7 +38,6 @@ pub use crate::ranking::{Rank, Score};
 pub use crate::rows::*;
 pub use crate::simulated::{Reach, SimulatedDatabase};
 use crate::sqlite::Database;
-pub use crate::tenure::{Applicant, Node, NodeId, RENEW_EVERY, Roll, Tenure};
 pub use crate::writer::Health;
 
 /// A scan reads this many rows at a time, so that other reads get their turns.
@@ -86,7 +86,7 @@ pub struct Store {
     reader: Arc<Mutex<dyn Backend>>,
     writer: Arc<Mutex<dyn Backend>>,
     last_id: AtomicU64,
-    tenure: Option<Tenure>,
+    node_lease: Option<NodeLease>,
     _folder_lock: Option<File>,
 }
 
@@ -121,7 +121,7 @@ impl Store {
     pub fn after_a_crash(&self) -> Result<Self, Error> {
         let last_id = AtomicU64::new(NodeId(lock(&self.writer).count_start()?).first_id());
         let (reader, writer, (queue, has_work, saved)) = (self.reader.clone(), self.writer.clone(), Default::default());
-        Ok(Self { queue, has_work, saved, reader, writer, last_id, tenure: None, _folder_lock: None })
+        Ok(Self { queue, has_work, saved, reader, writer, last_id, node_lease: None, _folder_lock: None })
     }
 
     fn new<B: Backend + 'static>(mut writer: B, reader: Option<B>) -> Result<Self, Error> {
@@ -132,7 +132,7 @@ impl Store {
         let (writer, (queue, has_work, saved)) = (Arc::new(Mutex::new(writer)), Default::default());
         let reader = reader.map_or_else(|| Arc::clone(&writer), |reader| Arc::new(reader.into()));
         let last_id = start.first_id().into();
-        Self { queue, has_work, saved, reader, writer, last_id, tenure: None, _folder_lock: None }
+        Self { queue, has_work, saved, reader, writer, last_id, node_lease: None, _folder_lock: None }
     }
 
     /// Unlike any before it, even those that a crash kept from being saved, and greater than any of this store's.

@@ -44,14 +44,14 @@ rows! {
     Subject in "subjects",
     Place in "places",
     OwnParty in "own_parties",
-    Pass in "passes" until expires,
+    AccessLink in "passes" until expires,
     Staff in "staff",
     Sanction in "sanctions" until until,
     Report in "reports" until expires,
     ClosedReport in "closed_reports" until expires,
-    Deed in "deeds",
+    AuditEntry in "deeds",
     Rules in "rules",
-    Tries in "tries" until until,
+    FailedAttempts in "tries" until until,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -131,7 +131,7 @@ pub struct OwnParty {
 /// A link that invites its opener, makes them an owner, or gives them back their account.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Pass {
+pub struct AccessLink {
     pub is_for_owner: bool,
     pub recovery: Option<Recovery>,
     pub label: String,
@@ -149,7 +149,7 @@ pub struct Recovery {
     pub by: Option<u64>,
 }
 
-impl Pass {
+impl AccessLink {
     pub fn is_invitation(&self) -> bool {
         !self.is_for_owner && self.recovery.is_none()
     }
@@ -237,13 +237,13 @@ pub struct Rules {
 
 /// Wrong guesses at a password or a code. Each puts off the time at which all of them are forgiven.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Tries {
+pub struct FailedAttempts {
     pub until: Option<Time>,
 }
 
 /// One line of the moderation log.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Deed {
+pub struct AuditEntry {
     pub time: Time,
     pub by: String,
     pub by_account: Option<u64>,

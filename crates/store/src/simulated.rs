@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use crate::backend::{Backend, Commit};
+use crate::node_lease::{Claim, Registry};
 use crate::sqlite::Database;
-use crate::tenure::{Claim, Registry};
-use crate::{Error, Node, NodeId, Roll, Score, Serial, Store, Table, Tenure, Time, lock};
+use crate::{Error, Node, NodeId, NodeLease, NodeList, Score, Serial, Store, Table, Time, lock};
 
 #[derive(Clone)]
 pub struct SimulatedDatabase(Arc<Mutex<State>>);
@@ -53,7 +53,7 @@ impl SimulatedDatabase {
         state.newest = id;
         let connect = || Connection { database: self.clone(), node: id };
         let mut store = Store::assemble(connect(), Some(connect()), id);
-        store.tenure = Some(Tenure::new(id, String::new(), is_first, Box::new(connect())));
+        store.node_lease = Some(NodeLease::new(id, String::new(), is_first, Box::new(connect())));
         Ok(store)
     }
 
@@ -172,12 +172,12 @@ impl Registry for Connection {
         Ok(holders)
     }
 
-    fn renew(&self, load: u64, is_draining: bool) -> Result<Roll, Error> {
+    fn renew(&self, load: u64, is_draining: bool) -> Result<NodeList, Error> {
         self.write(|state| {
             if let Some(node) = state.nodes.get_mut(&self.node) {
                 (node.load, node.is_draining) = (load, is_draining);
             }
-            Ok(Roll { nodes: state.nodes.values().cloned().collect(), newest: state.newest })
+            Ok(NodeList { nodes: state.nodes.values().cloned().collect(), newest: state.newest })
         })
     }
 

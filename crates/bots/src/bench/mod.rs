@@ -46,7 +46,7 @@ impl Bench {
         self.workload.write_world(world.path())?;
         let (mut server, target) = Subject::start(&self.executable, world.path())?;
         let mut run = Run {
-            swarm: Swarm::new(target.clone(), self.workload.habits(), self.players)?,
+            swarm: Swarm::new(target.clone(), self.workload.profile(), self.players)?,
             audit: Audit::default(),
             observers: match self.workload {
                 Workload::Plaza => 4,

@@ -12,7 +12,7 @@ use rand::{RngExt, SeedableRng};
 use serde::Serialize;
 
 use super::battle;
-use crate::temper::Habits;
+use crate::behaviour::Profile;
 
 const MAP_METRES: f64 = 1000.0;
 pub(super) const VIEW_METRES: f64 = 100.0;
@@ -50,9 +50,9 @@ impl Workload {
         if self == Self::Battle { 200 } else { 1000 }
     }
 
-    pub(super) fn habits(self) -> Habits {
+    pub(super) fn profile(self) -> Profile {
         let area = if self == Self::Plaza { 60.0 } else { MAP_METRES };
-        Habits { area, centre: Some(DVec2::ZERO), is_restless: self == Self::Town, sails: self == Self::Battle }
+        Profile { area, centre: Some(DVec2::ZERO), is_restless: self == Self::Town, sails: self == Self::Battle }
     }
 
     /// The share of the players who leave, and are replaced, each second.
@@ -70,7 +70,7 @@ impl Workload {
              start = {{ size = {} }}
              view_distance = {VIEW_METRES}
              max_players = 10000\n",
-            self.habits().area
+            self.profile().area
         );
         // The peer's players change direction at once.
         let mut world = "kinds.player.movement = { speed = 5, acceleration = 10000, friction = 10000 }";

@@ -47,7 +47,7 @@ pub(crate) async fn chat(mut socket: Socket, street: Rc<Street>) {
 impl Talk {
     async fn converse(mut self, socket: &mut Socket) -> Result<Infallible, Parting> {
         let mut turns = tokio::time::interval(TURN);
-        self.street.door.read_chat(&mut self.place);
+        self.street.endpoint.read_chat(&mut self.place);
         loop {
             let lines = tokio::select! {
                 text = socket.receive() => self.say(serde_json::from_str(&text?).map_err(|_| Goodbye::Malformed)?)?,
@@ -99,7 +99,7 @@ impl Talk {
             let name = guest.borrow().name.clone().filter(|_| !id.is_empty());
             self.street.own_ids.borrow_mut().extend(name.map(|name| (name, id.clone())));
         }
-        let mut lines = self.street.door.read_chat(&mut self.place);
+        let mut lines = self.street.endpoint.read_chat(&mut self.place);
         lines.retain(|line| matches!(line, ChatLine::Said { .. }));
         self.guest.upgrade().into_iter().for_each(|guest| lines.extend(guest.borrow_mut().heard.drain(..)));
         Ok(lines)

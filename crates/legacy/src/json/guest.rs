@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use holm_client::{Client, Event};
 use holm_protocol::{Channel, ChatLine, ClientMessage, Goodbye, Hello};
-use holm_server::{Door, Wire};
+use holm_server::{Endpoint, Pipe};
 
 use super::Street;
 use crate::socket::Parting;
@@ -26,18 +26,18 @@ pub(super) struct Guest {
     /// These wait until it is in the map.
     unsaid: VecDeque<String>,
     to_enter: Option<String>,
-    door: Door,
-    wire: Wire,
+    endpoint: Endpoint,
+    pipe: Pipe,
     began: Instant,
 }
 
 impl Guest {
     pub(super) fn new(street: &Street, address: IpAddr, name: String) -> Result<Self, Parting> {
-        let (mut client, wire) = (Client::default(), street.door.connect(address)?);
+        let (mut client, pipe) = (Client::default(), street.endpoint.connect(address)?);
         client.greet(Hello { name, map: Some(street.map.clone()), is_passing: true, ..Hello::default() });
         let (name, wants_to_enter, heard, has_chat, unsaid, to_enter) = Default::default();
-        let (door, began) = (street.door.clone(), Instant::now());
-        Ok(Self { client, address, name, wants_to_enter, heard, has_chat, unsaid, to_enter, door, wire, began })
+        let (endpoint, began) = (street.endpoint.clone(), Instant::now());
+        Ok(Self { client, address, name, wants_to_enter, heard, has_chat, unsaid, to_enter, endpoint, pipe, began })
     }
 
     pub(super) fn say(&mut self, line: String) {
@@ -46,8 +46,8 @@ impl Guest {
 
     /// Call about once a tick.
     pub(super) fn pump(&mut self) -> Result<(), Parting> {
-        let (now, is_closed) = (self.began.elapsed().as_secs_f64(), self.wire.is_closed());
-        while let Some(frame) = self.wire.receive() {
+        let (now, is_closed) = (self.began.elapsed().as_secs_f64(), self.pipe.is_closed());
+        while let Some(frame) = self.pipe.receive() {
             self.client.receive(now, &frame).map_err(|_| Goodbye::Malformed)?;
         }
         while let Some(event) = self.client.poll_event() {
@@ -63,7 +63,7 @@ impl Guest {
             }
         }
         if let Some(map) = self.to_enter.take_if(|_| self.wants_to_enter) {
-            let world = self.door.world();
+            let world = self.endpoint.world();
             let map = &world.maps[world.find_map(&map).ok_or(Goodbye::NoSuchMap)?];
             self.client.enter(now, Arc::clone(&map.def.level));
         }
@@ -71,13 +71,13 @@ impl Guest {
             self.unsaid.drain(..).for_each(|line| self.client.send(&ClientMessage::Chat(line)));
         }
         self.client.update(now);
-        std::iter::from_fn(|| self.client.poll_frame()).for_each(|frame| self.wire.send(frame));
+        std::iter::from_fn(|| self.client.poll_frame()).for_each(|frame| self.pipe.send(frame));
         if is_closed { Err(Parting::Lost) } else { Ok(()) }
     }
 }
 
 impl Drop for Guest {
     fn drop(&mut self) {
-        self.wire.close();
+        self.pipe.close();
     }
 }

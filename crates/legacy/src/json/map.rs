@@ -120,7 +120,7 @@ impl Visit {
         let (me, mut others, now) = (play.me(), Vec::new(), Instant::now());
         play.draw(|place, figure| others.extend((figure.kind == me.kind).then_some((place, figure))));
         others.sort_by_key(|(_, figure)| figure.position.distance(me.position).to_bits());
-        let world = self.street.door.world();
+        let world = self.street.endpoint.world();
         let start = world.maps[world.find_map(&self.street.map).ok_or(Goodbye::NoSuchMap)?].def.starts[0];
         let pixels =
             f64::from(MOVE_SPEED) / f64::from(play.level().kinds[usize::from(me.kind)].movement.speed.forward.max(0.1));

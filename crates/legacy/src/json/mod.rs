@@ -9,7 +9,7 @@ use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
 use std::rc::{Rc, Weak};
 
-use holm_server::Door;
+use holm_server::Endpoint;
 
 pub use self::chat::ChatRequest;
 pub(crate) use self::chat::chat;
@@ -25,7 +25,7 @@ const SEAL_DIGITS: usize = 8;
 
 /// What the two ports share.
 pub(crate) struct Street {
-    door: Door,
+    endpoint: Endpoint,
     map: String,
     salt: RandomState,
     guests: RefCell<Vec<Weak<RefCell<Guest>>>>,
@@ -33,19 +33,19 @@ pub(crate) struct Street {
     own_ids: RefCell<HashMap<String, String>>,
 }
 
-pub(crate) fn choose_map(door: &Door) -> Result<String, &'static str> {
-    if door.needs_invitation() {
+pub(crate) fn choose_map(endpoint: &Endpoint) -> Result<String, &'static str> {
+    if endpoint.needs_invitation() {
         return Err("the JSON protocols cannot carry an invitation, and this world needs one");
     }
-    let world = door.world();
+    let world = endpoint.world();
     let map = world.maps.iter().find(|map| map.is_open && map.def.level.space.is_side_view());
     map.map(|map| map.id.clone())
         .ok_or("the JSON protocols need a side-view map with `open = true`, and this world has none")
 }
 
 impl Street {
-    pub(crate) fn new(door: Door, map: String) -> Self {
-        Self { door, map, salt: RandomState::new(), guests: RefCell::default(), own_ids: RefCell::default() }
+    pub(crate) fn new(endpoint: Endpoint, map: String) -> Self {
+        Self { endpoint, map, salt: RandomState::new(), guests: RefCell::default(), own_ids: RefCell::default() }
     }
 
     /// Shaped like a UUID. No two players who are here have one name.

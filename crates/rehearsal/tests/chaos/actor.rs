@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use holm_client::{Client, Event};
 use holm_protocol::{Goodbye, Hello};
-use holm_server::Wire;
+use holm_server::Pipe;
 use holm_world::World;
 use rand::RngExt;
 use rand_pcg::Pcg32;
@@ -38,7 +38,7 @@ pub(crate) struct Actor {
 }
 
 pub(crate) struct Link {
-    pub(crate) wire: Wire,
+    pub(crate) pipe: Pipe,
     pub(crate) up: Way,
     pub(crate) down: Way,
     pub(crate) has_datagrams: bool,
@@ -99,13 +99,13 @@ impl Actor {
         let is_resuming = self.client.play().is_some();
         let hello = Hello { name: self.name.clone(), token, tab: self.tab, is_resuming, ..Hello::default() };
         let has_datagrams = random.random();
-        let wire = if has_datagrams { server.connect_with_datagrams() } else { server.connect() };
+        let pipe = if has_datagrams { server.connect_with_datagrams() } else { server.connect() };
         if has_datagrams {
             self.client.greet_with_datagrams(hello)
         } else {
             self.client.greet(hello)
         }
-        self.link = Some(Link { wire, up: Way::default(), down: Way::default(), has_datagrams, is_placed: false });
+        self.link = Some(Link { pipe, up: Way::default(), down: Way::default(), has_datagrams, is_placed: false });
         self.connections > 1
     }
 
@@ -119,18 +119,18 @@ impl Actor {
     ) -> Result<(), String> {
         self.clock += TICK * self.clock_rate;
         let Some(link) = &mut self.link else { return Ok(()) };
-        let (weather, is_closed) = (self.weather, link.wire.is_closed());
-        while let Some(frame) = link.wire.receive() {
+        let (weather, is_closed) = (self.weather, link.pipe.is_closed());
+        while let Some(frame) = link.pipe.receive() {
             let is_dropped = fault == Some(Fault::LostSnapshots)
                 && !link.has_datagrams
                 && frame[0] == 4
                 && random.random_bool(0.005);
             (!is_dropped).then(|| link.down.send(now, frame, link.has_datagrams, weather, random));
         }
-        std::iter::from_fn(|| link.wire.receive_datagram())
+        std::iter::from_fn(|| link.pipe.receive_datagram())
             .for_each(|it| link.down.send_datagram(now, it, weather, random));
         while let Some((bytes, is_datagram)) = link.up.receive(now) {
-            if is_datagram { link.wire.send_datagram(bytes) } else { link.wire.send(bytes) }
+            if is_datagram { link.pipe.send_datagram(bytes) } else { link.pipe.send(bytes) }
         }
         if now < self.frozen_until {
             return Ok(());

@@ -74,18 +74,18 @@ impl Judge {
             let found = servers
                 .iter_mut()
                 .enumerate()
-                .flat_map(|(at, it)| it.dossiers(&actor.name).into_iter().map(move |it| (at, it)));
-            let (dossiers, name): (Vec<_>, _) = (found.collect(), &actor.name);
+                .flat_map(|(at, it)| it.player_records(&actor.name).into_iter().map(move |it| (at, it)));
+            let (player_records, name): (Vec<_>, _) = (found.collect(), &actor.name);
             demand!(
-                dossiers.len() == 1 && dossiers[0].1.map == actor.map,
-                "{name} is not back in {}: {dossiers:?}",
+                player_records.len() == 1 && player_records[0].1.map == actor.map,
+                "{name} is not back in {}: {player_records:?}",
                 actor.map
             );
-            let (at, dossier) = &dossiers[0];
+            let (at, record) = &player_records[0];
             let (gold, purse) = (ledger.players[name].gold, format!(r#"{{"coins":{}}}"#, ledger.purses[name]));
-            demand!(dossier.party.to_string() == dossier.account, "{name} cannot get back to their own party");
-            demand!(dossier.party_data == purse, "{name} cannot reach their party's {purse}: {dossier:?}");
-            compare_view(servers[*at], actor, dossier.instance, gold)?;
+            demand!(record.party.to_string() == record.account, "{name} cannot get back to their own party");
+            demand!(record.party_data == purse, "{name} cannot reach their party's {purse}: {record:?}");
+            compare_view(servers[*at], actor, record.instance, gold)?;
         }
         Ok(())
     }

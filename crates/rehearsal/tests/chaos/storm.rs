@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use glam::Vec3Swizzles;
 use holm_protocol::{ClientMessage, Deed, PartyRequest};
-use holm_server::{Recorder, Recording, Reels, Replayed, Settings, Simulation};
+use holm_server::{Recorder, Recording, RecordingQueue, Replayed, Settings, Simulation};
 use holm_sim::{Angle, Controls};
 use holm_store::Store;
 use holm_world::World;
@@ -70,7 +70,7 @@ struct Storm {
     is_out_of_threads: bool,
     /// The prizes that a single server's handlers have given and ended well, each with when it must have been saved.
     prizes: Vec<(f64, String, u64)>,
-    tape: Option<(Recorder, Reels)>,
+    tape: Option<(Recorder, RecordingQueue)>,
     actors: Vec<Actor>,
     judge: Judge,
     now: f64,
@@ -100,7 +100,7 @@ fn weather(random: &mut Pcg32) -> Weather {
     Weather { delay: mostly_small(0.25), jitter: mostly_small(0.2), loss: mostly_small(0.4) }
 }
 
-fn settings(tape: &Option<(Recorder, Reels)>, random: &mut Pcg32) -> Settings {
+fn settings(tape: &Option<(Recorder, RecordingQueue)>, random: &mut Pcg32) -> Settings {
     Settings {
         seed: random.random(),
         fixed_date_ms: Some(0.0),
@@ -256,7 +256,7 @@ impl Storm {
                 _ => format!("/buy {}", actor.claimed),
             };
             if let Some(link) = actor.link.as_ref().filter(|link| !link.has_datagrams && link.is_placed) {
-                link.wire.send(holm_protocol::encode(&ClientMessage::Chat(line)));
+                link.pipe.send(holm_protocol::encode(&ClientMessage::Chat(line)));
                 *self.tally.entry("races").or_default() += 1;
             }
         }
@@ -270,8 +270,8 @@ impl Storm {
         match (random.random_range(0..1500), &mut actor.link) {
             (0..6, Some(link)) => link.up.stalled_until = later,
             (6..12, Some(link)) => link.down.stalled_until = later,
-            (12..15, Some(link)) => link.wire.cut(),
-            (15..17, Some(link)) => link.wire.close(),
+            (12..15, Some(link)) => link.pipe.cut(),
+            (15..17, Some(link)) => link.pipe.close(),
             (17..20, _) => actor.abandon_link(later, tally),
             (20..22, _) => {
                 actor.abandon_link(self.now, tally);
@@ -327,7 +327,7 @@ impl Storm {
                 return Ok(());
             }
         };
-        let inside: Vec<_> = NAMES.iter().filter(|name| !is_crash && !server.dossiers(name).is_empty()).collect();
+        let inside: Vec<_> = NAMES.iter().filter(|name| !is_crash && !server.player_records(name).is_empty()).collect();
         if !is_crash && self.fault != Some(Fault::UnsavedStop) {
             server.stop().unwrap();
             for actor in &mut self.actors {
@@ -348,9 +348,9 @@ impl Storm {
     }
 
     fn verify_recording(&mut self) -> Result<(), String> {
-        let (Some((recorder, reels)), mut file) = (self.tape.take(), Vec::new()) else { return Ok(()) };
+        let (Some((recorder, queue)), mut file) = (self.tape.take(), Vec::new()) else { return Ok(()) };
         recorder.finish();
-        Reels::write_head(BTreeMap::new(), &mut file).and_then(|()| reels.write(&mut file)).unwrap();
+        RecordingQueue::write_head(BTreeMap::new(), &mut file).and_then(|()| queue.write(&mut file)).unwrap();
         let recording = Recording::open(Cursor::new(file)).unwrap();
         let other = (self.fault == Some(Fault::OtherWorld)).then(|| world(Some(Fault::Counterfeit)));
         for run in &recording.runs {

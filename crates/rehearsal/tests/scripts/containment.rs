@@ -132,7 +132,7 @@ fn a_player_who_has_left_is_a_clear_error_too() {
     let mut bench = Bench::with_ann("map.onLeave((p) => after(0.5, () => p.toast(p.name + p.account)));");
     bench.connect("Bob", None, 0.0);
     bench.run(1.0);
-    bench.players.pop().unwrap().0.wire.close();
+    bench.players.pop().unwrap().0.pipe.close();
     bench.run(1.0);
     assert_eq!(bench.failures(), ["main.ts:1: player \"Bob\" has left the map: check `.exists` first"]);
 }

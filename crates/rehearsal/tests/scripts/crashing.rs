@@ -37,5 +37,5 @@ fn one_that_keeps_crashing_is_closed_and_opens_afresh_for_the_next_player() {
     assert_eq!(bench.server.instances(), 0);
     bench.connect("Bob", None, 0.05);
     bench.run(1.0);
-    assert_eq!(bench.server.dossiers("Bob").len(), 1);
+    assert_eq!(bench.server.player_records("Bob").len(), 1);
 }

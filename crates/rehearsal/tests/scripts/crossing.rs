@@ -126,17 +126,17 @@ fn through_any_crossings_parties_and_reloads_each_player_is_in_one_map_and_loses
             message.into_iter().for_each(|message| bench.players[who].0.client.send(&message));
             bench.tick();
             for (name, absence) in names.iter().zip(&mut absences) {
-                let maps = bench.server.dossiers(name).len();
+                let maps = bench.server.player_records(name).len();
                 *absence = if maps == 0 { *absence + 1 } else { 0 };
                 assert!(maps <= 1 && *absence <= 1, "seed {seed}: {name} is in {maps} maps at tick {tick}");
             }
         }
         let mut leavings = 0;
         for (index, name) in names.iter().enumerate() {
-            let (data, map) = (bench.data(name), bench.server.dossiers(name).remove(0).map);
-            let puppet = &bench.players[index].0;
+            let (data, map) = (bench.data(name), bench.server.player_records(name).remove(0).map);
+            let test_client = &bench.players[index].0;
             assert_eq!(
-                (&data["gold"], &puppet.map, puppet.client.play().unwrap().body().is_held),
+                (&data["gold"], &test_client.map, test_client.client.play().unwrap().body().is_held),
                 (&1.into(), &map, false),
                 "seed {seed}"
             );

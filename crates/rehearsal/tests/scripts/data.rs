@@ -73,7 +73,7 @@ fn data_has_a_limit_and_stays_as_it_was_past_it() {
         Bench::with_ann("map.onJoin((p) => every(0, () => { p.data.bag[map.time].tags.push('x'.repeat(9000)); }));");
     bench.run(3.0);
     assert_eq!(bench.failures(), ["main.ts:1: RangeError: the saved data of a player would be over 1 MB"]);
-    let bytes = bench.server.dossiers("Ann")[0].data.len();
+    let bytes = bench.server.player_records("Ann")[0].data.len();
     assert!((900_000..1_050_000).contains(&bytes), "{bytes}");
 }
 

@@ -2,8 +2,8 @@ use std::io::Cursor;
 use std::path::Path;
 use std::sync::Arc;
 
-use holm_rehearsal::Rehearsal;
-use holm_server::{Recorder, Recording, Reels, Replayed};
+use holm_rehearsal::TestRun;
+use holm_server::{Recorder, Recording, RecordingQueue, Replayed};
 use holm_world::{Folder, Tests, World};
 
 /// They have ships, turrets, tumbling blocks, streamed islands and searches for ways.
@@ -11,11 +11,11 @@ use holm_world::{Folder, Tests, World};
 fn the_bundled_worlds_missions_replay_to_the_identical_state() {
     let folder = Folder::Disk(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../worlds/isles"));
     let (world, tests) = (Arc::new(World::load(&folder).unwrap()), Tests::load(&folder).unwrap());
-    let ((recorder, reels), mut file) = (Recorder::new(), Vec::new());
-    Reels::write_head(Default::default(), &mut file).unwrap();
-    let writer = std::thread::spawn(move || reels.write(&mut file).map(|()| file));
+    let ((recorder, queue), mut file) = (Recorder::new(), Vec::new());
+    RecordingQueue::write_head(Default::default(), &mut file).unwrap();
+    let writer = std::thread::spawn(move || queue.write(&mut file).map(|()| file));
     assert!(
-        Rehearsal::recorded(&world, &tests, "sea.test.ts", 1, Some(recorder.clone())).unwrap().run(1).problem.is_none()
+        TestRun::recorded(&world, &tests, "sea.test.ts", 1, Some(recorder.clone())).unwrap().run(1).problem.is_none()
     );
     recorder.finish();
 

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use holm_client::Event;
 use holm_protocol::{ClientMessage, Goodbye, Hello};
-use holm_rehearsal::Puppet;
+use holm_rehearsal::TestClient;
 use holm_server::{Settings, Simulation};
 use holm_store::Store;
 use rand::{RngExt, SeedableRng};
@@ -37,13 +37,13 @@ fn open(folder: &Path, files: &[(&str, &str)]) -> Bench {
 }
 
 fn add(bench: &mut Bench, hello: Hello) {
-    bench.players.push((Puppet::new(bench.server.connect(), hello, 0.05), Vec::new()));
+    bench.players.push((TestClient::new(bench.server.connect(), hello, 0.05), Vec::new()));
     bench.run(1.0);
 }
 
 fn whereabouts(bench: &Bench) -> (&str, [i32; 3]) {
-    let puppet = &bench.players[0].0;
-    (&puppet.map, puppet.client.play().unwrap().body().position.to_array().map(|part| part.round() as i32))
+    let test_client = &bench.players[0].0;
+    (&test_client.map, test_client.client.play().unwrap().body().position.to_array().map(|part| part.round() as i32))
 }
 
 fn cues(bench: &Bench, player: usize, part: &str) -> usize {
@@ -56,7 +56,7 @@ fn newcomers_who_vanish_do_not_fill_a_map_but_those_who_have_played_are_all_wait
         let mut bench = Bench::new(load("", &[]));
         (0..40).for_each(|number| bench.connect(&format!("Guest {number}"), None, 0.0));
         bench.run(seconds);
-        bench.players.drain(..).for_each(|(puppet, _)| puppet.wire.cut());
+        bench.players.drain(..).for_each(|(test_client, _)| test_client.pipe.cut());
         bench.run(1.0);
         bench.server.inspect(|_, _, map| assert_eq!(map.player_count(), waiting));
     }
@@ -100,12 +100,12 @@ fn a_map_that_is_gone_and_a_death_both_lead_to_the_start() {
     let folder = tempfile::tempdir().unwrap();
     let mut bench = open(folder.path(), &[("maps/loft.toml", "open = true\nterrain = { size = 50 }")]);
     add(&mut bench, Hello { map: Some("loft".into()), ..hello("Ann", 1, false) });
-    assert_eq!(bench.server.dossiers("Ann")[0].map, "loft");
+    assert_eq!(bench.server.player_records("Ann")[0].map, "loft");
     drop(bench);
     let mut bench = open(folder.path(), &[]);
     assert_eq!(whereabouts(&bench), ("field", [0; 3]));
     ["/go [30, 30]", "/hurt 500"].iter().for_each(|line| bench.say(line));
-    bench.players.remove(0).0.wire.close();
+    bench.players.remove(0).0.pipe.close();
     add(&mut bench, hello("Ann", 1, false));
     assert_eq!((whereabouts(&bench), cues(&bench, 0, " 100\"")), (("field", [0; 3]), 1));
 }
@@ -139,7 +139,7 @@ fn a_dropped_connection_resumes_with_the_same_avatar_and_screen_unless_it_is_too
     bench.say("/earn");
     let id = bench.players[0].0.client.play().unwrap().me().id;
     for (away, is_same) in [(3.0, true), (12.0, false)] {
-        bench.players.remove(0).0.wire.cut();
+        bench.players.remove(0).0.pipe.cut();
         bench.run(away);
         add(&mut bench, hello("Ann", 0, true));
         assert_eq!(bench.players[0].0.client.play().unwrap().me().id == id, is_same);
@@ -161,12 +161,12 @@ fn one_identity_never_has_two_avatars_or_loses_what_it_was_shown() {
             match random.random_range(0..240) {
                 0..8 => _ = say("/earn"),
                 8..11 => _ = say("/go hall"),
-                11 => newest.wire.cut(),
-                12 => newest.wire.close(),
+                11 => newest.pipe.cut(),
+                12 => newest.pipe.close(),
                 13..18 => {
                     let map = random.random_bool(0.3).then(|| "field".into());
                     bench.players.push((
-                        Puppet::new(bench.server.connect(), Hello { map, ..hello("Ann", tab, false) }, 0.05),
+                        TestClient::new(bench.server.connect(), Hello { map, ..hello("Ann", tab, false) }, 0.05),
                         Vec::new(),
                     ));
                 }
@@ -180,7 +180,7 @@ fn one_identity_never_has_two_avatars_or_loses_what_it_was_shown() {
             }
             bench.tick();
             assert!(
-                bench.server.dossiers("Ann").len() <= 1 && bench.server.dossiers("Ann 2").is_empty(),
+                bench.server.player_records("Ann").len() <= 1 && bench.server.player_records("Ann 2").is_empty(),
                 "seed {seed}"
             );
             for event in bench.players.iter_mut().flat_map(|(_, events)| events.drain(..)) {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use holm_client::Event;
 use holm_protocol::{ClientMessage, Hello};
-use holm_rehearsal::{Outcome, Puppet, Rehearsal};
+use holm_rehearsal::{Outcome, TestClient, TestRun};
 use holm_server::{Settings, Simulation};
 use holm_world::{Folder, Problems, Tests, World};
 
@@ -66,7 +66,7 @@ pub(crate) fn outcome(script: &str, files: &[(&str, &str)], body: &str, seed: u6
     let test = format!("{TEST_HEAD}test('it', async (world) => {{ const ann = await world.join('Ann'); {body} }});");
     let folder = folder(script, &[files, &[("it.test.ts", &test)]].concat());
     let (world, tests) = (load(script, files), Tests::load(&folder).unwrap_or_else(|problems| panic!("{problems}")));
-    Rehearsal::new(&Arc::new(world), &tests, "it.test.ts", seed).unwrap().run(0)
+    TestRun::new(&Arc::new(world), &tests, "it.test.ts", seed).unwrap().run(0)
 }
 
 /// Returns what was logged.
@@ -80,7 +80,7 @@ pub(crate) fn play(script: &str, files: &[(&str, &str)], body: &str) -> Vec<Stri
 /// For what a world's own tests cannot do: outlive a failure, or reload.
 pub(crate) struct Bench {
     pub(crate) server: Simulation,
-    pub(crate) players: Vec<(Puppet, Vec<Event>)>,
+    pub(crate) players: Vec<(TestClient, Vec<Event>)>,
 }
 
 impl Bench {
@@ -96,7 +96,7 @@ impl Bench {
 
     pub(crate) fn connect(&mut self, name: &str, map: Option<&str>, round_trip: f64) {
         let hello = Hello { name: name.into(), map: map.map(Into::into), ..Hello::default() };
-        self.players.push((Puppet::new(self.server.connect(), hello, round_trip), Vec::new()));
+        self.players.push((TestClient::new(self.server.connect(), hello, round_trip), Vec::new()));
     }
 
     pub(crate) fn with_ann(script: &str) -> Self {
@@ -109,7 +109,7 @@ impl Bench {
     pub(crate) fn tick(&mut self) {
         self.server.tick().unwrap();
         let (world, now) = (self.server.world(), self.server.seconds());
-        self.players.iter_mut().for_each(|(puppet, events)| events.extend(puppet.pump(&world, now).unwrap()));
+        self.players.iter_mut().for_each(|(test_client, events)| events.extend(test_client.pump(&world, now).unwrap()));
     }
 
     pub(crate) fn run(&mut self, seconds: f64) {
@@ -127,6 +127,6 @@ impl Bench {
     }
 
     pub(crate) fn data(&mut self, name: &str) -> serde_json::Value {
-        self.server.dossiers(name)[0].data.parse().unwrap_or_default()
+        self.server.player_records(name)[0].data.parse().unwrap_or_default()
     }
 }

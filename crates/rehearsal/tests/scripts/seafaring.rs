@@ -1,6 +1,6 @@
 use holm_client::Event;
 use holm_protocol::Hello;
-use holm_rehearsal::Puppet;
+use holm_rehearsal::TestClient;
 use holm_sim::{Controls, Post};
 
 use crate::rig::*;
@@ -29,7 +29,7 @@ const HALL: (&str, &str) = ("maps/hall.toml", "terrain = { size = 60 }");
 fn bench(script: &str, round_trip: f64) -> Bench {
     let script = format!("if (map.id === 'field') {{ {script} }}");
     let mut bench = Bench::new(load(&script, &[("world.toml", KINDS), ("maps/field.toml", SEA), HALL]));
-    bench.players.push((Puppet::new(bench.server.connect(), hello(false), round_trip), Vec::new()));
+    bench.players.push((TestClient::new(bench.server.connect(), hello(false), round_trip), Vec::new()));
     bench.run(3.0);
     bench
 }
@@ -163,9 +163,9 @@ fn a_passenger_walks_the_moving_deck_and_stays_aboard_through_a_reconnect() {
     let mut bench = bench(script, 0.2);
     bench.players[0].0.client.controls().forward = Controls::FULL;
     bench.run(10.0);
-    bench.players.remove(0).0.wire.cut();
+    bench.players.remove(0).0.pipe.cut();
     bench.run(5.0);
-    bench.players.push((Puppet::new(bench.server.connect(), hello(true), 0.05), Vec::new()));
+    bench.players.push((TestClient::new(bench.server.connect(), hello(true), 0.05), Vec::new()));
     bench.run(2.0);
     let play = bench.players[0].0.client.play().unwrap();
     assert_eq!((play.post().unwrap().1, play.body().position.z.round()), (Post::Deck, 5.0));

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use tokio::time::timeout;
 
 use super::Member;
-use super::stream::{Item, Stretch};
+use super::stream::{EventBatch, Item};
 use crate::http::Sample;
 use crate::{clock, lock, text};
 
@@ -28,10 +28,10 @@ const CONNECT_PATIENCE: Duration = Duration::from_secs(3);
 pub struct Broker(Vec<ServerAddr>);
 
 #[derive(Serialize, Deserialize)]
-pub(super) enum Bulletin {
-    Stretch {
+pub(super) enum BrokerMessage {
+    EventBatch {
         from: NodeId,
-        stretch: Stretch,
+        batch: EventBatch,
         figures: Option<Sample>,
     },
     /// Without a number, from a fresh start.
@@ -85,21 +85,21 @@ impl Member {
         let Some(broker) = broker else { return std::future::pending().await };
         // So that worlds can share a broker.
         let subject = format!("holm.{}", &text::hash(&self.cluster.secret)[..16]);
-        let mut bulletins = broker.subscribe(subject.clone()).await.map_err(io::Error::other)?;
-        let publish = async |bulletin| _ = broker.publish(subject.clone(), encode(&bulletin).into()).await;
+        let mut broker_messages = broker.subscribe(subject.clone()).await.map_err(io::Error::other)?;
+        let publish = async |broker_message| _ = broker.publish(subject.clone(), encode(&broker_message).into()).await;
         let (cluster, mut places) = (&self.cluster, HashMap::new());
         let send = async {
             loop {
-                timeout(HEARTBEAT, cluster.newsroom.more()).await.ok();
-                let (stretch, figures) = (cluster.newsroom.next_stretch(), cluster.figures_of(cluster.id));
-                publish(Bulletin::Stretch { from: cluster.id, stretch, figures }).await;
+                timeout(HEARTBEAT, cluster.event_log.more()).await.ok();
+                let (batch, figures) = (cluster.event_log.next_batch(), cluster.figures_of(cluster.id));
+                publish(BrokerMessage::EventBatch { from: cluster.id, batch, figures }).await;
                 tokio::time::sleep(GATHERING).await;
             }
         };
         let receive = async {
-            while let Some(message) = bulletins.next().await {
-                let Ok(bulletin) = decode(&message.payload) else { continue };
-                if let Some(answer) = self.read(bulletin, &mut places)? {
+            while let Some(message) = broker_messages.next().await {
+                let Ok(broker_message) = decode(&message.payload) else { continue };
+                if let Some(answer) = self.read(broker_message, &mut places)? {
                     publish(answer).await;
                 }
             }
@@ -111,45 +111,51 @@ impl Member {
         }
     }
 
-    pub(super) fn read(&self, bulletin: Bulletin, places: &mut HashMap<NodeId, Place>) -> io::Result<Option<Bulletin>> {
+    pub(super) fn read(
+        &self,
+        broker_message: BrokerMessage,
+        places: &mut HashMap<NodeId, Place>,
+    ) -> io::Result<Option<BrokerMessage>> {
         let Self { shared, cluster } = self;
-        match bulletin {
-            Bulletin::Stretch { from, .. } if lock(&cluster.roll).is_gone(from) => {
-                return Ok(Some(Bulletin::Deposed(from)));
+        match broker_message {
+            BrokerMessage::EventBatch { from, .. } if lock(&cluster.node_list).is_gone(from) => {
+                return Ok(Some(BrokerMessage::Deposed(from)));
             }
-            Bulletin::Stretch { from, stretch, figures } => {
+            BrokerMessage::EventBatch { from, batch, figures } => {
                 lock(&cluster.figures).extend(figures.map(|figures| (from, (figures, clock::now()))));
                 if !places.contains_key(&from) {
-                    places.retain(|node, _| !lock(&cluster.roll).is_gone(*node));
+                    places.retain(|node, _| !lock(&cluster.node_list).is_gone(*node));
                 }
                 // What an older node said before this one came is not news.
                 let first = Place { next: (from > cluster.id).then_some(0), last_asked: None };
                 let place = places.entry(from).or_insert(first);
-                let has_gap = stretch.read(&mut place.next, |item| self.take_item(from, item));
+                let has_gap = batch.read(&mut place.next, |item| self.take_item(from, item));
                 if has_gap && place.last_asked.is_none_or(|last| clock::now() - last > HEARTBEAT) {
                     place.last_asked = Some(clock::now());
-                    return Ok(Some(Bulletin::Resend { to: from, number: place.next }));
+                    return Ok(Some(BrokerMessage::Resend { to: from, number: place.next }));
                 }
             }
-            Bulletin::Resend { to, number } if to == cluster.id => {
-                if !number.is_some_and(|number| cluster.newsroom.rewind(number)) {
+            BrokerMessage::Resend { to, number } if to == cluster.id => {
+                if !number.is_some_and(|number| cluster.event_log.rewind(number)) {
                     let directory = lock(&shared.directory);
-                    cluster.newsroom.push(Item::FreshStart);
+                    cluster.event_log.push(Item::FreshStart);
                     directory.ids_here().into_iter().for_each(|person| directory.publish(person));
                 }
             }
-            Bulletin::Deposed(node) if node == cluster.id => return Err(io::Error::other(holm_store::Error::Deposed)),
-            Bulletin::Resend { .. } | Bulletin::Deposed(_) => {}
+            BrokerMessage::Deposed(node) if node == cluster.id => {
+                return Err(io::Error::other(holm_store::Error::Deposed));
+            }
+            BrokerMessage::Resend { .. } | BrokerMessage::Deposed(_) => {}
         }
         Ok(None)
     }
 
     fn take_item(&self, from: NodeId, item: Item) {
         match item {
-            Item::News(bytes) => decode(&bytes).into_iter().for_each(|news| self.take_news(from, news)),
+            Item::ClusterEvent(bytes) => decode(&bytes).into_iter().for_each(|news| self.take_news(from, news)),
             Item::FreshStart => {
                 lock(&self.shared.directory).forget_nodes(|node| node == from);
-                self.shared.documents.doubt_all();
+                self.shared.documents.invalidate_all();
             }
         }
     }

@@ -15,10 +15,10 @@ use tokio::sync::Semaphore;
 use tokio::time::timeout;
 
 use super::handover::Handover;
-use super::seating::Request;
+use super::reservations::Request;
 use super::{Cluster, Member};
 use crate::connection::Connection;
-use crate::reception::Caller;
+use crate::lobby::LobbyMessage;
 use crate::shared::Shared;
 use crate::status::Status;
 use crate::websocket::WebSocketLink;
@@ -63,7 +63,7 @@ impl Member {
         node: NodeId,
         call: &Call,
     ) -> Option<(Answer, TcpStream)> {
-        let address = lock(&self.cluster.roll).find(node)?.address.clone();
+        let address = lock(&self.cluster.node_list).find(node)?.address.clone();
         let exchange = async {
             let mut stream = TcpStream::connect(&address).await?;
             stream.set_nodelay(true)?;
@@ -104,7 +104,7 @@ impl Member {
             Call::Visitor { address, is_confined } => {
                 let mut connection = Connection::new(into_link(stream).await?, address, Instant::now());
                 (connection.is_relayed, connection.is_confined) = (true, is_confined);
-                self.shared.call(Caller::New(connection.into()));
+                self.shared.call(LobbyMessage::New(connection.into()));
                 return Ok(());
             }
             Call::Arrival { ticket } => return into_link(stream).await.map(|link| self.receive(&ticket, link, true)),
@@ -117,8 +117,8 @@ impl Member {
     pub(super) async fn reply(&self, call: Call) -> Vec<u8> {
         match call {
             Call::Reserve(request) => encode(&self.reserve_for_another(request).await),
-            Call::Cancel { ticket } => encode(&drop(self.cluster.seating.redeem(&ticket))),
-            Call::Take(handover) => encode(&self.apart(|member| member.take(*handover)).await.flatten()),
+            Call::Cancel { ticket } => encode(&drop(self.cluster.reservations.redeem(&ticket))),
+            Call::Take(handover) => encode(&self.run_blocking(|member| member.take(*handover)).await.flatten()),
             Call::Status { surveyed } => encode(&Status::of(&self.shared, surveyed).await),
             Call::Visitor { .. } | Call::Arrival { .. } => Vec::new(),
         }
@@ -139,7 +139,7 @@ impl Cluster {
     ) -> Vec<(NodeId, Status)> {
         const BRIEF: Duration = Duration::from_secs(1);
         let mut calls = tokio::task::JoinSet::new();
-        for node in self.roll().nodes.iter().map(|node| node.id).filter(|node| *node != self.id) {
+        for node in self.node_list().nodes.iter().map(|node| node.id).filter(|node| *node != self.id) {
             let member = Member { shared: Arc::clone(shared), cluster: Arc::clone(self) };
             calls.spawn(async move {
                 Some((node, timeout(BRIEF, member.ask(node, &Call::Status { surveyed })).await.ok()??))

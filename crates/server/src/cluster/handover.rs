@@ -7,18 +7,18 @@ use std::time::{Duration, Instant};
 
 use holm_data::Key;
 use holm_protocol::{Goodbye, Load};
-use holm_store::Hold;
+use holm_store::LeaseSet;
 use serde::{Deserialize, Serialize};
 
 use super::calls::Call;
-use super::relay::Onward;
-use super::{Cluster, Member, Reservation};
+use super::relay::Redirect;
+use super::{Cluster, Member, RemoteReservation};
+use crate::accounts::{Credential, Permissions};
 use crate::chat::Stamp;
 use crate::connection::Connection;
-use crate::crossing::{Crossing, Landing};
 use crate::directory::Presence;
 use crate::link::Link;
-use crate::office::{Credential, Standing};
+use crate::transfer::{SpawnPoint, Transfer};
 use crate::{clock, lock};
 
 /// How long a node waits for the link of a player whom it has taken.
@@ -29,9 +29,9 @@ const DOUBT_PAUSE: Duration = Duration::from_millis(250);
 
 /// All of a connection that goes with its player.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Traveller {
+pub(crate) struct SessionState {
     pub(crate) avatar: Option<String>,
-    pub(crate) standing: Standing,
+    pub(crate) permissions: Permissions,
     pub(crate) address: String,
     pub(crate) credential: Option<Credential>,
     pub(crate) tab: u32,
@@ -50,13 +50,13 @@ pub(super) struct Handover {
     /// That of their leases.
     mark: u64,
     presence: Presence,
-    traveller: Traveller,
-    landing: Landing,
+    state: SessionState,
+    spawn_point: SpawnPoint,
 }
 
 /// Those who have been taken, and whose link is on its way, by ticket.
 #[derive(Default)]
-pub(super) struct Expected(Mutex<BTreeMap<String, (Connection, Crossing, Instant)>>);
+pub(super) struct Expected(Mutex<BTreeMap<String, (Connection, Transfer, Instant)>>);
 
 enum Outcome {
     /// With the turn of their new hold.
@@ -70,22 +70,22 @@ impl Cluster {
     pub(crate) fn hand_over(
         &self,
         mut connection: Connection,
-        mut seat: Reservation,
-        landing: Landing,
-        back: Option<Crossing>,
+        mut seat: RemoteReservation,
+        spawn_point: SpawnPoint,
+        back: Option<Transfer>,
     ) {
         self.spawn(async move |member| {
             let (Member { shared, cluster }, person) = (&member, connection.person);
-            let outcome = member.offer(&mut connection, &seat, landing).await;
+            let outcome = member.offer(&mut connection, &seat, spawn_point).await;
             let counts = &cluster.counts;
             if matches!(outcome, Outcome::Taken(_)) { &counts.handovers } else { &counts.failed_handovers }
                 .fetch_add(1, Relaxed);
             match (outcome, back) {
                 (Outcome::Taken(turn), _) => {
                     connection.pin = None;
-                    lock(&shared.directory).let_go(person, seat.node, turn);
+                    lock(&shared.directory).mark_moved(person, seat.node, turn);
                     let (node, ticket) = (seat.node, seat.ticket.take().unwrap_or_default());
-                    member.send_on(connection, Onward::Arrive { node, ticket }).await;
+                    member.send_on(connection, Redirect::Arrive { node, ticket }).await;
                 }
                 (Outcome::Kept, Some(back)) => {
                     tracing::warn!(name = connection.name, "a handover failed, so the player stays");
@@ -99,29 +99,31 @@ impl Cluster {
 }
 
 impl Member {
-    async fn offer(&self, connection: &mut Connection, seat: &Reservation, landing: Landing) -> Outcome {
+    async fn offer(&self, connection: &mut Connection, seat: &RemoteReservation, spawn_point: SpawnPoint) -> Outcome {
         let (shared, person) = (&self.shared, connection.person);
         if !shared.has_saved().await {
             return Outcome::Kept;
         }
-        let Some(((presence, mark), ticket)) = lock(&shared.directory).papers(person).zip(seat.ticket.clone()) else {
+        let Some(((presence, mark), ticket)) =
+            lock(&shared.directory).handover_details(person).zip(seat.ticket.clone())
+        else {
             return Outcome::Unknown;
         };
-        let handover = Handover { ticket, mark, presence, traveller: connection.pack(&shared.chat), landing };
+        let handover = Handover { ticket, mark, presence, state: connection.pack(&shared.chat), spawn_point };
         if let Some(Some(turn)) = self.ask(seat.node, &Call::Take(handover.into())).await {
             return Outcome::Taken(turn);
         }
         // Whichever node takes the leases first has the player, so after this a late taker finds nothing.
-        let (mut hold, began) = (Hold::new(&shared.store), clock::now());
+        let (mut lease_set, began) = (LeaseSet::new(&shared.store), clock::now());
         while clock::now() - began < DOUBT_PATIENCE {
-            let Some(tried) = self.apart(move |_| (hold.take_over(mark), hold)).await else { break };
+            let Some(tried) = self.run_blocking(move |_| (lease_set.take_over(mark), lease_set)).await else { break };
             match tried {
                 (Ok(true), taken) => {
-                    lock(&shared.directory).renew_hold(person, taken);
+                    lock(&shared.directory).renew_lease_set(person, taken);
                     return Outcome::Kept;
                 }
                 (Ok(false), _) => break,
-                (Err(_), unused) => hold = unused,
+                (Err(_), unused) => lease_set = unused,
             }
             tokio::time::sleep(DOUBT_PAUSE).await;
         }
@@ -129,29 +131,29 @@ impl Member {
     }
 
     /// Returns the turn of their new hold.
-    pub(super) fn take(&self, Handover { ticket, mark, presence, traveller, landing }: Handover) -> Option<u64> {
+    pub(super) fn take(&self, Handover { ticket, mark, presence, state, spawn_point }: Handover) -> Option<u64> {
         let (Self { shared, cluster }, now) = (self, clock::now());
-        let booking = cluster.seating.redeem(&ticket).filter(|_| !cluster.is_draining())?;
-        let mut hold = Hold::new(&shared.store);
+        let reservation = cluster.reservations.redeem(&ticket).filter(|_| !cluster.is_draining())?;
+        let mut lease_set = LeaseSet::new(&shared.store);
         // Their party's data must be as new as they last saw it, even if the broker is away.
         shared.documents.read_now(&Key::party(presence.party.0)).ok()?;
-        hold.take_over(mark).ok().filter(|is_ours| *is_ours)?;
-        let (turn, mut connection) = (hold.turn(), Connection::unpack(&presence, traveller, &shared.chat, now));
+        lease_set.take_over(mark).ok().filter(|is_ours| *is_ours)?;
+        let (turn, mut connection) = (lease_set.turn(), Connection::unpack(&presence, state, &shared.chat, now));
         connection.pin = Some(shared.documents.pin(Key::player(presence.id)));
-        lock(&shared.directory).take_in(presence, hold);
-        lock(&cluster.expected.0).insert(ticket, (connection, Crossing::with(booking, landing, now), now));
+        lock(&shared.directory).adopt(presence, lease_set);
+        lock(&cluster.expected.0).insert(ticket, (connection, Transfer::with(reservation, spawn_point, now), now));
         Some(turn)
     }
 
     pub(super) fn receive(&self, ticket: &str, link: Box<dyn Link>, is_relayed: bool) {
         let expected = lock(&self.cluster.expected.0).remove(ticket);
-        if let Some((mut connection, crossing, _)) = expected {
+        if let Some((mut connection, transfer, _)) = expected {
             (connection.link, connection.is_relayed) = (link, is_relayed);
-            crossing.complete(connection, &self.shared);
+            transfer.complete(connection, &self.shared);
         }
     }
 
-    pub(super) fn give_up_on_latecomers(&self) {
+    pub(super) fn drop_late_arrivals(&self) {
         let is_late = |_: &String, (_, _, since): &mut (_, _, Instant)| clock::now() - *since > LINK_PATIENCE;
         let late: Vec<_> = lock(&self.cluster.expected.0).extract_if(.., is_late).collect();
         late.into_iter().for_each(|(_, (connection, ..))| connection.end(None, &self.shared));

@@ -8,9 +8,9 @@ mod broker;
 mod calls;
 mod handover;
 mod news;
+mod node_list;
 mod relay;
-mod roll;
-mod seating;
+mod reservations;
 mod simulation;
 mod stream;
 
@@ -22,18 +22,18 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, mpsc};
 use std::time::Instant;
 
-use holm_store::{Address, Applicant, NodeId, Roll, Store};
+use holm_store::{Address, NodeId, NodeInfo, NodeList, Store};
 use tokio::runtime::Runtime;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::sync::watch;
 
 pub use self::broker::Broker;
-pub(crate) use self::handover::Traveller;
-pub(crate) use self::news::News;
-pub use self::roll::fingerprint;
-pub(crate) use self::seating::Reservation;
+pub(crate) use self::handover::SessionState;
+pub(crate) use self::news::ClusterEvent;
+pub use self::node_list::fingerprint;
+pub(crate) use self::reservations::RemoteReservation;
 pub use self::simulation::{SimulatedCluster, SimulatedNode};
-pub(crate) use self::stream::Newsroom;
+pub(crate) use self::stream::EventLog;
 use crate::http::Sample;
 use crate::lock;
 use crate::server::{Threads, new_runtime};
@@ -45,29 +45,29 @@ pub struct Membership {
     pub broker: Option<Broker>,
     /// For other nodes.
     pub listener: TcpListener,
-    pub applicant: Applicant,
+    pub applicant: NodeInfo,
 }
 
 type Job = Box<dyn FnOnce(Member) -> Pin<Box<dyn Future<Output = ()> + Send>> + Send>;
 
-type Passengers = mpsc::Receiver<Option<relay::Passenger>>;
+type RelayedClients = mpsc::Receiver<Option<relay::RelayedClient>>;
 
 pub(crate) struct Cluster {
     pub(crate) id: NodeId,
-    pub(crate) newsroom: Newsroom,
+    pub(crate) event_log: EventLog,
     pub(crate) counts: Counts,
     secret: String,
-    roll: Mutex<Roll>,
+    node_list: Mutex<NodeList>,
     /// Each node's last figures, and when they came.
     figures: Mutex<HashMap<NodeId, (Sample, Instant)>>,
     /// Where players have been able to reach a node. Pages that came from there may still be open.
     urls: Mutex<Vec<String>>,
     is_draining: AtomicBool,
     is_over: watch::Sender<bool>,
-    seating: seating::Seating,
+    reservations: reservations::Reservations,
     expected: handover::Expected,
     jobs: UnboundedSender<Job>,
-    passengers: mpsc::Sender<Option<relay::Passenger>>,
+    clients: mpsc::Sender<Option<relay::RelayedClient>>,
     /// In a simulation, this takes the place of sockets.
     simulated: Option<Arc<simulation::Network>>,
 }
@@ -80,12 +80,12 @@ pub(crate) struct Counts {
 }
 
 /// What the threads of a node need.
-pub(crate) struct Duties {
+pub(crate) struct Workers {
     runtime: Runtime,
     broker: Option<async_nats::Client>,
     listener: TcpListener,
     jobs: UnboundedReceiver<Job>,
-    passengers: Passengers,
+    clients: RelayedClients,
 }
 
 /// A server that is known to be a node.
@@ -96,24 +96,24 @@ struct Member {
 }
 
 impl Membership {
-    pub(crate) fn join(&self) -> Result<(Store, Cluster, Duties), holm_store::Error> {
+    pub(crate) fn join(&self) -> Result<(Store, Cluster, Workers), holm_store::Error> {
         let unable = |error: io::Error| holm_store::Error::Database(error.to_string());
         let (runtime, listener) = (new_runtime().map_err(unable)?, self.listener.try_clone().map_err(unable)?);
         let broker = self.broker.as_ref().map(|it| runtime.block_on(it.connect())).transpose().map_err(unable)?;
         let store = Store::join(&self.database, &self.applicant)?;
-        let (cluster, jobs, passengers) = Cluster::new(&store, broker.is_some(), None)?;
-        Ok((store, cluster, Duties { runtime, broker, listener, jobs, passengers }))
+        let (cluster, jobs, clients) = Cluster::new(&store, broker.is_some(), None)?;
+        Ok((store, cluster, Workers { runtime, broker, listener, jobs, clients }))
     }
 }
 
-impl Duties {
+impl Workers {
     /// They run until [`Cluster::stop`].
     pub(crate) fn start(self, shared: &Arc<Shared>, cluster: &Arc<Cluster>, threads: Threads<'_, '_>) {
-        let Self { runtime, broker, listener, mut jobs, passengers } = self;
+        let Self { runtime, broker, listener, mut jobs, clients } = self;
         let member = Member { shared: Arc::clone(shared), cluster: Arc::clone(cluster) };
-        let [for_roll, for_relay] = [(); 2].map(|()| member.clone());
-        threads.spawn("roll", move || for_roll.keep_roll());
-        threads.spawn("relay", move || for_relay.relay(&passengers));
+        let [for_node_list, for_relay] = [(); 2].map(|()| member.clone());
+        threads.spawn("roll", move || for_node_list.renew_regularly());
+        threads.spawn("relay", move || for_relay.relay(&clients));
         threads.spawn("cluster", move || {
             let start_jobs = async {
                 while let Some(job) = jobs.recv().await {
@@ -138,31 +138,31 @@ impl Cluster {
         store: &Store,
         has_broker: bool,
         simulated: Option<Arc<simulation::Network>>,
-    ) -> Result<(Self, UnboundedReceiver<Job>, Passengers), holm_store::Error> {
-        let tenure = store.tenure().ok_or(holm_store::Error::Deposed)?;
-        let (jobs, passengers) = (unbounded_channel(), mpsc::channel());
+    ) -> Result<(Self, UnboundedReceiver<Job>, RelayedClients), holm_store::Error> {
+        let node_lease = store.node_lease().ok_or(holm_store::Error::Deposed)?;
+        let (jobs, clients) = (unbounded_channel(), mpsc::channel());
         let cluster = Self {
-            id: tenure.node,
-            newsroom: Newsroom::new(has_broker),
+            id: node_lease.node,
+            event_log: EventLog::new(has_broker),
             counts: Counts::default(),
-            secret: tenure.secret.clone(),
-            roll: Mutex::default(),
+            secret: node_lease.secret.clone(),
+            node_list: Mutex::default(),
             figures: Mutex::default(),
             urls: Mutex::default(),
             is_draining: false.into(),
             is_over: watch::Sender::new(false),
-            seating: Default::default(),
+            reservations: Default::default(),
             expected: Default::default(),
             jobs: jobs.0,
-            passengers: passengers.0,
+            clients: clients.0,
             simulated,
         };
-        cluster.take_roll(tenure.renew(0, false)?);
-        Ok((cluster, jobs.1, passengers.1))
+        cluster.replace_node_list(node_lease.renew(0, false)?);
+        Ok((cluster, jobs.1, clients.1))
     }
 
     pub(crate) fn stop_relaying(&self) {
-        self.passengers.send(None).ok();
+        self.clients.send(None).ok();
     }
 
     pub(crate) fn stop(&self) {
@@ -174,8 +174,8 @@ impl Cluster {
         self.is_draining.load(Relaxed)
     }
 
-    pub(crate) fn roll(&self) -> Roll {
-        lock(&self.roll).clone()
+    pub(crate) fn node_list(&self) -> NodeList {
+        lock(&self.node_list).clone()
     }
 
     fn spawn<Work: Future<Output = ()> + Send + 'static>(&self, job: impl FnOnce(Member) -> Work + Send + 'static) {
@@ -185,7 +185,7 @@ impl Cluster {
 
 impl Member {
     /// For work that waits for the database. None if the node is stopping.
-    async fn apart<T: Send + 'static>(&self, work: impl FnOnce(&Self) -> T + Send + 'static) -> Option<T> {
+    async fn run_blocking<T: Send + 'static>(&self, work: impl FnOnce(&Self) -> T + Send + 'static) -> Option<T> {
         if self.cluster.simulated.is_some() {
             return Some(work(self));
         }

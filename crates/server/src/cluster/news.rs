@@ -6,30 +6,30 @@ use serde::{Deserialize, Serialize};
 
 use super::Member;
 use crate::chat::Line;
-use crate::directory::{PersonId, Presence};
-use crate::host::Errand;
+use crate::directory::{AccountId, Presence};
+use crate::host::PlayerMessage;
 use crate::transcript::Speech;
 use crate::{clock, lock};
 
 #[derive(Serialize, Deserialize)]
-pub(crate) enum News {
+pub(crate) enum ClusterEvent {
     Here(Presence),
     Left {
-        person: PersonId,
+        person: AccountId,
         turn: u64,
     },
     Expelled {
-        person: PersonId,
+        person: AccountId,
         party: PartyId,
     },
     Chat(Line),
     Said(Speech),
     Rules(Rules),
     /// That node passes it on if they have moved.
-    Errand {
+    PlayerMessage {
         node: NodeId,
-        person: PersonId,
-        errand: Errand,
+        person: AccountId,
+        message: PlayerMessage,
     },
     /// The key of a document whose lease that node has released. It may have a new version in the database.
     Released(String),
@@ -38,19 +38,19 @@ pub(crate) enum News {
 }
 
 impl Member {
-    pub(super) fn take_news(&self, from: NodeId, news: News) {
+    pub(super) fn take_news(&self, from: NodeId, news: ClusterEvent) {
         let Self { shared, cluster } = self;
         match news {
-            News::Here(presence) => lock(&shared.directory).hear_of(presence, from),
-            News::Left { person, turn } => lock(&shared.directory).hear_of_leaving(person, turn),
-            News::Expelled { person, party } => lock(&shared.directory).see_to_expulsion(person, party),
-            News::Chat(line) => shared.chat.post_here(line),
-            News::Said(speech) => shared.transcript.note_here(speech),
-            News::Rules(rules) => shared.rules.adopt(rules),
-            News::Errand { node, person, errand } if node == cluster.id => shared.send(person, errand),
-            News::Errand { .. } => {}
-            News::Released(key) => shared.documents.hear_of_release(&key.as_str().into()),
-            News::Wanted(key) => shared.documents.hear_of_want(&key.as_str().into(), clock::now()),
+            ClusterEvent::Here(presence) => lock(&shared.directory).receive_presence(presence, from),
+            ClusterEvent::Left { person, turn } => lock(&shared.directory).receive_leaving(person, turn),
+            ClusterEvent::Expelled { person, party } => lock(&shared.directory).apply_expulsion(person, party),
+            ClusterEvent::Chat(line) => shared.chat.post_here(line),
+            ClusterEvent::Said(speech) => shared.transcript.note_here(speech),
+            ClusterEvent::Rules(rules) => shared.rules.adopt(rules),
+            ClusterEvent::PlayerMessage { node, person, message } if node == cluster.id => shared.send(person, message),
+            ClusterEvent::PlayerMessage { .. } => {}
+            ClusterEvent::Released(key) => shared.documents.receive_release(&key.as_str().into()),
+            ClusterEvent::Wanted(key) => shared.documents.receive_want(&key.as_str().into(), clock::now()),
         }
     }
 }

@@ -12,29 +12,29 @@ use serde::{Deserialize, Serialize};
 
 use super::calls::Call;
 use super::{Cluster, Member};
-use crate::connection::{Connection, Ending};
+use crate::connection::{CloseReason, Connection};
+use crate::connection_set::ConnectionSet;
 use crate::link::{Arrival, Link};
+use crate::lobby::{JoinRequest, LobbyMessage};
 use crate::lock;
-use crate::reception::{Caller, Knock};
-use crate::seats::Seats;
 use crate::websocket::WebSocketLink;
 
 /// A snapshot goes on at once, and an input within this long.
 const TURN: Duration = Duration::from_millis(2);
-const PULSE: Duration = Duration::from_millis(500);
+const CHECK_EVERY: Duration = Duration::from_millis(500);
 const EVENTS_PER_TURN: usize = 1024;
-const KNOCK_AGAIN_AFTER: Duration = Duration::from_millis(200);
+const JOIN_AGAIN_AFTER: Duration = Duration::from_millis(200);
 /// No message for a page starts with this byte.
-const ONWARD_TAG: u8 = 0xff;
+const REDIRECT_TAG: u8 = 0xff;
 
 /// What becomes of a link whose player is not, or no longer, on the node that it leads to.
 #[derive(Serialize, Deserialize)]
-pub(super) enum Onward {
+pub(super) enum Redirect {
     Arrive { node: NodeId, ticket: String },
-    KnockAgain(Hello),
+    JoinAgain(Hello),
 }
 
-pub(super) struct Passenger(Connection, Upstream);
+pub(super) struct RelayedClient(Connection, Upstream);
 
 struct Upstream {
     node: NodeId,
@@ -43,7 +43,7 @@ struct Upstream {
 
 struct Relay<'a> {
     member: &'a Member,
-    seats: Seats<Upstream>,
+    seats: ConnectionSet<Upstream>,
     /// For the links to other nodes.
     poll: Poll,
     /// Those whose node may have sent more than has been passed on.
@@ -52,20 +52,20 @@ struct Relay<'a> {
 
 impl Cluster {
     /// Sends a visitor to the node that has their player. If there is none that answers, they soon knock again.
-    pub(crate) fn refer(&self, Knock { connection, hello }: Knock, node: Option<NodeId>) {
+    pub(crate) fn refer(&self, JoinRequest { connection, hello }: JoinRequest, node: Option<NodeId>) {
         let node = node.filter(|node| *node != self.id && !connection.is_relayed);
         self.spawn(async move |member| {
             if let Some(other) = member.simulated_node(node) {
-                return other.shared.call(Caller::Again(Knock { connection, hello }.into()));
+                return other.shared.call(LobbyMessage::Again(JoinRequest { connection, hello }.into()));
             }
             let call = Call::Visitor { address: connection.address.clone(), is_confined: connection.is_confined };
             if let Some(node) = node
                 && let Some(mut upstream) = member.dial(node, &call).await
             {
                 upstream.link.send(encode(&ClientMessage::Hello(hello)).into()).ok();
-                member.cluster.passengers.send(Some(Passenger(connection, upstream))).ok();
+                member.cluster.clients.send(Some(RelayedClient(connection, upstream))).ok();
             } else {
-                member.send_on(connection, Onward::KnockAgain(hello)).await;
+                member.send_on(connection, Redirect::JoinAgain(hello)).await;
             }
         });
     }
@@ -73,23 +73,25 @@ impl Cluster {
 
 impl Member {
     /// Only the node that a page came to can do it, so that a link is never relayed twice.
-    pub(super) async fn send_on(&self, mut connection: Connection, onward: Onward) {
-        match onward {
+    pub(super) async fn send_on(&self, mut connection: Connection, redirect: Redirect) {
+        match redirect {
             _ if connection.is_relayed => {
-                let mut frame = vec![ONWARD_TAG];
-                append(&mut frame, &onward);
+                let mut frame = vec![REDIRECT_TAG];
+                append(&mut frame, &redirect);
                 connection.link.send(frame.into()).ok();
             }
-            Onward::KnockAgain(hello) => {
-                tokio::time::sleep(KNOCK_AGAIN_AFTER).await;
-                self.shared.call(Caller::Again(Knock { connection, hello }.into()));
+            Redirect::JoinAgain(hello) => {
+                tokio::time::sleep(JOIN_AGAIN_AFTER).await;
+                self.shared.call(LobbyMessage::Again(JoinRequest { connection, hello }.into()));
             }
-            Onward::Arrive { node, ticket } if node == self.cluster.id => self.receive(&ticket, connection.link, false),
-            Onward::Arrive { node, ticket } if let Some(other) = self.simulated_node(Some(node)) => {
+            Redirect::Arrive { node, ticket } if node == self.cluster.id => {
+                self.receive(&ticket, connection.link, false)
+            }
+            Redirect::Arrive { node, ticket } if let Some(other) = self.simulated_node(Some(node)) => {
                 other.receive(&ticket, connection.link, false)
             }
-            Onward::Arrive { node, ticket } => match self.dial(node, &Call::Arrival { ticket }).await {
-                Some(upstream) => _ = self.cluster.passengers.send(Some(Passenger(connection.emptied(), upstream))),
+            Redirect::Arrive { node, ticket } => match self.dial(node, &Call::Arrival { ticket }).await {
+                Some(upstream) => _ = self.cluster.clients.send(Some(RelayedClient(connection.emptied(), upstream))),
                 None => connection.hang_up(Some(Goodbye::Unavailable)),
             },
         }
@@ -106,37 +108,38 @@ impl Member {
     }
 
     /// None stops it.
-    pub(super) fn relay(&self, passengers: &Receiver<Option<Passenger>>) -> io::Result<()> {
-        let mut relay = Relay { member: self, seats: Seats::new()?, poll: Poll::new()?, unfinished: Vec::new() };
-        let (mut events, mut readable, mut last_pulse) =
+    pub(super) fn relay(&self, clients: &Receiver<Option<RelayedClient>>) -> io::Result<()> {
+        let mut relay =
+            Relay { member: self, seats: ConnectionSet::new()?, poll: Poll::new()?, unfinished: Vec::new() };
+        let (mut events, mut readable, mut last_check) =
             (Events::with_capacity(EVENTS_PER_TURN), Vec::new(), Instant::now());
         loop {
             self.cluster.counts.relayed.store(relay.seats.count() as u64, Relaxed);
-            let awaited = relay.seats.is_empty().then(|| passengers.recv().unwrap_or(None));
-            for passenger in awaited.into_iter().chain(passengers.try_iter()) {
-                let Some(passenger) = passenger else {
+            let awaited = relay.seats.is_empty().then(|| clients.recv().unwrap_or(None));
+            for client in awaited.into_iter().chain(clients.try_iter()) {
+                let Some(client) = client else {
                     (0..relay.seats.span()).for_each(|index| relay.end(index, Some(Goodbye::Stopping)));
                     return Ok(());
                 };
-                relay.seat(passenger);
+                relay.seat(client);
             }
             relay.poll.poll(&mut events, Some(TURN)).ok();
             let now = Instant::now();
             let unfinished = std::mem::take(&mut relay.unfinished).into_iter().map(|index| (index, None));
             for (index, event) in unfinished.chain(events.iter().map(|event| (event.token().0, Some(event)))) {
                 relay.seats.get(index).into_iter().for_each(|seat| seat.state.link.wake(event));
-                relay.pass_down(index, now).unwrap_or_else(|ending| relay.end(index, ending));
+                relay.pass_down(index, now).unwrap_or_else(|reason| relay.end(index, reason));
             }
             relay.unfinished.sort_unstable();
             relay.unfinished.dedup();
             relay.seats.wake_readable(&mut readable)?;
             for &index in &readable {
-                relay.pass_up(index, now).unwrap_or_else(|ending| relay.end(index, ending));
+                relay.pass_up(index, now).unwrap_or_else(|reason| relay.end(index, reason));
             }
-            if now - last_pulse > PULSE {
-                last_pulse = now;
+            if now - last_check > CHECK_EVERY {
+                last_check = now;
                 for index in 0..relay.seats.span() {
-                    relay.check_pulse(index, now).unwrap_or_else(|ending| relay.end(index, ending));
+                    relay.check_timeouts(index, now).unwrap_or_else(|reason| relay.end(index, reason));
                 }
             }
         }
@@ -144,7 +147,7 @@ impl Member {
 }
 
 impl Relay<'_> {
-    fn seat(&mut self, Passenger(connection, upstream): Passenger) {
+    fn seat(&mut self, RelayedClient(connection, upstream): RelayedClient) {
         let index = match self.seats.add(connection, upstream) {
             Ok(index) => index,
             Err(mut refused) => return refused.0.hang_up(Some(Goodbye::Busy)),
@@ -157,14 +160,14 @@ impl Relay<'_> {
     }
 
     /// Nothing is taken while the page is behind, so its map finds that out as if there were no relay.
-    fn pass_down(&mut self, index: usize, now: Instant) -> Result<(), Ending> {
+    fn pass_down(&mut self, index: usize, now: Instant) -> Result<(), CloseReason> {
         let Some(seat) = self.seats.get(index) else { return Ok(()) };
         while seat.connection.is_writable(now)? {
             match seat.state.link.receive().map_err(|_| None)? {
-                Arrival::Frame(frame) if frame.first() == Some(&ONWARD_TAG) => {
-                    let onward = decode(&frame[1..]).map_err(|_| None)?;
+                Arrival::Frame(frame) if frame.first() == Some(&REDIRECT_TAG) => {
+                    let redirect = decode(&frame[1..]).map_err(|_| None)?;
                     if let Some((connection, _)) = self.seats.remove(index) {
-                        self.member.cluster.spawn(async move |member| member.send_on(connection, onward).await);
+                        self.member.cluster.spawn(async move |member| member.send_on(connection, redirect).await);
                     }
                     return Ok(());
                 }
@@ -178,7 +181,7 @@ impl Relay<'_> {
         Ok(())
     }
 
-    fn pass_up(&mut self, index: usize, now: Instant) -> Result<(), Ending> {
+    fn pass_up(&mut self, index: usize, now: Instant) -> Result<(), CloseReason> {
         while let Some(message) = self.seats.listen(index, now)?
             && let Some(seat) = self.seats.get(index)
         {
@@ -188,21 +191,21 @@ impl Relay<'_> {
         Ok(())
     }
 
-    fn check_pulse(&mut self, index: usize, now: Instant) -> Result<(), Ending> {
+    fn check_timeouts(&mut self, index: usize, now: Instant) -> Result<(), CloseReason> {
         let Some(seat) = self.seats.get(index) else { return Ok(()) };
-        if lock(&self.member.cluster.roll).is_gone(seat.state.node) {
+        if lock(&self.member.cluster.node_list).is_gone(seat.state.node) {
             return Err(Some(Goodbye::Crashed));
         }
         seat.state.link.flush()?;
-        seat.connection.check_pulse(now)
+        seat.connection.check_timeouts(now)
     }
 
     /// Unless they have left for good, their avatar waits for them to come back by any node.
-    fn end(&mut self, index: usize, ending: Ending) {
+    fn end(&mut self, index: usize, reason: CloseReason) {
         let Some((mut connection, mut upstream)) = self.seats.remove(index) else { return };
-        if matches!(ending, Some(Goodbye::Left | Goodbye::Malformed | Goodbye::TooFast)) {
+        if matches!(reason, Some(Goodbye::Left | Goodbye::Malformed | Goodbye::TooFast)) {
             upstream.link.leave();
         }
-        connection.hang_up(ending);
+        connection.hang_up(reason);
     }
 }

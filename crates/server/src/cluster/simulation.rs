@@ -16,7 +16,7 @@ use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::sync::oneshot;
 use tokio::task::JoinSet;
 
-use super::broker::{Bulletin, Place};
+use super::broker::{BrokerMessage, Place};
 use super::calls::Call;
 use super::{Cluster, Job, Member};
 use crate::{Settings, Simulation, clock, lock};
@@ -27,7 +27,7 @@ pub struct SimulatedCluster {
     pub database: SimulatedDatabase,
     network: Arc<Network>,
     /// What the broker delivers in the next tick, with who sent it.
-    bulletins: Vec<(NodeId, Vec<u8>)>,
+    broker_messages: Vec<(NodeId, Vec<u8>)>,
     runtime: Runtime,
 }
 
@@ -74,9 +74,9 @@ impl Network {
 impl SimulatedCluster {
     pub fn new() -> io::Result<Self> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_time().start_paused(true).build()?;
-        let (database, (nodes, network, bulletins)) =
+        let (database, (nodes, network, broker_messages)) =
             (SimulatedDatabase::new().map_err(io::Error::other)?, Default::default());
-        Ok(Self { nodes, database, network, bulletins, runtime })
+        Ok(Self { nodes, database, network, broker_messages, runtime })
     }
 
     pub fn start_node(&mut self, world: Arc<World>, settings: Settings) -> io::Result<NodeId> {
@@ -110,14 +110,14 @@ impl SimulatedCluster {
 
     /// One tick of every node. One that learns that the others have given it up stops, as a real one drops all that it has.
     pub fn tick(&mut self) -> io::Result<()> {
-        let (arrived, mut deposed) = (std::mem::take(&mut self.bulletins), Vec::new());
+        let (arrived, mut deposed) = (std::mem::take(&mut self.broker_messages), Vec::new());
         let Some(length) = self.nodes.values().next().map(|node| node.server.tick_length()) else { return Ok(()) };
         self.runtime.block_on(async {
             // A paused clock moves on only when no task can run, so every timer fires at its own time.
             tokio::time::sleep(length).await;
             for (id, node) in self.nodes.iter_mut().filter(|(_, node)| !node.is_paused) {
                 node.server.tick_at(clock::now())?;
-                if !node.keep_up(&arrived, &mut self.bulletins) {
+                if !node.keep_up(&arrived, &mut self.broker_messages) {
                     deposed.push(*id);
                 }
                 while let Ok(job) = node.jobs.try_recv() {
@@ -150,18 +150,20 @@ impl SimulatedNode {
             self.renewed = now;
             is_member &= self.member.renew().is_ok();
         }
-        let mut bulletins =
-            vec![Bulletin::Stretch { from: cluster.id, stretch: cluster.newsroom.next_stretch(), figures: None }];
+        let mut broker_messages =
+            vec![BrokerMessage::EventBatch { from: cluster.id, batch: cluster.event_log.next_batch(), figures: None }];
         if self.is_broker_away {
             return is_member;
         }
-        for bulletin in arrived.iter().filter(|(from, _)| *from != cluster.id).filter_map(|(_, it)| decode(it).ok()) {
-            match self.member.read(bulletin, &mut self.places) {
-                Ok(answer) => bulletins.extend(answer),
+        for broker_message in
+            arrived.iter().filter(|(from, _)| *from != cluster.id).filter_map(|(_, it)| decode(it).ok())
+        {
+            match self.member.read(broker_message, &mut self.places) {
+                Ok(answer) => broker_messages.extend(answer),
                 Err(_) => is_member = false,
             }
         }
-        sent.extend(bulletins.iter().map(|bulletin| (cluster.id, encode(bulletin))));
+        sent.extend(broker_messages.iter().map(|broker_message| (cluster.id, encode(broker_message))));
         is_member
     }
 }

@@ -7,17 +7,17 @@ use holm_protocol::encode;
 use serde::{Deserialize, Serialize};
 use tokio::sync::Notify;
 
-use super::News;
+use super::ClusterEvent;
 use crate::lock;
 
 /// A reader that is further behind than this starts afresh, and misses the chat between.
 const KEPT_BYTES: usize = 16 << 20;
 /// A quarter of what a broker takes unless it is told otherwise.
-const MOST_BYTES_PER_STRETCH: usize = 256 << 10;
+const MOST_BYTES_PER_BATCH: usize = 256 << 10;
 
 /// Takes news from any thread, and never waits. The default has nobody to tell.
 #[derive(Clone, Default)]
-pub(crate) struct Newsroom(Option<Arc<(Mutex<Log>, Notify)>>);
+pub(crate) struct EventLog(Option<Arc<(Mutex<Log>, Notify)>>);
 
 #[derive(Default)]
 struct Log {
@@ -30,14 +30,14 @@ struct Log {
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) enum Item {
-    News(Vec<u8>),
+    ClusterEvent(Vec<u8>),
     /// All that lasts is told again after this, so a reader can begin here.
     FreshStart,
 }
 
 /// With no items, it says how far the stream has come.
 #[derive(Default, Serialize, Deserialize)]
-pub(super) struct Stretch {
+pub(super) struct EventBatch {
     first: u64,
     items: Vec<Item>,
     /// No earlier one can be sent again.
@@ -46,18 +46,18 @@ pub(super) struct Stretch {
 
 impl Item {
     fn bytes(&self) -> usize {
-        size_of::<Self>() + if let Self::News(bytes) = self { bytes.len() } else { 0 }
+        size_of::<Self>() + if let Self::ClusterEvent(bytes) = self { bytes.len() } else { 0 }
     }
 }
 
-impl Newsroom {
+impl EventLog {
     pub(super) fn new(has_readers: bool) -> Self {
         Self(has_readers.then(Arc::default))
     }
 
-    pub(crate) fn tell(&self, news: impl FnOnce() -> News) {
+    pub(crate) fn tell(&self, news: impl FnOnce() -> ClusterEvent) {
         if self.0.is_some() {
-            self.push(Item::News(encode(&news())));
+            self.push(Item::ClusterEvent(encode(&news())));
         }
     }
 
@@ -92,18 +92,18 @@ impl Newsroom {
         }
     }
 
-    pub(super) fn next_stretch(&self) -> Stretch {
-        let Some((log, _)) = self.0.as_deref() else { return Stretch::default() };
+    pub(super) fn next_batch(&self) -> EventBatch {
+        let Some((log, _)) = self.0.as_deref() else { return EventBatch::default() };
         let log = &mut *lock(log);
         let (first, mut bytes) = (log.cursor.max(log.first), 0);
         let fits = |item: &&Item| {
             let before = bytes;
             bytes += item.bytes();
-            before < MOST_BYTES_PER_STRETCH
+            before < MOST_BYTES_PER_BATCH
         };
         let items: Vec<_> = log.items.range((first - log.first) as usize..).take_while(fits).cloned().collect();
         log.cursor = first + items.len() as u64;
-        Stretch { first, items, oldest: log.first }
+        EventBatch { first, items, oldest: log.first }
     }
 }
 
@@ -113,7 +113,7 @@ impl Log {
     }
 }
 
-impl Stretch {
+impl EventBatch {
     /// Gives each item that is next in turn, and a fresh start only if it is needed. Returns whether there is a gap.
     pub(super) fn read(self, next: &mut Option<u64>, mut take: impl FnMut(Item)) -> bool {
         *next = next.filter(|next| *next >= self.oldest);
@@ -122,7 +122,7 @@ impl Stretch {
             match item {
                 Item::FreshStart if *next == Some(number) => {}
                 Item::FreshStart if next.is_none() => take(item),
-                Item::News(_) if *next == Some(number) => take(item),
+                Item::ClusterEvent(_) if *next == Some(number) => take(item),
                 _ => continue,
             }
             *next = Some(number + 1);
@@ -140,20 +140,21 @@ mod tests {
     #[test]
     fn a_reader_gets_each_item_once_and_in_order_however_many_stretches_are_lost() {
         for seed in 0..200 {
-            let (mut random, newsroom) = (rand_pcg::Pcg32::seed_from_u64(seed), Newsroom::new(true));
+            let (mut random, event_log) = (rand_pcg::Pcg32::seed_from_u64(seed), EventLog::new(true));
             let (mut next, mut told, mut heard) = (Some(0), Vec::new(), Vec::new());
             for step in 0..200_u8 {
                 let is_calm = step > 190;
                 if !is_calm && random.random_bool(0.7) {
                     told.push(vec![step; if random.random_bool(0.02) { 200_000 } else { 1 }]);
-                    newsroom.push(Item::News(told[told.len() - 1].clone()));
+                    event_log.push(Item::ClusterEvent(told[told.len() - 1].clone()));
                 }
                 // For another reader.
-                (!is_calm && random.random_bool(0.1)).then(|| newsroom.push(Item::FreshStart));
-                let stretch = newsroom.next_stretch();
-                let take = |item| if let Item::News(bytes) = item { heard.push(bytes) } else { heard.push(vec![]) };
-                if (is_calm || random.random_bool(0.6)) && stretch.read(&mut next, take) {
-                    assert!(newsroom.rewind(next.unwrap()));
+                (!is_calm && random.random_bool(0.1)).then(|| event_log.push(Item::FreshStart));
+                let batch = event_log.next_batch();
+                let take =
+                    |item| if let Item::ClusterEvent(bytes) = item { heard.push(bytes) } else { heard.push(vec![]) };
+                if (is_calm || random.random_bool(0.6)) && batch.read(&mut next, take) {
+                    assert!(event_log.rewind(next.unwrap()));
                 }
             }
             assert!(heard == told, "seed {seed}");
@@ -162,12 +163,12 @@ mod tests {
 
     #[test]
     fn a_reader_that_is_too_far_behind_begins_at_a_fresh_start() {
-        let (newsroom, mut heard) = (Newsroom::new(true), Vec::new());
-        (0..100).for_each(|_| newsroom.push(Item::News(vec![0; 200_000])));
-        assert!(!newsroom.rewind(3));
-        [Item::FreshStart, Item::News(vec![7])].into_iter().for_each(|item| newsroom.push(item));
+        let (event_log, mut heard) = (EventLog::new(true), Vec::new());
+        (0..100).for_each(|_| event_log.push(Item::ClusterEvent(vec![0; 200_000])));
+        assert!(!event_log.rewind(3));
+        [Item::FreshStart, Item::ClusterEvent(vec![7])].into_iter().for_each(|item| event_log.push(item));
         let mut next = Some(3);
-        while newsroom.next_stretch().read(&mut next, |item| heard.push(encode(&item))) {}
-        assert_eq!(heard, [encode(&Item::FreshStart), encode(&Item::News(vec![7]))]);
+        while event_log.next_batch().read(&mut next, |item| heard.push(encode(&item))) {}
+        assert_eq!(heard, [encode(&Item::FreshStart), encode(&Item::ClusterEvent(vec![7]))]);
     }
 }

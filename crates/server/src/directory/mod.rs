@@ -9,34 +9,34 @@ use std::fmt;
 use std::sync::Arc;
 
 use holm_engine::PartyId;
-use holm_store::{Hold, NodeId, Role, Store};
+use holm_store::{LeaseSet, NodeId, Role, Store};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::instances::{Booking, Instance, Launch, Launcher, Seeker};
+pub(crate) use self::instances::{Instance, Launch, Launcher, LocalReservation, PartyLocations};
 use self::parties::new_code;
 pub(crate) use self::parties::{PartyLink, giver_of};
 pub(crate) use self::presence::Presence;
-use crate::cluster::{News, Newsroom};
-use crate::host::{Errand, Mail};
+use crate::cluster::{ClusterEvent, EventLog};
+use crate::host::{InstanceMessage, PlayerMessage};
 use crate::metrics::MapMetrics;
 use crate::names;
 
-/// More errands than this for someone who is still loading are dropped.
-const MOST_WAITING_ERRANDS: usize = 256;
+/// More messages than this for someone who is still loading are dropped.
+const MOST_WAITING_MESSAGES: usize = 256;
 const MOST_DEPARTED: usize = 2000;
 
 /// That of their account. The default is nobody.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub(crate) struct PersonId(pub(crate) u64);
+pub(crate) struct AccountId(pub(crate) u64);
 
-impl PersonId {
+impl AccountId {
     /// From `id:NUMBER`, which no name can be.
     pub(crate) fn parse(text: &str) -> Option<Self> {
         text.trim().strip_prefix("id:")?.parse().ok().map(Self)
     }
 }
 
-impl fmt::Display for PersonId {
+impl fmt::Display for AccountId {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         self.0.fmt(out)
     }
@@ -45,14 +45,14 @@ impl fmt::Display for PersonId {
 /// Someone in a list of players.
 #[derive(Serialize)]
 pub(crate) struct Listed {
-    pub(crate) id: PersonId,
+    pub(crate) id: AccountId,
     pub(crate) name: String,
     /// None if they are not here, and empty while they load.
     pub(crate) map: Option<String>,
     pub(crate) role: Role,
 }
 
-pub(crate) struct Person {
+pub(crate) struct OnlinePlayer {
     presence: Presence,
     /// For searching and sorting.
     lower_name: String,
@@ -60,12 +60,12 @@ pub(crate) struct Person {
     /// None unless they are in a map of this node.
     pub(crate) instance: Option<Arc<Instance>>,
     /// These wait for that.
-    errands: Vec<Errand>,
+    messages: Vec<PlayerMessage>,
     /// Their leases, if they are on this node.
-    hold: Option<Hold>,
+    lease_set: Option<LeaseSet>,
 }
 
-impl std::ops::Deref for Person {
+impl std::ops::Deref for OnlinePlayer {
     type Target = Presence;
 
     fn deref(&self) -> &Presence {
@@ -74,24 +74,24 @@ impl std::ops::Deref for Person {
 }
 
 struct Departed {
-    id: PersonId,
+    id: AccountId,
     forms: names::Forms,
     turn: u64,
 }
 
 pub(crate) struct Directory {
-    people: BTreeMap<PersonId, Person>,
-    by_code: HashMap<String, PersonId>,
-    by_form: HashMap<String, PersonId>,
+    people: BTreeMap<AccountId, OnlinePlayer>,
+    by_code: HashMap<String, AccountId>,
+    by_form: HashMap<String, AccountId>,
     /// Newest first. Leaving, or coming back under another name, is no way to slip a report or a ban.
     departed: VecDeque<Departed>,
     pub(crate) party_size: usize,
     /// Of those who are here, by their own party.
-    founders: HashMap<PartyId, PersonId>,
+    founders: HashMap<PartyId, AccountId>,
     /// Each has its founder first, and then its guests in order of joining.
-    parties: HashMap<PartyId, Vec<PersonId>>,
+    parties: HashMap<PartyId, Vec<AccountId>>,
     /// Newest first. The link of a member who is away cannot change, so it must not let these back in.
-    expelled: VecDeque<(PersonId, PartyId)>,
+    expelled: VecDeque<(AccountId, PartyId)>,
     instances: BTreeMap<u64, Arc<Instance>>,
     /// The counts of instances that have closed, by map.
     retired: HashMap<String, MapMetrics>,
@@ -99,14 +99,14 @@ pub(crate) struct Directory {
     pub(crate) launcher: Option<Launcher>,
     last_number: u64,
     /// The leases of the instances, by number.
-    holds: HashMap<u64, Hold>,
+    lease_sets: HashMap<u64, LeaseSet>,
     node: NodeId,
-    newsroom: Newsroom,
+    event_log: EventLog,
 }
 
 impl Directory {
-    pub(crate) fn new(store: &Store, newsroom: Newsroom, party_size: usize) -> Self {
-        let node = store.tenure().map(|tenure| tenure.node).unwrap_or_default();
+    pub(crate) fn new(store: &Store, event_log: EventLog, party_size: usize) -> Self {
+        let node = store.node_lease().map(|node_lease| node_lease.node).unwrap_or_default();
         let (people, by_code, by_form, departed, founders, parties, instances, retired) = Default::default();
         Self {
             people,
@@ -121,9 +121,9 @@ impl Directory {
             retired,
             launcher: None,
             last_number: node.first_id(),
-            holds: HashMap::new(),
+            lease_sets: HashMap::new(),
             node,
-            newsroom,
+            event_log,
         }
     }
 
@@ -132,64 +132,64 @@ impl Directory {
     pub(crate) fn add(
         &mut self,
         presence: Presence,
-        hold: Hold,
+        lease_set: LeaseSet,
         visited: Option<PartyId>,
         link: Option<(PartyId, String)>,
     ) -> PartyId {
         // A node that they have left may not have said so yet.
-        self.strike_out(presence.id);
+        self.remove_entry(presence.id);
         let party = visited.filter(|party| self.takes_guests(*party)).unwrap_or(presence.own_party);
         let code = link.filter(|(last, _)| *last == party).map_or_else(|| new_code(presence.id), |(_, code)| code);
         let rank = self.rank_in(party, presence.own_party);
-        self.take_in(Presence { code, party, rank, ..presence }, hold);
+        self.adopt(Presence { code, party, rank, ..presence }, lease_set);
         party
     }
 
     /// Does nothing unless they are on this node.
-    pub(crate) fn remove(&mut self, id: PersonId) {
+    pub(crate) fn remove(&mut self, id: AccountId) {
         if let Some(turn) = self.here(id).map(|person| person.turn) {
-            self.newsroom.tell(|| News::Left { person: id, turn });
-            self.strike_out(id);
+            self.event_log.tell(|| ClusterEvent::Left { person: id, turn });
+            self.remove_entry(id);
         }
     }
 
     /// On any node.
-    pub(crate) fn person(&self, id: PersonId) -> Option<&Person> {
+    pub(crate) fn person(&self, id: AccountId) -> Option<&OnlinePlayer> {
         self.people.get(&id)
     }
 
     /// On this node.
-    pub(crate) fn here(&self, id: PersonId) -> Option<&Person> {
+    pub(crate) fn here(&self, id: AccountId) -> Option<&OnlinePlayer> {
         self.person(id).filter(|person| person.node == self.node)
     }
 
-    pub(crate) fn people(&self) -> impl ExactSizeIterator<Item = (PersonId, &Person)> {
+    pub(crate) fn people(&self) -> impl ExactSizeIterator<Item = (AccountId, &OnlinePlayer)> {
         self.people.iter().map(|(id, person)| (*id, person))
     }
 
     /// By one of [`names::forms`].
-    pub(crate) fn named(&self, form: &str) -> Option<PersonId> {
+    pub(crate) fn named(&self, form: &str) -> Option<AccountId> {
         self.by_form.get(form).copied()
     }
 
     /// Whether they are here, or have lately left.
-    pub(crate) fn knows(&self, id: PersonId) -> bool {
+    pub(crate) fn knows(&self, id: AccountId) -> bool {
         self.people.contains_key(&id) || self.departed.iter().any(|had| had.id == id)
     }
 
     /// For someone who is still loading, and so is in no map that could end their connection.
-    pub(crate) fn take_endings(&mut self, id: PersonId) -> Vec<Errand> {
-        let errands = self.people.get_mut(&id).map(|person| &mut person.errands);
-        errands.map(|all| all.extract_if(.., |errand| errand.may_end_connection()).collect()).unwrap_or_default()
+    pub(crate) fn take_disconnections(&mut self, id: AccountId) -> Vec<PlayerMessage> {
+        let messages = self.people.get_mut(&id).map(|person| &mut person.messages);
+        messages.map(|all| all.extract_if(.., |message| message.may_end_connection()).collect()).unwrap_or_default()
     }
 
     /// For a player whom another page has taken over.
-    pub(crate) fn set_token(&mut self, id: PersonId, token: String) {
+    pub(crate) fn set_token(&mut self, id: AccountId, token: String) {
         self.change(id, |presence| presence.token = token);
     }
 
     /// All who have lately left under a name with one of these forms, with the last to leave first.
-    pub(crate) fn formerly_named(&self, forms: &names::Forms) -> Vec<PersonId> {
+    pub(crate) fn formerly_named(&self, forms: &names::Forms) -> Vec<AccountId> {
         let named = self.departed.iter().filter(|had| had.forms[0] == forms[0] || had.forms[1] == forms[1]);
         named.map(|had| had.id).collect()
     }
@@ -205,46 +205,51 @@ impl Directory {
             found.truncate(most);
         }
         found.sort_unstable();
-        let listed = found.into_iter().map(|(_, _, id)| &self.people[&PersonId(id)]);
+        let listed = found.into_iter().map(|(_, _, id)| &self.people[&AccountId(id)]);
         let listed =
             listed.map(|it| Listed { id: it.id, name: it.name.clone(), map: Some(it.map.clone()), role: it.role });
         (self.people.len(), listed.collect())
     }
 
-    /// Hands someone to an instance. Errands for them that are sent after this come after them.
-    pub(crate) fn move_to(&mut self, id: PersonId, instance: &Arc<Instance>, arrival: Mail) {
+    /// Hands someone to an instance. Messages for them that are sent after this come after them.
+    pub(crate) fn move_to(&mut self, id: AccountId, instance: &Arc<Instance>, arrival: InstanceMessage) {
         instance.mail(arrival);
         if let Some(person) = self.people.get_mut(&id) {
             (person.instance, person.presence.map) = (Some(Arc::clone(instance)), instance.map.clone());
-            person.errands.drain(..).for_each(|errand| instance.mail(Mail::Errand(id, errand)));
+            person.messages.drain(..).for_each(|message| instance.mail(InstanceMessage::PlayerMessage(id, message)));
             let party = person.party;
-            self.nudge(party);
+            self.notify_members(party);
             self.publish(id);
         }
     }
 
     /// Gives it back if it cannot reach them.
-    pub(crate) fn send(&mut self, id: PersonId, errand: Errand) -> Option<Errand> {
-        let is_chatter = matches!(errand, Errand::Hear(_) | Errand::Notice(_) | Errand::Invitation { .. });
-        let can_wait = !matches!(errand, Errand::Relink(_) | Errand::Resettle);
-        if let Errand::Standing(standing) = &errand {
-            self.change(id, |presence| presence.role = standing.role);
+    pub(crate) fn send(&mut self, id: AccountId, message: PlayerMessage) -> Option<PlayerMessage> {
+        let is_chatter =
+            matches!(message, PlayerMessage::Hear(_) | PlayerMessage::Notice(_) | PlayerMessage::Invitation { .. });
+        let can_wait = !matches!(message, PlayerMessage::Relink(_) | PlayerMessage::Migrate);
+        if let PlayerMessage::Permissions(permissions) = &message {
+            self.change(id, |presence| presence.role = permissions.role);
         }
         match self.people.get_mut(&id) {
-            Some(Person { instance: Some(instance), .. }) => instance.mail(Mail::Errand(id, errand)),
+            Some(OnlinePlayer { instance: Some(instance), .. }) => {
+                instance.mail(InstanceMessage::PlayerMessage(id, message))
+            }
             Some(person) if can_wait && person.node != self.node => {
-                self.newsroom.tell(|| News::Errand { node: person.node, person: id, errand })
+                self.event_log.tell(|| ClusterEvent::PlayerMessage { node: person.node, person: id, message })
             }
-            Some(Person { errands, .. }) if can_wait && (!is_chatter || errands.len() < MOST_WAITING_ERRANDS) => {
-                errands.push(errand)
+            Some(OnlinePlayer { messages, .. })
+                if can_wait && (!is_chatter || messages.len() < MOST_WAITING_MESSAGES) =>
+            {
+                messages.push(message)
             }
-            _ => return Some(errand),
+            _ => return Some(message),
         }
         None
     }
 
     /// Of someone on this node, and nothing that is indexed.
-    fn change(&mut self, id: PersonId, change: impl FnOnce(&mut Presence)) {
+    fn change(&mut self, id: AccountId, change: impl FnOnce(&mut Presence)) {
         if let Some(person) = self.people.get_mut(&id).filter(|person| person.node == self.node) {
             change(&mut person.presence);
             self.publish(id);
@@ -252,29 +257,30 @@ impl Directory {
     }
 
     /// In place of any entry that they have.
-    fn insert(&mut self, presence: Presence, hold: Option<Hold>) {
+    fn insert(&mut self, presence: Presence, lease_set: Option<LeaseSet>) {
         let (id, before) = (presence.id, self.unindex(presence.id));
         let parties = [presence.party, presence.own_party];
         self.founders.insert(presence.own_party, id);
         let (forms, lower_name) = (names::forms(&presence.name), presence.name.to_lowercase());
         self.by_form.extend(forms.clone().map(|form| (form, id)));
-        self.people.insert(id, Person { presence, lower_name, forms, instance: None, errands: Vec::new(), hold });
-        self.enrol(id);
+        self.people
+            .insert(id, OnlinePlayer { presence, lower_name, forms, instance: None, messages: Vec::new(), lease_set });
+        self.register(id);
         for party in before.map(|before| before.party).into_iter().chain(parties) {
             self.review(party);
         }
     }
 
-    fn strike_out(&mut self, id: PersonId) {
-        if let Some(Person { forms, presence, .. }) = self.unindex(id) {
+    fn remove_entry(&mut self, id: AccountId) {
+        if let Some(OnlinePlayer { forms, presence, .. }) = self.unindex(id) {
             self.departed.push_front(Departed { id, forms, turn: presence.turn });
             self.departed.truncate(MOST_DEPARTED);
             self.review(presence.party);
         }
     }
 
-    fn unindex(&mut self, id: PersonId) -> Option<Person> {
-        self.withdraw(id);
+    fn unindex(&mut self, id: AccountId) -> Option<OnlinePlayer> {
+        self.unregister(id);
         let person = self.people.remove(&id)?;
         self.founders.remove(&person.own_party);
         for form in &person.forms {

@@ -6,9 +6,9 @@
 use holm_engine::PartyId;
 use serde::{Deserialize, Serialize};
 
-use super::{Directory, Person, PersonId};
-use crate::cluster::News;
-use crate::host::{Errand, Mail};
+use super::{AccountId, Directory, OnlinePlayer};
+use crate::cluster::ClusterEvent;
+use crate::host::{InstanceMessage, PlayerMessage};
 
 const SECRET_BYTES: usize = 8;
 const MOST_EXPELLED: usize = 2000;
@@ -17,21 +17,21 @@ const MOST_EXPELLED: usize = 2000;
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct PartyLink {
     pub(crate) party: PartyId,
-    pub(crate) giver: PersonId,
+    pub(crate) giver: AccountId,
 }
 
 /// It ends with its giver's account, by which it is found while they are away.
-pub(super) fn new_code(giver: PersonId) -> String {
+pub(super) fn new_code(giver: AccountId) -> String {
     format!("{}{:x}", crate::text::secret::<SECRET_BYTES>(), giver.0)
 }
 
-pub(crate) fn giver_of(code: &str) -> Option<PersonId> {
-    u64::from_str_radix(code.get(2 * SECRET_BYTES..)?, 16).ok().map(PersonId)
+pub(crate) fn giver_of(code: &str) -> Option<AccountId> {
+    u64::from_str_radix(code.get(2 * SECRET_BYTES..)?, 16).ok().map(AccountId)
 }
 
 impl Directory {
     /// The founder comes first.
-    pub(crate) fn members(&self, party: PartyId) -> impl Iterator<Item = (PersonId, &Person)> {
+    pub(crate) fn members(&self, party: PartyId) -> impl Iterator<Item = (AccountId, &OnlinePlayer)> {
         self.parties.get(&party).into_iter().flatten().filter_map(|id| Some((*id, self.people.get(id)?)))
     }
 
@@ -41,16 +41,16 @@ impl Directory {
     }
 
     /// Whoever owns a party, if they are here.
-    pub(crate) fn founder_of(&self, party: PartyId) -> Option<PersonId> {
+    pub(crate) fn founder_of(&self, party: PartyId) -> Option<AccountId> {
         self.founders.get(&party).copied()
     }
 
     /// Returns the link's giver, or while they are away, another of the party who is here.
     pub(crate) fn join_party(
         &mut self,
-        id: PersonId,
+        id: AccountId,
         link: Option<PartyLink>,
-    ) -> Result<Option<PersonId>, &'static str> {
+    ) -> Result<Option<AccountId>, &'static str> {
         const STALE: &str = "That party link is no longer good: ask your friend for a new one.";
         let PartyLink { party, giver } = link.ok_or(STALE)?;
         let is_good = self.person(giver).map_or(!self.expelled.contains(&(id, party)), |giver| giver.party == party);
@@ -67,7 +67,7 @@ impl Directory {
     }
 
     /// A guest goes back to their own party. A founder keeps theirs, and it is the guests who go.
-    pub(crate) fn leave_party(&mut self, id: PersonId) {
+    pub(crate) fn leave_party(&mut self, id: AccountId) {
         let Some((party, own_party)) = self.person(id).map(|person| (person.party, person.own_party)) else { return };
         if party != own_party {
             return self.transfer(id, own_party);
@@ -79,18 +79,18 @@ impl Directory {
     }
 
     /// Does nothing unless `leader` is the founder of their party. The links of those who stay change, so the old ones lead nowhere.
-    pub(crate) fn expel(&mut self, leader: PersonId, id: PersonId) {
+    pub(crate) fn expel(&mut self, leader: AccountId, id: AccountId) {
         let Some(party) = self.person(id).map(|person| person.party) else { return };
         if id == leader {
             self.leave_party(id);
         } else if self.founder_of(party) == Some(leader) {
-            self.newsroom.tell(|| News::Expelled { person: id, party });
-            self.see_to_expulsion(id, party);
+            self.event_log.tell(|| ClusterEvent::Expelled { person: id, party });
+            self.apply_expulsion(id, party);
         }
     }
 
     /// Each node does this for its own people.
-    pub(crate) fn see_to_expulsion(&mut self, id: PersonId, party: PartyId) {
+    pub(crate) fn apply_expulsion(&mut self, id: AccountId, party: PartyId) {
         self.expelled.push_front((id, party));
         self.expelled.truncate(MOST_EXPELLED);
         if self.here(id).is_some_and(|person| person.party == party) {
@@ -104,9 +104,9 @@ impl Directory {
     }
 
     /// Has each member's map look at the party again.
-    pub(super) fn nudge(&self, party: PartyId) {
+    pub(super) fn notify_members(&self, party: PartyId) {
         for (id, instance) in self.members(party).filter_map(|(id, member)| Some((id, member.instance.as_ref()?))) {
-            instance.mail(Mail::Errand(id, Errand::PartyChanged));
+            instance.mail(InstanceMessage::PlayerMessage(id, PlayerMessage::PartyChanged));
         }
     }
 
@@ -119,17 +119,17 @@ impl Directory {
     }
 
     /// Lists them under their party and their code.
-    pub(super) fn enrol(&mut self, id: PersonId) {
+    pub(super) fn register(&mut self, id: AccountId) {
         let Some(person) = self.people.get(&id) else { return };
         let members = self.parties.entry(person.party).or_default();
         let place = members.partition_point(|other| (self.people[other].rank, *other) < (person.rank, id));
         members.insert(place, id);
         self.by_code.insert(person.code.clone(), id);
-        self.nudge(person.party);
+        self.notify_members(person.party);
     }
 
     /// Follow it with [`Directory::review`].
-    pub(super) fn withdraw(&mut self, id: PersonId) {
+    pub(super) fn unregister(&mut self, id: AccountId) {
         if let Some(person) = self.people.get(&id) {
             self.by_code.remove(&person.code);
             self.parties.entry(person.party).or_default().retain(|member| *member != id);
@@ -146,27 +146,27 @@ impl Directory {
         if self.members(party).next().is_none() {
             self.parties.remove(&party);
         }
-        self.nudge(party);
+        self.notify_members(party);
     }
 
     fn is_founder_visiting(&self, party: PartyId) -> bool {
         self.founders.get(&party).and_then(|founder| self.person(*founder)).is_some_and(|it| it.party != party)
     }
 
-    fn send_home(&mut self, id: PersonId) {
+    fn send_home(&mut self, id: AccountId) {
         if let Some(own_party) = self.here(id).filter(|it| it.party != it.own_party).map(|it| it.own_party) {
             self.transfer(id, own_party);
-            self.send(id, Errand::Notice("You are back in your own party.".into()));
+            self.send(id, PlayerMessage::Notice("You are back in your own party.".into()));
         }
     }
 
     /// Of someone on this node. They get a new code, even if the party is the one that they are in.
-    fn transfer(&mut self, id: PersonId, party: PartyId) {
+    fn transfer(&mut self, id: AccountId, party: PartyId) {
         let Some((before, own, rank)) = self.here(id).map(|it| (it.party, it.own_party, it.rank)) else { return };
         let rank = if party == before { rank } else { self.rank_in(party, own) };
-        self.withdraw(id);
+        self.unregister(id);
         self.change(id, |presence| (presence.party, presence.rank, presence.code) = (party, rank, new_code(id)));
-        self.enrol(id);
+        self.register(id);
         self.review(before);
         self.review(party);
     }

@@ -9,11 +9,11 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use holm_data::{Key, Scope};
-use holm_store::{Hold, Serial};
+use holm_store::{LeaseSet, Serial};
 
 use super::loader::{RETRY_AFTER, load};
 use super::{Content, Documents, Lease, State};
-use crate::cluster::{News, Newsroom};
+use crate::cluster::{ClusterEvent, EventLog};
 use crate::lock;
 
 const ROUND: Duration = Duration::from_millis(100);
@@ -28,11 +28,11 @@ const TRIES_PER_TURN: usize = 16;
 
 pub(super) struct Leases {
     documents: Arc<Documents>,
-    newsroom: Newsroom,
+    event_log: EventLog,
     /// For the next claim. One that is refused leaves it empty, and dropping it would cost a commit.
-    spare: Hold,
-    lasting: BTreeMap<Key, Hold>,
-    brief: Vec<(Hold, Vec<Key>, Instant)>,
+    spare: LeaseSet,
+    lasting: BTreeMap<Key, LeaseSet>,
+    brief: Vec<(LeaseSet, Vec<Key>, Instant)>,
     resting: BTreeMap<Key, Rest>,
     next_claim: Option<Instant>,
     last_asked: Option<Instant>,
@@ -57,10 +57,10 @@ enum Claimed {
 }
 
 impl Leases {
-    pub(super) fn new(documents: Arc<Documents>, newsroom: Newsroom) -> Self {
+    pub(super) fn new(documents: Arc<Documents>, event_log: EventLog) -> Self {
         let (spare, (lasting, brief, resting, next_claim, last_asked)) =
-            (Hold::new(&documents.store), Default::default());
-        Self { documents, newsroom, spare, lasting, brief, resting, next_claim, last_asked, tries: 0 }
+            (LeaseSet::new(&documents.store), Default::default());
+        Self { documents, event_log, spare, lasting, brief, resting, next_claim, last_asked, tries: 0 }
     }
 
     /// Returns whether it is waiting for something.
@@ -80,13 +80,13 @@ impl Leases {
     }
 
     fn release(&mut self, now: Instant) {
-        let (mut holds, mut keys) = (Vec::new(), Vec::new());
+        let (mut lease_sets, mut keys) = (Vec::new(), Vec::new());
         let state = &mut *lock(&self.documents.state);
         for key in std::mem::take(&mut state.unsettled) {
             let Some(slot) = state.slots.get(&key) else { continue };
             let is_needed = slot.is_resident() && !slot.is_wanted_elsewhere(now);
             if self.lasting.contains_key(&key) && !is_needed && !slot.is_guarded && slot.lock.is_none() {
-                holds.extend(self.lasting.remove(&key));
+                lease_sets.extend(self.lasting.remove(&key));
                 keys.push(key.clone());
             }
             let is_held = self.lasting.contains_key(&key);
@@ -94,17 +94,17 @@ impl Leases {
                 state.unsettled.insert(key);
             }
         }
-        let is_over = |(_, keys, since): &mut (Hold, Vec<Key>, Instant)| {
+        let is_over = |(_, keys, since): &mut (LeaseSet, Vec<Key>, Instant)| {
             let mut slots = keys.iter().filter_map(|key| state.slots.get(key));
             let is_awaited = slots.clone().any(|slot| slot.lease.is_some_and(|lease| lease.is_awaited));
             let length = if is_awaited { LONGEST_ROUND } else { ROUND };
             now - *since > length && slots.all(|slot| slot.lock.is_none())
         };
-        for (hold, own_keys, _) in self.brief.extract_if(.., is_over) {
-            holds.push(hold);
+        for (lease_set, own_keys, _) in self.brief.extract_if(.., is_over) {
+            lease_sets.push(lease_set);
             keys.extend(own_keys);
         }
-        drop(holds);
+        drop(lease_sets);
         for key in keys {
             let lease = state.slots.get_mut(&key).and_then(|slot| slot.lease.take());
             let is_news = lease.is_some_and(|lease| match key.scope() {
@@ -121,7 +121,7 @@ impl Leases {
         self.resting.retain(|key, rest| match *rest {
             Rest::Releasing { serial, is_news } if serial <= saved => {
                 if is_news {
-                    self.newsroom.tell(|| News::Released(key.to_string()));
+                    self.event_log.tell(|| ClusterEvent::Released(key.to_string()));
                 }
                 *rest = Rest::Until(now + REST);
                 true
@@ -157,7 +157,7 @@ impl Leases {
             self.last_asked = Some(now);
             let groups = unleased_groups(&lock(&self.documents.state));
             for key in groups.iter().flatten().filter(|key| key.scope() == Scope::Player).collect::<BTreeSet<_>>() {
-                self.newsroom.tell(|| News::Wanted(key.to_string()));
+                self.event_log.tell(|| ClusterEvent::Wanted(key.to_string()));
             }
         }
         Some(false)
@@ -178,7 +178,7 @@ impl Leases {
                 continue;
             }
             match self.claim(std::slice::from_ref(&key), true) {
-                Ok(Some(hold)) => _ = self.lasting.insert(key, hold),
+                Ok(Some(lease_set)) => _ = self.lasting.insert(key, lease_set),
                 Ok(None) => is_done = false,
                 Err(_) => return None,
             }
@@ -191,8 +191,8 @@ impl Leases {
             return Claimed::All;
         }
         match self.claim(&keys, false) {
-            Ok(Some(hold)) => {
-                self.brief.push((hold, keys, now));
+            Ok(Some(lease_set)) => {
+                self.brief.push((lease_set, keys, now));
                 Claimed::All
             }
             Ok(None) => Claimed::None,
@@ -200,13 +200,13 @@ impl Leases {
         }
     }
 
-    fn claim(&mut self, keys: &[Key], is_lasting: bool) -> Result<Option<Hold>, holm_store::Error> {
+    fn claim(&mut self, keys: &[Key], is_lasting: bool) -> Result<Option<LeaseSet>, holm_store::Error> {
         let claimed = self.spare.claim(keys.iter().map(|key| format!("data {key}")));
         if let Ok(Some(_)) = claimed {
             return Ok(None);
         }
         // After a failure it is dropped, since the claim may have been made all the same.
-        let hold = std::mem::replace(&mut self.spare, Hold::new(&self.documents.store));
+        let lease_set = std::mem::replace(&mut self.spare, LeaseSet::new(&self.documents.store));
         claimed?;
         for key in keys {
             load(&self.documents, key)?;
@@ -215,7 +215,7 @@ impl Leases {
         for key in keys {
             state.slot(key).lease = Some(Lease { is_lasting, is_awaited: true, has_changed: false });
         }
-        Ok(Some(hold))
+        Ok(Some(lease_set))
     }
 }
 

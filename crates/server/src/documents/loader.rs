@@ -10,7 +10,7 @@ use holm_store::{Batch, Error, Serial};
 use super::leases::Leases;
 use super::queries::{self, Asked};
 use super::{Content, Documents, SessionId, storage};
-use crate::cluster::Newsroom;
+use crate::cluster::EventLog;
 use crate::lock;
 
 /// A document that nothing has used for one to two of these is forgotten. On a single server, one that has patches is
@@ -33,8 +33,8 @@ pub(crate) struct Loader {
 }
 
 impl Loader {
-    pub(crate) fn new(documents: Arc<Documents>, newsroom: Newsroom) -> Self {
-        let leases = documents.store.tenure().map(|_| Leases::new(Arc::clone(&documents), newsroom));
+    pub(crate) fn new(documents: Arc<Documents>, event_log: EventLog) -> Self {
+        let leases = documents.store.node_lease().map(|_| Leases::new(Arc::clone(&documents), event_log));
         Self { documents, leases, answered: VecDeque::new(), tidied: None, failed: None }
     }
 

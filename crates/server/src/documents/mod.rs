@@ -4,9 +4,9 @@
 //! and tries again in its next tick. The map that a player is in guards their document, so that its handlers can change
 //! it with no lock, and lends it for a moment when another map asks. The [`Loader`] does all that takes time.
 
-mod belongings;
 mod leases;
 mod loader;
+mod player_keys;
 mod queries;
 mod session;
 mod storage;
@@ -121,7 +121,7 @@ pub(crate) struct Pin {
 
 impl Documents {
     pub(crate) fn new(store: Arc<Store>, schema: Schema) -> Self {
-        let state = State { schema, needs_leases: store.tenure().is_some(), ..State::default() };
+        let state = State { schema, needs_leases: store.node_lease().is_some(), ..State::default() };
         Self { store, state: state.into(), has_work: Condvar::new() }
     }
 
@@ -186,7 +186,7 @@ impl Documents {
     }
 
     /// Another node has had the lease of a document, and may have changed it.
-    pub(crate) fn hear_of_release(&self, key: &Key) {
+    pub(crate) fn receive_release(&self, key: &Key) {
         self.change(|state| {
             if let Some(slot) = state.slots.get_mut(key) {
                 slot.wanted_elsewhere_until = None;
@@ -197,7 +197,7 @@ impl Documents {
     }
 
     /// For when news from other nodes may have been missed.
-    pub(crate) fn doubt_all(&self) {
+    pub(crate) fn invalidate_all(&self) {
         self.change(|state| {
             let unleased = state.slots.iter().filter(|(_, slot)| slot.lease.is_none());
             state.unread.extend(unleased.map(|(key, _)| key.clone()));
@@ -206,7 +206,7 @@ impl Documents {
     }
 
     /// Another node wants to change the document of a player who may be here.
-    pub(crate) fn hear_of_want(&self, key: &Key, now: Instant) {
+    pub(crate) fn receive_want(&self, key: &Key, now: Instant) {
         self.change(|state| {
             if let Some(slot) = state.slots.get_mut(key) {
                 slot.wanted_elsewhere_until = Some(now + NODE_WANT);

@@ -235,7 +235,7 @@ impl State {
             self.dispute(key);
             return false;
         }
-        slot.lock.is_none_or(|holder| holder == by)
+        slot.lock.is_none_or(|user| user == by)
     }
 
     /// Lends a player's document, or takes it back. Returns whether it is lent, if that has changed.
@@ -274,7 +274,7 @@ impl State {
     fn release(&mut self, key: &Key, session: SessionId) {
         let slot = self.slot(key);
         slot.readers.remove(&session);
-        slot.lock.take_if(|holder| *holder == session);
+        slot.lock.take_if(|user| *user == session);
         if slot.owner.take_if(|owner| *owner == session).is_some() {
             (slot.is_guarded, slot.draining_since) = (false, None);
             self.review_lease(key);

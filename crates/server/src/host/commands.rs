@@ -6,10 +6,10 @@ use holm_protocol::{Channel, PartyRequest};
 use holm_store::Role;
 use holm_world::OWN_COMMANDS;
 
-use super::{Errand, Host};
+use super::{Host, PlayerMessage};
+use crate::accounts::{PRIVATE_CHAT_OFF, TypedCommand};
 use crate::chat::Line;
-use crate::connection::Ending;
-use crate::office::{PRIVATE_CHAT_OFF, Typed};
+use crate::connection::CloseReason;
 use crate::transcript::Speech;
 use crate::{lock, text};
 
@@ -40,7 +40,7 @@ const HELP: [(Role, &str); 5] = [
 ];
 
 impl Host {
-    pub(super) fn hear(&mut self, index: usize, typed: &str, now: Instant) -> Result<(), Ending> {
+    pub(super) fn hear(&mut self, index: usize, typed: &str, now: Instant) -> Result<(), CloseReason> {
         let Some(seat) = self.seats.get(index) else { return Ok(()) };
         let connection = &mut seat.connection;
         let Ok(text) = text::line(typed).map_err(|why| connection.notify(format!("That was not sent. {why}"))) else {
@@ -55,7 +55,7 @@ impl Host {
         let name = name.to_lowercase();
         let rules = self.shared.rules.current();
         // A script may show what follows its command. A report may have to name the word.
-        let is_for_staff = connection.standing.is_staff() || ["report", "block", "unblock"].contains(&&*name);
+        let is_for_staff = connection.permissions.is_staff() || ["report", "block", "unblock"].contains(&&*name);
         if !is_for_staff && rules.words.is_found_in(rest) {
             connection.notify("That was not sent: it has a word that this world does not allow.");
             return Ok(());
@@ -68,7 +68,7 @@ impl Host {
         let is_speech = ["world", "nearby", "party", "whisper", "emote"].contains(&name);
         if is_speech && !connection.may_speak(&rules.saved, self.shared.time(now)) {
             return Ok(());
-        } else if name == "party" && rules.saved.is_private_chat_off && !connection.standing.is_staff() {
+        } else if name == "party" && rules.saved.is_private_chat_off && !connection.permissions.is_staff() {
             connection.notify(PRIVATE_CHAT_OFF);
             return Ok(());
         }
@@ -85,8 +85,8 @@ impl Host {
             "invite" => return self.ask_party(index, PartyRequest::Invite(rest.trim_matches('"').into()), now),
             "leave" => return self.ask_party(index, PartyRequest::Leave, now),
             _ if OWN_COMMANDS.contains(&name) => {
-                let typed = Typed { by: connection.person, command: name.into(), rest: rest.into() };
-                self.shared.tell_office(move |office| office.run_command(&typed));
+                let typed = TypedCommand { by: connection.person, command: name.into(), rest: rest.into() };
+                self.shared.tell_task(move |task| task.run_command(&typed));
             }
             _ if let Some(clip) = emote(name) => self.room.emote(seat.state.avatar, clip),
             _ => connection.notify(format!("There is no /{name} here. /help lists the commands.")),
@@ -96,13 +96,13 @@ impl Host {
 
     pub(super) fn list_players(&mut self, index: usize, filter: String) {
         let Some(connection) = self.seats.get(index).map(|seat| &seat.connection) else { return };
-        let (asker, blocked) = (connection.person, connection.standing.blocked.clone());
-        self.shared.tell_office(move |office| office.list_players(asker, &blocked, &filter));
+        let (asker, blocked) = (connection.person, connection.permissions.blocked.clone());
+        self.shared.tell_task(move |task| task.list_players(asker, &blocked, &filter));
     }
 
     fn help(&mut self, index: usize) {
         let Some(connection) = self.seats.get(index).map(|seat| &mut seat.connection) else { return };
-        let role = connection.standing.role;
+        let role = connection.permissions.role;
         HELP.iter().filter(|(least, _)| role >= *least).for_each(|(_, line)| connection.notify(*line));
         let emotes = self.edition.world.emotes.iter().map(|(emote, _)| emote.clone()).collect();
         for (what, commands) in [("Emotes:", emotes), ("This map also has", self.room.commands())] {
@@ -117,7 +117,7 @@ impl Host {
             return connection.notify("Write your message after the command.");
         }
         let from = connection.person;
-        let line = Line::said(from, channel, (from, &connection.name), connection.standing.is_staff(), text);
+        let line = Line::said(from, channel, (from, &connection.name), connection.permissions.is_staff(), text);
         let mut hearers = Vec::new();
         match channel {
             Channel::World => _ = self.shared.chat.post(line),
@@ -130,7 +130,7 @@ impl Host {
                     connection.notify("Nobody else is in your party.");
                 }
                 for member in &hearers {
-                    directory.send(*member, Errand::Hear(line.clone()));
+                    directory.send(*member, PlayerMessage::Hear(line.clone()));
                 }
             }
             _ => {

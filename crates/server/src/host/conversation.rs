@@ -6,14 +6,14 @@ use holm_protocol::{ClientMessage, Goodbye};
 
 use super::linking::WAIT_FOR_RETURN;
 use super::{Host, overlay};
-use crate::connection::Ending;
+use crate::connection::CloseReason;
 
 /// The overlay is sent paths once in this many ticks.
 const INSPECTION_TICKS: u32 = 15;
 
 impl Host {
-    pub(super) fn read(&mut self, index: usize, now: Instant) -> Result<(), Ending> {
-        if self.seats.get(index).is_some_and(|seat| seat.state.entrance.is_some()) {
+    pub(super) fn read(&mut self, index: usize, now: Instant) -> Result<(), CloseReason> {
+        if self.seats.get(index).is_some_and(|seat| seat.state.pending_spawn.is_some()) {
             return Ok(());
         }
         while let Some(message) = self.seats.listen(index, now)?
@@ -47,7 +47,7 @@ impl Host {
                     }
                 }
                 ClientMessage::Ready(ticket) if !seat.connection.has_loaded(ticket) => {}
-                ClientMessage::Ready(_) if stay.crossing.is_some() => self.depart(index, now),
+                ClientMessage::Ready(_) if stay.transfer.is_some() => self.depart(index, now),
                 ClientMessage::Ready(_) if stay.is_behind => stay.is_behind = false,
                 ClientMessage::Ready(_) | ClientMessage::Hello(_) => return Err(Some(Goodbye::Malformed)),
             }
@@ -58,7 +58,7 @@ impl Host {
     /// Adds a client's snapshot to the outbox. A client that is behind is skipped: its next snapshot
     /// will hold whatever it missed.
     #[inline]
-    pub(super) fn compose(&mut self, index: usize, now: Instant) -> Result<(), Ending> {
+    pub(super) fn compose(&mut self, index: usize, now: Instant) -> Result<(), CloseReason> {
         let Some(seat) = self.seats.get(index).filter(|seat| !seat.state.is_behind) else { return Ok(()) };
         let (mut map, avatar) = (self.room.map(), seat.state.avatar);
         if !seat.connection.is_writable(now)? || map.is_lagging(avatar) {
@@ -93,12 +93,12 @@ impl Host {
         broken.into_iter().for_each(|(index, why)| self.lose(index, why.into(), now));
     }
 
-    pub(super) fn check_pulse(&mut self, index: usize, now: Instant) -> Result<(), Ending> {
+    pub(super) fn check_timeouts(&mut self, index: usize, now: Instant) -> Result<(), CloseReason> {
         let Some(seat) = self.seats.get(index) else { return Ok(()) };
         if let Some(lost_at) = seat.state.lost_at {
             return if now - lost_at > WAIT_FOR_RETURN { Err(None) } else { Ok(()) };
         }
-        seat.state.crossing.as_ref().map_or(Ok(()), |crossing| crossing.check_pulse(now))?;
-        seat.connection.check_pulse(now)
+        seat.state.transfer.as_ref().map_or(Ok(()), |transfer| transfer.check_timeouts(now))?;
+        seat.connection.check_timeouts(now)
     }
 }

@@ -2,9 +2,9 @@
 
 mod commands;
 mod conversation;
-mod errands;
 mod keeping;
 mod linking;
+mod messages;
 mod outbox;
 mod overlay;
 mod party;
@@ -29,30 +29,30 @@ use holm_script::{Output, PartyFacts, Room};
 use holm_store::Place;
 use holm_world::{Instances, WorldMap};
 
-pub(crate) use self::errands::{Destination, Errand};
 use self::keeping::Keeping;
+pub(crate) use self::messages::{Destination, PlayerMessage};
 use self::outbox::Outbox;
-pub(crate) use self::overlay::Sighting;
+pub(crate) use self::overlay::PlayerPosition;
 use self::recovery::Crashes;
 pub(crate) use self::seeking::NO_ROOM_WITH_FRIEND;
 use self::seeking::Search;
 use crate::chat::ChatLog;
-use crate::connection::{Connection, Ending};
-use crate::crossing::{Crossing, Found, Landing};
-use crate::directory::{Booking, Instance, PersonId};
+use crate::connection::{CloseReason, Connection};
+use crate::connection_set::{ConnectionSet, Seat};
+use crate::directory::{AccountId, Instance, LocalReservation};
 use crate::documents::Session;
-use crate::edition::Edition;
+use crate::edition::WorldVersion;
 use crate::governor::Governor;
 use crate::lock;
 use crate::metrics::MapMetrics;
-use crate::replay::Take;
-use crate::seats::{Seat, Seats};
+use crate::replay::RecordedRun;
 use crate::shared::Shared;
+use crate::transfer::{Found, SpawnPoint, Transfer};
 
 /// A map that is further behind than this gives up catching up.
-const MOST_ARREARS: Duration = Duration::from_millis(250);
+const MOST_LAG: Duration = Duration::from_millis(250);
 /// Slow work is spread over this many ticks.
-const TICKS_PER_PULSE: usize = 64;
+const TICKS_PER_CHECK: usize = 64;
 /// The most of a recording that a crash loses.
 const TICKS_PER_RECORD: usize = 32;
 /// How long the handlers of an empty map may go on. A transaction that is pending is waited for however long it takes.
@@ -62,15 +62,15 @@ const LAST_PATIENCE: Duration = Duration::from_secs(2);
 /// The avatar of a seat that has none just now.
 const NOBODY: Handle = Handle::from_bits(u64::MAX);
 
-pub(crate) enum Mail {
-    Arrival(Box<(Connection, Booking, Landing)>),
+pub(crate) enum InstanceMessage {
+    Arrival(Box<(Connection, LocalReservation, SpawnPoint)>),
     /// For the search with this number.
-    Found(PersonId, u64, Box<Found>),
-    Errand(PersonId, Errand),
+    Found(AccountId, u64, Box<Found>),
+    PlayerMessage(AccountId, PlayerMessage),
     /// For everyone.
     Cue(Shown),
     /// Asks where everyone is.
-    Survey(tokio::sync::oneshot::Sender<Vec<Sighting>>),
+    ListPositions(tokio::sync::oneshot::Sender<Vec<PlayerPosition>>),
     /// There is a new edition of the world.
     Reload,
     /// Nobody has a seat in it any more.
@@ -81,15 +81,15 @@ pub(crate) enum Mail {
 }
 
 /// A connection's time in this map.
-pub(crate) struct Stay {
+pub(crate) struct PlayerState {
     avatar: Handle,
-    booking: Booking,
+    reservation: LocalReservation,
     /// They have no avatar yet, since their saved data must be waited for. Nothing is read from them meanwhile.
-    entrance: Option<Box<Entrance>>,
+    pending_spawn: Option<Box<PendingSpawn>>,
     /// For a seat elsewhere, while other nodes are asked.
     search: Option<Box<Search>>,
     /// Where they are going, once their page has loaded it.
-    crossing: Option<Box<Crossing>>,
+    transfer: Option<Box<Transfer>>,
     /// Their page does not have this map as it now is, so it is sent no snapshots.
     is_behind: bool,
     is_placed: bool,
@@ -106,39 +106,39 @@ pub(crate) struct Stay {
     lost_at: Option<Instant>,
 }
 
-struct Entrance {
-    landing: Landing,
+struct PendingSpawn {
+    spawn_point: SpawnPoint,
     /// Whether the page is told to enter again in any case.
     is_reload: bool,
     /// Whether a new page has been told to load the map, and has yet to be heard.
     is_loading: bool,
 }
 
-impl Entrance {
-    fn at(landing: Landing) -> Self {
-        Self { landing, is_reload: false, is_loading: false }
+impl PendingSpawn {
+    fn at(spawn_point: SpawnPoint) -> Self {
+        Self { spawn_point, is_reload: false, is_loading: false }
     }
 }
 
 pub(crate) struct Host {
     shared: Arc<Shared>,
     instance: Arc<Instance>,
-    edition: Arc<Edition>,
+    edition: Arc<WorldVersion>,
     room: Room,
     documents: Session,
-    seats: Seats<Stay>,
+    seats: ConnectionSet<PlayerState>,
     seats_by_avatar: Vec<usize>,
-    seats_by_person: HashMap<PersonId, usize>,
+    seats_by_person: HashMap<AccountId, usize>,
     governor: Governor,
     chat: ChatLog,
     metrics: MapMetrics,
     last_restart: Option<Instant>,
     crashes: Crashes,
-    take: Option<Take>,
+    take: Option<RecordedRun>,
     postponed: Vec<Output>,
     keeping: Keeping,
     /// Those who wait for their own saved data, or for that of a party that they have gone into.
-    awaiting_data: BTreeSet<PersonId>,
+    awaiting_data: BTreeSet<AccountId>,
     /// Each is set while the script finishes its work.
     empty_since: Option<Instant>,
     reloading_since: Option<Instant>,
@@ -158,7 +158,12 @@ pub(crate) struct Host {
 }
 
 impl Host {
-    pub(crate) fn new(shared: Arc<Shared>, instance: Arc<Instance>, seats: Seats<Stay>, now: Instant) -> Self {
+    pub(crate) fn new(
+        shared: Arc<Shared>,
+        instance: Arc<Instance>,
+        seats: ConnectionSet<PlayerState>,
+        now: Instant,
+    ) -> Self {
         let edition = shared.edition();
         let (seats_by_avatar, seats_by_person, chat, metrics, readable, due, inputs, frame, outbox) =
             Default::default();
@@ -196,16 +201,16 @@ impl Host {
         }
     }
 
-    pub(crate) fn run(mut self, inbox: &Receiver<Mail>) -> io::Result<()> {
+    pub(crate) fn run(mut self, inbox: &Receiver<InstanceMessage>) -> io::Result<()> {
         let _span = tracing::info_span!("map", id = ?self.instance.map).entered();
         let mut due = Instant::now();
         loop {
             // An empty map sleeps until somebody comes.
-            let awaited =
-                (self.seats.is_empty() && !self.is_busy(Instant::now())).then(|| inbox.recv().unwrap_or(Mail::Stop));
+            let awaited = (self.seats.is_empty() && !self.is_busy(Instant::now()))
+                .then(|| inbox.recv().unwrap_or(InstanceMessage::Stop));
             std::thread::sleep(due.saturating_duration_since(Instant::now()));
             let now = Instant::now();
-            if awaited.is_some() || now.duration_since(due) > MOST_ARREARS {
+            if awaited.is_some() || now.duration_since(due) > MOST_LAG {
                 due = now;
             }
             self.sync_documents(now);
@@ -226,27 +231,27 @@ impl Host {
     /// Reads the mail and, if anyone is here, makes a tick. It breaks when the instance has closed.
     fn try_turn(
         &mut self,
-        mail: impl Iterator<Item = Mail>,
+        mail: impl Iterator<Item = InstanceMessage>,
         now: Instant,
     ) -> io::Result<ControlFlow<(), Option<Instant>>> {
         for mail in mail {
             match mail {
-                Mail::Panic => std::panic::resume_unwind(Box::new("a planted fault")),
-                Mail::Arrival(arrival) if self.crashes.is_wreck() => {
+                InstanceMessage::Panic => std::panic::resume_unwind(Box::new("a planted fault")),
+                InstanceMessage::Arrival(arrival) if self.crashes.has_given_up() => {
                     arrival.0.end(Some(Goodbye::Crashed), &self.shared)
                 }
-                Mail::Arrival(arrival) if self.stopping_since.is_some() => {
+                InstanceMessage::Arrival(arrival) if self.stopping_since.is_some() => {
                     arrival.0.end(Some(Goodbye::Stopping), &self.shared)
                 }
-                Mail::Arrival(arrival) => self.arrive(*arrival, now),
-                Mail::Found(person, search, found) => self.end_search(person, search, *found, now),
-                Mail::Errand(person, errand) => self.run_errand(person, errand, now),
-                Mail::Cue(cue) => self.room.map().show_at_once(None, &cue),
-                Mail::Survey(answer) => _ = answer.send(self.survey()),
-                Mail::Reload if Arc::ptr_eq(&self.edition, &self.shared.edition()) => {}
-                Mail::Reload => self.begin_reload(now),
-                Mail::Vacated => self.is_vacated = true,
-                Mail::Stop => {
+                InstanceMessage::Arrival(arrival) => self.arrive(*arrival, now),
+                InstanceMessage::Found(person, search, found) => self.end_search(person, search, *found, now),
+                InstanceMessage::PlayerMessage(person, message) => self.run_message(person, message, now),
+                InstanceMessage::Cue(cue) => self.room.map().show_at_once(None, &cue),
+                InstanceMessage::ListPositions(answer) => _ = answer.send(self.list_positions()),
+                InstanceMessage::Reload if Arc::ptr_eq(&self.edition, &self.shared.edition()) => {}
+                InstanceMessage::Reload => self.begin_reload(now),
+                InstanceMessage::Vacated => self.is_vacated = true,
+                InstanceMessage::Stop => {
                     self.stopping_since.get_or_insert(now);
                     for index in 0..self.seats.span() {
                         self.end(index, Some(Goodbye::Stopping), now);
@@ -264,7 +269,7 @@ impl Host {
         if self.is_busy(now) {
             self.room.idle();
         }
-        self.obey(now);
+        self.execute(now);
         self.record();
         Ok(if self.has_closed(now) { ControlFlow::Break(()) } else { ControlFlow::Continue(None) })
     }
@@ -301,7 +306,7 @@ impl Host {
         }
         self.inputs.drain(..).for_each(|(handle, input)| self.room.receive(handle, &input));
         self.room.step();
-        self.obey(now);
+        self.execute(now);
         let sending_began = Instant::now();
         self.shared.chat.refresh(&mut self.chat);
         self.room.map().set_saved(self.shared.store.saved());
@@ -310,9 +315,9 @@ impl Host {
             self.attend(self.seats_by_avatar[self.due[position].index()], now, Self::compose);
         }
         self.deliver(now);
-        let phase = self.room.map().tick().0 as usize % TICKS_PER_PULSE;
-        for index in (phase..self.seats.span()).step_by(TICKS_PER_PULSE) {
-            self.attend(index, now, Self::check_pulse);
+        let phase = self.room.map().tick().0 as usize % TICKS_PER_CHECK;
+        for index in (phase..self.seats.span()).step_by(TICKS_PER_CHECK) {
+            self.attend(index, now, Self::check_timeouts);
         }
         self.keep_places(now);
         if phase.is_multiple_of(TICKS_PER_RECORD) {
@@ -331,19 +336,20 @@ impl Host {
         &mut self,
         index: usize,
         now: Instant,
-        task: impl FnOnce(&mut Self, usize, Instant) -> Result<(), Ending>,
+        task: impl FnOnce(&mut Self, usize, Instant) -> Result<(), CloseReason>,
     ) {
-        if let Err(ending) = task(self, index, now) {
-            self.lose(index, ending, now);
+        if let Err(reason) = task(self, index, now) {
+            self.lose(index, reason, now);
         }
     }
 
-    fn end(&mut self, index: usize, ending: Ending, now: Instant) {
-        self.unseat(index, now).into_iter().for_each(|(connection, _)| connection.end(ending, &self.shared));
+    fn end(&mut self, index: usize, reason: CloseReason, now: Instant) {
+        self.unseat(index, now).into_iter().for_each(|(connection, _)| connection.end(reason, &self.shared));
     }
 
     pub(crate) fn find(&mut self, name: &str) -> Option<(&Connection, PartyId, &Instance)> {
-        let is_theirs = |seat: &mut Seat<Stay>| seat.connection.name == name && seat.state.entrance.is_none();
+        let is_theirs =
+            |seat: &mut Seat<PlayerState>| seat.connection.name == name && seat.state.pending_spawn.is_none();
         let index = (0..self.seats.span()).find(|it| self.seats.get(*it).is_some_and(is_theirs))?;
         self.seats.get(index).map(|seat| (&seat.connection, seat.state.party.id, &*self.instance))
     }
@@ -362,12 +368,12 @@ impl Host {
 
     /// The one instance of a map keeps its script's state while it is empty.
     fn is_lasting(&self) -> bool {
-        !self.crashes.is_wreck()
+        !self.crashes.has_given_up()
             && self.edition.world.find_map(&self.instance.map).is_some()
             && self.map().instances == Instances::One
     }
 
-    fn avatar_of(&mut self, person: PersonId) -> Option<Handle> {
+    fn avatar_of(&mut self, person: AccountId) -> Option<Handle> {
         Some(self.seats.get(*self.seats_by_person.get(&person)?)?.state.avatar).filter(|avatar| *avatar != NOBODY)
     }
 

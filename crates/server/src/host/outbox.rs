@@ -6,7 +6,7 @@ use bytes::Bytes;
 
 #[cfg(target_os = "linux")]
 use super::ring::Ring;
-use crate::link::{Broken, Link};
+use crate::link::{Link, LinkError};
 
 #[derive(Default)]
 pub(super) struct Outbox {
@@ -27,7 +27,7 @@ pub(super) struct Write {
 
 impl Outbox {
     /// Returns the bytes that the frame takes on the wire. The link must stay open until [`Outbox::send`] returns.
-    pub(super) fn add(&mut self, seat: usize, link: &mut dyn Link, frame: &[u8]) -> Result<usize, Broken> {
+    pub(super) fn add(&mut self, seat: usize, link: &mut dyn Link, frame: &[u8]) -> Result<usize, LinkError> {
         let start = self.wire.len();
         link.wrap(Bytes::copy_from_slice(frame), &mut self.wire)?;
         #[cfg(target_os = "linux")]

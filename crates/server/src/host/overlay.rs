@@ -5,17 +5,17 @@ use holm_world::WorldMap;
 use serde_json::json;
 
 use super::Host;
-use crate::directory::PersonId;
+use crate::directory::AccountId;
 
 const PATH_METRES: f64 = 100.0;
 const MOST_PATHS: usize = 100;
 const MOST_AREAS: usize = 2000;
 
 /// A player's id, name, X, Z and yaw.
-pub(crate) type Sighting = (PersonId, String, f32, f32, f32);
+pub(crate) type PlayerPosition = (AccountId, String, f32, f32, f32);
 
 impl Host {
-    pub(super) fn survey(&mut self) -> Vec<Sighting> {
+    pub(super) fn list_positions(&mut self) -> Vec<PlayerPosition> {
         let map = self.room.map();
         let sight = |index| {
             let seat = self.seats.get(index)?;

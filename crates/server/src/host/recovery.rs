@@ -9,12 +9,12 @@ use holm_protocol::Goodbye;
 use holm_script::{Room, Setting};
 
 use super::script::{Opened, open_room};
-use super::{Host, Mail};
-use crate::crossing::Landing;
+use super::{Host, InstanceMessage};
 use crate::directory::Instance;
 use crate::documents::Session;
-use crate::edition::Edition;
+use crate::edition::WorldVersion;
 use crate::shared::Shared;
+use crate::transfer::SpawnPoint;
 
 /// With this many in [`CRASH_MEMORY`], starting again is no use, and the instance is closed.
 const MOST_CRASHES: usize = 4;
@@ -25,14 +25,14 @@ pub(super) struct Crashes(Vec<Instant>);
 
 impl Crashes {
     /// A wreck turns everyone away, and closes once nobody is on the way to it.
-    pub(super) fn is_wreck(&self) -> bool {
+    pub(super) fn has_given_up(&self) -> bool {
         self.0.len() >= MOST_CRASHES
     }
 }
 
 pub(super) fn open_first_room(
     shared: &Shared,
-    edition: &Edition,
+    edition: &WorldVersion,
     instance: &Instance,
     now: Instant,
 ) -> (Opened, Crashes) {
@@ -45,14 +45,14 @@ pub(super) fn open_first_room(
     }
 }
 
-fn bare_room(edition: &Edition, instance: &Instance) -> Room {
+fn bare_room(edition: &WorldVersion, instance: &Instance) -> Room {
     Room::new(edition.map(&instance.map).def.clone(), None, &Setting::default())
 }
 
 impl Host {
     pub(crate) fn turn(
         &mut self,
-        mail: impl Iterator<Item = Mail>,
+        mail: impl Iterator<Item = InstanceMessage>,
         now: Instant,
     ) -> io::Result<ControlFlow<(), Option<Instant>>> {
         let Ok(turned) = catch_unwind(AssertUnwindSafe(|| self.try_turn(mail, now))) else {
@@ -71,7 +71,7 @@ impl Host {
             self.metrics.crashes += 1;
             self.crashes.0.push(now);
             self.clear_up();
-            if self.crashes.is_wreck() {
+            if self.crashes.has_given_up() {
                 return self.give_up();
             }
             tracing::error!(map = self.instance.map, "the map crashed, and starts again from what is saved");
@@ -100,8 +100,8 @@ impl Host {
             seat.connection.notify("This map has crashed, and has started again from its save.");
             let is_kept = !seat.state.kept.map.is_empty();
             seat.connection.health = if is_kept { seat.state.kept.health } else { seat.connection.health };
-            let landing = if is_kept { Landing::back_at(&seat.state.kept) } else { Landing::Start };
-            self.await_entrance(index, landing);
+            let spawn_point = if is_kept { SpawnPoint::back_at(&seat.state.kept) } else { SpawnPoint::Start };
+            self.await_pending_spawn(index, spawn_point);
         }
         self.retry_awaiting_data(now);
     }
@@ -113,6 +113,6 @@ impl Host {
         for index in 0..self.seats.span() {
             self.seats.remove(index).into_iter().for_each(|(it, _)| it.end(Some(Goodbye::Crashed), &self.shared));
         }
-        self.instance.mail(Mail::Vacated);
+        self.instance.mail(InstanceMessage::Vacated);
     }
 }

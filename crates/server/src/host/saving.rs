@@ -9,7 +9,7 @@ use holm_script::Output;
 use serde_json::json;
 
 use super::Host;
-use crate::directory::PersonId;
+use crate::directory::AccountId;
 use crate::documents::{Notice, Version};
 
 impl Host {
@@ -33,7 +33,7 @@ impl Host {
         Ok(true)
     }
 
-    /// Commits and runs handlers until neither can go on. What would move a player waits for [`Host::obey`].
+    /// Commits and runs handlers until neither can go on. What would move a player waits for [`Host::execute`].
     pub(super) fn keep_data(&mut self, now: Instant) {
         loop {
             if self.room.has_pending() || self.documents.has_wants() {
@@ -43,7 +43,7 @@ impl Host {
             for output in self.room.take_outputs() {
                 match output {
                     Output::Query(promise, query) => self.documents.query(promise, query),
-                    other => self.see_to(other, now),
+                    other => self.apply(other, now),
                 }
             }
             if !self.room.run() {
@@ -71,17 +71,17 @@ impl Host {
         let keys: Vec<Key> = changes.iter().map(|(key, _)| key.clone()).collect();
         let serial = self.documents.save(changes, self.room.take_released());
         for key in keys {
-            let person = key.rest().parse().ok().filter(|_| key.scope() == Scope::Player).map(PersonId);
+            let person = key.rest().parse().ok().filter(|_| key.scope() == Scope::Player).map(AccountId);
             let avatar = person.and_then(|person| self.avatar_of(person));
             self.room.map().await_save(avatar, serial);
             if let Some(account) = key.account() {
-                self.note_progress(PersonId(account));
+                self.note_progress(AccountId(account));
             }
         }
     }
 
     /// Their page then offers a guest a password.
-    fn note_progress(&mut self, person: PersonId) {
+    fn note_progress(&mut self, person: AccountId) {
         let Some(&index) = self.seats_by_person.get(&person) else { return };
         if let Some(seat) = self.seats.get(index).filter(|seat| !seat.connection.has_progress) {
             seat.connection.has_progress = true;

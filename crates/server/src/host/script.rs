@@ -8,22 +8,22 @@ use holm_script::{Output, Room, Setting};
 use serde_json::json;
 
 use super::{Host, LAST_PATIENCE};
-use crate::crossing::Landing;
 use crate::directory::Instance;
 use crate::documents::Session;
-use crate::edition::Edition;
+use crate::edition::WorldVersion;
 use crate::governor::Governor;
 use crate::lock;
-use crate::replay::Take;
+use crate::replay::RecordedRun;
 use crate::shared::Shared;
+use crate::transfer::SpawnPoint;
 
 /// A script that fills its memory again sooner than this is left as it is.
 const RESTART_AFTER: Duration = Duration::from_secs(60);
 const WARN_OF_BACKLOG_EVERY: Duration = Duration::from_secs(10);
 
-pub(super) type Opened = (Room, Session, Option<Take>);
+pub(super) type Opened = (Room, Session, Option<RecordedRun>);
 
-pub(super) fn open_room(shared: &Shared, edition: &Edition, instance: &Instance, now: Instant) -> Opened {
+pub(super) fn open_room(shared: &Shared, edition: &WorldVersion, instance: &Instance, now: Instant) -> Opened {
     let map = edition.map(&instance.map);
     let (documents, [world, own]) = Session::open(&shared.documents, &map.id);
     let setting = Setting {
@@ -41,7 +41,7 @@ pub(super) fn open_room(shared: &Shared, edition: &Edition, instance: &Instance,
 }
 
 impl Host {
-    pub(super) fn obey(&mut self, now: Instant) {
+    pub(super) fn execute(&mut self, now: Instant) {
         self.keep_data(now);
         for output in std::mem::take(&mut self.postponed) {
             match output {
@@ -68,8 +68,8 @@ impl Host {
             (0..self.seats.span()).filter_map(|it| Some((it, self.seats.get(it)?.state.avatar))).collect();
         let places: Vec<_> = seated.into_iter().map(|(index, avatar)| (index, self.whereabouts(avatar))).collect();
         for (index, at) in places {
-            self.disembody(index, now);
-            self.await_entrance(index, at.map_or(Landing::Start, Landing::At));
+            self.remove_avatar(index, now);
+            self.await_pending_spawn(index, at.map_or(SpawnPoint::Start, SpawnPoint::At));
         }
     }
 
@@ -96,7 +96,7 @@ impl Host {
             .for_each(|index| self.seats.get(index).into_iter().for_each(|it| it.state.avatar = super::NOBODY));
     }
 
-    pub(super) fn see_to(&mut self, output: Output, now: Instant) {
+    pub(super) fn apply(&mut self, output: Output, now: Instant) {
         match output {
             Output::Lock(is_locked) => self.instance.is_locked.store(is_locked, Relaxed),
             Output::Log(line) => lock(&self.shared.reports).log(line, now),

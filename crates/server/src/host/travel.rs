@@ -10,27 +10,31 @@ use holm_protocol::Goodbye;
 use holm_script::Newcomer;
 use holm_world::same_name;
 
-use super::errands::standing_cue;
+use super::messages::permissions_cue;
 use super::saving::progress_cue;
-use super::{Entrance, Host, NOBODY, Stay};
-use crate::connection::{Connection, Ending};
-use crate::crossing::{Crossing, Landing};
-use crate::directory::Booking;
+use super::{Host, NOBODY, PendingSpawn, PlayerState};
+use crate::connection::{CloseReason, Connection};
+use crate::connection_set::Seat;
+use crate::directory::LocalReservation;
 use crate::edition::is_loaded;
-use crate::seats::Seat;
+use crate::transfer::{SpawnPoint, Transfer};
 
 /// How near to a friend someone lands, in metres.
 const BESIDE_METRES: f32 = 1.5;
 
 impl Host {
-    pub(super) fn arrive(&mut self, (mut connection, booking, landing): (Connection, Booking, Landing), now: Instant) {
+    pub(super) fn arrive(
+        &mut self,
+        (mut connection, reservation, spawn_point): (Connection, LocalReservation, SpawnPoint),
+        now: Instant,
+    ) {
         connection.enter_world(&self.shared.chat);
-        let stay = Stay {
+        let stay = PlayerState {
             avatar: NOBODY,
-            booking,
-            entrance: Some(Entrance::at(landing).into()),
+            reservation,
+            pending_spawn: Some(PendingSpawn::at(spawn_point).into()),
             search: None,
-            crossing: None,
+            transfer: None,
             is_behind: false,
             is_placed: false,
             is_inspecting: false,
@@ -49,16 +53,16 @@ impl Host {
                 if was_asleep {
                     self.room.set_date(self.shared.date_ms(now));
                 }
-                self.attend(index, now, Self::embody);
+                self.attend(index, now, Self::spawn_avatar);
             }
             Err(refused) => refused.0.end(Some(Goodbye::Full), &self.shared),
         }
     }
 
     /// For a seat that has lost its avatar. One that was waiting already still lands where it was to.
-    pub(super) fn await_entrance(&mut self, index: usize, landing: Landing) {
+    pub(super) fn await_pending_spawn(&mut self, index: usize, spawn_point: SpawnPoint) {
         if let Some(Seat { connection, state: stay, .. }) = self.seats.get(index) {
-            stay.entrance.get_or_insert(Entrance::at(landing).into()).is_reload = true;
+            stay.pending_spawn.get_or_insert(PendingSpawn::at(spawn_point).into()).is_reload = true;
             stay.avatar = NOBODY;
             self.awaiting_data.insert(connection.person);
         }
@@ -70,14 +74,14 @@ impl Host {
             waiting.iter().filter_map(|person| self.seats_by_person.get(person).copied()).collect();
         seats.sort_unstable();
         for index in seats {
-            self.attend(index, now, Self::embody);
+            self.attend(index, now, Self::spawn_avatar);
             self.attend(index, now, Self::review_party);
         }
     }
 
     /// Gives a seat that is waiting its avatar in the present room, if the player's saved data is ready.
-    fn embody(&mut self, index: usize, now: Instant) -> Result<(), Ending> {
-        let waiting = self.seats.get(index).filter(|seat| seat.state.entrance.is_some());
+    fn spawn_avatar(&mut self, index: usize, now: Instant) -> Result<(), CloseReason> {
+        let waiting = self.seats.get(index).filter(|seat| seat.state.pending_spawn.is_some());
         let Some(person) = waiting.map(|seat| seat.connection.person) else { return Ok(()) };
         let ((party, code, _), edition) = (self.look_up_party(person), Arc::clone(&self.edition));
         let keys = [Key::player(person), Key::party(party.id.0)];
@@ -85,11 +89,13 @@ impl Host {
             self.awaiting_data.insert(person);
             return Ok(());
         }
-        let entrance = self.seats.get(index).and_then(|seat| seat.state.entrance.take());
-        let Some(Entrance { landing, is_reload, is_loading }) = entrance.map(|entrance| *entrance) else {
+        let pending_spawn = self.seats.get(index).and_then(|seat| seat.state.pending_spawn.take());
+        let Some(PendingSpawn { spawn_point, is_reload, is_loading }) =
+            pending_spawn.map(|pending_spawn| *pending_spawn)
+        else {
             return Ok(());
         };
-        let at = self.region_of(&landing);
+        let at = self.region_of(&spawn_point);
         self.seats.wake(index);
         let map = edition.map(&self.instance.map);
         let Some(seat) = self.seats.get(index) else { return Ok(()) };
@@ -112,10 +118,10 @@ impl Host {
         self.keep_place(index);
 
         let Some(Seat { connection, state: stay, .. }) = self.seats.get(index) else { return Ok(()) };
-        if stay.crossing.is_some() {
+        if stay.transfer.is_some() {
             Ok(())
         } else if !same_name(&map.id, &self.instance.map) {
-            self.send_away(index, &map.id, Landing::Start, now)
+            self.send_away(index, &map.id, SpawnPoint::Start, now)
         } else if must_load {
             connection.load(map, is_reload)
         } else {
@@ -126,62 +132,72 @@ impl Host {
     /// What the server itself keeps on a page.
     pub(super) fn show_surroundings(&mut self, index: usize) {
         let Some(seat) = self.seats.get(index) else { return };
-        let (person, avatar, standing) =
-            (seat.connection.person, seat.state.avatar, standing_cue(&seat.connection.standing));
+        let (person, avatar, permissions) =
+            (seat.connection.person, seat.state.avatar, permissions_cue(&seat.connection.permissions));
         let progress = seat.connection.has_progress.then(progress_cue);
         let party = Some(self.look_up_party(person).2);
-        let cues = [party, Some(standing), progress, self.shared.problems_cue(), self.trouble_cue()];
+        let cues = [party, Some(permissions), progress, self.shared.problems_cue(), self.trouble_cue()];
         cues.iter().flatten().for_each(|cue| self.room.map().show_at_once(Some(avatar), cue));
     }
 
     /// For a portal, or a script's `travel`.
-    pub(super) fn travel(&mut self, index: usize, Portal { map, arrive }: Portal, now: Instant) -> Result<(), Ending> {
-        let landing = arrive.map_or(Landing::Start, Landing::Area);
+    pub(super) fn travel(
+        &mut self,
+        index: usize,
+        Portal { map, arrive }: Portal,
+        now: Instant,
+    ) -> Result<(), CloseReason> {
+        let spawn_point = arrive.map_or(SpawnPoint::Start, SpawnPoint::Area);
         if !same_name(&map, &self.instance.map) {
-            return self.send_away(index, &map, landing, now);
+            return self.send_away(index, &map, spawn_point, now);
         }
-        self.put(index, &landing);
+        self.put(index, &spawn_point);
         Ok(())
     }
 
     /// Within this map.
-    pub(super) fn put(&mut self, index: usize, landing: &Landing) {
-        let region = self.region_of(landing).unwrap_or(self.map().def.starts[0]);
+    pub(super) fn put(&mut self, index: usize, spawn_point: &SpawnPoint) {
+        let region = self.region_of(spawn_point).unwrap_or(self.map().def.starts[0]);
         self.seats.get(index).into_iter().for_each(|seat| self.room.put(seat.state.avatar, region));
     }
 
     /// They stay here, held still, until their page is ready.
-    pub(super) fn begin_crossing(&mut self, index: usize, crossing: Crossing, is_reload: bool) -> Result<(), Ending> {
+    pub(super) fn begin_transfer(
+        &mut self,
+        index: usize,
+        transfer: Transfer,
+        is_reload: bool,
+    ) -> Result<(), CloseReason> {
         let Some(seat) = self.seats.get(index) else { return Ok(()) };
-        if seat.connection.is_confined && crossing.map != self.instance.map {
+        if seat.connection.is_confined && transfer.map != self.instance.map {
             seat.connection.notify("Your client can show only this map.");
             return if seat.state.is_behind { Err(Some(Goodbye::NoSuchMap)) } else { Ok(()) };
         }
-        crossing.announce(&mut seat.connection, &self.edition, is_reload)?;
+        transfer.announce(&mut seat.connection, &self.edition, is_reload)?;
         self.room.set_departing(seat.state.avatar);
         // A page that has not been placed here yet has just been told to forget this map.
         seat.state.is_behind |= !seat.state.is_placed;
-        seat.state.crossing = Some(crossing.into());
+        seat.state.transfer = Some(transfer.into());
         Ok(())
     }
 
     pub(super) fn depart(&mut self, index: usize, now: Instant) {
         let avatar = self.seats.get(index).map(|seat| seat.state.avatar);
-        let was_at = avatar.and_then(|avatar| self.whereabouts(avatar)).map_or(Landing::Start, Landing::At);
-        if let Some((connection, Stay { crossing: Some(crossing), booking, .. })) = self.unseat(index, now) {
-            crossing.complete_or(Some(Crossing::with(booking, was_at, now)), connection, &self.shared);
+        let was_at = avatar.and_then(|avatar| self.whereabouts(avatar)).map_or(SpawnPoint::Start, SpawnPoint::At);
+        if let Some((connection, PlayerState { transfer: Some(transfer), reservation, .. })) = self.unseat(index, now) {
+            transfer.complete_or(Some(Transfer::with(reservation, was_at, now)), connection, &self.shared);
         }
     }
 
-    pub(super) fn unseat(&mut self, index: usize, now: Instant) -> Option<(Connection, Stay)> {
-        self.disembody(index, now);
+    pub(super) fn unseat(&mut self, index: usize, now: Instant) -> Option<(Connection, PlayerState)> {
+        self.remove_avatar(index, now);
         let (connection, stay) = self.seats.remove(index)?;
         self.seats_by_person.remove(&connection.person);
         Some((connection, stay))
     }
 
     /// Takes a seat's avatar out of the room, and leaves its health with the connection.
-    pub(super) fn disembody(&mut self, index: usize, now: Instant) {
+    pub(super) fn remove_avatar(&mut self, index: usize, now: Instant) {
         self.keep_place(index);
         let Some(seat) = self.seats.get(index) else { return };
         let avatar = seat.state.avatar;
@@ -192,13 +208,13 @@ impl Host {
         self.keep_data(now);
     }
 
-    pub(super) fn region_of(&mut self, landing: &Landing) -> Option<Region> {
-        match landing {
-            Landing::Start => None,
-            Landing::At(region) => Some(*region),
-            Landing::Return(region) => self.room.fit_for_return(*region),
-            Landing::Area(name) => Some(self.map().def.areas[self.map().find_area(name)?].region),
-            Landing::Beside(friend) => {
+    pub(super) fn region_of(&mut self, spawn_point: &SpawnPoint) -> Option<Region> {
+        match spawn_point {
+            SpawnPoint::Start => None,
+            SpawnPoint::At(region) => Some(*region),
+            SpawnPoint::Return(region) => self.room.fit_for_return(*region),
+            SpawnPoint::Area(name) => Some(self.map().def.areas[self.map().find_area(name)?].region),
+            SpawnPoint::Beside(friend) => {
                 let friend = self.avatar_of(*friend)?;
                 Some(Region { radius: BESIDE_METRES, ..self.whereabouts(friend)? })
             }

@@ -14,24 +14,24 @@ use serde_json::{Value, json};
 use super::guard::{MOST_BODY_BYTES, check_origin, read_json};
 use super::policy::players_url;
 use super::{Peer, Site, cookies};
-use crate::gate::place_of;
-use crate::office::{Credential, Denial, Holder, Office, Verdict};
+use crate::accounts::{AccountResult, AccountTask, Credential, Refusal, User};
+use crate::limiter::address_key_of;
 use crate::{names, personal_data};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Asking {
+struct AccountRequest {
     token: String,
     /// Whether only a tab remembers the token.
     #[serde(default)]
     is_passing: bool,
     #[serde(flatten)]
-    wish: Wish,
+    action: Action,
 }
 
 #[derive(Deserialize)]
 #[serde(untagged)]
-enum Wish {
+enum Action {
     Question(Question),
     Change(Change),
 }
@@ -102,7 +102,7 @@ enum Change {
 }
 
 /// One request.
-struct Asker<'a> {
+struct Requester<'a> {
     site: &'a Site,
     headers: HeaderMap,
     address: String,
@@ -113,29 +113,30 @@ pub(super) async fn answer(
     State(site): State<Arc<Site>>,
     Extension(peer): Extension<Peer>,
     request: Request,
-) -> Verdict<Response> {
+) -> AccountResult<Response> {
     let (settings, headers) = (&site.shared.settings, request.headers().clone());
     check_origin(&headers, settings)?;
-    let Asking { token, is_passing, wish } = read_json(request, MOST_BODY_BYTES).await?;
-    let asker = Asker { site: &site, headers, address: place_of(peer.address), credential: Credential::of(&token)? };
-    let (answer, cookie) = match wish {
-        Wish::Question(question) => asker.answer(question).await?,
-        Wish::Change(change) => {
+    let AccountRequest { token, is_passing, action } = read_json(request, MOST_BODY_BYTES).await?;
+    let requester =
+        Requester { site: &site, headers, address: address_key_of(peer.address), credential: Credential::of(&token)? };
+    let (answer, cookie) = match action {
+        Action::Question(question) => requester.answer(question).await?,
+        Action::Change(change) => {
             let is_saved = matches!(change, Change::Describe);
-            let notice = asker.make(change, is_passing).await?;
-            let (mut me, role) = asker.ask(|office, own| office.describe(own)).await?;
+            let notice = requester.make(change, is_passing).await?;
+            let (mut me, role) = requester.ask(|task, own| task.describe(own)).await?;
             me["isSaved"] = (is_saved || site.shared.has_saved().await).into();
             me["notice"] = notice.into();
-            me["playersUrl"] = players_url(settings, &asker.headers).into();
+            me["playersUrl"] = players_url(settings, &requester.headers).into();
             let is_staff_tab = is_passing && role > Role::Player;
-            (me, is_staff_tab.then(|| cookies::mark_staff_tab(&asker.credential, &asker.headers, settings)))
+            (me, is_staff_tab.then(|| cookies::mark_staff_tab(&requester.credential, &requester.headers, settings)))
         }
     };
     Ok(([(CACHE_CONTROL, "no-store")], AppendHeaders(cookie.map(|it| (SET_COOKIE, it))), Json(answer)).into_response())
 }
 
-impl Asker<'_> {
-    async fn answer(&self, question: Question) -> Verdict<(Value, Option<String>)> {
+impl Requester<'_> {
+    async fn answer(&self, question: Question) -> AccountResult<(Value, Option<String>)> {
         let Site { shared, passwords, .. } = self.site;
         let answer = match question {
             Question::Remember { tokens, is_framed } => {
@@ -143,28 +144,28 @@ impl Asker<'_> {
             }
             Question::Recall => {
                 let tokens = cookies::remembered(&self.headers, &shared.settings);
-                json!({ "tokens": self.ask(|office, _| keep_known(office, tokens)).await? })
+                json!({ "tokens": self.ask(|task, _| keep_known(task, tokens)).await? })
             }
             Question::TryLink { secret } => {
-                json!({ "isForOwner": self.ask(move |office, _| office.try_link(&secret)).await?.is_for_owner })
+                json!({ "isForOwner": self.ask(move |task, _| task.try_link(&secret)).await?.is_for_owner })
             }
             Question::TryCode { code } => {
                 json!({ "name": passwords.try_code(shared, &self.address, code).await?.account.name })
             }
             Question::TryParty { code } => json!({ "founder": self.ask(move |it, _| it.party_founder(&code)).await? }),
             Question::TryName { name, secret } => {
-                json!({ "objection": self.ask(move |office, own| office.check_name(own, &name, &secret)).await? })
+                json!({ "objection": self.ask(move |task, own| task.check_name(own, &name, &secret)).await? })
             }
             Question::Export => {
                 passwords.take_turn(&self.address)?;
-                personal_data::export(shared, self.holder().await?).await?
+                personal_data::export(shared, self.user().await?).await?
             }
         };
         Ok((answer, None))
     }
 
     /// Returns a notice for the player, if there is one.
-    async fn make(&self, change: Change, is_passing: bool) -> Verdict<Option<String>> {
+    async fn make(&self, change: Change, is_passing: bool) -> AccountResult<Option<String>> {
         let Site { shared, passwords, .. } = self.site;
         let made = match change {
             Change::Describe => Ok(()),
@@ -173,25 +174,25 @@ impl Asker<'_> {
             }
             Change::Rename { name } => {
                 passwords.take_turn(&self.address)?;
-                let id = self.ask(move |office, own| office.rename_self(own, &name)).await?;
+                let id = self.ask(move |task, own| task.rename_self(own, &name)).await?;
                 personal_data::rename_scores(shared, id).await
             }
             Change::SetPassword { password, current } => {
-                let holder = self.holder().await?;
-                if holder.account.is_vouched_for {
-                    return Err(Denial::new("You sign in on the host's own site, so you need no password here."));
+                let user = self.user().await?;
+                if user.account.is_vouched_for {
+                    return Err(Refusal::new("You sign in on the host's own site, so you need no password here."));
                 }
-                self.confirm(&holder, &current).await?;
+                self.confirm(&user, &current).await?;
                 let hash = passwords.hash(&self.address, &password).await?;
-                self.ask(move |office, own| office.set_password(own, holder.account.password, hash)).await
+                self.ask(move |task, own| task.set_password(own, user.account.password, hash)).await
             }
             Change::SignIn { name, password, must_be_staff } => {
-                let holder = self.check_password(name, &password).await?;
-                self.ask(move |office, own| {
-                    if must_be_staff && office.role(holder.id)? == Role::Player {
-                        return Err(Denial::forbidden("That player is not on the staff."));
+                let user = self.check_password(name, &password).await?;
+                self.ask(move |task, own| {
+                    if must_be_staff && task.role(user.id)? == Role::Player {
+                        return Err(Refusal::forbidden("That player is not on the staff."));
                     }
-                    office.sign_in(own, &holder)
+                    task.sign_in(own, &user)
                 })
                 .await
             }
@@ -199,61 +200,60 @@ impl Asker<'_> {
                 passwords.try_code(shared, &self.address, code.clone()).await?;
                 let hash =
                     if password.is_empty() { None } else { Some(passwords.hash(&self.address, &password).await?) };
-                return self.ask(move |office, own| office.recover(own, &code, hash)).await;
+                return self.ask(move |task, own| task.recover(own, &code, hash)).await;
             }
-            Change::SignOut => self.ask(|office, own| office.sign_out(own)).await,
+            Change::SignOut => self.ask(|task, own| task.sign_out(own)).await,
             Change::Delete { password } => {
-                let holder = self.holder().await?;
+                let user = self.user().await?;
                 passwords.take_turn(&self.address)?;
-                self.confirm(&holder, &password).await?;
-                personal_data::delete(shared, holder.clone(), holder.id).await
+                self.confirm(&user, &password).await?;
+                personal_data::delete(shared, user.clone(), user.id).await
             }
         };
         made.map(|()| None)
     }
 
-    async fn check_password(&self, name: String, password: &str) -> Verdict<Holder> {
+    async fn check_password(&self, name: String, password: &str) -> AccountResult<User> {
         let Site { shared, passwords, .. } = self.site;
         let [_, form] = names::forms(&names::clean(&name));
-        let holder = self.ask(move |office, _| office.holder_named(&name)).await?;
-        let key = holder.as_ref().map_or(format!("name {form}"), key_for_tries);
-        let hash = holder.as_ref().and_then(|holder| holder.account.password.clone());
+        let user = self.ask(move |task, _| task.user_named(&name)).await?;
+        let key = user.as_ref().map_or(format!("name {form}"), key_for_tries);
+        let hash = user.as_ref().and_then(|user| user.account.password.clone());
         let is_right = passwords.is_right(shared, (&self.address, &key), password, hash).await?;
-        holder.filter(|_| is_right).ok_or(Denial::forbidden("That name and password do not go together."))
+        user.filter(|_| is_right).ok_or(Refusal::forbidden("That name and password do not go together."))
     }
 
     /// Someone who finds a page left open must not be able to take its account, or destroy it.
-    async fn confirm(&self, holder: &Holder, password: &str) -> Verdict<()> {
-        let (Site { shared, passwords, .. }, hash) = (self.site, holder.account.password.clone());
-        if hash.is_none() || passwords.is_right(shared, (&self.address, &key_for_tries(holder)), password, hash).await?
-        {
+    async fn confirm(&self, user: &User, password: &str) -> AccountResult<()> {
+        let (Site { shared, passwords, .. }, hash) = (self.site, user.account.password.clone());
+        if hash.is_none() || passwords.is_right(shared, (&self.address, &key_for_tries(user)), password, hash).await? {
             return Ok(());
         }
-        Err(Denial::forbidden("That is not your present password."))
+        Err(Refusal::forbidden("That is not your present password."))
     }
 
-    async fn holder(&self) -> Verdict<Holder> {
-        self.ask(|office, own| office.joined(office.holder_of(own)?)).await
+    async fn user(&self) -> AccountResult<User> {
+        self.ask(|task, own| task.joined(task.user_of(own)?)).await
     }
 
     async fn ask<T: Send + 'static>(
         &self,
-        task: impl FnOnce(&Office, &Credential) -> Verdict<T> + Send + 'static,
-    ) -> Verdict<T> {
+        job: impl FnOnce(&AccountTask, &Credential) -> AccountResult<T> + Send + 'static,
+    ) -> AccountResult<T> {
         let own = self.credential.clone();
-        self.site.shared.ask_office(move |office| task(office, &own)).await
+        self.site.shared.ask_task(move |task| job(task, &own)).await
     }
 }
 
 /// A recovery starts the count again, so that nobody's guesses keep a player out.
-fn key_for_tries(holder: &Holder) -> String {
-    format!("{} {}", holder.id, holder.account.epoch)
+fn key_for_tries(user: &User) -> String {
+    format!("{} {}", user.id, user.account.epoch)
 }
 
 /// Empties each token that leads to nobody here. The cookie of a world at `/` also reaches one under a prefix.
-fn keep_known(office: &Office, mut tokens: Vec<String>) -> Verdict<Vec<String>> {
+fn keep_known(task: &AccountTask, mut tokens: Vec<String>) -> AccountResult<Vec<String>> {
     for token in &mut tokens {
-        if Credential::of(token).map_or(Ok(None), |credential| office.holder_of(&credential))?.is_none() {
+        if Credential::of(token).map_or(Ok(None), |credential| task.user_of(&credential))?.is_none() {
             token.clear();
         }
     }

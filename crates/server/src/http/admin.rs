@@ -18,9 +18,9 @@ use serde_json::{Value, json};
 use super::guard::{MOST_BODY_BYTES, check_origin, header, read_json};
 use super::policy::players_url;
 use super::{Site, cookies, ground};
+use crate::accounts::{AccountResult, AccountTask, Credential, Refusal, StaffAction, User};
 use crate::cluster::Cluster;
-use crate::directory::PersonId;
-use crate::office::{Credential, Denial, Holder, Office, Order, Verdict};
+use crate::directory::AccountId;
 use crate::roster::{self, Search};
 use crate::shared::Shared;
 use crate::status::{Running, Status};
@@ -54,12 +54,12 @@ pub(super) async fn page(State(site): State<Arc<Site>>, headers: HeaderMap) -> R
 
 /// Rights go with the token that the page sends, or else with whoever the browser remembers.
 /// The role is looked up for each request, so a dismissal or a sign-out holds at once.
-async fn staff(site: &Site, headers: &HeaderMap) -> Verdict<(Holder, Role)> {
+async fn staff(site: &Site, headers: &HeaderMap) -> AccountResult<(User, Role)> {
     check_origin(headers, &site.shared.settings)?;
     let sent = header(headers, AUTHORIZATION.as_str()).and_then(|it| it.strip_prefix("Bearer ")).map(String::from);
     let token = sent.or_else(|| cookies::remembered(headers, &site.shared.settings).into_iter().next());
     let credential = token.and_then(|token| Credential::of(&token).ok());
-    site.shared.ask_office(move |office| office.staff(credential.map_or(Ok(None), |it| office.holder_of(&it))?)).await
+    site.shared.ask_task(move |task| task.staff(credential.map_or(Ok(None), |it| task.user_of(&it))?)).await
 }
 
 /// For an address that is opened by hand, and so carries no token. Staff whom only a tab remembers count while it plays.
@@ -72,7 +72,7 @@ pub(super) async fn may_look(site: &Site, headers: &HeaderMap) -> bool {
     is_playing || staff(site, headers).await.is_ok()
 }
 
-async fn admit_staff(State(site): State<Arc<Site>>, mut request: Request, next: Next) -> Verdict<Response> {
+async fn admit_staff(State(site): State<Arc<Site>>, mut request: Request, next: Next) -> AccountResult<Response> {
     let staff = staff(&site, request.headers()).await?;
     request.extensions_mut().insert(staff);
     Ok(([(CACHE_CONTROL, "no-store")], next.run(request).await).into_response())
@@ -84,7 +84,7 @@ fn query(uri: &Uri) -> HashMap<String, String> {
 
 async fn live(
     State(site): State<Arc<Site>>,
-    Extension((me, role)): Extension<(Holder, Role)>,
+    Extension((me, role)): Extension<(User, Role)>,
     uri: Uri,
     headers: HeaderMap,
 ) -> Json<Value> {
@@ -140,28 +140,31 @@ fn describe_nodes(cluster: &Cluster, statuses: &[(NodeId, Status)]) -> Vec<Value
             "figures": cluster.figures_of(node.id),
         })
     };
-    cluster.roll().nodes.into_iter().map(describe).collect()
+    cluster.node_list().nodes.into_iter().map(describe).collect()
 }
 
-async fn records(State(site): State<Arc<Site>>, Extension((me, _)): Extension<(Holder, Role)>) -> Verdict<Json<Value>> {
-    let mut records = site.shared.ask_office(move |office| office.records(me.id)).await?;
+async fn records(
+    State(site): State<Arc<Site>>,
+    Extension((me, _)): Extension<(User, Role)>,
+) -> AccountResult<Json<Value>> {
+    let mut records = site.shared.ask_task(move |task| task.records(me.id)).await?;
     records["backups"] = site.backups.describe(&site.shared);
     Ok(Json(records))
 }
 
 async fn closed_reports(
     State(site): State<Arc<Site>>,
-    Extension((me, _)): Extension<(Holder, Role)>,
-) -> Verdict<Json<Value>> {
-    site.shared.ask_office(move |office| office.closed_reports(me.id)).await.map(Json)
+    Extension((me, _)): Extension<(User, Role)>,
+) -> AccountResult<Json<Value>> {
+    site.shared.ask_task(move |task| task.closed_reports(me.id)).await.map(Json)
 }
 
-async fn list_players(State(site): State<Arc<Site>>, uri: Uri) -> Verdict<Json<Value>> {
+async fn list_players(State(site): State<Arc<Site>>, uri: Uri) -> AccountResult<Json<Value>> {
     let mut query = query(&uri);
     let search = Search {
         text: query.remove("find").unwrap_or_default(),
         invitation: query.remove("invitation"),
-        id: query.get("id").and_then(|id| id.parse().ok()).map(PersonId),
+        id: query.get("id").and_then(|id| id.parse().ok()).map(AccountId),
         skipped: query.get("skip").and_then(|count| count.parse().ok()).unwrap_or(0),
     };
     let read = move |shared: &Shared| {
@@ -169,26 +172,26 @@ async fn list_players(State(site): State<Arc<Site>>, uri: Uri) -> Verdict<Json<V
         let (found, players) = roster::search(&shared.store, &present, &search, shared.time(Instant::now()))?;
         Ok(json!({ "present": present.len(), "found": found, "players": players }))
     };
-    personal_data::read_slowly(&site.shared, read).await.map(Json)
+    personal_data::scan_in_background(&site.shared, read).await.map(Json)
 }
 
-async fn picture_ground(State(site): State<Arc<Site>>, uri: Uri) -> Verdict<Json<Value>> {
+async fn picture_ground(State(site): State<Arc<Site>>, uri: Uri) -> AccountResult<Json<Value>> {
     let (world, query) = (Arc::clone(&site.shared.edition().world), query(&uri));
     let number = |key: &str| query.get(key)?.parse::<f64>().ok().filter(|it| it.abs() <= 1e6);
     let asked = (|| Some((world.find_map(query.get("map")?)?, [number("x")?, number("z")?], number("size")?)))();
-    let (map, centre, size) = asked.ok_or(Denial::new("Name a map, and give x, z and size."))?;
+    let (map, centre, size) = asked.ok_or(Refusal::new("Name a map, and give x, z and size."))?;
     let picture = tokio::task::spawn_blocking(move || ground::picture(&world.maps[map], centre.into(), size));
-    picture.await.map(Json).map_err(|_| Denial::new("That map cannot be drawn."))
+    picture.await.map(Json).map_err(|_| Refusal::new("That map cannot be drawn."))
 }
 
 async fn act(
     State(site): State<Arc<Site>>,
-    Extension((me, _)): Extension<(Holder, Role)>,
+    Extension((me, _)): Extension<(User, Role)>,
     request: Request,
-) -> Verdict<Json<Value>> {
-    let order: Order = read_json(request, MOST_ORDER_BYTES).await?;
-    let renamed = if let Order::Rename { who, .. } = order { Some(who) } else { None };
-    let answer = site.shared.ask_office(move |office| office.obey(office.holder(me.id)?, order)).await?;
+) -> AccountResult<Json<Value>> {
+    let order: StaffAction = read_json(request, MOST_ORDER_BYTES).await?;
+    let renamed = if let StaffAction::Rename { who, .. } = order { Some(who) } else { None };
+    let answer = site.shared.ask_task(move |task| task.execute(task.user(me.id)?, order)).await?;
     if let Some(id) = renamed {
         personal_data::rename_scores(&site.shared, id).await?;
     }
@@ -197,30 +200,30 @@ async fn act(
 
 #[derive(Deserialize)]
 struct Chosen {
-    who: PersonId,
+    who: AccountId,
 }
 
 async fn export(
     State(site): State<Arc<Site>>,
-    Extension((me, role)): Extension<(Holder, Role)>,
+    Extension((me, role)): Extension<(User, Role)>,
     request: Request,
-) -> Verdict<Json<Value>> {
-    insist_on_owner(role)?;
+) -> AccountResult<Json<Value>> {
+    require_owner(role)?;
     let Chosen { who } = read_json(request, MOST_BODY_BYTES).await?;
-    let find = move |office: &Office| {
-        let holder = office.holder(who)?.ok_or(Denial::new("There is no such player."))?;
-        office.record_alone(&me, "export", Some(&holder));
-        Ok(holder)
+    let find = move |task: &AccountTask| {
+        let user = task.user(who)?.ok_or(Refusal::new("There is no such player."))?;
+        task.record_alone(&me, "export", Some(&user));
+        Ok(user)
     };
-    personal_data::export(&site.shared, site.shared.ask_office(find).await?).await.map(Json)
+    personal_data::export(&site.shared, site.shared.ask_task(find).await?).await.map(Json)
 }
 
 async fn delete(
     State(site): State<Arc<Site>>,
-    Extension((me, role)): Extension<(Holder, Role)>,
+    Extension((me, role)): Extension<(User, Role)>,
     request: Request,
-) -> Verdict<Json<Value>> {
-    insist_on_owner(role)?;
+) -> AccountResult<Json<Value>> {
+    require_owner(role)?;
     let Chosen { who } = read_json(request, MOST_BODY_BYTES).await?;
     personal_data::delete(&site.shared, me, who).await?;
     Ok(Json(json!({ "answer": "That player has been deleted.", "isSaved": site.shared.has_saved().await })))
@@ -229,13 +232,13 @@ async fn delete(
 /// A backup has every player's address and the hash of their password.
 async fn download_backup(
     State(site): State<Arc<Site>>,
-    Extension((me, role)): Extension<(Holder, Role)>,
-) -> Verdict<Response> {
-    insist_on_owner(role)?;
-    site.shared.tell_office(move |office| office.record_alone(&me, "backup", None));
+    Extension((me, role)): Extension<(User, Role)>,
+) -> AccountResult<Response> {
+    require_owner(role)?;
+    site.shared.tell_task(move |task| task.record_alone(&me, "backup", None));
     site.backups.download(&site.shared).await
 }
 
-fn insist_on_owner(role: Role) -> Verdict<()> {
-    if role == Role::Owner { Ok(()) } else { Err(Denial::forbidden("Only an owner can do that.")) }
+fn require_owner(role: Role) -> AccountResult<()> {
+    if role == Role::Owner { Ok(()) } else { Err(Refusal::forbidden("Only an owner can do that.")) }
 }

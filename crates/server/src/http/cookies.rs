@@ -6,7 +6,7 @@ use cookie::time::Duration;
 use cookie::{Cookie, SameSite};
 
 use super::guard::header;
-use crate::office::Credential;
+use crate::accounts::Credential;
 use crate::shared::Settings;
 
 /// A copy of the tokens in the page's storage, which Safari deletes after seven days away.

@@ -12,13 +12,13 @@ use bytes::Bytes;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
-use crate::office::{Denial, Verdict};
+use crate::accounts::{AccountResult, Refusal};
 use crate::shared::Settings;
 
 pub(super) const MOST_BODY_BYTES: usize = 16 << 10;
 const BODY_TIMEOUT: Duration = Duration::from_secs(15);
 
-impl IntoResponse for Denial {
+impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
         (self.0, [(CACHE_CONTROL, "no-store")], Json(json!({ "error": self.1 }))).into_response()
     }
@@ -29,7 +29,7 @@ pub(super) fn header<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> 
 }
 
 /// Refuses what a page of another origin has had a browser send. A client that is no browser names no origin.
-pub(crate) fn check_origin(headers: &HeaderMap, settings: &Settings) -> Verdict<()> {
+pub(crate) fn check_origin(headers: &HeaderMap, settings: &Settings) -> AccountResult<()> {
     let authority = |url: &str| url.split('/').nth(2).map(str::to_lowercase);
     let is_ours = match (header(headers, "sec-fetch-site"), headers.get(ORIGIN)) {
         (Some("cross-site" | "same-site"), _) => false,
@@ -50,20 +50,20 @@ pub(crate) fn check_origin(headers: &HeaderMap, settings: &Settings) -> Verdict<
         WARNED
             .call_once(|| tracing::warn!(origin = ?header(headers, ORIGIN.as_str()), "{why} This is said only once."));
     }
-    is_ours.then_some(()).ok_or(Denial::forbidden(why))
+    is_ours.then_some(()).ok_or(Refusal::forbidden(why))
 }
 
-pub(super) async fn read_body(request: Request, most_bytes: usize) -> Verdict<Bytes> {
+pub(super) async fn read_body(request: Request, most_bytes: usize) -> AccountResult<Bytes> {
     let body = tokio::time::timeout(BODY_TIMEOUT, axum::body::to_bytes(request.into_body(), most_bytes)).await;
     let why = format!("A request has {} KiB at most, within 15 s.", most_bytes >> 10);
-    body.ok().and_then(Result::ok).ok_or(Denial(StatusCode::PAYLOAD_TOO_LARGE, why))
+    body.ok().and_then(Result::ok).ok_or(Refusal(StatusCode::PAYLOAD_TOO_LARGE, why))
 }
 
 /// A form on another site cannot send this type.
-pub(super) async fn read_json<T: DeserializeOwned>(request: Request, most_bytes: usize) -> Verdict<T> {
+pub(super) async fn read_json<T: DeserializeOwned>(request: Request, most_bytes: usize) -> AccountResult<T> {
     if !header(request.headers(), CONTENT_TYPE.as_str()).is_some_and(|it| it.starts_with("application/json")) {
-        return Err(Denial(StatusCode::UNSUPPORTED_MEDIA_TYPE, "Send application/json.".into()));
+        return Err(Refusal(StatusCode::UNSUPPORTED_MEDIA_TYPE, "Send application/json.".into()));
     }
     serde_json::from_slice(&read_body(request, most_bytes).await?)
-        .map_err(|error| Denial::new(format!("That request is malformed: {error}.")))
+        .map_err(|error| Refusal::new(format!("That request is malformed: {error}.")))
 }

@@ -1,4 +1,4 @@
-//! The routes, and the hand-over of WebSockets to the reception.
+//! The routes, and the hand-over of WebSockets to the lobby.
 
 mod account;
 mod admin;
@@ -25,7 +25,7 @@ use axum::routing::{get, post};
 use axum::{Extension, Json, Router};
 use serde_json::json;
 
-use self::backups::Backing;
+use self::backups::BackupService;
 pub(crate) use self::guard::check_origin;
 use self::history::History;
 pub(crate) use self::history::Sample;
@@ -33,19 +33,19 @@ use self::passwords::Passwords;
 pub(crate) use self::policy::is_own_host;
 pub(crate) use self::sockets::{Peer, accept, upgrade};
 pub use self::vouching::SiteKey;
+use crate::accounts::AccountResult;
 use crate::connection::Connection;
 use crate::files::{Files, escape};
-use crate::gate::place_of;
+use crate::limiter::address_key_of;
+use crate::lobby::LobbyMessage;
 use crate::metrics;
-use crate::office::Verdict;
-use crate::reception::Caller;
 use crate::shared::Shared;
 
 struct Site {
     shared: Arc<Shared>,
     passwords: Passwords,
     history: History,
-    backups: Backing,
+    backups: BackupService,
 }
 
 impl Site {
@@ -63,7 +63,7 @@ pub(crate) async fn serve(shared: Arc<Shared>, listener: std::net::TcpListener) 
         shared,
         passwords: Passwords::default(),
         history: History::default(),
-        backups: Backing::default(),
+        backups: BackupService::default(),
     });
     let router = Router::new()
         .route("/", get(page).post(vouching::sign_in))
@@ -78,12 +78,12 @@ pub(crate) async fn serve(shared: Arc<Shared>, listener: std::net::TcpListener) 
         .fallback(get(file))
         .layer(from_fn_with_state(Arc::clone(&site), policy::apply))
         .with_state(Arc::clone(&site));
-    let (gate, tls) = (Arc::clone(&site.shared.gate), site.shared.settings.tls.clone());
+    let (limiter, tls) = (Arc::clone(&site.shared.limiter), site.shared.settings.tls.clone());
     let (history, backups) = (site.history.record(&site.shared), site.backups.keep_daily(&site.shared));
-    tokio::try_join!(accept(listener, router, gate, tls), history, backups).map(drop)
+    tokio::try_join!(accept(listener, router, limiter, tls), history, backups).map(drop)
 }
 
-async fn play(State(site): State<Arc<Site>>, request: Request) -> Verdict<Response> {
+async fn play(State(site): State<Arc<Site>>, request: Request) -> AccountResult<Response> {
     let shared = Arc::clone(&site.shared);
     // A page whose own node has gone comes to another.
     if !policy::is_from_sibling(&shared, request.headers()) {
@@ -91,9 +91,9 @@ async fn play(State(site): State<Arc<Site>>, request: Request) -> Verdict<Respon
     }
     Ok(upgrade(request, move |link, Peer { address, ticket }| {
         let (now, link) = (Instant::now(), Box::new(link));
-        let mut connection = Connection::new(link, place_of(address), now);
-        match ticket.and_then(|_| shared.gate.allow_join(address, now)) {
-            Ok(()) => shared.call(Caller::New(connection.into())),
+        let mut connection = Connection::new(link, address_key_of(address), now);
+        match ticket.and_then(|_| shared.limiter.allow_join(address, now)) {
+            Ok(()) => shared.call(LobbyMessage::New(connection.into())),
             Err(reason) => connection.hang_up(Some(reason)),
         }
     }))

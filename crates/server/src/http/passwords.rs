@@ -10,9 +10,9 @@ use axum::http::StatusCode;
 use tokio::sync::Semaphore;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::allowance::Throttle;
+use crate::accounts::{AccountResult, Limit, Refusal, User};
 use crate::lock;
-use crate::office::{Denial, Holder, Limit, Verdict};
+use crate::rate_limit::Throttle;
 use crate::shared::Shared;
 
 const PASSWORD_CHARS: std::ops::RangeInclusive<usize> = 8..=256;
@@ -40,13 +40,13 @@ impl Default for Passwords {
 }
 
 impl Passwords {
-    pub(super) async fn hash(&self, address: &str, password: &str) -> Verdict<String> {
+    pub(super) async fn hash(&self, address: &str, password: &str) -> AccountResult<String> {
         if !PASSWORD_CHARS.contains(&password.chars().count()) {
-            return Err(Denial::new("A password has 8 to 256 characters."));
+            return Err(Refusal::new("A password has 8 to 256 characters."));
         }
         self.take_turn(address)?;
         let hash = self.work(password, |password| Argon2::default().hash_password(password).map(|it| it.to_string()));
-        hash.await?.map_err(|error| Denial::new(format!("That password cannot be used: {error}.")))
+        hash.await?.map_err(|error| Refusal::new(format!("That password cannot be used: {error}.")))
     }
 
     /// Without a hash it takes as long, and is as limited, so that nobody learns who has a password.
@@ -56,7 +56,7 @@ impl Passwords {
         (address, account): (&str, &str),
         password: &str,
         hash: Option<String>,
-    ) -> Verdict<bool> {
+    ) -> AccountResult<bool> {
         let limits = Limit::for_password(address, account);
         self.take_turn(address)?;
         count_tries(shared, &limits, 1).await?;
@@ -74,45 +74,45 @@ impl Passwords {
     }
 
     /// Whose account a recovery code opens.
-    pub(super) async fn try_code(&self, shared: &Shared, address: &str, code: String) -> Verdict<Holder> {
+    pub(super) async fn try_code(&self, shared: &Shared, address: &str, code: String) -> AccountResult<User> {
         let limits = Limit::for_code(address);
         self.take_turn(address)?;
         count_tries(shared, &limits, 1).await?;
-        let found = shared.ask_office(move |office| office.try_code(&code)).await?;
+        let found = shared.ask_task(move |task| task.try_code(&code)).await?;
         let why = "That code is wrong, has been used or has expired. The staff can give you another.";
-        let (holder, _) = found.ok_or(Denial::forbidden(why))?;
+        let (user, _) = found.ok_or(Refusal::forbidden(why))?;
         count_tries(shared, &limits, -1).await.ok();
-        Ok(holder)
+        Ok(user)
     }
 
     /// For any request of a player's that is a lot of work.
-    pub(super) fn take_turn(&self, address: &str) -> Verdict<()> {
-        let denial = Denial(StatusCode::TOO_MANY_REQUESTS, "Too many tries. Wait a minute.".into());
-        lock(&self.by_address).take(address, Instant::now()).then_some(()).ok_or(denial)
+    pub(super) fn take_turn(&self, address: &str) -> AccountResult<()> {
+        let refusal = Refusal(StatusCode::TOO_MANY_REQUESTS, "Too many tries. Wait a minute.".into());
+        lock(&self.by_address).take(address, Instant::now()).then_some(()).ok_or(refusal)
     }
 
     async fn work<T: Send + 'static>(
         &self,
         password: &str,
         work: impl FnOnce(&[u8]) -> T + Send + 'static,
-    ) -> Verdict<T> {
-        let _place = self.queue.try_acquire().map_err(|_| Denial::busy())?;
-        let turn = Arc::clone(&self.turn).acquire_owned().await.map_err(|_| Denial::busy())?;
+    ) -> AccountResult<T> {
+        let _place = self.queue.try_acquire().map_err(|_| Refusal::busy())?;
+        let turn = Arc::clone(&self.turn).acquire_owned().await.map_err(|_| Refusal::busy())?;
         // Devices differ in how they compose accents.
         let password: String = password.nfkc().collect();
         // The turn goes with the work, which a client that hangs up does not stop.
-        tokio::task::spawn_blocking(move || (work(password.as_bytes()), turn).0).await.map_err(|_| Denial::busy())
+        tokio::task::spawn_blocking(move || (work(password.as_bytes()), turn).0).await.map_err(|_| Refusal::busy())
     }
 }
 
-async fn count_tries(shared: &Shared, limits: &[Limit], count: i64) -> Verdict<()> {
+async fn count_tries(shared: &Shared, limits: &[Limit], count: i64) -> AccountResult<()> {
     let began = Instant::now();
     while began.elapsed() < COUNTING_PATIENCE {
         let limits = limits.to_vec();
-        if shared.ask_office(move |office| office.count_tries(&limits, count)).await? {
+        if shared.ask_task(move |task| task.count_tries(&limits, count)).await? {
             return Ok(());
         }
         tokio::time::sleep(COUNTING_PAUSE).await;
     }
-    Err(Denial::busy())
+    Err(Refusal::busy())
 }

@@ -1,4 +1,4 @@
-//! Accepts connections as far as the gate allows, speaks HTTP on them, and hands over those that become WebSockets.
+//! Accepts connections as far as the limiter allows, speaks HTTP on them, and hands over those that become WebSockets.
 
 use std::convert::Infallible;
 use std::io;
@@ -26,7 +26,7 @@ use tokio_rustls::server::TlsStream;
 use tungstenite::handshake::server::create_response_with_body;
 
 use crate::Tls;
-use crate::gate::{Gate, Ticket};
+use crate::limiter::{ConnectionLimiter, Permit};
 use crate::websocket::WebSocketLink;
 
 /// For TLS, and again for each request's head.
@@ -43,13 +43,13 @@ const USE_HTTPS: &[u8] =
 #[derive(Clone)]
 pub(crate) struct Peer {
     pub(crate) address: IpAddr,
-    pub(crate) ticket: Result<Arc<Ticket>, Goodbye>,
+    pub(crate) ticket: Result<Arc<Permit>, Goodbye>,
 }
 
 pub(crate) async fn accept(
     listener: std::net::TcpListener,
     router: Router,
-    gate: Arc<Gate>,
+    limiter: Arc<ConnectionLimiter>,
     tls: Option<Tls>,
 ) -> io::Result<()> {
     listener.set_nonblocking(true)?;
@@ -64,12 +64,12 @@ pub(crate) async fn accept(
                 continue;
             }
         };
-        let ticket = gate.admit(address, Instant::now()).map(Arc::new);
+        let ticket = limiter.admit(address, Instant::now()).map(Arc::new);
         let is_admitted = ticket.is_ok();
         let talk = open(
             stream,
             tls.clone(),
-            Line { peer: Peer { address, ticket }, router: router.clone(), gate: Arc::clone(&gate) },
+            Line { peer: Peer { address, ticket }, router: router.clone(), limiter: Arc::clone(&limiter) },
         );
         if is_admitted {
             tokio::spawn(talk);
@@ -82,7 +82,7 @@ pub(crate) async fn accept(
 struct Line {
     peer: Peer,
     router: Router,
-    gate: Arc<Gate>,
+    limiter: Arc<ConnectionLimiter>,
 }
 
 async fn open(mut stream: TcpStream, tls: Option<Tls>, line: Line) -> Option<()> {
@@ -90,7 +90,7 @@ async fn open(mut stream: TcpStream, tls: Option<Tls>, line: Line) -> Option<()>
     // Or a client that asks for a file and never reads it would stay for ever.
     #[cfg(target_os = "linux")]
     socket2::SockRef::from(&stream).set_tcp_user_timeout(Some(Duration::from_secs(60))).ok();
-    let Some(Tls(acceptor)) = tls else { return line.converse(stream).await };
+    let Some(Tls(acceptor)) = tls else { return line.serve_http(stream).await };
     let handshake = async {
         let mut start = [0; 1024];
         stream.peek(&mut start).await.ok()?;
@@ -103,12 +103,12 @@ async fn open(mut stream: TcpStream, tls: Option<Tls>, line: Line) -> Option<()>
         while stream.read(&mut start).await.ok()? > 0 {}
         None
     };
-    line.converse(timeout(HANDSHAKE_TIMEOUT, handshake).await.ok()??).await
+    line.serve_http(timeout(HANDSHAKE_TIMEOUT, handshake).await.ok()??).await
 }
 
 impl Line {
     /// Served by hand rather than by `axum::serve`, which would hide the socket's type from [`link_of`].
-    async fn converse(self, stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static) -> Option<()> {
+    async fn serve_http(self, stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static) -> Option<()> {
         let router = TowerToHyperService::new(self.router.clone());
         let service = service_fn(|mut request: Request<Incoming>| {
             let peer = self.peer_of(&request);
@@ -130,11 +130,11 @@ impl Line {
 
     fn peer_of(&self, request: &Request<Incoming>) -> Peer {
         let lines = request.headers().get_all("x-forwarded-for").into_iter().map(|line| line.as_bytes());
-        let address = self.gate.client_of(self.peer.address, lines);
+        let address = self.limiter.client_of(self.peer.address, lines);
         // A proxy's connection is its own, unless a player is to keep it.
         let is_kept = address != self.peer.address && request.uri().path() == "/play";
         let ticket =
-            if is_kept { self.gate.admit(address, Instant::now()).map(Arc::new) } else { self.peer.ticket.clone() };
+            if is_kept { self.limiter.admit(address, Instant::now()).map(Arc::new) } else { self.peer.ticket.clone() };
         Peer { address, ticket }
     }
 }
@@ -157,7 +157,7 @@ pub(crate) fn upgrade(mut request: Request, take: impl FnOnce(WebSocketLink, Pee
     response
 }
 
-fn link_of(upgraded: Upgraded, ticket: Option<Arc<Ticket>>) -> Option<WebSocketLink> {
+fn link_of(upgraded: Upgraded, ticket: Option<Arc<Permit>>) -> Option<WebSocketLink> {
     let (tcp, tls, unread) = match upgraded.downcast::<TokioIo<TcpStream>>() {
         Ok(parts) => (parts.io.into_inner(), None, parts.read_buf),
         Err(upgraded) => {

@@ -11,8 +11,8 @@ use serde::Deserialize;
 
 use super::Site;
 use super::guard::{MOST_BODY_BYTES, read_body};
+use crate::accounts::{AccountResult, Credential, Refusal};
 use crate::files::escape;
-use crate::office::{Credential, Denial, Verdict};
 use crate::text;
 
 const FEWEST_SECRET_BYTES: usize = 32;
@@ -48,7 +48,7 @@ impl SiteKey {
         }
     }
 
-    fn check(&self, jwt: &str) -> Verdict<Claims> {
+    fn check(&self, jwt: &str) -> AccountResult<Claims> {
         let mut rules = Validation::new_for_family(self.0.family());
         rules.set_required_spec_claims(&["exp", "sub", "aud"]);
         rules.set_audience(&[AUDIENCE]);
@@ -65,21 +65,21 @@ impl SiteKey {
             }
             Err(_) => "it is not a JWT whose `sub` and `name` are text".into(),
         };
-        Err(Denial::forbidden(format!("The sign-in token was refused: {why}. Go back, and try again.")))
+        Err(Refusal::forbidden(format!("The sign-in token was refused: {why}. Go back, and try again.")))
     }
 }
 
 /// Answers with the game's page, which holds a token for that player.
 pub(super) async fn sign_in(State(site): State<Arc<Site>>, request: Request) -> Response {
     let page = async {
-        let key = site.shared.settings.site_key.as_ref().ok_or(Denial::new("This server takes no sign-in tokens."))?;
+        let key = site.shared.settings.site_key.as_ref().ok_or(Refusal::new("This server takes no sign-in tokens."))?;
         let body = read_body(request, MOST_BODY_BYTES).await?;
         let jwt = form_urlencoded::parse(&body)
             .find(|(name, _)| name == "jwt")
-            .ok_or(Denial::new("The form has no field `jwt`."))?;
+            .ok_or(Refusal::new("The form has no field `jwt`."))?;
         let (Claims { sub, name }, token) = (key.check(jwt.1.trim())?, text::secret::<32>());
         let credential = Credential::of(&token)?;
-        let notice = site.shared.ask_office(move |office| office.vouch(&credential, &sub, &name)).await?;
+        let notice = site.shared.ask_task(move |task| task.vouch(&credential, &sub, &name)).await?;
         // The page may connect to another node.
         site.shared.has_saved().await;
         let given = format!("data-token=\"{token}\" data-notice=\"{}\"", escape(&notice.unwrap_or_default()));
@@ -87,6 +87,6 @@ pub(super) async fn sign_in(State(site): State<Arc<Site>>, request: Request) -> 
     };
     match page.await {
         Ok(page) => ([(CACHE_CONTROL, "no-store")], Html(page)).into_response(),
-        Err(Denial(status, why)) => (status, why).into_response(),
+        Err(Refusal(status, why)) => (status, why).into_response(),
     }
 }

@@ -4,12 +4,12 @@ mod format;
 mod recorder;
 mod recording;
 mod records;
-mod theatre;
+mod replay_server;
 
-pub(crate) use self::recorder::Take;
-pub use self::recorder::{Recorder, Reels};
+pub(crate) use self::recorder::RecordedRun;
+pub use self::recorder::{Recorder, RecordingQueue};
 pub use self::recording::{Recording, Replayed, Run};
-pub use self::theatre::serve_replay;
+pub use self::replay_server::serve_replay;
 
 /// A replay is sure to be identical only on a build that simulates as the recording's did.
 fn build() -> String {

@@ -25,7 +25,7 @@ pub struct Recorder {
 }
 
 /// What a [`Recorder`] has been given.
-pub struct Reels {
+pub struct RecordingQueue {
     chunks: mpsc::Receiver<Vec<u8>>,
     state: Arc<State>,
 }
@@ -38,15 +38,15 @@ struct State {
 }
 
 /// The recording of one room.
-pub(crate) struct Take {
+pub(crate) struct RecordedRun {
     recorder: Recorder,
     run: u64,
 }
 
 impl Recorder {
-    pub fn new() -> (Self, Reels) {
+    pub fn new() -> (Self, RecordingQueue) {
         let ((sender, receiver), state) = (mpsc::channel(), Arc::<State>::default());
-        (Self { chunks: sender, state: Arc::clone(&state) }, Reels { chunks: receiver, state })
+        (Self { chunks: sender, state: Arc::clone(&state) }, RecordingQueue { chunks: receiver, state })
     }
 
     /// Call once every map has stopped.
@@ -55,7 +55,7 @@ impl Recorder {
         self.chunks.send(Vec::new()).ok();
     }
 
-    pub(crate) fn begin(&self, map: &str, setting: &Setting, room: &mut Room) -> Take {
+    pub(crate) fn begin(&self, map: &str, setting: &Setting, room: &mut Room) -> RecordedRun {
         let run = self.state.runs.fetch_add(1, Relaxed);
         let document =
             |key: Key, it: &Document| format::Document { key: key.to_string(), version: 0, json: it.value.to_string() };
@@ -72,7 +72,7 @@ impl Recorder {
             self.send(&Chunk::HandlerSteps { run, steps });
         }
         room.keep_journal();
-        Take { recorder: self.clone(), run }
+        RecordedRun { recorder: self.clone(), run }
     }
 
     fn send(&self, chunk: &Chunk) {
@@ -84,7 +84,7 @@ impl Recorder {
     }
 }
 
-impl Take {
+impl RecordedRun {
     pub(crate) fn save(&self, room: &mut Room) {
         room.note_digest();
         self.save_unchecked(room);
@@ -102,7 +102,7 @@ impl Take {
     }
 }
 
-impl Reels {
+impl RecordingQueue {
     /// Starts a file with those of the world.
     pub fn write_head(files: BTreeMap<String, Vec<u8>>, out: &mut impl Write) -> io::Result<()> {
         out.write_all(MAGIC)?;

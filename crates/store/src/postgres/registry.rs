@@ -4,8 +4,8 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use super::{Address, Postgres, READ_PATIENCE, Session};
-use crate::tenure::{Claim, Registry};
-use crate::{Applicant, Error, Node, NodeId, RENEW_EVERY, Roll, Store, Tenure, lock};
+use crate::node_lease::{Claim, Registry};
+use crate::{Error, Node, NodeId, NodeInfo, NodeLease, NodeList, RENEW_EVERY, Store, lock};
 
 const LEASE: Duration = Duration::from_secs(6);
 /// Renewals that are further apart than this may mean that the database was away for everyone.
@@ -25,7 +25,7 @@ struct Renewals {
 
 impl Store {
     /// As a node. One that differs from those that are there is refused, unless they turn out to be dead.
-    pub fn join(address: &Address, applicant: &Applicant) -> Result<Self, Error> {
+    pub fn join(address: &Address, applicant: &NodeInfo) -> Result<Self, Error> {
         let (mut writer, mut seen) = (Postgres::migrated(address)?, Vec::new());
         let began = Instant::now();
         let (node, secret, is_first) = loop {
@@ -40,7 +40,7 @@ impl Store {
         let renewals = Renewals { session: session(), last: now, steady_since: now }.into();
         let registry = Box::new(Sessions { node, renewals, claims: session().into() });
         let mut store = Self::assemble(writer, Some(Postgres::new(address, READ_PATIENCE)), node);
-        store.tenure = Some(Tenure::new(node, secret, is_first, registry));
+        store.node_lease = Some(NodeLease::new(node, secret, is_first, registry));
         Ok(store)
     }
 }
@@ -48,11 +48,11 @@ impl Store {
 /// None while a node that differs may be dead. `seen` has when the lease of each such node was to end.
 fn apply(
     session: &mut Session,
-    applicant: &Applicant,
+    applicant: &NodeInfo,
     seen: &mut Vec<(i64, String)>,
     began: Instant,
 ) -> Result<Option<(NodeId, String, bool)>, Error> {
-    let (Applicant { name, address, url, build, world, has_broker }, lease) = (applicant, LEASE.as_secs_f64());
+    let (NodeInfo { name, address, url, build, world, has_broker }, lease) = (applicant, LEASE.as_secs_f64());
     // After a failover every lease has run out, so a node that was lately alive is given a moment to renew its own.
     const REAP: &str = "DELETE FROM holm.nodes
         WHERE greatest(expires, pg_postmaster_start_time() + make_interval(secs => $1)) < now()
@@ -111,13 +111,13 @@ impl Registry for Sessions {
         Ok((row.get(0), row.get::<_, i64>(1) as u64))
     }
 
-    fn renew(&self, load: u64, is_draining: bool) -> Result<Roll, Error> {
+    fn renew(&self, load: u64, is_draining: bool) -> Result<NodeList, Error> {
         const RENEW: &str =
             "UPDATE holm.nodes SET expires = now() + make_interval(secs => $2), load = $3, is_draining = $4
             WHERE id = $1 RETURNING id";
         const REAP: &str = "DELETE FROM holm.nodes
             WHERE id IN (SELECT id FROM holm.nodes WHERE expires < now() FOR UPDATE SKIP LOCKED) RETURNING name";
-        const ROLL: &str =
+        const NODE_LIST: &str =
             "SELECT id, name, address, url, load, is_draining, starts FROM holm.nodes, holm.cluster ORDER BY id";
         let Renewals { session, last, steady_since } = &mut *lock(&self.renewals);
         let renewed =
@@ -133,7 +133,8 @@ impl Registry for Sessions {
                 tracing::warn!(node = row.get::<_, &str>(0), "a node has not renewed its lease, and is given up");
             }
         }
-        let (rows, number) = (session.query(ROLL, &[])?, |row: &tokio_postgres::Row, at| row.get::<_, i64>(at) as u64);
+        let (rows, number) =
+            (session.query(NODE_LIST, &[])?, |row: &tokio_postgres::Row, at| row.get::<_, i64>(at) as u64);
         let nodes = rows.iter().map(|row| Node {
             id: NodeId(number(row, 0)),
             name: row.get(1),
@@ -142,7 +143,7 @@ impl Registry for Sessions {
             load: number(row, 4),
             is_draining: row.get(5),
         });
-        Ok(Roll { nodes: nodes.collect(), newest: NodeId(rows.first().map_or(0, |row| number(row, 6))) })
+        Ok(NodeList { nodes: nodes.collect(), newest: NodeId(rows.first().map_or(0, |row| number(row, 6))) })
     }
 
     fn holders(&self, start: &str) -> Result<Vec<(NodeId, String)>, Error> {

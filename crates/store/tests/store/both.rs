@@ -137,8 +137,8 @@ fn fill(store: &Store) -> u64 {
     let report = Report { time: 1, account: 1, expires, ..Report::default() };
     batch.put(1, &ClosedReport { report: report.clone(), time: 2, by: text(), by_account: 2, expires });
     batch.put(1, &Rules::default());
-    batch.put(1, &Tries { until: expires });
-    let deed = Deed {
+    batch.put(1, &FailedAttempts { until: expires });
+    let entry = AuditEntry {
         time: 1,
         by: text(),
         by_account: None,
@@ -158,10 +158,10 @@ fn fill(store: &Store) -> u64 {
         batch.with("\0", &Name { account: 1 }).with(1, &Subject { account: 1 }).with(1, &Staff { role: Role::Owner });
     store.write(
         batch
-            .with(1, &Pass { uses_left: 1, expires, ..Pass::default() })
+            .with(1, &AccessLink { uses_left: 1, expires, ..AccessLink::default() })
             .with(1, &sanction)
             .with(1, &report)
-            .with(1, &deed),
+            .with(1, &entry),
     );
     store.commit().unwrap();
     store.new_id()

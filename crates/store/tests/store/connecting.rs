@@ -396,7 +396,7 @@ fn address(ports: &[u16]) -> Address {
 }
 
 fn node(ports: &[u16]) -> Arc<Store> {
-    Arc::new(Store::join(&address(ports), &Applicant { has_broker: true, ..Applicant::default() }).unwrap())
+    Arc::new(Store::join(&address(ports), &NodeInfo { has_broker: true, ..NodeInfo::default() }).unwrap())
 }
 
 #[track_caller]
@@ -424,8 +424,8 @@ fn work(node: &Arc<Store>, account: u64) {
     node.put("x", &Name { account });
     node.commit().unwrap();
     assert_eq!(node.get("x", 0).unwrap(), Some(Name { account }));
-    node.tenure().unwrap().renew(0, false).unwrap();
-    assert_eq!(Hold::new(node).claim([account.to_string()]).unwrap(), None);
+    node.node_lease().unwrap().renew(0, false).unwrap();
+    assert_eq!(LeaseSet::new(node).claim([account.to_string()]).unwrap(), None);
 }
 
 #[test]
@@ -511,7 +511,7 @@ fn a_standby_serves_a_backup_and_nothing_else() {
     let address = address(&[standby.port()]);
     backup_postgres(&address, &folder.path().join(DATABASE)).unwrap();
     assert_eq!(Store::open(folder.path()).unwrap().get("x", 0).unwrap(), Some(Name { account: 1 }));
-    for refused in [Store::visit_postgres(&address), Store::join(&address, &Applicant::default())] {
+    for refused in [Store::visit_postgres(&address), Store::join(&address, &NodeInfo::default())] {
         assert!(refused.err().unwrap().to_string().contains("the server is read-only"));
     }
 }

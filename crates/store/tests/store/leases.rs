@@ -6,7 +6,7 @@ use holm_testbed::Postgres;
 pub(crate) fn join(server: &Postgres, name: &str) -> Result<Store, Error> {
     Store::join(
         &server.url().parse().unwrap(),
-        &Applicant { name: name.into(), has_broker: true, ..Applicant::default() },
+        &NodeInfo { name: name.into(), has_broker: true, ..NodeInfo::default() },
     )
 }
 
@@ -16,15 +16,15 @@ fn nodes<const COUNT: usize>() -> Option<(Postgres, [Arc<Store>; COUNT])> {
     Some((server, nodes))
 }
 
-fn claim(store: &Arc<Store>, keys: &[&str]) -> Result<Hold, NodeId> {
-    let mut hold = Hold::new(store);
-    hold.claim(keys.iter().map(|key| key.to_string())).unwrap().map_or(Ok(hold), Err)
+fn claim(store: &Arc<Store>, keys: &[&str]) -> Result<LeaseSet, NodeId> {
+    let mut lease_set = LeaseSet::new(store);
+    lease_set.claim(keys.iter().map(|key| key.to_string())).unwrap().map_or(Ok(lease_set), Err)
 }
 
 #[test]
 fn a_lease_is_free_only_once_what_was_written_under_it_is_saved() {
     let Some((_server, [a, b])) = nodes() else { return };
-    let (first, holder) = (claim(&a, &["x", "y"]).unwrap(), a.tenure().unwrap().node);
+    let (first, holder) = (claim(&a, &["x", "y"]).unwrap(), a.node_lease().unwrap().node);
     assert_eq!([claim(&b, &["w", "y"]).err(), claim(&a, &["x"]).err()], [Some(holder); 2]);
     assert!(claim(&a, &["w"]).is_ok(), "a claim that fails takes nothing");
     let turn = first.turn();
@@ -39,7 +39,7 @@ fn a_lease_is_free_only_once_what_was_written_under_it_is_saved() {
 #[test]
 fn of_rivals_for_a_claim_or_a_handover_exactly_one_wins() {
     let Some((_server, nodes)) = nodes::<4>() else { return };
-    let race = |run: &(dyn Fn(&Arc<Store>) -> Option<Hold> + Sync)| {
+    let race = |run: &(dyn Fn(&Arc<Store>) -> Option<LeaseSet> + Sync)| {
         let mut winners: Vec<_> = std::thread::scope(|scope| {
             nodes
                 .each_ref()
@@ -53,8 +53,9 @@ fn of_rivals_for_a_claim_or_a_handover_exactly_one_wins() {
     };
     for round in 0..25 {
         let first = race(&|node| claim(node, &[&format!("a{round}"), &format!("b{round}")]).ok());
-        let second =
-            race(&|node| Some(Hold::new(node)).and_then(|mut it| it.take_over(first.mark()).unwrap().then_some(it)));
+        let second = race(&|node| {
+            Some(LeaseSet::new(node)).and_then(|mut it| it.take_over(first.mark()).unwrap().then_some(it))
+        });
         assert_eq!(first.keys(), second.keys());
         drop(first);
         nodes.iter().for_each(|node| node.commit().unwrap());
@@ -65,17 +66,17 @@ fn of_rivals_for_a_claim_or_a_handover_exactly_one_wins() {
 #[test]
 fn a_node_that_missed_its_lease_cannot_write_claim_or_renew() {
     let Some((_server, [paused, other])) = nodes() else { return };
-    let (_hold, gone) = (claim(&paused, &["x"]).unwrap(), paused.tenure().unwrap().node);
+    let (_lease_set, gone) = (claim(&paused, &["x"]).unwrap(), paused.node_lease().unwrap().node);
     paused.put("x", &Name { account: 1 });
-    while !other.tenure().unwrap().renew(0, false).unwrap().is_gone(gone) {
+    while !other.node_lease().unwrap().renew(0, false).unwrap().is_gone(gone) {
         std::thread::sleep(RENEW_EVERY / 2);
     }
     let _successor = claim(&other, &["x"]).unwrap();
     other.put("x", &Name { account: 2 });
     other.commit().unwrap();
     assert!(matches!(paused.commit(), Err(Error::Deposed)) && paused.saved() == 0);
-    assert!(matches!(Hold::new(&paused).claim(["y".into()]), Err(Error::Deposed)));
-    assert!(matches!(paused.tenure().unwrap().renew(0, false), Err(Error::Deposed)));
+    assert!(matches!(LeaseSet::new(&paused).claim(["y".into()]), Err(Error::Deposed)));
+    assert!(matches!(paused.node_lease().unwrap().renew(0, false), Err(Error::Deposed)));
     assert_eq!(other.get("x", 0).unwrap(), Some(Name { account: 2 }));
 }
 
@@ -114,16 +115,16 @@ fn a_newer_or_an_empty_database_is_refused_and_no_error_has_the_password() {
 fn a_commit_whose_answer_is_lost_does_not_undo_what_another_node_saves_next() {
     let database = SimulatedDatabase::new().unwrap();
     let [a, b] = [(); 2].map(|()| Arc::new(database.join().unwrap()));
-    let (hold, id) = (claim(&a, &["x"]).unwrap(), a.tenure().unwrap().node);
+    let (lease_set, id) = (claim(&a, &["x"]).unwrap(), a.node_lease().unwrap().node);
     a.put("x", &Name { account: 1 });
-    drop(hold);
+    drop(lease_set);
     database.set_reach(id, Reach::AnswersLost);
     assert!(a.commit().is_err());
     database.set_reach(id, Reach::Good);
 
-    let hold = claim(&b, &["x"]).unwrap();
+    let lease_set = claim(&b, &["x"]).unwrap();
     b.put("x", &Name { account: 2 });
-    drop(hold);
+    drop(lease_set);
     b.commit().unwrap();
     assert_eq!(claim(&a, &["x"]).err(), Some(id), "it would read its own older write");
     a.commit().unwrap();

@@ -7,14 +7,14 @@ use super::*;
 #[test]
 fn a_player_crosses_three_nodes_on_one_connection_with_all_that_they_have() {
     let Some(cluster) = Cluster::new() else { return };
-    let (door, mut hosts) = (&cluster.nodes[0], vec![0]);
-    let mut ann = door.join_as("Ann", "Ann");
+    let (endpoint, mut hosts) = (&cluster.nodes[0], vec![0]);
+    let mut ann = endpoint.join_as("Ann", "Ann");
     ann.say("/pay");
     ann.until(|ann| shown(ann) == 1);
     ann.client.controls().forward = 127;
     for (coins, map) in (2..).zip(["b", "c", "a"]) {
         (map != "b").then(|| ann.say(&format!("/go {map}")));
-        door.follow(&mut ann, map);
+        endpoint.follow(&mut ann, map);
         ann.client.controls().forward = 0;
         ann.say("/pay");
         ann.until(|ann| shown(ann) == coins && shared_data(ann) == format!("{coins} 0"));
@@ -25,7 +25,7 @@ fn a_player_crosses_three_nodes_on_one_connection_with_all_that_they_have() {
         ann.until(|ann| ann.snapshots() > snapshots + 30);
     }
     assert!(hosts[1] != 0 && hosts[2] != hosts[1] && hosts[3] == 0, "{hosts:?}");
-    assert_eq!((ann.chat(), door.metric("holm_relayed")), (vec!["+Ann".to_owned()], 0.0));
+    assert_eq!((ann.chat(), endpoint.metric("holm_relayed")), (vec!["+Ann".to_owned()], 0.0));
 
     // A newer tab takes the same avatar over, by any node.
     let mut newer = cluster.nodes[2].join_as("Ann", "Ann");

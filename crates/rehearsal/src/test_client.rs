@@ -1,0 +1,234 @@
+//! A real client on a simulated link.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use glam::{DVec3, Vec3, Vec3Swizzles};
+use holm_client::{Client, Event, Figure};
+use holm_engine::{Navigator, Stride, Walk};
+use holm_protocol::{Deed, EntityId, FieldValue, Hello, Malformed};
+use holm_server::Pipe;
+use holm_sim::{Angle, Controls, Support, ballistics};
+use holm_world::World;
+use serde_json::{Value, json};
+
+/// As a share of the height, where the server aims from.
+const EYE_HEIGHT: f32 = 0.85;
+
+pub struct TestClient {
+    pub client: Client,
+    pub pipe: Pipe,
+    /// The map that it is in, and the one that it was last told to load.
+    pub map: String,
+    loaded: String,
+    /// How many maps it has come into.
+    pub(crate) visits: u32,
+    /// While this is set, what it sends waits on the way.
+    pub(crate) is_held: bool,
+    one_way: f64,
+    /// Frames on their way, with when they arrive.
+    up: VecDeque<(f64, Vec<u8>)>,
+    down: VecDeque<(f64, Vec<u8>)>,
+    /// The others as they were last drawn, with their places.
+    figures: Vec<(usize, Figure)>,
+    pitch: Angle,
+    walk: Walk,
+}
+
+impl TestClient {
+    pub fn new(pipe: Pipe, hello: Hello, round_trip: f64) -> Self {
+        let (mut client, map, loaded, up, down, figures, pitch, walk): (Client, _, _, _, _, _, _, _) =
+            Default::default();
+        client.greet(hello);
+        Self {
+            client,
+            pipe,
+            map,
+            loaded,
+            visits: 0,
+            is_held: false,
+            one_way: round_trip / 2.0,
+            up,
+            down,
+            figures,
+            pitch,
+            walk,
+        }
+    }
+
+    /// As a page that is loaded afresh.
+    pub(crate) fn reconnect(&mut self, pipe: Pipe, hello: Hello) {
+        *self = Self { visits: self.visits, map: self.map.clone(), ..Self::new(pipe, hello, 2.0 * self.one_way) };
+    }
+
+    /// Does what a page does between two ticks, and returns what it was told.
+    pub fn pump(&mut self, world: &World, now: f64) -> Result<Vec<Event>, Malformed> {
+        self.down.extend(std::iter::from_fn(|| self.pipe.receive()).map(|frame| (now + self.one_way, frame)));
+        while let Some((_, frame)) = self.down.pop_front_if(|(due, _)| *due <= now) {
+            self.client.receive(now, &frame)?;
+        }
+        let events: Vec<Event> = std::iter::from_fn(|| self.client.poll_event()).collect();
+        for event in &events {
+            match event {
+                Event::Load(load) => {
+                    self.loaded.clone_from(&load.map);
+                    let map = world.find_map(&load.map).map(|index| &world.maps[index]);
+                    map.into_iter().for_each(|map| self.client.enter(now, Arc::clone(&map.def.level)));
+                }
+                Event::Placed { is_arrival: true, .. } => {
+                    (self.map, self.visits) = (self.loaded.clone(), self.visits + 1)
+                }
+                _ => {}
+            }
+        }
+        self.stream(world);
+        self.client.update(now);
+        self.figures.clear();
+        self.client
+            .play_mut()
+            .into_iter()
+            .for_each(|play| play.draw(|place, figure| self.figures.push((place, figure))));
+        self.up.extend(std::iter::from_fn(|| self.client.poll_frame()).map(|frame| (now + self.one_way, frame)));
+        while let Some((_, frame)) = self.up.pop_front_if(|(due, _)| *due <= now && !self.is_held) {
+            self.pipe.send(frame);
+        }
+        Ok(events)
+    }
+
+    /// As a page does, though at once.
+    fn stream(&mut self, world: &World) -> Option<()> {
+        let (play, def) = (self.client.play_mut()?, &world.maps[world.find_map(&self.map)?].def);
+        let spot = play.me().position.xz();
+        for (index, location) in def.locations.iter().enumerate() {
+            let is_near = location.centre.distance(spot) < f64::from(location.radius + def.view_distance);
+            if is_near != play.has_streamed(index) && !location.pieces.is_empty() {
+                play.stream(index, if is_near { &location.pieces } else { &[] });
+            }
+        }
+        Some(())
+    }
+
+    /// Lays the guns of their post on a point that moves so. Returns whether they can reach it.
+    pub(crate) fn aim_at(&mut self, point: DVec3, course: Vec3) -> Option<bool> {
+        let play = self.client.play()?;
+        let ((carrier, kind), mut yaw) = (play.carrier()?, Angle(0));
+        let (heading, guns) = (Angle::from_radians(carrier.yaw), kind.guns?);
+        // The second round starts from the muzzles that the first has chosen.
+        for _ in 0..2 {
+            let Some((bearing, elevation, _)) =
+                ballistics::solve(guns.speed, (point - play.volley(yaw, 0.0)?.0).as_vec3(), course)
+            else {
+                return Some(false);
+            };
+            (yaw, self.pitch) = (bearing.minus(heading), Angle::from_radians(elevation));
+        }
+        let (laid, elevation) = kind.lay(&guns, yaw, self.pitch.radians());
+        (self.client.controls().yaw, self.client.controls().head_pitch) = (yaw, (self.pitch.0 >> 8) as i8);
+        Some(laid.minus(yaw).radians().abs() < 1e-3 && elevation == self.pitch.radians())
+    }
+
+    pub(crate) fn steer(&mut self, forward: f32, right: f32, run: bool) {
+        let [forward, right] = [forward, right].map(|axis| (axis * f32::from(Controls::FULL)) as i8);
+        let controls = self.client.controls();
+        *controls = Controls { forward, right, run, ..*controls };
+    }
+
+    pub(crate) fn stop_walking(&mut self) {
+        self.walk = Walk::default();
+    }
+
+    /// One tick's steering. Returns whether it is there, once it can get no nearer.
+    pub(crate) fn stride(&mut self, navigator: &mut Navigator, goal: DVec3, run: bool, within: f64) -> Option<bool> {
+        let play = self.client.play()?;
+        let (body, movement, level) = (*play.body(), *play.movement(), Arc::clone(play.level()));
+        if play.post().is_some() {
+            return Some(false);
+        } else if goal.xz().distance(body.position.xz()) <= within
+            && (goal.y - body.position.y).abs() <= within.max(if level.space.is_side_view() { 0.75 } else { 2.0 })
+        {
+            return Some(true);
+        } else if body.is_held {
+            return None;
+        }
+        navigator.begin_tick();
+        match self.walk.stride(Some((navigator, &level.space)), (&body, &movement), goal, level.tick_seconds()) {
+            Stride::Towards { corner, throttle } => {
+                self.look_at(corner.with_y(body.position.y + f64::from(movement.height * EYE_HEIGHT)));
+                self.steer(throttle, 0.0, run);
+            }
+            Stride::Hop => self.client.controls().jumps = self.client.controls().jumps.wrapping_add(1),
+            Stride::Wait => self.steer(0.0, 0.0, false),
+            // Thrown up by a bounce pad, say. There may be a way from where it lands.
+            Stride::Done { has_arrived: false } if body.support == Support::Air => {
+                self.stop_walking();
+                self.steer(0.0, 0.0, false);
+            }
+            Stride::Done { has_arrived } => return Some(has_arrived),
+        }
+        None
+    }
+
+    pub(crate) fn look_at(&mut self, point: DVec3) {
+        let Some(play) = self.client.play() else { return };
+        let carrier_yaw = Angle::from_radians(play.carrier().map_or(0.0, |(carrier, _)| carrier.yaw));
+        let way = (point - play.me().position).as_vec3() - Vec3::Y * play.movement().height * EYE_HEIGHT;
+        self.pitch = Angle::facing(way.y, way.xz().length());
+        self.client.controls().yaw = Angle::facing(way.x, way.z).minus(carrier_yaw);
+    }
+
+    pub(crate) fn act(&mut self, deed: Deed) {
+        let yaw = self.client.controls().yaw;
+        self.client.act(deed, yaw, self.pitch);
+    }
+
+    pub(crate) fn offered(&self) -> Option<EntityId> {
+        let play = self.client.play()?;
+        let offers = self.figures.iter().filter_map(|(place, figure)| Some((play.offer(*place, figure)?, figure.id)));
+        offers.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id)| id)
+    }
+
+    /// Nearest first.
+    pub(crate) fn list(&self, kind: Option<u16>) -> Vec<Value> {
+        let own = self.client.play().map(|play| play.me().position).unwrap_or_default();
+        let mut figures: Vec<_> =
+            self.figures.iter().filter(|(_, it)| kind.is_none_or(|kind| kind == it.kind)).collect();
+        figures.sort_by_key(|(_, figure)| figure.position.distance(own).to_bits());
+        figures.into_iter().filter_map(|(_, figure)| self.sight(Some(figure.id))).collect()
+    }
+
+    /// Of another, or with no id of its own avatar.
+    pub(crate) fn sight(&self, id: Option<EntityId>) -> Option<Value> {
+        let play = self.client.play()?;
+        let (remote, figure) = match id {
+            Some(id) => self
+                .figures
+                .iter()
+                .find(|(_, it)| it.id == id)
+                .and_then(|(place, it)| Some((play.remote(*place)?, *it)))?,
+            None => (play.own_remote()?, play.me()),
+        };
+        let fields = remote.fields().map(|field| match &field.value {
+            FieldValue::Flag(flag) => json!([field.index, flag]),
+            FieldValue::Number(number) => json!([field.index, number]),
+            FieldValue::Text(text) => json!([field.index, text]),
+        });
+        let look = remote.appearance.as_deref().cloned().unwrap_or_default();
+        Some(json!({
+            "id": figure.id.0,
+            "kind": figure.kind,
+            "name": remote.identity.name,
+            "position": figure.position,
+            "height": play.level().kinds[usize::from(figure.kind)].movement.height,
+            "velocity": figure.velocity,
+            "carrier": figure.carrier.map(|carrier| carrier.0),
+            "post": play.post().filter(|_| id.is_none()).map(|(_, post)| ["deck", "helm", "guns"][post as usize]),
+            "yaw": figure.yaw.to_degrees(),
+            "fields": fields.collect::<Vec<_>>(),
+            "health": look.health.map(|health| health.left),
+            "label": look.label,
+            "prompt": look.prompt,
+            "clip": look.performance.map(|performance| performance.clip),
+            "items": look.worn.iter().map(|worn| worn.item).collect::<Vec<_>>(),
+        }))
+    }
+}

@@ -1,0 +1,102 @@
+//! Links that make their opener an owner, or invite them.
+
+use holm_store::{AccessLink, Batch, Role, Staff, Store, Time};
+
+use super::{AccountResult, AccountTask, Credential, Refusal};
+use crate::text;
+
+pub(super) const OWNER_PASS_SECONDS: Time = 7 * 86_400;
+
+/// Returns the end of the link. Any earlier one stops working.
+pub fn issue_owner_pass(store: &Store, now: Time) -> Result<String, holm_store::Error> {
+    store.scan(now, |key, pass: AccessLink| {
+        if pass.is_for_owner && pass.recovery.is_none() {
+            store.remove::<AccessLink>(key);
+        }
+    })?;
+    let pass = AccessLink {
+        is_for_owner: true,
+        uses_left: 1,
+        expires: Some(now + OWNER_PASS_SECONDS),
+        ..AccessLink::default()
+    };
+    Ok(issue(store, "owner", &pass))
+}
+
+/// Returns the end of the link.
+pub fn issue_invitation(store: &Store, label: &str, uses: u32, days: u32, now: Time) -> String {
+    let (label, expires) = (text::tidy(label), Some(now + Time::from(days) * 86_400));
+    issue(store, "invite", &AccessLink { label, uses_left: uses, expires, ..AccessLink::default() })
+}
+
+/// After a `#`, so that a browser sends it to no server and no log.
+fn issue(store: &Store, kind: &str, pass: &AccessLink) -> String {
+    let secret = text::secret::<16>();
+    store.put(text::hash(&secret), pass);
+    format!("#{kind}={secret}")
+}
+
+impl AccountTask<'_> {
+    /// Uses nothing up, so that a look at the join screen costs no place.
+    pub(crate) fn try_link(&self, secret: &str) -> AccountResult<AccessLink> {
+        let pass = self.get::<AccessLink>(text::hash(secret.trim()))?;
+        let pass = pass.filter(|pass| pass.works(self.time) && pass.recovery.is_none());
+        pass.ok_or(Refusal::forbidden("That link has been used up, or has expired."))
+    }
+
+    /// A newcomer who opens the owner's link gets `name` with it, so that no owner is nameless.
+    pub(crate) fn redeem(
+        &self,
+        credential: &Credential,
+        is_passing: bool,
+        secret: &str,
+        name: &str,
+    ) -> AccountResult<()> {
+        let (key, mut batch) = (text::hash(secret.trim()), Batch::default());
+        self.try_link(secret)?;
+        self.require_lease(format!("pass {key}"))?;
+        if self.user_of(credential)?.is_none() {
+            self.require_lease(credential.lease_key())?;
+        }
+        let mut user = self.user_to_change_of(credential)?.map_or_else(|| self.new_user(is_passing), Ok)?;
+        let mut pass = self.try_link(secret)?;
+        if pass.is_for_owner {
+            if user.account.name.is_empty() && name.trim().is_empty() {
+                return Err(Refusal::new("Choose a name first, or sign in."));
+            }
+            // The role comes first, since staff may have names that others may not.
+            self.shared.store.put(user.id, &Staff { role: Role::Owner });
+            self.make_lasting(&mut user, &mut batch)?;
+            if user.account.name.is_empty() {
+                self.assign_name(&mut user, name, &mut batch)?;
+            }
+            batch.remove::<AccessLink>(key);
+            self.record(&mut batch, &user, "claim", None, "opened the owner's link");
+        } else if user.account.is_invited {
+            return Ok(());
+        } else if user.account.invitation.as_ref() == Some(&key) {
+            return Err(Refusal::forbidden("Your invitation has been withdrawn. Ask the host for another."));
+        } else {
+            (pass.uses_left, pass.used) = (pass.uses_left - 1, pass.used + 1);
+            pass.ends = pass.ends.or(pass.expires.take());
+            batch.put(&key, &pass);
+            user.account.invitation = Some(key);
+        }
+        user.account.is_invited = true;
+        self.save(&mut user, Some(credential), batch);
+        self.renew_permissions(&user)
+    }
+
+    /// Returns the invitation. One that has been used stays in the list.
+    pub(super) fn revoke(&self, key: &str, batch: &mut Batch) -> AccountResult<AccessLink> {
+        self.require_lease(format!("pass {key}"))?;
+        let pass = self.get::<AccessLink>(key)?.filter(|pass| pass.is_invitation() && pass.works(self.time));
+        let pass = pass.ok_or(Refusal::new("That invitation has already stopped working."))?;
+        if pass.used == 0 {
+            batch.remove::<AccessLink>(key);
+        } else {
+            batch.put(key, &AccessLink { uses_left: 0, ..pass.clone() });
+        }
+        Ok(pass)
+    }
+}

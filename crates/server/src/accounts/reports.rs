@@ -1,0 +1,73 @@
+//! Players' reports of each other, and who of the staff may read and close them.
+
+use holm_store::{Batch, ClosedReport, Report, Role, Staff, Time, serial_key};
+
+use super::{AccountResult, AccountTask, Refusal, User};
+use crate::directory::AccountId;
+use crate::host::PlayerMessage;
+use crate::lock;
+
+/// How long a report stays open, and how long it can be read after it is closed.
+const REPORT_SECONDS: Time = 90 * 86_400;
+pub(super) const MOST_OPEN_REPORTS: usize = 1000;
+const MOST_REPORTS_EACH: usize = 10;
+
+impl AccountTask<'_> {
+    pub(super) fn report(&self, by: &User, other: &User, reason: &str) -> AccountResult<String> {
+        let (store, name) = (&self.shared.store, &other.account.name);
+        let open = store.list::<Report>(MOST_OPEN_REPORTS, self.time)?;
+        let own = open.iter().filter(|(_, report)| report.by_account == Some(by.id.0));
+        if open.len() >= MOST_OPEN_REPORTS || own.count() >= MOST_REPORTS_EACH {
+            return Err(Refusal::new("That was not sent: too many reports are waiting for the staff."));
+        }
+        let report = Report {
+            time: self.time,
+            by: by.account.name.clone(),
+            by_account: Some(by.id.0),
+            account: other.id.0,
+            name: name.clone(),
+            reason: reason.into(),
+            quotes: self.shared.transcript.quote(other.id, by.id, self.time),
+            lines: Vec::new(),
+            expires: Some(self.time + REPORT_SECONDS),
+        };
+        store.put(serial_key(self.time, store.new_id()), &report);
+        tracing::info!(by = report.by, player = name, reason, "report");
+        let staff: Vec<_> =
+            lock(&self.shared.directory).people().filter(|(_, it)| it.role > Role::Player).map(|(id, _)| id).collect();
+        for id in staff.into_iter().filter(|id| *id != other.id) {
+            let notice = format!("{} has reported {name}. The admin page has more.", report.by);
+            self.shared.send(id, PlayerMessage::Notice(notice));
+        }
+        Ok(match report.quotes.len() {
+            0 => format!("Your report of {name} has gone to the staff. It quotes no messages, as none were found."),
+            1 => format!("Your report of {name} has gone to the staff, with their last message."),
+            count => format!("Your report of {name} has gone to the staff, with their last {count} messages."),
+        })
+    }
+
+    /// Nobody reads a report of themselves, unless they are all the staff that there is.
+    pub(super) fn may_read_own_reports(&self) -> AccountResult<bool> {
+        Ok(self.shared.store.list::<Staff>(2, self.time)?.len() < 2)
+    }
+
+    pub(super) fn close_report(&self, by: &User, key: &str, batch: &mut Batch) -> AccountResult<Report> {
+        self.require_lease(format!("report {key}"))?;
+        let may_read_own = self.may_read_own_reports()?;
+        let report = self.get::<Report>(key)?.filter(|report| report.account != by.id.0 || may_read_own);
+        let report = report.ok_or(Refusal::new("That report is closed already."))?;
+        if self.role(AccountId(report.account))? == Role::Moderator && self.role(by.id)? < Role::Owner {
+            return Err(Refusal::forbidden("Only an owner can close a report of a moderator."));
+        }
+        let closed = ClosedReport {
+            report: report.clone(),
+            time: self.time,
+            by: by.account.name.clone(),
+            by_account: by.id.0,
+            expires: Some(self.time + REPORT_SECONDS),
+        };
+        batch.remove::<Report>(key);
+        batch.put(serial_key(self.time, self.shared.store.new_id()), &closed);
+        Ok(report)
+    }
+}

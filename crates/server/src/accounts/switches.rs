@@ -1,0 +1,69 @@
+//! Changes to the rules that hold for the whole world.
+
+use holm_protocol::ChatLine;
+use holm_store::{Role, Rules};
+use serde::Deserialize;
+
+use super::{AccountResult, AccountTask, Refusal};
+use crate::chat::Line;
+use crate::cluster::ClusterEvent;
+use crate::directory::AccountId;
+use crate::rules::RULES;
+use crate::word_list;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum Switch {
+    Closed(bool),
+    ChatMuted(bool),
+    PrivateChatOff(bool),
+    /// The whole list, as it is typed.
+    Words(String),
+}
+
+impl AccountTask<'_> {
+    /// Returns what now holds.
+    pub(super) fn switch(&self, role: Role, switch: Switch) -> AccountResult<String> {
+        if role < Role::Owner && !matches!(switch, Switch::ChatMuted(_)) {
+            return Err(Refusal::forbidden("Only an owner can change that."));
+        }
+        self.require_lease("rules".into())?;
+        let mut rules = self.get::<Rules>(RULES)?.unwrap_or_default();
+        let is_news = matches!(switch, Switch::ChatMuted(_) | Switch::PrivateChatOff(_));
+        let answer = match switch {
+            Switch::Closed(false) if self.shared.settings.needs_invitation => {
+                return Err(Refusal::new(
+                    "The server was started with --invite-only, or the world's `access` says so.",
+                ));
+            }
+            Switch::Closed(is_on) => {
+                rules.is_closed = is_on;
+                if is_on { "Players now need an invitation." } else { "The world is open to anyone with its link." }
+                    .into()
+            }
+            Switch::ChatMuted(is_on) => {
+                rules.is_chat_muted = is_on;
+                if is_on { "The staff have muted everyone for now." } else { "Everyone can chat again." }.into()
+            }
+            Switch::PrivateChatOff(is_on) => {
+                rules.is_private_chat_off = is_on;
+                if is_on { "Private chat is off." } else { "Private chat is on." }.into()
+            }
+            Switch::Words(typed) => {
+                rules.words = word_list::parse(&typed).map_err(Refusal::new)?;
+                let count = rules.words.len();
+                format!("The word list has {count} {}.", if count == 1 { "entry" } else { "entries" })
+            }
+        };
+        rules.version += 1;
+        self.shared.store.put(RULES, &rules);
+        if let Some(cluster) = &self.shared.cluster {
+            cluster.event_log.tell(|| ClusterEvent::Rules(rules.clone()));
+        }
+        self.shared.rules.adopt(rules);
+        if is_news {
+            self.shared.chat.post(Line::new(AccountId::default(), ChatLine::Notice { text: answer.clone() }));
+        }
+        Ok(answer)
+    }
+}
