@@ -1,6 +1,6 @@
 import type { Core } from "../core/core.js";
 
-/** The columns of a figure's row. `crates/wasm` writes them. */
+/** The columns of a figure's row. `crates/core/wasm` writes them. */
 export const PLACE = 0;
 export const ID = 1;
 export const KIND = 2;

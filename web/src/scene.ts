@@ -1,6 +1,6 @@
 import type { CameraSetting, Point } from "./cues";
 
-/** What the server says to draw. `crates/world/src/scene.rs` has the same shapes. Angles are in radians. */
+/** What the server says to draw. `crates/content/world/src/scene.rs` has the same shapes. Angles are in radians. */
 export interface SceneInfo {
   start: [number, number, number];
   sky: SkyInfo;

@@ -1,4 +1,4 @@
-//! Builds `crates/wasm` into `web/core`, which is committed so that building Holm needs no second Rust target.
+//! Builds `crates/core/wasm` into `web/core`, which is committed so that building Holm needs no second Rust target.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -73,7 +73,7 @@ fn anonymous_paths() -> Result<Vec<String>> {
 fn hash_of_sources() -> Result<String> {
     let read = |path: &Path| fs::read_to_string(path).map(|text| text.replace("\r\n", "\n"));
     let mut hash = Sha256::new();
-    let mut paths: Vec<PathBuf> = CRATES.iter().map(|name| root().join("crates").join(name).join("src")).collect();
+    let mut paths: Vec<PathBuf> = CRATES.iter().map(|name| root().join("crates/core").join(name).join("src")).collect();
     while let Some(path) = paths.pop() {
         if path.is_dir() {
             let mut entries: Vec<PathBuf> = fs::read_dir(path)?.flatten().map(|entry| entry.path()).collect();

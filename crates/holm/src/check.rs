@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
-use holm_rehearsal::{Outcome, TestRun};
 use holm_world::{Problems, Tests, World};
+use holm_world_test::{Outcome, TestRun};
 
 use crate::worlds;
 

@@ -34,12 +34,12 @@ fn interface_texts() -> String {
 pub(crate) fn refresh(root: &Path, world: &World) -> io::Result<()> {
     let files = [
         ("holm.d.ts", holm_script::DECLARATIONS),
-        ("test.d.ts", holm_rehearsal::DECLARATIONS),
+        ("test.d.ts", holm_world_test::DECLARATIONS),
         ("client.d.ts", include_str!("../../../web/types/client.d.ts")),
         ("interface.txt", &interface_texts()),
         ("world.d.ts", &world.declarations),
-        ("world.schema.json", include_str!("../../world/schemas/world.schema.json")),
-        ("map.schema.json", include_str!("../../world/schemas/map.schema.json")),
+        ("world.schema.json", include_str!("../../content/world/schemas/world.schema.json")),
+        ("map.schema.json", include_str!("../../content/world/schemas/map.schema.json")),
     ];
     let folder = root.join(FOLDER);
     fs::create_dir_all(&folder)?;

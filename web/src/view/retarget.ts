@@ -18,7 +18,7 @@ export function retarget(source: Model, index: number, target: Model): Animation
   return Object.assign(new AnimationClip(clip.name, clip.duration, tracks), { userData: clip.userData });
 }
 
-/** As `stem` in `crates/world/src/clips.rs`. The loader keeps the name from the file in `userData`. */
+/** As `stem` in `crates/content/world/src/clips.rs`. The loader keeps the name from the file in `userData`. */
 function stem(node: Object3D): string {
   return String(node.userData.name ?? node.name)
     .replace(/.*[:|]/, "")

@@ -3,7 +3,7 @@ import type { CueOf } from "../cues";
 import type { Gunnery } from "../gunnery";
 import { FLOATS_PER_INSTANCE, Instances } from "./instances";
 
-/** As `crates/sim/src/ballistics.rs` has them. */
+/** As `crates/core/sim/src/ballistics.rs` has them. */
 const [GRAVITY, MOST_FLIGHT_SECONDS] = [9.8, 9];
 const MOST_BALLS = 4096;
 const ARC_DOTS = 22;

@@ -1,4 +1,4 @@
-/** What the server knows of the model. `describe` in `crates/world/src/models/mod.rs` has the same shape. */
+/** What the server knows of the model. `describe` in `crates/content/world/src/models/mod.rs` has the same shape. */
 export interface Facts {
   name: string;
   format: string;

@@ -14,7 +14,9 @@ const PLUMBING: [&str; 9] =
 #[test]
 fn the_script_reference_is_that_of_the_declarations() {
     let mut text = HEAD.to_owned();
-    for path in ["crates/script/types/holm.d.ts", "web/types/client.d.ts", "crates/rehearsal/types/test.d.ts"] {
+    for path in
+        ["crates/core/script/types/holm.d.ts", "web/types/client.d.ts", "crates/tools/world-test/types/test.d.ts"]
+    {
         let (source, mut comment, mut pending) = (read(path), "", String::new());
         for line in source.lines().map(str::trim) {
             if let Some(words) = line.strip_prefix("/** ") {

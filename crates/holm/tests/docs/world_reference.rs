@@ -188,6 +188,6 @@ fn the_schemas_are_those_of_the_world_reference() {
     for (table, file) in [("World", "world"), ("Map", "map")] {
         let mut schema = reference.schema(table);
         schema["$schema"] = "http://json-schema.org/draft-07/schema#".into();
-        assert_generated(&format!("crates/world/schemas/{file}.schema.json"), &format!("{schema:#}\n"));
+        assert_generated(&format!("crates/content/world/schemas/{file}.schema.json"), &format!("{schema:#}\n"));
     }
 }

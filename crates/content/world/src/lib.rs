@@ -1,0 +1,307 @@
+//! A world folder in; the engine's definitions, and the files that browsers need, out.
+//!
+//! Internal to Holm. Reading goes on after a fault, so that an author sees every problem at once.
+
+mod actions;
+mod assets;
+mod avatars;
+mod client;
+mod clips;
+mod craft;
+mod data;
+mod declarations;
+mod figure;
+mod folder;
+mod kinds;
+mod links;
+mod lints;
+mod live;
+mod map;
+mod media;
+mod models;
+mod movement;
+mod problem;
+mod reader;
+mod scene;
+mod scripts;
+mod translations;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::DVec3;
+use holm_engine::{ActionDef, MapDef};
+use holm_script::{Catalogue, Library, MapScript, STACK_BYTES};
+
+pub use crate::assets::Asset;
+use crate::assets::Assets;
+pub use crate::avatars::Avatar;
+pub use crate::folder::{Folder, same_name};
+use crate::kinds::Kinds;
+pub use crate::links::CLOCKS;
+pub use crate::live::LiveWorld;
+use crate::map::Draft;
+pub use crate::models::{describe as describe_model, import_file};
+pub use crate::problem::{Problem, Problems, closest};
+use crate::reader::{Source, Table};
+use crate::scripts::{Scripts, Side};
+
+/// The newest world format that this build reads.
+const FORMAT: u32 = 1;
+const MAX_MAPS: usize = 256;
+const MAX_TOML_MIB: u64 = 16;
+
+/// Holm's own chat commands. Their short forms and the emotes give way to a script's, so this list need never grow.
+pub const OWN_COMMANDS: [&str; 22] = [
+    "help", "world", "nearby", "party", "whisper", "emote", "players", "invite", "leave", "block", "unblock", "report",
+    "announce", "mute", "unmute", "kick", "ban", "unban", "goto", "bring", "promote", "demote",
+];
+
+pub struct World {
+    pub name: String,
+    /// An index into `maps`.
+    pub start: usize,
+    pub maps: Vec<WorldMap>,
+    pub party_size: usize,
+    pub needs_invitation: bool,
+    /// The first is the default.
+    pub avatars: Vec<Avatar>,
+    /// Each as its command, and a clip of the player's kind.
+    pub emotes: Vec<(String, u16)>,
+    /// All that browsers may fetch, by URL. Each URL holds a hash of the content.
+    pub assets: BTreeMap<String, Asset>,
+    /// What every map's script knows of the world.
+    pub catalogue: Catalogue,
+    /// `world.d.ts`.
+    pub declarations: String,
+    pub warnings: Problems,
+}
+
+pub struct WorldMap {
+    pub id: String,
+    /// Whether a link may lead straight to it.
+    pub is_open: bool,
+    pub instances: Instances,
+    pub def: Arc<MapDef>,
+    pub script: Option<Arc<MapScript>>,
+    /// Of the middle of each area, on its floor.
+    pub area_positions: Vec<DVec3>,
+    pub level_url: String,
+    pub scene_url: String,
+}
+
+/// How many copies of a map may run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Instances {
+    One,
+    WhenFull,
+    PerParty,
+}
+
+/// A world's `*.test.ts`.
+pub struct Tests {
+    pub library: Arc<Library>,
+    pub files: Vec<String>,
+}
+
+/// What every map takes from `world.toml`.
+struct Common<'a> {
+    tick_rate: u8,
+    ticks_per_snapshot: u8,
+    kinds: Kinds,
+    actions: Vec<ActionDef>,
+    maps: Vec<&'a str>,
+    script: Option<String>,
+    cast: scene::Cast,
+    emotes: Vec<(String, u16)>,
+}
+
+impl World {
+    pub fn load(folder: &Folder) -> Result<Self, Problems> {
+        // Trying the scripts takes more stack than a main thread has on some systems.
+        let builder = std::thread::Builder::new().stack_size(STACK_BYTES);
+        let loaded = std::thread::scope(|scope| builder.spawn_scoped(scope, || load(folder)).ok()?.join().ok());
+        loaded.unwrap_or_else(|| {
+            Err(Problems(vec![Problem::in_file("world.toml", "Holm failed while reading this world", None)]))
+        })
+    }
+
+    /// The start map stands in for one that is no longer there.
+    pub fn map_or_start(&self, id: &str) -> &WorldMap {
+        &self.maps[self.find_map(id).unwrap_or(self.start)]
+    }
+
+    pub fn find_map(&self, id: &str) -> Option<usize> {
+        self.maps.iter().position(|map| same_name(&map.id, id))
+    }
+}
+
+impl Tests {
+    pub fn load(folder: &Folder) -> Result<Self, Problems> {
+        let mut scripts = Scripts::new(folder, Side::Test);
+        let mut files = folder.all_files();
+        files.retain(|path| [".test.ts", ".test.js"].iter().any(|ending| path.to_lowercase().ends_with(ending)));
+        files.iter().for_each(|path| scripts.add(path));
+        if scripts.problems.is_empty() {
+            Ok(Self { library: scripts.library.into(), files })
+        } else {
+            Err(Problems(scripts.problems))
+        }
+    }
+}
+
+fn load(folder: &Folder) -> Result<World, Problems> {
+    let source = Source::open(folder, "world.toml", MAX_TOML_MIB).map_err(|mut problem| {
+        problem.help = Some("a world is a folder with a world.toml and a maps folder; `holm new` makes one".into());
+        Problems(vec![problem])
+    })?;
+    let mut problems = Vec::new();
+    let world = source.read(|table| read_world(folder, &table, &mut problems)).flatten();
+    problems.splice(..0, source.into_problems());
+    match world {
+        Some(world) if problems.iter().all(|problem| problem.is_warning) => {
+            Ok(World { warnings: Problems(problems), ..world })
+        }
+        _ => Err(Problems(problems)),
+    }
+}
+
+fn read_world(folder: &Folder, table: &Table, problems: &mut Vec<Problem>) -> Option<World> {
+    if let Some(format) = table.get("format")
+        && format.whole(1..=u32::MAX).is_some_and(|format| format > FORMAT)
+    {
+        format.report(
+            "this world is in a newer format than this Holm reads",
+            format!("update Holm, or write `format = {FORMAT}`"),
+        );
+        table.ignore_rest();
+        return None;
+    }
+    let (mut assets, mut scripts) = (Assets::new(folder), Scripts::new(folder, Side::Server));
+    let files = folder.files_in("maps", "toml");
+    let ids: Vec<&str> = files.iter().map(|(id, _)| id.as_str()).collect();
+    let name = table.text("name").filter(|name| !name.trim().is_empty()).unwrap_or("Holm").to_owned();
+    let party_size = table.whole("party_size", 1..=64).unwrap_or(8) as usize;
+    let needs_invitation = table.get("access").and_then(|it| it.keyword("access", &["open", "invite"])) == Some(1);
+    let (client, public) =
+        table.table("client").map(|it| client::read(&it, folder, &mut assets, problems)).unwrap_or_default();
+    let mut common = read_common(table, ids, client, &mut assets, &mut scripts);
+    common.cast.translations = translations::read(folder, &mut assets, problems);
+    let (data, messages) = (data::read_schema(table), data::read_messages(table));
+    let start = read_start(table, &common.maps);
+    if files.len() > MAX_MAPS {
+        return table.report(format!("this world has more than {MAX_MAPS} maps"), "remove some");
+    }
+
+    let mut drafts: Vec<Draft> = Vec::new();
+    for (id, path) in &files {
+        match Source::open(folder, path, MAX_TOML_MIB) {
+            Ok(source) => {
+                drafts.extend(source.read(|table| map::read(id, &table, &common, &mut assets, &mut scripts)).flatten());
+                problems.extend(source.into_problems());
+            }
+            Err(problem) => problems.push(problem),
+        }
+    }
+    links::check_portals(&drafts, problems);
+    if let Some(path) = drafts.iter().flat_map(|draft| &draft.entries).find(|entry| public.contains(entry)) {
+        let help = "move what both sides need to a file of its own";
+        problems.push(Problem::in_file(
+            path,
+            "this is a server script, so the client script cannot use it",
+            Some(help),
+        ));
+    }
+
+    let area_names =
+        |draft: &Draft| (draft.map.id.clone(), draft.areas.iter().map(|area| area.def.name.clone()).collect());
+    let catalogue = Catalogue {
+        tick_rate: common.tick_rate,
+        maps: Arc::new(drafts.iter().map(area_names).collect()),
+        kinds: common.kinds.list.iter().map(|kind| kind.info.clone()).collect(),
+        actions: common.actions.iter().map(|action| action.name.clone()).collect(),
+        commands: &OWN_COMMANDS,
+        items: common.cast.items.iter().map(|item| item.name.clone()).collect(),
+        sounds: common.cast.sounds.keys().cloned().collect(),
+        effects: common.cast.effects.keys().cloned().collect(),
+        data,
+        messages,
+        ..Catalogue::default()
+    };
+    let library = Arc::new(scripts.library);
+    let mut maps: Vec<_> = drafts.into_iter().map(|draft| links::attach_script(draft, &library, &catalogue)).collect();
+    if scripts.problems.is_empty() && maps.len() == files.len() {
+        maps.iter().for_each(|map| links::try_script(map, problems));
+        if problems.iter().all(|problem| problem.is_warning) {
+            lints::find_unknown_names(&library, &catalogue, problems);
+            lints::find_idle_scripts(folder, &library, problems);
+        }
+    }
+    problems.extend(scripts.problems);
+    maps.get_mut(start?)?.is_open = true;
+    let (declarations, assets) = (declarations::write(&catalogue, &common.kinds), assets.into_served());
+    Some(World {
+        name,
+        start: start?,
+        maps,
+        party_size,
+        needs_invitation,
+        avatars: common.cast.avatars,
+        emotes: common.emotes,
+        assets,
+        catalogue,
+        declarations,
+        warnings: Problems(Vec::new()),
+    })
+}
+
+fn read_common<'a>(
+    table: &Table,
+    maps: Vec<&'a str>,
+    client: scene::Client,
+    assets: &mut Assets,
+    scripts: &mut Scripts,
+) -> Common<'a> {
+    let tick_rate = table.whole("tick_rate", 20..=120).unwrap_or(60);
+    let snapshot_rate = table.whole("snapshot_rate", 5..=tick_rate).unwrap_or(20);
+    let items = media::read_items(table, assets);
+    let (sounds, effects) = (media::read_sounds(table, assets), media::read_effects(table));
+    let names = [effects.keys().map(String::as_str).collect::<Vec<_>>(), sounds.keys().map(String::as_str).collect()];
+    let kinds = Kinds::read(table, &items, [&names[0], &names[1]], assets);
+    let (actions, buttons) = actions::read(table, &maps).into_iter().unzip();
+    let (player, mut looks) =
+        (&kinds.list[usize::from(kinds.player)], kinds.list.iter().map(|kind| kind.look.clone()).collect());
+    let (avatars, emotes) = (avatars::read(table, player, &mut looks, assets), avatars::read_emotes(table, player));
+    let cast = scene::Cast {
+        kinds: looks,
+        avatars,
+        emotes: emotes.iter().map(|(command, _)| command.clone()).collect(),
+        items: items.into_iter().map(|item| item.look).collect(),
+        actions: buttons,
+        sounds,
+        effects,
+        client,
+        translations: Default::default(),
+    };
+    Common {
+        tick_rate: tick_rate as u8,
+        ticks_per_snapshot: ((tick_rate + snapshot_rate / 2) / snapshot_rate) as u8,
+        script: table.get("script").and_then(|value| scripts.add_named(&value)),
+        kinds,
+        actions,
+        maps,
+        cast,
+        emotes,
+    }
+}
+
+fn read_start(table: &Table, maps: &[&str]) -> Option<usize> {
+    match (table.get("start"), maps) {
+        (_, []) => table.report("this world has no maps", "add one, such as maps/meadow.toml"),
+        (Some(start), _) => start.choice("map", maps),
+        (None, [_]) => Some(0),
+        (None, [first, ..]) => {
+            table.report("with several maps, `start` must name the first", format!("add `start = \"{first}\"`"))
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! What the routes are told of the other nodes.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use holm_common::clock;
+use holm_instance::{ClusterCounts, Peers, Sample, Status};
+use holm_store::{Node, NodeId};
+use tokio::sync::oneshot;
+use tokio::task::JoinSet;
+
+use crate::calls::Call;
+use crate::{Cluster, Counts};
+
+/// So many are named to a page.
+const MOST_SIBLINGS: usize = 8;
+const STATUS_PATIENCE: Duration = Duration::from_secs(1);
+
+impl Peers for Cluster {
+    fn is_cluster(&self) -> bool {
+        true
+    }
+
+    fn is_leaving(&self) -> bool {
+        self.is_draining.load(Relaxed)
+    }
+
+    fn sibling_urls(&self) -> Vec<String> {
+        let node_list = self.node_list.lock();
+        let own = node_list.find(self.id).map(|node| &node.url);
+        let mut urls: Vec<_> =
+            node_list.nodes.iter().map(|node| node.url.clone()).filter(|url| Some(url) != own).collect();
+        urls.dedup();
+        urls.truncate(MOST_SIBLINGS);
+        urls
+    }
+
+    fn has_served(&self, origin: &str) -> bool {
+        let is_at = |url: &String| url.to_lowercase().strip_prefix(origin).is_some_and(|path| path.starts_with('/'));
+        self.urls.lock().iter().any(is_at)
+    }
+
+    fn pool(&self, own: Sample) -> Sample {
+        self.figures.lock().insert(self.id, (own.clone(), clock::now()));
+        let others = self.node_list().nodes.into_iter().filter(|node| node.id != self.id);
+        others.filter_map(|node| self.figures_of(node.id)).fold(own, Sample::plus)
+    }
+
+    fn statuses(&self, surveyed: Option<u64>) -> oneshot::Receiver<Vec<(NodeId, Status)>> {
+        let (answer, answered) = oneshot::channel();
+        self.spawn(async move |member| {
+            let mut calls = JoinSet::new();
+            for node in
+                member.cluster.node_list().nodes.iter().map(|node| node.id).filter(|node| *node != member.cluster.id)
+            {
+                let member = member.clone();
+                calls.spawn(async move {
+                    let call = Call::Status { surveyed };
+                    Some((node, tokio::time::timeout(STATUS_PATIENCE, member.ask(node, &call)).await.ok()??))
+                });
+            }
+            answer.send(calls.join_all().await.into_iter().flatten().collect()).ok();
+        });
+        answered
+    }
+
+    fn nodes(&self) -> Vec<(Node, Option<Sample>)> {
+        self.node_list()
+            .nodes
+            .into_iter()
+            .map(|node| (self.figures_of(node.id), node))
+            .map(|(figures, node)| (node, figures))
+            .collect()
+    }
+
+    fn counts(&self) -> Option<ClusterCounts> {
+        let Counts { relayed, handovers, failed_handovers } = &self.counts;
+        let [relayed, handovers, failed_handovers] = [relayed, handovers, failed_handovers].map(|it| it.load(Relaxed));
+        Some(ClusterCounts { relayed, handovers, failed_handovers })
+    }
+}

@@ -1,0 +1,216 @@
+//! Reserves a place on whichever node runs a map, or has the least loaded one start it.
+
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use holm_common::{clock, secrets};
+use holm_data::Key;
+use holm_instance::{
+    Found, Goal, JoinRequest, LOADING_TIMEOUT, LocalReservation, MapChoice, Placement, PlacementError,
+    PlacementRequest, Transfer,
+};
+use holm_social::{AccountId, PartyLocations};
+use holm_store::{LeaseSet, NodeId};
+use holm_world::{Instances, WorldMap};
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
+
+use crate::calls::Call;
+use crate::{Cluster, Member};
+
+const RETRY_AFTER: Duration = Duration::from_millis(100);
+/// After so many, a rush is taken to need many new copies at once.
+const PATIENT_TRIES: u32 = 2;
+
+/// The places that are kept here for players of other nodes, by ticket.
+#[derive(Default)]
+pub(crate) struct Reservations {
+    kept: Mutex<BTreeMap<String, (LocalReservation, NodeId, Instant)>>,
+    /// Without it, two who come at once would each start an instance.
+    pub(crate) launching: Mutex<()>,
+}
+
+/// A place on another node, which is given up if this is dropped unused.
+pub(crate) struct RemoteReservation {
+    pub node: NodeId,
+    pub(crate) ticket: Option<String>,
+    pub cluster: Arc<Cluster>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Request {
+    from: NodeId,
+    locations: PartyLocations,
+    goal: Goal,
+    /// What follows [`lease_key`] in the key of an instance that may be started for them.
+    may_launch: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Offer {
+    ticket: String,
+    instance: u64,
+    map: String,
+}
+
+impl Drop for RemoteReservation {
+    fn drop(&mut self) {
+        if let (node, Some(ticket)) = (self.node, self.ticket.take()) {
+            self.cluster.spawn(async move |member| _ = member.ask::<()>(node, &Call::Cancel { ticket }).await);
+        }
+    }
+}
+
+impl Reservations {
+    /// A ticket works once.
+    pub(crate) fn redeem(&self, ticket: &str) -> Option<LocalReservation> {
+        self.kept.lock().remove(ticket).map(|(reservation, ..)| reservation)
+    }
+}
+
+impl Placement for Cluster {
+    /// A later choice is tried only if there is no room for an earlier one. One that cannot be reached is waited for.
+    fn find(&self, request: PlacementRequest, report: Box<dyn FnOnce(Found) + Send>) -> Option<Found> {
+        let PlacementRequest { player: person, choices, patience, .. } = request;
+        self.spawn(async move |member| {
+            let (began, mut choices) = (clock::now(), choices.into_iter().peekable());
+            let mut tries = 0;
+            while let Some(choice) = choices.peek() {
+                tries += 1;
+                match member.find(person, choice, tries > PATIENT_TRIES).await {
+                    Err(PlacementError::Full) => _ = choices.next(),
+                    found @ Err(PlacementError::CannotStart) => return report(found),
+                    Err(_) if clock::now() - began < patience => tokio::time::sleep(RETRY_AFTER).await,
+                    found => return report(found),
+                }
+            }
+            report(Err(PlacementError::Full));
+        });
+        None
+    }
+
+    fn refer(&self, join: JoinRequest, node: Option<NodeId>) {
+        self.forward(join, node);
+    }
+
+    fn is_draining(&self) -> bool {
+        self.is_draining.load(std::sync::atomic::Ordering::Relaxed)
+    }
+}
+
+impl Member {
+    async fn find(&self, person: AccountId, choice: &MapChoice, is_impatient: bool) -> Found {
+        let (Self { services, cluster }, world) = (self, self.services.world.current());
+        let locations = services.social.directory.locations(person).ok_or(PlacementError::Full)?;
+        let ask = async |node, may_launch| {
+            let request =
+                Request { from: cluster.id, locations: locations.clone(), goal: choice.goal.clone(), may_launch };
+            self.reserve_at(node, request, person, choice).await
+        };
+        let map = match &choice.goal {
+            Goal::Map(id) => world.map_or_start(id),
+            Goal::Beside(friend) => {
+                let node = services.social.directory.find(*friend).map(|friend| friend.node);
+                return ask(node.ok_or(PlacementError::Full)?, None).await;
+            }
+        };
+        let is_single = map.instances != Instances::WhenFull;
+        // This needs no database, so it works in an outage.
+        if is_single && let found @ (Ok(_) | Err(PlacementError::Full)) = ask(cluster.id, None).await {
+            return found;
+        }
+        let start = lease_key(map, &locations);
+        let holders =
+            self.run_blocking(move |member| member.services.store.node_lease()?.holders(&start).ok()).await.flatten();
+        let (mut holders, copies): (Vec<_>, HashSet<_>) =
+            holders.ok_or(PlacementError::Unreachable)?.into_iter().unzip();
+        holders.dedup();
+        // All who need a new copy at once choose the same key, so only one is started, and they stay together.
+        let mut numbers = (if is_impatient { services.store.new_id() } else { 0 }..).map(|number| number.to_string());
+        let copy = if is_single { Some(String::new()) } else { numbers.find(|number| !copies.contains(number)) };
+        holders
+            .sort_by_key(|node| (!locations.friends_at.iter().any(|it| NodeId::of(*it) == *node), *node != cluster.id));
+        for node in holders {
+            match ask(node, is_single.then(String::new)).await {
+                Err(_) if !is_single => {}
+                found => return found,
+            }
+        }
+        let own_load = services.instances.load();
+        ask(cluster.least_loaded(own_load).ok_or(PlacementError::Unreachable)?, copy).await
+    }
+
+    async fn reserve_at(&self, node: NodeId, request: Request, person: AccountId, choice: &MapChoice) -> Found {
+        let (instance, transfer) = if node == self.cluster.id {
+            let reservation = self.reserve(request).await?;
+            (reservation.0.number, Transfer::local(reservation, choice.spawn_point.clone(), clock::now()))
+        } else {
+            let offer: Option<Result<Offer, PlacementError>> = self.ask(node, &Call::Reserve(request)).await;
+            let Offer { ticket, instance, map } = offer.ok_or(PlacementError::Unreachable)??;
+            let remote = RemoteReservation { node, ticket: Some(ticket), cluster: Arc::clone(&self.cluster) };
+            (instance, Transfer::remote(Box::new(remote), map, choice.spawn_point.clone(), clock::now()))
+        };
+        self.services.social.directory.head_for(person, instance);
+        Ok(transfer)
+    }
+
+    pub(crate) async fn reserve_for_another(&self, request: Request) -> Result<Offer, PlacementError> {
+        let (from, reservation) = (request.from, self.reserve(request).await?);
+        // Tickets sort by age, so that those which lapse together do so in the same order in every simulation.
+        let ticket = format!("{:020}{}", self.services.store.new_id(), secrets::secret::<16>());
+        let offer = Offer { ticket, instance: reservation.0.number, map: reservation.0.map.clone() };
+        self.cluster.reservations.kept.lock().insert(offer.ticket.clone(), (reservation, from, clock::now()));
+        Ok(offer)
+    }
+
+    async fn reserve(&self, request: Request) -> Result<LocalReservation, PlacementError> {
+        match self.book(&request) {
+            Err(PlacementError::NoInstance) if request.may_launch.is_some() => self
+                .run_blocking(move |member| member.launch(&request))
+                .await
+                .unwrap_or(Err(PlacementError::Unreachable)),
+            booked => booked,
+        }
+    }
+
+    fn book(&self, Request { locations, goal, .. }: &Request) -> Result<LocalReservation, PlacementError> {
+        if self.cluster.is_draining() {
+            return Err(PlacementError::Unreachable);
+        }
+        let world = self.services.world.current();
+        self.services.instances.reserve(locations, goal, &self.services.social.directory, &world)
+    }
+
+    fn launch(&self, request: &Request) -> Result<LocalReservation, PlacementError> {
+        let (services, world, _alone) =
+            (&self.services, self.services.world.current(), self.cluster.reservations.launching.lock());
+        let (Err(PlacementError::NoInstance), Goal::Map(id), Some(copy)) =
+            (self.book(request), &request.goal, &request.may_launch)
+        else {
+            return self.book(request);
+        };
+        let (map, mut lease_set) = (world.map_or_start(id), LeaseSet::new(&services.store));
+        let is_ours = matches!(lease_set.claim([lease_key(map, &request.locations) + copy]), Ok(None))
+            && [Key::world(), Key::map(&map.id)].iter().all(|key| services.documents.read_now(key).is_ok());
+        if !is_ours || self.cluster.is_draining() {
+            return Err(PlacementError::Unreachable);
+        }
+        services.instances.launch(&request.locations, map, Some(lease_set))
+    }
+
+    pub(crate) fn cancel_stale_reservations(&self) {
+        let node_list = self.cluster.node_list();
+        let is_live =
+            |from: NodeId, since: &Instant| !node_list.is_gone(from) && clock::now() - *since < LOADING_TIMEOUT;
+        self.cluster.reservations.kept.lock().retain(|_, (_, from, since)| is_live(*from, since));
+    }
+}
+
+/// That of a map with many copies is followed by a number.
+fn lease_key(map: &WorldMap, locations: &PartyLocations) -> String {
+    match map.instances {
+        Instances::PerParty => format!("instance {}/party {}/", map.id, locations.party.0),
+        _ => format!("instance {}/", map.id),
+    }
+}

@@ -1,0 +1,268 @@
+//! `/account`: what a page asks about its own player. Tokens and passwords come in the body, never in the address.
+
+use std::sync::Arc;
+
+use axum::extract::{Request, State};
+use axum::http::HeaderMap;
+use axum::http::header::{CACHE_CONTROL, SET_COOKIE};
+use axum::response::{AppendHeaders, IntoResponse, Response};
+use axum::{Extension, Json};
+use holm_accounts::users::{Credential, User};
+use holm_accounts::{
+    AccountResult, AccountTask, Refusal, naming, party_links, passes, personal_data, recovery, sign_in, users,
+};
+use holm_net::{Peer, address_key_of};
+use holm_social::names;
+use holm_store::Role;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::cookies;
+use crate::guard::{ApiResult, MOST_BODY_BYTES, check_origin, read_json};
+use crate::policy::players_url;
+use crate::site::Site;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct AccountRequest {
+    token: String,
+    /// Whether only a tab remembers the token.
+    #[serde(default)]
+    is_passing: bool,
+    #[serde(flatten)]
+    action: Action,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Action {
+    Question(Question),
+    Change(Change),
+}
+
+/// Each has an answer of its own, and changes nothing on the server.
+#[derive(Deserialize)]
+#[serde(tag = "action", rename_all = "camelCase", rename_all_fields = "camelCase")]
+enum Question {
+    /// Sets the cookie.
+    Remember {
+        tokens: Vec<String>,
+        is_framed: bool,
+    },
+    /// Reads it, for a page whose storage is empty.
+    Recall,
+    TryLink {
+        secret: String,
+    },
+    TryCode {
+        code: String,
+    },
+    TryParty {
+        code: String,
+    },
+    TryName {
+        name: String,
+        #[serde(default)]
+        secret: String,
+    },
+    Export,
+}
+
+/// Each is answered with the player as they then are.
+#[derive(Deserialize)]
+#[serde(tag = "action", rename_all = "camelCase", rename_all_fields = "camelCase")]
+enum Change {
+    Describe,
+    Redeem {
+        secret: String,
+        #[serde(default)]
+        name: String,
+    },
+    Rename {
+        name: String,
+    },
+    SetPassword {
+        password: String,
+        #[serde(default)]
+        current: String,
+    },
+    /// In this and the next, the token is a new one, which leads to that player from now on.
+    SignIn {
+        name: String,
+        password: String,
+        #[serde(default)]
+        must_be_staff: bool,
+    },
+    Recover {
+        code: String,
+        #[serde(default)]
+        password: String,
+    },
+    SignOut,
+    Delete {
+        #[serde(default)]
+        password: String,
+    },
+}
+
+/// One request.
+struct Requester<'a> {
+    site: &'a Site,
+    headers: HeaderMap,
+    address: String,
+    credential: Credential,
+}
+
+pub(crate) async fn answer(
+    State(site): State<Arc<Site>>,
+    Extension(peer): Extension<Peer>,
+    request: Request,
+) -> ApiResult<Response> {
+    let (settings, headers) = (&site.settings, request.headers().clone());
+    check_origin(&headers, settings)?;
+    let AccountRequest { token, is_passing, action } = read_json(request, MOST_BODY_BYTES).await?;
+    let requester =
+        Requester { site: &site, headers, address: address_key_of(peer.address), credential: Credential::of(&token)? };
+    let (answer, cookie) = match action {
+        Action::Question(question) => requester.answer(question).await?,
+        Action::Change(change) => {
+            let is_saved = matches!(change, Change::Describe);
+            let notice = requester.make(change, is_passing).await?;
+            let (mut me, role) = requester.ask(|task, own| sign_in::describe(task, own)).await?;
+            me["isSaved"] = (is_saved || site.accounts.has_saved().await).into();
+            me["notice"] = notice.into();
+            me["playersUrl"] = players_url(settings, &requester.headers).into();
+            let is_staff_tab = is_passing && role > Role::Player;
+            (me, is_staff_tab.then(|| cookies::mark_staff_tab(&requester.credential, &requester.headers, settings)))
+        }
+    };
+    Ok(([(CACHE_CONTROL, "no-store")], AppendHeaders(cookie.map(|it| (SET_COOKIE, it))), Json(answer)).into_response())
+}
+
+impl Requester<'_> {
+    async fn answer(&self, question: Question) -> AccountResult<(Value, Option<String>)> {
+        let Site { accounts, settings, passwords, .. } = self.site;
+        let answer = match question {
+            Question::Remember { tokens, is_framed } => {
+                return Ok((json!({}), Some(cookies::remember(&tokens, is_framed, &self.headers, settings))));
+            }
+            Question::Recall => {
+                let tokens = cookies::remembered(&self.headers, settings);
+                json!({ "tokens": self.ask(|task, _| keep_known(task, tokens)).await? })
+            }
+            Question::TryLink { secret } => {
+                json!({ "isForOwner": self.ask(move |task, _| passes::try_link(task, &secret)).await?.is_for_owner })
+            }
+            Question::TryCode { code } => {
+                json!({ "name": passwords.try_code(accounts, &self.address, code).await?.account.name })
+            }
+            Question::TryParty { code } => {
+                json!({ "founder": self.ask(move |it, _| party_links::founder_name(it, &code)).await? })
+            }
+            Question::TryName { name, secret } => {
+                json!({ "objection": self.ask(move |task, own| sign_in::check_name(task, own, &name, &secret)).await? })
+            }
+            Question::Export => {
+                passwords.take_turn(&self.address)?;
+                personal_data::export(accounts, self.user().await?).await?
+            }
+        };
+        Ok((answer, None))
+    }
+
+    /// Returns a notice for the player, if there is one.
+    async fn make(&self, change: Change, is_passing: bool) -> AccountResult<Option<String>> {
+        let Site { accounts, passwords, .. } = self.site;
+        let made = match change {
+            Change::Describe => Ok(()),
+            Change::Redeem { secret, name } => {
+                self.ask(move |it, own| passes::redeem(it, own, is_passing, &secret, &name)).await
+            }
+            Change::Rename { name } => {
+                passwords.take_turn(&self.address)?;
+                let id = self.ask(move |task, own| sign_in::rename_self(task, own, &name)).await?;
+                personal_data::rename_scores(accounts, id).await
+            }
+            Change::SetPassword { password, current } => {
+                let user = self.user().await?;
+                if user.account.is_vouched_for {
+                    return Err(Refusal::new("You sign in on the host's own site, so you need no password here."));
+                }
+                self.confirm(&user, &current).await?;
+                let hash = passwords.hash(&self.address, &password).await?;
+                self.ask(move |task, own| sign_in::set_password(task, own, user.account.password, hash)).await
+            }
+            Change::SignIn { name, password, must_be_staff } => {
+                let user = self.check_password(name, &password).await?;
+                self.ask(move |task, own| {
+                    if must_be_staff && task.role(user.id)? == Role::Player {
+                        return Err(Refusal::forbidden("That player is not on the staff."));
+                    }
+                    sign_in::sign_in(task, own, &user)
+                })
+                .await
+            }
+            Change::Recover { code, password } => {
+                passwords.try_code(accounts, &self.address, code.clone()).await?;
+                let hash =
+                    if password.is_empty() { None } else { Some(passwords.hash(&self.address, &password).await?) };
+                return self.ask(move |task, own| recovery::recover(task, own, &code, hash)).await;
+            }
+            Change::SignOut => self.ask(|task, own| sign_in::sign_out(task, own)).await,
+            Change::Delete { password } => {
+                let user = self.user().await?;
+                passwords.take_turn(&self.address)?;
+                self.confirm(&user, &password).await?;
+                personal_data::delete(accounts, user.clone(), user.id).await
+            }
+        };
+        made.map(|()| None)
+    }
+
+    async fn check_password(&self, name: String, password: &str) -> AccountResult<User> {
+        let Site { accounts, passwords, .. } = self.site;
+        let [_, form] = names::forms(&names::clean(&name));
+        let user = self.ask(move |task, _| naming::find_by_name(task, &name)).await?;
+        let key = user.as_ref().map_or(format!("name {form}"), key_for_tries);
+        let hash = user.as_ref().and_then(|user| user.account.password.clone());
+        let is_right = passwords.is_right(accounts, (&self.address, &key), password, hash).await?;
+        user.filter(|_| is_right).ok_or(Refusal::forbidden("That name and password do not go together."))
+    }
+
+    /// Someone who finds a page left open must not be able to take its account, or destroy it.
+    async fn confirm(&self, user: &User, password: &str) -> AccountResult<()> {
+        let (Site { accounts, passwords, .. }, hash) = (self.site, user.account.password.clone());
+        if hash.is_none() || passwords.is_right(accounts, (&self.address, &key_for_tries(user)), password, hash).await?
+        {
+            return Ok(());
+        }
+        Err(Refusal::forbidden("That is not your present password."))
+    }
+
+    async fn user(&self) -> AccountResult<User> {
+        self.ask(|task, own| users::require_joined(users::find_by_token(task, own)?)).await
+    }
+
+    async fn ask<T: Send + 'static>(
+        &self,
+        job: impl FnOnce(&AccountTask, &Credential) -> AccountResult<T> + Send + 'static,
+    ) -> AccountResult<T> {
+        let own = self.credential.clone();
+        self.site.accounts.ask(move |task| job(task, &own)).await
+    }
+}
+
+/// A recovery starts the count again, so that nobody's guesses keep a player out.
+fn key_for_tries(user: &User) -> String {
+    format!("{} {}", user.id, user.account.epoch)
+}
+
+/// Empties each token that leads to nobody here. The cookie of a world at `/` also reaches one under a prefix.
+fn keep_known(task: &AccountTask, mut tokens: Vec<String>) -> AccountResult<Vec<String>> {
+    for token in &mut tokens {
+        if Credential::of(token).map_or(Ok(None), |credential| users::find_by_token(task, &credential))?.is_none() {
+            token.clear();
+        }
+    }
+    Ok(tokens)
+}

@@ -1,0 +1,86 @@
+//! Makes the daily backups, and the ones that an owner downloads.
+
+use std::io;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use axum::body::Body;
+use axum::http::StatusCode;
+use axum::http::header::{CONTENT_LENGTH, CONTENT_TYPE};
+use axum::response::{IntoResponse, Response};
+use futures_util::StreamExt;
+use holm_accounts::{AccountResult, Refusal};
+use holm_common::clock::Clock;
+use holm_documents::has_saved;
+use holm_store::{Backups, DATABASE, Error, Store};
+use parking_lot::Mutex;
+use serde_json::{Value, json};
+use tokio::sync::{Semaphore, oneshot};
+use tokio_util::io::ReaderStream;
+
+/// How often it looks whether today has its backup, and so how soon one that has failed is tried again.
+const LOOK_EVERY: Duration = Duration::from_secs(600);
+
+pub struct BackupService {
+    /// It is none if saved data lasts only until the server stops.
+    backups: Option<Backups>,
+    /// Why the last daily backup failed, if it did.
+    trouble: Mutex<Option<String>>,
+    /// Each download takes a whole copy's room on the disk until it ends.
+    downloads: Arc<Semaphore>,
+}
+
+impl BackupService {
+    pub fn new(backups: Option<Backups>) -> Self {
+        Self { backups, trouble: Mutex::default(), downloads: Semaphore::new(2).into() }
+    }
+
+    pub(crate) async fn keep_daily(&self, clock: Clock) -> io::Result<()> {
+        while let Some(backups) = self.backups.clone() {
+            let now = clock.time(Instant::now());
+            let trouble = run_on_thread(move || backups.make_daily(now)).await.err();
+            if let Some(cause) = trouble.as_ref().filter(|_| *self.trouble.lock() != trouble) {
+                tracing::warn!(cause, "cannot make the daily backup");
+            }
+            *self.trouble.lock() = trouble;
+            tokio::time::sleep(LOOK_EVERY).await;
+        }
+        Ok(())
+    }
+
+    /// `Backups` in `web/src/admin/api.ts`.
+    pub(crate) fn describe(&self) -> Value {
+        let describe = |backups: &Backups| {
+            let dailies = backups.dailies();
+            let newest = dailies.first().and_then(|file| file.file_name()).map(|name| name.to_string_lossy());
+            json!({ "kept": backups.kept, "count": dailies.len(), "newest": newest, "trouble": *self.trouble.lock() })
+        };
+        self.backups.as_ref().map(describe).into()
+    }
+
+    pub(crate) async fn download(&self, store: &Store) -> AccountResult<Response> {
+        let backups = self.backups.clone().ok_or(Refusal::new("This server saves nothing to back up."))?;
+        let turn = Arc::clone(&self.downloads).try_acquire_owned().map_err(|_| Refusal::busy())?;
+        let failed = |cause: String| Refusal(StatusCode::SERVICE_UNAVAILABLE, format!("The backup failed: {cause}."));
+        has_saved(store).await;
+        let (draft, turn) = run_on_thread(move || Ok((backups.copy_now()?, turn))).await.map_err(failed)?;
+        let file = tokio::fs::File::open(draft.path().join(DATABASE)).await.map_err(|it| failed(it.to_string()))?;
+        let length = file.metadata().await.map_err(|it| failed(it.to_string()))?.len();
+        // The copy is removed when the stream is dropped.
+        let chunks = ReaderStream::with_capacity(file, 64 << 10).inspect(move |_| {
+            let _kept = (&draft, &turn);
+        });
+        let headers = [(CONTENT_TYPE, "application/vnd.sqlite3".into()), (CONTENT_LENGTH, length.to_string())];
+        Ok((headers, Body::from_stream(chunks)).into_response())
+    }
+}
+
+/// On a thread that nothing waits for, so that a long copy does not hold up the server's stop.
+async fn run_on_thread<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T, Error> + Send + 'static,
+) -> Result<T, String> {
+    let (answer, answered) = oneshot::channel();
+    let thread = std::thread::Builder::new().name("backup".into());
+    thread.spawn(move || _ = answer.send(work())).map_err(|error| error.to_string())?;
+    answered.await.map_err(|error| error.to_string())?.map_err(|error| error.to_string())
+}

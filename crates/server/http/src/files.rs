@@ -1,0 +1,151 @@
+//! All that browsers can fetch: the page, the client, and the world's assets. No request ever touches the disk.
+
+use std::collections::HashMap;
+use std::io::Write;
+use std::sync::Arc;
+
+use axum::http::header::{ACCEPT_ENCODING, CACHE_CONTROL, CONTENT_ENCODING, CONTENT_TYPE, VARY};
+use axum::http::{HeaderMap, StatusCode, Uri};
+use axum::response::IntoResponse;
+use axum::response::Response;
+use bytes::Bytes;
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use holm_world::World;
+use parking_lot::Mutex;
+use tokio::sync::OnceCell;
+
+const PAGE: &str = include_str!(concat!(env!("OUT_DIR"), "/web/dist/index.html"));
+const ADMIN_PAGE: &str = include_str!(concat!(env!("OUT_DIR"), "/web/dist/admin.html"));
+pub(crate) const CLIENT_FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/client_files.rs"));
+
+pub struct Files {
+    pub(crate) admin_page: Bytes,
+    current: HashMap<String, Arc<File>>,
+    /// Those of the version before, which a page may be in the middle of loading.
+    previous: HashMap<String, Arc<File>>,
+}
+
+pub(crate) struct File {
+    pub(crate) media_type: &'static str,
+    /// Whether its name holds a hash of its content.
+    pub(crate) is_immutable: bool,
+    pub(crate) bytes: Bytes,
+    gzipped: OnceCell<Option<Bytes>>,
+}
+
+/// The files of the newest version of the world.
+pub struct LiveFiles {
+    /// What the page is told that this server is for.
+    mode: &'static str,
+    current: Mutex<Arc<Files>>,
+}
+
+impl LiveFiles {
+    pub fn new(world: &World, mode: &'static str) -> Self {
+        Self { mode, current: Arc::new(Files::new(world, mode, None)).into() }
+    }
+
+    pub fn publish(&self, world: &World) {
+        let files = Files::new(world, self.mode, Some(&self.current()));
+        *self.current.lock() = files.into();
+    }
+
+    pub fn current(&self) -> Arc<Files> {
+        Arc::clone(&self.current.lock())
+    }
+}
+
+/// Whether a script of this name is one of this build's.
+pub fn is_client_script(name: &str) -> bool {
+    CLIENT_FILES.iter().any(|(path, _)| path.strip_prefix("assets/") == Some(name))
+}
+
+impl Files {
+    pub(crate) fn new(world: &World, mode: &str, earlier: Option<&Self>) -> Self {
+        let previous = earlier.map(|files| files.current.clone()).unwrap_or_default();
+        let file = |path: &str, media_type, bytes: Bytes| {
+            // One that has not changed keeps its gzipped form.
+            let same = previous.get(path).filter(|file| file.is_immutable).cloned();
+            let fresh =
+                || Arc::new(File { media_type, is_immutable: !path.is_empty(), bytes, gzipped: OnceCell::new() });
+            (path.to_owned(), same.unwrap_or_else(fresh))
+        };
+        let start = &world.maps[world.start];
+        let maps: HashMap<_, _> = world.maps.iter().map(|map| (&map.id, [&map.level_url, &map.scene_url])).collect();
+        let page = PAGE
+            .replace("{{level}}", &start.level_url)
+            .replace("{{scene}}", &start.scene_url)
+            .replace("{{mode}}", mode)
+            .replace("{{avatars}}", &escape(&serde_json::to_string(&world.avatars).unwrap_or_default()))
+            .replace("{{world}}", &escape(&world.name));
+        let client = CLIENT_FILES.iter().map(|(path, bytes)| file(path, media_type(path), Bytes::from_static(bytes)));
+        let assets =
+            world.assets.iter().map(|(path, it)| file(path, it.media_type, Bytes::from_owner(Arc::clone(&it.bytes))));
+        let mut current: HashMap<_, _> =
+            client.chain(assets).chain([file("", "text/html; charset=utf-8", page.into())]).collect();
+        // So that a page can fetch what lies beyond a portal before anyone steps into it.
+        for map in &world.maps {
+            let beyond = map.def.areas.iter().filter_map(|area| maps.get_key_value(&area.portal.as_ref()?.map));
+            let list = serde_json::to_vec(&beyond.collect::<HashMap<_, _>>()).unwrap_or_default();
+            let list = File {
+                media_type: "application/json",
+                is_immutable: false,
+                bytes: list.into(),
+                gzipped: OnceCell::new(),
+            };
+            current.insert(format!("{}.beyond", map.scene_url), list.into());
+        }
+        Self { admin_page: ADMIN_PAGE.replace("{{world}}", &escape(&world.name)).into(), current, previous }
+    }
+
+    /// `path` has no leading slash.
+    pub(crate) fn get(&self, path: &str) -> Option<&File> {
+        self.current.get(path).or_else(|| self.previous.get(path)).map(|file| &**file)
+    }
+}
+
+pub(crate) fn escape(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;").replace("{{", "{&#123;")
+}
+
+impl File {
+    /// None if it would save little. Gzip, since browsers ask for nothing better over plain HTTP.
+    pub(crate) async fn gzipped(&self) -> Option<Bytes> {
+        let bytes = self.bytes.clone();
+        let compress = move || {
+            let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
+            encoder.write_all(&bytes).ok()?;
+            encoder.finish().ok().filter(|packed| packed.len() < bytes.len() / 10 * 9).map(Bytes::from)
+        };
+        self.gzipped.get_or_init(async || tokio::task::spawn_blocking(compress).await.ok().flatten()).await.clone()
+    }
+}
+
+pub(crate) fn media_type(path: &str) -> &'static str {
+    match path.rsplit('.').next() {
+        Some("js") => "text/javascript",
+        Some("css") => "text/css",
+        Some("wasm") => "application/wasm",
+        Some("svg") => "image/svg+xml",
+        _ => "application/octet-stream",
+    }
+}
+
+pub(crate) async fn serve_file(files: &Files, uri: &Uri, headers: &HeaderMap) -> Response {
+    let Some(file) = files.get(uri.path().trim_start_matches('/')) else {
+        return (StatusCode::NOT_FOUND, "There is nothing at this address.\n").into_response();
+    };
+    let accepts_gzip =
+        headers.get(ACCEPT_ENCODING).and_then(|value| value.to_str().ok()).is_some_and(|value| value.contains("gzip"));
+    let gzipped = if accepts_gzip { file.gzipped().await } else { None };
+    let headers = [
+        (CONTENT_TYPE, file.media_type),
+        (CACHE_CONTROL, if file.is_immutable { "public, max-age=31536000, immutable" } else { "no-cache" }),
+        (VARY, "accept-encoding"),
+    ];
+    // A page sees bytes only after they are unpacked, so its progress bar needs that length.
+    let full_length = [("holm-length", file.bytes.len())];
+    let encoding = gzipped.as_ref().map(|_| [(CONTENT_ENCODING, "gzip")]);
+    (headers, full_length, encoding, gzipped.unwrap_or_else(|| file.bytes.clone())).into_response()
+}

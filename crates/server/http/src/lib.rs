@@ -1,0 +1,28 @@
+//! The routes, and the files that browsers fetch. The page is bundled by this crate's build script, and embedded.
+//!
+//! It runs on one async thread and holds no rules: a route checks where a request comes from, and passes it on. A WebSocket leaves
+//! this crate as soon as it has opened.
+
+mod account;
+mod admin;
+mod backups;
+mod cookies;
+mod files;
+mod ground;
+mod guard;
+mod history;
+mod metrics;
+mod policy;
+mod replay_server;
+mod routes;
+mod site;
+mod viewer;
+mod vouching;
+
+pub use crate::backups::BackupService;
+pub use crate::files::{LiveFiles, is_client_script};
+pub use crate::replay_server::serve_replay;
+pub use crate::routes::serve;
+pub use crate::site::{Site, SiteSettings};
+pub use crate::viewer::serve_viewer;
+pub use crate::vouching::SiteKey;

@@ -1,0 +1,91 @@
+//! The table of routes, and those that are for everyone.
+
+use std::io;
+use std::sync::Arc;
+use std::time::Instant;
+
+use axum::extract::{Request, State};
+use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE, FORWARDED};
+use axum::http::{HeaderMap, StatusCode, Uri};
+use axum::middleware::from_fn_with_state;
+use axum::response::{Html, IntoResponse, Redirect, Response};
+use axum::routing::{get, post};
+use axum::{Extension, Json, Router};
+use holm_net::{Connection, Peer, accept, address_key_of, upgrade};
+use serde_json::json;
+
+use crate::files::serve_file;
+use crate::guard::{ApiResult, check_origin};
+use crate::site::Site;
+use crate::{account, admin, metrics, policy, vouching};
+
+pub async fn serve(site: Site, listener: std::net::TcpListener) -> io::Result<()> {
+    let site = Arc::new(site);
+    let router = Router::new()
+        .route("/", get(page).post(vouching::sign_in))
+        .route("/play", get(play))
+        .route("/datagrams", get(offer_datagrams))
+        .route("/account", post(account::answer))
+        .route("/admin", get(admin::page))
+        .route("/admin/", get(Redirect::temporary("../admin")))
+        .merge(admin::routes(&site))
+        .route("/healthz", get("ok\n"))
+        .route("/metrics", get(report_metrics))
+        .fallback(get(file))
+        .layer(from_fn_with_state(Arc::clone(&site), policy::apply))
+        .with_state(Arc::clone(&site));
+    let (limiter, tls) = (Arc::clone(&site.limiter), site.settings.tls.clone());
+    let (history, backups) = (
+        site.history.record(&site.instances, &*site.peers, site.accounts.clock),
+        site.backups.keep_daily(site.accounts.clock),
+    );
+    tokio::try_join!(accept(listener, router, limiter, tls), history, backups).map(drop)
+}
+
+async fn play(State(site): State<Arc<Site>>, request: Request) -> ApiResult<Response> {
+    // A page whose own node has gone comes to another.
+    if !policy::is_from_sibling(&site, request.headers()) {
+        check_origin(request.headers(), &site.settings)?;
+    }
+    Ok(upgrade(request, move |link, Peer { address, ticket }| {
+        let (now, link) = (Instant::now(), Box::new(link));
+        let mut connection = Connection::new(link, address_key_of(address), now);
+        match ticket.and_then(|_| site.limiter.allow_join(address, now)) {
+            Ok(()) => site.lobby.accept(connection),
+            Err(reason) => connection.hang_up(Some(reason)),
+        }
+    }))
+}
+
+/// Where a page can have datagrams, or null.
+async fn offer_datagrams(State(site): State<Arc<Site>>, headers: HeaderMap) -> impl IntoResponse {
+    let offer = policy::datagram_origin(&site, &headers);
+    let offer = offer.map(|(origin, hash)| json!({ "url": format!("{origin}/play"), "hash": hash }));
+    ([(CACHE_CONTROL, "no-store")], Json(offer))
+}
+
+async fn report_metrics(
+    State(site): State<Arc<Site>>,
+    Extension(peer): Extension<Peer>,
+    headers: HeaderMap,
+) -> Response {
+    let is_forwarded =
+        [FORWARDED.as_str(), "x-forwarded-for", "x-real-ip"].iter().any(|name| headers.contains_key(*name));
+    let is_local = !is_forwarded && peer.address.is_loopback() && check_origin(&headers, &site.settings).is_ok();
+    if !(is_local || site.settings.has_public_metrics || admin::may_look(&site, &headers).await) {
+        return (StatusCode::FORBIDDEN, "Metrics are for this machine and for staff.\n").into_response();
+    }
+    ([(CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], metrics::render(&site).unwrap_or_default())
+        .into_response()
+}
+
+async fn page(State(site): State<Arc<Site>>, uri: Uri, headers: HeaderMap) -> Response {
+    if !site.peers.is_cluster() {
+        return file(State(site), uri, headers).await;
+    }
+    ([(CACHE_CONTROL, "no-cache")], Html(site.page())).into_response()
+}
+
+async fn file(State(site): State<Arc<Site>>, uri: Uri, headers: HeaderMap) -> Response {
+    serve_file(&site.files.current(), &uri, &headers).await
+}

@@ -1,0 +1,71 @@
+//! Does what other threads ask for one of this map's players.
+
+use std::time::Instant;
+
+use holm_net::CloseReason;
+use holm_script::Room;
+use holm_social::{AccountId, Destination, PlayerMessage};
+use holm_world::same_name;
+
+use super::context::Context;
+use super::game::Game;
+use super::players::{Players, Purpose};
+use super::{cues, party, travel};
+use crate::placement::MapChoice;
+use crate::transfer::SpawnPoint;
+
+pub(super) fn handle(
+    context: &Context,
+    game: &mut Game,
+    players: &mut Players,
+    index: usize,
+    message: PlayerMessage,
+    now: Instant,
+) -> Result<(), CloseReason> {
+    let Some(player) = players.get(index) else { return Ok(()) };
+    let (session, avatar, room) = (&mut player.session, Some(player.avatar), &mut game.room);
+    match message {
+        PlayerMessage::PartyChanged => return party::review(context, game, players, index, now),
+        PlayerMessage::Hear(line) => session.chat.hear(&line),
+        PlayerMessage::Notice(text) => session.chat.notify(text),
+        PlayerMessage::Invitation { from, .. } if session.chat.permissions().blocked.contains(&from) => {}
+        PlayerMessage::Cue(cue) | PlayerMessage::Invitation { cue, .. } => room.map().show_at_once(avatar, &cue),
+        PlayerMessage::Permissions(permissions) => {
+            room.map().show_at_once(avatar, &cues::role(permissions.role));
+            session.chat.set_permissions(permissions);
+        }
+        PlayerMessage::Disconnect(..) | PlayerMessage::SignOut(_) | PlayerMessage::SignOutUnless(_) => {
+            return session.check_message(&message);
+        }
+        PlayerMessage::JoinParty(link) => return party::join(context, room, players, index, link, now),
+        PlayerMessage::Migrate => return travel::migrate(context, room, player, now),
+        PlayerMessage::Go { to, by } => return go(context, room, players, index, (to, by), now),
+    }
+    Ok(())
+}
+
+fn go(
+    context: &Context,
+    room: &mut Room,
+    players: &mut Players,
+    index: usize,
+    (to, by): (Destination, AccountId),
+    now: Instant,
+) -> Result<(), CloseReason> {
+    let (choice, is_here) = match to {
+        Destination::Beside(friend) => (MapChoice::beside(friend), players.index_of(friend).is_some()),
+        Destination::Map(map, region) => (
+            MapChoice::map(&map, region.map_or(SpawnPoint::Start, SpawnPoint::At)),
+            same_name(&map, &context.instance.map),
+        ),
+    };
+    let Some(player) = players.get(index) else { return Ok(()) };
+    if player.id() != by {
+        player.notify("The staff have moved you.");
+    }
+    if is_here && player.transfer.is_none() {
+        travel::teleport(context, room, players, index, &choice.spawn_point);
+        return Ok(());
+    }
+    travel::begin_search(context, room, player, choice, Purpose::OrderedBy(by), now)
+}

@@ -1,0 +1,432 @@
+//! One instance of a map on its thread: its tick, and its life from launch to close.
+//!
+//! [`Host`] owns the parts and says in what order they run. The modules beside it hold the rules. Each takes only the parts that it
+//! changes, and returns an error for a player whose connection must end.
+
+mod chat;
+mod context;
+mod cues;
+mod game;
+mod input;
+mod messages;
+mod outputs;
+mod party;
+mod places;
+mod players;
+mod reconnecting;
+mod snapshots;
+mod spawning;
+mod travel;
+
+use std::io;
+use std::ops::ControlFlow;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc::Receiver;
+use std::time::{Duration, Instant};
+
+use holm_engine::{Map, PartyId};
+use holm_net::CloseReason;
+use holm_protocol::Goodbye;
+use holm_script::Output;
+use holm_social::AccountId;
+use holm_world::Instances;
+
+use self::context::Context;
+use self::game::Game;
+use self::input::InputReader;
+use self::places::PlaceSaver;
+use self::players::Players;
+use self::snapshots::SnapshotSender;
+use crate::governor::Governor;
+use crate::instances::{Instance, InstanceMessage};
+use crate::metrics::MapMetrics;
+use crate::services::{LobbyMessage, Services};
+
+/// A map that is further behind than this gives up catching up.
+const MOST_LAG: Duration = Duration::from_millis(250);
+/// Slow work is spread over this many ticks.
+const TICKS_PER_CHECK: usize = 64;
+/// The most of a recording that a crash loses.
+const TICKS_PER_RECORD: usize = 32;
+/// How long the handlers of an empty map may go on. A transaction that is pending is waited for however long it takes.
+const EMPTY_PATIENCE: Duration = Duration::from_secs(30);
+/// How long a script that is to be stopped or replaced has to finish.
+const LAST_PATIENCE: Duration = Duration::from_secs(2);
+/// A script that fills its memory again sooner than this is left as it is.
+const RESTART_AFTER: Duration = Duration::from_secs(60);
+/// With this many crashes in [`CRASH_MEMORY`], starting again is no use, and the instance is closed.
+const MOST_CRASHES: usize = 4;
+const CRASH_MEMORY: Duration = Duration::from_secs(10);
+
+/// A host that has yet to start. Making one takes the file descriptor that may be lacking, and runs no script.
+pub struct Launch {
+    instance: Arc<Instance>,
+    players: Players,
+}
+
+pub struct Host {
+    context: Context,
+    game: Game,
+    players: Players,
+    input: InputReader,
+    snapshots: SnapshotSender,
+    places: PlaceSaver,
+    governor: Governor,
+    metrics: MapMetrics,
+    life: Lifecycle,
+}
+
+#[derive(Default)]
+struct Lifecycle {
+    /// Each of these two is set while the script finishes its work.
+    empty_since: Option<Instant>,
+    stopping_since: Option<Instant>,
+    /// Nobody has a reservation in it, and it closes once the script has finished its work.
+    is_vacated: bool,
+    last_restart: Option<Instant>,
+    crashes: Vec<Instant>,
+}
+
+impl Lifecycle {
+    /// It then turns everyone away, and closes once nobody is on the way to it.
+    fn has_given_up(&self) -> bool {
+        self.crashes.len() >= MOST_CRASHES
+    }
+}
+
+impl Launch {
+    pub fn new(instance: Arc<Instance>) -> io::Result<Self> {
+        Ok(Self { instance, players: Players::new()? })
+    }
+}
+
+impl Host {
+    pub fn new(services: Arc<Services>, Launch { instance, players }: Launch, now: Instant) -> Self {
+        let (context, mut life) = (Context::new(services, instance), Lifecycle::default());
+        let game = catch_unwind(AssertUnwindSafe(|| Game::open(&context, now))).unwrap_or_else(|_| {
+            life.crashes = vec![now; MOST_CRASHES];
+            Game::without_script(&context)
+        });
+        let (governor, (input, snapshots, places, metrics)) =
+            (Governor::of(&context.map().def.level), Default::default());
+        Self { context, game, players, input, snapshots, places, governor, metrics, life }
+    }
+
+    pub fn run(mut self, inbox: &Receiver<InstanceMessage>) -> io::Result<()> {
+        let _span = tracing::info_span!("map", id = ?self.context.instance.map).entered();
+        let mut due = Instant::now();
+        loop {
+            // An empty map sleeps until somebody comes.
+            let is_idle = self.players.is_empty() && !self.is_busy(Instant::now());
+            let awaited = is_idle.then(|| inbox.recv().unwrap_or(InstanceMessage::Stop));
+            std::thread::sleep(due.saturating_duration_since(Instant::now()));
+            let now = Instant::now();
+            if awaited.is_some() || now.duration_since(due) > MOST_LAG {
+                due = now;
+            }
+            self.sync_documents(now);
+            let ControlFlow::Continue(sending_began) = self.turn(awaited.into_iter().chain(inbox.try_iter()), now)?
+            else {
+                return Ok(());
+            };
+            if let Some(sending_began) = sending_began {
+                self.govern(now.elapsed().as_secs_f64(), sending_began.elapsed().as_secs_f64());
+            }
+            if sending_began.is_some() || self.is_busy(now) {
+                due += Duration::from_secs_f64(self.governor.period());
+            }
+            self.publish_metrics();
+        }
+    }
+
+    /// Call it before each turn.
+    pub fn sync_documents(&mut self, now: Instant) {
+        self.game.sync_documents(now);
+    }
+
+    /// Reads the messages and, if anyone is here, makes a tick. It breaks when the instance has closed.
+    ///
+    /// A map that panics starts again from what is saved, and keeps its players' connections.
+    pub fn turn(
+        &mut self,
+        messages: impl Iterator<Item = InstanceMessage>,
+        now: Instant,
+    ) -> io::Result<ControlFlow<(), Option<Instant>>> {
+        let Ok(turned) = catch_unwind(AssertUnwindSafe(|| self.try_turn(messages, now))) else {
+            self.recover(now);
+            return Ok(ControlFlow::Continue(None));
+        };
+        if !matches!(turned, Ok(ControlFlow::Continue(_))) {
+            self.game.record();
+        }
+        turned
+    }
+
+    /// For a simulation: the account and the party of a player who has an avatar here.
+    pub fn find(&self, name: &str) -> Option<(AccountId, PartyId)> {
+        let mut found = self.players.iter().map(|(_, player)| player);
+        let player = found.find(|player| player.session.identity.name == name && player.pending_spawn.is_none())?;
+        Some((player.id(), player.party.id))
+    }
+
+    pub fn instance(&self) -> &Instance {
+        &self.context.instance
+    }
+
+    pub fn inspect(&self, visit: impl FnOnce(&Map)) {
+        visit(&self.game.room.map());
+    }
+
+    /// One tick reads every socket that has something, simulates, and writes to those whose turn it is.
+    ///
+    /// System calls are kept apart from the engine's work, since each would empty the caches that the other needs.
+    fn tick(&mut self, now: Instant) -> io::Result<Instant> {
+        let Self { context, game, players, metrics, .. } = self;
+        self.input.read_all(context, game, players, metrics, now)?;
+        game.room.step();
+        self.handle_outputs(now);
+        let Self { context, game, players, metrics, .. } = self;
+        let sending_began = Instant::now();
+        for (index, reason) in self.snapshots.send_due(context, game, players, metrics, self.governor.pace(), now) {
+            reconnecting::lose(context, game, players, index, reason, now);
+        }
+        self.places.save_some(context, &game.room, players, now);
+        self.maintain(now);
+        Ok(sending_began)
+    }
+
+    /// Does a share of the work that is due about once a second.
+    fn maintain(&mut self, now: Instant) {
+        let phase = self.game.room.map().tick().0 as usize % TICKS_PER_CHECK;
+        for index in (phase..self.players.span()).step_by(TICKS_PER_CHECK) {
+            let result = self.players.get(index).map_or(Ok(()), |player| reconnecting::check_timeouts(player, now));
+            self.check(index, result, now);
+        }
+        if phase.is_multiple_of(TICKS_PER_RECORD) {
+            self.game.record();
+        }
+        if phase == 0 {
+            self.game.watch_store(&self.context.services.store);
+            self.game.room.set_date(self.context.services.clock.date_ms(now));
+        }
+    }
+
+    fn try_turn(
+        &mut self,
+        messages: impl Iterator<Item = InstanceMessage>,
+        now: Instant,
+    ) -> io::Result<ControlFlow<(), Option<Instant>>> {
+        for message in messages {
+            self.receive(message, now);
+        }
+        // The old script's last transactions are decided first.
+        if self.game.reloading_since.is_some_and(|since| !self.game.is_saving() || now - since > LAST_PATIENCE) {
+            self.game.record();
+            self.reopen(now);
+        }
+        self.retry_awaiting_data(now);
+        if !self.players.is_empty() && self.game.reloading_since.is_none() {
+            self.life.empty_since = None;
+            return self.tick(now).map(|sending_began| ControlFlow::Continue(Some(sending_began)));
+        }
+        self.life.empty_since.get_or_insert(now);
+        if self.is_busy(now) {
+            self.game.room.idle();
+        }
+        self.handle_outputs(now);
+        self.game.record();
+        Ok(if self.has_closed(now) { ControlFlow::Break(()) } else { ControlFlow::Continue(None) })
+    }
+
+    fn receive(&mut self, message: InstanceMessage, now: Instant) {
+        let Self { context, game, players, life, .. } = self;
+        let services = &context.services;
+        let (index, result) = match message {
+            InstanceMessage::Arrival(arrival) if life.has_given_up() => {
+                return arrival.0.end(Some(Goodbye::Crashed), &services.social);
+            }
+            InstanceMessage::Arrival(arrival) if life.stopping_since.is_some() => {
+                return arrival.0.end(Some(Goodbye::Stopping), &services.social);
+            }
+            InstanceMessage::Arrival(arrival) => {
+                let Some(index) = spawning::add_player(context, game, players, *arrival, now) else { return };
+                (index, spawning::spawn_avatar(context, game, players, index, now))
+            }
+            InstanceMessage::Reconnect(id, join, token) => match players.index_of(id) {
+                Some(index) => (index, reconnecting::reconnect(context, game, players, index, (join, token), now)),
+                None => return services.lobby.send(LobbyMessage::Again(join)),
+            },
+            InstanceMessage::Placed(id, search, found) => {
+                let Some((index, player)) = players.find(id) else { return };
+                (index, travel::end_search(context, &mut game.room, player, search, *found))
+            }
+            InstanceMessage::ForPlayer(id, message) => match players.index_of(id) {
+                Some(index) => (index, messages::handle(context, game, players, index, message, now)),
+                None => return services.social.directory.send(id, message),
+            },
+            InstanceMessage::Cue(cue) => return game.room.map().show_at_once(None, &cue),
+            InstanceMessage::ListPositions(answer) => return drop(answer.send(players.positions(&game.room.map()))),
+            InstanceMessage::Reload if Arc::ptr_eq(&context.world, &services.world.current()) => return,
+            InstanceMessage::Reload => return spawning::begin_reload(context, game, players, now),
+            InstanceMessage::Vacated => return life.is_vacated = true,
+            InstanceMessage::Panic => std::panic::resume_unwind(Box::new("a planted fault")),
+            InstanceMessage::Stop => {
+                life.stopping_since.get_or_insert(now);
+                for index in 0..players.span() {
+                    spawning::end(context, game, players, index, Some(Goodbye::Stopping), now);
+                }
+                return;
+            }
+        };
+        self.check(index, result, now);
+    }
+
+    /// Whatever goes wrong with one connection costs that connection only.
+    fn check(&mut self, index: usize, result: Result<(), CloseReason>, now: Instant) {
+        if let Err(reason) = result {
+            reconnecting::lose(&self.context, &mut self.game, &mut self.players, index, reason, now);
+        }
+    }
+
+    /// Does what the script has asked for.
+    fn handle_outputs(&mut self, now: Instant) {
+        outputs::settle(&self.context, &mut self.game, &mut self.players, now);
+        for output in std::mem::take(&mut self.game.postponed) {
+            let Self { context, game, players, life, .. } = self;
+            match output {
+                Output::Travel(avatar, portal) => {
+                    if let Some(index) = players.index_of_avatar(avatar) {
+                        let result = travel::take_portal(context, &mut game.room, players, index, portal, now);
+                        self.check(index, result, now);
+                    }
+                }
+                Output::Exhausted if life.last_restart.is_none_or(|last| now - last > RESTART_AFTER) => {
+                    tracing::warn!("starting the map again, since its script has filled its memory");
+                    life.last_restart = Some(now);
+                    return spawning::begin_reload(context, game, players, now);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn retry_awaiting_data(&mut self, now: Instant) {
+        for index in self.players.take_awaiting_data() {
+            let result = spawning::spawn_avatar(&self.context, &mut self.game, &mut self.players, index, now);
+            self.check(index, result, now);
+            let result = party::review(&self.context, &mut self.game, &mut self.players, index, now);
+            self.check(index, result, now);
+        }
+    }
+
+    /// Makes a fresh game from the newest version of the world. No player has an avatar in it yet.
+    fn reopen(&mut self, now: Instant) {
+        self.context.world = self.context.services.world.current();
+        self.context.instance.is_locked.store(false, Relaxed);
+        self.game = Game::open(&self.context, now);
+        self.governor = Governor::of(&self.context.map().def.level);
+        self.players.forget_avatars();
+    }
+
+    /// Whether an empty map's script has work to finish.
+    fn is_busy(&self, now: Instant) -> bool {
+        let Game { room, reloading_since, .. } = &self.game;
+        let has_work = room.has_backlog() || self.game.is_saving();
+        room.has_pending()
+            || reloading_since.is_some()
+            || (has_work && self.life.empty_since.is_none_or(|since| now - since < EMPTY_PATIENCE))
+    }
+
+    fn has_closed(&mut self, now: Instant) -> bool {
+        match self.life.stopping_since {
+            Some(since) if self.is_busy(now) && now - since < LAST_PATIENCE => false,
+            Some(_) => {
+                if self.game.room.has_pending() {
+                    tracing::warn!("some handlers' changes could not be committed in time, and are undone");
+                }
+                true
+            }
+            None if self.is_busy(now) || !std::mem::take(&mut self.life.is_vacated) => false,
+            None => !self.is_lasting() && self.context.services.instances.close(&self.context.instance),
+        }
+    }
+
+    /// The one instance of a map keeps its script's state while it is empty.
+    fn is_lasting(&self) -> bool {
+        let context = &self.context;
+        !self.life.has_given_up()
+            && context.world.find_map(&context.instance.map).is_some()
+            && context.map().instances == Instances::One
+    }
+
+    fn recover(&mut self, now: Instant) {
+        self.life.crashes.retain(|then| now - *then < CRASH_MEMORY);
+        loop {
+            self.metrics.crashes += 1;
+            self.life.crashes.push(now);
+            // Nothing is left of the tick that was cut short.
+            std::mem::replace(&mut self.game, Game::without_script(&self.context)).discard();
+            self.snapshots.flush(&mut self.players);
+            self.input.clear();
+            self.players.wake_all();
+            let map = &self.context.instance.map;
+            if self.life.has_given_up() {
+                tracing::error!(map, "the map keeps crashing, so this instance is closed");
+                return self.give_up();
+            }
+            tracing::error!(map, "the map crashed, and starts again from what is saved");
+            let restart = || {
+                self.reopen(now);
+                spawning::return_to_saved_places(&mut self.players);
+                self.retry_awaiting_data(now);
+            };
+            if catch_unwind(AssertUnwindSafe(restart)).is_ok() {
+                return;
+            }
+        }
+    }
+
+    fn give_up(&mut self) {
+        for index in 0..self.players.span() {
+            if let Some(player) = self.players.remove(index) {
+                player.session.end(Some(Goodbye::Crashed), &self.context.services.social);
+            }
+        }
+        self.context.instance.send(InstanceMessage::Vacated);
+    }
+
+    fn govern(&mut self, busy_seconds: f64, sending_seconds: f64) {
+        let room = &mut self.game.room;
+        self.metrics.count_tick(busy_seconds);
+        self.metrics.ball_steps += room.map().ball_count() as u64;
+        if self.governor.observe(busy_seconds, sending_seconds) {
+            let (pace, players) = (self.governor.pace(), room.map().player_count());
+            room.set_pace(pace);
+            if self.governor.is_normal() {
+                tracing::info!(players, "no longer overloaded");
+            } else {
+                let snapshots_per_second = self.snapshot_rate().round();
+                tracing::warn!(players, snapshots_per_second, time_percent = pace.time_percent, "overloaded");
+            }
+        }
+    }
+
+    fn snapshot_rate(&self) -> f64 {
+        1.0 / (self.governor.period() * f64::from(self.governor.pace().ticks_per_snapshot))
+    }
+
+    fn publish_metrics(&mut self) {
+        let (snapshot_rate, map) = (self.snapshot_rate(), self.game.room.map());
+        let metrics = &mut self.metrics;
+        metrics.instances = 1;
+        metrics.players = map.player_count();
+        metrics.entities = map.entity_count();
+        metrics.awake_animals = if self.players.is_empty() { 0 } else { map.awake_animals() };
+        metrics.snapshot_rate = snapshot_rate;
+        metrics.time_scale = f64::from(self.governor.pace().time_percent) / 100.0;
+        metrics.script_failures = self.context.script_failures.get();
+        self.context.instance.metrics.lock().clone_from(metrics);
+    }
+}

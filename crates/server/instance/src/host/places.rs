@@ -1,0 +1,64 @@
+//! Saves where players are.
+
+use std::time::Instant;
+
+use holm_script::Room;
+use holm_store::{Batch, Place, Time};
+
+use super::context::Context;
+use super::players::{Player, Players};
+
+/// Each player is looked at once in this long by the clock, however slowly the map runs. The store adds up to a second.
+const ROUND_SECONDS: f64 = 2.5;
+/// The place of a player who stands still is saved again this often.
+const SEEN_SECONDS: Time = 600;
+
+#[derive(Default)]
+pub(super) struct PlaceSaver {
+    last_turn: Option<Instant>,
+    /// The next index to look at, with the share of one that the last tick had left over.
+    cursor: f64,
+}
+
+impl PlaceSaver {
+    /// It looks at a few players each tick, so that no tick pays for them all.
+    pub(super) fn save_some(&mut self, context: &Context, room: &Room, players: &mut Players, now: Instant) {
+        let seconds = self.last_turn.replace(now).map_or(0.0, |last| (now - last).as_secs_f64());
+        let (span, from, mut batch) = (players.span(), self.cursor, Batch::unhurried());
+        let to = from + span as f64 * (seconds / ROUND_SECONDS).min(1.0);
+        for index in from as usize..to as usize {
+            if let Some(player) = players.get(index % span) {
+                add_if_changed(context, room, player, &mut batch, now);
+            }
+        }
+        self.cursor = to % span.max(1) as f64;
+        if !batch.is_empty() {
+            context.services.store.write(batch);
+        }
+    }
+}
+
+pub(super) fn save(context: &Context, room: &Room, player: &mut Player, now: Instant) {
+    let mut batch = Batch::unhurried();
+    add_if_changed(context, room, player, &mut batch, now);
+    context.services.store.write(batch);
+}
+
+fn add_if_changed(context: &Context, room: &Room, player: &mut Player, batch: &mut Batch, now: Instant) {
+    let map = room.map();
+    let Some(facts) = map.facts(player.avatar) else { return };
+    let place = Place {
+        map: context.instance.map.clone(),
+        position: facts.body.position.to_array(),
+        yaw: facts.controls.yaw.radians().to_degrees(),
+        health: facts.appearance.health.map(|health| health.left),
+        party: player.party.id.0,
+        party_code: player.party_code.clone(),
+        seen: context.services.clock.time(now) / SEEN_SECONDS * SEEN_SECONDS,
+        has_progress: player.session.progress.has_saved_data,
+    };
+    if place != *player.saved_place {
+        batch.put(player.id(), &place);
+        *player.saved_place = place;
+    }
+}

@@ -1,0 +1,99 @@
+//! A player outlives their link: the avatar waits when it is lost, and another link can take it over.
+
+use std::time::{Duration, Instant};
+
+use holm_net::{CloseReason, NoLink};
+use holm_protocol::{Goodbye, Hello};
+
+use super::context::Context;
+use super::game::Game;
+use super::players::{Player, Players};
+use super::spawning;
+use crate::services::LobbyMessage;
+use crate::session::{Identity, JoinRequest};
+
+/// After this the player has left. They still come back to where they were, but scripts see them leave and join.
+const WAIT_FOR_RETURN: Duration = Duration::from_secs(10);
+/// While this many avatars wait, one that has been in the map for less than that time does not.
+const MOST_WAITING_NEWCOMERS: usize = 32;
+
+/// Call about once a second.
+pub(super) fn check_timeouts(player: &mut Player, now: Instant) -> Result<(), CloseReason> {
+    if let Some(lost_at) = player.lost_at {
+        return if now - lost_at > WAIT_FOR_RETURN { Err(None) } else { Ok(()) };
+    }
+    if let Some(transfer) = &player.transfer {
+        transfer.check_timeouts(now)?;
+    }
+    player.session.connection.check_timeouts(now)
+}
+
+/// Ends a player's session, unless their link has merely failed.
+pub(super) fn lose(
+    context: &Context,
+    game: &mut Game,
+    players: &mut Players,
+    index: usize,
+    reason: CloseReason,
+    now: Instant,
+) {
+    let is_accident =
+        matches!(reason, None | Some(Goodbye::Silent | Goodbye::TooSlow)) && is_worth_waiting_for(players, index, now);
+    let Some(player) = players.get(index).filter(|player| is_accident && player.lost_at.is_none()) else {
+        return spawning::end(context, game, players, index, reason, now);
+    };
+    tracing::debug!(name = player.session.identity.name, ?reason, "lost a connection");
+    player.session.connection.hang_up(reason);
+    (player.lost_at, player.is_behind) = (Some(now), true);
+    game.room.disconnect(player.avatar);
+    players.connections().replace_link(index, Box::new(NoLink));
+}
+
+/// Without this check, a few clients that join and vanish again and again would fill the map with avatars.
+fn is_worth_waiting_for(players: &mut Players, index: usize, now: Instant) -> bool {
+    players.get(index).is_some_and(|player| now - player.arrived_at > WAIT_FOR_RETURN)
+        || players.iter().filter(|(_, player)| player.lost_at.is_some()).nth(MOST_WAITING_NEWCOMERS - 1).is_none()
+}
+
+/// `token` is the key of the newer connection's token.
+pub(super) fn reconnect(
+    context: &Context,
+    game: &mut Game,
+    players: &mut Players,
+    index: usize,
+    (join, token): (Box<JoinRequest>, String),
+    now: Instant,
+) -> Result<(), CloseReason> {
+    let Some(player) = players.get(index) else { return Ok(()) };
+    if join.hello.is_resuming && join.hello.tab != player.session.identity.tab && player.lost_at.is_none() {
+        join.refuse(Goodbye::Replaced);
+        return Ok(());
+    } else if asks_for_change(&join.hello, &player.session.identity) {
+        spawning::end(context, game, players, index, Some(Goodbye::Replaced), now);
+        context.services.lobby.send(LobbyMessage::Again(join));
+        return Ok(());
+    }
+    let (JoinRequest { connection: newer, hello, .. }, session) = (*join, &mut player.session);
+    session.connection.hang_up(Some(Goodbye::Replaced));
+    let link = session.connection.take_over(newer, now);
+    context.directory().set_token(session.identity.id, token.clone());
+    (session.identity.token, session.identity.tab) = (token, hello.tab);
+    (player.lost_at, player.is_behind, player.is_placed) = (None, true, false);
+    if let Some(pending_spawn) = &mut player.pending_spawn {
+        pending_spawn.is_loading = true;
+    }
+    game.room.resume(player.avatar);
+    spawning::show_server_cues(context, game, player);
+    players.connections().replace_link(index, link);
+    let Some(player) = players.get(index) else { return Ok(()) };
+    match &player.transfer {
+        Some(transfer) => player.session.load(context.world.map_or_start(&transfer.map), false),
+        None => player.session.load(context.map(), hello.is_resuming),
+    }
+}
+
+/// Another look, map or party takes a fresh arrival.
+fn asks_for_change(hello: &Hello, present: &Identity) -> bool {
+    let has_new_look = hello.avatar.is_some() && hello.avatar != present.avatar;
+    !hello.is_resuming && (has_new_look || hello.map.is_some() || hello.party.is_some())
+}

@@ -1,0 +1,31 @@
+//! Runs the instances of maps, and takes each player from their first hello into one and on to the next.
+//!
+//! A player's [`Session`] belongs to one thread at a time: first the [`Lobby`]'s, and then that of the [`Host`] of their
+//! instance. It moves by a message, once a [`Placement`] has reserved them a place and their page has loaded the map. Nothing
+//! here reads a clock in a turn, so a simulation can drive it all from one thread.
+
+mod governor;
+mod host;
+mod instances;
+mod lobby;
+mod metrics;
+mod placement;
+mod replay;
+mod script_log;
+mod services;
+mod session;
+mod status;
+mod transfer;
+
+pub use crate::host::{Host, Launch};
+pub use crate::instances::{InstanceMessage, InstanceRegistry, Launcher, LocalReservation};
+pub use crate::lobby::Lobby;
+pub use crate::metrics::{MapMetrics, Sample, bucket_seconds};
+pub use crate::placement::{Found, Goal, LocalPlacement, MapChoice, Placement, PlacementError, PlacementRequest};
+pub use crate::replay::recorder::{Recorder, RecordingQueue};
+pub use crate::replay::recording::{Playback, Recording, Replayed, Run};
+pub use crate::script_log::ScriptLog;
+pub use crate::services::{HostSettings, LobbyHandle, LobbyMessage, Services};
+pub use crate::session::{JoinRequest, LoadedMap, Session, SessionState};
+pub use crate::status::{ClusterCounts, NoPeers, Peers, Running, Status};
+pub use crate::transfer::{Handoff, LOADING_TIMEOUT, SpawnPoint, Transfer};

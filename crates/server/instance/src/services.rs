@@ -1,0 +1,71 @@
+//! The handles that the lobby and the hosts are given.
+
+use std::sync::{Arc, mpsc};
+
+use holm_accounts::{AccountJob, Accounts};
+use holm_common::clock::Clock;
+use holm_documents::Documents;
+use holm_net::Connection;
+use holm_social::Social;
+use holm_store::Store;
+use holm_world::LiveWorld;
+use parking_lot::Mutex;
+
+use crate::instances::InstanceRegistry;
+use crate::placement::{Found, Placement};
+use crate::replay::recorder::Recorder;
+use crate::script_log::ScriptLog;
+use crate::session::JoinRequest;
+
+#[derive(Clone, Default)]
+pub struct HostSettings {
+    /// Shows problems on the page, and offers the overlay.
+    pub is_dev: bool,
+    pub seed: u64,
+    /// For a simulation: the steps that one handler may take, in place of the usual number.
+    pub handler_steps: Option<u64>,
+    pub recorder: Option<Recorder>,
+}
+
+pub struct Services {
+    pub settings: HostSettings,
+    pub clock: Clock,
+    pub world: Arc<LiveWorld>,
+    pub store: Arc<Store>,
+    pub documents: Arc<Documents>,
+    pub social: Arc<Social>,
+    pub accounts: Arc<Accounts>,
+    pub instances: Arc<InstanceRegistry>,
+    pub placement: Arc<dyn Placement>,
+    pub script_log: Arc<Mutex<ScriptLog>>,
+    pub lobby: LobbyHandle,
+}
+
+pub enum LobbyMessage {
+    New(Box<Connection>),
+    /// It has said hello before, while its player was elsewhere.
+    Again(Box<JoinRequest>),
+    Job(AccountJob),
+    /// For the visitor with this index, if their search still has this number.
+    Placed(usize, u64, Found),
+    Stop,
+}
+
+/// A message that is sent after the lobby has stopped is dropped.
+#[derive(Clone)]
+pub struct LobbyHandle(mpsc::Sender<LobbyMessage>);
+
+impl LobbyHandle {
+    pub fn channel() -> (Self, mpsc::Receiver<LobbyMessage>) {
+        let (sender, receiver) = mpsc::channel();
+        (Self(sender), receiver)
+    }
+
+    pub fn send(&self, message: LobbyMessage) {
+        self.0.send(message).ok();
+    }
+
+    pub fn accept(&self, connection: Connection) {
+        self.send(LobbyMessage::New(connection.into()));
+    }
+}

@@ -1,0 +1,85 @@
+//! The way into a map: a place is reserved, the page loads, and only then does the session move.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use glam::DVec2;
+use holm_engine::Region;
+use holm_net::CloseReason;
+use holm_protocol::Goodbye;
+use holm_sim::Angle;
+use holm_social::{AccountId, Directory};
+use holm_store::Place;
+use serde::{Deserialize, Serialize};
+
+use crate::instances::{InstanceMessage, LocalReservation};
+use crate::session::Session;
+
+pub const LOADING_TIMEOUT: Duration = Duration::from_secs(15 * 60);
+
+#[derive(Clone, Serialize, Deserialize)]
+pub enum SpawnPoint {
+    Start,
+    Area(String),
+    Beside(AccountId),
+    At(Region),
+    /// Where they were on their last visit. If they can no longer stand there, they go to the start.
+    Return(Region),
+}
+
+impl SpawnPoint {
+    /// Whoever was dead goes to the start.
+    pub(crate) fn back_at(place: &Place) -> Self {
+        let ([x, y, z], yaw) = (place.position, Some(Angle::from_radians(place.yaw.to_radians())));
+        let region = Region { centre: DVec2::new(x, z), height: Some(y), yaw, ..Region::default() };
+        if place.health == Some(0.0) { Self::Start } else { Self::Return(region) }
+    }
+}
+
+/// A place in an instance of another node. It is given up if this is dropped unused.
+pub trait Handoff: Send {
+    /// If that node does not take the player they go `back`, and with nowhere to go back to, their page starts again.
+    fn hand_over(self: Box<Self>, session: Session, spawn_point: SpawnPoint, back: Option<Transfer>);
+}
+
+enum Target {
+    Local(LocalReservation),
+    Remote(Box<dyn Handoff>),
+}
+
+pub struct Transfer {
+    target: Target,
+    pub map: String,
+    pub spawn_point: SpawnPoint,
+    since: Instant,
+}
+
+impl Transfer {
+    pub fn local(reservation: LocalReservation, spawn_point: SpawnPoint, now: Instant) -> Self {
+        Self { map: reservation.0.map.clone(), target: Target::Local(reservation), spawn_point, since: now }
+    }
+
+    pub fn remote(handoff: Box<dyn Handoff>, map: String, spawn_point: SpawnPoint, now: Instant) -> Self {
+        Self { target: Target::Remote(handoff), map, spawn_point, since: now }
+    }
+
+    pub fn check_timeouts(&self, now: Instant) -> Result<(), CloseReason> {
+        if now - self.since > LOADING_TIMEOUT { Err(Some(Goodbye::TooSlow)) } else { Ok(()) }
+    }
+
+    /// `back` is for when the place is on another node, and that does not take them.
+    pub fn complete(self, session: Session, back: Option<Self>, directory: &Directory) {
+        let id = session.identity.id;
+        match self.target {
+            Target::Local(reservation) => {
+                let instance = Arc::clone(&reservation.0);
+                let arrival = InstanceMessage::Arrival(Box::new((session, reservation, self.spawn_point)));
+                directory.move_to(id, instance.clone(), || instance.send(arrival));
+            }
+            Target::Remote(handoff) => {
+                directory.set_between_nodes(id);
+                handoff.hand_over(session, self.spawn_point, back);
+            }
+        }
+    }
+}

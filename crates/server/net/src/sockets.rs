@@ -1,0 +1,182 @@
+//! Accepts connections as far as the limiter allows, speaks HTTP on them, and hands over those that become WebSockets.
+
+use std::convert::Infallible;
+use std::io;
+use std::net::{IpAddr, SocketAddr};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use axum::Router;
+use axum::body::Body;
+use axum::extract::Request;
+use axum::http::StatusCode;
+use axum::http::header::{CONNECTION, RETRY_AFTER};
+use axum::response::{IntoResponse, Response};
+use holm_protocol::Goodbye;
+use hyper::body::Incoming;
+use hyper::service::{Service, service_fn};
+use hyper::upgrade::Upgraded;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
+use socket2::{Domain, Socket, Type};
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
+use tokio::net::{TcpListener, TcpStream};
+use tokio::sync::Semaphore;
+use tokio::time::timeout;
+use tokio_rustls::server::TlsStream;
+use tungstenite::handshake::server::create_response_with_body;
+
+use crate::limiter::{ConnectionLimiter, Permit};
+use crate::tls::Tls;
+use crate::websocket::WebSocketLink;
+
+/// For TLS, and again for each request's head.
+const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(15);
+const LISTEN_BACKLOG: i32 = 4096;
+const MOST_HEAD_BYTES: usize = 32 << 10;
+/// So many connections at once are told why they are refused, each within this long. Any more are just closed.
+const MOST_REFUSALS: usize = 256;
+const REFUSAL_TIMEOUT: Duration = Duration::from_secs(2);
+const TLS_HANDSHAKE_BYTE: u8 = 22;
+const USE_HTTPS: &[u8] =
+    b"HTTP/1.1 400 Bad Request\r\nconnection: close\r\n\r\nThis server speaks HTTPS. Start its address with https://\n";
+
+/// Who has made a request. Behind a trusted proxy, that is the proxy's client.
+#[derive(Clone)]
+pub struct Peer {
+    pub address: IpAddr,
+    pub ticket: Result<Arc<Permit>, Goodbye>,
+}
+
+pub async fn accept(
+    listener: std::net::TcpListener,
+    router: Router,
+    limiter: Arc<ConnectionLimiter>,
+    tls: Option<Tls>,
+) -> io::Result<()> {
+    listener.set_nonblocking(true)?;
+    let (listener, refusals) = (TcpListener::from_std(listener)?, Arc::new(Semaphore::new(MOST_REFUSALS)));
+    loop {
+        let (stream, address) = match listener.accept().await {
+            Ok((stream, peer)) => (stream, peer.ip().to_canonical()),
+            Err(error) => {
+                // Most likely there are no file descriptors left, and trying again at once would only spin.
+                tracing::warn!(%error, "cannot accept a connection");
+                tokio::time::sleep(Duration::from_millis(250)).await;
+                continue;
+            }
+        };
+        let ticket = limiter.admit(address, Instant::now()).map(Arc::new);
+        let is_admitted = ticket.is_ok();
+        let talk = open(
+            stream,
+            tls.clone(),
+            HttpConnection { peer: Peer { address, ticket }, router: router.clone(), limiter: Arc::clone(&limiter) },
+        );
+        if is_admitted {
+            tokio::spawn(talk);
+        } else if let Ok(permit) = Arc::clone(&refusals).try_acquire_owned() {
+            tokio::spawn(async move { drop((timeout(REFUSAL_TIMEOUT, talk).await, permit)) });
+        }
+    }
+}
+
+struct HttpConnection {
+    peer: Peer,
+    router: Router,
+    limiter: Arc<ConnectionLimiter>,
+}
+
+async fn open(mut stream: TcpStream, tls: Option<Tls>, line: HttpConnection) -> Option<()> {
+    stream.set_nodelay(true).ok();
+    // Or a client that asks for a file and never reads it would stay for ever.
+    #[cfg(target_os = "linux")]
+    socket2::SockRef::from(&stream).set_tcp_user_timeout(Some(Duration::from_secs(60))).ok();
+    let Some(Tls(acceptor)) = tls else { return line.serve_http(stream).await };
+    let handshake = async {
+        let mut start = [0; 1024];
+        stream.peek(&mut start).await.ok()?;
+        if start[0] == TLS_HANDSHAKE_BYTE {
+            return acceptor.accept(stream).await.ok();
+        }
+        stream.write_all(USE_HTTPS).await.ok()?;
+        stream.shutdown().await.ok()?;
+        // Closing with the request unread would reset the connection, and lose the answer.
+        while stream.read(&mut start).await.ok()? > 0 {}
+        None
+    };
+    line.serve_http(timeout(HANDSHAKE_TIMEOUT, handshake).await.ok()??).await
+}
+
+impl HttpConnection {
+    /// Served by hand rather than by `axum::serve`, which would hide the socket's type from [`link_of`].
+    async fn serve_http(self, stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static) -> Option<()> {
+        let router = TowerToHyperService::new(self.router.clone());
+        let service = service_fn(|mut request: Request<Incoming>| {
+            let peer = self.peer_of(&request);
+            // A page cannot read why a WebSocket was refused, so that one is told after it has opened.
+            let refusal = peer.ticket.as_ref().err().copied().filter(|_| request.uri().path() != "/play");
+            request.extensions_mut().insert(peer);
+            let answer = refusal.map_or_else(|| Ok(router.call(request)), Err);
+            async move {
+                match answer {
+                    Ok(answer) => answer.await,
+                    Err(reason) => Ok::<_, Infallible>(refuse(reason)),
+                }
+            }
+        });
+        let mut http = hyper::server::conn::http1::Builder::new();
+        http.timer(TokioTimer::new()).header_read_timeout(HANDSHAKE_TIMEOUT).max_buf_size(MOST_HEAD_BYTES);
+        http.serve_connection(TokioIo::new(stream), service).with_upgrades().await.ok()
+    }
+
+    fn peer_of(&self, request: &Request<Incoming>) -> Peer {
+        let lines = request.headers().get_all("x-forwarded-for").into_iter().map(|line| line.as_bytes());
+        let address = self.limiter.client_of(self.peer.address, lines);
+        // A proxy's connection is its own, unless a player is to keep it.
+        let is_kept = address != self.peer.address && request.uri().path() == "/play";
+        let ticket =
+            if is_kept { self.limiter.admit(address, Instant::now()).map(Arc::new) } else { self.peer.ticket.clone() };
+        Peer { address, ticket }
+    }
+}
+
+fn refuse(reason: Goodbye) -> Response {
+    let status =
+        if reason == Goodbye::Crowded { StatusCode::TOO_MANY_REQUESTS } else { StatusCode::SERVICE_UNAVAILABLE };
+    (status, [(CONNECTION, "close"), (RETRY_AFTER, "10")], format!("{reason} Try again in a moment.\n")).into_response()
+}
+
+/// Answers a request for a WebSocket, which then goes to `take`. Its origin must have been checked.
+pub fn upgrade(mut request: Request, take: impl FnOnce(WebSocketLink, Peer) + Send + 'static) -> Response {
+    let (Ok(response), Some(peer)) =
+        (create_response_with_body(&request, Body::empty), request.extensions_mut().remove::<Peer>())
+    else {
+        return (StatusCode::BAD_REQUEST, "This address takes WebSocket connections.\n").into_response();
+    };
+    let upgraded = hyper::upgrade::on(&mut request);
+    tokio::spawn(async move { link_of(upgraded.await.ok()?, peer.ticket.clone().ok()).map(|link| take(link, peer)) });
+    response
+}
+
+fn link_of(upgraded: Upgraded, ticket: Option<Arc<Permit>>) -> Option<WebSocketLink> {
+    let (tcp, tls, unread) = match upgraded.downcast::<TokioIo<TcpStream>>() {
+        Ok(parts) => (parts.io.into_inner(), None, parts.read_buf),
+        Err(upgraded) => {
+            let parts = upgraded.downcast::<TokioIo<TlsStream<TcpStream>>>().ok()?;
+            let (tcp, tls) = parts.io.into_inner().into_inner();
+            (tcp, Some(tls.into()), parts.read_buf)
+        }
+    };
+    WebSocketLink::new(tcp.into_std().ok()?, tls, unread.to_vec(), ticket).ok()
+}
+
+pub fn listen(address: SocketAddr) -> io::Result<std::net::TcpListener> {
+    let socket = Socket::new(Domain::for_address(address), Type::STREAM, None)?;
+    // On Windows this option would let a second server take a port that is in use.
+    socket.set_reuse_address(cfg!(unix))?;
+    socket.bind(&address.into())?;
+    socket.listen(LISTEN_BACKLOG)?;
+    socket.set_nonblocking(true)?;
+    Ok(socket.into())
+}

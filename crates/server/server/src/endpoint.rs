@@ -1,0 +1,59 @@
+//! The way in for clients that run inside this process.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+use std::time::Instant;
+
+use holm_net::{Connection, Permit, Pipe, address_key_of};
+use holm_protocol::{ChatLine, Goodbye};
+use holm_world::World;
+use parking_lot::Mutex;
+
+use crate::parts::Parts;
+
+#[derive(Clone)]
+pub struct Endpoint(Arc<Mutex<Arc<Parts>>>);
+
+impl Endpoint {
+    pub(crate) fn new(parts: &Arc<Parts>) -> Self {
+        Self(Arc::new(Arc::clone(parts).into()))
+    }
+
+    /// For a node that has joined its cluster again.
+    pub(crate) fn switch_to(&self, parts: &Arc<Parts>) {
+        *self.0.lock() = Arc::clone(parts);
+    }
+
+    pub fn admit(&self, address: IpAddr) -> Result<Permit, Goodbye> {
+        self.parts().limiter.admit(address, Instant::now())
+    }
+
+    /// `lines` are the values of `X-Forwarded-For`.
+    pub fn client_of<'a>(&self, peer: IpAddr, lines: impl DoubleEndedIterator<Item = &'a [u8]>) -> IpAddr {
+        self.parts().limiter.client_of(peer, lines)
+    }
+
+    pub fn connect(&self, address: IpAddr) -> Result<Pipe, Goodbye> {
+        let (parts, pipe, now) = (self.parts(), Pipe::default(), Instant::now());
+        parts.limiter.allow_join(address, now)?;
+        parts.services.lobby.accept(Connection::new(Box::new(pipe.link()), address_key_of(address), now));
+        Ok(pipe)
+    }
+
+    pub fn world(&self) -> Arc<World> {
+        self.parts().services.world.current()
+    }
+
+    pub fn needs_invitation(&self) -> bool {
+        self.parts().services.accounts.needs_invitation()
+    }
+
+    /// Returns the world's chat since the last call with this `place`, which starts as none.
+    pub fn read_chat(&self, place: &mut Option<u64>) -> Vec<ChatLine> {
+        self.parts().services.social.chat.read(place)
+    }
+
+    fn parts(&self) -> Arc<Parts> {
+        Arc::clone(&self.0.lock())
+    }
+}

@@ -1,0 +1,29 @@
+//! Wires the parts of the server together, and starts and stops their threads.
+//!
+//! [`Server`] does that with real sockets. [`Simulation`] and [`SimulatedCluster`] drive the same parts from one thread, with a clock
+//! that moves only when it is told to. No rule of the game or of accounts belongs here.
+
+mod endpoint;
+mod parts;
+mod server;
+mod settings;
+mod simulated_cluster;
+mod simulation;
+mod stop;
+
+pub use holm_accounts::audit::log_command;
+pub use holm_accounts::passes::{issue_invitation, issue_owner_pass};
+pub use holm_accounts::recovery::issue_recovery_code;
+pub use holm_accounts::roster::find_player;
+pub use holm_cluster::{Broker, Membership, fingerprint};
+pub use holm_common::TokenBucket;
+pub use holm_http::{SiteKey, serve_replay, serve_viewer};
+pub use holm_instance::{Recorder, Recording, RecordingQueue, Replayed, Run};
+pub use holm_net::{ConnectionLimits, Permit, Pipe, Tls, listen};
+pub use ipnet::IpNet;
+
+pub use crate::endpoint::Endpoint;
+pub use crate::server::{Publisher, Server};
+pub use crate::settings::Settings;
+pub use crate::simulated_cluster::{SimulatedCluster, SimulatedNode};
+pub use crate::simulation::{PlayerRecord, Simulation, query_store};

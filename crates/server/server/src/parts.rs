@@ -1,0 +1,141 @@
+//! Makes each part of a server, and gives it the handles that it needs.
+
+use std::sync::Arc;
+use std::sync::mpsc::Receiver;
+
+use holm_accounts::Accounts;
+use holm_cluster::Cluster;
+use holm_common::clock::Clock;
+use holm_data::Key;
+use holm_documents::{Documents, Loader};
+use holm_http::{BackupService, LiveFiles, Site, SiteSettings};
+use holm_instance::{
+    HostSettings, InstanceMessage, InstanceRegistry, Lobby, LobbyHandle, LobbyMessage, LocalPlacement, NoPeers, Peers,
+    Placement, Services,
+};
+use holm_net::{ConnectionLimiter, webtransport};
+use holm_social::Social;
+use holm_store::Store;
+use holm_world::{LiveWorld, World};
+
+use crate::settings::Settings;
+
+pub(crate) struct Parts {
+    pub(crate) settings: Settings,
+    pub(crate) services: Arc<Services>,
+    pub(crate) files: Arc<LiveFiles>,
+    pub(crate) limiter: Arc<ConnectionLimiter>,
+    pub(crate) peers: Arc<dyn Peers>,
+}
+
+/// Whoever has these must run the loader and the lobby, and give the instances a launcher.
+pub(crate) struct Workers {
+    pub(crate) loader: Loader,
+    pub(crate) lobby_inbox: Receiver<LobbyMessage>,
+}
+
+impl Parts {
+    /// Without a cluster, it uses the local form of each of the cluster's traits.
+    pub(crate) fn new(
+        world: Arc<World>,
+        settings: Settings,
+        store: Store,
+        cluster: Option<Arc<Cluster>>,
+    ) -> Result<(Arc<Self>, Workers), holm_store::Error> {
+        let (store, clock, (lobby, lobby_inbox)) =
+            (Arc::new(store), Clock::start(settings.fixed_date_ms), LobbyHandle::channel());
+        let events = cluster.as_ref().map(|cluster| cluster.events()).unwrap_or_default();
+        let files = Arc::new(LiveFiles::new(&world, if settings.is_dev { "dev" } else { "serve" }));
+        let documents = Arc::new(Documents::new(Arc::clone(&store), world.catalogue.data.clone()));
+        let loader = Loader::new(Arc::clone(&documents), events.clone());
+        read_documents(&documents, &world)?;
+        let social = Arc::new(Social::new(&store, &events, world.party_size, settings.closes_world)?);
+        let (world, instances) = (Arc::new(LiveWorld::new(world)), Arc::new(InstanceRegistry::new(store.node())));
+        let queue = lobby.clone();
+        let accounts = Arc::new(Accounts {
+            clock,
+            world: Arc::clone(&world),
+            store: Arc::clone(&store),
+            documents: Arc::clone(&documents),
+            social: Arc::clone(&social),
+            must_stay_closed: settings.needs_invitation,
+            queue: Box::new(move |job| queue.send(LobbyMessage::Job(job))),
+        });
+        let (placement, peers): (Arc<dyn Placement>, Arc<dyn Peers>) = match cluster {
+            Some(cluster) => (cluster.clone(), cluster),
+            None => (
+                Arc::new(LocalPlacement::new(Arc::clone(&world), Arc::clone(&social), Arc::clone(&instances))),
+                Arc::new(NoPeers),
+            ),
+        };
+        let Settings { is_dev, seed, handler_steps, ref recorder, .. } = settings;
+        let services = Services {
+            settings: HostSettings { is_dev, seed, handler_steps, recorder: recorder.clone() },
+            script_log: Arc::default(),
+            clock,
+            world,
+            store,
+            documents,
+            social,
+            accounts,
+            instances,
+            placement,
+            lobby,
+        };
+        let limiter = ConnectionLimiter::new(settings.admission.clone());
+        Ok((
+            Arc::new(Self { settings, services: services.into(), files, limiter, peers }),
+            Workers { loader, lobby_inbox },
+        ))
+    }
+
+    pub(crate) fn lobby(&self) -> std::io::Result<Lobby> {
+        Lobby::new(Arc::clone(&self.services), holm_http::is_client_script)
+    }
+
+    pub(crate) fn site(&self, datagrams: Arc<webtransport::Listener>) -> Site {
+        let Services { accounts, social, instances, script_log, lobby, .. } = &*self.services;
+        let Settings { public_url, lan_url, has_public_metrics, site_key, tls, embedders, backups, .. } =
+            self.settings.clone();
+        Site {
+            settings: SiteSettings { public_url, lan_url, has_public_metrics, site_key, tls, embedders },
+            files: Arc::clone(&self.files),
+            limiter: Arc::clone(&self.limiter),
+            datagrams,
+            lobby: lobby.clone(),
+            accounts: Arc::clone(accounts),
+            social: Arc::clone(social),
+            instances: Arc::clone(instances),
+            script_log: Arc::clone(script_log),
+            peers: Arc::clone(&self.peers),
+            passwords: Default::default(),
+            history: Default::default(),
+            backups: BackupService::new(backups),
+        }
+    }
+
+    /// Every instance starts again with the new world.
+    pub(crate) fn publish(&self, world: World) -> Result<(), holm_store::Error> {
+        let Services { documents, social, instances, .. } = &*self.services;
+        read_documents(documents, &world)?;
+        documents.set_schema(world.catalogue.data.clone());
+        social.directory.set_party_size(world.party_size);
+        self.files.publish(&world);
+        self.services.world.replace(world);
+        instances.broadcast(|_| Some(InstanceMessage::Reload));
+        Ok(())
+    }
+
+    /// Tells every player that the server is stopping. Each instance then saves, and ends.
+    pub(crate) fn stop_playing(&self) {
+        self.services.lobby.send(LobbyMessage::Stop);
+        self.services.instances.stop();
+    }
+}
+
+fn read_documents(documents: &Documents, world: &World) -> Result<(), holm_store::Error> {
+    for key in world.maps.iter().map(|map| Key::map(&map.id)).chain([Key::world()]) {
+        documents.read_now(&key)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,241 @@
+//! Starts the threads of a real server, and stops them.
+
+use std::io;
+use std::net::{TcpListener, UdpSocket};
+use std::sync::{Arc, mpsc};
+use std::time::{Duration, Instant};
+
+use holm_cluster::{Membership, NodeThreads};
+use holm_common::{Alarm, Threads, new_runtime, raise_on_failure};
+use holm_instance::{Host, InstanceMessage, Launch, Launcher, LobbyMessage, Services};
+use holm_net::webtransport;
+use holm_script::STACK_BYTES;
+use holm_store::Error::{Deposed, Newer, Refused};
+use holm_store::Store;
+use holm_world::World;
+use tokio::sync::mpsc::unbounded_channel;
+use tokio::sync::{oneshot, watch};
+
+use crate::endpoint::Endpoint;
+use crate::parts::{Parts, Workers};
+use crate::settings::Settings;
+use crate::stop::watch_signals;
+
+/// QUIC lives in this process, so goodbyes need it a little longer.
+const LAST_DATAGRAMS: Duration = Duration::from_millis(250);
+const REJOIN_PAUSE: Duration = Duration::from_secs(1);
+
+pub struct Server {
+    start: Start,
+    endpoint: Endpoint,
+    membership: Option<Membership>,
+}
+
+/// A node makes a new one each time that it joins its cluster.
+struct Start {
+    parts: Arc<Parts>,
+    workers: Workers,
+    node: Option<NodeThreads>,
+}
+
+/// Changes the world of a running server.
+pub struct Publisher(Arc<Parts>);
+
+impl Server {
+    pub fn new(world: World, settings: Settings, store: Store) -> Result<Self, holm_store::Error> {
+        let (parts, workers) = Parts::new(world.into(), settings, store, None)?;
+        Ok(Self { endpoint: Endpoint::new(&parts), start: Start { parts, workers, node: None }, membership: None })
+    }
+
+    /// As a node of a cluster.
+    pub fn join(world: World, settings: Settings, membership: Membership) -> Result<Self, holm_store::Error> {
+        let start = join_cluster(world.into(), settings, &membership)?;
+        Ok(Self { endpoint: Endpoint::new(&start.parts), start, membership: Some(membership) })
+    }
+
+    pub fn publisher(&self) -> Publisher {
+        Publisher(Arc::clone(&self.start.parts))
+    }
+
+    pub fn endpoint(&self) -> Endpoint {
+        self.endpoint.clone()
+    }
+
+    pub fn store(&self) -> &Store {
+        &self.start.parts.services.store
+    }
+
+    /// Serves until the process is asked to stop or one of its threads fails, and then saves.
+    /// `on_ready` is called once a signal can no longer kill it unsaved.
+    pub fn run(self, listener: TcpListener, udp: Option<UdpSocket>, on_ready: impl FnOnce()) -> io::Result<()> {
+        let (Self { mut start, endpoint, membership }, stop) = (self, watch_signals()?);
+        let mut on_ready = Some(on_ready);
+        loop {
+            let sockets = (listener.try_clone()?, udp.as_ref().map(UdpSocket::try_clone).transpose()?);
+            let (world, settings) = (start.parts.services.world.current(), start.parts.settings.clone());
+            let result = serve_and_save(start, sockets, stop.clone(), on_ready.take());
+            let Some(membership) = membership.as_ref().filter(|_| result.as_ref().is_err_and(is_deposed)) else {
+                return result;
+            };
+            tracing::error!("the others have given this node up, so it drops what it had not saved, and joins again");
+            start = loop {
+                match join_cluster(Arc::clone(&world), settings.clone(), membership) {
+                    Ok(joined) => break joined,
+                    Err(error @ (Refused(_) | Newer(_))) => return Err(io::Error::other(error)),
+                    Err(_) if *stop.borrow() => return Ok(()),
+                    Err(error) => tracing::warn!(%error, "cannot join the cluster yet"),
+                }
+                std::thread::sleep(REJOIN_PAUSE);
+            };
+            endpoint.switch_to(&start.parts);
+        }
+    }
+}
+
+fn join_cluster(world: Arc<World>, settings: Settings, membership: &Membership) -> Result<Start, holm_store::Error> {
+    let (store, node) = membership.join()?;
+    let (parts, workers) = Parts::new(world, settings, store, Some(Arc::clone(&node.cluster)))?;
+    Ok(Start { parts, workers, node: Some(node) })
+}
+
+fn is_deposed(error: &io::Error) -> bool {
+    matches!(error.get_ref().and_then(|cause| cause.downcast_ref()), Some(Deposed))
+}
+
+/// The threads stop in this order: those that have players, the loader and those of the cluster, and the one that saves.
+fn serve_and_save(
+    Start { parts, workers: Workers { loader, lobby_inbox }, node }: Start,
+    sockets: (TcpListener, Option<UdpSocket>),
+    mut stop: watch::Receiver<bool>,
+    on_ready: Option<impl FnOnce()>,
+) -> io::Result<()> {
+    let (services, cluster) = (&parts.services, node.as_ref().map(|node| Arc::clone(&node.cluster)));
+    let (store, (alarm, mut alarms)) = (&services.store, unbounded_channel());
+    let until_stopped = async {
+        if let Some(on_ready) = on_ready {
+            on_ready();
+        }
+        let drained = async {
+            stop.wait_for(|is_asked| *is_asked).await.ok();
+            if let Some(cluster) = &cluster {
+                cluster.drain(services).await;
+            }
+        };
+        let result = tokio::select! {
+            () = drained => Ok(()),
+            Some(error) = alarms.recv() => Err(error),
+        };
+        if let Some(cluster) = &cluster {
+            cluster.stop_relaying();
+        }
+        result
+    };
+    std::thread::scope(|scope| {
+        let writer = std::thread::Builder::new().name("store".into()).spawn_scoped(scope, || store.keep_saving())?;
+        let served = std::thread::scope(|scope| {
+            let threads = Threads { scope, alarm: &alarm, stack_bytes: STACK_BYTES };
+            if let Some(node) = node {
+                node.start(services, threads);
+            }
+            threads.spawn("loader", move || {
+                loader.run();
+                Ok(())
+            });
+            let served = serve(&parts, lobby_inbox, sockets, &alarm, until_stopped);
+            services.documents.stop();
+            if let Some(cluster) = &cluster {
+                cluster.stop();
+            }
+            served
+        });
+        store.close();
+        let saved = writer.join().map_err(|_| io::Error::other("the thread that saves has crashed"))?;
+        if let Some(node_lease) = store.node_lease() {
+            // If this fails, its leases run out by themselves.
+            node_lease.resign().ok();
+        }
+        let lost = |error| {
+            io::Error::other(format!("{} changed rows could not be saved: {error}", store.health().unsaved_rows))
+        };
+        if served.as_ref().is_err_and(is_deposed) { served } else { saved.map_err(lost).and(served) }
+    })
+}
+
+fn serve(
+    parts: &Parts,
+    lobby_inbox: mpsc::Receiver<LobbyMessage>,
+    (listener, udp): (TcpListener, Option<UdpSocket>),
+    alarm: &Alarm,
+    until_stopped: impl Future<Output = io::Result<()>>,
+) -> io::Result<()> {
+    let (lobby, runtime, handle) = (parts.lobby()?, new_runtime()?, parts.services.lobby.clone());
+    let accept = Box::new(move |connection| handle.accept(connection));
+    let datagrams =
+        Arc::new(webtransport::Listener::new(Arc::clone(&parts.limiter), parts.settings.public_url.clone(), accept));
+    let (stop_datagrams, datagrams_stop) = oneshot::channel::<()>();
+    std::thread::scope(|scope| {
+        let threads = Threads { scope, alarm, stack_bytes: STACK_BYTES };
+        if let Some(socket) = udp {
+            let ((ready, is_ready), datagrams) = (oneshot::channel(), Arc::clone(&datagrams));
+            threads.spawn("datagrams", move || {
+                new_runtime()?.block_on(async {
+                    let stopped = async {
+                        datagrams_stop.await.ok();
+                        tokio::time::sleep(LAST_DATAGRAMS).await;
+                    };
+                    tokio::select! {
+                        result = webtransport::serve(&datagrams, socket, ready) => result,
+                        () = stopped => Ok(()),
+                    }
+                })
+            });
+            // A page that is served any sooner would not be offered datagrams.
+            is_ready.blocking_recv().ok();
+        }
+        let (is_running, have_stopped) = mpsc::channel();
+        parts.services.instances.set_launcher(launcher(Arc::clone(&parts.services), alarm.clone(), is_running));
+        threads.spawn("lobby", move || lobby.run(&lobby_inbox));
+        let served = runtime.block_on(async {
+            tokio::select! {
+                result = holm_http::serve(parts.site(datagrams), listener) => result,
+                result = until_stopped => result,
+            }
+        });
+        parts.stop_playing();
+        // Nothing is ever sent, so this returns when the last instance has dropped its sender.
+        have_stopped.recv().ok();
+        drop(stop_datagrams);
+        served
+    })
+}
+
+/// A thread that cannot be started is an error for the player who needed it, and for nobody else.
+fn launcher(services: Arc<Services>, alarm: Alarm, is_running: mpsc::Sender<()>) -> Launcher {
+    Box::new(move |instance, inbox| {
+        let (services, alarm, is_running) = (Arc::clone(&services), alarm.clone(), is_running.clone());
+        let builder = std::thread::Builder::new().name(format!("map-{}", instance.number)).stack_size(STACK_BYTES);
+        let launch = Launch::new(instance)?;
+        let run = move || {
+            raise_on_failure(&alarm, || Host::new(services, launch, Instant::now()).run(&inbox));
+            drop(is_running);
+        };
+        builder.spawn(run).map(drop)
+    })
+}
+
+impl Publisher {
+    /// Everyone stays where they are.
+    pub fn publish(&self, world: World) -> Result<(), holm_store::Error> {
+        self.0.services.script_log.lock().failures.clear();
+        self.show_problems(Vec::new());
+        self.0.publish(world)
+    }
+
+    /// Shows them on every page, while the last good world runs on.
+    pub fn show_problems(&self, problems: Vec<String>) {
+        let services = &self.0.services;
+        services.script_log.lock().problems = problems;
+        let cue = services.settings.is_dev.then(|| services.script_log.lock().problems_cue());
+        services.instances.broadcast(|_| cue.clone().map(InstanceMessage::Cue));
+    }
+}

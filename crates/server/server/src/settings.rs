@@ -1,0 +1,34 @@
+//! All that a host can choose for a server.
+
+use holm_http::SiteKey;
+use holm_instance::Recorder;
+use holm_net::{ConnectionLimits, Tls};
+use holm_store::Backups;
+
+#[derive(Clone, Default)]
+pub struct Settings {
+    /// Shows problems on the page, and offers the overlay.
+    pub is_dev: bool,
+    pub seed: u64,
+    /// For a simulation: the date at its start, in milliseconds since 1970. It then never reads the real clock.
+    pub fixed_date_ms: Option<f64>,
+    /// For a simulation: the steps that one handler may take, in place of the usual number.
+    pub handler_steps: Option<u64>,
+    /// Whatever the admin page says.
+    pub needs_invitation: bool,
+    /// Whether to save that, so that it holds after a start without it.
+    pub closes_world: bool,
+    /// The link by which others on the local network come, if they can.
+    pub lan_url: Option<String>,
+    /// None if saved data lasts only until the server stops.
+    pub backups: Option<Backups>,
+    /// The address by which players come, if a proxy hides it.
+    pub public_url: Option<String>,
+    pub has_public_metrics: bool,
+    pub site_key: Option<SiteKey>,
+    pub admission: ConnectionLimits,
+    pub tls: Option<Tls>,
+    /// The origins of other sites that may show the game in a frame.
+    pub embedders: Vec<String>,
+    pub recorder: Option<Recorder>,
+}

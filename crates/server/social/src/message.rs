@@ -1,0 +1,59 @@
+//! What can be sent to a player wherever they are. The instance that has them acts on it.
+
+use holm_engine::{Region, Shown};
+use holm_protocol::Goodbye;
+use serde::{Deserialize, Serialize};
+
+use crate::chat::Line;
+use crate::directory::parties::PartyLink;
+use crate::player::{AccountId, Permissions};
+
+#[derive(Serialize, Deserialize)]
+pub enum PlayerMessage {
+    PartyChanged,
+    Hear(Line),
+    Notice(String),
+    Cue(Shown),
+    Invitation {
+        from: AccountId,
+        cue: Shown,
+    },
+    Permissions(Permissions),
+    /// The words say why.
+    Disconnect(Goodbye, String),
+    /// Ends their connection if it has the token with this key.
+    SignOut(String),
+    /// Ends their connection unless it has the token with this key.
+    SignOutUnless(String),
+    Go {
+        to: Destination,
+        by: AccountId,
+    },
+    /// The party's data has been read. None stands for a code that leads nowhere.
+    JoinParty(Option<PartyLink>),
+    /// Moves them to the same map on another node, since this one is stopping.
+    Migrate,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Destination {
+    Beside(AccountId),
+    /// Without a region, they go to its start.
+    Map(String, Option<Region>),
+}
+
+impl PlayerMessage {
+    pub(crate) fn may_end_connection(&self) -> bool {
+        matches!(self, Self::Disconnect(..) | Self::SignOut(_) | Self::SignOutUnless(_))
+    }
+}
+
+/// An instance of a map, as the directory sees it.
+pub trait Mailbox: Send + Sync {
+    fn number(&self) -> u64;
+
+    fn map(&self) -> &str;
+
+    /// It must not wait, since the directory is locked.
+    fn deliver(&self, to: AccountId, message: PlayerMessage);
+}

@@ -1,0 +1,148 @@
+import type * as api from "holm/test";
+import { callback, choice, flag, number, optional, options, text } from "../../../core/script/runtime/checks";
+import type { Cue } from "../../../core/script/runtime/cues";
+import { useUniversalTime } from "../../../core/script/runtime/dates";
+import { show } from "../../../core/script/runtime/show";
+import { catalogue, request } from "./bridge";
+import { now, Refusal, tick, until, wait } from "./clock";
+import { collection, leaderboard, playerData } from "./saved";
+import { codeOf, type Link, TestPlayer } from "./test-player";
+import { TestScreen } from "./test-screen";
+
+/** `Puppet::pump` in `src/puppet.rs`. */
+type News =
+  | { type: "load" }
+  | { type: "placed"; map: string; isArrival: boolean }
+  | { type: "cue"; slot: string; cue: Cue }
+  | { type: "goodbye"; reason: string };
+
+const RACE_SECONDS = 0.05;
+/** Beyond the round trip, for all that a player has caused to reach their screen. */
+const SETTLING_SECONDS = 0.3;
+
+const tests: { name: string; body: (world: api.TestWorld) => unknown; seconds: number; timeout: Error }[] = [];
+const links: Link[] = [];
+const names = new Map<string, Link>();
+let isDone = false;
+
+const log = (...values: unknown[]): void => request({ log: show(values) });
+Object.assign(globalThis, { console: { log, info: log, warn: log, error: log, debug: log } });
+useUniversalTime(Date.now);
+Math.random = () => request("random");
+
+const world: api.TestWorld = {
+  get time(): number {
+    return now();
+  },
+  get data(): object {
+    return JSON.parse(request({ sharedData: null }));
+  },
+  mapData(map) {
+    const maps = Object.keys(catalogue.maps);
+    return JSON.parse(request({ sharedData: maps[choice(map, "map", maps)] }));
+  },
+  playerData,
+  collection,
+  leaderboard,
+  join,
+  race,
+  expectFailure,
+  restart,
+  wait: (seconds) => wait(number(seconds, "the time", 0)),
+  until(condition, given) {
+    const seconds = number(options(given, "seconds").seconds ?? 60, "`seconds`", 0);
+    return until(callback(condition), seconds, () => `this had not come true after ${seconds} s`);
+  },
+};
+
+async function join(name: string, given?: Parameters<api.TestWorld["join"]>[1]): Promise<TestPlayer> {
+  const { map, friend, latency = 0.05 } = options(given, "map", "friend", "latency");
+  if (names.has(name) && !names.get(name)?.hasLeft)
+    throw new Error(`${name} has joined already: give each player a name of their own`);
+  text(name, "a name", 24);
+  const index = request<number>({
+    join: { name, map, party: optional(friend, codeOf), latency: number(latency, "`latency`", 0, 2) },
+  });
+  const link: Link = { index, latency, screen: new TestScreen(), map: "", visits: 0, placings: 0, isLoading: true };
+  links[index] = link;
+  names.set(name, link);
+  await arrival(name, link);
+  return new TestPlayer(link);
+}
+
+async function arrival(name: string, link: Link): Promise<void> {
+  const isIn = (): boolean => {
+    if (link.goodbye) throw new Refusal(`${name} could not join: ${link.goodbye}`);
+    return !link.isLoading && request({ puppet: [link.index, { see: null }] }) !== null;
+  };
+  await until(isIn, 30, () => `${name} could not join`);
+  // Until then, those who were here first are known but not yet drawn.
+  await wait(link.latency + SETTLING_SECONDS);
+}
+
+async function race(...actions: (() => unknown)[]): Promise<void> {
+  request({ hold: true });
+  const done = Promise.all(actions.map(async (action) => callback(action)()));
+  // What the player with the slowest link has sent is then waiting too.
+  await wait(Math.max(0, ...links.map((link) => link.latency)) / 2 + RACE_SECONDS);
+  request({ hold: false });
+  await done;
+  await wait(Math.max(0, ...links.map((link) => link.latency)) + SETTLING_SECONDS);
+}
+
+async function expectFailure(part: string, action?: () => unknown, given?: { seconds?: number }): Promise<string> {
+  const seconds = number(options(given, "seconds").seconds ?? 10, "`seconds`", 0);
+  const failure = request<number>({ expectFailure: text(part, "the failure's text") });
+  const complain = (): string => `no script had failed with ${JSON.stringify(part)} after ${seconds} s`;
+  const [found] = await Promise.all([
+    until(() => request<string | null>({ failure }), seconds, complain),
+    optional(action, (it) => callback(it)()),
+  ]);
+  return found;
+}
+
+async function restart(given?: { crash?: boolean }): Promise<void> {
+  request({ restart: { isCrash: flag(options(given, "crash").crash ?? false, "`crash`") } });
+  const staying = [...names].filter(([, link]) => !link.hasLeft && !link.goodbye);
+  for (const [, link] of staying) link.isLoading = true;
+  await Promise.all(staying.map(([name, link]) => arrival(name, link)));
+}
+
+export function test(name: string, body: (world: api.TestWorld) => unknown, given?: { seconds?: number }): void {
+  const seconds = number(options(given, "seconds").seconds ?? 600, "`seconds`", 0, 86_400);
+  const timeout = new Error(`this test had not ended after ${seconds} s of the world's time: raise its \`seconds\``);
+  tests.push({ name: text(name, "a test's name"), body: callback(body), seconds, timeout });
+}
+
+export function listTests(): string[] {
+  return tests.map((it) => it.name);
+}
+
+/** A failure comes out as a promise that nobody handles. */
+export async function begin(index: number): Promise<void> {
+  const { body, seconds, timeout } = tests[index];
+  void wait(seconds).then(() => Promise.reject(timeout));
+  await body(world);
+  isDone = true;
+}
+
+/** Takes what has reached each client in a tick. */
+export function advance(json: string): void {
+  for (const [index, news] of JSON.parse(json) as [number, News][]) hear(links[index], news);
+  tick();
+}
+
+export function hasEnded(): boolean {
+  return isDone;
+}
+
+function hear(link: Link, news: News): void {
+  if (news.type === "load") link.isLoading = true;
+  if (news.type === "goodbye") link.goodbye = news.reason;
+  if (news.type === "cue") link.screen.show(news.slot, news.cue);
+  if (news.type !== "placed") return;
+  link.placings++;
+  if (!news.isArrival) return;
+  Object.assign(link, { map: news.map, visits: link.visits + 1, isLoading: false });
+  link.screen.wipe();
+}

@@ -1,0 +1,103 @@
+import type * as api from "holm/test";
+import type { Point } from "../../../core/script/runtime/cues";
+import { catalogue, request } from "./bridge";
+
+/** `Puppet::sight` in `src/puppet.rs`. */
+export interface Sight {
+  id: number;
+  kind: number;
+  name: string;
+  position: Point;
+  velocity: Point;
+  carrier: number | null;
+  post: "deck" | "helm" | "guns" | null;
+  height: number;
+  yaw: number;
+  fields: [number, number | string | boolean][];
+  health: number | null;
+  label: string | null;
+  prompt: string | null;
+  clip: number | null;
+  items: number[];
+}
+
+export class Seen implements api.Seen {
+  #last: Sight;
+
+  /** Without a `visit`, it is the player's own avatar in whatever map they are. */
+  constructor(
+    protected readonly puppet: number,
+    first: Sight,
+    private readonly visit?: number,
+  ) {
+    this.#last = first;
+  }
+
+  get id(): number {
+    return this.sight().id;
+  }
+
+  get kind(): string {
+    return catalogue.kinds[this.#last.kind].id;
+  }
+
+  get name(): string {
+    return this.#last.name;
+  }
+
+  get exists(): boolean {
+    return this.#look() !== null;
+  }
+
+  get position(): Point {
+    return this.sight().position;
+  }
+
+  get velocity(): Point {
+    return this.sight().velocity;
+  }
+
+  get yaw(): number {
+    return this.sight().yaw;
+  }
+
+  get fields(): Record<string, number | string | boolean> {
+    const { kind, fields } = this.sight();
+    return Object.fromEntries(fields.map(([index, value]) => [catalogue.kinds[kind].fields[index], value]));
+  }
+
+  get health(): number | undefined {
+    return this.sight().health ?? undefined;
+  }
+
+  get label(): string | undefined {
+    return this.sight().label ?? undefined;
+  }
+
+  get prompt(): string | undefined {
+    return this.sight().prompt ?? undefined;
+  }
+
+  get clip(): string | undefined {
+    const { kind, clip } = this.sight();
+    return catalogue.kinds[kind].clips[clip ?? -1];
+  }
+
+  get items(): string[] {
+    return this.sight().items.map((item) => catalogue.items[item]);
+  }
+
+  sight(): Sight {
+    this.#last = this.#look() ?? this.#last;
+    return this.#last;
+  }
+
+  toJSON(): object {
+    return { kind: this.kind, name: this.name, position: this.position };
+  }
+
+  #look(): Sight | null {
+    const which = this.visit === undefined ? null : [this.visit, this.#last.id];
+    return request({ puppet: [this.puppet, { see: which }] });
+  }
+}

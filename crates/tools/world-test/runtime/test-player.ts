@@ -1,0 +1,232 @@
+import type * as api from "holm/test";
+import { choice, number, options, refuse, text } from "../../../core/script/runtime/checks";
+import type { Point } from "../../../core/script/runtime/cues";
+import { catalogue, request } from "./bridge";
+import { Refusal, until, wait } from "./clock";
+import { Seen, type Sight } from "./seen";
+import type { TestScreen } from "./test-screen";
+
+/** Beyond the round trip: the client's lead, the wait for a snapshot, and the delay in drawing others. */
+const ANSWER_SECONDS = 0.3;
+const WALK_SECONDS = 300;
+
+/** What has reached one client. */
+export interface Link {
+  index: number;
+  latency: number;
+  screen: TestScreen;
+  map: string;
+  /** How often they have come into a map, and how often they have been moved in any way. */
+  visits: number;
+  placings: number;
+  isLoading: boolean;
+  goodbye?: string;
+  hasLeft?: boolean;
+}
+
+/** `Dossier` in `holm-server`. */
+interface Dossier {
+  account: string;
+  instance: number;
+  data: string;
+  partyData: string;
+}
+
+export class TestPlayer extends Seen implements api.TestPlayer {
+  readonly screen: TestScreen;
+  readonly #link: Link;
+  readonly #seen = new Map<string, Seen>();
+  /** A walk ends when anything else takes the controls. */
+  #steerings = 0;
+  #dossier: Dossier | null = null;
+
+  constructor(link: Link) {
+    super(link.index, request({ puppet: [link.index, { see: null }] }));
+    this.#link = link;
+    this.screen = link.screen;
+  }
+
+  override get kind(): "player" {
+    return "player";
+  }
+
+  get account(): string {
+    return this.#ask().account;
+  }
+
+  get map(): string {
+    return this.#link.map;
+  }
+
+  get instance(): number {
+    return this.#ask().instance;
+  }
+
+  get data(): object {
+    return JSON.parse(this.#ask().data);
+  }
+
+  get party(): { members: string[]; data: object } {
+    const members = this.screen.all("party")[0]?.members.map((member) => member.name) ?? [];
+    return { members, data: JSON.parse(this.#ask().partyData) };
+  }
+
+  get post(): "deck" | "helm" | "guns" | undefined {
+    return this.sight().post ?? undefined;
+  }
+
+  get carrier(): api.Seen | undefined {
+    const { carrier } = this.sight();
+    const cached = this.#seen.get(`${this.#link.visits} ${carrier}`);
+    return carrier === null ? undefined : (cached ?? this.entities().find((it) => it.id === carrier));
+  }
+
+  entities<K extends string>(kind?: K): api.Seen<K>[] {
+    const only =
+      kind === undefined
+        ? null
+        : choice(
+            kind,
+            "kind",
+            catalogue.kinds.map((it) => it.id),
+          );
+    return this.#do<Sight[]>({ list: only }).map((sight) => {
+      const key = `${this.#link.visits} ${sight.id}`;
+      if (!this.#seen.has(key)) this.#seen.set(key, new Seen(this.puppet, sight, this.#link.visits));
+      return this.#seen.get(key) as never;
+    });
+  }
+
+  area(name: string): Point {
+    const names = catalogue.maps[this.map];
+    return this.#do({ area: choice(name, `area in ${this.map} called`, names) });
+  }
+
+  portal(to: string): Point {
+    const maps = Object.keys(catalogue.maps);
+    return this.#do({ portal: maps[choice(to, "map", maps)] });
+  }
+
+  async walkTo(goal: api.Goal, given?: { run?: boolean; within?: number }): Promise<void> {
+    const { run = false, within = goal instanceof Seen ? 1.5 : 0.5 } = options(given, "run", "within");
+    const [link, placings, reach] = [this.#link, this.#link.placings, number(within, "`within`", 0)];
+    const where = (): string => `${this.name} is at ${rounded(this.position)}, bound for ${rounded(this.#point(goal))}`;
+    this.steer();
+    const walk = this.#steerings;
+    const step = (): boolean => {
+      if (this.#steerings !== walk) return true;
+      if (link.placings !== placings || link.isLoading) return !link.isLoading;
+      if (goal instanceof Seen && !goal.exists) return true;
+      const state = this.#do({ stride: { goal: this.#point(goal), run, within: reach } });
+      if (state === "stuck") throw new Refusal(`there is no way on foot: ${where()}`);
+      return state === "there";
+    };
+    await until(step, WALK_SECONDS, () => `still walking after ${WALK_SECONDS} s: ${where()}`).finally(
+      () => this.#steerings === walk && this.steer(),
+    );
+    await this.#answered();
+    await until(() => !link.isLoading, WALK_SECONDS, String);
+  }
+
+  steer(given?: { forward?: number; right?: number; run?: boolean }): void {
+    const { forward = 0, right = 0, run = false } = options(given, "forward", "right", "run");
+    this.#steerings++;
+    this.#do({ steer: { forward: number(forward, "`forward`", -1, 1), right: number(right, "`right`", -1, 1), run } });
+  }
+
+  lookAt(goal: api.Goal): void {
+    const target =
+      goal instanceof TestPlayer ? (this.entities("player").find((it) => it.name === goal.name) ?? goal) : goal;
+    const [x, y, z] = this.#point(target);
+    this.#do({ lookAt: [x, y + (target instanceof Seen ? target.sight().height * 0.6 : 0), z] });
+  }
+
+  aimAt(goal: api.Goal): boolean {
+    const [x, y, z] = this.#point(goal);
+    const [lift, course] =
+      goal instanceof Seen ? [Math.min(goal.sight().height, 3) / 2, goal.velocity] : [0, [0, 0, 0]];
+    return this.#do({ aimAt: [[x, y + lift, z], course] });
+  }
+
+  fire(): void {
+    this.#do("fire");
+  }
+
+  jump(): void {
+    this.#do("jump");
+  }
+
+  dash(): void {
+    this.#do("dash");
+  }
+
+  press(action: string): Promise<void> {
+    return this.#send({ press: choice(action, "action", catalogue.actions) });
+  }
+
+  interact(): Promise<void> {
+    return this.#send("interact");
+  }
+
+  choose(wanted?: string): Promise<void> {
+    const { dialogue } = this.screen;
+    if (!dialogue) throw new Error(`${this.name} has no dialogue open`);
+    return this.#send({
+      answer: [dialogue.id, wanted === undefined ? null : choice(wanted, "choice", dialogue.choices)],
+    });
+  }
+
+  say(line: string): Promise<void> {
+    return this.#send({ say: text(line, "a line") });
+  }
+
+  send(name: string, message: unknown): Promise<void> {
+    return this.#send({ custom: [text(name, "a message's name"), JSON.stringify(message) ?? "null"] });
+  }
+
+  async joinParty(friend: api.TestPlayer): Promise<void> {
+    await this.#send({ joinParty: codeOf(friend) });
+    await until(() => !this.#link.isLoading, WALK_SECONDS, String);
+    await this.#answered();
+  }
+
+  leave(): Promise<void> {
+    this.#ask();
+    this.#link.hasLeft = true;
+    return this.#send("leave");
+  }
+
+  /** The last that was known, while they are between maps or once they have gone. */
+  #ask(): Dossier {
+    this.#dossier = request<Dossier | null>({ dossier: this.name }) ?? this.#dossier;
+    return this.#dossier as Dossier;
+  }
+
+  #point(goal: unknown): Point {
+    if (goal instanceof Seen) return goal.position;
+    const isPlace = Array.isArray(goal) && [2, 3].includes(goal.length) && goal.every(Number.isFinite);
+    if (!isPlace) refuse("a goal", "[x, z], [x, y, z] or an entity", goal);
+    return goal.length === 3 ? (goal as unknown as Point) : this.#do({ ground: goal });
+  }
+
+  #do<Answer>(deed: object | string): Answer {
+    return request({ puppet: [this.puppet, deed] });
+  }
+
+  #send(deed: object | string): Promise<void> {
+    this.#do(deed);
+    return this.#answered();
+  }
+
+  #answered(): Promise<void> {
+    return wait(this.#link.latency + ANSWER_SECONDS);
+  }
+}
+
+export function codeOf(friend: unknown): string {
+  return friend instanceof TestPlayer ? friend.screen.all("party")[0].code : refuse("a friend", "a player", friend);
+}
+
+function rounded(point: Point): string {
+  return `[${point.map((part) => part.toFixed(1)).join(", ")}]`;
+}
