@@ -28,6 +28,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             return;
         }
         client.update(now);
-        client.play_mut().into_iter().for_each(|play| play.draw(|_, _| {}));
+        for play in client.play_mut() {
+play.draw(|_, _| {});
+}
     }
 });

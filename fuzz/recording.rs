@@ -24,5 +24,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         head.extend((packed.len() as u32).to_le_bytes().into_iter().chain(packed));
     }
     let recording = Recording::open(Cursor::new(head)).unwrap();
-    recording.runs.iter().for_each(|run| _ = recording.verify(run, &rig::WORLD));
+    for run in &recording.runs {
+_ = recording.verify(run, &rig::WORLD);
+}
 });

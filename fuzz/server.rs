@@ -15,7 +15,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         playing.send(encode(&message));
         with_datagrams.send(ClientEnd::default().send(&message).unwrap());
     }
-    (0..3).for_each(|_| server.tick().unwrap());
+    for _ in 0..3 {
+server.tick().unwrap();
+}
     for (what, part) in rig::steps(bytes) {
         match what % 8 {
             0 => new.send(part.into()),
@@ -23,7 +25,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             2 => with_datagrams.send_datagram(part.into()),
             _ => playing.send(part.into()),
         }
-        (0..what / 32).for_each(|_| server.tick().unwrap());
+        for _ in 0..what / 32 {
+server.tick().unwrap();
+}
     }
     server.tick().unwrap();
 });

@@ -58,7 +58,9 @@ pub(crate) fn run() -> Result<()> {
     if env::var_os("HOLM_SAMPLES").is_none() {
         eprintln!("\nSkipped the tests on other people's sample files: HOLM_SAMPLES is not set.");
     }
-    skipped.iter().for_each(|what| eprintln!("\nSkipped {what}."));
+    for what in skipped.iter() {
+        eprintln!("\nSkipped {what}.");
+    }
     ensure!(skipped.is_empty() || env::var_os("CI").is_none(), "in CI, a skipped check is a failure");
     Ok(())
 }

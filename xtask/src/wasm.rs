@@ -85,7 +85,9 @@ fn hash_of_sources() -> Result<String> {
     }
     for package in read(&root().join("Cargo.lock"))?.split("[[package]]\n") {
         if LIBRARIES.iter().any(|name| package.starts_with(&format!("name = \"{name}\"\n"))) {
-            package.lines().take(2).for_each(|line| hash.update(line));
+            for line in package.lines().take(2) {
+                hash.update(line);
+            }
         }
     }
     Ok(hash.finalize().iter().map(|byte| format!("{byte:02x}")).chain(["\n".into()]).collect())

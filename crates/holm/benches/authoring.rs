@@ -51,7 +51,9 @@ fn handler_microseconds(body: &str) -> f64 {
         let players: Vec<_> = (0..PLAYERS).map(join).collect();
         median(|| {
             let [_, seconds] = [0.0, 20.0].map(|x| {
-                players.iter().for_each(|player| room.map().teleport(*player, [x, 0.0, 0.0].into()).unwrap());
+                for player in players.iter() {
+                    room.map().teleport(*player, [x, 0.0, 0.0].into()).unwrap();
+                }
                 let began = Instant::now();
                 room.step();
                 room.take_changes();

@@ -73,10 +73,12 @@ pub(crate) fn test(options: &TestOptions) -> Result<()> {
             let unready = |problem: Box<_>| Outcome { problem: Some(*problem), log: Vec::new(), seconds: 0.0 };
             let Outcome { problem, log, seconds } = rehearse().map_or_else(unready, |rehearsal| rehearsal.run(index));
             say!("{}  {file}: {name} ({seconds:.1} s of play)", if problem.is_some() { "FAIL" } else { "ok  " });
-            log.iter().for_each(|line| {
-                say!("      | {}", line.escape_debug().to_string().replace("\\\"", "\"").replace("\\'", "'"))
-            });
-            problem.iter().for_each(|problem| say!("\n{problem}"));
+            for line in log.iter() {
+                say!("      | {}", line.escape_debug().to_string().replace("\\\"", "\"").replace("\\'", "'"));
+            }
+            for problem in problem.iter() {
+                say!("\n{problem}");
+            }
             (passed, failed, played) =
                 (passed + usize::from(problem.is_none()), failed + usize::from(problem.is_some()), played + seconds);
         }

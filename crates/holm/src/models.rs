@@ -77,7 +77,9 @@ pub(crate) fn view(ViewOptions { file, listen, no_open }: &ViewOptions) -> Resul
 
 fn open(file: &Path) -> Result<Model> {
     let model = holm_world::import_file(file).map_err(|cause| anyhow!(cause))?;
-    model.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+    for warning in &model.warnings {
+        eprintln!("warning: {warning}");
+    }
     Ok(model)
 }
 

@@ -14,7 +14,9 @@ const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
 
 fn main() {
     if let Err(error) = bundle() {
-        format!("{error:#}").lines().for_each(|line| println!("cargo::error={line}"));
+        for line in format!("{error:#}").lines() {
+            println!("cargo::error={line}");
+        }
     }
 }
 

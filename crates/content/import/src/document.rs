@@ -40,7 +40,9 @@ impl Document {
         let mut node = json!({ "name": name.chars().take(256).collect::<String>() });
         pose.write(&mut node);
         let index = self.add("nodes", node);
-        parent.into_iter().for_each(|parent| self.adopt(parent, index));
+        if let Some(parent) = parent {
+            self.adopt(parent, index);
+        }
         if index < MAX_NODES { Ok(index) } else { Err(TOO_MANY_NODES) }
     }
 

@@ -57,7 +57,9 @@ pub(crate) fn flatten(document: &Document, moment: Option<(&Clip, f32)>) -> Resu
                 morph_room = morph_room
                     .checked_sub(vertices.len())
                     .ok_or(ImportError::TooLarge("50,000,000 morphed vertices"))?;
-                vertices.iter_mut().zip(points(document, target)).for_each(|(vertex, shift)| *vertex += shift * weight);
+                for (vertex, shift) in vertices.iter_mut().zip(points(document, target)) {
+                    *vertex += shift * weight;
+                }
             }
             if let Some(marker) = own_marker.map(|marker| &mut markers[marker]) {
                 let widen = |[low, high]: [Vec3; 2], point: Vec3| [low.min(point), high.max(point)];
@@ -74,7 +76,9 @@ pub(crate) fn flatten(document: &Document, moment: Option<(&Clip, f32)>) -> Resu
             }
             check(vertices.iter().all(|vertex| vertex.is_finite()), "a vertex is not a number")?;
             if world.determinant() < 0.0 {
-                triangles.iter_mut().for_each(|corners| corners.swap(1, 2));
+                for corners in triangles.iter_mut() {
+                    corners.swap(1, 2);
+                }
             }
             parts.push(Part {
                 node,

@@ -34,7 +34,9 @@ pub(crate) fn array<const N: usize>(value: &Value) -> Option<[f32; N]> {
 }
 
 pub(crate) fn set(value: &mut Value, key: &str, to: impl Into<Value>) {
-    value.as_object_mut().map(|object| object.insert(key.into(), to.into()));
+    if let Some(object) = value.as_object_mut() {
+        object.insert(key.into(), to.into());
+    }
 }
 
 pub(crate) fn take(value: &mut Value, key: &str) -> Value {
@@ -70,10 +72,16 @@ pub(crate) fn select<'a>(root: &'a mut Value, path: &str) -> Vec<&'a mut Value> 
 /// Visits every object but those in `extras`, which are the author's, with the key that it is under.
 pub(crate) fn walk(value: &mut Value, key: &str, visit: &mut impl FnMut(&str, &mut Object)) {
     match value {
-        Value::Array(items) => items.iter_mut().for_each(|item| walk(item, key, visit)),
+        Value::Array(items) => {
+            for item in items.iter_mut() {
+                walk(item, key, visit);
+            }
+        }
         Value::Object(fields) if key != "extras" => {
             visit(key, fields);
-            fields.iter_mut().for_each(|(key, field)| walk(field, key, visit));
+            for (key, field) in fields.iter_mut() {
+                walk(field, key, visit);
+            }
         }
         _ => {}
     }

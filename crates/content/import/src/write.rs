@@ -58,11 +58,9 @@ pub(crate) fn glb(Document { mut root, accessors, pictures, clips, .. }: Documen
     if !writer.loose.is_empty() {
         let loose = std::mem::take(&mut writer.loose);
         let view = writer.view(&loose, json!({}));
-        writer
-            .accessors
-            .iter_mut()
-            .filter(|it| it["byteOffset"].is_number())
-            .for_each(|it| it["bufferView"] = view.into());
+        for it in writer.accessors.iter_mut().filter(|it| it["byteOffset"].is_number()) {
+            it["bufferView"] = view.into();
+        }
     }
     root["buffers"] =
         (!writer.binary.is_empty()).then(|| json!({ "byteLength": writer.binary.len() })).into_iter().collect();
@@ -128,7 +126,9 @@ impl Writer {
         let encode = |items: &mut dyn Iterator<Item = &[f32]>| {
             let mut bytes = Vec::new();
             for item in items {
-                item.iter().for_each(|value| component.write(*value, &mut bytes));
+                for value in item.iter() {
+                    component.write(*value, &mut bytes);
+                }
                 bytes.resize(bytes.len().next_multiple_of(stride), 0);
             }
             bytes

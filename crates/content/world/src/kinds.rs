@@ -206,7 +206,9 @@ fn read_appearance(table: &Table, items: &[Item], info: &KindInfo) -> Appearance
         Some(Worn { item: item as u16, node: info.mounts[item].and_then(|node| node.try_into().ok()) })
     };
     let worn = table.get("wears").map(|value| value.items().unwrap_or_else(|| vec![value])).unwrap_or_default();
-    worn.iter().skip(MAX_WORN).take(1).for_each(|extra| extra.report("a kind wears at most 16 items", "remove some"));
+    for extra in worn.iter().skip(MAX_WORN).take(1) {
+        extra.report("a kind wears at most 16 items", "remove some");
+    }
     Appearance {
         prompt: table.text("prompt").map(Into::into),
         health: table.number("health", 0.001..=1e9).map(|most| Health { left: most, most }),

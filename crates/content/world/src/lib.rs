@@ -141,7 +141,9 @@ impl Tests {
         let mut scripts = Scripts::new(folder, Side::Test);
         let mut files = folder.all_files();
         files.retain(|path| [".test.ts", ".test.js"].iter().any(|ending| path.to_lowercase().ends_with(ending)));
-        files.iter().for_each(|path| scripts.add(path));
+        for path in files.iter() {
+            scripts.add(path);
+        }
         if scripts.problems.is_empty() {
             Ok(Self { library: scripts.library.into(), files })
         } else {
@@ -231,7 +233,9 @@ fn read_world(folder: &Folder, table: &Table, problems: &mut Vec<Problem>) -> Op
     let library = Arc::new(scripts.library);
     let mut maps: Vec<_> = drafts.into_iter().map(|draft| links::attach_script(draft, &library, &catalogue)).collect();
     if scripts.problems.is_empty() && maps.len() == files.len() {
-        maps.iter().for_each(|map| links::try_script(map, problems));
+        for map in maps.iter() {
+            links::try_script(map, problems);
+        }
         if problems.iter().all(|problem| problem.is_warning) {
             lints::find_unknown_names(&library, &catalogue, problems);
             lints::find_idle_scripts(folder, &library, problems);

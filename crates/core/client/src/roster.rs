@@ -83,7 +83,9 @@ impl Roster {
     pub(crate) fn paths(&mut self, tick: Tick, time: f64) -> &mut [Option<Path>] {
         let start = |(remote, key): (&Option<Remote>, &Option<Key>)| {
             let mut path = Path::new(&remote.as_ref()?.identity);
-            key.iter().for_each(|key| path.push(*key, time, age(key, tick), time));
+            for key in key.iter() {
+                path.push(*key, time, age(key, tick), time);
+            }
             Some(path)
         };
         self.paths.get_or_insert_with(|| self.remotes.iter().zip(&self.newest_keys).map(start).collect())

@@ -41,7 +41,9 @@ impl Animals {
     }
 
     pub(crate) fn remove(&mut self, handle: Handle) {
-        self.minds.get_mut(handle.index()).into_iter().for_each(|mind| *mind = None);
+        if let Some(mind) = self.minds.get_mut(handle.index()) {
+            *mind = None;
+        }
     }
 
     pub(crate) fn mind(&mut self, handle: Handle) -> Option<&mut Mind> {
@@ -79,14 +81,18 @@ impl Animals {
         awake.retain(|&handle| {
             let (Some(mind), Some(entity)) = (mind_of(minds, handle), entities.get(handle)) else { return false };
             if handle.index() % WATCH_TICKS == *phase && !is_needed(mind, def, entities) {
-                entities.get_mut(handle).into_iter().for_each(|entity| entity.body.velocity = Vec3::ZERO);
+                if let Some(entity) = entities.get_mut(handle) {
+                    entity.body.velocity = Vec3::ZERO;
+                }
                 entities.halt(handle.slot, tick);
                 asleep.push(handle);
                 return false;
             }
             let floats = def.kinds[usize::from(entity.kind)].floats;
             let (controls, corner) = mind.steer(entity, &mut Senses { def, entities, navigator, events, seconds });
-            entities.get_mut(handle).into_iter().for_each(|entity| entity.controls = controls);
+            if let Some(entity) = entities.get_mut(handle) {
+                entity.controls = controls;
+            }
             if floats {
                 entities.glide(handle.slot, &def.level, tick, seconds, corner);
             } else {

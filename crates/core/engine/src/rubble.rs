@@ -99,9 +99,9 @@ impl Rubble {
 
     fn take_from_heap(&mut self, handle: Handle) {
         for heap in &mut self.heaps {
-            heap.bodies
-                .extract_if(.., |(other, _)| *other == handle)
-                .for_each(|(_, body)| _ = heap.world.remove_body(body));
+            for (_, body) in heap.bodies.extract_if(.., |(other, _)| *other == handle) {
+                _ = heap.world.remove_body(body);
+            }
         }
     }
 
@@ -111,9 +111,9 @@ impl Rubble {
         let triangles = ground_round(origin, level);
         let indices =
             (0..triangles.len() as u32 / 3).map(|triangle| [0, 1, 2].map(|corner| 3 * triangle + corner)).collect();
-        ColliderBuilder::trimesh(triangles, indices)
-            .into_iter()
-            .for_each(|ground| _ = world.insert_collider(ground.friction(0.8), None));
+        if let Ok(ground) = ColliderBuilder::trimesh(triangles, indices) {
+            _ = world.insert_collider(ground.friction(0.8), None);
+        }
         for block in
             self.blocks.values().filter(|block| self.heaps.iter().all(|heap| heap.body_of(block.handle).is_none()))
         {

@@ -46,7 +46,9 @@ impl Screen {
     }
 
     pub(crate) fn take_from(&mut self, other: Self) {
-        other.waiting.iter().for_each(|cue| self.show(cue));
+        for cue in &other.waiting {
+            self.show(cue);
+        }
     }
 
     #[inline]

@@ -24,7 +24,9 @@ impl Trails {
 
     /// After a teleport, nothing can be hit where it was, or on the way.
     pub(crate) fn clear(&mut self, slot: u32) {
-        self.0.get_mut(slot as usize).into_iter().for_each(VecDeque::clear);
+        if let Some(trail) = self.0.get_mut(slot as usize) {
+            trail.clear();
+        }
     }
 
     /// None if it has not moved since then.

@@ -117,7 +117,9 @@ impl Level {
             space.insert(ColliderId(id), collider);
         }
         let ids = (data.colliders.len() + data.platforms.len()) as u32..;
-        ids.zip(&data.ledges).for_each(|(id, ledge)| space.insert(ColliderId(id), Collider::ledge(*ledge)));
+        for (id, ledge) in ids.zip(&data.ledges) {
+            space.insert(ColliderId(id), Collider::ledge(*ledge));
+        }
         let LevelData { tick_rate, ticks_per_snapshot, players_collide, .. } = *data;
         Ok(Self { tick_rate, ticks_per_snapshot, kinds: data.kinds.clone(), space, platforms, players_collide })
     }

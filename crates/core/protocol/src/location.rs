@@ -25,6 +25,8 @@ impl Piece {
     pub fn add_to(&self, space: &mut Space, id: ColliderId) {
         let mesh = || Mesh::new(self.triangles.clone()).map(|mesh| Shape::Mesh(Arc::new(mesh)));
         let shape = if self.triangles.is_empty() { Some(Shape::Box) } else { mesh() };
-        shape.into_iter().for_each(|shape| space.insert(id, Collider::fixed(shape, self.placement)));
+        if let Some(shape) = shape {
+            space.insert(id, Collider::fixed(shape, self.placement));
+        }
     }
 }

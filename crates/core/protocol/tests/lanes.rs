@@ -27,7 +27,9 @@ fn frames(client: &mut ClientEnd) -> Vec<Vec<u8>> {
 fn two_lost_datagrams_are_made_good_by_the_third_and_chat_takes_the_stream() {
     let (mut server, mut client) = (ServerEnd::default(), ClientEnd::default());
     let chat = encode(&ServerMessage::Chat(ChatLine::Notice { text: "hello".into() }));
-    (0..3).for_each(|tick| server.send(&[snapshot(tick, 100), chat.clone()].concat()));
+    for tick in 0..3 {
+        server.send(&[snapshot(tick, 100), chat.clone()].concat());
+    }
     client.receive_datagram(0.0, &server.datagrams[2]).unwrap();
     assert_eq!(frames(&mut client), [0, 1, 2].map(|tick| snapshot(tick, 100)));
     client.receive_stream(0.0, &server.stream).unwrap();
@@ -49,12 +51,16 @@ fn snapshots_of_any_size_come_once_and_in_order_through_any_loss() {
             }
             late.extend(server.datagrams.drain(..).inspect(|it| assert!(it.len() <= MAX_DATAGRAM_BYTES)));
             for datagram in late.extract_if(.., |_| random.random()).collect::<Vec<_>>() {
-                (!random.random_bool(loss)).then(|| client.receive_datagram(now, &datagram).unwrap());
+                if !random.random_bool(loss) {
+                    client.receive_datagram(now, &datagram).unwrap();
+                }
             }
             let length = if tick < 190 { random.random_range(0..=server.stream.len()) } else { server.stream.len() };
             client.receive_stream(now, server.stream.drain(..length).as_slice()).unwrap();
             let report = client.poll_datagram(now).filter(|_| tick >= 180 || !random.random_bool(loss));
-            report.into_iter().for_each(|report| _ = server.receive_datagram(&report).unwrap());
+            if let Some(report) = report {
+                _ = server.receive_datagram(&report).unwrap();
+            }
             received.extend(frames(&mut client));
         }
         assert!(received == sent, "seed {seed}: {} of {}", received.len(), sent.len());
@@ -72,7 +78,9 @@ fn an_input_is_repeated_but_taken_once_and_never_in_the_next_map() {
     assert_eq!([client.send(&input(u16::MAX)), client.send(&input(0))], [None, None]);
     let copies: Vec<_> = (0..100).filter_map(|tick| client.poll_datagram(f64::from(tick) / 60.0)).collect();
     assert_eq!(copies.len(), 3);
-    copies.iter().for_each(|copy| _ = server.receive_datagram(copy).unwrap());
+    for copy in copies.iter() {
+        _ = server.receive_datagram(copy).unwrap();
+    }
     assert_eq!(hear(&mut server), [input(u16::MAX), input(0)]);
 
     server.receive_stream(&client.send(&ClientMessage::Ready(2)).unwrap());

@@ -99,7 +99,9 @@ impl Space {
         if is_oversized(listing.bounds) {
             self.oversized.push(listing);
         } else {
-            cells_under(listing.bounds).for_each(|cell| self.cells.entry(cell).or_default().push(listing));
+            for cell in cells_under(listing.bounds) {
+                self.cells.entry(cell).or_default().push(listing);
+            }
         }
         self.colliders.insert(id, collider);
     }
@@ -131,11 +133,11 @@ impl Space {
         }
         let [low, high] = [origin + region.mins.as_dvec3(), origin + region.maxs.as_dvec3()];
         let listed = cells_under([low, high]).filter_map(|cell| self.cells.get(&cell)).flatten();
-        listed.chain(&self.oversized).for_each(|Listing { id, bounds }| {
+        for Listing { id, bounds } in listed.chain(&self.oversized) {
             if bounds[0].cmple(high).all() && bounds[1].cmpge(low).all() {
                 nearby.colliders.push(*id);
             }
-        });
+        }
         // Sorted, so that a step does not depend on the order in which colliders were added.
         nearby.colliders.sort_unstable();
         nearby.colliders.dedup();

@@ -48,7 +48,9 @@ impl Core {
     pub fn stream(&mut self, location: usize, bytes: &[u8]) -> Result<(), String> {
         let pieces: Vec<Piece> =
             if bytes.is_empty() { Vec::new() } else { decode(bytes).map_err(|error| error.to_string())? };
-        self.client.play_mut().into_iter().for_each(|play| play.stream(location, &pieces));
+        if let Some(play) = self.client.play_mut() {
+            play.stream(location, &pieces);
+        }
         Ok(())
     }
 }

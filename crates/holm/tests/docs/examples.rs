@@ -34,7 +34,9 @@ fn prove(folder: &Path) -> String {
 fn follow(page: &str, copies: &[(&str, &str)]) -> String {
     let folder = tempfile::tempdir().unwrap();
     succeeds(&mut holm("new", folder.path()));
-    copies.iter().for_each(|(from, to)| _ = fs::copy(folder.path().join(from), folder.path().join(to)).unwrap());
+    for (from, to) in copies.iter() {
+        _ = fs::copy(folder.path().join(from), folder.path().join(to)).unwrap();
+    }
     for block in read(page).split("```").skip(1).step_by(2).filter(|block| !block.starts_with("sh\n")) {
         let code = block.split_once('\n').unwrap().1;
         let path = folder.path().join(code.split_whitespace().nth(1).unwrap());

@@ -50,7 +50,9 @@ fn a_flood_ends_the_connection() {
     let server = Server::flat();
     let mut player = server.join("Mal", None);
     player.until(|player| {
-        (0..500).for_each(|_| player.client.send(&ClientMessage::Chat(String::new())));
+        for _ in 0..500 {
+            player.client.send(&ClientMessage::Chat(String::new()));
+        }
         player.is_closed
     });
     assert!(server.log().contains("TooFast"));
@@ -61,7 +63,9 @@ fn chat_is_limited_in_length_and_rate_and_says_so() {
     let server = Server::flat();
     let mut ann = server.join("Ann", None);
     ann.client.send(&ClientMessage::Chat("я".repeat(301)));
-    (0..12).for_each(|line| ann.client.send(&ClientMessage::Chat(format!("line {line}"))));
+    for line in 0..12 {
+        ann.client.send(&ClientMessage::Chat(format!("line {line}")));
+    }
     ann.until(|ann| ann.chat().len() == 14);
     let count = |part: &str| ann.chat().iter().filter(|line| line.contains(part)).count();
     assert_eq!((count("300 characters"), count("Ann: line") + count("too quickly: line")), (1, 12));
@@ -105,13 +109,17 @@ fn maps_run_apart_and_share_their_chat() {
 fn one_client_that_stops_reading_among_fifty_is_skipped_and_then_catches_up() {
     let server = Server::flat();
     let mut others: Vec<_> = (0..49).map(|_| server.greet("Other", None)).collect();
-    others.iter_mut().for_each(|other| server.enter(other));
+    for other in others.iter_mut() {
+        server.enter(other);
+    }
     let mut slow = server.join("Slow", None);
     let read_before = slow.snapshots();
     let others_before: Vec<_> = others.iter_mut().map(|other| (other.pump(), other.snapshots()).1).collect();
     until(|| {
         slow.talk();
-        others.iter_mut().for_each(Player::pump);
+        for player in others.iter_mut() {
+            player.pump();
+        }
         others.iter().zip(&others_before).all(|(other, before)| other.snapshots() > before + 120)
     });
     assert!(server.log().contains("not keeping up name=\"Slow\""), "{}", server.log());

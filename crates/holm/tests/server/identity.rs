@@ -109,7 +109,9 @@ fn the_hosts_own_site_signs_players_in_with_a_jwt() {
     let server = Server::with("serve", folder, &["--jwt-key", key.to_str().unwrap()]);
     let sign = |secret: &str, changes: Value| {
         let mut claims = json!({ "sub": "user 7", "name": "Ann", "aud": "holm", "exp": 4_000_000_000u64 });
-        changes.as_object().unwrap().iter().for_each(|(key, value)| claims[key] = value.clone());
+        for (key, value) in changes.as_object().unwrap().iter() {
+            claims[key] = value.clone();
+        }
         claims.as_object_mut().unwrap().retain(|_, value| !value.is_null());
         jsonwebtoken::encode(
             &Header::new(Algorithm::HS256),

@@ -158,7 +158,9 @@ fn a_ban_and_a_mute_outlast_a_restart_and_are_logged() {
     assert_eq!(club.server.greet_with(hello("Bob", "Not Bob")).goodbye(), Some(Goodbye::Banned));
     let mut cat = club.server.join_as("Cat", "Not Cat");
     assert_eq!(cat.name(), "Cat");
-    ["hello", "/n hello", "/p hello", "/w Olga hello", "/me shouts"].iter().for_each(|line| cat.say(line));
+    for line in ["hello", "/n hello", "/p hello", "/w Olga hello", "/me shouts"].iter() {
+        cat.say(line);
+    }
     cat.until(|cat| cat.chat().iter().filter(|line| line.contains("you are muted for 2 hours")).count() == 5);
     club.olga.say("/unban Bob");
     club.olga.say("/unmute Cat");
@@ -196,7 +198,9 @@ fn moderators_act_on_players_alone_and_rights_go_only_where_an_owner_puts_them()
     let [mut max, mut bob] = ["Max", "Bob"].map(|name| club.server.join_as(name, name));
     club.olga.say("/promote Max");
     max.until(|max| max.cue("standing")["role"] == "moderator");
-    ["/kick Olga", "/promote Bob", "/kick Bob calm down"].iter().for_each(|line| max.say(line));
+    for line in ["/kick Olga", "/promote Bob", "/kick Bob calm down"].iter() {
+        max.say(line);
+    }
     assert_eq!(bob.goodbye(), Some(Goodbye::Kicked));
     max.hear("!Olga is on the staff too, and you do not outrank them.");
     max.hear("!Only an owner can appoint and dismiss staff.");
@@ -232,7 +236,9 @@ fn staff_teleport_players_within_a_map_and_into_a_closed_one() {
 fn a_report_brings_staff_what_the_reporter_could_read_and_no_more() {
     let mut club = Club::new();
     let [mut mal, mut ann, mut bob] = ["Mal", "Ann", "Bob"].map(|name| club.server.join_as(name, name));
-    ["in public", "/w Bob for Bob alone", "/w Ann <b>rude</b>"].iter().for_each(|line| mal.say(line));
+    for line in ["in public", "/w Bob for Bob alone", "/w Ann <b>rude</b>"].iter() {
+        mal.say(line);
+    }
     ann.hear("private Mal: <b>rude</b>");
     bob.hear("private Mal: for Bob alone");
     ann.say("/report Mal was rude");

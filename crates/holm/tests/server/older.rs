@@ -80,7 +80,9 @@ fn the_relay_passes_messages_on_and_hands_the_admins_role_down() {
     assert_eq!(first.text(), "@id:0");
     let mut second = Older::connect(&server, "relay", "");
     assert_eq!([second.text(), first.text()], ["@id:1", "[getonl]1"]);
-    ["@name:admin", "[admins][1]", "privat:1#a#b", "seven 7"].iter().for_each(|text| first.send(text));
+    for text in ["@name:admin", "[admins][1]", "privat:1#a#b", "seven 7"].iter() {
+        first.send(text);
+    }
     assert_eq!(
         [first.text(), second.text(), second.text(), second.text()],
         ["@name:admin", "[admins][1]", "0@a#b", "0@seven 7"]

@@ -124,7 +124,9 @@ impl Cluster {
             if here.is_empty() {
                 return tracing::info!("drained");
             }
-            here.into_iter().for_each(|person| services.social.directory.send(person, PlayerMessage::Migrate));
+            for person in here {
+                services.social.directory.send(person, PlayerMessage::Migrate);
+            }
             tokio::time::sleep(DRAIN_ROUND).await;
         }
     }

@@ -131,7 +131,9 @@ impl Member {
             let awaited = relay.connections.is_empty().then(|| clients.recv().unwrap_or(None));
             for client in awaited.into_iter().chain(clients.try_iter()) {
                 let Some(client) = client else {
-                    (0..relay.connections.span()).for_each(|index| relay.end(index, Some(Goodbye::Stopping)));
+                    for index in 0..relay.connections.span() {
+                        relay.end(index, Some(Goodbye::Stopping));
+                    }
                     return Ok(());
                 };
                 relay.add(client);
@@ -140,7 +142,9 @@ impl Member {
             let now = Instant::now();
             let unfinished = std::mem::take(&mut relay.unfinished).into_iter().map(|index| (index, None));
             for (index, event) in unfinished.chain(events.iter().map(|event| (event.token().0, Some(event)))) {
-                relay.connections.get(index).into_iter().for_each(|client| client.upstream.link.wake(event));
+                if let Some(client) = relay.connections.get(index) {
+                    client.upstream.link.wake(event);
+                }
                 relay.pass_down(index, now).unwrap_or_else(|reason| relay.end(index, reason));
             }
             relay.unfinished.sort_unstable();

@@ -152,7 +152,9 @@ mod tests {
                     event_log.push(Item::Event(Topic::Chat, told[told.len() - 1].clone()));
                 }
                 // For another reader.
-                (!is_calm && random.random_bool(0.1)).then(|| event_log.push(Item::FreshStart));
+                if !is_calm && random.random_bool(0.1) {
+                    event_log.push(Item::FreshStart);
+                }
                 let batch = event_log.next_batch();
                 let take = |item| if let Item::Event(_, bytes) = item { heard.push(bytes) } else { heard.push(vec![]) };
                 if (is_calm || random.random_bool(0.6)) && batch.read(&mut next, take) {
@@ -166,9 +168,13 @@ mod tests {
     #[test]
     fn a_reader_that_is_too_far_behind_begins_at_a_fresh_start() {
         let (event_log, mut heard) = (EventLog::new(true), Vec::new());
-        (0..100).for_each(|_| event_log.push(Item::Event(Topic::Chat, vec![0; 200_000])));
+        for _ in 0..100 {
+            event_log.push(Item::Event(Topic::Chat, vec![0; 200_000]));
+        }
         assert!(!event_log.rewind(3));
-        [Item::FreshStart, Item::Event(Topic::Chat, vec![7])].into_iter().for_each(|item| event_log.push(item));
+        for item in [Item::FreshStart, Item::Event(Topic::Chat, vec![7])] {
+            event_log.push(item);
+        }
         let mut next = Some(3);
         while event_log.next_batch().read(&mut next, |item| heard.push(encode(&item))) {}
         assert_eq!(heard, [encode(&Item::FreshStart), encode(&Item::Event(Topic::Chat, vec![7]))]);

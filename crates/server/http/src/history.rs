@@ -32,7 +32,9 @@ impl History {
             let whole = peers.pool(own);
             let mut samples = self.0.lock();
             samples.push_back(whole);
-            (samples.len() > KEPT_SAMPLES).then(|| samples.pop_front());
+            if samples.len() > KEPT_SAMPLES {
+                samples.pop_front();
+            }
             (before, then) = (after, now);
         }
     }

@@ -79,7 +79,9 @@ impl MapMetrics {
         self.crashes += other.crashes;
         self.ticks += other.ticks;
         self.tick_seconds += other.tick_seconds;
-        self.tick_buckets.iter_mut().zip(other.tick_buckets).for_each(|(sum, count)| *sum += count);
+        for (sum, count) in self.tick_buckets.iter_mut().zip(other.tick_buckets) {
+            *sum += count;
+        }
     }
 
     /// The mean of the ticks since `earlier`, and the top of the bucket that holds their 99th percentile.

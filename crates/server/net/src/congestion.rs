@@ -62,7 +62,9 @@ mod tests {
         let start = Instant::now();
         let mut both = [Arc::new(FlooredCubic).build(start, 1200), Arc::new(CubicConfig::default()).build(start, 1200)];
         for now in (1..20).map(|second| start + Duration::from_secs(second)) {
-            both.iter_mut().for_each(|it| it.on_congestion_event(now, now, false, 100));
+            for it in both.iter_mut() {
+                it.on_congestion_event(now, now, false, 100);
+            }
         }
         assert_eq!(both.map(|it| it.window()), [12_000, 2400]);
     }

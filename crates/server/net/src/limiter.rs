@@ -69,7 +69,9 @@ impl ConnectionLimiter {
             return Err(if is_crowded { Goodbye::Crowded } else { Goodbye::Busy });
         }
         tally.open += 1;
-        place.iter().for_each(|place| *tally.by_place.entry(place.clone()).or_default() += 1);
+        for place in place.iter() {
+            *tally.by_place.entry(place.clone()).or_default() += 1;
+        }
         Ok(Permit { limiter: Arc::clone(self), place })
     }
 

@@ -151,8 +151,12 @@ impl PipeLink {
     fn pass_on(&mut self) {
         if let Some(lanes) = self.lanes.as_mut().filter(|it| !it.stream.is_empty() || !it.datagrams.is_empty()) {
             let down = &mut self.wire.0.queues.lock().down;
-            lanes.datagrams.drain(..).for_each(|datagram| down.push_datagram(datagram.into()));
-            (!lanes.stream.is_empty()).then(|| down.push(std::mem::take(&mut lanes.stream).into()));
+            for datagram in lanes.datagrams.drain(..) {
+                down.push_datagram(datagram.into());
+            }
+            if !lanes.stream.is_empty() {
+                down.push(std::mem::take(&mut lanes.stream).into());
+            }
             self.wire.0.news.notify_one();
         }
     }

@@ -23,7 +23,9 @@ impl Ring {
         if writes.len() >= FEWEST_WRITES
             && let Some(ring) = self.0.get_or_insert_with(open)
         {
-            writes.chunks_mut(ENTRIES).for_each(|writes| submit(ring, wire, writes));
+            for writes in writes.chunks_mut(ENTRIES) {
+                submit(ring, wire, writes);
+            }
         }
     }
 }
@@ -54,10 +56,12 @@ fn submit(ring: &mut IoUring, wire: &[u8], writes: &mut [Write]) {
                 tracing::error!(%error, "io_uring failed");
                 std::process::abort();
             }
-            _ => ring.completion().for_each(|done| {
-                writes[done.user_data() as usize].bytes.start += done.result().max(0) as usize;
-                pending -= 1;
-            }),
+            _ => {
+                for done in ring.completion() {
+                    writes[done.user_data() as usize].bytes.start += done.result().max(0) as usize;
+                    pending -= 1;
+                }
+            }
         }
     }
 }

@@ -50,7 +50,9 @@ impl WebSocketLink {
         unread: Vec<u8>,
         ticket: Option<Arc<Permit>>,
     ) -> io::Result<Self> {
-        tls.iter_mut().for_each(|tls| tls.set_buffer_limit(None));
+        for tls in tls.iter_mut() {
+            tls.set_buffer_limit(None);
+        }
         let config = config(READ_BUFFER_BYTES, MAX_CLIENT_FRAME_BYTES);
         Ok(Self(WebSocket::from_partially_read(Stream::new(tcp, tls, ticket)?, unread, Role::Server, Some(config))))
     }

@@ -182,7 +182,9 @@ async fn carry(session: &Session, (mut writer, mut reader): (SendStream, RecvStr
 async fn write(session: &Session, writer: &mut SendStream, pipe: &Pipe) -> Vec<u8> {
     let mut unwritten = Vec::new();
     while !pipe.is_closed() {
-        std::iter::from_fn(|| pipe.receive_datagram()).for_each(|datagram| _ = session.send_datagram(datagram));
+        for datagram in std::iter::from_fn(|| pipe.receive_datagram()) {
+            _ = session.send_datagram(datagram);
+        }
         if unwritten.is_empty() {
             unwritten = pipe.receive().unwrap_or_default();
         }

@@ -127,7 +127,9 @@ impl Chat {
     /// Each map reads from a copy, so that it takes the lock once a tick and not once a player.
     pub fn refresh(&self, copy: &mut ChatLog) {
         let log = self.log.lock();
-        log.since(copy.end).for_each(|line| copy.push(line.clone()));
+        for line in log.since(copy.end) {
+            copy.push(line.clone());
+        }
         copy.end = log.end;
     }
 }

@@ -178,9 +178,13 @@ mod tests {
             ("BOBA", "ВОВА"),
             ("Ann", "Ann\u{3164}"),
         ];
-        alike.iter().for_each(|(a, b)| assert!(clash(a, b), "{a} {b}"));
+        for (a, b) in alike.iter() {
+            assert!(clash(a, b), "{a} {b}");
+        }
         let unlike = [("Ann", "Anna"), ("Ann", "Ann 2"), ("Ali", "All"), ("小明", "小红"), ("🙂", "🙃"), ("कम", "काम")];
-        unlike.iter().for_each(|(a, b)| assert!(!clash(a, b), "{a} {b}"));
+        for (a, b) in unlike.iter() {
+            assert!(!clash(a, b), "{a} {b}");
+        }
     }
 
     #[test]

@@ -92,7 +92,9 @@ impl Drop for LeaseSet {
         let mut held = lock(&node_lease.held);
         for key in &self.keys {
             // Another hold of this node may have taken it over.
-            (held.get(key) == Some(&self.mark)).then(|| held.remove(key));
+            if held.get(key) == Some(&self.mark) {
+                held.remove(key);
+            }
         }
         self.store.release(self.mark, std::mem::take(&mut self.keys));
     }

@@ -47,7 +47,11 @@ impl Store {
             };
             match self.commit() {
                 Ok(()) if is_closing => return Ok(()),
-                Ok(()) => complained.take().into_iter().for_each(|_| tracing::info!("saving works again")),
+                Ok(()) => {
+                    if let Some(_) = complained.take() {
+                        tracing::info!("saving works again");
+                    }
+                }
                 Err(Error::Deposed) => return Err(Error::Deposed),
                 Err(error) => {
                     let (cause, unsaved_rows) = (error.to_string(), self.health().unsaved_rows);

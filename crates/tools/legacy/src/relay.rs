@@ -47,7 +47,9 @@ impl Relay {
         self.tell_others(id, format!("[{}]{id}", if has_failed { "geterr" } else { "getoff" }));
         if self.admin == Some(id) {
             self.admin = self.clients.keys().next().copied();
-            self.admin.into_iter().for_each(|heir| self.tell(heir, "@name:admin".into()));
+            if let Some(heir) = self.admin {
+                self.tell(heir, "@name:admin".into());
+            }
         }
     }
 
@@ -78,12 +80,16 @@ impl Relay {
     }
 
     fn tell(&mut self, id: u64, text: String) {
-        self.clients.get_mut(&id).into_iter().zip([text]).for_each(|(mailbox, text)| mailbox.post(text.into()));
+        for (mailbox, text) in self.clients.get_mut(&id).into_iter().zip([text]) {
+            mailbox.post(text.into());
+        }
     }
 
     fn tell_others(&mut self, id: u64, text: String) {
         let text = Utf8Bytes::from(text);
-        self.clients.iter_mut().filter(|(other, _)| **other != id).for_each(|(_, mailbox)| mailbox.post(text.clone()));
+        for (_, mailbox) in self.clients.iter_mut().filter(|(other, _)| **other != id) {
+            mailbox.post(text.clone());
+        }
     }
 }
 

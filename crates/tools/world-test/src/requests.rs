@@ -297,7 +297,9 @@ impl Table {
             PendingMove::Custom(name, json) => test_client.client.send(&ClientMessage::Custom { name, json }),
             PendingMove::JoinParty(code) => test_client.client.send(&ClientMessage::Party(PartyRequest::Join(code))),
             PendingMove::Leave => {
-                self.test_clients[index].take().into_iter().for_each(|test_client| test_client.pipe.close())
+                if let Some(test_client) = self.test_clients[index].take() {
+                    test_client.pipe.close();
+                }
             }
         }
         Ok(Value::Null)

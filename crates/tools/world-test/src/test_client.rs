@@ -73,7 +73,9 @@ impl TestClient {
                 Event::Load(load) => {
                     self.loaded.clone_from(&load.map);
                     let map = world.find_map(&load.map).map(|index| &world.maps[index]);
-                    map.into_iter().for_each(|map| self.client.enter(now, Arc::clone(&map.def.level)));
+                    if let Some(map) = map {
+                        self.client.enter(now, Arc::clone(&map.def.level));
+                    }
                 }
                 Event::Placed { is_arrival: true, .. } => {
                     (self.map, self.visits) = (self.loaded.clone(), self.visits + 1)
@@ -84,10 +86,9 @@ impl TestClient {
         self.stream(world);
         self.client.update(now);
         self.figures.clear();
-        self.client
-            .play_mut()
-            .into_iter()
-            .for_each(|play| play.draw(|place, figure| self.figures.push((place, figure))));
+        if let Some(play) = self.client.play_mut() {
+            play.draw(|place, figure| self.figures.push((place, figure)));
+        }
         self.up.extend(std::iter::from_fn(|| self.client.poll_frame()).map(|frame| (now + self.one_way, frame)));
         while let Some((_, frame)) = self.up.pop_front_if(|(due, _)| *due <= now && !self.is_held) {
             self.pipe.send(frame);

@@ -46,7 +46,9 @@ pub(super) fn add(scene: &Json, targets: &[Target], morphs: &[Morphed], document
         let ids: HashSet<String> = ids
             .chain(["uniqueId", "linkedTransformNodeUniqueId"].iter().filter_map(|key| unique(&json[key])))
             .collect();
-        ids.into_iter().for_each(|id| by_id.entry(id).or_default().push(moved));
+        for id in ids {
+            by_id.entry(id).or_default().push(moved);
+        }
     }
 
     for group in scene["animationGroups"].items() {
@@ -54,7 +56,9 @@ pub(super) fn add(scene: &Json, targets: &[Target], morphs: &[Morphed], document
         for entry in group["targetedAnimations"].items() {
             let ids = [unique(&entry["targetUniqueId"]), entry["targetId"].id()];
             let found = ids.iter().flatten().find_map(|id| by_id.get(id));
-            found.is_none().then(|| document.warnings.leave_out("animation of things other than meshes and bones"));
+            if found.is_none() {
+                document.warnings.leave_out("animation of things other than meshes and bones");
+            }
             for moved in found.into_iter().flatten() {
                 curves.extend(read(&entry["animation"], document)?.into_iter().map(|curve| (*moved, curve)));
             }
@@ -109,7 +113,9 @@ fn cut_ranges(cutter: &Cutter, timeline: &[(Moved, Curve)], document: &mut Docum
 fn read(animation: &Json, document: &Document) -> Result<Vec<Curve>> {
     document.accessors.spend(animation["keys"].items().len() * 48 + 64)?;
     let curves = curve::read(animation)?;
-    curves.is_none().then(|| document.warnings.leave_out(format!("animation of `{}`", animation["property"].text())));
+    if curves.is_none() {
+        document.warnings.leave_out(format!("animation of `{}`", animation["property"].text()));
+    }
     Ok(curves.unwrap_or_default())
 }
 

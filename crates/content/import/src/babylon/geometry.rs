@@ -106,7 +106,9 @@ impl<'a> Meshes<'a> {
                 .ok_or(damaged("a sub-mesh has more indices than its mesh"))?;
             let (mut corners, material) = (corners.to_vec(), part["materialIndex"].index().unwrap_or(0));
             if self.materials.is_inside_out(json, material) {
-                corners.as_chunks_mut::<3>().0.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+                for triangle in corners.as_chunks_mut::<3>().0.iter_mut() {
+                    triangle.swap(1, 2);
+                }
             }
             document.accessors.spend(256 + 16 * targets.len())?;
             primitives.push(json!({
@@ -168,7 +170,9 @@ fn attributes(data: &Json, bones: usize, document: &mut Document) -> Result<Valu
             matches!(width, 3 | 4) && colours.len() == vertices * width,
             "a mesh's `colors` do not match its vertices",
         )?;
-        colours.chunks_mut(width).flat_map(|colour| &mut colour[..3]).for_each(|channel| *channel = linear(*channel));
+        for channel in colours.chunks_mut(width).flat_map(|colour| &mut colour[..3]) {
+            *channel = linear(*channel);
+        }
         attributes["COLOR_0"] = document.accessors.floats(width, colours)?.into();
     }
     let sets: Vec<_> = INFLUENCES

@@ -65,13 +65,14 @@ impl<'a> Materials<'a> {
     }
 
     fn convert(&mut self, json: &'a Json, document: &mut Document) -> Result<Value> {
-        UNSUPPORTED
-            .iter()
-            .filter(|(key, _)| json[key].is_set())
-            .for_each(|(_, name)| document.warnings.leave_out(name));
+        for (_, name) in UNSUPPORTED.iter().filter(|(key, _)| json[key].is_set()) {
+            document.warnings.leave_out(name);
+        }
         let kind = json["customType"].text().trim_start_matches("BABYLON.");
         let is_pbr = kind.starts_with("PBR") || json["albedo"].or(&json["baseColor"]).is_some();
-        (!is_pbr && !matches!(kind, "" | "StandardMaterial")).then(|| document.warnings.leave_out(kind));
+        if !is_pbr && !matches!(kind, "" | "StandardMaterial") {
+            document.warnings.leave_out(kind);
+        }
         // Only PBR colours are linear already.
         let colour =
             |json: &Json, default| json.array().unwrap_or([default; 3]).map(|it| if is_pbr { it } else { linear(it) });
@@ -79,7 +80,9 @@ impl<'a> Materials<'a> {
         let picture = json["albedoTexture"].or(&json["baseTexture"]).or(&json["diffuseTexture"]);
         let (alpha, opacity) = (json["alpha"].number_or(1.0), &json["opacityTexture"]);
         let is_own_opacity = opacity.is_set() && opacity["name"] == picture["name"];
-        (opacity.is_set() && !is_own_opacity).then(|| document.warnings.leave_out("separate opacity maps"));
+        if opacity.is_set() && !is_own_opacity {
+            document.warnings.leave_out("separate opacity maps");
+        }
         let blends = ["useAlphaFromDiffuseTexture", "useAlphaFromAlbedoTexture"].iter().any(|key| json[key].is_set());
         let mode = match json["transparencyMode"].index() {
             Some(mode) => ["OPAQUE", "MASK"].get(mode).unwrap_or(&"BLEND"),
@@ -123,7 +126,9 @@ impl<'a> Materials<'a> {
         if ["uAng", "vAng", "wAng", "coordinatesMode"].iter().any(|key| json[key].is_set()) {
             document.warnings.leave_out("turning and projection of textures");
         }
-        json["animations"].is_set().then(|| document.warnings.leave_out("animation of textures"));
+        if json["animations"].is_set() {
+            document.warnings.leave_out("animation of textures");
+        }
         let [across, up] = ["wrapU", "wrapV"].map(|key| [33071, 10497, 33648][json[key].index().unwrap_or(1).min(2)]);
         let sampler = document.add("samplers", json!({ "wrapS": across, "wrapT": up }));
         let texture = document.add("textures", json!({ "source": source, "sampler": sampler }));

@@ -49,27 +49,28 @@ struct Target<'a> {
 
 pub(crate) fn read(scene: &Json, source: &Source) -> Result<Document> {
     let (mut document, things) = (Document::new(), list_things(scene)?);
-    SCENE_FEATURES
-        .iter()
-        .filter(|(key, _)| scene[key].is_set())
-        .for_each(|(_, name)| document.warnings.leave_out(name));
-    (scene["cameras"].is_set() || scene["lights"].is_set()).then(|| document.warnings.add(STAGING_WARNING));
+    for (_, name) in SCENE_FEATURES.iter().filter(|(key, _)| scene[key].is_set()) {
+        document.warnings.leave_out(name);
+    }
+    if scene["cameras"].is_set() || scene["lights"].is_set() {
+        document.warnings.add(STAGING_WARNING);
+    }
     let mut targets = Vec::new();
     for Thing { json, .. } in &things {
-        MESH_FEATURES
-            .iter()
-            .filter(|(key, _)| json[key].is_set())
-            .for_each(|(_, name)| document.warnings.leave_out(name));
+        for (_, name) in MESH_FEATURES.iter().filter(|(key, _)| json[key].is_set()) {
+            document.warnings.leave_out(name);
+        }
         if pivot(json).is_some() && (json["animations"].is_set() || scene["animationGroups"].is_set()) {
             document.warnings.leave_out("pivots of parts that move");
         }
         let node = document.add_node(json["name"].text(), pose(json).mirrored(), None)?;
         targets.push(Target { json, node, rest: pose(json), ranges: json["ranges"].items(), is_bone: false });
     }
-    things
-        .iter()
-        .enumerate()
-        .for_each(|(node, it)| it.parent.into_iter().for_each(|parent| document.adopt(parent, node)));
+    for (node, it) in things.iter().enumerate() {
+        if let Some(parent) = it.parent {
+            document.adopt(parent, node);
+        }
+    }
 
     let mut meshes = geometry::Meshes::new(scene, source);
     let mut rigs = skeletons::Rigs::new(scene, &things)?;
@@ -114,7 +115,9 @@ fn mirror_back(document: &mut Document) -> Result<()> {
     let nodes = tree::list(&document.root, "nodes");
     let children: HashSet<usize> = nodes.iter().flat_map(|node| tree::indices(node, "children")).collect();
     let top = document.add_node("", Pose { scale: Vec3::new(-1.0, 1.0, 1.0), ..Pose::IDENTITY }, None)?;
-    (0..top).filter(|node| !children.contains(node)).for_each(|node| document.adopt(top, node));
+    for node in (0..top).filter(|node| !children.contains(node)) {
+        document.adopt(top, node);
+    }
     Ok(())
 }
 
@@ -146,7 +149,9 @@ fn hang_on_bones(things: &[Thing], targets: &[Target], document: &mut Document) 
     let bones = &targets[things.len()..];
     let index = Index::new(bones.iter().map(|bone| bone.json));
     for (node, thing) in things.iter().enumerate().filter(|(_, thing)| thing.parent.is_none()) {
-        index.find(&thing.json["parentId"]).into_iter().for_each(|bone| document.adopt(bones[bone].node, node));
+        if let Some(bone) = index.find(&thing.json["parentId"]) {
+            document.adopt(bones[bone].node, node);
+        }
     }
 }
 

@@ -50,8 +50,12 @@ impl<'a> Animation<'a> {
         let frames = json["duration"].number_or(1.0);
         check((0.0..=MAX_FRAMES).contains(&frames), "a clip's length is not between 0 and 100,000 frames")?;
         document.accessors.spend(armature.bones.len() + armature.slots.len() + armature.reaches.len() + 64)?;
-        json["frame"].items().iter().any(has_actions).then(|| document.warnings.leave_out("events and actions"));
-        json["timeline"].is_set().then(|| document.warnings.leave_out("timelines of version 5.6"));
+        if json["frame"].items().iter().any(has_actions) {
+            document.warnings.leave_out("events and actions");
+        }
+        if json["timeline"].is_set() {
+            document.warnings.leave_out("timelines of version 5.6");
+        }
         let bones = places(armature.bones.iter().map(|bone| bone.name));
         let slots = places(armature.slots.iter().map(|slot| slot.name));
         let reaches = places(armature.reaches.iter().map(|reach| reach.name));
@@ -116,7 +120,9 @@ fn turns<'a>(keys: &'a Json, angles: impl Fn(&Json) -> Vec2) -> Timeline<'a, Vec
 impl<'a> SlotKeys<'a> {
     fn read(json: &'a Json, document: &Document) -> Self {
         let [shown, colours] = ["displayFrame", "colorFrame"].map(|key| json[key].or(&json["frame"]));
-        shown.items().iter().any(has_actions).then(|| document.warnings.leave_out("events and actions"));
+        if shown.items().iter().any(has_actions) {
+            document.warnings.leave_out("events and actions");
+        }
         Self {
             shown: Timeline::read(shown, |key| armature::shown(key["value"].or(&key["displayIndex"]))),
             colour: Timeline::read(colours, |key| armature::colour(key["value"].or(&key["color"]), document)),

@@ -82,7 +82,9 @@ impl<'a> Armature<'a> {
         let named = places(listed.iter().map(|bone| bone["name"].text()));
         let find = |name: &Json| named.get(name.text()).copied();
         let bone = |json: &'a Json| {
-            (json["type"].is_set() && json["type"].text() != "bone").then(|| warnings.leave_out("surfaces"));
+            if json["type"].is_set() && json["type"].text() != "bone" {
+                warnings.leave_out("surfaces");
+            }
             let [place, turn, scale, reflection] = ["Translation", "Rotation", "Scale", "Reflection"]
                 .map(|what| json[&format!("inherit{what}")].flag().unwrap_or(true));
             let (setup, inherits) = (Transform::read(&json["transform"]), Inherits { place, turn, scale, reflection });
@@ -110,10 +112,14 @@ impl<'a> Armature<'a> {
             })
         };
         let reaches = json["ik"].items().iter().map(reach).collect::<Result<Vec<_>>>()?;
-        json["path"].is_set().then(|| warnings.leave_out("path constraints"));
+        if json["path"].is_set() {
+            warnings.leave_out("path constraints");
+        }
 
         let skins = json["skin"].items();
-        (skins.len() > 1).then(|| warnings.leave_out("skins other than the default"));
+        if skins.len() > 1 {
+            warnings.leave_out("skins other than the default");
+        }
         let skin = skins.iter().find(|skin| matches!(skin["name"].text(), "" | "default")).or(skins.first());
         let dressed: HashMap<&str, &[Json]> = skin
             .iter()
@@ -122,7 +128,9 @@ impl<'a> Armature<'a> {
             .collect();
         let slot = |json: &'a Json| {
             let is_blended = json["blendMode"].is_set() && json["blendMode"].text() != "normal";
-            is_blended.then(|| warnings.leave_out("blend modes"));
+            if is_blended {
+                warnings.leave_out("blend modes");
+            }
             Ok(Slot {
                 name: json["name"].text(),
                 bone: find(&json["parent"]).ok_or(damaged("a slot hangs on a missing bone"))?,
@@ -159,7 +167,9 @@ impl<'a> Armature<'a> {
 fn order(bones: &[Bone], reaches: &[Reach]) -> Result<Vec<usize>> {
     let (mut order, mut is_placed) = (Vec::new(), vec![false; bones.len()]);
     let mut targets = vec![Vec::new(); bones.len()];
-    reaches.iter().for_each(|reach| targets[reach.root].push(reach.target));
+    for reach in reaches.iter() {
+        targets[reach.root].push(reach.target);
+    }
     // A target that hangs on its own chain cannot come first, so the second round does not wait for targets.
     for waits_for_targets in [true, false] {
         let mut placed = usize::MAX;
@@ -183,10 +193,9 @@ pub(super) fn shown(index: &Json) -> Option<usize> {
 
 /// The multipliers, from 0 to 1.
 pub(super) fn colour(json: &Json, document: &Document) -> Vec4 {
-    ["rO", "gO", "bO", "aO"]
-        .iter()
-        .any(|key| json[key].is_set())
-        .then(|| document.warnings.leave_out("colour offsets"));
+    if ["rO", "gO", "bO", "aO"].iter().any(|key| json[key].is_set()) {
+        document.warnings.leave_out("colour offsets");
+    }
     ["rM", "gM", "bM", "aM"].map(|key| (json[key].number_or(100.0) / 100.0).clamp(0.0, 1.0)).into()
 }
 

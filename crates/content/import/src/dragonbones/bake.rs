@@ -56,8 +56,9 @@ pub(super) fn colour(armature: &Armature, slot: usize, document: &Document) -> V
     let keyed = armature.animations.iter().filter_map(|it| it.slots.get(&slot)).flat_map(|keys| &keys.colour.keys);
     let setup = armature.slots[slot].colour;
     keyed.map(|key| key.value).fold(setup, |kept, colour| {
-        (colour != setup)
-            .then(|| document.warnings.leave_out("changes of colour and opacity, except as shown or hidden"));
+        if colour != setup {
+            document.warnings.leave_out("changes of colour and opacity, except as shown or hidden");
+        }
         if colour.w > kept.w { colour } else { kept }
     })
 }
@@ -141,7 +142,9 @@ impl Snapshot {
             |node: usize, pose: Pose| Property::ALL[..3].iter().for_each(|it| self.add(node, *it, it.of(&pose), false));
         match joint.outer {
             Some(outer) => {
-                [outer, joint.node].into_iter().zip(transform.skewed_poses()).for_each(|(node, pose)| add(node, pose))
+                for (node, pose) in [outer, joint.node].into_iter().zip(transform.skewed_poses()) {
+                    add(node, pose);
+                }
             }
             None => add(joint.node, transform.pose()),
         }
@@ -149,7 +152,9 @@ impl Snapshot {
 
     fn add_puppet(&mut self, puppet: &Puppet, playing: Playing) {
         let posed = pose::bones(puppet.armature, playing);
-        puppet.bones.iter().zip(&posed.local).for_each(|(joint, local)| self.add_joint(*joint, *local));
+        for (joint, local) in puppet.bones.iter().zip(&posed.local) {
+            self.add_joint(*joint, *local);
+        }
         let order = playing.and_then(|(animation, now)| animation.order.held(now));
         for display in &puppet.displays {
             let depth = order.map_or(display.slot, |places| places[display.slot]) as f32 * puppet.spacing;
@@ -163,18 +168,22 @@ impl Snapshot {
             match &display.content {
                 Content::Armature(inner, usual) => self.add_puppet(inner, follow(puppet, inner, usual, playing)),
                 Content::Shape { deforms: (name, by_key), targets, joints } => {
-                    joints
-                        .iter()
-                        .for_each(|(bone, joint)| self.add_joint(*joint, Transform::of_matrix(posed.world[*bone])));
+                    for (bone, joint) in joints.iter() {
+                        self.add_joint(*joint, Transform::of_matrix(posed.world[*bone]));
+                    }
                     let mut weights = vec![0.0; *targets];
                     let keys = playing
                         .and_then(|(animation, now)| animation.deforms.get(&(display.slot, *name))?.between(now));
                     for (key, share) in
                         keys.iter().flat_map(|(from, to, share)| [(**from, 1.0 - share), (**to, *share)])
                     {
-                        by_key.get(&std::ptr::from_ref(key)).into_iter().for_each(|target| weights[*target] += share);
+                        if let Some(target) = by_key.get(&std::ptr::from_ref(key)) {
+                            weights[*target] += share;
+                        }
                     }
-                    (*targets > 0).then(|| self.add(display.node, Property::Weights, &weights, false));
+                    if *targets > 0 {
+                        self.add(display.node, Property::Weights, &weights, false);
+                    }
                 }
             }
         }

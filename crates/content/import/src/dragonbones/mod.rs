@@ -48,7 +48,9 @@ pub(crate) fn read(file: &Json, source: &Source) -> Result<Document> {
     let mut workshop = Workshop::new(&armatures, &atlas, &mut document);
     let puppets = (0..list.len()).map(|index| workshop.top(index, index == first)).collect::<Result<Vec<_>>>()?;
     let mut uses: HashMap<&str, usize> = HashMap::new();
-    armatures.iter().flat_map(|it| &it.animations).for_each(|animation| *uses.entry(animation.name).or_default() += 1);
+    for animation in armatures.iter().flat_map(|it| &it.animations) {
+        *uses.entry(animation.name).or_default() += 1;
+    }
     for index in [first].into_iter().chain((0..list.len()).filter(|index| *index != first)) {
         for animation in &armatures[index].animations {
             let mut clip = bake::clip(&puppets[index], animation, &document)?;

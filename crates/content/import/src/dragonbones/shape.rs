@@ -63,7 +63,9 @@ impl Shape {
     pub(super) fn shifts(&self, key: &Json) -> Vec<Vec2> {
         let mut numbers = vec![0.0; self.points.len() * 2];
         let moved = numbers.iter_mut().skip(key["offset"].index().unwrap_or(0));
-        moved.zip(key["vertices"].numbers()).for_each(|(number, shift)| *number = *shift as f32);
+        for (number, shift) in moved.zip(key["vertices"].numbers()) {
+            *number = *shift as f32;
+        }
         pairs(numbers).into_iter().map(|shift| self.placing.transform_vector2(shift)).collect()
     }
 }
@@ -74,7 +76,9 @@ impl Binding {
         let bones: Vec<_> = listed.filter_map(|seven| Some((seven[0] as usize, matrix(&seven[1..])?))).collect();
         check(bones.iter().all(|(bone, _)| *bone < bone_count), "a mesh hangs on a missing bone")?;
         let mut joints = vec![None; bone_count];
-        bones.iter().enumerate().for_each(|(joint, (bone, _))| joints[*bone] = Some(joint));
+        for (joint, (bone, _)) in bones.iter().enumerate() {
+            joints[*bone] = Some(joint);
+        }
         let mut rest = geometry["weights"].numbers();
         let mut next_vertex = || {
             let (count, after) = rest.split_first()?;

@@ -110,7 +110,9 @@ pub(super) fn read_accessors(document: &mut Document, views: &Views) -> Result<b
     }
     // Only now that the others have proved their counts.
     implied.iter().try_for_each(|(_, length)| document.accessors.spend(*length))?;
-    implied.into_iter().for_each(|(index, length)| document.accessors[index].values = vec![0.0; length]);
+    for (index, length) in implied {
+        document.accessors[index].values = vec![0.0; length];
+    }
     for (index, json) in list.iter().enumerate().filter(|(_, json)| json["sparse"].is_object()) {
         apply_sparse(&mut document.accessors[index], &json["sparse"], views)?;
     }

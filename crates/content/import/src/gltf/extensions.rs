@@ -73,7 +73,9 @@ fn spell_out_instances(document: &mut Document, node: usize) -> Result<()> {
             scale: scales.as_chunks().0.get(index).map_or(Vec3::ONE, |it| Vec3::from(*it)),
         };
         let instance = document.add_node("", pose, Some(node))?;
-        mesh.into_iter().for_each(|mesh| document.node(instance)["mesh"] = mesh.into());
+        if let Some(mesh) = mesh {
+            document.node(instance)["mesh"] = mesh.into();
+        }
     }
     Ok(())
 }

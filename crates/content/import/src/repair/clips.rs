@@ -18,11 +18,15 @@ pub(super) fn repair(Document { root, clips, warnings, .. }: &mut Document) -> R
             let targets =
                 tree::index(&root["nodes"][track.node]["mesh"]).map_or(0, |mesh| target_count(&root["meshes"][mesh]));
             let fits = track.property != Property::Weights || (targets > 0 && track.width() == targets);
-            (!fits).then(|| warnings.leave_out("animation of morph targets that it lacks"));
+            if !fits {
+                warnings.leave_out("animation of morph targets that it lacks");
+            }
             fits && driven.insert((track.node, track.property))
         });
         clip.tracks.iter_mut().try_for_each(repair_track)?;
-        clip.tracks.is_empty().then(|| warnings.leave_out(format!("empty clip `{}`", clip.name)));
+        if clip.tracks.is_empty() {
+            warnings.leave_out(format!("empty clip `{}`", clip.name));
+        }
     }
     clips.retain(|clip| !clip.tracks.is_empty());
     Ok(())

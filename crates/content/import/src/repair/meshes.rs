@@ -59,7 +59,9 @@ pub(super) fn repair(Document { root, accessors, warnings, .. }: &mut Document) 
     root["meshes"] = kept.into();
     for node in tree::select(root, "nodes/*") {
         let mesh = tree::index(&tree::take(node, "mesh")).and_then(|mesh| places[mesh]);
-        mesh.into_iter().for_each(|(mesh, ..)| node["mesh"] = mesh.into());
+        if let Some((mesh, ..)) = mesh {
+            node["mesh"] = mesh.into();
+        }
         fit_weights(node, mesh.map_or(0, |(_, targets, _)| targets));
         if !mesh.is_some_and(|(.., is_skinned)| is_skinned) {
             tree::take(node, "skin");
@@ -87,7 +89,9 @@ impl Mender<'_> {
             return Ok(None);
         }
         primitive["mode"] = Some(mode).filter(|mode| *mode != TRIANGLES).into();
-        (mode < TRIANGLES).then(|| self.warnings.leave_out("points and lines"));
+        if mode < TRIANGLES {
+            self.warnings.leave_out("points and lines");
+        }
         if let Some(indices) = tree::index(&primitive["indices"]) {
             let (indices, highest) = self.indices(indices, mode == TRIANGLES)?;
             check(highest < vertices as f32, "a triangle uses a missing vertex")?;
@@ -107,11 +111,15 @@ impl Mender<'_> {
         }
         if let Some(joints) = joints {
             let influences = self.influences(&old, vertices, joints)?;
-            influences.as_object().into_iter().flatten().for_each(|(name, it)| attributes[name] = it.clone());
+            for (name, it) in influences.as_object().into_iter().flatten() {
+                attributes[name] = it.clone();
+            }
         }
         for target in tree::select(&mut primitive, "targets/*") {
             *target = self.attributes(target, vertices, true)?;
-            target.as_object_mut().into_iter().for_each(|it| it.retain(|name, _| attributes[name].is_number()));
+            if let Some(it) = target.as_object_mut() {
+                it.retain(|name, _| attributes[name].is_number());
+            }
             if target.as_object().is_some_and(|target| target.is_empty()) {
                 target["POSITION"] = self.accessors.floats(3, vec![0.0; vertices * 3])?.into();
             }
@@ -147,7 +155,9 @@ impl Mender<'_> {
                 let mended = self.attribute(&key.0, is_target, index)?;
                 self.attributes.insert(key.clone(), mended);
             }
-            self.attributes[&key].into_iter().for_each(|index| attributes[name] = index.into());
+            if let Some(index) = self.attributes[&key] {
+                attributes[name] = index.into();
+            }
         }
         Ok(attributes)
     }

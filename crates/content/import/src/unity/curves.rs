@@ -62,7 +62,9 @@ pub(super) fn add_clips(file: &File, top: usize, document: &mut Document) -> Res
 fn short_names(file: &File) -> Vec<String> {
     let short = |name: &'_ str| name.split('_').next().unwrap_or_default().to_owned();
     let mut uses: HashMap<String, usize> = HashMap::new();
-    file.clips.iter().for_each(|clip| *uses.entry(short(&clip.name)).or_default() += 1);
+    for clip in &file.clips {
+        *uses.entry(short(&clip.name)).or_default() += 1;
+    }
     let name = |name: &String| Some(short(name)).filter(|it| !it.is_empty() && uses[it] == 1).unwrap_or(name.clone());
     file.clips.iter().map(|clip| name(&clip.name)).collect()
 }
@@ -143,7 +145,9 @@ fn join(
             Property::Translation => MIRROR.extend(1.0),
             _ => glam::Vec4::ONE,
         };
-        key.iter().for_each(|item| values.extend_from_slice(&(*item * factor).to_array()[..rest.len()]));
+        for item in key.iter() {
+            values.extend_from_slice(&(*item * factor).to_array()[..rest.len()]);
+        }
     }
     Ok(Track { node, property, interpolation: Interpolation::Cubic, times, values })
 }

@@ -19,8 +19,12 @@ pub(crate) fn read(source: &Source) -> Result<Document> {
         document.add_node(&bone.name, bone.pose.mirrored(), bone.parent)?;
     }
     let top = document.add_node(&file.name, Pose::IDENTITY, None)?;
-    (0..top).filter(|bone| file.bones[*bone].parent.is_none()).for_each(|bone| document.adopt(top, bone));
-    (file.renderers > 1).then(|| document.warnings.leave_out("renderers after the first"));
+    for bone in (0..top).filter(|bone| file.bones[*bone].parent.is_none()) {
+        document.adopt(top, bone);
+    }
+    if file.renderers > 1 {
+        document.warnings.leave_out("renderers after the first");
+    }
     if file.bytes_left > 0 {
         document.warnings.add(format!("its last {} bytes are in no known layout, and are left out", file.bytes_left));
     }

@@ -77,7 +77,9 @@ fn png(width: u32, height: u32) -> Vec<u8> {
 /// Fails unless the Khronos validator finds no error in any. `cargo xtask test` installs it.
 fn validate(glbs: impl IntoIterator<Item = (String, Vec<u8>)>) {
     let folder = tempfile::tempdir().unwrap();
-    glbs.into_iter().for_each(|(name, glb)| std::fs::write(folder.path().join(name.replace('/', " ")), glb).unwrap());
+    for (name, glb) in glbs {
+        std::fs::write(folder.path().join(name.replace('/', " ")), glb).unwrap();
+    }
     let script = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/validate.mjs");
     let output = std::process::Command::new("node").arg(script).arg(folder.path()).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&[output.stdout, output.stderr].concat()));

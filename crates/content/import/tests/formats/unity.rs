@@ -31,9 +31,9 @@ impl Writer {
         self.whole(&[curves.len() as i32]);
         for (property, keys) in curves {
             self.text("hips/arm").text(property).whole(&[keys.len() as i32]);
-            keys.iter().for_each(|[arriving, leaving, time, value]| {
-                _ = self.floats(&[*arriving, *leaving, 0.0, *time, *value])
-            });
+            for [arriving, leaving, time, value] in keys.iter() {
+                _ = self.floats(&[*arriving, *leaving, 0.0, *time, *value]);
+            }
         }
     }
 }

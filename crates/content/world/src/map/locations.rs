@@ -35,7 +35,9 @@ pub(super) fn read(
 ) -> Vec<Location> {
     let (mut locations, tables) = (Vec::new(), map.tables("location"));
     if tables.len() > MAX_LOCATIONS {
-        tables.iter().for_each(Table::ignore_rest);
+        for table in tables.iter() {
+            table.ignore_rest();
+        }
         return map.report("a map has at most 4,096 locations", "remove some").unwrap_or_default();
     }
     for table in tables {
@@ -49,8 +51,12 @@ pub(super) fn read(
             table.report::<()>("a location has at most 65,536 solid props", "split it up");
             pieces.clear();
         }
-        pieces.iter().enumerate().for_each(|(index, piece)| piece.add_to(whole, piece_id(locations.len(), index)));
-        props.layouts.iter().for_each(|layout| markers::read(&table, layout, whole, common, &mut spawns, areas));
+        for (index, piece) in pieces.iter().enumerate() {
+            piece.add_to(whole, piece_id(locations.len(), index));
+        }
+        for layout in &props.layouts {
+            markers::read(&table, layout, whole, common, &mut spawns, areas);
+        }
         spawns.retain(|spawn| spawn.def.kind != common.kinds.player);
 
         let corners = pieces.iter().flat_map(|it| {

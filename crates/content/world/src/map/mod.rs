@@ -117,7 +117,9 @@ pub(crate) fn read(
     )?;
     let mut whole = level.space.clone();
     let locations = locations::read(table, (&ground, &mut whole), view_distance, common, assets, &mut areas);
-    props.layouts.iter().for_each(|it| markers::read(table, it, &whole, common, &mut spawns, &mut areas));
+    for it in &props.layouts {
+        markers::read(table, it, &whole, common, &mut spawns, &mut areas);
+    }
     areas::check(table, &mut areas);
 
     let marked = spawns.extract_if(.., |spawn| spawn.def.kind == common.kinds.player).map(|it| (it.def.region, it.pin));
@@ -134,7 +136,9 @@ pub(crate) fn read(
     }
     let is_ship = |spawn: &&Spawn| kinds[usize::from(spawn.def.kind)].data.ship.is_some();
     for Spawn { pin, .. } in spawns.iter().chain(locations.iter().flat_map(|it| &it.spawns)).filter(is_ship) {
-        sea.is_none().then(|| table.add(pin.problem("this spawns a ship in a map with no sea", "add `sea = {}`")));
+        if sea.is_none() {
+            table.add(pin.problem("this spawns a ship in a map with no sea", "add `sea = {}`"));
+        }
     }
     // Missing ground may only be the consequence of a model or a heightmap that could not be read.
     if props.are_whole && is_terrain_whole {
@@ -146,18 +150,20 @@ pub(crate) fn read(
             !kind.def.floats && kind.def.block.is_none() && kind.data.ship.is_none()
         });
         let of_others = walkers.map(|Spawn { def, pin }| check_room("this spawns", &def.region, body(def.kind), pin));
-        of_players.chain(of_others).flatten().for_each(|problem| table.add(problem));
+        for problem in of_players.chain(of_others).flatten() {
+            table.add(problem);
+        }
     }
 
     let start = ground.place(starts[0].0.centre, starts[0].0.height);
     let mut counts = vec![0; kinds.len()];
-    spawns.iter().for_each(|spawn| counts[usize::from(spawn.def.kind)] += spawn.def.count);
+    for spawn in spawns.iter() {
+        counts[usize::from(spawn.def.kind)] += spawn.def.count;
+    }
     counts[usize::from(common.kinds.player)] += 1;
-    props
-        .drawn
-        .iter()
-        .zip(&props.models)
-        .for_each(|(drawn, model)| weight.add_props(model.as_deref(), drawn, start, sky.fog));
+    for (drawn, model) in props.drawn.iter().zip(&props.models) {
+        weight.add_props(model.as_deref(), drawn, start, sky.fog);
+    }
     for spawn in &spawns {
         let share_in_view = (view_distance / spawn.def.region.reach()).powi(2).min(1.0) / 2.0;
         weight.add_copies(

@@ -96,7 +96,9 @@ impl Ground {
         let (spot, height) = self.point(value)?;
         if let Some(half) = self.side_length.map(|length| f64::from(length) / 2.0) {
             let help = format!("write [x, y], with X from -{half} to {half}");
-            (spot.x.abs() > half || spot.y != 0.0).then(|| value.report("this is off the map", help));
+            if spot.x.abs() > half || spot.y != 0.0 {
+                value.report("this is off the map", help);
+            }
         } else if let Some(DVec2 { x, y: z }) = self.half_size().filter(|_| !self.contains(spot)) {
             let help = format!("the terrain is centred on [0, 0]: X runs from -{x} to {x}, and Z from -{z} to {z}");
             value.report("this is off the terrain", help);

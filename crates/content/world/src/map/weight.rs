@@ -37,7 +37,9 @@ impl Weight {
             model.map_or(("boxes", 12, 1), |it| (&it.path, it.triangles(), it.materials()));
         *self.triangles.entry(name.into()).or_default() += triangles as f64 * in_view;
         self.draw_calls += if in_view > 0.0 { materials } else { 0 };
-        model.into_iter().for_each(|model| self.add_file(&model.path, model.download_bytes, model.texture_bytes));
+        if let Some(model) = model {
+            self.add_file(&model.path, model.download_bytes, model.texture_bytes);
+        }
     }
 
     pub(super) fn add_props(&mut self, model: Option<&Model>, props: &Props, eye: DVec3, fog: f32) {

@@ -6,7 +6,9 @@ use crate::{FLAT, folder, load};
 
 fn load_with(world: &str, map: &str, files: &[(&str, &str)]) -> Result<World, Problems> {
     let folder = folder(world, map);
-    files.iter().for_each(|(path, text)| fs::write(folder.path().join(path), text).unwrap());
+    for (path, text) in files.iter() {
+        fs::write(folder.path().join(path), text).unwrap();
+    }
     World::load(&Folder::Disk(folder.path().into()))
 }
 

@@ -23,7 +23,9 @@ fn isles() -> PathBuf {
 fn folder(world: impl AsRef<[u8]>, map: impl AsRef<[u8]>) -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     let path = |name: &str| folder.path().join(name);
-    ["maps", "models"].iter().for_each(|name| fs::create_dir(path(name)).unwrap());
+    for name in ["maps", "models"].iter() {
+        fs::create_dir(path(name)).unwrap();
+    }
     fs::write(path("world.toml"), world).unwrap();
     fs::write(path("maps/meadow.toml"), map).unwrap();
     fs::copy(isles().join("models/rabbit.glb"), path("models/rabbit.glb")).unwrap();
@@ -200,10 +202,9 @@ fn a_mangled_world_loads_or_says_where_it_is_wrong() {
         let text = &mut texts[random.random_range(0..2)];
         let start = random.random_range(0..text.len() - 3);
         text.replace_range(start..start + random.random_range(0..3), pieces[random.random_range(0..pieces.len())]);
-        ["world.toml", "maps/meadow.toml"]
-            .iter()
-            .zip(&texts)
-            .for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
+        for (name, text) in ["world.toml", "maps/meadow.toml"].iter().zip(&texts) {
+            fs::write(folder.path().join(name), text).unwrap();
+        }
         match World::load(&Folder::Disk(folder.path().into())) {
             Ok(world) => assert!(world.maps[world.start].def.floor.is_finite(), "seed {seed}"),
             Err(problems) => {

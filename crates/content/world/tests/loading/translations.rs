@@ -8,7 +8,9 @@ use crate::{FLAT, folder, scene};
 fn load(files: &[(&str, &str)]) -> Result<World, Vec<Problem>> {
     let folder = folder("", FLAT);
     fs::create_dir(folder.path().join("Translations")).unwrap();
-    files.iter().for_each(|(name, text)| fs::write(folder.path().join("Translations").join(name), text).unwrap());
+    for (name, text) in files.iter() {
+        fs::write(folder.path().join("Translations").join(name), text).unwrap();
+    }
     World::load(&Folder::Disk(folder.path().into())).map_err(|problems| problems.0)
 }
 

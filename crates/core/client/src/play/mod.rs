@@ -211,7 +211,9 @@ impl Play {
         if has_carriers {
             let mut figures = std::mem::take(&mut self.figures);
             self.embark(&mut figures, elapsed);
-            figures.drain(..).for_each(|(place, figure)| visit(place, figure));
+            for (place, figure) in figures.drain(..) {
+                visit(place, figure);
+            }
             self.figures = figures;
         }
     }
@@ -235,9 +237,12 @@ impl Play {
     /// Puts the colliders of a location into this client's level, in place of any that it had.
     pub fn stream(&mut self, location: usize, pieces: &[Piece]) {
         let space = &mut Arc::make_mut(&mut self.level).space;
-        (0..self.streamed.insert(location, pieces.len()).unwrap_or(0))
-            .for_each(|piece| _ = space.remove(piece_id(location, piece)));
-        pieces.iter().enumerate().for_each(|(index, piece)| piece.add_to(space, piece_id(location, index)));
+        for piece in 0..self.streamed.insert(location, pieces.len()).unwrap_or(0) {
+            _ = space.remove(piece_id(location, piece));
+        }
+        for (index, piece) in pieces.iter().enumerate() {
+            piece.add_to(space, piece_id(location, index));
+        }
     }
 
     pub fn has_streamed(&self, location: usize) -> bool {

@@ -191,10 +191,9 @@ impl Map {
         {
             let onlooker = self.entities.in_slot(slot).map(|it| Onlooker { id: it.id, party: it.details.party });
             let allowed = onlooker.filter(|it| !side.is_private || it.party == side.party);
-            allowed
-                .and_then(|it| self.players.get_mut(Handle { slot, id: it.id }))
-                .into_iter()
-                .for_each(|it| it.screen.show(cue));
+            if let Some(it) = allowed.and_then(|it| self.players.get_mut(Handle { slot, id: it.id })) {
+                it.screen.show(cue);
+            }
         }
     }
 }

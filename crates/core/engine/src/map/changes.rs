@@ -25,8 +25,12 @@ impl Map {
         self.rubble.put(handle);
         self.retell_crew(handle);
         self.trails.clear(handle.slot);
-        self.animals.mind(handle).into_iter().for_each(|mind| mind.reorient());
-        self.players.get_mut(handle).into_iter().for_each(Player::teleported);
+        if let Some(mind) = self.animals.mind(handle) {
+            mind.reorient();
+        }
+        if let Some(player) = self.players.get_mut(handle) {
+            player.teleported();
+        }
         self.follow_areas(handle, true);
         Ok(())
     }
@@ -51,8 +55,12 @@ impl Map {
             self.entities.halt(handle.slot, self.tick);
             self.retell_crew(handle);
         }
-        self.animals.mind(handle).into_iter().for_each(|mind| mind.face(yaw));
-        self.players.get_mut(handle).into_iter().for_each(Player::teleported);
+        if let Some(mind) = self.animals.mind(handle) {
+            mind.face(yaw);
+        }
+        if let Some(player) = self.players.get_mut(handle) {
+            player.teleported();
+        }
         Ok(())
     }
 
@@ -67,7 +75,9 @@ impl Map {
     pub fn set_movement(&mut self, handle: Handle, movement: Movement) -> Result<(), Refusal> {
         self.entity_mut(handle)?.movement = movement;
         self.retell_crew(handle);
-        self.players.get_mut(handle).into_iter().for_each(Player::movement_changed);
+        if let Some(player) = self.players.get_mut(handle) {
+            player.movement_changed();
+        }
         Ok(())
     }
 
@@ -75,7 +85,9 @@ impl Map {
         let velocity = Some(velocity).filter(|it| it.length() <= HARDEST_KNOCK).ok_or(Refusal::BadValue)?;
         self.entity_mut(handle)?.body.knock(velocity);
         self.rubble.strike(handle, None, velocity);
-        self.players.get_mut(handle).into_iter().for_each(Player::body_changed);
+        if let Some(player) = self.players.get_mut(handle) {
+            player.body_changed();
+        }
         Ok(())
     }
 
@@ -116,7 +128,9 @@ impl Map {
         if entity.details.values[index] != value {
             entity.details.values[index] = value;
             if entity.kind == self.def.player_kind {
-                self.withhold(handle).into_iter().for_each(|withheld| withheld.has_fresh_details = true);
+                if let Some(withheld) = self.withhold(handle) {
+                    withheld.has_fresh_details = true;
+                }
             } else {
                 entity.details.encode_fields(fields[index].audience, fields);
                 self.entities.touch_details(handle.slot);
@@ -129,7 +143,9 @@ impl Map {
         let details = &mut self.entity_mut(handle)?.details;
         let is_news = details.change_appearance(change);
         if details.told_worn.as_ref().is_some_and(|told| *told != details.appearance.worn) {
-            self.withhold(handle).into_iter().for_each(|withheld| withheld.has_fresh_details = true);
+            if let Some(withheld) = self.withhold(handle) {
+                withheld.has_fresh_details = true;
+            }
         }
         if is_news {
             self.entities.touch_details(handle.slot);
@@ -158,14 +174,24 @@ impl Map {
 
     /// Once the player's data is saved.
     pub fn show(&mut self, player: Handle, cue: &Shown) {
-        self.withhold(player).into_iter().for_each(|withheld| withheld.fresh.show(cue));
+        if let Some(withheld) = self.withhold(player) {
+            withheld.fresh.show(cue);
+        }
     }
 
     /// For a cue that cannot tell of saved data. Without a player, to all.
     pub fn show_at_once(&mut self, player: Option<Handle>, cue: &Shown) {
         match player {
-            Some(player) => self.players.get_mut(player).into_iter().for_each(|player| player.screen.show(cue)),
-            None => self.players.all_mut().iter_mut().for_each(|player| player.screen.show(cue)),
+            Some(player) => {
+                if let Some(player) = self.players.get_mut(player) {
+                    player.screen.show(cue);
+                }
+            }
+            None => {
+                for player in self.players.all_mut().iter_mut() {
+                    player.screen.show(cue);
+                }
+            }
         }
     }
 
@@ -188,7 +214,9 @@ impl Map {
     pub(super) fn update_hold(&mut self, handle: Handle) -> Result<(), Refusal> {
         let Entity { body, details, .. } = self.entity_mut(handle)?;
         body.is_held = details.is_frozen || details.is_departing || details.is_dead();
-        self.players.get_mut(handle).into_iter().for_each(Player::body_changed);
+        if let Some(player) = self.players.get_mut(handle) {
+            player.body_changed();
+        }
         Ok(())
     }
 

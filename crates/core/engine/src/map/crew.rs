@@ -102,7 +102,9 @@ impl Map {
             self.entities.moved(player.slot, self.tick, body.velocity);
             self.moved.push(player);
         }
-        overboard.into_iter().for_each(|player| _ = self.go_ashore(player));
+        for player in overboard {
+            _ = self.go_ashore(player);
+        }
     }
 
     /// Leaves them where they are in the world, moving as they were.
@@ -119,7 +121,9 @@ impl Map {
     pub(super) fn leave_post(&mut self, player: Handle) {
         let yaw = self.carrier_yaw(player);
         let Some(carrier) = self.players.get_mut(player).and_then(|it| it.carrier.take()) else { return };
-        self.entities.get_mut(player).into_iter().for_each(|it| it.controls.yaw = it.controls.yaw.plus(yaw));
+        if let Some(it) = self.entities.get_mut(player) {
+            it.controls.yaw = it.controls.yaw.plus(yaw);
+        }
         if let Some(craft) = self.fleet.get_mut(&carrier.slot) {
             craft.crew.retain(|other| *other != player);
             craft.helmsman.take_if(|helmsman| *helmsman == player);
@@ -129,7 +133,9 @@ impl Map {
     /// For when a ship has changed in a way that its helmsman cannot have predicted.
     pub(super) fn retell_crew(&mut self, carrier: Handle) {
         let helmsman = self.fleet.get(&carrier.slot).and_then(|craft| craft.helmsman);
-        helmsman.and_then(|helmsman| self.players.get_mut(helmsman)).into_iter().for_each(Player::movement_changed);
+        if let Some(player) = helmsman.and_then(|helmsman| self.players.get_mut(helmsman)) {
+            player.movement_changed();
+        }
     }
 
     /// Lets clients know what they may board. A player's own craft go with them from party to party.

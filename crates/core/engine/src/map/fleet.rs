@@ -48,7 +48,9 @@ impl Map {
     /// For any entity that is about to be removed.
     pub(super) fn decommission(&mut self, handle: Handle) {
         self.leave_post(handle);
-        self.crew_of(handle).to_vec().into_iter().for_each(|player| _ = self.go_ashore(player));
+        for player in self.crew_of(handle).to_vec() {
+            _ = self.go_ashore(player);
+        }
         self.fleet.remove(&handle.slot);
         self.rubble.remove(handle);
     }

@@ -46,7 +46,9 @@ impl Map {
         self.dead.retain(|(dead, _)| *dead != handle);
         self.change_appearance(handle, |appearance| {
             appearance.performance = None;
-            appearance.health.iter_mut().for_each(|health| health.left = health.most);
+            if let Some(health) = &mut appearance.health {
+                health.left = health.most;
+            }
         })?;
         self.events.push(Event::Respawned(handle));
         self.update_hold(handle)

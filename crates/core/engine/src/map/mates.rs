@@ -17,7 +17,9 @@ impl Map {
             let places = party.iter().map(|(_, it)| (it.id.0, self.entities.spots[it.index()]));
             let places: Vec<_> = places.map(|(id, spot)| format!("[{id},{:.0},{:.0}]", spot.x, spot.y)).collect();
             let cue = Shown::new("", format!(r#"{{"type":"mates","mates":[{}]}}"#, places.join(",")));
-            party.iter().for_each(|(_, player)| self.show_at_once(Some(*player), &cue));
+            for (_, player) in party.iter() {
+                self.show_at_once(Some(*player), &cue);
+            }
         }
     }
 }

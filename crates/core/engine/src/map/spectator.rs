@@ -52,6 +52,8 @@ impl Map {
     pub(super) fn show_spectator(&mut self, cue: &Shown, centre: Option<(DVec3, f32)>) {
         let is_near =
             |spot: Vec2| centre.is_none_or(|(at, reach)| spot.distance(Vec2::new(at.x as f32, at.z as f32)) <= reach);
-        self.spectator.iter_mut().filter(|it| is_near(it.spot)).for_each(|it| it.screen.show(cue));
+        for it in self.spectator.iter_mut().filter(|it| is_near(it.spot)) {
+            it.screen.show(cue);
+        }
     }
 }

@@ -90,12 +90,12 @@ impl Map {
             let handle = if matches!(before, Some(Resident::Gone)) { None } else { self.spawn_one_of(spawn) };
             if let (Some(handle), Some(Resident::Away(health, values))) = (handle, before) {
                 let def = Arc::clone(&self.def);
-                def.kinds[usize::from(spawn.kind)]
-                    .fields
-                    .iter()
-                    .zip(values)
-                    .for_each(|(field, value)| _ = self.set_field(handle, &field.name, value));
-                health.map(|health| self.set_health(handle, health, None));
+                for (field, value) in def.kinds[usize::from(spawn.kind)].fields.iter().zip(values) {
+                    _ = self.set_field(handle, &field.name, value);
+                }
+                if let Some(health) = health {
+                    self.set_health(handle, health, None).ok();
+                }
             }
             let site = &mut self.sites[index];
             site.residents.resize_with(site.residents.len().max(next + 1), || Resident::Gone);

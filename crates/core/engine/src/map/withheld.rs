@@ -47,7 +47,9 @@ impl Map {
     pub fn await_save(&mut self, player: Option<Handle>, serial: u64) {
         let awaited =
             player.map_or(Some(&mut self.saving.awaited), |it| Some(&mut self.players.get_mut(it)?.withheld.awaited));
-        awaited.into_iter().for_each(|awaited| *awaited = serial.max(*awaited));
+        if let Some(awaited) = awaited {
+            *awaited = serial.max(*awaited);
+        }
     }
 
     /// Keeps a player's own fields and items back until each hold has been let go.

@@ -166,7 +166,9 @@ fn cut_through(field: &mut CompactHeightfield, hole: &Contour) {
     field.max_region += 1;
     for cell in usize::from(middle) * usize::from(field.width)..field.cells.len() {
         let spans = field.spans[field.cells[cell].index_range()].iter_mut();
-        spans.filter(|span| span.region == hole.region).for_each(|span| span.region = field.max_region);
+        for span in spans.filter(|span| span.region == hole.region) {
+            span.region = field.max_region;
+        }
     }
 }
 

@@ -49,7 +49,7 @@ impl Viewer {
             }
         }
 
-        entities.everyone.around(outlook.centre, outlook.distance).for_each(|slot| {
+        for slot in entities.everyone.around(outlook.centre, outlook.distance) {
             let squared = entities.spots[slot as usize].distance_squared(outlook.centre);
             if (marks.by_slot[slot as usize] != marks.current) & (squared <= sight)
                 && let Some(entity) = entities.in_slot(slot)
@@ -62,7 +62,7 @@ impl Viewer {
                 );
                 self.in_view += 1;
             }
-        });
+        }
     }
 
     fn add(&mut self, watch: Watch, told: Told) {

@@ -104,7 +104,9 @@ impl Viewer {
     /// For when the viewer has jumped, or what it may see has changed.
     pub(crate) fn look_again(&mut self) {
         self.next_survey = None;
-        self.watches.iter_mut().for_each(Watch::doubt_details);
+        for watch in self.watches.iter_mut() {
+            watch.doubt_details();
+        }
     }
 
     /// A meaningless number, read from each cache line that the next snapshot will scan.

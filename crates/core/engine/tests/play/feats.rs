@@ -88,7 +88,9 @@ fn players_block_each_other_only_where_the_map_says_so() {
 fn players_on_one_spot_come_apart() {
     let mut table = Table::new(meadow_with(|level| level.players_collide = true), 3);
     let seats = [0; 5].map(|_| table.join(0.05, 0.0));
-    seats.iter().for_each(|seat| table.put(table.handle(*seat), 0.0, 0.0));
+    for seat in seats.iter() {
+        table.put(table.handle(*seat), 0.0, 0.0);
+    }
     table.run(3.0);
     for (a, b) in seats.iter().flat_map(|a| (0..*a).map(move |b| (*a, b))) {
         assert!(table.truth(a).xz().distance(table.truth(b).xz()) > 0.6);
@@ -143,7 +145,9 @@ fn an_action_is_no_faster_than_its_cooldown_however_often_it_is_sent() {
     let mut table = Table::new(def, 5);
     table.join(0.05, 0.0);
     for _ in 0..300 {
-        [0, 0, 7].into_iter().for_each(|action| table.seats[0].client.act(Deed::Action(action), Angle(0), Angle(0)));
+        for action in [0, 0, 7] {
+            table.seats[0].client.act(Deed::Action(action), Angle(0), Angle(0));
+        }
         table.tick();
     }
     assert!((5..=6).contains(&table.map.take_events().len()));

@@ -140,7 +140,9 @@ impl Table {
     }
 
     pub(crate) fn run(&mut self, seconds: f64) {
-        (0..(seconds / TICK).round() as usize).for_each(|_| self.tick());
+        for _ in 0..(seconds / TICK).round() as usize {
+            self.tick();
+        }
     }
 
     pub(crate) fn tick(&mut self) {

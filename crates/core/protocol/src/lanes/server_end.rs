@@ -105,7 +105,9 @@ impl ServerEnd {
 
     fn repair(&mut self) {
         for sent in std::mem::take(&mut self.unconfirmed) {
-            decode(&sent.encoded).into_iter().for_each(|slice| self.post(&Parcel::Repair(slice)));
+            if let Ok(slice) = decode(&sent.encoded) {
+                self.post(&Parcel::Repair(slice));
+            }
         }
     }
 

@@ -10,7 +10,9 @@ fn nodes_that_race_for_the_last_goods_take_as_many_payments_as_they_deliver() {
         player.say("/shop");
     }
     until(|| {
-        players.iter_mut().for_each(Player::pump);
+        for player in players.iter_mut() {
+            player.pump();
+        }
         players.iter().all(|it| !it.cue("counter left").is_null())
     });
     let figure = |player: &Player, name: &str| player.cue(&format!("counter {name}"))["value"].as_i64().unwrap();
@@ -42,7 +44,9 @@ fn a_gift_reaches_a_player_who_is_earning_on_another_node() {
         cat.say(line);
     }
     until(|| {
-        [&mut ann, &mut bob, &mut cat].into_iter().for_each(Player::pump);
+        for player in [&mut ann, &mut bob, &mut cat] {
+            player.pump();
+        }
         [&ann, &bob, &cat].map(|it| it.cue("counter now")["value"].clone()) == [json!(-2000), json!(3200), json!(-1000)]
     });
 }

@@ -90,7 +90,9 @@ fn play_goes_on_while_postgres_restarts_and_nothing_unsaved_is_shown() {
     // For longer than a lease, at 20 snapshots a second.
     let snapshots = bob.snapshots();
     until(|| {
-        [&mut ann, &mut bob, &mut cat].into_iter().for_each(Player::pump);
+        for player in [&mut ann, &mut bob, &mut cat] {
+            player.pump();
+        }
         bob.snapshots() > snapshots + 140 && bob.position()[2] > 6.0 && bob.cue("saving")["isFailing"] == true
     });
     assert_eq!([shown(&ann), shown(&bob)], [0, 0]);
@@ -147,7 +149,9 @@ fn a_node_that_is_asked_to_stop_moves_its_players_first() {
     ann.client.controls().forward = 0;
     let coins = shown(&ann);
     cluster.nodes[1].send_signal("TERM");
-    [&mut ann, &mut bob].into_iter().for_each(|player| player.until(|it| loads(it) == 2));
+    for player in [&mut ann, &mut bob] {
+        player.until(|it| loads(it) == 2);
+    }
     // It is waiting for their pages.
     assert_eq!(cluster.nodes[1].get("healthz", &[]).status(), 503);
     cluster.nodes[0].enter(&mut ann);

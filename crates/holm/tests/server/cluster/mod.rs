@@ -112,7 +112,9 @@ impl Cluster {
 impl Drop for Cluster {
     fn drop(&mut self) {
         if std::thread::panicking() {
-            self.nodes.iter().for_each(|node| eprintln!("--- {}\n{}", node.address, node.log()));
+            for node in &self.nodes {
+                eprintln!("--- {}\n{}", node.address, node.log());
+            }
         }
     }
 }

@@ -13,7 +13,9 @@ fn a_player_crosses_three_nodes_on_one_connection_with_all_that_they_have() {
     ann.until(|ann| shown(ann) == 1);
     ann.client.controls().forward = 127;
     for (coins, map) in (2..).zip(["b", "c", "a"]) {
-        (map != "b").then(|| ann.say(&format!("/go {map}")));
+        if map != "b" {
+            ann.say(&format!("/go {map}"));
+        }
         endpoint.follow(&mut ann, map);
         ann.client.controls().forward = 0;
         ann.say("/pay");
@@ -85,9 +87,13 @@ fn chat_parties_and_moderation_reach_across_nodes() {
 fn nodes_that_change_one_document_at_once_lose_nothing() {
     let Some(cluster) = Cluster::new() else { return };
     let mut players = cluster.three_apart();
-    players.iter_mut().for_each(|player| player.say("/rain 100"));
+    for player in players.iter_mut() {
+        player.say("/rain 100");
+    }
     until(|| {
-        players.iter_mut().for_each(Player::pump);
+        for player in players.iter_mut() {
+            player.pump();
+        }
         players.iter().all(|player| shown(player) == 100 && shared_data(player) == "300 0")
     });
 }
@@ -113,9 +119,13 @@ fn one_identity_that_knocks_at_every_node_at_once_gets_one_account_and_one_avata
     let Some(cluster) = Cluster::new() else { return };
     for round in 0..5 {
         let mut tabs = cluster.nodes.each_ref().map(Server::connect);
-        tabs.iter_mut().for_each(|tab| tab.client.greet(hello(&round.to_string(), &format!("Twin{round}"))));
+        for tab in tabs.iter_mut() {
+            tab.client.greet(hello(&round.to_string(), &format!("Twin{round}")));
+        }
         until(|| {
-            tabs.iter_mut().for_each(Player::pump);
+            for player in tabs.iter_mut() {
+                player.pump();
+            }
             tabs.iter().filter(|tab| !tab.is_closed).map(loads).eq([1])
         });
         assert_eq!(tabs.iter().find(|tab| !tab.is_closed).unwrap().name(), format!("Twin{round}"));

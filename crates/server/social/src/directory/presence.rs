@@ -79,9 +79,9 @@ impl Registry {
     }
 
     pub(super) fn publish(&self, id: AccountId) {
-        self.here(id)
-            .into_iter()
-            .for_each(|person| self.events.publish(|| PresenceEvent::Here(person.presence.clone())));
+        if let Some(person) = self.here(id) {
+            self.events.publish(|| PresenceEvent::Here(person.presence.clone()));
+        }
     }
 
     /// A node that has handed someone over says so too, but the one that has them knows better.
@@ -102,12 +102,16 @@ impl Registry {
 
     pub(super) fn forget_nodes(&mut self, is_gone: impl Fn(NodeId) -> bool) {
         let gone = self.people().filter(|(_, person)| person.node != self.node && is_gone(person.node));
-        gone.map(|(id, _)| id).collect::<Vec<_>>().into_iter().for_each(|id| self.remove_entry(id));
+        for id in gone.map(|(id, _)| id).collect::<Vec<_>>() {
+            self.remove_entry(id);
+        }
     }
 
     /// Their messages wait from now on.
     pub(super) fn set_between_nodes(&mut self, id: AccountId) {
-        self.people.get_mut(&id).into_iter().for_each(|person| person.instance = None);
+        if let Some(person) = self.people.get_mut(&id) {
+            person.instance = None;
+        }
     }
 
     pub(super) fn renew_lease_set(&mut self, id: AccountId, lease_set: LeaseSet) {
@@ -127,6 +131,8 @@ impl Registry {
         let Some(person) = self.people.get_mut(&id) else { return };
         (person.presence.node, person.presence.turn, person.lease_set) = (node, turn, None);
         self.events.publish(|| PresenceEvent::Here(person.presence.clone()));
-        std::mem::take(&mut person.messages).into_iter().for_each(|message| _ = self.send(id, message));
+        for message in std::mem::take(&mut person.messages) {
+            _ = self.send(id, message);
+        }
     }
 }

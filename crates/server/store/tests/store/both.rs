@@ -52,7 +52,9 @@ macro_rules! on_both {
             $(#[test] fn $test() { super::$test(super::Home::Folder(tempfile::tempdir().unwrap())) })*
         }
         mod postgres {
-            $(#[test] fn $test() { super::Postgres::new().into_iter().for_each(|it| super::$test(super::Home::Postgres(it))) })*
+            $(#[test] fn $test() { if let Some() =  in super::Postgres::new() {
+super::$test(super::Home::Postgres(it));
+} })*
         }
     };
 }
@@ -130,7 +132,9 @@ fn what_expires_goes_with_all_that_is_its(home: Home) {
 /// More than a page of rows, some in every table. Returns the last id that was given out.
 fn fill(store: &Store) -> u64 {
     let mut batch = Batch::default();
-    (0..2500).for_each(|key| batch.put_text(PLAYER_DATA, key, format!("{{\"名\\u0000\":{key}}}")));
+    for key in 0..2500 {
+        batch.put_text(PLAYER_DATA, key, format!("{{\"名\\u0000\":{key}}}"));
+    }
     batch.put_text(DOCUMENTS, "world", "{}".into());
     let (text, expires) = (String::new, Some(Time::MAX));
     let sanction = Sanction { account: 1, until: expires, ..Sanction::default() };

@@ -39,7 +39,9 @@ fn a_newer_version_that_is_only_in_the_log_is_refused_too() {
     let newer = Connection::open(folder.path().join(DATABASE)).unwrap();
     newer.pragma_update(None, "user_version", 1000).unwrap();
     let before = files(folder.path());
-    before.iter().for_each(|(name, bytes)| fs::write(crashed.path().join(name), bytes).unwrap());
+    for (name, bytes) in before.iter() {
+        fs::write(crashed.path().join(name), bytes).unwrap();
+    }
     assert!(matches!(Store::open(crashed.path()), Err(Error::Newer(_))));
     assert!(["holm.db", "holm.db-wal"].iter().all(|name| files(crashed.path())[*name] == before[*name]));
 }
@@ -51,7 +53,9 @@ fn the_files_stop_growing_when_the_same_rows_are_saved_again() {
     let sizes = [(); 3].map(|()| {
         for round in 0..60 {
             let mut batch = Batch::default();
-            (0..50).for_each(|key| batch.put_text(PLAYER_DATA, key, format!("{round:04}").repeat(1000)));
+            for key in 0..50 {
+                batch.put_text(PLAYER_DATA, key, format!("{round:04}").repeat(1000));
+            }
             store.write(batch);
             store.commit().unwrap();
         }

@@ -58,7 +58,9 @@ fn of_rivals_for_a_claim_or_a_handover_exactly_one_wins() {
         });
         assert_eq!(first.keys(), second.keys());
         drop(first);
-        nodes.iter().for_each(|node| node.commit().unwrap());
+        for node in nodes.iter() {
+            node.commit().unwrap();
+        }
         assert!(nodes.iter().all(|node| claim(node, &[&format!("a{round}")]).is_err()));
     }
 }

@@ -101,7 +101,9 @@ impl Talk {
         }
         let mut lines = self.street.endpoint.read_chat(&mut self.place);
         lines.retain(|line| matches!(line, ChatLine::Said { .. }));
-        self.guest.upgrade().into_iter().for_each(|guest| lines.extend(guest.borrow_mut().heard.drain(..)));
+        if let Some(guest) = self.guest.upgrade() {
+            lines.extend(guest.borrow_mut().heard.drain(..));
+        }
         Ok(lines)
     }
 
@@ -129,8 +131,12 @@ impl Talk {
 
 impl Drop for Talk {
     fn drop(&mut self) {
-        self.guest.upgrade().into_iter().for_each(|guest| guest.borrow_mut().has_chat = false);
+        if let Some(guest) = self.guest.upgrade() {
+            guest.borrow_mut().has_chat = false;
+        }
         let name = self.own.as_ref().and_then(|(guest, _)| guest.borrow().name.clone());
-        name.into_iter().for_each(|name| _ = self.street.own_ids.borrow_mut().remove(&name));
+        if let Some(name) = name {
+            _ = self.street.own_ids.borrow_mut().remove(&name);
+        }
     }
 }

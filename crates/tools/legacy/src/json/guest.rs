@@ -74,10 +74,14 @@ impl Guest {
             self.client.enter(now, Arc::clone(&map.def.level));
         }
         if self.client.play().is_some() {
-            self.unsaid.drain(..).for_each(|line| self.client.send(&ClientMessage::Chat(line)));
+            for line in self.unsaid.drain(..) {
+                self.client.send(&ClientMessage::Chat(line));
+            }
         }
         self.client.update(now);
-        std::iter::from_fn(|| self.client.poll_frame()).for_each(|frame| self.pipe.send(frame));
+        for frame in std::iter::from_fn(|| self.client.poll_frame()) {
+            self.pipe.send(frame);
+        }
         if is_closed { Err(Parting::Lost) } else { Ok(()) }
     }
 }

@@ -125,10 +125,13 @@ impl Actor {
                 && !link.has_datagrams
                 && frame[0] == 4
                 && random.random_bool(0.005);
-            (!is_dropped).then(|| link.down.send(now, frame, link.has_datagrams, weather, random));
+            if !is_dropped {
+                link.down.send(now, frame, link.has_datagrams, weather, random);
+            }
         }
-        std::iter::from_fn(|| link.pipe.receive_datagram())
-            .for_each(|it| link.down.send_datagram(now, it, weather, random));
+        for it in std::iter::from_fn(|| link.pipe.receive_datagram()) {
+            link.down.send_datagram(now, it, weather, random);
+        }
         while let Some((bytes, is_datagram)) = link.up.receive(now) {
             if is_datagram { link.pipe.send_datagram(bytes) } else { link.pipe.send(bytes) }
         }
@@ -149,15 +152,16 @@ impl Actor {
             self.entering = map;
         }
         self.client.update(self.clock);
-        self.client.play_mut().into_iter().for_each(|play| play.draw(|_, _| {}));
+        if let Some(play) = self.client.play_mut() {
+            play.draw(|_, _| {});
+        }
         let link = self.link.as_mut().unwrap();
         while let Some(frame) = self.client.poll_frame() {
             link.up.send(now, frame, link.has_datagrams, weather, random);
         }
-        self.client
-            .poll_datagram(self.clock)
-            .into_iter()
-            .for_each(|it| link.up.send_datagram(now, it, weather, random));
+        if let Some(it) = self.client.poll_datagram(self.clock) {
+            link.up.send_datagram(now, it, weather, random);
+        }
         if is_lost {
             self.abandon_link(now + random.random_range(0.1..1.0), tally);
         }
@@ -174,7 +178,9 @@ impl Actor {
             }
             Event::Cue(cue) => {
                 let cue: Value = cue.json.parse().unwrap();
-                cue["code"].as_str().into_iter().for_each(|code| self.party_code = code.into());
+                if let Some(code) = cue["code"].as_str() {
+                    self.party_code = code.into();
+                }
                 self.account = cue["you"].as_u64().unwrap_or(self.account);
                 if cue["type"] == "toast" {
                     self.shown

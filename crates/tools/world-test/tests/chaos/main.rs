@@ -24,7 +24,11 @@ fn nothing_is_lost_doubled_or_out_of_place_and_every_view_ends_as_the_servers() 
     let (mut total, mut failures) = (Tally::new(), Vec::new());
     for seed in seeds.clone() {
         match catch_unwind(|| run(seed, None)).unwrap_or(Err("a panic".into())) {
-            Ok(tally) => tally.into_iter().for_each(|(what, count)| *total.entry(what).or_default() += count),
+            Ok(tally) => {
+                for (what, count) in tally {
+                    *total.entry(what).or_default() += count;
+                }
+            }
             Err(problem) => failures.push(format!("HOLM_SEEDS={seed}: {problem}")),
         }
     }

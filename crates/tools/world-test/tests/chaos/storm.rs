@@ -113,7 +113,9 @@ fn settings(tape: &Option<(Recorder, RecordingQueue)>, random: &mut Pcg32) -> Se
 impl Storm {
     fn blow(&mut self) -> Result<(), String> {
         while self.now < STORM_SECONDS {
-            (0..self.actors.len()).for_each(|index| self.play(index));
+            for index in 0..self.actors.len() {
+                self.play(index);
+            }
             self.disturb()?;
             self.tick()?;
         }

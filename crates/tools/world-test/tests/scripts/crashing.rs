@@ -16,7 +16,9 @@ fn place(bench: &Bench, player: usize) -> [i32; 3] {
 fn it_starts_again_from_its_save_while_another_plays_on() {
     let mut bench = Bench::with_ann(SCRIPT);
     bench.connect("Bob", Some("hall"), 0.05);
-    ["/earn", "/earn", "", ""].iter().for_each(|line| bench.say(line));
+    for line in ["/earn", "/earn", "", ""].iter() {
+        bench.say(line);
+    }
     let bobs_events = bench.players[1].1.len();
     bench.server.plant_panic("field");
     bench.run(1.0);

@@ -106,7 +106,9 @@ fn through_any_crossings_parties_and_reloads_each_player_is_in_one_map_and_loses
     let names = ["Ann", "Bob", "Cat", "Dev", "Eve"];
     for seed in 0..6 {
         let (mut random, mut bench) = (rand_pcg::Pcg32::seed_from_u64(seed), Bench::new(world(99)));
-        names.iter().for_each(|name| bench.connect(name, None, random.random_range(0.0..0.4)));
+        for name in names.iter() {
+            bench.connect(name, None, random.random_range(0.0..0.4));
+        }
         bench.run(2.0);
         let mut absences = [0; 5];
         for tick in 0..2400 {
@@ -123,7 +125,9 @@ fn through_any_crossings_parties_and_reloads_each_player_is_in_one_map_and_loses
                 }
                 _ => None,
             };
-            message.into_iter().for_each(|message| bench.players[who].0.client.send(&message));
+            if let Some(message) = message {
+                bench.players[who].0.client.send(&message);
+            }
             bench.tick();
             for (name, absence) in names.iter().zip(&mut absences) {
                 let maps = bench.server.player_records(name).len();

@@ -26,7 +26,9 @@ fn a_handler_that_fails_changes_no_data_in_any_scope() {
         map.onCommand('caught', async (p) => { p.data.gold = 9; try { await world.update((it) => { it.count = 9; it.stock = NaN; }); } catch { p.data.gold++; } });
         map.onCommand('show', () => world.update((it) => console.log(it)));";
     let mut bench = Bench::with_ann(script);
-    ["/throw", "/loop", "/late", "/caught", "/show"].into_iter().for_each(|line| bench.say(line));
+    for line in ["/throw", "/loop", "/late", "/caught", "/show"] {
+        bench.say(line);
+    }
     assert_eq!((bench.failures().len(), bench.server.take_log()), (3, vec![r#"{"count":0,"stock":3}"#.to_owned()]));
     assert_eq!(bench.data("Ann"), json!({ "gold": 1, "name": "kept", "bag": {}, "marks": [3, 1, 2] }));
 }

@@ -54,9 +54,13 @@ fn cues(bench: &Bench, player: usize, part: &str) -> usize {
 fn newcomers_who_vanish_do_not_fill_a_map_but_those_who_have_played_are_all_waited_for() {
     for (seconds, waiting) in [(1.0, 32), (11.0, 40)] {
         let mut bench = Bench::new(load("", &[]));
-        (0..40).for_each(|number| bench.connect(&format!("Guest {number}"), None, 0.0));
+        for number in 0..40 {
+            bench.connect(&format!("Guest {number}"), None, 0.0);
+        }
         bench.run(seconds);
-        bench.players.drain(..).for_each(|(test_client, _)| test_client.pipe.cut());
+        for (test_client, _) in bench.players.drain(..) {
+            test_client.pipe.cut();
+        }
         bench.run(1.0);
         bench.server.inspect(|_, _, map| assert_eq!(map.player_count(), waiting));
     }
@@ -66,7 +70,9 @@ fn newcomers_who_vanish_do_not_fill_a_map_but_those_who_have_played_are_all_wait
 fn a_crash_keeps_map_place_health_party_and_data() {
     let folder = tempfile::tempdir().unwrap();
     let mut bench = open(folder.path(), &[]);
-    ["/go hall", "/earn", "/hurt 30", "/go [12, -7]"].iter().for_each(|line| bench.say(line));
+    for line in ["/go hall", "/earn", "/hurt 30", "/go [12, -7]"].iter() {
+        bench.say(line);
+    }
     bench.run(2.0);
     drop(bench);
     let bench = open(folder.path(), &[]);
@@ -88,7 +94,9 @@ fn a_place_that_the_world_has_taken_away_becomes_the_start() {
     ] {
         let folder = tempfile::tempdir().unwrap();
         let mut bench = open(folder.path(), &[]);
-        ["/go hall", "/go [20, 20]", "", ""].iter().for_each(|line| bench.say(line));
+        for line in ["/go hall", "/go [20, 20]", "", ""].iter() {
+            bench.say(line);
+        }
         drop(bench);
         let bench = open(folder.path(), &[("maps/hall.toml", map)]);
         assert_eq!(whereabouts(&bench), ("hall", wanted), "{map}");
@@ -104,7 +112,9 @@ fn a_map_that_is_gone_and_a_death_both_lead_to_the_start() {
     drop(bench);
     let mut bench = open(folder.path(), &[]);
     assert_eq!(whereabouts(&bench), ("field", [0; 3]));
-    ["/go [30, 30]", "/hurt 500"].iter().for_each(|line| bench.say(line));
+    for line in ["/go [30, 30]", "/hurt 500"].iter() {
+        bench.say(line);
+    }
     bench.players.remove(0).0.pipe.close();
     add(&mut bench, hello("Ann", 1, false));
     assert_eq!((whereabouts(&bench), cues(&bench, 0, " 100\"")), (("field", [0; 3]), 1));
@@ -125,7 +135,9 @@ fn nothing_is_shown_as_earned_until_it_is_saved() {
         ]
     };
     bench.server.is_store_stalled = true;
-    ["/earn", "/go [9, 9]", "/hurt 1"].iter().for_each(|line| bench.say(line));
+    for line in ["/earn", "/go [9, 9]", "/hurt 1"].iter() {
+        bench.say(line);
+    }
     assert_eq!((shown(&bench), whereabouts(&bench).1), ([false; 4], [9, 0, 9]));
     bench.server.is_store_stalled = false;
     bench.run(0.3);

@@ -109,11 +109,15 @@ impl Bench {
     pub(crate) fn tick(&mut self) {
         self.server.tick().unwrap();
         let (world, now) = (self.server.world(), self.server.seconds());
-        self.players.iter_mut().for_each(|(test_client, events)| events.extend(test_client.pump(&world, now).unwrap()));
+        for (test_client, events) in &mut self.players {
+            events.extend(test_client.pump(&world, now).unwrap());
+        }
     }
 
     pub(crate) fn run(&mut self, seconds: f64) {
-        (0..(seconds * 60.0) as usize).for_each(|_| self.tick());
+        for _ in 0..(seconds * 60.0) as usize {
+            self.tick();
+        }
     }
 
     /// As the first player, leaving time for the answer and for the next line.

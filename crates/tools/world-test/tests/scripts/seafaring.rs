@@ -67,7 +67,9 @@ fn a_broadside_is_one_launch_and_five_impacts_and_no_ball_outlives_nine_seconds(
         bench.connect("Ann", None, 0.05);
         bench.run(2.0);
         let [yaw, elevation] = [1.5, elevation].map(holm_sim::Angle::from_radians);
-        (0..3).for_each(|_| bench.players[0].0.client.act(holm_protocol::Deed::Fire, yaw, elevation));
+        for _ in 0..3 {
+            bench.players[0].0.client.act(holm_protocol::Deed::Fire, yaw, elevation);
+        }
         bench.run(12.0);
         let count = |kind: &str| {
             bench.players[0].1.iter().filter(|it| matches!(it, Event::Cue(cue) if cue.json.contains(kind))).count()
