@@ -58,7 +58,7 @@ pub(crate) fn run() -> Result<()> {
     if env::var_os("HOLM_SAMPLES").is_none() {
         eprintln!("\nSkipped the tests on other people's sample files: HOLM_SAMPLES is not set.");
     }
-    for what in skipped.iter() {
+    for what in &skipped {
         eprintln!("\nSkipped {what}.");
     }
     ensure!(skipped.is_empty() || env::var_os("CI").is_none(), "in CI, a skipped check is a failure");

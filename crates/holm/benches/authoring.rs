@@ -51,7 +51,7 @@ fn handler_microseconds(body: &str) -> f64 {
         let players: Vec<_> = (0..PLAYERS).map(join).collect();
         median(|| {
             let [_, seconds] = [0.0, 20.0].map(|x| {
-                for player in players.iter() {
+                for player in &players {
                     room.map().teleport(*player, [x, 0.0, 0.0].into()).unwrap();
                 }
                 let began = Instant::now();

@@ -61,8 +61,8 @@ pub(crate) fn test(options: &TestOptions) -> Result<()> {
     let (began, mut passed, mut failed, mut played) = (Instant::now(), 0, 0, 0.0);
     say!("Testing {name}\n");
     for file in &tests.files {
-        let rehearse = || TestRun::new(&world, &tests, file, options.seed);
-        let names = rehearse().map(|rehearsal| rehearsal.names).unwrap_or_else(|problem| {
+        let prepare = || TestRun::new(&world, &tests, file, options.seed);
+        let names = prepare().map(|run| run.names).unwrap_or_else(|problem| {
             say!("FAIL  {file}\n\n{problem}");
             failed += 1;
             Vec::new()
@@ -71,12 +71,12 @@ pub(crate) fn test(options: &TestOptions) -> Result<()> {
             |name: &str| options.only.as_ref().is_none_or(|text| name.contains(text) || file.contains(text));
         for (index, name) in names.iter().enumerate().filter(|(_, name)| is_wanted(name)) {
             let unready = |problem: Box<_>| Outcome { problem: Some(*problem), log: Vec::new(), seconds: 0.0 };
-            let Outcome { problem, log, seconds } = rehearse().map_or_else(unready, |rehearsal| rehearsal.run(index));
+            let Outcome { problem, log, seconds } = prepare().map_or_else(unready, |run| run.run(index));
             say!("{}  {file}: {name} ({seconds:.1} s of play)", if problem.is_some() { "FAIL" } else { "ok  " });
-            for line in log.iter() {
+            for line in &log {
                 say!("      | {}", line.escape_debug().to_string().replace("\\\"", "\"").replace("\\'", "'"));
             }
-            for problem in problem.iter() {
+            if let Some(problem) = &problem {
                 say!("\n{problem}");
             }
             (passed, failed, played) =

@@ -109,11 +109,12 @@ fn nearest<'a>(keys: &'a [String], key: &str) -> Option<&'a str> {
 fn from_file(path: &Path, serve: &Command, keys: &[String]) -> Result<Vec<Setting>> {
     let metadata = path.metadata()?;
     ensure!(metadata.is_file() && metadata.len() <= MOST_FILE_BYTES, "it must be a file of at most 1 MiB");
-    let text = String::from_utf8(std::fs::read(path)?).map_err(|_| anyhow!("it is not UTF-8 text. Save it as that"))?;
-    let text = text.trim_start_matches('\u{feff}');
+    let bytes = std::fs::read(path)?;
+    let (text, _, is_garbled) = encoding_rs::UTF_8.decode(&bytes);
+    ensure!(!is_garbled, "it is not UTF-8 text. Save it as that");
     let line = |offset: usize| text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1;
     // The usual message quotes the line, which may hold a password.
-    let table = DeTable::parse(text).map_err(|error| {
+    let table = DeTable::parse(&text).map_err(|error| {
         let (at, cause) = (line(error.span().unwrap_or_default().start), error.message());
         let hint = if cause.contains("escape") || cause.contains("unicode") {
             ". Put a path with backslashes in 'single quotes'"

@@ -225,7 +225,10 @@ fn offer_ownership(store: &Store, link: &str) -> Result<String> {
 }
 
 fn read_site_key(path: &str) -> Result<SiteKey, String> {
-    Ok(SiteKey::parse(&std::fs::read_to_string(path).map_err(|error| format!("cannot read it: {error}"))?)?)
+    let bytes = std::fs::read(path).map_err(|error| format!("cannot read it: {error}"))?;
+    let (text, _, is_garbled) = encoding_rs::UTF_8.decode(&bytes);
+    // Every byte that is not text would become the same character, which would weaken a secret.
+    if is_garbled { Err("it is not text".into()) } else { Ok(SiteKey::parse(&text)?) }
 }
 
 pub(crate) fn parse_address(text: &str) -> Result<SocketAddr, &'static str> {

@@ -76,7 +76,7 @@ pub(crate) fn flatten(document: &Document, moment: Option<(&Clip, f32)>) -> Resu
             }
             check(vertices.iter().all(|vertex| vertex.is_finite()), "a vertex is not a number")?;
             if world.determinant() < 0.0 {
-                for corners in triangles.iter_mut() {
+                for corners in &mut triangles {
                     corners.swap(1, 2);
                 }
             }

@@ -126,7 +126,7 @@ impl Writer {
         let encode = |items: &mut dyn Iterator<Item = &[f32]>| {
             let mut bytes = Vec::new();
             for item in items {
-                for value in item.iter() {
+                for value in item {
                     component.write(*value, &mut bytes);
                 }
                 bytes.resize(bytes.len().next_multiple_of(stride), 0);

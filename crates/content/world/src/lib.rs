@@ -141,7 +141,7 @@ impl Tests {
         let mut scripts = Scripts::new(folder, Side::Test);
         let mut files = folder.all_files();
         files.retain(|path| [".test.ts", ".test.js"].iter().any(|ending| path.to_lowercase().ends_with(ending)));
-        for path in files.iter() {
+        for path in &files {
             scripts.add(path);
         }
         if scripts.problems.is_empty() {
@@ -233,7 +233,7 @@ fn read_world(folder: &Folder, table: &Table, problems: &mut Vec<Problem>) -> Op
     let library = Arc::new(scripts.library);
     let mut maps: Vec<_> = drafts.into_iter().map(|draft| links::attach_script(draft, &library, &catalogue)).collect();
     if scripts.problems.is_empty() && maps.len() == files.len() {
-        for map in maps.iter() {
+        for map in &maps {
             links::try_script(map, problems);
         }
         if problems.iter().all(|problem| problem.is_warning) {

@@ -83,7 +83,7 @@ impl Roster {
     pub(crate) fn paths(&mut self, tick: Tick, time: f64) -> &mut [Option<Path>] {
         let start = |(remote, key): (&Option<Remote>, &Option<Key>)| {
             let mut path = Path::new(&remote.as_ref()?.identity);
-            for key in key.iter() {
+            if let Some(key) = key {
                 path.push(*key, time, age(key, tick), time);
             }
             Some(path)

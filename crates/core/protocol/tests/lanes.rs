@@ -78,7 +78,7 @@ fn an_input_is_repeated_but_taken_once_and_never_in_the_next_map() {
     assert_eq!([client.send(&input(u16::MAX)), client.send(&input(0))], [None, None]);
     let copies: Vec<_> = (0..100).filter_map(|tick| client.poll_datagram(f64::from(tick) / 60.0)).collect();
     assert_eq!(copies.len(), 3);
-    for copy in copies.iter() {
+    for copy in &copies {
         _ = server.receive_datagram(copy).unwrap();
     }
     assert_eq!(hear(&mut server), [input(u16::MAX), input(0)]);

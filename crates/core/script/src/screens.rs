@@ -111,7 +111,8 @@ impl Screens {
                 map.show_all(&shown(cue.json.as_deref()), cue.near.map(|centre| (centre, reach)));
             }
             Some(player) => {
-                if self.players.get_mut(&player.to_bits()).is_some_and(|screen| screen.put(cue)) {
+                let has_changed = self.players.get_mut(&player.to_bits()).is_some_and(|screen| screen.put(cue));
+                if has_changed {
                     map.show(player, &shown(cue.json.as_deref().or(self.everyone.get(&cue.slot))));
                 }
             }

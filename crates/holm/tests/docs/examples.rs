@@ -34,7 +34,7 @@ fn prove(folder: &Path) -> String {
 fn follow(page: &str, copies: &[(&str, &str)]) -> String {
     let folder = tempfile::tempdir().unwrap();
     succeeds(&mut holm("new", folder.path()));
-    for (from, to) in copies.iter() {
+    for (from, to) in copies {
         _ = fs::copy(folder.path().join(from), folder.path().join(to)).unwrap();
     }
     for block in read(page).split("```").skip(1).step_by(2).filter(|block| !block.starts_with("sh\n")) {

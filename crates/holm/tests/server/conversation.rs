@@ -109,7 +109,7 @@ fn maps_run_apart_and_share_their_chat() {
 fn one_client_that_stops_reading_among_fifty_is_skipped_and_then_catches_up() {
     let server = Server::flat();
     let mut others: Vec<_> = (0..49).map(|_| server.greet("Other", None)).collect();
-    for other in others.iter_mut() {
+    for other in &mut others {
         server.enter(other);
     }
     let mut slow = server.join("Slow", None);
@@ -117,7 +117,7 @@ fn one_client_that_stops_reading_among_fifty_is_skipped_and_then_catches_up() {
     let others_before: Vec<_> = others.iter_mut().map(|other| (other.pump(), other.snapshots()).1).collect();
     until(|| {
         slow.talk();
-        for player in others.iter_mut() {
+        for player in &mut others {
             player.pump();
         }
         others.iter().zip(&others_before).all(|(other, before)| other.snapshots() > before + 120)

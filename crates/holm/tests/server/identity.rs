@@ -109,7 +109,7 @@ fn the_hosts_own_site_signs_players_in_with_a_jwt() {
     let server = Server::with("serve", folder, &["--jwt-key", key.to_str().unwrap()]);
     let sign = |secret: &str, changes: Value| {
         let mut claims = json!({ "sub": "user 7", "name": "Ann", "aud": "holm", "exp": 4_000_000_000u64 });
-        for (key, value) in changes.as_object().unwrap().iter() {
+        for (key, value) in changes.as_object().unwrap() {
             claims[key] = value.clone();
         }
         claims.as_object_mut().unwrap().retain(|_, value| !value.is_null());

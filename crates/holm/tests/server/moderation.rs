@@ -158,7 +158,7 @@ fn a_ban_and_a_mute_outlast_a_restart_and_are_logged() {
     assert_eq!(club.server.greet_with(hello("Bob", "Not Bob")).goodbye(), Some(Goodbye::Banned));
     let mut cat = club.server.join_as("Cat", "Not Cat");
     assert_eq!(cat.name(), "Cat");
-    for line in ["hello", "/n hello", "/p hello", "/w Olga hello", "/me shouts"].iter() {
+    for line in &["hello", "/n hello", "/p hello", "/w Olga hello", "/me shouts"] {
         cat.say(line);
     }
     cat.until(|cat| cat.chat().iter().filter(|line| line.contains("you are muted for 2 hours")).count() == 5);
@@ -198,7 +198,7 @@ fn moderators_act_on_players_alone_and_rights_go_only_where_an_owner_puts_them()
     let [mut max, mut bob] = ["Max", "Bob"].map(|name| club.server.join_as(name, name));
     club.olga.say("/promote Max");
     max.until(|max| max.cue("standing")["role"] == "moderator");
-    for line in ["/kick Olga", "/promote Bob", "/kick Bob calm down"].iter() {
+    for line in &["/kick Olga", "/promote Bob", "/kick Bob calm down"] {
         max.say(line);
     }
     assert_eq!(bob.goodbye(), Some(Goodbye::Kicked));
@@ -236,7 +236,7 @@ fn staff_teleport_players_within_a_map_and_into_a_closed_one() {
 fn a_report_brings_staff_what_the_reporter_could_read_and_no_more() {
     let mut club = Club::new();
     let [mut mal, mut ann, mut bob] = ["Mal", "Ann", "Bob"].map(|name| club.server.join_as(name, name));
-    for line in ["in public", "/w Bob for Bob alone", "/w Ann <b>rude</b>"].iter() {
+    for line in &["in public", "/w Bob for Bob alone", "/w Ann <b>rude</b>"] {
         mal.say(line);
     }
     ann.hear("private Mal: <b>rude</b>");

@@ -80,7 +80,7 @@ fn the_relay_passes_messages_on_and_hands_the_admins_role_down() {
     assert_eq!(first.text(), "@id:0");
     let mut second = Older::connect(&server, "relay", "");
     assert_eq!([second.text(), first.text()], ["@id:1", "[getonl]1"]);
-    for text in ["@name:admin", "[admins][1]", "privat:1#a#b", "seven 7"].iter() {
+    for text in &["@name:admin", "[admins][1]", "privat:1#a#b", "seven 7"] {
         first.send(text);
     }
     assert_eq!(

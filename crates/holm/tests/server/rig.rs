@@ -26,7 +26,7 @@ pub(crate) fn world(world: &str, maps: &[(&str, &str)]) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("world.toml"), world).unwrap();
     fs::create_dir(folder.path().join("maps")).unwrap();
-    for (id, text) in maps.iter() {
+    for (id, text) in maps {
         fs::write(folder.path().join(format!("maps/{id}.toml")), text).unwrap();
     }
     folder

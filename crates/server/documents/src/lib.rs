@@ -174,7 +174,7 @@ impl Documents {
         self.state.lock().slots.get(key)?.loaded().map(|(version, _)| version.clone())
     }
 
-    /// For a new edition of the world. Each document is adopted here once, and not by every instance.
+    /// For a new version of the world. Each document is adopted here once, and not by every instance.
     pub fn set_schema(&self, schema: Schema) {
         let state = &mut *self.state.lock();
         for (key, slot) in state.slots.iter_mut().filter(|(_, it)| it.lock.is_none() && it.owner.is_none()) {

@@ -128,7 +128,7 @@ pub(crate) async fn answer(
         Action::Change(change) => {
             let is_saved = matches!(change, Change::Describe);
             let notice = requester.make(change, is_passing).await?;
-            let (mut me, role) = requester.ask(|task, own| sign_in::describe(task, own)).await?;
+            let (mut me, role) = requester.ask(sign_in::describe).await?;
             me["isSaved"] = (is_saved || site.accounts.has_saved().await).into();
             me["notice"] = notice.into();
             me["playersUrl"] = players_url(settings, &requester.headers).into();
@@ -208,7 +208,7 @@ impl Requester<'_> {
                     if password.is_empty() { None } else { Some(passwords.hash(&self.address, &password).await?) };
                 return self.ask(move |task, own| recovery::recover(task, own, &code, hash)).await;
             }
-            Change::SignOut => self.ask(|task, own| sign_in::sign_out(task, own)).await,
+            Change::SignOut => self.ask(sign_in::sign_out).await,
             Change::Delete { password } => {
                 let user = self.user().await?;
                 passwords.take_turn(&self.address)?;

@@ -39,7 +39,7 @@ struct Claims {
 impl SiteKey {
     /// From a public key in PEM, or else a shared secret. The key decides the algorithms, so a token cannot choose another kind.
     pub fn parse(text: &str) -> Result<Self, &'static str> {
-        let text = text.trim_start_matches('\u{feff}').trim();
+        let text = text.trim();
         if text.contains("PRIVATE KEY") {
             Err("this is a private key: give Holm only the public one")
         } else if text.contains("-----BEGIN") {

@@ -62,7 +62,7 @@ mod tests {
         let start = Instant::now();
         let mut both = [Arc::new(FlooredCubic).build(start, 1200), Arc::new(CubicConfig::default()).build(start, 1200)];
         for now in (1..20).map(|second| start + Duration::from_secs(second)) {
-            for it in both.iter_mut() {
+            for it in &mut both {
                 it.on_congestion_event(now, now, false, 100);
             }
         }

@@ -69,7 +69,7 @@ impl ConnectionLimiter {
             return Err(if is_crowded { Goodbye::Crowded } else { Goodbye::Busy });
         }
         tally.open += 1;
-        for place in place.iter() {
+        if let Some(place) = &place {
             *tally.by_place.entry(place.clone()).or_default() += 1;
         }
         Ok(Permit { limiter: Arc::clone(self), place })

@@ -76,5 +76,6 @@ fn read_pem(path: &Path) -> Result<String, String> {
         return Err(format!("`{}` is larger than 1 MiB", path.display()));
     }
     let bytes = fs::read(path).map_err(|error| format!("cannot read `{}`: {error}", path.display()))?;
-    Ok(String::from_utf8_lossy(&bytes).replace('\u{feff}', ""))
+    // A chain may be several files joined end to end, each with its own byte order mark.
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.replace('\u{feff}', ""))
 }

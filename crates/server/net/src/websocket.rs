@@ -50,7 +50,7 @@ impl WebSocketLink {
         unread: Vec<u8>,
         ticket: Option<Arc<Permit>>,
     ) -> io::Result<Self> {
-        for tls in tls.iter_mut() {
+        if let Some(tls) = &mut tls {
             tls.set_buffer_limit(None);
         }
         let config = config(READ_BUFFER_BYTES, MAX_CLIENT_FRAME_BYTES);

@@ -178,11 +178,11 @@ mod tests {
             ("BOBA", "ВОВА"),
             ("Ann", "Ann\u{3164}"),
         ];
-        for (a, b) in alike.iter() {
+        for (a, b) in &alike {
             assert!(clash(a, b), "{a} {b}");
         }
         let unlike = [("Ann", "Anna"), ("Ann", "Ann 2"), ("Ali", "All"), ("小明", "小红"), ("🙂", "🙃"), ("कम", "काम")];
-        for (a, b) in unlike.iter() {
+        for (a, b) in &unlike {
             assert!(!clash(a, b), "{a} {b}");
         }
     }

@@ -48,7 +48,7 @@ impl Store {
             match self.commit() {
                 Ok(()) if is_closing => return Ok(()),
                 Ok(()) => {
-                    if let Some(_) = complained.take() {
+                    if complained.take().is_some() {
                         tracing::info!("saving works again");
                     }
                 }

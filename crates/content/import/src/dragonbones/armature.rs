@@ -167,7 +167,7 @@ impl<'a> Armature<'a> {
 fn order(bones: &[Bone], reaches: &[Reach]) -> Result<Vec<usize>> {
     let (mut order, mut is_placed) = (Vec::new(), vec![false; bones.len()]);
     let mut targets = vec![Vec::new(); bones.len()];
-    for reach in reaches.iter() {
+    for reach in reaches {
         targets[reach.root].push(reach.target);
     }
     // A target that hangs on its own chain cannot come first, so the second round does not wait for targets.

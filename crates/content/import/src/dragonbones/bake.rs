@@ -168,7 +168,7 @@ impl Snapshot {
             match &display.content {
                 Content::Armature(inner, usual) => self.add_puppet(inner, follow(puppet, inner, usual, playing)),
                 Content::Shape { deforms: (name, by_key), targets, joints } => {
-                    for (bone, joint) in joints.iter() {
+                    for (bone, joint) in joints {
                         self.add_joint(*joint, Transform::of_matrix(posed.world[*bone]));
                     }
                     let mut weights = vec![0.0; *targets];

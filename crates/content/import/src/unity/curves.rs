@@ -145,7 +145,7 @@ fn join(
             Property::Translation => MIRROR.extend(1.0),
             _ => glam::Vec4::ONE,
         };
-        for item in key.iter() {
+        for item in &key {
             values.extend_from_slice(&(*item * factor).to_array()[..rest.len()]);
         }
     }

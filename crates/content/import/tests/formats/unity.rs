@@ -31,7 +31,7 @@ impl Writer {
         self.whole(&[curves.len() as i32]);
         for (property, keys) in curves {
             self.text("hips/arm").text(property).whole(&[keys.len() as i32]);
-            for [arriving, leaving, time, value] in keys.iter() {
+            for [arriving, leaving, time, value] in *keys {
                 _ = self.floats(&[*arriving, *leaving, 0.0, *time, *value]);
             }
         }

@@ -35,7 +35,7 @@ pub(super) fn read(
 ) -> Vec<Location> {
     let (mut locations, tables) = (Vec::new(), map.tables("location"));
     if tables.len() > MAX_LOCATIONS {
-        for table in tables.iter() {
+        for table in &tables {
             table.ignore_rest();
         }
         return map.report("a map has at most 4,096 locations", "remove some").unwrap_or_default();

@@ -157,7 +157,7 @@ pub(crate) fn read(
 
     let start = ground.place(starts[0].0.centre, starts[0].0.height);
     let mut counts = vec![0; kinds.len()];
-    for spawn in spawns.iter() {
+    for spawn in &spawns {
         counts[usize::from(spawn.def.kind)] += spawn.def.count;
     }
     counts[usize::from(common.kinds.player)] += 1;

@@ -6,7 +6,7 @@ use crate::{FLAT, folder, load};
 
 fn load_with(world: &str, map: &str, files: &[(&str, &str)]) -> Result<World, Problems> {
     let folder = folder(world, map);
-    for (path, text) in files.iter() {
+    for (path, text) in files {
         fs::write(folder.path().join(path), text).unwrap();
     }
     World::load(&Folder::Disk(folder.path().into()))

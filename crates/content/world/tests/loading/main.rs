@@ -23,7 +23,7 @@ fn isles() -> PathBuf {
 fn folder(world: impl AsRef<[u8]>, map: impl AsRef<[u8]>) -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     let path = |name: &str| folder.path().join(name);
-    for name in ["maps", "models"].iter() {
+    for name in &["maps", "models"] {
         fs::create_dir(path(name)).unwrap();
     }
     fs::write(path("world.toml"), world).unwrap();

@@ -8,7 +8,7 @@ use crate::{FLAT, folder, scene};
 fn load(files: &[(&str, &str)]) -> Result<World, Vec<Problem>> {
     let folder = folder("", FLAT);
     fs::create_dir(folder.path().join("Translations")).unwrap();
-    for (name, text) in files.iter() {
+    for (name, text) in files {
         fs::write(folder.path().join("Translations").join(name), text).unwrap();
     }
     World::load(&Folder::Disk(folder.path().into())).map_err(|problems| problems.0)

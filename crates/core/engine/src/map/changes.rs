@@ -142,10 +142,10 @@ impl Map {
     pub fn change_appearance(&mut self, handle: Handle, change: impl FnOnce(&mut Appearance)) -> Result<(), Refusal> {
         let details = &mut self.entity_mut(handle)?.details;
         let is_news = details.change_appearance(change);
-        if details.told_worn.as_ref().is_some_and(|told| *told != details.appearance.worn) {
-            if let Some(withheld) = self.withhold(handle) {
-                withheld.has_fresh_details = true;
-            }
+        if details.told_worn.as_ref().is_some_and(|told| *told != details.appearance.worn)
+            && let Some(withheld) = self.withhold(handle)
+        {
+            withheld.has_fresh_details = true;
         }
         if is_news {
             self.entities.touch_details(handle.slot);

@@ -17,7 +17,7 @@ impl Map {
             let places = party.iter().map(|(_, it)| (it.id.0, self.entities.spots[it.index()]));
             let places: Vec<_> = places.map(|(id, spot)| format!("[{id},{:.0},{:.0}]", spot.x, spot.y)).collect();
             let cue = Shown::new("", format!(r#"{{"type":"mates","mates":[{}]}}"#, places.join(",")));
-            for (_, player) in party.iter() {
+            for (_, player) in party {
                 self.show_at_once(Some(*player), &cue);
             }
         }

@@ -104,7 +104,7 @@ impl Viewer {
     /// For when the viewer has jumped, or what it may see has changed.
     pub(crate) fn look_again(&mut self) {
         self.next_survey = None;
-        for watch in self.watches.iter_mut() {
+        for watch in &mut self.watches {
             watch.doubt_details();
         }
     }

@@ -88,7 +88,7 @@ fn players_block_each_other_only_where_the_map_says_so() {
 fn players_on_one_spot_come_apart() {
     let mut table = Table::new(meadow_with(|level| level.players_collide = true), 3);
     let seats = [0; 5].map(|_| table.join(0.05, 0.0));
-    for seat in seats.iter() {
+    for seat in &seats {
         table.put(table.handle(*seat), 0.0, 0.0);
     }
     table.run(3.0);

@@ -45,6 +45,7 @@ pub(crate) struct Transactions {
 }
 
 /// What became of the open transaction when its handler ended.
+#[expect(clippy::large_enum_variant, reason = "it is only returned, and a box would cost every handler an allocation")]
 pub(crate) enum Ended {
     Committed(Transaction),
     Pending,

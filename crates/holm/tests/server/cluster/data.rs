@@ -10,7 +10,7 @@ fn nodes_that_race_for_the_last_goods_take_as_many_payments_as_they_deliver() {
         player.say("/shop");
     }
     until(|| {
-        for player in players.iter_mut() {
+        for player in &mut players {
             player.pump();
         }
         players.iter().all(|it| !it.cue("counter left").is_null())

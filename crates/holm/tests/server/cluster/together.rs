@@ -87,11 +87,11 @@ fn chat_parties_and_moderation_reach_across_nodes() {
 fn nodes_that_change_one_document_at_once_lose_nothing() {
     let Some(cluster) = Cluster::new() else { return };
     let mut players = cluster.three_apart();
-    for player in players.iter_mut() {
+    for player in &mut players {
         player.say("/rain 100");
     }
     until(|| {
-        for player in players.iter_mut() {
+        for player in &mut players {
             player.pump();
         }
         players.iter().all(|player| shown(player) == 100 && shared_data(player) == "300 0")
@@ -119,11 +119,11 @@ fn one_identity_that_knocks_at_every_node_at_once_gets_one_account_and_one_avata
     let Some(cluster) = Cluster::new() else { return };
     for round in 0..5 {
         let mut tabs = cluster.nodes.each_ref().map(Server::connect);
-        for tab in tabs.iter_mut() {
+        for tab in &mut tabs {
             tab.client.greet(hello(&round.to_string(), &format!("Twin{round}")));
         }
         until(|| {
-            for player in tabs.iter_mut() {
+            for player in &mut tabs {
                 player.pump();
             }
             tabs.iter().filter(|tab| !tab.is_closed).map(loads).eq([1])

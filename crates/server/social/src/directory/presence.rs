@@ -132,7 +132,7 @@ impl Registry {
         (person.presence.node, person.presence.turn, person.lease_set) = (node, turn, None);
         self.events.publish(|| PresenceEvent::Here(person.presence.clone()));
         for message in std::mem::take(&mut person.messages) {
-            _ = self.send(id, message);
+            self.send(id, message);
         }
     }
 }

@@ -52,9 +52,11 @@ macro_rules! on_both {
             $(#[test] fn $test() { super::$test(super::Home::Folder(tempfile::tempdir().unwrap())) })*
         }
         mod postgres {
-            $(#[test] fn $test() { if let Some() =  in super::Postgres::new() {
-super::$test(super::Home::Postgres(it));
-} })*
+            $(#[test] fn $test() {
+                if let Some(server) = super::Postgres::new() {
+                    super::$test(super::Home::Postgres(server));
+                }
+            })*
         }
     };
 }

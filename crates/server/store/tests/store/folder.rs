@@ -39,7 +39,7 @@ fn a_newer_version_that_is_only_in_the_log_is_refused_too() {
     let newer = Connection::open(folder.path().join(DATABASE)).unwrap();
     newer.pragma_update(None, "user_version", 1000).unwrap();
     let before = files(folder.path());
-    for (name, bytes) in before.iter() {
+    for (name, bytes) in &before {
         fs::write(crashed.path().join(name), bytes).unwrap();
     }
     assert!(matches!(Store::open(crashed.path()), Err(Error::Newer(_))));

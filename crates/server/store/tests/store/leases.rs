@@ -58,7 +58,7 @@ fn of_rivals_for_a_claim_or_a_handover_exactly_one_wins() {
         });
         assert_eq!(first.keys(), second.keys());
         drop(first);
-        for node in nodes.iter() {
+        for node in &nodes {
             node.commit().unwrap();
         }
         assert!(nodes.iter().all(|node| claim(node, &[&format!("a{round}")]).is_err()));

@@ -16,7 +16,7 @@ fn place(bench: &Bench, player: usize) -> [i32; 3] {
 fn it_starts_again_from_its_save_while_another_plays_on() {
     let mut bench = Bench::with_ann(SCRIPT);
     bench.connect("Bob", Some("hall"), 0.05);
-    for line in ["/earn", "/earn", "", ""].iter() {
+    for line in &["/earn", "/earn", "", ""] {
         bench.say(line);
     }
     let bobs_events = bench.players[1].1.len();

@@ -106,7 +106,7 @@ fn through_any_crossings_parties_and_reloads_each_player_is_in_one_map_and_loses
     let names = ["Ann", "Bob", "Cat", "Dev", "Eve"];
     for seed in 0..6 {
         let (mut random, mut bench) = (rand_pcg::Pcg32::seed_from_u64(seed), Bench::new(world(99)));
-        for name in names.iter() {
+        for name in &names {
             bench.connect(name, None, random.random_range(0.0..0.4));
         }
         bench.run(2.0);

@@ -70,7 +70,7 @@ fn newcomers_who_vanish_do_not_fill_a_map_but_those_who_have_played_are_all_wait
 fn a_crash_keeps_map_place_health_party_and_data() {
     let folder = tempfile::tempdir().unwrap();
     let mut bench = open(folder.path(), &[]);
-    for line in ["/go hall", "/earn", "/hurt 30", "/go [12, -7]"].iter() {
+    for line in &["/go hall", "/earn", "/hurt 30", "/go [12, -7]"] {
         bench.say(line);
     }
     bench.run(2.0);
@@ -94,7 +94,7 @@ fn a_place_that_the_world_has_taken_away_becomes_the_start() {
     ] {
         let folder = tempfile::tempdir().unwrap();
         let mut bench = open(folder.path(), &[]);
-        for line in ["/go hall", "/go [20, 20]", "", ""].iter() {
+        for line in &["/go hall", "/go [20, 20]", "", ""] {
             bench.say(line);
         }
         drop(bench);
@@ -112,7 +112,7 @@ fn a_map_that_is_gone_and_a_death_both_lead_to_the_start() {
     drop(bench);
     let mut bench = open(folder.path(), &[]);
     assert_eq!(whereabouts(&bench), ("field", [0; 3]));
-    for line in ["/go [30, 30]", "/hurt 500"].iter() {
+    for line in &["/go [30, 30]", "/hurt 500"] {
         bench.say(line);
     }
     bench.players.remove(0).0.pipe.close();
@@ -135,7 +135,7 @@ fn nothing_is_shown_as_earned_until_it_is_saved() {
         ]
     };
     bench.server.is_store_stalled = true;
-    for line in ["/earn", "/go [9, 9]", "/hurt 1"].iter() {
+    for line in &["/earn", "/go [9, 9]", "/hurt 1"] {
         bench.say(line);
     }
     assert_eq!((shown(&bench), whereabouts(&bench).1), ([false; 4], [9, 0, 9]));
