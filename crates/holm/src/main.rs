@@ -1,4 +1,4 @@
-//! The command line.
+//! The command line. It reads flags and files, and calls the other crates: no rule of a world or a server belongs here.
 
 mod check;
 mod cluster;

@@ -1,3 +1,8 @@
+//! One map's truth: its entities, their behaviours, who sees what, and the bytes to send.
+//!
+//! Internal to Holm. It does no I/O and reads no clock, so a [`Map`] is a function of its seed and the calls made on it. Give it
+//! its players' inputs, step it once a tick, and then write the snapshots that are due.
+
 mod animals;
 mod areas;
 mod captain;

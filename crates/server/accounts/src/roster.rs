@@ -1,4 +1,4 @@
-//! Everyone who has an account, present or not. A search reads the whole table, so it is not for the account service's thread.
+//! Everyone who has an account, present or not. A search reads the whole table, so it is not for the thread that runs tasks.
 
 use std::collections::HashMap;
 

@@ -42,7 +42,7 @@ pub(crate) struct Handover {
 pub(crate) struct Expected(Mutex<BTreeMap<String, (Session, Transfer, Instant)>>);
 
 enum Outcome {
-    /// With the turn of their new hold.
+    /// With the turn of their new leases.
     Taken(u64),
     Kept,
     Unknown,
@@ -107,7 +107,7 @@ impl Member {
         Outcome::Unknown
     }
 
-    /// Returns the turn of their new hold.
+    /// Returns the turn of their new leases.
     pub(crate) fn take(&self, Handover { ticket, mark, presence, state, spawn_point }: Handover) -> Option<u64> {
         let (Self { services, cluster }, now) = (self, clock::now());
         let reservation = cluster.reservations.redeem(&ticket).filter(|_| !cluster.is_draining())?;

@@ -200,7 +200,7 @@ impl Documents {
         });
     }
 
-    /// For when news from other nodes may have been missed.
+    /// For when events from other nodes may have been missed.
     pub fn invalidate_all(&self) {
         self.change(|state| {
             let unleased = state.slots.iter().filter(|(_, slot)| slot.lease.is_none());

@@ -22,12 +22,12 @@ impl LeaseSet {
         Self { store: Arc::clone(store), mark: 0, keys: BTreeSet::new(), turn: 0 }
     }
 
-    /// By which another hold can take these leases over, once.
+    /// By which another set can take these leases over, once.
     pub fn mark(&self) -> u64 {
         self.mark
     }
 
-    /// Greater than that of any hold that had one of these keys before.
+    /// Greater than that of any set that had one of these keys before.
     pub fn turn(&self) -> u64 {
         self.turn
     }
@@ -59,7 +59,7 @@ impl LeaseSet {
         Ok(None)
     }
 
-    /// Takes all the leases of the hold that has this mark, on any node. False if they have been released or taken.
+    /// Takes all the leases of the set that has this mark, on any node. False if they have been released or taken.
     pub fn take_over(&mut self, mark: u64) -> Result<bool, Error> {
         let store = Arc::clone(&self.store);
         let Some(node_lease) = store.node_lease() else { return Ok(false) };
@@ -91,7 +91,7 @@ impl Drop for LeaseSet {
         let Some(node_lease) = self.store.node_lease().filter(|_| self.mark != 0) else { return };
         let mut held = lock(&node_lease.held);
         for key in &self.keys {
-            // Another hold of this node may have taken it over.
+            // Another set of this node may have taken it over.
             if held.get(key) == Some(&self.mark) {
                 held.remove(key);
             }

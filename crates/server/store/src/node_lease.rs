@@ -103,9 +103,9 @@ pub struct NodeLease {
     /// Whether there were no others when it joined.
     pub is_first: bool,
     pub(crate) registry: Box<dyn Registry>,
-    /// Held during a claim, so that two holds of this node cannot both get a key.
+    /// Held during a claim, so that two lease sets of this node cannot both get a key.
     pub(crate) claiming: Mutex<()>,
-    /// The keys of the holds that exist now, with their marks. Any other lease of this node is on its way out, and may be claimed again.
+    /// The keys of the lease sets that exist now, with their marks. Any other lease of this node is on its way out, and may be claimed again.
     pub(crate) held: Mutex<HashMap<String, u64>>,
 }
 

@@ -1,4 +1,6 @@
 //! Real PostgreSQL and NATS servers on loopback, for tests and benchmarks. Each is new, and goes when it is dropped.
+//!
+//! Internal to Holm. A test that needs a server which is not installed gets none, and is skipped.
 
 use std::io::{BufRead, BufReader};
 use std::net::{TcpListener, TcpStream};
