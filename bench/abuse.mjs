@@ -10,7 +10,9 @@ import { ROOT, setup } from "../web/tests/support/build.js";
 import { Harness } from "../web/tests/support/harness.js";
 
 const [SECONDS, CLIENTS, READINGS] = [Number(process.argv[2] ?? 180), 200, 6];
-const VERSION = Number(/VERSION: u32 = (\d+)/.exec(readFileSync(join(ROOT, "crates/core/protocol/src/lib.rs"), "utf8"))[1]);
+const VERSION = Number(
+  /VERSION: u32 = (\d+)/.exec(readFileSync(join(ROOT, "crates/core/protocol/src/lib.rs"), "utf8"))[1],
+);
 const UPGRADE = `GET /play HTTP/1.1\r\nHost: a\r\nConnection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: ${"A".repeat(22)}==\r\n\r\n`;
 /** The protocol's messages, as bytes. */
 const HELLO = [0, VERSION, 0, 0, 0, 0, 0, 1, 0, 0, 0];

@@ -26,17 +26,14 @@ export class Core {
      */
     enter(now: number): void;
     /**
-     * Each field as its index, its type and its value, with a colon after the first two.
+     * Returns a list of `FieldState`.
      */
-    fields_at(place: number): string[];
+    fields_at(place: number): string;
     /**
      * `yaw` is in the carrier's space.
      */
     fire(yaw: number, elevation: number): void;
-    /**
-     * `texts` are the script, token, avatar, map and party, each empty for none.
-     */
-    greet(name: string, texts: string[], tab: number, is_passing: boolean, is_resuming: boolean, has_datagrams: boolean): void;
+    greet(name: string, script: string | null | undefined, token: string | null | undefined, avatar: string | null | undefined, map: string | null | undefined, party: string | null | undefined, tab: number, is_passing: boolean, is_resuming: boolean, has_datagrams: boolean): void;
     inspect(is_on: boolean): void;
     /**
      * Uses what was offered when it was last drawn.
@@ -45,16 +42,14 @@ export class Core {
     invite(name: string): void;
     join_party(code: string): void;
     jump(): void;
-    label_at(place: number): string | undefined;
     /**
      * Returns the height of each point of the terrain's grid.
      */
     load(level: Uint8Array | number[]): Float32Array;
     /**
-     * Health and its most; tint; the clip that plays, the tick and the seconds since it began, its rate, whether it is for
-     * the upper body, and its ending; then each item and its node. What it lacks is -1.
+     * Returns a `Looks`.
      */
-    looks_at(place: number): Float64Array;
+    looks_at(place: number): string;
     name_at(place: number): string | undefined;
     constructor();
     /**
@@ -71,9 +66,9 @@ export class Core {
     platforms_address(): number;
     poll_datagram(now: number): Uint8Array | undefined;
     /**
-     * An event's type, then its parts.
+     * Returns a `CoreEvent`.
      */
-    poll_event(): string[] | undefined;
+    poll_event(): string | undefined;
     poll_frame(): Uint8Array | undefined;
     /**
      * 0 on deck, 1 at the helm, 2 at the guns, or -1 ashore.
@@ -98,9 +93,9 @@ export class Core {
      */
     set_view(distance: number, camera_x: number, camera_z: number): void;
     /**
-     * Round trip in seconds, snapshots, corrections, delay in seconds.
+     * Returns a `Stats`.
      */
-    stats(): Float64Array;
+    stats(): string;
     /**
      * `forward` and `right` run from -1 to 1.
      */
@@ -132,13 +127,12 @@ export interface InitOutput {
     readonly core_enter: (a: number, b: number) => void;
     readonly core_fields_at: (a: number, b: number) => [number, number];
     readonly core_fire: (a: number, b: number, c: number) => void;
-    readonly core_greet: (a: number, b: number, c: number, d: number, e: number, f: number, g: number, h: number, i: number) => void;
+    readonly core_greet: (a: number, b: number, c: number, d: number, e: number, f: number, g: number, h: number, i: number, j: number, k: number, l: number, m: number, n: number, o: number, p: number, q: number) => void;
     readonly core_inspect: (a: number, b: number) => void;
     readonly core_interact: (a: number) => void;
     readonly core_invite: (a: number, b: number, c: number) => void;
     readonly core_join_party: (a: number, b: number, c: number) => void;
     readonly core_jump: (a: number) => void;
-    readonly core_label_at: (a: number, b: number) => [number, number];
     readonly core_load: (a: number, b: number, c: number) => [number, number, number, number];
     readonly core_looks_at: (a: number, b: number) => [number, number];
     readonly core_name_at: (a: number, b: number) => [number, number];
@@ -164,12 +158,10 @@ export interface InitOutput {
     readonly core_stream: (a: number, b: number, c: number, d: number) => [number, number];
     readonly core_sweep: (a: number, b: number, c: number, d: number, e: number, f: number, g: number, h: number) => number;
     readonly core_update: (a: number, b: number) => void;
+    readonly __wbindgen_externrefs: WebAssembly.Table;
     readonly __wbindgen_malloc: (a: number, b: number) => number;
     readonly __wbindgen_realloc: (a: number, b: number, c: number, d: number) => number;
     readonly __wbindgen_free: (a: number, b: number, c: number) => void;
-    readonly __wbindgen_externrefs: WebAssembly.Table;
-    readonly __externref_drop_slice: (a: number, b: number) => void;
-    readonly __externref_table_alloc: () => number;
     readonly __externref_table_dealloc: (a: number) => void;
     readonly __wbindgen_start: () => void;
 }

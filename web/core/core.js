@@ -84,15 +84,21 @@ export class Core {
         wasm.core_enter(this.__wbg_ptr, now);
     }
     /**
-     * Each field as its index, its type and its value, with a colon after the first two.
+     * Returns a list of `FieldState`.
      * @param {number} place
-     * @returns {string[]}
+     * @returns {string}
      */
     fields_at(place) {
-        const ret = wasm.core_fields_at(this.__wbg_ptr, place);
-        var v1 = getArrayJsValueFromWasm0(ret[0], ret[1]);
-        wasm.__wbindgen_free(ret[0], ret[1] * 4, 4);
-        return v1;
+        let deferred1_0;
+        let deferred1_1;
+        try {
+            const ret = wasm.core_fields_at(this.__wbg_ptr, place);
+            deferred1_0 = ret[0];
+            deferred1_1 = ret[1];
+            return getStringFromWasm0(ret[0], ret[1]);
+        } finally {
+            wasm.__wbindgen_free(deferred1_0, deferred1_1, 1);
+        }
     }
     /**
      * `yaw` is in the carrier's space.
@@ -103,31 +109,46 @@ export class Core {
         wasm.core_fire(this.__wbg_ptr, yaw, elevation);
     }
     /**
-     * `texts` are the script, token, avatar, map and party, each empty for none.
      * @param {string} name
-     * @param {string[]} texts
+     * @param {string | null | undefined} script
+     * @param {string | null | undefined} token
+     * @param {string | null | undefined} avatar
+     * @param {string | null | undefined} map
+     * @param {string | null | undefined} party
      * @param {number} tab
      * @param {boolean} is_passing
      * @param {boolean} is_resuming
      * @param {boolean} has_datagrams
      */
-    greet(name, texts, tab, is_passing, is_resuming, has_datagrams) {
-        const val3 = +tab;
-        const val4 = +is_passing;
-        const val5 = +is_resuming;
-        const val6 = +has_datagrams;
-        let ptr0, len0, ptr1, len1;
+    greet(name, script, token, avatar, map, party, tab, is_passing, is_resuming, has_datagrams) {
+        const val7 = +tab;
+        const val8 = +is_passing;
+        const val9 = +is_resuming;
+        const val10 = +has_datagrams;
+        let ptr0, len0, ptr1, len1, ptr2, len2, ptr3, len3, ptr4, len4, ptr5, len5;
         try {
             ptr0 = passStringToWasm0(name, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
             len0 = WASM_VECTOR_LEN;
-            ptr1 = passArrayJsValueToWasm0(texts, wasm.__wbindgen_malloc);
+            ptr1 = isLikeNone(script) ? 0 : passStringToWasm0(script, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
             len1 = WASM_VECTOR_LEN;
+            ptr2 = isLikeNone(token) ? 0 : passStringToWasm0(token, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+            len2 = WASM_VECTOR_LEN;
+            ptr3 = isLikeNone(avatar) ? 0 : passStringToWasm0(avatar, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+            len3 = WASM_VECTOR_LEN;
+            ptr4 = isLikeNone(map) ? 0 : passStringToWasm0(map, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+            len4 = WASM_VECTOR_LEN;
+            ptr5 = isLikeNone(party) ? 0 : passStringToWasm0(party, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+            len5 = WASM_VECTOR_LEN;
         } catch (e) {
-            if (ptr1) { wasm.__externref_drop_slice(ptr1, len1); wasm.__wbindgen_free(ptr1, len1 * 4, 4); }
+            if (ptr5) { wasm.__wbindgen_free(ptr5, len5 * 1, 1); }
+            if (ptr4) { wasm.__wbindgen_free(ptr4, len4 * 1, 1); }
+            if (ptr3) { wasm.__wbindgen_free(ptr3, len3 * 1, 1); }
+            if (ptr2) { wasm.__wbindgen_free(ptr2, len2 * 1, 1); }
+            if (ptr1) { wasm.__wbindgen_free(ptr1, len1 * 1, 1); }
             if (ptr0) { wasm.__wbindgen_free(ptr0, len0 * 1, 1); }
             throw e;
         }
-        wasm.core_greet(this.__wbg_ptr, ptr0, len0, ptr1, len1, val3, val4, val5, val6);
+        wasm.core_greet(this.__wbg_ptr, ptr0, len0, ptr1, len1, ptr2, len2, ptr3, len3, ptr4, len4, ptr5, len5, val7, val8, val9, val10);
     }
     /**
      * @param {boolean} is_on
@@ -161,19 +182,6 @@ export class Core {
         wasm.core_jump(this.__wbg_ptr);
     }
     /**
-     * @param {number} place
-     * @returns {string | undefined}
-     */
-    label_at(place) {
-        const ret = wasm.core_label_at(this.__wbg_ptr, place);
-        let v1;
-        if (ret[0] !== 0) {
-            v1 = getStringFromWasm0(ret[0], ret[1]);
-            wasm.__wbindgen_free(ret[0], ret[1] * 1, 1);
-        }
-        return v1;
-    }
-    /**
      * Returns the height of each point of the terrain's grid.
      * @param {Uint8Array | number[]} level
      * @returns {Float32Array}
@@ -190,16 +198,21 @@ export class Core {
         return v2;
     }
     /**
-     * Health and its most; tint; the clip that plays, the tick and the seconds since it began, its rate, whether it is for
-     * the upper body, and its ending; then each item and its node. What it lacks is -1.
+     * Returns a `Looks`.
      * @param {number} place
-     * @returns {Float64Array}
+     * @returns {string}
      */
     looks_at(place) {
-        const ret = wasm.core_looks_at(this.__wbg_ptr, place);
-        var v1 = getArrayF64FromWasm0(ret[0], ret[1]).slice();
-        wasm.__wbindgen_free(ret[0], ret[1] * 8, 8);
-        return v1;
+        let deferred1_0;
+        let deferred1_1;
+        try {
+            const ret = wasm.core_looks_at(this.__wbg_ptr, place);
+            deferred1_0 = ret[0];
+            deferred1_1 = ret[1];
+            return getStringFromWasm0(ret[0], ret[1]);
+        } finally {
+            wasm.__wbindgen_free(deferred1_0, deferred1_1, 1);
+        }
     }
     /**
      * @param {number} place
@@ -258,15 +271,15 @@ export class Core {
         return v1;
     }
     /**
-     * An event's type, then its parts.
-     * @returns {string[] | undefined}
+     * Returns a `CoreEvent`.
+     * @returns {string | undefined}
      */
     poll_event() {
         const ret = wasm.core_poll_event(this.__wbg_ptr);
         let v1;
         if (ret[0] !== 0) {
-            v1 = getArrayJsValueFromWasm0(ret[0], ret[1]);
-            wasm.__wbindgen_free(ret[0], ret[1] * 4, 4);
+            v1 = getStringFromWasm0(ret[0], ret[1]);
+            wasm.__wbindgen_free(ret[0], ret[1] * 1, 1);
         }
         return v1;
     }
@@ -387,14 +400,20 @@ export class Core {
         wasm.core_set_view(this.__wbg_ptr, distance, camera_x, camera_z);
     }
     /**
-     * Round trip in seconds, snapshots, corrections, delay in seconds.
-     * @returns {Float64Array}
+     * Returns a `Stats`.
+     * @returns {string}
      */
     stats() {
-        const ret = wasm.core_stats(this.__wbg_ptr);
-        var v1 = getArrayF64FromWasm0(ret[0], ret[1]).slice();
-        wasm.__wbindgen_free(ret[0], ret[1] * 8, 8);
-        return v1;
+        let deferred1_0;
+        let deferred1_1;
+        try {
+            const ret = wasm.core_stats(this.__wbg_ptr);
+            deferred1_0 = ret[0];
+            deferred1_1 = ret[1];
+            return getStringFromWasm0(ret[0], ret[1]);
+        } finally {
+            wasm.__wbindgen_free(deferred1_0, deferred1_1, 1);
+        }
     }
     /**
      * `forward` and `right` run from -1 to 1.
@@ -448,14 +467,6 @@ if (Symbol.dispose) Core.prototype[Symbol.dispose] = Core.prototype.free;
 function __wbg_get_imports() {
     const import0 = {
         __proto__: null,
-        __wbg___wbindgen_string_get_7ce8eee7fd327545: function(arg0, arg1) {
-            const obj = arg1;
-            const ret = typeof(obj) === 'string' ? obj : undefined;
-            var ptr1 = isLikeNone(ret) ? 0 : passStringToWasm0(ret, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-            var len1 = WASM_VECTOR_LEN;
-            getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 1, len1, true);
-            getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 0, ptr1, true);
-        },
         __wbg___wbindgen_throw_4c88d8bf264fd984: function(arg0, arg1) {
             throw new Error(getStringFromWasm0(arg0, arg1));
         },
@@ -483,44 +494,14 @@ const CoreFinalization = (typeof FinalizationRegistry === 'undefined')
     ? { register: () => {}, unregister: () => {} }
     : new FinalizationRegistry(ptr => wasm.__wbg_core_free(ptr, 1));
 
-function addToExternrefTable0(obj) {
-    const idx = wasm.__externref_table_alloc();
-    wasm.__wbindgen_externrefs.set(idx, obj);
-    return idx;
-}
-
 function getArrayF32FromWasm0(ptr, len) {
     ptr = ptr >>> 0;
     return getFloat32ArrayMemory0().subarray(ptr / 4, ptr / 4 + len);
 }
 
-function getArrayF64FromWasm0(ptr, len) {
-    ptr = ptr >>> 0;
-    return getFloat64ArrayMemory0().subarray(ptr / 8, ptr / 8 + len);
-}
-
-function getArrayJsValueFromWasm0(ptr, len) {
-    ptr = ptr >>> 0;
-    const mem = getDataViewMemory0();
-    const result = [];
-    for (let i = ptr; i < ptr + 4 * len; i += 4) {
-        result.push(wasm.__wbindgen_externrefs.get(mem.getUint32(i, true)));
-    }
-    wasm.__externref_drop_slice(ptr, len);
-    return result;
-}
-
 function getArrayU8FromWasm0(ptr, len) {
     ptr = ptr >>> 0;
     return getUint8ArrayMemory0().subarray(ptr / 1, ptr / 1 + len);
-}
-
-let cachedDataViewMemory0 = null;
-function getDataViewMemory0() {
-    if (cachedDataViewMemory0 === null || cachedDataViewMemory0.buffer.detached === true || (cachedDataViewMemory0.buffer.detached === undefined && cachedDataViewMemory0.buffer !== wasm.memory.buffer)) {
-        cachedDataViewMemory0 = new DataView(wasm.memory.buffer);
-    }
-    return cachedDataViewMemory0;
 }
 
 let cachedFloat32ArrayMemory0 = null;
@@ -529,14 +510,6 @@ function getFloat32ArrayMemory0() {
         cachedFloat32ArrayMemory0 = new Float32Array(wasm.memory.buffer);
     }
     return cachedFloat32ArrayMemory0;
-}
-
-let cachedFloat64ArrayMemory0 = null;
-function getFloat64ArrayMemory0() {
-    if (cachedFloat64ArrayMemory0 === null || cachedFloat64ArrayMemory0.byteLength === 0) {
-        cachedFloat64ArrayMemory0 = new Float64Array(wasm.memory.buffer);
-    }
-    return cachedFloat64ArrayMemory0;
 }
 
 function getStringFromWasm0(ptr, len) {
@@ -560,16 +533,6 @@ function passArray8ToWasm0(arg, malloc) {
     const ptr = malloc(arg.length * 1, 1) >>> 0;
     getUint8ArrayMemory0().set(arg, ptr / 1);
     WASM_VECTOR_LEN = arg.length;
-    return ptr;
-}
-
-function passArrayJsValueToWasm0(array, malloc) {
-    const ptr = malloc(array.length * 4, 4) >>> 0;
-    for (let i = 0; i < array.length; i++) {
-        const add = addToExternrefTable0(array[i]);
-        getDataViewMemory0().setUint32(ptr + 4 * i, add, true);
-    }
-    WASM_VECTOR_LEN = array.length;
     return ptr;
 }
 
@@ -650,9 +613,7 @@ function __wbg_finalize_init(instance, module) {
     wasmInstance = instance;
     wasm = instance.exports;
     wasmModule = module;
-    cachedDataViewMemory0 = null;
     cachedFloat32ArrayMemory0 = null;
-    cachedFloat64ArrayMemory0 = null;
     cachedUint8ArrayMemory0 = null;
     wasm.__wbindgen_start();
     return wasm;

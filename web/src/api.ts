@@ -1,5 +1,6 @@
 import {
   CARRIER,
+  type FieldState,
   GAIT,
   GAITS,
   HEAD_PITCH,
@@ -10,6 +11,7 @@ import {
   PLACE,
   RATE,
   ROW_LENGTH,
+  type Stats,
   X,
   Y,
   YAW,
@@ -86,11 +88,12 @@ export function createApi(currentGame: () => Game | undefined): HolmApi {
     jobs: () => currentGame()?.scheduler.runs ?? {},
     stats: () => {
       const game = currentGame();
-      const [roundTrip = 0, snapshots = 0, corrections = 0, delay = 0] = game?.core.stats() ?? [];
+      const stats: Partial<Stats> = game ? JSON.parse(game.core.stats()) : {};
+      const { roundTripSeconds = 0, snapshots = 0, corrections = 0, delaySeconds = 0 } = stats;
       const [drawn, stage] = [game?.maps.view?.info, game?.maps.current?.stage];
       return {
-        roundTripMs: roundTrip * 1000,
-        delayMs: delay * 1000,
+        roundTripMs: roundTripSeconds * 1000,
+        delayMs: delaySeconds * 1000,
         bytesIn: game?.session?.bytesIn ?? 0,
         bytesOut: game?.session?.bytesOut ?? 0,
         datagrams: game?.session?.datagramsIn ?? 0,
@@ -145,12 +148,7 @@ function describe(game: Game, row: number): Entity {
   };
 }
 
-function parseFields(kind: KindInfo, encoded: string[]): Fields {
-  return Object.fromEntries(
-    encoded.map((field) => {
-      const [index, type, ...rest] = field.split(":");
-      const text = rest.join(":");
-      return [kind.fields[Number(index)], type === "text" ? text : JSON.parse(text)];
-    }),
-  );
+function parseFields(kind: KindInfo, json: string): Fields {
+  const fields: FieldState[] = JSON.parse(json);
+  return Object.fromEntries(fields.map(({ index, value }) => [kind.fields[index], value]));
 }

@@ -1,5 +1,6 @@
 import type { Core } from "../core/core.js";
 import type { Cue } from "./cues";
+import type { CoreEvent } from "./generated/core";
 import { connect, type Link } from "./link";
 import { turnToNextNode } from "./nodes";
 
@@ -14,26 +15,8 @@ const PASSING = ["Lost", "Stopping", "Silent", "TooSlow", "Unavailable", "Crowde
 const CLOSE = { leaving: 1000, returning: 4000 };
 const [OUT, IN] = [0, 1];
 
-export type ChatKind =
-  "world" | "nearby" | "party" | "private" | "sent" | "emote" | "announcement" | "joined" | "left" | "notice";
-
-export interface ChatLine {
-  kind: ChatKind;
-  /** Whom it shows, with their account. A notice has nobody. */
-  name: string;
-  account: string;
-  text: string;
-  isStaff: boolean;
-}
-
-export interface Load {
-  /** The player's, as others see it. */
-  name: string;
-  map: string;
-  levelUrl: string;
-  sceneUrl: string;
-  isReload: boolean;
-}
+export type ChatLine = Omit<Extract<CoreEvent, { type: "chat" }>, "type">;
+export type Load = Omit<Extract<CoreEvent, { type: "load" }>, "type">;
 
 export interface Greeting {
   name: string;
@@ -155,8 +138,19 @@ export class Session {
   private greet(link: Link): void {
     const { name, script, token, avatar, map, party, isPassing } = this.greeting;
     // Once in the world, the player comes back to where they are, not to where their link led.
-    const texts = [script, token, avatar, ...(this.hasArrived ? [] : [map, party])].map((text) => text ?? "");
-    this.core.greet(name, texts, this.tab, isPassing, this.hasArrived, link.hasDatagrams);
+    const [toMap, toParty] = this.hasArrived ? [] : [map || undefined, party || undefined];
+    this.core.greet(
+      name,
+      script,
+      token,
+      avatar || undefined,
+      toMap,
+      toParty,
+      this.tab,
+      isPassing,
+      this.hasArrived,
+      link.hasDatagrams,
+    );
     this.link = link;
     this.pump();
   }
@@ -204,27 +198,32 @@ export class Session {
       this.end("Malformed", `The server sent a ${error}.`);
       return;
     }
-    for (let event = this.core.poll_event(); event; event = this.core.poll_event()) this.tell(event);
+    for (let event = this.core.poll_event(); event; event = this.core.poll_event()) this.tell(JSON.parse(event));
     // A hidden tab's timers slow to a crawl, but its messages still arrive.
     this.pump();
   }
 
-  private tell([type, ...parts]: string[]): void {
-    if (type === "load") {
-      const [name, map, levelUrl, sceneUrl, isReload] = parts;
-      this.isLoading = true;
-      this.listener.load({ name, map, levelUrl, sceneUrl, isReload: isReload === "true" });
-    } else if (type === "placed") {
-      [this.hasArrived, this.retryMs] = [true, RETRY_MS.first];
-      this.listener.placed((Number(parts[0]) / 65536) * 2 * Math.PI, parts[1] === "true");
-    } else if (type === "cue") {
-      const cue: Cue = JSON.parse(parts[1]);
-      if (cue.type === "farewell") this.farewell = cue.text;
-      else this.listener.cue(parts[0], cue);
-    } else if (type === "goodbye") this.end(parts[0], parts[1]);
-    else {
-      const [name, account, text = "", isStaff] = type === "notice" ? ["", "", parts[0]] : parts;
-      this.listener.chat({ kind: type as ChatKind, name, account, text, isStaff: isStaff === "true" });
+  private tell(event: CoreEvent): void {
+    switch (event.type) {
+      case "load":
+        this.isLoading = true;
+        this.listener.load(event);
+        break;
+      case "placed":
+        [this.hasArrived, this.retryMs] = [true, RETRY_MS.first];
+        this.listener.placed(event.yaw, event.isArrival);
+        break;
+      case "cue": {
+        const cue: Cue = JSON.parse(event.json);
+        if (cue.type === "farewell") this.farewell = cue.text;
+        else this.listener.cue(event.slot, cue);
+        break;
+      }
+      case "chat":
+        this.listener.chat(event);
+        break;
+      case "goodbye":
+        this.end(event.reason, event.message);
     }
   }
 }

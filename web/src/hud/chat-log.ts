@@ -1,4 +1,5 @@
-import type { ChatKind, ChatLine } from "../session";
+import type { ChatKind } from "../generated/core";
+import type { ChatLine } from "../session";
 import { t } from "../words/words";
 import { element, isolated, make } from "./element";
 

@@ -22,6 +22,10 @@ pub enum Gait {
     Fall,
 }
 
+impl Gait {
+    pub const ALL: [Self; 5] = [Self::Idle, Self::Walk, Self::Run, Self::Jump, Self::Fall];
+}
+
 /// Angles are in radians.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Figure {

@@ -3,7 +3,8 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use holm_protocol::{Cue, ServerMessage, encode};
+use glam::DVec3;
+use holm_protocol::{Cue, ServerCue, ServerMessage, encode};
 use serde::{Deserialize, Serialize};
 
 /// Past this, cues that happen once are dropped. The others replace each other, so they cannot pile up.
@@ -19,6 +20,18 @@ impl Shown {
     pub fn new(slot: &str, json: String) -> Self {
         Self(Arc::new((slot.into(), encode(&ServerMessage::Cue(Cue { slot: slot.into(), json })))))
     }
+}
+
+impl From<ServerCue> for Shown {
+    fn from(cue: ServerCue) -> Self {
+        let Cue { slot, json } = cue.into();
+        Self::new(&slot, json)
+    }
+}
+
+/// Rounds a place or a velocity to centimetres, which keeps a cue short.
+pub(crate) fn rounded(vector: DVec3) -> DVec3 {
+    (vector * 100.0).round() / 100.0
 }
 
 #[derive(Default)]

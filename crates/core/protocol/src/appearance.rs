@@ -22,7 +22,7 @@ pub struct Appearance {
     pub crew: Option<u32>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ts_rs::TS)]
 pub struct Health {
     pub left: f32,
     pub most: f32,
@@ -38,7 +38,8 @@ pub struct Performance {
     pub ending: ClipEnding,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ts_rs::TS)]
+#[serde(rename_all = "lowercase")]
 pub enum ClipEnding {
     Fade,
     Hold,
@@ -46,7 +47,7 @@ pub enum ClipEnding {
 }
 
 /// One of the world's items, on one of the model's nodes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ts_rs::TS)]
 pub struct Worn {
     pub item: u16,
     /// None for the figure as a whole.

@@ -5,6 +5,7 @@
 
 mod appearance;
 mod craft;
+mod cues;
 mod key;
 mod lanes;
 mod level;
@@ -13,10 +14,12 @@ mod message;
 mod plausible;
 mod record;
 mod tick;
+mod typescript;
 mod wire;
 
 pub use appearance::{Appearance, ClipEnding, Health, Performance, Worn};
 pub use craft::{GunData, ShipData, Station};
+pub use cues::{AreaOutline, ListedPlayer, PartyMember, ServerCue, Surface};
 pub use key::{Key, Range, Stance};
 pub use lanes::{ClientEnd, MAX_DATAGRAM_BYTES, ServerEnd};
 pub use level::{ColliderData, KindData, Level, LevelData, MeshData, PlatformData, TerrainData};
@@ -25,6 +28,7 @@ pub use message::*;
 pub use plausible::Plausible;
 pub use record::{Field, FieldValue, Identity, Record, RecordKind, RecordReader, RecordWriter};
 pub use tick::Tick;
+pub use typescript::{TypeScript, cues_in_typescript};
 pub use wire::{Malformed, append, decode, decode_each, encode};
 
 /// Raised whenever the format changes, so that bots of another build are told so.

@@ -132,7 +132,7 @@ pub enum ServerMessage<'a> {
     Cue(Cue),
 }
 
-/// Something for the page to show or play. `crates/core/script/runtime/cues.ts` has the shapes.
+/// Something for the page to show or play: a [`crate::ServerCue`], or one of a script's, which `runtime/cues.ts` describes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Cue {
     /// A later cue replaces an earlier one of the same slot. Something that just happens once has none.
@@ -140,7 +140,7 @@ pub struct Cue {
     pub json: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error, ts_rs::TS)]
 pub enum Goodbye {
     #[error("The server runs another version of Holm.")]
     OtherVersion,
@@ -189,7 +189,7 @@ pub enum Goodbye {
 pub struct Load {
     /// A later `Load` calls off an earlier, so `Ready` says which it answers.
     pub ticket: u8,
-    /// Whether it is a new edition of the map that the player is in.
+    /// Whether it is a new version of the map that the player is in.
     pub is_reload: bool,
     /// The player's name as others will see it.
     pub name: String,
@@ -250,7 +250,8 @@ pub struct OwnState {
     pub movement: Option<Movement>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ts_rs::TS)]
+#[serde(rename_all = "lowercase")]
 pub enum Channel {
     World,
     Nearby,

@@ -1,10 +1,11 @@
 /** What the server calls. Each event queues its handlers and runs the first. */
 import "./globals";
 import { areas } from "./area";
-import { entityOf, known } from "./entity";
+import { type Entity, entityOf, known } from "./entity";
+import type { Call } from "./generated/calls";
 import { beginCall, hasJobs, restoreQueue, runNext, setQueueAside, state } from "./jobs";
 import { listeners, MESSAGE_NAMES, type Ray, shoot } from "./map";
-import { catalogue, native } from "./native";
+import { catalogue } from "./native";
 import { Player } from "./player";
 import { settle } from "./promises";
 import { fit } from "./shapes";
@@ -13,119 +14,133 @@ import { enqueueTimer } from "./timers";
 export { hasJobs, recover } from "./jobs";
 export { runAgain } from "./update";
 
-/** Entities come as handles, and -1 is nobody. */
-type Receiver = (subject: number, a: number, b: number, text: string) => void;
+type PlayerEvent = Extract<Call, { player: number }>;
 
-function withPlayer(receive: (player: Player, a: number, b: number, text: string) => void): Receiver {
-  return (subject, a, b, text) => {
-    const player = known.get(subject);
-    if (player instanceof Player) receive(player, a, b, text);
-  };
-}
-
-function crossing(way: "entering" | "leaving"): Receiver {
-  return (subject, area) => {
-    const byKind = areas[area][way];
-    const entity = byKind.length > 0 ? entityOf(subject) : undefined;
-    if (entity) byKind[entity.kindIndex]?.emit([entity]);
-  };
-}
-
-/** By the names in `Signal` of `src/signal.rs`, and in their order. */
-const EVENTS: Receiver[] = Object.values({
-  next: () => {},
-  timer: (_, id) => enqueueTimer(id),
-  entered: crossing("entering"),
-  left: crossing("leaving"),
-  interacted: withPlayer((player, handle) => {
-    const entity = entityOf(handle);
-    entity?.interactions?.emit([player]);
-    if (entity) listeners.interact[entity.kindIndex].emit([player, entity as never]);
-  }),
-  touched: withPlayer((player, handle) => {
-    const entity = entityOf(handle);
-    if (entity) listeners.touch[entity.kindIndex].emit([player, entity as never]);
-  }),
-  acted: withPlayer((player, action) => {
-    const [x, y, z, dx, dy, dz, ticksAgo] = native.aim();
-    const ray: Ray = { from: [x, y, z], direction: [dx, dy, dz], ticksAgo };
-    listeners.action[action].emit([
-      player,
-      { from: ray.from, direction: ray.direction, hit: (it) => shoot(ray, it, player) },
-    ]);
-  }),
-  hit: (subject, attacker, amount) => {
-    const [victim, by] = [entityOf(subject), entityOf(attacker)];
-    victim?.hits?.emit([amount, by]);
-    if (victim) listeners.hit.emit([victim, amount, by]);
-  },
-  died: (subject, attacker) => {
-    const [victim, by] = [entityOf(subject), entityOf(attacker)];
-    victim?.deaths?.emit([by]);
-    if (victim) listeners.death.emit([victim, by]);
-  },
-  respawned: (subject) => {
-    const entity = entityOf(subject);
-    if (entity) listeners.respawn.emit([entity]);
-  },
-  gone: (subject) => {
-    const entity = known.get(subject);
-    if (entity instanceof Player) state.leaving = undefined;
-    entity?.forget();
-  },
-  stopped: (subject, hasArrived) => known.get(subject)?.endWalk(hasArrived > 0),
-  joined: withPlayer((player) => listeners.join.emit([player])),
-  leaving: withPlayer((player) => {
-    state.leaving = `player ${player.account}`;
-    listeners.leave.emit([player]);
-  }),
-  partyChanged: withPlayer((player) => listeners.party.emit([player])),
-  command: withPlayer((player, _, __, json) => {
-    const [name, text] = JSON.parse(json);
-    listeners.command.get(name)?.emit([player, text]);
-  }),
-  answered: withPlayer((player, dialogue, choice) => player.hearAnswer(dialogue, choice)),
-  message: withPlayer((player, index, _, json) => {
-    const name = MESSAGE_NAMES[index];
-    let message: unknown;
-    try {
-      message = fit(catalogue.messages[name], JSON.parse(json), name);
-    } catch (error) {
-      // Anyone can send anything, so this is the sender's problem and no failure of the script.
-      player.screen.say(`The server refused a message: ${(error as Error).message}`.slice(0, 300));
-      return;
-    }
-    listeners.message[index].emit([player, message]);
-  }),
-  settled: (_, id, outcome, text) => settle(id, outcome, text),
-} satisfies Record<string, Receiver>);
-
-/** The signals after those, which run no handler. */
-const NOTICES: Receiver[] = Object.values({
-  addPlayer: (subject, _, __, json) => {
-    const { account, party } = JSON.parse(json);
-    new Player(subject, account).setParty(party);
-  },
-  setParty: withPlayer((player, _, __, json) => player.setParty(JSON.parse(json))),
-  setQueueAside: (subject) => setQueueAside(known.get(subject)),
-  restoreQueue,
-} satisfies Record<string, Receiver>);
-
-/** `lastSteps` is what the handler before this has used. Returns whether more handlers are waiting. */
-export function dispatch(
-  signal: number,
-  subject: number,
-  a: number,
-  b: number,
-  text: string,
-  lastSteps: number,
-): boolean {
+/** Without a call, it just runs the next handler. `lastSteps` is what the one before has used. Returns whether more are waiting. */
+export function dispatch(call: Call | undefined, lastSteps: number): boolean {
   beginCall(lastSteps);
-  if (signal < EVENTS.length) {
-    EVENTS[signal](subject, a, b, text);
-    runNext();
-  } else {
-    NOTICES[signal - EVENTS.length](subject, a, b, text);
+  switch (call?.type) {
+    case "addPlayer":
+      new Player(call.player, call.account).setParty(call.party);
+      break;
+    case "setParty":
+      playerOf(call.player)?.setParty(call.party);
+      break;
+    case "setQueueAside":
+      setQueueAside(known.get(call.player));
+      break;
+    case "restoreQueue":
+      restoreQueue();
+      break;
+    default:
+      if (call && "player" in call) hearOfPlayer(call);
+      else if (call) hear(call);
+      runNext();
   }
   return hasJobs();
+}
+
+function playerOf(handle: number): Player | undefined {
+  const entity = known.get(handle);
+  return entity instanceof Player ? entity : undefined;
+}
+
+function attackerOf(handle: number | null): Entity | undefined {
+  return handle === null ? undefined : entityOf(handle);
+}
+
+function hear(call: Exclude<Call, PlayerEvent>): void {
+  switch (call.type) {
+    case "timer":
+      enqueueTimer(call.id);
+      break;
+    case "entered":
+    case "left": {
+      const byKind = areas[call.area][call.type === "entered" ? "entering" : "leaving"];
+      const entity = byKind.length > 0 ? entityOf(call.entity) : undefined;
+      if (entity) byKind[entity.kindIndex]?.emit([entity]);
+      break;
+    }
+    case "hit": {
+      const [victim, by] = [entityOf(call.entity), attackerOf(call.by)];
+      victim?.hits?.emit([call.amount, by]);
+      if (victim) listeners.hit.emit([victim, call.amount, by]);
+      break;
+    }
+    case "died": {
+      const [victim, by] = [entityOf(call.entity), attackerOf(call.by)];
+      victim?.deaths?.emit([by]);
+      if (victim) listeners.death.emit([victim, by]);
+      break;
+    }
+    case "respawned": {
+      const entity = entityOf(call.entity);
+      if (entity) listeners.respawn.emit([entity]);
+      break;
+    }
+    case "gone":
+      if (playerOf(call.entity)) state.leaving = undefined;
+      known.get(call.entity)?.forget();
+      break;
+    case "stopped":
+      known.get(call.entity)?.endWalk(call.hasArrived);
+      break;
+    case "settled":
+      settle(call.promise, call.outcome, call.text);
+  }
+}
+
+function hearOfPlayer(call: PlayerEvent): void {
+  const player = playerOf(call.player);
+  if (!player) return;
+  switch (call.type) {
+    case "interacted": {
+      const entity = entityOf(call.with);
+      entity?.interactions?.emit([player]);
+      if (entity) listeners.interact[entity.kindIndex].emit([player, entity as never]);
+      break;
+    }
+    case "touched": {
+      const entity = entityOf(call.with);
+      if (entity) listeners.touch[entity.kindIndex].emit([player, entity as never]);
+      break;
+    }
+    case "acted": {
+      const { from, direction, ticksAgo } = call;
+      const ray: Ray = { from, direction, ticksAgo };
+      listeners.action[call.action].emit([player, { from, direction, hit: (it) => shoot(ray, it, player) }]);
+      break;
+    }
+    case "joined":
+      listeners.join.emit([player]);
+      break;
+    case "leaving":
+      state.leaving = `player ${player.account}`;
+      listeners.leave.emit([player]);
+      break;
+    case "partyChanged":
+      listeners.party.emit([player]);
+      break;
+    case "command":
+      listeners.command.get(call.name)?.emit([player, call.text]);
+      break;
+    case "answered":
+      player.hearAnswer(call.dialogue, call.choice ?? -1);
+      break;
+    case "message":
+      hearMessage(player, call.index, call.json);
+  }
+}
+
+function hearMessage(player: Player, index: number, json: string): void {
+  const name = MESSAGE_NAMES[index];
+  let message: unknown;
+  try {
+    message = fit(catalogue.messages[name], JSON.parse(json), name);
+  } catch (error) {
+    // Anyone can send anything, so this is the sender's problem and no failure of the script.
+    player.screen.say(`The server refused a message: ${(error as Error).message}`.slice(0, 300));
+    return;
+  }
+  listeners.message[index].emit([player, message]);
 }

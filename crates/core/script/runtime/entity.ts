@@ -13,30 +13,18 @@ import {
   vector,
 } from "./checks";
 import type { Point } from "./cues";
+import type { Facts, Order, Who } from "./generated/calls";
 import { assertUnrestrained, Listeners } from "./jobs";
 import { ask, catalogue, KIND_NAMES, type KindInfo, native, PLAYER_KIND } from "./native";
 import { Located, point, spot, vec } from "./places";
 import { Wait } from "./promises";
 
+const ENDINGS = ["fade", "hold", "loop"] as const;
+const POSTS = ["deck", "helm", "guns"] as const;
 const MOST_LABEL_CHARS = 100;
 const MOST_FIELD_CHARS = 1000;
 /** A handle is an id times this, plus a slot. */
 const SLOTS = 65_536;
-
-/** `Question::Facts` in `src/questions.rs`. */
-interface Facts {
-  name: string;
-  velocity: Point;
-  yaw: number;
-  label: string | null;
-  prompt: string | null;
-  tint: string | null;
-  carrier: number | null;
-  crew: number[];
-  isSwimming: boolean;
-  isFrozen: boolean;
-  health: { left: number; most: number } | null;
-}
 
 type Value = number | string | boolean;
 
@@ -236,7 +224,7 @@ export class Entity extends Located implements api.Entity {
       play: {
         clip: choice(name, `clip of ${this.kind}`, this.#info.clips),
         isUpperBody: flag(upperBody, "upperBody"),
-        ending: ["Fade", "Hold", "Loop"][choice(ending, "ending", ["fade", "hold", "loop"])],
+        ending: ENDINGS[choice(ending, "ending", ENDINGS)],
         rate: number(rate, "the rate", 0.01, 20),
       },
     });
@@ -259,7 +247,7 @@ export class Entity extends Located implements api.Entity {
   }
 
   walkTo(place: api.Place, given?: { run?: boolean }): Promise<boolean> {
-    this.#errand({ walkTo: { to: point(place), run: flag(options(given, "run").run ?? false, "`run`") } });
+    this.#steer({ walkTo: { to: point(place), run: flag(options(given, "run").run ?? false, "`run`") } });
     this.#walk = Wait.ofHandler(false);
     return this.#walk.promise;
   }
@@ -267,13 +255,13 @@ export class Entity extends Located implements api.Entity {
   patrol(stops: api.Place[], given?: { pause?: number; run?: boolean }): void {
     const { pause = 0, run = false } = options(given, "pause", "run");
     if (!Array.isArray(stops) || stops.length < 2 || stops.length > 256) refuse("the stops", "2 to 256 places", stops);
-    this.#errand({ patrol: { stops: stops.map(point), pause: number(pause, "`pause`", 0), run: flag(run, "`run`") } });
+    this.#steer({ patrol: { stops: stops.map(point), pause: number(pause, "`pause`", 0), run: flag(run, "`run`") } });
   }
 
   follow(leader: api.Entity | string, given?: { distance?: number; within?: number }): void {
     const { distance = 2, within = 50 } = options(given, "distance", "within");
     const lengths = { distance: number(distance, "`distance`", 0, 500), within: number(within, "`within`", 0.1, 500) };
-    this.#errand({ follow: { target: target(leader), ...lengths } });
+    this.#steer({ follow: { target: target(leader), ...lengths } });
   }
 
   flee(threat: api.Entity | string, given?: { within?: number }): void {
@@ -285,16 +273,16 @@ export class Entity extends Located implements api.Entity {
   wander(given?: { every?: number; rest?: number; range?: number }): void {
     const { every = 3, rest = 0, range = 30 } = options(given, "every", "rest", "range");
     const checked = { every: number(every, "`every`", 0.1, 3600), rest: number(rest, "`rest`", 0, 1) };
-    this.#errand({ wander: { ...checked, range: number(range, "`range`", 0, 100_000) } });
+    this.#steer({ wander: { ...checked, range: number(range, "`range`", 0, 100_000) } });
   }
 
   stop(): void {
-    this.#errand("stop");
+    this.#steer("stop");
   }
 
   /** Only players have it, in the API. */
   board(carrier: api.Entity, post = "deck"): void {
-    const chosen = ["Deck", "Helm", "Guns"][choice(post, "post", ["deck", "helm", "guns"])];
+    const chosen = POSTS[choice(post, "post", POSTS)];
     this.#order({ board: { carrier: handleOf(carrier, "what is boarded"), post: chosen } });
   }
 
@@ -359,12 +347,12 @@ export class Entity extends Located implements api.Entity {
     return health;
   }
 
-  #order(order: object | string): void {
+  #order(order: Order): void {
     assertUnrestrained();
     native.order(this.live(), JSON.stringify(order));
   }
 
-  #errand(order: object | string): void {
+  #steer(order: Order): void {
     this.#steered("steered");
     this.#order(order);
     this.endWalk(false);
@@ -393,6 +381,6 @@ export class Entity extends Located implements api.Entity {
 
 guardSpelling(Entity.prototype);
 
-function target(who: unknown): object {
+function target(who: unknown): Who {
   return who instanceof Entity ? { one: who.live() } : { kind: kindIndex(who) };
 }

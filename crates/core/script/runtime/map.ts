@@ -2,6 +2,7 @@ import type * as api from "holm";
 import { areas } from "./area";
 import { choice, flag, guardSpelling, number, optional, options, refuse, text, vector } from "./checks";
 import { Entity, entitiesOf, entityOf, handleOf, kindIndex } from "./entity";
+import type { RayHit } from "./generated/calls";
 import { assertUnrestrained, Listeners } from "./jobs";
 import { ask, catalogue, KIND_NAMES, native, PLAYER_KIND } from "./native";
 import { point, spot } from "./places";
@@ -10,7 +11,7 @@ import { lendScreen, mapScreen } from "./screen";
 import { SharedDocument } from "./update";
 
 const AREA_NAMES = catalogue.areas.map((area) => area.name);
-const AUDIENCES = ["everyone", "party", "owner"];
+const AUDIENCES = ["everyone", "party", "owner"] as const;
 export const MESSAGE_NAMES = Object.keys(catalogue.messages);
 
 const mapDocument = new SharedDocument(`map ${catalogue.map.toLowerCase()}`, catalogue.data.map, "map");
@@ -38,7 +39,7 @@ export interface Ray {
 
 export function shoot(ray: Ray, given: api.RayOptions | undefined, shooter?: Entity): api.Hit | undefined {
   const { reach = 100, radius = 0, kind, ignore } = options(given, "reach", "radius", "kind", "ignore");
-  const hit = ask<(Omit<api.Hit, "entity"> & { entity: number | null }) | null>({
+  const hit = ask<RayHit | null>({
     shoot: {
       ...ray,
       reach: number(reach, "`reach`", 0, 1000),
@@ -97,9 +98,9 @@ export class GameMap implements api.GameMap {
     const kind = kindIndex(name);
     if (kind === PLAYER_KIND) throw new Error("players are not spawned: they join");
     const chosen = options(given, "name", "radius", "yaw", "owner", "audience");
-    const audience = choice(chosen.audience ?? "everyone", "audience", AUDIENCES);
+    const audience = AUDIENCES[choice(chosen.audience ?? "everyone", "audience", AUDIENCES)];
     const hasOwner = chosen.owner instanceof Entity && chosen.owner.isPlayer();
-    if (!hasOwner && (chosen.owner || audience > 0)) refuse("`owner`", "a player", chosen.owner);
+    if (!hasOwner && (chosen.owner || audience !== "everyone")) refuse("`owner`", "a player", chosen.owner);
     const spawn = {
       kind,
       place: spot(at),

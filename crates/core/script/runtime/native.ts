@@ -1,4 +1,5 @@
 import type { Point } from "./cues";
+import type { Question } from "./generated/calls";
 import type { Shape } from "./shapes";
 
 /** Stands for a list, a record or a table within saved data. */
@@ -37,8 +38,6 @@ interface Native extends DataNative {
   ticks(): number;
   date(): number;
   random(): number;
-  /** Of the action being told: from, direction, and ticks ago. */
-  aim(): number[];
   setTimer(id: number, ticks: number, repeats: boolean): void;
   clearTimer(id: number): void;
   /** Ties a promise to the running handler's transaction. */
@@ -52,7 +51,7 @@ interface Native extends DataNative {
   setField(handle: number, index: number, value: number | string | boolean): void;
   /** With a handle of -1, to everyone. It is shown once the handler's transaction has committed. */
   show(handle: number, slot: string, json: string | undefined, ...near: [Point] | []): void;
-  /** Both take and give JSON: an `Order` of `src/orders.rs` and a `Question` of `src/questions.rs`. */
+  /** Both take and give JSON: an `Order`, and a `Question` with its answer. */
   order(handle: number, json: string): void;
   ask(json: string): string;
 }
@@ -101,6 +100,6 @@ export const catalogue: Catalogue = JSON.parse(native.catalogue);
 export const KIND_NAMES = catalogue.kinds.map((kind) => kind.id);
 export const PLAYER_KIND = KIND_NAMES.indexOf("player");
 
-export function ask<Answer>(question: object | string): Answer {
+export function ask<Answer>(question: Question): Answer {
   return JSON.parse(native.ask(JSON.stringify(question)));
 }

@@ -1,10 +1,8 @@
 import type * as api from "holm";
 import { number, refuse, vector } from "./checks";
 import type { Point } from "./cues";
+import type { Place } from "./generated/calls";
 import { ask, catalogue } from "./native";
-
-/** `Place` in `src/orders.rs`. */
-export type Spot = { area: number } | { at: readonly number[] };
 
 /** An entity or an area. */
 export abstract class Located {
@@ -13,7 +11,7 @@ export abstract class Located {
 
 export const areaIndices = new WeakMap<object, number>();
 
-export function spot(place: unknown): Spot {
+export function spot(place: unknown): Place {
   const area = areaIndices.get(place as object);
   if (area !== undefined) return { area };
   if (place instanceof Located) return { at: place.position };

@@ -1,6 +1,7 @@
 import type * as api from "holm";
 import { choice, optional, options, refuse, text } from "./checks";
 import { Entity } from "./entity";
+import type { PartyInfo } from "./generated/calls";
 import { assertUnrestrained, state } from "./jobs";
 import { ask, catalogue, native, PLAYER_KIND } from "./native";
 import { Wait } from "./promises";
@@ -10,24 +11,18 @@ import { handlerOf, openDocument, type View } from "./views";
 
 const MOST_CHOICES = 12;
 
-/** `PartyFacts` in `src/room.rs`. */
-export interface PartyFacts {
-  key: string;
-  members: { account: string; name: string }[];
-}
-
 /** In order of arrival. */
 export const players = new Set<Player>();
 const parties = new Map<string, Party>();
 let dialogues = 0;
 
 class Party implements api.Party {
-  members: PartyFacts["members"] = [];
+  members: PartyInfo["members"] = [];
   readonly here = new Set<Player>();
   readonly id: string;
   readonly document: SharedDocument;
 
-  constructor({ key }: PartyFacts) {
+  constructor({ key }: PartyInfo) {
     this.id = key;
     this.document = new SharedDocument(key, catalogue.data.party, "party");
     parties.set(this.id, this);
@@ -107,7 +102,7 @@ export class Player extends Entity implements api.Player {
     this.#endDialogue(index);
   }
 
-  setParty(facts: PartyFacts | undefined): void {
+  setParty(facts: PartyInfo | undefined): void {
     const [before, party] = [this.#party, facts && (parties.get(facts.key) ?? new Party(facts))];
     if (party && facts) party.members = facts.members;
     if (party === before) return;

@@ -1,10 +1,9 @@
 /** The promises that Holm gives a script, and the change to `then` that makes each continuation a job of its own. */
+import type { Outcome } from "./generated/calls";
 import { assertUnrestrained, currentTask, enqueue, enqueueContinuation, isRunning } from "./jobs";
 import { ask, native } from "./native";
 import type { Query } from "./queries";
 
-/** `Outcome` in `src/signal.rs`. */
-const OUTCOMES = ["committed", "threw", "cancelled", "failed", "answered"] as const;
 const MOST_QUERIES = 10_000;
 
 /** It runs `finally` blocks on its way out of a handler, and is not reported. */
@@ -77,8 +76,8 @@ export function findWait(id: number): Wait<unknown> | undefined {
 }
 
 /** Ends a wait as the server says. */
-export function settle(id: number, index: number, text: string): void {
-  const [wait, outcome] = [open.get(id), OUTCOMES[index]];
+export function settle(id: number, outcome: Outcome, text: string): void {
+  const wait = open.get(id);
   if (!wait) return;
   const handler = (): void => {
     if (outcome === "committed") wait.succeed(wait.result);

@@ -1,6 +1,7 @@
 /** The keys of documents, and the reads of those that a map does not hold. Tests ask the same questions as scripts. */
 import type * as api from "holm";
 import { choice, number, optional, options, refuse, text } from "./checks";
+import type { Query } from "./generated/calls";
 import { MOST_KEY_CHARS } from "./shapes";
 
 export const PERIODS = ["all", "day", "week"] as const;
@@ -10,12 +11,7 @@ const DAY_MS = 86_400_000;
 /** The first of January 1970 was a Thursday, and a week starts on Monday. */
 const DAYS_SINCE_MONDAY_IN_1970 = 3;
 
-/** `Query` in `src/room.rs`. */
-export type Query =
-  | { get: { key: string } }
-  | { list: { collection: string; prefix: string; after: string | undefined; limit: number } }
-  | { top: { board: string; isLowestFirst: boolean; limit: number } }
-  | { rank: { key: string; isLowestFirst: boolean } };
+export type { Query };
 
 export interface Board {
   name: string;

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use holm_engine::Handle;
 
 use crate::Clocks;
-use crate::signal::{Call, Signal};
+use crate::call::Call;
 
 /// Once a tick's handlers have used this many steps, the rest wait for the next tick.
 const TICK_STEPS: u64 = 4_000_000;
@@ -34,7 +34,7 @@ pub(crate) struct TickBudget {
 }
 
 fn weight(call: &Call) -> usize {
-    1 + call.text.as_ref().map_or(0, |text| text.len() / BYTES_PER_EVENT)
+    1 + call.text_bytes() / BYTES_PER_EVENT
 }
 
 impl Backlog {
@@ -48,11 +48,20 @@ impl Backlog {
 
     /// What a player causes may be dropped. What the script's own state depends on never is.
     pub(crate) fn push(&mut self, call: Call) {
-        use Signal::{DueTimers, Gone, Joined, Leaving, PartyChanged, Settled, Stopped};
-        let is_needed = matches!(call.signal, DueTimers | Gone | Joined | Leaving | PartyChanged | Settled | Stopped);
+        use Call::{DueTimers, Gone, Joined, Leaving, PartyChanged, Settled, Stopped};
+        let is_needed = matches!(
+            call,
+            DueTimers
+                | Gone { .. }
+                | Joined { .. }
+                | Leaving { .. }
+                | PartyChanged { .. }
+                | Settled { .. }
+                | Stopped { .. }
+        );
         if !is_needed && self.weight >= MOST_EVENTS {
             self.dropped += 1;
-        } else if call.signal != DueTimers || !std::mem::replace(&mut self.has_timers, true) {
+        } else if !matches!(call, DueTimers) || !std::mem::replace(&mut self.has_timers, true) {
             self.weight += weight(&call);
             self.calls.push_back(call);
         }
@@ -69,12 +78,12 @@ impl Backlog {
     pub(crate) fn pop(&mut self) -> Option<Call> {
         let call = self.calls.pop_front()?;
         self.weight -= weight(&call);
-        self.has_timers &= call.signal != Signal::DueTimers;
+        self.has_timers &= !matches!(call, Call::DueTimers);
         Some(call)
     }
 
     pub(crate) fn take_those_of(&mut self, subject: Handle) -> VecDeque<Call> {
-        let (theirs, others): (VecDeque<_>, _) = self.calls.drain(..).partition(|call| call.subject == Some(subject));
+        let (theirs, others): (VecDeque<_>, _) = self.calls.drain(..).partition(|call| call.subject() == Some(subject));
         self.calls = others;
         self.weight -= theirs.iter().map(weight).sum::<usize>();
         theirs

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use holm_data::{Key, Scope, Value, merge};
 
 use crate::Output;
+use crate::call::Outcome;
 use crate::data::{Run, Step, Transaction, Update, WINDOW};
 use crate::runner::Runner;
-use crate::signal::Outcome;
 
 /// What committing a transaction costs the tick, in steps.
 const COMMIT_STEPS: u64 = 2000;

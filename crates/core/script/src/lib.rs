@@ -5,6 +5,7 @@
 
 mod backlog;
 mod budget;
+mod call;
 mod commit;
 mod compile;
 mod data;
@@ -18,8 +19,8 @@ mod room;
 mod runner;
 mod screens;
 mod script;
-mod signal;
 mod timers;
+mod typescript;
 mod vm;
 
 pub use budget::Limits;
@@ -27,6 +28,7 @@ pub use compile::{Compiled, MAX_SCRIPT_BYTES, SyntaxError, Target, compile};
 pub use journal::Entry;
 pub use program::{AreaInfo, Catalogue, KindInfo, Library, MapScript, Module, RUNTIME};
 pub use room::{Clocks, Newcomer, Output, PartyFacts, PartyMember, Query, Room, Setting};
+pub use typescript::in_typescript;
 pub use vm::{Failure, Vm};
 
 /// `holm.d.ts`, for authors' editors.

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use glam::DVec3;
-use holm_engine::{Aim, Handle, Map, Refusal};
+use holm_engine::{Handle, Map, Refusal};
 use holm_protocol::FieldValue;
 use rand::RngExt;
 use rand_pcg::Pcg32;
@@ -36,7 +36,6 @@ pub(crate) struct Stage {
     pub(crate) ticks: u64,
     /// The date at tick zero, in milliseconds since 1970.
     pub(crate) epoch_ms: f64,
-    pub(crate) aim: Option<Aim>,
 }
 
 /// Why a call is refused, as the script is told.
@@ -79,27 +78,23 @@ pub(crate) fn handle(number: f64) -> Handle {
 
 /// A script's way in to the stage.
 #[derive(Clone)]
-pub(crate) struct Door {
+pub(crate) struct Bridge {
     pub(crate) stage: Rc<RefCell<Stage>>,
     pub(crate) budget: Rc<Budget>,
 }
 
-impl Door {
+impl Bridge {
     pub(crate) fn natives<'js>(&self, ctx: &Ctx<'js>) -> rquickjs::Result<Object<'js>> {
         let object = Object::new(ctx.clone())?;
         macro_rules! add {
             ($name:literal, |$stage:ident $(, $argument:ident: $type:ty)*| $body:expr) => {
-                let door = self.clone();
-                let call = move |ctx: Ctx<'js>, $($argument: $type),*| door.enter(&ctx, CALL_STEPS, |$stage, _budget| $body);
+                let bridge = self.clone();
+                let call = move |ctx: Ctx<'js>, $($argument: $type),*| bridge.enter(&ctx, CALL_STEPS, |$stage, _budget| $body);
                 object.set($name, Function::new(ctx.clone(), call)?)?;
             };
         }
         add!("ticks", |stage| Ok(stage.ticks as f64));
         add!("date", |stage| Ok((stage.epoch_ms + stage.elapsed_ms()).floor()));
-        add!("aim", |stage| {
-            let Aim { from, direction, ticks_ago } = stage.aim.ok_or(Refusal::Gone)?;
-            Ok([from.to_array(), direction.as_dvec3().to_array(), [ticks_ago.into(); 3]].concat())
-        });
         add!("setTimer", |stage, id: u64, ticks: f64, repeats: bool| {
             stage.timers.set(id, stage.ticks as f64 + ticks, repeats.then_some(ticks))
         });
@@ -128,13 +123,13 @@ impl Door {
         });
         add!("setField", |stage, it: f64, index: usize, value: Value<'js>| stage.set_field(handle(it), index, &value));
 
-        let door = self.clone();
-        object.set("random", Function::new(ctx.clone(), move || door.stage.borrow_mut().random.random::<f64>())?)?;
-        let door = self.clone();
-        object.set("carry", Function::new(ctx.clone(), move |steps: u64| door.budget.carry(steps))?)?;
-        let door = self.clone();
+        let bridge = self.clone();
+        object.set("random", Function::new(ctx.clone(), move || bridge.stage.borrow_mut().random.random::<f64>())?)?;
+        let bridge = self.clone();
+        object.set("carry", Function::new(ctx.clone(), move |steps: u64| bridge.budget.carry(steps))?)?;
+        let bridge = self.clone();
         let show = move |ctx: Ctx<'js>, to: f64, slot: String, json: Option<String>, near: Opt<Vec<f64>>| {
-            door.enter(&ctx, CALL_STEPS, |stage, budget| {
+            bridge.enter(&ctx, CALL_STEPS, |stage, budget| {
                 let player = (to >= 0.0).then(|| handle(to));
                 if player.is_none() {
                     budget.spend(stage.map.player_count() as u64);
@@ -152,13 +147,12 @@ impl Door {
             if matches!(order, Order::Attach(_) | Order::Detach(_)) {
                 stage.data.open.effects.note_details(handle(it), &stage.map);
             }
-            order.obey(&mut stage.map, handle(it))
+            order.apply(&mut stage.map, handle(it))
         });
-        let door = self.clone();
+        let bridge = self.clone();
         let ask = move |ctx: Ctx<'js>, json: String| {
-            door.enter(&ctx, CALL_STEPS, |stage, budget| {
-                Ok(serde_json::from_str::<Question>(&json)?.answer(stage, budget)?.to_string())
-            })
+            bridge
+                .enter(&ctx, CALL_STEPS, |stage, budget| serde_json::from_str::<Question>(&json)?.answer(stage, budget))
         };
         object.set("ask", Function::new(ctx.clone(), ask)?)?;
         data::add_natives(self, ctx, &object)?;

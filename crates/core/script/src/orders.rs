@@ -12,10 +12,14 @@ use crate::natives::{Refused, handle};
 
 const MOST_WORN: usize = 16;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, ts_rs::TS)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub(crate) enum Order {
-    Put { place: Place, yaw: Option<f32> },
+    Put {
+        place: Place,
+        #[ts(optional = nullable)]
+        yaw: Option<f32>,
+    },
     Face(f32),
     Home(Place),
     Remove,
@@ -24,39 +28,72 @@ pub(crate) enum Order {
     Tint(Option<u32>),
     Freeze(bool),
     Health(Health),
-    Damage { amount: f32, by: Option<f64> },
+    Damage {
+        amount: f32,
+        #[ts(optional = nullable)]
+        by: Option<f64>,
+    },
     Respawn(Option<Place>),
-    Knock(Vec3),
+    Knock(#[ts(type = "readonly number[]")] Vec3),
     Movement(MovementChanges),
-    Play { clip: u16, is_upper_body: bool, ending: ClipEnding, rate: f32 },
+    Play {
+        clip: u16,
+        is_upper_body: bool,
+        ending: ClipEnding,
+        rate: f32,
+    },
     StopPlaying,
     Attach(Worn),
     Detach(u16),
-    WalkTo { to: DVec3, run: bool },
-    Patrol { stops: Vec<DVec3>, pause: f32, run: bool },
-    Follow { target: Who, within: f32, distance: f32 },
-    Flee { from: Who, within: f32 },
-    Wander { every: f32, rest: f32, range: f32 },
+    WalkTo {
+        #[ts(type = "Point")]
+        to: DVec3,
+        run: bool,
+    },
+    Patrol {
+        #[ts(type = "Point[]")]
+        stops: Vec<DVec3>,
+        pause: f32,
+        run: bool,
+    },
+    Follow {
+        target: Who,
+        within: f32,
+        distance: f32,
+    },
+    Flee {
+        from: Who,
+        within: f32,
+    },
+    Wander {
+        every: f32,
+        rest: f32,
+        range: f32,
+    },
     Stop,
-    Board { carrier: f64, post: Post },
+    Board {
+        carrier: f64,
+        post: Post,
+    },
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, ts_rs::TS)]
 #[serde(rename_all = "camelCase")]
 pub(crate) enum Place {
     Area(usize),
-    At(Vec<f64>),
+    At(#[ts(type = "readonly number[]")] Vec<f64>),
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, ts_rs::TS)]
 #[serde(rename_all = "camelCase")]
 pub(crate) enum Who {
     Kind(u16),
     One(f64),
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, ts_rs::TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(optional_fields = nullable)]
 pub(crate) struct MovementChanges {
     speed: Option<f32>,
     acceleration: Option<f32>,
@@ -70,15 +107,16 @@ pub(crate) struct MovementChanges {
     dash: DashChanges,
 }
 
-#[derive(Deserialize)]
-struct DashChanges {
+#[derive(Deserialize, ts_rs::TS)]
+#[ts(optional_fields = nullable)]
+pub(crate) struct DashChanges {
     speed: Option<f32>,
     seconds: Option<f32>,
     cooldown: Option<f32>,
 }
 
 impl Order {
-    pub(crate) fn obey(self, map: &mut Map, it: Handle) -> Result<(), Refused> {
+    pub(crate) fn apply(self, map: &mut Map, it: Handle) -> Result<(), Refused> {
         let facts = map.facts(it).ok_or(Refusal::Gone)?;
         let (kind, worn, began) = (usize::from(facts.kind), facts.appearance.worn.len(), map.tick());
         Ok(match self {

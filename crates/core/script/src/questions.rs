@@ -2,14 +2,13 @@
 
 use glam::{DVec2, DVec3, Vec3};
 use holm_engine::{Aim, Audience, Handle, Map, Portal, Refusal, Shot};
+use holm_protocol::Health;
 use holm_sim::Support;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
 use crate::budget::Budget;
 use crate::natives::{Refused, Stage, handle};
 use crate::orders::Place;
-use crate::signal::widen;
 use crate::{Output, Query};
 
 /// What each costs, in steps.
@@ -18,29 +17,56 @@ const RAY_STEPS: u64 = 200;
 const QUERY_STEPS: u64 = 200;
 const LOG_STEPS: u64 = 1000;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, ts_rs::TS)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub(crate) enum Question {
     Facts(f64),
     Hour(()),
-    Ground(DVec2),
+    Ground(#[ts(type = "readonly number[]")] DVec2),
     All(Option<u16>),
-    Nearby { at: DVec3, metres: f32, kind: Option<u16> },
-    InArea { area: usize, kind: Option<u16> },
-    Contains { area: usize, at: DVec3, entity: Option<f64> },
+    Nearby {
+        #[ts(type = "Point")]
+        at: DVec3,
+        metres: f32,
+        #[ts(optional = nullable)]
+        kind: Option<u16>,
+    },
+    InArea {
+        area: usize,
+        #[ts(optional = nullable)]
+        kind: Option<u16>,
+    },
+    Contains {
+        area: usize,
+        #[ts(type = "Point")]
+        at: DVec3,
+        #[ts(optional = nullable)]
+        entity: Option<f64>,
+    },
     Shoot(Ray),
     Spawn(Spawn),
-    Travel { player: f64, map: String, arrive: Option<String> },
+    Travel {
+        player: f64,
+        map: String,
+        #[ts(optional = nullable)]
+        arrive: Option<String>,
+    },
     Lock(bool),
     Command(String),
-    Query { promise: u64, query: Query },
+    Query {
+        promise: u64,
+        query: Query,
+    },
     Log(String),
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, ts_rs::TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(optional_fields = nullable)]
 pub(crate) struct Ray {
+    #[ts(type = "Point")]
     from: DVec3,
+    #[ts(type = "Point")]
     direction: DVec3,
     ticks_ago: f32,
     reach: f32,
@@ -50,7 +76,8 @@ pub(crate) struct Ray {
     ignore: Option<f64>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, ts_rs::TS)]
+#[ts(optional_fields = nullable)]
 pub(crate) struct Spawn {
     kind: u16,
     place: Place,
@@ -58,20 +85,59 @@ pub(crate) struct Spawn {
     radius: f32,
     yaw: Option<f32>,
     owner: Option<f64>,
-    audience: usize,
+    audience: SpawnAudience,
+}
+
+#[derive(Deserialize, ts_rs::TS)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum SpawnAudience {
+    Everyone,
+    Party,
+    Owner,
+}
+
+/// The answer to a question of facts.
+#[derive(Serialize, ts_rs::TS)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Facts {
+    name: String,
+    #[ts(type = "Point")]
+    velocity: DVec3,
+    /// In degrees.
+    yaw: f64,
+    label: Option<String>,
+    prompt: Option<String>,
+    tint: Option<String>,
+    carrier: Option<u64>,
+    crew: Vec<u64>,
+    is_swimming: bool,
+    is_frozen: bool,
+    health: Option<Health>,
+}
+
+/// The answer to a shot that hits something.
+#[derive(Serialize, ts_rs::TS)]
+pub(crate) struct RayHit {
+    entity: Option<u64>,
+    #[ts(type = "Point")]
+    point: DVec3,
+    #[ts(type = "Point")]
+    normal: DVec3,
+    distance: f64,
 }
 
 impl Question {
-    pub(crate) fn answer(self, stage: &mut Stage, budget: &Budget) -> Result<Value, Refused> {
+    /// Returns JSON.
+    pub(crate) fn answer(self, stage: &mut Stage, budget: &Budget) -> Result<String, Refused> {
         let map = &mut stage.map;
         let list = |handles: Vec<Handle>| {
             budget.spend(handles.len() as u64);
-            Ok(handles.into_iter().map(Handle::to_bits).collect())
+            reply(handles.into_iter().map(Handle::to_bits).collect::<Vec<_>>())
         };
         let output = match self {
-            Self::Facts(entity) => return facts(map, handle(entity)),
-            Self::Hour(()) => return Ok(map.hour().into()),
-            Self::Ground(spot) => return Ok(json!(map.ground(spot)?)),
+            Self::Facts(entity) => return reply(facts(map, handle(entity))?),
+            Self::Hour(()) => return reply(map.hour()),
+            Self::Ground(spot) => return reply(map.ground(spot)?),
             Self::All(kind) => {
                 budget.spend(map.entity_count() as u64 / 8);
                 let is_wanted = |it: &Handle| kind.is_none() || map.facts(*it).map(|facts| facts.kind) == kind;
@@ -84,26 +150,26 @@ impl Question {
             Self::InArea { area, kind } => return list(map.in_area(area, kind)),
             Self::Contains { area, at, entity } => {
                 let height = entity.and_then(|it| map.facts(handle(it))).map_or(0.0, |facts| facts.movement.height);
-                return Ok(map.def().areas.get(area).is_some_and(|area| area.contains(at, height, 0.0)).into());
+                return reply(map.def().areas.get(area).is_some_and(|area| area.contains(at, height, 0.0)));
             }
             Self::Shoot(ray) => {
                 budget.spend(RAY_STEPS);
-                return ray.shoot(map);
+                return reply(ray.shoot(map)?);
             }
             Self::Spawn(spawn) => {
                 budget.spend(SPAWN_STEPS);
-                return Ok(spawn.spawn(map)?.to_bits().into());
+                return reply(spawn.spawn(map)?.to_bits());
             }
-            Self::Command(name) => return Ok(stage.commands.insert(name).into()),
+            Self::Command(name) => return reply(stage.commands.insert(name)),
             // These two wait until the handler's changes have been committed.
             Self::Travel { player, map, arrive } => {
                 stage.data.open.effects.outputs.push(Output::Travel(handle(player), Portal { map, arrive }));
-                return Ok(Value::Null);
+                return reply(());
             }
             Self::Query { promise, query } => {
                 budget.spend(QUERY_STEPS);
                 stage.data.open.effects.outputs.push(Output::Query(promise, query));
-                return Ok(Value::Null);
+                return reply(());
             }
             Self::Lock(is_locked) => Output::Lock(is_locked),
             Self::Log(line) => {
@@ -112,26 +178,30 @@ impl Question {
             }
         };
         stage.outputs.push(output);
-        Ok(Value::Null)
+        reply(())
     }
 }
 
-fn facts(map: &Map, entity: Handle) -> Result<Value, Refused> {
+fn reply(answer: impl Serialize) -> Result<String, Refused> {
+    Ok(serde_json::to_string(&answer)?)
+}
+
+fn facts(map: &Map, entity: Handle) -> Result<Facts, Refused> {
     let facts = map.facts(entity).ok_or(Refusal::Gone)?;
     let look = facts.appearance;
-    Ok(json!({
-        "name": facts.name,
-        "velocity": facts.body.velocity,
-        "yaw": f64::from(facts.controls.yaw.plus(map.carrier_yaw(entity)).0 as i16) * 360.0 / 65_536.0,
-        "label": look.label,
-        "prompt": look.prompt,
-        "tint": look.tint.map(|[red, green, blue]| format!("#{red:02x}{green:02x}{blue:02x}")),
-        "carrier": map.carrier_of(entity).map(Handle::to_bits),
-        "crew": map.crew_of(entity).iter().map(|it| it.to_bits()).collect::<Vec<_>>(),
-        "isSwimming": facts.body.support == Support::Water && facts.movement.hull.is_none(),
-        "isFrozen": facts.is_frozen,
-        "health": look.health.map(|health| json!({ "left": widen(health.left), "most": widen(health.most) })),
-    }))
+    Ok(Facts {
+        name: facts.name.into(),
+        velocity: facts.body.velocity.as_dvec3(),
+        yaw: f64::from(facts.controls.yaw.plus(map.carrier_yaw(entity)).0 as i16) * 360.0 / 65_536.0,
+        label: look.label.clone(),
+        prompt: look.prompt.clone(),
+        tint: look.tint.map(|[red, green, blue]| format!("#{red:02x}{green:02x}{blue:02x}")),
+        carrier: map.carrier_of(entity).map(Handle::to_bits),
+        crew: map.crew_of(entity).iter().map(|it| it.to_bits()).collect(),
+        is_swimming: facts.body.support == Support::Water && facts.movement.hull.is_none(),
+        is_frozen: facts.is_frozen,
+        health: look.health,
+    })
 }
 
 /// A query may start beyond the terrain's edge, but not absurdly far.
@@ -140,22 +210,17 @@ fn near_map(point: DVec3) -> Result<DVec3, Refusal> {
 }
 
 impl Ray {
-    fn shoot(self, map: &mut Map) -> Result<Value, Refused> {
+    fn shoot(self, map: &mut Map) -> Result<Option<RayHit>, Refused> {
         let direction: Vec3 = self.direction.try_normalize().ok_or(Refused::new("a ray needs a direction"))?.as_vec3();
         let aim = Aim { from: near_map(self.from)?, direction, ticks_ago: self.ticks_ago };
         let [shooter, ignored] = [self.shooter, self.ignore].map(|it| it.map(handle));
         let (reach, radius) = (self.reach.min(1000.0), self.radius.min(20.0));
-        Ok(map.shoot(Shot { aim, reach, radius, shooter, ignored, only_kind: self.kind }).map_or(
-            Value::Null,
-            |impact| {
-                json!({
-                    "entity": impact.entity.map(Handle::to_bits),
-                    "point": aim.from + (direction * impact.distance).as_dvec3(),
-                    "normal": impact.normal,
-                    "distance": impact.distance,
-                })
-            },
-        ))
+        Ok(map.shoot(Shot { aim, reach, radius, shooter, ignored, only_kind: self.kind }).map(|impact| RayHit {
+            entity: impact.entity.map(Handle::to_bits),
+            point: aim.from + (direction * impact.distance).as_dvec3(),
+            normal: impact.normal.as_dvec3(),
+            distance: impact.distance.into(),
+        }))
     }
 }
 
@@ -163,8 +228,11 @@ impl Spawn {
     fn spawn(self, map: &mut Map) -> Result<Handle, Refusal> {
         let mut region = self.place.region(map, self.yaw)?;
         region.radius += self.radius;
-        let audiences = [Audience::Everyone, Audience::Party, Audience::Owner];
-        let audience = *audiences.get(self.audience).ok_or(Refusal::BadValue)?;
+        let audience = match self.audience {
+            SpawnAudience::Everyone => Audience::Everyone,
+            SpawnAudience::Party => Audience::Party,
+            SpawnAudience::Owner => Audience::Owner,
+        };
         let spawned = map.spawn(self.kind, self.name, region)?;
         if let Some(owner) = self.owner.map(handle) {
             map.set_audience(spawned, audience, Some(owner))?;

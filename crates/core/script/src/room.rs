@@ -10,14 +10,13 @@ use holm_protocol::{Health, Tick};
 use rand::SeedableRng;
 use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
 use crate::backlog::TickBudget;
+use crate::call::{Call, Outcome, PartyInfo};
 use crate::journal::{Entry, Journal};
 use crate::natives::Stage;
 use crate::runner::Runner;
 use crate::script::Script;
-use crate::signal::{Call, Outcome, Signal};
 use crate::{Failure, MapScript};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -27,7 +26,7 @@ pub struct PartyFacts {
     pub members: Vec<PartyMember>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct PartyMember {
     pub account: String,
     pub name: String,
@@ -65,14 +64,29 @@ pub enum Output {
     Exhausted,
 }
 
-/// A read of saved data that the room does not hold. `Query` in `runtime/queries.ts`.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+/// A read of saved data that the room does not hold.
+#[derive(Clone, Debug, PartialEq, Deserialize, ts_rs::TS)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Query {
-    Get { key: String },
-    List { collection: String, prefix: String, after: Option<String>, limit: usize },
-    Top { board: String, is_lowest_first: bool, limit: usize },
-    Rank { key: String, is_lowest_first: bool },
+    Get {
+        key: String,
+    },
+    List {
+        collection: String,
+        prefix: String,
+        #[ts(optional = nullable)]
+        after: Option<String>,
+        limit: usize,
+    },
+    Top {
+        board: String,
+        is_lowest_first: bool,
+        limit: usize,
+    },
+    Rank {
+        key: String,
+        is_lowest_first: bool,
+    },
 }
 
 /// Both count real seconds. They are read only to stop what the count of steps does not.
@@ -112,7 +126,6 @@ impl Room {
             random: Pcg32::seed_from_u64(!setting.seed),
             ticks: 0,
             epoch_ms: setting.date_ms,
-            aim: None,
         };
         let mut room = Self { runner: Runner::new(stage, TickBudget::default()), journal: None };
         if let Some(program) = program {
@@ -157,7 +170,7 @@ impl Room {
             };
             runner.queue_events();
             if is_timer_due {
-                runner.queue(Signal::DueTimers.alone());
+                runner.queue(Call::DueTimers);
             }
             runner.run();
         });
@@ -197,9 +210,12 @@ impl Room {
                 player?
             };
             runner.players.insert(player.to_bits(), keys);
-            let facts = json!({ "account": newcomer.account, "party": describe(&newcomer.party) });
-            runner.tell(&Signal::AddPlayer.telling(player, facts.to_string()));
-            runner.queue(Signal::Joined.about(player, [0.0; 2]));
+            runner.tell(&Call::AddPlayer {
+                player: player.to_bits(),
+                account: newcomer.account.clone(),
+                party: describe(&newcomer.party),
+            });
+            runner.queue(Call::Joined { player: player.to_bits() });
             runner.run();
             Ok(player)
         })
@@ -236,9 +252,9 @@ impl Room {
             let former = std::mem::replace(own, Key::party(party.id.0));
             runner.stage.borrow_mut().data.documents.retain(own);
             runner.stage.borrow_mut().map.set_party(player, Some(party.id)).ok();
-            runner.tell(&Signal::SetParty.telling(player, describe(party).to_string()));
+            runner.tell(&Call::SetParty { player: player.to_bits(), party: describe(party) });
             runner.stage.borrow_mut().data.documents.release(&former);
-            runner.queue(Signal::PartyChanged.about(player, [0.0; 2]));
+            runner.queue(Call::PartyChanged { player: player.to_bits() });
             runner.run();
         });
     }
@@ -252,14 +268,14 @@ impl Room {
         // Any other may be a private message, which must not reach a journal.
         let is_known = self.runner.stage.borrow().commands.contains(name);
         if is_known {
-            let call = Signal::Command.telling(player, json!([name, text]).to_string());
+            let call = Call::Command { player: player.to_bits(), name: name.into(), text: text.into() };
             self.tell(Entry::Command(player, name.into(), text.into()), call);
         }
         is_known
     }
 
     pub fn answer(&mut self, player: Handle, dialogue: u32, choice: Option<u8>) {
-        let call = Signal::Answered.about(player, [dialogue.into(), choice.map_or(-1.0, f64::from)]);
+        let call = Call::Answered { player: player.to_bits(), dialogue, choice };
         self.tell(Entry::Answer(player, dialogue, choice), call);
     }
 
@@ -269,7 +285,7 @@ impl Room {
         let Some(index) = declared.and_then(|messages| messages.keys().position(|key| key == name)) else {
             return false;
         };
-        let call = Call { numbers: [index as f64, 0.0], ..Signal::Message.telling(player, json.into()) };
+        let call = Call::Message { player: player.to_bits(), index, json: json.into() };
         self.tell(Entry::Message(player, name.into(), json.into()), call);
         true
     }
@@ -404,6 +420,6 @@ fn add_avatar(map: &mut Map, newcomer: &Newcomer) -> Result<Handle, Refusal> {
 }
 
 /// `PartyFacts` in `runtime/player.ts`.
-fn describe(party: &PartyFacts) -> serde_json::Value {
-    json!({ "key": Key::party(party.id.0).as_str(), "members": party.members })
+fn describe(party: &PartyFacts) -> PartyInfo {
+    PartyInfo { key: Key::party(party.id.0).to_string(), members: party.members.clone() }
 }

@@ -9,10 +9,10 @@ use rustc_hash::FxHashMap;
 
 use crate::Output;
 use crate::backlog::{Backlog, TickBudget};
+use crate::call::{Call, Outcome};
 use crate::data::{Ended, Transaction};
 use crate::natives::Stage;
 use crate::script::{Script, Turn};
-use crate::signal::{Call, Outcome, Signal};
 
 /// Handlers cause events, which have handlers. After this many rounds the rest wait for the next tick.
 const MOST_ROUNDS: u8 = 8;
@@ -100,13 +100,13 @@ impl Runner {
             if !self.has_jobs && !self.prepare_next() {
                 return;
             }
-            let subject = if self.has_jobs { self.subject } else { self.backlog.front().and_then(|it| it.subject) };
+            let subject = if self.has_jobs { self.subject } else { self.backlog.front().and_then(Call::subject) };
             if self.must_pause_for(subject) {
                 return;
             }
             let call = if self.has_jobs { None } else { self.backlog.pop() };
             self.subject = subject;
-            self.tell(&call.unwrap_or(Signal::Next.alone()));
+            self.tell(&call.unwrap_or(Call::Next));
         }
     }
 
@@ -114,32 +114,29 @@ impl Runner {
     pub(crate) fn run_last_of(&mut self, player: Handle) {
         self.queue_events();
         let mut calls = self.backlog.take_those_of(player);
-        calls.push_back(Signal::Leaving.about(player, [0.0; 2]));
-        self.tell(&Signal::SetQueueAside.about(player, [0.0; 2]));
+        calls.push_back(Call::Leaving { player: player.to_bits() });
+        self.tell(&Call::SetQueueAside { player: player.to_bits() });
         let mut steps = 0;
-        for call in [Signal::Next.alone()].into_iter().chain(calls) {
+        for call in [Call::Next].into_iter().chain(calls) {
             // However much their other events have taken, `onLeave` gets its turn.
-            if call.signal == Signal::Leaving {
+            if matches!(call, Call::Leaving { .. }) {
                 steps = 0;
             } else if steps >= LEAVING_STEPS {
                 continue;
             }
             steps += self.tell(&call);
             while self.has_jobs && steps < LEAVING_STEPS {
-                steps += self.tell(&Signal::Next.alone());
+                steps += self.tell(&Call::Next);
             }
         }
-        self.tell(&Signal::Gone.about(player, [0.0; 2]));
-        self.tell(&Signal::RestoreQueue.alone());
+        self.tell(&Call::Gone { entity: player.to_bits() });
+        self.tell(&Call::RestoreQueue);
         self.subject = None;
     }
 
     /// Makes one call into the script, whatever is waiting. Returns the steps that it took.
     pub(crate) fn tell(&mut self, call: &Call) -> u64 {
         let Some(script) = &self.script else { return 0 };
-        if let Some(aim) = &call.aim {
-            self.stage.borrow_mut().aim = Some(**aim);
-        }
         self.budget.start_clock();
         let turn = script.call(call);
         let steps = turn.steps;
@@ -216,14 +213,14 @@ impl Runner {
 
     /// Puts an event for the script at the front of the backlog. Returns false if there is none.
     fn prepare_next(&mut self) -> bool {
-        while self.backlog.front().is_none_or(|call| call.signal == Signal::DueTimers) {
+        while self.backlog.front().is_none_or(|call| matches!(call, Call::DueTimers)) {
             let events = if self.rounds < MOST_ROUNDS { self.take_events() } else { Vec::new() };
             if !events.is_empty() && self.script.is_some() {
                 self.rounds += 1;
                 self.backlog.push_front(events);
             } else if self.backlog.pop().is_some() {
                 let stage = &mut *self.stage.borrow_mut();
-                let timer = |id| Call { numbers: [id as f64, 0.0], ..Signal::Timer.alone() };
+                let timer = |id| Call::Timer { id };
                 self.backlog.push_front(stage.timers.take_due(stage.ticks).into_iter().map(timer).collect());
                 self.rounds = 0;
             } else {

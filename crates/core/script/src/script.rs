@@ -8,8 +8,8 @@ use rquickjs::convert::List;
 use rquickjs::{Function, Module, Object, Persistent};
 use serde_json::json;
 
-use crate::natives::{Door, Stage};
-use crate::signal::{self, Call};
+use crate::call::Call;
+use crate::natives::{Bridge, Stage};
 use crate::{Failure, Limits, MapScript, RUNTIME, Setting, Vm};
 
 const HANDLER_STEPS: u64 = 2_000_000;
@@ -47,9 +47,9 @@ impl Script {
         setting: &Setting,
     ) -> Result<Self, Failure> {
         let vm = Vm::new(vec![Arc::clone(&RUNTIME), Arc::clone(&program.library)])?;
-        let door = Door { stage: Rc::clone(stage), budget: Rc::clone(&vm.budget) };
+        let bridge = Bridge { stage: Rc::clone(stage), budget: Rc::clone(&vm.budget) };
         let [dispatch, has_jobs, recover, run_again] = vm.run(Limits { steps: u64::MAX, watchdog: None }, |ctx| {
-            let native = door.natives(ctx)?;
+            let native = bridge.natives(ctx)?;
             native.set("catalogue", json!(program.catalogue).to_string())?;
             ctx.globals().set("holmNative", native)?;
             let exports: Object = Module::import(ctx, "holm:dispatch")?.finish()?;
@@ -74,12 +74,14 @@ impl Script {
     }
 
     /// Tells the runtime of something, and runs one handler if any is waiting.
-    pub(crate) fn call(&self, Call { signal, subject, numbers: [a, b], text, .. }: &Call) -> Turn {
-        let arguments =
-            (*signal as i32, signal::number(*subject), *a, *b, text.as_deref(), self.last_steps.get() as f64);
+    pub(crate) fn call(&self, call: &Call) -> Turn {
+        let json = if matches!(call, Call::Next) { None } else { serde_json::to_vec(call).ok() };
         let result = self.vm.run_then(
             self.handler_limits,
-            |ctx| self.dispatch.clone().restore(ctx)?.call(arguments),
+            |ctx| {
+                let call = json.map(|json| ctx.json_parse(json)).transpose()?;
+                self.dispatch.clone().restore(ctx)?.call((call, self.last_steps.get() as f64))
+            },
             |ctx, _| self.has_jobs.clone().restore(ctx)?.call(()),
         );
         self.last_steps.set(self.vm.budget.steps() + CALL_STEPS);

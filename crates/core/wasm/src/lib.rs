@@ -1,22 +1,27 @@
 //! The client core as JavaScript sees it.
 //!
 //! Internal to Holm. Times are in seconds and angles in radians. Whatever a frame needs crosses as plain numbers, so
-//! that drawing makes no garbage.
+//! that drawing makes no garbage. The rest crosses as JSON, whose types are generated in `web/src/generated`.
 
-mod deeds;
+mod actions;
+mod events;
 mod looks;
+mod rows;
 mod sea;
+mod typescript;
 
 use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
-use holm_client::{Client, Event, Figure, Play, Remote};
-use holm_protocol::{ChatLine, EntityId, Hello, KindData, Level, decode};
+use holm_client::{Client, Figure, Play};
+use holm_protocol::{EntityId, Hello, Level, decode};
 use holm_sim::{Placement, Stepper};
 use wasm_bindgen::prelude::wasm_bindgen;
 
-/// place, id, kind, x, y, z, yaw, head yaw, head pitch, gait, rate, drift, revision, look, carrier
-const ROW_LENGTH: usize = 15;
+use crate::events::{CoreEvent, Stats};
+use crate::rows::{ROW_LENGTH, row};
+pub use crate::typescript::in_typescript;
+
 const MOST_SHOWN_TRIANGLES: usize = 60_000;
 
 #[wasm_bindgen]
@@ -41,18 +46,20 @@ impl Core {
         Self::default()
     }
 
-    /// `texts` are the script, token, avatar, map and party, each empty for none.
+    #[expect(clippy::too_many_arguments, reason = "reading them from JSON would add a parser to every page")]
     pub fn greet(
         &mut self,
         name: String,
-        texts: Vec<String>,
+        script: Option<String>,
+        token: Option<String>,
+        avatar: Option<String>,
+        map: Option<String>,
+        party: Option<String>,
         tab: u32,
         is_passing: bool,
         is_resuming: bool,
         has_datagrams: bool,
     ) {
-        let [script, token, avatar, map, party] =
-            std::array::from_fn(|index| texts.get(index).filter(|it| !it.is_empty()).cloned());
         let hello = Hello { script, name, map, party, token, is_passing, avatar, tab, is_resuming, ..Hello::default() };
         if has_datagrams { self.client.greet_with_datagrams(hello) } else { self.client.greet(hello) }
     }
@@ -92,22 +99,9 @@ impl Core {
         self.client.poll_frame()
     }
 
-    /// An event's type, then its parts.
-    pub fn poll_event(&mut self) -> Option<Vec<String>> {
-        Some(match self.client.poll_event()? {
-            Event::Load(load) => {
-                vec!["load".into(), load.name, load.map, load.level_url, load.scene_url, load.is_reload.to_string()]
-            }
-            Event::Placed { yaw, is_arrival } => vec!["placed".into(), yaw.0.to_string(), is_arrival.to_string()],
-            Event::Cue(cue) => vec!["cue".into(), cue.slot, cue.json],
-            Event::Chat(ChatLine::Said { channel, account, name, is_staff, text }) => {
-                vec![channel.name().into(), name, account.to_string(), text, is_staff.to_string()]
-            }
-            Event::Chat(ChatLine::Joined { account, name }) => vec!["joined".into(), name, account.to_string()],
-            Event::Chat(ChatLine::Left { account, name }) => vec!["left".into(), name, account.to_string()],
-            Event::Chat(ChatLine::Notice { text }) => vec!["notice".into(), text],
-            Event::Goodbye(reason) => vec!["goodbye".into(), format!("{reason:?}"), reason.to_string()],
-        })
+    /// Returns a `CoreEvent`.
+    pub fn poll_event(&mut self) -> Option<String> {
+        Some(to_json(&CoreEvent::from(self.client.poll_event()?)))
     }
 
     /// Writes a row for the player and one for each entity in view at [`Self::rows_address`]. Returns how many.
@@ -172,11 +166,15 @@ impl Core {
         self.stepper.sweep_ball(&level.space, DVec3::new(x, y, z), direction, reach, radius) / reach
     }
 
-    /// Round trip in seconds, snapshots, corrections, delay in seconds.
-    pub fn stats(&self) -> Vec<f64> {
+    /// Returns a `Stats`.
+    pub fn stats(&self) -> String {
         let stats = self.client.play().map(Play::stats).copied().unwrap_or_default();
-        let delay = self.client.play().map_or(0.0, Play::delay_seconds);
-        vec![stats.round_trip_seconds, stats.snapshots as f64, stats.corrections as f64, delay]
+        to_json(&Stats {
+            round_trip_seconds: stats.round_trip_seconds,
+            snapshots: stats.snapshots,
+            corrections: stats.corrections,
+            delay_seconds: self.client.play().map_or(0.0, Play::delay_seconds),
+        })
     }
 }
 
@@ -187,27 +185,6 @@ impl Core {
     }
 }
 
-fn row(place: f64, figure: &Figure, kinds: &[KindData], remote: Option<&Remote>) -> [f64; ROW_LENGTH] {
-    let (gait, rate, drift) = figure.stride(&kinds[usize::from(figure.kind)]);
-    let ([x, y, z], id, kind) = (figure.position.to_array(), figure.id.0.into(), figure.kind.into());
-    let [yaw, head_yaw, head_pitch] = [figure.yaw, figure.head_yaw, figure.head_pitch].map(f64::from);
-    let revision = remote.map_or(0, |remote| remote.revision).into();
-    let look = remote.and_then(|remote| remote.appearance.as_ref()?.look).map_or(kind, f64::from);
-    [
-        place,
-        id,
-        kind,
-        x,
-        y,
-        z,
-        yaw,
-        head_yaw,
-        head_pitch,
-        f64::from(gait as u8),
-        rate.into(),
-        drift.into(),
-        revision,
-        look,
-        figure.carrier.map_or(-1.0, |carrier| carrier.0.into()),
-    ]
+fn to_json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).unwrap_or_default()
 }

@@ -1,10 +1,55 @@
 //! What JavaScript asks of one entity when its revision changes. A place of -1 is the player's own.
 
 use holm_client::Remote;
-use holm_protocol::FieldValue;
+use holm_protocol::{ClipEnding, FieldValue, Health, Performance};
+use serde::Serialize;
+use ts_rs::TS;
 use wasm_bindgen::prelude::wasm_bindgen;
 
-use crate::Core;
+use crate::{Core, to_json};
+
+/// What scripts have changed about a figure.
+#[derive(Default, Serialize, TS)]
+#[ts(optional_fields)]
+pub(crate) struct Looks<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    label: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    health: Option<Health>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tint: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    performance: Option<PlayingClip>,
+    /// Each item, and its node or -1.
+    worn: Vec<(u16, i32)>,
+}
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct PlayingClip {
+    clip: u16,
+    /// This is a tick, and the next is in seconds.
+    began: u32,
+    age: f32,
+    rate: f32,
+    is_upper_body: bool,
+    ending: ClipEnding,
+}
+
+#[derive(Serialize, TS)]
+pub(crate) struct FieldState<'a> {
+    index: usize,
+    #[ts(inline)]
+    value: Scalar<'a>,
+}
+
+#[derive(Serialize, TS)]
+#[serde(untagged)]
+enum Scalar<'a> {
+    Flag(bool),
+    Number(f64),
+    Text(&'a str),
+}
 
 #[wasm_bindgen]
 impl Core {
@@ -12,41 +57,43 @@ impl Core {
         Some(self.remote(place)?.identity.name.clone())
     }
 
-    pub fn label_at(&self, place: i32) -> Option<String> {
-        self.remote(place)?.appearance.as_ref()?.label.clone()
-    }
-
     pub fn prompt_at(&self, place: i32) -> Option<String> {
         self.remote(place)?.appearance.as_ref()?.prompt.clone()
     }
 
-    /// Health and its most; tint; the clip that plays, the tick and the seconds since it began, its rate, whether it is for
-    /// the upper body, and its ending; then each item and its node. What it lacks is -1.
-    pub fn looks_at(&self, place: i32) -> Vec<f64> {
+    /// Returns a `Looks`.
+    pub fn looks_at(&self, place: i32) -> String {
         let Some((play, look)) = self.client.play().zip(self.remote(place).and_then(|it| it.appearance.as_ref()))
         else {
-            return vec![-1.0; 9];
+            return to_json(&Looks::default());
         };
-        let mut numbers = look.health.map_or([-1.0; 2], |health| [health.left, health.most].map(f64::from)).to_vec();
-        numbers.push(look.tint.map_or(-1.0, |[red, green, blue]| u32::from_be_bytes([0, red, green, blue]).into()));
-        numbers.extend(look.performance.map_or([-1.0; 6], |it| {
-            let (age, ending) = (play.seconds_since(it.began).into(), (it.ending as u8).into());
-            [it.clip.into(), it.began.0.into(), age, it.rate.into(), it.is_upper_body.into(), ending]
-        }));
-        numbers.extend(look.worn.iter().flat_map(|worn| [worn.item.into(), worn.node.map_or(-1.0, f64::from)]));
-        numbers
+        to_json(&Looks {
+            label: look.label.as_deref(),
+            health: look.health,
+            tint: look.tint.map(|[red, green, blue]| u32::from_be_bytes([0, red, green, blue])),
+            performance: look.performance.map(|Performance { clip, began, rate, is_upper_body, ending }| PlayingClip {
+                clip,
+                began: began.0,
+                age: play.seconds_since(began),
+                rate,
+                is_upper_body,
+                ending,
+            }),
+            worn: look.worn.iter().map(|worn| (worn.item, worn.node.map_or(-1, i32::from))).collect(),
+        })
     }
 
-    /// Each field as its index, its type and its value, with a colon after the first two.
-    pub fn fields_at(&self, place: i32) -> Vec<String> {
-        let fields = self.remote(place).into_iter().flat_map(|remote| remote.fields());
-        fields
-            .map(|field| match &field.value {
-                FieldValue::Flag(flag) => format!("{}:flag:{flag}", field.index),
-                FieldValue::Number(number) => format!("{}:number:{number}", field.index),
-                FieldValue::Text(text) => format!("{}:text:{text}", field.index),
-            })
-            .collect()
+    /// Returns a list of `FieldState`.
+    pub fn fields_at(&self, place: i32) -> String {
+        let fields = self.remote(place).into_iter().flat_map(|remote| remote.fields()).map(|field| FieldState {
+            index: field.index.into(),
+            value: match &field.value {
+                FieldValue::Flag(flag) => Scalar::Flag(*flag),
+                FieldValue::Number(number) => Scalar::Number(*number),
+                FieldValue::Text(text) => Scalar::Text(text),
+            },
+        });
+        to_json(&fields.collect::<Vec<_>>())
     }
 }
 

@@ -3,6 +3,7 @@
 mod examples;
 mod links;
 mod script_reference;
+mod typescript;
 mod world_reference;
 
 use std::fs;

@@ -1,10 +1,10 @@
 //! What any player can do about another.
 
-use holm_engine::Shown;
 use holm_protocol::Channel;
+use holm_protocol::{ListedPlayer, ServerCue};
+use holm_social::Listed;
 use holm_social::{AccountId, Line, PRIVATE_CHAT_OFF, PlayerMessage, Speech};
 use holm_store::Role;
-use serde_json::json;
 
 use crate::refusal::{AccountResult, Refusal};
 use crate::service::AccountTask;
@@ -58,13 +58,13 @@ pub(crate) fn block(task: &AccountTask, by: User, other: &User, is_blocked: bool
 /// Sends the player list. Staff come first, and then the rest by name.
 pub fn list_players(task: &AccountTask, asker: AccountId, blocked: &[AccountId], filter: &str) {
     let (total, found) = task.directory.search(filter, MOST_LISTED);
-    let players: Vec<_> = found
-        .iter()
-        .map(|it| {
-            let is_blocked = blocked.contains(&it.id);
-            json!({ "account": it.id, "name": it.name, "map": it.map, "role": it.role, "isBlocked": is_blocked })
-        })
-        .collect();
-    let cue = json!({ "type": "players", "total": total, "players": players });
-    task.directory.send(asker, PlayerMessage::Cue(Shown::new("players", cue.to_string())));
+    let list = |Listed { id, name, map, role }| ListedPlayer {
+        account: id.0,
+        name,
+        map: map.unwrap_or_default(),
+        role: role.name(),
+        is_blocked: blocked.contains(&id),
+    };
+    let cue = ServerCue::Players { total, players: found.into_iter().map(list).collect() };
+    task.directory.send(asker, PlayerMessage::Cue(cue.into()));
 }

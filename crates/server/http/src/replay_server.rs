@@ -13,10 +13,10 @@ use holm_common::new_runtime;
 use holm_instance::Playback;
 use holm_instance::{LoadedMap, Recording};
 use holm_net::{CloseReason, Connection, ConnectionLimiter, ConnectionLimits, Received, accept, upgrade};
-use holm_protocol::{ClientMessage, Cue, Goodbye, ServerMessage, append};
+use holm_protocol::ServerCue;
+use holm_protocol::{ClientMessage, Goodbye, ServerMessage, append};
 use holm_world::World;
 use serde::Deserialize;
-use serde_json::json;
 use tokio::sync::Semaphore;
 
 use crate::files::{Files, serve_file};
@@ -203,12 +203,10 @@ impl<'a> ReplaySession<'a> {
     fn tell_status(&mut self, now: Instant) -> Result<(), CloseReason> {
         let (map, mut frame) = (self.playback.room.map(), Vec::new());
         let players = map.handles().filter_map(|it| map.facts(it)).filter(|it| it.kind == map.def().player_kind);
-        let players: Vec<_> = players.take(MOST_LISTED).map(|it| json!([it.name, it.body.position])).collect();
-        let runs: Vec<_> = self.server.recording.runs.iter().map(|run| json!([run.map, run.ticks])).collect();
+        let players: Vec<_> = players.take(MOST_LISTED).map(|it| (it.name.to_string(), it.body.position)).collect();
+        let runs: Vec<_> = self.server.recording.runs.iter().map(|run| (run.map.clone(), run.ticks)).collect();
         let (run, tick, rate) = (self.run, self.playback.ticks, map.def().level.tick_rate);
-        let status =
-            json!({ "type": "replay", "runs": runs, "run": run, "tick": tick, "rate": rate, "players": players });
-        append(&mut frame, &ServerMessage::Cue(Cue { slot: "replay".into(), json: status.to_string() }));
+        append(&mut frame, &ServerMessage::Cue(ServerCue::Replay { runs, run, tick, rate, players }.into()));
         self.last_status = now;
         Ok(self.connection.link.send(frame.into())?)
     }

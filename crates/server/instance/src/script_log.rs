@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use holm_common::TokenBucket;
 use holm_engine::Shown;
+use holm_protocol::ServerCue;
 use holm_script::Failure;
 
 const KEPT_FAILURES: usize = 100;
@@ -61,7 +62,7 @@ impl ScriptLog {
     }
 
     pub fn problems_cue(&self) -> Shown {
-        Shown::new("problems", serde_json::json!({ "type": "problems", "problems": self.problems }).to_string())
+        ServerCue::Problems { problems: self.problems.clone() }.into()
     }
 
     pub(crate) fn log(&mut self, line: String, now: Instant) {

@@ -3,7 +3,8 @@
 use std::time::{Duration, Instant};
 
 use holm_common::TokenBucket;
-use holm_protocol::{ClientMessage, Cue, Goodbye, ServerMessage, decode, encode};
+use holm_protocol::ServerCue;
+use holm_protocol::{ClientMessage, Goodbye, ServerMessage, decode, encode};
 use mio::event::Event;
 
 use crate::link::{Arrival, Link, LinkError};
@@ -122,8 +123,7 @@ impl Connection {
 
     /// Sends words for the page to show with the goodbye that follows.
     pub fn explain(&mut self, text: &str) {
-        let json = serde_json::json!({ "type": "farewell", "text": text }).to_string();
-        self.send(&ServerMessage::Cue(Cue { slot: String::new(), json })).ok();
+        self.send(&ServerMessage::Cue(ServerCue::Farewell { text: text.into() }.into())).ok();
     }
 
     pub fn hang_up(&mut self, reason: CloseReason) {

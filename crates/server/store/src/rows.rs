@@ -168,6 +168,16 @@ pub enum Role {
     Owner,
 }
 
+impl Role {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Player => "player",
+            Self::Moderator => "moderator",
+            Self::Owner => "owner",
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Staff {
     pub role: Role,

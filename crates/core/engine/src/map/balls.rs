@@ -1,12 +1,14 @@
 //! Cannon balls. Each is a function of its launch, so clients are told only of that and of its end.
 
 use glam::{DVec3, Vec3, Vec3Swizzles};
+use holm_protocol::{ServerCue, Surface};
 use holm_sim::{Angle, ballistics};
 
 use super::Map;
 use super::queries::enter_cylinder;
 use crate::details::Onlooker;
 use crate::entities::Entity;
+use crate::screen::rounded;
 use crate::{Audience, Handle, MapDef, PartyId, Shown};
 
 const MOST_BALLS: usize = 20_000;
@@ -164,19 +166,16 @@ impl Map {
 
     fn strike(&mut self, ball: &Ball, struck: Struck, at: DVec3, velocity: Vec3) {
         let what = match struck {
-            Struck::Water => "water",
-            Struck::Entity(block) if self.rubble.strike(block, Some(at), velocity * BLOW) => "land",
-            Struck::Land => "land",
-            Struck::Entity(_) => "body",
+            Struck::Water => Surface::Water,
+            Struck::Entity(block) if self.rubble.strike(block, Some(at), velocity * BLOW) => Surface::Land,
+            Struck::Land => Surface::Land,
+            Struck::Entity(_) => Surface::Body,
         };
         if let (Struck::Entity(victim), Some(guns)) = (struck, self.def.kinds[usize::from(ball.kind)].guns) {
             self.damage(victim, guns.damage, Some(ball.by)).ok();
         }
-        let cue = format!(
-            r#"{{"type":"impact","ball":{},"kind":{},"on":"{what}","at":[{:.2},{:.2},{:.2}]}}"#,
-            ball.id, ball.kind, at.x, at.y, at.z
-        );
-        self.show_side(&Shown::new("", cue), at, ball.side);
+        let cue = ServerCue::Impact { ball: ball.id, kind: ball.kind, on: what, at: rounded(at) };
+        self.show_side(&cue.into(), at, ball.side);
     }
 
     /// To the players near a place who can see what is of this side.

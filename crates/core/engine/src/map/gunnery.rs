@@ -4,13 +4,15 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{DVec3, Vec3};
 use holm_protocol::KindData;
+use holm_protocol::ServerCue;
 use holm_sim::{Angle, ballistics};
 use rand::RngExt;
 
 use super::Map;
 use super::balls::Side;
+use crate::Handle;
 use crate::entities::Entity;
-use crate::{Handle, Shown};
+use crate::screen::rounded;
 
 /// A ship gives chase from this many times as far as it fires.
 const SIGHT: f32 = 1.6;
@@ -143,18 +145,11 @@ impl Map {
             let Some(id) = self.balls.launch(from, velocity, (handle, own.kind), gunner.unwrap_or(handle), side) else {
                 break;
             };
-            launches.push(format!(
-                "[{id},{:.2},{:.2},{:.2},{:.2},{:.2},{:.2}]",
-                from.x, from.y, from.z, velocity.x, velocity.y, velocity.z
-            ));
+            let (from, velocity) = (rounded(from), rounded(velocity.as_dvec3()));
+            launches.push((id, from.x, from.y, from.z, velocity.x, velocity.y, velocity.z));
         }
-        let (kind, battery) = (own.kind, kind.battery(yaw));
-        let cue = format!(
-            r#"{{"type":"volley","kind":{kind},"by":{},"battery":{battery},"balls":[{}]}}"#,
-            handle.id.0,
-            launches.join(",")
-        );
-        self.show_side(&Shown::new("", cue), own.body.position, side);
+        let cue = ServerCue::Volley { kind: own.kind, by: handle.id.0, battery: kind.battery(yaw), balls: launches };
+        self.show_side(&cue.into(), own.body.position, side);
         Some(())
     }
 }

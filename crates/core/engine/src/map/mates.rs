@@ -1,5 +1,7 @@
 //! Tells each player where the rest of their party are in this map, however far, for the chart.
 
+use holm_protocol::ServerCue;
+
 use super::Map;
 use crate::Shown;
 
@@ -15,8 +17,8 @@ impl Map {
         members.sort_unstable_by_key(|(party, _)| *party);
         for party in members.chunk_by(|a, b| a.0 == b.0).filter(|party| party.len() > 1) {
             let places = party.iter().map(|(_, it)| (it.id.0, self.entities.spots[it.index()]));
-            let places: Vec<_> = places.map(|(id, spot)| format!("[{id},{:.0},{:.0}]", spot.x, spot.y)).collect();
-            let cue = Shown::new("", format!(r#"{{"type":"mates","mates":[{}]}}"#, places.join(",")));
+            let mates = places.map(|(id, spot)| (id, spot.x.round() as i32, spot.y.round() as i32)).collect();
+            let cue = Shown::from(ServerCue::Mates { mates });
             for (_, player) in party {
                 self.show_at_once(Some(*player), &cue);
             }

@@ -13,7 +13,7 @@ use rquickjs::{Class, Ctx, Function, IntoJs, JsLifetime};
 use super::Transactions;
 use super::cursor::Cursor;
 use crate::budget::Budget;
-use crate::natives::{Door, Refused};
+use crate::natives::{Bridge, Refused};
 
 /// What a call costs, in steps.
 const CALL_STEPS: u64 = 2;
@@ -65,12 +65,16 @@ fn cursor(held: &Held) -> Rc<Cursor> {
     Rc::clone(&held.borrow().0)
 }
 
-pub(crate) fn add_natives<'js>(door: &Door, ctx: &Ctx<'js>, object: &rquickjs::Object<'js>) -> rquickjs::Result<()> {
+pub(crate) fn add_natives<'js>(
+    bridge: &Bridge,
+    ctx: &Ctx<'js>,
+    object: &rquickjs::Object<'js>,
+) -> rquickjs::Result<()> {
     macro_rules! add {
         ($name:literal, |$data:ident, $budget:pat_param $(, $argument:ident: $type:ty)*| $body:expr) => {
-            let door = door.clone();
+            let bridge = bridge.clone();
             let call = move |ctx: Ctx<'js>, $($argument: $type),*| {
-                door.enter(&ctx, CALL_STEPS, |stage, $budget| {
+                bridge.enter(&ctx, CALL_STEPS, |stage, $budget| {
                     let $data = &mut stage.data;
                     $body
                 })

@@ -1,57 +1,30 @@
-//! What the server itself shows on a page. `web/src/cues.ts` has the shapes.
+//! Makes the server's own cues that take more than a line.
 
 use holm_engine::{AreaDef, Handle, Map, Shown};
-use holm_script::Failure;
-use holm_social::{AccountId, PartyView, Presence};
-use holm_store::Role;
+use holm_protocol::{AreaOutline, PartyMember, ServerCue};
+use holm_social::{AccountId, Listed, PartyView};
 use holm_world::WorldMap;
-use serde_json::json;
 
 const PATH_METRES: f64 = 100.0;
 const MOST_PATHS: usize = 100;
 const MOST_AREAS: usize = 2000;
 
-pub(super) fn role(role: Role) -> Shown {
-    Shown::new("standing", json!({ "type": "standing", "role": role }).to_string())
-}
-
-/// The page then offers a guest a password.
-pub(super) fn progress() -> Shown {
-    Shown::new("progress", json!({ "type": "progress" }).to_string())
-}
-
-pub(super) fn saving(is_failing: bool) -> Shown {
-    Shown::new("saving", json!({ "type": "saving", "isFailing": is_failing }).to_string())
-}
-
-pub(super) fn failure(failure: &Failure) -> Shown {
-    Shown::new("", json!({ "type": "failure", "text": failure.to_string() }).to_string())
-}
-
 pub(super) fn party(you: AccountId, party: &PartyView, most: usize) -> Shown {
-    let members: Vec<_> =
-        party.members.iter().map(|it| json!({ "number": it.id, "name": it.name, "map": it.map })).collect();
-    let PartyView { code, leader, is_guest, .. } = party;
-    let cue = json!({
-        "type": "party", "code": code, "you": you, "leader": leader, "most": most, "members": members, "isGuest": is_guest,
-    });
-    Shown::new("party", cue.to_string())
+    let list =
+        |it: &Listed| PartyMember { number: it.id.0, name: it.name.clone(), map: it.map.clone().unwrap_or_default() };
+    let (members, leader) = (party.members.iter().map(list).collect(), party.leader.map(|leader| leader.0));
+    ServerCue::Party { code: party.code.clone(), you: you.0, leader, most, members, is_guest: party.is_guest }.into()
 }
 
-pub(super) fn invitation(from: &Presence) -> Shown {
-    Shown::new("invitation", json!({ "type": "invitation", "from": from.name, "code": from.code }).to_string())
-}
-
-/// This and the next are for the overlay of `holm dev`.
 pub(super) fn areas(map: &WorldMap) -> Shown {
     let areas = map.def.areas.iter().zip(&map.area_positions).map(|(AreaDef { name, region, heights, .. }, at)| {
-        let (size, radius, turn) = (region.size, region.radius, region.turn.radians());
-        json!({ "name": name, "at": at, "size": size, "radius": radius, "turn": turn, "height": heights[1] - at.y })
+        let (size, radius, turn) = (region.size.to_array(), region.radius, region.turn.radians());
+        let height = Some(heights[1] - at.y).filter(|height| height.is_finite());
+        AreaOutline { name: name.clone(), at: *at, size, radius, turn, height }
     });
-    Shown::new("areas", json!({ "type": "areas", "areas": areas.take(MOST_AREAS).collect::<Vec<_>>() }).to_string())
+    ServerCue::Areas { areas: areas.take(MOST_AREAS).collect() }.into()
 }
 
 pub(super) fn paths(map: &Map, player: Handle) -> Shown {
-    let paths: Vec<_> = map.ways_near(player, PATH_METRES).into_iter().take(MOST_PATHS).collect();
-    Shown::new("paths", json!({ "type": "paths", "paths": paths }).to_string())
+    ServerCue::Paths { paths: map.ways_near(player, PATH_METRES).into_iter().take(MOST_PATHS).collect() }.into()
 }

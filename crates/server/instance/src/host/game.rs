@@ -7,11 +7,11 @@ use std::time::Instant;
 use holm_data::Key;
 use holm_documents::{DocumentSession, Notice, Version};
 use holm_protocol::Goodbye;
+use holm_protocol::ServerCue;
 use holm_script::{Output, Query, Room, Setting};
 use holm_store::{Serial, Store};
 
 use super::context::Context;
-use super::cues;
 use crate::replay::recorder::RecordedRun;
 use crate::services::Services;
 
@@ -123,7 +123,7 @@ impl Game {
     pub(super) fn watch_store(&mut self, store: &Store) {
         let is_failing = store.health().trouble.is_some();
         if std::mem::replace(&mut self.is_save_failing, is_failing) != is_failing {
-            self.room.map().show_at_once(None, &cues::saving(is_failing));
+            self.room.map().show_at_once(None, &ServerCue::Saving { is_failing }.into());
         }
     }
 

@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use holm_net::CloseReason;
+use holm_protocol::ServerCue;
 use holm_script::Room;
 use holm_social::{AccountId, Destination, PlayerMessage};
 use holm_world::same_name;
@@ -10,7 +11,7 @@ use holm_world::same_name;
 use super::context::Context;
 use super::game::Game;
 use super::players::{Players, Purpose};
-use super::{cues, party, travel};
+use super::{party, travel};
 use crate::placement::MapChoice;
 use crate::transfer::SpawnPoint;
 
@@ -31,7 +32,7 @@ pub(super) fn handle(
         PlayerMessage::Invitation { from, .. } if session.chat.permissions().blocked.contains(&from) => {}
         PlayerMessage::Cue(cue) | PlayerMessage::Invitation { cue, .. } => room.map().show_at_once(avatar, &cue),
         PlayerMessage::Permissions(permissions) => {
-            room.map().show_at_once(avatar, &cues::role(permissions.role));
+            room.map().show_at_once(avatar, &ServerCue::Standing { role: permissions.role.name() }.into());
             session.chat.set_permissions(permissions);
         }
         PlayerMessage::Disconnect(..) | PlayerMessage::SignOut(_) | PlayerMessage::SignOutUnless(_) => {

@@ -4,13 +4,14 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use holm_data::Scope;
+use holm_protocol::ServerCue;
 use holm_script::{Output, Room};
 use holm_social::AccountId;
 
 use super::context::Context;
 use super::game::Game;
+use super::places;
 use super::players::{Player, Players};
-use super::{cues, places};
 
 const WARN_OF_BACKLOG_EVERY: Duration = Duration::from_secs(10);
 
@@ -37,7 +38,7 @@ pub(super) fn settle(context: &Context, game: &mut Game, players: &mut Players, 
 
 fn note_progress(context: &Context, room: &Room, player: &mut Player, now: Instant) {
     if !std::mem::replace(&mut player.session.progress.has_saved_data, true) {
-        room.map().show_at_once(Some(player.avatar), &cues::progress());
+        room.map().show_at_once(Some(player.avatar), &ServerCue::Progress.into());
         places::save(context, room, player, now);
     }
 }
@@ -51,7 +52,7 @@ fn handle(context: &Context, game: &mut Game, output: Output, now: Instant) {
         Output::Failure(failure) => {
             script_failures.update(|count| count + 1);
             if services.script_log.lock().fail(&instance.map, &failure, now) && services.settings.is_dev {
-                game.room.map().show_at_once(None, &cues::failure(&failure));
+                game.room.map().show_at_once(None, &ServerCue::Failure { text: failure.to_string() }.into());
             }
         }
         Output::Behind { dropped } => {

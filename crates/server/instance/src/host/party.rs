@@ -7,6 +7,7 @@ use holm_accounts::{Refusal, party_links};
 use holm_data::Key;
 use holm_net::CloseReason;
 use holm_protocol::PartyRequest;
+use holm_protocol::ServerCue;
 use holm_script::{PartyFacts, PartyMember, Room};
 use holm_social::{AccountId, PartyLink, PartyView, PlayerMessage, names};
 
@@ -57,7 +58,13 @@ fn invite(context: &Context, player: &mut Player, typed: &str, now: Instant) {
     let guest = id.or_else(|| names::forms(&name).iter().rev().find_map(|form| directory.named(form)));
     match guest.filter(|guest| *guest != me).and_then(|guest| directory.find(guest)).zip(directory.find(me)) {
         Some((guest, own)) => {
-            directory.send(guest.id, PlayerMessage::Invitation { from: me, cue: cues::invitation(&own) });
+            directory.send(
+                guest.id,
+                PlayerMessage::Invitation {
+                    from: me,
+                    cue: ServerCue::Invitation { from: own.name, code: own.code }.into(),
+                },
+            );
             player.notify(format!("You have invited {}.", guest.name));
         }
         None if id.is_some() => player.notify("That player is not here just now."),

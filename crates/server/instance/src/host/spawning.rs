@@ -5,6 +5,7 @@ use std::time::Instant;
 use holm_data::Key;
 use holm_net::CloseReason;
 use holm_protocol::Goodbye;
+use holm_protocol::ServerCue;
 use holm_script::Newcomer;
 use holm_world::same_name;
 
@@ -86,10 +87,10 @@ pub(super) fn show_server_cues(context: &Context, game: &Game, player: &Player) 
     let (services, session) = (&context.services, &player.session);
     let shown = [
         Some(cues::party(player.id(), &context.directory().party_of(player.id()), context.world.party_size)),
-        Some(cues::role(session.chat.permissions().role)),
-        session.progress.has_saved_data.then(cues::progress),
+        Some(ServerCue::Standing { role: session.chat.permissions().role.name() }.into()),
+        session.progress.has_saved_data.then(|| ServerCue::Progress.into()),
         services.settings.is_dev.then(|| services.script_log.lock().problems_cue()),
-        game.is_save_failing.then(|| cues::saving(true)),
+        game.is_save_failing.then(|| ServerCue::Saving { is_failing: true }.into()),
     ];
     for cue in shown.iter().flatten() {
         game.room.map().show_at_once(Some(player.avatar), cue);

@@ -1,0 +1,150 @@
+//! What the server itself shows on a page.
+
+use glam::DVec3;
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::Cue;
+
+#[derive(Serialize, TS)]
+#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum ServerCue {
+    Party {
+        code: String,
+        you: u64,
+        leader: Option<u64>,
+        most: usize,
+        members: Vec<PartyMember>,
+        is_guest: bool,
+    },
+    /// Each ball is its id, its place and its velocity.
+    Volley {
+        kind: u16,
+        by: u32,
+        battery: usize,
+        balls: Vec<(u32, f64, f64, f64, f64, f64, f64)>,
+    },
+    Impact {
+        ball: u32,
+        kind: u16,
+        on: Surface,
+        #[ts(type = "Point")]
+        at: DVec3,
+    },
+    /// Each is the id, X and Z of a member of the party.
+    Mates {
+        mates: Vec<(u32, i32, i32)>,
+    },
+    Standing {
+        #[ts(type = "Role")]
+        role: &'static str,
+    },
+    /// Something of this player's has been saved, so the page offers a guest a password.
+    Progress,
+    Players {
+        total: usize,
+        players: Vec<ListedPlayer>,
+    },
+    Saving {
+        is_failing: bool,
+    },
+    /// Words to show with the goodbye that follows.
+    Farewell {
+        text: String,
+    },
+    Invitation {
+        from: String,
+        code: String,
+    },
+    /// This and the next three are for `holm dev`.
+    Problems {
+        problems: Vec<String>,
+    },
+    Failure {
+        text: String,
+    },
+    Areas {
+        areas: Vec<AreaOutline>,
+    },
+    Paths {
+        #[ts(type = "Point[][]")]
+        paths: Vec<Vec<DVec3>>,
+    },
+    /// Each run is a map and its length in ticks.
+    Replay {
+        runs: Vec<(String, u64)>,
+        run: usize,
+        tick: u64,
+        rate: u8,
+        #[ts(type = "[string, Point][]")]
+        players: Vec<(String, DVec3)>,
+    },
+}
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Surface {
+    Water,
+    Land,
+    Body,
+}
+
+#[derive(Serialize, TS)]
+pub struct PartyMember {
+    pub number: u64,
+    pub name: String,
+    pub map: String,
+}
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct ListedPlayer {
+    pub account: u64,
+    pub name: String,
+    pub map: String,
+    #[ts(type = "Role")]
+    pub role: &'static str,
+    pub is_blocked: bool,
+}
+
+#[derive(Serialize, TS)]
+pub struct AreaOutline {
+    pub name: String,
+    #[ts(type = "Point")]
+    pub at: DVec3,
+    pub size: [f32; 2],
+    pub radius: f32,
+    /// In radians.
+    pub turn: f32,
+    /// It is null if the area has no top.
+    pub height: Option<f64>,
+}
+
+impl ServerCue {
+    /// A cue that describes a state has a slot, so that a newer one replaces it while it waits to be sent.
+    fn slot(&self) -> &'static str {
+        match self {
+            Self::Party { .. } => "party",
+            Self::Standing { .. } => "standing",
+            Self::Progress => "progress",
+            Self::Players { .. } => "players",
+            Self::Saving { .. } => "saving",
+            Self::Invitation { .. } => "invitation",
+            Self::Problems { .. } => "problems",
+            Self::Areas { .. } => "areas",
+            Self::Paths { .. } => "paths",
+            Self::Replay { .. } => "replay",
+            Self::Volley { .. }
+            | Self::Impact { .. }
+            | Self::Mates { .. }
+            | Self::Farewell { .. }
+            | Self::Failure { .. } => "",
+        }
+    }
+}
+
+impl From<ServerCue> for Cue {
+    fn from(cue: ServerCue) -> Self {
+        Self { slot: cue.slot().into(), json: serde_json::to_string(&cue).expect("a cue has only text for keys") }
+    }
+}

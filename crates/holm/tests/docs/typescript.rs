@@ -1,0 +1,8 @@
+use crate::assert_generated;
+
+#[test]
+fn the_generated_typescript_is_that_of_the_rust_types() {
+    assert_generated("crates/core/script/runtime/generated/cues.ts", &holm_protocol::cues_in_typescript());
+    assert_generated("crates/core/script/runtime/generated/calls.ts", &holm_script::in_typescript());
+    assert_generated("web/src/generated/core.ts", &holm_wasm::in_typescript());
+}

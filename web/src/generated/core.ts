@@ -1,0 +1,51 @@
+// This is generated from Rust. `HOLM_UPDATE=1 cargo test --workspace --test docs` writes it.
+
+// The columns of a figure's row.
+export const PLACE = 0;
+export const ID = 1;
+export const KIND = 2;
+export const X = 3;
+export const Y = 4;
+export const Z = 5;
+export const YAW = 6;
+export const HEAD_YAW = 7;
+export const HEAD_PITCH = 8;
+export const GAIT = 9;
+export const RATE = 10;
+export const DRIFT = 11;
+export const REVISION = 12;
+export const LOOK = 13;
+export const CARRIER = 14;
+export const ROW_LENGTH = 15;
+export const GAITS = ["idle", "walk", "run", "jump", "fall"] as const;
+
+export type CoreEvent = { "type": "load", name: string, map: string, levelUrl: string, sceneUrl: string, isReload: boolean, } | { "type": "placed", yaw: number, isArrival: boolean, } | { "type": "cue", slot: string, json: string, } | { "type": "chat", kind: ChatKind, name: string, account: string, text: string, isStaff: boolean, } | { "type": "goodbye", reason: Goodbye, message: string, };
+
+export type ChatKind = "joined" | "left" | "notice" | Channel;
+
+export type Channel = "world" | "nearby" | "party" | "private" | "sent" | "emote" | "announcement";
+
+export type Goodbye = "OtherVersion" | "Malformed" | "TooFast" | "Silent" | "TooSlow" | "Full" | "NoSuchMap" | "Stopping" | "Replaced" | "Kicked" | "Banned" | "Uninvited" | "Unavailable" | "SignedOut" | "Left" | "Crowded" | "Busy" | "Crashed" | "Renamed";
+
+export type Stats = { roundTripSeconds: number, snapshots: number, corrections: number, delaySeconds: number, };
+
+/**
+ * What scripts have changed about a figure.
+ */
+export type Looks = { label?: string, health?: Health, tint?: number, performance?: PlayingClip, 
+/**
+ * Each item, and its node or -1.
+ */
+worn: Array<[number, number]>, };
+
+export type PlayingClip = { clip: number, 
+/**
+ * This is a tick, and the next is in seconds.
+ */
+began: number, age: number, rate: number, isUpperBody: boolean, ending: ClipEnding, };
+
+export type ClipEnding = "fade" | "hold" | "loop";
+
+export type Health = { left: number, most: number, };
+
+export type FieldState = { index: number, value: boolean | number | string, };
