@@ -57,7 +57,8 @@ class Board {
 
   private async refreshLive(): Promise<void> {
     const { client, instances, charts } = this;
-    const live = await client.ask<Live>(`live?instance=${instances.value}&since=${charts.newest}`);
+    const instance = instances.value ? `&instance=${instances.value}` : "";
+    const live = await client.ask<Live>(`live?since=${charts.newest}${instance}`);
     const { me, saving } = live;
     client.live = live;
     element("board").hidden = false;

@@ -9,7 +9,7 @@ import { collection, leaderboard, playerData } from "./saved";
 import { codeOf, type Link, TestPlayer } from "./test-player";
 import { TestScreen } from "./test-screen";
 
-/** `Puppet::pump` in `src/puppet.rs`. */
+/** `TestClient::pump` in `src/test_client.rs`. */
 type News =
   | { type: "load" }
   | { type: "placed"; map: string; isArrival: boolean }
@@ -73,7 +73,7 @@ async function join(name: string, given?: Parameters<api.TestWorld["join"]>[1]):
 async function arrival(name: string, link: Link): Promise<void> {
   const isIn = (): boolean => {
     if (link.goodbye) throw new Refusal(`${name} could not join: ${link.goodbye}`);
-    return !link.isLoading && request({ puppet: [link.index, { see: null }] }) !== null;
+    return !link.isLoading && request({ testClient: [link.index, { see: null }] }) !== null;
   };
   await until(isIn, 30, () => `${name} could not join`);
   // Until then, those who were here first are known but not yet drawn.

@@ -2,7 +2,7 @@ import type * as api from "holm/test";
 import type { Point } from "../../../core/script/runtime/cues";
 import { catalogue, request } from "./bridge";
 
-/** `Puppet::sight` in `src/puppet.rs`. */
+/** `TestClient::sight` in `src/test_client.rs`. */
 export interface Sight {
   id: number;
   kind: number;
@@ -26,7 +26,7 @@ export class Seen implements api.Seen {
 
   /** Without a `visit`, it is the player's own avatar in whatever map they are. */
   constructor(
-    protected readonly puppet: number,
+    protected readonly client: number,
     first: Sight,
     private readonly visit?: number,
   ) {
@@ -98,6 +98,6 @@ export class Seen implements api.Seen {
 
   #look(): Sight | null {
     const which = this.visit === undefined ? null : [this.visit, this.#last.id];
-    return request({ puppet: [this.puppet, { see: which }] });
+    return request({ testClient: [this.client, { see: which }] });
   }
 }

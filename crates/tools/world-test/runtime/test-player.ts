@@ -24,8 +24,8 @@ export interface Link {
   hasLeft?: boolean;
 }
 
-/** `Dossier` in `holm-server`. */
-interface Dossier {
+/** `PlayerRecord` in `holm-server`. */
+interface PlayerRecord {
   account: string;
   instance: number;
   data: string;
@@ -38,10 +38,10 @@ export class TestPlayer extends Seen implements api.TestPlayer {
   readonly #seen = new Map<string, Seen>();
   /** A walk ends when anything else takes the controls. */
   #steerings = 0;
-  #dossier: Dossier | null = null;
+  #record: PlayerRecord | null = null;
 
   constructor(link: Link) {
-    super(link.index, request({ puppet: [link.index, { see: null }] }));
+    super(link.index, request({ testClient: [link.index, { see: null }] }));
     this.#link = link;
     this.screen = link.screen;
   }
@@ -92,7 +92,7 @@ export class TestPlayer extends Seen implements api.TestPlayer {
           );
     return this.#do<Sight[]>({ list: only }).map((sight) => {
       const key = `${this.#link.visits} ${sight.id}`;
-      if (!this.#seen.has(key)) this.#seen.set(key, new Seen(this.puppet, sight, this.#link.visits));
+      if (!this.#seen.has(key)) this.#seen.set(key, new Seen(this.client, sight, this.#link.visits));
       return this.#seen.get(key) as never;
     });
   }
@@ -197,9 +197,9 @@ export class TestPlayer extends Seen implements api.TestPlayer {
   }
 
   /** The last that was known, while they are between maps or once they have gone. */
-  #ask(): Dossier {
-    this.#dossier = request<Dossier | null>({ dossier: this.name }) ?? this.#dossier;
-    return this.#dossier as Dossier;
+  #ask(): PlayerRecord {
+    this.#record = request<PlayerRecord | null>({ playerRecord: this.name }) ?? this.#record;
+    return this.#record as PlayerRecord;
   }
 
   #point(goal: unknown): Point {
@@ -210,7 +210,7 @@ export class TestPlayer extends Seen implements api.TestPlayer {
   }
 
   #do<Answer>(deed: object | string): Answer {
-    return request({ puppet: [this.puppet, deed] });
+    return request({ testClient: [this.client, deed] });
   }
 
   #send(deed: object | string): Promise<void> {

@@ -41,7 +41,7 @@ pub(crate) enum Request {
         is_crash: bool,
     },
     /// What is sent to the server waits until this is lifted, and then all arrives in one tick.
-    LeaseSet(bool),
+    Hold(bool),
     Join {
         name: String,
         map: Option<String>,
@@ -210,7 +210,7 @@ impl Table {
             }
             Request::Failure(index) => json!(self.expected_failures.get(index).and_then(|(_, found)| found.as_ref())),
             Request::Restart { is_crash } => json!(self.restart(is_crash).map_err(|error| error.to_string())?),
-            Request::LeaseSet(is_held) => {
+            Request::Hold(is_held) => {
                 for test_client in self.test_clients.iter_mut().flatten() {
                     test_client.is_held = is_held;
                 }

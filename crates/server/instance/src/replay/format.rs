@@ -170,5 +170,5 @@ pub(super) struct PartyV1 {
 pub(super) enum AnswerV1 {
     Accepted,
     Refused,
-    ClusterEvent,
+    News,
 }
