@@ -60,6 +60,8 @@ export class Session {
   private isLoading = false;
   private hasArrived = false;
   private farewell = "";
+  /** Why the last link ended. It stays on the screen while attempts to connect again fail. */
+  private interruption = "";
   private readonly timer = setInterval(() => this.release(), PUMP_MS);
   private lastHeard = 0;
   private hasEnded = false;
@@ -106,6 +108,7 @@ export class Session {
     this.hasEnded = !PASSING.includes(reason);
     // A node that has fallen silent may be frozen, and another can reach any map.
     if (!this.link || reason === "Stopping" || this.isStalled) turnToNextNode();
+    if (this.link || !this.interruption) this.interruption = message;
     this.callOff?.();
     this.link?.close(this.hasEnded ? CLOSE.leaving : CLOSE.returning);
     [this.link, this.callOff, this.isLoading] = [undefined, undefined, false];
@@ -118,7 +121,7 @@ export class Session {
     // At random, so that a server that has just started is not met by everyone at once.
     this.retry = setTimeout(() => this.connect(), this.retryMs * (0.5 + Math.random()));
     this.retryMs = Math.min(this.retryMs * 1.6, RETRY_MS.last);
-    this.listener.interrupted(message);
+    this.listener.interrupted(this.interruption);
   }
 
   private connect(): void {

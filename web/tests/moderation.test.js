@@ -84,7 +84,7 @@ test("a mute on a computer is explained, shown, lifted for one person, and has n
   await page.reload();
   await press(page, "Not you?");
   await choose(page, "Bob");
-  await hear(page, "because of someone who played here earlier");
+  await hear(page, "because of someone who has used the same browser");
   const listed = admin.locator("#sanctions");
   await listed.getByText("the guests of the browser that they used").waitFor();
   await listed.getByText("It has also landed on Bob").waitFor();

@@ -65,7 +65,7 @@ export class Arrival {
   }
 
   private async tryLink(): Promise<void> {
-    const earlier = this.identity.me?.mayJoin ? undefined : LAST_INVITATION.get();
+    const earlier = this.identity.me?.mayJoin || this.identity.me?.name ? undefined : LAST_INVITATION.get();
     const [link, kind, secret] = LINK.exec(location.hash) ?? LINK.exec(earlier ?? "") ?? [];
     if (kind === "invite") LAST_INVITATION.set(link);
     try {

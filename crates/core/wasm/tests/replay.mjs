@@ -20,4 +20,4 @@ const rows = ticks.map(([now, frame, steering, jumps]) => {
   return Buffer.from(memory.buffer.slice(address, address + 12 * 8));
 });
 writeFileSync(join(folder, "rows"), Buffer.concat(rows));
-console.log(core.stats()[2]);
+console.log(JSON.parse(core.stats()).corrections);

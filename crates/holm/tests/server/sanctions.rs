@@ -33,7 +33,7 @@ fn a_muted_player_has_no_way_out_and_a_classmate_with_a_password_is_untouched() 
     olga.hear("-Bob");
     told(&mut olga, "/mute Bob 2 hours rude", "Rob is muted for 2 hours");
 
-    tab.until(|tab| tab.chat().concat().contains("played here earlier"));
+    tab.until(|tab| tab.chat().concat().contains("used the same browser"));
     told(&mut tab, "hello", "you are muted");
     assert_eq!(ask(&server, "pc.bob", json!({ "action": "rename", "name": "Free Rob" })), 403);
     add_password(&server, "pc.sleeper");

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use axum::extract::{Request, State};
 use axum::http::header::CACHE_CONTROL;
 use axum::response::{Html, IntoResponse, Response};
+use bytes::Bytes;
 use holm_accounts::sign_in;
 use holm_accounts::users::Credential;
 use holm_accounts::{AccountResult, Refusal};
@@ -23,11 +24,6 @@ const AUDIENCE: &str = "holm";
 
 #[derive(Clone)]
 pub struct SiteKey(DecodingKey);
-
-#[derive(Deserialize)]
-struct SignIn {
-    jwt: String,
-}
 
 #[derive(Deserialize)]
 struct Claims {
@@ -80,7 +76,10 @@ impl SiteKey {
 pub(crate) async fn sign_in(State(site): State<Arc<Site>>, request: Request) -> Response {
     let page = async {
         let key = site.settings.site_key.as_ref().ok_or(Refusal::new("This server takes no sign-in tokens."))?;
-        let axum::Form(SignIn { jwt }) = read_body(request, MOST_BODY_BYTES).await?;
+        // It is read as a form whatever type it claims, since a script on the host's site may not name one.
+        let body: Bytes = read_body(request, MOST_BODY_BYTES).await?;
+        let field = form_urlencoded::parse(&body).find(|(name, _)| name == "jwt");
+        let (_, jwt) = field.ok_or(Refusal::new("The form has no field `jwt`."))?;
         let (Claims { sub, name }, token) = (key.check(jwt.trim())?, secrets::secret::<32>());
         let credential = Credential::of(&token)?;
         let notice = site.accounts.ask(move |task| sign_in::vouch(task, &credential, &sub, &name)).await?;
