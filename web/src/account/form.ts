@@ -36,8 +36,13 @@ export function offerToShow(field: HTMLInputElement): void {
 
 /** The first click may put another button under the pointer, which the second must not press. */
 export function ignoreDoubleClicks(root: HTMLElement): void {
+  ignorePresses(root, (event) => event.detail >= 2);
+}
+
+/** Keeps some clicks from the buttons and checkboxes within `root`. */
+export function ignorePresses(root: HTMLElement, isIgnored: (event: MouseEvent) => boolean): void {
   const ignore = (event: MouseEvent): void => {
-    if (event.detail < 2 || !(event.target as Element).closest("button, [type=checkbox]")) return;
+    if (!isIgnored(event) || !(event.target as Element).closest("button, [type=checkbox]")) return;
     event.preventDefault();
     event.stopPropagation();
   };

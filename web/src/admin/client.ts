@@ -1,3 +1,4 @@
+import { ignorePresses } from "../account/form";
 import { request, send } from "../account/request";
 import { element } from "../hud/element";
 import type { Live, Order } from "./api";
@@ -22,12 +23,7 @@ export class AdminClient {
 
   constructor(token: string) {
     this.headers = { authorization: `Bearer ${token}` };
-    const ignore = (event: Event): void => {
-      if (this.busy === 0 || !(event.target as Element).closest("button, [type=checkbox]")) return;
-      event.preventDefault();
-      event.stopPropagation();
-    };
-    element("board").addEventListener("click", ignore, { capture: true });
+    ignorePresses(element("board"), () => this.busy > 0);
   }
 
   get isOwner(): boolean {

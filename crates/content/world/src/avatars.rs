@@ -50,7 +50,7 @@ pub(crate) fn read_emotes(world: &Table, player: &Kind) -> Vec<(String, u16)> {
         return USUAL_EMOTES.into_iter().filter_map(usual).collect();
     };
     let values = listed.items().unwrap_or_else(|| vec![listed]);
-    for extra in values.iter().skip(MAX_EMOTES).take(1) {
+    if let Some(extra) = values.get(MAX_EMOTES) {
         extra.report("a world has at most 32 emotes", "remove some");
     }
     let command = |clip: usize| clips::stem(names[clip]).to_lowercase().replace(char::is_whitespace, "-");

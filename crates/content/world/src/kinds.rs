@@ -206,7 +206,7 @@ fn read_appearance(table: &Table, items: &[Item], info: &KindInfo) -> Appearance
         Some(Worn { item: item as u16, node: info.mounts[item].and_then(|node| node.try_into().ok()) })
     };
     let worn = table.get("wears").map(|value| value.items().unwrap_or_else(|| vec![value])).unwrap_or_default();
-    for extra in worn.iter().skip(MAX_WORN).take(1) {
+    if let Some(extra) = worn.get(MAX_WORN) {
         extra.report("a kind wears at most 16 items", "remove some");
     }
     Appearance {

@@ -3,7 +3,6 @@
 use holm_common::secrets;
 use holm_social::AccountId;
 use holm_store::{Account, Batch, Role, Time, Token};
-use serde::{Deserialize, Serialize};
 
 use crate::refusal::{AccountResult, Refusal};
 use crate::service::AccountTask;
@@ -15,7 +14,7 @@ const TOKEN_CHARS: std::ops::RangeInclusive<usize> = 32..=256;
 const MOST_UNSAVED_ROWS: usize = 200_000;
 
 /// The hash of a token. The store has only the hash of this in turn.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct Credential(pub String);
 
 #[derive(Clone)]

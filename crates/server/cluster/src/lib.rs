@@ -38,7 +38,6 @@ pub use crate::broker::Broker;
 pub use crate::node_list::fingerprint;
 pub use crate::simulation::{Network, SimulatedMember};
 use crate::stream::EventLog;
-pub use crate::stream::Item;
 
 /// All that it takes to join a cluster, and to join it again.
 pub struct Membership {

@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use holm_common::clock;
-use holm_instance::{ClusterCounts, Peers, Sample, Status};
+use holm_instance::{ClusterCounts, Peers, Placement, Sample, Status};
 use holm_store::{Node, NodeId};
 use tokio::sync::oneshot;
 use tokio::task::JoinSet;
@@ -22,7 +22,7 @@ impl Peers for Cluster {
     }
 
     fn is_leaving(&self) -> bool {
-        self.is_draining.load(Relaxed)
+        self.is_draining()
     }
 
     fn sibling_urls(&self) -> Vec<String> {
@@ -65,12 +65,11 @@ impl Peers for Cluster {
     }
 
     fn nodes(&self) -> Vec<(Node, Option<Sample>)> {
-        self.node_list()
-            .nodes
-            .into_iter()
-            .map(|node| (self.figures_of(node.id), node))
-            .map(|(figures, node)| (node, figures))
-            .collect()
+        let with_figures = |node: Node| {
+            let figures = self.figures_of(node.id);
+            (node, figures)
+        };
+        self.node_list().nodes.into_iter().map(with_figures).collect()
     }
 
     fn counts(&self) -> Option<ClusterCounts> {

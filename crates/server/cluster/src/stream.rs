@@ -27,7 +27,7 @@ struct Log {
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub enum Item {
+pub(crate) enum Item {
     Event(Topic, Vec<u8>),
     /// All that lasts is told again after this, so a reader can begin here.
     FreshStart,

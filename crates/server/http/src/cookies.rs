@@ -1,12 +1,12 @@
 //! The two cookies. Neither has a path of its own, so each is for the folder of `/account`, which keeps a proxy's prefix.
 
-use axum::http::header::{COOKIE, HOST, ORIGIN};
+use axum::http::header::{COOKIE, ORIGIN};
 use axum::http::{HeaderMap, Uri};
 use cookie::time::Duration;
 use cookie::{Cookie, SameSite};
 use holm_accounts::users::Credential;
 
-use crate::guard::header;
+use crate::guard::{asked_host, header};
 use crate::site::SiteSettings;
 
 /// A copy of the tokens in the page's storage, which Safari deletes after seven days away.
@@ -59,7 +59,7 @@ fn find(name: &str, headers: &HeaderMap, settings: &SiteSettings) -> Option<Stri
 
 /// A browser does not keep the cookies of two ports apart, so the name does.
 fn full_name(name: &str, headers: &HeaderMap, settings: &SiteSettings) -> String {
-    let asked = header(headers, "x-forwarded-host").or(header(headers, HOST.as_str()));
+    let asked = asked_host(headers);
     let port = settings.public_url.as_deref().or(asked).and_then(|address| address.parse::<Uri>().ok()?.port_u16());
     port.map_or(name.into(), |port| format!("{name}_{port}"))
 }

@@ -40,6 +40,11 @@ pub(crate) fn header<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> 
     headers.get(name)?.to_str().ok()
 }
 
+/// The host and port that the client asked for, which a proxy may have passed on.
+pub(crate) fn asked_host(headers: &HeaderMap) -> Option<&str> {
+    header(headers, "x-forwarded-host").or(header(headers, HOST.as_str()))
+}
+
 /// Refuses what a page of another origin has had a browser send. A client that is no browser names no origin.
 pub(crate) fn check_origin(headers: &HeaderMap, settings: &SiteSettings) -> AccountResult<()> {
     let authority = |url: &str| url.split('/').nth(2).map(str::to_lowercase);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use axum::extract::{Request, State};
 use axum::http::header::{
-    ACCESS_CONTROL_ALLOW_ORIGIN, ACCESS_CONTROL_EXPOSE_HEADERS, CONTENT_SECURITY_POLICY, HOST, ORIGIN, REFERRER_POLICY,
+    ACCESS_CONTROL_ALLOW_ORIGIN, ACCESS_CONTROL_EXPOSE_HEADERS, CONTENT_SECURITY_POLICY, ORIGIN, REFERRER_POLICY,
     X_CONTENT_TYPE_OPTIONS,
 };
 use axum::http::{HeaderMap, HeaderValue, StatusCode, Uri};
@@ -12,7 +12,7 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use holm_net::{host_of, is_local};
 
-use crate::guard::header;
+use crate::guard::{asked_host, header};
 use crate::site::{Site, SiteSettings};
 
 /// A balancer takes a node out of use when these are refused.
@@ -68,7 +68,7 @@ fn origin_of(url: &str) -> Option<String> {
 /// Where the maker of a request can reach WebTransport, and the hash of its certificate.
 pub(crate) fn datagram_origin(site: &Site, headers: &HeaderMap) -> Option<(String, [u8; 32])> {
     let offer = site.datagrams.offer()?;
-    let asked = header(headers, "x-forwarded-host").or(header(headers, HOST.as_str()));
+    let asked = asked_host(headers);
     let host = site.settings.public_url.as_deref().or(asked).and_then(host_of)?;
     let origin = match (offer.address.ip().is_loopback(), is_local(&host)) {
         (true, true) => format!("https://{}", offer.address),
@@ -82,7 +82,7 @@ pub(crate) fn datagram_origin(site: &Site, headers: &HeaderMap) -> Option<(Strin
 
 /// The start of a link for players, or none if the address of the page that asks will do.
 pub(crate) fn players_url(settings: &SiteSettings, headers: &HeaderMap) -> Option<String> {
-    let asked = header(headers, "x-forwarded-host").or(header(headers, HOST.as_str())).and_then(host_of);
+    let asked = asked_host(headers).and_then(host_of);
     let is_own_machine = asked.is_some_and(|host| is_local(&host) || host == "0.0.0.0" || host.ends_with(".localhost"));
     settings.public_url.clone().or(settings.lan_url.clone().filter(|_| is_own_machine))
 }

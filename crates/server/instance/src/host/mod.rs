@@ -370,7 +370,7 @@ impl Host {
             std::mem::replace(&mut self.game, Game::without_script(&self.context)).discard();
             self.snapshots.flush(&mut self.players);
             self.input.clear();
-            self.players.wake_all();
+            self.players.connections().wake_all();
             let map = &self.context.instance.map;
             if self.life.has_given_up() {
                 tracing::error!(map, "the map keeps crashing, so this instance is closed");

@@ -216,8 +216,4 @@ impl Players {
     pub(super) fn connections(&mut self) -> &mut ConnectionSet<Player> {
         &mut self.connections
     }
-
-    pub(super) fn wake_all(&mut self) {
-        self.connections.wake_all();
-    }
 }
