@@ -151,12 +151,22 @@ fn is_free(task: &AccountTask, forms: &names::Forms, id: AccountId) -> AccountRe
 /// Whether a name is theirs or free. No other node can then give it away.
 fn secure_name(task: &AccountTask, name: &str, id: AccountId) -> AccountResult<bool> {
     let forms = names::forms(name);
-    if !is_free(task, &forms, id)? {
-        return Ok(false);
-    } else if [owner_of(task, &forms[0])?, owner_of(task, &forms[1])?] == [Some(id); 2] {
+    // Rows and leases decide about other nodes' players. The directory may still list someone whose node has died, and that may
+    // be this very person, under an account that was never saved.
+    let owner = |form: &str| -> AccountResult<Option<AccountId>> {
+        match task.directory.named(form).filter(|owner| *owner == id || task.directory.is_here(*owner)) {
+            Some(owner) => Ok(Some(owner)),
+            None => Ok(task.get::<Name>(form)?.map(|name| AccountId(name.account))),
+        }
+    };
+    let are_free = |owners: [Option<AccountId>; 2]| owners.into_iter().flatten().all(|owner| owner == id);
+    let owners = [owner(&forms[0])?, owner(&forms[1])?];
+    if owners == [Some(id); 2] {
         return Ok(true);
     }
-    Ok(task.claim(forms.iter().map(|form| format!("name {form}")))?.is_none() && is_free(task, &forms, id)?)
+    Ok(are_free(owners)
+        && task.claim(forms.iter().map(|form| format!("name {form}")))?.is_none()
+        && are_free([owner(&forms[0])?, owner(&forms[1])?]))
 }
 
 /// The first of a name and its numbered forms that will do.

@@ -85,6 +85,11 @@ impl Directory {
         self.0.lock().ids_here()
     }
 
+    /// Whether they are on this node.
+    pub fn is_here(&self, id: AccountId) -> bool {
+        self.0.lock().here(id).is_some()
+    }
+
     /// By one of [`crate::names::forms`].
     pub fn named(&self, form: &str) -> Option<AccountId> {
         self.0.lock().named(form)

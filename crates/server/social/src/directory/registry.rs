@@ -209,7 +209,13 @@ impl Registry {
         let parties = [presence.party, presence.own_party];
         self.founders.insert(presence.own_party, id);
         let (forms, lower_name) = (names::forms(&presence.name), presence.name.to_lowercase());
-        self.by_form.extend(forms.clone().map(|form| (form, id)));
+        for form in &forms {
+            // A late report from a node that has died must not take a name from whoever has it now.
+            let holder = self.named(form).and_then(|holder| self.person(holder));
+            if holder.is_none_or(|holder| holder.turn <= presence.turn) {
+                self.by_form.insert(form.clone(), id);
+            }
+        }
         self.people
             .insert(id, OnlinePlayer { presence, lower_name, forms, instance: None, messages: Vec::new(), lease_set });
         self.register(id);

@@ -7,6 +7,7 @@ mod actor;
 mod judge;
 mod ledger;
 mod network;
+mod scenes;
 mod servers;
 mod storm;
 mod world;
