@@ -91,10 +91,12 @@ test("a cut-out flips to face its way, over layers that pass at their own speeds
     "maps/a.toml": `side.length = 400
       start = { around = [0, 0], radius = 0 }
       ledge = [{ at = [0, 1], width = 300, visible = false }]
+      box = [{ at = [3.5, 0], size = [1, 9, 1], visible = false }, { at = [-5.5, 0], size = [1, 9, 1], visible = false }]
       layer = [{ picture = "street/market.png", at = [0, -4], height = 3, repeat = true },
                { picture = "street/town.png", at = [0, 5], height = 2, parallax = 0 }]`,
   });
   const page = await harness.join((await harness.serve(folder)).url, "Ann", "quality=low");
+  // Walls end each walk. Where it stopped would otherwise depend on timing, and the near layer repeats.
   const walk = async (key, isFarEnough) => {
     await page.keyboard.down(key);
     await until(page, isFarEnough);
@@ -103,8 +105,8 @@ test("a cut-out flips to face its way, over layers that pass at their own speeds
     return freshPicture(page);
   };
   const [right, left] = [
-    await walk("KeyD", () => holm.me().position[0] > 1),
-    await walk("KeyA", () => holm.me().position[0] < -3),
+    await walk("KeyD", () => holm.me().position[0] > 2.2),
+    await walk("KeyA", () => holm.me().position[0] < -4.2),
   ];
   const differs = (box, mirror) =>
     right.share(box, (pixel, x, y) => Math.abs(pixel[1] - left.at(mirror ? 639 - x : x, y)[1]) > 60);
