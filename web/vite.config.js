@@ -3,6 +3,8 @@ export default {
   base: "./",
   // From its separate sources, so that what only client scripts use goes in a file of its own.
   resolve: { alias: [{ find: /^three$/, replacement: "three/src/Three.js" }] },
+  // The Rust build bundles a copy of this folder that has no tsconfig.json, so the JSX settings are repeated here.
+  oxc: { jsx: { runtime: "automatic", importSource: "preact" } },
   logLevel: "warn",
   build: {
     target: "es2022",

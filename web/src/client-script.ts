@@ -1,5 +1,4 @@
 import type { Page } from "holm/client";
-import { element, make } from "./hud/element";
 import type { LoadedMap } from "./maps";
 import { locate } from "./nodes";
 import type { View } from "./view/view";
@@ -19,7 +18,7 @@ export interface Surroundings extends Pick<Page, "map" | "me" | "entities"> {
 
 /** The world's own code and style, for one stay in one map. */
 export class ClientScript {
-  private readonly hud = make("div");
+  private readonly hud = document.createElement("div");
   private readonly link: HTMLElement | undefined;
   private readonly frames: Handlers<number> = new Set();
   private readonly leaves: Handlers<undefined> = new Set();
@@ -32,8 +31,11 @@ export class ClientScript {
     private readonly around: Surroundings,
   ) {
     const { style } = loaded.info.client;
-    this.link = style ? document.head.appendChild(make("link", { rel: "stylesheet", href: style })) : undefined;
-    element("own").append(this.hud);
+    if (style) {
+      this.link = Object.assign(document.createElement("link"), { rel: "stylesheet", href: style });
+      document.head.append(this.link);
+    }
+    document.getElementById("own")?.append(this.hud);
     this.start().catch(around.fail);
   }
 

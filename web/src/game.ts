@@ -1,5 +1,4 @@
 import type { Core } from "../core/core.js";
-import type { AccountPanel } from "./account/account-panel";
 import { createApi, type HolmApi } from "./api";
 import { Camera } from "./camera";
 import { ClientScript } from "./client-script";
@@ -10,10 +9,6 @@ import type { Dev } from "./dev/dev";
 import type { Downloads } from "./downloads";
 import { Figures, KIND, X, Y, Z } from "./figures";
 import { Gunnery } from "./gunnery";
-import type { Curtain } from "./hud/curtain";
-import { element } from "./hud/element";
-import { Hud } from "./hud/hud";
-import type { SettingsPanel } from "./hud/settings-panel";
 import { type LoadedMap, Maps } from "./maps";
 import type { Options, Quality } from "./options";
 import type { Replay } from "./replay/replay";
@@ -24,6 +19,10 @@ import { settings } from "./settings";
 import { Ambience } from "./sound/ambience";
 import { Sounds } from "./sound/sounds";
 import { Speaker } from "./sound/speaker";
+import type { Account } from "./ui/account/account";
+import { Hud } from "./ui/hud/hud";
+import type { SettingsMenu } from "./ui/hud/settings-panel";
+import type { LoadingScreen } from "./ui/loading-screen";
 
 /** The view distance to ask for, in metres. The map caps it. */
 const VIEW_DISTANCE: Record<Quality, number> = { high: 1000, low: 120, none: 1000 };
@@ -61,9 +60,9 @@ export class Game {
     readonly memory: WebAssembly.Memory,
     private readonly options: Options,
     downloads: Downloads,
-    private readonly curtain: Curtain,
-    account: AccountPanel,
-    private readonly settingsPanel: SettingsPanel,
+    private readonly loadingScreen: LoadingScreen,
+    account: Account,
+    private readonly settingsPanel: SettingsMenu,
   ) {
     this.figures = new Figures(core, memory);
     this.gunnery = new Gunnery(core, this.look, this.figures);
@@ -83,7 +82,7 @@ export class Game {
       this.schedule();
       if (map.info.side || map.info.sea) this.useCamera(undefined);
     }
-    this.curtain.showLoaded();
+    this.loadingScreen.showLoaded();
   }
 
   join(greeting: Greeting, onEnd: (reason: string, message: string) => void): void {
@@ -95,7 +94,7 @@ export class Game {
       interrupted: (message) => {
         this.isPlaying = false;
         this.hud.showLink(`${message} Reconnecting…`, false);
-        this.curtain.showJoining(`${message} Trying again…`);
+        this.loadingScreen.showJoining(`${message} Trying again…`);
       },
       ended: (reason, message) => {
         this.isPlaying = false;
@@ -132,7 +131,7 @@ export class Game {
     const dark = this.isPlaying && !load.isReload ? this.hud.fade(true) : undefined;
     try {
       [next.map] = await Promise.all([this.maps.load(load.levelUrl, load.sceneUrl), dark]);
-      this.curtain.showLoaded();
+      this.loadingScreen.showLoaded();
       if (this.next === next) this.session?.enter();
     } catch (error) {
       if (this.next !== next) return;
@@ -155,13 +154,13 @@ export class Game {
     const { api, core, maps } = this;
     this.script?.end();
     this.hud.wipe();
-    if (this.mapId && this.mapId !== load.map) this.hud.coach.finish();
+    if (this.mapId && this.mapId !== load.map) this.hud.hints.finish();
     maps.show(map);
     this.schedule();
     map.locations.setCurrent(true);
     this.hud.chart.use(map.info);
     [this.isPlaying, this.mapId, this.figures.ownName] = [true, load.map, load.name];
-    this.hud.players.ownName = load.name;
+    this.hud.players.ownName.value = load.name;
     this.hud.chat.offerEmotes(map.info.emotes);
     this.useCamera(undefined);
     this.speaker.use(map.info.sounds);
@@ -181,7 +180,7 @@ export class Game {
     const around = { map: load.map, me, entities: api.entities, view: maps.view, send, fail };
     this.script = this.replay ? undefined : new ClientScript(map, around);
     this.report();
-    this.curtain.lift();
+    this.loadingScreen.hide();
     void this.hud.fade(false);
   }
 
@@ -213,7 +212,7 @@ export class Game {
     const info = this.maps.current?.info;
     const wanted = this.replay ? ({ mode: "first_person" } as const) : (setting ?? info?.camera);
     this.camera.use(wanted ?? this.camera.setting, info ?? { side: null, sea: null });
-    element("crosshair").hidden = !this.look.isFirstPerson;
+    this.hud.hasCrosshair.value = this.look.isFirstPerson;
   }
 
   /** What need not keep up with frames, and must go on without them. */
@@ -234,7 +233,7 @@ export class Game {
     );
     hud.follow(this.figures);
     hud.buttons.list(this.actions, core.can_dash(), this.look, this.gunnery, this.controls?.pad.isInUse === true);
-    if (!this.replay) hud.coach.follow(camera, this.look, info);
+    if (!this.replay) hud.hints.follow(camera, this.look, info);
     this.ambience.follow(hourAt(info.sky, figures.seconds) ?? 12);
     void this.maps.current?.locations.follow(camera.pivot);
     if (!this.maps.view) {

@@ -1,17 +1,21 @@
+import { h } from "preact";
 import loadCore, { Core } from "../core/core.js";
 import coreUrl from "../core/core_bg.wasm?url";
-import { AccountPanel } from "./account/account-panel";
-import { Arrival, type Choice } from "./account/arrival";
-import { Identity } from "./account/identity";
-import { JoinScreen } from "./account/join-screen";
-import { Slot } from "./account/storage";
 import { createApi } from "./api";
 import { Downloads } from "./downloads";
 import { Game } from "./game";
-import { Curtain } from "./hud/curtain";
-import { SettingsPanel } from "./hud/settings-panel";
 import { fetchMap } from "./maps";
 import { readOptions } from "./options";
+import { Slot } from "./storage";
+import { Account } from "./ui/account/account";
+import { type Choice, EntryLink } from "./ui/account/entry-link";
+import { Identity } from "./ui/account/identity";
+import { JoinFlow } from "./ui/account/join-flow";
+import { JoinScreen } from "./ui/account/join-screen";
+import { mountHud } from "./ui/hud/hud-view";
+import { SettingsMenu } from "./ui/hud/settings-panel";
+import { LoadingScreen, mountLoadingScreen } from "./ui/loading-screen";
+import { translatePage } from "./ui/page";
 import { loadLanguage } from "./words/words";
 
 const RELOADED = new Slot("sessionStorage", "reloaded for");
@@ -23,44 +27,41 @@ const TEST_NAMES = ["Ann", "Bob", "Cat", "Dev", "Eve", "Fay", "Gus", "Hal", "Ida
 /** The hashed name of this script, by which the server knows whether the page is its own. */
 const SCRIPT = import.meta.url.slice(import.meta.url.lastIndexOf("/") + 1);
 
-const curtain = new Curtain();
+const loadingScreen = new LoadingScreen();
 const options = readOptions();
 const { level, scene, mode, token, notice } = document.body.dataset;
 const guest = options.name ?? (mode === "dev" ? testName() : mode === "replay" ? "Spectator" : undefined);
 const identity = new Identity(token ? undefined : guest);
-const arrival = new Arrival(identity, options.party);
+const entryLink = new EntryLink(identity, options.party);
+const joinFlow = new JoinFlow(identity, entryLink);
 let game: Game | undefined;
 let choice: Choice | undefined;
 Object.defineProperty(window, "holm", { value: createApi(() => game) });
 
 async function start(): Promise<void> {
+  translatePage();
+  mountLoadingScreen(loadingScreen, h(JoinScreen, { flow: joinFlow }));
   const speaking = loadLanguage();
   const choosing = choose(speaking);
   choosing.catch(fail);
-  const downloads = new Downloads((received, expected) => curtain.showProgress(received, expected));
+  const downloads = new Downloads((received, expected) => loadingScreen.showProgress(received, expected));
   const core = downloads.get(coreUrl);
   // The page names the start map, so that it loads while the player types.
   const isPreviewed = level && scene && mode !== "replay" && !options.map && !options.party;
   if (isPreviewed) fetchMap(level, scene, options.quality, downloads).catch(() => {});
   const { memory } = await loadCore({ module_or_path: core });
   await speaking;
-  game = new Game(
-    new Core(),
-    memory,
-    options,
-    downloads,
-    curtain,
-    new AccountPanel(identity),
-    new SettingsPanel(rejoin),
-  );
+  const settingsMenu = new SettingsMenu(rejoin);
+  game = new Game(new Core(), memory, options, downloads, loadingScreen, new Account(identity), settingsMenu);
+  mountHud(game.hud, settingsMenu);
   if (mode === "dev") game.dev = new (await import("./dev/dev")).Dev(game, game.api.stats);
   if (mode === "replay") game.replay = new (await import("./replay/replay")).Replay(game);
 
   if (isPreviewed) game.preview(level, scene).catch(fail);
-  else curtain.showLoaded();
+  else loadingScreen.showLoaded();
   choice = await choosing;
-  for (const news of arrival.news) game.hud.chat.notify(news);
-  curtain.showJoining();
+  for (const news of entryLink.news) game.hud.chat.notify(news);
+  loadingScreen.showJoining();
   const { token, isPassing } = identity;
   const { map, party, mayUseDatagrams } = options;
   game.join({ ...choice, token, isPassing, script: SCRIPT, map, party, mayUseDatagrams }, end);
@@ -75,10 +76,9 @@ async function choose(speaking: Promise<void>): Promise<Choice> {
   // This keeps a reload from posting a sign-in form again.
   if (token) history.replaceState(null, "", location.href);
   await identity.start(token, options.isShared);
-  await Promise.all([arrival.start(notice), speaking]);
+  await Promise.all([entryLink.start(notice), speaking]);
   if (earlier) return JSON.parse(earlier);
-  const screen = new JoinScreen(identity, arrival);
-  return guest && !token ? screen.skip({ name: guest, avatar: options.avatar }) : screen.ask();
+  return guest && !token ? joinFlow.skip({ name: guest, avatar: options.avatar }) : joinFlow.ask();
 }
 
 /** An author's tabs skip the join screen, and each is another player. */
@@ -104,12 +104,14 @@ function end(reason: string, message: string): void {
   const isFirstTime = RELOADED.get() !== SCRIPT;
   if (reason === "OtherVersion") RELOADED.set(SCRIPT);
   if (reason === "OtherVersion" && isFirstTime && RELOADED.get()) rejoin();
-  else if (reason === "NoSuchMap") curtain.fail(message, { "Go to the start": () => location.assign(without("map")) });
+  else if (reason === "NoSuchMap")
+    loadingScreen.fail(message, { "Go to the start": () => location.assign(without("map")) });
   else if (reason === "Replaced")
-    curtain.fail(message, { "Play here instead": rejoin, "Play on as another guest": asAnother });
-  else if (reason === "SignedOut") curtain.fail(message, { "Go to the start": () => location.assign(without("name")) });
-  else if (["Banned", "Uninvited"].includes(reason)) curtain.fail(message);
-  else curtain.fail(message, { "Join again": rejoin });
+    loadingScreen.fail(message, { "Play here instead": rejoin, "Play on as another guest": asAnother });
+  else if (reason === "SignedOut")
+    loadingScreen.fail(message, { "Go to the start": () => location.assign(without("name")) });
+  else if (["Banned", "Uninvited"].includes(reason)) loadingScreen.fail(message);
+  else loadingScreen.fail(message, { "Join again": rejoin });
 }
 
 function without(parameter: string): URL {
@@ -121,7 +123,7 @@ function without(parameter: string): URL {
 
 function fail(error: unknown): void {
   console.error(error);
-  curtain.fail(error instanceof Error ? error.message : String(error));
+  loadingScreen.fail(error instanceof Error ? error.message : String(error));
 }
 
 start().catch(fail);

@@ -1,4 +1,4 @@
-import { Slot, withStorage } from "./account/storage";
+import { Slot, withStorage } from "./storage";
 
 const SAVED = new Slot("localStorage", "settings");
 

@@ -1,7 +1,7 @@
-import { ignorePresses } from "../account/form";
-import { request, send } from "../account/request";
-import { element } from "../hud/element";
+import { computed, signal } from "@preact/signals";
+import { request, send } from "../ui/account/request";
 import type { Live, Order } from "./api";
+import { showAnswer } from "./feedback";
 
 /** After an order the page takes no press for this long, since its list has moved under the pointer. */
 const SETTLING_MS = 500;
@@ -15,24 +15,23 @@ interface Answer {
 
 /** Talks to the routes under `/admin`, as one of the staff. */
 export class AdminClient {
-  live: Live | undefined;
-  /** Called after each order. */
+  /** It is replaced several times a second. What seldom changes is computed from it, so that its readers rest. */
+  readonly live = signal<Live>();
+  readonly ownId = computed(() => this.live.value?.me.id);
+  readonly isOwner = computed(() => this.live.value?.me.role === "owner");
+  /** The address by which players come. */
+  readonly playersUrl = computed(() => new URL(this.live.value?.playersUrl ?? "./", location.href).href);
+  /** It is called after each order. */
   onChange: () => Promise<unknown> = async () => {};
   private readonly headers: Record<string, string>;
-  private busy = 0;
+  private readonly pending = signal(0);
 
   constructor(token: string) {
     this.headers = { authorization: `Bearer ${token}` };
-    ignorePresses(element("board"), () => this.busy > 0);
   }
 
-  get isOwner(): boolean {
-    return this.live?.me.role === "owner";
-  }
-
-  /** The address by which players come. */
-  get playersUrl(): URL {
-    return new URL(this.live?.playersUrl ?? "./", location.href);
+  get isBusy(): boolean {
+    return this.pending.value > 0;
   }
 
   ask<Result>(route: string, body?: object): Promise<Result> {
@@ -49,27 +48,17 @@ export class AdminClient {
 
   /** Does something, and shows its answer. Resolves to undefined if it was refused. */
   async run(work: () => Promise<Answer>): Promise<Answer | undefined> {
-    this.countBusy(1);
+    this.pending.value++;
     try {
       const result = await work();
-      tell(result.answer + (result.isSaved === false ? " It is not saved yet." : ""), false);
+      showAnswer(result.answer + (result.isSaved === false ? " It is not saved yet." : ""), false);
       return result;
     } catch (error) {
-      tell((error as Error).message, true);
+      showAnswer((error as Error).message, true);
       return undefined;
     } finally {
       await this.onChange().catch(() => {});
-      setTimeout(() => this.countBusy(-1), SETTLING_MS);
+      setTimeout(() => this.pending.value--, SETTLING_MS);
     }
   }
-
-  private countBusy(change: number): void {
-    this.busy += change;
-    element("board").ariaDisabled = this.busy > 0 ? "true" : null;
-  }
-}
-
-function tell(text: string, isWrong: boolean): void {
-  const note = Object.assign(element("answer"), { textContent: text, className: isWrong ? "wrong" : "" });
-  note.animate({ opacity: [1, 1, 0], offset: [0, 0.9] }, 6000);
 }

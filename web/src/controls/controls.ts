@@ -2,8 +2,9 @@ import type { Core } from "../../core/core.js";
 import { clamp } from "../angles";
 import type { Camera } from "../camera";
 import type { Gunnery } from "../gunnery";
-import { element } from "../hud/element";
 import type { ActionInfo } from "../scene";
+import { markKeysLearnt } from "../ui/hud/buttons";
+import { hudRoot, viewCanvas } from "../ui/page";
 import { Pad } from "./gamepad";
 import { Keyboard } from "./keyboard";
 import type { Look } from "./look";
@@ -33,7 +34,7 @@ export class Controls {
     private readonly gunnery: Gunnery,
     private readonly refresh: () => void,
   ) {
-    const canvas = element<HTMLCanvasElement>("view");
+    const canvas = viewCanvas;
     const [steer, press] = [(): void => this.steer(), (code: string): void => this.press(code)];
     this.keyboard = new Keyboard(steer, press);
     this.touch = new Touch(canvas, look, steer);
@@ -43,9 +44,9 @@ export class Controls {
       const code = target instanceof Element ? target.closest<HTMLElement>("[data-code]")?.dataset.code : undefined;
       if (code) this.press(code);
     };
-    element("hud").addEventListener("pointerdown", pressButton);
+    hudRoot.addEventListener("pointerdown", pressButton);
     // A screen reader, or Enter, clicks without a pointer.
-    element("hud").addEventListener("click", (event) => event.detail === 0 && pressButton(event));
+    hudRoot.addEventListener("click", (event) => event.detail === 0 && pressButton(event));
   }
 
   setActions(actions: ActionInfo[]): void {
@@ -68,7 +69,7 @@ export class Controls {
       else
         look.face(look.isOverhead ? this.camera.yaw - this.gunnery.carrierYaw + Math.atan2(-right, forward) : look.yaw);
       if (look.isOverhead && !look.isSideView) [forward, right] = [Math.min(Math.hypot(forward, right), 1), 0];
-      element("hints").classList.add("learnt");
+      markKeysLearnt();
     }
     this.core.steer(
       forward,

@@ -1,4 +1,3 @@
-import { element } from "../hud/element";
 import type { ActionInfo } from "../scene";
 import type { Look } from "./look";
 import { steerMenu } from "./menus";
@@ -76,8 +75,8 @@ export class Pad {
 
   private press(name: string): void {
     const action = this.actions.find(({ code }) => code && padName(code, this.actions) === name);
-    if (name === "Menu") element("settings-button").click();
-    else if (name === "View") element("chart").click();
+    if (name === "Menu") document.getElementById("settings-button")?.click();
+    else if (name === "View") document.getElementById("chart")?.click();
     else if (action || name === "RT" || name in COMMANDS) this.onPress(action?.code ?? COMMANDS[name] ?? "Click");
   }
 }

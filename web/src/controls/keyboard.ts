@@ -1,4 +1,4 @@
-import { isForElement } from "../hud/element";
+import { isForElement } from "../ui/events";
 import { commandOf } from "./bindings";
 
 /** By where keys are, not by their letters, so that the same four keys walk on AZERTY. */

@@ -1,4 +1,4 @@
-import { element } from "../hud/element";
+import { showStick } from "../ui/hud/touch-stick";
 import type { Look } from "./look";
 
 const STICK_PIXELS = 45;
@@ -77,9 +77,7 @@ export class Touch {
     this.right = x / reach;
     this.forward = -y / reach;
     this.isRunning = reach > STICK_PIXELS * RUN_REACH;
-    element("stick").hidden = !this.stick;
-    element("stick").style.translate = `${this.stick?.x ?? 0}px ${this.stick?.y ?? 0}px`;
-    element("stick-knob").style.translate = `${this.right * STICK_PIXELS}px ${-this.forward * STICK_PIXELS}px`;
+    showStick(this.stick, this.right * STICK_PIXELS, -this.forward * STICK_PIXELS);
     this.onChange();
   }
 }

@@ -1,11 +1,11 @@
 import { CustomToneMapping, NoToneMapping, PerspectiveCamera, ShaderChunk, type WebGLInfo, WebGLRenderer } from "three";
 import type { Camera } from "../camera";
 import type { Downloads } from "../downloads";
-import { element } from "../hud/element";
 import type { SceneInfo } from "../scene";
 import type { Elapsed } from "../scheduler";
 import { followSettings, settings } from "../settings";
 import { reportTrouble } from "../troubles";
+import { viewCanvas } from "../ui/page";
 import { LOW_REACH } from "./detail";
 import { Governor, STEPS } from "./governor";
 import { Stage } from "./stage";
@@ -29,7 +29,7 @@ export class View {
   private stage: Stage | undefined;
 
   constructor(private readonly isHigh: boolean) {
-    const canvas = element<HTMLCanvasElement>("view");
+    const canvas = viewCanvas;
     try {
       this.renderer = new WebGLRenderer({ canvas, antialias: isHigh, powerPreference: "high-performance" });
     } catch (cause) {

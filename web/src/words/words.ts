@@ -1,3 +1,4 @@
+import { signal } from "@preact/signals";
 import { settings } from "../settings";
 import { Phrasebook } from "./phrasebook";
 
@@ -8,7 +9,6 @@ const OWN: Record<string, () => Promise<{ default: Texts }>> = {
   zh: () => import("./zh.json"),
   ru: () => import("./ru.json"),
 };
-const ATTRIBUTES = ["aria-label", "placeholder", "title"];
 
 /** Each tag that the player prefers, followed by its shorter forms. */
 const preferred = (settings.language ? [settings.language] : navigator.languages).flatMap((tag) =>
@@ -20,21 +20,21 @@ const preferred = (settings.language ? [settings.language] : navigator.languages
 const language = preferred.find((tag) => tag in LANGUAGES) ?? "en";
 
 let own: Texts = {};
-let phrasebook = new Phrasebook();
+/** It is a signal, so that each component that has called `t` is drawn again when a translation comes. */
+const phrasebook = signal(new Phrasebook());
 let worldUrl: string | undefined;
 
 /** The interface and the server write English, and a world whatever it likes. This is that text for the player. */
 export function t(text: string): string {
-  return phrasebook.translate(text);
+  return phrasebook.value.translate(text);
 }
 
-/** Loads the interface's own language, and translates what the page came with. */
+/** Loads the interface's own language. */
 export async function loadLanguage(): Promise<void> {
   // Without it, the page still works in English.
   own = (await OWN[language]?.().catch(() => undefined))?.default ?? {};
-  phrasebook = new Phrasebook(own);
+  phrasebook.value = new Phrasebook(own);
   document.documentElement.lang = language;
-  for (const root of document.querySelectorAll("body > *")) translatePage(root);
 }
 
 /** `urls` are a world's translations, by language. They may also translate the interface. */
@@ -44,19 +44,6 @@ export async function loadWorldLanguage(urls: Texts, download: (url: string) => 
   if (url === worldUrl) return;
   document.documentElement.lang = chosen;
   const texts: Texts = url ? JSON.parse(new TextDecoder().decode(await download(url))) : {};
-  [worldUrl, phrasebook] = [url, new Phrasebook({ ...own, ...texts })];
-  for (const root of document.querySelectorAll("title, #curtain, #corner-buttons, #settings")) translatePage(root);
-}
-
-function translatePage(root: Element): void {
-  const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
-  while (walker.nextNode()) {
-    const { currentNode } = walker;
-    if (currentNode.nodeValue?.trim()) currentNode.nodeValue = t(currentNode.nodeValue);
-  }
-  for (const name of ATTRIBUTES) {
-    for (const owner of [root, ...root.querySelectorAll(`[${name}]`)]) {
-      if (owner.hasAttribute(name)) owner.setAttribute(name, t(owner.getAttribute(name) ?? ""));
-    }
-  }
+  worldUrl = url;
+  phrasebook.value = new Phrasebook({ ...own, ...texts });
 }

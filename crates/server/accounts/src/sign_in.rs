@@ -72,7 +72,7 @@ pub fn vouch(task: &AccountTask, credential: &Credential, subject: &str, name: &
     Ok(notice)
 }
 
-/// What a page may know of its own player. `Me` in `web/src/account/identity.ts`.
+/// What a page may know of its own player. `Me` in `web/src/ui/account/identity.ts`.
 pub fn describe(task: &AccountTask, credential: &Credential) -> AccountResult<(Value, Role)> {
     let user = users::find_by_token(task, credential)?;
     let role = user.as_ref().map_or(Ok(Role::Player), |user| task.role(user.id))?;

@@ -39,7 +39,7 @@ struct ReplayServer {
     watchers: Arc<Semaphore>,
 }
 
-/// What the page wants. `web/src/replay/replay.ts` sends it.
+/// What the page wants. `web/src/replay/replay.tsx` sends it.
 #[derive(Clone, Copy, Default, Deserialize)]
 struct PlaybackControls {
     spot: [f32; 2],

@@ -1,0 +1,127 @@
+import { signal } from "@preact/signals";
+import type { JSX } from "preact";
+import { keyName } from "../../controls/bindings";
+import { padName } from "../../controls/gamepad";
+import type { Look } from "../../controls/look";
+import type { Gunnery } from "../../gunnery";
+import type { ActionInfo } from "../../scene";
+import { t } from "../../words/words";
+import type { Chart } from "./chart";
+
+const areKeysLearnt = signal(false);
+
+/** The list of keys fades once the player has walked, and comes back when it changes. */
+export function markKeysLearnt(): void {
+  areKeysLearnt.value = true;
+}
+
+/** What the player can press. The game restates it ten times a second, so a signal is set only when it differs. */
+export class Buttons {
+  readonly keys = signal<string[][]>([]);
+  readonly actions = signal<{ code: string; label: string }[]>([]);
+  readonly prompt = signal<string>();
+  readonly promptKey = signal("");
+  readonly isPromptQuiet = signal(false);
+  private listed = "";
+  private hasPad = false;
+
+  constructor(private readonly chart: Chart) {}
+
+  list(
+    actions: ActionInfo[],
+    canDash: boolean,
+    look: Look,
+    { isAtPost, post, carrier }: Gunnery,
+    hasPad: boolean,
+  ): void {
+    this.hasPad = hasPad;
+    const own = actions.filter((action) => action.code);
+    const onFoot = [{ code: "Space", label: "Jump" }, ...(canDash ? [{ code: "KeyQ", label: "Dash" }] : [])];
+    const atPost = carrier?.guns ? [{ code: "Space", label: "Fire" }] : [];
+    const all = [...(isAtPost ? atPost : onFoot), ...own];
+    const hasMapKey = this.chart.isShown.value && !all.some((it) => it.code === "KeyM");
+
+    const name = (code: string): string => (hasPad ? padName(code, own) : keyName(code));
+    const stick = (codes: string): string =>
+      hasPad ? "Left stick" : [...codes].map((it) => keyName(`Key${it}`)).join(" ");
+    const walking = look.isSideView
+      ? [
+          [stick("AD"), "Walk"],
+          [stick("S"), "Drop"],
+        ]
+      : [[stick("WASD"), "Walk"]];
+    const sailing =
+      post === "helm"
+        ? [
+            [stick("WS"), "Sail"],
+            [stick("AD"), "Rudder"],
+          ]
+        : [];
+    const keys = [
+      ...(isAtPost ? sailing : walking),
+      ...(look.isOverhead ? [] : [[hasPad ? "Right stick" : "Mouse", isAtPost ? "Aim" : "Look"]]),
+      ...(isAtPost ? [] : [[name("ShiftLeft"), "Run"]]),
+      ...all.map(({ code, label }) => [name(code), label]),
+      ...(hasMapKey ? [[name("KeyM"), "Map"]] : []),
+      ["Enter", "Chat"],
+    ];
+    if (keys.join() === this.listed) return;
+    this.listed = keys.join();
+    this.keys.value = keys;
+    this.actions.value = all;
+    areKeysLearnt.value = false;
+  }
+
+  /** A quiet prompt is one that is always there, so it keeps out of the way. */
+  offer(prompt: string | undefined, isQuiet: boolean): void {
+    this.prompt.value = prompt;
+    this.promptKey.value = this.hasPad ? padName("KeyE", []) : keyName("KeyE");
+    this.isPromptQuiet.value = isQuiet;
+  }
+}
+
+export function KeyLegend({ buttons }: { buttons: Buttons }): JSX.Element {
+  return (
+    <p id="hints" class={areKeysLearnt.value ? "learnt" : undefined}>
+      {buttons.keys.value.map(([key, label]) => (
+        <span>
+          <bdi>{t(label)}</bdi>
+          <kbd>{t(key)}</kbd>
+        </span>
+      ))}
+    </p>
+  );
+}
+
+/** These have no handlers of their own, because the controls treat a press on a `data-code` as that key. */
+export function TouchButtons({ buttons, onChat }: { buttons: Buttons; onChat: () => void }): JSX.Element {
+  return (
+    <div id="buttons">
+      {buttons.actions.value.map(({ code, label }) => (
+        <button key={`${code} ${label}`} type="button" class="touch" data-code={code}>
+          <bdi>{t(label)}</bdi>
+        </button>
+      ))}
+      <button id="touch-chat" class="touch" type="button" onClick={onChat}>
+        {t("Chat")}
+      </button>
+    </div>
+  );
+}
+
+export function Prompt({ buttons }: { buttons: Buttons }): JSX.Element {
+  const prompt = buttons.prompt.value;
+  return (
+    <button
+      id="prompt"
+      type="button"
+      class={buttons.isPromptQuiet.value ? "quiet" : undefined}
+      data-code="KeyE"
+      hidden={prompt === undefined}
+    >
+      {/* biome-ignore lint/a11y/noAriaHiddenOnFocusable: a kbd cannot take the focus */}
+      <kbd aria-hidden="true">{t(buttons.promptKey.value)}</kbd>
+      <bdi>{t(prompt ?? "")}</bdi>
+    </button>
+  );
+}

@@ -1,0 +1,175 @@
+import { signal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
+import type { Core } from "../../../core/core.js";
+import type { Camera } from "../../camera";
+import type { Cue } from "../../cues";
+import type { Figures } from "../../figures";
+import type { KindInfo } from "../../scene";
+import type { ChatLine } from "../../session";
+import { onTrouble } from "../../troubles";
+import { t } from "../../words/words";
+import type { Account } from "../account/account";
+import { Bubbles } from "./bubbles";
+import { Buttons } from "./buttons";
+import { Chart } from "./chart";
+import { Chat } from "./chat";
+import { Dialogue } from "./dialogue";
+import { OwnHealth } from "./health";
+import { Hints } from "./hints";
+import { Markers } from "./markers";
+import { Panels } from "./panels";
+import { Party } from "./party";
+import { Players } from "./players";
+import { Toasts } from "./toasts";
+
+const FADE_MS = 220;
+const ANNOUNCEMENT_SECONDS = 8;
+/** The first prompt is for leaving a gun, and the rest are for going to each of the core's posts. */
+const STATIONS = ["Step away", "Walk the deck", "Take the helm", "Man the guns"];
+const UNSAVED = "The server cannot save just now. You can play on, and what you earn shows once it is saved.";
+
+/** What `holm dev` or `holm replay` adds to the HUD. */
+interface Extension {
+  cornerButton?: ComponentChildren;
+  cornerPanel?: ComponentChildren;
+  overlay?: ComponentChildren;
+}
+
+/** The state of everything in front of the world. The game writes to it, and `HudView` draws it. */
+export class Hud {
+  readonly chat = new Chat((text) => this.say(text));
+  readonly party: Party;
+  readonly players: Players;
+  readonly dialogue: Dialogue;
+  readonly bubbles = new Bubbles();
+  readonly markers = new Markers();
+  readonly panels = new Panels();
+  readonly toasts = new Toasts();
+  readonly health = new OwnHealth();
+  readonly chart = new Chart(this.markers);
+  readonly buttons = new Buttons(this.chart);
+  readonly hints = new Hints(this.markers, this.panels);
+  readonly hasCrosshair = signal(false);
+  readonly isDark = signal(false);
+  /** What is wrong with the connection or with saving. It is empty while all is well. */
+  readonly banner = signal("");
+  readonly extension = signal<Extension>({});
+  private isSavingFailing = false;
+  private isConnected = true;
+
+  constructor(
+    private readonly core: Core,
+    readonly account: Account,
+  ) {
+    this.players = new Players(core);
+    this.party = new Party(core, () => account.playersUrl);
+    this.dialogue = new Dialogue((id, choice) => core.answer(id, choice));
+    onTrouble((message) => this.toasts.add(t(message), ANNOUNCEMENT_SECONDS));
+  }
+
+  /** Cues for other parts of the page are ignored. */
+  show(slot: string, cue: Cue): void {
+    switch (cue.type) {
+      case "toast":
+        this.toasts.add(t(cue.text), cue.seconds);
+        break;
+      case "say":
+        this.chat.notify(cue.text);
+        break;
+      case "objective":
+      case "counter":
+      case "bar":
+      case "scoreboard":
+        this.panels.show(slot, cue);
+        break;
+      case "marker":
+        this.markers.show(slot, cue);
+        break;
+      case "dialogue":
+        this.dialogue.show(cue);
+        break;
+      case "party":
+        this.party.show(cue);
+        break;
+      case "mates":
+        this.chart.showMates(cue);
+        break;
+      case "players":
+        this.players.list.value = cue;
+        break;
+      case "standing":
+        if (cue.role !== this.players.role.value) this.account.refresh();
+        this.players.role.value = cue.role;
+        if (cue.role !== "player") this.account.offerPassword();
+        break;
+      case "progress":
+        this.account.offerPassword();
+        break;
+      case "saving":
+        this.isSavingFailing = cue.isFailing;
+        break;
+      case "invitation":
+        this.party.showInvitation(cue);
+        break;
+      case "clear":
+        this.panels.clear(slot);
+        this.markers.clear(slot);
+        if (slot === "dialogue") this.dialogue.show(undefined);
+    }
+  }
+
+  hear(line: ChatLine, figures: Figures): void {
+    const { kind, name, text } = line;
+    this.chat.add(line);
+    if (kind === "announcement") this.toasts.add(text, ANNOUNCEMENT_SECONDS);
+    if (kind === "world" || kind === "nearby" || kind === "emote")
+      this.bubbles.add(name, text, kind === "emote", figures);
+  }
+
+  /** Without a `trouble`, all is well with the connection. */
+  showLink(trouble: string | undefined, isConnected: boolean): void {
+    this.isConnected = isConnected;
+    this.banner.value = trouble ?? (this.isSavingFailing ? UNSAVED : "");
+  }
+
+  /** Takes away all that the last map's script showed. */
+  wipe(): void {
+    this.panels.clearAll();
+    this.markers.clearAll();
+    this.dialogue.show(undefined);
+    this.bubbles.clearAll();
+    this.health.show(undefined);
+    this.isSavingFailing = false;
+  }
+
+  /** Resolves once the screen is dark. */
+  fade(isDark: boolean): Promise<void> {
+    this.isDark.value = isDark;
+    return new Promise((resolve) => setTimeout(resolve, FADE_MS));
+  }
+
+  get hasSigns(): boolean {
+    return this.markers.count + this.bubbles.count > 0;
+  }
+
+  /** Moves what stands over places and heads. */
+  place(camera: Camera, figures: Figures, kinds: KindInfo[]): void {
+    this.markers.place(camera, figures, kinds);
+    this.bubbles.place(camera, figures, kinds);
+  }
+
+  /** Shows the player's health, and what they are offered. */
+  follow(figures: Figures): void {
+    const offered = this.core.offered_place();
+    const station = STATIONS[this.core.next_post() + 1];
+    this.buttons.offer(station ?? (offered < 0 ? undefined : this.core.prompt_at(offered)), station !== undefined);
+    this.health.show(figures.looksAt(figures.start).health);
+  }
+
+  private say(text: string): boolean {
+    const listing = /^\/players\b(.*)/i.exec(text);
+    if (listing) this.players.open(listing[1].trim());
+    else if (this.isConnected) this.core.say(text);
+    return this.isConnected;
+  }
+}
