@@ -5,12 +5,11 @@ use std::io::Cursor;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use holm_format::{Fault, File};
 use holm_import::{MAX_MODEL_BYTES, Part, STAGING_WARNING};
 use image::{DynamicImage, ImageFormat, ImageReader};
 use sha2::{Digest, Sha256};
 
-use crate::folder::Fault;
-use crate::reader::Value;
 use crate::scene::Url;
 use crate::{Folder, models};
 
@@ -104,40 +103,40 @@ impl<'a> Assets<'a> {
         self.serve("json", "application/json", serde_json::to_vec(value).expect("a scene's keys are all text"))
     }
 
-    pub(crate) fn sound(&mut self, value: &Value) -> Option<Url> {
-        let path = self.find(value)?;
-        let bytes = self.folder.read(&path, MAX_SOUND_MIB).map_err(|fault| value.fail(fault)).ok()?;
+    pub(crate) fn sound(&mut self, file: &File) -> Option<Url> {
+        let path = self.find(file)?;
+        let bytes = self.folder.read(&path, MAX_SOUND_MIB).map_err(|fault| file.span.fail(fault)).ok()?;
         let (ending, media_type) = match bytes[..] {
             [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'A', b'V', b'E', ..] => ("wav", "audio/wav"),
             [b'O', b'g', b'g', b'S', ..] => ("ogg", "audio/ogg"),
             [b'I', b'D', b'3', ..] | [0xff, 0xe0..=0xfd, ..] => ("mp3", "audio/mpeg"),
             [_, _, _, _, b'f', b't', b'y', b'p', ..] => ("m4a", "audio/mp4"),
-            _ => return value.expected("a WAV, MP3, Ogg or M4A file"),
+            _ => return file.span.expected("a WAV, MP3, Ogg or M4A file"),
         };
         Some(self.serve(ending, media_type, bytes))
     }
 
-    pub(crate) fn style(&mut self, value: &Value) -> Option<Url> {
-        let path = self.find(value)?;
+    pub(crate) fn style(&mut self, file: &File) -> Option<Url> {
+        let path = self.find(file)?;
         if !path.to_lowercase().ends_with(".css") {
-            return value.expected("a .css file");
+            return file.span.expected("a .css file");
         }
-        let bytes = self.folder.read(&path, MAX_STYLE_MIB).map_err(|fault| value.fail(fault)).ok()?;
+        let bytes = self.folder.read(&path, MAX_STYLE_MIB).map_err(|fault| file.span.fail(fault)).ok()?;
         Some(self.serve("css", "text/css; charset=utf-8", bytes))
     }
 
-    pub(crate) fn model(&mut self, value: &Value) -> Option<Rc<Model>> {
-        let path = self.find(value)?;
+    pub(crate) fn model(&mut self, file: &File) -> Option<Rc<Model>> {
+        let path = self.find(file)?;
         if !self.models.contains_key(&path) {
-            let model = self.import(&path, value);
+            let model = self.import(&path, file);
             self.models.insert(path.clone(), model);
         }
-        self.models[&path].clone().map_err(|fault| value.fail(fault)).ok()
+        self.models[&path].clone().map_err(|fault| file.span.fail(fault)).ok()
     }
 
     /// Heights are the samples as stored: gamma and colour profiles describe pictures, not terrain.
-    pub(crate) fn heightmap(&mut self, value: &Value) -> Option<Heightmap> {
-        let (picture, ..) = self.picture(value, MAX_HEIGHTMAP_SIDE)?;
+    pub(crate) fn heightmap(&mut self, file: &File) -> Option<Heightmap> {
+        let (picture, ..) = self.picture(file, MAX_HEIGHTMAP_SIDE)?;
         let columns = picture.width();
         let levels = if picture.color().has_color() {
             picture.into_rgb16().pixels().map(|pixel| (pixel.0.map(u32::from).iter().sum::<u32>() / 3) as u16).collect()
@@ -147,21 +146,21 @@ impl<'a> Assets<'a> {
         Some(Heightmap { columns, levels })
     }
 
-    pub(crate) fn texture(&mut self, value: &Value) -> Option<Texture> {
-        let (_, format, bytes) = self.picture(value, MAX_TEXTURE_SIDE)?;
-        let (path, download_bytes, texture_bytes) = (self.find(value)?, bytes.len(), unpacked_bytes(&bytes));
+    pub(crate) fn texture(&mut self, file: &File) -> Option<Texture> {
+        let (_, format, bytes) = self.picture(file, MAX_TEXTURE_SIDE)?;
+        let (path, download_bytes, texture_bytes) = (self.find(file)?, bytes.len(), unpacked_bytes(&bytes));
         let url = self.serve(format.extensions_str().first()?, format.to_mime_type(), bytes);
         Some(Texture { url, path, download_bytes, texture_bytes })
     }
 
-    fn find(&self, value: &Value) -> Option<String> {
-        self.folder.find(value.file(), &value.path()?).map_err(|fault| value.fail(fault)).ok()
+    fn find(&self, file: &File) -> Option<String> {
+        self.folder.find(file.span.source().path(), &file.path).map_err(|fault| file.span.fail(fault)).ok()
     }
 
-    fn import(&mut self, path: &str, value: &Value) -> Result<Rc<Model>, Fault> {
+    fn import(&mut self, path: &str, file: &File) -> Result<Rc<Model>, Fault> {
         let mut facts = models::import(self.folder, path)?;
         for warning in facts.warnings.iter().filter(|warning| *warning != STAGING_WARNING) {
-            value.warn(format!("`{path}`: {warning}"), "`holm view` shows the model as players will see it");
+            file.span.warn(format!("`{path}`: {warning}"), "`holm view` shows the model as players will see it");
         }
         let texture_bytes = facts.pixels as usize * 16 / 3;
         let download_bytes = facts.glb.len();
@@ -169,8 +168,8 @@ impl<'a> Assets<'a> {
         Ok(Rc::new(Model { url, facts, path: path.into(), download_bytes, texture_bytes }))
     }
 
-    fn picture(&self, value: &Value, longest_side: u32) -> Option<(DynamicImage, ImageFormat, Vec<u8>)> {
-        let path = self.find(value)?;
+    fn picture(&self, file: &File, longest_side: u32) -> Option<(DynamicImage, ImageFormat, Vec<u8>)> {
+        let path = self.find(file)?;
         let decode = || {
             let bytes = self.folder.read(&path, MAX_FILE_MIB)?;
             let unusable = |cause: &dyn ToString| {
@@ -187,7 +186,7 @@ impl<'a> Assets<'a> {
             let picture = reader().decode().map_err(|error| unusable(&error))?;
             Ok((picture, format, bytes))
         };
-        decode().map_err(|fault| value.fail(fault)).ok()
+        decode().map_err(|fault| file.span.fail(fault)).ok()
     }
 }
 

@@ -1,14 +1,12 @@
 //! The `[avatars.*]` and `emotes` of `world.toml`. An avatar changes only how a player looks, so none has an advantage.
 
+use holm_format::{self as format, Named};
 use serde::Serialize;
 
 use crate::assets::Assets;
-use crate::kinds::{Kind, read_tint};
-use crate::reader::{Table, Value};
+use crate::kinds::{Kind, tint_bytes};
 use crate::{clips, figure, scene};
 
-const MAX_AVATARS: usize = 64;
-const MAX_EMOTES: usize = 32;
 const USUAL_EMOTES: [&str; 10] = ["wave", "cheer", "dance", "bow", "clap", "laugh", "point", "salute", "yes", "no"];
 
 #[derive(Clone, Debug, Serialize)]
@@ -22,41 +20,41 @@ pub struct Avatar {
 }
 
 /// Those with a model are added to `looks`.
-pub(crate) fn read(world: &Table, player: &Kind, looks: &mut Vec<scene::Kind>, assets: &mut Assets) -> Vec<Avatar> {
-    let read = |value: &Value| {
-        let table = value.table()?;
-        let own = figure::read(&table, table.table("animation").as_ref(), assets).map(|it| it.standing_in(player));
-        let side = figure::read_side(&table, assets).map(|it| Box::new(it.standing_in(player)));
-        let look = (own.is_some() || side.is_some()).then(|| {
+pub(crate) fn build(
+    written: &[Named<format::Avatar>],
+    player: &Kind,
+    looks: &mut Vec<scene::Kind>,
+    assets: &mut Assets,
+) -> Vec<Avatar> {
+    let mut avatars = Vec::new();
+    for Named { name, value, .. } in written {
+        let Some(avatar) = value else { continue };
+        let own = figure::build(&avatar.figure, &avatar.animation, assets).map(|it| it.standing_in(player));
+        let side = avatar.side.as_ref().and_then(|cutout| figure::build_cutout(cutout, assets));
+        let side = side.map(|it| Box::new(it.standing_in(player)));
+        let mut look = None;
+        if own.is_some() || side.is_some() {
+            look = Some(looks.len() as u16);
             looks.push(scene::Kind { side: side.or(player.look.side.clone()), ..own.unwrap_or(player.look.clone()) });
-            looks.len() as u16 - 1
-        });
-        Some(Avatar {
-            id: value.key.into(),
-            label: table.text("label").unwrap_or(value.key).into(),
-            picture: table.get("picture").and_then(|value| Some(assets.texture(&value)?.url)),
-            tint: read_tint(&table),
+        }
+        avatars.push(Avatar {
+            id: name.clone(),
+            label: avatar.label.as_deref().unwrap_or(name).into(),
+            picture: avatar.picture.as_ref().and_then(|file| Some(assets.texture(file)?.url)),
+            tint: tint_bytes(&avatar.tint),
             look,
-        })
-    };
-    world.named_in("avatars", MAX_AVATARS).iter().filter_map(read).collect()
+        });
+    }
+    avatars
 }
 
 /// Each as its command and its clip.
-pub(crate) fn read_emotes(world: &Table, player: &Kind) -> Vec<(String, u16)> {
-    let names: Vec<&str> = player.info.clips.iter().map(String::as_str).collect();
-    let Some(listed) = world.get("emotes") else {
-        let usual = |word: &str| Some((word.into(), clips::bone(&player.info.clips, &[word])? as u16));
+pub(crate) fn build_emotes(world: &format::World, player: &Kind) -> Vec<(String, u16)> {
+    let names = &player.info.clips;
+    let Some(listed) = world.emotes.as_ref() else {
+        let usual = |word: &str| Some((word.into(), clips::bone(names, &[word])? as u16));
         return USUAL_EMOTES.into_iter().filter_map(usual).collect();
     };
-    let values = listed.items().unwrap_or_else(|| vec![listed]);
-    if let Some(extra) = values.get(MAX_EMOTES) {
-        extra.report("a world has at most 32 emotes", "remove some");
-    }
-    let command = |clip: usize| clips::stem(names[clip]).to_lowercase().replace(char::is_whitespace, "-");
-    values
-        .iter()
-        .filter_map(|value| value.choice("clip of the player", &names))
-        .map(|clip| (command(clip), clip as u16))
-        .collect()
+    let command = |clip: usize| clips::stem(&names[clip]).to_lowercase().replace(char::is_whitespace, "-");
+    listed.iter().filter_map(|name| name.find_in(names)).map(|clip| (command(clip), clip as u16)).collect()
 }

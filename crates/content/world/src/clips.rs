@@ -1,14 +1,15 @@
 //! Finds a model's clips and bones by their usual names.
 
-use crate::folder::same_name;
+use holm_format::same_name;
 
-/// In the order of the client's gaits. Earlier words are better matches.
-pub(crate) const GAITS: [(&str, &[&str]); 5] = [
-    ("idle", &["idle", "idling", "stand", "standing", "survey", "graze", "grazing", "eat", "eating", "rest"]),
-    ("walk", &["walk", "walking", "walkcycle", "hop", "trot", "move"]),
-    ("run", &["run", "running", "runcycle", "sprint", "gallop", "jog", "jogging"]),
-    ("jump", &["jump", "jumping", "leap"]),
-    ("fall", &["fall", "falling"]),
+/// The usual names of the clips for idling, walking, running, jumping and falling, which is the client's order of
+/// gaits. Earlier words are better matches.
+const GAITS: [&[&str]; 5] = [
+    &["idle", "idling", "stand", "standing", "survey", "graze", "grazing", "eat", "eating", "rest"],
+    &["walk", "walking", "walkcycle", "hop", "trot", "move"],
+    &["run", "running", "runcycle", "sprint", "gallop", "jog", "jogging"],
+    &["jump", "jumping", "leap"],
+    &["fall", "falling"],
 ];
 pub(crate) const IDLE: usize = 0;
 pub(crate) const WALK: usize = 1;
@@ -61,7 +62,7 @@ pub(crate) fn stem(name: &str) -> &str {
 fn best(names: &[String], gait: usize) -> Option<usize> {
     let scored = names.iter().enumerate().filter_map(|(index, name)| {
         let words = words(name);
-        let rank = |gait: usize| GAITS[gait].1.iter().position(|known| words.iter().any(|word| word == known));
+        let rank = |gait: usize| GAITS[gait].iter().position(|known| words.iter().any(|word| word == known));
         // "Falling Idle" is a fall, and "Running Jump" is a jump.
         let is_another = (gait + 1..GAITS.len()).any(|later| rank(later).is_some());
         Some((rank(gait).filter(|_| !is_another)? / 2, words.len(), index))

@@ -3,14 +3,13 @@
 use std::f32::consts::FRAC_PI_2;
 use std::rc::Rc;
 
+use holm_format::{self as format, Cut, Either, File, Name, Named, same_name};
+
 use crate::assets::{Assets, Model};
-use crate::clips::{self, GAITS};
-use crate::folder::same_name;
+use crate::clips;
 use crate::kinds::Kind;
-use crate::reader::{Table, Value};
 use crate::scene::{self, Clip};
 
-const MAX_CLIP_FILES: usize = 256;
 /// A cut may end this many times as late as its clip does, since people round a timeline's length up.
 const OVERRUN: f32 = 1.1;
 
@@ -21,50 +20,49 @@ pub(crate) struct Figure {
 }
 
 /// None for a kind without a model, or with one that cannot be read.
-pub(crate) fn read(kind: &Table, animation: Option<&Table>, assets: &mut Assets) -> Option<Figure> {
-    let facing = kind.number("facing", -360.0..=360.0).map(f32::to_radians);
-    let [head, spine, tint] = ["head", "upper_body", "tint"].map(|key| kind.get(key));
-    let (gaits, death) = (GAITS.map(|(gait, _)| animation?.get(gait)), animation.and_then(|it| it.get("death")));
-    let files = kind.named_in("clips", MAX_CLIP_FILES);
-    let model = kind.get("model").and_then(|value| assets.model(&value));
-    let borrowed: Vec<Clip> = files.iter().map(|value| read_clip(value, model.as_ref(), assets)).collect();
+pub(crate) fn build(figure: &format::Figure, chosen: &format::Clips, assets: &mut Assets) -> Option<Figure> {
+    let gaits = [&chosen.idle, &chosen.walk, &chosen.run, &chosen.jump, &chosen.fall];
+    let model = figure.model.as_ref().and_then(|file| assets.model(file));
+    let borrowed: Vec<Clip> = figure.clips.iter().map(|clip| build_clip(clip, model.as_ref(), assets)).collect();
+    let Some(model) = model else {
+        // Without a model these keys have no effect, so a mistake in them need not keep a world from running.
+        for key in gaits.into_iter().chain([&chosen.death, &figure.head, &figure.upper_body, &figure.tint]) {
+            key.excuse();
+        }
+        return None;
+    };
 
-    let model = model?;
     let own = model.facts.clips.iter().enumerate();
     let own = own.map(|(index, clip)| Clip { name: clip.name_at(index), url: None, index, cut: None });
     // A clip that the world names comes first, so that it replaces one of the same name.
     let clips: Vec<Clip> = borrowed.into_iter().chain(own).collect();
     let names: Vec<String> = clips.iter().map(|clip| clip.name.clone()).collect();
-    let choose = |value: Value, what, names: &[String]| {
-        value.choice(what, &names.iter().map(String::as_str).collect::<Vec<_>>())
+    let bone = |name: Option<&Name>, usual| match name {
+        Some(name) => name.find_in(&model.facts.nodes),
+        None => clips::bone(&model.facts.nodes, usual),
     };
-    let bone = |value: Option<Value>, words| {
-        value.map_or_else(|| clips::bone(&model.facts.nodes, words), |value| choose(value, "bone", &model.facts.nodes))
-    };
-    let (is_flat, tinted) = (model.facts.is_flat, tint.map(|tint| tinted_nodes(&tint, &model)).unwrap_or_default());
+    let (is_flat, tint) = (model.facts.is_flat, figure.tint.as_ref());
+    let tinted = tint.map(|tint| tinted_nodes(&tint.text, &model)).unwrap_or_default();
     let look = scene::Character {
         url: model.url.clone(),
         hidden_nodes: model.hidden_nodes(false),
-        facing: facing.unwrap_or(if is_flat { FRAC_PI_2 } else { 0.0 }),
+        facing: figure.facing.map_or(if is_flat { FRAC_PI_2 } else { 0.0 }, f32::to_radians),
         is_flat,
-        gaits: clips::assign(&names, gaits.map(|clip| choose(clip?, "clip", &names))),
+        gaits: clips::assign(&names, gaits.map(|clip| clip.as_ref()?.find_in(&names))),
         clips,
-        head_node: bone(head, &["head"]).filter(|_| !is_flat),
-        spine_node: bone(spine, &["spine", "chest", "torso"]),
-        tint_material: tint
-            .filter(|_| tinted.is_empty())
-            .and_then(|tint| choose(tint, "material", &model.facts.materials)),
+        head_node: bone(figure.head.as_ref(), &["head"]).filter(|_| !is_flat),
+        spine_node: bone(figure.upper_body.as_ref(), &["spine", "chest", "torso"]),
+        tint_material: tint.filter(|_| tinted.is_empty()).and_then(|tint| tint.find_in(&model.facts.materials)),
         tint_nodes: tinted,
     };
-    let death_clip = death.map_or_else(|| clips::death(&names), |clip| choose(clip, "clip", &names));
+    let death_clip = chosen.death.as_ref().map_or_else(|| clips::death(&names), |clip| clip.find_in(&names));
     Some(Figure { model, look, death_clip: death_clip.map(|index| index as u16) })
 }
 
-/// How a kind or an avatar looks in side-view maps, if that differs.
-pub(crate) fn read_side(owner: &Table, assets: &mut Assets) -> Option<Figure> {
-    let table = owner.table("side")?;
-    table.require("model", "\"models/hero_ske.json\"");
-    read(&table, table.table("animation").as_ref(), assets)
+/// How a kind or an avatar looks in side-view maps.
+pub(crate) fn build_cutout(cutout: &format::Cutout, assets: &mut Assets) -> Option<Figure> {
+    cutout.figure.model.require("\"models/hero_ske.json\"");
+    build(&cutout.figure, &cutout.animation, assets)
 }
 
 impl Figure {
@@ -86,59 +84,73 @@ impl Figure {
 }
 
 /// Unless a material has this name, the parts whose names start with it.
-fn tinted_nodes(tint: &Value, model: &Model) -> Vec<usize> {
-    let start = tint.raw().as_str().unwrap_or_default().trim().to_lowercase();
+fn tinted_nodes(tint: &str, model: &Model) -> Vec<usize> {
+    let start = tint.trim().to_lowercase();
     let is_material = start.is_empty() || model.facts.materials.iter().any(|name| same_name(name, &start));
     let parts = model.facts.parts.iter().map(|part| part.node).filter(|_| !is_material);
     parts.filter(|node| model.facts.nodes[*node].to_lowercase().starts_with(&start)).collect()
 }
 
 /// A file, whose first clip is meant, or a table that picks a clip and cuts a stretch out of it.
-fn read_clip(value: &Value, model: Option<&Rc<Model>>, assets: &mut Assets) -> Clip {
-    let table = value.raw().is_table().then(|| value.table()).flatten();
-    let file = table.as_ref().map_or(Some(*value), |table| table.get("model"));
-    let borrowed = file.map(|file| borrow(&file, model.map(Rc::as_ref), assets));
-    let source = borrowed.clone().unwrap_or(model.cloned());
-    let (index, cut) = table.and_then(|table| read_cut(&table, source.as_deref())).unwrap_or_default();
-    Clip { name: value.key.into(), url: borrowed.flatten().map(|source| source.url.clone()), index, cut }
+fn build_clip(clip: &Named<Either<File, Cut>>, model: Option<&Rc<Model>>, assets: &mut Assets) -> Clip {
+    let (file, cut) = match &clip.value {
+        Some(Either::First(file)) => (Some(file), None),
+        Some(Either::Second(cut)) => (cut.model.as_ref(), Some(cut)),
+        None => (None, None),
+    };
+    let borrowed = file.and_then(|file| borrow(file, model.map(Rc::as_ref), assets));
+    let found = cut.and_then(|cut| {
+        let source = if cut.model.is_written() { borrowed.as_ref() } else { model };
+        find_cut(cut, source.map(Rc::as_ref))
+    });
+    let (index, cut) = found.unwrap_or_default();
+    Clip { name: clip.name.clone(), url: borrowed.map(|source| source.url.clone()), index, cut }
 }
 
 /// The clip, and the seconds of it.
-fn read_cut(table: &Table, source: Option<&Model>) -> Option<(usize, Option<[f32; 2]>)> {
-    let (of, rate) = (table.get("of"), table.number("fps", 1.0..=1000.0));
-    let (frames, seconds, source) = (table.get("frames"), table.get("seconds"), source?);
-    let names: Vec<String> = source.facts.clips.iter().enumerate().map(|(index, clip)| clip.name_at(index)).collect();
-    let names: Vec<&str> = names.iter().map(String::as_str).collect();
-    let index = of.map_or(Some(0), |of| of.choice("clip", &names))?;
-    let no_clip = || table.report(format!("`{}` has no clip", source.path), "export it with its animation");
-    let clip = source.facts.clips.get(index).or_else(no_clip)?;
-    let (value, per_second, unit) = match (frames, seconds, rate.or(clip.frame_rate)) {
-        (None, None, _) => return Some((index, None)),
-        (None, Some(seconds), _) => (seconds, 1.0, "seconds"),
-        (Some(_), Some(seconds), _) => return seconds.expected("left out, since there are `frames`"),
-        (Some(frames), None, Some(rate)) => (frames, rate, "frames"),
-        (Some(_), None, None) => {
-            return table.report("this model does not count in frames", "add `fps = 30`, or use `seconds`");
-        }
+fn find_cut(cut: &Cut, source: Option<&Model>) -> Option<(usize, Option<[f32; 2]>)> {
+    let Some(source) = source else {
+        // Without a model these keys have no effect, so a mistake in them need not keep a world from running.
+        cut.of.excuse();
+        cut.frames.excuse();
+        cut.seconds.excuse();
+        return None;
     };
-    let [from, to] = value.numbers(0.0..=1e6, "[0, 24]")?.map(|it| it / per_second);
+    let names: Vec<String> = source.facts.clips.iter().enumerate().map(|(index, clip)| clip.name_at(index)).collect();
+    let index = if cut.of.is_written() { cut.of.as_ref()?.find_in(&names)? } else { 0 };
+    let Some(clip) = source.facts.clips.get(index) else {
+        cut.span.report(format!("`{}` has no clip", source.path), "export it with its animation");
+        return None;
+    };
+    let (stretch, per_second, unit) =
+        match (cut.frames.is_written(), cut.seconds.is_written(), cut.fps.or(clip.frame_rate)) {
+            (false, false, _) => return Some((index, None)),
+            (false, true, _) => (&cut.seconds, 1.0, "seconds"),
+            (true, true, _) => return cut.seconds.span.expected("left out, since there are `frames`"),
+            (true, false, Some(rate)) => (&cut.frames, rate, "frames"),
+            (true, false, None) => {
+                cut.span.report("this model does not count in frames", "add `fps = 30`, or use `seconds`");
+                return None;
+            }
+        };
+    let [from, to] = stretch.value?.map(|it| it / per_second);
     if from > to || from > clip.seconds || to > clip.seconds * OVERRUN + 0.01 {
         let length = (clip.seconds * per_second * 100.0).round() / 100.0;
-        return value.expected(&format!("[first, last], within the {length} {unit} of `{}`", clip.name));
+        return stretch.span.expected(&format!("[first, last], within the {length} {unit} of `{}`", clip.name));
     }
     Some((index, Some([from, to.min(clip.seconds)])))
 }
 
 /// Another file with clips, as Mixamo gives them: one to a file, on a skeleton with the same names.
-fn borrow(value: &Value, model: Option<&Model>, assets: &mut Assets) -> Option<Rc<Model>> {
-    let source = assets.model(value);
+fn borrow(file: &File, model: Option<&Model>, assets: &mut Assets) -> Option<Rc<Model>> {
+    let source = assets.model(file);
     if let Some((source, model)) = source.as_ref().zip(model) {
         let is_shared =
             |name: &String| model.facts.nodes.iter().any(|own| same_name(clips::stem(own), clips::stem(name)));
         if source.facts.clips.is_empty() {
-            value.report(format!("`{}` has no clip", source.path), "export it with its animation");
+            file.span.report(format!("`{}` has no clip", source.path), "export it with its animation");
         } else if !source.facts.nodes.iter().filter(|name| !name.is_empty()).any(is_shared) {
-            value.report(
+            file.span.report(
                 format!("`{}` has none of the bones of `{}`", source.path, model.path),
                 "both must have one skeleton",
             );

@@ -3,11 +3,10 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
+use holm_format::{Fault, Problem, Source, closest, same_name};
 use unicode_normalization::UnicodeNormalization;
-
-use crate::problem::closest;
 
 const MOST_SEARCHED: usize = 20_000;
 
@@ -17,23 +16,6 @@ pub enum Folder {
     Copying(PathBuf, Mutex<BTreeMap<String, Vec<u8>>>),
     /// Files by their paths, with forward slashes.
     Memory(BTreeMap<String, &'static [u8]>),
-}
-
-#[derive(Clone)]
-pub(crate) struct Fault {
-    pub(crate) cause: String,
-    pub(crate) help: Option<String>,
-}
-
-impl Fault {
-    pub(crate) fn new(cause: impl Into<String>, help: impl Into<String>) -> Self {
-        Self { cause: cause.into(), help: Some(help.into()) }
-    }
-}
-
-/// Names match whatever their letter case and width, and however their accents are composed.
-pub fn same_name(a: &str, b: &str) -> bool {
-    a.nfkc().flat_map(char::to_lowercase).eq(b.nfkc().flat_map(char::to_lowercase))
 }
 
 impl Folder {
@@ -78,6 +60,14 @@ impl Folder {
             None => (!from.is_empty()).then(|| "put it in the world's folder, and give its path from there".into()),
         };
         Err(Fault { cause: format!("there is no file `{written}`"), help })
+    }
+
+    /// Finds and reads a file of text.
+    pub(crate) fn open(&self, path: &str, most_mib: u64) -> Result<Arc<Source>, Problem> {
+        let whole_file = |Fault { cause, help }| Problem::in_file(path, cause, help.as_deref());
+        let found = self.find("", path).map_err(whole_file)?;
+        let bytes = self.read(&found, most_mib).map_err(whole_file)?;
+        Ok(Source::new(found, &bytes))
     }
 
     pub(crate) fn read(&self, path: &str, most_mib: u64) -> Result<Vec<u8>, Fault> {

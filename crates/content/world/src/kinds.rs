@@ -3,22 +3,16 @@
 use std::rc::Rc;
 
 use holm_engine::{Audience, Behaviour, Errand, FieldDef, Flee, KindDef, Target, Wander};
+use holm_format::{self as format, Either, Name, Named, Preset, Scalar, Spanned, closest, same_name, suggest};
 use holm_protocol::{Appearance, FieldValue, Health, KindData, Worn};
 use holm_script::KindInfo;
-use holm_sim::{Movement, limits};
+use holm_sim::Movement;
 
 use crate::assets::{Assets, Model};
 use crate::clips::{self, RUN, WALK};
-use crate::folder::same_name;
-use crate::media::Item;
-use crate::problem::{closest, suggest};
-use crate::reader::{Table, Value};
+use crate::media::{Item, Media};
 use crate::{craft, figure, movement, scene};
 
-const MAX_KINDS: usize = 1024;
-const MAX_FIELDS: usize = 64;
-const MAX_WORN: usize = 16;
-const DEFAULT_HEIGHT: f32 = 1.8;
 const PLAYER_RESPAWN_SECONDS: f32 = 3.0;
 
 pub(crate) struct Kinds {
@@ -33,39 +27,33 @@ pub(crate) struct Kind {
     pub(crate) look: scene::Kind,
     model: Option<Rc<Model>>,
     side_model: Option<Rc<Model>>,
+    /// If its model could not be read, its bones are unknown, and no item is reported for needing one.
+    has_broken_model: bool,
 }
 
 impl Kinds {
-    pub(crate) fn read(world: &Table, items: &[Item], media: [&[&str]; 2], assets: &mut Assets) -> Self {
-        let values = world.named_in("kinds", MAX_KINDS);
-        let mut ids: Vec<&str> = values.iter().map(|value| value.key).collect();
+    pub(crate) fn build(world: &format::World, media: &Media, assets: &mut Assets) -> Self {
+        let mut ids: Vec<&str> = world.kinds.iter().map(|kind| kind.name.as_str()).collect();
         let player = ids.iter().position(|id| same_name(id, "player")).unwrap_or(ids.len());
         if player == ids.len() {
-            if let Some(slip) = values.iter().find(|value| closest(value.key, ["player"]).is_some()) {
-                slip.report(format!("there is a kind `{}`, but no `player`", slip.key), "did you mean `player`?");
+            if let Some(slip) = world.kinds.iter().find(|kind| closest(&kind.name, ["player"]).is_some()) {
+                slip.span.report(format!("there is a kind `{}`, but no `player`", slip.name), "did you mean `player`?");
             }
             ids.push("player");
         }
         ids[player] = "player";
-        let mut teams: Vec<&str> = Vec::new();
-        let read = |(index, id): (usize, &&str)| {
-            let table = values.get(index).and_then(Value::table).unwrap_or_else(|| world.empty());
-            let mut kind = Kind::read(id, &table, &ids, (items, media), assets);
-            kind.def.team = table.text("team").map(|name| {
-                teams.iter().position(|team| same_name(team, name)).unwrap_or_else(|| (teams.len(), teams.push(name)).0)
-                    as u16
-            });
-            kind
-        };
-        let list: Vec<Kind> = ids.iter().enumerate().map(read).collect();
 
-        let bones: Vec<&str> = list.iter().flat_map(|kind| &kind.info.bones).map(String::as_str).collect();
-        for (index, (bone, pin)) in
-            items.iter().enumerate().filter_map(|(index, item)| Some((index, item.bone.as_ref()?)))
-        {
-            if world.is_sound() && list.iter().all(|kind| kind.info.mounts[index] == Some(-1)) {
-                world.add(pin.problem(format!("no kind has a bone `{bone}`"), suggest(bone, &bones)));
-            }
+        let plain = format::Kind::with_defaults(&world.span);
+        let (mut list, mut teams) = (Vec::new(), Vec::new());
+        for (index, id) in ids.iter().enumerate() {
+            let written = world.kinds.get(index).and_then(|kind| kind.value.as_ref()).unwrap_or(&plain);
+            let mut kind = Kind::build(id, written, &ids, media, assets);
+            kind.def.team = written.team.as_deref().map(|name| team_index(name, &mut teams));
+            list.push(kind);
+        }
+        // A kind that could not be read may be the one with the bone.
+        if !world.kinds.is_refused() && world.kinds.iter().all(|kind| kind.value.is_some()) {
+            check_item_bones(&media.items, &list);
         }
         Self { list, player: player as u16 }
     }
@@ -80,69 +68,57 @@ impl Kind {
         self.side_model.as_deref().filter(|_| is_side_view).or(self.model.as_deref())
     }
 
-    fn read(
-        id: &str,
-        table: &Table,
-        ids: &[&str],
-        (items, media): (&[Item], [&[&str]; 2]),
-        assets: &mut Assets,
-    ) -> Self {
+    fn build(id: &str, kind: &format::Kind, ids: &[&str], media: &Media, assets: &mut Assets) -> Self {
         let is_player = id == "player";
-        let height = table.number("height", 0.1..=50.0).unwrap_or(DEFAULT_HEIGHT);
-        let mut movement =
-            movement::read(table.get("movement"), if is_player { Movement::CRISP } else { Movement::ANIMAL }, height);
-        let not_for_players = |key| match table.get(key)? {
-            value if is_player => value.expected("left out: players steer themselves"),
-            value => Some(value),
+        let preset = if is_player { Preset::Crisp } else { Preset::Animal };
+        let mut movement = movement::build(kind.movement.as_ref(), preset, *kind.height);
+        let behaviour = build_behaviour(kind, is_player, ids, &mut movement);
+        let ship = unless_player(&kind.ship, is_player).map(|ship| craft::build_ship(&ship, &mut movement));
+        let guns = unless_player(&kind.guns, is_player).map(|guns| craft::build_guns(&guns, ship.as_ref(), media));
+        let block = if ship.is_some() || guns.is_some() {
+            kind.block.forbid(" of a kind with a `ship` or `guns`");
+            None
+        } else {
+            unless_player(&kind.block, is_player).map(|size| craft::build_block(size, &mut movement))
         };
-        let behaviour = read_behaviour(|key| not_for_players(key)?.table(), ids, &mut movement);
-        let ship = not_for_players("ship").and_then(|it| it.table()).map(|ship| craft::read_ship(&ship, &mut movement));
-        let guns =
-            not_for_players("guns").and_then(|it| it.table()).map(|guns| craft::read_guns(&guns, ship.as_ref(), media));
-        let block = not_for_players("block").and_then(|value| match ship.is_some() || guns.is_some() {
-            true => value.expected("left out of a kind with a `ship` or `guns`"),
-            false => craft::read_block(table, &mut movement),
-        });
-        let fields = table.table("fields").map(|fields| read_fields(&fields)).unwrap_or_default();
+        let fields: Vec<FieldDef> = kind.fields.iter().filter_map(build_field).collect();
 
-        let animation = table.table("animation");
-        let figure = figure::read(table, animation.as_ref(), assets);
-        let rate = |key| animation.as_ref()?.number(key, 0.01..=20.0);
+        let figure = figure::build(&kind.figure, &kind.animation.clips, assets);
+        let has_broken_model = kind.figure.model.is_written() && figure.is_none();
         let flees = behaviour.flee.is_some();
-        let walk_rate = rate("walk_rate").unwrap_or(if flees { 0.8 } else { 1.0 });
+        let walk_rate = kind.animation.walk_rate.unwrap_or(if flees { 0.8 } else { 1.0 });
         let has_own_run = figure.as_ref().is_some_and(|it| it.look.gaits[RUN] != it.look.gaits[WALK]);
-        let run_rate = rate("run_rate").unwrap_or(if has_own_run && !flees { 1.0 } else { walk_rate * movement.run });
+        let run_rate =
+            kind.animation.run_rate.unwrap_or(if has_own_run && !flees { 1.0 } else { walk_rate * movement.run });
 
         let bones = figure.as_ref().map(|it| it.model.facts.nodes.clone()).unwrap_or_default();
         let mount =
-            |item: &Item| Some(clips::named_bone(&bones, &item.bone.as_ref()?.0).map_or(-1, |node| node as i32));
+            |item: &Item| Some(clips::named_bone(&bones, &item.bone.as_ref()?.text).map_or(-1, |node| node as i32));
         let info = KindInfo {
             id: id.into(),
             fields: fields.iter().map(|field| field.name.clone()).collect(),
             clips: figure.iter().flat_map(|it| &it.look.clips).map(|clip| clip.name.clone()).collect(),
-            mounts: items.iter().map(mount).collect(),
+            mounts: media.items.iter().map(mount).collect(),
             bones,
-            is_touchable: false,
+            is_touchable: unless_player(&kind.touch, is_player),
         };
-        let respawn = match table.get("respawn") {
-            Some(value) if value.raw().as_bool() == Some(false) => None,
-            Some(value) if value.raw().is_bool() => Some(PLAYER_RESPAWN_SECONDS),
-            Some(value) => value.number(0.0..=86_400.0),
+        let respawn = match *kind.respawn {
+            Some(Either::First(seconds)) => Some(seconds),
+            Some(Either::Second(respawns)) => respawns.then_some(PLAYER_RESPAWN_SECONDS),
             None => is_player.then_some(PLAYER_RESPAWN_SECONDS),
         };
         let def = KindDef {
             behaviour,
             fields,
-            appearance: read_appearance(table, items, &info),
+            appearance: build_appearance(kind, &media.items, &info, has_broken_model),
             respawn,
             death_clip: figure.as_ref().and_then(|it| it.death_clip),
-            floats: not_for_players("floats").and_then(|value| value.flag()).unwrap_or(false),
-            is_touchable: not_for_players("touch").and_then(|value| value.flag()).unwrap_or(false),
+            floats: unless_player(&kind.floats, is_player),
+            is_touchable: info.is_touchable,
             team: None,
             guns: guns.as_ref().map(|(_, def, _)| *def),
             block,
         };
-        let info = KindInfo { is_touchable: def.is_touchable, ..info };
         let data = KindData {
             ship,
             guns: guns.as_ref().map(|(data, ..)| *data),
@@ -150,11 +126,10 @@ impl Kind {
         };
         let hull = movement.hull.map(|hull| [2.0 * movement.radius, hull.length]);
         let (model, character) = figure.map(|it| (it.model, it.look)).unzip();
-        let spin = table.number("spin", -3600.0..=3600.0).unwrap_or(0.0).to_radians();
         let look = scene::Kind {
             id: id.into(),
-            height,
-            spin,
+            height: *kind.height,
+            spin: kind.spin.to_radians(),
             model: character,
             fields: info.fields.clone(),
             matches: None,
@@ -164,90 +139,102 @@ impl Kind {
             floats: def.floats,
             side: None,
         };
-        let mut kind = Self { data, def, info, look, model, side_model: None };
-        if let Some(side) = figure::read_side(table, assets) {
-            kind.side_model = Some(Rc::clone(&side.model));
-            kind.look.side = Some(side.standing_in(&kind).into());
+        let mut built = Self { data, def, info, look, model, side_model: None, has_broken_model };
+        if let Some(side) = kind.side.as_ref().and_then(|cutout| figure::build_cutout(cutout, assets)) {
+            built.side_model = Some(Rc::clone(&side.model));
+            built.look.side = Some(side.standing_in(&built).into());
         }
-        kind
+        built
     }
 }
 
-fn read_behaviour<'a>(
-    table: impl Fn(&'static str) -> Option<Table<'a>>,
-    ids: &[&str],
-    movement: &mut Movement,
-) -> Behaviour {
-    let kind = |table: &Table, key| Some(Target::Kind(table.require(key, "\"player\"")?.choice("kind", ids)? as u16));
-    let sight = |table: &Table| table.number("within", 0.1..=500.0).unwrap_or(50.0);
-    let wander = table("wander").map(|wander| Wander {
-        every: wander.number("every", 0.1..=3600.0).unwrap_or(3.0),
-        rest: wander.number("rest", 0.0..=1.0).unwrap_or(0.0),
-        range: wander.number("range", 0.0..=100_000.0).unwrap_or(30.0),
+/// Returns the value of a key that players may not have. For them it is reported, and counts as left out.
+fn unless_player<T: Clone + Default>(key: &Spanned<T>, is_player: bool) -> T {
+    if is_player {
+        key.forbid(": players steer themselves");
+        return T::default();
+    }
+    key.value.clone()
+}
+
+/// Teams are numbered in the order in which they are first named.
+fn team_index<'a>(name: &'a str, teams: &mut Vec<&'a str>) -> u16 {
+    let index = teams.iter().position(|team| same_name(team, name)).unwrap_or(teams.len());
+    if index == teams.len() {
+        teams.push(name);
+    }
+    index as u16
+}
+
+fn check_item_bones(items: &[Item], kinds: &[Kind]) {
+    let bones: Vec<&str> = kinds.iter().flat_map(|kind| &kind.info.bones).map(String::as_str).collect();
+    for (index, item) in items.iter().enumerate() {
+        if let Some(Name { text, span, .. }) = &item.bone
+            && kinds.iter().all(|kind| kind.info.mounts[index] == Some(-1) && !kind.has_broken_model)
+        {
+            span.report(format!("no kind has a bone `{text}`"), suggest(text, &bones));
+        }
+    }
+}
+
+fn build_behaviour(kind: &format::Kind, is_player: bool, ids: &[&str], movement: &mut Movement) -> Behaviour {
+    let target = |name: &Option<Name>| Some(Target::Kind(name.as_ref()?.find_in(ids)? as u16));
+    let wander = unless_player(&kind.wander, is_player).map(|wander| Wander {
+        every: *wander.every,
+        rest: *wander.rest,
+        range: *wander.range,
     });
-    let flee = table("flee").and_then(|flee| {
-        movement.run = flee.number("power", limits::RUN).unwrap_or(movement.run);
-        Some(Flee { within: sight(&flee), from: kind(&flee, "from")? })
-    });
-    let errand = table("follow").and_then(|follow| {
-        let distance = follow.number("distance", 0.0..=500.0).unwrap_or(2.0);
-        Some(Errand::Follow { within: sight(&follow), distance, target: kind(&follow, "leader")? })
+    let flee = unless_player(&kind.flee, is_player);
+    if let Some(power) = flee.as_ref().and_then(|flee| *flee.power) {
+        movement.run = power;
+    }
+    let flee = flee.and_then(|flee| Some(Flee { within: *flee.within, from: target(&flee.from)? }));
+    let errand = unless_player(&kind.follow, is_player).and_then(|follow| {
+        Some(Errand::Follow { within: *follow.within, distance: *follow.distance, target: target(&follow.leader)? })
     });
     Behaviour { wander, flee, errand }
 }
 
-fn read_appearance(table: &Table, items: &[Item], info: &KindInfo) -> Appearance {
+fn build_appearance(kind: &format::Kind, items: &[Item], info: &KindInfo, has_broken_model: bool) -> Appearance {
     let names: Vec<&str> = items.iter().map(|item| item.look.name.as_str()).collect();
-    let wear = |value: &Value| {
-        let item = value.choice("item", &names)?;
-        if info.mounts[item] == Some(-1) && table.is_sound() {
-            value.report(format!("a {} has no bone for `{}`", info.id, names[item]), "change the item's `bone`");
+    let mut worn = Vec::new();
+    for name in kind.wears.iter() {
+        let Some(item) = name.find_in(&names) else { continue };
+        if info.mounts[item] == Some(-1) && !has_broken_model {
+            name.span.report(format!("a {} has no bone for `{}`", info.id, names[item]), "change the item's `bone`");
         }
-        Some(Worn { item: item as u16, node: info.mounts[item].and_then(|node| node.try_into().ok()) })
-    };
-    let worn = table.get("wears").map(|value| value.items().unwrap_or_else(|| vec![value])).unwrap_or_default();
-    if let Some(extra) = worn.get(MAX_WORN) {
-        extra.report("a kind wears at most 16 items", "remove some");
+        worn.push(Worn { item: item as u16, node: info.mounts[item].and_then(|node| node.try_into().ok()) });
     }
     Appearance {
-        prompt: table.text("prompt").map(Into::into),
-        health: table.number("health", 0.001..=1e9).map(|most| Health { left: most, most }),
-        tint: read_tint(table),
-        worn: worn.iter().filter_map(wear).collect(),
+        prompt: kind.prompt.as_deref().map(Into::into),
+        health: kind.health.map(|most| Health { left: most, most }),
+        tint: tint_bytes(&kind.tint),
+        worn: worn.into_iter().collect(),
         ..Appearance::default()
     }
 }
 
-pub(crate) fn read_tint(table: &Table) -> Option<[u8; 3]> {
-    table
-        .colour("colour")
-        .map(|colour| [1, 3, 5].map(|at| u8::from_str_radix(&colour[at..at + 2], 16).unwrap_or_default()))
+pub(crate) fn tint_bytes(tint: &format::Tint) -> Option<[u8; 3]> {
+    let colour = tint.colour.as_ref()?;
+    Some([1, 3, 5].map(|at| u8::from_str_radix(&colour[at..at + 2], 16).unwrap_or_default()))
 }
 
-/// Each is a default value, or `{ default, audience }`.
-fn read_fields(table: &Table) -> Vec<FieldDef> {
-    if table.named().count() > MAX_FIELDS {
-        return table.report(format!("a kind has at most {MAX_FIELDS} fields"), "remove some").unwrap_or_default();
-    }
-    let read = |field: Value| {
-        let (default, audience) = match field.raw().is_table().then(|| field.table()).flatten() {
-            Some(table) => {
-                let audience =
-                    table.get("audience").and_then(|name| name.choice("audience", &["everyone", "party", "owner"]));
-                (table.require("default", "0")?, audience.unwrap_or(0))
-            }
-            None => (field, 0),
-        };
-        let default = match default.raw() {
-            raw if raw.is_bool() => FieldValue::Flag(raw.as_bool()?),
-            raw if raw.is_str() => FieldValue::Text(default.text()?.into()),
-            _ => FieldValue::Number(default.real(-1e15..=1e15)?),
-        };
-        Some(FieldDef {
-            name: field.key.into(),
-            default,
-            audience: [Audience::Everyone, Audience::Party, Audience::Owner][audience],
-        })
+fn build_field(field: &Named<Either<Scalar, format::Field>>) -> Option<FieldDef> {
+    let (default, audience) = match field.value.as_ref()? {
+        Either::First(default) => (default, format::Audience::DEFAULT),
+        Either::Second(table) => (table.default.as_ref()?, *table.audience),
     };
-    table.named().filter_map(read).collect()
+    Some(FieldDef {
+        name: field.name.clone(),
+        default: match default {
+            Scalar::Number(number) => FieldValue::Number(*number),
+            Scalar::Text(text) => FieldValue::Text(text.as_str().into()),
+            Scalar::Flag(flag) => FieldValue::Flag(*flag),
+        },
+        audience: match audience {
+            format::Audience::Everyone => Audience::Everyone,
+            format::Audience::Party => Audience::Party,
+            format::Audience::Owner => Audience::Owner,
+        },
+    })
 }

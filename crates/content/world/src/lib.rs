@@ -1,6 +1,8 @@
 //! A world folder in; the engine's definitions, and the files that browsers need, out.
 //!
-//! Internal to Holm. Reading goes on after a fault, so that an author sees every problem at once.
+//! Internal to Holm. `holm-format` gives it each TOML file as typed tables. This crate makes the checks that need other
+//! keys, names or files, and fills in the defaults that depend on them. It goes on after a fault, so that an author
+//! sees every problem at once.
 
 mod actions;
 mod assets;
@@ -20,8 +22,6 @@ mod map;
 mod media;
 mod models;
 mod movement;
-mod problem;
-mod reader;
 mod scene;
 mod scripts;
 mod translations;
@@ -31,23 +31,24 @@ use std::sync::Arc;
 
 use glam::DVec3;
 use holm_engine::{ActionDef, MapDef};
+use holm_format::{self as format, Access};
+pub use holm_format::{Instances, Problem, Problems, closest, same_name};
 use holm_script::{Catalogue, Library, MapScript, STACK_BYTES};
 
 pub use crate::assets::Asset;
 use crate::assets::Assets;
 pub use crate::avatars::Avatar;
-pub use crate::folder::{Folder, same_name};
+pub use crate::folder::Folder;
 use crate::kinds::Kinds;
 pub use crate::links::CLOCKS;
 pub use crate::live::LiveWorld;
 use crate::map::Draft;
+use crate::media::Media;
 pub use crate::models::{describe as describe_model, import_file};
-pub use crate::problem::{Problem, Problems, closest};
-use crate::reader::{Source, Table};
+pub use crate::scripts::script_problem;
 use crate::scripts::{Scripts, Side};
 
-/// The newest world format that this build reads.
-const FORMAT: u32 = 1;
+const MIN_SNAPSHOT_RATE: i64 = 5;
 const MAX_MAPS: usize = 256;
 const MAX_TOML_MIB: u64 = 16;
 
@@ -88,14 +89,6 @@ pub struct WorldMap {
     pub area_positions: Vec<DVec3>,
     pub level_url: String,
     pub scene_url: String,
-}
-
-/// How many copies of a map may run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Instances {
-    One,
-    WhenFull,
-    PerParty,
 }
 
 /// A world's `*.test.ts`.
@@ -153,13 +146,13 @@ impl Tests {
 }
 
 fn load(folder: &Folder) -> Result<World, Problems> {
-    let source = Source::open(folder, "world.toml", MAX_TOML_MIB).map_err(|mut problem| {
+    let source = folder.open("world.toml", MAX_TOML_MIB).map_err(|mut problem| {
         problem.help = Some("a world is a folder with a world.toml and a maps folder; `holm new` makes one".into());
         Problems(vec![problem])
     })?;
     let mut problems = Vec::new();
-    let world = source.read(|table| read_world(folder, &table, &mut problems)).flatten();
-    problems.splice(..0, source.into_problems());
+    let world = format::World::read(&source).and_then(|world| build_world(folder, &world, &mut problems));
+    problems.splice(..0, source.take_problems());
     match world {
         Some(world) if problems.iter().all(|problem| problem.is_warning) => {
             Ok(World { warnings: Problems(problems), ..world })
@@ -168,39 +161,27 @@ fn load(folder: &Folder) -> Result<World, Problems> {
     }
 }
 
-fn read_world(folder: &Folder, table: &Table, problems: &mut Vec<Problem>) -> Option<World> {
-    if let Some(format) = table.get("format")
-        && format.whole(1..=u32::MAX).is_some_and(|format| format > FORMAT)
-    {
-        format.report(
-            "this world is in a newer format than this Holm reads",
-            format!("update Holm, or write `format = {FORMAT}`"),
-        );
-        table.ignore_rest();
-        return None;
-    }
+fn build_world(folder: &Folder, world: &format::World, problems: &mut Vec<Problem>) -> Option<World> {
     let (mut assets, mut scripts) = (Assets::new(folder), Scripts::new(folder, Side::Server));
     let files = folder.files_in("maps", "toml");
     let ids: Vec<&str> = files.iter().map(|(id, _)| id.as_str()).collect();
-    let name = table.text("name").filter(|name| !name.trim().is_empty()).unwrap_or("Holm").to_owned();
-    let party_size = table.whole("party_size", 1..=64).unwrap_or(8) as usize;
-    let needs_invitation = table.get("access").and_then(|it| it.keyword("access", &["open", "invite"])) == Some(1);
-    let (client, public) =
-        table.table("client").map(|it| client::read(&it, folder, &mut assets, problems)).unwrap_or_default();
-    let mut common = read_common(table, ids, client, &mut assets, &mut scripts);
+    let (client, public) = client::build(&world.client, folder, &mut assets, problems);
+    let mut common = build_common(world, ids, client, &mut assets, &mut scripts);
     common.cast.translations = translations::read(folder, &mut assets, problems);
-    let (data, messages) = (data::read_schema(table), data::read_messages(table));
-    let start = read_start(table, &common.maps);
+    let start = find_start(world, &common.maps);
     if files.len() > MAX_MAPS {
-        return table.report(format!("this world has more than {MAX_MAPS} maps"), "remove some");
+        world.span.report(format!("this world has more than {MAX_MAPS} maps"), "remove some");
+        return None;
     }
 
     let mut drafts: Vec<Draft> = Vec::new();
     for (id, path) in &files {
-        match Source::open(folder, path, MAX_TOML_MIB) {
+        match folder.open(path, MAX_TOML_MIB) {
             Ok(source) => {
-                drafts.extend(source.read(|table| map::read(id, &table, &common, &mut assets, &mut scripts)).flatten());
-                problems.extend(source.into_problems());
+                if let Some(map) = format::Map::read(&source) {
+                    drafts.extend(map::build(id, &map, &common, &mut assets, &mut scripts));
+                }
+                problems.extend(source.take_problems());
             }
             Err(problem) => problems.push(problem),
         }
@@ -226,8 +207,8 @@ fn read_world(folder: &Folder, table: &Table, problems: &mut Vec<Problem>) -> Op
         items: common.cast.items.iter().map(|item| item.name.clone()).collect(),
         sounds: common.cast.sounds.keys().cloned().collect(),
         effects: common.cast.effects.keys().cloned().collect(),
-        data,
-        messages,
+        data: data::build_schema(world),
+        messages: data::build_messages(world),
         ..Catalogue::default()
     };
     let library = Arc::new(scripts.library);
@@ -245,11 +226,11 @@ fn read_world(folder: &Folder, table: &Table, problems: &mut Vec<Problem>) -> Op
     maps.get_mut(start?)?.is_open = true;
     let (declarations, assets) = (declarations::write(&catalogue, &common.kinds), assets.into_served());
     Some(World {
-        name,
+        name: world.name.value.clone(),
         start: start?,
         maps,
-        party_size,
-        needs_invitation,
+        party_size: *world.party_size as usize,
+        needs_invitation: *world.access == Access::Invite,
         avatars: common.cast.avatars,
         emotes: common.emotes,
         assets,
@@ -259,38 +240,38 @@ fn read_world(folder: &Folder, table: &Table, problems: &mut Vec<Problem>) -> Op
     })
 }
 
-fn read_common<'a>(
-    table: &Table,
+fn build_common<'a>(
+    world: &format::World,
     maps: Vec<&'a str>,
     client: scene::Client,
     assets: &mut Assets,
     scripts: &mut Scripts,
 ) -> Common<'a> {
-    let tick_rate = table.whole("tick_rate", 20..=120).unwrap_or(60);
-    let snapshot_rate = table.whole("snapshot_rate", 5..=tick_rate).unwrap_or(20);
-    let items = media::read_items(table, assets);
-    let (sounds, effects) = (media::read_sounds(table, assets), media::read_effects(table));
-    let names = [effects.keys().map(String::as_str).collect::<Vec<_>>(), sounds.keys().map(String::as_str).collect()];
-    let kinds = Kinds::read(table, &items, [&names[0], &names[1]], assets);
-    let (actions, buttons) = actions::read(table, &maps).into_iter().unzip();
+    let tick_rate = i64::from(*world.tick_rate);
+    let snapshot_rate =
+        world.snapshot_rate.span.within(*world.snapshot_rate, &(MIN_SNAPSHOT_RATE..=tick_rate)).unwrap_or(tick_rate);
+    let media = Media::build(world, assets);
+    let kinds = Kinds::build(world, &media, assets);
+    let (actions, buttons) = actions::build(&world.actions, &maps).into_iter().unzip();
     let (player, mut looks) =
         (&kinds.list[usize::from(kinds.player)], kinds.list.iter().map(|kind| kind.look.clone()).collect());
-    let (avatars, emotes) = (avatars::read(table, player, &mut looks, assets), avatars::read_emotes(table, player));
+    let avatars = avatars::build(&world.avatars, player, &mut looks, assets);
+    let emotes = avatars::build_emotes(world, player);
     let cast = scene::Cast {
         kinds: looks,
         avatars,
         emotes: emotes.iter().map(|(command, _)| command.clone()).collect(),
-        items: items.into_iter().map(|item| item.look).collect(),
+        items: media.items.into_iter().map(|item| item.look).collect(),
         actions: buttons,
-        sounds,
-        effects,
+        sounds: media.sounds,
+        effects: media.effects,
         client,
         translations: Default::default(),
     };
     Common {
         tick_rate: tick_rate as u8,
         ticks_per_snapshot: ((tick_rate + snapshot_rate / 2) / snapshot_rate) as u8,
-        script: table.get("script").and_then(|value| scripts.add_named(&value)),
+        script: world.script.as_ref().and_then(|file| scripts.add_named(file)),
         kinds,
         actions,
         maps,
@@ -299,13 +280,14 @@ fn read_common<'a>(
     }
 }
 
-fn read_start(table: &Table, maps: &[&str]) -> Option<usize> {
-    match (table.get("start"), maps) {
-        (_, []) => table.report("this world has no maps", "add one, such as maps/meadow.toml"),
-        (Some(start), _) => start.choice("map", maps),
-        (None, [_]) => Some(0),
-        (None, [first, ..]) => {
-            table.report("with several maps, `start` must name the first", format!("add `start = \"{first}\"`"))
+fn find_start(world: &format::World, maps: &[&str]) -> Option<usize> {
+    match maps {
+        [] => world.span.report("this world has no maps", "add one, such as maps/meadow.toml"),
+        _ if world.start.is_written() => return world.start.as_ref()?.find_in(maps),
+        [_] => return Some(0),
+        [first, ..] => {
+            world.span.report("with several maps, `start` must name the first", format!("add `start = \"{first}\"`"));
         }
     }
+    None
 }

@@ -3,12 +3,11 @@
 use std::sync::{Arc, LazyLock};
 use std::time::Instant;
 
+use holm_format::{same_name, suggest};
 use holm_script::{AreaInfo, Catalogue, Clocks, Library, MapScript, Output, Room, Setting};
 
-use crate::folder::same_name;
 use crate::map::{Draft, check_room};
-use crate::problem::suggest;
-use crate::{Problem, WorldMap};
+use crate::{Problem, WorldMap, script_problem};
 
 /// The real clocks, for a room's setting.
 pub const CLOCKS: Clocks = Clocks { wall: wall_seconds, thread: thread_seconds };
@@ -33,11 +32,14 @@ pub(crate) fn check_portals(drafts: &[Draft], problems: &mut Vec<Problem>) {
         problems.extend(match map.find_area(name) {
             Some(index) => {
                 let body = (whole, &map.def.level.kinds[usize::from(map.def.player_kind)].movement);
-                check_room("players arrive", &areas[index].def.region, body, &area.pins[1])
+                check_room("players arrive", &areas[index].def.region, body, &area.arrive_span)
             }
             None => {
                 let names: Vec<&str> = areas.iter().map(|it| &*it.def.name).filter(|name| !name.is_empty()).collect();
-                Some(area.pins[1].problem(format!("there is no area `{name}` in `{}`", map.id), suggest(name, &names)))
+                Some(
+                    area.arrive_span
+                        .problem(format!("there is no area `{name}` in `{}`", map.id), suggest(name, &names)),
+                )
             }
         });
     }
@@ -61,7 +63,7 @@ pub(crate) fn try_script(map: &WorldMap, problems: &mut Vec<Problem>) {
     let setting = Setting { clocks: Some(CLOCKS), ..Setting::default() };
     for output in Room::new(Arc::clone(&map.def), Some(script), &setting).take_outputs() {
         if let Output::Failure(failure) = output {
-            let problem = Problem::of_failure(&failure, &script.library);
+            let problem = script_problem(&failure, &script.library);
             // The world's script fails alike in every map.
             if !problems
                 .iter()

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
+use holm_format::suggest;
 use holm_script::{Catalogue, Library, MAX_SCRIPT_BYTES};
 
-use crate::problem::suggest;
 use crate::{Folder, Problem, same_name};
 
 /// A quoted name that nothing in the world has, as in `.play("Wavee")`.

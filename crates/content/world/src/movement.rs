@@ -1,39 +1,35 @@
 //! A kind's `movement`: a preset's name, or a table that changes one.
 
-use std::ops::RangeInclusive;
-
-use holm_sim::{Dash, Directions, Movement, limits};
-
-use crate::reader::{Table, Value};
-
-const PRESETS: [(&str, Movement); 3] =
-    [("crisp", Movement::CRISP), ("momentum", Movement::MOMENTUM), ("animal", Movement::ANIMAL)];
+use holm_format::{self as format, Either, Preset, Spanned};
+use holm_sim::{Dash, Directions, Movement};
 
 /// `default` is the preset to use if none is named.
-pub(crate) fn read(value: Option<Value>, default: Movement, height: f32) -> Movement {
-    let preset = |name: Option<Value>| {
-        let chosen = name.and_then(|name| name.choice("movement preset", &PRESETS.map(|(name, _)| name)));
-        chosen.map_or(default, |index| PRESETS[index].1).with_height(height)
+pub(crate) fn build(written: Option<&Either<Preset, format::Movement>>, default: Preset, height: f32) -> Movement {
+    let changes = match written {
+        None => return preset(default, height),
+        Some(Either::First(named)) => return preset(*named, height),
+        Some(Either::Second(changes)) => changes,
     };
-    let Some(table) = value.filter(|value| value.raw().is_table()).and_then(|value| value.table()) else {
-        return preset(value);
-    };
-    let base = preset(table.get("preset"));
+    let base = preset(changes.preset.unwrap_or(default), height);
+    let within = |length: &Spanned<Option<f32>>, range| length.span.within(length.value?, &range);
     Movement {
-        acceleration: directions(&table, "acceleration", base.acceleration, limits::ACCELERATION),
-        speed: directions(&table, "speed", base.speed, limits::SPEED),
-        friction: table.number("friction", limits::ACCELERATION).unwrap_or(base.friction),
-        gravity: table.number("gravity", limits::GRAVITY).unwrap_or(base.gravity),
-        jump: table.number("jump", limits::JUMP).unwrap_or(base.jump),
-        air_jumps: table.whole("air_jumps", limits::AIR_JUMPS).unwrap_or(0) as u8,
-        dash: table.get("dash").and_then(|value| dash(&value)),
-        run: table.number("run", limits::RUN).unwrap_or(base.run),
-        air_control: table.number("air_control", 0.0..=1.0).unwrap_or(base.air_control),
+        acceleration: directions(&changes.acceleration, base.acceleration, |it| [*it.forward, *it.back, *it.side]),
+        speed: directions(&changes.speed, base.speed, |it| [*it.forward, *it.back, *it.side]),
+        friction: changes.friction.unwrap_or(base.friction),
+        gravity: changes.gravity.unwrap_or(base.gravity),
+        jump: changes.jump.unwrap_or(base.jump),
+        air_jumps: *changes.air_jumps as u8,
+        dash: match &*changes.dash {
+            Either::First(has_dash) => has_dash.then_some(Dash::USUAL),
+            Either::Second(dash) => Some(Dash { speed: *dash.speed, seconds: *dash.seconds, cooldown: *dash.cooldown }),
+        },
+        run: changes.run.unwrap_or(base.run),
+        air_control: changes.air_control.unwrap_or(base.air_control),
         height,
-        radius: table.number("radius", height / 20.0..=height * 2.0).unwrap_or(base.radius),
-        step: table.number("step", 0.0..=height / 2.0).unwrap_or(base.step),
+        radius: within(&changes.radius, height / 20.0..=height * 2.0).unwrap_or(base.radius),
+        step: within(&changes.step, 0.0..=height / 2.0).unwrap_or(base.step),
         hull: None,
-        max_gradient: table.number("max_slope", 5.0..=70.0).map_or(base.max_gradient, gradient),
+        max_gradient: changes.max_slope.map_or(base.max_gradient, gradient),
     }
 }
 
@@ -41,25 +37,25 @@ pub(crate) fn gradient(degrees: f32) -> f32 {
     libm::tanf(degrees.to_radians())
 }
 
-/// A flag, or a table that changes the usual dash.
-fn dash(value: &Value) -> Option<Dash> {
-    if let Some(has_dash) = value.raw().as_bool() {
-        return has_dash.then_some(Dash::USUAL);
-    }
-    let table = value.table()?;
-    Some(Dash {
-        speed: table.number("speed", limits::SPEED).unwrap_or(Dash::USUAL.speed),
-        seconds: table.number("seconds", limits::DASH_SECONDS).unwrap_or(Dash::USUAL.seconds),
-        cooldown: table.number("cooldown", limits::DASH_COOLDOWN).unwrap_or(Dash::USUAL.cooldown),
-    })
+fn preset(preset: Preset, height: f32) -> Movement {
+    let movement = match preset {
+        Preset::Crisp => Movement::CRISP,
+        Preset::Momentum => Movement::MOMENTUM,
+        Preset::Animal => Movement::ANIMAL,
+    };
+    movement.with_height(height)
 }
 
-/// One number for all directions, or `{ forward, back, side }`.
-fn directions(table: &Table, key: &'static str, base: Directions, range: RangeInclusive<f32>) -> Directions {
-    let Some(value) = table.get(key) else { return base };
-    let Some(each) = value.raw().is_table().then(|| value.table()).flatten() else {
-        return value.number(range).map_or(base, Directions::all);
+/// It is written as one number for all directions, or as a table from which `each` takes forward, back and side.
+fn directions<T>(written: &Option<Either<f32, T>>, base: Directions, each: fn(&T) -> [Option<f32>; 3]) -> Directions {
+    let [forward, back, side] = match written {
+        None => [None; 3],
+        Some(Either::First(all)) => [Some(*all); 3],
+        Some(Either::Second(table)) => each(table),
     };
-    let one = |key, base| each.number(key, range.clone()).unwrap_or(base);
-    Directions { forward: one("forward", base.forward), back: one("back", base.back), side: one("side", base.side) }
+    Directions {
+        forward: forward.unwrap_or(base.forward),
+        back: back.unwrap_or(base.back),
+        side: side.unwrap_or(base.side),
+    }
 }

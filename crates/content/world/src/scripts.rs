@@ -4,10 +4,9 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
+use holm_format::{Fault, File, Source};
 use holm_script::{Compiled, Failure, Library, MAX_SCRIPT_BYTES, Module, STACK_BYTES, SyntaxError, Target, compile};
 
-use crate::folder::Fault;
-use crate::reader::{Source, Value};
 use crate::{Folder, Problem};
 
 const MAX_MODULES: usize = 1000;
@@ -40,8 +39,8 @@ impl<'a> Scripts<'a> {
     }
 
     /// For a key that names a script. Returns its path.
-    pub(crate) fn add_named(&mut self, value: &Value) -> Option<String> {
-        let path = self.find(value.file(), &value.path()?).map_err(|fault| value.fail(fault)).ok()?;
+    pub(crate) fn add_named(&mut self, file: &File) -> Option<String> {
+        let path = self.find(file.span.source().path(), &file.path).map_err(|fault| file.span.fail(fault)).ok()?;
         self.add(&path);
         Some(path)
     }
@@ -51,14 +50,14 @@ impl<'a> Scripts<'a> {
         self.enlist(path);
         while let Some(path) = self.paths.get(next).cloned() {
             next += 1;
-            match Source::open(self.folder, &path, MAX_SCRIPT_BYTES as u64 >> 20) {
+            match self.folder.open(&path, MAX_SCRIPT_BYTES as u64 >> 20) {
                 Ok(source) => {
                     let compiled = source.text().and_then(|text| self.compile(&source, text));
                     let module = compiled
                         .zip(source.text())
                         .map(|(compiled, text)| Module { source: Arc::clone(text), compiled });
                     self.library.0.extend(module.map(|module| (path, module)));
-                    self.problems.extend(source.into_problems());
+                    self.problems.extend(source.take_problems());
                 }
                 Err(problem) => self.problems.push(problem),
             }
@@ -148,18 +147,16 @@ impl<'a> Scripts<'a> {
     }
 }
 
-impl Problem {
-    /// A script's failure, with the line at which it happened.
-    pub fn of_failure(failure: &Failure, library: &Library) -> Self {
-        let (file, line, column) = failure.places.first().cloned().unwrap_or_default();
-        let place = library.0.get(&file).filter(|_| line > 0).map(|module| {
-            let start: usize = module.source.split_inclusive('\n').take(line as usize - 1).map(str::len).sum();
-            let text = module.source[start..].lines().next().unwrap_or_default();
-            let offset = text.char_indices().nth(column as usize - 1).map_or(0, |(offset, _)| offset);
-            (Arc::clone(&module.source), start + offset..start + text.len())
-        });
-        let callers = failure.places.iter().skip(1).take(3).map(|(file, line, _)| format!("called from {file}:{line}"));
-        let help = Some(callers.collect::<Vec<_>>().join(", ")).filter(|help| !help.is_empty());
-        Self { file, cause: failure.message.clone(), help, place, is_warning: false }
-    }
+/// A script's failure, with the line at which it happened.
+pub fn script_problem(failure: &Failure, library: &Library) -> Problem {
+    let (file, line, column) = failure.places.first().cloned().unwrap_or_default();
+    let place = library.0.get(&file).filter(|_| line > 0).map(|module| {
+        let start: usize = module.source.split_inclusive('\n').take(line as usize - 1).map(str::len).sum();
+        let text = module.source[start..].lines().next().unwrap_or_default();
+        let offset = text.char_indices().nth(column as usize - 1).map_or(0, |(offset, _)| offset);
+        (Arc::clone(&module.source), start + offset..start + text.len())
+    });
+    let callers = failure.places.iter().skip(1).take(3).map(|(file, line, _)| format!("called from {file}:{line}"));
+    let help = Some(callers.collect::<Vec<_>>().join(", ")).filter(|help| !help.is_empty());
+    Problem { file, cause: failure.message.clone(), help, place, is_warning: false }
 }

@@ -4,7 +4,6 @@ mod examples;
 mod links;
 mod script_reference;
 mod typescript;
-mod world_reference;
 
 use std::fs;
 use std::path::{Path, PathBuf};

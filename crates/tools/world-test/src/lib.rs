@@ -11,7 +11,7 @@ use std::sync::{Arc, LazyLock};
 
 use holm_script::{Failure, Library, Limits, RUNTIME, Vm, runtime_files};
 use holm_server::Recorder;
-use holm_world::{CLOCKS, Problem, Tests, World};
+use holm_world::{CLOCKS, Problem, Tests, World, script_problem};
 use rquickjs::function::IntoArgs;
 use rquickjs::{Ctx, Exception, FromJs, Function, Module, Object};
 
@@ -120,5 +120,5 @@ fn call<'js, Answer: FromJs<'js>>(
 
 fn locate(mut failure: Failure, library: &Library, file: &str) -> Problem {
     failure.places.extend(failure.places.is_empty().then(|| (file.into(), 0, 0)));
-    Problem::of_failure(&failure, library)
+    script_problem(&failure, library)
 }

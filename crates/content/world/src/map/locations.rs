@@ -2,6 +2,7 @@
 
 use glam::{DVec2, Vec3Swizzles};
 use holm_engine::LocationDef;
+use holm_format as format;
 use holm_protocol::{Piece, encode, piece_id};
 use holm_sim::Space;
 
@@ -12,10 +13,7 @@ use super::spawns::{self, Spawn};
 use super::{chart, markers};
 use crate::Common;
 use crate::assets::Assets;
-use crate::reader::Table;
 use crate::scene::{self, Chart};
-
-const MAX_LOCATIONS: usize = 4096;
 
 pub(super) struct Location {
     pub(super) def: LocationDef,
@@ -25,37 +23,31 @@ pub(super) struct Location {
 }
 
 /// Adds their colliders to `whole`, and their areas to `areas`, since those are always there.
-pub(super) fn read(
-    map: &Table,
+pub(super) fn build(
+    written: &[format::Location],
     (ground, whole): (&Ground, &mut Space),
     view_distance: f32,
     common: &Common,
     assets: &mut Assets,
     areas: &mut Vec<Area>,
 ) -> Vec<Location> {
-    let (mut locations, tables) = (Vec::new(), map.tables("location"));
-    if tables.len() > MAX_LOCATIONS {
-        for table in &tables {
-            table.ignore_rest();
-        }
-        return map.report("a map has at most 4,096 locations", "remove some").unwrap_or_default();
-    }
-    for table in tables {
-        let centre =
-            table.require("at", "[500, 0]").and_then(|at| ground.position(&at)).map_or(DVec2::ZERO, |(at, _)| at.xz());
-        let (ground, label) = (ground.about(centre), table.text("label").unwrap_or_default());
-        let (props, mut spawns) = (Props::read(&table, &ground, assets, false), spawns::read(&table, common, &ground));
-        areas.extend(areas::read(&table, &ground, &common.maps));
+    let mut locations = Vec::new();
+    for location in written {
+        let centre = location.at.as_ref().map_or(DVec2::ZERO, |at| ground.position(at).xz());
+        let (ground, label) = (ground.about(centre), location.label.as_deref().unwrap_or_default());
+        let props = Props::of_contents(&location.contents, &ground, assets);
+        let mut spawns = spawns::build(&location.contents, common, &ground);
+        areas.extend(areas::build(&location.contents, &ground, &common.maps));
         let mut pieces = props.pieces();
         if pieces.len() > Piece::MOST_IN_A_LOCATION {
-            table.report::<()>("a location has at most 65,536 solid props", "split it up");
+            location.span.report("a location has at most 65,536 solid props", "split it up");
             pieces.clear();
         }
         for (index, piece) in pieces.iter().enumerate() {
             piece.add_to(whole, piece_id(locations.len(), index));
         }
         for layout in &props.layouts {
-            markers::read(&table, layout, whole, common, &mut spawns, areas);
+            markers::read(layout, whole, common, &mut spawns, areas);
         }
         spawns.retain(|spawn| spawn.def.kind != common.kinds.player);
 

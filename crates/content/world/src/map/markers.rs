@@ -2,6 +2,7 @@
 
 use glam::{Mat3, Vec3, Vec3Swizzles};
 use holm_engine::{AreaDef, Portal, Region, SpawnDef};
+use holm_format::{self as format, same_name, suggest};
 use holm_import::{Marker, Role};
 use holm_sim::{Angle, Placement, Space, Stepper};
 
@@ -9,30 +10,20 @@ use super::areas::Area;
 use super::props::Layout;
 use super::spawns::Spawn;
 use crate::Common;
-use crate::folder::same_name;
-use crate::problem::suggest;
-use crate::reader::Table;
 
 /// Adds the layout's spawns, players' starts included, and its areas.
-pub(super) fn read(
-    map: &Table,
-    layout: &Layout,
-    space: &Space,
-    common: &Common,
-    spawns: &mut Vec<Spawn>,
-    areas: &mut Vec<Area>,
-) {
+pub(super) fn read(layout: &Layout, space: &Space, common: &Common, spawns: &mut Vec<Spawn>, areas: &mut Vec<Area>) {
     for marker in &layout.model.facts.markers {
         let node = &layout.model.facts.nodes[marker.node];
-        let pin = layout.pin.about(format!("the node `{node}`"));
+        let span = layout.span.about(format!("the node `{node}`"));
         let choose = |what: &str, names: &[&str]| {
             let found = names.iter().position(|name| same_name(name, &marker.subject));
-            let help =
-                format!("{} (if this is an ordinary node, add `markers = false`)", suggest(&marker.subject, names));
-            found.or_else(|| {
-                map.add(pin.problem(format!("there is no {what} `{}`", marker.subject), help));
-                None
-            })
+            if found.is_none() {
+                let help =
+                    format!("{} (if this is an ordinary node, add `markers = false`)", suggest(&marker.subject, names));
+                span.report(format!("there is no {what} `{}`", marker.subject), help);
+            }
+            found
         };
         let text = |key: &str| marker.properties[key].as_str().map(|text| text.trim().to_owned());
         let (region, heights) = measure(marker, &layout.placement);
@@ -42,13 +33,13 @@ pub(super) fn read(
                 let count = marker.properties["count"].as_f64().map_or(1, |count| count as usize);
                 let def =
                     SpawnDef { kind: kind as u16, count, name: text("name").unwrap_or_default(), region, errand: None };
-                spawns.push(Spawn { def, pin });
+                spawns.push(Spawn { def, span });
                 continue;
             }
             Role::Area => (marker.subject.clone(), None, None),
             Role::Portal => {
                 let Some(to) = choose("map", &common.maps).map(|index| common.maps[index].to_owned()) else { continue };
-                let sign = (text("label").unwrap_or_else(|| to.clone()), Area::PORTAL_COLOUR.into());
+                let sign = (text("label").unwrap_or_else(|| to.clone()), format::Portal::COLOUR.into());
                 (text("name").unwrap_or_default(), Some(Portal { map: to, arrive: text("arrive") }), Some(sign))
             }
         };
@@ -58,7 +49,7 @@ pub(super) fn read(
         let floor = Stepper::default().cast_ray(space, middle + 0.01, Vec3::NEG_Y, half as f32);
         let position = middle.with_y(floor.map_or(heights[0], |hit| middle.y + 0.01 - f64::from(hit.distance)));
         let def = AreaDef { name, region: Region { height: Some(position.y), ..region }, heights, portal };
-        areas.push(Area { def, position, sign, pins: [pin.clone(), pin] });
+        areas.push(Area { def, position, sign, span: span.clone(), arrive_span: span });
     }
 }
 

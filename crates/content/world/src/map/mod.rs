@@ -16,6 +16,7 @@ use std::sync::Arc;
 
 use glam::DVec2;
 use holm_engine::{Day, MAX_SPAWNED, MapDef, Region};
+use holm_format::{self as format, Either, Span};
 use holm_protocol::{Level, LevelData, MAX_ENTITIES, encode};
 use holm_sim::Space;
 
@@ -26,17 +27,13 @@ use self::spawns::Spawn;
 pub(crate) use self::spawns::check_room;
 use self::weight::Weight;
 use crate::assets::Assets;
-use crate::reader::Table;
 use crate::scene::{self, Scene};
 use crate::scripts::Scripts;
-use crate::{Common, Instances, WorldMap};
+use crate::{Common, WorldMap};
 
-const MAX_PLAYERS: u32 = 10_000;
-const _: () = assert!(MAX_PLAYERS as usize + MAX_SPAWNED <= MAX_ENTITIES);
+const _: () = assert!(format::MAX_PLAYERS as usize + MAX_SPAWNED <= MAX_ENTITIES);
 /// How far below everything solid a fall ends, in metres.
 const FALL_METRES: f64 = 60.0;
-const INSTANCES: [(&str, Instances); 3] =
-    [("one", Instances::One), ("when_full", Instances::WhenFull), ("per_party", Instances::PerParty)];
 
 /// A map, with what is still needed to join it to the others.
 pub(crate) struct Draft {
@@ -48,43 +45,33 @@ pub(crate) struct Draft {
     pub(crate) entries: Vec<String>,
 }
 
-pub(crate) fn read(
+pub(crate) fn build(
     id: &str,
-    table: &Table,
+    map: &format::Map,
     common: &Common,
     assets: &mut Assets,
     scripts: &mut Scripts,
 ) -> Option<Draft> {
     let mut weight = Weight::default();
-    let terrain_table = table.table("terrain");
     let (terrain, terrain_look) =
-        terrain_table.as_ref().and_then(|it| scenery::read_terrain(it, assets, &mut weight)).unzip();
-    let is_terrain_whole = terrain_table.is_some() == terrain.is_some();
-    let sea = table.table("sea").map(|sea| scenery::read_sea(&sea));
-    let (side, floor) = side::read(table, assets, &mut weight).unzip();
+        map.terrain.as_ref().and_then(|it| scenery::build_terrain(it, assets, &mut weight)).unzip();
+    let is_terrain_whole = map.terrain.is_written() == terrain.is_some();
+    let sea = map.sea.as_ref().map(scenery::build_sea);
+    let (side, floor) = side::build(map, assets, &mut weight).unzip();
     let (terrain, side_length) = (terrain.or(floor.flatten()), side.as_ref().map(|side| side.length));
     let ground = Ground::new(terrain.as_ref().and_then(|terrain| terrain.terrain().ok()), side_length, sea.is_some());
-    let mut props = Props::read(table, &ground, assets, true);
-    let mut spawns = spawns::read(table, common, &ground);
-    let mut areas = areas::read(table, &ground, &common.maps);
+    let mut props = Props::of_map(map, &ground, assets);
+    let mut spawns = spawns::build(&map.contents, common, &ground);
+    let mut areas = areas::build(&map.contents, &ground, &common.maps);
 
-    let own_script = table.get("script").and_then(|value| scripts.add_named(&value));
+    let own_script = map.script.as_ref().and_then(|file| scripts.add_named(file));
     let entries: Vec<String> = common.script.iter().cloned().chain(own_script).collect();
-    let usual_start = Region { radius: 2.0, yaw: Some(ground.usual_yaw()), ..Region::default() };
-    let start_value = table.get("start");
-    let own_start = start_value.filter(|it| !it.raw().is_str()).and_then(|it| it.table());
-    let own_start = own_start.map(|start| (ground.region(&start, usual_start), start.pin()));
     let sounds: Vec<&str> = common.cast.sounds.keys().map(String::as_str).collect();
-    let ambience = scenery::read_ambience(table, &ground, &sounds);
-    let has_chart = table.flag("chart").unwrap_or(true) && !ground.is_side_view();
-    let is_open = table.flag("open").unwrap_or(false);
-    let instances =
-        table.get("instances").and_then(|it| it.keyword("way to have instances", &INSTANCES.map(|it| it.0)));
-    let view_distance = table.number("view_distance", 10.0..=1000.0).unwrap_or(150.0);
-    let bandwidth = table.whole("bandwidth", 1000..=1_000_000).unwrap_or(28_000);
-    let max_players = table.whole("max_players", 1..=MAX_PLAYERS).unwrap_or(5000) as usize;
-    let sky = scenery::read_sky(table.table("sky"), ground.is_side_view());
-    let camera = scenery::read_camera(table.get("camera"), &ground);
+    let ambience = map.ambience.iter().filter_map(|it| scenery::build_ambience(it, &ground, &sounds)).collect();
+    let has_chart = *map.chart && !ground.is_side_view();
+    let view_distance = *map.view_distance;
+    let sky = scenery::build_sky(&map.sky, ground.is_side_view());
+    let camera = scenery::build_camera(map, &ground);
 
     let kinds = &common.kinds.list;
     let data = LevelData {
@@ -98,60 +85,54 @@ pub(crate) fn read(
         meshes: std::mem::take(&mut props.meshes),
         colliders: std::mem::take(&mut props.colliders),
         platforms: std::mem::take(&mut props.platforms),
-        players_collide: table.flag("players_collide").unwrap_or(false),
+        players_collide: *map.players_collide,
     };
-    if is_terrain_whole
-        && data.terrain.is_none()
-        && !props.has_any_entry
-        && sea.is_none()
-        && table.get("location").is_none()
+    if is_terrain_whole && data.terrain.is_none() && !props.has_any_entry && sea.is_none() && !map.location.is_written()
     {
-        return table.report(
+        map.span.report(
             "this map has nothing to stand on",
             "add `terrain = { size = [200, 200] }`, a [[prop]] or a [[box]]",
         );
+        return None;
     }
-    let level = Level::new(&data).map_or_else(
-        |error| table.report(error.to_string(), "is a platform's model empty, or a model scaled hugely?"),
-        Some,
-    )?;
+    let level = match Level::new(&data) {
+        Ok(level) => level,
+        Err(error) => {
+            map.span.report(error.to_string(), "is a platform's model empty, or a model scaled hugely?");
+            return None;
+        }
+    };
     let mut whole = level.space.clone();
-    let locations = locations::read(table, (&ground, &mut whole), view_distance, common, assets, &mut areas);
+    let locations = locations::build(&map.location, (&ground, &mut whole), view_distance, common, assets, &mut areas);
     for it in &props.layouts {
-        markers::read(table, it, &whole, common, &mut spawns, &mut areas);
+        markers::read(it, &whole, common, &mut spawns, &mut areas);
     }
-    areas::check(table, &mut areas);
+    areas::check(&map.span, &mut areas);
 
-    let marked = spawns.extract_if(.., |spawn| spawn.def.kind == common.kinds.player).map(|it| (it.def.region, it.pin));
-    let marked: Vec<_> = marked.collect();
-    let names: Vec<&str> = areas.iter().map(|area| area.def.name.as_str()).collect();
-    let in_area = start_value
-        .filter(|it| it.raw().is_str())
-        .and_then(|it| Some((areas[it.choice("area", &names)?].def.region, it.pin())));
-    let starts = own_start
-        .or(in_area)
-        .map_or_else(|| if marked.is_empty() { vec![(usual_start, table.pin())] } else { marked }, |it| vec![it]);
+    let marked = spawns.extract_if(.., |spawn| spawn.def.kind == common.kinds.player).collect();
+    let starts = find_starts(map, marked, &areas, &ground);
     if spawns.iter().fold(0, |sum: usize, spawn| sum.saturating_add(spawn.def.count)) > MAX_SPAWNED {
-        return table.report("a map spawns at most 50,000 things", "lower the counts");
+        map.span.report("a map spawns at most 50,000 things", "lower the counts");
+        return None;
     }
     let is_ship = |spawn: &&Spawn| kinds[usize::from(spawn.def.kind)].data.ship.is_some();
-    for Spawn { pin, .. } in spawns.iter().chain(locations.iter().flat_map(|it| &it.spawns)).filter(is_ship) {
+    for Spawn { span, .. } in spawns.iter().chain(locations.iter().flat_map(|it| &it.spawns)).filter(is_ship) {
         if sea.is_none() {
-            table.add(pin.problem("this spawns a ship in a map with no sea", "add `sea = {}`"));
+            span.report("this spawns a ship in a map with no sea", "add `sea = {}`");
         }
     }
     // Missing ground may only be the consequence of a model or a heightmap that could not be read.
     if props.are_whole && is_terrain_whole {
         let body = |kind: u16| (&whole, &level.kinds[usize::from(kind)].movement);
         let of_players =
-            starts.iter().map(|(region, pin)| check_room("players start", region, body(common.kinds.player), pin));
+            starts.iter().map(|(region, span)| check_room("players start", region, body(common.kinds.player), span));
         let walkers = spawns.iter().chain(locations.iter().flat_map(|it| &it.spawns)).filter(|spawn| {
             let kind = &kinds[usize::from(spawn.def.kind)];
             !kind.def.floats && kind.def.block.is_none() && kind.data.ship.is_none()
         });
-        let of_others = walkers.map(|Spawn { def, pin }| check_room("this spawns", &def.region, body(def.kind), pin));
+        let of_others = walkers.map(|Spawn { def, span }| check_room("this spawns", &def.region, body(def.kind), span));
         for problem in of_players.chain(of_others).flatten() {
-            table.add(problem);
+            map.span.source().add(problem);
         }
     }
 
@@ -172,7 +153,7 @@ pub(crate) fn read(
         );
     }
     weight.add_copies(kinds[usize::from(common.kinds.player)].model_in(side.is_some()), 1.0);
-    weight.judge(table);
+    weight.judge(map.span.source());
 
     let reach = props
         .drawn
@@ -217,13 +198,13 @@ pub(crate) fn read(
         areas: areas.iter().map(|area| area.def.clone()).collect(),
         actions: common.actions.clone(),
         view_distance,
-        bandwidth,
-        max_players,
+        bandwidth: *map.bandwidth,
+        max_players: *map.max_players as usize,
     };
     let map = WorldMap {
         id: id.into(),
-        is_open,
-        instances: INSTANCES[instances.unwrap_or(0)].1,
+        is_open: *map.open,
+        instances: *map.instances,
         def: Arc::new(def),
         script: None,
         area_positions: areas.iter().map(|area| area.position).collect(),
@@ -231,4 +212,22 @@ pub(crate) fn read(
         scene_url: assets.serve_json(&scene),
     };
     Some(Draft { map, areas, entries, whole })
+}
+
+/// Returns where players arrive: at the map's `start`, or else at the spawns of players that its models have `marked`.
+fn find_starts(map: &format::Map, marked: Vec<Spawn>, areas: &[Area], ground: &Ground) -> Vec<(Region, Span)> {
+    let usual = Region { radius: 2.0, yaw: Some(ground.usual_yaw()), ..Region::default() };
+    let written = match map.start.as_ref() {
+        Some(Either::First(name)) => {
+            let names: Vec<&str> = areas.iter().map(|area| area.def.name.as_str()).collect();
+            name.find_in(&names).map(|index| areas[index].def.region)
+        }
+        Some(Either::Second(region)) => Some(ground.region(region, usual)),
+        None => None,
+    };
+    match written {
+        Some(region) => vec![(region, map.start.span.clone())],
+        None if marked.is_empty() => vec![(usual, map.span.clone())],
+        None => marked.into_iter().map(|spawn| (spawn.def.region, spawn.span)).collect(),
+    }
 }

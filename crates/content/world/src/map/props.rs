@@ -4,19 +4,17 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use glam::{DVec3, EulerRot, Quat, Vec2, Vec3};
+use holm_format::{self as format, BoxSize, Contents, Coordinates, File, Fit, Placing, Scenery, Span};
 use holm_protocol::{ColliderData, MeshData, Piece, PlatformData};
 use holm_sim::{Placement, Route};
 
 use super::places::Ground;
 use super::{scatter, side};
 use crate::assets::{Assets, Model};
-use crate::reader::{Pin, Table};
 use crate::scene::{self, PropLook};
 
 const MAX_PROPS: usize = 200_000;
-const MAX_PLATFORMS: usize = 256;
 const LEDGE_THICKNESS: f32 = 0.2;
-const BOX_COLOUR: &str = "#b8ab94";
 
 #[derive(Default)]
 pub(super) struct Props {
@@ -41,7 +39,7 @@ pub(super) struct Props {
 pub(super) struct Layout {
     pub(super) model: Rc<Model>,
     pub(super) placement: Placement,
-    pub(super) pin: Pin,
+    pub(super) span: Span,
 }
 
 /// What the copies of one entry share.
@@ -56,37 +54,34 @@ struct Template {
 }
 
 impl Props {
-    pub(super) fn read(map: &Table, ground: &Ground, assets: &mut Assets, is_whole_map: bool) -> Self {
-        let mut props = Self { are_whole: true, ..Self::default() };
-        for table in map.tables("prop") {
-            let is_read = props.read_prop(&table, ground, assets).is_some();
-            props.note(is_read);
-        }
-        for (index, table) in (0..).zip(map.tables("scatter")) {
-            let (template, copies) =
-                (props.model_template(&table, false, assets), scatter::read(&table, ground, index));
-            props.note(template.is_some());
-            let Some(template) = template else { continue };
-            let drawn = props.drawn_index(&template);
-            for copy in copies {
-                props.place(&table, (&template, drawn), copy.position, Vec3::Y * copy.yaw, Vec3::splat(copy.scale));
+    pub(super) fn of_map(map: &format::Map, ground: &Ground, assets: &mut Assets) -> Self {
+        let mut props = Self::of_contents(&map.contents, ground, assets);
+        if ground.is_side_view() {
+            for ledge in map.ledge.iter() {
+                let is_added = props.add_ledge(ledge, ground).is_some();
+                props.note(is_added);
             }
         }
-        for table in map.tables("box") {
-            let (template, rotation) = (props.box_template(&table), table.rotation());
-            let placed = box_place(&table, ground).map(|(position, size)| {
-                let drawn = props.drawn_index(&template);
-                props.place(&table, (&template, drawn), position, rotation, size);
-            });
-            props.note(placed.is_some());
+        for platform in map.platform.iter() {
+            let is_added = props.add_platform(platform, ground, assets).is_some();
+            props.note(is_added);
         }
-        for table in if ground.is_side_view() && is_whole_map { map.tables("ledge") } else { Vec::new() } {
-            let is_read = props.read_ledge(&table, ground).is_some();
-            props.note(is_read);
+        props
+    }
+
+    pub(super) fn of_contents(contents: &Contents, ground: &Ground, assets: &mut Assets) -> Self {
+        let mut props = Self { are_whole: true, ..Self::default() };
+        for prop in contents.prop.iter() {
+            let is_added = props.add_prop(prop, ground, assets).is_some();
+            props.note(is_added);
         }
-        for table in if is_whole_map { map.tables("platform") } else { Vec::new() } {
-            let is_read = props.read_platform(&table, ground, assets).is_some();
-            props.note(is_read);
+        for (index, scatter) in (0..).zip(contents.scatter.iter()) {
+            let is_added = props.add_scatter(scatter, index, ground, assets).is_some();
+            props.note(is_added);
+        }
+        for entry in contents.r#box.iter() {
+            let is_added = props.add_box(entry, ground).is_some();
+            props.note(is_added);
         }
         props
     }
@@ -107,81 +102,128 @@ impl Props {
         self.colliders.iter().flat_map(pieces).take(Piece::MOST_IN_A_LOCATION + 1).collect()
     }
 
-    fn note(&mut self, is_read: bool) {
-        (self.has_any_entry, self.are_whole) = (true, self.are_whole && is_read);
+    fn note(&mut self, is_added: bool) {
+        (self.has_any_entry, self.are_whole) = (true, self.are_whole && is_added);
     }
 
-    fn read_prop(&mut self, table: &Table, ground: &Ground, assets: &mut Assets) -> Option<()> {
-        let is_level = table.flag("markers").unwrap_or(true);
-        let (template, at) = (self.model_template(table, is_level, assets), model_place(table, ground));
-        let (rotation, template, (position, scale)) = (table.rotation(), template?, at?);
+    fn add_prop(&mut self, prop: &format::Prop, ground: &Ground, assets: &mut Assets) -> Option<()> {
+        let (file, is_level) = (prop.model.as_ref()?, *prop.markers);
+        let template = self.model_template(file, &prop.fit, &prop.scenery, is_level, assets)?;
+        let (position, rotation) = (model_position(&prop.placing, ground)?, prop.placing.rotation.radians().into());
         let drawn = self.drawn_index(&template);
-        let placement = self.place(table, (&template, drawn), position, rotation, scale);
-        let model = template.model.filter(|model| is_level && !model.facts.markers.is_empty());
-        let pin = table.get("model")?.pin();
-        self.layouts.extend(model.map(|model| Layout { model, placement, pin }));
+        let placement = self.place(&prop.span, (&template, drawn), position, rotation, Vec3::from(*prop.scale));
+        if let Some(model) = template.model.filter(|model| is_level && !model.facts.markers.is_empty()) {
+            self.layouts.push(Layout { model, placement, span: file.span.clone() });
+        }
         Some(())
     }
 
-    fn read_ledge(&mut self, table: &Table, ground: &Ground) -> Option<()> {
-        let template = self.box_template(table);
-        let top = table.require("at", "[0, 2]").and_then(|at| ground.place_on_map(&at));
-        let size = Vec3::new(table.require("width", "3")?.number(0.1..=200_000.0)?, LEDGE_THICKNESS, side::DEPTH);
-        let (drawn, is_solid) = (self.drawn_index(&template), template.collider.is_some());
-        let (template, middle) = (Template { collider: None, ..template }, top? - DVec3::Y * f64::from(size.y / 2.0));
-        let placement = self.place(table, (&template, drawn), middle, Vec3::ZERO, size);
-        self.ledges.extend(is_solid.then_some(placement));
+    fn add_scatter(
+        &mut self,
+        scatter: &format::Scatter,
+        index: u32,
+        ground: &Ground,
+        assets: &mut Assets,
+    ) -> Option<()> {
+        let copies = scatter::lay_out(scatter, ground, index);
+        let template = self.model_template(scatter.model.as_ref()?, &scatter.fit, &scatter.scenery, false, assets)?;
+        let drawn = self.drawn_index(&template);
+        for copy in copies {
+            self.place(&scatter.span, (&template, drawn), copy.position, Vec3::Y * copy.yaw, Vec3::splat(copy.scale));
+        }
         Some(())
     }
 
-    fn read_platform(&mut self, table: &Table, ground: &Ground, assets: &mut Assets) -> Option<()> {
-        let (template, at) = match table.get("model") {
-            Some(_) => (self.model_template(table, false, assets), model_place(table, ground)),
-            None => (Some(self.box_template(table)), box_place(table, ground)),
+    fn add_box(&mut self, entry: &format::Box, ground: &Ground) -> Option<()> {
+        let template = Template::of_box(&entry.scenery, &entry.colour);
+        let (position, size) = box_place(&entry.placing, *entry.size, ground)?;
+        let drawn = self.drawn_index(&template);
+        self.place(&entry.span, (&template, drawn), position, entry.placing.rotation.radians().into(), size);
+        Some(())
+    }
+
+    fn add_ledge(&mut self, ledge: &format::Ledge, ground: &Ground) -> Option<()> {
+        let template = Template { collider: None, ..Template::of_box(&ledge.scenery, &ledge.colour) };
+        let top = ground.position_on_map(ledge.at.as_ref()?);
+        let size = Vec3::new(ledge.width.value?, LEDGE_THICKNESS, side::DEPTH);
+        let (drawn, middle) = (self.drawn_index(&template), top - DVec3::Y * f64::from(size.y / 2.0));
+        let placement = self.place(&ledge.span, (&template, drawn), middle, Vec3::ZERO, size);
+        if *ledge.scenery.solid {
+            self.ledges.push(placement);
+        }
+        Some(())
+    }
+
+    fn add_platform(&mut self, platform: &format::Platform, ground: &Ground, assets: &mut Assets) -> Option<()> {
+        let path: Vec<DVec3> = platform.path.iter().map(|stop| ground.position_on_map(stop)).collect();
+        let (template, position, scale) = self.platform_body(platform, ground, assets)?;
+        let Some(mesh) = template.collider.filter(|_| template.is_visible) else {
+            platform.span.report("a platform is always solid and visible", "remove `solid` and `visible`");
+            return None;
         };
-        let path = table.get("path").map_or(Some(Vec::new()), |path| ground.path(&path, 1));
-        let route = Route {
-            stops: Vec::new(),
-            speed: table.number("speed", 0.01..=50.0).unwrap_or(2.0),
-            pause: table.number("pause", 0.0..=3600.0).unwrap_or(1.0),
-            spin: table.number("spin", -360.0..=360.0).unwrap_or(0.0).to_radians(),
-        };
-        let (rotation, template, (position, scale)) = (table.rotation(), template?, at?);
-        if template.collider.is_none() || !template.is_visible {
-            return table.report("a platform is always solid and visible", "remove `solid` and `visible`");
-        } else if self.platforms.len() == MAX_PLATFORMS {
-            return table.report("a map has at most 256 platforms", "remove some");
+        if platform.path.is_refused() {
+            return None;
         }
         // Its stops are given as `at` is, so a box that stands on the ground stands on them too.
-        let first = table.get("at").and_then(|at| ground.position(&at)).map_or(position, |(written, _)| written);
-        let stops = std::iter::once(first).chain(path?).map(|stop| (stop - first).as_vec3()).collect();
-        let placement = template.placement(position, rotation, scale);
-        let collider = ColliderData { mesh: template.collider?, placement };
-        self.platforms.push(PlatformData { collider, route: Route { stops, ..route } });
+        let first = platform.placing.at.as_ref().map_or(position, |at| ground.position(at));
+        let route = Route {
+            stops: std::iter::once(first).chain(path).map(|stop| (stop - first).as_vec3()).collect(),
+            speed: *platform.speed,
+            pause: *platform.pause,
+            spin: platform.spin.to_radians(),
+        };
+        let placement = template.placement(position, platform.placing.rotation.radians().into(), scale);
+        self.platforms.push(PlatformData { collider: ColliderData { mesh, placement }, route });
         self.drawn_platforms.push(scene::Platform { look: template.look, scale: placement.scale.to_array() });
         Some(())
     }
 
-    fn model_template(&mut self, table: &Table, is_level: bool, assets: &mut Assets) -> Option<Template> {
-        let model = table.require("model", "\"models/tree.glb\"").and_then(|value| assets.model(&value));
-        let mut template = Template::read(table);
-        let height = table.number("height", 0.001..=10_000.0);
-        template.lift = table.number("lift", -10_000.0..=10_000.0).unwrap_or(0.0);
-        let model = model?;
-        template.scale = match height.map(|height| (height, model.height())) {
-            Some((height, own)) if own > 1e-9 => height / own,
-            Some(_) => return table.report("this model is flat, so `height` cannot scale it", "use `scale` instead"),
-            None => 1.0,
-        };
+    /// Returns the model or the box that a platform is, with its position and scale.
+    fn platform_body(
+        &mut self,
+        platform: &format::Platform,
+        ground: &Ground,
+        assets: &mut Assets,
+    ) -> Option<(Template, DVec3, Vec3)> {
+        let format::Platform { model, fit, scale, size, colour, placing, scenery, .. } = platform;
+        if model.is_written() {
+            let reason = ", since there is a `model`";
+            size.forbid(reason);
+            colour.forbid(reason);
+            let template = self.model_template(model.as_ref()?, fit, scenery, false, assets)?;
+            Some((template, model_position(placing, ground)?, Vec3::from(scale.value)))
+        } else {
+            let reason = ", since there is no `model`: a box has a `size`";
+            fit.height.forbid(reason);
+            fit.lift.forbid(reason);
+            scale.forbid(reason);
+            let size = size.require(if ground.is_side_view() { "[4, 2]" } else { "[4, 2, 0.5]" });
+            let (position, size) = box_place(placing, *size, ground)?;
+            Some((Template::of_box(scenery, colour), position, size))
+        }
+    }
+
+    fn model_template(
+        &mut self,
+        file: &File,
+        fit: &Fit,
+        scenery: &Scenery,
+        is_level: bool,
+        assets: &mut Assets,
+    ) -> Option<Template> {
+        let (model, mut template) = (assets.model(file)?, Template::new(scenery));
+        template.lift = *fit.lift;
+        if let Some(height) = *fit.height {
+            let own_height = model.height();
+            if own_height <= 1e-9 {
+                fit.span.report("this model is flat, so `height` cannot scale it", "use `scale` instead");
+                return None;
+            }
+            template.scale = height / own_height;
+        }
         (template.look.url, template.look.hidden_nodes) = (Some(model.url.clone()), model.hidden_nodes(is_level));
         let collider = template.collider.map(|_| Some(self.mesh(&model, is_level && !model.facts.markers.is_empty())));
         Some(Template { model: Some(model), collider, ..template })
-    }
-
-    fn box_template(&self, table: &Table) -> Template {
-        let mut template = Template::read(table);
-        template.look.colour = Some(table.colour("colour").unwrap_or_else(|| BOX_COLOUR.into()));
-        template
     }
 
     /// Its place in `drawn`, if it is visible.
@@ -212,7 +254,7 @@ impl Props {
 
     fn place(
         &mut self,
-        table: &Table,
+        entry: &Span,
         (template, drawn): (&Template, Option<usize>),
         at: DVec3,
         rotation: Vec3,
@@ -221,7 +263,7 @@ impl Props {
         let placement @ Placement { position, scale, .. } = template.placement(at, rotation, scale);
         self.count += 1;
         if self.count == MAX_PROPS + 1 {
-            table.report::<()>("a map holds at most 200,000 props", "lower the counts");
+            entry.report("a map holds at most 200,000 props", "lower the counts");
         }
         if self.count > MAX_PROPS {
             return placement;
@@ -240,18 +282,23 @@ impl Props {
 }
 
 impl Template {
-    /// The keys that every entry has.
-    fn read(table: &Table) -> Self {
+    fn new(scenery: &Scenery) -> Self {
         let look = PropLook {
             url: None,
             hidden_nodes: Vec::new(),
             colour: None,
-            draw_distance: table.number("draw_distance", 1.0..=20_000.0),
-            casts_shadow: table.flag("shadow").unwrap_or(true),
-            sway: table.number("sway", 0.0..=5.0).unwrap_or(0.0),
+            draw_distance: *scenery.draw_distance,
+            casts_shadow: *scenery.shadow,
+            sway: *scenery.sway,
         };
-        let (is_visible, is_solid) = (table.flag("visible").unwrap_or(true), table.flag("solid").unwrap_or(true));
-        Self { model: None, look, is_visible, collider: is_solid.then_some(None), scale: 1.0, lift: 0.0 }
+        let collider = scenery.solid.then_some(None);
+        Self { model: None, look, is_visible: *scenery.visible, collider, scale: 1.0, lift: 0.0 }
+    }
+
+    fn of_box(scenery: &Scenery, colour: &str) -> Self {
+        let mut template = Self::new(scenery);
+        template.look.colour = Some(colour.into());
+        template
     }
 
     fn placement(&self, position: DVec3, rotation: Vec3, scale: Vec3) -> Placement {
@@ -263,23 +310,25 @@ impl Template {
     }
 }
 
-/// A model's origin and scale.
-fn model_place(table: &Table, ground: &Ground) -> Option<(DVec3, Vec3)> {
-    let scale =
-        table.get("scale").and_then(|scale| scale.spread(0.001..=1000.0, "[1, 2, 1]")).map_or(Vec3::ONE, Vec3::from);
-    Some((table.get("at").map_or(Some(ground.place(ground.origin, None)), |at| Some(ground.position(&at)?.0))?, scale))
+/// Where a model's origin goes.
+fn model_position(placing: &Placing, ground: &Ground) -> Option<DVec3> {
+    match placing.at.as_ref() {
+        Some(at) => Some(ground.position(at)),
+        None if placing.at.is_refused() => None,
+        None => Some(ground.place(ground.origin, None)),
+    }
 }
 
 /// A box's centre and size.
-fn box_place(table: &Table, ground: &Ground) -> Option<(DVec3, Vec3)> {
-    let at = table.require("at", "[0, 0]").and_then(|at| ground.position(&at));
-    let (size, range) =
-        (table.require("size", if ground.is_side_view() { "[4, 2]" } else { "[4, 2, 0.5]" })?, 0.001..=200_000.0);
-    let size = match size.items() {
-        Some(two) if two.len() == 2 && ground.is_side_view() => {
-            Vec2::from(size.numbers(range, "[4, 2]")?).extend(side::DEPTH)
-        }
-        _ => Vec3::from(size.spread(range, "[4, 2, 0.5]")?),
+fn box_place(placing: &Placing, size: Option<BoxSize>, ground: &Ground) -> Option<(DVec3, Vec3)> {
+    let at = placing.at.require("[0, 0]").as_ref()?;
+    let size = match size? {
+        BoxSize::Flat(size) => Vec2::from(size).extend(side::DEPTH),
+        BoxSize::Full(size) => Vec3::from(size),
     };
-    at.map(|(position, is_on_ground)| (position + DVec3::Y * f64::from(size.y) / 2.0 * f64::from(is_on_ground), size))
+    let rise = match at.coordinates {
+        Coordinates::Two(_) => f64::from(size.y) / 2.0,
+        Coordinates::Three(_) => 0.0,
+    };
+    Some((ground.position(at) + DVec3::Y * rise, size))
 }

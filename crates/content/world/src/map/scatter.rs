@@ -2,14 +2,13 @@
 
 use glam::{DVec2, DVec3};
 use holm_engine::Region;
+use holm_format::Scatter;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
 use super::places::Ground;
 use crate::movement::gradient;
-use crate::reader::Table;
 
-const MAX_COUNT: u32 = 100_000;
 const TRIES_PER_COPY: u32 = 30;
 /// How many copies share a clump.
 const CLUMP_SIZE: u32 = 12;
@@ -21,16 +20,15 @@ pub(super) struct Copy {
 }
 
 /// Without a `seed` of its own it uses `default_seed`, so that two scatters do not fall on the same spots.
-pub(super) fn read(table: &Table, ground: &Ground, default_seed: u32) -> Vec<Copy> {
-    let count = table.require("count", "100").and_then(|count| count.whole(0..=MAX_COUNT)).unwrap_or(0);
+pub(super) fn lay_out(scatter: &Scatter, ground: &Ground, default_seed: u32) -> Vec<Copy> {
+    let count = scatter.count.unwrap_or(0);
     let everywhere = ground.half_size().map_or(DVec2::splat(100.0), |half| half * 2.0).as_vec2();
-    let region = ground.region(table, Region { size: everywhere, ..Region::default() });
-    let clearing = f64::from(table.number("clearing", 0.0..=100_000.0).unwrap_or(0.0));
-    let clump = Region { radius: table.number("clump", 0.0..=10_000.0).unwrap_or(0.0), ..Region::default() };
-    let steepest = gradient(table.number("max_slope", 0.0..=89.0).unwrap_or(35.0));
-    let [least, most] =
-        table.get("scale").and_then(|scale| scale.spread(0.001..=1000.0, "[0.8, 1.2]")).unwrap_or([1.0; 2]);
-    let mut random = Pcg32::seed_from_u64(table.whole("seed", 0..=u32::MAX).unwrap_or(default_seed).into());
+    let region = ground.region(&scatter.region, Region { size: everywhere, ..Region::default() });
+    let clearing = f64::from(*scatter.clearing);
+    let clump = Region { radius: *scatter.clump, ..Region::default() };
+    let steepest = gradient(*scatter.max_slope);
+    let [least, most] = *scatter.scale;
+    let mut random = Pcg32::seed_from_u64(scatter.seed.unwrap_or(default_seed).into());
 
     let mut copies = Vec::new();
     let mut centre = DVec2::ZERO;
@@ -53,7 +51,7 @@ pub(super) fn read(table: &Table, ground: &Ground, default_seed: u32) -> Vec<Cop
     }
     if copies.len() < count as usize {
         let cause = format!("there is room for {} of these {count}", copies.len());
-        table.report::<()>(cause, "widen the region, shrink `clearing` or raise `max_slope`");
+        scatter.span.report(cause, "widen the region, shrink `clearing` or raise `max_slope`");
     }
     copies
 }

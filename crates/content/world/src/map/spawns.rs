@@ -1,45 +1,46 @@
 //! A map's `[[spawn]]` entries, and whether there is room where things appear.
 
 use holm_engine::{Errand, MAX_SPAWNED, Obstruction, Region, SpawnDef};
+use holm_format::{self as format, Contents, Span};
 use holm_sim::{Movement, Space};
 use rand::SeedableRng;
 use rand_pcg::Pcg32;
 
 use super::places::Ground;
-use crate::reader::{Pin, Table};
 use crate::{Common, Problem};
+
+const _: () = assert!(format::MAX_SPAWN_COUNT as usize == MAX_SPAWNED);
 
 pub(super) struct Spawn {
     pub(super) def: SpawnDef,
-    pub(super) pin: Pin,
+    pub(super) span: Span,
 }
 
-pub(super) fn read(map: &Table, common: &Common, ground: &Ground) -> Vec<Spawn> {
-    let ids = common.kinds.ids();
-    let read = |table: Table| {
-        let count = table.whole("count", 0..=MAX_SPAWNED as u32).unwrap_or(1) as usize;
-        let name = table.text("name").unwrap_or_default().to_owned();
-        let region = ground.region(&table, Region { radius: if count > 1 { 10.0 } else { 0.0 }, ..Region::default() });
-        let errand = read_errand(&table, ground);
-        let value = table.require("kind", "\"one of your kinds\"")?;
-        let kind = value.choice("kind", &ids)? as u16;
-        if kind == common.kinds.player {
-            value.report("players are not spawned", "say where they arrive with `start = { around = [0, 0] }`");
-            return None;
+pub(super) fn build(contents: &Contents, common: &Common, ground: &Ground) -> Vec<Spawn> {
+    let (ids, mut spawns) = (common.kinds.ids(), Vec::new());
+    for spawn in contents.spawn.iter() {
+        let count = *spawn.count as usize;
+        let spread = Region { radius: if count > 1 { 10.0 } else { 0.0 }, ..Region::default() };
+        let (region, errand) = (ground.region(&spawn.region, spread), build_errand(spawn, ground));
+        let Some(kind) = spawn.kind.as_ref().and_then(|kind| kind.find_in(&ids)) else { continue };
+        if kind == usize::from(common.kinds.player) {
+            let help = "say where they arrive with `start = { around = [0, 0] }`";
+            spawn.kind.span.report("players are not spawned", help);
+            continue;
         }
-        let pin = table.get("around").map_or_else(|| table.pin(), |around| around.pin());
-        Some(Spawn { def: SpawnDef { kind, count, name, region, errand }, pin })
-    };
-    map.tables("spawn").into_iter().filter_map(read).collect()
+        let def = SpawnDef { kind: kind as u16, count, name: spawn.name.value.clone(), region, errand };
+        spawns.push(Spawn { def, span: spawn.region.around.span.clone() });
+    }
+    spawns
 }
 
-fn read_errand(table: &Table, ground: &Ground) -> Option<Errand> {
-    let (pause, run) = (table.number("pause", 0.0..=3600.0).unwrap_or(0.0), table.flag("run").unwrap_or(false));
-    match (table.get("patrol"), table.get("walk_to")) {
-        (Some(_), Some(second)) => second.expected("left out, since there is a `patrol`"),
-        (Some(patrol), None) => Some(Errand::Patrol { stops: ground.path(&patrol, 2)?.into(), pause, run }),
-        (None, to) => Some(Errand::WalkTo { to: ground.place_on_map(&to?)?, run }),
+fn build_errand(spawn: &format::Spawn, ground: &Ground) -> Option<Errand> {
+    if spawn.patrol.is_written() {
+        spawn.walk_to.forbid(", since there is a `patrol`");
+        let stops = spawn.patrol.as_ref()?.iter().map(|stop| ground.position_on_map(stop)).collect();
+        return Some(Errand::Patrol { stops, pause: *spawn.pause, run: *spawn.run });
     }
+    Some(Errand::WalkTo { to: ground.position_on_map(spawn.walk_to.as_ref()?), run: *spawn.run })
 }
 
 /// `who` is the subject of the sentence, as in "players start".
@@ -47,19 +48,19 @@ pub(crate) fn check_room(
     who: &str,
     region: &Region,
     (space, movement): (&Space, &Movement),
-    pin: &Pin,
+    span: &Span,
 ) -> Option<Problem> {
     let random = &mut Pcg32::seed_from_u64(0);
     Some(match region.obstruction(space, movement, random) {
-        Some(Obstruction::Wall) => pin.problem(
+        Some(Obstruction::Wall) => span.problem(
             format!("{who} inside a wall"),
             "move the place or widen its `radius`; to stand on top of something, give a height, as in [x, y, z]",
         ),
         Some(Obstruction::Hollow) => {
             let help = "move the place; if the mesh is meant as a room, flip its normals to face inwards";
-            Problem { is_warning: true, ..pin.problem(format!("{who} inside a closed mesh"), help) }
+            Problem { is_warning: true, ..span.problem(format!("{who} inside a closed mesh"), help) }
         }
-        None if region.find_footing(space, movement, random).is_none() => pin
+        None if region.find_footing(space, movement, random).is_none() => span
             .problem(format!("there is no ground where {who}"), "put it over something solid, as in `around = [5, 5]`"),
         None => return None,
     })

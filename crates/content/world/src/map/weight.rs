@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use glam::DVec3;
+use holm_format::{Problem, Source};
 
 use crate::assets::Model;
-use crate::reader::Table;
 use crate::scene::Props;
 
 const MOST_TRIANGLES: f64 = 300_000.0;
@@ -52,8 +52,11 @@ impl Weight {
         self.add_copies(model, props.placements.chunks(9).map(share).sum());
     }
 
-    pub(super) fn judge(&self, map: &Table) {
-        let warn = |cause: String, help: String| map.warn(format!("this map is too heavy for a phone: {cause}"), help);
+    pub(super) fn judge(&self, map: &Source) {
+        let warn = |cause: String, help: String| {
+            let cause = format!("this map is too heavy for a phone: {cause}");
+            map.add(Problem { is_warning: true, ..Problem::in_file(map.path(), cause, Some(&help)) });
+        };
         let triangles: f64 = self.triangles.values().sum();
         if let Some((name, most)) =
             self.triangles.iter().max_by(|a, b| a.1.total_cmp(b.1)).filter(|_| triangles > MOST_TRIANGLES)

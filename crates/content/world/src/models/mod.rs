@@ -4,10 +4,10 @@ mod cache;
 
 use std::path::Path;
 
+use holm_format::Fault;
 use holm_import::{MAX_MODEL_BYTES, Model, Source};
 use serde_json::{Value, json};
 
-use crate::folder::Fault;
 use crate::{Folder, clips};
 
 const MAX_FILE_MIB: u64 = MAX_MODEL_BYTES as u64 >> 20;

@@ -49,6 +49,12 @@ fn each_mistake_in_a_game_has_its_line_cause_and_suggestion() {
         ("", "ambience = [{ sound = 'birds' }]", "there is no sound `birds`", ""),
         ("kinds.boat.ship = { length = 4, beam = 6 }", "", "`beam` is more than its `length`", "width"),
         ("kinds.boat.ship = {}", "spawn = [{ kind = 'boat' }]", "a map with no sea", "sea = {}"),
+        ("kinds.player.wander = {}", "", "bad value for `wander`", "players steer themselves"),
+        ("tick_rate = 30\nsnapshot_rate = 40", "", "bad value for `snapshot_rate`", "from 5 to 30"),
+        ("kinds.a = { height = 2, movement.step = 1.5 }", "", "bad value for `step`", "from 0 to 1"),
+        ("", "platform = { at = [9, 9], size = 2, lift = 1 }", "bad value for `lift`", "there is no `model`"),
+        ("", "platform = { at = [9, 9] }", "`size` is missing", "[4, 2, 0.5]"),
+        ("", "platform = { model = 'models/rabbit.glb', size = 2 }", "bad value for `size`", "there is a `model`"),
         ("client.style = 'world.toml'", "", "bad value for `style`", ".css"),
         (
             &format!("{rabbit}\nitems.hat = {{ model = 'models/rabbit.glb', bone = 'Haed' }}"),
@@ -67,6 +73,14 @@ fn each_mistake_in_a_game_has_its_line_cause_and_suggestion() {
         assert_eq!((problems.len(), &*problems[0].file, problems[0].line()), (1, file, Some(line)), "{problems:?}");
         assert!(problems[0].cause.contains(cause) && problems[0].help.as_ref().unwrap().contains(help), "{problems:?}");
     }
+}
+
+#[test]
+fn a_mistake_in_a_key_that_has_no_effect_is_only_a_warning() {
+    let kind = "kinds.a = { tint = true, animation.idle = 1, clips.b.seconds = [1] }";
+    assert_eq!(load(kind, FLAT).unwrap().warnings.0.len(), 3);
+    let problems = load(kind.replace('{', "{ model = 'models/rabbit.glb',"), FLAT).err().unwrap();
+    assert_eq!(problems.iter().filter(|problem| !problem.is_warning).count(), 3, "{problems:?}");
 }
 
 #[test]

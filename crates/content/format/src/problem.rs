@@ -18,11 +18,11 @@ pub struct Problem {
     /// A warning does not keep the world from running.
     pub is_warning: bool,
     /// The file's text, and the bytes at fault.
-    pub(crate) place: Option<(Arc<str>, Range<usize>)>,
+    pub place: Option<(Arc<str>, Range<usize>)>,
 }
 
 impl Problem {
-    pub(crate) fn in_file(file: &str, cause: impl Into<String>, help: Option<&str>) -> Self {
+    pub fn in_file(file: &str, cause: impl Into<String>, help: Option<&str>) -> Self {
         Self { file: file.into(), cause: cause.into(), help: help.map(Into::into), is_warning: false, place: None }
     }
 
@@ -51,6 +51,19 @@ impl fmt::Display for Problem {
     }
 }
 
+/// A cause and its help, from code that does not know which part of a file is to blame.
+#[derive(Clone, Debug)]
+pub struct Fault {
+    pub cause: String,
+    pub help: Option<String>,
+}
+
+impl Fault {
+    pub fn new(cause: impl Into<String>, help: impl Into<String>) -> Self {
+        Self { cause: cause.into(), help: Some(help.into()) }
+    }
+}
+
 #[derive(Debug)]
 pub struct Problems(pub Vec<Problem>);
 
@@ -67,32 +80,3 @@ impl fmt::Display for Problems {
 }
 
 impl std::error::Error for Problems {}
-
-/// The candidate that `word` is most likely a slip for.
-pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    // Comparing takes time in proportion to both lengths, and no real name is this long.
-    let word: String = word.chars().take(200).flat_map(char::to_lowercase).collect();
-    let likeness = |candidate: &str| {
-        let candidate = candidate.to_lowercase();
-        let contains = word.len().min(candidate.len()) > 2 && (candidate.contains(&word) || word.contains(&candidate));
-        // Rigs put a prefix on their names, as in `mixamorig:Head`.
-        let ending = candidate.rsplit([':', '|']).next().unwrap_or_default();
-        let [whole, ending] =
-            [candidate.as_str(), ending].map(|name| strsim::normalized_damerau_levenshtein(&word, name));
-        whole.max(ending).max(if contains { 0.6 } else { 0.0 })
-    };
-    let scored = candidates.into_iter().map(|candidate| (likeness(candidate), candidate));
-    scored.filter(|(score, _)| *score >= 0.6).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, candidate)| candidate)
-}
-
-/// "Did you mean", or else the list of what is allowed.
-pub(crate) fn suggest(word: &str, candidates: &[&str]) -> String {
-    match closest(word, candidates.iter().copied()) {
-        Some(candidate) => format!("did you mean `{candidate}`?"),
-        None if candidates.is_empty() => "there are none to choose from".into(),
-        None => {
-            let distinct = candidates.iter().enumerate().filter(|(index, it)| !candidates[..*index].contains(it));
-            format!("choose from `{}`", distinct.map(|(_, it)| *it).take(40).collect::<Vec<_>>().join("`, `"))
-        }
-    }
-}

@@ -1,0 +1,114 @@
+//! Flags, texts and colours.
+
+use toml::de::DeValue;
+
+use super::ValueType;
+use super::numbers::script_number;
+use crate::Type;
+use crate::key::Defaulted;
+use crate::node::Node;
+
+const MAX_TEXT_CHARS: usize = 1000;
+
+pub(crate) struct FlagType;
+
+pub(crate) fn flag() -> FlagType {
+    FlagType
+}
+
+impl ValueType for FlagType {
+    type Value = bool;
+
+    fn read(&self, node: &Node) -> Option<bool> {
+        node.raw.as_bool().or_else(|| node.span.expected("true or false, without quotes"))
+    }
+
+    fn describe(&self) -> Type {
+        Type::Flag
+    }
+}
+
+pub(crate) struct TextType;
+
+pub(crate) fn text() -> TextType {
+    TextType
+}
+
+impl ValueType for TextType {
+    type Value = String;
+
+    fn read(&self, node: &Node) -> Option<String> {
+        let text = node.raw.as_str().or_else(|| node.span.expected("text in quotes"))?;
+        if text.chars().count() > MAX_TEXT_CHARS {
+            return node.span.expected("at most 1,000 characters");
+        }
+        Some(text.into())
+    }
+
+    fn describe(&self) -> Type {
+        Type::Text
+    }
+}
+
+pub(crate) struct ColourType;
+
+/// However it is written, it reads as `#rrggbb`.
+pub(crate) fn colour() -> ColourType {
+    ColourType
+}
+
+impl ColourType {
+    /// Gives it a default, with a word for those who cannot picture the digits.
+    pub(crate) fn or_named(self, label: &'static str, default: &'static str) -> Defaulted<Self, &'static str> {
+        Defaulted { value_type: self, default, label: Some(label), convert: String::from }
+    }
+}
+
+impl ValueType for ColourType {
+    type Value = String;
+
+    fn read(&self, node: &Node) -> Option<String> {
+        let digits = node.raw.as_str().map(|text| text.trim().trim_start_matches('#'));
+        match digits.filter(|digits| digits.bytes().all(|digit| digit.is_ascii_hexdigit())) {
+            Some(digits) if digits.len() == 6 => Some(format!("#{digits}")),
+            Some(digits) if digits.len() == 3 => {
+                Some(digits.chars().fold("#".into(), |text, digit| format!("{text}{digit}{digit}")))
+            }
+            _ => node.span.expected("a colour such as \"#86b04c\""),
+        }
+    }
+
+    fn describe(&self) -> Type {
+        Type::Colour
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Scalar {
+    Number(f64),
+    Text(String),
+    Flag(bool),
+}
+
+pub(crate) struct ScalarType;
+
+pub(crate) fn scalar() -> ScalarType {
+    ScalarType
+}
+
+impl ValueType for ScalarType {
+    type Value = Scalar;
+
+    fn read(&self, node: &Node) -> Option<Scalar> {
+        match node.raw {
+            DeValue::Integer(_) | DeValue::Float(_) => script_number().read(node).map(Scalar::Number),
+            DeValue::String(_) => text().read(node).map(Scalar::Text),
+            DeValue::Boolean(flag) => Some(Scalar::Flag(*flag)),
+            _ => node.span.expected("a number, a text or a flag"),
+        }
+    }
+
+    fn describe(&self) -> Type {
+        Type::Either { options: vec![script_number().describe(), Type::Text, Type::Flag] }
+    }
+}

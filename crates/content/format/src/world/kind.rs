@@ -1,0 +1,97 @@
+//! The `[kinds.*]` and `[avatars.*]` of `world.toml`.
+
+use super::*;
+use crate::Span;
+
+tables! {
+    pub struct Kind {
+        figure: Figure = Included,
+        tint: Tint = Included,
+        /// The height of the body. The model is scaled to it, whatever its units.
+        height: f32 = number(0.1..=50.0).or(1.8),
+        /// Which clip is which.
+        animation: Animation = table().or_defaults("found by name"),
+        /// How it looks in [side-view maps](worlds.md#side-view-maps).
+        side: Option<Cutout> = table().optional("its `model`"),
+        /// Items that it starts with.
+        wears: Vec<Name> = list(name("item")).at_most(16, "a kind wears at most 16 items").or_empty(),
+        /// Degrees a second that it is drawn turning, as a coin does. It also bobs.
+        spin: f32 = number(-3600.0..=3600.0).or(0.0),
+        /// How it moves.
+        movement: Option<Either<Preset, Movement>> =
+            either(keyword(), table()).optional("`crisp` for players, else `animal`"),
+        /// It neither falls nor collides, and goes anywhere in a straight line.
+        floats: bool = flag().or(false),
+        /// Whether scripts hear when a player runs into it.
+        touch: bool = flag().or(false),
+        /// What a player nearby is offered, as in "Talk".
+        prompt: Option<String> = text().optional("none"),
+        /// The damage that it can take. Without it, it cannot be hurt.
+        health: Option<f32> = number(0.001..=1e9).optional("none"),
+        /// Seconds from death to a new life. With false, a player stays dead and anything else is removed after 2 s, or
+        /// 5 s for a ship.
+        respawn: Option<Either<f32, bool>> =
+            either(number(0.0..=86_400.0), flag()).optional("3 for players, else false"),
+        /// It strolls about.
+        wander: Option<Wander> = table().optional("none"),
+        /// It runs from a kind.
+        flee: Option<Flee> = table().optional("none"),
+        /// It goes after a kind, round obstacles.
+        follow: Option<Follow> = table().optional("none"),
+        /// Guns do not hit their own team. Those that aim by themselves choose the nearest of another that has
+        /// `health`.
+        team: Option<String> = text().optional("none"),
+        /// Makes it a [ship](sea.md#ships).
+        ship: Option<Ship> = table().optional("none"),
+        /// A ship's broadsides. On any other kind, makes it a [turret](sea.md#guns).
+        guns: Option<Guns> = table().optional("none"),
+        /// Makes it a [block that tumbles](sea.md#blocks), of this `[x, y, z]`.
+        block: Option<[f32; 3]> = spread(0.1..=20.0, "[2, 1, 1]").optional("none"),
+        /// Your own values, sent along with each one. Each is given by its default.
+        fields: Vec<Named<Either<Scalar, Field>>> =
+            named(either(scalar(), table()), 64).too_many("a kind has at most 64 fields").case_sensitive().or_empty(),
+    }
+
+    pub struct Field {
+        /// The value that each entity starts with.
+        default: Option<Scalar> = scalar().required("0"),
+        /// Nobody else is sent it. A player owns their own avatar.
+        audience: Audience = keyword().or(Audience::DEFAULT),
+    }
+
+    /// Without a `model` it has the player's. It changes only how a player looks: their size and
+    /// movement are their kind's, and so are the clips and bones that scripts name, which are matched with the avatar's
+    /// by name.
+    pub struct Avatar {
+        figure: Figure = Included,
+        tint: Tint = Included,
+        /// Shown on the join screen.
+        label: Option<String> = text().optional("its name"),
+        /// Which clip is which.
+        animation: Clips = table().or_defaults("found by name"),
+        /// How it looks in side-view maps.
+        side: Option<Cutout> = table().optional("the player's"),
+        /// A square PNG or JPEG for the join screen.
+        picture: Option<File> = file().optional("its `colour`"),
+    }
+}
+
+keywords! {
+    pub enum Audience as "audience" {
+        Everyone = "everyone",
+        Party = "party",
+        Owner = "owner",
+    }
+}
+
+impl Audience {
+    /// A field that is written as a plain value has this audience too.
+    pub const DEFAULT: Self = Self::Everyone;
+}
+
+impl Kind {
+    /// Stands in for a kind that is not written, such as `player`, or that could not be read.
+    pub fn with_defaults(span: &Span) -> Self {
+        Self::read_empty(span)
+    }
+}
