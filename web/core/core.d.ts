@@ -53,9 +53,9 @@ export class Core {
     name_at(place: number): string | undefined;
     constructor();
     /**
-     * The same for where interacting would take the player, or -2 if what they are offered is not their carrier.
+     * Where interacting would take the player, if what they are offered is their own carrier.
      */
-    next_post(): number;
+    next_station(): number | undefined;
     /**
      * The place of what the player could interact with, as of the last `draw`, or -1.
      */
@@ -70,10 +70,6 @@ export class Core {
      */
     poll_event(): string | undefined;
     poll_frame(): Uint8Array | undefined;
-    /**
-     * 0 on deck, 1 at the helm, 2 at the guns, or -1 ashore.
-     */
-    post(): number;
     prompt_at(place: number): string | undefined;
     receive(now: number, frame: Uint8Array | number[]): void;
     receive_datagram(now: number, datagram: Uint8Array | number[]): void;
@@ -92,6 +88,7 @@ export class Core {
      * The camera's place is from the avatar.
      */
     set_view(distance: number, camera_x: number, camera_z: number): void;
+    station(): number;
     /**
      * Returns a `Stats`.
      */
@@ -137,13 +134,12 @@ export interface InitOutput {
     readonly core_looks_at: (a: number, b: number) => [number, number];
     readonly core_name_at: (a: number, b: number) => [number, number];
     readonly core_new: () => number;
-    readonly core_next_post: (a: number) => number;
+    readonly core_next_station: (a: number) => number;
     readonly core_offered_place: (a: number) => number;
     readonly core_platforms_address: (a: number) => number;
     readonly core_poll_datagram: (a: number, b: number) => [number, number];
     readonly core_poll_event: (a: number) => [number, number];
     readonly core_poll_frame: (a: number) => [number, number];
-    readonly core_post: (a: number) => number;
     readonly core_prompt_at: (a: number, b: number) => [number, number];
     readonly core_receive: (a: number, b: number, c: number, d: number) => [number, number];
     readonly core_receive_datagram: (a: number, b: number, c: number, d: number) => [number, number];
@@ -153,6 +149,7 @@ export interface InitOutput {
     readonly core_seconds: (a: number) => number;
     readonly core_send: (a: number, b: number, c: number, d: number, e: number) => void;
     readonly core_set_view: (a: number, b: number, c: number, d: number) => void;
+    readonly core_station: (a: number) => number;
     readonly core_stats: (a: number) => [number, number];
     readonly core_steer: (a: number, b: number, c: number, d: number, e: number, f: number, g: number) => void;
     readonly core_stream: (a: number, b: number, c: number, d: number) => [number, number];

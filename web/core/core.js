@@ -234,12 +234,12 @@ export class Core {
         return this;
     }
     /**
-     * The same for where interacting would take the player, or -2 if what they are offered is not their carrier.
-     * @returns {number}
+     * Where interacting would take the player, if what they are offered is their own carrier.
+     * @returns {number | undefined}
      */
-    next_post() {
-        const ret = wasm.core_next_post(this.__wbg_ptr);
-        return ret;
+    next_station() {
+        const ret = wasm.core_next_station(this.__wbg_ptr);
+        return ret === 0xFFFFFF ? undefined : ret;
     }
     /**
      * The place of what the player could interact with, as of the last `draw`, or -1.
@@ -294,14 +294,6 @@ export class Core {
             wasm.__wbindgen_free(ret[0], ret[1] * 1, 1);
         }
         return v1;
-    }
-    /**
-     * 0 on deck, 1 at the helm, 2 at the guns, or -1 ashore.
-     * @returns {number}
-     */
-    post() {
-        const ret = wasm.core_post(this.__wbg_ptr);
-        return ret;
     }
     /**
      * @param {number} place
@@ -398,6 +390,13 @@ export class Core {
      */
     set_view(distance, camera_x, camera_z) {
         wasm.core_set_view(this.__wbg_ptr, distance, camera_x, camera_z);
+    }
+    /**
+     * @returns {number}
+     */
+    station() {
+        const ret = wasm.core_station(this.__wbg_ptr);
+        return ret;
     }
     /**
      * Returns a `Stats`.

@@ -26,6 +26,7 @@ import type { LoadingScreen } from "./ui/loading-screen";
 
 /** The view distance to ask for, in metres. The map caps it. */
 const VIEW_DISTANCE: Record<Quality, number> = { high: 1000, low: 120, none: 1000 };
+const LEAST_VIEW_SHARE = 0.72;
 /** How quickly the camera circles the start while the player chooses a name, in radians a second. */
 const WAITING_TURN = 0.04;
 const REPORT_MS = 100;
@@ -222,12 +223,10 @@ export class Game {
     if (performance.now() - this.lastRefresh > REPORT_MS / 2 || this.figures.end === this.figures.start) this.refresh();
     const { camera, core, hud, figures } = this;
     const offset = this.maps.view && !info.side ? 1 : 0;
+    // A map whose view is long has things that matter far off, so even the low quality keeps most of it.
+    const affordable = Math.max(VIEW_DISTANCE[this.options.quality], info.viewDistance * LEAST_VIEW_SHARE);
     core.set_view(
-      // Ships fight from further apart than that.
-      Math.min(
-        VIEW_DISTANCE[this.options.quality],
-        settings.viewDistance < 1 ? info.sky.fog * settings.viewDistance : 1000,
-      ) * (info.sea ? 2.5 : 1),
+      Math.min(affordable, settings.viewDistance < 1 ? info.sky.fog * settings.viewDistance : Infinity),
       (camera.x - camera.pivot.x) * offset,
       (camera.z - camera.pivot.z) * offset,
     );

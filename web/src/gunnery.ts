@@ -2,18 +2,17 @@ import type { Core } from "../core/core.js";
 import { clamp } from "./angles";
 import type { Look } from "./controls/look";
 import type { CueOf, Point } from "./cues";
-import { CARRIER, type Figures, KIND, YAW } from "./figures";
+import { CARRIER, type Figures, KIND, STATIONS, YAW } from "./figures";
 import type { GunsInfo, KindInfo } from "./scene";
 
-/** As the core numbers them. */
-const POSTS = ["deck", "helm", "guns"] as const;
-const MOMENTS = ["fire", "water", "land", "body"];
+/** What scripts and `window.holm` call each station. */
+const POSTS = { ashore: undefined, deck: "deck", driver: "helm", gunner: "guns" } as const;
 /** The guns' elevation in radians with the camera at rest, and how much of its tilt they follow. */
 const ELEVATION = { resting: 0.085, share: 0.55 };
 /** Guns are heard as if they were this many times nearer than other things. */
 const LOUDNESS = 9;
 
-export type Post = (typeof POSTS)[number];
+export type Post = NonNullable<(typeof POSTS)[keyof typeof POSTS]>;
 
 /** What shows a volley or an impact. */
 export interface Spectacle {
@@ -57,7 +56,7 @@ export class Gunnery {
     const { figures, core, post } = this;
     const id = figures.end > figures.start ? figures.numbers[figures.start + CARRIER] : -1;
     const row = id < 0 ? -1 : figures.rowOf(id);
-    this.post = row < 0 ? undefined : POSTS[core.post()];
+    this.post = row < 0 ? undefined : POSTS[STATIONS[core.station()]];
     this.carrier = row < 0 ? undefined : kinds[figures.numbers[row + KIND]];
     this.carrierYaw = row < 0 ? 0 : figures.numbers[row + YAW];
     const at = this.isAtPost ? core.aim(this.look.yaw, this.elevation) / Float64Array.BYTES_PER_ELEMENT : 0;
@@ -71,11 +70,11 @@ export class Gunnery {
   }
 
   show(cue: CueOf<"volley" | "impact">, guns: GunsInfo, spectacle: Spectacle): void {
-    const moment = cue.type === "volley" ? 0 : MOMENTS.indexOf(cue.on);
+    const moment = cue.type === "volley" ? "fire" : cue.on;
     const places = cue.type === "volley" ? cue.balls.map(([, x, y, z]): Point => [x, y, z]) : [cue.at];
     for (const name of guns.effects[moment]) for (const at of places) spectacle.effect(name, at);
     for (const name of guns.sounds[moment])
-      if (places[0]) spectacle.sound(name, places[0], moment === 0 ? LOUDNESS : LOUDNESS / 3);
+      if (places[0]) spectacle.sound(name, places[0], moment === "fire" ? LOUDNESS : LOUDNESS / 3);
     this.figures.followMemory();
     if (cue.type === "volley" && cue.by === this.figures.numbers[this.figures.start + CARRIER])
       this.loadedAt[cue.battery] = performance.now() + guns.reload * 1000;

@@ -52,7 +52,7 @@ fn handler_microseconds(body: &str) -> f64 {
         median(|| {
             let [_, seconds] = [0.0, 20.0].map(|x| {
                 for player in &players {
-                    room.map().teleport(*player, [x, 0.0, 0.0].into()).unwrap();
+                    room.map().entity_mut(*player).unwrap().teleport([x, 0.0, 0.0].into()).unwrap();
                 }
                 let began = Instant::now();
                 room.step();

@@ -8,24 +8,29 @@ export const X = 3;
 export const Y = 4;
 export const Z = 5;
 export const YAW = 6;
-export const HEAD_YAW = 7;
-export const HEAD_PITCH = 8;
-export const GAIT = 9;
-export const RATE = 10;
-export const DRIFT = 11;
-export const REVISION = 12;
-export const LOOK = 13;
-export const CARRIER = 14;
-export const ROW_LENGTH = 15;
+export const PITCH = 7;
+export const ROLL = 8;
+export const AIM_YAW = 9;
+export const AIM_PITCH = 10;
+export const THROTTLE = 11;
+export const STEERING = 12;
+export const GAIT = 13;
+export const RATE = 14;
+export const DRIFT = 15;
+export const REVISION = 16;
+export const LOOK = 17;
+export const CARRIER = 18;
+export const ROW_LENGTH = 19;
 export const GAITS = ["idle", "walk", "run", "jump", "fall"] as const;
+export const STATIONS = ["ashore", "deck", "driver", "gunner"] as const;
 
 export type CoreEvent = { "type": "load", name: string, map: string, levelUrl: string, sceneUrl: string, isReload: boolean, } | { "type": "placed", yaw: number, isArrival: boolean, } | { "type": "cue", slot: string, json: string, } | { "type": "chat", kind: ChatKind, name: string, account: string, text: string, isStaff: boolean, } | { "type": "goodbye", reason: Goodbye, message: string, };
+
+export type Goodbye = "OtherVersion" | "Malformed" | "TooFast" | "Silent" | "TooSlow" | "Full" | "NoSuchMap" | "Stopping" | "Replaced" | "Kicked" | "Banned" | "Uninvited" | "Unavailable" | "SignedOut" | "Left" | "Crowded" | "Busy" | "Crashed" | "Renamed";
 
 export type ChatKind = "joined" | "left" | "notice" | Channel;
 
 export type Channel = "world" | "nearby" | "party" | "private" | "sent" | "emote" | "announcement";
-
-export type Goodbye = "OtherVersion" | "Malformed" | "TooFast" | "Silent" | "TooSlow" | "Full" | "NoSuchMap" | "Stopping" | "Replaced" | "Kicked" | "Banned" | "Uninvited" | "Unavailable" | "SignedOut" | "Left" | "Crowded" | "Busy" | "Crashed" | "Renamed";
 
 export type Stats = { roundTripSeconds: number, snapshots: number, corrections: number, delaySeconds: number, };
 

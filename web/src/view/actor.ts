@@ -1,6 +1,6 @@
 import { Color, Euler, Matrix4, SRGBColorSpace, Vector3 } from "three";
 import { clamp, turnBetween } from "../angles";
-import { DRIFT, GAIT, GAITS, HEAD_PITCH, HEAD_YAW, type Looks, RATE, YAW } from "../figures";
+import { AIM_PITCH, AIM_YAW, DRIFT, GAIT, GAITS, type Looks, RATE, YAW } from "../figures";
 import type { Character, Limb } from "./bake";
 import { FLOATS_PER_BONE } from "./binding";
 import { Performance } from "./performance";
@@ -95,9 +95,9 @@ export class Actor {
     const turned = isNew ? 1 : 1 - Math.exp(-TURN_RATE * time.seconds);
     if (isNew) this.yaw = 0;
     this.yaw += turnBetween(this.yaw, numbers[row + YAW] + numbers[row + DRIFT]) * turned;
-    const headYaw = clamp(turnBetween(this.yaw, numbers[row + YAW] + numbers[row + HEAD_YAW]), -NECK_LIMIT, NECK_LIMIT);
+    const headYaw = clamp(turnBetween(this.yaw, numbers[row + YAW] + numbers[row + AIM_YAW]), -NECK_LIMIT, NECK_LIMIT);
     this.headYaw += (headYaw - this.headYaw) * turned;
-    this.headPitch += (numbers[row + HEAD_PITCH] - this.headPitch) * turned;
+    this.headPitch += (numbers[row + AIM_PITCH] - this.headPitch) * turned;
   }
 
   /** The baked row nearest to its pose, which is all that a distant figure needs. */

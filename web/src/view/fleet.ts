@@ -1,7 +1,24 @@
 import { Color, Euler, Group, Matrix4, Vector3 } from "three";
 import { clamp, turnBetween } from "../angles";
 import type { Downloads } from "../downloads";
-import { CARRIER, type Figures, HEAD_PITCH, HEAD_YAW, ID, KIND, REVISION, ROW_LENGTH, X, Y, YAW, Z } from "../figures";
+import {
+  AIM_PITCH,
+  AIM_YAW,
+  CARRIER,
+  type Figures,
+  ID,
+  KIND,
+  PITCH,
+  REVISION,
+  ROLL,
+  ROW_LENGTH,
+  STEERING,
+  THROTTLE,
+  X,
+  Y,
+  YAW,
+  Z,
+} from "../figures";
 import { isMachine, type KindInfo, type SceneInfo } from "../scene";
 import { settings } from "../settings";
 import { reportMissingModel } from "../troubles";
@@ -11,8 +28,8 @@ import { Machine, type Setting } from "./machine";
 import type { Wake } from "./wake";
 import type { Waves } from "./waves";
 
-/** A ship's head angles carry its sail and rudder, with this for the full of each. `Controls::TRIM` has it too. */
-const FULL_TRIM = (60 * 2 * Math.PI) / 256;
+/** How fast a drawn sail or rudder, and any angle but the yaw, follow the coarse steps that are sent, per second. */
+const EASING = { drive: 3, angle: 18 };
 /** In radians: the heel of a hard turn under full sail, and the dive of a sinking bow. */
 const [HEEL, DIVE] = [0.13, 0.5];
 /** In m/s². */
@@ -32,9 +49,13 @@ class Rigid {
   readonly tint = new Color();
   healthShare = 1;
   sinkingSeconds = 0;
-  /** Its head angles, smoothed. */
-  headYaw = Number.NaN;
-  headPitch = 0.5;
+  /** These six follow its row smoothly. */
+  pitch = Number.NaN;
+  roll = 0.5;
+  aimYaw = 0.5;
+  aimPitch = 0.5;
+  throttle = 0.5;
+  steering = 0.5;
   /** Where it is drawn, how far it is lifted, and how its deck slopes along the world's axes. */
   x = 0.5;
   z = 0.5;
@@ -136,22 +157,28 @@ export class Fleet {
   private set(rigid: Rigid, numbers: Float64Array, row: number, time: { seconds: number }): void {
     const { setting, angles } = this;
     const { hull, block } = this.kinds[numbers[row + KIND] | 0];
-    const eased = Number.isNaN(rigid.headYaw) ? 1 : 1 - Math.exp(-(hull ? 3 : 18) * time.seconds);
-    if (eased === 1) rigid.headYaw = 0;
-    rigid.headYaw += turnBetween(rigid.headYaw, numbers[row + HEAD_YAW]) * eased;
-    rigid.headPitch += turnBetween(rigid.headPitch, numbers[row + HEAD_PITCH]) * eased;
+    const isNew = Number.isNaN(rigid.pitch);
+    const turned = isNew ? 1 : 1 - Math.exp(-EASING.angle * time.seconds);
+    const driven = isNew ? 1 : 1 - Math.exp(-EASING.drive * time.seconds);
+    if (isNew) rigid.pitch = 0;
+    rigid.pitch += turnBetween(rigid.pitch, numbers[row + PITCH]) * turned;
+    rigid.roll += turnBetween(rigid.roll, numbers[row + ROLL]) * turned;
+    rigid.aimYaw += turnBetween(rigid.aimYaw, numbers[row + AIM_YAW]) * turned;
+    rigid.aimPitch += turnBetween(rigid.aimPitch, numbers[row + AIM_PITCH]) * turned;
+    rigid.throttle += (numbers[row + THROTTLE] - rigid.throttle) * driven;
+    rigid.steering += (numbers[row + STEERING] - rigid.steering) * driven;
     rigid.sinkingSeconds = rigid.healthShare > 0 ? 0 : rigid.sinkingSeconds + time.seconds;
     rigid.x = numbers[row + X];
     rigid.z = numbers[row + Z];
     rigid.heave = block ? block[1] / 2 : (-SINKING * rigid.sinkingSeconds ** 2) / 2;
     rigid.slopeX = rigid.slopeZ = 0;
-    angles.x = block ? rigid.headPitch : 0;
+    angles.x = rigid.pitch;
     angles.y = numbers[row + YAW];
-    angles.z = block ? rigid.headYaw : 0;
+    angles.z = rigid.roll;
     setting.tint = rigid.tint;
-    setting.sail = clamp(rigid.headPitch / FULL_TRIM, 0, 1);
-    setting.traverse = rigid.headYaw;
-    setting.elevation = rigid.headPitch;
+    setting.sail = clamp(rigid.throttle, 0, 1);
+    setting.traverse = rigid.aimYaw;
+    setting.elevation = rigid.aimPitch;
     if (hull && this.water) this.rock(rigid, hull, this.water);
     const { elements } = setting.matrix.makeRotationFromEuler(angles);
     elements[12] = rigid.x - this.group.position.x;
@@ -166,7 +193,7 @@ export class Fleet {
     const sin = Math.sin(angles.y);
     const cos = Math.cos(angles.y);
     let along = -DIVE * Math.min(rigid.sinkingSeconds / 4, 1);
-    let across = (-HEEL * this.setting.sail * rigid.headYaw) / FULL_TRIM;
+    let across = -HEEL * this.setting.sail * rigid.steering;
     for (let end = -1; end <= 1; end += 2) {
       probe.x = rigid.x + (sin * end * hull[1]) / 3;
       probe.z = rigid.z + (cos * end * hull[1]) / 3;

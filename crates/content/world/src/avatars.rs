@@ -9,7 +9,8 @@ use crate::{clips, figure, scene};
 
 const USUAL_EMOTES: [&str; 10] = ["wave", "cheer", "dance", "bow", "clap", "laugh", "point", "salute", "yes", "no"];
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, ts_rs::TS)]
+#[ts(rename = "AvatarInfo")]
 pub struct Avatar {
     pub id: String,
     pub label: String,

@@ -1,20 +1,28 @@
-//! What makes a kind a ship, a gun or a tumbling block.
+//! Puts ships, turrets and tumbling blocks in the engine's terms: a way to move, seats, guns and a rigid body.
 
 use glam::{Vec2, Vec3};
 use holm_engine::GunDef;
 use holm_format as format;
-use holm_protocol::{GunData, ShipData};
-use holm_sim::{Deck, Directions, Hull, Movement, ballistics};
+use holm_protocol::{CarrierData, GunData, Mount, Seat, SeatRole};
+use holm_sim::{Deck, Directions, Hull, Mode, Movement, ballistics};
 
 use crate::media::Media;
 use crate::scene;
 
-pub(crate) fn build_ship(ship: &format::Ship, movement: &mut Movement) -> ShipData {
+/// How far behind a turret its gunner stands.
+const GUNNER_METRES: f32 = 1.8;
+/// How far ahead of a ship's helm someone who comes aboard is put.
+const ENTRANCE_METRES: f32 = 2.0;
+/// A ship is hit up to this far above its deck.
+const TOPSIDES_METRES: f32 = 3.25;
+pub(crate) const SINKING_SECONDS: f32 = 5.0;
+
+pub(crate) fn build_ship(ship: &format::Ship, movement: &mut Movement) -> Deck {
     let (length, beam) = (*ship.length, *ship.beam);
     movement.speed = Directions::all(*ship.speed);
     movement.acceleration = Directions::all(*ship.acceleration);
     movement.radius = beam / 2.0;
-    movement.hull = Some(Hull { length, turn: ship.turn.to_radians() });
+    movement.mode = Mode::Sail(Hull { length, turn: ship.turn.to_radians() });
     let size = ship.deck.map_or(Vec2::new(beam, length) * 0.7, Vec2::from);
     if beam > length {
         ship.span.report("this ship's `beam` is more than its `length`", "the beam is its width");
@@ -22,22 +30,44 @@ pub(crate) fn build_ship(ship: &format::Ship, movement: &mut Movement) -> ShipDa
         ship.span
             .report("this `deck` is larger than the hull", format!("it is [x, z], and at most [{beam}, {length}]"));
     }
-    let deck = Deck { half_size: size / 2.0, height: *ship.deck_height };
-    ShipData { deck, helm: -deck.half_size.y }
+    Deck { half_size: size / 2.0, height: *ship.deck_height }
 }
 
+/// A ship has a helm at its stern, and any number can serve its guns from where they stand. A turret has one seat.
+pub(crate) fn build_carrier(deck: Option<Deck>, has_guns: bool) -> Option<CarrierData> {
+    let Some(deck) = deck else {
+        let place = Vec3::NEG_Z * GUNNER_METRES;
+        let seats = vec![Seat { role: SeatRole::Gunner, place: Some(place) }];
+        return has_guns.then_some(CarrierData { deck: None, entrance: place, seats });
+    };
+    let helm = Vec3::new(0.0, deck.height, -deck.half_size.y);
+    let mut seats = vec![Seat { role: SeatRole::Driver, place: Some(helm) }];
+    if has_guns {
+        seats.push(Seat { role: SeatRole::Gunner, place: None });
+    }
+    Some(CarrierData { deck: Some(deck), entrance: helm + Vec3::Z * ENTRANCE_METRES, seats })
+}
+
+pub(crate) fn ship_hit_box(deck: Deck, movement: &Movement) -> Vec3 {
+    Vec3::new(movement.radius, deck.height + TOPSIDES_METRES, movement.half_length())
+}
+
+/// `deck` is that of the ship that has the guns, if they are not a turret.
 pub(crate) fn build_guns(
     guns: &format::Guns,
-    ship: Option<&ShipData>,
+    deck: Option<Deck>,
+    radius: f32,
     media: &Media,
 ) -> (GunData, GunDef, scene::Guns) {
     let data = GunData {
-        balls: guns.balls.unwrap_or(if ship.is_some() { 5 } else { 1 }) as u8,
+        mount: if deck.is_some() { Mount::Broadside } else { Mount::Turret },
+        offset: radius,
+        projectiles: guns.balls.unwrap_or(if deck.is_some() { 5 } else { 1 }) as u8,
         speed: *guns.speed,
         reload: *guns.reload,
-        arc: guns.arc.unwrap_or(if ship.is_some() { 40.0 } else { 180.0 }).to_radians(),
+        arc: guns.arc.unwrap_or(if deck.is_some() { 40.0 } else { 180.0 }).to_radians(),
         elevation: [-0.6, guns.elevation.to_radians()],
-        height: guns.height.unwrap_or(ship.map_or(1.5, |ship| ship.deck.height + 0.3)),
+        height: guns.height.unwrap_or(deck.map_or(1.5, |deck| deck.height + 0.3)),
         spacing: *guns.spacing,
     };
     let def = GunDef {
@@ -59,10 +89,10 @@ pub(crate) fn build_guns(
     (data, def, look)
 }
 
-/// The moments are in the order of `Guns` in `web/src/scene.ts`.
-fn find_moments(moments: &format::Moments, what: &str, names: Vec<&String>) -> [Vec<String>; 4] {
-    [&moments.fire, &moments.water, &moments.land, &moments.body]
-        .map(|listed| listed.iter().filter_map(|name| Some(names[name.find_as(what, &names)?].clone())).collect())
+fn find_moments(moments: &format::Moments, what: &str, names: Vec<&String>) -> scene::Moments {
+    let [fire, water, land, body] = [&moments.fire, &moments.water, &moments.land, &moments.body]
+        .map(|listed| listed.iter().filter_map(|name| Some(names[name.find_as(what, &names)?].clone())).collect());
+    scene::Moments { fire, water, land, body }
 }
 
 pub(crate) fn build_block(size: [f32; 3], movement: &mut Movement) -> Vec3 {

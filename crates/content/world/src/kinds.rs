@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use holm_engine::{Audience, Behaviour, Errand, FieldDef, Flee, KindDef, Target, Wander};
+use holm_engine::{AiGoal, Audience, Behaviour, FieldDef, Flee, KindDef, Target, Wander};
 use holm_format::{self as format, Either, Name, Named, Preset, Scalar, Spanned, closest, same_name, suggest};
 use holm_protocol::{Appearance, FieldValue, Health, KindData, Worn};
 use holm_script::KindInfo;
-use holm_sim::Movement;
+use holm_sim::{Mode, Movement};
 
 use crate::assets::{Assets, Model};
 use crate::clips::{self, RUN, WALK};
@@ -74,13 +74,20 @@ impl Kind {
         let mut movement = movement::build(kind.movement.as_ref(), preset, *kind.height);
         let behaviour = build_behaviour(kind, is_player, ids, &mut movement);
         let ship = unless_player(&kind.ship, is_player).map(|ship| craft::build_ship(&ship, &mut movement));
-        let guns = unless_player(&kind.guns, is_player).map(|guns| craft::build_guns(&guns, ship.as_ref(), media));
+        let guns =
+            unless_player(&kind.guns, is_player).map(|guns| craft::build_guns(&guns, ship, movement.radius, media));
         let block = if ship.is_some() || guns.is_some() {
             kind.block.forbid(" of a kind with a `ship` or `guns`");
             None
         } else {
             unless_player(&kind.block, is_player).map(|size| craft::build_block(size, &mut movement))
         };
+        let floats = unless_player(&kind.floats, is_player);
+        if ship.is_none() && (guns.is_some() || block.is_some()) {
+            movement.mode = Mode::Passive;
+        } else if ship.is_none() && floats {
+            movement.mode = Mode::Fly;
+        }
         let fields: Vec<FieldDef> = kind.fields.iter().filter_map(build_field).collect();
 
         let figure = figure::build(&kind.figure, &kind.animation.clips, assets);
@@ -113,18 +120,21 @@ impl Kind {
             appearance: build_appearance(kind, &media.items, &info, has_broken_model),
             respawn,
             death_clip: figure.as_ref().and_then(|it| it.death_clip),
-            floats: unless_player(&kind.floats, is_player),
+            floats,
             is_touchable: info.is_touchable,
             team: None,
             guns: guns.as_ref().map(|(_, def, _)| *def),
-            block,
+            is_autonomous: kind.prompt.is_none(),
+            rigid_box: block,
+            hit_box: ship.map(|deck| craft::ship_hit_box(deck, &movement)),
+            remains_seconds: ship.map(|_| craft::SINKING_SECONDS),
         };
         let data = KindData {
-            ship,
+            carrier: craft::build_carrier(ship, guns.is_some()),
             guns: guns.as_ref().map(|(data, ..)| *data),
             ..KindData::new(movement, walk_rate, run_rate)
         };
-        let hull = movement.hull.map(|hull| [2.0 * movement.radius, hull.length]);
+        let hull = ship.map(|_| [2.0 * movement.radius, 2.0 * movement.half_length()]);
         let (model, character) = figure.map(|it| (it.model, it.look)).unzip();
         let look = scene::Kind {
             id: id.into(),
@@ -189,10 +199,10 @@ fn build_behaviour(kind: &format::Kind, is_player: bool, ids: &[&str], movement:
         movement.run = power;
     }
     let flee = flee.and_then(|flee| Some(Flee { within: *flee.within, from: target(&flee.from)? }));
-    let errand = unless_player(&kind.follow, is_player).and_then(|follow| {
-        Some(Errand::Follow { within: *follow.within, distance: *follow.distance, target: target(&follow.leader)? })
+    let goal = unless_player(&kind.follow, is_player).and_then(|follow| {
+        Some(AiGoal::Follow { within: *follow.within, distance: *follow.distance, target: target(&follow.leader)? })
     });
-    Behaviour { wander, flee, errand }
+    Behaviour { wander, flee, goal }
 }
 
 fn build_appearance(kind: &format::Kind, items: &[Item], info: &KindInfo, has_broken_model: bool) -> Appearance {
@@ -209,7 +219,7 @@ fn build_appearance(kind: &format::Kind, items: &[Item], info: &KindInfo, has_br
         prompt: kind.prompt.as_deref().map(Into::into),
         health: kind.health.map(|most| Health { left: most, most }),
         tint: tint_bytes(&kind.tint),
-        worn: worn.into_iter().collect(),
+        worn,
         ..Appearance::default()
     }
 }

@@ -45,6 +45,7 @@ pub use crate::live::LiveWorld;
 use crate::map::Draft;
 use crate::media::Media;
 pub use crate::models::{describe as describe_model, import_file};
+pub use crate::scene::scene_in_typescript;
 pub use crate::scripts::script_problem;
 use crate::scripts::{Scripts, Side};
 

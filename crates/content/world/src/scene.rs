@@ -1,24 +1,30 @@
-//! What a browser is told to draw, as JSON. `web/src/scene.ts` has the same shapes. Angles are in radians.
+//! What a browser is told to draw, as JSON. Angles are in radians.
 
 use std::collections::BTreeMap;
 
+use holm_protocol::TypeScript;
 use serde::Serialize;
+use ts_rs::TS;
 
 use crate::map::Area;
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(rename = "SceneInfo")]
 pub(crate) struct Scene<'a> {
     /// Where the camera waits while the player chooses a name.
     pub(crate) start: [f64; 3],
     pub(crate) sky: Sky,
     pub(crate) terrain: Option<Terrain>,
+    #[ts(type = "CameraSetting")]
     pub(crate) camera: Camera,
+    /// How far players see entities, in metres.
+    pub(crate) view_distance: f32,
     pub(crate) side: Option<Side>,
     pub(crate) sea: Option<Sea>,
     pub(crate) ambience: Vec<Ambience>,
     pub(crate) locations: Vec<Location>,
     pub(crate) charts: Vec<Chart>,
-    #[serde(rename = "hasChart")]
     pub(crate) has_chart: bool,
     /// The kinds to load beforehand. Any other is loaded when one first comes into view.
     pub(crate) expected: Vec<usize>,
@@ -32,8 +38,9 @@ pub(crate) struct Scene<'a> {
 /// Relative to the page.
 pub(crate) type Url = String;
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(rename = "SkyInfo")]
 pub(crate) struct Sky {
     pub(crate) colour: String,
     pub(crate) horizon_colour: String,
@@ -48,26 +55,30 @@ pub(crate) struct Sky {
     pub(crate) day: Option<[f32; 2]>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(rename = "SeaInfo")]
 pub(crate) struct Sea {
     pub(crate) colour: String,
     pub(crate) shallow_colour: String,
+    /// The height of the highest crest.
     pub(crate) waves: f32,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
+#[ts(rename = "LocationInfo")]
 pub(crate) struct Location {
     pub(crate) at: [f64; 2],
     /// It is loaded while the player is this near to `at`.
     pub(crate) reach: f32,
-    /// Of its colliders.
+    /// Where its colliders are fetched from.
     pub(crate) url: Url,
     pub(crate) props: Vec<Props>,
 }
 
-/// A picture of a square of the map from above, with +X to the right and +Z down.
-#[derive(Serialize)]
+/// A picture of a square of the map from above, with +X to the right and +Z down. Alpha says how shallow the sea is.
+#[derive(Serialize, TS)]
+#[ts(rename = "ChartInfo")]
 pub(crate) struct Chart {
     pub(crate) url: Url,
     pub(crate) at: [f64; 2],
@@ -75,8 +86,9 @@ pub(crate) struct Chart {
     pub(crate) label: String,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(rename = "TerrainInfo")]
 pub(crate) struct Terrain {
     pub(crate) columns: u32,
     pub(crate) size: [f32; 2],
@@ -89,16 +101,20 @@ pub(crate) struct Terrain {
     pub(crate) grass: f32,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
+#[ts(rename = "AmbienceInfo")]
 pub(crate) struct Ambience {
     pub(crate) sound: String,
     pub(crate) volume: f32,
+    /// Without a place it is heard everywhere.
     pub(crate) at: Option<[f64; 3]>,
     pub(crate) reach: f32,
+    #[ts(type = r#""always" | "day" | "night""#)]
     pub(crate) when: &'static str,
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, TS)]
+#[ts(rename = "KindInfo")]
 pub(crate) struct Kind {
     pub(crate) id: String,
     pub(crate) height: f32,
@@ -116,23 +132,34 @@ pub(crate) struct Kind {
     pub(crate) side: Option<Box<Kind>>,
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, TS)]
+#[ts(rename = "GunsInfo")]
 pub(crate) struct Guns {
     pub(crate) reload: f32,
-    /// For a ball that is fired, and for one that meets water, land or a body.
-    pub(crate) effects: [Vec<String>; 4],
-    pub(crate) sounds: [Vec<String>; 4],
+    pub(crate) effects: Moments,
+    pub(crate) sounds: Moments,
+}
+
+/// The names of what is shown or played when a projectile is fired, and when it meets water, land or a body.
+#[derive(Clone, Serialize, TS)]
+pub(crate) struct Moments {
+    pub(crate) fire: Vec<String>,
+    pub(crate) water: Vec<String>,
+    pub(crate) land: Vec<String>,
+    pub(crate) body: Vec<String>,
 }
 
 /// For each clip and node of a kind, that of the look which stands in.
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, TS)]
+#[ts(rename = "MatchesInfo")]
 pub(crate) struct Matches {
     pub(crate) clips: Vec<Option<usize>>,
     pub(crate) nodes: Vec<Option<usize>>,
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(rename = "CharacterInfo")]
 pub(crate) struct Character {
     pub(crate) url: Url,
     pub(crate) hidden_nodes: Vec<usize>,
@@ -147,7 +174,8 @@ pub(crate) struct Character {
     pub(crate) tint_nodes: Vec<usize>,
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, TS)]
+#[ts(rename = "ClipInfo")]
 pub(crate) struct Clip {
     /// None for one of the model's own.
     pub(crate) url: Option<Url>,
@@ -157,7 +185,8 @@ pub(crate) struct Clip {
     pub(crate) name: String,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
+#[ts(rename = "SideInfo")]
 pub(crate) struct Side {
     pub(crate) length: f32,
     /// How many metres fit from the bottom of the screen to its top.
@@ -165,8 +194,9 @@ pub(crate) struct Side {
     pub(crate) layers: Vec<Layer>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(rename = "LayerInfo")]
 pub(crate) struct Layer {
     pub(crate) url: Url,
     /// The middle of its lower edge.
@@ -180,8 +210,9 @@ pub(crate) struct Layer {
 }
 
 /// Everything that is drawn with one look.
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(rename = "PropsInfo")]
 pub(crate) struct Props {
     #[serde(flatten)]
     pub(crate) look: PropLook,
@@ -189,7 +220,7 @@ pub(crate) struct Props {
     pub(crate) placements: Vec<f64>,
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct PropLook {
     /// Without a model it is a box of side 1.
@@ -201,7 +232,8 @@ pub(crate) struct PropLook {
     pub(crate) sway: f32,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
+#[ts(rename = "PlatformInfo")]
 pub(crate) struct Platform {
     #[serde(flatten)]
     pub(crate) look: PropLook,
@@ -209,7 +241,8 @@ pub(crate) struct Platform {
     pub(crate) scale: [f32; 3],
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
+#[ts(rename = "PortalInfo")]
 pub(crate) struct Portal {
     to: String,
     at: [f64; 3],
@@ -238,7 +271,7 @@ pub(crate) struct Camera {
 }
 
 /// What is the same in every map.
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 pub(crate) struct Cast {
     /// The world's kinds, and then its avatars that have a model.
     pub(crate) kinds: Vec<Kind>,
@@ -249,11 +282,13 @@ pub(crate) struct Cast {
     pub(crate) sounds: BTreeMap<String, Url>,
     pub(crate) effects: BTreeMap<String, Effect>,
     pub(crate) client: Client,
+    /// By language.
     pub(crate) translations: BTreeMap<String, Url>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(rename = "ItemInfo")]
 pub(crate) struct Item {
     pub(crate) name: String,
     pub(crate) url: Url,
@@ -263,7 +298,8 @@ pub(crate) struct Item {
     pub(crate) rotation: [f32; 3],
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
+#[ts(rename = "ActionInfo")]
 pub(crate) struct Action {
     pub(crate) label: String,
     /// A keyboard event's `code`, `Click` or `RightClick`.
@@ -273,7 +309,8 @@ pub(crate) struct Action {
     pub(crate) maps: Option<Vec<String>>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
+#[ts(rename = "EffectInfo")]
 pub(crate) struct Effect {
     pub(crate) colour: String,
     pub(crate) count: u32,
@@ -283,9 +320,14 @@ pub(crate) struct Effect {
     pub(crate) gravity: f32,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, TS)]
+#[ts(rename = "ClientInfo")]
 pub(crate) struct Client {
     pub(crate) script: Option<Url>,
     pub(crate) style: Option<Url>,
     pub(crate) pictures: BTreeMap<String, Url>,
+}
+
+pub fn scene_in_typescript() -> String {
+    TypeScript::starting_with(r#"import type { CameraSetting } from "../cues";"#).with::<Scene<'static>>().finish()
 }

@@ -2,9 +2,9 @@
 
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
-use glam::{DVec3, Vec3, Vec3Swizzles};
+use glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
 use holm_protocol::{EntityId, KindData};
-use holm_sim::Angle;
+use holm_sim::{Angle, Drive, Orientation};
 
 /// Below this share of the walking speed, an entity stands.
 const STANDING: f32 = 0.04;
@@ -36,27 +36,35 @@ pub struct Figure {
     pub position: DVec3,
     pub velocity: Vec3,
     pub is_airborne: bool,
-    /// What it stands on, if that is a ship or a gun. Its velocity is over that.
+    /// What it is aboard. Its velocity is relative to that.
     pub carrier: Option<EntityId>,
     pub(crate) is_aboard: bool,
     pub yaw: f32,
-    /// From `yaw`.
-    pub head_yaw: f32,
-    pub head_pitch: f32,
+    /// Its pitch and roll.
+    pub tilt: Vec2,
+    /// The yaw and pitch, from its own, at which its head looks or its turret points.
+    pub aim: Vec2,
+    pub drive: Drive,
 }
 
 impl Figure {
     /// Takes it from a carrier's space to the world's.
     pub(crate) fn on(self, carrier: &Self) -> Self {
-        let yaw = Angle::from_radians(carrier.yaw);
-        let position = carrier.position + yaw.turn(self.position.as_vec3()).as_dvec3();
+        let parent = carrier.orientation();
+        let Orientation { yaw, pitch, roll } = parent.compose(self.orientation());
         Self {
-            position,
-            velocity: yaw.turn(self.velocity),
-            yaw: turn(0.0, self.yaw + carrier.yaw),
+            position: carrier.position + parent.rotate(self.position.as_vec3()).as_dvec3(),
+            velocity: parent.rotate(self.velocity),
+            yaw: yaw.radians(),
+            tilt: Vec2::new(pitch.radians(), roll.radians()),
             carrier: Some(carrier.id),
             ..self
         }
+    }
+
+    pub fn orientation(&self) -> Orientation {
+        let [yaw, pitch, roll] = [self.yaw, self.tilt.x, self.tilt.y].map(Angle::from_radians);
+        Orientation { yaw, pitch, roll }
     }
 
     /// The clip to play, its rate, and how far to turn the legs from `yaw` so that they point the way it moves.
@@ -84,7 +92,12 @@ pub(crate) fn turn(from: f32, to: f32) -> f32 {
     (to - from + PI).rem_euclid(TAU) - PI
 }
 
-/// An angle in 256ths of a turn, in radians.
-pub(crate) fn coarse_radians(angle: i8) -> f32 {
-    f32::from(angle) * (TAU / 256.0)
+/// Goes a share of the shorter way round from each of two angles to another.
+pub(crate) fn blend_angles(from: Vec2, to: Vec2, share: f32) -> Vec2 {
+    from + Vec2::new(turn(from.x, to.x), turn(from.y, to.y)) * share
+}
+
+/// Two angles in 256ths of a turn, in radians.
+pub(crate) fn coarse_radians(angles: [i8; 2]) -> Vec2 {
+    angles.map(|angle| Angle::from_coarse(angle).radians()).into()
 }

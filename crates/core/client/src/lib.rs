@@ -6,9 +6,9 @@
 mod clock;
 mod figure;
 mod path;
+mod platform_shift;
 mod play;
 mod prediction;
-mod riding;
 mod roster;
 
 use std::collections::VecDeque;

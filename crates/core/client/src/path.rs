@@ -3,10 +3,11 @@
 use std::collections::VecDeque;
 
 use glam::{DVec3, Vec3, Vec3Swizzles};
-use holm_protocol::{EntityId, Identity, Key, Level, Range, Stance};
+use holm_protocol::{EntityId, Identity, Key, Level, Pose, Range, Stance};
+use holm_sim::{Angle, Drive};
 
-use crate::figure::{Figure, coarse_radians, turn};
-use crate::riding::Ride;
+use crate::figure::{Figure, blend_angles, coarse_radians, turn};
+use crate::platform_shift::PlatformShift;
 
 /// Enough for the longest delay at the closest spacing.
 const MOST_KEYS: usize = 16;
@@ -22,9 +23,9 @@ pub(crate) struct Path {
     /// How much later than near entities it is drawn, in ticks.
     extra_delay: f64,
     last_drawn: Option<Drawn>,
-    /// A ship's, smoothed twice over: its coarse steps would jerk the cameras of all aboard.
+    /// A vehicle's heading is smoothed twice over, since its coarse steps would jerk the cameras of all aboard.
     heading: Option<[f32; 2]>,
-    pub(crate) ride: Ride,
+    pub(crate) platform_shift: PlatformShift,
 }
 
 #[derive(Clone, Copy)]
@@ -64,7 +65,7 @@ impl Path {
             extra_delay: 0.0,
             last_drawn: None,
             heading: None,
-            ride: Ride::default(),
+            platform_shift: PlatformShift::default(),
         }
     }
 
@@ -104,7 +105,7 @@ impl Path {
                 error = if error.length() < 1e-3 { Vec3::ZERO } else { error };
             }
         }
-        if moment.level.kinds[usize::from(self.kind)].ship.is_some() {
+        if moment.level.kinds[usize::from(self.kind)].movement.mode.is_vehicle() {
             let heading = self
                 .heading
                 .filter(|_| self.last_drawn.is_some_and(|last| last.warps == warps))
@@ -149,8 +150,8 @@ impl Path {
             velocity: from.velocity.lerp(to.velocity, share),
             is_airborne: if share < 0.5 { from.is_airborne } else { to.is_airborne },
             yaw: from.yaw + turn(from.yaw, to.yaw) * share,
-            head_yaw: from.head_yaw + turn(from.head_yaw, to.head_yaw) * share,
-            head_pitch: from.head_pitch + (to.head_pitch - from.head_pitch) * share,
+            tilt: blend_angles(from.tilt, to.tilt, share),
+            aim: blend_angles(from.aim, to.aim, share),
             ..from
         };
         (figure, current.key.warps)
@@ -159,6 +160,7 @@ impl Path {
     fn following(&self, level: &Level, TimedKey { key, made, .. }: &TimedKey, time: f64) -> Figure {
         let gravity = level.kinds[usize::from(self.kind)].movement.gravity;
         let (position, velocity) = key.extrapolate((time - made) / f64::from(level.tick_rate), gravity);
+        let [throttle, steering] = key.pose.drive.map(|value| f32::from(value) / Pose::FULL_DRIVE);
         let is_aboard = key.stance == Stance::Aboard;
         Figure {
             id: self.id,
@@ -169,9 +171,10 @@ impl Path {
             is_airborne: key.stance == Stance::Air || (is_aboard && velocity.y != 0.0),
             carrier: None,
             is_aboard,
-            yaw: coarse_radians(key.yaw as i8),
-            head_yaw: coarse_radians(key.head_yaw),
-            head_pitch: coarse_radians(key.head_pitch),
+            yaw: Angle::from_coarse(key.pose.yaw).radians(),
+            tilt: coarse_radians(key.pose.tilt),
+            aim: coarse_radians(key.pose.aim),
+            drive: Drive { throttle, steering },
         }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use glam::{DVec3, Vec3};
 use holm_protocol::{EntityId, Level, OwnState, Place, Tick};
-use holm_sim::{Body, Controls, Mode, Movement, Stepper};
+use holm_sim::{Body, Controller, Controls, Movement, Stepper};
 
 use crate::figure::turn;
 use crate::roster::Roster;
@@ -34,7 +34,7 @@ pub(crate) struct Prediction {
     /// The tick that `body` is after.
     pub(crate) tick: i64,
     previous_position: DVec3,
-    /// Of a ship: what is drawn less what is simulated, which fades.
+    /// The yaw that a vehicle is drawn with, less the one that is simulated. It fades.
     heading_error: f32,
     /// The controls of each tick up to `tick`, and the body after it.
     history: VecDeque<(Controls, Body)>,
@@ -104,6 +104,8 @@ impl Prediction {
         self.heading_error += turn(self.heading(), heading);
         let miss = (shown - self.body.position).as_vec3();
         self.error = Some(self.error + miss).filter(|error| error.length() < SNAP_METRES).unwrap_or_default();
+        // An avatar is drawn facing as the controls do, so the server's turning it a tick late shows as nothing.
+        let predicted = predicted.map(|body| Body { orientation: own.body.orientation, ..body });
         (predicted != Some(own.body) || miss != Vec3::ZERO).then(|| miss.length())
     }
 
@@ -122,21 +124,21 @@ impl Prediction {
         self.body.position + (self.previous_position - self.body.position) * (1.0 - share) + self.error.as_dvec3()
     }
 
-    /// Which way to draw a ship when the predicted clock reads `time`.
+    /// Which way to draw a vehicle when the predicted clock reads `time`.
     pub(crate) fn heading_at(&self, time: f64, tick_seconds: f32) -> f32 {
-        let spin = if let Mode::Sailing(way) = self.body.mode { way.spin } else { 0.0 };
+        let spin = self.body.controller.yaw_rate();
         self.heading() + self.heading_error
             - spin * tick_seconds * (1.0 - (time - self.tick as f64).clamp(0.0, 1.0) as f32)
     }
 
     fn heading(&self) -> f32 {
-        if let Mode::Sailing(way) = self.body.mode { way.heading } else { 0.0 }
+        self.body.yaw().radians()
     }
 
     fn step(&mut self, Surroundings { level, roster }: Surroundings, tick: i64, controls: Controls) {
         let tick = self.first_tick.plus(tick as i32);
         self.stepper.set_time(level.seconds_at(tick.0.into()));
-        if level.players_collide && self.body.mode == Mode::Walking {
+        if level.players_collide && matches!(self.body.controller, Controller::Walk(_)) {
             let own = (self.id, &self.body, &self.movement);
             level.find_neighbours(own, tick, roster.keys_of(self.kind), self.stepper.neighbours());
         }

@@ -14,7 +14,7 @@ static SCORE: LazyLock<Arc<Shape>> = LazyLock::new(|| {
     Shape::Record { fields: texts.into_iter().chain(numbers).collect() }.into()
 });
 
-#[derive(Clone, Default, Serialize)]
+#[derive(Clone, Default, Serialize, ts_rs::TS)]
 pub struct Schema {
     pub player: Arc<Shape>,
     pub party: Arc<Shape>,
@@ -25,7 +25,7 @@ pub struct Schema {
     pub leaderboards: BTreeMap<String, Leaderboard>,
 }
 
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, Serialize, ts_rs::TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Leaderboard {
     pub is_lowest_first: bool,
@@ -33,7 +33,7 @@ pub struct Leaderboard {
 }
 
 /// What becomes of a score when the same player submits another.
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, Serialize, ts_rs::TS)]
 #[serde(rename_all = "camelCase")]
 pub enum Keep {
     Best,

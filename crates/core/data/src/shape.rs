@@ -6,7 +6,7 @@ use serde::Serialize;
 use crate::{List, Object, Value};
 
 /// The type and default of saved data, or of a message. The script runtime's `shapes.ts` checks values against it.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, ts_rs::TS)]
 #[serde(tag = "type", rename_all = "camelCase")]
 pub enum Shape {
     Flag {
@@ -20,6 +20,7 @@ pub enum Shape {
     },
     List {
         of: Arc<Shape>,
+        #[ts(type = "unknown[]")]
         initial: Vec<Value>,
     },
     /// Any keys. One that is absent reads as the default.

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use glam::{DVec2, DVec3, Vec2, Vec3};
-use holm_protocol::{Appearance, FieldValue, Level, Piece};
+use holm_protocol::{Appearance, FieldValue, KindData, Level, Piece};
 use holm_sim::Angle;
 
-use crate::Handle;
+use crate::{Audience, Handle};
 
 #[derive(Clone)]
 pub struct MapDef {
@@ -23,11 +23,22 @@ pub struct MapDef {
     pub floor: f64,
     /// The furthest that a client may see, in metres.
     pub view_distance: f32,
-    /// The most entity news that a client is sent, in bytes a second.
+    /// The most records of entities that a client is sent, in bytes a second.
     pub bandwidth: u32,
     pub max_players: usize,
     pub locations: Arc<[LocationDef]>,
     pub day: Day,
+}
+
+impl MapDef {
+    pub(crate) fn kind(&self, kind: u16) -> &KindDef {
+        &self.kinds[usize::from(kind)]
+    }
+
+    /// What clients know of a kind too.
+    pub(crate) fn shared_kind(&self, kind: u16) -> &KindData {
+        &self.level.kinds[usize::from(kind)]
+    }
 }
 
 /// A part of a map whose colliders and entities exist only while a player is near.
@@ -59,9 +70,9 @@ impl Day {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct GunDef {
     pub damage: f32,
-    /// Of those that fire by themselves, in metres.
+    /// How far they fire by themselves, in metres.
     pub range: f32,
-    /// How far a ball may stray, in radians.
+    /// How far a projectile may stray, in radians.
     pub scatter: f32,
     /// A ship with less than this share of its health runs.
     pub flees_below: f32,
@@ -76,22 +87,28 @@ pub struct KindDef {
     /// Seconds from death to a new life. Without them a player stays dead, and anything else is removed.
     pub respawn: Option<f32>,
     pub death_clip: Option<u16>,
-    /// It neither falls nor collides, and goes anywhere in a straight line.
+    /// It is put at the height that it is given, or on the water, rather than on the ground.
     pub floats: bool,
     /// Whether a player running into it is an event.
     pub is_touchable: bool,
-    /// Guns seek out other teams, and balls pass through their own.
+    /// Guns seek out other teams, and projectiles pass through their own.
     pub team: Option<u16>,
     pub guns: Option<GunDef>,
-    /// The size of a block that tumbles.
-    pub block: Option<Vec3>,
+    /// Whether an AI steers it, if it is a vehicle, and fires any guns that it has.
+    pub is_autonomous: bool,
+    /// The size of the box that it tumbles as.
+    pub rigid_box: Option<Vec3>,
+    /// Half the size of a box about its origin that projectiles hit. Without one, they hit its upright cylinder.
+    pub hit_box: Option<Vec3>,
+    /// How long it stays after a death that it does not respawn from, if that is not the usual time.
+    pub remains_seconds: Option<f32>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Behaviour {
     pub wander: Option<Wander>,
     pub flee: Option<Flee>,
-    pub errand: Option<Errand>,
+    pub goal: Option<AiGoal>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -101,7 +118,7 @@ pub enum Target {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Errand {
+pub enum AiGoal {
     /// Keeps about `distance` from the nearest target that is `within` its sight.
     Follow {
         target: Target,
@@ -167,22 +184,13 @@ pub struct FieldDef {
     pub audience: Audience,
 }
 
-/// Who is told of an entity or a field.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Audience {
-    Everyone,
-    /// The entity's party, and its owner.
-    Party,
-    Owner,
-}
-
 #[derive(Clone, Debug)]
 pub struct SpawnDef {
     pub kind: u16,
     pub count: usize,
     pub name: String,
     pub region: Region,
-    pub errand: Option<Errand>,
+    pub goal: Option<AiGoal>,
 }
 
 /// Where something appears: anywhere within `radius` of a rectangle.

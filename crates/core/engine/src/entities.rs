@@ -1,102 +1,20 @@
-//! The entities of a map, in slots. What viewers scan is kept in small arrays of its own, which stay in cache.
+//! The entities of a map, in slots. It keeps the frame that viewers read in step with them.
 
-use glam::{DVec3, IVec3, Vec2, Vec3, Vec3Swizzles};
-use holm_protocol::{EntityId, Identity, Key, Level, MAX_ENTITIES, Range, Stance, Tick};
-use holm_sim::{Berth, Body, Controls, Mode, Movement, Stepper, Support, WORLD_LIMIT, Way};
+use glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
+use holm_protocol::{Appearance, EntityId, Field, FieldValue, Identity, MAX_ENTITIES, Range, Worn};
+use holm_replication::{Audience, Frame, Grid, Motion, Part, Tracks, Visibility};
+use holm_sim::{Body, Controls};
 
-use crate::details::Details;
-use crate::grid::Grid;
-use crate::track::{self, Encoded, Timing};
-use crate::{KindDef, Region};
+use crate::entity::{Attributes, Entity};
+use crate::{FieldDef, Handle, MapDef, Region};
 
-const CELL_METRES: f32 = 32.0;
 /// Players are looked for over longer distances than other things.
 const PLAYER_CELL_METRES: f32 = 64.0;
 const TOUCH_CELL_METRES: f32 = 16.0;
-/// More than a body covers in a tick, plus the error of a key.
-const NEIGHBOUR_MARGIN_METRES: f32 = 3.0;
 
-/// Refers to one entity. It never comes to refer to another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub struct Handle {
-    pub(crate) slot: u32,
-    pub(crate) id: EntityId,
-}
-
-impl Handle {
-    pub fn new(slot: u32, id: EntityId) -> Self {
-        Self { slot, id }
-    }
-
-    /// A small number that no other entity in the map has at the same time.
-    pub fn index(self) -> usize {
-        self.slot as usize
-    }
-
-    pub fn id(self) -> EntityId {
-        self.id
-    }
-
-    /// Below 2⁴⁸, so a script can hold it as a number.
-    pub fn to_bits(self) -> u64 {
-        u64::from(self.id.0) << 16 | u64::from(self.slot)
-    }
-
-    pub const fn from_bits(bits: u64) -> Self {
-        Self { slot: (bits & 0xffff) as u32, id: EntityId((bits >> 16) as u32) }
-    }
-}
-
-pub(crate) struct Entity {
-    pub(crate) id: EntityId,
+pub(crate) struct NewEntity {
     pub(crate) kind: u16,
-    pub(crate) is_player: bool,
-    is_touchable: bool,
-    /// A ship, a gun or a block, which no mind steers.
-    pub(crate) is_machine: bool,
-    pub(crate) body: Body,
-    pub(crate) controls: Controls,
-    pub(crate) movement: Movement,
-    pub(crate) details: Box<Details>,
-    pub(crate) home: Box<Region>,
-    warps: u8,
-    keys: [Key; 3],
-}
-
-/// Changes whenever a viewer at one range has something to be told.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[repr(align(4))]
-pub(crate) struct Stamp {
-    pub(crate) key: u16,
-    /// Also changes when the slot is emptied or filled.
-    pub(crate) details: u16,
-}
-
-/// A slot and a range, as one index.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct TrackId(pub(crate) u32);
-
-impl TrackId {
-    pub(crate) fn new(slot: u32, range: Range) -> Self {
-        Self(slot * 3 + range as u32)
-    }
-
-    pub(crate) fn slot(self) -> u32 {
-        self.0 / 3
-    }
-
-    pub(crate) fn range(self) -> Range {
-        Range::ALL[self.0 as usize % 3]
-    }
-}
-
-pub(crate) struct Newcomer<'a> {
-    pub(crate) kind: u16,
-    pub(crate) is_player: bool,
-    pub(crate) is_machine: bool,
     pub(crate) name: String,
-    pub(crate) def: &'a KindDef,
-    pub(crate) movement: Movement,
     pub(crate) home: Region,
     pub(crate) position: DVec3,
     pub(crate) controls: Controls,
@@ -106,36 +24,24 @@ pub(crate) struct Entities {
     slots: Vec<Option<Entity>>,
     free: Vec<u32>,
     next_id: u32,
-    /// X and Z, by slot.
-    pub(crate) spots: Vec<Vec2>,
-    /// By track.
-    pub(crate) stamps: Vec<Stamp>,
-    pub(crate) encoded: Vec<Encoded>,
-    pub(crate) everyone: Grid,
-    pub(crate) players: Grid,
-    pub(crate) touchables: Grid,
-    pub(crate) touchable_count: usize,
-    pub(crate) timing: Timing,
-    pub(crate) stepper: Stepper,
-    scratch: Vec<u8>,
+    pub(crate) frame: Frame,
+    players: Grid,
+    touchables: Grid,
+    touchable_count: usize,
 }
 
 impl Entities {
-    pub(crate) fn new(timing: Timing, first_id: u32) -> Self {
+    /// Ids count from the frame's tick.
+    pub(crate) fn new(frame: Frame) -> Self {
+        let (players, touchables) = (Grid::new(PLAYER_CELL_METRES), Grid::new(TOUCH_CELL_METRES));
         Self {
             slots: Vec::new(),
             free: Vec::new(),
-            next_id: first_id,
-            spots: Vec::new(),
-            stamps: Vec::new(),
-            encoded: Vec::new(),
-            everyone: Grid::new(CELL_METRES),
-            players: Grid::new(PLAYER_CELL_METRES),
-            touchables: Grid::new(TOUCH_CELL_METRES),
+            next_id: frame.tick.0,
+            frame,
+            players,
+            touchables,
             touchable_count: 0,
-            timing,
-            stepper: Stepper::default(),
-            scratch: Vec::new(),
         }
     }
 
@@ -143,229 +49,220 @@ impl Entities {
         self.slots.len() - self.free.len()
     }
 
+    pub(crate) fn has_touchables(&self) -> bool {
+        self.touchable_count > 0
+    }
+
+    pub(crate) fn get(&self, handle: Handle) -> Option<&Entity> {
+        self.slots.get(handle.index())?.as_ref().filter(|entity| entity.handle == handle)
+    }
+
+    pub(crate) fn get_mut(&mut self, handle: Handle) -> Option<&mut Entity> {
+        self.slots.get_mut(handle.index())?.as_mut().filter(|entity| entity.handle == handle)
+    }
+
     pub(crate) fn in_slot(&self, slot: u32) -> Option<&Entity> {
         self.slots[slot as usize].as_ref()
     }
 
-    pub(crate) fn get(&self, handle: Handle) -> Option<&Entity> {
-        self.slots.get(handle.slot as usize)?.as_ref().filter(|entity| entity.id == handle.id)
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Entity> {
+        self.slots.iter().flatten()
     }
 
-    pub(crate) fn get_mut(&mut self, handle: Handle) -> Option<&mut Entity> {
-        self.slots.get_mut(handle.slot as usize)?.as_mut().filter(|entity| entity.id == handle.id)
+    /// Its X and Z, which are quicker to reach than its body.
+    pub(crate) fn spot(&self, handle: Handle) -> Vec2 {
+        self.frame.spot(handle.slot)
     }
 
-    pub(crate) fn handles(&self) -> impl Iterator<Item = Handle> {
-        (0..).zip(&self.slots).filter_map(|(slot, entity)| Some(Handle { slot, id: entity.as_ref()?.id }))
+    /// The slots of all whose middles are within `radius` of a spot, seen from above.
+    pub(crate) fn slots_near(&self, spot: Vec2, radius: f32, are_players: bool) -> impl Iterator<Item = u32> {
+        let grid = if are_players { &self.players } else { self.frame.grid() };
+        grid.around(spot, radius).filter(move |slot| self.frame.spot(*slot).distance_squared(spot) <= radius * radius)
+    }
+
+    pub(crate) fn near(&self, spot: Vec2, radius: f32) -> impl Iterator<Item = &Entity> {
+        self.slots_near(spot, radius, false).filter_map(|slot| self.in_slot(slot))
+    }
+
+    pub(crate) fn is_any_player_near(&self, spot: Vec2, radius: f32) -> bool {
+        self.slots_near(spot, radius, true).next().is_some()
+    }
+
+    /// At least those within `radius`.
+    pub(crate) fn touchables_around(&self, spot: Vec2, radius: f32) -> impl Iterator<Item = &Entity> {
+        self.touchables.around(spot, radius).filter_map(|slot| self.in_slot(slot))
     }
 
     /// Returns `None` if the map holds all that it can.
-    pub(crate) fn add(&mut self, newcomer: Newcomer, tick: Tick) -> Option<Handle> {
-        let slot = self.free.pop().or_else(|| self.grow())?;
-        let id = EntityId(self.next_id);
+    pub(crate) fn add(&mut self, def: &MapDef, new: NewEntity) -> Option<Handle> {
+        if self.free.is_empty() && self.slots.len() < MAX_ENTITIES {
+            self.free.push(self.slots.len() as u32);
+            self.slots.push(None);
+        }
+        let handle = Handle { slot: self.free.pop()?, id: EntityId(self.next_id) };
         self.next_id = self.next_id.wrapping_add(1);
-        let Newcomer { kind, is_player, is_machine, name, def, movement, home, position, controls } = newcomer;
-        let mut details = Box::new(Details::new(Identity { id, kind, name }, def));
-        details.owner = is_player.then_some(id);
-        let (body, home, keys) = (Body::at(position), Box::new(home), [Key::ZERO; 3]);
-        self.slots[slot as usize] = Some(Entity {
-            id,
+        let NewEntity { kind, name, home, position, controls } = new;
+        let (kind_def, movement, is_player) = (def.kind(kind), def.shared_kind(kind).movement, kind == def.player_kind);
+        let visibility = Visibility { owner: is_player.then_some(handle.id), ..Visibility::default() };
+        let (identity, spot) = (Identity { id: handle.id, kind, name }, position.xz().as_vec2());
+        self.frame.insert(handle.slot, spot, &identity, visibility);
+        let attributes = Attributes {
+            name: identity.name,
+            visibility,
+            appearance: Appearance::default(),
+            fields: kind_def.fields.iter().map(|field| field.default.clone()).collect(),
+            published_worn: is_player.then(|| kind_def.appearance.worn.clone()),
+            home,
+            driver: None,
+            is_autonomous: kind_def.is_autonomous,
+            is_frozen: false,
+            is_departing: false,
+        };
+        describe_fields(&mut self.frame, handle, &kind_def.fields, &attributes.fields, &Audience::ALL);
+        let is_touchable = kind_def.is_touchable && !is_player;
+        self.slots[handle.index()] = Some(Entity {
+            handle,
             kind,
             is_player,
-            is_touchable: def.is_touchable,
-            is_machine,
-            body,
+            is_touchable,
+            body: Body::new(&movement, position, &controls),
             controls,
+            aim: [0; 2],
             movement,
-            details,
-            home,
+            parent: None,
+            attributes: Box::new(attributes),
             warps: 0,
-            keys,
+            tracks: Tracks::NEW,
         });
-
-        let spot = position.xz().as_vec2();
-        self.spots[slot as usize] = spot;
-        self.everyone.insert(slot, spot);
         if is_player {
-            self.players.insert(slot, spot);
-        } else if def.is_touchable {
-            self.touchables.insert(slot, spot);
+            self.players.insert(handle.slot, spot);
+        } else if is_touchable {
+            self.touchables.insert(handle.slot, spot);
             self.touchable_count += 1;
         }
-        self.touch_details(slot);
-        self.halt(slot, tick);
-        Some(Handle { slot, id })
+        self.change_appearance(handle, |appearance| appearance.clone_from(&kind_def.appearance));
+        self.publish_rest(handle);
+        Some(handle)
     }
 
-    pub(crate) fn remove(&mut self, Handle { slot, .. }: Handle) {
-        if self.slots[slot as usize].take().is_some_and(|entity| entity.is_touchable) {
-            self.touchables.remove(slot, self.spots[slot as usize]);
+    pub(crate) fn remove(&mut self, handle: Handle) {
+        let Some(entity) = self.slots[handle.index()].take() else { return };
+        if entity.is_player {
+            self.players.remove(handle.slot, self.spot(handle));
+        } else if entity.is_touchable {
+            self.touchables.remove(handle.slot, self.spot(handle));
             self.touchable_count -= 1;
         }
-        self.everyone.remove(slot, self.spots[slot as usize]);
-        self.players.remove(slot, self.spots[slot as usize]);
-        self.touch_details(slot);
-        self.free.push(slot);
+        self.frame.remove(handle.slot);
+        self.free.push(handle.slot);
     }
 
-    /// Makes every viewer look at the slot's details again.
-    pub(crate) fn touch_details(&mut self, slot: u32) {
-        for range in Range::ALL {
-            let stamp = &mut self.stamps[TrackId::new(slot, range).0 as usize];
-            stamp.details = stamp.details.wrapping_add(1);
+    pub(crate) fn change_visibility(&mut self, handle: Handle, change: impl FnOnce(&mut Visibility)) {
+        if let Some(Entity { attributes, .. }) = self.get_mut(handle) {
+            change(&mut attributes.visibility);
+            let visibility = attributes.visibility;
+            self.frame.set_visibility(handle.slot, visibility);
         }
     }
 
-    /// Reads the ground under these entities, only to have it in cache. The sockets have evicted it since the last
-    /// tick, and in this tight loop the misses overlap, where in the steps they would come one by one.
-    pub(crate) fn warm_terrain(&self, level: &Level, slots: impl Iterator<Item = u32>) {
-        if let Some(terrain) = level.space.terrain() {
-            std::hint::black_box(slots.fold(0, |sum, slot| sum ^ terrain.touch(self.spots[slot as usize])));
+    /// A change to a player's items is kept from viewers until [`Self::publish_saved`].
+    pub(crate) fn change_appearance(&mut self, handle: Handle, change: impl FnOnce(&mut Appearance)) {
+        let Some(Entity { attributes, .. }) = self.get_mut(handle) else { return };
+        let before = attributes.appearance.clone();
+        change(&mut attributes.appearance);
+        if attributes.appearance != before {
+            self.describe_appearance(handle);
         }
     }
 
-    /// Moves an entity through the `ticks` that end at `tick`, and returns its height.
+    /// A change to a player's field is kept from viewers until [`Self::publish_saved`].
+    pub(crate) fn set_field(&mut self, def: &MapDef, handle: Handle, index: usize, value: FieldValue) {
+        let Some(entity) = self.slots[handle.index()].as_mut() else { return };
+        entity.attributes.fields[index] = value;
+        if !entity.is_player {
+            let defs = &def.kind(entity.kind).fields;
+            describe_fields(&mut self.frame, handle, defs, &entity.attributes.fields, &[defs[index].audience]);
+        }
+    }
+
+    /// Lets viewers know a player's fields and items as they were when the data that has now been saved was written.
+    pub(crate) fn publish_saved(&mut self, def: &MapDef, handle: Handle, fields: &[FieldValue], worn: Vec<Worn>) {
+        let Some(entity) = self.get_mut(handle) else { return };
+        let (kind, published) = (entity.kind, &mut entity.attributes.published_worn);
+        if published.replace(worn) != *published {
+            self.describe_appearance(handle);
+        }
+        describe_fields(&mut self.frame, handle, &def.kind(kind).fields, fields, &Audience::ALL);
+    }
+
+    /// Call after an entity has moved. `ranges` is how many of the ranges, from the nearest, to look at in this tick.
     #[inline]
-    pub(crate) fn step(&mut self, slot: u32, level: &Level, tick: Tick, ticks: u8) -> f64 {
-        let Some(entity) = &mut self.slots[slot as usize] else { return 0.0 };
-        let (before, seconds) = (entity.body.position, level.tick_seconds() * f32::from(ticks));
-        self.stepper.step(&level.space, &entity.movement, &entity.controls, seconds, &mut entity.body);
-        let Body { position, velocity, support, .. } = entity.body;
-        // On the ground, the distance covered also counts stairs, walls and carriers.
-        let velocity =
-            if support == Support::Air { velocity.as_dvec3() } else { (position - before) / f64::from(seconds) };
-        // Further ranges are checked less often: every second tick, and every fourth.
-        let ranges =
-            if ticks == 1 { tick.0.wrapping_add(slot).trailing_zeros() as usize + 1 } else { Range::ALL.len() };
-        self.publish(slot, tick, Some(velocity), ranges);
-        position.y
+    pub(crate) fn publish_step(&mut self, handle: Handle, velocity: DVec3, ranges: usize) {
+        self.publish(handle, Some(velocity), ranges);
     }
 
-    /// Moves a floating entity straight towards a point, or else the way it faces.
-    pub(crate) fn glide(&mut self, slot: u32, level: &Level, tick: Tick, seconds: f32, towards: Option<DVec3>) {
-        let Some(Entity { body, controls, movement, .. }) = &mut self.slots[slot as usize] else { return };
-        let pace = if controls.run { movement.run } else { 1.0 };
-        let metres = f64::from(movement.speed.forward * pace * seconds * f32::from(*controls != controls.released()));
-        let ahead = || body.position + controls.yaw.axes().0.as_dvec3() * metres;
-        let limit = level.space.half_size().extend(WORLD_LIMIT).xzy();
-        let reached = body.position.move_towards(towards.unwrap_or_else(ahead), metres).clamp(-limit, limit);
-        let velocity = (reached - body.position) / f64::from(seconds);
-        (body.position, body.velocity, body.support) = (reached, velocity.as_vec3(), Support::Collider);
-        self.publish(slot, tick, Some(velocity), Range::ALL.len());
-    }
-
-    /// Tells the stepper which players are in this one's way. Returns whether there are any.
-    pub(crate) fn find_neighbours(&mut self, handle: Handle, level: &Level, tick: Tick) -> bool {
-        let Some(own) = &self.slots[handle.index()] else { return false };
-        let (spot, reach) = (self.spots[handle.index()], 2.0 * own.movement.radius + NEIGHBOUR_MARGIN_METRES);
-        let near = self.everyone.around(spot, reach).filter(|slot| self.spots[*slot as usize].distance(spot) < reach);
-        let players = near.filter_map(|slot| self.slots[slot as usize].as_ref()).filter(|other| other.is_player);
-        let keys = players.map(|other| (other.id, other.keys[Range::Near as usize]));
-        level.find_neighbours((own.id, &own.body, &own.movement), tick, keys, self.stepper.neighbours());
-        !self.stepper.neighbours().is_empty()
-    }
-
-    pub(crate) fn teleport(&mut self, slot: u32, position: DVec3, tick: Tick) {
-        let mode = match self.slots[slot as usize].as_ref().map(|entity| (entity.body.mode, entity.controls.yaw)) {
-            Some((Mode::Sailing(way), yaw)) => {
-                Mode::Sailing(Way { ship: way.ship, heading: yaw.radians(), ..Way::default() })
-            }
-            _ => Mode::Walking,
-        };
-        self.warp(slot, Body { mode, ..Body::at(position) }, tick);
-    }
-
-    /// Gives it another body, with nothing drawn between the two.
-    pub(crate) fn warp(&mut self, slot: u32, body: Body, tick: Tick) {
-        if let Some(entity) = &mut self.slots[slot as usize] {
-            let (Controls { jumps, dashes, .. }, is_held) = (entity.controls, entity.body.is_held);
-            entity.body = Body { jumps_seen: jumps, dashes_seen: dashes, is_held, ..body };
-            entity.warps = (entity.warps + 1) % 16;
-            self.halt(slot, tick);
-        }
+    pub(crate) fn publish_move(&mut self, handle: Handle, velocity: Vec3) {
+        self.publish(handle, Some(velocity.as_dvec3()), Range::ALL.len());
     }
 
     /// Tells viewers that an entity stands still, for when it may not be stepped for a while.
-    pub(crate) fn halt(&mut self, slot: u32, tick: Tick) {
-        self.publish(slot, tick, None, Range::ALL.len());
+    pub(crate) fn publish_rest(&mut self, handle: Handle) {
+        self.publish(handle, None, Range::ALL.len());
     }
 
-    /// For one that something other than [`Self::step`] has moved.
-    pub(crate) fn moved(&mut self, slot: u32, tick: Tick, velocity: Vec3) {
-        self.publish(slot, tick, Some(velocity.as_dvec3()), Range::ALL.len());
+    /// Call after an entity has been given another place, so that viewers draw nothing between the two.
+    pub(crate) fn publish_jump(&mut self, handle: Handle) {
+        if let Some(entity) = self.get_mut(handle) {
+            entity.warps = (entity.warps + 1) % 16;
+            self.publish_rest(handle);
+        }
     }
 
-    /// Makes new keys for the nearest `ranges` that need them. Without a velocity, all do.
     #[inline]
-    fn publish(&mut self, slot: u32, tick: Tick, velocity: Option<DVec3>, ranges: usize) {
+    fn publish(&mut self, Handle { slot, .. }: Handle, velocity: Option<DVec3>, ranges: usize) {
         let Some(entity) = &mut self.slots[slot as usize] else { return };
         let spot = entity.body.position.xz().as_vec2();
-        let previous_spot = std::mem::replace(&mut self.spots[slot as usize], spot);
-        self.everyone.relocate(slot, previous_spot, spot);
+        let previous = self.frame.relocate(slot, spot);
         if entity.is_player {
-            self.players.relocate(slot, previous_spot, spot);
+            self.players.relocate(slot, previous, spot);
         } else if entity.is_touchable {
-            self.touchables.relocate(slot, previous_spot, spot);
+            self.touchables.relocate(slot, previous, spot);
         }
-
-        let truth = entity.truth(tick, velocity);
-        for (range, key) in Range::ALL.into_iter().zip(&mut entity.keys).take(ranges) {
-            let truth = track::seen_from(range, &truth, entity.is_machine);
-            if velocity.is_none() || track::is_outdated(key, &truth, entity.movement.gravity, self.timing) {
-                let track = TrackId::new(slot, range).0 as usize;
-                self.encoded[track] = Encoded::new(&truth, key, self.timing.tick_rate, &mut self.scratch);
-                self.stamps[track].key = self.stamps[track].key.wrapping_add(1);
-                *key = truth;
-            }
-        }
+        let motion = Motion {
+            key: entity.key(self.frame.tick, velocity),
+            gravity: entity.movement.gravity,
+            shows_aim_afar: !entity.movement.mode.is_character(),
+            ranges,
+            is_forced: velocity.is_none(),
+        };
+        self.frame.publish(slot, &mut entity.tracks, &motion);
     }
 
-    fn grow(&mut self) -> Option<u32> {
-        (self.slots.len() < MAX_ENTITIES).then(|| {
-            self.slots.push(None);
-            self.spots.push(Vec2::ZERO);
-            self.stamps.extend([Stamp::default(); 3]);
-            self.encoded.extend([Encoded::EMPTY; 3]);
-            self.slots.len() as u32 - 1
-        })
+    fn describe_appearance(&mut self, handle: Handle) {
+        let Some(Entity { attributes, .. }) = &self.slots[handle.index()] else { return };
+        let Attributes { appearance, published_worn, .. } = &**attributes;
+        match published_worn.as_ref().filter(|published| **published != appearance.worn) {
+            Some(worn) => {
+                let published = Appearance { worn: worn.clone(), ..appearance.clone() };
+                self.frame.describe(handle.slot, Part::Appearance, &published);
+            }
+            None => self.frame.describe(handle.slot, Part::Appearance, appearance),
+        }
     }
 }
 
-impl Entity {
-    pub(crate) fn berth(&self) -> Option<Berth> {
-        if let Mode::Aboard(berth) = self.body.mode { Some(berth) } else { None }
-    }
-
-    pub(crate) fn way(&self) -> Option<Way> {
-        if let Mode::Sailing(way) = self.body.mode { Some(way) } else { None }
-    }
-
-    /// As it is stepped: aboard something, in that thing's space.
-    #[inline]
-    pub(crate) fn own_body(&self) -> Body {
-        if self.berth().is_some() { Body { position: self.details.berth, ..self.body } } else { self.body }
-    }
-
-    #[inline]
-    fn truth(&self, tick: Tick, velocity: Option<DVec3>) -> Key {
-        let is_aboard = matches!(self.body.mode, Mode::Aboard(_));
-        let stance = match self.body.support {
-            _ if is_aboard => Stance::Aboard,
-            Support::Terrain => Stance::Terrain,
-            Support::Air if velocity.is_some() => Stance::Air,
-            _ => Stance::Ground,
-        };
-        let axes = IVec3::new(1, i32::from(stance != Stance::Terrain), 1);
-        Key {
-            tick,
-            position: Key::quantise(if is_aboard { self.details.berth } else { self.body.position }) * axes,
-            velocity: Key::quantise(velocity.unwrap_or_default()) * axes,
-            yaw: (self.controls.yaw.0.wrapping_add(128) >> 8) as u8,
-            head_yaw: self.controls.head_yaw,
-            head_pitch: self.controls.head_pitch,
-            stance,
-            range: Range::Near,
-            warps: self.warps,
+fn describe_fields(
+    frame: &mut Frame,
+    handle: Handle,
+    defs: &[FieldDef],
+    values: &[FieldValue],
+    audiences: &[Audience],
+) {
+    for &audience in audiences {
+        let own = (0..).zip(defs.iter().zip(values)).filter(|(_, (def, _))| def.audience == audience);
+        let fields: Vec<Field> = own.map(|(index, (_, value))| Field { index, value: value.clone() }).collect();
+        if !fields.is_empty() {
+            frame.describe(handle.slot, Part::Fields(audience), &fields);
         }
     }
 }

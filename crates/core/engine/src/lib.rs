@@ -1,33 +1,44 @@
-//! One map's truth: its entities, their behaviours, who sees what, and the bytes to send.
+//! One map's truth: its entities, and the systems that move and change them.
 //!
 //! Internal to Holm. It does no I/O and reads no clock, so a [`Map`] is a function of its seed and the calls made on it. Give it
-//! its players' inputs, step it once a tick, and then write the snapshots that are due.
+//! its players' inputs, step it once a tick, and then write the snapshots that are due. [`Map::step`] shows the order of the
+//! systems. Each owns its state, and is handed only those others that it uses.
 
-mod animals;
-mod areas;
-mod captain;
+mod clients;
 mod definition;
-mod details;
 mod entities;
+mod entity;
+mod entity_mut;
 mod event;
-mod grid;
+mod geometry;
 mod map;
-mod mind;
 mod navigation;
 mod placing;
-mod player;
-mod players;
-mod rubble;
-mod screen;
-mod track;
-mod trails;
-mod view;
+mod queries;
+mod state;
+mod systems;
 
+pub use clients::Clients;
 pub use definition::*;
-pub use details::PartyId;
-pub use entities::Handle;
+pub use entity::Handle;
+pub use entity_mut::EntityMut;
 pub use event::{Aim, Event};
-pub use map::{Facts, Impact, MAX_SPAWNED, Map, Refusal, Shot};
+pub use holm_replication::{Audience, EncodedCue, PartyId};
+pub use map::{MAX_SPAWNED, Map};
 pub use navigation::{Navigator, Stride, Walk};
 pub use placing::Obstruction;
-pub use screen::Shown;
+pub use queries::{EntityView, Queries, Shot, ShotHit};
+
+/// Why a map has not done what it was asked to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Refusal {
+    Full,
+    /// The handle's entity no longer exists.
+    Gone,
+    /// A place is not finite, or is beyond the terrain's edge.
+    OffMap,
+    /// The entity's kind has no health.
+    Immortal,
+    /// A number is out of range, a field is unknown, or a value is of the wrong type.
+    BadValue,
+}

@@ -3,11 +3,11 @@
 use std::f32::consts::TAU;
 
 use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
-use holm_sim::{Angle, Movement, Space, Stepper, swimming_depth};
+use holm_sim::{Angle, Mode, Movement, Space, Stepper, swimming_depth};
 use rand::RngExt;
 use rand_pcg::Pcg32;
 
-use crate::Region;
+use crate::{KindDef, Region};
 
 const TRIES: usize = 32;
 /// How far above and below height zero a level is looked for, and how far overhead a roof, in metres.
@@ -22,6 +22,20 @@ impl Region {
         let in_rectangle = self.turned_x().rotate((Vec2::new(random.random(), random.random()) - 0.5) * self.size);
         let (sin, cos) = libm::sincosf(random.random::<f32>() * TAU);
         self.centre + (in_rectangle + Vec2::new(sin, cos) * self.radius * random.random::<f32>().sqrt()).as_dvec2()
+    }
+
+    /// Where an entity of this kind appears. If the region has no room, that is anywhere in it.
+    pub(crate) fn place_for(&self, space: &Space, kind: &KindDef, movement: &Movement, random: &mut Pcg32) -> DVec3 {
+        if let Mode::Sail(_) = movement.mode {
+            return self.any_spot(random).extend(0.0).xzy();
+        }
+        let is_in_mid_air = (kind.floats || kind.rigid_box.is_some()) && self.height.is_some();
+        let footing = if is_in_mid_air { None } else { self.find_footing(space, movement, random) };
+        let afloat = |feet: DVec3| if kind.floats && space.has_sea() { feet.with_y(feet.y.max(0.0)) } else { feet };
+        footing.map(afloat).unwrap_or_else(|| {
+            let spot = self.any_spot(random).clamp(-space.half_size(), space.half_size());
+            DVec3::new(spot.x, self.height.unwrap_or(0.0), spot.y)
+        })
     }
 
     /// Somewhere with room and with ground under it. `None` if there seems to be no ground in the region at all.

@@ -6,7 +6,7 @@ use crate::{EntityId, Tick};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Appearance {
-    /// Shown over its head in place of its name.
+    /// EncodedCue over its head in place of its name.
     pub label: Option<String>,
     /// What a player nearby is offered, as in "Talk".
     pub prompt: Option<String>,
@@ -18,8 +18,8 @@ pub struct Appearance {
     pub worn: Vec<Worn>,
     /// What it was last aboard.
     pub carrier: Option<EntityId>,
-    /// In a map with a sea, a number that a party's members and its craft share. Only they may board those.
-    pub crew: Option<u32>,
+    /// Where there are carriers, a number that a party's members and its carriers share. Only they may board those.
+    pub party_tag: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ts_rs::TS)]

@@ -5,14 +5,17 @@
 //!   x, z       differences from the base's extrapolation    (zigzag varints)
 //!   vx, vz     differences from the base
 //!   y, vy      likewise
-//!   yaw        u8
-//!   head       yaw i8, pitch i8
+//!   yaw        i8
+//!   aim        yaw i8, pitch i8
+//!   tilt       pitch i8, roll i8
+//!   drive      throttle i8, steering i8
 //!   flags      stance, range, warps
 //! ```
 //!
 //! A delta's base is the previous key. An absolute key's base is [`Key::ZERO`], so it can be sent on its own.
 
 use glam::{DVec3, IVec3, Vec3};
+use holm_sim::{Drive, Orientation};
 
 use crate::wire::take;
 use crate::{Malformed, Tick, append};
@@ -49,15 +52,43 @@ pub enum Stance {
     Aboard,
 }
 
+/// How a body is turned and set. Angles are in 256ths of a turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Pose {
+    pub yaw: i8,
+    /// The yaw and pitch, from the body's own, at which its head looks or its turret points.
+    pub aim: [i8; 2],
+    /// The body's pitch and roll.
+    pub tilt: [i8; 2],
+    /// A vehicle's throttle and steering, of which [`Pose::FULL_DRIVE`] is all the way.
+    pub drive: [i8; 2],
+}
+
+impl Pose {
+    pub const ZERO: Self = Self { yaw: 0, aim: [0; 2], tilt: [0; 2], drive: [0; 2] };
+    pub const FULL_DRIVE: f32 = 60.0;
+
+    #[inline]
+    pub fn new(Orientation { yaw, pitch, roll }: Orientation, aim: [i8; 2], drive: Drive) -> Self {
+        let drive = [drive.throttle, drive.steering].map(|share| (share * Self::FULL_DRIVE) as i8);
+        Self { yaw: yaw.coarse(), aim, tilt: [pitch.coarse(), roll.coarse()], drive }
+    }
+
+    /// The most that any of its numbers differs from another's.
+    #[inline]
+    pub fn distance(&self, other: &Self) -> u8 {
+        let numbers = |Self { yaw, aim: [a, b], tilt: [c, d], drive: [e, f] }: Self| [yaw, a, b, c, d, e, f];
+        let pairs = numbers(*self).into_iter().zip(numbers(*other));
+        pairs.fold(0, |most, (own, other)| most.max(own.wrapping_sub(other).unsigned_abs()))
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Key {
     pub tick: Tick,
     pub position: IVec3,
     pub velocity: IVec3,
-    /// In 256ths of a turn, like the head's angles.
-    pub yaw: u8,
-    pub head_yaw: i8,
-    pub head_pitch: i8,
+    pub pose: Pose,
     pub stance: Stance,
     pub range: Range,
     /// Counts teleports, modulo 16. Nothing is interpolated between keys that differ in it.
@@ -69,9 +100,7 @@ impl Key {
         tick: Tick(0),
         position: IVec3::ZERO,
         velocity: IVec3::ZERO,
-        yaw: 0,
-        head_yaw: 0,
-        head_pitch: 0,
+        pose: Pose::ZERO,
         stance: Stance::Terrain,
         range: Range::Near,
         warps: 0,
@@ -108,15 +137,17 @@ impl Key {
             out[start] |= 1 << bit;
             append(out, &pair);
         }
-        let mut part = |bit: u8, bytes: &[u8], in_base: &[u8]| {
-            if bytes != in_base {
+        let mut part = |bit: u8, values: &[i8], in_base: &[i8]| {
+            if values != in_base {
                 out[start] |= 1 << bit;
-                out.extend_from_slice(bytes);
+                out.extend(values.iter().map(|value| *value as u8));
             }
         };
-        part(3, &[self.yaw], &[base.yaw]);
-        part(4, &self.head(), &base.head());
-        part(5, &[self.flags()], &[base.flags()]);
+        part(3, &[self.pose.yaw], &[base.pose.yaw]);
+        part(4, &self.pose.aim, &base.pose.aim);
+        part(5, &self.pose.tilt, &base.pose.tilt);
+        part(6, &self.pose.drive, &base.pose.drive);
+        part(7, &[self.flags() as i8], &[base.flags() as i8]);
     }
 
     pub fn read(base: &Self, tick_rate: u8, bytes: &mut &[u8]) -> Result<Self, Malformed> {
@@ -124,17 +155,16 @@ impl Key {
         let has = |bit: u8| parts >> bit & 1 == 1;
         let mut pair = |bit: u8| if has(bit) { take::<(i32, i32)>(bytes) } else { Ok((0, 0)) };
         let ((x, z), (vx, vz), (y, vy)) = (pair(0)?, pair(1)?, pair(2)?);
-        let yaw = if has(3) { take(bytes)? } else { base.yaw };
-        let (head_yaw, head_pitch) = if has(4) { take(bytes)? } else { (base.head_yaw, base.head_pitch) };
-        let flags: u8 = if has(5) { take(bytes)? } else { base.flags() };
+        let yaw = if has(3) { take(bytes)? } else { base.pose.yaw };
+        let mut two = |bit: u8, in_base: [i8; 2]| if has(bit) { take(bytes) } else { Ok(in_base) };
+        let (aim, tilt, drive) = (two(4, base.pose.aim)?, two(5, base.pose.tilt)?, two(6, base.pose.drive)?);
+        let flags: u8 = if has(7) { take(bytes)? } else { base.flags() };
         let stances = [Stance::Terrain, Stance::Ground, Stance::Air, Stance::Aboard];
         Ok(Self {
             tick: Tick(base.tick.0.wrapping_add(ticks)),
             position: base.position_after(ticks, tick_rate).wrapping_add(IVec3::new(x, y, z)),
             velocity: base.velocity.wrapping_add(IVec3::new(vx, vy, vz)),
-            yaw,
-            head_yaw,
-            head_pitch,
+            pose: Pose { yaw, aim, tilt, drive },
             stance: *stances.get(usize::from(flags & 3)).ok_or(Malformed("unknown stance"))?,
             range: *Range::ALL.get(usize::from(flags >> 2 & 3)).ok_or(Malformed("unknown range"))?,
             warps: flags >> 4,
@@ -144,10 +174,6 @@ impl Key {
     /// In integers, so that writer and reader agree exactly and no error builds up along a chain of deltas.
     fn position_after(&self, ticks: u32, tick_rate: u8) -> IVec3 {
         self.position.wrapping_add(self.velocity.wrapping_mul(IVec3::splat(ticks as i32)) / i32::from(tick_rate))
-    }
-
-    fn head(&self) -> [u8; 2] {
-        [self.head_yaw as u8, self.head_pitch as u8]
     }
 
     fn flags(&self) -> u8 {

@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use holm_sim::{Body, Collider, ColliderId, Mesh, Movement, Neighbour, Placement, Route, Shape, Space, Terrain};
 use serde::{Deserialize, Serialize};
 
-use crate::{EntityId, GunData, Key, Malformed, Plausible, ShipData, Stance, Tick};
+use crate::{CarrierData, EntityId, GunData, Key, Malformed, Plausible, Stance, Tick};
 
 const MOST_NEIGHBOURS: usize = 16;
 
@@ -38,18 +38,13 @@ pub struct KindData {
     /// How fast the walk and run clips play at the top walking and running speeds.
     pub walk_rate: f32,
     pub run_rate: f32,
-    pub ship: Option<ShipData>,
+    pub carrier: Option<CarrierData>,
     pub guns: Option<GunData>,
 }
 
 impl KindData {
     pub fn new(movement: Movement, walk_rate: f32, run_rate: f32) -> Self {
-        Self { movement, walk_rate, run_rate, ship: None, guns: None }
-    }
-
-    /// From its middle to as far as a player may be and still reach it.
-    pub fn reach(&self) -> f32 {
-        self.movement.hull.map_or(self.movement.radius, |hull| hull.length / 2.0)
+        Self { movement, walk_rate, run_rate, carrier: None, guns: None }
     }
 }
 

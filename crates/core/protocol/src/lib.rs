@@ -4,8 +4,9 @@
 //! any number of [`ServerMessage`]s. Both are postcard, except for the entity [`Record`]s inside a snapshot.
 
 mod appearance;
-mod craft;
+mod carrier;
 mod cues;
+mod guns;
 mod key;
 mod lanes;
 mod level;
@@ -18,9 +19,10 @@ mod typescript;
 mod wire;
 
 pub use appearance::{Appearance, ClipEnding, Health, Performance, Worn};
-pub use craft::{GunData, ShipData, Station};
+pub use carrier::{Boarding, CarrierData, Ride, Seat, SeatRole, Station};
 pub use cues::{AreaOutline, ListedPlayer, PartyMember, ServerCue, Surface};
-pub use key::{Key, Range, Stance};
+pub use guns::{GunData, Mount};
+pub use key::{Key, Pose, Range, Stance};
 pub use lanes::{ClientEnd, MAX_DATAGRAM_BYTES, ServerEnd};
 pub use level::{ColliderData, KindData, Level, LevelData, MeshData, PlatformData, TerrainData};
 pub use location::{Piece, piece_id};
@@ -32,7 +34,7 @@ pub use typescript::{TypeScript, cues_in_typescript};
 pub use wire::{Malformed, append, decode, decode_each, encode};
 
 /// Raised whenever the format changes, so that bots of another build are told so.
-pub const VERSION: u32 = 6;
+pub const VERSION: u32 = 7;
 
 /// The largest frame that a client may send. A larger one closes the connection.
 pub const MAX_CLIENT_FRAME_BYTES: usize = 4096;

@@ -4,7 +4,7 @@
 use holm_sim::{Angle, Body, Controls, Movement};
 use serde::{Deserialize, Serialize};
 
-use crate::Tick;
+use crate::{Ride, Tick};
 
 /// Names an entity for as long as it exists in its map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -53,7 +53,7 @@ pub enum Deed {
     /// One of the world's own, by its place among them.
     Action(u8),
     Interact(EntityId),
-    /// The guns of the carrier at whose post the player is. The act's yaw is in the carrier's space.
+    /// The guns of the carrier in whose seat the player is. The act's yaw is in the carrier's space.
     Fire,
 }
 
@@ -209,9 +209,11 @@ pub struct Place {
     pub id: EntityId,
     pub kind: u16,
     pub tick: Tick,
+    pub ride: Option<Ride>,
+    /// The body and the movement are those that the client predicts, which for a driver are their vehicle's.
     pub body: Body,
-    pub controls: Controls,
     pub movement: Movement,
+    pub controls: Controls,
 }
 
 /// How fast the map runs. It changes under overload, and in a replay.

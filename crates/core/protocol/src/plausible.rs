@@ -1,6 +1,6 @@
 //! Refuses numbers that decode, but that no world makes and the simulation cannot take. The bounds are generous.
 
-use holm_sim::{Body, Directions, Mode, Movement, Placement, Route};
+use holm_sim::{Body, Controller, Directions, Mode, Movement, Placement, Route};
 
 use crate::Malformed;
 
@@ -25,8 +25,12 @@ impl Plausible for Movement {
         let ways = [self.acceleration, self.speed].map(|Directions { forward, back, side }| [forward, back, side]);
         let dash = self.dash.map(|it| [it.speed, it.seconds, it.cooldown]).unwrap_or_default();
         let rest = [self.friction, self.gravity, self.jump, self.run, self.air_control, self.step, self.max_gradient];
-        let sizes = [self.height, self.radius, self.hull.map_or(1.0, |hull| hull.length)];
-        let mut rates = ways.into_iter().flatten().chain(dash).chain(rest).chain(self.hull.map(|hull| hull.turn));
+        let (length, turn) = match self.mode {
+            Mode::Sail(hull) => (hull.length, hull.turn),
+            Mode::Walk | Mode::Fly | Mode::Passive => (1.0, 0.0),
+        };
+        let sizes = [self.height, self.radius, length];
+        let mut rates = ways.into_iter().flatten().chain(dash).chain(rest).chain([turn]);
         rates.all(|rate| (0.0..=MOST_RATE).contains(&rate))
             && sizes.iter().all(|size| (1e-3..=MOST_BODY_METRES).contains(size))
     }
@@ -34,23 +38,23 @@ impl Plausible for Movement {
 
 impl Plausible for Body {
     fn is_plausible(&self) -> bool {
-        let of_mode = match self.mode {
-            Mode::Sailing(way) => are_within(MOST_RATE, [way.heading, way.spin, way.sail, way.rudder]),
-            Mode::Aboard(berth) => berth
-                .deck
-                .half_size
-                .extend(berth.deck.height)
-                .to_array()
-                .iter()
-                .all(|it| (0.0..=MOST_BODY_METRES).contains(it)),
-            _ => true,
+        let is_controller_plausible = match self.controller {
+            Controller::Sail(state) => are_within(MOST_RATE, [state.heading, state.spin, state.sail, state.rudder]),
+            Controller::Fly(state) => {
+                are_within(MOST_METRES, state.destination.unwrap_or_default().as_vec3().to_array())
+            }
+            Controller::Deck(deck, _) => {
+                deck.half_size.extend(deck.height).to_array().iter().all(|size| (0.0..=MOST_BODY_METRES).contains(size))
+            }
+            Controller::Walk(_) | Controller::Seated | Controller::Passive => true,
         };
-        let places = [self.position.as_vec3(), self.anchor.map(|anchor| anchor.offset).unwrap_or_default()];
-        of_mode
+        let walk = self.walk_state().copied().unwrap_or_default();
+        let places = [self.position.as_vec3(), walk.anchor.map(|anchor| anchor.offset).unwrap_or_default()];
+        is_controller_plausible
             && are_within(MOST_METRES, places.iter().flat_map(|place| place.to_array()))
             && are_within(
                 MOST_RATE,
-                self.velocity.to_array().into_iter().chain(self.wall.unwrap_or_default().to_array()),
+                self.velocity.to_array().into_iter().chain(walk.wall.unwrap_or_default().to_array()),
             )
     }
 }

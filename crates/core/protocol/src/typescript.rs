@@ -1,32 +1,48 @@
 //! Writes TypeScript's declarations of Rust types. A test keeps the files in the `generated` folders up to date.
 
-use ts_rs::{Config, TS};
+use std::any::TypeId;
 
-use crate::{AreaOutline, ListedPlayer, PartyMember, ServerCue, Surface};
+use ts_rs::{Config, TS, TypeVisitor};
+
+use crate::ServerCue;
 
 /// The text of one file.
-pub struct TypeScript(String);
+pub struct TypeScript {
+    text: String,
+    declared: Vec<TypeId>,
+}
 
 impl TypeScript {
     pub fn starting_with(lines: &str) -> Self {
-        Self(format!(
-            "// This is generated from Rust. `HOLM_UPDATE=1 cargo test --workspace --test docs` writes it.\n{lines}\n"
-        ))
+        let notice = "// This is generated from Rust. `HOLM_UPDATE=1 cargo test --workspace --test docs` writes it.";
+        Self { text: format!("{notice}\n{lines}\n"), declared: Vec::new() }
     }
 
-    /// Each type that it names must be added too.
-    pub fn with<T: TS>(self) -> Self {
-        let declaration = T::decl(&Config::new().with_large_int("number"));
-        Self(format!("{}\n{}export {declaration}\n", self.0, T::docs().unwrap_or_default()))
+    /// Declares a type, and all those that it names.
+    pub fn with<T: TS + 'static>(mut self) -> Self {
+        self.visit::<T>();
+        self
     }
 
     pub fn finish(self) -> String {
-        self.0
+        self.text
+    }
+}
+
+impl TypeVisitor for TypeScript {
+    fn visit<T: TS + 'static + ?Sized>(&mut self) {
+        // Only a type that derives `TS` has a path.
+        if T::output_path().is_none() || self.declared.contains(&TypeId::of::<T>()) {
+            return;
+        }
+        self.declared.push(TypeId::of::<T>());
+        let declaration = T::decl(&Config::new().with_large_int("number"));
+        self.text += &format!("\n{}export {declaration}\n", T::docs().unwrap_or_default());
+        T::visit_dependencies(self);
     }
 }
 
 pub fn cues_in_typescript() -> String {
     let start = "export type Point = readonly [number, number, number];\nexport type Role = \"player\" | \"moderator\" | \"owner\";";
-    let file = TypeScript::starting_with(start).with::<ServerCue>().with::<Surface>().with::<PartyMember>();
-    file.with::<ListedPlayer>().with::<AreaOutline>().finish()
+    TypeScript::starting_with(start).with::<ServerCue>().finish()
 }

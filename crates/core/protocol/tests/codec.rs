@@ -5,14 +5,13 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
 fn any_key(random: &mut Pcg32) -> Key {
+    let [aim, tilt, drive] = [(); 3].map(|()| [random.random_range(-1..1), random.random_range(-1..1)]);
     let mut vector = || IVec3::from_array([(); 3].map(|()| random.random::<i32>() >> random.random_range(0..32)));
     Key {
         position: vector(),
         velocity: vector(),
         tick: Tick(random.random()),
-        yaw: random.random_range(0..2) * 255,
-        head_yaw: random.random_range(-1..1),
-        head_pitch: random.random_range(-1..1),
+        pose: Pose { yaw: random.random_range(-1..1), aim, tilt, drive },
         stance: [Stance::Terrain, Stance::Ground, Stance::Air][random.random_range(0..3)],
         range: Range::ALL[random.random_range(0..3)],
         warps: random.random_range(0..16),
@@ -46,7 +45,8 @@ fn any_chain_of_records_reads_back_exactly() {
 fn a_key_that_keeps_its_course_and_turns_takes_three_bytes() {
     let base = Key { tick: Tick(u32::MAX), position: IVec3::splat(9000), velocity: IVec3::X * 320, ..Key::ZERO };
     let mut bytes = Vec::new();
-    Key { tick: Tick(29), position: base.position + IVec3::X * 160, yaw: 7, ..base }.write(&base, 60, &mut bytes);
+    Key { tick: Tick(29), position: base.position + IVec3::X * 160, pose: Pose { yaw: 7, ..Pose::ZERO }, ..base }
+        .write(&base, 60, &mut bytes);
     assert_eq!(bytes, [0b1000, 30, 7]);
 }
 

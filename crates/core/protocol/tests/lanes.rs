@@ -10,7 +10,17 @@ fn snapshot(tick: u32, length: usize) -> Vec<u8> {
 
 fn arrival() -> Vec<u8> {
     let (body, controls, movement) = (Body::at(Default::default()), Controls::default(), Movement::CRISP);
-    let place = Place { is_arrival: true, epoch: 0, id: EntityId(0), kind: 0, tick: Tick(0), body, controls, movement };
+    let place = Place {
+        is_arrival: true,
+        epoch: 0,
+        id: EntityId(0),
+        kind: 0,
+        tick: Tick(0),
+        ride: None,
+        body,
+        controls,
+        movement,
+    };
     encode(&ServerMessage::Place(place))
 }
 

@@ -13,9 +13,9 @@ import {
   vector,
 } from "./checks";
 import type { Point } from "./cues";
-import type { Facts, Order, Who } from "./generated/calls";
+import type { Facts, KindInfo, Order, Who } from "./generated/calls";
 import { assertUnrestrained, Listeners } from "./jobs";
-import { ask, catalogue, KIND_NAMES, type KindInfo, native, PLAYER_KIND } from "./native";
+import { ask, catalogue, KIND_NAMES, native, PLAYER_KIND } from "./native";
 import { Located, point, spot, vec } from "./places";
 import { Wait } from "./promises";
 

@@ -5,6 +5,8 @@ import { initial, type Shape } from "./shapes";
 import { encode, HANDLER, handlerOf, isScalar, makers, View } from "./views";
 
 const MOST_ITEMS = 100_000;
+/** The steps that a handler is allowed for one item pay for this many of a sort's comparisons, even in an unlucky order. */
+const COMPARISONS_PER_ALLOWANCE = 6;
 const ARRAY_TARGET: unknown[] = [];
 
 type ListShape = Shape & { type: "list" };
@@ -143,6 +145,8 @@ const OWN_METHODS: Record<string, (list: ListView, args: unknown[], view: unknow
     return list.take(from, Math.min(from + asked, list.length), args.slice(2));
   },
   sort(list, [compare], view) {
+    // Each item is compared about log2(n) times, and twice as often in an unlucky order.
+    native.allowFor(Math.ceil((list.length * Math.log2(list.length + 1)) / COMPARISONS_PER_ALLOWANCE));
     list.replace(0, list.length, list.items().sort(compare as never));
     return view;
   },

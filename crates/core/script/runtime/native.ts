@@ -1,6 +1,5 @@
 import type { Point } from "./cues";
-import type { Question } from "./generated/calls";
-import type { Shape } from "./shapes";
+import type { Catalogue, Question } from "./generated/calls";
 
 /** Stands for a list, a record or a table within saved data. */
 export type Cursor = { readonly isCursor: true };
@@ -54,37 +53,6 @@ interface Native extends DataNative {
   /** Both take and give JSON: an `Order`, and a `Question` with its answer. */
   order(handle: number, json: string): void;
   ask(json: string): string;
-}
-
-/** `Catalogue` in `src/program.rs`. */
-export interface Catalogue {
-  map: string;
-  tickRate: number;
-  /** The names of each map's areas. */
-  maps: Record<string, string[]>;
-  areas: { name: string; position: Point }[];
-  kinds: KindInfo[];
-  actions: string[];
-  /** Those that a script cannot have. */
-  commands: string[];
-  items: string[];
-  sounds: string[];
-  effects: string[];
-  data: Record<"player" | "party" | "map" | "world", Shape> & {
-    collections: Record<string, Shape>;
-    leaderboards: Record<string, { isLowestFirst: boolean; keep: "best" | "latest" | "sum" }>;
-  };
-  messages: Record<string, Shape>;
-}
-
-export interface KindInfo {
-  id: string;
-  isTouchable: boolean;
-  fields: string[];
-  clips: string[];
-  bones: string[];
-  /** By item: its bone, null for none, or -1 if the model lacks it. */
-  mounts: (number | null)[];
 }
 
 // These are taken off the global object before any of the world's code runs. Weak references would show a script the

@@ -1,14 +1,7 @@
 import { flag, number, refuse, text, unknown } from "./checks";
+import type { Shape } from "./generated/calls";
 
-/** The type and default of saved data or of a message. `Shape` in `shape.rs` of the data crate. */
-export type Shape =
-  | { type: "flag"; initial: boolean }
-  | { type: "number"; initial: number }
-  | { type: "text"; initial: string }
-  | { type: "list"; of: Shape; initial: unknown[] }
-  | { type: "table"; of: Shape }
-  | { type: "record"; fields: Record<string, Shape> };
-
+export type { Shape };
 export type Tree = Record<string, unknown>;
 
 export const MOST_KEY_CHARS = 100;

@@ -22,69 +22,70 @@ pub(crate) struct Effects {
     /// The promises of its other waits, which must not go on as if its changes to saved data had been made.
     pub(crate) waits: Vec<u64>,
     /// By the bits of a player's handle. These are changed at once, so that handlers can read them, and put back later.
-    details: BTreeMap<u64, DetailsChange>,
+    attributes: BTreeMap<u64, AttributesChange>,
     /// How many cues were left when the outdated ones were last dropped.
     cues_after_pruning: usize,
 }
 
 /// A player's own fields and items, which may tell of what they have earned.
 #[derive(Clone)]
-struct Details {
+struct Attributes {
     fields: Vec<FieldValue>,
     worn: Vec<Worn>,
 }
 
-struct DetailsChange {
-    before: Details,
+struct AttributesChange {
+    before: Attributes,
     /// Only a pending transaction has this.
-    after: Option<Details>,
+    after: Option<Attributes>,
 }
 
-impl Details {
+impl Attributes {
     fn of(player: Handle, map: &Map) -> Option<Self> {
-        let facts = map.facts(player).filter(|facts| facts.kind == map.def().player_kind)?;
+        let facts = map.entity(player).filter(|facts| facts.kind == map.def().player_kind)?;
         Some(Self { fields: facts.fields.to_vec(), worn: facts.appearance.worn.clone() })
     }
 }
 
 impl Effects {
     /// Call before an entity's fields or items are changed.
-    pub(crate) fn note_details(&mut self, entity: Handle, map: &Map) {
-        if !self.details.contains_key(&entity.to_bits())
-            && let Some(before) = Details::of(entity, map)
+    pub(crate) fn note_attributes(&mut self, entity: Handle, map: &Map) {
+        if !self.attributes.contains_key(&entity.to_bits())
+            && let Some(before) = Attributes::of(entity, map)
         {
-            self.details.insert(entity.to_bits(), DetailsChange { before, after: None });
+            self.attributes.insert(entity.to_bits(), AttributesChange { before, after: None });
         }
     }
 
     /// For a transaction that is now pending: players are not shown their new fields and items until it is decided.
-    pub(crate) fn hold_details(&mut self, map: &mut Map) {
-        for (bits, change) in self.details.iter_mut().filter(|(_, change)| change.after.is_none()) {
-            change.after = Details::of(Handle::from_bits(*bits), map);
-            map.hold_details(Handle::from_bits(*bits), true);
+    pub(crate) fn hold_attributes(&mut self, map: &mut Map) {
+        for (bits, change) in self.attributes.iter_mut().filter(|(_, change)| change.after.is_none()) {
+            change.after = Attributes::of(Handle::from_bits(*bits), map);
+            map.clients().hold_attributes(Handle::from_bits(*bits), true);
         }
     }
 
-    pub(crate) fn release_details(&self, map: &mut Map) {
-        for (bits, _) in self.details.iter().filter(|(_, change)| change.after.is_some()) {
-            map.hold_details(Handle::from_bits(*bits), false);
+    pub(crate) fn release_attributes(&self, map: &mut Map) {
+        for (bits, _) in self.attributes.iter().filter(|(_, change)| change.after.is_some()) {
+            map.clients().hold_attributes(Handle::from_bits(*bits), false);
         }
     }
 
     /// Whatever a later handler has changed again is left as it is.
-    pub(crate) fn restore_details(&self, map: &mut Map) {
+    pub(crate) fn restore_attributes(&self, map: &mut Map) {
         let def = std::sync::Arc::clone(map.def());
-        for (bits, DetailsChange { before, after }) in &self.details {
+        for (bits, AttributesChange { before, after }) in &self.attributes {
             let player = Handle::from_bits(*bits);
-            let Some(present) = Details::of(player, map) else { continue };
+            let Some(present) = Attributes::of(player, map) else { continue };
+            let Ok(mut entity) = map.entity_mut(player) else { continue };
             let after = after.as_ref().unwrap_or(&present);
             for (index, field) in def.kinds[usize::from(def.player_kind)].fields.iter().enumerate() {
                 if present.fields[index] == after.fields[index] {
-                    map.set_field(player, &field.name, before.fields[index].clone()).ok();
+                    entity.set_field(&field.name, before.fields[index].clone()).ok();
                 }
             }
             if present.worn == after.worn {
-                map.change_appearance(player, |look| look.worn.clone_from(&before.worn)).ok();
+                entity.change_appearance(|look| look.worn.clone_from(&before.worn));
             }
         }
     }
@@ -95,8 +96,8 @@ impl Effects {
         self.outputs.extend(next.outputs);
         self.promises.extend(next.promises);
         self.waits = next.waits;
-        for (bits, change) in next.details {
-            self.details.entry(bits).or_insert(change);
+        for (bits, change) in next.attributes {
+            self.attributes.entry(bits).or_insert(change);
         }
         if self.cues.len() > 2 * self.cues_after_pruning.max(MOST_JOINED_ONE_OFFS) {
             let (mut slots, mut one_offs) = (FxHashSet::default(), 0);

@@ -98,7 +98,7 @@ impl Room {
         let stage = self.runner.stage.borrow();
         digest_outputs(&stage.outputs, &mut hasher);
         hasher.write_u64(stage.data.digest.finish());
-        stage.map.digest(&mut hasher);
+        stage.map.queries().digest(&mut hasher);
         hasher.finish()
     }
 
@@ -171,28 +171,30 @@ impl Room {
     #[inline]
     pub fn receive(&mut self, player: Handle, input: &Input) {
         self.note(|| Entry::Input(player, *input));
-        self.map().receive(player, input);
+        self.map().clients().receive(player, input);
     }
 
     pub fn receive_act(&mut self, player: Handle, act: Act) {
         self.note(|| Entry::Act(player, act));
-        self.map().receive_act(player, act);
+        self.map().clients().receive_act(player, act);
     }
 
     /// The avatar stops, and waits.
     pub fn disconnect(&mut self, player: Handle) {
         self.note(|| Entry::Disconnect(player));
-        self.map().reconnect(player);
+        self.map().clients().reconnect(player);
     }
 
     pub fn set_departing(&mut self, player: Handle) {
         self.note(|| Entry::Depart(player));
-        self.map().set_departing(player).ok();
+        if let Ok(mut avatar) = self.map().entity_mut(player) {
+            avatar.set_departing();
+        }
     }
 
     pub fn put(&mut self, player: Handle, region: Region) {
         self.note(|| Entry::Put(player, region));
-        self.map().put(player, &region).ok();
+        self.map().entity_mut(player).and_then(|mut avatar| avatar.put(&region)).ok();
     }
 
     pub fn fit_for_return(&mut self, region: Region) -> Option<Region> {
@@ -202,21 +204,21 @@ impl Room {
 
     pub fn set_pace(&mut self, pace: Pace) {
         self.note(|| Entry::Pace(pace));
-        self.map().set_pace(pace);
+        self.map().clients().set_pace(pace);
     }
 
     /// It does not cut short a clip that a script holds or loops.
     pub fn emote(&mut self, player: Handle, clip: u16) {
         self.note(|| Entry::Emote(player, clip));
         let mut map = self.map();
-        let is_upper_body = map.state(player).is_some_and(|(body, _)| body.velocity.length() > 0.1);
+        let is_upper_body = map.entity(player).is_some_and(|avatar| avatar.body.velocity.length() > 0.1);
         let emote = Performance { clip, began: map.tick(), rate: 1.0, is_upper_body, ending: ClipEnding::Fade };
-        let change = map.change_appearance(player, |look| {
+        let Ok(mut avatar) = map.entity_mut(player) else { return };
+        avatar.change_appearance(|look| {
             let is_dead = look.health.is_some_and(|health| health.left <= 0.0);
             if !is_dead && look.performance.is_none_or(|playing| playing.ending == ClipEnding::Fade) {
                 look.performance = Some(emote);
             }
         });
-        change.ok();
     }
 }

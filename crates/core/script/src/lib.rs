@@ -26,6 +26,7 @@ mod vm;
 pub use budget::Limits;
 pub use compile::{Compiled, MAX_SCRIPT_BYTES, SyntaxError, Target, compile};
 pub use journal::Entry;
+pub use orders::Post;
 pub use program::{AreaInfo, Catalogue, KindInfo, Library, MapScript, Module, RUNTIME};
 pub use room::{Clocks, Newcomer, Output, PartyFacts, PartyMember, Query, Room, Setting};
 pub use typescript::in_typescript;

@@ -107,10 +107,10 @@ impl Bridge {
             if is_effect { &mut effects.promises } else { &mut effects.waits }.push(id);
             Ok(())
         });
-        add!("kindOf", |stage, it: f64| Ok(stage.map.facts(handle(it)).map_or(-1, |facts| i32::from(facts.kind))));
+        add!("kindOf", |stage, it: f64| Ok(stage.map.entity(handle(it)).map_or(-1, |facts| i32::from(facts.kind))));
         add!("position", |stage, it: f64| Ok(stage
             .map
-            .facts(handle(it))
+            .entity(handle(it))
             .ok_or(Refusal::Gone)?
             .body
             .position
@@ -118,7 +118,7 @@ impl Bridge {
             .to_vec()));
         add!("field", |stage, it: f64, index: usize| {
             Ok(Field(
-                stage.map.facts(handle(it)).and_then(|facts| facts.fields.get(index)).ok_or(Refusal::Gone)?.clone(),
+                stage.map.entity(handle(it)).and_then(|facts| facts.fields.get(index)).ok_or(Refusal::Gone)?.clone(),
             ))
         });
         add!("setField", |stage, it: f64, index: usize, value: Value<'js>| stage.set_field(handle(it), index, &value));
@@ -132,7 +132,7 @@ impl Bridge {
             bridge.enter(&ctx, CALL_STEPS, |stage, budget| {
                 let player = (to >= 0.0).then(|| handle(to));
                 if player.is_none() {
-                    budget.spend(stage.map.player_count() as u64);
+                    budget.spend(stage.map.queries().player_count() as u64);
                 }
                 let near = near.0.and_then(|point| Some(DVec3::from_array(point.try_into().ok()?)));
                 let cue = Cue { player, slot, json, near, serial: stage.screens.next_serial() };
@@ -145,7 +145,7 @@ impl Bridge {
         add!("order", |stage, it: f64, json: String| {
             let order = serde_json::from_str::<Order>(&json)?;
             if matches!(order, Order::Attach(_) | Order::Detach(_)) {
-                stage.data.open.effects.note_details(handle(it), &stage.map);
+                stage.data.open.effects.note_attributes(handle(it), &stage.map);
             }
             order.apply(&mut stage.map, handle(it))
         });
@@ -182,12 +182,12 @@ impl Stage {
 
     fn set_field(&mut self, entity: Handle, index: usize, value: &Value) -> Result<(), Refused> {
         let def = std::sync::Arc::clone(self.map.def());
-        let kind = &def.kinds[usize::from(self.map.facts(entity).ok_or(Refusal::Gone)?.kind)];
+        let kind = &def.kinds[usize::from(self.map.entity(entity).ok_or(Refusal::Gone)?.kind)];
         let text = || value.as_string()?.to_string().ok().map(FieldValue::Text);
         let value = value.as_bool().map(FieldValue::Flag).or(value.as_number().map(FieldValue::Number)).or_else(text);
         let (field, value) = kind.fields.get(index).zip(value).ok_or(Refusal::BadValue)?;
-        self.data.open.effects.note_details(entity, &self.map);
-        Ok(self.map.set_field(entity, &field.name, value)?)
+        self.data.open.effects.note_attributes(entity, &self.map);
+        Ok(self.map.entity_mut(entity)?.set_field(&field.name, value)?)
     }
 }
 

@@ -3,10 +3,10 @@
 use std::ops::RangeInclusive;
 
 use glam::{DVec2, DVec3, Vec3};
-use holm_engine::{Errand, Flee, Handle, Map, Refusal, Region, Target, Wander};
-use holm_protocol::{ClipEnding, Health, Performance, Worn};
-use holm_sim::{Angle, Dash, Directions, Movement, Post, limits};
-use serde::Deserialize;
+use holm_engine::{AiGoal, Flee, Handle, Map, Refusal, Region, Target, Wander};
+use holm_protocol::{ClipEnding, Health, Performance, SeatRole, Worn};
+use holm_sim::{Angle, Dash, Directions, Movement, limits};
+use serde::{Deserialize, Serialize};
 
 use crate::natives::{Refused, handle};
 
@@ -77,6 +77,15 @@ pub(crate) enum Order {
     },
 }
 
+/// What a script calls the places aboard a carrier.
+#[derive(Serialize, Deserialize, ts_rs::TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Post {
+    Deck,
+    Helm,
+    Guns,
+}
+
 #[derive(Deserialize, ts_rs::TS)]
 #[serde(rename_all = "camelCase")]
 pub(crate) enum Place {
@@ -117,65 +126,109 @@ pub(crate) struct DashChanges {
 
 impl Order {
     pub(crate) fn apply(self, map: &mut Map, it: Handle) -> Result<(), Refused> {
-        let facts = map.facts(it).ok_or(Refusal::Gone)?;
-        let (kind, worn, began) = (usize::from(facts.kind), facts.appearance.worn.len(), map.tick());
-        Ok(match self {
-            Self::Put { place, yaw } => map.put(it, &place.region(map, yaw)?),
-            Self::Face(yaw) => map.face(it, Angle::from_radians(yaw.to_radians())),
-            Self::Home(place) => map.set_home(it, place.region(map, None)?),
-            Self::Remove if kind == usize::from(map.def().player_kind) => Err(Refusal::BadValue),
-            Self::Remove => {
-                map.remove(it);
-                Ok(())
+        let view = map.entity(it).ok_or(Refusal::Gone)?;
+        let (kind, worn, began) = (view.kind, view.appearance.worn.len(), map.tick());
+        match self {
+            Self::Put { place, yaw } => {
+                let region = place.region(map, yaw)?;
+                map.entity_mut(it)?.put(&region)?;
             }
-            Self::Label(label) => map.change_appearance(it, |look| look.label = label),
-            Self::Prompt(prompt) => map.change_appearance(it, |look| look.prompt = prompt),
+            Self::Face(yaw) => map.entity_mut(it)?.face(Angle::from_radians(yaw.to_radians())),
+            Self::Home(place) => {
+                let region = place.region(map, None)?;
+                map.entity_mut(it)?.set_home(region)?;
+            }
+            Self::Remove if kind == map.def().player_kind => return Err(Refusal::BadValue.into()),
+            Self::Remove => map.remove(it),
+            Self::Label(label) => map.entity_mut(it)?.change_appearance(|look| look.label = label),
+            Self::Prompt(prompt) => {
+                // As in a kind's definition, a ship or a gun that offers itself to players does nothing by itself.
+                map.entity_mut(it)?.set_autonomous(prompt.is_none());
+                map.entity_mut(it)?.change_appearance(|look| look.prompt = prompt);
+            }
             Self::Tint(tint) => {
-                map.change_appearance(it, |look| look.tint = tint.map(|it| [16, 8, 0].map(|by| (it >> by) as u8)))
+                let tint = tint.map(|tint| [16, 8, 0].map(|by| (tint >> by) as u8));
+                map.entity_mut(it)?.change_appearance(|look| look.tint = tint);
             }
-            Self::Freeze(is_frozen) => map.set_frozen(it, is_frozen),
-            Self::Health(health) => map.set_health(it, health, None),
-            Self::Damage { amount, by } => map.damage(it, amount, by.map(handle)),
-            Self::Respawn(place) => map.respawn(it, place.map(|place| place.region(map, None)).transpose()?),
-            Self::Knock(velocity) => map.knock(it, velocity),
-            Self::Movement(changes) => map.set_movement(it, changes.apply(map.def().level.kinds[kind].movement)?),
-            Self::Play { clip, is_upper_body, ending, rate } => map.change_appearance(it, |look| {
-                look.performance = Some(Performance { clip, began, rate, is_upper_body, ending })
-            }),
-            Self::StopPlaying => map.change_appearance(it, |look| look.performance = None),
+            Self::Freeze(is_frozen) => map.entity_mut(it)?.set_frozen(is_frozen),
+            Self::Health(health) => map.entity_mut(it)?.set_health(health)?,
+            Self::Damage { amount, by } => map.entity_mut(it)?.damage(amount, by.map(handle))?,
+            Self::Respawn(place) => {
+                let region = place.map(|place| place.region(map, None)).transpose()?;
+                map.entity_mut(it)?.respawn(region)?;
+            }
+            Self::Knock(velocity) => map.entity_mut(it)?.knock(velocity)?,
+            Self::Movement(changes) => {
+                let movement = changes.apply(map.def().level.kinds[usize::from(kind)].movement)?;
+                map.entity_mut(it)?.set_movement(movement);
+            }
+            Self::Play { clip, is_upper_body, ending, rate } => {
+                let performance = Performance { clip, began, rate, is_upper_body, ending };
+                map.entity_mut(it)?.change_appearance(|look| look.performance = Some(performance));
+            }
+            Self::StopPlaying => map.entity_mut(it)?.change_appearance(|look| look.performance = None),
             Self::Attach(_) if worn >= MOST_WORN => {
                 return Err(Refused::new(format!("an entity wears {MOST_WORN} items at most")));
             }
-            Self::Attach(new) => {
-                map.change_appearance(it, |look| match look.worn.iter_mut().find(|it| it.item == new.item) {
+            Self::Attach(new) => map.entity_mut(it)?.change_appearance(|look| {
+                match look.worn.iter_mut().find(|it| it.item == new.item) {
                     Some(same) => *same = new,
                     None => look.worn.push(new),
-                })
-            }
-            Self::Detach(item) => map.change_appearance(it, |look| look.worn.retain(|worn| worn.item != item)),
+                }
+            }),
+            Self::Detach(item) => map.entity_mut(it)?.change_appearance(|look| look.worn.retain(|it| it.item != item)),
             Self::WalkTo { to, run } => {
-                map.check_position(to).and_then(|()| map.set_errand(it, Some(Errand::WalkTo { to, run })))
+                map.queries().check_position(to)?;
+                map.entity_mut(it)?.set_goal(Some(AiGoal::WalkTo { to, run }))?;
             }
             Self::Patrol { stops, pause, run } => {
-                stops.iter().try_for_each(|stop| map.check_position(*stop))?;
-                map.set_errand(it, Some(Errand::Patrol { stops: stops.into(), pause, run }))
+                for stop in &stops {
+                    map.queries().check_position(*stop)?;
+                }
+                map.entity_mut(it)?.set_goal(Some(AiGoal::Patrol { stops: stops.into(), pause, run }))?;
             }
             Self::Follow { target, within, distance } => {
-                map.set_errand(it, Some(Errand::Follow { target: target.into(), within, distance }))
+                map.entity_mut(it)?.set_goal(Some(AiGoal::Follow { target: target.into(), within, distance }))?;
             }
-            Self::Flee { from, within } => map.set_flee(it, Some(Flee { from: from.into(), within })),
+            Self::Flee { from, within } => map.entity_mut(it)?.set_flee(Some(Flee { from: from.into(), within }))?,
             Self::Wander { every, rest, range } => {
-                map.set_errand(it, None).and(map.set_wander(it, Some(Wander { every, rest, range })))
+                let mut entity = map.entity_mut(it)?;
+                entity.set_goal(None)?;
+                entity.set_wander(Some(Wander { every, rest, range }))?;
             }
-            Self::Board { carrier, post } => match map.board(it, handle(carrier), post) {
+            Self::Stop => {
+                let mut entity = map.entity_mut(it)?;
+                entity.set_goal(None)?;
+                entity.set_wander(None)?;
+                entity.set_flee(None)?;
+            }
+            Self::Board { carrier, post } => match map.entity_mut(it)?.board(handle(carrier), post.role()) {
                 Err(Refusal::BadValue) => {
                     return Err(Refused::new("only a kind with a `ship` or with `guns` can be boarded"));
                 }
                 Err(Refusal::Full) => return Err(Refused::new("somebody else is at that gun")),
-                result => result,
+                result => result?,
             },
-            Self::Stop => map.set_errand(it, None).and(map.set_wander(it, None)).and(map.set_flee(it, None)),
-        }?)
+        }
+        Ok(())
+    }
+}
+
+impl Post {
+    pub fn of(role: Option<SeatRole>) -> Self {
+        match role {
+            None => Self::Deck,
+            Some(SeatRole::Driver) => Self::Helm,
+            Some(SeatRole::Gunner) => Self::Guns,
+        }
+    }
+
+    fn role(self) -> Option<SeatRole> {
+        match self {
+            Self::Deck => None,
+            Self::Helm => Some(SeatRole::Driver),
+            Self::Guns => Some(SeatRole::Gunner),
+        }
     }
 }
 

@@ -75,8 +75,8 @@ pub struct MapScript {
     pub catalogue: Catalogue,
 }
 
-/// `Catalogue` in `runtime/native.ts`.
-#[derive(Clone, Default, Serialize)]
+/// What the runtime needs to know of the world and of its own map.
+#[derive(Clone, Default, Serialize, ts_rs::TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Catalogue {
     pub map: String,
@@ -85,7 +85,7 @@ pub struct Catalogue {
     pub maps: Arc<BTreeMap<String, Vec<String>>>,
     pub areas: Vec<AreaInfo>,
     pub kinds: Arc<[KindInfo]>,
-    /// Those that a script cannot have.
+    /// The commands that a script cannot have.
     pub commands: &'static [&'static str],
     pub actions: Vec<String>,
     pub items: Vec<String>,
@@ -95,13 +95,14 @@ pub struct Catalogue {
     pub messages: BTreeMap<String, Shape>,
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, ts_rs::TS)]
 pub struct AreaInfo {
     pub name: String,
+    #[ts(type = "Point")]
     pub position: [f64; 3],
 }
 
-#[derive(Clone, Default, Serialize)]
+#[derive(Clone, Default, Serialize, ts_rs::TS)]
 #[serde(rename_all = "camelCase")]
 pub struct KindInfo {
     pub id: String,

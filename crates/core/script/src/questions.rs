@@ -85,15 +85,7 @@ pub(crate) struct Spawn {
     radius: f32,
     yaw: Option<f32>,
     owner: Option<f64>,
-    audience: SpawnAudience,
-}
-
-#[derive(Deserialize, ts_rs::TS)]
-#[serde(rename_all = "camelCase")]
-pub(crate) enum SpawnAudience {
-    Everyone,
-    Party,
-    Owner,
+    audience: Audience,
 }
 
 /// The answer to a question of facts.
@@ -136,20 +128,20 @@ impl Question {
         };
         let output = match self {
             Self::Facts(entity) => return reply(facts(map, handle(entity))?),
-            Self::Hour(()) => return reply(map.hour()),
+            Self::Hour(()) => return reply(map.queries().hour()),
             Self::Ground(spot) => return reply(map.ground(spot)?),
             Self::All(kind) => {
-                budget.spend(map.entity_count() as u64 / 8);
-                let is_wanted = |it: &Handle| kind.is_none() || map.facts(*it).map(|facts| facts.kind) == kind;
-                return list(map.handles().filter(is_wanted).collect());
+                budget.spend(map.queries().entity_count() as u64 / 8);
+                let wanted = map.queries().entities().filter(|entity| kind.is_none_or(|kind| kind == entity.kind));
+                return list(wanted.map(|entity| entity.handle).collect());
             }
             Self::Nearby { at, metres, kind } => {
                 budget.spend((metres * metres / 4000.0).min(1000.0) as u64);
-                return list(map.nearby(near_map(at)?, metres.min(400_000.0), kind));
+                return list(map.queries().nearby(near_map(at)?, metres.min(400_000.0), kind));
             }
-            Self::InArea { area, kind } => return list(map.in_area(area, kind)),
+            Self::InArea { area, kind } => return list(map.queries().in_area(area, kind)),
             Self::Contains { area, at, entity } => {
-                let height = entity.and_then(|it| map.facts(handle(it))).map_or(0.0, |facts| facts.movement.height);
+                let height = entity.and_then(|it| map.entity(handle(it))).map_or(0.0, |facts| facts.movement.height);
                 return reply(map.def().areas.get(area).is_some_and(|area| area.contains(at, height, 0.0)));
             }
             Self::Shoot(ray) => {
@@ -187,18 +179,18 @@ fn reply(answer: impl Serialize) -> Result<String, Refused> {
 }
 
 fn facts(map: &Map, entity: Handle) -> Result<Facts, Refused> {
-    let facts = map.facts(entity).ok_or(Refusal::Gone)?;
+    let facts = map.entity(entity).ok_or(Refusal::Gone)?;
     let look = facts.appearance;
     Ok(Facts {
         name: facts.name.into(),
         velocity: facts.body.velocity.as_dvec3(),
-        yaw: f64::from(facts.controls.yaw.plus(map.carrier_yaw(entity)).0 as i16) * 360.0 / 65_536.0,
+        yaw: f64::from(facts.body.yaw().0 as i16) * 360.0 / 65_536.0,
         label: look.label.clone(),
         prompt: look.prompt.clone(),
         tint: look.tint.map(|[red, green, blue]| format!("#{red:02x}{green:02x}{blue:02x}")),
-        carrier: map.carrier_of(entity).map(Handle::to_bits),
-        crew: map.crew_of(entity).iter().map(|it| it.to_bits()).collect(),
-        is_swimming: facts.body.support == Support::Water && facts.movement.hull.is_none(),
+        carrier: facts.carrier.map(Handle::to_bits),
+        crew: map.queries().riders(entity).iter().map(|it| it.to_bits()).collect(),
+        is_swimming: facts.body.support == Support::Water && !facts.movement.mode.is_vehicle(),
         is_frozen: facts.is_frozen,
         health: look.health,
     })
@@ -210,16 +202,18 @@ fn near_map(point: DVec3) -> Result<DVec3, Refusal> {
 }
 
 impl Ray {
-    fn shoot(self, map: &mut Map) -> Result<Option<RayHit>, Refused> {
+    fn shoot(self, map: &Map) -> Result<Option<RayHit>, Refused> {
         let direction: Vec3 = self.direction.try_normalize().ok_or(Refused::new("a ray needs a direction"))?.as_vec3();
         let aim = Aim { from: near_map(self.from)?, direction, ticks_ago: self.ticks_ago };
         let [shooter, ignored] = [self.shooter, self.ignore].map(|it| it.map(handle));
         let (reach, radius) = (self.reach.min(1000.0), self.radius.min(20.0));
-        Ok(map.shoot(Shot { aim, reach, radius, shooter, ignored, only_kind: self.kind }).map(|impact| RayHit {
-            entity: impact.entity.map(Handle::to_bits),
-            point: aim.from + (direction * impact.distance).as_dvec3(),
-            normal: impact.normal.as_dvec3(),
-            distance: impact.distance.into(),
+        Ok(map.queries().shoot(Shot { aim, reach, radius, shooter, ignored, only_kind: self.kind }).map(|impact| {
+            RayHit {
+                entity: impact.entity.map(Handle::to_bits),
+                point: aim.from + (direction * impact.distance).as_dvec3(),
+                normal: impact.normal.as_dvec3(),
+                distance: impact.distance.into(),
+            }
         }))
     }
 }
@@ -228,15 +222,12 @@ impl Spawn {
     fn spawn(self, map: &mut Map) -> Result<Handle, Refusal> {
         let mut region = self.place.region(map, self.yaw)?;
         region.radius += self.radius;
-        let audience = match self.audience {
-            SpawnAudience::Everyone => Audience::Everyone,
-            SpawnAudience::Party => Audience::Party,
-            SpawnAudience::Owner => Audience::Owner,
-        };
         let spawned = map.spawn(self.kind, self.name, region)?;
         if let Some(owner) = self.owner.map(handle) {
-            map.set_audience(spawned, audience, Some(owner))?;
-            map.set_party(spawned, map.facts(owner).and_then(|facts| facts.party))?;
+            let party = map.entity(owner).and_then(|owner| owner.party);
+            let mut entity = map.entity_mut(spawned)?;
+            entity.set_audience(self.audience, Some(owner));
+            entity.set_party(party);
         }
         Ok(spawned)
     }

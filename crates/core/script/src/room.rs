@@ -225,7 +225,7 @@ impl Room {
     pub fn resume(&mut self, player: Handle) {
         self.note(|| Entry::Resume(player));
         let Stage { map, screens, .. } = &mut *self.runner.stage.borrow_mut();
-        map.reconnect(player);
+        map.clients().reconnect(player);
         if self.runner.players.contains_key(&player.to_bits()) {
             screens.open(player, map);
         }
@@ -234,7 +234,9 @@ impl Room {
     /// Their data is released once no pending transaction needs it.
     pub fn leave(&mut self, player: Handle) {
         self.enter(Entry::Leave(player), |runner| {
-            runner.stage.borrow_mut().map.leave_areas(player);
+            if let Ok(mut avatar) = runner.stage.borrow_mut().map.entity_mut(player) {
+                avatar.leave_areas();
+            }
             runner.run_last_of(player);
             let Stage { map, data, screens, .. } = &mut *runner.stage.borrow_mut();
             for key in runner.players.remove(&player.to_bits()).iter().flatten() {
@@ -251,7 +253,9 @@ impl Room {
             let Some([_, own]) = runner.players.get_mut(&player.to_bits()) else { return };
             let former = std::mem::replace(own, Key::party(party.id.0));
             runner.stage.borrow_mut().data.documents.retain(own);
-            runner.stage.borrow_mut().map.set_party(player, Some(party.id)).ok();
+            if let Ok(mut avatar) = runner.stage.borrow_mut().map.entity_mut(player) {
+                avatar.set_party(Some(party.id));
+            }
             runner.tell(&Call::SetParty { player: player.to_bits(), party: describe(party) });
             runner.stage.borrow_mut().data.documents.release(&former);
             runner.queue(Call::PartyChanged { player: player.to_bits() });
@@ -410,11 +414,11 @@ impl Room {
 
 fn add_avatar(map: &mut Map, newcomer: &Newcomer) -> Result<Handle, Refusal> {
     let player = map.join_at(newcomer.name.clone(), newcomer.at)?;
-    map.set_party(player, Some(newcomer.party.id))?;
-    map.change_appearance(player, |own| (own.look, own.tint) = (newcomer.look, newcomer.tint.or(own.tint)))?;
-    let most = map.facts(player).and_then(|facts| facts.appearance.health).map(|health| health.most);
+    map.entity_mut(player)?.set_party(Some(newcomer.party.id));
+    map.entity_mut(player)?.change_appearance(|own| (own.look, own.tint) = (newcomer.look, newcomer.tint.or(own.tint)));
+    let most = map.entity(player).and_then(|facts| facts.appearance.health).map(|health| health.most);
     if let Some((left, most)) = newcomer.health.filter(|left| *left > 0.0).zip(most) {
-        map.set_health(player, Health { left, most }, None)?;
+        map.entity_mut(player)?.set_health(Health { left, most })?;
     }
     Ok(player)
 }

@@ -157,7 +157,7 @@ impl Runner {
                 let Stage { data, map, .. } = &mut *self.stage.borrow_mut();
                 self.needs_commit |= data.is_last_worth_trying();
                 if let Some(transaction) = data.pending.back_mut() {
-                    transaction.effects.hold_details(map);
+                    transaction.effects.hold_attributes(map);
                 }
             }
         }
@@ -183,7 +183,7 @@ impl Runner {
     /// For a transaction whose changes to saved data have been committed.
     pub(crate) fn complete(&mut self, mut transaction: Transaction) {
         let Stage { map, screens, outputs, .. } = &mut *self.stage.borrow_mut();
-        transaction.effects.release_details(map);
+        transaction.effects.release_attributes(map);
         for cue in &transaction.effects.cues {
             screens.show(cue, map);
         }
@@ -196,8 +196,8 @@ impl Runner {
     /// The promises of its updates end with `outcome` and `why`, unless they have been settled before this.
     pub(crate) fn undo(&mut self, transaction: Transaction, outcome: Outcome, why: &str) {
         let (map, effects) = (&mut self.stage.borrow_mut().map, &transaction.effects);
-        effects.restore_details(map);
-        effects.release_details(map);
+        effects.restore_attributes(map);
+        effects.release_attributes(map);
         for update in transaction.updates() {
             self.backlog.push(outcome.of(update.id, why));
         }

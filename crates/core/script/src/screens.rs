@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::DVec3;
-use holm_engine::{Handle, Map, Shown};
+use holm_engine::{EncodedCue, Handle, Map};
 
 use crate::natives::Refused;
 
@@ -103,24 +103,24 @@ impl Screens {
     }
 
     pub(crate) fn show(&mut self, cue: &Cue, map: &mut Map) {
-        let shown = |json: Option<&str>| Shown::new(&cue.slot, json.unwrap_or(CLEAR).into());
+        let shown = |json: Option<&str>| EncodedCue::new(&cue.slot, json.unwrap_or(CLEAR).into());
         match cue.player {
-            Some(player) if cue.slot.is_empty() => map.show(player, &shown(cue.json.as_deref())),
+            Some(player) if cue.slot.is_empty() => map.clients().show(player, &shown(cue.json.as_deref())),
             None if cue.slot.is_empty() => {
                 let reach = map.def().view_distance + EARSHOT_MARGIN_METRES;
-                map.show_all(&shown(cue.json.as_deref()), cue.near.map(|centre| (centre, reach)));
+                map.clients().show_all(&shown(cue.json.as_deref()), cue.near.map(|centre| (centre, reach)));
             }
             Some(player) => {
                 let has_changed = self.players.get_mut(&player.to_bits()).is_some_and(|screen| screen.put(cue));
                 if has_changed {
-                    map.show(player, &shown(cue.json.as_deref().or(self.everyone.get(&cue.slot))));
+                    map.clients().show(player, &shown(cue.json.as_deref().or(self.everyone.get(&cue.slot))));
                 }
             }
             None if self.everyone.put(cue) => {
-                map.show_all(&shown(cue.json.as_deref()), None);
+                map.clients().show_all(&shown(cue.json.as_deref()), None);
                 for (bits, screen) in &self.players {
                     if let Some(own) = screen.get(&cue.slot) {
-                        map.show(Handle::from_bits(*bits), &shown(Some(own)));
+                        map.clients().show(Handle::from_bits(*bits), &shown(Some(own)));
                     }
                 }
             }
@@ -132,7 +132,7 @@ impl Screens {
     pub(crate) fn open(&mut self, player: Handle, map: &mut Map) {
         let own = self.players.entry(player.to_bits()).or_default();
         for (slot, json) in self.everyone.filled().chain(own.filled()) {
-            map.show(player, &Shown::new(slot, json.into()));
+            map.clients().show(player, &EncodedCue::new(slot, json.into()));
         }
     }
 

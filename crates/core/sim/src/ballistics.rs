@@ -1,4 +1,4 @@
-//! The flight of a ball, which has no drag.
+//! The flight of a projectile, which has no drag.
 
 use glam::{Vec3, Vec3Swizzles};
 

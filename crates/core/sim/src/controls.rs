@@ -23,6 +23,15 @@ impl Angle {
         f32::from(self.0 as i16) * (TAU / Self::STEPS)
     }
 
+    /// In 256ths of a turn, which is how viewers are told of angles.
+    pub fn coarse(self) -> i8 {
+        (self.0.wrapping_add(128) >> 8) as i8
+    }
+
+    pub fn from_coarse(angle: i8) -> Self {
+        Self((angle as u16) << 8)
+    }
+
     pub fn plus(self, other: Self) -> Self {
         Self(self.0.wrapping_add(other.0))
     }
@@ -45,7 +54,8 @@ impl Angle {
     }
 }
 
-/// What a player or an animal asks of its body. Every value is valid, so none needs checking.
+/// What a player or an AI asks of a body. Each controller reads its own input from these.
+/// Every value is valid, so none needs checking.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Controls {
     /// The stick: ±127 is all the way.
@@ -63,12 +73,10 @@ pub struct Controls {
 
 impl Controls {
     pub const FULL: i8 = i8::MAX;
-    /// A ship's sail and rudder travel as its head's pitch and yaw, and this is all of either.
-    pub const TRIM: f32 = 60.0;
 
-    /// Forward and right, no longer than 1.
+    /// Forward and right, where 1 is all the way.
     pub(crate) fn stick(&self) -> Vec2 {
-        (Vec2::new(f32::from(self.forward), f32::from(self.right)) / f32::from(Self::FULL)).clamp_length_max(1.0)
+        Vec2::new(f32::from(self.forward), f32::from(self.right)) / f32::from(Self::FULL)
     }
 
     pub fn released(self) -> Self {

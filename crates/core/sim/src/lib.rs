@@ -5,28 +5,31 @@
 pub mod ballistics;
 mod body;
 mod collider;
+mod controller;
 mod controls;
 mod movement;
+mod orientation;
 mod ray;
 mod route;
-mod sail;
 mod space;
 mod terrain;
-mod walk;
 
 use glam::{DVec3, Vec3};
 use parry3d::bounding_volume::Aabb;
 
-pub use body::{Anchor, Berth, Body, Deck, Mode, Post, Support, Way};
+pub use body::{Body, Support};
 pub use collider::{Collider, ColliderId, Mesh, Placement, Shape};
+pub use controller::{
+    Anchor, Controller, DRAUGHT, Deck, Drive, FlyState, Hull, Mode, Neighbour, SailState, WalkState, push_hulls_apart,
+    swimming_depth,
+};
 pub use controls::{Angle, Controls};
-pub use movement::{Dash, Directions, Hull, Movement, limits};
+pub use movement::{Dash, Directions, Movement, limits};
+pub use orientation::Orientation;
 pub use ray::RayHit;
 pub use route::Route;
-pub use sail::{DRAUGHT, keel};
 pub use space::Space;
 pub use terrain::{Terrain, TerrainPoint};
-pub use walk::{Neighbour, swimming_depth};
 
 /// No position is further than this from the origin on any axis, in metres.
 pub const WORLD_LIMIT: f64 = 200_000.0;
@@ -50,22 +53,13 @@ impl Stepper {
 
     /// Advances `body` by one fixed step of `seconds`.
     pub fn step(&mut self, space: &Space, movement: &Movement, controls: &Controls, seconds: f32, body: &mut Body) {
-        if let Some(anchor) = body.anchor
-            && let Some(carrier) = space.collider(anchor.carrier)
-        {
-            body.position = carrier.placement_at(self.nearby.seconds).to_world(anchor.offset);
-        }
-        match body.mode {
-            Mode::Walking => walk::step(space, &mut self.nearby, movement, controls, seconds, body),
-            Mode::Aboard(berth) => walk::step_on_deck(&berth, movement, controls, seconds, body),
-            Mode::Sailing(way) => sail::step(space, &mut self.nearby, movement, controls, seconds, (body, way)),
-        }
+        controller::step(controller::Step { space, nearby: &mut self.nearby, movement, seconds }, controls, body);
         self.nearby.neighbours.clear();
     }
 
     /// Whether a body standing at `feet` would be free of every collider.
     pub fn has_room(&mut self, space: &Space, movement: &Movement, feet: DVec3) -> bool {
-        walk::has_room(space, &mut self.nearby, movement, feet)
+        controller::walk::has_room(space, &mut self.nearby, movement, feet)
     }
 
     /// The first solid thing from `from` along the unit vector `direction`.

@@ -1,5 +1,7 @@
 use serde::{Deserialize, Serialize};
 
+use crate::Mode;
+
 /// One value for each way a body can be driven.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Directions {
@@ -69,15 +71,7 @@ pub struct Movement {
     pub step: f32,
     /// The steepest ground that can be stood on, as rise over run.
     pub max_gradient: f32,
-    /// Only a ship has one. Its beam is twice the `radius`.
-    pub hull: Option<Hull>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Hull {
-    pub length: f32,
-    /// In radians a second, at full speed and full rudder.
-    pub turn: f32,
+    pub mode: Mode,
 }
 
 impl Movement {
@@ -95,7 +89,7 @@ impl Movement {
         radius: 0.35,
         step: 0.4,
         max_gradient: 1.191_753_6, // 50°
-        hull: None,
+        mode: Mode::Walk,
     };
 
     pub const MOMENTUM: Self = Self {
@@ -115,6 +109,16 @@ impl Movement {
         run: 3.0,
         ..Self::CRISP
     };
+
+    /// Seen from above, a body is all that lies within its radius of a line along its own Z. This is half of that line.
+    pub fn half_axis(&self) -> f32 {
+        if let Mode::Sail(hull) = self.mode { (hull.length / 2.0 - self.radius).max(0.0) } else { 0.0 }
+    }
+
+    /// From its middle to its furthest side.
+    pub fn half_length(&self) -> f32 {
+        self.half_axis() + self.radius
+    }
 
     /// The same movement for a body of another height, with its width and step in proportion.
     pub fn with_height(self, height: f32) -> Self {

@@ -6,15 +6,15 @@
 mod actions;
 mod events;
 mod looks;
+mod riding;
 mod rows;
-mod sea;
 mod typescript;
 
 use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
 use holm_client::{Client, Figure, Play};
-use holm_protocol::{EntityId, Hello, Level, decode};
+use holm_protocol::{EntityId, Hello, Level, Piece, decode};
 use holm_sim::{Placement, Stepper};
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -70,6 +70,21 @@ impl Core {
         let heights = level.space.terrain().map(|terrain| terrain.heights().collect());
         self.level = Some(Arc::new(level));
         Ok(heights.unwrap_or_default())
+    }
+
+    /// With no bytes, it frees the location.
+    pub fn stream(&mut self, location: usize, bytes: &[u8]) -> Result<(), String> {
+        let pieces: Vec<Piece> =
+            if bytes.is_empty() { Vec::new() } else { decode(bytes).map_err(|error| error.to_string())? };
+        if let Some(play) = self.client.play_mut() {
+            play.stream(location, &pieces);
+        }
+        Ok(())
+    }
+
+    /// On the map's clock.
+    pub fn seconds(&self) -> f64 {
+        self.client.play().map_or(0.0, |play| play.level().seconds_at(play.me().tick))
     }
 
     /// Asks to be put into the map that was last loaded.

@@ -28,15 +28,21 @@ columns! {
     y,
     z,
     yaw,
-    head_yaw,
-    head_pitch,
+    pitch,
+    roll,
+    /// Where its head looks or its turret points, from its own yaw.
+    aim_yaw,
+    aim_pitch,
+    /// A vehicle's, each from -1 to 1.
+    throttle,
+    steering,
     gait,
     rate,
     drift,
     revision,
     /// The kind that it is drawn as, which for a player may be an avatar.
     look,
-    /// The id of the ship or the gun that it is aboard, or -1.
+    /// The id of what it is aboard, or -1.
     carrier,
 }
 
@@ -52,8 +58,12 @@ pub(crate) fn row(place: f64, figure: &Figure, kinds: &[KindData], remote: Optio
         y: figure.position.y,
         z: figure.position.z,
         yaw: figure.yaw.into(),
-        head_yaw: figure.head_yaw.into(),
-        head_pitch: figure.head_pitch.into(),
+        pitch: figure.tilt.x.into(),
+        roll: figure.tilt.y.into(),
+        aim_yaw: figure.aim.x.into(),
+        aim_pitch: figure.aim.y.into(),
+        throttle: figure.drive.throttle.into(),
+        steering: figure.drive.steering.into(),
         gait: (gait as u8).into(),
         rate: rate.into(),
         drift: drift.into(),

@@ -30,10 +30,12 @@ fn the_committed_wasm_and_the_native_build_reach_identical_state() {
         let (now, mut frame) = (tick as f64 / 60.0, Vec::new());
         map.step();
         if tick % 3 == 0 {
-            map.write_snapshot(player, &mut frame);
+            map.clients().write_snapshot(player, &mut frame);
         }
-        let (body, _) = map.state(player).unwrap();
-        touches += usize::from(body.wall.is_some() || body.support == holm_sim::Support::Collider);
+        let body = *map.entity(player).unwrap().body;
+        touches += usize::from(
+            body.walk_state().is_some_and(|state| state.wall.is_some()) || body.support == holm_sim::Support::Collider,
+        );
         if tick % 40 == 0 {
             // The first half stays among the stairs and walls of the lookout; the second roams the hills.
             let goal = if tick < TICKS / 2 { [-11.0, 8.0] } else { [70.0, -195.0] };
@@ -51,7 +53,7 @@ fn the_committed_wasm_and_the_native_build_reach_identical_state() {
         core.update(now);
         while let Some(sent) = core.poll_frame() {
             if let ClientMessage::Input(input) = decode(&sent).unwrap() {
-                map.receive(player, &input);
+                map.clients().receive(player, &input);
             }
         }
         core.draw();

@@ -136,7 +136,7 @@ impl<'a> ReplaySession<'a> {
             match message {
                 ClientMessage::Ready(ticket) if self.stage == Stage::Loading && self.loaded.has_ticket(ticket) => {
                     let mut frame = Vec::new();
-                    self.playback.room.map().admit_spectator(&mut frame);
+                    self.playback.room.map().clients().admit_spectator(&mut frame);
                     self.connection.link.send(frame.into())?;
                     self.stage = Stage::Watching;
                 }
@@ -188,7 +188,11 @@ impl<'a> ReplaySession<'a> {
         loop {
             let (when, tick) = self.last_snapshot;
             if self.playback.ticks.abs_diff(tick) >= level.ticks_per_snapshot.into() || now - when > IDLE_SNAPSHOT {
-                self.playback.room.map().write_for_spectator(Vec2::from(self.controls.spot), percent, &mut frame);
+                self.playback.room.map().clients().write_for_spectator(
+                    Vec2::from(self.controls.spot),
+                    percent,
+                    &mut frame,
+                );
                 self.last_snapshot = (now, self.playback.ticks);
             }
             if self.ticks_due < 1.0 || now.elapsed() > IDLE_SNAPSHOT || !self.playback.step() {
@@ -202,7 +206,7 @@ impl<'a> ReplaySession<'a> {
 
     fn tell_status(&mut self, now: Instant) -> Result<(), CloseReason> {
         let (map, mut frame) = (self.playback.room.map(), Vec::new());
-        let players = map.handles().filter_map(|it| map.facts(it)).filter(|it| it.kind == map.def().player_kind);
+        let players = map.queries().entities().filter(|it| it.kind == map.def().player_kind);
         let players: Vec<_> = players.take(MOST_LISTED).map(|it| (it.name.to_string(), it.body.position)).collect();
         let runs: Vec<_> = self.server.recording.runs.iter().map(|run| (run.map.clone(), run.ticks)).collect();
         let (run, tick, rate) = (self.run, self.playback.ticks, map.def().level.tick_rate);

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, mpsc};
 
-use holm_engine::{PartyId, Shown};
+use holm_engine::{EncodedCue, PartyId};
 use holm_social::{AccountId, Directory, Location, Mailbox, PartyLocations, PlayerMessage};
 use holm_store::{LeaseSet, NodeId};
 use holm_world::{Instances, World, WorldMap, same_name};
@@ -28,7 +28,7 @@ pub enum InstanceMessage {
     Placed(AccountId, u64, Box<Found>),
     ForPlayer(AccountId, PlayerMessage),
     /// For everyone.
-    Cue(Shown),
+    Cue(EncodedCue),
     ListPositions(tokio::sync::oneshot::Sender<Vec<PlayerPosition>>),
     /// There is a new version of the world.
     Reload,

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use holm_common::TokenBucket;
-use holm_engine::Shown;
+use holm_engine::EncodedCue;
 use holm_protocol::ServerCue;
 use holm_script::Failure;
 
@@ -61,7 +61,7 @@ impl ScriptLog {
         true
     }
 
-    pub fn problems_cue(&self) -> Shown {
+    pub fn problems_cue(&self) -> EncodedCue {
         ServerCue::Problems { problems: self.problems.clone() }.into()
     }
 

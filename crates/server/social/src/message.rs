@@ -1,6 +1,6 @@
 //! What can be sent to a player wherever they are. The instance that has them acts on it.
 
-use holm_engine::{Region, Shown};
+use holm_engine::{EncodedCue, Region};
 use holm_protocol::Goodbye;
 use serde::{Deserialize, Serialize};
 
@@ -13,10 +13,10 @@ pub enum PlayerMessage {
     PartyChanged,
     Hear(Line),
     Notice(String),
-    Cue(Shown),
+    Cue(EncodedCue),
     Invitation {
         from: AccountId,
-        cue: Shown,
+        cue: EncodedCue,
     },
     Permissions(Permissions),
     /// The words say why.

@@ -1,11 +1,11 @@
-import type { Catalogue } from "../../../core/script/runtime/native";
+import type { Catalogue } from "../../../core/script/runtime/generated/calls";
+import type { Request } from "./generated/messages";
 
 const global = globalThis as { holmRequest?: (json: string) => string };
 const call = global.holmRequest as (json: string) => string;
 delete global.holmRequest;
 
-/** A `Request` of `src/requests.rs`. */
-export function request<Answer>(body: object | string): Answer {
+export function request<Answer>(body: Request): Answer {
   return JSON.parse(call(JSON.stringify(body)));
 }
 

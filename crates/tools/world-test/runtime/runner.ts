@@ -1,21 +1,15 @@
 import type * as api from "holm/test";
 import { callback, choice, flag, number, optional, options, text } from "../../../core/script/runtime/checks";
-import type { Cue } from "../../../core/script/runtime/cues";
 import { useUniversalTime } from "../../../core/script/runtime/dates";
 import { show } from "../../../core/script/runtime/show";
 import { catalogue, request } from "./bridge";
 import { now, Refusal, tick, until, wait } from "./clock";
+import type { ClientEvent } from "./generated/messages";
 import { collection, leaderboard, playerData } from "./saved";
 import { codeOf, type Link, TestPlayer } from "./test-player";
 import { TestScreen } from "./test-screen";
 
 /** `TestClient::pump` in `src/test_client.rs`. */
-type News =
-  | { type: "load" }
-  | { type: "placed"; map: string; isArrival: boolean }
-  | { type: "cue"; slot: string; cue: Cue }
-  | { type: "goodbye"; reason: string };
-
 const RACE_SECONDS = 0.05;
 /** Beyond the round trip, for all that a player has caused to reach their screen. */
 const SETTLING_SECONDS = 0.3;
@@ -128,7 +122,7 @@ export async function begin(index: number): Promise<void> {
 
 /** Takes what has reached each client in a tick. */
 export function advance(json: string): void {
-  for (const [index, news] of JSON.parse(json) as [number, News][]) hear(links[index], news);
+  for (const [index, event] of JSON.parse(json) as [number, ClientEvent][]) hear(links[index], event);
   tick();
 }
 
@@ -136,13 +130,13 @@ export function hasEnded(): boolean {
   return isDone;
 }
 
-function hear(link: Link, news: News): void {
-  if (news.type === "load") link.isLoading = true;
-  if (news.type === "goodbye") link.goodbye = news.reason;
-  if (news.type === "cue") link.screen.show(news.slot, news.cue);
-  if (news.type !== "placed") return;
+function hear(link: Link, event: ClientEvent): void {
+  if (event.type === "load") link.isLoading = true;
+  if (event.type === "goodbye") link.goodbye = event.reason;
+  if (event.type === "cue") link.screen.show(event.slot, event.cue);
+  if (event.type !== "placed") return;
   link.placings++;
-  if (!news.isArrival) return;
-  Object.assign(link, { map: news.map, visits: link.visits + 1, isLoading: false });
+  if (!event.isArrival) return;
+  Object.assign(link, { map: event.map, visits: link.visits + 1, isLoading: false });
   link.screen.wipe();
 }

@@ -1,25 +1,7 @@
 import type * as api from "holm/test";
 import type { Point } from "../../../core/script/runtime/cues";
 import { catalogue, request } from "./bridge";
-
-/** `TestClient::sight` in `src/test_client.rs`. */
-export interface Sight {
-  id: number;
-  kind: number;
-  name: string;
-  position: Point;
-  velocity: Point;
-  carrier: number | null;
-  post: "deck" | "helm" | "guns" | null;
-  height: number;
-  yaw: number;
-  fields: [number, number | string | boolean][];
-  health: number | null;
-  label: string | null;
-  prompt: string | null;
-  clip: number | null;
-  items: number[];
-}
+import type { Sight } from "./generated/messages";
 
 export class Seen implements api.Seen {
   #last: Sight;

@@ -3,7 +3,8 @@ import { choice, number, options, refuse, text } from "../../../core/script/runt
 import type { Point } from "../../../core/script/runtime/cues";
 import { catalogue, request } from "./bridge";
 import { Refusal, until, wait } from "./clock";
-import { Seen, type Sight } from "./seen";
+import type { ClientRequest, PlayerData, Sight } from "./generated/messages";
+import { Seen } from "./seen";
 import type { TestScreen } from "./test-screen";
 
 /** Beyond the round trip: the client's lead, the wait for a snapshot, and the delay in drawing others. */
@@ -24,21 +25,13 @@ export interface Link {
   hasLeft?: boolean;
 }
 
-/** `PlayerRecord` in `holm-server`. */
-interface PlayerRecord {
-  account: string;
-  instance: number;
-  data: string;
-  partyData: string;
-}
-
 export class TestPlayer extends Seen implements api.TestPlayer {
   readonly screen: TestScreen;
   readonly #link: Link;
   readonly #seen = new Map<string, Seen>();
   /** A walk ends when anything else takes the controls. */
   #steerings = 0;
-  #record: PlayerRecord | null = null;
+  #record: PlayerData | null = null;
 
   constructor(link: Link) {
     super(link.index, request({ testClient: [link.index, { see: null }] }));
@@ -197,9 +190,9 @@ export class TestPlayer extends Seen implements api.TestPlayer {
   }
 
   /** The last that was known, while they are between maps or once they have gone. */
-  #ask(): PlayerRecord {
-    this.#record = request<PlayerRecord | null>({ playerRecord: this.name }) ?? this.#record;
-    return this.#record as PlayerRecord;
+  #ask(): PlayerData {
+    this.#record = request<PlayerData | null>({ playerRecord: this.name }) ?? this.#record;
+    return this.#record as PlayerData;
   }
 
   #point(goal: unknown): Point {
@@ -209,12 +202,12 @@ export class TestPlayer extends Seen implements api.TestPlayer {
     return goal.length === 3 ? (goal as unknown as Point) : this.#do({ ground: goal });
   }
 
-  #do<Answer>(deed: object | string): Answer {
-    return request({ testClient: [this.client, deed] });
+  #do<Answer>(action: ClientRequest): Answer {
+    return request({ testClient: [this.client, action] });
   }
 
-  #send(deed: object | string): Promise<void> {
-    this.#do(deed);
+  #send(action: ClientRequest): Promise<void> {
+    this.#do(action);
     return this.#answered();
   }
 

@@ -2,6 +2,7 @@
 //!
 //! Internal to Holm. The tests' API is TypeScript, in `runtime/`; `types/test.d.ts` describes it.
 
+mod messages;
 mod requests;
 mod test_client;
 
@@ -15,7 +16,9 @@ use holm_world::{CLOCKS, Problem, Tests, World, script_problem};
 use rquickjs::function::IntoArgs;
 use rquickjs::{Ctx, Exception, FromJs, Function, Module, Object};
 
-use crate::requests::{Request, Table};
+use crate::messages::Request;
+pub use crate::messages::in_typescript;
+use crate::requests::TestServer;
 pub use crate::test_client::TestClient;
 
 /// `test.d.ts`, for authors' editors.
@@ -49,7 +52,7 @@ pub struct Outcome {
 /// One test file with a fresh world. It can run one of its tests.
 pub struct TestRun {
     vm: Vm,
-    table: Rc<RefCell<Table>>,
+    test_server: Rc<RefCell<TestServer>>,
     library: Arc<Library>,
     file: String,
     pub names: Vec<String>,
@@ -68,10 +71,10 @@ impl TestRun {
         recorder: Option<Recorder>,
     ) -> Result<Self, Box<Problem>> {
         let problem = |failure: Failure| Box::new(locate(failure, &tests.library, file));
-        let table = Rc::new(RefCell::new(Table::new(Arc::clone(world), seed, recorder).map_err(problem)?));
+        let test_server = Rc::new(RefCell::new(TestServer::new(Arc::clone(world), seed, recorder).map_err(problem)?));
         let vm = Vm::new(vec![Arc::clone(&RUNTIME), Arc::clone(&TEST_RUNTIME), Arc::clone(&tests.library)])
             .map_err(problem)?;
-        let asked = Rc::clone(&table);
+        let asked = Rc::clone(&test_server);
         let answer = move |ctx: Ctx, json: String| {
             let request = serde_json::from_str::<Request>(&json)
                 .map_err(|error| format!("a value is of the wrong type: {error}"));
@@ -81,22 +84,22 @@ impl TestRun {
         vm.run(LIMITS, |ctx| ctx.globals().set("holmRequest", Function::new(ctx.clone(), answer)?)).map_err(problem)?;
         vm.import("holm:runner", LIMITS).and_then(|()| vm.import(file, LIMITS)).map_err(problem)?;
         let names = vm.run(LIMITS, |ctx| call(ctx, "listTests", ())).map_err(problem)?;
-        Ok(Self { vm, table, library: Arc::clone(&tests.library), file: file.into(), names })
+        Ok(Self { vm, test_server, library: Arc::clone(&tests.library), file: file.into(), names })
     }
 
     pub fn run(self, test: usize) -> Outcome {
         let problem = self.play(test).err().map(|problem| *problem);
-        let table = &mut *self.table.borrow_mut();
-        Outcome { problem, log: std::mem::take(&mut table.log), seconds: table.seconds() }
+        let test_server = &mut *self.test_server.borrow_mut();
+        Outcome { problem, log: std::mem::take(&mut test_server.log), seconds: test_server.seconds() }
     }
 
     fn play(&self, test: usize) -> Result<(), Box<Problem>> {
         let problem = |failure| Box::new(locate(failure, &self.library, &self.file));
         self.vm.run(LIMITS, |ctx| call::<rquickjs::Value>(ctx, "begin", (test,)).map(drop)).map_err(problem)?;
         while !self.vm.run(LIMITS, |ctx| call(ctx, "hasEnded", ())).map_err(problem)? {
-            let news = self.table.borrow_mut().tick().map_err(problem)?;
-            let server = &self.table.borrow().server.world();
-            if let Some(failure) = self.table.borrow_mut().take_unexpected_failure() {
+            let news = self.test_server.borrow_mut().tick().map_err(problem)?;
+            let server = &self.test_server.borrow().server.world();
+            if let Some(failure) = self.test_server.borrow_mut().take_unexpected_failure() {
                 let scripts = server.maps.iter().find_map(|map| Some(&map.script.as_ref()?.library));
                 return Err(locate(failure, scripts.unwrap_or(&self.library), "a map's script").into());
             }

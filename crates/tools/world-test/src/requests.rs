@@ -3,19 +3,18 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use glam::{DVec2, DVec3, Vec3};
 use holm_client::Event;
 use holm_engine::Navigator;
 use holm_protocol::{Channel, ChatLine, ClientMessage, Deed, EntityId, Hello, PartyRequest};
-use holm_script::{Failure, Query};
+use holm_script::Failure;
 use holm_server::{Recorder, Settings, Simulation};
 use holm_world::World;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
-use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::TestClient;
+use crate::messages::{ClientEvent, ClientRequest, PlayerData, Request};
 
 /// Noon on 1 January 2030, UTC.
 const FIRST_DATE_MS: f64 = 1_893_499_200_000.0;
@@ -23,69 +22,8 @@ const UNSHOWN: [&str; 3] = ["volley", "impact", "mates"];
 const MOST_PLAYERS: usize = 1000;
 const MOST_LOG_LINES: usize = 1000;
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
-pub(crate) enum Request {
-    Catalogue,
-    Seconds,
-    Random,
-    Log(String),
-    SharedData(Option<String>),
-    PlayerRecord(String),
-    Query(Query),
-    Date,
-    /// The next failure of a map's script that holds this text does not fail the test. Its number is the answer.
-    ExpectFailure(String),
-    Failure(usize),
-    Restart {
-        is_crash: bool,
-    },
-    /// What is sent to the server waits until this is lifted, and then all arrives in one tick.
-    Hold(bool),
-    Join {
-        name: String,
-        map: Option<String>,
-        party: Option<String>,
-        latency: f64,
-    },
-    TestClient(usize, PendingMove),
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(crate) enum PendingMove {
-    /// Another entity by the visit in which it was seen and its id, or else the player's own.
-    See(Option<(u32, u32)>),
-    List(Option<u16>),
-    Area(usize),
-    Portal(String),
-    Ground(DVec2),
-    Stride {
-        goal: DVec3,
-        run: bool,
-        within: f64,
-    },
-    Steer {
-        forward: f32,
-        right: f32,
-        run: bool,
-    },
-    LookAt(DVec3),
-    AimAt(DVec3, Vec3),
-    Fire,
-    Jump,
-    Dash,
-    Press(u8),
-    Interact,
-    Answer(u32, Option<u8>),
-    Say(String),
-    Custom(String, String),
-    JoinParty(String),
-    Leave,
-}
-
 /// A server, and the players round it.
-pub(crate) struct Table {
+pub(crate) struct TestServer {
     pub(crate) server: Simulation,
     pub(crate) log: Vec<String>,
     /// None for one who has left.
@@ -101,7 +39,7 @@ pub(crate) struct Table {
     random: Pcg32,
 }
 
-impl Table {
+impl TestServer {
     pub(crate) fn new(world: Arc<World>, seed: u64, recorder: Option<Recorder>) -> Result<Self, Failure> {
         let settings = Settings { seed, recorder, fixed_date_ms: Some(FIRST_DATE_MS), ..Settings::default() };
         Ok(Self {
@@ -168,22 +106,20 @@ impl Table {
         for (index, test_client) in
             self.test_clients.iter_mut().enumerate().filter_map(|(index, it)| Some((index, it.as_mut()?)))
         {
-            let said = |text: String| json!({ "type": "cue", "slot": "", "cue": { "type": "say", "text": text } });
+            let said =
+                |text: String| ClientEvent::Cue { slot: String::new(), cue: json!({ "type": "say", "text": text }) };
             let told = test_client.pump(&world, now).map_err(failure)?.into_iter().filter_map(|event| match event {
-                Event::Load(_) => Some(json!({ "type": "load" })),
+                Event::Load(_) => Some(ClientEvent::Load),
                 Event::Placed { is_arrival, .. } => {
-                    Some(json!({ "type": "placed", "map": test_client.map, "isArrival": is_arrival }))
-                }
-                // Tests see what guns do by health, and these would pile up.
-                Event::Cue(cue)
-                    if UNSHOWN.iter().any(|kind| cue.json.starts_with(&format!(r#"{{"type":"{kind}""#))) =>
-                {
-                    None
+                    Some(ClientEvent::Placed { map: test_client.map.clone(), is_arrival })
                 }
                 Event::Cue(cue) => {
-                    Some(json!({ "type": "cue", "slot": cue.slot, "cue": cue.json.parse::<Value>().ok()? }))
+                    let value: Value = cue.json.parse().ok()?;
+                    // Tests see what guns do by health, and these would pile up.
+                    (!UNSHOWN.iter().any(|kind| value["type"] == *kind))
+                        .then_some(ClientEvent::Cue { slot: cue.slot, cue: value })
                 }
-                Event::Goodbye(reason) => Some(json!({ "type": "goodbye", "reason": reason.to_string() })),
+                Event::Goodbye(reason) => Some(ClientEvent::Goodbye { reason: reason.to_string() }),
                 Event::Chat(ChatLine::Said { channel: Channel::World, name, text, .. }) => {
                     Some(said(format!("{name}: {text}")))
                 }
@@ -222,8 +158,8 @@ impl Table {
                 Value::Null
             }
             Request::SharedData(map) => self.server.shared_data(map.as_deref()).into(),
-            Request::PlayerRecord(name) => json!(self.server.player_records(&name).first().map(|it| {
-                json!({ "account": it.account, "instance": it.instance, "data": it.data, "partyData": it.party_data })
+            Request::PlayerRecord(name) => json!(self.server.player_records(&name).into_iter().next().map(|it| {
+                PlayerData { account: it.account, instance: it.instance, data: it.data, party_data: it.party_data }
             })),
             Request::Join { .. } if self.test_clients.len() >= MOST_PLAYERS => {
                 return Err("a test can have 1,000 players at most".into());
@@ -236,67 +172,67 @@ impl Table {
                 self.test_clients.push(Some(TestClient::new(self.server.connect(), hello, latency)));
                 (self.test_clients.len() - 1).into()
             }
-            Request::TestClient(index, PendingMove::See(_)) if matches!(self.test_clients.get(index), Some(None)) => {
+            Request::TestClient(index, ClientRequest::See(_)) if matches!(self.test_clients.get(index), Some(None)) => {
                 Value::Null
             }
-            Request::TestClient(index, pending_move) => self.run_errand(index, pending_move)?,
+            Request::TestClient(index, request) => self.answer_for_client(index, request)?,
         })
     }
 
-    fn run_errand(&mut self, index: usize, pending_move: PendingMove) -> Result<Value, String> {
+    fn answer_for_client(&mut self, index: usize, request: ClientRequest) -> Result<Value, String> {
         let test_client = self.test_clients.get_mut(index).and_then(Option::as_mut).ok_or("this player has left")?;
         let world = self.server.world();
         let map = &world.maps[world.find_map(&test_client.map).unwrap_or(world.start)];
         let own = test_client.client.play().map(|play| play.me().position).unwrap_or_default();
-        match pending_move {
-            PendingMove::See(Some((visit, _))) if visit != test_client.visits => {}
-            PendingMove::See(other) => return Ok(test_client.sight(other.map(|(_, id)| EntityId(id))).into()),
-            PendingMove::List(kind) => return Ok(test_client.list(kind).into()),
-            PendingMove::Area(area) => return Ok(json!(map.area_positions.get(area))),
-            PendingMove::Portal(to) => {
+        match request {
+            ClientRequest::See(Some((visit, _))) if visit != test_client.visits => {}
+            ClientRequest::See(other) => return Ok(json!(test_client.sight(other.map(|(_, id)| EntityId(id))))),
+            ClientRequest::List(kind) => return Ok(json!(test_client.list(kind))),
+            ClientRequest::Area(area) => return Ok(json!(map.area_positions.get(area))),
+            ClientRequest::Portal(to) => {
                 let areas = map.def.areas.iter().zip(&map.area_positions);
                 let portals = areas.filter(|(area, _)| area.portal.as_ref().is_some_and(|portal| portal.map == to));
                 let nearest =
                     portals.map(|(_, position)| position).min_by_key(|position| position.distance(own).to_bits());
                 return Ok(json!(nearest.ok_or(format!("there is no portal from {} to {to}", map.id))?));
             }
-            PendingMove::Ground(spot) if map.def.level.space.is_side_view() => return Ok(json!(spot.extend(0.0))),
-            PendingMove::Ground(spot) => {
+            ClientRequest::Ground(spot) if map.def.level.space.is_side_view() => return Ok(json!(spot.extend(0.0))),
+            ClientRequest::Ground(spot) => {
                 let terrain = map.def.level.space.terrain();
                 return Ok(json!([spot.x, terrain.map_or(own.y, |terrain| terrain.at(spot).height.into()), spot.y]));
             }
-            PendingMove::Stride { goal, run, within } => {
+            ClientRequest::Stride { goal, run, within } => {
                 // Where locations stream, each player has other colliders than the next.
                 let key = (map.id.clone(), (!map.def.locations.is_empty()).then_some(index));
                 let state = test_client.stride(self.navigators.entry(key).or_default(), goal, run, within);
                 return Ok(state.map_or("going", |is_there| if is_there { "there" } else { "stuck" }).into());
             }
-            PendingMove::Steer { forward, right, run } => {
+            ClientRequest::Steer { forward, right, run } => {
                 test_client.stop_walking();
                 test_client.steer(forward, right, run);
             }
-            PendingMove::LookAt(point) => test_client.look_at(point),
-            PendingMove::AimAt(point, course) => {
+            ClientRequest::LookAt(point) => test_client.look_at(point),
+            ClientRequest::AimAt(point, course) => {
                 return Ok(test_client.aim_at(point, course).ok_or("this player is at no gun")?.into());
             }
-            PendingMove::Fire => test_client.act(Deed::Fire),
-            PendingMove::Jump => {
+            ClientRequest::Fire => test_client.act(Deed::Fire),
+            ClientRequest::Jump => {
                 test_client.client.controls().jumps = test_client.client.controls().jumps.wrapping_add(1)
             }
-            PendingMove::Dash => {
+            ClientRequest::Dash => {
                 test_client.client.controls().dashes = test_client.client.controls().dashes.wrapping_add(1)
             }
-            PendingMove::Press(action) => test_client.act(Deed::Action(action)),
-            PendingMove::Interact => {
+            ClientRequest::Press(action) => test_client.act(Deed::Action(action)),
+            ClientRequest::Interact => {
                 test_client.act(Deed::Interact(test_client.offered().ok_or("nothing with a prompt is within reach")?))
             }
-            PendingMove::Answer(dialogue, choice) => {
+            ClientRequest::Answer(dialogue, choice) => {
                 test_client.client.send(&ClientMessage::Answer { dialogue, choice })
             }
-            PendingMove::Say(text) => test_client.client.send(&ClientMessage::Chat(text)),
-            PendingMove::Custom(name, json) => test_client.client.send(&ClientMessage::Custom { name, json }),
-            PendingMove::JoinParty(code) => test_client.client.send(&ClientMessage::Party(PartyRequest::Join(code))),
-            PendingMove::Leave => {
+            ClientRequest::Say(text) => test_client.client.send(&ClientMessage::Chat(text)),
+            ClientRequest::Custom(name, json) => test_client.client.send(&ClientMessage::Custom { name, json }),
+            ClientRequest::JoinParty(code) => test_client.client.send(&ClientMessage::Party(PartyRequest::Join(code))),
+            ClientRequest::Leave => {
                 if let Some(test_client) = self.test_clients[index].take() {
                     test_client.pipe.close();
                 }
@@ -306,7 +242,9 @@ impl Table {
     }
 
     fn note(&mut self, line: String) {
-        self.log.extend((self.log.len() < MOST_LOG_LINES).then_some(line));
+        if self.log.len() < MOST_LOG_LINES {
+            self.log.push(line);
+        }
     }
 }
 

@@ -7,10 +7,13 @@ use glam::{DVec3, Vec3, Vec3Swizzles};
 use holm_client::{Client, Event, Figure};
 use holm_engine::{Navigator, Stride, Walk};
 use holm_protocol::{Deed, EntityId, FieldValue, Hello, Malformed};
+use holm_script::Post;
 use holm_server::Pipe;
 use holm_sim::{Angle, Controls, Support, ballistics};
 use holm_world::World;
-use serde_json::{Value, json};
+use serde_json::json;
+
+use crate::messages::Sight;
 
 /// As a share of the height, where the server aims from.
 const EYE_HEIGHT: f32 = 0.85;
@@ -123,7 +126,7 @@ impl TestClient {
             };
             (yaw, self.pitch) = (bearing.minus(heading), Angle::from_radians(elevation));
         }
-        let (laid, elevation) = kind.lay(&guns, yaw, self.pitch.radians());
+        let (laid, elevation) = guns.clamp_aim(yaw, self.pitch.radians());
         (self.client.controls().yaw, self.client.controls().head_pitch) = (yaw, (self.pitch.0 >> 8) as i8);
         Some(laid.minus(yaw).radians().abs() < 1e-3 && elevation == self.pitch.radians())
     }
@@ -142,7 +145,7 @@ impl TestClient {
     pub(crate) fn stride(&mut self, navigator: &mut Navigator, goal: DVec3, run: bool, within: f64) -> Option<bool> {
         let play = self.client.play()?;
         let (body, movement, level) = (*play.body(), *play.movement(), Arc::clone(play.level()));
-        if play.post().is_some() {
+        if play.ride().is_some() {
             return Some(false);
         } else if goal.xz().distance(body.position.xz()) <= within
             && (goal.y - body.position.y).abs() <= within.max(if level.space.is_side_view() { 0.75 } else { 2.0 })
@@ -189,7 +192,7 @@ impl TestClient {
     }
 
     /// Nearest first.
-    pub(crate) fn list(&self, kind: Option<u16>) -> Vec<Value> {
+    pub(crate) fn list(&self, kind: Option<u16>) -> Vec<Sight> {
         let own = self.client.play().map(|play| play.me().position).unwrap_or_default();
         let mut figures: Vec<_> =
             self.figures.iter().filter(|(_, it)| kind.is_none_or(|kind| kind == it.kind)).collect();
@@ -198,7 +201,7 @@ impl TestClient {
     }
 
     /// Of another, or with no id of its own avatar.
-    pub(crate) fn sight(&self, id: Option<EntityId>) -> Option<Value> {
+    pub(crate) fn sight(&self, id: Option<EntityId>) -> Option<Sight> {
         let play = self.client.play()?;
         let (remote, figure) = match id {
             Some(id) => self
@@ -209,27 +212,27 @@ impl TestClient {
             None => (play.own_remote()?, play.me()),
         };
         let fields = remote.fields().map(|field| match &field.value {
-            FieldValue::Flag(flag) => json!([field.index, flag]),
-            FieldValue::Number(number) => json!([field.index, number]),
-            FieldValue::Text(text) => json!([field.index, text]),
+            FieldValue::Flag(flag) => (field.index, json!(flag)),
+            FieldValue::Number(number) => (field.index, json!(number)),
+            FieldValue::Text(text) => (field.index, json!(text)),
         });
         let look = remote.appearance.as_deref().cloned().unwrap_or_default();
-        Some(json!({
-            "id": figure.id.0,
-            "kind": figure.kind,
-            "name": remote.identity.name,
-            "position": figure.position,
-            "height": play.level().kinds[usize::from(figure.kind)].movement.height,
-            "velocity": figure.velocity,
-            "carrier": figure.carrier.map(|carrier| carrier.0),
-            "post": play.post().filter(|_| id.is_none()).map(|(_, post)| ["deck", "helm", "guns"][post as usize]),
-            "yaw": figure.yaw.to_degrees(),
-            "fields": fields.collect::<Vec<_>>(),
-            "health": look.health.map(|health| health.left),
-            "label": look.label,
-            "prompt": look.prompt,
-            "clip": look.performance.map(|performance| performance.clip),
-            "items": look.worn.iter().map(|worn| worn.item).collect::<Vec<_>>(),
-        }))
+        Some(Sight {
+            id: figure.id.0,
+            kind: figure.kind,
+            name: remote.identity.name.clone(),
+            position: figure.position,
+            height: play.level().kinds[usize::from(figure.kind)].movement.height,
+            velocity: figure.velocity,
+            carrier: figure.carrier.map(|carrier| carrier.0),
+            post: play.station().filter(|_| id.is_none()).map(|(data, station)| Post::of(data.role(station))),
+            yaw: figure.yaw.to_degrees(),
+            fields: fields.collect(),
+            health: look.health.map(|health| health.left),
+            label: look.label,
+            prompt: look.prompt,
+            clip: look.performance.map(|performance| performance.clip),
+            items: look.worn.iter().map(|worn| worn.item).collect(),
+        })
     }
 }

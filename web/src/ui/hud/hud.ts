@@ -3,7 +3,7 @@ import type { ComponentChildren } from "preact";
 import type { Core } from "../../../core/core.js";
 import type { Camera } from "../../camera";
 import type { Cue } from "../../cues";
-import type { Figures } from "../../figures";
+import { type Figures, STATIONS } from "../../figures";
 import type { KindInfo } from "../../scene";
 import type { ChatLine } from "../../session";
 import { onTrouble } from "../../troubles";
@@ -24,8 +24,13 @@ import { Toasts } from "./toasts";
 
 const FADE_MS = 220;
 const ANNOUNCEMENT_SECONDS = 8;
-/** The first prompt is for leaving a gun, and the rest are for going to each of the core's posts. */
-const STATIONS = ["Step away", "Walk the deck", "Take the helm", "Man the guns"];
+/** What interacting offers a player who is aboard something, by where it would take them. */
+const STATION_PROMPTS: Record<(typeof STATIONS)[number], string> = {
+  ashore: "Step away",
+  deck: "Walk the deck",
+  driver: "Take the helm",
+  gunner: "Man the guns",
+};
 const UNSAVED = "The server cannot save just now. You can play on, and what you earn shows once it is saved.";
 
 /** What `holm dev` or `holm replay` adds to the HUD. */
@@ -161,7 +166,8 @@ export class Hud {
   /** Shows the player's health, and what they are offered. */
   follow(figures: Figures): void {
     const offered = this.core.offered_place();
-    const station = STATIONS[this.core.next_post() + 1];
+    const next = this.core.next_station();
+    const station = next === undefined ? undefined : STATION_PROMPTS[STATIONS[next]];
     this.buttons.offer(station ?? (offered < 0 ? undefined : this.core.prompt_at(offered)), station !== undefined);
     this.health.show(figures.looksAt(figures.start).health);
   }

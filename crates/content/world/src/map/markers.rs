@@ -32,7 +32,7 @@ pub(super) fn read(layout: &Layout, space: &Space, common: &Common, spawns: &mut
                 let Some(kind) = choose("kind", &common.kinds.ids()) else { continue };
                 let count = marker.properties["count"].as_f64().map_or(1, |count| count as usize);
                 let def =
-                    SpawnDef { kind: kind as u16, count, name: text("name").unwrap_or_default(), region, errand: None };
+                    SpawnDef { kind: kind as u16, count, name: text("name").unwrap_or_default(), region, goal: None };
                 spawns.push(Spawn { def, span });
                 continue;
             }

@@ -1,6 +1,6 @@
 //! A map's `[[spawn]]` entries, and whether there is room where things appear.
 
-use holm_engine::{Errand, MAX_SPAWNED, Obstruction, Region, SpawnDef};
+use holm_engine::{AiGoal, MAX_SPAWNED, Obstruction, Region, SpawnDef};
 use holm_format::{self as format, Contents, Span};
 use holm_sim::{Movement, Space};
 use rand::SeedableRng;
@@ -21,26 +21,26 @@ pub(super) fn build(contents: &Contents, common: &Common, ground: &Ground) -> Ve
     for spawn in contents.spawn.iter() {
         let count = *spawn.count as usize;
         let spread = Region { radius: if count > 1 { 10.0 } else { 0.0 }, ..Region::default() };
-        let (region, errand) = (ground.region(&spawn.region, spread), build_errand(spawn, ground));
+        let (region, goal) = (ground.region(&spawn.region, spread), build_goal(spawn, ground));
         let Some(kind) = spawn.kind.as_ref().and_then(|kind| kind.find_in(&ids)) else { continue };
         if kind == usize::from(common.kinds.player) {
             let help = "say where they arrive with `start = { around = [0, 0] }`";
             spawn.kind.span.report("players are not spawned", help);
             continue;
         }
-        let def = SpawnDef { kind: kind as u16, count, name: spawn.name.value.clone(), region, errand };
+        let def = SpawnDef { kind: kind as u16, count, name: spawn.name.value.clone(), region, goal };
         spawns.push(Spawn { def, span: spawn.region.around.span.clone() });
     }
     spawns
 }
 
-fn build_errand(spawn: &format::Spawn, ground: &Ground) -> Option<Errand> {
+fn build_goal(spawn: &format::Spawn, ground: &Ground) -> Option<AiGoal> {
     if spawn.patrol.is_written() {
         spawn.walk_to.forbid(", since there is a `patrol`");
         let stops = spawn.patrol.as_ref()?.iter().map(|stop| ground.position_on_map(stop)).collect();
-        return Some(Errand::Patrol { stops, pause: *spawn.pause, run: *spawn.run });
+        return Some(AiGoal::Patrol { stops, pause: *spawn.pause, run: *spawn.run });
     }
-    Some(Errand::WalkTo { to: ground.position_on_map(spawn.walk_to.as_ref()?), run: *spawn.run })
+    Some(AiGoal::WalkTo { to: ground.position_on_map(spawn.walk_to.as_ref()?), run: *spawn.run })
 }
 
 /// `who` is the subject of the sentence, as in "players start".

@@ -1,64 +1,67 @@
-//! The player and others on ships. All who are aboard are drawn in the space of the ship as it is drawn, so they are
-//! steady on its deck, whether the ship is predicted or shown in the past.
-
-use std::f32::consts::TAU;
+//! The player and others on carriers. All who are aboard are drawn in the space of the carrier as it is drawn, so they are
+//! steady on it, whether it is predicted or shown in the past.
 
 use glam::{DVec3, Vec3};
-use holm_protocol::{EntityId, INTERACT_METRES, KindData, Station};
-use holm_sim::{Angle, Controls, Mode, Post, ballistics};
+use holm_protocol::{Boarding, CarrierData, INTERACT_METRES, KindData, Ride, Station};
+use holm_sim::{Angle, ballistics};
 
 use super::Play;
 use crate::Figure;
 use crate::figure::turn;
 
-/// The helmsman's ship is drawn ahead of the passenger's. The gap closes at this rate as the helm changes hands.
+/// A driver's vehicle is drawn ahead of a passenger's. The gap closes at this rate when the player changes seats.
 const HANDOVER_HALF_LIFE_TICKS: f32 = 12.0;
 const MOST_HANDOVER_METRES: f32 = 15.0;
 
 /// The player's own carrier, as it was last drawn.
 #[derive(Clone, Copy)]
-pub(super) struct Carrier {
+pub(super) struct DrawnCarrier {
     figure: Figure,
     is_predicted: bool,
     error: (Vec3, f32),
 }
 
 impl Play {
-    /// What the player is aboard, and at which post.
-    pub fn post(&self) -> Option<(EntityId, Post)> {
-        match self.prediction.body.mode {
-            Mode::Walking => None,
-            Mode::Aboard(berth) => Some((EntityId(berth.carrier), berth.post)),
-            Mode::Sailing(way) => Some((EntityId(way.ship), Post::Helm)),
-        }
+    pub fn ride(&self) -> Option<Ride> {
+        self.ride
     }
 
-    /// As of the last [`Self::draw`].
+    /// What the player is aboard, as of the last [`Self::draw`].
     pub fn carrier(&self) -> Option<(&Figure, &KindData)> {
-        let figure = &self.carrier.as_ref().filter(|it| self.post().is_some_and(|(id, _)| id == it.figure.id))?.figure;
-        Some((figure, &self.level.kinds[usize::from(figure.kind)]))
+        let figure = &self.carrier.as_ref()?.figure;
+        (self.ride?.carrier == figure.id).then(|| (figure, &self.level.kinds[usize::from(figure.kind)]))
+    }
+
+    /// The seats of what the player is aboard, and their station there, as of the last [`Self::draw`].
+    pub fn station(&self) -> Option<(&CarrierData, Station)> {
+        Some((self.carrier()?.1.carrier.as_ref()?, self.ride?.station))
+    }
+
+    fn is_driving(&self) -> bool {
+        self.prediction.movement.mode.is_vehicle()
     }
 
     /// `own` is as the prediction has it.
     pub(super) fn place_aboard(&self, own: Figure) -> Figure {
-        match (self.carrier(), self.post()) {
-            (Some((ship, kind)), Some((_, Post::Helm))) => {
-                Figure { position: kind.place_of(Post::Helm), velocity: Vec3::ZERO, yaw: 0.0, ..own }.on(ship)
+        match self.carrier() {
+            Some((vehicle, _)) if self.is_driving() => {
+                let seat = self.station().and_then(|(data, station)| data.seat(station)?.place).unwrap_or_default();
+                Figure { position: seat.as_dvec3(), velocity: Vec3::ZERO, yaw: 0.0, ..own }.on(vehicle)
             }
-            (Some((carrier, _)), _) => own.on(carrier),
-            // Until its carrier has first been drawn.
-            (None, Some((_, Post::Deck | Post::Guns))) => Figure { position: self.last_position, ..own },
-            _ => own,
+            Some((carrier, _)) => own.on(carrier),
+            // A rider's own position means nothing until their carrier has first been drawn.
+            None if self.ride.is_some() && !self.is_driving() => Figure { position: self.last_position, ..own },
+            None => own,
         }
     }
 
-    /// Puts the predicted ship in place of the one that the server told of, and everyone aboard anything into the world.
+    /// Puts the predicted vehicle in place of the one that the server told of, and everyone aboard anything into the world.
     pub(super) fn embark(&mut self, figures: &mut Vec<(usize, Figure)>, elapsed: f64) {
-        let own = self.post().and_then(|(id, _)| figures.iter_mut().find(|(_, figure)| figure.id == id));
+        let own = self.ride.and_then(|ride| figures.iter_mut().find(|(_, figure)| figure.id == ride.carrier));
         self.carrier = own.map(|(_, figure)| self.follow_carrier(figure, elapsed));
         let kinds = &self.level.kinds;
         let mut carriers: Vec<Figure> =
-            figures.iter().map(|(_, it)| *it).filter(|it| kinds[usize::from(it.kind)].is_carrier()).collect();
+            figures.iter().map(|(_, it)| *it).filter(|it| kinds[usize::from(it.kind)].carrier.is_some()).collect();
         carriers.sort_unstable_by_key(|carrier| carrier.id);
         figures.retain_mut(|(place, figure)| {
             let id = || self.remote(*place)?.appearance.as_ref()?.carrier;
@@ -68,14 +71,12 @@ impl Play {
         self.last_position = self.me().position;
     }
 
-    fn follow_carrier(&self, figure: &mut Figure, elapsed: f64) -> Carrier {
-        let (time, mut is_predicted) = (self.clock.predicted(), false);
-        if let Mode::Sailing(way) = self.prediction.body.mode {
+    fn follow_carrier(&self, figure: &mut Figure, elapsed: f64) -> DrawnCarrier {
+        let (time, is_predicted) = (self.clock.predicted(), self.is_driving());
+        if is_predicted {
             (figure.position, figure.velocity) = (self.prediction.shown_at(time), self.prediction.body.velocity);
             figure.yaw = self.prediction.heading_at(time, self.level.tick_seconds());
-            [figure.head_pitch, figure.head_yaw] =
-                [way.sail, way.rudder].map(|share| share * Controls::TRIM * TAU / 256.0);
-            is_predicted = true;
+            figure.drive = self.prediction.body.controller.drive();
         }
         let error = self.carrier.filter(|last| last.figure.id == figure.id).map(|last| {
             match last.is_predicted == is_predicted {
@@ -88,37 +89,38 @@ impl Play {
             .filter(|(shift, _)| shift.length() < MOST_HANDOVER_METRES)
             .map_or((Vec3::ZERO, 0.0), |it| (it.0 * kept, it.1 * kept));
         (figure.position, figure.yaw) = (figure.position + error.0.as_dvec3(), figure.yaw + error.1);
-        Carrier { figure: *figure, is_predicted, error }
+        DrawnCarrier { figure: *figure, is_predicted, error }
     }
 
-    /// Where interacting with their own carrier would take the player.
-    pub fn next_station(&self) -> Option<Station> {
-        self.carrier()?.1.next_station(Some((self.post()?.1, self.prediction.body.position)))
+    /// What interacting with their own carrier would do.
+    pub fn next_boarding(&self) -> Option<Boarding> {
+        let (data, station) = self.station()?;
+        data.next_boarding(Some((station, self.prediction.body.position)))
     }
 
     /// How far the avatar is from one that [`Self::draw`] gave, if the player could interact with it.
     pub fn offer(&self, place: usize, figure: &Figure) -> Option<f32> {
         let (look, kind) = (self.remote(place)?.appearance.as_ref()?, &self.level.kinds[usize::from(figure.kind)]);
         look.prompt.as_ref()?;
-        match self.post() {
+        match self.ride {
             // Anything else that is within reach of the deck comes first.
-            Some((id, _)) if id == figure.id => return self.next_station().map(|_| INTERACT_METRES),
-            Some((_, post)) if post != Post::Deck || kind.is_carrier() => return None,
+            Some(ride) if ride.carrier == figure.id => return self.next_boarding().map(|_| INTERACT_METRES),
+            Some(ride) if ride.station != Station::Deck || kind.carrier.is_some() => return None,
             _ => {}
         }
-        let is_strangers = || {
-            look.crew.is_some_and(|crew| Some(crew) != self.own_remote().and_then(|own| own.appearance.as_ref()?.crew))
-        };
-        let gap = figure.position.distance(self.me().position) as f32 - self.prediction.movement.radius - kind.reach();
-        (gap <= INTERACT_METRES && !(kind.is_carrier() && is_strangers())).then_some(gap)
+        let own_tag = || self.own_remote()?.appearance.as_ref()?.party_tag;
+        let is_strangers = || kind.carrier.is_some() && look.party_tag.is_some_and(|tag| Some(tag) != own_tag());
+        let apart = figure.position.distance(self.me().position) as f32;
+        let gap = apart - self.prediction.movement.radius - kind.movement.half_length();
+        (gap <= INTERACT_METRES && !is_strangers()).then_some(gap)
     }
 
     /// Where the middle of a volley would leave from if it were fired so, its velocity, and which battery that is.
     pub fn volley(&self, yaw: Angle, elevation: f32) -> Option<(DVec3, Vec3, usize)> {
-        let (carrier, kind) = self.carrier().filter(|_| self.post().is_some_and(|(_, post)| post != Post::Deck))?;
-        let (guns, heading) = (kind.guns?, Angle::from_radians(carrier.yaw));
-        let (yaw, elevation) = kind.lay(&guns, yaw, elevation);
-        let from = carrier.position + heading.turn(kind.muzzle(&guns, yaw, f32::from(guns.balls - 1) / 2.0)).as_dvec3();
-        Some((from, ballistics::velocity(guns.speed, heading.plus(yaw), elevation), kind.battery(yaw)))
+        let (carrier, kind) = self.carrier().filter(|_| self.ride.is_some_and(|ride| ride.station != Station::Deck))?;
+        let (guns, orientation) = (kind.guns?, carrier.orientation());
+        let (yaw, elevation) = guns.clamp_aim(yaw, elevation);
+        let from = carrier.position + orientation.rotate(guns.muzzle(yaw, None)).as_dvec3();
+        Some((from, ballistics::velocity(guns.speed, orientation.yaw.plus(yaw), elevation), guns.battery(yaw)))
     }
 }

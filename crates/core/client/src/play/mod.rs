@@ -5,11 +5,13 @@ mod aboard;
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
-use glam::DVec3;
-use holm_protocol::{EntityId, Input, Level, Malformed, Pace, Piece, Place, Range, Snapshot, Tick, View, piece_id};
-use holm_sim::{Body, Controls, Movement, Stepper, Support};
+use glam::{DVec3, Vec2};
+use holm_protocol::{
+    EntityId, Input, Level, Malformed, Pace, Piece, Place, Range, Ride, Snapshot, Tick, View, piece_id,
+};
+use holm_sim::{Body, Controls, Drive, Movement, Stepper, Support};
 
-use self::aboard::Carrier;
+use self::aboard::DrawnCarrier;
 use crate::clock::Clock;
 use crate::figure::{Figure, coarse_radians};
 use crate::path::Moment;
@@ -58,7 +60,8 @@ pub struct Play {
     last_draw: f64,
     stats: Stats,
     stepper: Stepper,
-    carrier: Option<Carrier>,
+    ride: Option<Ride>,
+    carrier: Option<DrawnCarrier>,
     last_position: DVec3,
     /// How many pieces each location has in the level.
     streamed: BTreeMap<usize, usize>,
@@ -88,6 +91,7 @@ impl Play {
             last_draw: 0.0,
             stats: Stats { confirmed: None, ..stats },
             stepper: Stepper::default(),
+            ride: place.ride,
             carrier: None,
             last_position: place.body.position,
             streamed: BTreeMap::new(),
@@ -97,7 +101,7 @@ impl Play {
     }
 
     pub(crate) fn teleport(&mut self, place: &Place) {
-        self.epoch = place.epoch;
+        (self.epoch, self.ride) = (place.epoch, place.ride);
         self.prediction = Prediction::new(self.time_of(place.tick), place);
     }
 
@@ -184,8 +188,9 @@ impl Play {
             carrier: None,
             is_aboard: false,
             yaw: held.yaw.radians(),
-            head_yaw: coarse_radians(held.head_yaw),
-            head_pitch: coarse_radians(held.head_pitch),
+            tilt: Vec2::ZERO,
+            aim: coarse_radians([held.head_yaw, held.head_pitch]),
+            drive: Drive::default(),
         })
     }
 
@@ -194,7 +199,8 @@ impl Play {
         let elapsed = self.clock.local() - std::mem::replace(&mut self.last_draw, self.clock.local());
         let (time, ticks_per_snapshot) = (self.drawn_time(), self.ticks_per_snapshot);
         let moment = Moment { level: &self.level, time, elapsed, ticks_per_snapshot };
-        let (platforms_tick, has_carriers) = (self.me().tick, self.level.kinds.iter().any(|kind| kind.is_carrier()));
+        let (platforms_tick, has_carriers) =
+            (self.me().tick, self.level.kinds.iter().any(|kind| kind.carrier.is_some()));
         let paths = self.roster.paths(self.first_tick.plus(self.newest_snapshot as i32), self.newest_snapshot as f64);
         for (place, path) in paths.iter_mut().enumerate() {
             if let Some(path) = path.as_mut().filter(|path| path.id != self.id)
@@ -203,7 +209,8 @@ impl Play {
                 figure.tick += f64::from(self.first_tick.0);
                 if !self.level.platforms.is_empty() && !figure.is_aboard {
                     let ticks = [figure.tick, platforms_tick];
-                    figure.position += path.ride.shift(&self.level, &mut self.stepper, figure.position, ticks, elapsed);
+                    figure.position +=
+                        path.platform_shift.update(&self.level, &mut self.stepper, figure.position, ticks, elapsed);
                 }
                 if has_carriers { self.figures.push((place, figure)) } else { visit(place, figure) }
             }

@@ -101,7 +101,8 @@ impl Walk {
             return if self.setbacks > MOST_SETBACKS { Stride::Done { has_arrived: false } } else { Stride::Hop };
         }
         let stoppable = (movement.friction * distance(corner) as f32).sqrt();
-        let top = movement.speed.forward * if body.running { movement.run } else { 1.0 };
+        let top = movement.speed.forward
+            * if body.walk_state().is_some_and(|state| state.is_running) { movement.run } else { 1.0 };
         Stride::Towards {
             corner,
             throttle: if self.corners.len() == 1 { (stoppable / top).clamp(0.3, 1.0) } else { 1.0 },

@@ -25,9 +25,9 @@ fn a_grazing_rabbit_takes_a_new_direction_every_three_seconds() {
     let (mut turns, mut was_turning, mut rates) = (Vec::new(), true, Vec::new());
     table.run(1.0);
     for step in 0..600 {
-        let before = table.map.state(rabbit).unwrap().1.yaw;
+        let before = table.map.entity(rabbit).unwrap().controls.yaw;
         table.run(0.05);
-        let is_turning = table.map.state(rabbit).unwrap().1.yaw != before;
+        let is_turning = table.map.entity(rabbit).unwrap().controls.yaw != before;
         turns.extend((is_turning && !was_turning).then_some(step));
         was_turning = is_turning;
         rates.push(rate_as_drawn(&mut table));
@@ -41,7 +41,7 @@ fn a_grazing_rabbit_takes_a_new_direction_every_three_seconds() {
 fn a_rabbit_flees_every_player_in_sight_weighted_by_distance_at_three_times_the_pace() {
     let (mut table, rabbit) = warren(&[(-210.0, 0.0), (-200.0, -25.0), (-135.0, 0.0)]);
     table.run(2.0);
-    let (body, controls) = table.map.state(rabbit).unwrap();
+    let (body, controls) = table.map.entity(rabbit).map(|it| (*it.body, *it.controls)).unwrap();
     let away = |seat| (body.position - table.truth(seat)).xz().as_vec2();
     let sum = away(0).normalize() / away(0).length() + away(1).normalize() / away(1).length();
     assert!((controls.yaw.radians() - Angle::facing(sum.x, sum.y).radians()).abs() < 0.01);
@@ -61,13 +61,13 @@ fn animals_sleep_while_nobody_is_near() {
     let (mut table, rabbit) = warren(&[(200.0, 0.0)]);
     let bed = table.position(rabbit);
     table.run(5.0);
-    assert_eq!((table.position(rabbit), table.map.awake_animals()), (bed, 0));
+    assert_eq!((table.position(rabbit), table.map.queries().awake_count()), (bed, 0));
     table.put(table.handle(0), -200.0, 90.0);
     table.run(2.0);
     assert!(table.position(rabbit).distance(bed) > 0.5);
     table.put(table.handle(0), 200.0, 0.0);
     table.run(1.0);
-    assert_eq!(table.map.awake_animals(), 0);
+    assert_eq!(table.map.queries().awake_count(), 0);
 }
 
 #[test]
@@ -78,7 +78,7 @@ fn a_map_is_a_function_of_its_seed_and_inputs() {
             kind: RABBIT,
             count: 20,
             name: String::new(),
-            errand: None,
+            goal: None,
             region: Region { radius: 80.0, ..spot(0.0, 0.0) },
         });
         let mut table = Table::new(def, seed);
@@ -87,7 +87,7 @@ fn a_map_is_a_function_of_its_seed_and_inputs() {
             table.fidget(0);
             table.run(0.2);
         }
-        table.map.handles().map(|handle| table.map.state(handle)).collect::<Vec<_>>()
+        table.map.queries().entities().map(|it| (*it.body, *it.controls)).collect::<Vec<_>>()
     };
     assert_eq!(story(1), story(1));
     assert_ne!(story(1), story(2));

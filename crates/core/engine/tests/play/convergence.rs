@@ -24,7 +24,7 @@ type Ledger = HashMap<EntityId, Facts>;
 
 fn disturb(table: &mut Table, ledger: &mut Ledger) {
     let seat = table.random.random_range(0..table.seats.len());
-    let handles: Vec<Handle> = table.map.handles().collect();
+    let handles: Vec<Handle> = table.map.queries().entities().map(|it| it.handle).collect();
     let Some(player) = table.seats[seat].handle.filter(|handle| handles.contains(handle)) else {
         table.connect(0.08, 0.04);
         return;
@@ -41,20 +41,20 @@ fn disturb(table: &mut Table, ledger: &mut Ledger) {
         8 => table.seats[seat].up.is_stalled ^= true,
         9 => table.seats[seat].is_frozen ^= true,
         10 => {
-            table.map.set_party(anyone, party).unwrap();
+            table.map.entity_mut(anyone).unwrap().set_party(party);
             ledger.entry(anyone.id()).or_default().party = party;
         }
         11 if table.seats.iter().all(|seat| seat.handle != Some(anyone)) => {
             let audience = if x > 0.0 { Audience::Party } else { Audience::Owner };
-            table.map.set_audience(anyone, audience, Some(player)).unwrap();
+            table.map.entity_mut(anyone).unwrap().set_audience(audience, Some(player));
             ledger.entry(anyone.id()).or_default().secret = Some((audience, player.id()));
         }
         12..=14 => {
             let field = table.random.random_range(0..3);
-            table.map.set_field(player, FIELDS[field], FieldValue::Number(x)).unwrap();
+            table.map.entity_mut(player).unwrap().set_field(FIELDS[field], FieldValue::Number(x)).unwrap();
             ledger.entry(player.id()).or_default().fields[field] = x;
         }
-        15 => table.map.set_pace(Pace { ticks_per_snapshot: if x > 0.0 { 3 } else { 6 }, time_percent: 100 }),
+        15 => table.map.clients().set_pace(Pace { ticks_per_snapshot: if x > 0.0 { 3 } else { 6 }, time_percent: 100 }),
         _ => table.fidget(seat),
     }
 }
@@ -67,7 +67,7 @@ fn check_view(table: &mut Table, seat: usize, ledger: &Ledger, seed: u64) -> usi
     let mut remotes: BTreeMap<_, _> = table.play(seat).remotes().map(|remote| (remote.identity.id, remote)).collect();
     assert_eq!(remotes.len(), table.play(seat).remotes().count(), "seed {seed}: an entity is doubled");
 
-    for handle in table.map.handles() {
+    for handle in table.map.queries().entities().map(|it| it.handle) {
         let Facts { party, secret, fields } = facts(handle.id());
         let is_ally = party.is_some() && party == facts(me.id()).party;
         let may_see = secret.is_none_or(|(audience, owner)| match (audience, party) {
@@ -114,7 +114,7 @@ fn every_view_converges_on_the_servers() {
         }
         table.run(12.0);
         for seat in 0..table.seats.len() {
-            if table.map.state(table.handle(seat)).is_some() {
+            if table.map.entity(table.handle(seat)).is_some() {
                 compared += check_view(&mut table, seat, &ledger, seed);
             }
         }

@@ -18,7 +18,7 @@ fn yard(colliders: Vec<ColliderData>) -> Table {
 /// Returns whether it arrived, how far it walked, and where it ended.
 fn walk(table: &mut Table, from: [f64; 2], to: DVec3) -> (bool, f64, DVec3) {
     let walker = table.map.spawn(STATUE, String::new(), spot(from[0], from[1])).unwrap();
-    table.map.set_errand(walker, Some(Errand::WalkTo { to, run: true })).unwrap();
+    table.map.entity_mut(walker).unwrap().set_goal(Some(AiGoal::WalkTo { to, run: true })).unwrap();
     let mut metres = 0.0;
     for _ in 0..60 * 200 {
         let before = table.position(walker);
@@ -89,10 +89,17 @@ fn a_patrol_goes_round_its_stops_and_a_follower_keeps_up() {
     table.join(0.0, 0.0);
     let [guard, dog] = [0.0, -9.0].map(|x| table.map.spawn(STATUE, String::new(), spot(x, 0.0)).unwrap());
     let stops = [DVec3::X * 10.0, DVec3::ZERO];
-    table.map.set_errand(guard, Some(Errand::Patrol { stops: stops.into(), pause: 2.0, run: false })).unwrap();
     table
         .map
-        .set_errand(dog, Some(Errand::Follow { target: Target::One(guard), within: 50.0, distance: 2.0 }))
+        .entity_mut(guard)
+        .unwrap()
+        .set_goal(Some(AiGoal::Patrol { stops: stops.into(), pause: 2.0, run: false }))
+        .unwrap();
+    table
+        .map
+        .entity_mut(dog)
+        .unwrap()
+        .set_goal(Some(AiGoal::Follow { target: Target::One(guard), within: 50.0, distance: 2.0 }))
         .unwrap();
     let (mut visits, mut furthest) = (Vec::new(), 0.0f64);
     for step in 0..600 {

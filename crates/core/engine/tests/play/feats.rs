@@ -35,12 +35,12 @@ fn a_knock_costs_one_correction_and_is_predicted_from_then_on() {
     let mut table = Table::new(meadow(), 3);
     table.join(0.2, 0.0);
     table.run(2.0);
-    table.map.knock(table.handle(0), Vec3::new(8.0, 8.0, 0.0)).unwrap();
+    table.map.entity_mut(table.handle(0)).unwrap().knock(Vec3::new(8.0, 8.0, 0.0)).unwrap();
     table.run(0.25);
     assert!(table.play(0).body().position.x > table.truth(0).x + 0.3, "the client should be ahead in the flight");
     table.run(2.0);
     assert_eq!((table.play(0).stats().corrections, table.play(0).body().position), (1, table.truth(0)));
-    assert_eq!(table.map.knock(table.handle(0), Vec3::NAN), Err(Refusal::BadValue));
+    assert_eq!(table.map.entity_mut(table.handle(0)).unwrap().knock(Vec3::NAN), Err(Refusal::BadValue));
 }
 
 #[test]
@@ -52,7 +52,7 @@ fn riders_are_predicted_and_drawn_steady_on_the_deck() {
     let ferry = table.def.level.platforms[0].clone();
     for (seat, x) in [(ann, -0.2), (bob, 0.3)] {
         let deck = ferry.placement_at(table.def.level.seconds_at(table.map.tick().0.into()));
-        table.map.teleport(table.handle(seat), deck.to_world(Vec3::new(x, 0.6, 0.0))).unwrap();
+        table.map.entity_mut(table.handle(seat)).unwrap().teleport(deck.to_world(Vec3::new(x, 0.6, 0.0))).unwrap();
     }
     table.run(2.0);
     let (corrections, mut places) = (table.play(ann).stats().corrections, Vec::new());
@@ -119,10 +119,10 @@ fn shoot_at_a_runner(round_trip: f64, metres: f64) -> (usize, usize) {
         }
         for event in table.map.take_events() {
             let Event::Acted { player, aim, .. } = event else { continue };
-            let mut is_hit = |aim| {
+            let is_hit = |aim| {
                 let shot =
                     Shot { aim, reach: 99.0, radius: 0.0, shooter: Some(player), ignored: None, only_kind: None };
-                usize::from(table.map.shoot(shot).is_some_and(|impact| impact.entity.is_some()))
+                usize::from(table.map.queries().shoot(shot).is_some_and(|impact| impact.entity.is_some()))
             };
             (hits, naive_hits) = (hits + is_hit(aim), naive_hits + is_hit(Aim { ticks_ago: 0.0, ..aim }));
         }

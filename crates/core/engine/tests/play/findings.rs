@@ -19,8 +19,17 @@ fn a_client_refuses_a_body_that_it_cannot_simulate() {
         (Body::at(DVec3::INFINITY), movement, Err(OUT_OF_RANGE)),
     ] {
         let (mut client, controls) = (Client::default(), Controls::default());
-        let place =
-            Place { is_arrival: true, epoch: 0, id: EntityId(0), kind: 0, tick: Tick(0), body, controls, movement };
+        let place = Place {
+            is_arrival: true,
+            epoch: 0,
+            id: EntityId(0),
+            kind: 0,
+            tick: Tick(0),
+            ride: None,
+            body,
+            controls,
+            movement,
+        };
         client.enter(0.0, meadow().level);
         assert_eq!(client.receive(0.0, &encode(&ServerMessage::Place(place))), result);
     }

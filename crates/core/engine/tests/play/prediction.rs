@@ -113,7 +113,11 @@ fn a_speed_boost_costs_at_most_one_correction() {
     let mut table = walker(0.2);
     table.controls(0).yaw.0 = 16_384;
     table.run(1.0);
-    table.map.set_movement(table.handle(0), Movement { speed: Directions::all(12.0), ..Movement::CRISP }).unwrap();
+    table
+        .map
+        .entity_mut(table.handle(0))
+        .unwrap()
+        .set_movement(Movement { speed: Directions::all(12.0), ..Movement::CRISP });
     table.run(5.0);
     assert!(table.truth(0).x > 55.0);
     assert_settles(&mut table);
@@ -176,9 +180,12 @@ fn state_stays_finite_and_a_fall_off_the_map_leads_home() {
     let mut table = Table::new(def, 1);
     table.join(0.05, 0.0);
     for nowhere in [1e30, f64::NAN, f64::INFINITY] {
-        assert_eq!(table.map.teleport(table.handle(0), DVec3::X * nowhere), Err(Refusal::OffMap));
+        assert_eq!(table.map.entity_mut(table.handle(0)).unwrap().teleport(DVec3::X * nowhere), Err(Refusal::OffMap));
     }
-    assert_eq!(table.map.set_field(table.handle(0), "score", FieldValue::Number(f64::NAN)), Err(Refusal::BadValue));
+    assert_eq!(
+        table.map.entity_mut(table.handle(0)).unwrap().set_field("score", FieldValue::Number(f64::NAN)),
+        Err(Refusal::BadValue)
+    );
     table.controls(0).forward = Controls::FULL;
     table.run(2.0);
     assert!(table.truth(0).y < 0.0);
@@ -189,7 +196,7 @@ fn state_stays_finite_and_a_fall_off_the_map_leads_home() {
 #[test]
 fn prediction_follows_a_map_that_slows_its_time() {
     let mut table = walker(0.1);
-    table.map.set_pace(Pace { ticks_per_snapshot: 9, time_percent: 50 });
+    table.map.clients().set_pace(Pace { ticks_per_snapshot: 9, time_percent: 50 });
     table.period = TICK * 2.0;
     table.run(6.0);
     let corrections = table.play(0).stats().corrections;

@@ -69,7 +69,7 @@ fn heads_turn_and_leavers_vanish() {
     (table.controls(1).head_yaw, table.controls(1).head_pitch) = (32, -16);
     table.run(0.5);
     let figure = table.drawn(0)[0];
-    assert_eq!((figure.head_yaw, figure.head_pitch), (TAU / 8.0, -TAU / 16.0));
+    assert_eq!((figure.aim.x, figure.aim.y), (TAU / 8.0, -TAU / 16.0));
     table.map.remove(table.handle(1));
     table.run(0.2);
     assert!(table.drawn(0).is_empty());
@@ -114,7 +114,7 @@ fn things_at_rest_cost_nothing() {
     let [alone, among_statues] = [0, 200].map(|statues| {
         let mut def = meadow();
         def.spawns.push(SpawnDef {
-            errand: None,
+            goal: None,
             kind: STATUE,
             count: statues,
             name: "".into(),
@@ -172,10 +172,11 @@ fn a_secret_sends_not_one_byte_to_anyone_else() {
         let mut table = pair(0.05, 0.0);
         let chest =
             table.map.spawn(STATUE, "Chest".into(), spot(if keeps_secrets { 5.0 } else { 400.0 }, 0.0)).unwrap();
-        table.map.set_audience(chest, Audience::Owner, Some(table.handle(1))).unwrap();
+        let owner = table.handle(1);
+        table.map.entity_mut(chest).unwrap().set_audience(Audience::Owner, Some(owner));
         for round in (0..20).filter(|_| keeps_secrets).chain(std::iter::repeat(0)).take(20) {
-            table.map.set_field(table.handle(1), "gold", FieldValue::Number(round.into())).unwrap();
-            table.map.set_field(table.handle(1), "plan", FieldValue::Number(round.into())).unwrap();
+            table.map.entity_mut(table.handle(1)).unwrap().set_field("gold", FieldValue::Number(round.into())).unwrap();
+            table.map.entity_mut(table.handle(1)).unwrap().set_field("plan", FieldValue::Number(round.into())).unwrap();
             table.run(0.1);
         }
         assert_eq!(table.sees(1, chest), keeps_secrets);

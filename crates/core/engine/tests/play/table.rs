@@ -43,7 +43,7 @@ pub(crate) fn meadow_with(change: impl FnOnce(&mut LevelData)) -> MapDef {
         vec![field("score", Audience::Everyone), field("plan", Audience::Party), field("gold", Audience::Owner)];
     let wander = Some(Wander { every: 3.0, rest: 0.0, range: 20.0 });
     let rabbit = KindDef {
-        behaviour: Behaviour { wander, flee: Some(Flee { from: Target::Kind(PLAYER), within: 50.0 }), errand: None },
+        behaviour: Behaviour { wander, flee: Some(Flee { from: Target::Kind(PLAYER), within: 50.0 }), goal: None },
         ..KindDef::default()
     };
     MapDef {
@@ -165,19 +165,21 @@ impl Table {
                     (ClientMessage::Ready(_), None) => {
                         seat.handle = Some(self.map.join(format!("Player {index}")).unwrap())
                     }
-                    (ClientMessage::Input(input), Some(handle)) => self.map.receive(handle, &input),
-                    (ClientMessage::Act(act), Some(handle)) => self.map.receive_act(handle, act),
+                    (ClientMessage::Input(input), Some(handle)) => self.map.clients().receive(handle, &input),
+                    (ClientMessage::Act(act), Some(handle)) => self.map.clients().receive_act(handle, act),
                     _ => {}
                 }
             }
         }
         self.map.step();
         let mut due = Vec::new();
-        self.map.list_due(&mut due);
+        self.map.clients().list_due(&mut due);
         for seat in &mut self.seats {
-            if let Some(handle) = seat.handle.filter(|handle| due.contains(handle) && !self.map.is_lagging(*handle)) {
+            if let Some(handle) =
+                seat.handle.filter(|handle| due.contains(handle) && !self.map.clients().is_lagging(*handle))
+            {
                 let mut frame = Vec::new();
-                self.map.write_snapshot(handle, &mut frame);
+                self.map.clients().write_snapshot(handle, &mut frame);
                 seat.down.send(self.now + seat.one_way + seat.jitter * self.random.random::<f64>(), frame);
             }
         }
@@ -196,7 +198,7 @@ impl Table {
     }
 
     pub(crate) fn position(&self, handle: Handle) -> DVec3 {
-        self.map.state(handle).unwrap().0.position
+        self.map.entity(handle).unwrap().body.position
     }
 
     pub(crate) fn truth(&self, seat: usize) -> DVec3 {
@@ -205,7 +207,7 @@ impl Table {
 
     pub(crate) fn put(&mut self, handle: Handle, x: f64, z: f64) {
         let ground = self.def.level.space.terrain().unwrap().at(DVec2::new(x, z)).height;
-        self.map.teleport(handle, DVec3::new(x, ground.into(), z)).unwrap();
+        self.map.entity_mut(handle).unwrap().teleport(DVec3::new(x, ground.into(), z)).unwrap();
     }
 
     pub(crate) fn drawn(&mut self, seat: usize) -> Vec<Figure> {

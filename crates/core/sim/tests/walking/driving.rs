@@ -88,7 +88,8 @@ fn a_jump_reaches_its_height_once() {
 #[test]
 fn a_jump_pressed_just_before_landing_happens_even_as_its_counter_wraps() {
     let mut rig = Rig::flat(Movement::CRISP);
-    (rig.controls.jumps, rig.body.jumps_seen) = (254, 254);
+    rig.controls.jumps = 254;
+    rig.body.controller = Controller::Walk(WalkState::new(&rig.controls));
     rig.jump();
     rig.run(0.58);
     assert_eq!(rig.body.support, Support::Air);

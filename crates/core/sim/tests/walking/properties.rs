@@ -55,3 +55,20 @@ fn random_walkers_stay_finite_above_ground_and_out_of_walls() {
         assert!(walked > 3.0, "seed {seed} stuck after {walked} m: {:?}", rig.body);
     }
 }
+
+#[test]
+fn an_orientation_turns_vectors_as_its_quaternion_does() {
+    let mut random = Pcg32::seed_from_u64(1);
+    for round in 0..2000 {
+        let mut any = |is_level: bool| {
+            let [yaw, pitch, roll] = random.random::<[u16; 3]>().map(Angle);
+            if is_level { Orientation::level(yaw) } else { Orientation { yaw, pitch, roll } }
+        };
+        let (parent, child) = (any(round % 2 == 0), any(round % 3 == 0));
+        let vector = glam::Vec3::from(random.random::<[f32; 3]>());
+        assert!(parent.rotate(vector).distance(parent.to_quat() * vector) < 1e-5, "{parent:?}");
+        assert!(parent.unrotate(parent.rotate(vector)).distance(vector) < 1e-5, "{parent:?}");
+        let twice = parent.rotate(child.rotate(vector));
+        assert!(parent.compose(child).rotate(vector).distance(twice) < 2e-3, "{parent:?} {child:?}");
+    }
+}

@@ -8,11 +8,11 @@ use crate::rig::*;
 const BEAM: f32 = 5.0;
 
 fn ship_at(position: DVec3, speed: f32) -> Rig {
-    let (hull, speed) = (Some(Hull { length: 14.0, turn: 0.6 }), Directions::all(speed));
-    let movement = Movement { hull, speed, radius: BEAM / 2.0, acceleration: Directions::all(3.0), ..Movement::CRISP };
+    let (mode, speed) = (Mode::Sail(Hull { length: 14.0, turn: 0.6 }), Directions::all(speed));
+    let movement = Movement { mode, speed, radius: BEAM / 2.0, acceleration: Directions::all(3.0), ..Movement::CRISP };
     let mut rig = Rig::flat(Movement::CRISP);
     (rig.space, rig.movement) = (Space::new(None).with_sea(true), movement);
-    rig.body = Body { mode: Mode::Sailing(Way::default()), ..Body::at(position) };
+    rig.body = Body::new(&movement, position, &rig.controls);
     rig
 }
 

@@ -156,8 +156,9 @@ fn say(
         }
         _ => {
             let (map, mut hearers) = (room.map(), Vec::new());
-            let position = map.state(player.avatar).map(|(body, _)| body.position);
-            let near = position.map(|position| map.nearby(position, NEARBY_METRES, Some(map.def().player_kind)));
+            let position = map.entity(player.avatar).map(|avatar| avatar.body.position);
+            let near =
+                position.map(|position| map.queries().nearby(position, NEARBY_METRES, Some(map.def().player_kind)));
             for avatar in near.unwrap_or_default() {
                 if let Some(hearer) = players.index_of_avatar(avatar).and_then(|index| players.get(index)) {
                     hearer.session.chat.hear(&line);

@@ -43,7 +43,7 @@ impl Game {
             handler_steps: settings.handler_steps,
         };
         let mut room = Room::new(map.def.clone(), map.script.as_ref(), &setting);
-        room.map().await_save(None, world.serial.max(own.serial));
+        room.map().clients().await_save(None, world.serial.max(own.serial));
         let recording = settings.recorder.as_ref().map(|recorder| recorder.begin(&map.id, &setting, &mut room));
         Self { recording, ..Self::new(room, documents) }
     }
@@ -123,7 +123,7 @@ impl Game {
     pub(super) fn watch_store(&mut self, store: &Store) {
         let is_failing = store.health().trouble.is_some();
         if std::mem::replace(&mut self.is_save_failing, is_failing) != is_failing {
-            self.room.map().show_at_once(None, &ServerCue::Saving { is_failing }.into());
+            self.room.map().clients().show_at_once(None, &ServerCue::Saving { is_failing }.into());
         }
     }
 
@@ -143,7 +143,7 @@ impl Game {
     }
 
     fn give_document(&mut self, key: &Key, version: &Version) {
-        self.room.map().await_save(None, version.serial);
+        self.room.map().clients().await_save(None, version.serial);
         self.room.receive_document(key, &version.document);
     }
 }

@@ -82,7 +82,7 @@ fn read(
             ClientMessage::Inspect(is_on) => {
                 player.is_inspecting = is_on && context.services.settings.is_dev;
                 if player.is_inspecting {
-                    room.map().show_at_once(Some(avatar), &cues::areas(context.map()));
+                    room.map().clients().show_at_once(Some(avatar), &cues::areas(context.map()));
                 }
             }
             ClientMessage::Ready(ticket) if !session.loaded.has_ticket(ticket) => {}

@@ -30,9 +30,11 @@ pub(super) fn handle(
         PlayerMessage::Hear(line) => session.chat.hear(&line),
         PlayerMessage::Notice(text) => session.chat.notify(text),
         PlayerMessage::Invitation { from, .. } if session.chat.permissions().blocked.contains(&from) => {}
-        PlayerMessage::Cue(cue) | PlayerMessage::Invitation { cue, .. } => room.map().show_at_once(avatar, &cue),
+        PlayerMessage::Cue(cue) | PlayerMessage::Invitation { cue, .. } => {
+            room.map().clients().show_at_once(avatar, &cue)
+        }
         PlayerMessage::Permissions(permissions) => {
-            room.map().show_at_once(avatar, &ServerCue::Standing { role: permissions.role.name() }.into());
+            room.map().clients().show_at_once(avatar, &ServerCue::Standing { role: permissions.role.name() }.into());
             session.chat.set_permissions(permissions);
         }
         PlayerMessage::Disconnect(..) | PlayerMessage::SignOut(_) | PlayerMessage::SignOutUnless(_) => {

@@ -266,7 +266,7 @@ impl Host {
                 Some(index) => (index, messages::handle(context, game, players, index, message, now)),
                 None => return services.social.directory.send(id, message),
             },
-            InstanceMessage::Cue(cue) => return game.room.map().show_at_once(None, &cue),
+            InstanceMessage::Cue(cue) => return game.room.map().clients().show_at_once(None, &cue),
             InstanceMessage::ListPositions(answer) => return drop(answer.send(players.positions(&game.room.map()))),
             InstanceMessage::Reload if Arc::ptr_eq(&context.world, &services.world.current()) => return,
             InstanceMessage::Reload => return spawning::begin_reload(context, game, players, now),
@@ -400,9 +400,9 @@ impl Host {
     fn govern(&mut self, busy_seconds: f64, sending_seconds: f64) {
         let room = &mut self.game.room;
         self.metrics.count_tick(busy_seconds);
-        self.metrics.ball_steps += room.map().ball_count() as u64;
+        self.metrics.ball_steps += room.map().queries().projectile_count() as u64;
         if self.governor.observe(busy_seconds, sending_seconds) {
-            let (pace, players) = (self.governor.pace(), room.map().player_count());
+            let (pace, players) = (self.governor.pace(), room.map().queries().player_count());
             room.set_pace(pace);
             if self.governor.is_normal() {
                 tracing::info!(players, "no longer overloaded");
@@ -421,9 +421,9 @@ impl Host {
         let (snapshot_rate, map) = (self.snapshot_rate(), self.game.room.map());
         let metrics = &mut self.metrics;
         metrics.instances = 1;
-        metrics.players = map.player_count();
-        metrics.entities = map.entity_count();
-        metrics.awake_animals = if self.players.is_empty() { 0 } else { map.awake_animals() };
+        metrics.players = map.queries().player_count();
+        metrics.entities = map.queries().entity_count();
+        metrics.awake_animals = if self.players.is_empty() { 0 } else { map.queries().awake_count() };
         metrics.snapshot_rate = snapshot_rate;
         metrics.time_scale = f64::from(self.governor.pace().time_percent) / 100.0;
         metrics.script_failures = self.context.script_failures.get();

@@ -22,7 +22,7 @@ pub(super) fn settle(context: &Context, game: &mut Game, players: &mut Players, 
         for key in keys {
             // What players are shown from here on waits until this write is on the disk.
             let owner = key.rest().parse().ok().filter(|_| key.scope() == Scope::Player).map(AccountId);
-            game.room.map().await_save(owner.and_then(|id| players.avatar_of(id)), serial);
+            game.room.map().clients().await_save(owner.and_then(|id| players.avatar_of(id)), serial);
             if let Some((_, player)) = key.account().and_then(|account| players.find(AccountId(account))) {
                 note_progress(context, &game.room, player, now);
             }
@@ -38,7 +38,7 @@ pub(super) fn settle(context: &Context, game: &mut Game, players: &mut Players, 
 
 fn note_progress(context: &Context, room: &Room, player: &mut Player, now: Instant) {
     if !std::mem::replace(&mut player.session.progress.has_saved_data, true) {
-        room.map().show_at_once(Some(player.avatar), &ServerCue::Progress.into());
+        room.map().clients().show_at_once(Some(player.avatar), &ServerCue::Progress.into());
         places::save(context, room, player, now);
     }
 }
@@ -52,7 +52,7 @@ fn handle(context: &Context, game: &mut Game, output: Output, now: Instant) {
         Output::Failure(failure) => {
             script_failures.update(|count| count + 1);
             if services.script_log.lock().fail(&instance.map, &failure, now) && services.settings.is_dev {
-                game.room.map().show_at_once(None, &ServerCue::Failure { text: failure.to_string() }.into());
+                game.room.map().clients().show_at_once(None, &ServerCue::Failure { text: failure.to_string() }.into());
             }
         }
         Output::Behind { dropped } => {

@@ -106,7 +106,7 @@ pub(super) fn review(
         return Ok(());
     }
     let (room, party) = (&mut game.room, facts_of(&view));
-    room.map().show_at_once(Some(player.avatar), &cues::party(id, &view, context.world.party_size));
+    room.map().clients().show_at_once(Some(player.avatar), &cues::party(id, &view, context.world.party_size));
     if (party.id, &party.members) != (player.party.id, &player.party.members) {
         room.set_party(player.avatar, &party);
     }

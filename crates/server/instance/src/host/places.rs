@@ -46,11 +46,11 @@ pub(super) fn save(context: &Context, room: &Room, player: &mut Player, now: Ins
 
 fn add_if_changed(context: &Context, room: &Room, player: &mut Player, batch: &mut Batch, now: Instant) {
     let map = room.map();
-    let Some(facts) = map.facts(player.avatar) else { return };
+    let Some(facts) = map.entity(player.avatar) else { return };
     let place = Place {
         map: context.instance.map.clone(),
         position: facts.body.position.to_array(),
-        yaw: facts.controls.yaw.radians().to_degrees(),
+        yaw: facts.body.yaw().radians().to_degrees(),
         health: facts.appearance.health.map(|health| health.left),
         party: player.party.id.0,
         party_code: player.party_code.clone(),

@@ -205,8 +205,8 @@ impl Players {
 
     pub(super) fn positions(&self, map: &Map) -> Vec<PlayerPosition> {
         let locate = |(_, player): (usize, &Player)| {
-            let ((body, controls), name) = (map.state(player.avatar)?, player.session.identity.name.clone());
-            Some((player.id(), name, body.position.x as f32, body.position.z as f32, controls.yaw.radians()))
+            let (body, name) = (map.entity(player.avatar)?.body, player.session.identity.name.clone());
+            Some((player.id(), name, body.position.x as f32, body.position.z as f32, body.yaw().radians()))
         };
         self.iter().filter_map(locate).collect()
     }

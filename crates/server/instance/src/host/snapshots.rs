@@ -39,15 +39,15 @@ impl SnapshotSender {
     ) -> Vec<(usize, CloseReason)> {
         let (mut map, mut failed) = (game.room.map(), Vec::new());
         context.services.social.chat.refresh(&mut self.chat);
-        map.set_saved(context.services.store.saved());
-        map.list_due(&mut self.due);
+        map.clients().set_saved(context.services.store.saved());
+        map.clients().list_due(&mut self.due);
         let is_inspection_due = map.tick().0 % INSPECTION_TICKS < pace.ticks_per_snapshot.into();
         for position in 0..self.due.len() {
             let Some(index) = players.index_of_avatar(self.due[position]) else { continue };
             let Some(player) = players.get(index).filter(|player| !player.is_behind) else { continue };
             if player.is_inspecting && is_inspection_due {
                 let paths = cues::paths(&map, player.avatar);
-                map.show_at_once(Some(player.avatar), &paths);
+                map.clients().show_at_once(Some(player.avatar), &paths);
             }
             if let Err(reason) = self.compose(&mut map, index, player, metrics, now) {
                 failed.push((index, reason));
@@ -79,7 +79,7 @@ impl SnapshotSender {
         now: Instant,
     ) -> Result<(), CloseReason> {
         let session = &mut player.session;
-        if !session.connection.is_writable(now)? || map.is_lagging(player.avatar) {
+        if !session.connection.is_writable(now)? || map.clients().is_lagging(player.avatar) {
             metrics.skipped_snapshots += 1;
             // It is said only once, or a poor link would fill the log.
             if !std::mem::replace(&mut player.was_ever_skipped, true) {
@@ -89,7 +89,7 @@ impl SnapshotSender {
         }
         self.frame.clear();
         player.is_placed = true;
-        metrics.entities_in_view += map.write_snapshot(player.avatar, &mut self.frame) as u64;
+        metrics.entities_in_view += map.clients().write_snapshot(player.avatar, &mut self.frame) as u64;
         session.chat.write(&self.chat, &mut self.frame);
         metrics.sent_bytes += self.outbox.add(index, session.connection.link.as_mut(), &self.frame)? as u64;
         metrics.snapshots += 1;

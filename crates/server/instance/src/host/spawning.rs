@@ -93,7 +93,7 @@ pub(super) fn show_server_cues(context: &Context, game: &Game, player: &Player) 
         game.is_save_failing.then(|| ServerCue::Saving { is_failing: true }.into()),
     ];
     for cue in shown.iter().flatten() {
-        game.room.map().show_at_once(Some(player.avatar), cue);
+        game.room.map().clients().show_at_once(Some(player.avatar), cue);
     }
 }
 
@@ -152,7 +152,7 @@ fn remove_avatar(context: &Context, game: &mut Game, players: &mut Players, inde
     let Some(player) = players.get(index) else { return };
     places::save(context, &game.room, player, now);
     let avatar = player.avatar;
-    let Some(health) = game.room.map().facts(avatar).map(|facts| facts.appearance.health) else { return };
+    let Some(health) = game.room.map().entity(avatar).map(|facts| facts.appearance.health) else { return };
     player.session.progress.health = health.map(|health| health.left);
     outputs::settle(context, game, players, now);
     game.room.leave(avatar);

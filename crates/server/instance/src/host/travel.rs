@@ -185,11 +185,11 @@ pub(super) fn region_of(
 }
 
 pub(super) fn position_of(room: &Room, avatar: Handle) -> Option<Region> {
-    let (body, controls) = room.map().state(avatar)?;
+    let body = *room.map().entity(avatar)?.body;
     Some(Region {
         centre: body.position.xz(),
         height: Some(body.position.y),
-        yaw: Some(controls.yaw),
+        yaw: Some(body.yaw()),
         ..Region::default()
     })
 }

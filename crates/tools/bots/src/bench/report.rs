@@ -83,7 +83,7 @@ impl Report {
             connected: after.server.metric("players") as u64,
             awake_animals: after.server.metric("awake_animals") as u64,
             balls_in_flight: (metric("ball_steps_total") / metric("tick_seconds_count")) as u64,
-            leaning: bodies.filter(|body| body.wall.is_some()).count(),
+            leaning: bodies.filter(|body| body.walk_state().is_some_and(|state| state.wall.is_some())).count(),
             bots_cpu: rounded(bots_cpu, 3),
             other_cpu: rounded((after.server.machine_cores - cpu - bots_cpu).max(0.0), 2),
             observed: audit.observed(TICK_RATE),

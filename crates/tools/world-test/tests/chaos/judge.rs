@@ -36,13 +36,10 @@ impl Judge {
     pub(crate) fn watch_bodies(&mut self, servers: &mut Servers) -> Result<(), String> {
         let mut avatars = Vec::new();
         let mut note = |_: &str, instance, map: &holm_engine::Map| {
-            let players =
-                map.handles().map(|it| (it, map.facts(it).unwrap())).filter(|(_, it)| it.kind == map.def().player_kind);
-            avatars.extend(
-                players.map(|(it, facts)| {
-                    ((instance, it.id().0), map.tick().0, facts.name.to_owned(), facts.body.position)
-                }),
-            );
+            let players = map.queries().entities().filter(|it| it.kind == map.def().player_kind);
+            avatars.extend(players.map(|facts| {
+                ((instance, facts.handle.id().0), map.tick().0, facts.name.to_owned(), facts.body.position)
+            }));
         };
         for server in servers.all() {
             server.inspect(&mut note);
@@ -99,7 +96,7 @@ fn compare_view(
 ) -> Result<(), String> {
     let mut truth = BTreeMap::new();
     server.inspect(|_, instance, map| {
-        let all = map.handles().filter(|_| instance == own_instance).map(|it| (it.id(), map.facts(it).unwrap()));
+        let all = map.queries().entities().filter(|_| instance == own_instance).map(|it| (it.handle.id(), it));
         truth.extend(all.map(|(id, it)| (id, (it.name.to_owned(), it.body.position, it.fields.first().cloned()))));
     });
     let play = client.play_mut().unwrap();

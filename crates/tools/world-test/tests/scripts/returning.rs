@@ -62,7 +62,7 @@ fn newcomers_who_vanish_do_not_fill_a_map_but_those_who_have_played_are_all_wait
             test_client.pipe.cut();
         }
         bench.run(1.0);
-        bench.server.inspect(|_, _, map| assert_eq!(map.player_count(), waiting));
+        bench.server.inspect(|_, _, map| assert_eq!(map.queries().player_count(), waiting));
     }
 }
 

@@ -1,6 +1,6 @@
 use holm_client::Event;
-use holm_protocol::Hello;
-use holm_sim::{Controls, Post};
+use holm_protocol::{Hello, Station};
+use holm_sim::Controls;
 use holm_world_test::TestClient;
 
 use crate::rig::*;
@@ -170,7 +170,7 @@ fn a_passenger_walks_the_moving_deck_and_stays_aboard_through_a_reconnect() {
     bench.players.push((TestClient::new(bench.server.connect(), hello(true), 0.05), Vec::new()));
     bench.run(2.0);
     let play = bench.players[0].0.client.play().unwrap();
-    assert_eq!((play.post().unwrap().1, play.body().position.z.round()), (Post::Deck, 5.0));
+    assert_eq!((play.ride().unwrap().station, play.body().position.z.round()), (Station::Deck, 5.0));
     assert!(
         play.me().position.length() > 60.0 && play.me().position.distance(play.carrier().unwrap().0.position) < 6.0
     );

@@ -1,0 +1,137 @@
+//! What passes between a map and its players' clients.
+
+use std::hint::black_box;
+
+use glam::{DVec3, Vec2};
+use holm_protocol::{Act, Input, Pace, Ride};
+use holm_replication::{Avatar, EncodedCue};
+
+use crate::Handle;
+use crate::entity::Entity;
+use crate::state::MapState;
+use crate::systems::actions::Actions;
+use crate::systems::players::Players;
+use crate::systems::save_gate::SaveGate;
+
+/// Nothing here moves an entity, so what is sent, and when, never changes what happens in a map.
+pub struct Clients<'a> {
+    pub(crate) state: &'a mut MapState,
+    pub(crate) players: &'a mut Players,
+    pub(crate) actions: &'a mut Actions,
+    pub(crate) save_gate: &'a mut SaveGate,
+}
+
+impl Clients<'_> {
+    pub fn receive(&mut self, player: Handle, input: &Input) {
+        if let Some(player) = self.players.get_mut(player) {
+            player.receive(input, self.state.tick.plus(1), &self.state.def.level);
+        }
+    }
+
+    pub fn receive_act(&mut self, player: Handle, act: Act) {
+        if self.players.get(player).is_some() {
+            self.actions.receive(self.state, player, act);
+        }
+    }
+
+    /// For a player whose client is gone, or is a new one. The avatar stops, and the next snapshot starts from nothing.
+    pub fn reconnect(&mut self, handle: Handle) {
+        if let (Some(player), Some(avatar)) = (self.players.get_mut(handle), self.state.entities.get_mut(handle)) {
+            player.restart(self.state.tick);
+            avatar.controls = avatar.controls.released();
+        }
+    }
+
+    pub fn set_pace(&mut self, pace: Pace) {
+        self.state.entities.frame.pace = pace;
+    }
+
+    /// Finishes the frame, and lists the players whose turn it is for a snapshot.
+    pub fn list_due(&mut self, due: &mut Vec<Handle>) {
+        self.save_gate.release(self.state, self.players);
+        let frame = &self.state.entities.frame;
+        due.clear();
+        // Each view is read now only to have it in cache. The misses overlap here, where in the snapshots they would come one by one.
+        let mut prefetched = 0;
+        for player in self.players.iter().filter(|player| player.is_due(frame)) {
+            due.push(player.handle);
+            prefetched ^= player.recipient.viewer.prefetch();
+        }
+        black_box(prefetched ^ frame.grid().prefetch(due.len()));
+    }
+
+    /// Whether the client is too far behind to be sent more. Skipping its snapshots loses nothing.
+    pub fn is_lagging(&self, player: Handle) -> bool {
+        self.players.get(player).is_some_and(|player| player.recipient.is_lagging())
+    }
+
+    /// Appends all that the player has not yet been told, within its budget. Returns how many entities it has in view.
+    pub fn write_snapshot(&mut self, handle: Handle, out: &mut Vec<u8>) -> usize {
+        let entities = &self.state.entities;
+        let Some((player, scratch)) = self.players.with_scratch(handle) else { return 0 };
+        let avatar = || {
+            let own = entities.get(handle).expect("a player is removed with their avatar");
+            let is_driven = |carrier: &&Entity| carrier.attributes.driver == Some(handle);
+            let predicted =
+                own.parent.as_ref().and_then(|it| entities.get(it.carrier)).filter(is_driven).unwrap_or(own);
+            let ride = own.parent.as_ref().map(|parent| Ride { carrier: parent.carrier.id, station: parent.station });
+            let (body, movement) = (predicted.local_body(), predicted.movement);
+            Avatar { kind: own.kind, controls: own.controls, ride, body, movement }
+        };
+        player.recipient.write(&entities.frame, avatar, scratch, out);
+        player.recipient.viewer.in_view
+    }
+
+    /// The player is shown it once their data is saved.
+    pub fn show(&mut self, player: Handle, cue: &EncodedCue) {
+        self.save_gate.show(player, cue);
+    }
+
+    /// Like [`Self::show`] for every player, or for those within a distance of a place. Returns how many there are.
+    pub fn show_all(&mut self, cue: &EncodedCue, near: Option<(DVec3, f32)>) -> usize {
+        let near = near.map(|(at, reach)| (Vec2::new(at.x as f32, at.z as f32), reach));
+        self.players.show_spectator(cue, near);
+        let mut count = 0;
+        for player in self.players.iter() {
+            if near.is_none_or(|(spot, reach)| self.state.entities.spot(player.handle).distance(spot) <= reach) {
+                self.save_gate.show(player.handle, cue);
+                count += 1;
+            }
+        }
+        count
+    }
+
+    /// For a cue that cannot tell of saved data. Without a player, it goes to all.
+    pub fn show_at_once(&mut self, player: Option<Handle>, cue: &EncodedCue) {
+        match player {
+            Some(player) => self.players.show(player, cue),
+            None => self.players.show_everyone(cue),
+        }
+    }
+
+    /// What has been shown since the last snapshots, to one player or to all, waits for the write with this serial number.
+    pub fn await_save(&mut self, player: Option<Handle>, serial: u64) {
+        self.save_gate.await_save(player, serial);
+    }
+
+    /// Keeps a player's own fields and items back until each hold has been let go.
+    pub fn hold_attributes(&mut self, player: Handle, is_held: bool) {
+        self.save_gate.hold_attributes(player, is_held);
+    }
+
+    /// Every write up to this serial number has reached the disk.
+    pub fn set_saved(&mut self, serial: u64) {
+        self.save_gate.set_saved(serial);
+    }
+
+    /// Takes the place of any earlier spectator, and appends their arrival.
+    pub fn admit_spectator(&mut self, out: &mut Vec<u8>) {
+        self.players.admit_spectator(self.state, out);
+    }
+
+    /// Appends a snapshot from a spot. It has what the party of the nearest player may see.
+    pub fn write_for_spectator(&mut self, spot: Vec2, time_percent: u16, out: &mut Vec<u8>) {
+        self.save_gate.release(self.state, self.players);
+        self.players.write_for_spectator(&self.state.entities.frame, spot, time_percent, out);
+    }
+}

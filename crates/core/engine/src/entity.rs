@@ -1,0 +1,144 @@
+//! One entity: what any system may need to know of it.
+
+use glam::{DVec3, IVec3};
+use holm_protocol::{Appearance, EntityId, FieldValue, Key, Pose, Range, Stance, Station, Tick, Worn};
+use holm_replication::{Observer, Tracks, Visibility};
+use holm_sim::{Angle, Body, Controls, Movement, Orientation, Support};
+
+use crate::Region;
+
+/// Refers to one entity. It never comes to refer to another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+pub struct Handle {
+    pub(crate) slot: u32,
+    pub(crate) id: EntityId,
+}
+
+impl Handle {
+    pub fn new(slot: u32, id: EntityId) -> Self {
+        Self { slot, id }
+    }
+
+    /// A small number that no other entity in the map has at the same time.
+    pub fn index(self) -> usize {
+        self.slot as usize
+    }
+
+    pub fn id(self) -> EntityId {
+        self.id
+    }
+
+    /// Below 2⁴⁸, so a script can hold it as a number.
+    pub fn to_bits(self) -> u64 {
+        u64::from(self.id.0) << 16 | u64::from(self.slot)
+    }
+
+    pub const fn from_bits(bits: u64) -> Self {
+        Self { slot: (bits & 0xffff) as u32, id: EntityId((bits >> 16) as u32) }
+    }
+}
+
+pub(crate) struct Entity {
+    pub(crate) handle: Handle,
+    pub(crate) kind: u16,
+    pub(crate) is_player: bool,
+    pub(crate) is_touchable: bool,
+    /// Its position and orientation are in the world's space, even while it has a parent.
+    pub(crate) body: Body,
+    /// While it has a parent, their yaw is in the parent's space.
+    pub(crate) controls: Controls,
+    /// Where its head looks or its turret points, as [`Pose::aim`] has it.
+    pub(crate) aim: [i8; 2],
+    pub(crate) movement: Movement,
+    pub(crate) parent: Option<Box<Parent>>,
+    pub(crate) attributes: Box<Attributes>,
+    /// It counts teleports, as [`Key::warps`] does.
+    pub(crate) warps: u8,
+    pub(crate) tracks: Tracks,
+}
+
+/// What an entity rides, and its place in that carrier's space.
+pub(crate) struct Parent {
+    pub(crate) carrier: Handle,
+    pub(crate) station: Station,
+    pub(crate) position: DVec3,
+    pub(crate) orientation: Orientation,
+}
+
+/// What a step does not need, and so is kept out of its way in memory.
+pub(crate) struct Attributes {
+    pub(crate) name: String,
+    /// These three are replicated, so they are changed only through [`crate::entities::Entities`].
+    pub(crate) visibility: Visibility,
+    pub(crate) appearance: Appearance,
+    pub(crate) fields: Vec<FieldValue>,
+    /// For a player, the items that viewers have been told of. A change waits until the player's data is saved.
+    pub(crate) published_worn: Option<Vec<Worn>>,
+    pub(crate) home: Region,
+    /// The player whose controls move it, and whose client predicts it.
+    pub(crate) driver: Option<Handle>,
+    /// Whether an AI steers it and fires its guns.
+    pub(crate) is_autonomous: bool,
+    pub(crate) is_frozen: bool,
+    pub(crate) is_departing: bool,
+}
+
+impl Entity {
+    pub(crate) fn is_dead(&self) -> bool {
+        self.attributes.appearance.health.is_some_and(|health| health.left <= 0.0)
+    }
+
+    pub(crate) fn is_visible_to(&self, other: &Self) -> bool {
+        let observer = Observer { id: other.handle.id, party: other.attributes.visibility.party };
+        self.attributes.visibility.is_visible_to(observer)
+    }
+
+    /// Call after anything that can make it ignore its controls has changed.
+    pub(crate) fn update_hold(&mut self) {
+        self.body.is_held = self.attributes.is_frozen || self.attributes.is_departing || self.is_dead();
+    }
+
+    /// What to add to a yaw in the space of its controls for one in the world's.
+    pub(crate) fn parent_yaw(&self) -> Angle {
+        self.parent.as_ref().map_or(Angle(0), |parent| self.body.yaw().minus(parent.orientation.yaw))
+    }
+
+    /// Its body as it is stepped and sent, which is in its parent's space if it has one.
+    #[inline]
+    pub(crate) fn local_body(&self) -> Body {
+        match &self.parent {
+            Some(parent) => Body { position: parent.position, orientation: parent.orientation, ..self.body },
+            None => self.body,
+        }
+    }
+
+    /// Takes a body that is in the space of the `carrier` that is its parent.
+    pub(crate) fn set_local_body(&mut self, local: Body, carrier: &Body) {
+        let position = carrier.to_world(local.position.as_vec3());
+        self.body = Body { position, orientation: carrier.orientation.compose(local.orientation), ..local };
+        if let Some(parent) = &mut self.parent {
+            (parent.position, parent.orientation) = (local.position, local.orientation);
+        }
+    }
+
+    /// Without a velocity, it stands still, even in the air.
+    #[inline]
+    pub(crate) fn key(&self, tick: Tick, velocity: Option<DVec3>) -> Key {
+        let (stance, position, orientation) = match (&self.parent, self.body.support) {
+            (Some(parent), _) => (Stance::Aboard, parent.position, parent.orientation),
+            (None, Support::Terrain) => (Stance::Terrain, self.body.position, self.body.orientation),
+            (None, Support::Air) if velocity.is_some() => (Stance::Air, self.body.position, self.body.orientation),
+            (None, _) => (Stance::Ground, self.body.position, self.body.orientation),
+        };
+        let axes = IVec3::new(1, i32::from(stance != Stance::Terrain), 1);
+        Key {
+            tick,
+            position: Key::quantise(position) * axes,
+            velocity: Key::quantise(velocity.unwrap_or_default()) * axes,
+            pose: Pose::new(orientation, self.aim, self.body.controller.drive()),
+            stance,
+            range: Range::Near,
+            warps: self.warps,
+        }
+    }
+}

@@ -1,0 +1,218 @@
+//! What a script may do to an entity. Each change reaches every system that has a part of it.
+
+use std::mem::discriminant;
+
+use glam::{DVec3, Vec3, Vec3Swizzles};
+use holm_protocol::{Appearance, FieldValue, Health, SeatRole};
+use holm_replication::Correction;
+use holm_sim::{Angle, Body, Movement};
+
+use crate::entity::Entity;
+use crate::{AiGoal, Audience, Event, Flee, Handle, Map, PartyId, Refusal, Region, Wander};
+
+/// In metres a second.
+const HARDEST_KNOCK: f32 = 200.0;
+
+/// An entity that exists, for as long as this borrows its map.
+pub struct EntityMut<'a> {
+    map: &'a mut Map,
+    handle: Handle,
+}
+
+impl<'a> EntityMut<'a> {
+    pub(crate) fn new(map: &'a mut Map, handle: Handle) -> Result<Self, Refusal> {
+        map.state.entities.get(handle).ok_or(Refusal::Gone)?;
+        Ok(Self { map, handle })
+    }
+
+    pub fn teleport(&mut self, to: DVec3) -> Result<(), Refusal> {
+        let (Map { state, streaming, seats, .. }, handle) = (&mut *self.map, self.handle);
+        state.check_position(to)?;
+        streaming.load_now(state, to.xz());
+        seats.detach(state, handle);
+        let entity = self.entity();
+        entity.controls.yaw = entity.body.yaw();
+        entity.body = Body { is_held: entity.body.is_held, ..Body::new(&entity.movement, to, &entity.controls) };
+
+        let Map { state, rigid_bodies, history, ai, triggers, .. } = &mut *self.map;
+        state.entities.publish_jump(handle);
+        rigid_bodies.put_to_sleep(handle);
+        history.clear(handle);
+        ai.forget_path(handle);
+        triggers.appear(state, handle);
+        self.restart_prediction();
+        Ok(())
+    }
+
+    /// Teleports it to a free place in a region, facing the region's way if it has one.
+    pub fn put(&mut self, region: &Region) -> Result<(), Refusal> {
+        self.map.state.check_region(region)?;
+        let kind = self.entity().kind;
+        let position = self.map.find_place(kind, region);
+        if let Some(yaw) = region.yaw {
+            self.face(yaw);
+        }
+        self.teleport(position)
+    }
+
+    pub fn face(&mut self, yaw: Angle) {
+        let entity = self.entity();
+        entity.controls.yaw = yaw.minus(entity.parent_yaw());
+        entity.body.face(yaw);
+        if let Some(parent) = &mut entity.parent {
+            parent.orientation.yaw = entity.controls.yaw;
+        }
+        // A character is published by its next step, which anything else may never take.
+        if !entity.movement.mode.is_character() {
+            self.map.state.entities.publish_rest(self.handle);
+        }
+        self.map.ai.face(self.handle, yaw);
+        self.restart_prediction();
+    }
+
+    /// Sets where it respawns, goes after a fall, and wanders about.
+    pub fn set_home(&mut self, home: Region) -> Result<(), Refusal> {
+        self.map.state.check_region(&home)?;
+        self.entity().attributes.home = home;
+        Ok(())
+    }
+
+    /// The client that predicts it is sent the new movement, and goes on predicting with that.
+    pub fn set_movement(&mut self, movement: Movement) {
+        self.entity().movement = movement;
+        self.correct(Correction::Movement);
+    }
+
+    pub fn knock(&mut self, velocity: Vec3) -> Result<(), Refusal> {
+        let velocity = Some(velocity).filter(|it| it.length() <= HARDEST_KNOCK).ok_or(Refusal::BadValue)?;
+        self.entity().body.knock(velocity);
+        self.map.rigid_bodies.strike(self.handle, None, velocity);
+        self.correct(Correction::Body);
+        Ok(())
+    }
+
+    /// A frozen entity ignores its controls, but still falls and can be knocked.
+    pub fn set_frozen(&mut self, is_frozen: bool) {
+        self.entity().attributes.is_frozen = is_frozen;
+        self.update_hold();
+    }
+
+    /// Holds a player still while their page loads another map.
+    pub fn set_departing(&mut self) {
+        self.entity().attributes.is_departing = true;
+        self.update_hold();
+    }
+
+    /// Says whether an AI steers it, if it is a vehicle, and fires any guns that it has.
+    pub fn set_autonomous(&mut self, is_autonomous: bool) {
+        self.entity().attributes.is_autonomous = is_autonomous;
+    }
+
+    pub fn set_wander(&mut self, wander: Option<Wander>) -> Result<(), Refusal> {
+        self.map.ai.behaviour_mut(self.handle).ok_or(Refusal::Gone)?.wander = wander;
+        Ok(())
+    }
+
+    pub fn set_flee(&mut self, flee: Option<Flee>) -> Result<(), Refusal> {
+        self.map.ai.behaviour_mut(self.handle).ok_or(Refusal::Gone)?.flee = flee;
+        Ok(())
+    }
+
+    /// The end of an earlier walk is never told after this, or it would be taken for the end of this one.
+    pub fn set_goal(&mut self, goal: Option<AiGoal>) -> Result<(), Refusal> {
+        self.map.state.events.retain(|event| !matches!(event, Event::Stopped { entity, .. } if *entity == self.handle));
+        self.map.ai.set_goal(self.handle, goal).ok_or(Refusal::Gone)
+    }
+
+    pub fn set_field(&mut self, name: &str, value: FieldValue) -> Result<(), Refusal> {
+        let (Map { state, save_gate, .. }, handle) = (&mut *self.map, self.handle);
+        let entity = state.entities.get(handle).ok_or(Refusal::Gone)?;
+        let fields = &state.def.kind(entity.kind).fields;
+        let index = fields.iter().position(|field| field.name == name).ok_or(Refusal::BadValue)?;
+        let is_finite = !matches!(value, FieldValue::Number(number) if !number.is_finite());
+        if !is_finite || discriminant(&value) != discriminant(&fields[index].default) {
+            return Err(Refusal::BadValue);
+        }
+        if entity.attributes.fields[index] != value {
+            state.entities.set_field(&state.def, handle, index, value);
+            save_gate.note_changed_attributes(handle);
+        }
+        Ok(())
+    }
+
+    pub fn change_appearance(&mut self, change: impl FnOnce(&mut Appearance)) {
+        self.map.state.entities.change_appearance(self.handle, change);
+        let attributes = &self.entity().attributes;
+        if attributes.published_worn.as_ref().is_some_and(|published| *published != attributes.appearance.worn) {
+            self.map.save_gate.note_changed_attributes(self.handle);
+        }
+    }
+
+    pub fn set_party(&mut self, party: Option<PartyId>) {
+        let Map { state, seats, players, .. } = &mut *self.map;
+        state.entities.change_visibility(self.handle, |visibility| visibility.party = party);
+        players.set_party(self.handle, party);
+        seats.follow_party(state, players, self.handle);
+    }
+
+    /// Says who may see it at all, and which player owns it.
+    pub fn set_audience(&mut self, audience: Audience, owner: Option<Handle>) {
+        let (entities, owner) = (&mut self.map.state.entities, owner.map(Handle::id));
+        entities
+            .change_visibility(self.handle, |visibility| (visibility.audience, visibility.owner) = (audience, owner));
+    }
+
+    /// Puts a player in a carrier's seat with this role, from wherever they are. If it is taken, or there is none, they stand on
+    /// its deck.
+    pub fn board(&mut self, carrier: Handle, role: Option<SeatRole>) -> Result<(), Refusal> {
+        let Map { state, seats, players, .. } = &mut *self.map;
+        let kind = state.def.shared_kind(state.entities.get(carrier).ok_or(Refusal::Gone)?.kind);
+        let station = kind.carrier.as_ref().ok_or(Refusal::BadValue)?.station_for(role);
+        seats.board(state, players, self.handle, carrier, station)
+    }
+
+    /// The dead take no more.
+    pub fn damage(&mut self, amount: f32, by: Option<Handle>) -> Result<(), Refusal> {
+        let Map { state, deaths, players, .. } = &mut *self.map;
+        deaths.damage(state, players, self.handle, amount, by)
+    }
+
+    /// At zero it dies. Only [`Self::respawn`] brings the dead back.
+    pub fn set_health(&mut self, health: Health) -> Result<(), Refusal> {
+        let Map { state, deaths, players, .. } = &mut *self.map;
+        deaths.set_health(state, players, self.handle, health, None)
+    }
+
+    /// Puts it in a region, or at its home, with all its health.
+    pub fn respawn(&mut self, at: Option<Region>) -> Result<(), Refusal> {
+        let region = at.unwrap_or(self.entity().attributes.home);
+        self.put(&region)?;
+        self.map.deaths.revive(&mut self.map.state, self.handle);
+        self.update_hold();
+        Ok(())
+    }
+
+    /// Takes it out of every area, with events, as is due before it is removed.
+    pub fn leave_areas(&mut self) {
+        self.map.triggers.leave_areas(&mut self.map.state, self.handle);
+    }
+
+    fn entity(&mut self) -> &mut Entity {
+        self.map.state.entities.get_mut(self.handle).expect("nothing can remove it while its map is borrowed")
+    }
+
+    fn update_hold(&mut self) {
+        self.entity().update_hold();
+        self.correct(Correction::Body);
+    }
+
+    fn correct(&mut self, correction: Correction) {
+        self.map.players.correct(&self.map.state, self.handle, correction);
+    }
+
+    /// A driver keeps their view and their controls when their vehicle is moved.
+    fn restart_prediction(&mut self) {
+        let correction = if self.entity().is_player { Correction::Teleport } else { Correction::Body };
+        self.correct(correction);
+    }
+}

@@ -1,0 +1,124 @@
+//! What players do besides moving: the world's actions, using what is near, and firing.
+
+use glam::{DVec3, Vec3};
+use holm_protocol::{Act, Deed, EntityId, INTERACT_METRES, Station, Tick};
+use rustc_hash::FxHashMap;
+
+use super::guns::{Guns, Trigger};
+use super::lag_compensation::MOST_REWIND_SECONDS;
+use super::players::{MOST_LEAD_SECONDS, Players};
+use super::seats::Seats;
+use crate::entity::Entity;
+use crate::state::MapState;
+use crate::{Aim, Event, Handle};
+
+/// A player's acts beyond this, while they wait for their tick, are dropped.
+const MOST_WAITING_ACTS: u8 = 16;
+/// The page judges reach by where things were a moment ago, so it is allowed this much more.
+const REACH_SLACK_METRES: f32 = 1.5;
+/// Nothing whose middle is further than this can be within reach.
+const SEARCH_METRES: f32 = 96.0;
+/// The page's clock is not the server's, so a cooldown may end this much early.
+const COOLDOWN_SLACK_SECONDS: f32 = 0.05;
+/// As a share of the height. The page's camera looks through the same point.
+const EYE_HEIGHT: f32 = 0.85;
+
+#[derive(Default)]
+pub(crate) struct Actions {
+    waiting: Vec<(Handle, Act)>,
+    actors: FxHashMap<Handle, Actor>,
+}
+
+#[derive(Default)]
+struct Actor {
+    waiting_count: u8,
+    /// By action.
+    last_acted: Vec<Option<Tick>>,
+}
+
+impl Actions {
+    pub(crate) fn receive(&mut self, state: &MapState, player: Handle, mut act: Act) {
+        let (actor, level) = (self.actors.entry(player).or_default(), &state.def.level);
+        if actor.waiting_count < MOST_WAITING_ACTS {
+            let lead = act.tick.since(state.tick);
+            act.tick = state.tick.plus(lead.clamp(-level.ticks(MOST_REWIND_SECONDS), level.ticks(MOST_LEAD_SECONDS)));
+            actor.waiting_count += 1;
+            self.waiting.push((player, act));
+        }
+    }
+
+    pub(crate) fn remove(&mut self, handle: Handle) {
+        self.actors.remove(&handle);
+    }
+
+    /// Carries out the acts whose tick has come.
+    pub(crate) fn step(&mut self, state: &mut MapState, seats: &mut Seats, guns: &mut Guns, players: &mut Players) {
+        let now = state.tick;
+        for (player, act) in self.waiting.extract_if(.., |(_, act)| now.since(act.tick) >= 0) {
+            let (Some(actor), Some(avatar)) = (self.actors.get_mut(&player), state.entities.get(player)) else {
+                continue;
+            };
+            actor.waiting_count -= 1;
+            if avatar.is_dead() || avatar.attributes.is_departing {
+                continue;
+            }
+            match act.deed {
+                Deed::Fire => {
+                    if let Some(parent) = avatar.parent.as_ref().filter(|parent| parent.station != Station::Deck) {
+                        guns.pull(Trigger {
+                            guns: parent.carrier,
+                            by: player,
+                            yaw: act.yaw,
+                            elevation: act.pitch.radians(),
+                        });
+                    }
+                }
+                Deed::Action(action) => {
+                    if actor.start_cooldown(state, action.into()) {
+                        state.events.push(Event::Acted { player, action: action.into(), aim: aim(avatar, &act, now) });
+                    }
+                }
+                Deed::Interact(id) => {
+                    if let Some(with) = find_within_reach(state, avatar, id) {
+                        seats.interact(state, players, player, with);
+                        state.events.push(Event::Interacted { player, with });
+                    }
+                }
+            }
+        }
+    }
+}
+
+impl Actor {
+    /// Returns false if there is no such action, or if its last cooldown is not over.
+    fn start_cooldown(&mut self, MapState { def, tick, .. }: &MapState, action: usize) -> bool {
+        let Some(seconds) = def.actions.get(action).map(|action| action.cooldown) else { return false };
+        let cooldown = def.level.ticks(seconds - COOLDOWN_SLACK_SECONDS);
+        self.last_acted.resize(def.actions.len(), None);
+        if self.last_acted[action].is_some_and(|last| (0..cooldown).contains(&tick.since(last))) {
+            return false;
+        }
+        self.last_acted[action] = Some(*tick);
+        true
+    }
+}
+
+fn aim(avatar: &Entity, act: &Act, now: Tick) -> Aim {
+    let (up, flat) = libm::sincosf(act.pitch.radians());
+    Aim {
+        from: avatar.body.position + DVec3::Y * f64::from(avatar.movement.height * EYE_HEIGHT),
+        direction: act.yaw.plus(avatar.parent_yaw()).axes().0 * flat + Vec3::Y * up,
+        ticks_ago: now.since(act.tick) as f32 + f32::from(act.lag) / 16.0,
+    }
+}
+
+/// The entity with this id, if it offers itself to a player and is near enough to them.
+fn find_within_reach(state: &MapState, avatar: &Entity, id: EntityId) -> Option<Handle> {
+    let mut near = state.entities.near(state.entities.spot(avatar.handle), SEARCH_METRES);
+    let other = near.find(|other| other.handle.id == id && other.handle != avatar.handle)?;
+    let travel =
+        if other.movement.mode.is_character() { 0.0 } else { other.body.velocity.length() * MOST_REWIND_SECONDS };
+    let reach = INTERACT_METRES + REACH_SLACK_METRES + travel + avatar.movement.radius + other.movement.half_length();
+    let is_offered = other.attributes.appearance.prompt.is_some() && other.is_visible_to(avatar);
+    (is_offered && other.body.position.distance(avatar.body.position) <= reach.into()).then_some(other.handle)
+}

@@ -1,0 +1,106 @@
+//! Decides which characters are stepped in which tick. Those that no player is near sleep, and cost one look round every half second.
+
+use glam::Vec3;
+use holm_replication::MOST_BEYOND_VIEW;
+use holm_sim::Controller;
+
+use super::npc::{Context, Npc};
+use crate::navigation::Navigator;
+use crate::state::MapState;
+use crate::{AiGoal, Handle};
+
+/// A character takes one step for this many ticks.
+const TICKS_PER_STEP: u8 = 3;
+/// Every character looks for players once in this many ticks, to fall asleep or wake.
+const WATCH_TICKS: usize = 30;
+
+#[derive(Default)]
+pub(super) struct Npcs {
+    by_slot: Vec<Option<Npc>>,
+    /// There is one list for each tick of a step, so that the work is even.
+    awake: [Vec<Handle>; TICKS_PER_STEP as usize],
+    asleep: [Vec<Handle>; WATCH_TICKS],
+    /// It counts ticks modulo [`WATCH_TICKS`].
+    phase: usize,
+    navigator: Navigator,
+    /// The version of the colliders that the navigator has searched.
+    space_version: u64,
+}
+
+impl Npcs {
+    /// One that cannot move takes orders as any other does, but is never stepped.
+    pub(super) fn add(&mut self, state: &MapState, npc: Npc, can_move: bool) {
+        let handle = npc.handle;
+        if can_move {
+            let lists: &mut [Vec<Handle>] = if is_needed(&npc, state) { &mut self.awake } else { &mut self.asleep };
+            lists[handle.index() % lists.len()].push(handle);
+        }
+        self.by_slot.resize_with(self.by_slot.len().max(handle.index() + 1), || None);
+        self.by_slot[handle.index()] = Some(npc);
+    }
+
+    pub(super) fn remove(&mut self, handle: Handle) {
+        if let Some(npc) = self.by_slot.get_mut(handle.index()) {
+            *npc = None;
+        }
+    }
+
+    pub(super) fn get_mut(&mut self, handle: Handle) -> Option<&mut Npc> {
+        find(&mut self.by_slot, handle)
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = &Npc> {
+        self.by_slot.iter().flatten()
+    }
+
+    pub(super) fn awake(&self) -> usize {
+        self.awake.iter().map(Vec::len).sum()
+    }
+
+    pub(super) fn step(&mut self, state: &mut MapState) {
+        if std::mem::replace(&mut self.space_version, state.space_version) != state.space_version {
+            self.navigator.forget();
+        }
+        self.navigator.begin_tick();
+        self.phase = (self.phase + 1) % WATCH_TICKS;
+        let Self { by_slot, navigator, phase, .. } = self;
+        let (awake, asleep) = (&mut self.awake[*phase % usize::from(TICKS_PER_STEP)], &mut self.asleep[*phase]);
+        asleep.retain(|handle| find(by_slot, *handle).is_some());
+        awake.extend(asleep.extract_if(.., |handle| find(by_slot, *handle).is_some_and(|npc| is_needed(npc, state))));
+
+        let (seconds, mut events) = (state.def.level.tick_seconds() * f32::from(TICKS_PER_STEP), Vec::new());
+        awake.retain(|&handle| {
+            let (Some(npc), Some(entity)) = (find(by_slot, handle), state.entities.get(handle)) else { return false };
+            if handle.index() % WATCH_TICKS == *phase && !is_needed(npc, state) {
+                if let Some(entity) = state.entities.get_mut(handle) {
+                    entity.body.velocity = Vec3::ZERO;
+                }
+                state.entities.publish_rest(handle);
+                asleep.push(handle);
+                return false;
+            }
+            let (controls, corner) = npc.steer(entity, &mut Context { state, navigator, events: &mut events, seconds });
+            if let Some(entity) = state.entities.get_mut(handle) {
+                entity.controls = controls;
+                if let Controller::Fly(flight) = &mut entity.body.controller {
+                    flight.destination = corner;
+                }
+            }
+            state.step_body(handle, TICKS_PER_STEP);
+            state.moved.push(handle);
+            true
+        });
+        state.events.append(&mut events);
+    }
+}
+
+fn find(by_slot: &mut [Option<Npc>], handle: Handle) -> Option<&mut Npc> {
+    by_slot.get_mut(handle.index())?.as_mut().filter(|npc| npc.handle == handle)
+}
+
+/// Whether a player could see it, or a script may be waiting for it.
+fn is_needed(npc: &Npc, state: &MapState) -> bool {
+    let reach = (state.def.view_distance + MOST_BEYOND_VIEW).max(npc.behaviour.flee.map_or(0.0, |flee| flee.within));
+    matches!(npc.behaviour.goal, Some(AiGoal::WalkTo { .. }))
+        || state.entities.is_any_player_near(state.entities.spot(npc.handle), reach)
+}

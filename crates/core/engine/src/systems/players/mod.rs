@@ -1,0 +1,227 @@
+//! Moves each player's avatar by their inputs, and keeps what their client is to be sent.
+
+mod input;
+mod spectator;
+
+use glam::Vec2;
+use holm_protocol::{Input, Level, Pace, ServerCue, Tick};
+use holm_replication::{Correction, EncodedCue, Frame, PartyId, Recipient, Scratch};
+use holm_sim::WORLD_LIMIT;
+
+use self::input::InputQueue;
+pub(crate) use self::input::MOST_LEAD_SECONDS;
+use self::spectator::Spectator;
+use crate::Handle;
+use crate::state::MapState;
+
+/// More than a body covers in a tick, plus the error of a key.
+const NEIGHBOUR_MARGIN_METRES: f32 = 3.0;
+/// How often the members of a party are told where the others are.
+const PARTY_MEMBERS_SECONDS: f32 = 1.0;
+
+pub(crate) struct Player {
+    pub(crate) handle: Handle,
+    pub(crate) recipient: Recipient,
+    inputs: InputQueue,
+    /// It spreads players' snapshots over the ticks.
+    turn: u32,
+}
+
+#[derive(Default)]
+pub(crate) struct Players {
+    /// They are packed together, so that a tick walks through memory in order.
+    list: Vec<Player>,
+    /// Indices into the list, by the slot of the avatar.
+    by_slot: Vec<u32>,
+    joins: u32,
+    spectator: Option<Box<Spectator>>,
+    scratch: Scratch,
+}
+
+impl Player {
+    /// `next` is the tick about to be simulated.
+    pub(crate) fn receive(&mut self, input: &Input, next: Tick, level: &Level) {
+        self.inputs.last_heard = next;
+        if self.recipient.acknowledge(input, next) {
+            self.inputs.push(input, next, level);
+        }
+    }
+
+    /// For a new client, which knows nothing yet.
+    pub(crate) fn restart(&mut self, tick: Tick) {
+        self.recipient.restart(self.turn, tick);
+        self.inputs = InputQueue::new(tick);
+    }
+
+    pub(crate) fn is_due(&self, frame: &Frame) -> bool {
+        let period = u32::from(frame.pace.ticks_per_snapshot);
+        self.recipient.is_unplaced() || frame.tick.0.wrapping_add(self.turn).is_multiple_of(period)
+    }
+}
+
+impl Players {
+    pub(crate) fn len(&self) -> usize {
+        self.list.len()
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Player> {
+        self.list.iter()
+    }
+
+    pub(crate) fn get(&self, handle: Handle) -> Option<&Player> {
+        self.index_of(handle).map(|index| &self.list[index])
+    }
+
+    pub(crate) fn get_mut(&mut self, handle: Handle) -> Option<&mut Player> {
+        self.index_of(handle).map(|index| &mut self.list[index])
+    }
+
+    /// Returns a player with the memory that writing their snapshot needs.
+    pub(crate) fn with_scratch(&mut self, handle: Handle) -> Option<(&mut Player, &mut Scratch)> {
+        self.index_of(handle).map(|index| (&mut self.list[index], &mut self.scratch))
+    }
+
+    pub(crate) fn add(&mut self, handle: Handle, tick: Tick) {
+        let turn = self.joins;
+        self.joins = self.joins.wrapping_add(1);
+        self.by_slot.resize(self.by_slot.len().max(handle.index() + 1), 0);
+        self.by_slot[handle.index()] = self.list.len() as u32;
+        let recipient = Recipient::new(handle.id, handle.slot, turn, tick);
+        self.list.push(Player { handle, recipient, inputs: InputQueue::new(tick), turn });
+    }
+
+    pub(crate) fn remove(&mut self, handle: Handle) {
+        let Some(index) = self.index_of(handle) else { return };
+        self.list.swap_remove(index);
+        if let Some(moved) = self.list.get(index) {
+            self.by_slot[moved.handle.index()] = index as u32;
+        }
+    }
+
+    /// However many inputs have come, each avatar takes one step. Those that ride something take theirs after it has moved.
+    pub(crate) fn step(&mut self, state: &mut MapState) {
+        self.prefetch_terrain(state);
+        // With nothing to trigger and nothing to rewind, only a fall needs a second look.
+        let is_plain = state.def.areas.is_empty() && state.def.actions.is_empty() && !state.entities.has_touchables();
+        for player in &mut self.list {
+            let Some(avatar) = state.entities.get_mut(player.handle) else { continue };
+            let mut is_unforeseen = player.inputs.apply(&mut avatar.controls, state.tick, &state.def.level);
+            avatar.aim = [avatar.controls.head_yaw, avatar.controls.head_pitch];
+            if avatar.parent.is_none() {
+                is_unforeseen |= state.def.level.players_collide && find_neighbours(state, player.handle);
+                if state.step_body(player.handle, 1) < state.def.floor || !is_plain {
+                    state.moved.push(player.handle);
+                }
+            }
+            if is_unforeseen {
+                player.recipient.correct(Correction::Body);
+            }
+        }
+    }
+
+    /// Tells whichever client predicts an entity that it has changed: its own player's, or its driver's.
+    pub(crate) fn correct(&mut self, state: &MapState, entity: Handle, correction: Correction) {
+        let driver = state.entities.get(entity).and_then(|entity| entity.attributes.driver);
+        if let Some(player) = self.get_mut(driver.unwrap_or(entity)) {
+            player.recipient.correct(correction);
+            if correction == Correction::Teleport {
+                player.inputs.clear();
+            }
+        }
+    }
+
+    pub(crate) fn set_party(&mut self, handle: Handle, party: Option<PartyId>) {
+        if let Some(player) = self.get_mut(handle) {
+            player.recipient.viewer.party = party;
+            player.recipient.viewer.look_again();
+        }
+    }
+
+    pub(crate) fn show(&mut self, handle: Handle, cue: &EncodedCue) {
+        if let Some(player) = self.get_mut(handle) {
+            player.recipient.cues.push(cue);
+        }
+    }
+
+    pub(crate) fn show_everyone(&mut self, cue: &EncodedCue) {
+        for player in &mut self.list {
+            player.recipient.cues.push(cue);
+        }
+    }
+
+    /// Shows a cue to the players who could see a spot, and whose party `may_see` it.
+    pub(crate) fn show_near(
+        &mut self,
+        state: &MapState,
+        cue: &EncodedCue,
+        spot: Vec2,
+        may_see: impl Fn(Option<PartyId>) -> bool,
+    ) {
+        self.show_spectator(cue, Some((spot, state.def.view_distance)));
+        for slot in state.entities.slots_near(spot, state.def.view_distance, true) {
+            let recipient = &mut self.list[self.by_slot[slot as usize] as usize].recipient;
+            if may_see(recipient.viewer.party) {
+                recipient.cues.push(cue);
+            }
+        }
+    }
+
+    /// Tells each player where the rest of their party are in this map, however far, for the chart.
+    pub(crate) fn show_party_members(&mut self, state: &MapState) {
+        if !state.tick.0.is_multiple_of(state.def.level.ticks(PARTY_MEMBERS_SECONDS) as u32) {
+            return;
+        }
+        let mut members: Vec<_> = self.iter().filter_map(|it| Some((it.recipient.viewer.party?, it.handle))).collect();
+        members.sort_unstable_by_key(|(party, _)| *party);
+        for party in members.chunk_by(|a, b| a.0 == b.0).filter(|party| party.len() > 1) {
+            let places = party.iter().map(|(_, it)| (it.id.0, state.entities.spot(*it)));
+            let mates = places.map(|(id, spot)| (id, spot.x.round() as i32, spot.y.round() as i32)).collect();
+            let cue = EncodedCue::from(ServerCue::Mates { mates });
+            for (_, player) in party {
+                self.show(*player, &cue);
+            }
+        }
+    }
+
+    pub(crate) fn admit_spectator(&mut self, state: &MapState, out: &mut Vec<u8>) {
+        self.spectator = Some(Spectator::new(state, out).into());
+    }
+
+    pub(crate) fn show_spectator(&mut self, cue: &EncodedCue, near: Option<(Vec2, f32)>) {
+        if let Some(spectator) = &mut self.spectator
+            && near.is_none_or(|(spot, reach)| spectator.spot.distance(spot) <= reach)
+        {
+            spectator.cues.push(cue);
+        }
+    }
+
+    pub(crate) fn write_for_spectator(&mut self, frame: &Frame, spot: Vec2, time_percent: u16, out: &mut Vec<u8>) {
+        let Some(spectator) = &mut self.spectator else { return };
+        spectator.spot = spot.clamp_length_max(2.0 * WORLD_LIMIT as f32);
+        let nearest = self.list.iter().min_by_key(|it| frame.spot(it.handle.slot).distance(spectator.spot).to_bits());
+        let party = nearest.and_then(|player| player.recipient.viewer.party);
+        spectator.write(frame, party, Pace { time_percent, ..frame.pace }, &mut self.scratch, out);
+    }
+
+    fn index_of(&self, handle: Handle) -> Option<usize> {
+        let index = *self.by_slot.get(handle.index())? as usize;
+        (self.list.get(index)?.handle == handle).then_some(index)
+    }
+
+    /// Reads the ground under the players, only to have it in cache. The sockets have evicted it since the last tick, and in
+    /// this tight loop the misses overlap, where in the steps they would come one by one.
+    fn prefetch_terrain(&self, state: &MapState) {
+        if let Some(terrain) = state.def.level.space.terrain() {
+            std::hint::black_box(self.iter().fold(0, |sum, it| sum ^ terrain.touch(state.entities.spot(it.handle))));
+        }
+    }
+}
+
+/// Tells the stepper which players are in this one's way. Returns whether there are any.
+fn find_neighbours(MapState { def, entities, stepper, tick, .. }: &mut MapState, handle: Handle) -> bool {
+    let Some(own) = entities.get(handle) else { return false };
+    let near = entities.near(entities.spot(handle), 2.0 * own.movement.radius + NEIGHBOUR_MARGIN_METRES);
+    let keys = near.filter(|other| other.is_player).map(|other| (other.handle.id, other.tracks.nearest()));
+    def.level.find_neighbours((handle.id, &own.body, &own.movement), *tick, keys, stepper.neighbours());
+    !stepper.neighbours().is_empty()
+}

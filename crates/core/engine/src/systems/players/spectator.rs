@@ -1,0 +1,51 @@
+//! Someone who watches a replay. They have no avatar, so nothing in the map can depend on them.
+
+use glam::{DVec3, Vec2};
+use holm_protocol::{EntityId, Pace, Place, ServerMessage, Snapshot, append};
+use holm_replication::{CueQueue, Frame, PartyId, Scratch, Viewer};
+use holm_sim::{Body, Controls, Movement};
+
+use crate::state::MapState;
+
+const NOBODY: EntityId = EntityId(u32::MAX);
+/// A client needs an avatar, so it is given one that hangs out of sight.
+const HIDING_PLACE: DVec3 = DVec3::new(0.0, 90_000.0, 0.0);
+
+pub(super) struct Spectator {
+    pub(super) cues: CueQueue,
+    pub(super) spot: Vec2,
+    viewer: Viewer,
+    pace_sent: Option<Pace>,
+}
+
+impl Spectator {
+    /// Appends their arrival.
+    pub(super) fn new(MapState { def, tick, .. }: &MapState, out: &mut Vec<u8>) -> Self {
+        let (kind, tick) = (def.player_kind, *tick);
+        let movement = Movement { gravity: 0.0, ..def.shared_kind(kind).movement };
+        let (body, controls) = (Body { is_held: true, ..Body::at(HIDING_PLACE) }, Controls::default());
+        let place = Place { is_arrival: true, epoch: 0, id: NOBODY, kind, tick, ride: None, body, movement, controls };
+        append(out, &ServerMessage::Place(place));
+        Self { cues: CueQueue::default(), spot: Vec2::ZERO, viewer: Viewer::new(0), pace_sent: None }
+    }
+
+    /// Appends a snapshot of what a member of `party` would see.
+    pub(super) fn write(
+        &mut self,
+        frame: &Frame,
+        party: Option<PartyId>,
+        pace: Pace,
+        scratch: &mut Scratch,
+        out: &mut Vec<u8>,
+    ) {
+        self.viewer.party = party;
+        // The camera moves even while the ticks stand still.
+        self.viewer.look_again();
+        if self.pace_sent.replace(pace) != Some(pace) {
+            append(out, &ServerMessage::Pace(pace));
+        }
+        let (tick, records) = (frame.tick, self.viewer.write(NOBODY, self.spot, frame, scratch));
+        append(out, &ServerMessage::Snapshot(Snapshot { sequence: 0, tick, receipt: None, own: None, records }));
+        self.cues.write(out);
+    }
+}

@@ -1,0 +1,196 @@
+//! Players who ride something: on its deck, or in one of its seats.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+use holm_protocol::{Boarding, SeatRole, Station};
+use holm_replication::{Audience, Correction};
+use holm_sim::{Angle, Body, Controller, Controls, Orientation, Support, WalkState};
+
+use super::players::Players;
+use crate::entity::{Entity, Parent};
+use crate::state::MapState;
+use crate::{Handle, Refusal};
+
+#[derive(Default)]
+pub(crate) struct Seats {
+    /// The riders of every carrier.
+    carriers: BTreeMap<Handle, Vec<Handle>>,
+}
+
+impl Seats {
+    /// For any entity that has just been spawned.
+    pub(crate) fn add(&mut self, state: &mut MapState, players: &Players, handle: Handle) {
+        if state.entities.get(handle).is_none_or(|entity| state.def.shared_kind(entity.kind).carrier.is_none()) {
+            return;
+        }
+        // Party tags cost bytes, so players have none until there is something to board.
+        if self.carriers.is_empty() {
+            for player in players.iter() {
+                tag_with_party(state, player.handle);
+            }
+        }
+        self.carriers.insert(handle, Vec::new());
+    }
+
+    /// For any entity that is about to be removed.
+    pub(crate) fn remove(&mut self, state: &mut MapState, players: &mut Players, handle: Handle) {
+        self.detach(state, handle);
+        for rider in self.carriers.remove(&handle).unwrap_or_default() {
+            self.get_off(state, players, rider);
+        }
+    }
+
+    pub(crate) fn riders(&self, carrier: Handle) -> &[Handle] {
+        self.carriers.get(&carrier).map_or(&[], Vec::as_slice)
+    }
+
+    /// The first of a carrier's riders who is in a seat.
+    pub(crate) fn seated<'a>(&self, state: &'a MapState, carrier: Handle) -> Option<&'a Entity> {
+        let mut riders = self.riders(carrier).iter().filter_map(|rider| state.entities.get(*rider));
+        riders.find(|rider| rider.body.controller == Controller::Seated)
+    }
+
+    /// Puts a player at a station, from wherever they are. If that is taken, they stand on the deck.
+    pub(crate) fn board(
+        &mut self,
+        state: &mut MapState,
+        players: &mut Players,
+        player: Handle,
+        carrier: Handle,
+        station: Station,
+    ) -> Result<(), Refusal> {
+        let (avatar, host) = state.entities.get(player).zip(state.entities.get(carrier)).ok_or(Refusal::Gone)?;
+        let data = state.def.shared_kind(host.kind).carrier.as_ref();
+        let data = data.filter(|_| avatar.is_player).ok_or(Refusal::BadValue)?;
+        let is_there = |rider: &Handle| {
+            *rider != player
+                && state.entities.get(*rider).and_then(|it| Some(it.parent.as_ref()?.station)) == Some(station)
+        };
+        let is_taken =
+            data.seat(station).is_some_and(|it| it.place.is_some()) && self.riders(carrier).iter().any(is_there);
+        let station = if is_taken { Station::Deck } else { station };
+        let controller = match station {
+            Station::Deck => Controller::Deck(data.deck.ok_or(Refusal::Full)?, WalkState::new(&avatar.controls)),
+            Station::Seat(_) => Controller::Seated,
+        };
+        let present = avatar.parent.as_ref().filter(|parent| parent.carrier == carrier);
+        let (position, yaw) = match (data.seat(station).and_then(|seat| seat.place), present.zip(data.deck)) {
+            (None, Some((parent, deck))) => (parent.position.with_y(deck.height.into()), avatar.controls.yaw),
+            (place, _) => (place.unwrap_or(data.entrance).as_dvec3(), Angle(0)),
+        };
+        let (orientation, is_held) = (Orientation::level(yaw), avatar.body.is_held);
+        let local =
+            Body { position, orientation, velocity: Vec3::ZERO, support: Support::Collider, is_held, controller };
+        let (host_body, is_driver) = (host.body, data.role(station) == Some(SeatRole::Driver));
+
+        self.detach(state, player);
+        let avatar = state.entities.get_mut(player).ok_or(Refusal::Gone)?;
+        avatar.parent = Some(Parent { carrier, station, position, orientation }.into());
+        avatar.controls = Controls { yaw, ..avatar.controls.released() };
+        avatar.set_local_body(local, &host_body);
+        if let Some(host) = state.entities.get_mut(carrier).filter(|_| is_driver) {
+            host.attributes.driver = Some(player);
+        }
+        self.carriers.entry(carrier).or_default().push(player);
+        state.entities.change_appearance(player, |appearance| appearance.carrier = Some(carrier.id));
+        state.entities.publish_jump(player);
+        players.correct(state, player, Correction::Teleport);
+        Ok(())
+    }
+
+    /// For a player who has interacted with an entity, which may be a carrier.
+    pub(crate) fn interact(&mut self, state: &mut MapState, players: &mut Players, player: Handle, carrier: Handle) {
+        let Some((avatar, host)) = state.entities.get(player).zip(state.entities.get(carrier)) else { return };
+        let present = avatar.parent.as_ref().filter(|it| it.carrier == carrier).map(|it| (it.station, it.position));
+        let party = avatar.attributes.visibility.party;
+        let is_open = !host.is_dead() && host.attributes.visibility.party.is_none_or(|owner| Some(owner) == party);
+        match state.def.shared_kind(host.kind).carrier.as_ref().and_then(|data| data.next_boarding(present)) {
+            Some(Boarding::Leave) => self.get_off(state, players, player),
+            // Anyone may get up from a seat.
+            Some(Boarding::Take(station)) if is_open || (station == Station::Deck && present.is_some()) => {
+                self.board(state, players, player, carrier, station).ok();
+            }
+            _ => {}
+        }
+    }
+
+    /// Steps each rider in its carrier's space, and then puts it where the carrier now is.
+    pub(crate) fn step(&mut self, state: &mut MapState, players: &mut Players) {
+        let (level, mut overboard) = (&state.def.level, Vec::new());
+        for (&carrier, riders) in self.carriers.iter().filter(|(_, riders)| !riders.is_empty()) {
+            let Some(carrier) = state.entities.get(carrier).map(|carrier| carrier.body) else { continue };
+            for &handle in riders {
+                let Some(rider) = state.entities.get_mut(handle) else { continue };
+                let mut body = rider.local_body();
+                state.stepper.step(&level.space, &rider.movement, &rider.controls, level.tick_seconds(), &mut body);
+                rider.set_local_body(body, &carrier);
+                state.entities.publish_move(handle, body.velocity);
+                state.moved.push(handle);
+                if matches!(body.controller, Controller::Deck(deck, _) if deck.is_overboard(body.position)) {
+                    overboard.push(handle);
+                }
+            }
+        }
+        for rider in overboard {
+            self.get_off(state, players, rider);
+        }
+    }
+
+    /// Takes a rider off its carrier, and turns its controls to the world's space. The caller gives it a new body.
+    pub(crate) fn detach(&mut self, state: &mut MapState, handle: Handle) {
+        let Some(rider) = state.entities.get_mut(handle) else { return };
+        let Some(parent) = rider.parent.take() else { return };
+        rider.controls.yaw = rider.body.yaw();
+        if let Some(riders) = self.carriers.get_mut(&parent.carrier) {
+            riders.retain(|other| *other != handle);
+        }
+        if let Some(carrier) = state.entities.get_mut(parent.carrier) {
+            carrier.attributes.driver.take_if(|driver| *driver == handle);
+        }
+    }
+
+    /// Call after an entity's party has changed. The carriers that a player owns and that anyone can see go with them.
+    pub(crate) fn follow_party(&mut self, state: &mut MapState, players: &mut Players, handle: Handle) {
+        let Some(entity) = state.entities.get(handle).filter(|_| !self.carriers.is_empty()) else { return };
+        let (is_player, party) = (entity.is_player, entity.attributes.visibility.party);
+        let ridden = entity.parent.as_ref().map(|parent| parent.carrier);
+        if is_player || self.carriers.contains_key(&handle) {
+            tag_with_party(state, handle);
+        }
+        for &carrier in self.carriers.keys().filter(|_| is_player) {
+            let Some(attributes) = state.entities.get(carrier).map(|it| &it.attributes) else { continue };
+            let visibility = attributes.visibility;
+            if visibility.owner == Some(handle.id)
+                && visibility.audience == Audience::Everyone
+                && !attributes.is_autonomous
+            {
+                state.entities.change_visibility(carrier, |visibility| visibility.party = party);
+                tag_with_party(state, carrier);
+            }
+        }
+        let pair = ridden.and_then(|carrier| state.entities.get(carrier)).zip(state.entities.get(handle));
+        if pair.is_some_and(|(carrier, rider)| !carrier.is_visible_to(rider)) {
+            self.get_off(state, players, handle);
+        }
+    }
+
+    /// Leaves a rider where it is in the world, moving as it was.
+    fn get_off(&mut self, state: &mut MapState, players: &mut Players, handle: Handle) {
+        let carrier = state.entities.get(handle).and_then(|rider| state.entities.get(rider.parent.as_ref()?.carrier));
+        let Some(carrier) = carrier.map(|carrier| carrier.body) else { return };
+        self.detach(state, handle);
+        let Some(Entity { body, movement, controls, .. }) = state.entities.get_mut(handle) else { return };
+        let velocity = carrier.velocity + carrier.orientation.rotate(body.velocity);
+        *body = Body { velocity, is_held: body.is_held, ..Body::new(movement, body.position, controls) };
+        state.entities.publish_jump(handle);
+        players.correct(state, handle, Correction::Teleport);
+    }
+}
+
+/// Lets clients know what they may board.
+fn tag_with_party(state: &mut MapState, handle: Handle) {
+    let party = state.entities.get(handle).and_then(|entity| entity.attributes.visibility.party);
+    let tag = party.map(|party| (party.0 ^ party.0 >> 32 << 20) as u32);
+    state.entities.change_appearance(handle, |appearance| appearance.party_tag = tag);
+}

@@ -1,0 +1,89 @@
+//! Things that players get on or into: where they stand or sit, and where interacting takes them next.
+
+use glam::{DVec3, Vec3};
+use holm_sim::Deck;
+use serde::{Deserialize, Serialize};
+
+use crate::EntityId;
+
+/// All places are in the carrier's own space.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CarrierData {
+    /// Without one, a rider is always in a seat.
+    pub deck: Option<Deck>,
+    /// Where someone who comes aboard is put, unless their seat has a place of its own.
+    pub entrance: Vec3,
+    /// In the order in which they are offered.
+    pub seats: Vec<Seat>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Seat {
+    pub role: SeatRole,
+    /// A seat with a place holds one rider. One without holds any number, each where they stood.
+    pub place: Option<Vec3>,
+}
+
+/// Whoever is in any seat can fire the carrier's guns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum SeatRole {
+    /// Their controls move the carrier, and their client predicts it in place of their avatar.
+    Driver,
+    Gunner,
+}
+
+/// Where on a carrier a rider is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Station {
+    Deck,
+    /// An index into the carrier's seats.
+    Seat(u8),
+}
+
+/// What a player is aboard, and where.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Ride {
+    pub carrier: EntityId,
+    pub station: Station,
+}
+
+/// What interacting with a carrier does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Boarding {
+    Leave,
+    Take(Station),
+}
+
+impl CarrierData {
+    /// How near a seat's place someone on deck must stand to be offered it.
+    const SEAT_REACH_METRES: f64 = 2.5;
+
+    pub fn seat(&self, station: Station) -> Option<&Seat> {
+        if let Station::Seat(index) = station { self.seats.get(usize::from(index)) } else { None }
+    }
+
+    pub fn role(&self, station: Station) -> Option<SeatRole> {
+        self.seat(station).map(|seat| seat.role)
+    }
+
+    /// The first seat with this role. Failing that, where anyone who comes aboard is put.
+    pub fn station_for(&self, role: Option<SeatRole>) -> Station {
+        let seat = self.seats.iter().position(|seat| Some(seat.role) == role);
+        seat.or(self.deck.is_none().then_some(0)).map_or(Station::Deck, |index| Station::Seat(index as u8))
+    }
+
+    /// `present` is the player's station and place, if they are aboard. None if there is nothing to do.
+    pub fn next_boarding(&self, present: Option<(Station, DVec3)>) -> Option<Boarding> {
+        Some(match present {
+            None => Boarding::Take(self.station_for(None)),
+            Some((Station::Seat(_), _)) if self.deck.is_none() => Boarding::Leave,
+            Some((Station::Seat(_), _)) => Boarding::Take(Station::Deck),
+            Some((Station::Deck, feet)) => {
+                let is_in_reach = |seat: &Seat| {
+                    seat.place.is_none_or(|place| feet.distance(place.as_dvec3()) < Self::SEAT_REACH_METRES)
+                };
+                Boarding::Take(Station::Seat(self.seats.iter().position(is_in_reach)? as u8))
+            }
+        })
+    }
+}

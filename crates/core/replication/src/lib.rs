@@ -1,0 +1,21 @@
+//! A frame of a map in, each viewer's bytes out.
+//!
+//! Internal to Holm. During a tick the engine writes into a [`Frame`] all that anyone may be told, encoded once. Between ticks
+//! the frame is frozen, and each [`Recipient`] reads it to write a snapshot. Writing one changes nothing but that recipient, and
+//! needs nothing of the engine's, so snapshots can be written in any order, or not at all.
+
+mod cues;
+mod description;
+mod frame;
+mod grid;
+mod recipient;
+mod track;
+mod viewer;
+
+pub use cues::{CueQueue, EncodedCue, round_for_cue};
+pub use description::{Audience, Observer, Part, PartyId, Visibility};
+pub use frame::{Frame, Limits};
+pub use grid::Grid;
+pub use recipient::{Avatar, Correction, Recipient};
+pub use track::{Motion, Tracks};
+pub use viewer::{MOST_BEYOND_VIEW, Scratch, Viewer, range_at};

@@ -1,0 +1,124 @@
+//! One player's client as the server sees it: what it has acknowledged, what it is owed, and the head of each snapshot.
+
+use holm_protocol::{EntityId, Input, OwnState, Pace, Place, Receipt, Ride, ServerMessage, Snapshot, Tick, append};
+use holm_sim::{Body, Controls, Movement};
+
+use crate::{CueQueue, Frame, Scratch, Viewer};
+
+const OWN_STATE_SECONDS: f32 = 0.5;
+/// With this many snapshots unacknowledged, a client gets no more until it has caught up.
+const MOST_SNAPSHOTS_IN_FLIGHT: u8 = 50;
+
+pub struct Recipient {
+    pub viewer: Viewer,
+    pub cues: CueQueue,
+    id: EntityId,
+    slot: u32,
+    epoch: u8,
+    /// The newest input's sequence, and the first tick that could use it.
+    receipt: Option<(u16, Tick)>,
+    snapshot_sent: u8,
+    snapshot_seen: u8,
+    own_state_sent: Tick,
+    pace_sent: Option<Pace>,
+    owed: Option<Correction>,
+}
+
+/// What a client must be told because it cannot have predicted it. Each includes those before it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Correction {
+    Body,
+    Movement,
+    /// Its prediction starts again, and the inputs that it made before it hears so are dropped.
+    Teleport,
+    Arrival,
+}
+
+/// The exact state of a player's own avatar.
+pub struct Avatar {
+    pub kind: u16,
+    pub controls: Controls,
+    pub ride: Option<Ride>,
+    /// The body and the movement are those that the client predicts.
+    pub body: Body,
+    pub movement: Movement,
+}
+
+impl Recipient {
+    /// For the player whose avatar has this id and slot. `stagger` spreads recipients' work over the ticks.
+    pub fn new(id: EntityId, slot: u32, stagger: u32, tick: Tick) -> Self {
+        Self {
+            viewer: Viewer::new(stagger),
+            cues: CueQueue::default(),
+            id,
+            slot,
+            epoch: 0,
+            receipt: None,
+            snapshot_sent: 0,
+            snapshot_seen: 0,
+            own_state_sent: tick,
+            pace_sent: None,
+            owed: Some(Correction::Arrival),
+        }
+    }
+
+    /// For a new client of the same player, which knows nothing yet. The cues that are waiting are kept.
+    pub fn restart(&mut self, stagger: u32, tick: Tick) {
+        let old = std::mem::replace(self, Self::new(self.id, self.slot, stagger, tick));
+        (self.viewer.party, self.cues) = (old.viewer.party, old.cues);
+    }
+
+    /// Returns whether the input's controls are to be used. `next` is the tick about to be simulated.
+    #[inline]
+    pub fn acknowledge(&mut self, input: &Input, next: Tick) -> bool {
+        (self.snapshot_seen, self.viewer.requested) = (input.snapshot_seen, input.view);
+        self.receipt = Some((input.sequence, next));
+        input.epoch == self.epoch
+    }
+
+    pub fn correct(&mut self, correction: Correction) {
+        self.owed = self.owed.max(Some(correction));
+        if correction == Correction::Teleport {
+            self.epoch = self.epoch.wrapping_add(1);
+            self.viewer.look_again();
+        }
+    }
+
+    /// Whether the client cannot go on until it has its next snapshot.
+    #[inline]
+    pub fn is_unplaced(&self) -> bool {
+        self.owed >= Some(Correction::Teleport)
+    }
+
+    /// Whether the client is too far behind to be sent more. Skipping its snapshots loses nothing.
+    #[inline]
+    pub fn is_lagging(&self) -> bool {
+        self.snapshot_sent.wrapping_sub(self.snapshot_seen) >= MOST_SNAPSHOTS_IN_FLIGHT
+    }
+
+    /// Appends all that the client has not yet been told, within its budget. `avatar` is called only if that is needed.
+    pub fn write(&mut self, frame: &Frame, avatar: impl FnOnce() -> Avatar, scratch: &mut Scratch, out: &mut Vec<u8>) {
+        let (tick, owed) = (frame.tick, self.owed.take());
+        let mut own = None;
+        if owed.is_some() || tick.since(self.own_state_sent) >= frame.ticks(OWN_STATE_SECONDS) {
+            let Avatar { kind, controls, ride, body, movement } = avatar();
+            if owed >= Some(Correction::Teleport) {
+                let (is_arrival, epoch, id) = (owed == Some(Correction::Arrival), self.epoch, self.id);
+                let place = Place { is_arrival, epoch, id, kind, tick, ride, body, movement, controls };
+                append(out, &ServerMessage::Place(place));
+            }
+            own = Some(OwnState { body, movement: (owed == Some(Correction::Movement)).then_some(movement) });
+            self.own_state_sent = tick;
+        }
+        if self.pace_sent.replace(frame.pace) != Some(frame.pace) {
+            append(out, &ServerMessage::Pace(frame.pace));
+        }
+        let receipt = self.receipt.take_if(|(_, arrived)| tick.since(*arrived) >= 0).and_then(|(sequence, arrived)| {
+            Some(Receipt { sequence, ticks_ago: tick.since(arrived).try_into().ok()? })
+        });
+        self.snapshot_sent = self.snapshot_sent.wrapping_add(1);
+        let records = self.viewer.write(self.id, frame.spot(self.slot), frame, scratch);
+        append(out, &ServerMessage::Snapshot(Snapshot { sequence: self.snapshot_sent, tick, receipt, own, records }));
+        self.cues.write(out);
+    }
+}

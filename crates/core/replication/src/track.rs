@@ -1,0 +1,138 @@
+//! Turns an entity's motion into keys, encoded once for all the viewers at one range.
+
+use glam::IVec3;
+use holm_protocol::{Key, Pace, Range, Stance};
+
+/// How far the truth may stray from a key before there is a new one.
+struct Tolerance {
+    metres: f64,
+    /// In 256ths of a turn.
+    angle: u8,
+    shows_aim: bool,
+}
+
+const TOLERANCES: [Tolerance; 3] = [
+    Tolerance { metres: 0.035, angle: 1, shows_aim: true },
+    Tolerance { metres: 0.15, angle: 4, shows_aim: false },
+    Tolerance { metres: 0.3, angle: 8, shows_aim: false },
+];
+
+/// The newest key of an entity for each range. Its owner keeps it, beside the body that it is compared with in every tick.
+pub struct Tracks {
+    pub(crate) keys: [Key; 3],
+}
+
+/// How an entity is moving in this tick.
+pub struct Motion {
+    pub key: Key,
+    pub gravity: f32,
+    /// A head is too small to see from afar, but a turret is not.
+    pub shows_aim_afar: bool,
+    /// How many ranges to look at, from the nearest.
+    pub ranges: usize,
+    /// Whether those get a new key even if their last one is still good.
+    pub is_forced: bool,
+}
+
+/// Changes whenever a viewer at one range has something to be told.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(align(4))]
+pub(crate) struct Stamp {
+    pub(crate) key: u16,
+    /// It also changes when the slot is emptied or filled.
+    pub(crate) description: u16,
+}
+
+/// A slot and a range, as one index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct TrackId(pub(crate) u32);
+
+impl TrackId {
+    #[inline]
+    pub(crate) fn new(slot: u32, range: Range) -> Self {
+        Self(slot * 3 + range as u32)
+    }
+
+    pub(crate) fn slot(self) -> u32 {
+        self.0 / 3
+    }
+
+    pub(crate) fn range(self) -> Range {
+        Range::ALL[self.0 as usize % 3]
+    }
+}
+
+impl Tracks {
+    pub const NEW: Self = Self { keys: [Key::ZERO; 3] };
+
+    /// What a viewer beside the entity was last told.
+    pub fn nearest(&self) -> Key {
+        self.keys[Range::Near as usize]
+    }
+}
+
+/// One key in both of its encodings, in a single cache line. Even the longest keys fit.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub(crate) struct Encoded {
+    absolute_length: u8,
+    /// Zero if the delta was too long to keep, when it would save nothing.
+    delta_length: u8,
+    bytes: [u8; 62],
+}
+
+impl Encoded {
+    pub(crate) const EMPTY: Self = Self { absolute_length: 0, delta_length: 0, bytes: [0; 62] };
+
+    pub(crate) fn new(key: &Key, previous: &Key, tick_rate: u8, scratch: &mut Vec<u8>) -> Self {
+        let mut encoded = Self::EMPTY;
+        scratch.clear();
+        key.write(&Key::ZERO, tick_rate, scratch);
+        encoded.absolute_length = scratch.len() as u8;
+        key.write(previous, tick_rate, scratch);
+        if scratch.len() > encoded.bytes.len() {
+            scratch.truncate(encoded.absolute_length.into());
+        }
+        encoded.delta_length = scratch.len() as u8 - encoded.absolute_length;
+        encoded.bytes[..scratch.len()].copy_from_slice(scratch);
+        encoded
+    }
+
+    pub(crate) fn absolute(&self) -> &[u8] {
+        &self.bytes[..self.absolute_length.into()]
+    }
+
+    pub(crate) fn delta(&self) -> Option<&[u8]> {
+        (self.delta_length > 0).then(|| &self.bytes[self.absolute_length.into()..][..self.delta_length.into()])
+    }
+}
+
+impl Motion {
+    /// The key that viewers at `range` would be told.
+    #[inline]
+    pub(crate) fn seen_from(&self, range: Range) -> Key {
+        let mut key = Key { range, ..self.key };
+        if !(TOLERANCES[range as usize].shows_aim || self.shows_aim_afar) {
+            key.pose.aim = [0; 2];
+        }
+        key
+    }
+
+    /// Whether `key` must give way to `truth`, which is as [`Self::seen_from`] gives it.
+    #[inline]
+    pub(crate) fn outdates(&self, key: &Key, truth: &Key, tick_rate: u8, pace: Pace) -> bool {
+        let age = truth.tick.0.wrapping_sub(key.tick.0);
+        if age < key.range.spacing(pace.ticks_per_snapshot) as u32 {
+            return false;
+        }
+        // Whatever comes to rest is told exactly, once, so that no view keeps an error for ever.
+        if truth.velocity == IVec3::ZERO && truth.stance != Stance::Air {
+            return *key != Key { tick: key.tick, ..*truth };
+        }
+        let tolerance = &TOLERANCES[key.range as usize];
+        let expected = key.extrapolate(f64::from(age) / f64::from(tick_rate), self.gravity).0;
+        key.stance != truth.stance
+            || key.pose.distance(&truth.pose) > tolerance.angle
+            || expected.distance_squared(truth.metres()) > tolerance.metres * tolerance.metres
+    }
+}

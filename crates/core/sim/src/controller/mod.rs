@@ -1,0 +1,123 @@
+//! The ways to move. Each has a module with its input, which it reads from the controls, its state, and its step.
+
+mod deck;
+mod fly;
+mod sail;
+pub(crate) mod walk;
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+pub use self::deck::Deck;
+use self::fly::FlyInput;
+pub use self::fly::FlyState;
+use self::sail::SailInput;
+pub use self::sail::{DRAUGHT, Hull, SailState, push_hulls_apart};
+use self::walk::WalkInput;
+pub use self::walk::{Anchor, Neighbour, WalkState, swimming_depth};
+use crate::space::Nearby;
+use crate::{Body, Controls, Movement, Orientation, Space, Support};
+
+/// How a kind of body moves, with the settings that only that way of moving has.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Mode {
+    /// It walks, jumps and swims.
+    Walk,
+    /// It neither falls nor collides, and goes anywhere in a straight line.
+    Fly,
+    Sail(Hull),
+    /// It stands still, unless physics or a script moves it.
+    Passive,
+}
+
+/// The rules that move a body now, with their state.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Controller {
+    Walk(WalkState),
+    /// This and [`Self::Seated`] take the body to be in its carrier's space. So a step needs to know nothing of how the
+    /// carrier moves, and is predicted exactly.
+    Deck(Deck, WalkState),
+    Seated,
+    Fly(FlyState),
+    Sail(SailState),
+    Passive,
+}
+
+/// How a vehicle's controls are set, for whoever draws it. Each runs from -1 to 1, and positive steering is to the right.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Drive {
+    pub throttle: f32,
+    pub steering: f32,
+}
+
+/// All that one step works in.
+pub(crate) struct Step<'a> {
+    pub(crate) space: &'a Space,
+    pub(crate) nearby: &'a mut Nearby,
+    pub(crate) movement: &'a Movement,
+    pub(crate) seconds: f32,
+}
+
+impl Default for Controller {
+    fn default() -> Self {
+        Self::Walk(WalkState::default())
+    }
+}
+
+impl Mode {
+    /// Whether a driver's controls move it, rather than its own.
+    pub fn is_vehicle(&self) -> bool {
+        matches!(self, Self::Sail(_))
+    }
+
+    /// Whether it is a person or an animal, which has a head and can follow a path.
+    pub fn is_character(&self) -> bool {
+        matches!(self, Self::Walk | Self::Fly)
+    }
+}
+
+impl Controller {
+    pub(crate) fn new(movement: &Movement, controls: &Controls) -> Self {
+        match movement.mode {
+            Mode::Walk => Self::Walk(WalkState::new(controls)),
+            Mode::Fly => Self::Fly(FlyState::default()),
+            Mode::Sail(_) => Self::Sail(SailState { heading: controls.yaw.radians(), ..SailState::default() }),
+            Mode::Passive => Self::Passive,
+        }
+    }
+
+    pub fn drive(&self) -> Drive {
+        match self {
+            Self::Sail(state) => Drive { throttle: state.sail, steering: state.rudder },
+            _ => Drive::default(),
+        }
+    }
+
+    /// How fast a vehicle is turning, in radians a second.
+    pub fn yaw_rate(&self) -> f32 {
+        if let Self::Sail(state) = self { state.spin } else { 0.0 }
+    }
+}
+
+impl Body {
+    /// Whether a vehicle's step with these controls can be left out, because it would change nothing.
+    pub fn is_parked(&self, controls: &Controls) -> bool {
+        (self.velocity, controls.forward, controls.right) == (Vec3::ZERO, 0, 0)
+            && self.support != Support::Air
+            && (self.controller.drive(), self.controller.yaw_rate()) == (Drive::default(), 0.0)
+    }
+}
+
+#[inline]
+pub(crate) fn step(step: Step, controls: &Controls, body: &mut Body) {
+    let mut controller = body.controller;
+    match &mut controller {
+        Controller::Walk(state) => walk::step(step, &WalkInput::new(controls, body.is_held), state, body),
+        Controller::Deck(deck, state) => deck::step(step, deck, &WalkInput::new(controls, body.is_held), state, body),
+        Controller::Seated => (body.velocity, body.orientation) = (Vec3::ZERO, Orientation::level(controls.yaw)),
+        Controller::Fly(state) => fly::step(step, &FlyInput::new(controls), state, body),
+        Controller::Sail(state) => sail::step(step, &SailInput::new(controls, body.is_held), state, body),
+        Controller::Passive => {}
+    }
+    body.controller = controller;
+}

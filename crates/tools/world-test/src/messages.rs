@@ -1,0 +1,130 @@
+//! All that passes between the tests' runtime and Rust, as JSON.
+
+use glam::{DVec2, DVec3, Vec3};
+use holm_protocol::TypeScript;
+use holm_script::{Post, Query};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use ts_rs::TS;
+
+#[derive(Deserialize, TS)]
+#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub(crate) enum Request {
+    Catalogue,
+    Seconds,
+    Random,
+    Log(String),
+    SharedData(Option<String>),
+    PlayerRecord(String),
+    Query(Query),
+    Date,
+    /// The next failure of a map's script that holds this text does not fail the test. Its number is the answer.
+    ExpectFailure(String),
+    Failure(usize),
+    Restart {
+        is_crash: bool,
+    },
+    /// What is sent to the server waits until this is lifted, and then all arrives in one tick.
+    Hold(bool),
+    Join {
+        name: String,
+        #[ts(optional = nullable)]
+        map: Option<String>,
+        #[ts(optional = nullable)]
+        party: Option<String>,
+        latency: f64,
+    },
+    TestClient(usize, ClientRequest),
+}
+
+#[derive(Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum ClientRequest {
+    /// Another entity by the visit in which it was seen and its id, or else the player's own.
+    See(Option<(u32, u32)>),
+    List(Option<u16>),
+    Area(usize),
+    Portal(String),
+    Ground(#[ts(type = "readonly number[]")] DVec2),
+    Stride {
+        #[ts(type = "Point")]
+        goal: DVec3,
+        run: bool,
+        within: f64,
+    },
+    Steer {
+        forward: f32,
+        right: f32,
+        run: bool,
+    },
+    LookAt(#[ts(type = "Point")] DVec3),
+    AimAt(#[ts(type = "Point")] DVec3, #[ts(type = "Point")] Vec3),
+    Fire,
+    Jump,
+    Dash,
+    Press(u8),
+    Interact,
+    Answer(u32, Option<u8>),
+    Say(String),
+    Custom(String, String),
+    JoinParty(String),
+    Leave,
+}
+
+/// Something that has reached a client.
+#[derive(Serialize, TS)]
+#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub(crate) enum ClientEvent {
+    Load,
+    Placed {
+        map: String,
+        is_arrival: bool,
+    },
+    Cue {
+        slot: String,
+        #[ts(type = "Cue")]
+        cue: Value,
+    },
+    Goodbye {
+        reason: String,
+    },
+}
+
+/// What the server has of a player. The data is JSON.
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct PlayerData {
+    pub(crate) account: String,
+    pub(crate) instance: u64,
+    pub(crate) data: String,
+    pub(crate) party_data: String,
+}
+
+/// An entity as one client sees it.
+#[derive(Serialize, TS)]
+pub(crate) struct Sight {
+    pub(crate) id: u32,
+    pub(crate) kind: u16,
+    pub(crate) name: String,
+    #[ts(type = "Point")]
+    pub(crate) position: DVec3,
+    #[ts(type = "Point")]
+    pub(crate) velocity: Vec3,
+    pub(crate) carrier: Option<u32>,
+    pub(crate) post: Option<Post>,
+    pub(crate) height: f32,
+    /// In degrees.
+    pub(crate) yaw: f32,
+    #[ts(type = "[number, number | string | boolean][]")]
+    pub(crate) fields: Vec<(u8, Value)>,
+    pub(crate) health: Option<f32>,
+    pub(crate) label: Option<String>,
+    pub(crate) prompt: Option<String>,
+    pub(crate) clip: Option<u16>,
+    pub(crate) items: Vec<u16>,
+}
+
+pub fn in_typescript() -> String {
+    let file = TypeScript::starting_with(r#"import type { Cue, Point } from "../../../../core/script/runtime/cues";"#);
+    file.with::<Request>().with::<ClientEvent>().with::<PlayerData>().with::<Sight>().finish()
+}
