@@ -1,10 +1,10 @@
 import type { Core } from "../core/core.js";
 import { clamp } from "./angles";
 import type { Look } from "./controls/look";
-import type { CameraSetting, Point } from "./cues";
 import type { Gunnery } from "./gunnery";
 import type { SceneInfo } from "./scene";
 import { SideCamera } from "./side-camera";
+import type { CameraSetting, Point } from "./ui-events";
 
 const RADIANS = Math.PI / 180;
 /** All in heights of the avatar. The ball is narrower than the avatar, so it starts clear of any wall. */

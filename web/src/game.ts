@@ -4,7 +4,6 @@ import { Camera } from "./camera";
 import { ClientScript } from "./client-script";
 import { Controls } from "./controls/controls";
 import { Look } from "./controls/look";
-import type { CameraSetting, Cue, CueOf } from "./cues";
 import type { Dev } from "./dev/dev";
 import type { Downloads } from "./downloads";
 import { Figures, KIND, X, Y, Z } from "./figures";
@@ -23,6 +22,7 @@ import type { Account } from "./ui/account/account";
 import { Hud } from "./ui/hud/hud";
 import type { SettingsMenu } from "./ui/hud/settings-panel";
 import type { LoadingScreen } from "./ui/loading-screen";
+import type { CameraSetting, UiEvent, UiEventOf } from "./ui-events";
 
 /** The view distance to ask for, in metres. The map caps it. */
 const VIEW_DISTANCE: Record<Quality, number> = { high: 1000, low: 120, none: 1000 };
@@ -90,7 +90,7 @@ export class Game {
     this.session = new Session(this.core, greeting, {
       load: (load) => this.prepare(load),
       placed: (yaw, isArrival) => this.place(yaw, isArrival),
-      cue: (slot, cue) => this.show(slot, cue),
+      uiEvent: (slot, uiEvent) => this.show(slot, uiEvent),
       chat: (line) => this.hud.hear(line, this.figures),
       interrupted: (message) => {
         this.isPlaying = false;
@@ -185,23 +185,23 @@ export class Game {
     void this.hud.fade(false);
   }
 
-  private show(slot: string, cue: Cue): void {
-    if (slot === "camera") this.useCamera(cue.type === "camera" ? cue.camera : undefined);
-    else if (cue.type === "replay") this.replay?.show(cue);
-    else if (cue.type === "sound") void this.sounds.play(cue);
-    else if (cue.type === "effect") this.maps.current?.stage?.particles.add(cue);
-    else if (cue.type === "volley" || cue.type === "impact") this.showShot(cue);
-    else if (cue.type === "message") this.script?.receive(cue.name, cue.message);
-    else this.hud.show(slot, cue);
-    this.dev?.show(cue);
+  private show(slot: string, uiEvent: UiEvent): void {
+    if (slot === "camera") this.useCamera(uiEvent.type === "camera" ? uiEvent.camera : undefined);
+    else if (uiEvent.type === "replay") this.replay?.show(uiEvent);
+    else if (uiEvent.type === "sound") void this.sounds.play(uiEvent);
+    else if (uiEvent.type === "effect") this.maps.current?.stage?.particles.add(uiEvent);
+    else if (uiEvent.type === "volley" || uiEvent.type === "impact") this.showShot(uiEvent);
+    else if (uiEvent.type === "message") this.script?.receive(uiEvent.name, uiEvent.message);
+    else this.hud.show(slot, uiEvent);
+    this.dev?.show(uiEvent);
   }
 
-  private showShot(cue: CueOf<"volley" | "impact">): void {
+  private showShot(uiEvent: UiEventOf<"volley" | "impact">): void {
     const { info, stage } = this.maps.current ?? {};
-    const guns = info?.kinds[cue.kind].guns;
+    const guns = info?.kinds[uiEvent.kind].guns;
     if (!guns) return;
-    stage?.shots.show(cue);
-    this.gunnery.show(cue, guns, {
+    stage?.shots.show(uiEvent);
+    this.gunnery.show(uiEvent, guns, {
       effect: (name, at) => stage?.particles.add({ type: "effect", name, at }),
       sound: (name, at, carry) =>
         this.sounds.play({ type: "sound", name, at, volume: 1, pitch: 0.9 + Math.random() / 5 }, carry),

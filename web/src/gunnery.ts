@@ -1,9 +1,9 @@
 import type { Core } from "../core/core.js";
 import { clamp } from "./angles";
 import type { Look } from "./controls/look";
-import type { CueOf, Point } from "./cues";
 import { CARRIER, type Figures, KIND, STATIONS, YAW } from "./figures";
 import type { GunsInfo, KindInfo } from "./scene";
+import type { Point, UiEventOf } from "./ui-events";
 
 /** What scripts and `window.holm` call each station. */
 const POSTS = { ashore: undefined, deck: "deck", driver: "helm", gunner: "guns" } as const;
@@ -15,7 +15,7 @@ const LOUDNESS = 9;
 export type Post = NonNullable<(typeof POSTS)[keyof typeof POSTS]>;
 
 /** What shows a volley or an impact. */
-export interface Spectacle {
+export interface EffectPlayer {
   effect(name: string, at: Point): void;
   sound(name: string, at: Point, carry: number): void;
 }
@@ -69,14 +69,15 @@ export class Gunnery {
     if (this.aim.length > 0 && this.loaded === 1) this.core.fire(this.look.yaw, this.elevation);
   }
 
-  show(cue: CueOf<"volley" | "impact">, guns: GunsInfo, spectacle: Spectacle): void {
-    const moment = cue.type === "volley" ? "fire" : cue.on;
-    const places = cue.type === "volley" ? cue.balls.map(([, x, y, z]): Point => [x, y, z]) : [cue.at];
-    for (const name of guns.effects[moment]) for (const at of places) spectacle.effect(name, at);
+  show(uiEvent: UiEventOf<"volley" | "impact">, guns: GunsInfo, effects: EffectPlayer): void {
+    const moment = uiEvent.type === "volley" ? "fire" : uiEvent.on;
+    const places =
+      uiEvent.type === "volley" ? uiEvent.projectiles.map(([, x, y, z]): Point => [x, y, z]) : [uiEvent.at];
+    for (const name of guns.effects[moment]) for (const at of places) effects.effect(name, at);
     for (const name of guns.sounds[moment])
-      if (places[0]) spectacle.sound(name, places[0], moment === "fire" ? LOUDNESS : LOUDNESS / 3);
+      if (places[0]) effects.sound(name, places[0], moment === "fire" ? LOUDNESS : LOUDNESS / 3);
     this.figures.followMemory();
-    if (cue.type === "volley" && cue.by === this.figures.numbers[this.figures.start + CARRIER])
-      this.loadedAt[cue.battery] = performance.now() + guns.reload * 1000;
+    if (uiEvent.type === "volley" && uiEvent.by === this.figures.numbers[this.figures.start + CARRIER])
+      this.loadedAt[uiEvent.battery] = performance.now() + guns.reload * 1000;
   }
 }

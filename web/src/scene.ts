@@ -9,7 +9,7 @@ export function parseScene(json: string): SceneInfo {
 }
 
 /** Ships, guns and blocks are rigid, and are drawn as they were modelled. */
-export function isMachine({ hull, guns, block }: KindInfo): boolean {
+export function isRigid({ hull, guns, block }: KindInfo): boolean {
   return hull !== null || guns !== null || block !== null;
 }
 

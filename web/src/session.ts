@@ -1,8 +1,8 @@
 import type { Core } from "../core/core.js";
-import type { Cue } from "./cues";
 import type { CoreEvent } from "./generated/core";
 import { connect, type Link } from "./link";
 import { turnToNextNode } from "./nodes";
+import type { UiEvent } from "./ui-events";
 
 const PUMP_MS = 8;
 const STALL_MS = 2000;
@@ -32,11 +32,11 @@ export interface Greeting {
 export interface SessionListener {
   load(load: Load): void;
   placed(yaw: number, isArrival: boolean): void;
-  cue(slot: string, cue: Cue): void;
+  uiEvent(slot: string, uiEvent: UiEvent): void;
   chat(line: ChatLine): void;
   /** The connection is gone, and another will be tried. */
   interrupted(message: string): void;
-  /** `reason` is the name of one of the protocol's goodbyes. */
+  /** `reason` is the name of a `DisconnectReason`. */
   ended(reason: string, message: string): void;
 }
 
@@ -216,16 +216,16 @@ export class Session {
         [this.hasArrived, this.retryMs] = [true, RETRY_MS.first];
         this.listener.placed(event.yaw, event.isArrival);
         break;
-      case "cue": {
-        const cue: Cue = JSON.parse(event.json);
-        if (cue.type === "farewell") this.farewell = cue.text;
-        else this.listener.cue(event.slot, cue);
+      case "uiEvent": {
+        const uiEvent: UiEvent = JSON.parse(event.json);
+        if (uiEvent.type === "farewell") this.farewell = uiEvent.text;
+        else this.listener.uiEvent(event.slot, uiEvent);
         break;
       }
       case "chat":
         this.listener.chat(event);
         break;
-      case "goodbye":
+      case "disconnect":
         this.end(event.reason, event.message);
     }
   }

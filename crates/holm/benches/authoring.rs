@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 use std::time::Instant;
 
-use holm_script::{Newcomer, Output, Room, Setting};
+use holm_script::{JoiningPlayer, Output, Room, Setting};
 use holm_world::{CLOCKS, Folder, World};
 
 const PLAYERS: usize = 1000;
@@ -47,7 +47,9 @@ fn handler_microseconds(body: &str) -> f64 {
         .remove(0);
     let [with, without] = [map.script.as_ref(), None].map(|script| {
         let mut room = Room::new(map.def.clone(), script, &Setting { clocks: Some(CLOCKS), ..Setting::default() });
-        let join = |number: usize| room.join(Newcomer { account: number.to_string(), ..Newcomer::default() }).unwrap();
+        let join = |number: usize| {
+            room.join(JoiningPlayer { account: number.to_string(), ..JoiningPlayer::default() }).unwrap()
+        };
         let players: Vec<_> = (0..PLAYERS).map(join).collect();
         median(|| {
             let [_, seconds] = [0.0, 20.0].map(|x| {

@@ -17,7 +17,7 @@ pub(crate) const BACKUPS_FOLDER: &str = "backups";
 pub(crate) const LINK_FILE: &str = "link.txt";
 
 #[derive(clap::Args)]
-struct Whose {
+struct DataOptions {
     /// The folder of the world that is served [default: the current folder]
     world: Option<PathBuf>,
     /// The server's folder for saved data [default: holm-data in the world's folder]
@@ -33,7 +33,7 @@ struct Whose {
 #[derive(clap::Args)]
 pub(crate) struct CopyOptions {
     #[command(flatten)]
-    whose: Whose,
+    whose: DataOptions,
 }
 
 #[derive(clap::Args)]
@@ -41,7 +41,7 @@ pub(crate) struct BackupOptions {
     /// The file to make. `holm restore` puts it back
     file: PathBuf,
     #[command(flatten)]
-    whose: Whose,
+    whose: DataOptions,
 }
 
 #[derive(clap::Args)]
@@ -49,7 +49,7 @@ pub(crate) struct RestoreOptions {
     /// A file from `holm backup`, from the admin page, or from `backups` in the data folder
     file: PathBuf,
     #[command(flatten)]
-    whose: Whose,
+    whose: DataOptions,
 }
 
 #[derive(clap::Args)]
@@ -72,7 +72,7 @@ pub(crate) struct RecoverOptions {
 #[derive(clap::Args)]
 struct LinkOptions {
     #[command(flatten)]
-    whose: Whose,
+    whose: DataOptions,
     /// The address by which players come [default: the one that the server last gave them]
     #[arg(long, value_name = "URL", value_parser = links::parse_url)]
     public_url: Option<String>,
@@ -160,7 +160,7 @@ fn parse_label(text: &str) -> Result<String, &'static str> {
     if text.chars().count() <= 60 { Ok(text.into()) } else { Err("a label has 60 characters at most") }
 }
 
-impl Whose {
+impl DataOptions {
     fn folder(&self) -> Result<PathBuf> {
         folder(self.data.as_deref(), self.world.as_deref())
     }

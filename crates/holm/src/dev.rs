@@ -10,7 +10,7 @@ use holm_world::{Folder, Problems, World};
 use notify::event::{AccessKind, AccessMode};
 use notify::{Event, EventKind, RecursiveMode, Watcher};
 
-use crate::serve::{Hosting, Keeping};
+use crate::serve::{Hosting, Storage};
 use crate::{editor, worlds};
 
 /// Editors save in several steps, so a load waits until the folder has been quiet for this long, or at most the second.
@@ -53,7 +53,7 @@ pub(crate) fn run(Options { world, hosting }: &Options) -> Result<()> {
     };
     let mut opened = hosting.open(
         first,
-        hosting.data.as_deref().map_or(Keeping::Memory, Keeping::Folder),
+        hosting.data.as_deref().map_or(Storage::Memory, Storage::Folder),
         Settings { is_dev: true, ..hosting.settings()? },
     )?;
     opened.banner += "\n  Saved changes show at once. Each tab is a player of its own, and ` opens the overlay.\n";

@@ -86,10 +86,10 @@ pub(crate) fn run(Options { world, record, hosting, clustering }: &Options) -> R
     }
     let files =
         if record.is_some() || clustering.database.is_some() { folder.into_files() } else { Default::default() };
-    let keeping = clustering
+    let storage = clustering
         .candidate(&world.name, &files)?
-        .map_or(Keeping::Folder(&data), |it| Keeping::Cluster(it.into(), &data));
-    let open = |recorder| hosting.open(world, keeping, Settings { recorder, ..hosting.settings()? });
+        .map_or(Storage::Folder(&data), |it| Storage::Cluster(it.into(), &data));
+    let open = |recorder| hosting.open(world, storage, Settings { recorder, ..hosting.settings()? });
     match record {
         Some(path) => replay::record(path, files, |recorder| open(Some(recorder)), Opened::run),
         None => {
@@ -100,7 +100,7 @@ pub(crate) fn run(Options { world, record, hosting, clustering }: &Options) -> R
 }
 
 /// Where saved data goes.
-pub(crate) enum Keeping<'a> {
+pub(crate) enum Storage<'a> {
     /// It lasts until the server stops.
     Memory,
     Folder(&'a Path),
@@ -155,7 +155,7 @@ impl Hosting {
         })
     }
 
-    pub(crate) fn open(&self, world: World, keeping: Keeping, mut settings: Settings) -> Result<Opened> {
+    pub(crate) fn open(&self, world: World, storage: Storage, mut settings: Settings) -> Result<Opened> {
         let mut address = self.listen;
         if self.lan && address.ip().is_loopback() {
             address.set_ip(Ipv4Addr::UNSPECIFIED.into());
@@ -179,21 +179,21 @@ impl Hosting {
             folder: folder.join(data::BACKUPS_FOLDER),
             kept: self.backups.into(),
         };
-        settings.backups = match &keeping {
-            Keeping::Memory => None,
-            Keeping::Folder(folder) => Some(backups(Source::Folder(folder.into()), folder)),
-            Keeping::Cluster(it, folder) => Some(backups(Source::Postgres(it.database.clone().into()), folder)),
+        settings.backups = match &storage {
+            Storage::Memory => None,
+            Storage::Folder(folder) => Some(backups(Source::Folder(folder.into()), folder)),
+            Storage::Cluster(it, folder) => Some(backups(Source::Postgres(it.database.clone().into()), folder)),
         };
-        let server = match keeping {
-            Keeping::Memory => Server::new(world, settings, Store::in_memory()?)?,
-            Keeping::Folder(folder) => {
+        let server = match storage {
+            Storage::Memory => Server::new(world, settings, Store::in_memory()?)?,
+            Storage::Folder(folder) => {
                 let store = Store::open(folder).context("cannot open the saved data")?;
                 // It only spares the host a flag.
                 std::fs::write(folder.join(data::LINK_FILE), link + "\n").ok();
                 banner += &format!("  Players are saved in {}.\n", folder.display());
                 Server::new(world, settings, store).context("cannot read the saved data")?
             }
-            Keeping::Cluster(candidate, _) => {
+            Storage::Cluster(candidate, _) => {
                 let membership = candidate.apply(&direct_link, link, settings.needs_invitation)?;
                 banner += &format!("  Players are saved in PostgreSQL at {}.\n", membership.database);
                 if let (Some(_), NodeInfo { name, address, .. }) = (&membership.broker, &membership.applicant) {

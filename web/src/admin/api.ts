@@ -1,5 +1,5 @@
 /** What the routes under `/admin` give. Times are in seconds since 1970, but a sample's is in milliseconds. */
-import type { Role } from "../cues";
+import type { Role } from "../ui-events";
 
 export interface Live {
   me: { id: number; name: string; role: Role };

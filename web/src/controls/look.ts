@@ -1,6 +1,6 @@
 import { clamp, turnBetween } from "../angles";
-import type { CameraSetting } from "../cues";
 import { settings } from "../settings";
+import type { CameraSetting } from "../ui-events";
 
 const RESTING_PITCH = -0.24;
 /** How far a standing player's head turns before the body follows. */

@@ -1,10 +1,10 @@
 /** What `holm dev` adds to the page. No other page fetches this. */
 import "./dev.css";
 import { signal } from "@preact/signals";
-import type { AreaOutline, Cue, Point } from "../cues";
 import { X, Y, Z } from "../figures";
 import type { Game } from "../game";
 import { withStorage } from "../storage";
+import type { AreaOutline, Point, UiEvent } from "../ui-events";
 import type { Outlines } from "./outlines";
 import { LAYERS, Overlay, OverlayButton } from "./overlay";
 import { Problems, ProblemsBox } from "./problems";
@@ -45,11 +45,11 @@ export class Dev {
     this.problems.clearFailures();
   }
 
-  show(cue: Cue): void {
-    if (cue.type === "paths") this.paths = cue.paths;
-    if (cue.type === "areas") this.areas = cue.areas;
-    if (cue.type === "failure") this.fail(cue.text);
-    if (cue.type === "problems") this.problems.showSave(cue.problems);
+  show(uiEvent: UiEvent): void {
+    if (uiEvent.type === "paths") this.paths = uiEvent.paths;
+    if (uiEvent.type === "areas") this.areas = uiEvent.areas;
+    if (uiEvent.type === "failure") this.fail(uiEvent.text);
+    if (uiEvent.type === "problems") this.problems.showSave(uiEvent.problems);
   }
 
   fail(text: string): void {

@@ -1,5 +1,5 @@
 import { BufferGeometry, Float32BufferAttribute, Group, LineBasicMaterial, LineSegments, type Scene } from "three";
-import type { AreaOutline, Point } from "../cues";
+import type { AreaOutline, Point } from "../ui-events";
 
 const CORNER_STEPS = 8;
 /** An area without a top is drawn this high. */

@@ -24,9 +24,9 @@ export const ROW_LENGTH = 19;
 export const GAITS = ["idle", "walk", "run", "jump", "fall"] as const;
 export const STATIONS = ["ashore", "deck", "driver", "gunner"] as const;
 
-export type CoreEvent = { "type": "load", name: string, map: string, levelUrl: string, sceneUrl: string, isReload: boolean, } | { "type": "placed", yaw: number, isArrival: boolean, } | { "type": "cue", slot: string, json: string, } | { "type": "chat", kind: ChatKind, name: string, account: string, text: string, isStaff: boolean, } | { "type": "goodbye", reason: Goodbye, message: string, };
+export type CoreEvent = { "type": "load", name: string, map: string, levelUrl: string, sceneUrl: string, isReload: boolean, } | { "type": "placed", yaw: number, isArrival: boolean, } | { "type": "uiEvent", slot: string, json: string, } | { "type": "chat", kind: ChatKind, name: string, account: string, text: string, isStaff: boolean, } | { "type": "disconnect", reason: DisconnectReason, message: string, };
 
-export type Goodbye = "OtherVersion" | "Malformed" | "TooFast" | "Silent" | "TooSlow" | "Full" | "NoSuchMap" | "Stopping" | "Replaced" | "Kicked" | "Banned" | "Uninvited" | "Unavailable" | "SignedOut" | "Left" | "Crowded" | "Busy" | "Crashed" | "Renamed";
+export type DisconnectReason = "OtherVersion" | "Malformed" | "TooFast" | "Silent" | "TooSlow" | "Full" | "NoSuchMap" | "Stopping" | "Replaced" | "Kicked" | "Banned" | "Uninvited" | "Unavailable" | "SignedOut" | "Left" | "Crowded" | "Busy" | "Crashed" | "Renamed";
 
 export type ChatKind = "joined" | "left" | "notice" | Channel;
 

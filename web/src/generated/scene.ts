@@ -1,5 +1,5 @@
 // This is generated from Rust. `HOLM_UPDATE=1 cargo test --workspace --test docs` writes it.
-import type { CameraSetting } from "../cues";
+import type { CameraSetting } from "../ui-events";
 
 export type SceneInfo = { 
 /**

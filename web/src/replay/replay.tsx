@@ -5,9 +5,9 @@ import { clamp } from "../angles";
 import { Keyboard } from "../controls/keyboard";
 import { Mouse } from "../controls/mouse";
 import { Touch } from "../controls/touch";
-import type { CueOf, Point } from "../cues";
 import type { Game } from "../game";
 import { viewCanvas } from "../ui/page";
+import type { Point, UiEventOf } from "../ui-events";
 import { PlaybackBar } from "./playback-bar";
 
 /** In metres a second. */
@@ -18,7 +18,7 @@ const MOST_METRES = 100_000;
 const REPORT_MS = 100;
 
 export class Replay {
-  readonly status = signal<CueOf<"replay">>();
+  readonly status = signal<UiEventOf<"replay">>();
   readonly isPaused = signal(false);
   readonly speed = signal(1);
   /** The tick that the slider shows. It follows the server's, except while it is being dragged. */
@@ -43,7 +43,7 @@ export class Replay {
     this.isLost = true;
   }
 
-  show(status: CueOf<"replay">): void {
+  show(status: UiEventOf<"replay">): void {
     const wasAtEnd = this.isAtEnd;
     this.status.value = status;
     if (!this.isSliding) this.position.value = status.tick;

@@ -1,5 +1,5 @@
 import type { Camera } from "../camera";
-import type { CueOf, Point } from "../cues";
+import type { Point, UiEventOf } from "../ui-events";
 import type { Speaker } from "./speaker";
 
 /** Within this distance a sound is at full volume. */
@@ -26,7 +26,7 @@ export class Sounds {
   ) {}
 
   /** `carry` is how many times further than usual it is heard. */
-  async play({ name, at, volume, pitch }: CueOf<"sound">, carry = 1): Promise<void> {
+  async play({ name, at, volume, pitch }: UiEventOf<"sound">, carry = 1): Promise<void> {
     const [asked, buffer] = [performance.now(), await this.speaker.buffer(name)];
     const { out, isRunning } = this.speaker;
     if (!out || !isRunning || !buffer || this.playing >= MOST_AT_ONCE || performance.now() - asked > MOST_LATE_MS)

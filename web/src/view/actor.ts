@@ -3,9 +3,9 @@ import { clamp, turnBetween } from "../angles";
 import { AIM_PITCH, AIM_YAW, DRIFT, GAIT, GAITS, type Looks, RATE, YAW } from "../figures";
 import type { Character, Limb } from "./bake";
 import { FLOATS_PER_BONE } from "./binding";
+import type { Outfit } from "./character-batch";
 import { Performance } from "./performance";
 import { addClip, carry } from "./poses";
-import type { Outfit } from "./troupe";
 
 const FADE_SECONDS = 0.18;
 /** How quickly the drawn body and head follow the true ones, per second. */

@@ -1,16 +1,16 @@
 import { Frustum, Group, Matrix4, type PerspectiveCamera, Sphere } from "three";
 import type { Downloads } from "../downloads";
 import { type Figures, ID, KIND, LOOK, type Looks, PLACE, REVISION, ROW_LENGTH, X, Y, Z } from "../figures";
-import { isMachine, type KindInfo, type SceneInfo } from "../scene";
+import { isRigid, type KindInfo, type SceneInfo } from "../scene";
 import { reportMissingModel } from "../troubles";
 import { t } from "../words/words";
 import { Actor } from "./actor";
 import { bake } from "./bake";
 import { Bars } from "./bars";
 import { FLOATS_PER_BONE } from "./binding";
+import { CharacterBatch } from "./character-batch";
 import { FLOATS_PER_INSTANCE, type Instances } from "./instances";
 import { Labels, type Named } from "./labels";
-import { Troupe } from "./troupe";
 
 /** A camera nearer to a figure's middle than this many heights is inside it. */
 const INSIDE_HEIGHTS = 0.55;
@@ -22,7 +22,7 @@ export class Crowd {
   readonly group = new Group();
   drawn = 0;
   /** By kind. Null while one is loading, and for those that the fleet draws. */
-  private readonly troupes: (Troupe | null | undefined)[];
+  private readonly characterBatches: (CharacterBatch | null | undefined)[];
   private readonly labels = new Labels();
   private readonly bars = new Bars();
   /** By place in the core's list, after the player's own. */
@@ -37,13 +37,13 @@ export class Crowd {
     private readonly info: SceneInfo,
     private readonly downloads: Downloads,
   ) {
-    this.troupes = info.kinds.map((kind) => (isMachine(kind) ? null : undefined));
+    this.characterBatches = info.kinds.map((kind) => (isRigid(kind) ? null : undefined));
     this.group.add(this.bars.mesh, this.labels.mesh);
   }
 
   static async build(info: SceneInfo, downloads: Downloads): Promise<Crowd> {
     const crowd = new Crowd(info, downloads);
-    await Promise.all(info.expected.map((kind) => crowd.troupes[kind] === undefined && crowd.load(kind)));
+    await Promise.all(info.expected.map((kind) => crowd.characterBatches[kind] === undefined && crowd.load(kind)));
     return crowd;
   }
 
@@ -62,13 +62,13 @@ export class Crowd {
     this.drawn = 0;
     for (let row = figures.start; row < figures.end; row += ROW_LENGTH) {
       const kind = figures.numbers[row + LOOK] | 0;
-      const troupe = this.troupes[kind];
-      if (troupe) this.add(this.actorAt(figures, row, troupe), troupe, figures, row);
-      else if (troupe === undefined) this.load(kind).catch((error) => this.standIn(kind, error));
+      const characterBatch = this.characterBatches[kind];
+      if (characterBatch) this.add(this.actorAt(figures, row, characterBatch), characterBatch, figures, row);
+      else if (characterBatch === undefined) this.load(kind).catch((error) => this.standIn(kind, error));
     }
-    const own = this.troupes[figures.end > figures.start ? figures.numbers[figures.start + LOOK] | 0 : -1];
+    const own = this.characterBatches[figures.end > figures.start ? figures.numbers[figures.start + LOOK] | 0 : -1];
     if (own && this.group.children[this.group.children.length - 3] !== own.group) this.bringForward(own);
-    for (let kind = 0; kind < this.troupes.length; kind++) this.troupes[kind]?.commit();
+    for (let kind = 0; kind < this.characterBatches.length; kind++) this.characterBatches[kind]?.commit();
     this.labels.commit();
     this.bars.commit();
   }
@@ -88,24 +88,24 @@ export class Crowd {
   }
 
   private async load(kind: number, look = this.info.kinds[kind]): Promise<void> {
-    this.troupes[kind] = null;
+    this.characterBatches[kind] = null;
     const { items, side } = this.info;
-    const troupe = new Troupe(await bake(look, this.downloads), items, this.downloads, side !== null);
-    this.troupes[kind] = troupe;
-    this.bringForward(troupe);
+    const characterBatch = new CharacterBatch(await bake(look, this.downloads), items, this.downloads, side !== null);
+    this.characterBatches[kind] = characterBatch;
+    this.bringForward(characterBatch);
   }
 
   /** What is see-through is drawn in the order in which it was added. */
-  private bringForward(troupe: Troupe): void {
-    this.group.add(troupe.group, this.bars.mesh, this.labels.mesh);
+  private bringForward(characterBatch: CharacterBatch): void {
+    this.group.add(characterBatch.group, this.bars.mesh, this.labels.mesh);
   }
 
-  private actorAt(figures: Figures, row: number, troupe: Troupe): Actor {
+  private actorAt(figures: Figures, row: number, characterBatch: CharacterBatch): Actor {
     const place = (figures.numbers[row + PLACE] | 0) + 1;
     let actor = this.actors[place];
     if (actor?.id !== figures.numbers[row + ID]) {
       while (this.actors.length <= place) this.actors.push(undefined);
-      actor = new Actor(figures.numbers[row + ID], troupe.character);
+      actor = new Actor(figures.numbers[row + ID], characterBatch.character);
       this.actors[place] = actor;
     }
     if (actor.revision !== figures.numbers[row + REVISION]) {
@@ -113,7 +113,7 @@ export class Crowd {
       const looks = fitted(figures.looksAt(row), this.info.kinds[figures.numbers[row + LOOK]]);
       actor.change(
         looks,
-        looks.worn.map(([item, node]) => troupe.outfit(item, node)),
+        looks.worn.map(([item, node]) => characterBatch.outfit(item, node)),
       );
       const isPlayer = this.info.kinds[figures.numbers[row + KIND]].id === "player";
       const name = looks.label ?? figures.nameAt(row);
@@ -123,8 +123,8 @@ export class Crowd {
     return actor;
   }
 
-  private add(actor: Actor, troupe: Troupe, { numbers, start }: Figures, row: number): void {
-    const { character, nearest } = troupe;
+  private add(actor: Actor, characterBatch: CharacterBatch, { numbers, start }: Figures, row: number): void {
+    const { character, nearest } = characterBatch;
     const eye = this.group.position;
     const x = numbers[row + X] - eye.x;
     const y = numbers[row + Y] - eye.y + actor.bob;
@@ -139,9 +139,9 @@ export class Crowd {
     if (distance < character.height * INSIDE_HEIGHTS || !this.frustum.intersectsSphere(this.bounds)) return;
 
     const isDetailed = (row === start || distance < nearest.radius) && nearest.admit();
-    const { instances } = isDetailed ? troupe.body.detailed : troupe.body.plain;
+    const { instances } = isDetailed ? characterBatch.body.detailed : characterBatch.body.plain;
     if (instances.count === instances.capacity) return;
-    if (isDetailed) actor.pose(troupe.exactPoses, instances.count * character.bones * FLOATS_PER_BONE);
+    if (isDetailed) actor.pose(characterBatch.exactPoses, instances.count * character.bones * FLOATS_PER_BONE);
     const out = instances.numbers;
     const at = instances.count * FLOATS_PER_INSTANCE;
     out[at] = x;

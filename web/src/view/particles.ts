@@ -1,6 +1,6 @@
 import { Color, Mesh, PlaneGeometry, ShaderMaterial, type Vector3 } from "three";
-import type { CueOf } from "../cues";
 import type { EffectInfo } from "../scene";
+import type { UiEventOf } from "../ui-events";
 import { FLOATS_PER_INSTANCE, Instances } from "./instances";
 
 const MOST_PARTICLES = 4096;
@@ -54,7 +54,7 @@ export class Particles {
     this.mesh = Object.assign(new Mesh(this.instances.geometries[0], material), { frustumCulled: false });
   }
 
-  add({ name, at, to, colour }: CueOf<"effect">): void {
+  add({ name, at, to, colour }: UiEventOf<"effect">): void {
     const { count, size, speed, seconds, gravity, colour: usual } = this.effects[name];
     const { r, g, b } = new Color(colour ?? usual);
     for (let index = 0; index < count && this.count < MOST_PARTICLES; index++) {

@@ -1,6 +1,6 @@
 import { Mesh, PlaneGeometry, ShaderMaterial, type Vector3 } from "three";
-import type { CueOf } from "../cues";
 import type { Gunnery } from "../gunnery";
+import type { UiEventOf } from "../ui-events";
 import { FLOATS_PER_INSTANCE, Instances } from "./instances";
 
 /** As `crates/core/sim/src/ballistics.rs` has them. */
@@ -45,12 +45,13 @@ export class Shots {
     this.mesh = Object.assign(new Mesh(this.instances.geometries[0], material), { frustumCulled: false });
   }
 
-  show(cue: CueOf<"volley" | "impact">): void {
-    if (cue.type === "volley") {
-      for (const ball of cue.balls.slice(0, MOST_BALLS - this.count))
+  show(uiEvent: UiEventOf<"volley" | "impact">): void {
+    if (uiEvent.type === "volley") {
+      for (const ball of uiEvent.projectiles.slice(0, MOST_BALLS - this.count))
         this.numbers.set([...ball, performance.now()], this.count++ * NUMBERS);
     } else {
-      for (let at = 0; at < this.count * NUMBERS; at += NUMBERS) if (this.numbers[at] === cue.ball) this.remove(at);
+      for (let at = 0; at < this.count * NUMBERS; at += NUMBERS)
+        if (this.numbers[at] === uiEvent.projectile) this.remove(at);
     }
   }
 

@@ -9,13 +9,13 @@ import { Crowd } from "./crowd";
 import { Daylight } from "./daylight";
 import type { Detail } from "./detail";
 import { dispose } from "./dispose";
-import { Fleet } from "./fleet";
 import { Grass } from "./grass";
 import { Layers } from "./layers";
 import { Particles } from "./particles";
 import { Platforms } from "./platforms";
 import { Portals } from "./portals";
 import { Props } from "./props";
+import { RigidEntities } from "./rigid-entities";
 import { CLEAR_SHARE, Sea } from "./sea";
 import { Shots } from "./shots";
 import { Sky } from "./sky";
@@ -49,7 +49,7 @@ export class Stage {
     private readonly props: Props,
     private readonly platforms: Platforms,
     readonly crowd: Crowd,
-    private readonly fleet: Fleet,
+    private readonly rigidEntities: RigidEntities,
     private readonly layers: Layers | undefined,
   ) {
     this.daylight = new Daylight(info.sky);
@@ -63,13 +63,13 @@ export class Stage {
     if (info.sea) {
       const waves = new Waves(info.sea.waves);
       this.water = { waves, sea: new Sea(info.sea, info, waves, this.daylight), wake: new Wake(waves, this.daylight) };
-      fleet.float(waves, this.water.wake);
+      rigidEntities.float(waves, this.water.wake);
     }
     // Roughly from near to far, so that hidden pixels are not shaded. What is see-through goes from far to near instead.
     const water = this.water ? [this.water.sea.mesh, this.water.wake.mesh] : [];
     const solid = [
       this.shots.mesh,
-      fleet.group,
+      rigidEntities.group,
       props.group,
       this.streamed,
       platforms.group,
@@ -93,7 +93,7 @@ export class Stage {
       Props.build(info.props, downloads, detail),
       Platforms.build(info.platforms, downloads),
       Crowd.build(info, downloads),
-      Fleet.build(info, downloads),
+      RigidEntities.build(info, downloads),
       info.side ? Layers.build(info.side, info.sky, downloads, detail.isHigh) : undefined,
     ]);
     return new Stage(info, detail, ...parts);
@@ -106,7 +106,7 @@ export class Stage {
     const color = this.daylight.horizon;
     this.scene.fog = this.layers ? null : Object.assign(new Fog(0), { color });
     this.crowd.forget();
-    this.fleet.forget();
+    this.rigidEntities.forget();
   }
 
   async addLocation(index: number, infos: PropsInfo[], downloads: Downloads): Promise<void> {
@@ -150,7 +150,7 @@ export class Stage {
       this.portals.update(eye, settings.reducesMotion ? 0 : elapsed.seconds);
       water?.waves.follow(eye, seaClock);
       water?.sea.follow(eye, seaClock);
-      this.fleet.update(eye, figures, this.crowd, elapsed);
+      this.rigidEntities.update(eye, figures, this.crowd, elapsed);
       this.crowd.update(camera, figures, elapsed.seconds);
     };
     return [

@@ -6,8 +6,8 @@ import type { Elapsed } from "../scheduler";
 import { followSettings, settings } from "../settings";
 import { reportTrouble } from "../troubles";
 import { viewCanvas } from "../ui/page";
+import { AdaptiveQuality, STEPS } from "./adaptive-quality";
 import { LOW_REACH } from "./detail";
-import { Governor, STEPS } from "./governor";
 import { Stage } from "./stage";
 
 /** Colours stay as they were painted up to a knee, and then roll off towards white. The usual curves deepen the darks too. */
@@ -24,7 +24,7 @@ ShaderChunk.tonemapping_pars_fragment = ShaderChunk.tonemapping_pars_fragment.re
 /** The canvas, and the map that is drawn on it. */
 export class View {
   readonly camera = new PerspectiveCamera(50, 1, 0.1);
-  readonly governor = new Governor();
+  readonly adaptiveQuality = new AdaptiveQuality();
   private readonly renderer: WebGLRenderer;
   private stage: Stage | undefined;
 
@@ -89,7 +89,7 @@ export class View {
 
   /** Draws less if frames are slow, and more again if they are quick. */
   adapt(frame: Elapsed): void {
-    if (this.governor.observe(frame.seconds * 1000)) this.fit();
+    if (this.adaptiveQuality.observe(frame.seconds * 1000)) this.fit();
   }
 
   render(): void {
@@ -105,7 +105,7 @@ export class View {
   }
 
   private fit(): void {
-    const { resolution, reach, hasShadows } = STEPS[this.governor.step];
+    const { resolution, reach, hasShadows } = STEPS[this.adaptiveQuality.step];
     const { stage, renderer } = this;
     const ratio = Math.min(devicePixelRatio, this.isHigh ? 2 : 1.5) * resolution;
     const [width, height] = [innerWidth, innerHeight].map((side) => Math.floor(side * ratio));

@@ -1,3 +1,5 @@
+import type { CharacterInfo } from "../scene";
+
 /** What the server knows of the model. `describe` in `crates/content/world/src/models/mod.rs` has the same shape. */
 export interface Facts {
   name: string;
@@ -7,7 +9,7 @@ export interface Facts {
   isFlat: boolean;
   clips: { name: string; seconds: number; frameRate: number | null }[];
   /** The clip that a world would choose for each gait. */
-  gaits: (number | null)[];
+  gaits: CharacterInfo["gaits"];
   hiddenNodes: number[];
   warnings: string[];
 }

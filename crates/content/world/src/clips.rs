@@ -5,7 +5,7 @@ use holm_format::same_name;
 /// The usual names of the clips for idling, walking, running, jumping and falling, which is the client's order of
 /// gaits. Earlier words are better matches.
 const GAITS: [&[&str]; 5] = [
-    &["idle", "idling", "stand", "standing", "survey", "graze", "grazing", "eat", "eating", "rest"],
+    &["idle", "idling", "stand", "role", "survey", "graze", "grazing", "eat", "eating", "rest"],
     &["walk", "walking", "walkcycle", "hop", "trot", "move"],
     &["run", "running", "runcycle", "sprint", "gallop", "jog", "jogging"],
     &["jump", "jumping", "leap"],

@@ -106,7 +106,7 @@ struct Common<'a> {
     actions: Vec<ActionDef>,
     maps: Vec<&'a str>,
     script: Option<String>,
-    cast: scene::Cast,
+    shared_scene: scene::SharedScene,
     emotes: Vec<(String, u16)>,
 }
 
@@ -168,7 +168,7 @@ fn build_world(folder: &Folder, world: &format::World, problems: &mut Vec<Proble
     let ids: Vec<&str> = files.iter().map(|(id, _)| id.as_str()).collect();
     let (client, public) = client::build(&world.client, folder, &mut assets, problems);
     let mut common = build_common(world, ids, client, &mut assets, &mut scripts);
-    common.cast.translations = translations::read(folder, &mut assets, problems);
+    common.shared_scene.translations = translations::read(folder, &mut assets, problems);
     let start = find_start(world, &common.maps);
     if files.len() > MAX_MAPS {
         world.span.report(format!("this world has more than {MAX_MAPS} maps"), "remove some");
@@ -205,9 +205,9 @@ fn build_world(folder: &Folder, world: &format::World, problems: &mut Vec<Proble
         kinds: common.kinds.list.iter().map(|kind| kind.info.clone()).collect(),
         actions: common.actions.iter().map(|action| action.name.clone()).collect(),
         commands: &OWN_COMMANDS,
-        items: common.cast.items.iter().map(|item| item.name.clone()).collect(),
-        sounds: common.cast.sounds.keys().cloned().collect(),
-        effects: common.cast.effects.keys().cloned().collect(),
+        items: common.shared_scene.items.iter().map(|item| item.name.clone()).collect(),
+        sounds: common.shared_scene.sounds.keys().cloned().collect(),
+        effects: common.shared_scene.effects.keys().cloned().collect(),
         data: data::build_schema(world),
         messages: data::build_messages(world),
         ..Catalogue::default()
@@ -232,7 +232,7 @@ fn build_world(folder: &Folder, world: &format::World, problems: &mut Vec<Proble
         maps,
         party_size: *world.party_size as usize,
         needs_invitation: *world.access == Access::Invite,
-        avatars: common.cast.avatars,
+        avatars: common.shared_scene.avatars,
         emotes: common.emotes,
         assets,
         catalogue,
@@ -258,7 +258,7 @@ fn build_common<'a>(
         (&kinds.list[usize::from(kinds.player)], kinds.list.iter().map(|kind| kind.look.clone()).collect());
     let avatars = avatars::build(&world.avatars, player, &mut looks, assets);
     let emotes = avatars::build_emotes(world, player);
-    let cast = scene::Cast {
+    let shared_scene = scene::SharedScene {
         kinds: looks,
         avatars,
         emotes: emotes.iter().map(|(command, _)| command.clone()).collect(),
@@ -276,7 +276,7 @@ fn build_common<'a>(
         kinds,
         actions,
         maps,
-        cast,
+        shared_scene,
         emotes,
     }
 }

@@ -32,7 +32,7 @@ pub(crate) struct Scene<'a> {
     pub(crate) platforms: Vec<Platform>,
     pub(crate) portals: Vec<Portal>,
     #[serde(flatten)]
-    pub(crate) cast: &'a Cast,
+    pub(crate) shared_scene: &'a SharedScene,
 }
 
 /// Relative to the page.
@@ -272,7 +272,7 @@ pub(crate) struct Camera {
 
 /// What is the same in every map.
 #[derive(Serialize, TS)]
-pub(crate) struct Cast {
+pub(crate) struct SharedScene {
     /// The world's kinds, and then its avatars that have a model.
     pub(crate) kinds: Vec<Kind>,
     pub(crate) avatars: Vec<crate::Avatar>,
@@ -329,5 +329,8 @@ pub(crate) struct Client {
 }
 
 pub fn scene_in_typescript() -> String {
-    TypeScript::starting_with(r#"import type { CameraSetting } from "../cues";"#).with::<Scene<'static>>().finish()
+    TypeScript::starting_with(r#"import type { CameraSetting } from "../ui-events";"#)
+        .with::<Scene<'static>>()
+        .with::<PropLook>()
+        .finish()
 }

@@ -15,8 +15,8 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use holm_protocol::{
-    Act, ChatLine, ClientEnd, ClientMessage, Cue, Deed, Goodbye, Hello, Level, Load, Malformed, Place, Plausible,
-    ServerMessage, Snapshot, VERSION, View, decode_each, encode,
+    Act, ActKind, AvatarReset, ChatLine, ClientEnd, ClientMessage, DisconnectReason, Hello, Level, Load, Malformed,
+    ServerMessage, Snapshot, UiEvent, VERSION, Validate, View, decode_each, encode,
 };
 use holm_sim::{Angle, Controls};
 
@@ -34,8 +34,8 @@ pub enum Event {
         is_arrival: bool,
     },
     Chat(ChatLine),
-    Cue(Cue),
-    Goodbye(Goodbye),
+    UiEvent(UiEvent),
+    Disconnect(DisconnectReason),
 }
 
 #[derive(Default)]
@@ -51,7 +51,7 @@ pub struct Client {
     outbox: VecDeque<Vec<u8>>,
     events: VecDeque<Event>,
     /// Only on a link that has datagrams.
-    lanes: Option<Box<ClientEnd>>,
+    channels: Option<Box<ClientEnd>>,
 }
 
 impl Client {
@@ -65,8 +65,8 @@ impl Client {
         self.open(hello, Some(Box::default()));
     }
 
-    fn open(&mut self, hello: Hello, lanes: Option<Box<ClientEnd>>) {
-        (self.is_adrift, self.entering, self.lanes) = (self.play.is_some(), None, lanes);
+    fn open(&mut self, hello: Hello, channels: Option<Box<ClientEnd>>) {
+        (self.is_adrift, self.entering, self.channels) = (self.play.is_some(), None, channels);
         self.outbox.clear();
         self.send(&ClientMessage::Hello(Hello { version: VERSION, ..hello }));
     }
@@ -79,18 +79,18 @@ impl Client {
 
     /// After an error the connection must be closed.
     pub fn receive(&mut self, now: f64, frame: &[u8]) -> Result<(), Malformed> {
-        let Some(lanes) = &mut self.lanes else { return self.read(now, frame) };
-        lanes.receive_stream(now, frame)?;
-        self.read_lanes(now)
+        let Some(channels) = &mut self.channels else { return self.read(now, frame) };
+        channels.receive_stream(now, frame)?;
+        self.read_channels(now)
     }
 
     pub fn receive_datagram(&mut self, now: f64, datagram: &[u8]) -> Result<(), Malformed> {
-        self.lanes.as_mut().map_or(Ok(()), |lanes| lanes.receive_datagram(now, datagram))?;
-        self.read_lanes(now)
+        self.channels.as_mut().map_or(Ok(()), |channels| channels.receive_datagram(now, datagram))?;
+        self.read_channels(now)
     }
 
-    fn read_lanes(&mut self, now: f64) -> Result<(), Malformed> {
-        while let Some(frame) = self.lanes.as_mut().and_then(|lanes| lanes.poll_frame()) {
+    fn read_channels(&mut self, now: f64) -> Result<(), Malformed> {
+        while let Some(frame) = self.channels.as_mut().and_then(|channels| channels.poll_frame()) {
             self.read(now, &frame)?;
         }
         Ok(())
@@ -100,22 +100,22 @@ impl Client {
         for message in decode_each(frame) {
             let message = message?;
             match &message {
-                ServerMessage::Place(place) => place.body.check().and(place.movement.check())?,
+                ServerMessage::AvatarReset(place) => place.body.check().and(place.movement.check())?,
                 ServerMessage::Snapshot(Snapshot { own: Some(own), .. }) => {
                     own.body.check().and(own.movement.map_or(Ok(()), |movement| movement.check()))?
                 }
                 _ => {}
             }
             match (message, &mut self.play) {
-                (ServerMessage::Goodbye(reason), _) => self.events.push_back(Event::Goodbye(reason)),
+                (ServerMessage::Disconnect(reason), _) => self.events.push_back(Event::Disconnect(reason)),
                 (ServerMessage::Chat(line), _) => self.events.push_back(Event::Chat(line)),
-                (ServerMessage::Cue(cue), _) => self.events.push_back(Event::Cue(cue)),
+                (ServerMessage::UiEvent(ui_event), _) => self.events.push_back(Event::UiEvent(ui_event)),
                 (ServerMessage::Load(load), _) => {
                     (self.ticket, self.entering) = (load.ticket, None);
                     self.events.retain(|event| !matches!(event, Event::Load(_)));
                     self.events.push_back(Event::Load(load));
                 }
-                (ServerMessage::Place(place), _) if place.is_arrival => {
+                (ServerMessage::AvatarReset(place), _) if place.is_arrival => {
                     let (level, asked) = self.entering.take().ok_or(Malformed("play before the map was loaded"))?;
                     self.is_adrift = false;
                     let earlier = self.play.as_ref().map(|play| *play.stats()).unwrap_or_default();
@@ -124,7 +124,7 @@ impl Client {
                     self.face(&place);
                 }
                 (_, None) => return Err(Malformed("play before the avatar was placed")),
-                (ServerMessage::Place(place), Some(play)) => {
+                (ServerMessage::AvatarReset(place), Some(play)) => {
                     play.teleport(&place);
                     self.face(&place);
                 }
@@ -146,10 +146,10 @@ impl Client {
     }
 
     /// Does something, aiming at what is drawn as of the last update.
-    pub fn act(&mut self, deed: Deed, yaw: Angle, pitch: Angle) {
+    pub fn act(&mut self, kind: ActKind, yaw: Angle, pitch: Angle) {
         if let Some(play) = self.play.as_ref().filter(|_| self.entering.is_none()) {
             let (tick, lag) = play.moment();
-            self.send(&ClientMessage::Act(Act { deed, tick, lag, yaw, pitch }));
+            self.send(&ClientMessage::Act(Act { kind, tick, lag, yaw, pitch }));
         }
     }
 
@@ -164,7 +164,9 @@ impl Client {
 
     pub fn send(&mut self, message: &ClientMessage) {
         if !self.is_adrift || matches!(message, ClientMessage::Hello(_) | ClientMessage::Ready(_)) {
-            self.outbox.extend(self.lanes.as_mut().map_or_else(|| Some(encode(message)), |lanes| lanes.send(message)));
+            self.outbox.extend(
+                self.channels.as_mut().map_or_else(|| Some(encode(message)), |channels| channels.send(message)),
+            );
         }
     }
 
@@ -173,7 +175,7 @@ impl Client {
     }
 
     pub fn poll_datagram(&mut self, now: f64) -> Option<Vec<u8>> {
-        self.lanes.as_mut()?.poll_datagram(now)
+        self.channels.as_mut()?.poll_datagram(now)
     }
 
     pub fn poll_event(&mut self) -> Option<Event> {
@@ -189,7 +191,7 @@ impl Client {
         self.play.as_deref_mut()
     }
 
-    fn face(&mut self, place: &Place) {
+    fn face(&mut self, place: &AvatarReset) {
         self.controls.yaw = place.controls.yaw;
         self.events.push_back(Event::Placed { yaw: place.controls.yaw, is_arrival: place.is_arrival });
     }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use glam::{DVec3, Vec3};
-use holm_protocol::{EntityId, Level, OwnState, Place, Tick};
+use holm_protocol::{AvatarReset, EntityId, Level, OwnState, Tick};
 use holm_sim::{Body, Controller, Controls, Movement, Stepper};
 
 use crate::figure::turn;
@@ -44,7 +44,7 @@ pub(crate) struct Prediction {
 }
 
 impl Prediction {
-    pub(crate) fn new(tick: i64, place: &Place) -> Self {
+    pub(crate) fn new(tick: i64, place: &AvatarReset) -> Self {
         Self {
             id: place.id,
             kind: place.kind,

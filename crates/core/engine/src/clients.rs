@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use glam::{DVec3, Vec2};
 use holm_protocol::{Act, Input, Pace, Ride};
-use holm_replication::{Avatar, EncodedCue};
+use holm_replication::{Avatar, EncodedUiEvent};
 
 use crate::Handle;
 use crate::entity::Entity;
@@ -83,29 +83,29 @@ impl Clients<'_> {
     }
 
     /// The player is shown it once their data is saved.
-    pub fn show(&mut self, player: Handle, cue: &EncodedCue) {
-        self.save_gate.show(player, cue);
+    pub fn show(&mut self, player: Handle, ui_event: &EncodedUiEvent) {
+        self.save_gate.show(player, ui_event);
     }
 
     /// Like [`Self::show`] for every player, or for those within a distance of a place. Returns how many there are.
-    pub fn show_all(&mut self, cue: &EncodedCue, near: Option<(DVec3, f32)>) -> usize {
+    pub fn show_all(&mut self, ui_event: &EncodedUiEvent, near: Option<(DVec3, f32)>) -> usize {
         let near = near.map(|(at, reach)| (Vec2::new(at.x as f32, at.z as f32), reach));
-        self.players.show_spectator(cue, near);
+        self.players.show_spectator(ui_event, near);
         let mut count = 0;
         for player in self.players.iter() {
             if near.is_none_or(|(spot, reach)| self.state.entities.spot(player.handle).distance(spot) <= reach) {
-                self.save_gate.show(player.handle, cue);
+                self.save_gate.show(player.handle, ui_event);
                 count += 1;
             }
         }
         count
     }
 
-    /// For a cue that cannot tell of saved data. Without a player, it goes to all.
-    pub fn show_at_once(&mut self, player: Option<Handle>, cue: &EncodedCue) {
+    /// For a UI event that cannot tell of saved data. Without a player, it goes to all.
+    pub fn show_at_once(&mut self, player: Option<Handle>, ui_event: &EncodedUiEvent) {
         match player {
-            Some(player) => self.players.show(player, cue),
-            None => self.players.show_everyone(cue),
+            Some(player) => self.players.show(player, ui_event),
+            None => self.players.show_everyone(ui_event),
         }
     }
 

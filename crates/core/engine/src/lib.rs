@@ -23,7 +23,7 @@ pub use definition::*;
 pub use entity::Handle;
 pub use entity_mut::EntityMut;
 pub use event::{Aim, Event};
-pub use holm_replication::{Audience, EncodedCue, PartyId};
+pub use holm_replication::{Audience, EncodedUiEvent, PartyId};
 pub use map::{MAX_SPAWNED, Map};
 pub use navigation::{Navigator, Stride, Walk};
 pub use placing::Obstruction;

@@ -6,7 +6,7 @@ use crate::{EntityId, Tick};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Appearance {
-    /// EncodedCue over its head in place of its name.
+    /// EncodedUiEvent over its head in place of its name.
     pub label: Option<String>,
     /// What a player nearby is offered, as in "Talk".
     pub prompt: Option<String>,

@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use holm_sim::{Body, Collider, ColliderId, Mesh, Movement, Neighbour, Placement, Route, Shape, Space, Terrain};
 use serde::{Deserialize, Serialize};
 
-use crate::{CarrierData, EntityId, GunData, Key, Malformed, Plausible, Stance, Tick};
+use crate::{CarrierData, EntityId, GunData, Key, Malformed, Stance, Tick, Validate};
 
 const MOST_NEIGHBOURS: usize = 16;
 
@@ -89,7 +89,7 @@ impl Level {
             return Err(Malformed("a side view of no length"));
         }
         data.kinds.iter().try_for_each(|kind| kind.movement.check())?;
-        data.ledges.iter().try_for_each(Plausible::check)?;
+        data.ledges.iter().try_for_each(Validate::check)?;
         let mut space = Space::new(data.terrain.as_ref().map(TerrainData::terrain).transpose()?)
             .with_side_length(data.side_length)
             .with_sea(data.has_sea);
@@ -98,7 +98,7 @@ impl Level {
         let moving = data.platforms.iter().map(|platform| (&platform.collider, Some(&platform.route)));
         let mut platforms = Vec::new();
         for (id, (ColliderData { mesh, placement }, route)) in (0..).zip(fixed.chain(moving)) {
-            placement.check().and(route.map_or(Ok(()), Plausible::check))?;
+            placement.check().and(route.map_or(Ok(()), Validate::check))?;
             let shape = match mesh.map(|index| meshes.get(index as usize)) {
                 None => Shape::Box,
                 Some(Some(Some(mesh))) => Shape::Mesh(Arc::clone(mesh)),

@@ -5,32 +5,32 @@
 
 mod appearance;
 mod carrier;
-mod cues;
+mod channels;
 mod guns;
 mod key;
-mod lanes;
 mod level;
 mod location;
 mod message;
-mod plausible;
 mod record;
 mod tick;
 mod typescript;
+mod ui_events;
+mod validation;
 mod wire;
 
 pub use appearance::{Appearance, ClipEnding, Health, Performance, Worn};
 pub use carrier::{Boarding, CarrierData, Ride, Seat, SeatRole, Station};
-pub use cues::{AreaOutline, ListedPlayer, PartyMember, ServerCue, Surface};
+pub use channels::{ClientEnd, MAX_DATAGRAM_BYTES, ServerEnd};
 pub use guns::{GunData, Mount};
 pub use key::{Key, Pose, Range, Stance};
-pub use lanes::{ClientEnd, MAX_DATAGRAM_BYTES, ServerEnd};
 pub use level::{ColliderData, KindData, Level, LevelData, MeshData, PlatformData, TerrainData};
 pub use location::{Piece, piece_id};
 pub use message::*;
-pub use plausible::Plausible;
 pub use record::{Field, FieldValue, Identity, Record, RecordKind, RecordReader, RecordWriter};
 pub use tick::Tick;
-pub use typescript::{TypeScript, cues_in_typescript};
+pub use typescript::{TypeScript, ui_events_in_typescript};
+pub use ui_events::{AreaOutline, ListedPlayer, PartyMember, ServerUiEvent, Surface};
+pub use validation::Validate;
 pub use wire::{Malformed, append, decode, decode_each, encode};
 
 /// Raised whenever the format changes, so that bots of another build are told so.

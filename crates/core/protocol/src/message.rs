@@ -1,5 +1,5 @@
-//! The conversation: `Hello`, `Load`, `Ready`, `Place`, then `Input`s one way and `Snapshot`s the other.
-//! Each crossing to another map is another `Load`, `Ready` and `Place`.
+//! The conversation: `Hello`, `Load`, `Ready`, `AvatarReset`, then `Input`s one way and `Snapshot`s the other.
+//! Each crossing to another map is another `Load`, `Ready` and `AvatarReset`.
 
 use holm_sim::{Angle, Body, Controls, Movement};
 use serde::{Deserialize, Serialize};
@@ -39,7 +39,7 @@ pub enum ClientMessage {
 /// Something done once, after the avatar's step at `tick`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Act {
-    pub deed: Deed,
+    pub kind: ActKind,
     pub tick: Tick,
     /// How far behind that tick others were drawn, in 16ths of a tick.
     pub lag: u16,
@@ -49,7 +49,7 @@ pub struct Act {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Deed {
+pub enum ActKind {
     /// One of the world's own, by its place among them.
     Action(u8),
     Interact(EntityId),
@@ -94,7 +94,7 @@ pub struct Hello {
 /// The whole state of the controls, which both sides hold from `tick` until the next input.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Input {
-    /// That of the last `Place`. An input from before a teleport is dropped.
+    /// That of the last `AvatarReset`. An input from before a teleport is dropped.
     pub epoch: u8,
     pub sequence: u16,
     pub tick: Tick,
@@ -122,26 +122,26 @@ impl Default for View {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ServerMessage<'a> {
     /// The last message of a connection. Stays first, so that every build can read it.
-    Goodbye(Goodbye),
+    Disconnect(DisconnectReason),
     Load(Load),
-    Place(Place),
+    AvatarReset(AvatarReset),
     Pace(Pace),
     #[serde(borrow)]
     Snapshot(Snapshot<'a>),
     Chat(ChatLine),
-    Cue(Cue),
+    UiEvent(UiEvent),
 }
 
-/// Something for the page to show or play: a [`crate::ServerCue`], or one of a script's, which `runtime/cues.ts` describes.
+/// Something for the page to show or play: a [`crate::ServerUiEvent`], or one of a script's, which `runtime/ui-events.ts` describes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Cue {
-    /// A later cue replaces an earlier one of the same slot. Something that just happens once has none.
+pub struct UiEvent {
+    /// A later UI event replaces an earlier one of the same slot. Something that just happens once has none.
     pub slot: String,
     pub json: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error, ts_rs::TS)]
-pub enum Goodbye {
+pub enum DisconnectReason {
     #[error("The server runs another version of Holm.")]
     OtherVersion,
     #[error("The server could not read a message from this client.")]
@@ -202,7 +202,7 @@ pub struct Load {
 
 /// The avatar has entered the map or been teleported. Prediction starts again from here.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Place {
+pub struct AvatarReset {
     /// Whether it is the first in the map that was loaded.
     pub is_arrival: bool,
     pub epoch: u8,

@@ -4,7 +4,7 @@ use std::any::TypeId;
 
 use ts_rs::{Config, TS, TypeVisitor};
 
-use crate::ServerCue;
+use crate::ServerUiEvent;
 
 /// The text of one file.
 pub struct TypeScript {
@@ -42,7 +42,7 @@ impl TypeVisitor for TypeScript {
     }
 }
 
-pub fn cues_in_typescript() -> String {
+pub fn ui_events_in_typescript() -> String {
     let start = "export type Point = readonly [number, number, number];\nexport type Role = \"player\" | \"moderator\" | \"owner\";";
-    TypeScript::starting_with(start).with::<ServerCue>().finish()
+    TypeScript::starting_with(start).with::<ServerUiEvent>().finish()
 }

@@ -1,9 +1,11 @@
 //! One player's client as the server sees it: what it has acknowledged, what it is owed, and the head of each snapshot.
 
-use holm_protocol::{EntityId, Input, OwnState, Pace, Place, Receipt, Ride, ServerMessage, Snapshot, Tick, append};
+use holm_protocol::{
+    AvatarReset, EntityId, Input, OwnState, Pace, Receipt, Ride, ServerMessage, Snapshot, Tick, append,
+};
 use holm_sim::{Body, Controls, Movement};
 
-use crate::{CueQueue, Frame, Scratch, Viewer};
+use crate::{Frame, Scratch, UiEventQueue, Viewer};
 
 const OWN_STATE_SECONDS: f32 = 0.5;
 /// With this many snapshots unacknowledged, a client gets no more until it has caught up.
@@ -11,7 +13,7 @@ const MOST_SNAPSHOTS_IN_FLIGHT: u8 = 50;
 
 pub struct Recipient {
     pub viewer: Viewer,
-    pub cues: CueQueue,
+    pub ui_events: UiEventQueue,
     id: EntityId,
     slot: u32,
     epoch: u8,
@@ -49,7 +51,7 @@ impl Recipient {
     pub fn new(id: EntityId, slot: u32, stagger: u32, tick: Tick) -> Self {
         Self {
             viewer: Viewer::new(stagger),
-            cues: CueQueue::default(),
+            ui_events: UiEventQueue::default(),
             id,
             slot,
             epoch: 0,
@@ -62,10 +64,10 @@ impl Recipient {
         }
     }
 
-    /// For a new client of the same player, which knows nothing yet. The cues that are waiting are kept.
+    /// For a new client of the same player, which knows nothing yet. The UI events that are waiting are kept.
     pub fn restart(&mut self, stagger: u32, tick: Tick) {
         let old = std::mem::replace(self, Self::new(self.id, self.slot, stagger, tick));
-        (self.viewer.party, self.cues) = (old.viewer.party, old.cues);
+        (self.viewer.party, self.ui_events) = (old.viewer.party, old.ui_events);
     }
 
     /// Returns whether the input's controls are to be used. `next` is the tick about to be simulated.
@@ -104,8 +106,8 @@ impl Recipient {
             let Avatar { kind, controls, ride, body, movement } = avatar();
             if owed >= Some(Correction::Teleport) {
                 let (is_arrival, epoch, id) = (owed == Some(Correction::Arrival), self.epoch, self.id);
-                let place = Place { is_arrival, epoch, id, kind, tick, ride, body, movement, controls };
-                append(out, &ServerMessage::Place(place));
+                let place = AvatarReset { is_arrival, epoch, id, kind, tick, ride, body, movement, controls };
+                append(out, &ServerMessage::AvatarReset(place));
             }
             own = Some(OwnState { body, movement: (owed == Some(Correction::Movement)).then_some(movement) });
             self.own_state_sent = tick;
@@ -119,6 +121,6 @@ impl Recipient {
         self.snapshot_sent = self.snapshot_sent.wrapping_add(1);
         let records = self.viewer.write(self.id, frame.spot(self.slot), frame, scratch);
         append(out, &ServerMessage::Snapshot(Snapshot { sequence: self.snapshot_sent, tick, receipt, own, records }));
-        self.cues.write(out);
+        self.ui_events.write(out);
     }
 }

@@ -1,10 +1,10 @@
 import type * as api from "holm";
 import { optional } from "./checks";
-import type { Point } from "./cues";
 import { Entity, entitiesOf, kindIndex } from "./entity";
 import { Listeners } from "./jobs";
 import { ask, catalogue, PLAYER_KIND } from "./native";
 import { areaIndices, Located, point } from "./places";
+import type { Point } from "./ui-events";
 
 /** By kind. */
 type ByKind = (Listeners<[Entity]> | undefined)[];

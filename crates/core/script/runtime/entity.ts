@@ -12,12 +12,12 @@ import {
   unknown,
   vector,
 } from "./checks";
-import type { Point } from "./cues";
-import type { Facts, KindInfo, Order, Who } from "./generated/calls";
+import type { EntityCommand, EntityInfo, KindInfo, Who } from "./generated/calls";
 import { assertUnrestrained, Listeners } from "./jobs";
 import { ask, catalogue, KIND_NAMES, native, PLAYER_KIND } from "./native";
 import { Located, point, spot, vec } from "./places";
 import { Wait } from "./promises";
+import type { Point } from "./ui-events";
 
 const ENDINGS = ["fade", "hold", "loop"] as const;
 const POSTS = ["deck", "helm", "guns"] as const;
@@ -95,7 +95,7 @@ export class Entity extends Located implements api.Entity {
   }
 
   set yaw(yaw: number) {
-    this.#order({ face: number(yaw, "the yaw") % 360 });
+    this.#command({ face: number(yaw, "the yaw") % 360 });
   }
 
   get fields(): Record<string, Value> {
@@ -108,7 +108,7 @@ export class Entity extends Located implements api.Entity {
   }
 
   set label(label: string | undefined) {
-    this.#order({ label: optional(label, (it) => text(it, "a label", MOST_LABEL_CHARS)) ?? null });
+    this.#command({ label: optional(label, (it) => text(it, "a label", MOST_LABEL_CHARS)) ?? null });
   }
 
   get prompt(): string | undefined {
@@ -116,7 +116,7 @@ export class Entity extends Located implements api.Entity {
   }
 
   set prompt(prompt: string | undefined) {
-    this.#order({ prompt: optional(prompt, (it) => text(it, "a prompt", MOST_LABEL_CHARS)) ?? null });
+    this.#command({ prompt: optional(prompt, (it) => text(it, "a prompt", MOST_LABEL_CHARS)) ?? null });
   }
 
   get tint(): string | undefined {
@@ -124,7 +124,7 @@ export class Entity extends Located implements api.Entity {
   }
 
   set tint(tint: string | undefined) {
-    this.#order({ tint: optional(tint, (it) => Number.parseInt(colour(it).slice(1), 16)) ?? null });
+    this.#command({ tint: optional(tint, (it) => Number.parseInt(colour(it).slice(1), 16)) ?? null });
   }
 
   get isFrozen(): boolean {
@@ -132,7 +132,7 @@ export class Entity extends Located implements api.Entity {
   }
 
   set isFrozen(isFrozen: boolean) {
-    this.#order({ freeze: flag(isFrozen, "isFrozen") });
+    this.#command({ freeze: flag(isFrozen, "isFrozen") });
   }
 
   get carrier(): Entity | undefined {
@@ -152,7 +152,7 @@ export class Entity extends Located implements api.Entity {
   }
 
   set health(left: number) {
-    this.#order({ health: { ...this.#health(), left: number(left, "health") } });
+    this.#command({ health: { ...this.#health(), left: number(left, "health") } });
   }
 
   get maxHealth(): number {
@@ -160,7 +160,7 @@ export class Entity extends Located implements api.Entity {
   }
 
   set maxHealth(most: number) {
-    this.#order({ health: { ...this.#health(), most: number(most, "maxHealth", 0.001, 1e9) } });
+    this.#command({ health: { ...this.#health(), most: number(most, "maxHealth", 0.001, 1e9) } });
   }
 
   get isDead(): boolean {
@@ -181,32 +181,32 @@ export class Entity extends Located implements api.Entity {
 
   teleport(to: api.Place, given?: { yaw?: number }): void {
     const yaw = optional(options(given, "yaw").yaw, (yaw) => number(yaw, "the yaw") % 360);
-    this.#order({ put: { place: spot(to), yaw } });
+    this.#command({ put: { place: spot(to), yaw } });
   }
 
   setHome(home: api.Place): void {
-    this.#order({ home: spot(home) });
+    this.#command({ home: spot(home) });
   }
 
   remove(): void {
     this.#steered("removed");
-    this.#order("remove");
+    this.#command("remove");
     this.forget();
   }
 
   damage(amount: number, by?: api.Entity): void {
     this.#health();
-    this.#order({
+    this.#command({
       damage: { amount: number(amount, "the damage", 0), by: optional(by, (by) => handleOf(by, "`by`")) },
     });
   }
 
   respawn(at?: api.Place): void {
-    this.#order({ respawn: optional(at, spot) ?? null });
+    this.#command({ respawn: optional(at, spot) ?? null });
   }
 
   knock(velocity: api.Vector): void {
-    this.#order({ knock: vector(velocity, "the velocity").map((part) => number(part, "a knock", -100, 100)) });
+    this.#command({ knock: vector(velocity, "the velocity").map((part) => number(part, "a knock", -100, 100)) });
   }
 
   setMovement(given?: api.Movement): void {
@@ -215,12 +215,12 @@ export class Entity extends Located implements api.Entity {
     const parts = typeof dash === "object" ? options(dash, "speed", "seconds", "cooldown") : {};
     for (const [key, value] of Object.entries({ ...plain, ...parts }))
       optional(value, (it) => number(it, `\`${key}\``));
-    this.#order({ movement: { ...plain, hasDash: optional(dash, Boolean), dash: parts } });
+    this.#command({ movement: { ...plain, hasDash: optional(dash, Boolean), dash: parts } });
   }
 
   play(name: string, given?: api.PlayOptions): void {
     const { upperBody = false, ending = "fade", rate = 1 } = options(given, "upperBody", "ending", "rate");
-    this.#order({
+    this.#command({
       play: {
         clip: choice(name, `clip of ${this.kind}`, this.#info.clips),
         isUpperBody: flag(upperBody, "upperBody"),
@@ -231,7 +231,7 @@ export class Entity extends Located implements api.Entity {
   }
 
   stopPlaying(): void {
-    this.#order("stopPlaying");
+    this.#command("stopPlaying");
   }
 
   attach(name: string, bone?: string): void {
@@ -239,11 +239,11 @@ export class Entity extends Located implements api.Entity {
     const node = bone === undefined ? this.#info.mounts[item] : choice(bone, `bone of ${this.kind}`, this.#info.bones);
     if (node === -1)
       throw new Error(`a ${this.kind} has no bone for \`${name}\`: name one, as in attach("${name}", "Head")`);
-    this.#order({ attach: { item, node } });
+    this.#command({ attach: { item, node } });
   }
 
   detach(name: string): void {
-    this.#order({ detach: choice(name, "item", catalogue.items) });
+    this.#command({ detach: choice(name, "item", catalogue.items) });
   }
 
   walkTo(place: api.Place, given?: { run?: boolean }): Promise<boolean> {
@@ -267,7 +267,7 @@ export class Entity extends Located implements api.Entity {
   flee(threat: api.Entity | string, given?: { within?: number }): void {
     this.#steered("steered");
     const within = number(options(given, "within").within ?? 50, "`within`", 0.1, 500);
-    this.#order({ flee: { from: target(threat), within } });
+    this.#command({ flee: { from: target(threat), within } });
   }
 
   wander(given?: { every?: number; rest?: number; range?: number }): void {
@@ -283,7 +283,7 @@ export class Entity extends Located implements api.Entity {
   /** Only players have it, in the API. */
   board(carrier: api.Entity, post = "deck"): void {
     const chosen = POSTS[choice(post, "post", POSTS)];
-    this.#order({ board: { carrier: handleOf(carrier, "what is boarded"), post: chosen } });
+    this.#command({ board: { carrier: handleOf(carrier, "what is boarded"), post: chosen } });
   }
 
   onInteract(handler: (player: api.Player) => unknown): api.Cancel {
@@ -337,8 +337,8 @@ export class Entity extends Located implements api.Entity {
     return catalogue.kinds[this.kindIndex];
   }
 
-  #facts(): Facts {
-    return ask({ facts: this.live() });
+  #facts(): EntityInfo {
+    return ask({ entityInfo: this.live() });
   }
 
   #health(): { left: number; most: number } {
@@ -347,14 +347,14 @@ export class Entity extends Located implements api.Entity {
     return health;
   }
 
-  #order(order: Order): void {
+  #command(command: EntityCommand): void {
     assertUnrestrained();
-    native.order(this.live(), JSON.stringify(order));
+    native.command(this.live(), JSON.stringify(command));
   }
 
-  #steer(order: Order): void {
+  #steer(command: EntityCommand): void {
     this.#steered("steered");
-    this.#order(order);
+    this.#command(command);
     this.endWalk(false);
   }
 

@@ -30,7 +30,7 @@ export const listeners = {
   command: new Map<string, Listeners<[Player, string]>>(),
 };
 
-/** A ray, as `Question::Shoot` takes it. */
+/** A ray, as `ScriptRequest::Shoot` takes it. */
 export interface Ray {
   from: api.Vector;
   direction: api.Vector;

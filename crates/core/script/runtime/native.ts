@@ -1,5 +1,5 @@
-import type { Point } from "./cues";
-import type { Catalogue, Question } from "./generated/calls";
+import type { Catalogue, ScriptRequest } from "./generated/calls";
+import type { Point } from "./ui-events";
 
 /** Stands for a list, a record or a table within saved data. */
 export type Cursor = { readonly isCursor: true };
@@ -50,8 +50,8 @@ interface Native extends DataNative {
   setField(handle: number, index: number, value: number | string | boolean): void;
   /** With a handle of -1, to everyone. It is shown once the handler's transaction has committed. */
   show(handle: number, slot: string, json: string | undefined, ...near: [Point] | []): void;
-  /** Both take and give JSON: an `Order`, and a `Question` with its answer. */
-  order(handle: number, json: string): void;
+  /** Both take and give JSON: an `EntityCommand`, and a `ScriptRequest` with its answer. */
+  command(handle: number, json: string): void;
   ask(json: string): string;
 }
 
@@ -68,6 +68,6 @@ export const catalogue: Catalogue = JSON.parse(native.catalogue);
 export const KIND_NAMES = catalogue.kinds.map((kind) => kind.id);
 export const PLAYER_KIND = KIND_NAMES.indexOf("player");
 
-export function ask<Answer>(question: Question): Answer {
-  return JSON.parse(native.ask(JSON.stringify(question)));
+export function ask<Answer>(request: ScriptRequest): Answer {
+  return JSON.parse(native.ask(JSON.stringify(request)));
 }

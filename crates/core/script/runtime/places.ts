@@ -1,8 +1,8 @@
 import type * as api from "holm";
 import { number, refuse, vector } from "./checks";
-import type { Point } from "./cues";
 import type { Place } from "./generated/calls";
 import { ask, catalogue } from "./native";
+import type { Point } from "./ui-events";
 
 /** An entity or an area. */
 export abstract class Located {

@@ -1,14 +1,14 @@
 import type * as api from "holm";
 import { choice, colour, number, optional, options, refuse, text } from "./checks";
-import type { CameraSetting, Cue } from "./cues";
 import { Entity } from "./entity";
 import { assertUnrestrained } from "./jobs";
 import { catalogue, native } from "./native";
 import { point } from "./places";
 import { fit } from "./shapes";
+import type { CameraSetting, UiEvent } from "./ui-events";
 
 const MOST_LABEL_CHARS = 100;
-const MOST_CUE_CHARS = 32_000;
+const MOST_UI_EVENT_CHARS = 32_000;
 const CAMERAS: CameraSetting["mode"][] = ["third_person", "first_person", "top_down", "fixed"];
 const EVERYONE = -1;
 
@@ -28,7 +28,7 @@ export class Screen implements api.Screen {
   objective(message: string | undefined): void {
     this.keep(
       "objective",
-      optional(message, (it): Cue => ({ type: "objective", text: text(it, "an objective") })),
+      optional(message, (it): UiEvent => ({ type: "objective", text: text(it, "an objective") })),
     );
   }
 
@@ -36,7 +36,7 @@ export class Screen implements api.Screen {
     const label = labelOf(name);
     this.keep(
       `counter ${label}`,
-      optional(value, (it): Cue => ({ type: "counter", label, value: cell(it) })),
+      optional(value, (it): UiEvent => ({ type: "counter", label, value: cell(it) })),
     );
   }
 
@@ -45,7 +45,7 @@ export class Screen implements api.Screen {
     const look = { label, max: number(max, "`max`", 1e-9), colour: optional(hue, colour) };
     this.keep(
       `bar ${label}`,
-      optional(level, (it): Cue => ({ type: "bar", ...look, value: number(it, "a bar's value") })),
+      optional(level, (it): UiEvent => ({ type: "bar", ...look, value: number(it, "a bar's value") })),
     );
   }
 
@@ -55,19 +55,19 @@ export class Screen implements api.Screen {
     const entity = place instanceof Entity ? place.id : undefined;
     this.keep(
       `marker ${label}`,
-      optional(place, (it): Cue => ({ type: "marker", ...look, at: point(it), entity })),
+      optional(place, (it): UiEvent => ({ type: "marker", ...look, at: point(it), entity })),
     );
   }
 
   scoreboard(name: string, table: readonly (readonly (string | number)[])[] | undefined): void {
     const title = labelOf(name);
-    const cue = optional(table, (rows): Cue => {
+    const uiEvent = optional(table, (rows): UiEvent => {
       const fits =
         Array.isArray(rows) && rows.length <= 50 && rows.every((row) => Array.isArray(row) && row.length <= 8);
       if (!fits) refuse("a scoreboard's rows", "up to 50 lists of up to 8 values", rows);
       return { type: "scoreboard", title, rows: rows.map((row) => row.map(cell)) };
     });
-    this.keep(`scoreboard ${title}`, cue);
+    this.keep(`scoreboard ${title}`, uiEvent);
   }
 
   sound(sound: string, given?: { at?: api.Place; volume?: number; pitch?: number }): void {
@@ -86,7 +86,7 @@ export class Screen implements api.Screen {
   camera(given: api.Camera | undefined): void {
     this.keep(
       "camera",
-      optional(given, (it): Cue => ({ type: "camera", camera: cameraOf(it) })),
+      optional(given, (it): UiEvent => ({ type: "camera", camera: cameraOf(it) })),
     );
   }
 
@@ -96,15 +96,15 @@ export class Screen implements api.Screen {
     this.once({ type: "message", name, message: fit(catalogue.messages[name], value, `message ${name}`) });
   }
 
-  /** Shows a cue until another takes its slot. Without one, a player's screen goes back to the map's. */
-  keep(slot: string, cue: Cue | undefined): void {
-    native.show(this.handle(), slot, cue && encode(cue));
+  /** Shows a UI event until another takes its slot. Without one, a player's screen goes back to the map's. */
+  keep(slot: string, uiEvent: UiEvent | undefined): void {
+    native.show(this.handle(), slot, uiEvent && encode(uiEvent));
   }
 
-  private once(cue: Cue): void {
+  private once(uiEvent: UiEvent): void {
     const handle = this.handle();
-    if (handle === EVERYONE && "at" in cue && cue.at) native.show(handle, "", encode(cue), cue.at);
-    else native.show(handle, "", encode(cue));
+    if (handle === EVERYONE && "at" in uiEvent && uiEvent.at) native.show(handle, "", encode(uiEvent), uiEvent.at);
+    else native.show(handle, "", encode(uiEvent));
   }
 
   private handle(): number {
@@ -140,9 +140,10 @@ export function lendScreen<Owner>(prototype: Owner, screenOf: (owner: Owner) => 
   }
 }
 
-function encode(cue: Cue): string {
-  const json = JSON.stringify(cue);
-  if (json.length > MOST_CUE_CHARS) throw new RangeError(`this ${cue.type} is over ${MOST_CUE_CHARS} characters`);
+function encode(uiEvent: UiEvent): string {
+  const json = JSON.stringify(uiEvent);
+  if (json.length > MOST_UI_EVENT_CHARS)
+    throw new RangeError(`this ${uiEvent.type} is over ${MOST_UI_EVENT_CHARS} characters`);
   return json;
 }
 

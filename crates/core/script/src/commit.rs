@@ -29,16 +29,16 @@ impl Runner {
     /// A transaction waits behind any earlier one with which it has a document in common, and passes the others.
     pub(crate) fn commit(&mut self, is_locked: impl Fn(&Key) -> bool) {
         self.needs_commit = false;
-        let mut pending = std::mem::take(&mut self.stage.borrow_mut().data.pending);
+        let mut pending = std::mem::take(&mut self.room_state.borrow_mut().data.pending);
         let (mut waiting, mut blocked) = (VecDeque::new(), BTreeSet::<Key>::new());
         for tried in 0..WINDOW {
             // The first is always tried, or a script that uses all of every tick could save nothing.
             let Some(mut transaction) = pending.pop_front_if(|_| tried == 0 || !self.budget.is_spent_twice()) else {
                 break;
             };
-            let stage = std::rc::Rc::clone(&self.stage);
+            let room_state = std::rc::Rc::clone(&self.room_state);
             let is_ready = |key: &Key| {
-                let documents = &stage.borrow().data.documents;
+                let documents = &room_state.borrow().data.documents;
                 !blocked.contains(key)
                     && documents.committed(key).is_some()
                     && (documents.is_guarded(key) || is_locked(key))
@@ -49,7 +49,7 @@ impl Runner {
             match verdict {
                 Verdict::Needs(keys) => {
                     for key in keys {
-                        self.stage.borrow_mut().data.documents.extend_claim(&mut transaction.claim, key);
+                        self.room_state.borrow_mut().data.documents.extend_claim(&mut transaction.claim, key);
                     }
                     blocked.extend(transaction.claim.keys.iter().cloned());
                     waiting.push_back(transaction);
@@ -60,12 +60,12 @@ impl Runner {
         while let Some(transaction) = waiting.pop_back() {
             pending.push_front(transaction);
         }
-        self.stage.borrow_mut().data.pending = pending;
+        self.room_state.borrow_mut().data.pending = pending;
     }
 
     /// Undoes every transaction that needs a document which cannot be had.
     pub(crate) fn refuse(&mut self, key: &Key, why: &str) {
-        let (mut pending, mut kept) = (std::mem::take(&mut self.stage.borrow_mut().data.pending), VecDeque::new());
+        let (mut pending, mut kept) = (std::mem::take(&mut self.room_state.borrow_mut().data.pending), VecDeque::new());
         while let Some(transaction) = pending.pop_front() {
             if transaction.claim.keys.contains(key) {
                 self.withdraw(&transaction, &mut pending);
@@ -81,16 +81,16 @@ impl Runner {
                 kept.push_back(transaction);
             }
         }
-        self.stage.borrow_mut().data.pending = kept;
+        self.room_state.borrow_mut().data.pending = kept;
     }
 
     fn decide(&mut self, transaction: Transaction, verdict: Verdict, later: &mut VecDeque<Transaction>) {
         self.budget.spend(COMMIT_STEPS);
         if let Verdict::Commit(values) = verdict {
-            let mut stage = self.stage.borrow_mut();
-            stage.data.documents.commit(values);
-            stage.data.documents.remove_claim(&transaction.claim);
-            drop(stage);
+            let mut room_state = self.room_state.borrow_mut();
+            room_state.data.documents.commit(values);
+            room_state.data.documents.remove_claim(&transaction.claim);
+            drop(room_state);
             return self.complete(transaction);
         }
         self.withdraw(&transaction, later);
@@ -115,7 +115,7 @@ impl Runner {
                 transaction.has_read_undone = true;
             }
         }
-        self.stage.borrow_mut().data.documents.remove_claim(&undone.claim);
+        self.room_state.borrow_mut().data.documents.remove_claim(&undone.claim);
     }
 
     /// Makes a transaction's changes again, on the committed values.
@@ -123,7 +123,7 @@ impl Runner {
         if transaction.has_read_undone {
             return Verdict::Conflict;
         }
-        self.stage.borrow_mut().data.is_rebasing = true;
+        self.room_state.borrow_mut().data.is_rebasing = true;
         let (mut failure, mut has_run_any) = (None, false);
         for step in &transaction.steps {
             failure = match step.update.clone() {
@@ -139,7 +139,7 @@ impl Runner {
                 break;
             }
         }
-        let rebased = self.stage.borrow_mut().data.take_open();
+        let rebased = self.room_state.borrow_mut().data.take_open();
         if let Some(Verdict::Needs(_)) = failure {
             for update in transaction.steps.iter_mut().filter_map(|step| step.update.as_mut()) {
                 update.run = Run::NotYet;
@@ -149,7 +149,7 @@ impl Runner {
     }
 
     fn merge_step(&self, step: &Step) -> Option<Verdict> {
-        let data = &mut self.stage.borrow_mut().data;
+        let data = &mut self.room_state.borrow_mut().data;
         for (key, touch) in step.touched.iter().filter(|(key, _)| key.scope() == Scope::Player) {
             let mut newest = data.value(key).unwrap_or_default();
             let mut before = touch.before.clone();
@@ -171,26 +171,26 @@ impl Runner {
     }
 
     fn is_up_to_date(&self, step: &Step, update: &Update) -> bool {
-        let data = &mut self.stage.borrow_mut().data;
+        let data = &mut self.room_state.borrow_mut().data;
         update.run != Run::NotYet
             && step.touched.iter().all(|(key, touch)| data.value(key).is_some_and(|it| it.is_same(&touch.before)))
     }
 
     fn repeat_step(&self, step: &Step, update: &Update) -> Option<Verdict> {
         let written = step.touched.iter().map(|(key, touch)| (key.clone(), touch.after.clone()));
-        self.stage.borrow_mut().data.open.values.extend(written);
+        self.room_state.borrow_mut().data.open.values.extend(written);
         (update.run == Run::Threw).then_some(Verdict::Threw(update.id))
     }
 
     fn run_step_again(&mut self, update: Update, is_ready: impl Fn(&Key) -> bool) -> Option<Verdict> {
         let id = update.id;
-        self.stage.borrow_mut().data.begin_update(update);
+        self.room_state.borrow_mut().data.begin_update(update);
         let turn = self.script.as_ref()?.run_again(id);
         if !self.account_for(turn) {
             return Some(Verdict::Stopped);
         }
-        let stage = self.stage.borrow();
-        let again = stage.data.open.steps.last()?;
+        let room_state = self.room_state.borrow();
+        let again = room_state.data.open.steps.last()?;
         let missing: Vec<Key> = again.touched.keys().filter(|key| !is_ready(key)).cloned().collect();
         if !missing.is_empty() {
             return Some(Verdict::Needs(missing));

@@ -7,14 +7,14 @@ use holm_protocol::{FieldValue, Worn};
 use rustc_hash::FxHashSet;
 
 use crate::Output;
-use crate::screens::Cue;
+use crate::screens::UiEvent;
 
 /// Of the toasts and sounds of transactions that have been joined, only the newest are kept.
 const MOST_JOINED_ONE_OFFS: usize = 1000;
 
 #[derive(Default)]
 pub(crate) struct Effects {
-    pub(crate) cues: Vec<Cue>,
+    pub(crate) ui_events: Vec<UiEvent>,
     /// Travel and queries.
     pub(crate) outputs: Vec<Output>,
     /// The promises of its dialogues and queries, which cannot go on without it.
@@ -23,8 +23,8 @@ pub(crate) struct Effects {
     pub(crate) waits: Vec<u64>,
     /// By the bits of a player's handle. These are changed at once, so that handlers can read them, and put back later.
     attributes: BTreeMap<u64, AttributesChange>,
-    /// How many cues were left when the outdated ones were last dropped.
-    cues_after_pruning: usize,
+    /// How many UI events were left when the outdated ones were last dropped.
+    ui_events_after_pruning: usize,
 }
 
 /// A player's own fields and items, which may tell of what they have earned.
@@ -92,23 +92,23 @@ impl Effects {
 
     /// Adds those of the next transaction, whose details are not yet held.
     pub(crate) fn absorb(&mut self, next: Self) {
-        self.cues.extend(next.cues);
+        self.ui_events.extend(next.ui_events);
         self.outputs.extend(next.outputs);
         self.promises.extend(next.promises);
         self.waits = next.waits;
         for (bits, change) in next.attributes {
             self.attributes.entry(bits).or_insert(change);
         }
-        if self.cues.len() > 2 * self.cues_after_pruning.max(MOST_JOINED_ONE_OFFS) {
+        if self.ui_events.len() > 2 * self.ui_events_after_pruning.max(MOST_JOINED_ONE_OFFS) {
             let (mut slots, mut one_offs) = (FxHashSet::default(), 0);
-            self.cues.reverse();
-            self.cues.retain(|cue| {
-                one_offs += usize::from(cue.slot.is_empty());
-                let target = (cue.player.map(Handle::to_bits), cue.slot.clone());
-                if cue.slot.is_empty() { one_offs <= MOST_JOINED_ONE_OFFS } else { slots.insert(target) }
+            self.ui_events.reverse();
+            self.ui_events.retain(|ui_event| {
+                one_offs += usize::from(ui_event.slot.is_empty());
+                let target = (ui_event.player.map(Handle::to_bits), ui_event.slot.clone());
+                if ui_event.slot.is_empty() { one_offs <= MOST_JOINED_ONE_OFFS } else { slots.insert(target) }
             });
-            self.cues.reverse();
-            self.cues_after_pruning = self.cues.len();
+            self.ui_events.reverse();
+            self.ui_events_after_pruning = self.ui_events.len();
         }
     }
 }

@@ -9,7 +9,7 @@ use holm_engine::{Handle, Region};
 use holm_protocol::{Act, ClipEnding, Input, Pace, Performance};
 use rustc_hash::FxHasher;
 
-use crate::{Newcomer, Output, PartyFacts, Room};
+use crate::{JoiningPlayer, Output, PartyState, Room};
 
 /// One call of the room's method of much the same name. A recording has a format of its own for these.
 pub enum Entry {
@@ -19,7 +19,7 @@ pub enum Entry {
     Act(Handle, Act),
     /// The room's digest at this point.
     Digest(u64),
-    Join(Box<Newcomer>),
+    Join(Box<JoiningPlayer>),
     Leave(Handle),
     Disconnect(Handle),
     Resume(Handle),
@@ -27,7 +27,7 @@ pub enum Entry {
     Put(Handle, Region),
     Fit(Region),
     Emote(Handle, u16),
-    Party(Handle, Box<PartyFacts>),
+    Party(Handle, Box<PartyState>),
     /// How the document differs from the room's last version of it.
     Document(Key, Patch),
     Lend(Key, bool),
@@ -95,10 +95,10 @@ impl Room {
     /// Of the map's state, and of all that the script has saved, logged or asked for.
     fn digest(&self) -> u64 {
         let mut hasher = self.journal.as_ref().map(|it| it.outputs.clone()).unwrap_or_default();
-        let stage = self.runner.stage.borrow();
-        digest_outputs(&stage.outputs, &mut hasher);
-        hasher.write_u64(stage.data.digest.finish());
-        stage.map.queries().digest(&mut hasher);
+        let room_state = self.runner.room_state.borrow();
+        digest_outputs(&room_state.outputs, &mut hasher);
+        hasher.write_u64(room_state.data.digest.finish());
+        room_state.map.queries().digest(&mut hasher);
         hasher.finish()
     }
 
@@ -150,7 +150,7 @@ impl Room {
     }
 
     fn replay_patch(&mut self, key: Key, patch: &Patch) -> bool {
-        let documents = &mut self.runner.stage.borrow_mut().data.documents;
+        let documents = &mut self.runner.room_state.borrow_mut().data.documents;
         let Some(mut value) = patch.apply(&documents.committed(&key).cloned().unwrap_or_default()) else {
             return false;
         };

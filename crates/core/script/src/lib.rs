@@ -6,15 +6,15 @@
 mod backlog;
 mod budget;
 mod call;
+mod commands;
 mod commit;
 mod compile;
 mod data;
 mod effects;
 mod journal;
 mod natives;
-mod orders;
 mod program;
-mod questions;
+mod requests;
 mod room;
 mod runner;
 mod screens;
@@ -24,11 +24,11 @@ mod typescript;
 mod vm;
 
 pub use budget::Limits;
+pub use commands::Post;
 pub use compile::{Compiled, MAX_SCRIPT_BYTES, SyntaxError, Target, compile};
 pub use journal::Entry;
-pub use orders::Post;
 pub use program::{AreaInfo, Catalogue, KindInfo, Library, MapScript, Module, RUNTIME};
-pub use room::{Clocks, Newcomer, Output, PartyFacts, PartyMember, Query, Room, Setting};
+pub use room::{Clocks, JoiningPlayer, Output, PartyMember, PartyState, Query, Room, Setting};
 pub use typescript::in_typescript;
 pub use vm::{Failure, Vm};
 

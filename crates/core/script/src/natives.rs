@@ -14,17 +14,17 @@ use rquickjs::{Ctx, Exception, Function, IntoJs, Object, Value};
 
 use crate::Output;
 use crate::budget::Budget;
+use crate::commands::EntityCommand;
 use crate::data::{self, Transactions};
-use crate::orders::Order;
-use crate::questions::Question;
-use crate::screens::{Cue, Screens};
+use crate::requests::ScriptRequest;
+use crate::screens::{Screens, UiEvent};
 use crate::timers::Timers;
 
 /// What a call into the engine costs, in steps, besides what it finds.
 const CALL_STEPS: u64 = 10;
 
 /// All that a script can change.
-pub(crate) struct Stage {
+pub(crate) struct RoomState {
     pub(crate) map: Map,
     pub(crate) data: Transactions,
     pub(crate) screens: Screens,
@@ -79,7 +79,7 @@ pub(crate) fn handle(number: f64) -> Handle {
 /// A script's way in to the stage.
 #[derive(Clone)]
 pub(crate) struct Bridge {
-    pub(crate) stage: Rc<RefCell<Stage>>,
+    pub(crate) room_state: Rc<RefCell<RoomState>>,
     pub(crate) budget: Rc<Budget>,
 }
 
@@ -87,28 +87,31 @@ impl Bridge {
     pub(crate) fn natives<'js>(&self, ctx: &Ctx<'js>) -> rquickjs::Result<Object<'js>> {
         let object = Object::new(ctx.clone())?;
         macro_rules! add {
-            ($name:literal, |$stage:ident $(, $argument:ident: $type:ty)*| $body:expr) => {
+            ($name:literal, |$room_state:ident $(, $argument:ident: $type:ty)*| $body:expr) => {
                 let bridge = self.clone();
-                let call = move |ctx: Ctx<'js>, $($argument: $type),*| bridge.enter(&ctx, CALL_STEPS, |$stage, _budget| $body);
+                let call = move |ctx: Ctx<'js>, $($argument: $type),*| bridge.enter(&ctx, CALL_STEPS, |$room_state, _budget| $body);
                 object.set($name, Function::new(ctx.clone(), call)?)?;
             };
         }
-        add!("ticks", |stage| Ok(stage.ticks as f64));
-        add!("date", |stage| Ok((stage.epoch_ms + stage.elapsed_ms()).floor()));
-        add!("setTimer", |stage, id: u64, ticks: f64, repeats: bool| {
-            stage.timers.set(id, stage.ticks as f64 + ticks, repeats.then_some(ticks))
+        add!("ticks", |room_state| Ok(room_state.ticks as f64));
+        add!("date", |room_state| Ok((room_state.epoch_ms + room_state.elapsed_ms()).floor()));
+        add!("setTimer", |room_state, id: u64, ticks: f64, repeats: bool| {
+            room_state.timers.set(id, room_state.ticks as f64 + ticks, repeats.then_some(ticks))
         });
-        add!("clearTimer", |stage, id: u64| {
-            stage.timers.clear(id);
+        add!("clearTimer", |room_state, id: u64| {
+            room_state.timers.clear(id);
             Ok(())
         });
-        add!("addPromise", |stage, id: u64, is_effect: bool| {
-            let effects = &mut stage.data.open.effects;
+        add!("addPromise", |room_state, id: u64, is_effect: bool| {
+            let effects = &mut room_state.data.open.effects;
             if is_effect { &mut effects.promises } else { &mut effects.waits }.push(id);
             Ok(())
         });
-        add!("kindOf", |stage, it: f64| Ok(stage.map.entity(handle(it)).map_or(-1, |facts| i32::from(facts.kind))));
-        add!("position", |stage, it: f64| Ok(stage
+        add!("kindOf", |room_state, it: f64| Ok(room_state
+            .map
+            .entity(handle(it))
+            .map_or(-1, |facts| i32::from(facts.kind))));
+        add!("position", |room_state, it: f64| Ok(room_state
             .map
             .entity(handle(it))
             .ok_or(Refusal::Gone)?
@@ -116,43 +119,56 @@ impl Bridge {
             .position
             .to_array()
             .to_vec()));
-        add!("field", |stage, it: f64, index: usize| {
+        add!("field", |room_state, it: f64, index: usize| {
             Ok(Field(
-                stage.map.entity(handle(it)).and_then(|facts| facts.fields.get(index)).ok_or(Refusal::Gone)?.clone(),
+                room_state
+                    .map
+                    .entity(handle(it))
+                    .and_then(|facts| facts.fields.get(index))
+                    .ok_or(Refusal::Gone)?
+                    .clone(),
             ))
         });
-        add!("setField", |stage, it: f64, index: usize, value: Value<'js>| stage.set_field(handle(it), index, &value));
+        add!("setField", |room_state, it: f64, index: usize, value: Value<'js>| room_state.set_field(
+            handle(it),
+            index,
+            &value
+        ));
 
         let bridge = self.clone();
-        object.set("random", Function::new(ctx.clone(), move || bridge.stage.borrow_mut().random.random::<f64>())?)?;
+        object.set(
+            "random",
+            Function::new(ctx.clone(), move || bridge.room_state.borrow_mut().random.random::<f64>())?,
+        )?;
         let bridge = self.clone();
         object.set("carry", Function::new(ctx.clone(), move |steps: u64| bridge.budget.carry(steps))?)?;
         let bridge = self.clone();
         let show = move |ctx: Ctx<'js>, to: f64, slot: String, json: Option<String>, near: Opt<Vec<f64>>| {
-            bridge.enter(&ctx, CALL_STEPS, |stage, budget| {
+            bridge.enter(&ctx, CALL_STEPS, |room_state, budget| {
                 let player = (to >= 0.0).then(|| handle(to));
                 if player.is_none() {
-                    budget.spend(stage.map.queries().player_count() as u64);
+                    budget.spend(room_state.map.queries().player_count() as u64);
                 }
                 let near = near.0.and_then(|point| Some(DVec3::from_array(point.try_into().ok()?)));
-                let cue = Cue { player, slot, json, near, serial: stage.screens.next_serial() };
-                stage.screens.check_room(&cue, &stage.data.open.effects.cues)?;
-                stage.data.open.effects.cues.push(cue);
+                let ui_event = UiEvent { player, slot, json, near, serial: room_state.screens.next_serial() };
+                room_state.screens.check_room(&ui_event, &room_state.data.open.effects.ui_events)?;
+                room_state.data.open.effects.ui_events.push(ui_event);
                 Ok(())
             })
         };
         object.set("show", Function::new(ctx.clone(), show)?)?;
-        add!("order", |stage, it: f64, json: String| {
-            let order = serde_json::from_str::<Order>(&json)?;
-            if matches!(order, Order::Attach(_) | Order::Detach(_)) {
-                stage.data.open.effects.note_attributes(handle(it), &stage.map);
+        add!("command", |room_state, it: f64, json: String| {
+            let order = serde_json::from_str::<EntityCommand>(&json)?;
+            if matches!(order, EntityCommand::Attach(_) | EntityCommand::Detach(_)) {
+                room_state.data.open.effects.note_attributes(handle(it), &room_state.map);
             }
-            order.apply(&mut stage.map, handle(it))
+            order.apply(&mut room_state.map, handle(it))
         });
         let bridge = self.clone();
         let ask = move |ctx: Ctx<'js>, json: String| {
-            bridge
-                .enter(&ctx, CALL_STEPS, |stage, budget| serde_json::from_str::<Question>(&json)?.answer(stage, budget))
+            bridge.enter(&ctx, CALL_STEPS, |room_state, budget| {
+                serde_json::from_str::<ScriptRequest>(&json)?.answer(room_state, budget)
+            })
         };
         object.set("ask", Function::new(ctx.clone(), ask)?)?;
         data::add_natives(self, ctx, &object)?;
@@ -164,18 +180,18 @@ impl Bridge {
         &self,
         ctx: &Ctx,
         steps: u64,
-        work: impl FnOnce(&mut Stage, &Budget) -> Result<T, Refused>,
+        work: impl FnOnce(&mut RoomState, &Budget) -> Result<T, Refused>,
     ) -> rquickjs::Result<T> {
         let is_left = self.budget.spend(steps);
         let result =
-            if is_left { work(&mut self.stage.borrow_mut(), &self.budget) } else { Err(Refused::new("stopped")) };
+            if is_left { work(&mut self.room_state.borrow_mut(), &self.budget) } else { Err(Refused::new("stopped")) };
         result.map_err(|Refused { cause, is_range_error }| {
             if is_range_error { Exception::throw_range(ctx, &cause) } else { Exception::throw_message(ctx, &cause) }
         })
     }
 }
 
-impl Stage {
+impl RoomState {
     pub(crate) fn elapsed_ms(&self) -> f64 {
         self.ticks as f64 * 1000.0 / f64::from(self.map.def().level.tick_rate)
     }

@@ -14,13 +14,13 @@ use serde::{Deserialize, Serialize};
 use crate::backlog::TickBudget;
 use crate::call::{Call, Outcome, PartyInfo};
 use crate::journal::{Entry, Journal};
-use crate::natives::Stage;
+use crate::natives::RoomState;
 use crate::runner::Runner;
 use crate::script::Script;
 use crate::{Failure, MapScript};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct PartyFacts {
+pub struct PartyState {
     pub id: PartyId,
     /// The leader is first.
     pub members: Vec<PartyMember>,
@@ -34,10 +34,10 @@ pub struct PartyMember {
 
 /// Give the room their data and their party's first.
 #[derive(Clone, Default)]
-pub struct Newcomer {
+pub struct JoiningPlayer {
     pub name: String,
     pub account: String,
-    pub party: PartyFacts,
+    pub party: PartyState,
     pub at: Option<Region>,
     pub health: Option<f32>,
     /// Of their avatar.
@@ -116,7 +116,7 @@ pub struct Room {
 
 impl Room {
     pub fn new(def: Arc<MapDef>, program: Option<&Arc<MapScript>>, setting: &Setting) -> Self {
-        let stage = Stage {
+        let room_state = RoomState {
             map: Map::new(def, setting.seed, Tick(0)),
             data: Default::default(),
             screens: Default::default(),
@@ -127,7 +127,7 @@ impl Room {
             ticks: 0,
             epoch_ms: setting.date_ms,
         };
-        let mut room = Self { runner: Runner::new(stage, TickBudget::default()), journal: None };
+        let mut room = Self { runner: Runner::new(room_state, TickBudget::default()), journal: None };
         if let Some(program) = program {
             room.start_script(program, setting);
         }
@@ -136,12 +136,12 @@ impl Room {
     }
 
     fn start_script(&mut self, program: &Arc<MapScript>, setting: &Setting) {
-        self.runner.stage.borrow_mut().data.documents.schema = program.catalogue.data.clone();
+        self.runner.room_state.borrow_mut().data.documents.schema = program.catalogue.data.clone();
         for (key, document) in [(Key::world(), &setting.world), (Key::map(&program.catalogue.map), &setting.map)] {
             self.receive_document(&key, document);
-            self.runner.stage.borrow_mut().data.documents.retain(&key);
+            self.runner.room_state.borrow_mut().data.documents.retain(&key);
         }
-        match Script::start(program, &self.runner.stage, setting) {
+        match Script::start(program, &self.runner.room_state, setting) {
             Ok(script) => self.runner.script = Some(script),
             Err(failure) => self.runner.report(Output::Failure(failure)),
         }
@@ -155,7 +155,7 @@ impl Room {
 
     /// For looking, and for telling players. A change to its truth through this would be missing from a journal.
     pub fn map(&self) -> RefMut<'_, Map> {
-        RefMut::map(self.runner.stage.borrow_mut(), |stage| &mut stage.map)
+        RefMut::map(self.runner.room_state.borrow_mut(), |room_state| &mut room_state.map)
     }
 
     /// One tick: the engine's step, then its events and the timers that are due.
@@ -163,10 +163,10 @@ impl Room {
         self.enter(Entry::Step, |runner| {
             runner.begin_tick();
             let is_timer_due = {
-                let stage = &mut *runner.stage.borrow_mut();
-                stage.map.step();
-                stage.ticks += 1;
-                stage.timers.is_any_due(stage.ticks)
+                let room_state = &mut *runner.room_state.borrow_mut();
+                room_state.map.step();
+                room_state.ticks += 1;
+                room_state.timers.is_any_due(room_state.ticks)
             };
             runner.queue_events();
             if is_timer_due {
@@ -186,19 +186,19 @@ impl Room {
 
     /// All that it has asked for since the last call.
     pub fn take_outputs(&mut self) -> Vec<Output> {
-        let outputs = std::mem::take(&mut self.runner.stage.borrow_mut().outputs);
+        let outputs = std::mem::take(&mut self.runner.room_state.borrow_mut().outputs);
         if let Some(journal) = &mut self.journal {
             journal.digest_outputs(&outputs);
         }
         outputs
     }
 
-    pub fn join(&mut self, newcomer: Newcomer) -> Result<Handle, Refusal> {
+    pub fn join(&mut self, newcomer: JoiningPlayer) -> Result<Handle, Refusal> {
         self.enter(Entry::Join(newcomer.clone().into()), |runner| {
             let keys = [Key::player(&newcomer.account), Key::party(newcomer.party.id.0)];
-            let stage = std::rc::Rc::clone(&runner.stage);
+            let room_state = std::rc::Rc::clone(&runner.room_state);
             let player = {
-                let Stage { map, data, screens, .. } = &mut *stage.borrow_mut();
+                let RoomState { map, data, screens, .. } = &mut *room_state.borrow_mut();
                 let player = add_avatar(map, &newcomer);
                 for key in &keys {
                     data.documents.retain(key);
@@ -224,7 +224,7 @@ impl Room {
     /// The same avatar, for a page that knows nothing yet.
     pub fn resume(&mut self, player: Handle) {
         self.note(|| Entry::Resume(player));
-        let Stage { map, screens, .. } = &mut *self.runner.stage.borrow_mut();
+        let RoomState { map, screens, .. } = &mut *self.runner.room_state.borrow_mut();
         map.clients().reconnect(player);
         if self.runner.players.contains_key(&player.to_bits()) {
             screens.open(player, map);
@@ -234,11 +234,11 @@ impl Room {
     /// Their data is released once no pending transaction needs it.
     pub fn leave(&mut self, player: Handle) {
         self.enter(Entry::Leave(player), |runner| {
-            if let Ok(mut avatar) = runner.stage.borrow_mut().map.entity_mut(player) {
+            if let Ok(mut avatar) = runner.room_state.borrow_mut().map.entity_mut(player) {
                 avatar.leave_areas();
             }
             runner.run_last_of(player);
-            let Stage { map, data, screens, .. } = &mut *runner.stage.borrow_mut();
+            let RoomState { map, data, screens, .. } = &mut *runner.room_state.borrow_mut();
             for key in runner.players.remove(&player.to_bits()).iter().flatten() {
                 data.documents.release(key);
             }
@@ -248,29 +248,29 @@ impl Room {
     }
 
     /// Give the room the party's data first.
-    pub fn set_party(&mut self, player: Handle, party: &PartyFacts) {
+    pub fn set_party(&mut self, player: Handle, party: &PartyState) {
         self.enter(Entry::Party(player, party.clone().into()), |runner| {
             let Some([_, own]) = runner.players.get_mut(&player.to_bits()) else { return };
             let former = std::mem::replace(own, Key::party(party.id.0));
-            runner.stage.borrow_mut().data.documents.retain(own);
-            if let Ok(mut avatar) = runner.stage.borrow_mut().map.entity_mut(player) {
+            runner.room_state.borrow_mut().data.documents.retain(own);
+            if let Ok(mut avatar) = runner.room_state.borrow_mut().map.entity_mut(player) {
                 avatar.set_party(Some(party.id));
             }
             runner.tell(&Call::SetParty { player: player.to_bits(), party: describe(party) });
-            runner.stage.borrow_mut().data.documents.release(&former);
+            runner.room_state.borrow_mut().data.documents.release(&former);
             runner.queue(Call::PartyChanged { player: player.to_bits() });
             runner.run();
         });
     }
 
     pub fn commands(&self) -> Vec<String> {
-        self.runner.stage.borrow().commands.iter().cloned().collect()
+        self.runner.room_state.borrow().commands.iter().cloned().collect()
     }
 
     /// Returns whether the script has such a command.
     pub fn command(&mut self, player: Handle, name: &str, text: &str) -> bool {
         // Any other may be a private message, which must not reach a journal.
-        let is_known = self.runner.stage.borrow().commands.contains(name);
+        let is_known = self.runner.room_state.borrow().commands.contains(name);
         if is_known {
             let call = Call::Command { player: player.to_bits(), name: name.into(), text: text.into() };
             self.tell(Entry::Command(player, name.into(), text.into()), call);
@@ -297,8 +297,8 @@ impl Room {
     /// Puts `Date` right, after the map has slept or been slowed. It never goes back.
     pub fn set_date(&mut self, date_ms: f64) {
         self.note(|| Entry::Date(date_ms));
-        let stage = &mut *self.runner.stage.borrow_mut();
-        stage.epoch_ms = stage.epoch_ms.max(date_ms - stage.elapsed_ms());
+        let room_state = &mut *self.runner.room_state.borrow_mut();
+        room_state.epoch_ms = room_state.epoch_ms.max(date_ms - room_state.elapsed_ms());
     }
 
     fn tell(&mut self, entry: Entry, call: Call) {
@@ -328,7 +328,7 @@ impl Room {
 impl Room {
     /// Takes the newest committed version of a document.
     pub fn receive_document(&mut self, key: &Key, document: &Document) {
-        let documents = &mut self.runner.stage.borrow_mut().data.documents;
+        let documents = &mut self.runner.room_state.borrow_mut().data.documents;
         let (old, new) = (documents.committed(key), document.with_shape(documents.schema.shape_of(key)).value);
         // The room's own version is the newer until the host has taken it.
         if documents.has_changed(key) || old.is_some_and(|old| old.is_same(&new)) {
@@ -344,12 +344,12 @@ impl Room {
     /// While a player's data is lent, another map may change it.
     pub fn set_lent(&mut self, key: &Key, is_lent: bool) {
         self.note(|| Entry::Lend(key.clone(), is_lent));
-        self.runner.stage.borrow_mut().data.documents.set_lent(key, is_lent);
+        self.runner.room_state.borrow_mut().data.documents.set_lent(key, is_lent);
     }
 
     /// The documents that each pending transaction needs locked, all of them or none.
     pub fn wants(&self) -> Vec<Vec<Key>> {
-        self.runner.stage.borrow().data.wants()
+        self.runner.room_state.borrow().data.wants()
     }
 
     /// Whether handlers have stopped until [`Room::commit`] has been called.
@@ -358,7 +358,7 @@ impl Room {
     }
 
     pub fn has_pending(&self) -> bool {
-        !self.runner.stage.borrow().data.pending.is_empty()
+        !self.runner.room_state.borrow().data.pending.is_empty()
     }
 
     /// Whether any handler is waiting to run.
@@ -371,7 +371,7 @@ impl Room {
         self.enter(Entry::Commit(locked.iter().cloned().collect()), |runner| {
             runner.commit(|key| locked.contains(key));
             for key in locked {
-                runner.stage.borrow_mut().data.documents.release_if_unused(key);
+                runner.room_state.borrow_mut().data.documents.release_if_unused(key);
             }
         });
     }
@@ -401,18 +401,18 @@ impl Room {
 
     /// The documents that it has committed since the last call.
     pub fn take_changes(&mut self) -> Vec<(Key, Document)> {
-        let documents = &mut self.runner.stage.borrow_mut().data.documents;
+        let documents = &mut self.runner.room_state.borrow_mut().data.documents;
         let changed = documents.take_changed().into_iter();
         changed.map(|(key, value)| (key.clone(), Document { value, shape: documents.schema.shape_of(&key) })).collect()
     }
 
     /// The documents that it has stopped using since the last call.
     pub fn take_released(&mut self) -> Vec<Key> {
-        self.runner.stage.borrow_mut().data.documents.take_released()
+        self.runner.room_state.borrow_mut().data.documents.take_released()
     }
 }
 
-fn add_avatar(map: &mut Map, newcomer: &Newcomer) -> Result<Handle, Refusal> {
+fn add_avatar(map: &mut Map, newcomer: &JoiningPlayer) -> Result<Handle, Refusal> {
     let player = map.join_at(newcomer.name.clone(), newcomer.at)?;
     map.entity_mut(player)?.set_party(Some(newcomer.party.id));
     map.entity_mut(player)?.change_appearance(|own| (own.look, own.tint) = (newcomer.look, newcomer.tint.or(own.tint)));
@@ -423,7 +423,7 @@ fn add_avatar(map: &mut Map, newcomer: &Newcomer) -> Result<Handle, Refusal> {
     Ok(player)
 }
 
-/// `PartyFacts` in `runtime/player.ts`.
-fn describe(party: &PartyFacts) -> PartyInfo {
+/// `PartyState` in `runtime/player.ts`.
+fn describe(party: &PartyState) -> PartyInfo {
     PartyInfo { key: Key::party(party.id.0).to_string(), members: party.members.clone() }
 }

@@ -11,7 +11,7 @@ use crate::Output;
 use crate::backlog::{Backlog, TickBudget};
 use crate::call::{Call, Outcome};
 use crate::data::{Ended, Transaction};
-use crate::natives::Stage;
+use crate::natives::RoomState;
 use crate::script::{Script, Turn};
 
 /// Handlers cause events, which have handlers. After this many rounds the rest wait for the next tick.
@@ -25,7 +25,7 @@ const LEAVING_STEPS: u64 = 20_000_000;
 const UNDONE: &str = "the handler that was waiting for this has been undone";
 
 pub(crate) struct Runner {
-    pub(crate) stage: Rc<RefCell<Stage>>,
+    pub(crate) room_state: Rc<RefCell<RoomState>>,
     pub(crate) script: Option<Script>,
     pub(crate) backlog: Backlog,
     pub(crate) budget: TickBudget,
@@ -47,9 +47,9 @@ pub(crate) struct Runner {
 }
 
 impl Runner {
-    pub(crate) fn new(stage: Stage, budget: TickBudget) -> Self {
+    pub(crate) fn new(room_state: RoomState, budget: TickBudget) -> Self {
         Self {
-            stage: Rc::new(stage.into()),
+            room_state: Rc::new(room_state.into()),
             script: None,
             backlog: Backlog::default(),
             budget,
@@ -76,7 +76,7 @@ impl Runner {
         }
         let is_doubtful = self.is_any_in_doubt() || (self.doubtful_ticks > 0 && self.has_work());
         self.doubtful_ticks = if is_doubtful { self.doubtful_ticks.saturating_add(1) } else { 0 };
-        let is_any_lent = self.stage.borrow().data.documents.is_any_lent();
+        let is_any_lent = self.room_state.borrow().data.documents.is_any_lent();
         self.lent_ticks = if is_any_lent { self.lent_ticks.saturating_add(1) } else { 0 };
         self.budget.renew();
         self.rounds = 0;
@@ -146,15 +146,15 @@ impl Runner {
 
     /// Commits or undoes what the script has just done, or leaves it pending.
     pub(crate) fn end_turn(&mut self, turn: Turn) {
-        let transaction = self.stage.borrow_mut().data.take_open();
+        let transaction = self.room_state.borrow_mut().data.take_open();
         if !self.account_for(turn) {
             return self.undo(transaction, Outcome::Cancelled, UNDONE);
         }
-        let ended = self.stage.borrow_mut().data.end(transaction);
+        let ended = self.room_state.borrow_mut().data.end(transaction);
         match ended {
             Ended::Committed(transaction) => self.complete(transaction),
             Ended::Pending => {
-                let Stage { data, map, .. } = &mut *self.stage.borrow_mut();
+                let RoomState { data, map, .. } = &mut *self.room_state.borrow_mut();
                 self.needs_commit |= data.is_last_worth_trying();
                 if let Some(transaction) = data.pending.back_mut() {
                     transaction.effects.hold_attributes(map);
@@ -182,10 +182,10 @@ impl Runner {
 
     /// For a transaction whose changes to saved data have been committed.
     pub(crate) fn complete(&mut self, mut transaction: Transaction) {
-        let Stage { map, screens, outputs, .. } = &mut *self.stage.borrow_mut();
+        let RoomState { map, screens, outputs, .. } = &mut *self.room_state.borrow_mut();
         transaction.effects.release_attributes(map);
-        for cue in &transaction.effects.cues {
-            screens.show(cue, map);
+        for ui_event in &transaction.effects.ui_events {
+            screens.show(ui_event, map);
         }
         outputs.append(&mut transaction.effects.outputs);
         for update in transaction.updates() {
@@ -195,7 +195,7 @@ impl Runner {
 
     /// The promises of its updates end with `outcome` and `why`, unless they have been settled before this.
     pub(crate) fn undo(&mut self, transaction: Transaction, outcome: Outcome, why: &str) {
-        let (map, effects) = (&mut self.stage.borrow_mut().map, &transaction.effects);
+        let (map, effects) = (&mut self.room_state.borrow_mut().map, &transaction.effects);
         effects.restore_attributes(map);
         effects.release_attributes(map);
         for update in transaction.updates() {
@@ -208,7 +208,7 @@ impl Runner {
     }
 
     pub(crate) fn report(&self, output: Output) {
-        self.stage.borrow_mut().outputs.push(output);
+        self.room_state.borrow_mut().outputs.push(output);
     }
 
     /// Puts an event for the script at the front of the backlog. Returns false if there is none.
@@ -219,9 +219,9 @@ impl Runner {
                 self.rounds += 1;
                 self.backlog.push_front(events);
             } else if self.backlog.pop().is_some() {
-                let stage = &mut *self.stage.borrow_mut();
+                let room_state = &mut *self.room_state.borrow_mut();
                 let timer = |id| Call::Timer { id };
-                self.backlog.push_front(stage.timers.take_due(stage.ticks).into_iter().map(timer).collect());
+                self.backlog.push_front(room_state.timers.take_due(room_state.ticks).into_iter().map(timer).collect());
                 self.rounds = 0;
             } else {
                 return false;
@@ -231,11 +231,13 @@ impl Runner {
     }
 
     fn take_events(&self) -> Vec<Call> {
-        let stage = &mut *self.stage.borrow_mut();
+        let room_state = &mut *self.room_state.borrow_mut();
         let mut calls = Vec::new();
-        for event in stage.map.take_events() {
+        for event in room_state.map.take_events() {
             if let Event::Portal { player, area } = event {
-                stage.outputs.extend(stage.map.def().areas[area].portal.clone().map(|it| Output::Travel(player, it)));
+                room_state
+                    .outputs
+                    .extend(room_state.map.def().areas[area].portal.clone().map(|it| Output::Travel(player, it)));
             }
             calls.extend(Call::of(event));
         }
@@ -245,12 +247,12 @@ impl Runner {
     /// A handler that uses data which then turns out otherwise must be undone, so it is better that it waits a moment.
     /// An event of a player whose own data is certain is taken to concern them alone.
     fn must_pause_for(&self, subject: Option<Handle>) -> bool {
-        let stage = self.stage.borrow();
-        if stage.data.pending.is_empty() && !stage.data.documents.is_any_lent() {
+        let room_state = self.room_state.borrow();
+        if room_state.data.pending.is_empty() && !room_state.data.documents.is_any_lent() {
             return false;
         }
-        let documents = &stage.data.documents;
-        let is_within = |ticks: u32, seconds| i64::from(ticks) < i64::from(stage.map.def().level.ticks(seconds));
+        let documents = &room_state.data.documents;
+        let is_within = |ticks: u32, seconds| i64::from(ticks) < i64::from(room_state.map.def().level.ticks(seconds));
         let (is_in_doubt, is_lent) = match subject.and_then(|subject| self.players.get(&subject.to_bits())) {
             Some([player, _]) => (documents.is_in_doubt(player), documents.is_lent(player)),
             None => (documents.is_any_in_doubt(), documents.is_any_lent()),
@@ -260,6 +262,6 @@ impl Runner {
     }
 
     fn is_any_in_doubt(&self) -> bool {
-        self.stage.borrow().data.documents.is_any_in_doubt()
+        self.room_state.borrow().data.documents.is_any_in_doubt()
     }
 }

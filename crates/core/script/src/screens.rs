@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::DVec3;
-use holm_engine::{EncodedCue, Handle, Map};
+use holm_engine::{EncodedUiEvent, Handle, Map};
 
 use crate::natives::Refused;
 
@@ -13,16 +13,16 @@ const CLEAR: &str = r#"{"type":"clear"}"#;
 const EARSHOT_MARGIN_METRES: f32 = 30.0;
 
 /// Something that a handler has asked to show.
-pub(crate) struct Cue {
+pub(crate) struct UiEvent {
     /// Without a player, it is for everyone.
     pub(crate) player: Option<Handle>,
-    /// Empty for a cue that happens once. Any other stays until another takes its slot.
+    /// Empty for a UI event that happens once. Any other stays until another takes its slot.
     pub(crate) slot: String,
     /// None empties the slot, and then a player's screen goes back to the map's.
     pub(crate) json: Option<String>,
     /// Only those who could see this far are shown it.
     pub(crate) near: Option<DVec3>,
-    /// Rises with each cue. Transactions may commit in another order than they ran, and the later cue must win.
+    /// Rises with each UI event. Transactions may commit in another order than they ran, and the later UI event must win.
     pub(crate) serial: u64,
 }
 
@@ -54,14 +54,14 @@ impl Screen {
     }
 
     /// Returns whether the screen has changed.
-    fn put(&mut self, cue: &Cue) -> bool {
-        let new = Slot { name: cue.slot.clone(), json: cue.json.clone(), serial: cue.serial };
-        if let Some(index) = self.0.iter().position(|slot| slot.name == cue.slot) {
+    fn put(&mut self, ui_event: &UiEvent) -> bool {
+        let new = Slot { name: ui_event.slot.clone(), json: ui_event.json.clone(), serial: ui_event.serial };
+        if let Some(index) = self.0.iter().position(|slot| slot.name == ui_event.slot) {
             let old = &mut self.0[index];
-            if old.serial > cue.serial {
+            if old.serial > ui_event.serial {
                 return false;
-            } else if old.json.is_some() || cue.json.is_none() {
-                return std::mem::replace(old, new).json != cue.json;
+            } else if old.json.is_some() || ui_event.json.is_none() {
+                return std::mem::replace(old, new).json != ui_event.json;
             }
             self.0.remove(index);
         }
@@ -70,7 +70,7 @@ impl Screen {
             self.0.retain(|slot| slot.json.is_some());
         }
         self.0.push(new);
-        cue.json.is_some()
+        ui_event.json.is_some()
     }
 }
 
@@ -80,21 +80,21 @@ impl Screens {
         self.last_serial
     }
 
-    /// Refuses a cue for which its screen would have no room once the `earlier` ones of its handler are shown.
-    pub(crate) fn check_room(&self, cue: &Cue, earlier: &[Cue]) -> Result<(), Refused> {
-        let screen = cue.player.map_or(Some(&self.everyone), |player| self.players.get(&player.to_bits()));
+    /// Refuses a UI event for which its screen would have no room once the `earlier` ones of its handler are shown.
+    pub(crate) fn check_room(&self, ui_event: &UiEvent, earlier: &[UiEvent]) -> Result<(), Refused> {
+        let screen = ui_event.player.map_or(Some(&self.everyone), |player| self.players.get(&player.to_bits()));
         let known = screen.map_or(0, |screen| screen.0.len());
-        let is_filled = screen.is_some_and(|screen| screen.get(&cue.slot).is_some());
-        if cue.slot.is_empty() || cue.json.is_none() || is_filled || known + earlier.len() < MOST_SLOTS {
+        let is_filled = screen.is_some_and(|screen| screen.get(&ui_event.slot).is_some());
+        if ui_event.slot.is_empty() || ui_event.json.is_none() || is_filled || known + earlier.len() < MOST_SLOTS {
             return Ok(());
         }
         let mut slots: BTreeMap<&str, bool> =
             screen.into_iter().flat_map(Screen::filled).map(|(name, _)| (name, true)).collect();
         // A handler that shows many players something shows each of them their things together.
-        for other in earlier.iter().rev().take(4 * MOST_SLOTS).rev().filter(|other| other.player == cue.player) {
+        for other in earlier.iter().rev().take(4 * MOST_SLOTS).rev().filter(|other| other.player == ui_event.player) {
             slots.insert(&other.slot, other.json.is_some() && !other.slot.is_empty());
         }
-        slots.insert(&cue.slot, true);
+        slots.insert(&ui_event.slot, true);
         if slots.values().filter(|is_filled| **is_filled).count() > MOST_SLOTS {
             let limit = format!("a screen holds {MOST_SLOTS} counters, bars, markers and scoreboards at most");
             return Err(Refused::out_of_range(limit));
@@ -102,24 +102,24 @@ impl Screens {
         Ok(())
     }
 
-    pub(crate) fn show(&mut self, cue: &Cue, map: &mut Map) {
-        let shown = |json: Option<&str>| EncodedCue::new(&cue.slot, json.unwrap_or(CLEAR).into());
-        match cue.player {
-            Some(player) if cue.slot.is_empty() => map.clients().show(player, &shown(cue.json.as_deref())),
-            None if cue.slot.is_empty() => {
+    pub(crate) fn show(&mut self, ui_event: &UiEvent, map: &mut Map) {
+        let shown = |json: Option<&str>| EncodedUiEvent::new(&ui_event.slot, json.unwrap_or(CLEAR).into());
+        match ui_event.player {
+            Some(player) if ui_event.slot.is_empty() => map.clients().show(player, &shown(ui_event.json.as_deref())),
+            None if ui_event.slot.is_empty() => {
                 let reach = map.def().view_distance + EARSHOT_MARGIN_METRES;
-                map.clients().show_all(&shown(cue.json.as_deref()), cue.near.map(|centre| (centre, reach)));
+                map.clients().show_all(&shown(ui_event.json.as_deref()), ui_event.near.map(|centre| (centre, reach)));
             }
             Some(player) => {
-                let has_changed = self.players.get_mut(&player.to_bits()).is_some_and(|screen| screen.put(cue));
+                let has_changed = self.players.get_mut(&player.to_bits()).is_some_and(|screen| screen.put(ui_event));
                 if has_changed {
-                    map.clients().show(player, &shown(cue.json.as_deref().or(self.everyone.get(&cue.slot))));
+                    map.clients().show(player, &shown(ui_event.json.as_deref().or(self.everyone.get(&ui_event.slot))));
                 }
             }
-            None if self.everyone.put(cue) => {
-                map.clients().show_all(&shown(cue.json.as_deref()), None);
+            None if self.everyone.put(ui_event) => {
+                map.clients().show_all(&shown(ui_event.json.as_deref()), None);
                 for (bits, screen) in &self.players {
-                    if let Some(own) = screen.get(&cue.slot) {
+                    if let Some(own) = screen.get(&ui_event.slot) {
                         map.clients().show(Handle::from_bits(*bits), &shown(Some(own)));
                     }
                 }
@@ -132,7 +132,7 @@ impl Screens {
     pub(crate) fn open(&mut self, player: Handle, map: &mut Map) {
         let own = self.players.entry(player.to_bits()).or_default();
         for (slot, json) in self.everyone.filled().chain(own.filled()) {
-            map.clients().show(player, &EncodedCue::new(slot, json.into()));
+            map.clients().show(player, &EncodedUiEvent::new(slot, json.into()));
         }
     }
 

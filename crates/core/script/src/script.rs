@@ -9,7 +9,7 @@ use rquickjs::{Function, Module, Object, Persistent};
 use serde_json::json;
 
 use crate::call::Call;
-use crate::natives::{Bridge, Stage};
+use crate::natives::{Bridge, RoomState};
 use crate::{Failure, Limits, MapScript, RUNTIME, Setting, Vm};
 
 const HANDLER_STEPS: u64 = 2_000_000;
@@ -43,11 +43,11 @@ pub(crate) struct Turn {
 impl Script {
     pub(crate) fn start(
         program: &Arc<MapScript>,
-        stage: &Rc<RefCell<Stage>>,
+        room_state: &Rc<RefCell<RoomState>>,
         setting: &Setting,
     ) -> Result<Self, Failure> {
         let vm = Vm::new(vec![Arc::clone(&RUNTIME), Arc::clone(&program.library)])?;
-        let bridge = Bridge { stage: Rc::clone(stage), budget: Rc::clone(&vm.budget) };
+        let bridge = Bridge { room_state: Rc::clone(room_state), budget: Rc::clone(&vm.budget) };
         let [dispatch, has_jobs, recover, run_again] = vm.run(Limits { steps: u64::MAX, watchdog: None }, |ctx| {
             let native = bridge.natives(ctx)?;
             native.set("catalogue", json!(program.catalogue).to_string())?;

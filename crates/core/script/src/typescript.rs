@@ -4,10 +4,16 @@ use holm_protocol::TypeScript;
 
 use crate::Catalogue;
 use crate::call::Call;
-use crate::orders::Order;
-use crate::questions::{Facts, Question, RayHit};
+use crate::commands::EntityCommand;
+use crate::requests::{EntityInfo, RayHit, ScriptRequest};
 
 pub fn in_typescript() -> String {
-    let file = TypeScript::starting_with(r#"import type { Point } from "./cues";"#);
-    file.with::<Call>().with::<Order>().with::<Question>().with::<Facts>().with::<RayHit>().with::<Catalogue>().finish()
+    let file = TypeScript::starting_with(r#"import type { Point } from "./ui-events";"#);
+    file.with::<Call>()
+        .with::<EntityCommand>()
+        .with::<ScriptRequest>()
+        .with::<EntityInfo>()
+        .with::<RayHit>()
+        .with::<Catalogue>()
+        .finish()
 }

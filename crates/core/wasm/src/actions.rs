@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use holm_protocol::{ClientMessage, Deed, PartyRequest, View};
+use holm_protocol::{ActKind, ClientMessage, PartyRequest, View};
 use holm_sim::{Angle, Controls};
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -33,13 +33,13 @@ impl Core {
     }
 
     pub fn act(&mut self, action: u8, yaw: f32, pitch: f32) {
-        self.client.act(Deed::Action(action), Angle::from_radians(yaw), Angle::from_radians(pitch));
+        self.client.act(ActKind::Action(action), Angle::from_radians(yaw), Angle::from_radians(pitch));
     }
 
     /// Uses what was offered when it was last drawn.
     pub fn interact(&mut self) {
         if let Some((_, _, id)) = self.offered {
-            self.client.act(Deed::Interact(id), Angle(0), Angle(0));
+            self.client.act(ActKind::Interact(id), Angle(0), Angle(0));
         }
     }
 

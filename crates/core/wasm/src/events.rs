@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use holm_client::Event;
-use holm_protocol::{Channel, ChatLine, Cue, Goodbye, Load};
+use holm_protocol::{Channel, ChatLine, DisconnectReason, Load, UiEvent};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -22,7 +22,7 @@ pub(crate) enum CoreEvent {
         yaw: f64,
         is_arrival: bool,
     },
-    Cue {
+    UiEvent {
         slot: String,
         json: String,
     },
@@ -34,8 +34,8 @@ pub(crate) enum CoreEvent {
         text: String,
         is_staff: bool,
     },
-    Goodbye {
-        reason: Goodbye,
+    Disconnect {
+        reason: DisconnectReason,
         message: String,
     },
 }
@@ -66,7 +66,7 @@ impl From<Event> for CoreEvent {
                 Self::Load { name, map, level_url, scene_url, is_reload }
             }
             Event::Placed { yaw, is_arrival } => Self::Placed { yaw: f64::from(yaw.0) / 65_536.0 * TAU, is_arrival },
-            Event::Cue(Cue { slot, json }) => Self::Cue { slot, json },
+            Event::UiEvent(UiEvent { slot, json }) => Self::UiEvent { slot, json },
             Event::Chat(line) => {
                 let (kind, name, account, text, is_staff) = match line {
                     ChatLine::Said { channel, account, name, is_staff, text } => {
@@ -78,7 +78,7 @@ impl From<Event> for CoreEvent {
                 };
                 Self::Chat { kind, name, account: account.map(|it| it.to_string()).unwrap_or_default(), text, is_staff }
             }
-            Event::Goodbye(reason) => Self::Goodbye { reason, message: reason.to_string() },
+            Event::Disconnect(reason) => Self::Disconnect { reason, message: reason.to_string() },
         }
     }
 }

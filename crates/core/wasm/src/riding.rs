@@ -1,7 +1,7 @@
 //! The player's seat, and the guns that they fire from it.
 
 use holm_client::Play;
-use holm_protocol::{Boarding, Deed, SeatRole};
+use holm_protocol::{ActKind, Boarding, SeatRole};
 use holm_sim::Angle;
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -47,7 +47,7 @@ impl Core {
 
     /// `yaw` is in the carrier's space.
     pub fn fire(&mut self, yaw: f32, elevation: f32) {
-        self.client.act(Deed::Fire, Angle::from_radians(yaw), Angle::from_radians(elevation));
+        self.client.act(ActKind::Fire, Angle::from_radians(yaw), Angle::from_radians(elevation));
     }
 
     /// Where in memory such a volley's start, velocity and battery are, or 0 if the player is at no gun.

@@ -50,7 +50,7 @@ fn dev_reloads_on_a_save_and_runs_the_last_good_version_after_a_broken_one() {
     let server = Server::with("dev", folder, &[]);
     let mut ann = server.join("Ann", None);
     let is_shown = |player: &Player, text: &str| {
-        player.events.iter().any(|it| matches!(it, Event::Cue(cue) if cue.json.contains(text)))
+        player.events.iter().any(|it| matches!(it, Event::UiEvent(ui_event) if ui_event.json.contains(text)))
     };
     ann.until(|ann| is_shown(ann, "one"));
 

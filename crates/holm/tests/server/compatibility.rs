@@ -32,8 +32,11 @@ fn serve(file: Option<&Path>, flags: &[&str]) -> Server {
 /// The toast that answers a command.
 fn ask(player: &mut Player, command: &str) -> Value {
     let toasts = |player: &Player| -> Vec<Value> {
-        let cues = player.events.iter().filter_map(|event| if let Event::Cue(cue) = event { Some(cue) } else { None });
-        cues.filter_map(|cue| cue.json.parse::<Value>().ok()?["text"].as_str()?.parse().ok()).collect()
+        let ui_events = player
+            .events
+            .iter()
+            .filter_map(|event| if let Event::UiEvent(ui_event) = event { Some(ui_event) } else { None });
+        ui_events.filter_map(|ui_event| ui_event.json.parse::<Value>().ok()?["text"].as_str()?.parse().ok()).collect()
     };
     let before = toasts(player).len();
     player.say(command);
@@ -49,7 +52,7 @@ fn assert_whole(server: &Server, expected: &Value) {
         let me = server.post_json("account", &[], &describe).1;
         assert_eq!((&me["name"], &me["role"]), (&player["name"], &player["role"]));
         if player["banned"] == true {
-            assert_eq!(server.greet_with(hello(player)).goodbye(), Some(Goodbye::Banned));
+            assert_eq!(server.greet_with(hello(player)).disconnect(), Some(DisconnectReason::Banned));
             continue;
         }
         let mut own = server.join_with(hello(player));

@@ -34,11 +34,11 @@ fn a_malformed_message_closes_that_connection_only() {
         let mut player = server.join("Mal", None);
         player.socket.send(message).ok();
         // Closing with data unread resets the connection, which may overtake the reason.
-        assert!(matches!(player.goodbye(), Some(Goodbye::Malformed) | None));
+        assert!(matches!(player.disconnect(), Some(DisconnectReason::Malformed) | None));
     }
     let mut player = server.connect();
     player.socket.get_mut().write_all(b"\xff\x00 not a frame").unwrap();
-    player.goodbye();
+    player.disconnect();
     assert_eq!(server.log().matches("Malformed").count(), 8);
 
     let snapshots = bystander.snapshots();
@@ -86,12 +86,12 @@ fn other_versions_closed_maps_and_full_maps_are_refused_with_a_reason() {
                 ..Hello::default()
             }))))
             .unwrap();
-        assert_eq!(player.goodbye(), Some(Goodbye::OtherVersion));
+        assert_eq!(player.disconnect(), Some(DisconnectReason::OtherVersion));
     }
-    assert_eq!(server.greet("A", Some("vault")).goodbye(), Some(Goodbye::NoSuchMap));
-    assert_eq!(server.greet("A", Some("nowhere")).goodbye(), Some(Goodbye::NoSuchMap));
+    assert_eq!(server.greet("A", Some("vault")).disconnect(), Some(DisconnectReason::NoSuchMap));
+    assert_eq!(server.greet("A", Some("nowhere")).disconnect(), Some(DisconnectReason::NoSuchMap));
     let _first = server.join("A", None);
-    assert_eq!(server.greet("B", None).goodbye(), Some(Goodbye::Full));
+    assert_eq!(server.greet("B", None).disconnect(), Some(DisconnectReason::Full));
 }
 
 #[test]
@@ -137,5 +137,5 @@ fn a_server_that_is_stopped_says_goodbye() {
     let mut server = Server::flat();
     let mut ann = server.greet("Ann", None);
     assert!(server.signal("TERM").success());
-    assert_eq!(ann.goodbye(), Some(Goodbye::Stopping));
+    assert_eq!(ann.disconnect(), Some(DisconnectReason::Stopping));
 }

@@ -43,8 +43,8 @@ fn a_password_brings_the_same_player_to_another_device_and_changing_it_signs_the
 
     assert_eq!(set_password(&server, "phone", "another password", "a guess at it"), 403);
     assert_eq!(set_password(&server, "phone", "another password", "crème brûlée"), 200);
-    assert_eq!(laptop.goodbye(), Some(Goodbye::SignedOut));
-    assert_eq!(server.greet_with(hello("laptop", "Zoë")).goodbye(), Some(Goodbye::SignedOut));
+    assert_eq!(laptop.disconnect(), Some(DisconnectReason::SignedOut));
+    assert_eq!(server.greet_with(hello("laptop", "Zoë")).disconnect(), Some(DisconnectReason::SignedOut));
     assert_eq!(server.join_as("phone", "").name(), "Zoë");
 
     let stored =
@@ -85,8 +85,8 @@ fn guessing_a_password_is_throttled_however_the_name_is_spelt_until_a_recovery()
 #[test]
 fn a_world_by_invitation_lets_in_those_with_a_link_for_good() {
     let mut server = Server::start(world("access = 'invite'", &[("field", FLAT)]));
-    assert_eq!(server.greet_with(hello("ann", "Ann")).goodbye(), Some(Goodbye::Uninvited));
-    assert_eq!(server.greet("Bot", None).goodbye(), Some(Goodbye::Uninvited));
+    assert_eq!(server.greet_with(hello("ann", "Ann")).disconnect(), Some(DisconnectReason::Uninvited));
+    assert_eq!(server.greet("Bot", None).disconnect(), Some(DisconnectReason::Uninvited));
     let link = String::from_utf8(holm(&["invite", server.path(), "--uses", "2"]).stdout).unwrap();
     let (start, secret) = link.split_once("#invite=").unwrap();
     assert_eq!(start, format!("http://{}/", server.address));
@@ -96,7 +96,7 @@ fn a_world_by_invitation_lets_in_those_with_a_link_for_good() {
     assert_eq!(["ann", "ann", "bob", "cat"].map(|key| server.redeem(key, secret)), [200, 200, 200, 403]);
     server.restart();
     assert_eq!(server.join_as("ann", "Ann").name(), "Ann");
-    assert_eq!(server.greet_with(hello("cat", "Cat")).goodbye(), Some(Goodbye::Uninvited));
+    assert_eq!(server.greet_with(hello("cat", "Cat")).disconnect(), Some(DisconnectReason::Uninvited));
     assert_eq!(server.account("ann", json!({ "action": "describe" })).1["role"], "player");
 }
 
@@ -127,7 +127,10 @@ fn the_hosts_own_site_signs_players_in_with_a_jwt() {
     };
     let mut first = join(&sign(SECRET, json!({})));
     assert_eq!(first.name(), "Ann");
-    assert_eq!((join(&sign(SECRET, json!({}))).name(), first.goodbye()), ("Ann".into(), Some(Goodbye::Replaced)));
+    assert_eq!(
+        (join(&sign(SECRET, json!({}))).name(), first.disconnect()),
+        ("Ann".into(), Some(DisconnectReason::Replaced))
+    );
     assert_eq!(join(&sign(SECRET, json!({ "sub": "user 8" }))).name(), "Ann 2");
 
     let unsigned = format!("eyJhbGciOiJub25lIn0.{}.", sign(SECRET, json!({})).split('.').nth(1).unwrap());
@@ -150,10 +153,10 @@ fn a_newer_tab_takes_over_the_avatar_and_the_older_cannot_take_it_back_by_itself
     let mut bob = server.join("Bob", None);
     let mut older = server.join_with(Hello { tab: 1, ..hello("ann", "Ann") });
     let mut newer = server.join_with(Hello { tab: 2, ..hello("ann", "Ann") });
-    assert_eq!((older.goodbye(), older.id()), (Some(Goodbye::Replaced), newer.id()));
+    assert_eq!((older.disconnect(), older.id()), (Some(DisconnectReason::Replaced), newer.id()));
     assert_eq!(
-        server.greet_with(Hello { tab: 1, is_resuming: true, ..hello("ann", "Ann") }).goodbye(),
-        Some(Goodbye::Replaced)
+        server.greet_with(Hello { tab: 1, is_resuming: true, ..hello("ann", "Ann") }).disconnect(),
+        Some(DisconnectReason::Replaced)
     );
 
     // The old socket's close must not end the connection that has just resumed.
@@ -171,15 +174,15 @@ fn signing_out_ends_a_connection_that_is_still_loading() {
     let server = Server::flat();
     let mut ann = server.greet_with(hello("ann", "Ann"));
     assert_eq!(server.account("ann", json!({ "action": "signOut" })).1["isSignedOut"], true);
-    assert_eq!(ann.goodbye(), Some(Goodbye::SignedOut));
+    assert_eq!(ann.disconnect(), Some(DisconnectReason::SignedOut));
 }
 
 #[test]
 fn a_party_link_outlasts_its_giver_and_a_restart_but_does_not_undo_a_removal() {
     let mut server = Server::flat();
     let party = |player: &mut Player, count: usize| {
-        player.until(|it| it.cue("party")["members"].as_array().is_some_and(|all| all.len() == count));
-        player.cue("party")
+        player.until(|it| it.ui_event("party")["members"].as_array().is_some_and(|all| all.len() == count));
+        player.ui_event("party")
     };
     let join = |server: &Server, name: &str, party: &Value| {
         server.join_with(Hello { party: party["code"].as_str().map(Into::into), ..hello(name, name) })

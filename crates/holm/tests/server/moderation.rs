@@ -85,7 +85,7 @@ fn every_staff_route_and_command_refuses_a_guest_a_dismissed_moderator_and_anoth
         assert_eq!(club.post("max", "act", json!({ "action": "switch", "to": to })).0, 403);
     }
     club.appoint("Max", "player");
-    max.until(|max| max.cue("standing")["role"] == "player");
+    max.until(|max| max.ui_event("role")["role"] == "player");
     let [olgas, bobs, maxs] = ["olga", "bob", "max"].map(bearer);
     let staff = ("authorization", olgas.as_str());
     let strangers: [&[(&str, &str)]; 7] = [
@@ -147,7 +147,10 @@ fn a_ban_and_a_mute_outlast_a_restart_and_are_logged() {
     let [mut bob, mut cat] = ["Bob", "Cat"].map(|name| club.server.join_as(name, name));
     club.olga.say("/mute cat 2h shouting");
     club.olga.say("/ban Bob griefing");
-    assert_eq!((bob.goodbye(), bob.cue("")["text"].as_str()), (Some(Goodbye::Banned), Some("griefing.")));
+    assert_eq!(
+        (bob.disconnect(), bob.ui_event("")["text"].as_str()),
+        (Some(DisconnectReason::Banned), Some("griefing."))
+    );
     cat.hear("!You have been muted. shouting. It ends in 2 hours.");
     assert_eq!(club.act(json!({ "action": "announce", "text": "Back soon" })), 200);
     cat.hear("announcement Olga: Back soon");
@@ -155,7 +158,7 @@ fn a_ban_and_a_mute_outlast_a_restart_and_are_logged() {
     assert!(logged.iter().any(|it| (&it["action"], &it["player"]) == (&json!("ban"), &json!("Bob"))), "{logged:?}");
 
     club.restart();
-    assert_eq!(club.server.greet_with(hello("Bob", "Not Bob")).goodbye(), Some(Goodbye::Banned));
+    assert_eq!(club.server.greet_with(hello("Bob", "Not Bob")).disconnect(), Some(DisconnectReason::Banned));
     let mut cat = club.server.join_as("Cat", "Not Cat");
     assert_eq!(cat.name(), "Cat");
     for line in &["hello", "/n hello", "/p hello", "/w Olga hello", "/me shouts"] {
@@ -181,12 +184,12 @@ fn a_ban_by_address_keeps_out_new_guests_but_not_staff() {
     let mut bob = club.server.join_as("bob", "Bob");
     let who = club.id_of("Bob");
     assert_eq!(club.act(json!({ "action": "ban", "who": who, "byAddress": true, "reason": "private" })), 200);
-    bob.goodbye();
+    bob.disconnect();
     club.restart();
     let mut again = club.server.greet_with(hello("new", "New"));
     assert_eq!(
-        (again.goodbye(), again.cue("")["text"].as_str()),
-        (Some(Goodbye::Banned), Some("The ban is on this network's address."))
+        (again.disconnect(), again.ui_event("")["text"].as_str()),
+        (Some(DisconnectReason::Banned), Some("The ban is on this network's address."))
     );
     assert_eq!(club.act(json!({ "action": "unban", "who": who })), 200);
     assert_eq!(club.server.join_as("new", "New").name(), "New");
@@ -197,17 +200,17 @@ fn moderators_act_on_players_alone_and_rights_go_only_where_an_owner_puts_them()
     let mut club = Club::new();
     let [mut max, mut bob] = ["Max", "Bob"].map(|name| club.server.join_as(name, name));
     club.olga.say("/promote Max");
-    max.until(|max| max.cue("standing")["role"] == "moderator");
+    max.until(|max| max.ui_event("role")["role"] == "moderator");
     for line in &["/kick Olga", "/promote Bob", "/kick Bob calm down"] {
         max.say(line);
     }
-    assert_eq!(bob.goodbye(), Some(Goodbye::Kicked));
+    assert_eq!(bob.disconnect(), Some(DisconnectReason::Kicked));
     max.hear("!Olga is on the staff too, and you do not outrank them.");
     max.hear("!Only an owner can appoint and dismiss staff.");
     assert_eq!(club.act(json!({ "action": "appoint", "who": club.id_of("Max"), "role": "owner" })), 403);
 
     club.olga.say("/demote Max");
-    max.until(|max| max.cue("standing")["role"] == "player");
+    max.until(|max| max.ui_event("role")["role"] == "player");
     assert_eq!(club.server.get("admin/live", &[("authorization", &bearer("Max"))]).status(), 403);
     drop(club.olga);
     max.hear("-Olga");
@@ -315,7 +318,7 @@ fn a_start_with_invite_only_closes_the_world_until_an_owner_opens_it() {
     closed.kill();
     club.restart();
     assert!(club.server.banner.contains("need an invitation"));
-    assert_eq!(club.server.greet_with(hello("cat", "Cat")).goodbye(), Some(Goodbye::Uninvited));
+    assert_eq!(club.server.greet_with(hello("cat", "Cat")).disconnect(), Some(DisconnectReason::Uninvited));
     bob = club.server.join_as("bob", &bob.name());
     assert_eq!((club.act(open), bob.name()), (200, "Bob".into()));
     assert_eq!(club.server.join_as("cat", "Cat").name(), "Cat");

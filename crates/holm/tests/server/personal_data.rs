@@ -1,6 +1,6 @@
 use std::fs;
 
-use holm_protocol::Goodbye;
+use holm_protocol::DisconnectReason;
 use serde_json::json;
 
 use crate::club::*;
@@ -25,10 +25,10 @@ const SCRIPT: &str = "import { map, world } from 'holm';
     });";
 
 fn shown(player: &mut Player) -> String {
-    player.events.retain(|event| !matches!(event, holm_client::Event::Cue(_)));
+    player.events.retain(|event| !matches!(event, holm_client::Event::UiEvent(_)));
     player.say("/show");
-    player.until(|it| !it.cue("objective").is_null());
-    player.cue("objective")["text"].as_str().unwrap().into()
+    player.until(|it| !it.ui_event("objective").is_null());
+    player.ui_event("objective")["text"].as_str().unwrap().into()
 }
 
 #[test]
@@ -39,7 +39,7 @@ fn a_player_is_renamed_exported_and_deleted_in_every_scope_and_nobody_else_is() 
     let [mut ann, mut bob] = [("Annabel", "xylophone"), ("Bob", "bassoon")].map(|(name, word)| {
         let mut player = club.server.join_as(name, name);
         player.say(&format!("/fill {word}"));
-        player.until(|it| it.cue("")["text"] == "filled" && !it.cue("progress").is_null());
+        player.until(|it| it.ui_event("")["text"] == "filled" && !it.ui_event("progress").is_null());
         player
     });
     let who = club.id_of("Annabel");
@@ -48,7 +48,7 @@ fn a_player_is_renamed_exported_and_deleted_in_every_scope_and_nobody_else_is() 
     told(&mut bob, "/report Annabel", "has gone to the staff");
     told(&mut club.olga, "/mute Annabel 1m", "is muted");
     assert_eq!(club.act(json!({ "action": "rename", "who": who, "name": "Quenby" })), 200);
-    assert_eq!(ann.goodbye(), Some(Goodbye::Renamed));
+    assert_eq!(ann.disconnect(), Some(DisconnectReason::Renamed));
     assert_eq!(shown(&mut bob), "Quenby,Bob xylophone,xylophone,bassoon,bassoon");
     let mut ann = club.server.join_as("Annabel", "Annabel");
 
@@ -61,8 +61,8 @@ fn a_player_is_renamed_exported_and_deleted_in_every_scope_and_nobody_else_is() 
 
     assert_eq!(club.post("olga", "delete", json!({ "who": club.id_of("Olga") })).0, 403);
     assert_eq!(club.post("olga", "delete", json!({ "who": who })).0, 200);
-    assert_eq!((ann.goodbye(), shown(&mut bob)), (Some(Goodbye::SignedOut), "Bob bassoon,bassoon".into()));
-    assert_eq!(club.server.greet_with(hello("Annabel", "")).goodbye(), Some(Goodbye::SignedOut));
+    assert_eq!((ann.disconnect(), shown(&mut bob)), (Some(DisconnectReason::SignedOut), "Bob bassoon,bassoon".into()));
+    assert_eq!(club.server.greet_with(hello("Annabel", "")).disconnect(), Some(DisconnectReason::SignedOut));
     let copy = club.server.data().join("copy.db");
     assert!(holm(&["backup", copy.to_str().unwrap(), club.server.path()]).status.success());
     let saved = String::from_utf8_lossy(&fs::read(copy).unwrap()).to_lowercase();

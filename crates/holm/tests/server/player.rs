@@ -85,10 +85,16 @@ impl Player {
     }
 
     /// The last in a slot, or null.
-    pub(crate) fn cue(&self, slot: &str) -> Value {
-        let mut cues =
-            self.events.iter().rev().filter_map(|event| if let Event::Cue(cue) = event { Some(cue) } else { None });
-        cues.find(|cue| cue.slot == slot).map(|cue| cue.json.parse().unwrap()).unwrap_or_default()
+    pub(crate) fn ui_event(&self, slot: &str) -> Value {
+        let mut ui_events = self
+            .events
+            .iter()
+            .rev()
+            .filter_map(|event| if let Event::UiEvent(ui_event) = event { Some(ui_event) } else { None });
+        ui_events
+            .find(|ui_event| ui_event.slot == slot)
+            .map(|ui_event| ui_event.json.parse().unwrap())
+            .unwrap_or_default()
     }
 
     pub(crate) fn last_load(&self) -> &Load {
@@ -115,9 +121,9 @@ impl Player {
     }
 
     /// Waits to be disconnected, and returns the reason given.
-    pub(crate) fn goodbye(&mut self) -> Option<Goodbye> {
+    pub(crate) fn disconnect(&mut self) -> Option<DisconnectReason> {
         self.until(|player| player.is_closed);
-        self.events.iter().find_map(|event| if let Event::Goodbye(reason) = event { Some(*reason) } else { None })
+        self.events.iter().find_map(|event| if let Event::Disconnect(reason) = event { Some(*reason) } else { None })
     }
 }
 

@@ -1,6 +1,6 @@
 //! Limits on connections, proxies, and what browsers are told.
 
-use holm_protocol::Goodbye;
+use holm_protocol::DisconnectReason;
 
 use crate::rig::*;
 
@@ -19,7 +19,7 @@ fn knock(server: &Server, address: &str, name: &str) -> Player {
 fn an_address_behind_a_trusted_proxy_has_its_own_share_of_connections() {
     let server = serve(&["--trusted-proxy", "127.0.0.0/8", "--max-per-address", "2"]);
     let [first, _second] = ["Ann", "Bob"].map(|name| knock(&server, "192.0.2.1", name));
-    assert_eq!(knock(&server, "198.51.100.9, 192.0.2.1", "Cat").goodbye(), Some(Goodbye::Crowded));
+    assert_eq!(knock(&server, "198.51.100.9, 192.0.2.1", "Cat").disconnect(), Some(DisconnectReason::Crowded));
     assert_eq!(knock(&server, "192.0.2.2", "Dev").name(), "Dev");
     assert_eq!(server.metric("holm_refused_connections_total"), 1.0);
     drop(first);
@@ -34,7 +34,7 @@ fn a_ban_by_address_follows_a_forwarded_one_only_from_a_trusted_proxy() {
         let (mut owner, mut ann) = (server.join_as("Olga", "Olga"), knock(&server, "192.0.2.1", "Ann"));
         server.enter(&mut ann);
         owner.say("/ban Ann +address");
-        assert_eq!(ann.goodbye(), Some(Goodbye::Banned));
+        assert_eq!(ann.disconnect(), Some(DisconnectReason::Banned));
         let is_banned = |address| !matches!(knock(&server, address, "Bob").events[0], holm_client::Event::Load(_));
         assert_eq!(["192.0.2.1", "192.0.2.2"].map(is_banned), banned);
     }
@@ -44,7 +44,7 @@ fn a_ban_by_address_follows_a_forwarded_one_only_from_a_trusted_proxy() {
 fn a_full_server_says_so_and_has_room_again_later() {
     let server = serve(&["--max-connections", "3"]);
     let players = ["Ann", "Bob", "Cat"].map(|name| server.greet(name, None));
-    assert_eq!(server.greet("Dev", None).goodbye(), Some(Goodbye::Busy));
+    assert_eq!(server.greet("Dev", None).disconnect(), Some(DisconnectReason::Busy));
     let page = server.get("", &[]);
     assert!(page.status() == 503 && page.body().starts_with(b"The server has all the connections"));
     drop(players);

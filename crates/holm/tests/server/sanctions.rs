@@ -63,18 +63,18 @@ fn staff_see_whom_a_ban_keeps_out_and_free_one_or_all() {
     let [mut bob, mut ann] = ["bob", "ann"].map(|name| club.server.join_with(in_browser(&format!("pc.{name}"), name)));
     drop(club.server.join_with(in_browser("phone.cat", "cat")));
     told(&mut club.olga, "/ban bob +address", "bob is banned");
-    assert_eq!([bob.goodbye(), ann.goodbye()], [Some(Goodbye::Banned); 2]);
-    let refused = |club: &Club, token| club.server.greet_with(in_browser(token, "new")).goodbye();
-    assert_eq!([refused(&club, "phone.cat"), refused(&club, "pc.new")], [Some(Goodbye::Banned); 2]);
+    assert_eq!([bob.disconnect(), ann.disconnect()], [Some(DisconnectReason::Banned); 2]);
+    let refused = |club: &Club, token| club.server.greet_with(in_browser(token, "new")).disconnect();
+    assert_eq!([refused(&club, "phone.cat"), refused(&club, "pc.new")], [Some(DisconnectReason::Banned); 2]);
     let ban = club.records()["sanctions"][0].clone();
     assert_eq!([&ban["also"][0]["name"], &ban["also"][1]["name"], &ban["address"]], ["ann", "cat", "127.0.0.1"]);
 
     told(&mut club.olga, "/unban ann", "ann can join again. bob is still banned.");
     assert_eq!(club.server.join_with(in_browser("pc.ann", "")).name(), "ann");
-    assert_eq!(refused(&club, "phone.cat"), Some(Goodbye::Banned));
+    assert_eq!(refused(&club, "phone.cat"), Some(DisconnectReason::Banned));
     assert_eq!(club.act(json!({ "action": "narrow", "who": ban["id"], "kind": "ban" })), 200);
     assert_eq!(club.server.join_with(in_browser("pc.new", "new")).name(), "new");
-    assert_eq!(refused(&club, "pc.bob"), Some(Goodbye::Banned));
+    assert_eq!(refused(&club, "pc.bob"), Some(DisconnectReason::Banned));
 }
 
 #[test]

@@ -39,9 +39,9 @@ fn bank() -> Server {
 /// What they had on arriving, and what the bank had paid by then.
 fn arrive(server: &Server) -> (Player, [u64; 2]) {
     let mut ann = server.join_as("ann", "Ann");
-    ann.until(|ann| !ann.cue("objective").is_null());
+    ann.until(|ann| !ann.ui_event("objective").is_null());
     let had: Vec<u64> =
-        ann.cue("objective")["text"].as_str().unwrap().split(' ').map(|it| it.parse().expect(it)).collect();
+        ann.ui_event("objective")["text"].as_str().unwrap().split(' ').map(|it| it.parse().expect(it)).collect();
     (ann, [had[0], had[1]])
 }
 
@@ -50,7 +50,7 @@ pub(crate) fn shown(ann: &Player) -> u64 {
     let field =
         ann.client.play().unwrap().own_remote().and_then(|me| me.fields().next().map(|field| field.value.clone()));
     let in_field = if let Some(FieldValue::Number(coins)) = field { coins as u64 } else { 0 };
-    ann.cue("counter coins")["value"].as_u64().unwrap_or(0).max(in_field)
+    ann.ui_event("counter coins")["value"].as_u64().unwrap_or(0).max(in_field)
 }
 
 /// `HOLM_KILLS` asks for another number than 100.
@@ -69,7 +69,7 @@ fn what_was_shown_survives_many_kills_in_mid_save() {
         // This only chooses the moment.
         std::thread::sleep(Duration::from_micros(random.random_range(0..50_000)));
         server.kill();
-        ann.goodbye();
+        ann.disconnect();
         last_shown = shown(&ann);
         server.restart();
     }
@@ -85,7 +85,7 @@ fn play_through_an_outage(mut server: Server, spoil: impl FnOnce(), mend: impl F
     let (mut ann, _) = arrive(&server);
     spoil();
     ann.say("/pay");
-    ann.until(|ann| ann.cue("saving")["isFailing"] == true);
+    ann.until(|ann| ann.ui_event("saving")["isFailing"] == true);
     let mut bob = server.join_as("bob", "Bob");
     bob.say("anyone there?");
     ann.client.controls().forward = 127;
@@ -93,7 +93,7 @@ fn play_through_an_outage(mut server: Server, spoil: impl FnOnce(), mend: impl F
     assert_eq!((shown(&ann), server.metric("holm_save_failing")), (0, 1.0));
 
     mend();
-    ann.until(|ann| shown(ann) == 1 && ann.cue("saving")["isFailing"] == false);
+    ann.until(|ann| shown(ann) == 1 && ann.ui_event("saving")["isFailing"] == false);
     let log = server.log();
     server.kill();
     server.restart();
@@ -139,7 +139,7 @@ fn each_signal_to_stop_saves_where_everyone_is_and_tells_them() {
         let stopped = ann.snapshots();
         ann.until(|ann| ann.snapshots() > stopped + 15);
         assert!(server.signal(signal).success());
-        assert_eq!(ann.goodbye(), Some(Goodbye::Stopping));
+        assert_eq!(ann.disconnect(), Some(DisconnectReason::Stopping));
         server.restart();
         assert!((server.join_as("ann", "Ann").position()[2] - ann.position()[2]).abs() < 0.01);
     }
@@ -200,10 +200,10 @@ fn a_script_that_is_far_behind_is_logged_and_does_not_hold_up_a_stop() {
     ann.say("/think");
     ann.until(|_| server.log().contains("used up a tick's budget"));
     server.send_signal("TERM");
-    assert_eq!(ann.goodbye(), Some(Goodbye::Stopping));
+    assert_eq!(ann.disconnect(), Some(DisconnectReason::Stopping));
     assert!(server.exit_status().success());
     server.restart();
-    server.join_as("ann", "Ann").until(|ann| ann.cue("objective")["text"] == "1");
+    server.join_as("ann", "Ann").until(|ann| ann.ui_event("objective")["text"] == "1");
 }
 
 #[cfg(target_os = "linux")]
@@ -223,9 +223,9 @@ fn an_instance_that_cannot_start_turns_away_only_its_own_player() {
     limit(3);
 
     bob.client.greet(Hello { map: Some("den".into()), ..hello("bob", "Bob") });
-    assert_eq!(bob.goodbye(), Some(Goodbye::Busy));
+    assert_eq!(bob.disconnect(), Some(DisconnectReason::Busy));
     let why = "The server cannot start another copy of that map: it has run out of threads or open files.";
-    assert_eq!(bob.cue("")["text"], why);
+    assert_eq!(bob.ui_event("")["text"], why);
     ann.say("/go");
     ann.hear(&format!("!{why}"));
 

@@ -4,9 +4,9 @@ use holm_common::secrets;
 use holm_data::Key;
 use holm_documents::Pin;
 use holm_engine::PartyId;
-use holm_protocol::{Goodbye, Hello};
+use holm_protocol::{DisconnectReason, Hello};
 use holm_social::{AccountId, LastParty, Permissions, Presence};
-use holm_store::{Account, Batch, NodeId, OwnParty, Place, Role};
+use holm_store::{Account, Batch, LastPlace, NodeId, OwnParty, Role};
 use holm_world::same_name;
 
 use crate::refusal::{AccountResult, Refusal};
@@ -22,7 +22,7 @@ pub struct Visitor {
 }
 
 /// Why someone cannot come in, with words for their page.
-pub struct Rejection(pub Goodbye, pub Option<String>);
+pub struct Rejection(pub DisconnectReason, pub Option<String>);
 
 /// Someone who is now in the directory.
 pub struct Admitted {
@@ -36,20 +36,20 @@ pub struct Admitted {
     /// It keeps their saved data loaded.
     pub pin: Pin,
     pub has_progress: bool,
-    pub last_place: Option<Place>,
+    pub last_place: Option<LastPlace>,
     /// Whom to go to, if they have come by a party's link.
     pub friend: Option<AccountId>,
 }
 
-impl From<Goodbye> for Rejection {
-    fn from(goodbye: Goodbye) -> Self {
-        Self(goodbye, None)
+impl From<DisconnectReason> for Rejection {
+    fn from(disconnect: DisconnectReason) -> Self {
+        Self(disconnect, None)
     }
 }
 
 impl From<Refusal> for Rejection {
     fn from(_: Refusal) -> Self {
-        Goodbye::Unavailable.into()
+        DisconnectReason::Unavailable.into()
     }
 }
 
@@ -65,9 +65,9 @@ impl Visitor {
 }
 
 pub fn identify(task: &AccountTask, hello: &Hello, address: &str) -> Result<Visitor, Rejection> {
-    let credential = hello.token.as_deref().map(Credential::of).transpose().map_err(|_| Goodbye::Malformed)?;
+    let credential = hello.token.as_deref().map(Credential::of).transpose().map_err(|_| DisconnectReason::Malformed)?;
     let known = match &credential {
-        Some(credential) if users::is_signed_out(task, credential)? => return Err(Goodbye::SignedOut.into()),
+        Some(credential) if users::is_signed_out(task, credential)? => return Err(DisconnectReason::SignedOut.into()),
         Some(credential) => users::find_by_token(task, credential)?,
         None => None,
     };
@@ -84,9 +84,9 @@ pub fn identify(task: &AccountTask, hello: &Hello, address: &str) -> Result<Visi
         sanctions::enforce(task, Kind::Ban, &user)?
     };
     if let Some(ban) = bans.first().filter(|_| role == Role::Player) {
-        return Err(Rejection(Goodbye::Banned, Some(sanctions::explain(task, Kind::Ban, ban))));
+        return Err(Rejection(DisconnectReason::Banned, Some(sanctions::explain(task, Kind::Ban, ban))));
     } else if !users::is_welcome(task, &user.account, role) {
-        return Err(Goodbye::Uninvited.into());
+        return Err(DisconnectReason::Uninvited.into());
     }
     Ok(Visitor { user, credential })
 }
@@ -127,7 +127,7 @@ pub fn admit(task: &AccountTask, hello: &Hello, visitor: Visitor) -> AccountResu
 fn register_player(task: &AccountTask, hello: &Hello, visitor: Visitor) -> AccountResult<(Admitted, PartyId)> {
     let (token, Visitor { mut user, credential }) = (visitor.token(), visitor);
     let (documents, id, mut batch) = (&task.accounts.documents, user.id, Batch::default());
-    let (last_place, pin) = (task.get::<Place>(id)?, documents.pin(Key::player(id)));
+    let (last_place, pin) = (task.get::<LastPlace>(id)?, documents.pin(Key::player(id)));
     let own = task.get(id)?.unwrap_or(OwnParty { party: id.0, abandoned: None });
     documents.read_now(&Key::player(id))?;
     let wanted = if user.account.name.is_empty() { hello.name.clone() } else { user.account.name.clone() };

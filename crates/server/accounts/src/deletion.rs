@@ -1,9 +1,9 @@
 //! The rows of a player who is being deleted. `personal_data` has the whole of it, and their documents.
 
-use holm_protocol::Goodbye;
+use holm_protocol::DisconnectReason;
 use holm_social::{AccountId, PlayerMessage};
 use holm_store::{
-    Account, AuditEntry, Batch, ClosedReport, Error, OwnParty, PLAYER_DATA, Place, Report, Role, Sanction, Staff,
+    Account, AuditEntry, Batch, ClosedReport, Error, LastPlace, OwnParty, PLAYER_DATA, Report, Role, Sanction, Staff,
     Store, Subject, Time,
 };
 
@@ -26,7 +26,8 @@ pub(crate) fn begin(task: &AccountTask, by: &User, id: AccountId) -> AccountResu
     }
     user.account.epoch = user.account.epoch.wrapping_add(1);
     users::save(task, &mut user, None, Batch::default());
-    task.directory.send(id, PlayerMessage::Disconnect(Goodbye::SignedOut, "Your player has been deleted.".into()));
+    task.directory
+        .send(id, PlayerMessage::Disconnect(DisconnectReason::SignedOut, "Your player has been deleted.".into()));
     Ok(())
 }
 
@@ -43,7 +44,7 @@ pub(crate) fn finish(task: &AccountTask, by: &User, id: AccountId, mut batch: Ba
     naming::release_name(task, &user, &mut batch)?;
     // It has expired, so the next sweep removes it with its tokens, and with any gift that arrives meanwhile.
     batch.put(id, &Account { epoch: user.account.epoch, expires: Some(task.time), ..Account::default() });
-    batch.remove::<Place>(id);
+    batch.remove::<LastPlace>(id);
     batch.remove::<OwnParty>(id);
     batch.remove::<Staff>(id);
     batch.remove_text(PLAYER_DATA, id);
@@ -51,7 +52,8 @@ pub(crate) fn finish(task: &AccountTask, by: &User, id: AccountId, mut batch: Ba
     let (doer, target) = if by.id == id { (&nameless, None) } else { (by, Some(&nameless)) };
     audit::record(task, &mut batch, doer, "delete", target, "");
     task.store.write(batch);
-    task.directory.send(id, PlayerMessage::Disconnect(Goodbye::SignedOut, "Your player has been deleted.".into()));
+    task.directory
+        .send(id, PlayerMessage::Disconnect(DisconnectReason::SignedOut, "Your player has been deleted.".into()));
     Ok(())
 }
 

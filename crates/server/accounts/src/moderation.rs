@@ -2,20 +2,20 @@
 
 use glam::DVec2;
 use holm_engine::Region;
-use holm_protocol::{Channel, Goodbye};
+use holm_protocol::{Channel, DisconnectReason};
 use holm_social::lengths::span;
 use holm_social::{AccountId, Destination, Line, PlayerMessage, Speech, text};
 use holm_store::{Account, Batch, Recovery, Role, Sanction, Staff, Time};
 use serde::Deserialize;
 
 use crate::deletion::DELETED;
-use crate::passes::issue_invitation;
+use crate::invitations::issue_invitation;
 use crate::refusal::{AccountResult, Refusal};
 use crate::sanctions::{Kind, Reach};
 use crate::service::AccountTask;
 use crate::switches::Switch;
 use crate::users::User;
-use crate::{audit, naming, passes, recovery, reports, sanctions, switches, users};
+use crate::{audit, invitations, naming, recovery, reports, sanctions, switches, users};
 
 const MOST_INVITATION_DAYS: u32 = 3650;
 const MOST_LABEL_CHARS: usize = 60;
@@ -236,7 +236,7 @@ fn apply_to_player(
         }
         StaffAction::Kick { reason, .. } => {
             let reason = assert_here(id).and(words(&reason))?;
-            task.directory.send(id, PlayerMessage::Disconnect(Goodbye::Kicked, reason.clone()));
+            task.directory.send(id, PlayerMessage::Disconnect(DisconnectReason::Kicked, reason.clone()));
             outcome("kick", reason, format!("{name} has been kicked."))
         }
         StaffAction::Ban { minutes, reason, by_address, .. } => {
@@ -250,7 +250,10 @@ fn apply_to_player(
             let detail = joined(&length, &ban.reason);
             task.directory.send(
                 id,
-                PlayerMessage::Disconnect(Goodbye::Banned, sanctions::explain(task, Kind::Ban, &(Reach::Own, ban))),
+                PlayerMessage::Disconnect(
+                    DisconnectReason::Banned,
+                    sanctions::explain(task, Kind::Ban, &(Reach::Own, ban)),
+                ),
             );
             outcome("ban", detail, format!("{name} is banned {length}."))
         }
@@ -306,8 +309,10 @@ fn apply_to_player(
             if users::is_welcome(task, &target.account, task.role(id)?) {
                 return outcome("withdraw", "", format!("{name} is not invited, but needs no invitation just now."));
             }
-            task.directory
-                .send(id, PlayerMessage::Disconnect(Goodbye::Uninvited, "Your invitation has been withdrawn.".into()));
+            task.directory.send(
+                id,
+                PlayerMessage::Disconnect(DisconnectReason::Uninvited, "Your invitation has been withdrawn.".into()),
+            );
             outcome("withdraw", "", format!("{name} is no longer invited. Revoke their link too if it still works."))
         }
         StaffAction::Send { to, .. } if to == id => Err(Refusal::new("That is the same player.")),
@@ -378,7 +383,7 @@ fn apply(
             Ok(outcome("invite", terms, "Copy the link now: it is not shown again.")?.with_link(link))
         }
         StaffAction::Revoke { invitation } => {
-            let label = passes::revoke(task, &invitation, batch)?.label;
+            let label = invitations::revoke(task, &invitation, batch)?.label;
             outcome("revoke", joined("an invitation", &label), "That link no longer works.")
         }
         StaffAction::AdmitPresent => {

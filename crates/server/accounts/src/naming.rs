@@ -1,6 +1,6 @@
 //! Gives players their names, and finds them by those.
 
-use holm_protocol::{ChatLine, Goodbye};
+use holm_protocol::{ChatLine, DisconnectReason};
 use holm_social::{AccountId, Line, PlayerMessage, names};
 use holm_store::{Batch, Name, Role};
 use serde::Serialize;
@@ -78,7 +78,7 @@ pub(crate) fn rename(task: &AccountTask, user: &mut User, typed: &str, is_by_sta
             .social
             .chat
             .post(Line::new(user.id, ChatLine::Notice { text: format!("{former} is now {name}.") }));
-        task.directory.send(user.id, PlayerMessage::Disconnect(Goodbye::Renamed, String::new()));
+        task.directory.send(user.id, PlayerMessage::Disconnect(DisconnectReason::Renamed, String::new()));
     }
     Ok(())
 }

@@ -3,7 +3,7 @@
 use holm_data::Key;
 use holm_engine::PartyId;
 use holm_social::{AccountId, PartyLink, giver_of};
-use holm_store::{OwnParty, Place, Time};
+use holm_store::{LastPlace, OwnParty, Time};
 
 use crate::refusal::AccountResult;
 use crate::sanctions::Kind;
@@ -32,7 +32,7 @@ pub fn founder_name(task: &AccountTask, code: &str) -> AccountResult<Option<Stri
 }
 
 /// The party and the code of the link that someone last had, unless that has lapsed.
-pub(crate) fn last_link(task: &AccountTask, place: &Place) -> Option<(PartyId, String)> {
+pub(crate) fn last_link(task: &AccountTask, place: &LastPlace) -> Option<(PartyId, String)> {
     let is_good = !place.party_code.is_empty() && task.time - place.seen < LINK_SECONDS;
     is_good.then(|| (PartyId(place.party), place.party_code.clone()))
 }
@@ -43,7 +43,7 @@ fn find_link(task: &AccountTask, code: &str) -> AccountResult<Option<PartyLink>>
     let Some(giver) = giver_of(code).filter(|giver| link.is_none() && !task.directory.is_online(*giver)) else {
         return Ok(link);
     };
-    let last = task.get::<Place>(giver)?.and_then(|place| last_link(task, &place));
+    let last = task.get::<LastPlace>(giver)?.and_then(|place| last_link(task, &place));
     let is_banned = task.get::<holm_store::Sanction>(Kind::Ban.key(giver))?.is_some();
     Ok(last.filter(|(_, own)| own == code && !is_banned).map(|(party, _)| PartyLink { party, giver }))
 }

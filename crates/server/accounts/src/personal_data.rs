@@ -6,7 +6,7 @@ use std::time::Duration;
 use holm_common::clock;
 use holm_data::{Key, Scope, Value};
 use holm_social::AccountId;
-use holm_store::{Account, Error, Place, Report};
+use holm_store::{Account, Error, LastPlace, Report};
 use http::StatusCode;
 use serde_json::json;
 use tokio::sync::Semaphore;
@@ -60,7 +60,7 @@ pub async fn export(accounts: &Arc<Accounts>, User { id, account }: User) -> Acc
                 reports.push(json!({ "time": report.time, "of": report.name, "reason": report.reason }));
             }
         })?;
-        let place = store.get::<Place>(id, now)?;
+        let place = store.get::<LastPlace>(id, now)?;
         Ok(json!({
             "world": accounts.world.current().name,
             "exported": now,

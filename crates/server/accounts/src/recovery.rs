@@ -5,7 +5,7 @@ use holm_social::{AccountId, PlayerMessage, names};
 use holm_store::{AccessLink, Batch, Error, Recovery, Role, Staff, Store, Time};
 
 use crate::audit::log_command;
-use crate::passes::OWNER_PASS_SECONDS;
+use crate::invitations::OWNER_PASS_SECONDS;
 use crate::refusal::{AccountResult, Refusal};
 use crate::sanctions::Kind;
 use crate::service::AccountTask;

@@ -4,7 +4,7 @@
 //! their address. Everyone whom it lands on in that way is listed with it, and staff can free each of them. The lease
 //! of a player's account guards the rows of their sanctions.
 
-use holm_protocol::Goodbye;
+use holm_protocol::DisconnectReason;
 use holm_social::lengths::span;
 use holm_social::{AccountId, Permissions, PlayerMessage, SHARED_MUTE};
 use holm_store::{Batch, Role, Sanction, Time};
@@ -248,7 +248,7 @@ fn review_others(task: &AccountTask, kind: Kind, sanction: &Sanction) -> Account
         match (kind, found.iter().find(|(reach, _)| *reach == Reach::Browser)) {
             (Kind::Mute, _) => publish_permissions(task, &user)?,
             (Kind::Ban, Some(ban)) => {
-                task.directory.send(id, PlayerMessage::Disconnect(Goodbye::Banned, explain(task, kind, ban)))
+                task.directory.send(id, PlayerMessage::Disconnect(DisconnectReason::Banned, explain(task, kind, ban)))
             }
             (Kind::Ban, None) => {}
         }

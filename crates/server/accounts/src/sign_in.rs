@@ -3,7 +3,7 @@
 use holm_common::secrets;
 use holm_data::Key;
 use holm_social::{AccountId, PlayerMessage};
-use holm_store::{Batch, DOCUMENTS, OwnParty, PLAYER_DATA, Place, Role, Subject, Token};
+use holm_store::{Batch, DOCUMENTS, LastPlace, OwnParty, PLAYER_DATA, Role, Subject, Token};
 use serde_json::{Value, json};
 
 use crate::naming::Objection;
@@ -11,7 +11,7 @@ use crate::refusal::{AccountResult, Refusal};
 use crate::sanctions::Kind;
 use crate::service::AccountTask;
 use crate::users::{Credential, PASSING_SECONDS, User};
-use crate::{naming, passes, sanctions, users};
+use crate::{invitations, naming, sanctions, users};
 
 /// `before` is the hash that the old password was checked against. Every other device is signed out.
 pub fn set_password(
@@ -96,7 +96,7 @@ fn has_progress(task: &AccountTask, User { id, account }: &User) -> AccountResul
     let (store, party) = (task.store, task.get::<OwnParty>(id)?.map_or(id.0, |own| own.party));
     Ok((account.is_invited && task.accounts.needs_invitation())
         || task.role(*id)? > Role::Player
-        || task.get::<Place>(id)?.is_some_and(|place| place.has_progress)
+        || task.get::<LastPlace>(id)?.is_some_and(|place| place.has_progress)
         || store.text(PLAYER_DATA, &id.to_string())?.0.is_some()
         || store.text(DOCUMENTS, Key::party(party).as_str())?.0.is_some())
 }
@@ -109,7 +109,8 @@ pub fn check_name(
     secret: &str,
 ) -> AccountResult<Option<Objection>> {
     let id = users::find_by_token(task, credential)?.map(|user| user.id).unwrap_or_default();
-    let is_staff = task.role(id)? > Role::Player || passes::try_link(task, secret).is_ok_and(|pass| pass.is_for_owner);
+    let is_staff =
+        task.role(id)? > Role::Player || invitations::try_link(task, secret).is_ok_and(|pass| pass.is_for_owner);
     naming::object_to(task, typed, id, is_staff)
 }
 

@@ -1,7 +1,7 @@
 //! What any player can do about another.
 
 use holm_protocol::Channel;
-use holm_protocol::{ListedPlayer, ServerCue};
+use holm_protocol::{ListedPlayer, ServerUiEvent};
 use holm_social::Listed;
 use holm_social::{AccountId, Line, PRIVATE_CHAT_OFF, PlayerMessage, Speech};
 use holm_store::Role;
@@ -65,6 +65,6 @@ pub fn list_players(task: &AccountTask, asker: AccountId, blocked: &[AccountId],
         role: role.name(),
         is_blocked: blocked.contains(&id),
     };
-    let cue = ServerCue::Players { total, players: found.into_iter().map(list).collect() };
-    task.directory.send(asker, PlayerMessage::Cue(cue.into()));
+    let ui_event = ServerUiEvent::Players { total, players: found.into_iter().map(list).collect() };
+    task.directory.send(asker, PlayerMessage::UiEvent(ui_event.into()));
 }

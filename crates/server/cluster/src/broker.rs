@@ -43,7 +43,7 @@ pub(crate) enum BrokerMessage {
     Deposed(NodeId),
 }
 
-pub(crate) struct Place {
+pub(crate) struct StreamPosition {
     next: Option<u64>,
     last_asked: Option<Instant>,
 }
@@ -114,7 +114,7 @@ impl Member {
     pub(crate) fn read(
         &self,
         broker_message: BrokerMessage,
-        places: &mut HashMap<NodeId, Place>,
+        places: &mut HashMap<NodeId, StreamPosition>,
     ) -> io::Result<Option<BrokerMessage>> {
         let Self { services, cluster } = self;
         match broker_message {
@@ -127,7 +127,7 @@ impl Member {
                     places.retain(|node, _| !cluster.node_list.lock().is_gone(*node));
                 }
                 // What an older node said before this one came is not news.
-                let first = Place { next: (from > cluster.id).then_some(0), last_asked: None };
+                let first = StreamPosition { next: (from > cluster.id).then_some(0), last_asked: None };
                 let place = places.entry(from).or_insert(first);
                 let has_gap = batch.read(&mut place.next, |item| self.take_item(from, item));
                 if has_gap && place.last_asked.is_none_or(|last| clock::now() - last > HEARTBEAT) {

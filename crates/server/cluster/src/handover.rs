@@ -10,7 +10,7 @@ use holm_data::Key;
 use holm_documents::has_saved;
 use holm_instance::{Handoff, Placement, Session, SessionState, SpawnPoint, Transfer};
 use holm_net::Link;
-use holm_protocol::Goodbye;
+use holm_protocol::DisconnectReason;
 use holm_social::Presence;
 use holm_store::LeaseSet;
 use parking_lot::Mutex;
@@ -69,7 +69,7 @@ impl Handoff for RemoteReservation {
                     session.chat.notify("That map cannot be reached just now, so you are still here.");
                     back.complete(session, None, &services.social.directory);
                 }
-                _ => session.end(Some(Goodbye::Unavailable), &services.social),
+                _ => session.end(Some(DisconnectReason::Unavailable), &services.social),
             }
         });
     }

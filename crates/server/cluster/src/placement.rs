@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use holm_common::{clock, secrets};
 use holm_data::Key;
 use holm_instance::{
-    Found, Goal, JoinRequest, LOADING_TIMEOUT, LocalReservation, MapChoice, Placement, PlacementError,
+    Found, JoinRequest, LOADING_TIMEOUT, LocalReservation, MapChoice, Placement, PlacementError, PlacementGoal,
     PlacementRequest, Transfer,
 };
 use holm_social::{AccountId, PartyLocations};
@@ -42,7 +42,7 @@ pub(crate) struct RemoteReservation {
 pub(crate) struct Request {
     from: NodeId,
     locations: PartyLocations,
-    goal: Goal,
+    goal: PlacementGoal,
     /// What follows [`lease_key`] in the key of an instance that may be started for them.
     may_launch: Option<String>,
 }
@@ -109,8 +109,8 @@ impl Member {
             self.reserve_at(node, request, person, choice).await
         };
         let map = match &choice.goal {
-            Goal::Map(id) => world.map_or_start(id),
-            Goal::Beside(friend) => {
+            PlacementGoal::Map(id) => world.map_or_start(id),
+            PlacementGoal::Beside(friend) => {
                 let node = services.social.directory.find(*friend).map(|friend| friend.node);
                 return ask(node.ok_or(PlacementError::Full)?, None).await;
             }
@@ -185,7 +185,7 @@ impl Member {
     fn launch(&self, request: &Request) -> Result<LocalReservation, PlacementError> {
         let (services, world, _alone) =
             (&self.services, self.services.world.current(), self.cluster.reservations.launching.lock());
-        let (Err(PlacementError::NoInstance), Goal::Map(id), Some(copy)) =
+        let (Err(PlacementError::NoInstance), PlacementGoal::Map(id), Some(copy)) =
             (self.book(request), &request.goal, &request.may_launch)
         else {
             return self.book(request);

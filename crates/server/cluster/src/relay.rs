@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use holm_instance::{JoinRequest, LobbyMessage};
 use holm_net::Link;
 use holm_net::{Arrival, CloseReason, Connection, ConnectionSet, WebSocketLink};
-use holm_protocol::{ClientMessage, Goodbye, Hello, append, decode, encode};
+use holm_protocol::{ClientMessage, DisconnectReason, Hello, append, decode, encode};
 use holm_store::NodeId;
 use mio::{Events, Interest, Poll, Token};
 use serde::{Deserialize, Serialize};
@@ -105,7 +105,7 @@ impl Member {
                 Some(upstream) => {
                     _ = self.cluster.clients.send(Some(RelayedClient { connection, upstream, attempts: 0 }))
                 }
-                None => connection.hang_up(Some(Goodbye::Unavailable)),
+                None => connection.hang_up(Some(DisconnectReason::Unavailable)),
             },
         }
     }
@@ -132,7 +132,7 @@ impl Member {
             for client in awaited.into_iter().chain(clients.try_iter()) {
                 let Some(client) = client else {
                     for index in 0..relay.connections.span() {
-                        relay.end(index, Some(Goodbye::Stopping));
+                        relay.end(index, Some(DisconnectReason::Stopping));
                     }
                     return Ok(());
                 };
@@ -167,12 +167,12 @@ impl Relay<'_> {
     fn add(&mut self, client: RelayedClient) {
         let index = match self.connections.add(client) {
             Ok(index) => index,
-            Err(mut refused) => return refused.connection.hang_up(Some(Goodbye::Busy)),
+            Err(mut refused) => return refused.connection.hang_up(Some(DisconnectReason::Busy)),
         };
         let source = self.connections.get(index).and_then(|client| client.upstream.link.source());
         match source.map(|source| self.poll.registry().register(source, Token(index), Interest::READABLE)) {
             Some(Ok(())) => self.unfinished.push(index),
-            _ => self.end(index, Some(Goodbye::Busy)),
+            _ => self.end(index, Some(DisconnectReason::Busy)),
         }
     }
 
@@ -213,7 +213,7 @@ impl Relay<'_> {
     fn check_timeouts(&mut self, index: usize, now: Instant) -> Result<(), CloseReason> {
         let Some(client) = self.connections.get(index) else { return Ok(()) };
         if self.member.cluster.node_list.lock().is_gone(client.upstream.node) {
-            return Err(Some(Goodbye::Crashed));
+            return Err(Some(DisconnectReason::Crashed));
         }
         client.upstream.link.flush()?;
         client.connection.check_timeouts(now)
@@ -222,7 +222,7 @@ impl Relay<'_> {
     /// Unless they have left for good, their avatar waits for them to come back by any node.
     fn end(&mut self, index: usize, reason: CloseReason) {
         let Some(RelayedClient { mut connection, mut upstream, .. }) = self.connections.remove(index) else { return };
-        if matches!(reason, Some(Goodbye::Left | Goodbye::Malformed | Goodbye::TooFast)) {
+        if matches!(reason, Some(DisconnectReason::Left | DisconnectReason::Malformed | DisconnectReason::TooFast)) {
             upstream.link.leave();
         }
         connection.hang_up(reason);

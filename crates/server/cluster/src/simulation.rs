@@ -17,7 +17,7 @@ use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::sync::oneshot;
 use tokio::task::JoinSet;
 
-use crate::broker::{BrokerMessage, Place};
+use crate::broker::{BrokerMessage, StreamPosition};
 use crate::calls::Call;
 use crate::{Cluster, Job, Member};
 
@@ -39,7 +39,7 @@ pub struct SimulatedMember {
     member: Member,
     jobs: Jobs,
     tasks: JoinSet<()>,
-    places: HashMap<NodeId, Place>,
+    places: HashMap<NodeId, StreamPosition>,
     renewed: Instant,
 }
 

@@ -9,7 +9,7 @@ use axum::response::{AppendHeaders, IntoResponse, Response};
 use axum::{Extension, Json};
 use holm_accounts::users::{Credential, User};
 use holm_accounts::{
-    AccountResult, AccountTask, Refusal, naming, party_links, passes, personal_data, recovery, sign_in, users,
+    AccountResult, AccountTask, Refusal, invitations, naming, party_links, personal_data, recovery, sign_in, users,
 };
 use holm_net::{Peer, address_key_of};
 use holm_social::names;
@@ -151,7 +151,7 @@ impl Requester<'_> {
                 json!({ "tokens": self.ask(|task, _| keep_known(task, tokens)).await? })
             }
             Question::TryLink { secret } => {
-                json!({ "isForOwner": self.ask(move |task, _| passes::try_link(task, &secret)).await?.is_for_owner })
+                json!({ "isForOwner": self.ask(move |task, _| invitations::try_link(task, &secret)).await?.is_for_owner })
             }
             Question::TryCode { code } => {
                 json!({ "name": passwords.try_code(accounts, &self.address, code).await?.account.name })
@@ -176,7 +176,7 @@ impl Requester<'_> {
         let made = match change {
             Change::Describe => Ok(()),
             Change::Redeem { secret, name } => {
-                self.ask(move |it, own| passes::redeem(it, own, is_passing, &secret, &name)).await
+                self.ask(move |it, own| invitations::redeem(it, own, is_passing, &secret, &name)).await
             }
             Change::Rename { name } => {
                 passwords.take_turn(&self.address)?;

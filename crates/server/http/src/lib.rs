@@ -16,13 +16,13 @@ mod policy;
 mod replay_server;
 mod routes;
 mod site;
+mod sso;
 mod viewer;
-mod vouching;
 
 pub use crate::backups::BackupService;
 pub use crate::files::{LiveFiles, is_client_script};
 pub use crate::replay_server::serve_replay;
 pub use crate::routes::serve;
 pub use crate::site::{Site, SiteSettings};
+pub use crate::sso::SiteKey;
 pub use crate::viewer::serve_viewer;
-pub use crate::vouching::SiteKey;

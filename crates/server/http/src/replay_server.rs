@@ -13,8 +13,8 @@ use holm_common::new_runtime;
 use holm_instance::Playback;
 use holm_instance::{LoadedMap, Recording};
 use holm_net::{CloseReason, Connection, ConnectionLimiter, ConnectionLimits, Received, accept, upgrade};
-use holm_protocol::ServerCue;
-use holm_protocol::{ClientMessage, Goodbye, ServerMessage, append};
+use holm_protocol::ServerUiEvent;
+use holm_protocol::{ClientMessage, DisconnectReason, ServerMessage, append};
 use holm_world::World;
 use serde::Deserialize;
 use tokio::sync::Semaphore;
@@ -59,7 +59,7 @@ pub fn serve_replay(listener: std::net::TcpListener, recording: Recording, world
             upgrade(request, move |link, _| {
                 let mut connection = Connection::new(Box::new(link), String::new(), Instant::now());
                 let Ok(permit) = Arc::clone(&server.watchers).try_acquire_owned() else {
-                    return connection.hang_up(Some(Goodbye::Busy));
+                    return connection.hang_up(Some(DisconnectReason::Busy));
                 };
                 let watch = move || {
                     let (Err(reason), _permit) = (ReplaySession::run(&server, &mut connection), permit);
@@ -141,7 +141,7 @@ impl<'a> ReplaySession<'a> {
                     self.stage = Stage::Watching;
                 }
                 ClientMessage::Custom { json, .. } => {
-                    self.controls = serde_json::from_str(&json).map_err(|_| Goodbye::Malformed)?;
+                    self.controls = serde_json::from_str(&json).map_err(|_| DisconnectReason::Malformed)?;
                     self.controls.jump.map_or(Ok(()), |(run, tick)| self.jump(run, tick))?;
                 }
                 _ => {}
@@ -167,7 +167,7 @@ impl<'a> ReplaySession<'a> {
             }
         }
         let (world, id) = (&self.server.world, &self.server.recording.runs[self.run].map);
-        let map = &world.maps[world.find_map(id).ok_or(Goodbye::NoSuchMap)?];
+        let map = &world.maps[world.find_map(id).ok_or(DisconnectReason::NoSuchMap)?];
         let is_same_map = self.loaded.is(map);
         self.stage = Stage::Loading;
         self.connection.send(&self.loaded.begin("", map, is_same_map))
@@ -210,14 +210,18 @@ impl<'a> ReplaySession<'a> {
         let players: Vec<_> = players.take(MOST_LISTED).map(|it| (it.name.to_string(), it.body.position)).collect();
         let runs: Vec<_> = self.server.recording.runs.iter().map(|run| (run.map.clone(), run.ticks)).collect();
         let (run, tick, rate) = (self.run, self.playback.ticks, map.def().level.tick_rate);
-        append(&mut frame, &ServerMessage::Cue(ServerCue::Replay { runs, run, tick, rate, players }.into()));
+        append(&mut frame, &ServerMessage::UiEvent(ServerUiEvent::Replay { runs, run, tick, rate, players }.into()));
         self.last_status = now;
         Ok(self.connection.link.send(frame.into())?)
     }
 }
 
 impl ReplayServer {
-    fn play(&self, run: usize) -> Result<Playback<'_>, Goodbye> {
-        self.recording.runs.get(run).and_then(|run| self.recording.play(run, &self.world)).ok_or(Goodbye::NoSuchMap)
+    fn play(&self, run: usize) -> Result<Playback<'_>, DisconnectReason> {
+        self.recording
+            .runs
+            .get(run)
+            .and_then(|run| self.recording.play(run, &self.world))
+            .ok_or(DisconnectReason::NoSuchMap)
     }
 }

@@ -17,12 +17,12 @@ use serde_json::json;
 use crate::files::serve_file;
 use crate::guard::{ApiResult, check_origin};
 use crate::site::Site;
-use crate::{account, admin, metrics, policy, vouching};
+use crate::{account, admin, metrics, policy, sso};
 
 pub async fn serve(site: Site, listener: std::net::TcpListener) -> io::Result<()> {
     let site = Arc::new(site);
     let router = Router::new()
-        .route("/", get(page).post(vouching::sign_in))
+        .route("/", get(page).post(sso::sign_in))
         .route("/play", get(play))
         .route("/datagrams", get(offer_datagrams))
         .route("/account", post(account::answer))

@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 use crate::backups::BackupService;
 use crate::files::{LiveFiles, escape};
 use crate::history::History;
-use crate::vouching::SiteKey;
+use crate::sso::SiteKey;
 
 #[derive(Default)]
 pub struct SiteSettings {

@@ -6,14 +6,14 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, mpsc};
 
-use holm_engine::{EncodedCue, PartyId};
+use holm_engine::{EncodedUiEvent, PartyId};
 use holm_social::{AccountId, Directory, Location, Mailbox, PartyLocations, PlayerMessage};
 use holm_store::{LeaseSet, NodeId};
 use holm_world::{Instances, World, WorldMap, same_name};
 use parking_lot::Mutex;
 
 use crate::metrics::MapMetrics;
-use crate::placement::{Found, Goal, PlacementError};
+use crate::placement::{Found, PlacementError, PlacementGoal};
 use crate::session::{JoinRequest, Session};
 use crate::transfer::SpawnPoint;
 
@@ -28,7 +28,7 @@ pub enum InstanceMessage {
     Placed(AccountId, u64, Box<Found>),
     ForPlayer(AccountId, PlayerMessage),
     /// For everyone.
-    Cue(EncodedCue),
+    UiEvent(EncodedUiEvent),
     ListPositions(tokio::sync::oneshot::Sender<Vec<PlayerPosition>>),
     /// There is a new version of the world.
     Reload,
@@ -128,13 +128,13 @@ impl InstanceRegistry {
     pub fn reserve(
         &self,
         locations: &PartyLocations,
-        goal: &Goal,
+        goal: &PlacementGoal,
         directory: &Directory,
         world: &World,
     ) -> Result<LocalReservation, PlacementError> {
         let map = match goal {
-            Goal::Map(id) => world.map_or_start(id),
-            Goal::Beside(friend) => {
+            PlacementGoal::Map(id) => world.map_or_start(id),
+            PlacementGoal::Beside(friend) => {
                 let Some(Location::Instance(number)) = directory.locate(*friend) else {
                     return Err(PlacementError::Full);
                 };

@@ -4,9 +4,9 @@
 //! instance. It moves by a message, once a [`Placement`] has reserved them a place and their page has loaded the map. Nothing
 //! here reads a clock in a turn, so a simulation can drive it all from one thread.
 
-mod governor;
 mod host;
 mod instances;
+mod load_shedding;
 mod lobby;
 mod metrics;
 mod placement;
@@ -21,7 +21,9 @@ pub use crate::host::{Host, Launch};
 pub use crate::instances::{InstanceMessage, InstanceRegistry, Launcher, LocalReservation};
 pub use crate::lobby::Lobby;
 pub use crate::metrics::{MapMetrics, Sample, bucket_seconds};
-pub use crate::placement::{Found, Goal, LocalPlacement, MapChoice, Placement, PlacementError, PlacementRequest};
+pub use crate::placement::{
+    Found, LocalPlacement, MapChoice, Placement, PlacementError, PlacementGoal, PlacementRequest,
+};
 pub use crate::replay::recorder::{Recorder, RecordingQueue};
 pub use crate::replay::recording::{Playback, Recording, Replayed, Run};
 pub use crate::script_log::ScriptLog;

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use holm_accounts::admission::{Admitted, Rejection};
 use holm_accounts::{AccountTask, admission};
 use holm_net::{CloseReason, Connection, ConnectionSet};
-use holm_protocol::{ClientMessage, Goodbye, Hello, VERSION};
+use holm_protocol::{ClientMessage, DisconnectReason, Hello, VERSION};
 use holm_social::{AccountId, Location, Social};
 use holm_store::NodeId;
 use holm_world::{World, same_name};
@@ -102,7 +102,7 @@ impl Lobby {
                 LobbyMessage::Placed(index, search, found) => self.end_search(index, search, found),
                 LobbyMessage::Stop => {
                     for index in 0..self.visitors.span() {
-                        self.end(index, Some(Goodbye::Stopping));
+                        self.end(index, Some(DisconnectReason::Stopping));
                     }
                     return Ok(ControlFlow::Break(()));
                 }
@@ -124,7 +124,10 @@ impl Lobby {
     }
 
     fn add(&mut self, visitor: Visitor) -> Option<usize> {
-        self.visitors.add(visitor).map_err(|refused| refused.end(Some(Goodbye::Full), &self.services.social)).ok()
+        self.visitors
+            .add(visitor)
+            .map_err(|refused| refused.end(Some(DisconnectReason::Full), &self.services.social))
+            .ok()
     }
 
     fn read(&mut self, index: usize, now: Instant) -> Result<(), CloseReason> {
@@ -138,7 +141,7 @@ impl Lobby {
             {
                 transfer.complete(session, None, &self.services.social.directory);
             }
-            (_, Some(visitor)) => visitor.end(Some(Goodbye::Malformed), &self.services.social),
+            (_, Some(visitor)) => visitor.end(Some(DisconnectReason::Malformed), &self.services.social),
             (_, None) => {}
         }
         Ok(())
@@ -152,11 +155,11 @@ impl Lobby {
         let mut visitor =
             match identified.and_then(|()| admission::identify(&task, &join.hello, &join.connection.address)) {
                 Ok(visitor) => visitor,
-                Err(Rejection(goodbye, words)) => {
+                Err(Rejection(disconnect, words)) => {
                     if let Some(words) = words {
                         join.connection.explain(&words);
                     }
-                    return join.refuse(goodbye);
+                    return join.refuse(disconnect);
                 }
             };
         match services.social.directory.locate(visitor.id()) {
@@ -165,37 +168,37 @@ impl Lobby {
                     Some(instance) => {
                         instance.send(InstanceMessage::Reconnect(visitor.id(), join.into(), visitor.token()))
                     }
-                    None => join.refuse(Goodbye::Unavailable),
+                    None => join.refuse(DisconnectReason::Unavailable),
                 };
             }
             Some(Location::Between) => match self.find(visitor.id()) {
                 Some((_, tab)) if join.hello.is_resuming && join.hello.tab != tab => {
-                    return join.refuse(Goodbye::Replaced);
+                    return join.refuse(DisconnectReason::Replaced);
                 }
-                Some((index, _)) => self.end(index, Some(Goodbye::Replaced)),
+                Some((index, _)) => self.end(index, Some(DisconnectReason::Replaced)),
                 None => return self.refer(join, None),
             },
             None => {}
         }
         match admission::claim_player(&task, &mut visitor) {
-            _ if services.placement.is_draining() => return join.refuse(Goodbye::Stopping),
+            _ if services.placement.is_draining() => return join.refuse(DisconnectReason::Stopping),
             Ok(None) => {}
             Ok(node) => return self.refer(join, node),
-            Err(_) => return join.refuse(Goodbye::Unavailable),
+            Err(_) => return join.refuse(DisconnectReason::Unavailable),
         }
         let Ok(admitted) = admission::admit(&task, &join.hello, visitor) else {
-            return join.refuse(Goodbye::Unavailable);
+            return join.refuse(DisconnectReason::Unavailable);
         };
         let (choices, has_friend) = (list_choices(&world, &join.hello, &admitted), admitted.friend.is_some());
         self.begin_search(Session::new(join.connection, &join.hello, admitted, now), choices, has_friend, now);
     }
 
-    fn check_hello(&self, hello: &Hello, world: &World) -> Result<(), Goodbye> {
+    fn check_hello(&self, hello: &Hello, world: &World) -> Result<(), DisconnectReason> {
         if hello.version != VERSION || !hello.script.as_deref().is_none_or(self.is_own_script) {
-            return Err(Goodbye::OtherVersion);
+            return Err(DisconnectReason::OtherVersion);
         }
         let is_open = |id: &String| world.find_map(id).is_some_and(|index| world.maps[index].is_open);
-        if hello.map.as_ref().is_none_or(is_open) { Ok(()) } else { Err(Goodbye::NoSuchMap) }
+        if hello.map.as_ref().is_none_or(is_open) { Ok(()) } else { Err(DisconnectReason::NoSuchMap) }
     }
 
     /// Returns the index and the tab of a player who is waiting here.
@@ -208,7 +211,7 @@ impl Lobby {
         if join.attempts <= MOST_JOIN_ATTEMPTS {
             self.services.placement.refer(join, node);
         } else {
-            join.refuse(Goodbye::Unavailable);
+            join.refuse(DisconnectReason::Unavailable);
         }
     }
 
@@ -245,7 +248,7 @@ impl Lobby {
         let session = match self.visitors.get(index) {
             None => return Ok(()),
             Some(Visitor::Greeting { since, .. }) if now - *since > GREETING_TIMEOUT => {
-                return Err(Some(Goodbye::Silent));
+                return Err(Some(DisconnectReason::Silent));
             }
             Some(Visitor::Greeting { connection, .. }) => return connection.check_timeouts(now),
             Some(Visitor::Searching { session, .. }) => session,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use holm_net::Connection;
-use holm_protocol::Goodbye;
+use holm_protocol::DisconnectReason;
 use holm_social::{AccountId, Social};
 use holm_store::NodeId;
 use holm_world::LiveWorld;
@@ -55,7 +55,7 @@ impl LocalPlacement {
         let (locations, mut error) = (directory.locations(player).ok_or(PlacementError::Full)?, PlacementError::Full);
         for MapChoice { goal, spawn_point } in choices {
             let reserved = match (self.instances.reserve(&locations, &goal, directory, &world), goal) {
-                (Err(PlacementError::NoInstance), Goal::Map(id)) => {
+                (Err(PlacementError::NoInstance), PlacementGoal::Map(id)) => {
                     self.instances.launch(&locations, world.map_or_start(&id), None)
                 }
                 (reserved, _) => reserved,
@@ -78,7 +78,7 @@ impl Placement for LocalPlacement {
     }
 
     fn refer(&self, join: JoinRequest, _: Option<NodeId>) {
-        join.refuse(Goodbye::Unavailable);
+        join.refuse(DisconnectReason::Unavailable);
     }
 
     fn is_draining(&self) -> bool {
@@ -87,24 +87,24 @@ impl Placement for LocalPlacement {
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub enum Goal {
+pub enum PlacementGoal {
     Map(String),
     Beside(AccountId),
 }
 
 #[derive(Clone)]
 pub struct MapChoice {
-    pub goal: Goal,
+    pub goal: PlacementGoal,
     pub spawn_point: SpawnPoint,
 }
 
 impl MapChoice {
     pub fn map(id: &str, spawn_point: SpawnPoint) -> Self {
-        Self { goal: Goal::Map(id.into()), spawn_point }
+        Self { goal: PlacementGoal::Map(id.into()), spawn_point }
     }
 
     pub(crate) fn beside(friend: AccountId) -> Self {
-        Self { goal: Goal::Beside(friend), spawn_point: SpawnPoint::Beside(friend) }
+        Self { goal: PlacementGoal::Beside(friend), spawn_point: SpawnPoint::Beside(friend) }
     }
 }
 
@@ -124,13 +124,13 @@ pub(crate) const NO_ROOM_WITH_FRIEND: &str = "You are in the party, but there is
 
 impl PlacementError {
     /// For a player who has nowhere else to be.
-    pub(crate) fn turn_away(self, connection: &mut Connection) -> Goodbye {
+    pub(crate) fn turn_away(self, connection: &mut Connection) -> DisconnectReason {
         match self {
-            Self::Full => Goodbye::Full,
-            Self::NoInstance | Self::Unreachable => Goodbye::Unavailable,
+            Self::Full => DisconnectReason::Full,
+            Self::NoInstance | Self::Unreachable => DisconnectReason::Unavailable,
             Self::CannotStart => {
                 connection.explain(CANNOT_START);
-                Goodbye::Busy
+                DisconnectReason::Busy
             }
         }
     }

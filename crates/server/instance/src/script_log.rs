@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use holm_common::TokenBucket;
-use holm_engine::EncodedCue;
-use holm_protocol::ServerCue;
+use holm_engine::EncodedUiEvent;
+use holm_protocol::ServerUiEvent;
 use holm_script::Failure;
 
 const KEPT_FAILURES: usize = 100;
@@ -61,8 +61,8 @@ impl ScriptLog {
         true
     }
 
-    pub fn problems_cue(&self) -> EncodedCue {
-        ServerCue::Problems { problems: self.problems.clone() }.into()
+    pub fn problems_ui_event(&self) -> EncodedUiEvent {
+        ServerUiEvent::Problems { problems: self.problems.clone() }.into()
     }
 
     pub(crate) fn log(&mut self, line: String, now: Instant) {

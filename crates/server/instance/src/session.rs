@@ -6,7 +6,7 @@ use holm_accounts::admission::Admitted;
 use holm_common::TokenBucket;
 use holm_documents::Pin;
 use holm_net::{CloseReason, Connection, NoLink};
-use holm_protocol::{Goodbye, Hello, Load, ServerMessage};
+use holm_protocol::{DisconnectReason, Hello, Load, ServerMessage};
 use holm_social::{AccountId, Chat, ChatSession, ChatState, PlayerMessage, Social};
 use holm_world::WorldMap;
 use serde::{Deserialize, Serialize};
@@ -156,12 +156,14 @@ impl Session {
     /// Fails if the message is one that ends this session.
     pub(crate) fn check_message(&mut self, message: &PlayerMessage) -> Result<(), CloseReason> {
         match message {
-            PlayerMessage::Disconnect(goodbye, words) => {
+            PlayerMessage::Disconnect(disconnect, words) => {
                 self.connection.explain(words);
-                Err(Some(*goodbye))
+                Err(Some(*disconnect))
             }
-            PlayerMessage::SignOut(token) if *token == self.identity.token => Err(Some(Goodbye::SignedOut)),
-            PlayerMessage::SignOutUnless(kept) if *kept != self.identity.token => Err(Some(Goodbye::SignedOut)),
+            PlayerMessage::SignOut(token) if *token == self.identity.token => Err(Some(DisconnectReason::SignedOut)),
+            PlayerMessage::SignOutUnless(kept) if *kept != self.identity.token => {
+                Err(Some(DisconnectReason::SignedOut))
+            }
             _ => Ok(()),
         }
     }
@@ -172,7 +174,7 @@ impl Session {
         close(self.connection, &name, reason);
         social.directory.remove(id);
         // When the server stops, nobody is left to be told.
-        if reason != Some(Goodbye::Stopping) {
+        if reason != Some(DisconnectReason::Stopping) {
             self.chat.leave(&social.chat, id, name);
         }
     }
@@ -192,14 +194,16 @@ impl Session {
 }
 
 impl JoinRequest {
-    pub(crate) fn refuse(self, goodbye: Goodbye) {
-        close(self.connection, "", Some(goodbye));
+    pub(crate) fn refuse(self, disconnect: DisconnectReason) {
+        close(self.connection, "", Some(disconnect));
     }
 }
 
 /// `name` is for the log, and is empty for a client that has no session.
 pub(crate) fn close(mut connection: Connection, name: &str, reason: CloseReason) {
-    if let Some(reason) = reason.filter(|it| !matches!(it, Goodbye::Stopping | Goodbye::Left | Goodbye::Renamed)) {
+    if let Some(reason) = reason
+        .filter(|it| !matches!(it, DisconnectReason::Stopping | DisconnectReason::Left | DisconnectReason::Renamed))
+    {
         tracing::info!(name, ?reason, "closed a connection");
     }
     connection.hang_up(reason);

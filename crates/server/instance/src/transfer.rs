@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 use glam::DVec2;
 use holm_engine::Region;
 use holm_net::CloseReason;
-use holm_protocol::Goodbye;
+use holm_protocol::DisconnectReason;
 use holm_sim::Angle;
 use holm_social::{AccountId, Directory};
-use holm_store::Place;
+use holm_store::LastPlace;
 use serde::{Deserialize, Serialize};
 
 use crate::instances::{InstanceMessage, LocalReservation};
@@ -29,7 +29,7 @@ pub enum SpawnPoint {
 
 impl SpawnPoint {
     /// Whoever was dead goes to the start.
-    pub(crate) fn back_at(place: &Place) -> Self {
+    pub(crate) fn back_at(place: &LastPlace) -> Self {
         let ([x, y, z], yaw) = (place.position, Some(Angle::from_radians(place.yaw.to_radians())));
         let region = Region { centre: DVec2::new(x, z), height: Some(y), yaw, ..Region::default() };
         if place.health == Some(0.0) { Self::Start } else { Self::Return(region) }
@@ -64,7 +64,7 @@ impl Transfer {
     }
 
     pub fn check_timeouts(&self, now: Instant) -> Result<(), CloseReason> {
-        if now - self.since > LOADING_TIMEOUT { Err(Some(Goodbye::TooSlow)) } else { Ok(()) }
+        if now - self.since > LOADING_TIMEOUT { Err(Some(DisconnectReason::TooSlow)) } else { Ok(()) }
     }
 
     /// `back` is for when the place is on another node, and that does not take them.

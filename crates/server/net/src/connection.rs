@@ -3,8 +3,8 @@
 use std::time::{Duration, Instant};
 
 use holm_common::TokenBucket;
-use holm_protocol::ServerCue;
-use holm_protocol::{ClientMessage, Goodbye, ServerMessage, decode, encode};
+use holm_protocol::ServerUiEvent;
+use holm_protocol::{ClientMessage, DisconnectReason, ServerMessage, decode, encode};
 use mio::event::Event;
 
 use crate::link::{Arrival, Link, LinkError};
@@ -18,14 +18,14 @@ const PROBE_AFTER: Duration = Duration::from_secs(10);
 const GIVE_UP_AFTER: Duration = Duration::from_secs(30);
 
 /// It is none if the client has gone already, and cannot be told.
-pub type CloseReason = Option<Goodbye>;
+pub type CloseReason = Option<DisconnectReason>;
 
 impl From<LinkError> for CloseReason {
     fn from(error: LinkError) -> Self {
         match error {
             LinkError::Closed => None,
-            LinkError::Left => Some(Goodbye::Left),
-            LinkError::Malformed => Some(Goodbye::Malformed),
+            LinkError::Left => Some(DisconnectReason::Left),
+            LinkError::Malformed => Some(DisconnectReason::Malformed),
         }
     }
 }
@@ -73,10 +73,10 @@ impl Connection {
             };
             self.last_heard = now;
             if !self.messages.take(now) {
-                return Err(Some(Goodbye::TooFast));
+                return Err(Some(DisconnectReason::TooFast));
             }
             if let Some(frame) = frame {
-                return decode(&frame).map(Received::Message).map_err(|_| Some(Goodbye::Malformed));
+                return decode(&frame).map(Received::Message).map_err(|_| Some(DisconnectReason::Malformed));
             }
         }
         Ok(Received::Paused)
@@ -103,10 +103,10 @@ impl Connection {
     pub fn check_timeouts(&mut self, now: Instant) -> Result<(), CloseReason> {
         let silence = now.duration_since(self.last_heard);
         if silence > GIVE_UP_AFTER {
-            return Err(Some(Goodbye::Silent));
+            return Err(Some(DisconnectReason::Silent));
         }
         if self.backed_up_since.is_some_and(|since| now.duration_since(since) > GIVE_UP_AFTER) {
-            return Err(Some(Goodbye::TooSlow));
+            return Err(Some(DisconnectReason::TooSlow));
         }
         if silence > PROBE_AFTER && self.is_writable(now)? {
             self.link.probe()?;
@@ -123,12 +123,12 @@ impl Connection {
 
     /// Sends words for the page to show with the goodbye that follows.
     pub fn explain(&mut self, text: &str) {
-        self.send(&ServerMessage::Cue(ServerCue::Farewell { text: text.into() }.into())).ok();
+        self.send(&ServerMessage::UiEvent(ServerUiEvent::Farewell { text: text.into() }.into())).ok();
     }
 
     pub fn hang_up(&mut self, reason: CloseReason) {
-        if let Some(goodbye) = reason {
-            self.send(&ServerMessage::Goodbye(goodbye)).ok();
+        if let Some(disconnect) = reason {
+            self.send(&ServerMessage::Disconnect(disconnect)).ok();
         }
         self.link.close();
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use holm_common::Throttle;
-use holm_protocol::Goodbye;
+use holm_protocol::DisconnectReason;
 use ipnet::IpNet;
 use parking_lot::Mutex;
 
@@ -58,7 +58,7 @@ impl ConnectionLimiter {
         Arc::new(Self { rules, tally: Tally { open: 0, refused: 0, by_place: HashMap::new(), openings, joins }.into() })
     }
 
-    pub fn admit(self: &Arc<Self>, address: IpAddr, now: Instant) -> Result<Permit, Goodbye> {
+    pub fn admit(self: &Arc<Self>, address: IpAddr, now: Instant) -> Result<Permit, DisconnectReason> {
         let (place, tally) = (self.limited_place(address), &mut *self.tally.lock());
         let is_crowded = place.as_ref().is_some_and(|place| {
             tally.by_place.get(place).is_some_and(|count| *count >= self.rules.most_per_address)
@@ -66,7 +66,7 @@ impl ConnectionLimiter {
         });
         if is_crowded || tally.open >= self.rules.most_connections {
             tally.refused += 1;
-            return Err(if is_crowded { Goodbye::Crowded } else { Goodbye::Busy });
+            return Err(if is_crowded { DisconnectReason::Crowded } else { DisconnectReason::Busy });
         }
         tally.open += 1;
         if let Some(place) = &place {
@@ -76,11 +76,11 @@ impl ConnectionLimiter {
     }
 
     /// For a connection that is to be a player's.
-    pub fn allow_join(&self, address: IpAddr, now: Instant) -> Result<(), Goodbye> {
+    pub fn allow_join(&self, address: IpAddr, now: Instant) -> Result<(), DisconnectReason> {
         let tally = &mut *self.tally.lock();
         let is_allowed = self.limited_place(address).is_none_or(|place| tally.joins.take(&place, now));
         tally.refused += u64::from(!is_allowed);
-        is_allowed.then_some(()).ok_or(Goodbye::Crowded)
+        is_allowed.then_some(()).ok_or(DisconnectReason::Crowded)
     }
 
     /// Each proxy adds its own peer to `X-Forwarded-For`, so the list is believed from its end for as long as

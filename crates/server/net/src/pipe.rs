@@ -18,10 +18,10 @@ const BACKED_UP_BYTES: usize = 16 << 10;
 
 /// A client's end of it.
 #[derive(Clone, Default)]
-pub struct Pipe(Arc<Both>);
+pub struct Pipe(Arc<PipeState>);
 
 #[derive(Default)]
-struct Both {
+struct PipeState {
     queues: Mutex<Queues>,
     /// There is something for the client.
     news: Notify,
@@ -31,19 +31,19 @@ struct Both {
 
 #[derive(Default)]
 struct Queues {
-    up: Way,
-    down: Way,
+    up: Direction,
+    down: Direction,
     broken: Option<LinkError>,
 }
 
 #[derive(Default)]
-struct Way {
+struct Direction {
     frames: VecDeque<Bytes>,
     bytes: usize,
     datagrams: VecDeque<Bytes>,
 }
 
-impl Way {
+impl Direction {
     fn push(&mut self, frame: Bytes) {
         self.bytes += frame.len();
         self.frames.push_back(frame);
@@ -102,11 +102,11 @@ impl Pipe {
     }
 
     pub fn link(&self) -> PipeLink {
-        PipeLink { wire: self.clone(), lanes: None, share: 0, owes_sign_of_life: false }
+        PipeLink { wire: self.clone(), channels: None, share: 0, owes_sign_of_life: false }
     }
 
     pub fn link_with_datagrams(&self) -> PipeLink {
-        PipeLink { wire: self.clone(), lanes: Some(ServerEnd::default()), share: 0, owes_sign_of_life: false }
+        PipeLink { wire: self.clone(), channels: Some(ServerEnd::default()), share: 0, owes_sign_of_life: false }
     }
 
     fn break_off(&self, why: LinkError) {
@@ -118,7 +118,7 @@ impl Pipe {
 /// The server's end. Nothing polls it, so it asks to be read again in every tick.
 pub struct PipeLink {
     wire: Pipe,
-    lanes: Option<ServerEnd>,
+    channels: Option<ServerEnd>,
     share: usize,
     owes_sign_of_life: bool,
 }
@@ -127,12 +127,12 @@ impl PipeLink {
     fn take(&mut self) -> Result<Option<Arrival>, Malformed> {
         let up = &mut self.wire.0.queues.lock().up;
         loop {
-            if let Some(lanes) = &mut self.lanes {
-                if let Some(frame) = lanes.poll_frame()? {
+            if let Some(channels) = &mut self.channels {
+                if let Some(frame) = channels.poll_frame()? {
                     return Ok(Some(Arrival::Frame(frame.into())));
                 } else if let Some(datagram) = up.datagrams.pop_front() {
                     // One with nothing new still counts against the client's rate.
-                    match lanes.receive_datagram(&datagram)? {
+                    match channels.receive_datagram(&datagram)? {
                         true => continue,
                         false => return Ok(Some(Arrival::SignOfLife)),
                     }
@@ -141,21 +141,21 @@ impl PipeLink {
             let Some(bytes) = (self.share > 0).then(|| up.pop()).flatten() else { return Ok(None) };
             self.share = self.share.saturating_sub(bytes.len());
             self.wire.0.room.notify_one();
-            match &mut self.lanes {
-                Some(lanes) => lanes.receive_stream(&bytes),
+            match &mut self.channels {
+                Some(channels) => channels.receive_stream(&bytes),
                 None => return Ok(Some(Arrival::Frame(bytes))),
             }
         }
     }
 
     fn pass_on(&mut self) {
-        if let Some(lanes) = self.lanes.as_mut().filter(|it| !it.stream.is_empty() || !it.datagrams.is_empty()) {
+        if let Some(channels) = self.channels.as_mut().filter(|it| !it.stream.is_empty() || !it.datagrams.is_empty()) {
             let down = &mut self.wire.0.queues.lock().down;
-            for datagram in lanes.datagrams.drain(..) {
+            for datagram in channels.datagrams.drain(..) {
                 down.push_datagram(datagram.into());
             }
-            if !lanes.stream.is_empty() {
-                down.push(std::mem::take(&mut lanes.stream).into());
+            if !channels.stream.is_empty() {
+                down.push(std::mem::take(&mut channels.stream).into());
             }
             self.wire.0.news.notify_one();
         }
@@ -177,8 +177,8 @@ impl Link for PipeLink {
     }
 
     fn send(&mut self, frame: Bytes) -> Result<(), LinkError> {
-        match &mut self.lanes {
-            Some(lanes) => lanes.send(&frame),
+        match &mut self.channels {
+            Some(channels) => channels.send(&frame),
             None => self.wire.0.queues.lock().down.push(frame),
         }
         self.pass_on();
@@ -192,7 +192,7 @@ impl Link for PipeLink {
 
     /// QUIC has its own pings, and the wire is cut when they go unanswered.
     fn probe(&mut self) -> Result<(), LinkError> {
-        self.owes_sign_of_life = self.lanes.is_some();
+        self.owes_sign_of_life = self.channels.is_some();
         Ok(())
     }
 

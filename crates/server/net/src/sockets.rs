@@ -12,7 +12,7 @@ use axum::extract::Request;
 use axum::http::StatusCode;
 use axum::http::header::{CONNECTION, RETRY_AFTER};
 use axum::response::{IntoResponse, Response};
-use holm_protocol::Goodbye;
+use holm_protocol::DisconnectReason;
 use hyper::body::Incoming;
 use hyper::service::{Service, service_fn};
 use hyper::upgrade::Upgraded;
@@ -45,7 +45,7 @@ const USE_HTTPS: &[u8] =
 #[derive(Clone)]
 pub struct Peer {
     pub address: IpAddr,
-    pub ticket: Result<Arc<Permit>, Goodbye>,
+    pub ticket: Result<Arc<Permit>, DisconnectReason>,
 }
 
 pub async fn accept(
@@ -141,9 +141,12 @@ impl HttpConnection {
     }
 }
 
-fn refuse(reason: Goodbye) -> Response {
-    let status =
-        if reason == Goodbye::Crowded { StatusCode::TOO_MANY_REQUESTS } else { StatusCode::SERVICE_UNAVAILABLE };
+fn refuse(reason: DisconnectReason) -> Response {
+    let status = if reason == DisconnectReason::Crowded {
+        StatusCode::TOO_MANY_REQUESTS
+    } else {
+        StatusCode::SERVICE_UNAVAILABLE
+    };
     (status, [(CONNECTION, "close"), (RETRY_AFTER, "10")], format!("{reason} Try again in a moment.\n")).into_response()
 }
 

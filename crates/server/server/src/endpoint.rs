@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use holm_net::{Connection, Permit, Pipe, address_key_of};
-use holm_protocol::{ChatLine, Goodbye};
+use holm_protocol::{ChatLine, DisconnectReason};
 use holm_world::World;
 use parking_lot::Mutex;
 
@@ -24,7 +24,7 @@ impl Endpoint {
         *self.0.lock() = Arc::clone(parts);
     }
 
-    pub fn admit(&self, address: IpAddr) -> Result<Permit, Goodbye> {
+    pub fn admit(&self, address: IpAddr) -> Result<Permit, DisconnectReason> {
         self.parts().limiter.admit(address, Instant::now())
     }
 
@@ -33,7 +33,7 @@ impl Endpoint {
         self.parts().limiter.client_of(peer, lines)
     }
 
-    pub fn connect(&self, address: IpAddr) -> Result<Pipe, Goodbye> {
+    pub fn connect(&self, address: IpAddr) -> Result<Pipe, DisconnectReason> {
         let (parts, pipe, now) = (self.parts(), Pipe::default(), Instant::now());
         parts.limiter.allow_join(address, now)?;
         parts.services.lobby.accept(Connection::new(Box::new(pipe.link()), address_key_of(address), now));

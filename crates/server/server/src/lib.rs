@@ -12,7 +12,7 @@ mod simulation;
 mod stop;
 
 pub use holm_accounts::audit::log_command;
-pub use holm_accounts::passes::{issue_invitation, issue_owner_pass};
+pub use holm_accounts::invitations::{issue_invitation, issue_owner_pass};
 pub use holm_accounts::recovery::issue_recovery_code;
 pub use holm_accounts::roster::find_player;
 pub use holm_cluster::{Broker, Membership, fingerprint};

@@ -235,7 +235,7 @@ impl Publisher {
     pub fn show_problems(&self, problems: Vec<String>) {
         let services = &self.0.services;
         services.script_log.lock().problems = problems;
-        let cue = services.settings.is_dev.then(|| services.script_log.lock().problems_cue());
-        services.instances.broadcast(|_| cue.clone().map(InstanceMessage::Cue));
+        let ui_event = services.settings.is_dev.then(|| services.script_log.lock().problems_ui_event());
+        services.instances.broadcast(|_| ui_event.clone().map(InstanceMessage::UiEvent));
     }
 }

@@ -1,7 +1,7 @@
 //! What can be sent to a player wherever they are. The instance that has them acts on it.
 
-use holm_engine::{EncodedCue, Region};
-use holm_protocol::Goodbye;
+use holm_engine::{EncodedUiEvent, Region};
+use holm_protocol::DisconnectReason;
 use serde::{Deserialize, Serialize};
 
 use crate::chat::Line;
@@ -13,14 +13,14 @@ pub enum PlayerMessage {
     PartyChanged,
     Hear(Line),
     Notice(String),
-    Cue(EncodedCue),
+    UiEvent(EncodedUiEvent),
     Invitation {
         from: AccountId,
-        cue: EncodedCue,
+        ui_event: EncodedUiEvent,
     },
     Permissions(Permissions),
     /// The words say why.
-    Disconnect(Goodbye, String),
+    Disconnect(DisconnectReason, String),
     /// Ends their connection if it has the token with this key.
     SignOut(String),
     /// Ends their connection unless it has the token with this key.

@@ -42,7 +42,7 @@ rows! {
     Token in "tokens" until expires,
     Name in "names",
     Subject in "subjects",
-    Place in "places",
+    LastPlace in "places",
     OwnParty in "own_parties",
     AccessLink in "passes" until expires,
     Staff in "staff",
@@ -101,7 +101,7 @@ pub struct Subject {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Place {
+pub struct LastPlace {
     pub map: String,
     pub position: [f64; 3],
     /// In degrees.

@@ -13,7 +13,7 @@ pub(crate) struct Socket {
 }
 
 /// Reads from bytes already received, and writes to the socket.
-struct Fed<'a> {
+struct BufferedSocket<'a> {
     received: &'a [u8],
     tcp: &'a TcpStream,
 }
@@ -36,7 +36,7 @@ impl Socket {
                 result => result?,
             };
             total += length;
-            let mut fed = Fed { received: &buffer[..length], tcp: &self.tcp };
+            let mut fed = BufferedSocket { received: &buffer[..length], tcp: &self.tcp };
             while let Some(message) = unless_blocked(self.framing.read(&mut fed))? {
                 if let Message::Binary(frame) = message {
                     on_frame(&frame);
@@ -50,7 +50,10 @@ impl Socket {
     }
 
     pub(crate) fn send(&mut self, frame: Vec<u8>) -> Result<(), Error> {
-        unless_blocked(self.framing.write(&mut Fed { received: &[], tcp: &self.tcp }, Message::binary(frame))).map(drop)
+        unless_blocked(
+            self.framing.write(&mut BufferedSocket { received: &[], tcp: &self.tcp }, Message::binary(frame)),
+        )
+        .map(drop)
     }
 }
 
@@ -58,7 +61,7 @@ impl Socket {
 impl Drop for Socket {
     fn drop(&mut self) {
         let farewell = CloseFrame { code: CloseCode::Normal, reason: "".into() };
-        self.framing.close(&mut Fed { received: &[], tcp: &self.tcp }, Some(farewell)).ok();
+        self.framing.close(&mut BufferedSocket { received: &[], tcp: &self.tcp }, Some(farewell)).ok();
     }
 }
 
@@ -69,13 +72,13 @@ fn unless_blocked<T>(result: Result<T, Error>) -> Result<Option<T>, Error> {
     }
 }
 
-impl Read for Fed<'_> {
+impl Read for BufferedSocket<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if self.received.is_empty() { Err(ErrorKind::WouldBlock.into()) } else { self.received.read(buffer) }
     }
 }
 
-impl Write for Fed<'_> {
+impl Write for BufferedSocket<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.tcp.write(bytes)
     }

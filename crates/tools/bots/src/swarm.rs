@@ -185,7 +185,7 @@ impl Swarm {
 
         while let Some(event) = bot.client.poll_event() {
             match event {
-                Event::Goodbye(reason) => return Ok(Some(reason.to_string())),
+                Event::Disconnect(reason) => return Ok(Some(reason.to_string())),
                 Event::Load(load) => {
                     if !self.levels.contains_key(&load.level_url) {
                         let data = decode(&self.target.fetch(&load.level_url)?)?;
@@ -200,7 +200,7 @@ impl Swarm {
                     (bot.has_entered, self.due[index]) = (true, 0.0);
                     (self.joining, self.playing) = (self.joining - 1, self.playing + 1);
                 }
-                Event::Placed { .. } | Event::Chat(_) | Event::Cue(_) => {}
+                Event::Placed { .. } | Event::Chat(_) | Event::UiEvent(_) => {}
             }
         }
         let Ok(bytes) = received else { return Ok(Some("The connection was lost.".into())) };

@@ -32,16 +32,18 @@ pub fn start(endpoint: Endpoint, Listeners { relay, json_map, json_chat }: Liste
     }
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let run = move || {
-        let (tasks, room, street) =
-            (LocalSet::new(), Rc::default(), Rc::new(json::Street::new(endpoint.clone(), map.unwrap_or_default())));
-        let talk = Rc::clone(&street);
+        let (tasks, room, json_state) =
+            (LocalSet::new(), Rc::default(), Rc::new(json::JsonState::new(endpoint.clone(), map.unwrap_or_default())));
+        let chat_client = Rc::clone(&json_state);
         tasks.spawn_local(socket::serve(relay, endpoint.clone(), relay::LIMITS, move |it| {
             relay::attend(it, Rc::clone(&room))
         }));
         tasks.spawn_local(socket::serve(json_map, endpoint.clone(), json::LIMITS, move |it| {
-            json::play(it, Rc::clone(&street))
+            json::play(it, Rc::clone(&json_state))
         }));
-        tasks.spawn_local(socket::serve(json_chat, endpoint, json::LIMITS, move |it| json::chat(it, Rc::clone(&talk))));
+        tasks.spawn_local(socket::serve(json_chat, endpoint, json::LIMITS, move |it| {
+            json::chat(it, Rc::clone(&chat_client))
+        }));
         runtime.block_on(tasks);
     };
     std::thread::Builder::new().name("legacy".into()).spawn(run).map(drop)

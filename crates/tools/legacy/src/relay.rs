@@ -4,11 +4,11 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use holm_protocol::Goodbye;
+use holm_protocol::DisconnectReason;
 use tokio::sync::Notify;
 use tokio_tungstenite::tungstenite::Utf8Bytes;
 
-use crate::socket::{Limits, Parting, Socket};
+use crate::socket::{CloseCause, Limits, Socket};
 
 /// An admin sends two messages in every frame that it draws, one of them with all its animals.
 pub(crate) const LIMITS: Limits = Limits { message_bytes: 16 << 10, messages_per_second: 600.0 };
@@ -110,14 +110,14 @@ pub(crate) async fn attend(mut socket: Socket, relay: Rc<RefCell<Relay>>) {
                 text = socket.receive() => relay.borrow_mut().receive(id, &text?),
                 () = bell.notified() => {
                     let texts = relay.borrow_mut().take(id);
-                    socket.send(texts.ok_or(Goodbye::TooSlow)?).await?;
+                    socket.send(texts.ok_or(DisconnectReason::TooSlow)?).await?;
                 }
             }
         }
     };
-    let Err::<std::convert::Infallible, Parting>(parting) = converse.await;
-    relay.borrow_mut().close(id, !matches!(parting, Parting::Left));
-    socket.close(parting).await;
+    let Err::<std::convert::Infallible, CloseCause>(cause) = converse.await;
+    relay.borrow_mut().close(id, !matches!(cause, CloseCause::Left));
+    socket.close(cause).await;
 }
 
 #[cfg(test)]

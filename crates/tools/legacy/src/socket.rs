@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use futures_util::{SinkExt, StreamExt};
-use holm_protocol::Goodbye;
+use holm_protocol::DisconnectReason;
 use holm_server::{Endpoint, Permit, TokenBucket};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::time::{timeout, timeout_at};
@@ -35,7 +35,7 @@ pub(crate) struct Limits {
 }
 
 /// Why a conversation is over.
-pub(crate) enum Parting {
+pub(crate) enum CloseCause {
     /// The client has closed it.
     Left,
     Lost,
@@ -43,8 +43,8 @@ pub(crate) enum Parting {
     Refused(String),
 }
 
-impl From<Goodbye> for Parting {
-    fn from(reason: Goodbye) -> Self {
+impl From<DisconnectReason> for CloseCause {
+    fn from(reason: DisconnectReason) -> Self {
         Self::Refused(reason.to_string())
     }
 }
@@ -59,34 +59,37 @@ pub(crate) struct Socket {
 }
 
 /// Any path and any origin is accepted: these clients are pages of other sites, and carry no credentials.
-pub(crate) async fn serve<Talk: Future<Output = ()> + 'static>(
+pub(crate) async fn serve<ChatClient: Future<Output = ()> + 'static>(
     listener: Option<std::net::TcpListener>,
     endpoint: Endpoint,
     limits: Limits,
-    talk: impl Fn(Socket) -> Talk + 'static,
+    chat_client: impl Fn(Socket) -> ChatClient + 'static,
 ) -> Option<()> {
-    let (listener, talk, seats, refusals) =
-        (TcpListener::from_std(listener?).ok()?, Rc::new(talk), Rc::new(()), Rc::new(()));
+    let (listener, chat_client, seats, refusals) =
+        (TcpListener::from_std(listener?).ok()?, Rc::new(chat_client), Rc::new(()), Rc::new(()));
     loop {
         let Ok((tcp, peer)) = listener.accept().await else {
             tokio::time::sleep(Duration::from_millis(250)).await;
             continue;
         };
-        let ticket =
-            if Rc::strong_count(&seats) > MOST_CLIENTS { Err(Goodbye::Busy) } else { endpoint.admit(peer.ip()) };
+        let ticket = if Rc::strong_count(&seats) > MOST_CLIENTS {
+            Err(DisconnectReason::Busy)
+        } else {
+            endpoint.admit(peer.ip())
+        };
         let (seat, patience) = match ticket {
             Ok(_) => (Rc::clone(&seats), HANDSHAKE_TIMEOUT),
             Err(_) if Rc::strong_count(&refusals) > MOST_REFUSALS => continue,
             Err(_) => (Rc::clone(&refusals), REFUSAL_TIMEOUT),
         };
-        let (endpoint, talk) = (endpoint.clone(), Rc::clone(&talk));
+        let (endpoint, chat_client) = (endpoint.clone(), Rc::clone(&chat_client));
         tokio::task::spawn_local(async move {
             let socket = timeout(patience, Socket::open(tcp, peer.ip(), &endpoint, limits)).await.ok()??;
             let is_forwarded = socket.address != peer.ip().to_canonical();
             let ticket: Result<Permit, _> =
                 ticket.and_then(|own| if is_forwarded { endpoint.admit(socket.address) } else { Ok(own) });
             match ticket {
-                Ok(_ticket) => talk(socket).await,
+                Ok(_ticket) => chat_client(socket).await,
                 Err(reason) => socket.close(reason.into()).await,
             }
             drop(seat);
@@ -113,14 +116,16 @@ impl Socket {
     }
 
     /// It may be cancelled without losing a message.
-    pub(crate) async fn receive(&mut self) -> Result<Utf8Bytes, Parting> {
+    pub(crate) async fn receive(&mut self) -> Result<Utf8Bytes, CloseCause> {
         loop {
             let deadline = self.last_heard + if self.has_probed { GIVE_UP_AFTER } else { PROBE_AFTER };
             let message = match timeout_at(deadline.into(), self.stream.next()).await {
                 Ok(Some(Ok(message))) => message,
-                Ok(Some(Err(Error::Capacity(_)))) => return Err(Parting::Refused("That message is too long.".into())),
-                Ok(_) => return Err(Parting::Lost),
-                Err(_) if std::mem::replace(&mut self.has_probed, true) => return Err(Goodbye::Silent.into()),
+                Ok(Some(Err(Error::Capacity(_)))) => {
+                    return Err(CloseCause::Refused("That message is too long.".into()));
+                }
+                Ok(_) => return Err(CloseCause::Lost),
+                Err(_) if std::mem::replace(&mut self.has_probed, true) => return Err(DisconnectReason::Silent.into()),
                 Err(_) => {
                     self.write([Message::Ping(Default::default())]).await?;
                     continue;
@@ -128,29 +133,32 @@ impl Socket {
             };
             (self.last_heard, self.has_probed) = (Instant::now(), false);
             if !self.messages.take(self.last_heard) || !self.bytes.take_many(message.len() as f32, self.last_heard) {
-                return Err(Goodbye::TooFast.into());
+                return Err(DisconnectReason::TooFast.into());
             }
             match message {
                 Message::Text(text) => return Ok(text),
                 Message::Ping(_) | Message::Pong(_) => {}
-                Message::Close(_) => return Err(Parting::Left),
-                Message::Binary(_) | Message::Frame(_) => return Err(Goodbye::Malformed.into()),
+                Message::Close(_) => return Err(CloseCause::Left),
+                Message::Binary(_) | Message::Frame(_) => return Err(DisconnectReason::Malformed.into()),
             }
         }
     }
 
-    pub(crate) async fn send(&mut self, texts: impl IntoIterator<Item = impl Into<Utf8Bytes>>) -> Result<(), Parting> {
+    pub(crate) async fn send(
+        &mut self,
+        texts: impl IntoIterator<Item = impl Into<Utf8Bytes>>,
+    ) -> Result<(), CloseCause> {
         self.write(texts.into_iter().map(Message::text)).await
     }
 
-    pub(crate) async fn close(mut self, parting: Parting) {
-        let frame = match parting {
-            Parting::Refused(why) => {
+    pub(crate) async fn close(mut self, cause: CloseCause) {
+        let frame = match cause {
+            CloseCause::Refused(why) => {
                 tracing::debug!(why, "closed a connection of an older protocol");
                 let reason = why[..why.floor_char_boundary(MOST_REASON_BYTES)].into();
                 Some(CloseFrame { code: CloseCode::Policy, reason })
             }
-            Parting::Left | Parting::Lost => None,
+            CloseCause::Left | CloseCause::Lost => None,
         };
         let part = async {
             self.stream.close(frame).await.ok();
@@ -162,13 +170,13 @@ impl Socket {
         timeout(REFUSAL_TIMEOUT, part).await.ok();
     }
 
-    async fn write(&mut self, messages: impl IntoIterator<Item = Message>) -> Result<(), Parting> {
+    async fn write(&mut self, messages: impl IntoIterator<Item = Message>) -> Result<(), CloseCause> {
         let write = async {
             for message in messages {
                 self.stream.feed(message).await?;
             }
             self.stream.flush().await
         };
-        timeout(WRITE_TIMEOUT, write).await.map_err(|_| Goodbye::TooSlow)?.map_err(|_| Parting::Lost)
+        timeout(WRITE_TIMEOUT, write).await.map_err(|_| DisconnectReason::TooSlow)?.map_err(|_| CloseCause::Lost)
     }
 }

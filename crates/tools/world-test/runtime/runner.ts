@@ -66,7 +66,7 @@ async function join(name: string, given?: Parameters<api.TestWorld["join"]>[1]):
 
 async function arrival(name: string, link: Link): Promise<void> {
   const isIn = (): boolean => {
-    if (link.goodbye) throw new Refusal(`${name} could not join: ${link.goodbye}`);
+    if (link.disconnect) throw new Refusal(`${name} could not join: ${link.disconnect}`);
     return !link.isLoading && request({ testClient: [link.index, { see: null }] }) !== null;
   };
   await until(isIn, 30, () => `${name} could not join`);
@@ -97,7 +97,7 @@ async function expectFailure(part: string, action?: () => unknown, given?: { sec
 
 async function restart(given?: { crash?: boolean }): Promise<void> {
   request({ restart: { isCrash: flag(options(given, "crash").crash ?? false, "`crash`") } });
-  const staying = [...names].filter(([, link]) => !link.hasLeft && !link.goodbye);
+  const staying = [...names].filter(([, link]) => !link.hasLeft && !link.disconnect);
   for (const [, link] of staying) link.isLoading = true;
   await Promise.all(staying.map(([name, link]) => arrival(name, link)));
 }
@@ -132,8 +132,8 @@ export function hasEnded(): boolean {
 
 function hear(link: Link, event: ClientEvent): void {
   if (event.type === "load") link.isLoading = true;
-  if (event.type === "goodbye") link.goodbye = event.reason;
-  if (event.type === "cue") link.screen.show(event.slot, event.cue);
+  if (event.type === "disconnect") link.disconnect = event.reason;
+  if (event.type === "uiEvent") link.screen.show(event.slot, event.uiEvent);
   if (event.type !== "placed") return;
   link.placings++;
   if (!event.isArrival) return;

@@ -1,5 +1,5 @@
 import type * as api from "holm/test";
-import type { Point } from "../../../core/script/runtime/cues";
+import type { Point } from "../../../core/script/runtime/ui-events";
 import { catalogue, request } from "./bridge";
 import type { Sight } from "./generated/messages";
 
@@ -79,7 +79,7 @@ export class Seen implements api.Seen {
   }
 
   #look(): Sight | null {
-    const which = this.visit === undefined ? null : [this.visit, this.#last.id];
+    const which: [number, number] | null = this.visit === undefined ? null : [this.visit, this.#last.id];
     return request({ testClient: [this.client, { see: which }] });
   }
 }

@@ -1,6 +1,6 @@
 import type * as api from "holm/test";
 import { choice, number, options, refuse, text } from "../../../core/script/runtime/checks";
-import type { Point } from "../../../core/script/runtime/cues";
+import type { Point } from "../../../core/script/runtime/ui-events";
 import { catalogue, request } from "./bridge";
 import { Refusal, until, wait } from "./clock";
 import type { ClientRequest, PlayerData, Sight } from "./generated/messages";
@@ -21,7 +21,7 @@ export interface Link {
   visits: number;
   placings: number;
   isLoading: boolean;
-  goodbye?: string;
+  disconnect?: string;
   hasLeft?: boolean;
 }
 
@@ -137,7 +137,7 @@ export class TestPlayer extends Seen implements api.TestPlayer {
   aimAt(goal: api.Goal): boolean {
     const [x, y, z] = this.#point(goal);
     const [lift, course] =
-      goal instanceof Seen ? [Math.min(goal.sight().height, 3) / 2, goal.velocity] : [0, [0, 0, 0]];
+      goal instanceof Seen ? [Math.min(goal.sight().height, 3) / 2, goal.velocity] : [0, [0, 0, 0] as const];
     return this.#do({ aimAt: [[x, y + lift, z], course] });
   }
 

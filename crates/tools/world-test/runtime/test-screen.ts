@@ -1,16 +1,16 @@
 import type * as api from "holm/test";
-import type { Cue, Point } from "../../../core/script/runtime/cues";
+import type { Point, UiEvent } from "../../../core/script/runtime/ui-events";
 
-type Of<Type> = Extract<Cue, { type: Type }>;
+type Of<Type> = Extract<UiEvent, { type: Type }>;
 
-/** Keeps cues as a page would show them. */
+/** Keeps UI events as a page would show them. */
 export class TestScreen implements api.TestScreen {
   readonly toasts: string[] = [];
   readonly chat: string[] = [];
   readonly sounds: string[] = [];
   readonly effects: string[] = [];
   readonly messages: { name: string; message: unknown }[] = [];
-  readonly #slots = new Map<string, Cue>();
+  readonly #slots = new Map<string, UiEvent>();
 
   get objective(): string | undefined {
     return this.all("objective")[0]?.text;
@@ -36,18 +36,18 @@ export class TestScreen implements api.TestScreen {
     return this.all("dialogue")[0];
   }
 
-  all<Type extends Cue["type"]>(type: Type): Of<Type>[] {
-    return [...this.#slots.values()].filter((cue): cue is Of<Type> => cue.type === type);
+  all<Type extends UiEvent["type"]>(type: Type): Of<Type>[] {
+    return [...this.#slots.values()].filter((uiEvent): uiEvent is Of<Type> => uiEvent.type === type);
   }
 
-  show(slot: string, cue: Cue): void {
-    if (cue.type === "clear") this.#slots.delete(slot);
-    else if (slot) this.#slots.set(slot, cue);
-    else if (cue.type === "toast") this.toasts.push(cue.text);
-    else if (cue.type === "say") this.chat.push(cue.text);
-    else if (cue.type === "sound") this.sounds.push(cue.name);
-    else if (cue.type === "effect") this.effects.push(cue.name);
-    else if (cue.type === "message") this.messages.push({ name: cue.name, message: cue.message });
+  show(slot: string, uiEvent: UiEvent): void {
+    if (uiEvent.type === "clear") this.#slots.delete(slot);
+    else if (slot) this.#slots.set(slot, uiEvent);
+    else if (uiEvent.type === "toast") this.toasts.push(uiEvent.text);
+    else if (uiEvent.type === "say") this.chat.push(uiEvent.text);
+    else if (uiEvent.type === "sound") this.sounds.push(uiEvent.name);
+    else if (uiEvent.type === "effect") this.effects.push(uiEvent.name);
+    else if (uiEvent.type === "message") this.messages.push({ name: uiEvent.name, message: uiEvent.message });
   }
 
   /** For a new map. */

@@ -80,12 +80,12 @@ pub(crate) enum ClientEvent {
         map: String,
         is_arrival: bool,
     },
-    Cue {
+    UiEvent {
         slot: String,
-        #[ts(type = "Cue")]
-        cue: Value,
+        #[ts(type = "UiEvent")]
+        ui_event: Value,
     },
-    Goodbye {
+    Disconnect {
         reason: String,
     },
 }
@@ -125,6 +125,8 @@ pub(crate) struct Sight {
 }
 
 pub fn in_typescript() -> String {
-    let file = TypeScript::starting_with(r#"import type { Cue, Point } from "../../../../core/script/runtime/cues";"#);
+    let file = TypeScript::starting_with(
+        r#"import type { UiEvent, Point } from "../../../../core/script/runtime/ui-events";"#,
+    );
     file.with::<Request>().with::<ClientEvent>().with::<PlayerData>().with::<Sight>().finish()
 }

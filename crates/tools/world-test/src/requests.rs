@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use holm_client::Event;
 use holm_engine::Navigator;
-use holm_protocol::{Channel, ChatLine, ClientMessage, Deed, EntityId, Hello, PartyRequest};
+use holm_protocol::{ActKind, Channel, ChatLine, ClientMessage, EntityId, Hello, PartyRequest};
 use holm_script::Failure;
 use holm_server::{Recorder, Settings, Simulation};
 use holm_world::World;
@@ -18,7 +18,7 @@ use crate::messages::{ClientEvent, ClientRequest, PlayerData, Request};
 
 /// Noon on 1 January 2030, UTC.
 const FIRST_DATE_MS: f64 = 1_893_499_200_000.0;
-const UNSHOWN: [&str; 3] = ["volley", "impact", "mates"];
+const UNSHOWN: [&str; 3] = ["volley", "impact", "partyPositions"];
 const MOST_PLAYERS: usize = 1000;
 const MOST_LOG_LINES: usize = 1000;
 
@@ -106,20 +106,22 @@ impl TestServer {
         for (index, test_client) in
             self.test_clients.iter_mut().enumerate().filter_map(|(index, it)| Some((index, it.as_mut()?)))
         {
-            let said =
-                |text: String| ClientEvent::Cue { slot: String::new(), cue: json!({ "type": "say", "text": text }) };
+            let said = |text: String| ClientEvent::UiEvent {
+                slot: String::new(),
+                ui_event: json!({ "type": "say", "text": text }),
+            };
             let told = test_client.pump(&world, now).map_err(failure)?.into_iter().filter_map(|event| match event {
                 Event::Load(_) => Some(ClientEvent::Load),
                 Event::Placed { is_arrival, .. } => {
                     Some(ClientEvent::Placed { map: test_client.map.clone(), is_arrival })
                 }
-                Event::Cue(cue) => {
-                    let value: Value = cue.json.parse().ok()?;
+                Event::UiEvent(ui_event) => {
+                    let value: Value = ui_event.json.parse().ok()?;
                     // Tests see what guns do by health, and these would pile up.
                     (!UNSHOWN.iter().any(|kind| value["type"] == *kind))
-                        .then_some(ClientEvent::Cue { slot: cue.slot, cue: value })
+                        .then_some(ClientEvent::UiEvent { slot: ui_event.slot, ui_event: value })
                 }
-                Event::Goodbye(reason) => Some(ClientEvent::Goodbye { reason: reason.to_string() }),
+                Event::Disconnect(reason) => Some(ClientEvent::Disconnect { reason: reason.to_string() }),
                 Event::Chat(ChatLine::Said { channel: Channel::World, name, text, .. }) => {
                     Some(said(format!("{name}: {text}")))
                 }
@@ -215,17 +217,16 @@ impl TestServer {
             ClientRequest::AimAt(point, course) => {
                 return Ok(test_client.aim_at(point, course).ok_or("this player is at no gun")?.into());
             }
-            ClientRequest::Fire => test_client.act(Deed::Fire),
+            ClientRequest::Fire => test_client.act(ActKind::Fire),
             ClientRequest::Jump => {
                 test_client.client.controls().jumps = test_client.client.controls().jumps.wrapping_add(1)
             }
             ClientRequest::Dash => {
                 test_client.client.controls().dashes = test_client.client.controls().dashes.wrapping_add(1)
             }
-            ClientRequest::Press(action) => test_client.act(Deed::Action(action)),
-            ClientRequest::Interact => {
-                test_client.act(Deed::Interact(test_client.offered().ok_or("nothing with a prompt is within reach")?))
-            }
+            ClientRequest::Press(action) => test_client.act(ActKind::Action(action)),
+            ClientRequest::Interact => test_client
+                .act(ActKind::Interact(test_client.offered().ok_or("nothing with a prompt is within reach")?)),
             ClientRequest::Answer(dialogue, choice) => {
                 test_client.client.send(&ClientMessage::Answer { dialogue, choice })
             }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{DVec3, Vec3, Vec3Swizzles};
 use holm_client::{Client, Event, Figure};
 use holm_engine::{Navigator, Stride, Walk};
-use holm_protocol::{Deed, EntityId, FieldValue, Hello, Malformed};
+use holm_protocol::{ActKind, EntityId, FieldValue, Hello, Malformed};
 use holm_script::Post;
 use holm_server::Pipe;
 use holm_sim::{Angle, Controls, Support, ballistics};
@@ -180,9 +180,9 @@ impl TestClient {
         self.client.controls().yaw = Angle::facing(way.x, way.z).minus(carrier_yaw);
     }
 
-    pub(crate) fn act(&mut self, deed: Deed) {
+    pub(crate) fn act(&mut self, kind: ActKind) {
         let yaw = self.client.controls().yaw;
-        self.client.act(deed, yaw, self.pitch);
+        self.client.act(kind, yaw, self.pitch);
     }
 
     pub(crate) fn offered(&self) -> Option<EntityId> {

@@ -1,5 +1,5 @@
-import type { Role } from "../../cues";
 import { Slot } from "../../storage";
+import type { Role } from "../../ui-events";
 import { request } from "./request";
 
 export interface Me {

@@ -1,6 +1,6 @@
-import type { CueOf } from "../../cues";
 import { CARRIER, type Figures, ID, KIND, ROW_LENGTH, X, YAW, Z } from "../../figures";
 import type { ChartInfo, SceneInfo } from "../../scene";
+import type { UiEventOf } from "../../ui-events";
 import { t } from "../../words/words";
 import type { Marker } from "./markers";
 
@@ -52,7 +52,7 @@ export class ChartPainter {
     isOpen: boolean,
     figures: Figures,
     markers: readonly Marker[],
-    mates: CueOf<"mates">["mates"],
+    positions: UiEventOf<"partyPositions">["positions"],
   ): void {
     const { canvas, side } = this;
     const { numbers, start, end } = figures;
@@ -106,7 +106,7 @@ export class ChartPainter {
     }
     for (const { at, sign } of info.portals) if (sign) dot(pen, pixel(at[0], at[2]), sign[1]);
     for (const { at, colour } of markers) dot(pen, pinned(at[0], at[2]), colour ?? COLOURS.marker);
-    for (const [id, x, z] of mates) if (id !== numbers[start + ID]) dot(pen, pinned(x, z), COLOURS.mate);
+    for (const [id, x, z] of positions) if (id !== numbers[start + ID]) dot(pen, pinned(x, z), COLOURS.mate);
     const carrier = figures.rowOf(numbers[start + CARRIER]);
     arrow(pen, pixel(own.x, own.z), numbers[(carrier < 0 ? start : carrier) + YAW], 7.5, "white");
   }

@@ -2,16 +2,16 @@ import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { commandOf } from "../../controls/bindings";
-import type { CueOf } from "../../cues";
 import type { Figures } from "../../figures";
 import type { SceneInfo } from "../../scene";
+import type { UiEventOf } from "../../ui-events";
 import { t } from "../../words/words";
 import { isForElement, useEvent } from "../events";
 import { ChartPainter } from "./chart-painter";
 import type { Markers } from "./markers";
 
 /** The party's places come once a second while there are any, so older ones are out of date. */
-const MATES_MS = 2500;
+const PARTY_POSITIONS_MS = 2500;
 
 /** The minimap, which a press or M opens into a chart of the whole map. */
 export class Chart {
@@ -19,7 +19,7 @@ export class Chart {
   readonly isOpen = signal(false);
   readonly painter = new ChartPainter();
   private info: SceneInfo | undefined;
-  private mates = { at: 0, list: [] as CueOf<"mates">["mates"] };
+  private positions = { at: 0, list: [] as UiEventOf<"partyPositions">["positions"] };
 
   constructor(private readonly markers: Markers) {}
 
@@ -39,14 +39,14 @@ export class Chart {
     this.isOpen.value = !this.isOpen.value;
   }
 
-  showMates({ mates }: CueOf<"mates">): void {
-    this.mates = { at: performance.now(), list: mates };
+  showPartyPositions({ positions }: UiEventOf<"partyPositions">): void {
+    this.positions = { at: performance.now(), list: positions };
   }
 
   draw(figures: Figures): void {
     if (!this.info) return;
-    const mates = performance.now() - this.mates.at < MATES_MS ? this.mates.list : [];
-    this.painter.draw(this.info, this.isOpen.value, figures, this.markers.all, mates);
+    const positions = performance.now() - this.positions.at < PARTY_POSITIONS_MS ? this.positions.list : [];
+    this.painter.draw(this.info, this.isOpen.value, figures, this.markers.all, positions);
   }
 }
 

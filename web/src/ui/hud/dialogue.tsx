@@ -1,18 +1,18 @@
 import { signal } from "@preact/signals";
 import { Fragment, type JSX } from "preact";
 import { commandOf, keyName } from "../../controls/bindings";
-import type { CueOf } from "../../cues";
+import type { UiEventOf } from "../../ui-events";
 import { t } from "../../words/words";
 import { isForElement, useEvent } from "../events";
 
 /** Somebody's words, and the player's choices. */
 export class Dialogue {
-  readonly open = signal<CueOf<"dialogue">>();
+  readonly open = signal<UiEventOf<"dialogue">>();
 
   constructor(private readonly answer: (id: number, choice: number | undefined) => void) {}
 
-  show(cue: CueOf<"dialogue"> | undefined): void {
-    this.open.value = cue;
+  show(uiEvent: UiEventOf<"dialogue"> | undefined): void {
+    this.open.value = uiEvent;
   }
 
   /** Without a choice, it only closes the dialogue. */
@@ -24,10 +24,10 @@ export class Dialogue {
 
 /** Digits choose. Escape closes it, and so does E if there is no choice. */
 export function DialogueBox({ dialogue }: { dialogue: Dialogue }): JSX.Element {
-  const cue = dialogue.open.value;
+  const uiEvent = dialogue.open.value;
   const onKey = (event: KeyboardEvent): void => {
-    if (!cue || event.repeat || isForElement(event)) return;
-    const [choice, count] = [Number(/^(?:Digit|Numpad)([1-9])$/.exec(event.code)?.[1]) - 1, cue.choices.length];
+    if (!uiEvent || event.repeat || isForElement(event)) return;
+    const [choice, count] = [Number(/^(?:Digit|Numpad)([1-9])$/.exec(event.code)?.[1]) - 1, uiEvent.choices.length];
     if (choice < count) dialogue.choose(choice);
     else if (event.code === "Escape" || (commandOf(event.code) === "KeyE" && count === 0)) dialogue.choose();
     else return;
@@ -36,28 +36,28 @@ export function DialogueBox({ dialogue }: { dialogue: Dialogue }): JSX.Element {
   // It hears keys before the game does, whose actions may use the same digits.
   useEvent(window, "keydown", onKey, { capture: true });
   return (
-    <section id="dialogue" class="paper" aria-label={t("Dialogue")} aria-live="polite" hidden={!cue}>
+    <section id="dialogue" class="paper" aria-label={t("Dialogue")} aria-live="polite" hidden={!uiEvent}>
       {/* Each dialogue gets new buttons, so that a press that began in one cannot answer the next. */}
-      {cue && (
-        <Fragment key={cue.id}>
+      {uiEvent && (
+        <Fragment key={uiEvent.id}>
           <button type="button" class="close" aria-label={t("Close")} onClick={() => dialogue.choose()}>
             ×
           </button>
           <h2>
-            <bdi>{t(cue.speaker ?? "")}</bdi>
+            <bdi>{t(uiEvent.speaker ?? "")}</bdi>
           </h2>
           <p>
-            <bdi>{t(cue.text)}</bdi>
+            <bdi>{t(uiEvent.text)}</bdi>
           </p>
           <div>
-            {cue.choices.map((text, index) => (
+            {uiEvent.choices.map((text, index) => (
               <Choice
                 shortcut={index < 9 ? String(index + 1) : ""}
                 text={text}
                 onClick={() => dialogue.choose(index)}
               />
             ))}
-            {cue.choices.length === 0 && (
+            {uiEvent.choices.length === 0 && (
               <Choice shortcut={keyName("KeyE")} text="OK" onClick={() => dialogue.choose()} />
             )}
           </div>

@@ -2,11 +2,11 @@ import { signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import type { Core } from "../../../core/core.js";
 import type { Camera } from "../../camera";
-import type { Cue } from "../../cues";
 import { type Figures, STATIONS } from "../../figures";
 import type { KindInfo } from "../../scene";
 import type { ChatLine } from "../../session";
 import { onTrouble } from "../../troubles";
+import type { UiEvent } from "../../ui-events";
 import { t } from "../../words/words";
 import type { Account } from "../account/account";
 import { Bubbles } from "./bubbles";
@@ -72,49 +72,49 @@ export class Hud {
     onTrouble((message) => this.toasts.add(t(message), ANNOUNCEMENT_SECONDS));
   }
 
-  /** Cues for other parts of the page are ignored. */
-  show(slot: string, cue: Cue): void {
-    switch (cue.type) {
+  /** UI events for other parts of the page are ignored. */
+  show(slot: string, uiEvent: UiEvent): void {
+    switch (uiEvent.type) {
       case "toast":
-        this.toasts.add(t(cue.text), cue.seconds);
+        this.toasts.add(t(uiEvent.text), uiEvent.seconds);
         break;
       case "say":
-        this.chat.notify(cue.text);
+        this.chat.notify(uiEvent.text);
         break;
       case "objective":
       case "counter":
       case "bar":
       case "scoreboard":
-        this.panels.show(slot, cue);
+        this.panels.show(slot, uiEvent);
         break;
       case "marker":
-        this.markers.show(slot, cue);
+        this.markers.show(slot, uiEvent);
         break;
       case "dialogue":
-        this.dialogue.show(cue);
+        this.dialogue.show(uiEvent);
         break;
       case "party":
-        this.party.show(cue);
+        this.party.show(uiEvent);
         break;
-      case "mates":
-        this.chart.showMates(cue);
+      case "partyPositions":
+        this.chart.showPartyPositions(uiEvent);
         break;
       case "players":
-        this.players.list.value = cue;
+        this.players.list.value = uiEvent;
         break;
-      case "standing":
-        if (cue.role !== this.players.role.value) this.account.refresh();
-        this.players.role.value = cue.role;
-        if (cue.role !== "player") this.account.offerPassword();
+      case "role":
+        if (uiEvent.role !== this.players.role.value) this.account.refresh();
+        this.players.role.value = uiEvent.role;
+        if (uiEvent.role !== "player") this.account.offerPassword();
         break;
       case "progress":
         this.account.offerPassword();
         break;
       case "saving":
-        this.isSavingFailing = cue.isFailing;
+        this.isSavingFailing = uiEvent.isFailing;
         break;
       case "invitation":
-        this.party.showInvitation(cue);
+        this.party.showInvitation(uiEvent);
         break;
       case "clear":
         this.panels.clear(slot);

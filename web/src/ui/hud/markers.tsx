@@ -1,9 +1,9 @@
 import { signal } from "@preact/signals";
 import { createRef, type JSX, type RefObject } from "preact";
 import type { Camera } from "../../camera";
-import type { CueOf } from "../../cues";
 import { type Figures, ID, KIND, ROW_LENGTH, X, Y, Z } from "../../figures";
 import type { KindInfo } from "../../scene";
+import type { UiEventOf } from "../../ui-events";
 import { t } from "../../words/words";
 
 /** How far towards the screen's edges a marker may go. */
@@ -43,7 +43,7 @@ export class Markers {
     return this.markers.value;
   }
 
-  show(slot: string, { label, at, entity, colour }: CueOf<"marker">): void {
+  show(slot: string, { label, at, entity, colour }: UiEventOf<"marker">): void {
     this.clear(slot);
     const marker: Marker = {
       key: this.nextKey++,

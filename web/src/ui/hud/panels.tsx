@@ -1,21 +1,21 @@
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
-import type { CueOf } from "../../cues";
+import type { UiEventOf } from "../../ui-events";
 import { t } from "../../words/words";
 
-type PanelCue = CueOf<"objective" | "counter" | "bar" | "scoreboard">;
+type PanelUiEvent = UiEventOf<"objective" | "counter" | "bar" | "scoreboard">;
 
 /** What scripts keep on the screen. */
 export class Panels {
   /** They are keyed by slot, in the order in which they first came. */
-  readonly shown = signal<ReadonlyMap<string, PanelCue>>(new Map());
+  readonly shown = signal<ReadonlyMap<string, PanelUiEvent>>(new Map());
 
   get hasObjective(): boolean {
     return [...this.shown.value.values()].some(({ type }) => type === "objective");
   }
 
-  show(slot: string, cue: PanelCue): void {
-    this.shown.value = new Map(this.shown.value).set(slot, cue);
+  show(slot: string, uiEvent: PanelUiEvent): void {
+    this.shown.value = new Map(this.shown.value).set(slot, uiEvent);
   }
 
   clear(slot: string): void {
@@ -34,8 +34,8 @@ export function ProgressPanels({ panels }: { panels: Panels }): JSX.Element {
   const gauges = all.filter(([, { type }]) => type === "counter" || type === "bar");
   return (
     <section id="figures" aria-label={t("Progress")}>
-      {[...objectives, ...gauges].map(([slot, cue]) => (
-        <Panel key={slot} cue={cue} />
+      {[...objectives, ...gauges].map(([slot, uiEvent]) => (
+        <Panel key={slot} uiEvent={uiEvent} />
       ))}
     </section>
   );
@@ -45,35 +45,40 @@ export function Scoreboards({ panels }: { panels: Panels }): JSX.Element {
   const boards = [...panels.shown.value].filter(([, { type }]) => type === "scoreboard");
   return (
     <div id="boards">
-      {boards.map(([slot, cue]) => (
-        <Panel key={slot} cue={cue} />
+      {boards.map(([slot, uiEvent]) => (
+        <Panel key={slot} uiEvent={uiEvent} />
       ))}
     </div>
   );
 }
 
-function Panel({ cue }: { cue: PanelCue }): JSX.Element {
-  switch (cue.type) {
+function Panel({ uiEvent }: { uiEvent: PanelUiEvent }): JSX.Element {
+  switch (uiEvent.type) {
     case "objective":
       return (
         <div class="objective" role="status">
-          <bdi>{t(cue.text)}</bdi>
+          <bdi>{t(uiEvent.text)}</bdi>
         </div>
       );
     case "counter":
       return (
         <div class="counter">
-          <bdi>{t(cue.label)}</bdi>
+          <bdi>{t(uiEvent.label)}</bdi>
           <b>
-            <bdi>{t(format(cue.value))}</bdi>
+            <bdi>{t(format(uiEvent.value))}</bdi>
           </b>
         </div>
       );
     case "bar":
       return (
         <div class="bar">
-          <bdi>{t(cue.label)}</bdi>
-          <progress max={cue.max} value={cue.value} aria-label={t(cue.label)} style={{ "--fill": cue.colour }} />
+          <bdi>{t(uiEvent.label)}</bdi>
+          <progress
+            max={uiEvent.max}
+            value={uiEvent.value}
+            aria-label={t(uiEvent.label)}
+            style={{ "--fill": uiEvent.colour }}
+          />
         </div>
       );
     case "scoreboard":
@@ -81,9 +86,9 @@ function Panel({ cue }: { cue: PanelCue }): JSX.Element {
         <div class="scoreboard">
           <table>
             <caption>
-              <bdi>{t(cue.title)}</bdi>
+              <bdi>{t(uiEvent.title)}</bdi>
             </caption>
-            {cue.rows.map((row) => (
+            {uiEvent.rows.map((row) => (
               <tr>
                 {row.map((value) => (
                   <td class={typeof value}>

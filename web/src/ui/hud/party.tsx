@@ -2,7 +2,7 @@ import { signal } from "@preact/signals";
 import type { JSX, TargetedSubmitEvent } from "preact";
 import { useRef } from "preact/hooks";
 import type { Core } from "../../../core/core.js";
-import type { CueOf } from "../../cues";
+import type { UiEventOf } from "../../ui-events";
 import { t } from "../../words/words";
 import { readFields } from "../async-form";
 import { CopyButton } from "../copy-button";
@@ -13,8 +13,8 @@ const INVITATION_MS = 30_000;
 /** The player's party, and invitations from others. */
 export class Party {
   readonly popover = new Popover("party");
-  readonly invitation = signal<CueOf<"invitation">>();
-  private readonly current = signal<CueOf<"party">>();
+  readonly invitation = signal<UiEventOf<"invitation">>();
+  private readonly current = signal<UiEventOf<"party">>();
   private dismissal: number | undefined;
 
   constructor(
@@ -22,7 +22,7 @@ export class Party {
     private readonly playersUrl: () => string,
   ) {}
 
-  get state(): CueOf<"party"> | undefined {
+  get state(): UiEventOf<"party"> | undefined {
     return this.current.value;
   }
 
@@ -36,11 +36,11 @@ export class Party {
     return this.state !== undefined && (this.state.members.length > 1 || this.state.isGuest);
   }
 
-  show(state: CueOf<"party">): void {
+  show(state: UiEventOf<"party">): void {
     this.current.value = state;
   }
 
-  showInvitation(invitation: CueOf<"invitation">): void {
+  showInvitation(invitation: UiEventOf<"invitation">): void {
     this.invitation.value = invitation;
     clearTimeout(this.dismissal);
     this.dismissal = setTimeout(() => this.answerInvitation(false), INVITATION_MS);

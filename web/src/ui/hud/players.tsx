@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import type { Core } from "../../../core/core.js";
-import type { CueOf, Listed, Role } from "../../cues";
+import type { Listed, Role, UiEventOf } from "../../ui-events";
 import { t } from "../../words/words";
 import type { Chat } from "./chat";
 import { Popover, PopoverPanel } from "./popover";
@@ -15,7 +15,7 @@ export class Players {
   readonly role = signal<Role>("player");
   readonly ownName = signal("");
   readonly filter = signal("");
-  readonly list = signal<CueOf<"players">>();
+  readonly list = signal<UiEventOf<"players">>();
   private timer: number | undefined;
 
   constructor(private readonly core: Core) {}

@@ -29,7 +29,7 @@ const MESH_FEATURES: [(&str, &str); 4] = [
 ];
 
 /// A mesh, an instance of one, or a plain parent. Its place in the list is its node.
-struct Thing<'a> {
+struct SceneNode<'a> {
     json: &'a Json,
     /// The thing whose geometry it shows.
     original: usize,
@@ -56,7 +56,7 @@ pub(crate) fn read(scene: &Json, source: &Source) -> Result<Document> {
         document.warnings.add(STAGING_WARNING);
     }
     let mut targets = Vec::new();
-    for Thing { json, .. } in &things {
+    for SceneNode { json, .. } in &things {
         for (_, name) in MESH_FEATURES.iter().filter(|(key, _)| json[key].is_set()) {
             document.warnings.leave_out(name);
         }
@@ -121,11 +121,11 @@ fn mirror_back(document: &mut Document) -> Result<()> {
     Ok(())
 }
 
-fn list_things(scene: &Json) -> Result<Vec<Thing<'_>>> {
+fn list_things(scene: &Json) -> Result<Vec<SceneNode<'_>>> {
     let mut things = Vec::new();
     for json in scene["meshes"].items().iter().chain(scene["transformNodes"].items()) {
         let original = things.len();
-        things.extend([json].into_iter().chain(json["instances"].items()).map(|json| Thing {
+        things.extend([json].into_iter().chain(json["instances"].items()).map(|json| SceneNode {
             json,
             original,
             parent: None,
@@ -145,7 +145,7 @@ fn list_things(scene: &Json) -> Result<Vec<Thing<'_>>> {
 }
 
 /// For a thing whose parent is a bone.
-fn hang_on_bones(things: &[Thing], targets: &[Target], document: &mut Document) {
+fn hang_on_bones(things: &[SceneNode], targets: &[Target], document: &mut Document) {
     let bones = &targets[things.len()..];
     let index = Index::new(bones.iter().map(|bone| bone.json));
     for (node, thing) in things.iter().enumerate().filter(|(_, thing)| thing.parent.is_none()) {

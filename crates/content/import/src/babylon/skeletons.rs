@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use glam::Mat4;
 
-use super::{Catalogue, Target, Thing, pose};
+use super::{Catalogue, SceneNode, Target, pose};
 use crate::document::{Document, Pose, mirror_matrix};
 use crate::json::Json;
 use crate::{Result, check, damaged};
@@ -37,7 +37,7 @@ struct Copy {
 }
 
 impl<'a> Rigs<'a> {
-    pub(super) fn new(scene: &'a Json, things: &[Thing]) -> Result<Self> {
+    pub(super) fn new(scene: &'a Json, things: &[SceneNode]) -> Result<Self> {
         let in_groups = scene["animationGroups"].items().iter().flat_map(|group| group["targetedAnimations"].items());
         let moved: HashSet<String> = in_groups.filter_map(|it| it["targetId"].id()).collect();
         let moves = |json: &Json| json["animations"].is_set() || json["id"].id().is_some_and(|id| moved.contains(&id));

@@ -18,7 +18,7 @@ use serde_json::json;
 
 use self::armature::Armature;
 use self::atlas::Atlas;
-use self::puppet::Workshop;
+use self::puppet::PuppetBuilder;
 use crate::document::Document;
 use crate::json::Json;
 use crate::{ImportError, Result, Source, check};
@@ -45,8 +45,8 @@ pub(crate) fn read(file: &Json, source: &Source) -> Result<Document> {
 
     // An armature that is part of another is shown only for its own clips.
     let first = (0..list.len()).find(|index| armatures.iter().all(|it| !it.holds(armatures[*index].name))).unwrap_or(0);
-    let mut workshop = Workshop::new(&armatures, &atlas, &mut document);
-    let puppets = (0..list.len()).map(|index| workshop.top(index, index == first)).collect::<Result<Vec<_>>>()?;
+    let mut builder = PuppetBuilder::new(&armatures, &atlas, &mut document);
+    let puppets = (0..list.len()).map(|index| builder.top(index, index == first)).collect::<Result<Vec<_>>>()?;
     let mut uses: HashMap<&str, usize> = HashMap::new();
     for animation in armatures.iter().flat_map(|it| &it.animations) {
         *uses.entry(animation.name).or_default() += 1;

@@ -54,7 +54,7 @@ pub(super) enum Content<'a> {
     Armature(Box<Puppet<'a>>, &'a str),
 }
 
-pub(super) struct Workshop<'a, 'd> {
+pub(super) struct PuppetBuilder<'a, 'd> {
     armatures: &'a [Armature<'a>],
     atlas: &'a Atlas,
     document: &'d mut Document,
@@ -62,7 +62,7 @@ pub(super) struct Workshop<'a, 'd> {
     order: usize,
 }
 
-impl<'a, 'd> Workshop<'a, 'd> {
+impl<'a, 'd> PuppetBuilder<'a, 'd> {
     pub(super) fn new(armatures: &'a [Armature<'a>], atlas: &'a Atlas, document: &'d mut Document) -> Self {
         Self { armatures, atlas, document, order: 0 }
     }

@@ -12,7 +12,7 @@ const TRIANGLES: usize = 4;
 const MAX_TARGETS: usize = 1024;
 
 /// Primitives may share their data, so each repair is made once.
-struct Mender<'a> {
+struct MeshRepairer<'a> {
     accessors: &'a mut Accessors,
     warnings: &'a Warnings,
     attributes: HashMap<(String, bool, usize), Option<usize>>,
@@ -35,7 +35,7 @@ pub(super) fn repair(Document { root, accessors, warnings, .. }: &mut Document) 
         joints.entry(mesh).and_modify(|least| *least = count.min(*least)).or_insert(count);
     }
     let (attributes, indices, influences) = Default::default();
-    let mut mender = Mender { accessors, warnings, attributes, indices, influences };
+    let mut repairer = MeshRepairer { accessors, warnings, attributes, indices, influences };
     let (mut kept, mut places) = (Vec::new(), Vec::new());
     for (index, mesh) in tree::select(root, "meshes/*").into_iter().enumerate() {
         let is_skinned = tree::list(mesh, "primitives").iter().any(|it| it["attributes"]["JOINTS_0"].is_number());
@@ -43,7 +43,7 @@ pub(super) fn repair(Document { root, accessors, warnings, .. }: &mut Document) 
         let mut primitives = Vec::new();
         for primitive in tree::select(mesh, "primitives/*") {
             let sets = tree::index(&primitive["material"]).map_or(0, |material| sets_read[material]);
-            primitives.extend(mender.primitive(primitive.take(), sets, joints)?);
+            primitives.extend(repairer.primitive(primitive.take(), sets, joints)?);
         }
         mesh["primitives"] = primitives.into();
         let targets = target_count(mesh);
@@ -78,7 +78,7 @@ fn fit_weights(owner: &mut Value, targets: usize) {
     }
 }
 
-impl Mender<'_> {
+impl MeshRepairer<'_> {
     /// None if there is nothing to draw.
     fn primitive(&mut self, mut primitive: Value, sets_read: usize, joints: Option<usize>) -> Result<Option<Value>> {
         let vertices = self.accessors.at(&primitive["attributes"]["POSITION"]).map_or(0, Accessor::count);

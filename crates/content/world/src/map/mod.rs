@@ -66,7 +66,7 @@ pub(crate) fn build(
 
     let own_script = map.script.as_ref().and_then(|file| scripts.add_named(file));
     let entries: Vec<String> = common.script.iter().cloned().chain(own_script).collect();
-    let sounds: Vec<&str> = common.cast.sounds.keys().map(String::as_str).collect();
+    let sounds: Vec<&str> = common.shared_scene.sounds.keys().map(String::as_str).collect();
     let ambience = map.ambience.iter().filter_map(|it| scenery::build_ambience(it, &ground, &sounds)).collect();
     let has_chart = *map.chart && !ground.is_side_view();
     let view_distance = *map.view_distance;
@@ -185,7 +185,7 @@ pub(crate) fn build(
         props: props.drawn,
         platforms: props.drawn_platforms,
         portals: areas.iter().filter_map(scene::Portal::of).collect(),
-        cast: &common.cast,
+        shared_scene: &common.shared_scene,
     };
     let def = MapDef {
         locations: location_defs.into(),

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec2};
 use holm_protocol::{
-    EntityId, Input, Level, Malformed, Pace, Piece, Place, Range, Ride, Snapshot, Tick, View, piece_id,
+    AvatarReset, EntityId, Input, Level, Malformed, Pace, Piece, Range, Ride, Snapshot, Tick, View, piece_id,
 };
 use holm_sim::{Body, Controls, Drive, Movement, Stepper, Support};
 
@@ -69,7 +69,13 @@ pub struct Play {
 }
 
 impl Play {
-    pub(crate) fn new(level: Arc<Level>, asked: f64, now: f64, place: &Place, stats: Stats) -> Result<Self, Malformed> {
+    pub(crate) fn new(
+        level: Arc<Level>,
+        asked: f64,
+        now: f64,
+        place: &AvatarReset,
+        stats: Stats,
+    ) -> Result<Self, Malformed> {
         level.kinds.get(usize::from(place.kind)).ok_or(Malformed("unknown kind"))?;
         Ok(Self {
             id: place.id,
@@ -100,7 +106,7 @@ impl Play {
         })
     }
 
-    pub(crate) fn teleport(&mut self, place: &Place) {
+    pub(crate) fn teleport(&mut self, place: &AvatarReset) {
         (self.epoch, self.ride) = (place.epoch, place.ride);
         self.prediction = Prediction::new(self.time_of(place.tick), place);
     }

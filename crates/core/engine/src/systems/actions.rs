@@ -1,7 +1,7 @@
 //! What players do besides moving: the world's actions, using what is near, and firing.
 
 use glam::{DVec3, Vec3};
-use holm_protocol::{Act, Deed, EntityId, INTERACT_METRES, Station, Tick};
+use holm_protocol::{Act, ActKind, EntityId, INTERACT_METRES, Station, Tick};
 use rustc_hash::FxHashMap;
 
 use super::guns::{Guns, Trigger};
@@ -62,8 +62,8 @@ impl Actions {
             if avatar.is_dead() || avatar.attributes.is_departing {
                 continue;
             }
-            match act.deed {
-                Deed::Fire => {
+            match act.kind {
+                ActKind::Fire => {
                     if let Some(parent) = avatar.parent.as_ref().filter(|parent| parent.station != Station::Deck) {
                         guns.pull(Trigger {
                             guns: parent.carrier,
@@ -73,12 +73,12 @@ impl Actions {
                         });
                     }
                 }
-                Deed::Action(action) => {
+                ActKind::Action(action) => {
                     if actor.start_cooldown(state, action.into()) {
                         state.events.push(Event::Acted { player, action: action.into(), aim: aim(avatar, &act, now) });
                     }
                 }
-                Deed::Interact(id) => {
+                ActKind::Interact(id) => {
                     if let Some(with) = find_within_reach(state, avatar, id) {
                         seats.interact(state, players, player, with);
                         state.events.push(Event::Interacted { player, with });

@@ -1,8 +1,8 @@
 //! Things that are shot. A projectile's path is computed from its launch, so only the launch and the impact are sent.
 
 use glam::{DVec3, Vec3, Vec3Swizzles};
-use holm_protocol::{ServerCue, Surface};
-use holm_replication::round_for_cue;
+use holm_protocol::{ServerUiEvent, Surface};
+use holm_replication::round_for_ui_event;
 use holm_sim::ballistics;
 
 use super::health::Deaths;
@@ -131,8 +131,8 @@ impl Projectiles {
                     if is_rigid { Surface::Land } else { Surface::Body }
                 }
             };
-            let cue = ServerCue::Impact { ball: *id, kind: launch.kind, on, at: round_for_cue(at) };
-            players.show_near(state, &cue.into(), at.xz().as_vec2(), |party| launch.side.is_visible_to(party));
+            let ui_event = ServerUiEvent::Impact { projectile: *id, kind: launch.kind, on, at: round_for_ui_event(at) };
+            players.show_near(state, &ui_event.into(), at.xz().as_vec2(), |party| launch.side.is_visible_to(party));
             false
         });
     }

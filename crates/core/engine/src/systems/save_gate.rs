@@ -1,10 +1,10 @@
 //! Keeps back what a player is shown until the saved data that it may tell of is on the disk.
 //!
-//! That is their cues, and their own fields and items. It waits in two batches: a sealed one, for the write that was the
+//! That is their UI events, and their own fields and items. It waits in two batches: a sealed one, for the write that was the
 //! newest when it was sealed, and an open one behind it. So data that changes on every tick cannot hold it up for ever.
 
 use holm_protocol::{FieldValue, Worn};
-use holm_replication::{CueQueue, EncodedCue};
+use holm_replication::{EncodedUiEvent, UiEventQueue};
 use rustc_hash::FxHashMap;
 
 use super::players::Players;
@@ -23,7 +23,7 @@ pub(crate) struct SaveGate {
 
 #[derive(Default)]
 struct Withheld {
-    open_cues: CueQueue,
+    open_ui_events: UiEventQueue,
     has_changed_attributes: bool,
     sealed: Option<Batch>,
     /// The serial number of the last write of this player's data.
@@ -36,7 +36,7 @@ struct Withheld {
 struct Batch {
     /// That of the write for which it waits.
     serial: u64,
-    cues: CueQueue,
+    ui_events: UiEventQueue,
     attributes: Option<(Vec<FieldValue>, Vec<Worn>)>,
 }
 
@@ -49,9 +49,9 @@ impl SaveGate {
         self.players.remove(&handle);
     }
 
-    pub(crate) fn show(&mut self, player: Handle, cue: &EncodedCue) {
+    pub(crate) fn show(&mut self, player: Handle, ui_event: &EncodedUiEvent) {
         if let Some(withheld) = self.list(player) {
-            withheld.open_cues.push(cue);
+            withheld.open_ui_events.push(ui_event);
         }
     }
 
@@ -88,18 +88,18 @@ impl SaveGate {
             // The second round lets a new batch through at once if nothing is unsaved.
             for _ in 0..2 {
                 if let Some(batch) = withheld.sealed.take_if(|batch| batch.serial <= self.saved) {
-                    player.recipient.cues.append(batch.cues);
+                    player.recipient.ui_events.append(batch.ui_events);
                     if let Some((fields, worn)) = batch.attributes {
                         state.entities.publish_saved(&state.def, handle, &fields, worn);
                     }
                 }
                 let has_attributes = withheld.has_changed_attributes && withheld.holds == 0;
-                if withheld.sealed.is_none() && (has_attributes || !withheld.open_cues.is_empty()) {
+                if withheld.sealed.is_none() && (has_attributes || !withheld.open_ui_events.is_empty()) {
                     let own = state.entities.get(handle).filter(|_| has_attributes).map(|avatar| &avatar.attributes);
                     withheld.has_changed_attributes &= !has_attributes;
                     withheld.sealed = Some(Batch {
                         serial: withheld.awaited.max(self.awaited),
-                        cues: std::mem::take(&mut withheld.open_cues),
+                        ui_events: std::mem::take(&mut withheld.open_ui_events),
                         attributes: own.map(|own| (own.fields.clone(), own.appearance.worn.clone())),
                     });
                 }

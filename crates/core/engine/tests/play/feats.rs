@@ -112,7 +112,7 @@ fn shoot_at_a_runner(round_trip: f64, metres: f64) -> (usize, usize) {
         let way = (table.drawn(ann)[0].position + DVec3::Y - table.truth(ann) - DVec3::Y * 1.53).as_vec3();
         if tick % 30 == 0 && (60..360).contains(&tick) {
             table.seats[ann].client.act(
-                Deed::Action(0),
+                ActKind::Action(0),
                 Angle::facing(way.x, way.z),
                 Angle::facing(way.y, way.xz().length()),
             );
@@ -146,7 +146,7 @@ fn an_action_is_no_faster_than_its_cooldown_however_often_it_is_sent() {
     table.join(0.05, 0.0);
     for _ in 0..300 {
         for action in [0, 0, 7] {
-            table.seats[0].client.act(Deed::Action(action), Angle(0), Angle(0));
+            table.seats[0].client.act(ActKind::Action(action), Angle(0), Angle(0));
         }
         table.tick();
     }

@@ -19,7 +19,7 @@ fn a_client_refuses_a_body_that_it_cannot_simulate() {
         (Body::at(DVec3::INFINITY), movement, Err(OUT_OF_RANGE)),
     ] {
         let (mut client, controls) = (Client::default(), Controls::default());
-        let place = Place {
+        let place = AvatarReset {
             is_arrival: true,
             epoch: 0,
             id: EntityId(0),
@@ -31,7 +31,7 @@ fn a_client_refuses_a_body_that_it_cannot_simulate() {
             movement,
         };
         client.enter(0.0, meadow().level);
-        assert_eq!(client.receive(0.0, &encode(&ServerMessage::Place(place))), result);
+        assert_eq!(client.receive(0.0, &encode(&ServerMessage::AvatarReset(place))), result);
     }
 }
 

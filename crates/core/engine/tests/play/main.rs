@@ -2,9 +2,9 @@
 
 mod animals;
 mod convergence;
-mod errands;
 mod feats;
 mod findings;
+mod goals;
 mod prediction;
 mod replication;
 mod table;

@@ -1,5 +1,5 @@
 // This is generated from Rust. `HOLM_UPDATE=1 cargo test --workspace --test docs` writes it.
-import type { Point } from "./cues";
+import type { Point } from "./ui-events";
 
 /**
  * An entity is named by the bits of its handle.
@@ -19,7 +19,7 @@ export type PartyMember = { account: string, name: string, };
  */
 export type Outcome = "committed" | "threw" | "cancelled" | "failed" | "answered";
 
-export type Order = { "put": { place: Place, yaw?: number | null, } } | { "face": number } | { "home": Place } | "remove" | { "label": string | null } | { "prompt": string | null } | { "tint": number | null } | { "freeze": boolean } | { "health": Health } | { "damage": { amount: number, by?: number | null, } } | { "respawn": Place | null } | { "knock": readonly number[] } | { "movement": MovementChanges } | { "play": { clip: number, isUpperBody: boolean, ending: ClipEnding, rate: number, } } | "stopPlaying" | { "attach": Worn } | { "detach": number } | { "walkTo": { to: Point, run: boolean, } } | { "patrol": { stops: Point[], pause: number, run: boolean, } } | { "follow": { target: Who, within: number, distance: number, } } | { "flee": { from: Who, within: number, } } | { "wander": { every: number, rest: number, range: number, } } | "stop" | { "board": { carrier: number, post: Post, } };
+export type EntityCommand = { "put": { place: Place, yaw?: number | null, } } | { "face": number } | { "home": Place } | "remove" | { "label": string | null } | { "prompt": string | null } | { "tint": number | null } | { "freeze": boolean } | { "health": Health } | { "damage": { amount: number, by?: number | null, } } | { "respawn": Place | null } | { "knock": readonly number[] } | { "movement": MovementChanges } | { "play": { clip: number, isUpperBody: boolean, ending: ClipEnding, rate: number, } } | "stopPlaying" | { "attach": Worn } | { "detach": number } | { "walkTo": { to: Point, run: boolean, } } | { "patrol": { stops: Point[], pause: number, run: boolean, } } | { "follow": { target: Who, within: number, distance: number, } } | { "flee": { from: Who, within: number, } } | { "wander": { every: number, rest: number, range: number, } } | "stop" | { "board": { carrier: number, post: Post, } };
 
 export type MovementChanges = { speed?: number | null, acceleration?: number | null, friction?: number | null, gravity?: number | null, jump?: number | null, airJumps?: number | null, airControl?: number | null, run?: number | null, hasDash?: boolean | null, dash: DashChanges, };
 
@@ -47,7 +47,7 @@ export type Place = { "area": number } | { "at": readonly number[] };
  */
 export type Post = "deck" | "helm" | "guns";
 
-export type Question = { "facts": number } | { "hour": null } | { "ground": readonly number[] } | { "all": number | null } | { "nearby": { at: Point, metres: number, kind?: number | null, } } | { "inArea": { area: number, kind?: number | null, } } | { "contains": { area: number, at: Point, entity?: number | null, } } | { "shoot": Ray } | { "spawn": Spawn } | { "travel": { player: number, map: string, arrive?: string | null, } } | { "lock": boolean } | { "command": string } | { "query": { promise: number, query: Query, } } | { "log": string };
+export type ScriptRequest = { "facts": number } | { "hour": null } | { "ground": readonly number[] } | { "all": number | null } | { "nearby": { at: Point, metres: number, kind?: number | null, } } | { "inArea": { area: number, kind?: number | null, } } | { "contains": { area: number, at: Point, entity?: number | null, } } | { "shoot": Ray } | { "spawn": Spawn } | { "travel": { player: number, map: string, arrive?: string | null, } } | { "lock": boolean } | { "command": string } | { "query": { promise: number, query: Query, } } | { "log": string };
 
 export type Spawn = { kind: number, place: Place, name: string, radius: number, yaw?: number | null, owner?: number | null, audience: Audience, };
 
@@ -66,7 +66,7 @@ export type Ray = { from: Point, direction: Point, ticksAgo: number, reach: numb
 /**
  * The answer to a question of facts.
  */
-export type Facts = { name: string, velocity: Point, 
+export type EntityInfo = { name: string, velocity: Point, 
 /**
  * In degrees.
  */

@@ -16,7 +16,7 @@ use crate::natives::Refused;
 pub(super) struct Cursor {
     document: Key,
     pub(super) shape: Arc<Shape>,
-    place: Place,
+    place: CursorTarget,
     /// Its value, for when it is no longer in the data.
     last: RefCell<Value>,
     /// What it reads as while it is absent. The first write adds this to the data.
@@ -25,7 +25,7 @@ pub(super) struct Cursor {
     indexes: RefCell<FxHashMap<u64, usize>>,
 }
 
-enum Place {
+enum CursorTarget {
     Root,
     /// It follows its key, unless the script has put something else there: then it follows the identity that it had.
     Field {
@@ -44,22 +44,22 @@ enum Place {
 
 impl Cursor {
     pub(super) fn root(document: Key, shape: Arc<Shape>) -> Rc<Self> {
-        Self::new(document, shape, Place::Root, Value::Null)
+        Self::new(document, shape, CursorTarget::Root, Value::Null)
     }
 
     pub(super) fn field(self: &Rc<Self>, key: &str) -> Option<Rc<Self>> {
-        let place = Place::Field { parent: Rc::clone(self), key: key.into(), displaced: None.into() };
+        let place = CursorTarget::Field { parent: Rc::clone(self), key: key.into(), displaced: None.into() };
         Some(Self::new(self.document.clone(), Arc::clone(self.shape.part(key)?), place, Value::Null))
     }
 
     pub(super) fn item(self: &Rc<Self>, index: usize, data: &mut Transactions) -> Option<Rc<Self>> {
         let item = self.value(data).as_list()?.get(index)?.clone();
         let (parent, identity) = (Rc::clone(self), item.identity()?);
-        let place = Place::Item { parent, identity, index: index.into(), removed_in: None.into() };
+        let place = CursorTarget::Item { parent, identity, index: index.into(), removed_in: None.into() };
         Some(Self::new(self.document.clone(), Arc::clone(self.shape.part("")?), place, item))
     }
 
-    fn new(document: Key, shape: Arc<Shape>, place: Place, last: Value) -> Rc<Self> {
+    fn new(document: Key, shape: Arc<Shape>, place: CursorTarget, last: Value) -> Rc<Self> {
         Rc::new(Self {
             document,
             shape,
@@ -78,12 +78,12 @@ impl Cursor {
 
     pub(super) fn value(&self, data: &mut Transactions) -> Value {
         let found = match &self.place {
-            Place::Root => data.value(&self.document),
-            Place::Field { parent, key, displaced } => {
+            CursorTarget::Root => data.value(&self.document),
+            CursorTarget::Field { parent, key, displaced } => {
                 let found = parent.value(data).as_object().and_then(|it| it.get(key).cloned()).unwrap_or_default();
                 displaced.get().is_none_or(|identity| identity == found.identity()).then_some(found)
             }
-            Place::Item { parent, .. } => {
+            CursorTarget::Item { parent, .. } => {
                 let value = parent.value(data);
                 value.as_list().and_then(|list| list.get(self.index_in(list, data.epoch)?).cloned())
             }
@@ -96,8 +96,8 @@ impl Cursor {
 
     pub(super) fn write(&self, value: Value, data: &mut Transactions) -> Result<(), Refused> {
         match &self.place {
-            Place::Root => data.write(&self.document, value.clone())?,
-            Place::Field { parent, key, displaced } => {
+            CursorTarget::Root => data.write(&self.document, value.clone())?,
+            CursorTarget::Field { parent, key, displaced } => {
                 let mut object = parent.value(data).as_object().cloned().unwrap_or_else(Object::default);
                 if displaced.get().is_none_or(|identity| identity == object.get(key).and_then(Value::identity)) {
                     object.set(Arc::clone(key), value.clone());
@@ -105,7 +105,7 @@ impl Cursor {
                     displaced.set(displaced.get().map(|_| value.identity()));
                 }
             }
-            Place::Item { parent, .. } => {
+            CursorTarget::Item { parent, .. } => {
                 if let Some(mut list) = parent.value(data).as_list().cloned()
                     && let Some(index) = self.index_in(&list, data.epoch)
                 {
@@ -121,11 +121,11 @@ impl Cursor {
     /// Whether it is in the data, and not only a default.
     pub(super) fn is_saved(&self, data: &mut Transactions) -> bool {
         match &self.place {
-            Place::Root => data.value(&self.document).is_some_and(|value| !value.is_null()),
-            Place::Field { parent, key, .. } => {
+            CursorTarget::Root => data.value(&self.document).is_some_and(|value| !value.is_null()),
+            CursorTarget::Field { parent, key, .. } => {
                 parent.is_saved(data) && parent.value(data).as_object().is_some_and(|it| it.get(key).is_some())
             }
-            Place::Item { parent, .. } => parent.is_saved(data),
+            CursorTarget::Item { parent, .. } => parent.is_saved(data),
         }
     }
 
@@ -133,17 +133,17 @@ impl Cursor {
     pub(super) fn detach(&self, data: &mut Transactions) {
         self.last.replace(self.value(data));
         match &self.place {
-            Place::Root => {}
-            Place::Field { parent, key, displaced } => {
+            CursorTarget::Root => {}
+            CursorTarget::Field { parent, key, displaced } => {
                 displaced.set(Some(parent.value(data).as_object().and_then(|it| it.get(key)?.identity())));
             }
-            Place::Item { removed_in, .. } => removed_in.set(Some(data.epoch)),
+            CursorTarget::Item { removed_in, .. } => removed_in.set(Some(data.epoch)),
         }
     }
 
     /// For an item that is found at this index. Returns false if that is a copy, and the item itself is elsewhere.
     pub(super) fn move_to(&self, found_at: usize, data: &mut Transactions) -> bool {
-        let Place::Item { parent, identity, index, removed_in } = &self.place else { return false };
+        let CursorTarget::Item { parent, identity, index, removed_in } = &self.place else { return false };
         let list = parent.value(data);
         let is_there = |at| list.as_list().and_then(|list| list.get(at)?.identity()) == Some(*identity);
         if !is_there(found_at) || (index.get() != found_at && is_there(index.get()) && removed_in.get().is_none()) {
@@ -156,13 +156,13 @@ impl Cursor {
 
     /// For an item that has been put into a list, where it is to be looked for again.
     pub(super) fn reattach(&self) {
-        if let Place::Item { removed_in, .. } = &self.place {
+        if let CursorTarget::Item { removed_in, .. } = &self.place {
             removed_in.set(None);
         }
     }
 
     fn index_in(&self, list: &List, epoch: u64) -> Option<usize> {
-        let Place::Item { parent, identity, index, removed_in } = &self.place else { return None };
+        let CursorTarget::Item { parent, identity, index, removed_in } = &self.place else { return None };
         if removed_in.get() == Some(epoch) {
             return None;
         }
@@ -179,9 +179,9 @@ impl Cursor {
     /// What can never leave the data remembers nothing, or each instance would keep an old version alive.
     fn remember(&self, value: &Value) {
         let can_leave = match &self.place {
-            Place::Root => !matches!(self.document.scope(), Scope::World | Scope::Map),
-            Place::Field { displaced, .. } => displaced.get().is_some(),
-            Place::Item { .. } => true,
+            CursorTarget::Root => !matches!(self.document.scope(), Scope::World | Scope::Map),
+            CursorTarget::Field { displaced, .. } => displaced.get().is_some(),
+            CursorTarget::Item { .. } => true,
         };
         if can_leave {
             self.last.replace(value.clone());
@@ -192,12 +192,12 @@ impl Cursor {
         let (mut path, mut cursor) = (Path::from_iter(key.map(Arc::from)), self);
         loop {
             match &cursor.place {
-                Place::Root => return path.into_iter().rev().collect(),
-                Place::Field { parent, key, .. } => {
+                CursorTarget::Root => return path.into_iter().rev().collect(),
+                CursorTarget::Field { parent, key, .. } => {
                     path.push(Arc::clone(key));
                     cursor = parent;
                 }
-                Place::Item { parent, .. } => {
+                CursorTarget::Item { parent, .. } => {
                     path.clear();
                     cursor = parent;
                 }

@@ -74,8 +74,8 @@ pub(crate) fn add_natives<'js>(
         ($name:literal, |$data:ident, $budget:pat_param $(, $argument:ident: $type:ty)*| $body:expr) => {
             let bridge = bridge.clone();
             let call = move |ctx: Ctx<'js>, $($argument: $type),*| {
-                bridge.enter(&ctx, CALL_STEPS, |stage, $budget| {
-                    let $data = &mut stage.data;
+                bridge.enter(&ctx, CALL_STEPS, |room_state, $budget| {
+                    let $data = &mut room_state.data;
                     $body
                 })
             };

@@ -37,14 +37,14 @@ fn switches_evidence_sign_outs_and_deletions_reach_every_node() {
     told(&mut cat, "/report Bob", "with their last message");
 
     bob.until(|bob| shown(bob) == 1);
-    let who = json!({ "who": bob.cue("party")["you"] });
+    let who = json!({ "who": bob.ui_event("party")["you"] });
     assert_eq!(post("admin/export", who.clone()).1["data"]["player"]["coins"], 1);
     assert_eq!(post("admin/delete", who.clone()).0, 200);
-    assert_eq!(bob.goodbye(), Some(Goodbye::SignedOut));
+    assert_eq!(bob.disconnect(), Some(DisconnectReason::SignedOut));
     let row =
         format!("SELECT 1 / (1 - count(*)) FROM holm.saved WHERE kind = 'player_data' AND key = '{}'", who["who"]);
     assert!(cluster.postgres.execute(&row));
     assert_eq!(cluster.nodes[1].account("Cat", json!({ "action": "signOut" })).0, 200);
-    assert_eq!(cat.goodbye(), Some(Goodbye::SignedOut));
+    assert_eq!(cat.disconnect(), Some(DisconnectReason::SignedOut));
     ann.hear("-Cat");
 }

@@ -13,9 +13,9 @@ fn nodes_that_race_for_the_last_goods_take_as_many_payments_as_they_deliver() {
         for player in &mut players {
             player.pump();
         }
-        players.iter().all(|it| !it.cue("counter left").is_null())
+        players.iter().all(|it| !it.ui_event("counter left").is_null())
     });
-    let figure = |player: &Player, name: &str| player.cue(&format!("counter {name}"))["value"].as_i64().unwrap();
+    let figure = |player: &Player, name: &str| player.ui_event(&format!("counter {name}"))["value"].as_i64().unwrap();
     for player in &players {
         assert_eq!(figure(player, "left"), figure(player, "earned") - 5 * figure(player, "goods"));
     }
@@ -23,8 +23,8 @@ fn nodes_that_race_for_the_last_goods_take_as_many_payments_as_they_deliver() {
 
     let [ann, ..] = &mut players;
     ann.say("/top");
-    ann.until(|ann| !ann.cue("counter top").is_null());
-    assert_eq!(ann.cue("counter top")["value"], "150 by 3, first of 3");
+    ann.until(|ann| !ann.ui_event("counter top").is_null());
+    assert_eq!(ann.ui_event("counter top")["value"], "150 by 3, first of 3");
 }
 
 #[test]
@@ -33,7 +33,7 @@ fn a_gift_reaches_a_player_who_is_earning_on_another_node() {
     let [mut ann, mut bob, mut cat] = cluster.three_apart();
     let [to_ann, to_bob, to_cat] = [&mut ann, &mut bob, &mut cat].map(|player| {
         code(player);
-        format!("/gift {}", player.cue("party")["you"])
+        format!("/gift {}", player.ui_event("party")["you"])
     });
     bob.say("/rain 200");
     bob.until(|bob| shown(bob) > 30);
@@ -47,7 +47,8 @@ fn a_gift_reaches_a_player_who_is_earning_on_another_node() {
         for player in [&mut ann, &mut bob, &mut cat] {
             player.pump();
         }
-        [&ann, &bob, &cat].map(|it| it.cue("counter now")["value"].clone()) == [json!(-2000), json!(3200), json!(-1000)]
+        [&ann, &bob, &cat].map(|it| it.ui_event("counter now")["value"].clone())
+            == [json!(-2000), json!(3200), json!(-1000)]
     });
 }
 
@@ -59,8 +60,10 @@ fn an_account_is_changed_only_under_its_lease() {
     let set_password = json!({ "action": "setPassword", "password": "a long enough one" });
     assert_eq!(cluster.nodes[1].account("ann", set_password).0, 200);
 
-    let lease =
-        format!("INSERT INTO holm.leases SELECT 'account {}', min(id), 1 FROM holm.nodes", ann.cue("party")["you"]);
+    let lease = format!(
+        "INSERT INTO holm.leases SELECT 'account {}', min(id), 1 FROM holm.nodes",
+        ann.ui_event("party")["you"]
+    );
     until(|| cluster.postgres.execute(&lease));
     let sign_in = json!({ "action": "signIn", "name": "Ann", "password": "a long enough one" });
     let change = json!({ "action": "setPassword", "current": "a long enough one", "password": "another long one" });

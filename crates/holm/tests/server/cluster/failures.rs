@@ -24,7 +24,7 @@ fn after_a_kill_the_map_starts_elsewhere_and_nothing_that_was_shown_is_lost() {
     let Some(mut cluster) = Cluster::new() else { return };
     let (mut ann, _bob) = earning_on_the_second_node(&cluster);
     cluster.nodes[1].kill();
-    ann.goodbye();
+    ann.disconnect();
     let (mut again, _bob) = (come_back(&cluster.nodes[0], "Ann"), come_back(&cluster.nodes[2], "Bob"));
     assert_whole(&mut again, shown(&ann));
     again.until(|ann| ann.names_in_view() == ["Ann", "Bob"] && ann.last_load().map == "b");
@@ -37,7 +37,7 @@ fn a_node_that_was_frozen_past_its_lease_overwrites_nothing_and_joins_again() {
     let Some(cluster) = Cluster::new() else { return };
     let (mut ann, mut bob) = earning_on_the_second_node(&cluster);
     cluster.nodes[1].send_signal("STOP");
-    assert_eq!(ann.goodbye(), Some(Goodbye::Crashed));
+    assert_eq!(ann.disconnect(), Some(DisconnectReason::Crashed));
     let mut again = come_back(&cluster.nodes[2], "Ann");
     let coins = assert_whole(&mut again, shown(&ann)) + 200;
     again.say("/rain 200");
@@ -45,7 +45,7 @@ fn a_node_that_was_frozen_past_its_lease_overwrites_nothing_and_joins_again() {
 
     // It wakes with Ann still in its map, earning.
     cluster.nodes[1].send_signal("CONT");
-    assert_eq!(bob.goodbye(), Some(Goodbye::Stopping));
+    assert_eq!(bob.disconnect(), Some(DisconnectReason::Stopping));
     until(|| cluster.nodes[0].metric("holm_nodes") == 3.0);
     assert!(cluster.nodes[1].log().contains("joins again"));
     cluster.await_people(1);
@@ -78,7 +78,7 @@ fn a_handover_that_fails_leaves_the_player_where_they_were() {
 fn play_goes_on_while_postgres_restarts_and_nothing_unsaved_is_shown() {
     let Some(cluster) = Cluster::new() else { return };
     let [mut ann, mut bob, mut cat] = cluster.three_apart();
-    ann.until(|ann| !ann.cue("counter coins").is_null());
+    ann.until(|ann| !ann.ui_event("counter coins").is_null());
     cluster.postgres.stop();
     ann.say("/pay");
     bob.say("/pay");
@@ -93,7 +93,7 @@ fn play_goes_on_while_postgres_restarts_and_nothing_unsaved_is_shown() {
         for player in [&mut ann, &mut bob, &mut cat] {
             player.pump();
         }
-        bob.snapshots() > snapshots + 140 && bob.position()[2] > 6.0 && bob.cue("saving")["isFailing"] == true
+        bob.snapshots() > snapshots + 140 && bob.position()[2] > 6.0 && bob.ui_event("saving")["isFailing"] == true
     });
     assert_eq!([shown(&ann), shown(&bob)], [0, 0]);
 
@@ -156,7 +156,7 @@ fn a_node_that_is_asked_to_stop_moves_its_players_first() {
     assert_eq!(cluster.nodes[1].get("healthz", &[]).status(), 503);
     cluster.nodes[0].enter(&mut ann);
     cluster.nodes[0].load_level(&mut bob);
-    bob.goodbye();
+    bob.disconnect();
     assert!(cluster.nodes[1].exit_status().success());
 
     let _bob = come_back(&cluster.nodes[2], "Bob");

@@ -131,23 +131,23 @@ fn come_back(node: &Server, name: &str) -> Player {
     });
     let mut player = found.unwrap();
     node.enter(&mut player);
-    player.until(|it| !it.cue("counter coins").is_null());
+    player.until(|it| !it.ui_event("counter coins").is_null());
     player
 }
 
 /// What the bank has paid, and their party's loot, as their map has them.
 fn shared_data(player: &Player) -> String {
-    player.cue("objective")["text"].as_str().unwrap_or_default().into()
+    player.ui_event("objective")["text"].as_str().unwrap_or_default().into()
 }
 
 fn party(player: &Player) -> Vec<String> {
     let member = |it: &Value| format!("{} in {}", it["name"].as_str().unwrap(), it["map"].as_str().unwrap());
-    player.cue("party")["members"].as_array().into_iter().flatten().map(member).collect()
+    player.ui_event("party")["members"].as_array().into_iter().flatten().map(member).collect()
 }
 
 fn code(player: &mut Player) -> String {
-    player.until(|it| !it.cue("party").is_null());
-    player.cue("party")["code"].as_str().unwrap().into()
+    player.until(|it| !it.ui_event("party").is_null());
+    player.ui_event("party")["code"].as_str().unwrap().into()
 }
 
 fn loads(player: &Player) -> usize {

@@ -31,7 +31,7 @@ fn a_player_crosses_three_nodes_on_one_connection_with_all_that_they_have() {
 
     // A newer tab takes the same avatar over, by any node.
     let mut newer = cluster.nodes[2].join_as("Ann", "Ann");
-    assert_eq!((ann.goodbye(), newer.id()), (Some(Goodbye::Replaced), ann.id()));
+    assert_eq!((ann.disconnect(), newer.id()), (Some(DisconnectReason::Replaced), ann.id()));
     newer.say("/pay");
     newer.until(|it| shown(it) == 5);
     drop(newer);
@@ -62,7 +62,7 @@ fn chat_parties_and_moderation_reach_across_nodes() {
     bob.say("/share");
     bob.say("/p ours");
     ann.until(|ann| shared_data(ann) == "0 2" && ann.chat().contains(&"party Bob: ours".into()));
-    let number = bob.cue("party")["you"].as_u64().unwrap();
+    let number = bob.ui_event("party")["you"].as_u64().unwrap();
     ann.client.send(&ClientMessage::Party(PartyRequest::Remove(number)));
     ann.until(|ann| party(ann) == ["Ann in a"]);
     bob.until(|bob| party(bob) == ["Bob in c"]);
@@ -79,8 +79,8 @@ fn chat_parties_and_moderation_reach_across_nodes() {
     });
     let ban = json!({ "action": "ban", "who": number });
     assert_eq!(one.post_json("admin/act", &[("authorization", &staff)], &ban).0, 200);
-    assert_eq!(bob.goodbye(), Some(Goodbye::Banned));
-    assert_eq!(three.greet_with(hello("Bob", "Bob")).goodbye(), Some(Goodbye::Banned));
+    assert_eq!(bob.disconnect(), Some(DisconnectReason::Banned));
+    assert_eq!(three.greet_with(hello("Bob", "Bob")).disconnect(), Some(DisconnectReason::Banned));
 }
 
 #[test]
@@ -182,7 +182,7 @@ fn a_world_moves_from_sqlite_to_postgres_with_its_players_and_its_owner() {
 
     let after = Server::with("serve", files(), &["--database", &postgres.url()]);
     come_back(&after, "Ann")
-        .until(|ann| shown(ann) == 7 && shared_data(ann) == "7 0" && ann.cue("standing")["role"] == "owner");
+        .until(|ann| shown(ann) == 7 && shared_data(ann) == "7 0" && ann.ui_event("role")["role"] == "owner");
     let link = String::from_utf8(holm(&["invite", "--database", &postgres.url()]).stdout).unwrap();
     assert_eq!(after.redeem("Bob", link.strip_prefix(&format!("http://{}/#invite=", after.address)).unwrap()), 200);
     assert!(after.owner_secret.is_none() && !after.data().join("holm.db").exists());

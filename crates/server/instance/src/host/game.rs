@@ -6,8 +6,8 @@ use std::time::Instant;
 
 use holm_data::Key;
 use holm_documents::{DocumentSession, Notice, Version};
-use holm_protocol::Goodbye;
-use holm_protocol::ServerCue;
+use holm_protocol::DisconnectReason;
+use holm_protocol::ServerUiEvent;
 use holm_script::{Output, Query, Room, Setting};
 use holm_store::{Serial, Store};
 
@@ -88,8 +88,10 @@ impl Game {
     }
 
     /// Gives the room the documents of a player or a party. Returns false if they must be waited for.
-    pub(super) fn acquire_documents(&mut self, keys: &[Key]) -> Result<bool, Goodbye> {
-        let Some(versions) = self.documents.acquire(keys).map_err(|_| Goodbye::Unavailable)? else { return Ok(false) };
+    pub(super) fn acquire_documents(&mut self, keys: &[Key]) -> Result<bool, DisconnectReason> {
+        let Some(versions) = self.documents.acquire(keys).map_err(|_| DisconnectReason::Unavailable)? else {
+            return Ok(false);
+        };
         for (key, version) in versions {
             self.give_document(&key, &version);
         }
@@ -123,7 +125,7 @@ impl Game {
     pub(super) fn watch_store(&mut self, store: &Store) {
         let is_failing = store.health().trouble.is_some();
         if std::mem::replace(&mut self.is_save_failing, is_failing) != is_failing {
-            self.room.map().clients().show_at_once(None, &ServerCue::Saving { is_failing }.into());
+            self.room.map().clients().show_at_once(None, &ServerUiEvent::Saving { is_failing }.into());
         }
     }
 

@@ -5,12 +5,12 @@ use std::time::Instant;
 
 use holm_engine::Handle;
 use holm_net::CloseReason;
-use holm_protocol::{ClientMessage, Goodbye, Input};
+use holm_protocol::{ClientMessage, DisconnectReason, Input};
 
 use super::context::Context;
 use super::game::Game;
 use super::players::Players;
-use super::{chat, cues, party, reconnecting, spawning};
+use super::{chat, party, reconnecting, spawning, ui_events};
 use crate::metrics::MapMetrics;
 
 /// Its lists are kept from tick to tick only for their memory.
@@ -82,7 +82,7 @@ fn read(
             ClientMessage::Inspect(is_on) => {
                 player.is_inspecting = is_on && context.services.settings.is_dev;
                 if player.is_inspecting {
-                    room.map().clients().show_at_once(Some(avatar), &cues::areas(context.map()));
+                    room.map().clients().show_at_once(Some(avatar), &ui_events::areas(context.map()));
                 }
             }
             ClientMessage::Ready(ticket) if !session.loaded.has_ticket(ticket) => {}
@@ -90,7 +90,7 @@ fn read(
                 spawning::depart(context, game, players, index, now)
             }
             ClientMessage::Ready(_) if player.is_behind => player.is_behind = false,
-            ClientMessage::Ready(_) | ClientMessage::Hello(_) => return Err(Some(Goodbye::Malformed)),
+            ClientMessage::Ready(_) | ClientMessage::Hello(_) => return Err(Some(DisconnectReason::Malformed)),
         }
     }
     Ok(())

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use holm_net::CloseReason;
-use holm_protocol::ServerCue;
+use holm_protocol::ServerUiEvent;
 use holm_script::Room;
 use holm_social::{AccountId, Destination, PlayerMessage};
 use holm_world::same_name;
@@ -30,11 +30,11 @@ pub(super) fn handle(
         PlayerMessage::Hear(line) => session.chat.hear(&line),
         PlayerMessage::Notice(text) => session.chat.notify(text),
         PlayerMessage::Invitation { from, .. } if session.chat.permissions().blocked.contains(&from) => {}
-        PlayerMessage::Cue(cue) | PlayerMessage::Invitation { cue, .. } => {
-            room.map().clients().show_at_once(avatar, &cue)
+        PlayerMessage::UiEvent(ui_event) | PlayerMessage::Invitation { ui_event, .. } => {
+            room.map().clients().show_at_once(avatar, &ui_event)
         }
         PlayerMessage::Permissions(permissions) => {
-            room.map().clients().show_at_once(avatar, &ServerCue::Standing { role: permissions.role.name() }.into());
+            room.map().clients().show_at_once(avatar, &ServerUiEvent::Role { role: permissions.role.name() }.into());
             session.chat.set_permissions(permissions);
         }
         PlayerMessage::Disconnect(..) | PlayerMessage::SignOut(_) | PlayerMessage::SignOutUnless(_) => {

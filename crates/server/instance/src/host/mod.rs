@@ -5,7 +5,6 @@
 
 mod chat;
 mod context;
-mod cues;
 mod game;
 mod input;
 mod messages;
@@ -17,6 +16,7 @@ mod reconnecting;
 mod snapshots;
 mod spawning;
 mod travel;
+mod ui_events;
 
 use std::io;
 use std::ops::ControlFlow;
@@ -28,7 +28,7 @@ use std::time::{Duration, Instant};
 
 use holm_engine::{Map, PartyId};
 use holm_net::CloseReason;
-use holm_protocol::Goodbye;
+use holm_protocol::DisconnectReason;
 use holm_script::Output;
 use holm_social::AccountId;
 use holm_world::Instances;
@@ -39,8 +39,8 @@ use self::input::InputReader;
 use self::places::PlaceSaver;
 use self::players::Players;
 use self::snapshots::SnapshotSender;
-use crate::governor::Governor;
 use crate::instances::{Instance, InstanceMessage};
+use crate::load_shedding::LoadShedder;
 use crate::metrics::MapMetrics;
 use crate::services::{LobbyMessage, Services};
 
@@ -73,7 +73,7 @@ pub struct Host {
     input: InputReader,
     snapshots: SnapshotSender,
     places: PlaceSaver,
-    governor: Governor,
+    load_shedder: LoadShedder,
     metrics: MapMetrics,
     life: Lifecycle,
 }
@@ -109,9 +109,9 @@ impl Host {
             life.crashes = vec![now; MOST_CRASHES];
             Game::without_script(&context)
         });
-        let (governor, (input, snapshots, places, metrics)) =
-            (Governor::of(&context.map().def.level), Default::default());
-        Self { context, game, players, input, snapshots, places, governor, metrics, life }
+        let (load_shedder, (input, snapshots, places, metrics)) =
+            (LoadShedder::of(&context.map().def.level), Default::default());
+        Self { context, game, players, input, snapshots, places, load_shedder, metrics, life }
     }
 
     pub fn run(mut self, inbox: &Receiver<InstanceMessage>) -> io::Result<()> {
@@ -135,7 +135,7 @@ impl Host {
                 self.govern(now.elapsed().as_secs_f64(), sending_began.elapsed().as_secs_f64());
             }
             if sending_began.is_some() || self.is_busy(now) {
-                due += Duration::from_secs_f64(self.governor.period());
+                due += Duration::from_secs_f64(self.load_shedder.period());
             }
             self.publish_metrics();
         }
@@ -189,7 +189,7 @@ impl Host {
         self.handle_outputs(now);
         let Self { context, game, players, metrics, .. } = self;
         let sending_began = Instant::now();
-        for (index, reason) in self.snapshots.send_due(context, game, players, metrics, self.governor.pace(), now) {
+        for (index, reason) in self.snapshots.send_due(context, game, players, metrics, self.load_shedder.pace(), now) {
             reconnecting::lose(context, game, players, index, reason, now);
         }
         self.places.save_some(context, &game.room, players, now);
@@ -245,10 +245,10 @@ impl Host {
         let services = &context.services;
         let (index, result) = match message {
             InstanceMessage::Arrival(arrival) if life.has_given_up() => {
-                return arrival.0.end(Some(Goodbye::Crashed), &services.social);
+                return arrival.0.end(Some(DisconnectReason::Crashed), &services.social);
             }
             InstanceMessage::Arrival(arrival) if life.stopping_since.is_some() => {
-                return arrival.0.end(Some(Goodbye::Stopping), &services.social);
+                return arrival.0.end(Some(DisconnectReason::Stopping), &services.social);
             }
             InstanceMessage::Arrival(arrival) => {
                 let Some(index) = spawning::add_player(context, game, players, *arrival, now) else { return };
@@ -266,7 +266,7 @@ impl Host {
                 Some(index) => (index, messages::handle(context, game, players, index, message, now)),
                 None => return services.social.directory.send(id, message),
             },
-            InstanceMessage::Cue(cue) => return game.room.map().clients().show_at_once(None, &cue),
+            InstanceMessage::UiEvent(ui_event) => return game.room.map().clients().show_at_once(None, &ui_event),
             InstanceMessage::ListPositions(answer) => return drop(answer.send(players.positions(&game.room.map()))),
             InstanceMessage::Reload if Arc::ptr_eq(&context.world, &services.world.current()) => return,
             InstanceMessage::Reload => return spawning::begin_reload(context, game, players, now),
@@ -275,7 +275,7 @@ impl Host {
             InstanceMessage::Stop => {
                 life.stopping_since.get_or_insert(now);
                 for index in 0..players.span() {
-                    spawning::end(context, game, players, index, Some(Goodbye::Stopping), now);
+                    spawning::end(context, game, players, index, Some(DisconnectReason::Stopping), now);
                 }
                 return;
             }
@@ -326,7 +326,7 @@ impl Host {
         self.context.world = self.context.services.world.current();
         self.context.instance.is_locked.store(false, Relaxed);
         self.game = Game::open(&self.context, now);
-        self.governor = Governor::of(&self.context.map().def.level);
+        self.load_shedder = LoadShedder::of(&self.context.map().def.level);
         self.players.forget_avatars();
     }
 
@@ -391,7 +391,7 @@ impl Host {
     fn give_up(&mut self) {
         for index in 0..self.players.span() {
             if let Some(player) = self.players.remove(index) {
-                player.session.end(Some(Goodbye::Crashed), &self.context.services.social);
+                player.session.end(Some(DisconnectReason::Crashed), &self.context.services.social);
             }
         }
         self.context.instance.send(InstanceMessage::Vacated);
@@ -401,10 +401,10 @@ impl Host {
         let room = &mut self.game.room;
         self.metrics.count_tick(busy_seconds);
         self.metrics.ball_steps += room.map().queries().projectile_count() as u64;
-        if self.governor.observe(busy_seconds, sending_seconds) {
-            let (pace, players) = (self.governor.pace(), room.map().queries().player_count());
+        if self.load_shedder.observe(busy_seconds, sending_seconds) {
+            let (pace, players) = (self.load_shedder.pace(), room.map().queries().player_count());
             room.set_pace(pace);
-            if self.governor.is_normal() {
+            if self.load_shedder.is_normal() {
                 tracing::info!(players, "no longer overloaded");
             } else {
                 let snapshots_per_second = self.snapshot_rate().round();
@@ -414,7 +414,7 @@ impl Host {
     }
 
     fn snapshot_rate(&self) -> f64 {
-        1.0 / (self.governor.period() * f64::from(self.governor.pace().ticks_per_snapshot))
+        1.0 / (self.load_shedder.period() * f64::from(self.load_shedder.pace().ticks_per_snapshot))
     }
 
     fn publish_metrics(&mut self) {
@@ -425,7 +425,7 @@ impl Host {
         metrics.entities = map.queries().entity_count();
         metrics.awake_animals = if self.players.is_empty() { 0 } else { map.queries().awake_count() };
         metrics.snapshot_rate = snapshot_rate;
-        metrics.time_scale = f64::from(self.governor.pace().time_percent) / 100.0;
+        metrics.time_scale = f64::from(self.load_shedder.pace().time_percent) / 100.0;
         metrics.script_failures = self.context.script_failures.get();
         self.context.instance.metrics.lock().clone_from(metrics);
     }

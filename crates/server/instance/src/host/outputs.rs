@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use holm_data::Scope;
-use holm_protocol::ServerCue;
+use holm_protocol::ServerUiEvent;
 use holm_script::{Output, Room};
 use holm_social::AccountId;
 
@@ -38,7 +38,7 @@ pub(super) fn settle(context: &Context, game: &mut Game, players: &mut Players, 
 
 fn note_progress(context: &Context, room: &Room, player: &mut Player, now: Instant) {
     if !std::mem::replace(&mut player.session.progress.has_saved_data, true) {
-        room.map().clients().show_at_once(Some(player.avatar), &ServerCue::Progress.into());
+        room.map().clients().show_at_once(Some(player.avatar), &ServerUiEvent::Progress.into());
         places::save(context, room, player, now);
     }
 }
@@ -52,7 +52,10 @@ fn handle(context: &Context, game: &mut Game, output: Output, now: Instant) {
         Output::Failure(failure) => {
             script_failures.update(|count| count + 1);
             if services.script_log.lock().fail(&instance.map, &failure, now) && services.settings.is_dev {
-                game.room.map().clients().show_at_once(None, &ServerCue::Failure { text: failure.to_string() }.into());
+                game.room
+                    .map()
+                    .clients()
+                    .show_at_once(None, &ServerUiEvent::Failure { text: failure.to_string() }.into());
             }
         }
         Output::Behind { dropped } => {

@@ -7,14 +7,14 @@ use holm_accounts::{Refusal, party_links};
 use holm_data::Key;
 use holm_net::CloseReason;
 use holm_protocol::PartyRequest;
-use holm_protocol::ServerCue;
-use holm_script::{PartyFacts, PartyMember, Room};
+use holm_protocol::ServerUiEvent;
+use holm_script::{PartyMember, PartyState, Room};
 use holm_social::{AccountId, PartyLink, PartyView, PlayerMessage, names};
 
 use super::context::Context;
 use super::game::Game;
 use super::players::{Player, Players, Purpose};
-use super::{cues, places, travel};
+use super::{places, travel, ui_events};
 use crate::placement::MapChoice;
 use crate::services::Services;
 use crate::transfer::SpawnPoint;
@@ -62,7 +62,7 @@ fn invite(context: &Context, player: &mut Player, typed: &str, now: Instant) {
                 guest.id,
                 PlayerMessage::Invitation {
                     from: me,
-                    cue: ServerCue::Invitation { from: own.name, code: own.code }.into(),
+                    ui_event: ServerUiEvent::Invitation { from: own.name, code: own.code }.into(),
                 },
             );
             player.notify(format!("You have invited {}.", guest.name));
@@ -106,7 +106,7 @@ pub(super) fn review(
         return Ok(());
     }
     let (room, party) = (&mut game.room, facts_of(&view));
-    room.map().clients().show_at_once(Some(player.avatar), &cues::party(id, &view, context.world.party_size));
+    room.map().clients().show_at_once(Some(player.avatar), &ui_events::party(id, &view, context.world.party_size));
     if (party.id, &party.members) != (player.party.id, &player.party.members) {
         room.set_party(player.avatar, &party);
     }
@@ -121,7 +121,7 @@ pub(super) fn review(
 }
 
 /// What a script is told.
-pub(super) fn facts_of(party: &PartyView) -> PartyFacts {
+pub(super) fn facts_of(party: &PartyView) -> PartyState {
     let members = party.members.iter().map(|it| PartyMember { account: it.id.to_string(), name: it.name.clone() });
-    PartyFacts { id: party.id, members: members.collect() }
+    PartyState { id: party.id, members: members.collect() }
 }

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use holm_script::Room;
-use holm_store::{Batch, Place, Time};
+use holm_store::{Batch, LastPlace, Time};
 
 use super::context::Context;
 use super::players::{Player, Players};
@@ -47,7 +47,7 @@ pub(super) fn save(context: &Context, room: &Room, player: &mut Player, now: Ins
 fn add_if_changed(context: &Context, room: &Room, player: &mut Player, batch: &mut Batch, now: Instant) {
     let map = room.map();
     let Some(facts) = map.entity(player.avatar) else { return };
-    let place = Place {
+    let place = LastPlace {
         map: context.instance.map.clone(),
         position: facts.body.position.to_array(),
         yaw: facts.body.yaw().radians().to_degrees(),

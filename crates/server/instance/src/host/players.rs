@@ -6,9 +6,9 @@ use std::time::Instant;
 
 use holm_engine::{Handle, Map};
 use holm_net::{Connection, ConnectionSet};
-use holm_script::PartyFacts;
+use holm_script::PartyState;
 use holm_social::AccountId;
-use holm_store::Place;
+use holm_store::LastPlace;
 
 use crate::instances::{LocalReservation, PlayerPosition};
 use crate::placement::MapChoice;
@@ -36,10 +36,10 @@ pub(super) struct Player {
     pub(super) is_inspecting: bool,
     pub(super) was_ever_skipped: bool,
     /// As the script was last told it.
-    pub(super) party: Box<PartyFacts>,
+    pub(super) party: Box<PartyState>,
     /// The code in their link to that party.
     pub(super) party_code: String,
-    pub(super) saved_place: Box<Place>,
+    pub(super) saved_place: Box<LastPlace>,
     pub(super) arrived_at: Instant,
     /// When their link was lost, while they are waited for.
     pub(super) lost_at: Option<Instant>,

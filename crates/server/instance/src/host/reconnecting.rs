@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use holm_net::{CloseReason, NoLink};
-use holm_protocol::{Goodbye, Hello};
+use holm_protocol::{DisconnectReason, Hello};
 
 use super::context::Context;
 use super::game::Game;
@@ -37,8 +37,8 @@ pub(super) fn lose(
     reason: CloseReason,
     now: Instant,
 ) {
-    let is_accident =
-        matches!(reason, None | Some(Goodbye::Silent | Goodbye::TooSlow)) && is_worth_waiting_for(players, index, now);
+    let is_accident = matches!(reason, None | Some(DisconnectReason::Silent | DisconnectReason::TooSlow))
+        && is_worth_waiting_for(players, index, now);
     let Some(player) = players.get(index).filter(|player| is_accident && player.lost_at.is_none()) else {
         return spawning::end(context, game, players, index, reason, now);
     };
@@ -66,15 +66,15 @@ pub(super) fn reconnect(
 ) -> Result<(), CloseReason> {
     let Some(player) = players.get(index) else { return Ok(()) };
     if join.hello.is_resuming && join.hello.tab != player.session.identity.tab && player.lost_at.is_none() {
-        join.refuse(Goodbye::Replaced);
+        join.refuse(DisconnectReason::Replaced);
         return Ok(());
     } else if asks_for_change(&join.hello, &player.session.identity) {
-        spawning::end(context, game, players, index, Some(Goodbye::Replaced), now);
+        spawning::end(context, game, players, index, Some(DisconnectReason::Replaced), now);
         context.services.lobby.send(LobbyMessage::Again(join));
         return Ok(());
     }
     let (JoinRequest { connection: newer, hello, .. }, session) = (*join, &mut player.session);
-    session.connection.hang_up(Some(Goodbye::Replaced));
+    session.connection.hang_up(Some(DisconnectReason::Replaced));
     let link = session.connection.take_over(newer, now);
     context.directory().set_token(session.identity.id, token.clone());
     (session.identity.token, session.identity.tab) = (token, hello.tab);
@@ -83,7 +83,7 @@ pub(super) fn reconnect(
         pending_spawn.is_loading = true;
     }
     game.room.resume(player.avatar);
-    spawning::show_server_cues(context, game, player);
+    spawning::show_server_ui_events(context, game, player);
     players.connections().replace_link(index, link);
     let Some(player) = players.get(index) else { return Ok(()) };
     match &player.transfer {

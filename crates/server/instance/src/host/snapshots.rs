@@ -8,9 +8,9 @@ use holm_protocol::Pace;
 use holm_social::ChatLog;
 
 use super::context::Context;
-use super::cues;
 use super::game::Game;
 use super::players::{Player, Players};
+use super::ui_events;
 use crate::metrics::MapMetrics;
 
 /// The overlay is sent paths once in this many ticks.
@@ -46,7 +46,7 @@ impl SnapshotSender {
             let Some(index) = players.index_of_avatar(self.due[position]) else { continue };
             let Some(player) = players.get(index).filter(|player| !player.is_behind) else { continue };
             if player.is_inspecting && is_inspection_due {
-                let paths = cues::paths(&map, player.avatar);
+                let paths = ui_events::paths(&map, player.avatar);
                 map.clients().show_at_once(Some(player.avatar), &paths);
             }
             if let Err(reason) = self.compose(&mut map, index, player, metrics, now) {

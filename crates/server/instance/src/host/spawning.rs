@@ -4,15 +4,15 @@ use std::time::Instant;
 
 use holm_data::Key;
 use holm_net::CloseReason;
-use holm_protocol::Goodbye;
-use holm_protocol::ServerCue;
-use holm_script::Newcomer;
+use holm_protocol::DisconnectReason;
+use holm_protocol::ServerUiEvent;
+use holm_script::JoiningPlayer;
 use holm_world::same_name;
 
 use super::context::Context;
 use super::game::Game;
 use super::players::{PendingSpawn, Player, Players};
-use super::{cues, outputs, party, places, travel};
+use super::{outputs, party, places, travel, ui_events};
 use crate::instances::LocalReservation;
 use crate::services::Services;
 use crate::session::{Identity, Session};
@@ -30,7 +30,7 @@ pub(super) fn add_player(
     session.chat.enter(&social.chat, session.identity.id, &session.identity.name);
     let was_asleep = players.is_empty();
     let added = players.add(Player::new(session, reservation, spawn_point, now));
-    let index = added.map_err(|refused| refused.session.end(Some(Goodbye::Full), social)).ok()?;
+    let index = added.map_err(|refused| refused.session.end(Some(DisconnectReason::Full), social)).ok()?;
     if was_asleep {
         game.room.set_date(clock.date_ms(now));
     }
@@ -61,14 +61,14 @@ pub(super) fn spawn_avatar(
     let (name, health, party) = (name.clone(), player.session.progress.health, party::facts_of(&view));
     let at = travel::region_of(context, &mut game.room, players, &spawn_point);
     players.connections().wake(index);
-    let newcomer = Newcomer { name, account: id.to_string(), party: party.clone(), at, health, look, tint };
-    players.set_avatar(index, game.room.join(newcomer).map_err(|_| Goodbye::Full)?);
+    let newcomer = JoiningPlayer { name, account: id.to_string(), party: party.clone(), at, health, look, tint };
+    players.set_avatar(index, game.room.join(newcomer).map_err(|_| DisconnectReason::Full)?);
 
     let (Some(player), map) = (players.get(index), context.map()) else { return Ok(()) };
     (*player.party, player.party_code, player.is_placed) = (party, view.code, false);
     let must_load = is_reload || player.lost_at.is_some() || !player.session.loaded.is(map);
     player.is_behind = must_load || is_loading;
-    show_server_cues(context, game, player);
+    show_server_ui_events(context, game, player);
     places::save(context, &game.room, player, now);
     if player.transfer.is_some() {
         Ok(())
@@ -83,17 +83,17 @@ pub(super) fn spawn_avatar(
 }
 
 /// Shows all that the server itself keeps on a page.
-pub(super) fn show_server_cues(context: &Context, game: &Game, player: &Player) {
+pub(super) fn show_server_ui_events(context: &Context, game: &Game, player: &Player) {
     let (services, session) = (&context.services, &player.session);
     let shown = [
-        Some(cues::party(player.id(), &context.directory().party_of(player.id()), context.world.party_size)),
-        Some(ServerCue::Standing { role: session.chat.permissions().role.name() }.into()),
-        session.progress.has_saved_data.then(|| ServerCue::Progress.into()),
-        services.settings.is_dev.then(|| services.script_log.lock().problems_cue()),
-        game.is_save_failing.then(|| ServerCue::Saving { is_failing: true }.into()),
+        Some(ui_events::party(player.id(), &context.directory().party_of(player.id()), context.world.party_size)),
+        Some(ServerUiEvent::Role { role: session.chat.permissions().role.name() }.into()),
+        session.progress.has_saved_data.then(|| ServerUiEvent::Progress.into()),
+        services.settings.is_dev.then(|| services.script_log.lock().problems_ui_event()),
+        game.is_save_failing.then(|| ServerUiEvent::Saving { is_failing: true }.into()),
     ];
-    for cue in shown.iter().flatten() {
-        game.room.map().clients().show_at_once(Some(player.avatar), cue);
+    for ui_event in shown.iter().flatten() {
+        game.room.map().clients().show_at_once(Some(player.avatar), ui_event);
     }
 }
 

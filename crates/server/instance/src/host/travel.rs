@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use glam::Vec3Swizzles;
 use holm_engine::{Handle, Portal, Region};
 use holm_net::CloseReason;
-use holm_protocol::Goodbye;
+use holm_protocol::DisconnectReason;
 use holm_script::Room;
 use holm_social::PlayerMessage;
 use holm_world::same_name;
@@ -16,7 +16,9 @@ use holm_world::same_name;
 use super::context::Context;
 use super::players::{Player, Players, Purpose, Search};
 use crate::instances::InstanceMessage;
-use crate::placement::{CANNOT_START, Found, Goal, MapChoice, NO_ROOM_WITH_FRIEND, PlacementError, PlacementRequest};
+use crate::placement::{
+    CANNOT_START, Found, MapChoice, NO_ROOM_WITH_FRIEND, PlacementError, PlacementGoal, PlacementRequest,
+};
 use crate::transfer::{SpawnPoint, Transfer};
 
 /// How near to a friend someone appears, in metres.
@@ -67,7 +69,7 @@ pub(super) fn send_to_map(
     // A script that sends someone again and again must not keep them loading for ever.
     match (&mut player.search, &mut player.transfer) {
         (Some(search), _) if search.choice.goal == choice.goal => search.choice = choice,
-        (None, Some(transfer)) if Goal::Map(transfer.map.clone()) == choice.goal => {
+        (None, Some(transfer)) if PlacementGoal::Map(transfer.map.clone()) == choice.goal => {
             transfer.spawn_point = choice.spawn_point
         }
         _ => return begin_search(context, room, player, choice, Purpose::Travel, now),
@@ -82,7 +84,7 @@ pub(super) fn migrate(
     now: Instant,
 ) -> Result<(), CloseReason> {
     if player.lost_at.is_some() {
-        return Err(Some(Goodbye::Stopping));
+        return Err(Some(DisconnectReason::Stopping));
     } else if player.search.is_some() || player.transfer.is_some() {
         return Ok(());
     }
@@ -126,11 +128,11 @@ pub(super) fn end_search(
             transfer.spawn_point = spawn_point;
             return begin_transfer(context, room, player, transfer, false);
         }
-        (Err(_), Purpose::Migrate, _) => return Err(Some(Goodbye::Stopping)),
+        (Err(_), Purpose::Migrate, _) => return Err(Some(DisconnectReason::Stopping)),
         (Err(why), Purpose::Travel, _) if is_stranded => {
             return Err(Some(why.turn_away(&mut player.session.connection)));
         }
-        (Err(PlacementError::Full), Purpose::Travel, Goal::Map(map)) => {
+        (Err(PlacementError::Full), Purpose::Travel, PlacementGoal::Map(map)) => {
             player.notify(format!("There is no room in {map} just now."))
         }
         (Err(PlacementError::Full), Purpose::Friend, _) => player.notify(NO_ROOM_WITH_FRIEND),
@@ -156,7 +158,7 @@ fn begin_transfer(
 ) -> Result<(), CloseReason> {
     if player.session.identity.stays_in_map && transfer.map != context.instance.map {
         player.notify("Your client can show only this map.");
-        return if player.is_behind { Err(Some(Goodbye::NoSuchMap)) } else { Ok(()) };
+        return if player.is_behind { Err(Some(DisconnectReason::NoSuchMap)) } else { Ok(()) };
     }
     player.session.load(context.world.map_or_start(&transfer.map), is_reload)?;
     room.set_departing(player.avatar);

@@ -112,7 +112,7 @@ pub(super) struct Input {
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Act {
-    pub(super) deed: Deed,
+    pub(super) kind: ActKind,
     pub(super) tick: u32,
     pub(super) lag: u16,
     pub(super) yaw: u16,
@@ -120,7 +120,7 @@ pub(super) struct Act {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) enum Deed {
+pub(super) enum ActKind {
     Action(u8),
     Interact(u32),
     Fire,

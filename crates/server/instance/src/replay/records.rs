@@ -2,8 +2,8 @@
 
 use holm_data::{Key, Patch, Value};
 use holm_engine::{Handle, PartyId, Region};
-use holm_protocol::{Act, Deed, EntityId, Input, Pace, Tick, View};
-use holm_script::{Entry, Newcomer, PartyFacts, PartyMember};
+use holm_protocol::{Act, ActKind, EntityId, Input, Pace, Tick, View};
+use holm_script::{Entry, JoiningPlayer, PartyMember, PartyState};
 use holm_sim::{Angle, Controls};
 
 use super::format;
@@ -18,7 +18,7 @@ impl From<Entry> for Record {
             Entry::Act(player, act) => Self::Act(player.into(), act.into()),
             Entry::Digest(digest) => Self::Digest(digest),
             Entry::Join(newcomer) => {
-                let Newcomer { name, account, party, at, health, look, tint } = *newcomer;
+                let JoiningPlayer { name, account, party, at, health, look, tint } = *newcomer;
                 Self::Join {
                     name,
                     account,
@@ -65,7 +65,7 @@ impl Record {
             Self::Digest(digest) => Entry::Digest(digest),
             Self::Join { name, account, party, look: Arrival { at, health, look, tint } } => {
                 let (party, at) = (party.into(), at.map(Into::into));
-                Entry::Join(Newcomer { name, account, party, at, health, look, tint }.into())
+                Entry::Join(JoiningPlayer { name, account, party, at, health, look, tint }.into())
             }
             Self::Leave(player) => Entry::Leave(player.into()),
             Self::Disconnect(player) => Entry::Disconnect(player.into()),
@@ -74,7 +74,7 @@ impl Record {
             Self::Put(player, region) => Entry::Put(player.into(), region.into()),
             Self::Fit(region) => Entry::Fit(region.into()),
             Self::Emote(player, clip) => Entry::Emote(player.into(), clip),
-            Self::Party(player, party) => Entry::Party(player.into(), PartyFacts::from(party).into()),
+            Self::Party(player, party) => Entry::Party(player.into(), PartyState::from(party).into()),
             Self::Document { key: text, patch } => Entry::Document(key(&text), serde_json::from_str(&patch).ok()?),
             Self::Lend(text, is_lent) => Entry::Lend(key(&text), is_lent),
             Self::Commit(keys) => Entry::Commit(keys.iter().map(|text| key(text)).collect()),
@@ -101,7 +101,7 @@ impl Record {
                 return Some(entries);
             }
             Self::PartyV1(player, id, facts) => {
-                let party = PartyFacts::from(Party { id, members: facts.members });
+                let party = PartyState::from(Party { id, members: facts.members });
                 return Some(vec![
                     whole(Key::party(id), &facts.document.json)?,
                     Entry::Party(player.into(), party.into()),
@@ -177,24 +177,24 @@ impl From<format::Input> for Input {
 }
 
 impl From<Act> for format::Act {
-    fn from(Act { deed, tick, lag, yaw, pitch }: Act) -> Self {
-        let deed = match deed {
-            Deed::Action(action) => format::Deed::Action(action),
-            Deed::Interact(EntityId(id)) => format::Deed::Interact(id),
-            Deed::Fire => format::Deed::Fire,
+    fn from(Act { kind, tick, lag, yaw, pitch }: Act) -> Self {
+        let kind = match kind {
+            ActKind::Action(action) => format::ActKind::Action(action),
+            ActKind::Interact(EntityId(id)) => format::ActKind::Interact(id),
+            ActKind::Fire => format::ActKind::Fire,
         };
-        Self { deed, tick: tick.0, lag, yaw: yaw.0, pitch: pitch.0 }
+        Self { kind, tick: tick.0, lag, yaw: yaw.0, pitch: pitch.0 }
     }
 }
 
 impl From<format::Act> for Act {
-    fn from(format::Act { deed, tick, lag, yaw, pitch }: format::Act) -> Self {
-        let deed = match deed {
-            format::Deed::Action(action) => Deed::Action(action),
-            format::Deed::Interact(id) => Deed::Interact(EntityId(id)),
-            format::Deed::Fire => Deed::Fire,
+    fn from(format::Act { kind, tick, lag, yaw, pitch }: format::Act) -> Self {
+        let kind = match kind {
+            format::ActKind::Action(action) => ActKind::Action(action),
+            format::ActKind::Interact(id) => ActKind::Interact(EntityId(id)),
+            format::ActKind::Fire => ActKind::Fire,
         };
-        Self { deed, tick: Tick(tick), lag, yaw: Angle(yaw), pitch: Angle(pitch) }
+        Self { kind, tick: Tick(tick), lag, yaw: Angle(yaw), pitch: Angle(pitch) }
     }
 }
 
@@ -210,13 +210,13 @@ impl From<format::Region> for Region {
     }
 }
 
-impl From<PartyFacts> for Party {
-    fn from(PartyFacts { id, members }: PartyFacts) -> Self {
+impl From<PartyState> for Party {
+    fn from(PartyState { id, members }: PartyState) -> Self {
         Self { id: id.0, members: members.into_iter().map(|member| (member.account, member.name)).collect() }
     }
 }
 
-impl From<Party> for PartyFacts {
+impl From<Party> for PartyState {
     fn from(Party { id, members }: Party) -> Self {
         Self {
             id: PartyId(id),

@@ -17,7 +17,7 @@ pub(crate) use self::session::Session;
 use crate::backend::{Backend, Commit};
 use crate::founders::Parties;
 use crate::queue::{Change, Changes};
-use crate::{Error, NodeId, Place, Score, Table, Time};
+use crate::{Error, LastPlace, NodeId, Score, Table, Time};
 
 /// A released migration is never changed. Each sets `version` in `holm.cluster`.
 const MIGRATIONS: &[&str] =
@@ -152,7 +152,7 @@ fn find_founders(session: &mut Session) -> Result<(), Error> {
             for row in rows {
                 let key = text(row.get(0));
                 let Ok(number) = key.strip_prefix("party ").unwrap_or(&key).parse() else { continue };
-                let place = row.get::<_, Option<&str>>(1).and_then(|json| serde_json::from_str::<Place>(json).ok());
+                let place = row.get::<_, Option<&str>>(1).and_then(|json| serde_json::from_str::<LastPlace>(json).ok());
                 match kind {
                     "accounts" => _ = parties.accounts.insert(number),
                     "places" => parties.last.extend(place.map(|place| (number, place.party))),

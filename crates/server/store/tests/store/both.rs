@@ -118,13 +118,15 @@ fn what_expires_goes_with_all_that_is_its(home: Home) {
     for (account, expires) in [(1, Some(100)), (2, Some(300)), (3, None)] {
         let mut batch = Batch::default().with(account, &Account { expires, ..Account::default() });
         batch.put_text(PLAYER_DATA, account, "{}".into());
-        store.write(batch.with(account, &Place::default()).with(account, &Token { account, epoch: 0, expires: None }));
+        store.write(
+            batch.with(account, &LastPlace::default()).with(account, &Token { account, epoch: 0, expires: None }),
+        );
     }
     assert_eq!(store.get::<Account>(1, 200).unwrap(), None);
     store.commit().and_then(|()| store.sweep(200)).unwrap();
     let counts = [
         store.list::<Account>(9, 0).unwrap().len(),
-        store.list::<Place>(9, 0).unwrap().len(),
+        store.list::<LastPlace>(9, 0).unwrap().len(),
         store.list::<Token>(9, 0).unwrap().len(),
     ];
     assert_eq!(counts, [2; 3]);
@@ -158,8 +160,10 @@ fn fill(store: &Store) -> u64 {
         batch.put_text(table, "homes/名", "{}".into());
     }
     batch.put_text(SCORES, "laps/all/1", score("laps/all", 1.5, 0));
-    let batch =
-        batch.with(1, &Account::default()).with(1, &Token { account: 1, epoch: 0, expires }).with(1, &Place::default());
+    let batch = batch
+        .with(1, &Account::default())
+        .with(1, &Token { account: 1, epoch: 0, expires })
+        .with(1, &LastPlace::default());
     let batch =
         batch.with("\0", &Name { account: 1 }).with(1, &Subject { account: 1 }).with(1, &Staff { role: Role::Owner });
     store.write(

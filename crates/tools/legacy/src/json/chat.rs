@@ -6,12 +6,12 @@ use std::net::IpAddr;
 use std::rc::{Rc, Weak};
 use std::time::{Duration, SystemTime};
 
-use holm_protocol::{Channel, ChatLine, Goodbye};
+use holm_protocol::{Channel, ChatLine, DisconnectReason};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Guest, Street};
-use crate::socket::{Parting, Socket};
+use super::{Guest, JsonState};
+use crate::socket::{CloseCause, Socket};
 
 const TURN: Duration = Duration::from_millis(25);
 const MOST_ID_BYTES: usize = 64;
@@ -29,8 +29,8 @@ pub struct ChatRequest {
     content: String,
 }
 
-struct Talk {
-    street: Rc<Street>,
+struct ChatClient {
+    json_state: Rc<JsonState>,
     address: IpAddr,
     guest: Weak<RefCell<Guest>>,
     /// For a client that is not on the map's port: its own player, and the id that it brought.
@@ -38,19 +38,19 @@ struct Talk {
     place: Option<u64>,
 }
 
-pub(crate) async fn chat(mut socket: Socket, street: Rc<Street>) {
-    let talk = Talk { street, address: socket.address, guest: Weak::new(), own: None, place: None };
-    let Err(parting) = talk.converse(&mut socket).await;
-    socket.close(parting).await;
+pub(crate) async fn chat(mut socket: Socket, json_state: Rc<JsonState>) {
+    let chat_client = ChatClient { json_state, address: socket.address, guest: Weak::new(), own: None, place: None };
+    let Err(cause) = chat_client.converse(&mut socket).await;
+    socket.close(cause).await;
 }
 
-impl Talk {
-    async fn converse(mut self, socket: &mut Socket) -> Result<Infallible, Parting> {
+impl ChatClient {
+    async fn converse(mut self, socket: &mut Socket) -> Result<Infallible, CloseCause> {
         let mut turns = tokio::time::interval(TURN);
-        self.street.endpoint.read_chat(&mut self.place);
+        self.json_state.endpoint.read_chat(&mut self.place);
         loop {
             let lines = tokio::select! {
-                text = socket.receive() => self.say(serde_json::from_str(&text?).map_err(|_| Goodbye::Malformed)?)?,
+                text = socket.receive() => self.say(serde_json::from_str(&text?).map_err(|_| DisconnectReason::Malformed)?)?,
                 _ = turns.tick() => self.listen()?,
             };
             socket.send(lines.into_iter().filter_map(|line| self.write(line))).await?;
@@ -61,7 +61,7 @@ impl Talk {
     fn say(
         &mut self,
         ChatRequest { channel, player_name, player_id, content }: ChatRequest,
-    ) -> Result<Vec<ChatLine>, Parting> {
+    ) -> Result<Vec<ChatLine>, CloseCause> {
         let id =
             player_id.as_str().map(Into::into).or(player_id.as_number().map(ToString::to_string)).unwrap_or_default();
         let Some(guest) = self.identify(id, player_name.unwrap_or_default())? else {
@@ -76,14 +76,14 @@ impl Talk {
     }
 
     /// Every client knows every id, so an id is believed only from its player's address, and from one socket.
-    fn identify(&mut self, id: String, name: String) -> Result<Option<Rc<RefCell<Guest>>>, Parting> {
+    fn identify(&mut self, id: String, name: String) -> Result<Option<Rc<RefCell<Guest>>>, CloseCause> {
         if let Some(guest) = self.guest.upgrade() {
             return Ok(Some(guest));
         }
-        let guest = match self.street.find(&id) {
+        let guest = match self.json_state.find(&id) {
             Some(guest) if guest.borrow().address == self.address && !guest.borrow().has_chat => guest,
-            None if !self.street.has_issued(&id) && id.len() <= MOST_ID_BYTES => {
-                let guest = self.street.enrol(Guest::new(&self.street, self.address, name)?);
+            None if !self.json_state.has_issued(&id) && id.len() <= MOST_ID_BYTES => {
+                let guest = self.json_state.enrol(Guest::new(&self.json_state, self.address, name)?);
                 guest.borrow_mut().wants_to_enter = true;
                 Rc::clone(&self.own.insert((guest, id)).0)
             }
@@ -93,13 +93,13 @@ impl Talk {
         Ok(Some(guest))
     }
 
-    fn listen(&mut self) -> Result<Vec<ChatLine>, Parting> {
+    fn listen(&mut self) -> Result<Vec<ChatLine>, CloseCause> {
         if let Some((guest, id)) = &self.own {
             guest.borrow_mut().pump()?;
             let name = guest.borrow().name.clone().filter(|_| !id.is_empty());
-            self.street.own_ids.borrow_mut().extend(name.map(|name| (name, id.clone())));
+            self.json_state.own_ids.borrow_mut().extend(name.map(|name| (name, id.clone())));
         }
-        let mut lines = self.street.endpoint.read_chat(&mut self.place);
+        let mut lines = self.json_state.endpoint.read_chat(&mut self.place);
         lines.retain(|line| matches!(line, ChatLine::Said { .. }));
         if let Some(guest) = self.guest.upgrade() {
             lines.extend(guest.borrow_mut().heard.drain(..));
@@ -111,12 +111,12 @@ impl Talk {
         let (channel, name, id, text) = match line {
             ChatLine::Said { channel: Channel::Sent, name, text, .. } => {
                 let own = self.guest.upgrade()?.borrow().name.clone()?;
-                (WHISPER, own.clone(), self.street.id_of(&own), format!("→ {name}: {text}"))
+                (WHISPER, own.clone(), self.json_state.id_of(&own), format!("→ {name}: {text}"))
             }
             ChatLine::Said { channel, name, text, .. } => {
                 let number =
                     [Channel::Party, Channel::Private].iter().position(|it| *it == channel).map_or(0, |it| it + 1);
-                (number, name.clone(), self.street.id_of(&name), text)
+                (number, name.clone(), self.json_state.id_of(&name), text)
             }
             // No player can have an empty name.
             ChatLine::Notice { text } => (WHISPER, String::new(), String::new(), text),
@@ -129,14 +129,14 @@ impl Talk {
     }
 }
 
-impl Drop for Talk {
+impl Drop for ChatClient {
     fn drop(&mut self) {
         if let Some(guest) = self.guest.upgrade() {
             guest.borrow_mut().has_chat = false;
         }
         let name = self.own.as_ref().and_then(|(guest, _)| guest.borrow().name.clone());
         if let Some(name) = name {
-            _ = self.street.own_ids.borrow_mut().remove(&name);
+            _ = self.json_state.own_ids.borrow_mut().remove(&name);
         }
     }
 }

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use holm_client::{Client, Event};
-use holm_protocol::{Channel, ChatLine, ClientMessage, Goodbye, Hello};
+use holm_protocol::{Channel, ChatLine, ClientMessage, DisconnectReason, Hello};
 use holm_server::{Endpoint, Pipe};
 
-use super::Street;
-use crate::socket::Parting;
+use super::JsonState;
+use crate::socket::CloseCause;
 
 const MOST_WAITING_LINES: usize = 64;
 
@@ -32,17 +32,17 @@ pub(super) struct Guest {
 }
 
 impl Guest {
-    pub(super) fn new(street: &Street, address: IpAddr, name: String) -> Result<Self, Parting> {
-        let (mut client, pipe) = (Client::default(), street.endpoint.connect(address)?);
+    pub(super) fn new(json_state: &JsonState, address: IpAddr, name: String) -> Result<Self, CloseCause> {
+        let (mut client, pipe) = (Client::default(), json_state.endpoint.connect(address)?);
         client.greet(Hello {
             name,
-            map: Some(street.map.clone()),
+            map: Some(json_state.map.clone()),
             is_passing: true,
             stays_in_map: true,
             ..Hello::default()
         });
         let (name, wants_to_enter, heard, has_chat, unsaid, to_enter) = Default::default();
-        let (endpoint, began) = (street.endpoint.clone(), Instant::now());
+        let (endpoint, began) = (json_state.endpoint.clone(), Instant::now());
         Ok(Self { client, address, name, wants_to_enter, heard, has_chat, unsaid, to_enter, endpoint, pipe, began })
     }
 
@@ -51,26 +51,26 @@ impl Guest {
     }
 
     /// Call about once a tick.
-    pub(super) fn pump(&mut self) -> Result<(), Parting> {
+    pub(super) fn pump(&mut self) -> Result<(), CloseCause> {
         let (now, is_closed) = (self.began.elapsed().as_secs_f64(), self.pipe.is_closed());
         while let Some(frame) = self.pipe.receive() {
-            self.client.receive(now, &frame).map_err(|_| Goodbye::Malformed)?;
+            self.client.receive(now, &frame).map_err(|_| DisconnectReason::Malformed)?;
         }
         while let Some(event) = self.client.poll_event() {
             match event {
                 Event::Load(load) => (self.name, self.to_enter) = (Some(load.name), Some(load.map)),
-                Event::Goodbye(reason) => return Err(reason.into()),
+                Event::Disconnect(reason) => return Err(reason.into()),
                 Event::Chat(ChatLine::Said { channel: Channel::World | Channel::Announcement, .. }) => {}
                 Event::Chat(line) => {
                     self.heard.drain(..self.heard.len().saturating_sub(MOST_WAITING_LINES - 1));
                     self.heard.push_back(line);
                 }
-                Event::Placed { .. } | Event::Cue(_) => {}
+                Event::Placed { .. } | Event::UiEvent(_) => {}
             }
         }
         if let Some(map) = self.to_enter.take_if(|_| self.wants_to_enter) {
             let world = self.endpoint.world();
-            let map = &world.maps[world.find_map(&map).ok_or(Goodbye::NoSuchMap)?];
+            let map = &world.maps[world.find_map(&map).ok_or(DisconnectReason::NoSuchMap)?];
             self.client.enter(now, Arc::clone(&map.def.level));
         }
         if self.client.play().is_some() {
@@ -82,7 +82,7 @@ impl Guest {
         for frame in std::iter::from_fn(|| self.client.poll_frame()) {
             self.pipe.send(frame);
         }
-        if is_closed { Err(Parting::Lost) } else { Ok(()) }
+        if is_closed { Err(CloseCause::Lost) } else { Ok(()) }
     }
 }
 

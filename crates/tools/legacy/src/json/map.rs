@@ -7,14 +7,14 @@ use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use holm_client::Figure;
-use holm_protocol::Goodbye;
+use holm_protocol::DisconnectReason;
 use holm_sim::{Angle, Controls};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::time::MissedTickBehavior;
 
-use super::{Guest, Street};
-use crate::socket::{Parting, Socket};
+use super::{Guest, JsonState};
+use crate::socket::{CloseCause, Socket};
 
 const FRAME: Duration = Duration::from_micros(16_667);
 const LOGOUT_TIME: Duration = Duration::from_secs(1);
@@ -57,7 +57,7 @@ struct Pose {
 }
 
 struct Visit {
-    street: Rc<Street>,
+    json_state: Rc<JsonState>,
     guest: Option<Rc<RefCell<Guest>>>,
     is_introduced: bool,
     state: u8,
@@ -65,23 +65,23 @@ struct Visit {
     listed: BTreeMap<String, (Pose, Instant)>,
 }
 
-pub(crate) async fn play(mut socket: Socket, street: Rc<Street>) {
-    let visit = Visit { street, guest: None, is_introduced: false, state: STAND, listed: BTreeMap::new() };
-    let Err(parting) = visit.converse(&mut socket).await;
-    socket.close(parting).await;
+pub(crate) async fn play(mut socket: Socket, json_state: Rc<JsonState>) {
+    let visit = Visit { json_state, guest: None, is_introduced: false, state: STAND, listed: BTreeMap::new() };
+    let Err(cause) = visit.converse(&mut socket).await;
+    socket.close(cause).await;
 }
 
 impl Visit {
-    async fn converse(mut self, socket: &mut Socket) -> Result<Infallible, Parting> {
+    async fn converse(mut self, socket: &mut Socket) -> Result<Infallible, CloseCause> {
         socket.send([message("CONNECT_SUCCESS", Value::Null)]).await?;
         let (mut frames, began) = (tokio::time::interval(FRAME), Instant::now());
         frames.set_missed_tick_behavior(MissedTickBehavior::Skip);
         loop {
             tokio::select! {
-                text = socket.receive() => self.obey(serde_json::from_str(&text?).map_err(|_| Goodbye::Malformed)?, socket)?,
+                text = socket.receive() => self.obey(serde_json::from_str(&text?).map_err(|_| DisconnectReason::Malformed)?, socket)?,
                 _ = frames.tick() => {
                     if self.guest.is_none() && began.elapsed() > GREETING_TIMEOUT {
-                        return Err(Goodbye::Silent.into());
+                        return Err(DisconnectReason::Silent.into());
                     }
                     socket.send(self.frame()?).await?;
                 }
@@ -89,10 +89,10 @@ impl Visit {
         }
     }
 
-    fn obey(&mut self, request: MapRequest, socket: &Socket) -> Result<(), Parting> {
+    fn obey(&mut self, request: MapRequest, socket: &Socket) -> Result<(), CloseCause> {
         match (request, &self.guest) {
             (MapRequest::PlayerServerInit, None) => {
-                self.guest = Some(self.street.enrol(Guest::new(&self.street, socket.address, String::new())?))
+                self.guest = Some(self.json_state.enrol(Guest::new(&self.json_state, socket.address, String::new())?))
             }
             (MapRequest::PlayerClientInitOver, Some(guest)) => guest.borrow_mut().wants_to_enter = true,
             (MapRequest::PlayerOperation { data: Operation { state: state @ STAND..=RIGHT } }, _) => self.state = state,
@@ -101,7 +101,7 @@ impl Visit {
         Ok(())
     }
 
-    fn frame(&mut self) -> Result<Option<String>, Parting> {
+    fn frame(&mut self) -> Result<Option<String>, CloseCause> {
         let Some(guest) = self.guest.clone() else { return Ok(None) };
         let guest = &mut *guest.borrow_mut();
         let controls = guest.client.controls();
@@ -120,8 +120,8 @@ impl Visit {
         let (me, mut others, now) = (play.me(), Vec::new(), Instant::now());
         play.draw(|place, figure| others.extend((figure.kind == me.kind).then_some((place, figure))));
         others.sort_by_key(|(_, figure)| figure.position.distance(me.position).to_bits());
-        let world = self.street.endpoint.world();
-        let start = world.maps[world.find_map(&self.street.map).ok_or(Goodbye::NoSuchMap)?].def.starts[0];
+        let world = self.json_state.endpoint.world();
+        let start = world.maps[world.find_map(&self.json_state.map).ok_or(DisconnectReason::NoSuchMap)?].def.starts[0];
         let pixels =
             f64::from(MOVE_SPEED) / f64::from(play.level().kinds[usize::from(me.kind)].movement.speed.forward.max(0.1));
         let pose = |Figure { position, velocity, yaw, .. }: Figure| Pose {
@@ -151,7 +151,7 @@ impl Visit {
     fn record(&self, name: &str, Pose { state, position, facing }: Pose, has_left: bool) -> Value {
         let [x, y] = position.map(|pixels| (pixels * 10.0).round() / 10.0);
         json!({
-            "playerId": self.street.id_of(name),
+            "playerId": self.json_state.id_of(name),
             "playerName": name,
             "playerAttribute": {
                 "logout": has_left,

@@ -24,7 +24,7 @@ pub(crate) const LIMITS: Limits =
 const SEAL_DIGITS: usize = 8;
 
 /// What the two ports share.
-pub(crate) struct Street {
+pub(crate) struct JsonState {
     endpoint: Endpoint,
     map: String,
     salt: RandomState,
@@ -43,7 +43,7 @@ pub(crate) fn choose_map(endpoint: &Endpoint) -> Result<String, &'static str> {
         .ok_or("the JSON protocols need a side-view map with `open = true`, and this world has none")
 }
 
-impl Street {
+impl JsonState {
     pub(crate) fn new(endpoint: Endpoint, map: String) -> Self {
         Self { endpoint, map, salt: RandomState::new(), guests: RefCell::default(), own_ids: RefCell::default() }
     }

@@ -1,5 +1,5 @@
 // This is generated from Rust. `HOLM_UPDATE=1 cargo test --workspace --test docs` writes it.
-import type { Cue, Point } from "../../../../core/script/runtime/cues";
+import type { UiEvent, Point } from "../../../../core/script/runtime/ui-events";
 
 export type Request = "catalogue" | "seconds" | "random" | { "log": string } | { "sharedData": string | null } | { "playerRecord": string } | { "query": Query } | "date" | { "expectFailure": string } | { "failure": number } | { "restart": { isCrash: boolean, } } | { "hold": boolean } | { "join": { name: string, map?: string | null, party?: string | null, latency: number, } } | { "testClient": [number, ClientRequest] };
 
@@ -13,7 +13,7 @@ export type Query = { "get": { key: string, } } | { "list": { collection: string
 /**
  * Something that has reached a client.
  */
-export type ClientEvent = { "type": "load" } | { "type": "placed", map: string, isArrival: boolean, } | { "type": "cue", slot: string, cue: Cue, } | { "type": "goodbye", reason: string, };
+export type ClientEvent = { "type": "load" } | { "type": "placed", map: string, isArrival: boolean, } | { "type": "uiEvent", slot: string, uiEvent: UiEvent, } | { "type": "disconnect", reason: string, };
 
 /**
  * What the server has of a player. The data is JSON.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use holm_client::{Client, Event};
-use holm_protocol::{Goodbye, Hello};
+use holm_protocol::{DisconnectReason, Hello};
 use holm_server::Pipe;
 use holm_world::World;
 use rand::RngExt;
@@ -176,22 +176,28 @@ impl Actor {
                 self.map.clone_from(&self.entering);
                 self.link.as_mut().unwrap().is_placed = true;
             }
-            Event::Cue(cue) => {
-                let cue: Value = cue.json.parse().unwrap();
-                if let Some(code) = cue["code"].as_str() {
+            Event::UiEvent(ui_event) => {
+                let ui_event: Value = ui_event.json.parse().unwrap();
+                if let Some(code) = ui_event["code"].as_str() {
                     self.party_code = code.into();
                 }
-                self.account = cue["you"].as_u64().unwrap_or(self.account);
-                if cue["type"] == "toast" {
+                self.account = ui_event["you"].as_u64().unwrap_or(self.account);
+                if ui_event["type"] == "toast" {
                     self.shown
-                        .extend(cue["text"].as_str().and_then(|text| text.split_once(' ')?.1.parse::<u64>().ok()));
+                        .extend(ui_event["text"].as_str().and_then(|text| text.split_once(' ')?.1.parse::<u64>().ok()));
                 }
             }
-            Event::Goodbye(Goodbye::Replaced) => self.open_another_tab(),
-            Event::Goodbye(Goodbye::Busy | Goodbye::Crashed | Goodbye::Full | Goodbye::Left | Goodbye::Unavailable)
+            Event::Disconnect(DisconnectReason::Replaced) => self.open_another_tab(),
+            Event::Disconnect(
+                DisconnectReason::Busy
+                | DisconnectReason::Crashed
+                | DisconnectReason::Full
+                | DisconnectReason::Left
+                | DisconnectReason::Unavailable,
+            )
             | Event::Placed { .. }
             | Event::Chat(_) => {}
-            Event::Goodbye(reason) => return Err(format!("{} was told: {reason}", self.name)),
+            Event::Disconnect(reason) => return Err(format!("{} was told: {reason}", self.name)),
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use std::io::Cursor;
 use std::sync::Arc;
 
 use glam::Vec3Swizzles;
-use holm_protocol::{ClientMessage, Deed, PartyRequest};
+use holm_protocol::{ActKind, ClientMessage, PartyRequest};
 use holm_server::{Recorder, Recording, RecordingQueue, Replayed, Settings, Simulation};
 use holm_sim::{Angle, Controls};
 use holm_store::Store;
@@ -240,7 +240,7 @@ impl Storm {
             69 => client.send(&say(format!("/go {}", MAPS[random.random_range(0..MAPS.len())]))),
             70 => client.send(&ClientMessage::Party(PartyRequest::Join(friend))),
             71 => client.send(&ClientMessage::Party(PartyRequest::Leave)),
-            72..76 => client.act(Deed::Action(0), Angle(0), Angle(0)),
+            72..76 => client.act(ActKind::Action(0), Angle(0), Angle(0)),
             _ => {}
         }
     }

@@ -1,7 +1,7 @@
 //! A map that panics.
 
 use holm_client::Event;
-use holm_protocol::Goodbye;
+use holm_protocol::DisconnectReason;
 
 use crate::rig::*;
 
@@ -35,7 +35,7 @@ fn one_that_keeps_crashing_is_closed_and_opens_afresh_for_the_next_player() {
         bench.server.plant_panic("field");
         bench.run(0.5);
     }
-    assert!(bench.players[0].1.contains(&Event::Goodbye(Goodbye::Crashed)));
+    assert!(bench.players[0].1.contains(&Event::Disconnect(DisconnectReason::Crashed)));
     assert_eq!(bench.server.instances(), 0);
     bench.connect("Bob", None, 0.05);
     bench.run(1.0);

@@ -74,7 +74,7 @@ fn a_party_link_leads_to_the_friends_side_and_the_longest_present_takes_over() {
 
 fn last_party(events: &[Event]) -> serde_json::Value {
     let is_party = |event: &Event| match event {
-        Event::Cue(cue) if cue.slot == "party" => cue.json.parse().ok(),
+        Event::UiEvent(ui_event) if ui_event.slot == "party" => ui_event.json.parse().ok(),
         _ => None,
     };
     events.iter().rev().find_map(is_party).unwrap_or_default()

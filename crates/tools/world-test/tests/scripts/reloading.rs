@@ -44,7 +44,7 @@ fn players_of_a_map_that_is_deleted_go_to_the_start() {
     bench.server.publish(World::load(&Folder::Memory(files)).unwrap()).unwrap();
     bench.run(1.0);
     assert_eq!((&*bench.players[0].0.map, bench.server.instances()), ("field", 1));
-    assert!(!bench.players[0].1.iter().any(|event| matches!(event, Event::Goodbye(_))));
+    assert!(!bench.players[0].1.iter().any(|event| matches!(event, Event::Disconnect(_))));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use holm_client::Event;
-use holm_protocol::{ClientMessage, Goodbye, Hello};
+use holm_protocol::{ClientMessage, DisconnectReason, Hello};
 use holm_server::{Settings, Simulation};
 use holm_store::Store;
 use holm_world_test::TestClient;
@@ -46,8 +46,12 @@ fn whereabouts(bench: &Bench) -> (&str, [i32; 3]) {
     (&test_client.map, test_client.client.play().unwrap().body().position.to_array().map(|part| part.round() as i32))
 }
 
-fn cues(bench: &Bench, player: usize, part: &str) -> usize {
-    bench.players[player].1.iter().filter(|event| matches!(event, Event::Cue(cue) if cue.json.contains(part))).count()
+fn ui_events(bench: &Bench, player: usize, part: &str) -> usize {
+    bench.players[player]
+        .1
+        .iter()
+        .filter(|event| matches!(event, Event::UiEvent(ui_event) if ui_event.json.contains(part)))
+        .count()
 }
 
 #[test]
@@ -76,7 +80,7 @@ fn a_crash_keeps_map_place_health_party_and_data() {
     bench.run(2.0);
     drop(bench);
     let bench = open(folder.path(), &[]);
-    assert_eq!((whereabouts(&bench), cues(&bench, 0, "\"1 1 1 70\"")), (("hall", [12, 0, -7]), 1));
+    assert_eq!((whereabouts(&bench), ui_events(&bench, 0, "\"1 1 1 70\"")), (("hall", [12, 0, -7]), 1));
 }
 
 #[test]
@@ -117,7 +121,7 @@ fn a_map_that_is_gone_and_a_death_both_lead_to_the_start() {
     }
     bench.players.remove(0).0.pipe.close();
     add(&mut bench, hello("Ann", 1, false));
-    assert_eq!((whereabouts(&bench), cues(&bench, 0, " 100\"")), (("field", [0; 3]), 1));
+    assert_eq!((whereabouts(&bench), ui_events(&bench, 0, " 100\"")), (("field", [0; 3]), 1));
 }
 
 #[test]
@@ -128,8 +132,8 @@ fn nothing_is_shown_as_earned_until_it_is_saved() {
         let me = bench.players[0].0.client.play().unwrap().own_remote().unwrap();
         let has_gold = me.fields().any(|field| field.value == holm_protocol::FieldValue::Number(1.0));
         [
-            cues(bench, 0, "before") > 0,
-            cues(bench, 0, "\"gold\"") > 0,
+            ui_events(bench, 0, "before") > 0,
+            ui_events(bench, 0, "\"gold\"") > 0,
             has_gold,
             !me.appearance.as_ref().unwrap().worn.is_empty(),
         ]
@@ -155,7 +159,7 @@ fn a_dropped_connection_resumes_with_the_same_avatar_and_screen_unless_it_is_too
         bench.run(away);
         add(&mut bench, hello("Ann", 0, true));
         assert_eq!(bench.players[0].0.client.play().unwrap().me().id == id, is_same);
-        assert_eq!(cues(&bench, 0, "\"gold\""), usize::from(is_same));
+        assert_eq!(ui_events(&bench, 0, "\"gold\""), usize::from(is_same));
     }
     assert_eq!(bench.server.take_log(), ["join Ann", "leave Ann", "join Ann"]);
 }
@@ -197,12 +201,15 @@ fn one_identity_never_has_two_avatars_or_loses_what_it_was_shown() {
             );
             for event in bench.players.iter_mut().flat_map(|(_, events)| events.drain(..)) {
                 match event {
-                    Event::Cue(cue) if cue.slot == "counter gold" => {
-                        most_shown =
-                            most_shown.max(cue.json.parse::<serde_json::Value>().unwrap()["value"].as_u64().unwrap());
+                    Event::UiEvent(ui_event) if ui_event.slot == "counter gold" => {
+                        most_shown = most_shown
+                            .max(ui_event.json.parse::<serde_json::Value>().unwrap()["value"].as_u64().unwrap());
                     }
-                    Event::Goodbye(reason) => {
-                        assert!(matches!(reason, Goodbye::Replaced | Goodbye::Left), "seed {seed}: {reason}")
+                    Event::Disconnect(reason) => {
+                        assert!(
+                            matches!(reason, DisconnectReason::Replaced | DisconnectReason::Left),
+                            "seed {seed}: {reason}"
+                        )
                     }
                     _ => {}
                 }

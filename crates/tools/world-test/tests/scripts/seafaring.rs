@@ -68,11 +68,15 @@ fn a_broadside_is_one_launch_and_five_impacts_and_no_ball_outlives_nine_seconds(
         bench.run(2.0);
         let [yaw, elevation] = [1.5, elevation].map(holm_sim::Angle::from_radians);
         for _ in 0..3 {
-            bench.players[0].0.client.act(holm_protocol::Deed::Fire, yaw, elevation);
+            bench.players[0].0.client.act(holm_protocol::ActKind::Fire, yaw, elevation);
         }
         bench.run(12.0);
         let count = |kind: &str| {
-            bench.players[0].1.iter().filter(|it| matches!(it, Event::Cue(cue) if cue.json.contains(kind))).count()
+            bench.players[0]
+                .1
+                .iter()
+                .filter(|it| matches!(it, Event::UiEvent(ui_event) if ui_event.json.contains(kind)))
+                .count()
         };
         assert_eq!((count("volley"), count("impact")), (1, impacts));
     }

@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 use std::f32::consts::PI;
 
 use glam::{Vec2, Vec3};
-use holm_protocol::{GunData, Mount, ServerCue, Tick};
-use holm_replication::round_for_cue;
+use holm_protocol::{GunData, Mount, ServerUiEvent, Tick};
+use holm_replication::round_for_ui_event;
 use holm_sim::{Angle, ballistics};
 use rand::RngExt;
 
@@ -162,10 +162,10 @@ impl Gun {
             let launch =
                 Launch { from, velocity, damage: self.def.damage, source: own.handle, kind, by: trigger.by, side };
             let Some(id) = projectiles.launch(launch) else { break };
-            let (from, velocity) = (round_for_cue(from), round_for_cue(velocity.as_dvec3()));
+            let (from, velocity) = (round_for_ui_event(from), round_for_ui_event(velocity.as_dvec3()));
             launched.push((id, from.x, from.y, from.z, velocity.x, velocity.y, velocity.z));
         }
-        let cue = ServerCue::Volley { kind, by: own.handle.id.0, battery, balls: launched };
-        players.show_near(state, &cue.into(), state.entities.spot(own.handle), |party| side.is_visible_to(party));
+        let ui_event = ServerUiEvent::Volley { kind, by: own.handle.id.0, battery, projectiles: launched };
+        players.show_near(state, &ui_event.into(), state.entities.spot(own.handle), |party| side.is_visible_to(party));
     }
 }

@@ -4,8 +4,8 @@ mod input;
 mod spectator;
 
 use glam::Vec2;
-use holm_protocol::{Input, Level, Pace, ServerCue, Tick};
-use holm_replication::{Correction, EncodedCue, Frame, PartyId, Recipient, Scratch};
+use holm_protocol::{Input, Level, Pace, ServerUiEvent, Tick};
+use holm_replication::{Correction, EncodedUiEvent, Frame, PartyId, Recipient, Scratch};
 use holm_sim::WORLD_LIMIT;
 
 use self::input::InputQueue;
@@ -137,31 +137,31 @@ impl Players {
         }
     }
 
-    pub(crate) fn show(&mut self, handle: Handle, cue: &EncodedCue) {
+    pub(crate) fn show(&mut self, handle: Handle, ui_event: &EncodedUiEvent) {
         if let Some(player) = self.get_mut(handle) {
-            player.recipient.cues.push(cue);
+            player.recipient.ui_events.push(ui_event);
         }
     }
 
-    pub(crate) fn show_everyone(&mut self, cue: &EncodedCue) {
+    pub(crate) fn show_everyone(&mut self, ui_event: &EncodedUiEvent) {
         for player in &mut self.list {
-            player.recipient.cues.push(cue);
+            player.recipient.ui_events.push(ui_event);
         }
     }
 
-    /// Shows a cue to the players who could see a spot, and whose party `may_see` it.
+    /// Shows a UI event to the players who could see a spot, and whose party `may_see` it.
     pub(crate) fn show_near(
         &mut self,
         state: &MapState,
-        cue: &EncodedCue,
+        ui_event: &EncodedUiEvent,
         spot: Vec2,
         may_see: impl Fn(Option<PartyId>) -> bool,
     ) {
-        self.show_spectator(cue, Some((spot, state.def.view_distance)));
+        self.show_spectator(ui_event, Some((spot, state.def.view_distance)));
         for slot in state.entities.slots_near(spot, state.def.view_distance, true) {
             let recipient = &mut self.list[self.by_slot[slot as usize] as usize].recipient;
             if may_see(recipient.viewer.party) {
-                recipient.cues.push(cue);
+                recipient.ui_events.push(ui_event);
             }
         }
     }
@@ -175,10 +175,10 @@ impl Players {
         members.sort_unstable_by_key(|(party, _)| *party);
         for party in members.chunk_by(|a, b| a.0 == b.0).filter(|party| party.len() > 1) {
             let places = party.iter().map(|(_, it)| (it.id.0, state.entities.spot(*it)));
-            let mates = places.map(|(id, spot)| (id, spot.x.round() as i32, spot.y.round() as i32)).collect();
-            let cue = EncodedCue::from(ServerCue::Mates { mates });
+            let positions = places.map(|(id, spot)| (id, spot.x.round() as i32, spot.y.round() as i32)).collect();
+            let ui_event = EncodedUiEvent::from(ServerUiEvent::PartyPositions { positions });
             for (_, player) in party {
-                self.show(*player, &cue);
+                self.show(*player, &ui_event);
             }
         }
     }
@@ -187,11 +187,11 @@ impl Players {
         self.spectator = Some(Spectator::new(state, out).into());
     }
 
-    pub(crate) fn show_spectator(&mut self, cue: &EncodedCue, near: Option<(Vec2, f32)>) {
+    pub(crate) fn show_spectator(&mut self, ui_event: &EncodedUiEvent, near: Option<(Vec2, f32)>) {
         if let Some(spectator) = &mut self.spectator
             && near.is_none_or(|(spot, reach)| spectator.spot.distance(spot) <= reach)
         {
-            spectator.cues.push(cue);
+            spectator.ui_events.push(ui_event);
         }
     }
 

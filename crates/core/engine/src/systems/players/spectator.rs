@@ -1,8 +1,8 @@
 //! Someone who watches a replay. They have no avatar, so nothing in the map can depend on them.
 
 use glam::{DVec3, Vec2};
-use holm_protocol::{EntityId, Pace, Place, ServerMessage, Snapshot, append};
-use holm_replication::{CueQueue, Frame, PartyId, Scratch, Viewer};
+use holm_protocol::{AvatarReset, EntityId, Pace, ServerMessage, Snapshot, append};
+use holm_replication::{Frame, PartyId, Scratch, UiEventQueue, Viewer};
 use holm_sim::{Body, Controls, Movement};
 
 use crate::state::MapState;
@@ -12,7 +12,7 @@ const NOBODY: EntityId = EntityId(u32::MAX);
 const HIDING_PLACE: DVec3 = DVec3::new(0.0, 90_000.0, 0.0);
 
 pub(super) struct Spectator {
-    pub(super) cues: CueQueue,
+    pub(super) ui_events: UiEventQueue,
     pub(super) spot: Vec2,
     viewer: Viewer,
     pace_sent: Option<Pace>,
@@ -24,9 +24,10 @@ impl Spectator {
         let (kind, tick) = (def.player_kind, *tick);
         let movement = Movement { gravity: 0.0, ..def.shared_kind(kind).movement };
         let (body, controls) = (Body { is_held: true, ..Body::at(HIDING_PLACE) }, Controls::default());
-        let place = Place { is_arrival: true, epoch: 0, id: NOBODY, kind, tick, ride: None, body, movement, controls };
-        append(out, &ServerMessage::Place(place));
-        Self { cues: CueQueue::default(), spot: Vec2::ZERO, viewer: Viewer::new(0), pace_sent: None }
+        let place =
+            AvatarReset { is_arrival: true, epoch: 0, id: NOBODY, kind, tick, ride: None, body, movement, controls };
+        append(out, &ServerMessage::AvatarReset(place));
+        Self { ui_events: UiEventQueue::default(), spot: Vec2::ZERO, viewer: Viewer::new(0), pace_sent: None }
     }
 
     /// Appends a snapshot of what a member of `party` would see.
@@ -46,6 +47,6 @@ impl Spectator {
         }
         let (tick, records) = (frame.tick, self.viewer.write(NOBODY, self.spot, frame, scratch));
         append(out, &ServerMessage::Snapshot(Snapshot { sequence: 0, tick, receipt: None, own: None, records }));
-        self.cues.write(out);
+        self.ui_events.write(out);
     }
 }

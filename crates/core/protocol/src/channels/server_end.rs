@@ -1,6 +1,6 @@
 use std::collections::VecDeque;
 
-use super::{Deframer, MAX_DATAGRAM_BYTES, MOST_SLICES, Parcel, Report, Slice, enframe};
+use super::{Deframer, MAX_DATAGRAM_BYTES, MOST_SLICES, Report, Slice, StreamMessage, enframe};
 use crate::wire::take;
 use crate::{ClientMessage, Input, MAX_CLIENT_FRAME_BYTES, Malformed, ServerMessage, decode, encode};
 
@@ -34,19 +34,19 @@ impl ServerEnd {
         let mut rest = frame;
         loop {
             match take(&mut rest) {
-                Ok(ServerMessage::Place(place)) if place.is_arrival => {
+                Ok(ServerMessage::AvatarReset(place)) if place.is_arrival => {
                     self.unconfirmed.clear();
                     let slice = Slice { number: self.take_number(), is_last: true, bytes: frame };
-                    return self.post(&Parcel::Arrival(slice));
+                    return self.post(&StreamMessage::Arrival(slice));
                 }
-                Ok(ServerMessage::Place(_) | ServerMessage::Pace(_)) => {}
+                Ok(ServerMessage::AvatarReset(_) | ServerMessage::Pace(_)) => {}
                 Ok(ServerMessage::Snapshot(_)) => break,
-                _ => return self.post(&Parcel::Frame(frame)),
+                _ => return self.post(&StreamMessage::Frame(frame)),
             }
         }
         self.scatter(&frame[..frame.len() - rest.len()]);
         if !rest.is_empty() {
-            self.post(&Parcel::Frame(rest));
+            self.post(&StreamMessage::Frame(rest));
         }
     }
 
@@ -106,13 +106,13 @@ impl ServerEnd {
     fn repair(&mut self) {
         for sent in std::mem::take(&mut self.unconfirmed) {
             if let Ok(slice) = decode(&sent.encoded) {
-                self.post(&Parcel::Repair(slice));
+                self.post(&StreamMessage::Repair(slice));
             }
         }
     }
 
-    fn post(&mut self, parcel: &Parcel) {
-        enframe(&encode(parcel), &mut self.stream);
+    fn post(&mut self, stream_message: &StreamMessage) {
+        enframe(&encode(stream_message), &mut self.stream);
     }
 
     fn take_number(&mut self) -> u32 {

@@ -4,11 +4,11 @@ use glam::DVec3;
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::Cue;
+use crate::UiEvent;
 
 #[derive(Serialize, TS)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
-pub enum ServerCue {
+pub enum ServerUiEvent {
     Party {
         code: String,
         you: u64,
@@ -22,20 +22,20 @@ pub enum ServerCue {
         kind: u16,
         by: u32,
         battery: usize,
-        balls: Vec<(u32, f64, f64, f64, f64, f64, f64)>,
+        projectiles: Vec<(u32, f64, f64, f64, f64, f64, f64)>,
     },
     Impact {
-        ball: u32,
+        projectile: u32,
         kind: u16,
         on: Surface,
         #[ts(type = "Point")]
         at: DVec3,
     },
     /// Each is the id, X and Z of a member of the party.
-    Mates {
-        mates: Vec<(u32, i32, i32)>,
+    PartyPositions {
+        positions: Vec<(u32, i32, i32)>,
     },
-    Standing {
+    Role {
         #[ts(type = "Role")]
         role: &'static str,
     },
@@ -120,12 +120,12 @@ pub struct AreaOutline {
     pub height: Option<f64>,
 }
 
-impl ServerCue {
-    /// A cue that describes a state has a slot, so that a newer one replaces it while it waits to be sent.
+impl ServerUiEvent {
+    /// A UI event that describes a state has a slot, so that a newer one replaces it while it waits to be sent.
     fn slot(&self) -> &'static str {
         match self {
             Self::Party { .. } => "party",
-            Self::Standing { .. } => "standing",
+            Self::Role { .. } => "role",
             Self::Progress => "progress",
             Self::Players { .. } => "players",
             Self::Saving { .. } => "saving",
@@ -136,15 +136,18 @@ impl ServerCue {
             Self::Replay { .. } => "replay",
             Self::Volley { .. }
             | Self::Impact { .. }
-            | Self::Mates { .. }
+            | Self::PartyPositions { .. }
             | Self::Farewell { .. }
             | Self::Failure { .. } => "",
         }
     }
 }
 
-impl From<ServerCue> for Cue {
-    fn from(cue: ServerCue) -> Self {
-        Self { slot: cue.slot().into(), json: serde_json::to_string(&cue).expect("a cue has only text for keys") }
+impl From<ServerUiEvent> for UiEvent {
+    fn from(ui_event: ServerUiEvent) -> Self {
+        Self {
+            slot: ui_event.slot().into(),
+            json: serde_json::to_string(&ui_event).expect("a UI event has only text for keys"),
+        }
     }
 }

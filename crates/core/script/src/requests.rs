@@ -7,8 +7,8 @@ use holm_sim::Support;
 use serde::{Deserialize, Serialize};
 
 use crate::budget::Budget;
-use crate::natives::{Refused, Stage, handle};
-use crate::orders::Place;
+use crate::commands::Place;
+use crate::natives::{Refused, RoomState, handle};
 use crate::{Output, Query};
 
 /// What each costs, in steps.
@@ -19,8 +19,8 @@ const LOG_STEPS: u64 = 1000;
 
 #[derive(Deserialize, ts_rs::TS)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
-pub(crate) enum Question {
-    Facts(f64),
+pub(crate) enum ScriptRequest {
+    EntityInfo(f64),
     Hour(()),
     Ground(#[ts(type = "readonly number[]")] DVec2),
     All(Option<u16>),
@@ -91,7 +91,7 @@ pub(crate) struct Spawn {
 /// The answer to a question of facts.
 #[derive(Serialize, ts_rs::TS)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Facts {
+pub(crate) struct EntityInfo {
     name: String,
     #[ts(type = "Point")]
     velocity: DVec3,
@@ -118,16 +118,16 @@ pub(crate) struct RayHit {
     distance: f64,
 }
 
-impl Question {
+impl ScriptRequest {
     /// Returns JSON.
-    pub(crate) fn answer(self, stage: &mut Stage, budget: &Budget) -> Result<String, Refused> {
-        let map = &mut stage.map;
+    pub(crate) fn answer(self, room_state: &mut RoomState, budget: &Budget) -> Result<String, Refused> {
+        let map = &mut room_state.map;
         let list = |handles: Vec<Handle>| {
             budget.spend(handles.len() as u64);
             reply(handles.into_iter().map(Handle::to_bits).collect::<Vec<_>>())
         };
         let output = match self {
-            Self::Facts(entity) => return reply(facts(map, handle(entity))?),
+            Self::EntityInfo(entity) => return reply(facts(map, handle(entity))?),
             Self::Hour(()) => return reply(map.queries().hour()),
             Self::Ground(spot) => return reply(map.ground(spot)?),
             Self::All(kind) => {
@@ -152,15 +152,15 @@ impl Question {
                 budget.spend(SPAWN_STEPS);
                 return reply(spawn.spawn(map)?.to_bits());
             }
-            Self::Command(name) => return reply(stage.commands.insert(name)),
+            Self::Command(name) => return reply(room_state.commands.insert(name)),
             // These two wait until the handler's changes have been committed.
             Self::Travel { player, map, arrive } => {
-                stage.data.open.effects.outputs.push(Output::Travel(handle(player), Portal { map, arrive }));
+                room_state.data.open.effects.outputs.push(Output::Travel(handle(player), Portal { map, arrive }));
                 return reply(());
             }
             Self::Query { promise, query } => {
                 budget.spend(QUERY_STEPS);
-                stage.data.open.effects.outputs.push(Output::Query(promise, query));
+                room_state.data.open.effects.outputs.push(Output::Query(promise, query));
                 return reply(());
             }
             Self::Lock(is_locked) => Output::Lock(is_locked),
@@ -169,7 +169,7 @@ impl Question {
                 Output::Log(line)
             }
         };
-        stage.outputs.push(output);
+        room_state.outputs.push(output);
         reply(())
     }
 }
@@ -178,10 +178,10 @@ fn reply(answer: impl Serialize) -> Result<String, Refused> {
     Ok(serde_json::to_string(&answer)?)
 }
 
-fn facts(map: &Map, entity: Handle) -> Result<Facts, Refused> {
+fn facts(map: &Map, entity: Handle) -> Result<EntityInfo, Refused> {
     let facts = map.entity(entity).ok_or(Refusal::Gone)?;
     let look = facts.appearance;
-    Ok(Facts {
+    Ok(EntityInfo {
         name: facts.name.into(),
         velocity: facts.body.velocity.as_dvec3(),
         yaw: f64::from(facts.body.yaw().0 as i16) * 360.0 / 65_536.0,

@@ -1,6 +1,6 @@
 use std::collections::VecDeque;
 
-use super::{COPIES, Deframer, MOST_SLICES, Parcel, Report, Slice, enframe};
+use super::{COPIES, Deframer, MOST_SLICES, Report, Slice, StreamMessage, enframe};
 use crate::{ClientMessage, Input, Malformed, decode, decode_each, encode};
 
 const MOST_FRAME_BYTES: usize = 4 << 20;
@@ -59,11 +59,11 @@ impl ClientEnd {
 
     pub fn receive_stream(&mut self, now: f64, bytes: &[u8]) -> Result<(), Malformed> {
         self.inbound.push(bytes);
-        while let Some(parcel) = self.inbound.next(MOST_FRAME_BYTES)? {
-            match decode(&parcel)? {
-                Parcel::Frame(frame) => self.frames.push_back(frame.into()),
-                Parcel::Repair(slice) => self.keep(now, slice)?,
-                Parcel::Arrival(slice) => {
+        while let Some(stream_message) = self.inbound.next(MOST_FRAME_BYTES)? {
+            match decode(&stream_message)? {
+                StreamMessage::Frame(frame) => self.frames.push_back(frame.into()),
+                StreamMessage::Repair(slice) => self.keep(now, slice)?,
+                StreamMessage::Arrival(slice) => {
                     self.early.drain(..self.early.len().min(slice.number.saturating_sub(self.wanted) as usize));
                     (self.wanted, self.partial) = (slice.number, Vec::new());
                     self.keep(now, slice)?;

@@ -19,12 +19,12 @@ import {
   YAW,
   Z,
 } from "../figures";
-import { isMachine, type KindInfo, type SceneInfo } from "../scene";
+import { isRigid, type KindInfo, type SceneInfo } from "../scene";
 import { settings } from "../settings";
 import { reportMissingModel } from "../troubles";
 import { t } from "../words/words";
 import type { Crowd } from "./crowd";
-import { Machine, type Setting } from "./machine";
+import { RigidModel, type Setting } from "./rigid-model";
 import type { Wake } from "./wake";
 import type { Waves } from "./waves";
 
@@ -67,10 +67,10 @@ class Rigid {
 }
 
 /** Ships, guns and blocks. It also lifts the rows of whatever is aboard or afloat, so it comes before the crowd. */
-export class Fleet {
+export class RigidEntities {
   readonly group = new Group();
   /** By kind. Null while one is loading. */
-  private readonly machines: (Machine | null | undefined)[];
+  private readonly rigidModels: (RigidModel | null | undefined)[];
   private readonly rigids = new Map<number, Rigid>();
   private readonly setting: Setting = {
     matrix: new Matrix4(),
@@ -89,13 +89,13 @@ export class Fleet {
     private readonly kinds: KindInfo[],
     private readonly downloads: Downloads,
   ) {
-    this.machines = kinds.map(() => undefined);
+    this.rigidModels = kinds.map(() => undefined);
   }
 
-  static async build({ kinds, expected }: SceneInfo, downloads: Downloads): Promise<Fleet> {
-    const fleet = new Fleet(kinds, downloads);
-    await Promise.all(expected.filter((kind) => isMachine(kinds[kind])).map((kind) => fleet.load(kind)));
-    return fleet;
+  static async build({ kinds, expected }: SceneInfo, downloads: Downloads): Promise<RigidEntities> {
+    const rigidEntities = new RigidEntities(kinds, downloads);
+    await Promise.all(expected.filter((kind) => isRigid(kinds[kind])).map((kind) => rigidEntities.load(kind)));
+    return rigidEntities;
   }
 
   float(waves: Waves, wake: Wake): void {
@@ -111,18 +111,18 @@ export class Fleet {
     this.frame++;
     for (let row = figures.start; row < figures.end; row += ROW_LENGTH) {
       const kind = figures.numbers[row + KIND] | 0;
-      if (!isMachine(this.kinds[kind])) continue;
-      if (this.machines[kind] === undefined) this.load(kind).catch((error) => this.standIn(kind, error));
+      if (!isRigid(this.kinds[kind])) continue;
+      if (this.rigidModels[kind] === undefined) this.load(kind).catch((error) => this.standIn(kind, error));
       const rigid = this.rigidAt(figures, row);
       this.set(rigid, figures.numbers, row, time);
-      this.machines[kind]?.add(this.setting);
+      this.rigidModels[kind]?.add(this.setting);
       for (let axis = 0; axis < 3; axis++) this.feet[axis] = this.setting.matrix.elements[12 + axis];
       if (figures.numbers[figures.start + CARRIER] !== figures.numbers[row + ID])
         crowd.tag(rigid, this.feet, this.kinds[kind]);
     }
     for (let row = figures.start; this.water && row < figures.end; row += ROW_LENGTH)
       this.lift(figures.numbers, row, this.water.waves);
-    for (let kind = 0; kind < this.machines.length; kind++) this.machines[kind]?.commit();
+    for (let kind = 0; kind < this.rigidModels.length; kind++) this.rigidModels[kind]?.commit();
     if (this.frame % 256 === 0)
       for (const [id, { seen }] of this.rigids) if (seen !== this.frame) this.rigids.delete(id);
   }
@@ -133,10 +133,10 @@ export class Fleet {
   }
 
   private async load(kind: number, look = this.kinds[kind]): Promise<void> {
-    this.machines[kind] = null;
-    const machine = await Machine.load(look, this.downloads);
-    this.machines[kind] = machine;
-    this.group.add(machine.group);
+    this.rigidModels[kind] = null;
+    const rigidModel = await RigidModel.load(look, this.downloads);
+    this.rigidModels[kind] = rigidModel;
+    this.group.add(rigidModel.group);
   }
 
   private rigidAt(figures: Figures, row: number): Rigid {
@@ -233,7 +233,7 @@ export class Fleet {
         (numbers[row + Z] - carrier.z) * carrier.slopeZ;
       numbers[row + X] -= height * carrier.slopeX;
       numbers[row + Z] -= height * carrier.slopeZ;
-    } else if (numbers[row + Y] < AFLOAT_METRES && !isMachine(kind)) {
+    } else if (numbers[row + Y] < AFLOAT_METRES && !isRigid(kind)) {
       waves.probe.x = numbers[row + X];
       waves.probe.z = numbers[row + Z];
       waves.measure();

@@ -22,7 +22,7 @@ export interface Outfit {
 }
 
 /** Everyone of one kind, with what they wear. An item is skinned to its bone, so it shares their poses. */
-export class Troupe {
+export class CharacterBatch {
   readonly group = new Group();
   readonly nearest = new Nearest(MOST_DETAILED, DETAIL_METRES);
   readonly exactPoses: Float32Array;

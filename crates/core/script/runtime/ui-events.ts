@@ -1,9 +1,9 @@
-import type { Point, ServerCue } from "./generated/cues";
+import type { Point, ServerUiEvent } from "./generated/ui-events";
 
-export type { AreaOutline, ListedPlayer as Listed, Point, Role } from "./generated/cues";
+export type { AreaOutline, ListedPlayer as Listed, Point, Role } from "./generated/ui-events";
 
 /** What a script or the server tells a page to show or play. The page and the test runner read these same types. */
-export type Cue =
+export type UiEvent =
   | { type: "clear" }
   | { type: "toast"; text: string; seconds: number }
   | { type: "say"; text: string }
@@ -17,7 +17,7 @@ export type Cue =
   | { type: "effect"; name: string; at: Point; to?: Point; colour?: string }
   | { type: "camera"; camera: CameraSetting }
   | { type: "message"; name: string; message: unknown }
-  | ServerCue;
+  | ServerUiEvent;
 
 /** Angles are in degrees. */
 export interface CameraSetting {

@@ -46,7 +46,7 @@ export interface Setting {
 const [local, scratch] = [new Matrix4(), new Matrix4()];
 
 /** Every ship, gun or block of one kind. Nodes whose names start with Sail furl, a Mount turns, and a Barrel also rises. */
-export class Machine {
+export class RigidModel {
   readonly group = new RestingGroup();
   private readonly joints: Joint[] = [];
   private readonly tints = new InstancedBufferAttribute(new Float32Array(MOST_COPIES * 3), 3);
@@ -85,9 +85,9 @@ export class Machine {
     }
   }
 
-  static async load(kind: KindInfo, downloads: Downloads): Promise<Machine> {
+  static async load(kind: KindInfo, downloads: Downloads): Promise<RigidModel> {
     const { model } = kind;
-    return new Machine(model ? await loadModel(model.url, model.hiddenNodes, downloads) : standIn(kind), kind);
+    return new RigidModel(model ? await loadModel(model.url, model.hiddenNodes, downloads) : standIn(kind), kind);
   }
 
   add({ matrix, tint, sail, traverse, elevation }: Setting): void {

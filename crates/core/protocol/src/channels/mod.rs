@@ -31,9 +31,9 @@ struct Slice<'a> {
 
 /// What a server writes to the stream.
 #[derive(Serialize, Deserialize)]
-enum Parcel<'a> {
+enum StreamMessage<'a> {
     Frame(#[serde(serialize_with = "crate::wire::as_bytes")] &'a [u8]),
-    /// The first frame in a map. It makes all earlier slices void, and keeps each map's cues on their own side of it.
+    /// The first frame in a map. It makes all earlier slices void, and keeps each map's UI events on their own side of it.
     Arrival(#[serde(borrow)] Slice<'a>),
     Repair(#[serde(borrow)] Slice<'a>),
 }

@@ -10,7 +10,7 @@ fn snapshot(tick: u32, length: usize) -> Vec<u8> {
 
 fn arrival() -> Vec<u8> {
     let (body, controls, movement) = (Body::at(Default::default()), Controls::default(), Movement::CRISP);
-    let place = Place {
+    let place = AvatarReset {
         is_arrival: true,
         epoch: 0,
         id: EntityId(0),
@@ -21,7 +21,7 @@ fn arrival() -> Vec<u8> {
         controls,
         movement,
     };
-    encode(&ServerMessage::Place(place))
+    encode(&ServerMessage::AvatarReset(place))
 }
 
 fn input(sequence: u16) -> ClientMessage {

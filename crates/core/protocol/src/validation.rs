@@ -8,11 +8,11 @@ const MOST_METRES: f32 = 1e7;
 const MOST_BODY_METRES: f32 = 1000.0;
 const MOST_RATE: f32 = 1e5;
 
-pub trait Plausible {
-    fn is_plausible(&self) -> bool;
+pub trait Validate {
+    fn is_valid(&self) -> bool;
 
     fn check(&self) -> Result<(), Malformed> {
-        self.is_plausible().then_some(()).ok_or(Malformed("a number out of range"))
+        self.is_valid().then_some(()).ok_or(Malformed("a number out of range"))
     }
 }
 
@@ -20,8 +20,8 @@ fn are_within(most: f32, numbers: impl IntoIterator<Item = f32>) -> bool {
     numbers.into_iter().all(|number| number.abs() <= most)
 }
 
-impl Plausible for Movement {
-    fn is_plausible(&self) -> bool {
+impl Validate for Movement {
+    fn is_valid(&self) -> bool {
         let ways = [self.acceleration, self.speed].map(|Directions { forward, back, side }| [forward, back, side]);
         let dash = self.dash.map(|it| [it.speed, it.seconds, it.cooldown]).unwrap_or_default();
         let rest = [self.friction, self.gravity, self.jump, self.run, self.air_control, self.step, self.max_gradient];
@@ -36,9 +36,9 @@ impl Plausible for Movement {
     }
 }
 
-impl Plausible for Body {
-    fn is_plausible(&self) -> bool {
-        let is_controller_plausible = match self.controller {
+impl Validate for Body {
+    fn is_valid(&self) -> bool {
+        let is_controller_valid = match self.controller {
             Controller::Sail(state) => are_within(MOST_RATE, [state.heading, state.spin, state.sail, state.rudder]),
             Controller::Fly(state) => {
                 are_within(MOST_METRES, state.destination.unwrap_or_default().as_vec3().to_array())
@@ -50,7 +50,7 @@ impl Plausible for Body {
         };
         let walk = self.walk_state().copied().unwrap_or_default();
         let places = [self.position.as_vec3(), walk.anchor.map(|anchor| anchor.offset).unwrap_or_default()];
-        is_controller_plausible
+        is_controller_valid
             && are_within(MOST_METRES, places.iter().flat_map(|place| place.to_array()))
             && are_within(
                 MOST_RATE,
@@ -59,15 +59,15 @@ impl Plausible for Body {
     }
 }
 
-impl Plausible for Placement {
-    fn is_plausible(&self) -> bool {
+impl Validate for Placement {
+    fn is_valid(&self) -> bool {
         are_within(MOST_METRES, [self.position.as_vec3(), self.scale].iter().flat_map(|it| it.to_array()))
             && are_within(2.0, self.rotation.to_array())
     }
 }
 
-impl Plausible for Route {
-    fn is_plausible(&self) -> bool {
+impl Validate for Route {
+    fn is_valid(&self) -> bool {
         are_within(
             MOST_METRES,
             self.stops.iter().flat_map(|stop| stop.to_array()).chain([self.speed, self.pause, self.spin]),

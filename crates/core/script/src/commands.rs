@@ -14,7 +14,7 @@ const MOST_WORN: usize = 16;
 
 #[derive(Deserialize, ts_rs::TS)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
-pub(crate) enum Order {
+pub(crate) enum EntityCommand {
     Put {
         place: Place,
         #[ts(optional = nullable)]
@@ -124,7 +124,7 @@ pub(crate) struct DashChanges {
     cooldown: Option<f32>,
 }
 
-impl Order {
+impl EntityCommand {
     pub(crate) fn apply(self, map: &mut Map, it: Handle) -> Result<(), Refused> {
         let view = map.entity(it).ok_or(Refusal::Gone)?;
         let (kind, worn, began) = (view.kind, view.appearance.worn.len(), map.tick());

@@ -10,7 +10,7 @@ const COMFORTABLE: f64 = 0.95;
 const MOST_THINNING: u8 = 3;
 const SLOWEST_PERCENT: f64 = 10.0;
 
-pub(crate) struct Governor {
+pub(crate) struct LoadShedder {
     normal: Pace,
     pace: Pace,
     tick_rate: u8,
@@ -20,7 +20,7 @@ pub(crate) struct Governor {
     was_overloaded: bool,
 }
 
-impl Governor {
+impl LoadShedder {
     pub(crate) fn of(level: &Level) -> Self {
         Self::new(level.tick_rate, level.ticks_per_snapshot)
     }
@@ -92,30 +92,30 @@ mod tests {
     use super::*;
 
     /// The paces that it goes through in a minute, when a step and a round of snapshots take so many milliseconds.
-    fn paces(governor: &mut Governor, step_ms: f64, snapshots_ms: f64) -> Vec<(u8, u16)> {
+    fn paces(load_shedder: &mut LoadShedder, step_ms: f64, snapshots_ms: f64) -> Vec<(u8, u16)> {
         let change = |_| {
-            let sending_ms = snapshots_ms / f64::from(governor.pace.ticks_per_snapshot);
-            let changed = governor.observe((step_ms + sending_ms) / 1000.0, sending_ms / 1000.0);
-            changed.then_some((governor.pace.ticks_per_snapshot, governor.pace.time_percent))
+            let sending_ms = snapshots_ms / f64::from(load_shedder.pace.ticks_per_snapshot);
+            let changed = load_shedder.observe((step_ms + sending_ms) / 1000.0, sending_ms / 1000.0);
+            changed.then_some((load_shedder.pace.ticks_per_snapshot, load_shedder.pace.time_percent))
         };
         (0..3600).filter_map(change).collect()
     }
 
     #[test]
     fn it_thins_snapshots_then_slows_time_and_recovers() {
-        let mut governor = Governor::new(60, 3);
-        assert_eq!(paces(&mut governor, 4.0, 36.0), []);
-        assert_eq!(paces(&mut governor, 4.0, 45.0), [(4, 100)]);
-        assert_eq!(paces(&mut governor, 10.0, 45.0), [(8, 100)]);
-        assert_eq!(paces(&mut governor, 25.0, 45.0), [(9, 53)]);
-        assert_eq!(paces(&mut governor, 1.0, 9.0), [(3, 100)]);
-        assert!(governor.is_normal());
+        let mut load_shedder = LoadShedder::new(60, 3);
+        assert_eq!(paces(&mut load_shedder, 4.0, 36.0), []);
+        assert_eq!(paces(&mut load_shedder, 4.0, 45.0), [(4, 100)]);
+        assert_eq!(paces(&mut load_shedder, 10.0, 45.0), [(8, 100)]);
+        assert_eq!(paces(&mut load_shedder, 25.0, 45.0), [(9, 53)]);
+        assert_eq!(paces(&mut load_shedder, 1.0, 9.0), [(3, 100)]);
+        assert!(load_shedder.is_normal());
     }
 
     #[test]
     fn one_long_tick_changes_nothing() {
-        let mut governor = Governor::new(60, 3);
-        governor.observe(3.0, 1.0);
-        assert_eq!(paces(&mut governor, 1.0, 9.0), []);
+        let mut load_shedder = LoadShedder::new(60, 3);
+        load_shedder.observe(3.0, 1.0);
+        assert_eq!(paces(&mut load_shedder, 1.0, 9.0), []);
     }
 }

@@ -16,7 +16,7 @@ const LEAST_GAIN = 0.1;
 const SLOWEST_CAP_MS = 40;
 
 /** Chooses how much to draw from how long frames take. */
-export class Governor {
+export class AdaptiveQuality {
   step = 0;
   private readonly frames: number[] = [];
   private windowMs = 0;
