@@ -1,4 +1,4 @@
-import type { KindInfo, SceneInfo, SkyInfo } from "./generated/scene";
+import type { SceneInfo, SkyInfo } from "./generated/scene";
 
 export type * from "./generated/scene";
 
@@ -6,11 +6,6 @@ export type * from "./generated/scene";
 export function parseScene(json: string): SceneInfo {
   const info: SceneInfo = JSON.parse(json);
   return info.side ? { ...info, kinds: info.kinds.map((kind) => kind.side ?? kind) } : info;
-}
-
-/** Ships, guns and blocks are rigid, and are drawn as they were modelled. */
-export function isRigid({ hull, guns, block }: KindInfo): boolean {
-  return hull !== null || guns !== null || block !== null;
 }
 
 export function hourAt({ day }: SkyInfo, seconds: number): number | undefined {

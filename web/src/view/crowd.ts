@@ -1,7 +1,7 @@
 import { Frustum, Group, Matrix4, type PerspectiveCamera, Sphere } from "three";
 import type { Downloads } from "../downloads";
 import { type Figures, ID, KIND, LOOK, type Looks, PLACE, REVISION, ROW_LENGTH, X, Y, Z } from "../figures";
-import { isRigid, type KindInfo, type SceneInfo } from "../scene";
+import { type KindInfo, type SceneInfo } from "../scene";
 import { reportMissingModel } from "../troubles";
 import { t } from "../words/words";
 import { Actor } from "./actor";
@@ -37,7 +37,7 @@ export class Crowd {
     private readonly info: SceneInfo,
     private readonly downloads: Downloads,
   ) {
-    this.characterBatches = info.kinds.map((kind) => (isRigid(kind) ? null : undefined));
+    this.characterBatches = info.kinds.map((kind) => (kind.isRigid ? null : undefined));
     this.group.add(this.bars.mesh, this.labels.mesh);
   }
 

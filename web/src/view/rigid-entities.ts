@@ -19,7 +19,7 @@ import {
   YAW,
   Z,
 } from "../figures";
-import { isRigid, type KindInfo, type SceneInfo } from "../scene";
+import { type KindInfo, type SceneInfo } from "../scene";
 import { settings } from "../settings";
 import { reportMissingModel } from "../troubles";
 import { t } from "../words/words";
@@ -94,7 +94,7 @@ export class RigidEntities {
 
   static async build({ kinds, expected }: SceneInfo, downloads: Downloads): Promise<RigidEntities> {
     const rigidEntities = new RigidEntities(kinds, downloads);
-    await Promise.all(expected.filter((kind) => isRigid(kinds[kind])).map((kind) => rigidEntities.load(kind)));
+    await Promise.all(expected.filter((kind) => kinds[kind].isRigid).map((kind) => rigidEntities.load(kind)));
     return rigidEntities;
   }
 
@@ -111,7 +111,7 @@ export class RigidEntities {
     this.frame++;
     for (let row = figures.start; row < figures.end; row += ROW_LENGTH) {
       const kind = figures.numbers[row + KIND] | 0;
-      if (!isRigid(this.kinds[kind])) continue;
+      if (!this.kinds[kind].isRigid) continue;
       if (this.rigidModels[kind] === undefined) this.load(kind).catch((error) => this.standIn(kind, error));
       const rigid = this.rigidAt(figures, row);
       this.set(rigid, figures.numbers, row, time);
@@ -233,7 +233,7 @@ export class RigidEntities {
         (numbers[row + Z] - carrier.z) * carrier.slopeZ;
       numbers[row + X] -= height * carrier.slopeX;
       numbers[row + Z] -= height * carrier.slopeZ;
-    } else if (numbers[row + Y] < AFLOAT_METRES && !isRigid(kind)) {
+    } else if (numbers[row + Y] < AFLOAT_METRES && !kind.isRigid) {
       waves.probe.x = numbers[row + X];
       waves.probe.z = numbers[row + Z];
       waves.measure();

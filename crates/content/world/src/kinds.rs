@@ -64,6 +64,10 @@ impl Kinds {
 }
 
 impl Kind {
+    pub(crate) fn is_ship(&self) -> bool {
+        matches!(self.data.movement.mode, Mode::Sail(_))
+    }
+
     pub(crate) fn model_in(&self, is_side_view: bool) -> Option<&Model> {
         self.side_model.as_deref().filter(|_| is_side_view).or(self.model.as_deref())
     }
@@ -83,9 +87,9 @@ impl Kind {
             unless_player(&kind.block, is_player).map(|size| craft::build_block(size, &mut movement))
         };
         let floats = unless_player(&kind.floats, is_player);
-        if ship.is_none() && (guns.is_some() || block.is_some()) {
+        if movement.mode == Mode::Walk && (guns.is_some() || block.is_some()) {
             movement.mode = Mode::Passive;
-        } else if ship.is_none() && floats {
+        } else if movement.mode == Mode::Walk && floats {
             movement.mode = Mode::Fly;
         }
         let fields: Vec<FieldDef> = kind.fields.iter().filter_map(build_field).collect();
@@ -143,6 +147,7 @@ impl Kind {
             model: character,
             fields: info.fields.clone(),
             matches: None,
+            is_rigid: !movement.mode.is_character(),
             hull,
             guns: guns.map(|(.., look)| look),
             block: block.map(Into::into),

@@ -114,6 +114,7 @@ pub(crate) struct Ambience {
 }
 
 #[derive(Clone, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
 #[ts(rename = "KindInfo")]
 pub(crate) struct Kind {
     pub(crate) id: String,
@@ -123,6 +124,8 @@ pub(crate) struct Kind {
     pub(crate) fields: Vec<String>,
     /// Only for a look that stands in for a kind's own.
     pub(crate) matches: Option<Matches>,
+    /// Whether it is drawn as it was modelled, and not as a character with clips.
+    pub(crate) is_rigid: bool,
     /// A ship's beam and length.
     pub(crate) hull: Option<[f32; 2]>,
     pub(crate) guns: Option<Guns>,

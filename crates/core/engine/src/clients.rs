@@ -5,6 +5,7 @@ use std::hint::black_box;
 use glam::{DVec3, Vec2};
 use holm_protocol::{Act, Input, Pace, Ride};
 use holm_replication::{Avatar, EncodedUiEvent};
+use holm_sim::Body;
 
 use crate::Handle;
 use crate::entity::Entity;
@@ -75,8 +76,9 @@ impl Clients<'_> {
             let predicted =
                 own.parent.as_ref().and_then(|it| entities.get(it.carrier)).filter(is_driven).unwrap_or(own);
             let ride = own.parent.as_ref().map(|parent| Ride { carrier: parent.carrier.id, station: parent.station });
-            let (body, movement) = (predicted.local_body(), predicted.movement);
-            Avatar { kind: own.kind, controls: own.controls, ride, body, movement }
+            // A vehicle is held while its driver is.
+            let body = Body { is_held: own.body.is_held || predicted.body.is_held, ..predicted.local_body() };
+            Avatar { kind: own.kind, controls: own.controls, ride, body, movement: predicted.movement }
         };
         player.recipient.write(&entities.frame, avatar, scratch, out);
         player.recipient.viewer.in_view

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 use holm_protocol::Tick;
-use holm_sim::{Angle, Controls, Mode};
+use holm_sim::{Angle, Controls};
 use rand::RngExt;
 
 use crate::entities::NewEntity;
@@ -238,22 +238,24 @@ impl Map {
     }
 
     fn stream_locations(&mut self) {
-        for request in self.streaming.step(&mut self.state) {
+        for request in self.streaming.step(&mut self.state, &self.seats) {
             match request {
                 Request::Spawn(resident, spawn) => {
-                    let handle = self.spawn_one_of(&spawn);
-                    self.streaming.settle(&mut self.state, resident, handle);
+                    // In a full map it is tried again when the location is next loaded.
+                    if let Some(handle) = self.spawn_one_of(&spawn) {
+                        self.streaming.settle(&mut self.state, resident, handle);
+                    }
                 }
                 Request::Remove(handle) => self.vanish(handle),
             }
         }
     }
 
-    /// Puts whoever has walked off the map back at their home.
+    /// Puts whatever has fallen off the map back at their home.
     fn recover_fallen(&mut self) {
         for index in 0..self.state.moved.len() {
             let Some(entity) = self.state.entities.get(self.state.moved[index]) else { continue };
-            if entity.body.position.y < self.def().floor && entity.movement.mode == Mode::Walk {
+            if entity.body.position.y < self.def().floor && entity.movement.mode.needs_ground() {
                 let (handle, home) = (entity.handle, Region { yaw: None, ..entity.attributes.home });
                 self.entity_mut(handle).and_then(|mut entity| entity.put(&home)).ok();
             }

@@ -49,18 +49,20 @@ impl Body {
     /// Turns it at once. A walker turns back in its next step unless its controls are turned too.
     pub fn face(&mut self, yaw: Angle) {
         self.orientation.yaw = yaw;
-        if let Controller::Sail(state) = &mut self.controller {
-            state.heading = yaw.radians();
-        }
+        self.controller.face(yaw);
     }
 
     /// Knocks it off course, however it was moving.
     pub fn knock(&mut self, velocity: Vec3) {
+        // Nothing would ever slow a passive body down again.
+        if self.controller == Controller::Passive {
+            return;
+        }
         self.velocity = velocity;
         if let Controller::Walk(state) | Controller::Deck(_, state) = &mut self.controller {
             state.stagger(velocity.y > 0.0);
         }
-        if velocity.y > 0.0 && self.controller != Controller::Passive {
+        if velocity.y > 0.0 {
             self.support = Support::Air;
         }
     }

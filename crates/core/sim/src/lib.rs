@@ -20,7 +20,7 @@ use parry3d::bounding_volume::Aabb;
 pub use body::{Body, Support};
 pub use collider::{Collider, ColliderId, Mesh, Placement, Shape};
 pub use controller::{
-    Anchor, Controller, DRAUGHT, Deck, Drive, FlyState, Hull, Mode, Neighbour, SailState, WalkState, push_hulls_apart,
+    Anchor, Controller, DRAUGHT, Deck, Drive, FlyState, Hull, Mode, Neighbour, SailState, WalkState, bump,
     swimming_depth,
 };
 pub use controls::{Angle, Controls};

@@ -112,7 +112,7 @@ impl Movement {
 
     /// Seen from above, a body is all that lies within its radius of a line along its own Z. This is half of that line.
     pub fn half_axis(&self) -> f32 {
-        if let Mode::Sail(hull) = self.mode { (hull.length / 2.0 - self.radius).max(0.0) } else { 0.0 }
+        self.mode.length().map_or(0.0, |length| (length / 2.0 - self.radius).max(0.0))
     }
 
     /// From its middle to its furthest side.

@@ -115,7 +115,7 @@ pub(crate) fn build(
         map.span.report("a map spawns at most 50,000 things", "lower the counts");
         return None;
     }
-    let is_ship = |spawn: &&Spawn| kinds[usize::from(spawn.def.kind)].data.movement.mode.is_vehicle();
+    let is_ship = |spawn: &&Spawn| kinds[usize::from(spawn.def.kind)].is_ship();
     for Spawn { span, .. } in spawns.iter().chain(locations.iter().flat_map(|it| &it.spawns)).filter(is_ship) {
         if sea.is_none() {
             span.report("this spawns a ship in a map with no sea", "add `sea = {}`");
@@ -128,7 +128,7 @@ pub(crate) fn build(
             starts.iter().map(|(region, span)| check_room("players start", region, body(common.kinds.player), span));
         let walkers = spawns.iter().chain(locations.iter().flat_map(|it| &it.spawns)).filter(|spawn| {
             let kind = &kinds[usize::from(spawn.def.kind)];
-            !kind.def.floats && kind.def.rigid_box.is_none() && !kind.data.movement.mode.is_vehicle()
+            !kind.def.floats && kind.def.rigid_box.is_none() && !kind.is_ship()
         });
         let of_others = walkers.map(|Spawn { def, span }| check_room("this spawns", &def.region, body(def.kind), span));
         for problem in of_players.chain(of_others).flatten() {

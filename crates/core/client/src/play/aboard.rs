@@ -1,9 +1,9 @@
 //! The player and others on carriers. All who are aboard are drawn in the space of the carrier as it is drawn, so they are
 //! steady on it, whether it is predicted or shown in the past.
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec2, Vec3};
 use holm_protocol::{Boarding, CarrierData, INTERACT_METRES, KindData, Ride, Station};
-use holm_sim::{Angle, ballistics};
+use holm_sim::{Angle, Orientation, ballistics};
 
 use super::Play;
 use crate::Figure;
@@ -76,6 +76,8 @@ impl Play {
         if is_predicted {
             (figure.position, figure.velocity) = (self.prediction.shown_at(time), self.prediction.body.velocity);
             figure.yaw = self.prediction.heading_at(time, self.level.tick_seconds());
+            let Orientation { pitch, roll, .. } = self.prediction.body.orientation;
+            figure.tilt = Vec2::new(pitch.radians(), roll.radians());
             figure.drive = self.prediction.body.controller.drive();
         }
         let error = self.carrier.filter(|last| last.figure.id == figure.id).map(|last| {

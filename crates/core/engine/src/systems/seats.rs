@@ -51,7 +51,7 @@ impl Seats {
         riders.find(|rider| rider.body.controller == Controller::Seated)
     }
 
-    /// Puts a player at a station, from wherever they are. If that is taken, they stand on the deck.
+    /// Puts a player at a station, from wherever they are. If that is taken, they get the deck, or else any free seat.
     pub(crate) fn board(
         &mut self,
         state: &mut MapState,
@@ -63,15 +63,17 @@ impl Seats {
         let (avatar, host) = state.entities.get(player).zip(state.entities.get(carrier)).ok_or(Refusal::Gone)?;
         let data = state.def.shared_kind(host.kind).carrier.as_ref();
         let data = data.filter(|_| avatar.is_player).ok_or(Refusal::BadValue)?;
-        let is_there = |rider: &Handle| {
-            *rider != player
-                && state.entities.get(*rider).and_then(|it| Some(it.parent.as_ref()?.station)) == Some(station)
+        let is_free = |station: &Station| {
+            let mut others = self.riders(carrier).iter().filter(|rider| **rider != player);
+            let station_of = |rider: &Handle| Some(state.entities.get(*rider)?.parent.as_ref()?.station);
+            data.seat(*station).is_none_or(|seat| seat.place.is_none())
+                || others.all(|it| station_of(it) != Some(*station))
         };
-        let is_taken =
-            data.seat(station).is_some_and(|it| it.place.is_some()) && self.riders(carrier).iter().any(is_there);
-        let station = if is_taken { Station::Deck } else { station };
+        let seats = (0..data.seats.len() as u8).map(Station::Seat);
+        let mut choices = [station].into_iter().chain(data.deck.map(|_| Station::Deck)).chain(seats);
+        let station = choices.find(is_free).ok_or(Refusal::Full)?;
         let controller = match station {
-            Station::Deck => Controller::Deck(data.deck.ok_or(Refusal::Full)?, WalkState::new(&avatar.controls)),
+            Station::Deck => Controller::Deck(data.deck.ok_or(Refusal::BadValue)?, WalkState::new(&avatar.controls)),
             Station::Seat(_) => Controller::Seated,
         };
         let present = avatar.parent.as_ref().filter(|parent| parent.carrier == carrier);

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use glam::DVec2;
 use holm_protocol::{FieldValue, Health, Piece, piece_id};
 
+use super::seats::Seats;
 use crate::state::MapState;
 use crate::{Handle, LocationDef, MapDef, SpawnDef};
 
@@ -59,7 +60,7 @@ impl Streaming {
         Self { defs: Arc::clone(&def.locations), locations, requests: Vec::new() }
     }
 
-    pub(crate) fn step(&mut self, state: &mut MapState) -> Vec<Request> {
+    pub(crate) fn step(&mut self, state: &mut MapState, seats: &Seats) -> Vec<Request> {
         let mut work = 0;
         for index in 0..self.locations.len() {
             if (state.tick.0 as usize + index).is_multiple_of(WATCH_TICKS) {
@@ -72,7 +73,7 @@ impl Streaming {
                 let done = if self.locations[index].is_wanted {
                     self.load_piece(state, index).or_else(|| self.load_resident(index))
                 } else {
-                    self.free_resident(state, index).or_else(|| self.free_piece(state, index))
+                    self.free_resident(state, seats, index).or_else(|| self.free_piece(state, index))
                 };
                 let Some(done) = done else { break };
                 work += done;
@@ -91,11 +92,11 @@ impl Streaming {
         }
     }
 
-    /// Gives a resident that has just been spawned the fields and health that it left with. Without a handle, there was no room.
-    pub(crate) fn settle(&mut self, state: &mut MapState, id: ResidentId, handle: Option<Handle>) {
+    /// Gives a resident that has just been spawned the fields and health that it left with.
+    pub(crate) fn settle(&mut self, state: &mut MapState, id: ResidentId, handle: Handle) {
         let resident = &mut self.locations[id.location].residents[id.index];
-        let before = std::mem::replace(resident, handle.map_or(Resident::Gone, Resident::Present));
-        if let (Some(handle), Resident::Away(health, fields)) = (handle, before) {
+        let before = std::mem::replace(resident, Resident::Present(handle));
+        if let Resident::Away(health, fields) = before {
             for (index, value) in fields.into_iter().enumerate() {
                 state.entities.set_field(&state.def, handle, index, value);
             }
@@ -121,17 +122,20 @@ impl Streaming {
         })?;
         location.residents.resize_with(location.residents.len().max(next + 1), || Resident::NeverSpawned);
         location.loaded_residents += 1;
-        if !matches!(location.residents[next], Resident::Gone) {
+        if !matches!(location.residents[next], Resident::Gone | Resident::Present(_)) {
             self.requests.push(Request::Spawn(ResidentId { location: index, index: next }, spawn.clone()));
         }
         Some(SPAWN_WORK)
     }
 
-    fn free_resident(&mut self, state: &MapState, index: usize) -> Option<usize> {
+    fn free_resident(&mut self, state: &MapState, seats: &Seats, index: usize) -> Option<usize> {
         let location = &mut self.locations[index];
         location.loaded_residents = location.loaded_residents.checked_sub(1)?;
         let resident = &mut location.residents[location.loaded_residents];
-        if let Resident::Present(handle) = *resident {
+        // A carrier that players have taken away stays with them.
+        if let Resident::Present(handle) = *resident
+            && seats.riders(handle).is_empty()
+        {
             *resident = match state.entities.get(handle) {
                 Some(entity) if !entity.is_dead() || state.def.kind(entity.kind).respawn.is_some() => {
                     let health = entity.attributes.appearance.health.filter(|health| health.left > 0.0);

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use glam::Vec2;
 use holm_replication::Correction;
-use holm_sim::{Body, Controls, push_hulls_apart};
+use holm_sim::{Body, Controls, bump};
 
 use super::players::Players;
 use super::seats::Seats;
@@ -38,7 +38,10 @@ impl Vehicles {
             let Some(vehicle) = state.entities.get(handle) else { continue };
             let (level, mut body) = (&state.def.level, vehicle.body);
             let controls = match vehicle.attributes.driver.and_then(|driver| state.entities.get(driver)) {
-                Some(driver) => driver.controls,
+                Some(driver) => {
+                    body.is_held |= driver.body.is_held;
+                    driver.controls
+                }
                 None if vehicle.attributes.is_autonomous => vehicle.controls,
                 None => {
                     // With nobody aboard it stops, or whoever fell off would never catch it.
@@ -73,7 +76,7 @@ fn collide(entities: &Entities, vehicle: &Entity, body: &mut Body) -> bool {
         }
         if own_party.zip(other.attributes.visibility.party).is_none_or(|(ours, theirs)| ours == theirs) {
             let tie = if vehicle.handle.slot < other.handle.slot { Vec2::X } else { Vec2::NEG_X };
-            is_bumped |= push_hulls_apart((body, &vehicle.movement), (&other.body, &other.movement), tie);
+            is_bumped |= bump((body, &vehicle.movement), (&other.body, &other.movement), tie);
         }
     }
     is_bumped

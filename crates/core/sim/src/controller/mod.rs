@@ -1,5 +1,9 @@
 //! The ways to move. Each has a module with its input, which it reads from the controls, its state, and its step.
+//!
+//! All that the rest of Holm asks of a way to move is asked here. No `match` in this file has a wildcard, so the compiler lists
+//! what a new one must answer.
 
+mod bump;
 mod deck;
 mod fly;
 mod sail;
@@ -8,15 +12,16 @@ pub(crate) mod walk;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+pub use self::bump::bump;
 pub use self::deck::Deck;
 use self::fly::FlyInput;
 pub use self::fly::FlyState;
 use self::sail::SailInput;
-pub use self::sail::{DRAUGHT, Hull, SailState, push_hulls_apart};
+pub use self::sail::{DRAUGHT, Hull, SailState};
 use self::walk::WalkInput;
 pub use self::walk::{Anchor, Neighbour, WalkState, swimming_depth};
 use crate::space::Nearby;
-use crate::{Body, Controls, Movement, Orientation, Space, Support};
+use crate::{Angle, Body, Controls, Movement, Orientation, Space, Support};
 
 /// How a kind of body moves, with the settings that only that way of moving has.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -67,12 +72,34 @@ impl Default for Controller {
 impl Mode {
     /// Whether a driver's controls move it, rather than its own.
     pub fn is_vehicle(&self) -> bool {
-        matches!(self, Self::Sail(_))
+        match self {
+            Self::Sail(_) => true,
+            Self::Walk | Self::Fly | Self::Passive => false,
+        }
     }
 
     /// Whether it is a person or an animal, which has a head and can follow a path.
     pub fn is_character(&self) -> bool {
-        matches!(self, Self::Walk | Self::Fly)
+        match self {
+            Self::Walk | Self::Fly => true,
+            Self::Sail(_) | Self::Passive => false,
+        }
+    }
+
+    /// Whether it needs ground under it, and so can fall off the map.
+    pub fn needs_ground(&self) -> bool {
+        match self {
+            Self::Walk => true,
+            Self::Fly | Self::Sail(_) | Self::Passive => false,
+        }
+    }
+
+    /// Its length along its own Z, if it is not round.
+    pub fn length(&self) -> Option<f32> {
+        match self {
+            Self::Sail(hull) => Some(hull.length),
+            Self::Walk | Self::Fly | Self::Passive => None,
+        }
     }
 }
 
@@ -89,13 +116,30 @@ impl Controller {
     pub fn drive(&self) -> Drive {
         match self {
             Self::Sail(state) => Drive { throttle: state.sail, steering: state.rudder },
-            _ => Drive::default(),
+            Self::Walk(_) | Self::Deck(..) | Self::Seated | Self::Fly(_) | Self::Passive => Drive::default(),
         }
     }
 
     /// How fast a vehicle is turning, in radians a second.
     pub fn yaw_rate(&self) -> f32 {
-        if let Self::Sail(state) = self { state.spin } else { 0.0 }
+        match self {
+            Self::Sail(state) => state.spin,
+            Self::Walk(_) | Self::Deck(..) | Self::Seated | Self::Fly(_) | Self::Passive => 0.0,
+        }
+    }
+
+    fn add_spin(&mut self, yaw_rate: f32) {
+        match self {
+            Self::Sail(state) => state.spin = (state.spin + yaw_rate).clamp(-1.0, 1.0),
+            Self::Walk(_) | Self::Deck(..) | Self::Seated | Self::Fly(_) | Self::Passive => {}
+        }
+    }
+
+    pub(crate) fn face(&mut self, yaw: Angle) {
+        match self {
+            Self::Sail(state) => state.heading = yaw.radians(),
+            Self::Walk(_) | Self::Deck(..) | Self::Seated | Self::Fly(_) | Self::Passive => {}
+        }
     }
 }
 

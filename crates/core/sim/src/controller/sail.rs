@@ -7,8 +7,9 @@ use parry3d::bounding_volume::Aabb;
 use serde::{Deserialize, Serialize};
 
 use super::Step;
+use super::bump::discs;
 use crate::space::Face;
-use crate::{Angle, Body, Controller, Controls, Mode, Movement, Orientation, Space, Support, WORLD_LIMIT};
+use crate::{Angle, Body, Controls, Mode, Orientation, Space, Support, WORLD_LIMIT};
 
 /// Whatever is at this depth stops a ship, in metres.
 pub const DRAUGHT: f32 = 0.8;
@@ -21,8 +22,6 @@ const KEEL_GRIP: f32 = 1.6;
 const LEAST_STEERAGE: f32 = 0.45;
 const ASTERN_SHARE: f32 = 0.3;
 const REST: f32 = 0.02;
-/// How fast an overlap of two hulls is undone, per second.
-const PARTING_RATE: f32 = 3.0;
 
 /// A ship's beam is twice its movement's `radius`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -59,42 +58,6 @@ impl SailInput {
     }
 }
 
-/// The middles of a hull's discs, from its own middle.
-fn keel(movement: &Movement, yaw: Angle) -> impl Iterator<Item = Vec2> + use<> {
-    let reach = movement.half_axis();
-    let (count, ahead) = (((reach / movement.radius) as i32 + 1).min(8), yaw.axes().0.xz());
-    (-count..=count).map(move |disc| ahead * (reach * disc as f32 / count as f32))
-}
-
-/// Gives a ship its half of the blow from another that it overlaps, and returns whether there was one. `tie` is the way that
-/// it goes if both are on one spot. It changes only the velocity, so no ship can press another through a rock.
-pub fn push_hulls_apart(
-    (body, movement): (&mut Body, &Movement),
-    (other, other_movement): (&Body, &Movement),
-    tie: Vec2,
-) -> bool {
-    let (Mode::Sail(hull), Mode::Sail(other_hull), Controller::Sail(state)) =
-        (movement.mode, other_movement.mode, &mut body.controller)
-    else {
-        return false;
-    };
-    let apart = (body.position - other.position).xz().as_vec2();
-    if apart.length() > (hull.length + other_hull.length) / 2.0 {
-        return false;
-    }
-    let pairs = keel(movement, body.orientation.yaw)
-        .flat_map(|ours| keel(other_movement, other.yaw()).map(move |theirs| (ours, apart + ours - theirs)));
-    let Some((disc, gap)) = pairs.min_by_key(|(_, gap)| gap.length_squared().to_bits()) else { return false };
-    let (normal, depth) = (gap.normalize_or(tie), movement.radius + other_movement.radius - gap.length());
-    let blow = (depth * PARTING_RATE).min(4.0) - (body.velocity - other.velocity).xz().dot(normal);
-    if depth <= 0.0 || blow <= 0.0 {
-        return false;
-    }
-    body.velocity += Vec3::new(normal.x, 0.0, normal.y) * blow / 2.0;
-    state.spin = (state.spin + 2.0 * blow * normal.perp_dot(disc) / (hull.length * hull.length)).clamp(-1.0, 1.0);
-    true
-}
-
 pub(super) fn step(step: Step, input: &SailInput, state: &mut SailState, body: &mut Body) {
     let Step { space, nearby, movement, seconds } = step;
     let Mode::Sail(hull) = movement.mode else { return };
@@ -120,7 +83,7 @@ pub(super) fn step(step: Step, input: &SailInput, state: &mut SailState, body: &
     space.gather(nearby, origin, &Aabb::from_half_extents(Vec3::ZERO, Vec3::new(reach, 0.001, reach)));
     if !nearby.faces.is_empty() || space.terrain().is_some() {
         let shores: Vec<[Vec2; 2]> = nearby.faces.iter().filter_map(waterline).collect();
-        for disc in keel(movement, body.yaw()).chain(keel(movement, body.yaw())) {
+        for disc in discs(movement, body.yaw()).chain(discs(movement, body.yaw())) {
             let Some((normal, depth)) = deepest(space, &shores, origin, disc + shift, movement.radius) else {
                 continue;
             };

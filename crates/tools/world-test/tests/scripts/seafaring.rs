@@ -249,3 +249,54 @@ fn each_of_a_hundred_fast_shots_hits_an_oncoming_ship_once() {
         expect(ram.health).toBe(1e6 - 100 * 10);";
     play(&script, &[("world.toml", &kinds), ("maps/field.toml", SEA), HALL], body);
 }
+
+#[test]
+fn a_frozen_driver_stops_their_ship_and_still_predicts_it() {
+    let script = format!("{AT_THE_HELM} map.onCommand('freeze', (player) => {{ player.isFrozen = true; }});");
+    let mut bench = bench(&script, 0.05);
+    bench.players[0].0.client.controls().forward = Controls::FULL;
+    bench.run(4.0);
+    let state = |bench: &Bench| {
+        let play = bench.players[0].0.client.play().unwrap();
+        (play.body().velocity.length(), play.stats().corrections)
+    };
+    assert!(state(&bench).0 > 5.0);
+    bench.say("/freeze");
+    bench.run(1.0);
+    let corrections = state(&bench).1;
+    bench.run(10.0);
+    assert_eq!(state(&bench), (0.0, corrections));
+}
+
+#[test]
+fn a_locations_ship_stays_with_whoever_has_sailed_it_away_and_is_not_doubled() {
+    let island =
+        "[[location]]\nat = [0, 0]\nbox = [{ at = [40, 0, 0], size = [9, 4, 9] }]\nspawn = [{ kind = 'boat' }]";
+    let script = "map.onCommand('take', (player) => player.board(map.entities('boat')[0], 'helm'));
+        map.onCommand('go', (player, x) => { player.carrier.teleport([Number(x), 0]); });
+        map.onCommand('count', (player) => console.log(map.entities('boat').length, !!player.carrier));";
+    let body = "await world.wait(2); await ann.say('/take');
+        for (const x of [3000, -20]) { await ann.say(`/go ${x}`); await world.wait(3); await ann.say('/count'); }";
+    assert_eq!(at_sea(script, island, body), ["1 true", "1 true"]);
+}
+
+#[test]
+fn going_from_the_deck_to_the_guns_keeps_the_way_that_a_player_faces() {
+    let script = "const boat = map.spawn('boat', [0, 0], { yaw: 90 }); map.onJoin((player) => player.board(boat, 'deck'));
+        map.onCommand('guns', (player) => { const yaw = player.yaw; player.board(boat, 'guns'); console.log(yaw, player.yaw); });";
+    assert_eq!(at_sea(script, "", "await world.wait(1); await ann.say('/guns');"), ["90 90"]);
+}
+
+#[test]
+fn a_block_that_has_toppled_is_drawn_tilted_and_with_no_aim() {
+    let script = "const brick = map.spawn('brick', [0, 9, 0], { yaw: 0 }); after(1, () => brick.knock([0.1, 0, 0]));";
+    let slope = format!("{SEA}box = [{{ at = [0, 3, 0], size = [30, 1, 30], roll = 20 }}]");
+    let script = format!("if (map.id === 'field') {{ {script} }}");
+    let mut bench = Bench::new(load(&script, &[("world.toml", KINDS), ("maps/field.toml", &slope), HALL]));
+    bench.connect("Ann", None, 0.05);
+    bench.run(20.0);
+    let mut figures = Vec::new();
+    bench.players[0].0.client.play_mut().unwrap().draw(|_, figure| figures.push(figure));
+    let up = figures[0].orientation().rotate(glam::Vec3::Y);
+    assert!((up.y.acos().to_degrees() % 90.0 - 20.0).abs() < 3.0 && figures[0].aim == glam::Vec2::ZERO, "{figures:?}");
+}

@@ -31,7 +31,9 @@ impl Ai {
         let (behaviour, seed) = (state.def.kind(entity.kind).behaviour.clone(), state.random.random());
         match entity.movement.mode {
             Mode::Sail(_) => _ = self.ships.insert(handle, ShipAi::new(behaviour)),
-            mode => self.npcs.add(state, Npc::new(handle, behaviour, entity.body.yaw(), seed), mode.is_character()),
+            mode @ (Mode::Walk | Mode::Fly | Mode::Passive) => {
+                self.npcs.add(state, Npc::new(handle, behaviour, entity.body.yaw(), seed), mode.is_character())
+            }
         }
     }
 

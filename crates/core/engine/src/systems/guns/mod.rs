@@ -5,7 +5,7 @@ mod targeting;
 use std::collections::BTreeMap;
 use std::f32::consts::PI;
 
-use glam::{Vec2, Vec3};
+use glam::Vec2;
 use holm_protocol::{GunData, Mount, ServerUiEvent, Tick};
 use holm_replication::round_for_ui_event;
 use holm_sim::{Angle, ballistics};
@@ -141,7 +141,8 @@ impl Gun {
         self.aim += turn.clamp(-most, most);
         if let Some(entity) = state.entities.get_mut(handle) {
             entity.aim = self.aim.to_array().map(|angle| Angle::from_radians(angle).coarse());
-            state.entities.publish_move(handle, Vec3::ZERO);
+            let velocity = entity.body.velocity;
+            state.entities.publish_move(handle, velocity);
         }
     }
 
