@@ -1,4 +1,4 @@
-//! From a hello to an entry in the directory: who it is, whether they may come in, and what is saved of them.
+//! Admits a player: identifies them from their hello, checks that they may join, and adds them to the directory.
 
 use holm_common::secrets;
 use holm_data::Key;
@@ -33,7 +33,7 @@ pub struct Admitted {
     pub token: String,
     pub permissions: Permissions,
     pub notices: Vec<String>,
-    /// It keeps their saved data loaded.
+    /// Keeps their saved data loaded.
     pub pin: Pin,
     pub has_progress: bool,
     pub last_place: Option<LastPlace>,
@@ -91,7 +91,7 @@ pub fn identify(task: &AccountTask, hello: &Hello, address: &str) -> Result<Visi
     Ok(Visitor { user, credential })
 }
 
-/// Returns the node that has them, if any has. Otherwise they are now this node's, and `visitor` is up to date.
+/// Claims the player's lease, or returns the node that holds it. After a successful claim, `visitor` is up to date.
 pub fn claim_player(task: &AccountTask, Visitor { user, credential }: &mut Visitor) -> AccountResult<Option<NodeId>> {
     let token = credential.as_ref().filter(|_| user.account.name.is_empty()).map(Credential::lease_key);
     if let Some(node) = task.claim(token.into_iter().chain([format!("player {}", user.id)]))? {
@@ -109,7 +109,7 @@ pub fn claim_player(task: &AccountTask, Visitor { user, credential }: &mut Visit
     Ok(None)
 }
 
-/// For someone who is not online. If it fails, they are not in the directory.
+/// Admits a player who is not online. If this fails, they are not left in the directory.
 pub fn admit(task: &AccountTask, hello: &Hello, visitor: Visitor) -> AccountResult<Admitted> {
     let (mut admitted, party) = register_player(task, hello, visitor)?;
     let read = task.accounts.documents.read_now(&Key::party(party.0)).map_err(Refusal::from);

@@ -5,7 +5,7 @@ use holm_store::{AuditEntry, Batch, Store, Time, serial_key};
 use crate::service::AccountTask;
 use crate::users::User;
 
-/// For something that staff do which changes no row.
+/// Logs a staff action that changes no row, and so has no batch to join.
 pub fn record_alone(task: &AccountTask, by: &User, action: &str, target: Option<&User>) {
     let mut batch = Batch::default();
     record(task, &mut batch, by, action, target, "");

@@ -80,17 +80,18 @@ fn carry_out(task: &AccountTask, TypedCommand { by, command, rest }: &TypedComma
     moderation::execute(task, Some(me), order).map(|answer| answer.text)
 }
 
-/// A page writes `id:NUMBER` for someone whom its player has chosen, who may have another name by now.
+/// Reads a leading `id:NUMBER`. A page writes that for a player whom its user has picked, and who may since have been renamed.
 fn split_id<'t>(task: &AccountTask, me: &User, text: &'t str) -> AccountResult<Option<(User, &'t str)>> {
     let (first, rest) = text.split_once(' ').unwrap_or((text, ""));
     let Some(id) = AccountId::parse(first) else { return Ok(None) };
-    // Or anyone could learn the name of every player by counting.
+    // Only staff may name any id. Otherwise anyone could learn every player's name by counting through the ids.
     let is_known = task.directory.knows(id) || task.role(me.id)? > Role::Player;
     let user = users::find(task, id)?.filter(|_| is_known).ok_or(Refusal::new("That player is not here just now."))?;
     Ok(Some((user, rest)))
 }
 
-/// Names have spaces, and a private message or a ban must never reach the wrong person. So it does not guess.
+/// Splits a player's name from the rest of a command. Names can hold spaces, and a private message or a ban must never
+/// reach the wrong person, so an ambiguous name is refused.
 fn split_name<'t>(
     task: &AccountTask,
     command: &str,
@@ -132,7 +133,8 @@ fn split_name<'t>(
     found.pop().ok_or_else(|| nobody(first_word(text)))
 }
 
-/// A guest of one tab frees their name by leaving, and whoever takes it next must not answer for what they said.
+/// Refuses a name that another recent speaker has had. A one-tab guest frees their name by leaving, and whoever takes
+/// it next must not be blamed for what that guest said.
 fn check_former_namesakes(task: &AccountTask, me: &User, command: &str, found: &User, rest: &str) -> AccountResult<()> {
     let describe = |id: AccountId| {
         let last = task.accounts.social.transcript.quote(id, me.id, task.time).pop()?;
@@ -154,7 +156,7 @@ fn check_former_namesakes(task: &AccountTask, me: &User, command: &str, found: &
     Err(Refusal::new(format!("More than one player has lately been called {name}. Write {}", choices.join("  or  "))))
 }
 
-/// Those who are here whose longer name is nearly `name` and the first word of `rest`.
+/// Returns the names of online players that consist of `name` and something close to the first word of `rest`.
 fn near_namesakes(task: &AccountTask, name: &str, rest: &str) -> Vec<String> {
     let (start, typed) = (format!("{name} ").to_lowercase(), first_word(rest).to_lowercase());
     let (_, others) = task.directory.search(&start, MOST_NAMESAKES);

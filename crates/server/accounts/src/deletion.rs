@@ -1,4 +1,4 @@
-//! The rows of a player who is being deleted. `personal_data` has the whole of it, and their documents.
+//! Removes the rows of a player who is being deleted. `personal_data` runs the whole deletion, and removes their documents.
 
 use holm_protocol::DisconnectReason;
 use holm_social::{AccountId, PlayerMessage};
@@ -31,7 +31,7 @@ pub(crate) fn begin(task: &AccountTask, by: &User, id: AccountId) -> AccountResu
     Ok(())
 }
 
-/// A ban or a mute goes on covering the browser of someone who deletes themselves.
+/// Removes the account. If players delete themselves, their ban or mute goes on covering their browser.
 pub(crate) fn finish(task: &AccountTask, by: &User, id: AccountId, mut batch: Batch) -> AccountResult<()> {
     let Some(user) = users::lock(task, id)? else { return Ok(()) };
     for kind in Kind::ALL {
@@ -42,7 +42,7 @@ pub(crate) fn finish(task: &AccountTask, by: &User, id: AccountId, mut batch: Ba
         }
     }
     naming::release_name(task, &user, &mut batch)?;
-    // It has expired, so the next sweep removes it with its tokens, and with any gift that arrives meanwhile.
+    // The account is saved as expired, so the next sweep removes it, its tokens and any gift that arrives meanwhile.
     batch.put(id, &Account { epoch: user.account.epoch, expires: Some(task.time), ..Account::default() });
     batch.remove::<LastPlace>(id);
     batch.remove::<OwnParty>(id);

@@ -11,7 +11,7 @@ use crate::{audit, naming, sanctions, users};
 
 pub(crate) const OWNER_PASS_SECONDS: Time = 7 * 86_400;
 
-/// Returns the end of the link. Any earlier one stops working.
+/// Issues a link that makes its opener an owner, and returns its `#` fragment. Any earlier owner's link stops working.
 pub fn issue_owner_pass(store: &Store, now: Time) -> Result<String, holm_store::Error> {
     store.scan(now, |key, pass: AccessLink| {
         if pass.is_for_owner && pass.recovery.is_none() {
@@ -27,20 +27,20 @@ pub fn issue_owner_pass(store: &Store, now: Time) -> Result<String, holm_store::
     Ok(issue(store, "owner", &pass))
 }
 
-/// Returns the end of the link.
+/// Issues an invitation link, and returns its `#` fragment.
 pub fn issue_invitation(store: &Store, label: &str, uses: u32, days: u32, now: Time) -> String {
     let (label, expires) = (text::tidy(label), Some(now + Time::from(days) * 86_400));
     issue(store, "invite", &AccessLink { label, uses_left: uses, expires, ..AccessLink::default() })
 }
 
-/// After a `#`, so that a browser sends it to no server and no log.
+/// Saves a link and returns its fragment. The secret follows a `#`, so that a browser sends it to no server and no log.
 fn issue(store: &Store, kind: &str, pass: &AccessLink) -> String {
     let secret = secrets::secret::<16>();
     store.put(secrets::hash(&secret), pass);
     format!("#{kind}={secret}")
 }
 
-/// Uses nothing up, so that a look at the join screen costs no place.
+/// Checks a link without spending one of its uses, so that looking at the join screen costs nothing.
 pub fn try_link(task: &AccountTask, secret: &str) -> AccountResult<AccessLink> {
     let pass = task.get::<AccessLink>(secrets::hash(secret.trim()))?;
     let pass = pass.filter(|pass| pass.works(task.time) && pass.recovery.is_none());
@@ -90,7 +90,7 @@ pub fn redeem(
     sanctions::publish_permissions(task, &user)
 }
 
-/// Returns the invitation. One that has been used stays in the list.
+/// Revokes an invitation, and returns it. An invitation that has been used stays in the list.
 pub(crate) fn revoke(task: &AccountTask, key: &str, batch: &mut Batch) -> AccountResult<AccessLink> {
     task.require_lease(format!("pass {key}"))?;
     let pass = task.get::<AccessLink>(key)?.filter(|pass| pass.is_invitation() && pass.works(task.time));

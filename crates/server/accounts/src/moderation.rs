@@ -81,12 +81,12 @@ pub enum StaffAction {
     Switch {
         to: Switch,
     },
-    /// To another player's side.
+    /// Moves a player to another player's side.
     Send {
         who: AccountId,
         to: AccountId,
     },
-    /// To a map: its start, or `[x, z]`.
+    /// Moves a player to a map's start, or to `[x, z]` in that map.
     Teleport {
         who: AccountId,
         map: String,
@@ -110,7 +110,7 @@ pub enum StaffAction {
     },
 }
 
-/// What to tell whoever gave an order.
+/// The reply to the member of staff who took an action.
 #[derive(Default)]
 pub struct Answer {
     pub text: String,
@@ -118,12 +118,12 @@ pub struct Answer {
     pub link: Option<String>,
 }
 
-/// A line of the log, and the answer.
+/// What an action adds to the moderation log, and the reply to it.
 struct Outcome {
     action: &'static str,
     detail: String,
     answer: Answer,
-    /// Whom it concerns, if the order names nobody.
+    /// The player whom the action concerns, if it names nobody.
     about: Option<AccountId>,
 }
 
@@ -352,7 +352,7 @@ fn apply_to_player(
     }
 }
 
-/// For an order that is about no one player.
+/// Carries out an action that targets no single player.
 fn apply(
     task: &AccountTask,
     (by, role): (&User, Role),
@@ -363,7 +363,7 @@ fn apply(
         StaffAction::Announce { text } => {
             let text =
                 Some(words(&text)?).filter(|text| !text.is_empty()).ok_or(Refusal::new("Say what to announce."))?;
-            // From nobody, so that it cannot be blocked.
+            // The line has no sender, so that nobody can block it.
             let (channel, named) = (Channel::Announcement, (by.id, &*by.account.name));
             task.accounts.social.chat.post(Line::said(AccountId::default(), channel, named, true, &text));
             let speech = Speech { from: by.id, time_ms: task.time_ms, channel, text: text.clone(), hearers: None };

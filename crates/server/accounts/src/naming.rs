@@ -21,10 +21,10 @@ pub struct Objection {
     instead: Option<String>,
 }
 
-/// Someone who is here, or whose name is kept for them, or who has lately left under that name.
+/// Finds the player who is online under this name, has it reserved, or has recently left under it.
 pub fn find_by_name(task: &AccountTask, typed: &str) -> AccountResult<Option<User>> {
     let forms = names::forms(&names::clean(typed));
-    // Each form may lead to another person, and letter case is the likelier slip.
+    // Each form may match a different player. The letter-case form is tried first, since that is the likelier typing slip.
     let owner = forms.iter().rev().find_map(|form| owner_of(task, form).transpose()).transpose()?;
     let owner = owner.or_else(|| task.directory.formerly_named(&forms).first().copied());
     owner.map_or(Ok(None), |id| users::find(task, id))
@@ -53,7 +53,7 @@ pub(crate) fn assign_name(
     Ok(notice)
 }
 
-/// A guest of one tab who has something to keep stays for good, and so does their name.
+/// Makes a one-tab guest's account permanent, and reserves their name, once they have something worth keeping.
 /// Returns a notice for them if someone else has taken that name meanwhile.
 pub(crate) fn make_lasting(task: &AccountTask, user: &mut User, batch: &mut Batch) -> AccountResult<Option<String>> {
     if user.account.expires.take().is_some() && !user.account.name.is_empty() {
@@ -62,7 +62,7 @@ pub(crate) fn make_lasting(task: &AccountTask, user: &mut User, batch: &mut Batc
     Ok(None)
 }
 
-/// Gives them just that name, or says why not. If they are here, they arrive again under it.
+/// Gives a player exactly this name, or says why not. A player who is online rejoins under the new name.
 pub(crate) fn rename(task: &AccountTask, user: &mut User, typed: &str, is_by_staff: bool) -> AccountResult<()> {
     if let Some(Objection { why, instead }) = object_to(task, typed, user.id, is_by_staff)? {
         return Err(Refusal::new(instead.map_or(why.clone(), |name| format!("{why} {name} is free."))));
@@ -83,7 +83,7 @@ pub(crate) fn rename(task: &AccountTask, user: &mut User, typed: &str, is_by_sta
     Ok(())
 }
 
-/// Their name is no longer kept for them.
+/// Removes the reservation of a player's name.
 pub(crate) fn release_name(task: &AccountTask, user: &User, batch: &mut Batch) -> AccountResult<()> {
     for form in names::forms(&user.account.name) {
         if task.get::<Name>(&form)?.is_some_and(|it| it.account == user.id.0) {
@@ -128,7 +128,7 @@ pub(crate) fn object_to(
     Ok(Some(Objection { why, instead: Some(free) }))
 }
 
-/// A word that the host has listed since someone took their name does not take it from them.
+/// Returns why a name is not allowed. The word list applies only to new names, so nobody loses theirs when a word is added.
 fn fault_in(task: &AccountTask, name: &str, is_new: bool) -> Option<&'static str> {
     if names::poses_as_staff(name) {
         Some("could be taken for one of the staff")
@@ -148,7 +148,7 @@ fn is_free(task: &AccountTask, forms: &names::Forms, id: AccountId) -> AccountRe
     Ok([owner_of(task, &forms[0])?, owner_of(task, &forms[1])?].into_iter().flatten().all(|owner| owner == id))
 }
 
-/// Whether a name is theirs or free. No other node can then give it away.
+/// Returns whether a name is this player's or free. If so, no other node can then give it away.
 fn secure_name(task: &AccountTask, name: &str, id: AccountId) -> AccountResult<bool> {
     let forms = names::forms(name);
     // Rows and leases decide about other nodes' players. The directory may still list someone whose node has died, and that may
@@ -169,7 +169,7 @@ fn secure_name(task: &AccountTask, name: &str, id: AccountId) -> AccountResult<b
         && are_free([owner(&forms[0])?, owner(&forms[1])?]))
 }
 
-/// The first of a name and its numbered forms that will do.
+/// Returns the first acceptable name among `base` and its numbered forms.
 fn first_name(base: &str, id: AccountId, will_do: impl Fn(&str) -> AccountResult<bool>) -> AccountResult<String> {
     let mut suffixes = (2..=TIDY_SUFFIXES).chain(100 + id.0 % 9000..);
     let mut name = base.to_owned();

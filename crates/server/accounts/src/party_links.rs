@@ -10,10 +10,10 @@ use crate::sanctions::Kind;
 use crate::service::AccountTask;
 use crate::users;
 
-/// After its giver was last here. Past that, an old link would let a stranger spend what the party has.
+/// How long a link works after its giver was last online. An older link would let a stranger spend what the party has.
 const LINK_SECONDS: Time = 86_400;
 
-/// Before someone joins by a code. The party may so far have been on other nodes alone, so its data is read.
+/// Resolves a party code before someone joins by it. The party's data is read, since so far only other nodes may have had it.
 pub fn open(task: &AccountTask, code: &str) -> AccountResult<Option<PartyLink>> {
     let link = find_link(task, code)?;
     if let Some(link) = link {
@@ -31,7 +31,7 @@ pub fn founder_name(task: &AccountTask, code: &str) -> AccountResult<Option<Stri
     Ok(users::find(task, founder)?.or(users::find(task, giver)?).map(|user| user.account.name))
 }
 
-/// The party and the code of the link that someone last had, unless that has lapsed.
+/// Returns the party and the code of a player's last link, unless that link has lapsed.
 pub(crate) fn last_link(task: &AccountTask, place: &LastPlace) -> Option<(PartyId, String)> {
     let is_good = !place.party_code.is_empty() && task.time - place.seen < LINK_SECONDS;
     is_good.then(|| (PartyId(place.party), place.party_code.clone()))

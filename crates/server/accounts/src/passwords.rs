@@ -19,14 +19,14 @@ use crate::users::User;
 use crate::{recovery, tries};
 
 const PASSWORD_CHARS: std::ops::RangeInclusive<usize> = 8..=256;
-/// Each takes 19 MiB and a core. Only one runs, and this many may wait.
+/// The most hashes that may be queued. Only one runs at a time, since each takes 19 MiB and a core.
 const MOST_WAITING: usize = 100;
-/// While another node is counting a guess against the same limits.
+/// How long to keep trying while another node is counting a guess against the same limits.
 const COUNTING_PATIENCE: Duration = Duration::from_secs(5);
 const COUNTING_PAUSE: Duration = Duration::from_millis(10);
 
 pub struct Passwords {
-    /// Of all the work that one address asks of this node. It is roomy enough for a class.
+    /// Limits all the costly work that one address asks of this node. The limit is high enough for a school class.
     by_address: Mutex<Throttle>,
     queue: Semaphore,
     turn: Arc<Semaphore>,
@@ -52,7 +52,7 @@ impl Passwords {
         hash.await?.map_err(|error| Refusal::new(format!("That password cannot be used: {error}.")))
     }
 
-    /// Without a hash it takes as long, and is as limited, so that nobody learns who has a password.
+    /// Checks a password. With no `hash`, the check takes as long and has the same limits, so nobody learns who has a password.
     pub async fn is_right(
         &self,
         accounts: &Accounts,
@@ -76,7 +76,7 @@ impl Passwords {
         is_right
     }
 
-    /// Whose account a recovery code opens.
+    /// Returns the account that a recovery code opens.
     pub async fn try_code(&self, accounts: &Accounts, address: &str, code: String) -> AccountResult<User> {
         let limits = Limit::for_code(address);
         self.take_turn(address)?;
@@ -88,7 +88,7 @@ impl Passwords {
         Ok(user)
     }
 
-    /// For any request of a player's that is a lot of work.
+    /// Applies the address's rate limit. Call it for any player's request that is a lot of work.
     pub fn take_turn(&self, address: &str) -> AccountResult<()> {
         let refusal = Refusal(StatusCode::TOO_MANY_REQUESTS, "Too many tries. Wait a minute.".into());
         self.by_address.lock().take(address, Instant::now()).then_some(()).ok_or(refusal)
@@ -103,7 +103,7 @@ impl Passwords {
         let turn = Arc::clone(&self.turn).acquire_owned().await.map_err(|_| Refusal::busy())?;
         // Devices differ in how they compose accents.
         let password: String = password.nfkc().collect();
-        // The turn goes with the work, which a client that hangs up does not stop.
+        // The permit moves into the task, because the work goes on even if the client disconnects.
         tokio::task::spawn_blocking(move || (work(password.as_bytes()), turn).0).await.map_err(|_| Refusal::busy())
     }
 }

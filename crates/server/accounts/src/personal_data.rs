@@ -30,11 +30,11 @@ pub async fn scan_in_background<T: Send + 'static>(
     static TURN: Semaphore = Semaphore::const_new(1);
     let _place = QUEUE.try_acquire().map_err(|_| Refusal::busy())?;
     let (turn, accounts) = (TURN.acquire().await.map_err(|_| Refusal::busy())?, Arc::clone(accounts));
-    // The turn goes with the work, which a client that hangs up does not stop.
+    // The permit moves into the task, because the work goes on even if the client disconnects.
     Ok(tokio::task::spawn_blocking(move || (work(&accounts), turn).0).await.map_err(|_| Refusal::busy())??)
 }
 
-/// It has no password, token or other player's report.
+/// Exports a player's data. The export has no password, no token and no report by another player.
 pub async fn export(accounts: &Arc<Accounts>, User { id, account }: User) -> AccountResult<serde_json::Value> {
     let (role, sanctions) = accounts.ask(move |task| Ok((task.role(id)?, sanctions::list_own(task, id)?))).await?;
     accounts.has_saved().await;
@@ -82,7 +82,7 @@ pub async fn export(accounts: &Arc<Accounts>, User { id, account }: User) -> Acc
     .await
 }
 
-/// The account goes last, so that a deletion which fails can be made again. It goes on if its caller is dropped.
+/// Deletes a player. The account goes last, so that a failed deletion can be repeated. The work goes on if the caller is dropped.
 pub async fn delete(accounts: &Arc<Accounts>, by: User, id: AccountId) -> AccountResult<()> {
     let accounts = Arc::clone(accounts);
     let work = async move {
@@ -100,7 +100,7 @@ pub async fn delete(accounts: &Arc<Accounts>, by: User, id: AccountId) -> Accoun
             }
             tokio::time::sleep(LEAVING_PAUSE).await;
         }
-        // Their own document is had only once their last handlers have ended, and the rest is looked for after that.
+        // Their own document can be locked only once their last handlers have ended, so the others are looked for after that.
         if !accounts.documents.rewrite(&[Key::player(id)], |_| Value::Null).await || !accounts.has_saved().await {
             return Err(unfinished());
         }
@@ -117,7 +117,7 @@ pub async fn delete(accounts: &Arc<Accounts>, by: User, id: AccountId) -> Accoun
     tokio::spawn(work).await.map_err(|_| Refusal::busy())?
 }
 
-/// After a change of name, so that the old one does not stay on the leaderboards.
+/// Puts a player's new name in their scores, so that the old name does not stay on the leaderboards.
 pub async fn rename_scores(accounts: &Arc<Accounts>, id: AccountId) -> AccountResult<()> {
     accounts.has_saved().await;
     let (mut keys, account) = scan_in_background(accounts, move |accounts| {

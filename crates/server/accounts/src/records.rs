@@ -13,7 +13,7 @@ use crate::{reports, users};
 const MOST_ROWS: usize = 500;
 const MOST_CLOSED_REPORTS: usize = 200;
 
-/// As one of the staff may see them.
+/// Returns the records that `viewer`, who is on the staff, may see.
 pub fn read(task: &AccountTask, viewer: AccountId) -> AccountResult<Value> {
     let (store, may_read_own) = (task.store, reports::may_read_own_reports(task)?);
     let may_read = |account: u64| account != viewer.0 || may_read_own;
@@ -56,7 +56,7 @@ pub fn closed_reports(task: &AccountTask, viewer: AccountId) -> AccountResult<Va
     Ok(json!(closed))
 }
 
-/// Each with all that it covers.
+/// Lists the sanctions, each with the address, browsers and other players that it covers.
 fn list_sanctions(task: &AccountTask) -> AccountResult<Vec<Value>> {
     let mut own_rows = Vec::new();
     task.store.scan(task.time, |key, sanction: Sanction| {

@@ -12,13 +12,13 @@ use crate::service::AccountTask;
 use crate::users::{Credential, User};
 use crate::{audit, naming, sanctions, users};
 
-/// It has no letter that looks like a digit, so a code can be read out or copied from paper.
+/// This alphabet has no letter that looks like a digit, so a code can be read out or copied from paper.
 const ALPHABET: &[u8; 32] = b"0123456789ABCDEFGHJKMNPQRSTVWXYZ";
-/// That is 40 bits, and guesses are limited as those at a password are.
+/// Eight letters hold 40 bits, and guesses at a code are rate-limited like guesses at a password.
 const CODE_LETTERS: usize = 8;
 const CODE_SECONDS: Time = 86_400;
 
-/// For the command line. With `makes_owner`, whoever uses the code is also an owner from then on.
+/// Issues a recovery code for the command line. With `makes_owner`, whoever uses the code also becomes an owner.
 pub fn issue_recovery_code(
     store: &Store,
     (account, name): (u64, &str),
@@ -56,12 +56,13 @@ fn key_of(typed: &str) -> String {
     secrets::hash(&format!("recovery {}", letters.replace(|letter: char| !letter.is_alphanumeric(), "")))
 }
 
-/// Whose account a code opens. It uses nothing up.
+/// Returns the account that a code opens, without spending the code.
 pub fn try_code(task: &AccountTask, code: &str) -> AccountResult<Option<(User, AccessLink)>> {
     let Some(pass @ AccessLink { recovery: Some(Recovery { account, by }), .. }) = task.get(key_of(code))? else {
         return Ok(None);
     };
-    // Or a moderator could keep a code until they were dismissed, or until its player was appointed.
+    // The issuer must still outrank the player. Otherwise a moderator could keep a code, and use it after being
+    // dismissed or after its player joined the staff.
     if let Some(by) = by
         && task.role(AccountId(by))? <= task.role(AccountId(account))?
     {

@@ -4,7 +4,7 @@ use http::StatusCode;
 
 pub type AccountResult<T> = Result<T, Refusal>;
 
-/// The status is for when the request came by HTTP.
+/// A reason for refusing, with the status to send if the request came by HTTP.
 #[derive(Debug)]
 pub struct Refusal(pub StatusCode, pub String);
 

@@ -44,7 +44,7 @@ pub fn file(task: &AccountTask, by: &User, other: &User, reason: &str) -> Accoun
     })
 }
 
-/// Nobody reads a report of themselves, unless they are all the staff that there is.
+/// Staff may not read reports about themselves, unless the staff has only one member.
 pub(crate) fn may_read_own_reports(task: &AccountTask) -> AccountResult<bool> {
     Ok(task.store.list::<Staff>(2, task.time)?.len() < 2)
 }

@@ -7,20 +7,20 @@ use holm_store::{AccessLink, Account, Error, Role, Staff, Store, Time};
 use serde::Serialize;
 
 const PAGE_ROWS: usize = 100;
-/// Later pages take a narrower search.
+/// The deepest that paging goes. Reaching later rows takes a narrower search.
 const MOST_SKIPPED: usize = 10_000;
 
 #[derive(Default)]
 pub struct Search {
     /// Any part of a name.
     pub text: String,
-    /// The key of an invitation, for those who have used it.
+    /// The key of an invitation. If it is set, only the players who used that invitation match.
     pub invitation: Option<String>,
     pub id: Option<AccountId>,
     pub skipped: usize,
 }
 
-/// `OnlinePlayer` in `web/src/admin/api.ts`.
+/// One row of the roster. `Person` in `web/src/admin/api.ts` has the same shape.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Entry {
@@ -33,12 +33,12 @@ pub struct Entry {
     has_password: bool,
     is_vouched_for: bool,
     is_invited: bool,
-    /// The label of the invitation that they used. Until the page is chosen, it is that one's key.
+    /// The label of the invitation that they used. Until the page of results is chosen, this holds the invitation's key.
     invitation: Option<String>,
 }
 
 /// Returns how many match, and a page of them: those who are here, and then the rest, each by name with the staff first.
-/// `present` has the map of each who is here.
+/// `present` gives the map of each player who is online.
 pub fn search(
     store: &Store,
     present: &HashMap<AccountId, String>,

@@ -16,7 +16,7 @@ use crate::service::AccountTask;
 use crate::users;
 use crate::users::User;
 
-/// Of the others whom one sanction lists, of its browsers, and of the players that one browser leads to.
+/// The cap on each list in a sanction's row: the other players, the browsers, and the players that one browser leads to.
 const MOST_LISTED: usize = 100;
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
@@ -54,7 +54,7 @@ fn address_key(address: &str) -> String {
     format!("address {address}")
 }
 
-/// Adds an item unless it is there. The oldest give way.
+/// Adds an item unless it is already listed, and returns whether it was new. A full list drops its oldest item.
 fn remember<T: PartialEq>(list: &mut Vec<T>, item: T) -> bool {
     let is_new = !list.contains(&item);
     if is_new {
@@ -64,7 +64,7 @@ fn remember<T: PartialEq>(list: &mut Vec<T>, item: T) -> bool {
     is_new
 }
 
-/// All of one kind that cover someone, with their own first.
+/// Returns every sanction of one kind that covers a player, with their own first.
 pub(crate) fn covering(
     task: &AccountTask,
     kind: Kind,
@@ -100,7 +100,8 @@ pub(crate) fn covering(
     Ok(found)
 }
 
-/// The same, and lists them with each that is another's. A mute of their own now covers their present browser too.
+/// Like [`covering`], but also lists the player in each other player's sanction that covers them. Their own mute is
+/// extended to their present browser.
 pub(crate) fn enforce(task: &AccountTask, kind: Kind, user: &User) -> AccountResult<Vec<(Reach, Sanction)>> {
     let (found, browser) = (covering(task, kind, user)?, &user.account.browser);
     for (reach, sanction) in &found {
@@ -120,7 +121,7 @@ pub(crate) fn enforce(task: &AccountTask, kind: Kind, user: &User) -> AccountRes
     Ok(found)
 }
 
-/// Before a guest gets a password, so that what covers them through their browser goes on doing so.
+/// Keeps a guest covered by the sanctions on their browser. Call it before the guest gets a password.
 pub(crate) fn carry_over(task: &AccountTask, user: &mut User) -> AccountResult<()> {
     for kind in Kind::ALL {
         for (reach, sanction) in enforce(task, kind, user)? {
@@ -132,7 +133,7 @@ pub(crate) fn carry_over(task: &AccountTask, user: &mut User) -> AccountResult<(
     Ok(())
 }
 
-/// In place of any of that kind that they have. Those whom that one covered or had freed stay so.
+/// Imposes a sanction, replacing the player's earlier one of that kind. Whoever that one covered or had freed stays so.
 pub(crate) fn impose(task: &AccountTask, kind: Kind, mut sanction: Sanction, on: &User) -> AccountResult<()> {
     let (earlier, store) = (remove(task, kind, on.id)?.unwrap_or_default(), task.store);
     let mut browsers = earlier.browsers.unwrap_or_default();
@@ -150,7 +151,7 @@ pub(crate) fn impose(task: &AccountTask, kind: Kind, mut sanction: Sanction, on:
     review_others(task, kind, &sanction)
 }
 
-/// Lifts their own, and frees them from any other's. Returns all that covered them.
+/// Lifts a player's own sanction, and frees them from those of others. Returns every sanction that covered them.
 pub(crate) fn lift(task: &AccountTask, kind: Kind, user: &User) -> AccountResult<Vec<(Reach, Sanction)>> {
     let found = covering(task, kind, user)?;
     for (reach, sanction) in &found {
@@ -172,7 +173,7 @@ pub(crate) fn free(task: &AccountTask, kind: Kind, source: AccountId, id: Accoun
     })
 }
 
-/// Leaves a sanction on its own player alone. Returns false if there is none.
+/// Narrows a sanction so that it covers only its own player. Returns false if they have none.
 pub(crate) fn narrow(task: &AccountTask, kind: Kind, id: AccountId) -> AccountResult<bool> {
     let Some(before) = remove(task, kind, id)? else { return Ok(false) };
     let narrowed = Sanction { address: None, browsers: Some(Vec::new()), also: Vec::new(), ..before.clone() };
@@ -194,7 +195,7 @@ pub(crate) fn remove(task: &AccountTask, kind: Kind, id: AccountId) -> AccountRe
     Ok(Some(sanction))
 }
 
-/// For an export of their data.
+/// Lists a player's own sanctions, for an export of their data.
 pub(crate) fn list_own(task: &AccountTask, id: AccountId) -> AccountResult<Vec<Value>> {
     let mut own = Vec::new();
     for kind in Kind::ALL {
@@ -214,13 +215,13 @@ pub(crate) fn permissions_of(task: &AccountTask, user: &User) -> AccountResult<P
     })
 }
 
-/// Tells their map, if they are here.
+/// Sends a player's permissions to their map, if they are online.
 pub(crate) fn publish_permissions(task: &AccountTask, user: &User) -> AccountResult<()> {
     task.directory.send(user.id, PlayerMessage::Permissions(permissions_of(task, user)?));
     Ok(())
 }
 
-/// What to tell someone whom a sanction covers. Its reason is between the staff and its own player.
+/// Returns what to tell a player whom a sanction covers. Only the sanctioned player is told the staff's reason.
 pub(crate) fn explain(task: &AccountTask, kind: Kind, (reach, sanction): &(Reach, Sanction)) -> String {
     let reason = match (reach, kind) {
         (Reach::Own, _) => sanction.reason.as_str(),
@@ -235,7 +236,7 @@ pub(crate) fn explain(task: &AccountTask, kind: Kind, (reach, sanction): &(Reach
     format!("{reason}{stop} {}", length.unwrap_or_default()).trim().into()
 }
 
-/// Brings a change to those who are here in one of its browsers, such as in a second tab, or are listed with it.
+/// Applies a changed sanction to the online players who share one of its browsers, as in a second tab, or are listed in it.
 fn review_others(task: &AccountTask, kind: Kind, sanction: &Sanction) -> AccountResult<()> {
     let is_affected = |id: AccountId, browser: &String| {
         sanction.also.contains(&id.0) || sanction.browsers.as_ref().is_none_or(|all| all.contains(browser))

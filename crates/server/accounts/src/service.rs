@@ -1,4 +1,4 @@
-//! The handle by which any thread has a task run, and the task's own view of the server.
+//! The handle through which any thread queues an account task, and that task's view of the server.
 
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -13,7 +13,7 @@ use http::StatusCode;
 
 use crate::refusal::{AccountResult, Refusal};
 
-/// Another node keeps a link or a sign-in for one commit.
+/// A claim is retried briefly, since another node holds the lease of a link or a sign-in for only one commit.
 const CLAIM_TRIES: usize = 20;
 const CLAIM_PAUSE: Duration = Duration::from_millis(10);
 
@@ -65,7 +65,7 @@ pub struct AccountTask<'a> {
     pub(crate) time_ms: i64,
     /// These are released once all that this task wrote is saved, unless a player who is admitted keeps them.
     lease_set: RefCell<LeaseSet>,
-    /// No player keeps those on the rows of accounts, or nobody on another node could sign in as them.
+    /// The leases on accounts' rows. An admitted player never keeps these, or nobody could sign in as them on another node.
     account_leases: RefCell<LeaseSet>,
 }
 
@@ -86,12 +86,12 @@ impl<'a> AccountTask<'a> {
         Ok(self.get::<Staff>(id)?.map(|staff| staff.role).unwrap_or_default())
     }
 
-    /// Returns the node that is in the way. What the keys stand for must be read after this.
+    /// Claims leases, or returns the node that holds one of them. Read what the keys protect only after claiming them.
     pub fn claim(&self, keys: impl IntoIterator<Item = String>) -> AccountResult<Option<NodeId>> {
         Ok(self.lease_set.borrow_mut().claim(keys)?)
     }
 
-    /// Gives up what has been claimed, to a player who keeps it.
+    /// Takes the leases that this task has claimed, so that an admitted player can keep them.
     pub(crate) fn take_leases(&self) -> LeaseSet {
         self.lease_set.replace(LeaseSet::new(self.store))
     }

@@ -58,7 +58,7 @@ pub fn sign_out(task: &AccountTask, credential: &Credential) -> AccountResult<()
     Ok(())
 }
 
-/// For someone whom the host's own site has signed in. Returns why they do not have the name that it gave.
+/// Signs in a player whom the host's own site vouches for. Returns a notice if they cannot have the name that the site gave.
 pub fn vouch(task: &AccountTask, credential: &Credential, subject: &str, name: &str) -> AccountResult<Option<String>> {
     task.require_lease(format!("subject {}", secrets::hash(subject)))?;
     let known = task.get::<Subject>(subject)?.map_or(Ok(None), |it| users::lock(task, AccountId(it.account)))?;
@@ -72,7 +72,7 @@ pub fn vouch(task: &AccountTask, credential: &Credential, subject: &str, name: &
     Ok(notice)
 }
 
-/// What a page may know of its own player. `Me` in `web/src/ui/account/identity.ts`.
+/// Returns what a page may know of its own player, in the shape of `Me` in `web/src/ui/account/identity.ts`.
 pub fn describe(task: &AccountTask, credential: &Credential) -> AccountResult<(Value, Role)> {
     let user = users::find_by_token(task, credential)?;
     let role = user.as_ref().map_or(Ok(Role::Player), |user| task.role(user.id))?;
@@ -91,7 +91,7 @@ pub fn describe(task: &AccountTask, credential: &Credential) -> AccountResult<(V
     Ok((me, role))
 }
 
-/// Whether they have anything that a new guest has not, but for a name.
+/// Whether a player has anything, other than a name, that a new guest lacks.
 fn has_progress(task: &AccountTask, User { id, account }: &User) -> AccountResult<bool> {
     let (store, party) = (task.store, task.get::<OwnParty>(id)?.map_or(id.0, |own| own.party));
     Ok((account.is_invited && task.accounts.needs_invitation())
@@ -101,7 +101,7 @@ fn has_progress(task: &AccountTask, User { id, account }: &User) -> AccountResul
         || store.text(DOCUMENTS, Key::party(party).as_str())?.0.is_some())
 }
 
-/// For a join screen. With the secret of an owner's link, the name is judged as one of the staff's.
+/// Checks a name for the join screen. With the secret of an owner's link, the rules for staff names apply.
 pub fn check_name(
     task: &AccountTask,
     credential: &Credential,

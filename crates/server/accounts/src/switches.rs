@@ -18,7 +18,7 @@ pub enum Switch {
     Words(String),
 }
 
-/// Returns what now holds.
+/// Changes a rule, and returns a sentence that describes the new setting.
 pub(crate) fn change(task: &AccountTask, role: Role, switch: Switch) -> AccountResult<String> {
     if role < Role::Owner && !matches!(switch, Switch::ChatMuted(_)) {
         return Err(Refusal::forbidden("Only an owner can change that."));

@@ -7,7 +7,7 @@ use http::StatusCode;
 use crate::refusal::{AccountResult, Refusal};
 use crate::service::AccountTask;
 
-/// So many wrong guesses at once, and then one in so many seconds.
+/// Allows `burst` wrong guesses at once, and then one every `seconds`.
 #[derive(Clone)]
 pub struct Limit {
     key: String,
@@ -16,12 +16,12 @@ pub struct Limit {
 }
 
 impl Limit {
-    /// The first is by address too, so that one guesser does not lock a player out everywhere.
+    /// The strictest limit is keyed by address as well as account, so that one guesser does not lock a player out everywhere.
     pub(crate) fn for_password(address: &str, account: &str) -> Vec<Self> {
         vec![
             Self::new(&format!("guesser {address} {account}"), 5, 60),
             Self::new(&format!("account {account}"), 20, 20),
-            // A class shares one address.
+            // This limit is loose, since a whole school class may share one address.
             Self::new(&format!("address {address}"), 100, 2),
         ]
     }

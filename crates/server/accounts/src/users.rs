@@ -13,7 +13,7 @@ const TOKEN_CHARS: std::ops::RangeInclusive<usize> = 32..=256;
 /// New guests are turned away once this many rows wait for a store that does not work.
 const MOST_UNSAVED_ROWS: usize = 200_000;
 
-/// The hash of a token. The store has only the hash of this in turn.
+/// The hash of a token. The store keeps only a hash of this hash.
 #[derive(Clone)]
 pub struct Credential(pub String);
 
@@ -33,7 +33,7 @@ impl Credential {
         secrets::hash(&self.0)
     }
 
-    /// Leased while an account is made for it, so that it never gets two.
+    /// The key that is leased while an account is made for this token, so that the token never gets two accounts.
     pub(crate) fn lease_key(&self) -> String {
         format!("token {}", self.key())
     }
@@ -49,7 +49,7 @@ pub fn find_by_token(task: &AccountTask, credential: &Credential) -> AccountResu
     Ok(find(task, AccountId(token.account))?.filter(|user| user.account.epoch == token.epoch))
 }
 
-/// The same, for a task that goes on to save the account.
+/// Like [`find_by_token`], but also leases the account, for a task that goes on to save it.
 pub(crate) fn lock_by_token(task: &AccountTask, credential: &Credential) -> AccountResult<Option<User>> {
     let Some(user) = find_by_token(task, credential)? else { return Ok(None) };
     lock(task, user.id)?;
@@ -64,7 +64,7 @@ pub fn require_joined(user: Option<User>) -> AccountResult<User> {
     user.filter(|it| !it.account.name.is_empty()).ok_or(Refusal::new("Join the world first."))
 }
 
-/// It is not saved yet.
+/// Makes a new account, without saving it.
 pub(crate) fn create(task: &AccountTask, is_passing: bool) -> AccountResult<User> {
     if task.store.health().unsaved_rows > MOST_UNSAVED_ROWS {
         return Err(Refusal::new("The server cannot save new players just now."));
@@ -73,7 +73,7 @@ pub(crate) fn create(task: &AccountTask, is_passing: bool) -> AccountResult<User
     Ok(User { id: AccountId(task.store.new_id()), account })
 }
 
-/// Saves an account, with a token that leads to it from now on. It must be new, or have been read to be changed.
+/// Saves an account, and makes `credential` lead to it. The account must be new, or have been read under its lease.
 pub fn save(task: &AccountTask, user: &mut User, credential: Option<&Credential>, mut batch: Batch) {
     let (User { id, account }, later) = (user, task.time + PASSING_SECONDS);
     account.expires = account.expires.map(|_| later);

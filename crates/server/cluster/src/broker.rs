@@ -34,12 +34,12 @@ pub(crate) enum BrokerMessage {
         batch: EventBatch,
         figures: Option<Sample>,
     },
-    /// Without a number, from a fresh start.
+    /// Asks node `to` to send its stream again from `number`. With no number, it sends from a fresh start.
     Resend {
         to: NodeId,
         number: Option<u64>,
     },
-    /// For a node that is cut off from the database, and so cannot know.
+    /// Tells a node that the others have given it up, which it cannot learn while it is cut off from the database.
     Deposed(NodeId),
 }
 
@@ -83,7 +83,7 @@ impl Broker {
 impl Member {
     pub(crate) async fn exchange_events(&self, broker: Option<Client>) -> io::Result<()> {
         let Some(broker) = broker else { return std::future::pending().await };
-        // So that worlds can share a broker.
+        // The subject is derived from the cluster's secret, so that several worlds can share a broker.
         let subject = format!("holm.{}", &secrets::hash(&self.cluster.secret)[..16]);
         let mut broker_messages = broker.subscribe(subject.clone()).await.map_err(io::Error::other)?;
         let publish = async |broker_message| _ = broker.publish(subject.clone(), encode(&broker_message).into()).await;
@@ -126,7 +126,7 @@ impl Member {
                 if !places.contains_key(&from) {
                     places.retain(|node, _| !cluster.node_list.lock().is_gone(*node));
                 }
-                // What an older node said before this one came is not news.
+                // An older node's stream is read from a fresh start, since its events from before this node joined are stale.
                 let first = StreamPosition { next: (from > cluster.id).then_some(0), last_asked: None };
                 let place = places.entry(from).or_insert(first);
                 let has_gap = batch.read(&mut place.next, |item| self.take_item(from, item));

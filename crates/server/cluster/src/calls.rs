@@ -22,7 +22,7 @@ use crate::handover::Handover;
 use crate::placement::Request;
 
 const PATIENCE: Duration = Duration::from_secs(3);
-/// Above all that goes with a player, and a survey of the fullest map.
+/// This is larger than any handover, and than the positions of all the players in the fullest map.
 const MOST_BYTES: u32 = 8 << 20;
 const MOST_AT_ONCE: usize = 1024;
 
@@ -87,7 +87,7 @@ impl Member {
         let expected = self.password(self.cluster.id);
         let mut given = vec![0; expected.len()];
         stream.read_exact(&mut given).await?;
-        // By their hashes, so that the time taken says nothing of the password.
+        // Hashes are compared, so that the time taken reveals nothing about the password.
         if secrets::hash(&String::from_utf8_lossy(&given)) != secrets::hash(&expected) {
             return Ok(());
         }
@@ -109,7 +109,7 @@ impl Member {
         stream.write_all(&frame(&answer)).await
     }
 
-    /// For a call that brings no player.
+    /// Answers a call that brings no player.
     pub(crate) async fn reply(&self, call: Call) -> Vec<u8> {
         match call {
             Call::Reserve(request) => encode(&self.reserve_for_another(request).await),
@@ -123,7 +123,7 @@ impl Member {
         }
     }
 
-    /// It is good for one node alone, so a call that was meant for an earlier one at that address is refused.
+    /// Each node has its own password, so a call that was meant for an earlier node at the same address is refused.
     fn password(&self, node: NodeId) -> String {
         secrets::hash(&format!("{} {node}", self.cluster.secret))
     }

@@ -23,26 +23,26 @@ use crate::{Counts, Member};
 
 /// How long a node waits for the link of a player whom it has taken.
 const LINK_PATIENCE: Duration = Duration::from_secs(5);
-/// How long it is tried to learn whether a handover that got no answer has happened.
+/// How long a node keeps trying to learn whether an unanswered handover took place.
 const DOUBT_PATIENCE: Duration = Duration::from_secs(20);
 const DOUBT_PAUSE: Duration = Duration::from_millis(250);
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Handover {
     ticket: String,
-    /// That of their leases.
+    /// The mark of the player's lease set, by which the receiving node takes their leases over.
     mark: u64,
     presence: Presence,
     state: SessionState,
     spawn_point: SpawnPoint,
 }
 
-/// Those who have been taken, and whose link is on its way, by ticket.
+/// The players whom this node has taken over, and whose links have yet to arrive, by ticket.
 #[derive(Default)]
 pub(crate) struct Expected(Mutex<BTreeMap<String, (Session, Transfer, Instant)>>);
 
 enum Outcome {
-    /// With the turn of their new leases.
+    /// The other node has taken the player. The number is the turn of their new leases.
     Taken(u64),
     Kept,
     Unknown,
@@ -107,7 +107,7 @@ impl Member {
         Outcome::Unknown
     }
 
-    /// Returns the turn of their new leases.
+    /// Takes over a player from another node. Returns the turn of their new leases.
     pub(crate) fn take(&self, Handover { ticket, mark, presence, state, spawn_point }: Handover) -> Option<u64> {
         let (Self { services, cluster }, now) = (self, clock::now());
         let reservation = cluster.reservations.redeem(&ticket).filter(|_| !cluster.is_draining())?;

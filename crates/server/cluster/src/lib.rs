@@ -43,7 +43,7 @@ use crate::stream::EventLog;
 pub struct Membership {
     pub database: Address,
     pub broker: Option<Broker>,
-    /// For other nodes.
+    /// Accepts calls from other nodes.
     pub listener: TcpListener,
     pub applicant: NodeInfo,
 }
@@ -60,7 +60,7 @@ pub struct Cluster {
     node_list: Mutex<NodeList>,
     /// Each node's last figures, and when they came.
     figures: Mutex<HashMap<NodeId, (Sample, Instant)>>,
-    /// Where players have been able to reach a node. Pages that came from there may still be open.
+    /// The URLs at which players have been able to reach any node. Pages that were served from those may still be open.
     urls: Mutex<Vec<String>>,
     is_draining: AtomicBool,
     is_over: watch::Sender<bool>,
@@ -108,7 +108,7 @@ impl Membership {
 }
 
 impl NodeThreads {
-    /// They run until [`Cluster::stop`].
+    /// Starts the node's threads, which run until [`Cluster::stop`].
     pub fn start(self, services: &Arc<Services>, threads: Threads<'_, '_>) {
         let Self { cluster, runtime, broker, listener, mut jobs, clients } = self;
         let member = Member { services: Arc::clone(services), cluster };
@@ -185,7 +185,7 @@ impl Cluster {
 }
 
 impl Member {
-    /// For work that waits for the database. None if the node is stopping.
+    /// Runs work that waits for the database. Returns none if the node is stopping.
     async fn run_blocking<T: Send + 'static>(&self, work: impl FnOnce(&Self) -> T + Send + 'static) -> Option<T> {
         if self.cluster.simulated.is_some() {
             return Some(work(self));

@@ -16,11 +16,11 @@ use crate::{Cluster, Member};
 
 const DRAIN_PATIENCE: Duration = Duration::from_secs(10);
 const DRAIN_ROUND: Duration = Duration::from_millis(100);
-/// A node whose last figures are older than this is not being heard.
+/// A node's figures are ignored once they are older than this.
 const FRESH_FIGURES: Duration = Duration::from_secs(3);
 const MOST_URLS: usize = 256;
 
-/// Short enough to read out, and differs if any name or byte does.
+/// Returns a hash of the files that is short enough to read out, and differs if any name or byte does.
 pub fn fingerprint(files: &BTreeMap<String, Vec<u8>>) -> String {
     let mut hash = Sha256::new();
     for part in files.iter().flat_map(|(name, bytes)| [name.as_bytes(), bytes]) {
@@ -46,7 +46,7 @@ impl Member {
         match services.store.node_lease().map(|node_lease| node_lease.renew(load, cluster.is_draining())) {
             Some(Ok(node_list)) => {
                 self.update_nodes(node_list);
-                // The event of a change may have been missed.
+                // The rules are read again, in case the event that announced a change was missed.
                 if let Ok(Some(rules)) = services.store.get(RULES, 0) {
                     services.social.rules.adopt(rules);
                 }
@@ -67,7 +67,7 @@ impl Member {
         }
         for node in before.nodes.iter().filter(|node| node_list.is_gone(node.id)) {
             tracing::info!(node = node.name, "a node has gone");
-            // It may have saved a change, and not lived to tell of it.
+            // The node may have saved a change, and died before announcing it.
             services.documents.invalidate_all();
         }
         cluster.figures.lock().retain(|node, _| !node_list.is_gone(*node));
@@ -81,7 +81,7 @@ impl Member {
 }
 
 impl Cluster {
-    /// Returns the one before.
+    /// Replaces the list of nodes, and returns the previous list.
     pub(crate) fn replace_node_list(&self, node_list: NodeList) -> NodeList {
         let mut urls = self.urls.lock();
         urls.retain(|url| node_list.nodes.iter().all(|node| node.url != *url));
@@ -98,7 +98,7 @@ impl Cluster {
             .map(|(it, _)| it.clone())
     }
 
-    /// The one with the least load among those that are staying. It is taken to gain some, until its next figure comes.
+    /// Returns the least loaded node that is not draining. Its load is counted one higher until its next figure arrives.
     pub(crate) fn least_loaded(&self, own_load: u64) -> Option<NodeId> {
         let mut node_list = self.node_list.lock();
         for own in node_list.nodes.iter_mut().filter(|node| node.id == self.id) {
@@ -113,7 +113,7 @@ impl Cluster {
     /// Moves every player to another node, if there is one.
     pub async fn drain(&self, services: &Services) {
         self.is_draining.store(true, Relaxed);
-        // An instance that is being started would otherwise keep its lease.
+        // This waits for any launch in progress, whose instance would otherwise keep its lease.
         drop(self.reservations.launching.lock());
         // An instance's lease guards no data, so its successor may start while its players are still leaving.
         services.instances.release_leases();

@@ -12,7 +12,7 @@ use tokio::task::JoinSet;
 use crate::calls::Call;
 use crate::{Cluster, Counts};
 
-/// So many are named to a page.
+/// A page is told of at most this many other nodes.
 const MOST_SIBLINGS: usize = 8;
 const STATUS_PATIENCE: Duration = Duration::from_secs(1);
 

@@ -20,14 +20,14 @@ use crate::calls::Call;
 use crate::{Cluster, Member};
 
 const RETRY_AFTER: Duration = Duration::from_millis(100);
-/// After so many, a rush is taken to need many new copies at once.
+/// After this many tries, placement assumes a rush of players, and lets many new instances start at once.
 const PATIENT_TRIES: u32 = 2;
 
 /// The places that are kept here for players of other nodes, by ticket.
 #[derive(Default)]
 pub(crate) struct Reservations {
     kept: Mutex<BTreeMap<String, (LocalReservation, NodeId, Instant)>>,
-    /// Without it, two who come at once would each start an instance.
+    /// Serialises launches, so that two simultaneous joins share one new instance.
     pub(crate) launching: Mutex<()>,
 }
 
@@ -43,7 +43,7 @@ pub(crate) struct Request {
     from: NodeId,
     locations: PartyLocations,
     goal: PlacementGoal,
-    /// What follows [`lease_key`] in the key of an instance that may be started for them.
+    /// If an instance may be started for the player, this is what follows [`lease_key`] in that instance's key.
     may_launch: Option<String>,
 }
 
@@ -70,7 +70,8 @@ impl Reservations {
 }
 
 impl Placement for Cluster {
-    /// A later choice is tried only if there is no room for an earlier one. One that cannot be reached is waited for.
+    /// A later choice is tried only if an earlier one is full. A choice that cannot be reached is retried until
+    /// patience runs out.
     fn find(&self, request: PlacementRequest, report: Box<dyn FnOnce(Found) + Send>) -> Option<Found> {
         let PlacementRequest { player: person, choices, patience, .. } = request;
         self.spawn(async move |member| {
@@ -116,7 +117,7 @@ impl Member {
             }
         };
         let is_single = map.instances != Instances::WhenFull;
-        // This needs no database, so it works in an outage.
+        // Asking this node first needs no database, so it works during an outage.
         if is_single && let found @ (Ok(_) | Err(PlacementError::Full)) = ask(cluster.id, None).await {
             return found;
         }
@@ -207,7 +208,7 @@ impl Member {
     }
 }
 
-/// That of a map with many copies is followed by a number.
+/// Returns the key of an instance's lease. For a map with many instances, the caller appends a number.
 fn lease_key(map: &WorldMap, locations: &PartyLocations) -> String {
     match map.instances {
         Instances::PerParty => format!("instance {}/party {}/", map.id, locations.party.0),

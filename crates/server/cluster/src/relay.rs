@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use crate::calls::Call;
 use crate::{Cluster, Member};
 
-/// A snapshot goes on at once, and an input within this long.
+/// The relay's longest wait. It forwards a snapshot at once, and an input within this long.
 const TURN: Duration = Duration::from_millis(2);
 const CHECK_EVERY: Duration = Duration::from_millis(500);
 const EVENTS_PER_TURN: usize = 1024;
@@ -24,7 +24,7 @@ const JOIN_AGAIN_AFTER: Duration = Duration::from_millis(200);
 /// No message for a page starts with this byte.
 const REDIRECT_TAG: u8 = 0xff;
 
-/// What becomes of a link whose player is not, or no longer, on the node that it leads to.
+/// Says what to do with a link whose player is not, or is no longer, on the node that the link leads to.
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Redirect {
     Arrive { node: NodeId, ticket: String },
@@ -34,7 +34,7 @@ pub(crate) enum Redirect {
 pub(crate) struct RelayedClient {
     connection: Connection,
     upstream: Upstream,
-    /// How often it has been sent on since it said hello.
+    /// How many times the client has been redirected since its hello.
     attempts: u8,
 }
 
@@ -52,14 +52,14 @@ struct Upstream {
 struct Relay<'a> {
     member: &'a Member,
     connections: ConnectionSet<RelayedClient>,
-    /// For the links to other nodes.
+    /// Polls the links to other nodes.
     poll: Poll,
-    /// Those whose node may have sent more than has been passed on.
+    /// The clients whose upstream node may have sent more than has been forwarded.
     unfinished: Vec<usize>,
 }
 
 impl Cluster {
-    /// Sends a visitor to the node that has their player. If there is none that answers, they soon try again.
+    /// Relays a joining client to the node that has their player. If no such node answers, the join is soon tried again.
     pub(crate) fn forward(&self, JoinRequest { connection, hello, attempts }: JoinRequest, node: Option<NodeId>) {
         let node = node.filter(|node| *node != self.id && !connection.is_relayed);
         self.spawn(async move |member| {
@@ -83,7 +83,7 @@ impl Cluster {
 }
 
 impl Member {
-    /// Only the node that a page came to can do it, so that a link is never relayed twice.
+    /// Redirects a connection. Only the node that the page connected to does so, so that a link is never relayed twice.
     pub(crate) async fn send_on(&self, mut connection: Connection, attempts: u8, redirect: Redirect) {
         match redirect {
             _ if connection.is_relayed => {
@@ -120,7 +120,7 @@ impl Member {
         Some(Upstream { node, link: WebSocketLink::towards_node(stream.into_std().ok()?).ok()? })
     }
 
-    /// None stops it.
+    /// Runs the relay until `clients` yields none.
     pub(crate) fn relay(&self, clients: &Receiver<Option<RelayedClient>>) -> io::Result<()> {
         let mut relay =
             Relay { member: self, connections: ConnectionSet::new()?, poll: Poll::new()?, unfinished: Vec::new() };
@@ -176,7 +176,8 @@ impl Relay<'_> {
         }
     }
 
-    /// Nothing is taken while the page is behind, so its map finds that out as if there were no relay.
+    /// Forwards frames to a page. None is read while the page is behind, so its map feels the backpressure as if there
+    /// were no relay.
     fn pass_down(&mut self, index: usize, now: Instant) -> Result<(), CloseReason> {
         let Some(client) = self.connections.get(index) else { return Ok(()) };
         while client.connection.is_writable(now)? {
@@ -204,7 +205,7 @@ impl Relay<'_> {
         while let Some(message) = self.connections.listen(index, now)?
             && let Some(client) = self.connections.get(index)
         {
-            // If that node has hung up, what it said last is still to be read.
+            // A failure is ignored: if the upstream node has hung up, its last frames must still be read.
             client.upstream.link.send(encode(&message).into()).ok();
         }
         Ok(())

@@ -1,7 +1,7 @@
 //! Takes the place of a node's sockets and threads in a simulation.
 //!
-//! The real code for leases, placement, handovers and events runs. A page's link is handed from node to node, where a real cluster
-//! would relay it.
+//! The real code for leases, placement, handovers and events runs. A page's link is handed from node to node, where a real
+//! cluster would relay it.
 
 use std::collections::{BTreeMap, HashMap};
 use std::io;
@@ -52,7 +52,7 @@ impl Network {
         Ok((cluster, Jobs(jobs)))
     }
 
-    /// The others can call it from now on.
+    /// Adds a node to the network, so that the others can call it.
     pub fn add(&self, services: Arc<Services>, cluster: Arc<Cluster>, jobs: Jobs) -> SimulatedMember {
         let member = Member { services, cluster };
         self.0.lock().members.insert(member.cluster.id, member.clone());

@@ -10,10 +10,10 @@ use tokio::sync::Notify;
 
 /// A reader that is further behind than this starts afresh, and misses the chat between.
 const KEPT_BYTES: usize = 16 << 20;
-/// A quarter of what a broker takes unless it is told otherwise.
+/// This is a quarter of a broker's default limit on the size of a message.
 const MOST_BYTES_PER_BATCH: usize = 256 << 10;
 
-/// Takes events from any thread, and never waits. The default has nobody to tell.
+/// Takes events from any thread, and never waits. The default log has no readers, and drops every event.
 #[derive(Clone, Default)]
 pub(crate) struct EventLog(Option<Arc<(Mutex<Log>, Notify)>>);
 
@@ -21,7 +21,7 @@ pub(crate) struct EventLog(Option<Arc<(Mutex<Log>, Notify)>>);
 struct Log {
     items: VecDeque<Item>,
     bytes: usize,
-    /// The number of the first that is kept, and of the next to send.
+    /// `first` numbers the oldest item that is kept, and `cursor` the next item to send.
     first: u64,
     cursor: u64,
 }
@@ -29,16 +29,16 @@ struct Log {
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) enum Item {
     Event(Topic, Vec<u8>),
-    /// All that lasts is told again after this, so a reader can begin here.
+    /// The node publishes all its lasting state again after this item, so a reader can begin here.
     FreshStart,
 }
 
-/// With no items, it says how far the stream has come.
+/// A stretch of a node's stream. A batch with no items still says how far the stream has come.
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct EventBatch {
     first: u64,
     items: Vec<Item>,
-    /// No earlier one can be sent again.
+    /// The number of the oldest item that can still be sent again.
     oldest: u64,
 }
 
@@ -65,7 +65,7 @@ impl EventLog {
         has_more.notify_one();
     }
 
-    /// False if that is no longer kept.
+    /// Makes the log send again from item `to`. Returns false if that item is no longer kept.
     pub(crate) fn rewind(&self, to: u64) -> bool {
         let Some((log, has_more)) = self.0.as_deref() else { return false };
         let log = &mut *log.lock();
@@ -116,7 +116,8 @@ impl Log {
 }
 
 impl EventBatch {
-    /// Gives each item that is next in turn, and a fresh start only if it is needed. Returns whether there is a gap.
+    /// Passes items to `take` in order from `next`, with a fresh start only if the reader needs one. Returns whether
+    /// there is a gap.
     pub(crate) fn read(self, next: &mut Option<u64>, mut take: impl FnMut(Item)) -> bool {
         *next = next.filter(|next| *next >= self.oldest);
         let end = self.first + self.items.len() as u64;
@@ -151,7 +152,7 @@ mod tests {
                     told.push(vec![step; if random.random_bool(0.02) { 200_000 } else { 1 }]);
                     event_log.push(Item::Event(Topic::Chat, told[told.len() - 1].clone()));
                 }
-                // For another reader.
+                // Another reader has asked for this fresh start.
                 if !is_calm && random.random_bool(0.1) {
                     event_log.push(Item::FreshStart);
                 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use holm_protocol::encode;
 use serde::{Deserialize, Serialize};
 
-/// Each has one type of event. `Member::receive` in the cluster's crate gives it to the part that it is for.
+/// Each topic has one type of event. `Member::receive_event` in the cluster crate gives it to the part that it is for.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub enum Topic {
     Presence,
@@ -21,7 +21,7 @@ pub trait Event: Serialize {
 
 /// Carries events to every other node, in the order in which they were published. No call waits.
 pub trait EventBus: Send + Sync {
-    /// If not, events are not even encoded.
+    /// Whether any other node may be listening. If not, events are not even encoded.
     fn has_readers(&self) -> bool;
 
     fn publish(&self, topic: Topic, event: Vec<u8>);
@@ -38,7 +38,7 @@ impl EventBus for LocalBus {
     fn publish(&self, _: Topic, _: Vec<u8>) {}
 }
 
-/// The default is that of a single server.
+/// A handle for publishing events. The default is for a single server, and drops them.
 #[derive(Clone)]
 pub struct Events(Arc<dyn EventBus>);
 

@@ -39,7 +39,7 @@ impl TokenBucket {
     }
 }
 
-/// An allowance for each of many keys.
+/// A token bucket for each of many keys.
 pub struct Throttle {
     per_second: f32,
     burst: f32,

@@ -2,12 +2,12 @@
 
 use sha2::{Digest, Sha256};
 
-/// For secrets that are too long to guess, which need no salt.
+/// Hashes without a salt, so use it only for secrets that are too long to guess.
 pub fn hash(secret: &str) -> String {
     hexadecimal(&Sha256::digest(secret))
 }
 
-/// So many random bytes, in hexadecimal.
+/// Returns `BYTES` random bytes, in hexadecimal.
 pub fn secret<const BYTES: usize>() -> String {
     hexadecimal(&random_bytes::<BYTES>())
 }

@@ -7,9 +7,9 @@ use crate::Documents;
 
 #[derive(Serialize, Deserialize)]
 pub enum DocumentEvent {
-    /// The key of a document whose lease that node has released. It may have a new version in the database.
+    /// The sender has released the lease of the document with this key, so the database may have a new version.
     Released(String),
-    /// The key of a player's document, which that node would like to change.
+    /// The sender wants to change the player's document that has this key.
     Wanted(String),
 }
 

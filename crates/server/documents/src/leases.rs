@@ -17,10 +17,10 @@ use crate::loader::{RETRY_AFTER, load};
 use crate::{Content, Documents, Lease, State};
 
 const ROUND: Duration = Duration::from_millis(100);
-/// A lease lasts longer only for a map that has been given its documents and has not ticked since.
+/// A lease lasts this long, rather than [`ROUND`], only while a map has been given its documents and has not ticked since.
 const LONGEST_ROUND: Duration = Duration::from_millis(500);
 const CLAIM_EVERY: Duration = Duration::from_millis(10);
-/// Between two leases of one document. It is long enough for any node that is waiting to try.
+/// The pause between this node's leases of one document. It is long enough for any waiting node to try a claim.
 const REST: Duration = Duration::from_millis(25);
 const ASK_EVERY: Duration = Duration::from_millis(100);
 /// When the groups cannot all be claimed at once, this many are tried alone, in rotation.
@@ -29,7 +29,7 @@ const TRIES_PER_TURN: usize = 16;
 pub(crate) struct Leases {
     documents: Arc<Documents>,
     events: Events,
-    /// For the next claim. One that is refused leaves it empty, and dropping it would cost a commit.
+    /// The set for the next claim. A refused claim leaves it empty, and it is reused because dropping it would cost a commit.
     spare: LeaseSet,
     lasting: BTreeMap<Key, LeaseSet>,
     brief: Vec<(LeaseSet, Vec<Key>, Instant)>,
@@ -40,7 +40,7 @@ pub(crate) struct Leases {
 }
 
 enum Rest {
-    /// Until the release is saved. The other nodes are then told, if they need to know.
+    /// The release has yet to be saved. Once it is, the other nodes are told, if they need to know.
     Releasing {
         serial: Serial,
         is_news: bool,
@@ -163,7 +163,7 @@ impl Leases {
         Some(false)
     }
 
-    /// The same for the players who are here.
+    /// Claims the documents of this node's players. Returns false if a claim was refused, or none if the database has failed.
     fn claim_players(&mut self, now: Instant) -> Option<bool> {
         let is_due = |state: &State, key: &Key| {
             let slot = state.slots.get(key);
@@ -205,7 +205,7 @@ impl Leases {
         if let Ok(Some(_)) = claimed {
             return Ok(None);
         }
-        // After a failure it is dropped, since the claim may have been made all the same.
+        // After a failure the set is dropped, since the claim may have succeeded all the same.
         let lease_set = std::mem::replace(&mut self.spare, LeaseSet::new(&self.documents.store));
         claimed?;
         for key in keys {
@@ -219,7 +219,7 @@ impl Leases {
     }
 }
 
-/// Of each group that a map wants, the documents that this node has no lease of.
+/// Returns, for each group that a map wants, the documents that this node has not leased.
 fn unleased_groups(state: &State) -> BTreeSet<Vec<Key>> {
     let has_failed = |key: &Key| state.slots.get(key).is_some_and(|slot| matches!(slot.content, Content::Failed(_)));
     let groups = state.sessions.values().flat_map(|inbox| &inbox.wants).filter(|group| !group.iter().any(has_failed));

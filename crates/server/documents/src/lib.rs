@@ -33,7 +33,7 @@ const NODE_WANT: Duration = Duration::from_millis(300);
 
 type SessionId = u64;
 
-/// A document, and the write that makes it safe.
+/// A version of a document, with the serial number of the write that saves it.
 #[derive(Clone, Default)]
 pub struct Version {
     pub document: Document,
@@ -54,7 +54,7 @@ struct State {
     needs_leases: bool,
     slots: BTreeMap<Key, Slot>,
     sessions: BTreeMap<SessionId, Inbox>,
-    /// For the loader: those that are not loaded, or that another node has changed.
+    /// The documents that the loader must read, because they are not loaded or another node has changed them.
     unread: BTreeSet<Key>,
     /// For the loader: the players' documents whose leases may have to be claimed or released.
     unsettled: BTreeSet<Key>,
@@ -67,14 +67,14 @@ struct State {
 #[derive(Default)]
 struct Slot {
     content: Content,
-    /// The sessions that are told when it changes. Those of the world and of maps are polled instead.
+    /// The sessions that are told when the document changes. The documents of the world and of maps are polled instead.
     readers: BTreeSet<SessionId>,
-    /// The count of this node's connections whose player's document it is.
+    /// How many of this node's connections have pinned this player's document.
     pins: u32,
     /// The map that its player is in.
     owner: Option<SessionId>,
     is_guarded: bool,
-    /// Since when its owner has been saving what it had begun, before it lends it to another node.
+    /// When the owner began to save its pending changes, which it does before lending the document to another node.
     draining_since: Option<Instant>,
     /// Whether another map has had its turn since the owner lent it.
     was_borrowed: bool,
@@ -92,16 +92,16 @@ struct Slot {
 enum Content {
     #[default]
     Loading,
-    /// With words for a script's author.
+    /// The document cannot be read. The text tells a script's author why.
     Failed(String),
     Loaded(Version, Layout),
 }
 
 #[derive(Clone, Copy)]
 struct Lease {
-    /// It lasts while its player is on this node. Any other lasts for a few ticks.
+    /// Whether the lease lasts while its player is on this node. Any other lease lasts for a few ticks.
     is_lasting: bool,
-    /// The map that asked for it has yet to use it.
+    /// Whether the map that asked for the lease has yet to use it.
     is_awaited: bool,
     has_changed: bool,
 }
@@ -174,7 +174,7 @@ impl Documents {
         self.state.lock().slots.get(key)?.loaded().map(|(version, _)| version.clone())
     }
 
-    /// For a new version of the world. Each document is adopted here once, and not by every instance.
+    /// Sets the schema of a new version of the world. Each document is adapted to it once here, and not by every instance.
     pub fn set_schema(&self, schema: Schema) {
         let state = &mut *self.state.lock();
         for (key, slot) in state.slots.iter_mut().filter(|(_, it)| it.lock.is_none() && it.owner.is_none()) {
@@ -200,7 +200,7 @@ impl Documents {
         });
     }
 
-    /// For when events from other nodes may have been missed.
+    /// Has every unleased document read again. Call it when events from other nodes may have been missed.
     pub fn invalidate_all(&self) {
         self.change(|state| {
             let unleased = state.slots.iter().filter(|(_, slot)| slot.lease.is_none());
@@ -261,7 +261,7 @@ impl Slot {
 }
 
 impl State {
-    /// A document that is not in memory is asked for.
+    /// Returns a document's slot, and asks the loader for the document if it is not in memory.
     fn slot(&mut self, key: &Key) -> &mut Slot {
         let slot = self.slots.entry(key.clone()).or_insert_with(|| {
             self.unread.insert(key.clone());
@@ -293,7 +293,7 @@ impl State {
         }
     }
 
-    /// Has the map that guards a document look at who wants it.
+    /// Asks the map that guards a document to review who wants it.
     fn dispute(&mut self, key: &Key) {
         if let Some(owner) = self.slots.get(key).and_then(|slot| slot.owner) {
             self.sessions.entry(owner).or_default().disputed.insert(key.clone());

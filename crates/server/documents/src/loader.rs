@@ -1,4 +1,4 @@
-//! Does all for the documents that waits for the database, so that no map has to.
+//! Does all the work on documents that waits for the database, so that no map has to.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -12,20 +12,20 @@ use crate::leases::Leases;
 use crate::queries::Asked;
 use crate::{Content, Documents, SessionId, queries, storage};
 
-/// A document that nothing has used for one to two of these is forgotten. On a single server, one that has patches is
+/// A document that is unused for one to two of these periods is forgotten. On a single server, one that has patches is
 /// written whole this often, so that its row can be read with SQL.
 const TIDY_EVERY: Duration = Duration::from_secs(5);
 /// How often it looks again while it waits for a write or a lease.
 const POLL: Duration = Duration::from_millis(2);
 /// The pause after the database has failed.
 pub(crate) const RETRY_AFTER: Duration = Duration::from_millis(100);
-/// Documents are read between every so many queries, since transactions wait for those.
+/// The loader reads documents again after this many queries, since transactions wait for documents.
 const QUERIES_PER_TURN: usize = 64;
 
 pub struct Loader {
     documents: Arc<Documents>,
     leases: Option<Leases>,
-    /// Answers that wait for the write which they tell of.
+    /// Answers that are held back until the write that they reveal is saved.
     answered: VecDeque<(Serial, SessionId, u64, Result<String, String>)>,
     tidied: Option<Instant>,
     failed: Option<Instant>,
@@ -37,7 +37,7 @@ impl Loader {
         Self { documents, leases, answered: VecDeque::new(), tidied: None, failed: None }
     }
 
-    /// Until [`Documents::stop`].
+    /// Runs the loader until [`Documents::stop`].
     pub fn run(mut self) {
         loop {
             let pause = if self.turn(Instant::now()) { POLL } else { TIDY_EVERY };
@@ -148,13 +148,13 @@ impl Loader {
             !std::mem::take(&mut slot.is_recent) && !is_held && !matches!(key.scope(), Scope::World | Scope::Map)
         });
         let unused: Vec<_> = unused.collect();
-        // They are freed only once the maps can go on.
+        // The documents are freed after the lock is released, so that no map waits for that.
         drop(state);
         drop(unused);
     }
 }
 
-/// A document that can never be read is marked so. An error means that it is worth trying again.
+/// Reads a document, and marks it as failed if it can never be read. An error means that it is worth trying again.
 pub(crate) fn load(documents: &Documents, key: &Key) -> Result<(), Error> {
     let is_new_here = documents.state.lock().slots.get(key).is_some_and(|it| it.pins == 0 && it.loaded().is_none());
     let is_unknown = key.scope() == Scope::Player && is_new_here && !queries::has_account(&documents.store, key)?;

@@ -17,7 +17,7 @@ const LOCK_PATIENCE: Duration = Duration::from_secs(10);
 const LOCK_PAUSE: Duration = Duration::from_millis(10);
 
 impl Documents {
-    /// Their own, their party's, their scores, and the entries whose keys start with their account.
+    /// Returns the keys of a player's document, their party's, their scores, and the entries whose keys start with their account.
     /// It finds only what has been committed, and waits for the store.
     pub fn keys_of(&self, account: u64) -> Result<Vec<Key>, Error> {
         let store = &self.store;
@@ -61,7 +61,7 @@ impl Documents {
                 } else if clock::now() - began > LOCK_PATIENCE {
                     return false;
                 }
-                // No map can use one that cannot be read.
+                // A document that cannot be read is skipped, since no map can use it either.
                 group.retain(|key| locked.failures.iter().all(|(failed, _)| failed != key));
                 tokio::time::sleep(LOCK_PAUSE).await;
             };
@@ -74,13 +74,13 @@ impl Documents {
     }
 }
 
-/// Each different start of a table's keys, up to and with its slash of this number.
+/// Returns each distinct prefix of a table's keys, up to and including slash number `slashes`.
 fn folders(store: &Store, table: Table, slashes: usize) -> Result<Vec<String>, Error> {
     let (mut found, mut from) = (Vec::new(), String::new());
     while let Some(key) = store.keys_from(table, &from, 1)?.pop() {
         let end = key.match_indices('/').nth(slashes - 1).map_or(key.len(), |(at, _)| at);
         found.push(format!("{}/", &key[..end]));
-        // This is the character after the slash.
+        // `0` is the character after `/`, so this skips every key with that prefix.
         from = format!("{}0", &key[..end]);
     }
     Ok(found)

@@ -14,7 +14,7 @@ pub(crate) struct Asked {
     pub session: SessionId,
     pub promise: u64,
     pub query: Query,
-    /// It waits for this write, so that it sees the handler's own changes, and tells of none that a crash could undo.
+    /// The query waits for this write, so that it sees the handler's own changes, and reveals none that a crash could undo.
     pub(crate) after: Serial,
 }
 
@@ -22,7 +22,7 @@ pub(crate) fn has_account(store: &Store, key: &Key) -> Result<bool, Error> {
     Ok(store.text(Account::TABLE, key.rest())?.0.is_some())
 }
 
-/// Returns the write that must be saved before the answer is given, too.
+/// Returns the answer, and the write that must be saved before that answer is given.
 pub fn answer(store: &Store, schema: &Schema, query: &Query) -> Result<(serde_json::Value, Serial), Error> {
     let mut newest = 0;
     let mut read = |key: &Key| -> Result<Option<Value>, Error> {

@@ -13,14 +13,14 @@ use crate::{Content, Documents, SessionId, State, Version, storage};
 
 /// How long a player's document stays lent to a map that has asked for it, and has not come back.
 const MAP_WANT: Duration = Duration::from_millis(200);
-/// How long another node waits for a map's own pending changes to a player's document. Those may be waiting for it in turn.
+/// How long another node waits for a map's pending changes to a player's document, which may in turn be waiting for that node.
 const DRAIN: Duration = Duration::from_millis(400);
 
-/// Dropping it lets go of all that it has.
+/// One room's hold on the documents. Dropping it releases every document that it reads, guards or has locked.
 pub struct DocumentSession {
     documents: Arc<Documents>,
     id: SessionId,
-    /// Those of the world and the map, each with the number of the version that the room has.
+    /// The keys of the world's and the map's documents, each with the number of the version that the room has.
     polled: [(Key, u64); 2],
     read: BTreeSet<Key>,
     locked: BTreeSet<Key>,
@@ -41,12 +41,12 @@ pub struct Locked {
     /// Whether any group could be locked. A group may be empty.
     pub is_any: bool,
     pub versions: Vec<(Key, Version)>,
-    /// Those that cannot be had at all, and why.
+    /// The documents that cannot be read at all, each with the reason.
     pub failures: Vec<(Key, String)>,
 }
 
 impl DocumentSession {
-    /// Returns the documents of the world and of the map too, which have been read already.
+    /// Opens a session. Also returns the world's and the map's documents, which have been read already.
     pub fn open(documents: &Arc<Documents>, map: &str) -> (Self, [Version; 2]) {
         let keys = [Key::world(), Key::map(map)];
         let versions = keys.clone().map(|key| documents.peek(&key).unwrap_or_default());
@@ -116,7 +116,7 @@ impl DocumentSession {
         })
     }
 
-    /// Whether [`DocumentSession::lock`] must be called even if the room wants nothing, to say so.
+    /// Whether [`DocumentSession::lock`] must be called even if the room wants nothing, to withdraw its earlier requests.
     pub fn has_wants(&self) -> bool {
         self.has_wants
     }
@@ -199,7 +199,7 @@ impl DocumentSession {
         })
     }
 
-    /// It is answered once all that has been written so far is saved.
+    /// Queues a query, which is answered once everything written so far is saved.
     pub fn query(&mut self, promise: u64, query: Query) {
         let after = self.documents.store.flush();
         self.queries += 1;
@@ -227,7 +227,7 @@ impl State {
         self.slots.get(key)?.loaded().map(|(version, _)| version.clone())
     }
 
-    /// Returns whether a session may lock a document now. If another guards it, that is asked to lend it.
+    /// Returns whether a session may lock a document now. If another session guards it, that session is asked to lend it.
     fn ask_for(&mut self, key: &Key, by: SessionId, now: Instant) -> bool {
         let slot = self.slot(key);
         if slot.is_guarded && slot.owner != Some(by) {
@@ -243,7 +243,8 @@ impl State {
         let slot = self.slots.get_mut(key).filter(|slot| slot.owner == Some(owner))?;
         let is_wanted_here = slot.wanted_here_until.is_some_and(|until| now < until);
         let (was_guarded, was_lent) = (slot.is_guarded, !slot.is_guarded || slot.draining_since.is_some());
-        // The room is told at once, so that it begins no more. What it has begun would be undone by a change that came first.
+        // The room is told of the loan at once, so that it begins no more changes. The loan itself waits for those
+        // already begun, which another map's earlier commit would undo.
         let has_begun = self.sessions.get(&owner).is_some_and(|inbox| inbox.wants.iter().flatten().any(|it| it == key));
         if was_guarded
             && (is_wanted_here || slot.is_wanted_elsewhere(now))
@@ -259,7 +260,8 @@ impl State {
             slot.was_borrowed = false;
             !is_wanted_here && !slot.is_wanted_elsewhere(now)
         } else {
-            // It comes back after each loan, so that a stream of gifts cannot keep the player's own handlers waiting.
+            // The owner takes the document back after each loan, so that a stream of gifts cannot starve the player's
+            // own handlers.
             let is_leased = !self.needs_leases || slot.lease.is_some_and(|lease| lease.is_lasting);
             is_leased && slot.lock.is_none() && !slot.is_wanted_elsewhere(now) && (slot.was_borrowed || !is_wanted_here)
         };

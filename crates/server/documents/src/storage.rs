@@ -1,4 +1,4 @@
-//! How a document lies in the store.
+//! How a document is laid out in the store.
 //!
 //! A small one is one row of JSON. A large one has a second row, with the patches that have been made since the first
 //! was written, so that saving a change costs little more than the change. When that row is full, the first is rewritten.
@@ -59,7 +59,7 @@ pub(crate) fn row_of(key: &Key) -> (Table, &str) {
     }
 }
 
-/// With the version that is `known` already, only what has changed since is read where that can be done.
+/// Reads a document. Given a `known` version, it reads only the later patches where that is possible.
 pub(crate) fn read(
     store: &Store,
     key: &Key,

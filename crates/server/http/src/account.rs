@@ -40,7 +40,7 @@ enum Action {
     Change(Change),
 }
 
-/// Each has an answer of its own, and changes nothing on the server.
+/// A request that has an answer of its own, and changes nothing on the server.
 #[derive(Deserialize)]
 #[serde(tag = "action", rename_all = "camelCase", rename_all_fields = "camelCase")]
 enum Question {
@@ -49,7 +49,7 @@ enum Question {
         tokens: Vec<String>,
         is_framed: bool,
     },
-    /// Reads it, for a page whose storage is empty.
+    /// Reads the cookie, for a page whose storage is empty.
     Recall,
     TryLink {
         secret: String,
@@ -68,7 +68,7 @@ enum Question {
     Export,
 }
 
-/// Each is answered with the player as they then are.
+/// A request that is answered with a description of the player after the change.
 #[derive(Deserialize)]
 #[serde(tag = "action", rename_all = "camelCase", rename_all_fields = "camelCase")]
 enum Change {
@@ -86,7 +86,7 @@ enum Change {
         #[serde(default)]
         current: String,
     },
-    /// In this and the next, the token is a new one, which leads to that player from now on.
+    /// For this and `Recover`, the request's token is a new one, which leads to that player from now on.
     SignIn {
         name: String,
         password: String,
@@ -229,7 +229,7 @@ impl Requester<'_> {
         user.filter(|_| is_right).ok_or(Refusal::forbidden("That name and password do not go together."))
     }
 
-    /// Someone who finds a page left open must not be able to take its account, or destroy it.
+    /// Checks the current password, so that someone who finds a page left open cannot take its account or delete it.
     async fn confirm(&self, user: &User, password: &str) -> AccountResult<()> {
         let (Site { accounts, passwords, .. }, hash) = (self.site, user.account.password.clone());
         if hash.is_none() || passwords.is_right(accounts, (&self.address, &key_for_tries(user)), password, hash).await?
@@ -252,7 +252,7 @@ impl Requester<'_> {
     }
 }
 
-/// A recovery starts the count again, so that nobody's guesses keep a player out.
+/// The key includes the epoch, so a recovery resets the count and nobody's guesses can keep a player out.
 fn key_for_tries(user: &User) -> String {
     format!("{} {}", user.id, user.account.epoch)
 }

@@ -46,7 +46,7 @@ pub(crate) fn routes(site: &Arc<Site>) -> Router<Arc<Site>> {
         .route_layer(from_fn_with_state(Arc::clone(site), admit_staff))
 }
 
-/// The page holds no data. Anyone else gets it with a 401, and it then offers to sign in.
+/// Serves the admin page, which holds no data. Anyone but staff gets it with a 401, and the page then offers to sign in.
 pub(crate) async fn page(State(site): State<Arc<Site>>, headers: HeaderMap) -> Response {
     let status = if may_look(&site, &headers).await { StatusCode::OK } else { StatusCode::UNAUTHORIZED };
     let html = Html(site.files.current().admin_page.clone());
@@ -65,7 +65,7 @@ async fn staff(site: &Site, headers: &HeaderMap) -> AccountResult<(User, Role)> 
         .await
 }
 
-/// For an address that is opened by hand, and so carries no token. Staff whom only a tab remembers count while it plays.
+/// Checks a URL that is opened by hand, and so carries no token. Staff who are signed in for one tab count while that tab plays.
 pub(crate) async fn may_look(site: &Site, headers: &HeaderMap) -> bool {
     let settings = &site.settings;
     let of_tab = cookies::staff_tab(headers, settings).filter(|_| check_origin(headers, settings).is_ok());
@@ -240,7 +240,7 @@ async fn delete(
     Ok(Json(json!({ "answer": "That player has been deleted.", "isSaved": site.accounts.has_saved().await })))
 }
 
-/// A backup has every player's address and the hash of their password.
+/// Only an owner may download a backup, since it has every player's address and password hash.
 async fn download_backup(
     State(site): State<Arc<Site>>,
     Extension((me, role)): Extension<(User, Role)>,

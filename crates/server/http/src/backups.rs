@@ -18,7 +18,7 @@ use serde_json::{Value, json};
 use tokio::sync::{Semaphore, oneshot};
 use tokio_util::io::ReaderStream;
 
-/// How often it looks whether today has its backup, and so how soon one that has failed is tried again.
+/// How often the service checks that today has a backup, and so how soon a failed backup is tried again.
 const LOOK_EVERY: Duration = Duration::from_secs(600);
 
 pub struct BackupService {
@@ -48,7 +48,7 @@ impl BackupService {
         Ok(())
     }
 
-    /// `Backups` in `web/src/admin/api.ts`.
+    /// Describes the backups, in the shape of `Backups` in `web/src/admin/api.ts`.
     pub(crate) fn describe(&self) -> Value {
         let describe = |backups: &Backups| {
             let dailies = backups.dailies();
@@ -75,7 +75,7 @@ impl BackupService {
     }
 }
 
-/// On a thread that nothing waits for, so that a long copy does not hold up the server's stop.
+/// Runs work on a detached thread, so that a long copy does not delay the server's stop.
 async fn run_on_thread<T: Send + 'static>(
     work: impl FnOnce() -> Result<T, Error> + Send + 'static,
 ) -> Result<T, String> {

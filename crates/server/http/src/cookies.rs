@@ -11,14 +11,14 @@ use crate::site::SiteSettings;
 
 /// A copy of the tokens in the page's storage, which Safari deletes after seven days away.
 const PLAYER: &str = "holm_player";
-/// It tells that a tab of this browser is signed in as staff. It cannot act for them.
+/// Shows that a tab of this browser is signed in as staff. The cookie gives no right to act for them.
 const STAFF_TAB: &str = "holm_tab";
 /// No browser keeps a cookie for longer. Each visit renews it.
 const PLAYER_DAYS: i64 = 400;
 const MOST_TOKENS: usize = 16;
 const SEPARATOR: &str = "~";
 
-/// The token of whoever the browser remembers, which may be empty, and then those of the guests that it has set aside.
+/// Returns the cookie's tokens: first the remembered player's, which may be empty, and then those of guests who were set aside.
 pub(crate) fn remembered(headers: &HeaderMap, settings: &SiteSettings) -> Vec<String> {
     let value = find(PLAYER, headers, settings).unwrap_or_default();
     value.split(SEPARATOR).take(MOST_TOKENS).map(String::from).collect()
@@ -57,7 +57,7 @@ fn find(name: &str, headers: &HeaderMap, settings: &SiteSettings) -> Option<Stri
     lines.flat_map(Cookie::split_parse).flatten().find(|it| it.name() == name).map(|it| it.value().into())
 }
 
-/// A browser does not keep the cookies of two ports apart, so the name does.
+/// Adds the port to a cookie's name, since a browser does not keep the cookies of two ports apart.
 fn full_name(name: &str, headers: &HeaderMap, settings: &SiteSettings) -> String {
     let asked = asked_host(headers);
     let port = settings.public_url.as_deref().or(asked).and_then(|address| address.parse::<Uri>().ok()?.port_u16());

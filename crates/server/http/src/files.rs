@@ -22,7 +22,7 @@ pub(crate) const CLIENT_FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR
 pub struct Files {
     pub(crate) admin_page: Bytes,
     current: HashMap<String, Arc<File>>,
-    /// Those of the version before, which a page may be in the middle of loading.
+    /// The files of the previous version, which a page may be in the middle of loading.
     previous: HashMap<String, Arc<File>>,
 }
 
@@ -36,7 +36,7 @@ pub(crate) struct File {
 
 /// The files of the newest version of the world.
 pub struct LiveFiles {
-    /// What the page is told that this server is for.
+    /// The mode that the page is told of: `dev` or `serve`.
     mode: &'static str,
     current: Mutex<Arc<Files>>,
 }
@@ -65,7 +65,7 @@ impl Files {
     pub(crate) fn new(world: &World, mode: &str, earlier: Option<&Self>) -> Self {
         let previous = earlier.map(|files| files.current.clone()).unwrap_or_default();
         let file = |path: &str, media_type, bytes: Bytes| {
-            // One that has not changed keeps its gzipped form.
+            // A file that has not changed keeps its gzipped form.
             let same = previous.get(path).filter(|file| file.is_immutable).cloned();
             let fresh =
                 || Arc::new(File { media_type, is_immutable: !path.is_empty(), bytes, gzipped: OnceCell::new() });
@@ -84,7 +84,7 @@ impl Files {
             world.assets.iter().map(|(path, it)| file(path, it.media_type, Bytes::from_owner(Arc::clone(&it.bytes))));
         let mut current: HashMap<_, _> =
             client.chain(assets).chain([file("", "text/html; charset=utf-8", page.into())]).collect();
-        // So that a page can fetch what lies beyond a portal before anyone steps into it.
+        // Each map gets a list of its neighbours' files, so that a page can fetch them before anyone steps into a portal.
         for map in &world.maps {
             let beyond = map.def.areas.iter().filter_map(|area| maps.get_key_value(&area.portal.as_ref()?.map));
             let list = serde_json::to_vec(&beyond.collect::<HashMap<_, _>>()).unwrap_or_default();
@@ -110,7 +110,7 @@ pub(crate) fn escape(text: &str) -> String {
 }
 
 impl File {
-    /// None if it would save little. Gzip, since browsers ask for nothing better over plain HTTP.
+    /// Returns none if compression would save little. Gzip is used because browsers accept nothing better over plain HTTP.
     pub(crate) async fn gzipped(&self) -> Option<Bytes> {
         let bytes = self.bytes.clone();
         let compress = move || {

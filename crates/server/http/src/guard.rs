@@ -1,4 +1,4 @@
-//! Where a request comes from, and whether it may.
+//! Checks where a request comes from, and limits its body.
 
 use std::fmt::Display;
 use std::sync::Once;
@@ -45,7 +45,7 @@ pub(crate) fn asked_host(headers: &HeaderMap) -> Option<&str> {
     header(headers, "x-forwarded-host").or(header(headers, HOST.as_str()))
 }
 
-/// Refuses what a page of another origin has had a browser send. A client that is no browser names no origin.
+/// Refuses a request that a page of another origin made. A client that is not a browser names no origin, and passes.
 pub(crate) fn check_origin(headers: &HeaderMap, settings: &SiteSettings) -> AccountResult<()> {
     let authority = |url: &str| url.split('/').nth(2).map(str::to_lowercase);
     let is_ours = match (header(headers, "sec-fetch-site"), headers.get(ORIGIN)) {
@@ -64,7 +64,7 @@ pub(crate) fn check_origin(headers: &HeaderMap, settings: &SiteSettings) -> Acco
     if is_ours {
         return Ok(());
     }
-    // A page is not told why its WebSocket failed, so the host must be.
+    // A page is not told why its WebSocket failed, so the reason is logged for the operator.
     static WARNED: Once = Once::new();
     WARNED.call_once(|| tracing::warn!(origin = ?header(headers, ORIGIN.as_str()), "{why} This is said only once."));
     Err(Refusal::forbidden(why))
@@ -87,7 +87,7 @@ pub(crate) async fn read_body<T: FromRequest<(), Rejection: Display>>(
     })
 }
 
-/// A form on another site cannot send this type.
+/// Reads a JSON body. A form on another site cannot send that content type.
 pub(crate) async fn read_json<T: DeserializeOwned>(request: Request, most_bytes: usize) -> AccountResult<T> {
     read_body(request, most_bytes).await.map(|Json(value)| value)
 }

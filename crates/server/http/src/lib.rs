@@ -1,7 +1,7 @@
 //! The routes, and the files that browsers fetch. The page is bundled by this crate's build script, and embedded.
 //!
-//! It runs on one async thread and holds no rules: a route checks where a request comes from, and passes it on. A WebSocket leaves
-//! this crate as soon as it has opened.
+//! It runs on one async thread and holds no rules: a route checks where a request comes from, and passes it on. A WebSocket
+//! leaves this crate as soon as it has opened.
 
 mod account;
 mod admin;

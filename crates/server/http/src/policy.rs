@@ -15,7 +15,7 @@ use holm_net::{host_of, is_local};
 use crate::guard::{asked_host, header};
 use crate::site::{Site, SiteSettings};
 
-/// A balancer takes a node out of use when these are refused.
+/// A draining node refuses these paths, so that a load balancer takes it out of use.
 const WAYS_IN: [&str; 3] = ["/", "/play", "/healthz"];
 const INERT: HeaderValue = HeaderValue::from_static("default-src 'none'; frame-ancestors 'none'");
 
@@ -58,7 +58,7 @@ pub(crate) fn is_from_sibling(site: &Site, headers: &HeaderMap) -> bool {
     origin.is_some_and(|origin| site.peers.has_served(origin))
 }
 
-/// It is safe in a header.
+/// Returns a URL's origin, in a form that is safe to put in a header.
 fn origin_of(url: &str) -> Option<String> {
     let uri = url.parse::<Uri>().ok()?;
     let port = uri.port().map(|port| format!(":{port}")).unwrap_or_default();
@@ -72,7 +72,7 @@ pub(crate) fn datagram_origin(site: &Site, headers: &HeaderMap) -> Option<(Strin
     let host = site.settings.public_url.as_deref().or(asked).and_then(host_of)?;
     let origin = match (offer.address.ip().is_loopback(), is_local(&host)) {
         (true, true) => format!("https://{}", offer.address),
-        // A browser would try that name only by IPv6.
+        // A browser would try `localhost` only by IPv6.
         (false, _) if host == "localhost" => format!("https://127.0.0.1:{}", offer.address.port()),
         (true, false) => return None,
         (false, _) => format!("https://{host}:{}", offer.address.port()),

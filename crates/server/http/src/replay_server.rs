@@ -26,7 +26,7 @@ use crate::site::SiteSettings;
 const MOST_WATCHERS: usize = 8;
 const FASTEST_PERCENT: u16 = 800;
 const TURN: Duration = Duration::from_millis(4);
-/// While nothing moves, and the most that one turn works.
+/// The interval between snapshots while nothing moves, and also the longest that one turn may work.
 const IDLE_SNAPSHOT: Duration = Duration::from_millis(100);
 /// A page draws a little in the past, so this much is played after a jump, even in a pause.
 const RUN_UP_SECONDS: f32 = 0.4;
@@ -44,7 +44,7 @@ struct ReplayServer {
 struct PlaybackControls {
     spot: [f32; 2],
     percent: u16,
-    /// A run and a tick.
+    /// The run and the tick to jump to.
     jump: Option<(usize, u64)>,
 }
 
@@ -81,7 +81,7 @@ struct ReplaySession<'a> {
     run: usize,
     playback: Playback<'a>,
     controls: PlaybackControls,
-    /// Up to this tick it plays as fast as it can, and up to the second at its usual speed.
+    /// Playback runs as fast as it can up to the first of these ticks, and at normal speed up to the second.
     goals: [u64; 2],
     stage: Stage,
     /// Ticks that are due.
@@ -150,7 +150,7 @@ impl<'a> ReplaySession<'a> {
         Ok(())
     }
 
-    /// A room cannot be copied, so going back is playing again from the start.
+    /// A room cannot be copied, so a jump backwards replays the run from its start.
     fn jump(&mut self, run: usize, tick: u64) -> Result<(), CloseReason> {
         let run_up = self.playback.room.map().def().level.ticks(RUN_UP_SECONDS) as u64;
         (self.goals, self.stage) = ([tick.saturating_sub(run_up).max(1), tick.max(run_up)], Stage::Winding);

@@ -57,7 +57,7 @@ async fn play(State(site): State<Arc<Site>>, request: Request) -> ApiResult<Resp
     }))
 }
 
-/// Where a page can have datagrams, or null.
+/// Tells a page where it can connect by WebTransport, or answers null.
 async fn offer_datagrams(State(site): State<Arc<Site>>, headers: HeaderMap) -> impl IntoResponse {
     let offer = policy::datagram_origin(&site, &headers);
     let offer = offer.map(|(origin, hash)| json!({ "url": format!("{origin}/play"), "hash": hash }));

@@ -33,7 +33,8 @@ struct Claims {
 }
 
 impl SiteKey {
-    /// From a public key in PEM, or else a shared secret. The key decides the algorithms, so a token cannot choose another kind.
+    /// Parses a public key in PEM, or else a shared secret. The key decides the algorithms, so a token cannot choose
+    /// another kind.
     pub fn parse(text: &str) -> Result<Self, &'static str> {
         let text = text.trim();
         if text.contains("PRIVATE KEY") {
@@ -76,14 +77,14 @@ impl SiteKey {
 pub(crate) async fn sign_in(State(site): State<Arc<Site>>, request: Request) -> Response {
     let page = async {
         let key = site.settings.site_key.as_ref().ok_or(Refusal::new("This server takes no sign-in tokens."))?;
-        // It is read as a form whatever type it claims, since a script on the host's site may not name one.
+        // The body is read as a form whatever its content type, since a script on the host's site may not set one.
         let body: Bytes = read_body(request, MOST_BODY_BYTES).await?;
         let field = form_urlencoded::parse(&body).find(|(name, _)| name == "jwt");
         let (_, jwt) = field.ok_or(Refusal::new("The form has no field `jwt`."))?;
         let (Claims { sub, name }, token) = (key.check(jwt.trim())?, secrets::secret::<32>());
         let credential = Credential::of(&token)?;
         let notice = site.accounts.ask(move |task| sign_in::vouch(task, &credential, &sub, &name)).await?;
-        // The page may connect to another node.
+        // The token must be saved first, since the page may connect to another node.
         site.accounts.has_saved().await;
         let given = format!("data-token=\"{token}\" data-notice=\"{}\"", escape(&notice.unwrap_or_default()));
         Ok(site.page().replacen("data-token=\"\"", &given, 1))

@@ -27,7 +27,7 @@ struct Viewer {
     glb: Mutex<Bytes>,
 }
 
-/// `load` is called whenever the page is.
+/// Serves the viewer. `load` is called again each time that the page is loaded.
 pub fn serve_viewer(
     listener: std::net::TcpListener,
     load: impl Fn() -> Loaded + Send + Sync + 'static,

@@ -17,17 +17,17 @@ use crate::placement::{Found, PlacementError, PlacementGoal};
 use crate::session::{JoinRequest, Session};
 use crate::transfer::SpawnPoint;
 
-/// Each is a thread.
+/// Instances are limited because each has a thread.
 const MOST_INSTANCES: usize = 2000;
 
 pub enum InstanceMessage {
     Arrival(Box<(Session, LocalReservation, SpawnPoint)>),
     /// A new connection has the identity of this player. The text is the key of its token.
     Reconnect(AccountId, Box<JoinRequest>, String),
-    /// For the search with this number.
+    /// The result of the player's search that has this number.
     Placed(AccountId, u64, Box<Found>),
     ForPlayer(AccountId, PlayerMessage),
-    /// For everyone.
+    /// A UI event for every player in the instance.
     UiEvent(EncodedUiEvent),
     ListPositions(tokio::sync::oneshot::Sender<Vec<PlayerPosition>>),
     /// There is a new version of the world.
@@ -45,11 +45,11 @@ pub(crate) type PlayerPosition = (AccountId, String, f32, f32, f32);
 pub struct Instance {
     pub number: u64,
     pub map: String,
-    /// Whose it is, if its map has one for each party.
+    /// The party that owns the instance, if its map has one instance for each party.
     pub party: Option<PartyId>,
     pub(crate) is_locked: AtomicBool,
     pub metrics: Mutex<MapMetrics>,
-    /// The count of those in it and those on their way. It rises only under the registry's lock.
+    /// The count of players who are in the instance or on their way. It rises only under the registry's lock.
     reserved: AtomicUsize,
     mailbox: mpsc::Sender<InstanceMessage>,
 }
@@ -70,7 +70,7 @@ struct State {
     /// It is none before the server has started, and once it is stopping.
     launcher: Option<Launcher>,
     last_number: u64,
-    /// By the number of their instance.
+    /// The lease of each instance, by the instance's number.
     leases: HashMap<u64, LeaseSet>,
 }
 
@@ -95,7 +95,7 @@ impl Instance {
     }
 
     fn has_room(&self, map: &WorldMap) -> bool {
-        // An empty map's clock stands still, so nothing would ever unlock it.
+        // An empty instance ignores its lock: its clock stands still, so nothing would ever unlock it.
         let reserved = self.reserved.load(Relaxed);
         reserved == 0 || (reserved < map.def.max_players && !self.is_locked.load(Relaxed))
     }
@@ -124,7 +124,7 @@ impl InstanceRegistry {
         self.0.lock().launcher = Some(launcher);
     }
 
-    /// Among the instances of a map, it chooses one with their party if it can, or else the fullest.
+    /// Reserves a place. Among a map's instances it prefers one that has the player's party, and then the fullest.
     pub fn reserve(
         &self,
         locations: &PartyLocations,
@@ -180,7 +180,7 @@ impl InstanceRegistry {
         Ok(LocalReservation::of(state.running.entry(number).or_insert(instance)))
     }
 
-    /// Nodes are compared by this. Each instance counts as one, and so does each reservation.
+    /// Returns the load by which nodes are compared. Each instance counts as one, and so does each reservation.
     pub fn load(&self) -> u64 {
         self.0.lock().running.values().map(|instance| 1 + instance.reserved.load(Relaxed) as u64).sum()
     }
@@ -190,7 +190,7 @@ impl InstanceRegistry {
         self.0.lock().leases.clear();
     }
 
-    /// Returns whether it is closed, which it is unless somebody has a reservation in it.
+    /// Closes an instance unless somebody has a reservation in it. Returns whether it is closed.
     pub fn close(&self, instance: &Instance) -> bool {
         let mut state = self.0.lock();
         let is_vacant = instance.reserved.load(Relaxed) == 0;

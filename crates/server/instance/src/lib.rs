@@ -1,8 +1,8 @@
 //! Runs the instances of maps, and takes each player from their first hello into one and on to the next.
 //!
 //! A player's [`Session`] belongs to one thread at a time: first the [`Lobby`]'s, and then that of the [`Host`] of their
-//! instance. It moves by a message, once a [`Placement`] has reserved them a place and their page has loaded the map. Nothing
-//! here reads a clock in a turn, so a simulation can drive it all from one thread.
+//! instance. It moves by a message, once a [`Placement`] has reserved them a place and their page has loaded the map. A turn
+//! is given the time, and reads a clock only to measure its own cost, so a simulation can drive it all from one thread.
 
 mod host;
 mod instances;

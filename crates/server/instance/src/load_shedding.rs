@@ -4,7 +4,7 @@ use holm_protocol::{Level, Pace};
 
 /// The share of its time that a map can be busy and still keep up.
 const OVERLOADED: f64 = 0.99;
-/// What a change of pace aims for.
+/// The share of busy time that a change of pace aims for.
 const COMFORTABLE: f64 = 0.95;
 /// Snapshots are thinned to a third at most.
 const MOST_THINNING: u8 = 3;
@@ -91,7 +91,7 @@ impl LoadShedder {
 mod tests {
     use super::*;
 
-    /// The paces that it goes through in a minute, when a step and a round of snapshots take so many milliseconds.
+    /// Returns the paces chosen over a minute, given the milliseconds that a step and a round of snapshots take.
     fn paces(load_shedder: &mut LoadShedder, step_ms: f64, snapshots_ms: f64) -> Vec<(u8, u16)> {
         let change = |_| {
             let sending_ms = snapshots_ms / f64::from(load_shedder.pace.ticks_per_snapshot);

@@ -21,10 +21,10 @@ use crate::session::{Identity, JoinRequest, Session, close};
 use crate::transfer::{SpawnPoint, Transfer};
 
 const GREETING_TIMEOUT: Duration = Duration::from_secs(20);
-/// It is short, since a client takes this wait for part of its first round trip.
+/// The pause between turns is short, since a client counts this wait as part of its first round trip.
 const TURN: Duration = Duration::from_millis(3);
 const TURNS_PER_CHECK: usize = 256;
-/// Both are a little longer than the lease of a node that has died, and shorter than a page waits.
+/// This wait, and the attempts below, each last a little longer than a dead node's lease, but end before a page gives up.
 const SEARCH_PATIENCE: Duration = Duration::from_millis(7500);
 const MOST_JOIN_ATTEMPTS: u8 = 36;
 
@@ -267,7 +267,7 @@ impl Lobby {
     }
 }
 
-/// They go to their friend, or back to where they were, or to the start of the map that they asked for.
+/// Lists where a player may go, best first: to their friend, to where they last were, or to the start of the map they asked for.
 fn list_choices(world: &World, hello: &Hello, admitted: &Admitted) -> Vec<MapChoice> {
     let first = hello.map.as_ref().map_or(&world.maps[world.start], |id| world.map_or_start(id));
     let back = admitted.last_place.as_ref().filter(|place| hello.map.is_none() || same_name(&first.id, &place.map));

@@ -55,7 +55,7 @@ impl Default for MapMetrics {
 }
 
 impl MapMetrics {
-    /// Rates become those of the slowest instance.
+    /// Adds another instance's figures. The rates become those of the slower instance.
     pub fn add(&mut self, other: &Self) {
         self.snapshot_rate =
             if self.instances == 0 { other.snapshot_rate } else { self.snapshot_rate.min(other.snapshot_rate) };
@@ -67,7 +67,7 @@ impl MapMetrics {
         self.add_counts(other);
     }
 
-    /// Only those that never fall.
+    /// Adds only the counters, which never fall.
     pub(crate) fn add_counts(&mut self, other: &Self) {
         self.ball_steps += other.ball_steps;
         self.inputs += other.inputs;
@@ -119,7 +119,7 @@ pub struct Sample {
 }
 
 impl Sample {
-    /// With another node's. The tick times are those of the slower.
+    /// Adds another node's sample. The tick times are those of the slower node.
     pub fn plus(self, other: Self) -> Self {
         Self {
             time: self.time,

@@ -17,12 +17,12 @@ use crate::transfer::{SpawnPoint, Transfer};
 
 pub type Found = Result<Transfer, PlacementError>;
 
-/// A single server has [`LocalPlacement`], and a node has that of its cluster.
+/// Finds places for players. A single server uses [`LocalPlacement`], and a node uses its cluster.
 pub trait Placement: Send + Sync {
     /// Reserves a place for the first of the choices that has room. If that takes time, it returns none and calls `later`.
     fn find(&self, search: PlacementRequest, later: Box<dyn FnOnce(Found) + Send>) -> Option<Found>;
 
-    /// Takes a client whose player is on that node, or with none is between two.
+    /// Takes over a client whose player is on `node`. With no node, the player is between two nodes.
     fn refer(&self, join: JoinRequest, node: Option<NodeId>);
 
     /// Whether this node is moving its players to others, and takes no new ones.
@@ -41,7 +41,7 @@ pub struct LocalPlacement {
     world: Arc<LiveWorld>,
     social: Arc<Social>,
     instances: Arc<InstanceRegistry>,
-    /// Without it, two who come at once could each start an instance.
+    /// Serialises placement, so that two simultaneous joins share one new instance.
     turn: Mutex<()>,
 }
 
@@ -123,7 +123,7 @@ pub(crate) const CANNOT_START: &str =
 pub(crate) const NO_ROOM_WITH_FRIEND: &str = "You are in the party, but there is no room where your friend is.";
 
 impl PlacementError {
-    /// For a player who has nowhere else to be.
+    /// Returns the reason with which to disconnect a player who has nowhere else to be.
     pub(crate) fn turn_away(self, connection: &mut Connection) -> DisconnectReason {
         match self {
             Self::Full => DisconnectReason::Full,

@@ -26,18 +26,18 @@ pub struct ScriptLog {
     /// Oldest first.
     pub failures: VecDeque<LoggedFailure>,
     pub lines: VecDeque<String>,
-    /// Why the newest save is not running, as the page shows it.
+    /// Why the latest edit of the world is not running, as the page shows it.
     pub problems: Vec<String>,
     bucket: Option<TokenBucket>,
 }
 
 impl ScriptLog {
-    /// Returns whether it was news.
+    /// Notes a failure, and returns whether it was logged rather than counted as a repeat.
     pub(crate) fn fail(&mut self, map: &str, failure: &Failure, now: Instant) -> bool {
         let is_same = |it: &&mut LoggedFailure| it.map == map && it.failure.places.first() == failure.places.first();
         let count = match self.failures.iter_mut().find(is_same) {
             Some(known) => {
-                // Being switched off is news, though it is the same line.
+                // A runaway handler that is switched off is logged at once, although it fails on the same line.
                 let is_due = now - known.logged >= REPEAT_AFTER || (failure.has_run_away && known.failure != *failure);
                 (known.count, known.failure) = (known.count + 1, failure.clone());
                 if !is_due {

@@ -43,10 +43,10 @@ pub struct Services {
 
 pub enum LobbyMessage {
     New(Box<Connection>),
-    /// It has said hello before, while its player was elsewhere.
+    /// A client that has said hello before, while its player was elsewhere, tries to join again.
     Again(Box<JoinRequest>),
     Job(AccountJob),
-    /// For the visitor with this index, if their search still has this number.
+    /// The result of a search for the visitor with this index. It is used only if their search still has this number.
     Placed(usize, u64, Found),
     Stop,
 }

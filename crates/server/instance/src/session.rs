@@ -24,7 +24,7 @@ pub struct Session {
     pub chat: ChatSession,
     pub(crate) progress: Progress,
     pub loaded: LoadedMap,
-    /// It keeps their saved data loaded on this node.
+    /// Keeps their saved data loaded on this node.
     pub pin: Option<Pin>,
     customs: TokenBucket,
     lists: TokenBucket,
@@ -68,7 +68,7 @@ pub struct LoadedMap(Option<Box<Load>>);
 pub struct JoinRequest {
     pub connection: Connection,
     pub hello: Hello,
-    /// How often it has been sent on or made to wait, since its player was on another node or between two.
+    /// How many times the client has been redirected or made to wait, because its player was on another node or between two.
     pub attempts: u8,
 }
 
@@ -91,7 +91,7 @@ impl LoadedMap {
         self.0.as_ref().is_some_and(|load| load.ticket == ticket)
     }
 
-    /// Whether it has the files that `map` now needs.
+    /// Whether the page was last told to load the files that `map` now needs.
     pub fn is(&self, map: &WorldMap) -> bool {
         self.0.as_ref().is_some_and(|load| load.level_url == map.level_url && load.scene_url == map.scene_url)
     }
@@ -109,7 +109,7 @@ impl Session {
         Self::assemble(connection, identity, chat, progress, pin, now)
     }
 
-    /// It keeps all that it has, in case the player stays.
+    /// Copies the session's state for a handover. The session stays usable, in case the handover fails.
     pub fn pack(&mut self, chat: &Chat) -> SessionState {
         SessionState {
             address: self.connection.address.clone(),
@@ -120,7 +120,7 @@ impl Session {
         }
     }
 
-    /// It has no link yet.
+    /// Rebuilds a session from a handover. The session has no link yet.
     pub fn unpack(state: SessionState, chat: &Chat, pin: Pin, now: Instant) -> Self {
         let connection = Connection::new(Box::new(NoLink), state.address, now);
         let chat = ChatSession::unpack(state.chat, chat, now);
@@ -132,7 +132,7 @@ impl Session {
         self.connection.send(&self.loaded.begin(&self.identity.name, map, is_reload))
     }
 
-    /// If not, they are told, with `what` they tried to send.
+    /// Whether the player is within the chat's rate limit. If not, they get a notice that quotes `what`.
     pub(crate) fn may_chat(&mut self, what: &str, now: Instant) -> bool {
         let is_allowed = self.chat.may_send(what, now);
         if !is_allowed {

@@ -32,7 +32,7 @@ pub trait Peers: Send + Sync {
     /// Asks every other node. Those that do not answer in time are left out.
     fn statuses(&self, surveyed: Option<u64>) -> oneshot::Receiver<Vec<(NodeId, Status)>>;
 
-    /// This one is among them, with each one's latest figures.
+    /// Lists every node, including this one, with its latest figures.
     fn nodes(&self) -> Vec<(Node, Option<Sample>)>;
 
     fn counts(&self) -> Option<ClusterCounts>;
@@ -86,7 +86,7 @@ pub struct Status {
     pub failures: Vec<Failed>,
     pub trouble: Option<String>,
     pub unsaved_rows: usize,
-    /// It is empty unless the surveyed instance is this node's.
+    /// The players' positions in the surveyed instance. The list is empty unless that instance is on this node.
     pub sightings: Vec<PlayerPosition>,
 }
 

@@ -38,7 +38,7 @@ impl SpawnPoint {
 
 /// A place in an instance of another node. It is given up if this is dropped unused.
 pub trait Handoff: Send {
-    /// If that node does not take the player they go `back`, and with nowhere to go back to, their page starts again.
+    /// Hands a player to the other node. If it does not take them they go `back`, or with no `back` their page starts again.
     fn hand_over(self: Box<Self>, session: Session, spawn_point: SpawnPoint, back: Option<Transfer>);
 }
 
@@ -67,7 +67,7 @@ impl Transfer {
         if now - self.since > LOADING_TIMEOUT { Err(Some(DisconnectReason::TooSlow)) } else { Ok(()) }
     }
 
-    /// `back` is for when the place is on another node, and that does not take them.
+    /// Moves the session to its reserved place. If that is on another node, which does not take the player, they go `back`.
     pub fn complete(self, session: Session, back: Option<Self>, directory: &Directory) {
         let id = session.identity.id;
         match self.target {

@@ -9,15 +9,15 @@ use mio::event::Event;
 
 use crate::link::{Arrival, Link, LinkError};
 
-/// Twice what the fastest tick rate needs. The burst holds what a long stall lets go at once.
+/// This is twice what the fastest tick rate needs. The burst allows for the messages that arrive together after a long stall.
 const MESSAGES_PER_SECOND: f32 = 250.0;
 const MESSAGE_BURST: f32 = 4000.0;
-/// The rest wait for the next tick, so that a burst cannot hold up a map.
+/// Further messages wait for the next tick, so that a burst cannot hold up a map.
 const MESSAGES_PER_TICK: u8 = 16;
 const PROBE_AFTER: Duration = Duration::from_secs(10);
 const GIVE_UP_AFTER: Duration = Duration::from_secs(30);
 
-/// It is none if the client has gone already, and cannot be told.
+/// Why a connection ends. It is none if the client has gone already, and cannot be told.
 pub type CloseReason = Option<DisconnectReason>;
 
 impl From<LinkError> for CloseReason {
@@ -38,7 +38,7 @@ pub enum Received {
 
 pub struct Connection {
     pub link: Box<dyn Link>,
-    /// In the form that a ban has.
+    /// The client's address, in the form that bans use.
     pub address: String,
     /// Whether the link leads to another server, which has the client's own socket.
     pub is_relayed: bool,
@@ -114,14 +114,14 @@ impl Connection {
         Ok(())
     }
 
-    /// Takes on all of a newer connection but its rate limit, and returns its link.
+    /// Takes the address and relay flag of a newer connection, and returns its link. The old rate limit stays in force.
     pub fn take_over(&mut self, newer: Self, now: Instant) -> Box<dyn Link> {
         (self.address, self.is_relayed) = (newer.address, newer.is_relayed);
         (self.last_heard, self.backed_up_since) = (now, None);
         newer.link
     }
 
-    /// Sends words for the page to show with the goodbye that follows.
+    /// Sends text for the page to show with the disconnection that follows.
     pub fn explain(&mut self, text: &str) {
         self.send(&ServerMessage::UiEvent(ServerUiEvent::Farewell { text: text.into() }.into())).ok();
     }

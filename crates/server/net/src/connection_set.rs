@@ -9,7 +9,7 @@ use mio::{Events, Interest, Poll, Token};
 use crate::connection::{CloseReason, Connection, Received};
 use crate::link::Link;
 
-/// Above the most players in a map.
+/// This is more than the most players that a map can have.
 const MOST_CONNECTIONS: usize = 16_384;
 const FEWEST_EVENTS: usize = 64;
 
@@ -19,7 +19,7 @@ pub struct ConnectionSet<Client> {
     free: Vec<usize>,
     poll: Poll,
     events: Events,
-    /// Those to read next tick whether or not anything new arrives.
+    /// The connections to read in the next tick, whether or not anything new arrives.
     unfinished: Vec<usize>,
     is_awake: Vec<bool>,
 }
@@ -68,7 +68,7 @@ impl<Client: AsMut<Connection>> ConnectionSet<Client> {
             self.events = Events::with_capacity(2 * self.slots.len());
         }
         self.slots[index] = Some(client);
-        // It may bring frames that it has read already, of which the kernel knows nothing.
+        // The link may hold frames that it has already read, which the poll would not report.
         self.unfinished.push(index);
         Ok(index)
     }
@@ -95,12 +95,12 @@ impl<Client: AsMut<Connection>> ConnectionSet<Client> {
         self.unfinished.push(index);
     }
 
-    /// For a connection that has been left unread.
+    /// Has a connection that was left unread be read in the next tick.
     pub fn wake(&mut self, index: usize) {
         self.unfinished.push(index);
     }
 
-    /// For when a tick was cut short, and may have left some unread.
+    /// Has every connection read in the next tick. Call it after an interrupted tick, which may have left some unread.
     pub fn wake_all(&mut self) {
         self.unfinished = (0..self.slots.len()).collect();
     }

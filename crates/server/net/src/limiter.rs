@@ -10,9 +10,9 @@ use holm_protocol::DisconnectReason;
 use ipnet::IpNet;
 use parking_lot::Mutex;
 
-/// From one address, after a burst of twice as many as it may hold.
+/// The rate at which one address may open connections, after a burst of twice as many as it may hold.
 const OPENINGS_PER_SECOND: f32 = 200.0;
-/// Each may save a new guest.
+/// Joins have a lower rate, since each may save a new guest account.
 const JOINS_PER_SECOND: f32 = 10.0;
 
 #[derive(Clone)]
@@ -75,7 +75,7 @@ impl ConnectionLimiter {
         Ok(Permit { limiter: Arc::clone(self), place })
     }
 
-    /// For a connection that is to be a player's.
+    /// Applies the rate limit on joins to a connection that is to be a player's.
     pub fn allow_join(&self, address: IpAddr, now: Instant) -> Result<(), DisconnectReason> {
         let tally = &mut *self.tally.lock();
         let is_allowed = self.limited_place(address).is_none_or(|place| tally.joins.take(&place, now));
@@ -106,7 +106,8 @@ impl ConnectionLimiter {
         self.rules.trusted_proxies.iter().any(|network| network.contains(&address))
     }
 
-    /// None for a proxy, and for this machine, which may be a proxy that nobody has named.
+    /// Returns the key under which an address is limited. A proxy has none, and nor has this machine, which may be an
+    /// undeclared proxy.
     fn limited_place(&self, address: IpAddr) -> Option<String> {
         let address = address.to_canonical();
         let is_own = address == Ipv4Addr::LOCALHOST || address == Ipv6Addr::LOCALHOST;
@@ -131,7 +132,7 @@ fn parse_hop(bytes: &[u8]) -> Option<IpAddr> {
     text.parse().ok().or_else(|| Some(text.parse::<SocketAddr>().ok()?.ip()))
 }
 
-/// What a ban or a throttle takes for one place. One home has a whole /64 of IPv6.
+/// Returns the key by which bans and rate limits know an address. IPv6 is keyed by its /64, since one home has all of that.
 pub fn address_key_of(address: IpAddr) -> String {
     match address.to_canonical() {
         IpAddr::V4(address) => address.to_string(),

@@ -22,18 +22,18 @@ pub enum Arrival {
     /// Something that only shows that the peer is there.
     SignOfLife,
     Nothing,
-    /// It has read its share for one tick, and must be asked again in the next.
+    /// The link has read its share for one tick, and must be asked again in the next.
     Paused,
 }
 
-/// Carries frames, whole and each once. No call blocks. The defaults suit one that is not a socket.
+/// A transport that carries each frame whole and once. No call blocks. The default methods suit a link that is not a socket.
 pub trait Link: Send {
     /// What to poll for readiness.
     fn source(&mut self) -> Option<&mut dyn Source> {
         None
     }
 
-    /// Starts a round of [`Link::receive`] calls. There is no event if the round is a paused one going on.
+    /// Starts a round of [`Link::receive`] calls. There is no event when the round continues one that was paused.
     fn wake(&mut self, _event: Option<&Event>) {}
 
     fn receive(&mut self) -> Result<Arrival, LinkError>;
@@ -52,7 +52,7 @@ pub trait Link: Send {
         Err(LinkError::Closed)
     }
 
-    /// Where wrapped bytes can be written without the link.
+    /// The socket to which wrapped bytes can be written directly.
     #[cfg(target_os = "linux")]
     fn descriptor(&self) -> Option<std::os::fd::RawFd> {
         None

@@ -12,7 +12,7 @@ pub(crate) fn is_own_host(origin: Option<&str>, authority: &str, public_url: Opt
         .is_some_and(|origin| own.into_iter().any(|own| own == origin || (is_local(&own) && is_local(&origin))))
 }
 
-/// Of a URL or an authority. It is safe in a header.
+/// Returns the host of a URL or an authority, in a form that is safe to put in a header.
 pub fn host_of(text: &str) -> Option<String> {
     let host = text.parse::<Uri>().ok()?.host()?.to_lowercase();
     host.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".-_:[]".contains(&byte)).then_some(host)

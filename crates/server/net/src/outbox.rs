@@ -39,7 +39,7 @@ impl Outbox {
         Ok(self.wire.len() - start)
     }
 
-    /// Whatever the fast path leaves unwritten, or all if there is none, goes to `write` with its client.
+    /// Makes the queued writes. Whatever io_uring leaves unwritten, or everything without it, goes to `write` with its client.
     pub fn send(&mut self, mut write: impl FnMut(usize, &[u8])) {
         #[cfg(target_os = "linux")]
         self.ring.send(&self.wire, &mut self.writes);

@@ -11,21 +11,21 @@ use tokio::sync::Notify;
 
 use crate::link::{Arrival, Link, LinkError, MOST_BYTES_READ_PER_TICK, MOST_UNWRITTEN_BYTES};
 
-/// Past this many waiting one way, the oldest are lost, as on a network.
+/// When more datagrams than this wait in one direction, the oldest are lost, as on a network.
 const MOST_DATAGRAMS: usize = 64;
 /// With more than this unread, the client is skipped.
 const BACKED_UP_BYTES: usize = 16 << 10;
 
-/// A client's end of it.
+/// The client's end of a pipe.
 #[derive(Clone, Default)]
 pub struct Pipe(Arc<PipeState>);
 
 #[derive(Default)]
 struct PipeState {
     queues: Mutex<Queues>,
-    /// There is something for the client.
+    /// Signalled when there is something for the client.
     news: Notify,
-    /// The server has taken something.
+    /// Signalled when the server has taken something.
     room: Notify,
 }
 
@@ -80,7 +80,7 @@ impl Pipe {
         self.break_off(LinkError::Left);
     }
 
-    /// As a failing network would, with no farewell.
+    /// Breaks the pipe as a failing network would, without saying that the client has left.
     pub fn cut(&self) {
         self.break_off(LinkError::Closed);
     }
@@ -94,7 +94,7 @@ impl Pipe {
         self.0.news.notified().await;
     }
 
-    /// Until the server has taken all that was sent.
+    /// Waits until the server has taken all that was sent.
     pub(crate) async fn drained(&self) {
         while self.0.queues.lock().up.bytes > 0 {
             self.0.room.notified().await;
@@ -131,7 +131,7 @@ impl PipeLink {
                 if let Some(frame) = channels.poll_frame()? {
                     return Ok(Some(Arrival::Frame(frame.into())));
                 } else if let Some(datagram) = up.datagrams.pop_front() {
-                    // One with nothing new still counts against the client's rate.
+                    // A datagram with nothing new still counts against the client's rate.
                     match channels.receive_datagram(&datagram)? {
                         true => continue,
                         false => return Ok(Some(Arrival::SignOfLife)),
@@ -190,7 +190,7 @@ impl Link for PipeLink {
         if unread > MOST_UNWRITTEN_BYTES { Err(LinkError::Closed) } else { Ok(unread <= BACKED_UP_BYTES) }
     }
 
-    /// QUIC has its own pings, and the wire is cut when they go unanswered.
+    /// QUIC has its own pings, and the pipe is cut when they go unanswered.
     fn probe(&mut self) -> Result<(), LinkError> {
         self.owes_sign_of_life = self.channels.is_some();
         Ok(())

@@ -13,7 +13,7 @@ const ENTRIES: usize = 1024;
 /// Fewer writes than this gain nothing, so a quiet map never sets up a ring.
 const FEWEST_WRITES: usize = 8;
 
-/// Empty until it is first needed, and then without a ring if the kernel or a sandbox refuses one.
+/// The outer option is none until a ring is first needed. The inner is none if the kernel or a sandbox refuses one.
 #[derive(Default)]
 pub(crate) struct Ring(Option<Option<IoUring>>);
 
@@ -31,7 +31,7 @@ impl Ring {
 }
 
 fn open() -> Option<IoUring> {
-    // These flags need Linux 6.0, by when a send that is told not to wait never does.
+    // These flags need Linux 6.0, and from that version on a send with `MSG_DONTWAIT` never waits.
     let ring = IoUring::builder().setup_single_issuer().setup_submit_all().build(ENTRIES as u32);
     ring.inspect_err(|error| tracing::debug!(%error, "writing without io_uring")).ok()
 }

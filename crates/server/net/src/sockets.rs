@@ -30,11 +30,12 @@ use crate::limiter::{ConnectionLimiter, Permit};
 use crate::tls::Tls;
 use crate::websocket::WebSocketLink;
 
-/// For TLS, and again for each request's head.
+/// The time allowed for the TLS handshake, and again for each request's head.
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(15);
 const LISTEN_BACKLOG: i32 = 4096;
 const MOST_HEAD_BYTES: usize = 32 << 10;
-/// So many connections at once are told why they are refused, each within this long. Any more are just closed.
+/// At most this many connections at once are told why they are refused, each within [`REFUSAL_TIMEOUT`]. Any more are
+/// just closed.
 const MOST_REFUSALS: usize = 256;
 const REFUSAL_TIMEOUT: Duration = Duration::from_secs(2);
 const TLS_HANDSHAKE_BYTE: u8 = 22;
@@ -89,7 +90,7 @@ struct HttpConnection {
 
 async fn open(mut stream: TcpStream, tls: Option<Tls>, line: HttpConnection) -> Option<()> {
     stream.set_nodelay(true).ok();
-    // Or a client that asks for a file and never reads it would stay for ever.
+    // Without this timeout, a client that asks for a file and never reads it would stay for ever.
     #[cfg(target_os = "linux")]
     socket2::SockRef::from(&stream).set_tcp_user_timeout(Some(Duration::from_secs(60))).ok();
     let Some(Tls(acceptor)) = tls else { return line.serve_http(stream).await };
@@ -114,7 +115,7 @@ impl HttpConnection {
         let router = TowerToHyperService::new(self.router.clone());
         let service = service_fn(|mut request: Request<Incoming>| {
             let peer = self.peer_of(&request);
-            // A page cannot read why a WebSocket was refused, so that one is told after it has opened.
+            // A page cannot read why a WebSocket was refused, so `/play` gives its refusal after the socket has opened.
             let refusal = peer.ticket.as_ref().err().copied().filter(|_| request.uri().path() != "/play");
             request.extensions_mut().insert(peer);
             let answer = refusal.map_or_else(|| Ok(router.call(request)), Err);
@@ -133,7 +134,7 @@ impl HttpConnection {
     fn peer_of(&self, request: &Request<Incoming>) -> Peer {
         let lines = request.headers().get_all("x-forwarded-for").into_iter().map(|line| line.as_bytes());
         let address = self.limiter.client_of(self.peer.address, lines);
-        // A proxy's connection is its own, unless a player is to keep it.
+        // A proxy's connection counts against the proxy, unless it becomes a player's WebSocket.
         let is_kept = address != self.peer.address && request.uri().path() == "/play";
         let ticket =
             if is_kept { self.limiter.admit(address, Instant::now()).map(Arc::new) } else { self.peer.ticket.clone() };

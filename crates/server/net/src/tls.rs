@@ -21,13 +21,13 @@ pub struct Tls(pub(crate) TlsAcceptor);
 
 #[derive(Debug)]
 struct Certificate {
-    /// Of the chain and of the key.
+    /// The paths of the chain and of the key.
     paths: [PathBuf; 2],
     loaded: Mutex<([Option<SystemTime>; 2], Arc<CertifiedKey>)>,
 }
 
 impl Tls {
-    /// Both are in PEM, and may be one file.
+    /// Loads a certificate chain and its key. Both are in PEM, and may be one file.
     pub fn load(chain: &Path, key: &Path) -> Result<Self, String> {
         let paths = [chain.to_owned(), key.to_owned()];
         let certificate = Certificate { loaded: (changed(&paths), read(&paths)?).into(), paths };

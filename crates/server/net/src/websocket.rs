@@ -16,9 +16,9 @@ use tungstenite::{Error, Message, WebSocket};
 use crate::limiter::Permit;
 use crate::link::{Arrival, Link, LinkError, MOST_BYTES_READ_PER_TICK, MOST_UNWRITTEN_BYTES};
 
-/// Inputs are tens of bytes, and this much is kept, and cleared for each read, for every connection.
+/// The buffer is small, since inputs are tens of bytes, and every connection keeps one and clears it for each read.
 const READ_BUFFER_BYTES: usize = 256;
-/// What another node sends is snapshots.
+/// A relay's buffer is larger, since it receives snapshots.
 const RELAY_READ_BUFFER_BYTES: usize = 2048;
 /// Small, so that a map soon notices a relayed page that is behind.
 const RELAY_RECEIVE_BYTES: usize = 32 << 10;
@@ -64,7 +64,7 @@ impl WebSocketLink {
         Ok(Self(WebSocket::from_raw_socket(Stream::new(tcp, None, None)?, Role::Client, Some(config))))
     }
 
-    /// As a tab that is closed does.
+    /// Closes the link as a closing tab does, which says that the player has left for good.
     pub fn leave(&mut self) {
         self.0.close(Some(CloseFrame { code: CloseCode::Away, reason: "".into() })).ok();
         self.flush().ok();

@@ -25,11 +25,12 @@ use crate::pipe::Pipe;
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(15);
 /// Past this many at once, a client must first prove its address.
 const MOST_UNPROVEN_HANDSHAKES: usize = 64;
-/// A browser takes a certificate by its hash only if it lasts two weeks at most. Some of that is for slow clocks.
+/// The certificate's validity, in days from now. A browser accepts one by its hash only if it lasts two weeks at most.
+/// It starts in the past to allow for slow clocks.
 const CERTIFICATE_DAYS: [i64; 2] = [-3, 10];
 const RENEWAL: Duration = Duration::from_secs(86_400);
 const PARTING_TIMEOUT: Duration = Duration::from_secs(2);
-/// The page's code for a link that it is replacing.
+/// The close code that a page sends for a link that it is replacing.
 const RETURNING: u64 = 4000;
 
 /// What a page needs in order to connect.
@@ -56,7 +57,7 @@ impl Listener {
         Self { limiter, public_url, accept, offer: Mutex::default() }
     }
 
-    /// It is none unless this is being served.
+    /// Returns none unless WebTransport is being served.
     pub fn offer(&self) -> Option<Offer> {
         self.offer.lock().clone()
     }
@@ -86,7 +87,7 @@ pub async fn serve(listener: &Arc<Listener>, socket: UdpSocket, ready: oneshot::
             incoming.retry();
             continue;
         }
-        // The page falls back on a WebSocket, which tells it why.
+        // A refused page falls back on a WebSocket, over which it is told the reason.
         let Ok(ticket) = listener.limiter.admit(incoming.remote_address().ip(), Instant::now()) else {
             incoming.refuse();
             continue;
@@ -178,7 +179,7 @@ async fn carry(session: &Session, (mut writer, mut reader): (SendStream, RecvStr
     session.close(0u8.into(), b"");
 }
 
-/// Until the wire is closed. Datagrams never wait for the stream. Returns what it had begun to write.
+/// Writes until the pipe is closed, and returns the rest of what it had begun to write. Datagrams never wait for the stream.
 async fn write(session: &Session, writer: &mut SendStream, pipe: &Pipe) -> Vec<u8> {
     let mut unwritten = Vec::new();
     while !pipe.is_closed() {

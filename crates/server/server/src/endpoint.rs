@@ -19,7 +19,7 @@ impl Endpoint {
         Self(Arc::new(Arc::clone(parts).into()))
     }
 
-    /// For a node that has joined its cluster again.
+    /// Points the endpoint at the new parts of a node that has rejoined its cluster.
     pub(crate) fn switch_to(&self, parts: &Arc<Parts>) {
         *self.0.lock() = Arc::clone(parts);
     }

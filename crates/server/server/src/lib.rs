@@ -1,7 +1,7 @@
 //! Wires the parts of the server together, and starts and stops their threads.
 //!
-//! [`Server`] does that with real sockets. [`Simulation`] and [`SimulatedCluster`] drive the same parts from one thread, with a clock
-//! that moves only when it is told to. No rule of the game or of accounts belongs here.
+//! [`Server`] does that with real sockets. [`Simulation`] and [`SimulatedCluster`] drive the same parts from one thread, with
+//! a clock that moves only when it is told to. No rule of the game or of accounts belongs here.
 
 mod endpoint;
 mod parts;

@@ -28,7 +28,7 @@ pub(crate) struct Parts {
     pub(crate) peers: Arc<dyn Peers>,
 }
 
-/// Whoever has these must run the loader and the lobby, and give the instances a launcher.
+/// The owner of these must run the loader and the lobby, and give the instance registry a launcher.
 pub(crate) struct Workers {
     pub(crate) loader: Loader,
     pub(crate) lobby_inbox: Receiver<LobbyMessage>,

@@ -21,7 +21,7 @@ use crate::parts::{Parts, Workers};
 use crate::settings::Settings;
 use crate::stop::watch_signals;
 
-/// QUIC lives in this process, so goodbyes need it a little longer.
+/// QUIC runs in this process, so its thread stays this much longer to deliver the disconnect messages.
 const LAST_DATAGRAMS: Duration = Duration::from_millis(250);
 const REJOIN_PAUSE: Duration = Duration::from_secs(1);
 
@@ -47,7 +47,7 @@ impl Server {
         Ok(Self { endpoint: Endpoint::new(&parts), start: Start { parts, workers, node: None }, membership: None })
     }
 
-    /// As a node of a cluster.
+    /// Makes a server that is a node of a cluster.
     pub fn join(world: World, settings: Settings, membership: Membership) -> Result<Self, holm_store::Error> {
         let start = join_cluster(world.into(), settings, &membership)?;
         Ok(Self { endpoint: Endpoint::new(&start.parts), start, membership: Some(membership) })
@@ -224,14 +224,14 @@ fn launcher(services: Arc<Services>, alarm: Alarm, is_running: mpsc::Sender<()>)
 }
 
 impl Publisher {
-    /// Everyone stays where they are.
+    /// Replaces the world. Every player stays where they are.
     pub fn publish(&self, world: World) -> Result<(), holm_store::Error> {
         self.0.services.script_log.lock().failures.clear();
         self.show_problems(Vec::new());
         self.0.publish(world)
     }
 
-    /// Shows them on every page, while the last good world runs on.
+    /// Shows problems on every page in dev mode, while the last good world runs on.
     pub fn show_problems(&self, problems: Vec<String>) {
         let services = &self.0.services;
         services.script_log.lock().problems = problems;

@@ -14,9 +14,9 @@ pub struct Settings {
     pub fixed_date_ms: Option<f64>,
     /// For a simulation: the steps that one handler may take, in place of the usual number.
     pub handler_steps: Option<u64>,
-    /// Whatever the admin page says.
+    /// Whether players need an invitation, whatever the admin page says.
     pub needs_invitation: bool,
-    /// Whether to save that, so that it holds after a start without it.
+    /// Whether to save the world as invite-only, so that it stays so after a start without this setting.
     pub closes_world: bool,
     /// The link by which others on the local network come, if they can.
     pub lan_url: Option<String>,

@@ -49,7 +49,7 @@ impl SimulatedCluster {
         Ok(id)
     }
 
-    /// As `kill -9` would. Its leases last until the database gives it up.
+    /// Stops a node as `kill -9` would. Its leases last until the database gives it up.
     pub fn kill(&mut self, node: NodeId) {
         self.network.remove(node);
         self.nodes.remove(&node);
@@ -63,7 +63,7 @@ impl SimulatedCluster {
         self.nodes.iter_mut().map(|(id, node)| (*id, node))
     }
 
-    /// One tick of every node. One that learns that the others have given it up stops, as a real one drops all that it has.
+    /// Runs one tick of every node. A node that learns that it has been given up is killed, since a real one drops all its state.
     pub fn tick(&mut self) -> io::Result<()> {
         let (arrived, mut deposed) = (std::mem::take(&mut self.in_flight), Vec::new());
         let Some(length) = self.nodes.values().next().map(|node| node.server.tick_length()) else { return Ok(()) };
@@ -88,7 +88,7 @@ impl SimulatedCluster {
 }
 
 impl Drop for SimulatedCluster {
-    /// Each node holds the network, which holds each node.
+    /// Breaks a reference cycle: each node holds the network, which holds each node.
     fn drop(&mut self) {
         for node in self.nodes.keys() {
             self.network.remove(*node);

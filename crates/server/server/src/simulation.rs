@@ -49,7 +49,7 @@ impl Simulation {
         Self::with_store(world, settings, Store::in_memory().map_err(io::Error::other)?)
     }
 
-    /// Dropping it loses what has not been saved, as a crash would.
+    /// Starts on an existing store. Dropping the simulation loses what has not been saved, as a crash would.
     pub fn with_store(world: Arc<World>, settings: Settings, store: Store) -> io::Result<Self> {
         Self::as_node(world, settings, store, None)
     }
@@ -85,7 +85,7 @@ impl Simulation {
         pipe
     }
 
-    /// Its frames are stretches of a stream, and it has datagrams too.
+    /// Connects as WebTransport does: the pipe's frames are pieces of a stream, and it carries datagrams too.
     pub fn connect_with_datagrams(&mut self) -> Pipe {
         let pipe = Pipe::default();
         self.receive(Box::new(pipe.link_with_datagrams()));
@@ -111,7 +111,7 @@ impl Simulation {
         self.parts.services.store.after_a_crash()
     }
 
-    /// As Ctrl-C does.
+    /// Stops the server as Ctrl-C does.
     pub fn stop(&mut self) -> io::Result<()> {
         self.is_store_stalled = false;
         self.parts.stop_playing();
@@ -170,12 +170,12 @@ impl Simulation {
         self.parts.services.world.current()
     }
 
-    /// As a save does under `holm dev`.
+    /// Replaces the world, as saving a file does under `holm dev`.
     pub fn publish(&self, world: World) -> Result<(), holm_store::Error> {
         self.parts.publish(world)
     }
 
-    /// One for each map that has a player of this name: one, or none while they are between two.
+    /// Returns a record from each instance that has a player of this name. There is one, or none while they are between maps.
     pub fn player_records(&mut self, name: &str) -> Vec<PlayerRecord> {
         let world = self.world();
         let read = |key| {
@@ -198,13 +198,13 @@ impl Simulation {
         found
     }
 
-    /// Of a map, or with none of the world.
+    /// Returns a map's shared data as JSON, or the world's if `map` is none.
     pub fn shared_data(&self, map: Option<&str>) -> String {
         let version = self.parts.services.documents.peek(&map.map_or_else(Key::world, Key::map));
         version.unwrap_or_default().document.visible().to_string()
     }
 
-    /// What a script would be told.
+    /// Answers a query as it would be answered for a script.
     pub fn query(&self, query: &Query) -> Result<serde_json::Value, holm_store::Error> {
         query_store(&self.parts.services.store, &self.world(), query)
     }

@@ -16,23 +16,23 @@ const KEPT_LINES: usize = 512;
 /// Lines beyond this wait for the next frame.
 const MOST_BYTES_PER_FRAME: usize = 1024;
 
-/// Encoded once for all who get it.
+/// A line of chat, encoded once for all its recipients.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Line {
-    /// Whoever has blocked them does not get it.
+    /// The sender. Players who have blocked them do not get the line.
     pub from: AccountId,
     pub bytes: Arc<[u8]>,
     stamp: Stamp,
 }
 
-/// Of a line of the world's: the node where it was said, and its place in that one's log.
+/// Identifies a line of the world's chat by the node where it was said, and its place in that node's log.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Stamp(NodeId, u64);
 
 /// How far a connection has read.
 pub(crate) struct ChatCursor {
     place: u64,
-    /// The last lines that they had from each node, where those had not reached this node when they did.
+    /// For a reader who came from another node: the last line that they had from each node, if it had yet to arrive here.
     ahead: Box<[Stamp]>,
 }
 
@@ -87,7 +87,7 @@ impl Chat {
         Self { log: Mutex::default(), events, node }
     }
 
-    /// On every node. Returns the line's place in this one's log.
+    /// Posts a line on every node. Returns its place in this node's log.
     pub fn post(&self, mut line: Line) -> u64 {
         let mut log = self.log.lock();
         line.stamp = Stamp(self.node, log.end);
@@ -100,14 +100,14 @@ impl Chat {
         self.log.lock().push(line);
     }
 
-    /// For a reader that is going to another node: writes what it is owed, and returns what it has then had.
+    /// Writes the lines owed to a reader who is going to another node, and returns the last that they have had from each node.
     pub(crate) fn settle(&self, cursor: &mut ChatCursor, permissions: &Permissions, frame: &mut Vec<u8>) -> Vec<Stamp> {
         let log = self.log.lock();
         log.write(cursor, permissions, frame);
         log.newest.iter().map(|(node, place)| Stamp(*node, *place)).chain(cursor.ahead.clone()).collect()
     }
 
-    /// For one that has come from another node.
+    /// Makes a cursor for a reader who has come from another node, which skips the lines that they have had.
     pub(crate) fn resume(&self, had: Vec<Stamp>) -> ChatCursor {
         let log = self.log.lock();
         let ahead = had.into_iter().filter(|Stamp(node, place)| log.newest.get(node) < Some(place)).collect();

@@ -13,7 +13,7 @@ use crate::player::{AccountId, Permissions};
 
 const LINES_PER_SECOND: f32 = 1.0;
 const LINE_BURST: f32 = 5.0;
-/// Notices, and lines for this player alone, are dropped while this much of them waits.
+/// Notices, and lines for this player alone, are dropped while this many bytes of them are waiting.
 const MOST_NOTICE_BYTES: usize = 32 << 10;
 
 pub const SHARED_MUTE: &str =
@@ -78,7 +78,7 @@ impl ChatSession {
         frame.append(&mut self.notices);
     }
 
-    /// Whether they are within their rate. If not, they are told, with `what` they tried to send.
+    /// Whether the player is within the rate limit. If not, they get a notice that quotes `what`.
     pub fn may_send(&mut self, what: &str, now: Instant) -> bool {
         let is_allowed = self.lines.take(now);
         if !is_allowed {
@@ -87,7 +87,7 @@ impl ChatSession {
         is_allowed
     }
 
-    /// If they are muted, they are told.
+    /// Whether the player may speak. If they are muted, they get a notice.
     pub fn may_speak(&mut self, rules: &Rules, time: Time) -> bool {
         match self.permissions.muted_until {
             until if until <= time && (!rules.is_chat_muted || self.permissions.is_staff()) => return true,
@@ -118,7 +118,7 @@ impl ChatSession {
         !self.notices.is_empty()
     }
 
-    /// It keeps all that it has, in case the player stays.
+    /// Copies the state for a handover. The session stays usable, in case the handover fails.
     pub fn pack(&mut self, chat: &Chat) -> ChatState {
         let had = self.cursor.as_mut().map(|cursor| chat.settle(cursor, &self.permissions, &mut self.notices));
         ChatState { permissions: (*self.permissions).clone(), notices: self.notices.clone(), had }

@@ -1,4 +1,4 @@
-//! How long a ban or a mute lasts, as staff type it. A length that is missed would last for ever, so it never guesses.
+//! Parses the length of a ban or a mute, as staff type it. A missed length would mean for ever, so an unclear one is refused.
 
 use holm_store::Time;
 
@@ -64,7 +64,7 @@ pub fn split_length(text: &str) -> Result<(Option<u32>, &str), &'static str> {
     if hints_at_length || text.contains(char::is_numeric) { Err(UNCLEAR) } else { Ok((None, text)) }
 }
 
-/// As in "10 minutes".
+/// Writes a length of time in words, such as "10 minutes".
 pub fn span(seconds: Time) -> String {
     let (unit, length) = [("day", 86_400), ("hour", 3600)]
         .into_iter()
@@ -74,7 +74,7 @@ pub fn span(seconds: Time) -> String {
     format!("{count} {unit}{}", if count == 1 { "" } else { "s" })
 }
 
-/// A number and its unit, in minutes.
+/// Reads a number and its unit. Returns the minutes, and the rest of the text.
 fn read_amount(text: &str) -> Option<(f64, &str)> {
     let text = text.trim_start();
     let after_digits = text.trim_start_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
@@ -94,7 +94,7 @@ fn unit_of(word: &str) -> Option<f64> {
     UNITS.iter().find(|(names, _)| names.contains(&word)).map(|(_, minutes)| *minutes)
 }
 
-/// In lower case, and what follows it.
+/// Returns the next word in lower case, and the text that follows it.
 fn next_word(text: &str) -> (String, &str) {
     let text = text.trim_start();
     let rest = text.trim_start_matches(char::is_alphabetic);

@@ -19,7 +19,7 @@ pub enum PlayerMessage {
         ui_event: EncodedUiEvent,
     },
     Permissions(Permissions),
-    /// The words say why.
+    /// Ends their connection. The text tells them why.
     Disconnect(DisconnectReason, String),
     /// Ends their connection if it has the token with this key.
     SignOut(String),
@@ -29,7 +29,7 @@ pub enum PlayerMessage {
         to: Destination,
         by: AccountId,
     },
-    /// The party's data has been read. None stands for a code that leads nowhere.
+    /// Joins them to a party whose data has been read. None stands for a code that leads nowhere.
     JoinParty(Option<PartyLink>),
     /// Moves them to the same map on another node, since this one is stopping.
     Migrate,

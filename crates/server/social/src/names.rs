@@ -11,9 +11,9 @@ use crate::text::{MOST_MARKS_IN_A_ROW, is_invisible};
 pub const NAMELESS: &str = "Guest";
 /// These pose as staff when they are all of a name. Within a longer one they are surnames, initials and the like.
 const STAFF_NAMES: [&str; 5] = ["server", "system", "announcement", "gm", "сервер"];
-/// These do when they are a whole word of a name.
+/// These pose as staff when they are a whole word of a name.
 const STAFF_WORDS: [&str; 9] = ["admin", "admins", "mod", "mods", "owner", "staff", "official", "sysadmin", "админ"];
-/// These do anywhere in it.
+/// These pose as staff anywhere in a name.
 const STAFF_PARTS: [&str; 10] = [
     "administrator",
     "moderator",
@@ -114,7 +114,7 @@ pub fn poses_as_staff(name: &str) -> bool {
             .any(|form| is_among(&form, words) || parts.iter().any(|part| form.contains(part)))
 }
 
-/// Parts words that are run together, as in "BigAnn99".
+/// Separates words that are run together, as in "BigAnn99".
 pub(crate) fn space_out(text: &str) -> String {
     let mut spaced = String::new();
     for letter in text.chars() {

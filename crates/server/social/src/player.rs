@@ -5,7 +5,7 @@ use std::fmt;
 use holm_store::{Role, Time};
 use serde::{Deserialize, Serialize};
 
-/// The default is nobody.
+/// The default id stands for nobody.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct AccountId(pub u64);
 
@@ -22,7 +22,7 @@ impl fmt::Display for AccountId {
     }
 }
 
-/// A player's map has a copy, so that it need not read the store.
+/// What a player may do. Their map keeps a copy, so that it need not read the store.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Permissions {
     pub role: Role,

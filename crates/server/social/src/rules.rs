@@ -47,7 +47,7 @@ impl LiveRules {
         Arc::clone(&self.current.lock())
     }
 
-    /// For new rules that have been saved. They hold on every node.
+    /// Puts new rules, which have been saved, into force on every node.
     pub fn publish(&self, rules: Rules) {
         self.events.publish(|| RulesChanged(rules.clone()));
         self.adopt(rules);

@@ -4,7 +4,7 @@ use holm_protocol::MAX_CHAT_CHARS;
 use unicode_normalization::char::is_combining_mark;
 use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
 
-/// More would spill over the lines above and below.
+/// More combining marks than this would spill over the lines above and below.
 pub(crate) const MOST_MARKS_IN_A_ROW: usize = 3;
 
 /// One line, without control characters or the marks that reverse the text around them.
@@ -16,7 +16,7 @@ pub fn tidy(text: &str) -> String {
     words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
-/// Tidied, unless it is too long. It is empty if there would be nothing to see.
+/// Tidies a line, or refuses it if it is too long. The result is empty if there would be nothing to see.
 pub fn line(typed: &str) -> Result<String, String> {
     let line = Some(tidy(typed)).filter(|line| line.chars().count() <= MAX_CHAT_CHARS);
     let (mut line, mut marks) = (line.ok_or(format!("A message can have {MAX_CHAT_CHARS} characters at most."))?, 0);
@@ -27,7 +27,7 @@ pub fn line(typed: &str) -> Result<String, String> {
     Ok(if line.chars().all(|letter| letter == ' ' || is_invisible(letter)) { String::new() } else { line })
 }
 
-/// By category, and the few letters, marks and symbols that are drawn as nothing.
+/// Whether a character is invisible, by its category or as one of the few letters, marks and symbols that are drawn as nothing.
 pub(crate) fn is_invisible(letter: char) -> bool {
     use GeneralCategory::{Control, Format, PrivateUse, Unassigned};
     if letter.is_ascii() {

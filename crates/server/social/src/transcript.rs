@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::player::AccountId;
 
 const KEPT_SECONDS: Time = 2 * 3600;
-/// For one speaker in one channel, and in private for one hearer, so that talk elsewhere pushes nothing out.
+/// The lines kept for one speaker in one channel, or in private for one hearer, so that talk elsewhere pushes nothing out.
 const LINES_PER_AUDIENCE: usize = 100;
 const LINES_PER_SPEAKER: usize = 1000;
 /// Past this, lines are forgotten sooner.
@@ -46,7 +46,7 @@ impl Transcript {
         Self { lines: Mutex::default(), events }
     }
 
-    /// On every node, since whoever reports it may have moved to another by then.
+    /// Notes a line on every node, since whoever reports it may have moved to another node by then.
     pub fn note(&self, speech: Speech) {
         self.events.publish(|| speech.clone());
         self.note_here(speech);

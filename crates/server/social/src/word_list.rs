@@ -73,7 +73,7 @@ fn stands_alone(letter: char) -> bool {
         || matches!(letter, '\u{2600}'..='\u{27bf}' | '\u{1f000}'..='\u{1faff}')
 }
 
-/// As in "b a d" and "b.a.d".
+/// Joins runs of single letters, as in "b a d" and "b.a.d".
 fn join_single_letters(words: &[String]) -> Vec<String> {
     let is_letter = |word: &String| word.chars().count() == 1 && !word.starts_with(stands_alone);
     words.chunk_by(|a, b| is_letter(a) && is_letter(b)).map(<[String]>::concat).collect()

@@ -19,7 +19,7 @@ pub(crate) trait Backend: Send {
 
     fn get(&mut self, table: Table, key: &str) -> Result<Option<String>, Error>;
 
-    /// Those with the greatest keys.
+    /// Returns the unexpired rows that have the greatest keys.
     fn list(&mut self, table: Table, most: usize, now: Time) -> Result<BTreeMap<String, String>, Error>;
 
     fn keys_from(&mut self, table: Table, from: &str, most: usize) -> Result<Vec<String>, Error>;

@@ -111,7 +111,7 @@ pub fn restore(file: &Path, into: &Source, now: Time) -> Result<Option<PathBuf>,
     let has_data = path.exists();
     if has_data {
         fs::create_dir(&aside).map_err(unusable)?;
-        // Closing it folds its log into it. Data that is too damaged for that is kept as it is.
+        // Closing the database folds its write-ahead log into it. Data that is too damaged for that is kept as it is.
         drop(Database::open(&path));
     }
     for name in ["-shm", "-wal", ""].map(|ending| format!("{DATABASE}{ending}")) {

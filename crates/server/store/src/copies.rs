@@ -13,12 +13,12 @@ pub fn backup(folder: &Path, to: &Path) -> Result<u64, Error> {
     write_whole(to, |draft| database.copy_to(draft))
 }
 
-/// The same from PostgreSQL, where a standby will do. The copy is a SQLite file all the same.
+/// Like [`backup`], but from PostgreSQL, where a standby will do. The copy is still a SQLite file.
 pub fn backup_postgres(address: &Address, to: &Path) -> Result<u64, Error> {
     let mut source = Postgres::existing(&address.for_reading())?;
     write_whole(to, |draft| {
         let mut copy = Database::open(draft)?;
-        // It has the source's own version, so that a server which opens it makes any upgrade.
+        // The copy gets the source's schema version, so that a server which opens it makes any upgrade.
         copy.migrate_to(source.version(address)?)?;
         let starts = source.export(|changes| copy.commit(&Commit { changes, released: &[], serial: 0 }))?;
         copy.set_starts(starts)

@@ -8,7 +8,7 @@ use crate::Error;
 use crate::sqlite::check_identity;
 
 pub const DATABASE: &str = "holm.db";
-/// More than SQLite needs for the files that it keeps beside a database.
+/// The size of a trial write. It is more than SQLite needs for the files that it keeps beside a database.
 const TRIAL_BYTES: usize = 64 << 10;
 const MAGIC: &[u8] = b"SQLite format 3\0";
 
@@ -40,7 +40,7 @@ pub(crate) fn make(folder: &Path) -> Result<(), Error> {
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
     builder.recursive(true).create(folder).map_err(|error| file_error(folder, error))?;
-    // It may be inside a world that is kept in git.
+    // The folder may be inside a world that is kept in git.
     fs::write(folder.join(".gitignore"), "*\n").map_err(|error| file_error(folder, error))
 }
 

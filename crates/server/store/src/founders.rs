@@ -15,7 +15,7 @@ pub(crate) struct Parties {
     pub(crate) accounts: BTreeSet<u64>,
     /// By account: the party that they were last in.
     pub(crate) last: BTreeMap<u64, u64>,
-    /// Those that have saved data.
+    /// The parties that have saved data.
     pub(crate) with_data: BTreeSet<u64>,
 }
 

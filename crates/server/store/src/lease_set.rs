@@ -22,12 +22,12 @@ impl LeaseSet {
         Self { store: Arc::clone(store), mark: 0, keys: BTreeSet::new(), turn: 0 }
     }
 
-    /// By which another set can take these leases over, once.
+    /// The number by which another set can take these leases over, once.
     pub fn mark(&self) -> u64 {
         self.mark
     }
 
-    /// Greater than that of any set that had one of these keys before.
+    /// A number that is greater than the turn of any set that had one of these keys before.
     pub fn turn(&self) -> u64 {
         self.turn
     }
@@ -36,7 +36,7 @@ impl LeaseSet {
         &self.keys
     }
 
-    /// All of them or none. Returns the node that is in the way, which may be this one.
+    /// Claims all of the keys or none. On a conflict it returns the node that holds one, which may be this node.
     pub fn claim(&mut self, keys: impl IntoIterator<Item = String>) -> Result<Option<NodeId>, Error> {
         let store = Arc::clone(&self.store);
         let Some(node_lease) = store.node_lease() else { return Ok(None) };
@@ -50,7 +50,7 @@ impl LeaseSet {
         }
         match node_lease.registry.claim(self.own_mark(), &keys)? {
             Claim::HeldBy(holder) => return Ok(Some(holder)),
-            // Another node may have had it meanwhile, and a read would still find this node's own write in the queue.
+            // Another node may have held the key meanwhile, and a read would still find this node's own write in the queue.
             Claim::Granted { .. } if keys.iter().any(|key| lock(&store.queue).is_releasing(key)) => {
                 return Ok(Some(node_lease.node));
             }
@@ -86,7 +86,7 @@ impl LeaseSet {
 }
 
 impl Drop for LeaseSet {
-    /// Even with no keys, since a claim whose answer was lost may have succeeded.
+    /// The set is released even if it has no keys, since a claim whose answer was lost may have succeeded.
     fn drop(&mut self) {
         let Some(node_lease) = self.store.node_lease().filter(|_| self.mark != 0) else { return };
         let mut held = lock(&node_lease.held);

@@ -1,4 +1,4 @@
-//! Saved players and maps.
+//! Saves a world's rows in SQLite or PostgreSQL, and keeps a cluster's leases.
 //!
 //! Internal to Holm. A write only joins a queue, so it never waits for the disk, and reads see the queue. One thread
 //! commits all that is queued as one transaction. Each write has a serial number, by which its maker learns that it is safe.
@@ -82,7 +82,7 @@ pub struct Store {
     queue: Mutex<Queue>,
     has_work: Condvar,
     saved: AtomicU64,
-    /// Two connections, so that a read never waits for a commit. In memory they are one.
+    /// The reader and the writer are two connections, so that a read never waits for a commit. A store in memory has only one.
     reader: Arc<Mutex<dyn Backend>>,
     writer: Arc<Mutex<dyn Backend>>,
     last_id: AtomicU64,
@@ -102,13 +102,13 @@ impl Store {
         Ok(Self { _folder_lock: Some(folder_lock), ..open().map_err(|error| folder::explain(error, folder))? })
     }
 
-    /// For a command that adds a row while a server may be running.
+    /// Opens a folder without locking it, for a command that adds a row while a server may be running.
     pub fn visit(folder: &Path) -> Result<Self, Error> {
         let open = || Self::new(Database::open(&folder::existing(folder)?)?, None);
         open().map_err(|error| folder::explain(error, folder))
     }
 
-    /// The same for a cluster.
+    /// Like [`Store::visit`], but for a cluster's database.
     pub fn visit_postgres(address: &Address) -> Result<Self, Error> {
         Self::new(Postgres::existing(address)?, None)
     }
@@ -135,12 +135,13 @@ impl Store {
         Self { queue, has_work, saved, reader, writer, last_id, node_lease: None, _folder_lock: None }
     }
 
-    /// Unlike any before it, even those that a crash kept from being saved, and greater than any of this store's.
+    /// Returns a new id, greater than any that this store has made. No id is ever reused, even one that a crash kept
+    /// from being saved.
     pub fn new_id(&self) -> u64 {
         self.last_id.fetch_add(1, Ordering::Relaxed) + 1
     }
 
-    /// All of it is saved, or none, and never before an earlier write.
+    /// Queues a batch. All of it is saved or none, and never before an earlier write.
     pub fn write(&self, batch: Batch) -> Serial {
         let mut queue = lock(&self.queue);
         if queue.add(batch) {
@@ -149,7 +150,7 @@ impl Store {
         queue.issued
     }
 
-    /// A write of nothing: its serial number is safe once all before it is, which is seen to at once.
+    /// Asks for a commit at once. Returns a serial number that is saved when every earlier write is.
     pub fn flush(&self) -> Serial {
         self.hurry(|_| {})
     }
@@ -176,12 +177,12 @@ impl Store {
         self.write(batch)
     }
 
-    /// Every write up to this one has reached the disk.
+    /// Returns the serial number up to which every write has reached the disk.
     pub fn saved(&self) -> Serial {
         self.saved.load(Ordering::Acquire)
     }
 
-    /// That of the last write.
+    /// Returns the serial number of the last write.
     pub fn issued(&self) -> Serial {
         lock(&self.queue).issued
     }
@@ -193,7 +194,7 @@ impl Store {
         Ok(row.filter(|row| row.expires().is_none_or(|time| time > now)))
     }
 
-    /// A row's JSON, and the serial number that makes it safe.
+    /// Returns a row's JSON, and the serial number of the queued write that it comes from, or 0 if it is saved.
     pub fn text(&self, table: Table, key: &str) -> Result<(Option<String>, Serial), Error> {
         let queued = lock(&self.queue).find(table, key);
         queued.map_or_else(|| Ok((lock(&self.reader).get(table, key)?, 0)), Ok)
@@ -226,7 +227,7 @@ impl Store {
         Ok(())
     }
 
-    /// Those with the greatest keys first.
+    /// Returns up to `most` unexpired rows, with the greatest keys first.
     pub fn list<R: Row>(&self, most: usize, now: Time) -> Result<Vec<(String, R)>, Error> {
         let queued = lock(&self.queue).of_table(R::TABLE);
         let mut texts = lock(&self.reader).list(R::TABLE, most + queued.len(), now)?;

@@ -11,12 +11,12 @@ use crate::{Error, Store};
 
 pub const RENEW_EVERY: Duration = Duration::from_millis(500);
 
-/// The number of a start, so a node that comes back is another node.
+/// Numbers one start of a node, so a node that restarts counts as a new node.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct NodeId(pub u64);
 
 impl NodeId {
-    /// The one that made an id.
+    /// Returns the node that made an id.
     pub fn of(id: u64) -> Self {
         Self(id >> 32)
     }
@@ -39,10 +39,10 @@ pub struct NodeInfo {
     pub address: String,
     /// Where players reach it.
     pub url: String,
-    /// These two must be the same for all.
+    /// `build` and `world` must be the same on every node.
     pub build: String,
     pub world: String,
-    /// Without one it must be the only node.
+    /// A node without a broker must be the only node.
     pub has_broker: bool,
 }
 
@@ -59,7 +59,7 @@ pub struct Node {
 #[derive(Clone, Default)]
 pub struct NodeList {
     pub nodes: Vec<Node>,
-    /// Any later one has joined since.
+    /// The newest id when the list was read. A node with a greater id has joined since.
     pub(crate) newest: NodeId,
 }
 
@@ -75,7 +75,7 @@ impl NodeList {
 
 /// Where nodes and their leases are kept. Each call is made as one node.
 pub(crate) trait Registry: Send + Sync {
-    /// All of the keys or none.
+    /// Claims all of the keys or none.
     fn claim(&self, mark: u64, keys: &[String]) -> Result<Claim, Error>;
 
     /// Moves the leases that have `mark` to `own_mark`. Returns their keys, and a turn.
@@ -98,19 +98,20 @@ pub(crate) enum Claim {
 
 pub struct NodeLease {
     pub node: NodeId,
-    /// Only those who can read the database know it.
+    /// The cluster's secret, which only those who can read the database know.
     pub secret: String,
     /// Whether there were no others when it joined.
     pub is_first: bool,
     pub(crate) registry: Box<dyn Registry>,
     /// Held during a claim, so that two lease sets of this node cannot both get a key.
     pub(crate) claiming: Mutex<()>,
-    /// The keys of the lease sets that exist now, with their marks. Any other lease of this node is on its way out, and may be claimed again.
+    /// The keys of the lease sets that exist now, with their marks. Any other lease of this node is being released, and
+    /// may be claimed again.
     pub(crate) held: Mutex<HashMap<String, u64>>,
 }
 
 impl Store {
-    /// That of a single server is the default.
+    /// Returns this node's id. A single server has the default id.
     pub fn node(&self) -> NodeId {
         self.node_lease().map(|node_lease| node_lease.node).unwrap_or_default()
     }

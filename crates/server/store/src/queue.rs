@@ -1,4 +1,4 @@
-//! Writes that are not on the disk yet. A row that is written again takes its own place, so an outage does not pile them up.
+//! Writes that are not on the disk yet. A new write of a row replaces the queued one, so an outage does not pile them up.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -30,7 +30,7 @@ pub struct Batch {
 }
 
 impl Batch {
-    /// One that nobody waits for. It goes with the next commit, or within a second.
+    /// Makes a batch that nobody waits for. It goes with the next commit, or within a second.
     pub fn unhurried() -> Self {
         Self { can_wait: true, ..Self::default() }
     }
@@ -126,7 +126,7 @@ impl Queue {
         self.waiting.get(&key).or(self.committing.changes.get(&key)).map(|change| (change.json.clone(), change.serial))
     }
 
-    /// Oldest first.
+    /// Returns a table's queued changes, with those of the commit in progress before those that are waiting.
     pub(crate) fn of_table(&self, table: Table) -> Vec<(String, Option<String>)> {
         let rows = [&self.committing.changes, &self.waiting]
             .into_iter()

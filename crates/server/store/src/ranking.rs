@@ -16,7 +16,7 @@ pub struct Score {
 /// Where a score stands on its board.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Rank {
-    /// From 1. Equal scores share one.
+    /// Ranks count from 1, and equal scores share a rank.
     pub rank: u64,
     pub of: u64,
 }

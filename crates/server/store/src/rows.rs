@@ -18,7 +18,7 @@ pub const PATCHES: Table = Table("patches");
 pub trait Row: Serialize + DeserializeOwned {
     const TABLE: Table;
 
-    /// When it is forgotten.
+    /// When the row expires.
     fn expires(&self) -> Option<Time> {
         None
     }
@@ -69,7 +69,7 @@ pub struct Account {
     pub invitation: Option<String>,
     /// They cannot change a name that the staff have chosen.
     pub is_named_by_staff: bool,
-    /// The players whose ban or mute covered them when they added a password, which is no way out of it.
+    /// The players whose ban or mute covered this guest when they added a password. Adding one does not escape it.
     pub sanctioned_with: Vec<u64>,
     /// The host's own site signs them in, and names them.
     pub is_vouched_for: bool,
@@ -79,7 +79,7 @@ pub struct Account {
     /// The hash of the mark of the browser that they last came in, or nothing.
     pub browser: String,
     pub seen: Time,
-    /// Only a guest of one tab has this. Their name is theirs only while they are here.
+    /// Only a one-tab guest's account expires. Such a guest holds their name only while they are online.
     pub expires: Option<Time>,
 }
 
@@ -120,7 +120,7 @@ pub struct LastPlace {
     pub has_progress: bool,
 }
 
-/// For an account that schema 1 saved. Any other's own party has the account's number.
+/// The own party of an account that schema 1 saved. Any other account's own party has the account's number.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct OwnParty {
     pub party: u64,
@@ -212,7 +212,7 @@ pub struct Report {
     pub reason: String,
     /// What they last said that the reporter could read, oldest first.
     pub quotes: Vec<Quote>,
-    /// The same as schema 1 saved it, without times.
+    /// The quotes as schema 1 saved them, without times.
     pub lines: Vec<String>,
     pub expires: Option<Time>,
 }

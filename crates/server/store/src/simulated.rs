@@ -17,7 +17,7 @@ pub enum Reach {
     #[default]
     Good,
     Unreachable,
-    /// Its writes and claims take effect, but it hears of none of them.
+    /// The node's writes and claims take effect, but it gets no answer to any of them.
     AnswersLost,
 }
 
@@ -44,7 +44,7 @@ impl SimulatedDatabase {
         Ok(Self(Arc::new(State { rows: Database::in_memory()?, nodes, reach, leases, saved, newest, turns: 0 }.into())))
     }
 
-    /// As a new node.
+    /// Joins the cluster as a new node.
     pub fn join(&self) -> Result<Store, Error> {
         let mut state = lock(&self.0);
         let (id, is_first) = (NodeId(state.rows.count_start()?), state.nodes.is_empty());
@@ -57,7 +57,7 @@ impl SimulatedDatabase {
         Ok(store)
     }
 
-    /// For looking at what has been committed.
+    /// Opens a store for looking at what has been committed.
     pub fn visit(&self) -> Store {
         Store::assemble(Connection { database: self.clone(), node: NodeId::default() }, None, NodeId::default())
     }
@@ -66,7 +66,7 @@ impl SimulatedDatabase {
         lock(&self.0).reach.insert(node, reach);
     }
 
-    /// As when its lease has run out.
+    /// Removes a node and its leases, as when its own lease has run out.
     pub fn give_up(&self, node: NodeId) {
         let mut state = lock(&self.0);
         state.nodes.remove(&node);

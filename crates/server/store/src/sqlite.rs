@@ -89,7 +89,7 @@ impl Database {
         })
     }
 
-    /// One moment's state, whatever a server is writing meanwhile.
+    /// Copies a consistent snapshot, whatever a server is writing meanwhile.
     pub(crate) fn copy_to(&self, empty_file: &Path) -> Result<(), Error> {
         Ok(self.0.execute("VACUUM INTO ?", [empty_file.to_string_lossy()]).map(drop)?)
     }
@@ -118,7 +118,7 @@ impl Database {
 
 impl Backend for Database {
     fn count_start(&mut self) -> Result<u64, Error> {
-        // Apart, since an update that returns a row would not say if its commit failed.
+        // The commit is explicit, since an update that returns a row would not say if its commit failed.
         let transaction = self.0.unchecked_transaction()?;
         let count: u32 =
             transaction.query_row("UPDATE starts SET count = count + 1 RETURNING count", [], |row| row.get(0))?;
@@ -168,7 +168,7 @@ impl Backend for Database {
                 total(count)
             FROM score_counts WHERE board = ?1"
         );
-        // As text, so that SQLite rounds it exactly as it has rounded the stored ones.
+        // The score is passed as text, so that SQLite rounds it exactly as it has rounded the stored ones.
         let parameters = (&score.board, score.bucket, serde_json::json!(score.score).to_string());
         let counts: (f64, f64) = self.0.prepare_cached(&sql)?.query_row(parameters, |row| row.try_into())?;
         Ok([counts.0 as u64, counts.1 as u64])

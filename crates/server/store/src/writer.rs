@@ -83,7 +83,7 @@ impl Store {
     /// Saves all that is queued. After a failure it is still queued.
     pub fn commit(&self) -> Result<(), Error> {
         let database = &mut *lock(&self.writer);
-        // One that has failed may have taken effect all the same, and released its leases. So it is sent again as it
+        // A commit that has failed may have taken effect anyway, and released its leases. So it is sent again as it
         // was, and a database that has had it leaves alone what other nodes have written since.
         if !lock(&self.queue).committing.is_empty() {
             self.send_commit(database)?;

@@ -18,7 +18,7 @@ use crate::services::Services;
 use crate::session::Session;
 
 const NEARBY_METRES: f32 = 30.0;
-/// Each gives way to a script's command of the same name.
+/// Aliases for commands. A script's command of the same name takes precedence.
 const SHORT_FORMS: [(&str, &str); 8] = [
     ("n", "nearby"),
     ("p", "party"),
@@ -63,7 +63,7 @@ pub(super) fn handle_line(
         text.strip_prefix(['/', '／']).map_or(("world", &*text), |it| it.split_once(' ').unwrap_or((it, "")));
     let (name, services, avatar) = (name.to_lowercase(), &context.services, *avatar);
     let (rules, is_staff) = (services.social.rules.current(), session.chat.permissions().is_staff());
-    // A script may show what follows its command. A report may have to name the word.
+    // Commands are filtered too, since a script may show their text. A report or a block may have to name the word.
     if !is_staff && !["report", "block", "unblock"].contains(&&*name) && rules.words.is_found_in(rest) {
         session.chat.notify("That was not sent: it has a word that this world does not allow.");
         return Ok(());

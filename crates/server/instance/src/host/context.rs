@@ -1,4 +1,4 @@
-//! What all the parts of a host read, and none replaces.
+//! The state that every part of a host reads, and that no part replaces.
 
 use std::cell::Cell;
 use std::sync::Arc;

@@ -21,12 +21,12 @@ pub(super) struct Game {
     recording: Option<RecordedRun>,
     /// The script's outputs that would move a player. They wait for the end of the step.
     pub(super) postponed: Vec<Output>,
-    /// It is set while the script finishes its work before it is replaced.
+    /// This is set while the script finishes its work before a reload replaces it.
     pub(super) reloading_since: Option<Instant>,
-    /// As players were last told it.
+    /// Whether saving is failing, as the players were last told.
     pub(super) is_save_failing: bool,
     pub(super) last_backlog_warning: Option<Instant>,
-    /// Since that warning.
+    /// How many events have been dropped since the last backlog warning.
     pub(super) dropped_events: usize,
 }
 
@@ -48,13 +48,13 @@ impl Game {
         Self { recording, ..Self::new(room, documents) }
     }
 
-    /// It stands in for one that has crashed.
+    /// Makes a game with no script, which stands in for a game that has crashed.
     pub(super) fn without_script(context: &Context) -> Self {
         let (documents, _) = DocumentSession::open(&context.services.documents, &context.instance.map);
         Self::new(Room::new(context.map().def.clone(), None, &Setting::default()), documents)
     }
 
-    /// For one that has crashed. Its recording ends with whatever made it crash, so a replay shows that.
+    /// Drops a game that has crashed. Its recording ends with whatever caused the crash, so that a replay shows it.
     pub(super) fn discard(self) {
         let Self { mut room, recording, .. } = self;
         let save = move || {

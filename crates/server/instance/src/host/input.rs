@@ -13,7 +13,7 @@ use super::players::Players;
 use super::{chat, party, reconnecting, spawning, ui_events};
 use crate::metrics::MapMetrics;
 
-/// Its lists are kept from tick to tick only for their memory.
+/// The lists are kept from tick to tick only to reuse their allocations.
 #[derive(Default)]
 pub(super) struct InputReader {
     readable: Vec<usize>,
@@ -63,7 +63,7 @@ fn read(
     {
         let (avatar, session, room) = (player.avatar, &mut player.session, &mut game.room);
         match message {
-            // These were meant for the map as it was.
+            // These messages were meant for an earlier state of the map.
             ClientMessage::Input(_) | ClientMessage::Act(_) | ClientMessage::Answer { .. } if player.is_behind => {}
             ClientMessage::Input(input) => inputs.push((avatar, input)),
             ClientMessage::Act(act) => room.receive_act(avatar, act),

@@ -1,7 +1,7 @@
 //! One instance of a map on its thread: its tick, and its life from launch to close.
 //!
-//! [`Host`] owns the parts and says in what order they run. The modules beside it hold the rules. Each takes only the parts that it
-//! changes, and returns an error for a player whose connection must end.
+//! [`Host`] owns the parts and says in what order they run. The modules beside it hold the rules. Each takes only the parts
+//! that it changes, and returns an error for a player whose connection must end.
 
 mod chat;
 mod context;
@@ -48,7 +48,7 @@ use crate::services::{LobbyMessage, Services};
 const MOST_LAG: Duration = Duration::from_millis(250);
 /// Slow work is spread over this many ticks.
 const TICKS_PER_CHECK: usize = 64;
-/// The most of a recording that a crash loses.
+/// The journal is recorded once in this many ticks, which is the most that a crash loses.
 const TICKS_PER_RECORD: usize = 32;
 /// How long the handlers of an empty map may go on. A transaction that is pending is waited for however long it takes.
 const EMPTY_PATIENCE: Duration = Duration::from_secs(30);
@@ -83,14 +83,14 @@ struct Lifecycle {
     /// Each of these two is set while the script finishes its work.
     empty_since: Option<Instant>,
     stopping_since: Option<Instant>,
-    /// Nobody has a reservation in it, and it closes once the script has finished its work.
+    /// Whether the last reservation has gone. The instance then closes once the script has finished its work.
     is_vacated: bool,
     last_restart: Option<Instant>,
     crashes: Vec<Instant>,
 }
 
 impl Lifecycle {
-    /// It then turns everyone away, and closes once nobody is on the way to it.
+    /// Whether the map has crashed too often. It then turns everyone away, and closes once nobody is on the way to it.
     fn has_given_up(&self) -> bool {
         self.crashes.len() >= MOST_CRASHES
     }
@@ -164,7 +164,7 @@ impl Host {
         turned
     }
 
-    /// For a simulation: the account and the party of a player who has an avatar here.
+    /// Returns the account and the party of a player who has an avatar here. Simulations use it.
     pub fn find(&self, name: &str) -> Option<(AccountId, PartyId)> {
         let mut found = self.players.iter().map(|(_, player)| player);
         let player = found.find(|player| player.session.identity.name == name && player.pending_spawn.is_none())?;
@@ -353,7 +353,7 @@ impl Host {
         }
     }
 
-    /// The one instance of a map keeps its script's state while it is empty.
+    /// Whether this is a map's only instance, which stays open while empty so that its script keeps its state.
     fn is_lasting(&self) -> bool {
         let context = &self.context;
         !self.life.has_given_up()
@@ -366,7 +366,7 @@ impl Host {
         loop {
             self.metrics.crashes += 1;
             self.life.crashes.push(now);
-            // Nothing is left of the tick that was cut short.
+            // Everything from the interrupted tick is cleared away.
             std::mem::replace(&mut self.game, Game::without_script(&self.context)).discard();
             self.snapshots.flush(&mut self.players);
             self.input.clear();

@@ -35,7 +35,7 @@ pub(super) fn request(
         PartyRequest::Invite(name) => invite(context, player, &name, now),
         PartyRequest::Join(code) => {
             let link = directory.party_link(&code);
-            // Otherwise the party's data may have to be read, which a map must not wait for.
+            // If the giver is not on this node, the party's data may have to be read, and a map must not wait for that.
             if link.is_some_and(|link| directory.locate(link.giver).is_some()) {
                 return join(context, room, players, index, link, now);
             }
@@ -72,7 +72,7 @@ fn invite(context: &Context, player: &mut Player, typed: &str, now: Instant) {
     }
 }
 
-/// They then go to whoever gave them the link.
+/// Joins a player to a party, and then sends them to whoever gave them the link.
 pub(super) fn join(
     context: &Context,
     room: &mut Room,
@@ -120,7 +120,7 @@ pub(super) fn review(
     Ok(())
 }
 
-/// What a script is told.
+/// Returns a party as a script sees it.
 pub(super) fn facts_of(party: &PartyView) -> PartyState {
     let members = party.members.iter().map(|it| PartyMember { account: it.id.to_string(), name: it.name.clone() });
     PartyState { id: party.id, members: members.collect() }

@@ -8,7 +8,7 @@ use holm_store::{Batch, LastPlace, Time};
 use super::context::Context;
 use super::players::{Player, Players};
 
-/// Each player is looked at once in this long by the clock, however slowly the map runs. The store adds up to a second.
+/// Each player is checked once in this much real time, however slowly the map runs. The store adds up to a second's delay.
 const ROUND_SECONDS: f64 = 2.5;
 /// The place of a player who stands still is saved again this often.
 const SEEN_SECONDS: Time = 600;
@@ -16,12 +16,12 @@ const SEEN_SECONDS: Time = 600;
 #[derive(Default)]
 pub(super) struct PlaceSaver {
     last_turn: Option<Instant>,
-    /// The next index to look at, with the share of one that the last tick had left over.
+    /// The next index to check. Its fraction carries over what the last tick left unused.
     cursor: f64,
 }
 
 impl PlaceSaver {
-    /// It looks at a few players each tick, so that no tick pays for them all.
+    /// Checks only a few players each tick, so that no tick pays for them all.
     pub(super) fn save_some(&mut self, context: &Context, room: &Room, players: &mut Players, now: Instant) {
         let seconds = self.last_turn.replace(now).map_or(0.0, |last| (now - last).as_secs_f64());
         let (span, from, mut batch) = (players.span(), self.cursor, Batch::unhurried());

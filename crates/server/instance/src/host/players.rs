@@ -23,33 +23,33 @@ pub(super) struct Player {
     pub(super) session: Session,
     pub(super) avatar: Handle,
     pub(super) reservation: LocalReservation,
-    /// They have no avatar yet, since their saved data must be waited for. Nothing is read from them meanwhile.
+    /// This is set while the avatar waits for the player's saved data. Nothing is read from the client meanwhile.
     pub(super) pending_spawn: Option<Box<PendingSpawn>>,
-    /// For a place elsewhere, while other nodes are asked.
+    /// The search for a place in another instance, while other nodes are being asked.
     pub(super) search: Option<Box<Search>>,
     /// Where they are going, once their page has loaded it.
     pub(super) transfer: Option<Box<Transfer>>,
-    /// Their page does not have this map as it now is, so it is sent no snapshots.
+    /// Whether their page lacks the current version of this map. If so, it is sent no snapshots.
     pub(super) is_behind: bool,
-    /// Their page has had a snapshot of their present avatar.
+    /// Whether their page has had a snapshot of their present avatar.
     pub(super) is_placed: bool,
     pub(super) is_inspecting: bool,
     pub(super) was_ever_skipped: bool,
-    /// As the script was last told it.
+    /// Their party, as the script was last told of it.
     pub(super) party: Box<PartyState>,
     /// The code in their link to that party.
     pub(super) party_code: String,
     pub(super) saved_place: Box<LastPlace>,
     pub(super) arrived_at: Instant,
-    /// When their link was lost, while they are waited for.
+    /// When their link was lost, if the map is waiting for them to reconnect.
     pub(super) lost_at: Option<Instant>,
 }
 
 pub(super) struct PendingSpawn {
     pub(super) spawn_point: SpawnPoint,
-    /// Whether the page is told to enter again in any case.
+    /// Whether the page must load the map again even if it has the same files.
     pub(super) is_reload: bool,
-    /// Whether a new page has been told to load the map, and has yet to be heard.
+    /// Whether a new page has been told to load the map, and has yet to say that it is ready.
     pub(super) is_loading: bool,
 }
 
@@ -182,7 +182,7 @@ impl Players {
         }
     }
 
-    /// For a player who has lost their avatar. One who was waiting already still appears where they were to.
+    /// Queues a new avatar for a player who has lost theirs. A player who was already waiting keeps their earlier spawn point.
     pub(super) fn await_spawn(&mut self, index: usize, spawn_point: SpawnPoint) {
         if let Some(player) = self.connections.get(index) {
             let pending = PendingSpawn { spawn_point, is_reload: true, is_loading: false };
@@ -211,7 +211,7 @@ impl Players {
         self.iter().filter_map(locate).collect()
     }
 
-    /// Their sockets.
+    /// Returns the players' connections.
     #[inline]
     pub(super) fn connections(&mut self) -> &mut ConnectionSet<Player> {
         &mut self.connections

@@ -12,9 +12,9 @@ use super::spawning;
 use crate::services::LobbyMessage;
 use crate::session::{Identity, JoinRequest};
 
-/// After this the player has left. They still come back to where they were, but scripts see them leave and join.
+/// How long an avatar waits for its player. A later return restores their place, but scripts see them leave and join.
 const WAIT_FOR_RETURN: Duration = Duration::from_secs(10);
-/// While this many avatars wait, one that has been in the map for less than that time does not.
+/// While this many avatars are waiting, a player who arrived less than [`WAIT_FOR_RETURN`] ago is not waited for.
 const MOST_WAITING_NEWCOMERS: usize = 32;
 
 /// Call about once a second.
@@ -92,7 +92,7 @@ pub(super) fn reconnect(
     }
 }
 
-/// Another look, map or party takes a fresh arrival.
+/// Whether a hello asks for another avatar, map or party, which takes a fresh join rather than a reconnection.
 fn asks_for_change(hello: &Hello, present: &Identity) -> bool {
     let has_new_look = hello.avatar.is_some() && hello.avatar != present.avatar;
     !hello.is_resuming && (has_new_look || hello.map.is_some() || hello.party.is_some())

@@ -20,7 +20,7 @@ const INSPECTION_TICKS: u32 = 15;
 pub(super) struct SnapshotSender {
     /// This map's copy of the world's chat.
     chat: ChatLog,
-    /// The rest hold one tick's work.
+    /// This field and the next two are buffers for one tick's work.
     due: Vec<Handle>,
     frame: Vec<u8>,
     outbox: Outbox,
@@ -81,7 +81,7 @@ impl SnapshotSender {
         let session = &mut player.session;
         if !session.connection.is_writable(now)? || map.clients().is_lagging(player.avatar) {
             metrics.skipped_snapshots += 1;
-            // It is said only once, or a poor link would fill the log.
+            // This is logged only once for each player, or a poor link would fill the log.
             if !std::mem::replace(&mut player.was_ever_skipped, true) {
                 tracing::info!(name = session.identity.name, "skipping snapshots for a client that is not keeping up");
             }

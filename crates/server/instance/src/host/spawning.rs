@@ -18,7 +18,7 @@ use crate::services::Services;
 use crate::session::{Identity, Session};
 use crate::transfer::{SpawnPoint, Transfer};
 
-/// Returns their index. They are added before the room is touched, so that a panic there cannot lose them.
+/// Adds a player and returns their index. They are added before the room is touched, so that a panic there cannot lose them.
 pub(super) fn add_player(
     context: &Context,
     game: &mut Game,
@@ -82,7 +82,7 @@ pub(super) fn spawn_avatar(
     }
 }
 
-/// Shows all that the server itself keeps on a page.
+/// Sends a page the UI state that the server, rather than the script, keeps.
 pub(super) fn show_server_ui_events(context: &Context, game: &Game, player: &Player) {
     let (services, session) = (&context.services, &player.session);
     let shown = [
@@ -97,7 +97,7 @@ pub(super) fn show_server_ui_events(context: &Context, game: &Game, player: &Pla
     }
 }
 
-/// For a player whose page has loaded the map that they are going to.
+/// Moves a player out of this instance, once their page has loaded the map that they are going to.
 pub(super) fn depart(context: &Context, game: &mut Game, players: &mut Players, index: usize, now: Instant) {
     let was_at = players.get(index).and_then(|player| travel::position_of(&game.room, player.avatar));
     remove_avatar(context, game, players, index, now);
@@ -133,7 +133,7 @@ pub(super) fn begin_reload(context: &Context, game: &mut Game, players: &mut Pla
     }
 }
 
-/// For after a crash.
+/// Queues every player to respawn at their saved place, after a crash.
 pub(super) fn return_to_saved_places(players: &mut Players) {
     for index in 0..players.span() {
         let Some(player) = players.get(index) else { continue };

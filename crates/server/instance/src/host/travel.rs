@@ -1,4 +1,5 @@
-//! Sends a player to another place, in this instance or in another. In a cluster a search takes a while, and they play on meanwhile.
+//! Sends a player to another place, in this instance or in another. In a cluster the search for a place takes a while,
+//! and the player plays on meanwhile.
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
@@ -26,7 +27,7 @@ const BESIDE_METRES: f32 = 1.5;
 const PATIENCE: Duration = Duration::from_secs(2);
 const UNREACHABLE: &str = "That map cannot be reached just now.";
 
-/// For a portal, or a script's `travel`.
+/// Sends a player through a portal. A script's `travel` comes here too.
 pub(super) fn take_portal(
     context: &Context,
     room: &mut Room,
@@ -91,7 +92,7 @@ pub(super) fn migrate(
     begin_search(context, room, player, MapChoice::map(&context.instance.map, SpawnPoint::Start), Purpose::Migrate, now)
 }
 
-/// It calls off any earlier search.
+/// Starts looking for a place for a player, and cancels any earlier search.
 pub(super) fn begin_search(
     context: &Context,
     room: &mut Room,
@@ -143,12 +144,12 @@ pub(super) fn end_search(
         (Err(PlacementError::CannotStart), ..) => player.notify(CANNOT_START),
         (Err(_), ..) => player.notify(UNREACHABLE),
     }
-    // They may have left this instance's party while they were looking.
+    // The player may have left this instance's party during the search.
     directory.send(player.id(), PlayerMessage::PartyChanged);
     Ok(())
 }
 
-/// They stay here, held still, until their page is ready.
+/// Tells the page to load the next map. The avatar stays here, held still, until the page is ready.
 fn begin_transfer(
     context: &Context,
     room: &mut Room,

@@ -7,14 +7,14 @@
 use serde::{Deserialize, Serialize};
 
 pub(super) const MAGIC: &[u8] = b"Holm recording\n";
-/// A file that does not say is of version 1.
+/// A file with no [`Chunk::Version`] is of version 1.
 pub(super) const VERSION: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Chunk {
-    /// The first. It names the build that made the file.
+    /// This is the first chunk. It names the build that made the file.
     Build(String),
-    /// One that the world was loaded from.
+    /// The path and the bytes of a file that the world was loaded from.
     File(String, Vec<u8>),
     /// A room opens. Each instance has one, and another after each crash.
     Opening { run: u64, map: String, seed: u64, date_ms: f64, world_data: Document, map_data: Document },
@@ -22,7 +22,7 @@ pub(super) enum Chunk {
     Journal { run: u64, records: Vec<u8> },
     /// The server has stopped in good order.
     End,
-    /// The second.
+    /// This is the second chunk. It gives the version of the format.
     Version(u32),
     /// The steps that a handler of that room may take, if that is not the usual number.
     HandlerSteps { run: u64, steps: u64 },
@@ -34,9 +34,9 @@ pub(super) enum Record {
     Step,
     Input(Entity, Input),
     Act(Entity, Act),
-    /// Of the room's state. It means something only to a build that simulates in the same way.
+    /// A digest of the room's state. It means something only to a build that simulates in the same way.
     Digest(u64),
-    /// Only in version 1, like the others with that suffix.
+    /// Only version 1 wrote this, or any other variant with that suffix.
     FlushV1,
     JoinV1 {
         party: u64,

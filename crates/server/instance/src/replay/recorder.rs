@@ -24,7 +24,7 @@ pub struct Recorder {
     state: Arc<State>,
 }
 
-/// What a [`Recorder`] has been given.
+/// The receiving end of a [`Recorder`], which writes its chunks to the file.
 pub struct RecordingQueue {
     chunks: mpsc::Receiver<Vec<u8>>,
     state: Arc<State>,
@@ -90,7 +90,7 @@ impl RecordedRun {
         self.save_unchecked(room);
     }
 
-    /// For a room that has crashed, whose state means nothing.
+    /// Saves the journal without a digest. That suits a room that has crashed, whose state means nothing.
     pub(crate) fn save_unchecked(&self, room: &mut Room) {
         let mut records = Vec::new();
         for entry in room.take_journal() {
@@ -103,7 +103,7 @@ impl RecordedRun {
 }
 
 impl RecordingQueue {
-    /// Starts a file with those of the world.
+    /// Starts a recording with its header and the world's files.
     pub fn write_head(files: BTreeMap<String, Vec<u8>>, out: &mut impl Write) -> io::Result<()> {
         out.write_all(MAGIC)?;
         let mut chunks = [Chunk::Build(build()), Chunk::Version(VERSION)]
@@ -112,7 +112,7 @@ impl RecordingQueue {
         chunks.try_for_each(|chunk| write_chunk(&encode(&chunk), out))
     }
 
-    /// Until the recorder is finished or gone.
+    /// Writes chunks until the recorder is finished or dropped.
     pub fn write(self, out: &mut impl Write) -> io::Result<()> {
         for chunk in self.chunks.iter().take_while(|chunk| !chunk.is_empty()) {
             self.state.waiting_bytes.fetch_sub(chunk.len(), Relaxed);

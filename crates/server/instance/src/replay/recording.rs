@@ -15,7 +15,7 @@ use super::build;
 use super::format::{Chunk, MAGIC, Record, VERSION};
 use super::records::parse_document;
 
-/// Above the largest file of a world.
+/// This is larger than the largest file of a world.
 const MOST_CHUNK_BYTES: u64 = 600 << 20;
 
 trait Source: Read + Seek + Send {}
@@ -23,13 +23,13 @@ impl<T: Read + Seek + Send> Source for T {}
 
 pub struct Recording {
     source: Mutex<Box<dyn Source>>,
-    /// The world's. Take them to load it.
+    /// The world's files. Take them to load the world.
     pub files: BTreeMap<String, Vec<u8>>,
     /// In order of opening.
     pub runs: Vec<Run>,
-    /// Whether it ends as a server that is stopped ends it.
+    /// Whether the recording ends with the mark of an orderly stop.
     pub is_whole: bool,
-    /// How much cannot be read, if that is more than a last chunk which was being written.
+    /// How many bytes cannot be read. A last chunk that was cut off while being written does not count.
     pub damaged_bytes: u64,
     /// The build that made it, if that is not this one.
     pub other_build: Option<String>,
@@ -49,12 +49,12 @@ pub struct Run {
 /// How a run went when it was played again.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Replayed {
-    /// With how many times the state was compared.
+    /// The replay matched. The number is how many times the state was compared.
     Identical(usize),
-    /// By this tick.
+    /// The replay had diverged by this tick.
     Differs(u64),
     Crashed(u64),
-    /// It has played to its end, but is of an earlier version, whose checks this one cannot make.
+    /// The run played to its end, but was recorded in an earlier format whose digests this build cannot check.
     Unchecked,
 }
 
@@ -70,7 +70,7 @@ pub struct Playback<'a> {
 }
 
 impl Recording {
-    /// One that is cut short or damaged is read up to there.
+    /// Opens a recording. One that is cut short or damaged is read up to that point.
     pub fn open(mut source: impl Read + Seek + Send + 'static) -> Result<Self, &'static str> {
         let mut magic = [0; MAGIC.len()];
         if source.read_exact(&mut magic).is_err() || magic != MAGIC {
@@ -141,7 +141,7 @@ impl Recording {
         }
     }
 
-    /// None if the world lacks its map.
+    /// Starts playing a run. Returns none if the world lacks its map.
     pub fn play<'a>(&'a self, run: &'a Run, world: &World) -> Option<Playback<'a>> {
         let map = &world.maps[world.find_map(&run.map)?];
         let setting = Setting { clocks: Some(holm_world::CLOCKS), ..run.setting.clone() };
@@ -153,7 +153,7 @@ impl Recording {
 }
 
 impl Playback<'_> {
-    /// Up to the end of the next tick. Returns whether there was one.
+    /// Plays up to the end of the next tick. Returns whether there was one.
     pub fn step(&mut self) -> bool {
         while let Some(entry) = self.next_entry() {
             let is_step = matches!(entry, Entry::Step);
@@ -189,7 +189,7 @@ impl Playback<'_> {
     }
 }
 
-/// With the offset of the next.
+/// Returns the chunk at `offset`, and the offset of the next chunk.
 fn read_chunk(source: &mut impl Source, offset: u64) -> Option<(Chunk, u64)> {
     let (mut head, mut bytes) = ([0; size_of::<u32>()], Vec::new());
     source.seek(SeekFrom::Start(offset)).and_then(|_| source.read_exact(&mut head)).ok()?;

@@ -1,4 +1,4 @@
-//! Between a room's journal and the records of a file.
+//! Converts between a room's journal and the records of a file.
 
 use holm_data::{Key, Patch, Value};
 use holm_engine::{Handle, PartyId, Region};

@@ -90,7 +90,7 @@ impl Directory {
         self.0.lock().here(id).is_some()
     }
 
-    /// By one of [`crate::names::forms`].
+    /// Finds the online player whose name has this form, which is one of [`crate::names::forms`].
     pub fn named(&self, form: &str) -> Option<AccountId> {
         self.0.lock().named(form)
     }
@@ -112,7 +112,7 @@ impl Directory {
         Self(Registry::new(node, events, party_size).into())
     }
 
-    /// They go into their own party, or on with their last visit to another if that can be. Returns which.
+    /// Adds a player to their own party, or to the one that they last visited if that visit can go on. Returns that party.
     pub fn add(&self, presence: Presence, lease_set: LeaseSet, last: LastParty) -> PartyId {
         self.0.lock().add(presence, lease_set, last)
     }
@@ -122,7 +122,7 @@ impl Directory {
         self.0.lock().remove(id);
     }
 
-    /// For a player whom another page has taken over.
+    /// Changes the token of a player whom another page has taken over.
     pub fn set_token(&self, id: AccountId, token: String) {
         self.0.lock().change(id, |presence| presence.token = token);
     }
@@ -139,12 +139,12 @@ impl Directory {
         registry.move_to(id, instance);
     }
 
-    /// It follows them from map to map and from node to node, and is dropped if they have gone.
+    /// Sends a message, which follows its player from map to map and from node to node. It is dropped if they have left.
     pub fn send(&self, id: AccountId, message: PlayerMessage) {
         self.0.lock().send(id, message);
     }
 
-    /// For someone who is still loading, and so is in no map that could end their connection.
+    /// Takes the messages that may disconnect a player who is still loading, and so has no map to act on them.
     pub fn take_disconnections(&self, id: AccountId) -> Vec<PlayerMessage> {
         self.0.lock().take_disconnections(id)
     }
@@ -183,12 +183,12 @@ impl Directory {
         self.0.lock().founder_of(party)
     }
 
-    /// For the code of someone who is online.
+    /// Resolves the party code of a player who is online.
     pub fn party_link(&self, code: &str) -> Option<PartyLink> {
         self.0.lock().party_link(code)
     }
 
-    /// Returns the link's giver, or while they are away, another of the party who is online.
+    /// Joins a player to a party. Returns the link's giver, or another online member if the giver is away.
     pub fn join_party(&self, id: AccountId, link: Option<PartyLink>) -> Result<Option<AccountId>, &'static str> {
         self.0.lock().join_party(id, link)
     }
@@ -198,7 +198,8 @@ impl Directory {
         self.0.lock().leave_party(id);
     }
 
-    /// Does nothing unless `leader` is the founder of their party. The links of those who stay change, so the old ones lead nowhere.
+    /// Expels a player, if `leader` is the founder of their party. The members who stay get new links, so the old ones
+    /// lead nowhere.
     pub fn expel(&self, leader: AccountId, id: AccountId) {
         self.0.lock().expel(leader, id);
     }
@@ -234,7 +235,7 @@ impl Directory {
         }
     }
 
-    /// Messages for them wait from now on.
+    /// Marks a player as between nodes. Messages for them are held from now on.
     pub fn set_between_nodes(&self, id: AccountId) {
         self.0.lock().set_between_nodes(id);
     }
@@ -244,17 +245,17 @@ impl Directory {
         self.0.lock().here(id).and_then(|person| Some((person.presence.clone(), person.lease_set.as_ref()?.mark())))
     }
 
-    /// For a player whom this node has kept after all.
+    /// Replaces the leases of a player whom this node has kept after a failed handover.
     pub fn renew_lease_set(&self, id: AccountId, lease_set: LeaseSet) {
         self.0.lock().renew_lease_set(id, lease_set);
     }
 
-    /// For a player whom another node has handed over.
+    /// Adds a player whom another node has handed over.
     pub fn adopt(&self, presence: Presence, lease_set: LeaseSet) {
         self.0.lock().adopt(presence, lease_set);
     }
 
-    /// For a player whom another node has taken.
+    /// Records that another node has taken a player, and forwards the messages that were held for them.
     pub fn mark_moved(&self, id: AccountId, node: NodeId, turn: u64) {
         self.0.lock().mark_moved(id, node, turn);
     }

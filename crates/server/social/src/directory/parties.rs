@@ -22,7 +22,7 @@ pub struct PartyLink {
     pub giver: AccountId,
 }
 
-/// It ends with its giver's account, by which it is found while they are away.
+/// Makes a party code. It ends with the giver's account, by which the link is found while they are away.
 pub(super) fn new_code(giver: AccountId) -> String {
     format!("{}{:x}", secrets::secret::<SECRET_BYTES>(), giver.0)
 }
@@ -86,7 +86,7 @@ impl Registry {
         }
     }
 
-    /// Each node does this for its own people.
+    /// Applies an expulsion to this node's players. Every node does the same for its own.
     pub(super) fn apply_expulsion(&mut self, id: AccountId, party: PartyId) {
         self.expelled.push_front((id, party));
         self.expelled.truncate(MOST_EXPELLED);
@@ -125,7 +125,7 @@ impl Registry {
         self.notify_members(person.party);
     }
 
-    /// Follow it with [`Registry::review`].
+    /// Removes a player from the indices of parties and codes. Call [`Registry::review`] afterwards.
     pub(super) fn unregister(&mut self, id: AccountId) {
         if let Some(person) = self.people.get(&id) {
             self.by_code.remove(&person.code);
@@ -157,7 +157,7 @@ impl Registry {
         }
     }
 
-    /// Of someone on this node. They get a new code, even if the party is the one that they are in.
+    /// Moves a player on this node to a party. They get a new code, even if they are in that party already.
     fn transfer(&mut self, id: AccountId, party: PartyId) {
         let Some((before, own, rank)) = self.here(id).map(|it| (it.party, it.own_party, it.rank)) else { return };
         let rank = if party == before { rank } else { self.rank_in(party, own) };

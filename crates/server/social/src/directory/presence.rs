@@ -13,28 +13,28 @@ use crate::player::AccountId;
 pub struct Presence {
     pub id: AccountId,
     pub node: NodeId,
-    /// That of their lease, which tells the newer of two nodes' reports.
+    /// The turn of the player's lease, which shows which of two nodes' reports is newer.
     pub(super) turn: u64,
     pub name: String,
     pub role: Role,
     /// The key of the token that they are connected with, and the hash of their browser's mark. Either may be empty.
     pub token: String,
     pub browser: String,
-    /// In their party link. It changes with their party, so an old link leads nowhere.
+    /// The code in their party link. It changes with their party, so an old link leads nowhere.
     pub code: String,
     pub(crate) own_party: PartyId,
     /// Their own, or the one that they are visiting.
     pub party: PartyId,
     /// Zero for its founder. A guest's is above that of everyone who was in the party before them.
     pub(super) rank: u64,
-    /// Empty until they have loaded their first.
+    /// The map that they are in. It is empty until they have loaded their first.
     pub map: String,
     /// The instance where they are, or are going.
     pub(super) heading: Option<u64>,
 }
 
 impl Presence {
-    /// Of someone who has just come, and is in no party or map yet.
+    /// Makes the presence of a player who has just come, and is in no party or map yet.
     pub fn new(id: AccountId, name: String, role: Role, own_party: PartyId) -> Self {
         Self { id, name, role, own_party, ..Self::default() }
     }
@@ -51,7 +51,7 @@ pub enum PresenceEvent {
         person: AccountId,
         party: PartyId,
     },
-    /// That node passes it on if they have moved.
+    /// A message for a player on `node`, which forwards it if they have moved.
     Message {
         node: NodeId,
         person: AccountId,
@@ -84,7 +84,7 @@ impl Registry {
         }
     }
 
-    /// A node that has handed someone over says so too, but the one that has them knows better.
+    /// Both nodes report a handover. When two reports have the same turn, the one from the node that has the player wins.
     pub(super) fn receive_presence(&mut self, presence: Presence, from: NodeId) {
         let known = self.person(presence.id).map(|person| person.turn);
         let known = known.or_else(|| self.departed.iter().find(|it| it.id == presence.id).map(|it| it.turn));

@@ -44,7 +44,7 @@ pub(super) struct OnlinePlayer {
     pub(super) forms: names::Forms,
     /// It is none unless they are in a map of this node.
     pub(super) instance: Option<Arc<dyn Mailbox>>,
-    /// These wait until they are.
+    /// Messages wait here until the player is in a map.
     pub(super) messages: Vec<PlayerMessage>,
     /// Their leases, if they are on this node.
     pub(super) lease_set: Option<LeaseSet>,
@@ -74,14 +74,16 @@ pub(super) struct Registry {
     pub(super) people: BTreeMap<AccountId, OnlinePlayer>,
     pub(super) by_code: HashMap<String, AccountId>,
     pub(super) by_form: HashMap<String, AccountId>,
-    /// Newest first. Leaving, or coming back under another name, is no way to slip a report or a ban.
+    /// The players who have recently left, newest first. They are kept so that leaving or renaming cannot evade a
+    /// report or a ban.
     pub(super) departed: VecDeque<Departed>,
     pub(super) party_size: usize,
-    /// Of those who are here, by their own party.
+    /// The players who are online, by their own party.
     pub(super) founders: HashMap<PartyId, AccountId>,
     /// Each has its founder first, and then its guests in order of joining.
     pub(super) parties: HashMap<PartyId, Vec<AccountId>>,
-    /// Newest first. The link of a member who is away cannot change, so it must not let these back in.
+    /// Expelled players, newest first. An absent member's link cannot be changed, so this list stops it from letting
+    /// them back in.
     pub(super) expelled: VecDeque<(AccountId, PartyId)>,
     pub(super) node: NodeId,
     pub(super) events: Events,
@@ -113,12 +115,12 @@ impl Registry {
         }
     }
 
-    /// On any node.
+    /// Finds a player on any node.
     pub(super) fn person(&self, id: AccountId) -> Option<&OnlinePlayer> {
         self.people.get(&id)
     }
 
-    /// On this node.
+    /// Finds a player on this node.
     pub(super) fn here(&self, id: AccountId) -> Option<&OnlinePlayer> {
         self.person(id).filter(|person| person.node == self.node)
     }
@@ -127,7 +129,7 @@ impl Registry {
         self.people.iter().map(|(id, person)| (*id, person))
     }
 
-    /// By one of [`names::forms`].
+    /// Finds the online player whose name has this form, which is one of [`names::forms`].
     pub(super) fn named(&self, form: &str) -> Option<AccountId> {
         self.by_form.get(form).copied()
     }
@@ -137,7 +139,7 @@ impl Registry {
         self.people.contains_key(&id) || self.departed.iter().any(|had| had.id == id)
     }
 
-    /// For someone who is still loading, and so is in no map that could end their connection.
+    /// Takes the messages that may disconnect a player who is still loading, and so has no map to act on them.
     pub(super) fn take_disconnections(&mut self, id: AccountId) -> Vec<PlayerMessage> {
         let messages = self.people.get_mut(&id).map(|person| &mut person.messages);
         messages.map(|all| all.extract_if(.., |message| message.may_end_connection()).collect()).unwrap_or_default()
@@ -183,7 +185,7 @@ impl Registry {
         }
         match self.people.get_mut(&id) {
             Some(OnlinePlayer { instance: Some(instance), .. }) => instance.deliver(id, message),
-            // It is sent again for as long as it is needed.
+            // This message can be dropped, since a draining node keeps sending it for as long as it is needed.
             _ if matches!(message, PlayerMessage::Migrate) => {}
             Some(person) if person.node != self.node => {
                 self.events.publish(|| PresenceEvent::Message { node: person.node, person: id, message });
@@ -195,7 +197,7 @@ impl Registry {
         }
     }
 
-    /// Of someone on this node, and nothing that is indexed.
+    /// Changes and publishes the presence of a player on this node. The change does not update any index.
     pub(super) fn change(&mut self, id: AccountId, change: impl FnOnce(&mut Presence)) {
         if let Some(person) = self.people.get_mut(&id).filter(|person| person.node == self.node) {
             change(&mut person.presence);
@@ -203,7 +205,7 @@ impl Registry {
         }
     }
 
-    /// In place of any entry that they have.
+    /// Adds a player, replacing any entry that they have.
     pub(super) fn insert(&mut self, presence: Presence, lease_set: Option<LeaseSet>) {
         let (id, before) = (presence.id, self.unindex(presence.id));
         let parties = [presence.party, presence.own_party];

@@ -28,11 +28,11 @@ const PAGE_ROWS: i64 = 1000;
 
 pub(crate) struct Postgres {
     pub(crate) session: Session,
-    /// Whose lease fences its commits. A command has none.
+    /// The node whose lease fences these commits. A command-line tool has none.
     pub(crate) node: Option<NodeId>,
 }
 
-/// The library's own words are only "db error" and the like.
+/// Finds the cause of an error, since the library's own message is only "db error" or the like.
 fn describe(error: &tokio_postgres::Error) -> String {
     let cause = || error.source().map_or_else(|| error.to_string(), ToString::to_string);
     error.as_db_error().map_or_else(cause, |refusal| refusal.message().into())
@@ -43,7 +43,7 @@ impl Postgres {
         Self { session: Session::new(address, patience), node: None }
     }
 
-    /// For a command, which must not take an empty database for a world's.
+    /// Connects for a command-line tool, which must not mistake an empty database for a world's.
     pub(crate) fn existing(address: &Address) -> Result<Self, Error> {
         let mut database = Self::new(address, WRITE_PATIENCE);
         match version(&mut database.session, address)? {
@@ -80,7 +80,7 @@ impl Postgres {
         Ok(database)
     }
 
-    /// One moment's rows, whatever is being written meanwhile. Returns the count of starts.
+    /// Exports a consistent snapshot of the rows, whatever is being written meanwhile. Returns the count of starts.
     pub(crate) fn export(&mut self, mut take: impl FnMut(&Changes) -> Result<(), Error>) -> Result<u64, Error> {
         const PAGE: &str =
             "SELECT key, value, expires FROM holm.saved WHERE kind = $1 AND key >= $2 ORDER BY key LIMIT $3";
@@ -98,7 +98,7 @@ impl Postgres {
         })
     }
 
-    /// All or nothing, and only into a database that has no players. `export` returns the count of starts.
+    /// Imports all the rows or none, and only into a database that has no players. `export` returns the count of starts.
     pub(crate) fn import(
         &mut self,
         address: &Address,
@@ -121,7 +121,7 @@ impl Postgres {
 }
 
 fn version(session: &mut Session, address: &Address) -> Result<usize, Error> {
-    // From the catalogue itself, since its cache may be older than the lock that was just taken.
+    // This reads the catalogue itself, since its cache may be older than the lock that was just taken.
     const EXISTS: &str = "SELECT FROM pg_tables WHERE schemaname = 'holm' AND tablename = 'cluster'";
     if session.query(EXISTS, &[])?.is_empty() {
         return Ok(0);

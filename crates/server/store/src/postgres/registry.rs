@@ -24,7 +24,7 @@ struct Renewals {
 }
 
 impl Store {
-    /// As a node. One that differs from those that are there is refused, unless they turn out to be dead.
+    /// Joins a cluster as a node. A node that does not match the running ones is refused, unless they turn out to be dead.
     pub fn join(address: &Address, applicant: &NodeInfo) -> Result<Self, Error> {
         let (mut writer, mut seen) = (Postgres::migrated(address)?, Vec::new());
         let began = Instant::now();
@@ -45,7 +45,7 @@ impl Store {
     }
 }
 
-/// None while a node that differs may be dead. `seen` has when the lease of each such node was to end.
+/// Tries to join. Returns none while a mismatched node may yet prove dead. `seen` holds when each such node's lease was to end.
 fn apply(
     session: &mut Session,
     applicant: &NodeInfo,
@@ -157,7 +157,7 @@ impl Registry for Sessions {
     }
 }
 
-/// Where players can come, if any node is running.
+/// Returns the URL at which players can reach a node, if any node is running.
 pub fn url_of_a_node(address: &Address) -> Result<Option<String>, Error> {
     let rows =
         Session::new(address, READ_PATIENCE).query("SELECT url FROM holm.nodes ORDER BY expires DESC LIMIT 1", &[])?;

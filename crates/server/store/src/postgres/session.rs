@@ -24,7 +24,7 @@ pub(crate) struct Session {
     patience: Duration,
     line: Option<Line>,
     last_failure: Option<(Instant, String)>,
-    /// A new connection would go on outside the transaction.
+    /// No reconnection is made while this is set, since a new connection would go on outside the transaction.
     is_in_transaction: bool,
 }
 
@@ -33,12 +33,12 @@ struct Line {
     /// The generation of the primary that it was made in.
     generation: u64,
     prepared: HashMap<&'static str, Statement>,
-    /// It runs only during a call.
+    /// The runtime runs only during a call.
     runtime: Option<Runtime>,
 }
 
 impl Drop for Line {
-    /// The usual way would panic inside another runtime, and wait for any name that is still being looked up.
+    /// Dropping a runtime normally would panic inside another runtime, and wait for any name that is still being looked up.
     fn drop(&mut self) {
         if let Some(runtime) = self.runtime.take() {
             runtime.shutdown_background();
