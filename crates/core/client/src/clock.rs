@@ -3,7 +3,7 @@
 //! Both are offsets from a local count of ticks, measured directly, so there is no feedback loop to oscillate.
 //! Times here are ticks since the avatar entered the map.
 
-/// One tick because an input is sent during its tick, and one to spare.
+/// Ticks of extra lead: one because an input is sent during its tick, and one to spare.
 const LEAD_MARGIN: f64 = 2.0;
 /// Added to the lead while there are too few samples to know the jitter.
 const EARLY_CAUTION: f64 = 3.0;
@@ -34,7 +34,7 @@ struct Offset {
 }
 
 impl Clock {
-    /// `Ready` left at `asked` and the state after tick 0 arrived at `now`.
+    /// Starts the clock from the times at which `Ready` was sent (`asked`) and the state after tick 0 arrived (`now`).
     pub(crate) fn new(tick_rate: u8, ticks_per_snapshot: u8, asked: f64, now: f64) -> Self {
         let tick_rate = f64::from(tick_rate);
         let round_trip = (now - asked).min(1.0) * tick_rate;
@@ -59,7 +59,7 @@ impl Clock {
 
     pub(crate) fn set_pace(&mut self, ticks_per_snapshot: u8, time_percent: u16) {
         self.speed = f64::from(time_percent) / 100.0;
-        // One interval until the next snapshot, and one to blend into the keys that it brings.
+        // The buffer is two snapshot intervals: one to wait for the next snapshot, and one to blend into its keys.
         self.buffer = 2.0 * f64::from(ticks_per_snapshot);
         self.aim_lag();
     }
@@ -111,7 +111,7 @@ impl Clock {
 impl Offset {
     fn approach(&mut self, ticks: f64, jump: f64) {
         let error = self.target - self.value;
-        // It grows faster than it shrinks: too little lead or lag shows, too much only delays.
+        // The offset grows faster than it shrinks: too little lead or lag is visible, while too much only adds delay.
         let rate = (error * 0.04).clamp(-0.08, 0.2);
         self.value += if error.abs() > jump { error } else { (rate * ticks).clamp(-error.abs(), error.abs()) };
     }
@@ -128,7 +128,7 @@ impl Samples {
     }
 
     fn push(&mut self, value: f64) {
-        // The first guess came from a handshake, during which a browser is busy with other things.
+        // The first sample replaces the initial guess, which came from the handshake, when a browser is busy.
         if self.count == 0 {
             self.values.fill(value);
         }
@@ -136,7 +136,7 @@ impl Samples {
         self.count += 1;
     }
 
-    /// The second largest, so that one hiccup is ignored, and at most `spread` above the smallest.
+    /// Returns the second largest sample, so that one hiccup is ignored, capped at `spread` above the smallest.
     fn slow(&self, spread: f64) -> f64 {
         let (mut smallest, mut second, mut largest) = (f64::MAX, f64::MIN, f64::MIN);
         for value in self.values {

@@ -8,7 +8,7 @@ use holm_sim::{Angle, Drive, Orientation};
 
 /// Below this share of the walking speed, an entity stands.
 const STANDING: f32 = 0.04;
-/// Above this multiple of the walking speed, it runs.
+/// Above this multiple of the walking speed, an entity runs.
 const RUNNING: f32 = 1.15;
 /// Legs that move slower than this look frozen.
 const SLOWEST_RATE: f32 = 0.35;
@@ -36,19 +36,19 @@ pub struct Figure {
     pub position: DVec3,
     pub velocity: Vec3,
     pub is_airborne: bool,
-    /// What it is aboard. Its velocity is relative to that.
+    /// The carrier that the entity rides. `velocity` is relative to that carrier.
     pub carrier: Option<EntityId>,
     pub(crate) is_aboard: bool,
     pub yaw: f32,
     /// Its pitch and roll.
     pub tilt: Vec2,
-    /// The yaw and pitch, from its own, at which its head looks or its turret points.
+    /// The yaw and pitch at which the head looks or the turret points, relative to the body.
     pub aim: Vec2,
     pub drive: Drive,
 }
 
 impl Figure {
-    /// Takes it from a carrier's space to the world's.
+    /// Converts the figure from its carrier's space to the world's.
     pub(crate) fn on(self, carrier: &Self) -> Self {
         let parent = carrier.orientation();
         let Orientation { yaw, pitch, roll } = parent.compose(self.orientation());
@@ -92,12 +92,12 @@ pub(crate) fn turn(from: f32, to: f32) -> f32 {
     (to - from + PI).rem_euclid(TAU) - PI
 }
 
-/// Goes a share of the shorter way round from each of two angles to another.
+/// Interpolates a pair of angles by `share`, each the shorter way round.
 pub(crate) fn blend_angles(from: Vec2, to: Vec2, share: f32) -> Vec2 {
     from + Vec2::new(turn(from.x, to.x), turn(from.y, to.y)) * share
 }
 
-/// Two angles in 256ths of a turn, in radians.
+/// Converts two angles from 256ths of a turn to radians.
 pub(crate) fn coarse_radians(angles: [i8; 2]) -> Vec2 {
     angles.map(|angle| Angle::from_coarse(angle).radians()).into()
 }

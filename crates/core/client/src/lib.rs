@@ -41,16 +41,16 @@ pub enum Event {
 #[derive(Default)]
 pub struct Client {
     play: Option<Box<Play>>,
-    /// The map that it has asked to be put into, and when.
+    /// The map that the client has asked to enter, and the time at which it asked.
     entering: Option<(Arc<Level>, f64)>,
-    /// Between a lost connection and the next arrival. The last map stands still meanwhile.
+    /// True from a lost connection until the next arrival. The last map stands still meanwhile.
     is_adrift: bool,
     ticket: u8,
     controls: Controls,
     view: View,
     outbox: VecDeque<Vec<u8>>,
     events: VecDeque<Event>,
-    /// Only on a link that has datagrams.
+    /// This is present only on a transport that has datagrams.
     channels: Option<Box<ClientEnd>>,
 }
 
@@ -60,7 +60,7 @@ impl Client {
         self.open(hello, None);
     }
 
-    /// Like [`Client::greet`], on a link with datagrams. Its frames, both ways, are then any stretches of a stream.
+    /// Like [`Client::greet`], for a transport with datagrams. Frames, both ways, are then arbitrary chunks of its stream.
     pub fn greet_with_datagrams(&mut self, hello: Hello) {
         self.open(hello, Some(Box::default()));
     }
@@ -139,13 +139,13 @@ impl Client {
     pub fn update(&mut self, now: f64) {
         let input =
             self.play.as_mut().filter(|_| !self.is_adrift).and_then(|play| play.update(now, self.controls, self.view));
-        // Once it has said `Ready`, the server may already have moved it to a map where these would mean nothing.
+        // After `Ready`, the server may already have moved the player to a map where this input would mean nothing.
         if let Some(input) = input.filter(|_| self.entering.is_none()) {
             self.send(&ClientMessage::Input(input));
         }
     }
 
-    /// Does something, aiming at what is drawn as of the last update.
+    /// Sends an action, aimed at the world as it is drawn at the last update.
     pub fn act(&mut self, kind: ActKind, yaw: Angle, pitch: Angle) {
         if let Some(play) = self.play.as_ref().filter(|_| self.entering.is_none()) {
             let (tick, lag) = play.moment();

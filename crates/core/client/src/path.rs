@@ -9,7 +9,7 @@ use holm_sim::{Angle, Drive};
 use crate::figure::{Figure, blend_angles, coarse_radians, turn};
 use crate::platform_shift::PlatformShift;
 
-/// Enough for the longest delay at the closest spacing.
+/// A path keeps this many keys, which covers the longest delay at the closest spacing.
 const MOST_KEYS: usize = 16;
 const ERROR_HALF_LIFE_TICKS: f32 = 6.0;
 const HEADING_HALF_LIFE_TICKS: f32 = 6.0;
@@ -20,7 +20,7 @@ pub(crate) struct Path {
     pub(crate) id: EntityId,
     kind: u16,
     keys: VecDeque<TimedKey>,
-    /// How much later than near entities it is drawn, in ticks.
+    /// How much later than near entities this entity is drawn, in ticks.
     extra_delay: f64,
     last_drawn: Option<Drawn>,
     /// A vehicle's heading is smoothed twice over, since its coarse steps would jerk the cameras of all aboard.
@@ -32,17 +32,17 @@ pub(crate) struct Path {
 struct TimedKey {
     key: Key,
     made: f64,
-    /// When it takes over. That is later than `made` for an old key that comes with a change of range.
+    /// When the key takes over. This is later than `made` for an old key that arrives with a change of range.
     starts: f64,
 }
 
 #[derive(Clone, Copy)]
 struct Drawn {
     time: f64,
-    /// On the path as it was then known.
+    /// The position on the path as the path was then known, without `error`.
     position: DVec3,
     warps: u8,
-    /// Hides the jump when a key comes too late to be blended in. It fades.
+    /// A fading offset that hides the jump when a key arrives too late to be blended in.
     error: Vec3,
     path_changed: bool,
 }
@@ -89,7 +89,7 @@ impl Path {
         self.extra_delay += (wanted_delay - self.extra_delay).clamp(-most_easing, most_easing);
 
         let time = moment.time - self.extra_delay;
-        // Nothing is known of a newcomer before its first key.
+        // An entity that has just come into view is not drawn before its first key starts.
         if self.last_drawn.is_none() && time < self.keys.front()?.starts {
             return None;
         }

@@ -31,14 +31,14 @@ pub(crate) struct Prediction {
     /// The controls that the server was last sent.
     pub(crate) held: Controls,
     pub(crate) body: Body,
-    /// The tick that `body` is after.
+    /// The last tick that `body` has been simulated through.
     pub(crate) tick: i64,
     previous_position: DVec3,
-    /// The yaw that a vehicle is drawn with, less the one that is simulated. It fades.
+    /// A vehicle's drawn yaw minus its simulated yaw. The difference fades over time.
     heading_error: f32,
     /// The controls of each tick up to `tick`, and the body after it.
     history: VecDeque<(Controls, Body)>,
-    /// What is drawn less what is simulated. It fades.
+    /// The drawn position minus the simulated position. The difference fades over time.
     error: Vec3,
     stepper: Stepper,
 }
@@ -64,7 +64,7 @@ impl Prediction {
     /// Simulates up to `tick`. Only that last tick gets `controls`: the server could not be told in time for earlier ones.
     pub(crate) fn advance(&mut self, around: Surroundings, tick: i64, controls: Controls) {
         if tick - self.tick > MOST_TICKS as i64 {
-            // After a long sleep the server's next word puts it right sooner than catching up would.
+            // After a long sleep, waiting for the server's next correction is quicker than simulating every missed tick.
             self.history.clear();
             self.tick = tick - 1;
         }
@@ -104,7 +104,7 @@ impl Prediction {
         self.heading_error += turn(self.heading(), heading);
         let miss = (shown - self.body.position).as_vec3();
         self.error = Some(self.error + miss).filter(|error| error.length() < SNAP_METRES).unwrap_or_default();
-        // An avatar is drawn facing as the controls do, so the server's turning it a tick late shows as nothing.
+        // An avatar is drawn facing as its controls do, so a difference in orientation alone is not a correction.
         let predicted = predicted.map(|body| Body { orientation: own.body.orientation, ..body });
         (predicted != Some(own.body) || miss != Vec3::ZERO).then(|| miss.length())
     }
@@ -118,7 +118,7 @@ impl Prediction {
         }
     }
 
-    /// Where to draw it when the predicted clock reads `time`.
+    /// Returns where to draw the body when the predicted clock reads `time`.
     pub(crate) fn shown_at(&self, time: f64) -> DVec3 {
         let share = (time - self.tick as f64).clamp(0.0, 1.0);
         self.body.position + (self.previous_position - self.body.position) * (1.0 - share) + self.error.as_dvec3()

@@ -9,9 +9,9 @@ use crate::path::Path;
 /// An entity in view.
 pub struct Remote {
     pub identity: Identity,
-    /// By audience: everyone, party, owner.
+    /// The fields of each audience: everyone, party, owner.
     fields: [Vec<Field>; 3],
-    /// None while it looks as its kind does.
+    /// This is `None` while the entity has its kind's default appearance.
     pub appearance: Option<Box<Appearance>>,
     /// Rises with each change to its fields or appearance.
     pub revision: u32,
@@ -23,17 +23,17 @@ impl Remote {
     }
 }
 
-/// Each list is by place. Nearly all news is of keys, so those lie together.
+/// Each list is indexed by place. Nearly all records are keys, so the keys have a compact list of their own.
 #[derive(Default)]
 pub(crate) struct Roster {
     pub(crate) remotes: Vec<Option<Remote>>,
     newest_keys: Vec<Option<Key>>,
-    /// Kept only once something has been drawn, which most bots never ask for.
+    /// Paths are kept only once something has been drawn, since most bots never draw.
     paths: Option<Vec<Option<Path>>>,
 }
 
 impl Roster {
-    /// `time` is the snapshot's, and nothing before `horizon` will be drawn again.
+    /// Applies a snapshot's records. `time` is the snapshot's time, and nothing before `horizon` will be drawn again.
     pub(crate) fn apply(
         &mut self,
         level: &Level,
@@ -79,7 +79,7 @@ impl Roster {
         })
     }
 
-    /// `tick` and `time` are the newest snapshot's.
+    /// Returns the paths, and creates them on first use. `tick` and `time` are those of the newest snapshot.
     pub(crate) fn paths(&mut self, tick: Tick, time: f64) -> &mut [Option<Path>] {
         let start = |(remote, key): (&Option<Remote>, &Option<Key>)| {
             let mut path = Path::new(&remote.as_ref()?.identity);

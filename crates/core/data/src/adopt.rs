@@ -10,12 +10,12 @@ use std::sync::Arc;
 use crate::{Object, Shape, Value};
 
 impl Shape {
-    /// The result shares all that needs no change.
+    /// Converts a stored value to this shape. The result shares every part that needs no change.
     pub fn adopt(&self, stored: &Value) -> Value {
         if self.fits(stored) { self.adopt_parts(stored) } else { self.initial() }
     }
 
-    /// Whether it has the shape all the way down, but for a record's fields, which are each judged alone.
+    /// Returns whether a value has this shape at every depth. A record's fields are not checked: each is adopted on its own.
     fn fits(&self, value: &Value) -> bool {
         match (self, value) {
             (Self::List { of, .. }, Value::List(list)) => list.iter().all(|item| item.is_null() || of.fits(item)),

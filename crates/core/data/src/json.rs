@@ -46,7 +46,7 @@ impl From<&serde_json::Value> for Value {
     }
 }
 
-/// As JSON.
+/// Formats the value as JSON.
 impl fmt::Display for Value {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(&serde_json::to_string(self).map_err(|_| fmt::Error)?)

@@ -60,7 +60,7 @@ impl Key {
         digits.parse().ok()
     }
 
-    /// All that follows the scope's word.
+    /// Returns the part of the key after the scope, such as the ID in `map ID`.
     pub fn rest(&self) -> &str {
         self.0.split_once(' ').map_or("", |(_, rest)| rest)
     }

@@ -58,7 +58,7 @@ impl List {
         }
     }
 
-    /// The same list, as far as its identity goes, with other items.
+    /// Returns a list that has this list's identity and the given items.
     pub(crate) fn with_items(&self, items: impl IntoIterator<Item = Value>) -> Self {
         Self { identity: self.identity, ..items.into_iter().collect() }
     }

@@ -1,13 +1,13 @@
-//! Combines values that have come about in different places.
+//! Combines versions of a value that were edited independently.
 
 use std::sync::Arc;
 
 use crate::{Object, Value};
 
-/// Makes the changes that led from `before` to `after` in `newest` instead.
+/// Applies the changes that led from `before` to `after` to `newest` instead.
 ///
-/// Returns none if `newest` has changed any of the same fields, even in the same way: two who each take the last coin
-/// both leave none. A list counts as one field.
+/// Returns `None` if `newest` has changed any of the same fields, even in the same way: if two players each take the
+/// last coin, both write zero, and only one may succeed. A list counts as one field.
 pub fn merge(before: &Value, after: &Value, newest: &Value) -> Option<Value> {
     match (before, after, newest) {
         _ if newest.is_same(before) => Some(after.clone()),

@@ -28,9 +28,9 @@ enum Fields {
 #[derive(Clone, Debug)]
 pub(crate) struct Field {
     pub(crate) value: Value,
-    /// Greater for a key that was added later.
+    /// The insertion order, which is greater for a key that was added later.
     pub(crate) order: u64,
-    /// The world's declaration does not cover it, so it is kept, but weighs nothing.
+    /// Whether the world's declaration omits the field. Such a field is kept, but adds nothing to the weight.
     pub(crate) is_hidden: bool,
 }
 
@@ -76,7 +76,7 @@ impl Object {
         self.fields().into_iter().map(|(key, field)| (key, &field.value))
     }
 
-    /// A key that is there already keeps its place.
+    /// Sets a field. A key that already exists keeps its place in the order.
     pub fn set(&mut self, key: Arc<str>, value: Value) {
         let is_hidden = self.field(&key).is_some_and(|field| field.is_hidden);
         self.put(key, value, is_hidden);
@@ -130,7 +130,7 @@ impl Object {
         }
     }
 
-    /// The keys that may differ: those that `newer` lacks, and then the rest in its order.
+    /// Returns the keys that may differ: first those that `newer` lacks, and then the rest in `newer`'s order.
     ///
     /// Between an object and an edited copy of it, this costs in proportion to the edits.
     pub(crate) fn changed_keys<'a>(&'a self, newer: &'a Self) -> Vec<&'a Arc<str>> {

@@ -28,11 +28,11 @@ pub enum FieldEdit {
     Last(Arc<str>, Patch),
 }
 
-/// The indexes are those of the old list.
+/// One part of a patched list. Its indexes refer to the old list.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Piece {
-    /// From the first index up to the second.
+    /// Keeps the items from the first index up to, but not including, the second.
     Keep(usize, usize),
     Edit(usize, Patch),
     New(Vec<Value>),
@@ -49,7 +49,7 @@ impl Patch {
         }
     }
 
-    /// Returns none if it was made from a value of another form.
+    /// Returns `None` if the patch does not fit `old`, because it was made from a value of another structure.
     pub fn apply(&self, old: &Value) -> Option<Value> {
         Some(match self {
             Self::Same => old.clone(),

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::{Key, Scope, Shape, Value};
 
-/// `Score` in the script runtime's `leaderboard.ts`. The store indexes all of these but the name.
+/// The shape of `Score` in the script runtime's `leaderboard.ts`. The store indexes every field but the name.
 static SCORE: LazyLock<Arc<Shape>> = LazyLock::new(|| {
     let texts = ["board", "name"].map(|key| (key.into(), Shape::Text { initial: String::new() }.into()));
     let numbers = ["bucket", "score", "tiebreak"].map(|key| (key.into(), Shape::Number { initial: 0.0 }.into()));
@@ -67,12 +67,12 @@ impl Schema {
 }
 
 impl Document {
-    /// For a value from the store, which any earlier declaration may have written.
+    /// Converts a value from the store, which any earlier declaration may have written, to the current shape.
     pub fn adopt(value: &Value, shape: Arc<Shape>) -> Self {
         Self { value: if value.is_null() { Value::Null } else { shape.adopt(value) }, shape }
     }
 
-    /// This costs nothing if it has that shape already.
+    /// Converts the document to a shape. This costs nothing if it has that shape already.
     pub fn with_shape(&self, shape: Arc<Shape>) -> Self {
         if self.shape == shape { Self { value: self.value.clone(), shape } } else { Self::adopt(&self.value, shape) }
     }

@@ -23,7 +23,7 @@ pub enum Shape {
         #[ts(type = "unknown[]")]
         initial: Vec<Value>,
     },
-    /// Any keys. One that is absent reads as the default.
+    /// An object with arbitrary keys. An absent key reads as the default.
     Table {
         of: Arc<Shape>,
     },
@@ -52,7 +52,7 @@ impl Shape {
         }
     }
 
-    /// That of a record's field, or of every item of a list or a table.
+    /// Returns the shape of a record's field, or of every item of a list or a table.
     pub fn part(&self, key: &str) -> Option<&Arc<Self>> {
         match self {
             Self::List { of, .. } | Self::Table { of } => Some(of),

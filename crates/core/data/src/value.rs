@@ -10,10 +10,10 @@ pub const MOST_ITEMS: usize = 100_000;
 /// What every value weighs, besides its text and its parts.
 pub(crate) const OWN_WEIGHT: usize = 8;
 
-/// As in JSON. A copy costs the same at any size.
+/// A value of one of JSON's types. Cloning costs the same at any size.
 #[derive(Clone, Debug, Default)]
 pub enum Value {
-    /// A document that has never been saved is this.
+    /// This is also the value of a document that has never been saved.
     #[default]
     Null,
     Flag(bool),
@@ -30,7 +30,7 @@ pub(crate) fn next_serial() -> u64 {
 }
 
 impl Value {
-    /// Roughly its bytes as JSON, without the fields that are hidden from scripts.
+    /// Returns roughly the value's size in bytes as JSON, without the fields that are hidden from scripts.
     pub fn weight(&self) -> usize {
         OWN_WEIGHT
             + match self {

@@ -35,7 +35,7 @@ impl Clients<'_> {
         }
     }
 
-    /// For a player whose client is gone, or is a new one. The avatar stops, and the next snapshot starts from nothing.
+    /// Resets a player whose client is gone or has been replaced. The avatar stops, and the next snapshot starts afresh.
     pub fn reconnect(&mut self, handle: Handle) {
         if let (Some(player), Some(avatar)) = (self.players.get_mut(handle), self.state.entities.get_mut(handle)) {
             player.restart(self.state.tick);
@@ -84,7 +84,7 @@ impl Clients<'_> {
         player.recipient.viewer.in_view
     }
 
-    /// The player is shown it once their data is saved.
+    /// Queues a UI event, which the player is shown once their data is saved.
     pub fn show(&mut self, player: Handle, ui_event: &EncodedUiEvent) {
         self.save_gate.show(player, ui_event);
     }
@@ -103,7 +103,7 @@ impl Clients<'_> {
         count
     }
 
-    /// For a UI event that cannot tell of saved data. Without a player, it goes to all.
+    /// Shows a UI event without waiting for a save, so it must not reveal saved data. Without a player, it goes to all.
     pub fn show_at_once(&mut self, player: Option<Handle>, ui_event: &EncodedUiEvent) {
         match player {
             Some(player) => self.players.show(player, ui_event),
@@ -111,27 +111,27 @@ impl Clients<'_> {
         }
     }
 
-    /// What has been shown since the last snapshots, to one player or to all, waits for the write with this serial number.
+    /// Holds back what one player, or all, were shown since the last snapshots, until the write with this serial is saved.
     pub fn await_save(&mut self, player: Option<Handle>, serial: u64) {
         self.save_gate.await_save(player, serial);
     }
 
-    /// Keeps a player's own fields and items back until each hold has been let go.
+    /// Adds or releases a hold. Changes to a player's own fields and items are not sent while any hold remains.
     pub fn hold_attributes(&mut self, player: Handle, is_held: bool) {
         self.save_gate.hold_attributes(player, is_held);
     }
 
-    /// Every write up to this serial number has reached the disk.
+    /// Reports that every write up to this serial number has reached the disk.
     pub fn set_saved(&mut self, serial: u64) {
         self.save_gate.set_saved(serial);
     }
 
-    /// Takes the place of any earlier spectator, and appends their arrival.
+    /// Adds a spectator in place of any earlier one, and appends their arrival message to `out`.
     pub fn admit_spectator(&mut self, out: &mut Vec<u8>) {
         self.players.admit_spectator(self.state, out);
     }
 
-    /// Appends a snapshot from a spot. It has what the party of the nearest player may see.
+    /// Appends a spectator's snapshot as seen from `spot`. It holds what the nearest player's party may see.
     pub fn write_for_spectator(&mut self, spot: Vec2, time_percent: u16, out: &mut Vec<u8>) {
         self.save_gate.release(self.state, self.players);
         self.players.write_for_spectator(&self.state.entities.frame, spot, time_percent, out);

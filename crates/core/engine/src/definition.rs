@@ -23,7 +23,7 @@ pub struct MapDef {
     pub floor: f64,
     /// The furthest that a client may see, in metres.
     pub view_distance: f32,
-    /// The most records of entities that a client is sent, in bytes a second.
+    /// The most bytes of entity records that a client is sent each second.
     pub bandwidth: u32,
     pub max_players: usize,
     pub locations: Arc<[LocationDef]>,
@@ -35,7 +35,7 @@ impl MapDef {
         &self.kinds[usize::from(kind)]
     }
 
-    /// What clients know of a kind too.
+    /// Returns the part of a kind's definition that clients have too.
     pub(crate) fn shared_kind(&self, kind: u16) -> &KindData {
         &self.level.kinds[usize::from(kind)]
     }
@@ -50,14 +50,14 @@ pub struct LocationDef {
 }
 
 impl LocationDef {
-    /// Beyond the view distance: it is loaded this much sooner, and freed twice as much later.
+    /// A location is loaded when a player is within the view distance plus this, and freed beyond it plus twice this.
     pub const MARGIN_METRES: f32 = 60.0;
 }
 
-/// The time of day is a function of the tick, so clients need no news of it.
+/// The time of day is a function of the tick, so clients need no updates of it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Day {
-    /// Infinite where the sun stands still.
+    /// The length of a day, which is infinite where the sun stands still.
     pub seconds: f64,
     pub first_hour: f64,
 }
@@ -70,11 +70,11 @@ impl Day {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct GunDef {
     pub damage: f32,
-    /// How far they fire by themselves, in metres.
+    /// The range at which the guns fire by themselves, in metres.
     pub range: f32,
     /// How far a projectile may stray, in radians.
     pub scatter: f32,
-    /// A ship with less than this share of its health runs.
+    /// A ship with less than this share of its health flees.
     pub flees_below: f32,
 }
 
@@ -82,25 +82,25 @@ pub struct GunDef {
 pub struct KindDef {
     pub behaviour: Behaviour,
     pub fields: Vec<FieldDef>,
-    /// How each starts out.
+    /// The appearance that each entity of the kind starts with.
     pub appearance: Appearance,
-    /// Seconds from death to a new life. Without them a player stays dead, and anything else is removed.
+    /// Seconds from death to respawn. With `None`, a player stays dead, and anything else is removed.
     pub respawn: Option<f32>,
     pub death_clip: Option<u16>,
-    /// It is put at the height that it is given, or on the water, rather than on the ground.
+    /// Whether the entity is placed at the height that it is given, or on the water, rather than on the ground.
     pub floats: bool,
     /// Whether a player running into it is an event.
     pub is_touchable: bool,
-    /// Guns seek out other teams, and projectiles pass through their own.
+    /// Guns target other teams, and projectiles pass through their own team.
     pub team: Option<u16>,
     pub guns: Option<GunDef>,
     /// Whether an AI steers it, if it is a vehicle, and fires any guns that it has.
     pub is_autonomous: bool,
-    /// The size of the box that it tumbles as.
+    /// The size of the entity's box, if it is a rigid body.
     pub rigid_box: Option<Vec3>,
     /// Half the size of a box about its origin that projectiles hit. Without one, they hit its upright cylinder.
     pub hit_box: Option<Vec3>,
-    /// How long it stays after a death that it does not respawn from, if that is not the usual time.
+    /// How long an entity that does not respawn stays after its death, if not for the default time.
     pub remains_seconds: Option<f32>,
 }
 
@@ -139,7 +139,7 @@ pub enum AiGoal {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct AreaDef {
-    /// Empty for a portal that needs none.
+    /// The name may be empty for a portal.
     pub name: String,
     pub region: Region,
     /// Its bottom and top, which may be infinite.
@@ -150,14 +150,14 @@ pub struct AreaDef {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Portal {
     pub map: String,
-    /// The name of an area there. Without one, its start.
+    /// The area of that map in which the player arrives. Without one, they arrive at the map's start.
     pub arrive: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct ActionDef {
     pub name: String,
-    /// The fewest seconds between two of one player's.
+    /// The fewest seconds between two uses of the action by one player.
     pub cooldown: f32,
 }
 
@@ -167,7 +167,7 @@ pub struct Wander {
     pub every: f32,
     /// The share of that time spent standing.
     pub rest: f32,
-    /// Further than this from its region, it chooses among the directions that lead back.
+    /// An entity further than this from its home region chooses only directions that lead back.
     pub range: f32,
 }
 
@@ -197,12 +197,12 @@ pub struct SpawnDef {
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Region {
     pub centre: DVec2,
-    /// Without a height, it appears on the ground.
+    /// Without a height, the entity appears on the ground.
     pub height: Option<f64>,
     pub size: Vec2,
     /// The yaw of the rectangle itself.
     pub turn: Angle,
     pub radius: f32,
-    /// Without a heading, it faces any way.
+    /// Without a yaw, the entity faces a random way.
     pub yaw: Option<Angle>,
 }

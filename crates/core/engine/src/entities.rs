@@ -1,4 +1,4 @@
-//! The entities of a map, in slots. It keeps the frame that viewers read in step with them.
+//! Stores the entities of a map in slots, and keeps the frame that viewers read in step with them.
 
 use glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
 use holm_protocol::{Appearance, EntityId, Field, FieldValue, Identity, MAX_ENTITIES, Range, Worn};
@@ -69,12 +69,12 @@ impl Entities {
         self.slots.iter().flatten()
     }
 
-    /// Its X and Z, which are quicker to reach than its body.
+    /// Returns an entity's X and Z from the frame, which is quicker to reach than its body.
     pub(crate) fn spot(&self, handle: Handle) -> Vec2 {
         self.frame.spot(handle.slot)
     }
 
-    /// The slots of all whose middles are within `radius` of a spot, seen from above.
+    /// Returns the slots of the entities, or only the players, whose centres are within `radius` of a spot in X and Z.
     pub(crate) fn slots_near(&self, spot: Vec2, radius: f32, are_players: bool) -> impl Iterator<Item = u32> {
         let grid = if are_players { &self.players } else { self.frame.grid() };
         grid.around(spot, radius).filter(move |slot| self.frame.spot(*slot).distance_squared(spot) <= radius * radius)
@@ -88,7 +88,7 @@ impl Entities {
         self.slots_near(spot, radius, true).next().is_some()
     }
 
-    /// At least those within `radius`.
+    /// Returns every touchable entity within `radius`, and possibly some beyond it.
     pub(crate) fn touchables_around(&self, spot: Vec2, radius: f32) -> impl Iterator<Item = &Entity> {
         self.touchables.around(spot, radius).filter_map(|slot| self.in_slot(slot))
     }
@@ -185,7 +185,7 @@ impl Entities {
         }
     }
 
-    /// Lets viewers know a player's fields and items as they were when the data that has now been saved was written.
+    /// Publishes a player's fields and items as they were at the time of the write that has now been saved.
     pub(crate) fn publish_saved(&mut self, def: &MapDef, handle: Handle, fields: &[FieldValue], worn: Vec<Worn>) {
         let Some(entity) = self.get_mut(handle) else { return };
         let (kind, published) = (entity.kind, &mut entity.attributes.published_worn);
@@ -210,7 +210,7 @@ impl Entities {
         self.publish(handle, None, Range::ALL.len());
     }
 
-    /// Call after an entity has been given another place, so that viewers draw nothing between the two.
+    /// Call after an entity has been teleported, so that viewers do not interpolate between the two places.
     pub(crate) fn publish_jump(&mut self, handle: Handle) {
         if let Some(entity) = self.get_mut(handle) {
             entity.warps = (entity.warps + 1) % 16;

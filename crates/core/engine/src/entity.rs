@@ -28,7 +28,7 @@ impl Handle {
         self.id
     }
 
-    /// Below 2⁴⁸, so a script can hold it as a number.
+    /// The result is below 2⁴⁸, so a script can hold it as a number.
     pub fn to_bits(self) -> u64 {
         u64::from(self.id.0) << 16 | u64::from(self.slot)
     }
@@ -43,16 +43,16 @@ pub(crate) struct Entity {
     pub(crate) kind: u16,
     pub(crate) is_player: bool,
     pub(crate) is_touchable: bool,
-    /// Its position and orientation are in the world's space, even while it has a parent.
+    /// The body's position and orientation are in the world's space, even while the entity has a parent.
     pub(crate) body: Body,
-    /// While it has a parent, their yaw is in the parent's space.
+    /// While the entity has a parent, the yaw of the controls is in the parent's space.
     pub(crate) controls: Controls,
     /// Where its head looks or its turret points, as [`Pose::aim`] has it.
     pub(crate) aim: [i8; 2],
     pub(crate) movement: Movement,
     pub(crate) parent: Option<Box<Parent>>,
     pub(crate) attributes: Box<Attributes>,
-    /// It counts teleports, as [`Key::warps`] does.
+    /// The count of teleports, as in [`Key::warps`].
     pub(crate) warps: u8,
     pub(crate) tracks: Tracks,
 }
@@ -65,7 +65,7 @@ pub(crate) struct Parent {
     pub(crate) orientation: Orientation,
 }
 
-/// What a step does not need, and so is kept out of its way in memory.
+/// The data that a step does not need. It is boxed, so that the data which a step does need stays compact.
 pub(crate) struct Attributes {
     pub(crate) name: String,
     /// These three are replicated, so they are changed only through [`crate::entities::Entities`].
@@ -75,7 +75,7 @@ pub(crate) struct Attributes {
     /// For a player, the items that viewers have been told of. A change waits until the player's data is saved.
     pub(crate) published_worn: Option<Vec<Worn>>,
     pub(crate) home: Region,
-    /// The player whose controls move it, and whose client predicts it.
+    /// The player whose controls move the entity, and whose client predicts it.
     pub(crate) driver: Option<Handle>,
     /// Whether an AI steers it and fires its guns.
     pub(crate) is_autonomous: bool,
@@ -93,12 +93,12 @@ impl Entity {
         self.attributes.visibility.is_visible_to(observer)
     }
 
-    /// Call after anything that can make it ignore its controls has changed.
+    /// Call after a change to whether the entity is frozen, departing or dead, each of which makes it ignore its controls.
     pub(crate) fn update_hold(&mut self) {
         self.body.is_held = self.attributes.is_frozen || self.attributes.is_departing || self.is_dead();
     }
 
-    /// What to add to a yaw in the space of its controls for one in the world's.
+    /// Returns the angle to add to a yaw to convert it from the space of the controls to the world's.
     pub(crate) fn parent_yaw(&self) -> Angle {
         self.parent.as_ref().map_or(Angle(0), |parent| self.body.yaw().minus(parent.orientation.yaw))
     }
@@ -112,7 +112,7 @@ impl Entity {
         }
     }
 
-    /// Takes a body that is in the space of the `carrier` that is its parent.
+    /// Sets the body from `local`, which is in the parent's space. `carrier` is the parent's body.
     pub(crate) fn set_local_body(&mut self, local: Body, carrier: &Body) {
         let position = carrier.to_world(local.position.as_vec3());
         self.body = Body { position, orientation: carrier.orientation.compose(local.orientation), ..local };
@@ -121,7 +121,7 @@ impl Entity {
         }
     }
 
-    /// Without a velocity, it stands still, even in the air.
+    /// Returns the entity's key for this tick. Without a velocity, the key stands still, even in the air.
     #[inline]
     pub(crate) fn key(&self, tick: Tick, velocity: Option<DVec3>) -> Key {
         let (stance, position, orientation) = match (&self.parent, self.body.support) {

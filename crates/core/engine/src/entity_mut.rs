@@ -62,7 +62,7 @@ impl<'a> EntityMut<'a> {
         if let Some(parent) = &mut entity.parent {
             parent.orientation.yaw = entity.controls.yaw;
         }
-        // A character is published by its next step, which anything else may never take.
+        // A character's next step publishes the turn. Other entities may never take a step, so they are published now.
         if !entity.movement.mode.is_character() {
             self.map.state.entities.publish_rest(self.handle);
         }
@@ -118,7 +118,7 @@ impl<'a> EntityMut<'a> {
         Ok(())
     }
 
-    /// The end of an earlier walk is never told after this, or it would be taken for the end of this one.
+    /// Also drops any unread `Stopped` event of an earlier walk, which would be mistaken for the end of the new one.
     pub fn set_goal(&mut self, goal: Option<AiGoal>) -> Result<(), Refusal> {
         self.map.state.events.retain(|event| !matches!(event, Event::Stopped { entity, .. } if *entity == self.handle));
         self.map.ai.set_goal(self.handle, goal).ok_or(Refusal::Gone)
@@ -171,13 +171,13 @@ impl<'a> EntityMut<'a> {
         seats.board(state, players, self.handle, carrier, station)
     }
 
-    /// The dead take no more.
+    /// Reduces the entity's health. A dead entity takes no damage.
     pub fn damage(&mut self, amount: f32, by: Option<Handle>) -> Result<(), Refusal> {
         let Map { state, deaths, players, .. } = &mut *self.map;
         deaths.damage(state, players, self.handle, amount, by)
     }
 
-    /// At zero it dies. Only [`Self::respawn`] brings the dead back.
+    /// The entity dies at zero health. Only [`Self::respawn`] brings it back.
     pub fn set_health(&mut self, health: Health) -> Result<(), Refusal> {
         let Map { state, deaths, players, .. } = &mut *self.map;
         deaths.set_health(state, players, self.handle, health, None)
@@ -192,7 +192,7 @@ impl<'a> EntityMut<'a> {
         Ok(())
     }
 
-    /// Takes it out of every area, with events, as is due before it is removed.
+    /// Takes the entity out of every area, with a `Left` event for each. Call before removing it.
     pub fn leave_areas(&mut self) {
         self.map.triggers.leave_areas(&mut self.map.state, self.handle);
     }
@@ -210,7 +210,7 @@ impl<'a> EntityMut<'a> {
         self.map.players.correct(&self.map.state, self.handle, correction);
     }
 
-    /// A driver keeps their view and their controls when their vehicle is moved.
+    /// A vehicle gets only a body correction, so that its driver keeps their view and controls when it is moved.
     fn restart_prediction(&mut self) {
         let correction = if self.entity().is_player { Correction::Teleport } else { Correction::Body };
         self.correct(correction);

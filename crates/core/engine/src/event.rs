@@ -54,6 +54,6 @@ pub enum Event {
 pub struct Aim {
     pub from: DVec3,
     pub direction: Vec3,
-    /// The tick, with its fraction and before the present one, at which the player saw near things.
+    /// The player saw near entities as they were this many ticks ago, with a fraction.
     pub ticks_ago: f32,
 }

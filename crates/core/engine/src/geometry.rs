@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-/// Where a ray first is in an upright cylinder about the origin, and the normal there.
+/// Returns the distance at which a ray enters an upright cylinder about the origin, and the normal there.
 pub(crate) fn enter_cylinder(from: Vec3, direction: Vec3, radius: f32, [bottom, top]: [f32; 2]) -> Option<(f32, Vec3)> {
     let (speed, closing) = (direction.xz().length_squared().max(1e-12), -from.xz().dot(direction.xz()));
     let miss = (from.xz() + direction.xz() * (closing / speed)).length_squared();
@@ -14,7 +14,7 @@ pub(crate) fn enter_cylinder(from: Vec3, direction: Vec3, radius: f32, [bottom, 
     (miss <= radius * radius && entry <= exit).then(|| (entry, outwards.normalize_or(-direction)))
 }
 
-/// The share of `travel` at which a point first is in a box about the origin.
+/// Returns the share of `travel` at which a moving point enters a box about the origin.
 pub(crate) fn enter_box(from: Vec3, travel: Vec3, half_size: Vec3) -> Option<f32> {
     let [a, b] = [-half_size, half_size].map(|corner| (corner - from) / travel);
     Some(a.min(b).max_element().max(0.0)).filter(|entry| *entry <= a.max(b).min_element())

@@ -1,4 +1,4 @@
-//! One map's truth: its entities, and the systems that move and change them.
+//! The authoritative state of one map: its entities, and the systems that move and change them.
 //!
 //! Internal to Holm. It does no I/O and reads no clock, so a [`Map`] is a function of its seed and the calls made on it. Give it
 //! its players' inputs, step it once a tick, and then write the snapshots that are due. [`Map::step`] shows the order of the

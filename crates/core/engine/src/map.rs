@@ -31,8 +31,8 @@ const SKY_METRES: f32 = 1000.0;
 
 /// One running map.
 ///
-/// Each tick, hand its [`Clients`] the inputs that have arrived, call [`Map::step`], take its events, and then have them write the
-/// snapshots that are due. A script reads it through [`Queries`], and changes it through [`EntityMut`].
+/// Each tick, hand its [`Clients`] the inputs that have arrived, call [`Map::step`], take its events, and then have [`Clients`]
+/// write the snapshots that are due. A script reads it through [`Queries`], and changes it through [`EntityMut`].
 pub struct Map {
     pub(crate) state: MapState,
     pub(crate) streaming: Streaming,
@@ -136,7 +136,7 @@ impl Map {
         self.join_at(name, None)
     }
 
-    /// For a player whose place is reserved already. Without a region, or with one that is off the map, they arrive at the start.
+    /// Adds a player whose place is already reserved. Without a region, or with one off the map, they arrive at the start.
     pub fn join_at(&mut self, name: String, at: Option<Region>) -> Result<Handle, Refusal> {
         let MapState { def, random, .. } = &mut self.state;
         let (kind, start) = (def.player_kind, def.starts[random.random_range(0..def.starts.len())]);
@@ -180,7 +180,7 @@ impl Map {
         self.state.entities.remove(handle);
     }
 
-    /// A saved place, or one just beside it, if a player can still stand there.
+    /// Returns a returning player's saved place, or one just beside it, if a player can still stand there.
     pub fn fit_for_return(&mut self, at: Region) -> Option<Region> {
         self.state.check_region(&at).ok()?;
         self.streaming.load_now(&mut self.state, at.centre);
@@ -189,8 +189,8 @@ impl Map {
         Some(Region { centre: feet.xz(), height: Some(feet.y), ..at })
     }
 
-    /// The terrain at a spot. With no terrain, it is the top of whatever is there, or else height zero.
-    /// In a side view, two numbers are X and Y.
+    /// Returns the point on the terrain at a spot. With no terrain, it is the top of whatever is there, or else height zero.
+    /// In a side view, `spot` is taken as X and Y.
     pub fn ground(&mut self, spot: DVec2) -> Result<DVec3, Refusal> {
         if self.def().level.space.is_side_view() {
             return self.state.check_position(spot.extend(0.0)).map(|()| spot.extend(0.0));

@@ -24,7 +24,7 @@ impl Region {
         self.centre + (in_rectangle + Vec2::new(sin, cos) * self.radius * random.random::<f32>().sqrt()).as_dvec2()
     }
 
-    /// Where an entity of this kind appears. If the region has no room, that is anywhere in it.
+    /// Returns where an entity of this kind appears. If the region has no room, any point in it is used.
     pub(crate) fn place_for(&self, space: &Space, kind: &KindDef, movement: &Movement, random: &mut Pcg32) -> DVec3 {
         if let Mode::Sail(_) = movement.mode {
             return self.any_spot(random).extend(0.0).xzy();
@@ -38,20 +38,20 @@ impl Region {
         })
     }
 
-    /// Somewhere with room and with ground under it. `None` if there seems to be no ground in the region at all.
+    /// Finds a place with room and with ground under it. Returns `None` if the region seems to have no ground at all.
     pub fn find_footing(&self, space: &Space, movement: &Movement, random: &mut Pcg32) -> Option<DVec3> {
         let mut search = Search { space, movement, stepper: Stepper::default() };
         let mut any_spot = || self.any_spot(random).clamp(-space.half_size(), space.half_size());
         // The inside of a closed mesh has room too, so a place with a roof over it is a second choice.
         let asked_for = (0..TRIES).find_map(|attempt| search.as_asked(any_spot(), self.height, attempt < TRIES / 2));
-        // Otherwise on top of whatever is there, and in a level the lowest such place is its floor, not a wall.
+        // The fallback is on top of whatever is there. The lowest such place is taken, as it is a floor and not a wall.
         let on_top = || (0..TRIES).filter_map(|_| search.on_top(any_spot())).min_by(|a, b| a.y.total_cmp(&b.y));
         asked_for
             .or_else(on_top)
             .or_else(|| space.has_sea().then(|| self.centre.extend(swimming_depth(movement)).xzy()))
     }
 
-    /// Its very centre, or failing that a spot within a step or two, but never the top of whatever is in the way.
+    /// Finds room at the region's centre, or within a step or two of it, but never on top of whatever is in the way.
     pub(crate) fn foothold(&self, space: &Space, movement: &Movement, random: &mut Pcg32) -> Option<DVec3> {
         let mut search = Search { space, movement, stepper: Stepper::default() };
         (0..TRIES).find_map(|attempt| {
@@ -60,7 +60,7 @@ impl Region {
         })
     }
 
-    /// What is in the way, if it seems to be so all over the region.
+    /// Returns what blocks the region, if every sampled point of it is blocked.
     pub fn obstruction(&self, space: &Space, movement: &Movement, random: &mut Pcg32) -> Option<Obstruction> {
         let mut search = Search { space, movement, stepper: Stepper::default() };
         let mut least = Obstruction::Wall;
@@ -73,7 +73,7 @@ impl Region {
         Some(least)
     }
 
-    /// How far a spot is outside it. Inside, zero or less.
+    /// Returns how far a spot is outside the region. For a spot inside, the result is zero or less.
     pub fn distance(&self, spot: DVec2) -> f32 {
         let mut offset = (spot - self.centre).as_vec2();
         if self.turn != Angle(0) {
@@ -82,7 +82,7 @@ impl Region {
         (offset.abs() - self.size / 2.0).max(Vec2::ZERO).length() - self.radius
     }
 
-    /// The furthest that any of it is from its centre.
+    /// Returns the distance from the region's centre to its furthest point.
     pub fn reach(&self) -> f32 {
         self.size.length() / 2.0 + self.radius
     }
@@ -107,7 +107,7 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// At `height`, or without one on the terrain.
+    /// Returns the place at `height`, or without one on the terrain, if a body can stand there.
     fn as_asked(&mut self, spot: DVec2, height: Option<f64>, wants_open_sky: bool) -> Option<DVec3> {
         let ground = self.space.terrain().map(|terrain| terrain.at(spot));
         let feet = self.feet(spot, height)?;
@@ -148,7 +148,7 @@ impl Search<'_> {
         let base = self.space.terrain().map_or(0.0, |terrain| terrain.at(spot).height);
         let top = self.hit(spot.extend(f64::from(base + SKY)).xzy(), Vec3::NEG_Y, 2.0 * SKY)?;
         let feet = top - DVec3::Y * f64::from(PROBE_RADIUS);
-        // Beside a wall there is no room on the floor, so it is dropped from above the wall.
+        // Beside a wall there is no room on the floor, so the body is dropped from above the wall.
         let mut heights = (0..100).map(|step| feet + DVec3::Y * f64::from(self.movement.height) * f64::from(step));
         heights.find(|feet| self.stepper.has_room(self.space, self.movement, *feet))
     }

@@ -11,7 +11,7 @@ use crate::entity::Entity;
 use crate::geometry::enter_cylinder;
 use crate::{Aim, Day, Handle, Map, PartyId, Refusal};
 
-/// Nothing is looked for further than this from a ray: a large body's radius, and how far it can have come since.
+/// Bodies are sought this far from a ray, to allow for a large radius and for movement since the rewound time.
 const RAY_MARGIN_METRES: f32 = 32.0;
 
 #[derive(Clone, Copy)]
@@ -27,7 +27,7 @@ pub struct EntityView<'a> {
     pub appearance: &'a Appearance,
     pub fields: &'a [FieldValue],
     pub party: Option<PartyId>,
-    /// What it is aboard.
+    /// The carrier that the entity rides.
     pub carrier: Option<Handle>,
     pub is_frozen: bool,
 }
@@ -35,7 +35,7 @@ pub struct EntityView<'a> {
 pub struct Shot {
     pub aim: Aim,
     pub reach: f32,
-    /// It is added to the size of every body.
+    /// The radius of the shot, which is added to the size of every body.
     pub radius: f32,
     /// The shot passes through the shooter, and through whatever they may not see.
     pub shooter: Option<Handle>,
@@ -131,7 +131,7 @@ impl<'a> Queries<'a> {
         around.filter(|it| area.contains(it.body.position, it.movement.height, 0.0)).map(|it| it.handle).collect()
     }
 
-    /// The first thing along a ray. Bodies are met where the shooter saw them, and platforms where they are.
+    /// Returns the first thing along a ray. Bodies are rewound to where the shooter saw them, but platforms are not.
     pub fn shoot(self, Shot { aim, reach, radius, shooter, ignored, only_kind }: Shot) -> Option<ShotHit> {
         let (state, mut stepper) = (&self.0.state, Stepper::default());
         stepper.set_time(state.def.level.seconds_at(state.tick.0.into()));
@@ -160,7 +160,7 @@ impl<'a> Queries<'a> {
         nearest
     }
 
-    /// The paths that characters near a player are following, each from where it is.
+    /// Returns the paths that characters near a player are following, each starting at the character's position.
     pub fn paths_near(self, player: Handle, metres: f64) -> Vec<Vec<DVec3>> {
         let position = |handle| self.0.state.entities.get(handle).map(|entity| entity.body.position);
         let from_where_it_is = |(handle, corners): (Handle, Vec<DVec3>)| {
@@ -170,7 +170,7 @@ impl<'a> Queries<'a> {
         self.0.ai.paths().filter_map(from_where_it_is).collect()
     }
 
-    /// At least those within `radius`, seen from above.
+    /// Returns every entity within `radius` in X and Z, and possibly some beyond it.
     fn around(self, centre: DVec3, radius: f32, kind: Option<u16>) -> impl Iterator<Item = &'a Entity> {
         // Spots are less exact than positions, by up to 2 cm at the edge of the largest map.
         let (entities, radius) = (&self.0.state.entities, radius + 0.1);

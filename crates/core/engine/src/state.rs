@@ -18,11 +18,11 @@ pub(crate) struct MapState {
     pub(crate) random: Pcg32,
     pub(crate) entities: Entities,
     pub(crate) stepper: Stepper,
-    /// These wait until the script takes them.
+    /// Events wait here until the script takes them.
     pub(crate) events: Vec<Event>,
     /// The entities that have moved in this tick.
     pub(crate) moved: Vec<Handle>,
-    /// It rises with each change to the colliders.
+    /// This rises with each change to the colliders.
     pub(crate) space_version: u64,
 }
 
@@ -69,7 +69,7 @@ impl MapState {
         position.y
     }
 
-    /// The first change gives this map a level of its own.
+    /// Returns the colliders for changing. The first change copies the level, which other maps may share.
     pub(crate) fn space_mut(&mut self) -> &mut Space {
         self.space_version += 1;
         &mut Arc::make_mut(&mut Arc::make_mut(&mut self.def).level).space
@@ -77,7 +77,7 @@ impl MapState {
 
     pub(crate) fn check_position(&self, position: DVec3) -> Result<(), Refusal> {
         let half_size = self.def.level.space.half_size();
-        // A side view ignores Z, since a script's sums leave a trace of it.
+        // A side view ignores Z, since a script's arithmetic may leave a small error there.
         let depth = if self.def.level.space.is_side_view() { WORLD_LIMIT } else { half_size.y };
         let is_on_map = position.abs().cmple(DVec3::new(half_size.x, WORLD_LIMIT, depth)).all();
         if is_on_map { Ok(()) } else { Err(Refusal::OffMap) }

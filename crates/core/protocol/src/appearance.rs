@@ -6,9 +6,9 @@ use crate::{EntityId, Tick};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Appearance {
-    /// EncodedUiEvent over its head in place of its name.
+    /// The text shown over the entity's head in place of its name.
     pub label: Option<String>,
-    /// What a player nearby is offered, as in "Talk".
+    /// The interaction that a nearby player is offered, such as "Talk".
     pub prompt: Option<String>,
     pub health: Option<Health>,
     /// Which of the scene's kinds it is drawn as, if not its own.
@@ -16,9 +16,9 @@ pub struct Appearance {
     pub tint: Option<[u8; 3]>,
     pub performance: Option<Performance>,
     pub worn: Vec<Worn>,
-    /// What it was last aboard.
+    /// The carrier that the entity last boarded.
     pub carrier: Option<EntityId>,
-    /// Where there are carriers, a number that a party's members and its carriers share. Only they may board those.
+    /// In a map with carriers, a number shared by a party's members and its carriers, which only those members may board.
     pub party_tag: Option<u32>,
 }
 

@@ -9,11 +9,11 @@ use crate::EntityId;
 /// All places are in the carrier's own space.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CarrierData {
-    /// Without one, a rider is always in a seat.
+    /// Without a deck, a rider is always in a seat.
     pub deck: Option<Deck>,
     /// Where someone who comes aboard is put, unless their seat has a place of its own.
     pub entrance: Vec3,
-    /// In the order in which they are offered.
+    /// The seats, in the order in which they are offered.
     pub seats: Vec<Seat>,
 }
 
@@ -27,7 +27,7 @@ pub struct Seat {
 /// Whoever is in any seat can fire the carrier's guns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum SeatRole {
-    /// Their controls move the carrier, and their client predicts it in place of their avatar.
+    /// The rider's controls move the carrier, and their client predicts it in place of their avatar.
     Driver,
     Gunner,
 }
@@ -66,13 +66,13 @@ impl CarrierData {
         self.seat(station).map(|seat| seat.role)
     }
 
-    /// The first seat with this role. Failing that, where anyone who comes aboard is put.
+    /// Returns the first seat with this role, or failing that the default station: the deck, or else the first seat.
     pub fn station_for(&self, role: Option<SeatRole>) -> Station {
         let seat = self.seats.iter().position(|seat| Some(seat.role) == role);
         seat.or(self.deck.is_none().then_some(0)).map_or(Station::Deck, |index| Station::Seat(index as u8))
     }
 
-    /// `present` is the player's station and place, if they are aboard. None if there is nothing to do.
+    /// Returns what interacting would do, if anything. `present` is the player's station and place, if they are aboard.
     pub fn next_boarding(&self, present: Option<(Station, DVec3)>) -> Option<Boarding> {
         Some(match present {
             None => Boarding::Take(self.station_for(None)),

@@ -14,9 +14,9 @@ pub struct GunData {
     pub projectiles: u8,
     pub speed: f32,
     pub reload: f32,
-    /// How far they turn either way, in radians.
+    /// How far the guns turn either way, in radians.
     pub arc: f32,
-    /// The lowest and the highest that they point, in radians.
+    /// The lowest and the highest elevation of the guns, in radians.
     pub elevation: [f32; 2],
     /// The muzzles are this high, this far out from the middle, and this far apart.
     pub height: f32,

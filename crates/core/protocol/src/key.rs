@@ -43,20 +43,20 @@ impl Range {
 /// How a key's height is extrapolated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stance {
-    /// It is the terrain's, which clients have, so none is sent.
+    /// The height is the terrain's, which clients have, so none is sent.
     Terrain,
     Ground,
-    /// It falls under its kind's gravity.
+    /// The entity falls under its kind's gravity.
     Air,
-    /// It is in the space of the carrier that its appearance names.
+    /// The position is in the space of the carrier that the entity's appearance names.
     Aboard,
 }
 
-/// How a body is turned and set. Angles are in 256ths of a turn.
+/// A body's orientation, aim and vehicle controls. Angles are in 256ths of a turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Pose {
     pub yaw: i8,
-    /// The yaw and pitch, from the body's own, at which its head looks or its turret points.
+    /// The yaw and pitch at which the head looks or the turret points, relative to the body.
     pub aim: [i8; 2],
     /// The body's pitch and roll.
     pub tilt: [i8; 2],
@@ -171,7 +171,7 @@ impl Key {
         })
     }
 
-    /// In integers, so that writer and reader agree exactly and no error builds up along a chain of deltas.
+    /// This extrapolates in integers, so that writer and reader agree exactly and no error builds up along the deltas.
     fn position_after(&self, ticks: u32, tick_rate: u8) -> IVec3 {
         self.position.wrapping_add(self.velocity.wrapping_mul(IVec3::splat(ticks as i32)) / i32::from(tick_rate))
     }

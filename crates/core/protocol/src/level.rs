@@ -20,7 +20,7 @@ pub struct LevelData {
     pub colliders: Vec<ColliderData>,
     pub platforms: Vec<PlatformData>,
     pub players_collide: bool,
-    /// Only a side view has these.
+    /// Only a side view has a length and ledges.
     pub side_length: Option<f32>,
     pub ledges: Vec<Placement>,
     pub has_sea: bool,
@@ -130,7 +130,7 @@ impl Level {
 
     /// Lists the other players that a body must make room for in `tick`, given their newest keys.
     ///
-    /// The server uses their keys too, not the truth. So a client predicts a bump exactly unless the other changes course.
+    /// The server also uses keys, not true positions. So a client predicts a bump exactly unless the other changes course.
     pub fn find_neighbours(
         &self,
         (own_id, body, movement): (EntityId, &Body, &Movement),

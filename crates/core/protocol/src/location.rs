@@ -6,14 +6,14 @@ use glam::Vec3;
 use holm_sim::{Collider, ColliderId, Mesh, Placement, Shape, Space};
 use serde::{Deserialize, Serialize};
 
-/// Few enough triangles to be made ready well within a tick. With none, it is a box.
+/// A part of a location's colliders, small enough to be prepared well within a tick. With no triangles, it is a box.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Piece {
     pub placement: Placement,
     pub triangles: Vec<[Vec3; 3]>,
 }
 
-/// Above those of a level's own colliders.
+/// Returns a piece's collider id, which is above the ids of all the level's own colliders.
 pub fn piece_id(location: usize, piece: usize) -> ColliderId {
     ColliderId(1 << 31 | (location as u32) << 16 | piece as u32)
 }

@@ -12,7 +12,7 @@ pub struct EntityId(pub u32);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ClientMessage {
-    /// Stays first, and starts with the version, so that every build can refuse every other.
+    /// This variant must stay first and start with the version, so that any build can refuse a client of another.
     Hello(Hello),
     /// The map named by the `Load` with this ticket is loaded.
     Ready(u8),
@@ -30,9 +30,9 @@ pub enum ClientMessage {
         json: String,
     },
     Party(PartyRequest),
-    /// Whether to be sent the paths of those nearby. Only a development server obeys.
+    /// Whether to be sent the paths of nearby characters. Only a development server obeys.
     Inspect(bool),
-    /// Asks who is in the world, of those whose names have this in them.
+    /// Asks for the players in the world whose names contain this text.
     Players(String),
 }
 
@@ -50,21 +50,21 @@ pub struct Act {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ActKind {
-    /// One of the world's own, by its place among them.
+    /// One of the world's own actions, by its index.
     Action(u8),
     Interact(EntityId),
-    /// The guns of the carrier in whose seat the player is. The act's yaw is in the carrier's space.
+    /// Fires the guns of the carrier in which the player has a seat. The act's yaw is in the carrier's space.
     Fire,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum PartyRequest {
-    /// By name, or as `id:ACCOUNT`.
+    /// Invites a player by name, or as `id:ACCOUNT`.
     Invite(String),
-    /// By a member's code.
+    /// Joins a party by a member's code.
     Join(String),
     Leave,
-    /// By a member's number. Only the leader may.
+    /// Removes a member by their number. Only the leader may do so.
     Remove(u64),
 }
 
@@ -73,19 +73,19 @@ pub struct Hello {
     pub version: u32,
     /// The hashed name of a browser's script, by which the server knows a page of another build.
     pub script: Option<String>,
-    /// For a new player. Nobody who has a name is renamed by it.
+    /// The name for a new player. It does not rename a player who already has one.
     pub name: String,
     pub map: Option<String>,
     /// The code in a party link.
     pub party: Option<String>,
     /// The secret by which the server knows a player. The client makes it up, and an unknown one makes a new guest.
     pub token: Option<String>,
-    /// Whether such a guest is of this tab alone.
+    /// Whether a new guest belongs to this browser tab alone.
     pub is_passing: bool,
     pub avatar: Option<String>,
-    /// Tells a page that comes back from another with the same token.
+    /// Identifies the tab, so that the server can tell a reconnecting page from another page with the same token.
     pub tab: u32,
-    /// Whether the page has come back by itself, which gives it no right to take over from another.
+    /// Whether the page has reconnected by itself, in which case it may not take the session over from another page.
     pub is_resuming: bool,
     /// Whether the client can show only the map that it first enters, and so must never be sent to another.
     pub stays_in_map: bool,
@@ -94,7 +94,7 @@ pub struct Hello {
 /// The whole state of the controls, which both sides hold from `tick` until the next input.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Input {
-    /// That of the last `AvatarReset`. An input from before a teleport is dropped.
+    /// The epoch of the last `AvatarReset`. An input from before a teleport has an older one, and is dropped.
     pub epoch: u8,
     pub sequence: u16,
     pub tick: Tick,
@@ -170,7 +170,7 @@ pub enum DisconnectReason {
     Unavailable,
     #[error("You have been signed out.")]
     SignedOut,
-    /// The answer to a client's own farewell.
+    /// The server's reply when the client itself ends the connection.
     #[error("You have left.")]
     Left,
     #[error("Too many connections are coming from your network.")]
@@ -184,7 +184,7 @@ pub enum DisconnectReason {
     Renamed,
 }
 
-/// Fetch this map and answer `Ready`. Until then the player stays in any that they are in.
+/// Tells the client to fetch a map and answer `Ready`. Until then the player stays in their current map, if any.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Load {
     /// A later `Load` calls off an earlier, so `Ready` says which it answers.
@@ -203,7 +203,7 @@ pub struct Load {
 /// The avatar has entered the map or been teleported. Prediction starts again from here.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct AvatarReset {
-    /// Whether it is the first in the map that was loaded.
+    /// Whether this is the first reset in the map that was loaded.
     pub is_arrival: bool,
     pub epoch: u8,
     pub id: EntityId,
@@ -248,7 +248,7 @@ pub struct Receipt {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct OwnState {
     pub body: Body,
-    /// Only when it has changed.
+    /// This is sent only when the movement has changed.
     pub movement: Option<Movement>,
 }
 

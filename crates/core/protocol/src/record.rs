@@ -31,7 +31,7 @@ pub struct Identity {
 /// One of an author's own replicated values.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Field {
-    /// Its place among its kind's fields.
+    /// The field's index among its kind's fields.
     pub index: u8,
     pub value: FieldValue,
 }

@@ -17,7 +17,7 @@ pub enum ServerUiEvent {
         members: Vec<PartyMember>,
         is_guest: bool,
     },
-    /// Each ball is its id, its place and its velocity.
+    /// Each projectile is given as its id, its position and its velocity.
     Volley {
         kind: u16,
         by: u32,
@@ -48,7 +48,7 @@ pub enum ServerUiEvent {
     Saving {
         is_failing: bool,
     },
-    /// Words to show with the goodbye that follows.
+    /// The text to show with the `Disconnect` that follows.
     Farewell {
         text: String,
     },

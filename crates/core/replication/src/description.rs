@@ -17,7 +17,7 @@ pub enum Audience {
     Owner,
 }
 
-/// Whose an entity is, and who may see it at all.
+/// The owner and party of an entity, and who may see it at all.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Visibility {
     pub audience: Audience,
@@ -57,7 +57,7 @@ impl Audience {
 
 impl Visibility {
     pub fn is_visible_to(&self, observer: Observer) -> bool {
-        // What was spawned for a party stays with it when its owner leaves.
+        // An entity that was spawned for a party stays visible to that party alone, even after its owner has left it.
         match (self.audience, self.party) {
             (Audience::Party, Some(party)) => observer.party == Some(party),
             (audience, _) => self.admits(audience, observer),
@@ -99,7 +99,7 @@ impl Description {
         std::array::from_fn(|part| if is_known(part) { self.versions[part] } else { 0 })
     }
 
-    /// Writes the body of a `Describe` record that takes a viewer from `known` to `wanted`. A stranger knows none.
+    /// Writes the body of a `Describe` record that takes a viewer from `known` to `wanted`. `None` introduces the entity.
     pub(crate) fn write(&self, known: Option<Versions>, wanted: Versions, out: &mut Vec<u8>) {
         match known {
             None => out.extend_from_slice(&self.identity),

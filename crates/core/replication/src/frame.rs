@@ -15,7 +15,7 @@ const CELL_METRES: f32 = 32.0;
 pub struct Limits {
     /// In metres.
     pub view_distance: f32,
-    /// In bytes of entities' records a second.
+    /// In bytes of entity records each second.
     pub bandwidth: u32,
 }
 
@@ -29,7 +29,7 @@ pub struct Frame {
     /// The X and Z of each slot.
     pub(crate) spots: Vec<Vec2>,
     pub(crate) grid: Grid,
-    /// These two are by track.
+    /// The stamps and the encoded keys are both indexed by `TrackId`.
     pub(crate) stamps: Vec<Stamp>,
     pub(crate) encoded: Vec<Encoded>,
     descriptions: Vec<Option<Description>>,
@@ -113,7 +113,7 @@ impl Frame {
         self.spots[slot as usize]
     }
 
-    /// Has every entity in it.
+    /// Returns the grid, which holds every entity.
     #[inline]
     pub fn grid(&self) -> &Grid {
         &self.grid

@@ -35,13 +35,13 @@ impl Grid {
         }
     }
 
-    /// A meaningless number, read from every cell if there are enough `viewers` to be worth bringing them all into cache.
+    /// Brings every cell into the CPU cache, if there are enough `viewers` to be worth it. The result is meaningless.
     pub fn prefetch(&self, viewers: usize) -> u32 {
         let cells = if viewers < 100 { &[] } else { self.cells.as_slice() };
         cells.iter().filter_map(|cell| cell.first()).fold(0, |sum, slot| sum ^ slot)
     }
 
-    /// At least the slots within `radius`, each once.
+    /// Returns every slot within `radius`, and possibly some beyond it, each once.
     #[inline]
     pub fn around(&self, centre: Vec2, radius: f32) -> impl Iterator<Item = u32> {
         let low = self.cell(centre - radius);

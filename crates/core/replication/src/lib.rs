@@ -1,4 +1,4 @@
-//! A frame of a map in, each viewer's bytes out.
+//! Turns a frame of a map's state into each viewer's snapshot.
 //!
 //! Internal to Holm. During a tick the engine writes into a [`Frame`] all that anyone may be told, encoded once. Between ticks
 //! the frame is frozen, and each [`Recipient`] reads it to write a snapshot. Writing one changes nothing but that recipient, and

@@ -31,7 +31,7 @@ pub struct Recipient {
 pub enum Correction {
     Body,
     Movement,
-    /// Its prediction starts again, and the inputs that it made before it hears so are dropped.
+    /// The client restarts its prediction, and the inputs that it sent before it learns of this are dropped.
     Teleport,
     Arrival,
 }
@@ -47,7 +47,7 @@ pub struct Avatar {
 }
 
 impl Recipient {
-    /// For the player whose avatar has this id and slot. `stagger` spreads recipients' work over the ticks.
+    /// Creates the recipient for the avatar with this id and slot. `stagger` spreads recipients' work over the ticks.
     pub fn new(id: EntityId, slot: u32, stagger: u32, tick: Tick) -> Self {
         Self {
             viewer: Viewer::new(stagger),
@@ -64,7 +64,7 @@ impl Recipient {
         }
     }
 
-    /// For a new client of the same player, which knows nothing yet. The UI events that are waiting are kept.
+    /// Starts afresh for a new client of the same player. The UI events that are waiting are kept.
     pub fn restart(&mut self, stagger: u32, tick: Tick) {
         let old = std::mem::replace(self, Self::new(self.id, self.slot, stagger, tick));
         (self.viewer.party, self.ui_events) = (old.viewer.party, old.ui_events);

@@ -17,7 +17,7 @@ const TOLERANCES: [Tolerance; 3] = [
     Tolerance { metres: 0.3, angle: 8, shows_aim: false },
 ];
 
-/// The newest key of an entity for each range. Its owner keeps it, beside the body that it is compared with in every tick.
+/// An entity's newest key for each range. The engine keeps these beside the body, as it compares them in every tick.
 pub struct Tracks {
     pub(crate) keys: [Key; 3],
 }
@@ -30,7 +30,7 @@ pub struct Motion {
     pub shows_aim_afar: bool,
     /// How many ranges to look at, from the nearest.
     pub ranges: usize,
-    /// Whether those get a new key even if their last one is still good.
+    /// Whether those ranges get a new key even if their last one is still good.
     pub is_forced: bool,
 }
 
@@ -39,7 +39,7 @@ pub struct Motion {
 #[repr(align(4))]
 pub(crate) struct Stamp {
     pub(crate) key: u16,
-    /// It also changes when the slot is emptied or filled.
+    /// This also changes when the slot is emptied or filled.
     pub(crate) description: u16,
 }
 
@@ -65,7 +65,7 @@ impl TrackId {
 impl Tracks {
     pub const NEW: Self = Self { keys: [Key::ZERO; 3] };
 
-    /// What a viewer beside the entity was last told.
+    /// Returns the newest key of the near range.
     pub fn nearest(&self) -> Key {
         self.keys[Range::Near as usize]
     }
@@ -118,14 +118,14 @@ impl Motion {
         key
     }
 
-    /// Whether `key` must give way to `truth`, which is as [`Self::seen_from`] gives it.
+    /// Returns whether `key` must be replaced by `truth`, which comes from [`Self::seen_from`].
     #[inline]
     pub(crate) fn outdates(&self, key: &Key, truth: &Key, tick_rate: u8, pace: Pace) -> bool {
         let age = truth.tick.0.wrapping_sub(key.tick.0);
         if age < key.range.spacing(pace.ticks_per_snapshot) as u32 {
             return false;
         }
-        // Whatever comes to rest is told exactly, once, so that no view keeps an error for ever.
+        // An entity that comes to rest is sent exactly, once, so that no view keeps an error for ever.
         if truth.velocity == IVec3::ZERO && truth.stance != Stance::Air {
             return *key != Key { tick: key.tick, ..*truth };
         }

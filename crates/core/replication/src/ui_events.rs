@@ -7,9 +7,9 @@ use glam::DVec3;
 use holm_protocol::{ServerMessage, ServerUiEvent, UiEvent, encode};
 use serde::{Deserialize, Serialize};
 
-/// Past this, UI events that happen once are dropped. The others replace each other, so they cannot pile up.
+/// Past this many queued bytes, one-off UI events are dropped. Those with a slot replace each other, so cannot pile up.
 const MOST_WAITING_BYTES: usize = 64 << 10;
-/// More waits for the next snapshot.
+/// UI events beyond this many bytes wait for the next snapshot.
 const MOST_BYTES_PER_FRAME: usize = 16 << 10;
 
 /// A UI event, encoded once for any number of players.

@@ -6,7 +6,7 @@ import { ask, catalogue, PLAYER_KIND } from "./native";
 import { areaIndices, Located, point } from "./places";
 import type { Point } from "./ui-events";
 
-/** By kind. */
+/** Listeners, indexed by entity kind. */
 type ByKind = (Listeners<[Entity]> | undefined)[];
 
 class Area extends Located implements api.Area {

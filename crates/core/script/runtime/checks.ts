@@ -39,7 +39,7 @@ export function vector(value: unknown, what: string): [number, number, number] {
   return isVector ? [value[0], value[1], value[2]] : refuse(what, "[x, y, z], all finite", value);
 }
 
-/** As `#rrggbb`. */
+/** Checks a colour, and returns it as `#rrggbb`. */
 export function colour(value: unknown): string {
   const digits = typeof value === "string" ? /^#?([\da-f]{6}|[\da-f]{3})$/i.exec(value)?.[1] : undefined;
   if (!digits) refuse("a colour", 'like "#d94f30"', value);
@@ -50,7 +50,7 @@ export function optional<Value, Result>(value: Value | undefined, check: (value:
   return value === undefined || value === null ? undefined : check(value);
 }
 
-/** Refuses a misspelt option, which would otherwise do nothing. `color` is `colour`. */
+/** Refuses a misspelt option, which would otherwise do nothing. `color` is accepted for `colour`. */
 export function options<T extends object>(given: T | undefined, ...known: (keyof T & string)[]): Partial<T> {
   if (given === undefined) return {};
   if (typeof given !== "object" || given === null || Array.isArray(given)) refuse("the options", "an object", given);
@@ -76,7 +76,7 @@ export function unknown(what: string, name: string, names: readonly string[]): E
   return new Error(`there is no ${what} \`${name.slice(0, 100)}\`: ${help}`);
 }
 
-/** Makes a misspelt property or method an error. It sits at the end of the chain, so one that exists costs nothing. */
+/** Makes a misspelt property or method an error. The guard ends the prototype chain, so correct names cost nothing. */
 export function guardSpelling(prototype: object): void {
   const namesOf = (it: object | null): string[] =>
     it && it !== guard ? [...Object.getOwnPropertyNames(it), ...namesOf(Object.getPrototypeOf(it))] : [];
@@ -104,7 +104,7 @@ function fold(name: string): string {
   return name.normalize("NFKC").toLowerCase();
 }
 
-/** One less the share of letters that must be changed, added or dropped. */
+/** Returns 1 minus the share of letters that must be changed, added or dropped to turn one name into the other. */
 function likeness(a: string, b: string): number {
   let row = Array.from({ length: b.length + 1 }, (_, index) => index);
   for (let i = 0; i < a.length; i++) {

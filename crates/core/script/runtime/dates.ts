@@ -56,7 +56,7 @@ export function useUniversalTime(now: () => number): void {
 }
 
 const pad = (number: number): string => String(number).padStart(2, "0");
-/** From "Tue, 01 Jan 2030 23:00:00 GMT". */
+/** Splits a date's UTC text, such as "Tue, 01 Jan 2030 23:00:00 GMT", into words. */
 const words = (date: Date): string[] => date.toUTCString().replace(",", "").split(" ");
 
 const FORMATS: Record<string, (date: Date) => string> = {

@@ -16,7 +16,7 @@ export { runAgain } from "./update";
 
 type PlayerEvent = Extract<Call, { player: number }>;
 
-/** Without a call, it just runs the next handler. `lastSteps` is what the one before has used. Returns whether more are waiting. */
+/** Without a call, this just runs the next handler. `lastSteps` is what the last one used. Returns whether more are waiting. */
 export function dispatch(call: Call | undefined, lastSteps: number): boolean {
   beginCall(lastSteps);
   switch (call?.type) {

@@ -31,7 +31,7 @@ type Value = number | string | boolean;
 /** Each entity that a script has met, so that it is the same object every time. */
 export const known = new Map<number, Entity>();
 
-/** Undefined if it is gone. */
+/** Returns the entity with this handle, or undefined if it is gone. */
 export function entityOf(handle: number): Entity | undefined {
   const entity = known.get(handle);
   if (entity || handle < 0) return entity;
@@ -280,7 +280,7 @@ export class Entity extends Located implements api.Entity {
     this.#steer("stop");
   }
 
-  /** Only players have it, in the API. */
+  /** The public API declares this method only for players. */
   board(carrier: api.Entity, post = "deck"): void {
     const chosen = POSTS[choice(post, "post", POSTS)];
     this.#command({ board: { carrier: handleOf(carrier, "what is boarded"), post: chosen } });
@@ -312,7 +312,7 @@ export class Entity extends Located implements api.Entity {
     return this.toString();
   }
 
-  /** Its handle, for a call that needs it to be there. */
+  /** Returns the entity's handle, or throws if the entity is gone. */
   live(): number {
     if (!this.isGone) return this.handle;
     throw new Error(`${this.whyGone()}: check \`.exists\` first`);

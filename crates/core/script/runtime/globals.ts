@@ -1,4 +1,4 @@
-/** Makes the language's own clock and dice the map's, so that a map is a function of its seed and inputs. */
+/** Ties JavaScript's clock and random numbers to the map's, so that a map is a function of its seed and inputs. */
 import { useUniversalTime } from "./dates";
 import { ask, native } from "./native";
 import { scheduleContinuations } from "./promises";

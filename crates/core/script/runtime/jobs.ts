@@ -6,7 +6,7 @@ import type { Cancel } from "holm";
 import { callback } from "./checks";
 import { native } from "./native";
 
-/** A handler that runs away this often is switched off. */
+/** A handler that exceeds its budget this many times is switched off. */
 const MOST_RUNAWAYS = 3;
 const MOST_HANDLERS = 10_000;
 
@@ -22,7 +22,7 @@ export interface Job {
 /** One call of a handler, with all its continuations. */
 export interface Task {
   readonly job: Job | undefined;
-  /** What it has used in this round. Continuations that follow each other at once share one budget. */
+  /** The steps that the task has used in this round. Continuations that follow each other at once share one budget. */
   steps: number;
   round: number;
   isStopped: boolean;
@@ -58,7 +58,7 @@ interface Queues {
 let queues: Queues = { jobs: new Queue(), continuations: new Queue() };
 let setAside: Queues | undefined;
 let job: Job | undefined;
-/** That of the running handler. It is made only if the handler waits for something. */
+/** The task of the running handler. It is created only if the handler waits for something. */
 let task: Task | undefined;
 /** Rises with each handler that starts. */
 let round = 0;
@@ -71,7 +71,7 @@ export const state = {
   leaving: undefined as string | undefined,
   /** The key of the player in whose `onLeave` the running `update` was called. It may change their data after they have gone. */
   updatingFor: undefined as string | undefined,
-  /** Rises whenever saved data may have changed, which ends what views remember of it. */
+  /** Rises whenever saved data may have changed, which invalidates the values that views have cached. */
   epoch: 0,
 };
 
@@ -155,7 +155,7 @@ export function restoreQueue(): void {
   for (let next = continuations.shift(); next; next = continuations.shift()) queues.continuations.push(next);
 }
 
-/** For the handler that has failed. Returns where it was written, and whether it is now switched off. */
+/** Cleans up after the running handler has failed. Returns where it was written, and whether it is now switched off. */
 export function recover(hasRunAway: boolean): [string, number, number, boolean] {
   if (task) task.isStopped ||= hasRunAway;
   if (!job) return ["", 0, 0, false];

@@ -9,14 +9,14 @@ import { SharedDocument } from "./update";
 
 const MOST_NAME_CHARS = 100;
 
-/** `SCORE` in `schema.rs` of the data crate. */
+/** This must match `SCORE` in `schema.rs` of the data crate. */
 interface Score {
   board: string;
   name: string;
   score: number;
-  /** It rises with the score. The database counts each bucket's scores, so a rank is a short sum. */
+  /** The bucket rises with the score. The database counts each bucket's scores, so a rank is a short sum. */
   bucket: number;
-  /** Among equal scores, it puts the earliest first. */
+  /** Among equal scores, this puts the earliest first. */
   tiebreak: number;
 }
 
@@ -70,7 +70,7 @@ export class Leaderboard implements api.Leaderboard {
     return query(rankQuery(this.#board, native.date(), who, period));
   }
 
-  /** Gives the result for all time. The others are in the same transaction, so that one speaks for them. */
+  /** Updates every period and returns the all-time result. All share one transaction, so they succeed or fail together. */
   #updateAll<Result>(who: unknown, change: (entry: Score, board: string, key: string) => Result): Promise<Result> {
     const [all, ...others] = PERIODS.map((period) => {
       const board = boardAt(this.#board, native.date(), { period });

@@ -91,7 +91,7 @@ class ListView extends View {
     try {
       native.splice(this.cursor, from, to, json, parts);
     } catch (error) {
-      // Reading them where they still are makes them part of the list again.
+      // The splice failed, so the detached items are read again, which reattaches their views to the list.
       this.items(from, from + taken.length);
       throw error;
     }

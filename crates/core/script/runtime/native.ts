@@ -5,14 +5,14 @@ import type { Point } from "./ui-events";
 export type Cursor = { readonly isCursor: true };
 type Scalar = number | string | boolean;
 
-/** `src/data/natives.rs`. In the JSON of a value, a number in the place of a list or an object is an index into `parts`. */
+/** `src/data/natives.rs` implements these. In a value's JSON, a number in place of a list or an object indexes `parts`. */
 interface DataNative {
   open(key: string): Cursor;
   openField(parent: Cursor, key: string): Cursor;
   openItem(list: Cursor, index: number): Cursor;
   /** Returns false if what is at that index is only a copy of the item. */
   moveTo(item: Cursor, index: number): boolean;
-  /** Call before it is replaced or removed. */
+  /** Call before the cursor's value is replaced or removed. */
   detach(cursor: Cursor): void;
   /** Both give a number that identifies a list or an object, and undefined for what is absent. */
   getField(cursor: Cursor, key: string): Scalar | undefined;
@@ -31,7 +31,7 @@ interface DataNative {
   endUpdate(hasThrown: boolean): void;
 }
 
-/** `src/natives.rs`. An entity is named by its handle, as a number. Each throws if it is refused. */
+/** `src/natives.rs` implements these. An entity is named by its handle, as a number. Each throws if it is refused. */
 interface Native extends DataNative {
   catalogue: string;
   ticks(): number;
@@ -43,12 +43,12 @@ interface Native extends DataNative {
   addPromise(id: number, isEffect: boolean): void;
   /** Charges a continuation with the steps that its handler has used. */
   carry(steps: number): void;
-  /** -1 if it is gone. */
+  /** Returns the index of the entity's kind, or -1 if the entity is gone. */
   kindOf(handle: number): number;
   position(handle: number): [number, number, number];
   field(handle: number, index: number): number | string | boolean;
   setField(handle: number, index: number, value: number | string | boolean): void;
-  /** With a handle of -1, to everyone. It is shown once the handler's transaction has committed. */
+  /** Shows a UI event once the handler's transaction has committed. A handle of -1 means everyone. */
   show(handle: number, slot: string, json: string | undefined, ...near: [Point] | []): void;
   /** Both take and give JSON: an `EntityCommand`, and a `ScriptRequest` with its answer. */
   command(handle: number, json: string): void;

@@ -128,7 +128,7 @@ export class Player extends Entity implements api.Player {
   }
 }
 
-/** So that a script can still read it once the map has let the document go. */
+/** Detaches a document's view, so that a script can still read its last value once the map has released it. */
 function keepLastValue(data: object): void {
   native.detach((handlerOf(data) as View).cursor);
 }

@@ -6,7 +6,7 @@ import type { Query } from "./queries";
 
 const MOST_QUERIES = 10_000;
 
-/** It runs `finally` blocks on its way out of a handler, and is not reported. */
+/** The error that ends a cancelled wait. It runs `finally` blocks on its way out of a handler, and is not reported. */
 class Cancellation extends Error {
   override readonly name = "Cancellation";
   readonly isCancellation = true;
@@ -20,7 +20,7 @@ let queries = 0;
 export class Wait<Result> {
   readonly id = ++count;
   readonly promise: Promise<Result>;
-  /** Of an `update`: what its function last returned or threw. */
+  /** For an `update`, this holds what its function last returned or threw. */
   result: unknown;
   /** Called when it ends, in whatever way. */
   onEnd: (() => void) | undefined;
@@ -35,7 +35,7 @@ export class Wait<Result> {
     open.set(this.id, this as Wait<unknown>);
   }
 
-  /** It is cancelled if the running handler is undone: always if it `isEffect`, or else if that had changed saved data. */
+  /** Creates a wait that is cancelled if the running handler is undone: always if `isEffect`, else if it changed saved data. */
   static ofHandler<Result>(isEffect: boolean): Wait<Result> {
     const wait = new Wait<Result>();
     native.addPromise(wait.id, isEffect);
@@ -107,7 +107,7 @@ export function query<Answer>(asked: Query): Promise<Answer> {
   return wait.promise;
 }
 
-/** An answer is a copy, so a change to it would be lost. Frozen, it is an error instead. */
+/** An answer is a copy, so a change to it would be lost. Freezing it makes such a change an error instead. */
 function freeze(_: string, value: unknown): unknown {
   return Object.freeze(value);
 }
@@ -138,7 +138,7 @@ function then(this: Promise<unknown>, onValue?: Callback, onError?: Callback): P
   });
 }
 
-/** The language's own would end the transaction between the error and its being thrown on. */
+/** Replaces `Promise.prototype.finally`, which would end the transaction between an error and its rethrow. */
 function lastly(this: Promise<unknown>, always?: (() => unknown) | null): Promise<unknown> {
   const after = (next: () => unknown): unknown => {
     const result = typeof always === "function" ? always() : undefined;

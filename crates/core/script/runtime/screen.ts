@@ -96,7 +96,7 @@ export class Screen implements api.Screen {
     this.once({ type: "message", name, message: fit(catalogue.messages[name], value, `message ${name}`) });
   }
 
-  /** Shows a UI event until another takes its slot. Without one, a player's screen goes back to the map's. */
+  /** Shows a UI event until another takes its slot. With no event, a player's slot goes back to what the whole map shows. */
   keep(slot: string, uiEvent: UiEvent | undefined): void {
     native.show(this.handle(), slot, uiEvent && encode(uiEvent));
   }

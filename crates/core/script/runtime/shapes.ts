@@ -16,7 +16,7 @@ export function initial(shape: Shape): unknown {
   return shape.type === "table" || shape.type === "record" ? fit(shape, {}, "") : shape.initial;
 }
 
-/** Given each list and object on the way, it may return what is to stand in its place. */
+/** This is called for each list and object that `fit` meets, and may return a replacement for it. */
 type Substitute = (shape: Shape, value: unknown) => unknown;
 
 /** A checked copy, with defaults for what a record leaves out. Objects have no prototype, so any key is safe. */

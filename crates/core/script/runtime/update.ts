@@ -71,7 +71,7 @@ export class SharedDocument implements Document {
   }
 }
 
-/** The server calls this. */
+/** Runs the function of an `update` again. The server calls this. */
 export function runAgain(id: number): void {
   beginCall(undefined);
   (functions.get(findWait(id) as object) as () => void)();

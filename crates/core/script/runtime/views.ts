@@ -6,13 +6,13 @@ import { fieldOf, fit, initial, MOST_KEY_CHARS, type Shape, type Tree } from "./
 
 /** Reading this key of a view gives its handler. */
 export const HANDLER = Symbol("handler");
-/** What is remembered of views that have been dropped is cleared away once there are this many, or twice as many as last time. */
+/** Entries for freed child views are swept once there are this many, or twice as many as the last sweep left. */
 const LEAST_CHILDREN_TO_SWEEP = 64;
 /** A proxy needs a target, which says only whether it is an array. */
 export const OBJECT_TARGET: object = Object.create(null);
 
 export interface Document {
-  /** Throws if it may not be changed now. */
+  /** Throws if the document may not be changed now. */
   assertWritable(): void;
 }
 
@@ -70,7 +70,7 @@ export abstract class View implements ProxyHandler<object> {
     return this.children?.get(name)?.deref();
   }
 
-  /** Without a name, it is not remembered. */
+  /** Creates the view of a child. A child without a name is not cached. */
   protected addChild(name: string | number | undefined, shape: Shape, cursor: Cursor, key: string | number): object {
     const [path, parent] = [`${this.path}.${key}`, this.self.deref()];
     const handler =
@@ -106,7 +106,7 @@ export function encode(shape: Shape, value: unknown, path: string): [string, Cur
   return [JSON.stringify(fitted), parts];
 }
 
-/** Of a record or a table. */
+/** The view of a record or a table. */
 export class ObjectView extends View {
   /** The numbers, texts and flags that have been read in this epoch. Sorting reads each many times. */
   private remembered: Tree | undefined;
@@ -124,7 +124,7 @@ export class ObjectView extends View {
       return this.knownChild(key) ?? this.addChild(key, part, native.openField(this.cursor, key.toWellFormed()), key);
     }
     const value = native.getField(this.cursor, key.toWellFormed()) ?? initial(part);
-    // A table may be long, and a script may keep its view for good.
+    // A table's values are not cached, since a table may be long and a script may keep its view for ever.
     if (this.shape.type === "table") return value;
     if (this.epoch !== state.epoch) this.remembered = Object.create(null);
     (this.remembered as Tree)[key] = value;
@@ -157,7 +157,7 @@ export class ObjectView extends View {
 
   ownKeys(): string[] {
     if (this.shape.type === "record") return Object.keys(this.shape.fields);
-    // An ordinary object puts them in the language's order, in which whole numbers come first.
+    // An ordinary object puts the keys in JavaScript's order, in which whole numbers come first.
     const keys: Tree = Object.create(null);
     for (const key of native.keys(this.cursor)) keys[key] = true;
     return Object.keys(keys);

@@ -9,8 +9,8 @@ use crate::call::Call;
 
 /// Once a tick's handlers have used this many steps, the rest wait for the next tick.
 const TICK_STEPS: u64 = 4_000_000;
-/// The same by the clock, for handlers whose steps are slow. The thread's own clock is dear to read, so it is started
-/// only once the wall clock has passed the first figure.
+/// The same limit in seconds, for handlers whose steps are slow. The thread's CPU clock is costly to read, so it is
+/// started only once the wall clock has passed the first figure, and may then run for the second.
 const TICK_SECONDS: [f64; 2] = [0.05, 0.15];
 /// Past this many waiting, further events are dropped. A message counts once more for each 100 bytes.
 const MOST_EVENTS: usize = 100_000;
@@ -21,7 +21,7 @@ pub(crate) struct Backlog {
     calls: VecDeque<Call>,
     weight: usize,
     has_timers: bool,
-    /// Since the host was last told.
+    /// The count of events dropped since the host was last told.
     pub(crate) dropped: usize,
 }
 
@@ -46,7 +46,7 @@ impl Backlog {
         self.calls.front()
     }
 
-    /// What a player causes may be dropped. What the script's own state depends on never is.
+    /// Queues an event. A full backlog drops what players cause, but never what the script's own state depends on.
     pub(crate) fn push(&mut self, call: Call) {
         use Call::{DueTimers, Gone, Joined, Leaving, PartyChanged, Settled, Stopped};
         let is_needed = matches!(
@@ -67,7 +67,7 @@ impl Backlog {
         }
     }
 
-    /// These come next, in their order.
+    /// Puts these calls at the front of the backlog, in their order.
     pub(crate) fn push_front(&mut self, calls: Vec<Call>) {
         for call in calls.into_iter().rev() {
             self.weight += weight(&call);
@@ -99,7 +99,7 @@ impl TickBudget {
         self.steps >= TICK_STEPS
     }
 
-    /// Committing goes on until this, so that it keeps up with the handlers whose work it finishes.
+    /// Commits continue until twice the tick's budget is spent, so that they keep up with the handlers.
     pub(crate) fn is_spent_twice(&self) -> bool {
         self.steps >= 2 * TICK_STEPS
     }

@@ -26,7 +26,7 @@ const SAVED_DATA_SLOWNESS: f64 = if cfg!(debug_assertions) { 4.0 } else { 1.0 };
 #[derive(Clone, Copy)]
 pub struct Limits {
     pub steps: u64,
-    /// For long built-in calls that allocate nothing: a clock in seconds, and how many of them are too many.
+    /// A clock in seconds and a time limit, which stop long built-in calls that allocate nothing.
     pub watchdog: Option<(fn() -> f64, f64)>,
 }
 
@@ -98,7 +98,7 @@ impl Budget {
         self.steps.get() - self.carried_steps.get()
     }
 
-    /// For a continuation of a handler that has not let anything else run, so that an endless loop of `await` ends.
+    /// Charges a continuation with its handler's steps if nothing else ran between, so an endless loop of `await` ends.
     pub(crate) fn carry(&self, steps: u64) {
         self.carried_steps.update(|carried| carried + steps);
         self.spend(steps);
@@ -115,7 +115,7 @@ impl Budget {
         }
     }
 
-    /// Returns whether there was that much left.
+    /// Uses up steps. Returns whether the handler is still within its budget.
     pub(crate) fn spend(&self, steps: u64) -> bool {
         self.steps.set(self.steps.get().saturating_add(steps));
         if self.steps.get() > self.limits.get().steps.saturating_add(self.extra_steps.get()) {
@@ -142,7 +142,7 @@ impl Budget {
         }
     }
 
-    /// Whether so much is kept that handlers can no longer work.
+    /// Returns whether the script holds so much memory that handlers can no longer work.
     pub(crate) fn is_nearly_full(&self) -> bool {
         self.live_bytes.get() > MOST_LIVE_BYTES / 10 * 9
     }

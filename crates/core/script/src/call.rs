@@ -103,7 +103,7 @@ pub(crate) enum Call {
         player: u64,
     },
     RestoreQueue,
-    /// The script is not told of this one. It keeps the place in the queue of the timers that are due.
+    /// This marks the place of the due timers in the queue. It is never passed to the script.
     #[ts(skip)]
     DueTimers,
 }
@@ -173,7 +173,7 @@ impl Call {
         .map(Handle::from_bits)
     }
 
-    /// The length of whatever it has that can be long.
+    /// Returns the length of the call's text or JSON, which is the only part that can be long.
     pub(crate) fn text_bytes(&self) -> usize {
         match self {
             Self::Command { text, .. } | Self::Message { json: text, .. } | Self::Settled { text, .. } => text.len(),

@@ -142,7 +142,7 @@ impl EntityCommand {
             Self::Remove => map.remove(it),
             Self::Label(label) => map.entity_mut(it)?.change_appearance(|look| look.label = label),
             Self::Prompt(prompt) => {
-                // As in a kind's definition, a ship or a gun that offers itself to players does nothing by itself.
+                // As in a kind's definition, a ship or a gun that has a prompt is for players, so no AI controls it.
                 map.entity_mut(it)?.set_autonomous(prompt.is_none());
                 map.entity_mut(it)?.change_appearance(|look| look.prompt = prompt);
             }

@@ -21,7 +21,7 @@ enum Verdict {
     /// The function of an update was stopped, which has been reported.
     Stopped,
     Conflict,
-    /// The function of an update now uses the data of these players too, which it cannot have yet.
+    /// An update's function now also uses these players' data, which is not yet locked or loaded.
     Needs(Vec<Key>),
 }
 
@@ -63,7 +63,7 @@ impl Runner {
         self.room_state.borrow_mut().data.pending = pending;
     }
 
-    /// Undoes every transaction that needs a document which cannot be had.
+    /// Undoes every transaction that needs a document which does not exist or cannot be read.
     pub(crate) fn refuse(&mut self, key: &Key, why: &str) {
         let (mut pending, mut kept) = (std::mem::take(&mut self.room_state.borrow_mut().data.pending), VecDeque::new());
         while let Some(transaction) = pending.pop_front() {

@@ -1,4 +1,4 @@
-//! TypeScript in, JavaScript out. Types are stripped, not checked.
+//! Compiles TypeScript to JavaScript. Types are stripped, not checked.
 
 use std::ops::Range;
 use std::path::Path;

@@ -1,4 +1,4 @@
-//! What a handler does, besides changing saved data, that stands or falls with that change.
+//! The side effects of a handler, which take place only if its changes to saved data commit.
 
 use std::collections::BTreeMap;
 
@@ -17,17 +17,17 @@ pub(crate) struct Effects {
     pub(crate) ui_events: Vec<UiEvent>,
     /// Travel and queries.
     pub(crate) outputs: Vec<Output>,
-    /// The promises of its dialogues and queries, which cannot go on without it.
+    /// The promises of the handler's dialogues and queries, which are cancelled if it is undone.
     pub(crate) promises: Vec<u64>,
-    /// The promises of its other waits, which must not go on as if its changes to saved data had been made.
+    /// The promises of its other waits, which are cancelled if it is undone after changing saved data.
     pub(crate) waits: Vec<u64>,
-    /// By the bits of a player's handle. These are changed at once, so that handlers can read them, and put back later.
+    /// Changes to players' fields and items, by handle bits. They apply at once, so handlers can read them, until undone.
     attributes: BTreeMap<u64, AttributesChange>,
     /// How many UI events were left when the outdated ones were last dropped.
     ui_events_after_pruning: usize,
 }
 
-/// A player's own fields and items, which may tell of what they have earned.
+/// A player's own fields and items, which may reveal saved data, such as what they have earned.
 #[derive(Clone)]
 struct Attributes {
     fields: Vec<FieldValue>,
@@ -57,7 +57,7 @@ impl Effects {
         }
     }
 
-    /// For a transaction that is now pending: players are not shown their new fields and items until it is decided.
+    /// Call when the transaction becomes pending. Players are not shown their new fields and items until it is decided.
     pub(crate) fn hold_attributes(&mut self, map: &mut Map) {
         for (bits, change) in self.attributes.iter_mut().filter(|(_, change)| change.after.is_none()) {
             change.after = Attributes::of(Handle::from_bits(*bits), map);
@@ -71,7 +71,7 @@ impl Effects {
         }
     }
 
-    /// Whatever a later handler has changed again is left as it is.
+    /// Undoes the changes to fields and items. Whatever a later handler has changed again is left as it is.
     pub(crate) fn restore_attributes(&self, map: &mut Map) {
         let def = std::sync::Arc::clone(map.def());
         for (bits, AttributesChange { before, after }) in &self.attributes {
@@ -90,7 +90,7 @@ impl Effects {
         }
     }
 
-    /// Adds those of the next transaction, whose details are not yet held.
+    /// Adds the effects of the next transaction, whose changes to fields and items must not be held yet.
     pub(crate) fn absorb(&mut self, next: Self) {
         self.ui_events.extend(next.ui_events);
         self.outputs.extend(next.outputs);

@@ -1,6 +1,6 @@
-//! All that goes into a room, noted so that another room can be put through the same.
+//! Records every input to a room, so that another room can replay it.
 //!
-//! A host changes a room's truth only through methods that make an [`Entry`].
+//! A host changes a room's state only through methods that make an [`Entry`].
 
 use std::hash::Hasher;
 
@@ -32,7 +32,7 @@ pub enum Entry {
     Document(Key, Patch),
     Lend(Key, bool),
     Commit(Vec<Key>),
-    /// As a host would that has every document locked: it commits and runs handlers until neither can go on.
+    /// Commits and runs handlers until neither can go on, as a host that has every document locked would.
     CommitAll,
     Refuse(Key, String),
     Run,
@@ -42,14 +42,14 @@ pub enum Entry {
     Message(Handle, String, String),
     Date(f64),
     Pace(Pace),
-    /// In the entry after this, the clock ends the tick's handlers once the script has been called this often in all.
+    /// During the next entry, the time limit ends the tick's handlers once the script has had this many calls in all.
     CutAfter(u64),
 }
 
 #[derive(Default)]
 pub(crate) struct Journal {
     entries: Vec<Entry>,
-    /// Of all the outputs that have been taken.
+    /// A hash of all the outputs that have been taken.
     outputs: FxHasher,
 }
 
@@ -74,12 +74,12 @@ fn digest_outputs(outputs: &[Output], hasher: &mut FxHasher) {
 }
 
 impl Room {
-    /// Call before anything else is done to it.
+    /// Starts recording. Call before anything else is done to the room.
     pub fn keep_journal(&mut self) {
         self.journal = Some(Journal::default());
     }
 
-    /// Unless nothing has happened.
+    /// Adds the room's digest to the journal, unless the journal has no new entries.
     pub fn note_digest(&mut self) {
         if self.journal.as_ref().is_some_and(|journal| !journal.entries.is_empty()) {
             let digest = self.digest();
@@ -92,7 +92,7 @@ impl Room {
         self.journal.as_mut().map(|journal| std::mem::take(&mut journal.entries)).unwrap_or_default()
     }
 
-    /// Of the map's state, and of all that the script has saved, logged or asked for.
+    /// Returns a hash of the map's state, and of all that the script has saved, logged or asked for.
     fn digest(&self) -> u64 {
         let mut hasher = self.journal.as_ref().map(|it| it.outputs.clone()).unwrap_or_default();
         let room_state = self.runner.room_state.borrow();
@@ -102,7 +102,7 @@ impl Room {
         hasher.finish()
     }
 
-    /// For a room that keeps a journal. Returns false for an entry which shows that it has gone another way.
+    /// Applies an entry to a room that keeps a journal. Returns false if the room has diverged from the recording.
     pub fn replay(&mut self, entry: Entry) -> bool {
         // The recording says where the clock ended a tick.
         self.runner.budget.clocks = None;
@@ -179,7 +179,7 @@ impl Room {
         self.map().clients().receive_act(player, act);
     }
 
-    /// The avatar stops, and waits.
+    /// Stops the avatar of a player who has lost their connection. It stays in the map.
     pub fn disconnect(&mut self, player: Handle) {
         self.note(|| Entry::Disconnect(player));
         self.map().clients().reconnect(player);
@@ -207,7 +207,7 @@ impl Room {
         self.map().clients().set_pace(pace);
     }
 
-    /// It does not cut short a clip that a script holds or loops.
+    /// Plays an emote, unless the avatar is dead or a script is holding or looping a clip on it.
     pub fn emote(&mut self, player: Handle, clip: u16) {
         self.note(|| Entry::Emote(player, clip));
         let mut map = self.map();

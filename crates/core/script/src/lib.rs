@@ -35,5 +35,5 @@ pub use vm::{Failure, Vm};
 /// `holm.d.ts`, for authors' editors.
 pub const DECLARATIONS: &str = include_str!("../types/holm.d.ts");
 
-/// What a thread that runs or compiles scripts needs. It is address space, of which only what is used takes memory.
+/// The stack size for a thread that runs or compiles scripts. Only the part that is used takes memory.
 pub const STACK_BYTES: usize = 8 << 20;

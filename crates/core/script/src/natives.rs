@@ -32,7 +32,7 @@ pub(crate) struct RoomState {
     pub(crate) outputs: Vec<Output>,
     pub(crate) commands: BTreeSet<String>,
     pub(crate) random: Pcg32,
-    /// Since the script started.
+    /// The count of ticks since the script started.
     pub(crate) ticks: u64,
     /// The date at tick zero, in milliseconds since 1970.
     pub(crate) epoch_ms: f64,
@@ -76,7 +76,7 @@ pub(crate) fn handle(number: f64) -> Handle {
     Handle::from_bits(number as u64)
 }
 
-/// A script's way in to the stage.
+/// What the native functions use to reach the room's state and to charge the budget.
 #[derive(Clone)]
 pub(crate) struct Bridge {
     pub(crate) room_state: Rc<RefCell<RoomState>>,

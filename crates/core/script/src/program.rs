@@ -56,7 +56,7 @@ pub static RUNTIME: LazyLock<Arc<Library>> = LazyLock::new(|| {
 });
 
 impl Library {
-    /// For Holm's own TypeScript, in which a file's name is unique whatever its folder.
+    /// Compiles Holm's own TypeScript, in which a file's name is unique whatever its folder.
     pub fn built_in(files: &[(&str, &str)]) -> Arc<Self> {
         let module = |(name, text): &(&str, &str)| {
             let compiled =

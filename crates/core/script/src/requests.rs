@@ -11,7 +11,7 @@ use crate::commands::Place;
 use crate::natives::{Refused, RoomState, handle};
 use crate::{Output, Query};
 
-/// What each costs, in steps.
+/// What each request costs, in steps.
 const SPAWN_STEPS: u64 = 20;
 const RAY_STEPS: u64 = 200;
 const QUERY_STEPS: u64 = 200;

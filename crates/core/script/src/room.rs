@@ -32,7 +32,7 @@ pub struct PartyMember {
     pub name: String,
 }
 
-/// Give the room their data and their party's first.
+/// A player who is about to join. Give the room their document and their party's first.
 #[derive(Clone, Default)]
 pub struct JoiningPlayer {
     pub name: String,
@@ -40,7 +40,7 @@ pub struct JoiningPlayer {
     pub party: PartyState,
     pub at: Option<Region>,
     pub health: Option<f32>,
-    /// Of their avatar.
+    /// The kind that their avatar is drawn as.
     pub look: Option<u16>,
     pub tint: Option<[u8; 3]>,
 }
@@ -54,13 +54,13 @@ pub enum Output {
     Query(u64, Query),
     Log(String),
     Failure(Failure),
-    /// The last tick's budget ran out, and handlers are waiting. So many events found no room to wait.
+    /// The last tick's budget ran out, and handlers are waiting. `dropped` counts the events lost to a full backlog.
     Behind {
         dropped: usize,
     },
     /// A handler that had ended well has been undone, since data that it used turned out otherwise.
     Conflict,
-    /// The script holds so much that it cannot go on. Only a new room helps.
+    /// The script holds so much memory that it cannot go on. Only a new room helps.
     Exhausted,
 }
 
@@ -89,11 +89,11 @@ pub enum Query {
     },
 }
 
-/// Both count real seconds. They are read only to stop what the count of steps does not.
+/// Both clocks count real seconds. They are read only to stop handlers that the count of steps does not catch.
 #[derive(Clone, Copy)]
 pub struct Clocks {
     pub wall: fn() -> f64,
-    /// It stands still while the thread is not running, so a starved machine stops no handler.
+    /// This clock stands still while the thread is not running, so an overloaded machine stops no handler.
     pub thread: fn() -> f64,
 }
 
@@ -105,7 +105,7 @@ pub struct Setting {
     pub world: Document,
     pub map: Document,
     pub clocks: Option<Clocks>,
-    /// For a simulation, which stops handlers sooner than a server does.
+    /// Overrides the step limit, so that a simulation can stop handlers sooner than a server does.
     pub handler_steps: Option<u64>,
 }
 
@@ -153,7 +153,7 @@ impl Room {
         self.runner.run();
     }
 
-    /// For looking, and for telling players. A change to its truth through this would be missing from a journal.
+    /// Returns the map, for queries and for sending to players. A change made through it would be missing from a journal.
     pub fn map(&self) -> RefMut<'_, Map> {
         RefMut::map(self.runner.room_state.borrow_mut(), |room_state| &mut room_state.map)
     }
@@ -176,7 +176,7 @@ impl Room {
         });
     }
 
-    /// In place of a tick, for an empty map whose handlers have work to finish.
+    /// Runs waiting handlers without stepping the map. An empty map does this in place of a tick.
     pub fn idle(&mut self) {
         self.enter(Entry::Idle, |runner| {
             runner.begin_tick();
@@ -184,7 +184,7 @@ impl Room {
         });
     }
 
-    /// All that it has asked for since the last call.
+    /// Returns all that the room has asked of its host since the last call.
     pub fn take_outputs(&mut self) -> Vec<Output> {
         let outputs = std::mem::take(&mut self.runner.room_state.borrow_mut().outputs);
         if let Some(journal) = &mut self.journal {
@@ -221,7 +221,7 @@ impl Room {
         })
     }
 
-    /// The same avatar, for a page that knows nothing yet.
+    /// Hands a player's existing avatar to a new page, which is sent everything afresh.
     pub fn resume(&mut self, player: Handle) {
         self.note(|| Entry::Resume(player));
         let RoomState { map, screens, .. } = &mut *self.runner.room_state.borrow_mut();
@@ -231,7 +231,7 @@ impl Room {
         }
     }
 
-    /// Their data is released once no pending transaction needs it.
+    /// Removes a player. Their data is released once no pending transaction needs it.
     pub fn leave(&mut self, player: Handle) {
         self.enter(Entry::Leave(player), |runner| {
             if let Ok(mut avatar) = runner.room_state.borrow_mut().map.entity_mut(player) {
@@ -269,7 +269,7 @@ impl Room {
 
     /// Returns whether the script has such a command.
     pub fn command(&mut self, player: Handle, name: &str, text: &str) -> bool {
-        // Any other may be a private message, which must not reach a journal.
+        // An unknown command may be a private message, which must not reach a journal.
         let is_known = self.runner.room_state.borrow().commands.contains(name);
         if is_known {
             let call = Call::Command { player: player.to_bits(), name: name.into(), text: text.into() };
@@ -294,7 +294,7 @@ impl Room {
         true
     }
 
-    /// Puts `Date` right, after the map has slept or been slowed. It never goes back.
+    /// Corrects the script's `Date` after the map has slept or been slowed. The date never goes back.
     pub fn set_date(&mut self, date_ms: f64) {
         self.note(|| Entry::Date(date_ms));
         let room_state = &mut *self.runner.room_state.borrow_mut();
@@ -308,7 +308,7 @@ impl Room {
         });
     }
 
-    /// For anything that may run a handler.
+    /// Journals and runs an operation. Anything that may run a handler must go through this.
     fn enter<T>(&mut self, entry: Entry, work: impl FnOnce(&mut Runner) -> T) -> T {
         self.note(|| entry);
         let earlier_cut = self.runner.cut_after;
@@ -390,7 +390,7 @@ impl Room {
         self.runner.turns > turns
     }
 
-    /// The answer is JSON, or else why there is none.
+    /// Answers a query with JSON, or with the reason why it failed.
     pub fn answer_query(&mut self, promise: u64, answer: Result<String, String>) {
         let call = match &answer {
             Ok(json) => Outcome::Answered.of(promise, json),
@@ -399,14 +399,14 @@ impl Room {
         self.enter(Entry::QueryAnswer(promise, answer), |runner| runner.queue(call));
     }
 
-    /// The documents that it has committed since the last call.
+    /// Returns the documents that the room has committed since the last call.
     pub fn take_changes(&mut self) -> Vec<(Key, Document)> {
         let documents = &mut self.runner.room_state.borrow_mut().data.documents;
         let changed = documents.take_changed().into_iter();
         changed.map(|(key, value)| (key.clone(), Document { value, shape: documents.schema.shape_of(&key) })).collect()
     }
 
-    /// The documents that it has stopped using since the last call.
+    /// Returns the documents that the room has stopped using since the last call.
     pub fn take_released(&mut self) -> Vec<Key> {
         self.runner.room_state.borrow_mut().data.documents.take_released()
     }
@@ -423,7 +423,7 @@ fn add_avatar(map: &mut Map, newcomer: &JoiningPlayer) -> Result<Handle, Refusal
     Ok(player)
 }
 
-/// `PartyState` in `runtime/player.ts`.
+/// Describes a party for `Party` in `runtime/player.ts`.
 fn describe(party: &PartyState) -> PartyInfo {
     PartyInfo { key: Key::party(party.id.0).to_string(), members: party.members.clone() }
 }

@@ -20,7 +20,7 @@ const MOST_ROUNDS: u8 = 8;
 const MOST_PAUSE_SECONDS: f32 = 0.5;
 /// The same for data that is lent to another map, which is far likelier to turn out otherwise.
 const MOST_LOAN_PAUSE_SECONDS: f32 = 2.0;
-/// What the handlers of a player who leaves may use, since they cannot wait for another tick.
+/// The steps that a leaving player's handlers may use, since they cannot wait for another tick.
 const LEAVING_STEPS: u64 = 20_000_000;
 const UNDONE: &str = "the handler that was waiting for this has been undone";
 
@@ -31,12 +31,12 @@ pub(crate) struct Runner {
     pub(crate) budget: TickBudget,
     /// The keys of the data of each player, and of their party.
     pub(crate) players: FxHashMap<u64, [Key; 2]>,
-    /// A transaction is to be tried before any other handler runs.
+    /// Whether a commit must be tried before any other handler runs.
     pub(crate) needs_commit: bool,
     /// The count of all calls into the script. A recording says after which of them the clock ended a tick.
     pub(crate) turns: u64,
     pub(crate) cut_after: Option<u64>,
-    /// Whether the runtime has handlers queued, for an event about this subject.
+    /// Whether the runtime has handlers queued. `subject` is the entity that their event is about.
     has_jobs: bool,
     subject: Option<Handle>,
     rounds: u8,
@@ -110,7 +110,7 @@ impl Runner {
         }
     }
 
-    /// Runs all that waits of one player's events at once, ahead of any others, and then those of their leaving.
+    /// Runs a leaving player's waiting events at once, ahead of all others, and then their `onLeave` handlers.
     pub(crate) fn run_last_of(&mut self, player: Handle) {
         self.queue_events();
         let mut calls = self.backlog.take_those_of(player);
@@ -180,7 +180,7 @@ impl Runner {
         false
     }
 
-    /// For a transaction whose changes to saved data have been committed.
+    /// Carries out the effects of a transaction whose changes to saved data have been committed.
     pub(crate) fn complete(&mut self, mut transaction: Transaction) {
         let RoomState { map, screens, outputs, .. } = &mut *self.room_state.borrow_mut();
         transaction.effects.release_attributes(map);
@@ -193,7 +193,7 @@ impl Runner {
         }
     }
 
-    /// The promises of its updates end with `outcome` and `why`, unless they have been settled before this.
+    /// Undoes a transaction's effects. Its updates' promises end with `outcome` and `why`, unless already settled.
     pub(crate) fn undo(&mut self, transaction: Transaction, outcome: Outcome, why: &str) {
         let (map, effects) = (&mut self.room_state.borrow_mut().map, &transaction.effects);
         effects.restore_attributes(map);

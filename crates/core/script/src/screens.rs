@@ -18,9 +18,9 @@ pub(crate) struct UiEvent {
     pub(crate) player: Option<Handle>,
     /// Empty for a UI event that happens once. Any other stays until another takes its slot.
     pub(crate) slot: String,
-    /// None empties the slot, and then a player's screen goes back to the map's.
+    /// `None` empties the slot, and a player's slot then goes back to what the whole map shows.
     pub(crate) json: Option<String>,
-    /// Only those who could see this far are shown it.
+    /// If this is set, only the players within sight of this point are shown the event.
     pub(crate) near: Option<DVec3>,
     /// Rises with each UI event. Transactions may commit in another order than they ran, and the later UI event must win.
     pub(crate) serial: u64,
@@ -34,7 +34,7 @@ pub(crate) struct Screens {
     last_serial: u64,
 }
 
-/// In the order in which the slots were first filled.
+/// The slots of one screen, in the order in which they were first filled.
 #[derive(Default)]
 struct Screen(Vec<Slot>);
 
@@ -90,7 +90,7 @@ impl Screens {
         }
         let mut slots: BTreeMap<&str, bool> =
             screen.into_iter().flat_map(Screen::filled).map(|(name, _)| (name, true)).collect();
-        // A handler that shows many players something shows each of them their things together.
+        // Only recent events are searched, since a handler that serves many players usually does one player at a time.
         for other in earlier.iter().rev().take(4 * MOST_SLOTS).rev().filter(|other| other.player == ui_event.player) {
             slots.insert(&other.slot, other.json.is_some() && !other.slot.is_empty());
         }
@@ -128,7 +128,7 @@ impl Screens {
         }
     }
 
-    /// Fills a blank page with what everyone sees, and what this player does.
+    /// Sends a new page the slots that everyone sees, and then this player's own.
     pub(crate) fn open(&mut self, player: Handle, map: &mut Map) {
         let own = self.players.entry(player.to_bits()).or_default();
         for (slot, json) in self.everyone.filled().chain(own.filled()) {

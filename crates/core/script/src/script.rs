@@ -14,7 +14,7 @@ use crate::{Failure, Limits, MapScript, RUNTIME, Setting, Vm};
 
 const HANDLER_STEPS: u64 = 2_000_000;
 const HANDLER_SECONDS: f64 = 0.5;
-/// A script's top level, and the runtime's own work, get this many times as much.
+/// A script's top level, and the runtime's own work, get this many times a handler's budget.
 const STARTING_FACTOR: u8 = 10;
 /// What a call costs before the handler has done anything.
 const CALL_STEPS: u64 = 50;

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::natives::Refused;
 
 const MOST_TIMERS: usize = 100_000;
-/// So that a sum of fractions which should be a whole tick is due at that tick.
+/// This allows for rounding, so that fractions which should sum to a whole tick are due at that tick.
 const TOLERANCE: f64 = 1e-6;
 
 #[derive(Default)]
@@ -16,7 +16,7 @@ pub(crate) struct Timers {
 }
 
 struct Timer {
-    /// In ticks, with a fraction, so that a repeating timer does not drift.
+    /// The tick at which the timer is due, with a fraction, so that a repeating timer does not drift.
     due: f64,
     period: Option<f64>,
 }
@@ -40,7 +40,7 @@ impl Timers {
         self.queue.first().is_some_and(|(due, _)| f64::from_bits(*due) - TOLERANCE <= tick as f64)
     }
 
-    /// In order. One that repeats comes once, however many of its turns a busy script has missed.
+    /// Returns the ids of the due timers in order. A repeating timer appears once, however many turns it has missed.
     pub(crate) fn take_due(&mut self, tick: u64) -> Vec<u64> {
         let mut ids = Vec::new();
         while self.is_any_due(tick)

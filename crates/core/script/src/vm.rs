@@ -1,4 +1,4 @@
-//! One QuickJS, shut in: it has no files, no network, no clock, and a budget for each call.
+//! One sandboxed QuickJS: it has no files, no network and no clock, and each call has a budget.
 
 use std::cell::RefCell;
 use std::fmt;
@@ -17,7 +17,7 @@ use crate::budget::{Budget, Excess, Limits, Metered};
 
 const MOST_STACK_BYTES: usize = 1 << 20;
 const MOST_MESSAGE_CHARS: usize = 2000;
-/// Those of `runtime/holm.ts`.
+/// The names that `runtime/holm.ts` exports.
 const EXPORTS: [&str; 6] = ["map", "world", "vec", "after", "every", "wait"];
 
 /// What went wrong in a script, and where in the author's own TypeScript.
@@ -26,7 +26,7 @@ pub struct Failure {
     pub message: String,
     /// File, line and column, from the innermost call outwards.
     pub places: Vec<(String, u32, u32)>,
-    /// Whether it was stopped for using too much.
+    /// Whether the script was stopped for exceeding its time or memory budget.
     pub has_run_away: bool,
 }
 
@@ -69,7 +69,7 @@ impl Vm {
                 list.borrow_mut().push((hasher.finish(), failure));
             }
         })));
-        // Without `performance`, which would show real time. The runtime keeps `WeakRef` to itself.
+        // `performance` is left out, since it would show real time. The runtime hides `WeakRef` from scripts.
         type Language = (Date, Eval, RegExpCompiler, RegExp, Json, Proxy, MapSet, TypedArrays, Promise, WeakRef);
         let context = Context::custom::<Language>(&runtime).map_err(unusable)?;
         stop_when_spent(&context, Rc::clone(&budget));
@@ -81,7 +81,7 @@ impl Vm {
         self.run_then(limits, work, |_, result| Ok(result))
     }
 
-    /// `finish` gets the work's result only if there were promises to see to.
+    /// Like [`Self::run`], but if any promise jobs ran, the result is then passed through `finish`.
     pub(crate) fn run_then<T>(
         &self,
         limits: Limits,
@@ -119,7 +119,7 @@ impl Vm {
         self.run(limits, |ctx| Module::import(ctx, name).map(drop))
     }
 
-    /// The author's own place for a line and column of compiled code.
+    /// Maps a line and column of compiled code to their place in the author's source.
     pub fn locate(&self, file: &str, line: u32, column: u32) -> Option<(String, u32, u32)> {
         self.libraries.locate(file, line, column)
     }
@@ -147,8 +147,8 @@ fn is_cancellation(reason: &Value) -> bool {
     reason.as_exception().is_some_and(|error| error.get::<_, bool>("isCancellation").unwrap_or(false))
 }
 
-/// An interrupt ends one job, and a chain of promises may have queued the next. So from the second on there is no memory
-/// either, not even in QuickJS's own pools, and no job can queue another.
+/// An interrupt ends only one job, and a chain of promises may have queued the next. So from the second interrupt on,
+/// all allocation fails too, even in QuickJS's own pools, and no job can queue another.
 #[expect(unsafe_code, reason = "the runtime's own method takes a lock that is held while a script runs")]
 fn stop_when_spent(context: &Context, budget: Rc<Budget>) {
     let raw = context.get_runtime_ptr();

@@ -6,11 +6,11 @@ use crate::Angle;
 
 pub const GRAVITY: f32 = 9.8;
 pub const MOST_FLIGHT_SECONDS: f32 = 9.0;
-/// A lead is refined until it is this near, or for this many rounds.
+/// The aim at a moving target is refined until it is this accurate, or for at most `MOST_ROUNDS` rounds.
 const CLOSE_METRES: f32 = 0.1;
 const MOST_ROUNDS: usize = 16;
 
-/// From where it was fired.
+/// Returns a projectile's position `seconds` after its launch, relative to the launch point.
 pub fn offset(velocity: Vec3, seconds: f32) -> Vec3 {
     (velocity - Vec3::Y * (GRAVITY * seconds / 2.0)) * seconds
 }

@@ -24,7 +24,7 @@ pub enum Support {
     Air,
     Terrain,
     Collider,
-    /// Held between steep faces. It counts as ground, or nobody could jump out of a crevice.
+    /// The body is held between steep faces. This counts as ground, or nobody could jump out of a crevice.
     Wedged,
     Water,
 }
@@ -35,7 +35,7 @@ impl Body {
         Self { position, ..Self::default() }
     }
 
-    /// A body at rest that faces as `controls` do, and takes none of their earlier presses for new ones.
+    /// Creates a body at rest that faces as `controls` do. Their earlier jump and dash presses are not acted on.
     pub fn new(movement: &Movement, position: DVec3, controls: &Controls) -> Self {
         let controller = Controller::new(movement, controls);
         let support = if controller == Controller::Passive { Support::Collider } else { Support::Air };

@@ -89,7 +89,7 @@ impl Collider {
         self.route.as_ref().map_or(self.placement, |route| route.carry(self.placement, seconds))
     }
 
-    /// The lowest and highest corners of a box around everywhere that it ever is.
+    /// Returns the lowest and highest corners of a box that holds the collider all along its route.
     pub(crate) fn bounds(&self) -> [DVec3; 2] {
         let local = match &self.shape {
             Shape::Box => Aabb::from_half_extents(Vec3::ZERO, Vec3::splat(0.5)),

@@ -1,4 +1,4 @@
-//! Movement and collision: state plus input gives state, bit for bit the same natively and in wasm.
+//! Movement and collision. A step gives a new state from a state and an input, bit for bit the same natively and in wasm.
 //!
 //! Internal to Holm. Nothing here may call `std`'s trigonometry, whose results differ between platforms.
 
@@ -41,12 +41,12 @@ pub struct Stepper {
 }
 
 impl Stepper {
-    /// Says where moving platforms are, for all the calls that follow.
+    /// Sets the time, which fixes where moving platforms are for all the calls that follow.
     pub fn set_time(&mut self, seconds: f64) {
         self.nearby.seconds = seconds;
     }
 
-    /// Those that the next step alone must make room for.
+    /// Returns the list of walkers that the next step must make room for. That step clears it.
     pub fn neighbours(&mut self) -> &mut Vec<Neighbour> {
         &mut self.nearby.neighbours
     }

@@ -25,7 +25,7 @@ impl Directions {
 pub struct Dash {
     pub speed: f32,
     pub seconds: f32,
-    /// From the end of one to the next.
+    /// The seconds from the end of one dash until the next may start.
     pub cooldown: f32,
 }
 
@@ -51,7 +51,7 @@ pub mod limits {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Movement {
     pub acceleration: Directions,
-    /// The most that the controls give. Momentum can carry a body faster.
+    /// The top speed that the controls give. Momentum can carry a body faster.
     pub speed: Directions,
     /// Slows whatever motion the controls are not driving.
     pub friction: f32,
@@ -115,7 +115,7 @@ impl Movement {
         self.mode.length().map_or(0.0, |length| (length / 2.0 - self.radius).max(0.0))
     }
 
-    /// From its middle to its furthest side.
+    /// Returns the distance from the body's centre to its furthest side.
     pub fn half_length(&self) -> f32 {
         self.half_axis() + self.radius
     }

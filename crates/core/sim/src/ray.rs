@@ -14,7 +14,7 @@ const STRETCH_METRES: f32 = 16.0;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct RayHit {
     pub distance: f32,
-    /// It faces the ray.
+    /// The normal of the surface, on the side that faces the ray.
     pub normal: Vec3,
     /// None for the terrain.
     pub collider: Option<ColliderId>,

@@ -3,10 +3,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::Placement;
 
-/// The round of a moving platform. It is a function of time alone, so clients need no news of it.
+/// The circuit of a moving platform. Its position is a function of time alone, so clients need no updates of it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Route {
-    /// From the collider's own position. After the last it goes to the first.
+    /// The stops are relative to the collider's own position. After the last, the platform goes to the first.
     pub stops: Vec<Vec3>,
     pub speed: f32,
     /// Seconds at each stop.
@@ -31,7 +31,7 @@ impl Route {
             let travel = travel(*from, *to);
             if left < self.pause + travel && travel > 0.0 {
                 let share = ((left - self.pause) / travel).max(0.0);
-                // It eases, or each stop would jolt the riders' cameras.
+                // The platform eases in and out, or each stop would jolt the riders' cameras.
                 return from.lerp(*to, share * share * (3.0 - 2.0 * share));
             }
             left -= self.pause + travel;

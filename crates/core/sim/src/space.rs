@@ -31,7 +31,7 @@ struct Listing {
     bounds: [DVec3; 2],
 }
 
-/// What is round a body. It is kept between queries for its memory.
+/// The colliders, faces and walkers near a body. It is kept between queries to reuse its memory.
 #[derive(Default)]
 pub(crate) struct Nearby {
     /// The time at which moving platforms are met.

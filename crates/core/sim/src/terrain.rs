@@ -1,6 +1,6 @@
 use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
 
-/// In metres. Without it a ray would creep up on the ground for ever.
+/// The least step of a sweep, in metres. Without it a ray would creep up on the ground for ever.
 const SHORTEST_STRIDE: f32 = 0.05;
 
 /// A grid of heights centred on the origin. Each cell is two triangles, split from its +X-Z corner to its -X+Z one.
@@ -70,7 +70,7 @@ impl Terrain {
         TerrainPoint { height: corner + rise.dot(from_corner), gradient: rise * self.cells_per_metre.as_vec2() }
     }
 
-    /// A meaningless number that takes the same memory to find as the ground at `point`, and next to no arithmetic.
+    /// Brings the ground at `point` into the CPU cache, with next to no arithmetic. The result is meaningless.
     #[inline]
     pub fn touch(&self, point: Vec2) -> u16 {
         let grid = (point + self.half_size.as_vec2()) * self.cells_per_metre.as_vec2();
@@ -87,7 +87,7 @@ impl Terrain {
         };
         let (mut distance, mut clear) = (0.0, clearance(0.0));
         while distance < reach {
-            // High above the ground it can take longer strides without passing through a hill.
+            // High above the ground, the sweep can take longer strides without passing through a hill.
             let next = (distance + radius.max(clear / 8.0).max(SHORTEST_STRIDE)).min(reach);
             let next_clear = clearance(next);
             // A ball that starts too close to the ground may still move away from it.

@@ -36,14 +36,14 @@ impl Core {
         self.client.act(ActKind::Action(action), Angle::from_radians(yaw), Angle::from_radians(pitch));
     }
 
-    /// Uses what was offered when it was last drawn.
+    /// Interacts with the entity that the last `draw` offered.
     pub fn interact(&mut self) {
         if let Some((_, _, id)) = self.offered {
             self.client.act(ActKind::Interact(id), Angle(0), Angle(0));
         }
     }
 
-    /// The camera's place is from the avatar.
+    /// The camera's position is relative to the avatar.
     pub fn set_view(&mut self, distance: f32, camera_x: f32, camera_z: f32) {
         self.client.set_view(View { distance: distance as u16, camera: [camera_x as i8, camera_z as i8] });
     }
@@ -72,7 +72,7 @@ impl Core {
         self.client.send(&ClientMessage::Party(PartyRequest::Join(code)));
     }
 
-    /// A member by number, or without one the player.
+    /// Removes the member with this number. Without one, the player leaves the party.
     pub fn remove_from_party(&mut self, member: Option<f64>) {
         self.client
             .send(&ClientMessage::Party(member.map_or(PartyRequest::Leave, |it| PartyRequest::Remove(it as u64))));

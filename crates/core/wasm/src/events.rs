@@ -26,7 +26,7 @@ pub(crate) enum CoreEvent {
         slot: String,
         json: String,
     },
-    /// `name` and `account` are those of whom it shows. A notice has nobody.
+    /// `name` and `account` are those of the player whom the line names. They are empty for a notice.
     Chat {
         kind: ChatKind,
         name: String,

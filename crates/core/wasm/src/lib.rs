@@ -28,14 +28,14 @@ const MOST_SHOWN_TRIANGLES: usize = 60_000;
 #[derive(Default)]
 pub struct Core {
     client: Client,
-    /// The last that was loaded, which the player may not be in yet.
+    /// The level that was last loaded, which the player may not be in yet.
     level: Option<Arc<Level>>,
     stepper: Stepper,
     rows: Vec<[f64; ROW_LENGTH]>,
     figures: Vec<(usize, Figure)>,
     platforms: Vec<[f64; 7]>,
     volley: [f64; 7],
-    /// Its distance, place and id.
+    /// The distance, place and id of the nearest entity that the player could interact with.
     offered: Option<(f32, usize, EntityId)>,
 }
 
@@ -72,7 +72,7 @@ impl Core {
         Ok(heights.unwrap_or_default())
     }
 
-    /// With no bytes, it frees the location.
+    /// Loads a location's colliders. With no bytes, it frees the location.
     pub fn stream(&mut self, location: usize, bytes: &[u8]) -> Result<(), String> {
         let pieces: Vec<Piece> =
             if bytes.is_empty() { Vec::new() } else { decode(bytes).map_err(|error| error.to_string())? };
@@ -82,7 +82,7 @@ impl Core {
         Ok(())
     }
 
-    /// On the map's clock.
+    /// Returns the time on the map's clock.
     pub fn seconds(&self) -> f64 {
         self.client.play().map_or(0.0, |play| play.level().seconds_at(play.me().tick))
     }

@@ -50,7 +50,7 @@ impl Core {
         self.client.act(ActKind::Fire, Angle::from_radians(yaw), Angle::from_radians(elevation));
     }
 
-    /// Where in memory such a volley's start, velocity and battery are, or 0 if the player is at no gun.
+    /// Returns the address of the start, velocity and battery of a volley with this aim, or 0 if the player is at no gun.
     pub fn aim(&mut self, yaw: f32, elevation: f32) -> usize {
         let Some((from, way, battery)) =
             self.client.play().and_then(|play| play.volley(Angle::from_radians(yaw), elevation))

@@ -20,7 +20,7 @@ macro_rules! columns {
 }
 
 columns! {
-    /// It is -1 for the player's own.
+    /// The figure's index in the roster, or -1 for the player's own avatar.
     place,
     id,
     kind,
@@ -33,7 +33,7 @@ columns! {
     /// Where its head looks or its turret points, from its own yaw.
     aim_yaw,
     aim_pitch,
-    /// A vehicle's, each from -1 to 1.
+    /// A vehicle's throttle and steering, each from -1 to 1.
     throttle,
     steering,
     gait,

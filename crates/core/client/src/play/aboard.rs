@@ -41,7 +41,7 @@ impl Play {
         self.prediction.movement.mode.is_vehicle()
     }
 
-    /// `own` is as the prediction has it.
+    /// Converts the player's predicted figure, `own`, to its place in the world, allowing for any carrier that they ride.
     pub(super) fn place_aboard(&self, own: Figure) -> Figure {
         match self.carrier() {
             Some((vehicle, _)) if self.is_driving() => {
@@ -55,7 +55,7 @@ impl Play {
         }
     }
 
-    /// Puts the predicted vehicle in place of the one that the server told of, and everyone aboard anything into the world.
+    /// Replaces the player's replicated vehicle with the predicted one, and converts every rider to the world's space.
     pub(super) fn embark(&mut self, figures: &mut Vec<(usize, Figure)>, elapsed: f64) {
         let own = self.ride.and_then(|ride| figures.iter_mut().find(|(_, figure)| figure.id == ride.carrier));
         self.carrier = own.map(|(_, figure)| self.follow_carrier(figure, elapsed));
@@ -94,18 +94,18 @@ impl Play {
         DrawnCarrier { figure: *figure, is_predicted, error }
     }
 
-    /// What interacting with their own carrier would do.
+    /// Returns what would happen if the player interacted with the carrier that they ride.
     pub fn next_boarding(&self) -> Option<Boarding> {
         let (data, station) = self.station()?;
         data.next_boarding(Some((station, self.prediction.body.position)))
     }
 
-    /// How far the avatar is from one that [`Self::draw`] gave, if the player could interact with it.
+    /// Returns the distance from the avatar to a figure from [`Self::draw`], if the player could interact with it.
     pub fn offer(&self, place: usize, figure: &Figure) -> Option<f32> {
         let (look, kind) = (self.remote(place)?.appearance.as_ref()?, &self.level.kinds[usize::from(figure.kind)]);
         look.prompt.as_ref()?;
         match self.ride {
-            // Anything else that is within reach of the deck comes first.
+            // The player's own carrier reports the greatest distance, so that anything else within reach is offered first.
             Some(ride) if ride.carrier == figure.id => return self.next_boarding().map(|_| INTERACT_METRES),
             Some(ride) if ride.station != Station::Deck || kind.carrier.is_some() => return None,
             _ => {}
@@ -117,7 +117,7 @@ impl Play {
         (gap <= INTERACT_METRES && !is_strangers()).then_some(gap)
     }
 
-    /// Where the middle of a volley would leave from if it were fired so, its velocity, and which battery that is.
+    /// Returns the start of the middle of a volley fired with this aim, its velocity, and the index of its battery.
     pub fn volley(&self, yaw: Angle, elevation: f32) -> Option<(DVec3, Vec3, usize)> {
         let (carrier, kind) = self.carrier().filter(|_| self.ride.is_some_and(|ride| ride.station != Station::Deck))?;
         let (guns, orientation) = (kind.guns?, carrier.orientation());

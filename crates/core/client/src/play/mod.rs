@@ -1,4 +1,4 @@
-//! A client's stay in one map.
+//! A client's state while it is in one map.
 
 mod aboard;
 
@@ -26,7 +26,7 @@ const MOST_UNANSWERED_INPUTS: usize = 256;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Stats {
-    /// Smoothed, and including the wait for the server's next tick.
+    /// The smoothed round trip, including the wait for the server's next tick.
     pub round_trip_seconds: f64,
     /// How many inputs have had a receipt, and the round trip of the last.
     pub receipts: u64,
@@ -90,7 +90,7 @@ impl Play {
             roster: Roster::default(),
             sequence: place.tick.0 as u16,
             unanswered: VecDeque::new(),
-            // Out of step with others who join at this tick, so that the server's reads are even.
+            // Heartbeats are staggered between players who join in the same tick, to spread the server's reads.
             next_heartbeat: -i64::from(place.id.0 % 64),
             last_change: 0,
             last_update: now,
@@ -139,7 +139,7 @@ impl Play {
         self.roster.apply(&self.level, snapshot, time as f64, horizon)?;
         if let Some(own) = &snapshot.own {
             let around = Surroundings { level: &self.level, roster: &self.roster };
-            // Updates may be rarer than snapshots, in a hidden tab or a bot.
+            // Prediction may be behind the snapshot, since a hidden tab or a bot updates less often than snapshots arrive.
             self.prediction.advance(around, time, self.prediction.held);
             self.stats.confirmed = Some((snapshot.tick, own.body));
             if let Some(metres) = self.prediction.reconcile(around, time, own) {
@@ -200,7 +200,7 @@ impl Play {
         })
     }
 
-    /// Visits every other entity in view, with its place, as of the last update.
+    /// Visits every other entity in view as of the last update, with its place (its index in the roster).
     pub fn draw(&mut self, mut visit: impl FnMut(usize, Figure)) {
         let elapsed = self.clock.local() - std::mem::replace(&mut self.last_draw, self.clock.local());
         let (time, ticks_per_snapshot) = (self.drawn_time(), self.ticks_per_snapshot);
@@ -237,12 +237,12 @@ impl Play {
         (self.first_tick.plus(self.prediction.tick as i32), lag as u16)
     }
 
-    /// How far behind the player's own avatar those nearby are drawn.
+    /// Returns how far behind the player's own avatar nearby entities are drawn.
     pub fn delay_seconds(&self) -> f64 {
         self.clock.seconds(self.clock.predicted() - self.drawn_time())
     }
 
-    /// How long ago a tick was, by the newest snapshot.
+    /// Returns the time from `tick` to the newest snapshot.
     pub fn seconds_since(&self, tick: Tick) -> f32 {
         self.first_tick.plus(self.newest_snapshot as i32).since(tick) as f32 * self.level.tick_seconds()
     }
@@ -280,7 +280,7 @@ impl Play {
         self.roster.remotes.get(place)?.as_ref()
     }
 
-    /// From the last update until another can have anything to do.
+    /// Returns the time from the last update until the next tick, before which an update has nothing to do.
     pub fn seconds_to_next_tick(&self) -> f64 {
         self.clock.seconds((self.prediction.tick + 1) as f64 - self.clock.predicted())
     }
@@ -306,7 +306,7 @@ impl Play {
         &self.stats
     }
 
-    /// On a stalled link others freeze, rather than walk on through walls.
+    /// The drawn time stops one interval past the newest snapshot, so on a stalled link others do not walk through walls.
     fn drawn_time(&self) -> f64 {
         self.clock.drawn().min((self.newest_snapshot + i64::from(self.ticks_per_snapshot)) as f64)
     }

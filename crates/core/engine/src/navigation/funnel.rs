@@ -1,12 +1,12 @@
-//! The taut line through a row of gates.
+//! The funnel algorithm: finds the shortest line through a row of gates, the edges shared by neighbouring polygons.
 
 use glam::{DVec3, Vec3Swizzles};
 
-/// The corners after `from`. Each gate is an edge in the order of the polygon that is left through it.
+/// Returns the corners after `from`. Each gate's ends are in the winding order of the polygon that the path leaves.
 pub(super) fn pull_taut(from: DVec3, mut gates: Vec<[DVec3; 2]>, to: DVec3) -> Vec<DVec3> {
     gates.push([to, to]);
     let (mut corners, mut apex, mut next) = (Vec::new(), from, 0);
-    // For each side of the funnel: its end, and the gate after that end's.
+    // Each side of the funnel has its end point, and the index of the gate after the one that this point belongs to.
     let mut sides = [(from, 0); 2];
     while let Some(gate) = gates.get(next) {
         next += 1;

@@ -20,7 +20,7 @@ pub use self::walk::{Stride, Walk};
 
 const TILES_PER_TICK: u32 = 1;
 const SEARCHES_PER_TICK: u32 = 32;
-/// With more than this, all are forgotten.
+/// When more tiles than this are cached, the cache is cleared.
 const MOST_TILES: usize = 8192;
 /// A search looks no further than this. A longer way is found a stretch at a time.
 const HORIZON_METRES: f64 = 80.0;
@@ -45,7 +45,7 @@ struct Visit {
     /// Where the way enters the polygon, and its length so far.
     point: DVec3,
     length: f64,
-    /// The visit before, and the gate from it.
+    /// The index of the previous visit, and the gate that leads from it to this one.
     came: Option<(usize, [DVec3; 2])>,
 }
 
@@ -57,12 +57,12 @@ impl Navigator {
         }
     }
 
-    /// For when colliders have come or gone.
+    /// Drops every baked tile. Call when colliders have been added or removed.
     pub fn forget(&mut self) {
         self.tiles.clear();
     }
 
-    /// None if this tick's work ran out: ask again in a later one.
+    /// Finds a path. Returns `None` if this tick's work ran out, and the caller should ask again in a later tick.
     fn find(&mut self, space: &Space, movement: &Movement, from: DVec3, to: DVec3) -> Option<Way> {
         // Water has no polygons, and a swimmer makes straight for the goal until their feet touch.
         if space.has_sea() && from.y <= swimming_depth(movement) {
@@ -119,7 +119,7 @@ impl Navigator {
         self.tiles.get(&(build, tile)).cloned()
     }
 
-    /// The walkable point nearest to `point`, if there is any about.
+    /// Finds the walkable point nearest to `point`, if there is one. The outer `None` means that this tick's work ran out.
     fn locate(&mut self, space: &Space, build: Build, point: DVec3) -> Option<Option<(Node, DVec3)>> {
         let (low, high) = (build.tile_at(point.xz() - 1.0), build.tile_at(point.xz() + 1.0));
         let mut best: Option<(f64, (Node, DVec3))> = None;

@@ -19,7 +19,7 @@ const OUTLINE_ERRORS: [f32; 2] = [1.0, 0.4];
 const RIM: u16 = 0x8000;
 const SIDES: [IVec2; 4] = [IVec2::NEG_X, IVec2::Y, IVec2::X, IVec2::NEG_Y];
 
-/// What a mesh depends on, of a body. Lengths are in cells.
+/// The properties of a body that a navigation mesh depends on. Lengths are in cells.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Build {
     cell_millimetres: u16,
@@ -30,7 +30,7 @@ pub(super) struct Build {
 }
 
 pub(super) struct Polygon {
-    /// Each with what lies beyond the edge from it to the next.
+    /// Each corner comes with what lies beyond the edge from it to the next corner.
     pub(super) corners: Vec<(DVec3, Beyond)>,
 }
 
@@ -45,7 +45,7 @@ pub(super) enum Beyond {
 impl Build {
     pub(super) fn of(movement: &Movement) -> Self {
         let cell = (movement.radius / 2.0).max(SMALLEST_CELL_METRES);
-        // Any less, and Recast would take a walkable slope for a series of ledges.
+        // With a smaller climb, Recast would take a walkable slope for a series of ledges.
         let climb = movement.step.max(2.0 * cell * movement.max_gradient);
         Self {
             cell_millimetres: (cell * 1000.0) as u16,
@@ -178,7 +178,7 @@ impl Polygon {
         self.corners.iter().zip(next).map(|((from, beyond), (to, _))| ([*from, *to], *beyond))
     }
 
-    /// Its nearest point as seen from above.
+    /// Returns the polygon's nearest point, as seen from above.
     pub(super) fn nearest(&self, point: DVec3) -> DVec3 {
         let on_edges = self.edges().map(|(edge, _)| nearest_on(edge, point));
         let on_rim = on_edges.min_by(|a, b| a.xz().distance(point.xz()).total_cmp(&b.xz().distance(point.xz())));

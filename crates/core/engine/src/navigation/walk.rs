@@ -8,13 +8,13 @@ use super::{Navigator, Way};
 /// How near a corner counts as having reached it, and how near the goal as having arrived.
 const CORNER_METRES: f64 = 0.25;
 const ARRIVAL_METRES: f64 = 1.0;
-/// After this long without getting nearer to the next corner, it hops and looks for another way.
+/// After this long without getting nearer to the next corner, the walker hops and looks for another path.
 const STUCK_SECONDS: f32 = 1.0;
 const MOST_SETBACKS: u8 = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Stride {
-    /// `throttle` is below 1 when it must brake for the goal.
+    /// `throttle` is below 1 when the walker must brake for the goal.
     Towards {
         corner: DVec3,
         throttle: f32,
@@ -29,10 +29,10 @@ pub enum Stride {
 
 #[derive(Default)]
 pub struct Walk {
-    /// The next corner is the last.
+    /// The corners are in reverse order, so the next one is last.
     corners: Way,
     planned_for: Option<DVec3>,
-    /// How far the goal was when the way was last planned, and the least that the next corner has been.
+    /// The distance to the goal when the path was last planned, and the least distance to the next corner so far.
     goal_metres: f64,
     corner_metres: f64,
     stuck_seconds: f32,
@@ -45,7 +45,7 @@ impl Walk {
         self.corners.iter().rev().copied()
     }
 
-    /// Without a navigator it flies straight there.
+    /// Returns what to do in this step. Without a navigator, the body flies straight to the goal.
     pub fn stride(
         &mut self,
         navigator: Option<(&mut Navigator, &Space)>,
@@ -87,7 +87,7 @@ impl Walk {
             if has_arrived || distance(goal) > self.goal_metres - ARRIVAL_METRES {
                 return Stride::Done { has_arrived };
             }
-            // That was one stretch of a long way.
+            // The path was only one stretch of a longer route, so the next stretch must be planned.
             self.planned_for = None;
             return Stride::Wait;
         };

@@ -12,7 +12,7 @@ use crate::entity::Entity;
 use crate::state::MapState;
 use crate::{Aim, Event, Handle};
 
-/// A player's acts beyond this, while they wait for their tick, are dropped.
+/// A player may have this many acts waiting for their tick. Further acts are dropped.
 const MOST_WAITING_ACTS: u8 = 16;
 /// The page judges reach by where things were a moment ago, so it is allowed this much more.
 const REACH_SLACK_METRES: f32 = 1.5;
@@ -20,7 +20,7 @@ const REACH_SLACK_METRES: f32 = 1.5;
 const SEARCH_METRES: f32 = 96.0;
 /// The page's clock is not the server's, so a cooldown may end this much early.
 const COOLDOWN_SLACK_SECONDS: f32 = 0.05;
-/// As a share of the height. The page's camera looks through the same point.
+/// The height of the eyes, as a share of the body's height. The page's camera looks through the same point.
 const EYE_HEIGHT: f32 = 0.85;
 
 #[derive(Default)]
@@ -32,7 +32,7 @@ pub(crate) struct Actions {
 #[derive(Default)]
 struct Actor {
     waiting_count: u8,
-    /// By action.
+    /// The tick at which each action was last used.
     last_acted: Vec<Option<Tick>>,
 }
 
@@ -112,7 +112,7 @@ fn aim(avatar: &Entity, act: &Act, now: Tick) -> Aim {
     }
 }
 
-/// The entity with this id, if it offers itself to a player and is near enough to them.
+/// Returns the entity with this id, if it has a prompt, is visible to the player and is within their reach.
 fn find_within_reach(state: &MapState, avatar: &Entity, id: EntityId) -> Option<Handle> {
     let mut near = state.entities.near(state.entities.spot(avatar.handle), SEARCH_METRES);
     let other = near.find(|other| other.handle.id == id && other.handle != avatar.handle)?;

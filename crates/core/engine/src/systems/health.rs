@@ -69,7 +69,7 @@ impl Deaths {
         state.events.push(Event::Respawned(handle));
     }
 
-    /// Returns those whose wait is over. Some may have been removed meanwhile.
+    /// Returns the dead entities whose wait is over. Some may have been removed meanwhile.
     pub(crate) fn take_due(&mut self, now: Tick) -> Vec<Handle> {
         self.waiting.extract_if(.., |(_, due)| now.since(*due) >= 0).map(|(handle, _)| handle).collect()
     }

@@ -10,18 +10,18 @@ use crate::entity::Entity;
 use crate::state::MapState;
 use crate::{Aim, Handle};
 
-/// A client that claims to have seen an older world than this is judged by this one.
+/// A shot is rewound by at most this long, however old a view the client claims to have had.
 pub(crate) const MOST_REWIND_SECONDS: f32 = 0.6;
 
 #[derive(Default)]
 pub(crate) struct PositionHistory {
-    /// By slot, with the oldest first.
+    /// The history of each entity, indexed by slot, with its oldest position first.
     trails: Vec<Trail>,
 }
 
 #[derive(Default)]
 struct Trail {
-    /// The entity's count of jumps when these were recorded.
+    /// The entity's count of teleports when these positions were recorded.
     warps: u8,
     positions: VecDeque<(Tick, DVec3)>,
 }
@@ -46,20 +46,20 @@ impl PositionHistory {
         }
     }
 
-    /// After a teleport, nothing can be hit where it was, or on the way.
+    /// Forgets an entity's history, so that after a teleport it cannot be hit at its old place or in between.
     pub(crate) fn clear(&mut self, handle: Handle) {
         if let Some(trail) = self.trails.get_mut(handle.index()) {
             trail.positions.clear();
         }
     }
 
-    /// Where the player who aimed so was shown an entity.
+    /// Returns where the shooter's client drew an entity at the moment of this aim.
     pub(crate) fn seen_position(&self, state: &MapState, entity: &Entity, aim: &Aim) -> DVec3 {
         let present = entity.body.position;
         if aim.ticks_ago <= 0.0 {
             return present;
         }
-        // Further things are drawn later.
+        // Clients draw distant entities with more delay, so those are rewound further.
         let range = range_at(present.xz().distance_squared(aim.from.xz()) as f32, Range::Middle);
         let ticks_per_snapshot = state.entities.frame.pace.ticks_per_snapshot;
         let later = range.spacing(ticks_per_snapshot) - Range::Near.spacing(ticks_per_snapshot);
@@ -67,7 +67,7 @@ impl PositionHistory {
         self.position(entity.handle, state.tick, ticks_ago).unwrap_or(present)
     }
 
-    /// None if it has not moved since then.
+    /// Returns where an entity was `ticks_ago`, or `None` if it has not moved since then.
     fn position(&self, handle: Handle, now: Tick, ticks_ago: f32) -> Option<DVec3> {
         let trail = &self.trails.get(handle.index())?.positions;
         let age = |tick: Tick| now.since(tick) as f32;

@@ -13,10 +13,10 @@ use crate::geometry::{enter_box, enter_cylinder};
 use crate::state::MapState;
 use crate::{Audience, Handle, MapDef, PartyId};
 
-/// No more are launched while this many are in the air.
+/// No more projectiles are launched while this many are in the air.
 const MOST_PROJECTILES: usize = 20_000;
 const RADIUS: f32 = 0.25;
-/// In metres a second.
+/// The highest speed of a target that the search for hits allows for, in metres a second.
 const FASTEST_BODY: f32 = 200.0;
 /// The share of a projectile's velocity that a rigid body takes.
 const VELOCITY_SHARE: f32 = 0.22;
@@ -31,16 +31,16 @@ pub(crate) struct Launch {
     pub(crate) from: DVec3,
     pub(crate) velocity: Vec3,
     pub(crate) damage: f32,
-    /// What it leaves from, and so passes through.
+    /// The entity that fires the projectile, which the projectile passes through.
     pub(crate) source: Handle,
-    /// That of the source. It says how an impact looks and sounds.
+    /// The source's kind, which decides how an impact looks and sounds.
     pub(crate) kind: u16,
     /// Whoever gets the credit for a hit.
     pub(crate) by: Handle,
     pub(crate) side: Side,
 }
 
-/// Whose a projectile is. It is a copy, since a projectile can outlive its source.
+/// The team and party of a projectile. They are copied, since a projectile can outlive its source.
 #[derive(Clone, Copy)]
 pub(crate) struct Side {
     team: Option<u16>,
@@ -72,7 +72,7 @@ impl Side {
         !self.is_private || party == self.party
     }
 
-    /// What only one party sees neither hits nor is hit by anything of another's. A carrier shields its riders.
+    /// An entity private to one party neither hits nor is hit by those outside it. A carrier shields its riders.
     pub(crate) fn may_hit(&self, other: &Entity, def: &MapDef) -> bool {
         let theirs = Self::of(other, def);
         let is_solid = other.attributes.appearance.health.is_some() || !other.movement.mode.is_character();
@@ -138,7 +138,7 @@ impl Projectiles {
     }
 }
 
-/// Also returns the share of `travel` that it has gone by then. No body's middle is further than `reach` from where it is hit.
+/// Returns the share of `travel` to the first hit, and what is hit. `reach` bounds a hit's distance from a body's centre.
 fn first_struck(state: &mut MapState, launch: &Launch, from: DVec3, travel: Vec3, reach: f32) -> Option<(f32, Struck)> {
     let (def, (direction, length)) = (&*state.def, travel.normalize_and_length());
     let water = (def.level.space.has_sea() && from.y as f32 + travel.y < 0.0)
@@ -154,7 +154,7 @@ fn first_struck(state: &mut MapState, launch: &Launch, from: DVec3, travel: Vec3
 
 /// The share of this tick's `travel` at which a projectile meets an entity.
 fn enter_body(def: &MapDef, Entity { kind, body, movement, .. }: &Entity, from: DVec3, travel: Vec3) -> Option<f32> {
-    // It is worked out in the body's own moving frame, so that two fast things cannot step past each other.
+    // The test is in the body's own moving frame, so that two fast things cannot step past each other.
     let moved = body.velocity * def.level.tick_seconds();
     let (start, travel) = ((from - body.position).as_vec3() + moved, travel - moved);
     let share = match def.kind(*kind).hit_box {

@@ -12,7 +12,7 @@ use rapier3d::prelude::{ColliderBuilder, PhysicsWorld, RigidBodyBuilder, RigidBo
 use crate::Handle;
 use crate::state::MapState;
 
-/// How far from the box that was struck first others wake with it, and how far there is ground for them to land on.
+/// Boxes within `ISLAND_METRES` of the first one struck wake with it, and have ground to land on to `GROUND_METRES`.
 const ISLAND_METRES: f64 = 30.0;
 const GROUND_METRES: f32 = 48.0;
 const TERRAIN_CELLS: i32 = 32;
@@ -20,7 +20,7 @@ const TERRAIN_CELLS: i32 = 32;
 const DEEPEST_METRES: f32 = 25.0;
 /// An island is put to sleep this long after the last blow, even if something in it still rocks.
 const MOST_RESTLESS_SECONDS: f32 = 15.0;
-/// It is stepped once in this many ticks.
+/// An island is stepped once in this many ticks.
 const TICKS_PER_STEP: u32 = 2;
 
 struct Island {
@@ -35,12 +35,12 @@ pub(crate) struct RigidBodies {
     /// The size of each box.
     sizes: BTreeMap<Handle, Vec3>,
     islands: Vec<Island>,
-    /// Each has its box, where that was struck, and the velocity that it takes.
+    /// Each impulse has the box, the point at which it was struck, and the velocity that it gains.
     impulses: Vec<(Handle, Option<DVec3>, Vec3)>,
 }
 
 impl RigidBodies {
-    /// For any entity that has just been spawned.
+    /// Call for every newly spawned entity.
     pub(crate) fn add(&mut self, state: &MapState, handle: Handle) {
         if let Some(size) = state.entities.get(handle).and_then(|entity| state.def.kind(entity.kind).rigid_box) {
             self.sizes.insert(handle, size);
@@ -52,7 +52,7 @@ impl RigidBodies {
         self.sizes.remove(&handle);
     }
 
-    /// For one that a script has moved. It stays there until it is struck.
+    /// Takes a box out of its island, as when a script has moved it. It then stays in place until it is struck.
     pub(crate) fn put_to_sleep(&mut self, handle: Handle) {
         if !self.sizes.contains_key(&handle) {
             return;
@@ -64,7 +64,7 @@ impl RigidBodies {
         }
     }
 
-    /// Returns whether it is a rigid body.
+    /// Queues an impulse on an entity if it is a rigid body, and returns whether it is one.
     pub(crate) fn strike(&mut self, handle: Handle, at: Option<DVec3>, velocity: Vec3) -> bool {
         let is_rigid = self.sizes.contains_key(&handle);
         if is_rigid {
@@ -132,7 +132,7 @@ impl Island {
         self.bodies.iter().find(|(other, _)| *other == handle).map(|(_, body)| *body)
     }
 
-    /// Returns whether any of it still moves.
+    /// Returns whether any box of the island still moves.
     fn step(&mut self, sizes: &BTreeMap<Handle, Vec3>, state: &mut MapState) -> bool {
         let seconds = state.def.level.tick_seconds() * TICKS_PER_STEP as f32;
         (self.world.integration_parameters.dt, self.restless_seconds) = (seconds, self.restless_seconds - seconds);
@@ -149,7 +149,7 @@ impl Island {
             let is_lost = body.translation().y <= -DEEPEST_METRES;
             let velocity =
                 if is_awake && !is_lost && body.linvel().length() > 0.05 { body.linvel() } else { Vec3::ZERO };
-            // Its place is straight below its middle, and it turns about that middle.
+            // The entity's position is straight below the box's centre, and the box rotates about that centre.
             let feet = body.translation() - Vec3::Y * size.y / 2.0;
             entity.body.position = if is_lost { entity.body.position } else { self.origin + feet.as_dvec3() };
             entity.body.orientation = Orientation::from_quat(*body.rotation());

@@ -1,7 +1,7 @@
-//! Keeps back what a player is shown until the saved data that it may tell of is on the disk.
+//! Holds back what a player is shown until the saved data that it may reveal is on the disk.
 //!
-//! That is their UI events, and their own fields and items. It waits in two batches: a sealed one, for the write that was the
-//! newest when it was sealed, and an open one behind it. So data that changes on every tick cannot hold it up for ever.
+//! This covers their UI events, fields and items. These wait in two batches: a sealed one, for the write that was newest when
+//! it was sealed, and an open one behind it. So data that changes on every tick cannot hold them up for ever.
 
 use holm_protocol::{FieldValue, Worn};
 use holm_replication::{EncodedUiEvent, UiEventQueue};
@@ -28,13 +28,13 @@ struct Withheld {
     sealed: Option<Batch>,
     /// The serial number of the last write of this player's data.
     awaited: u64,
-    /// The count of the undecided changes to saved data that their fields and items may tell of.
+    /// The count of pending transactions that have changed the player's fields or items.
     holds: u32,
     is_listed: bool,
 }
 
 struct Batch {
-    /// That of the write for which it waits.
+    /// The serial number of the write that the batch waits for.
     serial: u64,
     ui_events: UiEventQueue,
     attributes: Option<(Vec<FieldValue>, Vec<Worn>)>,
@@ -79,7 +79,7 @@ impl SaveGate {
         self.saved = serial;
     }
 
-    /// Lets through all that has been saved.
+    /// Releases every batch whose write has been saved.
     pub(crate) fn release(&mut self, state: &mut MapState, players: &mut Players) {
         self.listed.retain(|&handle| {
             let (Some(withheld), Some(player)) = (self.players.get_mut(&handle), players.get_mut(handle)) else {

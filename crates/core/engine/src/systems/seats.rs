@@ -19,7 +19,7 @@ pub(crate) struct Seats {
 }
 
 impl Seats {
-    /// For any entity that has just been spawned.
+    /// Call for every newly spawned entity.
     pub(crate) fn add(&mut self, state: &mut MapState, players: &Players, handle: Handle) {
         if state.entities.get(handle).is_none_or(|entity| state.def.shared_kind(entity.kind).carrier.is_none()) {
             return;
@@ -33,7 +33,7 @@ impl Seats {
         self.carriers.insert(handle, Vec::new());
     }
 
-    /// For any entity that is about to be removed.
+    /// Call for every entity that is about to be removed.
     pub(crate) fn remove(&mut self, state: &mut MapState, players: &mut Players, handle: Handle) {
         self.detach(state, handle);
         for rider in self.carriers.remove(&handle).unwrap_or_default() {
@@ -101,7 +101,7 @@ impl Seats {
         Ok(())
     }
 
-    /// For a player who has interacted with an entity, which may be a carrier.
+    /// Boards, leaves or changes seat when a player interacts with an entity. It does nothing unless that is a carrier.
     pub(crate) fn interact(&mut self, state: &mut MapState, players: &mut Players, player: Handle, carrier: Handle) {
         let Some((avatar, host)) = state.entities.get(player).zip(state.entities.get(carrier)) else { return };
         let present = avatar.parent.as_ref().filter(|it| it.carrier == carrier).map(|it| (it.station, it.position));
@@ -152,7 +152,7 @@ impl Seats {
         }
     }
 
-    /// Call after an entity's party has changed. The carriers that a player owns and that anyone can see go with them.
+    /// Call after an entity's party has changed. The public carriers that a player owns move to the new party too.
     pub(crate) fn follow_party(&mut self, state: &mut MapState, players: &mut Players, handle: Handle) {
         let Some(entity) = state.entities.get(handle).filter(|_| !self.carriers.is_empty()) else { return };
         let (is_player, party) = (entity.is_player, entity.attributes.visibility.party);
@@ -190,7 +190,7 @@ impl Seats {
     }
 }
 
-/// Lets clients know what they may board.
+/// Publishes an entity's party tag, from which clients know which carriers they may board.
 fn tag_with_party(state: &mut MapState, handle: Handle) {
     let party = state.entities.get(handle).and_then(|entity| entity.attributes.visibility.party);
     let tag = party.map(|party| (party.0 ^ party.0 >> 32 << 20) as u32);

@@ -24,9 +24,9 @@ pub(crate) struct Streaming {
     requests: Vec<Request>,
 }
 
-/// What the map must do for a location, since it concerns every system.
+/// Work that the map must do for a location, because it involves every system.
 pub(crate) enum Request {
-    /// It is answered by [`Streaming::settle`].
+    /// The map answers this request by calling [`Streaming::settle`].
     Spawn(ResidentId, SpawnDef),
     Remove(Handle),
 }
@@ -49,7 +49,7 @@ struct Location {
 enum Resident {
     NeverSpawned,
     Present(Handle),
-    /// It has what it will come back with.
+    /// The entity is unloaded, and will come back with this health and these fields.
     Away(Option<Health>, Vec<FieldValue>),
     Gone,
 }
@@ -82,7 +82,7 @@ impl Streaming {
         std::mem::take(&mut self.requests)
     }
 
-    /// Loads the colliders round something that is put where nobody was near.
+    /// Loads at once the colliders of the locations at a spot, for an entity that is placed where no player was near.
     pub(crate) fn load_now(&mut self, state: &mut MapState, spot: DVec2) {
         for index in 0..self.locations.len() {
             if self.defs[index].centre.distance(spot) <= self.defs[index].radius.into() {
@@ -104,7 +104,7 @@ impl Streaming {
         }
     }
 
-    /// This and those below return the work done, or `None` if there is none of their sort left.
+    /// This function and the three below return the work done, or `None` if no work of their sort is left.
     fn load_piece(&mut self, state: &mut MapState, index: usize) -> Option<usize> {
         let next = &mut self.locations[index].loaded_pieces;
         let piece = self.defs[index].pieces.get(*next)?;

@@ -22,7 +22,7 @@ pub(crate) struct Vehicles {
 }
 
 impl Vehicles {
-    /// For any entity that has just been spawned.
+    /// Call for every newly spawned entity.
     pub(crate) fn add(&mut self, state: &MapState, handle: Handle) {
         if state.entities.get(handle).is_some_and(|entity| entity.movement.mode.is_vehicle()) {
             self.all.insert(handle);
@@ -44,7 +44,7 @@ impl Vehicles {
                 }
                 None if vehicle.attributes.is_autonomous => vehicle.controls,
                 None => {
-                    // With nobody aboard it stops, or whoever fell off would never catch it.
+                    // A vehicle with nobody aboard stops, or whoever fell off would never catch it.
                     body.is_held |= seats.riders(handle).is_empty();
                     Controls::default()
                 }
@@ -67,7 +67,7 @@ impl Vehicles {
     }
 }
 
-/// Gives `body` the blows from the other vehicles, and returns whether there were any. Strangers' pass through each other.
+/// Applies collisions with other vehicles to `body`, and returns whether there were any. Two parties' vehicles never collide.
 fn collide(entities: &Entities, vehicle: &Entity, body: &mut Body) -> bool {
     let (own_party, mut is_bumped) = (vehicle.attributes.visibility.party, false);
     for other in entities.near(entities.spot(vehicle.handle), vehicle.movement.half_length() + MOST_HALF_LENGTH) {

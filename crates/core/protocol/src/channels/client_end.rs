@@ -6,7 +6,7 @@ use crate::{ClientMessage, Input, Malformed, decode, decode_each, encode};
 const MOST_FRAME_BYTES: usize = 4 << 20;
 /// A change of controls is repeated this far apart, so that a loss delays it by about a tick.
 const REPEAT_SECONDS: f64 = 0.012;
-/// By when every copy of the next snapshot should have come.
+/// After this long without progress, every copy of the next snapshot should have come, so the client asks for a repair.
 const STUCK_SECONDS: f64 = 0.2;
 const PLEA_SECONDS: f64 = 0.1;
 
@@ -28,7 +28,7 @@ pub struct ClientEnd {
 }
 
 impl ClientEnd {
-    /// Returns the bytes for the stream, unless it goes by datagram.
+    /// Returns the bytes to write to the stream, or `None` for an input, which goes by datagram.
     pub fn send(&mut self, message: &ClientMessage) -> Option<Vec<u8>> {
         match message {
             ClientMessage::Input(input) => {
@@ -82,7 +82,7 @@ impl ClientEnd {
     }
 
     fn keep(&mut self, now: f64, Slice { number, is_last, bytes }: Slice) -> Result<(), Malformed> {
-        // One that is too early is asked for again, and repairs come in order.
+        // A slice that is too far ahead is dropped. It is asked for again later, and repairs arrive in order.
         let Some(place) = number.checked_sub(self.wanted).map(|it| it as usize).filter(|it| *it < MOST_SLICES) else {
             return Ok(());
         };

@@ -13,9 +13,9 @@ pub use self::client_end::ClientEnd;
 pub use self::server_end::ServerEnd;
 use crate::{Input, Malformed};
 
-/// Fits the smallest packet that QUIC allows, with its headers.
+/// A datagram of this size fits, with its headers, in the smallest packet that QUIC allows.
 pub const MAX_DATAGRAM_BYTES: usize = 1100;
-/// How often a change of controls is sent.
+/// How many times a change of controls is sent.
 const COPIES: usize = 3;
 /// The most slices that either end keeps.
 const MOST_SLICES: usize = 256;
@@ -33,7 +33,7 @@ struct Slice<'a> {
 #[derive(Serialize, Deserialize)]
 enum StreamMessage<'a> {
     Frame(#[serde(serialize_with = "crate::wire::as_bytes")] &'a [u8]),
-    /// The first frame in a map. It makes all earlier slices void, and keeps each map's UI events on their own side of it.
+    /// The first frame in a map. It voids all earlier slices, and separates the old map's UI events from the new one's.
     Arrival(#[serde(borrow)] Slice<'a>),
     Repair(#[serde(borrow)] Slice<'a>),
 }
@@ -41,16 +41,16 @@ enum StreamMessage<'a> {
 /// A client's datagram.
 #[derive(Serialize, Deserialize)]
 struct Report {
-    /// That of the `Ready` which led to the map that the inputs are for.
+    /// The ticket of the `Ready` that led to the map which the inputs are for.
     ticket: u8,
-    /// The first slice that it lacks.
+    /// The number of the first slice that the client lacks.
     wanted: u32,
     is_stuck: bool,
     /// Oldest first.
     inputs: [Option<Input>; COPIES],
 }
 
-/// Finds the frames in a stream, each of which follows its length.
+/// Splits a stream into frames, each of which is prefixed with its length.
 #[derive(Default)]
 struct Deframer {
     bytes: Vec<u8>,

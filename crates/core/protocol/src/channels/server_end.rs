@@ -4,15 +4,15 @@ use super::{Deframer, MAX_DATAGRAM_BYTES, MOST_SLICES, Report, Slice, StreamMess
 use crate::wire::take;
 use crate::{ClientMessage, Input, MAX_CLIENT_FRAME_BYTES, Malformed, ServerMessage, decode, encode};
 
-/// How often a slice is sent, unless it is known to have arrived. At 5% loss, three would all be lost every 7 minutes.
+/// How many times a slice is sent, unless it is confirmed. At 5% loss, three copies would all be lost every 7 minutes.
 const COPIES: usize = 4;
-/// Leaves room in a datagram for a slice's own head.
+/// This leaves room in a datagram for a slice's header.
 const SLICE_BYTES: usize = MAX_DATAGRAM_BYTES - 10;
 
-/// Frames go in and come out. Whoever has it moves the bytes of the stream and the datagrams.
+/// Converts frames to and from stream bytes and datagrams. It does no I/O: its owner sends and receives those.
 #[derive(Default)]
 pub struct ServerEnd {
-    /// To be written.
+    /// The bytes that the owner has yet to write to the stream.
     pub stream: Vec<u8>,
     pub datagrams: Vec<Vec<u8>>,
     next_number: u32,
@@ -54,7 +54,7 @@ impl ServerEnd {
         self.inbound.push(bytes);
     }
 
-    /// Returns whether it had a new input.
+    /// Returns whether a new input is waiting to be polled.
     pub fn receive_datagram(&mut self, datagram: &[u8]) -> Result<bool, Malformed> {
         let Report { ticket, wanted, is_stuck, inputs } = decode(datagram)?;
         while self.unconfirmed.pop_front_if(|sent| sent.number < wanted).is_some() {}
@@ -70,7 +70,7 @@ impl ServerEnd {
         Ok(!self.inputs.is_empty())
     }
 
-    /// Take all of these before handing it more.
+    /// Returns the client's next frame. Poll until there is none before passing in more bytes.
     pub fn poll_frame(&mut self) -> Result<Option<Vec<u8>>, Malformed> {
         if let Some(input) = self.inputs.pop_front() {
             return Ok(Some(encode(&ClientMessage::Input(input))));

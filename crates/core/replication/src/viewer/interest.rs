@@ -6,12 +6,12 @@ use super::{Known, Viewer, Viewpoint, Watch};
 use crate::Frame;
 use crate::track::{Stamp, TrackId};
 
-/// The distances at which something that approaches becomes near, and middle.
+/// The distances at which an approaching entity enters the near range and the middle range.
 const RANGE_METRES: [f32; 2] = [36.0, 70.0];
 /// Something that recedes keeps its range for this much further.
 const RANGE_HYSTERESIS: f32 = 4.0;
 
-/// A set of slots that is emptied by raising a number.
+/// A set of slots that is cleared by raising a generation number.
 #[derive(Default)]
 pub(super) struct Marks {
     by_slot: Vec<u32>,
@@ -76,7 +76,7 @@ impl Viewer {
     }
 }
 
-/// A stamp too far behind for a delta.
+/// Returns a stamp so far behind the track's that the viewer is sent an absolute key and not a delta.
 fn unseen(frame: &Frame, track: TrackId) -> Stamp {
     let Stamp { key, description } = frame.stamps[track.0 as usize];
     Stamp { key: key.wrapping_sub(2), description: description.wrapping_sub(1) }

@@ -1,4 +1,4 @@
-//! What one client has been known, and what to tell it next.
+//! Tracks what one client has been told, and decides what to tell it next.
 //!
 //! A viewer remembers a stamp for each entity in view. A snapshot is the entities whose stamps have moved on, so one
 //! that is skipped, or cut short by the budget, needs no repair: the difference is still there for the next.
@@ -25,9 +25,9 @@ const SURVEY_SECONDS: f32 = 0.25;
 
 pub struct Viewer {
     pub(crate) requested: View,
-    /// A copy of the avatar's, which would be a cache miss away.
+    /// A copy of the avatar's party, since reading it from the avatar would be a cache miss.
     pub party: Option<PartyId>,
-    /// By place in the client's list. Every snapshot scans these, so what it seldom needs is in `known`.
+    /// These are indexed by place in the client's list. Every snapshot scans them, so rarely used data is in `known`.
     watches: Vec<Watch>,
     known: Vec<Known>,
     free_places: Vec<u32>,
@@ -102,7 +102,7 @@ impl Viewer {
         }
     }
 
-    /// For when the viewer has jumped, or what it may see has changed.
+    /// Makes the next snapshot survey the view again. Call when the viewer has teleported, or what it may see has changed.
     pub fn look_again(&mut self) {
         self.next_survey = None;
         for watch in &mut self.watches {
@@ -110,7 +110,7 @@ impl Viewer {
         }
     }
 
-    /// A meaningless number, read from each cache line that the next snapshot will scan.
+    /// Brings the memory that the next snapshot will scan into the CPU cache. The result is meaningless.
     pub fn prefetch(&self) -> u32 {
         self.watches.iter().step_by(64 / size_of::<Watch>()).fold(0, |sum, watch| sum ^ watch.track.0)
     }

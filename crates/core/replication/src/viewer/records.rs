@@ -8,7 +8,7 @@ use super::{Viewer, Viewpoint, Watch};
 use crate::Frame;
 use crate::description::Versions;
 
-/// The most that the head of a record is likely to take.
+/// The most bytes that a record's header is likely to take.
 const HEAD_BYTES: usize = 2;
 /// Added to distances when ranking, so that the very nearest do not crowd out all else.
 const RANK_METRES: f32 = 4.0;
@@ -21,7 +21,7 @@ pub(super) struct Drafts {
     ranking: Vec<(f32, usize)>,
 }
 
-/// What is to be said of one entity.
+/// The records that are planned for one entity in this snapshot.
 struct Draft {
     place: usize,
     change: Change,

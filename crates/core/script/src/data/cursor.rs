@@ -21,19 +21,19 @@ pub(super) struct Cursor {
     last: RefCell<Value>,
     /// What it reads as while it is absent. The first write adds this to the data.
     default: OnceCell<Value>,
-    /// Of a list whose items have moved: the index of each, by identity.
+    /// For a list whose items have moved, this maps each item's identity to its index.
     indexes: RefCell<FxHashMap<u64, usize>>,
 }
 
 enum CursorTarget {
     Root,
-    /// It follows its key, unless the script has put something else there: then it follows the identity that it had.
+    /// The cursor follows its key. If the script has put something else there, it follows the identity that it had.
     Field {
         parent: Rc<Cursor>,
         key: Arc<str>,
         displaced: Cell<Option<Option<u64>>>,
     },
-    /// It follows its identity. `removed_in` is the epoch in which it was taken out, which saves looking for it.
+    /// The cursor follows the item's identity. `removed_in` is the epoch in which it was removed, which saves a search.
     Item {
         parent: Rc<Cursor>,
         identity: u64,
@@ -70,7 +70,7 @@ impl Cursor {
         })
     }
 
-    /// Its value, for a script that goes on to use all of it, or the part with this key.
+    /// Returns the cursor's value, and records that the script has read all of it, or only the part with this key.
     pub(super) fn read(&self, key: Option<&str>, data: &mut Transactions) -> Value {
         data.note_read(&self.document, || self.path(key));
         self.value(data)
@@ -129,7 +129,7 @@ impl Cursor {
         }
     }
 
-    /// Call before the script replaces or removes it.
+    /// Call before the script replaces or removes the cursor's value.
     pub(super) fn detach(&self, data: &mut Transactions) {
         self.last.replace(self.value(data));
         match &self.place {
@@ -141,7 +141,7 @@ impl Cursor {
         }
     }
 
-    /// For an item that is found at this index. Returns false if that is a copy, and the item itself is elsewhere.
+    /// Points an item's cursor at this index. Returns false if the value there is a copy, and the item is elsewhere.
     pub(super) fn move_to(&self, found_at: usize, data: &mut Transactions) -> bool {
         let CursorTarget::Item { parent, identity, index, removed_in } = &self.place else { return false };
         let list = parent.value(data);
@@ -154,7 +154,7 @@ impl Cursor {
         true
     }
 
-    /// For an item that has been put into a list, where it is to be looked for again.
+    /// Call when an item has been put into a list, so that its cursor looks for it there again.
     pub(super) fn reattach(&self) {
         if let CursorTarget::Item { removed_in, .. } = &self.place {
             removed_in.set(None);
@@ -176,7 +176,7 @@ impl Cursor {
         near.or_else(|| indexes.get(identity).copied()).inspect(|found| index.set(*found))
     }
 
-    /// What can never leave the data remembers nothing, or each instance would keep an old version alive.
+    /// Keeps the value only if it can be removed from the data. Otherwise each instance would keep an old version alive.
     fn remember(&self, value: &Value) {
         let can_leave = match &self.place {
             CursorTarget::Root => !matches!(self.document.scope(), Scope::World | Scope::Map),

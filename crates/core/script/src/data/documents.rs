@@ -11,22 +11,22 @@ use super::{Run, Transaction};
 pub(crate) struct Documents {
     pub(crate) schema: Schema,
     slots: FxHashMap<Key, Slot>,
-    /// Those of the players here that another map is changing, or may change.
+    /// The documents of players in this room that another map is changing, or may change.
     lent: BTreeSet<Key>,
-    /// How many times over pending transactions have written players' data.
+    /// The total count of writes to players' documents by pending transactions.
     player_writes: usize,
-    /// The host has yet to hear of these.
+    /// The documents that have been changed, and those that have been released, since the host last took them.
     changed: BTreeMap<Key, Value>,
     released: BTreeSet<Key>,
 }
 
 #[derive(Default)]
 struct Slot {
-    /// None until the host has given it.
+    /// The committed value, which is `None` until the host has supplied it.
     committed: Option<Value>,
-    /// What pending transactions have made of it.
+    /// The value that the document will have if the pending transactions commit.
     expected: Option<Value>,
-    /// The count of the players here who have it. The room itself counts for those of the world and the map.
+    /// The count of players here who use the document. The room itself is the user of the world's and the map's.
     users: u32,
     /// The count of the pending transactions that need it, and of those among them that have written it.
     claims: u32,
@@ -50,7 +50,7 @@ impl Documents {
         self.slots.entry(key).or_default().committed = Some(value);
     }
 
-    /// Whether nobody else can change it just now.
+    /// Returns whether no other room can change the document just now.
     pub(crate) fn is_guarded(&self, key: &Key) -> bool {
         self.slots.get(key).is_some_and(|slot| slot.is_own) && !self.lent.contains(key)
     }
@@ -99,7 +99,7 @@ impl Documents {
         self.change(key, |slot| slot.users -= 1);
     }
 
-    /// For a document that the host has given, and that nothing has taken up.
+    /// Releases a document that the host has supplied, unless a player or a transaction is using it.
     pub(crate) fn release_if_unused(&mut self, key: &Key) {
         self.change(key, |_| {});
     }
@@ -122,7 +122,7 @@ impl Documents {
         for key in &transaction.claim.keys {
             self.slots.entry(key.clone()).or_default().claims += 1;
         }
-        // It is all but certain to be undone.
+        // A transaction whose update threw is almost certain to be undone, so later handlers do not see its changes.
         if transaction.updates().any(|update| update.run == Run::Threw) {
             return;
         }
@@ -134,7 +134,7 @@ impl Documents {
         }
     }
 
-    /// For a document that a transaction turns out to need as well.
+    /// Adds a document that a transaction turns out to need as well to its claim.
     pub(crate) fn extend_claim(&mut self, claim: &mut Claim, key: Key) {
         if claim.keys.insert(key.clone()) {
             self.slots.entry(key).or_default().claims += 1;

@@ -30,7 +30,7 @@ pub(crate) const WINDOW: usize = 1000;
 #[derive(Default)]
 pub(crate) struct Transactions {
     pub(crate) documents: Documents,
-    /// That of the handler that is running.
+    /// The transaction of the handler that is running.
     pub(crate) open: Transaction,
     /// Oldest first.
     pub(crate) pending: VecDeque<Transaction>,
@@ -40,7 +40,7 @@ pub(crate) struct Transactions {
     pub(crate) is_rebasing: bool,
     /// Rises each time that `open` starts afresh.
     epoch: u64,
-    /// Of every write, by which a replay is checked.
+    /// A hash of every write, by which a replay is checked.
     pub(crate) digest: FxHasher,
 }
 
@@ -115,7 +115,7 @@ impl Transactions {
         part.hash(&mut self.digest);
     }
 
-    /// Returns whether its function is to run now. It waits if the room lacks its document, or an earlier one waits.
+    /// Returns whether the update's function is to run now. It waits if its document is missing, or an earlier one waits.
     fn add_update(&mut self, id: u64, key: Key) -> Result<bool, Refused> {
         if self.pending.len() >= MOST_PENDING {
             return Err(Refused::out_of_range("100,000 changes are waiting to be saved already"));
@@ -151,7 +151,7 @@ impl Transactions {
         }
     }
 
-    /// Takes the open transaction, which has changed nothing so far, and starts another.
+    /// Takes the open transaction, none of which has been committed yet, and starts another.
     pub(crate) fn take_open(&mut self) -> Transaction {
         (self.is_updating, self.is_rebasing, self.epoch) = (false, false, self.epoch + 1);
         let mut transaction = std::mem::take(&mut self.open);
@@ -159,7 +159,7 @@ impl Transactions {
         transaction
     }
 
-    /// For a handler that has ended well.
+    /// Commits the transaction of a handler that has succeeded, or makes it pending if it cannot commit at once.
     pub(crate) fn end(&mut self, mut transaction: Transaction) -> Ended {
         let is_certain = |step: &Step| {
             step.update.is_none()

@@ -47,7 +47,7 @@ impl<'js> IntoJs<'js> for Reference {
     }
 }
 
-/// A flag, a number or a text. Of a list or an object, the script is given its identity.
+/// A flag, a number or a text. For a list or an object, the script is given its identity instead.
 struct Scalar(Value);
 
 impl<'js> IntoJs<'js> for Scalar {

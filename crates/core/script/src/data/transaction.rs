@@ -18,16 +18,16 @@ pub(crate) struct Transaction {
     pub(crate) values: BTreeMap<Key, Value>,
     pub(crate) effects: Effects,
     pub(crate) claim: Claim,
-    /// It has read something that an earlier transaction wrote, and that one has been undone.
+    /// Whether it has read something that an earlier transaction wrote, and that transaction has been undone.
     pub(crate) has_read_undone: bool,
 }
 
-/// What a pending transaction has on the room's documents.
+/// The room's documents that a pending transaction holds.
 #[derive(Clone, Default)]
 pub(crate) struct Claim {
-    /// Those that must be locked for it to commit.
+    /// The documents that must be locked for the transaction to commit.
     pub(crate) keys: BTreeSet<Key>,
-    /// Those in which later handlers see its changes.
+    /// The documents in which later handlers see the transaction's changes.
     pub(crate) written: Vec<Key>,
 }
 
@@ -40,7 +40,7 @@ pub(crate) struct Step {
 
 #[derive(Clone)]
 pub(crate) struct Update {
-    /// That of the promise which `update` returned.
+    /// The id of the promise that `update` returned.
     pub(crate) id: u64,
     pub(crate) key: Key,
     pub(crate) run: Run,
@@ -56,7 +56,7 @@ pub(crate) enum Run {
 pub(crate) struct Touch {
     pub(crate) before: Value,
     pub(crate) after: Value,
-    /// A handler's own code cannot run again, so it stands only if these stay as it read them.
+    /// The paths that the handler read. Its own code cannot run again, so it commits only if their values are unchanged.
     pub(crate) reads: BTreeSet<Path>,
 }
 
@@ -90,7 +90,7 @@ impl Transaction {
         !self.is_plain() || self.touches().any(|(_, touch)| touch.is_written())
     }
 
-    /// Whether it has read anything that this one, which has been undone, had changed.
+    /// Returns whether this transaction has read anything that `undone` had changed.
     pub(crate) fn depends_on(&self, undone: &Self) -> bool {
         let changes = |key: &Key, path: &Path| {
             undone.touches().any(|(other, it)| other == key && it.before.at(path) != it.after.at(path))
@@ -116,7 +116,7 @@ impl Transaction {
         &mut self.steps[last]
     }
 
-    /// Makes one of this and the next. Neither has an `update`.
+    /// Merges the next transaction into this one. Neither may have an `update`.
     pub(super) fn absorb(&mut self, next: Self) {
         for (key, touch) in next.steps.into_iter().flat_map(|step| step.touched) {
             let own = self.plain_step().touch(&key, &touch.before);

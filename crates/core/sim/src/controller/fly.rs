@@ -14,7 +14,7 @@ pub(super) struct FlyInput {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct FlyState {
-    /// It flies straight to this point and stops there. Without one, it flies the way that it faces.
+    /// The body flies straight to this point and stops there. Without one, it flies the way that it faces.
     pub destination: Option<DVec3>,
 }
 

@@ -55,7 +55,7 @@ pub struct Drive {
     pub steering: f32,
 }
 
-/// All that one step works in.
+/// The surroundings and settings of one step.
 pub(crate) struct Step<'a> {
     pub(crate) space: &'a Space,
     pub(crate) nearby: &'a mut Nearby,

@@ -13,12 +13,12 @@ use crate::{Angle, Body, Controls, Mode, Orientation, Space, Support, WORLD_LIMI
 
 /// Whatever is at this depth stops a ship, in metres.
 pub const DRAUGHT: f32 = 0.8;
-/// Per second: of the whole sail, of the rudder's swing, and how fast a turn builds and a sideways drift dies.
+/// Rates per second: of setting sail, of swinging the rudder, of building a turn, and of losing sideways drift.
 const SAIL_RATE: f32 = 0.8;
 const RUDDER_RATE: f32 = 3.0;
 const SPIN_RATE: f32 = 2.5;
 const KEEL_GRIP: f32 = 1.6;
-/// A ship at rest still turns, and can be backed, with these shares of its powers. So it can always get free.
+/// A ship at rest keeps a share of its turn rate, and can reverse at a share of its speed, so it can always get free.
 const LEAST_STEERAGE: f32 = 0.45;
 const ASTERN_SHARE: f32 = 0.3;
 const REST: f32 = 0.02;
@@ -35,19 +35,19 @@ pub(super) struct SailInput {
     /// Positive sets more sail, and negative takes it in.
     trim: f32,
     rudder: f32,
-    /// Whether the ship backs once all its sail is in.
+    /// Whether the ship reverses once all its sail is in.
     goes_astern: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SailState {
-    /// In radians. It is finer than the body's yaw, in which a slow turn would be rounded astate.
+    /// In radians. This is finer than the body's yaw, in which a slow turn would be rounded away.
     pub heading: f32,
     /// In radians a second.
     pub spin: f32,
-    /// From 0 to 1. It stays as it is set.
+    /// The share of sail that is set, from 0 to 1. It holds its value when the controls are released.
     pub sail: f32,
-    /// From -1 to 1, to the right.
+    /// From -1 to 1, where positive is to the right.
     pub rudder: f32,
 }
 

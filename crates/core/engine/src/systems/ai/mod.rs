@@ -25,7 +25,7 @@ pub(crate) struct Ai {
 }
 
 impl Ai {
-    /// For any entity but a player that has just been spawned.
+    /// Call for every newly spawned entity that is not a player.
     pub(crate) fn add(&mut self, state: &mut MapState, handle: Handle) {
         let Some(entity) = state.entities.get(handle) else { return };
         let (behaviour, seed) = (state.def.kind(entity.kind).behaviour.clone(), state.random.random());

@@ -1,4 +1,4 @@
-//! What one character that steers itself wants. Fleeing comes before its goal, and its goal before wandering.
+//! The decisions of one AI character. Fleeing comes before its goal, and its goal before wandering.
 
 use glam::{DVec3, Vec2, Vec3Swizzles};
 use holm_sim::{Angle, Controls, Mode};
@@ -11,21 +11,21 @@ use crate::navigation::{Navigator, Stride, Walk};
 use crate::state::MapState;
 use crate::{AiGoal, Behaviour, Event, Flee, Handle, Wander};
 
-/// One that flees runs on for this long after the danger is out of sight, or it would dither at the edge.
+/// A fleeing character runs on for this long after the threat is out of sight, or it would dither at the edge.
 const FRIGHT_SECONDS: f32 = 0.6;
 /// The height at which a character turns back from the sea.
 const SHORE_METRES: f64 = -0.01;
 const TURNS_PER_SECOND: f32 = 1.5;
-/// How much further than it likes a follower lets its leader get before it sets off again.
+/// A follower sets off again once its leader is this much further away than the follow distance.
 const FOLLOW_SLACK_METRES: f64 = 0.7;
-/// A follower that is this much further behind than it likes runs.
+/// A follower runs when its leader is this much further away than the follow distance.
 const CATCH_UP_METRES: f64 = 5.0;
 
 pub(super) struct Npc {
     pub(super) handle: Handle,
     pub(super) behaviour: Behaviour,
     pub(super) walk: Walk,
-    /// It has its own, so that what it does is independent of the order in which characters are stepped.
+    /// Each character has its own generator, so its behaviour does not depend on the order in which characters are stepped.
     random: Pcg32,
     heading: Angle,
     seconds_to_choice: f32,
@@ -73,7 +73,7 @@ impl Npc {
         self.heading = heading;
     }
 
-    /// For when it has been moved, or has turned aside.
+    /// Call when the character has been moved, or has left its path.
     pub(super) fn forget_path(&mut self) {
         self.walk = Walk::default();
     }
@@ -87,7 +87,7 @@ impl Npc {
         self.fright_seconds -= seconds;
         if let Some(away) = self.behaviour.flee.and_then(|flee| escape(flee, self.handle, context.state)) {
             self.fright_seconds = FRIGHT_SECONDS;
-            // Exactly between two threats, or exactly on one, any way is as good as the way it faces.
+            // If the threats cancel out, or the character is exactly on one, it keeps its heading.
             if away != Vec2::ZERO {
                 self.heading = Angle::facing(away.x, away.y);
             }
@@ -106,7 +106,7 @@ impl Npc {
         if let Some(way) = way.filter(|way| *way != Vec2::ZERO) {
             self.heading = Angle::facing(way.x, way.y);
         }
-        // Only a goal takes it into the sea.
+        // A character without a goal turns back from the sea.
         if way.is_none()
             && intent.throttle > 0.0
             && context.state.def.level.space.has_sea()
@@ -122,7 +122,7 @@ impl Npc {
             true => Angle::facing(1f32.copysign(self.heading.radians()), 0.0),
             false => Angle(entity.controls.yaw.0.wrapping_add_signed(turn)),
         };
-        // On a way, it sidesteps while it turns, or it would swing wide of corners.
+        // On a path, the character sidesteps while it turns, or it would swing wide of corners.
         let (ahead, right) = yaw.axes();
         let stick = way
             .filter(|_| !is_side_view)
@@ -175,7 +175,7 @@ impl Npc {
         })
     }
 
-    /// Returns whether it is on the move.
+    /// Returns whether the character should be moving.
     fn wander(&mut self, wander: Wander, entity: &Entity, spot: Vec2, seconds: f32) -> bool {
         // The first choice comes at a random time, so that a herd does not turn as one.
         if self.seconds_to_choice.is_nan() {

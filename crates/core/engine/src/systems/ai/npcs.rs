@@ -1,4 +1,4 @@
-//! Decides which characters are stepped in which tick. Those that no player is near sleep, and cost one look round every half second.
+//! Decides which characters are stepped in which tick. Those far from all players sleep, and check twice a second.
 
 use glam::Vec3;
 use holm_replication::MOST_BEYOND_VIEW;
@@ -20,7 +20,7 @@ pub(super) struct Npcs {
     /// There is one list for each tick of a step, so that the work is even.
     awake: [Vec<Handle>; TICKS_PER_STEP as usize],
     asleep: [Vec<Handle>; WATCH_TICKS],
-    /// It counts ticks modulo [`WATCH_TICKS`].
+    /// The tick count modulo [`WATCH_TICKS`].
     phase: usize,
     navigator: Navigator,
     /// The version of the colliders that the navigator has searched.
@@ -28,7 +28,7 @@ pub(super) struct Npcs {
 }
 
 impl Npcs {
-    /// One that cannot move takes orders as any other does, but is never stepped.
+    /// A character that cannot move accepts goals as any other does, but is never stepped.
     pub(super) fn add(&mut self, state: &MapState, npc: Npc, can_move: bool) {
         let handle = npc.handle;
         if can_move {
@@ -98,7 +98,7 @@ fn find(by_slot: &mut [Option<Npc>], handle: Handle) -> Option<&mut Npc> {
     by_slot.get_mut(handle.index())?.as_mut().filter(|npc| npc.handle == handle)
 }
 
-/// Whether a player could see it, or a script may be waiting for it.
+/// Returns whether a player could see the character, or a script may be waiting for its walk to end.
 fn is_needed(npc: &Npc, state: &MapState) -> bool {
     let reach = (state.def.view_distance + MOST_BEYOND_VIEW).max(npc.behaviour.flee.map_or(0.0, |flee| flee.within));
     matches!(npc.behaviour.goal, Some(AiGoal::WalkTo { .. }))

@@ -1,4 +1,4 @@
-//! What a ship that steers itself wants: to live, then to fight, then to reach its goal. It never wants to run aground.
+//! The decisions of an AI ship. Fleeing comes before fighting, and fighting before its goal. It always steers clear of land.
 
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_6};
 
@@ -12,22 +12,22 @@ use crate::systems::guns::Guns;
 use crate::systems::vehicles::MOST_HALF_LENGTH;
 use crate::{AiGoal, Behaviour, Event, Handle};
 
-/// It chooses a course once in this many ticks.
+/// A ship chooses a course once in this many ticks.
 const THINKING_TICKS: u32 = 12;
-/// How far ahead it looks for land, in seconds at full speed.
+/// How far ahead a ship looks for land, in seconds at full speed.
 const FORESIGHT_SECONDS: f32 = 4.5;
-/// It closes with an enemy to this share of its guns' range, and then circles.
+/// A ship approaches an enemy to this share of its guns' range, and then circles.
 const FIGHTING_RANGE: f32 = 0.55;
 const FIGHTING_SAIL: f32 = 0.7;
 
 #[derive(Default)]
 pub(super) struct ShipAi {
     pub(super) behaviour: Behaviour,
-    /// The heading and the share of sail that it wants. Without them it lies still.
+    /// The heading and the share of sail that the ship wants. With `None`, it lies still.
     course: Option<(Angle, f32)>,
     next_stop: usize,
     rest_seconds: f32,
-    /// The way that it last went round land, which it keeps to, or it would dither before a wide shore.
+    /// The side on which the ship last went round land. It keeps to that side, or it would dither before a wide shore.
     is_going_right: bool,
 }
 
@@ -77,7 +77,7 @@ impl ShipAi {
         state.events.extend(event);
         let (way, sail) = intent?;
         let heading = self.clear_of_land(state, &body, &movement, way);
-        // It shortens sail for a sharp turn.
+        // The ship slows down for a sharp turn.
         Some((heading, if heading.minus(body.yaw()).radians().abs() > 1.0 { sail * 0.4 } else { sail }))
     }
 
@@ -111,7 +111,7 @@ impl ShipAi {
         let reach = (movement.speed.forward * FORESIGHT_SECONDS).min(way.length()) + movement.half_length();
         let mut is_clear = |heading: Angle| {
             let (ahead, right) = heading.axes();
-            // The outer feelers spread from its sides, for the room that it needs to turn.
+            // The outer rays fan out from the ship's sides, to allow for the room that it needs to turn.
             [0.0, -1.0, 1.0].into_iter().all(|side| {
                 let (from, direction) = (
                     keel + (right * side * movement.radius * 0.9).as_dvec3(),
@@ -147,7 +147,7 @@ fn fight(state: &MapState, ship: &Entity, enemy: &Entity) -> Option<Intent> {
     if excess > 0.5 {
         return Some((way, 1.0));
     }
-    // It shows whichever side is nearer to bearing, and edges in or out.
+    // The ship turns its nearer side to the enemy, and edges in or out to hold the range.
     let bearing = Angle::facing(way.x, way.z);
     let turn = (FRAC_PI_2 - excess * 0.8).copysign(ship.body.yaw().minus(bearing).radians());
     Some((bearing.plus(Angle::from_radians(turn)).axes().0 * 1000.0, FIGHTING_SAIL))

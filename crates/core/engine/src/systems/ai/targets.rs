@@ -1,10 +1,10 @@
-//! Finds whom a behaviour means.
+//! Finds the entities that a behaviour's `Target` refers to.
 
 use crate::entity::Entity;
 use crate::state::MapState;
 use crate::{Handle, Target};
 
-/// The slots of the others that a target means, within a distance.
+/// Returns the slots of the entities other than `me` that match a target and are within a distance.
 pub(super) fn matching(state: &MapState, target: Target, me: Handle, within: f32) -> impl Iterator<Item = u32> {
     let (entities, are_players) = (&state.entities, target == Target::Kind(state.def.player_kind));
     let spot = entities.spot(me);

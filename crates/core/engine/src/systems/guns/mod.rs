@@ -37,26 +37,26 @@ pub(crate) struct Guns {
 struct Gun {
     data: GunData,
     def: GunDef,
-    /// When each battery is next loaded.
+    /// The tick at which each battery finishes reloading.
     loaded: [Tick; 2],
     target: Option<Handle>,
-    /// A turret's heading and elevation in radians, as they are and as they should be.
+    /// A turret's heading and elevation in radians: the current ones, and then the wanted ones.
     aim: Vec2,
     wanted_aim: Vec2,
 }
 
-/// A wish to fire, which comes to nothing if those guns are not loaded.
+/// A request to fire, which is ignored if the guns are not loaded.
 pub(crate) struct Trigger {
     pub(crate) guns: Handle,
     /// Whoever gets the credit for a hit.
     pub(crate) by: Handle,
-    /// It is in the space of the entity that has the guns.
+    /// The yaw is in the space of the entity that has the guns.
     pub(crate) yaw: Angle,
     pub(crate) elevation: f32,
 }
 
 impl Guns {
-    /// For any entity that has just been spawned.
+    /// Call for every newly spawned entity.
     pub(crate) fn add(&mut self, state: &MapState, handle: Handle) {
         let Some(kind) = state.entities.get(handle).map(|entity| entity.kind) else { return };
         if let Some((data, def)) = state.def.shared_kind(kind).guns.zip(state.def.kind(kind).guns) {
@@ -105,7 +105,7 @@ impl Gun {
         tick.since(self.loaded[self.data.battery(yaw)]) >= 0
     }
 
-    /// Leads the nearest enemy, and asks to fire if the guns bear, are loaded and have a clear path.
+    /// Leads the nearest enemy, and asks to fire if the guns point at it, are loaded and have a clear path.
     fn aim_by_itself(&mut self, state: &mut MapState, seats: &Seats, handle: Handle) -> Option<Trigger> {
         let own = state.entities.get(handle).filter(|own| own.attributes.is_autonomous)?;
         let is_active = !own.body.is_held && state.is_watched(handle, MOST_HALF_LENGTH);
@@ -125,7 +125,7 @@ impl Gun {
         (is_ready && solution.is_clear(state)).then_some(Trigger { guns: handle, by: handle, yaw, elevation })
     }
 
-    /// Turns a turret's mount and barrel, after its gunner's aim or towards its own.
+    /// Turns a turret's mount and barrel towards its gunner's aim, or without a gunner towards the AI's.
     fn traverse(&mut self, state: &mut MapState, seats: &Seats, handle: Handle) {
         let gunner = seats.seated(state, handle).map(|gunner| gunner.controls);
         if let Some(controls) = gunner {
@@ -133,7 +133,7 @@ impl Gun {
             self.wanted_aim = Vec2::new(yaw.radians(), elevation);
         }
         let mut turn = self.wanted_aim - self.aim;
-        // Only one that turns all the way round may pass through the back of its arc.
+        // Only a turret that turns all the way round may pass through the back of its arc.
         if self.data.arc >= PI {
             turn.x = Angle::from_radians(turn.x).radians();
         }

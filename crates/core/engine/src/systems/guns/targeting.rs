@@ -17,7 +17,7 @@ const STRETCHES: usize = 6;
 
 /// A shot that would meet a target.
 pub(super) struct Solution {
-    /// It is in the space of the entity that has the guns.
+    /// The yaw is in the space of the entity that has the guns.
     pub(super) yaw: Angle,
     pub(super) elevation: f32,
     pub(super) is_in_range: bool,
@@ -64,7 +64,7 @@ pub(super) fn solve(own: &Entity, target: &Entity, data: &GunData, def: &GunDef)
 
 impl Solution {
     pub(super) fn is_clear(&self, state: &mut MapState) -> bool {
-        // The last tenth may well end in the ground that the target stands on.
+        // The last tenth of the path is not checked, since it may end in the ground that the target stands on.
         let point =
             |stretch: usize| ballistics::offset(self.velocity, 0.9 * self.seconds * stretch as f32 / STRETCHES as f32);
         (0..STRETCHES).all(|stretch| {
@@ -75,7 +75,7 @@ impl Solution {
     }
 }
 
-/// The way to another entity, in this one's space.
+/// Returns the direction of `other`, as a yaw in the space of `own`.
 fn bearing(own: &Entity, other: &Entity) -> Angle {
     let apart = (other.body.position - own.body.position).as_vec3();
     Angle::facing(apart.x, apart.z).minus(own.body.yaw())

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use holm_protocol::{Input, Level, Tick};
 use holm_sim::Controls;
 
-/// An input stamped further ahead than this takes effect then.
+/// An input that is stamped further ahead than this takes effect after this long.
 pub(crate) const MOST_LEAD_SECONDS: f32 = 2.0;
 const MOST_WAITING_INPUTS: usize = 256;
 /// After this long without an input the controls are let go, so that a lost client does not walk on.

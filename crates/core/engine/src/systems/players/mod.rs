@@ -14,7 +14,7 @@ use self::spectator::Spectator;
 use crate::Handle;
 use crate::state::MapState;
 
-/// More than a body covers in a tick, plus the error of a key.
+/// The search for neighbours is widened by this, which exceeds a body's travel in a tick plus the error of a key.
 const NEIGHBOUR_MARGIN_METRES: f32 = 3.0;
 /// How often the members of a party are told where the others are.
 const PARTY_MEMBERS_SECONDS: f32 = 1.0;
@@ -23,13 +23,13 @@ pub(crate) struct Player {
     pub(crate) handle: Handle,
     pub(crate) recipient: Recipient,
     inputs: InputQueue,
-    /// It spreads players' snapshots over the ticks.
+    /// An offset that spreads players' snapshots over the ticks.
     turn: u32,
 }
 
 #[derive(Default)]
 pub(crate) struct Players {
-    /// They are packed together, so that a tick walks through memory in order.
+    /// The players are packed together, so that a tick walks through memory in order.
     list: Vec<Player>,
     /// Indices into the list, by the slot of the avatar.
     by_slot: Vec<u32>,
@@ -47,7 +47,7 @@ impl Player {
         }
     }
 
-    /// For a new client, which knows nothing yet.
+    /// Resets the player's state for a new client, which has been sent nothing yet.
     pub(crate) fn restart(&mut self, tick: Tick) {
         self.recipient.restart(self.turn, tick);
         self.inputs = InputQueue::new(tick);
@@ -98,10 +98,10 @@ impl Players {
         }
     }
 
-    /// However many inputs have come, each avatar takes one step. Those that ride something take theirs after it has moved.
+    /// Steps each avatar once, however many inputs have arrived. Riders are stepped later, after their carrier has moved.
     pub(crate) fn step(&mut self, state: &mut MapState) {
         self.prefetch_terrain(state);
-        // With nothing to trigger and nothing to rewind, only a fall needs a second look.
+        // In a map with no triggers and no lag compensation, only a player who has fallen off needs to be in `moved`.
         let is_plain = state.def.areas.is_empty() && state.def.actions.is_empty() && !state.entities.has_touchables();
         for player in &mut self.list {
             let Some(avatar) = state.entities.get_mut(player.handle) else { continue };
@@ -119,7 +119,7 @@ impl Players {
         }
     }
 
-    /// Tells whichever client predicts an entity that it has changed: its own player's, or its driver's.
+    /// Queues a correction for the client that predicts an entity, which is its driver's or else its own player's.
     pub(crate) fn correct(&mut self, state: &MapState, entity: Handle, correction: Correction) {
         let driver = state.entities.get(entity).and_then(|entity| entity.attributes.driver);
         if let Some(player) = self.get_mut(driver.unwrap_or(entity)) {
@@ -217,7 +217,7 @@ impl Players {
     }
 }
 
-/// Tells the stepper which players are in this one's way. Returns whether there are any.
+/// Tells the stepper which other players are in this player's way. Returns whether there are any.
 fn find_neighbours(MapState { def, entities, stepper, tick, .. }: &mut MapState, handle: Handle) -> bool {
     let Some(own) = entities.get(handle) else { return false };
     let near = entities.near(entities.spot(handle), 2.0 * own.movement.radius + NEIGHBOUR_MARGIN_METRES);

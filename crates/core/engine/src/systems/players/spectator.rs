@@ -19,7 +19,7 @@ pub(super) struct Spectator {
 }
 
 impl Spectator {
-    /// Appends their arrival.
+    /// Creates a spectator, and appends their arrival message to `out`.
     pub(super) fn new(MapState { def, tick, .. }: &MapState, out: &mut Vec<u8>) -> Self {
         let (kind, tick) = (def.player_kind, *tick);
         let movement = Movement { gravity: 0.0, ..def.shared_kind(kind).movement };
@@ -40,7 +40,7 @@ impl Spectator {
         out: &mut Vec<u8>,
     ) {
         self.viewer.party = party;
-        // The camera moves even while the ticks stand still.
+        // The view is surveyed every time, since the camera moves even while the replay is paused.
         self.viewer.look_again();
         if self.pace_sent.replace(pace) != Some(pace) {
             append(out, &ServerMessage::Pace(pace));

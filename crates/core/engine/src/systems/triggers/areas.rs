@@ -16,12 +16,12 @@ const LEAVING_METRES: f32 = 0.1;
 pub(super) struct Areas {
     cells: FxHashMap<IVec2, Vec<u16>>,
     wide: Vec<u16>,
-    /// By slot.
+    /// The areas that each entity is in, indexed by slot.
     inside: Vec<Vec<u16>>,
 }
 
 impl AreaDef {
-    /// Whether any of a body's axis is in it.
+    /// Returns whether any part of a body's vertical axis is in the area.
     pub fn contains(&self, feet: DVec3, height: f32, margin: f32) -> bool {
         let [bottom, top] = self.heights;
         feet.y <= top + f64::from(margin)
@@ -47,7 +47,7 @@ impl Areas {
         areas
     }
 
-    /// Call after an entity has moved. One that `has_appeared` in a portal is not taken until it steps in anew.
+    /// Call after an entity has moved. A player who `has_appeared` inside a portal must step in anew to travel.
     pub(super) fn follow(&mut self, defs: &[AreaDef], entity: &Entity, has_appeared: bool, events: &mut Vec<Event>) {
         let handle = entity.handle;
         self.inside.resize_with(self.inside.len().max(handle.index() + 1), Vec::new);

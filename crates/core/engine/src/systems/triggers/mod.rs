@@ -29,7 +29,7 @@ impl Triggers {
         }
     }
 
-    /// For an entity that has been spawned or teleported. A portal does not take it until it steps in anew.
+    /// Call after an entity has been spawned or teleported. A player who appears in a portal must step in anew to travel.
     pub(crate) fn appear(&mut self, state: &mut MapState, handle: Handle) {
         if let Some(entity) = state.entities.get(handle).filter(|_| !state.def.areas.is_empty()) {
             self.areas.follow(&state.def.areas, entity, true, &mut state.events);

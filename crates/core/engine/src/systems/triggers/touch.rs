@@ -6,7 +6,7 @@ use crate::{Event, Handle};
 
 /// Bodies this near count as touching, so that a small thing need not be hit exactly.
 const TOUCH_METRES: f32 = 0.3;
-/// It is added to the player's own radius. Nothing wider than this is touched at its rim.
+/// Touchable entities are sought this far beyond the player's radius, so a wider one is not touched at its rim.
 const SEARCH_METRES: f32 = 8.0;
 
 #[derive(Default)]

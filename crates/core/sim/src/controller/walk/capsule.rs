@@ -15,7 +15,7 @@ const MOST_PUSHES: usize = 6;
 
 pub(super) struct Capsule {
     pub(super) radius: f32,
-    /// The gap below it, which is the highest step.
+    /// The gap between the feet and the capsule, which is the highest step that can be climbed.
     pub(super) lift: f32,
     /// The heights of the ends of its axis above the feet.
     axis: [f32; 2],
@@ -37,7 +37,7 @@ struct Contact {
 impl Capsule {
     pub(super) fn of(movement: &Movement) -> Self {
         let radius = movement.radius;
-        // Any lower, and the rounded end would scrape on slopes that the feet can climb.
+        // With less lift, the rounded end would scrape on slopes that the feet can climb.
         let clear_of_slopes = radius * ((1.0 + movement.max_gradient * movement.max_gradient).sqrt() - 1.0);
         let lift = movement.step.max(clear_of_slopes);
         Self { radius, lift, axis: [lift + radius, (movement.height - radius).max(lift + radius)] }

@@ -7,7 +7,7 @@ use crate::{Body, Movement, Orientation, Support};
 
 /// How early a jump may be pressed before landing, and how late after leaving the ground.
 const JUMP_FORGIVENESS_MS: u8 = 100;
-/// Just enough to stay in touch with a wall from one step to the next.
+/// This speed into a wall is just enough to stay in touch with it from one step to the next.
 const LEAN_SPEED: f32 = 0.25;
 const STAGGERED_GRIP: f32 = 0.15;
 
@@ -44,7 +44,7 @@ pub(crate) fn drive(movement: &Movement, input: &WalkInput, seconds: f32, state:
     jump(movement, input, seconds, state, body);
 }
 
-/// Returns whether a dash has the body in this step.
+/// Returns whether a dash controls the body in this step.
 fn dash(movement: &Movement, input: &WalkInput, elapsed_ms: u16, state: &mut WalkState, body: &mut Body) -> bool {
     let is_pressed = std::mem::replace(&mut state.dashes_seen, input.dashes) != input.dashes;
     let Some(dash) = movement.dash else {
@@ -61,7 +61,7 @@ fn dash(movement: &Movement, input: &WalkInput, elapsed_ms: u16, state: &mut Wal
     }
     let is_dashing = state.dash_ms > cooldown_ms;
     if is_dashing {
-        // It skims over a gap instead of arcing into it.
+        // A dash stays level, so that it skims over a gap instead of arcing into it.
         body.velocity.y = 0.0;
     } else if was_dashing {
         let top = movement.speed.largest() * if state.is_running { movement.run } else { 1.0 };
@@ -70,7 +70,7 @@ fn dash(movement: &Movement, input: &WalkInput, elapsed_ms: u16, state: &mut Wal
     is_dashing
 }
 
-/// Works on forward and rightward speed.
+/// Returns the new velocity. Each vector holds a forward and a rightward part.
 fn accelerate(movement: &Movement, stick: Vec2, before: Vec2, wall: Vec2, seconds: f32) -> Vec2 {
     let (top, power) = if stick.x >= 0.0 {
         (movement.speed.forward, movement.acceleration.forward)
@@ -80,7 +80,7 @@ fn accelerate(movement: &Movement, stick: Vec2, before: Vec2, wall: Vec2, second
     let wanted = stick * Vec2::new(top, movement.speed.side);
     let push = stick.normalize_or_zero().abs() * Vec2::new(power, movement.acceleration.side) * seconds;
 
-    // The speed that a wall has absorbed is lent back for the moment, or friction would mistake the slide for drift.
+    // The speed that a wall has absorbed is added back for now, or friction would mistake the slide for drift.
     let absorbed = wall * wanted.dot(wall).min(0.0);
     let before = before + absorbed;
     let mut after = before;

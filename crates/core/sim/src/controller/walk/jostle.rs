@@ -15,7 +15,7 @@ pub struct Neighbour {
     pub is_elder: bool,
 }
 
-/// It changes only the velocity, so a crowd can never press anyone through a wall.
+/// Pushes a walker away from its neighbours. Only the velocity changes, so a crowd cannot press it through a wall.
 pub(super) fn jostle(movement: &Movement, neighbours: &[Neighbour], seconds: f32, body: &mut Body) {
     let mut push = Vec3::ZERO;
     for neighbour in neighbours {
@@ -27,7 +27,7 @@ pub(super) fn jostle(movement: &Movement, neighbours: &[Neighbour], seconds: f32
             push -= away * gap.min(0.0) * PARTING_RATE;
         }
     }
-    // Summed, so that someone between two others is pushed the way that has more room.
+    // The pushes are summed, so that someone between two others is pushed the way that has more room.
     if let Some(way) = push.try_normalize() {
         body.velocity += way * (push.length() - body.velocity.dot(way)).max(0.0);
     }

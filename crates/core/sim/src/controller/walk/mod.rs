@@ -1,4 +1,4 @@
-//! Walking: drive, then move in short hops, each ending in a free place or not made at all.
+//! Walking: the controls set the velocity, and the body moves in short hops, each of which ends in a free place or is skipped.
 //!
 //! A hop is shorter than the capsule's radius, so the axis can never cross a face, and nothing tunnels.
 
@@ -24,7 +24,7 @@ use super::Step;
 use crate::space::Nearby;
 use crate::{Body, Directions, Movement, Space, Support, WORLD_LIMIT};
 
-/// Swimming has this share of the walking speed, and the feet this share of the height under water.
+/// A swimmer moves at `SWIMMING_PACE` of the walking speed, with `SWIMMING_DEPTH` of its height under water.
 const SWIMMING_PACE: f32 = 0.8;
 const SWIMMING_DEPTH: f32 = 0.6;
 const TOP_FALL_SPEED: f32 = 60.0;

@@ -56,7 +56,7 @@ impl<'a> Walker<'a> {
             if !is_free {
                 break;
             }
-            // A push may have moved it onto other ground.
+            // The hop ends only if nothing pushed, since a push may have moved the walker onto other ground.
             if target == wanted {
                 self.feet = target;
                 match footing {
@@ -136,7 +136,7 @@ impl<'a> Walker<'a> {
         self.velocity.y = 0.0;
     }
 
-    /// Whether it was put under the ground, where every direction is uphill.
+    /// Returns whether the walker was placed under the ground, where every direction is uphill.
     fn is_buried(&self) -> bool {
         self.probe.ground(self.feet.xz(), self.feet.y).height > self.feet.y + 10.0 * SKIN
     }
