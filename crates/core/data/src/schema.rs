@@ -20,7 +20,7 @@ pub struct Schema {
     pub party: Arc<Shape>,
     pub map: Arc<Shape>,
     pub world: Arc<Shape>,
-    /// The shape of each one's entries.
+    /// The shape of the entries of each collection.
     pub collections: BTreeMap<String, Arc<Shape>>,
     pub leaderboards: BTreeMap<String, Leaderboard>,
 }

@@ -50,6 +50,6 @@ pub enum ClipEnding {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ts_rs::TS)]
 pub struct Worn {
     pub item: u16,
-    /// None for the figure as a whole.
+    /// With `None`, the item is attached to the figure as a whole.
     pub node: Option<u16>,
 }

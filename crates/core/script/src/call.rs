@@ -125,7 +125,7 @@ pub(crate) enum Outcome {
 
 #[derive(Serialize, TS)]
 pub(crate) struct PartyInfo {
-    /// That of its saved data.
+    /// The key of the party's saved data.
     pub(crate) key: String,
     pub(crate) members: Vec<PartyMember>,
 }

@@ -88,7 +88,7 @@ pub(crate) struct Spawn {
     audience: Audience,
 }
 
-/// The answer to a question of facts.
+/// The answer to an `entityInfo` request.
 #[derive(Serialize, ts_rs::TS)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct EntityInfo {

@@ -28,7 +28,7 @@ pub(crate) struct Looks<'a> {
 #[serde(rename_all = "camelCase")]
 pub(crate) struct PlayingClip {
     clip: u16,
-    /// This is a tick, and the next is in seconds.
+    /// `began` is a tick, and `age` is in seconds.
     began: u32,
     age: f32,
     rate: f32,
