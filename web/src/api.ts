@@ -56,7 +56,7 @@ export interface HolmApi {
 }
 
 export function createApi(currentGame: () => Game | undefined): HolmApi {
-  /** The rows from `first` to before `last`, of which row 0 is the player. */
+  /** Reads the rows from `first` to before `last`. Row 0 is the player. */
   function read(first: number, last: number): Entity[] {
     const game = currentGame();
     if (!game?.isPlaying) return [];

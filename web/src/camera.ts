@@ -7,7 +7,9 @@ import { SideCamera } from "./side-camera";
 import type { CameraSetting, Point } from "./ui-events";
 
 const RADIANS = Math.PI / 180;
-/** All in heights of the avatar. The ball is narrower than the avatar, so it starts clear of any wall. */
+/**
+ * These are in heights of the avatar. The camera's collision ball is narrower than the avatar, so it starts clear of any wall.
+ */
 const PIVOT_HEIGHT = 0.85;
 const BALL_RADIUS = 0.12;
 const MOST_PIVOT_LAG = 0.2;
@@ -15,12 +17,12 @@ const MOST_PIVOT_LAG = 0.2;
 const PIVOT_RATE = 14;
 const RETURN_RATE = 5;
 const OVERHEAD_RATE = 4;
-/** In degrees, from top to bottom. On a tall screen it widens until the second fits across. */
+/** The vertical field of view, in degrees. On a tall screen it widens until `narrowest` fits across. */
 const FIELD_OF_VIEW = { usual: 55, firstPerson: 70, narrowest: 50 };
 const OVERHEAD = { distance: 18, pitch: 58 };
 /** At a ship's post, in lengths of the ship: how far back the camera is, and how far above the head it looks. */
 const AT_SEA = { distance: 1.9, lift: 0.42 };
-/** The share of the player's tilt that it takes at a post, where the rest is for the guns. */
+/** The share of the player's tilt that the camera takes at a ship's post. The rest only aims the guns. */
 const POST_TILT = 0.45;
 const LEAST_ABOVE_SEA = 0.9;
 
@@ -32,14 +34,14 @@ export class Camera {
   yaw = 0;
   pitch = 0;
   fieldOfView = FIELD_OF_VIEW.usual;
-  /** The point that it follows: the avatar's eyes. */
+  /** The point that the camera follows: the avatar's eyes. */
   readonly pivot = { x: 0, y: 0, z: 0 };
   setting: CameraSetting = { mode: "third_person" };
   private boom = Number.POSITIVE_INFINITY;
   private aspect = 1;
-  /** The length of what the player commands, eased. */
+  /** The length of the vehicle that the player commands, eased over time. */
   private command = 0;
-  /** The lowest that it may go. */
+  /** The lowest that the camera may go. */
   private floor = Number.NEGATIVE_INFINITY;
   private side: SideCamera | undefined;
 
@@ -67,7 +69,7 @@ export class Camera {
     const { pivot, setting, look } = this;
     const eyeY = feetY + height * PIVOT_HEIGHT;
     const lag = (pivot.y - eyeY) * Math.exp(-(look.isOverhead ? OVERHEAD_RATE : PIVOT_RATE) * seconds);
-    // Behind the head it lags only below it: above, there may be a ceiling.
+    // In the view from behind, the pivot may lag below the eyes but not above them, where there may be a ceiling.
     pivot.y = eyeY + (look.isOverhead ? clamp(lag, -3, 3) : clamp(lag, -height * MOST_PIVOT_LAG, 0));
     pivot.x = x;
     pivot.z = z;
@@ -132,12 +134,12 @@ export class Camera {
     this.pitch = Math.atan2((lookAt ? lookAt[1] : this.pivot.y) - this.y, Math.sqrt(x * x + z * z));
   }
 
-  /** On a boom behind the head, shortened by whatever is in its way. */
+  /** Puts the camera on a boom behind the head, which is shortened by whatever is in its way. */
   private swing(wanted: number, height: number, seconds: number): void {
     const { x, y, z } = this.pivot;
     this.retreat(wanted);
     const free = wanted * this.core.sweep(x, y, z, this.x - x, this.y - y, this.z - z, height * BALL_RADIUS);
-    // It must come in at once, but can go back out gently.
+    // The boom shortens at once, to stay out of walls, but lengthens gently.
     this.boom = free - Math.max(free - this.boom, 0) * Math.exp(-RETURN_RATE * seconds);
     this.retreat(this.boom);
   }

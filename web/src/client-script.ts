@@ -3,9 +3,9 @@ import type { LoadedMap } from "./maps";
 import { locate } from "./nodes";
 import type { View } from "./view/view";
 
-/** What a client's frame may hold, less the rest of the message. */
+/** The limit on a script's message: what a client's frame may hold, less the message's other parts. */
 const MOST_MESSAGE_BYTES = 4000;
-/** Messages that come while the script is still loading wait for it. */
+/** Up to this many messages wait while the script is still loading. */
 const MOST_WAITING = 256;
 
 type Handlers<Value> = Set<(value: Value) => unknown>;
@@ -105,7 +105,7 @@ export class ClientScript {
       try {
         handler(value);
       } catch (error) {
-        // It would only fail again in every frame.
+        // A frame handler that throws is removed, since it would only fail again in every frame.
         if (handlers === this.frames) handlers?.delete(handler);
         this.around.fail(error);
       }

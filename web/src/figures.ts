@@ -11,7 +11,7 @@ export class Figures {
   end = 0;
   platformsStart = 0;
   ownName = "";
-  /** On the map's clock. */
+  /** The time on the map's clock. */
   seconds = 0;
 
   constructor(
@@ -28,7 +28,7 @@ export class Figures {
     this.followMemory();
   }
 
-  /** -1 if it is not in view. */
+  /** Returns where an entity's row starts, or -1 if it is not in view. */
   rowOf(id: number): number {
     for (let row = this.start; row < this.end; row += ROW_LENGTH) if (this.numbers[row + ID] === id) return row;
     return -1;
@@ -47,7 +47,7 @@ export class Figures {
     return looks;
   }
 
-  /** When the core's memory grows, views of it go empty. */
+  /** Renews the view of the core's memory, since a view goes empty when that memory grows. */
   followMemory(): void {
     if (this.numbers.length === 0) this.numbers = new Float64Array(this.memory.buffer);
   }

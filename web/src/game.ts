@@ -125,7 +125,7 @@ export class Game {
     this.figures.followMemory();
   }
 
-  /** The player stays in any map that they are in until the server has been told that this one is ready. */
+  /** Loads the next map. The player stays in their current map until the server has been told that this one is ready. */
   private async prepare(load: Load): Promise<void> {
     const next: typeof this.next = { load };
     this.next = next;
@@ -138,7 +138,7 @@ export class Game {
       if (this.next !== next) return;
       // If the connection has gone too, the map is tried again when it is back.
       if (!this.session?.isAwaited) return;
-      // An author's next save will bring another try.
+      // Under `holm dev` the failure is only shown, since the author's next save brings another try.
       if (this.dev && this.isPlaying) this.dev.fail(`${(error as Error).message} (${(error as Error).cause})`);
       else this.session?.end("Unloaded", (error as Error).message);
     }
@@ -208,7 +208,7 @@ export class Game {
     });
   }
 
-  /** Without a setting, the map's own. */
+  /** Applies a camera setting, or the map's own if none is given. */
   private useCamera(setting: CameraSetting | undefined): void {
     const info = this.maps.current?.info;
     const wanted = this.replay ? ({ mode: "first_person" } as const) : (setting ?? info?.camera);
@@ -216,7 +216,7 @@ export class Game {
     this.hud.hasCrosshair.value = this.look.isFirstPerson;
   }
 
-  /** What need not keep up with frames, and must go on without them. */
+  /** Does the work that need not run in every frame, and must go on when no frames are drawn. */
   private report(): void {
     const info = this.maps.current?.info;
     if (!this.isPlaying || !info) return;
@@ -244,7 +244,7 @@ export class Game {
     hud.showLink(this.session?.isStalled && this.next?.map ? "Waiting for the server…" : undefined, true);
   }
 
-  /** Has the map that is now shown drawn from here on. */
+  /** Gives the scheduler the jobs that draw the current map. */
   private schedule(): void {
     const { camera, figures, hud, scheduler } = this;
     const { view, current } = this.maps;

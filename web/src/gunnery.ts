@@ -20,7 +20,7 @@ export interface EffectPlayer {
   sound(name: string, at: Point, carry: number): void;
 }
 
-/** The player's place aboard, and the guns that they serve there. */
+/** The player's post on a carrier, and the guns that they fire from it. */
 export class Gunnery {
   post: Post | undefined;
   carrier: KindInfo | undefined;
@@ -45,13 +45,13 @@ export class Gunnery {
     return ELEVATION.resting + this.look.tilt * ELEVATION.share;
   }
 
-  /** From 0 just after a volley to 1. */
+  /** How far the guns have reloaded, from 0 just after a volley to 1. */
   get loaded(): number {
     const left = this.loadedAt[this.aim[6] | 0] - performance.now();
     return clamp(1 - left / 1000 / (this.carrier?.guns?.reload ?? 1), 0, 1);
   }
 
-  /** For just after the figures have been refreshed. Returns whether the player has changed posts. */
+  /** Call this just after the figures have been refreshed. Returns whether the player has changed posts. */
   follow(kinds: KindInfo[]): boolean {
     const { figures, core, post } = this;
     const id = figures.end > figures.start ? figures.numbers[figures.start + CARRIER] : -1;

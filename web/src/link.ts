@@ -2,9 +2,9 @@
 
 import { isAtHome, locate } from "./nodes";
 
-/** How long an open WebSocket waits for WebTransport, besides twice as long as it took itself. */
+/** An open WebSocket waits this long for WebTransport, plus twice the time that it took to open. */
 const GRACE_MS = 300;
-/** After datagrams have been too slow in coming, they are not waited for again for this long. */
+/** After WebTransport has been too slow to connect, the page does not wait for it again for this long. */
 const DISTRUST_MS = 60_000;
 
 export interface Link {
@@ -13,7 +13,7 @@ export interface Link {
   close(code: number): void;
 }
 
-/** Nothing is heard before `opened`, or after `close`. */
+/** The listener gets no calls before `opened`, or after the link's `close`. */
 export interface LinkListener {
   opened(link: Link): void;
   receive(frame: Uint8Array, isDatagram: boolean): void;
@@ -25,7 +25,7 @@ type Stream = WebTransportBidirectionalStream;
 
 let distrustedUntil = 0;
 
-/** Returns what calls the attempt off. */
+/** Starts connecting, and returns a function that cancels the attempt. */
 export function connect(listener: LinkListener, mayUseDatagrams: boolean): () => void {
   const [socket, began] = [new WebSocket(locate("play").replace(/^http/, "ws")), performance.now()];
   let transport: WebTransport | undefined;
@@ -34,7 +34,7 @@ export function connect(listener: LinkListener, mayUseDatagrams: boolean): () =>
   const settle = (winner?: WebSocket | WebTransport): void => {
     isSettled = true;
     if (winner !== socket) Object.assign(socket, { onopen: null, onmessage: null, onclose: null });
-    // Closing one that is still opening would be logged as an error.
+    // A socket that is still opening is closed once it opens, since the browser would log an earlier close as an error.
     if (winner !== socket && socket.readyState === WebSocket.CONNECTING) socket.onopen = () => socket.close();
     else if (winner !== socket) socket.close();
     if (winner !== transport) transport?.close();
@@ -67,7 +67,7 @@ export function connect(listener: LinkListener, mayUseDatagrams: boolean): () =>
     if (isAwaited) setTimeout(giveUp, GRACE_MS + 2 * (performance.now() - began));
     else useSocket();
   };
-  // It may be the reason for a refusal.
+  // A message that comes before a transport is chosen selects the WebSocket, since it may give the reason for a refusal.
   socket.onmessage = (event) => {
     useSocket();
     socket.onmessage?.(event);

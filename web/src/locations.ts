@@ -3,13 +3,13 @@ import { Downloads } from "./downloads";
 import type { LoadedMap } from "./maps";
 import { reportTrouble } from "./troubles";
 
-/** One that is loaded is kept until the player is this much further off than its reach, in metres. */
+/** A loaded location is kept until the player is this many metres beyond its reach. */
 const KEEPING_METRES = 60;
 const RETRY_MS = 3000;
 
 /** Loads a map's locations as the player comes near, and frees them when they are left behind. */
 export class Locations {
-  /** Those that are wanted, with their colliders once they are here. */
+  /** The locations that are wanted, with their colliders once those have arrived. */
   private readonly wanted = new Map<number, { done: Promise<void>; colliders?: Uint8Array }>();
   private isCurrent = false;
 
@@ -39,7 +39,7 @@ export class Locations {
   }
 
   private load(index: number): void {
-    // Of its own, so that the bytes go when it does.
+    // Each location has its own downloads, so that its bytes are freed with it.
     const downloads = new Downloads(() => {});
     const { url, props } = this.map.info.locations[index];
     const fetch = async (): Promise<void> => {

@@ -65,7 +65,7 @@ async function start(): Promise<void> {
   const { token, isPassing } = identity;
   const { map, party, mayUseDatagrams } = options;
   game.join({ ...choice, token, isPassing, script: SCRIPT, map, party, mayUseDatagrams }, end);
-  // A reload or a bookmark should not bring them back to a party that they have left.
+  // A reload or a bookmark should not bring the player back to a party that they have left.
   if (options.party) history.replaceState(null, "", without("party"));
 }
 
@@ -81,7 +81,7 @@ async function choose(speaking: Promise<void>): Promise<Choice> {
   return guest && !token ? joinFlow.skip({ name: guest, avatar: options.avatar }) : joinFlow.ask();
 }
 
-/** An author's tabs skip the join screen, and each is another player. */
+/** Under `holm dev`, tabs skip the join screen, and each gets its own name so that it is another player. */
 function testName(): string {
   const count = Number(TEST_TABS.get() ?? 0);
   const name = TEST_NAME.get() ?? TEST_NAMES[count % TEST_NAMES.length];
@@ -100,7 +100,7 @@ function end(reason: string, message: string): void {
     identity.becomeAnotherGuest();
     rejoin();
   };
-  // Once for each script, or a proxy that serves a stale page would have it reload for ever.
+  // The page reloads only once for each script, since a proxy that serves a stale page would otherwise make it reload for ever.
   const isFirstTime = RELOADED.get() !== SCRIPT;
   if (reason === "OtherVersion") RELOADED.set(SCRIPT);
   if (reason === "OtherVersion" && isFirstTime && RELOADED.get()) rejoin();

@@ -34,13 +34,13 @@ export class Maps {
     private readonly downloads: Downloads,
   ) {}
 
-  /** Afterwards the core is ready to enter it. */
+  /** Loads a map. Once this resolves, the core is ready to enter it. */
   load(levelUrl: string, sceneUrl: string): Promise<LoadedMap> {
     const urls = levelUrl + sceneUrl;
     if (this.latest?.urls === urls) return this.latest.done;
     const earlier = this.latest?.done.catch(() => {}) ?? Promise.resolve();
     const latest = { urls, done: earlier.then(() => this.fetch(levelUrl, sceneUrl)) };
-    // Asked for again, a map that failed is tried again.
+    // A failed load is forgotten, so that asking for the map again retries it.
     latest.done.catch(() => Object.assign(latest, { urls: "" }));
     this.latest = latest;
     return latest.done;

@@ -1,5 +1,7 @@
 const SMOOTHING = 0.1;
-/** Without a GPU, each frame blocks the page. After one this slow it rests, so that keys and messages get their turn. */
+/**
+ * Without a GPU, each frame blocks the page. After a frame this slow, drawing pauses so that keys and messages get their turn.
+ */
 const SLOW_FRAME_MS = 150;
 const REST_MS = 40;
 /** A window without the focus draws one frame in this many. */
@@ -7,18 +9,18 @@ const UNFOCUSED_STRIDE = 6;
 /** A job is run this much early rather than a whole frame late, in seconds. */
 const SLACK = 0.006;
 
-/** In an object, since a fraction that is passed to a function becomes garbage. */
+/** The time is passed in an object, since a fractional number is allocated on the heap when it is passed to a function. */
 export interface Elapsed {
   seconds: number;
 }
 
 export interface Job {
   name: string;
-  /** Runs a second. Without it, it runs in every frame. */
+  /** How many times a second the job runs. Without a rate, it runs in every frame. */
   hertz?: number;
-  /** While this is false it sleeps. */
+  /** While this returns false, the job does not run. */
   isNeeded?: () => boolean;
-  /** It is given the time since its last run. */
+  /** Runs the job, with the time since its last run. */
   run(elapsed: Elapsed): void;
 }
 
@@ -37,7 +39,7 @@ export class Scheduler {
   constructor() {
     for (const type of ["focus", "blur"])
       addEventListener(type, () => Object.assign(this, { isFocused: type === "focus" }));
-    // A touch gives no focus to a page in a frame.
+    // In an iframe a touch does not give the page the focus, so any press counts as focus.
     addEventListener("pointerdown", () => Object.assign(this, { isFocused: true }));
   }
 
@@ -46,7 +48,7 @@ export class Scheduler {
     return Object.fromEntries(this.entries.map(({ job, runs }) => [job.name, runs]));
   }
 
-  /** In place of any that it had. Each is due at once. */
+  /** Replaces all the jobs. Each new one is due at once. */
   use(jobs: Job[]): void {
     if (this.entries.length === 0 && jobs.length > 0) requestAnimationFrame(this.frame);
     this.entries = jobs.map((job) => ({ job, seconds: job.hertz ? 1 / job.hertz : 0, runs: 0 }));

@@ -6,10 +6,10 @@ import type { UiEvent } from "./ui-events";
 
 const PUMP_MS = 8;
 const STALL_MS = 2000;
-/** After this much silence the link is taken for dead. It is counted in pumps, so that a frozen page does not think so. */
+/** After this much silence the link counts as dead. It is measured in pumps, so that a page that was frozen does not time out. */
 const GIVE_UP_PUMPS = 8000 / PUMP_MS;
 const RETRY_MS = { first: 200, last: 5000 };
-/** After any of these it comes back by itself. */
+/** After a disconnect for any of these reasons, the session reconnects by itself. */
 const PASSING = ["Lost", "Stopping", "Silent", "TooSlow", "Unavailable", "Crowded", "Busy", "Crashed", "Renamed"];
 /** The WebSocket's code for leaving for good, and one of our own for a link that is being replaced. */
 const CLOSE = { leaving: 1000, returning: 4000 };
@@ -47,16 +47,16 @@ export class Session {
   datagramsIn = 0;
   /** Added to the round trip, half each way, to try a world as a distant player would find it. */
   addedLatencyMs = 0;
-  /** The frames that it holds back on the way out and on the way in, with when each is due and whether it is a datagram. */
+  /** The frames that the added latency holds back, outgoing and incoming, with when each is due and whether it is a datagram. */
   private readonly held: [number, Uint8Array, boolean][][] = [[], []];
   private link: Link | undefined;
-  /** From the start of an attempt to connect until its link is gone. */
+  /** Cancels the connection. It is set from the start of an attempt to connect until that link is gone. */
   private callOff: (() => void) | undefined;
   private readonly tab = crypto.getRandomValues(new Uint32Array(1))[0];
   private retry: number | undefined;
   private retryMs = RETRY_MS.first;
   private silentPumps = 0;
-  /** While a map loads, the server has nothing to send. */
+  /** Whether a map is loading, during which the server has nothing to send. */
   private isLoading = false;
   private hasArrived = false;
   private farewell = "";
@@ -72,7 +72,7 @@ export class Session {
     private readonly listener: SessionListener,
   ) {
     this.connect();
-    // A browser says farewell on a WebSocket by itself, but just drops a WebTransport session.
+    // A browser closes a WebSocket cleanly by itself, but just drops a WebTransport session.
     addEventListener("pagehide", () => this.link?.hasDatagrams && this.link.close(CLOSE.leaving));
     addEventListener("online", () => this.connect());
     document.addEventListener("visibilitychange", () => this.connect());
@@ -118,7 +118,7 @@ export class Session {
       this.listener.ended(reason, `${message} ${this.farewell}`.trim());
       return;
     }
-    // At random, so that a server that has just started is not met by everyone at once.
+    // The delay is random, so that clients do not all reconnect at once to a server that has just started.
     this.retry = setTimeout(() => this.connect(), this.retryMs * (0.5 + Math.random()));
     this.retryMs = Math.min(this.retryMs * 1.6, RETRY_MS.last);
     this.listener.interrupted(this.interruption);
@@ -158,7 +158,7 @@ export class Session {
     this.pump();
   }
 
-  /** A goodbye may still be among the frames that are held back. */
+  /** Handles a lost link. Held frames are delivered first, since one may give the reason for the disconnect. */
   private lose(): void {
     const { callOff } = this;
     for (const [, ...frame] of this.held[IN].splice(0)) if (this.callOff === callOff) this.receive(...frame);
@@ -202,7 +202,7 @@ export class Session {
       return;
     }
     for (let event = this.core.poll_event(); event; event = this.core.poll_event()) this.tell(JSON.parse(event));
-    // A hidden tab's timers slow to a crawl, but its messages still arrive.
+    // The core is also pumped here, since a hidden tab's timers are throttled but its messages still arrive.
     this.pump();
   }
 

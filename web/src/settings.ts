@@ -3,10 +3,10 @@ import { Slot, withStorage } from "./storage";
 const SAVED = new Slot("localStorage", "settings");
 
 const DEFAULTS = {
-  /** Empty for the browser's. */
+  /** An empty string means the browser's language. */
   language: "",
   quality: "auto",
-  /** A share of the map's. */
+  /** A share of the map's view distance. */
   viewDistance: 1,
   effectsVolume: 0.8,
   ambienceVolume: 0.8,
@@ -28,7 +28,7 @@ const changes: Partial<Settings> = Object.fromEntries(
 );
 const listeners: (() => void)[] = [];
 
-/** The player's own, for this world in this browser. */
+/** The player's settings, for this world in this browser. */
 export const settings: Readonly<Settings> = { ...DEFAULTS, ...changes };
 
 export function changeSettings(more: Partial<Settings>): void {
@@ -37,7 +37,7 @@ export function changeSettings(more: Partial<Settings>): void {
   for (const listener of listeners) listener();
 }
 
-/** Calls it now, and after each change. */
+/** Calls the listener now, and after each change. */
 export function followSettings(listener: () => void): void {
   listeners.push(listener);
   listener();

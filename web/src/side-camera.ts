@@ -4,7 +4,7 @@ import type { SideInfo } from "./scene";
 
 /** How far up the screen the floor is. */
 export const FLOOR_SHARE = 0.28;
-/** So far off that there is little perspective, and near enough for names to show. */
+/** The camera is far enough off that there is little perspective, and near enough for names to show. */
 const DISTANCE = 30;
 /** A tall screen shows more height, until this share of the `view` fits across it. */
 const LEAST_WIDTH = 0.85;
@@ -29,7 +29,7 @@ export class SideCamera {
       clamp(x, -room, room),
       feetY < 0 ? feetY : Math.max(feetY - height * RISE_SHARE, 0),
     ];
-    // It cuts to wherever the player is put, and glides after them otherwise.
+    // The camera cuts when the player is moved far, and otherwise glides after them.
     const isNear = Math.abs(wantedX - this.x) < (height * aspect) / 2 && Math.abs(wantedLevel - this.level) < height;
     this.x = isNear ? clamp(wantedX + (this.x - wantedX) * Math.exp(-RATES.across * seconds), -room, room) : wantedX;
     this.level = isNear

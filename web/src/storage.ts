@@ -1,7 +1,7 @@
 /** Two worlds behind one proxy share an origin, so each key has the world's path in it. */
 export const SCOPE = new URL(".", location.href).pathname;
 
-/** Storage throws where a browser blocks it, and nothing here is worth failing for. */
+/** Ignores any error from storage, which throws where a browser blocks it. Nothing stored here is worth failing for. */
 export function withStorage<T>(use: () => T): T | undefined {
   try {
     return use();
@@ -10,7 +10,7 @@ export function withStorage<T>(use: () => T): T | undefined {
   }
 }
 
-/** One remembered text, of the browser or of this tab. */
+/** One string in the browser's local storage, or in this tab's session storage. */
 export class Slot {
   private readonly key: string;
 

@@ -21,7 +21,7 @@ fn archive() -> PathBuf {
     root().join("target/dist").join(name() + if cfg!(windows) { ".zip" } else { ".tar.gz" })
 }
 
-/// Windows has a `tar` that knows zip, but Git's may come before it on the PATH.
+/// Prefers Windows's own `tar`, which can make a zip, since Git's may come before it on the PATH.
 fn tar(arguments: &str) -> Command {
     let own =
         std::env::var_os("SystemRoot").filter(|_| cfg!(windows)).map(|it| Path::new(&it).join("System32/tar.exe"));
@@ -59,7 +59,7 @@ pub(crate) fn check_archive() -> Result<()> {
     try_out(&folder.path().join(name()).join(format!("holm{EXE_SUFFIX}")))
 }
 
-/// Of the last commit.
+/// Checks that `cargo install` of the last commit gives a working executable.
 pub(crate) fn check_install() -> Result<()> {
     let (folder, path) = (tempfile::tempdir()?, root().to_string_lossy().replace('\\', "/"));
     let url = format!("file:///{}", path.trim_start_matches('/'));
@@ -78,7 +78,7 @@ impl Drop for Running {
     }
 }
 
-/// A copy of it, alone in an empty folder, with nothing on the PATH.
+/// Runs a copy of the executable alone in an empty folder, with nothing on the PATH.
 pub(crate) fn try_out(executable: &Path) -> Result<()> {
     let folder = tempfile::tempdir()?;
     let copy = folder.path().join(format!("holm{EXE_SUFFIX}"));
@@ -86,7 +86,7 @@ pub(crate) fn try_out(executable: &Path) -> Result<()> {
     let holm = |arguments: &str| {
         let mut holm = Command::new(&copy);
         holm.args(arguments.split(' ')).current_dir(folder.path()).env_clear().env("PATH", folder.path());
-        // Windows has no sockets without it.
+        // On Windows, sockets do not work without `SystemRoot`.
         holm.envs(std::env::var_os("SystemRoot").map(|value| ("SystemRoot", value)));
         holm
     };

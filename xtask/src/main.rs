@@ -1,4 +1,4 @@
-//! The project's chores.
+//! The project's build, test and release tasks, which run as `cargo xtask`.
 
 mod dist;
 mod packages;

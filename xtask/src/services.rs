@@ -5,7 +5,7 @@ use holm_testbed::{Nats, Postgres, find_nats, find_postgres};
 
 use crate::packages::provide;
 
-/// Returns whether both are there.
+/// Provides PostgreSQL and NATS. Returns whether both are there.
 pub(crate) fn install() -> bool {
     provide("postgresql", find_postgres).and(provide("nats-server", find_nats)).is_some()
 }

@@ -10,12 +10,13 @@ pub(crate) fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is inside the repository")
 }
 
-/// `arguments` are split at spaces. It runs in the repository's root unless told otherwise.
+/// Makes a command from `arguments`, which are split at spaces. It runs in the repository's root unless told otherwise.
 pub(crate) fn command(program: impl AsRef<OsStr>, arguments: &str) -> Command {
     // Windows would not find `npm` without its ending.
     let mut command = Command::new(which::which(&program).unwrap_or_else(|_| program.as_ref().into()));
     command.args(arguments.split_whitespace()).current_dir(root());
-    // Cargo describes this very program in these, and some build scripts would run again whenever they differ.
+    // Cargo sets these variables to describe xtask itself. They are removed, since some build scripts run again whenever they
+    // differ.
     for (name, _) in std::env::vars_os() {
         if name.to_str().is_some_and(|name| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_")) {
             command.env_remove(name);

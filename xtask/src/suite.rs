@@ -37,7 +37,7 @@ pub(crate) fn run() -> Result<()> {
     skipped.extend((!has_services).then(|| "the cluster's tests: put `initdb` and `nats-server` on the PATH".into()));
     shell::run(&mut command("cargo", "test --workspace --locked"))?;
 
-    // `cargo test` has just built it, beside this program.
+    // `cargo test` has just built `holm`, beside this program.
     let executable = env::current_exe()?.with_file_name(format!("holm{}", env::consts::EXE_SUFFIX));
     let nginx = provide("nginx", find_nginx);
     skipped.extend(nginx.is_none().then(|| "the test behind nginx: install it, or set HOLM_NGINX to its path".into()));
@@ -70,7 +70,7 @@ fn find_browser() -> Option<PathBuf> {
     chosen.or_else(|| BROWSERS.iter().chain(&INSTALLED_BROWSERS).find_map(|name| which::which(name).ok()))
 }
 
-/// Only where that needs no password: as root, on a system with apt.
+/// Installs Chromium, but only where that needs no password: as root, on a system with apt.
 fn install_browser() -> Option<PathBuf> {
     output(&mut command("id", "-u")).filter(|user| user == "0")?;
     for arguments in ["update", "install --yes --no-install-recommends chromium fonts-dejavu-core openssl"] {

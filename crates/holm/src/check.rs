@@ -41,7 +41,7 @@ pub(crate) fn check(options: &CheckOptions) -> Result<()> {
     let (maps, mut problems) =
         World::load(&folder).map_or_else(|problems| (None, problems), |it| (Some(it.maps.len()), it.warnings));
     let in_tests = Tests::load(&folder).err().into_iter().flat_map(|problems| problems.0);
-    // A file that both import would be listed twice.
+    // A problem in a file that both the world and its tests import would otherwise be listed twice.
     let in_tests: Vec<_> =
         in_tests.filter(|it| !problems.0.iter().any(|known| known.to_string() == it.to_string())).collect();
     problems.0.extend(in_tests);

@@ -38,7 +38,7 @@ pub(crate) struct Candidate<'a> {
 }
 
 impl Clustering {
-    /// None without a database. `files` are those that the world was made from.
+    /// Returns `None` if no database is given. `files` are the files that the world was made from.
     pub(crate) fn candidate(&self, world: &str, files: &BTreeMap<String, Vec<u8>>) -> Result<Option<Candidate<'_>>> {
         let Some(database) = self.database.as_deref().map(parse_database).transpose()? else { return Ok(None) };
         let broker = (!self.nats.is_empty()).then(|| self.nats.join(",").parse());

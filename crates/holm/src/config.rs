@@ -1,4 +1,4 @@
-//! Lets the environment and a file stand in for flags, by adding to the command line what it lacks.
+//! Lets environment variables and a config file stand in for flags, by adding the missing flags to the command line.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -9,7 +9,7 @@ use clap::{Arg, Command};
 use toml::de::{DeTable, DeValue};
 
 const MOST_FILE_BYTES: u64 = 1 << 20;
-/// The names of the values that are paths, which a file gives from its own folder.
+/// The names of the values that are paths. In a config file, a path is relative to that file's folder.
 const PATHS: [&str; 3] = ["FILE", "DIR", "WORLD"];
 
 #[derive(clap::Args)]
@@ -26,7 +26,8 @@ struct Setting {
     source: String,
 }
 
-/// Only for the commands that have [`Config`]. Each takes those of `serve`'s settings that it has a flag for.
+/// Adds settings to the command line, for the commands that have [`Config`]. Each command takes those of `serve`'s settings that
+/// it has a flag for.
 pub(crate) fn complete(mut cli: Command, mut words: Vec<OsString>) -> Result<Vec<OsString>> {
     let Ok(top) = cli.clone().ignore_errors(true).try_get_matches_from(&words) else { return Ok(words) };
     cli.build();
@@ -84,14 +85,14 @@ fn variable_of(key: &str) -> String {
     format!("HOLM_{}", key.to_uppercase().replace('-', "_"))
 }
 
-/// One that is empty counts as not set.
+/// Reads a setting from its environment variable. An empty variable counts as not set.
 fn from_environment(key: &str) -> Option<Setting> {
     let name = variable_of(key);
     let value = std::env::var_os(&name).filter(|value| !value.is_empty())?;
     Some(Setting { key: key.into(), values: vec![value], source: format!("cannot use the variable {name}") })
 }
 
-/// Not an error, since other programs may have their own, as Kubernetes has for a service called `holm`.
+/// An unknown variable is only a warning, since other programs may set their own, as Kubernetes does for a service called `holm`.
 fn warn_of_misspelt_variables(keys: &[String]) {
     for name in std::env::vars_os().filter_map(|(name, _)| name.into_string().ok()) {
         let key = name.strip_prefix("HOLM_").map(|rest| rest.to_lowercase().replace('_', "-"));
@@ -113,7 +114,7 @@ fn from_file(path: &Path, serve: &Command, keys: &[String]) -> Result<Vec<Settin
     let (text, _, is_garbled) = encoding_rs::UTF_8.decode(&bytes);
     ensure!(!is_garbled, "it is not UTF-8 text. Save it as that");
     let line = |offset: usize| text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1;
-    // The usual message quotes the line, which may hold a password.
+    // The parser's usual message is not used, because it quotes the line, which may hold a password.
     let table = DeTable::parse(&text).map_err(|error| {
         let (at, cause) = (line(error.span().unwrap_or_default().start), error.message());
         let hint = if cause.contains("escape") || cause.contains("unicode") {
@@ -157,7 +158,8 @@ fn from_file(path: &Path, serve: &Command, keys: &[String]) -> Result<Vec<Settin
     Ok(settings)
 }
 
-/// As it would be typed. Each is tried alone, so that an error can say where it came from.
+/// Returns a setting as it would be typed on the command line. Each is checked alone, so that an error can say where it came
+/// from.
 fn spell(arg: &Arg, values: &[OsString]) -> Result<Vec<OsString>> {
     let flag = format!("--{}", key_of(arg));
     if !arg.get_action().takes_values() {

@@ -11,9 +11,9 @@ use crate::config::Config;
 use crate::{links, worlds};
 
 const USUAL_FOLDER: &str = "holm-data";
-/// In the data folder.
+/// The folder for backups, inside the data folder.
 pub(crate) const BACKUPS_FOLDER: &str = "backups";
-/// In the data folder: the players' link at the last start.
+/// The file in the data folder that holds the players' link from the last start.
 pub(crate) const LINK_FILE: &str = "link.txt";
 
 #[derive(clap::Args)]
@@ -93,7 +93,7 @@ pub(crate) struct InviteOptions {
     days: u32,
 }
 
-/// Each world has its own, so that two never share their players by accident.
+/// Returns the data folder. Each world has its own, so that two never share their players by accident.
 pub(crate) fn folder(data: Option<&Path>, world: Option<&Path>) -> Result<PathBuf> {
     let root = world.map(worlds::root).transpose()?.unwrap_or(Path::new(""));
     Ok(data.map_or_else(|| root.join(USUAL_FOLDER), Path::to_owned))

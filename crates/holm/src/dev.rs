@@ -13,10 +13,10 @@ use notify::{Event, EventKind, RecursiveMode, Watcher};
 use crate::serve::{Hosting, Storage};
 use crate::{editor, worlds};
 
-/// Editors save in several steps, so a load waits until the folder has been quiet for this long, or at most the second.
+/// Editors save in several steps, so a load waits until the folder has been quiet for `QUIET`, or at most for `MOST_DELAY`.
 const QUIET: Duration = Duration::from_millis(40);
 const MOST_DELAY: Duration = Duration::from_millis(500);
-/// A change to any other file is not the world's business: it may be a log, or an editor's swap file.
+/// Only files with these endings cause a reload. Any other may be a log, or an editor's swap file.
 const ENDINGS: &str = "toml ts js mjs json css glb gltf bin babylon babylonmeshdata babylonbinarymeshdata skin bmp tga png jpg jpeg webp wav mp3 ogg m4a";
 const MOST_ON_THE_PAGE: usize = 10;
 
@@ -123,7 +123,7 @@ fn is_a_change(event: &Event, root: &Path) -> bool {
         let is_hidden = inside.iter().any(|step| step.as_encoded_bytes().starts_with(b".") || step == "node_modules");
         let is_test = inside.to_string_lossy().ends_with(".test.ts");
         let is_known = |ending: &std::ffi::OsStr| ENDINGS.split(' ').any(|known| ending.eq_ignore_ascii_case(known));
-        // What has no ending may be a folder that was moved or removed, but not a file that is there.
+        // A path with no ending counts unless it is an existing file, since it may be a folder that was moved or removed.
         !is_hidden && !is_test && inside.extension().map_or(!path.is_file(), is_known)
     };
     event.need_rescan() || (!is_reading && event.paths.iter().any(matters))

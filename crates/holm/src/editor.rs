@@ -23,14 +23,14 @@ pub(crate) const TSCONFIG: &str = r#"{
 }
 "#;
 
-/// Each as the key that a translation needs.
+/// Lists every text of the interface as a TOML line, with the key that a translation needs.
 fn interface_texts() -> String {
     let texts: serde_json::Map<_, _> =
         serde_json::from_str(include_str!("../../../web/src/words/ru.json")).unwrap_or_default();
     texts.keys().map(|text| format!("{0} = {0}\n", serde_json::Value::from(text.as_str()))).collect()
 }
 
-/// Writes only those that differ, so that editors and watchers are not disturbed for nothing.
+/// Writes only the files that differ, so that editors and watchers are not disturbed for nothing.
 pub(crate) fn refresh(root: &Path, world: &World) -> io::Result<()> {
     let files = [
         ("holm.d.ts", holm_script::DECLARATIONS),
@@ -44,7 +44,7 @@ pub(crate) fn refresh(root: &Path, world: &World) -> io::Result<()> {
     let folder = root.join(FOLDER);
     fs::create_dir_all(&folder)?;
     for (path, text) in files.map(|(name, text)| (folder.join(name), text)) {
-        // A world may come from a stranger, whose link here could point at any file.
+        // A world may come from a stranger, and a symbolic link here could point at any file.
         if folder.is_symlink() || path.is_symlink() {
             return Err(io::Error::other(format!("`{}` is a link", path.display())));
         } else if fs::read(&path).ok().as_deref() != Some(text.as_bytes()) {

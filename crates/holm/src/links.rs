@@ -5,10 +5,10 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use qrcode::QrCode;
 use qrcode::render::unicode::Dense1x2;
 
-/// The names of interfaces that lead to containers, virtual machines and VPNs rather than to the room.
+/// The names of interfaces that lead to containers, virtual machines and VPNs rather than to the local network.
 const VIRTUAL_INTERFACES: [&str; 8] = ["docker", "br-", "veth", "virbr", "vmnet", "tun", "utun", "wg"];
 
-/// With a slash at its end.
+/// Parses a URL, and returns it with a slash at its end.
 pub(crate) fn parse_url(text: &str) -> Result<String, &'static str> {
     let rest = text.trim().strip_prefix("https://").or(text.trim().strip_prefix("http://"));
     let is_fit = rest.is_some_and(|rest| !rest.is_empty() && !rest.contains(['?', '#', ' ']));
@@ -27,7 +27,7 @@ pub(crate) fn for_players(listening: SocketAddr, scheme: &str, interfaces: Vec<(
     own(likeliest.unwrap_or(listening), scheme)
 }
 
-/// Likeliest first.
+/// Returns the addresses at which others may reach the server, the likeliest first.
 fn reachable(listening: SocketAddr, mut interfaces: Vec<(IpAddr, String)>) -> Vec<(IpAddr, String)> {
     interfaces.retain(|(ip, _)| {
         *ip == listening.ip() || (listening.ip().is_unspecified() && ip.is_ipv4() && !ip.is_loopback())
@@ -39,7 +39,7 @@ fn reachable(listening: SocketAddr, mut interfaces: Vec<(IpAddr, String)>) -> Ve
     interfaces
 }
 
-/// For a server that players reach by another address than its own.
+/// Returns the banner for a server that players reach by another address than its own.
 pub(crate) fn banner_behind(public_url: &str, world: &str, own: &str) -> String {
     format!("\n  {world} is open at {own}\n\n  Players come by {public_url}\n  Ctrl-C stops it.\n")
 }
@@ -60,7 +60,7 @@ pub(crate) fn banner(world: &str, listening: SocketAddr, scheme: &str, interface
         text += &format!("  On your network: {}  ({name})\n", link(*ip));
     }
     if let Ok(code) = QrCode::new(link(*likeliest)) {
-        // Most terminals are dark, so it is the light modules that are printed.
+        // Most terminals are dark, so the QR code is printed inverted.
         let picture = code.render().dark_color(Dense1x2::Light).light_color(Dense1x2::Dark).build();
         text += &format!("\n  {}\n", picture.replace('\n', "\n  "));
     }

@@ -61,10 +61,10 @@ pub(crate) fn view(ViewOptions { file, listen, no_open }: &ViewOptions) -> Resul
         "\n  {} is on show at {link}\n\n  Reload the page to see a change to the file. Ctrl-C stops it.\n\n",
         file.display()
     );
-    // In one write, and it does not matter if nobody reads it.
+    // The banner goes out in one write. An error is ignored, since it does not matter if nobody reads it.
     std::io::stdout().write_all(banner.as_bytes()).ok();
     if !no_open && std::io::stdout().is_terminal() {
-        // Without a desktop, the link will do.
+        // If no browser opens, as on a machine without a desktop, the printed link is enough.
         open::that_detached(&link).ok();
     }
     let load = move || {
@@ -83,7 +83,7 @@ fn open(file: &Path) -> Result<Model> {
     Ok(model)
 }
 
-/// So that a failure leaves no part of a file, and any earlier one as it was.
+/// Writes a file atomically, so that a failure leaves no partial file, and keeps any earlier one as it was.
 fn write_whole(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
     // A device or a pipe must not be replaced.
     if path.exists() && !path.is_file() {

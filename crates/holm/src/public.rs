@@ -49,7 +49,7 @@ pub(crate) struct Public {
 }
 
 impl Public {
-    /// With the rest at their defaults.
+    /// Returns the settings that these flags give, with all others at their defaults.
     pub(crate) fn settings(&self) -> Result<Settings> {
         let tls = self.tls_cert.as_ref().map(|chain| Tls::load(chain, self.tls_key.as_ref().unwrap_or(chain)));
         if self.trusted_proxy.iter().any(|network| network.prefix_len() == 0) {
@@ -66,7 +66,7 @@ impl Public {
         Ok(Settings { tls, admission, embedders: self.embed_in.clone(), ..Settings::default() })
     }
 
-    /// A port that nobody asked for is done without, if it is taken.
+    /// Binds the UDP port. Failing is an error only if a flag named the address; otherwise any port, or only WebSockets, will do.
     pub(crate) fn bind_datagrams(&self, listening: SocketAddr) -> Result<Option<UdpSocket>> {
         match self.datagrams {
             _ if self.no_datagrams => Ok(None),
@@ -80,7 +80,7 @@ impl Public {
         }
     }
 
-    /// Adds a line about each to the banner.
+    /// Opens the ports for older clients, and adds a line about each to the banner.
     pub(crate) fn listen_for_older_clients(&self, banner: &mut String) -> Result<Listeners> {
         let mut open = |what: &str, flag: &str, address: Option<SocketAddr>| -> Result<_> {
             let Some(address) = address else { return Ok(None) };
@@ -102,7 +102,7 @@ fn parse_network(text: &str) -> Result<IpNet, &'static str> {
     text.trim().parse().or_else(|_| one()).map_err(|_| "write an address, or a network such as 10.0.0.0/8")
 }
 
-/// It goes into a header as it is.
+/// The origin is checked strictly, because it goes into a header unchanged.
 fn parse_origin(text: &str) -> Result<String, &'static str> {
     let text = text.trim().to_lowercase();
     if text == "*" {

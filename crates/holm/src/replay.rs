@@ -27,7 +27,7 @@ pub(crate) struct Options {
     no_open: bool,
 }
 
-/// Records whatever `open` makes, and `run` then runs. `files` are the world's.
+/// Records the server that `open` makes and `run` then runs. `files` are the world's files.
 pub(crate) fn record<Server>(
     path: &Path,
     files: BTreeMap<String, Vec<u8>>,

@@ -101,10 +101,10 @@ pub(crate) fn run(Options { world, record, hosting, clustering }: &Options) -> R
 
 /// Where saved data goes.
 pub(crate) enum Storage<'a> {
-    /// It lasts until the server stops.
+    /// The data lasts until the server stops.
     Memory,
     Folder(&'a Path),
-    /// With a folder for its backups.
+    /// The data is in a cluster's database. The path is a folder for backups.
     Cluster(Box<Candidate<'a>>, &'a Path),
 }
 
@@ -118,7 +118,7 @@ pub(crate) struct Opened {
 
 impl Opened {
     pub(crate) fn run(self) -> Result<()> {
-        // In one write, and it does not matter if nobody reads it.
+        // The banner goes out in one write. An error is ignored, since it does not matter if nobody reads it.
         let announce = || _ = std::io::stdout().write_all(format!("{}\n", self.banner).as_bytes());
         self.server.run(self.listener, self.udp, announce).context("the server stopped")
     }
@@ -127,10 +127,10 @@ impl Opened {
 impl Hosting {
     pub(crate) fn start_log(&self) {
         let level = if self.verbose { Level::DEBUG } else { Level::INFO };
-        // Libraries would log each stranger's bad packet.
+        // Only Holm's own messages are logged, since libraries would log each stranger's bad packet.
         let ours = tracing_subscriber::registry().with(Targets::new().with_target("holm", level));
         let log = tracing_subscriber::fmt::layer().with_target(false).with_writer(std::io::stderr);
-        // A full disk may be the log's too, and that must not stop the server.
+        // The log may be on a disk that is full, and a failure to write it must not stop the server.
         let log = log.log_internal_errors(false);
         if self.log_json {
             ours.with(log.json().flatten_event(true).with_span_list(false)).init()
@@ -188,7 +188,7 @@ impl Hosting {
             Storage::Memory => Server::new(world, settings, Store::in_memory()?)?,
             Storage::Folder(folder) => {
                 let store = Store::open(folder).context("cannot open the saved data")?;
-                // It only spares the host a flag.
+                // A failure is ignored, since this file only saves the host from giving a flag to later commands.
                 std::fs::write(folder.join(data::LINK_FILE), link + "\n").ok();
                 banner += &format!("  Players are saved in {}.\n", folder.display());
                 Server::new(world, settings, store).context("cannot read the saved data")?
@@ -211,12 +211,12 @@ impl Hosting {
     }
 }
 
-/// Nothing if there is an owner.
+/// Returns the banner's lines on how to become the owner, or nothing if there is an owner already.
 fn offer_ownership(store: &Store, link: &str) -> Result<String> {
     if store.list::<Staff>(100_000, 0)?.iter().any(|(_, staff)| staff.role == Role::Owner) {
         return Ok(String::new());
     } else if store.node_lease().is_some_and(|node_lease| !node_lease.is_first) {
-        // A new link would end the one that the first node has printed.
+        // A new link would invalidate the one that the first node has printed.
         return Ok("\n  It has no owner yet. The first node printed a link, and `holm owner` prints another.\n".into());
     }
     let end = holm_server::issue_owner_pass(store, data::now())?;
@@ -227,7 +227,7 @@ fn offer_ownership(store: &Store, link: &str) -> Result<String> {
 fn read_site_key(path: &str) -> Result<SiteKey, String> {
     let bytes = std::fs::read(path).map_err(|error| format!("cannot read it: {error}"))?;
     let (text, _, is_garbled) = encoding_rs::UTF_8.decode(&bytes);
-    // Every byte that is not text would become the same character, which would weaken a secret.
+    // A key that is not text is refused. Each invalid byte would become the same character, which would weaken a secret.
     if is_garbled { Err("it is not text".into()) } else { Ok(SiteKey::parse(&text)?) }
 }
 

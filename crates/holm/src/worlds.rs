@@ -9,11 +9,11 @@ use holm_world::{Folder, closest};
 use include_dir::{Dir, include_dir};
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../worlds");
-/// The one that is served when none is named.
+/// The world that is served when none is named.
 pub(crate) const BUNDLED: &str = "isles";
 pub(crate) const NAMES: [&str; 4] = ["starter", BUNDLED, "snowball", "herding"];
 
-/// Its files by their paths, with forward slashes.
+/// Returns a built-in world's files by their paths, with forward slashes.
 pub(crate) fn built_in(name: &str) -> BTreeMap<String, &'static [u8]> {
     let (mut files, mut folders) = (BTreeMap::new(), Vec::from_iter(BUILT_IN.get_dir(name)));
     while let Some(folder) = folders.pop() {
@@ -21,7 +21,7 @@ pub(crate) fn built_in(name: &str) -> BTreeMap<String, &'static [u8]> {
         files.extend(folder.files().map(|file| (path(file.path()), file.contents())));
         folders.extend(folder.dirs());
     }
-    // Serving a world in a checkout leaves these behind.
+    // Serving a world in a checkout leaves these folders behind, and they are not part of it.
     files.retain(|path, _| !path.starts_with(".holm/") && !path.starts_with("holm-data/"));
     files
 }
@@ -45,7 +45,7 @@ pub(crate) fn on_disk(path: &Path) -> Result<Folder> {
     Ok(Folder::Disk(root(path)?.to_owned()))
 }
 
-/// With no path: the world that the current folder is in, if it is in one, or else the bundled one.
+/// Opens the world at `path`. With no path, it opens the world that the current folder is in, or else the bundled one.
 pub(crate) fn here_or_bundled(path: Option<&Path>) -> Result<(Folder, String)> {
     let here = std::env::current_dir().unwrap_or_default();
     match path.or_else(|| here.ancestors().find(|folder| folder.join("world.toml").is_file())) {

@@ -1,10 +1,10 @@
-/** What the routes under `/admin` give. Times are in seconds since 1970, but a sample's is in milliseconds. */
+/** The types that the routes under `/admin` return. Times are in seconds since 1970, but a sample's is in milliseconds. */
 import type { Role } from "../ui-events";
 
 export interface Live {
   me: { id: number; name: string; role: Role };
   maps: string[];
-  /** The start of a link for players, unless this page's own address will do. */
+  /** The base of links for players, or null if this page's own address will do. */
   playersUrl: string | null;
   instances: Running[];
   instance: number | null;
@@ -12,7 +12,7 @@ export interface Live {
   samples: Sample[];
   failures: { map: string; text: string; count: number }[];
   saving: { trouble: string | null; unsavedRows: number };
-  /** Empty unless it is a cluster. */
+  /** The cluster's nodes. The list is empty on a single server. */
   nodes: ClusterNode[];
 }
 
@@ -27,9 +27,9 @@ export interface ClusterNode {
   address: string;
   isThisOne: boolean;
   isDraining: boolean;
-  /** Null if it does not answer. */
+  /** Null if the node does not answer. */
   instances: Running[] | null;
-  /** Null if it is not heard through the broker. */
+  /** Null if nothing is heard from the node through the broker. */
   figures: Sample | null;
 }
 
@@ -47,7 +47,7 @@ export interface Sample {
 export interface Person {
   id: number;
   name: string;
-  /** Null if they are away. */
+  /** The map that the player is in, or null if they are offline. */
   map: string | null;
   role: Role;
   seen: number;
@@ -101,9 +101,9 @@ export interface Sanction {
   reason: string;
   until: number | null;
   address: string | null;
-  /** How many browsers' guests it covers. */
+  /** How many browsers the sanction covers, with all their guests. */
   browsers: number;
-  /** The others whom it has landed on, and those who have been freed from it. */
+  /** The other players whom the sanction has also caught, and those who have been freed from it. */
   also: { id: number; name: string }[];
   freed: { id: number; name: string }[];
 }
@@ -126,12 +126,12 @@ export interface Backups {
 
 export interface Ground {
   side: number;
-  /** In decimetres, row by row from -Z. */
+  /** The heights in decimetres, row by row from -Z. */
   heights: (number | null)[];
-  /** A 1 for each that is on a prop. */
+  /** One character for each height, which is 1 if that point is on a prop. */
   props: string;
   areas: { name: string; at: [number, number]; radius: number }[];
 }
 
-/** `Order` in the server's `moderation.rs`. */
+/** The JSON of a `StaffAction`, in `crates/server/accounts/src/moderation.rs`. */
 export type Order = { action: string } & Record<string, unknown>;

@@ -24,7 +24,7 @@ export async function fetchBackdrop(client: AdminClient, square: Square): Promis
   const [image, step] = [new ImageData(side, side), (square.size / side) * 10];
   heights.forEach((height, index) => {
     if (height === null) return;
-    // Over several pixels, since heights come in whole decimetres.
+    // The slope is measured over several pixels, since heights come in whole decimetres.
     const before =
       index % side > 2 && props[index - 3 * side - 3] === props[index] ? heights[index - 3 * side - 3] : null;
     const light = 1 + Math.tanh((height - (before ?? height)) / (3 * step)) * 0.35;

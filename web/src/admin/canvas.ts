@@ -7,7 +7,7 @@ export function freshPen(canvas: HTMLCanvasElement): CanvasRenderingContext2D {
   return pen;
 }
 
-/** The least of 1, 2, 5, 10, 20 and so on that is at least this. */
+/** Rounds up to the next of 1, 2, 5, 10, 20 and so on. */
 export function roundUp(value: number): number {
   const power = 10 ** Math.floor(Math.log10(value));
   return power * ([1, 2, 5].find((step) => step * power >= value) ?? 10);

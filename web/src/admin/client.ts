@@ -3,19 +3,22 @@ import { request, send } from "../ui/account/request";
 import type { Live, Order } from "./api";
 import { showAnswer } from "./feedback";
 
-/** After an order the page takes no press for this long, since its list has moved under the pointer. */
+/** After an order the page ignores presses for this long, since its list may have moved under the pointer. */
 const SETTLING_MS = 500;
 
 interface Answer {
   answer: string;
-  /** The end of a new link. */
+  /** A new link, relative to the address for players. */
   link?: string | null;
   isSaved?: boolean;
 }
 
 /** Talks to the routes under `/admin`, as one of the staff. */
 export class AdminClient {
-  /** It is replaced several times a second. What seldom changes is computed from it, so that its readers rest. */
+  /**
+   * The server's state, replaced several times a second. Values that seldom change are computed from it, so that their readers
+   * are not rendered again each time.
+   */
   readonly live = signal<Live>();
   readonly ownId = computed(() => this.live.value?.me.id);
   readonly isOwner = computed(() => this.live.value?.me.role === "owner");
@@ -46,7 +49,7 @@ export class AdminClient {
     return this.run(() => this.ask("act", order));
   }
 
-  /** Does something, and shows its answer. Resolves to undefined if it was refused. */
+  /** Runs a request, and shows its answer. Resolves to undefined if it was refused. */
   async run(work: () => Promise<Answer>): Promise<Answer | undefined> {
     this.pending.value++;
     try {

@@ -7,12 +7,12 @@ const ANSWER_MS = 6000;
 const trouble = signal("");
 const answer = signal<{ text: string; isError: boolean }>();
 
-/** It stays at the top of the page until it is replaced. An empty text takes it away. */
+/** Shows a text at the top of the page until it is replaced. An empty text takes it away. */
 export function showTrouble(text: string): void {
   trouble.value = text;
 }
 
-/** It shows at the bottom of the page for a few seconds. */
+/** Shows a text at the bottom of the page for a few seconds. */
 export function showAnswer(text: string, isError: boolean): void {
   answer.value = { text, isError };
 }

@@ -23,7 +23,7 @@ export class Labels {
     this.taken.push(box);
   }
 
-  /** For a label of this width that belongs to a place. Returns undefined if there is no room near enough. */
+  /** Finds room for a label of this width near a point. Returns undefined if there is none near enough. */
   place(x: number, y: number, width: number, mostLinesAway = MOST_LINES_AWAY): Box | undefined {
     for (let lines = 0; lines <= mostLinesAway; lines++) {
       const rise = LINE_PIXELS * (lines + 1) + GAP_PIXELS;

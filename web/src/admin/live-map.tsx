@@ -65,7 +65,7 @@ export function LiveMap({ dashboard }: { dashboard: Dashboard }): JSX.Element {
 }
 
 function InstancePicker({ dashboard, instances }: { dashboard: Dashboard; instances: Running[] }): JSX.Element {
-  // The list stands still while it has the focus, since a change would close it under the hand of whoever is choosing.
+  // The list is frozen while it has the focus, since a change would close it while someone is choosing.
   const [frozen, setFrozen] = useState<Running[]>();
   return (
     <select

@@ -3,7 +3,7 @@ import type { Backdrop } from "./backdrop";
 import { freshPen, roundUp } from "./canvas";
 import { type Box, Labels } from "./labels";
 
-/** With more players in view, only the chosen one is named. */
+/** With more players than this in view, only the chosen one is named. */
 const MOST_NAMED = 60;
 const MOST_LABEL_PIXELS = 160;
 const [INK, PAPER, PLAYER, CHOSEN] = ["#3b2f23", "#fff8ea", "#c2511f", "#2f7d9b"];
@@ -52,7 +52,7 @@ export class MapPicture {
   /** Returns how many are in view without their name. */
   private drawPlayers(sightings: Sighting[], chosen: number | undefined): number {
     const shown = sightings.map(([id, name, x, z, yaw]) => ({ id, name, yaw, at: this.at(x, z) }));
-    // In a steady order, so that names keep their places from one drawing to the next.
+    // Players are sorted by id, so that names keep their places from one drawing to the next.
     const players = shown.filter(({ at }) => this.isInView(...at)).sort((a, b) => a.id - b.id);
     const isCrowd = players.length > MOST_NAMED;
     const named = [

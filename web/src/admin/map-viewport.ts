@@ -46,7 +46,7 @@ export class MapViewport {
     this.pointer = { x: clientX, y: clientY, travelled: 0 };
   }
 
-  /** It keeps the pointer's last place, because Safari gives a touch no `movementX`. */
+  /** Pans the view. It keeps the pointer's last place, because Safari gives a touch no `movementX`. */
   drag({ buttons, isPrimary, clientX, clientY }: PointerEvent): void {
     if (!buttons || !isPrimary) return;
     const { pointer, view } = this;
@@ -83,7 +83,7 @@ export class MapViewport {
     this.draw();
   }
 
-  /** It keeps still while everyone is well inside, so that a player can be clicked. */
+  /** Fits the view to the players. It keeps still while everyone is well inside, so that a player can be clicked. */
   private fit(): void {
     const [xs, zs] = [this.sightings.map((it) => it[2]), this.sightings.map((it) => it[3])];
     const [left, right, top, bottom] = [Math.min(...xs), Math.max(...xs), Math.min(...zs), Math.max(...zs)];

@@ -7,7 +7,7 @@ import { confirm } from "./confirm";
 
 export interface Terms {
   reason: string;
-  /** Without it, a mute or a ban holds until it is lifted. */
+  /** The length of a mute or a ban. If it is undefined, the sanction holds until it is lifted. */
   minutes: number | undefined;
   byAddress: boolean;
 }

@@ -23,7 +23,7 @@ export function PlayerCard(props: Props): JSX.Element {
   useLayoutEffect(() => {
     if (!isLoading) card.current?.scrollIntoView({ block: "nearest" });
   }, [isLoading]);
-  // It is inert while it loads, since the buttons under the hand are still those of the player before.
+  // The card is inert while it loads, since its buttons still belong to the previous player.
   return (
     <div ref={card} id="chosen" hidden={!person} inert={isLoading}>
       {person && <PlayerDetails key={selection.serial.value} person={person} {...props} />}

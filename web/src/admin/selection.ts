@@ -5,10 +5,10 @@ import type { AdminClient } from "./client";
 /** The player whom staff have chosen, in the roster, on the map or from a report. */
 export class Selection {
   readonly id = signal<number>();
-  /** While a new choice is fetched, this is still the player before. */
+  /** While a new choice is fetched, this is still the previous player. */
   readonly person = signal<Person>();
   readonly isLoading = signal(false);
-  /** It counts the choices, since each starts with empty forms even if it is of the same player. */
+  /** Counts the choices, since each starts with empty forms even if it is of the same player. */
   readonly serial = signal(0);
   /** The player whom the next press on the map will teleport. */
   readonly teleporting = signal<Person>();

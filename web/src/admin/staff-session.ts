@@ -12,7 +12,7 @@ export class StaffSession {
   readonly identity = Identity.ofThisTab();
   readonly isLocked = signal(false);
   private token: string | undefined;
-  /** The token is this tab's own, or else one that a tab with the game has lent. */
+  /** Whether the token is this tab's own, rather than one that a tab with the game has lent. */
   private isOwn = false;
 
   /** Resolves to the token of whoever of the staff is signed in. If nobody is, it locks the page. */
@@ -24,7 +24,7 @@ export class StaffSession {
   }
 
   async signIn(name: string, password: string, isShared: boolean): Promise<void> {
-    // A guest of this tab keeps their own place in it.
+    // If this tab plays as a named guest, staff get a separate identity, so that the guest is not replaced.
     const own = this.identity.guest ? new Identity() : this.identity;
     if (own !== this.identity) await own.start();
     await own.signIn("signIn", { name, password, mustBeStaff: true }, isShared);

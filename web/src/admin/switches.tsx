@@ -10,7 +10,7 @@ type SwitchName = "chatMuted" | "privateChatOff" | "closed";
 /** The rules that hold for the whole world. */
 export class Switches {
   readonly rules = signal<Rules>();
-  /** While an order is on its way, an older answer must not put its switch back. */
+  /** Counts the changes in flight. While there are any, an older answer must not put a switch back. */
   private changing = 0;
 
   constructor(private readonly client: AdminClient) {}

@@ -7,14 +7,14 @@ function keyFor(command: string): string {
   return settings.keys[command] ?? command;
 }
 
-/** Empty for a key whose command has been moved away. */
+/** Returns the command on a key, or an empty string if the key's command has been moved away. */
 export function commandOf(key: string): string {
   return (
     Object.keys(settings.keys).find((command) => settings.keys[command] === key) ?? (key in settings.keys ? "" : key)
   );
 }
 
-/** Whatever was on that key gets this command's old one, so that nothing is left without. */
+/** Moves a command to a key. Any command that was on that key gets this command's old key, so that none is left without one. */
 export function bind(command: string, key: string): void {
   const displaced = commandOf(key);
   const keys = { ...settings.keys, ...(displaced ? { [displaced]: keyFor(command) } : {}), [command]: key };

@@ -22,7 +22,7 @@ export class Controls {
   private readonly keyboard: Keyboard;
   private readonly touch: Touch;
   private readonly mouse: Mouse;
-  /** Those of other maps have no key. */
+  /** The world's actions. Those that belong to other maps have no key. */
   private actions: ActionInfo[] = [];
   private readyAt: number[] = [];
 
@@ -60,7 +60,7 @@ export class Controls {
     let forward = clamp(keyboard.forward + touch.forward + pad.forward, -1, 1);
     let right = clamp(keyboard.right + touch.right + pad.right, -1, 1);
     if (this.gunnery.isAtPost) {
-      // The stick works sail and rudder, wherever the player looks.
+      // At a helm, the stick sets the sail and the rudder, wherever the player looks.
       this.core.steer(forward, right, false, look.yaw, 0, this.gunnery.elevation);
       return;
     }
@@ -81,7 +81,7 @@ export class Controls {
     );
   }
 
-  /** The body faces along the street. A push towards the camera, at +Z, drops it through a ledge. */
+  /** In a side view the body faces left or right. A push towards the camera, at +Z, drops it through a ledge. */
   private steerSideways(up: number, right: number): [number, number] {
     const isWalking = Math.abs(right) > SIDEWAYS_DEAD_ZONE;
     const way = Math.sign(isWalking ? right : Math.sin(this.look.yaw)) || 1;

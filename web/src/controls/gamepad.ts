@@ -5,7 +5,7 @@ import { steerMenu } from "./menus";
 /** The standard layout's buttons, in its order. */
 const BUTTONS = "A B X Y LB RB LT RT View Menu LS RS Up Down Left Right".split(" ");
 const COMMANDS: Record<string, string> = { A: "Space", B: "KeyQ", X: "KeyE", LT: "ShiftLeft", View: "KeyM" };
-/** For a world's actions, in turn. One that is on the mouse's left button has RT. */
+/** These buttons go to a world's actions, in order. An action on the mouse's left button gets RT. */
 const SPARE = ["Y", "RB", "LB", "RS", "Left", "Right"];
 const DEAD_ZONE = 0.18;
 /** Radians a second at a full push, and zoom a second. */
@@ -23,7 +23,7 @@ export class Pad {
   forward = 0;
   right = 0;
   isRunning = false;
-  /** Whether it was used more lately than a key or a finger. */
+  /** Whether the gamepad was used more recently than the keyboard or touch. */
   isInUse = false;
   actions: ActionInfo[] = [];
   private pressed: boolean[] = [];
@@ -81,7 +81,7 @@ export class Pad {
   }
 }
 
-/** Without its dead zone, and no longer than 1. */
+/** Returns a stick's position with its dead zone removed, and a length of at most 1. */
 function stick([x = 0, y = 0]: readonly number[]): [number, number] {
   const length = Math.hypot(x, y);
   const share = length < DEAD_ZONE ? 0 : Math.min((length - DEAD_ZONE) / (0.95 - DEAD_ZONE), 1) / length;

@@ -1,7 +1,7 @@
 import { isForElement } from "../ui/events";
 import { commandOf } from "./bindings";
 
-/** By where keys are, not by their letters, so that the same four keys walk on AZERTY. */
+/** Keys are named by position, not by letter, so that the same four keys walk on AZERTY. */
 const FORWARD = ["KeyW", "ArrowUp"];
 const BACK = ["KeyS", "ArrowDown"];
 const LEFT = ["KeyA", "ArrowLeft"];

@@ -29,7 +29,7 @@ export class Look {
     return clamp(this.tilt, -0.6, 0.7);
   }
 
-  /** How far above its resting pitch it is. */
+  /** How far the view is pitched above its resting pitch. */
   get tilt(): number {
     return this.pitch - this.restingPitch;
   }

@@ -1,7 +1,7 @@
 const OPEN = "#curtain.failed, #dialogue:not([hidden]), #invitation:not([hidden]), .popover:not([hidden])";
 const FIELDS = "button:not(.close), summary, select, input[type=range], input[type=checkbox]";
 
-/** Works an open dialogue or menu by a gamepad's button. Returns whether one is open, and so takes the buttons. */
+/** Passes a gamepad's button to an open dialogue or menu. Returns whether one is open, and so takes the buttons. */
 export function steerMenu(button: string): boolean {
   const menu = document.querySelector(OPEN);
   if (!menu || button === "") return menu !== null;

@@ -9,7 +9,7 @@ const RIGHT_BUTTON = 2;
 
 /** A click captures the mouse, and a drag turns without capturing it. The right button circles the avatar. */
 export class Mouse {
-  /** Where it was last seen. Undefined while the player uses fingers. */
+  /** The pointer's last position. Undefined while the player uses touch. */
   pointer: { x: number; y: number } | undefined;
   private dragged: number | undefined;
 
@@ -33,7 +33,7 @@ export class Mouse {
     });
     addEventListener("mouseup", ({ button }) => {
       const isClick = this.dragged !== undefined && this.dragged < CLICK_PIXELS && button === 0;
-      // Browsers refuse just after Escape, and in some frames always. Dragging still turns, and a click still acts.
+      // Browsers refuse pointer lock just after Escape, and always in some iframes. Dragging still turns, and a click still acts.
       if (isClick && !look.isOverhead && !this.isCaptured) {
         Promise.resolve(canvas.requestPointerLock?.()).catch(() => onPress("Click"));
       }

@@ -2,7 +2,7 @@ import { showStick } from "../ui/hud/touch-stick";
 import type { Look } from "./look";
 
 const STICK_PIXELS = 45;
-/** Pushing the stick this far beyond its rim runs. */
+/** Pushing the stick this far beyond its rim makes the player run. */
 const RUN_REACH = 1.6;
 const RADIANS_PER_PIXEL = 0.006;
 /** Two fingers that land this near each other, as a share of the screen's width, are a pinch and not two thumbs. */
@@ -20,7 +20,7 @@ export class Touch {
   right = 0;
   isRunning = false;
   private stick: Finger | undefined;
-  /** One, or two that pinch. */
+  /** The finger that looks around, or the two that pinch. */
   private lookers: Finger[] = [];
 
   constructor(

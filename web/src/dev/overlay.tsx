@@ -16,7 +16,7 @@ export function OverlayButton({ dev }: { dev: Dev }): JSX.Element {
   );
 }
 
-/** Each control gives up the focus after a change, or it would take the game's keys. */
+/** Each control gives up the focus after a change, since it would otherwise take the game's keys. */
 export function Overlay({ dev }: { dev: Dev }): JSX.Element {
   return (
     <section id="dev-overlay" hidden={!dev.isOpen.value}>

@@ -8,7 +8,7 @@ interface Props {
   replay: Replay;
 }
 
-/** The controls of the playback. Each gives up the focus when it is done, or it would take the keys that fly. */
+/** The controls of the playback. Each gives up the focus when it is done, since it would otherwise take the camera's keys. */
 export function PlaybackBar({ replay }: Props): JSX.Element {
   return (
     <section id="replay" class="paper" aria-label="Replay">

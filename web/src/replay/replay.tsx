@@ -12,7 +12,7 @@ import { PlaybackBar } from "./playback-bar";
 
 /** In metres a second. */
 const FLIGHT = { usual: 10, fast: 50 };
-/** Where it stands to look at someone, in metres behind and above. */
+/** Where the camera stands to look at someone, in metres behind and above. */
 const VANTAGE = { back: 8, up: 4 };
 const MOST_METRES = 100_000;
 const REPORT_MS = 100;

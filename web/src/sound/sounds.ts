@@ -5,7 +5,7 @@ import type { Speaker } from "./speaker";
 /** Within this distance a sound is at full volume. */
 const NEAR_METRES = 5;
 const MOST_AT_ONCE = 24;
-/** A sound that could not start within this long is no longer about anything. */
+/** A sound that could not start within this long is dropped, since it would no longer match its cause. */
 const MOST_LATE_MS = 1000;
 
 /** How far off a place is from the player, and how far to their right, from -1 to 1. */

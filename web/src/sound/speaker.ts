@@ -4,7 +4,9 @@ import { followSettings, settings } from "../settings";
 /** Events during which every browser lets sound start. */
 const GESTURES = ["keydown", "pointerup", "touchend", "click"];
 
-/** The way out for all sound. It starts on the first key or touch, rests while the page is hidden, and comes back after a call. */
+/**
+ * The output for all sound. It starts on the first key or touch, pauses while the page is hidden, and resumes after a phone call.
+ */
 export class Speaker {
   out: { context: AudioContext; effects: GainNode; ambience: GainNode } | undefined;
   private urls: Record<string, string> = {};
@@ -27,7 +29,7 @@ export class Speaker {
   use(urls: Record<string, string>): void {
     this.urls = urls;
     for (const url of this.buffers.keys()) if (!Object.values(urls).includes(url)) this.buffers.delete(url);
-    // The press on Join came before there was anything to play.
+    // The press on Join already allows sound, though it came before there was anything to play.
     if (navigator.userActivation?.hasBeenActive) this.wake();
   }
 
@@ -45,7 +47,7 @@ export class Speaker {
     if (Object.keys(this.urls).length === 0 || this.isRunning || document.hidden) return;
     if (!this.out || this.out.context.state === "closed") {
       const context = new AudioContext();
-      // A broadside is many loud sounds at once.
+      // A limiter prevents clipping when many loud sounds play at once, as in a broadside.
       const limiter = new DynamicsCompressorNode(context, { threshold: -8, ratio: 8 });
       const [effects, ambience] = [0, 1].map(() => new GainNode(context));
       for (const bus of [effects, ambience]) bus.connect(limiter).connect(context.destination);

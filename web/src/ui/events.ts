@@ -23,7 +23,7 @@ export function isForElement({ target, code }: KeyboardEvent): boolean {
   return isPressing || target.isContentEditable || target.matches("input, textarea, select");
 }
 
-/** Keeps a click from a button or a checkbox. It must be called in the capture phase. */
+/** Stops a click from reaching a button or a checkbox. It must be called in the capture phase. */
 export function ignorePress(event: MouseEvent): void {
   if (!(event.target as Element).closest("button, [type=checkbox]")) return;
   event.preventDefault();

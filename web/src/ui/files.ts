@@ -1,4 +1,4 @@
-/** The address is kept for this long, so that the browser has begun to read the file. */
+/** A file's object URL is kept for this long, so that the browser has begun to read it. */
 const KEPT_MS = 60_000;
 
 /** Gives the user a file to save. */

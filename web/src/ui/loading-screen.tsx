@@ -8,7 +8,7 @@ import { hudRoot, loadingRoot } from "./page";
 /** Smaller steps would not show in the status line, and are not worth a render. */
 const STEP_BYTES = 20_000;
 
-/** What the player can do after a failure, by each button's label. */
+/** What the player can do after a failure, by the label of each button. */
 type Remedies = Record<string, () => void>;
 
 /** The state of the card in front of the world, which shows loading and anything that ends the game. */
@@ -45,7 +45,7 @@ export class LoadingScreen {
     if (!this.isLoading.value && !this.hasFailed) this.status.value = status;
   }
 
-  /** A failure stays on the screen. */
+  /** Hides the screen, unless it shows a failure. */
   hide(): void {
     this.isOpen.value = this.hasFailed;
   }

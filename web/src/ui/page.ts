@@ -6,7 +6,7 @@ export const viewCanvas = document.getElementById("view") as HTMLCanvasElement;
 export const hudRoot = document.getElementById("hud") as HTMLElement;
 export const loadingRoot = document.getElementById("curtain") as HTMLElement;
 
-/** Keeps the texts that no component draws in the player's language. */
+/** Keeps the page's title and the canvas's label, which no component draws, in the player's language. */
 export function translatePage(): void {
   const [title, label] = [document.title, viewCanvas.ariaLabel ?? ""];
   effect(() => {

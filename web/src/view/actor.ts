@@ -24,15 +24,15 @@ const share = { phase: 0.5, weight: 0.5 };
 /** The animation of one entity: a weight and a phase for each gait, so that any change mid-fade stays smooth. */
 export class Actor {
   readonly tint = new Color();
-  /** Of the looks that it was last given. */
+  /** The revision of the looks that this actor was last given. */
   revision = -1;
   outfits: Outfit[] = [];
   isHurt = false;
   healthShare = 1;
-  /** A kind that spins also bobs. */
+  /** How far the actor has spun and bobbed. A kind that spins also bobs. */
   spun = 0;
   bob = 0;
-  /** Not a number until it has first been advanced. */
+  /** NaN until the actor has first been advanced. */
   yaw = Number.NaN;
   /** Its slot among the labels, if it has one. */
   label = -1;
@@ -43,7 +43,7 @@ export class Actor {
   private headPitch = 0;
   private gait = 0;
   private readonly weights = new Float32Array(GAITS.length);
-  /** From 0 to 1 through each clip. */
+  /** The phase of each gait's clip, from 0 to 1. */
   private readonly phases: Float32Array;
 
   constructor(
@@ -79,7 +79,7 @@ export class Actor {
 
     const phase = phases[gait] + (numbers[row + RATE] * time.seconds) / gaits[gait].seconds;
     phases[gait] = gait === JUMP ? Math.min(phase, 1) : phase - Math.floor(phase);
-    // Walking and running keep step with each other, or the legs would cross as one fades into the other.
+    // Walking and running share a phase, since the legs would otherwise cross as one fades into the other.
     if (gait === WALK || gait === RUN) phases[WALK + RUN - gait] = phases[gait];
     const gained = isNew || snaps ? 1 : Math.min(weights[gait] + time.seconds / FADE_SECONDS, 1);
     const kept = weights[gait] < 1 ? (1 - gained) / (1 - weights[gait]) : 0;

@@ -1,4 +1,4 @@
-/** From the best down. `reach` scales draw distances, and grass goes with it. */
+/** The quality steps, from the best down. `reach` scales draw distances, including that of the grass. */
 export const STEPS = [
   { resolution: 1, reach: 1, hasShadows: true },
   { resolution: 0.85, reach: 1, hasShadows: true },
@@ -6,13 +6,13 @@ export const STEPS = [
   { resolution: 0.7, reach: 0.6, hasShadows: false },
   { resolution: 0.5, reach: 0.5, hasShadows: false },
 ];
-/** A median frame slower than the first takes a step down, and one quicker than the second may try a step up. */
+/** A median frame slower than `SLOW_MS` lowers the quality a step, and one quicker than `QUICK_MS` may try raising it. */
 const [SLOW_MS, QUICK_MS] = [24, 18];
 const WINDOW = { ms: 1500, frames: 5 };
 const FIRST_PATIENCE_MS = 6000;
 /** If all the steps gain less than this share, the screen or a battery saver sets the rate, and not the drawing. */
 const LEAST_GAIN = 0.1;
-/** No screen is held to a rate slower than this. */
+/** No screen or battery saver caps frames at a longer interval than this. */
 const SLOWEST_CAP_MS = 40;
 
 /** Chooses how much to draw from how long frames take. */
@@ -38,7 +38,7 @@ export class AdaptiveQuality {
     if (this.step === 0) this.bestStepMs = median;
 
     if (median > SLOW_MS + allowance) {
-      // Each rise that fails makes it wait longer for the next, so that the picture does not pulse.
+      // Each rise in quality that fails lengthens the wait for the next, so that the picture does not pulse.
       if (this.hasJustRisen) this.patienceMs *= 3;
       if (this.step < STEPS.length - 1) this.step++;
       else if (median < SLOWEST_CAP_MS && median > this.bestStepMs * (1 - LEAST_GAIN))

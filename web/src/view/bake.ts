@@ -5,11 +5,11 @@ import type { KindInfo } from "../scene";
 import { FLOATS_PER_BONE } from "./binding";
 import { Rig, type Skin } from "./rig";
 
-/** Poses that cannot be mixed need a row for every frame of the screen. */
+/** Poses that cannot be blended need a row for every frame that the screen shows. */
 const FRAMES_PER_SECOND = { usual: 30, snapping: 60 };
 /** Five clips of this many frames fit the tallest texture that every device has. */
 const MOST_FRAMES = 400;
-/** So that rounding never leaves a row just short of the key that it is meant to show. */
+/** Clips are sampled this much late, so that rounding never leaves a row just short of the key that it is meant to show. */
 const JUST_AFTER_SECONDS = 2e-4;
 
 /** A run of rows in `poses`. Its last row is the pose at its very end. */
@@ -19,7 +19,7 @@ export interface BakedClip {
   firstRow: number;
   rows: number;
   seconds: number;
-  /** Whether its rows must not be mixed. */
+  /** Whether the rows must be shown as they are, never blended. */
   snaps: boolean;
 }
 
@@ -37,14 +37,17 @@ export interface Character {
   skin: Skin;
   snaps: boolean;
   bones: number;
-  /** Those of all the gaits. */
+  /** The poses of all the gaits. */
   poses: Float32Array;
   gaits: BakedClip[];
   head: Limb | undefined;
   spine: Limb | undefined;
-  /** Any of its clips, sampled when it is first asked for. */
+  /** Returns any of the clips, which is sampled when it is first asked for. */
   clip(index: number): BakedClip;
-  /** The bone that carries a node, where the node is as the figure stands, and the way from there to that bone's space. */
+  /**
+   * Returns the bone that carries a node, the node's position as the figure stands, and the transform from there to that bone's
+   * space.
+   */
   joint(node: number): { bone: number; standing: Vector3; toBind: Matrix4 };
 }
 

@@ -30,7 +30,7 @@ export class Bars {
     this.mesh = Object.assign(new Mesh(this.instances.geometries[0], material), { frustumCulled: false });
   }
 
-  /** The feet are in `places` at `at`. */
+  /** Adds a bar. The position of the feet is in `places` at `at`. */
   add(places: Float32Array, at: number, height: number, share: number): void {
     if (this.instances.count === MOST_BARS) return;
     const out = this.instances.numbers;

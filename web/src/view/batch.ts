@@ -90,7 +90,7 @@ export class Batch {
     const defines = Object.entries(features)
       .map(([name, isOn]) => (isOn ? `\n#define ${name}` : ""))
       .join("");
-    // Where `dispose` will find them.
+    // The textures go in `userData`, where `dispose` will find them.
     Object.assign(material.userData, { poses: this.texture, morphs });
     material.customProgramCacheKey = () => `skinned ${defines}`;
     material.onBeforeCompile = (shader) => {

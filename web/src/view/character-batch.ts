@@ -8,7 +8,7 @@ import { floats, freeze, loadModel, mergeByMaterial } from "./models";
 import { Nearest } from "./nearest";
 import type { Skin } from "./rig";
 
-/** How many of one kind get an exact pose and a shadow, and how far off. */
+/** How many of one kind get an exact pose and a shadow, and within what distance. */
 const MOST_DETAILED = 96;
 const DETAIL_METRES = 60;
 /** How many more of one kind are drawn at all, and how many of those with one item. */
@@ -62,7 +62,7 @@ export class CharacterBatch {
   }
 
   private dress(skin: Skin, mostPlain: number): Required<Outfit> {
-    // Cut-outs all in one plane would cut through each other, so there the order of drawing decides.
+    // Cut-outs in one plane would cut through each other, so in a side view they are layered by draw order instead of depth.
     const isPainted = this.isSideView && skin.parts.length === 1 && !skin.reorders;
     for (const { source } of skin.isFlat ? skin.parts : []) source.depthWrite = !isPainted;
     const detailed = new Batch(skin, this.textures[0], MOST_DETAILED, !skin.isFlat);

@@ -14,23 +14,23 @@ import { Labels, type Named } from "./labels";
 
 /** A camera nearer to a figure's middle than this many heights is inside it. */
 const INSIDE_HEIGHTS = 0.55;
-/** For a figure of 2 m or less. Taller ones are read from further off. */
+/** How far off a health bar shows, for a figure of 2 m or less. A taller figure's shows from further off. */
 const BAR_METRES = 50;
 
 /** Every character in view, with their names and health. */
 export class Crowd {
   readonly group = new Group();
   drawn = 0;
-  /** By kind. Null while one is loading, and for those that the fleet draws. */
+  /** The batch for each kind. It is null while it loads, and for kinds that `RigidEntities` draws. */
   private readonly characterBatches: (CharacterBatch | null | undefined)[];
   private readonly labels = new Labels();
   private readonly bars = new Bars();
-  /** By place in the core's list, after the player's own. */
+  /** The actors by their place in the core's list, after the player's own. */
   private actors: (Actor | undefined)[] = [];
   private readonly frustum = new Frustum();
   private readonly projection = new Matrix4();
   private readonly bounds = new Sphere();
-  /** In an object, since a fraction that is passed to a function becomes garbage. */
+  /** The time is kept in an object, since a fractional number is allocated on the heap when it is passed to a function. */
   private readonly time = { seconds: 0.5 };
 
   private constructor(
@@ -47,7 +47,7 @@ export class Crowd {
     return crowd;
   }
 
-  /** For a new stay in the same map, in which ids start again. */
+  /** Forgets all actors for a new stay in the same map, in which ids start again. */
   forget(): void {
     this.actors = [];
   }
@@ -73,7 +73,7 @@ export class Crowd {
     this.bars.commit();
   }
 
-  /** Shows the name and the health of something that is not of the crowd. Call it before `update`. */
+  /** Shows the name and the health of an entity that is drawn elsewhere. Call it before `update`. */
   tag(tagged: Named & { wanted: string; healthShare: number }, feet: Float32Array, kind: KindInfo): void {
     const distance = Math.sqrt(feet[0] ** 2 + feet[2] ** 2);
     this.labels.rename(tagged, tagged.wanted);
@@ -81,7 +81,7 @@ export class Crowd {
     if (tagged.healthShare > 0 && tagged.healthShare < 1) this.bars.add(feet, 0, kind.height, tagged.healthShare);
   }
 
-  /** Someone whose model cannot be had in the middle of play must still be seen. */
+  /** Uses a placeholder for a kind whose model fails to load during play, since its entities must still be seen. */
   private standIn(kind: number, error: unknown): Promise<void> {
     reportMissingModel(error);
     return this.load(kind, { ...this.info.kinds[kind], model: null });
@@ -95,7 +95,9 @@ export class Crowd {
     this.bringForward(characterBatch);
   }
 
-  /** What is see-through is drawn in the order in which it was added. */
+  /**
+   * Moves a batch, the bars and the labels to the end of the group, since transparent things are drawn in the order of adding.
+   */
   private bringForward(characterBatch: CharacterBatch): void {
     this.group.add(characterBatch.group, this.bars.mesh, this.labels.mesh);
   }
@@ -134,7 +136,7 @@ export class Crowd {
     center.x = numbers[row + X];
     center.y = numbers[row + Y];
     center.z = numbers[row + Z];
-    // Wide enough for a long animal, or a long shadow.
+    // The sphere is wide enough for a long animal, or a long shadow.
     this.bounds.radius = character.height * 2.5;
     if (distance < character.height * INSIDE_HEIGHTS || !this.frustum.intersectsSphere(this.bounds)) return;
 
@@ -164,7 +166,7 @@ export class Crowd {
   }
 }
 
-/** What an avatar has no clip or bone for is left out. */
+/** Maps a kind's looks onto an avatar, leaving out whatever the avatar has no clip or bone for. */
 function fitted(looks: Looks, { matches }: KindInfo): Looks {
   if (!matches) return looks;
   const clip = matches.clips[looks.performance?.clip ?? -1] ?? -1;

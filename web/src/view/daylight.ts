@@ -5,7 +5,7 @@ const { smoothstep } = MathUtils;
 const NIGHT = { zenith: new Color("#070d24"), horizon: new Color("#1a2a4e"), light: new Color("#9db8ff") };
 const DUSK = { zenith: new Color("#4a5c9e"), horizon: new Color("#f5a56e"), light: new Color("#ff9a4e") };
 const NIGHT_SKYLIGHT = new Color("#5670b4");
-/** A lower light would throw shadows too long for their map. */
+/** A lower light would throw shadows too long for the shadow map. */
 const LOWEST_LIGHT = 0.16;
 
 /** The colours and directions of the hour. Shaders hold these very objects as their uniforms. */
@@ -14,11 +14,11 @@ export class Daylight {
   readonly horizon = new Color();
   readonly skylight = new Color();
   readonly toSun = new Vector3();
-  /** The sun's by day, and the moon's by night. */
+  /** The main light, which is the sun by day and the moon by night. */
   readonly light = new Color();
   readonly toLight = new Vector3();
   readonly strength = { value: 1 };
-  /** From 0 by day to 1. */
+  /** From 0 by day to 1 at night. */
   readonly night = { value: 0 };
   /** What a white, level surface looks like, for shaders that do no lighting. */
   readonly white = new Color();

@@ -10,5 +10,5 @@ export interface Detail {
   fog: number;
 }
 
-/** The `reach` of low quality. `crates/content/world/src/map/weight.rs` has it too. */
+/** The `reach` of low quality. `crates/content/world/src/map/weight.rs` has the same number. */
 export const LOW_REACH = 0.6;

@@ -37,7 +37,7 @@ vec4 groundAt(vec2 place) {
     mix(texelFetch(ground, corner + ivec2(0, 1), 0), texelFetch(ground, corner + ivec2(1, 1), 0), share.x), share.y);
 }`;
 
-/** A vertex is: across the blade, up it, and which blade of the tuft it is. */
+/** A vertex's three numbers are its place across the blade, its place up the blade, and which blade of the tuft it is in. */
 const GROW = `
 vec2 cell = vec2(gl_InstanceID % int(field.x), gl_InstanceID / int(field.x));
 vec3 chance = fract(vec3(mod(cell + cells.xy, 1024.0), position.z * 17.0 + 3.0) * vec3(0.1031, 0.103, 0.0973));
@@ -118,7 +118,7 @@ export class Grass {
     this.uniforms.feet.subVectors(feet, origin);
   }
 
-  /** Bare ground is marked by a green below zero. */
+  /** Samples the ground round a point. A negative green marks bare ground. */
   private survey(middle: Vector3): void {
     const [x, z] = [middle.x, middle.z].map((part) => Math.round(part / POINT_METRES) * POINT_METRES);
     const [origin, colour] = [this.mesh.position.set(x, Math.round(middle.y), z), new Color()];

@@ -38,7 +38,7 @@ void main() {
   gl_FragColor = texture2D(atlas, inAtlas, -0.5);
 }`;
 
-/** The names over the nearest heads, in one draw call. The browser's own text drawing gives every script. */
+/** The names over the nearest heads, in one draw call. The browser draws the text, so every writing system works. */
 export class Labels {
   readonly mesh: Mesh;
   readonly nearest = new Nearest(MOST_LABELS, LABEL_METRES);
@@ -73,7 +73,7 @@ export class Labels {
     named.label = -1;
   }
 
-  /** Its feet are in `places` at `at`. */
+  /** Adds a label. The position of the feet is in `places` at `at`. */
   add(named: Named, places: Float32Array, at: number, character: { height: number }): void {
     if (!named.name || !this.nearest.admit()) return;
     if (named.label < 0 && this.mayPaint) this.paint(named, named.name);
@@ -104,7 +104,7 @@ export class Labels {
     this.mayPaint = true;
   };
 
-  /** Takes the slot that has gone longest unseen. */
+  /** Paints a name into the atlas, in the slot that has gone longest unseen. */
   private paint(named: Named, name: string): void {
     const pen = this.canvas.getContext("2d", { willReadFrequently: true });
     if (!pen) return;

@@ -37,7 +37,7 @@ void main() {
   #include <colorspace_fragment>
 }`;
 
-/** With low quality, a picture of more pixels than this is shrunk to that share each way. */
+/** With low quality, a picture of more than `SMALL_PIXELS` is shrunk to `LOW_QUALITY_SHARE` each way. */
 const [SMALL_PIXELS, LOW_QUALITY_SHARE] = [1e6, 0.7];
 const FAR = 0.99999;
 
@@ -117,7 +117,9 @@ function quad(fragmentShader: string, depth: number, own: ShaderMaterial["unifor
   return Object.assign(new Mesh(new PlaneGeometry(), material), { frustumCulled: false });
 }
 
-/** Its colours go to the screen as they are. Premultiplied, its edges have no dark fringe. */
+/**
+ * Loads a picture whose colours go to the screen unchanged. Its alpha is premultiplied, so that its edges have no dark fringe.
+ */
 async function loadPicture(
   { url, repeats }: LayerInfo,
   downloads: Downloads,

@@ -20,7 +20,7 @@ export type SingleMesh = Mesh<BufferGeometry, Material>;
 
 export interface Model {
   root: Object3D;
-  /** Without the hidden nodes. */
+  /** The meshes, without those of hidden nodes. */
   meshes: SingleMesh[];
   clips: AnimationClip[];
   /** In the file's order. */
@@ -28,7 +28,7 @@ export interface Model {
   materialIndex(material: Material): number | undefined;
 }
 
-/** All of a model that has one material, as one geometry. */
+/** All of a model's triangles that share one material, as one geometry. */
 export interface Part {
   geometry: BufferGeometry;
   source: Material;
@@ -110,7 +110,7 @@ export function matte(source: Material): Material {
   });
 }
 
-/** `count` items of `size` plain floats. What the source lacks is `fallback`. */
+/** Copies `count` items of `size` plain floats each. Any number that the source lacks is `fallback`. */
 export function floats(
   source: BufferAttribute | InterleavedBufferAttribute | undefined,
   count: number,
@@ -124,7 +124,10 @@ export function floats(
   return copy;
 }
 
-/** Files pack their vertices in many ways, and only geometries of one layout can be merged. */
+/**
+ * Copies a geometry into one standard layout. Files pack their vertices in many ways, and only geometries of one layout can be
+ * merged.
+ */
 function plainCopy({ geometry: source, material, matrixWorld }: SingleMesh): BufferGeometry {
   const { position, normal, uv, uv1, color } = source.attributes;
   const geometry = new BufferGeometry()

@@ -4,13 +4,13 @@ import type { UiEventOf } from "../ui-events";
 import { FLOATS_PER_INSTANCE, Instances } from "./instances";
 
 const MOST_PARTICLES = 4096;
-/** Each particle's numbers. */
+/** The offsets of each particle's numbers. */
 const [X, Y, Z, VX, VY, VZ, GRAVITY, AGE, LIFE, SIZE, RED, GREEN, BLUE, SHRINKS] = Array.from(
   { length: 14 },
   (_, at) => at,
 );
 const NUMBERS = 14;
-/** Those that fly somewhere set off over this long, so that the first is followed by a trail. */
+/** Particles that fly to a target set off over this many seconds, so that the first is followed by a trail. */
 const TRAIL_SECONDS = 0.08;
 
 const VERTEX_SHADER = `

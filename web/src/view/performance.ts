@@ -13,7 +13,7 @@ const waist = new Vector3();
 
 /** A clip that a script plays over the gait. */
 export class Performance {
-  /** How much of the pose is its. */
+  /** This clip's share of the pose. */
   weight = 0;
   isOver = false;
   private readonly clip: BakedClip;
@@ -25,11 +25,11 @@ export class Performance {
   ) {
     this.clip = character.clip(info.clip);
     this.progress.phase = (info.age * info.rate) / this.clip.seconds;
-    // Someone who fell before they came into view is lying already.
+    // A clip that began before the entity came into view is not faded in, so someone who fell earlier is lying already.
     if (info.age > 1) this.weight = Number(info.ending !== "fade" || this.progress.phase < 1);
   }
 
-  /** Returns whether it still has any part in the pose. */
+  /** Returns whether the clip still has any part in the pose. */
   advance(time: { seconds: number }): boolean {
     const { progress, info, clip } = this;
     progress.phase += (time.seconds * info.rate) / clip.seconds;
@@ -40,7 +40,9 @@ export class Performance {
     return !this.isOver || this.weight > 0;
   }
 
-  /** Blends itself into the pose at `at`. The upper body keeps the clip's own bearing, and rides on the gait's waist. */
+  /**
+   * Blends the clip into the pose at `at`. The upper body keeps the clip's own orientation, and is attached to the gait's waist.
+   */
   apply(out: Float32Array, at: number): void {
     const { bones, spine } = this.character;
     if (scratch.length < bones * FLOATS_PER_BONE) scratch = new Float32Array(bones * FLOATS_PER_BONE);

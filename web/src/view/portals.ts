@@ -62,7 +62,7 @@ export class Portals {
   }
 
   update(eye: Vector3, seconds: number): void {
-    // Just after arriving, the camera is often right behind the way back.
+    // A column very near the camera is hidden, since just after arriving the camera is often right behind the portal back.
     for (let index = 0; index < this.group.children.length; index++) {
       const column = this.group.children[index];
       const metres = column.position.distanceTo(eye);

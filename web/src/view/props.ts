@@ -38,7 +38,7 @@ export class Props {
   private chosenAspect = 0;
 
   private constructor(private readonly sets: PropSet[]) {
-    // Each change of material sends all its uniforms again.
+    // Meshes are grouped by material, since each change of material sends all its uniforms again.
     const byMaterial = new Map<unknown, InstancedMesh[]>();
     for (const mesh of sets.flatMap((set) => set.meshes)) {
       const alike = byMaterial.get(mesh.material) ?? [];
@@ -55,7 +55,7 @@ export class Props {
     return new Props(await Promise.all(infos.map(build)));
   }
 
-  /** For when the detail has changed. */
+  /** Has the copies chosen again. Call it when the detail has changed. */
   reconsider(): void {
     this.chosenAspect = 0;
   }
@@ -144,7 +144,7 @@ class PropSet {
         if (distance - radius > drawDistance || (pass === 0 ? !isNear : isNear || !isAhead)) continue;
         const at = this.count++ * 16;
         for (let part = 0; part < 16; part++) chosen[at + part] = this.matrices[copy * 16 + part];
-        // Relative to the camera, since 32 bits would make them shake far from the origin.
+        // Positions are relative to the camera, since 32 bits would make them shake far from the origin.
         chosen[at + 12] = x;
         chosen[at + 13] = y;
         chosen[at + 14] = z;
@@ -171,7 +171,7 @@ export async function surfaces(
   const hasLeaves = parts.some(({ source }) => LEAVES.test(source.name));
   return parts.map(({ geometry, source }) => {
     const material = matte(source);
-    // Blended leaves would have to be sorted, and are shaded many times over.
+    // Leaves use an alpha test, since blended ones would have to be sorted, and are shaded many times over.
     if (material.transparent && material.opacity === 1 && (info.sway > 0 || LEAVES.test(source.name)))
       Object.assign(material, { transparent: false, depthWrite: true, alphaTest: 0.5 });
     const sways = info.sway > 0 && (!hasLeaves || LEAVES.test(source.name));
@@ -180,7 +180,10 @@ export async function surfaces(
   });
 }
 
-/** Models often have materials that are alike, and each change of material costs time and garbage in every frame. */
+/**
+ * Reuses an equal material if there is one. Models often have such materials, and each change of material costs time and garbage
+ * in every frame.
+ */
 function shared(material: Material, materials: Map<string, Material>): Material {
   if (Object.values(material).some((value) => value instanceof Texture)) return material;
   const key = JSON.stringify({ ...material.toJSON(), uuid: "", name: "" });

@@ -1,7 +1,7 @@
 import { AnimationClip, type KeyframeTrack, type Object3D, PropertyBinding } from "three";
 import type { Model } from "./models";
 
-/** A clip from another file, for a model whose bones have the same names but perhaps another prefix and size. */
+/** Adapts a clip from another file to a model whose bones have the same names, but perhaps another prefix and size. */
 export function retarget(source: Model, index: number, target: Model): AnimationClip {
   const clip = source.clips[index];
   const own = new Map(target.nodes.map((node) => [stem(node), node]));
@@ -18,7 +18,7 @@ export function retarget(source: Model, index: number, target: Model): Animation
   return Object.assign(new AnimationClip(clip.name, clip.duration, tracks), { userData: clip.userData });
 }
 
-/** As `stem` in `crates/content/world/src/clips.rs`. The loader keeps the name from the file in `userData`. */
+/** Does the same as `stem` in `crates/content/world/src/clips.rs`. The loader keeps the name from the file in `userData`. */
 function stem(node: Object3D): string {
   return String(node.userData.name ?? node.name)
     .replace(/.*[:|]/, "")

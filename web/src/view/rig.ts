@@ -39,7 +39,7 @@ interface Take {
   clip: AnimationClip;
   from: number;
   seconds: number;
-  /** It goes there and back, in twice its `seconds`. */
+  /** Whether the clip plays forwards and then backwards, in twice its `seconds`. */
   returns: boolean;
 }
 
@@ -47,7 +47,7 @@ interface Take {
 export class Rig {
   readonly skin: Skin;
   readonly bones: Bone[];
-  /** As it stands, in the file's own units. */
+  /** The model's bounds as it stands, in the file's own units. */
   readonly bounds = new Box3();
   readonly upright: Matrix4;
   /** Whether parts of it appear and vanish, so that two poses cannot be mixed. */
@@ -101,7 +101,7 @@ export class Rig {
     return new Rig(model, await Promise.all((info?.clips ?? []).map(take)), info, height);
   }
 
-  /** Zero for a clip that it lacks. */
+  /** Returns a clip's length, or zero for a clip that the model lacks. */
   seconds(clip: number): number {
     const take = this.takes[clip];
     return take ? take.seconds * (take.returns ? 2 : 1) : 0;
@@ -111,17 +111,17 @@ export class Rig {
     this.strike(this.info?.gaits[IDLE] ?? -1, 0);
   }
 
-  /** For a clip that it lacks, it takes the first pose of its walk, which looks better than the bind pose. */
+  /** Poses the model. For a clip that it lacks, it takes the first pose of its walk, which looks better than the bind pose. */
   strike(clip: number, seconds: number): void {
     this.apply(this.takes[clip] ?? this.takes[this.info?.gaits[WALK] ?? -1], seconds);
   }
 
-  /** The pose that it has when no clip plays. */
+  /** Puts the model in the pose that it has when no clip plays. */
   relax(): void {
     this.apply(undefined, 0);
   }
 
-  /** From the vertices in the file to a figure that stands at the origin, facing +Z. */
+  /** Returns a bone's matrix from the vertices in the file to a figure that stands at the origin, facing +Z. */
   skinning({ node, bind }: Bone, out: Matrix4): Matrix4 {
     return node ? out.multiplyMatrices(this.upright, node.matrixWorld).multiply(bind) : out.identity();
   }
@@ -155,7 +155,7 @@ export class Rig {
     // An origin under the model is the artist's own choice of pivot. One off to the side is not.
     const isOverOrigin = bounds.containsPoint(new Vector3(0, bounds.min.y, this.skin.isFlat ? bounds.min.z : 0));
     const feet = (isOverOrigin ? new Vector3() : bounds.getCenter(new Vector3())).setY(bounds.min.y);
-    // A cut-out is kept facing +X instead.
+    // A cut-out is not turned, but mirrored if need be so that it faces +X.
     const turn = this.skin.isFlat
       ? new Matrix4().makeScale(Math.sin(facing) < -0.01 ? -1 : 1, 1, 1)
       : new Matrix4().makeRotationY(-facing);

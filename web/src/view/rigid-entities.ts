@@ -32,24 +32,24 @@ import type { Waves } from "./waves";
 const EASING = { drive: 3, angle: 18 };
 /** In radians: the heel of a hard turn under full sail, and the dive of a sinking bow. */
 const [HEEL, DIVE] = [0.13, 0.5];
-/** In m/s². */
+/** How fast a wreck accelerates as it sinks, in m/s². */
 const SINKING = 0.9;
 const WAKE_METRES = 170;
-/** What is no further than this above the sea, and under no support, rides the waves. */
+/** An entity with no support that is at most this far above the sea rides the waves. */
 const AFLOAT_METRES = 0.05;
 
-/** What is remembered of one from frame to frame. */
+/** What is remembered of one rigid entity from frame to frame. */
 class Rigid {
   revision = -1;
   seen = 0;
-  /** What its label should say, and what it does. */
+  /** The name that its label should show, and the one that it shows now. */
   wanted = "";
   name = "";
   label = -1;
   readonly tint = new Color();
   healthShare = 1;
   sinkingSeconds = 0;
-  /** These six follow its row smoothly. */
+  /** These six values follow the entity's row smoothly. */
   pitch = Number.NaN;
   roll = 0.5;
   aimYaw = 0.5;
@@ -66,10 +66,10 @@ class Rigid {
   wakeZ = 0.5;
 }
 
-/** Ships, guns and blocks. It also lifts the rows of whatever is aboard or afloat, so it comes before the crowd. */
+/** Draws ships, guns and blocks. It also lifts the rows of whatever is aboard or afloat, so it must run before the crowd. */
 export class RigidEntities {
   readonly group = new Group();
-  /** By kind. Null while one is loading. */
+  /** The model for each kind, or null while it loads. */
   private readonly rigidModels: (RigidModel | null | undefined)[];
   private readonly rigids = new Map<number, Rigid>();
   private readonly setting: Setting = {
@@ -186,7 +186,7 @@ export class RigidEntities {
     elements[14] = rigid.z - this.group.position.z;
   }
 
-  /** It lies on the waves as they are at its bow, its stern and each side. */
+  /** Fits a hull to the height of the waves at its bow, its stern and each side. */
   private rock(rigid: Rigid, hull: [number, number], { waves, wake }: { waves: Waves; wake: Wake }): void {
     const { angles } = this;
     const { probe } = waves;

@@ -37,7 +37,7 @@ interface Joint {
 export interface Setting {
   matrix: Matrix4;
   tint: Color;
-  /** From 0 to 1. */
+  /** How far the sail is set, from 0 to 1. */
   sail: number;
   traverse: number;
   elevation: number;
@@ -70,7 +70,8 @@ export class RigidModel {
         const material = Object.assign(matte(source), role === "sail" ? { side: DoubleSide } : {});
         return Object.assign(new InstancedMesh(geometry, material, 0), {
           ...{ instanceMatrix: matrices, instanceColor: isTinted ? this.tints : null },
-          // The usual one is shared, and would look its shader up again for each mesh that differs from the last.
+          // Each mesh has its own depth material. The default is shared, and would look its shader up again for each mesh that
+          // differs from the last.
           customDepthMaterial: new MeshDepthMaterial(),
           ...{
             frustumCulled: false,
@@ -130,7 +131,7 @@ function fittingOf(root: Object3D, { block, model }: KindInfo): Matrix4 {
   return new Matrix4().scale(scale).multiply(new Matrix4().makeTranslation(bounds.getCenter(new Vector3()).negate()));
 }
 
-/** What one without a model looks like. */
+/** Makes a placeholder for a kind that has no model. */
 function standIn({ hull, block }: KindInfo): Pick<Model, "root" | "meshes" | "materialIndex"> {
   const material = new MeshLambertMaterial();
   const box = (name: string, size: number[], y: number, z = 0): SingleMesh =>

@@ -19,7 +19,7 @@ const [RINGS, SPOKES] = [56, 72];
 const SHORES = 3;
 /** The ripples repeat after this many metres, and this many seconds. */
 const RIPPLE_PERIOD = 64 * Math.PI;
-/** The share of the way to the end of the fog at which it begins. */
+/** In a map with a sea, the fog begins at this share of the distance at which it hides everything. */
 export const CLEAR_SHARE = 0.3;
 
 const VERTEX_SHADER = `

@@ -3,11 +3,11 @@ import type { Gunnery } from "../gunnery";
 import type { UiEventOf } from "../ui-events";
 import { FLOATS_PER_INSTANCE, Instances } from "./instances";
 
-/** As `crates/core/sim/src/ballistics.rs` has them. */
+/** These are the same as in `crates/core/sim/src/ballistics.rs`. */
 const [GRAVITY, MOST_FLIGHT_SECONDS] = [9.8, 9];
 const MOST_BALLS = 4096;
 const ARC_DOTS = 22;
-/** A ball's id, its place and velocity when it was fired, and when that was. */
+/** The numbers kept for each projectile: its id, its position and velocity at launch, and the time of the launch. */
 const NUMBERS = 8;
 
 const VERTEX_SHADER = `
@@ -31,13 +31,13 @@ void main() {
   #include <colorspace_fragment>
 }`;
 
-/** Balls in flight, each drawn from its launch alone, and the dotted arc of the player's aim. */
+/** Projectiles in flight, each drawn from its launch alone, and the dotted arc of the player's aim. */
 export class Shots {
   readonly mesh: Mesh;
   count = 0;
   private readonly instances = new Instances([new PlaneGeometry()], MOST_BALLS + ARC_DOTS);
   private readonly numbers = new Float64Array(MOST_BALLS * NUMBERS);
-  /** Of the next disc. */
+  /** The properties of the next disc to be drawn. */
   private readonly next = { seconds: 0.5, size: 0.5, red: 0.5, green: 0.5, blue: 0.5, least: 0.5 };
 
   constructor(private readonly hasSea: boolean) {
@@ -72,7 +72,7 @@ export class Shots {
     this.instances.commit();
   }
 
-  /** It fills with gold as the guns are loaded, and ends in a larger dot where the balls would come down. */
+  /** Draws the arc of the aim. It fills with gold as the guns reload, and ends in a larger dot where the shots would land. */
   private drawArc({ aim, loaded }: Gunnery): void {
     const { next } = this;
     const drop = this.hasSea ? Math.max(aim[1], 0) : 2;

@@ -124,7 +124,7 @@ export class Sky {
     this.weather.z = (this.weather.z - metres * 0.001) % 1;
   }
 
-  /** For when the daylight has changed. */
+  /** Updates the lights. Call it when the daylight has changed. */
   relight(): void {
     const [{ camera }, { toLight, strength, night }] = [this.sun.shadow, this.daylight];
     this.sun.intensity = 2.3 * strength.value;
@@ -135,7 +135,7 @@ export class Sky {
   }
 
   follow(camera: PerspectiveCamera): void {
-    // Switched off in any other way, every shader would have to be compiled again.
+    // Shadows are switched off by their intensity, since any other way would compile every shader again.
     const { shadow } = this.sun;
     shadow.autoUpdate = this.detail.hasShadows || !shadow.map;
     shadow.intensity = this.detail.hasShadows ? 0.9 : 0;

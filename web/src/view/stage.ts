@@ -65,7 +65,8 @@ export class Stage {
       this.water = { waves, sea: new Sea(info.sea, info, waves, this.daylight), wake: new Wake(waves, this.daylight) };
       rigidEntities.float(waves, this.water.wake);
     }
-    // Roughly from near to far, so that hidden pixels are not shaded. What is see-through goes from far to near instead.
+    // Solid things are drawn roughly from near to far, so that hidden pixels are not shaded. Transparent ones go from far to
+    // near.
     const water = this.water ? [this.water.sea.mesh, this.water.wake.mesh] : [];
     const solid = [
       this.shots.mesh,
@@ -99,7 +100,7 @@ export class Stage {
     return new Stage(info, detail, ...parts);
   }
 
-  /** For a new stay in it. Whatever a client script added goes. */
+  /** Prepares the stage for a new stay in its map, and removes whatever a client script added. */
   reset(): void {
     for (const added of this.scene.children.filter((child) => !this.own.includes(child)))
       dispose(added.removeFromParent());
@@ -121,7 +122,7 @@ export class Stage {
     if (at >= 0) dispose(this.locations.splice(at, 1)[0].props.group.removeFromParent());
   }
 
-  /** For when its `detail` has changed. */
+  /** Applies a change of `detail`. */
   reconsider(): void {
     const { fog } = this.detail;
     if (this.scene.fog instanceof Fog)
@@ -130,7 +131,7 @@ export class Stage {
     for (const { props } of [{ props: this.props }, ...this.locations]) props.reconsider();
   }
 
-  /** All that moves its picture on, for after the camera and the figures have been. */
+  /** Returns the jobs that animate the stage. They must run after the camera and the figures have been updated. */
   jobs(camera: PerspectiveCamera, figures: Figures, gunnery: Gunnery): Job[] {
     const { info, sky, water, particles, shots } = this;
     const [eye, hasDays, seaClock] = [camera.position, info.sky.day !== null, { seconds: 0.5 }];

@@ -2,7 +2,7 @@ import { BufferAttribute, BufferGeometry, Color, MathUtils, Vector3 } from "thre
 import { clamp } from "../angles";
 import type { TerrainInfo } from "../scene";
 
-/** Builds the geometry of any square of the terrain's grid, at any coarseness. */
+/** Builds the geometry of any square of the terrain's grid, at any level of detail. */
 export class TerrainPatches {
   readonly columns: number;
   readonly rows: number;
@@ -15,7 +15,7 @@ export class TerrainPatches {
   constructor(
     private readonly info: TerrainInfo,
     private readonly heights: Float32Array,
-    /** A patch's cells a side. */
+    /** The number of cells along a patch's side. */
     readonly cells: number,
   ) {
     this.columns = info.columns;
@@ -35,7 +35,7 @@ export class TerrainPatches {
     return row * this.cellZ - this.info.size[1] / 2;
   }
 
-  /** Vertices are relative to the patch's corner. A skirt hangs from its rim to hide the cracks between coarsenesses. */
+  /** Vertices are relative to the patch's corner. A skirt hangs from its rim to hide the cracks between levels of detail. */
   build(firstColumn: number, firstRow: number, stride: number): BufferGeometry {
     const across = Math.min(this.cells, Math.ceil((this.columns - 1 - firstColumn) / stride)) + 3;
     const down = Math.min(this.cells, Math.ceil((this.rows - 1 - firstRow) / stride)) + 3;

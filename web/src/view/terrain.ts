@@ -75,7 +75,7 @@ export class Terrain {
     this.material.dispose();
   }
 
-  /** `stride` is how many of the grid's cells one of the patch's spans. */
+  /** `stride` is how many of the grid's cells one cell of the patch spans. */
   private choose(column: number, row: number, stride: number): void {
     const { patches, bounds } = this;
     if (column >= patches.columns - 1 || row >= patches.rows - 1) return;
@@ -101,7 +101,7 @@ async function picture(bytes: ArrayBuffer): Promise<Texture> {
   return Object.assign(new Texture(await createImageBitmap(new Blob([bytes]))), { flipY: false });
 }
 
-/** On plain ground, nobody could tell that they were moving. */
+/** Makes a faint noise texture. On plain ground, players could not tell that they were moving. */
 function speckles(): Texture {
   const side = 16;
   const pixels = new Uint32Array(side * side).map(() => 0xff000000 + 0x010101 * Math.floor(236 + Math.random() * 20));

@@ -60,7 +60,7 @@ export class View {
     const { isHigh } = this;
     const detail = { isHigh, shadowReach: isHigh ? 42 : 20, hasShadows: true, reach: 1, fog: info.sky.fog };
     const stage = await Stage.build(info, heights, downloads, detail);
-    // Otherwise the first frames would stall on shaders just as the player arrives.
+    // Shaders are compiled now, since the first frames would otherwise stall on them just as the player arrives.
     this.expose(info);
     await this.renderer.compileAsync(stage.scene, this.camera);
     return stage;
@@ -69,7 +69,7 @@ export class View {
   show(stage: Stage): void {
     stage.reset();
     this.stage = stage;
-    // From so far off, the parts of a cut-out would be too near each other for the usual depth buffer.
+    // A side view's camera is far off, so its near plane is too, or the depth buffer could not separate the parts of a cut-out.
     this.camera.near = stage.info.side ? 5 : stage.info.sea ? 0.25 : 0.1;
     this.camera.far = Math.max(stage.info.sky.fog * 1.2, stage.info.side ? 200 : 0);
     this.fit();

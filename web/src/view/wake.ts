@@ -32,7 +32,7 @@ void main() {
 /** Patches of foam that spread and fade. The oldest make way for the newest. */
 export class Wake {
   readonly mesh: Mesh;
-  /** Set it, and call `drop`. */
+  /** The next patch. Set its fields, and then call `drop`. */
   readonly next = { x: 0.5, z: 0.5, width: 0.5 };
   private readonly instances = new Instances([new PlaneGeometry().rotateX(-Math.PI / 2)], MOST_PATCHES);
   private readonly numbers = new Float64Array(MOST_PATCHES * NUMBERS).fill(-LIFE_SECONDS);

@@ -10,7 +10,7 @@ const TABLE = [
   [2.6, 9.5, 0.09],
 ];
 
-/** `waveAt` as a shader has it. Its place is measured from the camera. */
+/** The shader's version of the waves. The place that `waveAt` takes is relative to the camera. */
 export const WAVES_SHADER = `
 uniform vec4 waves[${TABLE.length}]; // wave vector, height, and phase under the camera
 vec3 waveAt(vec2 place) {
@@ -26,7 +26,7 @@ vec3 waveAt(vec2 place) {
 /** The sea's surface, for the shader and for what floats. Phases are reduced in 64 bits, so it is steady anywhere. */
 export class Waves {
   readonly uniform: { value: Vector4[] };
-  /** Set `x` and `z`, call `measure`, and read the rest. Arguments and results would become garbage. */
+  /** Set `x` and `z`, call `measure`, and read the rest. Fractional arguments and results would be allocated on the heap. */
   readonly probe = { x: 0.5, z: 0.5, height: 0.5, slopeX: 0.5, slopeZ: 0.5 };
   private readonly eye = { x: 0.5, z: 0.5 };
 

@@ -18,7 +18,10 @@ export function blow(seconds: number, strength: number): void {
   WIND.value.set((WIND.value.x + seconds) % PERIOD, strength);
 }
 
-/** Has each vertex bend by its share of `metres` at `height`, or with no height flutter by that much. */
+/**
+ * Gives each vertex its sway. With a `height`, a vertex at that height bends by `metres` and lower ones less; without one,
+ * vertices flutter by `metres`.
+ */
 export function weigh(geometry: BufferGeometry, metres: number, height: number | undefined): void {
   const { position } = geometry.attributes;
   const weight = (_: unknown, at: number): number =>
@@ -26,7 +29,10 @@ export function weigh(geometry: BufferGeometry, metres: number, height: number |
   geometry.setAttribute("sway", new BufferAttribute(Float32Array.from({ length: position.count }, weight), 1));
 }
 
-/** For instances of weighed geometries. How far they move is theirs, so that they can share a material. */
+/**
+ * Makes a material sway instances of geometries that `weigh` has prepared. The amount is in the geometry, so they can share the
+ * material.
+ */
 export function swaying(material: Material): Material {
   const place = "sway < 0.0 ? (modelMatrix * mvPosition).xz * 2.0 + position.y : (modelMatrix * instanceMatrix[3]).xz";
   const push = `mvPosition.xz += sway * gustAt(${place});\n$&`;

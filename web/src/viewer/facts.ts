@@ -16,7 +16,7 @@ export interface Facts {
 
 const GAITS = ["idle", "walk", "run", "jump", "fall"];
 
-/** The lines that would use the model. `shown` is the clip that is playing. */
+/** Returns the TOML that would use the model in a world. `shown` is the clip that is playing. */
 export function toml({ name, clips, gaits, isFlat }: Facts, height: number, facing: number, shown: number): string {
   const lines = ["[kinds.player]", `model = ${JSON.stringify(`models/${name}`)}`, `height = ${height}`];
   if (facing !== (isFlat ? 90 : 0)) lines.push(`facing = ${facing}`);

@@ -13,9 +13,9 @@ export class Playback {
   readonly isPlaying = signal(!matchMedia("(prefers-reduced-motion: reduce)").matches);
   readonly speed = signal(1);
   readonly hasSkeleton = signal(false);
-  /** It is in metres. */
+  /** In metres. */
   readonly height = signal(USUAL_HEIGHT);
-  /** It is in degrees, as a world gives it. */
+  /** In degrees, as a world gives it. */
   readonly facing = signal(0);
   private readonly studio: Studio;
   private lastFrame: number | undefined;

@@ -38,7 +38,7 @@ export class Studio {
   private readonly batch: Batch;
   private readonly pose: Float32Array;
   private readonly texture: DataTexture;
-  /** Two for each line of the skeleton. */
+  /** The two ends of each line of the skeleton. */
   private readonly ends: Object3D[];
   private readonly lines: BufferAttribute;
   private height = 1;
@@ -134,7 +134,10 @@ export class Studio {
   }
 }
 
-/** The joints of its skins, or in a model of rigid parts whatever holds those, each with the nearest such above it. */
+/**
+ * Returns the skins' joints, or in a model of rigid parts the nodes that hold those parts. Each is paired with the nearest such
+ * node above it.
+ */
 function findBones({ bones, skin, model }: Rig): Object3D[] {
   const own = new Set<Object3D | undefined>(bones.map((bone) => bone.node).filter((node) => !(node instanceof Mesh)));
   own.delete(undefined);

@@ -4,7 +4,7 @@ import type { Playback } from "./playback";
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4];
 
 interface Props {
-  /** It is undefined until the model has loaded. */
+  /** Undefined until the model has loaded. */
   playback: Playback | undefined;
 }
 
@@ -43,7 +43,7 @@ export function Transport({ playback }: Props): JSX.Element {
   );
 }
 
-/** It is a component of its own, because it alone is drawn again in every frame. */
+/** The scrubber is a component of its own, because it alone is drawn again in every frame. */
 function Scrubber({ playback }: Props): JSX.Element {
   const seconds = playback?.seconds.value ?? 0;
   const rate = playback?.facts.clips[playback.clip.value]?.frameRate;

@@ -1,5 +1,5 @@
 const PLACEHOLDER = /\{([A-Za-z]+)\}/;
-/** Placeholders for what players wrote. */
+/** Placeholders with these names hold what players wrote, which is never translated. */
 const AS_WRITTEN = /^(name|text)/;
 /** How deep a placeholder's text may itself be made of placeholders. */
 const MOST_DEPTH = 4;
@@ -49,7 +49,7 @@ export class Phrasebook {
   }
 }
 
-/** What lies between the literals, each taken where it first fits. It never backtracks, so no text is slow. */
+/** Returns the text between the literals, matching each literal where it first fits. It never backtracks, so no text is slow. */
 function match(text: string, literals: string[]): string[] | undefined {
   const [first, last] = [literals[0], literals[literals.length - 1]];
   if (!text.startsWith(first) || !text.endsWith(last)) return undefined;

@@ -20,18 +20,20 @@ const preferred = (settings.language ? [settings.language] : navigator.languages
 const language = preferred.find((tag) => tag in LANGUAGES) ?? "en";
 
 let own: Texts = {};
-/** It is a signal, so that each component that has called `t` is drawn again when a translation comes. */
+/** The phrasebook is a signal, so that each component that has called `t` is drawn again when a translation comes. */
 const phrasebook = signal(new Phrasebook());
 let worldUrl: string | undefined;
 
-/** The interface and the server write English, and a world whatever it likes. This is that text for the player. */
+/**
+ * Translates a text into the player's language. The interface and the server write English, and a world any language it likes.
+ */
 export function t(text: string): string {
   return phrasebook.value.translate(text);
 }
 
 /** Loads the interface's own language. */
 export async function loadLanguage(): Promise<void> {
-  // Without it, the page still works in English.
+  // If the translation fails to load, the page still works in English.
   own = (await OWN[language]?.().catch(() => undefined))?.default ?? {};
   phrasebook.value = new Phrasebook(own);
   document.documentElement.lang = language;

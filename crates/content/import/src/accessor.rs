@@ -1,4 +1,4 @@
-//! The numbers behind glTF's accessors, and the budget that keeps a small file from asking for a large memory.
+//! The numbers behind glTF's accessors, and the budget that keeps a small file from asking for a lot of memory.
 
 use std::cell::Cell;
 use std::ops::{Index, IndexMut};
@@ -57,7 +57,8 @@ impl Component {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Accessor {
-    /// As stored, so that quantised data stays small. Every index below the limit on vertices is exact in 32 bits.
+    /// The values as the file stores them, so that quantised data stays small. Every index below the limit on vertices is exact
+    /// in an `f32`.
     pub(crate) values: Vec<f32>,
     pub(crate) width: usize,
     pub(crate) component: Component,
@@ -72,7 +73,7 @@ impl Accessor {
         Self { values, width, component: Component::F32, is_normalised: false }
     }
 
-    /// In the smallest type that holds them, whose largest value has another meaning.
+    /// Stores whole numbers in the smallest type that holds them. A type's largest value is reserved, so it is never used.
     pub(crate) fn whole(width: usize, values: Vec<f32>) -> Self {
         let most = values.iter().copied().fold(0.0, f32::max);
         let fitting = [Component::U8, Component::U16].into_iter().find(|it| most < it.full_scale());
@@ -83,7 +84,7 @@ impl Accessor {
         self.values.len() / self.width
     }
 
-    /// What the values stand for.
+    /// Returns the numbers that the values stand for, with any normalisation undone.
     pub(crate) fn real(&self) -> Vec<f32> {
         let scale = self.component.full_scale();
         let real = |value: &f32| if self.is_normalised { (value / scale).max(-1.0) } else { *value };
@@ -103,7 +104,7 @@ impl Default for Accessors {
 }
 
 impl Accessors {
-    /// Call it before making, or working through, this many numbers.
+    /// Charges the budget. Call this before allocating or processing this many numbers.
     pub(crate) fn spend(&self, numbers: usize) -> Result<()> {
         let left = self.numbers_left.get().checked_sub(numbers);
         self.numbers_left.set(left.ok_or(ImportError::TooLarge("256 MiB of vertices and keys, once unpacked"))?);

@@ -18,7 +18,7 @@ const MOST_WARNINGS: usize = 50;
 const MOST_WARNING_CHARS: usize = 300;
 
 pub(crate) struct Document {
-    /// Without buffers, views, accessors, images and animations.
+    /// The JSON, without buffers, views, accessors, images and animations.
     pub(crate) root: Value,
     pub(crate) accessors: Accessors,
     pub(crate) pictures: Vec<Picture>,
@@ -80,7 +80,7 @@ impl Warnings {
         keep(&self.notes, note.as_ref());
     }
 
-    /// Names a feature that is not supported.
+    /// Warns that an unsupported feature has been left out.
     pub(crate) fn leave_out(&self, feature: impl AsRef<str>) {
         keep(&self.left_out, feature.as_ref());
     }
@@ -92,7 +92,7 @@ impl Warnings {
     }
 }
 
-/// A file's own words may be in it, and it goes to a terminal.
+/// Records a warning. It may quote the file and is printed to a terminal, so it is shortened and loses its control characters.
 fn keep(lines: &RefCell<BTreeSet<String>>, line: &str) {
     let line = if lines.borrow().len() < MOST_WARNINGS { line } else { "… and more" };
     lines.borrow_mut().insert(line.chars().filter(|letter| !letter.is_control()).take(MOST_WARNING_CHARS).collect());
@@ -118,13 +118,13 @@ impl Pose {
         tree::array(&node["matrix"]).map_or_else(parts, |matrix| Self::of_matrix(Mat4::from_cols_array(&matrix)))
     }
 
-    /// Any shear is lost. A reflection becomes a negative scale in X.
+    /// Decomposes a matrix. Any shear is lost, and a reflection becomes a negative scale in X.
     pub(crate) fn of_matrix(matrix: Mat4) -> Self {
         let [x, y, z] = [matrix.x_axis, matrix.y_axis, matrix.z_axis].map(Vec4::truncate);
         let sign = if x.cross(y).dot(z) < 0.0 { -1.0 } else { 1.0 };
         let [x, y, z] = [x * sign, y, z];
         let scale = Vec3::new(x.length() * sign, y.length(), z.length());
-        // An axis that is scaled to nothing follows from the other two.
+        // An axis with a scale of zero has no direction, so it is derived from the other two.
         let axis = |own: Vec3, a: Vec3, b: Vec3, usual| own.normalize_or(a.cross(b).normalize_or(usual));
         let axes = glam::Mat3::from_cols(axis(x, y, z, Vec3::X), axis(y, z, x, Vec3::Y), axis(z, x, y, Vec3::Z));
         Self { translation: matrix.w_axis.truncate(), rotation: unit(Quat::from_mat3(&axes).into()), scale }
@@ -134,7 +134,7 @@ impl Pose {
         Mat4::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
     }
 
-    /// From a left-handed space.
+    /// Converts a pose from a left-handed space.
     pub(crate) fn mirrored(self) -> Self {
         let rotation = Quat::from_vec4(Vec4::from(self.rotation) * MIRROR_ROTATION);
         Self { translation: self.translation * MIRROR, rotation, ..self }
@@ -181,7 +181,7 @@ pub(crate) fn unit(parts: [f32; 4]) -> Quat {
     Quat::from_vec4(Vec4::from(parts).as_dvec4().normalize_or(glam::DVec4::W).as_vec4())
 }
 
-/// From the sRGB in which people pick colours.
+/// Converts a channel from sRGB, in which people pick colours, to linear light.
 pub(crate) fn linear(channel: f32) -> f32 {
     let channel = channel.clamp(0.0, 1.0);
     if channel <= 0.04045 { channel / 12.92 } else { ((channel + 0.055) / 1.055).powf(2.4).min(1.0) }

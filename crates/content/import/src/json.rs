@@ -24,13 +24,13 @@ pub(crate) enum Json {
     Object(Box<[(Box<str>, Json)]>),
 }
 
-/// None unless it starts like a JSON object. It follows a byte order mark.
+/// Decodes text in the encoding of its byte order mark, or else UTF-8. Returns `None` unless it starts like a JSON object.
 pub(crate) fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
     let start = encoding_rs::UTF_8.decode(&bytes[..bytes.len().min(4096)]).0;
     start.trim_start().starts_with('{').then(|| encoding_rs::UTF_8.decode(bytes).0)
 }
 
-/// Counted before parsing, since a tree takes many times the memory of its text.
+/// Limits the text's size before it is parsed, since a tree takes many times the memory of its text.
 pub(crate) fn check_size(text: &str, most_values: usize, limit: &'static str) -> Result<()> {
     let count = |wanted: &[u8]| text.bytes().filter(|byte| wanted.contains(byte)).count();
     match text.len() {
@@ -61,7 +61,7 @@ impl Json {
         !matches!(self, Self::Null)
     }
 
-    /// Whether it says anything: it is not null, false, zero or empty.
+    /// Whether the value is anything but null, false, zero or empty.
     pub(crate) fn is_set(&self) -> bool {
         match self {
             Self::Object(fields) => !fields.is_empty(),
@@ -95,7 +95,7 @@ impl Json {
         self.number().unwrap_or(default)
     }
 
-    /// None for a negative number too.
+    /// Reads an index from a number or from text. Returns `None` for anything else, and for a negative number.
     pub(crate) fn index(&self) -> Option<usize> {
         match self {
             Self::Number(number) => (*number >= 0.0).then_some(*number as usize),

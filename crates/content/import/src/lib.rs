@@ -1,7 +1,7 @@
-//! A model file in; a valid, self-contained glb, and the facts that a world needs about it, out.
+//! Converts a model file into a valid, self-contained glb, and gives the facts that a world needs about it.
 //!
-//! Internal to Holm. Each format is read into one `Document`, which is then repaired and written. Reading is lenient, as
-//! viewers are, but checks every index and length that it follows.
+//! Internal to Holm. Each format is read into one `Document`, which is then repaired and written. Reading is lenient, as viewers
+//! are, but checks every index and length that it follows.
 
 mod accessor;
 mod babylon;
@@ -66,7 +66,7 @@ type Result<T, E = ImportError> = std::result::Result<T, E>;
 /// A model's file, and what lies around it.
 pub struct Source<'a> {
     pub bytes: &'a [u8],
-    /// Without its folder. Some formats find their pictures by it.
+    /// The file's name, without its folder. Some formats find their pictures by this name.
     pub name: &'a str,
     /// The names of the files in its folder.
     pub neighbours: &'a [String],
@@ -75,7 +75,7 @@ pub struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    /// For a file that needs no other.
+    /// Makes a source for a file that refers to no other.
     pub fn alone(bytes: &'a [u8]) -> Self {
         Self { bytes, name: "", neighbours: &[], read: &|_| Err("there is no such file".into()) }
     }
@@ -88,7 +88,7 @@ impl<'a> Source<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     Gltf,
-    /// With Draco or meshopt.
+    /// A glTF that is compressed with Draco or meshopt.
     CompressedGltf,
     Babylon,
     Unity,
@@ -110,10 +110,10 @@ pub struct Model {
     /// Names in the file's order. One without a name is empty.
     pub nodes: Vec<String>,
     pub materials: Vec<String>,
-    /// As it stands when no clip plays.
+    /// The model's triangles, in the pose that it has when no clip plays.
     pub parts: Vec<Part>,
     pub markers: Vec<Marker>,
-    /// In all its pictures.
+    /// The number of pixels in all its pictures.
     pub pixels: u64,
     /// What was left out or guessed.
     pub warnings: Vec<String>,
@@ -161,7 +161,7 @@ pub fn import(source: &Source) -> Result<Model> {
     })
 }
 
-/// Its triangles at each of these moments: a clip, and seconds into it.
+/// Returns the model's triangles at each of these moments. A moment is a clip, and seconds into it.
 pub fn poses(source: &Source, moments: &[(usize, f32)]) -> Result<Vec<Vec<Part>>> {
     let (_, document) = read(source)?;
     let pose = |&(clip, seconds): &(usize, f32)| {
@@ -209,7 +209,7 @@ fn check(condition: bool, cause: &str) -> Result<()> {
 }
 
 impl ClipFacts {
-    /// One without a name is called by its place among the model's clips, from "Clip 1".
+    /// Returns the clip's name. An unnamed clip is called by its place among the model's clips, from "Clip 1".
     pub fn name_at(&self, index: usize) -> String {
         if self.name.is_empty() { format!("Clip {}", index + 1) } else { self.name.clone() }
     }

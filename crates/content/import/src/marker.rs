@@ -17,17 +17,17 @@ pub struct Marker {
     pub subject: String,
     pub properties: Value,
     pub matrix: Mat4,
-    /// The lowest and highest corners of its mesh, in its own space. None for an empty.
+    /// The lowest and highest corners of its mesh, in its own space. `None` for a node without a mesh.
     pub bounds: Option<[Vec3; 2]>,
 }
 
 const ROLES: [(&str, Role); 3] = [("area", Role::Area), ("portal", Role::Portal), ("spawn", Role::Spawn)];
 
-/// `area_pond`, `Portal-cave.001`, or a property such as `spawn = "rabbit"`.
+/// Recognises a marker by a name such as `area_pond` or `Portal-cave.001`, or by a property such as `spawn = "rabbit"`.
 pub(crate) fn recognise(name: &str, properties: &Value) -> Option<(Role, String)> {
     let by_property = ROLES.iter().find_map(|(key, role)| Some((*role, properties[key].as_str()?.trim().to_owned())));
     by_property.or_else(|| {
-        // Blender numbers copies.
+        // Blender adds a number such as `.001` to the name of a copy.
         let is_copy = |(_, ending): &(&str, &str)| ending.bytes().all(|byte| byte.is_ascii_digit());
         let name = name.rsplit_once('.').filter(is_copy).map_or(name, |(stem, _)| stem);
         let (prefix, subject) = name.split_once(['_', '-', ':', ' '])?;

@@ -10,7 +10,7 @@ use crate::document::Warnings;
 use crate::{ImportError, Result, Source, damaged};
 
 const MAX_SIDE: u32 = 16_384;
-/// For one that has to be converted.
+/// The limit on the decoded size of a picture that has to be converted.
 const MAX_UNPACKED_BYTES: u64 = 64 << 20;
 
 pub(crate) struct Picture {
@@ -42,12 +42,12 @@ impl Picture {
         Ok(Self::png(&reader.decode().map_err(|error| error.to_string())?))
     }
 
-    /// Stands in for one that cannot be used.
+    /// Returns a white pixel, which stands in for a picture that cannot be used.
     pub(crate) fn white() -> Self {
         Self::png(&RgbImage::from_pixel(1, 1, Rgb([255; 3])).into())
     }
 
-    /// By a path as a model has it, which may be that of its maker's machine.
+    /// Finds a picture by the path in the model, which may be a path on its maker's machine.
     pub(crate) fn find(uri: &str, source: &Source) -> Result<Self, String> {
         let name = uri.rsplit(['/', '\\']).next().unwrap_or(uri);
         let bytes = fetch(uri, source).or_else(|error| fetch(name, source).map_err(|_| error));
@@ -73,7 +73,7 @@ pub(crate) fn warn_of_missing(warnings: &Warnings, uri: &str, cause: &str) {
     warnings.add(format!("it is drawn without the picture {name}: {cause}"));
 }
 
-/// What a `data:` address holds, or a file beside the model.
+/// Returns the bytes of a `data:` address, or of a file beside the model.
 pub(crate) fn fetch(uri: &str, source: &Source) -> Result<Vec<u8>> {
     if let Some((_, data)) = uri.strip_prefix("data:").and_then(|rest| rest.split_once(";base64,")) {
         let digits: Vec<u8> = data.bytes().filter(|byte| !byte.is_ascii_whitespace() && *byte != b'=').collect();

@@ -7,7 +7,7 @@ use crate::document::{Document, Pose, unit};
 use crate::track::{Clip, Property};
 use crate::{ImportError, MAX_TRIANGLES, Marker, Part, Result, check, influences, marker, tree};
 
-/// Vertices times the morph targets in use, over the whole scene.
+/// The limit on vertices times the morph targets in use, over the whole scene.
 const MAX_MORPHED: usize = 50_000_000;
 
 #[derive(Clone)]
@@ -129,7 +129,7 @@ fn points(document: &Document, attributes: &Value) -> Vec<Vec3> {
     values.as_chunks().0.iter().copied().map(Vec3::from).collect()
 }
 
-/// Follows our own convention, Godot's and Unreal's, or a custom property.
+/// Whether a node is a collider, by our own naming convention, Godot's or Unreal's, or by a custom property.
 fn is_collider(name: &str, properties: &Value) -> bool {
     let name = name.to_lowercase();
     name.starts_with("ucx_")

@@ -23,7 +23,7 @@ impl Property {
         ["translation", "rotation", "scale", "weights"][self as usize]
     }
 
-    /// That of one item of the keys' accessor.
+    /// Returns how many numbers are in one item of the keys' accessor.
     pub(crate) fn width(self) -> usize {
         [3, 4, 3, 1][self as usize]
     }
@@ -82,7 +82,7 @@ pub(crate) struct Track {
 }
 
 impl Track {
-    /// It gives a clip its length, or hides a node throughout.
+    /// Makes a track that holds one value. Such a track gives a clip its length, or hides a node throughout.
     pub(crate) fn constant(node: usize, property: Property, value: &[f32], seconds: f32) -> Self {
         let times = if seconds > 0.0 { vec![0.0, seconds] } else { vec![0.0] };
         Self { node, property, interpolation: Interpolation::Linear, values: value.repeat(times.len()), times }
@@ -127,7 +127,7 @@ impl Track {
         Self { times: kept.iter().map(|key| self.times[*key]).collect(), values, ..self }
     }
 
-    /// Makes rotations of unit length, each on the side of the one before so that any player takes the short way.
+    /// Normalises the rotations, and gives each the sign that is nearest to the one before, so that playback takes the short way.
     pub(crate) fn tidy_rotations(&mut self) {
         let (per_key, mut before) = (self.interpolation.items_per_key(), Quat::IDENTITY);
         for (index, key) in self.values.as_chunks_mut::<4>().0.chunks_exact_mut(per_key).enumerate() {
@@ -138,7 +138,7 @@ impl Track {
     }
 }
 
-/// The keys on either side of a moment, and how far it is between them. Beyond the ends, both are the nearest.
+/// Returns the keys on either side of a time, and how far it is between them. Beyond either end, both are the nearest key.
 pub(crate) fn span<K>(keys: &[K], time_of: impl Fn(&K) -> f32, time: f32) -> (usize, usize, f32) {
     let after = keys.partition_point(|key| time_of(key) <= time);
     let (from, to) = (after.saturating_sub(1), after.min(keys.len() - 1));
@@ -146,7 +146,7 @@ pub(crate) fn span<K>(keys: &[K], time_of: impl Fn(&K) -> f32, time: f32) -> (us
     (from, to, if length > 0.0 { (time - time_of(&keys[from])) / length } else { 0.0 })
 }
 
-/// The slopes are for the whole span.
+/// Evaluates a cubic Hermite curve. The slopes are per whole span, not per second.
 pub(crate) fn hermite([from, leaving, to, arriving]: [f32; 4], share: f32) -> f32 {
     let (square, cube) = (share * share, share * share * share);
     from + (3.0 * square - 2.0 * cube) * (to - from)
@@ -154,7 +154,7 @@ pub(crate) fn hermite([from, leaving, to, arriving]: [f32; 4], share: f32) -> f3
         + (cube - square) * arriving
 }
 
-/// Sorted and distinct, from the first of `ends` to the last.
+/// Returns the times sorted and distinct, from the first of `ends` to the last.
 pub(crate) fn moments(times: impl Iterator<Item = f32>, ends: [f32; 2]) -> Vec<f32> {
     let mut times: Vec<f32> = times.filter(|time| *time > ends[0] && *time < ends[1]).chain(ends).collect();
     times.sort_by(f32::total_cmp);

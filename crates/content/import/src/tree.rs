@@ -1,4 +1,4 @@
-//! Ways through glTF's JSON that do not panic on a value of the wrong type.
+//! Helpers for glTF's JSON that do not panic on a value of the wrong type.
 
 use serde_json::{Map, Value};
 
@@ -12,7 +12,7 @@ pub(crate) fn name(value: &Value) -> &str {
     value["name"].as_str().unwrap_or_default()
 }
 
-/// Some exporters write whole numbers as `1.0`.
+/// Reads an index. Some exporters write whole numbers as `1.0`, so those are accepted.
 pub(crate) fn index(value: &Value) -> Option<usize> {
     value.as_f64().filter(|number| *number >= 0.0 && number.fract() == 0.0).map(|number| number as usize)
 }
@@ -69,7 +69,7 @@ pub(crate) fn select<'a>(root: &'a mut Value, path: &str) -> Vec<&'a mut Value> 
     })
 }
 
-/// Visits every object but those in `extras`, which are the author's, with the key that it is under.
+/// Visits every object, with the key that it is under. It skips `extras`, which belong to the model's author.
 pub(crate) fn walk(value: &mut Value, key: &str, visit: &mut impl FnMut(&str, &mut Object)) {
     match value {
         Value::Array(items) => {

@@ -9,14 +9,14 @@ use crate::document::Document;
 use crate::track::{Clip, Track};
 use crate::{MAX_MODEL_BYTES, Result, TOO_MUCH_DATA, tree};
 
-/// A viewer without these could not show the model at all.
+/// A viewer without these extensions could not show the model at all.
 const ESSENTIAL: [&str; 2] = ["KHR_mesh_quantization", "EXT_texture_webp"];
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Use {
     Vertices,
     Indices,
-    /// Mostly zeros, as a rule.
+    /// A morph target, which is usually mostly zeros.
     Target,
     Matrices,
     Times,
@@ -35,9 +35,9 @@ struct Writer {
     binary: Vec<u8>,
     views: Vec<Value>,
     accessors: Vec<Value>,
-    /// Most tracks share their times.
+    /// The accessors of key times, by their values, since most tracks share their times.
     times: HashMap<Vec<u32>, usize>,
-    /// All keys share one view, or the JSON would outgrow them.
+    /// The bytes of all keys. They share one view, since the JSON for a view each would be larger than the keys.
     loose: Vec<u8>,
 }
 

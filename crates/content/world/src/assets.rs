@@ -26,7 +26,7 @@ pub struct Asset {
 
 pub(crate) struct Model {
     pub(crate) url: Url,
-    /// Its `glb` has moved to the served assets.
+    /// What the importer found. Its `glb` has been moved to the served assets.
     pub(crate) facts: holm_import::Model,
     pub(crate) path: String,
     pub(crate) download_bytes: usize,
@@ -34,7 +34,7 @@ pub(crate) struct Model {
 }
 
 impl Model {
-    /// Its colliders, and in a level its markers too.
+    /// Returns the nodes that are not drawn: the colliders, and in a level the markers too.
     pub(crate) fn hidden_nodes(&self, is_level: bool) -> Vec<usize> {
         let hidden = self.facts.parts.iter().filter(|part| part.is_collider || (is_level && part.is_marker));
         hidden.map(|part| part.node).collect()
@@ -194,7 +194,7 @@ pub(crate) fn hash(bytes: &[u8]) -> String {
     Sha256::digest(bytes).iter().take(10).map(|byte| format!("{byte:02x}")).collect()
 }
 
-/// What a picture takes on a GPU, with its mipmaps.
+/// Returns the bytes that a picture takes on a GPU, with its mipmaps.
 fn unpacked_bytes(picture: &[u8]) -> usize {
     let size =
         ImageReader::new(Cursor::new(picture)).with_guessed_format().ok().and_then(|it| it.into_dimensions().ok());

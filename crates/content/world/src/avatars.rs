@@ -20,7 +20,7 @@ pub struct Avatar {
     pub look: Option<u16>,
 }
 
-/// Those with a model are added to `looks`.
+/// Builds the avatars, and adds each that has a model to `looks`.
 pub(crate) fn build(
     written: &[Named<format::Avatar>],
     player: &Kind,
@@ -49,7 +49,7 @@ pub(crate) fn build(
     avatars
 }
 
-/// Each as its command and its clip.
+/// Returns each emote's command and its clip.
 pub(crate) fn build_emotes(world: &format::World, player: &Kind) -> Vec<(String, u16)> {
     let names = &player.info.clips;
     let Some(listed) = world.emotes.as_ref() else {

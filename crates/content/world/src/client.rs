@@ -17,7 +17,7 @@ pub(crate) fn build(
     let entry = client.script.as_ref().and_then(|file| scripts.add_named(file));
     let codes: Vec<&str> =
         scripts.paths.iter().filter_map(|path| Some(&*scripts.library.0.get(path)?.compiled.code)).collect();
-    // They import each other by number, perhaps in a circle, so one hash names them all.
+    // The modules import each other by number, perhaps in a cycle, so one hash of them all names their folder.
     let base = format!("world/{}", hash(codes.join("\0").as_bytes()));
     for (index, code) in codes.iter().enumerate() {
         assets.serve_at(format!("{base}/{index}.js"), "text/javascript", code.as_bytes().to_vec());

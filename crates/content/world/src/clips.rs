@@ -17,10 +17,10 @@ pub(crate) const RUN: usize = 2;
 const JUMP: usize = 3;
 const FALL: usize = 4;
 
-/// The clip for each gait. Those that the author has `chosen` stay; one that is missing borrows the nearest.
+/// Returns the clip for each gait. The author's `chosen` clips stay, and a gait without a clip borrows the nearest gait's.
 pub(crate) fn assign(names: &[String], chosen: [Option<usize>; 5]) -> [Option<usize>; 5] {
     let mut own: [Option<usize>; 5] = std::array::from_fn(|gait| chosen[gait].or_else(|| best(names, gait)));
-    // A model whose clips have no telling names most likely has one, its walk.
+    // If no clip has a name that we recognise, the model most likely has just one, which is its walk.
     if own.iter().all(Option::is_none) && !names.is_empty() {
         own[WALK] = Some(0);
     }
@@ -34,7 +34,7 @@ pub(crate) fn assign(names: &[String], chosen: [Option<usize>; 5]) -> [Option<us
     ]
 }
 
-/// The plainest name with the first of these words that any has.
+/// Finds a bone by the first of these words that any node's name has. Among several, the plainest name wins.
 pub(crate) fn bone(nodes: &[String], wanted: &[&str]) -> Option<usize> {
     wanted.iter().find_map(|wanted| {
         let named = nodes.iter().enumerate().filter(|(_, name)| words(name).iter().any(|word| word == wanted));
@@ -46,7 +46,7 @@ pub(crate) fn death(names: &[String]) -> Option<usize> {
     bone(names, &["death", "die", "dying", "dead"])
 }
 
-/// So that `Head` finds `mixamorig:Head`.
+/// Finds a bone by name, ignoring its rig's prefix, so that `Head` finds `mixamorig:Head`.
 pub(crate) fn named_bone(nodes: &[String], name: &str) -> Option<usize> {
     nodes
         .iter()
@@ -70,7 +70,7 @@ fn best(names: &[String], gait: usize) -> Option<usize> {
     scored.min().map(|(_, _, index)| index)
 }
 
-/// `Armature|RunFast_01` is `armature`, `run` and `fast`.
+/// Splits a name into words: `Armature|RunFast_01` gives `armature`, `run` and `fast`.
 fn words(name: &str) -> Vec<String> {
     let mut spaced = String::new();
     let mut previous = ' ';

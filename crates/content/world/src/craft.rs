@@ -13,7 +13,7 @@ use crate::scene;
 const GUNNER_METRES: f32 = 1.8;
 /// How far ahead of a ship's helm someone who comes aboard is put.
 const ENTRANCE_METRES: f32 = 2.0;
-/// A ship is hit up to this far above its deck.
+/// Projectiles can hit a ship up to this far above its deck.
 const TOPSIDES_METRES: f32 = 3.25;
 pub(crate) const SINKING_SECONDS: f32 = 5.0;
 
@@ -33,7 +33,7 @@ pub(crate) fn build_ship(ship: &format::Ship, movement: &mut Movement) -> Deck {
     Deck { half_size: size / 2.0, height: *ship.deck_height }
 }
 
-/// A ship has a helm at its stern, and any number can serve its guns from where they stand. A turret has one seat.
+/// A ship has a helm at its stern, and any number of players can fire its guns from where they stand. A turret has one seat.
 pub(crate) fn build_carrier(deck: Option<Deck>, has_guns: bool) -> Option<CarrierData> {
     let Some(deck) = deck else {
         let place = Vec3::NEG_Z * GUNNER_METRES;
@@ -52,7 +52,7 @@ pub(crate) fn ship_hit_box(deck: Deck, movement: &Movement) -> Vec3 {
     Vec3::new(movement.radius, deck.height + TOPSIDES_METRES, movement.half_length())
 }
 
-/// `deck` is that of the ship that has the guns, if they are not a turret.
+/// `deck` is the deck of the ship that carries the guns, or `None` for a turret.
 pub(crate) fn build_guns(
     guns: &format::Guns,
     deck: Option<Deck>,

@@ -10,7 +10,7 @@ use crate::clips;
 use crate::kinds::Kind;
 use crate::scene::{self, Clip};
 
-/// A cut may end this many times as late as its clip does, since people round a timeline's length up.
+/// A cut may end as late as this multiple of its clip's length, since people round a timeline's length up.
 const OVERRUN: f32 = 1.1;
 
 pub(crate) struct Figure {
@@ -66,7 +66,8 @@ pub(crate) fn build_cutout(cutout: &format::Cutout, assets: &mut Assets) -> Opti
 }
 
 impl Figure {
-    /// As another look for a kind. Scripts know the kind's own clips and bones, so each is matched with this one's by name.
+    /// Makes this figure an alternative look for a kind. Scripts know the kind's own clips and bones, so each is matched with
+    /// this figure's by name.
     pub(crate) fn standing_in(self, kind: &Kind) -> scene::Kind {
         let clip = |name: &String| self.look.clips.iter().position(|clip| same_name(&clip.name, name));
         let mut clips: Vec<_> = kind.info.clips.iter().map(clip).collect();
@@ -83,7 +84,7 @@ impl Figure {
     }
 }
 
-/// Unless a material has this name, the parts whose names start with it.
+/// Returns the nodes whose names start with `tint`, or none if a material has that name.
 fn tinted_nodes(tint: &str, model: &Model) -> Vec<usize> {
     let start = tint.trim().to_lowercase();
     let is_material = start.is_empty() || model.facts.materials.iter().any(|name| same_name(name, &start));
@@ -91,7 +92,7 @@ fn tinted_nodes(tint: &str, model: &Model) -> Vec<usize> {
     parts.filter(|node| model.facts.nodes[*node].to_lowercase().starts_with(&start)).collect()
 }
 
-/// A file, whose first clip is meant, or a table that picks a clip and cuts a stretch out of it.
+/// Builds a clip from a file, whose first clip is used, or from a table that picks a clip and cuts a stretch out of it.
 fn build_clip(clip: &Named<Either<File, Cut>>, model: Option<&Rc<Model>>, assets: &mut Assets) -> Clip {
     let (file, cut) = match &clip.value {
         Some(Either::First(file)) => (Some(file), None),
@@ -107,7 +108,7 @@ fn build_clip(clip: &Named<Either<File, Cut>>, model: Option<&Rc<Model>>, assets
     Clip { name: clip.name.clone(), url: borrowed.map(|source| source.url.clone()), index, cut }
 }
 
-/// The clip, and the seconds of it.
+/// Returns the index of the clip that a cut picks, and the range of seconds to use.
 fn find_cut(cut: &Cut, source: Option<&Model>) -> Option<(usize, Option<[f32; 2]>)> {
     let Some(source) = source else {
         // Without a model these keys have no effect, so a mistake in them need not keep a world from running.
@@ -141,7 +142,7 @@ fn find_cut(cut: &Cut, source: Option<&Model>) -> Option<(usize, Option<[f32; 2]
     Some((index, Some([from, to.min(clip.seconds)])))
 }
 
-/// Another file with clips, as Mixamo gives them: one to a file, on a skeleton with the same names.
+/// Loads another file for its clips, as Mixamo gives them: one to a file, on a skeleton with the same bone names.
 fn borrow(file: &File, model: Option<&Model>, assets: &mut Assets) -> Option<Rc<Model>> {
     let source = assets.model(file);
     if let Some((source, model)) = source.as_ref().zip(model) {

@@ -12,14 +12,14 @@ const MOST_SEARCHED: usize = 20_000;
 
 pub enum Folder {
     Disk(PathBuf),
-    /// Like `Disk`, and it keeps each file that is read.
+    /// Reads like `Disk`, and keeps a copy of each file that it reads.
     Copying(PathBuf, Mutex<BTreeMap<String, Vec<u8>>>),
     /// Files by their paths, with forward slashes.
     Memory(BTreeMap<String, &'static [u8]>),
 }
 
 impl Folder {
-    /// All that it holds in memory.
+    /// Returns the files that the folder holds in memory.
     pub fn into_files(self) -> BTreeMap<String, Vec<u8>> {
         match self {
             Self::Disk(_) => BTreeMap::new(),
@@ -102,7 +102,7 @@ impl Folder {
         Ok(bytes)
     }
 
-    /// The name without its ending, and the path, of each file with this ending in a folder.
+    /// Lists the files with this ending in a folder, each as its name without the ending, and its path.
     pub(crate) fn files_in(&self, folder: &str, ending: &str) -> Vec<(String, String)> {
         let Ok(Some(folder)) = self.follow(&[folder]) else { return Vec::new() };
         let named = self.names_in(&folder).into_iter().filter_map(|name| {
@@ -134,7 +134,7 @@ impl Folder {
         Ok(Some(path))
     }
 
-    /// Sorted, and without the hidden files that editors and archives leave.
+    /// Lists a folder's names in order, without the hidden files that editors and archives leave.
     pub(crate) fn names_in(&self, folder: &str) -> Vec<String> {
         let mut names: Vec<String> = match self {
             Self::Disk(root) | Self::Copying(root, _) => {
@@ -155,13 +155,13 @@ impl Folder {
         names
     }
 
-    /// Folders too. Beyond [`MOST_SEARCHED`] of them, deeper ones are left out.
+    /// Lists every file and folder. Beyond [`MOST_SEARCHED`] of them, deeper ones are left out.
     pub(crate) fn all_files(&self) -> Vec<String> {
         let mut paths = vec![String::new()];
         let mut next = 0;
         while next < paths.len() && paths.len() < MOST_SEARCHED {
             let folder = paths[next].clone();
-            // A link could lead out of the folder, or round in a circle.
+            // A symbolic link is not followed, since it could lead out of the folder or form a cycle.
             let is_link = matches!(self, Self::Disk(root) | Self::Copying(root, _) if next > 0 && root.join(&folder).is_symlink());
             paths.extend(
                 if is_link { Vec::new() } else { self.names_in(&folder) }.iter().map(|name| join(&folder, name)),
@@ -176,7 +176,7 @@ fn join(folder: &str, name: &str) -> String {
     if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
 }
 
-/// None if the path climbs out of the top.
+/// Splits a path into its components. Returns `None` if it climbs out of the top folder.
 fn steps(path: &str) -> Option<Vec<&str>> {
     let mut steps = Vec::new();
     for step in path.split('/').filter(|step| !matches!(*step, "" | ".")) {

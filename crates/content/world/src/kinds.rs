@@ -51,7 +51,7 @@ impl Kinds {
             kind.def.team = written.team.as_deref().map(|name| team_index(name, &mut teams));
             list.push(kind);
         }
-        // A kind that could not be read may be the one with the bone.
+        // Items' bones are checked only if every kind was read, since a kind that failed may be the one with the bone.
         if !world.kinds.is_refused() && world.kinds.iter().all(|kind| kind.value.is_some()) {
             check_item_bones(&media.items, &list);
         }
@@ -163,7 +163,7 @@ impl Kind {
     }
 }
 
-/// Returns the value of a key that players may not have. For them it is reported, and counts as left out.
+/// Returns the value of a key that the player's kind may not have. On that kind the key is reported, and counts as left out.
 fn unless_player<T: Clone + Default>(key: &Spanned<T>, is_player: bool) -> T {
     if is_player {
         key.forbid(": players steer themselves");

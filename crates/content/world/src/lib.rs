@@ -1,8 +1,8 @@
-//! A world folder in; the engine's definitions, and the files that browsers need, out.
+//! Loads a world's folder, and gives the engine's definitions and the files that browsers need.
 //!
-//! Internal to Holm. `holm-format` gives it each TOML file as typed tables. This crate makes the checks that need other
-//! keys, names or files, and fills in the defaults that depend on them. It goes on after a fault, so that an author
-//! sees every problem at once.
+//! Internal to Holm. `holm-format` gives it each TOML file as typed tables. This crate makes the checks that need other keys,
+//! names or files, and fills in the defaults that depend on them. It goes on after a fault, so that an author sees every problem
+//! at once.
 
 mod actions;
 mod assets;
@@ -53,7 +53,7 @@ const MIN_SNAPSHOT_RATE: i64 = 5;
 const MAX_MAPS: usize = 256;
 const MAX_TOML_MIB: u64 = 16;
 
-/// Holm's own chat commands. Their short forms and the emotes give way to a script's, so this list need never grow.
+/// Holm's own chat commands. A script's command overrides their short forms and the emotes, so this list need never grow.
 pub const OWN_COMMANDS: [&str; 22] = [
     "help", "world", "nearby", "party", "whisper", "emote", "players", "invite", "leave", "block", "unblock", "report",
     "announce", "mute", "unmute", "kick", "ban", "unban", "goto", "bring", "promote", "demote",
@@ -68,7 +68,7 @@ pub struct World {
     pub needs_invitation: bool,
     /// The first is the default.
     pub avatars: Vec<Avatar>,
-    /// Each as its command, and a clip of the player's kind.
+    /// Each emote's command, and its clip in the player's kind.
     pub emotes: Vec<(String, u16)>,
     /// All that browsers may fetch, by URL. Each URL holds a hash of the content.
     pub assets: BTreeMap<String, Asset>,
@@ -81,12 +81,12 @@ pub struct World {
 
 pub struct WorldMap {
     pub id: String,
-    /// Whether a link may lead straight to it.
+    /// Whether a link may lead straight to this map.
     pub is_open: bool,
     pub instances: Instances,
     pub def: Arc<MapDef>,
     pub script: Option<Arc<MapScript>>,
-    /// Of the middle of each area, on its floor.
+    /// The middle of each area, on its floor.
     pub area_positions: Vec<DVec3>,
     pub level_url: String,
     pub scene_url: String,
@@ -120,7 +120,7 @@ impl World {
         })
     }
 
-    /// The start map stands in for one that is no longer there.
+    /// Returns the map with this id, or the start map if it no longer exists.
     pub fn map_or_start(&self, id: &str) -> &WorldMap {
         &self.maps[self.find_map(id).unwrap_or(self.start)]
     }

@@ -64,7 +64,7 @@ pub(crate) fn try_script(map: &WorldMap, problems: &mut Vec<Problem>) {
     for output in Room::new(Arc::clone(&map.def), Some(script), &setting).take_outputs() {
         if let Output::Failure(failure) = output {
             let problem = script_problem(&failure, &script.library);
-            // The world's script fails alike in every map.
+            // A failure in the world's script repeats in every map, so it is reported only once.
             if !problems
                 .iter()
                 .any(|it| (&it.file, it.line(), &it.cause) == (&problem.file, problem.line(), &problem.cause))

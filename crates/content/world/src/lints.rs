@@ -1,4 +1,4 @@
-//! Mistakes in scripts that would otherwise show only in play. They are read from the text, so they are warnings.
+//! Finds mistakes in scripts that would otherwise show only in play. The checks only search the text, so they give warnings.
 
 use std::sync::Arc;
 
@@ -7,7 +7,7 @@ use holm_script::{Catalogue, Library, MAX_SCRIPT_BYTES};
 
 use crate::{Folder, Problem, same_name};
 
-/// A quoted name that nothing in the world has, as in `.play("Wavee")`.
+/// Warns of a quoted name that nothing in the world has, as in `.play("Wavee")`.
 pub(crate) fn find_unknown_names(library: &Library, catalogue: &Catalogue, problems: &mut Vec<Problem>) {
     let kinds = &catalogue.kinds;
     let calls: [(&str, &str, Vec<&String>); 6] = [
@@ -35,7 +35,7 @@ pub(crate) fn find_unknown_names(library: &Library, catalogue: &Catalogue, probl
     }
 }
 
-/// A server script that nothing names or imports.
+/// Warns of a server script that nothing names or imports.
 pub(crate) fn find_idle_scripts(folder: &Folder, library: &Library, problems: &mut Vec<Problem>) {
     let is_script = |path: &String| path.ends_with(".ts") && !path.ends_with(".d.ts") && !path.ends_with(".test.ts");
     for path in folder.all_files().into_iter().filter(|path| is_script(path) && !library.0.contains_key(path)) {

@@ -46,7 +46,7 @@ fn preset(preset: Preset, height: f32) -> Movement {
     movement.with_height(height)
 }
 
-/// It is written as one number for all directions, or as a table from which `each` takes forward, back and side.
+/// Reads a value that is one number for all directions, or a table from which `each` takes forward, back and side.
 fn directions<T>(written: &Option<Either<f32, T>>, base: Directions, each: fn(&T) -> [Option<f32>; 3]) -> Directions {
     let [forward, back, side] = match written {
         None => [None; 3],

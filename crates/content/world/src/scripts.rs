@@ -38,7 +38,7 @@ impl<'a> Scripts<'a> {
         Self { folder, side, paths, library, problems, imports }
     }
 
-    /// For a key that names a script. Returns its path.
+    /// Adds the script that a key names, and returns its path.
     pub(crate) fn add_named(&mut self, file: &File) -> Option<String> {
         let path = self.find(file.span.source().path(), &file.path).map_err(|fault| file.span.fail(fault)).ok()?;
         self.add(&path);
@@ -135,7 +135,7 @@ impl<'a> Scripts<'a> {
         })
     }
 
-    /// As TypeScript does, it tries the name with and without an ending, and takes `.js` to mean `.ts`.
+    /// Resolves an import as TypeScript does: it tries the name with and without an ending, and takes `.js` to mean `.ts`.
     fn find(&self, from: &str, written: &str) -> Result<String, Fault> {
         let has_ending = ENDINGS.iter().any(|ending| written.to_lowercase().ends_with(ending));
         let stem = written.strip_suffix(".js").unwrap_or(written);

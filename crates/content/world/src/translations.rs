@@ -11,10 +11,10 @@ use crate::{Folder, Problem};
 const MAX_MIB: u64 = 1;
 const MAX_LANGUAGES: usize = 200;
 
-/// By language, in lower case.
+/// Returns the URL of each translation, by its language in lower case.
 pub(crate) fn read(folder: &Folder, assets: &mut Assets, problems: &mut Vec<Problem>) -> BTreeMap<String, Url> {
     let mut urls = BTreeMap::new();
-    // As Notepad saves it.
+    // Notepad adds `.txt` to a file's name when it saves.
     for (_, path) in folder.files_in("translations", "txt").iter().filter(|(name, _)| name.ends_with(".toml")) {
         let problem = Problem::in_file(path, "this is not read, since its name ends in `.txt`", Some("take that off"));
         problems.push(Problem { is_warning: true, ..problem });

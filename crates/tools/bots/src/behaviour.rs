@@ -10,20 +10,20 @@ use rand_pcg::Pcg32;
 const TURN_SECONDS: std::ops::Range<f64> = 1.0..3.0;
 const JUMP_SECONDS: std::ops::Range<f64> = 1.0..5.0;
 const CHAT_SECONDS: std::ops::Range<f64> = 0.0..40.0;
-/// Further than a bot walks between two heartbeats.
+/// This is further than a bot walks between two heartbeats.
 const EDGE_METRES: f64 = 1.0;
-/// One restless bot in this many leans into a wall.
+/// One restless bot in this many keeps pushing against a wall.
 const LEANERS: u64 = 10;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Profile {
-    /// The side of the square that it stays in, in metres.
+    /// The side of the square that the bot stays in, in metres.
     pub(crate) area: f64,
     /// That square's centre. Without one, it is wherever the bot arrives.
     pub(crate) centre: Option<DVec2>,
     /// A restless bot also steers on every tick, jumps and chats.
     pub(crate) is_restless: bool,
-    /// It also holds the stick to one side, which at a helm is the rudder.
+    /// Whether the bot also holds the stick to one side, which at a helm turns the rudder.
     pub(crate) sails: bool,
 }
 
@@ -66,7 +66,7 @@ impl Behaviour {
             self.next_turn = now + self.random.random_range(TURN_SECONDS);
         }
         let offset = (spot - *self.profile.centre.get_or_insert(spot)).as_vec2();
-        // It turns just short of the edge, where the map's own wall would stop it.
+        // The bot turns just short of the edge, where the map's own wall would stop it.
         let is_outside = offset.abs().cmpgt(Vec2::splat(self.profile.area as f32 / 2.0 - 0.2));
         self.heading = Vec2::select(is_outside, self.heading.copysign(-offset), self.heading);
         if self.profile.is_restless {
@@ -80,7 +80,7 @@ impl Behaviour {
         }
     }
 
-    /// When it must next be steered and updated. One that is only walking on can catch up several ticks at a time.
+    /// Returns when the bot must next be steered and updated. One that is only walking on can catch up several ticks at a time.
     pub(crate) fn next_due(&self, play: &Play, now: f64) -> f64 {
         let next_tick = now + play.seconds_to_next_tick();
         let offset = self.profile.centre.map(|centre| (play.body().position.xz() - centre).abs().max_element());

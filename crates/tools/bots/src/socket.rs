@@ -42,7 +42,8 @@ impl Socket {
                     on_frame(&frame);
                 }
             }
-            // Only epoll reports more data without first seeing a read fail. A missed close shows at the next write.
+            // A short read is enough only with epoll: other pollers report no more data until a read has failed. A close that is
+            // missed here shows at the next write.
             if cfg!(target_os = "linux") && length < buffer.len() {
                 return Ok(total);
             }
@@ -57,7 +58,7 @@ impl Socket {
     }
 }
 
-/// Without a farewell, the server would keep the avatar for a while, as after a lost connection.
+/// Sends a close frame. Without one, the server would keep the avatar for a while, as after a lost connection.
 impl Drop for Socket {
     fn drop(&mut self) {
         let farewell = CloseFrame { code: CloseCode::Normal, reason: "".into() };

@@ -42,7 +42,7 @@ pub(crate) struct Swarm {
     target: Target,
     profile: Profile,
     pub(crate) bots: Vec<Option<Bot>>,
-    /// When each bot is next due, apart from the bots so that a round touches only those that are due.
+    /// When each bot is next due. This is kept apart from the bots, so that a round touches only those that are due.
     due: Vec<f64>,
     vacant: Vec<usize>,
     joining: usize,
@@ -51,7 +51,7 @@ pub(crate) struct Swarm {
     /// A thread of its own opens the connections, since that blocks.
     dial: Sender<()>,
     dialled: Receiver<Result<TcpStream>>,
-    /// By URL.
+    /// The levels that have been loaded, by URL.
     levels: HashMap<String, Arc<(LevelData, Arc<Level>)>>,
     poll: Poll,
     events: Events,
@@ -167,7 +167,7 @@ impl Swarm {
         Ok(())
     }
 
-    /// Those that are connected, but not yet in the map.
+    /// Counts the bots that are connected, but not yet in the map.
     fn bots_joining(&self) -> usize {
         self.bots.len() - self.vacant.len() - self.playing - self.dropped.values().sum::<usize>()
     }

@@ -44,7 +44,7 @@ impl Target {
             let tcp = TcpStream::connect_timeout(&self.address, TIMEOUT)?;
             tcp.set_nodelay(true)?;
             tcp.set_read_timeout(Some(TIMEOUT))?;
-            // The server says nothing until it is greeted, so nothing is lost with the handshake's buffer.
+            // The server sends nothing until the client's hello, so dropping the handshake's buffer loses nothing.
             let (socket, _) =
                 tungstenite::client(format!("ws://{}play", self.base), tcp).map_err(|error| anyhow!("{error}"))?;
             Ok(socket.into_inner())

@@ -25,7 +25,7 @@ pub struct Summary {
     seconds: f64,
     /// The median, the 95th and 99th percentiles, and the longest.
     round_trip_ms: [f64; 4],
-    /// All three are for one bot and one second.
+    /// These three figures are each per bot and per second.
     snapshots: f64,
     bytes: f64,
     corrections: f64,

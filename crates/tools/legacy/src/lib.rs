@@ -23,7 +23,7 @@ pub struct Listeners {
     pub json_chat: Option<TcpListener>,
 }
 
-/// They run until the process ends.
+/// Starts the adapters, which run until the process ends.
 pub fn start(endpoint: Endpoint, Listeners { relay, json_map, json_chat }: Listeners) -> io::Result<()> {
     let has_json = json_map.is_some() || json_chat.is_some();
     let map = has_json.then(|| json::choose_map(&endpoint)).transpose().map_err(io::Error::other)?;

@@ -12,7 +12,7 @@ use crate::socket::{CloseCause, Limits, Socket};
 
 /// An admin sends two messages in every frame that it draws, one of them with all its animals.
 pub(crate) const LIMITS: Limits = Limits { message_bytes: 16 << 10, messages_per_second: 600.0 };
-/// A client that falls further behind is closed. Each message counts for some more than its text.
+/// A client with more bytes waiting than this is closed. Each message counts as its text plus `OVERHEAD_BYTES`.
 const MOST_WAITING_BYTES: usize = 4 << 20;
 const OVERHEAD_BYTES: usize = 64;
 
@@ -72,7 +72,7 @@ impl Relay {
         }
     }
 
-    /// What waits for a client. None if it has fallen too far behind.
+    /// Takes the messages that wait for a client. Returns `None` if it has fallen too far behind.
     pub fn take(&mut self, id: u64) -> Option<Vec<Utf8Bytes>> {
         let mailbox = self.clients.get_mut(&id).filter(|mailbox| mailbox.bytes <= MOST_WAITING_BYTES)?;
         mailbox.bytes = 0;

@@ -19,9 +19,9 @@ const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(15);
 const WRITE_TIMEOUT: Duration = Duration::from_secs(10);
 const PROBE_AFTER: Duration = Duration::from_secs(10);
 const GIVE_UP_AFTER: Duration = Duration::from_secs(30);
-/// On one port. Each client is sent all that the others do, so the work grows with its square.
+/// The limit for one port. Each client is sent all that the others do, so the work grows with the square of their number.
 const MOST_CLIENTS: usize = 256;
-/// So many connections at once are told why they are refused, each within this long.
+/// At most this many connections at once are told why they are refused, each within `REFUSAL_TIMEOUT`.
 const MOST_REFUSALS: usize = 64;
 const REFUSAL_TIMEOUT: Duration = Duration::from_secs(2);
 const MESSAGE_BURST: f32 = 4000.0;
@@ -39,7 +39,7 @@ pub(crate) enum CloseCause {
     /// The client has closed it.
     Left,
     Lost,
-    /// With words for the client.
+    /// The server refuses the client, with this reason for it.
     Refused(String),
 }
 
@@ -115,7 +115,7 @@ impl Socket {
         Some(Self { stream, address, messages, bytes, last_heard: now, has_probed: false })
     }
 
-    /// It may be cancelled without losing a message.
+    /// This future may be cancelled without losing a message.
     pub(crate) async fn receive(&mut self) -> Result<Utf8Bytes, CloseCause> {
         loop {
             let deadline = self.last_heard + if self.has_probed { GIVE_UP_AFTER } else { PROBE_AFTER };

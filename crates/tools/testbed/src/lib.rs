@@ -20,7 +20,7 @@ pub fn unpacked() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../target/packages")
 }
 
-/// The folder of its programs.
+/// Returns the folder of PostgreSQL's programs.
 pub fn find_postgres() -> Option<PathBuf> {
     let versions = [PathBuf::from("/"), unpacked()].map(|root| root.join("usr/lib/postgresql").read_dir());
     let debian = versions.into_iter().flatten().flatten().flatten().map(|version| version.path().join("bin/initdb"));
@@ -33,7 +33,7 @@ pub fn find_nats() -> Option<PathBuf> {
     places.into_iter().find_map(|path: PathBuf| which::which(path).ok())
 }
 
-/// Below those that systems hand out, so that nothing takes it while its server is stopped.
+/// Picks a port below the system's ephemeral range, so that nothing takes it while its server is stopped.
 fn free_port() -> u16 {
     static TAKEN: AtomicU32 = AtomicU32::new(0);
     let next = || (20_000 + (std::process::id() % 100 * 100 + TAKEN.fetch_add(1, Ordering::Relaxed)) % 10_000) as u16;
@@ -47,12 +47,12 @@ pub struct Postgres {
 }
 
 impl Postgres {
-    /// None if it is not installed.
+    /// Starts a server. Returns `None` if PostgreSQL is not installed.
     pub fn new() -> Option<Self> {
         Self::configured("", &[])
     }
 
-    /// The same with more lines of settings, and with files, given by name and text, in its data folder.
+    /// Like `new`, with more lines of settings, and with files, given by name and text, in the data folder.
     pub fn configured(settings: &str, files: &[(&str, &str)]) -> Option<Self> {
         let Some(programs) = find_postgres() else {
             eprintln!("skipped: PostgreSQL is not installed");
@@ -82,7 +82,7 @@ impl Postgres {
     /// Starts this server, which must be stopped, as a standby of another.
     pub fn follow(&self, primary: &Self) {
         self.write("standby.signal", "");
-        // Without this it syncs every file that was copied before it starts.
+        // With `fsync` on, the server would sync every copied file before it starts.
         self.write_settings(&format!("fsync = off\nprimary_conninfo = '{}'", primary.url()));
         self.start();
     }
@@ -105,7 +105,7 @@ impl Postgres {
         self.write("postgresql.auto.conf", &settings);
     }
 
-    /// The server refuses a private key that is not its own or that others can read.
+    /// Writes a file in the data folder that only the server's user can read, since the server refuses a private key otherwise.
     fn write(&self, name: &str, text: &str) {
         let path = self.data_folder().join(name);
         std::fs::write(&path, text).expect("a file in the data folder");
@@ -135,7 +135,7 @@ impl Postgres {
         assert!(self.run("pg_ctl", "start --pgdata=data --log=log --wait --timeout=120"), "{}", log());
     }
 
-    /// As a crash would.
+    /// Stops the server abruptly, as a crash would.
     pub fn stop(&self) {
         self.run("pg_ctl", "stop --pgdata=data --mode=immediate --wait --timeout=120");
     }
@@ -190,7 +190,7 @@ pub struct Nats {
 }
 
 impl Nats {
-    /// None if it is not installed.
+    /// Starts a server. Returns `None` if NATS is not installed.
     pub fn new() -> Option<Self> {
         let Some(program) = find_nats() else {
             eprintln!("skipped: NATS is not installed");
@@ -217,7 +217,7 @@ impl Nats {
         }
     }
 
-    /// As a crash would.
+    /// Stops the server abruptly, as a crash would.
     pub fn stop(&mut self) {
         if let Some(mut child) = self.child.take() {
             child.kill().and_then(|()| child.wait()).ok();

@@ -15,7 +15,7 @@ export function tick(): void {
 
 /** `complain` says what had not happened when the time was up. */
 export function until<T>(condition: () => T, seconds: number, complain: () => string): Promise<NonNullable<T>> {
-  // Made now, so that it points at the line of the test that waits.
+  // The error is made now, so that its stack points at the line of the test that waits.
   const [error, deadline] = [new Error(), now() + seconds];
   return new Promise((resolve, reject) => {
     function watch(): boolean {

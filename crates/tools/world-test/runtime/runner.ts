@@ -9,9 +9,9 @@ import { collection, leaderboard, playerData } from "./saved";
 import { codeOf, type Link, TestPlayer } from "./test-player";
 import { TestScreen } from "./test-screen";
 
-/** `TestClient::pump` in `src/test_client.rs`. */
+/** The time, beyond a link's delay, for a client to send what a race's actions asked of it. */
 const RACE_SECONDS = 0.05;
-/** Beyond the round trip, for all that a player has caused to reach their screen. */
+/** The time, beyond the round trip, for all that a player has caused to reach their screen. */
 const SETTLING_SECONDS = 0.3;
 
 const tests: { name: string; body: (world: api.TestWorld) => unknown; seconds: number; timeout: Error }[] = [];
@@ -70,14 +70,14 @@ async function arrival(name: string, link: Link): Promise<void> {
     return !link.isLoading && request({ testClient: [link.index, { see: null }] }) !== null;
   };
   await until(isIn, 30, () => `${name} could not join`);
-  // Until then, those who were here first are known but not yet drawn.
+  // Until this wait is over, the players who were here first are known but not yet drawn.
   await wait(link.latency + SETTLING_SECONDS);
 }
 
 async function race(...actions: (() => unknown)[]): Promise<void> {
   request({ hold: true });
   const done = Promise.all(actions.map(async (action) => callback(action)()));
-  // What the player with the slowest link has sent is then waiting too.
+  // After this wait, the messages of the player with the slowest link are being held too.
   await wait(Math.max(0, ...links.map((link) => link.latency)) / 2 + RACE_SECONDS);
   request({ hold: false });
   await done;
@@ -112,7 +112,7 @@ export function listTests(): string[] {
   return tests.map((it) => it.name);
 }
 
-/** A failure comes out as a promise that nobody handles. */
+/** Starts a test. A failure comes out as an unhandled rejection. */
 export async function begin(index: number): Promise<void> {
   const { body, seconds, timeout } = tests[index];
   void wait(seconds).then(() => Promise.reject(timeout));

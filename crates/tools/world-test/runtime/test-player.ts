@@ -7,7 +7,7 @@ import type { ClientRequest, PlayerData, Sight } from "./generated/messages";
 import { Seen } from "./seen";
 import type { TestScreen } from "./test-screen";
 
-/** Beyond the round trip: the client's lead, the wait for a snapshot, and the delay in drawing others. */
+/** The time allowed beyond the round trip: the client's lead, the wait for a snapshot, and the delay in drawing others. */
 const ANSWER_SECONDS = 0.3;
 const WALK_SECONDS = 300;
 
@@ -29,7 +29,7 @@ export class TestPlayer extends Seen implements api.TestPlayer {
   readonly screen: TestScreen;
   readonly #link: Link;
   readonly #seen = new Map<string, Seen>();
-  /** A walk ends when anything else takes the controls. */
+  /** Counts the changes of controls, so that a walk ends when anything else takes them. */
   #steerings = 0;
   #record: PlayerData | null = null;
 
@@ -189,7 +189,7 @@ export class TestPlayer extends Seen implements api.TestPlayer {
     return this.#send("leave");
   }
 
-  /** The last that was known, while they are between maps or once they have gone. */
+  /** Returns the player's data. While they are between maps or once they have gone, it is the last that was known. */
   #ask(): PlayerData {
     this.#record = request<PlayerData | null>({ playerRecord: this.name }) ?? this.#record;
     return this.#record as PlayerData;

@@ -50,7 +50,7 @@ export class TestScreen implements api.TestScreen {
     else if (uiEvent.type === "message") this.messages.push({ name: uiEvent.name, message: uiEvent.message });
   }
 
-  /** For a new map. */
+  /** Clears the screen for a new map. */
   wipe(): void {
     this.#slots.clear();
   }

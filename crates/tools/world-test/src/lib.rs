@@ -24,7 +24,7 @@ pub use crate::test_client::TestClient;
 /// `test.d.ts`, for authors' editors.
 pub const DECLARATIONS: &str = include_str!("../types/test.d.ts");
 
-/// For a test's own code, from one tick to the next.
+/// The limits on a test's own code, from one tick to the next.
 const LIMITS: Limits = Limits { steps: 100_000_000, watchdog: Some((CLOCKS.thread, 30.0)) };
 
 static TEST_RUNTIME: LazyLock<Arc<Library>> = LazyLock::new(|| {
@@ -45,7 +45,7 @@ pub struct Outcome {
     pub problem: Option<Problem>,
     /// What the test and the maps' scripts logged.
     pub log: Vec<String>,
-    /// Of the world's time.
+    /// How long the test took, in the world's simulated time.
     pub seconds: f64,
 }
 

@@ -22,18 +22,18 @@ const UNSHOWN: [&str; 3] = ["volley", "impact", "partyPositions"];
 const MOST_PLAYERS: usize = 1000;
 const MOST_LOG_LINES: usize = 1000;
 
-/// A server, and the players round it.
+/// A simulated server, and the test's players on it.
 pub(crate) struct TestServer {
     pub(crate) server: Simulation,
     pub(crate) log: Vec<String>,
-    /// None for one who has left.
+    /// Each player's client, or `None` if they have left.
     test_clients: Vec<Option<TestClient>>,
     hellos: Vec<Hello>,
     settings: Settings,
     /// For how long the servers before this one ran.
     earlier_seconds: f64,
     failures: Vec<Failure>,
-    /// The text that each is to hold, and the failure once it has come.
+    /// For each expected failure, the text that it must contain, and the failure once it has come.
     expected_failures: Vec<(String, Option<String>)>,
     navigators: HashMap<(String, Option<usize>), Navigator>,
     random: Pcg32,
@@ -78,7 +78,7 @@ impl TestServer {
         }
     }
 
-    /// Everyone connects again, as their pages would.
+    /// Restarts the server. Every player connects again, as their page would.
     fn restart(&mut self, is_crash: bool) -> std::io::Result<()> {
         if !is_crash {
             self.server.stop()?;
@@ -117,7 +117,7 @@ impl TestServer {
                 }
                 Event::UiEvent(ui_event) => {
                     let value: Value = ui_event.json.parse().ok()?;
-                    // Tests see what guns do by health, and these would pile up.
+                    // These events are dropped, since they would pile up. Tests see what guns do from health instead.
                     (!UNSHOWN.iter().any(|kind| value["type"] == *kind))
                         .then_some(ClientEvent::UiEvent { slot: ui_event.slot, ui_event: value })
                 }
@@ -167,7 +167,7 @@ impl TestServer {
                 return Err("a test can have 1,000 players at most".into());
             }
             Request::Join { name, map, party, latency } => {
-                // Someone who has left comes back as themselves.
+                // The token is made from the name, so that someone who has left comes back as the same player.
                 let token = Some(format!("{name:>32}"));
                 let hello = Hello { name, map, party, token, ..Hello::default() };
                 self.hellos.push(hello.clone());
@@ -204,7 +204,7 @@ impl TestServer {
                 return Ok(json!([spot.x, terrain.map_or(own.y, |terrain| terrain.at(spot).height.into()), spot.y]));
             }
             ClientRequest::Stride { goal, run, within } => {
-                // Where locations stream, each player has other colliders than the next.
+                // In a map that streams locations each player has different colliders, so each needs a navigator of their own.
                 let key = (map.id.clone(), (!map.def.locations.is_empty()).then_some(index));
                 let state = test_client.stride(self.navigators.entry(key).or_default(), goal, run, within);
                 return Ok(state.map_or("going", |is_there| if is_there { "there" } else { "stuck" }).into());

@@ -15,7 +15,7 @@ use serde_json::json;
 
 use crate::messages::Sight;
 
-/// As a share of the height, where the server aims from.
+/// The height from which the server aims, as a share of the body's height.
 const EYE_HEIGHT: f32 = 0.85;
 
 pub struct TestClient {
@@ -26,7 +26,7 @@ pub struct TestClient {
     loaded: String,
     /// How many maps it has come into.
     pub(crate) visits: u32,
-    /// While this is set, what it sends waits on the way.
+    /// While this is set, what the client sends is held back from the server.
     pub(crate) is_held: bool,
     one_way: f64,
     /// Frames on their way, with when they arrive.
@@ -59,7 +59,7 @@ impl TestClient {
         }
     }
 
-    /// As a page that is loaded afresh.
+    /// Connects again, as a page does when it is reloaded.
     pub(crate) fn reconnect(&mut self, pipe: Pipe, hello: Hello) {
         *self = Self { visits: self.visits, map: self.map.clone(), ..Self::new(pipe, hello, 2.0 * self.one_way) };
     }
@@ -99,7 +99,7 @@ impl TestClient {
         Ok(events)
     }
 
-    /// As a page does, though at once.
+    /// Loads and unloads the locations near the player, as a page does but with no delay.
     fn stream(&mut self, world: &World) -> Option<()> {
         let (play, def) = (self.client.play_mut()?, &world.maps[world.find_map(&self.map)?].def);
         let spot = play.me().position.xz();
@@ -112,7 +112,7 @@ impl TestClient {
         Some(())
     }
 
-    /// Lays the guns of their post on a point that moves so. Returns whether they can reach it.
+    /// Aims the player's guns at a point that moves with the velocity `course`. Returns whether they can reach it.
     pub(crate) fn aim_at(&mut self, point: DVec3, course: Vec3) -> Option<bool> {
         let play = self.client.play()?;
         let ((carrier, kind), mut yaw) = (play.carrier()?, Angle(0));
@@ -141,7 +141,7 @@ impl TestClient {
         self.walk = Walk::default();
     }
 
-    /// One tick's steering. Returns whether it is there, once it can get no nearer.
+    /// Steers towards the goal for one tick. Once the player can get no nearer, it returns whether they have arrived.
     pub(crate) fn stride(&mut self, navigator: &mut Navigator, goal: DVec3, run: bool, within: f64) -> Option<bool> {
         let play = self.client.play()?;
         let (body, movement, level) = (*play.body(), *play.movement(), Arc::clone(play.level()));
@@ -162,7 +162,7 @@ impl TestClient {
             }
             Stride::Hop => self.client.controls().jumps = self.client.controls().jumps.wrapping_add(1),
             Stride::Wait => self.steer(0.0, 0.0, false),
-            // Thrown up by a bounce pad, say. There may be a way from where it lands.
+            // The player is in the air, as after a bounce pad. There may be a path from where they land.
             Stride::Done { has_arrived: false } if body.support == Support::Air => {
                 self.stop_walking();
                 self.steer(0.0, 0.0, false);
@@ -191,7 +191,7 @@ impl TestClient {
         offers.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id)| id)
     }
 
-    /// Nearest first.
+    /// Lists the entities in view, the nearest first.
     pub(crate) fn list(&self, kind: Option<u16>) -> Vec<Sight> {
         let own = self.client.play().map(|play| play.me().position).unwrap_or_default();
         let mut figures: Vec<_> =
@@ -200,7 +200,7 @@ impl TestClient {
         figures.into_iter().filter_map(|(_, figure)| self.sight(Some(figure.id))).collect()
     }
 
-    /// Of another, or with no id of its own avatar.
+    /// Returns how this client sees an entity, or its own avatar if there is no id.
     pub(crate) fn sight(&self, id: Option<EntityId>) -> Option<Sight> {
         let play = self.client.play()?;
         let (remote, figure) = match id {

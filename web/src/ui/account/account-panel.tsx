@@ -110,7 +110,7 @@ function MainView({ account }: Props): JSX.Element {
   const isStaff = me !== undefined && me.role !== "player";
   const isManagedHere = me !== undefined && !me.isVouchedFor;
   const mayChangeLook = identity.guest === undefined && listAvatars().length > 1;
-  // A phone puts a tab that is behind another to sleep, and it could then not lend its token.
+  // On a phone the admin page opens in this tab, since a tab in the background is put to sleep and could not lend its token.
   const adminTarget = matchMedia("(pointer: coarse)").matches ? undefined : "_blank";
   return (
     <div id="account-main" hidden={account.view.value !== "main"}>

@@ -115,7 +115,7 @@ function lacksPassword(me: Me | undefined): boolean {
   return me !== undefined && !me.hasPassword && !me.isVouchedFor;
 }
 
-/** The address loses its `?name`, which would make a new guest at once. */
+/** Removes `?name` from the address, since it would make a new guest at once. */
 function goToJoinScreen(): void {
   const url = new URL(location.href);
   url.searchParams.delete("name");

@@ -14,7 +14,7 @@ interface Objection {
 
 const LINK = /^#(owner|invite|recover)=([\w-]+)/;
 
-/** It lets in the next person at this tab, after the last has signed out. */
+/** The last invitation is kept to let in the next person at this tab, after the previous one has signed out. */
 const LAST_INVITATION = new Slot("sessionStorage", "invitation");
 
 /** The link that a player has come by. Nothing is used up until they join, since messaging apps open links by themselves. */
@@ -76,7 +76,7 @@ export class EntryLink {
         if (this.pass.isForOwner) this.notes.push("Whoever joins now becomes this world's owner.");
       }
     } catch (error) {
-      // Nobody need hear that an invitation has expired if they are let in anyway, or if it was another's.
+      // An expired invitation is not reported to a player who is let in anyway, or if it was an earlier player's.
       if (kind !== "invite" || (!this.identity.me?.mayJoin && link !== earlier))
         this.trouble = (error as Error).message;
     }

@@ -3,7 +3,7 @@ import type { Role } from "../../ui-events";
 import { request } from "./request";
 
 export interface Me {
-  /** Empty until they first join. */
+  /** Empty until the player first joins. */
   name: string;
   avatar: string | null;
   role: Role;
@@ -16,7 +16,7 @@ export interface Me {
   isSaved: boolean;
   /** Why the change that was asked for has given them another name. */
   notice?: string | null;
-  /** The start of a link for other players, unless this page's own address will do. */
+  /** The base of links for other players, or null if this page's own address will do. */
   playersUrl: string | null;
 }
 
@@ -25,11 +25,11 @@ export interface Guest {
   name: string;
 }
 
-/** Whom this browser remembers. The server keeps a copy of this and the next in a cookie. */
+/** The token of the player whom this browser remembers. The server keeps a copy of this and of `SET_ASIDE` in a cookie. */
 const BROWSER = new Slot("localStorage", "token");
-/** The guests who have given way to someone else here, newest first. They have no other way back. */
+/** The tokens of guests whom someone else has replaced in this browser, newest first. They have no other way back in. */
 const SET_ASIDE = new Slot("localStorage", "former token");
-/** Starts each of this browser's tokens, so that a ban or a mute holds for its other guests too. */
+/** The prefix of all this browser's tokens, so that a ban or a mute holds for its other guests too. */
 const MARK = new Slot("localStorage", "mark");
 const SHARED = new Slot("localStorage", "shared computer");
 const TAB = new Slot("sessionStorage", "token");
@@ -37,18 +37,21 @@ const TAB = new Slot("sessionStorage", "token");
 const TAB_GUEST = new Slot("sessionStorage", "guest");
 /** When this tab's last page was closed, if its sign-in must end with it. */
 const CLOSED = new Slot("sessionStorage", "closed");
-/** A browser can open a closed tab again with all its storage. A reload takes less than this. */
+/**
+ * A page that opens within this long of the last is a reload. A later one may be a closed tab that the browser has restored with
+ * all its storage.
+ */
 const RELOAD_MS = 30_000;
 const MOST_SET_ASIDE = 12;
 
 /** The secret by which the server knows this player. It is made here, and is never in an address. */
 export class Identity {
   token: string;
-  /** As the server last described them. */
+  /** The player, as the server last described them. */
   me: Me | undefined;
   private slot: Slot;
 
-  /** With a `guest`'s name, that guest of this tab alone. */
+  /** Given a `guest`'s name, the identity is that guest's, and belongs to this tab alone. */
   constructor(readonly guest?: string) {
     TAB_GUEST.set(guest);
     this.slot = guest ? new Slot("sessionStorage", `guest ${guest}`) : TAB.get() ? TAB : BROWSER;
@@ -113,7 +116,7 @@ export class Identity {
     if (!this.guest) await this.remember(to === BROWSER ? this.token : BROWSER.get());
   }
 
-  /** `action` is one that leads a new token to a player. */
+  /** Signs a new token in as an existing player, by password or by recovery code. */
   async signIn(action: "signIn" | "recover", details: object, isShared: boolean): Promise<Me> {
     const token = newToken();
     const { notice } = await this.change(action, { ...details, token });
@@ -127,7 +130,7 @@ export class Identity {
     await this.forget();
   }
 
-  /** For "Not you?". Staff who have no password would be locked out, so they stay until someone else is kept. */
+  /** Handles "Not you?". Staff who have no password would be locked out, so they are remembered until `keep` replaces them. */
   async makeWay(): Promise<Me> {
     const { role, hasPassword, isVouchedFor } = await this.describe();
     if (role === "player" || hasPassword || isVouchedFor) await this.retire(this.slot, this.token);
@@ -137,7 +140,7 @@ export class Identity {
     return this.describe();
   }
 
-  /** Those who have been set aside, and are still guests. */
+  /** Lists the players who have been set aside, and are still guests. */
   async listGuests(): Promise<Guest[]> {
     const tokens = this.guest ? [] : listSetAside();
     const described = await Promise.all(tokens.map((token) => this.ask<Me>("describe", { token })));
@@ -149,14 +152,14 @@ export class Identity {
     return this.describe();
   }
 
-  /** Leaves the present identity to whichever tab has it. */
+  /** Takes a new token, and leaves the present identity to whichever tab has it. */
   becomeAnotherGuest(): void {
     if (!this.isPassing) this.slot = TAB;
     this.token = newToken();
     this.slot.set(this.token);
   }
 
-  /** For a request that is answered with the player as they then are. */
+  /** Sends a request whose answer describes the player as they then are. */
   async change(action: string, details?: object): Promise<Me> {
     this.me = await this.ask<Me>(action, details);
     return this.me;
@@ -166,7 +169,7 @@ export class Identity {
     return request("account", { action, token: this.token, isPassing: this.isPassing, ...details });
   }
 
-  /** For a token that the server no longer honours. Another tab may have put a new one in its place. */
+  /** Drops a token that the server no longer honours. Another tab may already have stored a new one in its place. */
   async forget(): Promise<void> {
     if (this.slot.get() === this.token) this.slot.set(undefined);
     this.token = newToken();

@@ -32,7 +32,7 @@ export class JoinFlow {
     readonly link: EntryLink,
   ) {}
 
-  /** This is for a link that names its player. The screen is shown only if there is something to tell or to ask. */
+  /** Joins by a link that names its player. The screen is shown only if there is something to tell or to ask. */
   async skip(choice: Choice): Promise<Choice> {
     const { link, me } = this;
     const objection = me.name || !link.mayJoin ? null : await link.objectTo(choice.name);

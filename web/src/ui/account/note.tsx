@@ -14,7 +14,7 @@ export class Note {
     this.content.value = { text, isError: true };
   }
 
-  /** It is bound, so that it can be given to a form or a promise. */
+  /** This is bound, so that it can be given to a form or a promise. */
   readonly report = (error: Error): void => this.showError(error.message);
 }
 

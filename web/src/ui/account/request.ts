@@ -10,7 +10,7 @@ export class RequestError extends Error {
   }
 }
 
-/** With a body it posts. It throws a `RequestError` in words for the player. */
+/** Sends a request, as a POST if it has a body. A failure throws a `RequestError` whose message is fit for the player. */
 export async function send(path: string, body?: object, headers: Record<string, string> = {}): Promise<Response> {
   const posting = body && {
     method: "POST",
@@ -23,7 +23,7 @@ export async function send(path: string, body?: object, headers: Record<string, 
   throw new RequestError(answer?.error ?? UNREACHABLE, response?.status ?? 0);
 }
 
-/** The same for an answer in JSON. */
+/** Like `send`, but parses the answer as JSON. */
 export async function request<Answer>(path: string, body?: object, headers?: Record<string, string>): Promise<Answer> {
   const response = await send(path, body, headers);
   return response.json().catch(() => Promise.reject(new RequestError(UNREACHABLE, 0)));

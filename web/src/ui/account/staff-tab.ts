@@ -15,7 +15,10 @@ function tell(message: Message): void {
   channel.postMessage(message);
 }
 
-/** `staffToken` gives this tab's token while it is one of the staff's. Returns what to call when that may have begun. */
+/**
+ * Lends the token that `staffToken` returns, which is this tab's while it belongs to staff. Returns a function to call when the
+ * tab may have become staff.
+ */
 export function lendToken(staffToken: () => string | undefined): () => void {
   const offer = (type: "lend" | "gone"): void => {
     const token = staffToken();
@@ -26,7 +29,7 @@ export function lendToken(staffToken: () => string | undefined): () => void {
   return () => staffToken() && tell({ type: "came" });
 }
 
-/** `onChange` is called when the lender goes, or if there was none, when one comes. */
+/** `onChange` is called when the lending tab goes away or, if there was none, when one appears. */
 export async function borrowToken(onChange: () => void): Promise<string | undefined> {
   const borrowed = await new Promise<string | undefined>((resolve) => {
     listen((message) => message.type === "lend" && resolve(message.token));

@@ -7,12 +7,12 @@ import type { KindInfo } from "../../scene";
 const REACH_METRES = 30;
 const MOST_BUBBLES = 10;
 const STAY_MS = { least: 4000, perLetter: 50, most: 12_000 };
-/** Nearer than this, the speaker is the camera. */
+/** A bubble is hidden when it is nearer to the camera than this. */
 const NEAREST_METRES = 0.8;
 
 const GAP_PIXELS = 8;
 
-/** Its place is the middle of its lower edge. */
+/** A box on the screen. Its `x` and `y` are the middle of its lower edge. */
 interface Box {
   x: number;
   y: number;
@@ -72,7 +72,7 @@ export class Bubbles {
         );
       node.hidden = row === end || spot.depth < NEAREST_METRES;
       if (node.hidden) continue;
-      // It is measured once, since each measuring lays out the page.
+      // A bubble is measured only once, since each measurement forces a layout.
       bubble.size ??= (node.firstElementChild as HTMLElement).getBoundingClientRect();
       const { width, height } = bubble.size;
       const box = { x: ((1 + spot.x) * innerWidth) / 2, y: ((1 - spot.y) * innerHeight) / 2, width, height };

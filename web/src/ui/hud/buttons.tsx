@@ -72,7 +72,7 @@ export class Buttons {
     areKeysLearnt.value = false;
   }
 
-  /** A quiet prompt is one that is always there, so it keeps out of the way. */
+  /** A quiet prompt is one that is always on offer, so it is shown less prominently. */
   offer(prompt: string | undefined, isQuiet: boolean): void {
     this.prompt.value = prompt;
     this.promptKey.value = this.hasPad ? padName("KeyE", []) : keyName("KeyE");

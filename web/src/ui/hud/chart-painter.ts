@@ -66,7 +66,7 @@ export class ChartPainter {
       side / 2 + (x - frame.x) * frame.scale,
       side / 2 + (z - frame.z) * frame.scale,
     ];
-    /** What is beyond the edge keeps to it. */
+    /** A point beyond the edge of the chart is pinned to that edge. */
     const pinned = (x: number, z: number): [number, number] => {
       const [right, down] = pixel(x, z).map((it) => it - side / 2);
       const excess = Math.max(
@@ -94,7 +94,7 @@ export class ChartPainter {
       const picture = this.pictures.get(chart) ?? Object.assign(new Image(), { src: chart.url });
       this.pictures.set(chart, picture);
       if (picture.naturalWidth > 0) pen.drawImage(picture, left, top, size, size);
-      // Neighbours' names would run into each other on one line.
+      // A long name is split in two lines, since it would otherwise run into its neighbours.
       const lines = isOpen ? (/^(.{5,}) (\S+)$/.exec(t(chart.label))?.slice(1) ?? [t(chart.label)]) : [];
       for (const [at, line] of lines.entries()) write(pen, line, left + size / 2, top + size + fontSize * (at + 0.9));
     }
@@ -126,7 +126,7 @@ function whole(charts: ChartInfo[], own: { x: number; z: number }, side: number)
   };
 }
 
-/** A bar of a round length. */
+/** Draws a scale bar whose length is a round number. */
 function drawScale(pen: CanvasRenderingContext2D, scale: number, side: number): void {
   const most = side / 4 / scale;
   const power = 10 ** Math.floor(Math.log10(most));

@@ -5,13 +5,13 @@ const KEPT_LINES = 200;
 const COMMAND = /^[/／]/;
 const REPLY = /^[/／]r(?:eply)?\s+/i;
 
-/** A name can change, or pass to another player, so a message goes by the account. */
+/** A name can change, or pass to another player, so a message is addressed to the account. */
 interface Player {
   account: string;
   name: string;
 }
 
-/** What was so when the player began to type the line in the box. */
+/** The state of the chat when the player began to type the line in the box. */
 interface Draft {
   /** Whom `/r` answers. */
   reply: Channel | undefined;
@@ -41,9 +41,9 @@ export class Chat {
   private readonly channel = signal(CHANNELS[0]);
   /** A report takes the place of the channel for the next line alone. */
   private readonly reporting = signal<Channel>();
-  /** This leads to whoever last wrote to this player. */
+  /** The channel to whoever last wrote privately to this player. */
   private reply: Channel | undefined;
-  /** This leads to whoever they last wrote to. */
+  /** The channel to whoever this player last wrote to privately. */
   private lastPrivate: Channel | undefined;
   private draft: Draft | undefined;
   private nextKey = 0;
@@ -101,7 +101,7 @@ export class Chat {
     this.text.value = text;
   }
 
-  /** Returns whether the box is done with. What cannot be sent stays in it. */
+  /** Sends the line, and returns whether the box may close. Text that cannot be sent stays in the box. */
   submit(): boolean {
     const [typed, { draft }] = [this.text.value.trim(), this];
     const retaken = draft?.retaken.splice(0).find((name) => typed.toLowerCase().includes(name.toLowerCase()));

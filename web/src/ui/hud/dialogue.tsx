@@ -33,7 +33,7 @@ export function DialogueBox({ dialogue }: { dialogue: Dialogue }): JSX.Element {
     else return;
     event.stopImmediatePropagation();
   };
-  // It hears keys before the game does, whose actions may use the same digits.
+  // The dialogue hears keys before the game does, since the game's actions may use the same digits.
   useEvent(window, "keydown", onKey, { capture: true });
   return (
     <section id="dialogue" class="paper" aria-label={t("Dialogue")} aria-live="polite" hidden={!uiEvent}>

@@ -9,10 +9,10 @@ const FLASH_MS = 600;
 
 /** The player's own health. */
 export class OwnHealth {
-  /** It is undefined for a player who has no health. */
+  /** Undefined if the player's kind has no health. */
   readonly left = signal<number>();
   readonly most = signal(1);
-  /** It counts the losses of health, each of which flashes the screen. */
+  /** Counts the losses of health, each of which flashes the screen. */
   readonly hits = signal(0);
 
   show(health: Health | undefined): void {

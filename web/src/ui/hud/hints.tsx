@@ -27,7 +27,7 @@ export class Hints {
     private readonly panels: Panels,
   ) {}
 
-  /** Whoever has come to another map has learnt all of it. */
+  /** Ends the lessons, since a player who has reached another map has learnt them all. */
   finish(): void {
     this.lesson = Number.POSITIVE_INFINITY;
     this.text.value = undefined;

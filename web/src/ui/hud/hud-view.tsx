@@ -91,7 +91,7 @@ function Corner({ hud, settings }: Props): JSX.Element {
   );
 }
 
-/** Where a keyboard covers the page without shrinking it, the chat box is raised above it. */
+/** Raises the chat box above an on-screen keyboard that covers the page without shrinking it. */
 function clearScreenKeyboard(): void {
   const covered = innerHeight - (visualViewport?.height ?? 0) - (visualViewport?.offsetTop ?? 0);
   hudRoot.style.setProperty("--keyboard", `${Math.max(covered, 0)}px`);

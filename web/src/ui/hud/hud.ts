@@ -131,7 +131,7 @@ export class Hud {
       this.bubbles.add(name, text, kind === "emote", figures);
   }
 
-  /** Without a `trouble`, all is well with the connection. */
+  /** Shows the connection's state. An undefined `trouble` means that all is well. */
   showLink(trouble: string | undefined, isConnected: boolean): void {
     this.isConnected = isConnected;
     this.banner.value = trouble ?? (this.isSavingFailing ? UNSAVED : "");
@@ -157,7 +157,7 @@ export class Hud {
     return this.markers.count + this.bubbles.count > 0;
   }
 
-  /** Moves what stands over places and heads. */
+  /** Moves the bubbles and markers that stand over heads and places. */
   place(camera: Camera, figures: Figures, kinds: KindInfo[]): void {
     this.markers.place(camera, figures, kinds);
     this.bubbles.place(camera, figures, kinds);

@@ -16,14 +16,14 @@ const COMMANDS = {
   KeyQ: "Dash",
   KeyM: "Map",
 };
-/** These keep their meanings, or no menu could be reached and no dialogue answered. */
+/** These keys cannot be rebound, since menus and dialogues depend on them. */
 const RESERVED = /^(Escape|Tab|Enter|Meta|Control|Alt|F\d|Digit)/;
 
 /** Moves a command to the next key that the player presses. */
 export class KeyBinder {
   readonly pending = signal<{ command: string; button: HTMLElement; prompt: string }>();
 
-  /** It is made before the HUD is drawn, so that it hears each key before a dialogue does. */
+  /** The binder is made before the HUD is drawn, so that it hears each key before a dialogue does. */
   constructor() {
     addEventListener("keydown", (event) => this.takeKey(event), { capture: true });
     addEventListener("pointerdown", () => this.stop());

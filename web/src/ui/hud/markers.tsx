@@ -8,7 +8,7 @@ import { t } from "../../words/words";
 
 /** How far towards the screen's edges a marker may go. */
 const REACH = { x: 0.86, y: 0.76 };
-/** On a phone that lies on its side, the top of the screen is the objective's. */
+/** On a phone in landscape, markers keep clear of the top of the screen, where the objective is. */
 const LOW_SCREEN = { query: matchMedia("(max-height: 420px)"), top: 0.45 };
 /** A marker stands this far above its place, so that it clears an entity's name. */
 const LIFT_METRES = 1;
@@ -77,15 +77,15 @@ export class Markers {
       if (marker.entity !== undefined) follow(marker, figures, kinds);
       const [x, y, z] = marker.at;
       camera.project(x, y, z, spot);
-      // What is behind is shown at the bottom, towards its side.
+      // A marker behind the camera is shown at the bottom of the screen, towards its side.
       if (spot.depth < 0) spot.y = -Math.max(Math.abs(spot.y), REACH.y);
       const excess = Math.max(Math.abs(spot.x) / REACH.x, Math.abs(spot.y) / REACH.y, 1);
       if (LOW_SCREEN.query.matches) spot.y = Math.min(spot.y, excess * LOW_SCREEN.top);
-      // These are thousandths of the screen. Restyling is dear, and a far marker seldom moves by one.
+      // Positions are rounded to thousandths of the screen. Restyling is costly, and a far marker seldom moves by that much.
       const [left, top] = [Math.round((1 + spot.x / excess) * 500), Math.round((1 - spot.y / excess) * 500)];
       if (left * 1000 + top !== marker.spot) node.style.translate = `${left / 10}vw ${top / 10}vh`;
       marker.spot = left * 1000 + top;
-      // Towards an edge, its words hang inwards.
+      // Near an edge, a marker's text shifts inwards to stay on the screen.
       const shift = Math.round(-50 - 45 * (spot.x / excess / REACH.x) ** 3);
       if (shift !== marker.shift) {
         node.style.setProperty("--shift", `${shift}%`);

@@ -7,7 +7,7 @@ type PanelUiEvent = UiEventOf<"objective" | "counter" | "bar" | "scoreboard">;
 
 /** What scripts keep on the screen. */
 export class Panels {
-  /** They are keyed by slot, in the order in which they first came. */
+  /** The panels by slot, in the order in which they first came. */
   readonly shown = signal<ReadonlyMap<string, PanelUiEvent>>(new Map());
 
   get hasObjective(): boolean {

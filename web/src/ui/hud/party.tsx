@@ -31,7 +31,7 @@ export class Party {
     return new URL(`?party=${this.state?.code}`, this.playersUrl()).href;
   }
 
-  /** A guest is in another's party even while its other members are away. */
+  /** Whether the player is in a party with others. A guest in another's party is, even while its other members are away. */
   get isShared(): boolean {
     return this.state !== undefined && (this.state.members.length > 1 || this.state.isGuest);
   }

@@ -41,7 +41,7 @@ interface ButtonProps {
 export function PopoverButton({ state, ...attributes }: ButtonProps): JSX.Element {
   const toggle = ({ detail }: MouseEvent): void => {
     if (state.isOpen) state.close();
-    // When a key opens it, it takes the focus, so that Tab and a screen reader go on inside it.
+    // When a key opens the popover, it takes the focus, so that Tab and a screen reader go on inside it.
     else state.open(detail === 0);
   };
   return (

@@ -14,7 +14,7 @@ use crate::track::{Clip, Interpolation, Track, moments};
 
 const USUAL_NAME: &str = "Animation";
 
-/// A node with morph targets, and those.
+/// A node, and its morph targets.
 pub(super) type Morphed<'a> = (usize, &'a [Json]);
 
 /// What a curve moves: one of the targets, or one morph target of a node.
@@ -41,7 +41,7 @@ pub(super) fn add(scene: &Json, targets: &[Target], morphs: &[Morphed], document
         for animation in json["animations"].items().iter().chain([&json["animation"]]).filter(|it| it.is_set()) {
             timeline.extend(read(animation, document)?.into_iter().map(|curve| (moved, curve)));
         }
-        // A bone that came from glTF follows a plain node, and it is that which groups move.
+        // A bone that came from glTF follows a plain node, and animation groups move that node instead of the bone.
         let ids = ["id", "linkedTransformNodeId"].iter().filter_map(|key| json[key].id());
         let ids: HashSet<String> = ids
             .chain(["uniqueId", "linkedTransformNodeUniqueId"].iter().filter_map(|key| unique(&json[key])))
@@ -79,13 +79,13 @@ pub(super) fn add(scene: &Json, targets: &[Target], morphs: &[Morphed], document
     Ok(())
 }
 
-/// Kept apart from plain ids, which may be numbers too.
+/// Prefixes a `uniqueId`, so that it cannot collide with a plain id, which may be a number too.
 fn unique(id: &Json) -> Option<String> {
     Some(format!("\0{}", id.id()?))
 }
 
 fn cut_ranges(cutter: &Cutter, timeline: &[(Moved, Curve)], document: &mut Document) -> Result<()> {
-    // Skeletons' come first. A mesh's own ranges have other frames for the same name.
+    // Skeletons' ranges come first, because a mesh's own ranges may give other frames for the same name.
     let mut owners: Vec<&Target> = cutter.targets.iter().filter(|target| !target.ranges.is_empty()).collect();
     owners.sort_by_key(|target| !target.is_bone);
     owners.dedup_by_key(|target| target.ranges.as_ptr());
@@ -129,7 +129,7 @@ fn ends(range: &Json, curve: &Curve) -> Option<[f32; 2]> {
 }
 
 impl Cutter<'_> {
-    /// Each curve comes with the seconds of it to use.
+    /// Adds a clip made of these curves. Each curve comes with the start and end, in seconds, of the part to use.
     fn cut(&self, name: &str, cuts: Vec<(Moved, &Curve, [f32; 2])>, document: &mut Document) -> Result<()> {
         let frame_rate = cuts.first().map(|(_, curve, _)| curve.frame_rate);
         let mut grouped: BTreeMap<_, (_, Vec<_>)> = BTreeMap::new();

@@ -21,7 +21,7 @@ pub(super) enum Subject {
 
 pub(super) struct Curve {
     pub(super) subject: Subject,
-    /// For `position.x` and the like.
+    /// The component that is animated, for a property such as `position.x`.
     pub(super) part: Option<usize>,
     pub(super) frame_rate: f32,
     /// Never empty, and in order.
@@ -49,7 +49,7 @@ impl Subject {
     }
 }
 
-/// A matrix gives three curves. None if the property is not one that glTF can animate.
+/// Reads one animation. A matrix gives three curves. Returns `None` if glTF cannot animate the property.
 pub(super) fn read(json: &Json) -> Result<Option<Vec<Curve>>> {
     let (name, part) = json["property"].text().split_once('.').unwrap_or((json["property"].text(), ""));
     let part = ["x", "y", "z", "w"].iter().position(|name| *name == part);
@@ -117,12 +117,12 @@ fn key(json: &Json, width: usize) -> Option<Key> {
 }
 
 impl Curve {
-    /// In seconds, as are all the times here.
+    /// Returns the times of the first and last keys. All times here are in seconds.
     pub(super) fn ends(&self) -> [f32; 2] {
         [0, self.keys.len() - 1].map(|key| self.keys[key].frame / self.frame_rate)
     }
 
-    /// Whether straight lines between its keys would not follow it.
+    /// Whether linear interpolation between the keys would stray from the curve.
     pub(super) fn bends(&self) -> bool {
         self.subject == Subject::Angles || self.keys.iter().any(|key| key.leaving.is_some())
     }
@@ -131,7 +131,7 @@ impl Curve {
         self.keys.len()
     }
 
-    /// Those of its keys within a stretch, and the instant before each step.
+    /// Returns the times of the keys between `ends`, and the instant before each step.
     pub(super) fn times(&self, ends: [f32; 2]) -> impl Iterator<Item = f32> {
         let [first, last] = ends.map(|time| self.keys.partition_point(|key| key.frame / self.frame_rate <= time));
         (first..(last + 1).min(self.keys.len())).flat_map(|key| {

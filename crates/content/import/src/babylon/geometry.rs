@@ -36,7 +36,7 @@ pub(super) struct Meshes<'a> {
     morphs: Catalogue<'a>,
     materials: Materials<'a>,
     by_thing: HashMap<usize, Option<Mesh<'a>>>,
-    /// The attributes of shared geometry, by its place and the size of the skeleton.
+    /// The attributes of shared geometry, by the geometry's index and the size of the skeleton.
     attributes: HashMap<(usize, usize), Value>,
 }
 
@@ -53,7 +53,7 @@ impl<'a> Meshes<'a> {
         }
     }
 
-    /// None for a plain parent.
+    /// Returns `None` for a node that is only a parent and has no geometry.
     pub(super) fn get(
         &mut self,
         thing: usize,
@@ -192,7 +192,7 @@ fn attributes(data: &Json, bones: usize, document: &mut Document) -> Result<Valu
         };
         let of_vertex = |vertex: usize| {
             let all = sets.iter().flat_map(|set| (0..4).map(move |place| influence(set, vertex * 4 + place)));
-            // Babylon keeps a joint after the last that never moves, and so does `Rigs`.
+            // Babylon keeps one extra joint after the last, which never moves, and so does `Rigs`.
             all.collect()
         };
         influences::write((0..vertices).map(of_vertex), bones + 1, &mut attributes, &mut document.accessors)?;
@@ -200,7 +200,7 @@ fn attributes(data: &Json, bones: usize, document: &mut Document) -> Result<Valu
     Ok(attributes)
 }
 
-/// Babylon has the shape itself, and glTF its difference from the mesh.
+/// Converts a morph target. Babylon stores the whole shape, while glTF stores its difference from the mesh.
 fn morph_target(morph: &Json, data: &Json, document: &mut Document) -> Result<Value> {
     let mut target = json!({});
     for (key, name, _) in ATTRIBUTES[..2].iter().filter(|(key, ..)| morph[key].is_set() && data[key].is_set()) {

@@ -27,7 +27,7 @@ pub(super) struct Materials<'a> {
     multiple: Catalogue<'a>,
     is_right_handed: bool,
     converted: HashMap<Option<usize>, usize>,
-    /// None for one that is missing.
+    /// Each picture's index, or `None` if the picture is missing.
     pictures: HashMap<&'a str, Option<usize>>,
 }
 
@@ -53,7 +53,7 @@ impl<'a> Materials<'a> {
         find(&mesh["materialUniqueId"]).or(find(&mesh["materialId"]))
     }
 
-    /// That of a mesh's part.
+    /// Returns the index of the material for one part of a mesh.
     pub(super) fn get(&mut self, mesh: &Json, part: usize, document: &mut Document) -> Result<usize> {
         let found = self.find(mesh, part);
         let key = found.map(|(place, _)| place);
@@ -135,7 +135,7 @@ impl<'a> Materials<'a> {
 
         let [[wide, tall], [right, above]] = [(["uScale", "vScale"], 1.0), (["uOffset", "vOffset"], 0.0)]
             .map(|(keys, default)| keys.map(|key| json[key].number_or(default)));
-        // The mesh's V has been turned over, so the same transform has other numbers.
+        // The mesh's V coordinate has been flipped, so the texture's scale and offset must be adjusted to match.
         let (scale, offset) = match json["invertY"].flag() {
             Some(false) => ([wide, -tall], [right, tall + above]),
             _ => ([wide, tall], [right, 1.0 - tall - above]),

@@ -28,10 +28,10 @@ const MESH_FEATURES: [(&str, &str); 4] = [
     ("lodMeshIds", "levels of detail"),
 ];
 
-/// A mesh, an instance of one, or a plain parent. Its place in the list is its node.
+/// A mesh, an instance of one, or a plain parent. Its index in the list is also its glTF node's index.
 struct SceneNode<'a> {
     json: &'a Json,
-    /// The thing whose geometry it shows.
+    /// The scene node whose geometry this one shows.
     original: usize,
     parent: Option<usize>,
 }
@@ -83,13 +83,13 @@ pub(crate) fn read(scene: &Json, source: &Source) -> Result<Document> {
         } else if thing.json["visibility"].number().is_some_and(|share| share > 0.0 && share < 1.0) {
             document.warnings.leave_out("partial visibility of meshes");
         }
-        // `Rigs` has checked that the line of parents ends.
+        // `Rigs` has already checked that the chain of parents has no cycle.
         let mut line = std::iter::successors(Some(thing), |thing| things.get(thing.parent?));
         let is_shown =
             thing.json["isVisible"].flag() != Some(false) && line.all(|it| it.json["isEnabled"].flag() != Some(false));
         let Some(mesh) = meshes.get(thing.original, json, rigs.bone_count(json), &mut document)? else { continue };
         if !is_shown || thing.json["visibility"].number() == Some(0.0) {
-            // An unseen mesh that things bump into is a collider here too.
+            // A hidden mesh that has collisions in Babylon is kept, as a collider.
             if !thing.json["checkCollisions"].is_set() {
                 document.warnings.leave_out("hidden meshes");
                 continue;
@@ -144,7 +144,7 @@ fn list_things(scene: &Json) -> Result<Vec<SceneNode<'_>>> {
     Ok(things)
 }
 
-/// For a thing whose parent is a bone.
+/// Attaches each scene node whose parent is a bone to that bone.
 fn hang_on_bones(things: &[SceneNode], targets: &[Target], document: &mut Document) {
     let bones = &targets[things.len()..];
     let index = Index::new(bones.iter().map(|bone| bone.json));
@@ -155,7 +155,7 @@ fn hang_on_bones(things: &[SceneNode], targets: &[Target], document: &mut Docume
     }
 }
 
-/// In Babylon's space.
+/// Reads a node's pose, in Babylon's space.
 fn pose(json: &Json) -> Pose {
     let vector = |key, default| json[key].array().map_or(default, Vec3::from);
     let rotation = json["rotationQuaternion"].array().map_or_else(|| from_angles(vector("rotation", Vec3::ZERO)), unit);

@@ -16,7 +16,7 @@ const MAX_DEPTH: usize = 500;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Anchor {
     matrix: [u32; 16],
-    /// The nearest thing, from the mesh upwards, that a clip may move.
+    /// The nearest scene node, from the mesh upwards, that a clip may move.
     mover: Option<usize>,
 }
 
@@ -24,7 +24,7 @@ pub(super) struct Rigs<'a> {
     skeletons: Catalogue<'a>,
     /// The plain nodes, which a bone may be linked to.
     nodes: Catalogue<'a>,
-    /// Each thing's place in the scene, in Babylon's space.
+    /// Each scene node's transform in the scene, in Babylon's space.
     places: Vec<(Mat4, Anchor)>,
     copies: HashMap<(usize, Option<Anchor>), Copy>,
     skins: HashMap<(usize, bool, Anchor), usize>,
@@ -61,7 +61,7 @@ impl<'a> Rigs<'a> {
         self.skeletons.find(&mesh["skeletonId"]).map_or(0, |(_, skeleton)| skeleton["bones"].items().len())
     }
 
-    /// Gives the thing at `node` its skin.
+    /// Gives the mesh at `node` its skin.
     pub(super) fn bind(
         &mut self,
         node: usize,
@@ -85,7 +85,7 @@ impl<'a> Rigs<'a> {
         Ok(())
     }
 
-    /// A file of clips alone has a skeleton and no mesh.
+    /// Adds the skeletons that no mesh uses, since a file with only clips has a skeleton and no mesh.
     pub(super) fn add_unused(&self, targets: &mut Vec<Target<'a>>, document: &mut Document) -> Result<()> {
         let used: HashSet<usize> = self.copies.keys().map(|(index, _)| *index).collect();
         let mut unused = self.skeletons.0.iter().enumerate().filter(|(index, _)| !used.contains(index));
@@ -93,7 +93,8 @@ impl<'a> Rigs<'a> {
     }
 }
 
-/// From a list of local matrices, parents and flags: an item's whole matrix, and the nearest flagged item.
+/// Walks up from an item in a list of local matrices, parents and flags. Returns the item's world matrix, and the nearest flagged
+/// item.
 fn climb(locals: &[(Mat4, Option<usize>, bool)], from: usize) -> Result<(Mat4, Option<usize>)> {
     let (mut matrix, mut flagged) = (Mat4::IDENTITY, None);
     for (depth, item) in std::iter::successors(Some(from), |item| locals[*item].1).enumerate() {
@@ -119,7 +120,8 @@ fn copy<'a>(
     let locals = bones.iter().map(local).collect::<Result<Vec<_>>>()?;
     let top = document.add_node(skeleton["name"].text(), Pose::IDENTITY, under)?;
     let mut copy = Copy { joints: vec![top; bones.len() + 1], inverse_binds: vec![Mat4::IDENTITY; bones.len() + 1] };
-    // Vertices name a bone by its `index`, which is nearly always its place in the list. At -1, none does.
+    // Vertices refer to a bone by its `index`, which is nearly always its place in the list. No vertex refers to a bone whose
+    // `index` is -1.
     let unnamed = bones.iter().filter(|bone| bone["index"].number() == Some(-1.0)).count();
     let stated: HashSet<_> =
         bones.iter().filter_map(|bone| bone["index"].index().filter(|it| *it < bones.len())).collect();

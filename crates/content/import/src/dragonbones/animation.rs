@@ -21,9 +21,9 @@ pub(super) struct Animation<'a> {
     pub(super) loops: bool,
     pub(super) bones: HashMap<usize, BoneKeys<'a>>,
     pub(super) slots: HashMap<usize, SlotKeys<'a>>,
-    /// By slot and the mesh's name. Each key has an `offset` and `vertices`.
+    /// Mesh deformations, by slot and the mesh's name. Each key has an `offset` and `vertices`.
     pub(super) deforms: HashMap<(usize, &'a str), Timeline<'a, &'a Json>>,
-    /// Whether each bends the positive way, and its weight.
+    /// For each IK constraint, whether it bends the positive way, and its weight.
     pub(super) reaches: HashMap<usize, Timeline<'a, (bool, f32)>>,
     /// Each slot's place from the back, or nothing for the usual order.
     pub(super) order: Timeline<'a, Vec<usize>>,
@@ -134,7 +134,7 @@ fn has_actions(key: &Json) -> bool {
     ["event", "events", "sound", "action", "actions"].iter().any(|name| key[name].is_set())
 }
 
-/// From pairs of a slot and how far it moves. The others fill the gaps, in their usual order.
+/// Builds a draw order from pairs of a slot and how far it moves. The other slots fill the gaps, in their usual order.
 fn draw_order(moves: &[f64], slots: usize) -> Vec<usize> {
     let (mut places, mut is_taken) = (vec![None; slots], vec![false; slots]);
     for [slot, place] in moves.as_chunks().0.iter().map(|[slot, by]| [*slot as usize, (slot + by) as usize]) {

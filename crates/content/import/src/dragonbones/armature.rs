@@ -20,13 +20,13 @@ pub(super) struct Armature<'a> {
     pub(super) name: &'a str,
     pub(super) frame_rate: f32,
     pub(super) bones: Vec<Bone<'a>>,
-    /// Each bone after its parent, and after any that it reaches for.
+    /// The order in which to pose the bones: each comes after its parent, and after its IK targets.
     pub(super) order: Vec<usize>,
     pub(super) reaches: Vec<Reach<'a>>,
     /// From back to front.
     pub(super) slots: Vec<Slot<'a>>,
     pub(super) animations: Vec<Animation<'a>>,
-    /// The clip that it starts with.
+    /// The name of the clip that the armature starts with.
     pub(super) opening: &'a str,
 }
 
@@ -170,7 +170,7 @@ fn order(bones: &[Bone], reaches: &[Reach]) -> Result<Vec<usize>> {
     for reach in reaches {
         targets[reach.root].push(reach.target);
     }
-    // A target that hangs on its own chain cannot come first, so the second round does not wait for targets.
+    // An IK target that descends from its own chain cannot come first, so the second round does not wait for targets.
     for waits_for_targets in [true, false] {
         let mut placed = usize::MAX;
         while std::mem::replace(&mut placed, order.len()) != order.len() {
@@ -186,12 +186,12 @@ fn order(bones: &[Bone], reaches: &[Reach]) -> Result<Vec<usize>> {
     check(order.len() == bones.len(), "a bone is its own ancestor").map(|()| order)
 }
 
-/// Absent means the first, and -1 none.
+/// Reads which display a slot shows. An absent index means the first, and -1 means none.
 pub(super) fn shown(index: &Json) -> Option<usize> {
     if index.is_some() { index.index() } else { Some(0) }
 }
 
-/// The multipliers, from 0 to 1.
+/// Reads a colour's multipliers, from 0 to 1.
 pub(super) fn colour(json: &Json, document: &Document) -> Vec4 {
     if ["rO", "gO", "bO", "aO"].iter().any(|key| json[key].is_set()) {
         document.warnings.leave_out("colour offsets");

@@ -19,18 +19,18 @@ pub(super) struct Atlas(HashMap<String, Region>);
 #[derive(Clone, Copy)]
 pub(super) struct Region {
     pub(super) material: usize,
-    /// Its corner and size on the page, as shares of that.
+    /// The region's corner and size, as fractions of the page's size.
     corner: Vec2,
     extent: Vec2,
     is_rotated: bool,
-    /// In the armature's pixels: its size, the size before it was trimmed, and its place within that.
+    /// The region's size, its size before it was trimmed, and its offset within that frame, all in the armature's pixels.
     pub(super) size: Vec2,
     pub(super) frame: Vec2,
     pub(super) inset: Vec2,
 }
 
 impl Region {
-    /// From a place in the region, 0 to 1 each way, to the page.
+    /// Converts a place in the region, from 0 to 1 each way, to a place on the page.
     pub(super) fn on_page(&self, place: Vec2) -> Vec2 {
         self.corner + self.extent * if self.is_rotated { Vec2::new(1.0 - place.y, place.x) } else { place }
     }
@@ -50,7 +50,7 @@ impl Atlas {
     }
 
     fn add_page(&mut self, name: &str, page: &Json, source: &Source, document: &mut Document) -> Result<()> {
-        // The files are often renamed, and the name inside them is not.
+        // People often rename the files without changing the picture's name inside the atlas.
         let like_atlas = format!("{}.png", name.rsplit_once('.').map_or(name, |(stem, _)| stem));
         let stated = page["imagePath"].id().unwrap_or(like_atlas.clone());
         let picture = Picture::find(&like_atlas, source).or_else(|_| Picture::find(&stated, source));
@@ -90,7 +90,7 @@ impl Atlas {
     }
 }
 
-/// Those named after the skeleton's file, or else those with its `name` inside, or else the only one there is.
+/// Returns the atlases named after the skeleton's file, or else those with its `name` inside, or else the only one there is.
 fn pages_beside(file: &Json, source: &Source) -> Result<Vec<(String, Json)>> {
     let stem = source.stem().to_lowercase();
     let stem = stem.strip_suffix("_ske").unwrap_or(&stem);

@@ -13,7 +13,7 @@ use crate::Result;
 use crate::document::{Document, Pose};
 use crate::track::{Clip, Interpolation, Property, Track};
 
-/// Each frame is also sampled this much before it, to catch a key that holds and then jumps.
+/// Each frame is also sampled this much earlier, to catch a key that holds and then jumps.
 const JUST_BEFORE: f32 = 0.01;
 const LEAST_SKEW: f32 = 1e-3;
 
@@ -106,7 +106,7 @@ pub(super) fn clip(puppet: &Puppet, animation: &Animation, document: &Document) 
     Ok(Clip { name: animation.name.into(), tracks, extras })
 }
 
-/// Shows another armature in place of the usual one.
+/// Returns the tracks that show another armature in place of the usual one.
 pub(super) fn swap(usual: &Puppet, other: &Puppet, seconds: f32) -> [Track; 2] {
     [(usual, 0.0), (other, METRES_PER_PIXEL)].map(|(puppet, scale)| Track {
         interpolation: Interpolation::Step,

@@ -1,6 +1,6 @@
 //! DragonBones JSON, 4.5 to 5.5. It becomes a cut-out in the XY plane, with every clip sampled frame by frame.
 //!
-//! All reckoning is in the file's own space: pixels, with Y down and angles clockwise. Y is turned up on the way out.
+//! All calculation is in the file's own space: pixels, with Y down and angles clockwise. Y is flipped up in the output.
 
 mod animation;
 mod armature;

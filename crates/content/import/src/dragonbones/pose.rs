@@ -13,7 +13,7 @@ use super::transform::{Transform, short_way};
 pub(super) type Playing<'a> = Option<(&'a Animation<'a>, Moment)>;
 
 pub(super) struct Posed {
-    /// Each in its parent, such that plain inheritance gives the same result.
+    /// Each bone's transform in its parent, chosen so that plain inheritance gives the same result.
     pub(super) local: Vec<Transform>,
     pub(super) world: Vec<Affine2>,
 }
@@ -59,7 +59,7 @@ pub(super) fn bones(armature: &Armature, playing: Playing) -> Posed {
     Posed { local, world }
 }
 
-/// Keys are relative to the setup pose.
+/// Returns a bone's animated transform. Keys are relative to the setup pose.
 fn keyed(armature: &Armature, bone: usize, playing: Playing) -> Transform {
     let setup = armature.bones[bone].setup;
     let Some((keys, now)) = playing.and_then(|(animation, now)| Some((animation.bones.get(&bone)?, now))) else {
@@ -80,7 +80,7 @@ fn keyed(armature: &Armature, bone: usize, playing: Playing) -> Transform {
     }
 }
 
-/// A parent that `is_flipped` in X points the other way without having turned.
+/// Returns a bone's world matrix. A parent that `is_flipped` in X points the other way, but that does not count as a rotation.
 fn inherit(parent: Affine2, is_flipped: bool, mut own: Transform, inherits: Inherits) -> Affine2 {
     let (parent_turn, is_mirrored) = (parent.x_axis.to_angle(), parent.matrix2.determinant() < 0.0);
     let translation = if inherits.place { parent.transform_point2(own.at) } else { own.at };
@@ -97,7 +97,7 @@ fn inherit(parent: Affine2, is_flipped: bool, mut own: Transform, inherits: Inhe
     Affine2 { matrix2, translation }
 }
 
-/// About its own origin.
+/// Rotates a matrix about its own origin.
 fn turned(matrix: Affine2, angle: f32) -> Affine2 {
     Affine2 { matrix2: glam::Mat2::from_angle(angle) * matrix.matrix2, ..matrix }
 }
@@ -106,7 +106,7 @@ fn turned(matrix: Affine2, angle: f32) -> Affine2 {
 fn bend_limb(world: &mut [Affine2], reach: &Reach, (tip, length): (usize, f32), is_positive: bool, weight: f32) {
     let [hip, knee, goal] = [reach.root, tip, reach.target].map(|bone| world[bone].translation);
     let (upper, lower, distance) = (hip.distance(knee), (world[tip].x_axis * length).length(), hip.distance(goal));
-    // By the law of cosines. A goal out of reach gives a straight limb, and one too near a folded one.
+    // The law of cosines gives the angle. A goal that is out of reach straightens the limb, and one that is too near folds it.
     let opening =
         ((upper * upper + distance * distance - lower * lower) / (2.0 * upper * distance)).clamp(-1.0, 1.0).acos();
     let opening = if opening.is_nan() { 0.0 } else { opening };

@@ -16,7 +16,7 @@ use crate::json::Json;
 use crate::{ImportError, Result, influences};
 
 const MAX_NESTING: usize = 8;
-/// In pixels, from the hindmost slot to the foremost. Depth keeps the order in viewers that do not.
+/// The depth in pixels from the hindmost slot to the foremost. It keeps the order in viewers that ignore draw order.
 const THICKNESS: f32 = 20.0;
 
 pub(super) struct Puppet<'a> {
@@ -44,13 +44,13 @@ pub(super) struct Display<'a> {
 
 pub(super) enum Content<'a> {
     Shape {
-        /// The name that deform timelines know it by, and the morph target for each of their keys that moves anything.
+        /// The mesh's name in deform timelines, and the morph target for each of their keys that moves anything.
         deforms: (&'a str, HashMap<*const Json, usize>),
         targets: usize,
         /// A weighted mesh's own copies of its bones, under its display's node so that they can hide and move it.
         joints: Vec<(usize, Joint)>,
     },
-    /// With the clip that it plays when it has none of the same name as its holder's.
+    /// A nested armature, and the clip that it plays when it has none with the name of the outer armature's clip.
     Armature(Box<Puppet<'a>>, &'a str),
 }
 
@@ -200,7 +200,7 @@ impl<'a, 'd> PuppetBuilder<'a, 'd> {
         }))
     }
 
-    /// One for each different deform key.
+    /// Makes one morph target for each distinct deform key.
     fn morph_targets(
         &mut self,
         shape: &Shape,
@@ -227,7 +227,7 @@ fn flattened(points: impl Iterator<Item = Vec2>) -> Vec<f32> {
     points.flat_map(|point| upright(point).to_array()).collect()
 }
 
-/// With Y up.
+/// Converts a 2D matrix to a 3D one, with Y up.
 fn in_space(matrix: glam::Affine2) -> Mat4 {
     let [x, y, at] = [matrix.x_axis, -matrix.y_axis, matrix.translation].map(upright);
     Some(Mat4::from_cols(x.extend(0.0), y.extend(0.0), Vec4::Z, at.extend(1.0)))

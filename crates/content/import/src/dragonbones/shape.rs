@@ -12,23 +12,23 @@ const CORNERS: [Vec2; 4] = [Vec2::ZERO, Vec2::Y, Vec2::ONE, Vec2::X];
 
 pub(super) struct Shape {
     pub(super) points: Vec<Vec2>,
-    /// On the atlas's page.
+    /// Each point's texture coordinates on the atlas's page.
     pub(super) places: Vec<Vec2>,
     pub(super) indices: Vec<f32>,
-    /// From `points` to its bone's space, or for a weighted mesh to the space in which it was bound.
+    /// The transform from `points` to the bone's space, or for a weighted mesh to the space in which it was bound.
     pub(super) placing: Affine2,
     pub(super) binding: Option<Binding>,
 }
 
 pub(super) struct Binding {
-    /// Each with its matrix at binding.
+    /// The bones that move the mesh, each with its matrix at binding.
     pub(super) bones: Vec<(usize, Affine2)>,
-    /// Their joints are places in `bones`.
+    /// Each vertex's joints and weights. The joints are indices into `bones`.
     pub(super) influences: Vec<Influences>,
 }
 
 impl Shape {
-    /// It is the untrimmed frame that is centred, or a flip-book would jitter.
+    /// Makes an image's quad. The untrimmed frame is what is centred, since a flip-book would otherwise jitter.
     pub(super) fn image(display: &Json, region: &Region) -> Self {
         let pivot =
             if display["pivot"].is_some() { pair(&display["pivot"], ["x", "y"], 0.0) } else { Vec2::splat(0.5) };

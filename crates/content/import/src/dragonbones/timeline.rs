@@ -1,4 +1,4 @@
-//! Keys that have lengths instead of times, and their easing.
+//! Timelines, whose keys have durations instead of times, and their easing.
 
 use std::f32::consts::PI;
 
@@ -18,7 +18,7 @@ pub(super) struct Key<'a, T> {
 #[derive(Clone, Copy)]
 enum Easing<'a> {
     Hold,
-    /// Zero is linear.
+    /// The amount of easing, where zero is linear.
     Blend(f32),
     Curve(&'a [f64]),
 }
@@ -81,14 +81,14 @@ impl Easing<'_> {
     }
 }
 
-/// Chained cubic Béziers from (0, 0) to (1, 1). Newer files list those two ends too.
+/// Evaluates a chain of cubic Béziers from (0, 0) to (1, 1). Newer files list those two ends too.
 fn follow(numbers: &[f64], x: f64) -> f64 {
     let (listed, has_ends) = (numbers.as_chunks::<2>().0, numbers.len() % 6 == 2);
     let point = |index: usize| match if has_ends { Some(index) } else { index.checked_sub(1) } {
         Some(index) => listed.get(index).copied().unwrap_or([1.0; 2]),
         None => [0.0; 2],
     };
-    // Only so many segments, since this runs for every frame.
+    // The search is limited to 64 segments, since this runs for every frame.
     let start = (0..64).map(|segment| 3 * segment).find(|start| point(start + 3)[0] >= x).unwrap_or(0);
     let along = |axis: usize, t: f64| {
         let ([a, b, c, d], rest) = ([0, 1, 2, 3].map(|step| point(start + step)[axis]), 1.0 - t);

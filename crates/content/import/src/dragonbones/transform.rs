@@ -1,4 +1,4 @@
-//! Places in the plane.
+//! 2D transforms.
 
 use std::f32::consts::{FRAC_PI_4, PI, TAU};
 
@@ -10,7 +10,7 @@ use crate::json::Json;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Transform {
     pub(super) at: Vec2,
-    /// Of the X axis, in radians.
+    /// The rotation of the X axis, in radians.
     pub(super) turn: f32,
     /// How much further the Y axis is turned.
     pub(super) skew: f32,
@@ -32,7 +32,7 @@ impl Transform {
         }
     }
 
-    /// A reflection becomes a negative scale in Y.
+    /// Decomposes a matrix. A reflection becomes a negative scale in Y.
     pub(super) fn of_matrix(matrix: Affine2) -> Self {
         let sign = 1f32.copysign(matrix.matrix2.determinant());
         let (across, down) = (matrix.x_axis, matrix.y_axis * sign);
@@ -48,7 +48,7 @@ impl Transform {
         )
     }
 
-    /// For a glTF node, with Y up. It has no skew.
+    /// Returns the pose for a glTF node, with Y up. Any skew is ignored.
     pub(super) fn pose(self) -> Pose {
         Pose {
             translation: upright(self.at),
@@ -78,7 +78,7 @@ pub(super) fn short_way(angle: f32) -> f32 {
     if angle.abs() <= PI { angle } else { (angle + PI).rem_euclid(TAU) - PI }
 }
 
-/// From `a, b, c, d, tx, ty`.
+/// Builds a matrix from the numbers `a, b, c, d, tx, ty`.
 pub(super) fn matrix(numbers: &[f64]) -> Option<Affine2> {
     Some(Affine2::from_cols_array(&numbers.first_chunk()?.map(|number| number as f32)))
 }

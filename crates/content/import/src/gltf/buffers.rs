@@ -1,4 +1,4 @@
-//! From buffers through views to the numbers of each accessor.
+//! Reads the numbers of each accessor, through its view, from the buffers.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -17,7 +17,7 @@ const MOST_IMPLIED_ITEMS: usize = 65_536;
 
 pub(super) struct Views<'a> {
     buffers: Vec<Cow<'a, [u8]>>,
-    /// Each as its buffer, its part of that, and its stride or 0.
+    /// Each view's buffer, its range in that buffer, and its stride or 0.
     views: Vec<(usize, Range<usize>, usize)>,
     pub(super) has_meshopt: bool,
 }
@@ -82,7 +82,7 @@ impl<'a> Views<'a> {
     }
 }
 
-/// Returns whether any were compressed with Draco.
+/// Reads every accessor. Returns whether any were compressed with Draco.
 pub(super) fn read_accessors(document: &mut Document, views: &Views) -> Result<bool> {
     let mut unpacked = compression::draco(document, views)?;
     let (has_draco, list) = (!unpacked.is_empty(), tree::list(&document.root, "accessors"));
@@ -108,7 +108,7 @@ pub(super) fn read_accessors(document: &mut Document, views: &Views) -> Result<b
         let is_normalised = json["normalized"] == true && component.size() < 4;
         document.accessors.add(Accessor { values, width, component, is_normalised })?;
     }
-    // Only now that the others have proved their counts.
+    // Accessors without data are allocated last, once the others have shown how many items are really there.
     implied.iter().try_for_each(|(_, length)| document.accessors.spend(*length))?;
     for (index, length) in implied {
         document.accessors[index].values = vec![0.0; length];
@@ -135,7 +135,7 @@ fn component(json: &Value) -> Result<Component> {
     Component::from_code(size(json, "componentType")).ok_or(damaged("an unknown number type"))
 }
 
-/// Zero if it is absent.
+/// Reads a size, which is zero if the key is absent.
 pub(super) fn size(json: &Value, key: &str) -> usize {
     tree::index(&json[key]).unwrap_or(0)
 }

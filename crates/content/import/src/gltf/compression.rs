@@ -16,7 +16,7 @@ pub(super) const MESHOPT: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_c
 /// The format cannot pack more tightly than this.
 const MESHOPT_BEST_RATIO: usize = 1024;
 
-/// Null if a buffer or a view has none.
+/// Returns the meshopt extension of a buffer or a view, or null if it has none.
 pub(super) fn meshopt_of(owner: &Value) -> &Value {
     let [first, second] = MESHOPT.map(|name| &owner["extensions"][name]);
     if first.is_null() { second } else { first }
@@ -42,7 +42,7 @@ pub(super) fn meshopt(json: &Value, packed: &[u8], room: &mut usize) -> Result<V
         return Ok(indices.iter().flat_map(|index| index.to_le_bytes().into_iter().take(stride)).collect());
     }
     check(matches!(stride, 4..=256) && stride % 4 == 0, "its meshopt vertices are of no known size")?;
-    // As words, so that the filters can view it as any type.
+    // The buffer is made of words, so that it is aligned for any type that the filters view it as.
     let mut words = vec![0u32; length / 4];
     vertexcodec::decode_vertex_buffer(bytemuck::cast_slice_mut(&mut words), count, stride, packed)
         .map_err(|_| unreadable())?;
@@ -59,7 +59,7 @@ pub(super) fn meshopt(json: &Value, packed: &[u8], room: &mut usize) -> Result<V
     Ok(bytemuck::cast_slice(&words).to_vec())
 }
 
-/// The values of each accessor that Draco stands in for.
+/// Decodes the values of each accessor whose data is compressed with Draco.
 pub(super) fn draco(document: &mut Document, views: &Views) -> Result<HashMap<usize, Vec<f32>>> {
     let (mut unpacked, mut done) = (HashMap::new(), HashSet::new());
     let list = tree::list(&document.root, "accessors");

@@ -17,9 +17,9 @@ const KEPT: [&str; 6] = [
     "KHR_materials_specular",
     "EXT_texture_webp",
 ];
-/// These leave no trace, since their meaning is in the result.
+/// These extensions are applied during import, so the output no longer needs them.
 const RESOLVED: [&str; 6] = [DRACO, MESHOPT[0], MESHOPT[1], INSTANCING, GLOSSINESS, "KHR_mesh_quantization"];
-/// The shape is still right without these.
+/// Dropping extensions with these prefixes leaves the model's shape right.
 const DISPENSABLE: [&str; 5] =
     ["KHR_materials_", "KHR_texture_", "EXT_texture_", "KHR_lights_", "KHR_animation_pointer"];
 
@@ -41,7 +41,7 @@ pub(super) fn resolve(document: &mut Document) -> Result<()> {
     let warnings = &document.warnings;
     tree::walk(&mut document.root, "", &mut |key, object| {
         object.retain(|name, value| {
-            // Other viewers can still show these.
+            // Material extensions are kept, since other viewers can still show them.
             let is_surface = name.starts_with("KHR_materials_") && !name.ends_with("variants") && name != GLOSSINESS;
             if key == "extensions" && !KEPT.contains(&name.as_str()) && !RESOLVED.contains(&name.as_str()) {
                 warnings.leave_out(name);

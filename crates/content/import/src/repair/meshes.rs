@@ -79,7 +79,7 @@ fn fit_weights(owner: &mut Value, targets: usize) {
 }
 
 impl MeshRepairer<'_> {
-    /// None if there is nothing to draw.
+    /// Repairs a primitive. Returns `None` if it has nothing to draw.
     fn primitive(&mut self, mut primitive: Value, sets_read: usize, joints: Option<usize>) -> Result<Option<Value>> {
         let vertices = self.accessors.at(&primitive["attributes"]["POSITION"]).map_or(0, Accessor::count);
         let mode = tree::index(&tree::take(&mut primitive, "mode")).unwrap_or(TRIANGLES).min(6);
@@ -100,7 +100,7 @@ impl MeshRepairer<'_> {
 
         let old = primitive["attributes"].take();
         let mut attributes = self.attributes(&old, vertices, false)?;
-        // Sets are numbered without gaps.
+        // glTF requires the sets of an attribute to be numbered without gaps.
         for (name, width, filler, least) in [("TEXCOORD", 2, 0.0, sets_read), ("COLOR", 3, 1.0, 0)] {
             let count = (0..8).rfind(|set| attributes[format!("{name}_{set}")].is_number()).map_or(0, |last| last + 1);
             for key in (0..count.max(least)).map(|set| format!("{name}_{set}")) {
@@ -128,7 +128,7 @@ impl MeshRepairer<'_> {
         Ok(Some(primitive))
     }
 
-    /// With the highest of them.
+    /// Repairs an accessor of indices. Returns the repaired accessor, and the highest index in it.
     fn indices(&mut self, index: usize, is_list: bool) -> Result<(usize, f32)> {
         if let Some(known) = self.indices.get(&(index, is_list)) {
             return Ok(*known);
@@ -137,7 +137,7 @@ impl MeshRepairer<'_> {
         values.truncate(if is_list { values.len() / 3 * 3 } else { values.len() });
         check(values.iter().all(|value| *value >= 0.0 && value.fract() == 0.0), "a triangle uses a missing vertex")?;
         let (highest, mut indices) = (values.iter().copied().fold(0.0, f32::max), Accessor::whole(1, values));
-        // Many GPUs convert single bytes on every draw.
+        // 8-bit indices are widened, since many GPUs would convert them on every draw.
         indices.component = if indices.component == Component::U8 { Component::U16 } else { indices.component };
         Ok(*self.indices.entry((index, is_list)).or_insert((self.accessors.add_paid(indices), highest)))
     }
@@ -162,7 +162,7 @@ impl MeshRepairer<'_> {
         Ok(attributes)
     }
 
-    /// Quantised data stays so if it is sound.
+    /// Repairs a vertex attribute. Quantised data stays quantised if it is valid.
     fn attribute(&mut self, kind: &str, is_target: bool, index: usize) -> Result<Option<usize>> {
         let old = &self.accessors[index];
         let fits = match kind {

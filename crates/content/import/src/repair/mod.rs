@@ -16,7 +16,7 @@ const OBJECTS: [&str; 3] =
     ["meshes/*/primitives/*", "meshes/*/primitives/*/attributes", "meshes/*/primitives/*/targets/*"];
 const LISTS: [&str; 5] =
     ["nodes/*/children", "scenes/*/nodes", "skins/*/joints", "meshes/*/primitives", "meshes/*/primitives/*/targets"];
-/// Where each is, the list that it points into, and what to call one of those.
+/// Each kind of reference: its path in the JSON, the list that it points into, and the word for an item of that list.
 const REFERENCES: [(&str, &str, &str); 10] = [
     ("scenes/*/nodes/*", "nodes", "node"),
     ("nodes/*/children/*", "nodes", "node"),

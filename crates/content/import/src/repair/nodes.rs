@@ -7,7 +7,7 @@ use crate::accessor::Accessor;
 use crate::document::{Document, MAX_NODES, Pose, TOO_MANY_NODES};
 use crate::{ImportError, Result, check, tree};
 
-/// Browsers walk the nodes by recursion.
+/// The depth of the nodes is limited, because browsers walk them by recursion.
 const MAX_DEPTH: usize = 500;
 
 pub(super) fn repair(document: &mut Document) -> Result<()> {
@@ -69,12 +69,12 @@ fn find_tops(root: &Value) -> Result<Vec<usize>> {
     tops.into_iter().collect::<Option<_>>().ok_or(crate::damaged("a node is its own ancestor"))
 }
 
-/// Returns the tops of its joints.
+/// Repairs a skin, and returns the topmost ancestors of its joints.
 fn repair_skin(document: &mut Document, index: usize, tops: &[usize]) -> Result<BTreeSet<usize>> {
     let mut joints = tree::indices(&document.root["skins"][index], "joints");
     check(!joints.is_empty(), "a skin has no joints")?;
     let own_tops = joints.iter().map(|joint| tops[*joint]).collect();
-    // No node may be two joints, so a child stands in.
+    // A skin may not list a node twice, so a new child node stands in for each repeat.
     let mut seen = HashSet::new();
     for joint in joints.iter_mut().filter(|joint| !seen.insert(**joint)) {
         *joint = document.add_node("", Pose::IDENTITY, Some(*joint))?;

@@ -10,7 +10,7 @@ use crate::track::{Clip, INSTANT, Interpolation, Property, Track, hermite, momen
 use crate::{Result, check};
 
 const MAX_SECONDS: f32 = 86_400.0;
-/// For a rotation whose curves stray from unit length, which glTF allows only between keys.
+/// The rate of extra keys for a rotation whose curves stray from unit length, which glTF allows only between keys.
 const EXTRA_KEYS_PER_SECOND: f32 = 60.0;
 const PROPERTIES: [(&str, Property); 3] = [
     ("m_LocalPosition", Property::Translation),
@@ -34,7 +34,7 @@ pub(super) fn add_clips(file: &File, top: usize, document: &mut Document) -> Res
                     keys.clone_from(&curve.keys);
                     keys.sort_by(|a, b| a.time.total_cmp(&b.time));
                 }
-                // The editor's own copy of a rotation.
+                // These curves are only the Unity editor's own copy of a rotation.
                 _ if stem.contains("EulerAnglesHint") => {}
                 (_, None) => document.warnings.leave_out(format!("curves of {stem}")),
                 (None, _) => document.warnings.leave_out(format!("curves of `{}`, which is no bone", curve.path)),
@@ -58,7 +58,7 @@ pub(super) fn add_clips(file: &File, top: usize, document: &mut Document) -> Res
     Ok(())
 }
 
-/// `Walk_fox` is `Walk`, unless another clip would be too.
+/// Shortens `Walk_fox` to `Walk`, unless another clip would get the same name.
 fn short_names(file: &File) -> Vec<String> {
     let short = |name: &'_ str| name.split('_').next().unwrap_or_default().to_owned();
     let mut uses: HashMap<String, usize> = HashMap::new();
@@ -69,7 +69,7 @@ fn short_names(file: &File) -> Vec<String> {
     file.clips.iter().map(|clip| name(&clip.name)).collect()
 }
 
-/// By name, among all of them or among one's children.
+/// Finds bones by name, either among all bones or among one bone's children.
 struct Bones<'a>(HashMap<(Option<usize>, &'a str), usize>);
 
 impl<'a> Bones<'a> {

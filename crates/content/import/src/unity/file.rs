@@ -1,4 +1,4 @@
-//! The bytes of a `.skin`. No count is believed unless the rest of the file could hold that many.
+//! Parses the bytes of a `.skin`. A count is trusted only if the rest of the file could hold that many items.
 
 use glam::Mat4;
 
@@ -49,14 +49,14 @@ pub(super) struct Mesh {
     pub(super) name: String,
     pub(super) pose: Pose,
     pub(super) joints: Vec<Option<usize>>,
-    /// Each with its name in glTF, and its width. Positions are first.
+    /// Each vertex attribute's name in glTF, its width and its values. Positions are first.
     pub(super) attributes: Vec<(&'static str, usize, Vec<f32>)>,
     pub(super) indices: Vec<u16>,
     pub(super) bind_poses: Vec<Mat4>,
     pub(super) weights: Vec<[(usize, f32); 4]>,
 }
 
-/// There is no magic number, but it starts with a name, a count, and the name of a bone.
+/// Whether the bytes look like a `.skin`. The format has no magic number, but starts with a name, a count, and a bone's name.
 pub(crate) fn is_likely(bytes: &[u8]) -> bool {
     let mut reader = Reader(bytes);
     let is_name = |name: Result<String>| name.is_ok_and(|name| !name.contains(char::is_control));
@@ -101,7 +101,7 @@ impl Reader<'_> {
         Ok(*bytes)
     }
 
-    /// None if it is negative.
+    /// Reads an index. A negative one gives `None`.
     fn index(&mut self) -> Result<Option<usize>> {
         Ok(i32::from_le_bytes(self.bytes()?).try_into().ok())
     }

@@ -7,21 +7,21 @@ use holm_format::{self as format, Contents, Span, same_name};
 use super::places::Ground;
 
 const MAX_AREAS: usize = 10_000;
-/// Of an area that is given a floor but no height.
+/// The height of an area that is given a floor but no height.
 const USUAL_HEIGHT: f32 = 3.0;
 
 pub(crate) struct Area {
     pub(crate) def: AreaDef,
-    /// Of its middle, on its floor.
+    /// The middle of the area, on its floor.
     pub(crate) position: DVec3,
-    /// What a portal that is drawn is called, and its colour.
+    /// The label and colour of a portal that is drawn.
     pub(crate) sign: Option<(String, String)>,
     pub(crate) span: Span,
     /// A problem with where a portal leads is reported here.
     pub(crate) arrive_span: Span,
 }
 
-/// `maps` are the world's.
+/// `maps` lists all the maps of the world.
 pub(super) fn build(contents: &Contents, ground: &Ground, maps: &[&str]) -> Vec<Area> {
     let mut areas = Vec::new();
     for area in contents.area.iter() {
@@ -41,7 +41,7 @@ pub(super) fn build(contents: &Contents, ground: &Ground, maps: &[&str]) -> Vec<
     areas
 }
 
-/// Once the model's markers have joined them.
+/// Checks the number of areas, and that their names differ. Call it after adding the areas from the models' markers.
 pub(super) fn check(map: &Span, areas: &mut Vec<Area>) {
     if areas.len() > MAX_AREAS {
         map.report("a map has at most 10,000 areas and portals", "remove some");

@@ -11,9 +11,9 @@ use crate::scene::Chart;
 
 const MOST_PIXELS: f64 = 256.0;
 const LEAST_METRES_PER_PIXEL: f64 = 1.5;
-/// Water deeper than this is not drawn. `web/src/view/sea.ts` has it too.
+/// Water deeper than this is not drawn. `web/src/view/sea.ts` has the same number.
 const SHALLOWS_METRES: f32 = 4.0;
-/// Colliders beyond so many triangles are left off.
+/// The chart draws at most this many of the colliders' triangles.
 const MOST_TRIANGLES: usize = 200_000;
 /// Colours at heights above the lowest land.
 const LAND: [(f32, [f32; 3]); 4] = [
@@ -44,7 +44,7 @@ pub(super) fn draw(space: &Space, centre: DVec2, size: f64, label: &str, assets:
             Vec3::from(low.1).lerp(high.1.into(), (height - low.0) / (high.0 - low.0))
         });
         let light = 1.0 + (rise * side as f32 / size as f32 * 0.3).clamp(-0.25, 0.15);
-        // Few colours make a small file.
+        // Colours are quantised, to make the file smaller.
         let [red, green, blue] = (colour * light).to_array().map(|channel| channel as u8 & !7);
         Rgba([red, green, blue, 255])
     });
@@ -63,7 +63,8 @@ fn survey(space: &Space, centre: DVec2, size: f64, side: usize) -> Vec<f32> {
     };
     let mut heights: Vec<f32> = (0..side * side).map(ground).collect();
     let mut stepper = Stepper::default();
-    // A search of a huge map's every cell would take longer than its colliders are worth at that scale.
+    // The search is limited to 4 km across. Visiting every cell of a huge map would be slow, and colliders hardly show at that
+    // scale.
     let reach = Vec3::new(size.min(4000.0) as f32 / 2.0, 1e5, size.min(4000.0) as f32 / 2.0);
     for (_, [a, b, c]) in stepper.triangles(space, DVec3::new(centre.x, 0.0, centre.y), reach).take(MOST_TRIANGLES) {
         let area = (b - a).xz().perp_dot((c - a).xz());

@@ -22,7 +22,7 @@ pub(super) struct Location {
     pub(super) spawns: Vec<Spawn>,
 }
 
-/// Adds their colliders to `whole`, and their areas to `areas`, since those are always there.
+/// Builds the locations. Adds their colliders to `whole`, and their areas to `areas`, since areas are never unloaded.
 pub(super) fn build(
     written: &[format::Location],
     (ground, whole): (&Ground, &mut Space),

@@ -43,7 +43,7 @@ pub(super) fn read(layout: &Layout, space: &Space, common: &Common, spawns: &mut
                 (text("name").unwrap_or_default(), Some(Portal { map: to, arrive: text("arrive") }), Some(sign))
             }
         };
-        // A box is often sunk into the floor, and whoever arrives in it must not be.
+        // A marker's box is often sunk into the floor, but a player who arrives in it must not be.
         let (middle, half) =
             (region.centre.extend((heights[0] + heights[1]) / 2.0).xzy(), (heights[1] - heights[0]) / 2.0);
         let floor = Stepper::default().cast_ray(space, middle + 0.01, Vec3::NEG_Y, half as f32);
@@ -53,7 +53,8 @@ pub(super) fn read(layout: &Layout, space: &Space, common: &Common, spawns: &mut
     }
 }
 
-/// The upright box round a marker. As Blender draws it, an empty reaches 1 each way; one that marks a spawn is a point.
+/// Returns the upright box round a marker. A node without a mesh reaches 1 each way, as Blender draws it, but is a point if it
+/// marks a spawn.
 fn measure(marker: &Marker, placement: &Placement) -> (Region, [f64; 2]) {
     let reach = if marker.role == Role::Spawn { Vec3::ZERO } else { Vec3::ONE };
     let [low, high] = marker.bounds.unwrap_or([-reach, reach]);

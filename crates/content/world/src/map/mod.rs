@@ -39,7 +39,7 @@ const FALL_METRES: f64 = 60.0;
 pub(crate) struct Draft {
     pub(crate) map: WorldMap,
     pub(crate) areas: Vec<Area>,
-    /// With all its locations loaded.
+    /// The map's collision space, with all its locations loaded.
     pub(crate) whole: Space,
     /// The scripts to run, in order.
     pub(crate) entries: Vec<String>,
@@ -121,7 +121,7 @@ pub(crate) fn build(
             span.report("this spawns a ship in a map with no sea", "add `sea = {}`");
         }
     }
-    // Missing ground may only be the consequence of a model or a heightmap that could not be read.
+    // Spawns are checked only if everything loaded, since missing ground may just be due to an unreadable model or heightmap.
     if props.are_whole && is_terrain_whole {
         let body = |kind: u16| (&whole, &level.kinds[usize::from(kind)].movement);
         let of_players =

@@ -11,7 +11,7 @@ use holm_sim::{Angle, Terrain, TerrainPoint};
 #[derive(Clone)]
 pub(super) struct Ground {
     terrain: Option<Rc<Terrain>>,
-    /// Places are written from here.
+    /// The origin that written places are relative to.
     pub(super) origin: DVec2,
     side_length: Option<f32>,
     has_sea: bool,
@@ -46,12 +46,12 @@ impl Ground {
         self.half_size().is_none_or(|half| spot.abs().cmple(half).all())
     }
 
-    /// At `height`, or without one on the ground.
+    /// Returns the position of a spot at `height`, or on the ground if there is no height.
     pub(super) fn place(&self, spot: DVec2, height: Option<f64>) -> DVec3 {
         DVec3::new(spot.x, height.unwrap_or_else(|| self.at(spot).height.into()), spot.y)
     }
 
-    /// It may be off the map, as a camera or a distant prop is.
+    /// Returns a place's position. It may be off the map, as a camera or a distant prop is.
     pub(super) fn position(&self, place: &Place) -> DVec3 {
         let (spot, height) = self.point(place);
         self.place(spot, height)

@@ -22,12 +22,12 @@ pub(super) struct Props {
     pub(super) colliders: Vec<ColliderData>,
     pub(super) ledges: Vec<Placement>,
     pub(super) drawn: Vec<scene::Props>,
-    /// Of each that is drawn.
+    /// The model of each entry in `drawn`.
     pub(super) models: Vec<Option<Rc<Model>>>,
     pub(super) platforms: Vec<PlatformData>,
     pub(super) drawn_platforms: Vec<scene::Platform>,
     pub(super) layouts: Vec<Layout>,
-    /// Whether the file asks for any, and whether all that it asks for could be read.
+    /// Whether the file asks for any props, and whether all that it asks for could be read.
     pub(super) has_any_entry: bool,
     pub(super) are_whole: bool,
     meshes_by_url: HashMap<(String, bool), u32>,
@@ -47,7 +47,7 @@ struct Template {
     model: Option<Rc<Model>>,
     look: PropLook,
     is_visible: bool,
-    /// `Some(None)` is a solid box.
+    /// The collider's mesh. `None` is no collider, and `Some(None)` is a solid box.
     collider: Option<Option<u32>>,
     scale: f32,
     lift: f32,
@@ -86,7 +86,7 @@ impl Props {
         props
     }
 
-    /// Its colliders, for a location.
+    /// Returns the colliders as the pieces that a location streams.
     pub(super) fn pieces(&self) -> Vec<Piece> {
         let pieces = |&ColliderData { mesh, placement }: &ColliderData| match mesh
             .map(|mesh| &self.meshes[mesh as usize])
@@ -164,7 +164,7 @@ impl Props {
         if platform.path.is_refused() {
             return None;
         }
-        // Its stops are given as `at` is, so a box that stands on the ground stands on them too.
+        // A platform's stops are written like its `at`, so a box that stands on the ground also stands on each stop.
         let first = platform.placing.at.as_ref().map_or(position, |at| ground.position(at));
         let route = Route {
             stops: std::iter::once(first).chain(path).map(|stop| (stop - first).as_vec3()).collect(),
@@ -226,7 +226,7 @@ impl Props {
         Some(Template { model: Some(model), collider, ..template })
     }
 
-    /// Its place in `drawn`, if it is visible.
+    /// Returns the index of a template's look in `drawn`, and adds it if it is new. Returns `None` if the template is invisible.
     fn drawn_index(&mut self, template: &Template) -> Option<usize> {
         let key = serde_json::to_string(&template.look).ok().filter(|_| template.is_visible)?;
         Some(*self.drawn_by_look.entry(key).or_insert_with(|| {
@@ -236,7 +236,7 @@ impl Props {
         }))
     }
 
-    /// A model's collider nodes, or without any, all of it but a level's markers.
+    /// Returns the collision mesh of a model: its collider nodes, or if it has none, everything but a level's markers.
     fn mesh(&mut self, model: &Model, has_markers: bool) -> u32 {
         *self.meshes_by_url.entry((model.url.clone(), has_markers)).or_insert_with(|| {
             let parts = || model.facts.parts.iter().filter(|part| !(has_markers && part.is_marker));
@@ -270,7 +270,7 @@ impl Props {
         }
         self.colliders.extend(template.collider.map(|mesh| ColliderData { mesh, placement }));
         if let Some(drawn) = drawn {
-            // Digits that nobody could see would only slow the download.
+            // The numbers are rounded, since digits that nobody could see would only slow the download.
             let rounded = |numbers: DVec3, per_unit: f64| ((numbers * per_unit).round() / per_unit).to_array();
             let scale_digits = libm::pow(10.0, 3.0 - libm::log10(scale.min_element().into()).floor().min(0.0));
             let numbers =

@@ -19,7 +19,7 @@ pub(super) struct Copy {
     pub(super) scale: f32,
 }
 
-/// Without a `seed` of its own it uses `default_seed`, so that two scatters do not fall on the same spots.
+/// Places the copies. A scatter without its own `seed` uses `default_seed`, so that two scatters do not fall on the same spots.
 pub(super) fn lay_out(scatter: &Scatter, ground: &Ground, default_seed: u32) -> Vec<Copy> {
     let count = scatter.count.unwrap_or(0);
     let everywhere = ground.half_size().map_or(DVec2::splat(100.0), |half| half * 2.0).as_vec2();

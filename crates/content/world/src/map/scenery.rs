@@ -45,7 +45,7 @@ pub(super) fn build_terrain(
 }
 
 pub(super) fn build_sky(sky: &format::Sky, is_side_view: bool) -> scene::Sky {
-    // An hour alone is a day so long that the sun stands there.
+    // An `hour` without a `day` becomes a day so long that the sun stays at that hour.
     let day_seconds = sky.day.or(sky.hour.map(|_| f32::MAX));
     scene::Sky {
         colour: sky.colour.value.clone(),
@@ -65,7 +65,7 @@ pub(super) fn build_sea(sea: &format::Sea) -> scene::Sea {
     scene::Sea { colour: sea.colour.value.clone(), shallow_colour: sea.shallow_colour.value.clone(), waves: *sea.waves }
 }
 
-/// `sounds` are the names of the world's.
+/// `sounds` are the names of the world's sounds.
 pub(super) fn build_ambience(ambience: &format::Ambience, ground: &Ground, sounds: &[&str]) -> Option<scene::Ambience> {
     Some(scene::Ambience {
         sound: sounds[ambience.sound.as_ref()?.find_in(sounds)?].into(),

@@ -11,7 +11,7 @@ use crate::scene::{Layer, Side};
 /// How far boxes, ledges and the floor reach from front to back, in metres.
 pub(super) const DEPTH: f32 = 2.0;
 
-/// With its floor, if it has one.
+/// Builds the side view, and its floor if it has one.
 pub(super) fn build(
     map: &format::Map,
     assets: &mut Assets,
@@ -23,7 +23,7 @@ pub(super) fn build(
         }
         return None;
     };
-    // Without a length the map is as long as can be, so that nothing is also reported as being off it.
+    // A missing length defaults to the maximum, so that it does not also cause errors about things being off the map.
     let length = side.length.unwrap_or(format::MAX_SIDE_LENGTH);
     let floor = side.floor.then(|| TerrainData::new(2, Vec2::new(length, DEPTH), [0.0; 2], &[0; 4]));
     let layers = map.layer.iter().filter_map(|layer| build_layer(layer, assets, weight)).collect();

@@ -31,7 +31,7 @@ impl Weight {
         self.files.insert(name.into(), [download_bytes, texture_bytes]);
     }
 
-    /// `in_view` may have a fraction. Without a model they are boxes.
+    /// Counts copies of a model, or of a box if there is no model. `in_view` may have a fraction.
     pub(super) fn add_copies(&mut self, model: Option<&Model>, in_view: f64) {
         let (name, triangles, materials) =
             model.map_or(("boxes", 12, 1), |it| (&it.path, it.triangles(), it.materials()));

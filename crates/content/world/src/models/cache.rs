@@ -1,6 +1,6 @@
-//! Keeps converted models in `.holm/models`, one entry for each file, until it or anything that it read changes.
+//! Keeps converted models in `.holm/models`, one entry for each file, until that file or any that it refers to changes.
 //!
-//! A folder that cannot be written to only costs time.
+//! If the folder cannot be written to, models are simply converted each time.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -16,7 +16,7 @@ const FOLDER: &str = ".holm/models";
 
 #[derive(Serialize, Deserialize)]
 struct Entry {
-    /// Of the converter, the model's file, and the names of any atlases beside it.
+    /// A hash of the converter, the model's file, and the names of any atlases beside it.
     source: String,
     /// The hash of each other file that was asked for, or none if it was missing.
     companions: BTreeMap<String, Option<String>>,
@@ -34,7 +34,7 @@ pub(super) fn import(root: &Path, path: &str, source: &Source) -> Result<Model, 
         let is_fresh = entry.source == stamp && entry.companions.iter().all(is_same);
         let glb = fs::read(&glb_file).ok().filter(|glb| is_fresh && hash(glb) == entry.glb)?;
         let model = holm_import::import(&Source::alone(&glb)).ok()?;
-        // The same bytes as the first time, so that browsers need not fetch them again.
+        // The cached glb keeps the same bytes as the first time, so that browsers need not fetch it again.
         Some(Model { glb, warnings: entry.warnings, ..model })
     };
     if let Some(model) = kept() {

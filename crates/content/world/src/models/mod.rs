@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use crate::{Folder, clips};
 
 const MAX_FILE_MIB: u64 = MAX_MODEL_BYTES as u64 >> 20;
-/// A model that named one of these as its buffer would publish it.
+/// Models may not read files with these endings, since naming one as a buffer would publish it.
 const PRIVATE_ENDINGS: [&str; 7] = [".ts", ".js", ".mjs", ".json", ".toml", ".sqlite", ".db"];
 const PICTURE_ENDINGS: [&str; 6] = [".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tga"];
 
@@ -26,7 +26,7 @@ pub(crate) fn import(folder: &Folder, path: &str) -> Result<Model, Fault> {
     model.map_err(|error| Fault::new(format!("cannot use `{path}`: {error}"), error.help()))
 }
 
-/// For a file that is in no world. It may refer to any file in or below its folder, and to pictures above it.
+/// Imports a file that is in no world. It may refer to any file in or below its folder, and to pictures above it.
 pub fn import_file(path: &Path) -> Result<Model, String> {
     let cannot = |cause: &dyn std::fmt::Display| format!("cannot use `{}`: {cause}", path.display());
     let real = path.canonicalize().map_err(|error| cannot(&error))?;
@@ -45,7 +45,7 @@ pub fn import_file(path: &Path) -> Result<Model, String> {
     holm_import::import(&source).map_err(|error| cannot(&format!("{error}\nhelp: {}", error.help())))
 }
 
-/// What `holm view` shows of a model. `Facts` in `web/src/viewer/facts.ts`.
+/// Returns what `holm view` shows of a model, in the shape of `Facts` in `web/src/viewer/facts.ts`.
 pub fn describe(model: &Model, name: &str) -> Value {
     let names: Vec<String> = model.clips.iter().map(|clip| clip.name.clone()).collect();
     let clip = |clip: &holm_import::ClipFacts| json!({ "name": clip.name, "seconds": clip.seconds, "frameRate": clip.frame_rate });

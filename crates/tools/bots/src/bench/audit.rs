@@ -21,7 +21,7 @@ const FRAMES_TO_MOVE: u32 = 30;
 pub(super) struct Audit {
     /// The newest tick and position of each player.
     truths: HashMap<EntityId, (f64, DVec3)>,
-    /// By observer, then by place in its view.
+    /// The figures as they were last drawn, by observer and then by place in its view.
     last_drawn: Vec<Vec<Option<Figure>>>,
     frame: Vec<(usize, Figure, f64)>,
     /// Each sample's error in metres and its delay in ticks, by group.
@@ -60,7 +60,7 @@ impl Audit {
         }
     }
 
-    /// Draws one frame. Only while `is_measuring` does it count.
+    /// Draws one frame, which is counted only while `is_measuring`.
     pub(super) fn observe(&mut self, observer: usize, play: &mut Play, is_measuring: bool) {
         let me = play.me();
         self.frame.clear();
@@ -80,7 +80,7 @@ impl Audit {
         for (rank, &(place, figure, metres)) in self.frame.iter().enumerate() {
             last_drawn.resize(last_drawn.len().max(place + 1), None);
             let Some(last) = last_drawn[place].replace(figure).filter(|last| last.id == figure.id) else { continue };
-            // It left the view and has come back to the same place in it.
+            // A long gap means that the entity left the view, and has come back to the same place in the list.
             if figure.tick - last.tick > 60.0 {
                 continue;
             }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-/// A run with fewer in the air, on average, is not valid.
+/// A run is not valid if it has fewer projectiles in the air than this, on average.
 pub(super) const LEAST_BALLS: f64 = 2000.0;
 const ISLAND: &[u8] = include_bytes!("../../../../../worlds/isles/sea/islands/deadman.glb");
 const GUNS: &str = "speed = 35, reload = 0.45, arc = 90, range = 110, scatter = 8";

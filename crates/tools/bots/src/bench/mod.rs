@@ -50,7 +50,8 @@ impl Bench {
             audit: Audit::default(),
             observers: match self.workload {
                 Workload::Plaza => 4,
-                // The truth that they are compared with is a place on a deck.
+                // A battle has no observers, since a rider's exact state is relative to a deck and cannot be compared with what
+                // is drawn.
                 Workload::Battle => 0,
                 _ => 20,
             }

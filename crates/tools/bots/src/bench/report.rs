@@ -97,10 +97,10 @@ impl Report {
         report
     }
 
-    /// Whether the run is a valid one. Whether the server kept up shows in the rates.
+    /// Decides whether the run is valid. Whether the server kept up is a separate matter, which shows in the rates.
     fn judge(&mut self) {
         let Observed { seen, moving, farthest, fewest_players_in_view, .. } = self.observed;
-        // Those being replaced are away for a moment.
+        // Bots that are being replaced are away for a moment.
         let away = (self.players as f64 * self.workload.churn()).ceil() as u64;
         let is_battle = self.workload == Workload::Battle;
         let checks = [

@@ -65,7 +65,7 @@ impl Reading {
         self.series(name).map(|(_, value)| value).sum()
     }
 
-    /// The upper bound of the histogram's bucket in which that share of the ticks since `earlier` falls.
+    /// Returns a quantile of the tick's duration since `earlier`, as the upper bound of its bucket in the histogram.
     pub(super) fn tick_seconds(&self, earlier: &Self, share: f64) -> Option<f64> {
         let ticks = self.metric("tick_seconds_count") - earlier.metric("tick_seconds_count");
         let mut buckets = self.series("tick_seconds_bucket").zip(earlier.series("tick_seconds_bucket"));

@@ -72,7 +72,7 @@ impl Workload {
              max_players = 10000\n",
             self.profile().area
         );
-        // The peer's players change direction at once.
+        // The players in `bench/colyseus` change direction at once, so these do too.
         let mut world = "kinds.player.movement = { speed = 5, acceleration = 10000, friction = 10000 }";
         if self == Self::Town {
             world = "kinds.player.movement = { speed = 5 }
@@ -92,7 +92,7 @@ impl Workload {
     }
 }
 
-/// The peer's ground, `8 sin(0.02 x) cos(0.02 z)`, with a point every two metres.
+/// Returns the same ground as `bench/colyseus` has, `8 sin(0.02 x) cos(0.02 z)`, with a point every two metres.
 fn hills() -> ImageBuffer<Luma<u16>, Vec<u16>> {
     ImageBuffer::from_fn(501, 501, |x, z| {
         let wave = (f64::from(x) * 0.04).sin() * (f64::from(z) * 0.04).cos();

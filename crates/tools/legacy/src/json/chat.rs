@@ -1,4 +1,4 @@
-//! The chat's port. It hears the world's chat at once, and its first message says which player it speaks for.
+//! The chat's port. A client hears the world's chat at once, and its first message says which player it speaks for.
 
 use std::cell::RefCell;
 use std::convert::Infallible;
@@ -15,7 +15,7 @@ use crate::socket::{CloseCause, Socket};
 
 const TURN: Duration = Duration::from_millis(25);
 const MOST_ID_BYTES: usize = 64;
-/// By channel.
+/// The protocol's label for each channel.
 const LABELS: [&str; 3] = ["世界", "团队", "密聊"];
 const COMMANDS: [&str; 3] = ["world", "party", "whisper"];
 const WHISPER: usize = 2;
@@ -33,7 +33,7 @@ struct ChatClient {
     json_state: Rc<JsonState>,
     address: IpAddr,
     guest: Weak<RefCell<Guest>>,
-    /// For a client that is not on the map's port: its own player, and the id that it brought.
+    /// A client that is not on the map's port gets a player of its own, which is kept here with the id that it brought.
     own: Option<(Rc<RefCell<Guest>>, String)>,
     place: Option<u64>,
 }
@@ -118,7 +118,7 @@ impl ChatClient {
                     [Channel::Party, Channel::Private].iter().position(|it| *it == channel).map_or(0, |it| it + 1);
                 (number, name.clone(), self.json_state.id_of(&name), text)
             }
-            // No player can have an empty name.
+            // A notice is sent as a whisper from an empty name, which no player can have.
             ChatLine::Notice { text } => (WHISPER, String::new(), String::new(), text),
             ChatLine::Joined { .. } | ChatLine::Left { .. } => return None,
         };

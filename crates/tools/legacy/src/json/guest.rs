@@ -17,13 +17,13 @@ const MOST_WAITING_LINES: usize = 64;
 pub(super) struct Guest {
     pub(super) client: Client,
     pub(super) address: IpAddr,
-    /// As the server has it, once the server has answered.
+    /// The player's name as the server has it, once the server has answered.
     pub(super) name: Option<String>,
     pub(super) wants_to_enter: bool,
     /// The lines that are not for everyone.
     pub(super) heard: VecDeque<ChatLine>,
     pub(super) has_chat: bool,
-    /// These wait until it is in the map.
+    /// Chat lines that wait to be sent until the player is in the map.
     unsaid: VecDeque<String>,
     to_enter: Option<String>,
     endpoint: Endpoint,

@@ -1,4 +1,4 @@
-//! The map's port: a player's three states in, and everyone's place out.
+//! The map's port. A client sends which of three states its player is in, and is sent everyone's place.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -19,9 +19,9 @@ use crate::socket::{CloseCause, Socket};
 const FRAME: Duration = Duration::from_micros(16_667);
 const LOGOUT_TIME: Duration = Duration::from_secs(1);
 const GREETING_TIMEOUT: Duration = Duration::from_secs(15 * 60);
-/// Those nearest are listed, since every frame has them all.
+/// Only this many of the nearest players are listed, since every frame repeats the whole list.
 const MOST_LISTED: usize = 64;
-/// In pixels. The map's start is drawn here, and its walking speed is so many a second.
+/// The map's start is drawn at this pixel, and its walking speed is `MOVE_SPEED` pixels a second.
 const START: [f64; 2] = [-500.0, -460.0];
 const MOVE_SPEED: u8 = 150;
 const SCALE: i8 = 3;
@@ -48,7 +48,7 @@ pub struct Operation {
     state: u8,
 }
 
-/// In the protocol's terms.
+/// A player's pose, in the protocol's terms.
 #[derive(Clone, Copy)]
 struct Pose {
     state: u8,
@@ -61,7 +61,7 @@ struct Visit {
     guest: Option<Rc<RefCell<Guest>>>,
     is_introduced: bool,
     state: u8,
-    /// By name, with when each was last in view.
+    /// The listed players by name, with when each was last in view.
     listed: BTreeMap<String, (Pose, Instant)>,
 }
 

@@ -48,7 +48,7 @@ impl JsonState {
         Self { endpoint, map, salt: RandomState::new(), guests: RefCell::default(), own_ids: RefCell::default() }
     }
 
-    /// Shaped like a UUID. No two players who are here have one name.
+    /// Returns a player's id, which is shaped like a UUID. It is made from the name, which is unique among those online.
     fn id_of(&self, name: &str) -> String {
         let [high, low] = [0, 1].map(|half| self.salt.hash_one((name, half)));
         let (first, second, third) = (high >> 32, high >> 16 & 0xffff, high & 0xfff);
