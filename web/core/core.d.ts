@@ -6,7 +6,7 @@ export class Core {
     [Symbol.dispose](): void;
     act(action: number, yaw: number, pitch: number): void;
     /**
-     * Where in memory such a volley's start, velocity and battery are, or 0 if the player is at no gun.
+     * Returns the address of the start, velocity and battery of a volley with this aim, or 0 if the player is at no gun.
      */
     aim(yaw: number, elevation: number): number;
     answer(dialogue: number, choice?: number | null): void;
@@ -36,7 +36,7 @@ export class Core {
     greet(name: string, script: string | null | undefined, token: string | null | undefined, avatar: string | null | undefined, map: string | null | undefined, party: string | null | undefined, tab: number, is_passing: boolean, is_resuming: boolean, has_datagrams: boolean): void;
     inspect(is_on: boolean): void;
     /**
-     * Uses what was offered when it was last drawn.
+     * Interacts with the entity that the last `draw` offered.
      */
     interact(): void;
     invite(name: string): void;
@@ -74,18 +74,18 @@ export class Core {
     receive(now: number, frame: Uint8Array | number[]): void;
     receive_datagram(now: number, datagram: Uint8Array | number[]): void;
     /**
-     * A member by number, or without one the player.
+     * Removes the member with this number. Without one, the player leaves the party.
      */
     remove_from_party(member?: number | null): void;
     rows_address(): number;
     say(text: string): void;
     /**
-     * On the map's clock.
+     * Returns the time on the map's clock.
      */
     seconds(): number;
     send(name: string, json: string): void;
     /**
-     * The camera's place is from the avatar.
+     * The camera's position is relative to the avatar.
      */
     set_view(distance: number, camera_x: number, camera_z: number): void;
     station(): number;
@@ -98,7 +98,7 @@ export class Core {
      */
     steer(forward: number, right: number, run: boolean, yaw: number, head_yaw: number, head_pitch: number): void;
     /**
-     * With no bytes, it frees the location.
+     * Loads a location's colliders. With no bytes, it frees the location.
      */
     stream(location: number, bytes: Uint8Array | number[]): void;
     /**

@@ -20,7 +20,7 @@ export class Core {
         wasm.core_act(this.__wbg_ptr, action, yaw, pitch);
     }
     /**
-     * Where in memory such a volley's start, velocity and battery are, or 0 if the player is at no gun.
+     * Returns the address of the start, velocity and battery of a volley with this aim, or 0 if the player is at no gun.
      * @param {number} yaw
      * @param {number} elevation
      * @returns {number}
@@ -157,7 +157,7 @@ export class Core {
         wasm.core_inspect(this.__wbg_ptr, is_on);
     }
     /**
-     * Uses what was offered when it was last drawn.
+     * Interacts with the entity that the last `draw` offered.
      */
     interact() {
         wasm.core_interact(this.__wbg_ptr);
@@ -335,7 +335,7 @@ export class Core {
         }
     }
     /**
-     * A member by number, or without one the player.
+     * Removes the member with this number. Without one, the player leaves the party.
      * @param {number | null} [member]
      */
     remove_from_party(member) {
@@ -357,7 +357,7 @@ export class Core {
         wasm.core_say(this.__wbg_ptr, ptr0, len0);
     }
     /**
-     * On the map's clock.
+     * Returns the time on the map's clock.
      * @returns {number}
      */
     seconds() {
@@ -383,7 +383,7 @@ export class Core {
         wasm.core_send(this.__wbg_ptr, ptr0, len0, ptr1, len1);
     }
     /**
-     * The camera's place is from the avatar.
+     * The camera's position is relative to the avatar.
      * @param {number} distance
      * @param {number} camera_x
      * @param {number} camera_z
@@ -427,7 +427,7 @@ export class Core {
         wasm.core_steer(this.__wbg_ptr, forward, right, run, yaw, head_yaw, head_pitch);
     }
     /**
-     * With no bytes, it frees the location.
+     * Loads a location's colliders. With no bytes, it frees the location.
      * @param {number} location
      * @param {Uint8Array | number[]} bytes
      */

@@ -6,7 +6,7 @@ import type { GunsInfo, KindInfo } from "./scene";
 import type { Point, UiEventOf } from "./ui-events";
 
 /** What scripts and `window.holm` call each station. */
-const POSTS = { ashore: undefined, deck: "deck", driver: "helm", gunner: "guns" } as const;
+const POSTS = { off: undefined, deck: "deck", driver: "helm", gunner: "guns" } as const;
 /** The guns' elevation in radians with the camera at rest, and how much of its tilt they follow. */
 const ELEVATION = { resting: 0.085, share: 0.55 };
 /** Guns are heard as if they were this many times nearer than other things. */

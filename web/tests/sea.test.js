@@ -104,8 +104,9 @@ test("trips between islands leave the page holding no more, and M opens the char
     expect((await me(page)).position[1]).toBeGreaterThan(0.5);
     if (isHome) held.push(await page.evaluate(() => holm.stats()));
   }
-  for (const key of ["geometries", "textures", "wasmBytes"])
-    expect(held[2][key], key).toBeLessThanOrEqual(held[1][key]);
+  for (const key of ["geometries", "textures"]) expect(held[2][key], key).toBeLessThanOrEqual(held[1][key]);
+  // The order in which locations arrive changes how the heap is laid out, by a page or two of 64 kB.
+  expect(held[2].wasmBytes).toBeLessThanOrEqual(held[1].wasmBytes + 2 * 65_536);
 
   const chart = page.getByRole("button", { name: "Map" });
   const small = await chart.boundingBox();

@@ -134,4 +134,4 @@ export interface Ground {
 }
 
 /** The JSON of a `StaffAction`, in `crates/server/accounts/src/moderation.rs`. */
-export type Order = { action: string } & Record<string, unknown>;
+export type StaffAction = { action: string } & Record<string, unknown>;

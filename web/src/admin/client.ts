@@ -1,6 +1,6 @@
 import { computed, signal } from "@preact/signals";
 import { request, send } from "../ui/account/request";
-import type { Live, Order } from "./api";
+import type { Live, StaffAction } from "./api";
 import { showAnswer } from "./feedback";
 
 /** After an order the page ignores presses for this long, since its list may have moved under the pointer. */
@@ -45,8 +45,8 @@ export class AdminClient {
     return (await send(`admin/${route}`, {}, this.headers)).blob();
   }
 
-  act(order: Order): Promise<Answer | undefined> {
-    return this.run(() => this.ask("act", order));
+  act(action: StaffAction): Promise<Answer | undefined> {
+    return this.run(() => this.ask("act", action));
   }
 
   /** Runs a request, and shows its answer. Resolves to undefined if it was refused. */

@@ -3,10 +3,10 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Fields } from "../ui/async-form";
 import { ActionButton } from "./action-button";
+import { ActionForm } from "./action-form";
 import type { Found, Invitation, Person, Records } from "./api";
 import type { AdminClient } from "./client";
 import { LinkField } from "./link-field";
-import { OrderForm } from "./order-form";
 import { formatDate } from "./text";
 
 const OWN_MACHINE = /^(localhost|127\.\d+\.\d+\.\d+|\[::1\])$/;
@@ -50,7 +50,7 @@ export function InvitationsCard({ client, invitations, records }: Props & { reco
     <section id="invitations-card">
       <h2>Invitations</h2>
       <p id="access">{records && describeAccess(records.rules.closed, client.playersUrl.value)}</p>
-      <OrderForm id="invite" class="row" send={invite}>
+      <ActionForm id="invite" class="row" send={invite}>
         <input
           name="label"
           aria-label="Label"
@@ -65,7 +65,7 @@ export function InvitationsCard({ client, invitations, records }: Props & { reco
           Days <input name="days" type="number" min={1} max={3650} defaultValue="7" required />
         </label>
         <button type="submit">Make a link</button>
-      </OrderForm>
+      </ActionForm>
       <div id="new-invitation" class="row" hidden={!newLink}>
         <LinkField id="invitation" label="The new link, which is shown only now" url={newLink} />
       </div>

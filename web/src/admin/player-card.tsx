@@ -1,10 +1,10 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { readFields } from "../ui/async-form";
+import { ActionForm } from "./action-form";
 import type { Person, Sanction } from "./api";
 import type { AdminClient } from "./client";
 import { LinkField } from "./link-field";
-import { OrderForm } from "./order-form";
 import { PlayerActions, type Terms } from "./player-actions";
 import type { Selection } from "./selection";
 import { formatDate } from "./text";
@@ -106,12 +106,12 @@ function PlayerDetails({ client, selection, sanctions, person }: Props & { perso
           </div>
         </div>
       )}
-      <OrderForm id="rename" class="row" send={({ name }) => client.act({ action: "rename", who: person.id, name })}>
+      <ActionForm id="rename" class="row" send={({ name }) => client.act({ action: "rename", who: person.id, name })}>
         <input name="name" aria-label="New name" placeholder="New name" maxLength={24} autocomplete="off" required />
         <button class="quiet" type="submit">
           Rename
         </button>
-      </OrderForm>
+      </ActionForm>
     </>
   );
 }

@@ -1,8 +1,8 @@
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
+import { ActionForm } from "./action-form";
 import type { Records } from "./api";
 import type { AdminClient } from "./client";
-import { OrderForm } from "./order-form";
 
 type Rules = Records["rules"];
 type SwitchName = "chatMuted" | "privateChatOff" | "closed";
@@ -42,7 +42,7 @@ export function SwitchesCard({ client, switches }: Props): JSX.Element {
         <Switch client={client} switches={switches} name="privateChatOff" label="Turn off private chat" />
         <Switch client={client} switches={switches} name="closed" label="Only invited players can join" />
       </div>
-      <OrderForm id="announce" class="row" send={({ text }) => client.act({ action: "announce", text })}>
+      <ActionForm id="announce" class="row" send={({ text }) => client.act({ action: "announce", text })}>
         <input
           name="text"
           aria-label="Announcement"
@@ -52,7 +52,7 @@ export function SwitchesCard({ client, switches }: Props): JSX.Element {
           required
         />
         <button type="submit">Announce</button>
-      </OrderForm>
+      </ActionForm>
     </section>
   );
 }
@@ -85,7 +85,7 @@ export function WordListCard({ client, switches, words }: Props & { words: strin
         A message or a new name with one of these is refused. Write one word or phrase on each line. A * at either end
         stands for more letters.
       </small>
-      <OrderForm id="words" send={(fields) => switches.change({ words: fields.words })}>
+      <ActionForm id="words" send={(fields) => switches.change({ words: fields.words })}>
         {/* The saved list is only the default, so that a refresh leaves alone what has been typed. */}
         <textarea
           id="words-text"
@@ -99,7 +99,7 @@ export function WordListCard({ client, switches, words }: Props & { words: strin
         <button id="words-save" type="submit" hidden={!isOwner}>
           Save the list
         </button>
-      </OrderForm>
+      </ActionForm>
     </section>
   );
 }

@@ -22,7 +22,7 @@ export const LOOK = 17;
 export const CARRIER = 18;
 export const ROW_LENGTH = 19;
 export const GAITS = ["idle", "walk", "run", "jump", "fall"] as const;
-export const STATIONS = ["ashore", "deck", "driver", "gunner"] as const;
+export const STATIONS = ["off", "deck", "driver", "gunner"] as const;
 
 export type CoreEvent = { "type": "load", name: string, map: string, levelUrl: string, sceneUrl: string, isReload: boolean, } | { "type": "placed", yaw: number, isArrival: boolean, } | { "type": "uiEvent", slot: string, json: string, } | { "type": "chat", kind: ChatKind, name: string, account: string, text: string, isStaff: boolean, } | { "type": "disconnect", reason: DisconnectReason, message: string, };
 

@@ -1,7 +1,7 @@
 import { Frustum, Group, Matrix4, type PerspectiveCamera, Sphere } from "three";
 import type { Downloads } from "../downloads";
 import { type Figures, ID, KIND, LOOK, type Looks, PLACE, REVISION, ROW_LENGTH, X, Y, Z } from "../figures";
-import { type KindInfo, type SceneInfo } from "../scene";
+import type { KindInfo, SceneInfo } from "../scene";
 import { reportMissingModel } from "../troubles";
 import { t } from "../words/words";
 import { Actor } from "./actor";

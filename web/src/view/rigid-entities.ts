@@ -19,7 +19,7 @@ import {
   YAW,
   Z,
 } from "../figures";
-import { type KindInfo, type SceneInfo } from "../scene";
+import type { KindInfo, SceneInfo } from "../scene";
 import { settings } from "../settings";
 import { reportMissingModel } from "../troubles";
 import { t } from "../words/words";

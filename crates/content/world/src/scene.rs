@@ -35,7 +35,7 @@ pub(crate) struct Scene<'a> {
     pub(crate) shared_scene: &'a SharedScene,
 }
 
-/// Relative to the page.
+/// An address that is relative to the page.
 pub(crate) type Url = String;
 
 #[derive(Serialize, TS)]
@@ -97,7 +97,7 @@ pub(crate) struct Terrain {
     pub(crate) colour: String,
     pub(crate) high_colour: String,
     pub(crate) steep_colour: String,
-    /// The height of its blades.
+    /// The height of the blades of grass.
     pub(crate) grass: f32,
 }
 
@@ -122,7 +122,7 @@ pub(crate) struct Kind {
     pub(crate) spin: f32,
     pub(crate) model: Option<Character>,
     pub(crate) fields: Vec<String>,
-    /// Only for a look that stands in for a kind's own.
+    /// Only a look that stands in for a kind's own, such as an avatar, has this.
     pub(crate) matches: Option<Matches>,
     /// Whether it is drawn as it was modelled, and not as a character with clips.
     pub(crate) is_rigid: bool,
@@ -152,7 +152,7 @@ pub(crate) struct Moments {
     pub(crate) body: Vec<String>,
 }
 
-/// For each clip and node of a kind, that of the look which stands in.
+/// For each clip and node of a kind, the index of the matching one in the look that stands in for it.
 #[derive(Clone, Serialize, TS)]
 #[ts(rename = "MatchesInfo")]
 pub(crate) struct Matches {
@@ -180,10 +180,10 @@ pub(crate) struct Character {
 #[derive(Clone, Serialize, TS)]
 #[ts(rename = "ClipInfo")]
 pub(crate) struct Clip {
-    /// None for one of the model's own.
+    /// The file that has the clip, if that is not the model's own.
     pub(crate) url: Option<Url>,
     pub(crate) index: usize,
-    /// The seconds of it to use.
+    /// The start and the end of the part to use, in seconds.
     pub(crate) cut: Option<[f32; 2]>,
     pub(crate) name: String,
 }
@@ -261,7 +261,7 @@ impl Portal {
     }
 }
 
-/// In degrees, like the cameras that scripts choose.
+/// Its angles are in degrees, like those of the cameras that scripts choose.
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Camera {
@@ -285,7 +285,7 @@ pub(crate) struct SharedScene {
     pub(crate) sounds: BTreeMap<String, Url>,
     pub(crate) effects: BTreeMap<String, Effect>,
     pub(crate) client: Client,
-    /// By language.
+    /// The file of each language.
     pub(crate) translations: BTreeMap<String, Url>,
 }
 
@@ -308,7 +308,7 @@ pub(crate) struct Action {
     /// A keyboard event's `code`, `Click` or `RightClick`.
     pub(crate) code: String,
     pub(crate) cooldown: f32,
-    /// None for all.
+    /// The maps in which it works. Without a list, it works in all.
     pub(crate) maps: Option<Vec<String>>,
 }
 

@@ -44,7 +44,7 @@ pub struct Client {
     /// The map that the client has asked to enter, and the time at which it asked.
     entering: Option<(Arc<Level>, f64)>,
     /// True from a lost connection until the next arrival. The last map stands still meanwhile.
-    is_adrift: bool,
+    is_rejoining: bool,
     ticket: u8,
     controls: Controls,
     view: View,
@@ -66,7 +66,7 @@ impl Client {
     }
 
     fn open(&mut self, hello: Hello, channels: Option<Box<ClientEnd>>) {
-        (self.is_adrift, self.entering, self.channels) = (self.play.is_some(), None, channels);
+        (self.is_rejoining, self.entering, self.channels) = (self.play.is_some(), None, channels);
         self.outbox.clear();
         self.send(&ClientMessage::Hello(Hello { version: VERSION, ..hello }));
     }
@@ -117,7 +117,7 @@ impl Client {
                 }
                 (ServerMessage::AvatarReset(place), _) if place.is_arrival => {
                     let (level, asked) = self.entering.take().ok_or(Malformed("play before the map was loaded"))?;
-                    self.is_adrift = false;
+                    self.is_rejoining = false;
                     let earlier = self.play.as_ref().map(|play| *play.stats()).unwrap_or_default();
                     self.play = Some(Box::new(Play::new(level, asked, now, &place, earlier)?));
                     (self.controls.jumps, self.controls.dashes) = (place.controls.jumps, place.controls.dashes);
@@ -137,8 +137,11 @@ impl Client {
 
     /// Predicts up to `now` and queues an input if one is due. Call it often, whether or not anything is drawn.
     pub fn update(&mut self, now: f64) {
-        let input =
-            self.play.as_mut().filter(|_| !self.is_adrift).and_then(|play| play.update(now, self.controls, self.view));
+        let input = self
+            .play
+            .as_mut()
+            .filter(|_| !self.is_rejoining)
+            .and_then(|play| play.update(now, self.controls, self.view));
         // After `Ready`, the server may already have moved the player to a map where this input would mean nothing.
         if let Some(input) = input.filter(|_| self.entering.is_none()) {
             self.send(&ClientMessage::Input(input));
@@ -163,7 +166,7 @@ impl Client {
     }
 
     pub fn send(&mut self, message: &ClientMessage) {
-        if !self.is_adrift || matches!(message, ClientMessage::Hello(_) | ClientMessage::Ready(_)) {
+        if !self.is_rejoining || matches!(message, ClientMessage::Hello(_) | ClientMessage::Ready(_)) {
             self.outbox.extend(
                 self.channels.as_mut().map_or_else(|| Some(encode(message)), |channels| channels.send(message)),
             );

@@ -51,11 +51,11 @@ impl Roster {
                         paths[place].as_mut().ok_or(UNKNOWN)?.push(key, time, age(&key, snapshot.tick), horizon);
                     }
                 }
-                Record::Leave => self.seat(place, None),
+                Record::Leave => self.set(place, None),
                 Record::Describe { identity, fields, appearance } => {
                     if let Some(identity) = identity {
                         level.kinds.get(usize::from(identity.kind)).ok_or(Malformed("unknown kind"))?;
-                        self.seat(
+                        self.set(
                             place,
                             Some(Remote { identity, fields: Default::default(), appearance: None, revision: 0 }),
                         );
@@ -91,7 +91,7 @@ impl Roster {
         self.paths.get_or_insert_with(|| self.remotes.iter().zip(&self.newest_keys).map(start).collect())
     }
 
-    fn seat(&mut self, place: usize, remote: Option<Remote>) {
+    fn set(&mut self, place: usize, remote: Option<Remote>) {
         let length = self.remotes.len().max(place + 1);
         self.remotes.resize_with(length, || None);
         self.newest_keys.resize(length, None);

@@ -10,14 +10,14 @@ use crate::Core;
 /// Where a player is. It crosses as its index in the generated list `STATIONS`, since it is asked for in every frame.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Station {
-    Ashore,
+    Off,
     Deck,
     Driver,
     Gunner,
 }
 
 impl Station {
-    pub(crate) const ALL: [Self; 4] = [Self::Ashore, Self::Deck, Self::Driver, Self::Gunner];
+    pub(crate) const ALL: [Self; 4] = [Self::Off, Self::Deck, Self::Driver, Self::Gunner];
 
     fn aboard(role: Option<SeatRole>) -> Self {
         match role {
@@ -32,7 +32,7 @@ impl Station {
 impl Core {
     pub fn station(&self) -> u8 {
         let present = self.client.play().and_then(Play::station);
-        present.map_or(Station::Ashore, |(data, station)| Station::aboard(data.role(station))) as u8
+        present.map_or(Station::Off, |(data, station)| Station::aboard(data.role(station))) as u8
     }
 
     /// Where interacting would take the player, if what they are offered is their own carrier.
@@ -40,7 +40,7 @@ impl Core {
         let (play, (.., offered)) = self.client.play().zip(self.offered)?;
         play.ride().filter(|ride| ride.carrier == offered)?;
         Some(match play.next_boarding()? {
-            Boarding::Leave => Station::Ashore,
+            Boarding::Leave => Station::Off,
             Boarding::Take(station) => Station::aboard(play.station()?.0.role(station)),
         } as u8)
     }

@@ -151,15 +151,15 @@ impl StaffAction {
     }
 }
 
-pub fn execute(task: &AccountTask, by: Option<User>, order: StaffAction) -> AccountResult<Answer> {
+pub fn execute(task: &AccountTask, by: Option<User>, action: StaffAction) -> AccountResult<Answer> {
     let ((by, role), mut batch) = (users::require_staff(task, by)?, Batch::default());
-    let mut target = order.target().map(|id| find_target(task, id, &order)).transpose()?;
+    let mut target = action.target().map(|id| find_target(task, id, &action)).transpose()?;
     let Outcome { action, detail, answer, about } = match &mut target {
         Some(target) => {
-            check_rank(task, (&by, role), target, &order)?;
-            apply_to_player(task, target, &by, order, &mut batch)?
+            check_rank(task, (&by, role), target, &action)?;
+            apply_to_player(task, target, &by, action, &mut batch)?
         }
-        None => apply(task, (&by, role), order, &mut batch)?,
+        None => apply(task, (&by, role), action, &mut batch)?,
     };
     let about = about.map_or(Ok(None), |id| users::find(task, id))?;
     audit::record(task, &mut batch, &by, action, target.as_ref().or(about.as_ref()), &detail);
@@ -169,16 +169,16 @@ pub fn execute(task: &AccountTask, by: Option<User>, order: StaffAction) -> Acco
 }
 
 /// A sanction outlasts the account of a player who has deleted themselves, and can still be lifted.
-fn find_target(task: &AccountTask, id: AccountId, order: &StaffAction) -> AccountResult<User> {
+fn find_target(task: &AccountTask, id: AccountId, action: &StaffAction) -> AccountResult<User> {
     let is_lifting =
-        matches!(order, StaffAction::Unmute { .. } | StaffAction::Unban { .. } | StaffAction::Narrow { .. });
+        matches!(action, StaffAction::Unmute { .. } | StaffAction::Unban { .. } | StaffAction::Narrow { .. });
     let gone = || User { id, account: Account { name: DELETED.into(), ..Account::default() } };
     users::lock(task, id)?.or_else(|| is_lifting.then(gone)).ok_or(Refusal::new("There is no such player."))
 }
 
-fn check_rank(task: &AccountTask, (by, role): (&User, Role), target: &User, order: &StaffAction) -> AccountResult<()> {
+fn check_rank(task: &AccountTask, (by, role): (&User, Role), target: &User, action: &StaffAction) -> AccountResult<()> {
     let (is_self, theirs, name) = (by.id == target.id, task.role(target.id)?, &target.account.name);
-    let why = match order {
+    let why = match action {
         StaffAction::Send { .. } | StaffAction::Teleport { .. } | StaffAction::Rename { .. } if is_self => {
             return Ok(());
         }
@@ -198,7 +198,7 @@ fn apply_to_player(
     task: &AccountTask,
     target: &mut User,
     by: &User,
-    order: StaffAction,
+    action: StaffAction,
     batch: &mut Batch,
 ) -> AccountResult<Outcome> {
     let (id, name) = (target.id, target.account.name.clone());
@@ -212,7 +212,7 @@ fn apply_to_player(
         let here = task.directory.find(id).map(|person| person.name);
         here.ok_or(Refusal::new("That player is not here just now."))
     };
-    match order {
+    match action {
         StaffAction::Mute { minutes, reason, .. } => {
             let (mute, length) = sanction(minutes, &reason)?;
             sanctions::impose(task, Kind::Mute, mute.clone(), target)?;
@@ -340,8 +340,10 @@ fn apply_to_player(
             batch.remove::<Staff>(id);
             outcome("demote", "", format!("{name} is not on the staff."))
         }
-        _ if task.get::<Sanction>(Kind::Ban.key(id))?.is_some() => Err(Refusal::new(format!("{name} is banned."))),
-        _ => {
+        StaffAction::Appoint { .. } if task.get::<Sanction>(Kind::Ban.key(id))?.is_some() => {
+            Err(Refusal::new(format!("{name} is banned.")))
+        }
+        StaffAction::Appoint { .. } => {
             naming::make_lasting(task, target, batch)?;
             batch.put(id, &target.account);
             batch.put(id, &Staff { role: Role::Moderator });
@@ -349,6 +351,7 @@ fn apply_to_player(
                 .send(id, PlayerMessage::Notice("You are now a moderator. /help lists what you can do.".into()));
             outcome("promote", "", format!("{name} is a moderator."))
         }
+        _ => Err(Refusal::new("That cannot be done to a player.")),
     }
 }
 
@@ -356,10 +359,10 @@ fn apply_to_player(
 fn apply(
     task: &AccountTask,
     (by, role): (&User, Role),
-    order: StaffAction,
+    action: StaffAction,
     batch: &mut Batch,
 ) -> AccountResult<Outcome> {
-    match order {
+    match action {
         StaffAction::Announce { text } => {
             let text =
                 Some(words(&text)?).filter(|text| !text.is_empty()).ok_or(Refusal::new("Say what to announce."))?;

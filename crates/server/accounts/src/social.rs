@@ -44,9 +44,11 @@ pub(crate) fn block(task: &AccountTask, by: User, other: &User, is_blocked: bool
     let mut by = users::lock(task, by.id)?.unwrap_or(by);
     let (blocked, name) = (&mut by.account.blocked, &other.account.name);
     blocked.retain(|id| *id != other.id.0);
-    // A full list drops its oldest entries, since many will be guests who are long gone.
-    blocked.drain(..blocked.len().saturating_sub(MOST_BLOCKED - 1));
-    blocked.extend(is_blocked.then_some(other.id.0));
+    if is_blocked {
+        // A full list drops its oldest entries, since many will be guests who are long gone.
+        blocked.drain(..blocked.len().saturating_sub(MOST_BLOCKED - 1));
+        blocked.push(other.id.0);
+    }
     task.store.put(by.id, &by.account);
     sanctions::publish_permissions(task, &by)?;
     Ok(match is_blocked {

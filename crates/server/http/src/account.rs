@@ -36,14 +36,14 @@ struct AccountRequest {
 #[derive(Deserialize)]
 #[serde(untagged)]
 enum Action {
-    Question(Question),
+    AccountQuery(AccountQuery),
     Change(Change),
 }
 
 /// A request that has an answer of its own, and changes nothing on the server.
 #[derive(Deserialize)]
 #[serde(tag = "action", rename_all = "camelCase", rename_all_fields = "camelCase")]
-enum Question {
+enum AccountQuery {
     /// Sets the cookie.
     Remember {
         tokens: Vec<String>,
@@ -124,7 +124,7 @@ pub(crate) async fn answer(
     let requester =
         Requester { site: &site, headers, address: address_key_of(peer.address), credential: Credential::of(&token)? };
     let (answer, cookie) = match action {
-        Action::Question(question) => requester.answer(question).await?,
+        Action::AccountQuery(query) => requester.answer(query).await?,
         Action::Change(change) => {
             let is_saved = matches!(change, Change::Describe);
             let notice = requester.make(change, is_passing).await?;
@@ -140,29 +140,29 @@ pub(crate) async fn answer(
 }
 
 impl Requester<'_> {
-    async fn answer(&self, question: Question) -> AccountResult<(Value, Option<String>)> {
+    async fn answer(&self, query: AccountQuery) -> AccountResult<(Value, Option<String>)> {
         let Site { accounts, settings, passwords, .. } = self.site;
-        let answer = match question {
-            Question::Remember { tokens, is_framed } => {
+        let answer = match query {
+            AccountQuery::Remember { tokens, is_framed } => {
                 return Ok((json!({}), Some(cookies::remember(&tokens, is_framed, &self.headers, settings))));
             }
-            Question::Recall => {
+            AccountQuery::Recall => {
                 let tokens = cookies::remembered(&self.headers, settings);
                 json!({ "tokens": self.ask(|task, _| keep_known(task, tokens)).await? })
             }
-            Question::TryLink { secret } => {
+            AccountQuery::TryLink { secret } => {
                 json!({ "isForOwner": self.ask(move |task, _| invitations::try_link(task, &secret)).await?.is_for_owner })
             }
-            Question::TryCode { code } => {
+            AccountQuery::TryCode { code } => {
                 json!({ "name": passwords.try_code(accounts, &self.address, code).await?.account.name })
             }
-            Question::TryParty { code } => {
+            AccountQuery::TryParty { code } => {
                 json!({ "founder": self.ask(move |it, _| party_links::founder_name(it, &code)).await? })
             }
-            Question::TryName { name, secret } => {
+            AccountQuery::TryName { name, secret } => {
                 json!({ "objection": self.ask(move |task, own| sign_in::check_name(task, own, &name, &secret)).await? })
             }
-            Question::Export => {
+            AccountQuery::Export => {
                 passwords.take_turn(&self.address)?;
                 personal_data::export(accounts, self.user().await?).await?
             }

@@ -59,14 +59,14 @@ pub(crate) struct Socket {
 }
 
 /// Any path and any origin is accepted: these clients are pages of other sites, and carry no credentials.
-pub(crate) async fn serve<ChatClient: Future<Output = ()> + 'static>(
+pub(crate) async fn serve<Conversation: Future<Output = ()> + 'static>(
     listener: Option<std::net::TcpListener>,
     endpoint: Endpoint,
     limits: Limits,
-    chat_client: impl Fn(Socket) -> ChatClient + 'static,
+    converse: impl Fn(Socket) -> Conversation + 'static,
 ) -> Option<()> {
-    let (listener, chat_client, seats, refusals) =
-        (TcpListener::from_std(listener?).ok()?, Rc::new(chat_client), Rc::new(()), Rc::new(()));
+    let (listener, converse, seats, refusals) =
+        (TcpListener::from_std(listener?).ok()?, Rc::new(converse), Rc::new(()), Rc::new(()));
     loop {
         let Ok((tcp, peer)) = listener.accept().await else {
             tokio::time::sleep(Duration::from_millis(250)).await;
@@ -82,14 +82,14 @@ pub(crate) async fn serve<ChatClient: Future<Output = ()> + 'static>(
             Err(_) if Rc::strong_count(&refusals) > MOST_REFUSALS => continue,
             Err(_) => (Rc::clone(&refusals), REFUSAL_TIMEOUT),
         };
-        let (endpoint, chat_client) = (endpoint.clone(), Rc::clone(&chat_client));
+        let (endpoint, converse) = (endpoint.clone(), Rc::clone(&converse));
         tokio::task::spawn_local(async move {
             let socket = timeout(patience, Socket::open(tcp, peer.ip(), &endpoint, limits)).await.ok()??;
             let is_forwarded = socket.address != peer.ip().to_canonical();
             let ticket: Result<Permit, _> =
                 ticket.and_then(|own| if is_forwarded { endpoint.admit(socket.address) } else { Ok(own) });
             match ticket {
-                Ok(_ticket) => chat_client(socket).await,
+                Ok(_ticket) => converse(socket).await,
                 Err(reason) => socket.close(reason.into()).await,
             }
             drop(seat);

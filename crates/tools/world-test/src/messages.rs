@@ -40,7 +40,7 @@ pub(crate) enum Request {
 #[derive(Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub(crate) enum ClientRequest {
-    /// Another entity by the visit in which it was seen and its id, or else the player's own.
+    /// Asks for another entity, by the visit in which it was seen and its id. Without those, it asks for the player's avatar.
     See(Option<(u32, u32)>),
     List(Option<u16>),
     Area(usize),

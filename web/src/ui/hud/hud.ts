@@ -26,7 +26,7 @@ const FADE_MS = 220;
 const ANNOUNCEMENT_SECONDS = 8;
 /** What interacting offers a player who is aboard something, by where it would take them. */
 const STATION_PROMPTS: Record<(typeof STATIONS)[number], string> = {
-  ashore: "Step away",
+  off: "Step away",
   deck: "Walk the deck",
   driver: "Take the helm",
   gunner: "Man the guns",

@@ -8,7 +8,7 @@ const MOST_FRAME_BYTES: usize = 4 << 20;
 const REPEAT_SECONDS: f64 = 0.012;
 /// After this long without progress, every copy of the next snapshot should have come, so the client asks for a repair.
 const STUCK_SECONDS: f64 = 0.2;
-const PLEA_SECONDS: f64 = 0.1;
+const RESEND_REQUEST_SECONDS: f64 = 0.1;
 
 /// The other end of a [`super::ServerEnd`]. Times are in seconds.
 #[derive(Default)]
@@ -48,8 +48,8 @@ impl ClientEnd {
 
     pub fn poll_datagram(&mut self, now: f64) -> Option<Vec<u8>> {
         let is_stuck = self.last_progress.is_some_and(|last| now - last > STUCK_SECONDS);
-        let is_due =
-            (self.copies_owed > 0 && now >= self.next_copy) || (is_stuck && now - self.last_report > PLEA_SECONDS);
+        let is_due = (self.copies_owed > 0 && now >= self.next_copy)
+            || (is_stuck && now - self.last_report > RESEND_REQUEST_SECONDS);
         is_due.then(|| {
             self.copies_owed = self.copies_owed.saturating_sub(1);
             (self.next_copy, self.last_report) = (now + REPEAT_SECONDS, now);

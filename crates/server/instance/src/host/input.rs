@@ -74,7 +74,7 @@ fn read(
                 }
             }
             ClientMessage::Chat(text) => chat::handle_line(context, room, players, index, &text, now)?,
-            ClientMessage::Party(request) if session.may_chat("That", now) => {
+            ClientMessage::Party(request) if session.may_chat("your party request", now) => {
                 party::request(context, room, players, index, request, now)?
             }
             ClientMessage::Players(filter) if session.may_list(now) => chat::list_players(context, session, filter),

@@ -7,7 +7,7 @@ interface Props extends Omit<ComponentProps<"form">, "onSubmit"> {
 }
 
 /** A form that gives an order. It keeps its fields after a refusal, so that they can be corrected. */
-export function OrderForm({ send, ...attributes }: Props): JSX.Element {
+export function ActionForm({ send, ...attributes }: Props): JSX.Element {
   const onSubmit = async (event: TargetedSubmitEvent<HTMLFormElement>): Promise<void> => {
     event.preventDefault();
     const form = event.currentTarget;
