@@ -26,11 +26,11 @@ export const STATIONS = ["off", "deck", "driver", "gunner"] as const;
 
 export type CoreEvent = { "type": "load", name: string, map: string, levelUrl: string, sceneUrl: string, isReload: boolean, } | { "type": "placed", yaw: number, isArrival: boolean, } | { "type": "uiEvent", slot: string, json: string, } | { "type": "chat", kind: ChatKind, name: string, account: string, text: string, isStaff: boolean, } | { "type": "disconnect", reason: DisconnectReason, message: string, };
 
-export type DisconnectReason = "OtherVersion" | "Malformed" | "TooFast" | "Silent" | "TooSlow" | "Full" | "NoSuchMap" | "Stopping" | "Replaced" | "Kicked" | "Banned" | "Uninvited" | "Unavailable" | "SignedOut" | "Left" | "Crowded" | "Busy" | "Crashed" | "Renamed";
-
 export type ChatKind = "joined" | "left" | "notice" | Channel;
 
 export type Channel = "world" | "nearby" | "party" | "private" | "sent" | "emote" | "announcement";
+
+export type DisconnectReason = "OtherVersion" | "Malformed" | "TooFast" | "Silent" | "TooSlow" | "Full" | "NoSuchMap" | "Stopping" | "Replaced" | "Kicked" | "Banned" | "Uninvited" | "Unavailable" | "SignedOut" | "Left" | "Crowded" | "Busy" | "Crashed" | "Renamed";
 
 export type Stats = { roundTripSeconds: number, snapshots: number, corrections: number, delaySeconds: number, };
 
@@ -45,7 +45,7 @@ worn: Array<[number, number]>, };
 
 export type PlayingClip = { clip: number, 
 /**
- * This is a tick, and the next is in seconds.
+ * `began` is a tick, and `age` is in seconds.
  */
 began: number, age: number, rate: number, isUpperBody: boolean, ending: ClipEnding, };
 

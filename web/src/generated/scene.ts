@@ -19,9 +19,30 @@ expected: Array<number>, props: Array<PropsInfo>, platforms: Array<PlatformInfo>
  */
 kinds: Array<KindInfo>, avatars: Array<AvatarInfo>, emotes: Array<string>, items: Array<ItemInfo>, actions: Array<ActionInfo>, sounds: { [key in string]: string }, effects: { [key in string]: EffectInfo }, client: ClientInfo, 
 /**
- * By language.
+ * The file of each language.
  */
 translations: { [key in string]: string }, };
+
+export type AmbienceInfo = { sound: string, volume: number, 
+/**
+ * Without a place it is heard everywhere.
+ */
+at: [number, number, number] | null, reach: number, when: "always" | "day" | "night", };
+
+export type PlatformInfo = { 
+/**
+ * Where it is and how it is turned come from the simulation.
+ */
+scale: [number, number, number], 
+/**
+ * Without a model it is a box of side 1.
+ */
+url: string | null, hiddenNodes: Array<number>, colour: string | null, drawDistance: number | null, castsShadow: boolean, sway: number, };
+
+/**
+ * A picture of a square of the map from above, with +X to the right and +Z down. Alpha says how shallow the sea is.
+ */
+export type ChartInfo = { url: string, at: [number, number], size: number, label: string, };
 
 export type PortalInfo = { to: string, at: [number, number, number], radius: number, 
 /**
@@ -29,15 +50,23 @@ export type PortalInfo = { to: string, at: [number, number, number], radius: num
  */
 sign: [string, string] | null, };
 
-export type LocationInfo = { at: [number, number], 
+export type SideInfo = { length: number, 
 /**
- * It is loaded while the player is this near to `at`.
+ * How many metres fit from the bottom of the screen to its top.
  */
-reach: number, 
+view: number, layers: Array<LayerInfo>, };
+
+export type LayerInfo = { url: string, 
 /**
- * Where its colliders are fetched from.
+ * The middle of its lower edge.
  */
-url: string, props: Array<PropsInfo>, };
+at: [number, number], height: number, parallax: number, drift: number, repeats: boolean, stretchesDown: boolean, isInFront: boolean, };
+
+export type SeaInfo = { colour: string, shallowColour: string, 
+/**
+ * The height of the highest crest.
+ */
+waves: number, };
 
 /**
  * Everything that is drawn with one look.
@@ -52,19 +81,13 @@ placements: Array<number>,
  */
 url: string | null, hiddenNodes: Array<number>, colour: string | null, drawDistance: number | null, castsShadow: boolean, sway: number, };
 
-export type AmbienceInfo = { sound: string, volume: number, 
+export type SkyInfo = { colour: string, horizonColour: string, sunColour: string, sunYaw: number, sunElevation: number, fog: number, clouds: number, wind: number, exposure: number, 
 /**
- * Without a place it is heard everywhere.
+ * The seconds of a whole day, and the hour at tick zero. Without them the sun stands still.
  */
-at: [number, number, number] | null, reach: number, when: "always" | "day" | "night", };
+day: [number, number] | null, };
 
-export type TerrainInfo = { columns: number, size: [number, number], texture: string | null, tile: number, colour: string, highColour: string, steepColour: string, 
-/**
- * The height of its blades.
- */
-grass: number, };
-
-export type ClientInfo = { script: string | null, style: string | null, pictures: { [key in string]: string }, };
+export type EffectInfo = { colour: string, count: number, size: number, speed: number, seconds: number, gravity: number, };
 
 export type ActionInfo = { label: string, 
 /**
@@ -72,17 +95,29 @@ export type ActionInfo = { label: string,
  */
 code: string, cooldown: number, 
 /**
- * None for all.
+ * The maps in which it works. Without a list, it works in all.
  */
 maps: Array<string> | null, };
 
+export type ClientInfo = { script: string | null, style: string | null, pictures: { [key in string]: string }, };
+
 export type ItemInfo = { name: string, url: string, hiddenNodes: Array<number>, scale: number, offset: [number, number, number], rotation: [number, number, number], };
+
+export type AvatarInfo = { id: string, label: string, picture: string | null, tint: [number, number, number] | null, 
+/**
+ * Its place among the scene's kinds, if it has a model of its own.
+ */
+look: number | null, };
 
 export type KindInfo = { id: string, height: number, spin: number, model: CharacterInfo | null, fields: Array<string>, 
 /**
- * Only for a look that stands in for a kind's own.
+ * Only a look that stands in for a kind's own, such as an avatar, has this.
  */
 matches: MatchesInfo | null, 
+/**
+ * Whether it is drawn as it was modelled, and not as a character with clips.
+ */
+isRigid: boolean, 
 /**
  * A ship's beam and length.
  */
@@ -93,7 +128,7 @@ hull: [number, number] | null, guns: GunsInfo | null, block: [number, number, nu
 side: KindInfo | null, };
 
 /**
- * For each clip and node of a kind, that of the look which stands in.
+ * For each clip and node of a kind, the index of the matching one in the look that stands in for it.
  */
 export type MatchesInfo = { clips: Array<number | null>, nodes: Array<number | null>, };
 
@@ -105,11 +140,11 @@ gaits: [number | null, number | null, number | null, number | null, number | nul
 
 export type ClipInfo = { 
 /**
- * None for one of the model's own.
+ * The file that has the clip, if that is not the model's own.
  */
 url: string | null, index: number, 
 /**
- * The seconds of it to use.
+ * The start and the end of the part to use, in seconds.
  */
 cut: [number, number] | null, name: string, };
 
@@ -120,48 +155,23 @@ export type GunsInfo = { reload: number, effects: Moments, sounds: Moments, };
  */
 export type Moments = { fire: Array<string>, water: Array<string>, land: Array<string>, body: Array<string>, };
 
-export type AvatarInfo = { id: string, label: string, picture: string | null, tint: [number, number, number] | null, 
+export type TerrainInfo = { columns: number, size: [number, number], texture: string | null, tile: number, colour: string, highColour: string, steepColour: string, 
 /**
- * Its place among the scene's kinds, if it has a model of its own.
+ * The height of the blades of grass.
  */
-look: number | null, };
+grass: number, };
 
-export type EffectInfo = { colour: string, count: number, size: number, speed: number, seconds: number, gravity: number, };
-
+export type LocationInfo = { at: [number, number], 
 /**
- * A picture of a square of the map from above, with +X to the right and +Z down. Alpha says how shallow the sea is.
+ * It is loaded while the player is this near to `at`.
  */
-export type ChartInfo = { url: string, at: [number, number], size: number, label: string, };
-
-export type SeaInfo = { colour: string, shallowColour: string, 
+reach: number, 
 /**
- * The height of the highest crest.
+ * Where its colliders are fetched from.
  */
-waves: number, };
+url: string, props: Array<PropsInfo>, };
 
-export type SkyInfo = { colour: string, horizonColour: string, sunColour: string, sunYaw: number, sunElevation: number, fog: number, clouds: number, wind: number, exposure: number, 
-/**
- * The seconds of a whole day, and the hour at tick zero. Without them the sun stands still.
- */
-day: [number, number] | null, };
-
-export type SideInfo = { length: number, 
-/**
- * How many metres fit from the bottom of the screen to its top.
- */
-view: number, layers: Array<LayerInfo>, };
-
-export type LayerInfo = { url: string, 
-/**
- * The middle of its lower edge.
- */
-at: [number, number], height: number, parallax: number, drift: number, repeats: boolean, stretchesDown: boolean, isInFront: boolean, };
-
-export type PlatformInfo = { 
-/**
- * Where it is and how it is turned come from the simulation.
- */
-scale: [number, number, number], 
+export type PropLook = { 
 /**
  * Without a model it is a box of side 1.
  */

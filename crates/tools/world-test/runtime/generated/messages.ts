@@ -3,12 +3,12 @@ import type { UiEvent, Point } from "../../../../core/script/runtime/ui-events";
 
 export type Request = "catalogue" | "seconds" | "random" | { "log": string } | { "sharedData": string | null } | { "playerRecord": string } | { "query": Query } | "date" | { "expectFailure": string } | { "failure": number } | { "restart": { isCrash: boolean, } } | { "hold": boolean } | { "join": { name: string, map?: string | null, party?: string | null, latency: number, } } | { "testClient": [number, ClientRequest] };
 
-export type ClientRequest = { "see": [number, number] | null } | { "list": number | null } | { "area": number } | { "portal": string } | { "ground": readonly number[] } | { "stride": { goal: Point, run: boolean, within: number, } } | { "steer": { forward: number, right: number, run: boolean, } } | { "lookAt": Point } | { "aimAt": [Point, Point] } | "fire" | "jump" | "dash" | { "press": number } | "interact" | { "answer": [number, number | null] } | { "say": string } | { "custom": [string, string] } | { "joinParty": string } | "leave";
-
 /**
  * A read of saved data that the room does not hold.
  */
 export type Query = { "get": { key: string, } } | { "list": { collection: string, prefix: string, after?: string | null, limit: number, } } | { "top": { board: string, isLowestFirst: boolean, limit: number, } } | { "rank": { key: string, isLowestFirst: boolean, } };
+
+export type ClientRequest = { "see": [number, number] | null } | { "list": number | null } | { "area": number } | { "portal": string } | { "ground": readonly number[] } | { "stride": { goal: Point, run: boolean, within: number, } } | { "steer": { forward: number, right: number, run: boolean, } } | { "lookAt": Point } | { "aimAt": [Point, Point] } | "fire" | "jump" | "dash" | { "press": number } | "interact" | { "answer": [number, number | null] } | { "say": string } | { "custom": [string, string] } | { "joinParty": string } | "leave";
 
 /**
  * Something that has reached a client.

@@ -81,10 +81,10 @@ fn data_has_a_limit_and_stays_as_it_was_past_it() {
 
 #[test]
 fn random_changes_to_a_saved_list_match_those_to_a_plain_one() {
-    let script = "map.onJoin(({ data }) => {
+    let script = "for (let round = 0; round < 3; round++) map.onJoin(({ data }) => {
         const plain = [...data.marks];
         const any = (most) => Math.floor(Math.random() * most);
-        for (let step = 0; step < 1000; step++) {
+        for (let step = 0; step < 400; step++) {
             const [method, ...args] = [['push', any(9)], ['pop'], ['shift'], ['unshift', any(9), any(9)], ['splice', any(5), any(3), any(9)],
                 ['reverse'], ['sort'], ['fill', any(9), any(9)], ['copyWithin', any(4), any(4)]][any(9)];
             const results = [plain, data.marks].map((list) => JSON.stringify([list[method](...args), list]));
@@ -93,7 +93,7 @@ fn random_changes_to_a_saved_list_match_those_to_a_plain_one() {
         }
         console.log('alike');
     });";
-    assert_eq!(play(script, &[], ""), ["alike"]);
+    assert_eq!(play(script, &[], ""), ["alike"; 3]);
 }
 
 #[test]
