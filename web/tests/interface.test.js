@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { Governor, STEPS } from "../src/view/governor.ts";
+import { AdaptiveQuality, STEPS } from "../src/view/adaptive-quality.ts";
 import { Phrasebook } from "../src/words/phrasebook.ts";
 import { ROOT } from "./support/build.js";
 import { field, test } from "./support/fixtures.js";
@@ -214,18 +214,18 @@ test("each job keeps its rate, idle ones sleep, and an unfocused or hidden windo
 });
 
 test("quality falls until frames are quick, rises when they stay so, and ignores a screen that is simply slow", () => {
-  const run = (governor, seconds, frameMs) => {
+  const run = (quality, seconds, frameMs) => {
     let changes = 0;
-    for (let ms = 0; ms < seconds * 1000; ms += frameMs(governor.step))
-      changes += Number(governor.observe(frameMs(governor.step)));
-    return [governor.step, changes];
+    for (let ms = 0; ms < seconds * 1000; ms += frameMs(quality.step))
+      changes += Number(quality.observe(frameMs(quality.step)));
+    return [quality.step, changes];
   };
   const strained = (step) => Math.max(60 * STEPS[step].resolution ** 2 * STEPS[step].reach, 16.7);
-  const governor = new Governor();
-  expect(run(governor, 6, strained)[0]).toBe(2);
-  expect(run(governor, 60, () => 16.7)[0]).toBe(0);
-  expect(run(new Governor(), 600, (step) => (step < 2 ? 33 : 16.7))[1]).toBeLessThan(12);
-  expect(run(new Governor(), 600, () => 33.3)).toEqual([0, STEPS.length]);
+  const quality = new AdaptiveQuality();
+  expect(run(quality, 6, strained)[0]).toBe(2);
+  expect(run(quality, 60, () => 16.7)[0]).toBe(0);
+  expect(run(new AdaptiveQuality(), 600, (step) => (step < 2 ? 33 : 16.7))[1]).toBeLessThan(12);
+  expect(run(new AdaptiveQuality(), 600, () => 33.3)).toEqual([0, STEPS.length]);
 });
 
 test("left to itself, a page that draws slowly lowers its resolution", async ({ harness }) => {
