@@ -1,6 +1,7 @@
 import type { Page } from "holm/client";
 import type { LoadedMap } from "./maps";
 import { locate } from "./nodes";
+import { fetchBytes, withRetries } from "./retry";
 import type { View } from "./view/view";
 
 /** The limit on a script's message: what a client's frame may hold, less the message's other parts. */
@@ -62,9 +63,11 @@ export class ClientScript {
   private async start(): Promise<void> {
     const { script } = this.loaded.info.client;
     if (!script) return;
+    // A browser may remember an import that has failed, so the file is first brought into its cache.
+    await fetchBytes(script);
     const [own, three] = await Promise.all([
       import(/* @vite-ignore */ locate(script)),
-      this.loaded.stage && import("./view/three"),
+      this.loaded.stage && withRetries(() => import("./view/three")),
     ]);
     if (this.hasEnded) return;
     if (typeof own.default !== "function") throw new Error("it needs `export default function (page: Page) { … }`");

@@ -1,11 +1,15 @@
-/** The two ways to the server. Datagrams are preferred, and a WebSocket is opened beside them in case they fail. */
+/** The two ways to the server. Datagrams are preferred, and a WebSocket is kept open until they have proved themselves. */
 
+import { PROBE } from "./generated/core";
 import { isAtHome, locate } from "./nodes";
 
-/** An open WebSocket waits this long for WebTransport, plus twice the time that it took to open. */
-const GRACE_MS = 300;
-/** After WebTransport has been too slow to connect, the page does not wait for it again for this long. */
+/** An open WebSocket waits this long for WebTransport, plus three times as long as it took to open. */
+const GRACE_MS = 500;
+const PROBE_EVERY_MS = 50;
+/** After WebTransport has been too slow to connect, or has kept failing, the page does not try it again for this long. */
 const DISTRUST_MS = 60_000;
+/** It has kept failing when this many links in a row have each ended within that same time. */
+const MOST_SHORT_LINKS = 2;
 
 export interface Link {
   readonly hasDatagrams: boolean;
@@ -21,9 +25,15 @@ export interface LinkListener {
 }
 
 type Bytes = Uint8Array<ArrayBuffer>;
-type Stream = WebTransportBidirectionalStream;
+
+/** One way of carrying bytes over WebTransport: its stream, or its datagrams. */
+interface Channel {
+  reader: ReadableStreamDefaultReader<Uint8Array>;
+  writer: WritableStreamDefaultWriter<Uint8Array>;
+}
 
 let distrustedUntil = 0;
+let shortLinks = 0;
 
 /** Starts connecting, and returns a function that cancels the attempt. */
 export function connect(listener: LinkListener, mayUseDatagrams: boolean): () => void {
@@ -52,10 +62,11 @@ export function connect(listener: LinkListener, mayUseDatagrams: boolean): () =>
     transport = new WebTransport(offer.url, { serverCertificateHashes });
     transport.closed.catch(() => {});
     await transport.ready;
-    const stream = await transport.createBidirectionalStream();
+    const channels = await openChannels(transport);
+    await prove(channels, () => isSettled);
     if (isSettled) return;
     settle(transport);
-    listener.opened(overTransport(transport, stream, listener));
+    listener.opened(overTransport(transport, channels, listener));
   };
 
   socket.binaryType = "arraybuffer";
@@ -64,7 +75,7 @@ export function connect(listener: LinkListener, mayUseDatagrams: boolean): () =>
       if (!isSettled) distrustedUntil = performance.now() + DISTRUST_MS;
       useSocket();
     };
-    if (isAwaited) setTimeout(giveUp, GRACE_MS + 2 * (performance.now() - began));
+    if (isAwaited) setTimeout(giveUp, GRACE_MS + 3 * (performance.now() - began));
     else useSocket();
   };
   // A message that comes before a transport is chosen selects the WebSocket, since it may give the reason for a refusal.
@@ -90,24 +101,51 @@ function overSocket(socket: WebSocket, listener: LinkListener): Link {
   };
 }
 
-function overTransport(transport: WebTransport, stream: Stream, listener: LinkListener): Link {
+/** Returns the stream, and then the datagrams. */
+async function openChannels(transport: WebTransport): Promise<Channel[]> {
   const datagrams: WebTransportDatagramDuplexStream & { createWritable?(): WritableStream } = transport.datagrams;
-  const writers = [stream.writable, datagrams.createWritable?.() ?? datagrams.writable].map((it) => it.getWriter());
+  const stream = await transport.createBidirectionalStream();
+  return [
+    { reader: stream.readable.getReader(), writer: stream.writable.getWriter() },
+    {
+      reader: datagrams.readable.getReader(),
+      writer: (datagrams.createWritable?.() ?? datagrams.writable).getWriter(),
+    },
+  ];
+}
+
+/** Resolves once the server has echoed a byte on the stream, and one in a datagram. A link may open, and yet carry nothing. */
+async function prove([stream, datagrams]: Channel[], isCalledOff: () => boolean): Promise<void> {
+  const probe = ({ writer }: Channel): void => void writer.write(Uint8Array.of(PROBE)).catch(() => {});
+  const repeating = setInterval(() => (isCalledOff() ? clearInterval(repeating) : probe(datagrams)), PROBE_EVERY_MS);
+  probe(stream);
+  probe(datagrams);
+  try {
+    const echoes = await Promise.all([stream.reader.read(), datagrams.reader.read()]);
+    if (!echoes.every(({ value }) => value?.length === 1 && value[0] === PROBE)) throw new Error("no echo");
+  } finally {
+    clearInterval(repeating);
+  }
+}
+
+function overTransport(transport: WebTransport, channels: Channel[], listener: LinkListener): Link {
+  const opened = performance.now();
   let isOpen = true;
-  const read = async (readable: ReadableStream<Uint8Array>, isDatagram: boolean): Promise<void> => {
-    const reader = readable.getReader();
+  const read = async ({ reader }: Channel, isDatagram: boolean): Promise<void> => {
     for (let next = await reader.read(); isOpen && !next.done; next = await reader.read()) {
       listener.receive(next.value, isDatagram);
     }
   };
   const lose = (): unknown => isOpen && listener.lost();
-  read(stream.readable, false).then(lose, lose);
-  read(datagrams.readable, true).catch(() => {});
+  read(channels[0], false).then(lose, lose);
+  read(channels[1], true).catch(() => {});
   return {
     hasDatagrams: true,
-    send: (frame, isDatagram) => writers[Number(isDatagram)].write(frame).catch(() => {}),
+    send: (frame, isDatagram) => channels[Number(isDatagram)].writer.write(frame).catch(() => {}),
     close(closeCode) {
       isOpen = false;
+      shortLinks = performance.now() - opened < DISTRUST_MS ? shortLinks + 1 : 0;
+      if (shortLinks >= MOST_SHORT_LINKS) distrustedUntil = performance.now() + DISTRUST_MS;
       transport.close({ closeCode });
     },
   };

@@ -3,6 +3,7 @@ import type { Downloads } from "./downloads";
 import { Locations } from "./locations";
 import { locate } from "./nodes";
 import type { Quality } from "./options";
+import { withRetries } from "./retry";
 import { parseScene, type SceneInfo } from "./scene";
 import type { Stage } from "./view/stage";
 import type { View } from "./view/view";
@@ -85,7 +86,7 @@ export class Maps {
         this.level?.url === levelUrl ? undefined : downloads.get(levelUrl),
         describe(),
         // The renderer is most of the client's code, and `quality=none` never fetches it.
-        this.quality === "none" ? undefined : import("./view/view"),
+        this.quality === "none" ? undefined : withRetries(() => import("./view/view")),
       ]);
       if (level) this.level = { url: levelUrl, heights: this.core.load(new Uint8Array(level)) };
       if (renderer) this.view ??= new renderer.View(this.quality === "high");

@@ -31,19 +31,31 @@ async function listen(harness, handler) {
   return server;
 }
 
-/** Sends a page's datagrams through a relay, which drops those for which `drops` says so. */
+/**
+ * Sends a page's datagrams through a relay, which drops those for which `drops` says so. Returns a function that gives the
+ * relay a new port towards the server, as a router may.
+ */
 async function meddle(harness, page, port, drops) {
   const offer = await (await fetch(`${loopback(port)}datagrams`)).json();
-  const [relay, target] = [createSocket("udp4").bind(0, "127.0.0.1"), Number(new URL(offer.url).port)];
-  await once(relay, "listening");
-  harness.defer(() => relay.close());
-  let client;
-  relay.on("message", (bytes, from) => {
-    if (from.port !== target) client = from.port;
-    if (!drops()) relay.send(bytes, from.port === target ? client : target, "127.0.0.1");
+  const bind = async (onMessage) => {
+    const socket = createSocket("udp4", onMessage).bind(0, "127.0.0.1");
+    await once(socket, "listening");
+    harness.defer(() => socket.close());
+    return socket;
+  };
+  let [client, outer] = [];
+  const inner = await bind((bytes, from) => {
+    client = from.port;
+    if (!drops()) outer.send(bytes, Number(new URL(offer.url).port), "127.0.0.1");
   });
-  const url = `https://127.0.0.1:${relay.address().port}/play`;
+  const rebind = async () => {
+    const socket = await bind((bytes) => socket === outer && !drops() && inner.send(bytes, client, "127.0.0.1"));
+    outer = socket;
+  };
+  await rebind();
+  const url = `https://127.0.0.1:${inner.address().port}/play`;
   await page.route("**/datagrams", (route) => route.fulfill({ json: { ...offer, url } }));
+  return rebind;
 }
 
 async function seesWalk(watcher, walker) {
@@ -81,9 +93,16 @@ test("datagrams carry play through loss, and when they stop the page resumes on 
   const { port } = await harness.serve(harness.world(field()));
   const [ann, bob] = [await harness.page({ bypassCSP: true }), await harness.join(urlOf(port), "Bob")];
   let [every, count] = [Number.POSITIVE_INFINITY, 0];
-  await meddle(harness, ann, port, () => ++count % every === 0);
+  const rebind = await meddle(harness, ann, port, () => ++count % every === 0);
   await ann.goto(`${loopback(port)}?name=Ann&quality=none`);
   await until(ann, () => window.holm?.me() && holm.stats().datagrams > 0);
+  // The connection outlives a change of port. With no WebSocket, the page could not make another.
+  await ann.evaluate(() => Object.assign(window, { WebSocket: class {}, RealWebSocket: WebSocket }));
+  for (let change = 0; change < 4; change++) {
+    await rebind();
+    await until(ann, (count) => holm.stats().datagrams > count + 20, await datagrams(ann));
+  }
+  await ann.evaluate(() => Object.assign(window, { WebSocket: RealWebSocket }));
   every = 5;
   await seesWalk(ann, bob);
   await seesWalk(bob, ann);
@@ -109,6 +128,67 @@ test("where UDP is blocked the page joins by WebSocket, and on datagrams it hear
   await until(bob, () => holm.stats().datagrams > 0);
   child.kill();
   await bob.locator("#stalled").getByText("The server has stopped.").waitFor();
+});
+
+for (const mute of ["datagrams", "stream"]) {
+  test(`a WebTransport that opens but carries nothing on its ${mute} leaves the page on its first WebSocket`, async ({
+    harness,
+  }) => {
+    const { port } = await harness.serve(harness.world(field()));
+    const [ann, bob] = [await harness.page(), await harness.join(urlOf(port), "Bob")];
+    await ann.addInitScript((mute) => {
+      window.opened = { sockets: 0, streams: 0 };
+      // The socket is held back until the other link is open, so that the page has to choose.
+      const { set } = Object.getOwnPropertyDescriptor(WebSocket.prototype, "onopen");
+      const { promise: hasStream, resolve } = Promise.withResolvers();
+      window.WebSocket = class extends WebSocket {
+        number = ++opened.sockets;
+        set onopen(handler) {
+          set.call(this, handler && (() => hasStream.then(handler)));
+        }
+      };
+      window.WebTransport = class extends WebTransport {
+        get datagrams() {
+          const { readable, writable } = super.datagrams;
+          return { readable: mute === "datagrams" ? new ReadableStream() : readable, writable };
+        }
+        async createBidirectionalStream() {
+          const { readable, writable } = await super.createBidirectionalStream();
+          resolve(++opened.streams);
+          return { readable, writable: mute === "stream" ? new WritableStream() : writable };
+        }
+      };
+    }, mute);
+    await ann.goto(`${loopback(port)}?name=Ann&quality=none`);
+    await until(ann, () => window.holm?.me());
+    await seesWalk(bob, ann);
+    expect([await ann.evaluate(() => opened), await datagrams(ann)]).toEqual([{ sockets: 1, streams: 1 }, 0]);
+  });
+}
+
+test("the policy lets a page trust a certificate by its hash only where datagrams are offered", async ({ harness }) => {
+  const policy = async (...flags) => {
+    const { port } = await harness.serve(harness.world(field()), "serve", ...flags);
+    return (await fetch(loopback(port))).headers.get("content-security-policy");
+  };
+  expect(await policy()).toMatch(/connect-src [^;]* https:\/\/127\.0\.0\.1:\d+ 'unsafe-webtransport-hashes';/);
+  expect(await policy("--no-datagrams")).not.toContain("webtransport");
+});
+
+test("a download that fails is tried again, but not one that the server does not have", async ({ harness }) => {
+  const { url } = await harness.serve(harness.world(field()));
+  const [ann, bob] = [await harness.page(), await harness.page()];
+  const failures = [(route) => route.abort(), (route) => route.fulfill({ status: 502 })];
+  await ann.route("**/*.level", (route) => (failures.shift() ?? ((it) => it.continue()))(route));
+  await ann.goto(`${url}?name=Ann&quality=none`);
+  await until(ann, () => window.holm?.me());
+  expect(failures).toEqual([]);
+
+  let asked = 0;
+  await bob.route("**/*.level", (route) => ++asked && route.fulfill({ status: 404 }));
+  await bob.goto(`${url}?name=Bob&quality=none`);
+  await bob.getByText("Part of the world could not be downloaded.").waitFor();
+  expect(asked).toBe(1);
 });
 
 test("TLS serves the page and its socket, takes a renewed certificate, and tells plain HTTP what to do", async ({

@@ -21,7 +21,7 @@ pub(crate) struct Clustering {
     /// Carry the world together with the other nodes that use that database and this broker: nats://host:4222
     #[arg(long, value_name = "URL", requires = "database", value_delimiter = ',')]
     nats: Vec<String>,
-    /// Where other nodes reach this one, on a private network [default: any port on the way to the database]
+    /// Where other nodes reach this one [default: any port on the way to the database]
     #[arg(long, value_name = "ADDR", requires = "database", value_parser = parse_address)]
     node_address: Option<SocketAddr>,
     /// Its name in the log and on the admin page [default: its address for players]

@@ -10,7 +10,7 @@ const FIRST: &str = "  holm                  serve the bundled world to this mac
 
 Each command has its own: holm serve --help";
 
-const EXAMPLES: [&str; 32] = [
+const EXAMPLES: [&str; 34] = [
     "serve my-world --lan",
     "serve my-world --listen 0.0.0.0:443 --tls-cert fullchain.pem --tls-key privkey.pem",
     "serve my-world --database postgres://holm@db.internal/holm --nats nats://nats.internal:4222",
@@ -38,7 +38,9 @@ const EXAMPLES: [&str; 32] = [
     "invite my-world --uses 30 --days 1 --label 7B",
     "bots http://127.0.0.1:7700/",
     "bots http://127.0.0.1:7700/ --count 200 --seconds 60",
+    "bots https://play.example.org/ --count 2000 --light --transport wss",
     "bench --workload crowd --players 1000 --seconds 15",
+    "bench --workload plaza --players 2500 --transport webtransport --light",
     "completions bash > ~/.local/share/bash-completion/completions/holm",
     "completions zsh > ~/.zfunc/_holm",
     "completions fish > ~/.config/fish/completions/holm.fish",

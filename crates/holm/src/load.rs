@@ -2,14 +2,14 @@
 
 use anyhow::{Result, ensure};
 use clap::value_parser;
-use holm_bots::{Bench, Bots, Workload};
+use holm_bots::{Bench, Bots, Transport, Workload};
 
 #[derive(clap::Args)]
 pub(crate) struct BotsOptions {
     /// The link that players open, with ?map=ID if you like
     url: String,
     /// How many bots
-    #[arg(long, default_value_t = 100, value_parser = value_parser!(u32).range(1..=10_000))]
+    #[arg(long, default_value_t = 100, value_parser = value_parser!(u32).range(1..=30_000))]
     count: u32,
     /// How long they stay once all have joined
     #[arg(long, default_value_t = 30, value_parser = value_parser!(u32).range(1..=86_400))]
@@ -17,15 +17,24 @@ pub(crate) struct BotsOptions {
     /// The side of the square that they roam, in metres, centred on where each arrives
     #[arg(long, default_value_t = 100, value_parser = value_parser!(u32).range(1..=200_000))]
     area: u32,
+    /// ws, wss or webtransport [default: ws for an http:// link, and for https:// what a page would prefer]
+    #[arg(long)]
+    transport: Option<Transport>,
+    /// Most bots read all that they are sent, but do not decode the others in their view
+    #[arg(long)]
+    light: bool,
+    /// Do not check the server's certificate
+    #[arg(long)]
+    insecure: bool,
 }
 
 #[derive(clap::Args)]
 pub(crate) struct BenchOptions {
-    /// crowd, plaza, town or battle
+    /// crowd, plaza, town, battle or instances
     #[arg(long, default_value = "crowd")]
     workload: Workload,
     /// How many players [default: 1000, or 200 in a battle]
-    #[arg(long, value_parser = value_parser!(u32).range(2..=10_000))]
+    #[arg(long, value_parser = value_parser!(u32).range(2..=30_000))]
     players: Option<u32>,
     /// How long to measure
     #[arg(long, default_value_t = 15, value_parser = value_parser!(u32).range(1..=3600))]
@@ -33,18 +42,30 @@ pub(crate) struct BenchOptions {
     /// How long to run first, once all have joined
     #[arg(long, default_value_t = 5, value_parser = value_parser!(u32).range(0..=600))]
     warmup: u32,
+    /// ws, wss or webtransport
+    #[arg(long, default_value = "ws")]
+    transport: Transport,
+    /// Most bots read all that they are sent, but do not decode the others in their view
+    #[arg(long)]
+    light: bool,
 }
 
-pub(crate) fn bots(&BotsOptions { ref url, count, seconds, area }: &BotsOptions) -> Result<()> {
-    let summary = Bots { url: url.clone(), count: count as usize, seconds: seconds.into(), area: area.into() }.run()?;
+pub(crate) fn bots(
+    &BotsOptions { ref url, count, seconds, area, transport, light, insecure }: &BotsOptions,
+) -> Result<()> {
+    let (url, count, seconds, area) = (url.clone(), count as usize, seconds.into(), area.into());
+    let summary = Bots { url, count, seconds, area, transport, is_light: light, is_insecure: insecure }.run()?;
     println!("{summary}");
-    ensure!(summary.dropped.is_empty(), "some bots were disconnected");
+    ensure!(summary.dropped.is_empty(), "some bots were turned away or disconnected");
     Ok(())
 }
 
-pub(crate) fn bench(&BenchOptions { workload, players, seconds, warmup }: &BenchOptions) -> Result<()> {
+pub(crate) fn bench(
+    &BenchOptions { workload, players, seconds, warmup, transport, light }: &BenchOptions,
+) -> Result<()> {
     let players = players.map_or(workload.usual_players(), |players| players as usize);
-    let report = Bench { executable: std::env::current_exe()?, workload, players, seconds, warmup }.run()?;
+    let executable = std::env::current_exe()?;
+    let report = Bench { executable, workload, players, seconds, warmup, transport, is_light: light }.run()?;
     println!("{}", serde_json::to_string(&report)?);
     ensure!(report.problems.is_empty(), "the run is not valid: {}", report.problems.join("; "));
     Ok(())

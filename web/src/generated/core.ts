@@ -23,16 +23,21 @@ export const CARRIER = 18;
 export const ROW_LENGTH = 19;
 export const GAITS = ["idle", "walk", "run", "jump", "fall"] as const;
 export const STATIONS = ["off", "deck", "driver", "gunner"] as const;
-
-export type CoreEvent = { "type": "load", name: string, map: string, levelUrl: string, sceneUrl: string, isReload: boolean, } | { "type": "placed", yaw: number, isArrival: boolean, } | { "type": "uiEvent", slot: string, json: string, } | { "type": "chat", kind: ChatKind, name: string, account: string, text: string, isStaff: boolean, } | { "type": "disconnect", reason: DisconnectReason, message: string, };
-
-export type ChatKind = "joined" | "left" | "notice" | Channel;
+export const PROBE = 72;
 
 export type Channel = "world" | "nearby" | "party" | "private" | "sent" | "emote" | "announcement";
 
+export type ChatKind = "joined" | "left" | "notice" | Channel;
+
+export type ClipEnding = "fade" | "hold" | "loop";
+
+export type CoreEvent = { "type": "load", name: string, map: string, levelUrl: string, sceneUrl: string, isReload: boolean, } | { "type": "placed", yaw: number, isArrival: boolean, } | { "type": "uiEvent", slot: string, json: string, } | { "type": "chat", kind: ChatKind, name: string, account: string, text: string, isStaff: boolean, } | { "type": "disconnect", reason: DisconnectReason, message: string, };
+
 export type DisconnectReason = "OtherVersion" | "Malformed" | "TooFast" | "Silent" | "TooSlow" | "Full" | "NoSuchMap" | "Stopping" | "Replaced" | "Kicked" | "Banned" | "Uninvited" | "Unavailable" | "SignedOut" | "Left" | "Crowded" | "Busy" | "Crashed" | "Renamed";
 
-export type Stats = { roundTripSeconds: number, snapshots: number, corrections: number, delaySeconds: number, };
+export type FieldState = { index: number, value: boolean | number | string, };
+
+export type Health = { left: number, most: number, };
 
 /**
  * What scripts have changed about a figure.
@@ -49,8 +54,4 @@ export type PlayingClip = { clip: number,
  */
 began: number, age: number, rate: number, isUpperBody: boolean, ending: ClipEnding, };
 
-export type ClipEnding = "fade" | "hold" | "loop";
-
-export type Health = { left: number, most: number, };
-
-export type FieldState = { index: number, value: boolean | number | string, };
+export type Stats = { roundTripSeconds: number, snapshots: number, corrections: number, delaySeconds: number, };

@@ -1,6 +1,136 @@
 // This is generated from Rust. `HOLM_UPDATE=1 cargo test --workspace --test docs` writes it.
 import type { CameraSetting } from "../ui-events";
 
+export type ActionInfo = { label: string, 
+/**
+ * A keyboard event's `code`, `Click` or `RightClick`.
+ */
+code: string, cooldown: number, 
+/**
+ * The maps in which it works. Without a list, it works in all.
+ */
+maps: Array<string> | null, };
+
+export type AmbienceInfo = { sound: string, volume: number, 
+/**
+ * Without a place it is heard everywhere.
+ */
+at: [number, number, number] | null, reach: number, when: "always" | "day" | "night", };
+
+export type AvatarInfo = { id: string, label: string, picture: string | null, tint: [number, number, number] | null, 
+/**
+ * Its place among the scene's kinds, if it has a model of its own.
+ */
+look: number | null, };
+
+export type CharacterInfo = { url: string, hiddenNodes: Array<number>, facing: number, isFlat: boolean, clips: Array<ClipInfo>, 
+/**
+ * Indices into `clips`.
+ */
+gaits: [number | null, number | null, number | null, number | null, number | null], headNode: number | null, spineNode: number | null, tintMaterial: number | null, tintNodes: Array<number>, };
+
+/**
+ * A picture of a square of the map from above, with +X to the right and +Z down. Alpha says how shallow the sea is.
+ */
+export type ChartInfo = { url: string, at: [number, number], size: number, label: string, };
+
+export type ClientInfo = { script: string | null, style: string | null, pictures: { [key in string]: string }, };
+
+export type ClipInfo = { 
+/**
+ * The file that has the clip, if that is not the model's own.
+ */
+url: string | null, index: number, 
+/**
+ * The start and the end of the part to use, in seconds.
+ */
+cut: [number, number] | null, name: string, };
+
+export type EffectInfo = { colour: string, count: number, size: number, speed: number, seconds: number, gravity: number, };
+
+export type GunsInfo = { reload: number, effects: Moments, sounds: Moments, };
+
+export type ItemInfo = { name: string, url: string, hiddenNodes: Array<number>, scale: number, offset: [number, number, number], rotation: [number, number, number], };
+
+export type KindInfo = { id: string, height: number, spin: number, model: CharacterInfo | null, fields: Array<string>, 
+/**
+ * Only a look that stands in for a kind's own, such as an avatar, has this.
+ */
+matches: MatchesInfo | null, 
+/**
+ * Whether it is drawn as it was modelled, and not as a character with clips.
+ */
+isRigid: boolean, 
+/**
+ * A ship's beam and length.
+ */
+hull: [number, number] | null, guns: GunsInfo | null, block: [number, number, number] | null, floats: boolean, 
+/**
+ * Its look in side-view maps.
+ */
+side: KindInfo | null, };
+
+export type LayerInfo = { url: string, 
+/**
+ * The middle of its lower edge.
+ */
+at: [number, number], height: number, parallax: number, drift: number, repeats: boolean, stretchesDown: boolean, isInFront: boolean, };
+
+export type LocationInfo = { at: [number, number], 
+/**
+ * It is loaded while the player is this near to `at`.
+ */
+reach: number, 
+/**
+ * Where its colliders are fetched from.
+ */
+url: string, props: Array<PropsInfo>, };
+
+/**
+ * For each clip and node of a kind, the index of the matching one in the look that stands in for it.
+ */
+export type MatchesInfo = { clips: Array<number | null>, nodes: Array<number | null>, };
+
+/**
+ * The names of what is shown or played when a projectile is fired, and when it meets water, land or a body.
+ */
+export type Moments = { fire: Array<string>, water: Array<string>, land: Array<string>, body: Array<string>, };
+
+export type PlatformInfo = { 
+/**
+ * Where it is and how it is turned come from the simulation.
+ */
+scale: [number, number, number], 
+/**
+ * Without a model it is a box of side 1.
+ */
+url: string | null, hiddenNodes: Array<number>, colour: string | null, drawDistance: number | null, castsShadow: boolean, sway: number, };
+
+export type PortalInfo = { to: string, at: [number, number, number], radius: number, 
+/**
+ * Its label and colour, if it is drawn.
+ */
+sign: [string, string] | null, };
+
+export type PropLook = { 
+/**
+ * Without a model it is a box of side 1.
+ */
+url: string | null, hiddenNodes: Array<number>, colour: string | null, drawDistance: number | null, castsShadow: boolean, sway: number, };
+
+/**
+ * Everything that is drawn with one look.
+ */
+export type PropsInfo = { 
+/**
+ * Nine numbers each: position, scale, and rotation about X, Y and Z (applied Z, X, then Y).
+ */
+placements: Array<number>, 
+/**
+ * Without a model it is a box of side 1.
+ */
+url: string | null, hiddenNodes: Array<number>, colour: string | null, drawDistance: number | null, castsShadow: boolean, sway: number, };
+
 export type SceneInfo = { 
 /**
  * Where the camera waits while the player chooses a name.
@@ -23,32 +153,11 @@ kinds: Array<KindInfo>, avatars: Array<AvatarInfo>, emotes: Array<string>, items
  */
 translations: { [key in string]: string }, };
 
-export type AmbienceInfo = { sound: string, volume: number, 
+export type SeaInfo = { colour: string, shallowColour: string, 
 /**
- * Without a place it is heard everywhere.
+ * The height of the highest crest.
  */
-at: [number, number, number] | null, reach: number, when: "always" | "day" | "night", };
-
-export type PlatformInfo = { 
-/**
- * Where it is and how it is turned come from the simulation.
- */
-scale: [number, number, number], 
-/**
- * Without a model it is a box of side 1.
- */
-url: string | null, hiddenNodes: Array<number>, colour: string | null, drawDistance: number | null, castsShadow: boolean, sway: number, };
-
-/**
- * A picture of a square of the map from above, with +X to the right and +Z down. Alpha says how shallow the sea is.
- */
-export type ChartInfo = { url: string, at: [number, number], size: number, label: string, };
-
-export type PortalInfo = { to: string, at: [number, number, number], radius: number, 
-/**
- * Its label and colour, if it is drawn.
- */
-sign: [string, string] | null, };
+waves: number, };
 
 export type SideInfo = { length: number, 
 /**
@@ -56,123 +165,14 @@ export type SideInfo = { length: number,
  */
 view: number, layers: Array<LayerInfo>, };
 
-export type LayerInfo = { url: string, 
-/**
- * The middle of its lower edge.
- */
-at: [number, number], height: number, parallax: number, drift: number, repeats: boolean, stretchesDown: boolean, isInFront: boolean, };
-
-export type SeaInfo = { colour: string, shallowColour: string, 
-/**
- * The height of the highest crest.
- */
-waves: number, };
-
-/**
- * Everything that is drawn with one look.
- */
-export type PropsInfo = { 
-/**
- * Nine numbers each: position, scale, and rotation about X, Y and Z (applied Z, X, then Y).
- */
-placements: Array<number>, 
-/**
- * Without a model it is a box of side 1.
- */
-url: string | null, hiddenNodes: Array<number>, colour: string | null, drawDistance: number | null, castsShadow: boolean, sway: number, };
-
 export type SkyInfo = { colour: string, horizonColour: string, sunColour: string, sunYaw: number, sunElevation: number, fog: number, clouds: number, wind: number, exposure: number, 
 /**
  * The seconds of a whole day, and the hour at tick zero. Without them the sun stands still.
  */
 day: [number, number] | null, };
 
-export type EffectInfo = { colour: string, count: number, size: number, speed: number, seconds: number, gravity: number, };
-
-export type ActionInfo = { label: string, 
-/**
- * A keyboard event's `code`, `Click` or `RightClick`.
- */
-code: string, cooldown: number, 
-/**
- * The maps in which it works. Without a list, it works in all.
- */
-maps: Array<string> | null, };
-
-export type ClientInfo = { script: string | null, style: string | null, pictures: { [key in string]: string }, };
-
-export type ItemInfo = { name: string, url: string, hiddenNodes: Array<number>, scale: number, offset: [number, number, number], rotation: [number, number, number], };
-
-export type AvatarInfo = { id: string, label: string, picture: string | null, tint: [number, number, number] | null, 
-/**
- * Its place among the scene's kinds, if it has a model of its own.
- */
-look: number | null, };
-
-export type KindInfo = { id: string, height: number, spin: number, model: CharacterInfo | null, fields: Array<string>, 
-/**
- * Only a look that stands in for a kind's own, such as an avatar, has this.
- */
-matches: MatchesInfo | null, 
-/**
- * Whether it is drawn as it was modelled, and not as a character with clips.
- */
-isRigid: boolean, 
-/**
- * A ship's beam and length.
- */
-hull: [number, number] | null, guns: GunsInfo | null, block: [number, number, number] | null, floats: boolean, 
-/**
- * Its look in side-view maps.
- */
-side: KindInfo | null, };
-
-/**
- * For each clip and node of a kind, the index of the matching one in the look that stands in for it.
- */
-export type MatchesInfo = { clips: Array<number | null>, nodes: Array<number | null>, };
-
-export type CharacterInfo = { url: string, hiddenNodes: Array<number>, facing: number, isFlat: boolean, clips: Array<ClipInfo>, 
-/**
- * Indices into `clips`.
- */
-gaits: [number | null, number | null, number | null, number | null, number | null], headNode: number | null, spineNode: number | null, tintMaterial: number | null, tintNodes: Array<number>, };
-
-export type ClipInfo = { 
-/**
- * The file that has the clip, if that is not the model's own.
- */
-url: string | null, index: number, 
-/**
- * The start and the end of the part to use, in seconds.
- */
-cut: [number, number] | null, name: string, };
-
-export type GunsInfo = { reload: number, effects: Moments, sounds: Moments, };
-
-/**
- * The names of what is shown or played when a projectile is fired, and when it meets water, land or a body.
- */
-export type Moments = { fire: Array<string>, water: Array<string>, land: Array<string>, body: Array<string>, };
-
 export type TerrainInfo = { columns: number, size: [number, number], texture: string | null, tile: number, colour: string, highColour: string, steepColour: string, 
 /**
  * The height of the blades of grass.
  */
 grass: number, };
-
-export type LocationInfo = { at: [number, number], 
-/**
- * It is loaded while the player is this near to `at`.
- */
-reach: number, 
-/**
- * Where its colliders are fetched from.
- */
-url: string, props: Array<PropsInfo>, };
-
-export type PropLook = { 
-/**
- * Without a model it is a box of side 1.
- */
-url: string | null, hiddenNodes: Array<number>, colour: string | null, drawDistance: number | null, castsShadow: boolean, sway: number, };

@@ -1,4 +1,4 @@
-import { locate } from "../nodes";
+import { fetchBytes } from "../retry";
 import { followSettings, settings } from "../settings";
 
 /** Events during which every browser lets sound start. */
@@ -36,8 +36,7 @@ export class Speaker {
   buffer(name: string): Promise<AudioBuffer | undefined> | undefined {
     const [context, url] = [this.out?.context, this.urls[name]];
     if (!context || !url) return undefined;
-    const decode = async (): Promise<AudioBuffer> =>
-      context.decodeAudioData(await (await fetch(locate(url))).arrayBuffer());
+    const decode = async (): Promise<AudioBuffer> => context.decodeAudioData(await fetchBytes(url));
     const unplayable = (error: unknown): undefined => void console.warn(`The sound ${url} cannot be played.`, error);
     if (!this.buffers.has(url)) this.buffers.set(url, decode().catch(unplayable));
     return this.buffers.get(url);

@@ -3,13 +3,14 @@ import {
   Color,
   DataTexture,
   Float32BufferAttribute,
+  ImageLoader,
   Mesh,
   ShaderMaterial,
-  type Texture,
-  TextureLoader,
+  Texture,
   Vector3,
 } from "three";
 import { locate } from "../nodes";
+import { withRetries } from "../retry";
 import type { ChartInfo, SceneInfo, SeaInfo } from "../scene";
 import type { Daylight } from "./daylight";
 import { WAVES_SHADER, type Waves } from "./waves";
@@ -135,11 +136,17 @@ export class Sea {
       const chart = newcomers.pop();
       if (old) this.shores[index].dispose();
       this.charts[index] = chart;
-      this.shores[index] = chart
-        ? Object.assign(new TextureLoader().load(locate(chart.url)), { flipY: false })
-        : this.none;
+      this.shores[index] = chart ? loadChart(chart.url) : this.none;
     });
   }
+}
+
+/** The texture is empty until its picture has come. If that never does, the water there is drawn as deep. */
+function loadChart(url: string): Texture {
+  const texture = Object.assign(new Texture(), { flipY: false });
+  const show = (image: HTMLImageElement): void => void Object.assign(texture, { image, needsUpdate: true });
+  withRetries(() => new ImageLoader().loadAsync(locate(url))).then(show, () => {});
+  return texture;
 }
 
 function disc(radius: number): BufferGeometry {

@@ -76,7 +76,9 @@ export class Harness {
     const context = await this.#browser.newContext({ viewport: { width: 640, height: 400 }, ...options });
     context.setDefaultTimeout(PATIENCE_MS);
     context.on("weberror", (error) => this.errors.push(error.error().message));
-    context.on("console", (message) => message.type() === "error" && this.errors.push(message.text()));
+    // A Chromium that is newer than the server knows may still complain of this keyword.
+    const isError = (message) => message.type() === "error" && !message.text().includes("unsafe-webtransport-hashes");
+    context.on("console", (message) => isError(message) && this.errors.push(message.text()));
     return Promise.all(Array.from({ length: count }, () => context.newPage()));
   }
 

@@ -53,9 +53,8 @@ impl<'a> Scripts<'a> {
             match self.folder.open(&path, MAX_SCRIPT_BYTES as u64 >> 20) {
                 Ok(source) => {
                     let compiled = source.text().and_then(|text| self.compile(&source, text));
-                    let module = compiled
-                        .zip(source.text())
-                        .map(|(compiled, text)| Module { source: Arc::clone(text), compiled });
+                    let module =
+                        compiled.zip(source.text()).map(|(compiled, text)| Module::new(Arc::clone(text), compiled));
                     self.library.0.extend(module.map(|module| (path, module)));
                     self.problems.extend(source.take_problems());
                 }

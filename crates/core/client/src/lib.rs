@@ -52,6 +52,7 @@ pub struct Client {
     events: VecDeque<Event>,
     /// This is present only on a transport that has datagrams.
     channels: Option<Box<ClientEnd>>,
+    ignores_others: bool,
 }
 
 impl Client {
@@ -69,6 +70,12 @@ impl Client {
         (self.is_rejoining, self.entering, self.channels) = (self.play.is_some(), None, channels);
         self.outbox.clear();
         self.send(&ClientMessage::Hello(Hello { version: VERSION, ..hello }));
+    }
+
+    /// Makes the client skip all that it is told of other entities. It still keeps time, predicts and acknowledges, so that
+    /// a light bot loads a server as a full one does.
+    pub fn ignore_others(&mut self) {
+        self.ignores_others = true;
     }
 
     /// Asks to be put into the map that the last [`Event::Load`] named.
@@ -129,7 +136,10 @@ impl Client {
                     self.face(&place);
                 }
                 (ServerMessage::Pace(pace), Some(play)) => play.set_pace(now, pace),
-                (ServerMessage::Snapshot(snapshot), Some(play)) => play.receive(now, &snapshot)?,
+                (ServerMessage::Snapshot(snapshot), Some(play)) => {
+                    let records = if self.ignores_others { &[] } else { snapshot.records };
+                    play.receive(now, &Snapshot { records, ..snapshot })?;
+                }
             }
         }
         Ok(())
@@ -179,6 +189,11 @@ impl Client {
 
     pub fn poll_datagram(&mut self, now: f64) -> Option<Vec<u8>> {
         self.channels.as_mut()?.poll_datagram(now)
+    }
+
+    /// When [`Self::poll_datagram`] will have a copy of the last report, if one is owed.
+    pub fn next_datagram(&self) -> Option<f64> {
+        self.channels.as_ref()?.next_datagram()
     }
 
     pub fn poll_event(&mut self) -> Option<Event> {

@@ -81,6 +81,12 @@ impl Prediction {
         }
     }
 
+    /// Counts the present body as that of an earlier tick. The server's next state corrects it.
+    pub(crate) fn rewind(&mut self, tick: i64) {
+        self.history.clear();
+        self.tick = tick;
+    }
+
     /// Takes the server's state after `tick`. Returns how far the avatar had to be moved, if the prediction was wrong.
     pub(crate) fn reconcile(&mut self, around: Surroundings, tick: i64, own: &OwnState) -> Option<f32> {
         let ticks_ahead = (self.tick - tick).clamp(0, MOST_TICKS as i64) as usize;

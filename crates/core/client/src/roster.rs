@@ -1,7 +1,7 @@
-//! The numbered list of entities in view, which mirrors the one that the server keeps for this client.
+//! The list of entities in view, which mirrors the one that the server keeps for this client.
 
 use holm_protocol::{
-    Appearance, EntityId, Field, Identity, Key, Level, Malformed, Record, RecordReader, Snapshot, Tick,
+    Appearance, EntityId, Field, Identity, Key, Level, MAX_ENTITIES, Malformed, Record, RecordReader, Snapshot, Tick,
 };
 
 use crate::path::Path;
@@ -23,13 +23,17 @@ impl Remote {
     }
 }
 
-/// Each list is indexed by place. Nearly all records are keys, so the keys have a compact list of their own.
+/// An entity has one place for as long as it is in view, which is its index in the first three lists. Nearly all records are
+/// keys, so the keys have a compact list of their own.
 #[derive(Default)]
 pub(crate) struct Roster {
     pub(crate) remotes: Vec<Option<Remote>>,
     newest_keys: Vec<Option<Key>>,
     /// Paths are kept only once something has been drawn, since most bots never draw.
     paths: Option<Vec<Option<Path>>>,
+    /// The places in the server's order, by rank.
+    order: Vec<u32>,
+    free_places: Vec<u32>,
 }
 
 impl Roster {
@@ -43,15 +47,22 @@ impl Roster {
     ) -> Result<(), Malformed> {
         const UNKNOWN: Malformed = Malformed("news of an entity that was never introduced");
         let mut reader = RecordReader::new(snapshot.records, level.tick_rate);
-        while let Some((place, record)) = reader.read(|place| *self.newest_keys.get(place)?)? {
+        while let Some((rank, record)) = reader.read(|rank| self.newest_keys[*self.order.get(rank)? as usize])? {
+            if matches!(record, Record::Describe { identity: Some(_), .. }) {
+                self.make_place(rank)?;
+            }
+            let place = *self.order.get(rank).ok_or(UNKNOWN)? as usize;
             match record {
                 Record::Key(key) => {
-                    *self.newest_keys.get_mut(place).ok_or(UNKNOWN)? = Some(key);
+                    self.newest_keys[place] = Some(key);
                     if let Some(paths) = &mut self.paths {
                         paths[place].as_mut().ok_or(UNKNOWN)?.push(key, time, age(&key, snapshot.tick), horizon);
                     }
                 }
-                Record::Leave => self.set(place, None),
+                Record::Leave => {
+                    self.free_places.push(self.order.remove(rank));
+                    self.set(place, None);
+                }
                 Record::Describe { identity, fields, appearance } => {
                     if let Some(identity) = identity {
                         level.kinds.get(usize::from(identity.kind)).ok_or(Malformed("unknown kind"))?;
@@ -89,6 +100,17 @@ impl Roster {
             Some(path)
         };
         self.paths.get_or_insert_with(|| self.remotes.iter().zip(&self.newest_keys).map(start).collect())
+    }
+
+    /// Finds a free place for an entity that enters the list at this rank.
+    fn make_place(&mut self, rank: usize) -> Result<(), Malformed> {
+        if rank > self.order.len() || self.order.len() >= MAX_ENTITIES {
+            return Err(Malformed("an entity beyond the end of the list"));
+        }
+        let place = self.free_places.pop().unwrap_or(self.remotes.len() as u32);
+        self.order.insert(rank, place);
+        self.set(place as usize, None);
+        Ok(())
     }
 
     fn set(&mut self, place: usize, remote: Option<Remote>) {

@@ -1,10 +1,8 @@
 //! What passes between a map and its players' clients.
 
-use std::hint::black_box;
-
 use glam::{DVec3, Vec2};
 use holm_protocol::{Act, Input, Pace, Ride};
-use holm_replication::{Avatar, EncodedUiEvent};
+use holm_replication::{Avatar, EncodedUiEvent, Frame, SnapshotPlans};
 use holm_sim::Body;
 
 use crate::Handle;
@@ -47,18 +45,10 @@ impl Clients<'_> {
         self.state.entities.frame.pace = pace;
     }
 
-    /// Finishes the frame, and lists the players whose turn it is for a snapshot.
+    /// Finishes the frame, and lists the players whose turn for a snapshot has come since the last call.
     pub fn list_due(&mut self, due: &mut Vec<Handle>) {
         self.save_gate.release(self.state, self.players);
-        let frame = &self.state.entities.frame;
-        due.clear();
-        // Each view is read now only to have it in cache. The misses overlap here, where in the snapshots they would come one by one.
-        let mut prefetched = 0;
-        for player in self.players.iter().filter(|player| player.is_due(frame)) {
-            due.push(player.handle);
-            prefetched ^= player.recipient.viewer.prefetch();
-        }
-        black_box(prefetched ^ frame.grid().prefetch(due.len()));
+        self.players.list_due(&self.state.entities.frame, due);
     }
 
     /// Whether the client is too far behind to be sent more. Skipping its snapshots loses nothing.
@@ -66,10 +56,12 @@ impl Clients<'_> {
         self.players.get(player).is_some_and(|player| player.recipient.is_lagging())
     }
 
-    /// Appends all that the player has not yet been told, within its budget. Returns how many entities it has in view.
-    pub fn write_snapshot(&mut self, handle: Handle, out: &mut Vec<u8>) -> usize {
+    /// Plans a snapshot of all that the player has not yet been told. Returns false if there is no such player.
+    ///
+    /// The frame must be frozen before the map next changes, and the plan encoded from that copy.
+    pub fn plan_snapshot(&mut self, handle: Handle, plans: &mut SnapshotPlans) -> bool {
         let entities = &self.state.entities;
-        let Some((player, scratch)) = self.players.with_scratch(handle) else { return 0 };
+        let Some(player) = self.players.get_mut(handle) else { return false };
         let avatar = || {
             let own = entities.get(handle).expect("a player is removed with their avatar");
             let is_driven = |carrier: &&Entity| carrier.attributes.driver == Some(handle);
@@ -80,8 +72,18 @@ impl Clients<'_> {
             let body = Body { is_held: own.body.is_held || predicted.body.is_held, ..predicted.local_body() };
             Avatar { kind: own.kind, controls: own.controls, ride, body, movement: predicted.movement }
         };
-        player.recipient.write(&entities.frame, avatar, scratch, out);
-        player.recipient.viewer.in_view
+        player.recipient.plan(&entities.frame, avatar, plans);
+        true
+    }
+
+    /// Returns a frozen copy of the frame.
+    pub fn freeze(&mut self) -> Frame {
+        self.state.entities.frame.freeze()
+    }
+
+    /// Like [`Self::freeze`], but it updates an earlier copy from this map, which costs far less.
+    pub fn freeze_into(&mut self, copy: &mut Frame) {
+        self.state.entities.frame.freeze_into(copy);
     }
 
     /// Queues a UI event, which the player is shown once their data is saved.
@@ -134,6 +136,6 @@ impl Clients<'_> {
     /// Appends a spectator's snapshot as seen from `spot`. It holds what the nearest player's party may see.
     pub fn write_for_spectator(&mut self, spot: Vec2, time_percent: u16, out: &mut Vec<u8>) {
         self.save_gate.release(self.state, self.players);
-        self.players.write_for_spectator(&self.state.entities.frame, spot, time_percent, out);
+        self.players.write_for_spectator(&mut self.state.entities.frame, spot, time_percent, out);
     }
 }

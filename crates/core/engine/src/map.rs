@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
-use holm_protocol::Tick;
+use holm_protocol::{MAX_ENTITIES, Tick};
 use holm_sim::{Angle, Controls};
 use rand::RngExt;
 
@@ -29,10 +29,15 @@ pub const MAX_SPAWNED: usize = 50_000;
 /// The ground is looked for from this far above height zero, to as far below it.
 const SKY_METRES: f32 = 1000.0;
 
+/// Returns the most things besides its players that a map may hold, which always leaves room for all of those.
+pub fn most_spawned(max_players: usize) -> usize {
+    MAX_SPAWNED.min(MAX_ENTITIES.saturating_sub(max_players))
+}
+
 /// One running map.
 ///
 /// Each tick, hand its [`Clients`] the inputs that have arrived, call [`Map::step`], take its events, and then have [`Clients`]
-/// write the snapshots that are due. A script reads it through [`Queries`], and changes it through [`EntityMut`].
+/// plan the snapshots that are due. A script reads it through [`Queries`], and changes it through [`EntityMut`].
 pub struct Map {
     pub(crate) state: MapState,
     pub(crate) streaming: Streaming,
@@ -150,7 +155,7 @@ impl Map {
     pub fn spawn(&mut self, kind: u16, name: String, region: Region) -> Result<Handle, Refusal> {
         if kind == self.def().player_kind {
             return Err(Refusal::BadValue);
-        } else if self.state.entities.len() - self.players.len() >= MAX_SPAWNED {
+        } else if self.state.entities.len() - self.players.len() >= most_spawned(self.def().max_players) {
             return Err(Refusal::Full);
         }
         let handle = self.add(kind, name, &region, region)?;

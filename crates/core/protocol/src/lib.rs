@@ -20,7 +20,7 @@ mod wire;
 
 pub use appearance::{Appearance, ClipEnding, Health, Performance, Worn};
 pub use carrier::{Boarding, CarrierData, Ride, Seat, SeatRole, Station};
-pub use channels::{ClientEnd, MAX_DATAGRAM_BYTES, ServerEnd};
+pub use channels::{ClientEnd, MAX_DATAGRAM_BYTES, PROBE, ServerEnd};
 pub use guns::{GunData, Mount};
 pub use key::{Key, Pose, Range, Stance};
 pub use level::{ColliderData, KindData, Level, LevelData, MeshData, PlatformData, TerrainData};
@@ -31,10 +31,10 @@ pub use tick::Tick;
 pub use typescript::{TypeScript, ui_events_in_typescript};
 pub use ui_events::{AreaOutline, ListedPlayer, PartyMember, ServerUiEvent, Surface};
 pub use validation::Validate;
-pub use wire::{Malformed, append, decode, decode_each, encode};
+pub use wire::{Malformed, append, as_bytes, decode, decode_each, encode};
 
 /// Raised whenever the format changes, so that bots of another build are told so.
-pub const VERSION: u32 = 7;
+pub const VERSION: u32 = 8;
 
 /// The largest frame that a client may send. A larger one closes the connection.
 pub const MAX_CLIENT_FRAME_BYTES: usize = 4096;

@@ -1,7 +1,8 @@
 //! What a snapshot says about the entities in view.
 //!
-//! Server and client keep the same numbered list of them. A record is a varint, `places skipped << 2 | kind`, and a
-//! body that is the same bytes for every viewer, so the server encodes it once.
+//! Server and client keep them in the same order, and a record names one by its rank in that list, as the records before it
+//! have left the list. A record is a varint, `ranks skipped << 2 | kind`, and a body that is the same bytes for every
+//! viewer, so the server encodes it once.
 
 use serde::{Deserialize, Serialize};
 
@@ -47,7 +48,7 @@ pub enum FieldValue {
 pub enum Record {
     Key(Key),
     Leave,
-    /// An identity puts a new entity at this place. Each list replaces the fields of its audience.
+    /// An identity inserts a new entity at this rank. Each list replaces the fields of its audience.
     Describe {
         identity: Option<Identity>,
         fields: [Option<Vec<Field>>; 3],
@@ -57,19 +58,19 @@ pub enum Record {
 
 pub struct RecordWriter<'a> {
     out: &'a mut Vec<u8>,
-    place: usize,
+    rank: usize,
 }
 
 impl<'a> RecordWriter<'a> {
     pub fn new(out: &'a mut Vec<u8>) -> Self {
-        Self { out, place: 0 }
+        Self { out, rank: 0 }
     }
 
-    /// Starts a record and returns the buffer for its body. Places must not decrease.
+    /// Starts a record and returns the buffer for its body. Ranks must not decrease.
     #[inline]
-    pub fn begin(&mut self, place: usize, kind: RecordKind) -> &mut Vec<u8> {
-        let head = (place - self.place) << 2 | kind as usize;
-        self.place = place;
+    pub fn begin(&mut self, rank: usize, kind: RecordKind) -> &mut Vec<u8> {
+        let head = (rank - self.rank) << 2 | kind as usize;
+        self.rank = rank;
         match u8::try_from(head) {
             Ok(byte @ ..0x80) => self.out.push(byte),
             _ => crate::append(self.out, &(head as u32)),
@@ -80,31 +81,30 @@ impl<'a> RecordWriter<'a> {
 
 pub struct RecordReader<'a> {
     bytes: &'a [u8],
-    place: usize,
+    rank: usize,
     tick_rate: u8,
 }
 
 impl<'a> RecordReader<'a> {
     pub fn new(bytes: &'a [u8], tick_rate: u8) -> Self {
-        Self { bytes, place: 0, tick_rate }
+        Self { bytes, rank: 0, tick_rate }
     }
 
-    /// The next record and its place. `last_key` gives the base for a delta at a place.
+    /// The next record and its rank. `last_key` gives the base for a delta at a rank.
     #[inline]
     pub fn read(&mut self, last_key: impl FnOnce(usize) -> Option<Key>) -> Result<Option<(usize, Record)>, Malformed> {
         if self.bytes.is_empty() {
             return Ok(None);
         }
         let head: u32 = take(&mut self.bytes)?;
-        self.place += (head >> 2) as usize;
-        // An entity may be told to leave in the snapshot that introduces its successor.
-        if self.place >= 2 * MAX_ENTITIES {
+        self.rank += (head >> 2) as usize;
+        if self.rank >= MAX_ENTITIES {
             return Err(Malformed("too many entities"));
         }
         let kinds = [RecordKind::Delta, RecordKind::Absolute, RecordKind::Leave, RecordKind::Describe];
         let record = match kinds[head as usize & 3] {
             RecordKind::Delta => {
-                let base = last_key(self.place).ok_or(Malformed("a delta without a base"))?;
+                let base = last_key(self.rank).ok_or(Malformed("a delta without a base"))?;
                 Record::Key(Key::read(&base, self.tick_rate, &mut self.bytes)?)
             }
             RecordKind::Absolute => Record::Key(Key::read(&Key::ZERO, self.tick_rate, &mut self.bytes)?),
@@ -114,6 +114,6 @@ impl<'a> RecordReader<'a> {
                 Record::Describe { identity, fields, appearance }
             }
         };
-        Ok(Some((self.place, record)))
+        Ok(Some((self.rank, record)))
     }
 }

@@ -1,5 +1,6 @@
 //! Bytes to messages and back.
 
+use postcard::ser_flavors::Flavor;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -12,8 +13,35 @@ pub fn encode(message: &impl Serialize) -> Vec<u8> {
     bytes
 }
 
+#[inline]
 pub fn append(bytes: &mut Vec<u8>, message: &impl Serialize) {
-    *bytes = postcard::to_extend(message, std::mem::take(bytes)).expect("every message can be written to memory");
+    postcard::serialize_with_flavor(message, Appender(bytes)).expect("every message can be written to memory");
+}
+
+/// The library's own writers take their vector by value, and moving it costs more than a short message does.
+struct Appender<'a>(&'a mut Vec<u8>);
+
+impl Flavor for Appender<'_> {
+    type Output = ();
+
+    #[inline]
+    fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
+        self.0.push(byte);
+        Ok(())
+    }
+
+    #[inline]
+    fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
+        match bytes {
+            [byte] => self.0.push(*byte),
+            _ => self.0.extend_from_slice(bytes),
+        }
+        Ok(())
+    }
+
+    fn finalize(self) -> postcard::Result<()> {
+        Ok(())
+    }
 }
 
 /// Reads exactly one message.
@@ -39,6 +67,6 @@ pub(crate) fn take<'a, T: Deserialize<'a>>(bytes: &mut &'a [u8]) -> Result<T, Ma
 }
 
 /// Serde would otherwise write a byte slice one element at a time.
-pub(crate) fn as_bytes<S: serde::Serializer>(bytes: &&[u8], serializer: S) -> Result<S::Ok, S::Error> {
+pub fn as_bytes<S: serde::Serializer>(bytes: &&[u8], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_bytes(bytes)
 }

@@ -97,3 +97,44 @@ fn an_input_is_repeated_but_taken_once_and_never_in_the_next_map() {
     assert_eq!(hear(&mut server), [ClientMessage::Ready(2)]);
     assert_eq!(server.receive_datagram(&copies[0]), Ok(false));
 }
+
+/// Plays for three minutes at each loss in turn. Returns, for the last minute, the bytes sent over those of the snapshots,
+/// and how many snapshots came more than three late.
+fn repeats(snapshot_bytes: usize, losses: &[f64]) -> (f64, usize) {
+    let (mut random, mut server, mut client) = (Pcg32::seed_from_u64(3), ServerEnd::default(), ClientEnd::default());
+    let (mut bytes, mut late, mut received) = (0, 0, 0);
+    let mut reports = std::collections::VecDeque::new();
+    for (tick, loss) in (0..).zip(losses.iter().flat_map(|loss| [*loss; 3600])) {
+        if tick % 3600 == 2400 {
+            (bytes, late) = (0, 0);
+        }
+        let now = f64::from(tick) / 20.0;
+        server.send(&snapshot(tick, snapshot_bytes));
+        for datagram in server.datagrams.drain(..) {
+            bytes += datagram.len();
+            if !random.random_bool(loss) {
+                client.receive_datagram(now, &datagram).unwrap();
+            }
+        }
+        client.receive_stream(now, &std::mem::take(&mut server.stream)).unwrap();
+        received += frames(&mut client).len();
+        late += usize::from(received + 3 < tick as usize + 1);
+        client.send(&input(tick as u16));
+        // A report takes a round trip of 200 ms to have its effect.
+        reports.push_back(client.poll_datagram(now));
+        if reports.len() > 4
+            && let Some(Some(report)) = reports.pop_front()
+        {
+            server.receive_datagram(&report).unwrap();
+        }
+    }
+    ((bytes as f64 / 1200.0 / snapshot_bytes as f64).round(), late)
+}
+
+#[test]
+fn snapshots_are_repeated_only_as_much_as_the_loss_calls_for() {
+    assert_eq!(repeats(900, &[0.0]), (1.0, 0));
+    assert_eq!(repeats(200, &[0.0]), (2.0, 0), "a second copy that needs no datagram of its own is always sent");
+    assert_eq!(repeats(200, &[0.0, 0.05]), (4.0, 0));
+    assert_eq!(repeats(900, &[0.05, 0.0]), (1.0, 0));
+}

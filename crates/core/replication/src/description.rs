@@ -1,7 +1,13 @@
 //! What is replicated of an entity besides its motion, and who may know it.
 
-use holm_protocol::{EntityId, Field, Identity, append, encode};
+use holm_protocol::{EntityId, Identity, encode};
 use serde::{Deserialize, Serialize};
+
+use crate::changes::Serial;
+
+/// The encodings of `None`, and of `Some` with an empty list.
+const UNCHANGED: u8 = 0;
+const NO_FIELDS: [u8; 2] = [1, 0];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct PartyId(pub u64);
@@ -39,16 +45,32 @@ pub enum Part {
     Appearance,
 }
 
-/// The version of each audience's fields, and then of the appearance. Zero stands for none.
-pub(crate) type Versions = [u32; 4];
-
 #[derive(Clone)]
 pub(crate) struct Description {
     pub(crate) id: EntityId,
     pub(crate) visibility: Visibility,
-    versions: Versions,
+    /// The serial of the first frame that had this entity.
+    pub(crate) born: Serial,
+    visibility_changed: Serial,
     identity: Vec<u8>,
-    parts: [Vec<u8>; 4],
+    /// Each audience's fields, and then the appearance, with the serial of its last change. One that was never set is empty.
+    parts: [(Serial, Vec<u8>); 4],
+}
+
+impl Part {
+    const ALL: [Self; 4] = [
+        Self::Fields(Audience::Everyone),
+        Self::Fields(Audience::Party),
+        Self::Fields(Audience::Owner),
+        Self::Appearance,
+    ];
+
+    fn index(self) -> usize {
+        match self {
+            Self::Fields(audience) => audience as usize,
+            Self::Appearance => Audience::ALL.len(),
+        }
+    }
 }
 
 impl Audience {
@@ -75,42 +97,64 @@ impl Visibility {
 }
 
 impl Description {
-    pub(crate) fn new(identity: &Identity, visibility: Visibility) -> Self {
-        let (versions, parts) = Default::default();
-        Self { id: identity.id, visibility, versions, identity: encode(&Some(identity)), parts }
+    pub(crate) fn new(identity: &Identity, visibility: Visibility, born: Serial) -> Self {
+        let (id, identity) = (identity.id, encode(&Some(identity)));
+        Self { id, visibility, born, visibility_changed: born, identity, parts: Default::default() }
     }
 
-    /// Returns whether the part has changed.
-    pub(crate) fn set(&mut self, part: Part, value: &impl Serialize) -> bool {
-        let index = match part {
-            Part::Fields(audience) => audience as usize,
-            Part::Appearance => Audience::ALL.len(),
-        };
-        let encoded = encode(&Some(value));
-        if self.parts[index] == encoded {
-            return false;
-        }
-        (self.parts[index], self.versions[index]) = (encoded, self.versions[index].wrapping_add(1).max(1));
-        true
+    pub(crate) fn has(&self, part: Part, encoded: &[u8]) -> bool {
+        self.parts[part.index()].1 == encoded
     }
 
-    pub(crate) fn versions_for(&self, observer: Observer) -> Versions {
-        let is_known = |part: usize| Audience::ALL.get(part).is_none_or(|it| self.visibility.admits(*it, observer));
-        std::array::from_fn(|part| if is_known(part) { self.versions[part] } else { 0 })
+    pub(crate) fn set(&mut self, part: Part, encoded: Vec<u8>, serial: Serial) {
+        self.parts[part.index()] = (serial, encoded);
     }
 
-    /// Writes the body of a `Describe` record that takes a viewer from `known` to `wanted`. `None` introduces the entity.
-    pub(crate) fn write(&self, known: Option<Versions>, wanted: Versions, out: &mut Vec<u8>) {
-        match known {
-            None => out.extend_from_slice(&self.identity),
-            Some(_) => append(out, &None::<Identity>),
-        }
-        for ((known, wanted), encoded) in known.unwrap_or_default().into_iter().zip(wanted).zip(&self.parts) {
-            match wanted {
-                _ if wanted == known => append(out, &None::<&[Field]>),
-                0 => append(out, &Some::<&[Field]>(&[])),
-                _ => out.extend_from_slice(encoded),
+    pub(crate) fn set_visibility(&mut self, visibility: Visibility, serial: Serial) {
+        (self.visibility, self.visibility_changed) = (visibility, serial);
+    }
+
+    /// Writes the body of a `Describe` record for an observer who does not know the entity.
+    pub(crate) fn write_introduction(&self, observer: Observer, out: &mut Vec<u8>) {
+        out.extend_from_slice(&self.identity);
+        for (part, (_, encoded)) in Part::ALL.into_iter().zip(&self.parts) {
+            if !encoded.is_empty() && self.shows(part, observer) {
+                out.extend_from_slice(encoded);
+            } else {
+                out.push(UNCHANGED);
             }
+        }
+    }
+
+    /// Writes the body of a `Describe` record for an observer who knows the entity as it was in the frame `known`, or nothing
+    /// if there is no news for them. `has_new_party` is whether they have changed party since that frame.
+    pub(crate) fn write_changes(&self, observer: Observer, known: Serial, has_new_party: bool, out: &mut Vec<u8>) {
+        let (start, mut has_news) = (out.len(), false);
+        out.push(UNCHANGED);
+        for (part, (changed, encoded)) in Part::ALL.into_iter().zip(&self.parts) {
+            let has_new_audience = match part {
+                Part::Fields(Audience::Party) => has_new_party || self.visibility_changed > known,
+                Part::Fields(Audience::Owner) => self.visibility_changed > known,
+                Part::Fields(Audience::Everyone) | Part::Appearance => false,
+            };
+            let is_shown = self.shows(part, observer);
+            let is_news = !encoded.is_empty() && (has_new_audience || (is_shown && *changed > known));
+            match (is_news, is_shown) {
+                (false, _) => out.push(UNCHANGED),
+                (true, false) => out.extend_from_slice(&NO_FIELDS),
+                (true, true) => out.extend_from_slice(encoded),
+            }
+            has_news |= is_news;
+        }
+        if !has_news {
+            out.truncate(start);
+        }
+    }
+
+    fn shows(&self, part: Part, observer: Observer) -> bool {
+        match part {
+            Part::Fields(audience) => self.visibility.admits(audience, observer),
+            Part::Appearance => true,
         }
     }
 }

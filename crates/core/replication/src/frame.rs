@@ -1,11 +1,14 @@
-//! All that viewers may be told of one tick. What they scan is kept in small arrays of its own, which stay in cache.
+//! All that viewers may be told of one tick. The engine changes one frame, and viewers read frozen copies of it.
+
+use std::sync::Arc;
 
 use glam::Vec2;
-use holm_protocol::{Identity, Pace, Range, Tick};
+use holm_protocol::{Identity, Pace, Range, Tick, encode};
 use serde::Serialize;
 
+use crate::changes::{ChangeLog, Changes, Serial, WORD_SLOTS, slots_in};
 use crate::description::Description;
-use crate::track::{Encoded, Stamp, TrackId};
+use crate::track::Encoded;
 use crate::{Grid, Motion, Part, Tracks, Visibility};
 
 const CELL_METRES: f32 = 32.0;
@@ -29,47 +32,70 @@ pub struct Frame {
     /// The X and Z of each slot.
     pub(crate) spots: Vec<Vec2>,
     pub(crate) grid: Grid,
-    /// The stamps and the encoded keys are both indexed by `TrackId`.
-    pub(crate) stamps: Vec<Stamp>,
-    pub(crate) encoded: Vec<Encoded>,
-    descriptions: Vec<Option<Description>>,
-    scratch: Vec<u8>,
+    pub(crate) serial: Serial,
+    pub(crate) log: ChangeLog,
+    /// The newest key of each slot, for each range.
+    keys: Vec<[Encoded; 3]>,
+    descriptions: Vec<Option<Arc<Description>>>,
+    /// These two are kept only to reuse their memory.
+    bytes: Vec<u8>,
+    changes: Vec<Changes>,
 }
 
 impl Frame {
     pub fn new(tick: Tick, tick_rate: u8, pace: Pace, limits: Limits) -> Self {
-        let (spots, stamps, encoded, descriptions, scratch) = Default::default();
-        Self {
-            tick,
-            pace,
-            tick_rate,
-            limits,
-            spots,
-            grid: Grid::new(CELL_METRES),
-            stamps,
-            encoded,
-            descriptions,
-            scratch,
-        }
+        let ((spots, log, keys, descriptions, bytes, changes), grid) = (Default::default(), Grid::new(CELL_METRES));
+        Self { tick, pace, tick_rate, limits, spots, grid, serial: 1, log, keys, descriptions, bytes, changes }
     }
 
-    /// The entity must be given its first keys, by [`Self::publish`], before the frame is read.
+    /// Returns a copy for viewers to read. Later changes belong to the next frame.
+    pub fn freeze(&mut self) -> Self {
+        let copy = self.clone();
+        self.begin_next();
+        copy
+    }
+
+    /// Like [`Self::freeze`], but it updates an earlier copy of this frame, which takes only what has changed since.
+    pub fn freeze_into(&mut self, copy: &mut Self) {
+        let slots = self.spots.len();
+        copy.keys.resize(slots, [Encoded::EMPTY; 3]);
+        copy.descriptions.resize(slots, None);
+        self.log.between(copy.serial, self.serial, &mut self.changes);
+        for (word, changes) in self.changes.iter().enumerate() {
+            let in_use = |bits| slots_in(word, bits).map(|slot| slot as usize).take_while(|slot| *slot < slots);
+            for (range, bits) in changes.keys.into_iter().enumerate() {
+                for slot in in_use(bits) {
+                    copy.keys[slot][range] = self.keys[slot][range];
+                }
+            }
+            for slot in in_use(changes.descriptions) {
+                copy.descriptions[slot].clone_from(&self.descriptions[slot]);
+            }
+        }
+        copy.spots.clone_from(&self.spots);
+        copy.grid.update_from(&self.grid);
+        copy.log.update_from(&self.log, copy.serial, self.serial);
+        (copy.tick, copy.pace, copy.serial) = (self.tick, self.pace, self.serial);
+        self.begin_next();
+    }
+
+    /// The entity must be given its first keys, by [`Self::publish`], before the frame is frozen.
     pub fn insert(&mut self, slot: u32, spot: Vec2, identity: &Identity, visibility: Visibility) {
         let slots = self.spots.len().max(slot as usize + 1);
         self.spots.resize(slots, Vec2::ZERO);
         self.descriptions.resize(slots, None);
-        self.stamps.resize(slots * Range::ALL.len(), Stamp::default());
-        self.encoded.resize(slots * Range::ALL.len(), Encoded::EMPTY);
+        self.keys.resize(slots, [Encoded::EMPTY; 3]);
+        self.log.grow(slots.div_ceil(WORD_SLOTS as usize));
         self.spots[slot as usize] = spot;
-        self.descriptions[slot as usize] = Some(Description::new(identity, visibility));
+        self.descriptions[slot as usize] = Some(Description::new(identity, visibility, self.serial).into());
         self.grid.insert(slot, spot);
-        self.touch_description(slot);
+        self.log.note_description(self.serial, slot);
     }
 
     pub fn remove(&mut self, slot: u32) {
         self.descriptions[slot as usize] = None;
         self.grid.remove(slot, self.spot(slot));
-        self.touch_description(slot);
+        self.log.note_description(self.serial, slot);
     }
 
     /// Returns where the entity was.
@@ -86,9 +112,9 @@ impl Frame {
         for (range, key) in Range::ALL.into_iter().zip(&mut tracks.keys).take(motion.ranges) {
             let truth = motion.seen_from(range);
             if motion.is_forced || motion.outdates(key, &truth, self.tick_rate, self.pace) {
-                let track = TrackId::new(slot, range).0 as usize;
-                self.encoded[track] = Encoded::new(&truth, key, self.tick_rate, &mut self.scratch);
-                self.stamps[track].key = self.stamps[track].key.wrapping_add(1);
+                let encoded = &mut self.keys[slot as usize][range as usize];
+                encoded.replace(self.serial, &truth, key, self.tick_rate, &mut self.bytes);
+                self.log.note_key(self.serial, slot, range);
                 *key = truth;
             }
         }
@@ -96,15 +122,21 @@ impl Frame {
 
     /// `value` is the entity's `Appearance`, or the list of those of its `Field`s that have the part's audience.
     pub fn describe(&mut self, slot: u32, part: Part, value: &impl Serialize) {
-        if self.descriptions[slot as usize].as_mut().is_some_and(|description| description.set(part, value)) {
-            self.touch_description(slot);
+        let encoded = encode(&Some(value));
+        if let Some(description) = &mut self.descriptions[slot as usize]
+            && !description.has(part, &encoded)
+        {
+            Arc::make_mut(description).set(part, encoded, self.serial);
+            self.log.note_description(self.serial, slot);
         }
     }
 
     pub fn set_visibility(&mut self, slot: u32, visibility: Visibility) {
-        if let Some(description) = &mut self.descriptions[slot as usize] {
-            description.visibility = visibility;
-            self.touch_description(slot);
+        if let Some(description) = &mut self.descriptions[slot as usize]
+            && description.visibility != visibility
+        {
+            Arc::make_mut(description).set_visibility(visibility, self.serial);
+            self.log.note_description(self.serial, slot);
         }
     }
 
@@ -121,7 +153,12 @@ impl Frame {
 
     #[inline]
     pub(crate) fn description(&self, slot: u32) -> Option<&Description> {
-        self.descriptions[slot as usize].as_ref()
+        self.descriptions[slot as usize].as_deref()
+    }
+
+    #[inline]
+    pub(crate) fn key(&self, slot: u32, range: Range) -> &Encoded {
+        &self.keys[slot as usize][range as usize]
     }
 
     #[inline]
@@ -129,11 +166,8 @@ impl Frame {
         ((seconds * f32::from(self.tick_rate) + 0.5) as i32).max(1)
     }
 
-    /// Makes every viewer look at the slot's description again.
-    fn touch_description(&mut self, slot: u32) {
-        for range in Range::ALL {
-            let stamp = &mut self.stamps[TrackId::new(slot, range).0 as usize];
-            stamp.description = stamp.description.wrapping_add(1);
-        }
+    fn begin_next(&mut self) {
+        self.serial += 1;
+        self.log.begin(self.serial);
     }
 }

@@ -1,21 +1,23 @@
 //! One player's client as the server sees it: what it has acknowledged, what it is owed, and the head of each snapshot.
 
-use holm_protocol::{
-    AvatarReset, EntityId, Input, OwnState, Pace, Receipt, Ride, ServerMessage, Snapshot, Tick, append,
-};
+use holm_protocol::{AvatarReset, EntityId, Input, OwnState, Pace, Receipt, Ride, ServerMessage, Tick, View, append};
 use holm_sim::{Body, Controls, Movement};
 
-use crate::{Frame, Scratch, UiEventQueue, Viewer};
+use crate::plan::Plan;
+use crate::{Frame, Observer, PartyId, SnapshotPlans, UiEventQueue, ViewRequest};
 
 const OWN_STATE_SECONDS: f32 = 0.5;
 /// With this many snapshots unacknowledged, a client gets no more until it has caught up.
 const MOST_SNAPSHOTS_IN_FLIGHT: u8 = 50;
 
 pub struct Recipient {
-    pub viewer: Viewer,
     pub ui_events: UiEventQueue,
     id: EntityId,
     slot: u32,
+    party: Option<PartyId>,
+    view: View,
+    /// Whether the avatar has teleported, or what it may see has changed, since the last snapshot.
+    must_look_again: bool,
     epoch: u8,
     /// The newest input's sequence, and the first tick that could use it.
     receipt: Option<(u16, Tick)>,
@@ -47,13 +49,15 @@ pub struct Avatar {
 }
 
 impl Recipient {
-    /// Creates the recipient for the avatar with this id and slot. `stagger` spreads recipients' work over the ticks.
-    pub fn new(id: EntityId, slot: u32, stagger: u32, tick: Tick) -> Self {
+    /// Creates the recipient for the avatar with this id and slot.
+    pub fn new(id: EntityId, slot: u32, tick: Tick) -> Self {
         Self {
-            viewer: Viewer::new(stagger),
             ui_events: UiEventQueue::default(),
             id,
             slot,
+            party: None,
+            view: View::default(),
+            must_look_again: true,
             epoch: 0,
             receipt: None,
             snapshot_sent: 0,
@@ -65,15 +69,24 @@ impl Recipient {
     }
 
     /// Starts afresh for a new client of the same player. The UI events that are waiting are kept.
-    pub fn restart(&mut self, stagger: u32, tick: Tick) {
-        let old = std::mem::replace(self, Self::new(self.id, self.slot, stagger, tick));
-        (self.viewer.party, self.ui_events) = (old.viewer.party, old.ui_events);
+    pub fn restart(&mut self, tick: Tick) {
+        let old = std::mem::replace(self, Self::new(self.id, self.slot, tick));
+        (self.party, self.ui_events) = (old.party, old.ui_events);
+    }
+
+    #[inline]
+    pub fn party(&self) -> Option<PartyId> {
+        self.party
+    }
+
+    pub fn set_party(&mut self, party: Option<PartyId>) {
+        (self.party, self.must_look_again) = (party, true);
     }
 
     /// Returns whether the input's controls are to be used. `next` is the tick about to be simulated.
     #[inline]
     pub fn acknowledge(&mut self, input: &Input, next: Tick) -> bool {
-        (self.snapshot_seen, self.viewer.requested) = (input.snapshot_seen, input.view);
+        (self.snapshot_seen, self.view) = (input.snapshot_seen, input.view);
         self.receipt = Some((input.sequence, next));
         input.epoch == self.epoch
     }
@@ -82,7 +95,7 @@ impl Recipient {
         self.owed = self.owed.max(Some(correction));
         if correction == Correction::Teleport {
             self.epoch = self.epoch.wrapping_add(1);
-            self.viewer.look_again();
+            self.must_look_again = true;
         }
     }
 
@@ -98,9 +111,12 @@ impl Recipient {
         self.snapshot_sent.wrapping_sub(self.snapshot_seen) >= MOST_SNAPSHOTS_IN_FLIGHT
     }
 
-    /// Appends all that the client has not yet been told, within its budget. `avatar` is called only if that is needed.
-    pub fn write(&mut self, frame: &Frame, avatar: impl FnOnce() -> Avatar, scratch: &mut Scratch, out: &mut Vec<u8>) {
-        let (tick, owed) = (frame.tick, self.owed.take());
+    /// Plans the client's next snapshot, which must be encoded from the next frozen copy of `frame`, and sent. `avatar` is
+    /// called only if that is needed.
+    #[inline]
+    pub fn plan(&mut self, frame: &Frame, avatar: impl FnOnce() -> Avatar, plans: &mut SnapshotPlans) {
+        let (tick, owed, out) = (frame.tick, self.owed.take(), &mut plans.bytes);
+        let start = out.len();
         let mut own = None;
         if owed.is_some() || tick.since(self.own_state_sent) >= frame.ticks(OWN_STATE_SECONDS) {
             let Avatar { kind, controls, ride, body, movement } = avatar();
@@ -109,7 +125,7 @@ impl Recipient {
                 let place = AvatarReset { is_arrival, epoch, id, kind, tick, ride, body, movement, controls };
                 append(out, &ServerMessage::AvatarReset(place));
             }
-            own = Some(OwnState { body, movement: (owed == Some(Correction::Movement)).then_some(movement) });
+            own = Some(OwnState { body, movement: (owed == Some(Correction::Movement)).then_some(movement) }.into());
             self.own_state_sent = tick;
         }
         if self.pace_sent.replace(frame.pace) != Some(frame.pace) {
@@ -119,8 +135,14 @@ impl Recipient {
             Some(Receipt { sequence, ticks_ago: tick.since(arrived).try_into().ok()? })
         });
         self.snapshot_sent = self.snapshot_sent.wrapping_add(1);
-        let records = self.viewer.write(self.id, frame.spot(self.slot), frame, scratch);
-        append(out, &ServerMessage::Snapshot(Snapshot { sequence: self.snapshot_sent, tick, receipt, own, records }));
+        let request = ViewRequest {
+            observer: Observer { id: self.id, party: self.party },
+            spot: frame.spot(self.slot),
+            view: self.view,
+            must_look_again: std::mem::take(&mut self.must_look_again),
+        };
+        let (head, is_arrival, sequence) = (start..out.len(), owed == Some(Correction::Arrival), self.snapshot_sent);
         self.ui_events.write(out);
+        plans.list.push(Plan { slot: self.slot, is_arrival, request, sequence, receipt, own, head });
     }
 }

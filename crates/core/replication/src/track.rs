@@ -3,6 +3,8 @@
 use glam::IVec3;
 use holm_protocol::{Key, Pace, Range, Stance};
 
+use crate::changes::Serial;
+
 /// How far the truth may stray from a key before there is a new one.
 struct Tolerance {
     metres: f64,
@@ -34,34 +36,6 @@ pub struct Motion {
     pub is_forced: bool,
 }
 
-/// Changes whenever a viewer at one range has something to be told.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[repr(align(4))]
-pub(crate) struct Stamp {
-    pub(crate) key: u16,
-    /// This also changes when the slot is emptied or filled.
-    pub(crate) description: u16,
-}
-
-/// A slot and a range, as one index.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct TrackId(pub(crate) u32);
-
-impl TrackId {
-    #[inline]
-    pub(crate) fn new(slot: u32, range: Range) -> Self {
-        Self(slot * 3 + range as u32)
-    }
-
-    pub(crate) fn slot(self) -> u32 {
-        self.0 / 3
-    }
-
-    pub(crate) fn range(self) -> Range {
-        Range::ALL[self.0 as usize % 3]
-    }
-}
-
 impl Tracks {
     pub const NEW: Self = Self { keys: [Key::ZERO; 3] };
 
@@ -75,27 +49,30 @@ impl Tracks {
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 pub(crate) struct Encoded {
+    pub(crate) serial: Serial,
+    /// The serial of the key before, which the delta is written against.
+    pub(crate) base_serial: Serial,
     absolute_length: u8,
-    /// Zero if the delta was too long to keep, when it would save nothing.
+    /// Zero if the delta was too long to keep, when it would save little.
     delta_length: u8,
-    bytes: [u8; 62],
+    bytes: [u8; 46],
 }
 
 impl Encoded {
-    pub(crate) const EMPTY: Self = Self { absolute_length: 0, delta_length: 0, bytes: [0; 62] };
+    pub(crate) const EMPTY: Self =
+        Self { serial: 0, base_serial: 0, absolute_length: 0, delta_length: 0, bytes: [0; 46] };
 
-    pub(crate) fn new(key: &Key, previous: &Key, tick_rate: u8, scratch: &mut Vec<u8>) -> Self {
-        let mut encoded = Self::EMPTY;
+    pub(crate) fn replace(&mut self, serial: Serial, key: &Key, previous: &Key, tick_rate: u8, scratch: &mut Vec<u8>) {
         scratch.clear();
         key.write(&Key::ZERO, tick_rate, scratch);
-        encoded.absolute_length = scratch.len() as u8;
+        self.absolute_length = scratch.len() as u8;
         key.write(previous, tick_rate, scratch);
-        if scratch.len() > encoded.bytes.len() {
-            scratch.truncate(encoded.absolute_length.into());
+        if scratch.len() > self.bytes.len() {
+            scratch.truncate(self.absolute_length.into());
         }
-        encoded.delta_length = scratch.len() as u8 - encoded.absolute_length;
-        encoded.bytes[..scratch.len()].copy_from_slice(scratch);
-        encoded
+        self.delta_length = scratch.len() as u8 - self.absolute_length;
+        self.bytes[..scratch.len()].copy_from_slice(scratch);
+        self.base_serial = std::mem::replace(&mut self.serial, serial);
     }
 
     pub(crate) fn absolute(&self) -> &[u8] {

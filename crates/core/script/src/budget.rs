@@ -1,6 +1,7 @@
 //! What one handler may use. It is counted in steps and bytes, so it runs out at the same point on every machine.
 
 use std::cell::{Cell, RefCell};
+use std::ops::RangeInclusive;
 use std::ptr::null_mut;
 use std::rc::Rc;
 
@@ -15,6 +16,11 @@ const BYTES_PER_STEP: usize = 128;
 /// Once the budget is spent, this much is still allowed, so that the error can say where it happened.
 const RESERVE_BYTES: usize = 2 << 20;
 const SMALL_BYTES: usize = 16 << 10;
+/// QuickJS takes small values from pages of about this size, and frees a page as soon as it is empty. A loop whose one
+/// temporary value happens to need a page of its own would pay for that page in every turn, by the mere luck of the heap's
+/// layout. So the last few pages that were freed can be had again for nothing.
+const PAGE_BYTES: RangeInclusive<usize> = 3584..=4096;
+const MOST_FREE_PAGES: u8 = 8;
 /// A handler gets this many more steps for each item of the saved lists and tables that it uses, which is enough to sort
 /// them. Its time grows in proportion.
 const STEPS_PER_ITEM: u64 = 200;
@@ -48,6 +54,7 @@ pub(crate) struct Budget {
     live_bytes: Cell<usize>,
     most_live_bytes: Cell<usize>,
     reserve_bytes: Cell<usize>,
+    free_pages: Cell<u8>,
     pub(crate) excess: Cell<Option<Excess>>,
     pub(crate) was_interrupted: Cell<bool>,
 }
@@ -66,6 +73,7 @@ impl Budget {
             live_bytes,
             most_live_bytes,
             reserve_bytes,
+            free_pages: Cell::new(0),
             excess,
             was_interrupted,
         })
@@ -151,6 +159,13 @@ impl Budget {
         self.excess.set(self.excess.get().or(Some(excess)));
     }
 
+    fn note_freed(&self, size: usize) {
+        self.live_bytes.update(|live| live - size);
+        if PAGE_BYTES.contains(&size) {
+            self.free_pages.update(|pages| MOST_FREE_PAGES.min(pages + 1));
+        }
+    }
+
     /// Whether a block may grow from `before` to `size` bytes.
     fn allows(&self, before: usize, size: usize) -> bool {
         let (growth, was_spent) = (size.saturating_sub(before), self.excess.get().is_some());
@@ -160,7 +175,9 @@ impl Budget {
         if growth > SMALL_BYTES {
             self.look_at_the_clock();
         }
-        if self.spend((growth / BYTES_PER_STEP) as u64) || growth == 0 {
+        let is_free = before == 0 && PAGE_BYTES.contains(&size) && self.free_pages.get() > 0;
+        self.free_pages.update(|pages| pages - u8::from(is_free));
+        if self.spend(if is_free { 0 } else { (growth / BYTES_PER_STEP) as u64 }) || growth == 0 {
             return true;
         }
         let left = self.reserve_bytes.get().checked_sub(growth).filter(|_| was_spent && size <= SMALL_BYTES);
@@ -190,7 +207,7 @@ unsafe impl Allocator for Metered {
     unsafe fn dealloc(&mut self, block: *mut u8) {
         // SAFETY: the caller got the block from this allocator.
         unsafe {
-            self.0.live_bytes.update(|live| live - Self::usable_size(block));
+            self.0.note_freed(Self::usable_size(block));
             RustAllocator.dealloc(block);
         }
     }

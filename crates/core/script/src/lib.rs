@@ -5,6 +5,7 @@
 
 mod backlog;
 mod budget;
+mod bytecode;
 mod call;
 mod commands;
 mod commit;

@@ -6,12 +6,25 @@ use std::sync::{Arc, LazyLock};
 use holm_data::{Schema, Shape};
 use serde::Serialize;
 
+use crate::bytecode::to_bytecode;
 use crate::{Compiled, Target, compile};
 
 pub struct Module {
     /// The TypeScript, for showing where something went wrong.
     pub source: Arc<str>,
     pub compiled: Compiled,
+    /// Holm's own modules are parsed only once. Their bytecode leaves out the source and its lines, of which each map would keep a copy.
+    bytecode: Option<Vec<u8>>,
+}
+
+impl Module {
+    pub fn new(source: Arc<str>, compiled: Compiled) -> Self {
+        Self { source, compiled, bytecode: None }
+    }
+
+    pub(crate) fn bytecode(&self) -> Option<&[u8]> {
+        self.bytecode.as_deref()
+    }
 }
 
 /// Modules by the names that they import each other by: a world's by path, and Holm's own as `holm:name`.
@@ -62,9 +75,14 @@ impl Library {
             let compiled =
                 compile(text, Target::Plain, |path, _| format!("holm:{}", path.rsplit('/').next().unwrap_or(path)));
             let compiled = compiled.unwrap_or_else(|errors| panic!("{name}.ts does not compile: {errors:?}"));
-            (format!("holm:{name}"), Module { source: (*text).into(), compiled })
+            (format!("holm:{name}"), Module::new((*text).into(), compiled))
         };
-        Arc::new(Self(files.iter().map(module).collect()))
+        let mut modules: BTreeMap<_, _> = files.iter().map(module).collect();
+        for (name, module) in &mut modules {
+            let bytecode = to_bytecode(name, &module.compiled.code);
+            module.bytecode = Some(bytecode.unwrap_or_else(|error| panic!("{name} does not compile: {error}")));
+        }
+        Arc::new(Self(modules))
     }
 }
 

@@ -89,6 +89,7 @@ impl Vm {
         finish: impl FnOnce(&Ctx, T) -> rquickjs::Result<T>,
     ) -> Result<T, Failure> {
         self.budget.renew(limits);
+        mark_stack_top(&self.context);
         let mut result = self.attempt(work);
         let mut has_jobs = false;
         while self.context.runtime().is_job_pending() {
@@ -145,6 +146,13 @@ impl Vm {
 /// A wait that is cancelled ends its handler, which is no failure. `Cancellation` in `runtime/promises.ts` has the mark.
 fn is_cancellation(reason: &Value) -> bool {
     reason.as_exception().is_some_and(|error| error.get::<_, bool>("isCancellation").unwrap_or(false))
+}
+
+/// A script's stack is measured from here, since its map may have moved to another thread since its last call.
+#[expect(unsafe_code, reason = "the library does this itself only in a mode that needs every callback to be `Send`")]
+fn mark_stack_top(context: &Context) {
+    // SAFETY: the context keeps its runtime alive, and this only stores an address in it.
+    unsafe { rquickjs::qjs::JS_UpdateStackTop(context.get_runtime_ptr()) };
 }
 
 /// An interrupt ends only one job, and a chain of promises may have queued the next. So from the second interrupt on,
@@ -227,6 +235,12 @@ impl Loader for Libraries {
         name: &str,
         _: Option<ImportAttributes<'js>>,
     ) -> rquickjs::Result<Module<'js>> {
-        Module::declare(ctx.clone(), name, &*self.module(name).ok_or(Error::new_loading(name))?.compiled.code)
+        let module = self.module(name).ok_or(Error::new_loading(name))?;
+        match module.bytecode() {
+            #[expect(unsafe_code, reason = "QuickJS does not check bytecode")]
+            // SAFETY: this process's own QuickJS has written it, and the loader keeps it for as long as the runtime lives.
+            Some(bytecode) => unsafe { Module::load(ctx.clone(), bytecode) },
+            None => Module::declare(ctx.clone(), name, &*module.compiled.code),
+        }
     }
 }

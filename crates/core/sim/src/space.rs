@@ -1,4 +1,4 @@
-use glam::{DVec2, DVec3, Vec3};
+use glam::{DVec2, DVec3, IVec2, Vec3, Vec3Swizzles};
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::math::Pose;
 use parry3d::query::ShapeCastOptions;
@@ -9,8 +9,10 @@ use rustc_hash::FxHashMap;
 use crate::{Collider, ColliderId, Neighbour, Terrain, WORLD_LIMIT};
 
 const CELL_METRES: f64 = 8.0;
-/// A collider that spans more cells than this is checked by every query instead of being listed in each.
-const MOST_CELLS: f64 = 4096.0;
+/// There are this many grids, each with cells four times as wide as those of the one before. The last cover a whole map.
+const GRIDS: usize = 9;
+/// A collider is listed in the finest grid in which it spans no more cells than this, so its size costs no memory.
+const MOST_CELLS: u64 = 4;
 
 /// Everything solid in a map: its terrain, and its colliders behind a broad phase.
 #[derive(Clone, Default)]
@@ -21,7 +23,9 @@ pub struct Space {
     /// Whether there is water everywhere up to height zero.
     has_sea: bool,
     colliders: FxHashMap<ColliderId, Collider>,
-    cells: FxHashMap<(i32, i32), Vec<Listing>>,
+    /// From the finest, as far as any is in use.
+    grids: Vec<FxHashMap<IVec2, Vec<Listing>>>,
+    /// Those that are too large for any grid, which every query checks.
     oversized: Vec<Listing>,
 }
 
@@ -96,32 +100,50 @@ impl Space {
     pub fn insert(&mut self, id: ColliderId, collider: Collider) {
         self.remove(id);
         let listing = Listing { id, bounds: collider.bounds() };
-        if is_oversized(listing.bounds) {
-            self.oversized.push(listing);
-        } else {
-            for cell in cells_under(listing.bounds) {
-                self.cells.entry(cell).or_default().push(listing);
+        let span = Span::under(listing.bounds);
+        if let Some(grid) = span.home() {
+            self.grids.resize_with(self.grids.len().max(grid + 1), Default::default);
+            for cell in span.cells(grid) {
+                self.grids[grid].entry(cell).or_insert_with(|| Vec::with_capacity(1)).push(listing);
             }
+        } else {
+            self.oversized.push(listing);
         }
         self.colliders.insert(id, collider);
     }
 
     pub fn remove(&mut self, id: ColliderId) -> Option<Collider> {
         let collider = self.colliders.remove(&id)?;
-        let bounds = collider.bounds();
-        if is_oversized(bounds) {
+        let span = Span::under(collider.bounds());
+        let Some(grid) = span.home() else {
             self.oversized.retain(|listing| listing.id != id);
             return Some(collider);
-        }
-        for cell in cells_under(bounds) {
-            if let Some(listings) = self.cells.get_mut(&cell) {
+        };
+        for cell in span.cells(grid) {
+            if let Some(listings) = self.grids[grid].get_mut(&cell) {
                 listings.retain(|listing| listing.id != id);
                 if listings.is_empty() {
-                    self.cells.remove(&cell);
+                    self.grids[grid].remove(&cell);
                 }
             }
         }
         Some(collider)
+    }
+
+    /// Visits the colliders' triangles that may touch a box about `centre`, relative to it, one collider at a time until
+    /// `most` have been visited. It holds none of them in memory, so it suits a box of any size.
+    pub fn visit_triangles(&self, centre: DVec3, half: Vec3, mut most: usize, mut visit: impl FnMut([Vec3; 3])) {
+        let (region, mut ids) = (Aabb::new(-half, half), Vec::new());
+        self.list_colliders(&mut ids, centre, &region);
+        for id in ids {
+            self.colliders[&id].visit_triangles(0.0, centre, &region, |corners| {
+                most = most.saturating_sub(1);
+                visit(corners);
+            });
+            if most == 0 {
+                return;
+            }
+        }
     }
 
     /// Finds the colliders and faces that may touch `region`, which is relative to `origin`.
@@ -131,16 +153,7 @@ impl Space {
         if self.colliders.is_empty() {
             return;
         }
-        let [low, high] = [origin + region.mins.as_dvec3(), origin + region.maxs.as_dvec3()];
-        let listed = cells_under([low, high]).filter_map(|cell| self.cells.get(&cell)).flatten();
-        for Listing { id, bounds } in listed.chain(&self.oversized) {
-            if bounds[0].cmple(high).all() && bounds[1].cmpge(low).all() {
-                nearby.colliders.push(*id);
-            }
-        }
-        // Sorted, so that a step does not depend on the order in which colliders were added.
-        nearby.colliders.sort_unstable();
-        nearby.colliders.dedup();
+        self.list_colliders(&mut nearby.colliders, origin, region);
         for &collider in &nearby.colliders {
             self.colliders[&collider].visit_triangles(nearby.seconds, origin, region, |corners @ [a, b, c]| {
                 let bounds = Aabb::new(a.min(b).min(c), a.max(b).max(c));
@@ -165,15 +178,86 @@ impl Space {
                 .map_or(nearest, |hit| hit.time_of_impact.min(nearest))
         })
     }
+
+    #[inline]
+    fn list_colliders(&self, ids: &mut Vec<ColliderId>, origin: DVec3, region: &Aabb) {
+        let [low, high] = [origin + region.mins.as_dvec3(), origin + region.maxs.as_dvec3()];
+        let mut check = |listings: &[Listing]| {
+            for Listing { id, bounds } in listings {
+                if bounds[0].cmple(high).all() && bounds[1].cmpge(low).all() {
+                    ids.push(*id);
+                }
+            }
+        };
+        let span = Span::under([low, high]);
+        for (grid, cells) in self.grids.iter().enumerate().filter(|(_, cells)| !cells.is_empty()) {
+            for listings in span.cells(grid).filter_map(|cell| cells.get(&cell)) {
+                check(listings);
+            }
+        }
+        check(&self.oversized);
+        // Sorted, so that a step does not depend on the order in which colliders were added.
+        ids.sort_unstable();
+        ids.dedup();
+    }
 }
 
-fn is_oversized([low, high]: [DVec3; 2]) -> bool {
-    let cells = (high - low) / CELL_METRES + 1.0;
-    cells.x * cells.z > MOST_CELLS
+/// The first and last cells of the finest grid that a box covers.
+#[derive(Clone, Copy)]
+struct Span([IVec2; 2]);
+
+impl Span {
+    fn under(bounds: [DVec3; 2]) -> Self {
+        // The offset makes truncation round down, which is cheaper than `floor` on processors that lack it.
+        Self(bounds.map(|corner| ((corner.xz() + 2.0 * WORLD_LIMIT) / CELL_METRES).as_ivec2()))
+    }
+
+    fn in_grid(self, grid: usize) -> [IVec2; 2] {
+        self.0.map(|cell| cell >> (2 * grid as u32))
+    }
+
+    /// The grid in which a collider with this span is listed.
+    fn home(self) -> Option<usize> {
+        (0..GRIDS).find(|grid| {
+            let [low, high] = self.in_grid(*grid);
+            let [width, depth] = [high.x.abs_diff(low.x), high.y.abs_diff(low.y)].map(|gap| u64::from(gap) + 1);
+            width.saturating_mul(depth) <= MOST_CELLS
+        })
+    }
+
+    fn cells(self, grid: usize) -> impl Iterator<Item = IVec2> {
+        let [low, high] = self.in_grid(grid);
+        (low.y..=high.y).flat_map(move |z| (low.x..=high.x).map(move |x| IVec2::new(x, z)))
+    }
 }
 
-fn cells_under([low, high]: [DVec3; 2]) -> impl Iterator<Item = (i32, i32)> {
-    // The offset makes truncation round down, which is cheaper than `floor` on processors that lack it.
-    let cell = |metres: f64| ((metres + 2.0 * WORLD_LIMIT) / CELL_METRES) as i32;
-    (cell(low.z)..=cell(high.z)).flat_map(move |z| (cell(low.x)..=cell(high.x)).map(move |x| (x, z)))
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+    use crate::{Placement, Shape};
+
+    #[test]
+    fn colliders_of_any_size_are_found_exactly_and_each_is_listed_in_few_cells() {
+        let (mut random, mut space) = (rand_pcg::Pcg32::seed_from_u64(1), Space::default());
+        let mut point = |reach: f64| DVec3::from_array([(); 3].map(|()| random.random_range(-reach..reach)));
+        for id in 0..600 {
+            let scale = point(7.0).to_array().map(|power| libm::pow(10.0, power) as f32).into();
+            let placement = Placement { scale, ..Placement::at(point(300.0)) };
+            space.insert(ColliderId(id % 500), Collider::fixed(Shape::Box, placement));
+        }
+        let listings: usize = space.grids.iter().flat_map(|cells| cells.values()).map(Vec::len).sum();
+        assert!(listings <= 4 * 500 && space.grids.len() == GRIDS && !space.oversized.is_empty());
+        for _ in 0..300 {
+            let (origin, region, mut found) =
+                (point(300.0), Aabb::new(Vec3::splat(-20.0), Vec3::splat(20.0)), Vec::new());
+            space.list_colliders(&mut found, origin, &region);
+            let touches = |id: &ColliderId| {
+                let [low, high] = space.colliders[id].bounds();
+                low.cmple(origin + 20.0).all() && high.cmpge(origin - 20.0).all()
+            };
+            assert_eq!(found, (0..500).map(ColliderId).filter(touches).collect::<Vec<_>>());
+        }
+    }
 }

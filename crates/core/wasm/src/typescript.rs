@@ -1,7 +1,7 @@
 //! The page's declarations of all that crosses as JSON or as rows.
 
 use holm_client::Gait;
-use holm_protocol::TypeScript;
+use holm_protocol::{PROBE, TypeScript};
 
 use crate::events::{CoreEvent, Stats};
 use crate::looks::{FieldState, Looks};
@@ -14,7 +14,7 @@ pub fn in_typescript() -> String {
     let gaits = Gait::ALL.map(|gait| format!("{gait:?}").to_lowercase());
     let stations = Station::ALL.map(|station| format!("{station:?}").to_lowercase());
     let constants = format!(
-        "\n// The columns of a figure's row.\n{columns}export const ROW_LENGTH = {ROW_LENGTH};\nexport const GAITS = {gaits:?} as const;\nexport const STATIONS = {stations:?} as const;"
+        "\n// The columns of a figure's row.\n{columns}export const ROW_LENGTH = {ROW_LENGTH};\nexport const GAITS = {gaits:?} as const;\nexport const STATIONS = {stations:?} as const;\nexport const PROBE = {PROBE};"
     );
     TypeScript::starting_with(&constants)
         .with::<CoreEvent>()

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use holm_engine::Map;
+use holm_engine::{Encoder, Map, SharedSurveys, SnapshotPlans};
 use holm_protocol::{ClientMessage, Tick, decode};
 use holm_wasm::Core;
 use holm_world::{Folder, World};
@@ -23,6 +23,7 @@ fn the_committed_wasm_and_the_native_build_reach_identical_state() {
     let player = map.join("Ann".into()).unwrap();
     core.load(level).unwrap();
     core.enter(0.0);
+    let (mut frozen, mut encoder) = (map.clients().freeze(), Encoder::new(SharedSurveys::default()));
 
     let (mut ticks, mut rows, mut touches) = (Vec::new(), Vec::new(), 0);
     let mut steering = (0.0f32, 0.0f32, false, 0.0f32, 0.0f32, 0.0f32);
@@ -30,7 +31,10 @@ fn the_committed_wasm_and_the_native_build_reach_identical_state() {
         let (now, mut frame) = (tick as f64 / 60.0, Vec::new());
         map.step();
         if tick % 3 == 0 {
-            map.clients().write_snapshot(player, &mut frame);
+            let mut plans = SnapshotPlans::default();
+            map.clients().plan_snapshot(player, &mut plans);
+            map.clients().freeze_into(&mut frozen);
+            encoder.encode(&frozen, &plans, |_, bytes| frame.extend_from_slice(bytes));
         }
         let body = *map.entity(player).unwrap().body;
         touches += usize::from(

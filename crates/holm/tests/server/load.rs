@@ -24,8 +24,32 @@ fn bots_say_why_some_were_turned_away() {
 }
 
 #[test]
+fn bots_play_on_every_transport_and_say_when_one_does_not_fit_the_link() {
+    for transport in ["wss", "webtransport"] {
+        let flags = "bench --workload plaza --players 30 --seconds 3 --warmup 1 --light --transport".split(' ');
+        let output = holm(&flags.chain([transport]).collect::<Vec<_>>());
+        let report: Value = serde_json::from_slice(&output.stdout).unwrap();
+        assert_eq!((&report["transport"], &report["observed"]["seen"]), (&transport.into(), &30.into()), "{report}");
+        assert!(report["serialCpu"].as_f64().unwrap() < report["cpu"].as_f64().unwrap(), "{report}");
+    }
+
+    let server = Server::flat();
+    let bots = |transport| holm(&["bots", &server.address, "--count", "8", "--seconds", "1", "--transport", transport]);
+    let summary = String::from_utf8(bots("webtransport").stdout).unwrap();
+    assert!(summary.contains("8 bots played") && summary.contains("WebTransport"), "{summary}");
+    until(|| server.metric("holm_people") == 0.0);
+    assert!(String::from_utf8(bots("wss").stderr).unwrap().contains("needs a link that starts with https://"));
+
+    let server = Server::with("serve", world("", &[("a", FLAT)]), &["--no-datagrams"]);
+    let refused = holm(&["bots", &server.address, "--transport", "webtransport"]);
+    assert!(String::from_utf8(refused.stderr).unwrap().contains("this server offers no WebTransport"));
+}
+
+#[test]
 fn each_workload_prints_one_line_with_the_peers_keys() {
-    for (workload, players) in [("plaza", "12"), ("crowd", "200"), ("town", "100"), ("battle", "20")] {
+    for (workload, players) in
+        [("plaza", "12"), ("crowd", "200"), ("town", "100"), ("battle", "20"), ("instances", "20")]
+    {
         let output = holm(&["bench", "--workload", workload, "--players", players, "--seconds", "4", "--warmup", "1"]);
         let report: Value = serde_json::from_slice(&output.stdout).unwrap();
         let keys =

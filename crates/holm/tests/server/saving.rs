@@ -208,7 +208,7 @@ fn a_script_that_is_far_behind_is_logged_and_does_not_hold_up_a_stop() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn an_instance_that_cannot_start_turns_away_only_its_own_player() {
+fn an_instance_needs_no_file_and_no_thread_of_its_own() {
     let den = format!("{FLAT}open = true\ninstances = 'per_party'");
     let folder = world("start = 'field'\nscript = 'main.ts'", &[("field", FLAT), ("den", &den)]);
     std::fs::write(
@@ -222,14 +222,16 @@ fn an_instance_that_cannot_start_turns_away_only_its_own_player() {
     let limit = |files| rlimit::prlimit(id, rlimit::Resource::NOFILE, Some((files, usual.1)), None).unwrap();
     limit(3);
 
+    let threads = || std::fs::read_dir(format!("/proc/{id}/task")).unwrap().count();
+    let before = threads();
     bob.client.greet(Hello { map: Some("den".into()), ..hello("bob", "Bob") });
-    assert_eq!(bob.disconnect(), Some(DisconnectReason::Busy));
-    let why = "The server cannot start another copy of that map: it has run out of threads or open files.";
-    assert_eq!(bob.ui_event("")["text"], why);
-    ann.say("/go");
-    ann.hear(&format!("!{why}"));
+    bob.until(|bob| !bob.events.is_empty());
+    assert_eq!(bob.last_load().map, "den");
 
     limit(usual.0);
+    let in_den = |name: String| server.join_with(Hello { map: Some("den".into()), ..hello(&name, &name) });
+    let _others: Vec<_> = (0..12).map(|number| in_den(format!("Guest {number}"))).collect();
+    until(|| server.metric("holm_instances{map=\"den\"}") == 13.0 && threads() <= before);
     ann.say("/go");
     server.follow(&mut ann, "den");
 }

@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::calls::Call;
 use crate::placement::RemoteReservation;
-use crate::relay::Redirect;
+use crate::redirect::Redirect;
 use crate::{Counts, Member};
 
 /// How long a node waits for the link of a player whom it has taken.
@@ -87,7 +87,7 @@ impl Member {
             return Outcome::Unknown;
         };
         let handover = Handover { ticket, mark, presence, state: session.pack(&services.social.chat), spawn_point };
-        if let Some(Some(turn)) = self.ask(reservation.node, &Call::Take(handover.into())).await {
+        if let Some(Some(turn)) = self.ask(reservation.node, Call::Take(handover.into())).await {
             return Outcome::Taken(turn);
         }
         // Whichever node takes the leases first has the player, so after this a late taker finds nothing.
@@ -122,7 +122,7 @@ impl Member {
         Some(turn)
     }
 
-    pub(crate) fn receive(&self, ticket: &str, link: Box<dyn Link>, is_relayed: bool) {
+    pub(crate) fn receive(&self, ticket: &str, link: Link, is_relayed: bool) {
         let expected = self.cluster.expected.0.lock().remove(ticket);
         if let Some((mut session, transfer, _)) = expected {
             (session.connection.link, session.connection.is_relayed) = (link, is_relayed);

@@ -2,7 +2,7 @@
 //!
 //! PostgreSQL decides who has what: each player, instance and shared document is leased by one node. NATS only carries
 //! events, so nothing that is saved depends on it. A page keeps its connection to the node that it came to, which relays
-//! it to the node that runs its map.
+//! it to the node that runs its map, over the one encrypted link that those two nodes share.
 //!
 //! The rest of the server sees this crate only through three traits, each of which has a local form for a single server:
 //! `Placement`, `EventBus` and `Peers`. Leases belong to the store, where every claim of a single server succeeds.
@@ -11,10 +11,13 @@ mod broker;
 mod calls;
 mod events;
 mod handover;
+mod link;
 mod node_list;
 mod peers;
 mod placement;
+mod redirect;
 mod relay;
+mod relayed;
 mod simulation;
 mod stream;
 
@@ -22,9 +25,9 @@ use std::collections::HashMap;
 use std::io;
 use std::net::TcpListener;
 use std::pin::Pin;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::{Arc, mpsc};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use holm_common::{Events, Threads, new_runtime};
 use holm_instance::{Sample, Services};
@@ -35,9 +38,13 @@ use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::sync::watch;
 
 pub use crate::broker::Broker;
+use crate::link::{NodeLinks, NodeTls};
 pub use crate::node_list::fingerprint;
 pub use crate::simulation::{Network, SimulatedMember};
 use crate::stream::EventLog;
+
+/// The links stay this much longer than the maps, to deliver their disconnect messages.
+const LAST_FRAMES: Duration = Duration::from_millis(100);
 
 /// All that it takes to join a cluster, and to join it again.
 pub struct Membership {
@@ -50,13 +57,12 @@ pub struct Membership {
 
 type Job = Box<dyn FnOnce(Member) -> Pin<Box<dyn Future<Output = ()> + Send>> + Send>;
 
-type RelayedClients = mpsc::Receiver<Option<relay::RelayedClient>>;
-
 pub struct Cluster {
     id: NodeId,
     event_log: EventLog,
     counts: Counts,
     secret: String,
+    links: NodeLinks,
     node_list: Mutex<NodeList>,
     /// Each node's last figures, and when they came.
     figures: Mutex<HashMap<NodeId, (Sample, Instant)>>,
@@ -67,7 +73,6 @@ pub struct Cluster {
     reservations: placement::Reservations,
     expected: handover::Expected,
     jobs: UnboundedSender<Job>,
-    clients: mpsc::Sender<Option<relay::RelayedClient>>,
     /// In a simulation, this takes the place of sockets.
     simulated: Option<Arc<simulation::Network>>,
 }
@@ -86,7 +91,6 @@ pub struct NodeThreads {
     broker: Option<async_nats::Client>,
     listener: TcpListener,
     jobs: UnboundedReceiver<Job>,
-    clients: RelayedClients,
 }
 
 /// A server that is known to be a node.
@@ -102,19 +106,18 @@ impl Membership {
         let (runtime, listener) = (new_runtime().map_err(unable)?, self.listener.try_clone().map_err(unable)?);
         let broker = self.broker.as_ref().map(|it| runtime.block_on(it.connect())).transpose().map_err(unable)?;
         let store = Store::join(&self.database, &self.applicant)?;
-        let (cluster, jobs, clients) = Cluster::new(&store, broker.is_some(), None)?;
-        Ok((store, NodeThreads { cluster, runtime, broker, listener, jobs, clients }))
+        let (cluster, jobs) = Cluster::new(&store, broker.is_some(), None)?;
+        Ok((store, NodeThreads { cluster, runtime, broker, listener, jobs }))
     }
 }
 
 impl NodeThreads {
     /// Starts the node's threads, which run until [`Cluster::stop`].
     pub fn start(self, services: &Arc<Services>, threads: Threads<'_, '_>) {
-        let Self { cluster, runtime, broker, listener, mut jobs, clients } = self;
+        let Self { cluster, runtime, broker, listener, mut jobs } = self;
         let member = Member { services: Arc::clone(services), cluster };
-        let [for_node_list, for_relay] = [(); 2].map(|()| member.clone());
+        let for_node_list = member.clone();
         threads.spawn("node-list", move || for_node_list.renew_regularly());
-        threads.spawn("relay", move || for_relay.relay(&clients));
         threads.spawn("cluster", move || {
             let start_jobs = async {
                 while let Some(job) = jobs.recv().await {
@@ -124,10 +127,15 @@ impl NodeThreads {
             let mut is_over = member.cluster.is_over.subscribe();
             runtime.block_on(async {
                 tokio::select! {
-                    result = member.answer_calls(listener) => result,
+                    result = member.accept_links(listener) => result,
                     result = member.exchange_events(broker) => result,
                     () = start_jobs => Ok(()),
-                    _ = is_over.wait_for(|it| *it) => Ok(()),
+                    _ = async { is_over.wait_for(|it| *it).await.is_ok() } => {
+                        if !member.cluster.links.is_empty() {
+                            tokio::time::sleep(LAST_FRAMES).await;
+                        }
+                        Ok(())
+                    }
                 }
             })
         });
@@ -139,14 +147,15 @@ impl Cluster {
         store: &Store,
         has_broker: bool,
         simulated: Option<Arc<simulation::Network>>,
-    ) -> Result<(Arc<Self>, UnboundedReceiver<Job>, RelayedClients), holm_store::Error> {
+    ) -> Result<(Arc<Self>, UnboundedReceiver<Job>), holm_store::Error> {
         let node_lease = store.node_lease().ok_or(holm_store::Error::Deposed)?;
-        let (jobs, clients) = (unbounded_channel(), mpsc::channel());
+        let (jobs, tls) = (unbounded_channel(), NodeTls::new(&node_lease.secret, node_lease.node));
         let cluster = Self {
             id: node_lease.node,
             event_log: EventLog::new(has_broker),
             counts: Counts::default(),
             secret: node_lease.secret.clone(),
+            links: NodeLinks::new(tls.map_err(|error| holm_store::Error::Database(error.to_string()))?),
             node_list: Mutex::default(),
             figures: Mutex::default(),
             urls: Mutex::default(),
@@ -155,20 +164,14 @@ impl Cluster {
             reservations: Default::default(),
             expected: Default::default(),
             jobs: jobs.0,
-            clients: clients.0,
             simulated,
         };
         cluster.replace_node_list(node_lease.renew(0, false)?);
-        Ok((cluster.into(), jobs.1, clients.1))
-    }
-
-    pub fn stop_relaying(&self) {
-        self.clients.send(None).ok();
+        Ok((cluster.into(), jobs.1))
     }
 
     pub fn stop(&self) {
         self.is_over.send_replace(true);
-        self.stop_relaying();
     }
 
     pub fn events(&self) -> Events {

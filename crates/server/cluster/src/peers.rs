@@ -56,7 +56,7 @@ impl Peers for Cluster {
                 let member = member.clone();
                 calls.spawn(async move {
                     let call = Call::Status { surveyed };
-                    Some((node, tokio::time::timeout(STATUS_PATIENCE, member.ask(node, &call)).await.ok()??))
+                    Some((node, tokio::time::timeout(STATUS_PATIENCE, member.ask(node, call)).await.ok()??))
                 });
             }
             answer.send(calls.join_all().await.into_iter().flatten().collect()).ok();

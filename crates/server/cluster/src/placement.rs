@@ -57,7 +57,7 @@ pub(crate) struct Offer {
 impl Drop for RemoteReservation {
     fn drop(&mut self) {
         if let (node, Some(ticket)) = (self.node, self.ticket.take()) {
-            self.cluster.spawn(async move |member| _ = member.ask::<()>(node, &Call::Cancel { ticket }).await);
+            self.cluster.spawn(async move |member| _ = member.ask::<()>(node, Call::Cancel { ticket }).await);
         }
     }
 }
@@ -147,7 +147,7 @@ impl Member {
             let reservation = self.reserve(request).await?;
             (reservation.0.number, Transfer::local(reservation, choice.spawn_point.clone(), clock::now()))
         } else {
-            let offer: Option<Result<Offer, PlacementError>> = self.ask(node, &Call::Reserve(request)).await;
+            let offer: Option<Result<Offer, PlacementError>> = self.ask(node, Call::Reserve(request)).await;
             let Offer { ticket, instance, map } = offer.ok_or(PlacementError::Unreachable)??;
             let remote = RemoteReservation { node, ticket: Some(ticket), cluster: Arc::clone(&self.cluster) };
             (instance, Transfer::remote(Box::new(remote), map, choice.spawn_point.clone(), clock::now()))

@@ -48,7 +48,7 @@ type Packet = (NodeId, Vec<u8>);
 
 impl Network {
     pub fn join(self: &Arc<Self>, store: &Store) -> Result<(Arc<Cluster>, Jobs), holm_store::Error> {
-        let (cluster, jobs, _) = Cluster::new(store, true, Some(Arc::clone(self)))?;
+        let (cluster, jobs) = Cluster::new(store, true, Some(Arc::clone(self)))?;
         Ok((cluster, Jobs(jobs)))
     }
 

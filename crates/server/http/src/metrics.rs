@@ -29,7 +29,11 @@ const COLUMNS: [Column; 14] = [
 
 pub(crate) fn render(site: &Site) -> prometheus::Result<String> {
     let (health, (connections, refused), social) = (site.accounts.store.health(), site.limiter.counts(), &site.social);
+    let workers = site.workers.handles();
+    let worker_seconds = workers.iter().map(|worker| worker.times().cpu.as_secs_f64()).sum();
     let mut figures = vec![
+        ("workers", "Threads that read, encode and send, one for each core.", workers.len() as f64),
+        ("worker_cpu_seconds_total", "The processor time that they have taken.", worker_seconds),
         ("people", "Players in all maps, and those on their way in.", social.directory.ids_here().len() as f64),
         ("connections", "Open connections of every kind.", connections as f64),
         ("refused_connections_total", "Connections refused for want of room.", refused as f64),
@@ -58,7 +62,12 @@ pub(crate) fn render(site: &Site) -> prometheus::Result<String> {
         families.push(scalars(name, help, maps.iter().map(|(metric, map)| (metric.clone(), value(map)))));
     }
     let ticks = maps.into_iter().map(|(metric, map)| tick_histogram(metric, &map)).collect();
-    families.push(family("tick_seconds", "From a tick's first read to its last write.", MetricType::HISTOGRAM, ticks));
+    families.push(family(
+        "tick_seconds",
+        "From a tick's first input to its frozen frame.",
+        MetricType::HISTOGRAM,
+        ticks,
+    ));
     TextEncoder::new().encode_to_string(&families)
 }
 

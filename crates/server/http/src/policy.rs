@@ -5,7 +5,7 @@ use std::sync::Arc;
 use axum::extract::{Request, State};
 use axum::http::header::{
     ACCESS_CONTROL_ALLOW_ORIGIN, ACCESS_CONTROL_EXPOSE_HEADERS, CONTENT_SECURITY_POLICY, ORIGIN, REFERRER_POLICY,
-    X_CONTENT_TYPE_OPTIONS,
+    USER_AGENT, X_CONTENT_TYPE_OPTIONS,
 };
 use axum::http::{HeaderMap, HeaderValue, StatusCode, Uri};
 use axum::middleware::Next;
@@ -17,6 +17,7 @@ use crate::site::{Site, SiteSettings};
 
 /// A draining node refuses these paths, so that a load balancer takes it out of use.
 const WAYS_IN: [&str; 3] = ["/", "/play", "/healthz"];
+const LAST_CHROMIUM_WITHOUT_KEYWORD: u32 = 156;
 const INERT: HeaderValue = HeaderValue::from_static("default-src 'none'; frame-ancestors 'none'");
 
 pub(crate) async fn apply(State(site): State<Arc<Site>>, request: Request, next: Next) -> Response {
@@ -29,6 +30,8 @@ pub(crate) async fn apply(State(site): State<Arc<Site>>, request: Request, next:
         let datagrams = datagram_origin(&site, request.headers()).map(|(origin, _)| origin).unwrap_or_default();
         // A policy has no way to name an IPv6 address.
         let datagrams = datagrams.split_once(']').map_or(datagrams.clone(), |(_, port)| format!("https://*{port}"));
+        let allows_hashes = !datagrams.is_empty() && !is_chromium_without_hash_keyword(request.headers());
+        let datagrams = if allows_hashes { datagrams + " 'unsafe-webtransport-hashes'" } else { datagrams };
         let siblings = site.peers.sibling_urls();
         let siblings: String = siblings.iter().filter_map(|url| origin_of(url)).map(|it| format!(" {it}")).collect();
         let (sockets, embedders) = (siblings.replace(" http", " ws"), site.settings.embedders.join(" "));
@@ -53,6 +56,13 @@ pub(crate) async fn apply(State(site): State<Arc<Site>>, request: Request, next:
     response
 }
 
+/// CSP 3 lets a page trust a certificate by its hash only with a keyword. A browser that does not know it goes by the address.
+/// Chromium also logs an error on every page that has it, so it is left out for the versions that are known to do so.
+fn is_chromium_without_hash_keyword(headers: &HeaderMap) -> bool {
+    let version = header(headers, USER_AGENT.as_str()).and_then(|agent| agent.split_once("Chrome/")?.1.split_once('.'));
+    version.and_then(|(major, _)| major.parse::<u32>().ok()).is_some_and(|major| major <= LAST_CHROMIUM_WITHOUT_KEYWORD)
+}
+
 pub(crate) fn is_from_sibling(site: &Site, headers: &HeaderMap) -> bool {
     let origin = header(headers, ORIGIN.as_str());
     origin.is_some_and(|origin| site.peers.has_served(origin))
@@ -67,7 +77,7 @@ fn origin_of(url: &str) -> Option<String> {
 
 /// Where the maker of a request can reach WebTransport, and the hash of its certificate.
 pub(crate) fn datagram_origin(site: &Site, headers: &HeaderMap) -> Option<(String, [u8; 32])> {
-    let offer = site.datagrams.offer()?;
+    let offer = site.datagrams.as_ref()?.offer();
     let asked = asked_host(headers);
     let host = site.settings.public_url.as_deref().or(asked).and_then(host_of)?;
     let origin = match (offer.address.ip().is_loopback(), is_local(&host)) {

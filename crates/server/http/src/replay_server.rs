@@ -12,7 +12,7 @@ use glam::Vec2;
 use holm_common::new_runtime;
 use holm_instance::Playback;
 use holm_instance::{LoadedMap, Recording};
-use holm_net::{CloseReason, Connection, ConnectionLimiter, ConnectionLimits, Received, accept, upgrade};
+use holm_net::{CloseReason, Connection, ConnectionLimiter, ConnectionLimits, Received, Workers, accept, upgrade};
 use holm_protocol::ServerUiEvent;
 use holm_protocol::{ClientMessage, DisconnectReason, ServerMessage, append};
 use holm_world::World;
@@ -37,6 +37,7 @@ struct ReplayServer {
     world: World,
     files: Files,
     watchers: Arc<Semaphore>,
+    workers: Workers,
 }
 
 /// What the page wants. `web/src/replay/replay.tsx` sends it.
@@ -56,8 +57,9 @@ pub fn serve_replay(listener: std::net::TcpListener, recording: Recording, world
     };
     let play = async |State(server): State<Arc<ReplayServer>>, request: Request| {
         check_origin(request.headers(), &SiteSettings::default()).map_err(ApiError).map(|()| {
-            upgrade(request, move |link, _| {
-                let mut connection = Connection::new(Box::new(link), String::new(), Instant::now());
+            upgrade(request, move |socket, _| {
+                let link = server.workers.open_websocket(socket);
+                let mut connection = Connection::new(link, String::new(), Instant::now());
                 let Ok(permit) = Arc::clone(&server.watchers).try_acquire_owned() else {
                     return connection.hang_up(Some(DisconnectReason::Busy));
                 };
@@ -70,7 +72,11 @@ pub fn serve_replay(listener: std::net::TcpListener, recording: Recording, world
         })
     };
     let router = Router::new().route("/play", get(play)).route("/datagrams", get("null")).fallback(get(file));
-    let router = router.with_state(Arc::new(ReplayServer { recording, world, files, watchers }));
+    let (workers, threads) = Workers::new(1)?;
+    for worker in threads {
+        std::thread::Builder::new().name("worker".into()).spawn(move || worker.run())?;
+    }
+    let router = router.with_state(Arc::new(ReplayServer { recording, world, files, watchers, workers }));
     new_runtime()?.block_on(accept(listener, router, ConnectionLimiter::new(ConnectionLimits::USUAL), None))
 }
 
@@ -121,23 +127,22 @@ impl<'a> ReplaySession<'a> {
             match session.stage {
                 Stage::Winding => session.wind(now)?,
                 Stage::Loading => {}
-                Stage::Watching => session.show(now, (now - before).min(IDLE_SNAPSHOT))?,
+                Stage::Watching => session.show(now, (now - before).min(IDLE_SNAPSHOT)),
             }
-            if now - session.last_status > IDLE_SNAPSHOT && session.connection.is_writable(now)? {
-                session.connection.check_timeouts(now)?;
-                session.tell_status(now)?;
+            if now - session.last_status > IDLE_SNAPSHOT && !session.connection.is_backed_up() {
+                session.tell_status(now);
             }
         }
     }
 
     fn listen(&mut self, now: Instant) -> Result<(), CloseReason> {
-        self.connection.wake(None);
+        self.connection.wake();
         while let Received::Message(message) = self.connection.listen(now)? {
             match message {
                 ClientMessage::Ready(ticket) if self.stage == Stage::Loading && self.loaded.has_ticket(ticket) => {
                     let mut frame = Vec::new();
                     self.playback.room.map().clients().admit_spectator(&mut frame);
-                    self.connection.link.send(frame.into())?;
+                    self.connection.link.send(frame);
                     self.stage = Stage::Watching;
                 }
                 ClientMessage::Custom { json, .. } => {
@@ -170,12 +175,13 @@ impl<'a> ReplaySession<'a> {
         let map = &world.maps[world.find_map(id).ok_or(DisconnectReason::NoSuchMap)?];
         let is_same_map = self.loaded.is(map);
         self.stage = Stage::Loading;
-        self.connection.send(&self.loaded.begin("", map, is_same_map))
+        self.connection.send(&self.loaded.begin("", map, is_same_map));
+        Ok(())
     }
 
-    fn show(&mut self, now: Instant, elapsed: Duration) -> Result<(), CloseReason> {
-        if !self.connection.is_writable(now)? {
-            return Ok(());
+    fn show(&mut self, now: Instant, elapsed: Duration) {
+        if self.connection.is_backed_up() {
+            return;
         }
         let level = Arc::clone(&self.playback.room.map().def().level);
         let percent = match self.playback.ticks {
@@ -201,10 +207,12 @@ impl<'a> ReplaySession<'a> {
             self.ticks_due -= 1.0;
         }
         self.ticks_due %= 1.0;
-        if frame.is_empty() { Ok(()) } else { Ok(self.connection.link.send(frame.into())?) }
+        if !frame.is_empty() {
+            self.connection.link.send(frame);
+        }
     }
 
-    fn tell_status(&mut self, now: Instant) -> Result<(), CloseReason> {
+    fn tell_status(&mut self, now: Instant) {
         let (map, mut frame) = (self.playback.room.map(), Vec::new());
         let players = map.queries().entities().filter(|it| it.kind == map.def().player_kind);
         let players: Vec<_> = players.take(MOST_LISTED).map(|it| (it.name.to_string(), it.body.position)).collect();
@@ -212,7 +220,7 @@ impl<'a> ReplaySession<'a> {
         let (run, tick, rate) = (self.run, self.playback.ticks, map.def().level.tick_rate);
         append(&mut frame, &ServerMessage::UiEvent(ServerUiEvent::Replay { runs, run, tick, rate, players }.into()));
         self.last_status = now;
-        Ok(self.connection.link.send(frame.into())?)
+        self.connection.link.send(frame);
     }
 }
 

@@ -47,8 +47,8 @@ async fn play(State(site): State<Arc<Site>>, request: Request) -> ApiResult<Resp
     if !policy::is_from_sibling(&site, request.headers()) {
         check_origin(request.headers(), &site.settings)?;
     }
-    Ok(upgrade(request, move |link, Peer { address, ticket }| {
-        let (now, link) = (Instant::now(), Box::new(link));
+    Ok(upgrade(request, move |socket, Peer { address, ticket }| {
+        let (now, link) = (Instant::now(), site.workers.open_websocket(socket));
         let mut connection = Connection::new(link, address_key_of(address), now);
         match ticket.and_then(|_| site.limiter.allow_join(address, now)) {
             Ok(()) => site.lobby.accept(connection),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use holm_accounts::{Accounts, Passwords};
 use holm_instance::{InstanceRegistry, LobbyHandle, Peers, ScriptLog};
-use holm_net::{ConnectionLimiter, Tls, webtransport};
+use holm_net::{ConnectionLimiter, Tls, Workers, webtransport};
 use holm_social::Social;
 use parking_lot::Mutex;
 
@@ -30,7 +30,8 @@ pub struct Site {
     pub settings: SiteSettings,
     pub files: Arc<LiveFiles>,
     pub limiter: Arc<ConnectionLimiter>,
-    pub datagrams: Arc<webtransport::Listener>,
+    pub datagrams: Option<Arc<webtransport::Listener>>,
+    pub workers: Workers,
     pub lobby: LobbyHandle,
     pub accounts: Arc<Accounts>,
     pub social: Arc<Social>,

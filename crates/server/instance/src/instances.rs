@@ -1,10 +1,9 @@
 //! The instances that run on this node, and the places that are reserved in them.
 
 use std::collections::{BTreeMap, HashMap};
-use std::io;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::sync::{Arc, mpsc};
+use std::sync::{Arc, OnceLock, Weak, mpsc};
 
 use holm_engine::{EncodedUiEvent, PartyId};
 use holm_social::{AccountId, Directory, Location, Mailbox, PartyLocations, PlayerMessage};
@@ -14,11 +13,12 @@ use parking_lot::Mutex;
 
 use crate::metrics::MapMetrics;
 use crate::placement::{Found, PlacementError, PlacementGoal};
+use crate::scheduler::Scheduler;
 use crate::session::{JoinRequest, Session};
 use crate::transfer::SpawnPoint;
 
-/// Instances are limited because each has a thread.
-const MOST_INSTANCES: usize = 2000;
+/// An instance with a script takes about half a mebibyte.
+pub const MOST_INSTANCES: usize = 10_000;
 
 pub enum InstanceMessage {
     Arrival(Box<(Session, LocalReservation, SpawnPoint)>),
@@ -52,10 +52,12 @@ pub struct Instance {
     /// The count of players who are in the instance or on their way. It rises only under the registry's lock.
     reserved: AtomicUsize,
     mailbox: mpsc::Sender<InstanceMessage>,
+    /// A simulation has none, since it turns every instance in every tick.
+    pub(crate) scheduler: OnceLock<Weak<Scheduler>>,
 }
 
-/// Starts the thread of an instance.
-pub type Launcher = Box<dyn Fn(Arc<Instance>, mpsc::Receiver<InstanceMessage>) -> io::Result<()> + Send>;
+/// Has an instance run from now on.
+pub type Launcher = Box<dyn Fn(Arc<Instance>, mpsc::Receiver<InstanceMessage>) + Send>;
 
 /// A place that is kept for someone until this is dropped.
 pub struct LocalReservation(pub Arc<Instance>);
@@ -70,6 +72,7 @@ struct State {
     /// It is none before the server has started, and once it is stopping.
     launcher: Option<Launcher>,
     last_number: u64,
+    most_instances: usize,
     /// The lease of each instance, by the instance's number.
     leases: HashMap<u64, LeaseSet>,
 }
@@ -92,6 +95,9 @@ impl Drop for LocalReservation {
 impl Instance {
     pub fn send(&self, message: InstanceMessage) {
         self.mailbox.send(message).ok();
+        if let Some(scheduler) = self.scheduler.get().and_then(Weak::upgrade) {
+            scheduler.wake(self.number);
+        }
     }
 
     fn has_room(&self, map: &WorldMap) -> bool {
@@ -117,11 +123,16 @@ impl Mailbox for Instance {
 
 impl InstanceRegistry {
     pub fn new(node: NodeId) -> Self {
-        Self(State { last_number: node.first_id(), ..State::default() }.into())
+        Self(State { last_number: node.first_id(), most_instances: MOST_INSTANCES, ..State::default() }.into())
     }
 
     pub fn set_launcher(&self, launcher: Launcher) {
         self.0.lock().launcher = Some(launcher);
+    }
+
+    /// A simulation lowers the limit, so as to reach it.
+    pub fn set_limit(&self, most_instances: usize) {
+        self.0.lock().most_instances = most_instances;
     }
 
     /// Reserves a place. Among a map's instances it prefers one that has the player's party, and then the fullest.
@@ -149,7 +160,7 @@ impl InstanceRegistry {
             }
         };
         let (state, party) = (self.0.lock(), owner_of(map, locations));
-        let copies = state.running.values().filter(|it| same_name(&it.map, &map.id) && it.party == party);
+        let copies = state.running.values().filter(|it| it.party == party && same_name(&it.map, &map.id));
         let rank = |it: &&Arc<Instance>| (locations.friends_at.contains(&it.number), it.reserved.load(Relaxed));
         match copies.clone().filter(|it| it.has_room(map)).max_by_key(rank) {
             Some(instance) => Ok(LocalReservation::of(instance)),
@@ -168,14 +179,17 @@ impl InstanceRegistry {
         let ((mailbox, inbox), mut state) = (mpsc::channel(), self.0.lock());
         state.last_number += 1;
         let (number, party, map) = (state.last_number, owner_of(map, locations), map.id.clone());
-        let (is_locked, metrics, reserved) = Default::default();
-        let instance = Arc::new(Instance { number, map, party, is_locked, metrics, reserved, mailbox });
-        let launcher =
-            state.launcher.as_ref().filter(|_| state.running.len() < MOST_INSTANCES).ok_or(PlacementError::Full)?;
-        if let Err(error) = launcher(Arc::clone(&instance), inbox) {
-            tracing::error!(map = instance.map, %error, "cannot start an instance, so a player is turned away");
+        let (is_locked, metrics, reserved, scheduler) = Default::default();
+        let instance = Arc::new(Instance { number, map, party, is_locked, metrics, reserved, mailbox, scheduler });
+        let launcher = state.launcher.as_ref().ok_or(PlacementError::Full)?;
+        if state.running.len() >= state.most_instances {
+            tracing::error!(
+                map = instance.map,
+                "there are too many instances to start another, so a player is turned away"
+            );
             return Err(PlacementError::CannotStart);
         }
+        launcher(Arc::clone(&instance), inbox);
         state.leases.extend(lease_set.map(|lease_set| (number, lease_set)));
         Ok(LocalReservation::of(state.running.entry(number).or_insert(instance)))
     }

@@ -1,8 +1,9 @@
 //! Runs the instances of maps, and takes each player from their first hello into one and on to the next.
 //!
-//! A player's [`Session`] belongs to one thread at a time: first the [`Lobby`]'s, and then that of the [`Host`] of their
-//! instance. It moves by a message, once a [`Placement`] has reserved them a place and their page has loaded the map. A turn
-//! is given the time, and reads a clock only to measure its own cost, so a simulation can drive it all from one thread.
+//! A player's [`Session`] has one owner at a time: first the [`Lobby`], and then the [`Host`] of their instance. It moves by a
+//! message, once a [`Placement`] has reserved them a place and their page has loaded the map. The [`Scheduler`] runs all hosts
+//! on a few threads. A turn is given the time, and reads a clock only to measure its own cost, so a simulation can drive it all
+//! from one thread.
 
 mod host;
 mod instances;
@@ -11,14 +12,15 @@ mod lobby;
 mod metrics;
 mod placement;
 mod replay;
+mod scheduler;
 mod script_log;
 mod services;
 mod session;
 mod status;
 mod transfer;
 
-pub use crate::host::{Host, Launch};
-pub use crate::instances::{InstanceMessage, InstanceRegistry, Launcher, LocalReservation};
+pub use crate::host::Host;
+pub use crate::instances::{Instance, InstanceMessage, InstanceRegistry, Launcher, LocalReservation, MOST_INSTANCES};
 pub use crate::lobby::Lobby;
 pub use crate::metrics::{MapMetrics, Sample, bucket_seconds};
 pub use crate::placement::{
@@ -26,6 +28,7 @@ pub use crate::placement::{
 };
 pub use crate::replay::recorder::{Recorder, RecordingQueue};
 pub use crate::replay::recording::{Playback, Recording, Replayed, Run};
+pub use crate::scheduler::Scheduler;
 pub use crate::script_log::ScriptLog;
 pub use crate::services::{HostSettings, LobbyHandle, LobbyMessage, Services};
 pub use crate::session::{JoinRequest, LoadedMap, Session, SessionState};

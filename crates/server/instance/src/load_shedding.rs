@@ -2,13 +2,20 @@
 
 use holm_protocol::{Level, Pace};
 
-/// The share of its time that a map can be busy and still keep up.
+/// The share of its time that a thread can be busy and still keep up.
 const OVERLOADED: f64 = 0.99;
 /// The share of busy time that a change of pace aims for.
 const COMFORTABLE: f64 = 0.95;
 /// Snapshots are thinned to a third at most.
 const MOST_THINNING: u8 = 3;
 const SLOWEST_PERCENT: f64 = 10.0;
+
+/// The share of its time that a thread was busy, and the share that went on snapshots.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Load {
+    pub(crate) busy: f64,
+    pub(crate) sending: f64,
+}
 
 pub(crate) struct LoadShedder {
     normal: Pace,
@@ -52,7 +59,9 @@ impl LoadShedder {
     }
 
     /// Takes the time that one tick took, and the part of it that went on snapshots. Returns whether the pace has changed.
-    pub(crate) fn observe(&mut self, busy_seconds: f64, sending_seconds: f64) -> bool {
+    ///
+    /// About once a second it calls `worker`, for the load of the busiest worker since the last call.
+    pub(crate) fn observe(&mut self, busy_seconds: f64, sending_seconds: f64, worker: impl FnOnce() -> Load) -> bool {
         self.busy_seconds += busy_seconds;
         self.sending_seconds += sending_seconds;
         self.ticks += 1;
@@ -60,15 +69,19 @@ impl LoadShedder {
             return false;
         }
         let window = f64::from(std::mem::take(&mut self.ticks)) * self.period();
-        let [load, sending] =
+        let [busy, sending] =
             [&mut self.busy_seconds, &mut self.sending_seconds].map(|seconds| std::mem::take(seconds) / window);
+        let loads = [Load { busy, sending }, worker()];
         // One bad second may be another program's doing.
-        let is_lasting = std::mem::replace(&mut self.was_overloaded, load > OVERLOADED) && load > OVERLOADED;
+        let is_overloaded = loads.iter().any(|load| load.busy > OVERLOADED);
+        let is_lasting = std::mem::replace(&mut self.was_overloaded, is_overloaded) && is_overloaded;
 
         let before = self.pace;
         let in_real_time = 100.0 / f64::from(before.time_percent);
         let load_at = |interval: u8| {
-            (load - sending + sending * f64::from(before.ticks_per_snapshot) / f64::from(interval)) * in_real_time
+            let thinning = f64::from(before.ticks_per_snapshot) / f64::from(interval);
+            let [own, worker] = loads.map(|Load { busy, sending }| busy - sending + sending * thinning);
+            own.max(worker) * in_real_time
         };
         let longest = self.normal.ticks_per_snapshot * MOST_THINNING;
         let interval = (self.normal.ticks_per_snapshot..longest)
@@ -95,7 +108,7 @@ mod tests {
     fn paces(load_shedder: &mut LoadShedder, step_ms: f64, snapshots_ms: f64) -> Vec<(u8, u16)> {
         let change = |_| {
             let sending_ms = snapshots_ms / f64::from(load_shedder.pace.ticks_per_snapshot);
-            let changed = load_shedder.observe((step_ms + sending_ms) / 1000.0, sending_ms / 1000.0);
+            let changed = load_shedder.observe((step_ms + sending_ms) / 1000.0, sending_ms / 1000.0, Load::default);
             changed.then_some((load_shedder.pace.ticks_per_snapshot, load_shedder.pace.time_percent))
         };
         (0..3600).filter_map(change).collect()
@@ -113,9 +126,21 @@ mod tests {
     }
 
     #[test]
+    fn a_full_worker_thins_snapshots_though_the_map_has_time_to_spare() {
+        let mut load_shedder = LoadShedder::new(60, 3);
+        for (demand, interval) in [(0.9, 3), (1.4, 5), (0.5, 3)] {
+            for _ in 0..600 {
+                let sending = (demand * 3.0 / f64::from(load_shedder.pace.ticks_per_snapshot)).min(1.0);
+                load_shedder.observe(0.001, 0.0, || Load { busy: sending, sending });
+            }
+            assert_eq!(load_shedder.pace, Pace { ticks_per_snapshot: interval, time_percent: 100 });
+        }
+    }
+
+    #[test]
     fn one_long_tick_changes_nothing() {
         let mut load_shedder = LoadShedder::new(60, 3);
-        load_shedder.observe(3.0, 1.0);
+        load_shedder.observe(3.0, 1.0, Load::default);
         assert_eq!(paces(&mut load_shedder, 1.0, 9.0), []);
     }
 }

@@ -1,6 +1,5 @@
 //! Greets each new connection, and looks after it while it loads its first map. Its thread also runs the jobs on accounts.
 
-use std::io;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
@@ -70,28 +69,22 @@ impl AsMut<Connection> for Visitor {
 }
 
 impl Lobby {
-    pub fn new(services: Arc<Services>, is_own_script: fn(&str) -> bool) -> io::Result<Self> {
-        Ok(Self {
-            services,
-            is_own_script,
-            visitors: ConnectionSet::new()?,
-            readable: Vec::new(),
-            turns: 0,
-            searches: 0,
-        })
+    pub fn new(services: Arc<Services>, is_own_script: fn(&str) -> bool) -> Self {
+        let (visitors, readable, turns, searches) = Default::default();
+        Self { services, is_own_script, visitors, readable, turns, searches }
     }
 
-    pub fn run(mut self, inbox: &Receiver<LobbyMessage>) -> io::Result<()> {
+    pub fn run(mut self, inbox: &Receiver<LobbyMessage>) {
         loop {
             let awaited = self.visitors.is_empty().then(|| inbox.recv().unwrap_or(LobbyMessage::Stop));
-            if self.turn(awaited.into_iter().chain(inbox.try_iter()), Instant::now())?.is_break() {
-                return Ok(());
+            if self.turn(awaited.into_iter().chain(inbox.try_iter()), Instant::now()).is_break() {
+                return;
             }
             std::thread::sleep(TURN);
         }
     }
 
-    pub fn turn(&mut self, messages: impl Iterator<Item = LobbyMessage>, now: Instant) -> io::Result<ControlFlow<()>> {
+    pub fn turn(&mut self, messages: impl Iterator<Item = LobbyMessage>, now: Instant) -> ControlFlow<()> {
         for message in messages {
             match message {
                 LobbyMessage::New(connection) => {
@@ -104,11 +97,11 @@ impl Lobby {
                     for index in 0..self.visitors.span() {
                         self.end(index, Some(DisconnectReason::Stopping));
                     }
-                    return Ok(ControlFlow::Break(()));
+                    return ControlFlow::Break(());
                 }
             }
         }
-        self.visitors.wake_readable(&mut self.readable)?;
+        self.visitors.wake_readable(&mut self.readable);
         for index in std::mem::take(&mut self.readable) {
             if let Err(reason) = self.read(index, now) {
                 self.end(index, reason);
@@ -120,7 +113,7 @@ impl Lobby {
                 self.end(index, reason);
             }
         }
-        Ok(ControlFlow::Continue(()))
+        ControlFlow::Continue(())
     }
 
     fn add(&mut self, visitor: Visitor) -> Option<usize> {
@@ -148,7 +141,7 @@ impl Lobby {
     }
 
     /// Someone who is in a map already is handed to that map, so that no identity ever has two avatars.
-    fn greet(&mut self, mut join: JoinRequest, now: Instant) {
+    fn greet(&mut self, join: JoinRequest, now: Instant) {
         let services = Arc::clone(&self.services);
         let (task, world) = (AccountTask::new(&services.accounts, now), services.world.current());
         let identified = self.check_hello(&join.hello, &world).map_err(Rejection::from);
@@ -231,33 +224,33 @@ impl Lobby {
             return;
         }
         let Some(Visitor::Searching { mut session, has_friend, .. }) = self.visitors.remove(index) else { return };
-        let loading = found.map_err(|why| Some(why.turn_away(&mut session.connection))).and_then(|transfer| {
-            if has_friend && !matches!(transfer.spawn_point, SpawnPoint::Beside(_)) {
-                session.chat.notify(NO_ROOM_WITH_FRIEND);
+        let transfer = match found {
+            Ok(transfer) => transfer,
+            Err(why) => {
+                let reason = why.turn_away(&session.connection);
+                return session.end(Some(reason), &self.services.social);
             }
-            session.load(self.services.world.current().map_or_start(&transfer.map), false)?;
-            Ok(transfer)
-        });
-        match loading {
-            Ok(transfer) => _ = self.add(Visitor::Loading { session, transfer }),
-            Err(reason) => session.end(reason, &self.services.social),
+        };
+        if has_friend && !matches!(transfer.spawn_point, SpawnPoint::Beside(_)) {
+            session.chat.notify(NO_ROOM_WITH_FRIEND);
         }
+        session.load(self.services.world.current().map_or_start(&transfer.map), false);
+        self.add(Visitor::Loading { session, transfer });
     }
 
     fn check_timeouts(&mut self, index: usize, now: Instant) -> Result<(), CloseReason> {
         let session = match self.visitors.get(index) {
-            None => return Ok(()),
             Some(Visitor::Greeting { since, .. }) if now - *since > GREETING_TIMEOUT => {
                 return Err(Some(DisconnectReason::Silent));
             }
-            Some(Visitor::Greeting { connection, .. }) => return connection.check_timeouts(now),
+            None | Some(Visitor::Greeting { .. }) => return Ok(()),
             Some(Visitor::Searching { session, .. }) => session,
             Some(Visitor::Loading { session, transfer }) => transfer.check_timeouts(now).map(|()| session)?,
         };
         for message in self.services.social.directory.take_disconnections(session.identity.id) {
             session.check_message(&message)?;
         }
-        session.connection.check_timeouts(now)
+        Ok(())
     }
 
     fn end(&mut self, index: usize, reason: CloseReason) {

@@ -114,17 +114,17 @@ pub enum PlacementError {
     /// No instance with room is running on that node.
     NoInstance,
     Unreachable,
-    /// The machine has no thread or file descriptor left for a new instance.
+    /// The node is running as many instances as it may.
     CannotStart,
 }
 
 pub(crate) const CANNOT_START: &str =
-    "The server cannot start another copy of that map: it has run out of threads or open files.";
+    "The server cannot start another copy of that map: it is running as many as it can.";
 pub(crate) const NO_ROOM_WITH_FRIEND: &str = "You are in the party, but there is no room where your friend is.";
 
 impl PlacementError {
     /// Returns the reason with which to disconnect a player who has nowhere else to be.
-    pub(crate) fn turn_away(self, connection: &mut Connection) -> DisconnectReason {
+    pub(crate) fn turn_away(self, connection: &Connection) -> DisconnectReason {
         match self {
             Self::Full => DisconnectReason::Full,
             Self::NoInstance | Self::Unreachable => DisconnectReason::Unavailable,

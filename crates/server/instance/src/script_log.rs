@@ -19,6 +19,7 @@ pub struct LoggedFailure {
     pub failure: Failure,
     pub count: u64,
     logged: Instant,
+    has_logged_change: bool,
 }
 
 #[derive(Default)]
@@ -37,8 +38,11 @@ impl ScriptLog {
         let is_same = |it: &&mut LoggedFailure| it.map == map && it.failure.places.first() == failure.places.first();
         let count = match self.failures.iter_mut().find(is_same) {
             Some(known) => {
-                // A runaway handler that is switched off is logged at once, although it fails on the same line.
-                let is_due = now - known.logged >= REPEAT_AFTER || (failure.has_run_away && known.failure != *failure);
+                // A runaway handler that is switched off is logged at once, although it fails on the same line. That holds only
+                // for the first instance in which it happens, since hundreds may follow.
+                let is_news = failure.has_run_away && known.failure != *failure && !known.has_logged_change;
+                let is_due = now - known.logged >= REPEAT_AFTER || is_news;
+                known.has_logged_change |= is_news;
                 (known.count, known.failure) = (known.count + 1, failure.clone());
                 if !is_due {
                     return false;
@@ -53,6 +57,7 @@ impl ScriptLog {
                     failure: failure.clone(),
                     count: 1,
                     logged: now,
+                    has_logged_change: false,
                 });
                 1
             }

@@ -5,7 +5,7 @@ use std::sync::{Arc, mpsc};
 use holm_accounts::{AccountJob, Accounts};
 use holm_common::clock::Clock;
 use holm_documents::Documents;
-use holm_net::Connection;
+use holm_net::{Connection, Workers};
 use holm_social::Social;
 use holm_store::Store;
 use holm_world::LiveWorld;
@@ -39,6 +39,7 @@ pub struct Services {
     pub placement: Arc<dyn Placement>,
     pub script_log: Arc<Mutex<ScriptLog>>,
     pub lobby: LobbyHandle,
+    pub workers: Workers,
 }
 
 pub enum LobbyMessage {

@@ -5,7 +5,7 @@ use std::time::Instant;
 use holm_accounts::admission::Admitted;
 use holm_common::TokenBucket;
 use holm_documents::Pin;
-use holm_net::{CloseReason, Connection, NoLink};
+use holm_net::{CloseReason, Connection, Link};
 use holm_protocol::{DisconnectReason, Hello, Load, ServerMessage};
 use holm_social::{AccountId, Chat, ChatSession, ChatState, PlayerMessage, Social};
 use holm_world::WorldMap;
@@ -122,14 +122,14 @@ impl Session {
 
     /// Rebuilds a session from a handover. The session has no link yet.
     pub fn unpack(state: SessionState, chat: &Chat, pin: Pin, now: Instant) -> Self {
-        let connection = Connection::new(Box::new(NoLink), state.address, now);
+        let connection = Connection::new(Link::default(), state.address, now);
         let chat = ChatSession::unpack(state.chat, chat, now);
         let session = Self::assemble(connection, state.identity, chat, state.progress, pin, now);
         Self { loaded: state.loaded, ..session }
     }
 
-    pub fn load(&mut self, map: &WorldMap, is_reload: bool) -> Result<(), CloseReason> {
-        self.connection.send(&self.loaded.begin(&self.identity.name, map, is_reload))
+    pub fn load(&mut self, map: &WorldMap, is_reload: bool) {
+        self.connection.send(&self.loaded.begin(&self.identity.name, map, is_reload));
     }
 
     /// Whether the player is within the chat's rate limit. If not, they get a notice that quotes `what`.

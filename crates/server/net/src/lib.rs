@@ -1,11 +1,14 @@
-//! Transports, TLS and limits on connections.
+//! Transports, TLS, limits on connections, and the workers that own them.
 //!
-//! An async runtime accepts each client, and hands it over as a [`Connection`]. From then on one thread at a time owns it, in
-//! a [`ConnectionSet`], and reads and writes without ever blocking or being woken. This crate does not know who a client is.
+//! An async runtime accepts each WebSocket, and gives it to a [`Worker`]. WebTransport arrives at a worker directly. That worker
+//! then does all of the client's reading, writing and encryption, in batches. The rest of the server has a [`Connection`], which
+//! is only a handle: it can move between threads, and none of its calls blocks or touches a socket. This crate does not know
+//! who a client is.
 
-mod congestion;
 mod connection;
 mod connection_set;
+mod http;
+mod inbox;
 mod limiter;
 mod link;
 mod origin;
@@ -13,18 +16,23 @@ mod outbox;
 mod pipe;
 #[cfg(target_os = "linux")]
 mod ring;
-mod sockets;
+mod send_batch;
 mod tls;
+mod transport;
 mod websocket;
 pub mod webtransport;
+mod worker;
 
 pub use crate::connection::{CloseReason, Connection, Received};
 pub use crate::connection_set::ConnectionSet;
+pub use crate::http::{Peer, accept, listen, upgrade};
+pub use crate::inbox::ReadyList;
 pub use crate::limiter::{ConnectionLimiter, ConnectionLimits, Permit, address_key_of};
-pub use crate::link::{Arrival, Link, NoLink};
+pub use crate::link::{Link, LinkId};
 pub use crate::origin::{host_of, is_local};
-pub use crate::outbox::Outbox;
-pub use crate::pipe::Pipe;
-pub use crate::sockets::{Peer, accept, listen, upgrade};
-pub use crate::tls::Tls;
-pub use crate::websocket::WebSocketLink;
+pub use crate::pipe::{Pipe, PipeKind};
+pub use crate::send_batch::SendBatch;
+pub use crate::tls::{Tls, crypto_provider};
+pub use crate::transport::LinkError;
+pub use crate::websocket::WebSocketTransport;
+pub use crate::worker::{Sockets, Worker, WorkerHandle, WorkerTimes, Workers};

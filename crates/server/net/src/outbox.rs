@@ -1,13 +1,12 @@
-//! One tick's writes, made together.
+//! The writes to many WebSockets, made together.
 
 use std::ops::Range;
 
-use bytes::Bytes;
-
-use crate::link::{Link, LinkError};
+use crate::transport::LinkError;
+use crate::websocket::WebSocketTransport;
 
 #[derive(Default)]
-pub struct Outbox {
+pub(crate) struct Outbox {
     /// Every write's bytes, end to end.
     wire: Vec<u8>,
     writes: Vec<Write>,
@@ -16,36 +15,47 @@ pub struct Outbox {
 }
 
 pub(crate) struct Write {
-    client: usize,
+    client: u32,
     /// What is still to be written.
-    pub bytes: Range<usize>,
+    pub(crate) bytes: Range<usize>,
     #[cfg(target_os = "linux")]
     pub(crate) descriptor: std::os::fd::RawFd,
 }
 
 impl Outbox {
-    /// Returns the bytes that the frame takes on the wire. The link must stay open until [`Outbox::send`] returns.
-    pub fn add(&mut self, client: usize, link: &mut dyn Link, frame: &[u8]) -> Result<usize, LinkError> {
+    /// Returns the bytes that the frame takes on the wire. Nothing else may be done with the socket until [`Outbox::send`].
+    #[inline]
+    pub(crate) fn add(
+        &mut self,
+        client: u32,
+        socket: &mut WebSocketTransport,
+        frame: &[u8],
+    ) -> Result<usize, LinkError> {
         let start = self.wire.len();
-        link.wrap(Bytes::copy_from_slice(frame), &mut self.wire)?;
-        #[cfg(target_os = "linux")]
-        let Some(descriptor) = link.descriptor() else { return Ok(frame.len()) };
-        self.writes.push(Write {
-            client,
-            bytes: start..self.wire.len(),
+        socket.wrap(frame, &mut self.wire)?;
+        let bytes = start..self.wire.len();
+        if socket.is_flushed() {
             #[cfg(target_os = "linux")]
-            descriptor,
-        });
-        Ok(self.wire.len() - start)
+            let descriptor = std::os::fd::AsRawFd::as_raw_fd(socket.tcp());
+            self.writes.push(Write {
+                client,
+                bytes: bytes.clone(),
+                #[cfg(target_os = "linux")]
+                descriptor,
+            });
+        } else {
+            socket.write(&self.wire[bytes.clone()]);
+        }
+        Ok(bytes.len())
     }
 
-    /// Makes the queued writes. Whatever io_uring leaves unwritten, or everything without it, goes to `write` with its client.
-    pub fn send(&mut self, mut write: impl FnMut(usize, &[u8])) {
+    /// Makes the queued writes. Returns whatever io_uring has left unwritten, or everything without it, with its client.
+    pub(crate) fn send(&mut self) -> Vec<(u32, Vec<u8>)> {
         #[cfg(target_os = "linux")]
         self.ring.send(&self.wire, &mut self.writes);
-        for Write { client, bytes, .. } in self.writes.drain(..).filter(|write| !write.bytes.is_empty()) {
-            write(client, &self.wire[bytes]);
-        }
+        let unwritten = self.writes.drain(..).filter(|write| !write.bytes.is_empty());
+        let unwritten = unwritten.map(|write| (write.client, self.wire[write.bytes].to_vec())).collect();
         self.wire.clear();
+        unwritten
     }
 }

@@ -1,4 +1,4 @@
-//! Linux's fast path: all of a tick's writes in one system call, through io_uring.
+//! Linux's fast path: a batch of writes in one system call, through io_uring.
 //!
 //! It only ever saves work. A write that fails or falls short here is left to the ordinary path, which finds out why.
 
@@ -9,8 +9,8 @@ use io_uring::{IoUring, opcode};
 
 use crate::outbox::Write;
 
-const ENTRIES: usize = 1024;
-/// Fewer writes than this gain nothing, so a quiet map never sets up a ring.
+const ENTRIES: usize = 128;
+/// Fewer writes than this gain nothing, so a quiet worker never sets up a ring.
 const FEWEST_WRITES: usize = 8;
 
 /// The outer option is none until a ring is first needed. The inner is none if the kernel or a sandbox refuses one.

@@ -31,7 +31,7 @@ impl Tls {
     pub fn load(chain: &Path, key: &Path) -> Result<Self, String> {
         let paths = [chain.to_owned(), key.to_owned()];
         let certificate = Certificate { loaded: (changed(&paths), read(&paths)?).into(), paths };
-        let builder = ServerConfig::builder_with_provider(default_provider().into());
+        let builder = ServerConfig::builder_with_provider(crypto_provider().into());
         let builder = builder.with_safe_default_protocol_versions().map_err(|error| error.to_string())?;
         Ok(Self(Arc::new(builder.with_no_client_auth().with_cert_resolver(Arc::new(certificate))).into()))
     }
@@ -50,8 +50,9 @@ impl ResolvesServerCert for Certificate {
     }
 }
 
+/// The cryptography that all of Holm's TLS and QUIC use.
 #[expect(deprecated, reason = "the provider that replaces it needs cmake to build")]
-fn default_provider() -> CryptoProvider {
+pub fn crypto_provider() -> CryptoProvider {
     tokio_rustls::rustls::crypto::ring::default_provider()
 }
 
@@ -65,7 +66,7 @@ fn read([chain_path, key_path]: &[PathBuf; 2]) -> Result<Arc<CertifiedKey>, Stri
     let chain = chain.ok().filter(|it| !it.is_empty()).ok_or(format!("`{chain_name}` has no certificate in PEM"))?;
     let key = PrivateKeyDer::from_pem_slice(read_pem(key_path)?.as_bytes())
         .map_err(|_| format!("`{key_name}` has no private key in PEM, or it has a passphrase"))?;
-    CertifiedKey::from_der(chain, key, &default_provider()).map(Arc::new).map_err(|error| match error {
+    CertifiedKey::from_der(chain, key, &crypto_provider()).map(Arc::new).map_err(|error| match error {
         Error::InconsistentKeys(_) => format!("`{key_name}` is not the key of the first certificate in `{chain_name}`"),
         _ => format!("cannot use `{chain_name}` with `{key_name}`: {error}"),
     })

@@ -1,29 +1,26 @@
-//! A [`Link`] over a non-blocking WebSocket.
+//! A non-blocking WebSocket, with or without TLS.
 
 use std::io::{self, ErrorKind, Read, Write};
 use std::sync::Arc;
 
 use bytes::Bytes;
 use holm_protocol::MAX_CLIENT_FRAME_BYTES;
-use mio::event::{Event, Source};
+use mio::event::Event;
 use mio::net::TcpStream;
 use tokio_rustls::rustls::ServerConnection;
 use tungstenite::error::ProtocolError;
-use tungstenite::protocol::frame::coding::CloseCode;
-use tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
+use tungstenite::protocol::frame::FrameHeader;
+use tungstenite::protocol::frame::coding::{CloseCode, Data, OpCode};
+use tungstenite::protocol::{Role, WebSocketConfig};
 use tungstenite::{Error, Message, WebSocket};
 
 use crate::limiter::Permit;
-use crate::link::{Arrival, Link, LinkError, MOST_BYTES_READ_PER_TICK, MOST_UNWRITTEN_BYTES};
+use crate::transport::{Arrival, LinkError, MOST_BYTES_READ_AT_ONCE, MOST_UNWRITTEN_BYTES};
 
 /// The buffer is small, since inputs are tens of bytes, and every connection keeps one and clears it for each read.
 const READ_BUFFER_BYTES: usize = 256;
-/// A relay's buffer is larger, since it receives snapshots.
-const RELAY_READ_BUFFER_BYTES: usize = 2048;
-/// Small, so that a map soon notices a relayed page that is behind.
-const RELAY_RECEIVE_BYTES: usize = 32 << 10;
 
-pub struct WebSocketLink(WebSocket<Stream>);
+pub struct WebSocketTransport(WebSocket<Stream>);
 
 struct Stream {
     socket: Socket,
@@ -42,9 +39,9 @@ struct Socket {
     trusts_short_reads: bool,
 }
 
-impl WebSocketLink {
+impl WebSocketTransport {
     /// `unread` is whatever came after the HTTP request.
-    pub fn new(
+    pub(crate) fn new(
         tcp: std::net::TcpStream,
         mut tls: Option<Box<ServerConnection>>,
         unread: Vec<u8>,
@@ -53,42 +50,24 @@ impl WebSocketLink {
         if let Some(tls) = &mut tls {
             tls.set_buffer_limit(None);
         }
-        let config = config(READ_BUFFER_BYTES, MAX_CLIENT_FRAME_BYTES);
+        let config = WebSocketConfig::default().read_buffer_size(READ_BUFFER_BYTES).write_buffer_size(0);
+        let config = config.max_frame_size(Some(MAX_CLIENT_FRAME_BYTES)).max_message_size(Some(MAX_CLIENT_FRAME_BYTES));
         Ok(Self(WebSocket::from_partially_read(Stream::new(tcp, tls, ticket)?, unread, Role::Server, Some(config))))
     }
 
-    /// A relay's end, which is a client to the node that has the player.
-    pub fn towards_node(tcp: std::net::TcpStream) -> io::Result<Self> {
-        socket2::SockRef::from(&tcp).set_recv_buffer_size(RELAY_RECEIVE_BYTES).ok();
-        let config = config(RELAY_READ_BUFFER_BYTES, MOST_UNWRITTEN_BYTES);
-        Ok(Self(WebSocket::from_raw_socket(Stream::new(tcp, None, None)?, Role::Client, Some(config))))
+    pub(crate) fn tcp(&mut self) -> &mut TcpStream {
+        &mut self.0.get_mut().socket.tcp
     }
 
-    /// Closes the link as a closing tab does, which says that the player has left for good.
-    pub fn leave(&mut self) {
-        self.0.close(Some(CloseFrame { code: CloseCode::Away, reason: "".into() })).ok();
-        self.flush().ok();
-    }
-
-    fn send_now(&mut self, message: Message) -> Result<(), LinkError> {
-        self.0.send(message).map_err(|_| LinkError::Closed)?;
-        self.flush().map(drop)
-    }
-}
-
-impl Link for WebSocketLink {
-    fn source(&mut self) -> Option<&mut dyn Source> {
-        Some(&mut self.0.get_mut().socket.tcp)
-    }
-
-    fn wake(&mut self, event: Option<&Event>) {
+    /// Starts a round of [`Self::receive`] calls. There is no event when the round continues one that was paused.
+    pub(crate) fn wake(&mut self, event: Option<&Event>) {
         let socket = &mut self.0.get_mut().socket;
-        (socket.share, socket.is_drained) = (MOST_BYTES_READ_PER_TICK, false);
+        (socket.share, socket.is_drained) = (MOST_BYTES_READ_AT_ONCE, false);
         // Only epoll reports more data without first seeing a read fail, and not even epoll reports a close twice.
         socket.trusts_short_reads = cfg!(target_os = "linux") && event.is_some_and(|event| !event.is_read_closed());
     }
 
-    fn receive(&mut self) -> Result<Arrival, LinkError> {
+    pub(crate) fn receive(&mut self) -> Result<Arrival, LinkError> {
         match self.0.read() {
             Ok(Message::Binary(frame)) => Ok(Arrival::Frame(frame)),
             Ok(Message::Ping(_) | Message::Pong(_)) => Ok(Arrival::SignOfLife),
@@ -109,28 +88,30 @@ impl Link for WebSocketLink {
         }
     }
 
-    fn send(&mut self, frame: Bytes) -> Result<(), LinkError> {
-        self.send_now(Message::Binary(frame))
+    /// Appends a frame to `wire` as it must be written, so that many sockets' writes can be made together. Nothing else may be
+    /// done with this socket until those bytes have been written, or given to [`Self::write`].
+    pub(crate) fn wrap(&mut self, frame: &[u8], wire: &mut Vec<u8>) -> Result<(), LinkError> {
+        let (start, header) =
+            (wire.len(), FrameHeader { opcode: OpCode::Data(Data::Binary), ..FrameHeader::default() });
+        header.format(frame.len() as u64, wire).map_err(|_| LinkError::Closed)?;
+        wire.extend_from_slice(frame);
+        let Some(tls) = &mut self.0.get_mut().tls else { return Ok(()) };
+        let written = tls.writer().write_all(&wire[start..]);
+        wire.truncate(start);
+        written.and_then(|()| seal(tls, wire)).map_err(|_| LinkError::Closed)
     }
 
-    fn wrap(&mut self, frame: Bytes, wire: &mut Vec<u8>) -> Result<(), LinkError> {
-        std::mem::swap(wire, &mut self.0.get_mut().unwritten);
-        let result = self.0.send(Message::Binary(frame));
-        std::mem::swap(wire, &mut self.0.get_mut().unwritten);
-        result.map_err(|_| LinkError::Closed)
-    }
-
-    fn write(&mut self, wire: &[u8]) -> Result<(), LinkError> {
+    /// Takes bytes that are already wrapped, for [`Self::flush`] to write.
+    pub(crate) fn write(&mut self, wire: &[u8]) {
         self.0.get_mut().unwritten.extend_from_slice(wire);
-        self.flush().map(drop)
     }
 
-    #[cfg(target_os = "linux")]
-    fn descriptor(&self) -> Option<std::os::fd::RawFd> {
-        Some(std::os::fd::AsRawFd::as_raw_fd(&self.0.get_ref().socket.tcp))
+    pub(crate) fn is_flushed(&self) -> bool {
+        self.0.get_ref().unwritten.is_empty()
     }
 
-    fn flush(&mut self) -> Result<bool, LinkError> {
+    /// Returns whether all has now been written.
+    pub(crate) fn flush(&mut self) -> Result<bool, LinkError> {
         let Stream { socket: Socket { tcp, .. }, unwritten, .. } = self.0.get_mut();
         while !unwritten.is_empty() {
             match tcp.write(unwritten) {
@@ -144,19 +125,15 @@ impl Link for WebSocketLink {
         Ok(true)
     }
 
-    fn probe(&mut self) -> Result<(), LinkError> {
-        self.send_now(Message::Ping(Bytes::new()))
+    /// Asks for a sign of life, which a browser gives even while the page is frozen.
+    pub(crate) fn probe(&mut self) -> Result<(), LinkError> {
+        self.0.send(Message::Ping(Bytes::new())).map_err(|_| LinkError::Closed)
     }
 
-    fn close(&mut self) {
+    pub(crate) fn close(&mut self) {
         self.0.close(None).ok();
         self.flush().ok();
     }
-}
-
-fn config(read_buffer_bytes: usize, most_bytes: usize) -> WebSocketConfig {
-    let config = WebSocketConfig::default().read_buffer_size(read_buffer_bytes).write_buffer_size(0);
-    config.max_frame_size(Some(most_bytes)).max_message_size(Some(most_bytes))
 }
 
 impl Stream {
@@ -234,20 +211,19 @@ mod tests {
     fn a_frame_that_does_not_fit_the_socket_arrives_whole_and_in_order() {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let peer = std::net::TcpStream::connect(listener.local_addr().unwrap()).unwrap();
-        let mut link = WebSocketLink::new(listener.accept().unwrap().0, None, Vec::new(), None).unwrap();
+        let mut link = WebSocketTransport::new(listener.accept().unwrap().0, None, Vec::new(), None).unwrap();
         let frame = |number: usize| Bytes::from(vec![number as u8; 300_000]);
         let mut sent = 0;
         while link.flush().unwrap() {
             let mut wire = Vec::new();
-            link.wrap(frame(sent), &mut wire).unwrap();
-            link.write(&wire).unwrap();
+            link.wrap(&frame(sent), &mut wire).unwrap();
+            link.write(&wire);
             sent += 1;
         }
-        link.send(frame(sent)).unwrap();
 
         let mut peer = WebSocket::from_raw_socket(peer, Role::Client, None);
         let reader =
-            std::thread::spawn(move || (0..=sent).all(|number| peer.read().unwrap().into_data() == frame(number)));
+            std::thread::spawn(move || (0..sent).all(|number| peer.read().unwrap().into_data() == frame(number)));
         while !link.flush().unwrap() {
             std::thread::yield_now();
         }

@@ -4,7 +4,7 @@ use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Instant;
 
-use holm_net::{Connection, Permit, Pipe, address_key_of};
+use holm_net::{Connection, Permit, Pipe, PipeKind, address_key_of};
 use holm_protocol::{ChatLine, DisconnectReason};
 use holm_world::World;
 use parking_lot::Mutex;
@@ -34,9 +34,10 @@ impl Endpoint {
     }
 
     pub fn connect(&self, address: IpAddr) -> Result<Pipe, DisconnectReason> {
-        let (parts, pipe, now) = (self.parts(), Pipe::default(), Instant::now());
+        let (parts, now) = (self.parts(), Instant::now());
         parts.limiter.allow_join(address, now)?;
-        parts.services.lobby.accept(Connection::new(Box::new(pipe.link()), address_key_of(address), now));
+        let (pipe, link) = parts.services.workers.open_pipe(PipeKind::Frames);
+        parts.services.lobby.accept(Connection::new(link, address_key_of(address), now));
         Ok(pipe)
     }
 

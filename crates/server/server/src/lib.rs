@@ -26,4 +26,4 @@ pub use crate::endpoint::Endpoint;
 pub use crate::server::{Publisher, Server};
 pub use crate::settings::Settings;
 pub use crate::simulated_cluster::{SimulatedCluster, SimulatedNode};
-pub use crate::simulation::{PlayerRecord, Simulation, query_store};
+pub use crate::simulation::{PlayerRecord, Simulation, TickCost, query_store};

@@ -13,7 +13,7 @@ use holm_instance::{
     HostSettings, InstanceMessage, InstanceRegistry, Lobby, LobbyHandle, LobbyMessage, LocalPlacement, NoPeers, Peers,
     Placement, Services,
 };
-use holm_net::{ConnectionLimiter, webtransport};
+use holm_net::{ConnectionLimiter, Workers, webtransport};
 use holm_social::Social;
 use holm_store::Store;
 use holm_world::{LiveWorld, World};
@@ -29,7 +29,7 @@ pub(crate) struct Parts {
 }
 
 /// The owner of these must run the loader and the lobby, and give the instance registry a launcher.
-pub(crate) struct Workers {
+pub(crate) struct Runners {
     pub(crate) loader: Loader,
     pub(crate) lobby_inbox: Receiver<LobbyMessage>,
 }
@@ -41,7 +41,8 @@ impl Parts {
         settings: Settings,
         store: Store,
         cluster: Option<Arc<Cluster>>,
-    ) -> Result<(Arc<Self>, Workers), holm_store::Error> {
+        workers: Workers,
+    ) -> Result<(Arc<Self>, Runners), holm_store::Error> {
         let (store, clock, (lobby, lobby_inbox)) =
             (Arc::new(store), Clock::start(settings.fixed_date_ms), LobbyHandle::channel());
         let events = cluster.as_ref().map(|cluster| cluster.events()).unwrap_or_default();
@@ -81,20 +82,21 @@ impl Parts {
             instances,
             placement,
             lobby,
+            workers,
         };
         let limiter = ConnectionLimiter::new(settings.admission.clone());
         Ok((
             Arc::new(Self { settings, services: services.into(), files, limiter, peers }),
-            Workers { loader, lobby_inbox },
+            Runners { loader, lobby_inbox },
         ))
     }
 
-    pub(crate) fn lobby(&self) -> std::io::Result<Lobby> {
+    pub(crate) fn lobby(&self) -> Lobby {
         Lobby::new(Arc::clone(&self.services), holm_http::is_client_script)
     }
 
-    pub(crate) fn site(&self, datagrams: Arc<webtransport::Listener>) -> Site {
-        let Services { accounts, social, instances, script_log, lobby, .. } = &*self.services;
+    pub(crate) fn site(&self, datagrams: Option<Arc<webtransport::Listener>>) -> Site {
+        let Services { accounts, social, instances, script_log, lobby, workers, .. } = &*self.services;
         let Settings { public_url, lan_url, has_public_metrics, site_key, tls, embedders, backups, .. } =
             self.settings.clone();
         Site {
@@ -103,6 +105,7 @@ impl Parts {
             limiter: Arc::clone(&self.limiter),
             datagrams,
             lobby: lobby.clone(),
+            workers: workers.clone(),
             accounts: Arc::clone(accounts),
             social: Arc::clone(social),
             instances: Arc::clone(instances),

@@ -3,26 +3,24 @@
 use std::io;
 use std::net::{TcpListener, UdpSocket};
 use std::sync::{Arc, mpsc};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use holm_cluster::{Membership, NodeThreads};
-use holm_common::{Alarm, Threads, new_runtime, raise_on_failure};
-use holm_instance::{Host, InstanceMessage, Launch, Launcher, LobbyMessage, Services};
-use holm_net::webtransport;
+use holm_common::{Alarm, Threads, new_runtime};
+use holm_instance::{InstanceMessage, LobbyMessage, Scheduler};
+use holm_net::{Worker, Workers, webtransport};
 use holm_script::STACK_BYTES;
-use holm_store::Error::{Deposed, Newer, Refused};
+use holm_store::Error::{Database, Deposed, Newer, Refused};
 use holm_store::Store;
 use holm_world::World;
 use tokio::sync::mpsc::unbounded_channel;
-use tokio::sync::{oneshot, watch};
+use tokio::sync::watch;
 
 use crate::endpoint::Endpoint;
-use crate::parts::{Parts, Workers};
+use crate::parts::{Parts, Runners};
 use crate::settings::Settings;
 use crate::stop::watch_signals;
 
-/// QUIC runs in this process, so its thread stays this much longer to deliver the disconnect messages.
-const LAST_DATAGRAMS: Duration = Duration::from_millis(250);
 const REJOIN_PAUSE: Duration = Duration::from_secs(1);
 
 pub struct Server {
@@ -34,7 +32,8 @@ pub struct Server {
 /// A node makes a new one each time that it joins its cluster.
 struct Start {
     parts: Arc<Parts>,
-    workers: Workers,
+    runners: Runners,
+    workers: Vec<Worker>,
     node: Option<NodeThreads>,
 }
 
@@ -43,8 +42,8 @@ pub struct Publisher(Arc<Parts>);
 
 impl Server {
     pub fn new(world: World, settings: Settings, store: Store) -> Result<Self, holm_store::Error> {
-        let (parts, workers) = Parts::new(world.into(), settings, store, None)?;
-        Ok(Self { endpoint: Endpoint::new(&parts), start: Start { parts, workers, node: None }, membership: None })
+        let start = Start::new(world.into(), settings, store, None)?;
+        Ok(Self { endpoint: Endpoint::new(&start.parts), start, membership: None })
     }
 
     /// Makes a server that is a node of a cluster.
@@ -94,23 +93,43 @@ impl Server {
 
 fn join_cluster(world: Arc<World>, settings: Settings, membership: &Membership) -> Result<Start, holm_store::Error> {
     let (store, node) = membership.join()?;
-    let (parts, workers) = Parts::new(world, settings, store, Some(Arc::clone(&node.cluster)))?;
-    Ok(Start { parts, workers, node: Some(node) })
+    Start::new(world, settings, store, Some(node))
+}
+
+impl Start {
+    fn new(
+        world: Arc<World>,
+        settings: Settings,
+        store: Store,
+        node: Option<NodeThreads>,
+    ) -> Result<Self, holm_store::Error> {
+        let (handles, workers) = Workers::new(cores()).map_err(|error| Database(error.to_string()))?;
+        let cluster = node.as_ref().map(|node| Arc::clone(&node.cluster));
+        let (parts, runners) = Parts::new(world, settings, store, cluster, handles)?;
+        Ok(Self { parts, runners, workers, node })
+    }
+}
+
+/// This respects a container's limit, and any set of cores to which the process is confined.
+fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
 }
 
 fn is_deposed(error: &io::Error) -> bool {
     matches!(error.get_ref().and_then(|cause| cause.downcast_ref()), Some(Deposed))
 }
 
-/// The threads stop in this order: those that have players, the loader and those of the cluster, and the one that saves.
+/// The threads stop in this order: those of the maps and the lobby, the loader and those of the cluster, the workers, and the
+/// one that saves.
 fn serve_and_save(
-    Start { parts, workers: Workers { loader, lobby_inbox }, node }: Start,
-    sockets: (TcpListener, Option<UdpSocket>),
+    Start { parts, runners: Runners { loader, lobby_inbox }, mut workers, node }: Start,
+    (listener, udp): (TcpListener, Option<UdpSocket>),
     mut stop: watch::Receiver<bool>,
     on_ready: Option<impl FnOnce()>,
 ) -> io::Result<()> {
     let (services, cluster) = (&parts.services, node.as_ref().map(|node| Arc::clone(&node.cluster)));
     let (store, (alarm, mut alarms)) = (&services.store, unbounded_channel());
+    let datagrams = udp.map(|socket| listen_for_datagrams(&parts, socket, &mut workers)).transpose()?;
     let until_stopped = async {
         if let Some(on_ready) = on_ready {
             on_ready();
@@ -121,31 +140,35 @@ fn serve_and_save(
                 cluster.drain(services).await;
             }
         };
-        let result = tokio::select! {
+        tokio::select! {
             () = drained => Ok(()),
             Some(error) = alarms.recv() => Err(error),
-        };
-        if let Some(cluster) = &cluster {
-            cluster.stop_relaying();
         }
-        result
     };
     std::thread::scope(|scope| {
         let writer = std::thread::Builder::new().name("store".into()).spawn_scoped(scope, || store.keep_saving())?;
         let served = std::thread::scope(|scope| {
             let threads = Threads { scope, alarm: &alarm, stack_bytes: STACK_BYTES };
-            if let Some(node) = node {
-                node.start(services, threads);
+            for (number, worker) in workers.into_iter().enumerate() {
+                threads.spawn(&format!("worker-{number}"), move || worker.run());
             }
-            threads.spawn("loader", move || {
-                loader.run();
-                Ok(())
+            let served = std::thread::scope(|scope| {
+                let threads = Threads { scope, alarm: &alarm, stack_bytes: STACK_BYTES };
+                if let Some(node) = node {
+                    node.start(services, threads);
+                }
+                threads.spawn("loader", move || {
+                    loader.run();
+                    Ok(())
+                });
+                let served = serve(&parts, lobby_inbox, (listener, datagrams), &alarm, until_stopped);
+                services.documents.stop();
+                if let Some(cluster) = &cluster {
+                    cluster.stop();
+                }
+                served
             });
-            let served = serve(&parts, lobby_inbox, sockets, &alarm, until_stopped);
-            services.documents.stop();
-            if let Some(cluster) = &cluster {
-                cluster.stop();
-            }
+            services.workers.stop();
             served
         });
         store.close();
@@ -161,40 +184,35 @@ fn serve_and_save(
     })
 }
 
+fn listen_for_datagrams(
+    parts: &Parts,
+    socket: UdpSocket,
+    workers: &mut [Worker],
+) -> io::Result<Arc<webtransport::Listener>> {
+    let (lobby, public_url) = (parts.services.lobby.clone(), parts.settings.public_url.clone());
+    let accept = Box::new(move |connection| lobby.accept(connection));
+    let listener = webtransport::Listener::new(socket.local_addr()?, Arc::clone(&parts.limiter), public_url, accept)?;
+    listener.attach(socket, &parts.services.workers, workers)?;
+    Ok(listener)
+}
+
+/// Returns once the lobby and every instance have ended.
 fn serve(
     parts: &Parts,
     lobby_inbox: mpsc::Receiver<LobbyMessage>,
-    (listener, udp): (TcpListener, Option<UdpSocket>),
+    (listener, datagrams): (TcpListener, Option<Arc<webtransport::Listener>>),
     alarm: &Alarm,
     until_stopped: impl Future<Output = io::Result<()>>,
 ) -> io::Result<()> {
-    let (lobby, runtime, handle) = (parts.lobby()?, new_runtime()?, parts.services.lobby.clone());
-    let accept = Box::new(move |connection| handle.accept(connection));
-    let datagrams =
-        Arc::new(webtransport::Listener::new(Arc::clone(&parts.limiter), parts.settings.public_url.clone(), accept));
-    let (stop_datagrams, datagrams_stop) = oneshot::channel::<()>();
+    let (lobby, runtime, scheduler) = (parts.lobby(), new_runtime()?, Scheduler::new());
     std::thread::scope(|scope| {
         let threads = Threads { scope, alarm, stack_bytes: STACK_BYTES };
-        if let Some(socket) = udp {
-            let ((ready, is_ready), datagrams) = (oneshot::channel(), Arc::clone(&datagrams));
-            threads.spawn("datagrams", move || {
-                new_runtime()?.block_on(async {
-                    let stopped = async {
-                        datagrams_stop.await.ok();
-                        tokio::time::sleep(LAST_DATAGRAMS).await;
-                    };
-                    tokio::select! {
-                        result = webtransport::serve(&datagrams, socket, ready) => result,
-                        () = stopped => Ok(()),
-                    }
-                })
-            });
-            // A page that is served any sooner would not be offered datagrams.
-            is_ready.blocking_recv().ok();
-        }
-        let (is_running, have_stopped) = mpsc::channel();
-        parts.services.instances.set_launcher(launcher(Arc::clone(&parts.services), alarm.clone(), is_running));
-        threads.spawn("lobby", move || lobby.run(&lobby_inbox));
+        parts.services.instances.set_launcher(scheduler.launcher());
+        scheduler.spawn(cores(), &parts.services, threads);
+        threads.spawn("lobby", move || {
+            lobby.run(&lobby_inbox);
+            Ok(())
+        });
         let served = runtime.block_on(async {
             tokio::select! {
                 result = holm_http::serve(parts.site(datagrams), listener) => result,
@@ -202,24 +220,8 @@ fn serve(
             }
         });
         parts.stop_playing();
-        // Nothing is ever sent, so this returns when the last instance has dropped its sender.
-        have_stopped.recv().ok();
-        drop(stop_datagrams);
+        scheduler.stop();
         served
-    })
-}
-
-/// A thread that cannot be started is an error for the player who needed it, and for nobody else.
-fn launcher(services: Arc<Services>, alarm: Alarm, is_running: mpsc::Sender<()>) -> Launcher {
-    Box::new(move |instance, inbox| {
-        let (services, alarm, is_running) = (Arc::clone(&services), alarm.clone(), is_running.clone());
-        let builder = std::thread::Builder::new().name(format!("map-{}", instance.number)).stack_size(STACK_BYTES);
-        let launch = Launch::new(instance)?;
-        let run = move || {
-            raise_on_failure(&alarm, || Host::new(services, launch, Instant::now()).run(&inbox));
-            drop(is_running);
-        };
-        builder.spawn(run).map(drop)
     })
 }
 

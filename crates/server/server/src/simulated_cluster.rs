@@ -11,7 +11,7 @@ use holm_world::World;
 use tokio::runtime::Runtime;
 
 use crate::settings::Settings;
-use crate::simulation::Simulation;
+use crate::simulation::{SimulatedWorkers, Simulation};
 
 pub struct SimulatedCluster {
     /// The nodes come first, since their tasks must end before the runtime does.
@@ -20,6 +20,7 @@ pub struct SimulatedCluster {
     network: Arc<Network>,
     /// What the broker delivers in the next tick, with who sent it.
     in_flight: Vec<(NodeId, Vec<u8>)>,
+    workers: SimulatedWorkers,
     runtime: Runtime,
 }
 
@@ -37,13 +38,13 @@ impl SimulatedCluster {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_time().start_paused(true).build()?;
         let (database, (nodes, network, in_flight)) =
             (SimulatedDatabase::new().map_err(io::Error::other)?, Default::default());
-        Ok(Self { nodes, database, network, in_flight, runtime })
+        Ok(Self { nodes, database, network, in_flight, workers: SimulatedWorkers::new()?, runtime })
     }
 
     pub fn start_node(&mut self, world: Arc<World>, settings: Settings) -> io::Result<NodeId> {
         let (_inside, store) = (self.runtime.enter(), self.database.join().map_err(io::Error::other)?);
         let (id, (cluster, jobs)) = (store.node(), self.network.join(&store).map_err(io::Error::other)?);
-        let server = Simulation::as_node(world, settings, store, Some(Arc::clone(&cluster)))?;
+        let server = Simulation::as_node(world, settings, store, Some(Arc::clone(&cluster)), self.workers.clone())?;
         let member = self.network.add(Arc::clone(&server.parts.services), cluster, jobs);
         self.nodes.insert(id, SimulatedNode { server, is_broker_away: false, is_paused: false, member });
         Ok(id)
@@ -53,6 +54,8 @@ impl SimulatedCluster {
     pub fn kill(&mut self, node: NodeId) {
         self.network.remove(node);
         self.nodes.remove(&node);
+        let _inside = self.runtime.enter();
+        self.workers.turn(clock::now());
     }
 
     pub fn lose_next_answer(&self) {
@@ -71,7 +74,7 @@ impl SimulatedCluster {
             // A paused clock moves on only when no task can run, so every timer fires at its own time.
             tokio::time::sleep(length).await;
             for (id, node) in self.nodes.iter_mut().filter(|(_, node)| !node.is_paused) {
-                node.server.tick_at(clock::now())?;
+                node.server.tick_at(clock::now());
                 let can_save = !matches!(node.server.commit(), Err(Error::Deposed));
                 let broker = (!node.is_broker_away).then_some((&arrived[..], &mut self.in_flight));
                 if !node.member.turn(broker)? || !can_save {

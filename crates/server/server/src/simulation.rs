@@ -1,9 +1,9 @@
 //! The whole server in one thread, with no sockets and a clock that moves only when it is told to.
 
+use std::cell::RefCell;
 use std::io;
+use std::rc::Rc;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
@@ -11,21 +11,52 @@ use holm_cluster::Cluster;
 use holm_data::Key;
 use holm_documents::answer;
 use holm_engine::Map;
-use holm_instance::{Host, InstanceMessage, Launch, Lobby};
-use holm_net::{Connection, Link, Pipe};
+use holm_instance::{Host, Instance, InstanceMessage, Lobby, MOST_INSTANCES};
+use holm_net::{Connection, Pipe, PipeKind, Worker, Workers};
 use holm_script::{Failure, Query};
 use holm_store::Store;
 use holm_world::World;
 
-use crate::parts::{Parts, Workers};
+use crate::parts::{Parts, Runners};
 use crate::settings::Settings;
+
+/// There are two, so that a map's players are shared out as on a real server.
+const WORKERS: usize = 2;
+
+/// The nodes of a simulated cluster have the same workers, since a link itself goes from one node to another.
+#[derive(Clone)]
+pub(crate) struct SimulatedWorkers {
+    handles: Workers,
+    workers: Rc<RefCell<Vec<Worker>>>,
+}
+
+impl SimulatedWorkers {
+    pub(crate) fn new() -> io::Result<Self> {
+        Workers::new(WORKERS)
+            .map(|(handles, workers)| Self { handles: handles.spread_evenly(), workers: Rc::new(workers.into()) })
+    }
+
+    pub(crate) fn turn(&self, now: Instant) {
+        for worker in self.workers.borrow_mut().iter_mut() {
+            worker.turn(now);
+        }
+    }
+}
+
+/// The real time that a tick has taken.
+#[derive(Clone, Copy)]
+pub struct TickCost {
+    /// The maps' own part, which no number of cores could share.
+    pub maps: Duration,
+    pub workers: Duration,
+}
 
 pub struct Simulation {
     pub(crate) parts: Arc<Parts>,
     lobby: Lobby,
-    workers: Workers,
-    launches: Receiver<(Launch, Receiver<InstanceMessage>)>,
-    cannot_launch: Arc<AtomicBool>,
+    runners: Runners,
+    workers: SimulatedWorkers,
+    launches: Receiver<(Arc<Instance>, Receiver<InstanceMessage>)>,
     /// While this is set nothing is saved, as if the disk were slow.
     pub is_store_stalled: bool,
     hosts: Vec<(Host, Receiver<InstanceMessage>)>,
@@ -51,7 +82,7 @@ impl Simulation {
 
     /// Starts on an existing store. Dropping the simulation loses what has not been saved, as a crash would.
     pub fn with_store(world: Arc<World>, settings: Settings, store: Store) -> io::Result<Self> {
-        Self::as_node(world, settings, store, None)
+        Self::as_node(world, settings, store, None, SimulatedWorkers::new()?)
     }
 
     pub(crate) fn as_node(
@@ -59,19 +90,17 @@ impl Simulation {
         settings: Settings,
         store: Store,
         cluster: Option<Arc<Cluster>>,
+        workers: SimulatedWorkers,
     ) -> io::Result<Self> {
-        let (parts, workers) = Parts::new(world, settings, store, cluster).map_err(io::Error::other)?;
-        let ((launcher, launches), cannot_launch) = (mpsc::channel(), Arc::<AtomicBool>::default());
-        let is_refused = Arc::clone(&cannot_launch);
-        parts.services.instances.set_launcher(Box::new(move |instance, inbox| {
-            let is_sent = !is_refused.load(Relaxed) && launcher.send((Launch::new(instance)?, inbox)).is_ok();
-            if is_sent { Ok(()) } else { Err(io::ErrorKind::WouldBlock.into()) }
-        }));
+        let (parts, runners) =
+            Parts::new(world, settings, store, cluster, workers.handles.clone()).map_err(io::Error::other)?;
+        let (launcher, launches) = mpsc::channel();
+        parts.services.instances.set_launcher(Box::new(move |instance, inbox| _ = launcher.send((instance, inbox))));
         Ok(Self {
-            lobby: parts.lobby()?,
+            lobby: parts.lobby(),
+            runners,
             workers,
             launches,
-            cannot_launch,
             is_store_stalled: false,
             hosts: Vec::new(),
             now: parts.services.clock.started,
@@ -80,20 +109,18 @@ impl Simulation {
     }
 
     pub fn connect(&mut self) -> Pipe {
-        let pipe = Pipe::default();
-        self.receive(Box::new(pipe.link()));
-        pipe
+        self.open(PipeKind::Frames)
     }
 
     /// Connects as WebTransport does: the pipe's frames are pieces of a stream, and it carries datagrams too.
     pub fn connect_with_datagrams(&mut self) -> Pipe {
-        let pipe = Pipe::default();
-        self.receive(Box::new(pipe.link_with_datagrams()));
-        pipe
+        self.open(PipeKind::Datagrams)
     }
 
-    fn receive(&self, link: Box<dyn Link>) {
+    fn open(&self, kind: PipeKind) -> Pipe {
+        let (pipe, link) = self.parts.services.workers.open_pipe(kind);
         self.parts.services.lobby.accept(Connection::new(link, String::new(), self.now));
+        pipe
     }
 
     /// Makes every instance of a map panic in its next turn.
@@ -101,9 +128,9 @@ impl Simulation {
         self.parts.services.instances.broadcast(|instance| (instance.map == map).then_some(InstanceMessage::Panic));
     }
 
-    /// While this is set no instance can start, as if the machine had no threads left.
-    pub fn set_out_of_threads(&self, is_out: bool) {
-        self.cannot_launch.store(is_out, Relaxed);
+    /// While this is set no instance can start, as if the node were running all that it may.
+    pub fn set_at_instance_limit(&self, is_at_limit: bool) {
+        self.parts.services.instances.set_limit(if is_at_limit { 0 } else { MOST_INSTANCES });
     }
 
     /// What the next start would find if the server were killed now.
@@ -131,8 +158,13 @@ impl Simulation {
 
     /// One tick of every map.
     pub fn tick(&mut self) -> io::Result<()> {
-        self.tick_at(self.now + self.tick_length())?;
-        self.commit().map_err(io::Error::other)
+        self.measure_tick().map(drop)
+    }
+
+    /// Like [`Self::tick`], for a benchmark.
+    pub fn measure_tick(&mut self) -> io::Result<TickCost> {
+        let cost = self.tick_at(self.now + self.tick_length());
+        self.commit().map(|()| cost).map_err(io::Error::other)
     }
 
     pub(crate) fn tick_length(&self) -> Duration {
@@ -140,22 +172,21 @@ impl Simulation {
     }
 
     /// Every map begins its tick before any has run, so maps that change the same data always race for it.
-    pub(crate) fn tick_at(&mut self, now: Instant) -> io::Result<()> {
+    pub(crate) fn tick_at(&mut self, now: Instant) -> TickCost {
         self.now = now;
-        let _has_stopped = self.lobby.turn(self.workers.lobby_inbox.try_iter(), now)?;
-        self.workers.loader.turn(now);
-        for (launch, inbox) in self.launches.try_iter() {
-            self.hosts.push((Host::new(Arc::clone(&self.parts.services), launch, now), inbox));
+        let reading = measure(|| self.workers.turn(now));
+        let _has_stopped = self.lobby.turn(self.runners.lobby_inbox.try_iter(), now);
+        self.runners.loader.turn(now);
+        for (instance, inbox) in self.launches.try_iter() {
+            self.hosts.push((Host::new(Arc::clone(&self.parts.services), instance, now), inbox));
         }
-        for (host, _) in &mut self.hosts {
-            host.sync_documents(now);
-        }
-        for (mut host, inbox) in std::mem::take(&mut self.hosts) {
-            if host.turn(inbox.try_iter(), now)?.is_continue() {
-                self.hosts.push((host, inbox));
+        let maps = measure(|| {
+            for (host, _) in &mut self.hosts {
+                host.sync_documents(now);
             }
-        }
-        Ok(())
+            self.hosts.retain_mut(|(host, inbox)| host.turn(inbox.try_iter(), now).is_continue());
+        });
+        TickCost { maps, workers: reading + measure(|| self.workers.turn(now)) }
     }
 
     pub(crate) fn commit(&self) -> Result<(), holm_store::Error> {
@@ -225,4 +256,10 @@ impl Simulation {
 /// What a script would be told by a server that had this store.
 pub fn query_store(store: &Store, world: &World, query: &Query) -> Result<serde_json::Value, holm_store::Error> {
     answer(store, &world.catalogue.data, query).map(|(answer, _)| answer)
+}
+
+fn measure(work: impl FnOnce()) -> Duration {
+    let began = Instant::now();
+    work();
+    began.elapsed()
 }

@@ -68,12 +68,12 @@ impl Line {
 
 #[derive(Default)]
 pub struct Chat {
-    log: Mutex<ChatLog>,
+    log: Mutex<Arc<ChatLog>>,
     events: Events,
     node: NodeId,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct ChatLog {
     lines: VecDeque<Line>,
     /// How many lines there have ever been.
@@ -92,12 +92,12 @@ impl Chat {
         let mut log = self.log.lock();
         line.stamp = Stamp(self.node, log.end);
         self.events.publish(|| line.clone());
-        log.push(line);
+        Arc::make_mut(&mut log).push(line);
         log.end - 1
     }
 
     pub fn post_here(&self, line: Line) {
-        self.log.lock().push(line);
+        Arc::make_mut(&mut self.log.lock()).push(line);
     }
 
     /// Writes the lines owed to a reader who is going to another node, and returns the last that they have had from each node.
@@ -124,13 +124,10 @@ impl Chat {
         self.log.lock().end
     }
 
-    /// Each map reads from a copy, so that it takes the lock once a tick and not once a player.
-    pub fn refresh(&self, copy: &mut ChatLog) {
-        let log = self.log.lock();
-        for line in log.since(copy.end) {
-            copy.push(line.clone());
-        }
-        copy.end = log.end;
+    /// Returns the log as it is now, so that a map takes the lock once a tick and not once a player. A line that is posted
+    /// while this is held costs a copy of the log, so drop it soon.
+    pub fn log(&self) -> Arc<ChatLog> {
+        Arc::clone(&self.log.lock())
     }
 }
 
@@ -172,17 +169,13 @@ mod tests {
 
     #[test]
     fn a_reader_that_fell_behind_gets_the_newest_lines_in_order_and_in_small_frames() {
-        let (chat, mut copy, mut cursor, mut names) =
-            (Chat::default(), ChatLog::default(), ChatCursor::at(0), Vec::new());
+        let (chat, mut cursor, mut names) = (Chat::default(), ChatCursor::at(0), Vec::new());
         for number in 0..2000 {
             chat.post(Line::new(AccountId(1), ChatLine::Joined { account: 1, name: number.to_string() }));
-            if number % 700 == 0 || number == 1999 {
-                chat.refresh(&mut copy);
-            }
         }
         while cursor.place < 2000 {
             let mut frame = Vec::new();
-            copy.write(&mut cursor, &Permissions::default(), &mut frame);
+            chat.log().write(&mut cursor, &Permissions::default(), &mut frame);
             assert!(frame.len() < MOST_BYTES_PER_FRAME + 10);
             for message in decode_each(&frame) {
                 let Ok(ServerMessage::Chat(ChatLine::Joined { name, .. })) = message else { panic!("{message:?}") };

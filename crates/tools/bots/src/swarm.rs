@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::hash::{BuildHasher, RandomState};
-use std::net::TcpStream;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
@@ -14,20 +13,27 @@ use holm_protocol::{Hello, Level, LevelData, decode};
 use mio::{Events, Interest, Poll, Token};
 
 use crate::behaviour::{Behaviour, Profile};
-use crate::socket::Socket;
 use crate::target::Target;
+use crate::transport::{Received, Socket};
 
 /// The swarm looks at its sockets this often and never waits on them. A waiting reader would charge its wake-ups to
 /// a server on the same machine, as no real client does.
 const ROUND: Duration = Duration::from_millis(3);
 /// How many may be joining at once.
 const MOST_JOINING: usize = 32;
+/// In a light swarm, the bots that are full ones are the first this many, and then one in this many.
+pub(crate) const FULL_BOTS: usize = 20;
+const FULL_BOT_EVERY: usize = 100;
+/// A page gives its connection up after this many seconds of silence, and so does a bot.
+const MOST_SILENCE: f64 = 8.0;
+const LOST: &str = "The connection was lost.";
 
 pub(crate) struct Bot {
     socket: Socket,
     pub(crate) client: Client,
     pub(crate) behaviour: Behaviour,
     has_entered: bool,
+    last_heard: f64,
     level: Option<Arc<(LevelData, Arc<Level>)>>,
 }
 
@@ -44,13 +50,15 @@ pub(crate) struct Swarm {
     pub(crate) bots: Vec<Option<Bot>>,
     /// When each bot is next due. This is kept apart from the bots, so that a round touches only those that are due.
     due: Vec<f64>,
+    /// Likewise, when each bot's socket next has something to send by itself.
+    socket_due: Vec<f64>,
+    is_light: bool,
     vacant: Vec<usize>,
     joining: usize,
     pub(crate) playing: usize,
     joins: u64,
-    /// A thread of its own opens the connections, since that blocks.
-    dial: Sender<()>,
-    dialled: Receiver<Result<TcpStream>>,
+    /// Each connection is opened by a thread of its own, since that blocks.
+    dialled: (Sender<Result<Socket>>, Receiver<Result<Socket>>),
     /// The levels that have been loaded, by URL.
     levels: HashMap<String, Arc<(LevelData, Arc<Level>)>>,
     poll: Poll,
@@ -66,20 +74,19 @@ pub(crate) struct Swarm {
 }
 
 impl Swarm {
-    pub(crate) fn new(target: Target, profile: Profile, count: usize) -> Result<Self> {
-        let ((dial, requests), (answer, dialled), dialler) = (mpsc::channel(), mpsc::channel(), target.clone());
-        std::thread::spawn(move || requests.iter().try_for_each(|()| answer.send(dialler.connect()).map_err(drop)));
+    pub(crate) fn new(target: Target, profile: Profile, count: usize, is_light: bool) -> Result<Self> {
         Ok(Self {
             target,
             profile,
             bots: (0..count).map(|_| None).collect(),
             due: vec![f64::INFINITY; count],
+            socket_due: vec![f64::INFINITY; count],
+            is_light,
             vacant: (0..count).rev().collect(),
             joining: 0,
             playing: 0,
             joins: 0,
-            dial,
-            dialled,
+            dialled: mpsc::channel(),
             levels: HashMap::new(),
             poll: Poll::new()?,
             events: Events::with_capacity(count),
@@ -119,6 +126,7 @@ impl Swarm {
         std::thread::sleep(ROUND.saturating_sub(self.round_began.elapsed()));
         self.round_began = Instant::now();
         self.admit()?;
+        let polled = self.now();
         self.poll.poll(&mut self.events, Some(Duration::ZERO)).or_else(|error| match error.kind() {
             std::io::ErrorKind::Interrupted => Ok(()),
             _ => Err(error),
@@ -131,8 +139,17 @@ impl Swarm {
         }
         let now = self.now();
         for index in 0..self.bots.len() {
-            if self.due[index] <= now && self.step(index).is_err() {
-                self.lose(index, "The connection was lost.".into());
+            let is_silent = |bot: &Bot| bot.has_entered && polled - bot.last_heard > MOST_SILENCE;
+            if self.due[index] <= now && self.bots[index].as_ref().is_some_and(is_silent) {
+                self.lose(index, format!("The server sent nothing for {MOST_SILENCE} s."));
+            }
+            let result = match (self.due[index] <= now, self.socket_due[index] <= now) {
+                (true, _) => self.step(index),
+                (false, true) => self.flush(index),
+                (false, false) => Ok(()),
+            };
+            if result.is_err() {
+                self.lose(index, LOST.into());
             }
         }
         Ok(())
@@ -141,25 +158,34 @@ impl Swarm {
     fn admit(&mut self) -> Result<()> {
         let dialling = self.joining - self.bots_joining();
         for _ in 0..(self.vacant.len() - dialling).min(MOST_JOINING - self.joining) {
-            self.dial.send(())?;
+            let (target, dialled) = (self.target.clone(), self.dialled.0.clone());
+            std::thread::Builder::new().spawn(move || _ = dialled.send(target.connect()))?;
             self.joining += 1;
         }
-        while let Ok(tcp) = self.dialled.try_recv() {
-            let (mut socket, mut client) = (Socket::new(tcp?)?, Client::default());
+        while let Ok(socket) = self.dialled.1.try_recv() {
+            let (mut socket, mut client) = (socket?, Client::default());
             let index = self.vacant.pop().ok_or(anyhow!("a connection that nobody asked for"))?;
-            self.poll.registry().register(&mut socket.tcp, Token(index), Interest::READABLE)?;
-            client.greet(Hello {
+            self.poll.registry().register(socket.source(), Token(index), Interest::READABLE)?;
+            let hello = Hello {
                 name: format!("Bot {}", self.joins + 1),
                 map: self.target.map.clone(),
                 token: Some([0, 1].map(|half| format!("{:016x}", RandomState::new().hash_one(half))).concat()),
                 is_passing: true,
                 ..Hello::default()
-            });
+            };
+            match socket {
+                Socket::WebSocket(_) => client.greet(hello),
+                Socket::WebTransport(_) => client.greet_with_datagrams(hello),
+            }
+            if self.is_light && index >= FULL_BOTS && !index.is_multiple_of(FULL_BOT_EVERY) {
+                client.ignore_others();
+            }
             self.bots[index] = Some(Bot {
                 socket,
                 client,
                 behaviour: Behaviour::new(self.profile, self.joins, self.now()),
                 has_entered: false,
+                last_heard: self.now(),
                 level: None,
             });
             (self.joins, self.due[index]) = (self.joins + 1, 0.0);
@@ -178,9 +204,12 @@ impl Swarm {
         let Some(bot) = &mut self.bots[index] else { return Ok(None) };
         let before = bot.client.play().map(|play| *play.stats()).unwrap_or_default();
         let mut decoded = Ok(());
-        let received = bot
-            .socket
-            .receive(&mut self.buffer, |frame| decoded = decoded.and_then(|()| bot.client.receive(now, frame)));
+        let received = bot.socket.receive(&mut self.buffer, |received| {
+            decoded = decoded.and_then(|()| match received {
+                Received::Reliable(bytes) => bot.client.receive(now, bytes),
+                Received::Datagram(bytes) => bot.client.receive_datagram(now, bytes),
+            });
+        });
         decoded.map_err(|error| anyhow!("the server sent a {error}"))?;
 
         while let Some(event) = bot.client.poll_event() {
@@ -203,8 +232,8 @@ impl Swarm {
                 Event::Placed { .. } | Event::Chat(_) | Event::UiEvent(_) => {}
             }
         }
-        let Ok(bytes) = received else { return Ok(Some("The connection was lost.".into())) };
-        self.totals.bytes += bytes as u64;
+        let Ok(bytes) = received else { return Ok(Some(LOST.into())) };
+        (self.totals.bytes, bot.last_heard) = (self.totals.bytes + bytes as u64, now);
         if let Some(play) = bot.client.play() {
             let stats = play.stats();
             self.totals.snapshots += stats.snapshots - before.snapshots;
@@ -214,10 +243,10 @@ impl Swarm {
             }
             on_news(play);
         }
-        Ok(None)
+        Ok(self.flush(index).err().map(|_| LOST.into()))
     }
 
-    fn step(&mut self, index: usize) -> Result<(), tungstenite::Error> {
+    fn step(&mut self, index: usize) -> Result<()> {
         let now = self.now();
         let Some(bot) = &mut self.bots[index] else { return Ok(()) };
         if let Some((level, _)) = bot.level.as_deref() {
@@ -225,7 +254,22 @@ impl Swarm {
         }
         bot.client.update(now);
         self.due[index] = bot.client.play().map_or(f64::INFINITY, |play| bot.behaviour.next_due(play, now));
-        std::iter::from_fn(|| bot.client.poll_frame()).try_for_each(|frame| bot.socket.send(frame))
+        while let Some(frame) = bot.client.poll_frame() {
+            bot.socket.send(frame)?;
+        }
+        self.flush(index)
+    }
+
+    /// Sends the datagrams and acknowledgements that a bot owes.
+    fn flush(&mut self, index: usize) -> Result<()> {
+        let now = self.now();
+        let Some(bot) = &mut self.bots[index] else { return Ok(()) };
+        if let Some(datagram) = bot.client.poll_datagram(now) {
+            bot.socket.send_datagram(&datagram);
+        }
+        let timer = bot.socket.flush()?.map_or(f64::INFINITY, |due| (due - self.start).as_secs_f64());
+        self.socket_due[index] = timer.min(bot.client.next_datagram().unwrap_or(f64::INFINITY));
+        Ok(())
     }
 
     fn lose(&mut self, index: usize, reason: String) {
@@ -236,8 +280,8 @@ impl Swarm {
 
     fn remove(&mut self, index: usize) -> bool {
         let Some(mut bot) = self.bots[index].take() else { return false };
-        self.poll.registry().deregister(&mut bot.socket.tcp).ok();
-        self.due[index] = f64::INFINITY;
+        self.poll.registry().deregister(bot.socket.source()).ok();
+        (self.due[index], self.socket_due[index]) = (f64::INFINITY, f64::INFINITY);
         *if bot.has_entered { &mut self.playing } else { &mut self.joining } -= 1;
         true
     }

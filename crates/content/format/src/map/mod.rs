@@ -18,7 +18,7 @@ use crate::table::Table;
 use crate::values::*;
 
 /// The most players that a map may ask to have in one instance.
-pub const MAX_PLAYERS: u32 = 10_000;
+pub const MAX_PLAYERS: u32 = 30_000;
 
 tables! {
     /// `maps/ID.toml`. A map needs a `terrain`, a `sea`, a `side`, or a prop or a box to stand on.

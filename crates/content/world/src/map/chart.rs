@@ -3,7 +3,7 @@
 use std::io::Cursor;
 
 use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
-use holm_sim::{Space, Stepper};
+use holm_sim::Space;
 use image::{ImageFormat, Rgba, RgbaImage};
 
 use crate::assets::Assets;
@@ -13,7 +13,7 @@ const MOST_PIXELS: f64 = 256.0;
 const LEAST_METRES_PER_PIXEL: f64 = 1.5;
 /// Water deeper than this is not drawn. `web/src/view/sea.ts` has the same number.
 const SHALLOWS_METRES: f32 = 4.0;
-/// The chart draws at most this many of the colliders' triangles.
+/// The chart draws about this many of the colliders' triangles.
 const MOST_TRIANGLES: usize = 200_000;
 /// Colours at heights above the lowest land.
 const LAND: [(f32, [f32; 3]); 4] = [
@@ -62,11 +62,10 @@ fn survey(space: &Space, centre: DVec2, size: f64, side: usize) -> Vec<f32> {
             .map_or(f32::NEG_INFINITY, |it| it.at(centre + spot(index % side, index / side).as_dvec2()).height)
     };
     let mut heights: Vec<f32> = (0..side * side).map(ground).collect();
-    let mut stepper = Stepper::default();
     // The search is limited to 4 km across. Visiting every cell of a huge map would be slow, and colliders hardly show at that
     // scale.
     let reach = Vec3::new(size.min(4000.0) as f32 / 2.0, 1e5, size.min(4000.0) as f32 / 2.0);
-    for (_, [a, b, c]) in stepper.triangles(space, DVec3::new(centre.x, 0.0, centre.y), reach).take(MOST_TRIANGLES) {
+    space.visit_triangles(DVec3::new(centre.x, 0.0, centre.y), reach, MOST_TRIANGLES, |[a, b, c]| {
         let area = (b - a).xz().perp_dot((c - a).xz());
         let pixel = |point: Vec3| {
             ((point.xz() / size as f32 + 0.5) * side as f32)
@@ -84,6 +83,6 @@ fn survey(space: &Space, centre: DVec2, size: f64, side: usize) -> Vec<f32> {
                 heights[z * side + x] = heights[z * side + x].max(a.y + u * (b.y - a.y) + v * (c.y - a.y));
             }
         }
-    }
+    });
     heights
 }

@@ -15,7 +15,7 @@ mod weight;
 use std::sync::Arc;
 
 use glam::DVec2;
-use holm_engine::{Day, MAX_SPAWNED, MapDef, Region};
+use holm_engine::{Day, MAX_SPAWNED, MapDef, Region, most_spawned};
 use holm_format::{self as format, Either, Span};
 use holm_protocol::{Level, LevelData, MAX_ENTITIES, encode};
 use holm_sim::Space;
@@ -31,7 +31,7 @@ use crate::scene::{self, Scene};
 use crate::scripts::Scripts;
 use crate::{Common, WorldMap};
 
-const _: () = assert!(format::MAX_PLAYERS as usize + MAX_SPAWNED <= MAX_ENTITIES);
+const _: () = assert!((format::MAX_PLAYERS as usize) < MAX_ENTITIES);
 /// How far below everything solid a fall ends, in metres.
 const FALL_METRES: f64 = 60.0;
 
@@ -111,8 +111,15 @@ pub(crate) fn build(
 
     let marked = spawns.extract_if(.., |spawn| spawn.def.kind == common.kinds.player).collect();
     let starts = find_starts(map, marked, &areas, &ground);
-    if spawns.iter().fold(0, |sum: usize, spawn| sum.saturating_add(spawn.def.count)) > MAX_SPAWNED {
+    let spawned = spawns.iter().fold(0, |sum: usize, spawn| sum.saturating_add(spawn.def.count));
+    if spawned > MAX_SPAWNED {
         map.span.report("a map spawns at most 50,000 things", "lower the counts");
+        return None;
+    } else if spawned > most_spawned(*map.max_players as usize) {
+        map.span.report(
+            "a map holds at most 65,536 players and spawned things together",
+            "lower `max_players` or the counts",
+        );
         return None;
     }
     let is_ship = |spawn: &&Spawn| kinds[usize::from(spawn.def.kind)].is_ship();

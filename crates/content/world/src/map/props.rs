@@ -32,7 +32,6 @@ pub(super) struct Props {
     pub(super) are_whole: bool,
     meshes_by_url: HashMap<(String, bool), u32>,
     drawn_by_look: HashMap<String, usize>,
-    count: usize,
 }
 
 /// A prop whose model has markers.
@@ -55,6 +54,9 @@ struct Template {
 
 impl Props {
     pub(super) fn of_map(map: &format::Map, ground: &Ground, assets: &mut Assets) -> Self {
+        if !check_count(&map.contents, map.ledge.iter().map(|ledge| &ledge.span)) {
+            return Self::refused();
+        }
         let mut props = Self::of_contents(&map.contents, ground, assets);
         if ground.is_side_view() {
             for ledge in map.ledge.iter() {
@@ -70,6 +72,9 @@ impl Props {
     }
 
     pub(super) fn of_contents(contents: &Contents, ground: &Ground, assets: &mut Assets) -> Self {
+        if !check_count(contents, std::iter::empty()) {
+            return Self::refused();
+        }
         let mut props = Self { are_whole: true, ..Self::default() };
         for prop in contents.prop.iter() {
             let is_added = props.add_prop(prop, ground, assets).is_some();
@@ -102,6 +107,10 @@ impl Props {
         self.colliders.iter().flat_map(pieces).take(Piece::MOST_IN_A_LOCATION + 1).collect()
     }
 
+    fn refused() -> Self {
+        Self { has_any_entry: true, ..Self::default() }
+    }
+
     fn note(&mut self, is_added: bool) {
         (self.has_any_entry, self.are_whole) = (true, self.are_whole && is_added);
     }
@@ -111,7 +120,7 @@ impl Props {
         let template = self.model_template(file, &prop.fit, &prop.scenery, is_level, assets)?;
         let (position, rotation) = (model_position(&prop.placing, ground)?, prop.placing.rotation.radians().into());
         let drawn = self.drawn_index(&template);
-        let placement = self.place(&prop.span, (&template, drawn), position, rotation, Vec3::from(*prop.scale));
+        let placement = self.place((&template, drawn), position, rotation, Vec3::from(*prop.scale));
         if let Some(model) = template.model.filter(|model| is_level && !model.facts.markers.is_empty()) {
             self.layouts.push(Layout { model, placement, span: file.span.clone() });
         }
@@ -129,7 +138,7 @@ impl Props {
         let template = self.model_template(scatter.model.as_ref()?, &scatter.fit, &scatter.scenery, false, assets)?;
         let drawn = self.drawn_index(&template);
         for copy in copies {
-            self.place(&scatter.span, (&template, drawn), copy.position, Vec3::Y * copy.yaw, Vec3::splat(copy.scale));
+            self.place((&template, drawn), copy.position, Vec3::Y * copy.yaw, Vec3::splat(copy.scale));
         }
         Some(())
     }
@@ -138,7 +147,7 @@ impl Props {
         let template = Template::of_box(&entry.scenery, &entry.colour);
         let (position, size) = box_place(&entry.placing, *entry.size, ground)?;
         let drawn = self.drawn_index(&template);
-        self.place(&entry.span, (&template, drawn), position, entry.placing.rotation.radians().into(), size);
+        self.place((&template, drawn), position, entry.placing.rotation.radians().into(), size);
         Some(())
     }
 
@@ -147,7 +156,7 @@ impl Props {
         let top = ground.position_on_map(ledge.at.as_ref()?);
         let size = Vec3::new(ledge.width.value?, LEDGE_THICKNESS, side::DEPTH);
         let (drawn, middle) = (self.drawn_index(&template), top - DVec3::Y * f64::from(size.y / 2.0));
-        let placement = self.place(&ledge.span, (&template, drawn), middle, Vec3::ZERO, size);
+        let placement = self.place((&template, drawn), middle, Vec3::ZERO, size);
         if *ledge.scenery.solid {
             self.ledges.push(placement);
         }
@@ -254,20 +263,12 @@ impl Props {
 
     fn place(
         &mut self,
-        entry: &Span,
         (template, drawn): (&Template, Option<usize>),
         at: DVec3,
         rotation: Vec3,
         scale: Vec3,
     ) -> Placement {
         let placement @ Placement { position, scale, .. } = template.placement(at, rotation, scale);
-        self.count += 1;
-        if self.count == MAX_PROPS + 1 {
-            entry.report("a map holds at most 200,000 props", "lower the counts");
-        }
-        if self.count > MAX_PROPS {
-            return placement;
-        }
         self.colliders.extend(template.collider.map(|mesh| ColliderData { mesh, placement }));
         if let Some(drawn) = drawn {
             // The numbers are rounded, since digits that nobody could see would only slow the download.
@@ -308,6 +309,22 @@ impl Template {
             scale: scale * self.scale,
         }
     }
+}
+
+/// Returns whether the props are within their limit. If not, it reports the entry that passes it, before any is laid out.
+fn check_count<'a>(contents: &'a Contents, ledges: impl Iterator<Item = &'a Span>) -> bool {
+    let props = contents.prop.iter().map(|prop| (&prop.span, 1));
+    let scatters = contents.scatter.iter().map(|scatter| (&scatter.span, scatter.count.unwrap_or(0) as usize));
+    let singles = contents.r#box.iter().map(|entry| &entry.span).chain(ledges).map(|span| (span, 1));
+    let mut total = 0;
+    for (span, count) in props.chain(scatters).chain(singles) {
+        total += count;
+        if total > MAX_PROPS {
+            span.report("a map holds at most 200,000 props", "lower the counts");
+            return false;
+        }
+    }
+    true
 }
 
 /// Where a model's origin goes.

@@ -217,3 +217,19 @@ fn a_mangled_world_loads_or_says_where_it_is_wrong() {
         }
     }
 }
+
+#[test]
+fn one_prop_too_many_is_refused_before_any_is_laid_out() {
+    // Laying these out would find that the clearing leaves no room.
+    let scatter = "[[scatter]]\nmodel = 'models/rabbit.glb'\ncount = 100000\nclearing = 1000\n";
+    let problems = load("", format!("{FLAT}{scatter}{scatter}[[box]]\nat = [0, 0]\nsize = [1, 1, 1]")).err().unwrap();
+    assert_eq!(problems.iter().map(|it| &it.cause[..]).collect::<Vec<_>>(), ["a map holds at most 200,000 props"]);
+}
+
+#[test]
+fn a_map_keeps_room_for_all_its_players() {
+    let map = |count| format!("{FLAT}max_players = 30000\nspawn = {{ kind = 'stone', count = {count} }}");
+    assert!(load("kinds.stone = {}", map(35_536)).is_ok());
+    let problems = load("kinds.stone = {}", map(35_537)).err().unwrap();
+    assert!(problems[0].cause.contains("at most 65,536 players and spawned things"), "{}", problems[0].cause);
+}

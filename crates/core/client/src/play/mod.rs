@@ -22,6 +22,9 @@ const HEARTBEAT_SECONDS: f32 = 0.1;
 /// After this long without a change, the heartbeat slows.
 const QUIET_SECONDS: f32 = 5.0;
 const QUIET_HEARTBEAT_SECONDS: f32 = 0.5;
+/// The clock jumps back when the server has stood still. If that leaves the prediction further ahead than this, it starts again
+/// from the clock, and does not wait for it.
+const REWIND_SECONDS: f32 = 0.4;
 const MOST_UNANSWERED_INPUTS: usize = 256;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -154,7 +157,10 @@ impl Play {
         self.clock.advance(now);
         self.prediction.fade_error((now - std::mem::replace(&mut self.last_update, now)) as f32);
         let tick = self.clock.predicted() as i64;
-        if tick <= self.prediction.tick {
+        if self.prediction.tick - tick > i64::from(self.level.ticks(REWIND_SECONDS)) {
+            self.prediction.rewind(tick - 1);
+            self.next_heartbeat = tick;
+        } else if tick <= self.prediction.tick {
             return None;
         }
         let has_changed = controls != self.prediction.held;

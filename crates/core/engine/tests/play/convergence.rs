@@ -97,12 +97,25 @@ fn check_view(table: &mut Table, seat: usize, ledger: &Ledger, seed: u64) -> usi
 
 #[test]
 fn every_view_converges_on_the_servers() {
+    converge(0..60, [300, 1500, 30_000], 0);
+}
+
+/// There the viewers of a region share their surveys.
+#[test]
+fn every_view_converges_in_a_dense_crowd_too() {
+    converge(100..112, [6000, 12_000, 30_000], 700);
+}
+
+fn converge(seeds: std::ops::Range<u64>, bandwidths: [u32; 3], statues: usize) {
     let mut compared = 0;
-    for seed in 0..60 {
-        let bandwidth = [300, 1500, 30_000][seed as usize % 3];
+    for seed in seeds {
+        let bandwidth = bandwidths[seed as usize % 3];
         let (mut table, mut ledger) = (Table::new(MapDef { bandwidth, ..meadow() }, seed), Ledger::new());
         for _ in 0..4 {
             table.join(0.05, 0.02);
+        }
+        for _ in 0..statues {
+            table.map.spawn(STATUE, String::new(), Region { radius: 25.0, ..spot(0.0, 0.0) }).unwrap();
         }
         for _ in 0..300 {
             disturb(&mut table, &mut ledger);
@@ -111,6 +124,11 @@ fn every_view_converges_on_the_servers() {
         for seat in &mut table.seats {
             (seat.up.is_stalled, seat.down.is_stalled, seat.is_frozen) = (false, false, false);
             *seat.client.controls() = seat.client.controls().released();
+        }
+        for seat in (0..4).filter(|_| statues > 0) {
+            if table.map.entity(table.handle(seat)).is_some() {
+                table.put(table.handle(seat), 0.1 + 1.2 * seat as f64, 0.1);
+            }
         }
         table.run(12.0);
         for seat in 0..table.seats.len() {

@@ -207,3 +207,21 @@ fn prediction_follows_a_map_that_slows_its_time() {
     }
     assert_eq!(table.play(0).stats().corrections, corrections);
 }
+
+#[test]
+fn play_goes_straight_on_after_the_server_has_stood_still() {
+    let mut table = walker(0.05);
+    for _ in 0..360 {
+        table.run_clients();
+    }
+    table.run(0.7);
+    let (snapshots, start) = (table.play(0).stats().snapshots, table.truth(0));
+    *table.controls(0) = Controls { right: Controls::FULL, ..Controls::default() };
+    table.run(1.0);
+    assert!((table.truth(0) - start).x.abs() > 0.5, "the controls were not heard: {}", table.truth(0) - start);
+    table.run(5.0);
+    assert!(table.play(0).stats().snapshots >= snapshots + 118, "snapshots were skipped");
+    *table.controls(0) = Controls::default();
+    table.run(2.0);
+    assert_eq!(table.play(0).me().position, table.truth(0));
+}

@@ -186,3 +186,21 @@ fn a_secret_sends_not_one_byte_to_anyone_else() {
     assert_eq!(with[0], without[0]);
     assert!(with[1] > without[1]);
 }
+
+#[test]
+fn in_a_dense_crowd_the_edge_of_the_view_is_still_each_viewers_own() {
+    let mut table = pair(0.05, 0.0);
+    for _ in 0..200 {
+        table.map.spawn(STATUE, String::new(), Region { radius: 5.0, ..spot(15.0, 15.0) }).unwrap();
+    }
+    // Both are in one region, at its opposite sides.
+    table.put(table.handle(0), 0.2, 2.0);
+    table.put(table.handle(1), 3.8, 2.0);
+    table.run(1.0);
+    let statue = table.map.spawn(STATUE, String::new(), spot(300.0, 2.0)).unwrap();
+    for (x, is_seen) in [(104.0, [false; 2]), (103.6, [false, true]), (100.0, [true; 2]), (104.4, [false, true])] {
+        table.put(statue, x, 2.0);
+        table.run(1.0);
+        assert_eq!([0, 1].map(|seat| table.sees(seat, statue)), is_seen, "at {x} m");
+    }
+}

@@ -110,14 +110,17 @@ pub(crate) struct Table {
     pub(crate) random: Pcg32,
     /// Real seconds in a tick.
     pub(crate) period: f64,
+    frozen: [Frame; 2],
+    encoder: Encoder,
 }
 
 impl Table {
     /// Every counter starts just below its limit, so that each test plays through the wrap.
     pub(crate) fn new(def: MapDef, seed: u64) -> Self {
         let def = Arc::new(def);
-        let map = Map::new(Arc::clone(&def), seed, Tick(u32::MAX - 40));
-        Self { map, def, seats: vec![], now: 1000.0, random: Pcg32::seed_from_u64(seed), period: TICK }
+        let mut map = Map::new(Arc::clone(&def), seed, Tick(u32::MAX - 40));
+        let (frozen, encoder) = ([(); 2].map(|()| map.clients().freeze()), Encoder::new(SharedSurveys::default()));
+        Self { map, def, seats: vec![], now: 1000.0, random: Pcg32::seed_from_u64(seed), period: TICK, frozen, encoder }
     }
 
     /// Connects a client and waits until it is in the map. Each way takes up to `jitter` longer.
@@ -145,7 +148,8 @@ impl Table {
         }
     }
 
-    pub(crate) fn tick(&mut self) {
+    /// Lets the time of one tick pass for the clients alone.
+    pub(crate) fn run_clients(&mut self) {
         for _ in 0..SLICES {
             self.now += self.period / SLICES as f64;
             for seat in self.seats.iter_mut().filter(|seat| !seat.is_frozen) {
@@ -159,6 +163,10 @@ impl Table {
                 }
             }
         }
+    }
+
+    pub(crate) fn tick(&mut self) {
+        self.run_clients();
         for (index, seat) in self.seats.iter_mut().enumerate() {
             while let Some(frame) = seat.up.receive(self.now) {
                 match (decode(&frame).unwrap(), seat.handle) {
@@ -172,17 +180,23 @@ impl Table {
             }
         }
         self.map.step();
-        let mut due = Vec::new();
+        let (mut due, mut plans, mut served) = (Vec::new(), SnapshotPlans::default(), Vec::new());
         self.map.clients().list_due(&mut due);
         for seat in &mut self.seats {
             if let Some(handle) =
                 seat.handle.filter(|handle| due.contains(handle) && !self.map.clients().is_lagging(*handle))
             {
-                let mut frame = Vec::new();
-                self.map.clients().write_snapshot(handle, &mut frame);
-                seat.down.send(self.now + seat.one_way + seat.jitter * self.random.random::<f64>(), frame);
+                self.map.clients().plan_snapshot(handle, &mut plans);
+                served.push(seat);
             }
         }
+        // Two copies take turns, as they do while workers are still reading the last.
+        self.frozen.swap(0, 1);
+        self.map.clients().freeze_into(&mut self.frozen[0]);
+        self.encoder.encode(&self.frozen[0], &plans, |index, frame| {
+            let seat = &mut served[index];
+            seat.down.send(self.now + seat.one_way + seat.jitter * self.random.random::<f64>(), frame.to_vec());
+        });
     }
 
     pub(crate) fn handle(&self, seat: usize) -> Handle {

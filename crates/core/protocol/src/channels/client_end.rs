@@ -1,6 +1,6 @@
 use std::collections::VecDeque;
 
-use super::{COPIES, Deframer, MOST_SLICES, Report, Slice, StreamMessage, enframe};
+use super::{COPIES, Deframer, MOST_SLICES, PROBE, Report, Slice, StreamMessage, enframe};
 use crate::{ClientMessage, Input, Malformed, decode, decode_each, encode};
 
 const MOST_FRAME_BYTES: usize = 4 << 20;
@@ -9,6 +9,8 @@ const REPEAT_SECONDS: f64 = 0.012;
 /// After this long without progress, every copy of the next snapshot should have come, so the client asks for a repair.
 const STUCK_SECONDS: f64 = 0.2;
 const RESEND_REQUEST_SECONDS: f64 = 0.1;
+/// A longer run of losses is an outage, which more copies would not have helped.
+const MOST_COUNTED_MISSES: u32 = 4;
 
 /// The other end of a [`super::ServerEnd`]. Times are in seconds.
 #[derive(Default)]
@@ -17,6 +19,9 @@ pub struct ClientEnd {
     wanted: u32,
     /// The slices from `wanted` on, each with whether it ends a frame.
     early: VecDeque<Option<(bool, Vec<u8>)>>,
+    /// The number after that of the newest slice which has come, and how many before it did not come in their turn.
+    expected: u32,
+    missed: u8,
     partial: Vec<u8>,
     frames: VecDeque<Vec<u8>>,
     last_progress: Option<f64>,
@@ -53,8 +58,19 @@ impl ClientEnd {
         is_due.then(|| {
             self.copies_owed = self.copies_owed.saturating_sub(1);
             (self.next_copy, self.last_report) = (now + REPEAT_SECONDS, now);
-            encode(&Report { ticket: self.ticket, wanted: self.wanted, is_stuck, inputs: self.inputs })
+            encode(&Report {
+                ticket: self.ticket,
+                wanted: self.wanted,
+                is_stuck,
+                missed: self.missed,
+                inputs: self.inputs,
+            })
         })
+    }
+
+    /// When [`Self::poll_datagram`] will have a copy of the last report, if one is owed.
+    pub fn next_datagram(&self) -> Option<f64> {
+        (self.copies_owed > 0).then_some(self.next_copy)
     }
 
     pub fn receive_stream(&mut self, now: f64, bytes: &[u8]) -> Result<(), Malformed> {
@@ -66,6 +82,7 @@ impl ClientEnd {
                 StreamMessage::Arrival(slice) => {
                     self.early.drain(..self.early.len().min(slice.number.saturating_sub(self.wanted) as usize));
                     (self.wanted, self.partial) = (slice.number, Vec::new());
+                    self.expected = self.expected.max(slice.number.saturating_add(1));
                     self.keep(now, slice)?;
                 }
             }
@@ -74,7 +91,26 @@ impl ClientEnd {
     }
 
     pub fn receive_datagram(&mut self, now: f64, datagram: &[u8]) -> Result<(), Malformed> {
-        decode_each(datagram).try_for_each(|slice| self.keep(now, slice?))
+        // The echo of a probe may come late.
+        if datagram == [PROBE] {
+            return Ok(());
+        }
+        let mut newest = 0;
+        for slice in decode_each::<Slice>(datagram) {
+            let slice = slice?;
+            newest = slice.number;
+            self.keep(now, slice)?;
+        }
+        // Only the last slice in a datagram can be there for the first time, so any that it skips were lost.
+        if let Some(skipped) = newest.checked_sub(self.expected) {
+            self.expected = newest.saturating_add(1);
+            self.missed = self.missed.wrapping_add(skipped.min(MOST_COUNTED_MISSES) as u8);
+            // A loss that no copy has made good is reported at once, so that the server begins to repeat itself.
+            if skipped > 0 && !self.early.is_empty() {
+                self.copies_owed = self.copies_owed.max(1);
+            }
+        }
+        Ok(())
     }
 
     pub fn poll_frame(&mut self) -> Option<Vec<u8>> {

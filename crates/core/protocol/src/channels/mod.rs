@@ -1,10 +1,11 @@
 //! The conversation over a link that has datagrams beside its reliable stream.
 //!
-//! Snapshots are cut into numbered slices, and each datagram repeats the slices of the three snapshots before it. So a
-//! loss is made good by the next snapshot, not a round trip later. Inputs are repeated likewise. All else takes the
-//! stream, as do the slices that a client reports it is still without.
+//! Snapshots are cut into numbered slices, and each datagram repeats the slices of up to three snapshots before it, as many as
+//! the link's loss calls for. So a loss is made good by the next snapshot, not a round trip later. Inputs are repeated
+//! likewise. All else takes the stream, as do the slices that a client reports it is still without.
 
 mod client_end;
+mod loss;
 mod server_end;
 
 use serde::{Deserialize, Serialize};
@@ -15,6 +16,9 @@ use crate::{Input, Malformed};
 
 /// A datagram of this size fits, with its headers, in the smallest packet that QUIC allows.
 pub const MAX_DATAGRAM_BYTES: usize = 1100;
+/// Before a client gives up its WebSocket, it sends this byte as the first on the stream, and as a whole datagram. The server
+/// echoes both, which proves that the link carries data each way.
+pub const PROBE: u8 = 0x48;
 /// How many times a change of controls is sent.
 const COPIES: usize = 3;
 /// The most slices that either end keeps.
@@ -46,6 +50,8 @@ struct Report {
     /// The number of the first slice that the client lacks.
     wanted: u32,
     is_stuck: bool,
+    /// How many slices have not come with their first datagram, modulo 256.
+    missed: u8,
     /// Oldest first.
     inputs: [Option<Input>; COPIES],
 }

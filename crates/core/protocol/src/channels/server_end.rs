@@ -1,13 +1,12 @@
 use std::collections::VecDeque;
 
+use super::loss::LossEstimate;
 use super::{Deframer, MAX_DATAGRAM_BYTES, MOST_SLICES, Report, Slice, StreamMessage, enframe};
 use crate::wire::take;
-use crate::{ClientMessage, Input, MAX_CLIENT_FRAME_BYTES, Malformed, ServerMessage, decode, encode};
+use crate::{ClientMessage, Input, MAX_CLIENT_FRAME_BYTES, Malformed, ServerMessage, append, decode, encode};
 
-/// How many times a slice is sent, unless it is confirmed. At 5% loss, three copies would all be lost every 7 minutes.
-const COPIES: usize = 4;
-/// This leaves room in a datagram for a slice's header.
-const SLICE_BYTES: usize = MAX_DATAGRAM_BYTES - 10;
+const SLICE_HEAD_BYTES: usize = 10;
+const SLICE_BYTES: usize = MAX_DATAGRAM_BYTES - SLICE_HEAD_BYTES;
 
 /// Converts frames to and from stream bytes and datagrams. It does no I/O: its owner sends and receives those.
 #[derive(Default)]
@@ -17,6 +16,7 @@ pub struct ServerEnd {
     pub datagrams: Vec<Vec<u8>>,
     next_number: u32,
     unconfirmed: VecDeque<Sent>,
+    loss: LossEstimate,
     inbound: Deframer,
     ticket: Option<u8>,
     last_input: Option<u16>,
@@ -56,7 +56,8 @@ impl ServerEnd {
 
     /// Returns whether a new input is waiting to be polled.
     pub fn receive_datagram(&mut self, datagram: &[u8]) -> Result<bool, Malformed> {
-        let Report { ticket, wanted, is_stuck, inputs } = decode(datagram)?;
+        let Report { ticket, wanted, is_stuck, missed, inputs } = decode(datagram)?;
+        self.loss.note_report(missed);
         while self.unconfirmed.pop_front_if(|sent| sent.number < wanted).is_some() {}
         if is_stuck {
             self.repair();
@@ -88,12 +89,18 @@ impl ServerEnd {
         }
         let count = snapshot.len().div_ceil(SLICE_BYTES);
         for (index, bytes) in snapshot.chunks(SLICE_BYTES).enumerate() {
-            let number = self.take_number();
-            let encoded = encode(&Slice { number, is_last: index + 1 == count, bytes });
+            let (number, mut encoded) = (self.take_number(), Vec::with_capacity(bytes.len() + SLICE_HEAD_BYTES));
+            append(&mut encoded, &Slice { number, is_last: index + 1 == count, bytes });
             self.unconfirmed.push_back(Sent { number, encoded, copies: 0 });
+            self.loss.count_sent();
         }
-        let mut datagram = Vec::new();
-        for sent in self.unconfirmed.iter_mut().filter(|sent| sent.copies < COPIES) {
+        let bytes_with = |copies: usize| -> usize {
+            self.unconfirmed.iter().filter(|sent| sent.copies < copies).map(|sent| sent.encoded.len()).sum()
+        };
+        // Even a clean link gets a second copy if that takes no datagram of its own, so that its first loss goes unseen.
+        let copies = self.loss.copies().max(if bytes_with(2) <= MAX_DATAGRAM_BYTES { 2 } else { 1 });
+        let mut datagram = Vec::with_capacity(bytes_with(copies).min(MAX_DATAGRAM_BYTES));
+        for sent in self.unconfirmed.iter_mut().filter(|sent| sent.copies < copies) {
             if datagram.len() + sent.encoded.len() > MAX_DATAGRAM_BYTES {
                 self.datagrams.push(std::mem::take(&mut datagram));
             }

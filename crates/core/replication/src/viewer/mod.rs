@@ -1,67 +1,47 @@
 //! Tracks what one client has been told, and decides what to tell it next.
 //!
-//! A viewer remembers a stamp for each entity in view. A snapshot is the entities whose stamps have moved on, so one
-//! that is skipped, or cut short by the budget, needs no repair: the difference is still there for the next.
+//! A viewer remembers which entities its client knows, and the serial of the last frame that it was told of. A snapshot is
+//! whatever has changed among those since, so one that is skipped needs no repair. Changes are found 64 entities at a time,
+//! so the cost follows the records that are sent.
 
-mod interest;
+mod candidates;
+mod known;
 mod records;
 
 use glam::Vec2;
-use holm_protocol::{EntityId, Tick, View};
+use holm_protocol::{Tick, View};
 
-pub use self::interest::range_at;
-use crate::description::Versions;
-use crate::track::{Stamp, TrackId};
-use crate::{Frame, Observer, PartyId};
+use self::candidates::Candidate;
+use self::known::KnownSet;
+use crate::changes::{Changes, Serial};
+use crate::survey::{HYSTERESIS, MOST_CAMERA_OFFSET, SURVEY_SECONDS, Surveyor};
+use crate::{Frame, Observer, PartyId, SharedSurveys};
 
-/// How far the centre of a view may be from the avatar, in metres.
-const MOST_CAMERA_OFFSET: f32 = 24.0;
-/// How far beyond the view distance an entity goes before it leaves the view.
-const HYSTERESIS: f32 = 4.0;
-/// Nothing further than this beyond the view distance from an avatar is in its view.
-pub const MOST_BEYOND_VIEW: f32 = MOST_CAMERA_OFFSET + HYSTERESIS;
 const LEAST_VIEW_DISTANCE: f32 = 10.0;
-const SURVEY_SECONDS: f32 = 0.25;
+
+/// Who wants a snapshot, and from where.
+#[derive(Clone, Copy)]
+pub struct ViewRequest {
+    pub observer: Observer,
+    /// The X and Z of their avatar.
+    pub spot: Vec2,
+    pub view: View,
+    /// Whether the view must be surveyed afresh, as after a teleport or a change in what they may see.
+    pub must_look_again: bool,
+}
 
 pub struct Viewer {
-    pub(crate) requested: View,
-    /// A copy of the avatar's party, since reading it from the avatar would be a cache miss.
-    pub party: Option<PartyId>,
-    /// These are indexed by place in the client's list. Every snapshot scans them, so rarely used data is in `known`.
-    watches: Vec<Watch>,
-    known: Vec<Known>,
-    free_places: Vec<u32>,
-    /// Whether the last snapshot left changes for later.
-    has_postponed: bool,
+    known: KnownSet,
+    /// The client knows every entity as it was in the frame with this serial, but for those that are postponed.
+    serial: Serial,
+    /// What the budget has left for later, in the order of the slots.
+    postponed: Vec<Candidate>,
+    party: Option<PartyId>,
+    /// The serial of the first frame in which the viewer had that party.
+    party_changed: Serial,
     next_survey: Option<Tick>,
-    /// Spreads viewers' surveys over the snapshots.
     stagger: u32,
-    /// How many entities were within the view distance at the last survey.
-    pub in_view: usize,
-}
-
-#[derive(Clone, Copy)]
-struct Watch {
-    track: TrackId,
-    stamp: Stamp,
-}
-
-impl Watch {
-    const VACANT: TrackId = TrackId(u32::MAX);
-
-    /// Makes the next snapshot look at the entity's description.
-    fn recheck_description(&mut self) {
-        self.stamp.description = self.stamp.description.wrapping_sub(1);
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Known {
-    id: EntityId,
-    /// None until the entity has been introduced.
-    versions: Option<Versions>,
-    /// For how many snapshots its changes have lost out to the budget.
-    waited: u16,
+    in_view: u32,
 }
 
 /// Where a viewer looks from, for one snapshot.
@@ -72,68 +52,94 @@ struct Viewpoint {
     distance: f32,
 }
 
+/// Memory that the viewers of one map can share, if they are on one thread.
+pub struct Scratch {
+    surveyor: Surveyor,
+    /// The changes between two frames, which most viewers of a tick have in common, and the serials of those frames.
+    changes: (Vec<Changes>, Option<[Serial; 2]>),
+    candidates: Vec<Candidate>,
+    newcomers: Vec<(u32, Candidate)>,
+    drafts: records::Drafts,
+    records: Vec<u8>,
+}
+
 impl Viewpoint {
+    #[inline]
     fn has_lost(&self, spot: Vec2) -> bool {
         spot.distance_squared(self.centre) > (self.distance + HYSTERESIS) * (self.distance + HYSTERESIS)
     }
 }
 
-/// Memory that all viewers share.
-#[derive(Default)]
-pub struct Scratch {
-    marks: interest::Marks,
-    drafts: records::Drafts,
-    records: Vec<u8>,
+impl Scratch {
+    pub fn new(surveys: SharedSurveys) -> Self {
+        let (changes, candidates, newcomers, drafts, records) = Default::default();
+        Self { surveyor: Surveyor::new(surveys), changes, candidates, newcomers, drafts, records }
+    }
 }
 
 impl Viewer {
+    /// `stagger` is any number that differs between viewers. It spreads their surveys over the snapshots.
     pub fn new(stagger: u32) -> Self {
-        let (watches, known, free_places) = Default::default();
-        Self {
-            requested: View::default(),
-            party: None,
-            has_postponed: false,
-            watches,
-            known,
-            free_places,
-            next_survey: None,
-            stagger,
-            in_view: 0,
-        }
+        let (known, postponed) = Default::default();
+        Self { known, serial: 0, postponed, party: None, party_changed: 0, next_survey: None, stagger, in_view: 0 }
     }
 
-    /// Makes the next snapshot survey the view again. Call when the viewer has teleported, or what it may see has changed.
-    pub fn look_again(&mut self) {
-        self.next_survey = None;
-        for watch in &mut self.watches {
-            watch.recheck_description();
-        }
+    /// How many entities were within the view distance at the last survey.
+    pub fn in_view(&self) -> usize {
+        self.in_view as usize
     }
 
     /// Brings the memory that the next snapshot will scan into the CPU cache. The result is meaningless.
-    pub fn prefetch(&self) -> u32 {
-        self.watches.iter().step_by(64 / size_of::<Watch>()).fold(0, |sum, watch| sum ^ watch.track.0)
+    pub(crate) fn prefetch(&self) -> u32 {
+        self.known.0.iter().step_by(2).fold(0, |sum, block| sum ^ block.word)
     }
 
-    /// Returns the records of one snapshot, for someone with this id at this spot.
-    pub fn write<'a>(&mut self, id: EntityId, spot: Vec2, frame: &Frame, scratch: &'a mut Scratch) -> &'a [u8] {
-        let Frame { tick, limits, .. } = *frame;
-        let camera = Vec2::from(self.requested.camera.map(f32::from)).clamp_length_max(MOST_CAMERA_OFFSET);
-        let viewpoint = Viewpoint {
-            observer: Observer { id, party: self.party },
-            centre: spot + camera,
-            distance: f32::from(self.requested.distance).max(LEAST_VIEW_DISTANCE).min(limits.view_distance),
-        };
-        if self.next_survey.is_none_or(|due| tick.since(due) >= 0) {
-            let period = frame.ticks(SURVEY_SECONDS);
-            let early = if self.next_survey.is_none() { (self.stagger % period as u32) as i32 } else { 0 };
-            self.next_survey = Some(tick.plus(period - early));
-            self.survey(viewpoint, frame, &mut scratch.marks);
+    /// Returns the records of one snapshot. The frame must be a frozen one, and newer than the last.
+    pub fn write<'a>(&mut self, request: &ViewRequest, frame: &Frame, scratch: &'a mut Scratch) -> &'a [u8] {
+        let Scratch { surveyor, changes: (changes, span), candidates, newcomers, drafts, records } = scratch;
+        let camera = Vec2::from(request.view.camera.map(f32::from)).clamp_length_max(MOST_CAMERA_OFFSET);
+        let distance = f32::from(request.view.distance).max(LEAST_VIEW_DISTANCE).min(frame.limits.view_distance);
+        let viewpoint = Viewpoint { observer: request.observer, centre: request.spot + camera, distance };
+        if std::mem::replace(&mut self.party, request.observer.party) != self.party {
+            self.party_changed = frame.serial;
         }
-        let budget =
-            limits.bandwidth as usize * usize::from(frame.pace.ticks_per_snapshot) / usize::from(frame.tick_rate);
-        scratch.records.clear();
-        self.write_records(viewpoint, frame, budget, &mut scratch.drafts, &mut scratch.records);
-        &scratch.records
+        if span.replace([self.serial, frame.serial]) != *span {
+            frame.log.between(self.serial, frame.serial, changes);
+        }
+
+        candidates.clear();
+        self.list_changed(changes, candidates);
+        let changed = candidates.len();
+        if self.survey_if_due(request.must_look_again, viewpoint, frame, surveyor) {
+            self.list_surveyed(viewpoint, frame, surveyor.bands(), candidates, newcomers);
+        }
+        candidates.append(&mut self.postponed);
+        if candidates.len() > changed {
+            candidates::merge(candidates);
+        }
+
+        let Frame { limits, pace, tick_rate, .. } = *frame;
+        let budget = limits.bandwidth as usize * usize::from(pace.ticks_per_snapshot) / usize::from(tick_rate);
+        records.clear();
+        self.write_records(viewpoint, frame, candidates, budget, drafts, records);
+        if self.postponed.is_empty() {
+            self.postponed.shrink_to_fit();
+        }
+        self.serial = frame.serial;
+        records
+    }
+
+    /// Returns whether there has been a survey.
+    fn survey_if_due(&mut self, is_forced: bool, viewpoint: Viewpoint, frame: &Frame, surveyor: &mut Surveyor) -> bool {
+        let Viewpoint { centre, distance, .. } = viewpoint;
+        self.next_survey = Some(match self.next_survey.filter(|_| !is_forced) {
+            Some(due) if frame.tick.since(due) < 0 => return false,
+            Some(_) => surveyor.survey(frame, centre, distance),
+            None => {
+                let early = self.stagger % frame.ticks(SURVEY_SECONDS) as u32;
+                surveyor.survey_alone(frame, centre, distance).plus(-(early as i32))
+            }
+        });
+        true
     }
 }

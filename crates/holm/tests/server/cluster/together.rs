@@ -187,3 +187,36 @@ fn a_world_moves_from_sqlite_to_postgres_with_its_players_and_its_owner() {
     assert_eq!(after.redeem("Bob", link.strip_prefix(&format!("http://{}/#invite=", after.address)).unwrap()), 200);
     assert!(after.owner_secret.is_none() && !after.data().join("holm.db").exists());
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn two_nodes_share_one_link_for_all_their_players_and_a_stranger_gets_nothing_from_its_port() {
+    use std::io::{Read, Write};
+
+    let (Some(postgres), Some(nats)) = (Postgres::new(), Nats::new()) else { return };
+    let addresses = [(); 2].map(|()| std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap());
+    let nodes = addresses.map(|address| {
+        let flags = ["--database", &postgres.url(), "--nats", &nats.url(), "--node-address", &address.to_string()];
+        Server::with("serve", files(), &flags)
+    });
+    until(|| nodes.iter().all(|node| node.metric("holm_nodes") == 2.0));
+    let join = |node: usize, name: &str, map: &str| {
+        nodes[node].join_with(Hello { map: Some(map.into()), ..hello(name, name) })
+    };
+    let _hosts = [join(0, "Ann", "a"), join(1, "Bob", "b")];
+    let mut relayed: Vec<_> = (0..8).map(|it| join(it % 2, &format!("Guest {it}"), ["b", "a"][it % 2])).collect();
+    until(|| nodes.iter().map(|node| node.metric("holm_relayed")).sum::<f64>() >= 8.0);
+
+    let is_link = |line: &&str| {
+        let columns: Vec<_> = line.split_whitespace().collect();
+        columns[3] == "01" && addresses.iter().any(|it| columns[1] == format!("0100007F:{:04X}", it.port()))
+    };
+    until(|| std::fs::read_to_string("/proc/net/tcp").unwrap().lines().filter(is_link).count() == 1);
+
+    let (mut stranger, mut answer) = (std::net::TcpStream::connect(addresses[0]).unwrap(), Vec::new());
+    stranger.write_all(&[0; 100]).unwrap();
+    stranger.read_to_end(&mut answer).ok();
+    assert!(answer.is_empty() || answer[0] == 21, "only a TLS alert may come back: {answer:?}");
+    relayed[0].say("/pay");
+    relayed[0].until(|guest| shown(guest) == 1);
+}

@@ -1,6 +1,5 @@
 //! Reads what clients have sent.
 
-use std::io;
 use std::time::Instant;
 
 use holm_engine::Handle;
@@ -28,8 +27,8 @@ impl InputReader {
         players: &mut Players,
         metrics: &mut MapMetrics,
         now: Instant,
-    ) -> io::Result<()> {
-        players.connections().wake_readable(&mut self.readable)?;
+    ) {
+        players.connections().wake_readable(&mut self.readable);
         for &index in &self.readable {
             if let Err(reason) = read(context, game, players, index, &mut self.inputs, now) {
                 reconnecting::lose(context, game, players, index, reason, now);
@@ -39,7 +38,6 @@ impl InputReader {
         for (avatar, input) in self.inputs.drain(..) {
             game.room.receive(avatar, &input);
         }
-        Ok(())
     }
 
     pub(super) fn clear(&mut self) {

@@ -1,14 +1,16 @@
-//! One instance of a map on its thread: its tick, and its life from launch to close.
+//! One instance of a map: its tick, and its life from launch to close.
 //!
 //! [`Host`] owns the parts and says in what order they run. The modules beside it hold the rules. Each takes only the parts
 //! that it changes, and returns an error for a player whose connection must end.
 
 mod chat;
 mod context;
+mod encoding;
 mod game;
 mod input;
 mod messages;
 mod outputs;
+mod pacing;
 mod party;
 mod places;
 mod players;
@@ -18,12 +20,10 @@ mod spawning;
 mod travel;
 mod ui_events;
 
-use std::io;
 use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
 use holm_engine::{Map, PartyId};
@@ -36,16 +36,14 @@ use holm_world::Instances;
 use self::context::Context;
 use self::game::Game;
 use self::input::InputReader;
+use self::pacing::Pacing;
 use self::places::PlaceSaver;
 use self::players::Players;
 use self::snapshots::SnapshotSender;
 use crate::instances::{Instance, InstanceMessage};
-use crate::load_shedding::LoadShedder;
 use crate::metrics::MapMetrics;
 use crate::services::{LobbyMessage, Services};
 
-/// A map that is further behind than this gives up catching up.
-const MOST_LAG: Duration = Duration::from_millis(250);
 /// Slow work is spread over this many ticks.
 const TICKS_PER_CHECK: usize = 64;
 /// The journal is recorded once in this many ticks, which is the most that a crash loses.
@@ -60,12 +58,6 @@ const RESTART_AFTER: Duration = Duration::from_secs(60);
 const MOST_CRASHES: usize = 4;
 const CRASH_MEMORY: Duration = Duration::from_secs(10);
 
-/// A host that has yet to start. Making one takes the file descriptor that may be lacking, and runs no script.
-pub struct Launch {
-    instance: Arc<Instance>,
-    players: Players,
-}
-
 pub struct Host {
     context: Context,
     game: Game,
@@ -73,7 +65,7 @@ pub struct Host {
     input: InputReader,
     snapshots: SnapshotSender,
     places: PlaceSaver,
-    load_shedder: LoadShedder,
+    pacing: Pacing,
     metrics: MapMetrics,
     life: Lifecycle,
 }
@@ -96,49 +88,33 @@ impl Lifecycle {
     }
 }
 
-impl Launch {
-    pub fn new(instance: Arc<Instance>) -> io::Result<Self> {
-        Ok(Self { instance, players: Players::new()? })
-    }
-}
-
 impl Host {
-    pub fn new(services: Arc<Services>, Launch { instance, players }: Launch, now: Instant) -> Self {
+    pub fn new(services: Arc<Services>, instance: Arc<Instance>, now: Instant) -> Self {
         let (context, mut life) = (Context::new(services, instance), Lifecycle::default());
         let game = catch_unwind(AssertUnwindSafe(|| Game::open(&context, now))).unwrap_or_else(|_| {
             life.crashes = vec![now; MOST_CRASHES];
             Game::without_script(&context)
         });
-        let (load_shedder, (input, snapshots, places, metrics)) =
-            (LoadShedder::of(&context.map().def.level), Default::default());
-        Self { context, game, players, input, snapshots, places, load_shedder, metrics, life }
+        let (pacing, (players, input, snapshots, places, metrics)) = (Pacing::new(&context), Default::default());
+        Self { context, game, players, input, snapshots, places, pacing, metrics, life }
     }
 
-    pub fn run(mut self, inbox: &Receiver<InstanceMessage>) -> io::Result<()> {
-        let _span = tracing::info_span!("map", id = ?self.context.instance.map).entered();
-        let mut due = Instant::now();
-        loop {
-            // An empty map sleeps until somebody comes.
-            let is_idle = self.players.is_empty() && !self.is_busy(Instant::now());
-            let awaited = is_idle.then(|| inbox.recv().unwrap_or(InstanceMessage::Stop));
-            std::thread::sleep(due.saturating_duration_since(Instant::now()));
-            let now = Instant::now();
-            if awaited.is_some() || now.duration_since(due) > MOST_LAG {
-                due = now;
-            }
-            self.sync_documents(now);
-            let ControlFlow::Continue(sending_began) = self.turn(awaited.into_iter().chain(inbox.try_iter()), now)?
-            else {
-                return Ok(());
-            };
-            if let Some(sending_began) = sending_began {
-                self.govern(now.elapsed().as_secs_f64(), sending_began.elapsed().as_secs_f64());
-            }
-            if sending_began.is_some() || self.is_busy(now) {
-                due += Duration::from_secs_f64(self.load_shedder.period());
-            }
-            self.publish_metrics();
+    /// Makes a turn in real time, and adapts the map's pace to what it cost. Unless the instance has closed, it returns the time
+    /// from this turn to the next, or none if the map has nothing to do until it gets a message.
+    pub(crate) fn turn_in_real_time(
+        &mut self,
+        messages: impl Iterator<Item = InstanceMessage>,
+    ) -> ControlFlow<(), Option<Duration>> {
+        let (_span, now) = (tracing::info_span!("map", id = ?self.context.instance.map).entered(), Instant::now());
+        self.sync_documents(now);
+        if let Some(planning_began) = self.turn(messages, now)? {
+            let (busy, planning) = (now.elapsed().as_secs_f64(), planning_began.elapsed().as_secs_f64());
+            self.metrics.count_tick(busy);
+            self.metrics.ball_steps += self.game.room.map().queries().projectile_count() as u64;
+            self.pacing.observe(&self.context, &mut self.game.room, busy, planning, now);
         }
+        self.publish_metrics();
+        ControlFlow::Continue((!self.players.is_empty() || self.is_busy(now)).then(|| self.pacing.period()))
     }
 
     /// Call it before each turn.
@@ -146,19 +122,20 @@ impl Host {
         self.game.sync_documents(now);
     }
 
-    /// Reads the messages and, if anyone is here, makes a tick. It breaks when the instance has closed.
+    /// Reads the messages and, if anyone is here, makes a tick. It breaks when the instance has closed. After a tick, it
+    /// returns when the work on snapshots began.
     ///
     /// A map that panics starts again from what is saved, and keeps its players' connections.
     pub fn turn(
         &mut self,
         messages: impl Iterator<Item = InstanceMessage>,
         now: Instant,
-    ) -> io::Result<ControlFlow<(), Option<Instant>>> {
+    ) -> ControlFlow<(), Option<Instant>> {
         let Ok(turned) = catch_unwind(AssertUnwindSafe(|| self.try_turn(messages, now))) else {
             self.recover(now);
-            return Ok(ControlFlow::Continue(None));
+            return ControlFlow::Continue(None);
         };
-        if !matches!(turned, Ok(ControlFlow::Continue(_))) {
+        if turned.is_break() {
             self.game.record();
         }
         turned
@@ -179,22 +156,18 @@ impl Host {
         visit(&self.game.room.map());
     }
 
-    /// One tick reads every socket that has something, simulates, and writes to those whose turn it is.
-    ///
-    /// System calls are kept apart from the engine's work, since each would empty the caches that the other needs.
-    fn tick(&mut self, now: Instant) -> io::Result<Instant> {
+    /// One tick takes the inputs that have arrived, simulates, and gives the workers the snapshots that are due.
+    fn tick(&mut self, now: Instant) -> Instant {
         let Self { context, game, players, metrics, .. } = self;
-        self.input.read_all(context, game, players, metrics, now)?;
+        self.input.read_all(context, game, players, metrics, now);
         game.room.step();
         self.handle_outputs(now);
         let Self { context, game, players, metrics, .. } = self;
-        let sending_began = Instant::now();
-        for (index, reason) in self.snapshots.send_due(context, game, players, metrics, self.load_shedder.pace(), now) {
-            reconnecting::lose(context, game, players, index, reason, now);
-        }
+        let planning_began = Instant::now();
+        self.snapshots.send_due(context, game, players, metrics, (&self.pacing, now));
         self.places.save_some(context, &game.room, players, now);
         self.maintain(now);
-        Ok(sending_began)
+        planning_began
     }
 
     /// Does a share of the work that is due about once a second.
@@ -217,7 +190,7 @@ impl Host {
         &mut self,
         messages: impl Iterator<Item = InstanceMessage>,
         now: Instant,
-    ) -> io::Result<ControlFlow<(), Option<Instant>>> {
+    ) -> ControlFlow<(), Option<Instant>> {
         for message in messages {
             self.receive(message, now);
         }
@@ -229,7 +202,7 @@ impl Host {
         self.retry_awaiting_data(now);
         if !self.players.is_empty() && self.game.reloading_since.is_none() {
             self.life.empty_since = None;
-            return self.tick(now).map(|sending_began| ControlFlow::Continue(Some(sending_began)));
+            return ControlFlow::Continue(Some(self.tick(now)));
         }
         self.life.empty_since.get_or_insert(now);
         if self.is_busy(now) {
@@ -237,7 +210,7 @@ impl Host {
         }
         self.handle_outputs(now);
         self.game.record();
-        Ok(if self.has_closed(now) { ControlFlow::Break(()) } else { ControlFlow::Continue(None) })
+        if self.has_closed(now) { ControlFlow::Break(()) } else { ControlFlow::Continue(None) }
     }
 
     fn receive(&mut self, message: InstanceMessage, now: Instant) {
@@ -255,7 +228,7 @@ impl Host {
                 (index, spawning::spawn_avatar(context, game, players, index, now))
             }
             InstanceMessage::Reconnect(id, join, token) => match players.index_of(id) {
-                Some(index) => (index, reconnecting::reconnect(context, game, players, index, (join, token), now)),
+                Some(index) => return reconnecting::reconnect(context, game, players, index, (join, token), now),
                 None => return services.lobby.send(LobbyMessage::Again(join)),
             },
             InstanceMessage::Placed(id, search, found) => {
@@ -326,7 +299,8 @@ impl Host {
         self.context.world = self.context.services.world.current();
         self.context.instance.is_locked.store(false, Relaxed);
         self.game = Game::open(&self.context, now);
-        self.load_shedder = LoadShedder::of(&self.context.map().def.level);
+        self.pacing = Pacing::new(&self.context);
+        self.snapshots.restart();
         self.players.forget_avatars();
     }
 
@@ -368,7 +342,7 @@ impl Host {
             self.life.crashes.push(now);
             // Everything from the interrupted tick is cleared away.
             std::mem::replace(&mut self.game, Game::without_script(&self.context)).discard();
-            self.snapshots.flush(&mut self.players);
+            self.snapshots.restart();
             self.input.clear();
             self.players.connections().wake_all();
             let map = &self.context.instance.map;
@@ -397,35 +371,15 @@ impl Host {
         self.context.instance.send(InstanceMessage::Vacated);
     }
 
-    fn govern(&mut self, busy_seconds: f64, sending_seconds: f64) {
-        let room = &mut self.game.room;
-        self.metrics.count_tick(busy_seconds);
-        self.metrics.ball_steps += room.map().queries().projectile_count() as u64;
-        if self.load_shedder.observe(busy_seconds, sending_seconds) {
-            let (pace, players) = (self.load_shedder.pace(), room.map().queries().player_count());
-            room.set_pace(pace);
-            if self.load_shedder.is_normal() {
-                tracing::info!(players, "no longer overloaded");
-            } else {
-                let snapshots_per_second = self.snapshot_rate().round();
-                tracing::warn!(players, snapshots_per_second, time_percent = pace.time_percent, "overloaded");
-            }
-        }
-    }
-
-    fn snapshot_rate(&self) -> f64 {
-        1.0 / (self.load_shedder.period() * f64::from(self.load_shedder.pace().ticks_per_snapshot))
-    }
-
     fn publish_metrics(&mut self) {
-        let (snapshot_rate, map) = (self.snapshot_rate(), self.game.room.map());
-        let metrics = &mut self.metrics;
+        let (map, metrics) = (self.game.room.map(), &mut self.metrics);
+        self.snapshots.report(metrics);
         metrics.instances = 1;
         metrics.players = map.queries().player_count();
         metrics.entities = map.queries().entity_count();
         metrics.awake_animals = if self.players.is_empty() { 0 } else { map.queries().awake_count() };
-        metrics.snapshot_rate = snapshot_rate;
-        metrics.time_scale = f64::from(self.load_shedder.pace().time_percent) / 100.0;
+        metrics.snapshot_rate = self.pacing.snapshot_rate();
+        metrics.time_scale = f64::from(self.pacing.pace().time_percent) / 100.0;
         metrics.script_failures = self.context.script_failures.get();
         self.context.instance.metrics.lock().clone_from(metrics);
     }

@@ -1,7 +1,6 @@
 //! The players of one instance, by their index, their account and their avatar.
 
 use std::collections::{BTreeSet, HashMap};
-use std::io;
 use std::time::Instant;
 
 use holm_engine::{Handle, Map};
@@ -68,6 +67,7 @@ pub(super) enum Purpose {
     Migrate,
 }
 
+#[derive(Default)]
 pub(super) struct Players {
     connections: ConnectionSet<Player>,
     by_avatar: Vec<usize>,
@@ -113,11 +113,6 @@ impl AsMut<Connection> for Player {
 }
 
 impl Players {
-    pub(super) fn new() -> io::Result<Self> {
-        let (by_avatar, by_account, awaiting_data) = Default::default();
-        Ok(Self { connections: ConnectionSet::new()?, by_avatar, by_account, awaiting_data })
-    }
-
     pub(super) fn add(&mut self, player: Player) -> Result<usize, Box<Player>> {
         let id = player.id();
         self.connections.add(player).inspect(|index| _ = self.by_account.insert(id, *index))

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use holm_net::{CloseReason, NoLink};
+use holm_net::{CloseReason, Link};
 use holm_protocol::{DisconnectReason, Hello};
 
 use super::context::Context;
@@ -18,14 +18,15 @@ const WAIT_FOR_RETURN: Duration = Duration::from_secs(10);
 const MOST_WAITING_NEWCOMERS: usize = 32;
 
 /// Call about once a second.
-pub(super) fn check_timeouts(player: &mut Player, now: Instant) -> Result<(), CloseReason> {
+pub(super) fn check_timeouts(player: &Player, now: Instant) -> Result<(), CloseReason> {
     if let Some(lost_at) = player.lost_at {
         return if now - lost_at > WAIT_FOR_RETURN { Err(None) } else { Ok(()) };
     }
     if let Some(transfer) = &player.transfer {
         transfer.check_timeouts(now)?;
     }
-    player.session.connection.check_timeouts(now)
+    // Any other player is listened to, which shows when their link has ended.
+    if player.pending_spawn.is_some() { player.session.connection.check_open() } else { Ok(()) }
 }
 
 /// Ends a player's session, unless their link has merely failed.
@@ -46,7 +47,7 @@ pub(super) fn lose(
     player.session.connection.hang_up(reason);
     (player.lost_at, player.is_behind) = (Some(now), true);
     game.room.disconnect(player.avatar);
-    players.connections().replace_link(index, Box::new(NoLink));
+    players.connections().replace_link(index, Link::default());
 }
 
 /// Without this check, a few clients that join and vanish again and again would fill the map with avatars.
@@ -63,19 +64,17 @@ pub(super) fn reconnect(
     index: usize,
     (join, token): (Box<JoinRequest>, String),
     now: Instant,
-) -> Result<(), CloseReason> {
-    let Some(player) = players.get(index) else { return Ok(()) };
+) {
+    let Some(player) = players.get(index) else { return };
     if join.hello.is_resuming && join.hello.tab != player.session.identity.tab && player.lost_at.is_none() {
-        join.refuse(DisconnectReason::Replaced);
-        return Ok(());
+        return join.refuse(DisconnectReason::Replaced);
     } else if asks_for_change(&join.hello, &player.session.identity) {
         spawning::end(context, game, players, index, Some(DisconnectReason::Replaced), now);
-        context.services.lobby.send(LobbyMessage::Again(join));
-        return Ok(());
+        return context.services.lobby.send(LobbyMessage::Again(join));
     }
     let (JoinRequest { connection: newer, hello, .. }, session) = (*join, &mut player.session);
     session.connection.hang_up(Some(DisconnectReason::Replaced));
-    let link = session.connection.take_over(newer, now);
+    let link = session.connection.take_over(newer);
     context.directory().set_token(session.identity.id, token.clone());
     (session.identity.token, session.identity.tab) = (token, hello.tab);
     (player.lost_at, player.is_behind, player.is_placed) = (None, true, false);
@@ -85,7 +84,7 @@ pub(super) fn reconnect(
     game.room.resume(player.avatar);
     spawning::show_server_ui_events(context, game, player);
     players.connections().replace_link(index, link);
-    let Some(player) = players.get(index) else { return Ok(()) };
+    let Some(player) = players.get(index) else { return };
     match &player.transfer {
         Some(transfer) => player.session.load(context.world.map_or_start(&transfer.map), false),
         None => player.session.load(context.map(), hello.is_resuming),

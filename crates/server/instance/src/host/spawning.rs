@@ -75,9 +75,10 @@ pub(super) fn spawn_avatar(
     } else if !same_name(&map.id, &context.instance.map) {
         // This map is no longer in the world.
         travel::send_to_map(context, &mut game.room, player, &map.id, SpawnPoint::Start, now)
-    } else if must_load {
-        player.session.load(map, is_reload)
     } else {
+        if must_load {
+            player.session.load(map, is_reload);
+        }
         Ok(())
     }
 }

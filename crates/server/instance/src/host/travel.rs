@@ -131,7 +131,7 @@ pub(super) fn end_search(
         }
         (Err(_), Purpose::Migrate, _) => return Err(Some(DisconnectReason::Stopping)),
         (Err(why), Purpose::Travel, _) if is_stranded => {
-            return Err(Some(why.turn_away(&mut player.session.connection)));
+            return Err(Some(why.turn_away(&player.session.connection)));
         }
         (Err(PlacementError::Full), Purpose::Travel, PlacementGoal::Map(map)) => {
             player.notify(format!("There is no room in {map} just now."))
@@ -161,7 +161,7 @@ fn begin_transfer(
         player.notify("Your client can show only this map.");
         return if player.is_behind { Err(Some(DisconnectReason::NoSuchMap)) } else { Ok(()) };
     }
-    player.session.load(context.world.map_or_start(&transfer.map), is_reload)?;
+    player.session.load(context.world.map_or_start(&transfer.map), is_reload);
     room.set_departing(player.avatar);
     // A page that has not been placed here yet has just been told to forget this map.
     player.is_behind |= !player.is_placed;

@@ -2,6 +2,7 @@
 
 mod audit;
 mod battle;
+mod in_memory;
 mod report;
 mod subject;
 mod workload;
@@ -13,12 +14,14 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
 use self::audit::Audit;
+pub use self::in_memory::InMemoryBot;
 pub use self::report::Report;
 use self::report::Sample;
 use self::subject::Subject;
 pub use self::workload::Workload;
-use crate::swarm::Swarm;
+use crate::swarm::{FULL_BOTS, Swarm};
 use crate::target::Target;
+use crate::transport::Transport;
 use crate::visit::gather;
 
 const TICK_RATE: f64 = 60.0;
@@ -29,6 +32,8 @@ pub struct Bench {
     pub players: usize,
     pub seconds: u32,
     pub warmup: u32,
+    pub transport: Transport,
+    pub is_light: bool,
 }
 
 struct Run {
@@ -44,16 +49,17 @@ impl Bench {
     pub fn run(&self) -> Result<Report> {
         let world = tempfile::Builder::new().prefix("holm-bench-").tempdir()?;
         self.workload.write_world(world.path())?;
-        let (mut server, target) = Subject::start(&self.executable, world.path())?;
+        let (mut server, target) = Subject::start(&self.executable, world.path(), self.transport)?;
         let mut run = Run {
-            swarm: Swarm::new(target.clone(), self.workload.profile(), self.players)?,
+            swarm: Swarm::new(target.clone(), self.workload.profile(), self.players, self.is_light)?,
             audit: Audit::default(),
             observers: match self.workload {
                 Workload::Plaza => 4,
                 // A battle has no observers, since a rider's exact state is relative to a deck and cannot be compared with what
                 // is drawn.
                 Workload::Battle => 0,
-                _ => 20,
+                Workload::Instances => 0,
+                Workload::Crowd | Workload::Town => FULL_BOTS,
             }
             .min(self.players),
             replacements_per_second: self.players as f64 * self.workload.churn(),

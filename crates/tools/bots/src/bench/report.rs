@@ -9,6 +9,7 @@ use super::subject::Reading;
 use super::workload::VIEW_METRES;
 use super::{Bench, TICK_RATE, Workload, battle};
 use crate::swarm::{Swarm, Totals};
+use crate::transport::Transport;
 
 /// Everything that is counted, at one moment.
 pub(super) struct Sample {
@@ -23,10 +24,14 @@ pub struct Report {
     workload: Workload,
     players: usize,
     seconds: u32,
+    transport: Transport,
+    light: bool,
     ok: bool,
     cpu: f64,
+    serial_cpu: f64,
     #[serde(rename = "rssMiB")]
     rss_mib: u64,
+    threads: Option<usize>,
     snapshot_hz: f64,
     sim_hz: f64,
     input_hz: f64,
@@ -39,6 +44,7 @@ pub struct Report {
     position_error: BTreeMap<&'static str, Error>,
     corrections_per_player_minute: f64,
     connected: u64,
+    instances: u64,
     awake_animals: u64,
     balls_in_flight: u64,
     leaning: usize,
@@ -66,11 +72,15 @@ impl Report {
             workload: bench.workload,
             players: bench.players,
             seconds: bench.seconds,
+            transport: bench.transport,
+            light: bench.is_light,
             ok: false,
             cpu: rounded(cpu, 3),
+            serial_cpu: rounded(cpu - metric("worker_cpu_seconds_total"), 3),
             rss_mib: after.server.resident_bytes.div_ceil(1 << 20),
+            threads: after.server.threads,
             snapshot_hz: rounded(rate(&|it| it.bots.snapshots as f64) / players, 1),
-            sim_hz: rounded(metric("tick_seconds_count"), 1),
+            sim_hz: rounded(metric("tick_seconds_count") / after.server.metric("instances"), 1),
             input_hz: rounded(metric("inputs_total") / players, 1),
             bytes_per_client_per_second: (bytes / players).round() as u64,
             bytes_per_entity_update: rounded(bytes / metric("entities_in_view_total"), 2),
@@ -81,6 +91,7 @@ impl Report {
             position_error,
             corrections_per_player_minute: rounded(rate(&|it| it.bots.corrections as f64) / players * 60.0, 2),
             connected: after.server.metric("players") as u64,
+            instances: after.server.metric("instances") as u64,
             awake_animals: after.server.metric("awake_animals") as u64,
             balls_in_flight: (metric("ball_steps_total") / metric("tick_seconds_count")) as u64,
             leaning: bodies.filter(|body| body.walk_state().is_some_and(|state| state.wall.is_some())).count(),
@@ -102,11 +113,18 @@ impl Report {
         let Observed { seen, moving, farthest, fewest_players_in_view, .. } = self.observed;
         // Bots that are being replaced are away for a moment.
         let away = (self.players as f64 * self.workload.churn()).ceil() as u64;
-        let is_battle = self.workload == Workload::Battle;
+        let (is_battle, is_apart) = (self.workload == Workload::Battle, self.workload == Workload::Instances);
         let checks = [
-            (!is_battle || self.balls_in_flight as f64 >= battle::LEAST_BALLS, "too few balls were in flight"),
+            (
+                !is_battle || self.balls_in_flight as f64 >= battle::LEAST_BALLS,
+                "too few balls were in flight, as happens with a short warm-up",
+            ),
             (self.connected + away >= self.players as u64, "not every player was connected"),
-            (is_battle || seen > 0 && moving == seen, "the observers did not see everyone near them move"),
+            (!is_apart || self.instances == self.players as u64, "not every player had an instance of their own"),
+            (
+                is_battle || is_apart || seen > 0 && moving == seen,
+                "the observers did not see everyone near them move, as happens in a very small or short run",
+            ),
             (farthest < VIEW_METRES * 1.1, "an observer saw something far beyond its view"),
             (
                 self.workload != Workload::Plaza || fewest_players_in_view == self.players - 1,

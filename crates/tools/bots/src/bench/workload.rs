@@ -16,6 +16,9 @@ use crate::behaviour::Profile;
 
 const MAP_METRES: f64 = 1000.0;
 pub(super) const VIEW_METRES: f64 = 100.0;
+const SCRIPT: &str = "import { every, map } from 'holm';
+    let score = 0;
+    map.onJoin((player) => every(1, () => player.exists && player.counter('Score', ++score)));";
 const BOULDER: &[u8] = include_bytes!("../../../../../worlds/isles/models/boulder.glb");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -29,6 +32,8 @@ pub enum Workload {
     Town,
     /// Two fleets of 100 ships and 100 turrets, which never stop firing. The players are aboard.
     Battle,
+    /// Each player walks in an instance of their own, whose script has a timer and keeps a score.
+    Instances,
 }
 
 impl FromStr for Workload {
@@ -40,7 +45,8 @@ impl FromStr for Workload {
             "plaza" => Ok(Self::Plaza),
             "town" => Ok(Self::Town),
             "battle" => Ok(Self::Battle),
-            _ => Err("choose crowd, plaza, town or battle"),
+            "instances" => Ok(Self::Instances),
+            _ => Err("choose crowd, plaza, town, battle or instances"),
         }
     }
 }
@@ -60,7 +66,7 @@ impl Workload {
         if self == Self::Town { 0.01 } else { 0.0 }
     }
 
-    pub(super) fn write_world(self, folder: &Path) -> Result<()> {
+    pub fn write_world(self, folder: &Path) -> Result<()> {
         fs::create_dir(folder.join("maps"))?;
         if self == Self::Battle {
             return battle::write_world(folder);
@@ -69,12 +75,15 @@ impl Workload {
             "terrain = {{ heightmap = 'hills.png', size = {MAP_METRES}, height = [-8, 8] }}
              start = {{ size = {} }}
              view_distance = {VIEW_METRES}
-             max_players = 10000\n",
+             max_players = 30000\n",
             self.profile().area
         );
         // The players in `bench/colyseus` change direction at once, so these do too.
         let mut world = "kinds.player.movement = { speed = 5, acceleration = 10000, friction = 10000 }";
-        if self == Self::Town {
+        if self == Self::Instances {
+            writeln!(map, "instances = 'per_party'\nscript = 'main.ts'")?;
+            fs::write(folder.join("main.ts"), SCRIPT)?;
+        } else if self == Self::Town {
             world = "kinds.player.movement = { speed = 5 }
                      kinds.animal = { height = 0.6, wander = { every = 3 }, flee = { from = 'player', within = 50 } }";
             writeln!(map, "spawn = {{ kind = 'animal', count = 5000, size = {MAP_METRES} }}")?;

@@ -1,24 +1,29 @@
 // This is generated from Rust. `HOLM_UPDATE=1 cargo test --workspace --test docs` writes it.
 import type { UiEvent, Point } from "../../../../core/script/runtime/ui-events";
 
-export type Request = "catalogue" | "seconds" | "random" | { "log": string } | { "sharedData": string | null } | { "playerRecord": string } | { "query": Query } | "date" | { "expectFailure": string } | { "failure": number } | { "restart": { isCrash: boolean, } } | { "hold": boolean } | { "join": { name: string, map?: string | null, party?: string | null, latency: number, } } | { "testClient": [number, ClientRequest] };
+/**
+ * Something that has reached a client.
+ */
+export type ClientEvent = { "type": "load" } | { "type": "placed", map: string, isArrival: boolean, } | { "type": "uiEvent", slot: string, uiEvent: UiEvent, } | { "type": "disconnect", reason: string, };
+
+export type ClientRequest = { "see": [number, number] | null } | { "list": number | null } | { "area": number } | { "portal": string } | { "ground": readonly number[] } | { "stride": { goal: Point, run: boolean, within: number, } } | { "steer": { forward: number, right: number, run: boolean, } } | { "lookAt": Point } | { "aimAt": [Point, Point] } | "fire" | "jump" | "dash" | { "press": number } | "interact" | { "answer": [number, number | null] } | { "say": string } | { "custom": [string, string] } | { "joinParty": string } | "leave";
+
+/**
+ * What the server has of a player. The data is JSON.
+ */
+export type PlayerData = { account: string, instance: number, data: string, partyData: string, };
+
+/**
+ * What a script calls the places aboard a carrier.
+ */
+export type Post = "deck" | "helm" | "guns";
 
 /**
  * A read of saved data that the room does not hold.
  */
 export type Query = { "get": { key: string, } } | { "list": { collection: string, prefix: string, after?: string | null, limit: number, } } | { "top": { board: string, isLowestFirst: boolean, limit: number, } } | { "rank": { key: string, isLowestFirst: boolean, } };
 
-export type ClientRequest = { "see": [number, number] | null } | { "list": number | null } | { "area": number } | { "portal": string } | { "ground": readonly number[] } | { "stride": { goal: Point, run: boolean, within: number, } } | { "steer": { forward: number, right: number, run: boolean, } } | { "lookAt": Point } | { "aimAt": [Point, Point] } | "fire" | "jump" | "dash" | { "press": number } | "interact" | { "answer": [number, number | null] } | { "say": string } | { "custom": [string, string] } | { "joinParty": string } | "leave";
-
-/**
- * Something that has reached a client.
- */
-export type ClientEvent = { "type": "load" } | { "type": "placed", map: string, isArrival: boolean, } | { "type": "uiEvent", slot: string, uiEvent: UiEvent, } | { "type": "disconnect", reason: string, };
-
-/**
- * What the server has of a player. The data is JSON.
- */
-export type PlayerData = { account: string, instance: number, data: string, partyData: string, };
+export type Request = "catalogue" | "seconds" | "random" | { "log": string } | { "sharedData": string | null } | { "playerRecord": string } | { "query": Query } | "date" | { "expectFailure": string } | { "failure": number } | { "restart": { isCrash: boolean, } } | { "hold": boolean } | { "join": { name: string, map?: string | null, party?: string | null, latency: number, } } | { "testClient": [number, ClientRequest] };
 
 /**
  * An entity as one client sees it.
@@ -28,8 +33,3 @@ export type Sight = { id: number, kind: number, name: string, position: Point, v
  * In degrees.
  */
 yaw: number, fields: [number, number | string | boolean][], health: number | null, label: string | null, prompt: string | null, clip: number | null, items: Array<number>, };
-
-/**
- * What a script calls the places aboard a carrier.
- */
-export type Post = "deck" | "helm" | "guns";

@@ -67,7 +67,7 @@ struct Storm {
     fault: Option<Fault>,
     world: Arc<World>,
     servers: Servers,
-    is_out_of_threads: bool,
+    is_at_instance_limit: bool,
     /// The prizes that a single server's handlers have given and ended well, each with when it must have been saved.
     prizes: Vec<(f64, String, u64)>,
     tape: Option<(Recorder, RecordingQueue)>,
@@ -89,8 +89,19 @@ pub(crate) fn run(seed: u64, fault: Option<Fault>) -> Result<Tally, String> {
         _ => Servers::One(Simulation::new(Arc::clone(&world), settings(&tape, &mut random)).unwrap().into()),
     };
     let (judge, tally, prizes) = Default::default();
-    let mut storm =
-        Storm { random, fault, world, servers, is_out_of_threads: false, prizes, tape, actors, judge, now: 0.0, tally };
+    let mut storm = Storm {
+        random,
+        fault,
+        world,
+        servers,
+        is_at_instance_limit: false,
+        prizes,
+        tape,
+        actors,
+        judge,
+        now: 0.0,
+        tally,
+    };
     storm.blow().map_err(|problem| format!("at {:.2} s, {problem}", storm.now))?;
     Ok(storm.tally)
 }
@@ -121,7 +132,7 @@ impl Storm {
         }
         for server in self.servers.all() {
             server.is_store_stalled = false;
-            server.set_out_of_threads(false);
+            server.set_at_instance_limit(false);
         }
         if let Servers::Cluster(nodes) = &mut self.servers {
             nodes.end_faults();
@@ -296,7 +307,7 @@ impl Storm {
             }
             (46, _) => return self.restart(true),
             (47, _) if random.random() => return self.restart(false),
-            (48..52, _) => return self.run_out_of_threads(),
+            (48..52, _) => return self.reach_instance_limit(),
             (52..62, _) => self.stampede(),
             (62..68, _) => {
                 if let Servers::Cluster(nodes) = &mut self.servers {
@@ -309,11 +320,11 @@ impl Storm {
     }
 
     /// While it lasts, those who are in a map already must be able to stay there.
-    fn run_out_of_threads(&mut self) -> Result<(), String> {
-        self.is_out_of_threads = !self.is_out_of_threads && self.random.random();
+    fn reach_instance_limit(&mut self) -> Result<(), String> {
+        self.is_at_instance_limit = !self.is_at_instance_limit && self.random.random();
         let Servers::One(server) = &mut self.servers else { return Ok(()) };
-        server.set_out_of_threads(self.is_out_of_threads);
-        if self.is_out_of_threads && self.fault == Some(Fault::FatalLaunch) {
+        server.set_at_instance_limit(self.is_at_instance_limit);
+        if self.is_at_instance_limit && self.fault == Some(Fault::FatalLaunch) {
             server.stop().unwrap();
         }
         Ok(())

@@ -200,3 +200,15 @@ fn any_nesting_or_mangling_loads_or_is_refused() {
     }
     assert!(refused > 50);
 }
+
+/// Whatever the script holds, the loop's temporary object is the first in a new page of the heap at one of these counts.
+#[test]
+fn what_a_loop_costs_does_not_depend_on_the_layout_of_the_heap() {
+    let script = "const held = [];
+        for (let count = 0; count < 70; count++) map.onJoin(() => {
+            held.push({ count });
+            for (let turn = 0; turn < 70_000; turn++) ({ turn });
+            if (count === 69) console.log('all ran');
+        });";
+    assert_eq!(play(script, &[], "await world.advance(1);"), ["all ran"]);
+}

@@ -24,10 +24,13 @@ impl InputQueue {
     /// `next` is the tick about to be simulated.
     pub(super) fn push(&mut self, input: &Input, next: Tick, level: &Level) {
         let lead = input.tick.since(next).min(level.ticks(MOST_LEAD_SECONDS));
+        let due = next.plus(lead.max(-1));
+        // A client whose clock has jumped back has no more use for what it had stamped with later ticks.
+        while self.waiting.pop_back_if(|(earlier, _)| earlier.since(due) > 0 && earlier.since(next) > 0).is_some() {}
         if self.waiting.len() == MOST_WAITING_INPUTS {
             self.waiting.pop_back();
         }
-        self.waiting.push_back((next.plus(lead.max(-1)), input.controls));
+        self.waiting.push_back((due, input.controls));
     }
 
     pub(super) fn clear(&mut self) {

@@ -5,7 +5,7 @@ mod spectator;
 
 use glam::Vec2;
 use holm_protocol::{Input, Level, Pace, ServerUiEvent, Tick};
-use holm_replication::{Correction, EncodedUiEvent, Frame, PartyId, Recipient, Scratch};
+use holm_replication::{Correction, EncodedUiEvent, Frame, PartyId, Recipient};
 use holm_sim::WORLD_LIMIT;
 
 use self::input::InputQueue;
@@ -35,7 +35,8 @@ pub(crate) struct Players {
     by_slot: Vec<u32>,
     joins: u32,
     spectator: Option<Box<Spectator>>,
-    scratch: Scratch,
+    /// The tick in which those who are due for a snapshot were last listed.
+    last_listed: Option<Tick>,
 }
 
 impl Player {
@@ -49,13 +50,8 @@ impl Player {
 
     /// Resets the player's state for a new client, which has been sent nothing yet.
     pub(crate) fn restart(&mut self, tick: Tick) {
-        self.recipient.restart(self.turn, tick);
+        self.recipient.restart(tick);
         self.inputs = InputQueue::new(tick);
-    }
-
-    pub(crate) fn is_due(&self, frame: &Frame) -> bool {
-        let period = u32::from(frame.pace.ticks_per_snapshot);
-        self.recipient.is_unplaced() || frame.tick.0.wrapping_add(self.turn).is_multiple_of(period)
     }
 }
 
@@ -76,9 +72,16 @@ impl Players {
         self.index_of(handle).map(|index| &mut self.list[index])
     }
 
-    /// Returns a player with the memory that writing their snapshot needs.
-    pub(crate) fn with_scratch(&mut self, handle: Handle) -> Option<(&mut Player, &mut Scratch)> {
-        self.index_of(handle).map(|index| (&mut self.list[index], &mut self.scratch))
+    /// Lists those who wait to be placed, and those whose turn has come since the last call.
+    pub(crate) fn list_due(&mut self, frame: &Frame, due: &mut Vec<Handle>) {
+        let period = u32::from(frame.pace.ticks_per_snapshot);
+        let ticks = self.last_listed.replace(frame.tick).map_or(1, |last| frame.tick.0.wrapping_sub(last.0));
+        due.clear();
+        for player in &self.list {
+            if player.recipient.is_unplaced() || frame.tick.0.wrapping_add(player.turn) % period < ticks {
+                due.push(player.handle);
+            }
+        }
     }
 
     pub(crate) fn add(&mut self, handle: Handle, tick: Tick) {
@@ -86,7 +89,7 @@ impl Players {
         self.joins = self.joins.wrapping_add(1);
         self.by_slot.resize(self.by_slot.len().max(handle.index() + 1), 0);
         self.by_slot[handle.index()] = self.list.len() as u32;
-        let recipient = Recipient::new(handle.id, handle.slot, turn, tick);
+        let recipient = Recipient::new(handle.id, handle.slot, tick);
         self.list.push(Player { handle, recipient, inputs: InputQueue::new(tick), turn });
     }
 
@@ -132,8 +135,7 @@ impl Players {
 
     pub(crate) fn set_party(&mut self, handle: Handle, party: Option<PartyId>) {
         if let Some(player) = self.get_mut(handle) {
-            player.recipient.viewer.party = party;
-            player.recipient.viewer.look_again();
+            player.recipient.set_party(party);
         }
     }
 
@@ -160,7 +162,7 @@ impl Players {
         self.show_spectator(ui_event, Some((spot, state.def.view_distance)));
         for slot in state.entities.slots_near(spot, state.def.view_distance, true) {
             let recipient = &mut self.list[self.by_slot[slot as usize] as usize].recipient;
-            if may_see(recipient.viewer.party) {
+            if may_see(recipient.party()) {
                 recipient.ui_events.push(ui_event);
             }
         }
@@ -171,7 +173,7 @@ impl Players {
         if !state.tick.0.is_multiple_of(state.def.level.ticks(PARTY_MEMBERS_SECONDS) as u32) {
             return;
         }
-        let mut members: Vec<_> = self.iter().filter_map(|it| Some((it.recipient.viewer.party?, it.handle))).collect();
+        let mut members: Vec<_> = self.iter().filter_map(|it| Some((it.recipient.party()?, it.handle))).collect();
         members.sort_unstable_by_key(|(party, _)| *party);
         for party in members.chunk_by(|a, b| a.0 == b.0).filter(|party| party.len() > 1) {
             let places = party.iter().map(|(_, it)| (it.id.0, state.entities.spot(*it)));
@@ -183,7 +185,7 @@ impl Players {
         }
     }
 
-    pub(crate) fn admit_spectator(&mut self, state: &MapState, out: &mut Vec<u8>) {
+    pub(crate) fn admit_spectator(&mut self, state: &mut MapState, out: &mut Vec<u8>) {
         self.spectator = Some(Spectator::new(state, out).into());
     }
 
@@ -195,12 +197,13 @@ impl Players {
         }
     }
 
-    pub(crate) fn write_for_spectator(&mut self, frame: &Frame, spot: Vec2, time_percent: u16, out: &mut Vec<u8>) {
+    pub(crate) fn write_for_spectator(&mut self, frame: &mut Frame, spot: Vec2, time_percent: u16, out: &mut Vec<u8>) {
         let Some(spectator) = &mut self.spectator else { return };
         spectator.spot = spot.clamp_length_max(2.0 * WORLD_LIMIT as f32);
         let nearest = self.list.iter().min_by_key(|it| frame.spot(it.handle.slot).distance(spectator.spot).to_bits());
-        let party = nearest.and_then(|player| player.recipient.viewer.party);
-        spectator.write(frame, party, Pace { time_percent, ..frame.pace }, &mut self.scratch, out);
+        let party = nearest.and_then(|player| player.recipient.party());
+        let pace = Pace { time_percent, ..frame.pace };
+        spectator.write(frame, party, pace, out);
     }
 
     fn index_of(&self, handle: Handle) -> Option<usize> {

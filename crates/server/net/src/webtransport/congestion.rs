@@ -9,15 +9,17 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use quinn_proto::RttEstimator;
-use quinn_proto::congestion::{Controller, ControllerFactory, CubicConfig};
+use quinn_proto::congestion::{Controller, ControllerFactory, Cubic, CubicConfig};
 
-pub(crate) struct FlooredCubic;
+#[derive(Default)]
+pub(crate) struct FlooredCubic(Arc<CubicConfig>);
 
-struct Floored(Box<dyn Controller>);
+#[derive(Clone)]
+struct Floored(Cubic);
 
 impl ControllerFactory for FlooredCubic {
     fn build(self: Arc<Self>, now: Instant, mtu: u16) -> Box<dyn Controller> {
-        Box::new(Floored(Arc::new(CubicConfig::default()).build(now, mtu)))
+        Box::new(Floored(Cubic::new(Arc::clone(&self.0), now, mtu)))
     }
 }
 
@@ -43,7 +45,7 @@ impl Controller for Floored {
     }
 
     fn clone_box(&self) -> Box<dyn Controller> {
-        Box::new(Self(self.0.clone_box()))
+        Box::new(self.clone())
     }
 
     fn into_any(self: Box<Self>) -> Box<dyn Any> {
@@ -60,7 +62,8 @@ mod tests {
     #[test]
     fn steady_loss_shrinks_cubics_window_but_not_this_one() {
         let start = Instant::now();
-        let mut both = [Arc::new(FlooredCubic).build(start, 1200), Arc::new(CubicConfig::default()).build(start, 1200)];
+        let mut both =
+            [Arc::new(FlooredCubic::default()).build(start, 1200), Arc::new(CubicConfig::default()).build(start, 1200)];
         for now in (1..20).map(|second| start + Duration::from_secs(second)) {
             for it in &mut both {
                 it.on_congestion_event(now, now, false, 100);

@@ -21,17 +21,20 @@ use hyper_util::service::TowerToHyperService;
 use socket2::{Domain, Socket, Type};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream};
-use tokio::sync::Semaphore;
+use tokio::sync::{Notify, Semaphore};
 use tokio::time::timeout;
 use tokio_rustls::server::TlsStream;
 use tungstenite::handshake::server::create_response_with_body;
 
 use crate::limiter::{ConnectionLimiter, Permit};
 use crate::tls::Tls;
-use crate::websocket::WebSocketLink;
+use crate::websocket::WebSocketTransport;
 
-/// The time allowed for the TLS handshake, and again for each request's head.
+/// From a connection's first byte, the time allowed for the TLS handshake, and again for the first request's head.
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(15);
+/// How long a connection may wait for a request. It outlasts the 60 s for which load balancers keep theirs, since one that
+/// sends a request just as we close would answer its client with an error.
+const IDLE_TIMEOUT: Duration = Duration::from_secs(75);
 const LISTEN_BACKLOG: i32 = 4096;
 const MOST_HEAD_BYTES: usize = 32 << 10;
 /// At most this many connections at once are told why they are refused, each within [`REFUSAL_TIMEOUT`]. Any more are
@@ -93,10 +96,10 @@ async fn open(mut stream: TcpStream, tls: Option<Tls>, line: HttpConnection) -> 
     // Without this timeout, a client that asks for a file and never reads it would stay for ever.
     #[cfg(target_os = "linux")]
     socket2::SockRef::from(&stream).set_tcp_user_timeout(Some(Duration::from_secs(60))).ok();
+    let mut start = [0; 1024];
+    timeout(IDLE_TIMEOUT, stream.peek(&mut start)).await.ok()?.ok()?;
     let Some(Tls(acceptor)) = tls else { return line.serve_http(stream).await };
     let handshake = async {
-        let mut start = [0; 1024];
-        stream.peek(&mut start).await.ok()?;
         if start[0] == TLS_HANDSHAKE_BYTE {
             return acceptor.accept(stream).await.ok();
         }
@@ -110,10 +113,12 @@ async fn open(mut stream: TcpStream, tls: Option<Tls>, line: HttpConnection) -> 
 }
 
 impl HttpConnection {
-    /// Served by hand rather than by `axum::serve`, which would hide the socket's type from [`link_of`].
+    /// Served by hand rather than by `axum::serve`, which would hide the socket's type from [`transport_of`].
     async fn serve_http(self, stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static) -> Option<()> {
         let router = TowerToHyperService::new(self.router.clone());
+        let first_request = Notify::new();
         let service = service_fn(|mut request: Request<Incoming>| {
+            first_request.notify_one();
             let peer = self.peer_of(&request);
             // A page cannot read why a WebSocket was refused, so `/play` gives its refusal after the socket has opened.
             let refusal = peer.ticket.as_ref().err().copied().filter(|_| request.uri().path() != "/play");
@@ -127,8 +132,11 @@ impl HttpConnection {
             }
         });
         let mut http = hyper::server::conn::http1::Builder::new();
-        http.timer(TokioTimer::new()).header_read_timeout(HANDSHAKE_TIMEOUT).max_buf_size(MOST_HEAD_BYTES);
-        http.serve_connection(TokioIo::new(stream), service).with_upgrades().await.ok()
+        http.timer(TokioTimer::new()).header_read_timeout(IDLE_TIMEOUT).max_buf_size(MOST_HEAD_BYTES);
+        tokio::select! {
+            served = http.serve_connection(TokioIo::new(stream), service).with_upgrades() => served.ok(),
+            Err(_) = timeout(HANDSHAKE_TIMEOUT, first_request.notified()) => None,
+        }
     }
 
     fn peer_of(&self, request: &Request<Incoming>) -> Peer {
@@ -152,18 +160,20 @@ fn refuse(reason: DisconnectReason) -> Response {
 }
 
 /// Answers a request for a WebSocket, which then goes to `take`. Its origin must have been checked.
-pub fn upgrade(mut request: Request, take: impl FnOnce(WebSocketLink, Peer) + Send + 'static) -> Response {
+pub fn upgrade(mut request: Request, take: impl FnOnce(WebSocketTransport, Peer) + Send + 'static) -> Response {
     let (Ok(response), Some(peer)) =
         (create_response_with_body(&request, Body::empty), request.extensions_mut().remove::<Peer>())
     else {
         return (StatusCode::BAD_REQUEST, "This address takes WebSocket connections.\n").into_response();
     };
     let upgraded = hyper::upgrade::on(&mut request);
-    tokio::spawn(async move { link_of(upgraded.await.ok()?, peer.ticket.clone().ok()).map(|link| take(link, peer)) });
+    tokio::spawn(async move {
+        transport_of(upgraded.await.ok()?, peer.ticket.clone().ok()).map(|transport| take(transport, peer))
+    });
     response
 }
 
-fn link_of(upgraded: Upgraded, ticket: Option<Arc<Permit>>) -> Option<WebSocketLink> {
+fn transport_of(upgraded: Upgraded, ticket: Option<Arc<Permit>>) -> Option<WebSocketTransport> {
     let (tcp, tls, unread) = match upgraded.downcast::<TokioIo<TcpStream>>() {
         Ok(parts) => (parts.io.into_inner(), None, parts.read_buf),
         Err(upgraded) => {
@@ -172,7 +182,7 @@ fn link_of(upgraded: Upgraded, ticket: Option<Arc<Permit>>) -> Option<WebSocketL
             (tcp, Some(tls.into()), parts.read_buf)
         }
     };
-    WebSocketLink::new(tcp.into_std().ok()?, tls, unread.to_vec(), ticket).ok()
+    WebSocketTransport::new(tcp.into_std().ok()?, tls, unread.to_vec(), ticket).ok()
 }
 
 pub fn listen(address: SocketAddr) -> io::Result<std::net::TcpListener> {
@@ -183,4 +193,43 @@ pub fn listen(address: SocketAddr) -> io::Result<std::net::TcpListener> {
     socket.listen(LISTEN_BACKLOG)?;
     socket.set_nonblocking(true)?;
     Ok(socket.into())
+}
+
+#[cfg(test)]
+mod tests {
+    use tokio::io::DuplexStream;
+
+    use super::*;
+    use crate::ConnectionLimits;
+
+    const REQUEST: &[u8] = b"GET / HTTP/1.1\r\nhost: holm\r\n\r\n";
+
+    fn connect() -> DuplexStream {
+        let (limiter, address) = (ConnectionLimiter::new(ConnectionLimits::USUAL), IpAddr::from([127, 0, 0, 1]));
+        let peer = Peer { address, ticket: limiter.admit(address, Instant::now()).map(Arc::new) };
+        let (client, server) = tokio::io::duplex(4096);
+        tokio::spawn(HttpConnection { peer, router: Router::new(), limiter }.serve_http(server));
+        client
+    }
+
+    async fn seconds_until_closed(mut client: DuplexStream) -> u64 {
+        let began = tokio::time::Instant::now();
+        client.read_to_end(&mut Vec::new()).await.unwrap();
+        began.elapsed().as_secs()
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn an_idle_connection_outlasts_a_load_balancers_but_a_slow_first_request_does_not() {
+        let mut client = connect();
+        for _ in 0..2 {
+            client.write_all(REQUEST).await.unwrap();
+            assert!(client.read(&mut [0; 1024]).await.unwrap() > 0);
+            tokio::time::sleep(Duration::from_secs(61)).await;
+        }
+        assert_eq!(seconds_until_closed(client).await, 75 - 61);
+
+        let mut slow = connect();
+        slow.write_all(&REQUEST[..10]).await.unwrap();
+        assert_eq!(seconds_until_closed(slow).await, 15);
+    }
 }
