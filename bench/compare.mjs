@@ -1,22 +1,21 @@
-// Runs Holm and Colyseus on the same workloads, one at a time. Needs Linux and Node 22 or newer.
+// Runs Holm and Colyseus on the same workloads, one at a time. Needs Linux, openssl and Node 22 or newer.
+// Each takes the path that players take on the internet: WebTransport for Holm, and a WebSocket with TLS for Colyseus.
 import { spawnSync } from "node:child_process";
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { EXECUTABLE, ROOT, setup } from "../web/tests/support/build.js";
 import { chart } from "./chart.mjs";
 
 /** @typedef {{ server: string, workload: string, players: number } & Record<string, any>} Result */
 
-const ROOT = join(import.meta.dirname, "..");
 const PEER = join(ROOT, "bench/colyseus");
 /** Colyseus is saturated beyond this, and has no town. */
 const MOST_PEER_PLAYERS = 1000;
-const STANDARD =
-  "crowd:250 crowd:500 crowd:700 crowd:1000 crowd:2000 crowd:2500 crowd:3000 crowd:4000 plaza:1000 town:1000".split(
-    " ",
-  );
+const STANDARD = "crowd:250 crowd:500 crowd:1000 crowd:2000 crowd:3000 plaza:1000 town:1000".split(" ");
 const COLUMNS = [
   "cpu",
+  "serialCpu",
   "rssMiB",
   "snapshotHz",
   "simHz",
@@ -37,14 +36,14 @@ if (!loads.every((load) => /^(crowd|plaza|town):\d+$/.test(load))) {
   fail("usage: node bench/compare.mjs [--seconds 15] [--chart FILE.svg] [crowd:700 plaza:1000 ...]");
 }
 
-prepare("cargo", ["build", "--release"], ROOT);
+setup();
 if (!existsSync(join(PEER, "node_modules"))) prepare("npm", ["ci", "--no-audit", "--no-fund"], PEER);
 
 /** @type {Result[]} */
 const results = loads.flatMap((load) => {
   const [workload, players] = load.split(":");
   const flags = ["--workload", workload, "--players", players, "--seconds", values.seconds];
-  const holm = measure("Holm", join(ROOT, "target/release/holm"), ["bench", ...flags]);
+  const holm = measure("Holm", EXECUTABLE, ["bench", ...flags, "--transport", "webtransport", "--light"]);
   if (workload === "town" || Number(players) > MOST_PEER_PLAYERS) return [holm];
   return [holm, measure("Colyseus", process.execPath, [join(PEER, "run.mjs"), ...flags])];
 });
