@@ -5,13 +5,23 @@
 mod rig;
 
 use holm_client::Client;
-use holm_protocol::{ClientEnd, EntityId, AvatarReset, ServerMessage, Tick, encode};
+use holm_protocol::{AvatarReset, ClientEnd, EntityId, ServerMessage, Tick, encode};
 use holm_sim::{Body, Controls, Movement};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let (mut client, mut channels, mut now) = (Client::default(), ClientEnd::default(), 0.0);
     let (body, controls, movement) = (Body::at(Default::default()), Controls::default(), Movement::CRISP);
-    let place = AvatarReset { is_arrival: true, epoch: 0, id: EntityId(0), kind: 0, tick: Tick(0), body, controls, movement };
+    let place = AvatarReset {
+        is_arrival: true,
+        epoch: 0,
+        id: EntityId(0),
+        kind: 0,
+        tick: Tick(0),
+        ride: None,
+        body,
+        controls,
+        movement,
+    };
     client.enter(now, rig::WORLD.maps[0].def.level.clone());
     client.receive(now, &encode(&ServerMessage::AvatarReset(place))).unwrap();
     for (what, part) in rig::steps(bytes) {
@@ -28,8 +38,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             return;
         }
         client.update(now);
-        for play in client.play_mut() {
-play.draw(|_, _| {});
-}
+        if let Some(play) = client.play_mut() {
+            play.draw(|_, _| {});
+        }
     }
 });

@@ -25,6 +25,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
     let recording = Recording::open(Cursor::new(head)).unwrap();
     for run in &recording.runs {
-_ = recording.verify(run, &rig::WORLD);
-}
+        _ = recording.verify(run, &rig::WORLD);
+    }
 });

@@ -16,8 +16,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         with_datagrams.send(ClientEnd::default().send(&message).unwrap());
     }
     for _ in 0..3 {
-server.tick().unwrap();
-}
+        server.tick().unwrap();
+    }
     for (what, part) in rig::steps(bytes) {
         match what % 8 {
             0 => new.send(part.into()),
@@ -26,8 +26,8 @@ server.tick().unwrap();
             _ => playing.send(part.into()),
         }
         for _ in 0..what / 32 {
-server.tick().unwrap();
-}
+            server.tick().unwrap();
+        }
     }
     server.tick().unwrap();
 });
