@@ -210,5 +210,5 @@ fn what_a_loop_costs_does_not_depend_on_the_layout_of_the_heap() {
             for (let turn = 0; turn < 70_000; turn++) ({ turn });
             if (count === 69) console.log('all ran');
         });";
-    assert_eq!(play(script, &[], "await world.join('Ann'); await world.wait(1);"), ["all ran"]);
+    assert_eq!(play(script, &[], "await world.wait(1);"), ["all ran"]);
 }
