@@ -133,34 +133,49 @@ impl Leases {
 
     /// Returns whether every map has what it wants, or none if the database has failed.
     fn claim_groups(&mut self, now: Instant) -> Option<bool> {
-        let wanted = unleased_groups(&self.documents.state.lock());
-        let is_rested = |group: &&Vec<Key>| group.iter().all(|key| !self.resting.contains_key(key));
-        let groups: Vec<&Vec<Key>> = wanted.iter().filter(is_rested).collect();
+        let wanted = unleased_groups(&self.documents.state.lock(), |_| false);
+        let groups = self.rested_groups(|keys| self.is_any_resting(keys));
         // Most often nothing is in the way, and then one statement does for all.
-        let all: BTreeSet<Key> = groups.iter().copied().flatten().cloned().collect();
+        let all: BTreeSet<Key> = groups.iter().flatten().cloned().collect();
         match self.claim_briefly(all.into_iter().collect(), now) {
             Claimed::All => return Some(groups.len() == wanted.len()),
             Claimed::None => {}
             Claimed::Unknown => return None,
         }
         let tries = if groups.len() > 1 { groups.len().min(TRIES_PER_TURN) } else { 0 };
+        let mut refused = BTreeSet::new();
         for _ in 0..tries {
+            let mut firsts = self.rested_groups(|_| true);
+            firsts.retain(|group| !refused.contains(group));
+            if firsts.is_empty() {
+                break;
+            }
             self.tries += 1;
-            let state = self.documents.state.lock();
-            let missing = unleased(&state, groups[self.tries % groups.len()]);
-            drop(state);
-            if self.claim_briefly(missing, now) == Claimed::Unknown {
-                return None;
+            let group = firsts.swap_remove(self.tries % firsts.len());
+            match self.claim_briefly(group.clone(), now) {
+                Claimed::All => {}
+                Claimed::None => _ = refused.insert(group),
+                Claimed::Unknown => return None,
             }
         }
         if self.last_asked.is_none_or(|last| now - last > ASK_EVERY) {
             self.last_asked = Some(now);
-            let groups = unleased_groups(&self.documents.state.lock());
+            let groups = unleased_groups(&self.documents.state.lock(), |_| false);
             for key in groups.iter().flatten().filter(|key| key.scope() == Scope::Player).collect::<BTreeSet<_>>() {
                 self.events.publish(|| DocumentEvent::Wanted(key.to_string()));
             }
         }
         Some(false)
+    }
+
+    /// Returns those of the [`unleased_groups`] that this node may claim now.
+    fn rested_groups(&self, must_wait: impl Fn(&[Key]) -> bool) -> Vec<Vec<Key>> {
+        let groups = unleased_groups(&self.documents.state.lock(), must_wait);
+        groups.into_iter().filter(|keys| !self.is_any_resting(keys)).collect()
+    }
+
+    fn is_any_resting(&self, keys: &[Key]) -> bool {
+        keys.iter().any(|key| self.resting.contains_key(key))
     }
 
     /// Claims the documents of this node's players. Returns false if a claim was refused, or none if the database has failed.
@@ -220,12 +235,48 @@ impl Leases {
 }
 
 /// Returns, for each group that a map wants, the documents that this node has not leased.
-fn unleased_groups(state: &State) -> BTreeSet<Vec<Key>> {
+///
+/// If those of a group `must_wait`, the map's later groups that share a document with it are left out, since they cannot
+/// commit before it. Leasing theirs would let two nodes each keep half of what both need first, for ever.
+fn unleased_groups(state: &State, must_wait: impl Fn(&[Key]) -> bool) -> BTreeSet<Vec<Key>> {
     let has_failed = |key: &Key| state.slots.get(key).is_some_and(|slot| matches!(slot.content, Content::Failed(_)));
-    let groups = state.sessions.values().flat_map(|inbox| &inbox.wants).filter(|group| !group.iter().any(has_failed));
-    groups.map(|group| unleased(state, group)).filter(|keys| !keys.is_empty()).collect()
+    let mut groups = BTreeSet::new();
+    for inbox in state.sessions.values() {
+        let mut blocked = BTreeSet::new();
+        for group in inbox.wants.iter().filter(|group| !group.iter().any(has_failed)) {
+            if group.iter().any(|key| blocked.contains(key)) {
+                blocked.extend(group);
+                continue;
+            }
+            let missing = unleased(state, group);
+            if missing.is_empty() {
+                continue;
+            }
+            if must_wait(&missing) {
+                blocked.extend(group);
+            }
+            groups.insert(missing);
+        }
+    }
+    groups
 }
 
 fn unleased(state: &State, keys: &[Key]) -> Vec<Key> {
     keys.iter().filter(|key| state.slots.get(key).is_none_or(|slot| slot.lease.is_none())).cloned().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nothing_is_claimed_for_a_transaction_that_is_behind_one_that_must_wait() {
+        let [ann, bob, cat, world] = [Key::player(1), Key::player(2), Key::player(3), Key::world()];
+        let gift = vec![ann, bob.clone()];
+        let wants = vec![gift.clone(), vec![bob.clone()], vec![bob, world.clone()], vec![world], vec![cat.clone()]];
+        let mut state = State::default();
+        state.sessions.entry(1).or_default().wants = wants.clone();
+        assert_eq!(unleased_groups(&state, |keys| keys == gift), BTreeSet::from([gift, vec![cat]]));
+        assert_eq!(unleased_groups(&state, |_| false), BTreeSet::from_iter(wants));
+    }
 }

@@ -189,9 +189,10 @@ impl Transactions {
         self.pending.len() <= WINDOW && self.pending.back().is_some_and(|last| last.claim.keys.iter().all(is_free))
     }
 
-    /// The documents that each transaction needs locked, all of them or none.
+    /// The documents that each transaction needs locked, all of them or none. The oldest comes first.
     pub(crate) fn wants(&self) -> Vec<Vec<Key>> {
-        let groups: BTreeSet<_> = self.pending.iter().take(WINDOW).map(|it| &it.claim.keys).collect();
-        groups.into_iter().map(|keys| keys.iter().cloned().collect()).collect()
+        let mut seen = BTreeSet::new();
+        let groups = self.pending.iter().take(WINDOW).map(|it| &it.claim.keys).filter(|keys| seen.insert(*keys));
+        groups.map(|keys| keys.iter().cloned().collect()).collect()
     }
 }
