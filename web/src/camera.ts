@@ -1,5 +1,6 @@
 import type { Core } from "../core/core.js";
 import { clamp } from "./angles";
+import { Chase } from "./chase";
 import type { Look } from "./controls/look";
 import type { Gunnery } from "./gunnery";
 import type { SceneInfo } from "./scene";
@@ -11,12 +12,15 @@ const RADIANS = Math.PI / 180;
  * These are in heights of the avatar. The camera's collision ball is narrower than the avatar, so it starts clear of any wall.
  */
 const PIVOT_HEIGHT = 0.85;
+const SEATED_PIVOT_HEIGHT = 0.52;
 const BALL_RADIUS = 0.12;
 const MOST_PIVOT_LAG = 0.2;
 /** Rates of approach, per second. */
 const PIVOT_RATE = 14;
 const RETURN_RATE = 5;
 const OVERHEAD_RATE = 4;
+/** In a vehicle the pivot follows more softly, and may lag this many metres above the eyes, so that bumps do not shake the view. */
+const RIDE = { rate: 8, lag: 0.8 };
 /** The vertical field of view, in degrees. On a tall screen it widens until `narrowest` fits across. */
 const FIELD_OF_VIEW = { usual: 55, firstPerson: 70, narrowest: 50 };
 const OVERHEAD = { distance: 18, pitch: 58 };
@@ -44,12 +48,14 @@ export class Camera {
   /** The lowest that the camera may go. */
   private floor = Number.NEGATIVE_INFINITY;
   private side: SideCamera | undefined;
+  private readonly chase: Chase;
 
   constructor(
     private readonly core: Core,
     private readonly look: Look,
     private readonly gunnery: Gunnery,
   ) {
+    this.chase = new Chase(look, gunnery);
     addEventListener("resize", () => this.resize());
     this.resize();
   }
@@ -66,11 +72,15 @@ export class Camera {
   }
 
   follow(x: number, feetY: number, z: number, height: number, seconds: number): void {
-    const { pivot, setting, look } = this;
-    const eyeY = feetY + height * PIVOT_HEIGHT;
-    const lag = (pivot.y - eyeY) * Math.exp(-(look.isOverhead ? OVERHEAD_RATE : PIVOT_RATE) * seconds);
+    const { pivot, setting, look, chase } = this;
+    chase.follow(seconds);
+    const isChasing = this.gunnery.vehicle !== undefined && !look.isFirstPerson && !look.isOverhead;
+    const eyeY = feetY + height * (this.gunnery.isSeated ? SEATED_PIVOT_HEIGHT : PIVOT_HEIGHT);
+    const rate = look.isOverhead ? OVERHEAD_RATE : isChasing ? RIDE.rate : PIVOT_RATE;
+    const lag = (pivot.y - eyeY) * Math.exp(-rate * seconds);
     // In the view from behind, the pivot may lag below the eyes but not above them, where there may be a ceiling.
-    pivot.y = eyeY + (look.isOverhead ? clamp(lag, -3, 3) : clamp(lag, -height * MOST_PIVOT_LAG, 0));
+    if (isChasing) pivot.y = eyeY + clamp(lag, -height * MOST_PIVOT_LAG, RIDE.lag);
+    else pivot.y = eyeY + (look.isOverhead ? clamp(lag, -3, 3) : clamp(lag, -height * MOST_PIVOT_LAG, 0));
     pivot.x = x;
     pivot.z = z;
 
@@ -84,17 +94,14 @@ export class Camera {
       this.retreat((setting.distance ?? OVERHEAD.distance) * look.zoom);
     } else {
       const { isAtPost, carrier, carrierYaw } = this.gunnery;
-      this.yaw = look.yaw + carrierYaw;
+      this.yaw = look.yaw + (isChasing ? chase.yaw : carrierYaw);
       this.pitch = look.pitch;
       if (setting.mode === "first_person") this.retreat(0);
       else {
         this.command += ((isAtPost ? (carrier?.hull?.[1] ?? 5) : 0) - this.command) * (1 - Math.exp(-4 * seconds));
         this.pitch -= look.tilt * (1 - POST_TILT) * Math.min(this.command / 5, 1);
-        this.swing(
-          Math.max(setting.distance ?? 3.2 * height, this.command * AT_SEA.distance) * look.zoom,
-          height,
-          seconds,
-        );
+        const usual = setting.distance ?? Math.max(3.2 * height, chase.distance);
+        this.swing(Math.max(usual * chase.stretch, this.command * AT_SEA.distance) * look.zoom, height, seconds);
         this.y = Math.max(this.y + this.command * AT_SEA.lift, this.floor);
       }
     }

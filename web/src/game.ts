@@ -6,7 +6,7 @@ import { Controls } from "./controls/controls";
 import { Look } from "./controls/look";
 import type { Dev } from "./dev/dev";
 import type { Downloads } from "./downloads";
-import { Figures, KIND, X, Y, Z } from "./figures";
+import { Figures, KIND, SCALE_Y, X, Y, Z } from "./figures";
 import { Gunnery } from "./gunnery";
 import { type LoadedMap, Maps } from "./maps";
 import type { Options, Quality } from "./options";
@@ -109,6 +109,7 @@ export class Game {
     const now = performance.now();
     const seconds = (now - this.lastRefresh) / 1000;
     this.lastRefresh = now;
+    this.controls?.holdLift();
     this.session?.pump();
     this.figures.refresh();
     const info = this.maps.current?.info;
@@ -116,7 +117,7 @@ export class Game {
     const { numbers, start, end } = this.figures;
     if (this.replay) this.replay.fly(seconds);
     else if (info && end > start) {
-      const { height } = info.kinds[numbers[start + KIND]];
+      const height = info.kinds[numbers[start + KIND]].height * numbers[start + SCALE_Y];
       this.camera.follow(numbers[start + X], numbers[start + Y], numbers[start + Z], height, seconds);
     } else if (info) {
       this.look.yaw += settings.reducesMotion ? 0 : WAITING_TURN * seconds;
@@ -221,7 +222,7 @@ export class Game {
     const info = this.maps.current?.info;
     if (!this.isPlaying || !info) return;
     if (performance.now() - this.lastRefresh > REPORT_MS / 2 || this.figures.end === this.figures.start) this.refresh();
-    const { camera, core, hud, figures } = this;
+    const { camera, core, hud, figures, look, gunnery } = this;
     const offset = this.maps.view && !info.side ? 1 : 0;
     // A map whose view is long has things that matter far off, so even the low quality keeps most of it.
     const affordable = Math.max(VIEW_DISTANCE[this.options.quality], info.viewDistance * LEAST_VIEW_SHARE);
@@ -230,14 +231,15 @@ export class Game {
       (camera.x - camera.pivot.x) * offset,
       (camera.z - camera.pivot.z) * offset,
     );
-    hud.follow(this.figures);
-    hud.buttons.list(this.actions, core.can_dash(), this.look, this.gunnery, this.controls?.pad.isInUse === true);
-    if (!this.replay) hud.hints.follow(camera, this.look, info);
+    hud.follow(this.figures, gunnery);
+    const hasPad = this.controls?.pad.isInUse === true;
+    hud.buttons.list(this.actions, { look, gunnery, canDash: core.can_dash(), isFlying: core.is_flying(), hasPad });
+    if (!this.replay) hud.hints.follow(camera, look, info, gunnery.isSeated);
     this.ambience.follow(hourAt(info.sky, figures.seconds) ?? 12);
     void this.maps.current?.locations.follow(camera.pivot);
     if (!this.maps.view) {
       figures.followMemory();
-      hud.place(camera, figures, info.kinds);
+      hud.place(camera, figures, info);
       hud.chart.draw(figures);
     }
     this.maps.preloadNear(camera.pivot);
@@ -260,7 +262,7 @@ export class Game {
         run: (frame) => view.adapt(frame),
       },
       { name: "camera", run: follow },
-      { name: "signs", isNeeded: () => hud.hasSigns, run: () => hud.place(camera, figures, current.info.kinds) },
+      { name: "signs", isNeeded: () => hud.hasSigns, run: () => hud.place(camera, figures, current.info) },
       { name: "chart", hertz: 6, isNeeded: () => current.info.hasChart, run: () => hud.chart.draw(figures) },
       ...current.stage.jobs(view.camera, figures, this.gunnery),
       {

@@ -1,12 +1,12 @@
 import type { Core } from "../core/core.js";
 import { clamp } from "./angles";
 import type { Look } from "./controls/look";
-import { CARRIER, type Figures, KIND, STATIONS, YAW } from "./figures";
-import type { GunsInfo, KindInfo } from "./scene";
+import { CARRIER, type Figures, KIND, SPEED, STATIONS, YAW } from "./figures";
+import type { GunsInfo, KindInfo, VehicleInfo } from "./scene";
 import type { Point, UiEventOf } from "./ui-events";
 
 /** What scripts and `window.holm` call each station. */
-const POSTS = { off: undefined, deck: "deck", driver: "helm", gunner: "guns" } as const;
+const POSTS = { off: undefined, deck: "deck", driver: "helm", gunner: "guns", passenger: "seat" } as const;
 /** The guns' elevation in radians with the camera at rest, and how much of its tilt they follow. */
 const ELEVATION = { resting: 0.085, share: 0.55 };
 /** Guns are heard as if they were this many times nearer than other things. */
@@ -25,6 +25,7 @@ export class Gunnery {
   post: Post | undefined;
   carrier: KindInfo | undefined;
   carrierYaw = 0;
+  carrierSpeed = 0;
   /** Where a volley would leave from, its velocity and its battery. Empty while the player is at no gun. */
   aim: Float64Array = new Float64Array(0);
   private readonly numbers = new Float64Array(7);
@@ -37,8 +38,23 @@ export class Gunnery {
     private readonly figures: Figures,
   ) {}
 
+  /** Whether the player is at a ship's helm or at guns. */
   get isAtPost(): boolean {
-    return this.post === "helm" || this.post === "guns";
+    return (this.post === "helm" && !this.vehicle) || this.post === "guns";
+  }
+
+  /** The vehicle that the player is in. A ship is not one. */
+  get vehicle(): VehicleInfo | undefined {
+    return this.carrier?.vehicle ?? undefined;
+  }
+
+  get isDriving(): boolean {
+    return this.post === "helm" && this.vehicle !== undefined;
+  }
+
+  /** Whether the player is in a chair, or in any of a vehicle's seats. */
+  get isSeated(): boolean {
+    return this.post === "seat" || this.isDriving;
   }
 
   get elevation(): number {
@@ -59,6 +75,7 @@ export class Gunnery {
     this.post = row < 0 ? undefined : POSTS[STATIONS[core.station()]];
     this.carrier = row < 0 ? undefined : kinds[figures.numbers[row + KIND]];
     this.carrierYaw = row < 0 ? 0 : figures.numbers[row + YAW];
+    this.carrierSpeed = row < 0 ? 0 : figures.numbers[row + SPEED];
     const at = this.isAtPost ? core.aim(this.look.yaw, this.elevation) / Float64Array.BYTES_PER_ELEMENT : 0;
     for (let part = 0; at > 0 && part < this.numbers.length; part++) this.numbers[part] = figures.numbers[at + part];
     this.aim = at > 0 ? this.numbers : this.nothing;

@@ -124,13 +124,14 @@ export async function fetchMap(
   return info;
 }
 
-function filesOf({ terrain, kinds, expected, props, platforms, side }: SceneInfo, quality: Quality): string[] {
+function filesOf({ terrain, kinds, expected, props, platforms, parts, side }: SceneInfo, quality: Quality): string[] {
   const characters = expected.flatMap((kind) => kinds[kind].model ?? []);
   const users = [
     ...characters,
     ...characters.flatMap((it) => it.clips),
     ...props,
     ...platforms,
+    ...parts,
     ...(side?.layers ?? []),
   ];
   const urls = [terrain?.texture, ...users.map((user) => user.url)];

@@ -1,13 +1,14 @@
 import type { Core } from "../../core/core.js";
-import { clamp } from "../angles";
+import { clamp, turnBetween } from "../angles";
 import type { Camera } from "../camera";
 import type { Gunnery } from "../gunnery";
 import type { ActionInfo } from "../scene";
 import { markKeysLearnt } from "../ui/hud/buttons";
 import { hudRoot, viewCanvas } from "../ui/page";
 import { Pad } from "./gamepad";
+import { HudButtons } from "./hud-buttons";
 import { Keyboard } from "./keyboard";
-import type { Look } from "./look";
+import { type Look, NECK_LIMIT } from "./look";
 import { Mouse } from "./mouse";
 import { Touch } from "./touch";
 
@@ -22,9 +23,11 @@ export class Controls {
   private readonly keyboard: Keyboard;
   private readonly touch: Touch;
   private readonly mouse: Mouse;
+  private readonly buttons: HudButtons;
   /** The world's actions. Those that belong to other maps have no key. */
   private actions: ActionInfo[] = [];
   private readyAt: number[] = [];
+  private lift = 0;
 
   /** `refresh` brings the core up to this moment, so that an act is stamped with what is on the screen. */
   constructor(
@@ -40,13 +43,7 @@ export class Controls {
     this.touch = new Touch(canvas, look, steer);
     this.pad = new Pad(look, steer, press);
     this.mouse = new Mouse(canvas, look, steer, press);
-    const pressButton = ({ target }: Event): void => {
-      const code = target instanceof Element ? target.closest<HTMLElement>("[data-code]")?.dataset.code : undefined;
-      if (code) this.press(code);
-    };
-    hudRoot.addEventListener("pointerdown", pressButton);
-    // A screen reader, or Enter, clicks without a pointer.
-    hudRoot.addEventListener("click", (event) => event.detail === 0 && pressButton(event));
+    this.buttons = new HudButtons(hudRoot, steer, press);
   }
 
   setActions(actions: ActionInfo[]): void {
@@ -55,10 +52,21 @@ export class Controls {
     this.steer();
   }
 
+  /** Restates the held control that climbs, sinks and drifts, since the core keeps it only while it can do something. */
+  holdLift(): void {
+    this.core.lift(this.lift);
+  }
+
   steer(): void {
     const { look, keyboard, touch, pad } = this;
     let forward = clamp(keyboard.forward + touch.forward + pad.forward, -1, 1);
     let right = clamp(keyboard.right + touch.right + pad.right, -1, 1);
+    this.lift = clamp(keyboard.lift + pad.lift + this.buttons.lift, -1, 1);
+    this.holdLift();
+    if (this.gunnery.isSeated) {
+      this.steerSeated(forward, right);
+      return;
+    }
     if (this.gunnery.isAtPost) {
       // At a helm, the stick sets the sail and the rudder, wherever the player looks.
       this.core.steer(forward, right, false, look.yaw, 0, this.gunnery.elevation);
@@ -81,6 +89,16 @@ export class Controls {
     );
   }
 
+  /** The stick works the pedals and the wheel, wherever the player looks. Only the head turns with the view. */
+  private steerSeated(forward: number, right: number): void {
+    const { look } = this;
+    // A round stick is stretched to a square, so that its diagonal gives full throttle and full lock, as two keys do.
+    const stretch = Math.min(Math.hypot(forward, right), 1) / (Math.max(Math.abs(forward), Math.abs(right)) || 1);
+    if (stretch > 0) markKeysLearnt();
+    const headYaw = look.isOverhead ? 0 : clamp(turnBetween(0, look.yaw), -NECK_LIMIT, NECK_LIMIT);
+    this.core.steer(forward * stretch, right * stretch, false, 0, headYaw, look.headPitch);
+  }
+
   /** In a side view the body faces left or right. A push towards the camera, at +Z, drops it through a ledge. */
   private steerSideways(up: number, right: number): [number, number] {
     const isWalking = Math.abs(right) > SIDEWAYS_DEAD_ZONE;
@@ -95,7 +113,7 @@ export class Controls {
       this.refresh();
       this.gunnery.fire();
     } else if (code === "Space" || (this.look.isSideView && index < 0 && UP_KEYS.includes(code))) this.core.jump();
-    if (code === "KeyQ") this.core.dash();
+    if (code === "KeyQ" && !(this.pad.isInUse && this.core.is_flying())) this.core.dash();
     if (code !== "KeyE" && index < 0) return;
     this.refresh();
     if (code === "KeyE") this.core.interact();

@@ -5,6 +5,8 @@ import { steerMenu } from "./menus";
 /** The standard layout's buttons, in its order. */
 const BUTTONS = "A B X Y LB RB LT RT View Menu LS RS Up Down Left Right".split(" ");
 const COMMANDS: Record<string, string> = { A: "Space", B: "KeyQ", X: "KeyE", LT: "ShiftLeft", View: "KeyM" };
+/** In flight this button sinks, and does not dash. */
+const SINK = "B";
 /** These buttons go to a world's actions, in order. An action on the mouse's left button gets RT. */
 const SPARE = ["Y", "RB", "LB", "RS", "Left", "Right"];
 const DEAD_ZONE = 0.18;
@@ -13,8 +15,9 @@ const [TURN_RATE, ZOOM_RATE] = [2.8, 1.5];
 const POLL_MS = 12;
 
 /** The button that a command is on. */
-export function padName(code: string, actions: ActionInfo[]): string {
+export function padName(code: string, actions: { code: string }[]): string {
   const spare = SPARE[actions.filter((it) => it.code && it.code !== "Click").findIndex((it) => it.code === code)];
+  if (code === "KeyC" && !spare) return SINK;
   return code === "Click" ? "RT" : (spare ?? Object.keys(COMMANDS).find((name) => COMMANDS[name] === code) ?? "–");
 }
 
@@ -22,6 +25,7 @@ export function padName(code: string, actions: ActionInfo[]): string {
 export class Pad {
   forward = 0;
   right = 0;
+  lift = 0;
   isRunning = false;
   /** Whether the gamepad was used more recently than the keyboard or touch. */
   isInUse = false;
@@ -62,13 +66,16 @@ export class Pad {
     const presses = BUTTONS.filter((_, index) => this.pressed[index] && !before[index]);
     for (const name of presses) if (!steerMenu(name)) this.press(name);
     const isRunning = holds("LT") || holds("LS");
-    const zoom = steerMenu("") ? 0 : Number(holds("Down")) - Number(holds("Up"));
+    const isInMenu = steerMenu("");
+    const lift = isInMenu ? 0 : Number(holds("A")) - Number(holds(SINK));
+    const zoom = isInMenu ? 0 : Number(holds("Down")) - Number(holds("Up"));
     if (zoom !== 0) this.look.zoomBy(Math.exp(zoom * ZOOM_RATE * seconds));
     const isTurning = turn !== 0 || tilt !== 0;
-    const hasChanged = isTurning || right !== this.right || -back !== this.forward || isRunning !== this.isRunning;
+    const hasChanged =
+      isTurning || lift !== this.lift || right !== this.right || -back !== this.forward || isRunning !== this.isRunning;
     if (isTurning)
       this.look.turn(turn * Math.abs(turn) * TURN_RATE * seconds, tilt * Math.abs(tilt) * TURN_RATE * 0.6 * seconds);
-    [this.forward, this.right, this.isRunning] = [-back, right, isRunning];
+    [this.forward, this.right, this.lift, this.isRunning] = [-back, right, lift, isRunning];
     this.isInUse = Boolean(pad) && (this.isInUse || hasChanged || presses.length > 0);
     if (hasChanged) this.onChange();
   }

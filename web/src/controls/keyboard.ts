@@ -7,7 +7,9 @@ const BACK = ["KeyS", "ArrowDown"];
 const LEFT = ["KeyA", "ArrowLeft"];
 const RIGHT = ["KeyD", "ArrowRight"];
 const RUN = ["ShiftLeft", "ShiftRight"];
-const HELD_KEYS = new Set([...FORWARD, ...BACK, ...LEFT, ...RIGHT, ...RUN]);
+const CLIMB = ["Space"];
+const SINK = ["KeyC"];
+const HELD_KEYS = new Set([...FORWARD, ...BACK, ...LEFT, ...RIGHT, ...RUN, ...CLIMB, ...SINK]);
 
 export class Keyboard {
   private readonly held = new Set<string>();
@@ -22,7 +24,7 @@ export class Keyboard {
       if (isForElement(event) || event.ctrlKey || event.metaKey || event.altKey) return;
       const command = commandOf(event.code);
       if (!event.repeat && command) onPress(command);
-      if (command === "Space" || HELD_KEYS.has(command)) event.preventDefault();
+      if (HELD_KEYS.has(command)) event.preventDefault();
       if (HELD_KEYS.has(command) && !event.repeat) {
         this.held.add(command);
         onChange();
@@ -41,6 +43,10 @@ export class Keyboard {
 
   get right(): number {
     return this.holds(RIGHT) - this.holds(LEFT);
+  }
+
+  get lift(): number {
+    return this.holds(CLIMB) - this.holds(SINK);
   }
 
   get isRunning(): boolean {

@@ -4,7 +4,7 @@ import type { CameraSetting } from "../ui-events";
 
 const RESTING_PITCH = -0.24;
 /** How far a standing player's head turns before the body follows. */
-const NECK_LIMIT = 1.1;
+export const NECK_LIMIT = 1.1;
 const ZOOM_LIMITS = { behind: [0.25, 4.4], overhead: [0.5, 1.8] } as const;
 
 /** Where the player looks, and how much of that turn the body and the head each take. */

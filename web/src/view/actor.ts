@@ -1,6 +1,6 @@
 import { Color, Euler, Matrix4, SRGBColorSpace, Vector3 } from "three";
 import { clamp, turnBetween } from "../angles";
-import { AIM_PITCH, AIM_YAW, DRIFT, GAIT, GAITS, type Looks, RATE, YAW } from "../figures";
+import { AIM_PITCH, AIM_YAW, DRIFT, FIXED, GAIT, GAITS, type Looks, RATE, SEATED, YAW } from "../figures";
 import type { Character, Limb } from "./bake";
 import { FLOATS_PER_BONE } from "./binding";
 import type { Outfit } from "./character-batch";
@@ -29,6 +29,10 @@ export class Actor {
   outfits: Outfit[] = [];
   isHurt = false;
   healthShare = 1;
+  /** Its row among the character's masks of hidden nodes. */
+  mask = 0;
+  /** How far the top of its head is drawn above its position. */
+  height = 0.5;
   /** How far the actor has spun and bobbed. A kind that spins also bobs. */
   spun = 0;
   bob = 0;
@@ -53,7 +57,13 @@ export class Actor {
     this.phases = new Float32Array(GAITS.length).fill((id * GOLDEN_RATIO) % 1);
   }
 
-  change({ tint, health, performance }: Looks, outfits: Outfit[]): void {
+  /** Whether a clip that a script or a seat plays poses its legs. */
+  get isPerforming(): boolean {
+    return this.performance !== undefined && !this.performance.info.isUpperBody;
+  }
+
+  change({ tint, health, performance, hiddenNodes }: Looks, outfits: Outfit[]): void {
+    this.mask = hiddenNodes.length > 0 ? (this.character.skin.masks?.rowFor(hiddenNodes) ?? 0) : 0;
     if (tint === undefined) this.tint.setHSL((this.id * GOLDEN_RATIO + 0.5) % 1, 0.55, 0.64, SRGBColorSpace);
     else this.tint.setHex(tint);
     this.outfits = outfits;
@@ -94,7 +104,8 @@ export class Actor {
 
     const turned = isNew ? 1 : 1 - Math.exp(-TURN_RATE * time.seconds);
     if (isNew) this.yaw = 0;
-    this.yaw += turnBetween(this.yaw, numbers[row + YAW] + numbers[row + DRIFT]) * turned;
+    if (numbers[row + SEATED] + numbers[row + FIXED] > 0) this.yaw = numbers[row + YAW];
+    else this.yaw += turnBetween(this.yaw, numbers[row + YAW] + numbers[row + DRIFT]) * turned;
     const headYaw = clamp(turnBetween(this.yaw, numbers[row + YAW] + numbers[row + AIM_YAW]), -NECK_LIMIT, NECK_LIMIT);
     this.headYaw += (headYaw - this.headYaw) * turned;
     this.headPitch += (numbers[row + AIM_PITCH] - this.headPitch) * turned;

@@ -11,6 +11,7 @@ const FRAMES_PER_SECOND = { usual: 30, snapping: 60 };
 const MOST_FRAMES = 400;
 /** Clips are sampled this much late, so that rounding never leaves a row just short of the key that it is meant to show. */
 const JUST_AFTER_SECONDS = 2e-4;
+const HIPS = /(hips|pelvis)$/i;
 
 /** A run of rows in `poses`. Its last row is the pose at its very end. */
 export interface BakedClip {
@@ -28,6 +29,8 @@ export interface Limb {
   bones: number[];
   bone: number;
   pivot: Vector3;
+  /** The height of the joint as the figure stands. */
+  height: number;
 }
 
 /** A kind's model with its clips sampled, ready to be drawn any number of times. */
@@ -42,6 +45,8 @@ export interface Character {
   gaits: BakedClip[];
   head: Limb | undefined;
   spine: Limb | undefined;
+  /** The joint that it sits on, if it has one that can be told by its name or a spine. */
+  hips: Limb | undefined;
   /** Returns any of the clips, which is sampled when it is first asked for. */
   clip(index: number): BakedClip;
   /**
@@ -78,15 +83,18 @@ export async function bake(kind: KindInfo, downloads: Downloads): Promise<Charac
     return {
       bones: bones.flatMap(({ node }, at) => (under.has(node) ? [at] : [])),
       bone,
+      height: standing.y,
       pivot: standing.applyMatrix4(toBind),
     };
   };
+  const hips = model.nodes.findIndex((node) => HIPS.test(node.name));
   return {
     ...{ height: kind.height, spin: kind.spin, bones: bones.length, poses: clip(sources[0]).poses },
     ...{ skin, snaps, clip, joint },
     gaits: sources.map(clip),
     head: limb(info?.headNode),
     spine: limb(info?.spineNode),
+    hips: skin.isFlat ? undefined : limb(hips < 0 ? info?.spineNode : hips),
   };
 }
 

@@ -83,7 +83,7 @@ export class CharacterBatch {
     const parts = mergeByMaterial(meshes, (geometry, mesh) => {
       const { count } = freeze(geometry, mesh).applyMatrix4(placed).attributes.position;
       geometry
-        .setAttribute("tinted", floats(undefined, count, 1))
+        .setAttribute("traits", floats(undefined, count, 2))
         .setAttribute("joints", floats(undefined, count, 4, bone))
         .setAttribute("weights", floats(undefined, count, 4, 0.25));
     });

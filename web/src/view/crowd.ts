@@ -1,16 +1,38 @@
 import { Frustum, Group, Matrix4, type PerspectiveCamera, Sphere } from "three";
 import type { Downloads } from "../downloads";
-import { type Figures, ID, KIND, LOOK, type Looks, PLACE, REVISION, ROW_LENGTH, X, Y, Z } from "../figures";
+import {
+  FIXED,
+  type Figures,
+  HIDDEN,
+  ID,
+  KIND,
+  LOOK,
+  type Looks,
+  PITCH,
+  PLACE,
+  REVISION,
+  ROLL,
+  ROW_LENGTH,
+  SCALE_X,
+  SCALE_Y,
+  SCALE_Z,
+  SEATED,
+  X,
+  Y,
+  Z,
+} from "../figures";
 import type { KindInfo, SceneInfo } from "../scene";
 import { reportMissingModel } from "../troubles";
 import { t } from "../words/words";
 import { Actor } from "./actor";
 import { bake } from "./bake";
 import { Bars } from "./bars";
+import { FLOATS_PER_CHARACTER } from "./batch";
 import { FLOATS_PER_BONE } from "./binding";
 import { CharacterBatch } from "./character-batch";
-import { FLOATS_PER_INSTANCE, type Instances } from "./instances";
+import type { Instances } from "./instances";
 import { Labels, type Named } from "./labels";
+import { seat } from "./sitting";
 
 /** A camera nearer to a figure's middle than this many heights is inside it. */
 const INSIDE_HEIGHTS = 0.55;
@@ -21,7 +43,7 @@ const BAR_METRES = 50;
 export class Crowd {
   readonly group = new Group();
   drawn = 0;
-  /** The batch for each kind. It is null while it loads, and for kinds that `RigidEntities` draws. */
+  /** The batch for each kind. It is null while it loads, and for kinds that are rigid. */
   private readonly characterBatches: (CharacterBatch | null | undefined)[];
   private readonly labels = new Labels();
   private readonly bars = new Bars();
@@ -74,11 +96,11 @@ export class Crowd {
   }
 
   /** Shows the name and the health of an entity that is drawn elsewhere. Call it before `update`. */
-  tag(tagged: Named & { wanted: string; healthShare: number }, feet: Float32Array, kind: KindInfo): void {
+  tag(tagged: Named & { wanted: string; healthShare: number; height: number }, feet: Float32Array): void {
     const distance = Math.sqrt(feet[0] ** 2 + feet[2] ** 2);
     this.labels.rename(tagged, tagged.wanted);
-    if (distance < this.labels.nearest.radius) this.labels.add(tagged, feet, 0, kind);
-    if (tagged.healthShare > 0 && tagged.healthShare < 1) this.bars.add(feet, 0, kind.height, tagged.healthShare);
+    if (distance < this.labels.nearest.radius) this.labels.add(tagged, feet, 0, tagged);
+    if (tagged.healthShare > 0 && tagged.healthShare < 1) this.bars.add(feet, 0, tagged.height, tagged.healthShare);
   }
 
   /** Uses a placeholder for a kind whose model fails to load during play, since its entities must still be seen. */
@@ -126,26 +148,31 @@ export class Crowd {
   }
 
   private add(actor: Actor, characterBatch: CharacterBatch, { numbers, start }: Figures, row: number): void {
+    if (numbers[row + HIDDEN] > 0) return;
     const { character, nearest } = characterBatch;
+    const height = character.height * numbers[row + SCALE_Y];
+    const isSeated = numbers[row + SEATED] > 0;
     const eye = this.group.position;
     const x = numbers[row + X] - eye.x;
     const y = numbers[row + Y] - eye.y + actor.bob;
     const z = numbers[row + Z] - eye.z;
-    const distance = Math.sqrt(x * x + (y + character.height / 2) ** 2 + z * z);
+    const distance = Math.sqrt(x * x + (y + height / (isSeated ? 4 : 2)) ** 2 + z * z);
     const { center } = this.bounds;
     center.x = numbers[row + X];
     center.y = numbers[row + Y];
     center.z = numbers[row + Z];
     // The sphere is wide enough for a long animal, or a long shadow.
-    this.bounds.radius = character.height * 2.5;
-    if (distance < character.height * INSIDE_HEIGHTS || !this.frustum.intersectsSphere(this.bounds)) return;
+    this.bounds.radius =
+      character.height * Math.max(numbers[row + SCALE_X], numbers[row + SCALE_Y], numbers[row + SCALE_Z]) * 2.5;
+    if (distance < height * INSIDE_HEIGHTS || !this.frustum.intersectsSphere(this.bounds)) return;
 
     const isDetailed = (row === start || distance < nearest.radius) && nearest.admit();
     const { instances } = isDetailed ? characterBatch.body.detailed : characterBatch.body.plain;
     if (instances.count === instances.capacity) return;
-    if (isDetailed) actor.pose(characterBatch.exactPoses, instances.count * character.bones * FLOATS_PER_BONE);
+    const poseAt = instances.count * character.bones * FLOATS_PER_BONE;
+    if (isDetailed) actor.pose(characterBatch.exactPoses, poseAt);
     const out = instances.numbers;
-    const at = instances.count * FLOATS_PER_INSTANCE;
+    const at = instances.count * FLOATS_PER_CHARACTER;
     out[at] = x;
     out[at + 1] = y;
     out[at + 2] = z;
@@ -154,15 +181,26 @@ export class Crowd {
     out[at + 5] = actor.tint.g;
     out[at + 6] = actor.tint.b;
     out[at + 7] = isDetailed ? instances.count : actor.nearestRow();
+    out[at + 8] = numbers[row + SCALE_X];
+    out[at + 9] = numbers[row + SCALE_Y];
+    out[at + 10] = numbers[row + SCALE_Z];
+    out[at + 11] = actor.mask;
+    const leans = isSeated || numbers[row + FIXED] > 0;
+    out[at + 12] = leans ? numbers[row + PITCH] : 0;
+    out[at + 13] = leans ? numbers[row + ROLL] : 0;
+    out[at + 14] = out[at + 15] = 0;
+    if (isSeated)
+      seat(out, at, character, isDetailed && actor.isPerforming ? characterBatch.exactPoses : undefined, poseAt);
+    actor.height = (character.height - out[at + 14]) * out[at + 9];
     instances.count++;
     this.drawn++;
 
     for (let index = 0; index < actor.outfits.length; index++) {
       repeat(out, at, (isDetailed ? actor.outfits[index].detailed : actor.outfits[index].plain)?.instances);
     }
-    if (row === start || distance < this.labels.nearest.radius) this.labels.add(actor, out, at, character);
-    if (actor.isHurt && row !== start && distance < BAR_METRES * Math.max(character.height / 2, 1))
-      this.bars.add(out, at, character.height, actor.healthShare);
+    if (row === start || distance < this.labels.nearest.radius) this.labels.add(actor, out, at, actor);
+    if (actor.isHurt && row !== start && distance < BAR_METRES * Math.max(height / 2, 1))
+      this.bars.add(out, at, actor.height, actor.healthShare);
   }
 }
 
@@ -172,12 +210,18 @@ function fitted(looks: Looks, { matches }: KindInfo): Looks {
   const clip = matches.clips[looks.performance?.clip ?? -1] ?? -1;
   const worn = looks.worn.map(([item, node]) => [item, node < 0 ? node : matches.nodes[node]]);
   const performance = looks.performance && clip >= 0 ? { ...looks.performance, clip } : undefined;
-  return { ...looks, performance, worn: worn.filter((pair): pair is [number, number] => pair[1] !== null) };
+  const hiddenNodes = looks.hiddenNodes.flatMap((node) => matches.nodes[node] ?? []);
+  return {
+    ...looks,
+    performance,
+    hiddenNodes,
+    worn: worn.filter((pair): pair is [number, number] => pair[1] !== null),
+  };
 }
 
 /** Draws an item with the same numbers as its wearer. */
 function repeat(wearers: Float32Array, at: number, instances: Instances | undefined): void {
   if (!instances || instances.count === instances.capacity) return;
-  const first = instances.count++ * FLOATS_PER_INSTANCE;
-  for (let part = 0; part < FLOATS_PER_INSTANCE; part++) instances.numbers[first + part] = wearers[at + part];
+  const first = instances.count++ * FLOATS_PER_CHARACTER;
+  for (let part = 0; part < FLOATS_PER_CHARACTER; part++) instances.numbers[first + part] = wearers[at + part];
 }

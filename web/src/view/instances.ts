@@ -8,7 +8,7 @@ import {
 
 export const FLOATS_PER_INSTANCE = 8;
 
-/** Two vec4 attributes, `place` and `look`, for each instance of some geometries. It is refilled every frame. */
+/** Some vec4 attributes, usually `place` and `look`, for each instance of some geometries. It is refilled every frame. */
 export class Instances {
   readonly geometries: InstancedBufferGeometry[];
   readonly numbers: Float32Array;
@@ -19,14 +19,15 @@ export class Instances {
   constructor(
     sources: BufferGeometry[],
     readonly capacity: number,
+    names = ["place", "look"],
   ) {
-    this.numbers = new Float32Array(capacity * FLOATS_PER_INSTANCE);
-    this.buffer = new InstancedInterleavedBuffer(this.numbers, FLOATS_PER_INSTANCE).setUsage(DynamicDrawUsage);
-    const [place, look] = [0, 4].map((offset) => new InterleavedBufferAttribute(this.buffer, 4, offset));
+    this.numbers = new Float32Array(capacity * names.length * 4);
+    this.buffer = new InstancedInterleavedBuffer(this.numbers, names.length * 4).setUsage(DynamicDrawUsage);
+    const own = names.map((name, at) => [name, new InterleavedBufferAttribute(this.buffer, 4, at * 4)]);
     this.geometries = sources.map(({ index, attributes }) =>
       Object.assign(new InstancedBufferGeometry(), {
         index,
-        attributes: { ...attributes, place, look },
+        attributes: { ...attributes, ...Object.fromEntries(own) },
         instanceCount: 0,
       }),
     );
@@ -36,7 +37,7 @@ export class Instances {
   commit(): void {
     for (let index = 0; index < this.geometries.length; index++) this.geometries[index].instanceCount = this.count;
     if (this.count > 0) {
-      this.range.count = this.count * FLOATS_PER_INSTANCE;
+      this.range.count = this.count * this.buffer.stride;
       this.buffer.updateRanges[0] = this.range;
       this.buffer.needsUpdate = true;
     }

@@ -2,7 +2,7 @@ import { Group, Mesh } from "three";
 import type { Downloads } from "../downloads";
 import type { Figures } from "../figures";
 import type { PlatformInfo } from "../scene";
-import { surfaces } from "./props";
+import { loadPieces } from "./pieces";
 
 const NUMBERS_PER_PLATFORM = 7;
 
@@ -15,10 +15,13 @@ export class Platforms {
     const build = async (info: PlatformInfo): Promise<Group> => {
       const platform = new Group();
       platform.scale.fromArray(info.scale);
-      for (const { geometry, material } of await surfaces({ ...info, sway: 0 }, downloads, materials)) {
-        platform.add(
-          Object.assign(new Mesh(geometry, material), { castShadow: info.castsShadow, receiveShadow: true }),
-        );
+      for (const piece of await loadPieces({ ...info, sway: 0 }, downloads, materials)) {
+        const shadows = {
+          castShadow: piece.castsShadow,
+          receiveShadow: true,
+          customDepthMaterial: piece.depthMaterial,
+        };
+        platform.add(Object.assign(new Mesh(piece.geometry, piece.material), shadows));
       }
       return platform;
     };

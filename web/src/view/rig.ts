@@ -17,6 +17,7 @@ import {
 import type { Downloads } from "../downloads";
 import type { CharacterInfo } from "../scene";
 import { Binding, type Bone, FLOATS_PER_BONE } from "./binding";
+import { NodeMasks } from "./hidden-nodes";
 import { floats, loadModel, type Model, mergeByMaterial, type Part } from "./models";
 import { retarget } from "./retarget";
 
@@ -28,6 +29,7 @@ const scratch = new Matrix4();
 export interface Skin {
   parts: Part[];
   morphs?: DataTexture;
+  masks?: NodeMasks;
   /** A cut-out turns to the camera, and flips to face its way. */
   isFlat: boolean;
   /** Whether a cut-out's parts change their order, which only their depth can show. */
@@ -70,14 +72,19 @@ export class Rig {
     );
     const parts = mergeByMaterial(model.meshes, (geometry, mesh) => {
       const isTinted = tinted.has(mesh) || model.materialIndex(mesh.material) === (info ? info.tintMaterial : 0);
-      binding.bind(
-        geometry.setAttribute("tinted", floats(undefined, geometry.attributes.position.count, 1, Number(isTinted))),
-        mesh,
-      );
+      const traits = floats(undefined, geometry.attributes.position.count, 2, model.meshes.indexOf(mesh) + 1);
+      for (let vertex = 0; vertex < traits.count; vertex++) traits.setX(vertex, Number(isTinted));
+      binding.bind(geometry.setAttribute("traits", traits), mesh);
     });
     const names = new Set(model.meshes.map((mesh) => `${mesh.name}.position`));
     const reorders = tracks.some((track) => names.has(track.name));
-    this.skin = { parts, reorders, morphs: binding.morphTexture(), isFlat: info?.isFlat ?? false };
+    this.skin = {
+      parts,
+      reorders,
+      morphs: binding.morphTexture(),
+      masks: new NodeMasks(model),
+      isFlat: info?.isFlat ?? false,
+    };
     this.bones = binding.bones;
     for (const node of [info?.headNode, info?.spineNode].map((index) => model.nodes[index ?? -1])) {
       if (node && !this.bones.some((bone) => bone.node === node)) this.bones.push({ node, bind: new Matrix4() });

@@ -5,13 +5,20 @@ import {
   AIM_PITCH,
   AIM_YAW,
   CARRIER,
+  FIXED,
   type Figures,
+  HIDDEN,
   ID,
   KIND,
   PITCH,
   REVISION,
   ROLL,
   ROW_LENGTH,
+  SCALE_X,
+  SCALE_Y,
+  SCALE_Z,
+  SEATED,
+  SPEED,
   STEERING,
   THROTTLE,
   X,
@@ -24,12 +31,15 @@ import { settings } from "../settings";
 import { reportMissingModel } from "../troubles";
 import { t } from "../words/words";
 import type { Crowd } from "./crowd";
-import { RigidModel, type Setting } from "./rigid-model";
+import { Variants } from "./hidden-nodes";
+import { isCraft, loadCraft, RigidModel, type Setting } from "./rigid-model";
 import type { Wake } from "./wake";
 import type { Waves } from "./waves";
 
-/** How fast a drawn sail or rudder, and any angle but the yaw, follow the coarse steps that are sent, per second. */
-const EASING = { drive: 3, angle: 18 };
+/** How fast a drawn sail or rudder, a wheel's steering, and any angle but the yaw, follow what is sent, per second. */
+const EASING = { drive: 3, wheel: 12, angle: 18 };
+/** How fast a rotor spins, in radians a second. */
+const ROTOR_RATE = 19;
 /** In radians: the heel of a hard turn under full sail, and the dive of a sinking bow. */
 const [HEEL, DIVE] = [0.13, 0.5];
 /** How fast a wreck accelerates as it sinks, in m/s². */
@@ -48,6 +58,12 @@ class Rigid {
   label = -1;
   readonly tint = new Color();
   healthShare = 1;
+  height = 0.5;
+  hiddenNodes: number[] = [];
+  /** Its kind's model without those nodes. It is undefined until that has been looked up. */
+  model: RigidModel | undefined;
+  rolled = 0.5;
+  whirled = 0.5;
   sinkingSeconds = 0;
   /** These six values follow the entity's row smoothly. */
   pitch = Number.NaN;
@@ -66,11 +82,13 @@ class Rigid {
   wakeZ = 0.5;
 }
 
-/** Draws ships, guns and blocks. It also lifts the rows of whatever is aboard or afloat, so it must run before the crowd. */
+/** Draws ships, guns and vehicles. It also moves the rows of whatever is aboard or afloat, so it must run before the rest. */
 export class RigidEntities {
   readonly group = new Group();
-  /** The model for each kind, or null while it loads. */
-  private readonly rigidModels: (RigidModel | null | undefined)[];
+  /** The models for each kind. They are null while they load, and for kinds that are drawn elsewhere. */
+  private readonly variants: (Variants<RigidModel> | null | undefined)[];
+  private readonly isOwn: boolean[];
+  private readonly rigidModels: RigidModel[] = [];
   private readonly rigids = new Map<number, Rigid>();
   private readonly setting: Setting = {
     matrix: new Matrix4(),
@@ -78,10 +96,14 @@ export class RigidEntities {
     sail: 0.5,
     traverse: 0.5,
     elevation: 0.5,
+    steering: 0.5,
+    rolled: 0.5,
+    whirled: 0.5,
   };
   private readonly angles = new Euler(0, 0, 0, "YXZ");
   private readonly feet = new Float32Array(3);
   private readonly near = new Vector3();
+  private readonly scale = new Vector3();
   private frame = 0;
   private water: { waves: Waves; wake: Wake } | undefined;
 
@@ -89,12 +111,13 @@ export class RigidEntities {
     private readonly kinds: KindInfo[],
     private readonly downloads: Downloads,
   ) {
-    this.rigidModels = kinds.map(() => undefined);
+    this.variants = kinds.map(() => undefined);
+    this.isOwn = kinds.map(isCraft);
   }
 
   static async build({ kinds, expected }: SceneInfo, downloads: Downloads): Promise<RigidEntities> {
     const rigidEntities = new RigidEntities(kinds, downloads);
-    await Promise.all(expected.filter((kind) => kinds[kind].isRigid).map((kind) => rigidEntities.load(kind)));
+    await Promise.all(expected.filter((kind) => isCraft(kinds[kind])).map((kind) => rigidEntities.load(kind)));
     return rigidEntities;
   }
 
@@ -109,20 +132,25 @@ export class RigidEntities {
   update(eye: Vector3, figures: Figures, crowd: Crowd, time: { seconds: number }): void {
     this.group.position.copy(eye);
     this.frame++;
+    let hasVehicles = false;
     for (let row = figures.start; row < figures.end; row += ROW_LENGTH) {
       const kind = figures.numbers[row + KIND] | 0;
-      if (!this.kinds[kind].isRigid) continue;
-      if (this.rigidModels[kind] === undefined) this.load(kind).catch((error) => this.standIn(kind, error));
+      if (!this.isOwn[kind]) continue;
+      if (this.variants[kind] === undefined) this.load(kind).catch((error) => this.standIn(kind, error));
       const rigid = this.rigidAt(figures, row);
       this.set(rigid, figures.numbers, row, time);
-      this.rigidModels[kind]?.add(this.setting);
+      hasVehicles ||= this.kinds[kind].vehicle !== null;
+      if (figures.numbers[row + HIDDEN] > 0) continue;
+      rigid.model ??= this.variants[kind]?.without(rigid.hiddenNodes);
+      rigid.model?.add(this.setting);
       for (let axis = 0; axis < 3; axis++) this.feet[axis] = this.setting.matrix.elements[12 + axis];
-      if (figures.numbers[figures.start + CARRIER] !== figures.numbers[row + ID])
-        crowd.tag(rigid, this.feet, this.kinds[kind]);
+      if (figures.numbers[figures.start + CARRIER] !== figures.numbers[row + ID]) crowd.tag(rigid, this.feet);
     }
     for (let row = figures.start; this.water && row < figures.end; row += ROW_LENGTH)
       this.lift(figures.numbers, row, this.water.waves);
-    for (let kind = 0; kind < this.rigidModels.length; kind++) this.rigidModels[kind]?.commit();
+    for (let row = figures.start; hasVehicles && row < figures.end; row += ROW_LENGTH)
+      if (figures.numbers[row + SEATED] > 0) this.lean(figures.numbers, row);
+    for (let index = 0; index < this.rigidModels.length; index++) this.rigidModels[index].commit();
     if (this.frame % 256 === 0)
       for (const [id, { seen }] of this.rigids) if (seen !== this.frame) this.rigids.delete(id);
   }
@@ -133,10 +161,14 @@ export class RigidEntities {
   }
 
   private async load(kind: number, look = this.kinds[kind]): Promise<void> {
-    this.rigidModels[kind] = null;
-    const rigidModel = await RigidModel.load(look, this.downloads);
-    this.rigidModels[kind] = rigidModel;
-    this.group.add(rigidModel.group);
+    this.variants[kind] = null;
+    const model = await loadCraft(look, this.downloads);
+    this.variants[kind] = new Variants(model, (meshes) => {
+      const rigidModel = new RigidModel(model, meshes, look);
+      this.rigidModels.push(rigidModel);
+      this.group.add(rigidModel.group);
+      return rigidModel;
+    });
   }
 
   private rigidAt(figures: Figures, row: number): Rigid {
@@ -146,7 +178,9 @@ export class RigidEntities {
     rigid.seen = this.frame;
     if (rigid.revision !== figures.numbers[row + REVISION]) {
       rigid.revision = figures.numbers[row + REVISION];
-      const { tint, health, label } = figures.looksAt(row);
+      const { tint, health, label, hiddenNodes } = figures.looksAt(row);
+      rigid.hiddenNodes = hiddenNodes;
+      rigid.model = undefined;
       rigid.tint.setHex(tint ?? 0xb8483a);
       rigid.healthShare = health ? health.left / health.most : 1;
       rigid.wanted = t(label ?? figures.nameAt(row));
@@ -156,21 +190,25 @@ export class RigidEntities {
 
   private set(rigid: Rigid, numbers: Float64Array, row: number, time: { seconds: number }): void {
     const { setting, angles } = this;
-    const { hull, block } = this.kinds[numbers[row + KIND] | 0];
+    const { hull, vehicle, solid, height } = this.kinds[numbers[row + KIND] | 0];
     const isNew = Number.isNaN(rigid.pitch);
+    const isFixed = numbers[row + FIXED] > 0;
     const turned = isNew ? 1 : 1 - Math.exp(-EASING.angle * time.seconds);
-    const driven = isNew ? 1 : 1 - Math.exp(-EASING.drive * time.seconds);
+    const driven = isNew ? 1 : 1 - Math.exp(-(vehicle ? EASING.wheel : EASING.drive) * time.seconds);
     if (isNew) rigid.pitch = 0;
-    rigid.pitch += turnBetween(rigid.pitch, numbers[row + PITCH]) * turned;
-    rigid.roll += turnBetween(rigid.roll, numbers[row + ROLL]) * turned;
+    rigid.pitch += turnBetween(rigid.pitch, numbers[row + PITCH]) * (isFixed ? 1 : turned);
+    rigid.roll += turnBetween(rigid.roll, numbers[row + ROLL]) * (isFixed ? 1 : turned);
     rigid.aimYaw += turnBetween(rigid.aimYaw, numbers[row + AIM_YAW]) * turned;
     rigid.aimPitch += turnBetween(rigid.aimPitch, numbers[row + AIM_PITCH]) * turned;
     rigid.throttle += (numbers[row + THROTTLE] - rigid.throttle) * driven;
     rigid.steering += (numbers[row + STEERING] - rigid.steering) * driven;
-    rigid.sinkingSeconds = rigid.healthShare > 0 ? 0 : rigid.sinkingSeconds + time.seconds;
+    rigid.sinkingSeconds = rigid.healthShare > 0 || vehicle ? 0 : rigid.sinkingSeconds + time.seconds;
+    rigid.rolled += (numbers[row + SPEED] * time.seconds) / numbers[row + SCALE_Y];
+    if (vehicle?.flies && !settings.reducesMotion) rigid.whirled += ROTOR_RATE * time.seconds;
+    rigid.height = height * numbers[row + SCALE_Y];
     rigid.x = numbers[row + X];
     rigid.z = numbers[row + Z];
-    rigid.heave = block ? block[1] / 2 : (-SINKING * rigid.sinkingSeconds ** 2) / 2;
+    rigid.heave = (-SINKING * rigid.sinkingSeconds ** 2) / 2;
     rigid.slopeX = rigid.slopeZ = 0;
     angles.x = rigid.pitch;
     angles.y = numbers[row + YAW];
@@ -179,11 +217,18 @@ export class RigidEntities {
     setting.sail = clamp(rigid.throttle, 0, 1);
     setting.traverse = rigid.aimYaw;
     setting.elevation = rigid.aimPitch;
-    if (hull && this.water) this.rock(rigid, hull, this.water);
-    const { elements } = setting.matrix.makeRotationFromEuler(angles);
-    elements[12] = rigid.x - this.group.position.x;
-    elements[13] = numbers[row + Y] + rigid.heave - this.group.position.y;
-    elements[14] = rigid.z - this.group.position.z;
+    setting.steering = rigid.steering;
+    setting.rolled = rigid.rolled;
+    setting.whirled = rigid.whirled;
+    if (hull && this.water && !isFixed) this.rock(rigid, hull, this.water);
+    this.scale.x = numbers[row + SCALE_X];
+    this.scale.y = numbers[row + SCALE_Y];
+    this.scale.z = numbers[row + SCALE_Z];
+    const { elements } = setting.matrix.makeRotationFromEuler(angles).scale(this.scale);
+    const pivot = solid ? solid.pivot : 0;
+    elements[12] = rigid.x - pivot * elements[4] - this.group.position.x;
+    elements[13] = numbers[row + Y] + rigid.heave + pivot * (this.scale.y - elements[5]) - this.group.position.y;
+    elements[14] = rigid.z - pivot * elements[6] - this.group.position.z;
   }
 
   /** Fits a hull to the height of the waves at its bow, its stern and each side. */
@@ -222,6 +267,14 @@ export class RigidEntities {
     }
   }
 
+  /** Tilts a rider with their vehicle. */
+  private lean(numbers: Float64Array, row: number): void {
+    const carrier = this.rigids.get(numbers[row + CARRIER] | 0);
+    if (!carrier) return;
+    numbers[row + PITCH] = carrier.pitch;
+    numbers[row + ROLL] = carrier.roll;
+  }
+
   private lift(numbers: Float64Array, row: number, waves: Waves): void {
     const kind = this.kinds[numbers[row + KIND] | 0];
     const carrier = numbers[row + CARRIER] < 0 ? undefined : this.rigids.get(numbers[row + CARRIER] | 0);
@@ -233,7 +286,11 @@ export class RigidEntities {
         (numbers[row + Z] - carrier.z) * carrier.slopeZ;
       numbers[row + X] -= height * carrier.slopeX;
       numbers[row + Z] -= height * carrier.slopeZ;
-    } else if (numbers[row + Y] < AFLOAT_METRES && !kind.isRigid) {
+    } else if (
+      numbers[row + Y] < AFLOAT_METRES &&
+      !kind.isRigid &&
+      numbers[row + FIXED] + numbers[row + SEATED] === 0
+    ) {
       waves.probe.x = numbers[row + X];
       waves.probe.z = numbers[row + Z];
       waves.measure();

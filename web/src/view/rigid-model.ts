@@ -4,33 +4,33 @@ import {
   type Color,
   DoubleSide,
   Group,
-  InstancedBufferAttribute,
-  InstancedMesh,
   Matrix4,
   Mesh,
-  MeshDepthMaterial,
   MeshLambertMaterial,
   type Object3D,
   Vector3,
 } from "three";
 import type { Downloads } from "../downloads";
 import type { KindInfo } from "../scene";
+import { Copies } from "./copies";
+import { plainKart } from "./kart";
 import { freeze, loadModel, type Model, matte, mergeByMaterial, type SingleMesh } from "./models";
+import type { Piece } from "./pieces";
 import { RestingGroup } from "./resting-group";
 
-/** How many of one kind are drawn. */
-const MOST_COPIES = 512;
-/** A part with less than this share of the largest one's vertices is trim, and casts no shadow. */
+/** A piece with less than this share of the largest one's vertices is a ship's or a gun's trim, and casts no shadow. */
 const TRIM_SHARE = 0.1;
 const FURLED = 0.14;
-const MOVING = /^(sail|mount|barrel)/i;
+/** How far a front wheel turns at full lock, in radians. */
+const FULL_LOCK = 0.45;
+const MOVING = { ship: /^(sail|mount|barrel)/i, vehicle: /^(wheel|rotor)/i };
 
 /** The meshes that move with one node. */
 interface Joint {
   role: string;
   pivot: Vector3;
-  matrices: InstancedBufferAttribute;
-  meshes: InstancedMesh[];
+  size: Vector3;
+  copies: Copies;
 }
 
 /** How one copy is placed and set. */
@@ -41,105 +41,125 @@ export interface Setting {
   sail: number;
   traverse: number;
   elevation: number;
+  /** From -1 for left to 1 for right. */
+  steering: number;
+  /** How many metres the wheels have rolled, and how many radians the rotors have turned. */
+  rolled: number;
+  whirled: number;
 }
 
 const [local, scratch] = [new Matrix4(), new Matrix4()];
 
-/** Every ship, gun or block of one kind. Nodes whose names start with Sail furl, a Mount turns, and a Barrel also rises. */
+/**
+ * Every ship, gun or vehicle of one kind. Nodes move by how their names start: a Sail furls, a Mount turns, a Barrel also rises,
+ * a Wheel rolls and a Rotor spins.
+ */
 export class RigidModel {
   readonly group = new RestingGroup();
   private readonly joints: Joint[] = [];
-  private readonly tints = new InstancedBufferAttribute(new Float32Array(MOST_COPIES * 3), 3);
-  private count = 0;
 
-  private constructor(model: Pick<Model, "root" | "meshes" | "materialIndex">, kind: KindInfo) {
-    const fitting = fittingOf(model.root, kind);
+  /** `meshes` are those of the model's that are shown. */
+  constructor(model: Model, meshes: SingleMesh[], kind: KindInfo) {
+    const moving = kind.vehicle ? MOVING.vehicle : MOVING.ship;
+    // The meshes of a wheel that has several materials may be named as wheels too, but must turn about one centre.
+    const moves = (node: Object3D): boolean => moving.test(node.name) && (!kind.vehicle || model.nodes.includes(node));
     const byNode = new Map<Object3D | undefined, SingleMesh[]>();
-    for (const mesh of model.meshes) {
+    for (const mesh of meshes) {
       let node: Object3D | null = mesh;
-      while (node && !MOVING.test(node.name)) node = node.parent;
+      while (node && !moves(node)) node = node.parent;
       byNode.set(node ?? undefined, [...(byNode.get(node ?? undefined) ?? []), mesh]);
     }
     for (const [node, own] of byNode) {
-      const role = (!kind.block && MOVING.exec(node?.name ?? "")?.[1].toLowerCase()) || "";
-      const matrices = new InstancedBufferAttribute(new Float32Array(MOST_COPIES * 16), 16);
-      const parts = mergeByMaterial(own, (geometry, mesh) => void freeze(geometry, mesh).applyMatrix4(fitting));
-      const most = Math.max(...parts.map(({ geometry }) => geometry.attributes.position.count));
-      const meshes = parts.map(({ geometry, source }) => {
-        const isTinted = model.materialIndex(source) === (kind.model ? kind.model.tintMaterial : 0);
-        const material = Object.assign(matte(source), role === "sail" ? { side: DoubleSide } : {});
-        return Object.assign(new InstancedMesh(geometry, material, 0), {
-          ...{ instanceMatrix: matrices, instanceColor: isTinted ? this.tints : null },
-          // Each mesh has its own depth material. The default is shared, and would look its shader up again for each mesh that
-          // differs from the last.
-          customDepthMaterial: new MeshDepthMaterial(),
-          ...{
-            frustumCulled: false,
-            castShadow: geometry.attributes.position.count > most * TRIM_SHARE,
-            receiveShadow: role !== "sail",
-          },
-        });
-      });
-      const pivot = node?.getWorldPosition(new Vector3()).applyMatrix4(fitting) ?? new Vector3();
-      this.joints.push({ role, pivot, matrices, meshes });
-      this.group.add(...meshes);
+      const role = moving.exec(node?.name ?? "")?.[1].toLowerCase() ?? "";
+      const pieces = fittedPieces(model, own, kind);
+      const most = Math.max(...pieces.map(({ geometry }) => geometry.attributes.position.count));
+      const bounds = new Box3();
+      for (const piece of pieces) {
+        piece.geometry.computeBoundingBox();
+        bounds.union(piece.geometry.boundingBox ?? bounds);
+        piece.castsShadow = kind.vehicle !== null || piece.geometry.attributes.position.count > most * TRIM_SHARE;
+        piece.receivesShadow = role !== "sail";
+        if (role === "sail") piece.material.side = DoubleSide;
+      }
+      const pivot = new Vector3();
+      if (kind.vehicle) bounds.getCenter(pivot);
+      else node?.getWorldPosition(pivot).applyMatrix4(fittingOf(kind));
+      const copies = new Copies(pieces);
+      this.joints.push({ role, pivot, size: bounds.getSize(new Vector3()), copies });
+      this.group.add(copies.group);
     }
   }
 
-  static async load(kind: KindInfo, downloads: Downloads): Promise<RigidModel> {
-    const { model } = kind;
-    return new RigidModel(model ? await loadModel(model.url, model.hiddenNodes, downloads) : standIn(kind), kind);
-  }
-
-  add({ matrix, tint, sail, traverse, elevation }: Setting): void {
-    if (this.count === MOST_COPIES) return;
+  add(setting: Setting): void {
     for (let index = 0; index < this.joints.length; index++) {
-      const { role, pivot, matrices } = this.joints[index];
-      if (role === "sail") {
-        const spread = FURLED + (1 - FURLED) * sail;
-        local.makeScale(1, spread, 1).setPosition(0, pivot.y * (1 - spread), 0);
-      } else if (role === "barrel") {
-        local
-          .makeRotationX(-elevation)
-          .setPosition(pivot)
-          .multiply(scratch.makeTranslation(-pivot.x, -pivot.y, -pivot.z));
-        local.premultiply(scratch.makeRotationY(traverse));
-      } else if (role === "mount") local.makeRotationY(traverse);
-      (role ? local.premultiply(matrix) : matrix).toArray(matrices.array, this.count * 16);
+      const joint = this.joints[index];
+      joint.copies.add(joint.role ? move(joint, setting).premultiply(setting.matrix) : setting.matrix, setting.tint);
     }
-    tint.toArray(this.tints.array, this.count++ * 3);
   }
 
   /** Sends this frame's copies to be drawn, and starts the next frame's. */
   commit(): void {
-    this.group.visible = this.count > 0;
-    this.tints.needsUpdate = this.count > 0;
-    for (let index = 0; index < this.joints.length && this.count > 0; index++) {
-      const { matrices, meshes } = this.joints[index];
-      matrices.needsUpdate = true;
-      for (let mesh = 0; mesh < meshes.length; mesh++) meshes[mesh].count = this.count;
-    }
-    this.count = 0;
+    for (let index = 0; index < this.joints.length; index++) this.joints[index].copies.commit();
+    this.group.visible = this.joints.length > 0 && this.joints[0].copies.group.visible;
   }
 }
 
-/** A block's model is stretched to its size, about its middle. Any other is only turned to face +Z. */
-function fittingOf(root: Object3D, { block, model }: KindInfo): Matrix4 {
-  if (!block) return new Matrix4().makeRotationY(-(model?.facing ?? 0));
-  const bounds = new Box3().setFromObject(root);
-  const scale = new Vector3(...block).divide(bounds.getSize(new Vector3()).addScalar(1e-6));
-  return new Matrix4().scale(scale).multiply(new Matrix4().makeTranslation(bounds.getCenter(new Vector3()).negate()));
+/** Whether a kind is a ship, a gun or a vehicle, whose nodes move. */
+export function isCraft({ isRigid, hull, guns, vehicle }: KindInfo): boolean {
+  return isRigid && (hull !== null || guns !== null || vehicle !== null);
 }
 
-/** Makes a placeholder for a kind that has no model. */
-function standIn({ hull, block }: KindInfo): Pick<Model, "root" | "meshes" | "materialIndex"> {
+export async function loadCraft(kind: KindInfo, downloads: Downloads): Promise<Model> {
+  if (kind.model) return loadModel(kind.model.url, kind.model.hiddenNodes, downloads);
+  return kind.vehicle && kind.solid ? plainKart(kind.solid.size, kind.vehicle) : standIn(kind);
+}
+
+/** Merges some of a kind's meshes by material, facing +Z and at the kind's size. */
+export function fittedPieces(model: Model, meshes: SingleMesh[], kind: KindInfo): Piece[] {
+  const fitting = fittingOf(kind);
+  const parts = mergeByMaterial(meshes, (geometry, mesh) => void freeze(geometry, mesh).applyMatrix4(fitting));
+  return parts.map(({ geometry, source }) => ({
+    geometry,
+    material: matte(source),
+    castsShadow: true,
+    receivesShadow: true,
+    isTinted: model.materialIndex(source) === (kind.model ? kind.model.tintMaterial : 0),
+  }));
+}
+
+function fittingOf({ solid, model }: KindInfo): Matrix4 {
+  const fitting = new Matrix4().makeRotationY(-(model?.facing ?? 0));
+  if (!solid || !model) return fitting;
+  return fitting.premultiply(new Matrix4().makeScale(...solid.modelScale)).setPosition(...solid.modelOffset);
+}
+
+/** Returns a joint's matrix within its model. */
+function move({ role, pivot, size }: Joint, setting: Setting): Matrix4 {
+  if (role === "sail") {
+    const spread = FURLED + (1 - FURLED) * setting.sail;
+    return local.makeScale(1, spread, 1).setPosition(0, pivot.y * (1 - spread), 0);
+  }
+  if (role === "mount") return local.makeRotationY(setting.traverse);
+  if (role === "barrel") local.makeRotationX(-setting.elevation);
+  else if (role === "wheel") {
+    local.makeRotationX((2 * setting.rolled) / Math.max(size.y, 0.01));
+    if (pivot.z > 0) local.premultiply(scratch.makeRotationY(-setting.steering * FULL_LOCK));
+  } else if (size.y < size.x && size.y < size.z) local.makeRotationY(setting.whirled);
+  else if (size.x < size.z) local.makeRotationX(setting.whirled);
+  else local.makeRotationZ(setting.whirled);
+  local.setPosition(pivot).multiply(scratch.makeTranslation(-pivot.x, -pivot.y, -pivot.z));
+  return role === "barrel" ? local.premultiply(scratch.makeRotationY(setting.traverse)) : local;
+}
+
+/** Makes a placeholder for a ship or a gun that has no model. */
+function standIn({ hull }: KindInfo): Model {
   const material = new MeshLambertMaterial();
   const box = (name: string, size: number[], y: number, z = 0): SingleMesh =>
     Object.assign(new Mesh(new BoxGeometry(...size).translate(0, 0, z), material).translateY(y), { name });
   const meshes = hull
     ? [box("", [hull[0], 2.6, hull[1]], 0)]
-    : [box("Mount", [1.2, 1.2, 1.2], 0.6), ...(block ? [] : [box("Barrel", [0.4, 0.4, 2], 1.5, 0.6)])];
+    : [box("Mount", [1.2, 1.2, 1.2], 0.6), box("Barrel", [0.4, 0.4, 2], 1.5, 0.6)];
   const root = new Group().add(...meshes);
   root.updateMatrixWorld(true);
-  return { root, meshes, materialIndex: () => 0 };
+  return { root, meshes, clips: [], nodes: [], materialIndex: () => 0 };
 }

@@ -19,6 +19,8 @@ import { RigidEntities } from "./rigid-entities";
 import { CLEAR_SHARE, Sea } from "./sea";
 import { Shots } from "./shots";
 import { Sky } from "./sky";
+import { Solids } from "./solids";
+import { runSurfaces } from "./surfaces";
 import { Terrain } from "./terrain";
 import { Wake } from "./wake";
 import { Waves } from "./waves";
@@ -50,6 +52,7 @@ export class Stage {
     private readonly platforms: Platforms,
     readonly crowd: Crowd,
     private readonly rigidEntities: RigidEntities,
+    private readonly solids: Solids,
     private readonly layers: Layers | undefined,
   ) {
     this.daylight = new Daylight(info.sky);
@@ -71,6 +74,7 @@ export class Stage {
     const solid = [
       this.shots.mesh,
       rigidEntities.group,
+      solids.group,
       props.group,
       this.streamed,
       platforms.group,
@@ -95,6 +99,7 @@ export class Stage {
       Platforms.build(info.platforms, downloads),
       Crowd.build(info, downloads),
       RigidEntities.build(info, downloads),
+      Solids.build(info, downloads, detail),
       info.side ? Layers.build(info.side, info.sky, downloads, detail.isHigh) : undefined,
     ]);
     return new Stage(info, detail, ...parts);
@@ -108,6 +113,7 @@ export class Stage {
     this.scene.fog = this.layers ? null : Object.assign(new Fog(0), { color });
     this.crowd.forget();
     this.rigidEntities.forget();
+    this.solids.forget();
   }
 
   async addLocation(index: number, infos: PropsInfo[], downloads: Downloads): Promise<void> {
@@ -129,6 +135,7 @@ export class Stage {
       Object.assign(this.scene.fog, { near: this.water ? fog * CLEAR_SHARE : 0, far: fog });
     if (this.water) this.water.sea.fogEnd.value = fog;
     for (const { props } of [{ props: this.props }, ...this.locations]) props.reconsider();
+    this.solids.reconsider();
   }
 
   /** Returns the jobs that animate the stage. They must run after the camera and the figures have been updated. */
@@ -148,10 +155,12 @@ export class Stage {
     };
     const move = (elapsed: Elapsed): void => {
       this.platforms.follow(figures);
+      if (!settings.reducesMotion) runSurfaces(figures);
       this.portals.update(eye, settings.reducesMotion ? 0 : elapsed.seconds);
       water?.waves.follow(eye, seaClock);
       water?.sea.follow(eye, seaClock);
       this.rigidEntities.update(eye, figures, this.crowd, elapsed);
+      this.solids.update(camera, figures, this.crowd, elapsed);
       this.crowd.update(camera, figures, elapsed.seconds);
     };
     return [

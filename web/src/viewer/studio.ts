@@ -53,6 +53,8 @@ export class Studio {
     this.texture = poseTexture(this.pose, rig.bones.length);
     for (const { source } of rig.skin.isFlat ? rig.skin.parts : []) source.depthWrite = true;
     this.batch = new Batch({ ...rig.skin, isFlat: false }, this.texture, 1, false);
+    // Its one instance has a scale of 1, and is otherwise all zeros.
+    this.batch.instances.numbers.fill(1, 8, 11);
     this.ends = findBones(rig);
     this.lines = new BufferAttribute(new Float32Array(this.ends.length * 3), 3);
     const [geometry, look] = [

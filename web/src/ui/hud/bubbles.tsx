@@ -2,7 +2,8 @@ import { signal } from "@preact/signals";
 import { createRef, type JSX, type RefObject } from "preact";
 import type { Camera } from "../../camera";
 import { type Figures, ID, KIND, ROW_LENGTH, X, Y, Z } from "../../figures";
-import type { KindInfo } from "../../scene";
+import { heightAt } from "../../heights";
+import type { SceneInfo } from "../../scene";
 
 const REACH_METRES = 30;
 const MOST_BUBBLES = 10;
@@ -53,7 +54,7 @@ export class Bubbles {
   }
 
   /** This runs in every frame, so it writes to the elements directly and causes no render. */
-  place(camera: Camera, { numbers, start, end }: Figures, kinds: KindInfo[]): void {
+  place(camera: Camera, { numbers, start, end }: Figures, info: SceneInfo): void {
     if (this.count === 0) return;
     const { spot } = this;
     const taken: Box[] = [];
@@ -66,7 +67,7 @@ export class Bubbles {
       if (row < end)
         camera.project(
           numbers[row + X],
-          numbers[row + Y] + kinds[numbers[row + KIND]].height * 1.04,
+          numbers[row + Y] + heightAt(info, numbers, row) * 1.04,
           numbers[row + Z],
           spot,
         );

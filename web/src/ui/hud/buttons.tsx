@@ -2,11 +2,10 @@ import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { keyName } from "../../controls/bindings";
 import { padName } from "../../controls/gamepad";
-import type { Look } from "../../controls/look";
-import type { Gunnery } from "../../gunnery";
 import type { ActionInfo } from "../../scene";
 import { t } from "../../words/words";
 import type { Chart } from "./chart";
+import { builtInCommands, type Command, legend, type Situation } from "./key-legend";
 
 const areKeysLearnt = signal(false);
 
@@ -18,7 +17,7 @@ export function markKeysLearnt(): void {
 /** What the player can press. The game restates it ten times a second, so a signal is set only when it differs. */
 export class Buttons {
   readonly keys = signal<string[][]>([]);
-  readonly actions = signal<{ code: string; label: string }[]>([]);
+  readonly actions = signal<Command[]>([]);
   readonly prompt = signal<string>();
   readonly promptKey = signal("");
   readonly isPromptQuiet = signal(false);
@@ -27,44 +26,12 @@ export class Buttons {
 
   constructor(private readonly chart: Chart) {}
 
-  list(
-    actions: ActionInfo[],
-    canDash: boolean,
-    look: Look,
-    { isAtPost, post, carrier }: Gunnery,
-    hasPad: boolean,
-  ): void {
-    this.hasPad = hasPad;
+  list(actions: ActionInfo[], situation: Situation): void {
+    this.hasPad = situation.hasPad;
     const own = actions.filter((action) => action.code);
-    const onFoot = [{ code: "Space", label: "Jump" }, ...(canDash ? [{ code: "KeyQ", label: "Dash" }] : [])];
-    const atPost = carrier?.guns ? [{ code: "Space", label: "Fire" }] : [];
-    const all = [...(isAtPost ? atPost : onFoot), ...own];
+    const all = [...builtInCommands(situation), ...own];
     const hasMapKey = this.chart.isShown.value && !all.some((it) => it.code === "KeyM");
-
-    const name = (code: string): string => (hasPad ? padName(code, own) : keyName(code));
-    const stick = (codes: string): string =>
-      hasPad ? "Left stick" : [...codes].map((it) => keyName(`Key${it}`)).join(" ");
-    const walking = look.isSideView
-      ? [
-          [stick("AD"), "Walk"],
-          [stick("S"), "Drop"],
-        ]
-      : [[stick("WASD"), "Walk"]];
-    const sailing =
-      post === "helm"
-        ? [
-            [stick("WS"), "Sail"],
-            [stick("AD"), "Rudder"],
-          ]
-        : [];
-    const keys = [
-      ...(isAtPost ? sailing : walking),
-      ...(look.isOverhead ? [] : [[hasPad ? "Right stick" : "Mouse", isAtPost ? "Aim" : "Look"]]),
-      ...(isAtPost ? [] : [[name("ShiftLeft"), "Run"]]),
-      ...all.map(({ code, label }) => [name(code), label]),
-      ...(hasMapKey ? [[name("KeyM"), "Map"]] : []),
-      ["Enter", "Chat"],
-    ];
+    const keys = legend(situation, hasMapKey ? [...all, { code: "KeyM", label: "Map" }] : all, own);
     if (keys.join() === this.listed) return;
     this.listed = keys.join();
     this.keys.value = keys;

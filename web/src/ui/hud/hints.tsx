@@ -35,8 +35,13 @@ export class Hints {
     TAUGHT.set("yes");
   }
 
-  follow({ pivot: { x, z } }: Camera, look: Look, { portals }: SceneInfo): void {
+  follow({ pivot: { x, z } }: Camera, look: Look, { portals }: SceneInfo, isSeated: boolean): void {
     if (this.lesson === Number.POSITIVE_INFINITY) return;
+    // The lessons are for walking, so they wait until the player is on foot.
+    if (isSeated) {
+      this.began = this.text.value = undefined;
+      return;
+    }
     const [isNew, isTouch] = [!this.began, matchMedia("(pointer: coarse)").matches];
     this.began ??= { at: performance.now(), x, z, pitch: look.pitch, yaw: look.yaw };
     const [began, signed] = [this.began, portals.filter((portal) => portal.sign?.[0]).slice(0, MOST_SIGNS)];

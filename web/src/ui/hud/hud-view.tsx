@@ -17,6 +17,7 @@ import { PartyButton, PartyInvitation, PartyPanel } from "./party";
 import { PlayersPanel } from "./players";
 import { PopoverButton } from "./popover";
 import { SettingsButton, type SettingsMenu, SettingsPanel } from "./settings-panel";
+import { SpeedReadout } from "./speedometer";
 import { ToastList } from "./toasts";
 import { TouchStick } from "./touch-stick";
 
@@ -50,6 +51,7 @@ function HudView({ hud, settings }: Props): JSX.Element {
         <DialogueBox dialogue={hud.dialogue} />
         <HintLine hints={hud.hints} />
         <Prompt buttons={hud.buttons} />
+        <SpeedReadout speedometer={hud.speedometer} />
         <HealthBar health={hud.health} />
       </div>
       <Corner hud={hud} settings={settings} />

@@ -3,7 +3,8 @@ import type { ComponentChildren } from "preact";
 import type { Core } from "../../../core/core.js";
 import type { Camera } from "../../camera";
 import { type Figures, STATIONS } from "../../figures";
-import type { KindInfo } from "../../scene";
+import type { Gunnery } from "../../gunnery";
+import type { SceneInfo } from "../../scene";
 import type { ChatLine } from "../../session";
 import { onTrouble } from "../../troubles";
 import type { UiEvent } from "../../ui-events";
@@ -20,17 +21,24 @@ import { Markers } from "./markers";
 import { Panels } from "./panels";
 import { Party } from "./party";
 import { Players } from "./players";
+import { Speedometer } from "./speedometer";
 import { Toasts } from "./toasts";
 
 const FADE_MS = 220;
 const ANNOUNCEMENT_SECONDS = 8;
+
+type Prompts = Record<(typeof STATIONS)[number], string>;
+
 /** What interacting offers a player who is aboard something, by where it would take them. */
-const STATION_PROMPTS: Record<(typeof STATIONS)[number], string> = {
+const STATION_PROMPTS: Prompts = {
   off: "Step away",
   deck: "Walk the deck",
   driver: "Take the helm",
   gunner: "Man the guns",
+  passenger: "Change seats",
 };
+const VEHICLE_PROMPTS: Prompts = { ...STATION_PROMPTS, off: "Get out", driver: "Drive" };
+const CHAIR_PROMPTS: Prompts = { ...STATION_PROMPTS, off: "Stand up" };
 const UNSAVED = "The server cannot save just now. You can play on, and what you earn shows once it is saved.";
 
 /** What `holm dev` or `holm replay` adds to the HUD. */
@@ -51,6 +59,7 @@ export class Hud {
   readonly panels = new Panels();
   readonly toasts = new Toasts();
   readonly health = new OwnHealth();
+  readonly speedometer = new Speedometer();
   readonly chart = new Chart(this.markers);
   readonly buttons = new Buttons(this.chart);
   readonly hints = new Hints(this.markers, this.panels);
@@ -158,18 +167,20 @@ export class Hud {
   }
 
   /** Moves the bubbles and markers that stand over heads and places. */
-  place(camera: Camera, figures: Figures, kinds: KindInfo[]): void {
-    this.markers.place(camera, figures, kinds);
-    this.bubbles.place(camera, figures, kinds);
+  place(camera: Camera, figures: Figures, info: SceneInfo): void {
+    this.markers.place(camera, figures, info);
+    this.bubbles.place(camera, figures, info);
   }
 
-  /** Shows the player's health, and what they are offered. */
-  follow(figures: Figures): void {
+  /** Shows the player's health and speed, and what they are offered. */
+  follow(figures: Figures, gunnery: Gunnery): void {
     const offered = this.core.offered_place();
     const next = this.core.next_station();
-    const station = next === undefined ? undefined : STATION_PROMPTS[STATIONS[next]];
+    const prompts = gunnery.vehicle ? VEHICLE_PROMPTS : gunnery.isSeated ? CHAIR_PROMPTS : STATION_PROMPTS;
+    const station = next === undefined ? undefined : prompts[STATIONS[next]];
     this.buttons.offer(station ?? (offered < 0 ? undefined : this.core.prompt_at(offered)), station !== undefined);
     this.health.show(figures.looksAt(figures.start).health);
+    this.speedometer.follow(gunnery);
   }
 
   private say(text: string): boolean {

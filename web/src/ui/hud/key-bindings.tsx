@@ -12,6 +12,7 @@ const COMMANDS = {
   KeyD: "Right",
   ShiftLeft: "Run",
   Space: "Jump",
+  KeyC: "Sink",
   KeyE: "Use",
   KeyQ: "Dash",
   KeyM: "Map",

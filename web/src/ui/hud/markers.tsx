@@ -1,8 +1,9 @@
 import { signal } from "@preact/signals";
 import { createRef, type JSX, type RefObject } from "preact";
 import type { Camera } from "../../camera";
-import { type Figures, ID, KIND, ROW_LENGTH, X, Y, Z } from "../../figures";
-import type { KindInfo } from "../../scene";
+import { type Figures, ID, ROW_LENGTH, X, Y, Z } from "../../figures";
+import { heightAt } from "../../heights";
+import type { SceneInfo } from "../../scene";
 import type { UiEventOf } from "../../ui-events";
 import { t } from "../../words/words";
 
@@ -68,13 +69,13 @@ export class Markers {
   }
 
   /** This runs in every frame, so it writes to the elements directly and causes no render. */
-  place(camera: Camera, figures: Figures, kinds: KindInfo[]): void {
+  place(camera: Camera, figures: Figures, info: SceneInfo): void {
     const { spot } = this;
     for (const marker of this.all) {
       const node = marker.node.current;
       const distance = marker.distance.current;
       if (!node || !distance) continue;
-      if (marker.entity !== undefined) follow(marker, figures, kinds);
+      if (marker.entity !== undefined) follow(marker, figures, info);
       const [x, y, z] = marker.at;
       camera.project(x, y, z, spot);
       // A marker behind the camera is shown at the bottom of the screen, towards its side.
@@ -117,12 +118,12 @@ export function MarkerLayer({ markers }: { markers: Markers }): JSX.Element {
   );
 }
 
-function follow(marker: Marker, { numbers, start, end }: Figures, kinds: KindInfo[]): void {
+function follow(marker: Marker, { numbers, start, end }: Figures, info: SceneInfo): void {
   for (let row = start; row < end; row += ROW_LENGTH) {
     if (numbers[row + ID] !== marker.entity) continue;
     marker.at = [
       numbers[row + X],
-      numbers[row + Y] + Math.min(kinds[numbers[row + KIND]].height, MOST_HEIGHT) + LIFT_METRES / 2,
+      numbers[row + Y] + Math.min(heightAt(info, numbers, row), MOST_HEIGHT) + LIFT_METRES / 2,
       numbers[row + Z],
     ];
   }

@@ -1,0 +1,97 @@
+import {
+  type Color,
+  DynamicDrawUsage,
+  InstancedBufferAttribute,
+  InstancedMesh,
+  type Matrix4,
+  MeshDepthMaterial,
+} from "three";
+import type { Piece } from "./pieces";
+import { RestingGroup } from "./resting-group";
+
+const FIRST_CAPACITY = 8;
+
+/** Any number of copies of some pieces, each with a matrix and a tint, in one draw call for each piece. */
+export class Copies {
+  /** The copies are stored relative to this group's position, which should be near the camera for the sake of precision. */
+  readonly group = new RestingGroup();
+  private readonly meshes: InstancedMesh[];
+  private matrices = attribute(FIRST_CAPACITY, 16);
+  private tints = attribute(FIRST_CAPACITY, 3);
+  private readonly matrixRange = { start: 0, count: 0 };
+  private readonly tintRange = { start: 0, count: 0 };
+  private added = 0;
+  private addedWithShadows = -1;
+  private count = 0;
+  private shadowCount = 0;
+
+  constructor(pieces: Piece[]) {
+    this.meshes = pieces.map(({ geometry, material, depthMaterial, castsShadow, receivesShadow, isTinted }) => {
+      const mesh = new InstancedMesh(geometry, material, 0);
+      mesh.instanceMatrix = this.matrices;
+      mesh.instanceColor = isTinted ? this.tints : null;
+      // Each mesh has its own depth material. The default is shared, and would look its shader up again for each mesh that
+      // differs from the last.
+      mesh.customDepthMaterial = depthMaterial ?? new MeshDepthMaterial();
+      mesh.onBeforeShadow = () => {
+        mesh.count = this.shadowCount;
+      };
+      mesh.onBeforeRender = () => {
+        mesh.count = this.count;
+      };
+      this.group.add(mesh);
+      return Object.assign(mesh, { frustumCulled: false, castShadow: castsShadow, receiveShadow: receivesShadow });
+    });
+    this.group.visible = false;
+  }
+
+  add({ elements }: Matrix4, tint: Color): void {
+    if (this.added === this.matrices.count) this.grow();
+    const out = this.matrices.array;
+    const at = this.added * 16;
+    for (let cell = 0; cell < 12; cell++) out[at + cell] = elements[cell];
+    out[at + 12] = elements[12] - this.group.position.x;
+    out[at + 13] = elements[13] - this.group.position.y;
+    out[at + 14] = elements[14] - this.group.position.z;
+    out[at + 15] = 1;
+    tint.toArray(this.tints.array, this.added++ * 3);
+  }
+
+  /** The copies that are added between this and `commit` cast no shadows. */
+  endShadows(): void {
+    this.addedWithShadows = this.added;
+  }
+
+  /** Has the copies that were added drawn, in place of the earlier ones, until the next call. */
+  commit(): void {
+    this.count = this.added;
+    this.shadowCount = this.addedWithShadows < 0 ? this.added : this.addedWithShadows;
+    this.added = 0;
+    this.addedWithShadows = -1;
+    this.group.visible = this.count > 0;
+    if (this.count === 0) return;
+    this.matrixRange.count = this.count * 16;
+    this.tintRange.count = this.count * 3;
+    this.matrices.updateRanges[0] = this.matrixRange;
+    this.tints.updateRanges[0] = this.tintRange;
+    this.matrices.needsUpdate = true;
+    this.tints.needsUpdate = true;
+  }
+
+  private grow(): void {
+    const [matrices, tints] = [attribute(this.added * 2, 16), attribute(this.added * 2, 3)];
+    matrices.array.set(this.matrices.array);
+    tints.array.set(this.tints.array);
+    [this.matrices, this.tints] = [matrices, tints];
+    for (const mesh of this.meshes) {
+      // This frees only the buffers that are being replaced.
+      mesh.dispose();
+      mesh.instanceMatrix = matrices;
+      mesh.instanceColor &&= tints;
+    }
+  }
+}
+
+function attribute(capacity: number, size: number): InstancedBufferAttribute {
+  return new InstancedBufferAttribute(new Float32Array(capacity * size), size).setUsage(DynamicDrawUsage);
+}

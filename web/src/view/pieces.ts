@@ -1,0 +1,93 @@
+import { BoxGeometry, type BufferGeometry, type Material, MeshLambertMaterial, Texture } from "three";
+import type { Downloads } from "../downloads";
+import type { PropLook, SurfaceLook } from "../scene";
+import { freeze, loadModel, matte, mergeByMaterial, type SingleMesh } from "./models";
+import { SURFACE_COLOURS, surfaceMaterials } from "./surfaces";
+import { swaying, weigh } from "./wind";
+
+const LEAVES = /^(leaves|leaf|foliage)/i;
+
+/** What one draw call draws of something that has no skeleton. */
+export interface Piece {
+  geometry: BufferGeometry;
+  material: Material;
+  /** Only a material that has holes needs this for its shadow. */
+  depthMaterial?: Material;
+  castsShadow: boolean;
+  receivesShadow: boolean;
+  /** Whether each copy's own colour multiplies the material's. */
+  isTinted: boolean;
+}
+
+/** Loads the pieces of a prop or a platform. Equal materials are shared through `materials`. */
+export async function loadPieces(
+  look: PropLook,
+  downloads: Downloads,
+  materials: Map<string, Material>,
+): Promise<Piece[]> {
+  if (!look.url) return [plainPiece(new BoxGeometry(), look, boxColour(look))];
+  return propPieces((await loadModel(look.url, look.hiddenNodes, downloads)).meshes, look, materials);
+}
+
+export function boxColour({ colour, surface }: PropLook): string {
+  return colour ?? (surface ? SURFACE_COLOURS[surface.kind] : "white");
+}
+
+/** The geometry must fill a cube of side 1 about the origin, since a surface takes its measures from the scale. */
+export function plainPiece(
+  geometry: BufferGeometry,
+  { surface, castsShadow }: { surface: SurfaceLook | null; castsShadow: boolean },
+  color = "white",
+): Piece {
+  const material = new MeshLambertMaterial({ color, vertexColors: geometry.hasAttribute("color") });
+  return {
+    geometry,
+    ...(surface ? surfaceMaterials(material, surface) : { material }),
+    castsShadow: castsShadow && surface?.kind !== "water",
+    receivesShadow: true,
+    isTinted: true,
+  };
+}
+
+export function propPieces(
+  meshes: SingleMesh[],
+  { sway, castsShadow }: PropLook,
+  materials: Map<string, Material>,
+): Piece[] {
+  const parts = mergeByMaterial(meshes, freeze);
+  for (const { geometry } of parts) geometry.computeBoundingBox();
+  const height = Math.max(0.01, ...parts.map(({ geometry }) => geometry.boundingBox?.max.y ?? 0));
+  const hasLeaves = parts.some(({ source }) => LEAVES.test(source.name));
+  return parts.map(({ geometry, source }) => {
+    const own = matte(source);
+    // Leaves use an alpha test, since blended ones would have to be sorted, and are shaded many times over.
+    if (own.transparent && own.opacity === 1 && (sway > 0 || LEAVES.test(source.name)))
+      Object.assign(own, { transparent: false, depthWrite: true, alphaTest: 0.5 });
+    const sways = sway > 0 && (!hasLeaves || LEAVES.test(source.name));
+    if (sways) weigh(geometry, sway, hasLeaves ? undefined : height);
+    const material = shared(sways ? swaying(own) : own, materials);
+    return { geometry, material, castsShadow, receivesShadow: true, isTinted: true };
+  });
+}
+
+/** Returns how far the pieces reach from their origin. */
+export function reachOf(pieces: Piece[]): number {
+  let reach = 0;
+  for (const { geometry } of pieces) {
+    geometry.computeBoundingSphere();
+    const sphere = geometry.boundingSphere;
+    if (sphere) reach = Math.max(reach, sphere.center.length() + sphere.radius);
+  }
+  return reach;
+}
+
+/**
+ * Reuses an equal material if there is one. Models often have such materials, and each change of material costs time and garbage
+ * in every frame.
+ */
+function shared(material: Material, materials: Map<string, Material>): Material {
+  if (Object.values(material).some((value) => value instanceof Texture)) return material;
+  const key = JSON.stringify({ ...material.toJSON(), uuid: "", name: "" });
+  if (!materials.has(key)) materials.set(key, material);
+  return materials.get(key) ?? material;
+}
