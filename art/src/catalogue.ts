@@ -10,6 +10,7 @@ import { hay } from "./farm/hay.ts";
 import { stall } from "./farm/stall.ts";
 import { dog } from "./flock/dog.ts";
 import { sheep } from "./flock/sheep.ts";
+import { beep, kick, peaWhistle, rev, sizzle } from "./games/sounds.ts";
 import { botanist } from "./islander/botanist.ts";
 import { captain } from "./islander/captain.ts";
 import { cheerAlone, islander } from "./islander/islander.ts";
@@ -32,6 +33,7 @@ import { snowWall } from "./snow/wall.ts";
 import { baa, horn, whistle } from "./sound/calls.ts";
 import { coin, fanfare, sparkle } from "./sound/chimes.ts";
 import { boing, splat, whoosh } from "./sound/motion.ts";
+import { splash } from "./sound/sea.ts";
 import type { Sound } from "./sound/synth.ts";
 import { clouds, isles, moorings } from "./street/distance.ts";
 import { foreground } from "./street/foreground.ts";
@@ -43,23 +45,23 @@ import { hills } from "./terrain/hills.ts";
 import { meadow } from "./terrain/meadow.ts";
 import { valley } from "./terrain/valley.ts";
 
-export type World = "isles" | "starter" | "snowball" | "herding";
+export type World = "isles" | "starter" | "snowball" | "herding" | "course" | "football" | "karts";
 
 const GREEN: World[] = ["isles", "starter", "herding"];
 
 export const MODELS: [path: string, build: () => Model, maxTriangles: number, maxKilobytes: number, to: World[]][] = [
-  ["models/islander", islander, 1400, 120, [...GREEN, "snowball"]],
+  ["models/islander", islander, 1400, 120, [...GREEN, "snowball", "course", "football", "karts"]],
   ["models/captain", captain, 1500, 120, ["isles"]],
   ["models/sailor", sailor, 1500, 120, ["isles"]],
   ["models/botanist", botanist, 1500, 120, ["isles"]],
-  ["clips/cheer", cheerAlone, 0, 20, ["starter", "herding"]],
+  ["clips/cheer", cheerAlone, 0, 20, ["starter", "herding", "course", "football"]],
   ["models/rabbit", rabbit, 600, 120, ["isles", "starter"]],
-  ["models/oak", oak, 260, 30, GREEN],
+  ["models/oak", oak, 260, 30, [...GREEN, "football", "karts"]],
   ["models/pine", pine, 260, 30, ["isles", "starter"]],
   ["models/birch", birch, 260, 30, ["isles"]],
   ["models/rock", rock, 80, 30, GREEN],
   ["models/boulder", boulder, 80, 30, ["isles"]],
-  ["models/bush", bush, 100, 30, GREEN],
+  ["models/bush", bush, 100, 30, [...GREEN, "course"]],
   ["models/flowers", flowers, 90, 30, GREEN],
   ["models/grass", grass, 24, 30, ["isles"]],
   ["models/wall", wall, 450, 30, ["isles"]],
@@ -96,9 +98,9 @@ export const PORTRAITS: [name: string, build: () => Model, tint: Color, to: Worl
 
 export const IMAGES: [name: string, build: () => Uint8Array, maxKilobytes: number, to: World[]][] = [
   ["meadow", meadow, 300, ["isles"]],
-  ["hills", hills, 30, ["starter"]],
+  ["hills", hills, 30, ["starter", "karts"]],
   ["valley", valley, 30, ["snowball"]],
-  ["grass", () => groundDetail(GRASS), 40, GREEN],
+  ["grass", () => groundDetail(GRASS), 40, [...GREEN, "karts"]],
   ["snow", () => groundDetail(SNOW), 40, ["snowball"]],
 ];
 
@@ -131,12 +133,20 @@ export const LAYERS: [name: string, build: () => Picture, maxKilobytes: number][
 
 export const SOUNDS: [name: string, build: () => Sound, to: World[]][] = [
   ["gem", sparkle, ["starter"]],
-  ["cheer", fanfare, ["starter"]],
-  ["boing", boing, ["starter"]],
+  ["cheer", fanfare, ["starter", "course", "karts"]],
+  ["boing", boing, ["starter", "course"]],
   ["throw", whoosh, ["snowball"]],
   ["splat", splat, ["snowball"]],
   ["horn", horn, ["snowball"]],
   ["baa", baa, ["herding"]],
   ["whistle", whistle, ["herding"]],
   ["coin", coin, ["herding"]],
+  ["chime", coin, ["course", "karts"]],
+  ["splash", splash, ["course"]],
+  ["sizzle", sizzle, ["course"]],
+  ["clunk", kick, ["course", "karts"]],
+  ["kick", kick, ["football"]],
+  ["whistle", peaWhistle, ["football"]],
+  ["beep", beep, ["karts"]],
+  ["rev", rev, ["karts"]],
 ];

@@ -2,8 +2,9 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { basename } from "node:path";
 import { validateBytes } from "gltf-validator";
 import { AMBIENCE } from "./ambience/catalogue.ts";
-import { master } from "./ambience/master.ts";
+import { master, resampled } from "./ambience/master.ts";
 import { IMAGES, LAYERS, MODELS, PORTRAITS, PUPPETS, SOUNDS, type World } from "./catalogue.ts";
+import { GAME_MODELS, MURMUR_RATE, MURMURS } from "./games/catalogue.ts";
 import type { Model } from "./model.ts";
 import { encodeDragonBones } from "./output/dragonbones.ts";
 import { encodeGlb } from "./output/glb.ts";
@@ -15,6 +16,7 @@ import { survey } from "./sea/land/survey.ts";
 
 const WORLDS = new URL("../../worlds/", import.meta.url);
 const MAX_SOUND_KILOBYTES = 50;
+const MAX_MURMUR_KILOBYTES = 65;
 const MAX_ISLAND_TRIANGLES = 9000;
 const MAX_ISLAND_KILOBYTES = 300;
 /** Each costs a draw call. */
@@ -75,7 +77,7 @@ for (const [name, build] of SEA_SOUNDS)
   await save(`sea/sounds/${name}.wav`, ["isles"], encodeWav(build()), MAX_SOUND_KILOBYTES);
 if (process.argv[2] === "sea") process.exit();
 
-for (const [path, build, maxTriangles, maxKilobytes, worlds] of MODELS)
+for (const [path, build, maxTriangles, maxKilobytes, worlds] of [...MODELS, ...GAME_MODELS])
   await saveModel(path, worlds, build(), maxTriangles, maxKilobytes);
 for (const [name, build, tint, worlds] of PORTRAITS)
   await save(`avatars/${name}.png`, worlds, encodePortrait(build(), tint), MAX_PORTRAIT_KILOBYTES);
@@ -85,6 +87,10 @@ for (const [name, build, worlds] of SOUNDS)
   await save(`sounds/${name}.wav`, worlds, encodeWav(build()), MAX_SOUND_KILOBYTES);
 for (const [name, build, rate, peakDecibels, maxKilobytes] of AMBIENCE)
   await save(`sounds/${name}.wav`, ["isles"], encodeWav(master(build(), rate), rate, peakDecibels), maxKilobytes);
+for (const [name, build, loops, peakDecibels, worlds] of MURMURS) {
+  const samples = loops ? master(build(), MURMUR_RATE) : resampled(build(), MURMUR_RATE);
+  await save(`sounds/${name}.wav`, worlds, encodeWav(samples, MURMUR_RATE, peakDecibels), MAX_MURMUR_KILOBYTES);
+}
 for (const [name, build] of PUPPETS)
   for (const [file, bytes] of await encodeDragonBones(name, build()))
     await save(`street/${file}`, ["isles"], bytes, MAX_PUPPET_FILE_KILOBYTES);

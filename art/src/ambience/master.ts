@@ -8,7 +8,7 @@ const SEAM = 6;
 
 const sinc = (x: number): number => (x === 0 ? 1 : Math.sin(Math.PI * x) / (Math.PI * x));
 
-function resampled(loop: Sound, rate: number): Sound {
+export function resampled(loop: Sound, rate: number): Sound {
   const count = Math.round((loop.length * rate) / SAMPLE_RATE);
   const band = (0.88 * rate) / SAMPLE_RATE;
   return times(count, (index) => {

@@ -7,6 +7,7 @@ import { death } from "./death.ts";
 import { gaits } from "./gaits.ts";
 import { greeting, overarmThrow } from "./gestures.ts";
 import { idle } from "./idle.ts";
+import { sit } from "./sit.ts";
 import { bones } from "./skeleton.ts";
 
 const TINTS: readonly Color[] = [palette.tint, palette.tintShade];
@@ -19,6 +20,6 @@ export function avatar(...parts: Shape[]): Model {
   return {
     shape: whole.keep((face) => !isTinted(face)),
     tinted: whole.keep(isTinted),
-    rig: { bones, clips: [idle, ...gaits, jump, fall, overarmThrow, greeting, death] },
+    rig: { bones, clips: [idle, ...gaits, jump, fall, overarmThrow, greeting, death, sit] },
   };
 }
