@@ -115,7 +115,7 @@ async function join(world: TestWorld, name: string, latency?: number): Promise<R
 }
 
 test("the whole course can be run, and the time goes on the board", async (world) => {
-  const ann = await join(world, "Ann");
+  const ann = await join(world, "Ann", 0.15);
   const bob = await world.join("Bob");
   const { screen } = ann.player;
   await ann.tiles();
@@ -125,7 +125,7 @@ test("the whole course can be run, and the time goes on the board", async (world
   await ann.poolAndTrampolines();
   await ann.gateAndLift();
 
-  await world.until(() => bob.screen.scoreboards["Best times"]);
+  await world.until(() => screen.scoreboards["Best times"] && bob.screen.scoreboards["Best times"]);
   expect(bob.screen.scoreboards["Best times"]).toEqual([[1, "Ann", screen.counters.Time]]);
   expect(world.leaderboard("times").rank(ann.player)?.score).toBeGreaterThan(30);
   expect(screen.bars.Checkpoints).toBe(8);

@@ -75,6 +75,22 @@ test("a dash sends the ball much faster than a run, even on a slow connection", 
   await world.until(() => Math.hypot(...ball.velocity) > 15, { seconds: 0.5 });
 });
 
+test("the keeper stops a shot that comes straight at it", async (world) => {
+  const ann = await world.join("Ann");
+  const bob = await world.join("Bob");
+  await world.until(() => isInPlay(ann));
+  await bob.walkTo([8, 8]);
+  const [ball] = ann.entities("ball");
+  ann.lookAt([GOAL_LINE, 0]);
+  ann.steer({ forward: 1 });
+  await world.until(() => ball.position[0] > 11 && ball.position[0] - ann.position[0] < 1.5);
+  ann.dash();
+  ann.steer();
+  await world.until(() => ball.velocity[0] < -1);
+  await world.wait(1);
+  expect(ann.screen.counters.Score).toBe("Red 0 – 0 Blue");
+});
+
 test("an own goal counts for the other team", async (world) => {
   const ann = await world.join("Ann");
   await world.join("Bob");

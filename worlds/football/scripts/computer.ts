@@ -3,7 +3,10 @@ import { type Entity, map, type Vector, vec } from "holm";
 import { GOAL_LINE } from "./rules";
 import { teamOf } from "./teams";
 
-const REACH = 1.2;
+const REACH = 1.1;
+/** The pause after each kick of the striker's, which is a player's chance to get past. */
+const REST_SECONDS = 1;
+let restsUntil = 0;
 
 /** A keeper shuffles along the goal line to face the ball, and clears it towards a wing. */
 export function keepGoal(keeper: Entity<"keeper">, ball: Entity): void {
@@ -22,8 +25,8 @@ export function attack(striker: Entity<"striker">, ball: Entity): boolean {
   const goal: Vector = [teamOf(striker).ahead * GOAL_LINE, 0, 0];
   const [x, , z] = vec.add(ball.position, vec.scale(vec.direction(goal, ball.position), 0.5));
   striker.walkTo([x, z]);
-  const isLeaving = Math.hypot(...ball.velocity) > 5;
-  if (isLeaving || striker.distanceTo(ball) > REACH) return false;
+  if (map.time < restsUntil || striker.distanceTo(ball) > REACH) return false;
+  restsUntil = map.time + REST_SECONDS;
   kick(ball, vec.add(goal, [0, 0, Math.random() * 9 - 4.5]), ball.distanceTo(goal) < 11 ? 17 : 7);
   return true;
 }

@@ -68,6 +68,8 @@ async function kickOff(team: Team): Promise<void> {
 async function celebrate(team: Team): Promise<void> {
   stopPlay();
   score[team.name] += 1;
+  // The net takes most of the speed out of the ball.
+  ball.knock(vec.scale(ball.velocity, -0.8));
   map.sound("roar");
   map.effect("confetti", vec.add(ball.position, [0, 2, 0]), { colour: team.colour });
   map.objective(`Goal for ${team.name}!`);
