@@ -117,8 +117,10 @@ test("the computer plays for a team that has nobody, and scores", async (world) 
 test("a match against the computer is played to its end", async (world) => {
   const ann = await world.join("Ann");
   await play(world, ann, GOAL_LINE, () => result(ann));
-  expect(ann.screen.sounds).toContain("roar");
-  expect(ann.fields.goals).toBeGreaterThan(0);
+  // Either side may win, so this checks that the result tells of the goals that were seen.
+  const [red, blue] = String(ann.screen.counters.Score).match(/\d+/g)?.map(Number) ?? [];
+  expect(result(ann)).toContain(`${red} – ${blue}!`);
+  expect(ann.screen.sounds.filter((it) => it === "roar")).toHaveLength(red + blue);
 });
 
 test("the clock ends a match in which nobody scores", async (world) => {
