@@ -40,8 +40,13 @@ export class Core {
      */
     interact(): void;
     invite(name: string): void;
+    is_flying(): boolean;
     join_party(code: string): void;
     jump(): void;
+    /**
+     * Sets the held control that climbs, sinks and drifts, from -1 to 1. It is sent only while it can do something.
+     */
+    lift(amount: number): void;
     /**
      * Returns the height of each point of the terrain's grid.
      */
@@ -128,8 +133,10 @@ export interface InitOutput {
     readonly core_inspect: (a: number, b: number) => void;
     readonly core_interact: (a: number) => void;
     readonly core_invite: (a: number, b: number, c: number) => void;
+    readonly core_is_flying: (a: number) => number;
     readonly core_join_party: (a: number, b: number, c: number) => void;
     readonly core_jump: (a: number) => void;
+    readonly core_lift: (a: number, b: number) => void;
     readonly core_load: (a: number, b: number, c: number) => [number, number, number, number];
     readonly core_looks_at: (a: number, b: number) => [number, number];
     readonly core_name_at: (a: number, b: number) => [number, number];

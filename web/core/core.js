@@ -171,6 +171,13 @@ export class Core {
         wasm.core_invite(this.__wbg_ptr, ptr0, len0);
     }
     /**
+     * @returns {boolean}
+     */
+    is_flying() {
+        const ret = wasm.core_is_flying(this.__wbg_ptr);
+        return ret !== 0;
+    }
+    /**
      * @param {string} code
      */
     join_party(code) {
@@ -180,6 +187,13 @@ export class Core {
     }
     jump() {
         wasm.core_jump(this.__wbg_ptr);
+    }
+    /**
+     * Sets the held control that climbs, sinks and drifts, from -1 to 1. It is sent only while it can do something.
+     * @param {number} amount
+     */
+    lift(amount) {
+        wasm.core_lift(this.__wbg_ptr, amount);
     }
     /**
      * Returns the height of each point of the terrain's grid.

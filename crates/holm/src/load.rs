@@ -30,10 +30,10 @@ pub(crate) struct BotsOptions {
 
 #[derive(clap::Args)]
 pub(crate) struct BenchOptions {
-    /// crowd, plaza, town, battle or instances
+    /// crowd, plaza, town, battle, physics or instances
     #[arg(long, default_value = "crowd")]
     workload: Workload,
-    /// How many players [default: 1000, or 200 in a battle]
+    /// How many players [default: 1000, or 200 for battle and physics]
     #[arg(long, value_parser = value_parser!(u32).range(2..=30_000))]
     players: Option<u32>,
     /// How long to measure

@@ -11,7 +11,7 @@ use include_dir::{Dir, include_dir};
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../worlds");
 /// The world that is served when none is named.
 pub(crate) const BUNDLED: &str = "isles";
-pub(crate) const NAMES: [&str; 4] = ["starter", BUNDLED, "snowball", "herding"];
+pub(crate) const NAMES: [&str; 7] = ["starter", BUNDLED, "snowball", "herding", "course", "football", "karts"];
 
 /// Returns a built-in world's files by their paths, with forward slashes.
 pub(crate) fn built_in(name: &str) -> BTreeMap<String, &'static [u8]> {

@@ -20,9 +20,17 @@ export const DRIFT = 15;
 export const REVISION = 16;
 export const LOOK = 17;
 export const CARRIER = 18;
-export const ROW_LENGTH = 19;
+export const PART = 19;
+export const SCALE_X = 20;
+export const SCALE_Y = 21;
+export const SCALE_Z = 22;
+export const HIDDEN = 23;
+export const SEATED = 24;
+export const SPEED = 25;
+export const FIXED = 26;
+export const ROW_LENGTH = 27;
 export const GAITS = ["idle", "walk", "run", "jump", "fall"] as const;
-export const STATIONS = ["off", "deck", "driver", "gunner"] as const;
+export const STATIONS = ["off", "deck", "driver", "gunner", "passenger"] as const;
 export const PROBE = 72;
 
 export type Channel = "world" | "nearby" | "party" | "private" | "sent" | "emote" | "announcement";
@@ -46,12 +54,17 @@ export type Looks = { label?: string, health?: Health, tint?: number, performanc
 /**
  * Each item, and its node or -1.
  */
-worn: Array<[number, number]>, };
+worn: Array<[number, number]>, hiddenNodes: Array<number>, ropes: Array<RopeEnds>, };
 
 export type PlayingClip = { clip: number, 
 /**
  * `began` is a tick, and `age` is in seconds.
  */
 began: number, age: number, rate: number, isUpperBody: boolean, ending: ClipEnding, };
+
+/**
+ * `from` is in the figure's own space, from its pivot. `to` is measured from the position of `entity`, if there is one.
+ */
+export type RopeEnds = { from: [number, number, number], entity: number | null, to: [number, number, number], };
 
 export type Stats = { roundTripSeconds: number, snapshots: number, corrections: number, delaySeconds: number, };

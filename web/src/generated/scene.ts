@@ -64,7 +64,7 @@ isRigid: boolean,
 /**
  * A ship's beam and length.
  */
-hull: [number, number] | null, guns: GunsInfo | null, block: [number, number, number] | null, floats: boolean, 
+hull: [number, number] | null, guns: GunsInfo | null, solid: SolidInfo | null, vehicle: VehicleInfo | null, floats: boolean, 
 /**
  * Its look in side-view maps.
  */
@@ -104,7 +104,7 @@ scale: [number, number, number],
 /**
  * Without a model it is a box of side 1.
  */
-url: string | null, hiddenNodes: Array<number>, colour: string | null, drawDistance: number | null, castsShadow: boolean, sway: number, };
+url: string | null, hiddenNodes: Array<number>, colour: string | null, drawDistance: number | null, castsShadow: boolean, sway: number, surface: SurfaceLook | null, };
 
 export type PortalInfo = { to: string, at: [number, number, number], radius: number, 
 /**
@@ -116,7 +116,7 @@ export type PropLook = {
 /**
  * Without a model it is a box of side 1.
  */
-url: string | null, hiddenNodes: Array<number>, colour: string | null, drawDistance: number | null, castsShadow: boolean, sway: number, };
+url: string | null, hiddenNodes: Array<number>, colour: string | null, drawDistance: number | null, castsShadow: boolean, sway: number, surface: SurfaceLook | null, };
 
 /**
  * Everything that is drawn with one look.
@@ -129,7 +129,7 @@ placements: Array<number>,
 /**
  * Without a model it is a box of side 1.
  */
-url: string | null, hiddenNodes: Array<number>, colour: string | null, drawDistance: number | null, castsShadow: boolean, sway: number, };
+url: string | null, hiddenNodes: Array<number>, colour: string | null, drawDistance: number | null, castsShadow: boolean, sway: number, surface: SurfaceLook | null, };
 
 export type SceneInfo = { 
 /**
@@ -143,7 +143,11 @@ viewDistance: number, side: SideInfo | null, sea: SeaInfo | null, ambience: Arra
 /**
  * The kinds to load beforehand. Any other is loaded when one first comes into view.
  */
-expected: Array<number>, props: Array<PropsInfo>, platforms: Array<PlatformInfo>, portals: Array<PortalInfo>, 
+expected: Array<number>, props: Array<PropsInfo>, platforms: Array<PlatformInfo>, 
+/**
+ * The scenery that has a name or tags. Each is drawn where the row that names it says.
+ */
+parts: Array<PlatformInfo>, portals: Array<PortalInfo>, 
 /**
  * The world's kinds, and then its avatars that have a model.
  */
@@ -171,8 +175,40 @@ export type SkyInfo = { colour: string, horizonColour: string, sunColour: string
  */
 day: [number, number] | null, };
 
+/**
+ * A kind that has a size of its own, and not that of a character. The middle of its base is at the entity's position.
+ */
+export type SolidInfo = { 
+/**
+ * What is drawn if there is no model. A wedge rises towards +Z, and a capsule and a cylinder are upright.
+ */
+shape: "box" | "sphere" | "capsule" | "cylinder" | "wedge", size: [number, number, number], 
+/**
+ * A model is turned by its `facing`, then scaled by this, and then moved by the offset.
+ */
+modelScale: [number, number, number], modelOffset: [number, number, number], 
+/**
+ * It pitches and rolls about a point this far above its position.
+ */
+pivot: number, surface: SurfaceLook | null, };
+
+export type SurfaceLook = { kind: "ice" | "trampoline" | "conveyor" | "ladder" | "water" | "boost", 
+/**
+ * How fast a conveyor runs along its own +Z.
+ */
+speed: number, };
+
 export type TerrainInfo = { columns: number, size: [number, number], texture: string | null, tile: number, colour: string, highColour: string, steepColour: string, 
 /**
  * The height of the blades of grass.
  */
 grass: number, };
+
+/**
+ * A vehicle also has a `solid`, which gives its size and fits its model.
+ */
+export type VehicleInfo = { flies: boolean, 
+/**
+ * The places on which its riders sit, the driver's first.
+ */
+seats: Array<[number, number, number]>, };

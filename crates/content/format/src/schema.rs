@@ -43,7 +43,9 @@ fn type_schema(value_type: &Type) -> Value {
             if *spreads { json!({ "anyOf": [bounded("number", bounds), list] }) } else { list }
         }
         Type::Text | Type::Name { .. } | Type::File => json!({ "type": "string" }),
-        Type::Colour => json!({ "type": "string", "pattern": "^#?([0-9a-fA-F]{3}){1,2}$" }),
+        Type::Colour => {
+            json!({ "type": "string", "pattern": "^(#?([0-9a-fA-F]{3}){1,2}|[a-zA-Z]{3,20}|[a-zA-Z]+\\(.+\\))$" })
+        }
         Type::Keyword { words } => json!({ "enum": words }),
         Type::Place { bounds } => array(bounded("number", bounds), 2, Some(3)),
         Type::Anything => json!({}),

@@ -132,6 +132,8 @@ pub struct Part {
     pub node: usize,
     /// Whether its name, or a parent's, marks it as an invisible collider.
     pub is_collider: bool,
+    /// Whether it is marked as solid, and so collides even in a model that has colliders.
+    pub is_solid: bool,
     pub is_marker: bool,
     pub material: Option<usize>,
     pub vertices: Vec<Vec3>,

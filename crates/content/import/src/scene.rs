@@ -4,6 +4,7 @@ use glam::{Mat4, Vec3};
 use serde_json::Value;
 
 use crate::document::{Document, Pose, unit};
+use crate::marker::Collision;
 use crate::track::{Clip, Property};
 use crate::{ImportError, MAX_TRIANGLES, Marker, Part, Result, check, influences, marker, tree};
 
@@ -22,13 +23,23 @@ pub(crate) fn flatten(document: &Document, moment: Option<(&Clip, f32)>) -> Resu
     let mut placed = local_poses(root, moment);
     let tops = tree::indices(&root["scenes"][tree::index(&root["scene"]).unwrap_or(0)], "nodes");
     let mut waiting: Vec<_> = tops.into_iter().map(|node| (node, Mat4::IDENTITY, false, false)).collect();
-    let (mut shown, mut markers) = (Vec::new(), Vec::<Marker>::new());
+    let (mut shown, mut markers, mut parts) = (Vec::new(), Vec::<Marker>::new(), Vec::new());
     while let Some((index, parent, is_in_collider, is_in_marker)) = waiting.pop() {
         let (node, matrix) = (&nodes[index], parent * placed[index].local.matrix());
         let (name, properties) = (tree::name(node), &node["extras"]);
-        let is_collider = is_in_collider || is_collider(name, properties);
+        let (collision, mesh) = (marker::collision(name, properties), tree::index(&node["mesh"]));
+        let (is_collider, children) =
+            (is_in_collider || collision == Collision::Collider, tree::indices(node, "children"));
+        if name.to_lowercase().contains("colonly") && mesh.is_none() && children.is_empty() && matrix.is_finite() {
+            parts.push(empty_collider(index, matrix));
+        }
         let marked = marker::recognise(name, properties).filter(|_| matrix.is_finite() && !is_collider);
-        let (is_marker, own_marker) = (is_in_marker || marked.is_some(), marked.as_ref().map(|_| markers.len()));
+        let is_declared = marked.is_some() && marker::is_declared(properties);
+        let is_painted =
+            |mesh: usize| tree::list(&root["meshes"][mesh], "primitives").iter().any(|it| !it["material"].is_null());
+        let is_doubtful = !is_declared && mesh.is_some_and(is_painted);
+        let is_marker = is_in_marker || (marked.is_some() && !(is_doubtful && marker::is_prose(name)));
+        let own_marker = marked.as_ref().map(|_| markers.len());
         let mark = |(role, subject)| Marker {
             node: index,
             role,
@@ -36,16 +47,18 @@ pub(crate) fn flatten(document: &Document, moment: Option<(&Clip, f32)>) -> Resu
             properties: properties.clone(),
             matrix,
             bounds: None,
+            hides_painted_mesh: is_doubtful && is_marker,
         };
         markers.extend(marked.map(mark));
-        waiting
-            .extend(tree::indices(node, "children").into_iter().map(|child| (child, matrix, is_collider, is_marker)));
+        waiting.extend(children.into_iter().map(|child| (child, matrix, is_collider, is_in_marker || is_declared)));
         placed[index].world = matrix;
-        shown.extend(tree::index(&node["mesh"]).map(|mesh| (index, mesh, is_collider, is_marker, own_marker)));
+        shown.extend(
+            mesh.map(|mesh| (index, mesh, (is_collider, collision == Collision::Solid), is_marker, own_marker)),
+        );
     }
 
-    let (mut parts, mut room, mut morph_room) = (Vec::new(), MAX_TRIANGLES, MAX_MORPHED);
-    for (node, mesh, is_collider, is_marker, own_marker) in shown {
+    let (mut room, mut morph_room) = (MAX_TRIANGLES, MAX_MORPHED);
+    for (node, mesh, (is_collider, is_solid), is_marker, own_marker) in shown {
         let Placed { world, weights, .. } = &placed[node];
         let joints = tree::index(&nodes[node]["skin"]).map(|skin| joints(document, &root["skins"][skin], &placed));
         for primitive in tree::list(&root["meshes"][mesh], "primitives") {
@@ -83,6 +96,7 @@ pub(crate) fn flatten(document: &Document, moment: Option<(&Clip, f32)>) -> Resu
             parts.push(Part {
                 node,
                 is_collider,
+                is_solid,
                 is_marker,
                 material: tree::index(&primitive["material"]),
                 vertices,
@@ -129,14 +143,21 @@ fn points(document: &Document, attributes: &Value) -> Vec<Vec3> {
     values.as_chunks().0.iter().copied().map(Vec3::from).collect()
 }
 
-/// Whether a node is a collider, by our own naming convention, Godot's or Unreal's, or by a custom property.
-fn is_collider(name: &str, properties: &Value) -> bool {
-    let name = name.to_lowercase();
-    name.starts_with("ucx_")
-        || name.contains("collider")
-        || name.contains("colonly")
-        || properties["collider"] == true
-        || properties["collider"] == 1
+/// The collider that an empty stands for, which is the cube that Blender draws for it.
+fn empty_collider(node: usize, matrix: Mat4) -> Part {
+    let corner =
+        |index: u32| matrix.transform_point3(Vec3::from([0, 1, 2].map(|bit| (index >> bit & 1) as f32 * 2.0 - 1.0)));
+    let faces = [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
+    let triangles = faces.into_iter().flat_map(|[a, b, c, d]| [[a, b, c], [a, c, d]]).collect();
+    Part {
+        node,
+        is_collider: true,
+        is_solid: true,
+        is_marker: false,
+        material: None,
+        vertices: (0..8).map(corner).collect(),
+        triangles,
+    }
 }
 
 fn triangles(document: &Document, primitive: &Value, vertices: usize) -> Vec<[u32; 3]> {

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use holm_format::{Fault, File};
 use holm_import::{MAX_MODEL_BYTES, Part, STAGING_WARNING};
+use holm_protocol::MeshData;
 use image::{DynamicImage, ImageFormat, ImageReader};
 use sha2::{Digest, Sha256};
 
@@ -38,6 +39,19 @@ impl Model {
     pub(crate) fn hidden_nodes(&self, is_level: bool) -> Vec<usize> {
         let hidden = self.facts.parts.iter().filter(|part| part.is_collider || (is_level && part.is_marker));
         hidden.map(|part| part.node).collect()
+    }
+
+    /// What it collides by: its colliders and the parts that are marked as solid, or without a collider everything but a level's markers.
+    pub(crate) fn collision_mesh(&self, has_markers: bool) -> MeshData {
+        let parts = || self.facts.parts.iter().filter(|part| !(has_markers && part.is_marker));
+        let has_colliders = parts().any(|part| part.is_collider);
+        let mut mesh = MeshData::default();
+        for part in parts().filter(|part| part.is_collider || part.is_solid || !has_colliders) {
+            let first = mesh.vertices.len() as u32;
+            mesh.vertices.extend(&part.vertices);
+            mesh.triangles.extend(part.triangles.iter().map(|triangle| triangle.map(|index| first + index)));
+        }
+        mesh
     }
 
     pub(crate) fn height(&self) -> f32 {

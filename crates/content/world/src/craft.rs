@@ -1,13 +1,13 @@
-//! Puts ships, turrets and tumbling blocks in the engine's terms: a way to move, seats, guns and a rigid body.
+//! Puts ships, turrets, chairs and vehicles in the engine's terms: a way to move, seats and guns.
 
 use glam::{Vec2, Vec3};
 use holm_engine::GunDef;
-use holm_format as format;
-use holm_protocol::{CarrierData, GunData, Mount, Seat, SeatRole};
-use holm_sim::{Deck, Directions, Hull, Mode, Movement, ballistics};
+use holm_format::{self as format, Either};
+use holm_protocol::{CarrierData, GunData, MeshData, Mount, Seat, SeatRole, SolidData};
+use holm_sim::{DRAUGHT, Deck, Directions, Hull, Layer, Mode, Movement, ballistics};
 
 use crate::media::Media;
-use crate::scene;
+use crate::{clips, scene, shapes, solid};
 
 /// How far behind a turret its gunner stands.
 const GUNNER_METRES: f32 = 1.8;
@@ -15,6 +15,11 @@ const GUNNER_METRES: f32 = 1.8;
 const ENTRANCE_METRES: f32 = 2.0;
 /// Projectiles can hit a ship up to this far above its deck.
 const TOPSIDES_METRES: f32 = 3.25;
+/// A ship's collider ends this far inside its deck, and its sides go out this much for each metre that they go down.
+const DECK_INSET_METRES: f32 = 0.3;
+const SIDE_RUN: f32 = 0.65;
+/// The height of a seat that does not say.
+const SEAT_METRES: f32 = 0.45;
 pub(crate) const SINKING_SECONDS: f32 = 5.0;
 
 pub(crate) fn build_ship(ship: &format::Ship, movement: &mut Movement) -> Deck {
@@ -37,13 +42,13 @@ pub(crate) fn build_ship(ship: &format::Ship, movement: &mut Movement) -> Deck {
 pub(crate) fn build_carrier(deck: Option<Deck>, has_guns: bool) -> Option<CarrierData> {
     let Some(deck) = deck else {
         let place = Vec3::NEG_Z * GUNNER_METRES;
-        let seats = vec![Seat { role: SeatRole::Gunner, place: Some(place) }];
+        let seats = vec![Seat::standing(SeatRole::Gunner, Some(place))];
         return has_guns.then_some(CarrierData { deck: None, entrance: place, seats });
     };
     let helm = Vec3::new(0.0, deck.height, -deck.half_size.y);
-    let mut seats = vec![Seat { role: SeatRole::Driver, place: Some(helm) }];
+    let mut seats = vec![Seat::standing(SeatRole::Driver, Some(helm))];
     if has_guns {
-        seats.push(Seat { role: SeatRole::Gunner, place: None });
+        seats.push(Seat::standing(SeatRole::Gunner, None));
     }
     Some(CarrierData { deck: Some(deck), entrance: helm + Vec3::Z * ENTRANCE_METRES, seats })
 }
@@ -95,8 +100,45 @@ fn find_moments(moments: &format::Moments, what: &str, names: Vec<&String>) -> s
     scene::Moments { fire, water, land, body }
 }
 
-pub(crate) fn build_block(size: [f32; 3], movement: &mut Movement) -> Vec3 {
-    let size = Vec3::from(size);
-    (movement.height, movement.radius) = (size.y, size.x.max(size.z) / 2.0);
-    size
+/// A ship's sides slope in to its deck too steeply to stand on, so that whoever jumps overboard slides into the water.
+pub(crate) fn ship_solid(deck: Deck, movement: &Movement, meshes: &mut Vec<MeshData>) -> Option<SolidData> {
+    let top = (deck.half_size - DECK_INSET_METRES).max(Vec2::splat(0.1));
+    let bottom = (top + (deck.height + DRAUGHT) * SIDE_RUN).min(Vec2::new(movement.radius, movement.half_length()));
+    let corners = |(half, y): (Vec2, f32)| {
+        [(-1.0, -1.0), (-1.0, 1.0), (1.0, -1.0), (1.0, 1.0)].map(|(x, z)| Vec3::new(half.x * x, y, half.y * z))
+    };
+    let mesh = shapes::hull([(top, deck.height), (bottom, -DRAUGHT)].into_iter().flat_map(corners).collect())?;
+    let mesh = Some(solid::add_mesh(meshes, mesh));
+    Some(SolidData {
+        mesh,
+        size: Vec3::ONE,
+        centre: Vec3::ZERO,
+        turns_about_centre: false,
+        surface: None,
+        layer: Layer::Loose,
+    })
+}
+
+/// The seats of a chair or of a wheeled vehicle. `clips` are the player's.
+pub(crate) fn build_seats(kind: &format::Kind, movement: &Movement, clips: &[String]) -> Option<CarrierData> {
+    let written = match &*kind.seat {
+        Either::First(false) if kind.vehicle.is_none() => return None,
+        Either::First(_) => None,
+        Either::Second(seat) => Some(seat),
+    };
+    let usual_pose = || clips.iter().position(|clip| clips::stem(clip).to_lowercase().starts_with("sit"));
+    let pose = written
+        .and_then(|seat| seat.pose.as_ref())
+        .map_or_else(usual_pose, |name| name.find_as("clip of the player", clips));
+    let seat = |role, place| Seat { role, place: Some(place), is_sitting: true, pose: pose.map(|clip| clip as u16) };
+    let (role, usual) = match kind.vehicle.as_ref() {
+        Some(vehicle) => {
+            (SeatRole::Driver, Vec3::new(0.0, (movement.height / 2.0).min(SEAT_METRES), -*vehicle.length / 10.0))
+        }
+        None => (SeatRole::Passenger, Vec3::Y * movement.height.min(SEAT_METRES)),
+    };
+    let place = written.and_then(|seat| *seat.at).map_or(usual, Vec3::from);
+    let passengers = kind.vehicle.iter().flat_map(|vehicle| vehicle.passengers.iter());
+    let seats = [seat(role, place)].into_iter().chain(passengers.map(|at| seat(SeatRole::Passenger, Vec3::from(*at))));
+    Some(CarrierData { deck: None, entrance: place, seats: seats.collect() })
 }

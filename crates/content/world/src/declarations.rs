@@ -25,6 +25,7 @@ pub(crate) fn write(catalogue: &Catalogue, kinds: &Kinds) -> String {
             .typescript()
     };
     let collections = catalogue.data.collections.iter().map(|(name, shape)| (name.clone(), Shape::clone(shape)));
+    let clips = catalogue.kinds.iter().map(|kind| format!("{}: {}; ", union([&kind.id]), union(&kind.clips)));
     let members = [
         ("kinds", record(fields.collect())),
         ("messages", record(catalogue.messages.clone())),
@@ -40,7 +41,9 @@ pub(crate) fn write(catalogue: &Catalogue, kinds: &Kinds) -> String {
         ("item", union(&catalogue.items)),
         ("sound", union(&catalogue.sounds)),
         ("effect", union(&catalogue.effects)),
+        ("tag", union(&catalogue.tags)),
         ("clip", union(catalogue.kinds.iter().flat_map(|kind| &kind.clips))),
+        ("clips", format!("{{ {}}}", clips.collect::<String>())),
     ];
     let members: String = members.iter().map(|(key, written)| format!("    {key}: {written};\n")).collect();
     let head = "// `holm dev` writes this from your TOML files, so changes made here are lost.";

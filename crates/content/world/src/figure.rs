@@ -26,7 +26,7 @@ pub(crate) fn build(figure: &format::Figure, chosen: &format::Clips, assets: &mu
     let borrowed: Vec<Clip> = figure.clips.iter().map(|clip| build_clip(clip, model.as_ref(), assets)).collect();
     let Some(model) = model else {
         // Without a model these keys have no effect, so a mistake in them need not keep a world from running.
-        for key in gaits.into_iter().chain([&chosen.death, &figure.head, &figure.upper_body, &figure.tint]) {
+        for key in gaits.into_iter().chain([&chosen.death, &figure.head, &figure.upper_body]) {
             key.excuse();
         }
         return None;

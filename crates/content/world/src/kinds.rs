@@ -4,20 +4,25 @@ use std::rc::Rc;
 
 use holm_engine::{AiGoal, Audience, Behaviour, FieldDef, Flee, KindDef, Target, Wander};
 use holm_format::{self as format, Either, Name, Named, Preset, Scalar, Spanned, closest, same_name, suggest};
-use holm_protocol::{Appearance, FieldValue, Health, KindData, Worn};
+use holm_protocol::{Appearance, FieldValue, Health, KindData, MeshData, Worn};
 use holm_script::KindInfo;
 use holm_sim::{Mode, Movement};
 
 use crate::assets::{Assets, Model};
 use crate::clips::{self, RUN, WALK};
 use crate::media::{Item, Media};
-use crate::{craft, figure, movement, scene};
+use crate::solid::{self, Solid};
+use crate::{conflicts, craft, figure, movement, scene};
 
 const PLAYER_RESPAWN_SECONDS: f32 = 3.0;
+const MOST_LABEL_CHARS: usize = 100;
 
 pub(crate) struct Kinds {
+    /// The last is the kind of named scenery, which no author declares.
     pub(crate) list: Vec<Kind>,
     pub(crate) player: u16,
+    /// The meshes that the kinds collide by.
+    pub(crate) meshes: Vec<MeshData>,
 }
 
 pub(crate) struct Kind {
@@ -44,22 +49,36 @@ impl Kinds {
         ids[player] = "player";
 
         let plain = format::Kind::with_defaults(&world.span);
-        let (mut list, mut teams) = (Vec::new(), Vec::new());
+        let (mut list, mut teams, mut meshes) = (Vec::new(), Vec::new(), Vec::new());
         for (index, id) in ids.iter().enumerate() {
             let written = world.kinds.get(index).and_then(|kind| kind.value.as_ref()).unwrap_or(&plain);
-            let mut kind = Kind::build(id, written, &ids, media, assets);
+            let mut kind = Kind::build(id, written, &ids, media, assets, &mut meshes);
             kind.def.team = written.team.as_deref().map(|name| team_index(name, &mut teams));
             list.push(kind);
         }
+        let clips = list[player].info.clips.clone();
+        for (kind, written) in list.iter_mut().zip(world.kinds.iter()).filter(|(kind, _)| kind.data.carrier.is_none()) {
+            kind.add_seats(written.value.as_ref().unwrap_or(&plain), &clips);
+        }
+        list[player].info.can_tint |= world.avatars.iter().flat_map(|it| &it.value).any(|it| it.figure.tint.is_some());
         // Items' bones are checked only if every kind was read, since a kind that failed may be the one with the bone.
         if !world.kinds.is_refused() && world.kinds.iter().all(|kind| kind.value.is_some()) {
             check_item_bones(&media.items, &list);
         }
-        Self { list, player: player as u16 }
+        let id = if ids.iter().any(|id| same_name(id, "scenery")) { "named scenery" } else { "scenery" };
+        let mut scenery = Kind::build(id, &plain, &ids, media, assets, &mut meshes);
+        (scenery.data.movement.mode, scenery.def.is_fixture, scenery.look.is_rigid) = (Mode::Passive, true, true);
+        (scenery.info.is_scenery, scenery.info.is_touchable) = (true, true);
+        list.push(scenery);
+        Self { list, player: player as u16, meshes }
+    }
+
+    pub(crate) fn scenery(&self) -> u16 {
+        self.list.len() as u16 - 1
     }
 
     pub(crate) fn ids(&self) -> Vec<&str> {
-        self.list.iter().map(|kind| kind.look.id.as_str()).collect()
+        self.list.iter().filter(|kind| !kind.info.is_scenery).map(|kind| kind.look.id.as_str()).collect()
     }
 }
 
@@ -72,29 +91,43 @@ impl Kind {
         self.side_model.as_deref().filter(|_| is_side_view).or(self.model.as_deref())
     }
 
-    fn build(id: &str, kind: &format::Kind, ids: &[&str], media: &Media, assets: &mut Assets) -> Self {
+    fn add_seats(&mut self, kind: &format::Kind, clips: &[String]) {
+        self.data.carrier = craft::build_seats(kind, &self.data.movement, clips).filter(|_| self.look.solid.is_some());
+        let places = self.data.carrier.iter().flat_map(|it| &it.seats).filter_map(|seat| seat.place.map(Into::into));
+        let flies = self.data.movement.flies;
+        self.look.vehicle = kind.vehicle.is_some().then(|| scene::Vehicle { flies, seats: places.collect() });
+    }
+
+    fn build(
+        id: &str,
+        kind: &format::Kind,
+        ids: &[&str],
+        media: &Media,
+        assets: &mut Assets,
+        meshes: &mut Vec<MeshData>,
+    ) -> Self {
         let is_player = id == "player";
+        let may_have_shape = conflicts::check(kind, is_player);
         let preset = if is_player { Preset::Crisp } else { Preset::Animal };
         let mut movement = movement::build(kind.movement.as_ref(), preset, *kind.height);
         let behaviour = build_behaviour(kind, is_player, ids, &mut movement);
         let ship = unless_player(&kind.ship, is_player).map(|ship| craft::build_ship(&ship, &mut movement));
         let guns =
             unless_player(&kind.guns, is_player).map(|guns| craft::build_guns(&guns, ship, movement.radius, media));
-        let block = if ship.is_some() || guns.is_some() {
-            kind.block.forbid(" of a kind with a `ship` or `guns`");
-            None
-        } else {
-            unless_player(&kind.block, is_player).map(|size| craft::build_block(size, &mut movement))
+        let figure = figure::build(&kind.figure, &kind.animation.clips, assets);
+        let solid = match ship {
+            Some(deck) => Solid { data: craft::ship_solid(deck, &movement, meshes), ..Solid::default() },
+            None if may_have_shape => solid::Builder::build(kind, figure.as_ref(), &mut movement, meshes),
+            None => Solid::default(),
         };
         let floats = unless_player(&kind.floats, is_player);
-        if movement.mode == Mode::Walk && (guns.is_some() || block.is_some()) {
+        if movement.mode == Mode::Walk && guns.is_some() {
             movement.mode = Mode::Passive;
         } else if movement.mode == Mode::Walk && floats {
             movement.mode = Mode::Fly;
         }
         let fields: Vec<FieldDef> = kind.fields.iter().filter_map(build_field).collect();
 
-        let figure = figure::build(&kind.figure, &kind.animation.clips, assets);
         let has_broken_model = kind.figure.model.is_written() && figure.is_none();
         let flees = behaviour.flee.is_some();
         let walk_rate = kind.animation.walk_rate.unwrap_or(if flees { 0.8 } else { 1.0 });
@@ -111,8 +144,13 @@ impl Kind {
             clips: figure.iter().flat_map(|it| &it.look.clips).map(|clip| clip.name.clone()).collect(),
             mounts: media.items.iter().map(mount).collect(),
             bones,
-            is_touchable: unless_player(&kind.touch, is_player),
+            is_touchable: unless_player(&kind.touch, is_player) || solid.data.is_some(),
+            is_scenery: false,
+            can_tint: figure.is_none()
+                || kind.figure.tint.is_some()
+                || kind.side.as_ref().is_some_and(|it| it.figure.tint.is_some()),
         };
+        conflicts::check_tint(kind, info.can_tint);
         let respawn = match *kind.respawn {
             Some(Either::First(seconds)) => Some(seconds),
             Some(Either::Second(respawns)) => respawns.then_some(PLAYER_RESPAWN_SECONDS),
@@ -121,28 +159,37 @@ impl Kind {
         let def = KindDef {
             behaviour,
             fields,
-            appearance: build_appearance(kind, &media.items, &info, has_broken_model),
+            appearance: Appearance {
+                is_passable: solid.is_passable,
+                ..build_appearance(kind, &media.items, &info, has_broken_model)
+            },
             respawn,
             death_clip: figure.as_ref().and_then(|it| it.death_clip),
             floats,
-            is_touchable: info.is_touchable,
+            // Whatever has a collider is touched by that.
+            is_touchable: !is_player && ((*kind.touch && !solid.is_fixture) || solid.light.is_some()),
             team: None,
             guns: guns.as_ref().map(|(_, def, _)| *def),
             is_autonomous: kind.prompt.is_none(),
-            rigid_box: block,
+            rigid: solid.rigid,
+            is_fixture: solid.is_fixture,
+            tags: build_tags(&kind.tags),
             hit_box: ship.map(|deck| craft::ship_hit_box(deck, &movement)),
             remains_seconds: ship.map(|_| craft::SINKING_SECONDS),
         };
         let data = KindData {
             carrier: craft::build_carrier(ship, guns.is_some()),
             guns: guns.as_ref().map(|(data, ..)| *data),
+            solid: solid.data,
+            light: solid.light,
+            rolling_radius: solid.rolling_radius,
             ..KindData::new(movement, walk_rate, run_rate)
         };
         let hull = ship.map(|_| [2.0 * movement.radius, 2.0 * movement.half_length()]);
         let (model, character) = figure.map(|it| (it.model, it.look)).unzip();
         let look = scene::Kind {
             id: id.into(),
-            height: *kind.height,
+            height: solid.look.as_ref().map_or(*kind.height, |look| look.size[1]),
             spin: kind.spin.to_radians(),
             model: character,
             fields: info.fields.clone(),
@@ -150,7 +197,8 @@ impl Kind {
             is_rigid: !movement.mode.is_character(),
             hull,
             guns: guns.map(|(.., look)| look),
-            block: block.map(Into::into),
+            solid: solid.look,
+            vehicle: None,
             floats: def.floats,
             side: None,
         };
@@ -220,13 +268,31 @@ fn build_appearance(kind: &format::Kind, items: &[Item], info: &KindInfo, has_br
         }
         worn.push(Worn { item: item as u16, node: info.mounts[item].and_then(|node| node.try_into().ok()) });
     }
+    let named =
+        kind.hide.iter().filter(|_| !has_broken_model).filter_map(|name| Some(&info.bones[name.find_in(&info.bones)?]));
+    let named: Vec<&String> = named.collect();
     Appearance {
+        hidden_nodes: (0..=u16::MAX)
+            .zip(&info.bones)
+            .filter(|(_, node)| named.contains(node))
+            .map(|(index, _)| index)
+            .collect(),
         prompt: kind.prompt.as_deref().map(Into::into),
         health: kind.health.map(|most| Health { left: most, most }),
         tint: tint_bytes(&kind.tint),
         worn,
         ..Appearance::default()
     }
+}
+
+pub(crate) fn build_tags(tags: &[Name]) -> Vec<String> {
+    tags.iter().filter_map(build_label).collect()
+}
+
+/// Checks a name or a tag by which scripts are to find something.
+pub(crate) fn build_label(Name { text, span, .. }: &Name) -> Option<String> {
+    let is_fit = (1..=MOST_LABEL_CHARS).contains(&text.trim().chars().count());
+    if is_fit { Some(text.trim().into()) } else { span.expected("from 1 to 100 characters") }
 }
 
 pub(crate) fn tint_bytes(tint: &format::Tint) -> Option<[u8; 3]> {

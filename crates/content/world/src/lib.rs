@@ -9,6 +9,7 @@ mod assets;
 mod avatars;
 mod client;
 mod clips;
+mod conflicts;
 mod craft;
 mod data;
 mod declarations;
@@ -24,9 +25,12 @@ mod models;
 mod movement;
 mod scene;
 mod scripts;
+mod shapes;
+mod solid;
+mod surface;
 mod translations;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use glam::DVec3;
@@ -199,7 +203,12 @@ fn build_world(folder: &Folder, world: &format::World, problems: &mut Vec<Proble
 
     let area_names =
         |draft: &Draft| (draft.map.id.clone(), draft.areas.iter().map(|area| area.def.name.clone()).collect());
+    let of_entities = drafts.iter().flat_map(Draft::labels).flat_map(|(_, tags)| tags);
+    let of_areas = drafts.iter().flat_map(|draft| &draft.areas).flat_map(|area| &area.tags);
+    let tags: BTreeSet<&String> =
+        common.kinds.list.iter().flat_map(|kind| &kind.def.tags).chain(of_entities).chain(of_areas).collect();
     let catalogue = Catalogue {
+        tags: tags.into_iter().cloned().collect(),
         tick_rate: common.tick_rate,
         maps: Arc::new(drafts.iter().map(area_names).collect()),
         kinds: common.kinds.list.iter().map(|kind| kind.info.clone()).collect(),

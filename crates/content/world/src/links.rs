@@ -45,13 +45,14 @@ pub(crate) fn check_portals(drafts: &[Draft], problems: &mut Vec<Problem>) {
     }
 }
 
-pub(crate) fn attach_script(
-    Draft { mut map, areas, entries, .. }: Draft,
-    library: &Arc<Library>,
-    common: &Catalogue,
-) -> WorldMap {
-    let areas = areas.into_iter().map(|area| AreaInfo { name: area.def.name, position: area.position.to_array() });
-    let catalogue = Catalogue { map: map.id.clone(), areas: areas.collect(), ..common.clone() };
+pub(crate) fn attach_script(draft: Draft, library: &Arc<Library>, common: &Catalogue) -> WorldMap {
+    let names = draft.labels().map(|(name, _)| name.clone()).filter(|name| !name.is_empty()).collect();
+    let Draft { mut map, areas, entries, part_nodes, part_models, .. } = draft;
+    let areas =
+        areas.into_iter().map(|it| AreaInfo { name: it.def.name, position: it.position.to_array(), tags: it.tags });
+    let (id, is_side_view) = (map.id.clone(), map.def.level.space.is_side_view());
+    let catalogue =
+        Catalogue { map: id, is_side_view, areas: areas.collect(), names, part_nodes, part_models, ..common.clone() };
     map.script =
         (!entries.is_empty()).then(|| Arc::new(MapScript { library: Arc::clone(library), entries, catalogue }));
     map

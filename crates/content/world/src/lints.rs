@@ -1,4 +1,4 @@
-//! Finds mistakes in scripts that would otherwise show only in play. The checks only search the text, so they give warnings.
+//! Finds mistakes in scripts that would otherwise show only in play. The checks only search the text, so most give warnings.
 
 use std::sync::Arc;
 
@@ -10,15 +10,29 @@ use crate::{Folder, Problem, same_name};
 /// Warns of a quoted name that nothing in the world has, as in `.play("Wavee")`.
 pub(crate) fn find_unknown_names(library: &Library, catalogue: &Catalogue, problems: &mut Vec<Problem>) {
     let kinds = &catalogue.kinds;
-    let calls: [(&str, &str, Vec<&String>); 6] = [
+    let calls: [(&str, &str, Vec<&String>); 7] = [
         (".play(", "clip", kinds.iter().flat_map(|kind| &kind.clips).collect()),
         (".spawn(", "kind", kinds.iter().map(|kind| &kind.id).collect()),
+        (".launch(", "kind", kinds.iter().map(|kind| &kind.id).collect()),
         (".attach(", "item", catalogue.items.iter().collect()),
         (".sound(", "sound", catalogue.sounds.iter().collect()),
         (".effect(", "effect", catalogue.effects.iter().collect()),
         (".travel(", "map", catalogue.maps.keys().collect()),
     ];
     for (file, module) in &library.0 {
+        let player = kinds.iter().find(|kind| kind.id == "player").map_or(&[][..], |kind| &kind.clips);
+        for (start, name) in quoted_after(&module.source, "player.play(") {
+            let has = |clips: &[String]| clips.iter().any(|clip| same_name(clip, name));
+            if let Some(other) = kinds.iter().find(|kind| has(&kind.clips)).filter(|_| !has(player)) {
+                problems.push(Problem {
+                    file: file.clone(),
+                    cause: format!("a player has no clip `{name}`: only a {} has", other.id),
+                    help: Some("add it to `clips` in [kinds.player], or play one of the player's own".into()),
+                    place: Some((Arc::clone(&module.source), start..start + name.len())),
+                    is_warning: false,
+                });
+            }
+        }
         for (call, what, names) in &calls {
             for (start, name) in quoted_after(&module.source, call) {
                 if !names.iter().any(|known| same_name(known, name)) {

@@ -29,6 +29,7 @@ pub(crate) fn build(written: Option<&Either<Preset, format::Movement>>, default:
         radius: within(&changes.radius, height / 20.0..=height * 2.0).unwrap_or(base.radius),
         step: within(&changes.step, 0.0..=height / 2.0).unwrap_or(base.step),
         mode: base.mode,
+        flies: *changes.flies,
         max_gradient: changes.max_slope.map_or(base.max_gradient, gradient),
     }
 }

@@ -30,6 +30,8 @@ pub(crate) struct Scene<'a> {
     pub(crate) expected: Vec<usize>,
     pub(crate) props: Vec<Props>,
     pub(crate) platforms: Vec<Platform>,
+    /// The scenery that has a name or tags. Each is drawn where the row that names it says.
+    pub(crate) parts: Vec<Platform>,
     pub(crate) portals: Vec<Portal>,
     #[serde(flatten)]
     pub(crate) shared_scene: &'a SharedScene,
@@ -129,10 +131,45 @@ pub(crate) struct Kind {
     /// A ship's beam and length.
     pub(crate) hull: Option<[f32; 2]>,
     pub(crate) guns: Option<Guns>,
-    pub(crate) block: Option<[f32; 3]>,
+    pub(crate) solid: Option<Solid>,
+    pub(crate) vehicle: Option<Vehicle>,
     pub(crate) floats: bool,
     /// Its look in side-view maps.
     pub(crate) side: Option<Box<Kind>>,
+}
+
+/// A kind that has a size of its own, and not that of a character. The middle of its base is at the entity's position.
+#[derive(Clone, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(rename = "SolidInfo")]
+pub(crate) struct Solid {
+    /// What is drawn if there is no model. A wedge rises towards +Z, and a capsule and a cylinder are upright.
+    #[ts(type = r#""box" | "sphere" | "capsule" | "cylinder" | "wedge""#)]
+    pub(crate) shape: &'static str,
+    pub(crate) size: [f32; 3],
+    /// A model is turned by its `facing`, then scaled by this, and then moved by the offset.
+    pub(crate) model_scale: [f32; 3],
+    pub(crate) model_offset: [f32; 3],
+    /// It pitches and rolls about a point this far above its position.
+    pub(crate) pivot: f32,
+    pub(crate) surface: Option<SurfaceLook>,
+}
+
+/// A vehicle also has a `solid`, which gives its size and fits its model.
+#[derive(Clone, Serialize, TS)]
+#[ts(rename = "VehicleInfo")]
+pub(crate) struct Vehicle {
+    pub(crate) flies: bool,
+    /// The places on which its riders sit, the driver's first.
+    pub(crate) seats: Vec<[f32; 3]>,
+}
+
+#[derive(Clone, Copy, Serialize, TS)]
+pub(crate) struct SurfaceLook {
+    #[ts(type = r#""ice" | "trampoline" | "conveyor" | "ladder" | "water" | "boost""#)]
+    pub(crate) kind: &'static str,
+    /// How fast a conveyor runs along its own +Z.
+    pub(crate) speed: f32,
 }
 
 #[derive(Clone, Serialize, TS)]
@@ -233,6 +270,7 @@ pub(crate) struct PropLook {
     pub(crate) draw_distance: Option<f32>,
     pub(crate) casts_shadow: bool,
     pub(crate) sway: f32,
+    pub(crate) surface: Option<SurfaceLook>,
 }
 
 #[derive(Serialize, TS)]

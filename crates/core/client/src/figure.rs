@@ -2,9 +2,9 @@
 
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
-use glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
+use glam::{DVec3, EulerRot, Quat, Vec2, Vec3, Vec3Swizzles};
 use holm_protocol::{EntityId, KindData};
-use holm_sim::{Angle, Drive, Orientation};
+use holm_sim::{Angle, Drive, Mode, Orientation};
 
 /// Below this share of the walking speed, an entity stands.
 const STANDING: f32 = 0.04;
@@ -45,6 +45,8 @@ pub struct Figure {
     /// The yaw and pitch at which the head looks or the turret points, relative to the body.
     pub aim: Vec2,
     pub drive: Drive,
+    /// Whether its angles are exact and smooth, where those of keys are coarse.
+    pub is_exact: bool,
 }
 
 impl Figure {
@@ -62,17 +64,25 @@ impl Figure {
         }
     }
 
+    pub(crate) fn set_rotation(&mut self, rotation: Quat) {
+        let (yaw, pitch, roll) = rotation.to_euler(EulerRot::YXZ);
+        (self.yaw, self.tilt, self.is_exact) = (yaw, Vec2::new(pitch, roll), true);
+    }
+
     pub fn orientation(&self) -> Orientation {
         let [yaw, pitch, roll] = [self.yaw, self.tilt.x, self.tilt.y].map(Angle::from_radians);
         Orientation { yaw, pitch, roll }
     }
 
     /// The clip to play, its rate, and how far to turn the legs from `yaw` so that they point the way it moves.
-    /// Backing up plays the clip in reverse.
+    /// Backing up plays the clip in reverse, and on a ladder it follows the climb.
     pub fn stride(&self, kind: &KindData) -> (Gait, f32, f32) {
         let (speed, walking) = (self.velocity.xz().length(), kind.movement.speed.forward.max(0.01));
         if self.is_airborne {
             return (if self.velocity.y > 0.0 { Gait::Jump } else { Gait::Fall }, 1.0, 0.0);
+        }
+        if self.drive.throttle > 0.0 && kind.movement.mode == Mode::Walk {
+            return (Gait::Walk, kind.walk_rate * self.velocity.y / walking, 0.0);
         }
         if speed < walking * STANDING {
             return (Gait::Idle, 1.0, 0.0);

@@ -5,6 +5,7 @@
 
 mod clock;
 mod figure;
+mod forecast;
 mod path;
 mod platform_shift;
 mod play;
@@ -155,6 +156,9 @@ impl Client {
         // After `Ready`, the server may already have moved the player to a map where this input would mean nothing.
         if let Some(input) = input.filter(|_| self.entering.is_none()) {
             self.send(&ClientMessage::Input(input));
+            if self.play.as_mut().is_some_and(|play| play.should_report_delay()) {
+                self.act(ActKind::Delay, Angle(0), Angle(0));
+            }
         }
     }
 

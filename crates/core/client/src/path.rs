@@ -2,9 +2,9 @@
 
 use std::collections::VecDeque;
 
-use glam::{DVec3, Vec3, Vec3Swizzles};
+use glam::{DVec3, Quat, Vec2, Vec3, Vec3Swizzles};
 use holm_protocol::{EntityId, Identity, Key, Level, Pose, Range, Stance};
-use holm_sim::{Angle, Drive};
+use holm_sim::{Angle, Course, Drive, Mode};
 
 use crate::figure::{Figure, blend_angles, coarse_radians, turn};
 use crate::platform_shift::PlatformShift;
@@ -12,7 +12,8 @@ use crate::platform_shift::PlatformShift;
 /// A path keeps this many keys, which covers the longest delay at the closest spacing.
 const MOST_KEYS: usize = 16;
 const ERROR_HALF_LIFE_TICKS: f32 = 6.0;
-const HEADING_HALF_LIFE_TICKS: f32 = 6.0;
+/// For a wheeled vehicle, and for a ship.
+const HEADING_HALF_LIFE_TICKS: [f32; 2] = [1.0, 6.0];
 /// How fast the drawn time may drift when an entity changes range.
 const EASING: f64 = 0.1;
 
@@ -26,6 +27,10 @@ pub(crate) struct Path {
     /// A vehicle's heading is smoothed twice over, since its coarse steps would jerk the cameras of all aboard.
     heading: Option<[f32; 2]>,
     pub(crate) platform_shift: PlatformShift,
+    /// How it was last drawn by a course that is still, and its revision then.
+    at_rest: Option<Box<(u32, Figure)>>,
+    /// Where a ball was last drawn, and how far it has rolled.
+    rolled: Option<Box<(DVec3, Quat)>>,
 }
 
 #[derive(Clone, Copy)]
@@ -66,6 +71,8 @@ impl Path {
             last_drawn: None,
             heading: None,
             platform_shift: PlatformShift::default(),
+            at_rest: None,
+            rolled: None,
         }
     }
 
@@ -106,11 +113,13 @@ impl Path {
             }
         }
         if moment.level.kinds[usize::from(self.kind)].movement.mode.is_vehicle() {
+            let is_ship = matches!(moment.level.kinds[usize::from(self.kind)].movement.mode, Mode::Sail(_));
+            let half_life = HEADING_HALF_LIFE_TICKS[usize::from(is_ship)];
             let heading = self
                 .heading
                 .filter(|_| self.last_drawn.is_some_and(|last| last.warps == warps))
                 .unwrap_or([figure.yaw; 2]);
-            let share = 1.0 - libm::exp2f(-moment.elapsed as f32 / HEADING_HALF_LIFE_TICKS);
+            let share = 1.0 - libm::exp2f(-moment.elapsed as f32 / half_life);
             let nearer = heading[0] + turn(heading[0], figure.yaw) * share;
             figure.yaw = heading[1] + turn(heading[1], nearer) * share;
             self.heading = Some([nearer, figure.yaw]);
@@ -118,6 +127,42 @@ impl Path {
         self.last_drawn = Some(Drawn { time, position: figure.position, warps, error, path_changed: false });
         figure.position += error.as_dvec3();
         Some(figure)
+    }
+
+    /// Draws an entity where its course has it at the predicted `tick`, since that is where the player meets it.
+    pub(crate) fn draw_course(&mut self, level: &Level, course: &Course, revision: u32, tick: f64) -> Figure {
+        self.last_drawn = None;
+        if let Some((_, figure)) = self.at_rest.as_deref().filter(|(drawn, _)| *drawn == revision) {
+            return *figure;
+        }
+        let [before, now] = [tick - 1.0, tick].map(|tick| course.at(tick, level.tick_rate));
+        let mut figure = Figure {
+            id: self.id,
+            kind: self.kind,
+            tick,
+            position: now.position,
+            velocity: (now.position - before.position).as_vec3() * f32::from(level.tick_rate),
+            is_airborne: false,
+            carrier: None,
+            is_aboard: false,
+            yaw: 0.0,
+            tilt: Vec2::ZERO,
+            aim: self.keys.back().map_or(Vec2::ZERO, |timed| coarse_radians(timed.key.pose.aim)),
+            drive: Drive::default(),
+            is_exact: true,
+        };
+        figure.set_rotation(now.rotation);
+        let can_rest = course.is_still() && level.kinds[usize::from(self.kind)].guns.is_none();
+        self.at_rest = can_rest.then(|| Box::new((revision, figure)));
+        figure
+    }
+
+    /// Turns a ball by as much as it has rolled since it was last drawn.
+    pub(crate) fn roll(&mut self, figure: &mut Figure, radius: f32) {
+        let (last, rotation) = &mut **self.rolled.get_or_insert_with(|| Box::new((figure.position, Quat::IDENTITY)));
+        let moved = (figure.position - std::mem::replace(last, figure.position)).as_vec3();
+        *rotation = (Quat::from_scaled_axis(Vec3::Y.cross(moved) / radius) * *rotation).normalize();
+        figure.set_rotation(*rotation);
     }
 
     /// Follows the current key, and curves into the next over the last stretch before it starts.
@@ -175,6 +220,7 @@ impl Path {
             tilt: coarse_radians(key.pose.tilt),
             aim: coarse_radians(key.pose.aim),
             drive: Drive { throttle, steering },
+            is_exact: false,
         }
     }
 }

@@ -16,6 +16,10 @@ const EASING_PER_TICK: f64 = 0.15;
 pub(crate) struct PlatformShift(DVec3);
 
 impl PlatformShift {
+    pub(crate) fn is_shifted(&self) -> bool {
+        self.0 != DVec3::ZERO
+    }
+
     /// `ticks` are the figure's and the platforms'; `elapsed` is in ticks since the last call.
     pub(crate) fn update(
         &mut self,
@@ -28,7 +32,7 @@ impl PlatformShift {
         let [then, now] = ticks.map(|tick| level.seconds_at(tick));
         stepper.set_time(then);
         let below = stepper.cast_ray(&level.space, feet + DVec3::Y * 0.3, Vec3::NEG_Y, REACH_METRES);
-        let platform = below.and_then(|hit| level.space.collider(hit.collider?)).filter(|it| it.route.is_some());
+        let platform = below.and_then(|hit| level.space.collider(hit.collider?)).filter(|it| it.motion.is_some());
         let wanted = platform
             .map_or(DVec3::ZERO, |it| it.placement_at(now).to_world(it.placement_at(then).to_local(feet)) - feet);
         self.0 += (wanted - self.0).clamp_length_max(elapsed * EASING_PER_TICK);

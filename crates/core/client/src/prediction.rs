@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use glam::{DVec3, Vec3};
 use holm_protocol::{AvatarReset, EntityId, Level, OwnState, Tick};
-use holm_sim::{Body, Controller, Controls, Movement, Stepper};
+use holm_sim::{Body, Controller, Controls, Filter, Movement, Stepper};
 
 use crate::figure::turn;
 use crate::roster::Roster;
@@ -25,6 +25,8 @@ pub(crate) struct Surroundings<'a> {
 pub(crate) struct Prediction {
     id: EntityId,
     kind: u16,
+    /// What the player is aboard.
+    carrier: Option<EntityId>,
     /// The server's number for tick zero.
     first_tick: Tick,
     pub(crate) movement: Movement,
@@ -48,6 +50,7 @@ impl Prediction {
         Self {
             id: place.id,
             kind: place.kind,
+            carrier: place.ride.map(|ride| ride.carrier),
             first_tick: place.tick.plus((tick as i32).wrapping_neg()),
             movement: place.movement,
             held: place.controls,
@@ -87,12 +90,25 @@ impl Prediction {
         self.tick = tick;
     }
 
+    /// The body as it was predicted after a recent tick.
+    pub(crate) fn body_at(&self, tick: i64) -> Option<&Body> {
+        let index = self.history.len().checked_sub(usize::try_from(self.tick - tick).ok()? + 1)?;
+        Some(&self.history[index].1)
+    }
+
     /// Takes the server's state after `tick`. Returns how far the avatar had to be moved, if the prediction was wrong.
-    pub(crate) fn reconcile(&mut self, around: Surroundings, tick: i64, own: &OwnState) -> Option<f32> {
+    /// If the surroundings `have_changed`, the ticks since are simulated again even though that state was predicted.
+    pub(crate) fn reconcile(
+        &mut self,
+        around: Surroundings,
+        tick: i64,
+        own: &OwnState,
+        have_changed: bool,
+    ) -> Option<f32> {
         let ticks_ahead = (self.tick - tick).clamp(0, MOST_TICKS as i64) as usize;
         let predicted = self.history.len().checked_sub(ticks_ahead + 1).map(|index| self.history[index].1);
         self.history.drain(..self.history.len().saturating_sub(ticks_ahead));
-        if predicted == Some(own.body) && own.movement.is_none() {
+        if predicted == Some(own.body) && own.movement.is_none() && !have_changed {
             return None;
         }
 
@@ -148,6 +164,12 @@ impl Prediction {
             let own = (self.id, &self.body, &self.movement);
             level.find_neighbours(own, tick, roster.keys_of(self.kind), self.stepper.neighbours());
         }
+        if let (Controller::Wheels(_), Some(id)) = (self.body.controller, self.carrier)
+            && roster.vehicles(level).any(|(other, ..)| other == id)
+        {
+            level.bump_by_keys((id, &mut self.body, &self.movement), tick, roster.vehicles(level));
+        }
+        self.stepper.set_filter(Filter { own: self.carrier.map(EntityId::collider), ..Filter::default() });
         self.previous_position = self.body.position;
         self.stepper.step(&level.space, &self.movement, &controls, level.tick_seconds(), &mut self.body);
     }

@@ -1,8 +1,12 @@
 //! The list of entities in view, which mirrors the one that the server keeps for this client.
 
+use std::sync::LazyLock;
+
 use holm_protocol::{
     Appearance, EntityId, Field, Identity, Key, Level, MAX_ENTITIES, Malformed, Record, RecordReader, Snapshot, Tick,
+    Validate,
 };
+use holm_sim::Mode;
 
 use crate::path::Path;
 
@@ -18,6 +22,11 @@ pub struct Remote {
 }
 
 impl Remote {
+    pub fn look(&self) -> &Appearance {
+        static DEFAULT: LazyLock<Appearance> = LazyLock::new(Appearance::default);
+        self.appearance.as_deref().unwrap_or(&DEFAULT)
+    }
+
     pub fn fields(&self) -> impl Iterator<Item = &Field> {
         self.fields.iter().flatten()
     }
@@ -34,6 +43,10 @@ pub(crate) struct Roster {
     /// The places in the server's order, by rank.
     order: Vec<u32>,
     free_places: Vec<u32>,
+    /// The solid entities that the last snapshot has changed, with their places, or has taken out of view.
+    pub(crate) changed_solids: Vec<(EntityId, Option<usize>)>,
+    /// The places of the wheeled vehicles and the light bodies.
+    pub(crate) forecastable: Vec<usize>,
 }
 
 impl Roster {
@@ -46,6 +59,7 @@ impl Roster {
         horizon: f64,
     ) -> Result<(), Malformed> {
         const UNKNOWN: Malformed = Malformed("news of an entity that was never introduced");
+        self.changed_solids.clear();
         let mut reader = RecordReader::new(snapshot.records, level.tick_rate);
         while let Some((rank, record)) = reader.read(|rank| self.newest_keys[*self.order.get(rank)? as usize])? {
             if matches!(record, Record::Describe { identity: Some(_), .. }) {
@@ -60,12 +74,19 @@ impl Roster {
                     }
                 }
                 Record::Leave => {
+                    if level.has_solids {
+                        self.note_solid(level, place, false);
+                        self.forecastable.retain(|other| *other != place);
+                    }
                     self.free_places.push(self.order.remove(rank));
                     self.set(place, None);
                 }
                 Record::Describe { identity, fields, appearance } => {
                     if let Some(identity) = identity {
-                        level.kinds.get(usize::from(identity.kind)).ok_or(Malformed("unknown kind"))?;
+                        let kind = level.kinds.get(usize::from(identity.kind)).ok_or(Malformed("unknown kind"))?;
+                        if kind.light.is_some() || matches!(kind.movement.mode, Mode::Wheels(_)) {
+                            self.forecastable.push(place);
+                        }
                         self.set(
                             place,
                             Some(Remote { identity, fields: Default::default(), appearance: None, revision: 0 }),
@@ -75,12 +96,37 @@ impl Roster {
                     for (known, news) in remote.fields.iter_mut().zip(fields) {
                         *known = news.unwrap_or_else(|| std::mem::take(known));
                     }
+                    appearance.as_deref().map_or(Ok(()), Validate::check)?;
                     remote.appearance = appearance.or(remote.appearance.take());
                     remote.revision = remote.revision.wrapping_add(1);
                 }
             }
+            if level.has_solids {
+                self.note_solid(level, place, true);
+            }
         }
         Ok(())
+    }
+
+    /// The entity at a place, and its newest key.
+    pub(crate) fn keyed(&self, place: usize) -> Option<(&Remote, Key)> {
+        self.remotes.get(place)?.as_ref().zip(self.newest_keys[place])
+    }
+
+    /// The id, kind and newest key of each wheeled vehicle that can be bumped.
+    pub(crate) fn vehicles(&self, level: &Level) -> impl Iterator<Item = (EntityId, u16, Key)> {
+        let all = self.forecastable.iter().filter_map(|place| self.keyed(*place));
+        all.filter(|(it, _)| level.kinds[usize::from(it.identity.kind)].light.is_none() && !it.look().is_passable)
+            .map(|(it, key)| (it.identity.id, it.identity.kind, key))
+    }
+
+    fn note_solid(&mut self, level: &Level, place: usize, is_in_view: bool) {
+        let Some(remote) = &self.remotes[place] else { return };
+        let change = (remote.identity.id, is_in_view.then_some(place));
+        if level.solid_of(remote.identity.kind, remote.look()).is_some() && self.changed_solids.last() != Some(&change)
+        {
+            self.changed_solids.push(change);
+        }
     }
 
     /// The newest key of each entity of a kind.
@@ -90,8 +136,8 @@ impl Roster {
         })
     }
 
-    /// Returns the paths, and creates them on first use. `tick` and `time` are those of the newest snapshot.
-    pub(crate) fn paths(&mut self, tick: Tick, time: f64) -> &mut [Option<Path>] {
+    /// Returns each place with its entity and its path, and creates them on first use. `tick` and `time` are those of the newest snapshot.
+    pub(crate) fn paths(&mut self, tick: Tick, time: f64) -> impl Iterator<Item = (usize, &Remote, &mut Path)> {
         let start = |(remote, key): (&Option<Remote>, &Option<Key>)| {
             let mut path = Path::new(&remote.as_ref()?.identity);
             if let Some(key) = key {
@@ -99,7 +145,9 @@ impl Roster {
             }
             Some(path)
         };
-        self.paths.get_or_insert_with(|| self.remotes.iter().zip(&self.newest_keys).map(start).collect())
+        let paths = self.paths.get_or_insert_with(|| self.remotes.iter().zip(&self.newest_keys).map(start).collect());
+        let pairs = self.remotes.iter().zip(paths).enumerate();
+        pairs.filter_map(|(place, (remote, path))| Some((place, remote.as_ref()?, path.as_mut()?)))
     }
 
     /// Finds a free place for an entity that enters the list at this rank.

@@ -4,6 +4,7 @@
 //! number of maps can hold a document for the price of one, and undoing a change is keeping the earlier value.
 
 mod adopt;
+mod colour;
 mod json;
 mod key;
 mod list;
@@ -14,6 +15,7 @@ mod schema;
 mod shape;
 mod value;
 
+pub use colour::parse_colour;
 pub use key::{Key, Scope};
 pub use list::List;
 pub use merge::{merge, reuse};

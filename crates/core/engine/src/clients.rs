@@ -1,7 +1,7 @@
 //! What passes between a map and its players' clients.
 
 use glam::{DVec3, Vec2};
-use holm_protocol::{Act, Input, Pace, Ride};
+use holm_protocol::{Act, ActKind, Input, Pace, Ride};
 use holm_replication::{Avatar, EncodedUiEvent, Frame, SnapshotPlans};
 use holm_sim::Body;
 
@@ -28,8 +28,10 @@ impl Clients<'_> {
     }
 
     pub fn receive_act(&mut self, player: Handle, act: Act) {
-        if self.players.get(player).is_some() {
-            self.actions.receive(self.state, player, act);
+        match (self.players.get_mut(player), act.kind) {
+            (Some(player), ActKind::Delay) => player.delay_ticks = Some(act.lag / 16),
+            (Some(_), _) => self.actions.receive(self.state, player, act),
+            (None, _) => {}
         }
     }
 
@@ -67,7 +69,10 @@ impl Clients<'_> {
             let is_driven = |carrier: &&Entity| carrier.attributes.driver == Some(handle);
             let predicted =
                 own.parent.as_ref().and_then(|it| entities.get(it.carrier)).filter(is_driven).unwrap_or(own);
-            let ride = own.parent.as_ref().map(|parent| Ride { carrier: parent.carrier.id, station: parent.station });
+            let ride = own
+                .parent
+                .as_ref()
+                .and_then(|parent| Some(Ride { carrier: parent.carrier.id, station: parent.station? }));
             // A vehicle is held while its driver is.
             let body = Body { is_held: own.body.is_held || predicted.body.is_held, ..predicted.local_body() };
             Avatar { kind: own.kind, controls: own.controls, ride, body, movement: predicted.movement }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{DVec2, DVec3, Vec2, Vec3};
 use holm_protocol::{Appearance, FieldValue, KindData, Level, Piece};
-use holm_sim::Angle;
+use holm_sim::{Angle, Course};
 
 use crate::{Audience, Handle};
 
@@ -17,6 +17,8 @@ pub struct MapDef {
     /// Each player arrives in any one of these. There is at least one.
     pub starts: Vec<Region>,
     pub spawns: Vec<SpawnDef>,
+    /// In the same order as the level's parts.
+    pub parts: Vec<PartDef>,
     pub areas: Vec<AreaDef>,
     pub actions: Vec<ActionDef>,
     /// Whatever falls below this height goes back to where it started.
@@ -39,6 +41,44 @@ impl MapDef {
     pub(crate) fn shared_kind(&self, kind: u16) -> &KindData {
         &self.level.kinds[usize::from(kind)]
     }
+}
+
+/// A box, a prop or a platform that has a name or tags, and so is an entity.
+#[derive(Clone, Debug)]
+pub struct PartDef {
+    pub kind: u16,
+    pub name: String,
+    pub tags: Vec<String>,
+    pub course: Course,
+    pub prompt: Option<String>,
+    pub is_hidden: bool,
+    pub is_passable: bool,
+}
+
+/// How a rigid body behaves. Its shape is its kind's solid.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct RigidDef {
+    pub shape: RigidShape,
+    /// The size of the box that it fills.
+    pub size: Vec3,
+    pub mass: f32,
+    pub friction: f32,
+    pub bounce: f32,
+    pub drag: f32,
+    pub buoyancy: f32,
+    pub gravity: f32,
+    /// A block stays where it is put until something strikes it, and does not come back after a fall.
+    pub is_block: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RigidShape {
+    Box,
+    Sphere,
+    Capsule,
+    Cylinder,
+    /// The convex hull of the solid's mesh.
+    Hull,
 }
 
 /// A part of a map whose colliders and entities exist only while a player is near.
@@ -96,8 +136,10 @@ pub struct KindDef {
     pub guns: Option<GunDef>,
     /// Whether an AI steers it, if it is a vehicle, and fires any guns that it has.
     pub is_autonomous: bool,
-    /// The size of the entity's box, if it is a rigid body.
-    pub rigid_box: Option<Vec3>,
+    pub rigid: Option<RigidDef>,
+    /// A fixture stands exactly where it is put, and always has a course.
+    pub is_fixture: bool,
+    pub tags: Vec<String>,
     /// Half the size of a box about its origin that projectiles hit. Without one, they hit its upright cylinder.
     pub hit_box: Option<Vec3>,
     /// How long an entity that does not respawn stays after its death, if not for the default time.
@@ -189,6 +231,7 @@ pub struct SpawnDef {
     pub kind: u16,
     pub count: usize,
     pub name: String,
+    pub tags: Vec<String>,
     pub region: Region,
     pub goal: Option<AiGoal>,
 }

@@ -1,20 +1,24 @@
 //! Stores the entities of a map in slots, and keeps the frame that viewers read in step with them.
 
-use glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
+use glam::{DVec3, IVec3, Vec2, Vec3, Vec3Swizzles};
 use holm_protocol::{Appearance, EntityId, Field, FieldValue, Identity, MAX_ENTITIES, Range, Worn};
 use holm_replication::{Audience, Frame, Grid, Motion, Part, Tracks, Visibility};
 use holm_sim::{Body, Controls};
 
 use crate::entity::{Attributes, Entity};
+use crate::labels::LabelIndex;
 use crate::{FieldDef, Handle, MapDef, Region};
 
 /// Players are looked for over longer distances than other things.
 const PLAYER_CELL_METRES: f32 = 64.0;
 const TOUCH_CELL_METRES: f32 = 16.0;
+const REKEY_SECONDS: f32 = holm_sim::Motion::DRIFT_SECONDS / 2.0;
 
 pub(crate) struct NewEntity {
     pub(crate) kind: u16,
     pub(crate) name: String,
+    /// Those besides its kind's.
+    pub(crate) tags: Vec<String>,
     pub(crate) home: Region,
     pub(crate) position: DVec3,
     pub(crate) controls: Controls,
@@ -28,6 +32,11 @@ pub(crate) struct Entities {
     players: Grid,
     touchables: Grid,
     touchable_count: usize,
+    /// Players' names are not listed, or a player could pose as a door.
+    pub(crate) names: LabelIndex,
+    pub(crate) tags: LabelIndex,
+    /// The entities whose colliders must be made again.
+    pub(crate) changed_solids: Vec<Handle>,
 }
 
 impl Entities {
@@ -42,6 +51,9 @@ impl Entities {
             players,
             touchables,
             touchable_count: 0,
+            names: LabelIndex::default(),
+            tags: LabelIndex::default(),
+            changed_solids: Vec::new(),
         }
     }
 
@@ -101,13 +113,21 @@ impl Entities {
         }
         let handle = Handle { slot: self.free.pop()?, id: EntityId(self.next_id) };
         self.next_id = self.next_id.wrapping_add(1);
-        let NewEntity { kind, name, home, position, controls } = new;
+        let NewEntity { kind, name, mut tags, home, position, controls } = new;
         let (kind_def, movement, is_player) = (def.kind(kind), def.shared_kind(kind).movement, kind == def.player_kind);
         let visibility = Visibility { owner: is_player.then_some(handle.id), ..Visibility::default() };
         let (identity, spot) = (Identity { id: handle.id, kind, name }, position.xz().as_vec2());
         self.frame.insert(handle.slot, spot, &identity, visibility);
+        tags.extend(kind_def.tags.iter().cloned());
+        for tag in &tags {
+            self.tags.insert(tag, handle);
+        }
+        if !is_player && !identity.name.is_empty() {
+            self.names.insert(&identity.name, handle);
+        }
         let attributes = Attributes {
             name: identity.name,
+            tags,
             visibility,
             appearance: Appearance::default(),
             fields: kind_def.fields.iter().map(|field| field.default.clone()).collect(),
@@ -125,6 +145,8 @@ impl Entities {
             kind,
             is_player,
             is_touchable,
+            is_solid: kind_def.is_fixture
+                || (def.shared_kind(kind).solid.is_some() && def.shared_kind(kind).light.is_none()),
             body: Body::new(&movement, position, &controls),
             controls,
             aim: [0; 2],
@@ -153,6 +175,13 @@ impl Entities {
             self.touchables.remove(handle.slot, self.spot(handle));
             self.touchable_count -= 1;
         }
+        self.names.remove(&entity.attributes.name, handle);
+        for tag in &entity.attributes.tags {
+            self.tags.remove(tag, handle);
+        }
+        if entity.is_solid {
+            self.changed_solids.push(handle);
+        }
         self.frame.remove(handle.slot);
         self.free.push(handle.slot);
     }
@@ -162,6 +191,7 @@ impl Entities {
             change(&mut attributes.visibility);
             let visibility = attributes.visibility;
             self.frame.set_visibility(handle.slot, visibility);
+            self.note_solid(handle);
         }
     }
 
@@ -170,8 +200,14 @@ impl Entities {
         let Some(Entity { attributes, .. }) = self.get_mut(handle) else { return };
         let before = attributes.appearance.clone();
         change(&mut attributes.appearance);
-        if attributes.appearance != before {
+        let after = &attributes.appearance;
+        let has_new_collider = (&after.course, after.scale, after.is_passable, after.part)
+            != (&before.course, before.scale, before.is_passable, before.part);
+        if *after != before {
             self.describe_appearance(handle);
+        }
+        if has_new_collider {
+            self.note_solid(handle);
         }
     }
 
@@ -198,16 +234,21 @@ impl Entities {
     /// Call after an entity has moved. `ranges` is how many of the ranges, from the nearest, to look at in this tick.
     #[inline]
     pub(crate) fn publish_step(&mut self, handle: Handle, velocity: DVec3, ranges: usize) {
-        self.publish(handle, Some(velocity), ranges);
+        self.publish(handle, Some(velocity), ranges, false);
     }
 
     pub(crate) fn publish_move(&mut self, handle: Handle, velocity: Vec3) {
-        self.publish(handle, Some(velocity.as_dvec3()), Range::ALL.len());
+        self.publish(handle, Some(velocity.as_dvec3()), Range::ALL.len(), false);
+    }
+
+    /// Like [`Self::publish_move`], for a change of course that viewers must learn of at once.
+    pub(crate) fn publish_blow(&mut self, handle: Handle, velocity: Vec3) {
+        self.publish(handle, Some(velocity.as_dvec3()), Range::ALL.len(), true);
     }
 
     /// Tells viewers that an entity stands still, for when it may not be stepped for a while.
     pub(crate) fn publish_rest(&mut self, handle: Handle) {
-        self.publish(handle, None, Range::ALL.len());
+        self.publish(handle, None, Range::ALL.len(), true);
     }
 
     /// Call after an entity has been teleported, so that viewers do not interpolate between the two places.
@@ -218,8 +259,14 @@ impl Entities {
         }
     }
 
+    /// Call after an entity has moved in a way that viewers work out for themselves, and so need no key for.
+    pub(crate) fn relocate(&mut self, handle: Handle) {
+        self.publish(handle, None, 0, false);
+    }
+
     #[inline]
-    fn publish(&mut self, Handle { slot, .. }: Handle, velocity: Option<DVec3>, ranges: usize) {
+    fn publish(&mut self, handle: Handle, velocity: Option<DVec3>, ranges: usize, mut is_forced: bool) {
+        let slot = handle.slot;
         let Some(entity) = &mut self.slots[slot as usize] else { return };
         let spot = entity.body.position.xz().as_vec2();
         let previous = self.frame.relocate(slot, spot);
@@ -228,14 +275,27 @@ impl Entities {
         } else if entity.is_touchable {
             self.touchables.relocate(slot, previous, spot);
         }
+        let (tick, before) = (self.frame.tick, entity.is_solid.then(|| entity.tracks.nearest()));
+        // A collider follows its key only for a while, so one that keeps its course still needs new keys.
+        is_forced |= before
+            .is_some_and(|key| key.velocity != IVec3::ZERO && tick.since(key.tick) >= self.frame.ticks(REKEY_SECONDS));
         let motion = Motion {
-            key: entity.key(self.frame.tick, velocity),
+            key: entity.key(tick, velocity),
             gravity: entity.movement.gravity,
             shows_aim_afar: !entity.movement.mode.is_character(),
             ranges,
-            is_forced: velocity.is_none(),
+            is_forced,
         };
         self.frame.publish(slot, &mut entity.tracks, &motion);
+        if before.is_some_and(|key| key != entity.tracks.nearest()) && entity.attributes.appearance.course.is_none() {
+            self.changed_solids.push(handle);
+        }
+    }
+
+    fn note_solid(&mut self, handle: Handle) {
+        if self.get(handle).is_some_and(|entity| entity.is_solid) && self.changed_solids.last() != Some(&handle) {
+            self.changed_solids.push(handle);
+        }
     }
 
     fn describe_appearance(&mut self, handle: Handle) {

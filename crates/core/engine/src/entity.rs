@@ -3,7 +3,7 @@
 use glam::{DVec3, IVec3};
 use holm_protocol::{Appearance, EntityId, FieldValue, Key, Pose, Range, Stance, Station, Tick, Worn};
 use holm_replication::{Observer, Tracks, Visibility};
-use holm_sim::{Angle, Body, Controls, Movement, Orientation, Support};
+use holm_sim::{Angle, Body, Controller, Controls, Mode, Movement, Orientation, Support};
 
 use crate::Region;
 
@@ -43,6 +43,8 @@ pub(crate) struct Entity {
     pub(crate) kind: u16,
     pub(crate) is_player: bool,
     pub(crate) is_touchable: bool,
+    /// Whether it may have a collider.
+    pub(crate) is_solid: bool,
     /// The body's position and orientation are in the world's space, even while the entity has a parent.
     pub(crate) body: Body,
     /// While the entity has a parent, the yaw of the controls is in the parent's space.
@@ -57,10 +59,11 @@ pub(crate) struct Entity {
     pub(crate) tracks: Tracks,
 }
 
-/// What an entity rides, and its place in that carrier's space.
+/// What an entity rides or is attached to, and its place in that carrier's space.
 pub(crate) struct Parent {
     pub(crate) carrier: Handle,
-    pub(crate) station: Station,
+    /// What is only attached has no station.
+    pub(crate) station: Option<Station>,
     pub(crate) position: DVec3,
     pub(crate) orientation: Orientation,
 }
@@ -68,6 +71,7 @@ pub(crate) struct Parent {
 /// The data that a step does not need. It is boxed, so that the data which a step does need stays compact.
 pub(crate) struct Attributes {
     pub(crate) name: String,
+    pub(crate) tags: Vec<String>,
     /// These three are replicated, so they are changed only through [`crate::entities::Entities`].
     pub(crate) visibility: Visibility,
     pub(crate) appearance: Appearance,
@@ -86,6 +90,16 @@ pub(crate) struct Attributes {
 impl Entity {
     pub(crate) fn is_dead(&self) -> bool {
         self.attributes.appearance.health.is_some_and(|health| health.left <= 0.0)
+    }
+
+    /// Gives it a new body at rest, which faces as its controls do.
+    pub(crate) fn restart_at(&mut self, position: DVec3) {
+        self.body = Body { is_held: self.body.is_held, ..Body::new(&self.movement, position, &self.controls) };
+    }
+
+    /// Whether a glide, a parent or a flight has taken it from its own way of moving.
+    pub(crate) fn is_suspended(&self) -> bool {
+        self.body.controller == Controller::Passive && self.movement.mode != Mode::Passive
     }
 
     pub(crate) fn is_visible_to(&self, other: &Self) -> bool {

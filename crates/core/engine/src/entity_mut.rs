@@ -1,22 +1,32 @@
 //! What a script may do to an entity. Each change reaches every system that has a part of it.
 
 use std::mem::discriminant;
+use std::ops::RangeInclusive;
 
 use glam::{DVec3, Vec3, Vec3Swizzles};
 use holm_protocol::{Appearance, FieldValue, Health, SeatRole};
 use holm_replication::Correction;
-use holm_sim::{Angle, Body, Movement};
+use holm_sim::{Angle, Controller, Course, Movement, Track, degrees_of};
 
 use crate::entity::Entity;
 use crate::{AiGoal, Audience, Event, Flee, Handle, Map, PartyId, Refusal, Region, Wander};
 
 /// In metres a second.
 const HARDEST_KNOCK: f32 = 200.0;
+const SCALES: RangeInclusive<f32> = 0.01..=100.0;
+/// However it is scaled, the height and the radius of a body stay within these.
+const BODY_METRES: RangeInclusive<f32> = 0.005..=500.0;
 
 /// An entity that exists, for as long as this borrows its map.
 pub struct EntityMut<'a> {
     map: &'a mut Map,
     handle: Handle,
+}
+
+impl Drop for EntityMut<'_> {
+    fn drop(&mut self) {
+        self.map.state.update_colliders();
+    }
 }
 
 impl<'a> EntityMut<'a> {
@@ -30,13 +40,21 @@ impl<'a> EntityMut<'a> {
         state.check_position(to)?;
         streaming.load_now(state, to.xz());
         seats.detach(state, handle);
+        if self.map.is_taken_over(handle) {
+            self.map.set_free(handle);
+        }
         let entity = self.entity();
+        let course = entity.attributes.appearance.course.as_deref().cloned();
         entity.controls.yaw = entity.body.yaw();
-        entity.body = Body { is_held: entity.body.is_held, ..Body::new(&entity.movement, to, &entity.controls) };
+        entity.restart_at(to);
 
-        let Map { state, rigid_bodies, history, ai, triggers, .. } = &mut *self.map;
+        let Map { state, rigid_bodies, history, ai, triggers, courses, attachments, .. } = &mut *self.map;
+        if let Some(course) = course {
+            courses.set(state, handle, Some(Course { position: Track::at_rest(to), ..course }));
+        }
         state.entities.publish_jump(handle);
-        rigid_bodies.put_to_sleep(handle);
+        rigid_bodies.reset(state, handle);
+        attachments.refresh_children(state, courses, handle);
         history.clear(handle);
         ai.forget_path(handle);
         triggers.appear(state, handle);
@@ -47,8 +65,8 @@ impl<'a> EntityMut<'a> {
     /// Teleports it to a free place in a region, facing the region's way if it has one.
     pub fn put(&mut self, region: &Region) -> Result<(), Refusal> {
         self.map.state.check_region(region)?;
-        let kind = self.entity().kind;
-        let position = self.map.find_place(kind, region);
+        let (kind, filter) = (self.entity().kind, self.entity().filter());
+        let position = self.map.find_place(kind, region, filter)?;
         if let Some(yaw) = region.yaw {
             self.face(yaw);
         }
@@ -56,6 +74,16 @@ impl<'a> EntityMut<'a> {
     }
 
     pub fn face(&mut self, yaw: Angle) {
+        let entity = self.entity();
+        if entity.body.controller == Controller::Passive {
+            let (handle, tilt) = (entity.handle, degrees_of(entity.body.orientation.to_quat()));
+            let degrees = tilt.with_y(f64::from(yaw.0 as i16) * 360.0 / 65_536.0);
+            let is_launched =
+                entity.is_suspended() && entity.parent.is_none() && entity.attributes.appearance.course.is_none();
+            if !is_launched && self.map.mover(handle).and_then(|mut mover| mover.set_rotation(degrees)).is_ok() {
+                return;
+            }
+        }
         let entity = self.entity();
         entity.controls.yaw = yaw.minus(entity.parent_yaw());
         entity.body.face(yaw);
@@ -79,14 +107,43 @@ impl<'a> EntityMut<'a> {
 
     /// The client that predicts it is sent the new movement, and goes on predicting with that.
     pub fn set_movement(&mut self, movement: Movement) {
-        self.entity().movement = movement;
+        let Movement { height, radius, step, .. } = self.entity().movement;
+        self.entity().movement = Movement { height, radius, step, ..movement };
         self.correct(Correction::Movement);
+    }
+
+    /// Scales how it is drawn, what it collides with, and its body.
+    pub fn set_scale(&mut self, scale: Vec3) -> Result<(), Refusal> {
+        let (kind, handle) = (self.entity().kind, self.handle);
+        let base = self.map.def().shared_kind(kind).movement;
+        if base.mode.is_vehicle() {
+            return Err(Refusal::Unfit("a vehicle or a ship cannot be scaled: give its kind another `length`"));
+        } else if !scale.to_array().iter().all(|factor| SCALES.contains(factor)) {
+            return Err(Refusal::BadValue);
+        }
+        self.change_appearance(|appearance| appearance.scale = (scale != Vec3::ONE).then_some(scale));
+        let fit = |length: f32, factor: f32| (length * factor).clamp(*BODY_METRES.start(), *BODY_METRES.end());
+        let movement = &mut self.entity().movement;
+        (movement.height, movement.radius) = (fit(base.height, scale.y), fit(base.radius, scale.x.max(scale.z)));
+        movement.step = base.step * movement.height / base.height;
+        self.correct(Correction::Movement);
+        self.map.rigid_bodies.reset(&mut self.map.state, handle);
+        Ok(())
+    }
+
+    pub fn set_solid(&mut self, is_solid: bool) -> Result<(), Refusal> {
+        let kind = self.entity().kind;
+        if !self.entity().is_solid && self.map.def().shared_kind(kind).light.is_none() && is_solid {
+            return Err(Refusal::Unfit("this has no shape to block with: add `solid = true` to its kind"));
+        }
+        self.change_appearance(|appearance| appearance.is_passable = !is_solid);
+        Ok(())
     }
 
     pub fn knock(&mut self, velocity: Vec3) -> Result<(), Refusal> {
         let velocity = Some(velocity).filter(|it| it.length() <= HARDEST_KNOCK).ok_or(Refusal::BadValue)?;
         self.entity().body.knock(velocity);
-        self.map.rigid_bodies.strike(self.handle, None, velocity);
+        self.map.rigid_bodies.strike(&mut self.map.state, self.handle, None, velocity);
         self.correct(Correction::Body);
         Ok(())
     }

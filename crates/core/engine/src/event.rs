@@ -43,6 +43,24 @@ pub enum Event {
     Respawned(Handle),
     /// A dead thing that does not respawn has been cleared away.
     Vanished(Handle),
+    /// A rigid body or a launched entity has met another entity, or the scenery.
+    Collided {
+        entity: Handle,
+        other: Option<Handle>,
+        point: DVec3,
+        speed: f32,
+    },
+    /// A player has got on or into a carrier, or off it. Changing seats is neither.
+    Boarded {
+        player: Handle,
+        carrier: Handle,
+    },
+    Alighted {
+        player: Handle,
+        carrier: Handle,
+    },
+    /// An entity has fallen off the map, and is back at its home.
+    Fell(Handle),
     /// A walk to a place has ended, there or as near as it could get.
     Stopped {
         entity: Handle,

@@ -11,10 +11,13 @@ mod entity;
 mod entity_mut;
 mod event;
 mod geometry;
+mod labels;
 mod map;
+mod mover;
 mod navigation;
 mod placing;
 mod queries;
+mod solids;
 mod state;
 mod systems;
 
@@ -25,9 +28,12 @@ pub use entity_mut::EntityMut;
 pub use event::{Aim, Event};
 pub use holm_replication::{Audience, EncodedUiEvent, Encoder, Frame, PartyId, SharedSurveys, SnapshotPlans};
 pub use map::{MAX_SPAWNED, Map, most_spawned};
-pub use navigation::{Navigator, Stride, Walk};
+pub use mover::{GlideTarget, Mover};
+pub use navigation::{Driver, Navigator, Stride, Walk};
 pub use placing::Obstruction;
 pub use queries::{EntityView, Queries, Shot, ShotHit};
+pub use systems::projectiles::Flight;
+pub use systems::rigid_bodies::{Joint, JointEnd, JointKind, MAX_BODIES};
 
 /// Why a map has not done what it was asked to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,4 +47,6 @@ pub enum Refusal {
     Immortal,
     /// A number is out of range, a field is unknown, or a value is of the wrong type.
     BadValue,
+    /// This entity cannot do that, or not there. The text says why, in an author's terms.
+    Unfit(&'static str),
 }

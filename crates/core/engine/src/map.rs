@@ -4,30 +4,34 @@ use std::sync::Arc;
 
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 use holm_protocol::{MAX_ENTITIES, Tick};
-use holm_sim::{Angle, Controls};
+use holm_sim::{Angle, Controls, Course, Filter, Mode, degrees_of};
 use rand::RngExt;
 
 use crate::entities::NewEntity;
+use crate::entity::Entity;
+use crate::placing::Search;
 use crate::state::MapState;
 use crate::systems::actions::Actions;
 use crate::systems::ai::Ai;
+use crate::systems::attachments::Attachments;
+use crate::systems::courses::Courses;
 use crate::systems::guns::Guns;
 use crate::systems::health::Deaths;
 use crate::systems::lag_compensation::PositionHistory;
 use crate::systems::players::Players;
 use crate::systems::projectiles::Projectiles;
-use crate::systems::rigid_bodies::RigidBodies;
+use crate::systems::rigid_bodies::{MAX_BODIES, RigidBodies};
 use crate::systems::save_gate::SaveGate;
 use crate::systems::seats::Seats;
 use crate::systems::streaming::{Request, Streaming};
 use crate::systems::triggers::Triggers;
 use crate::systems::vehicles::Vehicles;
-use crate::{Clients, EntityMut, EntityView, Event, Handle, MapDef, Queries, Refusal, Region, SpawnDef};
+use crate::{
+    Clients, EntityMut, EntityView, Event, Flight, Handle, MapDef, Mover, PartDef, Queries, Refusal, Region, SpawnDef,
+};
 
 /// The most things in a map besides its players.
 pub const MAX_SPAWNED: usize = 50_000;
-/// The ground is looked for from this far above height zero, to as far below it.
-const SKY_METRES: f32 = 1000.0;
 
 /// Returns the most things besides its players that a map may hold, which always leaves room for all of those.
 pub fn most_spawned(max_players: usize) -> usize {
@@ -41,11 +45,13 @@ pub fn most_spawned(max_players: usize) -> usize {
 pub struct Map {
     pub(crate) state: MapState,
     pub(crate) streaming: Streaming,
+    pub(crate) courses: Courses,
     pub(crate) players: Players,
     pub(crate) ai: Ai,
     pub(crate) vehicles: Vehicles,
     pub(crate) seats: Seats,
     pub(crate) rigid_bodies: RigidBodies,
+    pub(crate) attachments: Attachments,
     pub(crate) history: PositionHistory,
     pub(crate) triggers: Triggers,
     pub(crate) actions: Actions,
@@ -61,11 +67,13 @@ impl Map {
         let mut map = Self {
             state: MapState::new(Arc::clone(&def), seed, first),
             streaming: Streaming::new(&def),
+            courses: Courses::default(),
             players: Players::default(),
             ai: Ai::default(),
             vehicles: Vehicles::default(),
             seats: Seats::default(),
             rigid_bodies: RigidBodies::default(),
+            attachments: Attachments::default(),
             history: PositionHistory::default(),
             triggers: Triggers::new(&def),
             actions: Actions::default(),
@@ -74,6 +82,9 @@ impl Map {
             deaths: Deaths::default(),
             save_gate: SaveGate::default(),
         };
+        for (index, part) in (0..).zip(&def.parts) {
+            map.add_part(index, part);
+        }
         for spawn in &def.spawns {
             // A checked definition leaves room for all of these.
             for _ in 0..spawn.count {
@@ -87,12 +98,15 @@ impl Map {
     pub fn step(&mut self) {
         self.state.begin_tick();
         self.stream_locations();
+        self.follow_courses();
+        self.spread_changes();
 
         self.players.step(&mut self.state);
         self.ai.step(&mut self.state, &self.guns);
         self.vehicles.step(&mut self.state, &self.seats, &mut self.players);
         self.seats.step(&mut self.state, &mut self.players);
-        self.rigid_bodies.step(&mut self.state);
+        self.rigid_bodies.step(&mut self.state, self.players.handles().chain(self.vehicles.handles()));
+        self.attachments.step(&mut self.state);
         self.recover_fallen();
 
         self.history.step(&self.state);
@@ -101,6 +115,7 @@ impl Map {
         self.guns.step(&mut self.state, &self.seats, &mut self.projectiles, &mut self.players);
         self.projectiles.step(&mut self.state, &mut self.rigid_bodies, &mut self.deaths, &mut self.players);
         self.clear_dead();
+        self.clear_landed();
         self.players.show_party_members(&self.state);
     }
 
@@ -125,6 +140,11 @@ impl Map {
         EntityMut::new(self, handle)
     }
 
+    /// It is refused for a player or a vehicle.
+    pub fn mover(&mut self, handle: Handle) -> Result<Mover<'_>, Refusal> {
+        Mover::new(self, handle)
+    }
+
     pub fn queries(&self) -> Queries<'_> {
         Queries(self)
     }
@@ -146,25 +166,85 @@ impl Map {
         let MapState { def, random, .. } = &mut self.state;
         let (kind, start) = (def.player_kind, def.starts[random.random_range(0..def.starts.len())]);
         let at = at.filter(|at| self.state.check_region(at).is_ok()).unwrap_or(start);
-        let handle = self.add(kind, name, &at, start)?;
+        let handle = self.add(kind, (name, Vec::new()), &at, start)?;
         self.players.add(handle, self.state.tick);
         self.save_gate.add(handle);
         Ok(handle)
     }
 
     pub fn spawn(&mut self, kind: u16, name: String, region: Region) -> Result<Handle, Refusal> {
-        if kind == self.def().player_kind {
-            return Err(Refusal::BadValue);
-        } else if self.state.entities.len() - self.players.len() >= most_spawned(self.def().max_players) {
+        self.spawn_tagged(kind, name, Vec::new(), region)
+    }
+
+    pub fn spawn_tagged(
+        &mut self,
+        kind: u16,
+        name: String,
+        tags: Vec<String>,
+        region: Region,
+    ) -> Result<Handle, Refusal> {
+        let def = self
+            .def()
+            .kinds
+            .get(usize::from(kind))
+            .filter(|_| kind != self.def().player_kind)
+            .ok_or(Refusal::BadValue)?;
+        if self.state.entities.len() - self.players.len() >= most_spawned(self.def().max_players) {
             return Err(Refusal::Full);
+        } else if def.rigid.is_some_and(|rigid| !rigid.is_block) && self.rigid_bodies.len() >= MAX_BODIES {
+            return Err(Refusal::Unfit("a map holds at most 10,000 bodies: remove some"));
         }
-        let handle = self.add(kind, name, &region, region)?;
+        let is_fixture = def.is_fixture;
+        let handle = self.add(kind, (name, tags), &region, region)?;
+        if let Some(body) = self.state.entities.get(handle).map(|entity| entity.body).filter(|_| is_fixture) {
+            let degrees = degrees_of(body.orientation.to_quat());
+            self.courses.set(&mut self.state, handle, Some(Course::at_rest(body.position, degrees)));
+        }
         self.ai.add(&mut self.state, handle);
         self.vehicles.add(&self.state, handle);
         self.seats.add(&mut self.state, &self.players, handle);
         self.guns.add(&self.state, handle);
         self.rigid_bodies.add(&self.state, handle);
+        self.state.update_colliders();
         Ok(handle)
+    }
+
+    /// Spawns an entity that flies in an arc, and is removed in the tick after it has met something.
+    pub fn launch(&mut self, kind: u16, flight: &Flight) -> Result<Handle, Refusal> {
+        if self.def().level.kinds.get(usize::from(kind)).is_some_and(|kind| kind.movement.mode.is_vehicle()) {
+            return Err(Refusal::Unfit("a vehicle or a ship cannot be launched: spawn it, and `knock` it"));
+        }
+        let yaw = Some(Angle::facing(flight.velocity.x, flight.velocity.z));
+        let from = Region { centre: flight.from.xz(), height: Some(flight.from.y), yaw, ..Region::default() };
+        let handle = self.spawn(kind, String::new(), from)?;
+        self.suspend(handle);
+        self.courses.set(&mut self.state, handle, None);
+        if self.projectiles.launch_entity(&mut self.state, handle, flight).is_none() {
+            self.remove(handle);
+            return Err(Refusal::Unfit("at most 20,000 projectiles can be in the air"));
+        }
+        self.state.update_colliders();
+        Ok(handle)
+    }
+
+    pub fn break_joint(&mut self, joint: u32) {
+        self.rigid_bodies.break_joint(&mut self.state, joint);
+    }
+
+    /// From now on, each collision of a rigid body of this kind is an event.
+    pub fn hear_collisions(&mut self, kind: u16) {
+        self.rigid_bodies.hear_collisions(&self.state, kind);
+    }
+
+    /// Keeps the middle of an area's floor at an offset from an entity. Without one, the area stays where it is.
+    pub fn attach_area(&mut self, area: usize, to: Option<(Handle, Vec3)>) -> Result<(), Refusal> {
+        self.def()
+            .areas
+            .get(area)
+            .filter(|area| area.portal.is_none())
+            .ok_or(Refusal::Unfit("a portal cannot be moved"))?;
+        self.triggers.attach_area(&mut self.state, area, to);
+        Ok(())
     }
 
     /// Removes a player or any other entity, if it is still there.
@@ -172,69 +252,144 @@ impl Map {
         if self.state.entities.get(handle).is_none() {
             return;
         }
+        for child in self.attachments.children_of(handle).collect::<Vec<_>>() {
+            self.set_free(child);
+        }
+        self.attachments.detach(&mut self.state, handle);
+        self.courses.remove(handle);
+        self.projectiles.land(&mut self.state, handle);
         self.seats.remove(&mut self.state, &mut self.players, handle);
         self.players.remove(handle);
         self.ai.remove(handle);
         self.vehicles.remove(handle);
-        self.rigid_bodies.remove(handle);
+        self.rigid_bodies.remove(&mut self.state, handle);
         self.history.clear(handle);
         self.triggers.remove(handle);
         self.actions.remove(handle);
         self.guns.remove(handle);
         self.save_gate.remove(handle);
         self.state.entities.remove(handle);
+        self.state.update_colliders();
     }
 
     /// Returns a returning player's saved place, or one just beside it, if a player can still stand there.
     pub fn fit_for_return(&mut self, at: Region) -> Option<Region> {
         self.state.check_region(&at).ok()?;
         self.streaming.load_now(&mut self.state, at.centre);
-        let MapState { def, random, .. } = &mut self.state;
-        let feet = at.foothold(&def.level.space, &def.shared_kind(def.player_kind).movement, random)?;
+        let (stepper, MapState { def, random, .. }) = (self.state.new_stepper(Filter::default()), &mut self.state);
+        let feet = Search { space: &def.level.space, movement: &def.shared_kind(def.player_kind).movement, stepper }
+            .foothold(&at, random)?;
         Some(Region { centre: feet.xz(), height: Some(feet.y), ..at })
     }
 
-    /// Returns the point on the terrain at a spot. With no terrain, it is the top of whatever is there, or else height zero.
+    /// Returns the point on the terrain at a spot. With no terrain, it is on the floor that is there, or else at height zero.
     /// In a side view, `spot` is taken as X and Y.
     pub fn ground(&mut self, spot: DVec2) -> Result<DVec3, Refusal> {
         if self.def().level.space.is_side_view() {
             return self.state.check_position(spot.extend(0.0)).map(|()| spot.extend(0.0));
         }
-        let above = spot.extend(SKY_METRES.into()).xzy();
-        self.state.check_position(above)?;
+        self.state.check_position(spot.extend(0.0).xzy())?;
         self.streaming.load_now(&mut self.state, spot);
-        let (space, stepper) = (&self.state.def.level.space, &mut self.state.stepper);
-        let on_top = || Some(SKY_METRES - stepper.cast_ray(space, above, Vec3::NEG_Y, 2.0 * SKY_METRES)?.distance);
-        let height = space.terrain().map(|terrain| terrain.at(spot).height).or_else(on_top).unwrap_or(0.0);
-        Ok(above.with_y(if space.has_sea() { height.max(0.0) } else { height }.into()))
+        let (def, stepper) = (self.def(), self.state.new_stepper(Filter { is_fixed_only: true, ..Filter::default() }));
+        Ok(Search { space: &def.level.space, movement: &def.shared_kind(def.player_kind).movement, stepper }
+            .ground(spot))
     }
 
     /// A free place in a region for an entity of this kind.
-    pub(crate) fn find_place(&mut self, kind: u16, region: &Region) -> DVec3 {
+    pub(crate) fn find_place(&mut self, kind: u16, region: &Region, filter: Filter) -> Result<DVec3, Refusal> {
         self.streaming.load_now(&mut self.state, region.centre);
-        let MapState { def, random, .. } = &mut self.state;
-        region.place_for(&def.level.space, def.kind(kind), &def.shared_kind(kind).movement, random)
+        // Blocks are built into walls, so they do not make room for each other.
+        let is_fixed_only =
+            self.def().kind(kind).is_fixture || self.def().kind(kind).rigid.is_some_and(|rigid| rigid.is_block);
+        let (stepper, MapState { def, random, .. }) =
+            (self.state.new_stepper(Filter { is_fixed_only, ..filter }), &mut self.state);
+        // A fixture is put where a player would stand, whatever its own size.
+        let sized_as = if def.kind(kind).is_fixture { def.player_kind } else { kind };
+        let mut search = Search { space: &def.level.space, movement: &def.shared_kind(sized_as).movement, stepper };
+        if let Mode::Sail(_) = search.movement.mode {
+            return search
+                .find_water(region, random)
+                .ok_or(Refusal::Unfit("a ship needs water: this place is on land, or the map has no `sea`"));
+        }
+        Ok(search.place_for(region, def.kind(kind), random))
     }
 
-    fn add(&mut self, kind: u16, name: String, at: &Region, home: Region) -> Result<Handle, Refusal> {
+    /// Whether a parent, a flight or a glide has taken an entity from its own way of moving.
+    pub(crate) fn is_taken_over(&self, handle: Handle) -> bool {
+        let is_gliding =
+            |it: &Entity| it.attributes.appearance.course.is_some() && !self.def().kind(it.kind).is_fixture;
+        self.attachments.parent_of(handle).is_some()
+            || self.projectiles.is_launched(handle)
+            || self.state.entities.get(handle).is_some_and(is_gliding)
+    }
+
+    fn add(
+        &mut self,
+        kind: u16,
+        (name, tags): (String, Vec<String>),
+        at: &Region,
+        home: Region,
+    ) -> Result<Handle, Refusal> {
         self.state.check_region(at)?;
-        if usize::from(kind) >= self.def().kinds.len() {
-            return Err(Refusal::BadValue);
-        }
-        let position = self.find_place(kind, at);
+        let position = self.find_place(kind, at, Filter::default())?;
         let MapState { def, entities, random, .. } = &mut self.state;
-        let controls = Controls { yaw: at.yaw.unwrap_or_else(|| Angle(random.random())), ..Controls::default() };
-        let handle = entities.add(def, NewEntity { kind, name, home, position, controls }).ok_or(Refusal::Full)?;
+        let has_front = def.kind(kind).is_fixture
+            || def.kind(kind).rigid.is_some_and(|rigid| !rigid.is_block)
+            || matches!(def.shared_kind(kind).movement.mode, Mode::Wheels(_));
+        let yaw = at.yaw.unwrap_or_else(|| if has_front { Angle(0) } else { Angle(random.random()) });
+        let controls = Controls { yaw, ..Controls::default() };
+        let handle =
+            entities.add(def, NewEntity { kind, name, tags, home, position, controls }).ok_or(Refusal::Full)?;
         self.triggers.appear(&mut self.state, handle);
         Ok(handle)
     }
 
+    fn add_part(&mut self, index: u32, part: &PartDef) {
+        let (MapState { def, entities, .. }, position) = (&mut self.state, part.course.position.at(0.0));
+        let home = Region { centre: position.xz(), height: Some(position.y), ..Region::default() };
+        let (name, tags, controls) = (part.name.clone(), part.tags.clone(), Controls::default());
+        let Some(handle) = entities.add(def, NewEntity { kind: part.kind, name, tags, home, position, controls })
+        else {
+            return;
+        };
+        entities.change_appearance(handle, |look| {
+            (look.part, look.prompt) = (Some(index), part.prompt.clone());
+            (look.is_hidden, look.is_passable) = (part.is_hidden, part.is_passable);
+        });
+        self.courses.set(&mut self.state, handle, Some(part.course.clone()));
+        self.state.update_colliders();
+    }
+
     fn spawn_one_of(&mut self, spawn: &SpawnDef) -> Option<Handle> {
-        let handle = self.spawn(spawn.kind, spawn.name.clone(), spawn.region).ok()?;
+        let handle = self.spawn_tagged(spawn.kind, spawn.name.clone(), spawn.tags.clone(), spawn.region).ok()?;
         if spawn.goal.is_some() {
             self.ai.set_goal(handle, spawn.goal.clone());
         }
         Some(handle)
+    }
+
+    /// Moves what has a course. Anything but a fixture goes back to its own way of moving when its glide ends.
+    fn follow_courses(&mut self) {
+        for handle in self.courses.step(&mut self.state) {
+            if self.attachments.parent_of(handle).is_none() && self.is_taken_over(handle) {
+                self.set_free(handle);
+            }
+        }
+    }
+
+    /// Brings the colliders up to date, and tells the paths and the physics of the fixed ones that have changed.
+    fn spread_changes(&mut self) {
+        self.state.update_colliders();
+        let changes = std::mem::take(&mut self.state.solids.changes);
+        self.ai.note_changes(&changes);
+        self.rigid_bodies.note_changes(&changes);
+    }
+
+    /// Removes the launched entities that met something in the last tick, of which the script has heard by now.
+    fn clear_landed(&mut self) {
+        for handle in self.projectiles.spent(self.state.tick) {
+            self.vanish(handle);
+        }
     }
 
     fn vanish(&mut self, handle: Handle) {
@@ -260,9 +415,16 @@ impl Map {
     fn recover_fallen(&mut self) {
         for index in 0..self.state.moved.len() {
             let Some(entity) = self.state.entities.get(self.state.moved[index]) else { continue };
-            if entity.body.position.y < self.def().floor && entity.movement.mode.needs_ground() {
-                let (handle, home) = (entity.handle, Region { yaw: None, ..entity.attributes.home });
-                self.entity_mut(handle).and_then(|mut entity| entity.put(&home)).ok();
+            if entity.body.position.y >= self.def().floor || entity.parent.is_some() {
+                continue;
+            }
+            let (handle, home, rigid) = (entity.handle, entity.attributes.home, self.def().kind(entity.kind).rigid);
+            let needs_ground = (entity.movement.mode.needs_ground() || rigid.is_some()) && !self.is_taken_over(handle);
+            if rigid.is_some_and(|rigid| rigid.is_block) {
+                self.rigid_bodies.remove(&mut self.state, handle);
+                self.state.entities.publish_rest(handle);
+            } else if needs_ground && self.entity_mut(handle).and_then(|mut entity| entity.put(&home)).is_ok() {
+                self.state.events.push(Event::Fell(handle));
             }
         }
     }

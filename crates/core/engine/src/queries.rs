@@ -4,7 +4,7 @@ use std::hash::Hasher;
 
 use glam::{DVec3, Vec3, Vec3Swizzles};
 use holm_protocol::{Appearance, FieldValue, append, encode};
-use holm_sim::{Body, Controls, Movement, Stepper};
+use holm_sim::{Body, Controls, Filter, Movement};
 use rand::RngExt;
 
 use crate::entity::Entity;
@@ -27,6 +27,7 @@ pub struct EntityView<'a> {
     pub appearance: &'a Appearance,
     pub fields: &'a [FieldValue],
     pub party: Option<PartyId>,
+    pub tags: &'a [String],
     /// The carrier that the entity rides.
     pub carrier: Option<Handle>,
     pub is_frozen: bool,
@@ -63,7 +64,8 @@ impl<'a> From<&'a Entity> for EntityView<'a> {
             appearance: &attributes.appearance,
             fields: &attributes.fields,
             party: attributes.visibility.party,
-            carrier: entity.parent.as_ref().map(|parent| parent.carrier),
+            tags: &attributes.tags,
+            carrier: entity.parent.as_ref().filter(|parent| parent.station.is_some()).map(|parent| parent.carrier),
             is_frozen: attributes.is_frozen,
         }
     }
@@ -76,6 +78,32 @@ impl<'a> Queries<'a> {
 
     pub fn riders(self, carrier: Handle) -> &'a [Handle] {
         self.0.seats.riders(carrier)
+    }
+
+    /// The oldest entity with this name that is not a player.
+    pub fn find(self, name: &str) -> Option<Handle> {
+        self.0.state.entities.names.find(name).next()
+    }
+
+    /// The oldest comes first.
+    pub fn tagged(self, tag: &str) -> Vec<Handle> {
+        self.0.state.entities.tags.find(tag).collect()
+    }
+
+    pub fn parent_of(self, child: Handle) -> Option<Handle> {
+        self.0.attachments.parent_of(child)
+    }
+
+    /// Whether an entity can block a player, or be kicked by one.
+    pub fn is_solid(self, handle: Handle) -> bool {
+        self.0.state.entities.get(handle).is_some_and(|it| {
+            !it.attributes.appearance.is_passable && (it.is_solid || self.0.def().shared_kind(it.kind).light.is_some())
+        })
+    }
+
+    /// The middle of the floor of an area that has been moved.
+    pub fn moved_area(self, area: usize) -> Option<DVec3> {
+        self.0.triggers.moved_area(area)
     }
 
     pub fn player_count(self) -> usize {
@@ -133,10 +161,14 @@ impl<'a> Queries<'a> {
 
     /// Returns the first thing along a ray. Bodies are rewound to where the shooter saw them, but platforms are not.
     pub fn shoot(self, Shot { aim, reach, radius, shooter, ignored, only_kind }: Shot) -> Option<ShotHit> {
-        let (state, mut stepper) = (&self.0.state, Stepper::default());
-        stepper.set_time(state.def.level.seconds_at(state.tick.0.into()));
-        let solid = stepper.cast_ray(&state.def.level.space, aim.from, aim.direction, reach);
-        let mut nearest = solid.map(|hit| ShotHit { distance: hit.distance, normal: hit.normal, entity: None });
+        let (state, space) = (&self.0.state, &self.0.def().level.space);
+        let filter = shooter.and_then(|it| state.entities.get(it)).map(Entity::filter).unwrap_or_default();
+        let mut stepper = state.new_stepper(Filter { own: ignored.map(|it| it.id.collider()), ..filter });
+        let mut nearest = stepper.cast_ray(space, aim.from, aim.direction, reach).map(|hit| {
+            let owner = hit.collider.and_then(|id| state.entities.get(state.solids.owner_of(id)?));
+            let entity = owner.filter(|it| only_kind.is_none_or(|kind| kind == it.kind)).map(|it| it.handle);
+            ShotHit { distance: hit.distance, normal: hit.normal, entity }
+        });
         let reach = nearest.map_or(reach, |hit| hit.distance);
         let observer = shooter.map(|it| holm_replication::Observer {
             id: it.id,
@@ -145,7 +177,15 @@ impl<'a> Queries<'a> {
         let middle = aim.from + (aim.direction * reach / 2.0).as_dvec3();
         for entity in self.around(middle, reach / 2.0 + radius + RAY_MARGIN_METRES, only_kind) {
             let is_seen = observer.is_none_or(|observer| entity.attributes.visibility.is_visible_to(observer));
-            if !is_seen || entity.is_dead() || [shooter, ignored].contains(&Some(entity.handle)) {
+            // A fixture has been met by its own shape already, and what a shooter carries is not in their way.
+            let is_carried =
+                entity.parent.as_ref().is_some_and(|it| it.station.is_none() && Some(it.carrier) == shooter);
+            if !is_seen
+                || is_carried
+                || state.def.kind(entity.kind).is_fixture
+                || entity.is_dead()
+                || [shooter, ignored].contains(&Some(entity.handle))
+            {
                 continue;
             }
             let from = (aim.from - self.0.history.seen_position(state, entity, &aim)).as_vec3();

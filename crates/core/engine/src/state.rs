@@ -5,11 +5,12 @@ use std::sync::Arc;
 use glam::DVec3;
 use holm_protocol::{Pace, Range, Tick};
 use holm_replication::{Frame, Limits};
-use holm_sim::{Body, Space, Stepper, Support, WORLD_LIMIT};
+use holm_sim::{Body, Filter, Stepper, Support, WORLD_LIMIT};
 use rand::SeedableRng;
 use rand_pcg::Pcg32;
 
 use crate::entities::Entities;
+use crate::solids::Solids;
 use crate::{Event, Handle, MapDef, Refusal, Region};
 
 pub(crate) struct MapState {
@@ -22,8 +23,7 @@ pub(crate) struct MapState {
     pub(crate) events: Vec<Event>,
     /// The entities that have moved in this tick.
     pub(crate) moved: Vec<Handle>,
-    /// This rises with each change to the colliders.
-    pub(crate) space_version: u64,
+    pub(crate) solids: Solids,
 }
 
 impl MapState {
@@ -32,13 +32,13 @@ impl MapState {
         let limits = Limits { view_distance: def.view_distance, bandwidth: def.bandwidth };
         let entities = Entities::new(Frame::new(tick, def.level.tick_rate, pace, limits));
         let (random, (stepper, events, moved)) = (Pcg32::seed_from_u64(seed), Default::default());
-        Self { def, tick, random, entities, stepper, events, moved, space_version: 0 }
+        Self { def, tick, random, entities, stepper, events, moved, solids: Solids::default() }
     }
 
     pub(crate) fn begin_tick(&mut self) {
         self.tick = self.tick.plus(1);
         self.entities.frame.tick = self.tick;
-        self.stepper.set_time(self.def.level.seconds_at(self.tick.0.into()));
+        self.stepper.set_time(self.seconds());
         self.moved.clear();
     }
 
@@ -57,7 +57,11 @@ impl MapState {
     pub(crate) fn step_body(&mut self, handle: Handle, ticks: u8) -> f64 {
         let (level, Some(entity)) = (&self.def.level, self.entities.get_mut(handle)) else { return 0.0 };
         let (before, seconds) = (entity.body.position, level.tick_seconds() * f32::from(ticks));
+        if level.space.has_entities() {
+            self.stepper.set_filter(entity.filter());
+        }
         self.stepper.step(&level.space, &entity.movement, &entity.controls, seconds, &mut entity.body);
+        self.stepper.set_filter(Filter::default());
         let Body { position, velocity, support, .. } = entity.body;
         // On the ground, the distance covered also counts stairs, walls and platforms.
         let velocity =
@@ -69,10 +73,22 @@ impl MapState {
         position.y
     }
 
-    /// Returns the colliders for changing. The first change copies the level, which other maps may share.
-    pub(crate) fn space_mut(&mut self) -> &mut Space {
-        self.space_version += 1;
-        &mut Arc::make_mut(&mut Arc::make_mut(&mut self.def).level).space
+    /// Call before colliders are used, if any entity may have changed since the last call.
+    pub(crate) fn update_colliders(&mut self) {
+        self.solids.update(&mut self.def, &mut self.entities);
+    }
+
+    /// Returns a stepper for a query at this tick.
+    pub(crate) fn new_stepper(&self, filter: Filter) -> Stepper {
+        let mut stepper = Stepper::default();
+        stepper.set_time(self.seconds());
+        stepper.set_filter(filter);
+        stepper
+    }
+
+    /// The time at which moving colliders are met in this tick.
+    pub(crate) fn seconds(&self) -> f64 {
+        self.def.level.seconds_at(self.tick.0.into())
     }
 
     pub(crate) fn check_position(&self, position: DVec3) -> Result<(), Refusal> {

@@ -1,5 +1,7 @@
 //! How an entity looks, beyond what its kind says. Everyone who sees the entity is told.
 
+use glam::Vec3;
+use holm_sim::Course;
 use serde::{Deserialize, Serialize};
 
 use crate::{EntityId, Tick};
@@ -16,10 +18,43 @@ pub struct Appearance {
     pub tint: Option<[u8; 3]>,
     pub performance: Option<Performance>,
     pub worn: Vec<Worn>,
-    /// The carrier that the entity last boarded.
+    /// The carrier that the entity last boarded, or the entity that it was last attached to.
     pub carrier: Option<EntityId>,
     /// In a map with carriers, a number shared by a party's members and its carriers, which only those members may board.
     pub party_tag: Option<u32>,
+    pub scale: Option<Vec3>,
+    pub is_hidden: bool,
+    pub is_passable: bool,
+    pub is_seated: bool,
+    pub hidden_nodes: Vec<u16>,
+    pub ropes: Vec<Rope>,
+    /// Which of the level's parts it is, if it is scenery.
+    pub part: Option<u32>,
+    /// While it has a course, that says where it is, and its keys do not.
+    pub course: Option<Box<Course>>,
+}
+
+impl Appearance {
+    pub fn scale(&self) -> Vec3 {
+        self.scale.unwrap_or(Vec3::ONE)
+    }
+
+    /// Ends its sitting, and the pose that goes with that.
+    pub fn stand_up(&mut self) {
+        if std::mem::take(&mut self.is_seated) {
+            self.performance.take_if(|pose| pose.ending == ClipEnding::Loop);
+        }
+    }
+}
+
+/// A rope or a spring that is tied to a body.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Rope {
+    /// In the body's own space, from its middle.
+    pub from: Vec3,
+    /// The other end is at `to`, which is measured from this entity's position if there is one.
+    pub entity: Option<EntityId>,
+    pub to: Vec3,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ts_rs::TS)]

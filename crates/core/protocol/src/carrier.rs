@@ -22,6 +22,16 @@ pub struct Seat {
     pub role: SeatRole,
     /// A seat with a place holds one rider. One without holds any number, each where they stood.
     pub place: Option<Vec3>,
+    /// A rider who sits faces the way that the carrier does. One who does not stands there.
+    pub is_sitting: bool,
+    /// The player's clip that loops meanwhile.
+    pub pose: Option<u16>,
+}
+
+impl Seat {
+    pub fn standing(role: SeatRole, place: Option<Vec3>) -> Self {
+        Self { role, place, is_sitting: false, pose: None }
+    }
 }
 
 /// Whoever is in any seat can fire the carrier's guns.
@@ -30,6 +40,7 @@ pub enum SeatRole {
     /// The rider's controls move the carrier, and their client predicts it in place of their avatar.
     Driver,
     Gunner,
+    Passenger,
 }
 
 /// Where on a carrier a rider is.

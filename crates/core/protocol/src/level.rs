@@ -3,10 +3,12 @@
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use holm_sim::{Body, Collider, ColliderId, Mesh, Movement, Neighbour, Placement, Route, Shape, Space, Terrain};
+use holm_sim::{
+    Body, Collider, ColliderId, LightBody, Mesh, Movement, Neighbour, Placement, Route, Shape, Space, Surface, Terrain,
+};
 use serde::{Deserialize, Serialize};
 
-use crate::{CarrierData, EntityId, GunData, Key, Malformed, Stance, Tick, Validate};
+use crate::{CarrierData, EntityId, GunData, Key, Malformed, SolidData, Tick, Validate};
 
 const MOST_NEIGHBOURS: usize = 16;
 
@@ -19,6 +21,8 @@ pub struct LevelData {
     pub meshes: Vec<MeshData>,
     pub colliders: Vec<ColliderData>,
     pub platforms: Vec<PlatformData>,
+    /// The shapes of the scenery that has names or tags. Each is placed by the entity that names it.
+    pub parts: Vec<SolidData>,
     pub players_collide: bool,
     /// Only a side view has a length and ledges.
     pub side_length: Option<f32>,
@@ -40,11 +44,25 @@ pub struct KindData {
     pub run_rate: f32,
     pub carrier: Option<CarrierData>,
     pub guns: Option<GunData>,
+    pub solid: Option<SolidData>,
+    /// A light body has no collider. Players kick it, and pages forecast it.
+    pub light: Option<LightBody>,
+    /// A ball's rotation is not sent. A page rolls it by this radius as it moves.
+    pub rolling_radius: Option<f32>,
 }
 
 impl KindData {
     pub fn new(movement: Movement, walk_rate: f32, run_rate: f32) -> Self {
-        Self { movement, walk_rate, run_rate, carrier: None, guns: None }
+        Self {
+            movement,
+            walk_rate,
+            run_rate,
+            carrier: None,
+            guns: None,
+            solid: None,
+            light: None,
+            rolling_radius: None,
+        }
     }
 }
 
@@ -61,6 +79,7 @@ pub struct TerrainData {
 pub struct MeshData {
     pub vertices: Vec<Vec3>,
     pub triangles: Vec<[u32; 3]>,
+    pub is_convex: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -68,9 +87,10 @@ pub struct ColliderData {
     /// An index into the meshes, or none for a box.
     pub mesh: Option<u32>,
     pub placement: Placement,
+    pub surface: Option<Surface>,
 }
 
-/// [`LevelData`] made ready for use. Whoever streams locations into one has a copy of their own.
+/// [`LevelData`] made ready for use. Whoever adds locations or entities to its space has a copy of their own.
 #[derive(Clone)]
 pub struct Level {
     pub tick_rate: u8,
@@ -78,6 +98,10 @@ pub struct Level {
     pub kinds: Vec<KindData>,
     pub space: Space,
     pub platforms: Vec<Collider>,
+    pub parts: Arc<[SolidData]>,
+    /// Whether any entity can have a collider, be bumped or be kicked.
+    pub has_solids: bool,
+    pub(crate) meshes: Arc<[Option<Arc<Mesh>>]>,
     pub players_collide: bool,
 }
 
@@ -88,7 +112,8 @@ impl Level {
         } else if data.side_length.is_some_and(|length| !(1.0..=400_000.0).contains(&length)) {
             return Err(Malformed("a side view of no length"));
         }
-        data.kinds.iter().try_for_each(|kind| kind.movement.check())?;
+        data.kinds.iter().try_for_each(Validate::check)?;
+        data.parts.iter().try_for_each(Validate::check)?;
         data.ledges.iter().try_for_each(Validate::check)?;
         let mut space = Space::new(data.terrain.as_ref().map(TerrainData::terrain).transpose()?)
             .with_side_length(data.side_length)
@@ -97,8 +122,8 @@ impl Level {
         let fixed = data.colliders.iter().map(|collider| (collider, None));
         let moving = data.platforms.iter().map(|platform| (&platform.collider, Some(&platform.route)));
         let mut platforms = Vec::new();
-        for (id, (ColliderData { mesh, placement }, route)) in (0..).zip(fixed.chain(moving)) {
-            placement.check().and(route.map_or(Ok(()), Validate::check))?;
+        for (id, (ColliderData { mesh, placement, surface }, route)) in (0..).zip(fixed.chain(moving)) {
+            placement.check().and(route.map_or(Ok(()), Validate::check)).and(surface.check())?;
             let shape = match mesh.map(|index| meshes.get(index as usize)) {
                 None => Shape::Box,
                 Some(Some(Some(mesh))) => Shape::Mesh(Arc::clone(mesh)),
@@ -106,8 +131,10 @@ impl Level {
                 Some(_) => return Err(Malformed("a collider without its mesh")),
             };
             let collider = match route {
-                Some(route) => platforms.push_mut(Collider::platform(shape, *placement, route.clone())).clone(),
-                None => Collider::fixed(shape, *placement),
+                Some(route) => platforms
+                    .push_mut(Collider::platform(shape, *placement, route.clone()).with_surface(*surface))
+                    .clone(),
+                None => Collider::fixed(shape, *placement).with_surface(*surface),
             };
             space.insert(ColliderId(id), collider);
         }
@@ -116,7 +143,9 @@ impl Level {
             space.insert(ColliderId(id), Collider::ledge(*ledge));
         }
         let LevelData { tick_rate, ticks_per_snapshot, players_collide, .. } = *data;
-        Ok(Self { tick_rate, ticks_per_snapshot, kinds: data.kinds.clone(), space, platforms, players_collide })
+        let has_solids = !data.parts.is_empty() || data.kinds.iter().any(|kind| kind.solid.is_some());
+        let (kinds, parts, meshes) = (data.kinds.clone(), data.parts.as_slice().into(), meshes.into());
+        Ok(Self { tick_rate, ticks_per_snapshot, kinds, space, platforms, parts, has_solids, meshes, players_collide })
     }
 
     pub fn tick_seconds(&self) -> f32 {
@@ -140,11 +169,7 @@ impl Level {
     ) {
         let reach = f64::from(2.0 * movement.radius + body.velocity.length() * self.tick_seconds()) + 0.1;
         let near = others.filter(|(id, _)| *id != own_id).filter_map(|(id, key)| {
-            let age = f64::from(tick.since(key.tick)) / f64::from(self.tick_rate);
-            let mut feet = key.extrapolate(age, movement.gravity).0;
-            if let Some(terrain) = self.space.terrain().filter(|_| key.stance == Stance::Terrain) {
-                feet.y = terrain.at(feet.xz()).height.into();
-            }
+            let feet = self.body_at(&key, tick, movement.gravity).position;
             (feet.xz().distance(body.position.xz()) < reach).then_some((id, Neighbour { feet, is_elder: id < own_id }))
         });
         let mut near: Vec<_> = near.collect();
@@ -189,6 +214,6 @@ impl MeshData {
             return Err(Malformed("a number out of range"));
         }
         let corners = self.triangles.iter().map(|triangle| triangle.map(|index| self.vertices[index as usize]));
-        Ok(Mesh::new(corners.collect()).map(Arc::new))
+        Ok(Mesh::new(corners.collect()).map(|mesh| Arc::new(mesh.with_convexity(self.is_convex))))
     }
 }

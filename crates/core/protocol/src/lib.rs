@@ -12,13 +12,14 @@ mod level;
 mod location;
 mod message;
 mod record;
+mod solid;
 mod tick;
 mod typescript;
 mod ui_events;
 mod validation;
 mod wire;
 
-pub use appearance::{Appearance, ClipEnding, Health, Performance, Worn};
+pub use appearance::{Appearance, ClipEnding, Health, Performance, Rope, Worn};
 pub use carrier::{Boarding, CarrierData, Ride, Seat, SeatRole, Station};
 pub use channels::{ClientEnd, MAX_DATAGRAM_BYTES, PROBE, ServerEnd};
 pub use guns::{GunData, Mount};
@@ -27,6 +28,7 @@ pub use level::{ColliderData, KindData, Level, LevelData, MeshData, PlatformData
 pub use location::{Piece, piece_id};
 pub use message::*;
 pub use record::{Field, FieldValue, Identity, Record, RecordKind, RecordReader, RecordWriter};
+pub use solid::SolidData;
 pub use tick::Tick;
 pub use typescript::{TypeScript, ui_events_in_typescript};
 pub use ui_events::{AreaOutline, ListedPlayer, PartyMember, ServerUiEvent, Surface};
@@ -34,7 +36,7 @@ pub use validation::Validate;
 pub use wire::{Malformed, append, as_bytes, decode, decode_each, encode};
 
 /// Raised whenever the format changes, so that bots of another build are told so.
-pub const VERSION: u32 = 8;
+pub const VERSION: u32 = 9;
 
 /// The largest frame that a client may send. A larger one closes the connection.
 pub const MAX_CLIENT_FRAME_BYTES: usize = 4096;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use holm_sim::{Collider, ColliderId, Mesh, Placement, Shape, Space};
+use holm_sim::{Collider, ColliderId, Mesh, Placement, Shape, Space, Surface};
 use serde::{Deserialize, Serialize};
 
 /// A part of a location's colliders, small enough to be prepared well within a tick. With no triangles, it is a box.
@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 pub struct Piece {
     pub placement: Placement,
     pub triangles: Vec<[Vec3; 3]>,
+    pub surface: Option<Surface>,
 }
 
 /// Returns a piece's collider id, which is above the ids of all the level's own colliders.
@@ -26,7 +27,7 @@ impl Piece {
         let mesh = || Mesh::new(self.triangles.clone()).map(|mesh| Shape::Mesh(Arc::new(mesh)));
         let shape = if self.triangles.is_empty() { Some(Shape::Box) } else { mesh() };
         if let Some(shape) = shape {
-            space.insert(id, Collider::fixed(shape, self.placement));
+            space.insert(id, Collider::fixed(shape, self.placement).with_surface(self.surface));
         }
     }
 }

@@ -55,6 +55,8 @@ pub enum ActKind {
     Interact(EntityId),
     /// Fires the guns of the carrier in which the player has a seat. The act's yaw is in the carrier's space.
     Fire,
+    /// Does nothing but report the act's `lag`, so that what a script moves can wait until this client knows of it.
+    Delay,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -12,6 +12,8 @@ use crate::track::Encoded;
 use crate::{Grid, Motion, Part, Tracks, Visibility};
 
 const CELL_METRES: f32 = 32.0;
+/// An entity with a smaller radius than this counts as a point.
+const WIDE_METRES: f32 = 6.0;
 
 /// The most that any one viewer is sent.
 #[derive(Clone, Copy)]
@@ -32,6 +34,8 @@ pub struct Frame {
     /// The X and Z of each slot.
     pub(crate) spots: Vec<Vec2>,
     pub(crate) grid: Grid,
+    /// The slots of the few entities that are wide enough to be seen before their middles are, in order, with their radii.
+    pub(crate) wide: Arc<Vec<(u32, f32)>>,
     pub(crate) serial: Serial,
     pub(crate) log: ChangeLog,
     /// The newest key of each slot, for each range.
@@ -44,8 +48,9 @@ pub struct Frame {
 
 impl Frame {
     pub fn new(tick: Tick, tick_rate: u8, pace: Pace, limits: Limits) -> Self {
-        let ((spots, log, keys, descriptions, bytes, changes), grid) = (Default::default(), Grid::new(CELL_METRES));
-        Self { tick, pace, tick_rate, limits, spots, grid, serial: 1, log, keys, descriptions, bytes, changes }
+        let ((spots, wide, log, keys, descriptions, bytes, changes), grid) =
+            (Default::default(), Grid::new(CELL_METRES));
+        Self { tick, pace, tick_rate, limits, spots, grid, wide, serial: 1, log, keys, descriptions, bytes, changes }
     }
 
     /// Returns a copy for viewers to read. Later changes belong to the next frame.
@@ -73,6 +78,7 @@ impl Frame {
             }
         }
         copy.spots.clone_from(&self.spots);
+        copy.wide.clone_from(&self.wide);
         copy.grid.update_from(&self.grid);
         copy.log.update_from(&self.log, copy.serial, self.serial);
         (copy.tick, copy.pace, copy.serial) = (self.tick, self.pace, self.serial);
@@ -96,6 +102,27 @@ impl Frame {
         self.descriptions[slot as usize] = None;
         self.grid.remove(slot, self.spot(slot));
         self.log.note_description(self.serial, slot);
+        self.set_radius(slot, 0.0);
+    }
+
+    /// Makes viewers measure the distance to an entity from its rim.
+    pub fn set_radius(&mut self, slot: u32, radius: f32) {
+        match (self.wide.binary_search_by_key(&slot, |(slot, _)| *slot), radius >= WIDE_METRES) {
+            (Ok(index), true) if self.wide[index].1 != radius => Arc::make_mut(&mut self.wide)[index].1 = radius,
+            (Ok(index), false) => _ = Arc::make_mut(&mut self.wide).remove(index),
+            (Err(index), true) => Arc::make_mut(&mut self.wide).insert(index, (slot, radius)),
+            _ => {}
+        }
+    }
+
+    /// The squared distance from a spot to an entity, or to its rim if it is wide.
+    #[inline]
+    pub(crate) fn distance_squared(&self, slot: u32, from: Vec2) -> f32 {
+        let squared = self.spot(slot).distance_squared(from);
+        match self.wide.binary_search_by_key(&slot, |(slot, _)| *slot) {
+            Ok(index) => (squared.sqrt() - self.wide[index].1).max(0.0).powi(2),
+            Err(_) => squared,
+        }
     }
 
     /// Returns where the entity was.
@@ -162,7 +189,7 @@ impl Frame {
     }
 
     #[inline]
-    pub(crate) fn ticks(&self, seconds: f32) -> i32 {
+    pub fn ticks(&self, seconds: f32) -> i32 {
         ((seconds * f32::from(self.tick_rate) + 0.5) as i32).max(1)
     }
 

@@ -119,8 +119,8 @@ impl Surveyor {
             }
         }
         for &slot in &survey.edge {
-            if let Some(spot) = frame.spots.get(slot as usize) {
-                self.bands[word_of(slot)].view.add(slot, spot.distance_squared(centre), distance);
+            if (slot as usize) < frame.spots.len() {
+                self.bands[word_of(slot)].view.add(slot, frame.distance_squared(slot, centre), distance);
             }
         }
         survey.expires
@@ -155,6 +155,12 @@ impl Surveyor {
             self.found.push((slot, squared));
             self.found.truncate(count + usize::from(squared <= reach * reach));
         });
+        for &(slot, radius) in frame.wide.iter() {
+            let gap = (frame.spot(slot).distance(centre) - radius).max(0.0);
+            if gap <= reach {
+                self.found.push((slot, gap * gap));
+            }
+        }
     }
 
     fn clear(&mut self, frame: &Frame) {

@@ -1,7 +1,7 @@
 import type * as api from "holm";
-import { optional } from "./checks";
-import { Entity, entitiesOf, kindIndex } from "./entity";
-import { Listeners } from "./jobs";
+import { boundedVector, optional, options } from "./checks";
+import { Entity, entitiesOf, handleOf, kindIndex } from "./entity";
+import { assertUnrestrained, Listeners } from "./jobs";
 import { ask, catalogue, PLAYER_KIND } from "./native";
 import { areaIndices, Located, point } from "./places";
 import type { Point } from "./ui-events";
@@ -11,17 +11,25 @@ type ByKind = (Listeners<[Entity]> | undefined)[];
 
 class Area extends Located implements api.Area {
   readonly name: string;
+  readonly tags: readonly string[];
   readonly entering: ByKind = [];
   readonly leaving: ByKind = [];
 
   constructor(private readonly index: number) {
     super();
     this.name = catalogue.areas[index].name;
+    this.tags = Object.freeze(catalogue.areas[index].tags);
     areaIndices.set(this, index);
   }
 
   get position(): Point {
-    return [...catalogue.areas[this.index].position];
+    return ask<Point | null>({ movedArea: this.index }) ?? [...catalogue.areas[this.index].position];
+  }
+
+  attachTo(entity: api.Entity | undefined, given?: { offset?: Point }): void {
+    assertUnrestrained();
+    const offset = boundedVector(options(given, "offset").offset ?? [0, 0, 0], "`offset`", 10_000);
+    ask({ attachArea: { area: this.index, to: entity ? [handleOf(entity, "what it follows"), offset] : null } });
   }
 
   contains(place: api.Place): boolean {

@@ -39,13 +39,6 @@ export function vector(value: unknown, what: string): [number, number, number] {
   return isVector ? [value[0], value[1], value[2]] : refuse(what, "[x, y, z], all finite", value);
 }
 
-/** Checks a colour, and returns it as `#rrggbb`. */
-export function colour(value: unknown): string {
-  const digits = typeof value === "string" ? /^#?([\da-f]{6}|[\da-f]{3})$/i.exec(value)?.[1] : undefined;
-  if (!digits) refuse("a colour", 'like "#d94f30"', value);
-  return `#${digits.length === 3 ? digits.replace(/./g, "$&$&") : digits}`;
-}
-
 export function optional<Value, Result>(value: Value | undefined, check: (value: Value) => Result): Result | undefined {
   return value === undefined || value === null ? undefined : check(value);
 }
@@ -95,12 +88,12 @@ export function guardSpelling(prototype: object): void {
   Object.setPrototypeOf(prototype, guard);
 }
 
-function likeliest(name: string, names: readonly string[]): [string, number] {
+export function likeliest(name: string, names: readonly string[]): [string, number] {
   const rated = names.map((other): [string, number] => [other, likeness(fold(name).slice(0, 100), fold(other))]);
   return rated.sort((a, b) => b[1] - a[1])[0] ?? ["", 0];
 }
 
-function fold(name: string): string {
+export function fold(name: string): string {
   return name.normalize("NFKC").toLowerCase();
 }
 
@@ -113,4 +106,10 @@ function likeness(a: string, b: string): number {
     row = next;
   }
   return Math.max(1 - row[b.length] / Math.max(a.length, b.length), a.length > 2 && b.includes(a) ? 0.5 : 0);
+}
+
+/** Checks a vector whose parts are each within a bound. */
+export function boundedVector(value: unknown, what: string, most: number): [number, number, number] {
+  const [x, y, z] = vector(value, what).map((part) => number(part, `each part of ${what}`, -most, most));
+  return [x, y, z];
 }

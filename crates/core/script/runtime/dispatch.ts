@@ -1,5 +1,6 @@
 /** What the server calls. Each event queues its handlers and runs the first. */
 import "./globals";
+import type { Met } from "holm";
 import { areas } from "./area";
 import { type Entity, entityOf, known } from "./entity";
 import type { Call } from "./generated/calls";
@@ -56,9 +57,23 @@ function hear(call: Exclude<Call, PlayerEvent>): void {
       break;
     case "entered":
     case "left": {
-      const byKind = areas[call.area][call.type === "entered" ? "entering" : "leaving"];
+      const [area, player] = [areas[call.area], playerOf(call.entity)];
+      const byKind = area[call.type === "entered" ? "entering" : "leaving"];
       const entity = byKind.length > 0 ? entityOf(call.entity) : undefined;
       if (entity) byKind[entity.kindIndex]?.emit([entity]);
+      if (player) listeners[call.type].emit(area, [player, area]);
+      break;
+    }
+    case "collided": {
+      const entity = entityOf(call.entity);
+      const met: Met = [attackerOf(call.other), { point: call.point, speed: call.speed }];
+      entity?.collisions?.emit(met);
+      if (entity) listeners.collide.emit(entity, [entity as never, ...met]);
+      break;
+    }
+    case "fell": {
+      const entity = entityOf(call.entity);
+      if (entity) listeners.fall.emit([entity]);
       break;
     }
     case "hit": {
@@ -97,12 +112,19 @@ function hearOfPlayer(call: PlayerEvent): void {
     case "interacted": {
       const entity = entityOf(call.with);
       entity?.interactions?.emit([player]);
-      if (entity) listeners.interact[entity.kindIndex].emit([player, entity as never]);
+      if (entity) listeners.interact.emit(entity, [player, entity as never]);
       break;
     }
     case "touched": {
       const entity = entityOf(call.with);
-      if (entity) listeners.touch[entity.kindIndex].emit([player, entity as never]);
+      entity?.touches?.emit([player]);
+      if (entity) listeners.touch.emit(entity, [player, entity as never]);
+      break;
+    }
+    case "boarded":
+    case "alighted": {
+      const carrier = entityOf(call.carrier);
+      if (carrier) listeners[call.type].emit([player, carrier]);
       break;
     }
     case "acted": {

@@ -1,7 +1,7 @@
 import type * as api from "holm";
 import {
+  boundedVector,
   choice,
-  colour,
   flag,
   guardSpelling,
   number,
@@ -13,16 +13,20 @@ import {
   vector,
 } from "./checks";
 import type { EntityCommand, EntityInfo, KindInfo, Who } from "./generated/calls";
+import { Glide } from "./glides";
 import { assertUnrestrained, Listeners } from "./jobs";
+import { join } from "./joints";
+import { MovementStack } from "./movement";
 import { ask, catalogue, KIND_NAMES, native, PLAYER_KIND } from "./native";
-import { Located, point, spot, vec } from "./places";
+import { colour, Located, point, spot, vec } from "./places";
 import { Wait } from "./promises";
 import type { Point } from "./ui-events";
 
 const ENDINGS = ["fade", "hold", "loop"] as const;
-const POSTS = ["deck", "helm", "guns"] as const;
+const POSTS = ["deck", "helm", "guns", "seat"] as const;
 const MOST_LABEL_CHARS = 100;
 const MOST_FIELD_CHARS = 1000;
+const MOST_DEGREES = 1e6;
 /** A handle is an id times this, plus a slot. */
 const SLOTS = 65_536;
 
@@ -47,6 +51,11 @@ export function kindIndex(kind: unknown): number {
   return choice(kind, "kind", KIND_NAMES);
 }
 
+export function assertTouchable(kind: number): void {
+  const { isTouchable, id } = catalogue.kinds[kind];
+  if (!isTouchable) throw new Error(`add \`touch = true\` to [kinds.${id}] first`);
+}
+
 export function handleOf(entity: unknown, what: string): number {
   return entity instanceof Entity ? entity.handle : refuse(what, "an entity", entity);
 }
@@ -57,11 +66,17 @@ export class Entity extends Located implements api.Entity {
   readonly id: number;
   readonly kind: string;
   readonly name: string;
+  readonly tags: readonly string[];
   isGone = false;
   interactions: Listeners<[api.Player]> | undefined;
+  touches: Listeners<[api.Player]> | undefined;
+  collisions: Listeners<api.Met> | undefined;
   hits: Listeners<[number, Entity | undefined]> | undefined;
   deaths: Listeners<[Entity | undefined]> | undefined;
   #walk: Wait<boolean> | undefined;
+  #move: Glide | undefined;
+  #turn: Glide | undefined;
+  #movement: MovementStack | undefined;
   #fields: Record<string, Value> | undefined;
 
   constructor(handle: number, kindIndex: number) {
@@ -70,7 +85,9 @@ export class Entity extends Located implements api.Entity {
     this.kindIndex = kindIndex;
     this.id = Math.floor(handle / SLOTS);
     this.kind = KIND_NAMES[kindIndex];
-    this.name = this.#facts().name;
+    const { name, tags } = this.#facts();
+    this.name = name;
+    this.tags = Object.freeze(tags);
     known.set(handle, this);
   }
 
@@ -83,7 +100,7 @@ export class Entity extends Located implements api.Entity {
   }
 
   set position(_: Point) {
-    throw new TypeError("`position` is read-only: use `teleport` or `walkTo`");
+    throw new TypeError("`position` is read-only: use `teleport`, `moveTo` or `walkTo`");
   }
 
   get velocity(): Point {
@@ -96,6 +113,46 @@ export class Entity extends Located implements api.Entity {
 
   set yaw(yaw: number) {
     this.#command({ face: number(yaw, "the yaw") % 360 });
+    this.#turn?.end(false);
+  }
+
+  get rotation(): Point {
+    return this.#facts().rotation;
+  }
+
+  set rotation(rotation: Point) {
+    this.#command({ rotation: boundedVector(rotation, "the rotation", MOST_DEGREES) });
+    this.#turn?.end(false);
+  }
+
+  get scale(): Point {
+    return this.#facts().scale;
+  }
+
+  set scale(scale: Point | number) {
+    const parts = typeof scale === "number" ? [scale, scale, scale] : vector(scale, "the scale");
+    const [x, y, z] = parts.map((part) => number(part, "the scale", 0.01, 100));
+    this.#command({ scale: [x, y, z] });
+  }
+
+  get isVisible(): boolean {
+    return this.#facts().isVisible;
+  }
+
+  set isVisible(isVisible: boolean) {
+    this.#command({ visible: flag(isVisible, "isVisible") });
+  }
+
+  get isSolid(): boolean {
+    return this.#facts().isSolid;
+  }
+
+  set isSolid(isSolid: boolean) {
+    this.#command({ solid: flag(isSolid, "isSolid") });
+  }
+
+  get parent(): Entity | undefined {
+    return entityOf(this.#facts().parent ?? -1);
   }
 
   get fields(): Record<string, Value> {
@@ -124,6 +181,8 @@ export class Entity extends Located implements api.Entity {
   }
 
   set tint(tint: string | undefined) {
+    if (tint && !this.#info.canTint)
+      throw new Error(`a ${this.kind} has nothing to tint: name a material of its model, as \`tint\` in [kinds.${this.kind}]`);
     this.#command({ tint: optional(tint, (it) => Number.parseInt(colour(it).slice(1), 16)) ?? null });
   }
 
@@ -182,10 +241,59 @@ export class Entity extends Located implements api.Entity {
   teleport(to: api.Place, given?: { yaw?: number }): void {
     const yaw = optional(options(given, "yaw").yaw, (yaw) => number(yaw, "the yaw") % 360);
     this.#command({ put: { place: spot(to), yaw } });
+    this.#move?.end(false);
+    if (yaw !== undefined) this.#turn?.end(false);
   }
 
-  setHome(home: api.Place): void {
-    this.#command({ home: spot(home) });
+  moveTo(place: api.Place, given?: api.GlideOptions): Promise<boolean> {
+    const [x, y, z] = point(place);
+    // A box is placed by its middle, so on a place of two numbers it keeps its height.
+    const isLevel = this.#info.isScenery && Array.isArray(place) && place.length === 2 && !catalogue.isSideView;
+    this.#move ??= new Glide(this, false);
+    return this.#move.start([x, isLevel ? this.position[1] : y, z], given);
+  }
+
+  turnTo(rotation: number | Point, given?: api.GlideOptions): Promise<boolean> {
+    const to = typeof rotation === "number" ? this.rotation.with(1, rotation) : rotation;
+    this.#turn ??= new Glide(this, true);
+    return this.#turn.start(boundedVector(to, "the rotation", MOST_DEGREES), given);
+  }
+
+  attachTo(parent: api.Entity, given?: { offset?: Point; rotation?: Point }): void {
+    const { offset, rotation } = options(given, "offset", "rotation");
+    const place: [Point, Point] = [
+      boundedVector(offset ?? [0, 0, 0], "`offset`", 10_000),
+      boundedVector(rotation ?? [0, 0, 0], "`rotation`", MOST_DEGREES),
+    ];
+    this.#command({ attachTo: { parent: handleOf(parent, "the parent"), place: offset || rotation ? place : null } });
+    this.#endGlides();
+  }
+
+  release(velocity?: api.Vector): void {
+    this.#command("release");
+    if (velocity !== undefined) this.knock(velocity);
+  }
+
+  hideNode(name: string): void {
+    for (const node of this.#nodes(name)) this.#command({ node: { node, isHidden: true } });
+  }
+
+  showNode(name: string): void {
+    for (const node of this.#nodes(name)) this.#command({ node: { node, isHidden: false } });
+  }
+
+  push(impulse: api.Vector, given?: { at?: Point }): void {
+    const at = optional(options(given, "at").at, (it) => boundedVector(it, "`at`", 1e6)) ?? null;
+    this.#command({ push: { impulse: boundedVector(impulse, "the impulse", 1e9), at } });
+  }
+
+  joinTo(other: api.Place, joint: api.Joint): api.Cancel {
+    return join(this.live(), other instanceof Entity ? other.live() : undefined, point(other), joint);
+  }
+
+  setHome(home: api.Place, given?: { yaw?: number }): void {
+    const yaw = optional(options(given, "yaw").yaw, (yaw) => number(yaw, "the yaw") % 360);
+    this.#command({ home: { place: spot(home), yaw } });
   }
 
   remove(): void {
@@ -210,12 +318,11 @@ export class Entity extends Located implements api.Entity {
   }
 
   setMovement(given?: api.Movement): void {
-    const keys = ["speed", "acceleration", "friction", "gravity", "jump", "airJumps", "airControl", "run"] as const;
-    const { dash, ...plain } = options(given, ...keys, "dash");
-    const parts = typeof dash === "object" ? options(dash, "speed", "seconds", "cooldown") : {};
-    for (const [key, value] of Object.entries({ ...plain, ...parts }))
-      optional(value, (it) => number(it, `\`${key}\``));
-    this.#command({ movement: { ...plain, hasDash: optional(dash, Boolean), dash: parts } });
+    this.#movementStack().set(given);
+  }
+
+  modifyMovement(factors: api.MovementFactors, given?: { seconds?: number }): api.Cancel {
+    return this.#movementStack().modify(factors, given);
   }
 
   play(name: string, given?: api.PlayOptions): void {
@@ -280,16 +387,31 @@ export class Entity extends Located implements api.Entity {
     this.#steer("stop");
   }
 
-  /** The public API declares this method only for players. */
   board(carrier: api.Entity, post = "deck"): void {
     const chosen = POSTS[choice(post, "post", POSTS)];
     this.#command({ board: { carrier: handleOf(carrier, "what is boarded"), post: chosen } });
+    const sitting = this.isPlayer() ? undefined : this.#info.clips.find((clip) => /^sit/i.test(clip));
+    if (sitting) this.play(sitting, { ending: "loop" });
   }
 
   onInteract(handler: (player: api.Player) => unknown): api.Cancel {
     this.live();
     this.interactions ??= new Listeners();
     return this.interactions.add(handler);
+  }
+
+  onTouch(handler: (player: api.Player) => unknown): api.Cancel {
+    this.live();
+    assertTouchable(this.kindIndex);
+    this.touches ??= new Listeners();
+    return this.touches.add(handler);
+  }
+
+  onCollide(handler: (...met: api.Met) => unknown): api.Cancel {
+    this.live();
+    ask({ hearCollisions: this.kindIndex });
+    this.collisions ??= new Listeners();
+    return this.collisions.add(handler);
   }
 
   onHit(handler: (amount: number, by: api.Entity | undefined) => unknown): api.Cancel {
@@ -325,6 +447,7 @@ export class Entity extends Located implements api.Entity {
   forget(): void {
     this.isGone = true;
     known.delete(this.handle);
+    this.#endGlides();
     this.endWalk(false);
   }
 
@@ -339,6 +462,27 @@ export class Entity extends Located implements api.Entity {
 
   #facts(): EntityInfo {
     return ask({ entityInfo: this.live() });
+  }
+
+  #endGlides(): void {
+    this.#move?.end(false);
+    this.#turn?.end(false);
+  }
+
+  #movementStack(): MovementStack {
+    this.live();
+    this.#movement ??= new MovementStack((movement) => {
+      if (!this.isGone) this.#command({ movement });
+    });
+    return this.#movement;
+  }
+
+  /** Returns every node of its model that has this name. */
+  #nodes(name: string): number[] {
+    const { part } = this.#facts();
+    const names = part === null ? this.#info.bones : (catalogue.partNodes[catalogue.partModels[part] ?? -1] ?? []);
+    const chosen = names[choice(name, `node of ${this}`, names)];
+    return names.flatMap((other, node) => (other === chosen ? [node] : []));
   }
 
   #health(): { left: number; most: number } {

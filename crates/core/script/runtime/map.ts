@@ -1,17 +1,22 @@
 import type * as api from "holm";
 import { areas } from "./area";
-import { choice, flag, guardSpelling, number, optional, options, refuse, text, vector } from "./checks";
-import { Entity, entitiesOf, entityOf, handleOf, kindIndex } from "./entity";
+import { choice, flag, fold, guardSpelling, likeliest, number, optional, options, refuse, text, unknown, vector } from "./checks";
+import { assertTouchable, Entity, entitiesOf, entityOf, handleOf, kindIndex } from "./entity";
 import type { RayHit } from "./generated/calls";
 import { assertUnrestrained, Listeners } from "./jobs";
 import { ask, catalogue, KIND_NAMES, native, PLAYER_KIND } from "./native";
 import { point, spot } from "./places";
 import { type Player, players } from "./player";
 import { lendScreen, mapScreen } from "./screen";
+import { SubjectListeners, subjectOf } from "./subjects";
 import { SharedDocument } from "./update";
 
 const AREA_NAMES = catalogue.areas.map((area) => area.name);
 const AUDIENCES = ["everyone", "party", "owner"] as const;
+const AREA_TAGS = catalogue.areas.flatMap((area) => area.tags);
+const MOST_TAGS = 16;
+/** The folded tags that `spawn` has been given. */
+const spawnedTags = new Set<string>();
 export const MESSAGE_NAMES = Object.keys(catalogue.messages);
 
 const mapDocument = new SharedDocument(`map ${catalogue.map.toLowerCase()}`, catalogue.data.map, "map");
@@ -24,8 +29,14 @@ export const listeners = {
   death: new Listeners<[Entity, Entity | undefined]>(),
   respawn: new Listeners<[Entity]>(),
   action: catalogue.actions.map(() => new Listeners<[Player, api.Aim]>()),
-  interact: KIND_NAMES.map(() => new Listeners<[Player, never]>()),
-  touch: KIND_NAMES.map(() => new Listeners<[Player, never]>()),
+  boarded: new Listeners<[Player, Entity]>(),
+  alighted: new Listeners<[Player, Entity]>(),
+  fall: new Listeners<[Entity]>(),
+  interact: new SubjectListeners<[Player, never]>(),
+  touch: new SubjectListeners<[Player, never]>(),
+  collide: new SubjectListeners<[never, ...api.Met]>(),
+  entered: new SubjectListeners<[Player, api.Area]>(),
+  left: new SubjectListeners<[Player, api.Area]>(),
   message: MESSAGE_NAMES.map(() => new Listeners<[Player, unknown]>()),
   command: new Map<string, Listeners<[Player, string]>>(),
 };
@@ -93,11 +104,44 @@ export class GameMap implements api.GameMap {
     return areas[choice(name, `area in ${this.id} called`, AREA_NAMES)];
   }
 
+  areas(tag: string): api.Area[] {
+    const wanted = areaTag(tag);
+    return areas.filter((area) => area.tags.some((other) => fold(other) === wanted));
+  }
+
+  find(name: string): Entity {
+    const found = entityOf(ask<number | null>({ find: text(name, "the name").trim() }) ?? -1);
+    if (!found) choice(name, `entity in ${this.id} called`, catalogue.names);
+    return found as Entity;
+  }
+
+  tagged(tag: string): api.Entity[] {
+    const found = entitiesOf(ask({ tagged: text(tag, "the tag").trim() }));
+    // A tag that nothing has yet may come with a later spawn, so only what looks like a slip is refused.
+    const likeness = found.length > 0 || spawnedTags.has(fold(tag)) ? 0 : likeliest(tag, catalogue.tags)[1];
+    if (likeness >= 0.75 && likeness < 1) throw unknown("tag", tag, catalogue.tags);
+    return found;
+  }
+
+  launch<K extends api.Kind>(name: K, from: api.Vector, velocity: api.Vector, given?: api.LaunchOptions): api.Entity<K> {
+    assertUnrestrained();
+    const { by, damage = 0, gravity = 9.8, seconds = 10 } = options(given, "by", "damage", "gravity", "seconds");
+    const launch = {
+      kind: spawnableKind(name),
+      from: vector(from, "`from`"),
+      velocity: vector(velocity, "the velocity"),
+      gravity: number(gravity, "`gravity`", 0, 200),
+      seconds: number(seconds, "`seconds`", 0, 60),
+      damage: number(damage, "`damage`", 0, 1e9),
+      by: optional(by, (it) => handleOf(it, "`by`")),
+    };
+    return new Entity(ask({ launch }), launch.kind) as never;
+  }
+
   spawn<K extends api.Kind>(name: K, at: api.Place, given?: api.SpawnOptions): api.Entity<K> {
     assertUnrestrained();
-    const kind = kindIndex(name);
-    if (kind === PLAYER_KIND) throw new Error("players are not spawned: they join");
-    const chosen = options(given, "name", "radius", "yaw", "owner", "audience");
+    const kind = spawnableKind(name);
+    const chosen = options(given, "name", "radius", "yaw", "tags", "owner", "audience");
     const audience = AUDIENCES[choice(chosen.audience ?? "everyone", "audience", AUDIENCES)];
     const hasOwner = chosen.owner instanceof Entity && chosen.owner.isPlayer();
     if (!hasOwner && (chosen.owner || audience !== "everyone")) refuse("`owner`", "a player", chosen.owner);
@@ -105,6 +149,7 @@ export class GameMap implements api.GameMap {
       kind,
       place: spot(at),
       name: text(chosen.name ?? "", "`name`", 100),
+      tags: tagsOf(chosen.tags ?? []),
       radius: number(chosen.radius ?? 0, "`radius`", 0, 100_000),
       yaw: optional(chosen.yaw, (yaw) => number(yaw, "`yaw`") % 360),
       owner: (chosen.owner as Player | undefined)?.live(),
@@ -142,13 +187,40 @@ export class GameMap implements api.GameMap {
     return listeners.action[choice(name, "action", catalogue.actions)].add(handler);
   }
 
-  onInteract<K extends api.Kind>(kind: K, handler: (player: Player, entity: api.Of<K>) => unknown): api.Cancel {
-    return listeners.interact[kindIndex(kind)].add(handler);
+  onInteract(kind: string, handler: (player: Player, entity: never) => unknown): api.Cancel {
+    return listeners.interact.add(subjectOf(kind), handler);
   }
 
-  onTouch<K extends api.Kind>(kind: K, handler: (player: Player, entity: api.Of<K>) => unknown): api.Cancel {
-    if (!catalogue.kinds[kindIndex(kind)].isTouchable) throw new Error(`add \`touch = true\` to [kinds.${kind}] first`);
-    return listeners.touch[kindIndex(kind)].add(handler);
+  onTouch(kind: string, handler: (player: Player, entity: never) => unknown): api.Cancel {
+    const subject = subjectOf(kind);
+    if (typeof subject === "number") assertTouchable(subject);
+    return listeners.touch.add(subject, handler);
+  }
+
+  onCollide(kind: string, handler: (entity: never, ...met: api.Met) => unknown): api.Cancel {
+    const subject = subjectOf(kind);
+    for (const index of typeof subject === "number" ? [subject] : KIND_NAMES.keys()) ask({ hearCollisions: index });
+    return listeners.collide.add(subject, handler);
+  }
+
+  onEnter(tag: string, handler: (player: Player, area: api.Area) => unknown): api.Cancel {
+    return listeners.entered.add(areaTag(tag), handler);
+  }
+
+  onExit(tag: string, handler: (player: Player, area: api.Area) => unknown): api.Cancel {
+    return listeners.left.add(areaTag(tag), handler);
+  }
+
+  onBoard(handler: (player: Player, carrier: Entity) => unknown): api.Cancel {
+    return listeners.boarded.add(handler);
+  }
+
+  onAlight(handler: (player: Player, carrier: Entity) => unknown): api.Cancel {
+    return listeners.alighted.add(handler);
+  }
+
+  onFall(handler: (entity: Entity) => unknown): api.Cancel {
+    return listeners.fall.add(handler);
   }
 
   onHit(handler: (victim: Entity, amount: number, by: Entity | undefined) => unknown): api.Cancel {
@@ -177,6 +249,26 @@ export class GameMap implements api.GameMap {
   onMessage(name: string, handler: (player: Player, message: never) => unknown): api.Cancel {
     return listeners.message[choice(name, "message", MESSAGE_NAMES)].add(handler as never);
   }
+}
+
+function spawnableKind(name: unknown): number {
+  const kind = kindIndex(name);
+  if (kind === PLAYER_KIND) throw new Error("players are not spawned: they join");
+  if (catalogue.kinds[kind].isScenery) throw new Error("scenery is not spawned: add a kind with `solid = true`");
+  return kind;
+}
+
+/** Returns the tag folded. A world's script runs in every map, so a tag of any of them will do. */
+function areaTag(tag: unknown): string {
+  const tags = [...AREA_TAGS, ...catalogue.tags];
+  return fold(tags[choice(tag, "area with the tag", tags)]);
+}
+
+function tagsOf(given: readonly string[]): string[] {
+  if (!Array.isArray(given) || given.length > MOST_TAGS) refuse("`tags`", `a list of up to ${MOST_TAGS} words`, given);
+  const tags = given.map((tag) => text(tag, "a tag", 100).trim());
+  for (const tag of tags) if (spawnedTags.size < 1000) spawnedTags.add(fold(tag));
+  return tags;
 }
 
 lendScreen(GameMap.prototype, () => mapScreen);

@@ -1,7 +1,7 @@
 import type * as api from "holm";
 import { number, refuse, vector } from "./checks";
 import type { Place } from "./generated/calls";
-import { ask, catalogue } from "./native";
+import { ask } from "./native";
 import type { Point } from "./ui-events";
 
 /** An entity or an area. */
@@ -21,8 +21,14 @@ export function spot(place: unknown): Place {
 
 export function point(place: unknown): Point {
   const found = spot(place);
-  if ("area" in found) return catalogue.areas[found.area].position;
+  if ("area" in found) return (place as Located).position;
   return found.at.length === 3 ? (found.at as Point) : ask({ ground: found.at });
+}
+
+/** Checks a colour, and returns it as `#rrggbb`. */
+export function colour(value: unknown): string {
+  const found = typeof value === "string" ? ask<string | null>({ colour: value.slice(0, 100).toWellFormed() }) : null;
+  return found ?? refuse("a colour", 'like "#d94f30" or "gold"', value);
 }
 
 export const vec: api.Vectors = {

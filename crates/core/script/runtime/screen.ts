@@ -1,9 +1,9 @@
 import type * as api from "holm";
-import { choice, colour, number, optional, options, refuse, text } from "./checks";
+import { choice, number, optional, options, refuse, text } from "./checks";
 import { Entity } from "./entity";
 import { assertUnrestrained } from "./jobs";
 import { catalogue, native } from "./native";
-import { point } from "./places";
+import { colour, point } from "./places";
 import { fit } from "./shapes";
 import type { CameraSetting, UiEvent } from "./ui-events";
 

@@ -32,6 +32,14 @@ pub(crate) enum Call {
         player: u64,
         with: u64,
     },
+    Boarded {
+        player: u64,
+        carrier: u64,
+    },
+    Alighted {
+        player: u64,
+        carrier: u64,
+    },
     Acted {
         player: u64,
         action: usize,
@@ -52,6 +60,15 @@ pub(crate) enum Call {
         entity: u64,
     },
     Gone {
+        entity: u64,
+    },
+    Collided {
+        entity: u64,
+        other: Option<u64>,
+        point: [f64; 3],
+        speed: f32,
+    },
+    Fell {
         entity: u64,
     },
     Stopped {
@@ -154,6 +171,12 @@ impl Call {
             Event::Respawned(entity) => Self::Respawned { entity: bits(entity) },
             Event::Vanished(entity) => Self::Gone { entity: bits(entity) },
             Event::Stopped { entity, has_arrived } => Self::Stopped { entity: bits(entity), has_arrived },
+            Event::Collided { entity, other, point, speed } => {
+                Self::Collided { entity: bits(entity), other: other.map(bits), point: point.to_array(), speed }
+            }
+            Event::Boarded { player, carrier } => Self::Boarded { player: bits(player), carrier: bits(carrier) },
+            Event::Alighted { player, carrier } => Self::Alighted { player: bits(player), carrier: bits(carrier) },
+            Event::Fell(entity) => Self::Fell { entity: bits(entity) },
             Event::Portal { .. } => return None,
         })
     }
@@ -165,7 +188,9 @@ impl Call {
             Next | Timer { .. } | Settled { .. } | RestoreQueue | DueTimers => None,
             Entered { entity, .. } | Left { entity, .. } | Hit { entity, .. } | Died { entity, .. } => Some(*entity),
             Respawned { entity } | Gone { entity } | Stopped { entity, .. } => Some(*entity),
+            Collided { entity, .. } | Fell { entity } => Some(*entity),
             Interacted { player, .. } | Touched { player, .. } | Acted { player, .. } => Some(*player),
+            Boarded { player, .. } | Alighted { player, .. } => Some(*player),
             Joined { player } | Leaving { player } | PartyChanged { player } => Some(*player),
             Command { player, .. } | Answered { player, .. } | Message { player, .. } => Some(*player),
             AddPlayer { player, .. } | SetParty { player, .. } | SetQueueAside { player } => Some(*player),

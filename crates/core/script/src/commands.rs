@@ -1,16 +1,16 @@
 //! What a script tells one entity to do. The runtime has checked the types, and the engine checks what could harm it.
 
-use std::ops::RangeInclusive;
-
 use glam::{DVec2, DVec3, Vec3};
 use holm_engine::{AiGoal, Flee, Handle, Map, Refusal, Region, Target, Wander};
 use holm_protocol::{ClipEnding, Health, Performance, SeatRole, Worn};
-use holm_sim::{Angle, Dash, Directions, Movement, limits};
+use holm_sim::{Angle, Mode, rotation_of};
 use serde::{Deserialize, Serialize};
 
+use crate::movement::MovementChanges;
 use crate::natives::{Refused, handle};
 
 const MOST_WORN: usize = 16;
+const MOST_HIDDEN_NODES: usize = 256;
 
 #[derive(Deserialize, ts_rs::TS)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
@@ -21,12 +21,38 @@ pub(crate) enum EntityCommand {
         yaw: Option<f32>,
     },
     Face(f32),
-    Home(Place),
+    Home {
+        place: Place,
+        #[ts(optional = nullable)]
+        yaw: Option<f32>,
+    },
     Remove,
     Label(Option<String>),
     Prompt(Option<String>),
     Tint(Option<u32>),
     Freeze(bool),
+    /// In degrees.
+    Rotation(#[ts(type = "Point")] DVec3),
+    Scale(#[ts(type = "Point")] Vec3),
+    Visible(bool),
+    Solid(bool),
+    Node {
+        node: u16,
+        is_hidden: bool,
+    },
+    /// `place` is the offset, and the rotation in degrees.
+    AttachTo {
+        parent: f64,
+        #[ts(type = "[Point, Point] | null")]
+        place: Option<(Vec3, DVec3)>,
+    },
+    Release,
+    Push {
+        #[ts(type = "Point")]
+        impulse: Vec3,
+        #[ts(type = "Point | null")]
+        at: Option<DVec3>,
+    },
     Health(Health),
     Damage {
         amount: f32,
@@ -84,6 +110,7 @@ pub enum Post {
     Deck,
     Helm,
     Guns,
+    Seat,
 }
 
 #[derive(Deserialize, ts_rs::TS)]
@@ -100,42 +127,45 @@ pub(crate) enum Who {
     One(f64),
 }
 
-#[derive(Deserialize, ts_rs::TS)]
-#[serde(rename_all = "camelCase")]
-#[ts(optional_fields = nullable)]
-pub(crate) struct MovementChanges {
-    speed: Option<f32>,
-    acceleration: Option<f32>,
-    friction: Option<f32>,
-    gravity: Option<f32>,
-    jump: Option<f32>,
-    air_jumps: Option<f32>,
-    air_control: Option<f32>,
-    run: Option<f32>,
-    has_dash: Option<bool>,
-    dash: DashChanges,
-}
-
-#[derive(Deserialize, ts_rs::TS)]
-#[ts(optional_fields = nullable)]
-pub(crate) struct DashChanges {
-    speed: Option<f32>,
-    seconds: Option<f32>,
-    cooldown: Option<f32>,
-}
-
 impl EntityCommand {
     pub(crate) fn apply(self, map: &mut Map, it: Handle) -> Result<(), Refused> {
         let view = map.entity(it).ok_or(Refusal::Gone)?;
         let (kind, worn, began) = (view.kind, view.appearance.worn.len(), map.tick());
+        let (mode, hidden_nodes) = (view.movement.mode, view.appearance.hidden_nodes.len());
+        self.check_mode(mode)?;
         match self {
+            Self::Rotation(degrees) if kind == map.def().player_kind || mode.is_vehicle() => {
+                if (degrees.x, degrees.z) != (0.0, 0.0) {
+                    return Err(Refused::new("a player or a vehicle cannot be tilted: set its `yaw`"));
+                }
+                map.entity_mut(it)?.face(Angle::from_radians(degrees.y.to_radians() as f32));
+            }
+            Self::Rotation(degrees) => map.mover(it)?.set_rotation(degrees)?,
+            Self::Scale(scale) => map.entity_mut(it)?.set_scale(scale)?,
+            Self::Visible(is_visible) => map.entity_mut(it)?.change_appearance(|look| look.is_hidden = !is_visible),
+            Self::Solid(is_solid) => map.entity_mut(it)?.set_solid(is_solid)?,
+            Self::Node { is_hidden: true, .. } if hidden_nodes >= MOST_HIDDEN_NODES => {
+                return Err(Refused::new(format!("an entity hides {MOST_HIDDEN_NODES} nodes at most")));
+            }
+            Self::Node { node, is_hidden } => map.entity_mut(it)?.change_appearance(|look| {
+                match (look.hidden_nodes.binary_search(&node), is_hidden) {
+                    (Err(index), true) => look.hidden_nodes.insert(index, node),
+                    (Ok(index), false) => _ = look.hidden_nodes.remove(index),
+                    _ => {}
+                }
+            }),
+            Self::AttachTo { parent, place } => {
+                map.mover(it)?.attach(handle(parent), place.map(|(offset, degrees)| (offset, rotation_of(degrees))))?;
+            }
+            Self::Release => map.mover(it)?.release(),
+            Self::Push { impulse, at } => map.mover(it)?.push(impulse, at)?,
             Self::Put { place, yaw } => {
                 let region = place.region(map, yaw)?;
                 map.entity_mut(it)?.put(&region)?;
             }
             Self::Face(yaw) => map.entity_mut(it)?.face(Angle::from_radians(yaw.to_radians())),
-            Self::Home(place) => {
-                let region = place.region(map, None)?;
+            Self::Home { place, yaw } => {
+                let region = place.region(map, yaw)?;
                 map.entity_mut(it)?.set_home(region)?;
             }
             Self::Remove if kind == map.def().player_kind => return Err(Refusal::BadValue.into()),
@@ -157,9 +187,15 @@ impl EntityCommand {
                 let region = place.map(|place| place.region(map, None)).transpose()?;
                 map.entity_mut(it)?.respawn(region)?;
             }
+            Self::Knock(_) if map.def().kinds[usize::from(kind)].is_fixture => {
+                return Err(Refused::new(
+                    "a solid thing stands still: glide it with `moveTo`, or give its kind a `body`",
+                ));
+            }
             Self::Knock(velocity) => map.entity_mut(it)?.knock(velocity)?,
             Self::Movement(changes) => {
-                let movement = changes.apply(map.def().level.kinds[usize::from(kind)].movement)?;
+                let movement =
+                    changes.apply(map.def().level.kinds[usize::from(kind)].movement, kind == map.def().player_kind)?;
                 map.entity_mut(it)?.set_movement(movement);
             }
             Self::Play { clip, is_upper_body, ending, rate } => {
@@ -202,16 +238,40 @@ impl EntityCommand {
                 entity.set_wander(None)?;
                 entity.set_flee(None)?;
             }
-            Self::Board { carrier, post } => match map.entity_mut(it)?.board(handle(carrier), post.role()) {
+            Self::Board { carrier, post } => match board(map, it, handle(carrier), post.role()) {
                 Err(Refusal::BadValue) => {
-                    return Err(Refused::new("only a kind with a `ship` or with `guns` can be boarded"));
+                    return Err(Refused::new(
+                        "only a kind with a `ship`, `guns`, a `vehicle` or a `seat` can be boarded",
+                    ));
                 }
-                Err(Refusal::Full) => return Err(Refused::new("somebody else is at that gun")),
+                Err(Refusal::Full) => return Err(Refused::new("somebody else is at that gun, or in every seat")),
                 result => result?,
             },
         }
         Ok(())
     }
+
+    /// Refuses what an entity that moves in this way would ignore.
+    fn check_mode(&self, mode: Mode) -> Result<(), Refused> {
+        let is_roaming = matches!(self, Self::Flee { .. } | Self::Wander { .. });
+        let is_steering = is_roaming || matches!(self, Self::WalkTo { .. } | Self::Patrol { .. } | Self::Follow { .. });
+        match mode {
+            Mode::Passive if is_steering || matches!(self, Self::Movement(_)) => {
+                Err(Refused::new("this cannot walk: glide it with `moveTo`, or give its kind a `movement`"))
+            }
+            Mode::Wheels(_) if is_roaming => {
+                Err(Refused::new("a vehicle neither wanders nor flees: use `patrol` or `walkTo`"))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+fn board(map: &mut Map, rider: Handle, carrier: Handle, role: Option<SeatRole>) -> Result<(), Refusal> {
+    if map.entity(rider).is_some_and(|it| it.kind == map.def().player_kind) {
+        return map.entity_mut(rider)?.board(carrier, role);
+    }
+    map.mover(rider)?.sit_in(carrier, role)
 }
 
 impl Post {
@@ -220,6 +280,7 @@ impl Post {
             None => Self::Deck,
             Some(SeatRole::Driver) => Self::Helm,
             Some(SeatRole::Gunner) => Self::Guns,
+            Some(SeatRole::Passenger) => Self::Seat,
         }
     }
 
@@ -228,6 +289,7 @@ impl Post {
             Self::Deck => None,
             Self::Helm => Some(SeatRole::Driver),
             Self::Guns => Some(SeatRole::Gunner),
+            Self::Seat => Some(SeatRole::Passenger),
         }
     }
 }
@@ -256,49 +318,4 @@ impl From<Who> for Target {
             Who::One(number) => Self::One(handle(number)),
         }
     }
-}
-
-impl MovementChanges {
-    fn apply(self, base: Movement) -> Result<Movement, Refused> {
-        let usual = base.dash.unwrap_or(Dash::USUAL);
-        let dash = Dash {
-            speed: within("dash.speed", self.dash.speed, limits::SPEED, usual.speed)?,
-            seconds: within("dash.seconds", self.dash.seconds, limits::DASH_SECONDS, usual.seconds)?,
-            cooldown: within("dash.cooldown", self.dash.cooldown, limits::DASH_COOLDOWN, usual.cooldown)?,
-        };
-        let most_air_jumps = *limits::AIR_JUMPS.end() as f32;
-        Ok(Movement {
-            speed: in_proportion("speed", self.speed, limits::SPEED, base.speed)?,
-            acceleration: in_proportion("acceleration", self.acceleration, limits::ACCELERATION, base.acceleration)?,
-            friction: within("friction", self.friction, limits::ACCELERATION, base.friction)?,
-            gravity: within("gravity", self.gravity, limits::GRAVITY, base.gravity)?,
-            jump: within("jump", self.jump, limits::JUMP, base.jump)?,
-            air_jumps: within("airJumps", self.air_jumps, 0.0..=most_air_jumps, base.air_jumps.into())? as u8,
-            air_control: within("airControl", self.air_control, 0.0..=1.0, base.air_control)?,
-            run: within("run", self.run, limits::RUN, base.run)?,
-            dash: self.has_dash.unwrap_or(base.dash.is_some()).then_some(dash),
-            ..base
-        })
-    }
-}
-
-fn within(name: &str, given: Option<f32>, range: RangeInclusive<f32>, default: f32) -> Result<f32, Refused> {
-    match given {
-        Some(value) if !range.contains(&value) => {
-            Err(Refused::new(format!("`{name}` must be from {} to {}, not {value}", range.start(), range.end())))
-        }
-        _ => Ok(given.unwrap_or(default)),
-    }
-}
-
-fn in_proportion(
-    name: &str,
-    given: Option<f32>,
-    range: RangeInclusive<f32>,
-    base: Directions,
-) -> Result<Directions, Refused> {
-    let forward = within(name, given, range.clone(), base.forward)?;
-    let scaled =
-        |other: f32| if base.forward > 0.0 { (other / base.forward * forward).min(*range.end()) } else { forward };
-    Ok(given.map_or(base, |_| Directions { forward, back: scaled(base.back), side: scaled(base.side) }))
 }

@@ -13,6 +13,8 @@ mod compile;
 mod data;
 mod effects;
 mod journal;
+mod motion;
+mod movement;
 mod natives;
 mod program;
 mod requests;

@@ -62,6 +62,7 @@ impl From<Refusal> for Refused {
             Refusal::OffMap => "that place is off the map",
             Refusal::Immortal => "its kind has no health",
             Refusal::BadValue => "a value is out of range",
+            Refusal::Unfit(why) => why,
         })
     }
 }

@@ -47,12 +47,15 @@ pub static RUNTIME: LazyLock<Arc<Library>> = LazyLock::new(|| {
         "dates",
         "dispatch",
         "entity",
+        "glides",
         "globals",
         "holm",
         "jobs",
+        "joints",
         "leaderboard",
         "lists",
         "map",
+        "movement",
         "native",
         "places",
         "player",
@@ -61,6 +64,7 @@ pub static RUNTIME: LazyLock<Arc<Library>> = LazyLock::new(|| {
         "screen",
         "shapes",
         "show",
+        "subjects",
         "timers",
         "update",
         "views",
@@ -99,10 +103,18 @@ pub struct MapScript {
 pub struct Catalogue {
     pub map: String,
     pub tick_rate: u8,
+    pub is_side_view: bool,
     /// The names of each map's areas.
     pub maps: Arc<BTreeMap<String, Vec<String>>>,
     pub areas: Vec<AreaInfo>,
     pub kinds: Arc<[KindInfo]>,
+    /// The tags in the world's kinds and in all its maps.
+    pub tags: Vec<String>,
+    /// The names of the map's scenery and spawns.
+    pub names: Vec<String>,
+    /// The nodes of each model that the map's named scenery has, and by part which of those it has.
+    pub part_nodes: Vec<Vec<String>>,
+    pub part_models: Vec<Option<usize>>,
     /// The commands that a script cannot have.
     pub commands: &'static [&'static str],
     pub actions: Vec<String>,
@@ -118,6 +130,7 @@ pub struct AreaInfo {
     pub name: String,
     #[ts(type = "Point")]
     pub position: [f64; 3],
+    pub tags: Vec<String>,
 }
 
 #[derive(Clone, Default, Serialize, ts_rs::TS)]
@@ -125,6 +138,9 @@ pub struct AreaInfo {
 pub struct KindInfo {
     pub id: String,
     pub is_touchable: bool,
+    pub is_scenery: bool,
+    /// Whether it has anything that a tint would colour.
+    pub can_tint: bool,
     pub fields: Vec<String>,
     pub clips: Vec<String>,
     pub bones: Vec<String>,

@@ -3,11 +3,12 @@
 use glam::{DVec2, DVec3, Vec3};
 use holm_engine::{Aim, Audience, Handle, Map, Portal, Refusal, Shot};
 use holm_protocol::Health;
-use holm_sim::Support;
+use holm_sim::{Support, degrees_of};
 use serde::{Deserialize, Serialize};
 
 use crate::budget::Budget;
 use crate::commands::Place;
+use crate::motion::{Glide, Join, Launch};
 use crate::natives::{Refused, RoomState, handle};
 use crate::{Output, Query};
 
@@ -45,6 +46,22 @@ pub(crate) enum ScriptRequest {
     },
     Shoot(Ray),
     Spawn(Spawn),
+    Launch(Launch),
+    Glide(Glide),
+    Join(Join),
+    BreakJoint(u32),
+    HearCollisions(u16),
+    Find(String),
+    Tagged(String),
+    /// The answer is null for an area that is where its map's file has it.
+    MovedArea(usize),
+    AttachArea {
+        area: usize,
+        #[ts(type = "[number, Point] | null")]
+        to: Option<(f64, Vec3)>,
+    },
+    /// The answer is `#rrggbb`, or null if the text is no colour.
+    Colour(String),
     Travel {
         player: f64,
         map: String,
@@ -82,6 +99,7 @@ pub(crate) struct Spawn {
     kind: u16,
     place: Place,
     name: String,
+    tags: Vec<String>,
     radius: f32,
     yaw: Option<f32>,
     owner: Option<f64>,
@@ -97,6 +115,15 @@ pub(crate) struct EntityInfo {
     velocity: DVec3,
     /// In degrees.
     yaw: f64,
+    #[ts(type = "Point")]
+    rotation: DVec3,
+    #[ts(type = "Point")]
+    scale: Vec3,
+    tags: Vec<String>,
+    part: Option<u32>,
+    parent: Option<u64>,
+    is_visible: bool,
+    is_solid: bool,
     label: Option<String>,
     prompt: Option<String>,
     tint: Option<String>,
@@ -152,6 +179,34 @@ impl ScriptRequest {
                 budget.spend(SPAWN_STEPS);
                 return reply(spawn.spawn(map)?.to_bits());
             }
+            Self::Launch(launch) => {
+                budget.spend(SPAWN_STEPS);
+                return reply(launch.start(map)?.to_bits());
+            }
+            Self::Glide(glide) => {
+                budget.spend(SPAWN_STEPS);
+                return reply(glide.start(map)?);
+            }
+            Self::Join(join) => {
+                budget.spend(RAY_STEPS);
+                return reply(join.make(map)?);
+            }
+            Self::BreakJoint(joint) => {
+                map.break_joint(joint);
+                return reply(());
+            }
+            Self::HearCollisions(kind) => {
+                map.hear_collisions(kind);
+                return reply(());
+            }
+            Self::Find(name) => return reply(map.queries().find(&name).map(Handle::to_bits)),
+            Self::Tagged(tag) => return list(map.queries().tagged(&tag)),
+            Self::MovedArea(area) => return reply(map.queries().moved_area(area)),
+            Self::AttachArea { area, to } => {
+                map.attach_area(area, to.map(|(entity, offset)| (handle(entity), offset)))?;
+                return reply(());
+            }
+            Self::Colour(text) => return reply(holm_data::parse_colour(&text).map(in_hex)),
             Self::Command(name) => return reply(room_state.commands.insert(name)),
             // These two wait until the handler's changes have been committed.
             Self::Travel { player, map, arrive } => {
@@ -178,16 +233,31 @@ fn reply(answer: impl Serialize) -> Result<String, Refused> {
     Ok(serde_json::to_string(&answer)?)
 }
 
+fn in_hex([red, green, blue]: [u8; 3]) -> String {
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}
+
 fn facts(map: &Map, entity: Handle) -> Result<EntityInfo, Refused> {
     let facts = map.entity(entity).ok_or(Refusal::Gone)?;
     let look = facts.appearance;
+    let own_course = look.course.as_deref().filter(|course| course.offset.is_none() && course.route.is_none());
     Ok(EntityInfo {
         name: facts.name.into(),
         velocity: facts.body.velocity.as_dvec3(),
         yaw: f64::from(facts.body.yaw().0 as i16) * 360.0 / 65_536.0,
         label: look.label.clone(),
         prompt: look.prompt.clone(),
-        tint: look.tint.map(|[red, green, blue]| format!("#{red:02x}{green:02x}{blue:02x}")),
+        tint: look.tint.map(in_hex),
+        rotation: own_course.map_or_else(
+            || (degrees_of(facts.body.orientation.to_quat()) * 10.0).round() / 10.0,
+            |it| it.rotation.at(map.tick().0.into()),
+        ),
+        scale: look.scale(),
+        tags: facts.tags.to_vec(),
+        part: look.part,
+        parent: map.queries().parent_of(entity).map(Handle::to_bits),
+        is_visible: !look.is_hidden,
+        is_solid: map.queries().is_solid(entity),
         carrier: facts.carrier.map(Handle::to_bits),
         crew: map.queries().riders(entity).iter().map(|it| it.to_bits()).collect(),
         is_swimming: facts.body.support == Support::Water && !facts.movement.mode.is_vehicle(),
@@ -222,7 +292,7 @@ impl Spawn {
     fn spawn(self, map: &mut Map) -> Result<Handle, Refusal> {
         let mut region = self.place.region(map, self.yaw)?;
         region.radius += self.radius;
-        let spawned = map.spawn(self.kind, self.name, region)?;
+        let spawned = map.spawn_tagged(self.kind, self.name, self.tags, region)?;
         if let Some(owner) = self.owner.map(handle) {
             let party = map.entity(owner).and_then(|owner| owner.party);
             let mut entity = map.entity_mut(spawned)?;

@@ -5,6 +5,9 @@ declare module "holm" {
   export type Lookup<Key extends string, Fallback> = Declared extends Record<Key, infer Found> ? Found : Fallback;
   export type Kinds = Lookup<"kinds", Record<string, Record<string, number | string | boolean>>>;
   export type Kind = keyof Kinds & string;
+  export type Tag = Lookup<"tag", string>;
+  export type Clip<K> = K extends keyof Clips ? Clips[K] : never;
+  export type Clips = Lookup<"clips", Record<string, string>>;
   export type Fields<K> = K extends keyof Kinds ? Kinds[K] : never;
   export type Messages = Lookup<"messages", Record<string, unknown>>;
   export type Collections = Lookup<"collections", Record<string, object>>;
@@ -44,6 +47,14 @@ declare module "holm" {
     isLocked: boolean;
     /** An `[[area]]` of this map, or a `[[portal]]` that has a name. */
     area(name: Lookup<"area", string>): Area;
+    /** The areas that have a tag. */
+    areas(tag: Tag): Area[];
+    /** The entity with this name, which is never a player. It throws if there is none, unless it is one from the map's file that has been removed. Then it is undefined. */
+    find(name: string): Entity;
+    /** The entities that have a tag, oldest first. */
+    tagged(tag: string): Entity[];
+    /** Makes an entity of any kind fly from a point. It is removed once `onCollide` has heard what it met. */
+    launch<K extends Kind>(kind: K, from: Vector, velocity: Vector, options?: LaunchOptions): Entity<K>;
     /** Makes an entity. */
     spawn<K extends Kind>(kind: K, at: Place, options?: SpawnOptions): Entity<K>;
     /** Every entity, or every one of a kind. */
@@ -58,10 +69,22 @@ declare module "holm" {
     onLeave(handler: (player: Player) => unknown): Cancel;
     /** A player has pressed the key or button of one of the world's `[actions]`. */
     onAction(name: Lookup<"action", string>, handler: (player: Player, aim: Aim) => unknown): Cancel;
-    /** A player has used an entity of this kind that has a `prompt`. */
-    onInteract<K extends Kind>(kind: K, handler: (player: Player, entity: Of<K>) => unknown): Cancel;
-    /** A player has run into an entity of this kind, which must have `touch = true`. */
-    onTouch<K extends Kind>(kind: K, handler: (player: Player, entity: Of<K>) => unknown): Cancel;
+    /** A player has used an entity of this kind or tag that has a `prompt`. */
+    onInteract<K extends Kind | Tag>(kind: K, handler: (player: Player, entity: Matching<K>) => unknown): Cancel;
+    /** A player has run into an entity of this kind or tag, which must be solid, be scenery or have `touch = true`. */
+    onTouch<K extends Kind | Tag>(kind: K, handler: (player: Player, entity: Matching<K>) => unknown): Cancel;
+    /** A body or a projectile of this kind or tag has met something. */
+    onCollide<K extends Kind | Tag>(kind: K, handler: (entity: Matching<K>, ...met: Met) => unknown): Cancel;
+    /** A player has come into any area with this tag. */
+    onEnter(tag: Tag, handler: (player: Player, area: Area) => unknown): Cancel;
+    /** A player has gone out of any area with this tag. */
+    onExit(tag: Tag, handler: (player: Player, area: Area) => unknown): Cancel;
+    /** A player has got into a seat or a vehicle, or onto a ship or a gun. */
+    onBoard(handler: (player: Player, carrier: Entity) => unknown): Cancel;
+    /** A player has got out or off again, unless that is because it has been removed. */
+    onAlight(handler: (player: Player, carrier: Entity) => unknown): Cancel;
+    /** Something has fallen below the map's `fall_height`, and has been put back at its home. */
+    onFall(handler: (entity: Entity) => unknown): Cancel;
     /** Something has taken damage. */
     onHit(handler: (victim: Entity, amount: number, by: Entity | undefined) => unknown): Cancel;
     /** Something has run out of health. */
@@ -76,6 +99,8 @@ declare module "holm" {
     onParty(handler: (player: Player) => unknown): Cancel;
   }
   export type Of<K extends Kind> = K extends "player" ? Player : Entity<K>;
+  export type Matching<K> = K extends Kind ? Of<K> : Entity;
+  export type Met = [other: Entity | undefined, collision: Collision];
 
   /** Anything in a map that moves or can change, players included. Once it is gone, only `exists`, `id`, `kind` and `name` work. */
   export interface Entity<K extends Kind = Kind> {
@@ -87,25 +112,39 @@ declare module "holm" {
     readonly name: string;
     /** False once it has been removed or has left the map. Check it after an `await`. */
     readonly exists: boolean;
-    /** Of its feet. */
+    /** Of its feet. For a box it is the middle, and for a prop the model's origin. */
     readonly position: Vector;
     /** In metres a second. */
     readonly velocity: Vector;
     /** The way it faces: 0 is +Z and 90 is +X. */
     yaw: number;
+    /** Degrees about X, Y and Z, as a prop's `pitch`, `yaw` and `roll`. Characters and vehicles cannot be tilted. */
+    rotation: Vector;
+    /** Multiplies its size, and what it collides with. Set it to one number, or to `[x, y, z]`. */
+    get scale(): Vector;
+    /** Likewise. */
+    set scale(scale: Vector | number);
+    /** Whether it is drawn. */
+    isVisible: boolean;
+    /** Whether it blocks. Only scenery and solid kinds can. One that does not can still be touched. */
+    isSolid: boolean;
+    /** Those of its kind, and those that it was placed or spawned with. */
+    readonly tags: readonly string[];
+    /** What it is attached to. */
+    readonly parent: Entity | undefined;
     /** Its kind's `fields`. A change is sent to those who may know it. */
     readonly fields: Fields<K>;
     /** Shown over its head in place of its name. */
     label: string | undefined;
     /** While this is set, a player nearby is offered it and can interact. */
     prompt: string | undefined;
-    /** A colour such as `"#d94f30"`, for its kind's `tint` material. */
+    /** A colour such as `"#d94f30"` or `"gold"`. A kind with a `model` needs a `tint` material. */
     tint: string | undefined;
     /** A frozen entity cannot walk, jump or dash. It still falls, and can be knocked. */
     isFrozen: boolean;
-    /** The ship or the gun that a player is aboard. */
+    /** The ship, vehicle, gun or seat that a player is aboard. */
     readonly carrier: Entity | undefined;
-    /** The players who are aboard a ship, or at a gun. */
+    /** The players who are aboard it. */
     readonly crew: Player[];
     /** Whether it is in water too deep to stand in. */
     readonly isSwimming: boolean;
@@ -123,8 +162,26 @@ declare module "holm" {
     lookAt(place: Place): void;
     /** Puts it somewhere else in this map, where there is room. */
     teleport(to: Place, options?: { yaw?: number }): void;
+    /** Glides it to a place, carrying whoever stands on it. Resolves to true on arrival, or to false if it is moved in another way first. */
+    moveTo(place: Place, options?: GlideOptions): Promise<boolean>;
+    /** Likewise turns it, to a yaw or to a `rotation`. Angles do not wrap, so 720 from 0 is two turns. */
+    turnTo(rotation: number | Vector, options?: GlideOptions): Promise<boolean>;
+    /** Fixes it to another entity, at an `offset` and a `rotation` in that one's own space. Without either, it stays as it is now. */
+    attachTo(parent: Entity, options?: { offset?: Vector; rotation?: Vector }): void;
+    /** Puts a player on a ship, in a vehicle or a seat, or at a gun, from wherever they are. The helm is any driver's seat. If their post is taken, they get the deck or another seat. `teleport` takes them off. A character is only attached to the seat, and plays its clip for sitting. */
+    board(carrier: Entity, post?: "deck" | "helm" | "guns" | "seat"): void;
+    /** Frees it from its parent, and throws it if there is a velocity. Removing the parent frees it too. */
+    release(velocity?: Vector): void;
+    /** Stops drawing a node of its model, and all that is under that node. */
+    hideNode(name: string): void;
+    /** Draws it again. */
+    showNode(name: string): void;
+    /** Gives a body an impulse in newton-seconds, at its middle or `at` a point. */
+    push(impulse: Vector, options?: { at?: Vector }): void;
+    /** Joins a body to an entity or to a fixed place. */
+    joinTo(other: Place, joint: Joint): Cancel;
     /** Sets where it respawns, returns to after a fall, and wanders about. */
-    setHome(home: Place): void;
+    setHome(home: Place, options?: { yaw?: number }): void;
     /** Takes it out of the map. Players cannot be removed. */
     remove(): void;
     /** Takes health away. Handlers for the hit and any death run after the present one. */
@@ -135,8 +192,10 @@ declare module "holm" {
     knock(velocity: Vector): void;
     /** Makes it move as its kind does, but for these changes. With none, it is back to normal. It stays predicted. */
     setMovement(changes?: Movement): void;
+    /** Multiplies its movement, on top of `setMovement` and of other such calls, until it is cancelled or for `seconds`. */
+    modifyMovement(factors: MovementFactors, options?: { seconds?: number }): Cancel;
     /** Plays one of its kind's clips over its walking. */
-    play(clip: Lookup<"clip", string>, options?: PlayOptions): void;
+    play(clip: Clip<K>, options?: PlayOptions): void;
     /** Ends a clip that loops or holds. */
     stopPlaying(): void;
     /** Puts one of the world's `[items]` on a bone: the item's own, unless another is named. */
@@ -157,6 +216,10 @@ declare module "holm" {
     stop(): void;
     /** A player has used this one. It needs a `prompt`. */
     onInteract(handler: (player: Player) => unknown): Cancel;
+    /** A player has run into this one. */
+    onTouch(handler: (player: Player) => unknown): Cancel;
+    /** This body or projectile has met something. */
+    onCollide(handler: (...met: Met) => unknown): Cancel;
     /** This one has taken damage. */
     onHit(handler: (amount: number, by: Entity | undefined) => unknown): Cancel;
     /** This one has run out of health. */
@@ -171,8 +234,6 @@ declare module "holm" {
     readonly data: Lookup<"playerData", object>;
     /** Everyone has one, if only of themselves. */
     readonly party: Party;
-    /** Puts them on a ship or at a gun, from wherever they are. If the helm is taken, they stand on deck. `teleport` takes them off. */
-    board(carrier: Entity, post?: "deck" | "helm" | "guns"): void;
     /** Sends them to another map: to one of its areas, or to its start. They leave once their page has loaded it. */
     travel(map: Lookup<"map", string>, area?: Lookup<"area", string>): void;
     /** Shows a dialogue. Resolves to the choice, or to undefined if it is closed or replaced; if they leave, the wait is cancelled. */
@@ -305,6 +366,10 @@ declare module "holm" {
     readonly name: string;
     /** Of its middle, on the ground or at its floor. */
     readonly position: Vector;
+    /** As in the map's file. */
+    readonly tags: readonly string[];
+    /** Keeps the middle of its floor at an entity, or at an `offset` from it. With undefined, it stays where it then is. */
+    attachTo(entity: Entity | undefined, options?: { offset?: Vector }): void;
     /** Whether an entity or a point is in it now. */
     contains(place: Place): boolean;
     /** Those that are in it now. */
@@ -331,7 +396,7 @@ declare module "holm" {
 
   /** What a ray met. */
   export interface Hit {
-    /** Undefined if it met the ground or a prop. */
+    /** Undefined if it met the ground or unnamed scenery. */
     readonly entity: Entity | undefined;
     /** Where. */
     readonly point: Vector;
@@ -359,12 +424,76 @@ declare module "holm" {
     name?: string;
     /** Anywhere within this distance of the place. */
     radius?: number;
-    /** Without one, it faces any way. */
+    /** Without one, a solid thing faces +Z, and anything else any way. */
     yaw?: number;
+    /** Besides those of its kind. */
+    tags?: readonly string[];
     /** A player who knows its `owner` fields, and whose party knows its `party` fields. */
     owner?: Player;
     /** Who sees it at all. */
     audience?: "everyone" | "party" | "owner";
+  }
+
+  /** For `map.launch`. */
+  export interface LaunchOptions {
+    /** It passes through this one, who gets the credit for its damage. */
+    by?: Entity;
+    /** What it takes from whatever it meets that has health (0). */
+    damage?: number;
+    /** In m/s² (9.8). With 0 it flies straight. */
+    gravity?: number;
+    /** The longest that it flies (10), up to 60. */
+    seconds?: number;
+  }
+
+  /** For `moveTo` and `turnTo`. */
+  export interface GlideOptions {
+    /** How long it takes (1). */
+    seconds?: number;
+    /** Whether it starts and stops gently (true). */
+    ease?: boolean;
+  }
+
+  /** Where and how hard two things met. */
+  export interface Collision {
+    /** Where. */
+    readonly point: Vector;
+    /** How fast they were closing. */
+    readonly speed: number;
+  }
+
+  /** For `joinTo`. Places and axes are in the map's space, as things stand now. */
+  export interface Joint {
+    /** The four kinds. */
+    type: "hinge" | "slider" | "rope" | "spring";
+    /** A hinge's pivot (the other end), or where a rope or a spring is tied to this body (its middle). */
+    at?: Vector;
+    /** What a hinge turns about, or a slider moves along (`[0, 1, 0]`). */
+    axis?: Vector;
+    /** The least and the most from where it is now: degrees for a hinge, and metres for a slider. */
+    limits?: readonly [number, number];
+    /** Gives a hinge or a slider a motor, of this many degrees or metres a second. */
+    speed?: number;
+    /** That of a rope, or of a spring at rest (the present distance). */
+    length?: number;
+    /** A spring's pull for each metre of stretch, in newtons (30 for each kilogram). */
+    stiffness?: number;
+    /** How a spring resists motion, in newtons for each m/s (1 for each kilogram). */
+    damping?: number;
+  }
+
+  /** For `modifyMovement`. Each is a factor from 0 to 100, and the result stays within the limits of a kind's `movement`. */
+  export interface MovementFactors {
+    /** In every direction. */
+    speed?: number;
+    /** Likewise. */
+    acceleration?: number;
+    /** Less is more slippery. */
+    friction?: number;
+    /** A jump stays as high, but takes longer with less. */
+    gravity?: number;
+    /** The height of a jump. */
+    jump?: number;
   }
 
   /** For `entity.play`. */
@@ -395,6 +524,8 @@ declare module "holm" {
     airControl?: number;
     /** What running multiplies the speed by. */
     run?: number;
+    /** Whether it flies, and does not walk. */
+    flies?: boolean;
     /** True gives the usual dash. */
     dash?: boolean | { speed?: number; seconds?: number; cooldown?: number };
   }

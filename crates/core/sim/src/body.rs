@@ -27,6 +27,8 @@ pub enum Support {
     /// The body is held between steep faces. This counts as ground, or nobody could jump out of a crevice.
     Wedged,
     Water,
+    /// The body flies, or is on a ladder.
+    Aloft,
 }
 
 impl Body {

@@ -69,6 +69,8 @@ pub struct Controls {
     /// Where the head looks, in 256ths of a turn from `yaw`; positive pitch is up.
     pub head_yaw: i8,
     pub head_pitch: i8,
+    /// Climbs or sinks in flight, and above zero makes a vehicle drift.
+    pub lift: i8,
 }
 
 impl Controls {
@@ -79,7 +81,11 @@ impl Controls {
         Vec2::new(f32::from(self.forward), f32::from(self.right)) / f32::from(Self::FULL)
     }
 
+    pub(crate) fn lift(&self) -> f32 {
+        f32::from(self.lift) / f32::from(Self::FULL)
+    }
+
     pub fn released(self) -> Self {
-        Self { forward: 0, right: 0, run: false, ..self }
+        Self { forward: 0, right: 0, lift: 0, run: false, ..self }
     }
 }

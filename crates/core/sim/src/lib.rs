@@ -4,31 +4,40 @@
 
 pub mod ballistics;
 mod body;
+mod broad_phase;
 mod collider;
 mod controller;
 mod controls;
+mod course;
+mod light_body;
+mod mesh;
 mod movement;
 mod orientation;
 mod ray;
 mod route;
 mod space;
+mod surface;
 mod terrain;
 
 use glam::{DVec3, Vec3};
-use parry3d::bounding_volume::Aabb;
+pub use parry3d::bounding_volume::Aabb;
 
 pub use body::{Body, Support};
-pub use collider::{Collider, ColliderId, Mesh, Placement, Shape};
+pub use collider::{Collider, ColliderId, Layer, Motion, Placement, Shape};
 pub use controller::{
-    Anchor, Controller, DRAUGHT, Deck, Drive, FlyState, Hull, Mode, Neighbour, SailState, WalkState, bump,
-    swimming_depth,
+    Anchor, Chassis, Controller, DRAUGHT, Deck, Drive, FlyState, Hull, Mode, Neighbour, SailState, WalkState,
+    WheelsState, bump, swimming_depth,
 };
 pub use controls::{Angle, Controls};
+pub use course::{Course, Track, degrees_of, rotation_of};
+pub use light_body::LightBody;
+pub use mesh::Mesh;
 pub use movement::{Dash, Directions, Movement, limits};
 pub use orientation::Orientation;
 pub use ray::RayHit;
-pub use route::Route;
-pub use space::Space;
+pub use route::{Route, Swing};
+pub use space::{Filter, Space};
+pub use surface::Surface;
 pub use terrain::{Terrain, TerrainPoint};
 
 /// No position is further than this from the origin on any axis, in metres.
@@ -44,6 +53,16 @@ impl Stepper {
     /// Sets the time, which fixes where moving platforms are for all the calls that follow.
     pub fn set_time(&mut self, seconds: f64) {
         self.nearby.seconds = seconds;
+    }
+
+    /// Says which entities' colliders are there for all the calls that follow.
+    pub fn set_filter(&mut self, filter: Filter) {
+        self.nearby.filter = filter;
+    }
+
+    /// Returns whether anything since the last call has come near an entity's collider.
+    pub fn take_has_met_entity(&mut self) -> bool {
+        std::mem::take(&mut self.nearby.has_met_entity)
     }
 
     /// Returns the list of walkers that the next step must make room for. That step clears it.
@@ -62,19 +81,61 @@ impl Stepper {
         controller::walk::has_room(space, &mut self.nearby, movement, feet)
     }
 
-    /// The first solid thing from `from` along the unit vector `direction`.
+    /// The first fixed thing from `from` along the unit vector `direction`.
     pub fn cast_ray(&mut self, space: &Space, from: DVec3, direction: Vec3, reach: f32) -> Option<RayHit> {
-        ray::cast(space, &mut self.nearby, from, direction, reach)
+        ray::cast(space, &mut self.nearby, Layer::Fixed, from, direction, reach)
+    }
+
+    /// Like [`Self::cast_ray`], but it meets all that a walker does.
+    pub fn cast_ray_at_all(&mut self, space: &Space, from: DVec3, direction: Vec3, reach: f32) -> Option<RayHit> {
+        ray::cast(space, &mut self.nearby, Layer::Loose, from, direction, reach)
+    }
+
+    /// Lists the entities' colliders, passable ones too, that are within `margin` of a body.
+    pub fn list_touched(
+        &mut self,
+        space: &Space,
+        movement: &Movement,
+        body: &Body,
+        margin: f32,
+        touched: &mut Vec<ColliderId>,
+    ) {
+        touched.clear();
+        if movement.half_axis() == 0.0 {
+            return controller::walk::list_touched(space, &mut self.nearby, movement, body.position, margin, touched);
+        }
+        for disc in controller::outline::discs(movement, body.yaw()) {
+            let feet = body.position + DVec3::new(disc.x.into(), 0.0, disc.y.into());
+            controller::walk::list_touched(space, &mut self.nearby, movement, feet, margin, touched);
+        }
+    }
+
+    /// Returns the height of the sea or of a pool at a point, if it is above the point or at most `margin` below it.
+    pub fn water_level(&mut self, space: &Space, point: DVec3, margin: f32) -> Option<f64> {
+        space.water_level(&mut self.nearby, point, margin.into())
+    }
+
+    /// Forecasts one step of a light body.
+    pub fn step_light_body(
+        &mut self,
+        space: &Space,
+        body: &LightBody,
+        seconds: f32,
+        centre: &mut DVec3,
+        velocity: &mut Vec3,
+    ) {
+        body.step(space, &mut self.nearby, seconds, centre, velocity);
     }
 
     /// The colliders' triangles that may touch a box about `centre`, relative to it.
     pub fn triangles(
         &mut self,
         space: &Space,
+        last_layer: Layer,
         centre: DVec3,
         half: Vec3,
     ) -> impl Iterator<Item = (ColliderId, [Vec3; 3])> {
-        space.gather(&mut self.nearby, centre, &Aabb::new(-half, half));
+        space.gather(&mut self.nearby, last_layer, centre, &Aabb::new(-half, half));
         self.nearby.faces.iter().map(|face| (face.collider, face.corners))
     }
 

@@ -72,6 +72,8 @@ pub struct Movement {
     /// The steepest ground that can be stood on, as rise over run.
     pub max_gradient: f32,
     pub mode: Mode,
+    /// Whether a walker or a wheeled vehicle hovers, and climbs and sinks by its controls. It still collides.
+    pub flies: bool,
 }
 
 impl Movement {
@@ -90,6 +92,7 @@ impl Movement {
         step: 0.4,
         max_gradient: 1.191_753_6, // 50°
         mode: Mode::Walk,
+        flies: false,
     };
 
     pub const MOMENTUM: Self = Self {

@@ -6,7 +6,7 @@ use parry3d::query::{Ray, RayCast};
 use parry3d::shape::Triangle;
 
 use crate::space::Nearby;
-use crate::{ColliderId, Space};
+use crate::{ColliderId, Layer, Space};
 
 /// A long ray is cast in stretches, or the box around it would gather half the map.
 const STRETCH_METRES: f32 = 16.0;
@@ -22,7 +22,14 @@ pub struct RayHit {
     pub is_from_behind: bool,
 }
 
-pub(crate) fn cast(space: &Space, nearby: &mut Nearby, from: DVec3, direction: Vec3, reach: f32) -> Option<RayHit> {
+pub(crate) fn cast(
+    space: &Space,
+    nearby: &mut Nearby,
+    last_layer: Layer,
+    from: DVec3,
+    direction: Vec3,
+    reach: f32,
+) -> Option<RayHit> {
     let on_terrain = space.terrain().and_then(|terrain| {
         let distance = terrain.sweep_ball(from, direction, reach, 0.0);
         let rise = terrain.at((from + (direction * distance).as_dvec3()).xz()).gradient;
@@ -34,7 +41,7 @@ pub(crate) fn cast(space: &Space, nearby: &mut Nearby, from: DVec3, direction: V
     let mut on_colliders = stretches.filter_map(|start| {
         let length = STRETCH_METRES.min(reach - start);
         let region = Aabb::from_points([Vec3::ZERO, direction * length]).loosened(0.01);
-        space.gather(nearby, from + (direction * start).as_dvec3(), &region);
+        space.gather(nearby, last_layer, from + (direction * start).as_dvec3(), &region);
         let hits = nearby.faces.iter().filter_map(|face| {
             let distance =
                 Triangle::from(face.corners).cast_local_ray(&Ray::new(Vec3::ZERO, direction), length, true)?;

@@ -1,4 +1,4 @@
-use glam::{Quat, Vec3};
+use glam::{DVec3, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::Placement;
@@ -13,13 +13,41 @@ pub struct Route {
     pub pause: f32,
     /// Radians a second, about Y.
     pub spin: f32,
+    pub swing: Option<Swing>,
+}
+
+/// A pendulum's motion along the platform's own X.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Swing {
+    /// In radians, either way.
+    pub angle: f32,
+    pub length: f32,
+    /// The time there and back.
+    pub seconds: f32,
+    pub tilts: bool,
 }
 
 impl Route {
     pub fn carry(&self, start: Placement, seconds: f64) -> Placement {
         let turned = (seconds * f64::from(self.spin) % std::f64::consts::TAU) as f32;
         let position = start.position + self.offset(seconds).as_dvec3();
-        Placement { position, rotation: Quat::from_rotation_y(turned) * start.rotation, ..start }
+        let mut carried = Placement { position, rotation: Quat::from_rotation_y(turned) * start.rotation, ..start };
+        if let Some(swing) = self.swing {
+            let phase = (seconds / f64::from(swing.seconds)).fract() as f32 * std::f32::consts::TAU;
+            let tilt = Quat::from_rotation_z(swing.angle * libm::sinf(phase));
+            carried.position += (carried.rotation * (Vec3::Y - tilt * Vec3::Y) * swing.length).as_dvec3();
+            if swing.tilts {
+                carried.rotation *= tilt;
+            }
+        }
+        carried
+    }
+
+    /// The lowest and highest corners of the box that its origin stays in, relative to where it starts.
+    pub(crate) fn bounds(&self) -> [DVec3; 2] {
+        let stops = self.stops.iter().map(|stop| stop.as_dvec3());
+        let swung = self.swing.map_or(0.0, |swing| f64::from(swing.length * swing.angle.abs().min(2.0)));
+        [stops.clone().fold(DVec3::ZERO, DVec3::min) - swung, stops.fold(DVec3::ZERO, DVec3::max) + swung]
     }
 
     fn offset(&self, seconds: f64) -> Vec3 {

@@ -1,38 +1,41 @@
-use glam::{DVec2, DVec3, IVec2, Vec3, Vec3Swizzles};
+use std::sync::Arc;
+
+use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::math::Pose;
 use parry3d::query::ShapeCastOptions;
 use parry3d::query::details::cast_shapes_support_map_support_map;
 use parry3d::shape::{Ball, Triangle};
-use rustc_hash::FxHashMap;
 
-use crate::{Collider, ColliderId, Neighbour, Terrain, WORLD_LIMIT};
-
-const CELL_METRES: f64 = 8.0;
-/// There are this many grids, each with cells four times as wide as those of the one before. The last cover a whole map.
-const GRIDS: usize = 9;
-/// A collider is listed in the finest grid in which it spans no more cells than this, so its size costs no memory.
-const MOST_CELLS: u64 = 4;
+use crate::broad_phase::BroadPhase;
+use crate::{Collider, ColliderId, Layer, Neighbour, Terrain, WORLD_LIMIT};
 
 /// Everything solid in a map: its terrain, and its colliders behind a broad phase.
+///
+/// A copy shares the terrain and the scenery, so each instance of a map pays only for its own entities.
 #[derive(Clone, Default)]
 pub struct Space {
-    terrain: Option<Terrain>,
+    terrain: Option<Arc<Terrain>>,
     /// In a side view, all bodies are at Z = 0, and within half of this from X = 0.
     side_length: Option<f32>,
     /// Whether there is water everywhere up to height zero.
     has_sea: bool,
-    colliders: FxHashMap<ColliderId, Collider>,
-    /// From the finest, as far as any is in use.
-    grids: Vec<FxHashMap<IVec2, Vec<Listing>>>,
-    /// Those that are too large for any grid, which every query checks.
-    oversized: Vec<Listing>,
+    /// Whether it has ever had a box of water.
+    has_pools: bool,
+    scenery: Arc<BroadPhase>,
+    entities: BroadPhase,
 }
 
-#[derive(Clone, Copy)]
-struct Listing {
-    id: ColliderId,
-    bounds: [DVec3; 2],
+/// Which of the entities' colliders are there for a body.
+#[derive(Clone, Copy, Default)]
+pub struct Filter {
+    /// The body's own collider.
+    pub own: Option<ColliderId>,
+    pub audiences: [u64; 2],
+    /// Whether bodies, vehicles and characters are left out.
+    pub is_fixed_only: bool,
+    /// Whether platforms, and things that are gliding, are left out.
+    pub is_still_only: bool,
 }
 
 /// The colliders, faces and walkers near a body. It is kept between queries to reuse its memory.
@@ -40,6 +43,9 @@ struct Listing {
 pub(crate) struct Nearby {
     /// The time at which moving platforms are met.
     pub(crate) seconds: f64,
+    pub(crate) filter: Filter,
+    /// Whether any query has come near an entity's collider since this was last cleared.
+    pub(crate) has_met_entity: bool,
     pub(crate) neighbours: Vec<Neighbour>,
     pub(crate) colliders: Vec<ColliderId>,
     pub(crate) faces: Vec<Face>,
@@ -56,7 +62,7 @@ pub(crate) struct Face {
 
 impl Space {
     pub fn new(terrain: Option<Terrain>) -> Self {
-        Self { terrain, ..Self::default() }
+        Self { terrain: terrain.map(Arc::new), ..Self::default() }
     }
 
     pub fn with_side_length(self, side_length: Option<f32>) -> Self {
@@ -76,67 +82,62 @@ impl Space {
     }
 
     pub fn terrain(&self) -> Option<&Terrain> {
-        self.terrain.as_ref()
+        self.terrain.as_deref()
     }
 
     /// How far from the origin a body may go in X and Z.
     pub fn half_size(&self) -> DVec2 {
-        let whole =
-            self.terrain.as_ref().filter(|_| !self.has_sea).map_or(DVec2::splat(WORLD_LIMIT), Terrain::half_size);
+        let whole = self.terrain().filter(|_| !self.has_sea).map_or(DVec2::splat(WORLD_LIMIT), Terrain::half_size);
         self.side_length.map_or(whole, |length| DVec2::new(whole.x.min(f64::from(length) / 2.0), 0.0))
     }
 
     /// The height of the lowest thing that can be stood on, or less.
     pub fn lowest(&self) -> f64 {
-        let terrain = self.terrain.iter().flat_map(Terrain::heights).map(f64::from);
-        terrain.chain(self.colliders.values().map(|collider| collider.bounds()[0].y)).reduce(f64::min).unwrap_or(0.0)
+        let terrain = self.terrain().into_iter().flat_map(Terrain::heights).map(f64::from);
+        let colliders = self.scenery.colliders.values().chain(self.entities.colliders.values());
+        terrain.chain(colliders.map(|collider| collider.bounds()[0].y)).reduce(f64::min).unwrap_or(0.0)
+    }
+
+    pub fn has_entities(&self) -> bool {
+        !self.entities.colliders.is_empty()
     }
 
     pub fn collider(&self, id: ColliderId) -> Option<&Collider> {
-        self.colliders.get(&id)
+        if id.is_entity() { self.entities.colliders.get(&id) } else { self.scenery.colliders.get(&id) }
     }
 
     /// Adds a collider, or replaces the one with this id, which is also how one is moved.
     pub fn insert(&mut self, id: ColliderId, collider: Collider) {
-        self.remove(id);
-        let listing = Listing { id, bounds: collider.bounds() };
-        let span = Span::under(listing.bounds);
-        if let Some(grid) = span.home() {
-            self.grids.resize_with(self.grids.len().max(grid + 1), Default::default);
-            for cell in span.cells(grid) {
-                self.grids[grid].entry(cell).or_insert_with(|| Vec::with_capacity(1)).push(listing);
-            }
-        } else {
-            self.oversized.push(listing);
-        }
-        self.colliders.insert(id, collider);
+        self.has_pools |= collider.surface.as_ref().is_some_and(|surface| surface.is_water);
+        self.phase_mut(id).insert(id, collider);
     }
 
     pub fn remove(&mut self, id: ColliderId) -> Option<Collider> {
-        let collider = self.colliders.remove(&id)?;
-        let span = Span::under(collider.bounds());
-        let Some(grid) = span.home() else {
-            self.oversized.retain(|listing| listing.id != id);
-            return Some(collider);
-        };
-        for cell in span.cells(grid) {
-            if let Some(listings) = self.grids[grid].get_mut(&cell) {
-                listings.retain(|listing| listing.id != id);
-                if listings.is_empty() {
-                    self.grids[grid].remove(&cell);
-                }
-            }
-        }
-        Some(collider)
+        self.phase_mut(id).remove(id)
     }
 
-    /// Visits the colliders' triangles that may touch a box about `centre`, relative to it, one collider at a time until
+    /// Lists, in the order of their ids, the colliders of any layer whose bounds touch a box.
+    #[inline]
+    pub fn list_colliders(&self, ids: &mut Vec<ColliderId>, bounds: [DVec3; 2]) {
+        ids.clear();
+        if !self.scenery.colliders.is_empty() {
+            self.scenery.list(ids, bounds);
+        }
+        if self.has_entities() {
+            self.entities.list(ids, bounds);
+        }
+        // Sorted, so that a step does not depend on the order in which colliders were added.
+        ids.sort_unstable();
+        ids.dedup();
+    }
+
+    /// Visits the fixed colliders' triangles that may touch a box about `centre`, relative to it, one collider at a time until
     /// `most` have been visited. It holds none of them in memory, so it suits a box of any size.
     pub fn visit_triangles(&self, centre: DVec3, half: Vec3, mut most: usize, mut visit: impl FnMut([Vec3; 3])) {
         let (region, mut ids) = (Aabb::new(-half, half), Vec::new());
-        self.list_colliders(&mut ids, centre, &region);
-        for id in ids {
-            self.colliders[&id].visit_triangles(0.0, centre, &region, |corners| {
+        self.list_colliders(&mut ids, [centre - half.as_dvec3(), centre + half.as_dvec3()]);
+        for collider in ids.into_iter().filter_map(|id| self.collider(id)).filter(|it| it.layer == Layer::Fixed) {
+            collider.visit_triangles(0.0, centre, &region, |corners| {
                 most = most.saturating_sub(1);
                 visit(corners);
             });
@@ -146,30 +147,58 @@ impl Space {
         }
     }
 
-    /// Finds the colliders and faces that may touch `region`, which is relative to `origin`.
-    pub(crate) fn gather(&self, nearby: &mut Nearby, origin: DVec3, region: &Aabb) {
-        nearby.colliders.clear();
+    /// Finds the colliders and faces, up to a layer, that may touch `region`, which is relative to `origin`.
+    #[inline]
+    pub(crate) fn gather(&self, nearby: &mut Nearby, last_layer: Layer, origin: DVec3, region: &Aabb) {
         nearby.faces.clear();
-        if self.colliders.is_empty() {
-            return;
-        }
-        self.list_colliders(&mut nearby.colliders, origin, region);
-        for &collider in &nearby.colliders {
-            self.colliders[&collider].visit_triangles(nearby.seconds, origin, region, |corners @ [a, b, c]| {
+        self.list_colliders(&mut nearby.colliders, [origin + region.mins.as_dvec3(), origin + region.maxs.as_dvec3()]);
+        nearby.has_met_entity |= nearby.colliders.iter().any(|id| id.is_entity() && nearby.filter.own != Some(*id));
+        let Nearby { colliders, faces, filter, seconds, .. } = nearby;
+        colliders.retain(|&id| {
+            let Some(collider) = self.collider(id).filter(|it| it.layer <= last_layer && filter.admits(id, it)) else {
+                return false;
+            };
+            collider.visit_triangles(*seconds, origin, region, |corners @ [a, b, c]| {
                 let bounds = Aabb::new(a.min(b).min(c), a.max(b).max(c));
                 if bounds.intersects(region)
                     && let Some(normal) = (b - a).cross(c - a).try_normalize()
                 {
                     let normal = if normal.y < 0.0 { -normal } else { normal };
-                    nearby.faces.push(Face { corners, normal, bounds, collider });
+                    faces.push(Face { corners, normal, bounds, collider: id });
                 }
             });
+            true
+        });
+    }
+
+    pub fn has_water(&self) -> bool {
+        self.has_sea || self.has_pools
+    }
+
+    /// Returns the height of the water at a point, if its surface is above the point or at most `margin` below it.
+    pub(crate) fn water_level(&self, nearby: &mut Nearby, point: DVec3, margin: f64) -> Option<f64> {
+        let mut level = (self.has_sea && point.y <= margin).then_some(0.0);
+        if self.has_pools {
+            self.list_colliders(&mut nearby.colliders, [point - DVec3::Y * margin, point]);
+            for &id in &nearby.colliders {
+                let is_pool = |it: &&Collider| it.surface.as_ref().is_some_and(|surface| surface.is_water);
+                let Some(pool) = self.collider(id).filter(is_pool).filter(|it| nearby.filter.admits(id, it)) else {
+                    continue;
+                };
+                let (placement, bounds) = (pool.placement_at(nearby.seconds), pool.shape.bounds());
+                let local = placement.to_local(point);
+                let top = placement.to_world(local.with_y(bounds.maxs.y)).y;
+                if bounds.contains_local_point(local.with_y(local.y.min(bounds.maxs.y))) && point.y <= top + margin {
+                    level = Some(level.map_or(top, |other: f64| other.max(top)));
+                }
+            }
         }
+        level
     }
 
     pub(crate) fn sweep_ball(&self, nearby: &mut Nearby, from: DVec3, direction: Vec3, reach: f32, radius: f32) -> f32 {
         let reach = self.terrain().map_or(reach, |terrain| terrain.sweep_ball(from, direction, reach, radius));
-        self.gather(nearby, from, &Aabb::from_points([Vec3::ZERO, direction * reach]).loosened(radius));
+        self.gather(nearby, Layer::Fixed, from, &Aabb::from_points([Vec3::ZERO, direction * reach]).loosened(radius));
         nearby.faces.iter().fold(reach, |nearest, face| {
             let options =
                 ShapeCastOptions { stop_at_penetration: false, ..ShapeCastOptions::with_max_time_of_impact(nearest) };
@@ -179,85 +208,31 @@ impl Space {
         })
     }
 
-    #[inline]
-    fn list_colliders(&self, ids: &mut Vec<ColliderId>, origin: DVec3, region: &Aabb) {
-        let [low, high] = [origin + region.mins.as_dvec3(), origin + region.maxs.as_dvec3()];
-        let mut check = |listings: &[Listing]| {
-            for Listing { id, bounds } in listings {
-                if bounds[0].cmple(high).all() && bounds[1].cmpge(low).all() {
-                    ids.push(*id);
-                }
-            }
-        };
-        let span = Span::under([low, high]);
-        for (grid, cells) in self.grids.iter().enumerate().filter(|(_, cells)| !cells.is_empty()) {
-            for listings in span.cells(grid).filter_map(|cell| cells.get(&cell)) {
-                check(listings);
-            }
-        }
-        check(&self.oversized);
-        // Sorted, so that a step does not depend on the order in which colliders were added.
-        ids.sort_unstable();
-        ids.dedup();
+    fn phase_mut(&mut self, id: ColliderId) -> &mut BroadPhase {
+        if id.is_entity() { &mut self.entities } else { Arc::make_mut(&mut self.scenery) }
     }
 }
 
-/// The first and last cells of the finest grid that a box covers.
-#[derive(Clone, Copy)]
-struct Span([IVec2; 2]);
-
-impl Span {
-    fn under(bounds: [DVec3; 2]) -> Self {
-        // The offset makes truncation round down, which is cheaper than `floor` on processors that lack it.
-        Self(bounds.map(|corner| ((corner.xz() + 2.0 * WORLD_LIMIT) / CELL_METRES).as_ivec2()))
+impl Face {
+    pub(crate) fn is_gentle(&self, max_gradient: f32) -> bool {
+        self.normal.xz().length() <= self.normal.y * max_gradient
     }
 
-    fn in_grid(self, grid: usize) -> [IVec2; 2] {
-        self.0.map(|cell| cell >> (2 * grid as u32))
-    }
-
-    /// The grid in which a collider with this span is listed.
-    fn home(self) -> Option<usize> {
-        (0..GRIDS).find(|grid| {
-            let [low, high] = self.in_grid(*grid);
-            let [width, depth] = [high.x.abs_diff(low.x), high.y.abs_diff(low.y)].map(|gap| u64::from(gap) + 1);
-            width.saturating_mul(depth) <= MOST_CELLS
-        })
-    }
-
-    fn cells(self, grid: usize) -> impl Iterator<Item = IVec2> {
-        let [low, high] = self.in_grid(grid);
-        (low.y..=high.y).flat_map(move |z| (low.x..=high.x).map(move |x| IVec2::new(x, z)))
+    /// Its height and gradient at a spot, if it is gentle and the spot is over it.
+    pub(crate) fn ground_at(&self, spot: Vec2, max_gradient: f32) -> Option<(f32, Vec2)> {
+        let [a, b, c] = self.corners.map(Vec3::xz);
+        let sides = Vec3::from([(a, b), (b, c), (c, a)].map(|(from, to)| (to - from).perp_dot(spot - from)));
+        let is_over = sides.min_element() >= -1e-4 || sides.max_element() <= 1e-4;
+        let gradient = -self.normal.xz() / self.normal.y;
+        (is_over && self.is_gentle(max_gradient)).then(|| (self.corners[0].y + gradient.dot(spot - a), gradient))
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use rand::{RngExt, SeedableRng};
-
-    use super::*;
-    use crate::{Placement, Shape};
-
-    #[test]
-    fn colliders_of_any_size_are_found_exactly_and_each_is_listed_in_few_cells() {
-        let (mut random, mut space) = (rand_pcg::Pcg32::seed_from_u64(1), Space::default());
-        let mut point = |reach: f64| DVec3::from_array([(); 3].map(|()| random.random_range(-reach..reach)));
-        for id in 0..600 {
-            let scale = point(7.0).to_array().map(|power| libm::pow(10.0, power) as f32).into();
-            let placement = Placement { scale, ..Placement::at(point(300.0)) };
-            space.insert(ColliderId(id % 500), Collider::fixed(Shape::Box, placement));
-        }
-        let listings: usize = space.grids.iter().flat_map(|cells| cells.values()).map(Vec::len).sum();
-        assert!(listings <= 4 * 500 && space.grids.len() == GRIDS && !space.oversized.is_empty());
-        for _ in 0..300 {
-            let (origin, region, mut found) =
-                (point(300.0), Aabb::new(Vec3::splat(-20.0), Vec3::splat(20.0)), Vec::new());
-            space.list_colliders(&mut found, origin, &region);
-            let touches = |id: &ColliderId| {
-                let [low, high] = space.colliders[id].bounds();
-                low.cmple(origin + 20.0).all() && high.cmpge(origin - 20.0).all()
-            };
-            assert_eq!(found, (0..500).map(ColliderId).filter(touches).collect::<Vec<_>>());
-        }
+impl Filter {
+    fn admits(&self, id: ColliderId, collider: &Collider) -> bool {
+        self.own != Some(id)
+            && !(self.is_still_only && collider.motion.is_some())
+            && !(self.is_fixed_only && matches!(collider.layer, Layer::Heavy | Layer::Loose))
+            && (collider.audience == 0 || self.audiences.contains(&collider.audience))
     }
 }

@@ -49,6 +49,19 @@ impl Terrain {
         (0..self.levels.len()).map(|index| self.grid_height(index))
     }
 
+    /// The column and row of the cell at `point`, or of the nearest one.
+    pub fn cell_at(&self, point: DVec2) -> [usize; 2] {
+        let grid = (point + self.half_size) * self.cells_per_metre;
+        [(grid.x as usize).min(self.columns - 2), (grid.y as usize).min(self.rows - 2)]
+    }
+
+    /// The grid point at a column and a row, if there is one.
+    pub fn grid_point(&self, column: usize, row: usize) -> Option<DVec3> {
+        let spot = DVec2::new(column as f64, row as f64) / self.cells_per_metre - self.half_size;
+        let height = || f64::from(self.grid_height(row * self.columns + column));
+        (column < self.columns && row < self.rows).then(|| DVec3::new(spot.x, height(), spot.y))
+    }
+
     /// The ground at `point` (X and Z). Beyond the edge it gives the nearest ground.
     #[inline]
     pub fn at(&self, point: DVec2) -> TerrainPoint {

@@ -2,8 +2,9 @@
 
 use std::f32::consts::TAU;
 
+use holm_client::Play;
 use holm_protocol::{ActKind, ClientMessage, PartyRequest, View};
-use holm_sim::{Angle, Controls};
+use holm_sim::{Angle, Controls, Mode};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::Core;
@@ -26,6 +27,17 @@ impl Core {
     pub fn dash(&mut self) {
         let controls = self.client.controls();
         controls.dashes = controls.dashes.wrapping_add(1);
+    }
+
+    /// Sets the held control that climbs, sinks and drifts, from -1 to 1. It is sent only while it can do something.
+    pub fn lift(&mut self, amount: f32) {
+        let matters =
+            self.client.play().map(Play::movement).is_some_and(|it| it.flies || matches!(it.mode, Mode::Wheels(_)));
+        self.client.controls().lift = if matters { (amount * f32::from(Controls::FULL)) as i8 } else { 0 };
+    }
+
+    pub fn is_flying(&self) -> bool {
+        self.client.play().is_some_and(|play| play.movement().flies)
     }
 
     pub fn can_dash(&self) -> bool {

@@ -15,7 +15,7 @@ use std::sync::Arc;
 use glam::{DVec3, Vec3};
 use holm_client::{Client, Figure, Play};
 use holm_protocol::{EntityId, Hello, Level, Piece, decode};
-use holm_sim::{Placement, Stepper};
+use holm_sim::{Layer, Placement, Stepper};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::events::{CoreEvent, Stats};
@@ -164,7 +164,8 @@ impl Core {
     /// The corners of the colliders' triangles about a point, relative to it.
     pub fn colliders(&mut self, x: f64, y: f64, z: f64, reach: f32) -> Vec<f32> {
         let Some(play) = self.client.play() else { return Vec::new() };
-        let triangles = self.stepper.triangles(&play.level().space, DVec3::new(x, y, z), Vec3::splat(reach));
+        let triangles =
+            self.stepper.triangles(&play.level().space, Layer::Loose, DVec3::new(x, y, z), Vec3::splat(reach));
         triangles
             .take(MOST_SHOWN_TRIANGLES)
             .flat_map(|(_, corners)| corners)

@@ -22,6 +22,17 @@ pub(crate) struct Looks<'a> {
     performance: Option<PlayingClip>,
     /// Each item, and its node or -1.
     worn: Vec<(u16, i32)>,
+    #[serde(rename = "hiddenNodes")]
+    hidden_nodes: &'a [u16],
+    ropes: Vec<RopeEnds>,
+}
+
+/// `from` is in the figure's own space, from its pivot. `to` is measured from the position of `entity`, if there is one.
+#[derive(Serialize, TS)]
+pub(crate) struct RopeEnds {
+    from: [f32; 3],
+    entity: Option<u32>,
+    to: [f32; 3],
 }
 
 #[derive(Serialize, TS)]
@@ -80,6 +91,10 @@ impl Core {
                 ending,
             }),
             worn: look.worn.iter().map(|worn| (worn.item, worn.node.map_or(-1, i32::from))).collect(),
+            hidden_nodes: &look.hidden_nodes,
+            ropes: (look.ropes.iter())
+                .map(|it| RopeEnds { from: it.from.into(), entity: it.entity.map(|id| id.0), to: it.to.into() })
+                .collect(),
         })
     }
 

@@ -14,16 +14,18 @@ pub(crate) enum Station {
     Deck,
     Driver,
     Gunner,
+    Passenger,
 }
 
 impl Station {
-    pub(crate) const ALL: [Self; 4] = [Self::Off, Self::Deck, Self::Driver, Self::Gunner];
+    pub(crate) const ALL: [Self; 5] = [Self::Off, Self::Deck, Self::Driver, Self::Gunner, Self::Passenger];
 
     fn aboard(role: Option<SeatRole>) -> Self {
         match role {
             None => Self::Deck,
             Some(SeatRole::Driver) => Self::Driver,
             Some(SeatRole::Gunner) => Self::Gunner,
+            Some(SeatRole::Passenger) => Self::Passenger,
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The row of numbers that the renderer reads in place for each figure.
 
+use glam::Vec3;
 use holm_client::{Figure, Remote};
 use holm_protocol::KindData;
 
@@ -42,14 +43,28 @@ columns! {
     revision,
     /// The kind that it is drawn as, which for a player may be an avatar.
     look,
-    /// The id of what it is aboard, or -1.
+    /// The id of what it is aboard or attached to, or -1.
     carrier,
+    /// Which of the scene's parts it is, or -1.
+    part,
+    scale_x,
+    scale_y,
+    scale_z,
+    hidden,
+    seated,
+    /// Its speed along its own Z.
+    speed,
+    /// 1 if its position and angles need no smoothing.
+    fixed,
 }
 
 pub(crate) const ROW_LENGTH: usize = COLUMNS.len();
 
 pub(crate) fn row(place: f64, figure: &Figure, kinds: &[KindData], remote: Option<&Remote>) -> [f64; ROW_LENGTH] {
     let (gait, rate, drift) = figure.stride(&kinds[usize::from(figure.kind)]);
+    let look = remote.and_then(|remote| remote.appearance.as_deref());
+    let scale = look.and_then(|look| look.scale).unwrap_or(Vec3::ONE).as_dvec3();
+    let is_vehicle = kinds[usize::from(figure.kind)].movement.mode.is_vehicle();
     let row = Row {
         place,
         id: figure.id.0.into(),
@@ -68,8 +83,16 @@ pub(crate) fn row(place: f64, figure: &Figure, kinds: &[KindData], remote: Optio
         rate: rate.into(),
         drift: drift.into(),
         revision: remote.map_or(0, |remote| remote.revision).into(),
-        look: remote.and_then(|remote| remote.appearance.as_ref()?.look).unwrap_or(figure.kind).into(),
+        look: look.and_then(|look| look.look).unwrap_or(figure.kind).into(),
         carrier: figure.carrier.map_or(-1.0, |carrier| carrier.0.into()),
+        part: look.and_then(|look| look.part).map_or(-1.0, f64::from),
+        scale_x: scale.x,
+        scale_y: scale.y,
+        scale_z: scale.z,
+        hidden: look.is_some_and(|look| look.is_hidden).into(),
+        seated: look.is_some_and(|look| look.is_seated).into(),
+        speed: if is_vehicle { figure.velocity.dot(figure.orientation().yaw.axes().0).into() } else { 0.0 },
+        fixed: figure.is_exact.into(),
     };
     row.to_array()
 }

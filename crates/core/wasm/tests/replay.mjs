@@ -10,9 +10,10 @@ const core = new Core();
 core.load(readFileSync(join(folder, "level")));
 core.enter(0);
 
-const rows = ticks.map(([now, frame, steering, jumps]) => {
+const rows = ticks.map(([now, frame, steering, lift, jumps]) => {
   core.receive(now, Uint8Array.from(frame));
   core.steer(...steering);
+  core.lift(lift);
   if (jumps) core.jump();
   core.update(now);
   core.draw();

@@ -83,10 +83,10 @@ fn every_world_that_comes_with_holm_is_sound_typed_and_tested() {
 }
 
 #[test]
-fn the_example_games_each_have_under_200_lines_of_script() {
-    for game in ["snowball", "herding"] {
+fn the_example_games_each_have_little_script() {
+    for (game, most) in [("snowball", 200), ("herding", 200), ("course", 250), ("football", 250), ("karts", 250)] {
         let files = fs::read_dir(in_repository(&format!("worlds/{game}/scripts"))).unwrap();
         let lines: usize = files.map(|file| fs::read_to_string(file.unwrap().path()).unwrap().lines().count()).sum();
-        assert!((50..200).contains(&lines), "{game} has {lines}");
+        assert!((50..most).contains(&lines), "{game} has {lines}");
     }
 }

@@ -8,8 +8,22 @@ Generated from the type declarations that `holm new` writes. [Scripts](scripts.m
 for any other, `Fields<K>` is a kind's `fields`, and `Frozen<T>` is `T`, read-only throughout.
 ";
 /// These only carry a world's own names and shapes into the other types.
-const PLUMBING: [&str; 9] =
-    ["Declared", "Lookup", "Kinds", "Kind", "Fields", "Messages", "Collections", "Frozen", "Of"];
+const PLUMBING: [&str; 14] = [
+    "Declared",
+    "Lookup",
+    "Kinds",
+    "Kind",
+    "Fields",
+    "Messages",
+    "Collections",
+    "Frozen",
+    "Of",
+    "Tag",
+    "Clip",
+    "Clips",
+    "Matching",
+    "Met",
+];
 
 #[test]
 fn the_script_reference_is_that_of_the_declarations() {

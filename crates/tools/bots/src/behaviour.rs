@@ -23,8 +23,8 @@ pub(crate) struct Profile {
     pub(crate) centre: Option<DVec2>,
     /// A restless bot also steers on every tick, jumps and chats.
     pub(crate) is_restless: bool,
-    /// Whether the bot also holds the stick to one side, which at a helm turns the rudder.
-    pub(crate) sails: bool,
+    /// Whether the bot also holds the stick to one side, which turns a ship or a vehicle.
+    pub(crate) steers: bool,
 }
 
 /// Walks on, turns every one to three seconds, and bounces off the edges of its area.
@@ -75,7 +75,7 @@ impl Behaviour {
         let controls = client.controls();
         self.has_just_steered = self.heading != before || controls.forward == 0;
         if self.has_just_steered {
-            controls.right = if self.profile.sails { (64.0 + 63.0 * self.heading.x) as i8 } else { 0 };
+            controls.right = if self.profile.steers { (64.0 + 63.0 * self.heading.x) as i8 } else { 0 };
             (controls.forward, controls.yaw) = (Controls::FULL, Angle::facing(self.heading.x, self.heading.y));
         }
     }

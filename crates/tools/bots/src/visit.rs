@@ -42,7 +42,7 @@ pub struct Summary {
 
 impl Bots {
     pub fn run(&self) -> Result<Summary> {
-        let profile = Profile { area: self.area, centre: None, is_restless: false, sails: false };
+        let profile = Profile { area: self.area, centre: None, is_restless: false, steers: false };
         let target = Target::new(&self.url, self.transport, self.is_insecure)?;
         let (transport, mut swarm) = (target.transport(), Swarm::new(target, profile, self.count, self.is_light)?);
         let mut progress = Progress { next: 0.0, is_live: std::io::stderr().is_terminal() };

@@ -65,6 +65,15 @@ export class Seen implements api.Seen {
     return catalogue.kinds[kind].clips[clip ?? -1];
   }
 
+  get isVisible(): boolean {
+    return !this.sight().hidden;
+  }
+
+  get tint(): string | undefined {
+    const digits = this.sight().tint?.map((byte) => byte.toString(16).padStart(2, "0"));
+    return digits && `#${digits.join("")}`;
+  }
+
   get items(): string[] {
     return this.sight().items.map((item) => catalogue.items[item]);
   }

@@ -10,6 +10,7 @@ import type { TestScreen } from "./test-screen";
 /** The time allowed beyond the round trip: the client's lead, the wait for a snapshot, and the delay in drawing others. */
 const ANSWER_SECONDS = 0.3;
 const WALK_SECONDS = 300;
+const DRIVE_SECONDS = 120;
 
 /** What has reached one client. */
 export interface Link {
@@ -64,8 +65,12 @@ export class TestPlayer extends Seen implements api.TestPlayer {
     return { members, data: JSON.parse(this.#ask().partyData) };
   }
 
-  get post(): "deck" | "helm" | "guns" | undefined {
+  get post(): "deck" | "helm" | "guns" | "seat" | undefined {
     return this.sight().post ?? undefined;
+  }
+
+  get corrections(): number {
+    return this.sight().corrections;
   }
 
   get carrier(): api.Seen | undefined {
@@ -121,10 +126,23 @@ export class TestPlayer extends Seen implements api.TestPlayer {
     await until(() => !link.isLoading, WALK_SECONDS, String);
   }
 
-  steer(given?: { forward?: number; right?: number; run?: boolean }): void {
-    const { forward = 0, right = 0, run = false } = options(given, "forward", "right", "run");
+  async driveTo(goal: api.Goal, given?: { within?: number }): Promise<void> {
+    const [within, drive] = [number(options(given, "within").within ?? 4, "`within`", 0), ++this.#steerings];
+    const step = (): boolean => {
+      if (this.#steerings !== drive) return true;
+      const metres = this.#do<number | null>({ drive: this.#point(goal) });
+      if (metres === null) throw new Refusal(`${this.name} is not driving a vehicle`);
+      return metres <= within;
+    };
+    const where = (): string => `${this.name} is at ${rounded(this.position)}, bound for ${rounded(this.#point(goal))}`;
+    await until(step, DRIVE_SECONDS, () => `still driving after ${DRIVE_SECONDS} s: ${where()}`);
+  }
+
+  steer(given?: { forward?: number; right?: number; lift?: number; run?: boolean }): void {
+    const { forward = 0, right = 0, lift = 0, run = false } = options(given, "forward", "right", "lift", "run");
+    const stick = { forward: number(forward, "`forward`", -1, 1), right: number(right, "`right`", -1, 1) };
     this.#steerings++;
-    this.#do({ steer: { forward: number(forward, "`forward`", -1, 1), right: number(right, "`right`", -1, 1), run } });
+    this.#do({ steer: { ...stick, lift: number(lift, "`lift`", -1, 1), run } });
   }
 
   lookAt(goal: api.Goal): void {

@@ -55,8 +55,11 @@ pub(crate) enum ClientRequest {
     Steer {
         forward: f32,
         right: f32,
+        lift: f32,
         run: bool,
     },
+    /// Steers a vehicle for one tick. The answer is how far it is from the goal, or null if the player is not driving one.
+    Drive(#[ts(type = "Point")] DVec3),
     LookAt(#[ts(type = "Point")] DVec3),
     AimAt(#[ts(type = "Point")] DVec3, #[ts(type = "Point")] Vec3),
     Fire,
@@ -121,6 +124,10 @@ pub(crate) struct Sight {
     pub(crate) label: Option<String>,
     pub(crate) prompt: Option<String>,
     pub(crate) clip: Option<u16>,
+    pub(crate) tint: Option<[u8; 3]>,
+    pub(crate) hidden: bool,
+    /// How often the client that sees it has been corrected.
+    pub(crate) corrections: u64,
     pub(crate) items: Vec<u16>,
 }
 

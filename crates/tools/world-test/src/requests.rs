@@ -8,6 +8,7 @@ use holm_engine::Navigator;
 use holm_protocol::{ActKind, Channel, ChatLine, ClientMessage, EntityId, Hello, PartyRequest};
 use holm_script::Failure;
 use holm_server::{Recorder, Settings, Simulation};
+use holm_sim::Controls;
 use holm_world::World;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
@@ -204,15 +205,18 @@ impl TestServer {
                 return Ok(json!([spot.x, terrain.map_or(own.y, |terrain| terrain.at(spot).height.into()), spot.y]));
             }
             ClientRequest::Stride { goal, run, within } => {
-                // In a map that streams locations each player has different colliders, so each needs a navigator of their own.
-                let key = (map.id.clone(), (!map.def.locations.is_empty()).then_some(index));
+                // Where there are locations or solid entities, each player has different colliders, and so a navigator of their own.
+                let key =
+                    (map.id.clone(), (!map.def.locations.is_empty() || map.def.level.has_solids).then_some(index));
                 let state = test_client.stride(self.navigators.entry(key).or_default(), goal, run, within);
                 return Ok(state.map_or("going", |is_there| if is_there { "there" } else { "stuck" }).into());
             }
-            ClientRequest::Steer { forward, right, run } => {
+            ClientRequest::Steer { forward, right, lift, run } => {
                 test_client.stop_walking();
                 test_client.steer(forward, right, run);
+                test_client.client.controls().lift = (lift * f32::from(Controls::FULL)) as i8;
             }
+            ClientRequest::Drive(goal) => return Ok(json!(test_client.drive(goal))),
             ClientRequest::LookAt(point) => test_client.look_at(point),
             ClientRequest::AimAt(point, course) => {
                 return Ok(test_client.aim_at(point, course).ok_or("this player is at no gun")?.into());

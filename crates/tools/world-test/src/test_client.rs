@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec3, Vec3Swizzles};
 use holm_client::{Client, Event, Figure};
-use holm_engine::{Navigator, Stride, Walk};
+use holm_engine::{Driver, Navigator, Stride, Walk};
 use holm_protocol::{ActKind, EntityId, FieldValue, Hello, Malformed};
 use holm_script::Post;
 use holm_server::Pipe;
-use holm_sim::{Angle, Controls, Support, ballistics};
+use holm_sim::{Angle, Controls, Mode, Support, ballistics};
 use holm_world::World;
 use serde_json::json;
 
@@ -36,6 +36,9 @@ pub struct TestClient {
     figures: Vec<(usize, Figure)>,
     pitch: Angle,
     walk: Walk,
+    driver: Driver,
+    /// The visit, and the revision of its solids, for which paths were last found.
+    mapped: (u32, u64),
 }
 
 impl TestClient {
@@ -56,6 +59,8 @@ impl TestClient {
             figures,
             pitch,
             walk,
+            driver: Driver::default(),
+            mapped: (0, 0),
         }
     }
 
@@ -134,7 +139,19 @@ impl TestClient {
     pub(crate) fn steer(&mut self, forward: f32, right: f32, run: bool) {
         let [forward, right] = [forward, right].map(|axis| (axis * f32::from(Controls::FULL)) as i8);
         let controls = self.client.controls();
-        *controls = Controls { forward, right, run, ..*controls };
+        *controls = Controls { forward, right, run, lift: 0, ..*controls };
+    }
+
+    /// Returns how far the player's vehicle is from the goal, or `None` if they are not driving one.
+    pub(crate) fn drive(&mut self, goal: DVec3) -> Option<f64> {
+        let play = self.client.play().filter(|play| matches!(play.movement().mode, Mode::Wheels(_)))?;
+        let Controls { forward, right, lift, .. } =
+            self.driver.steer((play.body(), play.movement()), goal, None, play.level().tick_seconds());
+        let way = goal - play.body().position;
+        let distance = if play.movement().flies { way.length() } else { way.xz().length() };
+        let controls = self.client.controls();
+        *controls = Controls { forward, right, lift, ..*controls };
+        Some(distance)
     }
 
     pub(crate) fn stop_walking(&mut self) {
@@ -153,6 +170,10 @@ impl TestClient {
             return Some(true);
         } else if body.is_held {
             return None;
+        }
+        let mapped = (self.visits, play.solids_revision());
+        if std::mem::replace(&mut self.mapped, mapped) != mapped && level.has_solids {
+            navigator.forget();
         }
         navigator.begin_tick();
         match self.walk.stride(Some((navigator, &level.space)), (&body, &movement), goal, level.tick_seconds()) {
@@ -228,6 +249,9 @@ impl TestClient {
             post: play.station().filter(|_| id.is_none()).map(|(data, station)| Post::of(data.role(station))),
             yaw: figure.yaw.to_degrees(),
             fields: fields.collect(),
+            tint: look.tint,
+            corrections: play.stats().corrections,
+            hidden: look.is_hidden,
             health: look.health.map(|health| health.left),
             label: look.label,
             prompt: look.prompt,

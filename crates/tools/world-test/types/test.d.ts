@@ -71,10 +71,12 @@ declare module "holm/test" {
     readonly party: { readonly members: string[]; readonly data: Lookup<"partyData", object> };
     /** What they are being shown, and what they have been. */
     readonly screen: TestScreen;
-    /** The ship or the gun that they are aboard, and their post on it. At the helm, `steer` sets sail and rudder. */
+    /** What they are aboard, and their post on it. At the helm, which is any driver's seat, `steer` drives it. */
     readonly carrier: Seen | undefined;
     /** Undefined ashore. */
-    readonly post: "deck" | "helm" | "guns" | undefined;
+    readonly post: "deck" | "helm" | "guns" | "seat" | undefined;
+    /** How often the server has had to correct what their page predicted. */
+    readonly corrections: number;
     /** The others in view, nearest first. */
     entities<K extends Kind = Kind>(kind?: K): Seen<K>[];
     /** The middle of an area of their map. */
@@ -83,8 +85,10 @@ declare module "holm/test" {
     portal(to: Lookup<"map", string>): Vector;
     /** Walks round obstacles until `within` (0.5, or 1.5 of an entity) metres of a goal, or until a portal or a script moves them. It fails if there is no way. */
     walkTo(goal: Goal, options?: { run?: boolean; within?: number }): Promise<void>;
-    /** Holds the stick, each part from -1 to 1. With nothing, lets go. */
-    steer(controls?: { forward?: number; right?: number; run?: boolean }): void;
+    /** Drives straight to within `within` (4) metres of a goal, and leaves the throttle open. It fails after 2 minutes. */
+    driveTo(goal: Goal, options?: { within?: number }): Promise<void>;
+    /** Holds the stick, each part from -1 to 1. A `lift` climbs or sinks in flight, and 1 drifts a vehicle. With nothing, lets go. */
+    steer(controls?: { forward?: number; right?: number; lift?: number; run?: boolean }): void;
     /** Turns, and aims at a point or at the middle of an entity as they see it. */
     lookAt(goal: Goal): void;
     /** At a helm or a gun: aims so as to hit a point, or an entity that keeps its course. Returns whether the guns reach and bear. */
@@ -137,6 +141,10 @@ declare module "holm/test" {
     readonly prompt: string | undefined;
     /** The last clip that a script played on it. */
     readonly clip: string | undefined;
+    /** Whether it is drawn. */
+    readonly isVisible: boolean;
+    /** The colour that it has been given, as `#rrggbb`. */
+    readonly tint: string | undefined;
     /** The items attached to it. */
     readonly items: string[];
   }

@@ -25,8 +25,8 @@ tables! {
     pub struct Map {
         /// This map's script.
         script: Option<File> = file().optional("none"),
-        /// Where players arrive: an area's name, or a region. With no terrain and no height, on the lowest floor open
-        /// to the sky.
+        /// Where players arrive: an area's name, or a region. With no terrain and no height, on the floor that is nearest
+        /// to height 0.
         start: Option<Either<Name, Region>> =
             either(name("area"), table()).optional("within 2 m of `[0, 0]`, facing +Z"),
         /// How players see it.
@@ -39,6 +39,8 @@ tables! {
         instances: Instances = keyword().or(Instances::One),
         /// Whether players block each other.
         players_collide: bool = flag().or(false),
+        /// Whatever falls below this goes back to its home, and scripts hear of it.
+        fall_height: Option<f32> = number(-100_000.0..=100_000.0).optional("60 m below the lowest thing"),
         /// How far players see entities.
         view_distance: f32 = number(10.0..=1000.0).or(150.0),
         /// The most bytes of entity news for each player a second. Near things come first.

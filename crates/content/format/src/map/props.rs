@@ -2,6 +2,7 @@
 
 use super::Region;
 use crate::values::*;
+use crate::{Surface, SurfacePreset};
 
 pub(super) const STONE: &str = "#b8ab94";
 
@@ -15,6 +16,7 @@ tables! {
         scale: [f32; 3] = spread(0.001..=1000.0, "[1, 2, 1]").or([1.0; 3]),
         /// Whether its nodes may mark spawns, areas and portals.
         markers: bool = flag().or(true),
+        naming: Naming = Included,
         scenery: Scenery = Included,
     }
 
@@ -46,6 +48,7 @@ tables! {
         size: Option<BoxSize> = box_size().required("[4, 2, 0.5]").in_side_view("[4, 2]"),
         /// The colour of all its faces.
         colour: String = colour().or_named("stone", STONE),
+        naming: Naming = Included,
         scenery: Scenery = Included,
     }
 
@@ -70,7 +73,31 @@ tables! {
         pause: f32 = number(0.0..=3600.0).or(1.0),
         /// Degrees a second, about the vertical.
         spin: f32 = number(-360.0..=360.0).or(0.0),
+        /// It swings along its own X, as a pendulum does.
+        swing: Option<Swing> = table().optional("none"),
+        naming: Naming = Included,
         scenery: Scenery = Included,
+    }
+
+    pub struct Swing {
+        /// How far it swings either way. A negative angle starts the other way.
+        angle: f32 = number(-170.0..=170.0).or(30.0),
+        /// How far above it the pivot is.
+        length: f32 = number(0.0..=200.0).or(6.0),
+        /// The time there and back.
+        seconds: f32 = number(0.5..=3600.0).or(4.0),
+        /// Whether it tilts with the swing, and does not stay level.
+        tilts: bool = flag().or(false),
+    }
+
+    /// With a `name` or `tags` it is [an entity](solids.md#scenery-with-a-name), which scripts can change.
+    pub struct Naming {
+        /// What `map.find` knows it by. It is unique in its map.
+        name: Option<Name> = name("name").optional("none"),
+        /// Words that it shares with others.
+        tags: Vec<Name> = tags(),
+        /// What a player nearby is offered, as in "Open".
+        prompt: Option<String> = text().optional("none"),
     }
 
     pub struct Placing {
@@ -98,6 +125,8 @@ tables! {
     pub struct Scenery {
         /// Whether it blocks.
         solid: bool = flag().or(true),
+        /// What it is like [to stand on](solids.md#surfaces).
+        surface: Option<Either<SurfacePreset, Surface>> = either(keyword(), table()).optional("plain"),
         /// Whether it is drawn.
         visible: bool = flag().or(true),
         /// Whether it casts a shadow.

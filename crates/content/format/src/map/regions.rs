@@ -27,6 +27,8 @@ tables! {
         count: u32 = whole(0..=MAX_SPAWN_COUNT).or(1),
         /// Shown over each head.
         name: String = text().or_empty(),
+        /// Besides those of its kind.
+        tags: Vec<Name> = tags(),
         region: Region = Included,
         /// Stops that it walks round for ever, avoiding obstacles.
         patrol: Option<Vec<Place>> = path(2).optional("none"),
@@ -41,7 +43,9 @@ tables! {
     /// Its `radius` is 5 by default.
     pub struct Area {
         /// Unique in its map.
-        name: Option<String> = text().required("\"pond\""),
+        name: Option<String> = text().optional("none, if it has `tags`"),
+        /// Words that it shares with other areas.
+        tags: Vec<Name> = tags(),
         region: Region = Included,
         /// From its floor to its top.
         height: Option<f32> = number(0.01..=100_000.0).optional("endless, or 3 if `around` has a height"),

@@ -86,6 +86,11 @@ impl<V: ValueType, T> ValueType for Refined<V, T> {
     }
 }
 
+/// The `tags` of a kind, a spawn, an area or a piece of scenery.
+pub(crate) fn tags() -> impl crate::key::Key<Vec<Name>> {
+    list(name("tag")).at_most(16, "a thing has at most 16 tags").or_empty()
+}
+
 /// Reads every item before it gives up, so that each bad one is reported.
 fn read_each<V: ValueType>(value_type: &V, items: &[Node]) -> Option<Vec<V::Value>> {
     let values: Vec<_> = items.iter().filter_map(|item| value_type.read(item)).collect();

@@ -68,14 +68,9 @@ impl ValueType for ColourType {
     type Value = String;
 
     fn read(&self, node: &Node) -> Option<String> {
-        let digits = node.raw.as_str().map(|text| text.trim().trim_start_matches('#'));
-        match digits.filter(|digits| digits.bytes().all(|digit| digit.is_ascii_hexdigit())) {
-            Some(digits) if digits.len() == 6 => Some(format!("#{digits}")),
-            Some(digits) if digits.len() == 3 => {
-                Some(digits.chars().fold("#".into(), |text, digit| format!("{text}{digit}{digit}")))
-            }
-            _ => node.span.expected("a colour such as \"#86b04c\""),
-        }
+        let bytes = node.raw.as_str().and_then(holm_data::parse_colour);
+        let [red, green, blue] = bytes.or_else(|| node.span.expected("a colour such as \"#86b04c\" or \"gold\""))?;
+        Some(format!("#{red:02x}{green:02x}{blue:02x}"))
     }
 
     fn describe(&self) -> Type {

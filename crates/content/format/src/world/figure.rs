@@ -20,7 +20,7 @@ tables! {
     }
 
     pub struct Tint {
-        /// The colour for its `tint`.
+        /// The colour for its `tint`, or of the whole thing if it has no model.
         colour: Option<String> = colour().optional("different for each one"),
     }
 

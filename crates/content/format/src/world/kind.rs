@@ -47,6 +47,23 @@ tables! {
         guns: Option<Guns> = table().optional("none"),
         /// Makes it a [block that tumbles](sea.md#blocks), of this `[x, y, z]`.
         block: Option<[f32; 3]> = spread(0.1..=20.0, "[2, 1, 1]").optional("none"),
+        /// Makes it [block the way](solids.md#solid-kinds), as this shape.
+        solid: Either<bool, SolidShape> = either(flag(), keyword()).or_first(false),
+        /// `[x, y, z]`, or one number for all three. It is then a thing and not a character, and its model is stretched
+        /// to this.
+        size: Option<[f32; 3]> = spread(0.01..=2000.0, "[6, 3, 0.5]").optional("its model's, or 1"),
+        /// What it is like [to stand on](solids.md#surfaces), if it is solid.
+        surface: Option<Either<SurfacePreset, Surface>> = either(keyword(), table()).optional("plain"),
+        /// Makes it [fall, roll and bounce](physics.md).
+        body: Option<Body> = table().optional("none"),
+        /// Makes it a [vehicle](vehicles.md#vehicles).
+        vehicle: Option<Vehicle> = table().optional("none"),
+        /// Makes it a [seat](vehicles.md#seats), or says where a vehicle's driver sits.
+        seat: Either<bool, Seat> = either(flag(), table()).or_first(false),
+        /// Words by which scripts find it and hear of it.
+        tags: Vec<Name> = tags(),
+        /// The nodes of its model that start hidden.
+        hide: Vec<Name> = list(name("node")).at_most(256, "a kind hides at most 256 nodes").or_empty(),
         /// Your own values, sent along with each one. Each is given by its default.
         fields: Vec<Named<Either<Scalar, Field>>> =
             named(either(scalar(), table()), 64).too_many("a kind has at most 64 fields").case_sensitive().or_empty(),

@@ -8,6 +8,7 @@ mod figure;
 mod kind;
 mod media;
 mod movement;
+mod physics;
 
 use std::sync::Arc;
 
@@ -21,6 +22,7 @@ pub use self::figure::*;
 pub use self::kind::*;
 pub use self::media::*;
 pub use self::movement::*;
+pub use self::physics::*;
 use crate::Source;
 use crate::node::Node;
 use crate::table::Table;

@@ -27,6 +27,8 @@ tables! {
         air_jumps: u32 = whole(limits::AIR_JUMPS).or(0),
         /// A burst of speed, on Q and on a button.
         dash: Either<bool, Dash> = either(flag(), table()).or_first(false),
+        /// Whether it [flies](vehicles.md#flying). Only players can.
+        flies: bool = flag().or(false),
         /// The share of acceleration and friction left in the air.
         air_control: Option<f32> = number(0.0..=1.0).optional("0.35; 0; 0.35"),
         /// Steeper ground cannot be climbed, and is slid down.

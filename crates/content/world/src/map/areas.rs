@@ -5,6 +5,7 @@ use holm_engine::{AreaDef, Portal, Region};
 use holm_format::{self as format, Contents, Span, same_name};
 
 use super::places::Ground;
+use crate::kinds::build_tags;
 
 const MAX_AREAS: usize = 10_000;
 /// The height of an area that is given a floor but no height.
@@ -12,6 +13,7 @@ const USUAL_HEIGHT: f32 = 3.0;
 
 pub(crate) struct Area {
     pub(crate) def: AreaDef,
+    pub(crate) tags: Vec<String>,
     /// The middle of the area, on its floor.
     pub(crate) position: DVec3,
     /// The label and colour of a portal that is drawn.
@@ -25,8 +27,11 @@ pub(crate) struct Area {
 pub(super) fn build(contents: &Contents, ground: &Ground, maps: &[&str]) -> Vec<Area> {
     let mut areas = Vec::new();
     for area in contents.area.iter() {
+        if !area.tags.is_written() {
+            area.name.require("\"pond\"");
+        }
         let name = area.name.as_deref().unwrap_or_default();
-        areas.push(build_one(name, &area.region, *area.height, 5.0, ground));
+        areas.push(Area { tags: build_tags(&area.tags), ..build_one(name, &area.region, *area.height, 5.0, ground) });
     }
     for portal in contents.portal.iter() {
         let mut area = build_one(&portal.name, &portal.region, *portal.height, 1.2, ground);
@@ -64,5 +69,5 @@ fn build_one(name: &str, written: &format::Region, height: Option<f32>, radius: 
         None => [f64::NEG_INFINITY, f64::INFINITY],
     };
     let def = AreaDef { name: name.trim().into(), region, heights, portal: None };
-    Area { def, position, sign: None, span: written.span.clone(), arrive_span: written.span.clone() }
+    Area { def, tags: Vec::new(), position, sign: None, span: written.span.clone(), arrive_span: written.span.clone() }
 }

@@ -35,7 +35,13 @@ pub(super) fn build(
     for location in written {
         let centre = location.at.as_ref().map_or(DVec2::ZERO, |at| ground.position(at).xz());
         let (ground, label) = (ground.about(centre), location.label.as_deref().unwrap_or_default());
-        let props = Props::of_contents(&location.contents, &ground, assets);
+        let props = Props::of_contents(&location.contents, Vec::new(), &ground, assets);
+        for span in &props.parts.spans {
+            span.report(
+                "scenery in a location cannot have a `name` or `tags`",
+                "move it out of the location, or spawn a solid kind",
+            );
+        }
         let mut spawns = spawns::build(&location.contents, common, &ground);
         areas.extend(areas::build(&location.contents, &ground, &common.maps));
         let mut pieces = props.pieces();

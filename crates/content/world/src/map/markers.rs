@@ -25,14 +25,24 @@ pub(super) fn read(layout: &Layout, space: &Space, common: &Common, spawns: &mut
             }
             found
         };
+        if marker.hides_painted_mesh {
+            let help = "if it is a marker, take its material off; if not, rename it or add `markers = false`";
+            span.warn("this is taken for a marker, so its mesh is neither drawn nor solid", help);
+        }
         let text = |key: &str| marker.properties[key].as_str().map(|text| text.trim().to_owned());
         let (region, heights) = measure(marker, &layout.placement);
         let (name, portal, sign) = match marker.role {
             Role::Spawn => {
                 let Some(kind) = choose("kind", &common.kinds.ids()) else { continue };
                 let count = marker.properties["count"].as_f64().map_or(1, |count| count as usize);
-                let def =
-                    SpawnDef { kind: kind as u16, count, name: text("name").unwrap_or_default(), region, goal: None };
+                let def = SpawnDef {
+                    kind: kind as u16,
+                    count,
+                    name: text("name").unwrap_or_default(),
+                    tags: Vec::new(),
+                    region,
+                    goal: None,
+                };
                 spawns.push(Spawn { def, span });
                 continue;
             }
@@ -49,7 +59,7 @@ pub(super) fn read(layout: &Layout, space: &Space, common: &Common, spawns: &mut
         let floor = Stepper::default().cast_ray(space, middle + 0.01, Vec3::NEG_Y, half as f32);
         let position = middle.with_y(floor.map_or(heights[0], |hit| middle.y + 0.01 - f64::from(hit.distance)));
         let def = AreaDef { name, region: Region { height: Some(position.y), ..region }, heights, portal };
-        areas.push(Area { def, position, sign, span: span.clone(), arrive_span: span });
+        areas.push(Area { def, tags: Vec::new(), position, sign, span: span.clone(), arrive_span: span });
     }
 }
 

@@ -4,6 +4,7 @@ mod areas;
 mod chart;
 mod locations;
 mod markers;
+mod parts;
 mod places;
 mod props;
 mod scatter;
@@ -14,11 +15,13 @@ mod weight;
 
 use std::sync::Arc;
 
-use glam::DVec2;
-use holm_engine::{Day, MAX_SPAWNED, MapDef, Region, most_spawned};
+use glam::{DVec2, Vec3Swizzles};
+use holm_engine::{Day, MAX_BODIES, MAX_SPAWNED, MapDef, Region, most_spawned};
 use holm_format::{self as format, Either, Span};
 use holm_protocol::{Level, LevelData, MAX_ENTITIES, encode};
 use holm_sim::Space;
+use rand::SeedableRng;
+use rand_pcg::Pcg32;
 
 pub(crate) use self::areas::Area;
 use self::places::Ground;
@@ -43,6 +46,18 @@ pub(crate) struct Draft {
     pub(crate) whole: Space,
     /// The scripts to run, in order.
     pub(crate) entries: Vec<String>,
+    /// As in the script's catalogue.
+    pub(crate) part_nodes: Vec<Vec<String>>,
+    pub(crate) part_models: Vec<Option<usize>>,
+}
+
+impl Draft {
+    /// The name and the tags of each piece of scenery and each spawn.
+    pub(crate) fn labels(&self) -> impl Iterator<Item = (&String, &[String])> {
+        let def = &self.map.def;
+        let spawns = def.spawns.iter().chain(def.locations.iter().flat_map(|location| &location.spawns));
+        def.parts.iter().map(|part| (&part.name, &*part.tags)).chain(spawns.map(|spawn| (&spawn.name, &*spawn.tags)))
+    }
 }
 
 pub(crate) fn build(
@@ -60,7 +75,10 @@ pub(crate) fn build(
     let (side, floor) = side::build(map, assets, &mut weight).unzip();
     let (terrain, side_length) = (terrain.or(floor.flatten()), side.as_ref().map(|side| side.length));
     let ground = Ground::new(terrain.as_ref().and_then(|terrain| terrain.terrain().ok()), side_length, sea.is_some());
-    let mut props = Props::of_map(map, &ground, assets);
+    let mut props = Props::of_map(map, common.kinds.meshes.clone(), &ground, assets);
+    for part in &mut props.parts.defs {
+        part.kind = common.kinds.scenery();
+    }
     let mut spawns = spawns::build(&map.contents, common, &ground);
     let mut areas = areas::build(&map.contents, &ground, &common.maps);
 
@@ -85,6 +103,7 @@ pub(crate) fn build(
         meshes: std::mem::take(&mut props.meshes),
         colliders: std::mem::take(&mut props.colliders),
         platforms: std::mem::take(&mut props.platforms),
+        parts: std::mem::take(&mut props.parts.solids),
         players_collide: *map.players_collide,
     };
     if is_terrain_whole && data.terrain.is_none() && !props.has_any_entry && sea.is_none() && !map.location.is_written()
@@ -103,6 +122,8 @@ pub(crate) fn build(
         }
     };
     let mut whole = level.space.clone();
+    props.parts.add_to(&mut whole, &level);
+    let unstreamed = whole.clone();
     let locations = locations::build(&map.location, (&ground, &mut whole), view_distance, common, assets, &mut areas);
     for it in &props.layouts {
         markers::read(it, &whole, common, &mut spawns, &mut areas);
@@ -111,7 +132,7 @@ pub(crate) fn build(
 
     let marked = spawns.extract_if(.., |spawn| spawn.def.kind == common.kinds.player).collect();
     let starts = find_starts(map, marked, &areas, &ground);
-    let spawned = spawns.iter().fold(0, |sum: usize, spawn| sum.saturating_add(spawn.def.count));
+    let spawned = spawns.iter().fold(props.parts.defs.len(), |sum: usize, spawn| sum.saturating_add(spawn.def.count));
     if spawned > MAX_SPAWNED {
         map.span.report("a map spawns at most 50,000 things", "lower the counts");
         return None;
@@ -122,10 +143,20 @@ pub(crate) fn build(
         );
         return None;
     }
+    let is_body = |spawn: &&Spawn| kinds[usize::from(spawn.def.kind)].def.rigid.is_some_and(|rigid| !rigid.is_block);
+    if spawns.iter().filter(is_body).map(|spawn| spawn.def.count).sum::<usize>() > MAX_BODIES {
+        map.span.report("a map holds at most 10,000 bodies", "lower the counts");
+    }
     let is_ship = |spawn: &&Spawn| kinds[usize::from(spawn.def.kind)].is_ship();
-    for Spawn { span, .. } in spawns.iter().chain(locations.iter().flat_map(|it| &it.spawns)).filter(is_ship) {
+    for Spawn { span, def } in spawns.iter().chain(locations.iter().flat_map(|it| &it.spawns)).filter(is_ship) {
         if sea.is_none() {
             span.report("this spawns a ship in a map with no sea", "add `sea = {}`");
+        } else if !def.region.has_water(
+            &whole,
+            &level.kinds[usize::from(def.kind)].movement,
+            &mut Pcg32::seed_from_u64(0),
+        ) {
+            span.report("this spawns a ship on dry land", "move it to open water, or widen its `radius`");
         }
     }
     // Spawns are checked only if everything loaded, since missing ground may just be due to an unreadable model or heightmap.
@@ -135,7 +166,7 @@ pub(crate) fn build(
             starts.iter().map(|(region, span)| check_room("players start", region, body(common.kinds.player), span));
         let walkers = spawns.iter().chain(locations.iter().flat_map(|it| &it.spawns)).filter(|spawn| {
             let kind = &kinds[usize::from(spawn.def.kind)];
-            !kind.def.floats && kind.def.rigid_box.is_none() && !kind.is_ship()
+            !kind.def.floats && kind.def.rigid.is_none() && !kind.def.is_fixture && !kind.is_ship()
         });
         let of_others = walkers.map(|Spawn { def, span }| check_room("this spawns", &def.region, body(def.kind), span));
         for problem in of_players.chain(of_others).flatten() {
@@ -144,6 +175,9 @@ pub(crate) fn build(
     }
 
     let start = ground.place(starts[0].0.centre, starts[0].0.height);
+    if map.fall_height.is_some_and(|height| f64::from(height) >= start.y) {
+        map.fall_height.span.report("players start below this, and would fall for ever", "lower it");
+    }
     let mut counts = vec![0; kinds.len()];
     for spawn in &spawns {
         counts[usize::from(spawn.def.kind)] += spawn.def.count;
@@ -151,6 +185,9 @@ pub(crate) fn build(
     counts[usize::from(common.kinds.player)] += 1;
     for (drawn, model) in props.drawn.iter().zip(&props.models) {
         weight.add_props(model.as_deref(), drawn, start, sky.fog);
+    }
+    for model in &props.parts.models {
+        weight.add_copies(model.as_deref(), 0.5);
     }
     for spawn in &spawns {
         let share_in_view = (view_distance / spawn.def.region.reach()).powi(2).min(1.0) / 2.0;
@@ -167,13 +204,18 @@ pub(crate) fn build(
         .iter()
         .flat_map(|it| it.placements.chunks(9))
         .map(|it| it[0].abs().max(it[2].abs()) + it[3].max(it[5]).max(20.0));
+    let parts_reach = props.parts.defs.iter().zip(&props.parts.drawn).map(|(def, drawn)| {
+        def.course.position.at(0.0).xz().abs().max_element() + f64::from(drawn.scale[0].max(drawn.scale[2]).max(20.0))
+    });
+    let reach = reach.chain(parts_reach);
     let half = level.space.terrain().map(|terrain| terrain.half_size().max_element()).or(reach.reduce(f64::max));
     let base_chart = half
         .filter(|_| has_chart || sea.is_some())
-        .map(|half| chart::draw(&level.space, DVec2::ZERO, 2.0 * half, "", assets));
+        .map(|half| chart::draw(&unstreamed, DVec2::ZERO, 2.0 * half, "", assets));
     let (location_defs, (location_looks, charts)): (Vec<_>, (_, Vec<_>)) =
         locations.into_iter().map(|it| (it.def, (it.look, it.chart))).unzip();
     let day = sky.day.map_or(Day::ENDLESS, |[seconds, hour]| Day { seconds: seconds.into(), first_hour: hour.into() });
+    let (part_nodes, part_models) = props.parts.nodes();
     let scene = Scene {
         sea,
         ambience,
@@ -187,17 +229,21 @@ pub(crate) fn build(
         side,
         terrain: terrain_look,
         expected: (0..kinds.len())
-            .filter(|it| counts[*it] > 0 || scripts.mentions(&entries, &kinds[*it].info.id))
+            .filter(|it| {
+                counts[*it] > 0 || (!kinds[*it].info.is_scenery && scripts.mentions(&entries, &kinds[*it].info.id))
+            })
             .collect(),
         props: props.drawn,
         platforms: props.drawn_platforms,
+        parts: props.parts.drawn,
         portals: areas.iter().filter_map(scene::Portal::of).collect(),
         shared_scene: &common.shared_scene,
     };
     let def = MapDef {
         locations: location_defs.into(),
         day,
-        floor: whole.lowest() - FALL_METRES,
+        floor: map.fall_height.map_or_else(|| whole.lowest() - FALL_METRES, f64::from),
+        parts: props.parts.defs,
         level: Arc::new(level),
         kinds: kinds.iter().map(|kind| kind.def.clone()).collect(),
         player_kind: common.kinds.player,
@@ -219,7 +265,7 @@ pub(crate) fn build(
         level_url: assets.serve("level", "application/octet-stream", encode(&data)),
         scene_url: assets.serve_json(&scene),
     };
-    Some(Draft { map, areas, entries, whole })
+    Some(Draft { map, areas, entries, whole, part_nodes, part_models })
 }
 
 /// Returns where players arrive: at the map's `start`, or else at the spawns of players that its models have `marked`.

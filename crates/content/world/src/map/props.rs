@@ -4,14 +4,16 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use glam::{DVec3, EulerRot, Quat, Vec2, Vec3};
-use holm_format::{self as format, BoxSize, Contents, Coordinates, File, Fit, Placing, Scenery, Span};
+use holm_format::{self as format, BoxSize, Contents, Coordinates, File, Fit, Naming, Placing, Scenery, Span, Spanned};
 use holm_protocol::{ColliderData, MeshData, Piece, PlatformData};
-use holm_sim::{Placement, Route};
+use holm_sim::{Placement, Route, Surface, Swing};
 
+use super::parts::{Part, Parts};
 use super::places::Ground;
 use super::{scatter, side};
 use crate::assets::{Assets, Model};
 use crate::scene::{self, PropLook};
+use crate::{solid, surface};
 
 const MAX_PROPS: usize = 200_000;
 const LEDGE_THICKNESS: f32 = 0.2;
@@ -27,10 +29,11 @@ pub(super) struct Props {
     pub(super) platforms: Vec<PlatformData>,
     pub(super) drawn_platforms: Vec<scene::Platform>,
     pub(super) layouts: Vec<Layout>,
+    pub(super) parts: Parts,
     /// Whether the file asks for any props, and whether all that it asks for could be read.
     pub(super) has_any_entry: bool,
     pub(super) are_whole: bool,
-    meshes_by_url: HashMap<(String, bool), u32>,
+    meshes_by_model: HashMap<(*const Model, bool), u32>,
     drawn_by_look: HashMap<String, usize>,
 }
 
@@ -46,18 +49,21 @@ struct Template {
     model: Option<Rc<Model>>,
     look: PropLook,
     is_visible: bool,
-    /// The collider's mesh. `None` is no collider, and `Some(None)` is a solid box.
-    collider: Option<Option<u32>>,
+    is_solid: bool,
+    /// Whether its model's markers are left out of its collider.
+    has_markers: bool,
+    surface: Option<Surface>,
     scale: f32,
     lift: f32,
 }
 
 impl Props {
-    pub(super) fn of_map(map: &format::Map, ground: &Ground, assets: &mut Assets) -> Self {
+    /// `meshes` are those of the kinds, which the map's own follow.
+    pub(super) fn of_map(map: &format::Map, meshes: Vec<MeshData>, ground: &Ground, assets: &mut Assets) -> Self {
         if !check_count(&map.contents, map.ledge.iter().map(|ledge| &ledge.span)) {
-            return Self::refused();
+            return Self::refused(meshes);
         }
-        let mut props = Self::of_contents(&map.contents, ground, assets);
+        let mut props = Self::of_contents(&map.contents, meshes, ground, assets);
         if ground.is_side_view() {
             for ledge in map.ledge.iter() {
                 let is_added = props.add_ledge(ledge, ground).is_some();
@@ -71,11 +77,16 @@ impl Props {
         props
     }
 
-    pub(super) fn of_contents(contents: &Contents, ground: &Ground, assets: &mut Assets) -> Self {
+    pub(super) fn of_contents(
+        contents: &Contents,
+        meshes: Vec<MeshData>,
+        ground: &Ground,
+        assets: &mut Assets,
+    ) -> Self {
         if !check_count(contents, std::iter::empty()) {
-            return Self::refused();
+            return Self::refused(meshes);
         }
-        let mut props = Self { are_whole: true, ..Self::default() };
+        let mut props = Self { are_whole: true, meshes, ..Self::default() };
         for prop in contents.prop.iter() {
             let is_added = props.add_prop(prop, ground, assets).is_some();
             props.note(is_added);
@@ -93,22 +104,25 @@ impl Props {
 
     /// Returns the colliders as the pieces that a location streams.
     pub(super) fn pieces(&self) -> Vec<Piece> {
-        let pieces = |&ColliderData { mesh, placement }: &ColliderData| match mesh
+        let pieces = |&ColliderData { mesh, placement, surface }: &ColliderData| match mesh
             .map(|mesh| &self.meshes[mesh as usize])
         {
-            None => vec![Piece { placement, triangles: Vec::new() }],
-            Some(MeshData { vertices, triangles }) => {
+            None => vec![Piece { placement, triangles: Vec::new(), surface }],
+            Some(MeshData { vertices, triangles, .. }) => {
                 let corners = |triangles: &[[u32; 3]]| {
                     triangles.iter().map(|it| it.map(|index| vertices[index as usize])).collect()
                 };
-                triangles.chunks(Piece::MOST_TRIANGLES).map(|it| Piece { placement, triangles: corners(it) }).collect()
+                triangles
+                    .chunks(Piece::MOST_TRIANGLES)
+                    .map(|it| Piece { placement, triangles: corners(it), surface })
+                    .collect()
             }
         };
         self.colliders.iter().flat_map(pieces).take(Piece::MOST_IN_A_LOCATION + 1).collect()
     }
 
-    fn refused() -> Self {
-        Self { has_any_entry: true, ..Self::default() }
+    fn refused(meshes: Vec<MeshData>) -> Self {
+        Self { has_any_entry: true, meshes, ..Self::default() }
     }
 
     fn note(&mut self, is_added: bool) {
@@ -117,10 +131,9 @@ impl Props {
 
     fn add_prop(&mut self, prop: &format::Prop, ground: &Ground, assets: &mut Assets) -> Option<()> {
         let (file, is_level) = (prop.model.as_ref()?, *prop.markers);
-        let template = self.model_template(file, &prop.fit, &prop.scenery, is_level, assets)?;
+        let template = Self::model_template(file, &prop.fit, &prop.scenery, is_level, assets)?;
         let (position, rotation) = (model_position(&prop.placing, ground)?, prop.placing.rotation.radians().into());
-        let drawn = self.drawn_index(&template);
-        let placement = self.place((&template, drawn), position, rotation, Vec3::from(*prop.scale));
+        let placement = self.place_one(&template, &prop.naming, position, rotation, Vec3::from(*prop.scale));
         if let Some(model) = template.model.filter(|model| is_level && !model.facts.markers.is_empty()) {
             self.layouts.push(Layout { model, placement, span: file.span.clone() });
         }
@@ -135,7 +148,7 @@ impl Props {
         assets: &mut Assets,
     ) -> Option<()> {
         let copies = scatter::lay_out(scatter, ground, index);
-        let template = self.model_template(scatter.model.as_ref()?, &scatter.fit, &scatter.scenery, false, assets)?;
+        let template = Self::model_template(scatter.model.as_ref()?, &scatter.fit, &scatter.scenery, false, assets)?;
         let drawn = self.drawn_index(&template);
         for copy in copies {
             self.place((&template, drawn), copy.position, Vec3::Y * copy.yaw, Vec3::splat(copy.scale));
@@ -146,13 +159,13 @@ impl Props {
     fn add_box(&mut self, entry: &format::Box, ground: &Ground) -> Option<()> {
         let template = Template::of_box(&entry.scenery, &entry.colour);
         let (position, size) = box_place(&entry.placing, *entry.size, ground)?;
-        let drawn = self.drawn_index(&template);
-        self.place((&template, drawn), position, entry.placing.rotation.radians().into(), size);
+        self.place_one(&template, &entry.naming, position, entry.placing.rotation.radians().into(), size);
         Some(())
     }
 
     fn add_ledge(&mut self, ledge: &format::Ledge, ground: &Ground) -> Option<()> {
-        let template = Template { collider: None, ..Template::of_box(&ledge.scenery, &ledge.colour) };
+        ledge.scenery.surface.forbid(" of a ledge: use a box");
+        let template = Template { is_solid: false, ..Template::of_box(&ledge.scenery, &ledge.colour) };
         let top = ground.position_on_map(ledge.at.as_ref()?);
         let size = Vec3::new(ledge.width.value?, LEDGE_THICKNESS, side::DEPTH);
         let (drawn, middle) = (self.drawn_index(&template), top - DVec3::Y * f64::from(size.y / 2.0));
@@ -165,11 +178,12 @@ impl Props {
 
     fn add_platform(&mut self, platform: &format::Platform, ground: &Ground, assets: &mut Assets) -> Option<()> {
         let path: Vec<DVec3> = platform.path.iter().map(|stop| ground.position_on_map(stop)).collect();
-        let (template, position, scale) = self.platform_body(platform, ground, assets)?;
-        let Some(mesh) = template.collider.filter(|_| template.is_visible) else {
+        let (template, position, scale) = Self::platform_body(platform, ground, assets)?;
+        let is_part = Parts::is_wanted(&platform.naming);
+        if !(is_part || (template.is_solid && template.is_visible)) {
             platform.span.report("a platform is always solid and visible", "remove `solid` and `visible`");
             return None;
-        };
+        }
         if platform.path.is_refused() {
             return None;
         }
@@ -180,16 +194,32 @@ impl Props {
             speed: *platform.speed,
             pause: *platform.pause,
             spin: platform.spin.to_radians(),
+            swing: platform.swing.as_ref().map(|it| Swing {
+                angle: it.angle.to_radians(),
+                length: *it.length,
+                seconds: *it.seconds,
+                tilts: *it.tilts,
+            }),
         };
         let placement = template.placement(position, platform.placing.rotation.radians().into(), scale);
-        self.platforms.push(PlatformData { collider: ColliderData { mesh, placement }, route });
+        if is_part {
+            self.add_part(
+                &template,
+                &platform.naming,
+                placement,
+                platform.placing.rotation.radians().into(),
+                Some(route),
+            );
+            return Some(());
+        }
+        let collider = self.collider(&template, placement);
+        self.platforms.push(PlatformData { collider, route });
         self.drawn_platforms.push(scene::Platform { look: template.look, scale: placement.scale.to_array() });
         Some(())
     }
 
     /// Returns the model or the box that a platform is, with its position and scale.
     fn platform_body(
-        &mut self,
         platform: &format::Platform,
         ground: &Ground,
         assets: &mut Assets,
@@ -199,7 +229,7 @@ impl Props {
             let reason = ", since there is a `model`";
             size.forbid(reason);
             colour.forbid(reason);
-            let template = self.model_template(model.as_ref()?, fit, scenery, false, assets)?;
+            let template = Self::model_template(model.as_ref()?, fit, scenery, false, assets)?;
             Some((template, model_position(placing, ground)?, Vec3::from(scale.value)))
         } else {
             let reason = ", since there is no `model`: a box has a `size`";
@@ -213,7 +243,6 @@ impl Props {
     }
 
     fn model_template(
-        &mut self,
         file: &File,
         fit: &Fit,
         scenery: &Scenery,
@@ -231,8 +260,10 @@ impl Props {
             template.scale = height / own_height;
         }
         (template.look.url, template.look.hidden_nodes) = (Some(model.url.clone()), model.hidden_nodes(is_level));
-        let collider = template.collider.map(|_| Some(self.mesh(&model, is_level && !model.facts.markers.is_empty())));
-        Some(Template { model: Some(model), collider, ..template })
+        if template.surface.is_some_and(|surface| surface.is_water) {
+            scenery.surface.span.report("only a box can be water", "put a [[box]] of water inside the model");
+        }
+        Some(Template { has_markers: is_level && !model.facts.markers.is_empty(), model: Some(model), ..template })
     }
 
     /// Returns the index of a template's look in `drawn`, and adds it if it is new. Returns `None` if the template is invisible.
@@ -245,20 +276,40 @@ impl Props {
         }))
     }
 
-    /// Returns the collision mesh of a model: its collider nodes, or if it has none, everything but a level's markers.
-    fn mesh(&mut self, model: &Model, has_markers: bool) -> u32 {
-        *self.meshes_by_url.entry((model.url.clone(), has_markers)).or_insert_with(|| {
-            let parts = || model.facts.parts.iter().filter(|part| !(has_markers && part.is_marker));
-            let has_colliders = parts().any(|part| part.is_collider);
-            let mut mesh = MeshData::default();
-            for part in parts().filter(|part| part.is_collider == has_colliders) {
-                let first = mesh.vertices.len() as u32;
-                mesh.vertices.extend(&part.vertices);
-                mesh.triangles.extend(part.triangles.iter().map(|triangle| triangle.map(|index| first + index)));
+    fn collider(&mut self, template: &Template, placement: Placement) -> ColliderData {
+        let mesh = template.model.as_ref().map(|model| {
+            let known = self.meshes_by_model.entry((Rc::as_ptr(model), template.has_markers));
+            *known.or_insert_with(|| solid::add_mesh(&mut self.meshes, model.collision_mesh(template.has_markers)))
+        });
+        ColliderData { mesh, placement, surface: template.surface }
+    }
+
+    /// Places a box or a prop, as an entity if it has a name or tags.
+    fn place_one(&mut self, template: &Template, naming: &Naming, at: DVec3, rotation: Vec3, scale: Vec3) -> Placement {
+        if !Parts::is_wanted(naming) {
+            if template.surface.is_some() && !template.is_solid {
+                naming.span.report("this is not solid, so its `surface` would do nothing", "remove `solid = false`");
             }
-            self.meshes.push(mesh);
-            self.meshes.len() as u32 - 1
-        })
+            let drawn = self.drawn_index(template);
+            return self.place((template, drawn), at, rotation, scale);
+        }
+        let placement = template.placement(at, rotation, scale);
+        self.add_part(template, naming, placement, rotation, None);
+        placement
+    }
+
+    fn add_part(
+        &mut self,
+        template: &Template,
+        naming: &Naming,
+        placement: Placement,
+        rotation: Vec3,
+        route: Option<Route>,
+    ) {
+        let (collider, Template { model, look, is_visible, is_solid, .. }) =
+            (self.collider(template, placement), template);
+        let (model, look, is_visible, is_solid) = (model.clone(), look.clone(), *is_visible, *is_solid);
+        self.parts.add(naming, Part { collider, rotation, route, model, look, is_visible, is_solid });
     }
 
     fn place(
@@ -269,7 +320,10 @@ impl Props {
         scale: Vec3,
     ) -> Placement {
         let placement @ Placement { position, scale, .. } = template.placement(at, rotation, scale);
-        self.colliders.extend(template.collider.map(|mesh| ColliderData { mesh, placement }));
+        if template.is_solid {
+            let collider = self.collider(template, placement);
+            self.colliders.push(collider);
+        }
         if let Some(drawn) = drawn {
             // The numbers are rounded, since digits that nobody could see would only slow the download.
             let rounded = |numbers: DVec3, per_unit: f64| ((numbers * per_unit).round() / per_unit).to_array();
@@ -284,6 +338,7 @@ impl Props {
 
 impl Template {
     fn new(scenery: &Scenery) -> Self {
+        let surface = surface::build(&scenery.surface);
         let look = PropLook {
             url: None,
             hidden_nodes: Vec::new(),
@@ -291,14 +346,27 @@ impl Template {
             draw_distance: *scenery.draw_distance,
             casts_shadow: *scenery.shadow,
             sway: *scenery.sway,
+            surface: surface::look(surface),
         };
-        let collider = scenery.solid.then_some(None);
-        Self { model: None, look, is_visible: *scenery.visible, collider, scale: 1.0, lift: 0.0 }
+        // Water blocks nothing as it is, so an author may well say so.
+        let is_solid = *scenery.solid || surface.is_some_and(|surface| surface.is_water);
+        Self {
+            model: None,
+            look,
+            is_visible: *scenery.visible,
+            is_solid,
+            has_markers: false,
+            surface,
+            scale: 1.0,
+            lift: 0.0,
+        }
     }
 
-    fn of_box(scenery: &Scenery, colour: &str) -> Self {
+    fn of_box(scenery: &Scenery, colour: &Spanned<String>) -> Self {
         let mut template = Self::new(scenery);
-        template.look.colour = Some(colour.into());
+        // Each surface has a colour of its own.
+        template.look.colour =
+            Some(colour.value.clone()).filter(|_| colour.is_written() || template.look.surface.is_none());
         template
     }
 

@@ -2,11 +2,12 @@
 
 use holm_engine::{AiGoal, MAX_SPAWNED, Obstruction, Region, SpawnDef};
 use holm_format::{self as format, Contents, Span};
-use holm_sim::{Movement, Space};
+use holm_sim::{Mode, Movement, Space};
 use rand::SeedableRng;
 use rand_pcg::Pcg32;
 
 use super::places::Ground;
+use crate::kinds::build_tags;
 use crate::{Common, Problem};
 
 const _: () = assert!(format::MAX_SPAWN_COUNT as usize == MAX_SPAWNED);
@@ -28,7 +29,19 @@ pub(super) fn build(contents: &Contents, common: &Common, ground: &Ground) -> Ve
             spawn.kind.span.report("players are not spawned", help);
             continue;
         }
-        let def = SpawnDef { kind: kind as u16, count, name: spawn.name.value.clone(), region, goal };
+        if common.kinds.list[kind].data.movement.mode == Mode::Passive {
+            let reason = " for a kind that cannot walk: give the kind a `movement`, or use a [[platform]]";
+            spawn.patrol.forbid(reason);
+            spawn.walk_to.forbid(reason);
+        }
+        let def = SpawnDef {
+            kind: kind as u16,
+            count,
+            name: spawn.name.value.clone(),
+            tags: build_tags(&spawn.tags),
+            region,
+            goal,
+        };
         spawns.push(Spawn { def, span: spawn.region.around.span.clone() });
     }
     spawns

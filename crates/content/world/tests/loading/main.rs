@@ -1,6 +1,7 @@
 mod games;
 mod levels;
 mod models;
+mod solids;
 mod translations;
 
 use std::fs;

@@ -3,7 +3,7 @@
 
 use glam::{DVec3, Vec2, Vec3};
 use holm_protocol::{Boarding, CarrierData, INTERACT_METRES, KindData, Ride, Station};
-use holm_sim::{Angle, Orientation, ballistics};
+use holm_sim::{Angle, Drive, Orientation, ballistics};
 
 use super::Play;
 use crate::Figure;
@@ -41,13 +41,26 @@ impl Play {
         self.prediction.movement.mode.is_vehicle()
     }
 
+    fn is_sitting(&self) -> bool {
+        self.station().and_then(|(data, station)| data.seat(station)).is_some_and(|seat| seat.is_sitting)
+    }
+
     /// Converts the player's predicted figure, `own`, to its place in the world, allowing for any carrier that they ride.
     pub(super) fn place_aboard(&self, own: Figure) -> Figure {
         match self.carrier() {
             Some((vehicle, _)) if self.is_driving() => {
                 let seat = self.station().and_then(|(data, station)| data.seat(station)?.place).unwrap_or_default();
-                Figure { position: seat.as_dvec3(), velocity: Vec3::ZERO, yaw: 0.0, ..own }.on(vehicle)
+                Figure {
+                    position: seat.as_dvec3(),
+                    velocity: Vec3::ZERO,
+                    yaw: 0.0,
+                    is_airborne: false,
+                    drive: Drive::default(),
+                    ..own
+                }
+                .on(vehicle)
             }
+            Some((carrier, _)) if self.is_sitting() => Figure { yaw: 0.0, ..own }.on(carrier),
             Some((carrier, _)) => own.on(carrier),
             // A rider's own position means nothing until their carrier has first been drawn.
             None if self.ride.is_some() && !self.is_driving() => Figure { position: self.last_position, ..own },
@@ -55,20 +68,43 @@ impl Play {
         }
     }
 
-    /// Replaces the player's replicated vehicle with the predicted one, and converts every rider to the world's space.
+    /// Replaces the player's replicated vehicle with the predicted one, and converts whatever rides or is attached to the world's space.
     pub(super) fn embark(&mut self, figures: &mut Vec<(usize, Figure)>, elapsed: f64) {
         let own = self.ride.and_then(|ride| figures.iter_mut().find(|(_, figure)| figure.id == ride.carrier));
         self.carrier = own.map(|(_, figure)| self.follow_carrier(figure, elapsed));
-        let kinds = &self.level.kinds;
-        let mut carriers: Vec<Figure> =
-            figures.iter().map(|(_, it)| *it).filter(|it| kinds[usize::from(it.kind)].carrier.is_some()).collect();
-        carriers.sort_unstable_by_key(|carrier| carrier.id);
-        figures.retain_mut(|(place, figure)| {
-            let id = || self.remote(*place)?.appearance.as_ref()?.carrier;
-            let carrier = || Some(&carriers[carriers.binary_search_by_key(&id()?, |carrier| carrier.id).ok()?]);
-            !figure.is_aboard || carrier().map(|carrier| *figure = figure.on(carrier)).is_some()
-        });
         self.last_position = self.me().position;
+        let is_waiting = |figure: &Figure| figure.is_aboard && figure.carrier.is_none();
+        let parent_of = |place: usize| self.remote(place)?.look().carrier;
+        // Each round places those whose parents have been placed.
+        loop {
+            let mut wanted: Vec<_> =
+                figures.iter().filter(|(_, it)| is_waiting(it)).filter_map(|it| parent_of(it.0)).collect();
+            if wanted.is_empty() {
+                break;
+            }
+            wanted.sort_unstable();
+            let placed = figures.iter().filter(|(_, it)| !is_waiting(it) && wanted.binary_search(&it.id).is_ok());
+            let mut parents: Vec<Figure> =
+                placed.map(|(place, it)| self.origin_of(*place, it)).chain([self.me()]).collect();
+            parents.sort_unstable_by_key(|parent| parent.id);
+            let mut has_placed_any = false;
+            for (place, figure) in figures.iter_mut().filter(|(_, it)| is_waiting(it)) {
+                if let Some(index) = parent_of(*place).and_then(|id| parents.binary_search_by_key(&id, |it| it.id).ok())
+                {
+                    (*figure, has_placed_any) = (figure.on(&parents[index]), true);
+                }
+            }
+            if !has_placed_any {
+                break;
+            }
+        }
+        figures.retain(|(_, figure)| !is_waiting(figure));
+    }
+
+    /// Moves a figure that turns about its middle to where its own origin then is.
+    fn origin_of(&self, place: usize, figure: &Figure) -> Figure {
+        let pivot = self.remote(place).map_or(Vec3::ZERO, |remote| self.level.pivot_of(figure.kind, remote.look()));
+        Figure { position: figure.position + (pivot - figure.orientation().rotate(pivot)).as_dvec3(), ..*figure }
     }
 
     fn follow_carrier(&self, figure: &mut Figure, elapsed: f64) -> DrawnCarrier {
@@ -112,8 +148,16 @@ impl Play {
         }
         let own_tag = || self.own_remote()?.appearance.as_ref()?.party_tag;
         let is_strangers = || kind.carrier.is_some() && look.party_tag.is_some_and(|tag| Some(tag) != own_tag());
-        let apart = figure.position.distance(self.me().position) as f32;
-        let gap = apart - self.prediction.movement.radius - kind.movement.half_length();
+        let (me, own) = (self.me(), &self.prediction.movement);
+        let gap = match self.level.space.collider(figure.id.collider()).filter(|_| look.course.is_some()) {
+            Some(collider) => {
+                let middle = me.position + DVec3::Y * f64::from(own.height / 2.0);
+                collider.nearest_in_box(self.level.seconds_at(me.tick), middle).distance(middle) as f32 - own.radius
+            }
+            None => figure.position.distance(me.position) as f32 - own.radius - kind.movement.half_length(),
+        };
+        // What the player carries is offered only if nothing else is, or it would hide all else.
+        let gap = if figure.carrier == Some(self.id) { INTERACT_METRES } else { gap };
         (gap <= INTERACT_METRES && !is_strangers()).then_some(gap)
     }
 

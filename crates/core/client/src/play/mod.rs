@@ -7,13 +7,14 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec2};
 use holm_protocol::{
-    AvatarReset, EntityId, Input, Level, Malformed, Pace, Piece, Range, Ride, Snapshot, Tick, View, piece_id,
+    AvatarReset, EntityId, Input, Level, Malformed, OwnState, Pace, Piece, Range, Ride, Snapshot, Tick, View, piece_id,
 };
-use holm_sim::{Body, Controls, Drive, Movement, Stepper, Support};
+use holm_sim::{Body, Controls, Layer, Movement, Stepper, Support};
 
 use self::aboard::DrawnCarrier;
 use crate::clock::Clock;
 use crate::figure::{Figure, coarse_radians};
+use crate::forecast::{Basis, Forecasts};
 use crate::path::Moment;
 use crate::prediction::{Prediction, Surroundings};
 use crate::roster::{Remote, Roster};
@@ -26,6 +27,12 @@ const QUIET_HEARTBEAT_SECONDS: f32 = 0.5;
 /// from the clock, and does not wait for it.
 const REWIND_SECONDS: f32 = 0.4;
 const MOST_UNANSWERED_INPUTS: usize = 256;
+/// A collider that changes further than this from the avatar, and its travel in `REPLAY_SECONDS`, cannot affect the prediction.
+const REPLAY_METRES: f32 = 2.0;
+const REPLAY_SECONDS: f32 = 0.5;
+/// The delay is reported again when it has changed by this many ticks, but not more often than this.
+const DELAY_TOLERANCE_TICKS: f64 = 1.0;
+const DELAY_REPORT_SECONDS: f32 = 0.25;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Stats {
@@ -69,6 +76,13 @@ pub struct Play {
     /// How many pieces each location has in the level.
     streamed: BTreeMap<usize, usize>,
     figures: Vec<(usize, Figure)>,
+    forecasts: Forecasts,
+    /// The tick of the last report of the delay, and that delay.
+    reported_delay: Option<(i64, f64)>,
+    /// Whether any solid thing was on the move when last drawn.
+    has_moving_solids: bool,
+    /// Rises when a fixed collider comes, goes or changes.
+    solids_revision: u64,
 }
 
 impl Play {
@@ -105,6 +119,10 @@ impl Play {
             last_position: place.body.position,
             streamed: BTreeMap::new(),
             figures: Vec::new(),
+            forecasts: Forecasts::default(),
+            reported_delay: None,
+            has_moving_solids: false,
+            solids_revision: 0,
             level,
         })
     }
@@ -140,17 +158,65 @@ impl Play {
         }
         let horizon = self.drawn_time() - f64::from(Range::Far.spacing(self.ticks_per_snapshot)) * 1.5;
         self.roster.apply(&self.level, snapshot, time as f64, horizon)?;
-        if let Some(own) = &snapshot.own {
+        let have_changed = self.update_colliders();
+        if snapshot.own.is_some() || have_changed {
             let around = Surroundings { level: &self.level, roster: &self.roster };
             // Prediction may be behind the snapshot, since a hidden tab or a bot updates less often than snapshots arrive.
             self.prediction.advance(around, time, self.prediction.held);
-            self.stats.confirmed = Some((snapshot.tick, own.body));
-            if let Some(metres) = self.prediction.reconcile(around, time, own) {
+            self.stats.confirmed = snapshot.own.map(|own| (snapshot.tick, own.body)).or(self.stats.confirmed);
+            let predicted = || self.prediction.body_at(time).map(|body| OwnState { body: *body, movement: None });
+            if let Some(own) = snapshot.own.or_else(predicted)
+                && let Some(metres) = self.prediction.reconcile(around, time, &own, have_changed)
+            {
                 self.stats.corrections += 1;
                 self.stats.largest_correction_metres = self.stats.largest_correction_metres.max(metres);
             }
         }
         Ok(())
+    }
+
+    /// Remakes the colliders of the entities that the last snapshot has changed. Returns whether any is near the avatar.
+    fn update_colliders(&mut self) -> bool {
+        if self.roster.changed_solids.is_empty() {
+            return false;
+        }
+        let (level, Prediction { body, movement, .. }) = (Arc::make_mut(&mut self.level), &self.prediction);
+        let reach = f64::from(
+            REPLAY_METRES + movement.height + movement.half_length() + body.velocity.length() * REPLAY_SECONDS,
+        );
+        let mut is_near = false;
+        for &(id, place) in &self.roster.changed_solids {
+            let remote = place.and_then(|place| self.roster.keyed(place)).filter(|(it, _)| it.identity.id == id);
+            let new = remote.and_then(|(it, key)| level.collider_of(it.identity.kind, it.look(), &key));
+            for collider in level.space.remove(id.collider()).iter().chain(&new) {
+                let [low, high] = collider.bounds();
+                let is_own = self.ride.is_some_and(|ride| ride.carrier == id);
+                is_near |= !is_own && body.position.clamp(low, high.max(low)).distance(body.position) < reach;
+                self.solids_revision += u64::from(collider.layer == Layer::Fixed);
+            }
+            if let Some(new) = new {
+                level.space.insert(id.collider(), new);
+            }
+        }
+        is_near
+    }
+
+    pub fn solids_revision(&self) -> u64 {
+        self.solids_revision
+    }
+
+    /// Whether the server should now be told how far ahead of its snapshots this client runs.
+    pub(crate) fn should_report_delay(&mut self) -> bool {
+        let (tick, delay) = (self.prediction.tick, self.clock.predicted() - self.clock.drawn());
+        let is_news = |(reported, before): (i64, f64)| {
+            tick - reported >= self.level.ticks(DELAY_REPORT_SECONDS).into()
+                && (delay - before).abs() >= DELAY_TOLERANCE_TICKS
+        };
+        let is_due = self.solids_revision > 0 && self.reported_delay.is_none_or(is_news);
+        if is_due {
+            self.reported_delay = Some((tick, delay));
+        }
+        is_due
     }
 
     pub(crate) fn update(&mut self, now: f64, controls: Controls, view: View) -> Option<Input> {
@@ -202,7 +268,8 @@ impl Play {
             yaw: held.yaw.radians(),
             tilt: Vec2::ZERO,
             aim: coarse_radians([held.head_yaw, held.head_pitch]),
-            drive: Drive::default(),
+            drive: body.controller.drive(),
+            is_exact: false,
         })
     }
 
@@ -211,30 +278,39 @@ impl Play {
         let elapsed = self.clock.local() - std::mem::replace(&mut self.last_draw, self.clock.local());
         let (time, ticks_per_snapshot) = (self.drawn_time(), self.ticks_per_snapshot);
         let moment = Moment { level: &self.level, time, elapsed, ticks_per_snapshot };
-        let (platforms_tick, has_carriers) =
-            (self.me().tick, self.level.kinds.iter().any(|kind| kind.carrier.is_some()));
-        let paths = self.roster.paths(self.first_tick.plus(self.newest_snapshot as i32), self.newest_snapshot as f64);
-        for (place, path) in paths.iter_mut().enumerate() {
-            if let Some(path) = path.as_mut().filter(|path| path.id != self.id)
-                && let Some(mut figure) = path.draw(moment)
-            {
-                figure.tick += f64::from(self.first_tick.0);
-                if !self.level.platforms.is_empty() && !figure.is_aboard {
-                    let ticks = [figure.tick, platforms_tick];
+        let (level, first_tick, snapshot) = (&*self.level, self.first_tick, self.newest_snapshot);
+        if !self.roster.forecastable.is_empty() {
+            let (roster, prediction, carrier) = (&self.roster, &self.prediction, self.ride.map(|ride| ride.carrier));
+            self.forecasts.update(Basis { level, roster, prediction, carrier, first_tick, snapshot }, elapsed);
+        }
+        let (present, mut figures) = (self.me().tick, std::mem::take(&mut self.figures));
+        let has_platforms = std::mem::take(&mut self.has_moving_solids) || !level.platforms.is_empty();
+        for (place, remote, path) in self.roster.paths(first_tick.plus(snapshot as i32), snapshot as f64) {
+            if let Some(course) = remote.look().course.as_deref() {
+                self.has_moving_solids |= !course.is_still();
+                figures.push((place, path.draw_course(level, course, remote.revision, present)));
+                continue;
+            }
+            let Some(mut figure) = (path.id != self.id).then(|| path.draw(moment)).flatten() else { continue };
+            figure.tick += f64::from(first_tick.0);
+            if !figure.is_aboard {
+                if has_platforms || path.platform_shift.is_shifted() {
+                    let ticks = [figure.tick, present];
                     figure.position +=
-                        path.platform_shift.update(&self.level, &mut self.stepper, figure.position, ticks, elapsed);
+                        path.platform_shift.update(level, &mut self.stepper, figure.position, ticks, elapsed);
                 }
-                if has_carriers { self.figures.push((place, figure)) } else { visit(place, figure) }
+                self.forecasts.apply(&mut figure, self.clock.predicted());
+                if let Some(radius) = level.kinds[usize::from(figure.kind)].rolling_radius {
+                    path.roll(&mut figure, radius * remote.look().scale().y);
+                }
             }
+            figures.push((place, figure));
         }
-        if has_carriers {
-            let mut figures = std::mem::take(&mut self.figures);
-            self.embark(&mut figures, elapsed);
-            for (place, figure) in figures.drain(..) {
-                visit(place, figure);
-            }
-            self.figures = figures;
+        self.embark(&mut figures, elapsed);
+        for (place, figure) in figures.drain(..) {
+            visit(place, figure);
         }
+        self.figures = figures;
     }
 
     /// The last tick predicted, and how far behind it others are drawn, in 16ths of a tick.

@@ -3,7 +3,9 @@
 //! The mesh is baked a tile at a time, as searches reach it, so a map's size costs nothing and a reload is quick. Each
 //! tick allows a fixed amount of work, which keeps it both short and the same on every machine.
 
+mod driver;
 mod funnel;
+mod links;
 mod tile;
 mod walk;
 
@@ -15,6 +17,7 @@ use glam::{DVec3, IVec2, Vec3Swizzles};
 use holm_sim::{Movement, Space, Stepper, swimming_depth};
 use rustc_hash::FxHashMap;
 
+pub use self::driver::Driver;
 use self::tile::{Beyond, Build, Polygon};
 pub use self::walk::{Stride, Walk};
 
@@ -25,6 +28,10 @@ const MOST_TILES: usize = 8192;
 /// A search looks no further than this. A longer way is found a stretch at a time.
 const HORIZON_METRES: f64 = 80.0;
 const MOST_VISITS: usize = 4096;
+/// A drop or a ladder counts as this much longer than it is, so that an easy way round is preferred.
+const LINK_METRES: f64 = 3.0;
+/// The end of a link must be this near to somewhere that can be walked on.
+const LANDING_METRES: f64 = 0.7;
 
 /// The corners of a way, ending at the goal or as near as can be found.
 type Way = Vec<DVec3>;
@@ -32,9 +39,13 @@ type Way = Vec<DVec3>;
 #[derive(Default)]
 pub struct Navigator {
     tiles: FxHashMap<(Build, IVec2), Arc<[Polygon]>>,
+    /// Each size of body that it has baked for.
+    builds: Vec<Build>,
     baked: u32,
     searches: u32,
     stepper: Stepper,
+    /// Rises whenever tiles are dropped, so that walks know to plan again.
+    revision: u32,
 }
 
 /// A tile, and a polygon in it.
@@ -45,8 +56,16 @@ struct Visit {
     /// Where the way enters the polygon, and its length so far.
     point: DVec3,
     length: f64,
-    /// The index of the previous visit, and the gate that leads from it to this one.
-    came: Option<(usize, [DVec3; 2])>,
+    /// The index of the previous visit, and the way from it to this one.
+    came: Option<(usize, Passage)>,
+}
+
+#[derive(Clone, Copy)]
+enum Passage {
+    /// The edge that two polygons share.
+    Gate([DVec3; 2]),
+    /// The start and the end of a drop or a ladder.
+    Link([DVec3; 2]),
 }
 
 impl Navigator {
@@ -60,6 +79,24 @@ impl Navigator {
     /// Drops every baked tile. Call when colliders have been added or removed.
     pub fn forget(&mut self) {
         self.tiles.clear();
+        self.revision = self.revision.wrapping_add(1);
+    }
+
+    /// Drops the tiles that a change within a box may affect.
+    pub(crate) fn forget_within(&mut self, [low, high]: [DVec3; 2]) {
+        for build in &self.builds {
+            let [low, high] =
+                [low.xz() - build.margin_metres(), high.xz() + build.margin_metres()].map(|it| build.tile_at(it));
+            let before = self.tiles.len();
+            if (high - low + 1).as_dvec2().element_product() > before as f64 {
+                self.tiles.retain(|(other, tile), _| other != build || tile.cmplt(low).any() || tile.cmpgt(high).any());
+            } else {
+                for (x, z) in (low.x..=high.x).flat_map(|x| (low.y..=high.y).map(move |z| (x, z))) {
+                    self.tiles.remove(&(*build, IVec2::new(x, z)));
+                }
+            }
+            self.revision = self.revision.wrapping_add(u32::from(self.tiles.len() != before));
+        }
     }
 
     /// Finds a path. Returns `None` if this tick's work ran out, and the caller should ask again in a later tick.
@@ -95,25 +132,44 @@ impl Navigator {
                 true => continue,
                 false => {}
             }
-            for (next, gate) in self.neighbours(space, build, node)? {
-                let entry = crossing(gate, point, aim);
-                let length = length + point.distance(entry);
+            for (next, passage) in self.neighbours(space, build, node)? {
+                let (entry, length) = match passage {
+                    Passage::Gate(gate) => {
+                        let entry = crossing(gate, point, aim);
+                        (entry, length + point.distance(entry))
+                    }
+                    Passage::Link([start, end]) => {
+                        (end, length + point.distance(start) + start.distance(end) + LINK_METRES)
+                    }
+                };
                 if shortest.get(&next).is_none_or(|known| length < known - 1e-6) {
                     shortest.insert(next, length);
                     open.push(Reverse(((length + entry.distance(aim)).to_bits(), visits.len())));
-                    visits.push(Visit { node: next, point: entry, length, came: Some((index, gate)) });
+                    visits.push(Visit { node: next, point: entry, length, came: Some((index, passage)) });
                 }
             }
         }
         let back = std::iter::successors(visits[best.1].came, |(earlier, _)| visits[*earlier].came);
-        let mut gates: Vec<_> = back.map(|(_, gate)| gate).collect();
-        gates.reverse();
-        Some(funnel::pull_taut(start, gates, best.2))
+        let (mut way, mut from, mut gates) = (Way::new(), start, Vec::new());
+        for (_, passage) in back.collect::<Vec<_>>().into_iter().rev() {
+            match passage {
+                Passage::Gate(gate) => gates.push(gate),
+                Passage::Link([start, end]) => {
+                    way.extend(funnel::pull_taut(from, std::mem::take(&mut gates), start));
+                    from = *way.push_mut(end);
+                }
+            }
+        }
+        way.extend(funnel::pull_taut(from, gates, best.2));
+        Some(way)
     }
 
     fn tile(&mut self, space: &Space, build: Build, tile: IVec2) -> Option<Arc<[Polygon]>> {
         if !self.tiles.contains_key(&(build, tile)) {
             self.baked = Some(self.baked + 1).filter(|baked| *baked <= TILES_PER_TICK)?;
+            if !self.builds.contains(&build) {
+                self.builds.push(build);
+            }
             self.tiles.insert((build, tile), build.bake(space, &mut self.stepper, tile).into());
         }
         self.tiles.get(&(build, tile)).cloned()
@@ -141,19 +197,26 @@ impl Navigator {
         Some(best.map(|(_, found)| found))
     }
 
-    fn neighbours(&mut self, space: &Space, build: Build, (tile, index): Node) -> Option<Vec<(Node, [DVec3; 2])>> {
+    fn neighbours(&mut self, space: &Space, build: Build, (tile, index): Node) -> Option<Vec<(Node, Passage)>> {
         let mut found = Vec::new();
         for (edge, beyond) in self.tile(space, build, tile)?[usize::from(index)].edges() {
             match beyond {
                 Beyond::Wall => {}
-                Beyond::Polygon(other) => found.push(((tile, other), edge)),
+                Beyond::Polygon(other) => found.push(((tile, other), Passage::Gate(edge))),
                 Beyond::Tile(side) => {
                     for (other, polygon) in (0..).zip(self.tile(space, build, tile + side)?.iter()) {
                         let facing = polygon.edges().filter(|(_, beyond)| *beyond == Beyond::Tile(-side));
                         let gates = facing.filter_map(|(theirs, _)| overlap(edge, theirs, build.height_metres() * 0.8));
-                        found.extend(gates.map(|gate| ((tile + side, other), gate)));
+                        found.extend(gates.map(|gate| ((tile + side, other), Passage::Gate(gate))));
                     }
                 }
+            }
+        }
+        for &[start, end] in &self.tile(space, build, tile)?[usize::from(index)].links {
+            if let Some((node, _)) =
+                self.locate(space, build, end)?.filter(|(_, point)| point.distance(end) < LANDING_METRES)
+            {
+                found.push((node, Passage::Link([start, end])));
             }
         }
         Some(found)

@@ -1,29 +1,33 @@
 //! One square of navigation mesh, baked by Recast.
 
 use glam::{DVec2, DVec3, IVec2, Vec3, Vec3A, Vec3Swizzles};
-use holm_sim::{Movement, Space, Stepper};
+use holm_sim::{Filter, Layer, Movement, Space, Stepper};
 use rerecast::{
     Aabb3d, AreaType, BuildContoursFlags, CompactHeightfield, Contour, HeightfieldBuilder, PolygonNavmesh, TriMesh,
 };
 
+use super::links;
+
 const TILE_CELLS: u16 = 72;
-const SMALLEST_CELL_METRES: f32 = 0.16;
+const SMALLEST_CELL_METRES: f32 = 0.11;
+/// A body's radius is about this many cells.
+const RADIUS_CELLS: f32 = 3.0;
 const CELL_HEIGHT_METRES: f32 = 0.1;
 /// The terrain is sampled this many times across a tile.
 const TERRAIN_STEPS: usize = 16;
 const MOST_CORNERS: u16 = 6;
 const MOST_HOLES: usize = 64;
 /// How far an outline may stray, in cells. One that then crosses itself is drawn again more exactly.
-const OUTLINE_ERRORS: [f32; 2] = [1.0, 0.4];
+const OUTLINE_ERRORS: [f32; 2] = [0.8, 0.3];
 /// Recast marks an edge on a tile's rim with this bit, and its side in the lowest two.
 const RIM: u16 = 0x8000;
 const SIDES: [IVec2; 4] = [IVec2::NEG_X, IVec2::Y, IVec2::X, IVec2::NEG_Y];
 
-/// The properties of a body that a navigation mesh depends on. Lengths are in cells.
+/// The properties of a body that a navigation mesh depends on. The height and the climb are in cells.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Build {
     cell_millimetres: u16,
-    radius: u16,
+    radius_millimetres: u16,
     height: u16,
     climb: u16,
     gradient_percent: u16,
@@ -32,6 +36,8 @@ pub(super) struct Build {
 pub(super) struct Polygon {
     /// Each corner comes with what lies beyond the edge from it to the next corner.
     pub(super) corners: Vec<(DVec3, Beyond)>,
+    /// The start and the end of each drop or ladder that leaves from it.
+    pub(super) links: Vec<[DVec3; 2]>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -44,13 +50,13 @@ pub(super) enum Beyond {
 
 impl Build {
     pub(super) fn of(movement: &Movement) -> Self {
-        let cell = (movement.radius / 2.0).max(SMALLEST_CELL_METRES);
+        let cell = (movement.radius / RADIUS_CELLS).max(SMALLEST_CELL_METRES);
         // With a smaller climb, Recast would take a walkable slope for a series of ledges.
         let climb = movement.step.max(2.0 * cell * movement.max_gradient);
         Self {
             cell_millimetres: (cell * 1000.0) as u16,
-            radius: (movement.radius / cell).ceil() as u16 + 1,
-            height: ((movement.height / CELL_HEIGHT_METRES).ceil() as u16).max(3),
+            radius_millimetres: (movement.radius * 1000.0) as u16,
+            height: ((movement.height / CELL_HEIGHT_METRES - 0.01).ceil() as u16).max(3),
             climb: (climb / CELL_HEIGHT_METRES).round() as u16,
             gradient_percent: (movement.max_gradient * 100.0) as u16,
         }
@@ -62,6 +68,23 @@ impl Build {
 
     pub(super) fn height_metres(self) -> f64 {
         (f32::from(self.height) * CELL_HEIGHT_METRES).into()
+    }
+
+    /// How far beyond its own square a tile depends on the colliders.
+    pub(super) fn margin_metres(self) -> f64 {
+        f64::from(self.radius_millimetres) / 500.0 + 1.0
+    }
+
+    fn radius_cells(self) -> u16 {
+        self.radius_millimetres.div_ceil(self.cell_millimetres)
+    }
+
+    /// A walker of this build, less wide by `slack`.
+    fn walker(self, slack: f32) -> Movement {
+        let (height, max_gradient) =
+            (self.height_metres() as f32 - CELL_HEIGHT_METRES, f32::from(self.gradient_percent) / 100.0);
+        let radius = (f32::from(self.radius_millimetres) / 1000.0 - slack).max(0.01);
+        Movement { radius, height, step: f32::from(self.climb) * CELL_HEIGHT_METRES, max_gradient, ..Movement::CRISP }
     }
 
     fn cell_metres(self) -> f32 {
@@ -76,9 +99,12 @@ impl Build {
     pub(super) fn bake(self, space: &Space, stepper: &mut Stepper, tile: IVec2) -> Vec<Polygon> {
         let corner = tile.as_dvec2() * self.tile_metres();
         let centre = (corner + self.tile_metres() / 2.0).extend(0.0).xzy();
-        let border = self.radius + 3;
+        let border = self.radius_cells() + 4;
+        stepper.set_filter(Filter { is_fixed_only: true, is_still_only: true, ..Filter::default() });
         let half = self.cell_metres() * f32::from(TILE_CELLS / 2 + border);
-        let Some(mesh) = self.recast(self.triangles(space, stepper, centre, half), half, border) else {
+        let (triangles, slim) = (self.triangles(space, stepper, centre, half), self.walker(self.cell_metres() / 3.0));
+        let has_room = |feet: Vec3| stepper.has_room(space, &slim, centre + feet.as_dvec3());
+        let Some(mesh) = self.recast(triangles, half, border, has_room) else {
             return Vec::new();
         };
         let scale = DVec3::new(self.cell_metres().into(), CELL_HEIGHT_METRES.into(), self.cell_metres().into());
@@ -93,16 +119,20 @@ impl Build {
                 };
                 (origin + mesh.vertices[usize::from(*index)].as_dvec3() * scale, beyond)
             });
-            Polygon { corners: corners.collect() }
+            Polygon { corners: corners.collect(), links: Vec::new() }
         };
         let size = usize::from(MOST_CORNERS);
-        mesh.polygons.chunks(size).zip(mesh.polygon_neighbors.chunks(size)).map(polygon).collect()
+        let mut polygons: Vec<_> =
+            mesh.polygons.chunks(size).zip(mesh.polygon_neighbors.chunks(size)).map(polygon).collect();
+        let reach = DVec3::new(half.into(), 20_000.0, half.into());
+        links::add_drops(&mut polygons, space, stepper, &self.walker(0.0));
+        links::add_ladders(&mut polygons, space, stepper, &self.walker(0.0), [centre - reach, centre + reach]);
+        polygons
     }
 
     fn triangles(self, space: &Space, stepper: &mut Stepper, centre: DVec3, half: f32) -> TriMesh {
-        let is_fixed = |id| space.collider(id).is_some_and(|collider| collider.route.is_none());
-        let near = stepper.triangles(space, centre, Vec3::new(half, 20_000.0, half));
-        let mut triangles: Vec<[Vec3; 3]> = near.filter(|(id, _)| is_fixed(*id)).map(|(_, corners)| corners).collect();
+        let near = stepper.triangles(space, Layer::Fixed, centre, Vec3::new(half, 20_000.0, half));
+        let mut triangles: Vec<[Vec3; 3]> = near.map(|(_, corners)| corners).collect();
         if let Some(terrain) = space.terrain() {
             let point = |column: usize, row: usize| {
                 let offset =
@@ -129,7 +159,36 @@ impl Build {
         }
     }
 
-    fn recast(self, triangles: TriMesh, half: f32, border: u16) -> Option<PolygonNavmesh> {
+    /// Takes away the ground on which the body would touch something. Recast's own erosion counts whole cells, which would close
+    /// any door that is not far wider than the body, so the cells near an edge are tried against the colliders themselves.
+    fn erode(self, field: &mut CompactHeightfield, corner: Vec3, mut has_room: impl FnMut(Vec3) -> bool) {
+        field.erode_walkable_area(1);
+        let whole = field.areas.clone();
+        field.erode_walkable_area(self.radius_cells());
+        for (index, cell) in field.cells.iter().enumerate() {
+            let spot = Vec3::new(
+                (index % usize::from(field.width)) as f32 + 0.5,
+                0.0,
+                (index / usize::from(field.width)) as f32 + 0.5,
+            );
+            for span in cell.index_range() {
+                let feet = corner
+                    + (spot * self.cell_metres())
+                        .with_y(f32::from(field.spans[span].y) * CELL_HEIGHT_METRES - CELL_HEIGHT_METRES / 2.0);
+                if field.areas[span] != whole[span] && has_room(feet) {
+                    field.areas[span] = whole[span];
+                }
+            }
+        }
+    }
+
+    fn recast(
+        self,
+        triangles: TriMesh,
+        half: f32,
+        border: u16,
+        has_room: impl FnMut(Vec3) -> bool,
+    ) -> Option<PolygonNavmesh> {
         let bounds = triangles.compute_aabb()?;
         let lowest = (bounds.min.y.max(bounds.max.y - 6000.0) - 1.0).floor();
         let aabb = Aabb3d { min: Vec3::new(-half, lowest, -half), max: Vec3::new(half, bounds.max.y + 1.0, half) };
@@ -137,7 +196,7 @@ impl Build {
         let mut field = builder.build().ok()?;
         field.populate_from_trimesh(triangles, self.height, self.climb).ok()?;
         let mut field = field.into_compact(self.height, self.climb).ok()?;
-        field.erode_walkable_area(self.radius);
+        self.erode(&mut field, aabb.min, has_room);
         field.build_distance_field();
         field.build_regions(border, 8, 400).ok()?;
         OUTLINE_ERRORS.into_iter().find_map(|error| {

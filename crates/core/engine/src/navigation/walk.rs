@@ -11,6 +11,8 @@ const ARRIVAL_METRES: f64 = 1.0;
 /// After this long without getting nearer to the next corner, the walker hops and looks for another path.
 const STUCK_SECONDS: f32 = 1.0;
 const MOST_SETBACKS: u8 = 3;
+/// While solid things keep changing, a path is planned again at most this often.
+const REPLANNING_SECONDS: f32 = 0.5;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Stride {
@@ -38,6 +40,9 @@ pub struct Walk {
     stuck_seconds: f32,
     setbacks: u8,
     was_swimming: bool,
+    /// The navigator's revision when the path was planned, and the time since.
+    revision: u32,
+    planned_seconds: f32,
 }
 
 impl Walk {
@@ -66,11 +71,17 @@ impl Walk {
         if std::mem::replace(&mut self.was_swimming, body.support == Support::Water) && !self.was_swimming {
             self.planned_for = None;
         }
-        if self.planned_for.is_none_or(|planned| planned.distance(goal) > 0.5 + 0.1 * distance(goal)) {
+        self.planned_seconds += seconds;
+        let is_outdated = self.revision != navigator.revision && self.planned_seconds > REPLANNING_SECONDS;
+        let has_moved = self.planned_for.is_none_or(|planned| planned.distance(goal) > 0.5 + 0.1 * distance(goal));
+        // On a ladder or in mid-air there is no mesh to plan from.
+        let is_between = !self.corners.is_empty() && matches!(body.support, Support::Aloft | Support::Air);
+        if (has_moved || is_outdated) && !is_between {
             match navigator.find(space, movement, body.position, goal) {
                 Some(way) => {
                     (self.corners, self.planned_for) = (way.into_iter().rev().collect(), Some(goal));
                     (self.goal_metres, self.corner_metres) = (distance(goal), f64::MAX);
+                    (self.revision, self.planned_seconds) = (navigator.revision, 0.0);
                 }
                 None if self.corners.is_empty() => return Stride::Wait,
                 None => {}
@@ -82,6 +93,9 @@ impl Walk {
             self.corner_metres = f64::MAX;
         }
         let Some(&corner) = self.corners.last() else {
+            if body.support == Support::Air && body.velocity.y < 0.0 && body.position.y > goal.y + 1.0 {
+                return Stride::Wait;
+            }
             let is_level = (goal.y - body.position.y).abs() < f64::from(movement.height.max(1.5));
             let has_arrived = distance(goal) < ARRIVAL_METRES + f64::from(movement.radius) && is_level;
             if has_arrived || distance(goal) > self.goal_metres - ARRIVAL_METRES {
@@ -92,7 +106,7 @@ impl Walk {
             return Stride::Wait;
         };
 
-        if distance(corner) < self.corner_metres - 0.05 {
+        if distance(corner) < self.corner_metres - 0.05 || (body.support == Support::Aloft && body.velocity.y > 0.0) {
             (self.corner_metres, self.stuck_seconds) = (distance(corner), 0.0);
         }
         self.stuck_seconds += seconds;

@@ -64,7 +64,8 @@ impl Actions {
             }
             match act.kind {
                 ActKind::Fire => {
-                    if let Some(parent) = avatar.parent.as_ref().filter(|parent| parent.station != Station::Deck) {
+                    if let Some(parent) = avatar.parent.as_ref().filter(|parent| parent.station != Some(Station::Deck))
+                    {
                         guns.pull(Trigger {
                             guns: parent.carrier,
                             by: player,
@@ -73,6 +74,7 @@ impl Actions {
                         });
                     }
                 }
+                ActKind::Delay => {}
                 ActKind::Action(action) => {
                     if actor.start_cooldown(state, action.into()) {
                         state.events.push(Event::Acted { player, action: action.into(), aim: aim(avatar, &act, now) });
@@ -114,11 +116,22 @@ fn aim(avatar: &Entity, act: &Act, now: Tick) -> Aim {
 
 /// Returns the entity with this id, if it has a prompt, is visible to the player and is within their reach.
 fn find_within_reach(state: &MapState, avatar: &Entity, id: EntityId) -> Option<Handle> {
-    let mut near = state.entities.near(state.entities.spot(avatar.handle), SEARCH_METRES);
-    let other = near.find(|other| other.handle.id == id && other.handle != avatar.handle)?;
+    let solid = state.solids.owner_of(id.collider()).and_then(|owner| state.entities.get(owner));
+    let near =
+        || state.entities.near(state.entities.spot(avatar.handle), SEARCH_METRES).find(|other| other.handle.id == id);
+    let other = solid.or_else(near).filter(|other| other.handle != avatar.handle)?;
     let travel =
         if other.movement.mode.is_character() { 0.0 } else { other.body.velocity.length() * MOST_REWIND_SECONDS };
-    let reach = INTERACT_METRES + REACH_SLACK_METRES + travel + avatar.movement.radius + other.movement.half_length();
+    let gap =
+        match state.def.level.space.collider(id.collider()).filter(|_| other.attributes.appearance.course.is_some()) {
+            Some(collider) => {
+                let middle = avatar.body.position + DVec3::Y * f64::from(avatar.movement.height / 2.0);
+                collider.nearest_in_box(state.seconds(), middle).distance(middle) as f32
+            }
+            None => other.body.position.distance(avatar.body.position) as f32 - other.movement.half_length(),
+        };
+    let is_aboard = avatar.parent.as_ref().is_some_and(|parent| parent.carrier == other.handle);
     let is_offered = other.attributes.appearance.prompt.is_some() && other.is_visible_to(avatar);
-    (is_offered && other.body.position.distance(avatar.body.position) <= reach.into()).then_some(other.handle)
+    (is_offered && (is_aboard || gap <= INTERACT_METRES + REACH_SLACK_METRES + travel + avatar.movement.radius))
+        .then_some(other.handle)
 }

@@ -2,6 +2,8 @@
 
 pub(crate) mod actions;
 pub(crate) mod ai;
+pub(crate) mod attachments;
+pub(crate) mod courses;
 pub(crate) mod guns;
 pub(crate) mod health;
 pub(crate) mod lag_compensation;

@@ -2,15 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use glam::Vec3;
-use holm_protocol::{Boarding, SeatRole, Station};
+use glam::{DVec3, Vec3};
+use holm_protocol::{Appearance, Boarding, ClipEnding, Performance, SeatRole, Station};
 use holm_replication::{Audience, Correction};
 use holm_sim::{Angle, Body, Controller, Controls, Orientation, Support, WalkState};
 
 use super::players::Players;
 use crate::entity::{Entity, Parent};
 use crate::state::MapState;
-use crate::{Handle, Refusal};
+use crate::{Event, Handle, Refusal};
+
+const EXIT_MARGIN_METRES: f32 = 0.15;
 
 #[derive(Default)]
 pub(crate) struct Seats {
@@ -65,7 +67,7 @@ impl Seats {
         let data = data.filter(|_| avatar.is_player).ok_or(Refusal::BadValue)?;
         let is_free = |station: &Station| {
             let mut others = self.riders(carrier).iter().filter(|rider| **rider != player);
-            let station_of = |rider: &Handle| Some(state.entities.get(*rider)?.parent.as_ref()?.station);
+            let station_of = |rider: &Handle| state.entities.get(*rider)?.parent.as_ref()?.station;
             data.seat(*station).is_none_or(|seat| seat.place.is_none())
                 || others.all(|it| station_of(it) != Some(*station))
         };
@@ -84,18 +86,30 @@ impl Seats {
         let (orientation, is_held) = (Orientation::level(yaw), avatar.body.is_held);
         let local =
             Body { position, orientation, velocity: Vec3::ZERO, support: Support::Collider, is_held, controller };
+        let sitting = data.seat(station).filter(|seat| seat.is_sitting).map(|seat| seat.pose);
         let (host_body, is_driver) = (host.body, data.role(station) == Some(SeatRole::Driver));
 
-        self.detach(state, player);
+        if present.is_some() {
+            self.vacate(state, player);
+        } else {
+            self.detach(state, player);
+            state.events.push(Event::Boarded { player, carrier });
+        }
         let avatar = state.entities.get_mut(player).ok_or(Refusal::Gone)?;
-        avatar.parent = Some(Parent { carrier, station, position, orientation }.into());
+        avatar.parent = Some(Parent { carrier, station: Some(station), position, orientation }.into());
         avatar.controls = Controls { yaw, ..avatar.controls.released() };
         avatar.set_local_body(local, &host_body);
         if let Some(host) = state.entities.get_mut(carrier).filter(|_| is_driver) {
             host.attributes.driver = Some(player);
         }
         self.carriers.entry(carrier).or_default().push(player);
-        state.entities.change_appearance(player, |appearance| appearance.carrier = Some(carrier.id));
+        let looping =
+            |clip| Performance { clip, began: state.tick, rate: 1.0, is_upper_body: false, ending: ClipEnding::Loop };
+        let pose = sitting.flatten().map(looping);
+        state.entities.change_appearance(player, |appearance| {
+            (appearance.carrier, appearance.is_seated) = (Some(carrier.id), sitting.is_some());
+            appearance.performance = pose.or(appearance.performance);
+        });
         state.entities.publish_jump(player);
         players.correct(state, player, Correction::Teleport);
         Ok(())
@@ -104,7 +118,8 @@ impl Seats {
     /// Boards, leaves or changes seat when a player interacts with an entity. It does nothing unless that is a carrier.
     pub(crate) fn interact(&mut self, state: &mut MapState, players: &mut Players, player: Handle, carrier: Handle) {
         let Some((avatar, host)) = state.entities.get(player).zip(state.entities.get(carrier)) else { return };
-        let present = avatar.parent.as_ref().filter(|it| it.carrier == carrier).map(|it| (it.station, it.position));
+        let present =
+            avatar.parent.as_ref().filter(|it| it.carrier == carrier).and_then(|it| Some((it.station?, it.position)));
         let party = avatar.attributes.visibility.party;
         let is_open = !host.is_dead() && host.attributes.visibility.party.is_none_or(|owner| Some(owner) == party);
         match state.def.shared_kind(host.kind).carrier.as_ref().and_then(|data| data.next_boarding(present)) {
@@ -126,6 +141,9 @@ impl Seats {
                 let Some(rider) = state.entities.get_mut(handle) else { continue };
                 let mut body = rider.local_body();
                 state.stepper.step(&level.space, &rider.movement, &rider.controls, level.tick_seconds(), &mut body);
+                if rider.attributes.appearance.is_seated {
+                    (body.orientation, rider.aim) = (Orientation::default(), [0; 2]);
+                }
                 rider.set_local_body(body, &carrier);
                 state.entities.publish_move(handle, body.velocity);
                 state.moved.push(handle);
@@ -141,15 +159,24 @@ impl Seats {
 
     /// Takes a rider off its carrier, and turns its controls to the world's space. The caller gives it a new body.
     pub(crate) fn detach(&mut self, state: &mut MapState, handle: Handle) {
-        let Some(rider) = state.entities.get_mut(handle) else { return };
-        let Some(parent) = rider.parent.take() else { return };
+        if let Some(carrier) = self.vacate(state, handle) {
+            state.events.push(Event::Alighted { player: handle, carrier });
+        }
+    }
+
+    /// Takes a rider from its station, and returns what it rode.
+    fn vacate(&mut self, state: &mut MapState, handle: Handle) -> Option<Handle> {
+        let rider = state.entities.get_mut(handle)?;
+        let parent = rider.parent.take_if(|parent| parent.station.is_some())?;
         rider.controls.yaw = rider.body.yaw();
+        state.entities.change_appearance(handle, Appearance::stand_up);
         if let Some(riders) = self.carriers.get_mut(&parent.carrier) {
             riders.retain(|other| *other != handle);
         }
         if let Some(carrier) = state.entities.get_mut(parent.carrier) {
             carrier.attributes.driver.take_if(|driver| *driver == handle);
         }
+        Some(parent.carrier)
     }
 
     /// Call after an entity's party has changed. The public carriers that a player owns move to the new party too.
@@ -177,17 +204,42 @@ impl Seats {
         }
     }
 
-    /// Leaves a rider where it is in the world, moving as it was.
+    /// Leaves a rider where it is in the world, or beside what it sat in, moving as it was.
     fn get_off(&mut self, state: &mut MapState, players: &mut Players, handle: Handle) {
         let carrier = state.entities.get(handle).and_then(|rider| state.entities.get(rider.parent.as_ref()?.carrier));
-        let Some(carrier) = carrier.map(|carrier| carrier.body) else { return };
+        let Some((carrier, exit)) = carrier.map(|carrier| (carrier.body, find_exit(state, carrier, handle))) else {
+            return;
+        };
         self.detach(state, handle);
         let Some(Entity { body, movement, controls, .. }) = state.entities.get_mut(handle) else { return };
         let velocity = carrier.velocity + carrier.orientation.rotate(body.velocity);
-        *body = Body { velocity, is_held: body.is_held, ..Body::new(movement, body.position, controls) };
+        *body =
+            Body { velocity, is_held: body.is_held, ..Body::new(movement, exit.unwrap_or(body.position), controls) };
         state.entities.publish_jump(handle);
         players.correct(state, handle, Correction::Teleport);
     }
+}
+
+/// Finds a free place for someone who gets up: in front of a chair or beside a vehicle, or else on any side, or on top.
+fn find_exit(state: &MapState, carrier: &Entity, rider: Handle) -> Option<DVec3> {
+    let rider = state.entities.get(rider).filter(|rider| rider.attributes.appearance.is_seated)?;
+    let (mut stepper, space) = (state.new_stepper(rider.filter()), &state.def.level.space);
+    let margin = rider.movement.radius + EXIT_MARGIN_METRES;
+    let (side, end) =
+        (Vec3::X * (carrier.movement.radius + margin), Vec3::Z * (carrier.movement.half_length() + margin));
+    let ways = if carrier.movement.mode.is_vehicle() { [side, -side, -end, end] } else { [end, side, -side, -end] };
+    let mut places = ways
+        .into_iter()
+        .chain([Vec3::Y * carrier.movement.height])
+        .map(|way| carrier.body.position + carrier.body.yaw().turn(way).as_dvec3());
+    places.find(|feet| {
+        let lift = DVec3::Y * f64::from(rider.movement.height / 2.0);
+        let (direction, length) = (*feet - carrier.body.position).as_vec3().normalize_and_length();
+        stepper.set_filter(carrier.filter());
+        let is_reachable = stepper.cast_ray(space, carrier.body.position + lift, direction, length).is_none();
+        stepper.set_filter(rider.filter());
+        is_reachable && state.check_position(*feet).is_ok() && stepper.has_room(space, &rider.movement, *feet)
+    })
 }
 
 /// Publishes an entity's party tag, from which clients know which carriers they may board.

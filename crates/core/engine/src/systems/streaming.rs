@@ -8,6 +8,7 @@ use glam::DVec2;
 use holm_protocol::{FieldValue, Health, Piece, piece_id};
 
 use super::seats::Seats;
+use crate::solids::space_mut;
 use crate::state::MapState;
 use crate::{Handle, LocationDef, MapDef, SpawnDef};
 
@@ -108,7 +109,11 @@ impl Streaming {
     fn load_piece(&mut self, state: &mut MapState, index: usize) -> Option<usize> {
         let next = &mut self.locations[index].loaded_pieces;
         let piece = self.defs[index].pieces.get(*next)?;
-        piece.add_to(state.space_mut(), piece_id(index, *next));
+        let id = piece_id(index, *next);
+        piece.add_to(space_mut(&mut state.def), id);
+        if let Some(collider) = state.def.level.space.collider(id) {
+            state.solids.note(id, collider);
+        }
         *next += 1;
         Some(piece.triangles.len() + PIECE_WORK)
     }
@@ -151,7 +156,10 @@ impl Streaming {
     fn free_piece(&mut self, state: &mut MapState, index: usize) -> Option<usize> {
         let loaded = &mut self.locations[index].loaded_pieces;
         *loaded = loaded.checked_sub(1)?;
-        state.space_mut().remove(piece_id(index, *loaded));
+        let id = piece_id(index, *loaded);
+        if let Some(collider) = space_mut(&mut state.def).remove(id) {
+            state.solids.note(id, &collider);
+        }
         Some(4 * PIECE_WORK)
     }
 }

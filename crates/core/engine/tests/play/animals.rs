@@ -75,6 +75,7 @@ fn a_map_is_a_function_of_its_seed_and_inputs() {
     let story = |seed| {
         let mut def = meadow();
         def.spawns.push(SpawnDef {
+            tags: vec![],
             kind: RABBIT,
             count: 20,
             name: String::new(),

@@ -9,8 +9,14 @@ use crate::table::*;
 fn with_a_ferry() -> MapDef {
     meadow_with(|level| {
         let placement = Placement { scale: Vec3::new(12.0, 0.5, 12.0), ..Placement::at(DVec3::new(100.0, 20.0, 0.0)) };
-        let route = Route { stops: vec![Vec3::ZERO, Vec3::new(0.0, 5.0, 40.0)], speed: 5.0, pause: 0.5, spin: 0.2 };
-        level.platforms.push(PlatformData { collider: ColliderData { mesh: None, placement }, route });
+        let route = Route {
+            swing: None,
+            stops: vec![Vec3::ZERO, Vec3::new(0.0, 5.0, 40.0)],
+            speed: 5.0,
+            pause: 0.5,
+            spin: 0.2,
+        };
+        level.platforms.push(PlatformData { collider: ColliderData { surface: None, mesh: None, placement }, route });
     })
 }
 

@@ -38,8 +38,8 @@ fn a_client_refuses_a_body_that_it_cannot_simulate() {
 #[test]
 fn a_level_with_a_route_to_nowhere_is_refused_before_it_fills_the_memory() {
     let placement = Placement { position: DVec3::ZERO, rotation: Quat::IDENTITY, scale: Vec3::new(2.0, 2.0, 8e9) };
-    let route = Route { stops: vec![Vec3::ZERO, Vec3::NAN], speed: 1.0, pause: 0.0, spin: 0.0 };
-    let platforms = vec![PlatformData { collider: ColliderData { mesh: None, placement }, route }];
+    let route = Route { swing: None, stops: vec![Vec3::ZERO, Vec3::NAN], speed: 1.0, pause: 0.0, spin: 0.0 };
+    let platforms = vec![PlatformData { collider: ColliderData { surface: None, mesh: None, placement }, route }];
     let data = LevelData { tick_rate: 60, ticks_per_snapshot: 3, platforms, ..LevelData::default() };
     assert_eq!(Level::new(&data).err(), Some(OUT_OF_RANGE));
 }

@@ -7,7 +7,11 @@ use rand::{RngExt, SeedableRng};
 use crate::table::*;
 
 fn block(centre: [f64; 3], size: [f32; 3], rotation: Quat) -> ColliderData {
-    ColliderData { mesh: None, placement: Placement { position: centre.into(), rotation, scale: size.into() } }
+    ColliderData {
+        surface: None,
+        mesh: None,
+        placement: Placement { position: centre.into(), rotation, scale: size.into() },
+    }
 }
 
 fn yard(colliders: Vec<ColliderData>) -> Table {

@@ -164,7 +164,7 @@ fn state_stays_finite_and_a_fall_off_the_map_leads_home() {
     let mut def = meadow();
     let floor =
         holm_sim::Placement { scale: glam::Vec3::new(4.0, 1.0, 4.0), ..holm_sim::Placement::at(DVec3::Y * 7.0) };
-    let colliders = vec![ColliderData { mesh: None, placement: floor }];
+    let colliders = vec![ColliderData { surface: None, mesh: None, placement: floor }];
     let data = LevelData {
         platforms: vec![],
         players_collide: false,

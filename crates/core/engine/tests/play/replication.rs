@@ -114,6 +114,7 @@ fn things_at_rest_cost_nothing() {
     let [alone, among_statues] = [0, 200].map(|statues| {
         let mut def = meadow();
         def.spawns.push(SpawnDef {
+            tags: vec![],
             goal: None,
             kind: STATUE,
             count: statues,

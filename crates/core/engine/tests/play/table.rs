@@ -34,7 +34,7 @@ pub(crate) fn meadow_with(change: impl FnOnce(&mut LevelData)) -> MapDef {
         kinds: vec![kind(Movement::CRISP), kind(Movement::ANIMAL.with_height(0.6)), kind(Movement::ANIMAL)],
         terrain: Some(TerrainData::new(201, Vec2::splat(1000.0), [-10.0, 10.0], &levels)),
         meshes: vec![],
-        colliders: vec![ColliderData { mesh: None, placement: wall }],
+        colliders: vec![ColliderData { surface: None, mesh: None, placement: wall }],
         ..LevelData::default()
     };
     change(&mut data);
@@ -47,6 +47,7 @@ pub(crate) fn meadow_with(change: impl FnOnce(&mut LevelData)) -> MapDef {
         ..KindDef::default()
     };
     MapDef {
+        parts: vec![],
         locations: Default::default(),
         day: Day::ENDLESS,
         level: Arc::new(Level::new(&data).unwrap()),

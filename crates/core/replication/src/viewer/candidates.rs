@@ -74,7 +74,7 @@ impl Viewer {
                 } else if (slot as usize) < frame.spots.len()
                     && frame.description(slot).is_some_and(|it| it.visibility.is_visible_to(viewpoint.observer))
                 {
-                    let distance = frame.spot(slot).distance_squared(viewpoint.centre).to_bits();
+                    let distance = frame.distance_squared(slot, viewpoint.centre).to_bits();
                     newcomers.push((distance, candidate(slot, after.get(slot))));
                 }
             }

@@ -65,8 +65,9 @@ pub struct Scratch {
 
 impl Viewpoint {
     #[inline]
-    fn has_lost(&self, spot: Vec2) -> bool {
-        spot.distance_squared(self.centre) > (self.distance + HYSTERESIS) * (self.distance + HYSTERESIS)
+    fn has_lost(&self, frame: &Frame, slot: u32) -> bool {
+        let limit = (self.distance + HYSTERESIS) * (self.distance + HYSTERESIS);
+        frame.spot(slot).distance_squared(self.centre) > limit && frame.distance_squared(slot, self.centre) > limit
     }
 }
 

@@ -102,7 +102,7 @@ impl Viewer {
     ) {
         let (Candidate { slot, serial, .. }, is_known) = (*candidate, draft.before.is_some());
         draft.bytes = if is_known { HEAD_BYTES } else { 0 };
-        let Some(range) = candidate.range.or(draft.before).filter(|_| !viewpoint.has_lost(frame.spot(slot))) else {
+        let Some(range) = candidate.range.or(draft.before).filter(|_| !viewpoint.has_lost(frame, slot)) else {
             return;
         };
         if candidate.checks_description || !is_known {
@@ -143,7 +143,7 @@ fn postpone_the_least_urgent(
     scratch.ranking.clear();
     scratch.ranking.extend(scratch.drafts.iter().enumerate().map(|(index, draft)| {
         let Candidate { slot, waited, .. } = candidates[draft.candidate as usize];
-        let cost = (frame.spot(slot).distance(viewpoint.centre) + RANK_METRES) / (f32::from(waited) + 1.0);
+        let cost = (frame.distance_squared(slot, viewpoint.centre).sqrt() + RANK_METRES) / (f32::from(waited) + 1.0);
         (if draft.after.is_some() { cost } else { 0.0 }, index)
     }));
     scratch.ranking.sort_unstable_by_key(|(cost, _)| cost.to_bits());

@@ -2,23 +2,19 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::{Angle, Body, Movement};
+use super::outline::discs;
+use crate::{Body, Movement};
 
 /// How fast an overlap is undone, per second.
 const PARTING_RATE: f32 = 3.0;
-
-/// The middles of a vehicle's discs, from its own middle.
-pub(super) fn discs(movement: &Movement, yaw: Angle) -> impl Iterator<Item = Vec2> + use<> {
-    let reach = movement.half_axis();
-    let (count, ahead) = (((reach / movement.radius) as i32 + 1).min(8), yaw.axes().0.xz());
-    (-count..=count).map(move |disc| ahead * (reach * disc as f32 / count as f32))
-}
 
 /// Gives a vehicle its share of the blow from another that it overlaps, and returns whether there was one. `tie` is the way that
 /// it goes if both are on one spot. Only its velocity and spin change, so no vehicle can press another through a wall.
 pub fn bump((body, movement): (&mut Body, &Movement), (other, other_movement): (&Body, &Movement), tie: Vec2) -> bool {
     let apart = (body.position - other.position).xz().as_vec2();
-    if apart.length() > movement.half_length() + other_movement.half_length() {
+    if apart.length() > movement.half_length() + other_movement.half_length()
+        || !(-movement.height..other_movement.height).contains(&((body.position.y - other.position.y) as f32))
+    {
         return false;
     }
     let pairs = discs(movement, body.yaw())

@@ -6,8 +6,10 @@
 mod bump;
 mod deck;
 mod fly;
+pub(crate) mod outline;
 mod sail;
 pub(crate) mod walk;
+mod wheels;
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -20,6 +22,8 @@ use self::sail::SailInput;
 pub use self::sail::{DRAUGHT, Hull, SailState};
 use self::walk::WalkInput;
 pub use self::walk::{Anchor, Neighbour, WalkState, swimming_depth};
+use self::wheels::WheelsInput;
+pub use self::wheels::{Chassis, WheelsState};
 use crate::space::Nearby;
 use crate::{Angle, Body, Controls, Movement, Orientation, Space, Support};
 
@@ -31,6 +35,7 @@ pub enum Mode {
     /// It neither falls nor collides, and goes anywhere in a straight line.
     Fly,
     Sail(Hull),
+    Wheels(Chassis),
     /// It stands still, unless physics or a script moves it.
     Passive,
 }
@@ -45,10 +50,12 @@ pub enum Controller {
     Seated,
     Fly(FlyState),
     Sail(SailState),
+    Wheels(WheelsState),
     Passive,
 }
 
 /// How a vehicle's controls are set, for whoever draws it. Each runs from -1 to 1, and positive steering is to the right.
+/// A walker's throttle is 1 on a ladder.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Drive {
     pub throttle: f32,
@@ -73,7 +80,7 @@ impl Mode {
     /// Whether a driver's controls move it, rather than its own.
     pub fn is_vehicle(&self) -> bool {
         match self {
-            Self::Sail(_) => true,
+            Self::Sail(_) | Self::Wheels(_) => true,
             Self::Walk | Self::Fly | Self::Passive => false,
         }
     }
@@ -82,14 +89,14 @@ impl Mode {
     pub fn is_character(&self) -> bool {
         match self {
             Self::Walk | Self::Fly => true,
-            Self::Sail(_) | Self::Passive => false,
+            Self::Sail(_) | Self::Wheels(_) | Self::Passive => false,
         }
     }
 
     /// Whether it needs ground under it, and so can fall off the map.
     pub fn needs_ground(&self) -> bool {
         match self {
-            Self::Walk => true,
+            Self::Walk | Self::Wheels(_) => true,
             Self::Fly | Self::Sail(_) | Self::Passive => false,
         }
     }
@@ -98,6 +105,7 @@ impl Mode {
     pub fn length(&self) -> Option<f32> {
         match self {
             Self::Sail(hull) => Some(hull.length),
+            Self::Wheels(chassis) => Some(chassis.length),
             Self::Walk | Self::Fly | Self::Passive => None,
         }
     }
@@ -109,6 +117,7 @@ impl Controller {
             Mode::Walk => Self::Walk(WalkState::new(controls)),
             Mode::Fly => Self::Fly(FlyState::default()),
             Mode::Sail(_) => Self::Sail(SailState { heading: controls.yaw.radians(), ..SailState::default() }),
+            Mode::Wheels(_) => Self::Wheels(WheelsState { heading: controls.yaw.radians(), ..WheelsState::default() }),
             Mode::Passive => Self::Passive,
         }
     }
@@ -116,7 +125,9 @@ impl Controller {
     pub fn drive(&self) -> Drive {
         match self {
             Self::Sail(state) => Drive { throttle: state.sail, steering: state.rudder },
-            Self::Walk(_) | Self::Deck(..) | Self::Seated | Self::Fly(_) | Self::Passive => Drive::default(),
+            Self::Wheels(state) => Drive { throttle: state.throttle, steering: state.steering },
+            Self::Walk(state) => Drive { throttle: f32::from(state.is_climbing), steering: 0.0 },
+            Self::Deck(..) | Self::Seated | Self::Fly(_) | Self::Passive => Drive::default(),
         }
     }
 
@@ -124,6 +135,7 @@ impl Controller {
     pub fn yaw_rate(&self) -> f32 {
         match self {
             Self::Sail(state) => state.spin,
+            Self::Wheels(state) => state.spin,
             Self::Walk(_) | Self::Deck(..) | Self::Seated | Self::Fly(_) | Self::Passive => 0.0,
         }
     }
@@ -131,6 +143,7 @@ impl Controller {
     fn add_spin(&mut self, yaw_rate: f32) {
         match self {
             Self::Sail(state) => state.spin = (state.spin + yaw_rate).clamp(-1.0, 1.0),
+            Self::Wheels(state) => state.spin = (state.spin + yaw_rate).clamp(-3.0, 3.0),
             Self::Walk(_) | Self::Deck(..) | Self::Seated | Self::Fly(_) | Self::Passive => {}
         }
     }
@@ -138,6 +151,7 @@ impl Controller {
     pub(crate) fn face(&mut self, yaw: Angle) {
         match self {
             Self::Sail(state) => state.heading = yaw.radians(),
+            Self::Wheels(state) => state.heading = yaw.radians(),
             Self::Walk(_) | Self::Deck(..) | Self::Seated | Self::Fly(_) | Self::Passive => {}
         }
     }
@@ -147,7 +161,8 @@ impl Body {
     /// Whether a vehicle's step with these controls can be left out, because it would change nothing.
     pub fn is_parked(&self, controls: &Controls) -> bool {
         (self.velocity, controls.forward, controls.right) == (Vec3::ZERO, 0, 0)
-            && self.support != Support::Air
+            && !matches!(self.support, Support::Air | Support::Aloft)
+            && !matches!(self.controller, Controller::Wheels(state) if state.is_restless || controls.lift != 0)
             && (self.controller.drive(), self.controller.yaw_rate()) == (Drive::default(), 0.0)
     }
 }
@@ -161,6 +176,7 @@ pub(crate) fn step(step: Step, controls: &Controls, body: &mut Body) {
         Controller::Seated => (body.velocity, body.orientation) = (Vec3::ZERO, Orientation::level(controls.yaw)),
         Controller::Fly(state) => fly::step(step, &FlyInput::new(controls), state, body),
         Controller::Sail(state) => sail::step(step, &SailInput::new(controls, body.is_held), state, body),
+        Controller::Wheels(state) => wheels::step(step, &WheelsInput::new(controls, body.is_held), state, body),
         Controller::Passive => {}
     }
     body.controller = controller;

@@ -7,9 +7,8 @@ use parry3d::bounding_volume::Aabb;
 use serde::{Deserialize, Serialize};
 
 use super::Step;
-use super::bump::discs;
-use crate::space::Face;
-use crate::{Angle, Body, Controls, Mode, Orientation, Space, Support, WORLD_LIMIT};
+use super::outline::{cut, discs, overlap};
+use crate::{Angle, Body, Controls, Layer, Mode, Orientation, Space, Support, WORLD_LIMIT};
 
 /// Whatever is at this depth stops a ship, in metres.
 pub const DRAUGHT: f32 = 0.8;
@@ -80,9 +79,10 @@ pub(super) fn step(step: Step, input: &SailInput, state: &mut SailState, body: &
     state.heading = (state.heading + state.spin * seconds + PI).rem_euclid(TAU) - PI;
     body.orientation = Orientation::level(Angle::from_radians(state.heading));
     let (origin, reach) = (body.position.with_y(f64::from(-DRAUGHT)), hull.length / 2.0 + 2.0 * movement.radius);
-    space.gather(nearby, origin, &Aabb::from_half_extents(Vec3::ZERO, Vec3::new(reach, 0.001, reach)));
+    space.gather(nearby, Layer::Fixed, origin, &Aabb::from_half_extents(Vec3::ZERO, Vec3::new(reach, 0.001, reach)));
     if !nearby.faces.is_empty() || space.terrain().is_some() {
-        let shores: Vec<[Vec2; 2]> = nearby.faces.iter().filter_map(waterline).collect();
+        let shores: Vec<[Vec2; 2]> =
+            nearby.faces.iter().filter_map(|face| cut(face.corners, face.corners.map(|it| it.y))).collect();
         for disc in discs(movement, body.yaw()).chain(discs(movement, body.yaw())) {
             let Some((normal, depth)) = deepest(space, &shores, origin, disc + shift, movement.radius) else {
                 continue;
@@ -99,22 +99,9 @@ pub(super) fn step(step: Step, input: &SailInput, state: &mut SailState, body: &
     (body.velocity, body.support) = (Vec3::new(velocity.x, 0.0, velocity.y), Support::Water);
 }
 
-/// Where a face crosses the height of its origin.
-fn waterline(&Face { corners: [a, b, c], .. }: &Face) -> Option<[Vec2; 2]> {
-    let crossing = |(from, to): (Vec3, Vec3)| {
-        ((from.y > 0.0) != (to.y > 0.0)).then(|| from.lerp(to, from.y / (from.y - to.y)).xz())
-    };
-    let mut ends = [(a, b), (b, c), (c, a)].into_iter().filter_map(crossing);
-    Some([ends.next()?, ends.next()?])
-}
-
 /// The way out of whatever a disc is furthest into, and how far that is.
 fn deepest(space: &Space, shores: &[[Vec2; 2]], origin: DVec3, centre: Vec2, radius: f32) -> Option<(Vec2, f32)> {
-    let from_shores = shores.iter().map(|[from, to]| {
-        let along = ((centre - *from).dot(*to - *from) / from.distance_squared(*to).max(1e-9)).clamp(0.0, 1.0);
-        let (normal, distance) = (centre - from.lerp(*to, along)).normalize_and_length();
-        (normal, radius - distance)
-    });
+    let from_shores = shores.iter().map(|shore| overlap(shore, centre, radius));
     let from_terrain = space.terrain().map(|terrain| {
         let ground = terrain.at(origin.xz() + centre.as_dvec2());
         let (uphill, slope) = ground.gradient.normalize_and_length();

@@ -191,23 +191,22 @@ fn colliders_come_and_go_without_trapping_anyone() {
 #[test]
 fn rides_a_carrier_through_a_jump() {
     let mut rig = Rig::flat(Movement::CRISP);
-    let deck = |tick: i32| {
-        let rotation = Quat::from_rotation_y(tick as f32 * 0.01);
-        let placement = Placement {
-            position: DVec3::new(f64::from(tick) * 0.2, 3.0, 0.0),
-            rotation,
-            scale: Vec3::new(9.0, 1.0, 9.0),
-        };
-        Collider { carries: true, ..Collider::fixed(Shape::Box, placement) }
-    };
-    let id = rig.add(deck(0));
+    let mut course = Course::at_rest(DVec3::Y * 3.0, DVec3::ZERO);
+    course.position.glide(0, 0, 200, DVec3::new(40.0, 3.0, 0.0), false);
+    course.rotation.glide(0, 0, 200, DVec3::Y * 120.0, false);
+    let size = Placement { scale: Vec3::new(9.0, 1.0, 9.0), ..Placement::at(DVec3::ZERO) };
+    let motion = Motion::Course { course, centre: Vec3::ZERO, tick_rate: 60 };
+    let deck = Collider { motion: Some(motion.into()), ..Collider::fixed(Shape::Box, size) };
+    rig.add(deck.clone());
     rig.body = Body::at(DVec3::new(0.0, 3.5, 3.0));
-    for tick in 0..200 {
-        rig.space.insert(id, deck(tick));
+    for tick in 0..=200 {
+        rig.stepper.set_time(f64::from(tick) / 60.0);
         rig.controls.jumps = u8::from(tick > 50);
         rig.run(TICK);
     }
-    assert!(rig.body.position.distance(deck(199).placement.to_world(Vec3::new(0.0, 0.5, 3.0 / 9.0))) < 0.01);
+    assert!(
+        rig.body.position.distance(deck.placement_at(200.0 / 60.0).to_world(Vec3::new(0.0, 0.5, 3.0 / 9.0))) < 0.01
+    );
 }
 
 #[test]

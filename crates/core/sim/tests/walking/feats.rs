@@ -66,7 +66,8 @@ fn a_held_body_ignores_its_controls_and_does_not_save_them_up() {
 #[test]
 fn a_platform_carries_its_rider_there_and_back() {
     let mut rig = Rig::flat(Movement::CRISP);
-    let route = Route { stops: vec![Vec3::ZERO, Vec3::new(20.0, 6.0, 0.0)], speed: 5.0, pause: 1.0, spin: 0.5 };
+    let route =
+        Route { swing: None, stops: vec![Vec3::ZERO, Vec3::new(20.0, 6.0, 0.0)], speed: 5.0, pause: 1.0, spin: 0.5 };
     let platform =
         Collider::platform(Shape::Box, Placement { scale: Vec3::new(4.0, 0.4, 4.0), ..Placement::at(DVec3::Y) }, route);
     rig.add(platform.clone());

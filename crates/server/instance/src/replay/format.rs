@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 pub(super) const MAGIC: &[u8] = b"Holm recording\n";
 /// A file with no [`Chunk::Version`] is of version 1.
-pub(super) const VERSION: u32 = 2;
+pub(super) const VERSION: u32 = 3;
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Chunk {
@@ -83,6 +83,8 @@ pub(super) enum Record {
     Run,
     QueryAnswer(u64, Result<String, String>),
     CutAfter(u64),
+    /// An input whose lift, the last number, is not zero.
+    LiftingInput(Entity, Input, i8),
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -124,6 +126,7 @@ pub(super) enum ActKind {
     Action(u8),
     Interact(u32),
     Fire,
+    Delay,
 }
 
 #[derive(Serialize, Deserialize)]

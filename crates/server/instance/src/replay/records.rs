@@ -14,6 +14,9 @@ impl From<Entry> for Record {
         match entry {
             Entry::Step => Self::Step,
             Entry::Idle => Self::Idle,
+            Entry::Input(player, input) if input.controls.lift != 0 => {
+                Self::LiftingInput(player.into(), input.into(), input.controls.lift)
+            }
             Entry::Input(player, input) => Self::Input(player.into(), input.into()),
             Entry::Act(player, act) => Self::Act(player.into(), act.into()),
             Entry::Digest(digest) => Self::Digest(digest),
@@ -60,6 +63,10 @@ impl Record {
         let entry = match self {
             Self::Step => Entry::Step,
             Self::Idle => Entry::Idle,
+            Self::LiftingInput(player, input, lift) => {
+                let input = Input::from(input);
+                Entry::Input(player.into(), Input { controls: Controls { lift, ..input.controls }, ..input })
+            }
             Self::Input(player, input) => Entry::Input(player.into(), input.into()),
             Self::Act(player, act) => Entry::Act(player.into(), act.into()),
             Self::Digest(digest) => Entry::Digest(digest),
@@ -134,7 +141,7 @@ impl From<Entity> for Handle {
 
 impl From<Input> for format::Input {
     fn from(Input { epoch, sequence, tick: Tick(tick), snapshot_seen, controls, view }: Input) -> Self {
-        let Controls { forward, right, yaw: Angle(yaw), run, jumps, dashes, head_yaw, head_pitch } = controls;
+        let Controls { forward, right, yaw: Angle(yaw), run, jumps, dashes, head_yaw, head_pitch, lift: _ } = controls;
         let View { distance: view_distance, camera } = view;
         Self {
             epoch,
@@ -170,7 +177,8 @@ impl From<format::Input> for Input {
             head_pitch,
             ..
         } = input;
-        let controls = Controls { forward, right, yaw: Angle(input.yaw), run, jumps, dashes, head_yaw, head_pitch };
+        let controls =
+            Controls { forward, right, yaw: Angle(input.yaw), run, jumps, dashes, head_yaw, head_pitch, lift: 0 };
         let view = View { distance: input.view_distance, camera: input.camera };
         Self { epoch, sequence, tick: Tick(input.tick), snapshot_seen, controls, view }
     }
@@ -182,6 +190,7 @@ impl From<Act> for format::Act {
             ActKind::Action(action) => format::ActKind::Action(action),
             ActKind::Interact(EntityId(id)) => format::ActKind::Interact(id),
             ActKind::Fire => format::ActKind::Fire,
+            ActKind::Delay => format::ActKind::Delay,
         };
         Self { kind, tick: tick.0, lag, yaw: yaw.0, pitch: pitch.0 }
     }
@@ -193,6 +202,7 @@ impl From<format::Act> for Act {
             format::ActKind::Action(action) => ActKind::Action(action),
             format::ActKind::Interact(id) => ActKind::Interact(EntityId(id)),
             format::ActKind::Fire => ActKind::Fire,
+            format::ActKind::Delay => ActKind::Delay,
         };
         Self { kind, tick: Tick(tick), lag, yaw: Angle(yaw), pitch: Angle(pitch) }
     }

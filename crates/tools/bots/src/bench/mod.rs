@@ -3,6 +3,7 @@
 mod audit;
 mod battle;
 mod in_memory;
+mod physics;
 mod report;
 mod subject;
 mod workload;
@@ -55,9 +56,9 @@ impl Bench {
             audit: Audit::default(),
             observers: match self.workload {
                 Workload::Plaza => 4,
-                // A battle has no observers, since a rider's exact state is relative to a deck and cannot be compared with what
-                // is drawn.
-                Workload::Battle => 0,
+                // These have no observers, since a rider's exact state is that of a vehicle or is relative to a deck, and cannot
+                // be compared with what is drawn.
+                Workload::Battle | Workload::Physics => 0,
                 Workload::Instances => 0,
                 Workload::Crowd | Workload::Town => FULL_BOTS,
             }

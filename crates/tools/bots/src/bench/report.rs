@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::audit::{Audit, Error, Observed};
 use super::subject::Reading;
 use super::workload::VIEW_METRES;
-use super::{Bench, TICK_RATE, Workload, battle};
+use super::{Bench, TICK_RATE, Workload, battle, physics};
 use crate::swarm::{Swarm, Totals};
 use crate::transport::Transport;
 
@@ -114,7 +114,9 @@ impl Report {
         // Bots that are being replaced are away for a moment.
         let away = (self.players as f64 * self.workload.churn()).ceil() as u64;
         let (is_battle, is_apart) = (self.workload == Workload::Battle, self.workload == Workload::Instances);
+        let is_physics = self.workload == Workload::Physics;
         let checks = [
+            (!is_physics || self.awake_animals >= physics::LEAST_AWAKE, "too few bodies were awake"),
             (
                 !is_battle || self.balls_in_flight as f64 >= battle::LEAST_BALLS,
                 "too few balls were in flight, as happens with a short warm-up",
@@ -122,7 +124,7 @@ impl Report {
             (self.connected + away >= self.players as u64, "not every player was connected"),
             (!is_apart || self.instances == self.players as u64, "not every player had an instance of their own"),
             (
-                is_battle || is_apart || seen > 0 && moving == seen,
+                is_battle || is_physics || is_apart || seen > 0 && moving == seen,
                 "the observers did not see everyone near them move, as happens in a very small or short run",
             ),
             (farthest < VIEW_METRES * 1.1, "an observer saw something far beyond its view"),

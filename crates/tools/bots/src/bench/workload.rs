@@ -11,7 +11,7 @@ use image::{ImageBuffer, Luma};
 use rand::{RngExt, SeedableRng};
 use serde::Serialize;
 
-use super::battle;
+use super::{battle, physics};
 use crate::behaviour::Profile;
 
 const MAP_METRES: f64 = 1000.0;
@@ -32,6 +32,8 @@ pub enum Workload {
     Town,
     /// Two fleets of 100 ships and 100 turrets, which never stop firing. The players are aboard.
     Battle,
+    /// Half of the players drive and half walk, among 10,000 solid entities and 1,000 rigid bodies that never sleep.
+    Physics,
     /// Each player walks in an instance of their own, whose script has a timer and keeps a score.
     Instances,
 }
@@ -45,20 +47,26 @@ impl FromStr for Workload {
             "plaza" => Ok(Self::Plaza),
             "town" => Ok(Self::Town),
             "battle" => Ok(Self::Battle),
+            "physics" => Ok(Self::Physics),
             "instances" => Ok(Self::Instances),
-            _ => Err("choose crowd, plaza, town, battle or instances"),
+            _ => Err("choose crowd, plaza, town, battle, physics or instances"),
         }
     }
 }
 
 impl Workload {
     pub fn usual_players(self) -> usize {
-        if self == Self::Battle { 200 } else { 1000 }
+        if matches!(self, Self::Battle | Self::Physics) { 200 } else { 1000 }
     }
 
     pub(super) fn profile(self) -> Profile {
-        let area = if self == Self::Plaza { 60.0 } else { MAP_METRES };
-        Profile { area, centre: Some(DVec2::ZERO), is_restless: self == Self::Town, sails: self == Self::Battle }
+        let area = match self {
+ Self::Plaza => 60.0,
+ Self::Physics => physics::AREA_METRES,
+ _ => MAP_METRES,
+ };
+ let steers = matches!(self, Self::Battle | Self::Physics);
+        Profile { area, centre: Some(DVec2::ZERO), is_restless: self == Self::Town, steers }
     }
 
     /// The share of the players who leave, and are replaced, each second.
@@ -83,6 +91,13 @@ impl Workload {
         if self == Self::Instances {
             writeln!(map, "instances = 'per_party'\nscript = 'main.ts'")?;
             fs::write(folder.join("main.ts"), SCRIPT)?;
+        } else if self == Self::Physics {
+            world = physics::WORLD;
+            writeln!(map, "script = 'main.ts'")?;
+            for (kind, count) in physics::SPAWNS {
+                writeln!(map, "[[spawn]]\nkind = '{kind}'\ncount = {count}\nsize = {}", physics::AREA_METRES)?;
+            }
+            fs::write(folder.join("main.ts"), physics::SCRIPT)?;
         } else if self == Self::Town {
             world = "kinds.player.movement = { speed = 5 }
                      kinds.animal = { height = 0.6, wander = { every = 3 }, flee = { from = 'player', within = 50 } }";

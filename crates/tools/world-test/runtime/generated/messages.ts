@@ -6,7 +6,7 @@ import type { UiEvent, Point } from "../../../../core/script/runtime/ui-events";
  */
 export type ClientEvent = { "type": "load" } | { "type": "placed", map: string, isArrival: boolean, } | { "type": "uiEvent", slot: string, uiEvent: UiEvent, } | { "type": "disconnect", reason: string, };
 
-export type ClientRequest = { "see": [number, number] | null } | { "list": number | null } | { "area": number } | { "portal": string } | { "ground": readonly number[] } | { "stride": { goal: Point, run: boolean, within: number, } } | { "steer": { forward: number, right: number, run: boolean, } } | { "lookAt": Point } | { "aimAt": [Point, Point] } | "fire" | "jump" | "dash" | { "press": number } | "interact" | { "answer": [number, number | null] } | { "say": string } | { "custom": [string, string] } | { "joinParty": string } | "leave";
+export type ClientRequest = { "see": [number, number] | null } | { "list": number | null } | { "area": number } | { "portal": string } | { "ground": readonly number[] } | { "stride": { goal: Point, run: boolean, within: number, } } | { "steer": { forward: number, right: number, lift: number, run: boolean, } } | { "drive": Point } | { "lookAt": Point } | { "aimAt": [Point, Point] } | "fire" | "jump" | "dash" | { "press": number } | "interact" | { "answer": [number, number | null] } | { "say": string } | { "custom": [string, string] } | { "joinParty": string } | "leave";
 
 /**
  * What the server has of a player. The data is JSON.
@@ -16,7 +16,7 @@ export type PlayerData = { account: string, instance: number, data: string, part
 /**
  * What a script calls the places aboard a carrier.
  */
-export type Post = "deck" | "helm" | "guns";
+export type Post = "deck" | "helm" | "guns" | "seat";
 
 /**
  * A read of saved data that the room does not hold.
@@ -32,4 +32,8 @@ export type Sight = { id: number, kind: number, name: string, position: Point, v
 /**
  * In degrees.
  */
-yaw: number, fields: [number, number | string | boolean][], health: number | null, label: string | null, prompt: string | null, clip: number | null, items: Array<number>, };
+yaw: number, fields: [number, number | string | boolean][], health: number | null, label: string | null, prompt: string | null, clip: number | null, tint: [number, number, number] | null, hidden: boolean, 
+/**
+ * How often the client that sees it has been corrected.
+ */
+corrections: number, items: Array<number>, };

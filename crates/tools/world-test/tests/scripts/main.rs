@@ -5,6 +5,7 @@ mod containment;
 mod crashing;
 mod crossing;
 mod data;
+mod mechanisms;
 mod parties;
 mod reloading;
 mod replaying;

@@ -4,6 +4,7 @@ mod npc;
 mod npcs;
 mod ship;
 mod targets;
+mod vehicle;
 
 use std::collections::BTreeMap;
 
@@ -14,7 +15,9 @@ use rand::RngExt;
 use self::npc::Npc;
 use self::npcs::Npcs;
 use self::ship::ShipAi;
+use self::vehicle::VehicleAi;
 use super::guns::Guns;
+use crate::solids::SpaceChange;
 use crate::state::MapState;
 use crate::{AiGoal, Behaviour, Handle};
 
@@ -22,6 +25,7 @@ use crate::{AiGoal, Behaviour, Handle};
 pub(crate) struct Ai {
     npcs: Npcs,
     ships: BTreeMap<Handle, ShipAi>,
+    vehicles: BTreeMap<Handle, VehicleAi>,
 }
 
 impl Ai {
@@ -31,6 +35,7 @@ impl Ai {
         let (behaviour, seed) = (state.def.kind(entity.kind).behaviour.clone(), state.random.random());
         match entity.movement.mode {
             Mode::Sail(_) => _ = self.ships.insert(handle, ShipAi::new(behaviour)),
+            Mode::Wheels(_) => _ = self.vehicles.insert(handle, VehicleAi::new(behaviour)),
             mode @ (Mode::Walk | Mode::Fly | Mode::Passive) => {
                 self.npcs.add(state, Npc::new(handle, behaviour, entity.body.yaw(), seed), mode.is_character())
             }
@@ -40,26 +45,39 @@ impl Ai {
     pub(crate) fn remove(&mut self, handle: Handle) {
         self.npcs.remove(handle);
         self.ships.remove(&handle);
+        self.vehicles.remove(&handle);
     }
 
-    /// Characters take their steps here. A ship only has its controls set, and moves with the other vehicles.
+    pub(crate) fn note_changes(&mut self, changes: &[SpaceChange]) {
+        // Paths ignore what moves.
+        for change in changes.iter().filter(|change| change.is_still) {
+            self.npcs.navigator.forget_within(change.bounds);
+        }
+    }
+
+    /// Characters take their steps here. A vehicle only has its controls set, and moves with the others.
     pub(crate) fn step(&mut self, state: &mut MapState, guns: &Guns) {
         for (&handle, ship) in &mut self.ships {
             ship.step(state, handle, guns);
+        }
+        for (&handle, vehicle) in &mut self.vehicles {
+            vehicle.step(state, handle);
         }
         self.npcs.step(state);
     }
 
     pub(crate) fn behaviour_mut(&mut self, handle: Handle) -> Option<&mut Behaviour> {
         let of_ship = self.ships.get_mut(&handle).map(|ship| &mut ship.behaviour);
-        of_ship.or_else(|| Some(&mut self.npcs.get_mut(handle)?.behaviour))
+        let of_vehicle = self.vehicles.get_mut(&handle).map(|vehicle| &mut vehicle.behaviour);
+        of_ship.or(of_vehicle).or_else(|| Some(&mut self.npcs.get_mut(handle)?.behaviour))
     }
 
     /// Returns `None` for a player.
     pub(crate) fn set_goal(&mut self, handle: Handle, goal: Option<AiGoal>) -> Option<()> {
-        match self.ships.get_mut(&handle) {
-            Some(ship) => ship.set_goal(goal),
-            None => self.npcs.get_mut(handle)?.set_goal(goal),
+        match (self.ships.get_mut(&handle), self.vehicles.get_mut(&handle)) {
+            (Some(ship), _) => ship.set_goal(goal),
+            (_, Some(vehicle)) => vehicle.set_goal(goal),
+            (None, None) => self.npcs.get_mut(handle)?.set_goal(goal),
         }
         Some(())
     }

@@ -1,7 +1,7 @@
 //! The decisions of one AI character. Fleeing comes before its goal, and its goal before wandering.
 
 use glam::{DVec3, Vec2, Vec3Swizzles};
-use holm_sim::{Angle, Controls, Mode};
+use holm_sim::{Angle, Controls, Mode, Neighbour};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
@@ -20,6 +20,8 @@ const TURNS_PER_SECOND: f32 = 1.5;
 const FOLLOW_SLACK_METRES: f64 = 0.7;
 /// A follower runs when its leader is this much further away than the follow distance.
 const CATCH_UP_METRES: f64 = 5.0;
+const QUEUE_GAP_METRES: f32 = 0.2;
+const IN_FRONT_COSINE: f64 = 0.85;
 
 pub(super) struct Npc {
     pub(super) handle: Handle,
@@ -38,6 +40,8 @@ pub(super) struct Npc {
 pub(super) struct Context<'a> {
     pub(super) state: &'a MapState,
     pub(super) navigator: &'a mut Navigator,
+    /// The other followers that are close by.
+    pub(super) neighbours: &'a [Neighbour],
     pub(super) events: &'a mut Vec<Event>,
     pub(super) seconds: f32,
 }
@@ -141,7 +145,14 @@ impl Npc {
                 let leader = targets::nearest(context.state, target, self.handle, within)?.body.position;
                 let excess = leader.distance(entity.body.position) - f64::from(distance);
                 let is_under_way = self.walk.corners().next().is_some();
-                if excess < if is_under_way { 0.0 } else { FOLLOW_SLACK_METRES } {
+                // In a crowd that has nearly caught up, one who is right behind another waits, and does not shove.
+                let is_in_front = |other: &Neighbour| {
+                    let (ahead, to_leader) = (other.feet - entity.body.position, leader - entity.body.position);
+                    ahead.length() < f64::from(2.0 * entity.movement.radius + QUEUE_GAP_METRES)
+                        && ahead.normalize_or_zero().dot(to_leader.normalize_or_zero()) > IN_FRONT_COSINE
+                };
+                let is_queueing = excess < CATCH_UP_METRES && context.neighbours.iter().any(is_in_front);
+                if is_queueing || excess < if is_under_way { 0.0 } else { FOLLOW_SLACK_METRES } {
                     self.forget_path();
                     return Some(Intent { corner: Some(leader), ..Intent::default() });
                 }

@@ -2,9 +2,10 @@
 
 use glam::Vec3;
 use holm_replication::MOST_BEYOND_VIEW;
-use holm_sim::Controller;
+use holm_sim::{Controller, Neighbour};
 
 use super::npc::{Context, Npc};
+use crate::entity::Entity;
 use crate::navigation::Navigator;
 use crate::state::MapState;
 use crate::{AiGoal, Handle};
@@ -13,6 +14,9 @@ use crate::{AiGoal, Handle};
 const TICKS_PER_STEP: u8 = 3;
 /// Every character looks for players once in this many ticks, to fall asleep or wake.
 const WATCH_TICKS: usize = 30;
+/// Followers make room for each other once they are this near, and each for at most this many.
+const CROWDING_METRES: f32 = 0.5;
+const MOST_NEIGHBOURS: usize = 8;
 
 #[derive(Default)]
 pub(super) struct Npcs {
@@ -22,9 +26,7 @@ pub(super) struct Npcs {
     asleep: [Vec<Handle>; WATCH_TICKS],
     /// The tick count modulo [`WATCH_TICKS`].
     phase: usize,
-    navigator: Navigator,
-    /// The version of the colliders that the navigator has searched.
-    space_version: u64,
+    pub(super) navigator: Navigator,
 }
 
 impl Npcs {
@@ -58,9 +60,6 @@ impl Npcs {
     }
 
     pub(super) fn step(&mut self, state: &mut MapState) {
-        if std::mem::replace(&mut self.space_version, state.space_version) != state.space_version {
-            self.navigator.forget();
-        }
         self.navigator.begin_tick();
         self.phase = (self.phase + 1) % WATCH_TICKS;
         let Self { by_slot, navigator, phase, .. } = self;
@@ -69,9 +68,12 @@ impl Npcs {
         awake.extend(asleep.extract_if(.., |handle| find(by_slot, *handle).is_some_and(|npc| is_needed(npc, state))));
 
         let (seconds, mut events) = (state.def.level.tick_seconds() * f32::from(TICKS_PER_STEP), Vec::new());
+        let mut neighbours = Vec::new();
         awake.retain(|&handle| {
             let (Some(npc), Some(entity)) = (find(by_slot, handle), state.entities.get(handle)) else { return false };
-            if handle.index() % WATCH_TICKS == *phase && !is_needed(npc, state) {
+            if entity.is_suspended() {
+                return true;
+            } else if handle.index() % WATCH_TICKS == *phase && !is_needed(npc, state) {
                 if let Some(entity) = state.entities.get_mut(handle) {
                     entity.body.velocity = Vec3::ZERO;
                 }
@@ -79,7 +81,23 @@ impl Npcs {
                 asleep.push(handle);
                 return false;
             }
-            let (controls, corner) = npc.steer(entity, &mut Context { state, navigator, events: &mut events, seconds });
+            let is_follower = |npc: &Npc| matches!(npc.behaviour.goal, Some(AiGoal::Follow { .. }));
+            neighbours.clear();
+            if is_follower(npc) {
+                let is_rival = |other: &&Entity| by_slot[other.handle.index()].as_ref().is_some_and(is_follower);
+                let near =
+                    state.entities.near(state.entities.spot(handle), 2.0 * entity.movement.radius + CROWDING_METRES);
+                let rivals = near
+                    .filter(|other| other.handle != handle && other.handle.index() < by_slot.len())
+                    .filter(is_rival);
+                let neighbour =
+                    |other: &Entity| Neighbour { feet: other.body.position, is_elder: other.handle.id < handle.id };
+                neighbours.extend(rivals.take(MOST_NEIGHBOURS).map(neighbour));
+            }
+            let Some(npc) = find(by_slot, handle) else { return false };
+            let context = &mut Context { state, navigator, neighbours: &neighbours, events: &mut events, seconds };
+            let (controls, corner) = npc.steer(entity, context);
+            state.stepper.neighbours().clone_from(&neighbours);
             if let Some(entity) = state.entities.get_mut(handle) {
                 entity.controls = controls;
                 if let Controller::Fly(flight) = &mut entity.body.controller {

@@ -18,11 +18,16 @@ use crate::state::MapState;
 const NEIGHBOUR_MARGIN_METRES: f32 = 3.0;
 /// How often the members of a party are told where the others are.
 const PARTY_MEMBERS_SECONDS: f32 = 1.0;
+const NEAR_SOLID_TICKS: u8 = 4;
 
 pub(crate) struct Player {
     pub(crate) handle: Handle,
     pub(crate) recipient: Recipient,
+    /// How far its client predicts beyond what it draws of others, if it has said.
+    pub(crate) delay_ticks: Option<u16>,
     inputs: InputQueue,
+    /// For how many more ticks it counts as being near an entity's collider.
+    near_solid_ticks: u8,
     /// An offset that spreads players' snapshots over the ticks.
     turn: u32,
 }
@@ -48,6 +53,12 @@ impl Player {
         }
     }
 
+    /// Returns whether the client may have mispredicted, because an entity's collider that could change is near, or just was.
+    pub(crate) fn is_near_solid(&mut self, has_met_one: bool) -> bool {
+        self.near_solid_ticks = if has_met_one { NEAR_SOLID_TICKS } else { self.near_solid_ticks.saturating_sub(1) };
+        self.near_solid_ticks > 0
+    }
+
     /// Resets the player's state for a new client, which has been sent nothing yet.
     pub(crate) fn restart(&mut self, tick: Tick) {
         self.recipient.restart(tick);
@@ -62,6 +73,10 @@ impl Players {
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Player> {
         self.list.iter()
+    }
+
+    pub(crate) fn handles(&self) -> impl Iterator<Item = Handle> + Clone {
+        self.list.iter().map(|player| player.handle)
     }
 
     pub(crate) fn get(&self, handle: Handle) -> Option<&Player> {
@@ -90,7 +105,14 @@ impl Players {
         self.by_slot.resize(self.by_slot.len().max(handle.index() + 1), 0);
         self.by_slot[handle.index()] = self.list.len() as u32;
         let recipient = Recipient::new(handle.id, handle.slot, tick);
-        self.list.push(Player { handle, recipient, inputs: InputQueue::new(tick), turn });
+        self.list.push(Player {
+            handle,
+            recipient,
+            delay_ticks: None,
+            near_solid_ticks: 0,
+            inputs: InputQueue::new(tick),
+            turn,
+        });
     }
 
     pub(crate) fn remove(&mut self, handle: Handle) {
@@ -105,7 +127,11 @@ impl Players {
     pub(crate) fn step(&mut self, state: &mut MapState) {
         self.prefetch_terrain(state);
         // In a map with no triggers and no lag compensation, only a player who has fallen off needs to be in `moved`.
-        let is_plain = state.def.areas.is_empty() && state.def.actions.is_empty() && !state.entities.has_touchables();
+        let is_plain = state.def.areas.is_empty()
+            && state.def.actions.is_empty()
+            && !state.entities.has_touchables()
+            && !state.def.level.space.has_entities();
+        state.stepper.take_has_met_entity();
         for player in &mut self.list {
             let Some(avatar) = state.entities.get_mut(player.handle) else { continue };
             let mut is_unforeseen = player.inputs.apply(&mut avatar.controls, state.tick, &state.def.level);
@@ -115,6 +141,7 @@ impl Players {
                 if state.step_body(player.handle, 1) < state.def.floor || !is_plain {
                     state.moved.push(player.handle);
                 }
+                is_unforeseen |= player.is_near_solid(state.stepper.take_has_met_entity());
             }
             if is_unforeseen {
                 player.recipient.correct(Correction::Body);

@@ -47,6 +47,11 @@ impl Areas {
         areas
     }
 
+    /// Call before an area first leaves the place where it was defined.
+    pub(super) fn check_everywhere(&mut self, area: usize) {
+        self.wide.push(area as u16);
+    }
+
     /// Call after an entity has moved. A player who `has_appeared` inside a portal must step in anew to travel.
     pub(super) fn follow(&mut self, defs: &[AreaDef], entity: &Entity, has_appeared: bool, events: &mut Vec<Event>) {
         let handle = entity.handle;

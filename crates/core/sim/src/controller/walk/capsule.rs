@@ -6,8 +6,8 @@ use parry3d::query::PointQueryWithLocation;
 use parry3d::query::details::closest_points_segment_segment_with_locations_nD as closest_on_segments;
 use parry3d::shape::{Segment, Triangle, TrianglePointLocation};
 
-use crate::Movement;
 use crate::space::Face;
+use crate::{ColliderId, Movement};
 
 /// Shallower overlaps than this are left alone, or rounding would keep a resting body astir.
 const SLOP: f32 = 0.0005;
@@ -53,6 +53,12 @@ impl Capsule {
 
     pub(super) fn touches(&self, faces: &[Face], feet: Vec3) -> bool {
         self.deepest_contact(faces, feet).is_some_and(|contact| contact.depth > 4.0 * SLOP)
+    }
+
+    /// The first collider that it touches, among the faces that `counts` accepts.
+    pub(super) fn obstacle(&self, faces: &[Face], feet: Vec3, counts: impl Fn(&Face) -> bool) -> Option<ColliderId> {
+        let mut faces = faces.iter().filter(|face| counts(face));
+        faces.find(|face| self.touches(std::slice::from_ref(face), feet)).map(|face| face.collider)
     }
 
     /// Moves `feet` out of the faces and tells `on_push` each direction. Returns whether it found a free place.
@@ -113,7 +119,7 @@ impl Capsule {
 }
 
 /// The shortest vector from a face to a segment that does not pierce it, and whether it starts on the face's rim.
-fn gap_from(face: &Face, ends: [Vec3; 2]) -> (Vec3, bool) {
+pub(super) fn gap_from(face: &Face, ends: [Vec3; 2]) -> (Vec3, bool) {
     let triangle = Triangle::from(face.corners);
     let axis = Segment::new(ends[0], ends[1]);
     let to_ends = ends.map(|end| {

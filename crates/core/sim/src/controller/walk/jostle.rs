@@ -16,7 +16,7 @@ pub struct Neighbour {
 }
 
 /// Pushes a walker away from its neighbours. Only the velocity changes, so a crowd cannot press it through a wall.
-pub(super) fn jostle(movement: &Movement, neighbours: &[Neighbour], seconds: f32, body: &mut Body) {
+pub(crate) fn jostle(movement: &Movement, neighbours: &[Neighbour], seconds: f32, body: &mut Body) {
     let mut push = Vec3::ZERO;
     for neighbour in neighbours {
         let apart = (body.position - neighbour.feet).as_vec3();

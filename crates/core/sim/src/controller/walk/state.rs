@@ -10,6 +10,7 @@ pub(crate) struct WalkInput {
     pub(super) stick: Vec2,
     pub(super) yaw: Angle,
     pub(super) run: bool,
+    pub(super) lift: f32,
     pub(super) jumps: u8,
     pub(super) dashes: u8,
 }
@@ -20,6 +21,9 @@ pub struct WalkState {
     /// The normal, in X and Z, of a wall that the last step pressed against.
     pub wall: Option<Vec2>,
     pub is_running: bool,
+    pub is_climbing: bool,
+    /// The collider underfoot, if it has a special surface.
+    pub(super) surface: Option<ColliderId>,
     /// The values of [`Controls::jumps`] and [`Controls::dashes`] at the last step.
     pub(super) jumps_seen: u8,
     pub(super) dashes_seen: u8,
@@ -47,7 +51,7 @@ impl WalkInput {
     pub(crate) fn new(controls: &Controls, is_held: bool) -> Self {
         let controls = if is_held { controls.released() } else { *controls };
         let Controls { yaw, run, jumps, dashes, .. } = controls;
-        Self { stick: controls.stick().clamp_length_max(1.0), yaw, run, jumps, dashes }
+        Self { stick: controls.stick().clamp_length_max(1.0), yaw, run, lift: controls.lift(), jumps, dashes }
     }
 }
 
@@ -58,7 +62,7 @@ impl WalkState {
     }
 
     pub(crate) fn stagger(&mut self, is_lifted: bool) {
-        (self.stagger_ms, self.dash_ms) = (STAGGER_MS, 0);
+        (self.stagger_ms, self.dash_ms, self.is_climbing) = (STAGGER_MS, 0, false);
         if is_lifted {
             self.jump_grace_ms = 0;
         }

@@ -14,17 +14,31 @@ pub(super) struct Walker<'a> {
     probe: Probe<'a>,
     /// The map's edges in X and Z.
     limits: [Vec2; 2],
+    feet: Vec3,
+    velocity: Vec3,
+    pub(super) support: Support,
+    wall: Option<Vec2>,
+    /// The collider last stood on, which is remembered through a jump.
+    stood_on: Option<ColliderId>,
+}
+
+/// A walker at the end of its step.
+pub(super) struct Outcome {
     pub(super) feet: Vec3,
     pub(super) velocity: Vec3,
     pub(super) support: Support,
     pub(super) wall: Option<Vec2>,
-    /// The collider last stood on, which is remembered through a jump.
     pub(super) stood_on: Option<ColliderId>,
 }
 
 impl<'a> Walker<'a> {
     pub(super) fn new(probe: Probe<'a>, limits: [Vec2; 2], body: &Body, stood_on: Option<ColliderId>) -> Self {
         Self { probe, limits, feet: Vec3::ZERO, velocity: body.velocity, support: body.support, wall: None, stood_on }
+    }
+
+    pub(super) fn finish(self) -> Outcome {
+        let Self { feet, velocity, support, wall, stood_on, .. } = self;
+        Outcome { feet, velocity, support, wall, stood_on }
     }
 
     /// The sideways part of a hop: follows the ground, and slides along walls and steep slopes.

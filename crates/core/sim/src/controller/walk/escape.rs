@@ -1,0 +1,139 @@
+//! Frees a walker from colliders that have moved into it, or appeared round it.
+//!
+//! A walker is never pressed into anything else. If there is no free way out, it ignores the collider for this step.
+
+use glam::{DVec3, Vec3};
+use parry3d::bounding_volume::Aabb;
+
+use super::capsule::{Capsule, Push};
+use super::{WalkState, is_free};
+use crate::space::Nearby;
+use crate::{Body, ColliderId, Layer, Space, Support, ray};
+
+/// A moving collider shoves a walker at most this far in one step.
+const LONGEST_SHOVE_METRES: f32 = 1.0;
+/// An entity that moves faster than this has been teleported, and leaves its riders behind.
+const FASTEST_CARRIER: f32 = 150.0;
+const MOST_IGNORED: usize = 4;
+const CLEARANCE_METRES: f32 = 0.01;
+
+/// Moves a walker with the collider that it rides, unless something else is in the way.
+pub(super) fn carry(
+    space: &Space,
+    nearby: &mut Nearby,
+    capsule: &Capsule,
+    seconds: f32,
+    state: &WalkState,
+    body: &mut Body,
+) {
+    let Some((anchor, platform)) = state.anchor.and_then(|it| Some((it, space.collider(it.platform)?))) else { return };
+    let carried = platform.placement_at(nearby.seconds).to_world(anchor.offset);
+    let distance = carried.distance(body.position) as f32;
+    if distance > FASTEST_CARRIER * seconds {
+        // A character that has slept is still on its platform.
+        if !anchor.platform.is_entity() {
+            body.position = carried;
+        }
+        return;
+    }
+    if distance > capsule.radius / 2.0 && !is_way_clear(space, nearby, anchor.platform, capsule, body.position, carried)
+    {
+        return;
+    }
+    space.gather(nearby, Layer::Loose, carried, &super::reach(capsule, 0.0, 0.0));
+    nearby.faces.retain(|face| face.collider != anchor.platform);
+    super::ledges::keep_those_underfoot(space, nearby, carried, false);
+    let push = if body.support == Support::Air { Push::AnyWay } else { Push::Sideways };
+    let mut shift = Vec3::ZERO;
+    if capsule.push_out(&nearby.faces, &mut shift, push, |_| {}) {
+        body.position = carried + shift.as_dvec3();
+    }
+}
+
+/// Gathers the faces that the walker must respect in this step, and first moves it out of whatever it is inside.
+pub(super) fn gather(space: &Space, nearby: &mut Nearby, capsule: &Capsule, region: &Aabb, body: &mut Body) {
+    space.gather(nearby, Layer::Loose, body.position, region);
+    let mut ignored = Vec::new();
+    while ignored.len() < MOST_IGNORED
+        && let Some(id) = intruder(space, nearby, capsule, body)
+    {
+        if let Some(feet) = find_exit(space, nearby, capsule, id, body.position) {
+            body.position = feet;
+            space.gather(nearby, Layer::Loose, feet, region);
+            return;
+        }
+        ignored.push(id);
+        space.gather(nearby, Layer::Loose, body.position, region);
+        nearby.faces.retain(|face| !ignored.contains(&face.collider));
+        nearby.colliders.retain(|id| !ignored.contains(id));
+    }
+}
+
+/// If a step has ended with the walker in something still that it was clear of, this takes away the faces of all that moves,
+/// so that the step can be made again. Returns whether it has.
+pub(super) fn drop_what_squeezes(space: &Space, nearby: &mut Nearby, capsule: &Capsule, end: Vec3) -> bool {
+    let seconds = nearby.seconds;
+    let is_moving = |id: ColliderId| space.collider(id).is_some_and(|it| it.is_moving(seconds));
+    if !nearby.colliders.iter().copied().any(is_moving) {
+        return false;
+    }
+    let touches = |feet| capsule.obstacle(&nearby.faces, feet, |face| !is_moving(face.collider)).is_some();
+    let is_squeezed = touches(end) && !touches(Vec3::ZERO);
+    if is_squeezed {
+        nearby.faces.retain(|face| !is_moving(face.collider));
+    }
+    is_squeezed
+}
+
+/// Returns a collider that holds the walker's middle, or a movable one that an ordinary push would not clear it of.
+fn intruder(space: &Space, nearby: &Nearby, capsule: &Capsule, body: &Body) -> Option<ColliderId> {
+    if let Some(id) = enclosing(space, nearby, capsule, body.position) {
+        return Some(id);
+    }
+    let is_movable = |id: ColliderId| id.is_entity() || space.collider(id).is_some_and(|it| it.motion.is_some());
+    if !nearby.colliders.iter().copied().any(is_movable) {
+        return None;
+    }
+    let id = capsule.obstacle(&nearby.faces, Vec3::ZERO, |face| is_movable(face.collider))?;
+    let push = if body.support == Support::Air { Push::AnyWay } else { Push::Sideways };
+    (!capsule.push_out(&nearby.faces, &mut { Vec3::ZERO }, push, |_| {})).then_some(id)
+}
+
+pub(super) fn enclosing(space: &Space, nearby: &Nearby, capsule: &Capsule, feet: DVec3) -> Option<ColliderId> {
+    let middle = feet + DVec3::Y * f64::from(capsule.middle());
+    let mut ids = nearby.colliders.iter().copied();
+    ids.find(|id| space.collider(*id).is_some_and(|collider| collider.contains(nearby.seconds, middle)))
+}
+
+/// The nearest free place beside a collider or on top of it that can be reached without passing through another.
+fn find_exit(space: &Space, nearby: &mut Nearby, capsule: &Capsule, id: ColliderId, feet: DVec3) -> Option<DVec3> {
+    let (collider, middle) = (space.collider(id)?, feet + DVec3::Y * f64::from(capsule.middle()));
+    let longest = if collider.is_moving(nearby.seconds) { LONGEST_SHOVE_METRES } else { f32::MAX };
+    let with_clearance = |(way, metres): (Vec3, f32)| {
+        (way, metres + CLEARANCE_METRES + if way.y > 0.5 { capsule.middle() } else { capsule.radius })
+    };
+    let mut exits: Vec<_> = collider.exits(nearby.seconds, middle).map(with_clearance).collect();
+    exits.retain(|(way, metres)| (0.0..longest).contains(metres) && !(space.is_side_view() && way.z.abs() > 0.5));
+    exits.sort_by(|a, b| a.1.total_cmp(&b.1));
+    let mut places = exits.into_iter().map(|(way, metres)| feet + (way * metres).as_dvec3());
+    // Scenery that never moves may overlap other scenery, so any way out of it will do.
+    let last_resort = places.clone().next().filter(|_| !id.is_entity() && collider.motion.is_none());
+    places
+        .find(|to| is_free(space, nearby, capsule, *to) && is_way_clear(space, nearby, id, capsule, feet, *to))
+        .or(last_resort)
+}
+
+fn is_way_clear(
+    space: &Space,
+    nearby: &mut Nearby,
+    ignored: ColliderId,
+    capsule: &Capsule,
+    from: DVec3,
+    to: DVec3,
+) -> bool {
+    let own = nearby.filter.own.replace(ignored);
+    let (direction, length) = (to - from).as_vec3().normalize_and_length();
+    let hit = ray::cast(space, nearby, Layer::Fixed, from + DVec3::Y * f64::from(capsule.middle()), direction, length);
+    nearby.filter.own = own;
+    hit.is_none()
+}
