@@ -16,7 +16,7 @@ const STRETCHES: Record<string, { yaw: number; hint: string }> = {
   Lava: { yaw: -90, hint: "Keep off the lava." },
   Ladder: { yaw: 180, hint: "Walk into the ladder to climb it." },
   Ice: { yaw: 180, hint: "Cross the ice, and jump over the bar." },
-  Pool: { yaw: 180, hint: "Dive in, swim across and jump out." },
+  Pool: { yaw: 180, hint: "Dive in and swim across." },
   Trampolines: { yaw: 180, hint: "Bounce up to the gate." },
   Gate: { yaw: 180, hint: "Pull the lever, and ride the lift." },
 };

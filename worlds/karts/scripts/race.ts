@@ -36,7 +36,6 @@ async function runRaces(): Promise<void> {
     }
     showStandings();
     map.objective(`${standings()[0].driver.name} wins! The next race starts soon.`);
-    await wait(1);
     const rows = (await bestLaps.top(5)).map((it) => [it.rank, it.name, format(it.score)]);
     if (rows.length > 0) map.scoreboard("Best laps ever", rows);
     await wait(SECONDS.results);

@@ -117,7 +117,7 @@ impl Entities {
         let (kind_def, movement, is_player) = (def.kind(kind), def.shared_kind(kind).movement, kind == def.player_kind);
         let visibility = Visibility { owner: is_player.then_some(handle.id), ..Visibility::default() };
         let (identity, spot) = (Identity { id: handle.id, kind, name }, position.xz().as_vec2());
-        self.frame.insert(handle.slot, spot, &identity, visibility);
+        self.frame.insert(handle.slot, spot, &identity, visibility, kind_def.is_fixture);
         tags.extend(kind_def.tags.iter().cloned());
         for tag in &tags {
             self.tags.insert(tag, handle);

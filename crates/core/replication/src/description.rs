@@ -51,6 +51,8 @@ pub(crate) struct Description {
     pub(crate) visibility: Visibility,
     /// The serial of the first frame that had this entity.
     pub(crate) born: Serial,
+    /// Whether it stands where it is put, as a wall does.
+    pub(crate) is_fixture: bool,
     visibility_changed: Serial,
     identity: Vec<u8>,
     /// Each audience's fields, and then the appearance, with the serial of its last change. One that was never set is empty.
@@ -97,9 +99,9 @@ impl Visibility {
 }
 
 impl Description {
-    pub(crate) fn new(identity: &Identity, visibility: Visibility, born: Serial) -> Self {
+    pub(crate) fn new(identity: &Identity, visibility: Visibility, is_fixture: bool, born: Serial) -> Self {
         let (id, identity) = (identity.id, encode(&Some(identity)));
-        Self { id, visibility, born, visibility_changed: born, identity, parts: Default::default() }
+        Self { id, visibility, born, is_fixture, visibility_changed: born, identity, parts: Default::default() }
     }
 
     pub(crate) fn has(&self, part: Part, encoded: &[u8]) -> bool {

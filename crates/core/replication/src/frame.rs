@@ -86,14 +86,14 @@ impl Frame {
     }
 
     /// The entity must be given its first keys, by [`Self::publish`], before the frame is frozen.
-    pub fn insert(&mut self, slot: u32, spot: Vec2, identity: &Identity, visibility: Visibility) {
+    pub fn insert(&mut self, slot: u32, spot: Vec2, identity: &Identity, visibility: Visibility, is_fixture: bool) {
         let slots = self.spots.len().max(slot as usize + 1);
         self.spots.resize(slots, Vec2::ZERO);
         self.descriptions.resize(slots, None);
         self.keys.resize(slots, [Encoded::EMPTY; 3]);
         self.log.grow(slots.div_ceil(WORD_SLOTS as usize));
         self.spots[slot as usize] = spot;
-        self.descriptions[slot as usize] = Some(Description::new(identity, visibility, self.serial).into());
+        self.descriptions[slot as usize] = Some(Description::new(identity, visibility, is_fixture, self.serial).into());
         self.grid.insert(slot, spot);
         self.log.note_description(self.serial, slot);
     }

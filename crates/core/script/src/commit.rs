@@ -61,6 +61,7 @@ impl Runner {
             pending.push_front(transaction);
         }
         self.room_state.borrow_mut().data.pending = pending;
+        self.release_queries();
     }
 
     /// Undoes every transaction that needs a document which does not exist or cannot be read.
@@ -82,6 +83,7 @@ impl Runner {
             }
         }
         self.room_state.borrow_mut().data.pending = kept;
+        self.release_queries();
     }
 
     fn decide(&mut self, transaction: Transaction, verdict: Verdict, later: &mut VecDeque<Transaction>) {

@@ -12,6 +12,7 @@ mod commit;
 mod compile;
 mod data;
 mod effects;
+mod held_queries;
 mod journal;
 mod motion;
 mod movement;

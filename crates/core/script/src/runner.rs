@@ -11,6 +11,7 @@ use crate::Output;
 use crate::backlog::{Backlog, TickBudget};
 use crate::call::{Call, Outcome};
 use crate::data::{Ended, Transaction};
+use crate::held_queries::HeldQueries;
 use crate::natives::RoomState;
 use crate::script::{Script, Turn};
 
@@ -40,6 +41,7 @@ pub(crate) struct Runner {
     has_jobs: bool,
     subject: Option<Handle>,
     rounds: u8,
+    queries: HeldQueries,
     /// For how many ticks on end some player's data has been in doubt, or handlers have been catching up after that.
     doubtful_ticks: u32,
     /// For how many ticks on end some player's data has been lent.
@@ -60,6 +62,7 @@ impl Runner {
             has_jobs: false,
             subject: None,
             rounds: 0,
+            queries: HeldQueries::default(),
             doubtful_ticks: 0,
             lent_ticks: 0,
         }
@@ -152,7 +155,13 @@ impl Runner {
         }
         let ended = self.room_state.borrow_mut().data.end(transaction);
         match ended {
-            Ended::Committed(transaction) => self.complete(transaction),
+            Ended::Committed(transaction) => {
+                let has_outputs = !transaction.effects.outputs.is_empty();
+                self.complete(transaction);
+                if has_outputs {
+                    self.release_queries();
+                }
+            }
             Ended::Pending => {
                 let RoomState { data, map, .. } = &mut *self.room_state.borrow_mut();
                 self.needs_commit |= data.is_last_worth_trying();
@@ -187,7 +196,12 @@ impl Runner {
         for ui_event in &transaction.effects.ui_events {
             screens.show(ui_event, map);
         }
-        outputs.append(&mut transaction.effects.outputs);
+        for output in transaction.effects.outputs.drain(..) {
+            match output {
+                Output::Query(promise, query) => self.queries.push(promise, query),
+                output => outputs.push(output),
+            }
+        }
         for update in transaction.updates() {
             self.backlog.push(Outcome::Committed.of(update.id, ""));
         }
@@ -205,6 +219,11 @@ impl Runner {
         for promise in effects.promises.iter().chain(waits) {
             self.backlog.push(Outcome::Cancelled.of(*promise, UNDONE));
         }
+    }
+
+    pub(crate) fn release_queries(&mut self) {
+        let RoomState { data, outputs, .. } = &mut *self.room_state.borrow_mut();
+        self.queries.release(&data.pending, outputs);
     }
 
     pub(crate) fn report(&self, output: Output) {

@@ -28,23 +28,28 @@ box = [
   { at = [9, 9], size = [6, 2, 6], surface = 'water' },
   { at = [0, -11], size = [4, 0.05, 2], surface = 'boost' },
 ]";
-const KINDS: &str = "kinds = { kart.vehicle = {}, copter.vehicle.flies = true, ramp = { solid = 'wedge', size = [5, 1.5, 5] } }";
+const KINDS: &str =
+    "kinds = { kart.vehicle = {}, copter.vehicle.flies = true, ramp = { solid = 'wedge', size = [5, 1.5, 5] } }";
 
 #[test]
 fn the_committed_wasm_and_the_native_build_reach_identical_state() {
-    let world = World::load(&Folder::Disk(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../worlds/isles"))).unwrap();
+    let world =
+        World::load(&Folder::Disk(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../worlds/isles"))).unwrap();
     // The first half stays among the stairs and walls of the lookout; the second roams the hills.
     let goal = |tick| if tick < 50_000 { [-11.0, 8.0] } else { [70.0, -195.0] };
     let bodies = compare(&world, 100_000, goal, |_, _, _| {});
-    let is_touching = |body: &&Body| body.walk_state().is_some_and(|state| state.wall.is_some()) || body.support == Support::Collider;
+    let is_touching =
+        |body: &&Body| body.walk_state().is_some_and(|state| state.wall.is_some()) || body.support == Support::Collider;
     assert!(bodies.iter().filter(is_touching).count() > 5000);
 }
 
 #[test]
 fn they_agree_on_surfaces_glides_flight_and_vehicles() {
-    let files = [("world.toml", KINDS), ("maps/yard.toml", YARD)].map(|(path, text)| (path.to_owned(), text.as_bytes()));
+    let files =
+        [("world.toml", KINDS), ("maps/yard.toml", YARD)].map(|(path, text)| (path.to_owned(), text.as_bytes()));
     let world = World::load(&Folder::Memory(files.into())).unwrap();
-    let goal = |tick: usize| [[9.0, 9.0], [6.0, 0.0], [-7.0, 8.0], [-8.0, -8.0], [8.0, -8.0], [0.0, 5.0]][tick / 400 % 6];
+    let goal =
+        |tick: usize| [[9.0, 9.0], [6.0, 0.0], [-7.0, 8.0], [-8.0, -8.0], [8.0, -8.0], [0.0, 5.0]][tick / 400 % 6];
     for way in ["walk", "fly", "kart", "copter"] {
         let bodies = compare(&world, 12_000, goal, |map, player, tick| match (tick, way) {
             (0, "walk") => {}
@@ -59,19 +64,32 @@ fn they_agree_on_surfaces_glides_flight_and_vehicles() {
             (tick, _) if tick % 200 == 199 => {
                 let (door, phase) = (map.queries().find("door").unwrap(), tick as f64);
                 let mut door = map.mover(door).unwrap();
-                door.glide(GlideTarget::Position(DVec3::new(3.0 * phase.sin(), 0.2 + phase.cos().abs(), 5.0)), 2.0, true).unwrap();
+                door.glide(
+                    GlideTarget::Position(DVec3::new(3.0 * phase.sin(), 0.2 + phase.cos().abs(), 5.0)),
+                    2.0,
+                    true,
+                )
+                .unwrap();
                 door.glide(GlideTarget::Rotation(DVec3::new(0.0, phase % 170.0, 5.0)), 3.0, false).unwrap();
             }
             _ => {}
         });
         let has = |support| bodies.iter().any(|body| body.support == support);
-        assert!(has(Support::Collider) && has(Support::Aloft) == (way != "kart") && has(Support::Water) == (way == "walk"), "{way}");
+        assert!(
+            has(Support::Collider) && has(Support::Aloft) == (way != "kart") && has(Support::Water) == (way == "walk"),
+            "{way}"
+        );
     }
 }
 
 /// Plays with random controls that make for `goal`, and requires both builds to predict every tick alike, and as the server has it.
 /// Returns the body that the player moves, after each tick.
-fn compare(world: &World, count: usize, goal: impl Fn(usize) -> [f64; 2], mut direct: impl FnMut(&mut Map, Handle, usize)) -> Vec<Body> {
+fn compare(
+    world: &World,
+    count: usize,
+    goal: impl Fn(usize) -> [f64; 2],
+    mut direct: impl FnMut(&mut Map, Handle, usize),
+) -> Vec<Body> {
     let (start, mut random) = (&world.maps[world.start], rand_pcg::Pcg32::seed_from_u64(1));
     let level = &world.assets[&start.level_url].bytes;
     let (mut map, mut core) = (Map::new(Arc::clone(&start.def), 1, Tick(0)), Core::new());
@@ -125,7 +143,11 @@ fn compare(world: &World, count: usize, goal: impl Fn(usize) -> [f64; 2], mut di
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("level"), level).unwrap();
     fs::write(folder.path().join("ticks.json"), serde_json::to_vec(&ticks).unwrap()).unwrap();
-    let node = Command::new("node").arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/replay.mjs")).arg(folder.path()).output().unwrap();
+    let node = Command::new("node")
+        .arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/replay.mjs"))
+        .arg(folder.path())
+        .output()
+        .unwrap();
     assert!(node.status.success(), "{}", String::from_utf8_lossy(&node.stderr));
     assert_eq!(String::from_utf8_lossy(&node.stdout).trim(), "0", "the native server corrected the wasm client");
     let replayed = fs::read(folder.path().join("rows")).unwrap();

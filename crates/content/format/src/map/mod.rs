@@ -43,7 +43,7 @@ tables! {
         fall_height: Option<f32> = number(-100_000.0..=100_000.0).optional("60 m below the lowest thing"),
         /// How far players see entities.
         view_distance: f32 = number(10.0..=1000.0).or(150.0),
-        /// The most bytes of entity news for each player a second. Near things come first.
+        /// The most bytes of entity news for each player a second. Near things come first. Solid scenery that is new to a player may take eight times as much.
         bandwidth: u32 = whole(1000..=1_000_000).or(28_000),
         /// The ground. Its edge is a wall.
         terrain: Option<Terrain> = table().optional("none"),

@@ -186,9 +186,7 @@ pub(crate) fn build(
     for (drawn, model) in props.drawn.iter().zip(&props.models) {
         weight.add_props(model.as_deref(), drawn, start, sky.fog);
     }
-    for model in &props.parts.models {
-        weight.add_copies(model.as_deref(), 0.5);
-    }
+    weight.add_parts(&props.parts.models);
     for spawn in &spawns {
         let share_in_view = (view_distance / spawn.def.region.reach()).powi(2).min(1.0) / 2.0;
         weight.add_copies(

@@ -1,6 +1,7 @@
 //! Warns of a map that a cheap phone could not draw.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use glam::DVec3;
 use holm_format::{Problem, Source};
@@ -50,6 +51,17 @@ impl Weight {
             _ => SHARE_IN_VIEW,
         };
         self.add_copies(model, props.placements.chunks(9).map(share).sum());
+    }
+
+    /// Named scenery is drawn together by model, whatever its colours.
+    pub(super) fn add_parts(&mut self, models: &[Option<Rc<Model>>]) {
+        let mut groups = BTreeMap::new();
+        for model in models.iter().map(Option::as_deref) {
+            groups.entry(model.map(|it| &it.path)).or_insert((model, 0.0)).1 += 0.5;
+        }
+        for (model, in_view) in groups.into_values() {
+            self.add_copies(model, in_view);
+        }
     }
 
     pub(super) fn judge(&self, map: &Source) {

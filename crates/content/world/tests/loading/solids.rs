@@ -43,9 +43,12 @@ fn what_would_be_ignored_is_an_error_that_says_what_to_do() {
         ("area = { radius = 2 }", "name"),
     ];
     let kinds = "kinds.wall.solid = true\nkinds.boat.ship = {}";
-    for (world, map, help) in worlds.into_iter().chain(of_maps.map(|(map, help)| (kinds.into(), format!("{FLAT}{map}"), help))) {
+    for (world, map, help) in
+        worlds.into_iter().chain(of_maps.map(|(map, help)| (kinds.into(), format!("{FLAT}{map}"), help)))
+    {
         let problems = load(&world, &map).err().unwrap_or_else(|| panic!("{world}\n{map}\nwas accepted"));
-        let said: Vec<String> = problems.iter().map(|it| format!("{} {}", it.cause, it.help.as_deref().unwrap_or(""))).collect();
+        let said: Vec<String> =
+            problems.iter().map(|it| format!("{} {}", it.cause, it.help.as_deref().unwrap_or(""))).collect();
         assert!(said.len() == 1 && said[0].contains(help), "{world}\n{map}\n{said:?}");
     }
 }

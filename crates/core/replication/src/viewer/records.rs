@@ -10,6 +10,8 @@ use crate::Frame;
 const HEAD_BYTES: u32 = 2;
 /// Added to distances when ranking, so that the very nearest do not crowd out all else.
 const RANK_METRES: f32 = 4.0;
+/// Fixtures are part of the level, so on first sight they may take up to eight budgets, and up to this much of one snapshot.
+const FIXTURE_BUDGET_BYTES: usize = 16_000;
 
 #[derive(Default)]
 pub(super) struct Drafts {
@@ -54,6 +56,9 @@ impl Viewer {
                 Draft { candidate: index, rank, before, after: None, key, description, bytes: 0, is_postponed };
             self.fill(&mut draft, candidate, viewpoint, frame, &mut scratch.descriptions);
             if draft.bytes > 0 {
+                if before.is_none() && frame.description(candidate.slot).is_some_and(|it| it.is_fixture) {
+                    draft.bytes = draft.bytes.div_ceil((FIXTURE_BUDGET_BYTES / budget.max(1)).clamp(1, 8) as u32);
+                }
                 bytes += draft.bytes as usize;
                 scratch.drafts.push(draft);
             }

@@ -40,6 +40,7 @@ pub(crate) struct Transactions {
     pub(crate) is_rebasing: bool,
     /// Rises each time that `open` starts afresh.
     epoch: u64,
+    last_number: u64,
     /// A hash of every write, by which a replay is checked.
     pub(crate) digest: FxHasher,
 }
@@ -177,6 +178,7 @@ impl Transactions {
             self.documents.remove_claim(&held);
             self.pending.push_back(last);
         } else {
+            (transaction.number, self.last_number) = (self.last_number + 1, self.last_number + 1);
             self.documents.add_claim(&mut transaction);
             self.pending.push_back(transaction);
         }

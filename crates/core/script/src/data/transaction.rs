@@ -11,6 +11,8 @@ pub(crate) type Path = Vec<Arc<str>>;
 /// All that a handler does between two `await`s.
 #[derive(Default)]
 pub(crate) struct Transaction {
+    /// Rises from one pending transaction to the next.
+    pub(crate) number: u64,
     pub(crate) steps: Vec<Step>,
     /// The updates that could not run yet. They come after all the steps.
     pub(super) deferred: Vec<Update>,

@@ -62,7 +62,8 @@ fn stir(rig: &mut Rig, random: &mut Pcg32, tick: u32) {
     let mut near = |reach: f64| rig.body.position + DVec3::from([(); 3].map(|()| random.random_range(-reach..reach)));
     let (from, to, degrees) = (near(3.0), near(8.0), near(180.0));
     let mut course = Course::at_rest(from, degrees * f64::from(random.random::<bool>()));
-    let size = Placement { scale: [(); 3].map(|()| random.random_range(0.05..5.0)).into(), ..Placement::at(DVec3::ZERO) };
+    let size =
+        Placement { scale: [(); 3].map(|()| random.random_range(0.05..5.0)).into(), ..Placement::at(DVec3::ZERO) };
     match random.random_range(0..4) {
         0 => _ = rig.space.remove(id),
         1 => rig.space.insert(id, Collider::fixed(Shape::Box, course.at(0.0, 60).holding(Vec3::ZERO, size.scale))),
@@ -79,7 +80,8 @@ fn stir(rig: &mut Rig, random: &mut Pcg32, tick: u32) {
 fn play_among_solids(rig: &mut Rig, random: &mut Pcg32, mut check: impl FnMut(&mut Rig, u32)) {
     for tick in 0..1200 {
         if tick % 20 == 0 {
-            let (forward, right, lift, yaw) = (random.random(), random.random(), random.random(), Angle(random.random()));
+            let (forward, right, lift, yaw) =
+                (random.random(), random.random(), random.random(), Angle(random.random()));
             rig.controls = Controls { forward, right, lift, yaw, jumps: (tick / 90) as u8, ..rig.controls };
             stir(rig, random, tick);
         }

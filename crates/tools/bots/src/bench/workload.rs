@@ -61,11 +61,11 @@ impl Workload {
 
     pub(super) fn profile(self) -> Profile {
         let area = match self {
- Self::Plaza => 60.0,
- Self::Physics => physics::AREA_METRES,
- _ => MAP_METRES,
- };
- let steers = matches!(self, Self::Battle | Self::Physics);
+            Self::Plaza => 60.0,
+            Self::Physics => physics::AREA_METRES,
+            _ => MAP_METRES,
+        };
+        let steers = matches!(self, Self::Battle | Self::Physics);
         Profile { area, centre: Some(DVec2::ZERO), is_restless: self == Self::Town, steers }
     }
 

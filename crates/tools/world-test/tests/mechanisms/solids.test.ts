@@ -188,10 +188,9 @@ test("belts, ice, trampolines, ladders, pools and swings are all predicted", asy
   });
   await from("[-60, 0, 0]", async () => {
     ann.steer({ forward: 1 });
-    await world.wait(2.5);
+    await world.wait(1.2);
     expect([ann.position[1].toFixed(2), await run(ann, "player.isSwimming")]).toEqual(["2.92", true]);
-    ann.jump();
-    await world.until(() => ann.position[2] > 6, { seconds: 2 });
+    await world.until(() => ann.position[2] > 7, { seconds: 3 });
     expect(ann.position[1]).toBeCloseTo(4.2, 1);
   });
   await from('vec.add(map.find("swing").position, [0, 0.2, 0])', async () => {

@@ -136,3 +136,13 @@ test("a computer driver laps a route, backs out of a corner, and shows its drive
   await world.wait(15);
   expect(await run(ann, "[it.done, it.kart.distanceTo([0, 20]) < 4, it.kart.velocity]")).toEqual([true, true, [0, 0, 0]]);
 });
+
+test("a computer driver steers round a parked vehicle, and overtakes a slower one", async (world) => {
+  const ann = await world.join("Ann");
+  await run(ann, '(it.parked = map.spawn("kart", [20, -10]), it.slow = map.spawn("kart", [20, -30]), it.fast = map.spawn("kart", [20, -50]))');
+  await run(ann, "(it.slow.setMovement({ speed: 8 }), it.parked.teleport([20, 30]), void it.slow.walkTo([20, 15]), void it.fast.walkTo([20, 70]))");
+  await world.wait(5);
+  expect(await run(ann, "it.fast.position[2] - it.slow.position[2]")).toBeGreaterThan(5);
+  await world.wait(8);
+  expect(await run(ann, "[it.fast.distanceTo([20, 70]) < 4, it.parked.distanceTo([20, 30]) < 0.1]")).toEqual([true, true]);
+});

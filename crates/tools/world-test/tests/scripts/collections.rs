@@ -112,6 +112,16 @@ fn a_leaderboard_matches_a_sorted_list_under_each_rule() {
 }
 
 #[test]
+fn a_read_sees_what_earlier_handlers_of_the_map_have_changed() {
+    let script = "const board = world.leaderboard('laps');
+        map.onJoin((player) => void board.submit(player, 7));
+        map.onJoin(async () => console.log((await board.top())[0]?.score));
+        map.onJoin(async (player) => console.log((await board.rank(player))?.score));";
+    let world = changed_world("leaderboards.laps = {}", "leaderboards.laps = {}");
+    assert_eq!(play(script, &[("world.toml", &world)], "await world.wait(1);"), ["7", "7"]);
+}
+
+#[test]
 fn days_and_weeks_start_afresh_and_can_be_looked_back_at() {
     // It is a Sunday, five seconds before midnight.
     let script = "const board = world.leaderboard('laps');

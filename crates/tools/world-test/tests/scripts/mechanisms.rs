@@ -12,7 +12,8 @@ fn play(file: &str) {
     let tests = Tests::load(&folder).unwrap_or_else(|problems| panic!("{problems}"));
     let start = || TestRun::new(&world, &tests, file, 1).unwrap();
     let names = start().names.clone();
-    let failures = names.iter().enumerate().filter_map(|(index, name)| Some(format!("{name}\n{}", start().run(index).problem?)));
+    let failures =
+        names.iter().enumerate().filter_map(|(index, name)| Some(format!("{name}\n{}", start().run(index).problem?)));
     let failures: Vec<String> = failures.collect();
     assert!(!names.is_empty() && failures.is_empty(), "{}", failures.join("\n"));
 }

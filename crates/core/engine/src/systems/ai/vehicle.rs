@@ -4,6 +4,7 @@ use glam::{DVec3, Vec3Swizzles};
 use holm_sim::Controls;
 
 use super::targets;
+use crate::entity::Entity;
 use crate::navigation::Driver;
 use crate::state::MapState;
 use crate::{AiGoal, Behaviour, Event, Handle};
@@ -11,6 +12,9 @@ use crate::{AiGoal, Behaviour, Event, Handle};
 /// It heads for the next stop once it is this near to one, or this long from it.
 const PASSING_METRES: f32 = 3.0;
 const PASSING_SECONDS: f32 = 0.35;
+/// It steers round a slower vehicle that is this long ahead of it, with this much room to spare.
+const SIGHT_SECONDS: f32 = 0.5;
+const CLEARANCE_METRES: f32 = 0.3;
 
 #[derive(Default)]
 pub(super) struct VehicleAi {
@@ -57,7 +61,9 @@ impl VehicleAi {
         if self.rest_seconds > 0.0 {
             return None;
         }
-        let controls = self.driver.steer((body, &vehicle.movement), goal, Some(then), seconds);
+        let is_following = matches!(self.behaviour.goal, Some(AiGoal::Follow { .. }));
+        let sidestep = if is_following { DVec3::ZERO } else { sidestep(state, vehicle, goal) };
+        let controls = self.driver.steer((body, &vehicle.movement), goal + sidestep, Some(then + sidestep), seconds);
         let way = (goal - body.position).as_vec3();
         let distance = if vehicle.movement.flies { way.length() } else { way.xz().length() };
         if distance > near {
@@ -76,4 +82,24 @@ impl VehicleAi {
         }
         None
     }
+}
+
+/// How far to one side of its goal a vehicle must aim to pass the nearest other that is in its way.
+fn sidestep(state: &MapState, vehicle: &Entity, goal: DVec3) -> DVec3 {
+    let (ahead, distance) = (goal - vehicle.body.position).xz().as_vec2().normalize_and_length();
+    let speed = vehicle.body.velocity.xz().dot(ahead);
+    let sight = (2.0 * vehicle.movement.half_length() + PASSING_METRES.max(speed * SIGHT_SECONDS)).min(distance);
+    let in_the_way = |other: &Entity| {
+        let offset = (other.body.position - vehicle.body.position).as_vec3();
+        let (along, across) = (offset.xz().dot(ahead), offset.xz().dot(ahead.perp()));
+        let clearance = vehicle.movement.radius + other.movement.radius + CLEARANCE_METRES;
+        let is_slower = other.body.velocity.xz().dot(ahead) < vehicle.movement.speed.forward * 0.98;
+        let is_in_lane = along > 0.0 && across.abs() < clearance && offset.y.abs() < vehicle.movement.height;
+        (other.movement.mode.is_vehicle() && is_slower && is_in_lane)
+            .then(|| (along, (across - clearance.copysign(across)) / along.max(2.0 * clearance)))
+    };
+    let others = state.entities.near(state.entities.spot(vehicle.handle), sight).filter_map(in_the_way);
+    let slope = others.min_by_key(|(along, _)| along.to_bits()).map_or(0.0, |(_, slope)| slope);
+    let shift = ahead.perp() * slope * distance;
+    DVec3::new(shift.x.into(), 0.0, shift.y.into())
 }

@@ -4,10 +4,12 @@
 
 use glam::{DVec3, Vec3};
 use parry3d::bounding_volume::Aabb;
+use parry3d::query::{Ray, RayCast};
+use parry3d::shape::Triangle;
 
 use super::capsule::{Capsule, Push};
 use super::{WalkState, is_free};
-use crate::space::Nearby;
+use crate::space::{Face, Nearby};
 use crate::{Body, ColliderId, Layer, Space, Support, ray};
 
 /// A moving collider shoves a walker at most this far in one step.
@@ -51,7 +53,14 @@ pub(super) fn carry(
 }
 
 /// Gathers the faces that the walker must respect in this step, and first moves it out of whatever it is inside.
-pub(super) fn gather(space: &Space, nearby: &mut Nearby, capsule: &Capsule, region: &Aabb, body: &mut Body) {
+/// Returns the colliders that it must ignore instead.
+pub(super) fn gather(
+    space: &Space,
+    nearby: &mut Nearby,
+    capsule: &Capsule,
+    region: &Aabb,
+    body: &mut Body,
+) -> Vec<ColliderId> {
     space.gather(nearby, Layer::Loose, body.position, region);
     let mut ignored = Vec::new();
     while ignored.len() < MOST_IGNORED
@@ -60,17 +69,18 @@ pub(super) fn gather(space: &Space, nearby: &mut Nearby, capsule: &Capsule, regi
         if let Some(feet) = find_exit(space, nearby, capsule, id, body.position) {
             body.position = feet;
             space.gather(nearby, Layer::Loose, feet, region);
-            return;
+            return Vec::new();
         }
         ignored.push(id);
         space.gather(nearby, Layer::Loose, body.position, region);
         nearby.faces.retain(|face| !ignored.contains(&face.collider));
         nearby.colliders.retain(|id| !ignored.contains(id));
     }
+    ignored
 }
 
-/// If a step has ended with the walker in something still that it was clear of, this takes away the faces of all that moves,
-/// so that the step can be made again. Returns whether it has.
+/// If a step has ended with the walker in or beyond something still that it was clear of, this takes away the faces of all
+/// that moves, so that the step can be made again. Returns whether it has.
 pub(super) fn drop_what_squeezes(space: &Space, nearby: &mut Nearby, capsule: &Capsule, end: Vec3) -> bool {
     let seconds = nearby.seconds;
     let is_moving = |id: ColliderId| space.collider(id).is_some_and(|it| it.is_moving(seconds));
@@ -78,7 +88,10 @@ pub(super) fn drop_what_squeezes(space: &Space, nearby: &mut Nearby, capsule: &C
         return false;
     }
     let touches = |feet| capsule.obstacle(&nearby.faces, feet, |face| !is_moving(face.collider)).is_some();
-    let is_squeezed = touches(end) && !touches(Vec3::ZERO);
+    let way = Ray::new(Vec3::Y * capsule.middle(), end);
+    let is_crossed =
+        |face: &Face| !is_moving(face.collider) && Triangle::from(face.corners).intersects_local_ray(&way, 1.0);
+    let is_squeezed = (touches(end) || nearby.faces.iter().any(is_crossed)) && !touches(Vec3::ZERO);
     if is_squeezed {
         nearby.faces.retain(|face| !is_moving(face.collider));
     }

@@ -54,7 +54,7 @@ pub(super) fn step(step: Step, input: &WalkInput, state: &mut WalkState, body: &
 
     let belt = underfoot.map_or(Vec3::ZERO, |collider| collider.belt_velocity(nearby.seconds).with_y(0.0));
     let travel = ((body.velocity + belt).length() + movement.gravity * seconds) * seconds;
-    escape::gather(space, nearby, &capsule, &reach(&capsule, travel, movement.max_gradient), body);
+    let ignored = escape::gather(space, nearby, &capsule, &reach(&capsule, travel, movement.max_gradient), body);
     if space.is_side_view() {
         ledges::keep_those_underfoot(space, nearby, body.position, ledges::is_dropping(input));
     }
@@ -66,7 +66,9 @@ pub(super) fn step(step: Step, input: &WalkInput, state: &mut WalkState, body: &
     }
     body.velocity += belt;
 
-    let (origin, anchored) = (body.position, state.anchor.map(|anchor| anchor.platform));
+    let origin = body.position;
+    // Whoever sinks through a platform that would have crushed them rides it no longer.
+    let anchored = state.anchor.map(|anchor| anchor.platform).filter(|id| !ignored.contains(id));
     let hop_through = |faces: &[Face]| {
         let longest_hop = if faces.is_empty() { OPEN_GROUND_HOP } else { capsule.radius / 2.0 };
         let hops = ((travel / longest_hop).min(MOST_HOPS - 1.0) as u32) + 1;
@@ -101,7 +103,7 @@ pub(super) fn step(step: Step, input: &WalkInput, state: &mut WalkState, body: &
     if is_aloft && body.support == Support::Air {
         body.support = Support::Aloft;
     } else if space.has_water() && !is_aloft {
-        swim(space, nearby, (movement, &capsule), origin.y, seconds, body);
+        swim(space, nearby, (movement, &capsule), origin.y, seconds, state.wall, body);
     }
     state.anchor = stood_on.filter(|(_, platform)| platform.is_moving(nearby.seconds)).map(|(id, platform)| Anchor {
         platform: id,
@@ -147,19 +149,26 @@ fn swim(
     (movement, capsule): (&Movement, &Capsule),
     before: f64,
     seconds: f32,
+    wall: Option<Vec2>,
     body: &mut Body,
 ) {
     let depth = swimming_depth(movement);
     let Some(level) = space.water_level(nearby, body.position - DVec3::Y * depth, 1e-4) else { return };
     let afloat = level + depth;
     // The sea has no floor to speak of, so whoever is under it is at once at its top.
-    let raised = if level == 0.0 && space.has_sea() {
-        afloat
-    } else {
-        afloat.min(before.max(body.position.y) + SURFACING_SPEED * f64::from(seconds))
-    };
+    let is_sea = level == 0.0 && space.has_sea();
+    let raised =
+        if is_sea { afloat } else { afloat.min(before.max(body.position.y) + SURFACING_SPEED * f64::from(seconds)) };
     let is_blocked = raised > before && level != 0.0 && !is_free(space, nearby, capsule, body.position.with_y(raised));
     (body.position.y, body.velocity.y, body.support) = (if is_blocked { before } else { raised }, 0.0, Support::Water);
+    // Whoever presses against a pool's low rim climbs out.
+    if let Some(wall) = wall.filter(|_| !is_sea && body.position.y == afloat) {
+        let beyond = body.position.xz() - (wall * capsule.radius).as_dvec2();
+        if is_free(space, nearby, capsule, DVec3::new(beyond.x, level + 0.05, beyond.y)) {
+            let speed = (2.0 * movement.gravity * (capsule.lift - depth as f32)).sqrt();
+            (body.position.y, body.velocity.y, body.support) = (afloat + 0.001, speed, Support::Air);
+        }
+    }
 }
 
 /// The height of a swimmer's feet.
