@@ -35,6 +35,7 @@ map.onJoin((player) => {
 
 map.onLeave((player) => {
   const racer = racerOf(player);
+  player.teleport(racer.kart);
   racer.driver = seatComputer(racer.kart, racer.computer);
   driveOn(racer);
 });

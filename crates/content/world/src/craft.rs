@@ -107,7 +107,10 @@ pub(crate) fn ship_solid(deck: Deck, movement: &Movement, meshes: &mut Vec<MeshD
     let corners = |(half, y): (Vec2, f32)| {
         [(-1.0, -1.0), (-1.0, 1.0), (1.0, -1.0), (1.0, 1.0)].map(|(x, z)| Vec3::new(half.x * x, y, half.y * z))
     };
-    let mesh = shapes::hull([(top, deck.height), (bottom, -DRAUGHT)].into_iter().flat_map(corners).collect())?;
+    // Its ends are pointed, so that a swimmer slides round to its side.
+    let ends = [-1.0, 1.0].map(|way| Vec3::new(0.0, -DRAUGHT, bottom.y * way));
+    let rims = [(top, deck.height), (bottom.with_y(top.y), -DRAUGHT)];
+    let mesh = shapes::hull(rims.into_iter().flat_map(corners).chain(ends).collect())?;
     let mesh = Some(solid::add_mesh(meshes, mesh));
     Some(SolidData {
         mesh,

@@ -92,6 +92,12 @@ impl Entities {
         grid.around(spot, radius).filter(move |slot| self.frame.spot(*slot).distance_squared(spot) <= radius * radius)
     }
 
+    /// Whether an entity moves in the space of `base`, however indirectly.
+    pub(crate) fn is_borne_by(&self, handle: Handle, base: Handle) -> bool {
+        let below = |handle: &Handle| Some(self.get(*handle)?.parent.as_ref()?.carrier);
+        std::iter::successors(below(&handle), below).any(|other| other == base)
+    }
+
     pub(crate) fn near(&self, spot: Vec2, radius: f32) -> impl Iterator<Item = &Entity> {
         self.slots_near(spot, radius, false).filter_map(|slot| self.in_slot(slot))
     }

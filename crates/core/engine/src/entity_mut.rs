@@ -127,7 +127,9 @@ impl<'a> EntityMut<'a> {
         (movement.height, movement.radius) = (fit(base.height, scale.y), fit(base.radius, scale.x.max(scale.z)));
         movement.step = base.step * movement.height / base.height;
         self.correct(Correction::Movement);
-        self.map.rigid_bodies.reset(&mut self.map.state, handle);
+        let Map { state, rigid_bodies, seats, players, .. } = &mut *self.map;
+        rigid_bodies.reset(state, handle);
+        seats.reseat(state, players, handle);
         Ok(())
     }
 
@@ -142,6 +144,11 @@ impl<'a> EntityMut<'a> {
 
     pub fn knock(&mut self, velocity: Vec3) -> Result<(), Refusal> {
         let velocity = Some(velocity).filter(|it| it.length() <= HARDEST_KNOCK).ok_or(Refusal::BadValue)?;
+        if self.map.is_taken_over(self.handle) {
+            return Err(Refusal::Unfit(
+                "nothing can be knocked while it is attached, gliding or launched: check its `parent`",
+            ));
+        }
         self.entity().body.knock(velocity);
         self.map.rigid_bodies.strike(&mut self.map.state, self.handle, None, velocity);
         self.correct(Correction::Body);
@@ -175,8 +182,11 @@ impl<'a> EntityMut<'a> {
         Ok(())
     }
 
-    /// Also drops any unread `Stopped` event of an earlier walk, which would be mistaken for the end of the new one.
+    /// One that is seated or attached gets up for it. It also drops any unread `Stopped` event of an earlier walk, which would be mistaken for the end of the new one.
     pub fn set_goal(&mut self, goal: Option<AiGoal>) -> Result<(), Refusal> {
+        if goal.is_some() && self.map.attachments.parent_of(self.handle).is_some() {
+            self.map.let_go(self.handle);
+        }
         self.map.state.events.retain(|event| !matches!(event, Event::Stopped { entity, .. } if *entity == self.handle));
         self.map.ai.set_goal(self.handle, goal).ok_or(Refusal::Gone)
     }
@@ -222,6 +232,9 @@ impl<'a> EntityMut<'a> {
     /// Puts a player in a carrier's seat with this role, from wherever they are. If it is taken, or there is none, they stand on
     /// its deck.
     pub fn board(&mut self, carrier: Handle, role: Option<SeatRole>) -> Result<(), Refusal> {
+        if self.map.rests_on(carrier, self.handle) {
+            return Err(Refusal::Unfit("a player cannot board what they are carrying: `release` it first"));
+        }
         let Map { state, seats, players, .. } = &mut *self.map;
         let kind = state.def.shared_kind(state.entities.get(carrier).ok_or(Refusal::Gone)?.kind);
         let station = kind.carrier.as_ref().ok_or(Refusal::BadValue)?.station_for(role);

@@ -253,7 +253,7 @@ impl Map {
             return;
         }
         for child in self.attachments.children_of(handle).collect::<Vec<_>>() {
-            self.set_free(child);
+            self.let_go(child);
         }
         self.attachments.detach(&mut self.state, handle);
         self.courses.remove(handle);

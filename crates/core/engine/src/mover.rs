@@ -11,6 +11,8 @@ use crate::{Handle, Joint, Map, Refusal};
 
 const STEERED: Refusal =
     Refusal::Unfit("players and vehicles move by their controls: use `teleport`, `knock` or `board`");
+const UPRIGHT: Refusal =
+    Refusal::Unfit("a character stays upright: set its `yaw`, or give its kind a `size` to make it a thing");
 /// In newton-seconds for each kilogram.
 const HARDEST_PUSH: f32 = 200.0;
 
@@ -44,10 +46,17 @@ impl<'a> Mover<'a> {
 
     /// Returns the ticks until it arrives. It waits for the pages of the players nearby, and makes up what it can of that time.
     pub fn glide(&mut self, target: GlideTarget, seconds: f32, is_eased: bool) -> Result<u32, Refusal> {
-        if let GlideTarget::Position(to) = target {
-            self.map.state.check_position(to)?;
+        match target {
+            GlideTarget::Position(to) => self.map.state.check_position(to)?,
+            GlideTarget::Rotation(to) if self.entity().movement.mode != Mode::Passive && (to.x, to.z) != (0.0, 0.0) => {
+                return Err(UPRIGHT);
+            }
+            GlideTarget::Rotation(_) => {}
         }
         let mut course = self.take_course();
+        if course.route.is_some() && matches!(target, GlideTarget::Position(_)) {
+            course = self.resting_course();
+        }
         let Map { state, players, attachments, .. } = &*self.map;
         let [mut low, mut high] = course.bounds(attachments.reach_of(state, self.handle));
         if let GlideTarget::Position(to) = target {
@@ -83,9 +92,7 @@ impl<'a> Mover<'a> {
         } else if (degrees.x, degrees.z) == (0.0, 0.0) {
             self.map.entity_mut(handle)?.face(Angle::from_radians(degrees.y.to_radians() as f32));
         } else {
-            return Err(Refusal::Unfit(
-                "a character stays upright: set its `yaw`, or give its kind a `size` to make it a thing",
-            ));
+            return Err(UPRIGHT);
         }
         Ok(())
     }
@@ -94,9 +101,9 @@ impl<'a> Mover<'a> {
     pub fn attach(&mut self, parent: Handle, place: Option<(Vec3, Quat)>) -> Result<(), Refusal> {
         let (Map { state, attachments, .. }, handle) = (&*self.map, self.handle);
         let origin = origin_of(&state.def, state.entities.get(parent).ok_or(Refusal::Gone)?);
-        if attachments.ancestors(parent).any(|ancestor| ancestor == handle) {
+        if self.map.rests_on(parent, handle) {
             return Err(Refusal::Unfit(
-                "an entity cannot be attached to itself, or to something that is attached to it",
+                "an entity cannot be attached to itself, or to something that is attached to it or sits in it",
             ));
         } else if attachments.ancestors(parent).count() + attachments.height_of(handle) > MOST_DEPTH {
             return Err(Refusal::Unfit("things are attached to things at most 4 deep"));
@@ -111,13 +118,17 @@ impl<'a> Mover<'a> {
         Ok(())
     }
 
-    /// Attaches a character to a carrier's seat with this role, or to its first. It does not keep players from that seat.
+    /// Attaches a character to a carrier's seat with this role, or to its first. If that is taken, any free seat will do.
     pub fn sit_in(&mut self, carrier: Handle, role: Option<SeatRole>) -> Result<(), Refusal> {
-        let kind = self.map.def().shared_kind(self.map.state.entities.get(carrier).ok_or(Refusal::Gone)?.kind);
-        let data = kind.carrier.as_ref().ok_or(Refusal::BadValue)?;
-        let seat = data.seat(data.station_for(role));
-        let (place, is_seated) =
-            (seat.and_then(|it| it.place).unwrap_or(data.entrance), seat.is_some_and(|it| it.is_sitting));
+        let (state, seats) = (&self.map.state, &self.map.seats);
+        let host = state.entities.get(carrier).ok_or(Refusal::Gone)?;
+        let data = state.def.shared_kind(host.kind).carrier.as_ref().ok_or(Refusal::BadValue)?;
+        let seat =
+            data.seat(seats.free_station(state, self.handle, host, data.station_for(role)).ok_or(Refusal::Full)?);
+        let (place, is_seated) = (
+            seat.and_then(|it| it.place).unwrap_or(data.entrance) * host.attributes.appearance.scale(),
+            seat.is_some_and(|it| it.is_sitting),
+        );
         self.attach(carrier, Some((place, Quat::IDENTITY)))?;
         self.map.state.entities.change_appearance(self.handle, |appearance| appearance.is_seated = is_seated);
         Ok(())
@@ -126,13 +137,24 @@ impl<'a> Mover<'a> {
     /// Frees it from its parent, if it has one, and leaves it where it is.
     pub fn release(&mut self) {
         if self.map.attachments.parent_of(self.handle).is_some() {
-            self.map.set_free(self.handle);
+            self.map.let_go(self.handle);
+        }
+    }
+
+    /// Ends its glides and its route, and leaves it where it is.
+    pub fn halt(&mut self) {
+        if self.entity().attributes.appearance.course.as_ref().is_some_and(|it| it.offset.is_none() && !it.is_still()) {
+            self.set_course(self.resting_course());
         }
     }
 
     pub fn push(&mut self, impulse: Vec3, at: Option<DVec3>) -> Result<(), Refusal> {
         let rigid = self.map.def().kind(self.entity().kind).rigid;
-        let mass = rigid.ok_or(Refusal::Unfit("only a kind with a `body` takes a push: use `knock`"))?.mass;
+        let mass = rigid
+            .ok_or(Refusal::Unfit(
+                "only a kind with a `body` takes a push: `knock` a character, or glide a solid thing with `moveTo`",
+            ))?
+            .mass;
         let Map { state, rigid_bodies, .. } = &mut *self.map;
         let pushed = rigid_bodies.push(state, self.handle, at, impulse.clamp_length_max(HARDEST_PUSH * mass));
         pushed.ok_or(Refusal::Unfit("a body cannot be pushed while it is attached, gliding or launched"))
@@ -149,13 +171,19 @@ impl<'a> Mover<'a> {
 
     /// Returns its own course, or else takes it from whatever moves it, and returns one that rests where it is.
     fn take_course(&mut self) -> Course {
-        let Entity { attributes, body, .. } = self.entity();
-        if let Some(course) = attributes.appearance.course.as_deref().filter(|course| course.offset.is_none()) {
+        if let Some(course) =
+            self.entity().attributes.appearance.course.as_deref().filter(|course| course.offset.is_none())
+        {
             return course.clone();
         }
-        let course = Course::at_rest(body.position, degrees_of(body.orientation.to_quat()));
+        let course = self.resting_course();
         self.map.suspend(self.handle);
         course
+    }
+
+    fn resting_course(&self) -> Course {
+        let body = &self.entity().body;
+        Course::at_rest(body.position, degrees_of(body.orientation.to_quat()))
     }
 
     fn set_course(&mut self, course: Course) {
@@ -183,6 +211,33 @@ impl Map {
         if let Some(Entity { body, .. }) = state.entities.get_mut(handle) {
             (body.velocity, body.support, body.controller) = (Vec3::ZERO, Support::Collider, Controller::Passive);
         }
+    }
+
+    /// Whether an entity is `base`, or is attached to it or sits in it, however indirectly.
+    pub(crate) fn rests_on(&self, handle: Handle, base: Handle) -> bool {
+        let below = |handle: &Handle| {
+            let ridden = || Some(self.state.entities.get(*handle)?.parent.as_ref()?.carrier);
+            self.attachments.parent_of(*handle).or_else(ridden)
+        };
+        std::iter::successors(Some(handle), below).any(|other| other == base)
+    }
+
+    /// Frees an entity from its parent. What a walker or a vehicle has held through a wall stays on the holder's side.
+    pub(crate) fn let_go(&mut self, child: Handle) {
+        let state = &mut self.state;
+        let holder = self.attachments.parent_of(child).and_then(|parent| state.entities.get(parent));
+        if let Some((holder, held)) =
+            holder.filter(|it| it.movement.mode != Mode::Passive).zip(state.entities.get(child))
+        {
+            let middle = |it: &Entity| it.body.position + DVec3::Y * f64::from(it.movement.height / 2.0);
+            let (way, length) = (middle(held) - middle(holder)).as_vec3().normalize_and_length();
+            let reach = length + held.movement.radius;
+            let hit = state.new_stepper(holder.filter()).cast_ray(&state.def.level.space, middle(holder), way, reach);
+            if let Some((hit, held)) = hit.zip(state.entities.get_mut(child)) {
+                held.body.position -= (way * (reach - hit.distance).min(length)).as_dvec3();
+            }
+        }
+        self.set_free(child);
     }
 
     /// Gives an entity back to its own way of moving, at rest where it is.

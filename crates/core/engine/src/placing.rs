@@ -131,15 +131,23 @@ impl Search<'_> {
             }
         }
         // The fallback is on whatever is there. The lowest such place is taken, as it is a floor and not the top of a wall.
-        let has_floors = region.height.is_none() && self.space.terrain().is_none();
         let mut places = Vec::new();
         for _ in 0..TRIES {
             let spot = self.any_spot(region, random);
-            let floor = if has_floors { self.floor(spot) } else { None };
+            let asked = self.feet(spot, region.height).map(|feet| feet.y);
+            let floors = self.floors(spot).into_iter().filter(|floor| asked.is_none_or(|height| floor.y >= height));
+            let off = |floor: &DVec3| (floor.y - asked.unwrap_or(0.0)).abs();
+            let floor = floors.min_by(|a, b| off(a).total_cmp(&off(b)));
             let floor = floor.filter(|feet| self.stepper.has_room(self.space, self.movement, *feet));
             places.extend(floor.or_else(|| self.on_top(spot)));
         }
         let lowest = places.into_iter().min_by(|a, b| a.y.total_cmp(&b.y));
+        // A step to one side is better than the next storey.
+        let asked =
+            self.feet(region.centre, region.height).or_else(|| self.floor(region.centre)).map_or(0.0, |it| it.y);
+        if lowest.is_some_and(|feet| feet.y > asked + f64::from(self.movement.height)) {
+            return self.foothold(&Region { height: Some(asked), ..*region }, random).or(lowest);
+        }
         lowest.or_else(|| self.space.has_sea().then(|| region.centre.extend(swimming_depth(self.movement)).xzy()))
     }
 
@@ -163,8 +171,12 @@ impl Search<'_> {
         found
     }
 
-    /// Of the surfaces at a spot that have headroom, and are neither under the sea nor inside something, the nearest to height zero.
     fn floor(&mut self, spot: DVec2) -> Option<DVec3> {
+        self.floors(spot).into_iter().min_by(|a, b| a.y.abs().total_cmp(&b.y.abs()))
+    }
+
+    /// The surfaces at a spot that have headroom, and are neither under the sea nor inside something.
+    fn floors(&mut self, spot: DVec2) -> Vec<DVec3> {
         let surfaces = self.surfaces(spot);
         let mut floors = Vec::new();
         for (index, &(point, is_back)) in surfaces.iter().enumerate() {
@@ -176,7 +188,7 @@ impl Search<'_> {
                 floors.push(point);
             }
         }
-        floors.into_iter().min_by(|a, b| a.y.abs().total_cmp(&b.y.abs()))
+        floors
     }
 
     /// Whether a point is under a hill or in a block of any size.

@@ -14,7 +14,7 @@ use crate::{Handle, MapDef};
 #[derive(Default)]
 pub(crate) struct Solids {
     owners: FxHashMap<ColliderId, Handle>,
-    /// The fixed colliders that have come, gone or changed since the paths and the physics last looked.
+    /// The fixed colliders and the pools that have come, gone or changed since the paths and the physics last looked.
     pub(crate) changes: Vec<SpaceChange>,
 }
 
@@ -23,6 +23,7 @@ pub(crate) struct SpaceChange {
     /// A box that held it before the change, or that holds it now.
     pub(crate) bounds: [DVec3; 2],
     pub(crate) is_still: bool,
+    pub(crate) is_water: bool,
 }
 
 impl Solids {
@@ -32,8 +33,14 @@ impl Solids {
 
     /// Notes that a collider is about to be removed, or has been added.
     pub(crate) fn note(&mut self, id: ColliderId, collider: &Collider) {
-        if collider.layer == Layer::Fixed {
-            self.changes.push(SpaceChange { id, bounds: collider.bounds(), is_still: collider.motion.is_none() });
+        let is_water = collider.surface.as_ref().is_some_and(|surface| surface.is_water);
+        if collider.layer == Layer::Fixed || is_water {
+            self.changes.push(SpaceChange {
+                id,
+                bounds: collider.bounds(),
+                is_still: collider.motion.is_none(),
+                is_water,
+            });
         }
     }
 

@@ -107,6 +107,10 @@ export class Entity extends Located implements api.Entity {
     return this.#facts().velocity;
   }
 
+  set velocity(_: Point) {
+    throw new TypeError("`velocity` is read-only: use `knock`, or `teleport` to stop something dead");
+  }
+
   get yaw(): number {
     return this.#facts().yaw;
   }
@@ -117,7 +121,7 @@ export class Entity extends Located implements api.Entity {
   }
 
   get rotation(): Point {
-    return this.#facts().rotation;
+    return Object.freeze(this.#facts().rotation);
   }
 
   set rotation(rotation: Point) {
@@ -126,7 +130,7 @@ export class Entity extends Located implements api.Entity {
   }
 
   get scale(): Point {
-    return this.#facts().scale;
+    return Object.freeze(this.#facts().scale);
   }
 
   set scale(scale: Point | number) {
@@ -182,7 +186,9 @@ export class Entity extends Located implements api.Entity {
 
   set tint(tint: string | undefined) {
     if (tint && !this.#info.canTint)
-      throw new Error(`a ${this.kind} has nothing to tint: name a material of its model, as \`tint\` in [kinds.${this.kind}]`);
+      throw new Error(
+        `a ${this.kind} has nothing to tint: name a material of its model, as \`tint\` in [kinds.${this.kind}]`,
+      );
     this.#command({ tint: optional(tint, (it) => Number.parseInt(colour(it).slice(1), 16)) ?? null });
   }
 
@@ -240,17 +246,15 @@ export class Entity extends Located implements api.Entity {
 
   teleport(to: api.Place, given?: { yaw?: number }): void {
     const yaw = optional(options(given, "yaw").yaw, (yaw) => number(yaw, "the yaw") % 360);
-    this.#command({ put: { place: spot(to), yaw } });
+    this.#command({ put: { place: spot(this.#keepingHeight(to)), yaw } });
     this.#move?.end(false);
     if (yaw !== undefined) this.#turn?.end(false);
   }
 
   moveTo(place: api.Place, given?: api.GlideOptions): Promise<boolean> {
-    const [x, y, z] = point(place);
-    // A box is placed by its middle, so on a place of two numbers it keeps its height.
-    const isLevel = this.#info.isScenery && Array.isArray(place) && place.length === 2 && !catalogue.isSideView;
+    const to = point(this.#keepingHeight(place));
     this.#move ??= new Glide(this, false);
-    return this.#move.start([x, isLevel ? this.position[1] : y, z], given);
+    return this.#move.start(to, given);
   }
 
   turnTo(rotation: number | Point, given?: api.GlideOptions): Promise<boolean> {
@@ -385,6 +389,7 @@ export class Entity extends Located implements api.Entity {
 
   stop(): void {
     this.#steer("stop");
+    this.#endGlides();
   }
 
   board(carrier: api.Entity, post = "deck"): void {
@@ -464,6 +469,12 @@ export class Entity extends Located implements api.Entity {
     return ask({ entityInfo: this.live() });
   }
 
+  /** A box is placed by its middle, so on a place of two numbers scenery keeps its height. */
+  #keepingHeight(place: api.Place): api.Place {
+    const isFlat = this.#info.isScenery && Array.isArray(place) && place.length === 2 && !catalogue.isSideView;
+    return isFlat ? [place[0], this.position[1], place[1]] : place;
+  }
+
   #endGlides(): void {
     this.#move?.end(false);
     this.#turn?.end(false);
@@ -487,6 +498,7 @@ export class Entity extends Located implements api.Entity {
 
   #health(): { left: number; most: number } {
     const { health } = this.#facts();
+    if (this.#info.isScenery) throw new Error("scenery has no health: spawn a kind with `solid` and `health` instead");
     if (!health) throw new Error(`a ${this.kind} has no health: add \`health = 100\` to [kinds.${this.kind}]`);
     return health;
   }

@@ -1,6 +1,19 @@
 import type * as api from "holm";
 import { areas } from "./area";
-import { choice, flag, fold, guardSpelling, likeliest, number, optional, options, refuse, text, unknown, vector } from "./checks";
+import {
+  choice,
+  flag,
+  fold,
+  guardSpelling,
+  likeliest,
+  number,
+  optional,
+  options,
+  refuse,
+  text,
+  unknown,
+  vector,
+} from "./checks";
 import { assertTouchable, Entity, entitiesOf, entityOf, handleOf, kindIndex } from "./entity";
 import type { RayHit } from "./generated/calls";
 import { assertUnrestrained, Listeners } from "./jobs";
@@ -123,7 +136,12 @@ export class GameMap implements api.GameMap {
     return found;
   }
 
-  launch<K extends api.Kind>(name: K, from: api.Vector, velocity: api.Vector, given?: api.LaunchOptions): api.Entity<K> {
+  launch<K extends api.Kind>(
+    name: K,
+    from: api.Vector,
+    velocity: api.Vector,
+    given?: api.LaunchOptions,
+  ): api.Entity<K> {
     assertUnrestrained();
     const { by, damage = 0, gravity = 9.8, seconds = 10 } = options(given, "by", "damage", "gravity", "seconds");
     const launch = {

@@ -132,6 +132,8 @@ impl EntityCommand {
         let view = map.entity(it).ok_or(Refusal::Gone)?;
         let (kind, worn, began) = (view.kind, view.appearance.worn.len(), map.tick());
         let (mode, hidden_nodes) = (view.movement.mode, view.appearance.hidden_nodes.len());
+        let def = &map.def().kinds[usize::from(kind)];
+        let is_thing = def.is_fixture || def.rigid.is_some_and(|rigid| !rigid.is_block);
         self.check_mode(mode)?;
         match self {
             Self::Rotation(degrees) if kind == map.def().player_kind || mode.is_vehicle() => {
@@ -179,6 +181,11 @@ impl EntityCommand {
             Self::Tint(tint) => {
                 let tint = tint.map(|tint| [16, 8, 0].map(|by| (tint >> by) as u8));
                 map.entity_mut(it)?.change_appearance(|look| look.tint = tint);
+            }
+            Self::Freeze(true) if is_thing => {
+                return Err(Refused::new(
+                    "this has no controls to freeze: `stop` a platform, or hold a body with `attachTo`",
+                ));
             }
             Self::Freeze(is_frozen) => map.entity_mut(it)?.set_frozen(is_frozen),
             Self::Health(health) => map.entity_mut(it)?.set_health(health)?,
@@ -233,6 +240,12 @@ impl EntityCommand {
                 entity.set_wander(Some(Wander { every, rest, range }))?;
             }
             Self::Stop => {
+                if !mode.is_vehicle() {
+                    map.mover(it)?.halt();
+                }
+                if is_thing {
+                    return Ok(());
+                }
                 let mut entity = map.entity_mut(it)?;
                 entity.set_goal(None)?;
                 entity.set_wander(None)?;

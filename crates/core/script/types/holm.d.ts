@@ -126,7 +126,7 @@ declare module "holm" {
     set scale(scale: Vector | number);
     /** Whether it is drawn. */
     isVisible: boolean;
-    /** Whether it blocks. Only scenery and solid kinds can. One that does not can still be touched. */
+    /** Whether it blocks. Scenery, solid kinds, bodies and vehicles can. One that does not can still be touched. */
     isSolid: boolean;
     /** Those of its kind, and those that it was placed or spawned with. */
     readonly tags: readonly string[];
@@ -188,7 +188,7 @@ declare module "holm" {
     damage(amount: number, by?: Entity): void;
     /** Brings it to life with all its health, at home or at a place. */
     respawn(at?: Place): void;
-    /** Throws it with a velocity. Its controls lose most of their grip for 0.3 s. */
+    /** Throws it with a velocity. Its controls lose most of their grip for 0.3 s. A player in a seat stays there. */
     knock(velocity: Vector): void;
     /** Makes it move as its kind does, but for these changes. With none, it is back to normal. It stays predicted. */
     setMovement(changes?: Movement): void;
@@ -212,7 +212,7 @@ declare module "holm" {
     flee(threat: Entity | Kind, options?: { within?: number }): void;
     /** Strolls about its home when it has nothing else to do. The options are those of a kind's `wander`. */
     wander(options?: { every?: number; rest?: number; range?: number }): void;
-    /** Ends all of its walking, following, fleeing and wandering. */
+    /** Ends all of its walking, following, fleeing, wandering and gliding, and a platform's path. */
     stop(): void;
     /** A player has used this one. It needs a `prompt`. */
     onInteract(handler: (player: Player) => unknown): Cancel;

@@ -86,6 +86,13 @@ impl Stepper {
         ray::cast(space, &mut self.nearby, Layer::Fixed, from, direction, reach)
     }
 
+    /// Whether something fixed stands between two points. Ledges, the terrain and whatever holds `to` do not count.
+    pub fn is_walled_off(&mut self, space: &Space, from: DVec3, to: DVec3) -> bool {
+        let (direction, length) = (from - to).as_vec3().normalize_and_length();
+        let hit = self.cast_ray(space, to, direction, length).filter(|hit| !hit.is_from_behind && hit.distance > 0.01);
+        hit.and_then(|hit| space.collider(hit.collider?)).is_some_and(|collider| !collider.is_ledge)
+    }
+
     /// Like [`Self::cast_ray`], but it meets all that a walker does.
     pub fn cast_ray_at_all(&mut self, space: &Space, from: DVec3, direction: Vec3, reach: f32) -> Option<RayHit> {
         ray::cast(space, &mut self.nearby, Layer::Loose, from, direction, reach)

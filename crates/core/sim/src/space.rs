@@ -36,6 +36,8 @@ pub struct Filter {
     pub is_fixed_only: bool,
     /// Whether platforms, and things that are gliding, are left out.
     pub is_still_only: bool,
+    /// Whether all entities are left out.
+    pub is_level_only: bool,
 }
 
 /// The colliders, faces and walkers near a body. It is kept between queries to reuse its memory.
@@ -171,6 +173,15 @@ impl Space {
         });
     }
 
+    /// Whether a point is inside something fixed and still that is there for this audience.
+    pub fn is_filled(&self, point: DVec3, audience: u64) -> bool {
+        let mut ids = Vec::new();
+        self.list_colliders(&mut ids, [point, point]);
+        let is_there =
+            |it: &&Collider| it.layer == Layer::Fixed && it.motion.is_none() && [0, audience].contains(&it.audience);
+        ids.into_iter().filter_map(|id| self.collider(id)).filter(is_there).any(|it| it.contains(0.0, point))
+    }
+
     pub fn has_water(&self) -> bool {
         self.has_sea || self.has_pools
     }
@@ -231,6 +242,7 @@ impl Face {
 impl Filter {
     fn admits(&self, id: ColliderId, collider: &Collider) -> bool {
         self.own != Some(id)
+            && !(self.is_level_only && id.is_entity())
             && !(self.is_still_only && collider.motion.is_some())
             && !(self.is_fixed_only && matches!(collider.layer, Layer::Heavy | Layer::Loose))
             && (collider.audience == 0 || self.audiences.contains(&collider.audience))

@@ -74,6 +74,14 @@ fn the_examples_of_the_sea_work() {
 }
 
 #[test]
+fn the_examples_of_solids_physics_and_vehicles_work() {
+    for page in ["docs/solids.md", "docs/physics.md"] {
+        assert!(follow(page, &[]).contains(" 0 failed"));
+    }
+    assert!(follow("docs/vehicles.md", &[]).contains("ok    track.test.ts"));
+}
+
+#[test]
 fn every_world_that_comes_with_holm_is_sound_typed_and_tested() {
     for world in fs::read_dir(in_repository("worlds")).unwrap() {
         let folder = tempfile::tempdir().unwrap();
@@ -86,7 +94,8 @@ fn every_world_that_comes_with_holm_is_sound_typed_and_tested() {
 fn the_example_games_each_have_little_script() {
     for (game, most) in [("snowball", 200), ("herding", 200), ("course", 250), ("football", 250), ("karts", 250)] {
         let files = fs::read_dir(in_repository(&format!("worlds/{game}/scripts"))).unwrap();
-        let lines: usize = files.map(|file| fs::read_to_string(file.unwrap().path()).unwrap().lines().count()).sum();
+        let scripts = files.map(|file| file.unwrap().path()).filter(|path| path.extension().unwrap() == "ts");
+        let lines: usize = scripts.map(|path| fs::read_to_string(path).unwrap().lines().count()).sum();
         assert!((50..most).contains(&lines), "{game} has {lines}");
     }
 }

@@ -24,7 +24,7 @@ tables! {
         /// In m/s².
         gravity: f32 = number(0.0..=200.0).or(9.8),
         /// How many times as fast as a player it leaves, if it is under 5 kg and they run into it.
-        kick: f32 = number(0.0..=10.0).or(1.4),
+        kick: f32 = number(1.0..=10.0).or(1.4),
     }
 
     pub struct Vehicle {
@@ -50,8 +50,8 @@ tables! {
         gravity: f32 = number(holm_sim::limits::GRAVITY).or(20.0),
         /// Whether it hovers, climbs and sinks, and does not need the ground.
         flies: bool = flag().or(false),
-        /// Where others sit, each as `[x, y, z]` from the middle of its base. The driver's place is the kind's `seat`.
-        passengers: Vec<[f32; 3]> = list(numbers(-50.0..=50.0, "[0, 0.5, -1]"))
+        /// Where others sit, measured from the middle of its base, as in `[[0, 0.5, -1]]`. The driver's place is the kind's `seat`.
+        passengers: Vec<[f32; 3]> = list(numbers(-50.0..=50.0, "[0, 0.5, -1], inside a list of such places"))
             .at_most(64, "a vehicle has at most 64 passengers")
             .or_empty(),
     }

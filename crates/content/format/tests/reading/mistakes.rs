@@ -8,7 +8,7 @@ use crate::{problems, read_map};
 fn keys_and_words_may_be_spelt_freely() {
     let map = read_map("viewDistance = 20\nMAX-PLAYERS = 3\ninstances = 'When Full'\nsky.sunColor = 'F00'");
     assert_eq!((*map.view_distance, *map.max_players, *map.instances), (20.0, 3, Instances::WhenFull));
-    assert_eq!(*map.sky.sun_colour, "#FF0000");
+    assert_eq!(*map.sky.sun_colour, "#ff0000");
     assert!(map.span.source().take_problems().is_empty());
 }
 

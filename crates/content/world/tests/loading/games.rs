@@ -77,10 +77,10 @@ fn each_mistake_in_a_game_has_its_line_cause_and_suggestion() {
 
 #[test]
 fn a_mistake_in_a_key_that_has_no_effect_is_only_a_warning() {
-    let kind = "kinds.a = { tint = true, animation.idle = 1, clips.b.seconds = [1] }";
-    assert_eq!(load(kind, FLAT).unwrap().warnings.0.len(), 3);
+    let kind = "kinds.a = { animation.idle = 1, clips.b.seconds = [1] }";
+    assert_eq!(load(kind, FLAT).unwrap().warnings.0.len(), 2);
     let problems = load(kind.replace('{', "{ model = 'models/rabbit.glb',"), FLAT).err().unwrap();
-    assert_eq!(problems.iter().filter(|problem| !problem.is_warning).count(), 3, "{problems:?}");
+    assert_eq!(problems.iter().filter(|problem| !problem.is_warning).count(), 2, "{problems:?}");
 }
 
 #[test]

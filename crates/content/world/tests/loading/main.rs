@@ -153,7 +153,7 @@ fn each_problem_has_its_file_line_cause_and_suggestion() {
             "room for 0 of these 5",
             "shrink `clearing`",
         ),
-        ("\nsky.color = 'blue'", "bad value for `color`", "#86b04c"),
+        ("\nsky.color = 'bluish'", "bad value for `color`", "#86b04c"),
     ];
     let cases = in_world.map(|(text, cause, help)| (load(text, FLAT), "world.toml", 2, cause, help)).into_iter();
     let more =

@@ -2,8 +2,8 @@
 //! steady on it, whether it is predicted or shown in the past.
 
 use glam::{DVec3, Vec2, Vec3};
-use holm_protocol::{Boarding, CarrierData, INTERACT_METRES, KindData, Ride, Station};
-use holm_sim::{Angle, Drive, Orientation, ballistics};
+use holm_protocol::{Boarding, CarrierData, INTERACT_METRES, KindData, Prompted, Ride, Station};
+use holm_sim::{Angle, Drive, Filter, Orientation, ballistics};
 
 use super::Play;
 use crate::Figure;
@@ -19,6 +19,11 @@ pub(super) struct DrawnCarrier {
     figure: Figure,
     is_predicted: bool,
     error: (Vec3, f32),
+}
+
+/// Whether a figure is still in its parent's space.
+fn is_waiting(figure: &Figure) -> bool {
+    figure.is_aboard && figure.carrier.is_none()
 }
 
 impl Play {
@@ -70,10 +75,17 @@ impl Play {
 
     /// Replaces the player's replicated vehicle with the predicted one, and converts whatever rides or is attached to the world's space.
     pub(super) fn embark(&mut self, figures: &mut Vec<(usize, Figure)>, elapsed: f64) {
+        if figures.iter().any(|(_, it)| is_waiting(it) && self.ride.is_some_and(|ride| ride.carrier == it.id)) {
+            self.place_children(figures, None);
+        }
         let own = self.ride.and_then(|ride| figures.iter_mut().find(|(_, figure)| figure.id == ride.carrier));
         self.carrier = own.map(|(_, figure)| self.follow_carrier(figure, elapsed));
         self.last_position = self.me().position;
-        let is_waiting = |figure: &Figure| figure.is_aboard && figure.carrier.is_none();
+        self.place_children(figures, Some(self.me()));
+        figures.retain(|(_, figure)| !is_waiting(figure));
+    }
+
+    fn place_children(&self, figures: &mut [(usize, Figure)], me: Option<Figure>) {
         let parent_of = |place: usize| self.remote(place)?.look().carrier;
         // Each round places those whose parents have been placed.
         loop {
@@ -84,8 +96,7 @@ impl Play {
             }
             wanted.sort_unstable();
             let placed = figures.iter().filter(|(_, it)| !is_waiting(it) && wanted.binary_search(&it.id).is_ok());
-            let mut parents: Vec<Figure> =
-                placed.map(|(place, it)| self.origin_of(*place, it)).chain([self.me()]).collect();
+            let mut parents: Vec<Figure> = placed.map(|(place, it)| self.origin_of(*place, it)).chain(me).collect();
             parents.sort_unstable_by_key(|parent| parent.id);
             let mut has_placed_any = false;
             for (place, figure) in figures.iter_mut().filter(|(_, it)| is_waiting(it)) {
@@ -98,7 +109,6 @@ impl Play {
                 break;
             }
         }
-        figures.retain(|(_, figure)| !is_waiting(figure));
     }
 
     /// Moves a figure that turns about its middle to where its own origin then is.
@@ -148,17 +158,17 @@ impl Play {
         }
         let own_tag = || self.own_remote()?.appearance.as_ref()?.party_tag;
         let is_strangers = || kind.carrier.is_some() && look.party_tag.is_some_and(|tag| Some(tag) != own_tag());
-        let (me, own) = (self.me(), &self.prediction.movement);
-        let gap = match self.level.space.collider(figure.id.collider()).filter(|_| look.course.is_some()) {
-            Some(collider) => {
-                let middle = me.position + DVec3::Y * f64::from(own.height / 2.0);
-                collider.nearest_in_box(self.level.seconds_at(me.tick), middle).distance(middle) as f32 - own.radius
-            }
-            None => figure.position.distance(me.position) as f32 - own.radius - kind.movement.half_length(),
-        };
         // What the player carries is offered only if nothing else is, or it would hide all else.
-        let gap = if figure.carrier == Some(self.id) { INTERACT_METRES } else { gap };
-        (gap <= INTERACT_METRES && !is_strangers()).then_some(gap)
+        if figure.carrier == Some(self.id) {
+            return Some(INTERACT_METRES);
+        }
+        let me = self.me();
+        let (player, seconds) = ((me.position, &self.prediction.movement), self.level.seconds_at(me.tick));
+        let thing =
+            Prompted { id: figure.id, kind: figure.kind, position: figure.position, has_course: look.course.is_some() };
+        let gap = self.level.gap_to(&thing, player, seconds);
+        (gap <= INTERACT_METRES && !is_strangers() && !self.level.hides(&thing, player, seconds, Filter::default()))
+            .then_some(gap)
     }
 
     /// Returns the start of the middle of a volley fired with this aim, its velocity, and the index of its battery.

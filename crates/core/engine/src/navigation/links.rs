@@ -73,7 +73,9 @@ pub(super) fn add_ladders(
                 let is_at_foot =
                     (foot.y - f64::from(movement.step + 0.3)..end.y - f64::from(movement.step)).contains(&start.y);
                 let is_near = is_at_foot && start.xz().distance(foot.xz()) < FOOT_METRES;
-                if is_near && stepper.has_room(space, movement, foot.with_y(start.y)) {
+                let rungs = (0..).map(|metres| start.y + f64::from(metres)).take_while(|height| *height < end.y);
+                if is_near && rungs.chain([end.y]).all(|height| stepper.has_room(space, movement, foot.with_y(height)))
+                {
                     polygon.links.push([foot.with_y(start.y), end]);
                 }
             }

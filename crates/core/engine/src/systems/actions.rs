@@ -1,7 +1,7 @@
 //! What players do besides moving: the world's actions, using what is near, and firing.
 
 use glam::{DVec3, Vec3};
-use holm_protocol::{Act, ActKind, EntityId, INTERACT_METRES, Station, Tick};
+use holm_protocol::{Act, ActKind, EntityId, INTERACT_METRES, Prompted, Station, Tick};
 use rustc_hash::FxHashMap;
 
 use super::guns::{Guns, Trigger};
@@ -122,16 +122,16 @@ fn find_within_reach(state: &MapState, avatar: &Entity, id: EntityId) -> Option<
     let other = solid.or_else(near).filter(|other| other.handle != avatar.handle)?;
     let travel =
         if other.movement.mode.is_character() { 0.0 } else { other.body.velocity.length() * MOST_REWIND_SECONDS };
-    let gap =
-        match state.def.level.space.collider(id.collider()).filter(|_| other.attributes.appearance.course.is_some()) {
-            Some(collider) => {
-                let middle = avatar.body.position + DVec3::Y * f64::from(avatar.movement.height / 2.0);
-                collider.nearest_in_box(state.seconds(), middle).distance(middle) as f32
-            }
-            None => other.body.position.distance(avatar.body.position) as f32 - other.movement.half_length(),
-        };
+    let (level, player) = (&state.def.level, (avatar.body.position, &avatar.movement));
+    let has_course = other.attributes.appearance.course.is_some();
+    let thing = Prompted { id, kind: other.kind, position: other.body.position, has_course };
+    // The page sees a moving thing elsewhere, so only the page judges whether that is hidden.
+    let is_within_reach = level.gap_to(&thing, player, state.seconds())
+        <= INTERACT_METRES + REACH_SLACK_METRES + travel
+        && !(other.body.velocity == Vec3::ZERO
+            && other.parent.is_none()
+            && level.hides(&thing, player, state.seconds(), avatar.filter()));
     let is_aboard = avatar.parent.as_ref().is_some_and(|parent| parent.carrier == other.handle);
     let is_offered = other.attributes.appearance.prompt.is_some() && other.is_visible_to(avatar);
-    (is_offered && (is_aboard || gap <= INTERACT_METRES + REACH_SLACK_METRES + travel + avatar.movement.radius))
-        .then_some(other.handle)
+    (is_offered && (is_aboard || is_within_reach)).then_some(other.handle)
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec3, Vec3Swizzles};
 use holm_protocol::{Appearance, Boarding, ClipEnding, Performance, SeatRole, Station};
 use holm_replication::{Audience, Correction};
 use holm_sim::{Angle, Body, Controller, Controls, Orientation, Support, WalkState};
@@ -13,6 +13,8 @@ use crate::state::MapState;
 use crate::{Event, Handle, Refusal};
 
 const EXIT_MARGIN_METRES: f32 = 0.15;
+/// A seated character may be this far from its seat, since it is moved there later in the tick.
+const SEARCH_METRES: f32 = 4.0;
 
 #[derive(Default)]
 pub(crate) struct Seats {
@@ -53,6 +55,43 @@ impl Seats {
         riders.find(|rider| rider.body.controller == Controller::Seated)
     }
 
+    /// Returns the wanted station if no other player or character has it, or else the deck, or else any free seat.
+    pub(crate) fn free_station(
+        &self,
+        state: &MapState,
+        rider: Handle,
+        host: &Entity,
+        wanted: Station,
+    ) -> Option<Station> {
+        let (data, scale) = (state.def.shared_kind(host.kind).carrier.as_ref()?, host.attributes.appearance.scale());
+        let is_free = |station: &Station| {
+            let Some(place) = data.seat(*station).and_then(|seat| seat.place).map(|place| place * scale) else {
+                return true;
+            };
+            let players = self.riders(host.handle).iter().filter_map(|other| state.entities.get(*other));
+            let characters = state.entities.near(host.body.to_world(place).xz().as_vec2(), SEARCH_METRES);
+            let has_it = |other: &Entity| {
+                other.parent.as_ref().filter(|parent| parent.carrier == host.handle).is_some_and(|parent| {
+                    let is_in_place =
+                        other.attributes.appearance.is_seated && parent.position.as_vec3().distance(place) < 0.01;
+                    parent.station.map_or(is_in_place, |theirs| theirs == *station)
+                })
+            };
+            !players.chain(characters).any(|other| other.handle != rider && has_it(other))
+        };
+        let seats = (0..data.seats.len() as u8).map(Station::Seat);
+        [wanted].into_iter().chain(data.deck.map(|_| Station::Deck)).chain(seats).find(is_free)
+    }
+
+    /// Call after a carrier has been scaled.
+    pub(crate) fn reseat(&mut self, state: &mut MapState, players: &mut Players, carrier: Handle) {
+        for rider in self.riders(carrier).to_vec() {
+            if let Some(station) = state.entities.get(rider).and_then(|it| it.parent.as_ref()?.station) {
+                self.board(state, players, rider, carrier, station).ok();
+            }
+        }
+    }
+
     /// Puts a player at a station, from wherever they are. If that is taken, they get the deck, or else any free seat.
     pub(crate) fn board(
         &mut self,
@@ -65,15 +104,7 @@ impl Seats {
         let (avatar, host) = state.entities.get(player).zip(state.entities.get(carrier)).ok_or(Refusal::Gone)?;
         let data = state.def.shared_kind(host.kind).carrier.as_ref();
         let data = data.filter(|_| avatar.is_player).ok_or(Refusal::BadValue)?;
-        let is_free = |station: &Station| {
-            let mut others = self.riders(carrier).iter().filter(|rider| **rider != player);
-            let station_of = |rider: &Handle| state.entities.get(*rider)?.parent.as_ref()?.station;
-            data.seat(*station).is_none_or(|seat| seat.place.is_none())
-                || others.all(|it| station_of(it) != Some(*station))
-        };
-        let seats = (0..data.seats.len() as u8).map(Station::Seat);
-        let mut choices = [station].into_iter().chain(data.deck.map(|_| Station::Deck)).chain(seats);
-        let station = choices.find(is_free).ok_or(Refusal::Full)?;
+        let station = self.free_station(state, player, host, station).ok_or(Refusal::Full)?;
         let controller = match station {
             Station::Deck => Controller::Deck(data.deck.ok_or(Refusal::BadValue)?, WalkState::new(&avatar.controls)),
             Station::Seat(_) => Controller::Seated,
@@ -81,7 +112,7 @@ impl Seats {
         let present = avatar.parent.as_ref().filter(|parent| parent.carrier == carrier);
         let (position, yaw) = match (data.seat(station).and_then(|seat| seat.place), present.zip(data.deck)) {
             (None, Some((parent, deck))) => (parent.position.with_y(deck.height.into()), avatar.controls.yaw),
-            (place, _) => (place.unwrap_or(data.entrance).as_dvec3(), Angle(0)),
+            (place, _) => ((place.unwrap_or(data.entrance) * host.attributes.appearance.scale()).as_dvec3(), Angle(0)),
         };
         let (orientation, is_held) = (Orientation::level(yaw), avatar.body.is_held);
         let local =
@@ -121,7 +152,9 @@ impl Seats {
         let present =
             avatar.parent.as_ref().filter(|it| it.carrier == carrier).and_then(|it| Some((it.station?, it.position)));
         let party = avatar.attributes.visibility.party;
-        let is_open = !host.is_dead() && host.attributes.visibility.party.is_none_or(|owner| Some(owner) == party);
+        let is_carried = state.entities.is_borne_by(carrier, player);
+        let is_open =
+            !host.is_dead() && !is_carried && host.attributes.visibility.party.is_none_or(|owner| Some(owner) == party);
         match state.def.shared_kind(host.kind).carrier.as_ref().and_then(|data| data.next_boarding(present)) {
             Some(Boarding::Leave) => self.get_off(state, players, player),
             // Anyone may get up from a seat.

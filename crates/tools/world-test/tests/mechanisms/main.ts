@@ -5,7 +5,11 @@ const kept = {};
 holm.map.onMessage("run", (player, { code }) => {
   let value: unknown;
   try {
-    value = new Function(...Object.keys(holm), "player", "it", `return (${code})`)(...Object.values(holm), player, kept);
+    value = new Function(...Object.keys(holm), "player", "it", `return (${code})`)(
+      ...Object.values(holm),
+      player,
+      kept,
+    );
   } catch (error) {
     value = (error as Error).message;
   }

@@ -11,9 +11,11 @@ for (const width of [0.8, 0.9, 1.2]) {
   for (const yaw of [0, 30, 45]) {
     test(`a gap of ${width} m at ${yaw} degrees is found, but not once it is shut`, async (world) => {
       const ann = await world.join("Ann");
-      const along = (x, z) => `vec.add([20, 0, 20], vec.add(vec.scale(vec.ahead(${yaw + 90}), ${x}), vec.scale(vec.ahead(${yaw}), ${z})))`;
+      const along = (x, z) =>
+        `vec.add([20, 0, 20], vec.add(vec.scale(vec.ahead(${yaw + 90}), ${x}), vec.scale(vec.ahead(${yaw}), ${z})))`;
       const wall = (x, z, turn = 0) => `map.spawn("wall", ${along(x, z)}, { yaw: ${yaw + turn} })`;
-      for (const each of [wall(-3, 3, 90), wall(3, 3, 90), wall(0, 6), wall(3 + width / 2, 0), wall(-3 - width / 2, 0)]) await run(ann, each);
+      for (const each of [wall(-3, 3, 90), wall(3, 3, 90), wall(0, 6), wall(3 + width / 2, 0), wall(-3 - width / 2, 0)])
+        await run(ann, each);
       await run(ann, `it.walker = map.spawn("walker", ${along(4, -5)})`);
       expect(await walk(world, ann, along(-2, 4))).toBe(true);
       await run(ann, `it.door = ${wall(0, 0)}`);
@@ -44,7 +46,10 @@ test("a path climbs a ladder and jumps down, for a character and for a test's pl
 for (const kind of ["walker", "ghost"]) {
   test(`five of the kind ${kind} who chase one player keep apart, and come to rest`, async (world) => {
     const ann = await world.join("Ann");
-    await run(ann, `void [0, 1, 2, 3, 4].map((n) => map.spawn("${kind}", [0, 10 + n]).follow(player, { distance: 1 }))`);
+    await run(
+      ann,
+      `void [0, 1, 2, 3, 4].map((n) => map.spawn("${kind}", [0, 10 + n]).follow(player, { distance: 1 }))`,
+    );
     await world.wait(15);
     const places = ann.entities(kind).map((it) => it.position);
     const gaps = places.flatMap((a, index) => places.slice(0, index).map((b) => distance(a, b)));

@@ -44,7 +44,10 @@ for (const ease of [true, false]) {
 
 test("a latecomer sees and meets the present state", async (world) => {
   const ann = await world.join("Ann", HALL);
-  await run(ann, '(it.door = map.find("door"), it.door.teleport([0, 1.5, 9]), it.door.tint = "gold", it.door.isVisible = false)');
+  await run(
+    ann,
+    '(it.door = map.find("door"), it.door.teleport([0, 1.5, 9]), it.door.tint = "gold", it.door.isVisible = false)',
+  );
   await run(ann, 'map.find("press").remove()');
   const bob = await arrive(world, "Bob", HALL);
   const seen = bob.entities("scenery");
@@ -76,7 +79,10 @@ test("what moves never squeezes anyone into a wall or a ceiling", async (world) 
 
 test("one handler hears of every tagged tile and area, and of a big door from its edge", async (world) => {
   const ann = await world.join("Ann", HALL);
-  await run(ann, '(it.log = [], map.onTouch("lava", (_, tile) => it.log.push(tile.position[2])), player.teleport([20, 0]))');
+  await run(
+    ann,
+    '(it.log = [], map.onTouch("lava", (_, tile) => it.log.push(tile.position[2])), player.teleport([20, 0]))',
+  );
   ann.steer({ forward: 1 });
   await world.wait(3);
   ann.steer();
@@ -85,21 +91,39 @@ test("one handler hears of every tagged tile and area, and of a big door from it
   expect(await run(ann, '[it.log, map.tagged("lava").length]')).toEqual([[3, 8, "Ann"], 2]);
 
   const bob = await world.join("Bob");
-  await run(bob, '(it.log = [], map.onEnter("trap", (_, area) => it.log.push(area.position[2])), player.teleport([-20, 0]))');
+  await run(
+    bob,
+    '(it.log = [], map.onEnter("trap", (_, area) => it.log.push(area.position[2])), player.teleport([-20, 0]))',
+  );
   await bob.walkTo([-20, 14]);
   await run(bob, '(it.ghost = map.spawn("ghost", [0, 0, 14]), map.area("aura").attachTo(it.ghost))');
-  await run(bob, '(map.area("aura").onEnter(() => it.log.push("in")), map.area("aura").onLeave(() => it.log.push("out")))');
+  await run(
+    bob,
+    '(map.area("aura").onEnter(() => it.log.push("in")), map.area("aura").onLeave(() => it.log.push("out")))',
+  );
   await run(bob, "void it.ghost.moveTo([-40, 0, 14], { seconds: 2 })");
   await world.wait(2);
-  expect(await run(bob, '[it.log, map.area("aura").position]')).toEqual([[5, 10, "in", "out"], [-40, 0, 14]]);
+  expect(await run(bob, '[it.log, map.area("aura").position]')).toEqual([
+    [5, 10, "in", "out"],
+    [-40, 0, 14],
+  ]);
 });
 
 test("every shape is solid, and one that appears round a player lets them out", async (world) => {
   const ann = await world.join("Ann");
-  for (const [kind, stop] of [["wall", 4.4], ["pillar", 3.65], ["pill", 3.65], ["dome", 2.75], ["guard", 4.3]]) {
+  for (const [kind, stop] of [
+    ["wall", 4.4],
+    ["pillar", 3.65],
+    ["pill", 3.65],
+    ["dome", 2.75],
+    ["guard", 4.3],
+  ]) {
     await run(ann, `(it.thing?.remove(), it.thing = map.spawn("${kind}", [0, 5]), player.teleport([0, 0]))`);
     ann.steer({ forward: 1 });
-    const [z] = (await sample(world, 1.5, () => ann.position)).filter(([x]) => Math.abs(x) < 0.2).map((at) => at[2]).reverse();
+    const [z] = (await sample(world, 1.5, () => ann.position))
+      .filter(([x]) => Math.abs(x) < 0.2)
+      .map((at) => at[2])
+      .reverse();
     ann.steer();
     expect(Math.abs(z - stop)).toBeLessThan(0.2);
     await run(ann, "(player.teleport([20, 0]), it.thing.remove(), it.thing = undefined)");
@@ -113,7 +137,10 @@ test("every shape is solid, and one that appears round a player lets them out", 
 
 test("scaling, turning and attaching change what blocks", async (world) => {
   const ann = await world.join("Ann");
-  await run(ann, '(it.post = map.spawn("cube", [3, 5]), it.wall = map.spawn("wall", [0, 5]), it.wall.attachTo(it.post))');
+  await run(
+    ann,
+    '(it.post = map.spawn("cube", [3, 5]), it.wall = map.spawn("wall", [0, 5]), it.wall.attachTo(it.post))',
+  );
   await run(ann, "it.wall.scale = [1, 1, 4]");
   ann.steer({ forward: 1 });
   await world.wait(2);
@@ -133,12 +160,18 @@ test("a private wall blocks only those who can see it", async (world) => {
   const before = players.map((it) => it.corrections);
   for (const player of players) player.steer({ forward: 1 });
   await world.wait(2);
-  expect([players.map((it) => it.position[2] > 5), players.map((it) => it.corrections)]).toEqual([[false, true], before]);
+  expect([players.map((it) => it.position[2] > 5), players.map((it) => it.corrections)]).toEqual([
+    [false, true],
+    before,
+  ]);
 });
 
 test("a script spawns thousands of solids, and a player is predicted among them", async (world) => {
   const ann = await world.join("Ann");
-  await run(ann, 'void Array.from({ length: 3000 }, (_, n) => map.spawn("cube", [(n % 60) * 3 - 90, 5 + Math.floor(n / 60) * 3]))');
+  await run(
+    ann,
+    'void Array.from({ length: 3000 }, (_, n) => map.spawn("cube", [(n % 60) * 3 - 90, 5 + Math.floor(n / 60) * 3]))',
+  );
   await world.wait(8);
   const before = ann.corrections;
   await ann.walkTo([0.5, 30.5]);
@@ -207,7 +240,11 @@ test("a floor is there though its middle is out of view, and a fall from it is a
   await world.until(() => ann.position[1] < -5);
   ann.steer();
   await world.wait(1);
-  expect([await run(ann, "it.fallen"), Math.round(ann.position[2]), Math.abs(Math.round(ann.yaw))]).toEqual(["Ann", -5, 180]);
+  expect([await run(ann, "it.fallen"), Math.round(ann.position[2]), Math.abs(Math.round(ann.yaw))]).toEqual([
+    "Ann",
+    -5,
+    180,
+  ]);
 });
 
 test("two power-ups stack, and each ends on its own", async (world) => {
@@ -217,7 +254,10 @@ test("two power-ups stack, and each ends on its own", async (world) => {
     return Math.round(Math.hypot(...ann.velocity));
   };
   ann.steer({ forward: 1 });
-  await run(ann, "(player.modifyMovement({ speed: 2 }, { seconds: 3.5 }), it.undo = player.modifyMovement({ speed: 1.5 }), 0)");
+  await run(
+    ann,
+    "(player.modifyMovement({ speed: 2 }, { seconds: 3.5 }), it.undo = player.modifyMovement({ speed: 1.5 }), 0)",
+  );
   expect(await speed()).toBe(12);
   await run(ann, "player.setMovement({ speed: 2 })");
   expect([await speed(), await speed(), await run(ann, "it.undo()"), await speed()]).toEqual([6, 3, null, 2]);
@@ -237,6 +277,11 @@ test("what would be ignored is refused, and says what to do", async (world) => {
     'map.spawn("walker", [0, 0]).rotation = [10, 0, 0]': "upright",
     'map.spawn("kart", [9, 9]).scale = 2': "length",
     'map.spawn("scenery", [0, 0])': "solid = true",
+    'map.find("door").isFrozen = true': "`stop`",
+    'map.find("door").damage(1)': "spawn a kind",
+    'map.spawn("walker", [0, 0]).turnTo([40, 0, 0])': "upright",
+    '(it.ball = map.spawn("ball", [0, 0]), it.ball.attachTo(player), it.ball.knock([0, 1, 0]))': "attached",
+    "player.velocity = [0, 0, 0]": "`knock`",
     "player.moveTo([0, 0])": "teleport",
   };
   for (const [code, help] of Object.entries(refusals)) expect(await run(ann, code)).toContain(help);

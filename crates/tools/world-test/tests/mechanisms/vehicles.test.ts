@@ -12,7 +12,10 @@ async function driver(world, name, { at = "[0, 0]", kind = "kart", ...options } 
 
 test("interacting sits down, takes the wheel, takes a passenger's seat, and gets out", async (world) => {
   const [ann, bob] = [await world.join("Ann"), await world.join("Bob")];
-  await run(ann, '(it.log = [], map.onBoard((who, what) => it.log.push("+" + what.kind)), map.onAlight((who, what) => it.log.push("-" + what.kind)), 0)');
+  await run(
+    ann,
+    '(it.log = [], map.onBoard((who, what) => it.log.push("+" + what.kind)), map.onAlight((who, what) => it.log.push("-" + what.kind)), 0)',
+  );
   await run(ann, 'it.chair = map.spawn("chair", [0, 1.5])');
   await ann.interact();
   expect([ann.post, distance(ann.position, [0, 0.45, 1.5]) < 0.01]).toEqual(["seat", true]);
@@ -38,7 +41,7 @@ test("a kart accelerates, steers, drifts, brakes and reverses, with no correctio
   const before = ann.corrections;
   const slip = () => {
     const [x, , z] = ann.carrier.velocity;
-    return Math.abs(((((Math.atan2(x, z) * 180) / Math.PI - ann.carrier.yaw + 540) % 360) + 360) % 360 - 180);
+    return Math.abs((((((Math.atan2(x, z) * 180) / Math.PI - ann.carrier.yaw + 540) % 360) + 360) % 360) - 180);
   };
   ann.steer({ right: 1 });
   await world.wait(1);
@@ -82,7 +85,9 @@ test("a rival alongside is drawn close to where they are, and a bump moves both"
     errors.push(...(await sample(world, 0.6, () => distance(seen.position, bob.carrier.position))));
   }
   const mean = errors.reduce((sum, error) => sum + error) / errors.length;
-  console.log(`A rival at 20 m/s is drawn ${mean.toFixed(2)} m from where they are, and ${Math.max(...errors).toFixed(2)} m at most.`);
+  console.log(
+    `A rival at 20 m/s is drawn ${mean.toFixed(2)} m from where they are, and ${Math.max(...errors).toFixed(2)} m at most.`,
+  );
   expect([mean < 0.4, Math.max(...errors) < 1]).toEqual([true, true]);
 
   bob.steer();
@@ -93,10 +98,17 @@ test("a rival alongside is drawn close to where they are, and a bump moves both"
 
 test("a kart knocks a ball and a crate away, pushes a player aside, and crashes into a safe", async (world) => {
   const [ann, bob] = [await driver(world, "Ann"), await world.join("Bob")];
-  await run(bob, '(it.all = [map.spawn("ball", [0.6, 15]), map.spawn("crate", [-0.7, 30])], map.spawn("safe", [0, 70]), player.teleport([0.5, 5]))');
+  await run(
+    bob,
+    '(it.all = [map.spawn("ball", [0.6, 15]), map.spawn("crate", [-0.7, 30])], map.spawn("safe", [0, 70]), player.teleport([0.5, 5]))',
+  );
   ann.steer({ forward: 1 });
   await world.wait(6);
-  expect(await run(ann, "[it.all[0].position[2] > 20, it.all[1].position[2] > 33, it.Ann.position[2] < 70]")).toEqual([true, true, true]);
+  expect(await run(ann, "[it.all[0].position[2] > 20, it.all[1].position[2] > 33, it.Ann.position[2] < 70]")).toEqual([
+    true,
+    true,
+    true,
+  ]);
   expect(distance(bob.position, [0.5, 0, 5])).toBeGreaterThan(0.4);
 });
 
@@ -126,7 +138,10 @@ test("players and vehicles fly, and still collide", async (world) => {
 
 test("a computer driver laps a route, backs out of a corner, and shows its driver", async (world) => {
   const ann = await world.join("Ann");
-  await run(ann, '(it.kart = map.spawn("kart", [20, 0], { yaw: 180 }), map.spawn("wall", [20, -1.5]), map.spawn("walker", [5, 5]).board(it.kart))');
+  await run(
+    ann,
+    '(it.kart = map.spawn("kart", [20, 0], { yaw: 180 }), map.spawn("wall", [20, -1.5]), map.spawn("walker", [5, 5]).board(it.kart))',
+  );
   await run(ann, "(it.stops = [[20, 60], [80, 60], [80, 10], [25, 10]], it.passed = 0, it.kart.patrol(it.stops))");
   await run(ann, "void every(0, () => (it.passed += it.kart.distanceTo(it.stops[it.passed % 4]) < 8 ? 1 : 0))");
   await world.wait(35);
@@ -134,15 +149,28 @@ test("a computer driver laps a route, backs out of a corner, and shows its drive
   expect(distance(ann.entities("walker")[0].position, ann.entities("kart")[0].position)).toBeLessThan(0.6);
   await run(ann, "void it.kart.walkTo([0, 20]).then((done) => (it.done = done))");
   await world.wait(15);
-  expect(await run(ann, "[it.done, it.kart.distanceTo([0, 20]) < 4, it.kart.velocity]")).toEqual([true, true, [0, 0, 0]]);
+  expect(await run(ann, "[it.done, it.kart.distanceTo([0, 20]) < 4, it.kart.velocity]")).toEqual([
+    true,
+    true,
+    [0, 0, 0],
+  ]);
 });
 
 test("a computer driver steers round a parked vehicle, and overtakes a slower one", async (world) => {
   const ann = await world.join("Ann");
-  await run(ann, '(it.parked = map.spawn("kart", [20, -10]), it.slow = map.spawn("kart", [20, -30]), it.fast = map.spawn("kart", [20, -50]))');
-  await run(ann, "(it.slow.setMovement({ speed: 8 }), it.parked.teleport([20, 30]), void it.slow.walkTo([20, 15]), void it.fast.walkTo([20, 70]))");
+  await run(
+    ann,
+    '(it.parked = map.spawn("kart", [20, -10]), it.slow = map.spawn("kart", [20, -30]), it.fast = map.spawn("kart", [20, -50]))',
+  );
+  await run(
+    ann,
+    "(it.slow.setMovement({ speed: 8 }), it.parked.teleport([20, 30]), void it.slow.walkTo([20, 15]), void it.fast.walkTo([20, 70]))",
+  );
   await world.wait(5);
   expect(await run(ann, "it.fast.position[2] - it.slow.position[2]")).toBeGreaterThan(5);
   await world.wait(8);
-  expect(await run(ann, "[it.fast.distanceTo([20, 70]) < 4, it.parked.distanceTo([20, 30]) < 0.1]")).toEqual([true, true]);
+  expect(await run(ann, "[it.fast.distanceTo([20, 70]) < 4, it.parked.distanceTo([20, 30]) < 0.1]")).toEqual([
+    true,
+    true,
+  ]);
 });

@@ -37,3 +37,8 @@ fn vehicles() {
 fn paths() {
     play("paths.test.ts");
 }
+
+#[test]
+fn mixed() {
+    play("mixed.test.ts");
+}

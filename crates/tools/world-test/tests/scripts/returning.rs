@@ -87,7 +87,7 @@ fn a_crash_keeps_map_place_health_party_and_data() {
 fn a_place_that_the_world_has_taken_away_becomes_the_start() {
     let (wall, cliff) = (
         "terrain = { size = 60 }\nbox = [{ at = [20, 20], size = [3.5, 9, 3.5] }]\nstart.radius = 0",
-        "box = [{ at = [0, -1, 0], size = [4, 1, 4] }]\nstart.radius = 0",
+        "box = [{ at = [0, -0.5, 0], size = [4, 1, 4] }]\nstart.radius = 0",
     );
     let hill = "terrain = { size = 60, height = [5, 5] }";
     for (map, wanted) in [

@@ -3,6 +3,7 @@
 mod joints;
 mod pushers;
 mod scenery;
+mod seams;
 mod shapes;
 mod zone;
 

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use glam::{DVec2, DVec3, IVec2, Vec3, Vec3Swizzles};
 use holm_sim::{Aabb, Collider, ColliderId, Layer, Placement, Shape, Space, Terrain};
 use rapier3d::prelude::{
-    CoefficientCombineRule, ColliderBuilder, ColliderHandle, PhysicsWorld, Pose, RigidBodyBuilder, RigidBodyHandle,
-    SharedShape, TriMeshFlags,
+    ActiveHooks, CoefficientCombineRule, ColliderBuilder, ColliderHandle, PhysicsWorld, Pose, RigidBodyBuilder,
+    RigidBodyHandle, SharedShape, TriMeshFlags,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -148,7 +148,12 @@ impl Scenery {
             self.moving.insert(id, body);
             handle
         } else {
-            world.insert_collider(builder.position(pose), None)
+            let hooks = if matches!(collider.shape, Shape::Box) {
+                ActiveHooks::MODIFY_SOLVER_CONTACTS
+            } else {
+                ActiveHooks::empty()
+            };
+            world.insert_collider(builder.position(pose).active_hooks(hooks), None)
         };
         self.copies.insert(id, handle);
         if surface.is_some_and(|surface| surface.conveyor != 0.0 || surface.bounce > 0.0) {

@@ -1,9 +1,10 @@
 //! One physics world, for the bodies that are near one origin and are seen by the same players.
 
+use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
 
 use glam::{DVec3, Mat3, Vec3, Vec3Swizzles};
-use holm_sim::{Aabb, Orientation, Support};
+use holm_sim::{Aabb, ColliderId, Orientation, Support};
 use rapier3d::prelude::{
     ActiveEvents, CoefficientCombineRule, ColliderBuilder, ColliderSet, CollisionEvent, ContactPair, EventHandler,
     LockedAxes, PhysicsWorld, Pose, QueryFilter, RigidBody, RigidBodyBuilder, RigidBodyHandle, RigidBodySet,
@@ -11,6 +12,7 @@ use rapier3d::prelude::{
 };
 
 use super::scenery::Scenery;
+use super::seams::Seams;
 use super::shapes;
 use crate::entity::Entity;
 use crate::solids::SpaceChange;
@@ -38,6 +40,8 @@ pub(super) struct Zone {
     /// The entities that have been kicked in this tick, of which viewers are told at once.
     pub(super) kicked: Vec<Handle>,
     scenery: Scenery,
+    /// The water that is gliding, in which no body may sleep.
+    moving_pools: BTreeSet<ColliderId>,
     body_count: usize,
 }
 
@@ -55,7 +59,17 @@ impl Zone {
         let (mut world, origin) = (Box::new(PhysicsWorld::new()), near.round());
         (world.gravity, world.integration_parameters.dt) = (Vec3::NEG_Y * GRAVITY, state.def.level.tick_seconds());
         let scenery = Scenery::new(&mut world, &state.def.level.space, origin, audience);
-        Self { origin, audience, world, is_awake: true, awake: Vec::new(), kicked: Vec::new(), scenery, body_count: 0 }
+        Self {
+            origin,
+            audience,
+            world,
+            is_awake: true,
+            awake: Vec::new(),
+            kicked: Vec::new(),
+            scenery,
+            moving_pools: BTreeSet::new(),
+            body_count: 0,
+        }
     }
 
     pub(super) fn add(&mut self, state: &MapState, entity: &Entity) -> Option<RigidBodyHandle> {
@@ -115,15 +129,28 @@ impl Zone {
     pub(super) fn note_changes(&mut self, changes: &[SpaceChange]) {
         for change in changes {
             self.scenery.note_change(&mut self.world, change);
-            for body in self.bodies_in([change.bounds[0] - 0.1, change.bounds[1] + 0.1]) {
-                self.world.wake_up(body, true);
-                self.is_awake = true;
-                self.awake.push(body);
+            self.wake(change.bounds);
+            if change.is_water && !change.is_still {
+                self.moving_pools.insert(change.id);
             }
         }
     }
 
+    fn wake(&mut self, [low, high]: [DVec3; 2]) {
+        for body in self.bodies_in([low - 0.1, high + 0.1]) {
+            self.world.wake_up(body, true);
+            self.is_awake = true;
+            self.awake.push(body);
+        }
+    }
+
     pub(super) fn step(&mut self, state: &mut MapState, collisions: &mut Vec<Event>) {
+        for id in std::mem::take(&mut self.moving_pools) {
+            if let Some(pool) = state.def.level.space.collider(id).filter(|pool| pool.motion.is_some()) {
+                self.wake(pool.bounds());
+                self.moving_pools.insert(id);
+            }
+        }
         if !self.is_awake && self.awake.is_empty() && self.scenery.moving.is_empty() {
             return;
         }
@@ -144,7 +171,8 @@ impl Zone {
         self.apply_scenery(state);
 
         let listener = Listener { origin: self.origin, events: Mutex::new(collisions) };
-        self.world.step_with_events(&(), &listener);
+        let seams = Seams { space: &state.def.level.space, origin: self.origin, audience: self.audience };
+        self.world.step_with_events(&seams, &listener);
         self.is_awake = false;
         self.awake.extend(
             self.world.active_bodies().filter(|(_, it)| it.is_dynamic() && !it.is_sleeping()).map(|(it, _)| it),

@@ -11,6 +11,9 @@ const CELL_METRES: f64 = 16.0;
 const MOST_CELLS: f64 = 256.0;
 /// How far out of an area an entity must be to have left it, so that standing on the edge is not a stream of events.
 const LEAVING_METRES: f32 = 0.1;
+/// A fast entity's way through a tick is tried at this spacing. A longer way than the second length was a jump.
+const SWEEP_METRES: f64 = 0.1;
+const LONGEST_SWEEP_METRES: f64 = 4.0;
 
 #[derive(Default)]
 pub(super) struct Areas {
@@ -18,6 +21,8 @@ pub(super) struct Areas {
     wide: Vec<u16>,
     /// The areas that each entity is in, indexed by slot.
     inside: Vec<Vec<u16>>,
+    /// Where each entity was when it was last followed, indexed by slot.
+    places: Vec<DVec3>,
 }
 
 impl AreaDef {
@@ -57,11 +62,23 @@ impl Areas {
         let handle = entity.handle;
         self.inside.resize_with(self.inside.len().max(handle.index() + 1), Vec::new);
         let (inside, feet, height) = (&mut self.inside[handle.index()], entity.body.position, entity.movement.height);
+        self.places.resize(self.places.len().max(handle.index() + 1), feet);
+        let before = std::mem::replace(&mut self.places[handle.index()], feet);
+        let travel =
+            Some(before.distance(feet)).filter(|it| !has_appeared && *it < LONGEST_SWEEP_METRES).unwrap_or(0.0);
+        let has_crossed = |area: &AreaDef| {
+            let mut way = (1..(travel / SWEEP_METRES).ceil() as u8)
+                .map(|step| feet.move_towards(before, f64::from(step) * SWEEP_METRES));
+            travel > SWEEP_METRES
+                && f64::from(area.region.distance(feet.xz())) < travel
+                && !area.contains(before, height, 0.0)
+                && way.any(|point| area.contains(point, height, 0.0))
+        };
         let left = inside.extract_if(.., |area| !defs[usize::from(*area)].contains(feet, height, LEAVING_METRES));
         events.extend(left.map(|area| Event::Left { entity: handle, area: area.into() }));
         for &index in self.cells.get(&cell(feet.xz())).into_iter().flatten().chain(&self.wide) {
             let area = usize::from(index);
-            if defs[area].contains(feet, height, 0.0) && !inside.contains(&index) {
+            if (defs[area].contains(feet, height, 0.0) || has_crossed(&defs[area])) && !inside.contains(&index) {
                 inside.push(index);
                 events.push(Event::Entered { entity: handle, area });
                 if entity.is_player && !has_appeared && defs[area].portal.is_some() {

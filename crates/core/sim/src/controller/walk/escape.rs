@@ -2,14 +2,14 @@
 //!
 //! A walker is never pressed into anything else. If there is no free way out, it ignores the collider for this step.
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec3, Vec3Swizzles};
 use parry3d::bounding_volume::Aabb;
 use parry3d::query::{Ray, RayCast};
 use parry3d::shape::Triangle;
 
 use super::capsule::{Capsule, Push};
 use super::{WalkState, is_free};
-use crate::space::{Face, Nearby};
+use crate::space::Nearby;
 use crate::{Body, ColliderId, Layer, Space, Support, ray};
 
 /// A moving collider shoves a walker at most this far in one step.
@@ -18,6 +18,9 @@ const LONGEST_SHOVE_METRES: f32 = 1.0;
 const FASTEST_CARRIER: f32 = 150.0;
 const MOST_IGNORED: usize = 4;
 const CLEARANCE_METRES: f32 = 0.01;
+/// Whoever is buried in a heap of solid things is moved out of it by up to this many steps of this length.
+const DIGGING_STEPS: u8 = 48;
+const DIGGING_STEP_METRES: f32 = 0.5;
 
 /// Moves a walker with the collider that it rides, unless something else is in the way.
 pub(super) fn carry(
@@ -47,9 +50,39 @@ pub(super) fn carry(
     super::ledges::keep_those_underfoot(space, nearby, carried, false);
     let push = if body.support == Support::Air { Push::AnyWay } else { Push::Sideways };
     let mut shift = Vec3::ZERO;
-    if capsule.push_out(&nearby.faces, &mut shift, push, |_| {}) {
+    let start = (body.position - carried).as_vec3();
+    if capsule.push_out(&nearby.faces, &mut shift, push, |_| {}) && !crosses(space, nearby, capsule, [start, shift]) {
         body.position = carried + shift.as_dvec3();
     }
+}
+
+/// Moves a walker along with any collider that has come so fast that an ordinary push would leave it on the wrong side.
+fn sweep(space: &Space, nearby: &mut Nearby, capsule: &Capsule, seconds: f32, body: &mut Body) -> bool {
+    let (now, middle) = (nearby.seconds, body.position + DVec3::Y * f64::from(capsule.middle()));
+    let shove = |&id: &ColliderId| {
+        let collider = space.collider(id).filter(|it| it.layer == Layer::Fixed && !it.is_ledge)?;
+        let before =
+            Some(now - f64::from(seconds)).filter(|before| collider.is_moving(now) || collider.is_moving(*before))?;
+        let carried = collider.placement_at(now).to_world(collider.placement_at(before).to_local(middle));
+        let (way, length) = (carried - middle).as_vec3().normalize_and_length();
+        if !(capsule.radius / 2.0..FASTEST_CARRIER * seconds).contains(&length) || way.y.abs() > 0.5 {
+            return None;
+        }
+        let (back, reach) = (Ray::new(Vec3::ZERO, -way), length + capsule.radius);
+        let mut gap = reach;
+        collider.visit_triangles(now, carried, &Aabb::from_half_extents(Vec3::ZERO, Vec3::splat(reach)), |corners| {
+            gap = Triangle::from(corners).cast_local_ray(&back, gap, true).unwrap_or(gap);
+        });
+        (gap < reach).then(|| (id, body.position + (way * (reach - gap)).with_y(0.0).as_dvec3()))
+    };
+    let Some((id, to)) = nearby.colliders.iter().find_map(shove) else { return false };
+    let own = nearby.filter.own.replace(id);
+    let has_room = is_free(space, nearby, capsule, to);
+    nearby.filter.own = own;
+    if has_room && is_way_clear(space, nearby, id, capsule, body.position, to) {
+        body.position = to;
+    }
+    true
 }
 
 /// Gathers the faces that the walker must respect in this step, and first moves it out of whatever it is inside.
@@ -59,14 +92,21 @@ pub(super) fn gather(
     nearby: &mut Nearby,
     capsule: &Capsule,
     region: &Aabb,
+    seconds: f32,
     body: &mut Body,
 ) -> Vec<ColliderId> {
     space.gather(nearby, Layer::Loose, body.position, region);
+    if !nearby.colliders.is_empty() && sweep(space, nearby, capsule, seconds, body) {
+        space.gather(nearby, Layer::Loose, body.position, region);
+    }
     let mut ignored = Vec::new();
     while ignored.len() < MOST_IGNORED
         && let Some(id) = intruder(space, nearby, capsule, body)
     {
-        if let Some(feet) = find_exit(space, nearby, capsule, id, body.position) {
+        let is_built = id.is_entity() && space.collider(id).is_some_and(|it| it.motion.is_none());
+        let exit = find_exit(space, nearby, capsule, id, body.position);
+        let may_dig = is_built && ignored.is_empty();
+        if let Some(feet) = exit.or_else(|| may_dig.then(|| dig_out(space, nearby, capsule, body.position))?) {
             body.position = feet;
             space.gather(nearby, Layer::Loose, feet, region);
             return Vec::new();
@@ -88,14 +128,18 @@ pub(super) fn drop_what_squeezes(space: &Space, nearby: &mut Nearby, capsule: &C
         return false;
     }
     let touches = |feet| capsule.obstacle(&nearby.faces, feet, |face| !is_moving(face.collider)).is_some();
-    let way = Ray::new(Vec3::Y * capsule.middle(), end);
-    let is_crossed =
-        |face: &Face| !is_moving(face.collider) && Triangle::from(face.corners).intersects_local_ray(&way, 1.0);
-    let is_squeezed = (touches(end) || nearby.faces.iter().any(is_crossed)) && !touches(Vec3::ZERO);
+    let is_squeezed = (touches(end) && !touches(Vec3::ZERO)) || crosses(space, nearby, capsule, [Vec3::ZERO, end]);
     if is_squeezed {
         nearby.faces.retain(|face| !is_moving(face.collider));
     }
     is_squeezed
+}
+
+/// Whether the middle of a walker passes through a still face on the straight way between two places of its feet.
+pub(super) fn crosses(space: &Space, nearby: &Nearby, capsule: &Capsule, [from, to]: [Vec3; 2]) -> bool {
+    let way = Ray::new(from + Vec3::Y * capsule.middle(), to - from);
+    let mut crossed = nearby.faces.iter().filter(|face| Triangle::from(face.corners).intersects_local_ray(&way, 1.0));
+    from != to && crossed.any(|face| space.collider(face.collider).is_some_and(|it| !it.is_moving(nearby.seconds)))
 }
 
 /// Returns a collider that holds the walker's middle, or a movable one that an ordinary push would not clear it of.
@@ -134,6 +178,21 @@ fn find_exit(space: &Space, nearby: &mut Nearby, capsule: &Capsule, id: Collider
     places
         .find(|to| is_free(space, nearby, capsule, *to) && is_way_clear(space, nearby, id, capsule, feet, *to))
         .or(last_resort)
+}
+
+/// The nearest free place straight up or along an axis, through any entities but not through the level.
+fn dig_out(space: &Space, nearby: &mut Nearby, capsule: &Capsule, feet: DVec3) -> Option<DVec3> {
+    let (middle, reach) =
+        (feet + DVec3::Y * f64::from(capsule.middle()), f32::from(DIGGING_STEPS) * DIGGING_STEP_METRES);
+    let filter = nearby.filter;
+    nearby.filter.is_level_only = true;
+    let ways = [Vec3::Y, Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z]
+        .map(|way| (way, ray::cast(space, nearby, Layer::Fixed, middle, way, reach).map_or(reach, |hit| hit.distance)));
+    nearby.filter = filter;
+    let places = (1..=DIGGING_STEPS).map(|step| f32::from(step) * DIGGING_STEP_METRES).flat_map(|metres| {
+        ways.into_iter().filter(move |(_, room)| metres < *room).map(move |(way, _)| feet + (way * metres).as_dvec3())
+    });
+    places.filter(|to| to.xz().abs().cmple(space.half_size()).all()).find(|to| is_free(space, nearby, capsule, *to))
 }
 
 fn is_way_clear(
