@@ -182,7 +182,8 @@ impl Search<'_> {
         for (index, &(point, is_back)) in surfaces.iter().enumerate() {
             let is_open = index.checked_sub(1).is_none_or(|above| {
                 let has_headroom = surfaces[above].0.y - point.y >= f64::from(self.movement.height);
-                has_headroom && !is_back && !(self.space.has_sea() && point.y < 0.0) && !self.is_inside(point)
+                let is_dry = !self.space.has_sea() || point.y >= 0.0;
+                has_headroom && is_dry && !is_back && !self.is_inside(point)
             });
             if is_open {
                 floors.push(point);

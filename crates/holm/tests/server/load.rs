@@ -48,7 +48,7 @@ fn bots_play_on_every_transport_and_say_when_one_does_not_fit_the_link() {
 #[test]
 fn each_workload_prints_one_line_with_the_peers_keys() {
     for (workload, players) in
-        [("plaza", "12"), ("crowd", "200"), ("town", "100"), ("battle", "20"), ("instances", "20")]
+        [("plaza", "12"), ("crowd", "200"), ("town", "100"), ("battle", "20"), ("physics", "20"), ("instances", "20")]
     {
         let output = holm(&["bench", "--workload", workload, "--players", players, "--seconds", "4", "--warmup", "1"]);
         let report: Value = serde_json::from_slice(&output.stdout).unwrap();
@@ -58,7 +58,10 @@ fn each_workload_prints_one_line_with_the_peers_keys() {
         assert!(["tickP99Ms", "positionErrorP99"].iter().all(|key| report.get(key).is_some()), "{report}");
         assert_eq!(report["ok"], output.status.success());
         assert_eq!(report["ballsInFlight"].as_u64().unwrap() > 0, workload == "battle");
-        assert!(workload == "battle" || (report["awakeAnimals"].as_u64().unwrap() > 0) == (workload == "town"));
+        assert!(
+            workload == "battle"
+                || (report["awakeAnimals"].as_u64().unwrap() > 0) == ["town", "physics"].contains(&workload)
+        );
         assert!(workload != "plaza" || report["observed"]["seen"] == 12, "{report}");
     }
 }

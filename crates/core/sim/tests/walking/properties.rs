@@ -82,6 +82,7 @@ fn play_among_solids(rig: &mut Rig, random: &mut Pcg32, mut check: impl FnMut(&m
         if tick % 20 == 0 {
             let (forward, right, lift, yaw) =
                 (random.random(), random.random(), random.random(), Angle(random.random()));
+            let lift = if rig.body.position.y > 40.0 { -Controls::FULL } else { lift };
             rig.controls = Controls { forward, right, lift, yaw, jumps: (tick / 90) as u8, ..rig.controls };
             stir(rig, random, tick);
         }
@@ -93,7 +94,7 @@ fn play_among_solids(rig: &mut Rig, random: &mut Pcg32, mut check: impl FnMut(&m
 
 #[test]
 fn solids_that_come_and_go_never_press_a_walker_into_the_scenery() {
-    for seed in 0..200 {
+    for seed in 0..700 {
         let mut random = Pcg32::seed_from_u64(seed);
         let mut rig = junkyard(&mut random);
         let scenery = rig.space.clone();
@@ -111,7 +112,7 @@ fn solids_that_come_and_go_never_press_a_walker_into_the_scenery() {
 
 #[test]
 fn random_drivers_stay_finite_upright_above_ground_and_inside_the_fence() {
-    for seed in 0..200 {
+    for seed in 0..700 {
         let mut random = Pcg32::seed_from_u64(seed);
         let mut rig = junkyard(&mut random);
         let (length, suspension) = (random.random_range(0.5..5.0), random.random_range(0.05..1.0));

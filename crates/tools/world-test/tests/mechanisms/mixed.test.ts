@@ -65,10 +65,17 @@ test("nothing is used, or put down, through a wall", async (world) => {
   const ann = await world.join("Ann", TOWER);
   await run(ann, '(it.crate = map.spawn("crate", [20, 2.7]), player.teleport([20, 1.4], { yaw: 0 }))');
   await world.wait(1);
-  expect(ann.screen.prompt).toBe(undefined);
+  const tryToUse = async () => {
+    try {
+      await ann.interact();
+    } catch {}
+    return await run(ann, "it.uses");
+  };
+  await run(ann, "(it.uses = 0, it.crate.onInteract(() => it.uses++))");
+  expect(await tryToUse()).toBe(0);
   await run(ann, "it.crate.teleport([21.2, 1.2])");
   await world.wait(1);
-  expect(ann.screen.prompt).toBe("Lift");
+  expect(await tryToUse()).toBe(1);
   await run(ann, "it.crate.attachTo(player, { offset: [0, 0.5, 1.2] })");
   await run(ann, "it.crate.release([0, 0, 10])");
   await world.wait(2);

@@ -32,7 +32,7 @@ pub(super) fn carry(
     body: &mut Body,
 ) {
     let Some((anchor, platform)) = state.anchor.and_then(|it| Some((it, space.collider(it.platform)?))) else { return };
-    let carried = platform.placement_at(nearby.seconds).to_world(anchor.offset);
+    let carried = above_ground(space, platform.placement_at(nearby.seconds).to_world(anchor.offset));
     let distance = carried.distance(body.position) as f32;
     if distance > FASTEST_CARRIER * seconds {
         // A character that has slept is still on its platform.
@@ -51,8 +51,10 @@ pub(super) fn carry(
     let push = if body.support == Support::Air { Push::AnyWay } else { Push::Sideways };
     let mut shift = Vec3::ZERO;
     let start = (body.position - carried).as_vec3();
-    if capsule.push_out(&nearby.faces, &mut shift, push, |_| {}) && !crosses(space, nearby, capsule, [start, shift]) {
-        body.position = carried + shift.as_dvec3();
+    let has_room = capsule.push_out(&nearby.faces, &mut shift, push, |_| {}) && shift.length() <= capsule.radius;
+    let to = carried + shift.as_dvec3();
+    if has_room && above_ground(space, to).y < to.y + 0.005 && !crosses(space, nearby, capsule, [start, shift]) {
+        body.position = to;
     }
 }
 
@@ -73,7 +75,7 @@ fn sweep(space: &Space, nearby: &mut Nearby, capsule: &Capsule, seconds: f32, bo
         collider.visit_triangles(now, carried, &Aabb::from_half_extents(Vec3::ZERO, Vec3::splat(reach)), |corners| {
             gap = Triangle::from(corners).cast_local_ray(&back, gap, true).unwrap_or(gap);
         });
-        (gap < reach).then(|| (id, body.position + (way * (reach - gap)).with_y(0.0).as_dvec3()))
+        (gap < reach).then(|| (id, above_ground(space, body.position + (way * (reach - gap)).with_y(0.0).as_dvec3())))
     };
     let Some((id, to)) = nearby.colliders.iter().find_map(shove) else { return false };
     let own = nearby.filter.own.replace(id);
@@ -119,24 +121,37 @@ pub(super) fn gather(
     ignored
 }
 
-/// If a step has ended with the walker in or beyond something still that it was clear of, this takes away the faces of all
-/// that moves, so that the step can be made again. Returns whether it has.
-pub(super) fn drop_what_squeezes(space: &Space, nearby: &mut Nearby, capsule: &Capsule, end: Vec3) -> bool {
-    let seconds = nearby.seconds;
-    let is_moving = |id: ColliderId| space.collider(id).is_some_and(|it| it.is_moving(seconds));
-    if !nearby.colliders.iter().copied().any(is_moving) {
+/// If a step has ended with the walker in or beyond something still that it was clear of, this takes away the faces of all that
+/// moves or has appeared round it, so that the step can be made again. Returns whether it has.
+pub(super) fn drop_what_squeezes(
+    space: &Space,
+    nearby: &mut Nearby,
+    capsule: &Capsule,
+    region: &Aabb,
+    end: Vec3,
+) -> bool {
+    let is_moving = |id: ColliderId| space.collider(id).is_some_and(|it| it.is_moving(nearby.seconds));
+    if !nearby.colliders.iter().any(|id| id.is_entity() || is_moving(*id)) {
         return false;
     }
-    let touches = |feet| capsule.obstacle(&nearby.faces, feet, |face| !is_moving(face.collider)).is_some();
-    let is_squeezed = (touches(end) && !touches(Vec3::ZERO)) || crosses(space, nearby, capsule, [Vec3::ZERO, end]);
-    if is_squeezed {
-        nearby.faces.retain(|face| !is_moving(face.collider));
+    // Beyond the region, it may be in something whose faces were not gathered.
+    let is_within = end.abs().cmple(region.maxs - Vec3::new(capsule.radius, capsule.top(), capsule.radius)).all();
+    let has_crossed = !is_within || crosses(space, nearby, capsule, [Vec3::ZERO, end]);
+    if !has_crossed && !capsule.touches(&nearby.faces, end) {
+        return false;
     }
-    is_squeezed
+    let touches = |feet, id: ColliderId| capsule.obstacle(&nearby.faces, feet, |face| face.collider == id).is_some();
+    let (pressing, others): (Vec<ColliderId>, Vec<ColliderId>) =
+        nearby.colliders.iter().partition(|id| is_moving(**id) || (id.is_entity() && touches(Vec3::ZERO, **id)));
+    let is_squeezed = has_crossed || others.into_iter().any(|id| touches(end, id) && !touches(Vec3::ZERO, id));
+    if is_squeezed {
+        nearby.faces.retain(|face| !pressing.contains(&face.collider));
+    }
+    is_squeezed && !pressing.is_empty()
 }
 
 /// Whether the middle of a walker passes through a still face on the straight way between two places of its feet.
-pub(super) fn crosses(space: &Space, nearby: &Nearby, capsule: &Capsule, [from, to]: [Vec3; 2]) -> bool {
+fn crosses(space: &Space, nearby: &Nearby, capsule: &Capsule, [from, to]: [Vec3; 2]) -> bool {
     let way = Ray::new(from + Vec3::Y * capsule.middle(), to - from);
     let mut crossed = nearby.faces.iter().filter(|face| Triangle::from(face.corners).intersects_local_ray(&way, 1.0));
     from != to && crossed.any(|face| space.collider(face.collider).is_some_and(|it| !it.is_moving(nearby.seconds)))
@@ -172,7 +187,7 @@ fn find_exit(space: &Space, nearby: &mut Nearby, capsule: &Capsule, id: Collider
     let mut exits: Vec<_> = collider.exits(nearby.seconds, middle).map(with_clearance).collect();
     exits.retain(|(way, metres)| (0.0..longest).contains(metres) && !(space.is_side_view() && way.z.abs() > 0.5));
     exits.sort_by(|a, b| a.1.total_cmp(&b.1));
-    let mut places = exits.into_iter().map(|(way, metres)| feet + (way * metres).as_dvec3());
+    let mut places = exits.into_iter().map(|(way, metres)| above_ground(space, feet + (way * metres).as_dvec3()));
     // Scenery that never moves may overlap other scenery, so any way out of it will do.
     let last_resort = places.clone().next().filter(|_| !id.is_entity() && collider.motion.is_none());
     places
@@ -192,7 +207,13 @@ fn dig_out(space: &Space, nearby: &mut Nearby, capsule: &Capsule, feet: DVec3) -
     let places = (1..=DIGGING_STEPS).map(|step| f32::from(step) * DIGGING_STEP_METRES).flat_map(|metres| {
         ways.into_iter().filter(move |(_, room)| metres < *room).map(move |(way, _)| feet + (way * metres).as_dvec3())
     });
-    places.filter(|to| to.xz().abs().cmple(space.half_size()).all()).find(|to| is_free(space, nearby, capsule, *to))
+    let is_on_map =
+        |to: &DVec3| to.xz().abs().cmple(space.half_size()).all() && above_ground(space, *to).y < to.y + 0.005;
+    places.filter(is_on_map).find(|to| is_free(space, nearby, capsule, *to))
+}
+
+fn above_ground(space: &Space, feet: DVec3) -> DVec3 {
+    space.terrain().map_or(feet, |terrain| feet.with_y(feet.y.max(terrain.at(feet.xz()).height.into())))
 }
 
 fn is_way_clear(

@@ -54,8 +54,8 @@ pub(super) fn step(step: Step, input: &WalkInput, state: &mut WalkState, body: &
 
     let belt = underfoot.map_or(Vec3::ZERO, |collider| collider.belt_velocity(nearby.seconds).with_y(0.0));
     let travel = ((body.velocity + belt).length() + movement.gravity * seconds) * seconds;
-    let ignored =
-        escape::gather(space, nearby, &capsule, &reach(&capsule, travel, movement.max_gradient), seconds, body);
+    let region = reach(&capsule, travel, movement.max_gradient);
+    let ignored = escape::gather(space, nearby, &capsule, &region, seconds, body);
     if space.is_side_view() {
         ledges::keep_those_underfoot(space, nearby, body.position, ledges::is_dropping(input));
     }
@@ -87,15 +87,8 @@ pub(super) fn step(step: Step, input: &WalkInput, state: &mut WalkState, body: &
         walker.finish()
     };
     let mut walker = hop_through(&nearby.faces);
-    if escape::drop_what_squeezes(space, nearby, &capsule, walker.feet) {
+    if escape::drop_what_squeezes(space, nearby, &capsule, &region, walker.feet) {
         walker = hop_through(&nearby.faces);
-    }
-    // Nor does a way out of something that has appeared round it lead through a wall.
-    if nearby.colliders.iter().any(|id| id.is_entity())
-        && escape::crosses(space, nearby, &capsule, [Vec3::ZERO, walker.feet])
-        && capsule.touches(&nearby.faces, Vec3::ZERO)
-    {
-        (walker.feet, walker.velocity) = (Vec3::ZERO, belt);
     }
 
     body.position = (origin + walker.feet.as_dvec3()).clamp(DVec3::splat(-WORLD_LIMIT), DVec3::splat(WORLD_LIMIT));
