@@ -87,6 +87,10 @@ impl Space {
         self.terrain.as_deref()
     }
 
+    pub fn shared_terrain(&self) -> Option<Arc<Terrain>> {
+        self.terrain.clone()
+    }
+
     /// How far from the origin a body may go in X and Z.
     pub fn half_size(&self) -> DVec2 {
         let whole = self.terrain().filter(|_| !self.has_sea).map_or(DVec2::splat(WORLD_LIMIT), Terrain::half_size);

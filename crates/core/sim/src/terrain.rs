@@ -44,6 +44,11 @@ impl Terrain {
         self.half_size
     }
 
+    /// The shorter side of a cell.
+    pub fn cell_metres(&self) -> f32 {
+        1.0 / self.cells_per_metre.max_element() as f32
+    }
+
     /// The height of every grid point, row by row.
     pub fn heights(&self) -> impl Iterator<Item = f32> {
         (0..self.levels.len()).map(|index| self.grid_height(index))

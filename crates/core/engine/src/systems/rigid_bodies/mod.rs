@@ -1,5 +1,6 @@
 //! Rigid bodies, which Rapier simulates. One that sleeps costs nothing, and a map with none has no physics world.
 
+mod ground;
 mod joints;
 mod pushers;
 mod scenery;

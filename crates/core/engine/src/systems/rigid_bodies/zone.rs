@@ -7,10 +7,11 @@ use glam::{DVec3, Mat3, Vec3, Vec3Swizzles};
 use holm_sim::{Aabb, ColliderId, Orientation, Support};
 use rapier3d::prelude::{
     ActiveEvents, CoefficientCombineRule, ColliderBuilder, ColliderSet, CollisionEvent, ContactPair, EventHandler,
-    LockedAxes, PhysicsWorld, Pose, QueryFilter, RigidBody, RigidBodyBuilder, RigidBodyHandle, RigidBodySet,
-    SoftBodySet, SoftBodyTearEvent,
+    LockedAxes, NarrowPhase, PhysicsWorld, Pose, QueryFilter, RigidBody, RigidBodyBuilder, RigidBodyHandle,
+    RigidBodySet, SoftBodySet, SoftBodyTearEvent,
 };
 
+use super::ground::Ground;
 use super::scenery::Scenery;
 use super::seams::Seams;
 use super::shapes;
@@ -58,6 +59,9 @@ impl Zone {
     pub(super) fn new(state: &MapState, near: DVec3, audience: u64) -> Self {
         let (mut world, origin) = (Box::new(PhysicsWorld::new()), near.round());
         (world.gravity, world.integration_parameters.dt) = (Vec3::NEG_Y * GRAVITY, state.def.level.tick_seconds());
+        if let Some(terrain) = state.def.level.space.shared_terrain() {
+            world.narrow_phase = NarrowPhase::with_query_dispatcher(Ground { terrain, origin });
+        }
         let scenery = Scenery::new(&mut world, &state.def.level.space, origin, audience);
         Self {
             origin,
