@@ -1,6 +1,6 @@
 //! The world of the `physics` workload.
 
-/// A run is not valid if fewer bodies than this are awake at its end.
+/// A run is not valid if fewer bodies than this are awake at its end. There are a few more, since one that is wedged may sleep.
 pub(super) const LEAST_AWAKE: u64 = 1000;
 pub(super) const AREA_METRES: f64 = 500.0;
 
@@ -14,7 +14,7 @@ ball = { body = { radius = 0.4, bounce = 0.7 } }
 crate = { body = { size = 1 } }";
 
 pub(super) const SPAWNS: [(&str, usize); 6] =
-    [("wall", 5900), ("post", 2000), ("ramp", 2000), ("door", 100), ("ball", 500), ("crate", 500)];
+    [("wall", 5900), ("post", 2000), ("ramp", 2000), ("door", 100), ("ball", 510), ("crate", 510)];
 
 /// Every other player drives, and is turned round when they are stuck. Each body is knocked once a second, so none sleeps, and the
 /// doors never stop gliding.
