@@ -42,7 +42,9 @@ impl<V: ValueType> ValueType for ListType<V> {
         let list = Type::List { of: self.item.describe().into(), fewest: 0, most: self.limit.map(|(most, _)| most) };
         match self.item.describe() {
             // A single table is forgiven but not advertised, since an author could not add a second one below it.
-            Type::Table { .. } | Type::List { .. } => list,
+            Type::Table { .. } => list,
+            // A bare list of numbers would be read as several items.
+            Type::Numbers { .. } => list,
             item => Type::Either { options: vec![item, list] },
         }
     }
