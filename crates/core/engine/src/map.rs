@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 use holm_protocol::{MAX_ENTITIES, Tick};
-use holm_sim::{Angle, Controls, Course, Filter, Mode, degrees_of};
+use holm_sim::{Angle, Controls, Filter, Mode};
 use rand::RngExt;
 
 use crate::entities::NewEntity;
@@ -14,7 +14,7 @@ use crate::state::MapState;
 use crate::systems::actions::Actions;
 use crate::systems::ai::Ai;
 use crate::systems::attachments::Attachments;
-use crate::systems::courses::Courses;
+use crate::systems::courses::{Courses, resting_course};
 use crate::systems::guns::Guns;
 use crate::systems::health::Deaths;
 use crate::systems::lag_compensation::PositionHistory;
@@ -197,8 +197,7 @@ impl Map {
         let is_fixture = def.is_fixture;
         let handle = self.add(kind, (name, tags), &region, region)?;
         if let Some(body) = self.state.entities.get(handle).map(|entity| entity.body).filter(|_| is_fixture) {
-            let degrees = degrees_of(body.orientation.to_quat());
-            self.courses.set(&mut self.state, handle, Some(Course::at_rest(body.position, degrees)));
+            self.courses.set(&mut self.state, handle, Some(resting_course(&body)));
         }
         self.ai.add(&mut self.state, handle);
         self.vehicles.add(&self.state, handle);

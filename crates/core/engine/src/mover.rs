@@ -2,11 +2,11 @@
 
 use glam::{DVec3, Quat, Vec3};
 use holm_protocol::SeatRole;
-use holm_sim::{Angle, Controller, Course, Mode, Orientation, Support, Track, degrees_of, rotation_of};
+use holm_sim::{Angle, Controller, Course, Mode, Orientation, Support, Track, rotation_of};
 
 use crate::entity::Entity;
 use crate::systems::attachments::{Link, MOST_DEPTH, origin_of};
-use crate::systems::courses::delay_for;
+use crate::systems::courses::{delay_for, resting_course};
 use crate::{Handle, Joint, Map, Refusal};
 
 const STEERED: Refusal =
@@ -55,7 +55,7 @@ impl<'a> Mover<'a> {
         }
         let mut course = self.take_course();
         if course.route.is_some() && matches!(target, GlideTarget::Position(_)) {
-            course = self.resting_course();
+            course = resting_course(&self.entity().body);
         }
         let Map { state, players, attachments, .. } = &*self.map;
         let [mut low, mut high] = course.bounds(attachments.reach_of(state, self.handle));
@@ -144,7 +144,7 @@ impl<'a> Mover<'a> {
     /// Ends its glides and its route, and leaves it where it is.
     pub fn halt(&mut self) {
         if self.entity().attributes.appearance.course.as_ref().is_some_and(|it| it.offset.is_none() && !it.is_still()) {
-            self.set_course(self.resting_course());
+            self.set_course(resting_course(&self.entity().body));
         }
     }
 
@@ -176,14 +176,9 @@ impl<'a> Mover<'a> {
         {
             return course.clone();
         }
-        let course = self.resting_course();
+        let course = resting_course(&self.entity().body);
         self.map.suspend(self.handle);
         course
-    }
-
-    fn resting_course(&self) -> Course {
-        let body = &self.entity().body;
-        Course::at_rest(body.position, degrees_of(body.orientation.to_quat()))
     }
 
     fn set_course(&mut self, course: Course) {
@@ -251,8 +246,8 @@ impl Map {
             entity.restart_at(position);
             ai.face(handle, orientation.yaw);
         }
-        let is_fixture = state.def.kind(entity.kind).is_fixture;
-        courses.set(state, handle, is_fixture.then(|| Course::at_rest(position, degrees_of(orientation.to_quat()))));
+        let course = state.def.kind(entity.kind).is_fixture.then(|| resting_course(&entity.body));
+        courses.set(state, handle, course);
         state.entities.publish_jump(handle);
         rigid_bodies.add(state, handle);
         attachments.refresh_children(state, courses, handle);

@@ -33,7 +33,7 @@ impl Solids {
 
     /// Notes that a collider is about to be removed, or has been added.
     pub(crate) fn note(&mut self, id: ColliderId, collider: &Collider) {
-        let is_water = collider.surface.as_ref().is_some_and(|surface| surface.is_water);
+        let is_water = collider.is_water();
         if collider.layer == Layer::Fixed || is_water {
             self.changes.push(SpaceChange {
                 id,

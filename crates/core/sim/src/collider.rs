@@ -131,6 +131,10 @@ impl Collider {
         Self { motion: Some(Arc::new(Motion::Route(route))), ..Self::fixed(shape, placement) }
     }
 
+    pub fn is_water(&self) -> bool {
+        self.surface.as_ref().is_some_and(|surface| surface.is_water)
+    }
+
     pub fn placement_at(&self, seconds: f64) -> Placement {
         match self.motion.as_deref() {
             None => self.placement,

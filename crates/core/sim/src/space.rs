@@ -114,7 +114,7 @@ impl Space {
 
     /// Adds a collider, or replaces the one with this id, which is also how one is moved.
     pub fn insert(&mut self, id: ColliderId, collider: Collider) {
-        self.has_pools |= collider.surface.as_ref().is_some_and(|surface| surface.is_water);
+        self.has_pools |= collider.is_water();
         self.phase_mut(id).insert(id, collider);
     }
 
@@ -196,8 +196,7 @@ impl Space {
         if self.has_pools {
             self.list_colliders(&mut nearby.colliders, [point - DVec3::Y * margin, point]);
             for &id in &nearby.colliders {
-                let is_pool = |it: &&Collider| it.surface.as_ref().is_some_and(|surface| surface.is_water);
-                let Some(pool) = self.collider(id).filter(is_pool).filter(|it| nearby.filter.admits(id, it)) else {
+                let Some(pool) = self.collider(id).filter(|it| it.is_water() && nearby.filter.admits(id, it)) else {
                     continue;
                 };
                 let (placement, bounds) = (pool.placement_at(nearby.seconds), pool.shape.bounds());

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use glam::{DVec3, Vec3, Vec3Swizzles};
-use holm_sim::{Course, Orientation};
+use holm_sim::{Body, Course, Orientation, degrees_of};
 
 use super::players::Players;
 use crate::Handle;
@@ -60,6 +60,11 @@ impl Courses {
         });
         at_rest
     }
+}
+
+/// The course that keeps a body as it is.
+pub(crate) fn resting_course(body: &Body) -> Course {
+    Course::at_rest(body.position, degrees_of(body.orientation.to_quat()))
 }
 
 /// Returns the ticks that must pass before the pages of the players near a box can know of a change that is made now.
