@@ -53,10 +53,11 @@ impl Solids {
                 Some(Collider { audience: audience_of(it.attributes.visibility), ..collider })
             });
             let space = space_mut(def);
-            if let Some(old) = space.remove(id) {
-                self.note(id, &old);
+            if let Some(old) = space.collider(id) {
+                self.note(id, old);
             }
             let Some(new) = new else {
+                space.remove(id);
                 self.owners.remove(&id);
                 continue;
             };

@@ -29,9 +29,19 @@ struct Listing {
 impl BroadPhase {
     /// Adds a collider, or replaces the one with this id, which is also how one is moved.
     pub(crate) fn insert(&mut self, id: ColliderId, collider: Collider) {
-        self.remove(id);
         let listing = Listing { id, bounds: collider.bounds() };
         let span = Span::under(listing.bounds);
+        if let Some(grid) = span.home()
+            && let Some(old) = self.colliders.get_mut(&id).filter(|old| Span::under(old.bounds()) == span)
+        {
+            *old = collider;
+            for cell in span.cells(grid) {
+                let listings = self.grids[grid].get_mut(&cell).into_iter().flatten();
+                listings.filter(|it| it.id == id).for_each(|it| *it = listing);
+            }
+            return;
+        }
+        self.remove(id);
         if let Some(grid) = span.home() {
             self.grids.resize_with(self.grids.len().max(grid + 1), Default::default);
             for cell in span.cells(grid) {
@@ -82,7 +92,7 @@ impl BroadPhase {
 }
 
 /// The first and last cells of the finest grid that a box covers.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 struct Span([IVec2; 2]);
 
 impl Span {

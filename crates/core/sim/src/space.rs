@@ -48,6 +48,9 @@ pub(crate) struct Nearby {
     pub(crate) filter: Filter,
     /// Whether any query has come near an entity's collider since this was last cleared.
     pub(crate) has_met_entity: bool,
+    /// Whether the last gathering found an entity or something with a motion, and whether it found a special surface.
+    pub(crate) has_movable: bool,
+    pub(crate) has_surface: bool,
     pub(crate) neighbours: Vec<Neighbour>,
     pub(crate) colliders: Vec<ColliderId>,
     pub(crate) faces: Vec<Face>,
@@ -159,11 +162,14 @@ impl Space {
         nearby.faces.clear();
         self.list_colliders(&mut nearby.colliders, [origin + region.mins.as_dvec3(), origin + region.maxs.as_dvec3()]);
         nearby.has_met_entity |= nearby.colliders.iter().any(|id| id.is_entity() && nearby.filter.own != Some(*id));
-        let Nearby { colliders, faces, filter, seconds, .. } = nearby;
+        let Nearby { colliders, faces, filter, seconds, has_movable, has_surface, .. } = nearby;
+        (*has_movable, *has_surface) = (false, false);
         colliders.retain(|&id| {
             let Some(collider) = self.collider(id).filter(|it| it.layer <= last_layer && filter.admits(id, it)) else {
                 return false;
             };
+            *has_movable |= id.is_entity() || collider.motion.is_some();
+            *has_surface |= collider.surface.is_some();
             collider.visit_triangles(*seconds, origin, region, |corners @ [a, b, c]| {
                 let bounds = Aabb::new(a.min(b).min(c), a.max(b).max(c));
                 if bounds.intersects(region)

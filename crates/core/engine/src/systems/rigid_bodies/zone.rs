@@ -28,6 +28,8 @@ const SLOWEST_SENT: f32 = 0.03;
 const WATER_DRAG: f32 = 2.5;
 /// How fast a belt brings a body up to its speed, in m/s².
 const BELT_GRIP: f32 = 8.0;
+/// Scenery is loaded this far beyond a body's own way, since a blow can turn it in the middle of a step.
+const SCENERY_MARGIN_METRES: f32 = 4.0;
 /// A block that tumbles is slowed this much, so that it soon lies still.
 const BLOCK_SPIN_DRAG: f32 = 0.4;
 
@@ -43,7 +45,16 @@ pub(super) struct Zone {
     scenery: Scenery,
     /// The water that is gliding, in which no body may sleep.
     moving_pools: BTreeSet<ColliderId>,
+    /// By the index of a body's handle. A step reads these for every awake body, and its entity's attributes are slow to reach.
+    measures: Vec<Measures>,
     body_count: usize,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Measures {
+    size: Vec3,
+    pivot: Vec3,
+    can_float: bool,
 }
 
 /// The user data of a body or a collider, which names its entity.
@@ -59,6 +70,7 @@ impl Zone {
     pub(super) fn new(state: &MapState, near: DVec3, audience: u64) -> Self {
         let (mut world, origin) = (Box::new(PhysicsWorld::new()), near.round());
         (world.gravity, world.integration_parameters.dt) = (Vec3::NEG_Y * GRAVITY, state.def.level.tick_seconds());
+        world.broad_phase.adaptive_change_detection_margin = true;
         if let Some(terrain) = state.def.level.space.shared_terrain() {
             world.narrow_phase = NarrowPhase::with_query_dispatcher(Ground { terrain, origin });
         }
@@ -72,6 +84,7 @@ impl Zone {
             kicked: Vec::new(),
             scenery,
             moving_pools: BTreeSet::new(),
+            measures: Vec::new(),
             body_count: 0,
         }
     }
@@ -96,7 +109,20 @@ impl Zone {
         let (body, _) = self.world.insert(body, collider);
         (self.is_awake, self.body_count) = (true, self.body_count + 1);
         self.awake.push(body);
+        self.measure(state, entity, body);
         Some(body)
+    }
+
+    fn measure(&mut self, state: &MapState, entity: &Entity, body: RigidBodyHandle) {
+        let (Some(rigid), appearance) = (state.def.kind(entity.kind).rigid, &entity.attributes.appearance) else {
+            return;
+        };
+        self.measures.resize_with(self.measures.len().max(index_of(body) + 1), Measures::default);
+        self.measures[index_of(body)] = Measures {
+            size: rigid.size * appearance.scale(),
+            pivot: state.def.level.pivot_of(entity.kind, appearance),
+            can_float: rigid.buoyancy > 0.0,
+        };
     }
 
     /// Returns whether the zone is now empty.
@@ -116,6 +142,7 @@ impl Zone {
         if let Some(shape) = shapes::of_body(&state.def, entity) {
             self.world.colliders[rigid.colliders()[0]].set_shape(shape);
         }
+        self.measure(state, entity, body);
         self.is_awake = true;
     }
 
@@ -163,13 +190,12 @@ impl Zone {
         before.dedup();
         for &handle in &before {
             let Some(body) = self.world.bodies.get(handle) else { continue };
-            let Some((entity, rigid)) = def_of(state, body) else { continue };
-            let (size, centre) =
-                (rigid.size * entity.attributes.appearance.scale(), self.origin + body.translation().as_dvec3());
-            let reach = size.length() / 2.0 + body.linvel().length() * seconds * 2.0 + 4.0;
+            let Measures { size, can_float, .. } = self.measures[index_of(handle)];
+            let centre = self.origin + body.translation().as_dvec3();
+            let reach = size.length() / 2.0 + body.linvel().length() * seconds * 2.0 + SCENERY_MARGIN_METRES;
             self.scenery.load(&mut self.world, state, centre, reach.into());
-            if rigid.buoyancy > 0.0 && state.def.level.space.has_water() {
-                self.float(state, handle, rigid, size);
+            if can_float && state.def.level.space.has_water() {
+                self.float(state, handle, size);
             }
         }
         self.apply_scenery(state);
@@ -223,8 +249,9 @@ impl Zone {
     }
 
     /// Lifts each eighth of a body by how much of it is under water, which also lays a plank flat.
-    fn float(&mut self, state: &mut MapState, handle: RigidBodyHandle, rigid: RigidDef, size: Vec3) {
+    fn float(&mut self, state: &mut MapState, handle: RigidBodyHandle, size: Vec3) {
         let (body, seconds) = (&mut self.world.bodies[handle], state.def.level.tick_seconds());
+        let Some((_, rigid)) = def_of(state, body) else { return };
         let centre = self.origin + body.translation().as_dvec3();
         let Some(level) = state.stepper.water_level(&state.def.level.space, centre, size.length() / 2.0) else {
             return;
@@ -252,7 +279,7 @@ impl Zone {
         let Some(body) = self.world.bodies.get_mut(handle) else { return };
         let Some(entity) = entity_of(body.user_data).and_then(|it| state.entities.get_mut(it)) else { return };
         let (level, mut centre) = (&state.def.level, self.origin + body.translation().as_dvec3());
-        let pivot = level.pivot_of(entity.kind, &entity.attributes.appearance);
+        let pivot = self.measures[index_of(handle)].pivot;
         // A terrain has only a top, so a body that has been put or pressed under it is brought back.
         let terrain = level.space.terrain().filter(|terrain| centre.xz().abs().cmple(terrain.half_size()).all());
         if let Some(ground) = terrain.map(|it| f64::from(it.at(centre.xz()).height)).filter(|ground| centre.y < *ground)
@@ -285,6 +312,10 @@ impl Zone {
         let pivot = state.def.level.pivot_of(entity.kind, &entity.attributes.appearance);
         Pose::from_parts((entity.body.position - self.origin).as_vec3() + pivot, entity.body.orientation.to_quat())
     }
+}
+
+fn index_of(body: RigidBodyHandle) -> usize {
+    body.into_raw_parts().0 as usize
 }
 
 pub(super) fn def_of<'a>(state: &'a MapState, body: &RigidBody) -> Option<(&'a Entity, RigidDef)> {

@@ -98,7 +98,7 @@ pub(super) fn gather(
     body: &mut Body,
 ) -> Vec<ColliderId> {
     space.gather(nearby, Layer::Loose, body.position, region);
-    if !nearby.colliders.is_empty() && sweep(space, nearby, capsule, seconds, body) {
+    if nearby.has_movable && sweep(space, nearby, capsule, seconds, body) {
         space.gather(nearby, Layer::Loose, body.position, region);
     }
     let mut ignored = Vec::new();
@@ -131,7 +131,7 @@ pub(super) fn drop_what_squeezes(
     end: Vec3,
 ) -> bool {
     let is_moving = |id: ColliderId| space.collider(id).is_some_and(|it| it.is_moving(nearby.seconds));
-    if !nearby.colliders.iter().any(|id| id.is_entity() || is_moving(*id)) {
+    if !nearby.has_movable || !nearby.colliders.iter().any(|id| id.is_entity() || is_moving(*id)) {
         return false;
     }
     // Beyond the region, it may be in something whose faces were not gathered.
@@ -163,7 +163,7 @@ fn intruder(space: &Space, nearby: &Nearby, capsule: &Capsule, body: &Body) -> O
         return Some(id);
     }
     let is_movable = |id: ColliderId| id.is_entity() || space.collider(id).is_some_and(|it| it.motion.is_some());
-    if !nearby.colliders.iter().copied().any(is_movable) {
+    if !nearby.has_movable {
         return None;
     }
     let id = capsule.obstacle(&nearby.faces, Vec3::ZERO, |face| is_movable(face.collider))?;

@@ -51,7 +51,7 @@ pub(super) fn climb(
 /// Returns the level direction from the nearest side of a ladder to the walker.
 fn find_ladder(space: &Space, nearby: &Nearby, capsule: &Capsule) -> Option<Vec3> {
     let is_ladder = |id| space.collider(id).and_then(|it| it.surface.as_ref()).is_some_and(|it| it.is_ladder);
-    if !nearby.colliders.iter().copied().any(is_ladder) {
+    if !nearby.has_surface {
         return None;
     }
     let axis = [Vec3::Y * capsule.lift / 2.0, Vec3::Y * capsule.middle()];
