@@ -45,31 +45,32 @@ import { hills } from "./terrain/hills.ts";
 import { meadow } from "./terrain/meadow.ts";
 import { valley } from "./terrain/valley.ts";
 
-export type World = "isles" | "starter" | "snowball" | "herding" | "course" | "football" | "karts";
+export type World =
+  "isles" | "starter" | "snowball" | "herding" | "course" | "football" | "karts" | "dungeon" | "homes";
 
 const GREEN: World[] = ["isles", "starter", "herding"];
 
 export const MODELS: [path: string, build: () => Model, maxTriangles: number, maxKilobytes: number, to: World[]][] = [
-  ["models/islander", islander, 1400, 120, [...GREEN, "snowball", "course", "football", "karts"]],
-  ["models/captain", captain, 1500, 120, ["isles"]],
+  ["models/islander", islander, 1400, 120, [...GREEN, "snowball", "course", "football", "karts", "dungeon", "homes"]],
+  ["models/captain", captain, 1500, 120, ["isles", "dungeon"]],
   ["models/sailor", sailor, 1500, 120, ["isles"]],
   ["models/botanist", botanist, 1500, 120, ["isles"]],
   ["clips/cheer", cheerAlone, 0, 20, ["starter", "herding", "course", "football"]],
   ["models/rabbit", rabbit, 600, 120, ["isles", "starter"]],
-  ["models/oak", oak, 260, 30, [...GREEN, "football", "karts"]],
+  ["models/oak", oak, 260, 30, [...GREEN, "football", "karts", "homes"]],
   ["models/pine", pine, 260, 30, ["isles", "starter"]],
   ["models/birch", birch, 260, 30, ["isles"]],
   ["models/rock", rock, 80, 30, GREEN],
   ["models/boulder", boulder, 80, 30, ["isles"]],
-  ["models/bush", bush, 100, 30, [...GREEN, "course"]],
-  ["models/flowers", flowers, 90, 30, GREEN],
+  ["models/bush", bush, 100, 30, [...GREEN, "course", "homes"]],
+  ["models/flowers", flowers, 90, 30, [...GREEN, "homes"]],
   ["models/grass", grass, 24, 30, ["isles"]],
   ["models/wall", wall, 450, 30, ["isles"]],
   // A one-off landmark of some 200 stones, which cannot fit the size of a scattered prop.
   ["models/lookout", lookout, 2500, 85, ["isles"]],
 
-  ["models/gem", gem, 80, 10, ["starter"]],
-  ["models/crown", crown, 320, 20, ["starter"]],
+  ["models/gem", gem, 80, 10, ["starter", "dungeon"]],
+  ["models/crown", crown, 320, 20, ["starter", "dungeon"]],
   // A whole level.
   ["models/cave", cave, 3200, 200, ["starter"]],
 
@@ -82,8 +83,8 @@ export const MODELS: [path: string, build: () => Model, maxTriangles: number, ma
 
   ["models/sheep", sheep, 1100, 80, ["herding"]],
   ["models/dog", dog, 900, 80, ["herding"]],
-  ["models/fence", fence, 150, 15, ["herding"]],
-  ["models/stall", stall, 1200, 60, ["herding"]],
+  ["models/fence", fence, 150, 15, ["herding", "homes"]],
+  ["models/stall", stall, 1200, 60, ["herding", "homes"]],
   ["models/hay", hay, 450, 30, ["herding"]],
   ["models/crook", crook, 250, 10, ["herding"]],
 ];
@@ -140,7 +141,7 @@ export const SOUNDS: [name: string, build: () => Sound, to: World[]][] = [
   ["horn", horn, ["snowball"]],
   ["baa", baa, ["herding"]],
   ["whistle", whistle, ["herding"]],
-  ["coin", coin, ["herding"]],
+  ["coin", coin, ["herding", "homes"]],
   ["chime", coin, ["course", "karts"]],
   ["splash", splash, ["course"]],
   ["sizzle", sizzle, ["course"]],
@@ -149,4 +150,5 @@ export const SOUNDS: [name: string, build: () => Sound, to: World[]][] = [
   ["whistle", peaWhistle, ["football"]],
   ["beep", beep, ["karts"]],
   ["rev", rev, ["karts"]],
+  ["fanfare", fanfare, ["dungeon"]],
 ];

@@ -4,7 +4,9 @@ import { validateBytes } from "gltf-validator";
 import { AMBIENCE } from "./ambience/catalogue.ts";
 import { master, resampled } from "./ambience/master.ts";
 import { IMAGES, LAYERS, MODELS, PORTRAITS, PUPPETS, SOUNDS, type World } from "./catalogue.ts";
+import { DUNGEON_MODELS, DUNGEON_SOUNDS } from "./dungeon/catalogue.ts";
 import { GAME_MODELS, MURMUR_RATE, MURMURS } from "./games/catalogue.ts";
+import { HOMES_MODELS, HOMES_SOUNDS } from "./homes/catalogue.ts";
 import type { Model } from "./model.ts";
 import { encodeDragonBones } from "./output/dragonbones.ts";
 import { encodeGlb } from "./output/glb.ts";
@@ -79,6 +81,15 @@ if (process.argv[2] === "sea") process.exit();
 
 for (const [path, build, maxTriangles, maxKilobytes, worlds] of [...MODELS, ...GAME_MODELS])
   await saveModel(path, worlds, build(), maxTriangles, maxKilobytes);
+for (const [world, models, sounds] of [
+  ["dungeon", DUNGEON_MODELS, DUNGEON_SOUNDS],
+  ["homes", HOMES_MODELS, HOMES_SOUNDS],
+] as const) {
+  for (const [name, build, maxTriangles, maxKilobytes] of models)
+    await saveModel(`models/${name}`, [world], build(), maxTriangles, maxKilobytes);
+  for (const [name, build] of sounds)
+    await save(`sounds/${name}.wav`, [world], encodeWav(build()), MAX_SOUND_KILOBYTES);
+}
 for (const [name, build, tint, worlds] of PORTRAITS)
   await save(`avatars/${name}.png`, worlds, encodePortrait(build(), tint), MAX_PORTRAIT_KILOBYTES);
 for (const [name, build, maxKilobytes, worlds] of IMAGES)
