@@ -40,27 +40,27 @@ async function play(world: TestWorld, player: TestPlayer, goalX: number, isDone:
   player.steer();
 }
 
-test("three goals win the match, and a new one begins", async (world) => {
-  const ann = await world.join("Ann");
-  const bob = await world.join("Bob");
+test("three goals win the match, and all go back to the lobby", async (world) => {
+  const ann = await world.join("Ann", { map: "stadium" });
+  const bob = await world.join("Bob", { map: "stadium" });
   await world.until(() => isInPlay(ann));
   expect([ann.fields.team, bob.fields.team]).toEqual(["Red", "Blue"]);
   expect(ann.entities("striker")).toHaveLength(0);
 
   await play(world, ann, GOAL_LINE, () => result(ann));
   expect(result(ann)).toBe(`Red wins, ${GOALS_TO_WIN} – 0!`);
-  await world.until(() => bob.screen.scoreboards["Most goals ever"]);
   expect(bob.screen.toasts).toContain("Ann scores!");
   expect(bob.screen.scoreboards.Scorers).toEqual([["Ann", "Red", ann.fields.goals]]);
   expect(world.leaderboard("scorers").rank(ann)?.score).toBe(ann.fields.goals);
 
-  await world.until(() => isInPlay(bob));
-  expect(bob.screen.counters.Score).toBe("Red 0 – 0 Blue");
+  const { goals } = ann.fields;
+  await world.until(() => ann.map === "lobby" && bob.map === "lobby" && bob.screen.scoreboards["Most goals ever"]);
+  expect(bob.screen.scoreboards["Most goals ever"]).toEqual([[1, "Ann", goals]]);
 });
 
 test("a dash sends the ball much faster than a run, even on a slow connection", async (world) => {
-  const ann = await world.join("Ann", { latency: 0.25 });
-  await world.join("Bob");
+  const ann = await world.join("Ann", { map: "stadium", latency: 0.25 });
+  await world.join("Bob", { map: "stadium" });
   await world.until(() => isInPlay(ann));
   const [ball] = ann.entities("ball");
   await ann.walkTo([0, -3]);
@@ -76,8 +76,8 @@ test("a dash sends the ball much faster than a run, even on a slow connection", 
 });
 
 test("the keeper stops a shot that comes straight at it", async (world) => {
-  const ann = await world.join("Ann");
-  const bob = await world.join("Bob");
+  const ann = await world.join("Ann", { map: "stadium" });
+  const bob = await world.join("Bob", { map: "stadium" });
   await world.until(() => isInPlay(ann));
   await bob.walkTo([8, 8]);
   const [ball] = ann.entities("ball");
@@ -92,8 +92,8 @@ test("the keeper stops a shot that comes straight at it", async (world) => {
 });
 
 test("an own goal counts for the other team", async (world) => {
-  const ann = await world.join("Ann");
-  await world.join("Bob");
+  const ann = await world.join("Ann", { map: "stadium" });
+  await world.join("Bob", { map: "stadium" });
   await play(world, ann, -GOAL_LINE, () => ann.screen.toasts.includes("An own goal by Ann!"));
   expect(ann.screen.counters.Score).toBe("Red 0 – 1 Blue");
   expect(ann.screen.objective).toBe("Goal for Blue!");
@@ -101,21 +101,21 @@ test("an own goal counts for the other team", async (world) => {
 });
 
 test("the computer plays for a team that has nobody, and scores", async (world) => {
-  const ann = await world.join("Ann");
+  const ann = await world.join("Ann", { map: "stadium" });
   await world.until(() => isInPlay(ann));
   await world.wait(5);
   expect(ann.screen.sounds, "Robo waits for the kick-off").not.toContain("kick");
   await ann.walkTo([0, 0]);
   await world.until(() => ann.screen.toasts.includes("Robo scores!"), { seconds: SECONDS.match });
   expect(ann.screen.counters.Score).toBe("Red 0 – 1 Blue");
-  const bob = await world.join("Bob");
+  const bob = await world.join("Bob", { map: "stadium" });
   await world.until(() => ann.entities("striker").length === 0);
   await bob.leave();
   await world.until(() => ann.entities("striker").length === 1);
 });
 
 test("a match against the computer is played to its end", async (world) => {
-  const ann = await world.join("Ann");
+  const ann = await world.join("Ann", { map: "stadium" });
   await play(world, ann, GOAL_LINE, () => result(ann));
   // Either side may win, so this checks that the result tells of the goals that were seen.
   const [red, blue] = String(ann.screen.counters.Score).match(/\d+/g)?.map(Number) ?? [];
@@ -124,8 +124,8 @@ test("a match against the computer is played to its end", async (world) => {
 });
 
 test("the clock ends a match in which nobody scores", async (world) => {
-  const ann = await world.join("Ann");
-  await world.join("Bob");
+  const ann = await world.join("Ann", { map: "stadium" });
+  await world.join("Bob", { map: "stadium" });
   expect(await world.until(() => result(ann), { seconds: SECONDS.match + 10 })).toBe("A draw, 0 – 0!");
   expect(ann.screen.counters.Time).toBe("0:00");
 });

@@ -13,8 +13,8 @@ function names(player: TestPlayer): (string | number)[] {
   return player.screen.scoreboards.Race.map(([, name]) => name);
 }
 
-test("a race runs from the countdown to the flag, and then another begins", async (world) => {
-  const ann = await world.join("Ann");
+test("a race runs from the countdown to the flag, and ends in the lobby", async (world) => {
+  const ann = await world.join("Ann", { map: "circuit" });
   await world.until(() => ann.screen.objective === "3…");
   expect(ann.post).toBe("helm");
   const [, , gridZ] = ann.position;
@@ -27,30 +27,28 @@ test("a race runs from the countdown to the flag, and then another begins", asyn
     await driveLap(ann);
     expect(ann.screen.counters.Lap).toBe(`${lap} of ${LAPS}`);
   }
-  await world.until(() => ann.screen.scoreboards["Best laps ever"]);
+  await world.until(() => ann.screen.objective?.includes("wins!"));
   ann.steer();
   expect(ann.screen.toasts).toContain("Last lap!");
-  expect(ann.screen.toasts).toContain(`You finished ${ann.screen.counters.Place}!`);
+  await world.until(() => ann.screen.toasts.includes(`You finished ${ann.screen.counters.Place}!`), { seconds: 1 });
   expect(ann.screen.objective).toContain(`${names(ann)[0]} wins!`);
   expect(ann.screen.sounds).toContain("rev");
   const best = world.leaderboard("laps").rank(ann)?.score;
   expect(best).toBeLessThan(35);
-  expect(ann.screen.scoreboards["Best laps ever"]).toEqual([[1, "Ann", `${best?.toFixed(2)} s`]]);
 
-  await world.until(() => ann.screen.objective === "3…");
-  expect(ann.position[2]).toBeCloseTo(gridZ, 1);
-  expect(ann.screen.counters.Lap).toBe(`1 of ${LAPS}`);
+  await world.until(() => ann.map === "lobby" && ann.screen.scoreboards["Best laps ever"]);
+  expect(ann.screen.scoreboards["Best laps ever"]).toEqual([[1, "Ann", `${best?.toFixed(2)} s`]]);
 });
 
 test("the ramp throws a kart into the air", async (world) => {
-  const ann = await world.join("Ann", { latency: 0.2 });
+  const ann = await world.join("Ann", { map: "circuit", latency: 0.2 });
   await waitForStart(world, ann);
   for (const stop of STOPS.slice(0, 14)) await ann.driveTo(stop, { within: 7 });
   await world.until(() => ann.position[1] > 2, { seconds: 2 });
 });
 
 test("going back over the line is no lap, and the computer races on to the end", async (world) => {
-  const ann = await world.join("Ann");
+  const ann = await world.join("Ann", { map: "circuit" });
   await waitForStart(world, ann);
   await ann.driveTo([-73, 12]);
   ann.steer({ forward: -1 });
@@ -70,10 +68,10 @@ test("going back over the line is no lap, and the computer races on to the end",
 });
 
 test("a friend takes over a kart from the computer, and hands it back", async (world) => {
-  const ann = await world.join("Ann");
+  const ann = await world.join("Ann", { map: "circuit" });
   await waitForStart(world, ann);
   await world.wait(3);
-  const bob = await world.join("Bob");
+  const bob = await world.join("Bob", { map: "circuit" });
   await world.until(() => names(ann).includes("Bob"));
   expect(names(ann)).not.toContain("Ace");
   const kart = await world.until(() => ann.entities("kart").find((it) => it.id === bob.carrier?.id));

@@ -7,7 +7,6 @@ import { type Footballer, footballers, lineUp, rivalOf, teamOf } from "./teams";
 const STEP = 0.1;
 
 const [ball] = map.entities("ball");
-const scorers = world.leaderboard("scorers");
 const score = { Red: 0, Blue: 0 };
 let secondsLeft = SECONDS.match;
 let isInPlay = false;
@@ -16,6 +15,7 @@ let lastKicker: Footballer | undefined;
 
 startMatch();
 map.onJoin(showScore);
+map.onAction("leave", (player) => player.travel("lobby"));
 
 ball.onCollide((other, { point, speed }) => {
   if (other?.isPlayer()) lastKicker = other;
@@ -36,17 +36,14 @@ every(STEP, () => {
   }
   secondsLeft -= STEP;
   showClock();
+  if (secondsLeft < SECONDS.lastEntry) map.isLocked = true;
   if (secondsLeft <= 0) endMatch();
 });
 
 async function startMatch(): Promise<void> {
-  score.Red = 0;
-  score.Blue = 0;
-  secondsLeft = SECONDS.match;
-  for (const footballer of footballers()) footballer.fields.goals = 0;
-  map.scoreboard("Most goals ever", undefined);
-  showScore();
   showClock();
+  map.objective("Waiting for the others…");
+  await map.instance.gathered({ seconds: 15 });
   await kickOff(TEAMS[0]);
 }
 
@@ -88,11 +85,12 @@ function credit(kicker: Footballer, team: Team): void {
   map.toast(`${kicker.name} scores!`);
   kicker.fields.goals += 1;
   kicker.play("cheer");
-  if (kicker.isPlayer()) scorers.submit(kicker, 1);
+  if (kicker.isPlayer()) world.leaderboard("scorers").submit(kicker, 1);
 }
 
 async function endMatch(): Promise<void> {
   stopPlay();
+  map.isLocked = true;
   const winner = TEAMS.find((team) => score[team.name] > score[rivalOf(team).name]);
   map.sound("whistle", { volume: 0.5, pitch: 0.9 });
   map.objective(`${winner ? `${winner.name} wins` : "A draw"}, ${score.Red} – ${score.Blue}!`);
@@ -100,10 +98,8 @@ async function endMatch(): Promise<void> {
     footballer.play("cheer");
     map.effect("confetti", footballer, { colour: "gold" });
   }
-  const rows = (await scorers.top(5)).map((it) => [it.rank, it.name, it.score]);
-  if (rows.length > 0) map.scoreboard("Most goals ever", rows);
   await wait(SECONDS.results);
-  await startMatch();
+  for (const player of map.players) player.travel("lobby");
 }
 
 function stopPlay(): void {

@@ -1,6 +1,7 @@
 // The numbers to play with. The tests import them too.
 export const GOALS_TO_WIN = 3;
-export const SECONDS = { match: 180, kickOff: 2, celebration: 3, results: 7 };
+/** Nobody joins a match that has less than `lastEntry` left. */
+export const SECONDS = { match: 180, lastEntry: 30, kickOff: 2, celebration: 3, results: 7 };
 
 export interface Team {
   name: "Red" | "Blue";

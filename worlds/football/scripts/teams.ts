@@ -12,10 +12,13 @@ for (const team of TEAMS) {
 
 map.onJoin((player) => {
   const [red, blue] = TEAMS;
-  const team = humans(blue).length < humans(red).length ? blue : red;
+  const smaller = humans(blue).length < humans(red).length ? blue : red;
+  // The queue has chosen a team already. Anyone else needs one, which also gives them its chat.
+  const team = TEAMS.find((it) => it.name === player.team) ?? smaller;
+  player.team = team.name;
   enlist(player, team);
   player.marker("Score here", [team.ahead * GOAL_LINE, 3, 0], { colour: team.colour });
-  player.toast(`You play for ${team.name}.`);
+  player.toast(`You play for ${team.name}. Type /t in the chat to talk to your team.`, { seconds: 5 });
   fillTeams();
 });
 map.onLeave((player) => {

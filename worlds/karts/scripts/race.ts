@@ -1,17 +1,17 @@
 // The map's script: the countdown, laps, positions and results.
 import { map, vec, wait, world } from "holm";
-import { driveOn, gridPlace, placeOf, type Racer, racers, rescue } from "./racers";
-import { LAPS, SECONDS, STOPS } from "./rules";
+import { waitForPlayers } from "./guests";
+import { driveOn, placeOf, type Racer, racers, rescue } from "./racers";
+import { format, LAPS, SECONDS, STOPS } from "./rules";
 
 const PLACES = ["1st", "2nd", "3rd", "4th", "5th", "6th"];
 /** A stop counts from this near, which is anywhere between the barriers. */
 const REACH = 12;
 const STUCK_SECONDS = 6;
 
-const bestLaps = world.leaderboard("laps");
 let startedAt = 0;
 
-runRaces();
+runRace();
 
 map.onTouch("boost", (player) => {
   player.sound("rev");
@@ -25,32 +25,25 @@ map.area("line").onEnter("kart", (kart) => {
   if (racer && isOnLastLeg(racer)) finishLap(racer);
 });
 
-/** The whole game, from top to bottom. */
-async function runRaces(): Promise<void> {
-  while (true) {
-    await countDown();
-    while (!isOver()) {
-      for (const racer of racers) followProgress(racer);
-      showStandings();
-      await wait(0.1);
-    }
+/** The whole race, from top to bottom. */
+async function runRace(): Promise<void> {
+  await waitForPlayers();
+  await countDown();
+  // The queue sends nobody into a race that is under way, but a friend with the code can still take over a kart.
+  map.isLocked = map.instance.queue !== undefined;
+  while (!isOver()) {
+    for (const racer of racers) followProgress(racer);
     showStandings();
-    map.objective(`${standings()[0].driver.name} wins! The next race starts soon.`);
-    const rows = (await bestLaps.top(5)).map((it) => [it.rank, it.name, format(it.score)]);
-    if (rows.length > 0) map.scoreboard("Best laps ever", rows);
-    await wait(SECONDS.results);
-    map.scoreboard("Best laps ever", undefined);
+    await wait(0.1);
   }
+  map.isLocked = true;
+  showStandings();
+  map.objective(`${standings()[0].driver.name} wins!`);
+  await wait(SECONDS.results);
+  for (const player of [...map.players, ...map.spectators]) player.travel("lobby");
 }
 
 async function countDown(): Promise<void> {
-  for (const [index, racer] of racers.entries()) {
-    racer.kart.stop();
-    racer.kart.teleport(gridPlace(index), { yaw: 0 });
-    racer.kart.isFrozen = true;
-    racer.passed = 0;
-    racer.seconds = undefined;
-  }
   map.objective("Get ready!");
   await wait(2);
   showStandings();
@@ -93,7 +86,7 @@ function finishLap(racer: Racer): void {
   if (lapStartedAt !== undefined) {
     const seconds = Math.round((map.time - lapStartedAt) * 100) / 100;
     driver.counter("Last lap", format(seconds));
-    bestLaps.submit(driver, seconds);
+    world.leaderboard("laps").submit(driver, seconds);
   }
   driver.sound(lapsLeft > 0 ? "chime" : "cheer");
   if (lapsLeft === 1) driver.toast("Last lap!");
@@ -124,13 +117,10 @@ function showStandings(): void {
   const order = standings();
   const rows = order.map((it, index) => [PLACES[index], it.driver.name, it.seconds ? format(it.seconds) : ""]);
   map.scoreboard("Race", rows);
+  map.instance.label = map.players.map((it) => it.name).join(", ");
   for (const [index, { driver, passed }] of order.entries()) {
     if (!driver.isPlayer()) continue;
     driver.counter("Place", PLACES[index]);
     driver.counter("Lap", `${Math.min(Math.floor(passed / STOPS.length) + 1, LAPS)} of ${LAPS}`);
   }
-}
-
-function format(seconds: number): string {
-  return `${seconds.toFixed(2)} s`;
 }

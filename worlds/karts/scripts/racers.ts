@@ -17,7 +17,8 @@ export interface Racer {
 }
 
 export const racers: Racer[] = DRIVERS.map((computer, index) => {
-  const kart = map.spawn("kart", gridPlace(index), { yaw: 0 });
+  const kart = map.spawn("kart", [index % 2 ? -73 : -67, -5 - index * 3], { yaw: 0 });
+  kart.isFrozen = true;
   kart.tint = computer.colour;
   return { kart, computer, driver: seatComputer(kart, computer), passed: 0, passedAt: 0 };
 });
@@ -52,10 +53,6 @@ export function placeOf(stop: number): Vector {
 
 function yawAt(stop: number): number {
   return vec.yaw(vec.sub(placeOf(stop + 1), placeOf(stop - 1)));
-}
-
-export function gridPlace(index: number): [number, number] {
-  return [index % 2 ? -73 : -67, -5 - index * 3];
 }
 
 /** Sends the computer round the circuit from where the kart is. It has no say while a player drives. */

@@ -17,3 +17,5 @@ export const DRIVERS = [
   { name: "Ace", colour: "#4a86e8", speed: 21, lane: 0 },
   { name: "Dot", colour: "#e2553f", speed: 20, lane: -2 },
 ];
+
+export const format = (seconds: number): string => `${seconds.toFixed(2)} s`;
