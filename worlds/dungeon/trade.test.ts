@@ -63,16 +63,26 @@ test("an offer that is lowered just as the other accepts is not accepted", async
   expect(holdings(world, ann, bo)).toBe(BEFORE);
 });
 
-test("coins that are on offer cannot be both spent and traded", async (world) => {
+test("coins that are on offer cannot be spent and then traded", async (world) => {
   const [ann, bo] = await meet(world);
   await bo.click("Accept");
   await bo.walkTo(bo.entities("merchant")[0]);
   await bo.interact();
-  await world.race(
-    () => bo.click("Buy potion"),
-    () => ann.click("Accept"),
-  );
-  expect(["10 2, 5 3", AFTER]).toContain(holdings(world, ann, bo));
+  await bo.click("Buy potion");
+  await world.wait(0.5);
+  expect(ann.screen.panels.trade.text).toContain("Bo no longer has all that is on offer.");
+  expect(canAccept(ann)).toBe(false);
+});
+
+test("a potion that is drunk just before the last press stops the trade", async (world) => {
+  const [ann, bo] = await meet(world, "crypt");
+  await ann.click("Accept");
+  await ann.walkTo([0, 13]);
+  await world.until(() => !ann.screen.hotbar[2]?.isDisabled);
+  const drinking = ann.useSlot(3);
+  await world.wait(0.04);
+  await Promise.all([drinking, bo.click("Accept")]);
+  expect(holdings(world, ann, bo)).toBe("10 1, 10 2");
 });
 
 test("a potion that is on offer cannot be both drunk and traded", async (world) => {
