@@ -4,7 +4,10 @@
 export class Core {
     free(): void;
     [Symbol.dispose](): void;
-    act(action: number, yaw: number, pitch: number): void;
+    /**
+     * Presses the key of one of the world's actions, or lets it go.
+     */
+    act(action: number, is_down: boolean, yaw: number, pitch: number): void;
     /**
      * Returns the address of the start, velocity and battery of a volley with this aim, or 0 if the player is at no gun.
      */
@@ -12,6 +15,7 @@ export class Core {
     answer(dialogue: number, choice?: number | null): void;
     ask_for_players(filter: string): void;
     can_dash(): boolean;
+    can_jump(): boolean;
     /**
      * The corners of the colliders' triangles about a point, relative to it.
      */
@@ -66,15 +70,28 @@ export class Core {
      */
     offered_place(): number;
     /**
+     * Returns the point and the normal of the first fixed thing under the pointer, or nothing.
+     */
+    pick(): Float64Array;
+    /**
+     * Lowers a box of a kind's size from a point. Returns where it rests, and then 1 if it fits there.
+     */
+    place(kind: number, x: number, y: number, z: number, yaw: number): Float64Array;
+    /**
      * Once the player is in a map, `draw` also writes each of its platforms' position and quaternion here.
      */
     platforms_address(): number;
+    /**
+     * Sets the ray from the camera through the pointer.
+     */
+    point(x: number, y: number, z: number, along_x: number, along_y: number, along_z: number): void;
     poll_datagram(now: number): Uint8Array | undefined;
     /**
      * Returns a `CoreEvent`.
      */
     poll_event(): string | undefined;
     poll_frame(): Uint8Array | undefined;
+    press(key: number, turn: number, numbers: Float64Array | number[], text: string): void;
     prompt_at(place: number): string | undefined;
     receive(now: number, frame: Uint8Array | number[]): void;
     receive_datagram(now: number, datagram: Uint8Array | number[]): void;
@@ -118,11 +135,12 @@ export type InitInput = RequestInfo | URL | Response | BufferSource | WebAssembl
 export interface InitOutput {
     readonly memory: WebAssembly.Memory;
     readonly __wbg_core_free: (a: number, b: number) => void;
-    readonly core_act: (a: number, b: number, c: number, d: number) => void;
+    readonly core_act: (a: number, b: number, c: number, d: number, e: number) => void;
     readonly core_aim: (a: number, b: number, c: number) => number;
     readonly core_answer: (a: number, b: number, c: number) => void;
     readonly core_ask_for_players: (a: number, b: number, c: number) => void;
     readonly core_can_dash: (a: number) => number;
+    readonly core_can_jump: (a: number) => number;
     readonly core_colliders: (a: number, b: number, c: number, d: number, e: number) => [number, number];
     readonly core_dash: (a: number) => void;
     readonly core_draw: (a: number) => number;
@@ -143,10 +161,14 @@ export interface InitOutput {
     readonly core_new: () => number;
     readonly core_next_station: (a: number) => number;
     readonly core_offered_place: (a: number) => number;
+    readonly core_pick: (a: number) => [number, number];
+    readonly core_place: (a: number, b: number, c: number, d: number, e: number, f: number) => [number, number];
     readonly core_platforms_address: (a: number) => number;
+    readonly core_point: (a: number, b: number, c: number, d: number, e: number, f: number, g: number) => void;
     readonly core_poll_datagram: (a: number, b: number) => [number, number];
     readonly core_poll_event: (a: number) => [number, number];
     readonly core_poll_frame: (a: number) => [number, number];
+    readonly core_press: (a: number, b: number, c: number, d: number, e: number, f: number, g: number) => void;
     readonly core_prompt_at: (a: number, b: number) => [number, number];
     readonly core_receive: (a: number, b: number, c: number, d: number) => [number, number];
     readonly core_receive_datagram: (a: number, b: number, c: number, d: number) => [number, number];

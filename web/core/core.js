@@ -12,12 +12,14 @@ export class Core {
         wasm.__wbg_core_free(ptr, 0);
     }
     /**
+     * Presses the key of one of the world's actions, or lets it go.
      * @param {number} action
+     * @param {boolean} is_down
      * @param {number} yaw
      * @param {number} pitch
      */
-    act(action, yaw, pitch) {
-        wasm.core_act(this.__wbg_ptr, action, yaw, pitch);
+    act(action, is_down, yaw, pitch) {
+        wasm.core_act(this.__wbg_ptr, action, is_down, yaw, pitch);
     }
     /**
      * Returns the address of the start, velocity and battery of a volley with this aim, or 0 if the player is at no gun.
@@ -49,6 +51,13 @@ export class Core {
      */
     can_dash() {
         const ret = wasm.core_can_dash(this.__wbg_ptr);
+        return ret !== 0;
+    }
+    /**
+     * @returns {boolean}
+     */
+    can_jump() {
+        const ret = wasm.core_can_jump(this.__wbg_ptr);
         return ret !== 0;
     }
     /**
@@ -264,12 +273,49 @@ export class Core {
         return ret;
     }
     /**
+     * Returns the point and the normal of the first fixed thing under the pointer, or nothing.
+     * @returns {Float64Array}
+     */
+    pick() {
+        const ret = wasm.core_pick(this.__wbg_ptr);
+        var v1 = getArrayF64FromWasm0(ret[0], ret[1]).slice();
+        wasm.__wbindgen_free(ret[0], ret[1] * 8, 8);
+        return v1;
+    }
+    /**
+     * Lowers a box of a kind's size from a point. Returns where it rests, and then 1 if it fits there.
+     * @param {number} kind
+     * @param {number} x
+     * @param {number} y
+     * @param {number} z
+     * @param {number} yaw
+     * @returns {Float64Array}
+     */
+    place(kind, x, y, z, yaw) {
+        const ret = wasm.core_place(this.__wbg_ptr, kind, x, y, z, yaw);
+        var v1 = getArrayF64FromWasm0(ret[0], ret[1]).slice();
+        wasm.__wbindgen_free(ret[0], ret[1] * 8, 8);
+        return v1;
+    }
+    /**
      * Once the player is in a map, `draw` also writes each of its platforms' position and quaternion here.
      * @returns {number}
      */
     platforms_address() {
         const ret = wasm.core_platforms_address(this.__wbg_ptr);
         return ret >>> 0;
+    }
+    /**
+     * Sets the ray from the camera through the pointer.
+     * @param {number} x
+     * @param {number} y
+     * @param {number} z
+     * @param {number} along_x
+     * @param {number} along_y
+     * @param {number} along_z
+     */
+    point(x, y, z, along_x, along_y, along_z) {
+        wasm.core_point(this.__wbg_ptr, x, y, z, along_x, along_y, along_z);
     }
     /**
      * @param {number} now
@@ -308,6 +354,28 @@ export class Core {
             wasm.__wbindgen_free(ret[0], ret[1] * 1, 1);
         }
         return v1;
+    }
+    /**
+     * @param {number} key
+     * @param {number} turn
+     * @param {Float64Array | number[]} numbers
+     * @param {string} text
+     */
+    press(key, turn, numbers, text) {
+        const val3 = +key;
+        const val4 = +turn;
+        let ptr0, len0, ptr1, len1;
+        try {
+            ptr0 = passArrayF64ToWasm0(numbers, wasm.__wbindgen_malloc);
+            len0 = WASM_VECTOR_LEN;
+            ptr1 = passStringToWasm0(text, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+            len1 = WASM_VECTOR_LEN;
+        } catch (e) {
+            if (ptr1) { wasm.__wbindgen_free(ptr1, len1 * 1, 1); }
+            if (ptr0) { wasm.__wbindgen_free(ptr0, len0 * 8, 8); }
+            throw e;
+        }
+        wasm.core_press(this.__wbg_ptr, val3, val4, ptr0, len0, ptr1, len1);
     }
     /**
      * @param {number} place
@@ -512,6 +580,11 @@ function getArrayF32FromWasm0(ptr, len) {
     return getFloat32ArrayMemory0().subarray(ptr / 4, ptr / 4 + len);
 }
 
+function getArrayF64FromWasm0(ptr, len) {
+    ptr = ptr >>> 0;
+    return getFloat64ArrayMemory0().subarray(ptr / 8, ptr / 8 + len);
+}
+
 function getArrayU8FromWasm0(ptr, len) {
     ptr = ptr >>> 0;
     return getUint8ArrayMemory0().subarray(ptr / 1, ptr / 1 + len);
@@ -523,6 +596,14 @@ function getFloat32ArrayMemory0() {
         cachedFloat32ArrayMemory0 = new Float32Array(wasm.memory.buffer);
     }
     return cachedFloat32ArrayMemory0;
+}
+
+let cachedFloat64ArrayMemory0 = null;
+function getFloat64ArrayMemory0() {
+    if (cachedFloat64ArrayMemory0 === null || cachedFloat64ArrayMemory0.byteLength === 0) {
+        cachedFloat64ArrayMemory0 = new Float64Array(wasm.memory.buffer);
+    }
+    return cachedFloat64ArrayMemory0;
 }
 
 function getStringFromWasm0(ptr, len) {
@@ -545,6 +626,13 @@ function isLikeNone(x) {
 function passArray8ToWasm0(arg, malloc) {
     const ptr = malloc(arg.length * 1, 1) >>> 0;
     getUint8ArrayMemory0().set(arg, ptr / 1);
+    WASM_VECTOR_LEN = arg.length;
+    return ptr;
+}
+
+function passArrayF64ToWasm0(arg, malloc) {
+    const ptr = malloc(arg.length * 8, 8) >>> 0;
+    getFloat64ArrayMemory0().set(arg, ptr / 8);
     WASM_VECTOR_LEN = arg.length;
     return ptr;
 }
@@ -627,6 +715,7 @@ function __wbg_finalize_init(instance, module) {
     wasm = instance.exports;
     wasmModule = module;
     cachedFloat32ArrayMemory0 = null;
+    cachedFloat64ArrayMemory0 = null;
     cachedUint8ArrayMemory0 = null;
     wasm.__wbindgen_start();
     return wasm;

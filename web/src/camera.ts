@@ -3,7 +3,7 @@ import { clamp } from "./angles";
 import { Chase } from "./chase";
 import type { Look } from "./controls/look";
 import type { Gunnery } from "./gunnery";
-import type { SceneInfo } from "./scene";
+import type { KindInfo, SceneInfo } from "./scene";
 import { SideCamera } from "./side-camera";
 import type { CameraSetting, Point } from "./ui-events";
 
@@ -71,10 +71,16 @@ export class Camera {
     this.resize();
   }
 
+  /** Swings in behind a vehicle that the player is not in. */
+  watch(vehicle: KindInfo | undefined, yaw: number): void {
+    this.chase.watched = vehicle;
+    this.chase.watchedYaw = yaw;
+  }
+
   follow(x: number, feetY: number, z: number, height: number, seconds: number): void {
     const { pivot, setting, look, chase } = this;
     chase.follow(seconds);
-    const isChasing = this.gunnery.vehicle !== undefined && !look.isFirstPerson && !look.isOverhead;
+    const isChasing = !Number.isNaN(chase.yaw) && !look.isFirstPerson && !look.isOverhead;
     const eyeY = feetY + height * (this.gunnery.isSeated ? SEATED_PIVOT_HEIGHT : PIVOT_HEIGHT);
     const rate = look.isOverhead ? OVERHEAD_RATE : isChasing ? RIDE.rate : PIVOT_RATE;
     const lag = (pivot.y - eyeY) * Math.exp(-rate * seconds);
@@ -118,17 +124,22 @@ export class Camera {
     out.y = ((y - this.y) * Math.cos(this.pitch) - ahead * Math.sin(this.pitch)) / reach;
   }
 
-  /** The heading from the avatar to whatever is under a pixel, at the height of its eyes. */
-  headingTo(pixelX: number, pixelY: number): number {
+  /** The direction from the camera through a pixel. Its length is not 1. */
+  directionTo(pixelX: number, pixelY: number): [number, number, number] {
     const reach = Math.tan((this.fieldOfView * RADIANS) / 2);
     const [right, up] = [(2 * pixelX) / innerWidth - 1, 1 - (2 * pixelY) / innerHeight];
-    if (this.side) return Math.atan2(this.x + right * reach * this.aspect * this.z - this.pivot.x, 0);
     const rise = Math.sin(this.pitch) + up * reach * Math.cos(this.pitch);
     const [ahead, aside] = [Math.cos(this.pitch) - up * reach * Math.sin(this.pitch), right * reach * this.aspect];
-    const length = Math.abs((this.pivot.y - this.y) / Math.min(rise, -0.01));
     const [sin, cos] = [Math.sin(this.yaw), Math.cos(this.yaw)];
-    const x = this.x + (ahead * sin - aside * cos) * length;
-    return Math.atan2(x - this.pivot.x, this.z + (ahead * cos + aside * sin) * length - this.pivot.z);
+    return [ahead * sin - aside * cos, rise, ahead * cos + aside * sin];
+  }
+
+  /** The heading from the avatar to whatever is under a pixel, at the height of its eyes. */
+  headingTo(pixelX: number, pixelY: number): number {
+    const [x, rise, z] = this.directionTo(pixelX, pixelY);
+    if (this.side) return Math.atan2(this.x + x * this.z - this.pivot.x, 0);
+    const length = Math.abs((this.pivot.y - this.y) / Math.min(rise, -0.01));
+    return Math.atan2(this.x + x * length - this.pivot.x, this.z + z * length - this.pivot.z);
   }
 
   private stand(at: Point, lookAt: Point | null | undefined): void {

@@ -1,6 +1,7 @@
 import { turnBetween } from "./angles";
 import type { Look } from "./controls/look";
 import type { Gunnery } from "./gunnery";
+import type { KindInfo } from "./scene";
 import { settings } from "./settings";
 
 /** Rates of approach, per second: of the camera to the vehicle's heading, of a glance aside to straight ahead, and of the speed. */
@@ -17,6 +18,9 @@ export class Chase {
   /** The distance that the vehicle calls for, and what its speed multiplies any distance by. */
   distance = 0;
   stretch = 1;
+  /** Another's vehicle that the camera follows, and its heading. */
+  watched: KindInfo | undefined;
+  watchedYaw = 0;
   private speed = 0;
   private glanceSeconds = 0;
   private lastLookYaw = 0;
@@ -31,13 +35,16 @@ export class Chase {
     const wanted = gunnery.vehicle ? Math.min(Math.abs(gunnery.carrierSpeed) / DISTANCE.fullSpeed, 1) : 0;
     this.speed += (wanted - this.speed) * (1 - Math.exp(-SPEED_RATE * seconds));
     this.stretch = settings.reducesMotion ? 1 : 1 + DISTANCE.stretch * this.speed;
-    this.distance = gunnery.vehicle ? (gunnery.carrier?.solid?.size[2] ?? 0) * DISTANCE.lengths : 0;
-    if (!gunnery.vehicle) {
+    const vehicle = this.watched ?? (gunnery.vehicle && gunnery.carrier);
+    this.distance = (vehicle?.solid?.size[2] ?? 0) * DISTANCE.lengths;
+    if (!vehicle) {
       this.yaw = Number.NaN;
       return;
     }
-    if (Number.isNaN(this.yaw) || look.isFirstPerson) this.yaw = gunnery.carrierYaw;
-    this.yaw += turnBetween(this.yaw, gunnery.carrierYaw) * (1 - Math.exp(-SWING_RATE * seconds));
+    const heading = this.watched ? this.watchedYaw : gunnery.carrierYaw;
+    if (Number.isNaN(this.yaw) && this.watched) look.face(0);
+    if (Number.isNaN(this.yaw) || look.isFirstPerson) this.yaw = heading;
+    this.yaw += turnBetween(this.yaw, heading) * (1 - Math.exp(-SWING_RATE * seconds));
 
     this.glanceSeconds = look.yaw === this.lastLookYaw ? this.glanceSeconds - seconds : GLANCE.seconds;
     if (gunnery.isDriving && this.glanceSeconds < 0 && Math.abs(gunnery.carrierSpeed) > GLANCE.speed)

@@ -1,4 +1,5 @@
 import type { Page } from "holm/client";
+import type { Figures } from "./figures";
 import type { LoadedMap } from "./maps";
 import { locate } from "./nodes";
 import { fetchBytes, withRetries } from "./retry";
@@ -13,6 +14,7 @@ type Handlers<Value> = Set<(value: Value) => unknown>;
 
 export interface Surroundings extends Pick<Page, "map" | "me" | "entities"> {
   view: View | undefined;
+  figures: Figures;
   send(name: string, json: string): void;
   fail(error: unknown): void;
 }
@@ -81,13 +83,18 @@ export class ClientScript {
   private page(THREE: unknown): Page {
     const { around, loaded, hud } = this;
     const { map, me, entities } = around;
+    const addressOf = (table: "pictures" | "files", name: string): string => {
+      const url = loaded.info.client[table][name];
+      if (typeof url !== "string") throw new Error(`there is no \`${name}\` in [client.${table}]`);
+      return url;
+    };
     return {
       ...{ map, me, entities, hud, THREE, scene: loaded.stage?.scene, camera: around.view?.camera },
-      picture(name) {
-        const url = loaded.info.client.pictures[name];
-        if (typeof url !== "string") throw new Error(`there is no \`${name}\` in [client.pictures]`);
-        return url;
-      },
+      picture: (name) => addressOf("pictures", name),
+      file: (name) => addressOf("files", name),
+      object: (id, options) => loaded.stage?.objects.get(id, options?.replace, around.figures),
+      model: async (name) =>
+        loaded.stage && (await withRetries(() => import("./view/own-models"))).loadOwnModel(name, loaded.stage),
       send: (name, message) => {
         const json = JSON.stringify(message) ?? "null";
         const bytes = new TextEncoder().encode(name + json).length;

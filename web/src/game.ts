@@ -4,12 +4,14 @@ import { Camera } from "./camera";
 import { ClientScript } from "./client-script";
 import { Controls } from "./controls/controls";
 import { Look } from "./controls/look";
+import { Pointer } from "./controls/pointer";
 import type { Dev } from "./dev/dev";
 import type { Downloads } from "./downloads";
-import { Figures, KIND, SCALE_Y, X, Y, Z } from "./figures";
+import { Figures, KIND, SCALE_Y, X, Y, YAW, Z } from "./figures";
 import { Gunnery } from "./gunnery";
 import { type LoadedMap, Maps } from "./maps";
 import type { Options, Quality } from "./options";
+import { Placer } from "./placer";
 import type { Replay } from "./replay/replay";
 import { type ActionInfo, hourAt } from "./scene";
 import { Scheduler } from "./scheduler";
@@ -43,6 +45,8 @@ export class Game {
   readonly hud: Hud;
   readonly sounds: Sounds;
   readonly ambience: Ambience;
+  readonly pointer: Pointer;
+  private readonly placer: Placer;
   private readonly speaker = new Speaker();
   session: Session | undefined;
   dev: Dev | undefined;
@@ -69,7 +73,9 @@ export class Game {
     this.gunnery = new Gunnery(core, this.look, this.figures);
     this.camera = new Camera(core, this.look, this.gunnery);
     this.maps = new Maps(core, options.quality, downloads);
-    this.hud = new Hud(core, account);
+    this.pointer = new Pointer(core, this.camera, this.look);
+    this.placer = new Placer(core, this.figures, this.pointer);
+    this.hud = new Hud(core, account, this.placer);
     this.sounds = new Sounds(this.speaker, this.camera);
     this.ambience = new Ambience(this.speaker, this.camera);
     setInterval(() => this.report(), REPORT_MS);
@@ -117,8 +123,12 @@ export class Game {
     const { numbers, start, end } = this.figures;
     if (this.replay) this.replay.fly(seconds);
     else if (info && end > start) {
-      const height = info.kinds[numbers[start + KIND]].height * numbers[start + SCALE_Y];
-      this.camera.follow(numbers[start + X], numbers[start + Y], numbers[start + Z], height, seconds);
+      const { follow } = this.camera.setting;
+      const row = follow === undefined ? start : Math.max(this.figures.rowOf(follow), start);
+      const kind = info.kinds[numbers[row + KIND]];
+      const height = kind.height * numbers[row + SCALE_Y];
+      this.camera.watch(row === start || !kind.vehicle ? undefined : kind, numbers[row + YAW]);
+      this.camera.follow(numbers[row + X], numbers[row + Y], numbers[row + Z], height, seconds);
     } else if (info) {
       this.look.yaw += settings.reducesMotion ? 0 : WAITING_TURN * seconds;
       this.camera.follow(info.start[0], info.start[1], info.start[2], 3, seconds);
@@ -161,13 +171,18 @@ export class Game {
     this.schedule();
     map.locations.setCurrent(true);
     this.hud.chart.use(map.info);
+    const [{ view }, { stage }] = [maps, map];
+    this.hud.icons.use(map.info, view && stage && ((subject) => view.paintIcon(subject, stage.downloads)));
     [this.isPlaying, this.mapId, this.figures.ownName] = [true, load.map, load.name];
     this.hud.players.ownName.value = load.name;
     this.hud.chat.offerEmotes(map.info.emotes);
     this.useCamera(undefined);
     this.speaker.use(map.info.sounds);
     this.ambience.use(map.info.ambience);
-    if (!this.replay) this.controls ??= new Controls(core, this.look, this.camera, this.gunnery, () => this.refresh());
+    if (!this.replay)
+      this.controls ??= new Controls(core, this.look, this.camera, this.gunnery, this.pointer, this.placer, () =>
+        this.refresh(),
+      );
     this.actions = map.info.actions.map((it) => (it.maps?.includes(load.map) === false ? { ...it, code: "" } : it));
     this.controls?.setActions(this.actions);
     this.settingsPanel.use(map.info.actions, Object.keys(map.info.translations));
@@ -179,7 +194,7 @@ export class Game {
       this.dev?.fail(`the client script: ${error}`);
     };
     const me = api.me as never;
-    const around = { map: load.map, me, entities: api.entities, view: maps.view, send, fail };
+    const around = { map: load.map, me, entities: api.entities, view, figures: this.figures, send, fail };
     this.script = this.replay ? undefined : new ClientScript(map, around);
     this.report();
     this.loadingScreen.hide();
@@ -194,6 +209,7 @@ export class Game {
     else if (uiEvent.type === "volley" || uiEvent.type === "impact") this.showShot(uiEvent);
     else if (uiEvent.type === "message") this.script?.receive(uiEvent.name, uiEvent.message);
     else this.hud.show(slot, uiEvent);
+    this.controls?.follow(this.hud.panels.hasCentre);
     this.dev?.show(uiEvent);
   }
 
@@ -232,12 +248,15 @@ export class Game {
       (camera.z - camera.pivot.z) * offset,
     );
     hud.follow(this.figures, gunnery);
+    this.controls?.follow(hud.panels.hasCentre);
     const hasPad = this.controls?.pad.isInUse === true;
-    hud.buttons.list(this.actions, { look, gunnery, canDash: core.can_dash(), isFlying: core.is_flying(), hasPad });
+    const abilities = { canJump: core.can_jump(), canDash: core.can_dash(), isFlying: core.is_flying() };
+    hud.buttons.list(this.actions, { look, gunnery, ...abilities, hasPad });
     if (!this.replay) hud.hints.follow(camera, look, info, gunnery.isSeated);
     this.ambience.follow(hourAt(info.sky, figures.seconds) ?? 12);
     void this.maps.current?.locations.follow(camera.pivot);
     if (!this.maps.view) {
+      this.placer.follow();
       figures.followMemory();
       hud.place(camera, figures, info);
       hud.chart.draw(figures);
@@ -264,7 +283,7 @@ export class Game {
       { name: "camera", run: follow },
       { name: "signs", isNeeded: () => hud.hasSigns, run: () => hud.place(camera, figures, current.info) },
       { name: "chart", hertz: 6, isNeeded: () => current.info.hasChart, run: () => hud.chart.draw(figures) },
-      ...current.stage.jobs(view.camera, figures, this.gunnery),
+      ...current.stage.jobs(view.camera, figures, this.gunnery, this.placer),
       {
         name: "script",
         isNeeded: () => this.script?.wantsFrames === true,

@@ -3,7 +3,9 @@ import type { UiEvent } from "../../crates/core/script/runtime/ui-events";
 export type {
   AreaOutline,
   CameraSetting,
+  Icon,
   Listed,
+  PanelPart,
   Point,
   Role,
   UiEvent,

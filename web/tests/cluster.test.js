@@ -2,6 +2,9 @@ import { expect } from "vitest";
 import { metric, startCluster, XTASK } from "./support/cluster.js";
 import { field, test } from "./support/fixtures.js";
 import { say, until } from "./support/harness.js";
+import { callWebhook, SECRETS } from "./support/outside.js";
+
+Object.assign(process.env, SECRETS);
 
 const FILES = {
   ...field({
@@ -50,3 +53,57 @@ test.skipIf(!XTASK)(
     await earn(page, 4);
   },
 );
+
+const MATCHES = {
+  ...field({
+    world: `script = "main.ts"
+      start = "field"
+      data.world.paid = 0
+      messages.news = { text = "" }
+      webhooks.sale.secret = "HOOK"
+      kinds.crate = { solid = true, saved = true }
+      queues.trio = { map = "ring", size = 3 }`,
+    map: 'instances = "when_full"\nmax_players = 1',
+  }),
+  "maps/ring.toml": 'terrain.size = 60\ninstances = "fresh"',
+  "main.ts": `import { map, world } from "holm";
+    map.onJoin((player) => player.objective(map.id + " " + map.instance.code));
+    map.onCommand("play", (player) => player.queue("trio"));
+    map.onCommand("list", async (player) => player.toast("Listed " + (await world.instances()).map((it) => it.players).join("")));
+    map.onCommand("news", () => world.send("news", { text: "Extra!" }));
+    map.onCommand("home", (player) => player.travel("ring", { key: "shared" }));
+    map.onCommand("build", () => map.spawn("crate", [5, 5]));
+    map.onCommand("paid", (player) => player.toast("Paid " + world.data.paid));
+    world.onMessage("news", ({ text }) => map.counter(text, 1));
+    world.onWebhook("sale", () => world.update((data) => data.paid++));`,
+};
+
+test.skipIf(!XTASK)("queues, lists, messages, keys and webhooks span the nodes", async ({ harness }) => {
+  const { nodes } = await startCluster(harness, MATCHES);
+  const pages = [];
+  for (const [index, { url }] of nodes.entries()) pages.push(await harness.join(url, `P${index}`));
+  const people = await Promise.all(nodes.map((node) => metric(node, "holm_people")));
+  expect(people.filter((count) => count > 0).length).toBeGreaterThan(1);
+  await say(pages[0], "/list");
+  await pages[0].getByText("Listed 111").waitFor();
+  await say(pages[1], "/news");
+  for (const page of pages) await page.getByText("Extra!").waitFor();
+
+  const calls = nodes.flatMap(({ port }) => ["a", "b"].map((id) => [port, id]));
+  await expect
+    .poll(() => Promise.all(calls.map((call) => callWebhook(...call, "{}"))), { timeout: 60_000 })
+    .toEqual(calls.map(() => 200));
+
+  for (const page of pages) await say(page, "/play");
+  const codes = await Promise.all(pages.map((page) => page.getByText(/^ring \w+/).textContent()));
+  expect(new Set(codes).size).toBe(1);
+  await say(pages[2], "/paid");
+  await pages[2].getByText("Paid 2").waitFor();
+
+  await Promise.all(pages.map((page) => say(page, "/home")));
+  for (const page of pages) await page.getByText(codes[0]).waitFor({ state: "detached" });
+  await until(pages[0], () => holm.entities().length === 2);
+  await say(pages[0], "/build");
+  await until(pages[2], () => holm.entities().some((it) => it.kind === "crate"));
+  expect(harness.errors).toEqual([]);
+});

@@ -112,7 +112,7 @@ test("a player flies with the keys and with a gamepad", async ({ harness }) => {
   const hold = (button) =>
     page.evaluate((button) => {
       const buttons = [0, 1].map((index) => ({ pressed: index === button }));
-      navigator.getGamepads = () => [{ connected: true, axes: [], buttons }];
+      navigator.getGamepads = () => [{ connected: true, mapping: "standard", axes: [], buttons }];
       dispatchEvent(new Event("gamepadconnected"));
     }, button);
   await hold(0);

@@ -23,6 +23,14 @@ declare module "holm/client" {
     entities(): Figure[];
     /** The address of one of the `[client.pictures]`. */
     picture(name: string): string;
+    /** The address of one of the `[client.files]`, for `fetch` or an element. */
+    file(name: string): string;
+    /** Loads a new `THREE.Object3D`: one of the `[client.models]` with its `animations`, or a still copy of an item or a kind. It is undefined with `quality=none`. */
+    // biome-ignore lint/suspicious/noExplicitAny: as for `THREE`
+    model(name: string): Promise<any>;
+    /** The `THREE.Group` of an entity in view, which moves, turns and scales with it, and is freed when it leaves the view. With `replace`, only what you add to that is drawn. */
+    // biome-ignore lint/suspicious/noExplicitAny: likewise
+    object(id: number, options?: { replace?: boolean }): any;
     /** Sends one of the world's `[messages]` to the server, which checks its shape. */
     send<N extends keyof Messages>(name: N, message: Messages[N]): void;
     /** The server script has sent a message. */

@@ -9,6 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use holm_world::{Problems, Tests, World};
 use holm_world_test::{Outcome, TestRun};
 
+use crate::types::{self, TypeCheck};
 use crate::worlds;
 
 /// `println!` would panic once a pager or `head` has closed the pipe.
@@ -38,18 +39,32 @@ pub(crate) struct TestOptions {
 
 pub(crate) fn check(options: &CheckOptions) -> Result<()> {
     let (folder, name) = worlds::here_or_bundled(options.world.as_deref())?;
-    let (maps, mut problems) =
-        World::load(&folder).map_or_else(|problems| (None, problems), |it| (Some(it.maps.len()), it.warnings));
+    let (world, mut problems) = match World::load(&folder) {
+        Ok(mut world) => {
+            let warnings = Problems(std::mem::take(&mut world.warnings.0));
+            (Some(world), warnings)
+        }
+        Err(problems) => (None, problems),
+    };
     let in_tests = Tests::load(&folder).err().into_iter().flat_map(|problems| problems.0);
     // A problem in a file that both the world and its tests import would otherwise be listed twice.
     let in_tests: Vec<_> =
         in_tests.filter(|it| !problems.0.iter().any(|known| known.to_string() == it.to_string())).collect();
     problems.0.extend(in_tests);
-    match maps {
-        Some(_) if problems.0.iter().any(|problem| !problem.is_warning) => bail!(problems),
-        Some(_) if !problems.0.is_empty() => say!("{}", Problems(problems.0)),
-        Some(maps) => say!("No problems in {name}, which has {maps} map{}.", plural(maps)),
-        None => bail!(problems),
+    let Some(world) = world.filter(|_| problems.0.iter().all(|problem| problem.is_warning)) else { bail!(problems) };
+    let has_scripts = world.has_client_script || world.maps.iter().any(|map| map.script.is_some());
+    let (types, maps) =
+        (folder.root().filter(|_| has_scripts).map(|root| types::check(root, &world)), world.maps.len());
+    if !problems.0.is_empty() {
+        say!("{problems}");
+    } else if !matches!(types, Some(TypeCheck::Failed(_))) {
+        say!("No problems in {name}, which has {maps} map{}.", plural(maps));
+    }
+    match types {
+        Some(TypeCheck::Passed) => say!("TypeScript has checked its types."),
+        Some(TypeCheck::Skipped(why)) => say!("Its types were not checked: {why}."),
+        Some(TypeCheck::Failed(errors)) => bail!("TypeScript has found problems in {name}:\n\n{errors}"),
+        None => {}
     }
     Ok(())
 }

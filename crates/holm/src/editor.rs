@@ -5,23 +5,32 @@ use std::io;
 use std::path::Path;
 
 use holm_world::World;
+use serde_json::json;
 
 pub(crate) const FOLDER: &str = ".holm";
 
-pub(crate) const TSCONFIG: &str = r#"{
-  "compilerOptions": {
-    "strict": true,
-    "noEmit": true,
-    "target": "ES2023",
-    "module": "Preserve",
-    "moduleDetection": "auto",
-    "allowImportingTsExtensions": true,
-    "lib": ["ES2023", "DOM"],
-    "types": []
-  },
-  "include": ["**/*.ts", ".holm/*.d.ts"]
+pub(crate) const TSCONFIG: &str = "{ \"extends\": \"./.holm/tsconfig.json\" }\n";
+
+/// A world without a client script is offered only the globals that the server has.
+fn base_tsconfig(world: &World) -> String {
+    let (libraries, globals) = match world.has_client_script {
+        true => (vec!["ES2023", "DOM"], None),
+        false => (vec!["ES2023"], Some("server/globals.d.ts")),
+    };
+    let options = json!({
+        "strict": true,
+        "noEmit": true,
+        "skipLibCheck": true,
+        "target": "ES2023",
+        "module": "Preserve",
+        "moduleDetection": "auto",
+        "allowImportingTsExtensions": true,
+        "lib": libraries,
+        "types": [],
+    });
+    let included: Vec<_> = ["../**/*.ts", "*.d.ts"].into_iter().chain(globals).collect();
+    format!("{:#}\n", json!({ "compilerOptions": options, "include": included, "exclude": ["../node_modules"] }))
 }
-"#;
 
 /// Lists every text of the interface as a TOML line, with the key that a translation needs.
 fn interface_texts() -> String {
@@ -34,6 +43,8 @@ fn interface_texts() -> String {
 pub(crate) fn refresh(root: &Path, world: &World) -> io::Result<()> {
     let files = [
         ("holm.d.ts", holm_script::DECLARATIONS),
+        ("server/globals.d.ts", holm_script::GLOBAL_DECLARATIONS),
+        ("tsconfig.json", &base_tsconfig(world)),
         ("test.d.ts", holm_world_test::DECLARATIONS),
         ("client.d.ts", include_str!("../../../web/types/client.d.ts")),
         ("interface.txt", &interface_texts()),
@@ -42,12 +53,12 @@ pub(crate) fn refresh(root: &Path, world: &World) -> io::Result<()> {
         ("map.schema.json", include_str!("../../content/world/schemas/map.schema.json")),
     ];
     let folder = root.join(FOLDER);
-    fs::create_dir_all(&folder)?;
     for (path, text) in files.map(|(name, text)| (folder.join(name), text)) {
         // A world may come from a stranger, and a symbolic link here could point at any file.
-        if folder.is_symlink() || path.is_symlink() {
+        if path.ancestors().take_while(|it| it.starts_with(&folder)).any(Path::is_symlink) {
             return Err(io::Error::other(format!("`{}` is a link", path.display())));
         } else if fs::read(&path).ok().as_deref() != Some(text.as_bytes()) {
+            path.parent().map_or(Ok(()), fs::create_dir_all)?;
             fs::write(path, text)?;
         }
     }

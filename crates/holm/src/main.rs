@@ -14,6 +14,7 @@ mod new;
 mod public;
 mod replay;
 mod serve;
+mod types;
 mod worlds;
 
 use std::io::Write;

@@ -5,21 +5,33 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use clap::builder::PossibleValuesParser;
+use clap::builder::{PossibleValue, PossibleValuesParser};
 use holm_world::{Folder, World};
 
 use crate::{editor, worlds};
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
-    /// The folder to make. It must be new or empty
-    dir: PathBuf,
+    /// The folder to make. It must be new or empty. Without one, the examples are listed
+    dir: Option<PathBuf>,
     /// The world to copy
-    #[arg(long, value_name = "WORLD", default_value = worlds::NAMES[0], value_parser = PossibleValuesParser::new(worlds::NAMES))]
+    #[arg(long, value_name = "WORLD", default_value = worlds::EXAMPLES[0].0, value_parser = examples())]
     from: String,
 }
 
+fn examples() -> PossibleValuesParser {
+    PossibleValuesParser::new(worlds::EXAMPLES.map(|(name, summary)| PossibleValue::new(name).help(summary)))
+}
+
+fn list_examples() -> String {
+    worlds::EXAMPLES.iter().map(|(name, summary)| format!("  {name:<10}{summary}\n")).collect()
+}
+
 pub(crate) fn run(Options { dir, from }: &Options) -> Result<()> {
+    let Some(dir) = dir else {
+        println!("`holm new DIR --from NAME` starts a world from one of these:\n\n{}", list_examples());
+        return Ok(());
+    };
     refuse_to_overwrite(dir)?;
     let mut files = worlds::built_in(from);
     let world = World::load(&Folder::Memory(files.clone()))?;
@@ -35,6 +47,9 @@ pub(crate) fn run(Options { dir, from }: &Options) -> Result<()> {
     let shown = dir.display().to_string();
     let quoted = if shown.contains(' ') { format!("\"{shown}\"") } else { shown };
     println!("Made a world in {quoted}. To play it, and see each change as you save it:\n\n  holm dev {quoted}\n");
+    if from == worlds::EXAMPLES[0].0 {
+        println!("With `--from NAME`, a world can start from any of these:\n\n{}", list_examples());
+    }
     Ok(())
 }
 

@@ -6,7 +6,7 @@ use std::net::{Ipv4Addr, SocketAddr, TcpListener, ToSocketAddrs, UdpSocket};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
-use holm_server::{Server, Settings, SiteKey};
+use holm_server::{SECRET_PREFIX, Secrets, Server, Settings, SiteKey};
 use holm_store::{Backups, NodeInfo, Role, Source, Staff, Store};
 use holm_world::{Folder, World};
 use tracing::Level;
@@ -151,6 +151,7 @@ impl Hosting {
             public_url: self.public_url.clone(),
             has_public_metrics: self.public_metrics,
             site_key: self.jwt_key.clone(),
+            secrets: Secrets::from_environment(),
             ..public
         })
     }
@@ -162,6 +163,10 @@ impl Hosting {
         }
         let listener = listen(address)?;
         settings.needs_invitation |= world.needs_invitation && !settings.is_dev;
+        let named = world.catalogue.secrets.iter().chain(world.webhooks.iter().map(|webhook| &webhook.secret));
+        for name in named.filter(|name| !settings.secrets.has(name)) {
+            tracing::warn!("the world needs the secret {name}: set the variable {SECRET_PREFIX}{name}");
+        }
         let scheme = if settings.tls.is_some() { "https" } else { "http" };
         let interfaces = if_addrs::get_if_addrs().unwrap_or_default().into_iter().map(|it| (it.ip(), it.name));
         let (listening, interfaces): (_, Vec<_>) = (listener.local_addr()?, interfaces.collect());

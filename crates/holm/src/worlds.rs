@@ -11,7 +11,18 @@ use include_dir::{Dir, include_dir};
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../worlds");
 /// The world that is served when none is named.
 pub(crate) const BUNDLED: &str = "isles";
-pub(crate) const NAMES: [&str; 7] = ["starter", BUNDLED, "snowball", "herding", "course", "football", "karts"];
+/// Each with what it shows. `holm new` copies the first unless it is told otherwise.
+pub(crate) const EXAMPLES: [(&str, &str); 9] = [
+    ("starter", "a meadow, a cave and gems to collect: the smallest start"),
+    (BUNDLED, "the bundled world: a meadow, a street and a pirate sea"),
+    ("snowball", "a snowball fight in two teams, with aiming and hits"),
+    ("herding", "sheep to herd together, with animals that flee and follow"),
+    ("course", "an obstacle course, with checkpoints, moving platforms and best times"),
+    ("football", "football with a real ball, and a lobby with a queue for matches"),
+    ("karts", "kart races against computer drivers, with a queue, join codes and spectators"),
+    ("dungeon", "a dungeon with keys, melee, loot, an inventory and safe trades"),
+    ("homes", "a home for each player, with furniture to buy and place, and visits"),
+];
 
 /// Returns a built-in world's files by their paths, with forward slashes.
 pub(crate) fn built_in(name: &str) -> BTreeMap<String, &'static [u8]> {

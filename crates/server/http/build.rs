@@ -7,8 +7,17 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, bail, ensure};
 
-const SOURCES: [&str; 8] =
-    ["package.json", "package-lock.json", "vite.config.js", "index.html", "admin.html", "viewer.html", "src", "core"];
+const SOURCES: [&str; 9] = [
+    "package.json",
+    "package-lock.json",
+    "vite.config.js",
+    "index.html",
+    "admin.html",
+    "viewer.html",
+    "src",
+    "core",
+    "../crates/core/script/runtime/ghost.ts",
+];
 const OLDEST_NODE: [u32; 2] = [20, 19];
 const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
 
@@ -26,7 +35,6 @@ fn bundle() -> Result<()> {
     let copy = out.join("web");
     check_node()?;
 
-    fs::create_dir_all(&copy)?;
     for name in SOURCES {
         println!("cargo::rerun-if-changed={}", web.join(name).display());
         mirror(&web.join(name), &copy.join(name)).with_context(|| format!("cannot copy web/{name}"))?;
@@ -63,6 +71,7 @@ fn check_node() -> Result<()> {
 
 fn mirror(from: &Path, to: &Path) -> std::io::Result<()> {
     if from.is_file() {
+        fs::create_dir_all(to.with_file_name(""))?;
         return fs::write(to, fs::read(from)?);
     }
     if to.exists() {

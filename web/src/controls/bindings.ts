@@ -1,7 +1,11 @@
 import { changeSettings, settings } from "../settings";
 
-const MOUSE_NAMES: Record<string, string> = { Click: "Click", RightClick: "Right click" };
-const ARROWS: Record<string, string> = { ArrowUp: "↑", ArrowDown: "↓", ArrowLeft: "←", ArrowRight: "→" };
+const NAMES: Record<string, string> = {
+  ...{ RightClick: "Right click", MiddleClick: "Middle click", PageUp: "Page Up", PageDown: "Page Down" },
+  ...{ ArrowUp: "↑", ArrowDown: "↓", ArrowLeft: "←", ArrowRight: "→" },
+  ...{ Backquote: "`", Minus: "-", Equal: "=", BracketLeft: "[", BracketRight: "]", Backslash: "\\" },
+  ...{ Semicolon: ";", Quote: "'", Comma: ",", Period: ".", Slash: "/" },
+};
 
 function keyFor(command: string): string {
   return settings.keys[command] ?? command;
@@ -23,5 +27,5 @@ export function bind(command: string, key: string): void {
 
 export function keyName(command: string): string {
   const key = keyFor(command);
-  return MOUSE_NAMES[key] ?? ARROWS[key] ?? key.replace(/^(Key|Digit)|Left$/, "");
+  return NAMES[key] ?? key.replace(/^(Key|Digit)|Left$/, "").replace("Numpad", "Num ");
 }

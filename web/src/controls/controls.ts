@@ -2,14 +2,17 @@ import type { Core } from "../../core/core.js";
 import { clamp, turnBetween } from "../angles";
 import type { Camera } from "../camera";
 import type { Gunnery } from "../gunnery";
+import type { Placer } from "../placer";
 import type { ActionInfo } from "../scene";
-import { markKeysLearnt } from "../ui/hud/buttons";
+import { markKeysLearnt, tapAction } from "../ui/hud/buttons";
 import { hudRoot, viewCanvas } from "../ui/page";
+import { Actions, type InputListener } from "./actions";
 import { Pad } from "./gamepad";
 import { HudButtons } from "./hud-buttons";
 import { Keyboard } from "./keyboard";
 import { type Look, NECK_LIMIT } from "./look";
 import { Mouse } from "./mouse";
+import type { Pointer } from "./pointer";
 import { Touch } from "./touch";
 
 const UP_KEYS = ["KeyW", "ArrowUp"];
@@ -24,9 +27,7 @@ export class Controls {
   private readonly touch: Touch;
   private readonly mouse: Mouse;
   private readonly buttons: HudButtons;
-  /** The world's actions. Those that belong to other maps have no key. */
-  private actions: ActionInfo[] = [];
-  private readyAt: number[] = [];
+  private readonly actions = new Actions((index, isDown) => this.act(index, isDown));
   private lift = 0;
 
   /** `refresh` brings the core up to this moment, so that an act is stamped with what is on the screen. */
@@ -35,21 +36,35 @@ export class Controls {
     private readonly look: Look,
     private readonly camera: Camera,
     private readonly gunnery: Gunnery,
+    private readonly pointer: Pointer,
+    private readonly placer: Placer,
     private readonly refresh: () => void,
   ) {
-    const canvas = viewCanvas;
-    const [steer, press] = [(): void => this.steer(), (code: string): void => this.press(code)];
-    this.keyboard = new Keyboard(steer, press);
-    this.touch = new Touch(canvas, look, steer);
-    this.pad = new Pad(look, steer, press);
-    this.mouse = new Mouse(canvas, look, steer, press);
-    this.buttons = new HudButtons(hudRoot, steer, press);
+    const listener: InputListener = {
+      change: () => this.steer(),
+      press: (code) => this.press(code),
+      release: (code) => this.actions.release(code),
+    };
+    this.keyboard = new Keyboard(listener);
+    this.touch = new Touch(viewCanvas, look, listener.change, (...tap) => this.tap(...tap));
+    this.pad = new Pad(look, listener);
+    this.mouse = new Mouse(viewCanvas, look, pointer, listener);
+    this.buttons = new HudButtons(hudRoot, listener);
   }
 
   setActions(actions: ActionInfo[]): void {
-    this.actions = this.pad.actions = actions;
-    this.readyAt = [];
+    this.actions.use(actions);
+    this.pad.actions = actions;
+    tapAction.value = actions.find((action) => action.points && action.code)?.code;
     this.steer();
+  }
+
+  /** Decides whether the mouse turns the view or points. In first person, the crosshair points. */
+  follow(hasCentrePanel: boolean): void {
+    const isPointing = tapAction.value !== undefined || this.placer.placing.value !== undefined;
+    this.look.isMouseFree = isPointing && !this.look.isFirstPerson && !this.gunnery.isAtPost;
+    this.mouse.follow(hasCentrePanel);
+    if (this.pad.isInUse) this.pointer.position = undefined;
   }
 
   /** Restates the held control that climbs, sinks and drifts, since the core keeps it only while it can do something. */
@@ -107,24 +122,43 @@ export class Controls {
     return [isWalking ? Math.abs(right) : 0, up < -DROPPING_PUSH ? way : 0];
   }
 
-  private press(code: string): void {
-    const index = this.actions.findIndex((action) => action.code === code);
-    if (this.gunnery.isAtPost && (code === "Space" || (code === "Click" && index < 0))) {
+  private press(code: string): boolean {
+    const isAction = this.actions.has(code);
+    if (code === "Click" && this.placer.confirm()) return false;
+    if (this.gunnery.isAtPost && (code === "Space" || (code === "Click" && !isAction))) {
       this.refresh();
       this.gunnery.fire();
-    } else if (code === "Space" || (this.look.isSideView && index < 0 && UP_KEYS.includes(code))) this.core.jump();
+    } else if (code === "Space" || (this.look.isSideView && !isAction && UP_KEYS.includes(code))) this.core.jump();
     if (code === "KeyQ" && !(this.pad.isInUse && this.core.is_flying())) this.core.dash();
-    if (code !== "KeyE" && index < 0) return;
+    if (code === "KeyE") {
+      this.refresh();
+      this.core.interact();
+    }
+    this.actions.press(code);
+    return isAction;
+  }
+
+  /** A finger that rests in one place holds an action that repeats, and no other, since thumbs often rest. */
+  private tap(phase: "tap" | "rest" | "end", position: { x: number; y: number }): void {
+    const code = tapAction.value ?? "";
+    if (phase === "end") this.actions.release(code);
+    else if (phase === "tap" || this.actions.list.some((action) => action.code === code && action.repeats)) {
+      this.pointer.position = position;
+      if (!this.placer.placing.value) this.actions.press(code);
+    }
+  }
+
+  private act(index: number, isDown: boolean): void {
+    const { look, pointer } = this;
     this.refresh();
-    if (code === "KeyE") this.core.interact();
-    if (index < 0 || performance.now() < this.readyAt[index]) return;
-    this.readyAt[index] = performance.now() + this.actions[index].cooldown * 1000;
-    const { look, mouse } = this;
-    const pointer = look.isOverhead && !this.pad.isInUse ? mouse.pointer : undefined;
-    if (pointer) {
-      look.face(this.camera.headingTo(pointer.x, pointer.y));
+    if (this.pad.isInUse || !(this.mouse.isInUse || this.actions.list[index].points)) pointer.position = undefined;
+    const target = look.isOverhead ? pointer.position : undefined;
+    const yaw = target ? this.camera.headingTo(target.x, target.y) : look.yaw;
+    if (target && isDown) {
+      look.face(yaw);
       this.steer();
     }
-    this.core.act(index, pointer ? this.camera.headingTo(pointer.x, pointer.y) : look.yaw, look.pitch);
+    pointer.aim();
+    this.core.act(index, isDown, yaw, look.pitch);
   }
 }

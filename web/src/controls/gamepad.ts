@@ -1,6 +1,7 @@
 import type { ActionInfo } from "../scene";
+import type { InputListener } from "./actions";
 import type { Look } from "./look";
-import { steerMenu } from "./menus";
+import { enterMenu, steerMenu } from "./menus";
 
 /** The standard layout's buttons, in its order. */
 const BUTTONS = "A B X Y LB RB LT RT View Menu LS RS Up Down Left Right".split(" ");
@@ -36,8 +37,7 @@ export class Pad {
 
   constructor(
     private readonly look: Look,
-    private readonly onChange: () => void,
-    private readonly onPress: (code: string) => void,
+    private readonly listener: InputListener,
   ) {
     addEventListener("gamepadconnected", () => this.start());
     for (const type of ["keydown", "pointerdown"]) {
@@ -52,7 +52,8 @@ export class Pad {
 
   private poll(): void {
     // Over plain http, some browsers have no such function.
-    const pad = navigator.getGamepads?.().find((it) => it?.connected);
+    // The axes of a device with another layout may be triggers or pedals, which rest at one end.
+    const pad = navigator.getGamepads?.().find((it) => it?.connected && it.mapping === "standard");
     if (!pad) this.timer = void clearInterval(this.timer);
     const [now, before] = [performance.now(), this.pressed];
     const seconds = Math.min((now - this.lastPoll) / 1000, 0.1);
@@ -65,6 +66,8 @@ export class Pad {
 
     const presses = BUTTONS.filter((_, index) => this.pressed[index] && !before[index]);
     for (const name of presses) if (!steerMenu(name)) this.press(name);
+    for (const name of BUTTONS.filter((_, index) => before[index] && !this.pressed[index]))
+      this.listener.release(this.actionOn(name) ?? "");
     const isRunning = holds("LT") || holds("LS");
     const isInMenu = steerMenu("");
     const lift = isInMenu ? 0 : Number(holds("A")) - Number(holds(SINK));
@@ -77,14 +80,21 @@ export class Pad {
       this.look.turn(turn * Math.abs(turn) * TURN_RATE * seconds, tilt * Math.abs(tilt) * TURN_RATE * 0.6 * seconds);
     [this.forward, this.right, this.lift, this.isRunning] = [-back, right, lift, isRunning];
     this.isInUse = Boolean(pad) && (this.isInUse || hasChanged || presses.length > 0);
-    if (hasChanged) this.onChange();
+    if (hasChanged) this.listener.change();
+  }
+
+  private actionOn(name: string): string | undefined {
+    return this.actions.find(({ code }) => code && padName(code, this.actions) === name)?.code;
   }
 
   private press(name: string): void {
-    const action = this.actions.find(({ code }) => code && padName(code, this.actions) === name);
-    if (name === "Menu") document.getElementById("settings-button")?.click();
-    else if (name === "View") document.getElementById("chart")?.click();
-    else if (action || name === "RT" || name in COMMANDS) this.onPress(action?.code ?? COMMANDS[name] ?? "Click");
+    const [code, shown] = [this.actionOn(name), document.querySelector<HTMLElement>(`[data-pad="${name}"]`)];
+    if (shown) shown.click();
+    else if (name === "Menu") document.getElementById("settings-button")?.click();
+    else if (name === "View") {
+      if (!enterMenu(".panel")) document.getElementById("chart")?.click();
+    } else if (code || name === "RT" || name in COMMANDS) this.listener.press(code ?? COMMANDS[name] ?? "Click");
+    else if (name === "Left" || name === "Right") enterMenu("#hotbar");
   }
 }
 

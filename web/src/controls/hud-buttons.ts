@@ -1,28 +1,38 @@
+import type { InputListener } from "./actions";
+
 /** The HUD's buttons that have a `data-code`. A press on one counts as that key, for as long as it is held. */
 export class HudButtons {
   /** The code under each pointer that is down. */
   private readonly held = new Map<number, string>();
 
-  constructor(root: HTMLElement, onChange: () => void, onPress: (code: string) => void) {
+  constructor(root: HTMLElement, listener: InputListener) {
+    const lift = (pointerId: number): void => {
+      const code = this.held.get(pointerId);
+      if (!code) return;
+      this.held.delete(pointerId);
+      listener.release(code);
+      listener.change();
+    };
     root.addEventListener("pointerdown", (event) => {
       const code = codeOf(event);
       if (!code) return;
       this.held.set(event.pointerId, code);
-      onPress(code);
-      onChange();
+      listener.press(code);
+      listener.change();
     });
     // A screen reader, or Enter, clicks without a pointer.
     root.addEventListener("click", (event) => {
       const code = event.detail === 0 && codeOf(event);
-      if (code) onPress(code);
+      if (!code) return;
+      listener.press(code);
+      listener.release(code);
     });
     // A long press would otherwise open a menu, and end the hold.
     root.addEventListener("contextmenu", (event) => codeOf(event) && event.preventDefault());
     for (const type of ["pointerup", "pointercancel"] as const)
-      addEventListener(type, ({ pointerId }) => this.held.delete(pointerId) && onChange());
+      addEventListener(type, ({ pointerId }) => lift(pointerId));
     addEventListener("blur", () => {
-      this.held.clear();
-      onChange();
+      for (const pointerId of this.held.keys()) lift(pointerId);
     });
   }
 

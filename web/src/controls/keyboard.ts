@@ -1,4 +1,5 @@
 import { isForElement } from "../ui/events";
+import type { InputListener } from "./actions";
 import { commandOf } from "./bindings";
 
 /** Keys are named by position, not by letter, so that the same four keys walk on AZERTY. */
@@ -12,25 +13,28 @@ const SINK = ["KeyC"];
 const HELD_KEYS = new Set([...FORWARD, ...BACK, ...LEFT, ...RIGHT, ...RUN, ...CLIMB, ...SINK]);
 
 export class Keyboard {
-  private readonly held = new Set<string>();
+  /** The commands whose keys are down, each with whether it is an action. */
+  private readonly held = new Map<string, boolean>();
 
-  constructor(
-    private readonly onChange: () => void,
-    onPress: (code: string) => void,
-  ) {
+  constructor(private readonly listener: InputListener) {
     addEventListener("keydown", (event) => {
       // While Meta is down, macOS reports no other key's release.
       if (event.metaKey) this.releaseAll();
       if (isForElement(event) || event.ctrlKey || event.metaKey || event.altKey) return;
       const command = commandOf(event.code);
-      if (!event.repeat && command) onPress(command);
-      if (HELD_KEYS.has(command)) event.preventDefault();
-      if (HELD_KEYS.has(command) && !event.repeat) {
-        this.held.add(command);
-        onChange();
-      }
+      // A key that an action is on must not also move the focus, search the page or reload it.
+      const isAction = event.repeat ? this.held.get(command) : command !== "" && listener.press(command);
+      if (isAction || HELD_KEYS.has(command)) event.preventDefault();
+      if (event.repeat) return;
+      this.held.set(command, isAction === true);
+      if (HELD_KEYS.has(command)) listener.change();
     });
-    addEventListener("keyup", (event) => this.held.delete(commandOf(event.code)) && onChange());
+    addEventListener("keyup", (event) => {
+      const command = commandOf(event.code);
+      if (!this.held.delete(command)) return;
+      listener.release(command);
+      listener.change();
+    });
     // After any of these, the page may never hear that a key was let go.
     for (const type of ["blur", "focusin", "contextmenu", "visibilitychange"]) {
       addEventListener(type, () => this.releaseAll());
@@ -58,7 +62,8 @@ export class Keyboard {
   }
 
   private releaseAll(): void {
+    for (const command of this.held.keys()) this.listener.release(command);
     this.held.clear();
-    this.onChange();
+    this.listener.change();
   }
 }

@@ -20,6 +20,8 @@ export class Look {
   /** Whether the camera keeps its own heading, so that the stick points across the screen. */
   isOverhead = false;
   isSideView = false;
+  /** Whether the mouse points, so that only a drag with its right button turns the view. */
+  isMouseFree = false;
 
   get headYaw(): number {
     return clamp(turnBetween(this.bodyYaw, this.yaw), -NECK_LIMIT, NECK_LIMIT) * (this.isOrbiting ? 0 : 1);

@@ -33,7 +33,7 @@ export const GAITS = ["idle", "walk", "run", "jump", "fall"] as const;
 export const STATIONS = ["off", "deck", "driver", "gunner", "passenger"] as const;
 export const PROBE = 72;
 
-export type Channel = "world" | "nearby" | "party" | "private" | "sent" | "emote" | "announcement";
+export type Channel = "world" | "nearby" | "party" | "private" | "sent" | "emote" | "announcement" | "map" | "team";
 
 export type ChatKind = "joined" | "left" | "notice" | Channel;
 

@@ -3,9 +3,9 @@ import type { CameraSetting } from "../ui-events";
 
 export type ActionInfo = { label: string, 
 /**
- * A keyboard event's `code`, `Click` or `RightClick`.
+ * A keyboard event's `code`, `Click`, `RightClick` or `MiddleClick`.
  */
-code: string, cooldown: number, 
+code: string, cooldown: number, repeats: boolean, points: boolean, 
 /**
  * The maps in which it works. Without a list, it works in all.
  */
@@ -34,7 +34,7 @@ gaits: [number | null, number | null, number | null, number | null, number | nul
  */
 export type ChartInfo = { url: string, at: [number, number], size: number, label: string, };
 
-export type ClientInfo = { script: string | null, style: string | null, pictures: { [key in string]: string }, };
+export type ClientInfo = { script: string | null, style: string | null, pictures: { [key in string]: string }, models: { [key in string]: string }, files: { [key in string]: string }, };
 
 export type ClipInfo = { 
 /**

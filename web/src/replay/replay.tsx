@@ -2,6 +2,7 @@
 import "./replay.css";
 import { signal } from "@preact/signals";
 import { clamp } from "../angles";
+import type { InputListener } from "../controls/actions";
 import { Keyboard } from "../controls/keyboard";
 import { Mouse } from "../controls/mouse";
 import { Touch } from "../controls/touch";
@@ -23,7 +24,15 @@ export class Replay {
   readonly speed = signal(1);
   /** The tick that the slider shows. It follows the server's, except while it is being dragged. */
   readonly position = signal(0);
-  private readonly keyboard = new Keyboard(ignore, (code) => code === "Space" && this.toggle());
+  private readonly listener: InputListener = {
+    change: ignore,
+    press: (code) => {
+      if (code === "Space") this.toggle();
+      return false;
+    },
+    release: ignore,
+  };
+  private readonly keyboard = new Keyboard(this.listener);
   private readonly touch: Touch;
   private spot = [0, 0, 0];
   private isSliding = false;
@@ -31,8 +40,8 @@ export class Replay {
   private isLost = false;
 
   constructor(private readonly game: Game) {
-    this.touch = new Touch(viewCanvas, game.look, ignore);
-    new Mouse(viewCanvas, game.look, ignore, ignore);
+    this.touch = new Touch(viewCanvas, game.look, ignore, ignore);
+    new Mouse(viewCanvas, game.look, game.pointer, this.listener);
     game.hud.extension.value = { overlay: <PlaybackBar replay={this} /> };
     setInterval(() => this.report(), REPORT_MS);
   }

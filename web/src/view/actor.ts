@@ -62,9 +62,12 @@ export class Actor {
     return this.performance !== undefined && !this.performance.info.isUpperBody;
   }
 
-  change({ tint, health, performance, hiddenNodes }: Looks, outfits: Outfit[]): void {
+  /** Without a tint, it gets a colour of its own. A player's comes from their name, so that it is the same in every map. */
+  change({ tint, health, performance, hiddenNodes }: Looks, outfits: Outfit[], playerName: string | undefined): void {
     this.mask = hiddenNodes.length > 0 ? (this.character.skin.masks?.rowFor(hiddenNodes) ?? 0) : 0;
-    if (tint === undefined) this.tint.setHSL((this.id * GOLDEN_RATIO + 0.5) % 1, 0.55, 0.64, SRGBColorSpace);
+    const letters = [...(playerName ?? "")].map((letter) => letter.codePointAt(0) ?? 0);
+    if (tint === undefined)
+      ownColour(this.tint, playerName ? letters.reduce((sum, it) => (sum * 31 + it) % 9973) : this.id);
     else this.tint.setHex(tint);
     this.outfits = outfits;
     this.healthShare = health ? health.left / health.most : 1;
@@ -148,4 +151,9 @@ export class Actor {
       }
     }
   }
+}
+
+/** Numbers that are near each other get colours that are not. */
+export function ownColour(out: Color, number: number): Color {
+  return out.setHSL((number * GOLDEN_RATIO + 0.5) % 1, 0.55, 0.64, SRGBColorSpace);
 }

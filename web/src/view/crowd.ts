@@ -135,11 +135,9 @@ export class Crowd {
     if (actor.revision !== figures.numbers[row + REVISION]) {
       actor.revision = figures.numbers[row + REVISION];
       const looks = fitted(figures.looksAt(row), this.info.kinds[figures.numbers[row + LOOK]]);
-      actor.change(
-        looks,
-        looks.worn.map(([item, node]) => characterBatch.outfit(item, node)),
-      );
       const isPlayer = this.info.kinds[figures.numbers[row + KIND]].id === "player";
+      const outfits = looks.worn.map(([item, node]) => characterBatch.outfit(item, node));
+      actor.change(looks, outfits, isPlayer ? figures.nameAt(row) : undefined);
       const name = looks.label ?? figures.nameAt(row);
       this.labels.rename(actor, isPlayer && looks.label === undefined ? name : t(name));
     }

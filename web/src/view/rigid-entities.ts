@@ -30,6 +30,7 @@ import type { KindInfo, SceneInfo } from "../scene";
 import { settings } from "../settings";
 import { reportMissingModel } from "../troubles";
 import { t } from "../words/words";
+import { ownColour } from "./actor";
 import type { Crowd } from "./crowd";
 import { Variants } from "./hidden-nodes";
 import { isCraft, loadCraft, RigidModel, type Setting } from "./rigid-model";
@@ -181,7 +182,8 @@ export class RigidEntities {
       const { tint, health, label, hiddenNodes } = figures.looksAt(row);
       rigid.hiddenNodes = hiddenNodes;
       rigid.model = undefined;
-      rigid.tint.setHex(tint ?? 0xb8483a);
+      if (tint === undefined && this.kinds[figures.numbers[row + KIND]].vehicle) ownColour(rigid.tint, id);
+      else rigid.tint.setHex(tint ?? 0xb8483a);
       rigid.healthShare = health ? health.left / health.most : 1;
       rigid.wanted = t(label ?? figures.nameAt(row));
     }

@@ -2,6 +2,7 @@ import { Fog, Group, type Object3D, type PerspectiveCamera, Scene, Vector3 } fro
 import type { Downloads } from "../downloads";
 import { type Figures, X } from "../figures";
 import type { Gunnery } from "../gunnery";
+import type { Placer } from "../placer";
 import { hourAt, type PropsInfo, type SceneInfo } from "../scene";
 import type { Elapsed, Job } from "../scheduler";
 import { settings } from "../settings";
@@ -9,6 +10,8 @@ import { Crowd } from "./crowd";
 import { Daylight } from "./daylight";
 import type { Detail } from "./detail";
 import { dispose } from "./dispose";
+import { EntityObjects } from "./entity-objects";
+import { Ghost } from "./ghost";
 import { Grass } from "./grass";
 import { Layers } from "./layers";
 import { Particles } from "./particles";
@@ -34,6 +37,8 @@ export class Stage {
   readonly scene = new Scene();
   readonly particles: Particles;
   readonly shots: Shots;
+  readonly objects = new EntityObjects(this.scene);
+  private readonly ghost: Ghost;
   private readonly daylight: Daylight;
   private readonly sky: Sky;
   private readonly portals: Portals;
@@ -47,6 +52,7 @@ export class Stage {
   private constructor(
     readonly info: SceneInfo,
     readonly detail: Detail,
+    readonly downloads: Downloads,
     private readonly terrain: Terrain | undefined,
     private readonly props: Props,
     private readonly platforms: Platforms,
@@ -62,6 +68,7 @@ export class Stage {
       terrain && info.terrain?.grass ? new Grass(terrain.patches, info.terrain.grass, lowest, detail) : undefined;
     this.particles = new Particles(info.effects, this.daylight.night);
     this.shots = new Shots(info.sea !== null);
+    this.ghost = new Ghost(info.kinds, downloads);
     this.portals = new Portals(info.portals);
     if (info.sea) {
       const waves = new Waves(info.sea.waves);
@@ -81,7 +88,14 @@ export class Stage {
       this.grass?.mesh ?? new Group(),
       ...water,
     ];
-    const rest = [...solid, this.portals.group, crowd.group, terrain?.group ?? new Group(), this.sky.group];
+    const rest = [
+      ...solid,
+      this.portals.group,
+      crowd.group,
+      this.ghost.group,
+      terrain?.group ?? new Group(),
+      this.sky.group,
+    ];
     this.own = layers ? [layers.behind, ...rest, this.particles.mesh, layers.inFront] : [this.particles.mesh, ...rest];
     this.scene.add(...this.own);
     this.reset();
@@ -102,7 +116,7 @@ export class Stage {
       Solids.build(info, downloads, detail),
       info.side ? Layers.build(info.side, info.sky, downloads, detail.isHigh) : undefined,
     ]);
-    return new Stage(info, detail, ...parts);
+    return new Stage(info, detail, downloads, ...parts);
   }
 
   /** Prepares the stage for a new stay in its map, and removes whatever a client script added. */
@@ -114,6 +128,7 @@ export class Stage {
     this.crowd.forget();
     this.rigidEntities.forget();
     this.solids.forget();
+    this.objects.forget();
   }
 
   async addLocation(index: number, infos: PropsInfo[], downloads: Downloads): Promise<void> {
@@ -139,7 +154,7 @@ export class Stage {
   }
 
   /** Returns the jobs that animate the stage. They must run after the camera and the figures have been updated. */
-  jobs(camera: PerspectiveCamera, figures: Figures, gunnery: Gunnery): Job[] {
+  jobs(camera: PerspectiveCamera, figures: Figures, gunnery: Gunnery, placer: Placer): Job[] {
     const { info, sky, water, particles, shots } = this;
     const [eye, hasDays, seaClock] = [camera.position, info.sky.day !== null, { seconds: 0.5 }];
     const relight = (): void => {
@@ -159,9 +174,15 @@ export class Stage {
       this.portals.update(eye, settings.reducesMotion ? 0 : elapsed.seconds);
       water?.waves.follow(eye, seaClock);
       water?.sea.follow(eye, seaClock);
+      if (!this.objects.isEmpty) this.objects.prepare(figures);
       this.rigidEntities.update(eye, figures, this.crowd, elapsed);
       this.solids.update(camera, figures, this.crowd, elapsed);
       this.crowd.update(camera, figures, elapsed.seconds);
+      if (!this.objects.isEmpty) this.objects.follow(figures);
+    };
+    const place = (): void => {
+      placer.follow();
+      this.ghost.follow(placer);
     };
     return [
       { name: "daylight", hertz: 10, isNeeded: () => hasDays, run: relight },
@@ -170,6 +191,7 @@ export class Stage {
       { name: "water", hertz: 30, isNeeded: () => water !== undefined, run: swell },
       { name: "scenery", run: (elapsed) => this.followCamera(camera, figures, elapsed) },
       { name: "motion", run: move },
+      { name: "ghost", isNeeded: () => placer.placing.value !== undefined || this.ghost.group.visible, run: place },
       {
         name: "wake",
         isNeeded: () => water?.wake.isFoaming === true,

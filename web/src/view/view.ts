@@ -1,14 +1,16 @@
 import { CustomToneMapping, NoToneMapping, PerspectiveCamera, ShaderChunk, type WebGLInfo, WebGLRenderer } from "three";
 import type { Camera } from "../camera";
 import type { Downloads } from "../downloads";
-import type { SceneInfo } from "../scene";
+import type { ItemInfo, KindInfo, SceneInfo } from "../scene";
 import type { Elapsed } from "../scheduler";
 import { followSettings, settings } from "../settings";
 import { reportTrouble } from "../troubles";
 import { viewCanvas } from "../ui/page";
 import { AdaptiveQuality, STEPS } from "./adaptive-quality";
 import { LOW_REACH } from "./detail";
+import { paintIcon } from "./icon-painter";
 import { Stage } from "./stage";
+import { loadStillModel } from "./still-model";
 
 /** Colours stay as they were painted up to a knee, and then roll off towards white. The usual curves deepen the darks too. */
 ShaderChunk.tonemapping_pars_fragment = ShaderChunk.tonemapping_pars_fragment.replace(
@@ -96,6 +98,10 @@ export class View {
     if (!this.stage) return;
     this.expose(this.stage.info);
     this.renderer.render(this.stage.scene, this.camera);
+  }
+
+  async paintIcon(subject: KindInfo | ItemInfo, downloads: Downloads): Promise<string> {
+    return paintIcon(this.renderer, await loadStillModel(subject, downloads), !("id" in subject));
   }
 
   /** A side view's pictures are shown as they were painted. */

@@ -29,6 +29,8 @@ pub(crate) fn build(written: &[Named<format::Action>], maps: &[&str]) -> Vec<(Ac
             label: action.label.as_deref().unwrap_or(name).into(),
             code: action.key.as_ref().map(|key| key.0.clone()).unwrap_or_default(),
             cooldown: *action.cooldown,
+            repeats: *action.repeat,
+            points: *action.point,
             maps: action.maps.as_ref().map(|listed| listed.iter().filter_map(find_map).collect()),
         };
         actions.push((ActionDef { name: name.clone(), cooldown: *action.cooldown }, look));

@@ -16,6 +16,7 @@ use crate::{Folder, models};
 
 const MAX_FILE_MIB: u64 = MAX_MODEL_BYTES as u64 >> 20;
 const MAX_SOUND_MIB: u64 = 16;
+const MAX_CLIENT_FILE_MIB: u64 = 64;
 const MAX_STYLE_MIB: u64 = 1;
 const MAX_HEIGHTMAP_SIDE: u32 = 4097;
 const MAX_TEXTURE_SIDE: u32 = 8192;
@@ -137,6 +138,15 @@ impl<'a> Assets<'a> {
         }
         let bytes = self.folder.read(&path, MAX_STYLE_MIB).map_err(|fault| file.span.fail(fault)).ok()?;
         Some(self.serve("css", "text/css; charset=utf-8", bytes))
+    }
+
+    /// It is served as bytes, so that no browser runs it. Only an SVG needs its type in order to be shown.
+    pub(crate) fn any_file(&mut self, file: &File) -> Option<Url> {
+        let path = self.find(file)?;
+        let bytes = self.folder.read(&path, MAX_CLIENT_FILE_MIB).map_err(|fault| file.span.fail(fault)).ok()?;
+        let is_svg = path.to_lowercase().ends_with(".svg");
+        let (ending, media_type) = if is_svg { ("svg", "image/svg+xml") } else { ("bin", "application/octet-stream") };
+        Some(self.serve(ending, media_type, bytes))
     }
 
     pub(crate) fn model(&mut self, file: &File) -> Option<Rc<Model>> {

@@ -25,7 +25,13 @@ pub(crate) fn build(
     let style = client.style.as_ref().and_then(|file| assets.style(file));
     let pictures =
         client.pictures.iter().filter_map(|it| Some((it.name.clone(), assets.texture(it.value.as_ref()?)?.url)));
-    let client = scene::Client { script: entry.map(|_| format!("{base}/0.js")), style, pictures: pictures.collect() };
+    let pictures = pictures.collect();
+    let models =
+        client.models.iter().filter_map(|it| Some((it.name.clone(), assets.model(it.value.as_ref()?)?.url.clone())));
+    let models = models.collect();
+    let files =
+        client.files.iter().filter_map(|it| Some((it.name.clone(), assets.any_file(it.value.as_ref()?)?))).collect();
+    let client = scene::Client { script: entry.map(|_| format!("{base}/0.js")), style, pictures, models, files };
     problems.append(&mut scripts.problems);
     (client, scripts.paths)
 }

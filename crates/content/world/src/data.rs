@@ -11,6 +11,7 @@ pub(crate) fn build_schema(world: &format::World) -> Schema {
         player: data.player.value.clone().into(),
         party: data.party.value.clone().into(),
         map: data.map.value.clone().into(),
+        instance: data.instance.value.clone().into(),
         world: data.world.value.clone().into(),
         collections: by_name(&world.collections, |shape| shape.clone().into()),
         leaderboards: by_name(&world.leaderboards, build_leaderboard),

@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use holm_format::{Fault, Problem, Source, closest, same_name};
 use unicode_normalization::UnicodeNormalization;
+
+use crate::packages::is_in_package;
 
 const MOST_SEARCHED: usize = 20_000;
 
@@ -26,6 +28,24 @@ impl Folder {
             Self::Copying(_, copies) => copies.into_inner().unwrap_or_else(PoisonError::into_inner),
             Self::Memory(files) => files.into_iter().map(|(path, bytes)| (path, bytes.into())).collect(),
         }
+    }
+
+    pub fn root(&self) -> Option<&Path> {
+        match self {
+            Self::Disk(root) | Self::Copying(root, _) => Some(root),
+            Self::Memory(_) => None,
+        }
+    }
+
+    /// Adds bytes to the copies, if the folder keeps any.
+    pub(crate) fn remember(&self, path: String, bytes: Vec<u8>) {
+        if let Self::Copying(_, copies) = self {
+            copies.lock().unwrap_or_else(PoisonError::into_inner).insert(path, bytes);
+        }
+    }
+
+    pub(crate) fn recall(&self, path: &str) -> Option<&[u8]> {
+        if let Self::Memory(files) = self { files.get(path).copied() } else { None }
     }
 
     /// The real path of `written`, which is looked for beside the file `from` and then from the top of the folder.
@@ -65,7 +85,7 @@ impl Folder {
     /// Finds and reads a file of text.
     pub(crate) fn open(&self, path: &str, most_mib: u64) -> Result<Arc<Source>, Problem> {
         let whole_file = |Fault { cause, help }| Problem::in_file(path, cause, help.as_deref());
-        let found = self.find("", path).map_err(whole_file)?;
+        let found = if is_in_package(path) { path.into() } else { self.find("", path).map_err(whole_file)? };
         let bytes = self.read(&found, most_mib).map_err(whole_file)?;
         Ok(Source::new(found, &bytes))
     }

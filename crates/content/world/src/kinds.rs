@@ -146,6 +146,8 @@ impl Kind {
             bones,
             is_touchable: unless_player(&kind.touch, is_player) || solid.data.is_some(),
             is_scenery: false,
+            is_saved: unless_player(&kind.saved, is_player),
+            is_fixture: solid.is_fixture,
             can_tint: figure.is_none()
                 || kind.figure.tint.is_some()
                 || kind.side.as_ref().is_some_and(|it| it.figure.tint.is_some()),

@@ -4,9 +4,11 @@
 //! names or files, and fills in the defaults that depend on them. It goes on after a fault, so that an author sees every problem
 //! at once.
 
+mod absent;
 mod actions;
 mod assets;
 mod avatars;
+mod chat;
 mod client;
 mod clips;
 mod conflicts;
@@ -23,6 +25,9 @@ mod map;
 mod media;
 mod models;
 mod movement;
+mod outside;
+mod packages;
+mod queues;
 mod scene;
 mod scripts;
 mod shapes;
@@ -36,7 +41,8 @@ use std::sync::Arc;
 use glam::DVec3;
 use holm_engine::{ActionDef, MapDef};
 use holm_format::{self as format, Access};
-pub use holm_format::{Instances, Problem, Problems, closest, same_name};
+pub use holm_format::{Instances, Problem, Problems, Scheme, closest, same_name};
+use holm_protocol::Channel;
 use holm_script::{Catalogue, Library, MapScript, STACK_BYTES};
 
 pub use crate::assets::Asset;
@@ -49,6 +55,7 @@ pub use crate::live::LiveWorld;
 use crate::map::Draft;
 use crate::media::Media;
 pub use crate::models::{describe as describe_model, import_file};
+pub use crate::outside::Webhook;
 pub use crate::scene::scene_in_typescript;
 pub use crate::scripts::script_problem;
 use crate::scripts::{Scripts, Side};
@@ -70,6 +77,10 @@ pub struct World {
     pub maps: Vec<WorldMap>,
     pub party_size: usize,
     pub needs_invitation: bool,
+    /// The chat's channels. The first is the usual one.
+    pub channels: Vec<Channel>,
+    pub webhooks: Vec<Webhook>,
+    pub has_client_script: bool,
     /// The first is the default.
     pub avatars: Vec<Avatar>,
     /// Each emote's command, and its clip in the player's kind.
@@ -207,12 +218,21 @@ fn build_world(folder: &Folder, world: &format::World, problems: &mut Vec<Proble
     let of_areas = drafts.iter().flat_map(|draft| &draft.areas).flat_map(|area| &area.tags);
     let tags: BTreeSet<&String> =
         common.kinds.list.iter().flat_map(|kind| &kind.def.tags).chain(of_entities).chain(of_areas).collect();
+    let drafted: Vec<&WorldMap> = drafts.iter().map(|draft| &draft.map).collect();
+    let webhooks = outside::build_webhooks(world, &common.maps, start, &drafted);
     let catalogue = Catalogue {
+        params: world.params.value.clone(),
+        pictures: common.shared_scene.client.pictures.keys().cloned().collect(),
+        queues: queues::build(&world.queues, &common.maps, &drafted),
+        hosts: outside::build_hosts(&world.fetch),
+        secrets: world.fetch.secrets.value.clone(),
+        webhooks: webhooks.iter().map(|webhook| (webhook.name.clone(), webhook.map.clone())).collect(),
         tags: tags.into_iter().cloned().collect(),
         tick_rate: common.tick_rate,
         maps: Arc::new(drafts.iter().map(area_names).collect()),
         kinds: common.kinds.list.iter().map(|kind| kind.info.clone()).collect(),
         actions: common.actions.iter().map(|action| action.name.clone()).collect(),
+        repeats: common.shared_scene.actions.iter().map(|it| it.repeats.then_some(it.cooldown)).collect(),
         commands: &OWN_COMMANDS,
         items: common.shared_scene.items.iter().map(|item| item.name.clone()).collect(),
         sounds: common.shared_scene.sounds.keys().cloned().collect(),
@@ -224,9 +244,13 @@ fn build_world(folder: &Folder, world: &format::World, problems: &mut Vec<Proble
     let library = Arc::new(scripts.library);
     let mut maps: Vec<_> = drafts.into_iter().map(|draft| links::attach_script(draft, &library, &catalogue)).collect();
     if scripts.problems.is_empty() && maps.len() == files.len() {
+        let (mut failures, mut globals) = (Vec::new(), BTreeSet::new());
         for map in &maps {
-            links::try_script(map, problems);
+            globals.extend(links::try_script(map, &mut failures));
         }
+        let absent = absent::find(&library, &globals, &public, &catalogue);
+        // A script that has failed for want of one of those would only say so again, with less help.
+        problems.extend(if absent.is_empty() { failures } else { absent });
         if problems.iter().all(|problem| problem.is_warning) {
             lints::find_unknown_names(&library, &catalogue, problems);
             lints::find_idle_scripts(folder, &library, problems);
@@ -241,6 +265,9 @@ fn build_world(folder: &Folder, world: &format::World, problems: &mut Vec<Proble
         maps,
         party_size: *world.party_size as usize,
         needs_invitation: *world.access == Access::Invite,
+        channels: chat::build(&world.chat),
+        webhooks,
+        has_client_script: common.shared_scene.client.script.is_some(),
         avatars: common.shared_scene.avatars,
         emotes: common.emotes,
         assets,

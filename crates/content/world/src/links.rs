@@ -3,8 +3,8 @@
 use std::sync::{Arc, LazyLock};
 use std::time::Instant;
 
-use holm_format::{same_name, suggest};
-use holm_script::{AreaInfo, Catalogue, Clocks, Library, MapScript, Output, Room, Setting};
+use holm_format::{Instances, same_name, suggest};
+use holm_script::{AreaInfo, Catalogue, Clocks, InstanceInfo, Library, MapScript, Output, Room, Setting};
 
 use crate::map::{Draft, check_room};
 use crate::{Problem, WorldMap, script_problem};
@@ -58,11 +58,15 @@ pub(crate) fn attach_script(draft: Draft, library: &Arc<Library>, common: &Catal
     map
 }
 
-/// Runs the top level of a map's script, which finds a misspelt name before any player does.
-pub(crate) fn try_script(map: &WorldMap, problems: &mut Vec<Problem>) {
-    let Some(script) = &map.script else { return };
-    let setting = Setting { clocks: Some(CLOCKS), ..Setting::default() };
-    for output in Room::new(Arc::clone(&map.def), Some(script), &setting).take_outputs() {
+/// Runs the top level of a map's script, which finds a misspelt name before any player does. Returns the globals that it has.
+pub(crate) fn try_script(map: &WorldMap, problems: &mut Vec<Problem>) -> Vec<String> {
+    let Some(script) = &map.script else { return Vec::new() };
+    // Any map may be travelled to with a key.
+    let key = Some(if map.instances == Instances::One { "" } else { "0" }.into());
+    let setting =
+        Setting { clocks: Some(CLOCKS), instance: InstanceInfo { key, ..Default::default() }, ..Setting::default() };
+    let mut room = Room::new(Arc::clone(&map.def), Some(script), &setting);
+    for output in room.take_outputs() {
         if let Output::Failure(failure) = output {
             let problem = script_problem(&failure, &script.library);
             // A failure in the world's script repeats in every map, so it is reported only once.
@@ -74,6 +78,7 @@ pub(crate) fn try_script(map: &WorldMap, problems: &mut Vec<Problem>) {
             }
         }
     }
+    room.globals()
 }
 
 impl WorldMap {

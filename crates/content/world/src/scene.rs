@@ -343,9 +343,11 @@ pub(crate) struct Item {
 #[ts(rename = "ActionInfo")]
 pub(crate) struct Action {
     pub(crate) label: String,
-    /// A keyboard event's `code`, `Click` or `RightClick`.
+    /// A keyboard event's `code`, `Click`, `RightClick` or `MiddleClick`.
     pub(crate) code: String,
     pub(crate) cooldown: f32,
+    pub(crate) repeats: bool,
+    pub(crate) points: bool,
     /// The maps in which it works. Without a list, it works in all.
     pub(crate) maps: Option<Vec<String>>,
 }
@@ -367,6 +369,8 @@ pub(crate) struct Client {
     pub(crate) script: Option<Url>,
     pub(crate) style: Option<Url>,
     pub(crate) pictures: BTreeMap<String, Url>,
+    pub(crate) models: BTreeMap<String, Url>,
+    pub(crate) files: BTreeMap<String, Url>,
 }
 
 pub fn scene_in_typescript() -> String {

@@ -1,17 +1,21 @@
 //! Finds and compiles a script and all that it imports.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 use std::sync::Arc;
 
 use holm_format::{Fault, File, Source};
-use holm_script::{Compiled, Failure, Library, MAX_SCRIPT_BYTES, Module, STACK_BYTES, SyntaxError, Target, compile};
+use holm_script::{
+    Compiled, Failure, Import, Library, MAX_SCRIPT_BYTES, Module, STACK_BYTES, SyntaxError, Target, compile,
+};
 
+use crate::packages::{BY_PATH, Packages, export_from_common_js, is_in_package, wrap_common_js};
 use crate::{Folder, Problem};
 
-const MAX_MODULES: usize = 1000;
+const MAX_MODULES: usize = 10_000;
 /// The compiler recurses once for each level of nesting, and at worst every byte is a level.
 const STACK_BYTES_PER_BYTE: usize = 4096;
+/// Packages test this to leave out their checks. What replaces it is as long, so that places in the text stay as they are.
+const NODE_ENV: [&str; 2] = ["process.env.NODE_ENV", "\"production\"        "];
 const ENDINGS: [&str; 4] = [".ts", ".js", ".mjs", ".json"];
 
 /// Where a script runs, which decides what it may import.
@@ -30,12 +34,17 @@ pub(crate) struct Scripts<'a> {
     pub(crate) library: Library,
     pub(crate) problems: Vec<Problem>,
     imports: BTreeMap<String, Vec<String>>,
+    packages: Packages,
+    /// The files of packages that have been looked at. Each that is CommonJS has what it requires.
+    common_js: BTreeMap<String, Option<Vec<String>>>,
+    /// The modules that are in no file.
+    generated: BTreeMap<String, String>,
 }
 
 impl<'a> Scripts<'a> {
     pub(crate) fn new(folder: &'a Folder, side: Side) -> Self {
-        let (paths, library, problems, imports) = Default::default();
-        Self { folder, side, paths, library, problems, imports }
+        let (paths, library, problems, imports, common_js, generated) = Default::default();
+        Self { folder, side, paths, library, problems, imports, packages: Packages::new(), common_js, generated }
     }
 
     /// Adds the script that a key names, and returns its path.
@@ -50,7 +59,8 @@ impl<'a> Scripts<'a> {
         self.enlist(path);
         while let Some(path) = self.paths.get(next).cloned() {
             next += 1;
-            match self.folder.open(&path, MAX_SCRIPT_BYTES as u64 >> 20) {
+            let generated = self.generated.get(&path).map(|code| Ok(Source::new(path.clone(), code.as_bytes())));
+            match generated.unwrap_or_else(|| self.folder.open(&path, MAX_SCRIPT_BYTES as u64 >> 20)) {
                 Ok(source) => {
                     let compiled = source.text().and_then(|text| self.compile(&source, text));
                     let module =
@@ -76,18 +86,14 @@ impl<'a> Scripts<'a> {
 
     fn compile(&mut self, source: &Source, text: &str) -> Option<Compiled> {
         let (path, mut faults) = (source.path(), Vec::new());
-        let prefix = if path.to_lowercase().ends_with(".json") { "export default " } else { "" };
+        let [prefix, suffix] = self.wrapping_of(path);
+        let body = if is_in_package(path) { text.replace(NODE_ENV[0], NODE_ENV[1]) } else { text.into() };
         let target = if self.side == Side::Server { Target::Room } else { Target::Plain };
-        let resolve = |specifier: &str, span: Range<usize>| {
-            self.resolve(path, specifier).map_err(|fault| faults.push((span, fault))).unwrap_or_default()
+        let resolve = |import: Import| {
+            self.resolve(path, &import).map_err(|fault| faults.push((import.span, fault))).unwrap_or_default()
         };
-        let builder = std::thread::Builder::new().stack_size(STACK_BYTES + text.len() * STACK_BYTES_PER_BYTE);
-        let compiled = std::thread::scope(|scope| {
-            builder.spawn_scoped(scope, || compile(&format!("{prefix}{text}"), target, resolve)).ok()?.join().ok()
-        });
-        let too_large =
-            || vec![SyntaxError { cause: "there is not enough memory to compile this".into(), help: None, span: 0..0 }];
-        let compiled = compiled.unwrap_or_else(|| Err(too_large())).map_err(|errors| {
+        let compiled = compile_deeply(&format!("{prefix}{body}{suffix}"), target, resolve);
+        let compiled = compiled.map_err(|errors| {
             faults.extend(errors.into_iter().map(|SyntaxError { cause, help, span }| (span, Fault { cause, help })));
         });
         for (span, fault) in faults {
@@ -97,7 +103,35 @@ impl<'a> Scripts<'a> {
         compiled.ok()
     }
 
-    fn resolve(&mut self, from: &str, specifier: &str) -> Result<String, Fault> {
+    /// Returns what goes before and after a file's text to make it a module.
+    fn wrapping_of(&mut self, path: &str) -> [String; 2] {
+        if path.to_lowercase().ends_with(".json") && !self.generated.contains_key(path) {
+            return ["export default ".into(), String::new()];
+        }
+        let Some(specifiers) = self.requires_of(path) else { return Default::default() };
+        // One that cannot be found is an error only if it is reached, since packages try for what only Node has.
+        let find = |specifier: String| {
+            Some((specifier.clone(), self.packages.resolve(self.folder, path, &specifier, true).ok()?))
+        };
+        wrap_common_js(&specifiers.into_iter().filter_map(find).collect::<Vec<_>>())
+    }
+
+    /// Returns what a file requires, or none unless it is a package's and is CommonJS.
+    fn requires_of(&mut self, path: &str) -> Option<Vec<String>> {
+        if !is_in_package(path) || path.ends_with(".json") || self.generated.contains_key(path) {
+            return None;
+        }
+        let look = || {
+            let source = self.folder.open(path, MAX_SCRIPT_BYTES as u64 >> 20).ok()?;
+            let compiled = compile_deeply(source.text()?, Target::Plain, |_| String::new()).ok()?;
+            (!compiled.is_module)
+                .then(|| compiled.survey.requires.into_iter().map(|(specifier, _)| specifier).collect())
+        };
+        self.common_js.entry(path.into()).or_insert_with(look).clone()
+    }
+
+    fn resolve(&mut self, from: &str, import: &Import) -> Result<String, Fault> {
+        let specifier = import.specifier;
         let (cause, help) = match (specifier, self.side) {
             ("holm", Side::Server) => return Ok("holm:holm".into()),
             ("holm/test", Side::Test) => return Ok("holm:test".into()),
@@ -109,22 +143,40 @@ impl<'a> Scripts<'a> {
             }
             ("holm/test", _) => ("only tests can import `holm/test`", "name the file something.test.ts"),
             ("holm/client", _) => ("`holm/client` has only types", "write `import type { Page } from \"holm/client\"`"),
-            ("three", Side::Client) => {
+            ("three", Side::Client) if !is_in_package(from) => {
                 ("three.js is not imported", "your script's function is given it, as `page.THREE`")
             }
-            _ if specifier.starts_with(['.', '/']) => {
-                let path = self.find(from, specifier)?;
+            _ => {
+                let path = self.find_imported(from, import)?;
                 let index =
-                    self.enlist(&path).ok_or_else(|| Fault::new("there are over 1,000 scripts", "merge some"))?;
+                    self.enlist(&path).ok_or_else(|| Fault::new("there are over 10,000 scripts", "merge some"))?;
                 self.imports.entry(from.into()).or_default().push(path.clone());
                 return Ok(if self.side == Side::Client { format!("./{index}.js") } else { path });
             }
-            _ => (
-                "scripts cannot import packages, or reach files or the network",
-                "a file of your own starts with ./ or ../",
-            ),
         };
         Err(Fault::new(format!("cannot import `{specifier}`: {cause}"), help))
+    }
+
+    fn find_imported(&mut self, from: &str, Import { specifier, names, .. }: &Import) -> Result<String, Fault> {
+        if let Some(path) = specifier.strip_prefix(BY_PATH).filter(|_| is_in_package(from)) {
+            return Ok(path.into());
+        } else if specifier.starts_with(['.', '/']) && !is_in_package(from) {
+            return self.find(from, specifier);
+        }
+        let (path, code) = match self.packages.resolve(self.folder, from, specifier, false)? {
+            None => ("node_modules/.empty".into(), "export default {};".into()),
+            Some(path) if self.requires_of(&path).is_none() => return Ok(path),
+            Some(path) => {
+                let cause = format!("`{specifier}` is a CommonJS package, so it cannot be imported with `*`");
+                let mut names =
+                    names.clone().ok_or_else(|| Fault::new(cause, "import its default, or name what you need"))?;
+                names.sort();
+                names.dedup();
+                (format!("{path}?{}", names.join(",")), export_from_common_js(&path, &names))
+            }
+        };
+        self.generated.insert(path.clone(), code);
+        Ok(path)
     }
 
     fn enlist(&mut self, path: &str) -> Option<usize> {
@@ -144,6 +196,20 @@ impl<'a> Scripts<'a> {
             others.iter().find_map(|other| self.folder.find(from, other).ok()).ok_or(fault)
         })
     }
+}
+
+/// Compiles on a thread whose stack is large enough for any nesting.
+fn compile_deeply(
+    text: &str,
+    target: Target,
+    resolve: impl FnMut(Import) -> String + Send,
+) -> Result<Compiled, Vec<SyntaxError>> {
+    let builder = std::thread::Builder::new().stack_size(STACK_BYTES + text.len() * STACK_BYTES_PER_BYTE);
+    let compiled =
+        std::thread::scope(|scope| builder.spawn_scoped(scope, || compile(text, target, resolve)).ok()?.join().ok());
+    let too_large =
+        || vec![SyntaxError { cause: "there is not enough memory to compile this".into(), help: None, span: 0..0 }];
+    compiled.unwrap_or_else(|| Err(too_large()))
 }
 
 /// A script's failure, with the line at which it happened.

@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 use holm_protocol::{
     Act, ActKind, AvatarReset, ChatLine, ClientEnd, ClientMessage, DisconnectReason, Hello, Level, Load, Malformed,
-    ServerMessage, Snapshot, UiEvent, VERSION, Validate, View, decode_each, encode,
+    Pointer, ServerMessage, Snapshot, UiEvent, VERSION, Validate, View, decode_each, encode,
 };
 use holm_sim::{Angle, Controls};
 
@@ -49,6 +49,8 @@ pub struct Client {
     ticket: u8,
     controls: Controls,
     view: View,
+    /// This goes with each of the world's actions.
+    pub pointer: Option<Pointer>,
     outbox: VecDeque<Vec<u8>>,
     events: VecDeque<Event>,
     /// This is present only on a transport that has datagrams.
@@ -166,7 +168,8 @@ impl Client {
     pub fn act(&mut self, kind: ActKind, yaw: Angle, pitch: Angle) {
         if let Some(play) = self.play.as_ref().filter(|_| self.entering.is_none()) {
             let (tick, lag) = play.moment();
-            self.send(&ClientMessage::Act(Act { kind, tick, lag, yaw, pitch }));
+            let pointer = self.pointer.filter(|_| matches!(kind, ActKind::Action(_) | ActKind::Release(_)));
+            self.send(&ClientMessage::Act(Act { kind, tick, lag, yaw, pitch, pointer }));
         }
     }
 

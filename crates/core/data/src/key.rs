@@ -1,6 +1,12 @@
 use std::fmt;
 use std::sync::Arc;
 
+pub(crate) const INSTANCES: &str = "instance:";
+pub(crate) const ENTITIES: &str = "entities:";
+pub(crate) const WEBHOOKS: &str = "webhook:";
+/// Holm keeps entries of its own in collections whose names start with these, and go on with that of a map or a webhook.
+pub const OWN_COLLECTIONS: [&str; 3] = [INSTANCES, ENTITIES, WEBHOOKS];
+
 /// The name of one document: `world`, `map ID`, `party NUMBER`, `player ACCOUNT`, `entry COLLECTION/KEY` or
 /// `score LEADERBOARD/PERIOD/ACCOUNT`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -35,6 +41,16 @@ impl Key {
 
     pub fn entry(collection: &str, key: &str) -> Self {
         format!("entry {}/{key}", collection.to_lowercase()).as_str().into()
+    }
+
+    /// The `[data.instance]` of the instance of a map that has this key.
+    pub fn instance(map: &str, key: &str) -> Self {
+        Self::entry(&format!("{INSTANCES}{map}"), key)
+    }
+
+    /// The saved entities of that instance.
+    pub fn entities(map: &str, key: &str) -> Self {
+        Self::entry(&format!("{ENTITIES}{map}"), key)
     }
 
     pub fn scope(&self) -> Scope {

@@ -16,7 +16,7 @@ mod shape;
 mod value;
 
 pub use colour::parse_colour;
-pub use key::{Key, Scope};
+pub use key::{Key, OWN_COLLECTIONS, Scope};
 pub use list::List;
 pub use merge::{merge, reuse};
 pub use object::Object;

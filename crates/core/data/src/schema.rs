@@ -5,6 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use serde::Serialize;
 
+use crate::key::{ENTITIES, INSTANCES, WEBHOOKS};
 use crate::{Key, Scope, Shape, Value};
 
 /// The shape of `Score` in the script runtime's `leaderboard.ts`. The store indexes every field but the name.
@@ -14,11 +15,18 @@ static SCORE: LazyLock<Arc<Shape>> = LazyLock::new(|| {
     Shape::Record { fields: texts.into_iter().chain(numbers).collect() }.into()
 });
 
+/// The shape of `TEXTS` in the script runtime's `shapes.ts`, in which Holm keeps JSON of its own.
+static TEXTS: LazyLock<Arc<Shape>> = LazyLock::new(|| {
+    let table = Shape::Table { of: Shape::Text { initial: String::new() }.into() };
+    Shape::Record { fields: [("all".into(), table.into())].into() }.into()
+});
+
 #[derive(Clone, Default, Serialize, ts_rs::TS)]
 pub struct Schema {
     pub player: Arc<Shape>,
     pub party: Arc<Shape>,
     pub map: Arc<Shape>,
+    pub instance: Arc<Shape>,
     pub world: Arc<Shape>,
     /// The shape of the entries of each collection.
     pub collections: BTreeMap<String, Arc<Shape>>,
@@ -57,6 +65,8 @@ impl Schema {
             Scope::Party => &self.party,
             Scope::Player => &self.player,
             Scope::Score => &SCORE,
+            Scope::Entry if key.rest().starts_with(INSTANCES) => &self.instance,
+            Scope::Entry if key.rest().starts_with(ENTITIES) || key.rest().starts_with(WEBHOOKS) => &TEXTS,
             Scope::Entry => {
                 let name = key.rest().split('/').next().unwrap_or_default();
                 let found = self.collections.iter().find(|(other, _)| other.to_lowercase() == name);

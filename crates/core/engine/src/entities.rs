@@ -4,6 +4,7 @@ use glam::{DVec3, IVec3, Vec2, Vec3, Vec3Swizzles};
 use holm_protocol::{Appearance, EntityId, Field, FieldValue, Identity, MAX_ENTITIES, Range, Worn};
 use holm_replication::{Audience, Frame, Grid, Motion, Part, Tracks, Visibility};
 use holm_sim::{Body, Controls};
+use rustc_hash::FxHashSet;
 
 use crate::entity::{Attributes, Entity};
 use crate::labels::LabelIndex;
@@ -35,6 +36,8 @@ pub(crate) struct Entities {
     /// Players' names are not listed, or a player could pose as a door.
     pub(crate) names: LabelIndex,
     pub(crate) tags: LabelIndex,
+    /// The slots of the players who only watch. Nothing in the map notices them.
+    pub(crate) spectators: FxHashSet<u32>,
     /// The entities whose colliders must be made again.
     pub(crate) changed_solids: Vec<Handle>,
 }
@@ -53,6 +56,7 @@ impl Entities {
             touchable_count: 0,
             names: LabelIndex::default(),
             tags: LabelIndex::default(),
+            spectators: FxHashSet::default(),
             changed_solids: Vec::new(),
         }
     }
@@ -65,8 +69,19 @@ impl Entities {
         self.touchable_count > 0
     }
 
+    #[inline]
+    pub(crate) fn is_spectator(&self, slot: u32) -> bool {
+        !self.spectators.is_empty() && self.spectators.contains(&slot)
+    }
+
     pub(crate) fn get(&self, handle: Handle) -> Option<&Entity> {
         self.slots.get(handle.index())?.as_ref().filter(|entity| entity.handle == handle)
+    }
+
+    /// Like [`Self::get`], but it gives no spectator.
+    #[inline]
+    pub(crate) fn present(&self, handle: Handle) -> Option<&Entity> {
+        self.get(handle).filter(|_| !self.is_spectator(handle.slot))
     }
 
     pub(crate) fn get_mut(&mut self, handle: Handle) -> Option<&mut Entity> {
@@ -177,6 +192,7 @@ impl Entities {
         let Some(entity) = self.slots[handle.index()].take() else { return };
         if entity.is_player {
             self.players.remove(handle.slot, self.spot(handle));
+            self.spectators.remove(&handle.slot);
         } else if entity.is_touchable {
             self.touchables.remove(handle.slot, self.spot(handle));
             self.touchable_count -= 1;

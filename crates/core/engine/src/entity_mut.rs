@@ -167,6 +167,22 @@ impl<'a> EntityMut<'a> {
         self.update_hold();
     }
 
+    /// Nobody sees a player who spectates, and nothing in the map notices them.
+    pub fn set_spectating(&mut self, is_spectating: bool) {
+        let (Map { state, triggers, seats, .. }, handle) = (&mut *self.map, self.handle);
+        let audience = if is_spectating { Audience::Owner } else { Audience::Everyone };
+        state.entities.change_visibility(handle, |visibility| visibility.audience = audience);
+        state.entities.change_appearance(handle, |look| look.is_passable = is_spectating);
+        if is_spectating {
+            state.entities.spectators.insert(handle.slot);
+            triggers.leave_areas(state, handle);
+            seats.detach(state, handle);
+        } else {
+            state.entities.spectators.remove(&handle.slot);
+        }
+        self.restart_prediction();
+    }
+
     /// Says whether an AI steers it, if it is a vehicle, and fires any guns that it has.
     pub fn set_autonomous(&mut self, is_autonomous: bool) {
         self.entity().attributes.is_autonomous = is_autonomous;

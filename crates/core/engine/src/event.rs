@@ -1,4 +1,5 @@
 use glam::{DVec3, Vec3};
+use holm_protocol::Pointer;
 
 use crate::Handle;
 
@@ -30,6 +31,9 @@ pub enum Event {
         player: Handle,
         action: usize,
         aim: Aim,
+        pointer: Option<Pointer>,
+        /// False when the action's key is let go.
+        is_down: bool,
     },
     Hit {
         victim: Handle,

@@ -423,7 +423,8 @@ impl Map {
                 self.rigid_bodies.remove(&mut self.state, handle);
                 self.state.entities.publish_rest(handle);
             } else if needs_ground && self.entity_mut(handle).and_then(|mut entity| entity.put(&home)).is_ok() {
-                self.state.events.push(Event::Fell(handle));
+                let fallen = std::iter::once(&handle).chain(self.seats.riders(handle));
+                self.state.events.extend(fallen.map(|it| Event::Fell(*it)));
             }
         }
     }

@@ -4,7 +4,7 @@ use std::hash::Hasher;
 
 use glam::{DVec3, Vec3, Vec3Swizzles};
 use holm_protocol::{Appearance, FieldValue, append, encode};
-use holm_sim::{Body, Controls, Filter, Movement};
+use holm_sim::{Angle, Body, Controls, Filter, Movement};
 use rand::RngExt;
 
 use crate::entity::Entity;
@@ -104,6 +104,17 @@ impl<'a> Queries<'a> {
     /// The middle of the floor of an area that has been moved.
     pub fn moved_area(self, area: usize) -> Option<DVec3> {
         self.0.triggers.moved_area(area)
+    }
+
+    pub fn is_spectator(self, handle: Handle) -> bool {
+        self.0.state.entities.is_spectator(handle.slot)
+    }
+
+    /// Lowers an entity of a kind from a point. Returns where it would rest, and whether it would fit there.
+    pub fn place(self, kind: u16, point: DVec3, yaw: Angle, viewer: Option<Handle>) -> (DVec3, bool) {
+        let (state, level) = (&self.0.state, &self.0.def().level);
+        let filter = viewer.and_then(|it| state.entities.get(it)).map(Entity::filter).unwrap_or_default();
+        state.new_stepper(filter).place_box(&level.space, point, level.size_of(kind), yaw)
     }
 
     pub fn player_count(self) -> usize {
@@ -216,6 +227,7 @@ impl<'a> Queries<'a> {
         let (entities, radius) = (&self.0.state.entities, radius + 0.1);
         let slots = entities.slots_near(centre.xz().as_vec2(), radius, kind == Some(self.0.def().player_kind));
         slots
+            .filter(|slot| !entities.is_spectator(*slot))
             .filter_map(|slot| entities.in_slot(slot))
             .filter(move |entity| kind.is_none_or(|kind| kind == entity.kind))
     }

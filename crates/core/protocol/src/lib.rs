@@ -38,7 +38,7 @@ pub use validation::Validate;
 pub use wire::{Malformed, append, as_bytes, decode, decode_each, encode};
 
 /// Raised whenever the format changes, so that bots of another build are told so.
-pub const VERSION: u32 = 9;
+pub const VERSION: u32 = 10;
 
 /// The largest frame that a client may send. A larger one closes the connection.
 pub const MAX_CLIENT_FRAME_BYTES: usize = 4096;

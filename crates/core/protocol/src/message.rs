@@ -1,6 +1,7 @@
 //! The conversation: `Hello`, `Load`, `Ready`, `AvatarReset`, then `Input`s one way and `Snapshot`s the other.
 //! Each crossing to another map is another `Load`, `Ready` and `AvatarReset`.
 
+use glam::{DVec3, Vec3};
 use holm_sim::{Angle, Body, Controls, Movement};
 use serde::{Deserialize, Serialize};
 
@@ -34,6 +35,25 @@ pub enum ClientMessage {
     Inspect(bool),
     /// Asks for the players in the world whose names contain this text.
     Players(String),
+    Press(Press),
+}
+
+/// An answer to a part of a panel, or to a request to place something. The script's runtime checks all of it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Press {
+    /// The number that the part was shown with.
+    pub key: u32,
+    /// How many answers its panel had taken when it was shown, by which a double click is told from two clicks.
+    pub turn: u32,
+    pub numbers: Vec<f64>,
+    pub text: String,
+}
+
+/// The ray from a player's camera through their pointer.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Pointer {
+    pub from: DVec3,
+    pub direction: Vec3,
 }
 
 /// Something done once, after the avatar's step at `tick`.
@@ -46,6 +66,8 @@ pub struct Act {
     pub yaw: Angle,
     /// Positive is up.
     pub pitch: Angle,
+    /// Only the world's own actions have one.
+    pub pointer: Option<Pointer>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -57,6 +79,8 @@ pub enum ActKind {
     Fire,
     /// Does nothing but report the act's `lag`, so that what a script moves can wait until this client knows of it.
     Delay,
+    /// The key of the action with this index has been let go.
+    Release(u8),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -266,11 +290,14 @@ pub enum Channel {
     /// As in "Ann waves".
     Emote,
     Announcement,
+    /// Everyone in one instance of a map.
+    Map,
+    Team,
 }
 
 impl Channel {
     pub fn name(self) -> &'static str {
-        ["world", "nearby", "party", "private", "sent", "emote", "announcement"][self as usize]
+        ["world", "nearby", "party", "private", "sent", "emote", "announcement", "map", "team"][self as usize]
     }
 }
 

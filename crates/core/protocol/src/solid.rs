@@ -43,6 +43,17 @@ impl Level {
         solid.mesh.map_or(Some(Shape::Box), |mesh| self.meshes.get(mesh as usize)?.clone().map(Shape::Mesh))
     }
 
+    /// The size of the box that an entity of this kind fills, before it is scaled.
+    pub fn size_of(&self, kind: u16) -> Vec3 {
+        let data = &self.kinds[usize::from(kind)];
+        let of_solid = data.solid.and_then(|solid| Some(self.shape_of(&solid)?.bounds().extents() * solid.size));
+        of_solid.unwrap_or(Vec3::new(
+            2.0 * data.movement.radius,
+            data.movement.height,
+            2.0 * data.movement.half_length(),
+        ))
+    }
+
     /// The point that an entity turns about, from its position.
     pub fn pivot_of(&self, kind: u16, appearance: &Appearance) -> Vec3 {
         let solid = self.solid_of(kind, appearance).filter(|solid| solid.turns_about_centre);

@@ -4,7 +4,7 @@ use glam::DVec3;
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::UiEvent;
+use crate::{Channel, UiEvent};
 
 #[derive(Serialize, TS)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
@@ -38,6 +38,10 @@ pub enum ServerUiEvent {
     Role {
         #[ts(type = "Role")]
         role: &'static str,
+    },
+    /// The channels of the chat that the player can write to. The first is the usual one.
+    Channels {
+        channels: Vec<Channel>,
     },
     /// Something of this player's has been saved, so the page offers a guest a password.
     Progress,
@@ -126,6 +130,7 @@ impl ServerUiEvent {
         match self {
             Self::Party { .. } => "party",
             Self::Role { .. } => "role",
+            Self::Channels { .. } => "channels",
             Self::Progress => "progress",
             Self::Players { .. } => "players",
             Self::Saving { .. } => "saving",

@@ -2,6 +2,14 @@
 
 const MOST_TEXT_CHARS = 2000;
 
+/** Every text that stands for a secret starts with this mark. It is set when the script first asks for one. */
+export const secrecy: { mark?: string } = {};
+
+export function assertNoSecret(value: string): string {
+  if (secrecy.mark === undefined || !value.includes(secrecy.mark)) return value;
+  throw new Error("a secret works only in a `fetch`: it cannot be shown, saved or encoded");
+}
+
 export function describe(value: unknown): string {
   if (typeof value === "string") return JSON.stringify(value.length > 40 ? `${value.slice(0, 40)}…` : value);
   if (Array.isArray(value)) return value.length > 4 ? "a long list" : `[${value.map(describe).join(", ")}]`;
@@ -23,7 +31,9 @@ export function number(value: unknown, what: string, low = -1e15, high = 1e15): 
 export function text(value: unknown, what: string, most = MOST_TEXT_CHARS): string {
   if (typeof value === "number") return String(number(value, what));
   if (typeof value !== "string") refuse(what, "text", value);
-  return value.length <= most ? value.toWellFormed() : refuse(what, `at most ${most} characters`, value);
+  return value.length <= most
+    ? assertNoSecret(value).toWellFormed()
+    : refuse(what, `at most ${most} characters`, value);
 }
 
 export function flag(value: unknown, what: string): boolean {

@@ -55,7 +55,6 @@ export function useUniversalTime(now: () => number): void {
   globalThis.Date = WorldDate;
 }
 
-const pad = (number: number): string => String(number).padStart(2, "0");
 /** Splits a date's UTC text, such as "Tue, 01 Jan 2030 23:00:00 GMT", into words. */
 const words = (date: Date): string[] => date.toUTCString().replace(",", "").split(" ");
 
@@ -63,8 +62,4 @@ const FORMATS: Record<string, (date: Date) => string> = {
   toDateString: (date) => [0, 2, 1, 3].map((index) => words(date)[index]).join(" "),
   toTimeString: (date) => `${words(date)[4]} GMT+0000`,
   toString: (date: Date) => `${date.toDateString()} ${date.toTimeString()}`,
-  toLocaleDateString: (date) => `${pad(date.getUTCMonth() + 1)}/${words(date)[1]}/${words(date)[3]}`,
-  toLocaleTimeString: (date) =>
-    `${pad(date.getUTCHours() % 12 || 12)}${words(date)[4].slice(2)} ${date.getUTCHours() < 12 ? "AM" : "PM"}`,
-  toLocaleString: (date: Date) => `${date.toLocaleDateString()}, ${date.toLocaleTimeString()}`,
 };

@@ -1,16 +1,20 @@
 /** What the server calls. Each event queues its handlers and runs the first. */
 import "./globals";
 import type { Met } from "holm";
+import { hearAction, releaseAll } from "./actions";
 import { areas } from "./area";
+import { hearBroadcast } from "./broadcasts";
 import { type Entity, entityOf, known } from "./entity";
 import type { Call } from "./generated/calls";
-import { beginCall, hasJobs, restoreQueue, runNext, setQueueAside, state } from "./jobs";
-import { listeners, MESSAGE_NAMES, type Ray, shoot } from "./map";
+import { beginCall, hasJobs, restoreQueue, runNext, setQueueAside, soon, state } from "./jobs";
+import { listeners, MESSAGE_NAMES } from "./map";
 import { catalogue } from "./native";
-import { Player } from "./player";
+import { Player, players } from "./player";
 import { settle } from "./promises";
+import { sweep } from "./saved-entities";
 import { fit } from "./shapes";
 import { enqueueTimer } from "./timers";
+import { hearWebhook } from "./webhooks";
 
 export { hasJobs, recover } from "./jobs";
 export { runAgain } from "./update";
@@ -22,7 +26,7 @@ export function dispatch(call: Call | undefined, lastSteps: number): boolean {
   beginCall(lastSteps);
   switch (call?.type) {
     case "addPlayer":
-      new Player(call.player, call.account).setParty(call.party);
+      new Player(call.player, call.account, call.team, call.isSpectator).setParty(call.party);
       break;
     case "setParty":
       playerOf(call.player)?.setParty(call.party);
@@ -100,6 +104,10 @@ function hear(call: Exclude<Call, PlayerEvent>): void {
     case "stopped":
       known.get(call.entity)?.endWalk(call.hasArrived);
       break;
+    case "noticed":
+      if ("webhook" in call.notice) hearWebhook(call.notice.webhook);
+      else hearBroadcast(call.notice.broadcast);
+      break;
     case "settled":
       settle(call.promise, call.outcome, call.text);
   }
@@ -111,6 +119,7 @@ function hearOfPlayer(call: PlayerEvent): void {
   switch (call.type) {
     case "interacted": {
       const entity = entityOf(call.with);
+      player.dialogue.lastUsed = entity;
       entity?.interactions?.emit([player]);
       if (entity) listeners.interact.emit(entity, [player, entity as never]);
       break;
@@ -127,19 +136,27 @@ function hearOfPlayer(call: PlayerEvent): void {
       if (carrier) listeners[call.type].emit([player, carrier]);
       break;
     }
-    case "acted": {
-      const { from, direction, ticksAgo } = call;
-      const ray: Ray = { from, direction, ticksAgo };
-      listeners.action[call.action].emit([player, { from, direction, hit: (it) => shoot(ray, it, player) }]);
+    case "acted":
+      hearAction(player, call);
       break;
-    }
+    case "disconnected":
+      releaseAll(player);
+      break;
+    case "pressed":
+      if (!player.placer.hear(call.key, call.numbers)) player.panels.hear(call.key, call.turn, call);
+      return;
     case "joined":
-      listeners.join.emit([player]);
+      if (player.isSpectator) listeners.spectate.emit([player]);
+      else player.join();
+      player.panels.greet();
       break;
     case "leaving":
       state.leaving = `player ${player.account}`;
-      listeners.leave.emit([player]);
-      break;
+      releaseAll(player);
+      if (player.hasJoined) listeners.leave.emit([player]);
+      // The map's clock is about to stop.
+      if (players.size === 1) soon(sweep);
+      return;
     case "partyChanged":
       listeners.party.emit([player]);
       break;
@@ -147,11 +164,12 @@ function hearOfPlayer(call: PlayerEvent): void {
       listeners.command.get(call.name)?.emit([player, call.text]);
       break;
     case "answered":
-      player.hearAnswer(call.dialogue, call.choice ?? -1);
+      player.dialogue.hear(call.dialogue, call.choice ?? -1);
       break;
     case "message":
       hearMessage(player, call.index, call.json);
   }
+  player.panels.refreshSoon();
 }
 
 function hearMessage(player: Player, index: number, json: string): void {

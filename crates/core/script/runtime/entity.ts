@@ -1,17 +1,6 @@
 import type * as api from "holm";
-import {
-  boundedVector,
-  choice,
-  flag,
-  guardSpelling,
-  number,
-  optional,
-  options,
-  refuse,
-  text,
-  unknown,
-  vector,
-} from "./checks";
+import { boundedVector, choice, flag, guardSpelling, number, optional, options, refuse, text, vector } from "./checks";
+import { fieldsOf, type Value } from "./fields";
 import type { EntityCommand, EntityInfo, KindInfo, Who } from "./generated/calls";
 import { Glide } from "./glides";
 import { assertUnrestrained, Listeners } from "./jobs";
@@ -25,15 +14,16 @@ import type { Point } from "./ui-events";
 const ENDINGS = ["fade", "hold", "loop"] as const;
 const POSTS = ["deck", "helm", "guns", "seat"] as const;
 const MOST_LABEL_CHARS = 100;
-const MOST_FIELD_CHARS = 1000;
+const NO_TAGS: string[] = [];
 const MOST_DEGREES = 1e6;
 /** A handle is an id times this, plus a slot. */
 const SLOTS = 65_536;
 
-type Value = number | string | boolean;
-
 /** Each entity that a script has met, so that it is the same object every time. */
 export const known = new Map<number, Entity>();
+
+/** `saved-entities.ts` sets these, since it and this module each need the other. They are called for saved entities alone. */
+export const watchers = {} as { changed(entity: Entity): void; gone(entity: Entity): void };
 
 /** Returns the entity with this handle, or undefined if it is gone. */
 export function entityOf(handle: number): Entity | undefined {
@@ -68,6 +58,9 @@ export class Entity extends Located implements api.Entity {
   readonly name: string;
   readonly tags: readonly string[];
   isGone = false;
+  /** Its key among the saved entities, and the tags that it was spawned with. */
+  savedId: string | undefined;
+  ownTags: string[] = NO_TAGS;
   interactions: Listeners<[api.Player]> | undefined;
   touches: Listeners<[api.Player]> | undefined;
   collisions: Listeners<api.Met> | undefined;
@@ -93,6 +86,10 @@ export class Entity extends Located implements api.Entity {
 
   get exists(): boolean {
     return !this.isGone;
+  }
+
+  get isSaved(): boolean {
+    return this.savedId !== undefined;
   }
 
   get position(): Point {
@@ -160,7 +157,7 @@ export class Entity extends Located implements api.Entity {
   }
 
   get fields(): Record<string, Value> {
-    this.#fields ??= this.#makeFields();
+    this.#fields ??= fieldsOf(this, () => this.#noteChange());
     return this.#fields;
   }
 
@@ -254,12 +251,14 @@ export class Entity extends Located implements api.Entity {
   moveTo(place: api.Place, given?: api.GlideOptions): Promise<boolean> {
     const to = point(this.#keepingHeight(place));
     this.#move ??= new Glide(this, false);
+    this.#noteChange();
     return this.#move.start(to, given);
   }
 
   turnTo(rotation: number | Point, given?: api.GlideOptions): Promise<boolean> {
     const to = typeof rotation === "number" ? this.rotation.with(1, rotation) : rotation;
     this.#turn ??= new Glide(this, true);
+    this.#noteChange();
     return this.#turn.start(boundedVector(to, "the rotation", MOST_DEGREES), given);
   }
 
@@ -452,6 +451,7 @@ export class Entity extends Located implements api.Entity {
   forget(): void {
     this.isGone = true;
     known.delete(this.handle);
+    if (this.savedId !== undefined) watchers.gone(this);
     this.#endGlides();
     this.endWalk(false);
   }
@@ -506,6 +506,11 @@ export class Entity extends Located implements api.Entity {
   #command(command: EntityCommand): void {
     assertUnrestrained();
     native.command(this.live(), JSON.stringify(command));
+    if (command !== "remove") this.#noteChange();
+  }
+
+  #noteChange(): void {
+    if (this.savedId !== undefined) watchers.changed(this);
   }
 
   #steer(command: EntityCommand): void {
@@ -516,22 +521,6 @@ export class Entity extends Located implements api.Entity {
 
   #steered(verb: string): void {
     if (this.kindIndex === PLAYER_KIND) throw new Error(`a player cannot be ${verb} by a script`);
-  }
-
-  #makeFields(): Record<string, Value> {
-    const names = this.#info.fields;
-    const get = (_: object, key: string): Value | undefined =>
-      names.includes(key) ? native.field(this.live(), names.indexOf(key)) : undefined;
-    const set = (tree: object, key: string, value: unknown): boolean => {
-      const [type, what] = [typeof get(tree, key), `fields.${key}`];
-      if (type === "undefined") throw unknown(`field of ${this.kind}`, key, names);
-      assertUnrestrained();
-      const checked =
-        type === "string" ? text(value, what, MOST_FIELD_CHARS) : (type === "number" ? number : flag)(value, what);
-      native.setField(this.handle, names.indexOf(key), checked);
-      return true;
-    };
-    return new Proxy<Record<string, Value>>(Object.fromEntries(names.map((name) => [name, 0])), { get, set });
   }
 }
 

@@ -1,13 +1,14 @@
 /** Ties JavaScript's clock and random numbers to the map's, so that a map is a function of its seed and inputs. */
-import { useUniversalTime } from "./dates";
 import { ask, native } from "./native";
 import { scheduleContinuations } from "./promises";
+import { defineLazily } from "./pure";
 import { show } from "./show";
+import { defineStandardGlobals } from "./standard";
 import { after, every } from "./timers";
 
-useUniversalTime(native.date);
+defineStandardGlobals(native.date, native.random);
+defineLazily("fetch", ["fetch", "Headers"]);
 scheduleContinuations();
-Math.random = native.random;
 
 const log = (...values: unknown[]): void => ask({ log: show(values) });
 const clear = (cancel: unknown): void => (typeof cancel === "function" ? cancel() : undefined);

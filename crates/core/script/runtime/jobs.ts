@@ -71,6 +71,8 @@ export const state = {
   leaving: undefined as string | undefined,
   /** The key of the player in whose `onLeave` the running `update` was called. It may change their data after they have gone. */
   updatingFor: undefined as string | undefined,
+  /** What is to be done if the running transaction is undone. */
+  undoList: undefined as (() => void)[] | undefined,
   /** Rises whenever saved data may have changed, which invalidates the values that views have cached. */
   epoch: 0,
 };
@@ -97,6 +99,11 @@ export function enqueue(job: Job): void {
   queues.jobs.push([job, []]);
 }
 
+/** Runs a function as a handler of its own, after those that are waiting. */
+export function soon(handler: () => unknown): void {
+  enqueue({ handler, isCancelled: false });
+}
+
 export function currentTask(): Task {
   task ??= { job, steps: 0, round, isStopped: false };
   return task;
@@ -114,7 +121,7 @@ export function enqueueContinuation(of: Task, resume: () => void): void {
 /** Call first in each call from the server. `lastSteps` is what the last handler used. */
 export function beginCall(lastSteps: number | undefined): void {
   if (task && lastSteps !== undefined) task.steps = lastSteps;
-  task = job = state.updating = state.updatingFor = undefined;
+  task = job = state.updating = state.updatingFor = state.undoList = undefined;
   state.epoch++;
 }
 

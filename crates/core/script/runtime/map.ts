@@ -1,4 +1,5 @@
 import type * as api from "holm";
+import { actionIndex, pressListeners, releaseListeners, shoot } from "./actions";
 import { areas } from "./area";
 import {
   choice,
@@ -15,13 +16,17 @@ import {
   vector,
 } from "./checks";
 import { assertTouchable, Entity, entitiesOf, entityOf, handleOf, kindIndex } from "./entity";
-import type { RayHit } from "./generated/calls";
+import type { Fitted } from "./generated/calls";
+import { instance } from "./instance";
 import { assertUnrestrained, Listeners } from "./jobs";
 import { ask, catalogue, KIND_NAMES, native, PLAYER_KIND } from "./native";
+import { HOTBAR, type Source, showEveryone, slotOf } from "./panels";
 import { point, spot } from "./places";
-import { type Player, players } from "./player";
+import { joinListeners, type Player, players } from "./player";
+import { openSaved, startSaving } from "./saved-entities";
 import { lendScreen, mapScreen } from "./screen";
 import { SubjectListeners, subjectOf } from "./subjects";
+import { travel } from "./travel";
 import { SharedDocument } from "./update";
 
 const AREA_NAMES = catalogue.areas.map((area) => area.name);
@@ -35,13 +40,12 @@ export const MESSAGE_NAMES = Object.keys(catalogue.messages);
 const mapDocument = new SharedDocument(`map ${catalogue.map.toLowerCase()}`, catalogue.data.map, "map");
 
 export const listeners = {
-  join: new Listeners<[Player]>(),
+  spectate: new Listeners<[Player]>(),
   leave: new Listeners<[Player]>(),
   party: new Listeners<[Player]>(),
   hit: new Listeners<[Entity, number, Entity | undefined]>(),
   death: new Listeners<[Entity, Entity | undefined]>(),
   respawn: new Listeners<[Entity]>(),
-  action: catalogue.actions.map(() => new Listeners<[Player, api.Aim]>()),
   boarded: new Listeners<[Player, Entity]>(),
   alighted: new Listeners<[Player, Entity]>(),
   fall: new Listeners<[Entity]>(),
@@ -54,33 +58,12 @@ export const listeners = {
   command: new Map<string, Listeners<[Player, string]>>(),
 };
 
-/** A ray, as `ScriptRequest::Shoot` takes it. */
-export interface Ray {
-  from: api.Vector;
-  direction: api.Vector;
-  ticksAgo: number;
-}
-
-export function shoot(ray: Ray, given: api.RayOptions | undefined, shooter?: Entity): api.Hit | undefined {
-  const { reach = 100, radius = 0, kind, ignore } = options(given, "reach", "radius", "kind", "ignore");
-  const hit = ask<RayHit | null>({
-    shoot: {
-      ...ray,
-      reach: number(reach, "`reach`", 0, 1000),
-      radius: number(radius, "`radius`", 0, 20),
-      kind: optional(kind, kindIndex),
-      shooter: shooter?.handle,
-      ignore: optional(ignore, (it) => handleOf(it, "`ignore`")),
-    },
-  });
-  return hit ? { ...hit, entity: entityOf(hit.entity ?? -1) } : undefined;
-}
-
-export interface GameMap extends api.Screen {}
+export interface GameMap extends Omit<api.Screen, "panel" | "hotbar"> {}
 
 // biome-ignore lint/suspicious/noUnsafeDeclarationMerging: `lendScreen` adds those methods
 export class GameMap implements api.GameMap {
   readonly id = catalogue.map;
+  readonly instance = instance;
   #isLocked = false;
 
   get time(): number {
@@ -92,7 +75,11 @@ export class GameMap implements api.GameMap {
   }
 
   get players(): api.Player[] {
-    return [...players];
+    return [...players].filter((player) => !player.isSpectator);
+  }
+
+  get spectators(): api.Player[] {
+    return [...players].filter((player) => player.isSpectator);
   }
 
   get data(): object {
@@ -159,10 +146,14 @@ export class GameMap implements api.GameMap {
   spawn<K extends api.Kind>(name: K, at: api.Place, given?: api.SpawnOptions): api.Entity<K> {
     assertUnrestrained();
     const kind = spawnableKind(name);
-    const chosen = options(given, "name", "radius", "yaw", "tags", "owner", "audience");
+    const chosen = options(given, "name", "radius", "yaw", "tags", "owner", "audience", "saved");
     const audience = AUDIENCES[choice(chosen.audience ?? "everyone", "audience", AUDIENCES)];
     const hasOwner = chosen.owner instanceof Entity && chosen.owner.isPlayer();
     if (!hasOwner && (chosen.owner || audience !== "everyone")) refuse("`owner`", "a player", chosen.owner);
+    const isSaved = catalogue.kinds[kind].isSaved && chosen.saved !== false;
+    if (chosen.saved && !isSaved) throw new Error(`add \`saved = true\` to [kinds.${name}] first`);
+    if (isSaved && hasOwner) throw new Error("a saved entity outlasts any `owner`: keep their account in a field");
+    if (isSaved) openSaved();
     const spawn = {
       kind,
       place: spot(at),
@@ -173,7 +164,26 @@ export class GameMap implements api.GameMap {
       owner: (chosen.owner as Player | undefined)?.live(),
       audience,
     };
-    return new Entity(ask({ spawn }), kind) as never;
+    const entity = Object.assign(new Entity(ask({ spawn }), kind), { ownTags: spawn.tags });
+    if (isSaved) startSaving(entity);
+    return entity as never;
+  }
+
+  fits(kind: string, at: api.Place, given?: { yaw?: number }): boolean {
+    const yaw = number(options(given, "yaw").yaw ?? 0, "`yaw`") % 360;
+    return ask<Fitted>({ fit: { kind: kindIndex(kind), at: point(at), yaw } }).fits;
+  }
+
+  travel(travellers: readonly api.Player[], destination: string, given?: api.TravelOptions): Promise<boolean> {
+    return travel(travellers, destination, given);
+  }
+
+  panel(name: string, source: Source): void {
+    showEveryone(players, slotOf(name), source);
+  }
+
+  hotbar(source: Source): void {
+    showEveryone(players, HOTBAR, source);
   }
 
   entities<K extends api.Kind>(kind?: K): api.Of<K>[] {
@@ -190,7 +200,11 @@ export class GameMap implements api.GameMap {
   }
 
   onJoin(handler: (player: Player) => unknown): api.Cancel {
-    return listeners.join.add(handler);
+    return joinListeners.add(handler);
+  }
+
+  onSpectate(handler: (player: Player) => unknown): api.Cancel {
+    return listeners.spectate.add(handler);
   }
 
   onLeave(handler: (player: Player) => unknown): api.Cancel {
@@ -202,7 +216,11 @@ export class GameMap implements api.GameMap {
   }
 
   onAction(name: string, handler: (player: Player, aim: api.Aim) => unknown): api.Cancel {
-    return listeners.action[choice(name, "action", catalogue.actions)].add(handler);
+    return pressListeners[actionIndex(name)].add(handler);
+  }
+
+  onRelease(name: string, handler: (player: Player, aim: api.Aim, seconds: number) => unknown): api.Cancel {
+    return releaseListeners[actionIndex(name)].add(handler);
   }
 
   onInteract(kind: string, handler: (player: Player, entity: never) => unknown): api.Cancel {

@@ -1,4 +1,4 @@
-import type { Catalogue, ScriptRequest } from "./generated/calls";
+import type { Catalogue, InstanceInfo, ScriptRequest } from "./generated/calls";
 import type { Point } from "./ui-events";
 
 /** Stands for a list, a record or a table within saved data. */
@@ -34,6 +34,7 @@ interface DataNative {
 /** `src/natives.rs` implements these. An entity is named by its handle, as a number. Each throws if it is refused. */
 interface Native extends DataNative {
   catalogue: string;
+  instance: string;
   ticks(): number;
   date(): number;
   random(): number;
@@ -65,6 +66,7 @@ delete global.WeakRef;
 delete global.FinalizationRegistry;
 
 export const catalogue: Catalogue = JSON.parse(native.catalogue);
+export const instanceInfo: InstanceInfo = JSON.parse(native.instance);
 export const KIND_NAMES = catalogue.kinds.map((kind) => kind.id);
 export const PLAYER_KIND = KIND_NAMES.indexOf("player");
 

@@ -1,20 +1,26 @@
 import type * as api from "holm";
-import { choice, optional, options, refuse, text } from "./checks";
+import { isHolding } from "./actions";
+import { flag, optional, text } from "./checks";
+import { Dialogue } from "./dialogue";
 import { Entity } from "./entity";
 import type { PartyInfo } from "./generated/calls";
-import { assertUnrestrained, state } from "./jobs";
+import { assertUnrestrained, Listeners, state } from "./jobs";
 import { ask, catalogue, native, PLAYER_KIND } from "./native";
-import { Wait } from "./promises";
+import { HOTBAR, Panels, type Source, slotOf } from "./panels";
+import { Placer } from "./placing";
+import { onUndo, tell } from "./promises";
+import { joinQueue, leaveQueue, queueOf } from "./queues";
 import { lendScreen, Screen } from "./screen";
+import { areaName, MOST_TEAM_CHARS, mapName, travel } from "./travel";
 import { SharedDocument } from "./update";
 import { handlerOf, openDocument, type View } from "./views";
 
-const MOST_CHOICES = 12;
+const SPECTATOR_MOVEMENT = { flies: true, speed: 12 };
 
+export const joinListeners = new Listeners<[Player]>();
 /** In order of arrival. */
 export const players = new Set<Player>();
 const parties = new Map<string, Party>();
-let dialogues = 0;
 
 class Party implements api.Party {
   members: PartyInfo["members"] = [];
@@ -45,20 +51,29 @@ class Party implements api.Party {
   }
 }
 
-export interface Player extends api.Screen {}
+export interface Player extends Omit<api.Screen, "panel" | "hotbar"> {}
 
 // biome-ignore lint/suspicious/noUnsafeDeclarationMerging: `lendScreen` adds those methods
 export class Player extends Entity implements api.Player {
   declare readonly kind: "player";
   readonly account: string;
   readonly screen = new Screen(this);
+  readonly dialogue = new Dialogue(this);
+  readonly panels = new Panels(this);
+  readonly placer = new Placer(this);
+  /** Whether `onJoin` has run for them, which it does not for those who come to watch. */
+  hasJoined = false;
   #party: Party | undefined;
-  #dialogue: { id: number; choices: string[]; wait: Wait<string | undefined> } | undefined;
+  #team: string;
+  #isSpectator: boolean;
   readonly #data: object;
 
-  constructor(handle: number, account: string) {
+  constructor(handle: number, account: string, team: string, isSpectator: boolean) {
     super(handle, PLAYER_KIND);
     this.account = account;
+    this.#team = team;
+    this.#isSpectator = isSpectator;
+    if (isSpectator) this.setMovement(SPECTATOR_MOVEMENT);
     const key = `player ${account}`;
     const assertWritable = (): void => {
       if (state.updatingFor !== key) this.live();
@@ -76,30 +91,85 @@ export class Player extends Entity implements api.Player {
     return this.#party as Party;
   }
 
-  travel(destination: string, area?: string): void {
+  get team(): string | undefined {
+    return this.#team || undefined;
+  }
+
+  set team(given: string | undefined) {
+    const [before, team] = [this.#team, optional(given, (it) => text(it, "a team", MOST_TEAM_CHARS)) ?? ""];
+    tell({ team: { player: this.live(), team } });
+    this.#team = team;
+    onUndo(() => {
+      if (this.#team === team) this.#team = before;
+    });
+  }
+
+  get isSpectator(): boolean {
+    return this.#isSpectator;
+  }
+
+  set isSpectator(isSpectator: boolean) {
+    if (flag(isSpectator, "isSpectator") === this.#isSpectator) return;
     assertUnrestrained();
-    const maps = Object.keys(catalogue.maps);
-    const map = maps[choice(destination, "map", maps)];
-    const arrive = optional(area, (name) => catalogue.maps[map][choice(name, `area of ${map}`, catalogue.maps[map])]);
-    ask({ travel: { player: this.live(), map, arrive } });
+    native.command(this.live(), JSON.stringify({ spectate: isSpectator }));
+    this.#isSpectator = isSpectator;
+    this.setMovement(isSpectator ? SPECTATOR_MOVEMENT : undefined);
+    if (!isSpectator) this.join();
   }
 
-  ask<const C extends string>(words: string, offered: C[] = [], given?: { speaker?: string }): Promise<C | undefined> {
-    if (!Array.isArray(offered) || offered.length > MOST_CHOICES) refuse("the choices", "a list of up to 12", offered);
-    const speaker = optional(options(given, "speaker").speaker, (it) => text(it, "the speaker", 100));
-    const [id, choices] = [++dialogues, offered.map((it) => text(it, "a choice", 200))];
-    this.screen.keep("dialogue", { type: "dialogue", id, speaker, text: text(words, "a dialogue"), choices });
-    this.#endDialogue(-1);
-    const wait = Wait.ofHandler<string | undefined>(true);
-    this.#dialogue = { id, choices: [...offered], wait };
-    wait.onEnd = () => this.hearAnswer(id, -1);
-    return wait.promise as Promise<C | undefined>;
+  get queued(): string | undefined {
+    return queueOf(this);
   }
 
-  hearAnswer(id: number, index: number): void {
-    if (this.#dialogue?.id !== id) return;
-    this.screen.keep("dialogue", undefined);
-    this.#endDialogue(index);
+  join(): void {
+    if (!this.hasJoined) joinListeners.emit([this]);
+    this.hasJoined = true;
+  }
+
+  travel(destination: string, area?: string): void;
+  travel(destination: string, options: api.TravelOptions): Promise<boolean>;
+  travel(destination: string, how?: string | api.TravelOptions): Promise<boolean> | undefined {
+    if (typeof how === "object" && how !== null) return travel([this], destination, how);
+    assertUnrestrained();
+    const map = mapName(destination);
+    ask({ travel: { player: this.live(), map, arrive: optional(how, (name) => areaName(map, name)) } });
+    return undefined;
+  }
+
+  queue(name: string, given?: api.QueueOptions): Promise<boolean> {
+    return joinQueue([...this.party.here], name, given);
+  }
+
+  leaveQueue(): void {
+    leaveQueue(this);
+  }
+
+  isHolding(action: string): boolean {
+    return isHolding(this, action);
+  }
+
+  ask<const C extends string>(words: string, offered: C[] = [], given?: api.AskOptions): Promise<C | undefined> {
+    return this.dialogue.ask(words, offered, given) as Promise<C | undefined>;
+  }
+
+  panel(name: string, source: Source): void {
+    this.panels.show(slotOf(name), source);
+  }
+
+  hasPanel(name: string): boolean {
+    return this.panels.has(slotOf(name));
+  }
+
+  hotbar(source: Source): void {
+    this.panels.show(HOTBAR, source);
+  }
+
+  place(kind: string, given?: api.PlaceOptions): Promise<api.Placement | undefined> {
+    return this.placer.start(kind, given);
+  }
+
+  stopPlacing(): void {
+    this.placer.stop();
   }
 
   setParty(facts: PartyInfo | undefined): void {
@@ -119,12 +189,9 @@ export class Player extends Entity implements api.Player {
     this.setParty(undefined);
     players.delete(this);
     super.forget();
-    this.#endDialogue(-1);
-  }
-
-  #endDialogue(index: number): void {
-    this.#dialogue?.wait.succeedSoon(this.#dialogue.choices[index], this);
-    this.#dialogue = undefined;
+    this.dialogue.end();
+    this.placer.end();
+    this.panels.forget();
   }
 }
 

@@ -1,18 +1,21 @@
 /** The promises that Holm gives a script, and the change to `then` that makes each continuation a job of its own. */
-import type { Outcome } from "./generated/calls";
-import { assertUnrestrained, currentTask, enqueue, enqueueContinuation, isRunning } from "./jobs";
+import type { Outcome, ServerRequest } from "./generated/calls";
+import { assertUnrestrained, currentTask, enqueueContinuation, isRunning, soon, state } from "./jobs";
 import { ask, native } from "./native";
 import type { Query } from "./queries";
 
 const MOST_QUERIES = 10_000;
+/** What to do if a transaction is undone is kept for this many of the newest that have asked. */
+const MOST_UNDO_LISTS = 2000;
 
 /** The error that ends a cancelled wait. It runs `finally` blocks on its way out of a handler, and is not reported. */
-class Cancellation extends Error {
+export class Cancellation extends Error {
   override readonly name = "Cancellation";
   readonly isCancellation = true;
 }
 
 const open = new Map<number, Wait<unknown>>();
+const undoLists = new Map<number, (() => void)[]>();
 let count = 0;
 let queries = 0;
 
@@ -61,7 +64,7 @@ export class Wait<Result> {
       if (why === undefined) this.succeed(result);
       else this.cancel(why);
     };
-    enqueue({ handler, isCancelled: false });
+    soon(handler);
   }
 
   private close(): boolean {
@@ -77,6 +80,8 @@ export function findWait(id: number): Wait<unknown> | undefined {
 
 /** Ends a wait as the server says. */
 export function settle(id: number, outcome: Outcome, text: string): void {
+  for (const undo of undoLists.get(id)?.reverse() ?? []) soon(undo);
+  undoLists.delete(id);
   const wait = open.get(id);
   if (!wait) return;
   const handler = (): void => {
@@ -86,7 +91,18 @@ export function settle(id: number, outcome: Outcome, text: string): void {
     else if (outcome === "answered") wait.succeed(JSON.parse(text, freeze) ?? undefined);
     else wait.fail(Object.assign(origins.get(wait) ?? new Error(), { message: text }));
   };
-  enqueue({ handler, isCancelled: false });
+  soon(handler);
+}
+
+/** Has a function run, in a job of its own, if the running transaction is undone. The last that was given runs first. */
+export function onUndo(undo: () => void): void {
+  if (state.undoList === undefined) {
+    state.undoList = [];
+    undoLists.set(++count, state.undoList);
+    native.addPromise(count, true);
+    if (undoLists.size > MOST_UNDO_LISTS) undoLists.delete(undoLists.keys().next().value as number);
+  }
+  state.undoList.push(undo);
 }
 
 /** An error that is made when a wait starts points at the author's line. */
@@ -97,14 +113,31 @@ export function noteOrigin(wait: object): void {
 }
 
 export function query<Answer>(asked: Query): Promise<Answer> {
+  const wait = waitForServer<Answer>();
+  ask({ query: { promise: wait.id, query: asked } });
+  return wait.promise;
+}
+
+export function request<Answer>(asked: ServerRequest): Promise<Answer> {
+  const wait = waitForServer<Answer>();
+  ask({ server: { promise: wait.id, request: asked } });
+  return wait.promise;
+}
+
+/** Makes a request that has no answer. */
+export function tell(asked: ServerRequest): void {
   assertUnrestrained();
-  if (queries >= MOST_QUERIES) throw new RangeError(`a map can wait for ${MOST_QUERIES} reads at most`);
+  ask({ server: { promise: null, request: asked } });
+}
+
+function waitForServer<Answer>(): Wait<Answer> {
+  assertUnrestrained();
+  if (queries >= MOST_QUERIES) throw new RangeError(`a map can wait for ${MOST_QUERIES} reads and requests at most`);
   const wait = Wait.ofHandler<Answer>(true);
   queries++;
   wait.onEnd = () => queries--;
   noteOrigin(wait);
-  ask({ query: { promise: wait.id, query: asked } });
-  return wait.promise;
+  return wait;
 }
 
 /** An answer is a copy, so a change to it would be lost. Freezing it makes such a change an error instead. */

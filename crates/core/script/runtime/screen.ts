@@ -9,11 +9,12 @@ import type { CameraSetting, UiEvent } from "./ui-events";
 
 const MOST_LABEL_CHARS = 100;
 const MOST_UI_EVENT_CHARS = 32_000;
+const MOST_PANEL_CHARS = 200_000;
 const CAMERAS: CameraSetting["mode"][] = ["third_person", "first_person", "top_down", "fixed"];
 const EVERYONE = -1;
 
 /** One player's screen, or with no player the whole map's. */
-export class Screen implements api.Screen {
+export class Screen implements Omit<api.Screen, "panel" | "hotbar"> {
   constructor(private readonly player?: Entity) {}
 
   toast(message: string, given?: { seconds?: number }): void {
@@ -142,8 +143,8 @@ export function lendScreen<Owner>(prototype: Owner, screenOf: (owner: Owner) => 
 
 function encode(uiEvent: UiEvent): string {
   const json = JSON.stringify(uiEvent);
-  if (json.length > MOST_UI_EVENT_CHARS)
-    throw new RangeError(`this ${uiEvent.type} is over ${MOST_UI_EVENT_CHARS} characters`);
+  const most = uiEvent.type === "panel" ? MOST_PANEL_CHARS : MOST_UI_EVENT_CHARS;
+  if (json.length > most) throw new RangeError(`this ${uiEvent.type} is over ${most} characters`);
   return json;
 }
 
@@ -156,7 +157,16 @@ function cell(value: unknown): number | string {
 }
 
 function cameraOf(given: api.Camera): CameraSetting {
-  const { mode, distance, pitch, yaw, at, lookAt } = options(given, "mode", "distance", "pitch", "yaw", "at", "lookAt");
+  const { mode, distance, pitch, yaw, at, lookAt, follow } = options(
+    given,
+    "mode",
+    "distance",
+    "pitch",
+    "yaw",
+    "at",
+    "lookAt",
+    "follow",
+  );
   const chosen = CAMERAS[choice(mode, "camera", CAMERAS)];
   return {
     mode: chosen,
@@ -165,5 +175,6 @@ function cameraOf(given: api.Camera): CameraSetting {
     yaw: optional(yaw, (it) => number(it, "`yaw`", -360, 360)),
     at: chosen === "fixed" ? point(at) : undefined,
     lookAt: optional(lookAt, point),
+    follow: optional(follow, (it) => (it instanceof Entity ? it.id : refuse("`follow`", "an entity", it))),
   };
 }

@@ -7,6 +7,12 @@ export type Tree = Record<string, unknown>;
 export const MOST_KEY_CHARS = 100;
 const MOST_TEXT_CHARS = 10_000;
 
+/** The shape of the documents in which Holm keeps JSON of its own. `schema.rs` in the data crate has it too. */
+export const TEXTS: Shape = { type: "record", fields: { all: { type: "table", of: { type: "text", initial: "" } } } };
+export interface Texts {
+  all: Record<string, string>;
+}
+
 export function fieldOf(shape: Shape & { type: "record" }, key: string): Shape | undefined {
   return Object.hasOwn(shape.fields, key) ? shape.fields[key] : undefined;
 }

@@ -1,3 +1,5 @@
+import { secrecy } from "./checks";
+
 const MOST_CHARS = 2000;
 /** Stands in for what JSON would drop. */
 const UNDEFINED = "\0undefined";
@@ -5,7 +7,8 @@ const UNDEFINED = "\0undefined";
 /** Values as `console.log` prints them. */
 export function show(values: unknown[]): string {
   const shown = values.map((value) => (typeof value === "string" ? value : asJson(value))).join(" ");
-  return shown.slice(0, MOST_CHARS).toWellFormed();
+  const safe = secrecy.mark ? shown.replace(new RegExp(`${secrecy.mark}\\d+x`, "g"), "[secret]") : shown;
+  return safe.slice(0, MOST_CHARS).toWellFormed();
 }
 
 export function asJson(value: unknown): string {

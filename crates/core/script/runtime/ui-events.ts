@@ -1,4 +1,4 @@
-import type { Point, ServerUiEvent } from "./generated/ui-events";
+import type { AreaOutline, Point, ServerUiEvent } from "./generated/ui-events";
 
 export type { AreaOutline, ListedPlayer as Listed, Point, Role } from "./generated/ui-events";
 
@@ -17,7 +17,66 @@ export type UiEvent =
   | { type: "effect"; name: string; at: Point; to?: Point; colour?: string }
   | { type: "camera"; camera: CameraSetting }
   | { type: "message"; name: string; message: unknown }
+  | {
+      type: "panel";
+      name: string;
+      title: string;
+      place: "centre" | "left" | "right";
+      turn: number;
+      close?: Keyed;
+      class?: string;
+      items: PanelPart[];
+    }
+  | { type: "hotbar"; turn: number; slots: (PanelPart | null)[] }
+  | {
+      type: "placing";
+      key: number;
+      kind: number;
+      size: Point;
+      grid: number;
+      turn: number;
+      yaw: number;
+      reach: number;
+      area?: AreaOutline;
+    }
   | ServerUiEvent;
+
+/** Something that the player can answer, by sending its key back. */
+export interface Keyed {
+  key: number;
+}
+
+/** An item and a kind are given by their indices. */
+export type Icon = { item: number } | { kind: number } | { picture: string } | { text: string };
+
+/** A button that has no key is disabled. */
+export type PanelPart = { class?: string } & (
+  | { type: "text"; text: string; style?: "heading" | "quiet"; colour?: string }
+  | { type: "icon"; icon: Icon; label?: string; count?: number }
+  | {
+      type: "button";
+      key?: number;
+      label: string;
+      icon?: Icon;
+      count?: number;
+      detail?: string;
+      isSelected?: true;
+      repeats?: true;
+    }
+  | {
+      type: "field";
+      label: string;
+      value: string;
+      placeholder: string;
+      maxLength: number;
+      change?: Keyed;
+      submit?: Keyed;
+    }
+  | { type: "slider"; key: number; label: string; value: number; min: number; max: number; step: number }
+  | { type: "bar"; label: string; value: number; max: number; colour?: string }
+  | { type: "row" | "list" | "grid"; items: PanelPart[]; columns?: number }
+  | { type: "tabs"; tabs: { label: string; items: PanelPart[] }[] }
+);
 
 /** Angles are in degrees. */
 export interface CameraSetting {
@@ -27,4 +86,6 @@ export interface CameraSetting {
   yaw?: number;
   at?: Point;
   lookAt?: Point;
+  /** The id of an entity. */
+  follow?: number;
 }

@@ -48,10 +48,11 @@ impl Backlog {
 
     /// Queues an event. A full backlog drops what players cause, but never what the script's own state depends on.
     pub(crate) fn push(&mut self, call: Call) {
-        use Call::{DueTimers, Gone, Joined, Leaving, PartyChanged, Settled, Stopped};
+        use Call::{Disconnected, DueTimers, Gone, Joined, Leaving, PartyChanged, Settled, Stopped};
         let is_needed = matches!(
             call,
             DueTimers
+                | Disconnected { .. }
                 | Gone { .. }
                 | Joined { .. }
                 | Leaving { .. }

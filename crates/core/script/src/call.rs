@@ -4,7 +4,7 @@ use holm_engine::{Event, Handle};
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::PartyMember;
+use crate::{Notice, PartyMember};
 
 /// An entity is named by the bits of its handle.
 #[derive(Serialize, TS)]
@@ -46,6 +46,23 @@ pub(crate) enum Call {
         from: [f64; 3],
         direction: [f64; 3],
         ticks_ago: f64,
+        /// Where the ray through their pointer starts, and its direction.
+        pointer: Option<[[f64; 3]; 2]>,
+        is_down: bool,
+    },
+    /// The player's page has gone, and with it any key that they held.
+    Disconnected {
+        player: u64,
+    },
+    Pressed {
+        player: u64,
+        key: u32,
+        turn: u32,
+        numbers: Vec<f64>,
+        text: String,
+    },
+    Noticed {
+        notice: Notice,
     },
     Hit {
         entity: u64,
@@ -110,6 +127,8 @@ pub(crate) enum Call {
         player: u64,
         account: String,
         party: PartyInfo,
+        team: String,
+        is_spectator: bool,
     },
     SetParty {
         player: u64,
@@ -162,9 +181,11 @@ impl Call {
             Event::Left { entity, area } => Self::Left { entity: bits(entity), area },
             Event::Interacted { player, with } => Self::Interacted { player: bits(player), with: bits(with) },
             Event::Touched { player, with } => Self::Touched { player: bits(player), with: bits(with) },
-            Event::Acted { player, action, aim } => {
+            Event::Acted { player, action, aim, pointer, is_down } => {
                 let (from, direction) = (aim.from.to_array(), aim.direction.as_dvec3().to_array());
-                Self::Acted { player: bits(player), action, from, direction, ticks_ago: aim.ticks_ago.into() }
+                let pointer = pointer.map(|it| [it.from.to_array(), it.direction.as_dvec3().to_array()]);
+                let ticks_ago = aim.ticks_ago.into();
+                Self::Acted { player: bits(player), action, from, direction, ticks_ago, pointer, is_down }
             }
             Event::Hit { victim, by, amount } => Self::Hit { entity: bits(victim), by: by.map(bits), amount },
             Event::Died { victim, by } => Self::Died { entity: bits(victim), by: by.map(bits) },
@@ -185,11 +206,12 @@ impl Call {
     pub(crate) fn subject(&self) -> Option<Handle> {
         use Call::*;
         match self {
-            Next | Timer { .. } | Settled { .. } | RestoreQueue | DueTimers => None,
+            Next | Timer { .. } | Settled { .. } | Noticed { .. } | RestoreQueue | DueTimers => None,
             Entered { entity, .. } | Left { entity, .. } | Hit { entity, .. } | Died { entity, .. } => Some(*entity),
             Respawned { entity } | Gone { entity } | Stopped { entity, .. } => Some(*entity),
             Collided { entity, .. } | Fell { entity } => Some(*entity),
             Interacted { player, .. } | Touched { player, .. } | Acted { player, .. } => Some(*player),
+            Pressed { player, .. } | Disconnected { player } => Some(*player),
             Boarded { player, .. } | Alighted { player, .. } => Some(*player),
             Joined { player } | Leaving { player } | PartyChanged { player } => Some(*player),
             Command { player, .. } | Answered { player, .. } | Message { player, .. } => Some(*player),
@@ -202,6 +224,8 @@ impl Call {
     pub(crate) fn text_bytes(&self) -> usize {
         match self {
             Self::Command { text, .. } | Self::Message { json: text, .. } | Self::Settled { text, .. } => text.len(),
+            Self::Pressed { text, .. } | Self::Noticed { notice: Notice::Webhook { body: text, .. } } => text.len(),
+            Self::Noticed { notice: Notice::Broadcast(broadcast) } => broadcast.json.len(),
             _ => 0,
         }
     }

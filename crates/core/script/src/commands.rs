@@ -31,6 +31,7 @@ pub(crate) enum EntityCommand {
     Prompt(Option<String>),
     Tint(Option<u32>),
     Freeze(bool),
+    Spectate(bool),
     /// In degrees.
     Rotation(#[ts(type = "Point")] DVec3),
     Scale(#[ts(type = "Point")] Vec3),
@@ -188,6 +189,7 @@ impl EntityCommand {
                 ));
             }
             Self::Freeze(is_frozen) => map.entity_mut(it)?.set_frozen(is_frozen),
+            Self::Spectate(is_spectating) => map.entity_mut(it)?.set_spectating(is_spectating),
             Self::Health(health) => map.entity_mut(it)?.set_health(health)?,
             Self::Damage { amount, by } => map.entity_mut(it)?.damage(amount, by.map(handle))?,
             Self::Respawn(place) => {

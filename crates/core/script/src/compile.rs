@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use oxc::allocator::{Allocator, TakeIn, Vec as ArenaVec};
-use oxc::ast::ast::{Argument, AwaitExpression, Expression, Statement};
+use oxc::ast::ast::{Argument, AwaitExpression, Expression, ImportDeclarationSpecifier, Statement};
 use oxc::ast::builder::AstBuilder;
 use oxc::ast_visit::{VisitMut, walk_mut};
 use oxc::codegen::{Codegen, CodegenOptions, CommentOptions};
@@ -13,6 +13,8 @@ use oxc::parser::Parser;
 use oxc::semantic::SemanticBuilder;
 use oxc::span::SourceType;
 use oxc::transformer::{TransformOptions, Transformer};
+
+use crate::Survey;
 
 pub const MAX_SCRIPT_BYTES: usize = 1 << 20;
 
@@ -37,8 +39,19 @@ impl<'a> VisitMut<'a> for MarkAwaits<'a> {
 
 pub struct Compiled {
     pub code: String,
+    pub survey: Survey,
+    /// Whether it has any `import` or `export`.
+    pub is_module: bool,
     /// Sorted pairs of a line and column in the code and in the source, all from zero.
     positions: Vec<([u32; 2], [u32; 2])>,
+}
+
+/// One `import` or `export … from` that is not only of types.
+pub struct Import<'a> {
+    pub specifier: &'a str,
+    pub span: Range<usize>,
+    /// The names that it takes. It is none if it takes them all, with `*`.
+    pub names: Option<Vec<String>>,
 }
 
 #[derive(Debug)]
@@ -75,37 +88,43 @@ impl Compiled {
     }
 }
 
-/// `resolve` is given each import that is not only of types, with its place, and says what to import instead.
+/// `resolve` is given each import, and says what to import instead.
 ///
 /// It recurses as deeply as the text nests, so the caller must bound that or give it the stack.
 pub fn compile(
     text: &str,
     target: Target,
-    mut resolve: impl FnMut(&str, Range<usize>) -> String,
+    mut resolve: impl FnMut(Import) -> String,
 ) -> Result<Compiled, Vec<SyntaxError>> {
     let (allocator, path) = (Allocator::default(), Path::new("script.ts"));
     let parsed = Parser::new(&allocator, text, SourceType::ts().with_module(true)).parse();
     refuse(parsed.diagnostics)?;
-    let mut program = parsed.program;
+    let (mut program, is_module) = (parsed.program, parsed.module_record.has_module_syntax);
     let checked = SemanticBuilder::new_compiler().with_enum_eval(true).build(&program);
     refuse(checked.diagnostics)?;
     let transformer = Transformer::new(&allocator, path, &TransformOptions::default());
     refuse(transformer.build_with_scoping(checked.semantic.into_scoping(), &mut program).diagnostics)?;
+    let survey = Survey::of(&program, SemanticBuilder::new().build(&program).semantic.scoping());
     if target == Target::Room {
         MarkAwaits(AstBuilder::new(&allocator)).visit_program(&mut program);
     }
 
     for statement in &mut program.body {
-        let source = match statement {
+        let (source, names) = match statement {
             Statement::ImportDeclaration(import) => {
                 import.with_clause = None;
-                &mut import.source
+                let names = import.specifiers.iter().flatten().map(imported_name).collect();
+                (&mut import.source, names)
             }
-            Statement::ExportAllDeclaration(export) => &mut export.source,
-            Statement::ExportFromDeclaration(export) => &mut export.source,
+            Statement::ExportAllDeclaration(export) => (&mut export.source, None),
+            Statement::ExportFromDeclaration(export) => {
+                let names = export.specifiers.iter().map(|it| it.local.name().to_string()).collect();
+                (&mut export.source, Some(names))
+            }
             _ => continue,
         };
-        let resolved = resolve(&source.value, source.span.start as usize..source.span.end as usize);
+        let span = source.span.start as usize..source.span.end as usize;
+        let resolved = resolve(Import { specifier: &source.value, span, names });
         (source.value, source.raw) = (allocator.alloc_str(&resolved).into(), None);
     }
 
@@ -117,7 +136,15 @@ pub fn compile(
     let generated = Codegen::new().with_options(options).build(&program);
     let tokens = generated.map.iter().flat_map(|map| map.get_tokens());
     let positions = tokens.map(|it| ([it.get_dst_line(), it.get_dst_col()], [it.get_src_line(), it.get_src_col()]));
-    Ok(Compiled { positions: positions.collect(), code: generated.code })
+    Ok(Compiled { positions: positions.collect(), code: generated.code, survey, is_module })
+}
+
+fn imported_name(specifier: &ImportDeclarationSpecifier) -> Option<String> {
+    match specifier {
+        ImportDeclarationSpecifier::ImportSpecifier(named) => Some(named.imported.name().to_string()),
+        ImportDeclarationSpecifier::ImportDefaultSpecifier(_) => Some("default".into()),
+        ImportDeclarationSpecifier::ImportNamespaceSpecifier(_) => None,
+    }
 }
 
 fn refuse(diagnostics: impl IntoIterator<Item = OxcDiagnostic>) -> Result<(), Vec<SyntaxError>> {

@@ -15,7 +15,7 @@ const MOST_JOINED_ONE_OFFS: usize = 1000;
 #[derive(Default)]
 pub(crate) struct Effects {
     pub(crate) ui_events: Vec<UiEvent>,
-    /// Travel and queries.
+    /// Travel, queries and requests to the server.
     pub(crate) outputs: Vec<Output>,
     /// The promises of the handler's dialogues and queries, which are cancelled if it is undone.
     pub(crate) promises: Vec<u64>,

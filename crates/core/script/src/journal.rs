@@ -6,10 +6,11 @@ use std::hash::Hasher;
 
 use holm_data::{Document, Key, Patch};
 use holm_engine::{Handle, Region};
-use holm_protocol::{Act, ClipEnding, Input, Pace, Performance};
+use holm_protocol::{Act, ClipEnding, Input, Pace, Performance, Press};
 use rustc_hash::FxHasher;
 
-use crate::{JoiningPlayer, Output, PartyState, Room};
+use crate::call::Call;
+use crate::{JoiningPlayer, Notice, Output, PartyState, Room};
 
 /// One call of the room's method of much the same name. A recording has a format of its own for these.
 pub enum Entry {
@@ -40,6 +41,8 @@ pub enum Entry {
     Command(Handle, String, String),
     Answer(Handle, u32, Option<u8>),
     Message(Handle, String, String),
+    Press(Handle, Press),
+    Notice(Box<Notice>),
     Date(f64),
     Pace(Pace),
     /// During the next entry, the time limit ends the tick's handlers once the script has had this many calls in all.
@@ -131,6 +134,8 @@ impl Room {
             Entry::Command(player, name, text) => _ = self.command(player, &name, &text),
             Entry::Answer(player, dialogue, choice) => self.answer(player, dialogue, choice),
             Entry::Message(player, name, json) => _ = self.message(player, &name, &json),
+            Entry::Press(player, press) => self.press(player, press),
+            Entry::Notice(notice) => self.notify(*notice),
             Entry::Date(date_ms) => self.set_date(date_ms),
             Entry::Pace(pace) => self.set_pace(pace),
             Entry::CutAfter(turns) => self.runner.cut_after = Some(turns),
@@ -182,6 +187,7 @@ impl Room {
     /// Stops the avatar of a player who has lost their connection. It stays in the map.
     pub fn disconnect(&mut self, player: Handle) {
         self.note(|| Entry::Disconnect(player));
+        self.runner.queue(Call::Disconnected { player: player.to_bits() });
         self.map().clients().reconnect(player);
     }
 

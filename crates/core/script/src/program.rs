@@ -41,33 +41,56 @@ macro_rules! runtime_files {
 
 pub static RUNTIME: LazyLock<Arc<Library>> = LazyLock::new(|| {
     Library::built_in(runtime_files![
+        "actions",
         "area",
+        "broadcasts",
+        "calendar",
         "checks",
+        "clone",
         "collection",
         "dates",
+        "dialogue",
         "dispatch",
+        "elements",
+        "encoding",
         "entity",
+        "fetch",
+        "fields",
+        "ghost",
         "glides",
         "globals",
         "holm",
+        "instance",
         "jobs",
         "joints",
         "leaderboard",
         "lists",
+        "locales",
         "map",
         "movement",
         "native",
+        "panels",
         "places",
+        "placing",
         "player",
         "promises",
+        "pure",
         "queries",
+        "queues",
+        "restore",
+        "saved-entities",
         "screen",
+        "secrets",
         "shapes",
         "show",
+        "standard",
         "subjects",
         "timers",
+        "travel",
         "update",
+        "url",
         "views",
+        "webhooks",
         "world"
     ])
 });
@@ -76,8 +99,9 @@ impl Library {
     /// Compiles Holm's own TypeScript, in which a file's name is unique whatever its folder.
     pub fn built_in(files: &[(&str, &str)]) -> Arc<Self> {
         let module = |(name, text): &(&str, &str)| {
-            let compiled =
-                compile(text, Target::Plain, |path, _| format!("holm:{}", path.rsplit('/').next().unwrap_or(path)));
+            let compiled = compile(text, Target::Plain, |import| {
+                format!("holm:{}", import.specifier.rsplit('/').next().unwrap_or_default())
+            });
             let compiled = compiled.unwrap_or_else(|errors| panic!("{name}.ts does not compile: {errors:?}"));
             (format!("holm:{name}"), Module::new((*text).into(), compiled))
         };
@@ -118,11 +142,43 @@ pub struct Catalogue {
     /// The commands that a script cannot have.
     pub commands: &'static [&'static str],
     pub actions: Vec<String>,
+    /// For each action that repeats while it is held, its cooldown.
+    pub repeats: Vec<Option<f32>>,
     pub items: Vec<String>,
     pub sounds: Vec<String>,
     pub effects: Vec<String>,
     pub data: Schema,
     pub messages: BTreeMap<String, Shape>,
+    pub params: Shape,
+    pub pictures: Vec<String>,
+    pub queues: BTreeMap<String, QueueInfo>,
+    /// The origins that `fetch` may reach.
+    pub hosts: Vec<String>,
+    pub secrets: Vec<String>,
+    /// The map that takes each webhook.
+    pub webhooks: BTreeMap<String, String>,
+}
+
+impl Catalogue {
+    pub fn has_saved_kinds(&self) -> bool {
+        self.kinds.iter().any(|kind| kind.is_saved)
+    }
+}
+
+/// How a queue forms its matches.
+#[derive(Clone, Serialize, ts_rs::TS)]
+#[serde(rename_all = "camelCase")]
+pub struct QueueInfo {
+    pub map: String,
+    pub size: usize,
+    /// After `wait` seconds, a match starts with as few players as this.
+    pub min_size: usize,
+    pub wait: f32,
+    pub teams: Vec<String>,
+    /// How far apart the ratings in a match may be at first, and how much that grows in each second of waiting.
+    pub rating_range: f32,
+    pub rating_growth: f32,
+    pub fills_seats: bool,
 }
 
 #[derive(Clone, Serialize, ts_rs::TS)]
@@ -139,6 +195,9 @@ pub struct KindInfo {
     pub id: String,
     pub is_touchable: bool,
     pub is_scenery: bool,
+    pub is_saved: bool,
+    /// Whether it moves only when a script moves it.
+    pub is_fixture: bool,
     /// Whether it has anything that a tint would colour.
     pub can_tint: bool,
     pub fields: Vec<String>,

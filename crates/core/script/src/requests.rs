@@ -10,7 +10,8 @@ use crate::budget::Budget;
 use crate::commands::Place;
 use crate::motion::{Glide, Join, Launch};
 use crate::natives::{Refused, RoomState, handle};
-use crate::{Output, Query};
+use crate::placing::{Fit, outline};
+use crate::{Output, Query, ServerRequest};
 
 /// What each request costs, in steps.
 const SPAWN_STEPS: u64 = 20;
@@ -74,6 +75,19 @@ pub(crate) enum ScriptRequest {
         promise: u64,
         query: Query,
     },
+    /// With a promise, the server's answer settles that.
+    Server {
+        promise: Option<u64>,
+        request: ServerRequest,
+    },
+    /// The answer is whether a player's screen now shows something with this key in this slot.
+    IsShown {
+        player: f64,
+        slot: String,
+        key: u32,
+    },
+    Fit(Fit),
+    Outline(usize),
     Log(String),
 }
 
@@ -160,7 +174,7 @@ impl ScriptRequest {
             Self::All(kind) => {
                 budget.spend(map.queries().entity_count() as u64 / 8);
                 let wanted = map.queries().entities().filter(|entity| kind.is_none_or(|kind| kind == entity.kind));
-                return list(wanted.map(|entity| entity.handle).collect());
+                return list(wanted.map(|it| it.handle).filter(|it| !map.queries().is_spectator(*it)).collect());
             }
             Self::Nearby { at, metres, kind } => {
                 budget.spend((metres * metres / 4000.0).min(1000.0) as u64);
@@ -208,7 +222,15 @@ impl ScriptRequest {
             }
             Self::Colour(text) => return reply(holm_data::parse_colour(&text).map(in_hex)),
             Self::Command(name) => return reply(room_state.commands.insert(name)),
-            // These two wait until the handler's changes have been committed.
+            Self::IsShown { player, slot, key } => {
+                return reply(room_state.screens.has_key(handle(player), &slot, key));
+            }
+            Self::Fit(fit) => {
+                budget.spend(RAY_STEPS);
+                return reply(fit.try_in(map)?);
+            }
+            Self::Outline(area) => return reply(outline(map, area)?),
+            // These three wait until the handler's changes have been committed.
             Self::Travel { player, map, arrive } => {
                 room_state.data.open.effects.outputs.push(Output::Travel(handle(player), Portal { map, arrive }));
                 return reply(());
@@ -216,6 +238,11 @@ impl ScriptRequest {
             Self::Query { promise, query } => {
                 budget.spend(QUERY_STEPS);
                 room_state.data.open.effects.outputs.push(Output::Query(promise, query));
+                return reply(());
+            }
+            Self::Server { promise, request } => {
+                budget.spend(QUERY_STEPS);
+                room_state.data.open.effects.outputs.push(Output::Request(promise, request.into()));
                 return reply(());
             }
             Self::Lock(is_locked) => Output::Lock(is_locked),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use holm_data::{Document, Key, Patch};
 use holm_engine::{Handle, Map, MapDef, PartyId, Portal, Refusal, Region};
-use holm_protocol::{Health, Tick};
+use holm_protocol::{Health, Press, Tick};
 use rand::SeedableRng;
 use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};
@@ -17,7 +17,7 @@ use crate::journal::{Entry, Journal};
 use crate::natives::RoomState;
 use crate::runner::Runner;
 use crate::script::Script;
-use crate::{Failure, MapScript};
+use crate::{Failure, InstanceInfo, MapScript, Notice, ServerRequest};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct PartyState {
@@ -43,6 +43,9 @@ pub struct JoiningPlayer {
     /// The kind that their avatar is drawn as.
     pub look: Option<u16>,
     pub tint: Option<[u8; 3]>,
+    /// It is empty if they have none.
+    pub team: String,
+    pub is_spectator: bool,
 }
 
 /// What a room needs of its host.
@@ -52,6 +55,8 @@ pub enum Output {
     Lock(bool),
     /// Answer it with [`Room::answer_query`] and this number, once the room's changes so far are saved.
     Query(u64, Query),
+    /// If it has a number, answer it with [`Room::answer_query`] and that.
+    Request(Option<u64>, Box<ServerRequest>),
     Log(String),
     Failure(Failure),
     /// The last tick's budget ran out, and handlers are waiting. `dropped` counts the events lost to a full backlog.
@@ -104,6 +109,9 @@ pub struct Setting {
     pub date_ms: f64,
     pub world: Document,
     pub map: Document,
+    pub instance: InstanceInfo,
+    /// Those that [`InstanceInfo::documents`] names. One that is missing counts as never saved.
+    pub documents: Vec<(Key, Document)>,
     pub clocks: Option<Clocks>,
     /// Overrides the step limit, so that a simulation can stop handlers sooner than a server does.
     pub handler_steps: Option<u64>,
@@ -137,15 +145,20 @@ impl Room {
 
     fn start_script(&mut self, program: &Arc<MapScript>, setting: &Setting) {
         self.runner.room_state.borrow_mut().data.documents.schema = program.catalogue.data.clone();
-        for (key, document) in [(Key::world(), &setting.world), (Key::map(&program.catalogue.map), &setting.map)] {
-            self.receive_document(&key, document);
-            self.runner.room_state.borrow_mut().data.documents.retain(&key);
+        let shared = [(Key::world(), setting.world.clone()), (Key::map(&program.catalogue.map), setting.map.clone())];
+        for (key, document) in shared.iter().chain(&setting.documents) {
+            self.receive_document(key, document);
+        }
+        for key in shared.map(|(key, _)| key).iter().chain(&setting.instance.documents(&program.catalogue)) {
+            self.runner.room_state.borrow_mut().data.documents.retain(key);
         }
         match Script::start(program, &self.runner.room_state, setting) {
             Ok(script) => self.runner.script = Some(script),
             Err(failure) => self.runner.report(Output::Failure(failure)),
         }
-        for entry in &program.entries {
+        let restoring =
+            (program.catalogue.has_saved_kinds() && setting.instance.key.is_some()).then_some("holm:restore");
+        for entry in restoring.into_iter().chain(program.entries.iter().map(String::as_str)) {
             if let Some(turn) = self.runner.script.as_ref().map(|script| script.import(entry)) {
                 self.runner.end_turn(turn);
             }
@@ -214,6 +227,8 @@ impl Room {
                 player: player.to_bits(),
                 account: newcomer.account.clone(),
                 party: describe(&newcomer.party),
+                team: newcomer.team.clone(),
+                is_spectator: newcomer.is_spectator,
             });
             runner.queue(Call::Joined { player: player.to_bits() });
             runner.run();
@@ -224,6 +239,7 @@ impl Room {
     /// Hands a player's existing avatar to a new page, which is sent everything afresh.
     pub fn resume(&mut self, player: Handle) {
         self.note(|| Entry::Resume(player));
+        self.runner.queue(Call::Disconnected { player: player.to_bits() });
         let RoomState { map, screens, .. } = &mut *self.runner.room_state.borrow_mut();
         map.clients().reconnect(player);
         if self.runner.players.contains_key(&player.to_bits()) {
@@ -263,6 +279,11 @@ impl Room {
         });
     }
 
+    /// The names of all the globals that the script has.
+    pub fn globals(&self) -> Vec<String> {
+        self.runner.script.as_ref().map(Script::globals).unwrap_or_default()
+    }
+
     pub fn commands(&self) -> Vec<String> {
         self.runner.room_state.borrow().commands.iter().cloned().collect()
     }
@@ -281,6 +302,15 @@ impl Room {
     pub fn answer(&mut self, player: Handle, dialogue: u32, choice: Option<u8>) {
         let call = Call::Answered { player: player.to_bits(), dialogue, choice };
         self.tell(Entry::Answer(player, dialogue, choice), call);
+    }
+
+    pub fn press(&mut self, player: Handle, press: Press) {
+        let Press { key, turn, numbers, text } = press.clone();
+        self.tell(Entry::Press(player, press), Call::Pressed { player: player.to_bits(), key, turn, numbers, text });
+    }
+
+    pub fn notify(&mut self, notice: Notice) {
+        self.tell(Entry::Notice(notice.clone().into()), Call::Noticed { notice });
     }
 
     /// Returns whether the world declares such a message.
@@ -416,6 +446,9 @@ fn add_avatar(map: &mut Map, newcomer: &JoiningPlayer) -> Result<Handle, Refusal
     let player = map.join_at(newcomer.name.clone(), newcomer.at)?;
     map.entity_mut(player)?.set_party(Some(newcomer.party.id));
     map.entity_mut(player)?.change_appearance(|own| (own.look, own.tint) = (newcomer.look, newcomer.tint.or(own.tint)));
+    if newcomer.is_spectator {
+        map.entity_mut(player)?.set_spectating(true);
+    }
     let most = map.entity(player).and_then(|facts| facts.appearance.health).map(|health| health.most);
     if let Some((left, most)) = newcomer.health.filter(|left| *left > 0.0).zip(most) {
         map.entity_mut(player)?.set_health(Health { left, most })?;

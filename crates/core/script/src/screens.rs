@@ -96,7 +96,7 @@ impl Screens {
         }
         slots.insert(&ui_event.slot, true);
         if slots.values().filter(|is_filled| **is_filled).count() > MOST_SLOTS {
-            let limit = format!("a screen holds {MOST_SLOTS} counters, bars, markers and scoreboards at most");
+            let limit = format!("a screen holds {MOST_SLOTS} counters, bars, markers, scoreboards and panels at most");
             return Err(Refused::out_of_range(limit));
         }
         Ok(())
@@ -134,6 +134,12 @@ impl Screens {
         for (slot, json) in self.everyone.filled().chain(own.filled()) {
             map.clients().show(player, &EncodedUiEvent::new(slot, json.into()));
         }
+    }
+
+    /// Whether what a player has in a slot holds this key. Text cannot pass for one, since its quotes are escaped.
+    pub(crate) fn has_key(&self, player: Handle, slot: &str, key: u32) -> bool {
+        let json = self.players.get(&player.to_bits()).and_then(|screen| screen.get(slot));
+        json.is_some_and(|json| [',', '}'].iter().any(|end| json.contains(&format!("\"key\":{key}{end}"))))
     }
 
     pub(crate) fn close(&mut self, player: Handle) {

@@ -51,6 +51,7 @@ impl Script {
         let [dispatch, has_jobs, recover, run_again] = vm.run(Limits { steps: u64::MAX, watchdog: None }, |ctx| {
             let native = bridge.natives(ctx)?;
             native.set("catalogue", json!(program.catalogue).to_string())?;
+            native.set("instance", json!(setting.instance).to_string())?;
             ctx.globals().set("holmNative", native)?;
             let exports: Object = Module::import(ctx, "holm:dispatch")?.finish()?;
             let keep = |name| exports.get::<_, Function>(name).map(|function| Persistent::save(ctx, function));
@@ -93,6 +94,11 @@ impl Script {
         let result =
             self.vm.run(self.handler_limits, |ctx| self.run_again.clone().restore(ctx)?.call((update as f64,)));
         self.end_turn(result.map(|()| true))
+    }
+
+    pub(crate) fn globals(&self) -> Vec<String> {
+        let list = |ctx: &rquickjs::Ctx| ctx.globals().own_keys(rquickjs::Filter::new().string()).collect();
+        self.vm.run(self.generous_limits(), list).unwrap_or_default()
     }
 
     /// Whether the script holds so much that handlers can no longer work.

@@ -2,10 +2,11 @@
 
 use holm_protocol::TypeScript;
 
-use crate::Catalogue;
 use crate::call::Call;
 use crate::commands::EntityCommand;
+use crate::placing::Fitted;
 use crate::requests::{EntityInfo, RayHit, ScriptRequest};
+use crate::{Catalogue, InstanceInfo};
 
 pub fn in_typescript() -> String {
     let file = TypeScript::starting_with(r#"import type { Point } from "./ui-events";"#);
@@ -15,5 +16,7 @@ pub fn in_typescript() -> String {
         .with::<EntityInfo>()
         .with::<RayHit>()
         .with::<Catalogue>()
+        .with::<InstanceInfo>()
+        .with::<Fitted>()
         .finish()
 }

@@ -10,7 +10,7 @@ use rquickjs::context::intrinsic::{
     Date, Eval, Json, MapSet, Promise, Proxy, RegExp, RegExpCompiler, TypedArrays, WeakRef,
 };
 use rquickjs::loader::{ImportAttributes, Loader, Resolver};
-use rquickjs::{Coerced, Context, Ctx, Error, Exception, FromJs, Module, Runtime, Value};
+use rquickjs::{Coerced, Context, Ctx, Error, Exception, FromJs, Function, Module, Runtime, Value};
 
 use crate::Library;
 use crate::budget::{Budget, Excess, Limits, Metered};
@@ -18,7 +18,7 @@ use crate::budget::{Budget, Excess, Limits, Metered};
 const MOST_STACK_BYTES: usize = 1 << 20;
 const MOST_MESSAGE_CHARS: usize = 2000;
 /// The names that `runtime/holm.ts` exports.
-const EXPORTS: [&str; 6] = ["map", "world", "vec", "after", "every", "wait"];
+const EXPORTS: [&str; 7] = ["map", "world", "vec", "after", "every", "wait", "today"];
 
 /// What went wrong in a script, and where in the author's own TypeScript.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -73,6 +73,7 @@ impl Vm {
         type Language = (Date, Eval, RegExpCompiler, RegExp, Json, Proxy, MapSet, TypedArrays, Promise, WeakRef);
         let context = Context::custom::<Language>(&runtime).map_err(unusable)?;
         stop_when_spent(&context, Rc::clone(&budget));
+        context.with(|ctx| add_pure_natives(&ctx, &libraries, &budget)).map_err(unusable)?;
         Ok(Self { context, libraries, budget, rejections })
     }
 
@@ -141,6 +142,14 @@ impl Vm {
             })
         })
     }
+}
+
+/// `load` runs one of Holm's modules at once, so that a global that few scripts use costs nothing until it is used.
+fn add_pure_natives<'js>(ctx: &Ctx<'js>, libraries: &Libraries, budget: &Rc<Budget>) -> rquickjs::Result<()> {
+    let (natives, libraries) = (crate::pure::natives(ctx, budget)?, libraries.clone());
+    let load = move |ctx: Ctx<'js>, name: String| libraries.clone().load(&ctx, &name, None)?.eval()?.0.namespace();
+    natives.set("load", Function::new(ctx.clone(), load)?)?;
+    ctx.globals().set("holmPure", natives)
 }
 
 /// A wait that is cancelled ends its handler, which is no failure. `Cancellation` in `runtime/promises.ts` has the mark.

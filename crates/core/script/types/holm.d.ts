@@ -11,6 +11,7 @@ declare module "holm" {
   export type Fields<K> = K extends keyof Kinds ? Kinds[K] : never;
   export type Messages = Lookup<"messages", Record<string, unknown>>;
   export type Collections = Lookup<"collections", Record<string, object>>;
+  export type Params = Lookup<"params", Record<string, unknown>>;
   export type Frozen<T> = T extends object ? { readonly [Key in keyof T]: Frozen<T[Key]> } : T;
 
   /** `[x, y, z]`. Y is up. */
@@ -32,6 +33,8 @@ declare module "holm" {
   export function every(seconds: number, handler: () => unknown): Cancel;
   /** For `await wait(2)`. */
   export function wait(seconds: number): Promise<void>;
+  /** The present day in a time zone such as `"Europe/Paris"` (UTC). A day `startsAt` this hour (0). */
+  export function today(zone?: string, options?: { startsAt?: number }): Day;
 
   /** Its `data` is that of `[data.map]`. What it shows, everyone in it sees, latecomers too. */
   export interface GameMap extends Screen, Shared<Lookup<"mapData", object>> {
@@ -41,8 +44,12 @@ declare module "holm" {
     readonly time: number;
     /** The time of day, from 0 to 24. The sun is up from 6 to 18. */
     readonly hour: number;
-    /** In order of arrival. */
+    /** In order of arrival, without the spectators. */
     readonly players: Player[];
+    /** Those who only watch. */
+    readonly spectators: Player[];
+    /** This copy of the map. */
+    readonly instance: Instance;
     /** While this is true, newcomers go to another instance, or are turned away if there can be none. */
     isLocked: boolean;
     /** An `[[area]]` of this map, or a `[[portal]]` that has a name. */
@@ -57,6 +64,10 @@ declare module "holm" {
     launch<K extends Kind>(kind: K, from: Vector, velocity: Vector, options?: LaunchOptions): Entity<K>;
     /** Makes an entity. */
     spawn<K extends Kind>(kind: K, at: Place, options?: SpawnOptions): Entity<K>;
+    /** Whether an entity of this kind would stand at a place, with ground under it and nothing solid in its way. */
+    fits(kind: Kind, at: Place, options?: { yaw?: number }): boolean;
+    /** Sends players to one instance of a map. Either all get places and it resolves to true, or all stay and it is for you to tell them. */
+    travel(players: readonly Player[], map: Lookup<"map", string>, options?: TravelOptions): Promise<boolean>;
     /** Every entity, or every one of a kind. */
     entities<K extends Kind = Kind>(kind?: K): Of<K>[];
     /** Those within a distance, nearest first. An entity is not near itself. */
@@ -65,10 +76,14 @@ declare module "holm" {
     ray(from: Vector, direction: Vector, options?: RayOptions): Hit | undefined;
     /** A player has come in. After a reload, it runs again for everyone. */
     onJoin(handler: (player: Player) => unknown): Cancel;
+    /** Someone has come in to watch. `onJoin` and `onLeave` do not run for them. */
+    onSpectate(handler: (player: Player) => unknown): Cancel;
     /** A player is about to go, to another map or out of the world. Their data can still be changed. */
     onLeave(handler: (player: Player) => unknown): Cancel;
     /** A player has pressed the key or button of one of the world's `[actions]`. */
     onAction(name: Lookup<"action", string>, handler: (player: Player, aim: Aim) => unknown): Cancel;
+    /** They have let go of it, after holding it for so many seconds. That also happens when their connection is lost. */
+    onRelease(name: Lookup<"action", string>, handler: (player: Player, aim: Aim, seconds: number) => unknown): Cancel;
     /** A player has used an entity of this kind or tag that has a `prompt`. */
     onInteract<K extends Kind | Tag>(kind: K, handler: (player: Player, entity: Matching<K>) => unknown): Cancel;
     /** A player has run into an entity of this kind or tag, which must be solid, be scenery or have `touch = true`. */
@@ -130,6 +145,8 @@ declare module "holm" {
     isSolid: boolean;
     /** Those of its kind, and those that it was placed or spawned with. */
     readonly tags: readonly string[];
+    /** Whether it is saved with its map or instance. */
+    readonly isSaved: boolean;
     /** What it is attached to. */
     readonly parent: Entity | undefined;
     /** Its kind's `fields`. A change is sent to those who may know it. */
@@ -234,10 +251,30 @@ declare module "holm" {
     readonly data: Lookup<"playerData", object>;
     /** Everyone has one, if only of themselves. */
     readonly party: Party;
+    /** Whom their team chat reaches. A queue or `travel` may have set it. */
+    team: string | undefined;
+    /** A spectator flies about unseen, and cannot act or be noticed. They still have chat and panels. */
+    isSpectator: boolean;
+    /** The queue that they are waiting in. */
+    readonly queued: Lookup<"queue", string> | undefined;
     /** Sends them to another map: to one of its areas, or to its start. They leave once their page has loaded it. */
     travel(map: Lookup<"map", string>, area?: Lookup<"area", string>): void;
-    /** Shows a dialogue. Resolves to the choice, or to undefined if it is closed or replaced; if they leave, the wait is cancelled. */
-    ask<const C extends string>(text: string, choices?: C[], options?: { speaker?: string }): Promise<C | undefined>;
+    /** As `map.travel`, for them alone. */
+    travel(map: Lookup<"map", string>, options: TravelOptions): Promise<boolean>;
+    /** Puts them in one of `[queues]`, with all of their party who are in this map. Resolves to true once they are on their way to a match, or to false if any of them leaves first. */
+    queue(name: Lookup<"queue", string>, options?: QueueOptions): Promise<boolean>;
+    /** Takes them, and whoever queued with them, out of their queue. */
+    leaveQueue(): void;
+    /** Whether they are being shown a panel of this name. */
+    hasPanel(name: string): boolean;
+    /** Whether they are holding down an action's key. */
+    isHolding(action: Lookup<"action", string>): boolean;
+    /** Shows a dialogue. Resolves to the choice, or to undefined if it is closed or replaced, or if they walk off; if they leave, the wait is cancelled. */
+    ask<const C extends string>(text: string, choices?: C[], options?: AskOptions): Promise<C | undefined>;
+    /** Lets them choose a free place for a kind, with a ghost that follows their pointer. Resolves to undefined if they give up. Spawn the thing yourself. */
+    place(kind: Kind, options?: PlaceOptions): Promise<Placement | undefined>;
+    /** Ends that, as if they had given up. */
+    stopPlacing(): void;
   }
 
   /** Its `data` is that of `[data.party]`. */
@@ -266,7 +303,297 @@ declare module "holm" {
     collection<Name extends keyof Collections & string>(name: Name): Collection<Collections[Name]>;
     /** One of `[leaderboards]`. */
     leaderboard(name: Lookup<"leaderboard", string>): Leaderboard;
+    /** The running instances on every node, the fullest first. */
+    instances(filter?: InstanceFilter): Promise<readonly InstanceListing[]>;
+    /** Sends one of `[messages]` to every running instance that listens for it, this one too, or only to those of a `map` or to one `instance`. */
+    send<N extends keyof Messages>(name: N, message: Messages[N], to?: Recipients): void;
+    /** A map has sent a message with `world.send`. Players cannot send these. */
+    onMessage<N extends keyof Messages>(name: N, handler: (message: Messages[N], from: Sender) => unknown): Cancel;
+    /** Stands for one of the world's `secrets` in the URL, headers or body of a `fetch`. It cannot be shown or saved. */
+    secret(name: Lookup<"secret", string>): string;
+    /** One of `[webhooks]` has been called with a valid signature. It runs once for each event, in one instance of the webhook's map. */
+    onWebhook(name: Lookup<"webhook", string>, handler: (call: WebhookCall) => unknown): Cancel;
   }
+
+  /** One running copy of a map. Its `data` is that of `[data.instance]`, which needs a key or a map with only one instance. */
+  export interface Instance extends Shared<Lookup<"instanceData", object>> {
+    /** Unique among those that are running. */
+    readonly id: string;
+    /** Six letters and digits that players can tell each other. */
+    readonly code: string;
+    /** What it is saved under, such as its owner's account. */
+    readonly key: string | undefined;
+    /** The world's `[params]`, as they were given when it was started. */
+    readonly params: Frozen<Params>;
+    /** The queue that formed it. */
+    readonly queue: Lookup<"queue", string> | undefined;
+    /** The mode that its players queued for, or an empty text. */
+    readonly mode: string;
+    /** What it says of itself in `world.instances`, in up to 200 characters. */
+    label: string;
+    /** Resolves to true once all who were sent to start it are here, or to false after `seconds` (30). */
+    gathered(options?: { seconds?: number }): Promise<boolean>;
+  }
+
+  /** An instance, as `world.instances` lists it. */
+  export interface InstanceListing {
+    /** For `travel`. */
+    readonly id: string;
+    /** Its map. */
+    readonly map: Lookup<"map", string>;
+    /** Its join code. */
+    readonly code: string;
+    /** Undefined if it has none. */
+    readonly key: string | undefined;
+    /** What it was started with. */
+    readonly params: Frozen<Params>;
+    /** The queue that formed it. */
+    readonly queue: Lookup<"queue", string> | undefined;
+    /** What its script has set. */
+    readonly label: string;
+    /** Those who are in it or on their way. */
+    readonly players: number;
+    /** The most that it takes. */
+    readonly maxPlayers: number;
+    /** Those who only watch. */
+    readonly spectators: number;
+    /** A locked one takes only spectators. */
+    readonly isLocked: boolean;
+  }
+
+  /** For `world.instances`. */
+  export interface InstanceFilter {
+    /** Only those of this map. */
+    map?: Lookup<"map", string>;
+    /** Only the one with this join code, in any letter case. */
+    code?: string;
+    /** Only those with this key. */
+    key?: string;
+    /** At most this many (100), up to 1,000. */
+    limit?: number;
+  }
+
+  /** For `travel`. Without `fresh`, `params`, `key` or `instance`, the map's `instances` chooses as usual. */
+  export interface TravelOptions {
+    /** Where they arrive (the start). */
+    area?: Lookup<"area", string>;
+    /** Starts a new instance, which nobody else is sent to by chance. */
+    fresh?: boolean;
+    /** The `[params]` of an instance that is started. Without a `key`, they imply `fresh`. */
+    params?: Partial<Params>;
+    /** Goes to the instance with this key, of up to 100 characters, and starts it if it is not running. */
+    key?: string;
+    /** Goes to the running instance with this id. */
+    instance?: string;
+    /** The travellers by the names of their teams. */
+    teams?: Record<string, readonly Player[]>;
+    /** They arrive as spectators, who take no place and pass a lock. */
+    spectate?: boolean;
+  }
+
+  /** For `player.queue`. */
+  export interface QueueOptions {
+    /** Only those who give the same text are matched. */
+    mode?: string;
+    /** Those with near ratings are matched first (0). For a party, give that of the whole party. */
+    rating?: number;
+  }
+
+  /** For `world.send`. */
+  export interface Recipients {
+    /** Only the instances of this map. */
+    map?: Lookup<"map", string>;
+    /** Only the instance with this id. */
+    instance?: string;
+  }
+
+  /** Where a message between maps came from. */
+  export interface Sender {
+    /** Its map. */
+    readonly map: Lookup<"map", string>;
+    /** The id of its instance. */
+    readonly instance: string;
+  }
+
+  /** What a webhook was sent. */
+  export interface WebhookCall {
+    /** As text. */
+    readonly body: string;
+    /** The same, parsed. It throws if that is not JSON. */
+    // biome-ignore lint/suspicious/noExplicitAny: as `Response.json` has it
+    json(): any;
+  }
+
+  /** What `today` gives. */
+  export interface Day {
+    /** As in `"2030-01-31"`. */
+    readonly date: string;
+    /** The count of days since 1970, so yesterday's is one less. */
+    readonly number: number;
+    /** From 1 for Monday to 7. */
+    readonly weekday: number;
+    /** The time on that zone's clocks, from 0 to 24. */
+    readonly hour: number;
+    /** Until the next day starts. */
+    readonly secondsLeft: number;
+  }
+
+  /** For `player.ask`. */
+  export interface AskOptions {
+    /** Shown above the text. */
+    speaker?: string;
+    /** It closes once they have gone this many metres (5) from where it opened, or from whatever they had just used. `Infinity` keeps it open. */
+    within?: number;
+  }
+
+  /** For `player.place`. */
+  export interface PlaceOptions {
+    /** The place snaps to multiples of this many metres (0, for none). */
+    grid?: number;
+    /** Each turn is by this many degrees (90). With 0 it cannot be turned. */
+    turn?: number;
+    /** How it faces at first (0). */
+    yaw?: number;
+    /** It must lie wholly in this area, as seen from above. */
+    area?: Area;
+    /** It must be this near to the player (20). */
+    reach?: number;
+  }
+
+  /** Where a player has placed something. The server has checked it. */
+  export interface Placement {
+    /** The middle of its base. */
+    readonly position: Vector;
+    /** In degrees. */
+    readonly yaw: number;
+  }
+
+  /** A window on a player's screen. */
+  export interface Panel {
+    /** Shown at its top. */
+    title?: string;
+    /** Its parts, from top to bottom. */
+    items: readonly Part[];
+    /** One in the `"centre"` frees the mouse and takes the gamepad. One at a side stays up while they play. */
+    place?: "centre" | "left" | "right";
+    /** Whether the player can close it (true in the centre). */
+    canClose?: boolean;
+    /** It closes when they walk off from this entity or place. */
+    near?: Place;
+    /** The player has closed it, or walked off. */
+    onClose?: () => unknown;
+    /** A CSS class, for the world's own style. Any part can have one too. */
+    class?: string;
+  }
+
+  /** A part of a panel. A plain text will do. `false` and `undefined` are left out, so `isRich && { … }` works. */
+  export type Part =
+    | string
+    | false
+    | undefined
+    | null
+    | ((Text | Picture | Button | Field | Slider | Bar | Group | Tabs) & { class?: string });
+  /** The name of one of `[items]`, of a kind, or of one of `[client.pictures]`, or an emoji. A model is drawn as a picture. */
+  export type Icon = string;
+
+  /** A paragraph in a panel. */
+  export interface Text {
+    /** It may have line breaks. */
+    text: string | number;
+    /** Larger, or smaller and paler. */
+    style?: "heading" | "quiet";
+    /** A colour such as `"gold"`. */
+    colour?: string;
+  }
+
+  /** An icon in a panel that cannot be pressed. */
+  export interface Picture {
+    /** What it shows. */
+    icon: Icon;
+    /** Shown beside it, or in a grid under it. */
+    label?: string;
+    /** Shown in its corner. */
+    count?: number;
+  }
+
+  /** A button in a panel, or a slot of the hotbar. */
+  export interface Button {
+    /** Its label. */
+    button: string;
+    /** Shown with the label. */
+    icon?: Icon;
+    /** Shown in its corner. */
+    count?: number;
+    /** A second line, such as a price. */
+    detail?: string;
+    /** It cannot be pressed. */
+    isDisabled?: boolean;
+    /** It is marked. */
+    isSelected?: boolean;
+    /** Each click of a double click acts. */
+    repeats?: boolean;
+    /** A press counts only while the panel has a button with the same id. Without one, its texts and those of its row must be the same. */
+    id?: string | number;
+    /** The player has pressed it. */
+    onPress: () => unknown;
+  }
+
+  /** A line for the player to type in. */
+  export interface Field {
+    /** Its label. */
+    field: string;
+    /** What it holds at first. A new value replaces what was typed. */
+    value?: string;
+    /** Shown while it is empty. */
+    placeholder?: string;
+    /** The most characters (100), up to 300. */
+    maxLength?: number;
+    /** They have changed it, and have left it or pressed Enter. */
+    onChange?: (text: string) => unknown;
+    /** They have pressed Enter in it. */
+    onSubmit?: (text: string) => unknown;
+  }
+
+  /** A number for the player to choose. */
+  export interface Slider {
+    /** Its label. */
+    slider: string;
+    /** Where it stands (`min`). */
+    value?: number;
+    /** The least (0). */
+    min?: number;
+    /** The most. */
+    max: number;
+    /** The gap between two values (1). */
+    step?: number;
+    /** They have moved it, and let go. The value is within the range, and on a step. */
+    onChange: (value: number) => unknown;
+  }
+
+  /** A gauge in a panel. */
+  export interface Bar {
+    /** Its label. */
+    bar: string;
+    /** From 0 to `max`. */
+    value: number;
+    /** Where it is full (1). */
+    max?: number;
+    /** A colour such as `"gold"`. */
+    colour?: string;
+  }
+
+  /** Parts side by side, one under another with lines between, or in square cells. A grid has as many `columns` as fit. */
+  export type Group =
+    { row: readonly Part[] } | { list: readonly Part[] } | { grid: readonly Part[]; columns?: number };
+
+  /** Pages, of which the player sees one at a time. */
+  export interface Tabs {
+    /** The parts of each page, by its label. */
+    tabs: Record<string, readonly Part[]>;
+  }
+
+  /** A value, or a function that Holm calls again and again to keep it up to date. While that gives undefined, nothing is shown. */
+  export type Live<T> = T | ((player: Player) => T | undefined) | undefined;
 
   /** The type of `world.players`. */
   export interface Accounts {
@@ -350,6 +677,10 @@ declare module "holm" {
     marker(label: string, at: Place | undefined, options?: { colour?: string }): void;
     /** A table of up to 50 rows. */
     scoreboard(title: string, rows: readonly (readonly (string | number)[])[] | undefined): void;
+    /** Shows a [panel](panels.md), in place of any other of that name. */
+    panel(name: string, panel: Live<Panel>): void;
+    /** Up to ten buttons along the bottom, on the keys 1 to 0. `undefined` is an empty slot. */
+    hotbar(slots: Live<readonly (Button | false | undefined)[]>): void;
     /** Plays one of the world's `[sounds]`, from a place or from nowhere. */
     sound(name: Lookup<"sound", string>, options?: { at?: Place; volume?: number; pitch?: number }): void;
     /** Shows one of the world's `[effects]`. With `to`, the particles fly there. */
@@ -392,6 +723,8 @@ declare module "holm" {
     readonly direction: Vector;
     /** Like `map.ray`, but with everyone put back where this player saw them, by up to 0.6 s. Call it before any `await`. */
     hit(options?: RayOptions): Hit | undefined;
+    /** What was under their mouse or finger, or else in the middle of their screen, if that is within `reach` of them. Call it before any `await`. */
+    pointed(options?: RayOptions): Hit | undefined;
   }
 
   /** What a ray met. */
@@ -432,6 +765,8 @@ declare module "holm" {
     owner?: Player;
     /** Who sees it at all. */
     audience?: "everyone" | "party" | "owner";
+    /** With false, one of a kind that has `saved = true` is not saved. */
+    saved?: false;
   }
 
   /** For `map.launch`. */
@@ -544,6 +879,8 @@ declare module "holm" {
     at?: Place;
     /** What `fixed` looks at. Without this it turns to the player. */
     lookAt?: Place;
+    /** It follows this entity in place of the player, while that is in their view. */
+    follow?: Entity;
   }
 
   /** The type of `vec`. */

@@ -9,6 +9,7 @@ mod collider;
 mod controller;
 mod controls;
 mod course;
+mod fitting;
 mod light_body;
 mod mesh;
 mod movement;
@@ -79,6 +80,11 @@ impl Stepper {
     /// Whether a body standing at `feet` would be free of every collider.
     pub fn has_room(&mut self, space: &Space, movement: &Movement, feet: DVec3) -> bool {
         controller::walk::has_room(space, &mut self.nearby, movement, feet)
+    }
+
+    /// Lowers an upright box onto whatever is under a point. Returns the middle of its base, and whether it fits there.
+    pub fn place_box(&mut self, space: &Space, point: DVec3, size: Vec3, yaw: Angle) -> (DVec3, bool) {
+        fitting::place_box(space, &mut self.nearby, point, size, yaw)
     }
 
     /// The first fixed thing from `from` along the unit vector `direction`.

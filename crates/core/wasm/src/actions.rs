@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use holm_client::Play;
-use holm_protocol::{ActKind, ClientMessage, PartyRequest, View};
+use holm_protocol::{ActKind, ClientMessage, PartyRequest, Press, View};
 use holm_sim::{Angle, Controls, Mode};
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -40,12 +40,22 @@ impl Core {
         self.client.play().is_some_and(|play| play.movement().flies)
     }
 
+    pub fn can_jump(&self) -> bool {
+        self.client.play().is_some_and(|play| play.movement().jump > 0.0)
+    }
+
     pub fn can_dash(&self) -> bool {
         self.client.play().is_some_and(|play| play.movement().dash.is_some())
     }
 
-    pub fn act(&mut self, action: u8, yaw: f32, pitch: f32) {
-        self.client.act(ActKind::Action(action), Angle::from_radians(yaw), Angle::from_radians(pitch));
+    /// Presses the key of one of the world's actions, or lets it go.
+    pub fn act(&mut self, action: u8, is_down: bool, yaw: f32, pitch: f32) {
+        let kind = if is_down { ActKind::Action(action) } else { ActKind::Release(action) };
+        self.client.act(kind, Angle::from_radians(yaw), Angle::from_radians(pitch));
+    }
+
+    pub fn press(&mut self, key: u32, turn: u32, numbers: Vec<f64>, text: String) {
+        self.client.send(&ClientMessage::Press(Press { key, turn, numbers, text }));
     }
 
     /// Interacts with the entity that the last `draw` offered.

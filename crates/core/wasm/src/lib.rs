@@ -6,6 +6,7 @@
 mod actions;
 mod events;
 mod looks;
+mod pointing;
 mod riding;
 mod rows;
 mod typescript;

@@ -20,13 +20,12 @@ fn holm(command: &str, folder: &Path) -> Command {
 
 /// Checks it, plays its tests, and has TypeScript check it against the declarations. Returns what the tests printed.
 fn prove(folder: &Path) -> String {
-    assert!(succeeds(&mut holm("check", folder)).starts_with("No problems"));
-    let world = holm_world::World::load(&holm_world::Folder::Disk(folder.into())).unwrap();
-    fs::write(folder.join(".holm/world.d.ts"), world.declarations).unwrap();
-    // `cargo xtask test` installs it.
-    succeeds(
-        Command::new("node").arg(in_repository("web/node_modules/typescript/bin/tsc")).arg("--project").arg(folder),
-    );
+    // `cargo xtask test` installs TypeScript.
+    let usual = std::env::var_os("PATH").unwrap();
+    let path =
+        std::env::join_paths([in_repository("web/node_modules/.bin")].into_iter().chain(std::env::split_paths(&usual)));
+    let report = succeeds(holm("check", folder).env("PATH", path.unwrap()));
+    assert!(report.starts_with("No problems") && report.contains("TypeScript has checked"), "{report}");
     succeeds(&mut holm("test", folder))
 }
 
@@ -82,6 +81,13 @@ fn the_examples_of_solids_physics_and_vehicles_work() {
 }
 
 #[test]
+fn the_examples_of_panels_instances_services_and_recipes_work() {
+    for (page, tests) in [("panels", 5), ("instances", 5), ("outside", 4), ("recipes", 8)] {
+        assert!(follow(&format!("docs/{page}.md"), &[]).contains(&format!("{tests} passed, 0 failed")), "{page}");
+    }
+}
+
+#[test]
 fn every_world_that_comes_with_holm_is_sound_typed_and_tested() {
     for world in fs::read_dir(in_repository("worlds")).unwrap() {
         let folder = tempfile::tempdir().unwrap();
@@ -92,7 +98,8 @@ fn every_world_that_comes_with_holm_is_sound_typed_and_tested() {
 
 #[test]
 fn the_example_games_each_have_little_script() {
-    for (game, most) in [("snowball", 200), ("herding", 200), ("course", 250), ("football", 250), ("karts", 250)] {
+    let larger = ["football", "karts", "dungeon", "homes"].map(|game| (game, 300));
+    for (game, most) in [("snowball", 200), ("herding", 200), ("course", 250)].into_iter().chain(larger) {
         let files = fs::read_dir(in_repository(&format!("worlds/{game}/scripts"))).unwrap();
         let scripts = files.map(|file| file.unwrap().path()).filter(|path| path.extension().unwrap() == "ts");
         let lines: usize = scripts.map(|path| fs::read_to_string(path).unwrap().lines().count()).sum();

@@ -8,7 +8,7 @@ Generated from the type declarations that `holm new` writes. [Scripts](scripts.m
 for any other, `Fields<K>` is a kind's `fields`, and `Frozen<T>` is `T`, read-only throughout.
 ";
 /// These only carry a world's own names and shapes into the other types.
-const PLUMBING: [&str; 14] = [
+const PLUMBING: [&str; 15] = [
     "Declared",
     "Lookup",
     "Kinds",
@@ -23,6 +23,7 @@ const PLUMBING: [&str; 14] = [
     "Clips",
     "Matching",
     "Met",
+    "Params",
 ];
 
 #[test]

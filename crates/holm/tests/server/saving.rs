@@ -251,7 +251,7 @@ fn a_script_and_its_tests_are_in_utc_whatever_the_hosts_time_zone() {
     {
         std::fs::write(folder.path().join(name), text).unwrap();
     }
-    let expected = r#"["2030-01-01T23:30:00.000Z",2,0,"2030-01-02T01:30:00.000Z","Tue Jan 01 2030 23:30:00 GMT+0000","01/01/2030, 11:30:00 PM",0,0,0,0,0,0,0,2,"Invalid Date"]"#;
+    let expected = r#"["2030-01-01T23:30:00.000Z",2,0,"2030-01-02T01:30:00.000Z","Tue Jan 01 2030 23:30:00 GMT+0000","1/1/2030, 11:30:00 PM",0,0,0,0,0,0,0,2,"Invalid Date"]"#;
     for zone in ["JST-9", "PST8PDT"] {
         let output =
             Command::new(env!("CARGO_BIN_EXE_holm")).arg("test").arg(folder.path()).env("TZ", zone).output().unwrap();

@@ -19,8 +19,9 @@ pub(crate) fn whisper(task: &AccountTask, from: &User, to: &User, text: &str) ->
     let name = &to.account.name;
     task.directory.find(to.id).ok_or(Refusal::new(format!("{name} is not here just now.")))?;
     let is_staff = task.role(from.id)? > Role::Player;
-    if task.accounts.social.rules.current().saved.is_private_chat_off && !is_staff && task.role(to.id)? == Role::Player
-    {
+    let is_off = task.accounts.social.rules.current().saved.is_private_chat_off
+        || !task.accounts.world.current().channels.contains(&Channel::Private);
+    if is_off && !is_staff && task.role(to.id)? == Role::Player {
         return Err(Refusal::new(PRIVATE_CHAT_OFF));
     }
     let (channel, hearers) = (Channel::Private, Some(vec![to.id]));

@@ -2,12 +2,15 @@
 
 use std::time::Duration;
 
-use holm_instance::{Services, Status};
+use holm_common::clock;
+use holm_instance::{Assignment, Services, Status, WebhookCall};
 use holm_protocol::{decode, encode};
+use holm_script::InstanceFilter;
 use holm_store::NodeId;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tokio::sync::oneshot;
+use tokio::task::JoinSet;
 use tokio::time::timeout;
 
 use crate::handover::Handover;
@@ -16,6 +19,7 @@ use crate::{Member, link};
 
 /// How long another node has to answer.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(3);
+const SURVEY_PATIENCE: Duration = Duration::from_secs(1);
 
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Call {
@@ -23,6 +27,11 @@ pub(crate) enum Call {
     Cancel { ticket: String },
     Take(Box<Handover>),
     Status { surveyed: Option<u64> },
+    Instances(InstanceFilter),
+    FormMatches,
+    Queues,
+    Assign(Vec<Assignment>),
+    Webhook(WebhookCall),
 }
 
 impl Member {
@@ -39,15 +48,31 @@ impl Member {
         decode(&timeout(PATIENCE, exchange).await.ok()??).ok()
     }
 
+    /// Asks every other node at once. Those that do not answer within a second are left out.
+    pub(crate) async fn ask_all<Answer: DeserializeOwned + Send + 'static>(
+        &self,
+        call: impl Fn() -> Call,
+    ) -> Vec<(NodeId, Answer)> {
+        let mut calls = JoinSet::new();
+        for node in self.cluster.node_list().nodes.iter().map(|node| node.id).filter(|node| *node != self.cluster.id) {
+            let (member, call) = (self.clone(), call());
+            calls.spawn(async move { Some((node, timeout(SURVEY_PATIENCE, member.ask(node, call)).await.ok()??)) });
+        }
+        calls.join_all().await.into_iter().flatten().collect()
+    }
+
     pub(crate) async fn reply(&self, call: Call) -> Vec<u8> {
+        let Services { instances, store, script_log, world, .. } = &*self.services;
         match call {
             Call::Reserve(request) => encode(&self.reserve_for_another(request).await),
             Call::Cancel { ticket } => encode(&drop(self.cluster.reservations.redeem(&ticket))),
             Call::Take(handover) => encode(&self.run_blocking(|member| member.take(*handover)).await.flatten()),
-            Call::Status { surveyed } => {
-                let Services { instances, store, script_log, .. } = &*self.services;
-                encode(&Status::of(instances, store, script_log, surveyed).await)
-            }
+            Call::Status { surveyed } => encode(&Status::of(instances, store, script_log, surveyed).await),
+            Call::Instances(filter) => encode(&instances.listings(&world.current(), &filter)),
+            Call::FormMatches => encode(&self.start_matching()),
+            Call::Queues => encode(&instances.queue_state(&world.current(), clock::now())),
+            Call::Assign(assignments) => encode(&instances.queues.assign(assignments)),
+            Call::Webhook(call) => encode(&self.deliver_here(call, None).await),
         }
     }
 }

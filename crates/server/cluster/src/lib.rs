@@ -12,6 +12,7 @@ mod calls;
 mod events;
 mod handover;
 mod link;
+mod matches;
 mod node_list;
 mod peers;
 mod placement;
@@ -30,7 +31,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::{Duration, Instant};
 
 use holm_common::{Events, Threads, new_runtime};
-use holm_instance::{Sample, Services};
+use holm_instance::{MatchPacer, Sample, Services};
 use holm_store::{Address, NodeId, NodeInfo, NodeList, Store};
 use parking_lot::Mutex;
 use tokio::runtime::Runtime;
@@ -72,6 +73,8 @@ pub struct Cluster {
     is_over: watch::Sender<bool>,
     reservations: placement::Reservations,
     expected: handover::Expected,
+    /// The first paces this node's asking for matches, and the second its forming them.
+    pacers: [MatchPacer; 2],
     jobs: UnboundedSender<Job>,
     /// In a simulation, this takes the place of sockets.
     simulated: Option<Arc<simulation::Network>>,
@@ -163,6 +166,7 @@ impl Cluster {
             is_over: watch::Sender::new(false),
             reservations: Default::default(),
             expected: Default::default(),
+            pacers: Default::default(),
             jobs: jobs.0,
             simulated,
         };

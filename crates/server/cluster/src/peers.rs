@@ -1,20 +1,17 @@
 //! What the routes are told of the other nodes.
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Duration;
 
 use holm_common::clock;
 use holm_instance::{ClusterCounts, Peers, Placement, Sample, Status};
 use holm_store::{Node, NodeId};
 use tokio::sync::oneshot;
-use tokio::task::JoinSet;
 
 use crate::calls::Call;
 use crate::{Cluster, Counts};
 
 /// A page is told of at most this many other nodes.
 const MOST_SIBLINGS: usize = 8;
-const STATUS_PATIENCE: Duration = Duration::from_secs(1);
 
 impl Peers for Cluster {
     fn is_cluster(&self) -> bool {
@@ -48,19 +45,7 @@ impl Peers for Cluster {
 
     fn statuses(&self, surveyed: Option<u64>) -> oneshot::Receiver<Vec<(NodeId, Status)>> {
         let (answer, answered) = oneshot::channel();
-        self.spawn(async move |member| {
-            let mut calls = JoinSet::new();
-            for node in
-                member.cluster.node_list().nodes.iter().map(|node| node.id).filter(|node| *node != member.cluster.id)
-            {
-                let member = member.clone();
-                calls.spawn(async move {
-                    let call = Call::Status { surveyed };
-                    Some((node, tokio::time::timeout(STATUS_PATIENCE, member.ask(node, call)).await.ok()??))
-                });
-            }
-            answer.send(calls.join_all().await.into_iter().flatten().collect()).ok();
-        });
+        self.spawn(async move |member| _ = answer.send(member.ask_all(|| Call::Status { surveyed }).await));
         answered
     }
 

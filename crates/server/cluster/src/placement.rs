@@ -7,14 +7,16 @@ use std::time::{Duration, Instant};
 use holm_common::{clock, secrets};
 use holm_data::Key;
 use holm_instance::{
-    Found, JoinRequest, LOADING_TIMEOUT, LocalReservation, MapChoice, Placement, PlacementError, PlacementGoal,
-    PlacementRequest, Transfer,
+    Found, InstanceName, InstanceSpec, JoinRequest, LOADING_TIMEOUT, Listing, LocalReservation, MapChoice, Placement,
+    PlacementError, PlacementGoal, PlacementRequest, Seat, Transfer, WEBHOOK_PATIENCE, WebhookCall,
 };
+use holm_script::{InstanceFilter, InstanceInfo};
 use holm_social::{AccountId, PartyLocations};
 use holm_store::{LeaseSet, NodeId};
 use holm_world::{Instances, WorldMap};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
+use tokio::sync::oneshot;
 
 use crate::calls::Call;
 use crate::{Cluster, Member};
@@ -43,6 +45,7 @@ pub(crate) struct Request {
     from: NodeId,
     locations: PartyLocations,
     goal: PlacementGoal,
+    seat: Seat,
     /// If an instance may be started for the player, this is what follows [`lease_key`] in that instance's key.
     may_launch: Option<String>,
 }
@@ -98,6 +101,26 @@ impl Placement for Cluster {
     fn is_draining(&self) -> bool {
         self.is_draining.load(std::sync::atomic::Ordering::Relaxed)
     }
+
+    fn list(&self, filter: InstanceFilter, report: Box<dyn FnOnce(Vec<Listing>) + Send>) {
+        self.spawn(async move |member| {
+            let others = member.ask_all::<Vec<Listing>>(|| Call::Instances(filter.clone())).await;
+            let mut listings = member.services.instances.listings(&member.services.world.current(), &filter);
+            listings.extend(others.into_iter().flat_map(|(_, listings)| listings));
+            Listing::keep_first(&mut listings, filter.limit);
+            report(listings);
+        });
+    }
+
+    fn form_matches(&self, now: Instant) {
+        if self.pacers[0].is_due(now) {
+            self.spawn(async |member| member.ask_for_matches().await);
+        }
+    }
+
+    fn deliver(&self, call: WebhookCall, answer: oneshot::Sender<bool>) {
+        self.spawn(async move |member| _ = member.deliver(call).await.map(|has_succeeded| answer.send(has_succeeded)));
+    }
 }
 
 impl Member {
@@ -105,27 +128,25 @@ impl Member {
         let (Self { services, cluster }, world) = (self, self.services.world.current());
         let locations = services.social.directory.locations(person).ok_or(PlacementError::Full)?;
         let ask = async |node, may_launch| {
-            let request =
-                Request { from: cluster.id, locations: locations.clone(), goal: choice.goal.clone(), may_launch };
+            let MapChoice { goal, seat, .. } = choice.clone();
+            let request = Request { from: cluster.id, locations: locations.clone(), goal, seat, may_launch };
             self.reserve_at(node, request, person, choice).await
         };
-        let map = match &choice.goal {
-            PlacementGoal::Map(id) => world.map_or_start(id),
-            PlacementGoal::Beside(friend) => {
-                let node = services.social.directory.find(*friend).map(|friend| friend.node);
-                return ask(node.ok_or(PlacementError::Full)?, None).await;
-            }
+        let Some((map, spec)) = choice.goal.to_launch(&world) else {
+            let node = match &choice.goal {
+                PlacementGoal::Beside(friend) => services.social.directory.find(*friend).map(|friend| friend.node),
+                PlacementGoal::Instance(_, number) => cluster.node_list().find(NodeId::of(*number)).map(|node| node.id),
+                PlacementGoal::Map(_) | PlacementGoal::Named(..) => None,
+            };
+            return ask(node.ok_or(PlacementError::Full)?, None).await;
         };
-        let is_single = map.instances != Instances::WhenFull;
+        let is_single = spec.is_some() || map.instances != Instances::WhenFull;
         // Asking this node first needs no database, so it works during an outage.
         if is_single && let found @ (Ok(_) | Err(PlacementError::Full)) = ask(cluster.id, None).await {
             return found;
         }
-        let start = lease_key(map, &locations);
-        let holders =
-            self.run_blocking(move |member| member.services.store.node_lease()?.holders(&start).ok()).await.flatten();
-        let (mut holders, copies): (Vec<_>, HashSet<_>) =
-            holders.ok_or(PlacementError::Unreachable)?.into_iter().unzip();
+        let holders = self.holders(lease_key(map, spec, &locations)).await.ok_or(PlacementError::Unreachable)?;
+        let (mut holders, copies): (Vec<_>, HashSet<_>) = holders.into_iter().unzip();
         holders.dedup();
         // All who need a new copy at once choose the same key, so only one is started, and they stay together.
         let mut numbers = (if is_impatient { services.store.new_id() } else { 0 }..).map(|number| number.to_string());
@@ -142,15 +163,43 @@ impl Member {
         ask(cluster.least_loaded(own_load).ok_or(PlacementError::Unreachable)?, copy).await
     }
 
+    /// Lists the nodes whose leases start with a text, each with the rest of its lease's key.
+    async fn holders(&self, start: String) -> Option<Vec<(NodeId, String)>> {
+        self.run_blocking(move |member| member.services.store.node_lease()?.holders(&start).ok()).await.flatten()
+    }
+
+    /// Returns none if no instance has answered.
+    async fn deliver(&self, call: WebhookCall) -> Option<bool> {
+        if let Some(answer) = self.deliver_here(call.clone(), None).await {
+            return Some(answer);
+        }
+        let world = self.services.world.current();
+        let map = world.map_or_start(&call.map);
+        match self.holders(lease_key(map, None, &PartyLocations::default())).await?.first() {
+            Some((node, _)) if *node != self.cluster.id => self.ask(*node, Call::Webhook(call)).await.flatten(),
+            _ => {
+                self.deliver_here(call, Some(if map.instances == Instances::WhenFull { "0" } else { "" }.into())).await
+            }
+        }
+    }
+
+    pub(crate) async fn deliver_here(&self, call: WebhookCall, may_launch: Option<String>) -> Option<bool> {
+        let (goal, seat) = (PlacementGoal::Map(call.map.clone()), Seat::of_spectator());
+        let request = Request { from: self.cluster.id, locations: PartyLocations::default(), goal, seat, may_launch };
+        let (answer, answered) = oneshot::channel();
+        self.reserve(request).await.ok()?.deliver(call, answer);
+        Some(tokio::time::timeout(WEBHOOK_PATIENCE, answered).await.is_ok_and(|answer| answer == Ok(true)))
+    }
+
     async fn reserve_at(&self, node: NodeId, request: Request, person: AccountId, choice: &MapChoice) -> Found {
         let (instance, transfer) = if node == self.cluster.id {
             let reservation = self.reserve(request).await?;
-            (reservation.0.number, Transfer::local(reservation, choice.spawn_point.clone(), clock::now()))
+            (reservation.instance.number, Transfer::local(reservation, choice.spawn_point.clone(), clock::now()))
         } else {
             let offer: Option<Result<Offer, PlacementError>> = self.ask(node, Call::Reserve(request)).await;
             let Offer { ticket, instance, map } = offer.ok_or(PlacementError::Unreachable)??;
             let remote = RemoteReservation { node, ticket: Some(ticket), cluster: Arc::clone(&self.cluster) };
-            (instance, Transfer::remote(Box::new(remote), map, choice.spawn_point.clone(), clock::now()))
+            (instance, Transfer::remote(Box::new(remote), (map, instance), choice.spawn_point.clone(), clock::now()))
         };
         self.services.social.directory.head_for(person, instance);
         Ok(transfer)
@@ -160,7 +209,7 @@ impl Member {
         let (from, reservation) = (request.from, self.reserve(request).await?);
         // Tickets sort by age, so that those which lapse together do so in the same order in every simulation.
         let ticket = format!("{:020}{}", self.services.store.new_id(), secrets::secret::<16>());
-        let offer = Offer { ticket, instance: reservation.0.number, map: reservation.0.map.clone() };
+        let offer = Offer { ticket, instance: reservation.instance.number, map: reservation.instance.map.clone() };
         self.cluster.reservations.kept.lock().insert(offer.ticket.clone(), (reservation, from, clock::now()));
         Ok(offer)
     }
@@ -175,29 +224,40 @@ impl Member {
         }
     }
 
-    fn book(&self, Request { locations, goal, .. }: &Request) -> Result<LocalReservation, PlacementError> {
+    fn book(&self, Request { locations, goal, seat, .. }: &Request) -> Result<LocalReservation, PlacementError> {
         if self.cluster.is_draining() {
             return Err(PlacementError::Unreachable);
         }
         let world = self.services.world.current();
-        self.services.instances.reserve(locations, goal, &self.services.social.directory, &world)
+        self.services.instances.reserve(locations, (goal, seat), &self.services.social.directory, &world)
     }
 
     fn launch(&self, request: &Request) -> Result<LocalReservation, PlacementError> {
         let (services, world, _alone) =
             (&self.services, self.services.world.current(), self.cluster.reservations.launching.lock());
-        let (Err(PlacementError::NoInstance), PlacementGoal::Map(id), Some(copy)) =
-            (self.book(request), &request.goal, &request.may_launch)
+        let (Err(PlacementError::NoInstance), Some((map, spec)), Some(copy)) =
+            (self.book(request), request.goal.to_launch(&world), &request.may_launch)
         else {
             return self.book(request);
         };
-        let (map, mut lease_set) = (world.map_or_start(id), LeaseSet::new(&services.store));
-        let is_ours = matches!(lease_set.claim([lease_key(map, &request.locations) + copy]), Ok(None))
-            && [Key::world(), Key::map(&map.id)].iter().all(|key| services.documents.read_now(key).is_ok());
+        let mut lease_set = LeaseSet::new(&services.store);
+        // The instance's own documents may have been changed on another node since this one last read them.
+        let own = match spec.map(|spec| &spec.name) {
+            Some(InstanceName::Key(key)) => Some(key.clone()),
+            Some(InstanceName::Fresh(_)) => None,
+            None if map.instances == Instances::PerParty => Some(request.locations.party.0.to_string()),
+            None => (map.instances == Instances::One).then(String::new),
+        };
+        let own = map
+            .script
+            .iter()
+            .flat_map(|script| InstanceInfo { key: own.clone(), ..Default::default() }.documents(&script.catalogue));
+        let is_ours = matches!(lease_set.claim([lease_key(map, spec, &request.locations) + copy]), Ok(None))
+            && own.chain([Key::world(), Key::map(&map.id)]).all(|key| services.documents.read_now(&key).is_ok());
         if !is_ours || self.cluster.is_draining() {
             return Err(PlacementError::Unreachable);
         }
-        services.instances.launch(&request.locations, map, Some(lease_set))
+        services.instances.launch(&request.locations, (&request.goal, &request.seat), &world, Some(lease_set))
     }
 
     pub(crate) fn cancel_stale_reservations(&self) {
@@ -209,9 +269,12 @@ impl Member {
 }
 
 /// Returns the key of an instance's lease. For a map with many instances, the caller appends a number.
-fn lease_key(map: &WorldMap, locations: &PartyLocations) -> String {
-    match map.instances {
-        Instances::PerParty => format!("instance {}/party {}/", map.id, locations.party.0),
-        _ => format!("instance {}/", map.id),
+fn lease_key(map: &WorldMap, spec: Option<&InstanceSpec>, locations: &PartyLocations) -> String {
+    match (spec.map(|spec| &spec.name), map.instances) {
+        // Leases are looked up by how their keys start, so a script's own key must not be able to hold the closing slash.
+        (Some(InstanceName::Key(key)), _) => format!("keyed {}/{}/", map.id, secrets::hexadecimal(key.as_bytes())),
+        (Some(InstanceName::Fresh(number)), _) => format!("fresh {}/{number}/", map.id),
+        (None, Instances::PerParty) => format!("instance {}/party {}/", map.id, locations.party.0),
+        (None, _) => format!("instance {}/", map.id),
     }
 }

@@ -13,6 +13,7 @@ pub enum Topic {
     Speech,
     Rules,
     Documents,
+    Maps,
 }
 
 pub trait Event: Serialize {

@@ -18,6 +18,7 @@ mod routes;
 mod site;
 mod sso;
 mod viewer;
+mod webhooks;
 
 pub use crate::backups::BackupService;
 pub use crate::files::{LiveFiles, is_client_script};

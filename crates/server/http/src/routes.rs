@@ -17,7 +17,7 @@ use serde_json::json;
 use crate::files::serve_file;
 use crate::guard::{ApiResult, check_origin};
 use crate::site::Site;
-use crate::{account, admin, metrics, policy, sso};
+use crate::{account, admin, metrics, policy, sso, webhooks};
 
 pub async fn serve(site: Site, listener: std::net::TcpListener) -> io::Result<()> {
     let site = Arc::new(site);
@@ -29,6 +29,7 @@ pub async fn serve(site: Site, listener: std::net::TcpListener) -> io::Result<()
         .route("/admin", get(admin::page))
         .route("/admin/", get(Redirect::temporary("../admin")))
         .merge(admin::routes(&site))
+        .route("/webhooks/{name}", post(webhooks::receive))
         .route("/healthz", get("ok\n"))
         .route("/metrics", get(report_metrics))
         .fallback(get(file))
@@ -36,8 +37,8 @@ pub async fn serve(site: Site, listener: std::net::TcpListener) -> io::Result<()
         .with_state(Arc::clone(&site));
     let (limiter, tls) = (Arc::clone(&site.limiter), site.settings.tls.clone());
     let (history, backups) = (
-        site.history.record(&site.instances, &*site.peers, site.accounts.clock),
-        site.backups.keep_daily(site.accounts.clock),
+        site.history.record(&site.instances, &*site.peers, site.accounts.clock.clone()),
+        site.backups.keep_daily(site.accounts.clock.clone()),
     );
     tokio::try_join!(accept(listener, router, limiter, tls), history, backups).map(drop)
 }

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use holm_accounts::{Accounts, Passwords};
-use holm_instance::{InstanceRegistry, LobbyHandle, Peers, ScriptLog};
+use holm_instance::{InstanceRegistry, LobbyHandle, Peers, Placement, ScriptLog};
 use holm_net::{ConnectionLimiter, Tls, Workers, webtransport};
+use holm_outside::Secrets;
 use holm_social::Social;
 use parking_lot::Mutex;
 
@@ -38,6 +39,8 @@ pub struct Site {
     pub instances: Arc<InstanceRegistry>,
     pub script_log: Arc<Mutex<ScriptLog>>,
     pub peers: Arc<dyn Peers>,
+    pub placement: Arc<dyn Placement>,
+    pub secrets: Secrets,
     pub passwords: Passwords,
     pub history: History,
     pub backups: BackupService,

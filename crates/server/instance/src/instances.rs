@@ -1,68 +1,39 @@
-//! The instances that run on this node, and the places that are reserved in them.
+//! The instances that run on this node, and the choice among them.
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::sync::{Arc, OnceLock, Weak, mpsc};
+use std::sync::{Arc, mpsc};
 
-use holm_engine::{EncodedUiEvent, PartyId};
-use holm_social::{AccountId, Directory, Location, Mailbox, PartyLocations, PlayerMessage};
+use holm_common::secrets;
+use holm_engine::PartyId;
+use holm_script::{Broadcast, InstanceFilter};
+use holm_social::{Directory, Location, PartyLocations};
 use holm_store::{LeaseSet, NodeId};
 use holm_world::{Instances, World, WorldMap, same_name};
 use parking_lot::Mutex;
 
+use crate::instance::{Instance, InstanceMessage, InstanceName, Listing};
+use crate::matchmaker::OpenMatch;
 use crate::metrics::MapMetrics;
-use crate::placement::{Found, PlacementError, PlacementGoal};
-use crate::scheduler::Scheduler;
-use crate::session::{JoinRequest, Session};
-use crate::transfer::SpawnPoint;
+use crate::placement::{PlacementError, PlacementGoal};
+use crate::queues::Queues;
+use crate::seats::{LocalReservation, Seat};
 
 /// An instance with a script takes about half a mebibyte.
 pub const MOST_INSTANCES: usize = 10_000;
-
-pub enum InstanceMessage {
-    Arrival(Box<(Session, LocalReservation, SpawnPoint)>),
-    /// A new connection has the identity of this player. The text is the key of its token.
-    Reconnect(AccountId, Box<JoinRequest>, String),
-    /// The result of the player's search that has this number.
-    Placed(AccountId, u64, Box<Found>),
-    ForPlayer(AccountId, PlayerMessage),
-    /// A UI event for every player in the instance.
-    UiEvent(EncodedUiEvent),
-    ListPositions(tokio::sync::oneshot::Sender<Vec<PlayerPosition>>),
-    /// There is a new version of the world.
-    Reload,
-    /// Nobody has a reservation in it any more.
-    Vacated,
-    /// A fault that a simulation has planted.
-    Panic,
-    Stop,
-}
-
-/// A player's id, name, X, Z and yaw.
-pub(crate) type PlayerPosition = (AccountId, String, f32, f32, f32);
-
-pub struct Instance {
-    pub number: u64,
-    pub map: String,
-    /// The party that owns the instance, if its map has one instance for each party.
-    pub party: Option<PartyId>,
-    pub(crate) is_locked: AtomicBool,
-    pub metrics: Mutex<MapMetrics>,
-    /// The count of players who are in the instance or on their way. It rises only under the registry's lock.
-    reserved: AtomicUsize,
-    mailbox: mpsc::Sender<InstanceMessage>,
-    /// A simulation has none, since it turns every instance in every tick.
-    pub(crate) scheduler: OnceLock<Weak<Scheduler>>,
-}
+/// A join code has no vowels, so that it spells no word, and no letters or digits that are easily mistaken for each other.
+const CODE_LETTERS: &[u8] = b"BCDFGHJKMNPQRSTVWXZ23456789";
+const CODE_LENGTH: usize = 6;
 
 /// Has an instance run from now on.
 pub type Launcher = Box<dyn Fn(Arc<Instance>, mpsc::Receiver<InstanceMessage>) + Send>;
 
-/// A place that is kept for someone until this is dropped.
-pub struct LocalReservation(pub Arc<Instance>);
-
-pub struct InstanceRegistry(Mutex<State>);
+pub struct InstanceRegistry {
+    state: Mutex<State>,
+    /// The players of these instances who are waiting for a match.
+    pub queues: Arc<Queues>,
+    seed: u64,
+}
 
 #[derive(Default)]
 struct State {
@@ -77,93 +48,78 @@ struct State {
     leases: HashMap<u64, LeaseSet>,
 }
 
-impl LocalReservation {
-    fn of(instance: &Arc<Instance>) -> Self {
-        instance.reserved.fetch_add(1, Relaxed);
-        Self(Arc::clone(instance))
-    }
-}
-
-impl Drop for LocalReservation {
-    fn drop(&mut self) {
-        if self.0.reserved.fetch_sub(1, Relaxed) == 1 {
-            self.0.send(InstanceMessage::Vacated);
-        }
-    }
-}
-
-impl Instance {
-    pub fn send(&self, message: InstanceMessage) {
-        self.mailbox.send(message).ok();
-        if let Some(scheduler) = self.scheduler.get().and_then(Weak::upgrade) {
-            scheduler.wake(self.number);
-        }
-    }
-
-    fn has_room(&self, map: &WorldMap) -> bool {
-        // An empty instance ignores its lock: its clock stands still, so nothing would ever unlock it.
-        let reserved = self.reserved.load(Relaxed);
-        reserved == 0 || (reserved < map.def.max_players && !self.is_locked.load(Relaxed))
-    }
-}
-
-impl Mailbox for Instance {
-    fn number(&self) -> u64 {
-        self.number
-    }
-
-    fn map(&self) -> &str {
-        &self.map
-    }
-
-    fn deliver(&self, to: AccountId, message: PlayerMessage) {
-        self.send(InstanceMessage::ForPlayer(to, message));
-    }
-}
-
 impl InstanceRegistry {
-    pub fn new(node: NodeId) -> Self {
-        Self(State { last_number: node.first_id(), most_instances: MOST_INSTANCES, ..State::default() }.into())
+    /// The seed keeps join codes from being guessed.
+    pub fn new(node: NodeId, seed: u64) -> Self {
+        let state = State { last_number: node.first_id(), most_instances: MOST_INSTANCES, ..State::default() };
+        Self { state: state.into(), queues: Arc::default(), seed }
     }
 
     pub fn set_launcher(&self, launcher: Launcher) {
-        self.0.lock().launcher = Some(launcher);
+        self.state.lock().launcher = Some(launcher);
     }
 
     /// A simulation lowers the limit, so as to reach it.
     pub fn set_limit(&self, most_instances: usize) {
-        self.0.lock().most_instances = most_instances;
+        self.state.lock().most_instances = most_instances;
     }
 
-    /// Reserves a place. Among a map's instances it prefers one that has the player's party, and then the fullest.
+    /// Reserves a place. Among a map's usual instances it prefers one that has the player's party, and then the fullest.
     pub fn reserve(
         &self,
         locations: &PartyLocations,
-        goal: &PlacementGoal,
+        (goal, seat): (&PlacementGoal, &Seat),
         directory: &Directory,
         world: &World,
     ) -> Result<LocalReservation, PlacementError> {
-        let map = match goal {
-            PlacementGoal::Map(id) => world.map_or_start(id),
-            PlacementGoal::Beside(friend) => {
-                let Some(Location::Instance(number)) = directory.locate(*friend) else {
-                    return Err(PlacementError::Full);
+        let number = match goal {
+            PlacementGoal::Map(id) => return self.reserve_usual(locations, world.map_or_start(id), seat, world),
+            PlacementGoal::Named(id, spec) => {
+                let state = self.state.lock();
+                let is_it = |it: &&Arc<Instance>| {
+                    it.spec.as_ref().is_some_and(|own| own.name == spec.name) && same_name(&it.map, id)
                 };
-                let state = self.0.lock();
-                // The friend may be on the way out of a map that belongs to an earlier party.
-                let ours =
-                    state.running.get(&number).filter(|it| it.party.is_none_or(|owner| owner == locations.party));
-                return ours
-                    .filter(|it| it.has_room(world.map_or_start(&it.map)))
-                    .map(LocalReservation::of)
+                let instance = state.running.values().find(is_it).ok_or(PlacementError::NoInstance)?;
+                let seat = &Seat {
+                    passes_lock: seat.passes_lock || matches!(spec.name, InstanceName::Fresh(_)),
+                    ..seat.clone()
+                };
+                return instance
+                    .has_room(world, seat)
+                    .then(|| LocalReservation::of(instance, seat))
                     .ok_or(PlacementError::Full);
             }
+            PlacementGoal::Instance(id, number) => {
+                self.find(*number).filter(|it| same_name(&it.map, id)).map(|_| *number)
+            }
+            PlacementGoal::Beside(friend) => match directory.locate(*friend) {
+                Some(Location::Instance(number)) => Some(number),
+                _ => None,
+            },
         };
-        let (state, party) = (self.0.lock(), owner_of(map, locations));
-        let copies = state.running.values().filter(|it| it.party == party && same_name(&it.map, &map.id));
-        let rank = |it: &&Arc<Instance>| (locations.friends_at.contains(&it.number), it.reserved.load(Relaxed));
-        match copies.clone().filter(|it| it.has_room(map)).max_by_key(rank) {
-            Some(instance) => Ok(LocalReservation::of(instance)),
+        let state = self.state.lock();
+        // A friend may be on the way out of a map that belongs to an earlier party.
+        let is_ours = |it: &&Arc<Instance>| it.party.is_none_or(|owner| owner == locations.party);
+        let instance = number.and_then(|number| state.running.get(&number)).filter(is_ours);
+        instance
+            .filter(|it| it.has_room(world, seat))
+            .map(|it| LocalReservation::of(it, seat))
+            .ok_or(PlacementError::Full)
+    }
+
+    fn reserve_usual(
+        &self,
+        locations: &PartyLocations,
+        map: &WorldMap,
+        seat: &Seat,
+        world: &World,
+    ) -> Result<LocalReservation, PlacementError> {
+        let (state, party) = (self.state.lock(), owner_of(map, locations));
+        let copies =
+            state.running.values().filter(|it| it.party == party && it.spec.is_none() && same_name(&it.map, &map.id));
+        let rank = |it: &&Arc<Instance>| (locations.friends_at.contains(&it.number), it.occupancy.lock().players);
+        match copies.clone().filter(|it| it.has_room(world, seat)).max_by_key(rank) {
+            Some(instance) => Ok(LocalReservation::of(instance, seat)),
             None if copies.count() > 0 && map.instances != Instances::WhenFull => Err(PlacementError::Full),
             None => Err(PlacementError::NoInstance),
         }
@@ -173,14 +129,31 @@ impl InstanceRegistry {
     pub fn launch(
         &self,
         locations: &PartyLocations,
-        map: &WorldMap,
+        (goal, seat): (&PlacementGoal, &Seat),
+        world: &World,
         lease_set: Option<LeaseSet>,
     ) -> Result<LocalReservation, PlacementError> {
-        let ((mailbox, inbox), mut state) = (mpsc::channel(), self.0.lock());
+        let (map, spec) = goal.to_launch(world).ok_or(PlacementError::Full)?;
+        let ((mailbox, inbox), mut state) = (mpsc::channel(), self.state.lock());
         state.last_number += 1;
-        let (number, party, map) = (state.last_number, owner_of(map, locations), map.id.clone());
-        let (is_locked, metrics, reserved, scheduler) = Default::default();
-        let instance = Arc::new(Instance { number, map, party, is_locked, metrics, reserved, mailbox, scheduler });
+        let (number, party) = (state.last_number, owner_of(map, locations).filter(|_| spec.is_none()));
+        let (map, spec, code) = (map.id.clone(), spec.cloned(), self.new_code(&state));
+        let (is_locked, label, listens, metrics, occupancy, scheduler) = Default::default();
+        let instance = Instance {
+            number,
+            map,
+            party,
+            spec,
+            code,
+            is_locked,
+            label,
+            listens,
+            metrics,
+            occupancy,
+            mailbox,
+            scheduler,
+        };
+        let instance = Some(Arc::new(instance)).filter(|it| it.has_room(world, seat)).ok_or(PlacementError::Full)?;
         let launcher = state.launcher.as_ref().ok_or(PlacementError::Full)?;
         if state.running.len() >= state.most_instances {
             tracing::error!(
@@ -191,23 +164,71 @@ impl InstanceRegistry {
         }
         launcher(Arc::clone(&instance), inbox);
         state.leases.extend(lease_set.map(|lease_set| (number, lease_set)));
-        Ok(LocalReservation::of(state.running.entry(number).or_insert(instance)))
+        Ok(LocalReservation::of(state.running.entry(number).or_insert(instance), seat))
+    }
+
+    fn new_code(&self, state: &State) -> String {
+        let letter = |byte: &[u8]| {
+            char::from(
+                CODE_LETTERS[byte.iter().fold(0, |sum, digit| sum * 31 + usize::from(*digit)) % CODE_LETTERS.len()],
+            )
+        };
+        let code_at = |attempt: u32| -> String {
+            let digits = secrets::hash(&format!("{} {} {attempt}", self.seed, state.last_number));
+            digits.as_bytes().chunks(4).take(CODE_LENGTH).map(letter).collect()
+        };
+        (0..).map(code_at).find(|code| state.running.values().all(|it| it.code != *code)).unwrap_or_default()
+    }
+
+    pub fn listings(&self, world: &World, filter: &InstanceFilter) -> Vec<Listing> {
+        let mut listings = self.list().iter().filter_map(|instance| instance.listing(world, filter)).collect();
+        Listing::keep_first(&mut listings, filter.limit);
+        listings
+    }
+
+    /// Lists the matches that have begun, and would take more players.
+    pub(crate) fn open_matches(&self, world: &World) -> Vec<OpenMatch> {
+        let describe = |instance: &Arc<Instance>| {
+            let (queue, lineup) =
+                (instance.queue(world).filter(|queue| queue.fills_seats)?, instance.lineup()?.clone());
+            let occupancy = instance.occupancy.lock();
+            let is_open = occupancy.has_begun && !instance.is_locked.load(Relaxed);
+            let (players, teams) =
+                (occupancy.players, queue.teams.iter().map(|team| occupancy.in_team(team)).collect());
+            (is_open && (1..queue.size).contains(&players)).then_some(OpenMatch {
+                instance: instance.number,
+                lineup,
+                players,
+                teams,
+            })
+        };
+        self.list().iter().filter_map(describe).collect()
+    }
+
+    /// Gives a message between maps to the instances here that it is for.
+    pub fn deliver(&self, message: &Broadcast) {
+        self.broadcast(|instance| {
+            let is_for_it = message.map.as_ref().is_none_or(|map| same_name(map, &instance.map))
+                && message.instance.as_ref().is_none_or(|id| id.parse() == Ok(instance.number))
+                && instance.listens.lock().contains(&message.name);
+            is_for_it.then(|| InstanceMessage::Broadcast(message.clone().into()))
+        });
     }
 
     /// Returns the load by which nodes are compared. Each instance counts as one, and so does each reservation.
     pub fn load(&self) -> u64 {
-        self.0.lock().running.values().map(|instance| 1 + instance.reserved.load(Relaxed) as u64).sum()
+        self.state.lock().running.values().map(|instance| 1 + instance.occupancy.lock().total() as u64).sum()
     }
 
     /// Lets other nodes start the maps that this one is running.
     pub fn release_leases(&self) {
-        self.0.lock().leases.clear();
+        self.state.lock().leases.clear();
     }
 
     /// Closes an instance unless somebody has a reservation in it. Returns whether it is closed.
     pub fn close(&self, instance: &Instance) -> bool {
-        let mut state = self.0.lock();
-        let is_vacant = instance.reserved.load(Relaxed) == 0;
+        let mut state = self.state.lock();
+        let is_vacant = instance.occupancy.lock().total() == 0;
         if is_vacant && state.running.remove(&instance.number).is_some() {
             state.leases.remove(&instance.number);
             state.retired.entry(instance.map.clone()).or_default().add_counts(&instance.metrics.lock());
@@ -216,7 +237,7 @@ impl InstanceRegistry {
     }
 
     pub fn broadcast(&self, mut message_for: impl FnMut(&Instance) -> Option<InstanceMessage>) {
-        for instance in self.0.lock().running.values() {
+        for instance in self.state.lock().running.values() {
             if let Some(message) = message_for(instance) {
                 instance.send(message);
             }
@@ -225,21 +246,21 @@ impl InstanceRegistry {
 
     /// No instance starts after this.
     pub fn stop(&self) {
-        self.0.lock().launcher = None;
+        self.state.lock().launcher = None;
         self.broadcast(|_| Some(InstanceMessage::Stop));
     }
 
     pub fn find(&self, number: u64) -> Option<Arc<Instance>> {
-        self.0.lock().running.get(&number).cloned()
+        self.state.lock().running.get(&number).cloned()
     }
 
     pub(crate) fn list(&self) -> Vec<Arc<Instance>> {
-        self.0.lock().running.values().cloned().collect()
+        self.state.lock().running.values().cloned().collect()
     }
 
     /// Sums the figures of all the instances of some maps.
     pub fn metrics(&self, is_wanted: impl Fn(&str) -> bool) -> MapMetrics {
-        let (state, mut sum) = (self.0.lock(), MapMetrics::default());
+        let (state, mut sum) = (self.state.lock(), MapMetrics::default());
         for (_, counts) in state.retired.iter().filter(|(map, _)| is_wanted(map)) {
             sum.add_counts(counts);
         }

@@ -6,30 +6,40 @@
 //! from one thread.
 
 mod host;
+mod instance;
 mod instances;
 mod load_shedding;
 mod lobby;
+mod matchmaker;
 mod metrics;
 mod placement;
+mod queues;
 mod replay;
 mod scheduler;
 mod script_log;
+mod seats;
 mod services;
 mod session;
 mod status;
 mod transfer;
 
 pub use crate::host::Host;
-pub use crate::instances::{Instance, InstanceMessage, InstanceRegistry, Launcher, LocalReservation, MOST_INSTANCES};
+pub use crate::instance::{
+    Instance, InstanceMessage, InstanceName, InstanceSpec, Listing, MapMessage, WEBHOOK_PATIENCE, WebhookCall,
+};
+pub use crate::instances::{InstanceRegistry, Launcher, MOST_INSTANCES};
 pub use crate::lobby::Lobby;
+pub use crate::matchmaker::{Assignment, QueueState, form_matches};
 pub use crate::metrics::{MapMetrics, Sample, bucket_seconds};
 pub use crate::placement::{
     Found, LocalPlacement, MapChoice, Placement, PlacementError, PlacementGoal, PlacementRequest,
 };
+pub use crate::queues::MatchPacer;
 pub use crate::replay::recorder::{Recorder, RecordingQueue};
 pub use crate::replay::recording::{Playback, Recording, Replayed, Run};
 pub use crate::scheduler::Scheduler;
 pub use crate::script_log::ScriptLog;
+pub use crate::seats::{LocalReservation, Seat};
 pub use crate::services::{HostSettings, LobbyHandle, LobbyMessage, Services};
 pub use crate::session::{JoinRequest, LoadedMap, Session, SessionState};
 pub use crate::status::{ClusterCounts, NoPeers, Peers, Running, Status};

@@ -13,7 +13,7 @@ use holm_social::{AccountId, Location, Social};
 use holm_store::NodeId;
 use holm_world::{World, same_name};
 
-use crate::instances::InstanceMessage;
+use crate::instance::InstanceMessage;
 use crate::placement::{Found, MapChoice, NO_ROOM_WITH_FRIEND, PlacementRequest};
 use crate::services::{LobbyMessage, Services};
 use crate::session::{Identity, JoinRequest, Session, close};
@@ -214,7 +214,7 @@ impl Lobby {
         let Some(index) = self.add(Visitor::Searching { session, search, has_friend }) else { return };
         let later = Box::new(move |found| lobby.send(LobbyMessage::Placed(index, search, found)));
         let request = PlacementRequest { player, choices, patience: SEARCH_PATIENCE, now };
-        if let Some(found) = self.services.placement.find(request, later) {
+        if let Some(found) = self.services.find_place(request, later) {
             self.end_search(index, search, found);
         }
     }
@@ -265,7 +265,7 @@ fn list_choices(world: &World, hello: &Hello, admitted: &Admitted) -> Vec<MapCho
     let first = hello.map.as_ref().map_or(&world.maps[world.start], |id| world.map_or_start(id));
     let back = admitted.last_place.as_ref().filter(|place| hello.map.is_none() || same_name(&first.id, &place.map));
     let back = back.filter(|place| world.find_map(&place.map).is_some());
-    let back = back.map(|place| MapChoice::map(&place.map, SpawnPoint::back_at(place)));
+    let back = back.map(MapChoice::back_to);
     [admitted.friend.map(MapChoice::beside), back, Some(MapChoice::map(&first.id, SpawnPoint::Start))]
         .into_iter()
         .flatten()

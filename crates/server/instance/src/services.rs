@@ -3,16 +3,18 @@
 use std::sync::{Arc, mpsc};
 
 use holm_accounts::{AccountJob, Accounts};
+use holm_common::Events;
 use holm_common::clock::Clock;
 use holm_documents::Documents;
 use holm_net::{Connection, Workers};
+use holm_outside::Outside;
 use holm_social::Social;
 use holm_store::Store;
 use holm_world::LiveWorld;
 use parking_lot::Mutex;
 
 use crate::instances::InstanceRegistry;
-use crate::placement::{Found, Placement};
+use crate::placement::{Found, Placement, PlacementRequest};
 use crate::replay::recorder::Recorder;
 use crate::script_log::ScriptLog;
 use crate::session::JoinRequest;
@@ -40,6 +42,22 @@ pub struct Services {
     pub script_log: Arc<Mutex<ScriptLog>>,
     pub lobby: LobbyHandle,
     pub workers: Workers,
+    pub events: Events,
+    pub outside: Arc<Outside>,
+}
+
+impl Services {
+    /// As [`Placement::find`], for choices that may name a map with no usual instances.
+    pub(crate) fn find_place(
+        &self,
+        mut request: PlacementRequest,
+        later: Box<dyn FnOnce(Found) + Send>,
+    ) -> Option<Found> {
+        for choice in &mut request.choices {
+            choice.goal.resolve(&self.world.current(), &self.store, request.player, choice.seat.group);
+        }
+        self.placement.find(request, later)
+    }
 }
 
 pub enum LobbyMessage {

@@ -7,7 +7,8 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use tokio::sync::oneshot;
 
-use crate::instances::{InstanceMessage, InstanceRegistry, PlayerPosition};
+use crate::instance::{InstanceMessage, PlayerPosition};
+use crate::instances::InstanceRegistry;
 use crate::metrics::Sample;
 use crate::script_log::ScriptLog;
 

@@ -12,7 +12,8 @@ use holm_social::{AccountId, Directory};
 use holm_store::LastPlace;
 use serde::{Deserialize, Serialize};
 
-use crate::instances::{InstanceMessage, LocalReservation};
+use crate::instance::InstanceMessage;
+use crate::seats::LocalReservation;
 use crate::session::Session;
 
 pub const LOADING_TIMEOUT: Duration = Duration::from_secs(15 * 60);
@@ -50,17 +51,24 @@ enum Target {
 pub struct Transfer {
     target: Target,
     pub map: String,
+    pub(crate) instance: u64,
     pub spawn_point: SpawnPoint,
     since: Instant,
 }
 
 impl Transfer {
     pub fn local(reservation: LocalReservation, spawn_point: SpawnPoint, now: Instant) -> Self {
-        Self { map: reservation.0.map.clone(), target: Target::Local(reservation), spawn_point, since: now }
+        let (map, instance) = (reservation.instance.map.clone(), reservation.instance.number);
+        Self { map, instance, target: Target::Local(reservation), spawn_point, since: now }
     }
 
-    pub fn remote(handoff: Box<dyn Handoff>, map: String, spawn_point: SpawnPoint, now: Instant) -> Self {
-        Self { target: Target::Remote(handoff), map, spawn_point, since: now }
+    pub fn remote(
+        handoff: Box<dyn Handoff>,
+        (map, instance): (String, u64),
+        spawn_point: SpawnPoint,
+        now: Instant,
+    ) -> Self {
+        Self { target: Target::Remote(handoff), map, instance, spawn_point, since: now }
     }
 
     pub fn check_timeouts(&self, now: Instant) -> Result<(), CloseReason> {
@@ -72,7 +80,7 @@ impl Transfer {
         let id = session.identity.id;
         match self.target {
             Target::Local(reservation) => {
-                let instance = Arc::clone(&reservation.0);
+                let instance = Arc::clone(&reservation.instance);
                 let arrival = InstanceMessage::Arrival(Box::new((session, reservation, self.spawn_point)));
                 directory.move_to(id, instance.clone(), || instance.send(arrival));
             }

@@ -20,6 +20,7 @@ pub use holm_common::TokenBucket;
 pub use holm_http::{SiteKey, serve_replay, serve_viewer};
 pub use holm_instance::{Recorder, Recording, RecordingQueue, Replayed, Run};
 pub use holm_net::{ConnectionLimits, Permit, Pipe, Tls, listen};
+pub use holm_outside::{Exchange, Reply, SECRET_PREFIX, Secrets, StandIns};
 pub use ipnet::IpNet;
 
 pub use crate::endpoint::Endpoint;

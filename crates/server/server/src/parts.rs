@@ -14,6 +14,8 @@ use holm_instance::{
     Placement, Services,
 };
 use holm_net::{ConnectionLimiter, Workers, webtransport};
+use holm_outside::Outside;
+use holm_protocol::Channel;
 use holm_social::Social;
 use holm_store::Store;
 use holm_world::{LiveWorld, World};
@@ -51,10 +53,12 @@ impl Parts {
         let loader = Loader::new(Arc::clone(&documents), events.clone());
         read_documents(&documents, &world)?;
         let social = Arc::new(Social::new(&store, &events, world.party_size, settings.closes_world)?);
-        let (world, instances) = (Arc::new(LiveWorld::new(world)), Arc::new(InstanceRegistry::new(store.node())));
+        social.chat.set_hides_visits(!world.channels.contains(&Channel::World));
+        let (world, instances) =
+            (Arc::new(LiveWorld::new(world)), Arc::new(InstanceRegistry::new(store.node(), settings.seed)));
         let queue = lobby.clone();
         let accounts = Arc::new(Accounts {
-            clock,
+            clock: clock.clone(),
             world: Arc::clone(&world),
             store: Arc::clone(&store),
             documents: Arc::clone(&documents),
@@ -65,7 +69,12 @@ impl Parts {
         let (placement, peers): (Arc<dyn Placement>, Arc<dyn Peers>) = match cluster {
             Some(cluster) => (cluster.clone(), cluster),
             None => (
-                Arc::new(LocalPlacement::new(Arc::clone(&world), Arc::clone(&social), Arc::clone(&instances))),
+                Arc::new(LocalPlacement::new(
+                    Arc::clone(&world),
+                    Arc::clone(&social),
+                    Arc::clone(&instances),
+                    Arc::clone(&store),
+                )),
                 Arc::new(NoPeers),
             ),
         };
@@ -83,6 +92,8 @@ impl Parts {
             placement,
             lobby,
             workers,
+            events,
+            outside: Outside::new(settings.secrets.clone(), settings.stand_ins.clone()).into(),
         };
         let limiter = ConnectionLimiter::new(settings.admission.clone());
         Ok((
@@ -96,7 +107,7 @@ impl Parts {
     }
 
     pub(crate) fn site(&self, datagrams: Option<Arc<webtransport::Listener>>) -> Site {
-        let Services { accounts, social, instances, script_log, lobby, workers, .. } = &*self.services;
+        let Services { accounts, social, instances, script_log, lobby, workers, placement, .. } = &*self.services;
         let Settings { public_url, lan_url, has_public_metrics, site_key, tls, embedders, backups, .. } =
             self.settings.clone();
         Site {
@@ -111,6 +122,8 @@ impl Parts {
             instances: Arc::clone(instances),
             script_log: Arc::clone(script_log),
             peers: Arc::clone(&self.peers),
+            placement: Arc::clone(placement),
+            secrets: self.settings.secrets.clone(),
             passwords: Default::default(),
             history: Default::default(),
             backups: BackupService::new(backups),
@@ -123,6 +136,7 @@ impl Parts {
         read_documents(documents, &world)?;
         documents.set_schema(world.catalogue.data.clone());
         social.directory.set_party_size(world.party_size);
+        social.chat.set_hides_visits(!world.channels.contains(&Channel::World));
         self.files.publish(&world);
         self.services.world.replace(world);
         instances.broadcast(|_| Some(InstanceMessage::Reload));

@@ -1,8 +1,11 @@
 //! All that a host can choose for a server.
 
+use std::sync::Arc;
+
 use holm_http::SiteKey;
 use holm_instance::Recorder;
 use holm_net::{ConnectionLimits, Tls};
+use holm_outside::{Secrets, StandIns};
 use holm_store::Backups;
 
 #[derive(Clone, Default)]
@@ -31,4 +34,7 @@ pub struct Settings {
     /// The origins of other sites that may show the game in a frame.
     pub embedders: Vec<String>,
     pub recorder: Option<Recorder>,
+    pub secrets: Secrets,
+    /// For a simulation: these answer scripts' requests, in place of the network.
+    pub stand_ins: Option<Arc<StandIns>>,
 }

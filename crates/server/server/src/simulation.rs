@@ -11,11 +11,12 @@ use holm_cluster::Cluster;
 use holm_data::Key;
 use holm_documents::answer;
 use holm_engine::Map;
-use holm_instance::{Host, Instance, InstanceMessage, Lobby, MOST_INSTANCES};
+use holm_instance::{Host, Instance, InstanceMessage, Lobby, MOST_INSTANCES, WebhookCall};
 use holm_net::{Connection, Pipe, PipeKind, Worker, Workers};
 use holm_script::{Failure, Query};
 use holm_store::Store;
 use holm_world::World;
+use tokio::sync::oneshot;
 
 use crate::parts::{Parts, Runners};
 use crate::settings::Settings;
@@ -126,6 +127,21 @@ impl Simulation {
     /// Makes every instance of a map panic in its next turn.
     pub fn plant_panic(&self, map: &str) {
         self.parts.services.instances.broadcast(|instance| (instance.map == map).then_some(InstanceMessage::Panic));
+    }
+
+    /// Moves the date, but no clock that measures time. A running script's date never goes back.
+    pub fn skip(&self, milliseconds: i64) {
+        self.parts.services.clock.skip(milliseconds);
+        self.parts.services.instances.broadcast(|_| Some(InstanceMessage::DateChanged));
+    }
+
+    /// Delivers a call as if its signature were right. The answer is whether the script has dealt with it.
+    pub fn call_webhook(&self, name: &str, id: String, body: String) -> oneshot::Receiver<bool> {
+        let (answer, answered) = oneshot::channel();
+        if let Some(map) = self.world().catalogue.webhooks.get(name).cloned() {
+            self.parts.services.placement.deliver(WebhookCall { name: name.into(), map, id, body }, answer);
+        }
+        answered
     }
 
     /// While this is set no instance can start, as if the node were running all that it may.

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use holm_common::{Event, Events, Topic};
 use holm_protocol::{Channel, ChatLine, ServerMessage, decode, encode};
@@ -71,6 +73,7 @@ pub struct Chat {
     log: Mutex<Arc<ChatLog>>,
     events: Events,
     node: NodeId,
+    hides_visits: AtomicBool,
 }
 
 #[derive(Clone, Default)]
@@ -84,7 +87,17 @@ pub struct ChatLog {
 
 impl Chat {
     pub fn new(events: Events, node: NodeId) -> Self {
-        Self { log: Mutex::default(), events, node }
+        Self { log: Mutex::default(), events, node, hides_visits: false.into() }
+    }
+
+    /// A world without a channel for everyone does not tell everyone who comes and goes either.
+    pub fn set_hides_visits(&self, hides_visits: bool) {
+        self.hides_visits.store(hides_visits, Relaxed);
+    }
+
+    /// Posts that someone has joined or left. Returns the place from which they are to read.
+    pub(crate) fn post_visit(&self, line: Line) -> u64 {
+        if self.hides_visits.load(Relaxed) { self.count() } else { self.post(line) }
     }
 
     /// Posts a line on every node. Returns its place in this node's log.

@@ -57,7 +57,7 @@ impl ChatSession {
     pub fn enter(&mut self, chat: &Chat, id: AccountId, name: &str) {
         if self.cursor.is_none() {
             tracing::debug!(name, account = id.0, "joined");
-            let place = chat.post(Line::new(id, ChatLine::Joined { account: id.0, name: name.into() }));
+            let place = chat.post_visit(Line::new(id, ChatLine::Joined { account: id.0, name: name.into() }));
             self.cursor = Some(ChatCursor::at(place));
         }
     }
@@ -65,7 +65,7 @@ impl ChatSession {
     pub fn leave(self, chat: &Chat, id: AccountId, name: String) {
         if self.cursor.is_some() {
             tracing::debug!(name, "left");
-            chat.post(Line::new(id, ChatLine::Left { account: id.0, name }));
+            chat.post_visit(Line::new(id, ChatLine::Left { account: id.0, name }));
         }
     }
 

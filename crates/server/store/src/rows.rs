@@ -118,6 +118,15 @@ pub struct LastPlace {
     /// Whether a script has ever saved anything of theirs.
     #[serde(default)]
     pub has_progress: bool,
+    /// The key of their instance, or else its number if it was started for a match.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub instance_key: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub instance: Option<u64>,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub team: String,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_spectator: bool,
 }
 
 /// The own party of an account that schema 1 saved. Any other account's own party has the account's number.

@@ -1,11 +1,12 @@
 import type * as api from "holm/test";
 import { callback, choice, flag, number, optional, options, text } from "../../../core/script/runtime/checks";
-import { useUniversalTime } from "../../../core/script/runtime/dates";
 import { show } from "../../../core/script/runtime/show";
+import { defineStandardGlobals } from "../../../core/script/runtime/standard";
 import { catalogue, request } from "./bridge";
 import { now, Refusal, tick, until, wait } from "./clock";
 import type { ClientEvent } from "./generated/messages";
-import { collection, leaderboard, playerData } from "./saved";
+import { listRequests, reply, setDate, skip, webhook } from "./outside";
+import { collection, instanceData, leaderboard, playerData } from "./saved";
 import { codeOf, type Link, TestPlayer } from "./test-player";
 import { TestScreen } from "./test-screen";
 
@@ -21,8 +22,10 @@ let isDone = false;
 
 const log = (...values: unknown[]): void => request({ log: show(values) });
 Object.assign(globalThis, { console: { log, info: log, warn: log, error: log, debug: log } });
-useUniversalTime(Date.now);
-Math.random = () => request("random");
+defineStandardGlobals(
+  () => request("date"),
+  () => request("random"),
+);
 
 const world: api.TestWorld = {
   get time(): number {
@@ -35,7 +38,15 @@ const world: api.TestWorld = {
     const maps = Object.keys(catalogue.maps);
     return JSON.parse(request({ sharedData: maps[choice(map, "map", maps)] }));
   },
+  get requests(): api.SentRequest[] {
+    return listRequests();
+  },
   playerData,
+  instanceData,
+  reply,
+  webhook,
+  skip,
+  setDate: (date) => setDate(date, now() > 0),
   collection,
   leaderboard,
   join,

@@ -30,3 +30,8 @@ export function leaderboard(given: string): api.TestLeaderboard {
     rank: (who, period) => ask(rankQuery(board, request("date"), who, period)),
   };
 }
+
+export function instanceData(map: string, key = ""): object | undefined {
+  const maps = Object.keys(catalogue.maps);
+  return ask({ get: { key: entryKey(`instance:${maps[choice(map, "map", maps)]}`, key) } });
+}

@@ -5,10 +5,13 @@ import { catalogue, request } from "./bridge";
 import { Refusal, until, wait } from "./clock";
 import type { ClientRequest, PlayerData, Sight } from "./generated/messages";
 import { Seen } from "./seen";
+import { findControl } from "./test-panels";
 import type { TestScreen } from "./test-screen";
 
 /** The time allowed beyond the round trip: the client's lead, the wait for a snapshot, and the delay in drawing others. */
 const ANSWER_SECONDS = 0.3;
+/** As in the page. */
+const LEAST_REPEAT_SECONDS = 0.05;
 const WALK_SECONDS = 300;
 const DRIVE_SECONDS = 120;
 
@@ -30,6 +33,7 @@ export class TestPlayer extends Seen implements api.TestPlayer {
   readonly screen: TestScreen;
   readonly #link: Link;
   readonly #seen = new Map<string, Seen>();
+  readonly #holds = new Map<number, object>();
   /** Counts the changes of controls, so that a walk ends when anything else takes them. */
   #steerings = 0;
   #record: PlayerData | null = null;
@@ -146,10 +150,11 @@ export class TestPlayer extends Seen implements api.TestPlayer {
   }
 
   lookAt(goal: api.Goal): void {
-    const target =
-      goal instanceof TestPlayer ? (this.entities("player").find((it) => it.name === goal.name) ?? goal) : goal;
-    const [x, y, z] = this.#point(target);
-    this.#do({ lookAt: [x, y + (target instanceof Seen ? target.sight().height * 0.6 : 0), z] });
+    this.#do({ lookAt: this.#middle(goal) });
+  }
+
+  pointAt(goal?: api.Goal): void {
+    this.#do({ pointAt: goal === undefined ? null : this.#middle(goal) });
   }
 
   aimAt(goal: api.Goal): boolean {
@@ -172,7 +177,69 @@ export class TestPlayer extends Seen implements api.TestPlayer {
   }
 
   press(action: string): Promise<void> {
-    return this.#send({ press: choice(action, "action", catalogue.actions) });
+    this.#do({ press: choice(action, "action", catalogue.actions) });
+    return this.release(action);
+  }
+
+  hold(action: string): Promise<void> {
+    const [index, hold] = [choice(action, "action", catalogue.actions), { visit: this.#link.visits }];
+    const repeat = async (cooldown: number): Promise<void> => {
+      await wait(Math.max(cooldown, LEAST_REPEAT_SECONDS));
+      if (this.#holds.get(index) !== hold || this.#link.hasLeft || this.#link.visits !== hold.visit) return;
+      this.#do({ press: index });
+      void repeat(cooldown);
+    };
+    this.#holds.set(index, hold);
+    if (catalogue.repeats[index] !== null) void repeat(catalogue.repeats[index]);
+    return this.#send({ press: index });
+  }
+
+  release(action: string): Promise<void> {
+    const index = choice(action, "action", catalogue.actions);
+    this.#holds.delete(index);
+    return this.#send({ release: index });
+  }
+
+  click(label: string, where?: api.Whereabouts): Promise<void> {
+    const { part, turn } = findControl(this.screen.all("panel"), "button", label, where);
+    if (part.key === undefined) throw new Error(`the button ${label} is disabled`);
+    return this.#reply(part.key, turn);
+  }
+
+  type(label: string, typed: string, where?: api.Whereabouts): Promise<void> {
+    const { part, turn } = findControl(this.screen.all("panel"), "field", label, where);
+    text(typed, "what is typed", part.maxLength);
+    for (const { key } of [part.change ?? [], part.submit ?? []].flat())
+      this.#do({ reply: { key, turn, numbers: [], text: typed } });
+    return this.#answered();
+  }
+
+  slide(label: string, value: number, where?: api.Whereabouts): Promise<void> {
+    const { part, turn } = findControl(this.screen.all("panel"), "slider", label, where);
+    return this.#reply(part.key, turn, [number(value, "the value", part.min, part.max)]);
+  }
+
+  closePanel(name: string): Promise<void> {
+    const panels = this.screen.all("panel");
+    const names = panels.map((it) => it.name);
+    const { close, turn } = panels[choice(name, "open panel", names)];
+    if (!close) throw new Error(`a player cannot close the panel ${name}`);
+    return this.#reply(close.key, turn);
+  }
+
+  useSlot(slot: number): Promise<void> {
+    const [hotbar] = this.screen.all("hotbar");
+    const button = hotbar?.slots[number(slot, "the slot", 1, 10) - 1];
+    if (button?.type !== "button" || button.key === undefined)
+      throw new Error(`slot ${slot} of the hotbar is empty or disabled`);
+    return this.#reply(button.key, hotbar.turn);
+  }
+
+  place(goal?: api.Goal, given?: { yaw?: number }): Promise<void> {
+    const [placing] = this.screen.all("placing");
+    if (!placing) throw new Error(`${this.name} is not placing anything`);
+    const yaw = number(options(given, "yaw").yaw ?? placing.yaw, "`yaw`");
+    return this.#reply(placing.key, 0, goal === undefined ? [] : [...this.#point(goal), yaw]);
   }
 
   interact(): Promise<void> {
@@ -218,6 +285,17 @@ export class TestPlayer extends Seen implements api.TestPlayer {
     const isPlace = Array.isArray(goal) && [2, 3].includes(goal.length) && goal.every(Number.isFinite);
     if (!isPlace) refuse("a goal", "[x, z], [x, y, z] or an entity", goal);
     return goal.length === 3 ? (goal as unknown as Point) : this.#do({ ground: goal });
+  }
+
+  #middle(goal: api.Goal): Point {
+    const target =
+      goal instanceof TestPlayer ? (this.entities("player").find((it) => it.name === goal.name) ?? goal) : goal;
+    const [x, y, z] = this.#point(target);
+    return [x, y + (target instanceof Seen ? target.sight().height * 0.6 : 0), z];
+  }
+
+  #reply(key: number, turn: number, numbers: number[] = []): Promise<void> {
+    return this.#send({ reply: { key, turn, numbers, text: "" } });
   }
 
   #do<Answer>(action: ClientRequest): Answer {

@@ -1,5 +1,7 @@
 import type * as api from "holm/test";
 import type { Point, UiEvent } from "../../../core/script/runtime/ui-events";
+import { catalogue } from "./bridge";
+import { readButton, readPanel } from "./test-panels";
 
 type Of<Type> = Extract<UiEvent, { type: Type }>;
 
@@ -34,6 +36,18 @@ export class TestScreen implements api.TestScreen {
 
   get dialogue(): Of<"dialogue"> | undefined {
     return this.all("dialogue")[0];
+  }
+
+  get panels(): Record<string, api.TestPanel> {
+    return Object.fromEntries(this.all("panel").map((it) => [it.name, readPanel(it)]));
+  }
+
+  get hotbar(): (api.TestButton | undefined)[] {
+    return this.all("hotbar")[0]?.slots.map((slot) => (slot?.type === "button" ? readButton(slot) : undefined)) ?? [];
+  }
+
+  get placing(): string | undefined {
+    return catalogue.kinds[this.all("placing")[0]?.kind]?.id;
   }
 
   all<Type extends UiEvent["type"]>(type: Type): Of<Type>[] {

@@ -3,6 +3,7 @@
 //! Internal to Holm. The tests' API is TypeScript, in `runtime/`; `types/test.d.ts` describes it.
 
 mod messages;
+mod outside;
 mod requests;
 mod test_client;
 
@@ -32,10 +33,12 @@ static TEST_RUNTIME: LazyLock<Arc<Library>> = LazyLock::new(|| {
         "bridge",
         "clock",
         "expect",
+        "outside",
         "runner",
         "saved",
         "seen",
         "test",
+        "test-panels",
         "test-player",
         "test-screen"
     ])

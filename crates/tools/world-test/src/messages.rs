@@ -3,6 +3,7 @@
 use glam::{DVec2, DVec3, Vec3};
 use holm_protocol::TypeScript;
 use holm_script::{Post, Query};
+use holm_server::{Exchange, Reply};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
@@ -18,6 +19,9 @@ pub(crate) enum Request {
     PlayerRecord(String),
     Query(Query),
     Date,
+    /// Moves the date by so many milliseconds.
+    Skip(f64),
+    Outside(OutsideRequest),
     /// The next failure of a map's script that holds this text does not fail the test. Its number is the answer.
     ExpectFailure(String),
     Failure(usize),
@@ -35,6 +39,22 @@ pub(crate) enum Request {
         latency: f64,
     },
     TestClient(usize, ClientRequest),
+}
+
+#[derive(Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum OutsideRequest {
+    /// Answers the requests whose URLs start with this text. Without a reply, they fail.
+    Reply(String, Option<Reply>),
+    Requests,
+    /// Calls a webhook. The call's number is the answer.
+    Webhook {
+        name: String,
+        id: String,
+        body: String,
+    },
+    /// Whether the script has dealt with that call, or null while that is not known.
+    Delivered(usize),
 }
 
 #[derive(Deserialize, TS)]
@@ -66,6 +86,16 @@ pub(crate) enum ClientRequest {
     Jump,
     Dash,
     Press(u8),
+    Release(u8),
+    /// Puts the pointer over a point, or takes it away.
+    PointAt(#[ts(type = "Point | null")] Option<DVec3>),
+    /// Answers a part of a panel, or places something.
+    Reply {
+        key: u32,
+        turn: u32,
+        numbers: Vec<f64>,
+        text: String,
+    },
     Interact,
     Answer(u32, Option<u8>),
     Say(String),
@@ -135,5 +165,5 @@ pub fn in_typescript() -> String {
     let file = TypeScript::starting_with(
         r#"import type { UiEvent, Point } from "../../../../core/script/runtime/ui-events";"#,
     );
-    file.with::<Request>().with::<ClientEvent>().with::<PlayerData>().with::<Sight>().finish()
+    file.with::<Request>().with::<ClientEvent>().with::<PlayerData>().with::<Sight>().with::<Exchange>().finish()
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use holm_client::Event;
 use holm_engine::Navigator;
-use holm_protocol::{ActKind, Channel, ChatLine, ClientMessage, EntityId, Hello, PartyRequest};
+use holm_protocol::{ActKind, Channel, ChatLine, ClientMessage, EntityId, Hello, PartyRequest, Press};
 use holm_script::Failure;
 use holm_server::{Recorder, Settings, Simulation};
 use holm_sim::Controls;
@@ -16,6 +16,7 @@ use serde_json::{Value, json};
 
 use crate::TestClient;
 use crate::messages::{ClientEvent, ClientRequest, PlayerData, Request};
+use crate::outside::TestOutside;
 
 /// Noon on 1 January 2030, UTC.
 const FIRST_DATE_MS: f64 = 1_893_499_200_000.0;
@@ -33,6 +34,9 @@ pub(crate) struct TestServer {
     settings: Settings,
     /// For how long the servers before this one ran.
     earlier_seconds: f64,
+    /// How far the test has moved the date.
+    skipped_ms: f64,
+    outside: TestOutside,
     failures: Vec<Failure>,
     /// For each expected failure, the text that it must contain, and the failure once it has come.
     expected_failures: Vec<(String, Option<String>)>,
@@ -42,7 +46,10 @@ pub(crate) struct TestServer {
 
 impl TestServer {
     pub(crate) fn new(world: Arc<World>, seed: u64, recorder: Option<Recorder>) -> Result<Self, Failure> {
-        let settings = Settings { seed, recorder, fixed_date_ms: Some(FIRST_DATE_MS), ..Settings::default() };
+        let outside = TestOutside::default();
+        let (secrets, stand_ins) = (TestOutside::secrets(&world), Some(Arc::clone(&outside.stand_ins)));
+        let settings =
+            Settings { seed, recorder, secrets, stand_ins, fixed_date_ms: Some(FIRST_DATE_MS), ..Settings::default() };
         Ok(Self {
             server: Simulation::new(world, settings.clone()).map_err(failure)?,
             log: Vec::new(),
@@ -50,6 +57,8 @@ impl TestServer {
             hellos: Vec::new(),
             settings,
             earlier_seconds: 0.0,
+            skipped_ms: 0.0,
+            outside,
             failures: Vec::new(),
             expected_failures: Vec::new(),
             navigators: HashMap::new(),
@@ -59,6 +68,10 @@ impl TestServer {
 
     pub(crate) fn seconds(&self) -> f64 {
         self.earlier_seconds + self.server.seconds()
+    }
+
+    fn date_ms(&self) -> f64 {
+        FIRST_DATE_MS + self.skipped_ms + self.seconds() * 1000.0
     }
 
     pub(crate) fn take_unexpected_failure(&mut self) -> Option<Failure> {
@@ -85,8 +98,8 @@ impl TestServer {
             self.server.stop()?;
         }
         self.collect_reports();
+        self.settings.fixed_date_ms = Some(self.date_ms());
         self.earlier_seconds = self.seconds();
-        self.settings.fixed_date_ms = Some(FIRST_DATE_MS + self.earlier_seconds * 1000.0);
         self.settings.seed = self.random.random();
         let store = self.server.store_after_a_crash().map_err(std::io::Error::other)?;
         self.server = Simulation::with_store(self.server.world(), self.settings.clone(), store)?;
@@ -141,7 +154,12 @@ impl TestServer {
         Ok(match request {
             Request::Catalogue => json!(self.server.world().catalogue),
             Request::Seconds => self.seconds().into(),
-            Request::Date => (FIRST_DATE_MS + self.seconds() * 1000.0).floor().into(),
+            Request::Date => self.date_ms().floor().into(),
+            Request::Skip(milliseconds) => {
+                self.skipped_ms += milliseconds.round();
+                json!(self.server.skip(milliseconds.round() as i64))
+            }
+            Request::Outside(request) => self.outside.answer(&self.server, request),
             Request::Query(query) => self.server.query(&query).map_err(|error| error.to_string())?,
             Request::ExpectFailure(part) => {
                 self.expected_failures.push((part, None));
@@ -229,6 +247,11 @@ impl TestServer {
                 test_client.client.controls().dashes = test_client.client.controls().dashes.wrapping_add(1)
             }
             ClientRequest::Press(action) => test_client.act(ActKind::Action(action)),
+            ClientRequest::Release(action) => test_client.act(ActKind::Release(action)),
+            ClientRequest::PointAt(point) => test_client.pointed = point,
+            ClientRequest::Reply { key, turn, numbers, text } => {
+                test_client.client.send(&ClientMessage::Press(Press { key, turn, numbers, text }))
+            }
             ClientRequest::Interact => test_client
                 .act(ActKind::Interact(test_client.offered().ok_or("nothing with a prompt is within reach")?)),
             ClientRequest::Answer(dialogue, choice) => {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{DVec3, Vec3, Vec3Swizzles};
 use holm_client::{Client, Event, Figure};
 use holm_engine::{Driver, Navigator, Stride, Walk};
-use holm_protocol::{ActKind, EntityId, FieldValue, Hello, Malformed};
+use holm_protocol::{ActKind, EntityId, FieldValue, Hello, Malformed, Pointer};
 use holm_script::Post;
 use holm_server::Pipe;
 use holm_sim::{Angle, Controls, Mode, Support, ballistics};
@@ -17,6 +17,8 @@ use crate::messages::Sight;
 
 /// The height from which the server aims, as a share of the body's height.
 const EYE_HEIGHT: f32 = 0.85;
+/// A test points from this far above its player's head, where a camera might be.
+const CAMERA_RISE_METRES: f32 = 0.5;
 
 pub struct TestClient {
     pub client: Client,
@@ -28,6 +30,8 @@ pub struct TestClient {
     pub(crate) visits: u32,
     /// While this is set, what the client sends is held back from the server.
     pub(crate) is_held: bool,
+    /// What the pointer is over.
+    pub(crate) pointed: Option<DVec3>,
     one_way: f64,
     /// Frames on their way, with when they arrive.
     up: VecDeque<(f64, Vec<u8>)>,
@@ -53,6 +57,7 @@ impl TestClient {
             loaded,
             visits: 0,
             is_held: false,
+            pointed: None,
             one_way: round_trip / 2.0,
             up,
             down,
@@ -202,6 +207,10 @@ impl TestClient {
     }
 
     pub(crate) fn act(&mut self, kind: ActKind) {
+        self.client.pointer = self.client.play().zip(self.pointed).and_then(|(play, point)| {
+            let from = play.me().position + DVec3::Y * f64::from(play.movement().height + CAMERA_RISE_METRES);
+            Some(Pointer { from, direction: (point - from).as_vec3().try_normalize()? })
+        });
         let yaw = self.client.controls().yaw;
         self.client.act(kind, yaw, self.pitch);
     }

@@ -20,6 +20,8 @@ declare module "holm/test" {
     mapData(map: Lookup<"map", string>): Lookup<"mapData", object>;
     /** That of `[data.player]` for an account, whether or not its player is here. */
     playerData(account: string): Lookup<"playerData", object> | undefined;
+    /** That of `[data.instance]`, for the instance of a map that has a key. It is undefined until something is saved. */
+    instanceData(map: Lookup<"map", string>, key?: string): Lookup<"instanceData", object> | undefined;
     /** One of `[collections]`. */
     collection<Name extends keyof Collections & string>(name: Name): TestCollection<Collections[Name]>;
     /** One of `[leaderboards]`. */
@@ -31,14 +33,49 @@ declare module "holm/test" {
     ): Promise<TestPlayer>;
     /** Lets time pass. */
     wait(seconds: number): Promise<void>;
+    /** Moves the date forward at once. Nothing is simulated meanwhile, so timers do not notice. */
+    skip(span: Span): void;
+    /** Sets the date, which starts as noon on 1 January 2030, UTC. Set an earlier one before any time has passed. */
+    setDate(date: string | Date): void;
+    /** Answers each `fetch` whose URL starts with this text. The newest match wins. Tests reach no network. */
+    reply(start: string, reply?: StandIn | "unreachable"): void;
+    /** What scripts have sent with `fetch`, oldest first. A secret called `KEY` is `test-KEY` here. */
+    readonly requests: SentRequest[];
+    /** Calls a webhook as if with a valid signature, and resolves to whether its handler succeeded. A body that is not text is sent as JSON. Give the same `id` to repeat an event. */
+    webhook(name: Lookup<"webhook", string>, body: unknown, options?: { id?: string }): Promise<boolean>;
     /** Lets time pass until a function gives something truthy, and resolves to that. It fails after `seconds` (60). */
     until<T>(condition: () => T, options?: { seconds?: number }): Promise<NonNullable<T>>;
-    /** Calls the functions, and has the first thing that each makes a player do reach the server in the same tick. Players in different maps then race for saved data. */
+    /** Calls the functions, and has the first thing that each makes a player do reach the server in the same tick. Players in different maps then race for saved data. It tries one order, which another `--seed` may change. */
     race(...actions: (() => unknown)[]): Promise<void>;
     /** Calls `action`, and waits for a map's script to fail with a message that holds `text`. Resolves to the message. It fails after `seconds` (10). */
     expectFailure(text: string, action?: () => unknown, options?: { seconds?: number }): Promise<string>;
     /** Stops the server and starts it again, and waits until the players are back. With `crash` it is killed, so `onLeave` does not run. */
     restart(options?: { crash?: boolean }): Promise<void>;
+  }
+
+  /** A length of time. Its parts add up. */
+  export type Span = { days?: number; hours?: number; minutes?: number; seconds?: number };
+
+  /** A reply for `world.reply`. */
+  export interface StandIn {
+    /** From 200 to 599 (200). */
+    status?: number;
+    /** With a `location`, it can be a redirect. */
+    headers?: Record<string, string>;
+    /** Anything but text is sent as JSON. */
+    body?: unknown;
+  }
+
+  /** A request that a script has made. */
+  export interface SentRequest {
+    /** The whole of it. */
+    readonly url: string;
+    /** Such as `"GET"`. */
+    readonly method: string;
+    /** By their names in lower case. */
+    readonly headers: Record<string, string>;
+    /** As text. */
+    readonly body: string | undefined;
   }
 
   /** A collection, as the server has it. */
@@ -91,6 +128,8 @@ declare module "holm/test" {
     steer(controls?: { forward?: number; right?: number; lift?: number; run?: boolean }): void;
     /** Turns, and aims at a point or at the middle of an entity as they see it. */
     lookAt(goal: Goal): void;
+    /** Puts their pointer over a point or an entity, for the actions that follow. With nothing, takes it away. */
+    pointAt(goal?: Goal): void;
     /** At a helm or a gun: aims so as to hit a point, or an entity that keeps its course. Returns whether the guns reach and bear. */
     aimAt(goal: Goal): boolean;
     /** Presses the key that fires those guns. */
@@ -99,8 +138,24 @@ declare module "holm/test" {
     jump(): void;
     /** Presses the dash key. */
     dash(): void;
-    /** Presses an action's key. Like those below, it resolves once any answer has had time to come back. */
+    /** Presses an action's key and lets it go. Like those below, it resolves once any answer has had time to come back. */
     press(action: Lookup<"action", string>): Promise<void>;
+    /** Presses an action's key and keeps it down, so that one with `repeat` acts again and again. */
+    hold(action: Lookup<"action", string>): Promise<void>;
+    /** Lets it go. */
+    release(action: Lookup<"action", string>): Promise<void>;
+    /** Presses a button of an open panel, in any tab. One without a label goes by its icon. It fails if there is none, or it is disabled. */
+    click(label: string, where?: Whereabouts): Promise<void>;
+    /** Types into a field of an open panel, and presses Enter. */
+    type(label: string, text: string, where?: Whereabouts): Promise<void>;
+    /** Moves a slider of an open panel. */
+    slide(label: string, value: number, where?: Whereabouts): Promise<void>;
+    /** Closes an open panel. */
+    closePanel(name: string): Promise<void>;
+    /** Presses a slot of the hotbar, from 1 to 10. */
+    useSlot(slot: number): Promise<void>;
+    /** Puts down what they have been asked to place, or with nothing gives up. */
+    place(goal?: Goal, options?: { yaw?: number }): Promise<void>;
     /** Uses what they are being offered. It fails if that is nothing. */
     interact(): Promise<void>;
     /** Answers the open dialogue, or with nothing closes it. */
@@ -113,6 +168,42 @@ declare module "holm/test" {
     joinParty(friend: TestPlayer): Promise<void>;
     /** Closes their page. */
     leave(): Promise<void>;
+  }
+
+  /** Says which of several controls with one label is meant. */
+  export interface Whereabouts {
+    /** The name of its panel. */
+    panel?: string;
+    /** A text in its row, or the label of its tab. */
+    beside?: string;
+  }
+
+  /** A panel, as a player reads it. */
+  export interface TestPanel {
+    /** Empty if it has none. */
+    readonly title: string;
+    /** Every text, label and count in it, in all its tabs, each on a line of its own. */
+    readonly text: string;
+    /** In their order. */
+    readonly buttons: TestButton[];
+    /** Those of its fields, sliders and bars, by label. */
+    readonly values: Record<string, number | string>;
+  }
+
+  /** A button, or a slot of the hotbar. */
+  export interface TestButton {
+    /** Its text. */
+    readonly label: string;
+    /** The icon's name. */
+    readonly icon: string | undefined;
+    /** The number in its corner. */
+    readonly count: number | undefined;
+    /** Its second line. */
+    readonly detail: string | undefined;
+    /** It cannot be pressed. */
+    readonly isDisabled: boolean;
+    /** It is marked. */
+    readonly isSelected: boolean;
   }
 
   /** An entity as one player sees it. It stays up to date, and keeps its last state once it is out of view. */
@@ -153,7 +244,7 @@ declare module "holm/test" {
   export interface TestScreen {
     /** Their texts. */
     readonly toasts: string[];
-    /** Lines from scripts and from the server, and players' as `Ann: hello`. */
+    /** Lines from scripts and from the server, and players' as `Ann: hello`, or outside the world's channel as `(team) Ann: hello`. */
     readonly chat: string[];
     /** Their names. */
     readonly sounds: string[];
@@ -171,6 +262,12 @@ declare module "holm/test" {
     readonly markers: Record<string, Vector>;
     /** Rows by title. */
     readonly scoreboards: Record<string, (string | number)[][]>;
+    /** The open ones, by name. */
+    readonly panels: Record<string, TestPanel>;
+    /** Its slots. An empty one is undefined. */
+    readonly hotbar: (TestButton | undefined)[];
+    /** The kind that they have been asked to place. */
+    readonly placing: Kind | undefined;
     /** The open one. */
     readonly dialogue: { speaker?: string; text: string; choices: string[] } | undefined;
   }

@@ -8,6 +8,8 @@ import type { Chart } from "./chart";
 import { builtInCommands, type Command, legend, type Situation } from "./key-legend";
 
 const areKeysLearnt = signal(false);
+/** The key of the action that a tap on the world performs. */
+export const tapAction = signal<string>();
 
 /** The list of keys fades once the player has walked, and comes back when it changes. */
 export function markKeysLearnt(): void {
@@ -21,13 +23,13 @@ export class Buttons {
   readonly prompt = signal<string>();
   readonly promptKey = signal("");
   readonly isPromptQuiet = signal(false);
+  readonly hasPad = signal(false);
   private listed = "";
-  private hasPad = false;
 
   constructor(private readonly chart: Chart) {}
 
   list(actions: ActionInfo[], situation: Situation): void {
-    this.hasPad = situation.hasPad;
+    this.hasPad.value = situation.hasPad;
     const own = actions.filter((action) => action.code);
     const all = [...builtInCommands(situation), ...own];
     const hasMapKey = this.chart.isShown.value && !all.some((it) => it.code === "KeyM");
@@ -42,7 +44,7 @@ export class Buttons {
   /** A quiet prompt is one that is always on offer, so it is shown less prominently. */
   offer(prompt: string | undefined, isQuiet: boolean): void {
     this.prompt.value = prompt;
-    this.promptKey.value = this.hasPad ? padName("KeyE", []) : keyName("KeyE");
+    this.promptKey.value = this.hasPad.value ? padName("KeyE", []) : keyName("KeyE");
     this.isPromptQuiet.value = isQuiet;
   }
 }
@@ -60,15 +62,26 @@ export function KeyLegend({ buttons }: { buttons: Buttons }): JSX.Element {
   );
 }
 
-/** These have no handlers of their own, because the controls treat a press on a `data-code` as that key. */
+/** The controls treat a press on a `data-code` as that key. The button of an action that points only chooses it for taps. */
 export function TouchButtons({ buttons, onChat }: { buttons: Buttons; onChat: () => void }): JSX.Element {
+  const all = buttons.actions.value;
+  const hasChoice = all.filter((it) => it.points).length > 1;
   return (
     <div id="buttons">
-      {buttons.actions.value.map(({ code, label }) => (
-        <button key={`${code} ${label}`} type="button" class="touch" data-code={code}>
-          <bdi>{t(label)}</bdi>
-        </button>
-      ))}
+      {all
+        .filter((it) => hasChoice || !it.points)
+        .map(({ code, label, points }) => (
+          <button
+            key={`${code} ${label}`}
+            type="button"
+            class="touch"
+            data-code={points ? undefined : code}
+            aria-pressed={points ? code === tapAction.value : undefined}
+            onClick={() => points && Object.assign(tapAction, { value: code })}
+          >
+            <bdi>{t(label)}</bdi>
+          </button>
+        ))}
       <button id="touch-chat" class="touch" type="button" onClick={onChat}>
         {t("Chat")}
       </button>

@@ -8,7 +8,9 @@ import type { Chat } from "./chat";
 
 const TAGS: Partial<Record<ChatKind, string>> = {
   nearby: "nearby",
+  map: "map",
   party: "party",
+  team: "team",
   private: "from",
   sent: "to",
   announcement: "announcement",

@@ -26,11 +26,13 @@ interface Channel {
   command: string;
 }
 
-const CHANNELS: Channel[] = [
-  { label: "World", command: "" },
-  { label: "Nearby", command: "/nearby " },
-  { label: "Party", command: "/party " },
-];
+const CHANNELS: Record<string, Channel> = {
+  world: { label: "World", command: "/world " },
+  map: { label: "Map", command: "/#map " },
+  nearby: { label: "Nearby", command: "/nearby " },
+  party: { label: "Party", command: "/party " },
+  team: { label: "Team", command: "/#team " },
+};
 
 /** The lines that have been said, and the one that the player is writing. */
 export class Chat {
@@ -38,7 +40,8 @@ export class Chat {
   readonly emotes = signal<string[]>([]);
   readonly isOpen = signal(false);
   readonly text = signal("");
-  private readonly channel = signal(CHANNELS[0]);
+  private readonly channel = signal(CHANNELS.world);
+  private offered = [CHANNELS.world];
   /** A report takes the place of the channel for the next line alone. */
   private readonly reporting = signal<Channel>();
   /** The channel to whoever last wrote privately to this player. */
@@ -68,6 +71,14 @@ export class Chat {
 
   notify(text: string): void {
     this.add({ kind: "notice", name: "", account: "", text, isStaff: false });
+  }
+
+  /** A channel that has gone stays chosen while a line is being written for it, so that the line goes nowhere else. */
+  offerChannels(names: string[]): void {
+    const [before, { value: current }] = [this.offered, this.channel];
+    this.offered = names.flatMap((name) => CHANNELS[name] ?? []);
+    const hasGone = before.includes(current) && !this.offered.includes(current);
+    if ((hasGone || current === before[0]) && !this.text.value) this.channel.value = this.offered[0] ?? current;
   }
 
   offerEmotes(emotes: string[]): void {
@@ -121,7 +132,7 @@ export class Chat {
 
   nextChannel(): void {
     const current = this.channel.value;
-    const all = [...CHANNELS, this.lastPrivate, this.reply, current].filter((it) => it !== undefined);
+    const all = [...this.offered, this.lastPrivate, this.reply, current].filter((it) => it !== undefined);
     const channels = [...new Map(all.map((it) => [it.command, it])).values()];
     this.use(channels[(channels.findIndex((it) => it.command === current.command) + 1) % channels.length]);
   }

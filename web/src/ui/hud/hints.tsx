@@ -7,7 +7,7 @@ import type { SceneInfo } from "../../scene";
 import { Slot } from "../../storage";
 import { t } from "../../words/words";
 import type { Markers } from "./markers";
-import type { Panels } from "./panels";
+import type { Readouts } from "./readouts";
 
 const TAUGHT = new Slot("localStorage", "taught");
 const [WALKED_METRES, LOOKED_RADIANS] = [3, 0.4];
@@ -24,7 +24,7 @@ export class Hints {
 
   constructor(
     private readonly markers: Markers,
-    private readonly panels: Panels,
+    private readonly readouts: Readouts,
   ) {}
 
   /** Ends the lessons, since a player who has reached another map has learnt them all. */
@@ -47,17 +47,17 @@ export class Hints {
     const [began, signed] = [this.began, portals.filter((portal) => portal.sign?.[0]).slice(0, MOST_SIGNS)];
     const keys = (look.isSideView ? ["KeyA", "KeyD"] : ["KeyW", "KeyA", "KeyS", "KeyD"]).map(keyName).join(" ");
     const turned = Math.abs(look.yaw - began.yaw) + Math.abs(look.pitch - began.pitch);
+    const withMouse = look.isMouseFree
+      ? "Drag with the right button to look round"
+      : "Click, then move the mouse to look round";
     const lessons: [string, boolean][] = [
       [
         isTouch ? "Drag on the left to walk" : `Walk with ${keys}`,
         Math.hypot(x - began.x, z - began.z) > WALKED_METRES,
       ],
-      [
-        isTouch ? "Drag on the right to look round" : "Click, then move the mouse to look round",
-        look.isOverhead || turned > LOOKED_RADIANS,
-      ],
+      [isTouch ? "Drag on the right to look round" : withMouse, look.isOverhead || turned > LOOKED_RADIANS],
       // A world that gives objectives does its own guiding.
-      ["Walk into a column of light to travel", signed.length === 0 || this.panels.hasObjective],
+      ["Walk into a column of light to travel", signed.length === 0 || this.readouts.hasObjective],
     ];
     const [text, isLearnt] = lessons[this.lesson];
     if (isLearnt || performance.now() - began.at > TIMEOUT_MS) {

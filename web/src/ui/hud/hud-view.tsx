@@ -3,6 +3,7 @@ import { t } from "../../words/words";
 import { AccountButton, AccountPanel, PasswordOffer } from "../account/account-panel";
 import { useEvent } from "../events";
 import { hudRoot } from "../page";
+import { Hotbar, PanelColumn } from "../panels/panel-view";
 import { BubbleLayer } from "./bubbles";
 import { KeyLegend, Prompt, TouchButtons } from "./buttons";
 import { ChartButton } from "./chart";
@@ -12,10 +13,11 @@ import { DamageOverlay, HealthBar } from "./health";
 import { HintLine } from "./hints";
 import type { Hud } from "./hud";
 import { MarkerLayer } from "./markers";
-import { ProgressPanels, Scoreboards } from "./panels";
 import { PartyButton, PartyInvitation, PartyPanel } from "./party";
+import { PlacingBar } from "./placing-bar";
 import { PlayersPanel } from "./players";
 import { PopoverButton } from "./popover";
+import { Progress, Scoreboards } from "./readouts";
 import { SettingsButton, type SettingsMenu, SettingsPanel } from "./settings-panel";
 import { SpeedReadout } from "./speedometer";
 import { ToastList } from "./toasts";
@@ -44,7 +46,9 @@ function HudView({ hud, settings }: Props): JSX.Element {
       <div id="fade" class={hud.isDark.value ? "dark" : undefined}>
         {t("Loading…")}
       </div>
-      <ProgressPanels panels={hud.panels} />
+      <Progress readouts={hud.readouts}>
+        <PanelColumn panels={hud.panels} icons={hud.icons} place="left" />
+      </Progress>
       <KeyLegend buttons={hud.buttons} />
       <ToastList toasts={hud.toasts} />
       <div id="middle">
@@ -52,7 +56,9 @@ function HudView({ hud, settings }: Props): JSX.Element {
         <HintLine hints={hud.hints} />
         <Prompt buttons={hud.buttons} />
         <SpeedReadout speedometer={hud.speedometer} />
+        <PlacingBar placer={hud.placer} buttons={hud.buttons} />
         <HealthBar health={hud.health} />
+        <Hotbar panels={hud.panels} icons={hud.icons} />
       </div>
       <Corner hud={hud} settings={settings} />
       <p id="stalled" role="status" hidden={!banner}>
@@ -61,6 +67,7 @@ function HudView({ hud, settings }: Props): JSX.Element {
       <ChatBox chat={hud.chat} />
       <TouchStick />
       <TouchButtons buttons={hud.buttons} onChat={() => hud.chat.setOpen(true)} />
+      <PanelColumn panels={hud.panels} icons={hud.icons} place="centre" />
       {/* A world's client script puts its own elements in here, so it must have no children of ours. */}
       <div id="own" />
       {hud.extension.value.overlay}
@@ -88,7 +95,8 @@ function Corner({ hud, settings }: Props): JSX.Element {
       <AccountPanel account={account} />
       <PasswordOffer account={account} />
       <ChartButton chart={hud.chart} />
-      <Scoreboards panels={hud.panels} />
+      <Scoreboards readouts={hud.readouts} />
+      <PanelColumn panels={hud.panels} icons={hud.icons} place="right" />
     </div>
   );
 }

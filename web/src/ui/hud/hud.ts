@@ -4,12 +4,15 @@ import type { Core } from "../../../core/core.js";
 import type { Camera } from "../../camera";
 import { type Figures, STATIONS } from "../../figures";
 import type { Gunnery } from "../../gunnery";
+import type { Placer } from "../../placer";
 import type { SceneInfo } from "../../scene";
 import type { ChatLine } from "../../session";
 import { onTrouble } from "../../troubles";
 import type { UiEvent } from "../../ui-events";
 import { t } from "../../words/words";
 import type { Account } from "../account/account";
+import { Icons } from "../panels/icons";
+import { Panels } from "../panels/panels";
 import { Bubbles } from "./bubbles";
 import { Buttons } from "./buttons";
 import { Chart } from "./chart";
@@ -18,9 +21,9 @@ import { Dialogue } from "./dialogue";
 import { OwnHealth } from "./health";
 import { Hints } from "./hints";
 import { Markers } from "./markers";
-import { Panels } from "./panels";
 import { Party } from "./party";
 import { Players } from "./players";
+import { Readouts } from "./readouts";
 import { Speedometer } from "./speedometer";
 import { Toasts } from "./toasts";
 
@@ -56,13 +59,15 @@ export class Hud {
   readonly dialogue: Dialogue;
   readonly bubbles = new Bubbles();
   readonly markers = new Markers();
-  readonly panels = new Panels();
+  readonly readouts = new Readouts();
+  readonly panels = new Panels((...answer) => this.core.press(...answer));
+  readonly icons = new Icons();
   readonly toasts = new Toasts();
   readonly health = new OwnHealth();
   readonly speedometer = new Speedometer();
   readonly chart = new Chart(this.markers);
   readonly buttons = new Buttons(this.chart);
-  readonly hints = new Hints(this.markers, this.panels);
+  readonly hints = new Hints(this.markers, this.readouts);
   readonly hasCrosshair = signal(false);
   readonly isDark = signal(false);
   /** What is wrong with the connection or with saving. It is empty while all is well. */
@@ -74,6 +79,7 @@ export class Hud {
   constructor(
     private readonly core: Core,
     readonly account: Account,
+    readonly placer: Placer,
   ) {
     this.players = new Players(core);
     this.party = new Party(core, () => account.playersUrl);
@@ -94,7 +100,17 @@ export class Hud {
       case "counter":
       case "bar":
       case "scoreboard":
+        this.readouts.show(slot, uiEvent);
+        break;
+      case "panel":
+      case "hotbar":
         this.panels.show(slot, uiEvent);
+        break;
+      case "placing":
+        this.placer.show(uiEvent);
+        break;
+      case "channels":
+        this.chat.offerChannels(uiEvent.channels);
         break;
       case "marker":
         this.markers.show(slot, uiEvent);
@@ -126,7 +142,9 @@ export class Hud {
         this.party.showInvitation(uiEvent);
         break;
       case "clear":
+        this.readouts.clear(slot);
         this.panels.clear(slot);
+        if (slot === "placing") this.placer.show(undefined);
         this.markers.clear(slot);
         if (slot === "dialogue") this.dialogue.show(undefined);
     }
@@ -136,8 +154,7 @@ export class Hud {
     const { kind, name, text } = line;
     this.chat.add(line);
     if (kind === "announcement") this.toasts.add(text, ANNOUNCEMENT_SECONDS);
-    if (kind === "world" || kind === "nearby" || kind === "emote")
-      this.bubbles.add(name, text, kind === "emote", figures);
+    if (["world", "map", "nearby", "emote"].includes(kind)) this.bubbles.add(name, text, kind === "emote", figures);
   }
 
   /** Shows the connection's state. An undefined `trouble` means that all is well. */
@@ -148,7 +165,9 @@ export class Hud {
 
   /** Takes away all that the last map's script showed. */
   wipe(): void {
+    this.readouts.clearAll();
     this.panels.clearAll();
+    this.placer.show(undefined);
     this.markers.clearAll();
     this.dialogue.show(undefined);
     this.bubbles.clearAll();

@@ -63,7 +63,7 @@ interface Props {
 }
 
 export function KeyBindings({ binder, actions }: Props): JSX.Element {
-  const own = actions.filter(({ code }) => /^(Key|Digit)/.test(code)).map(({ code, label }) => [code, label]);
+  const own = actions.filter(({ code }) => !code.endsWith("Click")).map(({ code, label }) => [code, label]);
   const labels: Record<string, string> = { ...COMMANDS, ...Object.fromEntries(own) };
   const pending = binder.pending.value;
   return (

@@ -7,19 +7,21 @@ import type { Gunnery } from "../../gunnery";
 export interface Command {
   code: string;
   label: string;
+  points?: boolean;
 }
 
 /** All that decides what the keys do just now. */
 export interface Situation {
   look: Look;
   gunnery: Gunnery;
+  canJump: boolean;
   canDash: boolean;
   isFlying: boolean;
   hasPad: boolean;
 }
 
 /** Lists the buttons that the player has besides the world's own actions. */
-export function builtInCommands({ gunnery, canDash, isFlying, hasPad }: Situation): Command[] {
+export function builtInCommands({ gunnery, canJump, canDash, isFlying, hasPad }: Situation): Command[] {
   const flight = [
     { code: "Space", label: "Climb" },
     { code: "KeyC", label: "Sink" },
@@ -29,7 +31,8 @@ export function builtInCommands({ gunnery, canDash, isFlying, hasPad }: Situatio
   if (gunnery.isSeated) return [];
   // In flight, a gamepad's button for dashing sinks instead.
   const dash = canDash && !(isFlying && hasPad) ? [{ code: "KeyQ", label: "Dash" }] : [];
-  return [...(isFlying ? flight : [{ code: "Space", label: "Jump" }]), ...dash];
+  const jump = canJump ? [{ code: "Space", label: "Jump" }] : [];
+  return [...(isFlying ? flight : jump), ...dash];
 }
 
 /** Lists each key's name with what it does. `actions` are the world's own, which are among the `commands` too. */
@@ -38,9 +41,10 @@ export function legend(situation: Situation, commands: Command[], actions: Comma
   const name = (code: string): string => (hasPad ? padName(code, actions) : keyName(code));
   const stick = (letters: string): string =>
     hasPad ? "Left stick" : [...letters].map((it) => keyName(`Key${it}`)).join(" ");
+  const mouse = look.isMouseFree ? "Right drag" : "Mouse";
   return [
     ...Object.entries(steering(situation)).map(([letters, label]) => [stick(letters), label]),
-    ...(look.isOverhead ? [] : [[hasPad ? "Right stick" : "Mouse", gunnery.isAtPost ? "Aim" : "Look"]]),
+    ...(look.isOverhead ? [] : [[hasPad ? "Right stick" : mouse, gunnery.isAtPost ? "Aim" : "Look"]]),
     ...(gunnery.isAtPost || gunnery.isSeated ? [] : [[name("ShiftLeft"), "Run"]]),
     ...commands.map(({ code, label }) => [name(code), label]),
     ["Enter", "Chat"],

@@ -35,7 +35,7 @@ tables! {
         open: bool = flag().or(false),
         /// The most players in one instance.
         max_players: u32 = whole(1..=MAX_PLAYERS).or(5000),
-        /// How many copies of it may run.
+        /// [Which copy](instances.md) of it a player is sent to.
         instances: Instances = keyword().or(Instances::One),
         /// Whether players block each other.
         players_collide: bool = flag().or(false),
@@ -101,6 +101,8 @@ keywords! {
         One = "one",
         WhenFull = "when_full",
         PerParty = "per_party",
+        PerPlayer = "per_player",
+        Fresh = "fresh",
     }
 }
 

@@ -1,6 +1,6 @@
 //! What `world.toml` declares to be saved.
 
-use holm_data::Shape;
+use holm_data::{OWN_COLLECTIONS, Shape};
 
 use crate::Span;
 use crate::values::*;
@@ -15,6 +15,8 @@ tables! {
         party: Shape = record().or_empty(),
         /// The fields that each map has, with their defaults.
         map: Shape = record().or_empty(),
+        /// The fields that each [instance with a key](instances.md#keys-and-saved-data) has, with their defaults.
+        instance: Shape = record().or_empty(),
         /// The fields that the whole world shares, with their defaults.
         world: Shape = record().or_empty(),
     }
@@ -54,6 +56,8 @@ pub(super) fn row_prefixes<T>(entries: Vec<Named<T>>, _: &Span) -> Option<Vec<Na
     for Named { name, span, .. } in &entries {
         if name.is_empty() || name.contains(|letter: char| letter == '/' || letter.is_control()) {
             span.report("this name is empty, or has a `/` or a control character", "use letters, digits and `_`");
+        } else if let Some(start) = OWN_COLLECTIONS.iter().find(|start| name.to_lowercase().starts_with(*start)) {
+            span.report(format!("names that start with `{start}` are Holm's own"), "choose another");
         }
     }
     Some(entries)

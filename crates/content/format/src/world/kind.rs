@@ -60,6 +60,8 @@ tables! {
         vehicle: Option<Vehicle> = table().optional("none"),
         /// Makes it a [seat](vehicles.md#seats), or says where a vehicle's driver sits.
         seat: Either<bool, Seat> = either(flag(), table()).or_first(false),
+        /// Whether those that scripts spawn are [saved with their map or instance](instances.md#saved-entities).
+        saved: bool = flag().or(false),
         /// Words by which scripts find it and hear of it.
         tags: Vec<Name> = tags(),
         /// The nodes of its model that start hidden.

@@ -2,13 +2,16 @@
 
 mod actions;
 mod behaviour;
+mod chat;
 mod craft;
 mod data;
 mod figure;
 mod kind;
 mod media;
 mod movement;
+mod outside;
 mod physics;
+mod queues;
 
 use std::sync::Arc;
 
@@ -16,13 +19,16 @@ use holm_data::Shape;
 
 pub use self::actions::*;
 pub use self::behaviour::*;
+pub use self::chat::*;
 pub use self::craft::*;
 pub use self::data::*;
 pub use self::figure::*;
 pub use self::kind::*;
 pub use self::media::*;
 pub use self::movement::*;
+pub use self::outside::*;
 pub use self::physics::*;
+pub use self::queues::*;
 use crate::Source;
 use crate::node::Node;
 use crate::table::Table;
@@ -74,8 +80,18 @@ tables! {
         collections: Vec<Named<Shape>> = named(shape().then(collection_entry), 256).then(row_prefixes).or_empty(),
         /// Scores that are kept in order.
         leaderboards: Vec<Named<Leaderboard>> = named(table(), 256).then(row_prefixes).or_empty(),
-        /// The shapes of messages between the server's scripts and the client script.
+        /// The shapes of messages between the server's scripts and the client script, and between maps.
         messages: Vec<Named<Shape>> = named(shape(), 256).or_empty(),
+        /// The fields that an [instance](instances.md) can be started with, with their defaults, as in `data`.
+        params: Shape = record().or_empty(),
+        /// Where players [wait for a match](instances.md#queues).
+        queues: Vec<Named<Queue>> = named(table(), 256).or_empty(),
+        /// Which channels the chat has.
+        chat: Chat = table().or_defaults("all but `map`"),
+        /// What scripts may [reach outside](outside.md) the world.
+        fetch: Fetch = table().or_defaults("nothing"),
+        /// Addresses at which [other services](outside.md#webhooks) can call a script.
+        webhooks: Vec<Named<Webhook>> = named(table(), 256).then(row_prefixes).or_empty(),
         /// Your own code and style for the page.
         client: Client = table().or_defaults("none"),
     }
@@ -85,8 +101,12 @@ tables! {
         script: Option<File> = file().optional("none"),
         /// A `.css` file.
         style: Option<File> = file().optional("none"),
-        /// PNG or JPEG files for its HTML.
+        /// PNG or JPEG files for its HTML, and for the icons of panels.
         pictures: Vec<Named<File>> = named(file(), 1024).or_empty(),
+        /// Models that it can load.
+        models: Vec<Named<File>> = named(file(), 1024).or_empty(),
+        /// Any other files that it can load, of up to 64 MiB each. Anyone can download them.
+        files: Vec<Named<File>> = named(file(), 1024).or_empty(),
     }
 }
 

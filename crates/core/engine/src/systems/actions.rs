@@ -1,7 +1,7 @@
 //! What players do besides moving: the world's actions, using what is near, and firing.
 
 use glam::{DVec3, Vec3};
-use holm_protocol::{Act, ActKind, EntityId, INTERACT_METRES, Prompted, Station, Tick};
+use holm_protocol::{Act, ActKind, EntityId, INTERACT_METRES, Pointer, Prompted, Station, Tick};
 use rustc_hash::FxHashMap;
 
 use super::guns::{Guns, Trigger};
@@ -14,6 +14,10 @@ use crate::{Aim, Event, Handle};
 
 /// A player may have this many acts waiting for their tick. Further acts are dropped.
 const MOST_WAITING_ACTS: u8 = 16;
+/// This many more places are kept for letting go of keys, so that a burst of acts cannot leave one held.
+const SPARE_FOR_RELEASES: u8 = 32;
+/// No camera is further than this from its player.
+const FURTHEST_CAMERA_METRES: f64 = 2000.0;
 /// The page judges reach by where things were a moment ago, so it is allowed this much more.
 const REACH_SLACK_METRES: f32 = 1.5;
 /// Nothing whose middle is further than this can be within reach.
@@ -39,7 +43,8 @@ struct Actor {
 impl Actions {
     pub(crate) fn receive(&mut self, state: &MapState, player: Handle, mut act: Act) {
         let (actor, level) = (self.actors.entry(player).or_default(), &state.def.level);
-        if actor.waiting_count < MOST_WAITING_ACTS {
+        let spare = if matches!(act.kind, ActKind::Release(_)) { SPARE_FOR_RELEASES } else { 0 };
+        if actor.waiting_count < MOST_WAITING_ACTS + spare {
             let lead = act.tick.since(state.tick);
             act.tick = state.tick.plus(lead.clamp(-level.ticks(MOST_REWIND_SECONDS), level.ticks(MOST_LEAD_SECONDS)));
             actor.waiting_count += 1;
@@ -59,7 +64,9 @@ impl Actions {
                 continue;
             };
             actor.waiting_count -= 1;
-            if avatar.is_dead() || avatar.attributes.is_departing {
+            let is_able =
+                !avatar.is_dead() && !avatar.attributes.is_departing && !state.entities.is_spectator(player.slot);
+            if !is_able && !matches!(act.kind, ActKind::Release(_)) {
                 continue;
             }
             match act.kind {
@@ -75,9 +82,11 @@ impl Actions {
                     }
                 }
                 ActKind::Delay => {}
-                ActKind::Action(action) => {
-                    if actor.start_cooldown(state, action.into()) {
-                        state.events.push(Event::Acted { player, action: action.into(), aim: aim(avatar, &act, now) });
+                ActKind::Action(action) | ActKind::Release(action) => {
+                    let (action, is_down) = (usize::from(action), act.kind == ActKind::Action(action));
+                    if action < state.def.actions.len() && (!is_down || actor.start_cooldown(state, action)) {
+                        let (aim, pointer) = (aim(avatar, &act, now), checked_pointer(avatar, &act));
+                        state.events.push(Event::Acted { player, action, aim, pointer, is_down });
                     }
                 }
                 ActKind::Interact(id) => {
@@ -92,10 +101,9 @@ impl Actions {
 }
 
 impl Actor {
-    /// Returns false if there is no such action, or if its last cooldown is not over.
+    /// Returns false if the action's last cooldown is not over.
     fn start_cooldown(&mut self, MapState { def, tick, .. }: &MapState, action: usize) -> bool {
-        let Some(seconds) = def.actions.get(action).map(|action| action.cooldown) else { return false };
-        let cooldown = def.level.ticks(seconds - COOLDOWN_SLACK_SECONDS);
+        let cooldown = def.level.ticks(def.actions[action].cooldown - COOLDOWN_SLACK_SECONDS);
         self.last_acted.resize(def.actions.len(), None);
         if self.last_acted[action].is_some_and(|last| (0..cooldown).contains(&tick.since(last))) {
             return false;
@@ -112,6 +120,11 @@ fn aim(avatar: &Entity, act: &Act, now: Tick) -> Aim {
         direction: act.yaw.plus(avatar.parent_yaw()).axes().0 * flat + Vec3::Y * up,
         ticks_ago: now.since(act.tick) as f32 + f32::from(act.lag) / 16.0,
     }
+}
+
+fn checked_pointer(avatar: &Entity, act: &Act) -> Option<Pointer> {
+    let pointer = act.pointer.filter(|it| it.from.distance(avatar.body.position) <= FURTHEST_CAMERA_METRES)?;
+    Some(Pointer { direction: pointer.direction.try_normalize()?, ..pointer })
 }
 
 /// Returns the entity with this id, if it has a prompt, is visible to the player and is within their reach.

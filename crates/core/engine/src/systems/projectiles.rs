@@ -105,6 +105,7 @@ impl Side {
             && theirs.is_visible_to(self.party)
             && (self.team.is_none() || self.team != theirs.team)
             && !other.is_dead()
+            && !(other.is_player && other.attributes.appearance.is_passable)
             && other.parent.is_none()
     }
 }

@@ -12,10 +12,12 @@ turn: number,
  */
 height: number | null, };
 
+export type Channel = "world" | "nearby" | "party" | "private" | "sent" | "emote" | "announcement" | "map" | "team";
+
 export type ListedPlayer = { account: number, name: string, map: string, role: Role, isBlocked: boolean, };
 
 export type PartyMember = { number: number, name: string, map: string, };
 
-export type ServerUiEvent = { "type": "party", code: string, you: number, leader: number | null, most: number, members: Array<PartyMember>, isGuest: boolean, } | { "type": "volley", kind: number, by: number, battery: number, projectiles: Array<[number, number, number, number, number, number, number]>, } | { "type": "impact", projectile: number, kind: number, on: Surface, at: Point, } | { "type": "partyPositions", positions: Array<[number, number, number]>, } | { "type": "role", role: Role, } | { "type": "progress" } | { "type": "players", total: number, players: Array<ListedPlayer>, } | { "type": "saving", isFailing: boolean, } | { "type": "farewell", text: string, } | { "type": "invitation", from: string, code: string, } | { "type": "problems", problems: Array<string>, } | { "type": "failure", text: string, } | { "type": "areas", areas: Array<AreaOutline>, } | { "type": "paths", paths: Point[][], } | { "type": "replay", runs: Array<[string, number]>, run: number, tick: number, rate: number, players: [string, Point][], };
+export type ServerUiEvent = { "type": "party", code: string, you: number, leader: number | null, most: number, members: Array<PartyMember>, isGuest: boolean, } | { "type": "volley", kind: number, by: number, battery: number, projectiles: Array<[number, number, number, number, number, number, number]>, } | { "type": "impact", projectile: number, kind: number, on: Surface, at: Point, } | { "type": "partyPositions", positions: Array<[number, number, number]>, } | { "type": "role", role: Role, } | { "type": "channels", channels: Array<Channel>, } | { "type": "progress" } | { "type": "players", total: number, players: Array<ListedPlayer>, } | { "type": "saving", isFailing: boolean, } | { "type": "farewell", text: string, } | { "type": "invitation", from: string, code: string, } | { "type": "problems", problems: Array<string>, } | { "type": "failure", text: string, } | { "type": "areas", areas: Array<AreaOutline>, } | { "type": "paths", paths: Point[][], } | { "type": "replay", runs: Array<[string, number]>, run: number, tick: number, rate: number, players: [string, Point][], };
 
 export type Surface = "water" | "land" | "body";

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use holm_social::Directory;
 use holm_world::{World, WorldMap};
 
-use crate::instances::Instance;
+use crate::instance::Instance;
 use crate::services::Services;
 
 pub(super) struct Context {

@@ -12,12 +12,16 @@ use holm_script::{Output, Query, Room, Setting};
 use holm_store::{Serial, Store};
 
 use super::context::Context;
+use super::requests::Requests;
 use crate::replay::recorder::RecordedRun;
 use crate::services::Services;
 
 pub(super) struct Game {
     pub(super) room: Room,
+    pub(super) requests: Requests,
     documents: DocumentSession,
+    /// The instance's own documents, if they have yet to be read. Until then the game has no script, and counts as reloading.
+    awaited: Vec<Key>,
     recording: Option<RecordedRun>,
     /// The script's outputs that would move a player. They wait for the end of the step.
     pub(super) postponed: Vec<Output>,
@@ -33,17 +37,26 @@ pub(super) struct Game {
 impl Game {
     pub(super) fn open(context: &Context, now: Instant) -> Self {
         let (Services { settings, clock, documents, .. }, map) = (&*context.services, context.map());
-        let (documents, [world, own]) = DocumentSession::open(documents, &map.id);
+        let (mut documents, [world, own]) = DocumentSession::open(documents, &map.id);
+        let instance = context.instance.describe(map);
+        let awaited = map.script.as_ref().map(|script| instance.documents(&script.catalogue)).unwrap_or_default();
+        let Ok(Some(versions)) = documents.acquire(&awaited) else {
+            let room = Room::new(map.def.clone(), None, &Setting::default());
+            return Self { awaited, reloading_since: Some(now), ..Self::new(room, documents) };
+        };
+        let serial = versions.iter().map(|(_, version)| version.serial).fold(world.serial.max(own.serial), Serial::max);
         let setting = Setting {
             seed: settings.seed ^ context.instance.number.wrapping_mul(0x9e37_79b9_7f4a_7c15),
             date_ms: clock.date_ms(now),
             world: world.document,
             map: own.document,
+            instance,
+            documents: versions.into_iter().map(|(key, version)| (key, version.document)).collect(),
             clocks: Some(holm_world::CLOCKS),
             handler_steps: settings.handler_steps,
         };
         let mut room = Room::new(map.def.clone(), map.script.as_ref(), &setting);
-        room.map().clients().await_save(None, world.serial.max(own.serial));
+        room.map().clients().await_save(None, serial);
         let recording = settings.recorder.as_ref().map(|recorder| recorder.begin(&map.id, &setting, &mut room));
         Self { recording, ..Self::new(room, documents) }
     }
@@ -71,9 +84,14 @@ impl Game {
         }
     }
 
-    /// Whether a transaction or a query has yet to end.
+    /// Whether a transaction, a query or a request has yet to end.
     pub(super) fn is_saving(&self) -> bool {
-        self.room.has_pending() || self.documents.queries > 0
+        self.room.has_pending() || self.documents.queries > 0 || self.requests.is_busy()
+    }
+
+    /// Whether the documents that the script starts from are there. It fails if they cannot be read.
+    pub(super) fn has_own_documents(&mut self) -> Result<bool, String> {
+        Ok(self.documents.acquire(&self.awaited)?.is_some())
     }
 
     /// Tells the room what other maps have changed, and what its queries have found.
@@ -134,7 +152,9 @@ impl Game {
             Default::default();
         Self {
             room,
+            requests: Requests::default(),
             documents,
+            awaited: Vec::new(),
             recording,
             postponed,
             reloading_since,

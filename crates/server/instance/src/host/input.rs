@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use holm_engine::Handle;
 use holm_net::CloseReason;
-use holm_protocol::{ClientMessage, DisconnectReason, Input};
+use holm_protocol::{ClientMessage, DisconnectReason, Input, Press};
 
 use super::context::Context;
 use super::game::Game;
@@ -62,10 +62,21 @@ fn read(
         let (avatar, session, room) = (player.avatar, &mut player.session, &mut game.room);
         match message {
             // These messages were meant for an earlier state of the map.
-            ClientMessage::Input(_) | ClientMessage::Act(_) | ClientMessage::Answer { .. } if player.is_behind => {}
+            ClientMessage::Input(_)
+            | ClientMessage::Act(_)
+            | ClientMessage::Answer { .. }
+            | ClientMessage::Press(_)
+                if player.is_behind => {}
             ClientMessage::Input(input) => inputs.push((avatar, input)),
             ClientMessage::Act(act) => room.receive_act(avatar, act),
             ClientMessage::Answer { dialogue, choice } => room.answer(avatar, dialogue, choice),
+            ClientMessage::Press(press) => {
+                if session.may_send_custom(now)
+                    && let Some(text) = chat::filter_typed(context, session, &press.text)
+                {
+                    room.press(avatar, Press { text, ..press });
+                }
+            }
             ClientMessage::Custom { name, json } => {
                 if session.may_send_custom(now) && !room.message(avatar, &name, &json) {
                     session.chat.notify("The server refused a message: it has no script, or none of that name.");

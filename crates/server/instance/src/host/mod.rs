@@ -15,9 +15,11 @@ mod party;
 mod places;
 mod players;
 mod reconnecting;
+mod requests;
 mod snapshots;
 mod spawning;
 mod travel;
+mod trips;
 mod ui_events;
 
 use std::ops::ControlFlow;
@@ -29,9 +31,8 @@ use std::time::{Duration, Instant};
 use holm_engine::{Map, PartyId};
 use holm_net::CloseReason;
 use holm_protocol::DisconnectReason;
-use holm_script::Output;
+use holm_script::{Notice, Output};
 use holm_social::AccountId;
-use holm_world::Instances;
 
 use self::context::Context;
 use self::game::Game;
@@ -40,7 +41,7 @@ use self::pacing::Pacing;
 use self::places::PlaceSaver;
 use self::players::Players;
 use self::snapshots::SnapshotSender;
-use crate::instances::{Instance, InstanceMessage};
+use crate::instance::{Instance, InstanceMessage};
 use crate::metrics::MapMetrics;
 use crate::services::{LobbyMessage, Services};
 
@@ -79,12 +80,21 @@ struct Lifecycle {
     is_vacated: bool,
     last_restart: Option<Instant>,
     crashes: Vec<Instant>,
+    /// What has come for the script while it was being replaced.
+    for_next_script: Vec<InstanceMessage>,
 }
 
 impl Lifecycle {
     /// Whether the map has crashed too often. It then turns everyone away, and closes once nobody is on the way to it.
     fn has_given_up(&self) -> bool {
         self.crashes.len() >= MOST_CRASHES
+    }
+
+    /// Lets the script of an empty map deal with something from outside.
+    fn wake(&mut self, context: &Context, game: &mut Game, now: Instant) {
+        if self.empty_since.take().is_some() {
+            game.room.set_date(context.services.clock.date_ms(now));
+        }
     }
 }
 
@@ -196,8 +206,7 @@ impl Host {
         }
         // The old script's last transactions are decided first.
         if self.game.reloading_since.is_some_and(|since| !self.game.is_saving() || now - since > LAST_PATIENCE) {
-            self.game.record();
-            self.reopen(now);
+            self.replace_game(now);
         }
         self.retry_awaiting_data(now);
         if !self.players.is_empty() && self.game.reloading_since.is_none() {
@@ -224,6 +233,7 @@ impl Host {
                 return arrival.0.end(Some(DisconnectReason::Stopping), &services.social);
             }
             InstanceMessage::Arrival(arrival) => {
+                context.instance.occupancy.lock().has_begun = true;
                 let Some(index) = spawning::add_player(context, game, players, *arrival, now) else { return };
                 (index, spawning::spawn_avatar(context, game, players, index, now))
             }
@@ -243,6 +253,17 @@ impl Host {
             InstanceMessage::ListPositions(answer) => return drop(answer.send(players.positions(&game.room.map()))),
             InstanceMessage::Reload if Arc::ptr_eq(&context.world, &services.world.current()) => return,
             InstanceMessage::Reload => return spawning::begin_reload(context, game, players, now),
+            InstanceMessage::Webhook(_) if life.has_given_up() || life.stopping_since.is_some() => return,
+            InstanceMessage::Webhook(_) if game.reloading_since.is_some() => return life.for_next_script.push(message),
+            InstanceMessage::Webhook(webhook) => {
+                life.wake(context, game, now);
+                return game.requests.hear_webhook(&mut game.room, *webhook);
+            }
+            InstanceMessage::Broadcast(message) => {
+                life.wake(context, game, now);
+                return game.room.notify(Notice::Broadcast(*message));
+            }
+            InstanceMessage::DateChanged => return game.room.set_date(services.clock.date_ms(now)),
             InstanceMessage::Vacated => return life.is_vacated = true,
             InstanceMessage::Panic => std::panic::resume_unwind(Box::new("a planted fault")),
             InstanceMessage::Stop => {
@@ -275,12 +296,34 @@ impl Host {
                         self.check(index, result, now);
                     }
                 }
+                Output::Request(promise, request) => {
+                    game.requests.take(context, (&mut game.room, players), promise, *request, now)
+                }
                 Output::Exhausted if life.last_restart.is_none_or(|last| now - last > RESTART_AFTER) => {
                     tracing::warn!("starting the map again, since its script has filled its memory");
                     life.last_restart = Some(now);
                     return spawning::begin_reload(context, game, players, now);
                 }
                 _ => {}
+            }
+        }
+        self.game.requests.advance(&self.context, &mut self.game.room, &mut self.players, now);
+    }
+
+    fn replace_game(&mut self, now: Instant) {
+        match self.game.has_own_documents() {
+            Ok(false) => {}
+            Ok(true) => {
+                self.game.record();
+                self.reopen(now);
+                for message in std::mem::take(&mut self.life.for_next_script) {
+                    self.receive(message, now);
+                }
+            }
+            Err(why) => {
+                tracing::error!(why, "this instance's saved data cannot be read, so it is closed");
+                (self.game, self.life.crashes) = (Game::without_script(&self.context), vec![now; MOST_CRASHES]);
+                self.give_up();
             }
         }
     }
@@ -298,6 +341,7 @@ impl Host {
     fn reopen(&mut self, now: Instant) {
         self.context.world = self.context.services.world.current();
         self.context.instance.is_locked.store(false, Relaxed);
+        self.context.instance.listens.lock().clear();
         self.game = Game::open(&self.context, now);
         self.pacing = Pacing::new(&self.context);
         self.snapshots.restart();
@@ -332,7 +376,7 @@ impl Host {
         let context = &self.context;
         !self.life.has_given_up()
             && context.world.find_map(&context.instance.map).is_some()
-            && context.map().instances == Instances::One
+            && context.instance.is_only_one(context.map())
     }
 
     fn recover(&mut self, now: Instant) {
@@ -363,6 +407,7 @@ impl Host {
     }
 
     fn give_up(&mut self) {
+        self.life.for_next_script.clear();
         for index in 0..self.players.span() {
             if let Some(player) = self.players.remove(index) {
                 player.session.end(Some(DisconnectReason::Crashed), &self.context.services.social);

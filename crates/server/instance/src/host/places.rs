@@ -7,6 +7,7 @@ use holm_store::{Batch, LastPlace, Time};
 
 use super::context::Context;
 use super::players::{Player, Players};
+use crate::instance::InstanceName;
 
 /// Each player is checked once in this much real time, however slowly the map runs. The store adds up to a second's delay.
 const ROUND_SECONDS: f64 = 2.5;
@@ -47,6 +48,7 @@ pub(super) fn save(context: &Context, room: &Room, player: &mut Player, now: Ins
 fn add_if_changed(context: &Context, room: &Room, player: &mut Player, batch: &mut Batch, now: Instant) {
     let map = room.map();
     let Some(facts) = map.entity(player.avatar) else { return };
+    let (name, seat) = (context.instance.spec.as_ref().map(|spec| &spec.name), &player.reservation.seat);
     let place = LastPlace {
         map: context.instance.map.clone(),
         position: facts.body.position.to_array(),
@@ -56,6 +58,10 @@ fn add_if_changed(context: &Context, room: &Room, player: &mut Player, batch: &m
         party_code: player.party_code.clone(),
         seen: context.services.clock.time(now) / SEEN_SECONDS * SEEN_SECONDS,
         has_progress: player.session.progress.has_saved_data,
+        instance_key: name.and_then(|_| context.instance.key()),
+        instance: matches!(name, Some(InstanceName::Fresh(_))).then_some(context.instance.number),
+        team: seat.team.clone(),
+        is_spectator: seat.is_spectator,
     };
     if place != *player.saved_place {
         batch.put(player.id(), &place);

@@ -9,8 +9,9 @@ use holm_script::PartyState;
 use holm_social::AccountId;
 use holm_store::LastPlace;
 
-use crate::instances::{LocalReservation, PlayerPosition};
+use crate::instance::PlayerPosition;
 use crate::placement::MapChoice;
+use crate::seats::LocalReservation;
 use crate::session::Session;
 use crate::transfer::{SpawnPoint, Transfer};
 
@@ -157,6 +158,11 @@ impl Players {
     pub(super) fn index_of_avatar(&mut self, avatar: Handle) -> Option<usize> {
         let index = *self.by_avatar.get(avatar.index())?;
         (self.get(index)?.avatar == avatar).then_some(index)
+    }
+
+    pub(super) fn of_avatar(&mut self, avatar: Handle) -> Option<&mut Player> {
+        let index = self.index_of_avatar(avatar)?;
+        self.get(index)
     }
 
     pub(super) fn set_avatar(&mut self, index: usize, avatar: Handle) {

@@ -12,8 +12,8 @@ use holm_world::same_name;
 use super::context::Context;
 use super::game::Game;
 use super::players::{PendingSpawn, Player, Players};
-use super::{outputs, party, places, travel, ui_events};
-use crate::instances::LocalReservation;
+use super::{chat, outputs, party, places, travel, ui_events};
+use crate::seats::{LocalReservation, Seat};
 use crate::services::Services;
 use crate::session::{Identity, Session};
 use crate::transfer::{SpawnPoint, Transfer};
@@ -59,9 +59,11 @@ pub(super) fn spawn_avatar(
     let chosen = avatars.iter().find(|it| Some(&it.id) == avatar.as_ref()).or(avatars.first());
     let (look, tint) = chosen.map(|chosen| (chosen.look, chosen.tint)).unwrap_or_default();
     let (name, health, party) = (name.clone(), player.session.progress.health, party::facts_of(&view));
+    let Seat { team, is_spectator, .. } = player.reservation.seat.clone();
     let at = travel::region_of(context, &mut game.room, players, &spawn_point);
     players.connections().wake(index);
-    let newcomer = JoiningPlayer { name, account: id.to_string(), party: party.clone(), at, health, look, tint };
+    let account = id.to_string();
+    let newcomer = JoiningPlayer { name, account, party: party.clone(), at, health, look, tint, team, is_spectator };
     players.set_avatar(index, game.room.join(newcomer).map_err(|_| DisconnectReason::Full)?);
 
     let (Some(player), map) = (players.get(index), context.map()) else { return Ok(()) };
@@ -96,6 +98,7 @@ pub(super) fn show_server_ui_events(context: &Context, game: &Game, player: &Pla
     for ui_event in shown.iter().flatten() {
         game.room.map().clients().show_at_once(Some(player.avatar), ui_event);
     }
+    chat::show_channels(context, &game.room, player);
 }
 
 /// Moves a player out of this instance, once their page has loaded the map that they are going to.

@@ -12,19 +12,20 @@ use holm_net::CloseReason;
 use holm_protocol::DisconnectReason;
 use holm_script::Room;
 use holm_social::PlayerMessage;
-use holm_world::same_name;
+use holm_world::{Instances, same_name};
 
 use super::context::Context;
 use super::players::{Player, Players, Purpose, Search};
-use crate::instances::InstanceMessage;
+use crate::instance::InstanceMessage;
 use crate::placement::{
     CANNOT_START, Found, MapChoice, NO_ROOM_WITH_FRIEND, PlacementError, PlacementGoal, PlacementRequest,
 };
+use crate::seats::Seat;
 use crate::transfer::{SpawnPoint, Transfer};
 
 /// How near to a friend someone appears, in metres.
 const BESIDE_METRES: f32 = 1.5;
-const PATIENCE: Duration = Duration::from_secs(2);
+pub(super) const PATIENCE: Duration = Duration::from_secs(2);
 const UNREACHABLE: &str = "That map cannot be reached just now.";
 
 /// Sends a player through a portal. A script's `travel` comes here too.
@@ -36,8 +37,13 @@ pub(super) fn take_portal(
     portal: Portal,
     now: Instant,
 ) -> Result<(), CloseReason> {
+    // A visitor who is sent to a `per_player` map, and to no area of it, goes to their own.
+    let is_visitor = |player: &mut Player| context.instance.key() != Some(player.id().to_string());
+    let goes_home = context.map().instances == Instances::PerPlayer
+        && portal.arrive.is_none()
+        && players.get(index).is_some_and(is_visitor);
     let spawn_point = portal.arrive.map_or(SpawnPoint::Start, SpawnPoint::Area);
-    if same_name(&portal.map, &context.instance.map) {
+    if same_name(&portal.map, &context.instance.map) && !goes_home {
         teleport(context, room, players, index, &spawn_point);
         return Ok(());
     }
@@ -89,7 +95,12 @@ pub(super) fn migrate(
     } else if player.search.is_some() || player.transfer.is_some() {
         return Ok(());
     }
-    begin_search(context, room, player, MapChoice::map(&context.instance.map, SpawnPoint::Start), Purpose::Migrate, now)
+    let mut choice = MapChoice::map(&context.instance.map, SpawnPoint::Start);
+    if let Some(spec) = &context.instance.spec {
+        choice.goal = PlacementGoal::Named(context.instance.map.clone(), spec.clone());
+        choice.seat = Seat { passes_lock: true, ..player.reservation.seat.clone() };
+    }
+    begin_search(context, room, player, choice, Purpose::Migrate, now)
 }
 
 /// Starts looking for a place for a player, and cancels any earlier search.
@@ -105,7 +116,7 @@ pub(super) fn begin_search(
     let (id, number, instance) = (player.id(), SEARCHES.fetch_add(1, Relaxed), Arc::clone(&context.instance));
     let later = Box::new(move |found: Found| instance.send(InstanceMessage::Placed(id, number, found.into())));
     let request = PlacementRequest { player: id, choices: vec![choice.clone()], patience: PATIENCE, now };
-    let found = context.services.placement.find(request, later);
+    let found = context.services.find_place(request, later);
     player.search = Some(Search { number, choice, purpose }.into());
     found.map_or(Ok(()), |found| end_search(context, room, player, number, found))
 }
@@ -118,7 +129,8 @@ pub(super) fn end_search(
     found: Found,
 ) -> Result<(), CloseReason> {
     let Some(search) = player.search.take_if(|search| search.number == number) else { return Ok(()) };
-    let (Search { choice: MapChoice { goal, spawn_point }, purpose, .. }, directory) = (*search, context.directory());
+    let (Search { choice: MapChoice { goal, spawn_point, .. }, purpose, .. }, directory) =
+        (*search, context.directory());
     let is_stranded = player.is_behind || context.instance.party.is_some_and(|it| it != player.party.id);
     match (found, purpose, goal) {
         (Ok(mut transfer), Purpose::Migrate, _) => {
@@ -149,7 +161,6 @@ pub(super) fn end_search(
     Ok(())
 }
 
-/// Tells the page to load the next map. The avatar stays here, held still, until the page is ready.
 fn begin_transfer(
     context: &Context,
     room: &mut Room,
@@ -161,12 +172,17 @@ fn begin_transfer(
         player.notify("Your client can show only this map.");
         return if player.is_behind { Err(Some(DisconnectReason::NoSuchMap)) } else { Ok(()) };
     }
+    set_off(context, room, player, transfer, is_reload);
+    Ok(())
+}
+
+/// Tells the page to load the next map. The avatar stays here, held still, until the page is ready.
+pub(super) fn set_off(context: &Context, room: &mut Room, player: &mut Player, transfer: Transfer, is_reload: bool) {
     player.session.load(context.world.map_or_start(&transfer.map), is_reload);
     room.set_departing(player.avatar);
     // A page that has not been placed here yet has just been told to forget this map.
     player.is_behind |= !player.is_placed;
     player.transfer = Some(transfer.into());
-    Ok(())
 }
 
 /// Returns none for the start of the map.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 pub(super) const MAGIC: &[u8] = b"Holm recording\n";
 /// A file with no [`Chunk::Version`] is of version 1.
-pub(super) const VERSION: u32 = 3;
+pub(super) const VERSION: u32 = 4;
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Chunk {
@@ -26,6 +26,8 @@ pub(super) enum Chunk {
     Version(u32),
     /// The steps that a handler of that room may take, if that is not the usual number.
     HandlerSteps { run: u64, steps: u64 },
+    /// Which instance that room is, as JSON, and the documents of its own that it opened with.
+    Instance { run: u64, info: String, documents: Vec<Document> },
 }
 
 /// One thing that went into a room.
@@ -85,6 +87,26 @@ pub(super) enum Record {
     CutAfter(u64),
     /// An input whose lift, the last number, is not zero.
     LiftingInput(Entity, Input, i8),
+    /// An act, with where the ray through its player's pointer starts and its direction.
+    PointingAct(Entity, Act, [f64; 3], [f32; 3]),
+    /// It has taken the place of `Join` since version 4.
+    JoinAs {
+        name: String,
+        account: String,
+        party: Party,
+        look: Arrival,
+        team: String,
+        is_spectator: bool,
+    },
+    Press {
+        player: Entity,
+        key: u32,
+        turn: u32,
+        numbers: Vec<f64>,
+        text: String,
+    },
+    /// A message from another map, or the call of a webhook, as JSON.
+    Notice(String),
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -127,6 +149,7 @@ pub(super) enum ActKind {
     Interact(u32),
     Fire,
     Delay,
+    Release(u8),
 }
 
 #[derive(Serialize, Deserialize)]

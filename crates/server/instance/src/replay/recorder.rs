@@ -68,6 +68,12 @@ impl Recorder {
             world_data,
             map_data,
         });
+        let documents = setting.documents.iter().map(|(key, it)| document(key.clone(), it)).collect();
+        self.send(&Chunk::Instance {
+            run,
+            info: serde_json::to_string(&setting.instance).unwrap_or_default(),
+            documents,
+        });
         if let Some(steps) = setting.handler_steps {
             self.send(&Chunk::HandlerSteps { run, steps });
         }

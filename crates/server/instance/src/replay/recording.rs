@@ -12,6 +12,7 @@ use holm_world::World;
 use parking_lot::Mutex;
 
 use super::build;
+use super::format;
 use super::format::{Chunk, MAGIC, Record, VERSION};
 use super::records::parse_document;
 
@@ -97,11 +98,25 @@ impl Recording {
                     let Some(run) = runs.get_mut(&run) else { break };
                     run.setting.handler_steps = Some(steps);
                 }
+                Chunk::Instance { run, info, documents } => {
+                    let read = |it: &format::Document| {
+                        Some((
+                            it.key.as_str().into(),
+                            Document { value: parse_document(&it.json)?, ..Document::default() },
+                        ))
+                    };
+                    let own = serde_json::from_str(&info).ok().zip(documents.iter().map(read).collect());
+                    let Some((run, own)) = runs.get_mut(&run).zip(own) else { break };
+                    (run.setting.instance, run.setting.documents) = own;
+                }
                 Chunk::Journal { run, records } => {
                     let Some(run) = runs.get_mut(&run) else { break };
                     for record in decode_each(&records).map_while(Result::ok) {
                         run.ticks += u64::from(matches!(record, Record::Step));
-                        run.players += usize::from(matches!(record, Record::Join { .. } | Record::JoinV1 { .. }));
+                        run.players += usize::from(matches!(
+                            record,
+                            Record::JoinAs { .. } | Record::Join { .. } | Record::JoinV1 { .. }
+                        ));
                     }
                     run.offsets.push(offset);
                 }

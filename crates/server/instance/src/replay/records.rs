@@ -2,7 +2,7 @@
 
 use holm_data::{Key, Patch, Value};
 use holm_engine::{Handle, PartyId, Region};
-use holm_protocol::{Act, ActKind, EntityId, Input, Pace, Tick, View};
+use holm_protocol::{Act, ActKind, EntityId, Input, Pace, Pointer, Press, Tick, View};
 use holm_script::{Entry, JoiningPlayer, PartyMember, PartyState};
 use holm_sim::{Angle, Controls};
 
@@ -18,16 +18,15 @@ impl From<Entry> for Record {
                 Self::LiftingInput(player.into(), input.into(), input.controls.lift)
             }
             Entry::Input(player, input) => Self::Input(player.into(), input.into()),
+            Entry::Act(player, act @ Act { pointer: Some(Pointer { from, direction }), .. }) => {
+                Self::PointingAct(player.into(), act.into(), from.into(), direction.into())
+            }
             Entry::Act(player, act) => Self::Act(player.into(), act.into()),
             Entry::Digest(digest) => Self::Digest(digest),
             Entry::Join(newcomer) => {
-                let JoiningPlayer { name, account, party, at, health, look, tint } = *newcomer;
-                Self::Join {
-                    name,
-                    account,
-                    party: party.into(),
-                    look: Arrival { at: at.map(Into::into), health, look, tint },
-                }
+                let JoiningPlayer { name, account, party, at, health, look, tint, team, is_spectator } = *newcomer;
+                let look = Arrival { at: at.map(Into::into), health, look, tint };
+                Self::JoinAs { name, account, party: party.into(), look, team, is_spectator }
             }
             Entry::Leave(player) => Self::Leave(player.into()),
             Entry::Disconnect(player) => Self::Disconnect(player.into()),
@@ -49,6 +48,10 @@ impl From<Entry> for Record {
             Entry::Command(player, name, text) => Self::Command(player.into(), name, text),
             Entry::Answer(player, dialogue, choice) => Self::Answer(player.into(), dialogue, choice),
             Entry::Message(player, name, json) => Self::Message(player.into(), name, json),
+            Entry::Press(player, Press { key, turn, numbers, text }) => {
+                Self::Press { player: player.into(), key, turn, numbers, text }
+            }
+            Entry::Notice(notice) => Self::Notice(serde_json::to_string(&notice).unwrap_or_default()),
             Entry::Date(date_ms) => Self::Date(date_ms),
             Entry::Pace(Pace { ticks_per_snapshot, time_percent }) => Self::Pace { ticks_per_snapshot, time_percent },
             Entry::CutAfter(turns) => Self::CutAfter(turns),
@@ -70,10 +73,22 @@ impl Record {
             Self::Input(player, input) => Entry::Input(player.into(), input.into()),
             Self::Act(player, act) => Entry::Act(player.into(), act.into()),
             Self::Digest(digest) => Entry::Digest(digest),
-            Self::Join { name, account, party, look: Arrival { at, health, look, tint } } => {
-                let (party, at) = (party.into(), at.map(Into::into));
-                Entry::Join(JoiningPlayer { name, account, party, at, health, look, tint }.into())
+            Self::PointingAct(player, act, from, direction) => {
+                let pointer = Some(Pointer { from: from.into(), direction: direction.into() });
+                Entry::Act(player.into(), Act { pointer, ..act.into() })
             }
+            Self::Join { name, account, party, look } => {
+                return Self::JoinAs { name, account, party, look, team: String::new(), is_spectator: false }
+                    .into_entries();
+            }
+            Self::JoinAs { name, account, party, look: Arrival { at, health, look, tint }, team, is_spectator } => {
+                let (party, at) = (party.into(), at.map(Into::into));
+                Entry::Join(JoiningPlayer { name, account, party, at, health, look, tint, team, is_spectator }.into())
+            }
+            Self::Press { player, key, turn, numbers, text } => {
+                Entry::Press(player.into(), Press { key, turn, numbers, text })
+            }
+            Self::Notice(json) => Entry::Notice(serde_json::from_str(&json).ok()?),
             Self::Leave(player) => Entry::Leave(player.into()),
             Self::Disconnect(player) => Entry::Disconnect(player.into()),
             Self::Resume(player) => Entry::Resume(player.into()),
@@ -185,12 +200,13 @@ impl From<format::Input> for Input {
 }
 
 impl From<Act> for format::Act {
-    fn from(Act { kind, tick, lag, yaw, pitch }: Act) -> Self {
+    fn from(Act { kind, tick, lag, yaw, pitch, pointer: _ }: Act) -> Self {
         let kind = match kind {
             ActKind::Action(action) => format::ActKind::Action(action),
             ActKind::Interact(EntityId(id)) => format::ActKind::Interact(id),
             ActKind::Fire => format::ActKind::Fire,
             ActKind::Delay => format::ActKind::Delay,
+            ActKind::Release(action) => format::ActKind::Release(action),
         };
         Self { kind, tick: tick.0, lag, yaw: yaw.0, pitch: pitch.0 }
     }
@@ -203,8 +219,9 @@ impl From<format::Act> for Act {
             format::ActKind::Interact(id) => ActKind::Interact(EntityId(id)),
             format::ActKind::Fire => ActKind::Fire,
             format::ActKind::Delay => ActKind::Delay,
+            format::ActKind::Release(action) => ActKind::Release(action),
         };
-        Self { kind, tick: Tick(tick), lag, yaw: Angle(yaw), pitch: Angle(pitch) }
+        Self { kind, tick: Tick(tick), lag, yaw: Angle(yaw), pitch: Angle(pitch), pointer: None }
     }
 }
 

@@ -15,7 +15,8 @@ use parking_lot::{Condvar, Mutex, MutexGuard};
 
 use self::queue::{Turn, TurnQueue};
 use crate::host::Host;
-use crate::instances::{Instance, InstanceMessage, Launcher};
+use crate::instance::{Instance, InstanceMessage};
+use crate::instances::Launcher;
 use crate::services::Services;
 
 /// A map that is further behind than this gives up catching up.

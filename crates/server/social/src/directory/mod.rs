@@ -44,7 +44,7 @@ pub struct PartyView {
 }
 
 /// What it takes to choose an instance for someone.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct PartyLocations {
     pub party: PartyId,
     /// The instances where their party's members are, or are going.

@@ -6,7 +6,14 @@ import type { UiEvent, Point } from "../../../../core/script/runtime/ui-events";
  */
 export type ClientEvent = { "type": "load" } | { "type": "placed", map: string, isArrival: boolean, } | { "type": "uiEvent", slot: string, uiEvent: UiEvent, } | { "type": "disconnect", reason: string, };
 
-export type ClientRequest = { "see": [number, number] | null } | { "list": number | null } | { "area": number } | { "portal": string } | { "ground": readonly number[] } | { "stride": { goal: Point, run: boolean, within: number, } } | { "steer": { forward: number, right: number, lift: number, run: boolean, } } | { "drive": Point } | { "lookAt": Point } | { "aimAt": [Point, Point] } | "fire" | "jump" | "dash" | { "press": number } | "interact" | { "answer": [number, number | null] } | { "say": string } | { "custom": [string, string] } | { "joinParty": string } | "leave";
+export type ClientRequest = { "see": [number, number] | null } | { "list": number | null } | { "area": number } | { "portal": string } | { "ground": readonly number[] } | { "stride": { goal: Point, run: boolean, within: number, } } | { "steer": { forward: number, right: number, lift: number, run: boolean, } } | { "drive": Point } | { "lookAt": Point } | { "aimAt": [Point, Point] } | "fire" | "jump" | "dash" | { "press": number } | { "release": number } | { "pointAt": Point | null } | { "reply": { key: number, turn: number, numbers: Array<number>, text: string, } } | "interact" | { "answer": [number, number | null] } | { "say": string } | { "custom": [string, string] } | { "joinParty": string } | "leave";
+
+/**
+ * One request, as it is sent.
+ */
+export type Exchange = { url: string, method: string, headers: Array<[string, string]>, body: string | null, };
+
+export type OutsideRequest = { "reply": [string, Reply | null] } | "requests" | { "webhook": { name: string, id: string, body: string, } } | { "delivered": number };
 
 /**
  * What the server has of a player. The data is JSON.
@@ -23,7 +30,12 @@ export type Post = "deck" | "helm" | "guns" | "seat";
  */
 export type Query = { "get": { key: string, } } | { "list": { collection: string, prefix: string, after?: string | null, limit: number, } } | { "top": { board: string, isLowestFirst: boolean, limit: number, } } | { "rank": { key: string, isLowestFirst: boolean, } };
 
-export type Request = "catalogue" | "seconds" | "random" | { "log": string } | { "sharedData": string | null } | { "playerRecord": string } | { "query": Query } | "date" | { "expectFailure": string } | { "failure": number } | { "restart": { isCrash: boolean, } } | { "hold": boolean } | { "join": { name: string, map?: string | null, party?: string | null, latency: number, } } | { "testClient": [number, ClientRequest] };
+/**
+ * The names of its headers are in lower case.
+ */
+export type Reply = { status: number, headers: Array<[string, string]>, body: string, };
+
+export type Request = "catalogue" | "seconds" | "random" | { "log": string } | { "sharedData": string | null } | { "playerRecord": string } | { "query": Query } | "date" | { "skip": number } | { "outside": OutsideRequest } | { "expectFailure": string } | { "failure": number } | { "restart": { isCrash: boolean, } } | { "hold": boolean } | { "join": { name: string, map?: string | null, party?: string | null, latency: number, } } | { "testClient": [number, ClientRequest] };
 
 /**
  * An entity as one client sees it.

@@ -119,7 +119,7 @@ fn mistakes_are_named() {
         ("(p) => map.spawn('coin', p).damage(1)", "add `health = 100` to [kinds.coin]"),
         ("() => { world.data.stock = 1; }", "change it in world.update"),
         ("(p) => world.update(() => p.toast('no'))", "must change only its data"),
-        ("() => fetch('http://127.0.0.1/')", "fetch is not defined"),
+        ("() => globalThis['fetch']('http://127.0.0.1/')", "only listed hosts"),
         ("() => import('holm:native')", "cannot import"),
         ("() => import('../other.ts')", "cannot import"),
     ] {
@@ -147,7 +147,7 @@ fn no_call_with_any_arguments_harms_the_state() {
         () => [any(numbers), any(numbers), any(numbers)], () => [any(numbers), any(numbers)], () => [value(), value()], () => any([null, undefined, true])])();
     let accepted = 0;
     every(0, () => { for (let call = 0; call < 20; call++) {
-        const subject = any([map, ...map.players, any(map.entities())]);
+        const subject = any([map, ...map.players, ...map.spectators, any(map.entities()) ?? map]);
         const members = [subject, Object.getPrototypeOf(subject)].flatMap((it) => Object.getOwnPropertyNames(Object.getPrototypeOf(it)));
         const key = any(members.filter((it) => !/^(_|constructor|forget|travel|update|setParty|hearAnswer|endWalk|on)/.test(it)));
         try { typeof subject[key] === 'function' ? subject[key](...[value(), value(), value()].slice(any([0, 1, 2]))) : subject[key] = value(); accepted++; } catch {}

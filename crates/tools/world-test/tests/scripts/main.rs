@@ -6,6 +6,7 @@ mod crashing;
 mod crossing;
 mod data;
 mod mechanisms;
+mod packages;
 mod parties;
 mod reloading;
 mod replaying;

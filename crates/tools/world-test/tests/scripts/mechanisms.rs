@@ -1,4 +1,4 @@
-//! Plays the tests of the world in `tests/mechanisms`, which has solid things, bodies, vehicles and paths.
+//! Plays the tests of the worlds in `tests/mechanisms` and `tests/games`.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -6,8 +6,8 @@ use std::sync::Arc;
 use holm_world::{Folder, Tests, World};
 use holm_world_test::TestRun;
 
-fn play(file: &str) {
-    let folder = Folder::Disk(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/mechanisms"));
+fn play(world: &str, file: &str) {
+    let folder = Folder::Disk(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests").join(world));
     let world = Arc::new(World::load(&folder).unwrap_or_else(|problems| panic!("{problems}")));
     let tests = Tests::load(&folder).unwrap_or_else(|problems| panic!("{problems}"));
     let start = || TestRun::new(&world, &tests, file, 1).unwrap();
@@ -20,25 +20,40 @@ fn play(file: &str) {
 
 #[test]
 fn solids() {
-    play("solids.test.ts");
+    play("mechanisms", "solids.test.ts");
 }
 
 #[test]
 fn bodies() {
-    play("bodies.test.ts");
+    play("mechanisms", "bodies.test.ts");
 }
 
 #[test]
 fn vehicles() {
-    play("vehicles.test.ts");
+    play("mechanisms", "vehicles.test.ts");
 }
 
 #[test]
 fn paths() {
-    play("paths.test.ts");
+    play("mechanisms", "paths.test.ts");
 }
 
 #[test]
 fn mixed() {
-    play("mixed.test.ts");
+    play("mechanisms", "mixed.test.ts");
+}
+
+#[test]
+fn panels() {
+    play("games", "panels.test.ts");
+}
+
+#[test]
+fn instances() {
+    play("games", "instances.test.ts");
+}
+
+#[test]
+fn outside() {
+    play("games", "outside.test.ts");
 }

@@ -26,7 +26,7 @@ fn a_test_fails_with_its_line_and_the_reason() {
 
 #[test]
 fn a_failure_of_the_maps_script_fails_the_test() {
-    let problem = outcome("\nafter(2, () => missing());", &[], "await world.wait(3);", 1).problem.unwrap();
+    let problem = outcome("\nafter(2, () => map.missing());", &[], "await world.wait(3);", 1).problem.unwrap();
     assert_eq!((&*problem.file, problem.line()), ("main.ts", Some(2)));
 }
 

@@ -17,7 +17,7 @@ pub(super) fn matching(state: &MapState, target: Target, me: Handle, within: f32
             move |slot: &u32| are_players || entities.in_slot(*slot).is_some_and(|other| other.kind == kind);
         entities.slots_near(spot, within, are_players).filter(is_of_kind)
     });
-    of_kind.chain(one.map(|one| one.handle.slot)).filter(move |slot| *slot != me.slot)
+    of_kind.chain(one.map(|one| one.handle.slot)).filter(move |slot| *slot != me.slot && !entities.is_spectator(*slot))
 }
 
 pub(super) fn nearest(state: &MapState, target: Target, me: Handle, within: f32) -> Option<&Entity> {

@@ -201,6 +201,7 @@ impl Players {
             return;
         }
         let mut members: Vec<_> = self.iter().filter_map(|it| Some((it.recipient.party()?, it.handle))).collect();
+        members.retain(|(_, member)| !state.entities.is_spectator(member.slot));
         members.sort_unstable_by_key(|(party, _)| *party);
         for party in members.chunk_by(|a, b| a.0 == b.0).filter(|party| party.len() > 1) {
             let places = party.iter().map(|(_, it)| (it.id.0, state.entities.spot(*it)));
@@ -251,7 +252,9 @@ impl Players {
 fn find_neighbours(MapState { def, entities, stepper, tick, .. }: &mut MapState, handle: Handle) -> bool {
     let Some(own) = entities.get(handle) else { return false };
     let near = entities.near(entities.spot(handle), 2.0 * own.movement.radius + NEIGHBOUR_MARGIN_METRES);
-    let keys = near.filter(|other| other.is_player).map(|other| (other.handle.id, other.tracks.nearest()));
+    let keys = near
+        .filter(|other| other.is_player && !entities.is_spectator(other.handle.slot))
+        .map(|other| (other.handle.id, other.tracks.nearest()));
     def.level.find_neighbours((handle.id, &own.body, &own.movement), *tick, keys, stepper.neighbours());
     !stepper.neighbours().is_empty()
 }

@@ -27,7 +27,7 @@ pub(super) fn push(zone: &mut Zone, state: &MapState, joints: &Joints, pusher: H
     let is_present = |it: &&Entity| {
         it.parent.is_none() && (zone.audience == 0 || audiences_of(it.attributes.visibility).contains(&zone.audience))
     };
-    let Some(pusher) = state.entities.get(pusher).filter(is_present) else { return };
+    let Some(pusher) = state.entities.present(pusher).filter(is_present) else { return };
     let (feet, reach) = (pusher.body.position, f64::from(pusher.movement.half_length() + REACH_METRES));
     let region = [feet - reach, feet + DVec3::new(reach, pusher.movement.height.into(), reach)];
     for handle in zone.bodies_in(region) {

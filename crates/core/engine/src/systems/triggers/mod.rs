@@ -39,7 +39,7 @@ impl Triggers {
         }
         let has_touchables = state.entities.has_touchables() || state.def.level.space.has_entities();
         for index in 0..state.moved.len() {
-            let Some(entity) = state.entities.get(state.moved[index]) else { continue };
+            let Some(entity) = state.entities.present(state.moved[index]) else { continue };
             if !state.def.areas.is_empty() {
                 self.areas.follow(&state.def.areas, entity, false, &mut state.events);
             }
@@ -77,13 +77,15 @@ impl Triggers {
         }
         let reach = area.region.reach() + 1.0;
         for other in [before, floor.xz()].into_iter().flat_map(|centre| state.entities.near(centre.as_vec2(), reach)) {
-            self.areas.follow(&state.def.areas, other, false, &mut state.events);
+            if !state.entities.is_spectator(other.handle.slot) {
+                self.areas.follow(&state.def.areas, other, false, &mut state.events);
+            }
         }
     }
 
     /// Call after an entity has been spawned or teleported. A player who appears in a portal must step in anew to travel.
     pub(crate) fn appear(&mut self, state: &mut MapState, handle: Handle) {
-        if let Some(entity) = state.entities.get(handle).filter(|_| !state.def.areas.is_empty()) {
+        if let Some(entity) = state.entities.present(handle).filter(|_| !state.def.areas.is_empty()) {
             self.areas.follow(&state.def.areas, entity, true, &mut state.events);
         }
     }

@@ -1,20 +1,20 @@
 import { signal } from "@preact/signals";
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import type { UiEventOf } from "../../ui-events";
 import { t } from "../../words/words";
 
-type PanelUiEvent = UiEventOf<"objective" | "counter" | "bar" | "scoreboard">;
+type ReadoutUiEvent = UiEventOf<"objective" | "counter" | "bar" | "scoreboard">;
 
 /** What scripts keep on the screen. */
-export class Panels {
-  /** The panels by slot, in the order in which they first came. */
-  readonly shown = signal<ReadonlyMap<string, PanelUiEvent>>(new Map());
+export class Readouts {
+  /** The readouts by slot, in the order in which they first came. */
+  readonly shown = signal<ReadonlyMap<string, ReadoutUiEvent>>(new Map());
 
   get hasObjective(): boolean {
     return [...this.shown.value.values()].some(({ type }) => type === "objective");
   }
 
-  show(slot: string, uiEvent: PanelUiEvent): void {
+  show(slot: string, uiEvent: ReadoutUiEvent): void {
     this.shown.value = new Map(this.shown.value).set(slot, uiEvent);
   }
 
@@ -28,31 +28,32 @@ export class Panels {
 }
 
 /** The column at the top left. Objectives stand above the counters and bars, whenever they came. */
-export function ProgressPanels({ panels }: { panels: Panels }): JSX.Element {
-  const all = [...panels.shown.value];
+export function Progress({ readouts, children }: { readouts: Readouts; children: ComponentChildren }): JSX.Element {
+  const all = [...readouts.shown.value];
   const objectives = all.filter(([, { type }]) => type === "objective").reverse();
   const gauges = all.filter(([, { type }]) => type === "counter" || type === "bar");
   return (
     <section id="figures" aria-label={t("Progress")}>
       {[...objectives, ...gauges].map(([slot, uiEvent]) => (
-        <Panel key={slot} uiEvent={uiEvent} />
+        <Readout key={slot} uiEvent={uiEvent} />
       ))}
+      {children}
     </section>
   );
 }
 
-export function Scoreboards({ panels }: { panels: Panels }): JSX.Element {
-  const boards = [...panels.shown.value].filter(([, { type }]) => type === "scoreboard");
+export function Scoreboards({ readouts }: { readouts: Readouts }): JSX.Element {
+  const boards = [...readouts.shown.value].filter(([, { type }]) => type === "scoreboard");
   return (
     <div id="boards">
       {boards.map(([slot, uiEvent]) => (
-        <Panel key={slot} uiEvent={uiEvent} />
+        <Readout key={slot} uiEvent={uiEvent} />
       ))}
     </div>
   );
 }
 
-function Panel({ uiEvent }: { uiEvent: PanelUiEvent }): JSX.Element {
+function Readout({ uiEvent }: { uiEvent: ReadoutUiEvent }): JSX.Element {
   switch (uiEvent.type) {
     case "objective":
       return (
@@ -103,6 +104,6 @@ function Panel({ uiEvent }: { uiEvent: PanelUiEvent }): JSX.Element {
   }
 }
 
-function format(value: number | string): string {
+export function format(value: number | string): string {
   return typeof value === "number" ? value.toLocaleString(undefined, { maximumFractionDigits: 2 }) : value;
 }
