@@ -46,12 +46,18 @@ import { meadow } from "./terrain/meadow.ts";
 import { valley } from "./terrain/valley.ts";
 
 export type World =
-  "isles" | "starter" | "snowball" | "herding" | "course" | "football" | "karts" | "dungeon" | "homes";
+  "isles" | "starter" | "snowball" | "herding" | "course" | "football" | "karts" | "dungeon" | "homes" | "gallery";
 
 const GREEN: World[] = ["isles", "starter", "herding"];
 
 export const MODELS: [path: string, build: () => Model, maxTriangles: number, maxKilobytes: number, to: World[]][] = [
-  ["models/islander", islander, 1400, 120, [...GREEN, "snowball", "course", "football", "karts", "dungeon", "homes"]],
+  [
+    "models/islander",
+    islander,
+    1400,
+    120,
+    [...GREEN, "snowball", "course", "football", "karts", "dungeon", "homes", "gallery"],
+  ],
   ["models/captain", captain, 1500, 120, ["isles", "dungeon"]],
   ["models/sailor", sailor, 1500, 120, ["isles"]],
   ["models/botanist", botanist, 1500, 120, ["isles"]],

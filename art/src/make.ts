@@ -5,6 +5,8 @@ import { AMBIENCE } from "./ambience/catalogue.ts";
 import { master, resampled } from "./ambience/master.ts";
 import { IMAGES, LAYERS, MODELS, PORTRAITS, PUPPETS, SOUNDS, type World } from "./catalogue.ts";
 import { DUNGEON_MODELS, DUNGEON_SOUNDS } from "./dungeon/catalogue.ts";
+import { GALLERY_MODELS, Studio } from "./gallery/models.ts";
+import { film, PAINTINGS, TEXTURES } from "./gallery/pictures.ts";
 import { GAME_MODELS, MURMUR_RATE, MURMURS } from "./games/catalogue.ts";
 import { HOMES_MODELS, HOMES_SOUNDS } from "./homes/catalogue.ts";
 import type { Model } from "./model.ts";
@@ -52,17 +54,34 @@ async function save(
 async function saveModel(
   path: string,
   worlds: readonly World[],
-  model: Model,
+  model: Model | Studio,
   maxTriangles: number,
   maxKilobytes: number,
   maxMaterials = Infinity,
 ): Promise<void> {
-  const bytes = await encodeGlb(basename(path), model);
+  const bytes = await (model instanceof Studio ? model.encode() : encodeGlb(basename(path), model));
   const { issues, info } = await validateBytes(bytes);
   await save(`${path}.glb`, worlds, bytes, maxKilobytes, `${info.totalTriangleCount} triangles`);
   if (issues.numErrors + issues.numWarnings > 0) fail(`${path} is not valid: ${JSON.stringify(issues.messages)}`);
   if (info.totalTriangleCount > maxTriangles) fail(`${path} must have at most ${maxTriangles} triangles`);
   if (info.materialCount > maxMaterials) fail(`${path} must have at most ${maxMaterials} materials`);
+}
+
+if (process.argv[2] !== "sea") {
+  for (const [name, build] of Object.entries(GALLERY_MODELS)) {
+    const studio = new Studio();
+    build(studio);
+    await saveModel(`models/${name}`, ["gallery"], studio, 1600, 35);
+  }
+  for (const [name, paint] of Object.entries(PAINTINGS))
+    await save(`pictures/${name}.webp`, ["gallery"], await paint().webp({ quality: 75 }).toBuffer(), 35);
+  for (const [name, paint] of Object.entries(TEXTURES))
+    await save(`textures/${name}.png`, ["gallery"], await encodeIndexedPng(paint()), 10);
+}
+// The film is made only when it is asked for, so that nothing else needs ffmpeg.
+if (process.argv[2] === "gallery") {
+  await save("videos/voyage.webm", ["gallery"], await film(), 80);
+  process.exit();
 }
 
 for (const [path, build, maxTriangles, maxKilobytes] of SEA_MODELS)
