@@ -1,17 +1,14 @@
 // The page's budgets, on an emulated phone in the bundled world. Exits with 1 if any is exceeded.
 import { setup } from "../web/tests/support/build.js";
 import { Harness, until } from "../web/tests/support/harness.js";
-import { countTextures, drag, drawNothing, watchFrames } from "./page.mjs";
+import { countTextures, drag, drawNothing, watchFirstStep, watchFrames } from "./page.mjs";
+import { PHONE, report, SIXTH } from "./phone.mjs";
 import { go, takeHelm, tourWorld } from "./tour.mjs";
 
-/** A phone's shape, at half its size: compositing in software would take the cores that the page needs. */
-const PHONE = { viewport: { width: 400, height: 180 }, hasTouch: true, isMobile: true };
 const LINK = { offline: false, latency: 100, downloadThroughput: 10e6 / 8, uploadThroughput: 10e6 / 8 };
 const LOADS = 5;
 /** Half a minute of play, by when the page's code has been compiled. */
 const WARM_FRAMES = 1800;
-/** A sixth of a turn, in pixels of a drag. */
-const SIXTH = 299;
 const PLACES = {
   meadow: [
     [0, -4],
@@ -57,12 +54,6 @@ try {
   await harness.close();
 }
 
-/** @type {(what: string, value: number, most: number) => void} */
-function report(what, value, most) {
-  console.log(`${value <= most ? "ok  " : "OVER"}  ${what}: ${Number(value.toFixed(2))} of ${most}`);
-  if (!(value <= most)) process.exitCode = 1;
-}
-
 /** From an empty cache, with the key that walks held from the first moment that it can be. */
 async function measureLoading(/** @type {string} */ url) {
   const loads = [];
@@ -85,23 +76,6 @@ async function measureLoading(/** @type {string} */ url) {
     sorted("seconds")[LOADS >> 1],
     3,
   );
-}
-
-/** Runs in the page. A step counts once the avatar has moved. */
-function watchFirstStep() {
-  let start;
-  const timer = setInterval(() => {
-    const position = window.holm?.me()?.position;
-    if (!position) return;
-    start ??= position;
-    dispatchEvent(new KeyboardEvent("keydown", { code: "KeyW" }));
-    if (Math.hypot(position[0] - start[0], position[2] - start[2]) < 0.01) return;
-    clearInterval(timer);
-    const files = [...performance.getEntriesByType("navigation"), ...performance.getEntriesByType("resource")];
-    const sum = (list) => list.reduce((bytes, file) => bytes + file.transferSize, 0);
-    const codeBytes = sum(files.filter(({ name }) => /\.(js|css|wasm)$/.test(name)));
-    window.firstStep = { seconds: performance.now() / 1000, bytes: sum(files) + holm.stats().bytesIn, codeBytes };
-  }, 5);
 }
 
 /** @type {(url: string, map: string, places: number[][]) => Promise<void>} */

@@ -61,3 +61,20 @@ export function drawNothing() {
     };
   }
 }
+
+/** Holds the key that walks. A step counts once the avatar has moved. */
+export function watchFirstStep() {
+  let start;
+  const timer = setInterval(() => {
+    const position = window.holm?.me()?.position;
+    if (!position) return;
+    start ??= position;
+    dispatchEvent(new KeyboardEvent("keydown", { code: "KeyW" }));
+    if (Math.hypot(position[0] - start[0], position[2] - start[2]) < 0.01) return;
+    clearInterval(timer);
+    const files = [...performance.getEntriesByType("navigation"), ...performance.getEntriesByType("resource")];
+    const sum = (list) => list.reduce((bytes, file) => bytes + file.transferSize, 0);
+    const codeBytes = sum(files.filter(({ name }) => /\.(js|css|wasm)$/.test(name)));
+    window.firstStep = { seconds: performance.now() / 1000, bytes: sum(files) + holm.stats().bytesIn, codeBytes };
+  }, 5);
+}

@@ -51,6 +51,7 @@ export class Core {
      * Sets the held control that climbs, sinks and drifts, from -1 to 1. It is sent only while it can do something.
      */
     lift(amount: number): void;
+    lights_at(place: number): string | undefined;
     /**
      * Returns the height of each point of the terrain's grid.
      */
@@ -124,6 +125,10 @@ export class Core {
      */
     stream(location: number, bytes: Uint8Array | number[]): void;
     /**
+     * Loads one of the collision meshes that the level lacks. With no bytes, it frees the mesh.
+     */
+    supply_mesh(index: number, bytes: Uint8Array | number[]): void;
+    /**
      * How far a ball can move from a point along a vector, as a share of that vector.
      */
     sweep(x: number, y: number, z: number, along_x: number, along_y: number, along_z: number, radius: number): number;
@@ -155,6 +160,7 @@ export interface InitOutput {
     readonly core_join_party: (a: number, b: number, c: number) => void;
     readonly core_jump: (a: number) => void;
     readonly core_lift: (a: number, b: number) => void;
+    readonly core_lights_at: (a: number, b: number) => [number, number];
     readonly core_load: (a: number, b: number, c: number) => [number, number, number, number];
     readonly core_looks_at: (a: number, b: number) => [number, number];
     readonly core_name_at: (a: number, b: number) => [number, number];
@@ -182,6 +188,7 @@ export interface InitOutput {
     readonly core_stats: (a: number) => [number, number];
     readonly core_steer: (a: number, b: number, c: number, d: number, e: number, f: number, g: number) => void;
     readonly core_stream: (a: number, b: number, c: number, d: number) => [number, number];
+    readonly core_supply_mesh: (a: number, b: number, c: number, d: number) => [number, number];
     readonly core_sweep: (a: number, b: number, c: number, d: number, e: number, f: number, g: number, h: number) => number;
     readonly core_update: (a: number, b: number) => void;
     readonly __wbindgen_externrefs: WebAssembly.Table;

@@ -205,6 +205,19 @@ export class Core {
         wasm.core_lift(this.__wbg_ptr, amount);
     }
     /**
+     * @param {number} place
+     * @returns {string | undefined}
+     */
+    lights_at(place) {
+        const ret = wasm.core_lights_at(this.__wbg_ptr, place);
+        let v1;
+        if (ret[0] !== 0) {
+            v1 = getStringFromWasm0(ret[0], ret[1]);
+            wasm.__wbindgen_free(ret[0], ret[1] * 1, 1);
+        }
+        return v1;
+    }
+    /**
      * Returns the height of each point of the terrain's grid.
      * @param {Uint8Array | number[]} level
      * @returns {Float32Array}
@@ -518,6 +531,20 @@ export class Core {
         const ptr0 = passArray8ToWasm0(bytes, wasm.__wbindgen_malloc);
         const len0 = WASM_VECTOR_LEN;
         const ret = wasm.core_stream(this.__wbg_ptr, val2, ptr0, len0);
+        if (ret[1]) {
+            throw takeFromExternrefTable0(ret[0]);
+        }
+    }
+    /**
+     * Loads one of the collision meshes that the level lacks. With no bytes, it frees the mesh.
+     * @param {number} index
+     * @param {Uint8Array | number[]} bytes
+     */
+    supply_mesh(index, bytes) {
+        const val2 = +index;
+        const ptr0 = passArray8ToWasm0(bytes, wasm.__wbindgen_malloc);
+        const len0 = WASM_VECTOR_LEN;
+        const ret = wasm.core_supply_mesh(this.__wbg_ptr, val2, ptr0, len0);
         if (ret[1]) {
             throw takeFromExternrefTable0(ret[0]);
         }

@@ -1,5 +1,6 @@
 import type { Core } from "../core/core.js";
 import { ID, type Looks, PLACE, ROW_LENGTH } from "./generated/core";
+import type { LightInfo } from "./scene";
 
 export * from "./generated/core";
 
@@ -45,6 +46,13 @@ export class Figures {
     const looks = JSON.parse(this.core.looks_at(this.numbers[row + PLACE]));
     this.followMemory();
     return looks;
+  }
+
+  /** Returns the lights that a script has given it, if any. They may have no place. */
+  lightsAt(row: number): Partial<LightInfo>[] | undefined {
+    const json = this.core.lights_at(this.numbers[row + PLACE]);
+    this.followMemory();
+    return json === undefined ? undefined : JSON.parse(json);
   }
 
   /** Renews the view of the core's memory, since a view goes empty when that memory grows. */

@@ -170,6 +170,7 @@ export class Game {
     maps.show(map);
     this.schedule();
     map.locations.setCurrent(true);
+    map.meshes.setCurrent(true);
     this.hud.chart.use(map.info);
     const [{ view }, { stage }] = [maps, map];
     this.hud.icons.use(map.info, view && stage && ((subject) => view.paintIcon(subject, stage.downloads)));
@@ -177,6 +178,7 @@ export class Game {
     this.hud.players.ownName.value = load.name;
     this.hud.chat.offerEmotes(map.info.emotes);
     this.useCamera(undefined);
+    this.sounds.stopMusic();
     this.speaker.use(map.info.sounds);
     this.ambience.use(map.info.ambience);
     if (!this.replay)
@@ -248,6 +250,7 @@ export class Game {
       (camera.z - camera.pivot.z) * offset,
     );
     hud.follow(this.figures, gunnery);
+    hud.signs.follow(info.signs, camera.pivot);
     this.controls?.follow(hud.panels.hasCentre);
     const hasPad = this.controls?.pad.isInUse === true;
     const abilities = { canJump: core.can_jump(), canDash: core.can_dash(), isFlying: core.is_flying() };
@@ -255,6 +258,7 @@ export class Game {
     if (!this.replay) hud.hints.follow(camera, look, info, gunnery.isSeated);
     this.ambience.follow(hourAt(info.sky, figures.seconds) ?? 12);
     void this.maps.current?.locations.follow(camera.pivot);
+    this.maps.current?.meshes.follow(camera.pivot);
     if (!this.maps.view) {
       this.placer.follow();
       figures.followMemory();
@@ -283,7 +287,7 @@ export class Game {
       { name: "camera", run: follow },
       { name: "signs", isNeeded: () => hud.hasSigns, run: () => hud.place(camera, figures, current.info) },
       { name: "chart", hertz: 6, isNeeded: () => current.info.hasChart, run: () => hud.chart.draw(figures) },
-      ...current.stage.jobs(view.camera, figures, this.gunnery, this.placer),
+      ...current.stage.jobs(view.camera, figures, this.gunnery, hud),
       {
         name: "script",
         isNeeded: () => this.script?.wantsFrames === true,

@@ -5,6 +5,7 @@ import { locate } from "./nodes";
 import type { Quality } from "./options";
 import { withRetries } from "./retry";
 import { parseScene, type SceneInfo } from "./scene";
+import { StreamedMeshes } from "./streamed-meshes";
 import type { Stage } from "./view/stage";
 import type { View } from "./view/view";
 import { loadWorldLanguage } from "./words/words";
@@ -18,6 +19,7 @@ export interface LoadedMap {
   /** Undefined with `quality=none`. */
   stage: Stage | undefined;
   locations: Locations;
+  meshes: StreamedMeshes;
 }
 
 /** Loads maps one at a time, and frees each once it is neither shown nor the latest. */
@@ -49,6 +51,7 @@ export class Maps {
 
   show(map: LoadedMap): void {
     this.current?.locations.setCurrent(false);
+    this.current?.meshes.setCurrent(false);
     this.current = map;
     this.preloaded.clear();
     if (map.stage) this.view?.show(map.stage);
@@ -69,7 +72,10 @@ export class Maps {
   private async preload(listUrl: string, map: string): Promise<void> {
     const get = (url: string): Promise<Response> => fetch(locate(url), { priority: "low" });
     const [levelUrl, sceneUrl] = (await (await get(listUrl)).json())[map];
-    const urls = [levelUrl, ...filesOf(parseScene(await (await get(sceneUrl)).text()), this.quality)];
+    const urls = [
+      levelUrl,
+      ...filesOf(parseScene(await (await get(sceneUrl)).text(), this.quality === "high"), this.quality),
+    ];
     await Promise.all(urls.map(async (url) => (await get(url)).arrayBuffer()));
   }
 
@@ -90,10 +96,14 @@ export class Maps {
       ]);
       if (level) this.level = { url: levelUrl, heights: this.core.load(new Uint8Array(level)) };
       if (renderer) this.view ??= new renderer.View(this.quality === "high");
-      const stage = await this.view?.build(info, this.level?.heights, downloads);
-      const map = { sceneUrl, info, stage, locations: new Locations(this.core, { info, stage }) };
+      const [meshes, [x, y, z]] = [new StreamedMeshes(this.core, info.streamedMeshes), info.start];
+      const [stage] = await Promise.all([
+        this.view?.build(info, this.level?.heights, downloads),
+        meshes.prepare({ x, y, z }),
+      ]);
+      const map = { sceneUrl, info, stage, meshes, locations: new Locations(this.core, { info, stage }) };
       this.alive.add(map);
-      await map.locations.follow({ x: info.start[0], z: info.start[2] });
+      await map.locations.follow({ x, z });
       return map;
     } finally {
       downloads.clear();
@@ -119,7 +129,7 @@ export async function fetchMap(
   const scene = downloads.get(sceneUrl);
   if (levelUrl) downloads.get(levelUrl).catch(() => {});
   if (quality !== "none") import("./view/view").catch(() => {});
-  const info = parseScene(new TextDecoder().decode(await scene));
+  const info = parseScene(new TextDecoder().decode(await scene), quality === "high");
   for (const url of filesOf(info, quality)) downloads.get(url).catch(() => {});
   return info;
 }
@@ -134,6 +144,6 @@ function filesOf({ terrain, kinds, expected, props, platforms, parts, side }: Sc
     ...parts,
     ...(side?.layers ?? []),
   ];
-  const urls = [terrain?.texture, ...users.map((user) => user.url)];
+  const urls = [terrain?.texture, ...(terrain?.paints ?? []), ...users.map((user) => user.url)];
   return quality === "none" ? [] : [...new Set(urls.filter((url) => typeof url === "string"))];
 }

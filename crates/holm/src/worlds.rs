@@ -12,7 +12,7 @@ static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../worlds");
 /// The world that is served when none is named.
 pub(crate) const BUNDLED: &str = "isles";
 /// Each with what it shows. `holm new` copies the first unless it is told otherwise.
-pub(crate) const EXAMPLES: [(&str, &str); 9] = [
+pub(crate) const EXAMPLES: [(&str, &str); 10] = [
     ("starter", "a meadow, a cave and gems to collect: the smallest start"),
     (BUNDLED, "the bundled world: a meadow, a street and a pirate sea"),
     ("snowball", "a snowball fight in two teams, with aiming and hits"),
@@ -22,6 +22,7 @@ pub(crate) const EXAMPLES: [(&str, &str); 9] = [
     ("karts", "kart races against computer drivers, with a queue, join codes and spectators"),
     ("dungeon", "a dungeon with keys, melee, loot, an inventory and safe trades"),
     ("homes", "a home for each player, with furniture to buy and place, and visits"),
+    ("gallery", "a gallery with lights, shiny things, signs, a video and seats"),
 ];
 
 /// Returns a built-in world's files by their paths, with forward slashes.

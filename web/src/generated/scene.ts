@@ -38,7 +38,7 @@ export type ClientInfo = { script: string | null, style: string | null, pictures
 
 export type ClipInfo = { 
 /**
- * The file that has the clip, if that is not the model's own.
+ * A clip from another file, as JSON that has been fitted to this model.
  */
 url: string | null, index: number, 
 /**
@@ -48,9 +48,11 @@ cut: [number, number] | null, name: string, };
 
 export type EffectInfo = { colour: string, count: number, size: number, speed: number, seconds: number, gravity: number, };
 
+export type FinishInfo = { texture: string | null, tile: number, opacity: number, glow: number, };
+
 export type GunsInfo = { reload: number, effects: Moments, sounds: Moments, };
 
-export type ItemInfo = { name: string, url: string, hiddenNodes: Array<number>, scale: number, offset: [number, number, number], rotation: [number, number, number], };
+export type ItemInfo = { name: string, url: string, hiddenNodes: Array<number>, scale: number, offset: [number, number, number], rotation: [number, number, number], lights: Array<LightInfo>, };
 
 export type KindInfo = { id: string, height: number, spin: number, model: CharacterInfo | null, fields: Array<string>, 
 /**
@@ -64,7 +66,7 @@ isRigid: boolean,
 /**
  * A ship's beam and length.
  */
-hull: [number, number] | null, guns: GunsInfo | null, solid: SolidInfo | null, vehicle: VehicleInfo | null, floats: boolean, 
+hull: [number, number] | null, guns: GunsInfo | null, solid: SolidInfo | null, vehicle: VehicleInfo | null, floats: boolean, finish: FinishInfo | null, lights: Array<LightInfo>, 
 /**
  * Its look in side-view maps.
  */
@@ -76,6 +78,20 @@ export type LayerInfo = { url: string,
  */
 at: [number, number], height: number, parallax: number, drift: number, repeats: boolean, stretchesDown: boolean, isInFront: boolean, };
 
+/**
+ * Its place and its direction are in the space of whatever has it.
+ */
+export type LightInfo = { at: [number, number, number], direction: [number, number, number], colour: string, intensity: number, range: number | null, 
+/**
+ * For a spot: the angles from its axis at which it starts to fade, and ends.
+ */
+cone: [number, number] | null, flicker: number, };
+
+/**
+ * The files that take the place of others at each quality.
+ */
+export type LighterFiles = { low: { [key in string]: string }, high: { [key in string]: string }, };
+
 export type LocationInfo = { at: [number, number], 
 /**
  * It is loaded while the player is this near to `at`.
@@ -84,7 +100,7 @@ reach: number,
 /**
  * Where its colliders are fetched from.
  */
-url: string, props: Array<PropsInfo>, };
+url: string, props: Array<PropsInfo>, lights: Array<LightInfo>, };
 
 /**
  * For each clip and node of a kind, the index of the matching one in the look that stands in for it.
@@ -100,11 +116,15 @@ export type PlatformInfo = {
 /**
  * Where it is and how it is turned come from the simulation.
  */
-scale: [number, number, number], 
+scale: [number, number, number], lights: Array<LightInfo>, 
 /**
  * Without a model it is a box of side 1.
  */
-url: string | null, hiddenNodes: Array<number>, colour: string | null, drawDistance: number | null, castsShadow: boolean, sway: number, surface: SurfaceLook | null, };
+url: string | null, hiddenNodes: Array<number>, colour: string | null, drawDistance: number | null, castsShadow: boolean, sway: number, surface: SurfaceLook | null, finish: FinishInfo | null, lightmap: string | null, 
+/**
+ * Those of the model's clips that it plays.
+ */
+clips: Array<number>, };
 
 export type PortalInfo = { to: string, at: [number, number, number], radius: number, 
 /**
@@ -116,7 +136,11 @@ export type PropLook = {
 /**
  * Without a model it is a box of side 1.
  */
-url: string | null, hiddenNodes: Array<number>, colour: string | null, drawDistance: number | null, castsShadow: boolean, sway: number, surface: SurfaceLook | null, };
+url: string | null, hiddenNodes: Array<number>, colour: string | null, drawDistance: number | null, castsShadow: boolean, sway: number, surface: SurfaceLook | null, finish: FinishInfo | null, lightmap: string | null, 
+/**
+ * Those of the model's clips that it plays.
+ */
+clips: Array<number>, };
 
 /**
  * Everything that is drawn with one look.
@@ -129,7 +153,11 @@ placements: Array<number>,
 /**
  * Without a model it is a box of side 1.
  */
-url: string | null, hiddenNodes: Array<number>, colour: string | null, drawDistance: number | null, castsShadow: boolean, sway: number, surface: SurfaceLook | null, };
+url: string | null, hiddenNodes: Array<number>, colour: string | null, drawDistance: number | null, castsShadow: boolean, sway: number, surface: SurfaceLook | null, finish: FinishInfo | null, lightmap: string | null, 
+/**
+ * Those of the model's clips that it plays.
+ */
+clips: Array<number>, };
 
 export type SceneInfo = { 
 /**
@@ -147,7 +175,11 @@ expected: Array<number>, props: Array<PropsInfo>, platforms: Array<PlatformInfo>
 /**
  * The scenery that has a name or tags. Each is drawn where the row that names it says.
  */
-parts: Array<PlatformInfo>, portals: Array<PortalInfo>, 
+parts: Array<PlatformInfo>, portals: Array<PortalInfo>, lights: Array<LightInfo>, 
+/**
+ * The rooms, in strips of cells half a metre wide. Each is a row, a first and a last column, a floor, a ceiling, and how dark it is.
+ */
+rooms: Array<[number, number, number, number, number, number]>, signs: Array<SignInfo>, streamedMeshes: Array<StreamedMeshInfo>, lighter: LighterFiles, 
 /**
  * The world's kinds, and then its avatars that have a model.
  */
@@ -169,7 +201,9 @@ export type SideInfo = { length: number,
  */
 view: number, layers: Array<LayerInfo>, };
 
-export type SkyInfo = { colour: string, horizonColour: string, sunColour: string, sunYaw: number, sunElevation: number, fog: number, clouds: number, wind: number, exposure: number, 
+export type SignInfo = { name: string, at: [number, number, number], rotation: [number, number, number], size: [number, number], text: string, picture: string | null, video: string | null, link: string | null, colour: string, background: string, glows: boolean, };
+
+export type SkyInfo = { colour: string, horizonColour: string, sunColour: string, sunYaw: number, sunElevation: number, fog: number, clouds: number, wind: number, exposure: number, environment: string | null, indoors: number, 
 /**
  * The seconds of a whole day, and the hour at tick zero. Without them the sun stands still.
  */
@@ -192,13 +226,26 @@ modelScale: [number, number, number], modelOffset: [number, number, number],
  */
 pivot: number, surface: SurfaceLook | null, };
 
+/**
+ * A collision mesh that the level lacks.
+ */
+export type StreamedMeshInfo = { index: number, url: string, triangles: number, 
+/**
+ * The lowest and the highest corner of each place in the map that it is used in.
+ */
+boxes: Array<[[number, number, number], [number, number, number]]>, };
+
 export type SurfaceLook = { kind: "ice" | "trampoline" | "conveyor" | "ladder" | "water" | "boost", 
 /**
  * How fast a conveyor runs along its own +Z.
  */
 speed: number, };
 
-export type TerrainInfo = { columns: number, size: [number, number], texture: string | null, tile: number, colour: string, highColour: string, steepColour: string, 
+export type TerrainInfo = { columns: number, size: [number, number], texture: string | null, 
+/**
+ * The painted map, and then its textures.
+ */
+paints: Array<string>, tile: number, colour: string, highColour: string, steepColour: string, 
 /**
  * The height of the blades of grass.
  */

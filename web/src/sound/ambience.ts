@@ -2,13 +2,14 @@ import type { Camera } from "../camera";
 import type { AmbienceInfo } from "../scene";
 import { bearingOf } from "./sounds";
 import type { Speaker } from "./speaker";
+import { Stream } from "./stream";
 
 const FADE_SECONDS = 0.5;
 
 interface Loop {
   gain: GainNode;
   panner: StereoPannerNode;
-  source: AudioBufferSourceNode;
+  source: AudioBufferSourceNode | Stream;
 }
 
 /** A map's looping sounds. Each plays only while it can be heard. */
@@ -22,7 +23,10 @@ export class Ambience {
   ) {}
 
   get count(): number {
-    return this.speaker.isRunning ? [...this.loops.values()].filter((loop) => loop.source.buffer).length : 0;
+    return this.speaker.isRunning
+      ? [...this.loops.values()].filter(({ source }) => (source instanceof Stream ? source.isPlaying : source.buffer))
+          .length
+      : 0;
   }
 
   use(infos: AmbienceInfo[]): void {
@@ -48,10 +52,12 @@ export class Ambience {
 
   private start(info: AmbienceInfo, context: AudioContext, bus: AudioNode): Loop {
     const [gain, panner] = [new GainNode(context, { gain: 0 }), new StereoPannerNode(context)];
-    const source = new AudioBufferSourceNode(context, { loop: true });
-    source.connect(gain).connect(panner).connect(bus);
+    const url = this.speaker.streamed(info.sound);
+    const source = url ? new Stream(context, url, { loop: true }) : new AudioBufferSourceNode(context, { loop: true });
+    (source instanceof Stream ? source.node : source).connect(gain).connect(panner).connect(bus);
     const loop = { gain, panner, source };
     this.loops.set(info, loop);
+    if (source instanceof Stream) return loop;
     void this.speaker.buffer(info.sound)?.then((buffer) => {
       if (!buffer || this.loops.get(info) !== loop) return;
       source.buffer = buffer;
@@ -66,6 +72,8 @@ export class Ambience {
     this.loops.delete(info);
     const { currentTime } = loop.gain.context;
     loop.gain.gain.setTargetAtTime(0, currentTime, FADE_SECONDS);
-    if (loop.source.buffer) loop.source.stop(currentTime + 5 * FADE_SECONDS);
+    const { source } = loop;
+    if (source instanceof Stream) setTimeout(() => source.stop(), 5000 * FADE_SECONDS);
+    else if (source.buffer) source.stop(currentTime + 5 * FADE_SECONDS);
   }
 }

@@ -1,6 +1,7 @@
 import type { Camera } from "../camera";
 import type { Point, UiEventOf } from "../ui-events";
 import type { Speaker } from "./speaker";
+import { Stream } from "./stream";
 
 /** Within this distance a sound is at full volume. */
 const NEAR_METRES = 5;
@@ -19,6 +20,7 @@ export function bearingOf(at: Point, { pivot, yaw }: Camera): { metres: number; 
 export class Sounds {
   played = 0;
   private playing = 0;
+  private music: Stream | undefined;
 
   constructor(
     private readonly speaker: Speaker,
@@ -27,17 +29,30 @@ export class Sounds {
 
   /** `carry` is how many times further than usual it is heard. */
   async play({ name, at, volume, pitch }: UiEventOf<"sound">, carry = 1): Promise<void> {
-    const [asked, buffer] = [performance.now(), await this.speaker.buffer(name)];
+    const [asked, url] = [performance.now(), this.speaker.streamed(name)];
+    const buffer = url ? undefined : await this.speaker.buffer(name);
     const { out, isRunning } = this.speaker;
-    if (!out || !isRunning || !buffer || this.playing >= MOST_AT_ONCE || performance.now() - asked > MOST_LATE_MS)
-      return;
+    const isTooLate = performance.now() - asked > MOST_LATE_MS;
+    if (!out || !isRunning || !(url || buffer) || this.playing >= MOST_AT_ONCE || isTooLate) return;
     const { metres, pan } = at ? bearingOf(at, this.camera) : { metres: 0, pan: 0 };
-    const source = new AudioBufferSourceNode(out.context, { buffer, playbackRate: pitch });
     const gain = new GainNode(out.context, { gain: volume / Math.max(metres / (NEAR_METRES * carry), 1) });
-    source.connect(gain).connect(new StereoPannerNode(out.context, { pan })).connect(out.effects);
+    gain.connect(new StereoPannerNode(out.context, { pan })).connect(url ? out.ambience : out.effects);
+    this.played++;
+    if (url) {
+      this.stopMusic();
+      this.music = new Stream(out.context, url, { pitch });
+      this.music.node.connect(gain);
+      return;
+    }
+    const source = new AudioBufferSourceNode(out.context, { buffer, playbackRate: pitch });
+    source.connect(gain);
     source.onended = () => this.playing--;
     source.start();
     this.playing++;
-    this.played++;
+  }
+
+  stopMusic(): void {
+    this.music?.stop();
+    this.music = undefined;
   }
 }

@@ -33,6 +33,11 @@ export class Speaker {
     if (navigator.userActivation?.hasBeenActive) this.wake();
   }
 
+  /** Returns the address of a sound that is too long to be decoded whole. */
+  streamed(name: string): string | undefined {
+    return this.urls[name]?.includes(".long.") ? this.urls[name] : undefined;
+  }
+
   buffer(name: string): Promise<AudioBuffer | undefined> | undefined {
     const [context, url] = [this.out?.context, this.urls[name]];
     if (!context || !url) return undefined;

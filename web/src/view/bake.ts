@@ -4,10 +4,10 @@ import { GAITS } from "../figures";
 import type { KindInfo } from "../scene";
 import { FLOATS_PER_BONE } from "./binding";
 import { Rig, type Skin } from "./rig";
+import { poseArray, TEXTURE_SIDE } from "./skinning";
 
 /** Poses that cannot be blended need a row for every frame that the screen shows. */
 const FRAMES_PER_SECOND = { usual: 30, snapping: 60 };
-/** Five clips of this many frames fit the tallest texture that every device has. */
 const MOST_FRAMES = 400;
 /** Clips are sampled this much late, so that rounding never leaves a row just short of the key that it is meant to show. */
 const JUST_AFTER_SECONDS = 2e-4;
@@ -102,8 +102,12 @@ export async function bake(kind: KindInfo, downloads: Downloads): Promise<Charac
 function sample(rig: Rig, clips: number[]): BakedClip[] {
   const [{ snaps }, rowLength] = [rig, rig.bones.length * FLOATS_PER_BONE];
   const rate = snaps ? FRAMES_PER_SECOND.snapping : FRAMES_PER_SECOND.usual;
-  const counts = clips.map((clip) => Math.min(Math.max(Math.round(rig.seconds(clip) * rate), 1) + 1, MOST_FRAMES));
-  const poses = new Float32Array(counts.reduce((sum, rows) => sum + rows) * rowLength);
+  const most = Math.max(Math.min(Math.floor((4 * TEXTURE_SIDE ** 2) / rowLength / GAITS.length), MOST_FRAMES), 2);
+  const counts = clips.map((clip) => Math.min(Math.max(Math.round(rig.seconds(clip) * rate), 1) + 1, most));
+  const poses = poseArray(
+    counts.reduce((sum, rows) => sum + rows),
+    rig.bones.length,
+  );
   let nextRow = 0;
   return clips.map((clip, at) => {
     const [firstRow, rows, seconds] = [nextRow, counts[at], rig.seconds(clip)];

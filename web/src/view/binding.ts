@@ -22,6 +22,20 @@ export interface Bone {
   weights?: { of: number[]; from: number };
 }
 
+const scratch = new Matrix4();
+
+/** Writes each bone's present 3 × 4 matrix, row by row. `outer` is applied after it. */
+export function writePose(bones: Bone[], outer: Matrix4, out: Float32Array, at: number): void {
+  for (let index = 0; index < bones.length; index++) {
+    const { node, bind, weights } = bones[index];
+    if (node) scratch.multiplyMatrices(outer, node.matrixWorld).multiply(bind).transpose();
+    else scratch.identity();
+    const numbers = weights?.of ?? scratch.elements;
+    for (let cell = 0; cell < FLOATS_PER_BONE; cell++)
+      out[at + index * FLOATS_PER_BONE + cell] = numbers[(weights?.from ?? 0) + cell] ?? 0;
+  }
+}
+
 export class Binding {
   readonly bones: Bone[] = [{ node: undefined, bind: new Matrix4() }];
   private readonly skeletons = new Map<Skeleton, number>();

@@ -2,11 +2,12 @@ import { type DataTexture, Euler, Group, Matrix4, Quaternion, Vector3 } from "th
 import type { Downloads } from "../downloads";
 import type { ItemInfo } from "../scene";
 import type { Character } from "./bake";
-import { Batch, poseTexture } from "./batch";
-import { FLOATS_PER_BONE } from "./binding";
+import { Batch } from "./batch";
+import { atLevel, errorsOf, levelFor, scaleErrors } from "./levels";
 import { floats, freeze, loadModel, mergeByMaterial } from "./models";
 import { Nearest } from "./nearest";
 import type { Skin } from "./rig";
+import { poseArray, poseTexture } from "./skinning";
 
 /** How many of one kind get an exact pose and a shadow, and within what distance. */
 const MOST_DETAILED = 96;
@@ -15,10 +16,10 @@ const DETAIL_METRES = 60;
 const MOST_PLAIN = 8192;
 const MOST_PLAIN_ITEMS = 1024;
 
-/** One model, drawn in detail and plainly. Both are undefined while it loads. */
+/** One model. `batch` is undefined while it loads. */
 export interface Outfit {
-  detailed?: Batch;
-  plain?: Batch;
+  /** Returns the batch that draws it in detail or plainly, within an error that is in metres. */
+  batch?: (isDetailed: boolean, allowed: number) => Batch;
 }
 
 /** Everyone of one kind, with what they wear. An item is skinned to its bone, so it shares their poses. */
@@ -27,6 +28,8 @@ export class CharacterBatch {
   readonly nearest = new Nearest(MOST_DETAILED, DETAIL_METRES);
   readonly exactPoses: Float32Array;
   readonly body: Required<Outfit>;
+  /** How many of the exact poses are in use in this frame. */
+  posed = 0;
   private readonly textures: [DataTexture, DataTexture];
   private readonly outfits = new Map<string, Outfit>();
   private readonly batches: Batch[] = [];
@@ -37,7 +40,7 @@ export class CharacterBatch {
     private readonly downloads: Downloads,
     private readonly isSideView: boolean,
   ) {
-    this.exactPoses = new Float32Array(MOST_DETAILED * character.bones * FLOATS_PER_BONE);
+    this.exactPoses = poseArray(MOST_DETAILED, character.bones);
     this.textures = [poseTexture(this.exactPoses, character.bones), poseTexture(character.poses, character.bones)];
     this.body = this.dress(character.skin, MOST_PLAIN);
   }
@@ -56,7 +59,8 @@ export class CharacterBatch {
   }
 
   commit(): void {
-    this.textures[0].needsUpdate = this.body.detailed.instances.count > 0;
+    this.textures[0].needsUpdate = this.posed > 0;
+    this.posed = 0;
     this.nearest.endFrame();
     for (let index = 0; index < this.batches.length; index++) this.batches[index].commit();
   }
@@ -65,11 +69,25 @@ export class CharacterBatch {
     // Cut-outs in one plane would cut through each other, so in a side view they are layered by draw order instead of depth.
     const isPainted = this.isSideView && skin.parts.length === 1 && !skin.reorders;
     for (const { source } of skin.isFlat ? skin.parts : []) source.depthWrite = !isPainted;
-    const detailed = new Batch(skin, this.textures[0], MOST_DETAILED, !skin.isFlat);
-    const plain = new Batch(skin, this.textures[1], mostPlain, false);
-    this.batches.push(detailed, plain);
-    this.group.add(detailed.group, plain.group);
-    return { detailed, plain };
+    const [errors, made] = [errorsOf(skin.parts), [] as Batch[]];
+    const make = (isDetailed: boolean, level: number): Batch => {
+      const own = { ...skin, parts: atLevel(skin.parts, level) };
+      const batch = isDetailed
+        ? new Batch(own, this.textures[0], MOST_DETAILED, !skin.isFlat)
+        : new Batch(own, this.textures[1], mostPlain, false);
+      made[2 * level + Number(isDetailed)] = batch;
+      this.batches.push(batch);
+      this.group.add(batch.group);
+      return batch;
+    };
+    // These are made at once, so that their shaders are compiled while the map loads.
+    for (const isDetailed of [true, false]) make(isDetailed, 0);
+    return {
+      batch: (isDetailed, allowed) => {
+        const level = levelFor(errors, allowed);
+        return made[2 * level + Number(isDetailed)] ?? make(isDetailed, level);
+      },
+    };
   }
 
   /** An item is placed as the character stands, in metres, since the axes and units of bones differ from rig to rig. */
@@ -87,6 +105,7 @@ export class CharacterBatch {
         .setAttribute("joints", floats(undefined, count, 4, bone))
         .setAttribute("weights", floats(undefined, count, 4, 0.25));
     });
+    for (const { geometry } of parts) scaleErrors(geometry, scale);
     return { parts, isFlat: this.character.skin.isFlat, reorders: true };
   }
 }

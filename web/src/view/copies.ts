@@ -1,11 +1,5 @@
-import {
-  type Color,
-  DynamicDrawUsage,
-  InstancedBufferAttribute,
-  InstancedMesh,
-  type Matrix4,
-  MeshDepthMaterial,
-} from "three";
+import { type Color, DynamicDrawUsage, InstancedBufferAttribute, type Matrix4 } from "three";
+import { PieceMesh } from "./piece-mesh";
 import type { Piece } from "./pieces";
 import { RestingGroup } from "./resting-group";
 
@@ -15,32 +9,21 @@ const FIRST_CAPACITY = 8;
 export class Copies {
   /** The copies are stored relative to this group's position, which should be near the camera for the sake of precision. */
   readonly group = new RestingGroup();
-  private readonly meshes: InstancedMesh[];
+  private readonly meshes: PieceMesh[];
   private matrices = attribute(FIRST_CAPACITY, 16);
   private tints = attribute(FIRST_CAPACITY, 3);
   private readonly matrixRange = { start: 0, count: 0 };
   private readonly tintRange = { start: 0, count: 0 };
   private added = 0;
   private addedWithShadows = -1;
-  private count = 0;
-  private shadowCount = 0;
 
   constructor(pieces: Piece[]) {
-    this.meshes = pieces.map(({ geometry, material, depthMaterial, castsShadow, receivesShadow, isTinted }) => {
-      const mesh = new InstancedMesh(geometry, material, 0);
+    this.meshes = pieces.map((piece) => {
+      const mesh = new PieceMesh(piece);
       mesh.instanceMatrix = this.matrices;
-      mesh.instanceColor = isTinted ? this.tints : null;
-      // Each mesh has its own depth material. The default is shared, and would look its shader up again for each mesh that
-      // differs from the last.
-      mesh.customDepthMaterial = depthMaterial ?? new MeshDepthMaterial();
-      mesh.onBeforeShadow = () => {
-        mesh.count = this.shadowCount;
-      };
-      mesh.onBeforeRender = () => {
-        mesh.count = this.count;
-      };
+      mesh.instanceColor = piece.isTinted ? this.tints : null;
       this.group.add(mesh);
-      return Object.assign(mesh, { frustumCulled: false, castShadow: castsShadow, receiveShadow: receivesShadow });
+      return mesh;
     });
     this.group.visible = false;
   }
@@ -64,14 +47,17 @@ export class Copies {
 
   /** Has the copies that were added drawn, in place of the earlier ones, until the next call. */
   commit(): void {
-    this.count = this.added;
-    this.shadowCount = this.addedWithShadows < 0 ? this.added : this.addedWithShadows;
+    const count = this.added;
+    for (let index = 0; index < this.meshes.length; index++) {
+      this.meshes[index].shown = count;
+      this.meshes[index].shadowed = this.addedWithShadows < 0 ? count : this.addedWithShadows;
+    }
     this.added = 0;
     this.addedWithShadows = -1;
-    this.group.visible = this.count > 0;
-    if (this.count === 0) return;
-    this.matrixRange.count = this.count * 16;
-    this.tintRange.count = this.count * 3;
+    this.group.visible = count > 0;
+    if (count === 0) return;
+    this.matrixRange.count = count * 16;
+    this.tintRange.count = count * 3;
     this.matrices.updateRanges[0] = this.matrixRange;
     this.tints.updateRanges[0] = this.tintRange;
     this.matrices.needsUpdate = true;

@@ -30,14 +30,18 @@ import { Bars } from "./bars";
 import { FLOATS_PER_CHARACTER } from "./batch";
 import { FLOATS_PER_BONE } from "./binding";
 import { CharacterBatch } from "./character-batch";
+import type { Detail } from "./detail";
 import type { Instances } from "./instances";
 import { Labels, type Named } from "./labels";
+import { MOST_COARSENESS } from "./levels";
 import { seat } from "./sitting";
 
 /** A camera nearer to a figure's middle than this many heights is inside it. */
 const INSIDE_HEIGHTS = 0.55;
 /** How far off a health bar shows, for a figure of 2 m or less. A taller figure's shows from further off. */
 const BAR_METRES = 50;
+/** Characters are drawn more coarsely to keep them, with their shadows, within this many triangles. */
+const MOST_TRIANGLES = { low: 50_000, high: 180_000 };
 
 /** Every character in view, with their names and health. */
 export class Crowd {
@@ -54,17 +58,20 @@ export class Crowd {
   private readonly bounds = new Sphere();
   /** The time is kept in an object, since a fractional number is allocated on the heap when it is passed to a function. */
   private readonly time = { seconds: 0.5 };
+  private triangles = 0;
+  private coarseness = 1;
 
   private constructor(
     private readonly info: SceneInfo,
     private readonly downloads: Downloads,
+    private readonly detail: Detail,
   ) {
     this.characterBatches = info.kinds.map((kind) => (kind.isRigid ? null : undefined));
     this.group.add(this.bars.mesh, this.labels.mesh);
   }
 
-  static async build(info: SceneInfo, downloads: Downloads): Promise<Crowd> {
-    const crowd = new Crowd(info, downloads);
+  static async build(info: SceneInfo, downloads: Downloads, detail: Detail): Promise<Crowd> {
+    const crowd = new Crowd(info, downloads, detail);
     await Promise.all(info.expected.map((kind) => crowd.characterBatches[kind] === undefined && crowd.load(kind)));
     return crowd;
   }
@@ -81,7 +88,10 @@ export class Crowd {
       this.projection.multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse),
     );
     this.time.seconds = seconds;
-    this.drawn = 0;
+    const load = this.triangles / (this.detail.isHigh ? MOST_TRIANGLES.high : MOST_TRIANGLES.low);
+    if (load > 1) this.coarseness = Math.min(this.coarseness * Math.min(load + 0.05, 2), MOST_COARSENESS);
+    else if (load < 0.8) this.coarseness = Math.max(this.coarseness * 0.98, 1);
+    this.drawn = this.triangles = 0;
     for (let row = figures.start; row < figures.end; row += ROW_LENGTH) {
       const kind = figures.numbers[row + LOOK] | 0;
       const characterBatch = this.characterBatches[kind];
@@ -165,9 +175,11 @@ export class Crowd {
     if (distance < height * INSIDE_HEIGHTS || !this.frustum.intersectsSphere(this.bounds)) return;
 
     const isDetailed = (row === start || distance < nearest.radius) && nearest.admit();
-    const { instances } = isDetailed ? characterBatch.body.detailed : characterBatch.body.plain;
+    const allowed = row === start ? 0 : (distance * this.detail.tolerance * this.coarseness) / numbers[row + SCALE_Y];
+    const { instances, triangles } = characterBatch.body.batch(isDetailed, allowed);
     if (instances.count === instances.capacity) return;
-    const poseAt = instances.count * character.bones * FLOATS_PER_BONE;
+    this.triangles += triangles;
+    const poseAt = characterBatch.posed * character.bones * FLOATS_PER_BONE;
     if (isDetailed) actor.pose(characterBatch.exactPoses, poseAt);
     const out = instances.numbers;
     const at = instances.count * FLOATS_PER_CHARACTER;
@@ -178,7 +190,7 @@ export class Crowd {
     out[at + 4] = actor.tint.r;
     out[at + 5] = actor.tint.g;
     out[at + 6] = actor.tint.b;
-    out[at + 7] = isDetailed ? instances.count : actor.nearestRow();
+    out[at + 7] = isDetailed ? characterBatch.posed++ : actor.nearestRow();
     out[at + 8] = numbers[row + SCALE_X];
     out[at + 9] = numbers[row + SCALE_Y];
     out[at + 10] = numbers[row + SCALE_Z];
@@ -194,7 +206,9 @@ export class Crowd {
     this.drawn++;
 
     for (let index = 0; index < actor.outfits.length; index++) {
-      repeat(out, at, (isDetailed ? actor.outfits[index].detailed : actor.outfits[index].plain)?.instances);
+      const worn = actor.outfits[index].batch?.(isDetailed, allowed);
+      this.triangles += worn?.triangles ?? 0;
+      repeat(out, at, worn?.instances);
     }
     if (row === start || distance < this.labels.nearest.radius) this.labels.add(actor, out, at, actor);
     if (actor.isHurt && row !== start && distance < BAR_METRES * Math.max(height / 2, 1))

@@ -8,6 +8,8 @@ export interface Detail {
   reach: number;
   /** Where the fog hides everything. */
   fog: number;
+  /** How far a level of detail may stray from its model, for each metre of distance. */
+  tolerance: number;
 }
 
 /** The `reach` of low quality. `crates/content/world/src/map/weight.rs` has the same number. */

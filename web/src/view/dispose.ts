@@ -10,7 +10,7 @@ export function dispose(root: Object3D): void {
   });
 }
 
-function disposeMaterial(material: Material): void {
+export function disposeMaterial(material: Material): void {
   const uniforms = material instanceof ShaderMaterial ? Object.values(material.uniforms).map((it) => it.value) : [];
   for (const value of [...Object.values(material), ...Object.values(material.userData), ...uniforms]) {
     if (value instanceof Texture) value.dispose();

@@ -11,6 +11,7 @@ import {
   WebGLRenderTarget,
 } from "three";
 import { dispose } from "./dispose";
+import { withoutLamps } from "./lighting";
 
 const PIXELS = 128;
 const MARGIN = 1.06;
@@ -35,7 +36,7 @@ export function paintIcon(renderer: WebGLRenderer, model: Group, isItem: boolean
   const [picture, alpha] = [new ImageData(PIXELS, PIXELS), renderer.getClearAlpha()];
   renderer.setRenderTarget(target);
   renderer.setClearAlpha(0);
-  renderer.render(scene, camera);
+  withoutLamps(() => renderer.render(scene, camera));
   renderer.readRenderTargetPixels(target, 0, 0, PIXELS, PIXELS, new Uint8Array(picture.data.buffer));
   renderer.setRenderTarget(null);
   renderer.setClearAlpha(alpha);

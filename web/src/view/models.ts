@@ -6,15 +6,19 @@ import {
   type Material,
   Mesh,
   type MeshBasicMaterial,
-  MeshLambertMaterial,
-  MeshStandardMaterial,
   type Object3D,
   SkinnedMesh,
+  Texture,
   Vector3,
 } from "three";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
 import type { Downloads } from "../downloads";
+import { withRetries } from "../retry";
+import { setLevels } from "./levels";
+
+/** This many of a model's blended meshes are kept apart, so that they can be drawn in order. */
+const MOST_BLENDED_APART = 32;
 
 export type SingleMesh = Mesh<BufferGeometry, Material>;
 
@@ -35,17 +39,25 @@ export interface Part {
 }
 
 export async function loadModel(url: string, hiddenNodes: number[], downloads: Downloads): Promise<Model> {
-  const { scene, animations, parser } = await new GLTFLoader()
-    .parseAsync(await downloads.get(url), "")
-    .catch((cause: unknown) => {
-      throw new Error("One of this world's models could not be read.", { cause });
-    });
+  const [bytes, loader] = [await downloads.get(url), new GLTFLoader()];
+  if (isCompressed(bytes)) loader.setMeshoptDecoder((await withRetries(loadDecoder)).MeshoptDecoder);
+  const { scene, animations, parser } = await loader.parseAsync(bytes, "").catch((cause: unknown) => {
+    throw new Error("One of this world's models could not be read.", { cause });
+  });
   const nodes: Object3D[] = await parser.getDependencies("node");
   for (const hidden of hiddenNodes) nodes[hidden].visible = false;
   const meshes: SingleMesh[] = [];
   scene.traverseVisible((object) => object instanceof Mesh && meshes.push(object));
   scene.updateMatrixWorld(true);
   if (parser.json.asset.extras?.flat) layFlat(meshes);
+  const errors: number[] | undefined = parser.json.asset.extras?.holmErrors;
+  const readLevels = async ({ geometry: { userData } }: SingleMesh): Promise<void> => {
+    const lists = await Promise.all(
+      userData.holmLevels.map((index: number) => parser.getDependency("accessor", index)),
+    );
+    userData.coarser = errors?.map((error, level) => ({ error, indices: lists[level]?.array ?? [] }));
+  };
+  if (errors) await Promise.all(meshes.map(readLevels));
   return {
     root: scene,
     meshes,
@@ -53,6 +65,15 @@ export async function loadModel(url: string, hiddenNodes: number[], downloads: D
     nodes,
     materialIndex: (material) => parser.associations.get(material)?.materials,
   };
+}
+
+function loadDecoder(): Promise<typeof import("three/addons/libs/meshopt_decoder.module.js")> {
+  return import("three/addons/libs/meshopt_decoder.module.js");
+}
+
+function isCompressed(glb: ArrayBuffer): boolean {
+  const jsonEnd = glb.byteLength < 20 ? 0 : 20 + new DataView(glb).getUint32(12, true);
+  return new TextDecoder().decode(glb.slice(0, jsonEnd)).includes('"EXT_meshopt_compression"');
 }
 
 /** A cut-out is drawn from back to front, in one call for each page of its atlas. */
@@ -80,34 +101,48 @@ export function freeze(geometry: BufferGeometry, mesh: SingleMesh): BufferGeomet
 export function mergeByMaterial(
   meshes: SingleMesh[],
   adapt: (geometry: BufferGeometry, mesh: SingleMesh) => void,
+  sortsBlended = false,
+  materialOf = (mesh: SingleMesh): Material => mesh.material,
 ): Part[] {
-  const groups = new Map<Material, BufferGeometry[]>();
+  const groups = new Map<string, { source: Material; members: SingleMesh[]; geometries: BufferGeometry[] }>();
+  let room = sortsBlended ? MOST_BLENDED_APART : 0;
   for (const mesh of meshes) {
-    const geometry = plainCopy(mesh);
+    const source = materialOf(mesh);
+    const geometry = plainCopy(mesh, source);
     adapt(geometry, mesh);
-    const group = groups.get(mesh.material) ?? [];
-    group.push(geometry);
-    groups.set(mesh.material, group);
+    const key = source.transparent && room-- > 0 ? mesh.uuid : source.uuid + geometry.hasAttribute("tangent");
+    const group = groups.get(key) ?? { source, members: [], geometries: [] };
+    group.members.push(mesh);
+    group.geometries.push(geometry);
+    groups.set(key, group);
   }
-  return [...groups].map(([source, geometries]) => ({ source, geometry: mergeGeometries(geometries) }));
+  return [...groups.values()].map(({ source, members, geometries }) => {
+    const geometry = mergeGeometries(geometries);
+    keepLevels(geometry, members);
+    return { source, geometry };
+  });
 }
 
-/** Matte shading is cheap on a phone, and does not turn metal black where there is nothing to reflect. */
-export function matte(source: Material): Material {
-  if (!(source instanceof MeshStandardMaterial)) return source.clone();
-  const { color, map, normalMap, normalScale, emissive, emissiveMap, emissiveIntensity } = source;
-  const { vertexColors, flatShading, side, transparent, opacity, alphaTest, depthWrite } = source;
-  const surface = { color, map, normalMap, normalScale, emissive, emissiveMap, emissiveIntensity };
-  return new MeshLambertMaterial({
-    ...surface,
-    vertexColors,
-    flatShading,
-    side,
-    transparent,
-    opacity,
-    alphaTest,
-    depthWrite,
+function keepLevels(merged: BufferGeometry, members: SingleMesh[]): void {
+  const coarserOf = ({ geometry }: SingleMesh): { error: number; indices: ArrayLike<number> }[] =>
+    geometry.userData.coarser;
+  if (!coarserOf(members[0])) return;
+  let [vertices, corners] = [0, 0];
+  const clusters = members.map((mesh) => {
+    const { index, attributes } = mesh.geometry;
+    const coarser = coarserOf(mesh).map(({ indices }) => wound(indices, mesh, vertices));
+    const finest = (merged.index as BufferAttribute).array.slice(corners, corners + (index?.count ?? 0));
+    [vertices, corners] = [vertices + attributes.position.count, corners + finest.length];
+    return [new Uint32Array(finest), ...coarser];
   });
+  setLevels(merged, { errors: [0, ...coarserOf(members[0]).map(({ error }) => error)], clusters });
+}
+
+/** Copies a mesh's triangles, with its vertices counted from `first`. A mirrored node would turn them inside out. */
+function wound(indices: ArrayLike<number>, { matrixWorld }: SingleMesh, first = 0): Uint32Array {
+  const [copy, isMirrored] = [new Uint32Array(indices.length), matrixWorld.determinant() < 0];
+  for (let at = 0; at < copy.length; at++) copy[at] = first + indices[isMirrored ? at + 2 - 2 * (at % 3) : at];
+  return copy;
 }
 
 /** Copies `count` items of `size` plain floats each. Any number that the source lacks is `fallback`. */
@@ -118,6 +153,8 @@ export function floats(
   fallback = 0,
 ): BufferAttribute {
   const copy = new BufferAttribute(new Float32Array(count * size).fill(fallback), size);
+  if (source instanceof BufferAttribute && !source.normalized && source.itemSize === size)
+    return copy.set(source.array);
   for (let part = 0; source && part < Math.min(size, source.itemSize); part++) {
     for (let item = 0; item < count; item++) copy.setComponent(item, part, source.getComponent(item, part));
   }
@@ -128,22 +165,29 @@ export function floats(
  * Copies a geometry into one standard layout. Files pack their vertices in many ways, and only geometries of one layout can be
  * merged.
  */
-function plainCopy({ geometry: source, material, matrixWorld }: SingleMesh): BufferGeometry {
-  const { position, normal, uv, uv1, color } = source.attributes;
+function plainCopy(mesh: SingleMesh, material: Material): BufferGeometry {
+  const { geometry: source, matrixWorld } = mesh;
+  const { position, normal, uv, uv1, color, tangent } = source.attributes;
   const geometry = new BufferGeometry()
     .setAttribute("position", floats(position, position.count, 3))
     .setAttribute("normal", floats(normal, position.count, 3))
     .setAttribute("uv", floats(uv, position.count, 2))
     .setAttribute("uv1", floats(uv1 ?? uv, position.count, 2));
   if (material.vertexColors)
-    geometry.setAttribute("color", floats(color, position.count, material.transparent ? 4 : 3, 1));
-  const indices = Array.from(
-    { length: source.index?.count ?? position.count },
-    (_, at) => source.index?.getX(at) ?? at,
-  );
-  // A mirrored node turns its triangles inside out.
+    geometry.setAttribute(
+      "color",
+      floats(color, position.count, material.transparent || material.alphaTest > 0 ? 4 : 3, 1),
+    );
+  for (const texture of Object.values(material)) {
+    const name = texture instanceof Texture && texture.channel > 1 && `uv${texture.channel}`;
+    if (name) geometry.setAttribute(name, floats(source.attributes[name], position.count, 2));
+  }
+  // The loader gives a mesh that has tangents a material of its own, whose normal map is the other way up.
+  if (tangent) geometry.setAttribute("tangent", floats(tangent, position.count, 4, 1));
+  geometry.setIndex(new BufferAttribute(wound(source.index?.array ?? [...Array(position.count).keys()], mesh), 1));
   const isMirrored = matrixWorld.determinant() < 0;
-  geometry.setIndex(isMirrored ? indices.map((_, at) => indices[at + 2 - 2 * (at % 3)]) : indices);
+  const turned = geometry.attributes.tangent;
+  for (let vertex = 0; isMirrored && vertex < turned?.count; vertex++) turned.setW(vertex, -turned.getW(vertex));
   if (!normal) geometry.computeVertexNormals();
   return geometry;
 }

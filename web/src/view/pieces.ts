@@ -1,7 +1,10 @@
-import { BoxGeometry, type BufferGeometry, type Material, MeshLambertMaterial, Texture } from "three";
+import { BoxGeometry, type BufferGeometry, type Material, MeshLambertMaterial } from "three";
 import type { Downloads } from "../downloads";
-import type { PropLook, SurfaceLook } from "../scene";
-import { freeze, loadModel, matte, mergeByMaterial, type SingleMesh } from "./models";
+import type { FinishInfo, PropLook, SurfaceLook } from "../scene";
+import { animatedPieces } from "./animated-pieces";
+import { applyFinish, hasTextures, keyOf, loadTexture, materialFor } from "./materials";
+import { freeze, loadModel, type Model, mergeByMaterial, type SingleMesh } from "./models";
+import { Palette } from "./palette";
 import { SURFACE_COLOURS, surfaceMaterials } from "./surfaces";
 import { swaying, weigh } from "./wind";
 
@@ -25,8 +28,31 @@ export async function loadPieces(
   downloads: Downloads,
   materials: Map<string, Material>,
 ): Promise<Piece[]> {
-  if (!look.url) return [plainPiece(new BoxGeometry(), look, boxColour(look))];
-  return propPieces((await loadModel(look.url, look.hiddenNodes, downloads)).meshes, look, materials);
+  if (!look.url) return [await finishedPiece(new BoxGeometry(), look, downloads, boxColour(look))];
+  const model = await loadPropModel(look, downloads);
+  return propPieces(model, model.meshes, look, materials);
+}
+
+/** Any lightmap is put on the model's own materials. */
+export async function loadPropModel({ url, hiddenNodes, lightmap }: PropLook, downloads: Downloads): Promise<Model> {
+  const [model, baked] = await Promise.all([
+    loadModel(url ?? "", hiddenNodes, downloads),
+    lightmap && loadTexture(lightmap, downloads),
+  ]);
+  for (const { material } of baked ? model.meshes : [])
+    Object.assign(material, { lightMap: Object.assign(baked ?? {}, { channel: 1 }), lightMapIntensity: Math.PI });
+  return model;
+}
+
+export async function finishedPiece(
+  geometry: BufferGeometry,
+  look: { surface: SurfaceLook | null; castsShadow: boolean; finish: FinishInfo | null },
+  downloads: Downloads,
+  colour?: string,
+): Promise<Piece> {
+  const piece = plainPiece(geometry, look, colour);
+  if (look.finish) await applyFinish(piece.material as MeshLambertMaterial, look.finish, downloads);
+  return piece;
 }
 
 export function boxColour({ colour, surface }: PropLook): string {
@@ -50,16 +76,25 @@ export function plainPiece(
 }
 
 export function propPieces(
+  model: Model,
   meshes: SingleMesh[],
-  { sway, castsShadow }: PropLook,
+  { sway, castsShadow, clips }: PropLook,
   materials: Map<string, Material>,
 ): Piece[] {
-  const parts = mergeByMaterial(meshes, freeze);
+  if (clips.length > 0) return animatedPieces(model, meshes, clips, castsShadow);
+  const isFoliage = sway > 0 || meshes.some(({ material }) => LEAVES.test(material.name));
+  const palette = new Palette(({ name }) => LEAVES.test(name));
+  const parts = mergeByMaterial(
+    meshes,
+    (geometry, mesh) => palette.paint(freeze(geometry, mesh), mesh),
+    !isFoliage,
+    palette.materialOf,
+  );
   for (const { geometry } of parts) geometry.computeBoundingBox();
   const height = Math.max(0.01, ...parts.map(({ geometry }) => geometry.boundingBox?.max.y ?? 0));
   const hasLeaves = parts.some(({ source }) => LEAVES.test(source.name));
   return parts.map(({ geometry, source }) => {
-    const own = matte(source);
+    const own = materialFor(source);
     // Leaves use an alpha test, since blended ones would have to be sorted, and are shaded many times over.
     if (own.transparent && own.opacity === 1 && (sway > 0 || LEAVES.test(source.name)))
       Object.assign(own, { transparent: false, depthWrite: true, alphaTest: 0.5 });
@@ -74,7 +109,7 @@ export function propPieces(
 export function reachOf(pieces: Piece[]): number {
   let reach = 0;
   for (const { geometry } of pieces) {
-    geometry.computeBoundingSphere();
+    if (!geometry.boundingSphere) geometry.computeBoundingSphere();
     const sphere = geometry.boundingSphere;
     if (sphere) reach = Math.max(reach, sphere.center.length() + sphere.radius);
   }
@@ -86,8 +121,8 @@ export function reachOf(pieces: Piece[]): number {
  * in every frame.
  */
 function shared(material: Material, materials: Map<string, Material>): Material {
-  if (Object.values(material).some((value) => value instanceof Texture)) return material;
-  const key = JSON.stringify({ ...material.toJSON(), uuid: "", name: "" });
+  if (hasTextures(material)) return material;
+  const key = keyOf(material);
   if (!materials.has(key)) materials.set(key, material);
   return materials.get(key) ?? material;
 }

@@ -1,10 +1,11 @@
-import { Group, Mesh } from "three";
+import { Group, InstancedBufferAttribute, Matrix4 } from "three";
 import type { Downloads } from "../downloads";
 import type { Figures } from "../figures";
 import type { PlatformInfo } from "../scene";
+import { PieceMesh } from "./piece-mesh";
 import { loadPieces } from "./pieces";
 
-const NUMBERS_PER_PLATFORM = 7;
+export const NUMBERS_PER_PLATFORM = 7;
 
 /** Moving platforms, drawn where the core says that they are. */
 export class Platforms {
@@ -16,12 +17,8 @@ export class Platforms {
       const platform = new Group();
       platform.scale.fromArray(info.scale);
       for (const piece of await loadPieces({ ...info, sway: 0 }, downloads, materials)) {
-        const shadows = {
-          castShadow: piece.castsShadow,
-          receiveShadow: true,
-          customDepthMaterial: piece.depthMaterial,
-        };
-        platform.add(Object.assign(new Mesh(piece.geometry, piece.material), shadows));
+        const instanceMatrix = new InstancedBufferAttribute(Float32Array.from(new Matrix4().elements), 16);
+        platform.add(Object.assign(new PieceMesh(piece), { instanceMatrix, shown: 1, shadowed: 1 }));
       }
       return platform;
     };

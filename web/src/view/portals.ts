@@ -35,7 +35,7 @@ varying vec2 around;
 void main() {
   float turn = around.x * 6.2832;
   float flames = 0.5 + 0.25 * sin(turn * 7.0 + time * 1.7 + around.y * 5.0) + 0.25 * sin(turn * 11.0 - time * 2.3);
-  float glow = pow(1.0 - around.y, 1.2 + 1.6 * flames);
+  float glow = pow(max(1.0 - around.y, 0.0), 1.2 + 1.6 * flames);
   gl_FragColor = vec4(mix(colour, vec3(1.0), glow * glow * 0.6), min(glow * 1.15, 0.85));
   #include <colorspace_fragment>
 }`;

@@ -1,31 +1,39 @@
-import {
-  Euler,
-  InstancedBufferAttribute,
-  InstancedMesh,
-  type Material,
-  Matrix4,
-  type PerspectiveCamera,
-  Quaternion,
-  Vector3,
-} from "three";
+import type { Material, Mesh, PerspectiveCamera } from "three";
 import type { Downloads } from "../downloads";
 import type { PropsInfo } from "../scene";
 import type { Detail } from "./detail";
-import { loadPieces, type Piece, reachOf } from "./pieces";
+import { MOST_COARSENESS } from "./levels";
+import { loadPieces, type Piece } from "./pieces";
+import { type Member, PropBatch } from "./prop-batch";
+import { NUMBERS_PER_PLACEMENT, PropSet } from "./prop-set";
 import { RestingGroup } from "./resting-group";
-import { RECHOOSE_METRES, SHADOW_MARGIN, ViewCone } from "./view-cone";
+import type { Chooser, Sight } from "./sight";
+import { SHADOW_MARGIN, ViewCone } from "./view-cone";
 
-const NUMBERS_PER_PLACEMENT = 9;
+/** Props are drawn more coarsely to keep them, with their shadows, within this many triangles. */
+const MOST_TRIANGLES = { low: 100_000, high: 1_500_000 };
+const COARSENING = 1.4;
+/** A look is merged with others if it has one copy, or has at most this many copies and vertices in all. */
+const MOST_MERGED = { copies: 8, vertices: 50_000 };
+/** Only props within one square of this side are merged, for the sake of precision. */
+const SQUARE_METRES = 1000;
 
-/** Everything that stands still: one draw call for each model and material, holding the copies that may be seen. */
+/** Everything that stands still. */
 export class Props {
   readonly group = new RestingGroup();
   private readonly cone = new ViewCone();
+  private readonly choosers: Chooser[];
+  private coarseness = 1;
 
-  private constructor(private readonly sets: PropSet[]) {
+  private constructor(
+    sets: PropSet[],
+    batches: PropBatch[],
+    private readonly detail: Detail,
+  ) {
+    this.choosers = [...sets, ...batches];
     // Meshes are grouped by material, since each change of material sends all its uniforms again.
-    const byMaterial = new Map<unknown, InstancedMesh[]>();
-    for (const mesh of sets.flatMap((set) => set.meshes)) {
+    const byMaterial = new Map<unknown, Mesh[]>();
+    for (const mesh of [...batches, ...sets.flatMap((set) => set.meshes)]) {
       const alike = byMaterial.get(mesh.material) ?? [];
       alike.push(mesh);
       byMaterial.set(mesh.material, alike);
@@ -35,9 +43,28 @@ export class Props {
 
   static async build(infos: PropsInfo[], downloads: Downloads, detail: Detail): Promise<Props> {
     const materials = new Map<string, Material>();
-    const build = async (info: PropsInfo): Promise<PropSet> =>
-      new PropSet(info, await loadPieces(info, downloads, materials), detail);
-    return new Props(await Promise.all(infos.map(build)));
+    const loaded = await Promise.all(infos.map((info) => loadPieces(info, downloads, materials)));
+    const [sets, batches] = [[] as PropSet[], new Map<string, Member[]>()];
+    for (const [at, info] of infos.entries()) {
+      const merged = isMerged(info, loaded[at]) ? loaded[at].filter(({ material }) => !material.transparent) : [];
+      const others = loaded[at].filter((piece) => !merged.includes(piece));
+      if (others.length > 0) sets.push(new PropSet(info, others));
+      for (const piece of merged) {
+        for (let copy = 0; copy < info.placements.length / NUMBERS_PER_PLACEMENT; copy++) {
+          const square = [0, 2].map((axis) =>
+            Math.round(info.placements[copy * NUMBERS_PER_PLACEMENT + axis] / SQUARE_METRES),
+          );
+          const key = [piece.material.uuid, Object.keys(piece.geometry.attributes), piece.castsShadow, square].join();
+          if (!batches.has(key)) batches.set(key, []);
+          batches.get(key)?.push({ info, copy, piece });
+        }
+      }
+    }
+    return new Props(
+      sets,
+      [...batches.values()].map((members) => new PropBatch(members)),
+      detail,
+    );
   }
 
   /** Has the copies chosen again. Call it when the detail has changed. */
@@ -47,93 +74,26 @@ export class Props {
 
   follow(camera: PerspectiveCamera): void {
     if (!this.cone.follow(camera)) return;
-    this.group.position.copy(camera.position);
-    for (const set of this.sets) set.choose(this.cone);
+    const [{ eye, heading, cosine }, { isHigh, reach, fog, shadowReach, tolerance }] = [this.cone, this.detail];
+    const [sight, most] = [
+      { eye, heading, cosine, reach, metres: fog, shadowMetres: SHADOW_MARGIN * shadowReach },
+      MOST_TRIANGLES[isHigh ? "high" : "low"],
+    ];
+    const choose = (): number => this.choose({ ...sight, tolerance: tolerance * this.coarseness });
+    this.coarseness = Math.max(this.coarseness / COARSENING ** 2, 1);
+    while (choose() > most && this.coarseness < MOST_COARSENESS) this.coarseness *= COARSENING;
+  }
+
+  /** Returns how many triangles will be drawn. */
+  choose(sight: Sight): number {
+    this.group.position.copy(sight.eye);
+    return this.choosers.reduce((sum, chooser) => sum + chooser.choose(sight), 0);
   }
 }
 
-class PropSet {
-  readonly meshes: InstancedMesh[];
-  private readonly matrices: Float32Array;
-  private readonly radii: Float32Array;
-  private readonly chosen: InstancedBufferAttribute;
-  private count = 0;
-  /** The first this many chosen copies are near enough to cast shadows. */
-  private shadowCount = 0;
-
-  constructor(
-    private readonly info: PropsInfo,
-    pieces: Piece[],
-    private readonly detail: Detail,
-  ) {
-    const total = info.placements.length / NUMBERS_PER_PLACEMENT;
-    const radius = reachOf(pieces);
-    this.matrices = new Float32Array(total * 16);
-    this.radii = new Float32Array(total);
-    const [matrix, origin, scale, turn, euler] = [
-      new Matrix4(),
-      new Vector3(),
-      new Vector3(),
-      new Quaternion(),
-      new Euler(),
-    ];
-    for (let copy = 0; copy < total; copy++) {
-      const at = copy * NUMBERS_PER_PLACEMENT;
-      scale.fromArray(info.placements, at + 3);
-      turn.setFromEuler(euler.set(info.placements[at + 6], info.placements[at + 7], info.placements[at + 8], "YXZ"));
-      matrix.compose(origin, turn, scale).toArray(this.matrices, copy * 16);
-      this.radii[copy] = radius * Math.max(scale.x, scale.y, scale.z) + RECHOOSE_METRES;
-    }
-
-    this.chosen = new InstancedBufferAttribute(new Float32Array(total * 16), 16);
-    this.meshes = pieces.map(({ geometry, material, depthMaterial, castsShadow }) => {
-      const mesh = new InstancedMesh(geometry, material, 0);
-      Object.assign(mesh, {
-        instanceMatrix: this.chosen,
-        frustumCulled: false,
-        customDepthMaterial: depthMaterial,
-        castShadow: castsShadow,
-        receiveShadow: true,
-      });
-      mesh.onBeforeShadow = () => {
-        mesh.count = this.shadowCount;
-      };
-      mesh.onBeforeRender = () => {
-        mesh.count = this.count;
-      };
-      return mesh;
-    });
-  }
-
-  /** Keeps the copies within the cone, and those near enough to throw a shadow into view. */
-  choose({ eye, heading, cosine }: ViewCone): void {
-    const { placements, castsShadow } = this.info;
-    const chosen = this.chosen.array;
-    const { reach, fog, shadowReach } = this.detail;
-    const drawDistance = Math.min((this.info.drawDistance ?? Number.POSITIVE_INFINITY) * reach, fog);
-    this.count = 0;
-    for (let pass = 0; pass < 2; pass++) {
-      this.shadowCount = this.count;
-      for (let copy = 0; copy < this.radii.length; copy++) {
-        const x = placements[copy * NUMBERS_PER_PLACEMENT] - eye.x;
-        const y = placements[copy * NUMBERS_PER_PLACEMENT + 1] - eye.y;
-        const z = placements[copy * NUMBERS_PER_PLACEMENT + 2] - eye.z;
-        const distance = Math.sqrt(x * x + y * y + z * z);
-        const radius = this.radii[copy];
-        const isNear = castsShadow && distance - radius < SHADOW_MARGIN * shadowReach;
-        const isAhead = x * heading.x + y * heading.y + z * heading.z + 2 * radius > distance * cosine;
-        if (distance - radius > drawDistance || (pass === 0 ? !isNear : isNear || !isAhead)) continue;
-        const at = this.count++ * 16;
-        for (let part = 0; part < 16; part++) chosen[at + part] = this.matrices[copy * 16 + part];
-        // Positions are relative to the camera, since 32 bits would make them shake far from the origin.
-        chosen[at + 12] = x;
-        chosen[at + 13] = y;
-        chosen[at + 14] = z;
-      }
-    }
-    for (const mesh of this.meshes) mesh.visible = this.count > 0;
-    this.chosen.clearUpdateRanges();
-    this.chosen.addUpdateRange(0, this.count * 16);
-    this.chosen.needsUpdate = true;
-  }
+function isMerged({ url, sway, clips, placements }: PropsInfo, pieces: Piece[]): boolean {
+  const copies = placements.length / NUMBERS_PER_PLACEMENT;
+  const vertices = copies * pieces.reduce((sum, { geometry }) => sum + geometry.attributes.position.count, 0);
+  const isFew = copies === 1 || (copies <= MOST_MERGED.copies && vertices <= MOST_MERGED.vertices);
+  return isFew && url !== null && sway === 0 && clips.length === 0;
 }

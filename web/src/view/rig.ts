@@ -16,14 +16,16 @@ import {
 } from "three";
 import type { Downloads } from "../downloads";
 import type { CharacterInfo } from "../scene";
-import { Binding, type Bone, FLOATS_PER_BONE } from "./binding";
+import { Binding, type Bone, writePose } from "./binding";
+import { loadFittedClip } from "./fitted-clip";
 import { NodeMasks } from "./hidden-nodes";
+import { scaleErrors } from "./levels";
 import { floats, loadModel, type Model, mergeByMaterial, type Part } from "./models";
-import { retarget } from "./retarget";
 
 const IDLE = 0;
 const WALK = 1;
-const scratch = new Matrix4();
+/** A clip has root motion if it ends this share of the figure's height from where it began, and has not fallen by the second share. */
+const ROOT_MOTION = { way: 0.12, fall: 0.15 };
 
 /** All that a batch needs to draw a model. */
 export interface Skin {
@@ -43,6 +45,8 @@ interface Take {
   seconds: number;
   /** Whether the clip plays forwards and then backwards, in twice its `seconds`. */
   returns: boolean;
+  /** The root motion that is taken out of it, in the file's own units. */
+  drift?: Vector3;
 }
 
 /** A model that can strike any pose, scaled to a height and standing on the origin. */
@@ -96,12 +100,14 @@ export class Rig {
     this.stand();
     for (const mesh of model.meshes) if (mesh.matrixWorld.determinant() !== 0) this.bounds.expandByObject(mesh, true);
     this.upright = this.standUpright(height);
+    for (const { geometry } of parts) scaleErrors(geometry, this.upright.getMaxScaleOnAxis());
+    for (const take of this.skin.isFlat ? [] : takes) take.drift = this.driftOf(take);
   }
 
   static async load(info: CharacterInfo | null, height: number, downloads: Downloads): Promise<Rig> {
     const model = info ? await loadModel(info.url, info.hiddenNodes, downloads) : standIn();
     const take = async ({ url, index, cut }: CharacterInfo["clips"][number]): Promise<Take> => {
-      const clip = url ? retarget(await loadModel(url, [], downloads), index, model) : model.clips[index];
+      const clip = url ? await loadFittedClip(url, model, downloads) : model.clips[index];
       const [from, to] = cut ?? [0, clip.duration];
       return { clip, from, seconds: to - from, returns: !cut && clip.userData.wrap === "pingpong" };
     };
@@ -135,22 +141,28 @@ export class Rig {
 
   /** Writes its present pose: each bone's 3 × 4 matrix, row by row. */
   write(out: Float32Array, at: number): void {
-    this.bones.forEach((bone, index) => {
-      const [numbers, from] = bone.weights
-        ? [bone.weights.of, bone.weights.from]
-        : [this.skinning(bone, scratch).transpose().elements, 0];
-      for (let cell = 0; cell < FLOATS_PER_BONE; cell++)
-        out[at + index * FLOATS_PER_BONE + cell] = numbers[from + cell] ?? 0;
-    });
+    writePose(this.bones, this.upright, out, at);
+  }
+
+  private driftOf(take: Take): Vector3 | undefined {
+    const middleAt = (seconds: number): Vector3 => {
+      this.apply({ ...take, returns: false }, seconds);
+      const places = this.bones.flatMap(({ node }) => node?.getWorldPosition(new Vector3()) ?? []);
+      return places.reduce((sum, place) => sum.addScaledVector(place, 1 / places.length), new Vector3());
+    };
+    const [way, height] = [middleAt(take.seconds).sub(middleAt(0)), this.bounds.max.y - this.bounds.min.y];
+    const isTravel = Math.hypot(way.x, way.z) > ROOT_MOTION.way * height && -way.y < ROOT_MOTION.fall * height;
+    return isTravel ? way.setY(0) : undefined;
   }
 
   private apply(take: Take | undefined, seconds: number): void {
     this.mixer.stopAllAction();
+    this.model.root.position.setScalar(0);
     if (take) {
+      const into = take.returns ? take.seconds - Math.abs(take.seconds - seconds) : Math.min(seconds, take.seconds);
       Object.assign(this.mixer.clipAction(take.clip).setLoop(LoopOnce, 1), { clampWhenFinished: true }).play();
-      this.mixer.setTime(
-        take.from + (take.returns ? take.seconds - Math.abs(take.seconds - seconds) : Math.min(seconds, take.seconds)),
-      );
+      this.mixer.setTime(take.from + into);
+      if (take.drift) this.model.root.position.addScaledVector(take.drift, -into / take.seconds);
     }
     this.model.root.updateMatrixWorld(true);
   }

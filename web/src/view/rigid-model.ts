@@ -14,7 +14,9 @@ import type { Downloads } from "../downloads";
 import type { KindInfo } from "../scene";
 import { Copies } from "./copies";
 import { plainKart } from "./kart";
-import { freeze, loadModel, type Model, matte, mergeByMaterial, type SingleMesh } from "./models";
+import { scaleErrors } from "./levels";
+import { materialFor } from "./materials";
+import { freeze, loadModel, type Model, mergeByMaterial, type SingleMesh } from "./models";
 import type { Piece } from "./pieces";
 import { RestingGroup } from "./resting-group";
 
@@ -117,10 +119,11 @@ export async function loadCraft(kind: KindInfo, downloads: Downloads): Promise<M
 /** Merges some of a kind's meshes by material, facing +Z and at the kind's size. */
 export function fittedPieces(model: Model, meshes: SingleMesh[], kind: KindInfo): Piece[] {
   const fitting = fittingOf(kind);
-  const parts = mergeByMaterial(meshes, (geometry, mesh) => void freeze(geometry, mesh).applyMatrix4(fitting));
+  const parts = mergeByMaterial(meshes, (geometry, mesh) => void freeze(geometry, mesh).applyMatrix4(fitting), true);
+  for (const { geometry } of parts) scaleErrors(geometry, fitting.getMaxScaleOnAxis());
   return parts.map(({ geometry, source }) => ({
     geometry,
-    material: matte(source),
+    material: materialFor(source),
     castsShadow: true,
     receivesShadow: true,
     isTinted: model.materialIndex(source) === (kind.model ? kind.model.tintMaterial : 0),

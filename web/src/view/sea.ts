@@ -28,7 +28,7 @@ ${WAVES_SHADER}
 varying vec3 place;
 void main() {
   // Far off, the mesh is too coarse for the waves.
-  place = vec3(position.x, waveAt(position.xz).y * smoothstep(170.0, 70.0, length(position.xz)), position.z);
+  place = vec3(position.x, waveAt(position.xz).y * (1.0 - smoothstep(70.0, 170.0, length(position.xz))), position.z);
   gl_Position = projectionMatrix * modelViewMatrix * vec4(place, 1.0);
 }`;
 
@@ -41,7 +41,7 @@ uniform sampler2D shores[${SHORES}];
 uniform float strength, fogEnd, eyeHeight, crest;
 varying vec3 place;
 float shoal(sampler2D shore, vec3 frame) {
-  vec2 at = (place.xz - frame.xy) * frame.z, inside = smoothstep(0.5, 0.47, abs(at - 0.5));
+  vec2 at = (place.xz - frame.xy) * frame.z, inside = 1.0 - smoothstep(0.47, 0.5, abs(at - 0.5));
   return texture2D(shore, at).a * inside.x * inside.y;
 }
 void main() {
@@ -57,7 +57,7 @@ void main() {
   float rise = wave.y / crest / (1.0 + metres / 200.0);
   vec3 colour = mix(deep, shallow, clamp(sqrt(shallows) + 0.1 * rise + 0.06, 0.0, 1.0)) * white * (1.0 + 1.2 * dot(normal.xz, toLight.xz));
   vec3 mirrored = reflect(-toEye, normal);
-  colour = mix(colour, mix(horizon, zenith, clamp(mirrored.y * 2.5, 0.0, 1.0)), 0.03 + 0.5 * pow(1.0 - max(dot(normal, toEye), 0.0), 6.0));
+  colour = mix(colour, mix(horizon, zenith, clamp(mirrored.y * 2.5, 0.0, 1.0)), 0.03 + 0.5 * pow(1.0 - clamp(dot(normal, toEye), 0.0, 1.0), 6.0));
   float glint = max(dot(mirrored, toLight), 0.0);
   colour += light * strength * (0.7 * smoothstep(0.994, 0.998, glint) + 0.1 * pow(glint, 30.0));
 

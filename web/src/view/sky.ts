@@ -1,6 +1,7 @@
 import {
   BackSide,
   DirectionalLight,
+  EquirectangularReflectionMapping,
   Group,
   HemisphereLight,
   IcosahedronGeometry,
@@ -8,8 +9,11 @@ import {
   type PerspectiveCamera,
   Quaternion,
   ShaderMaterial,
+  SRGBColorSpace,
+  Texture,
   Vector3,
 } from "three";
+import type { Downloads } from "../downloads";
 import type { SceneInfo } from "../scene";
 import { Clouds } from "./clouds";
 import type { Daylight } from "./daylight";
@@ -33,14 +37,14 @@ varying vec3 ray;
 void main() {
   vec3 direction = normalize(ray);
   float up = max(direction.y, 0.0);
-  vec3 colour = mix(horizon, zenith, 1.0 - pow(1.0 - up, 5.0));
+  vec3 colour = mix(horizon, zenith, 1.0 - pow(max(1.0 - up, 0.0), 5.0));
   float sun = dot(direction, toSun), above = smoothstep(0.0, 0.01, up);
 
   if (night > 0.0) {
     vec3 cell = floor(direction * 70.0), chance = fract(cell * vec3(0.1031, 0.103, 0.0973));
     chance += dot(chance, chance.yxz + 33.33);
     chance = fract((chance.xxy + chance.yxx) * chance.zyx);
-    float star = smoothstep(0.16, 0.0, length(direction - normalize(cell + 0.25 + 0.5 * chance)) * 70.0);
+    float star = 1.0 - smoothstep(0.0, 0.16, length(direction - normalize(cell + 0.25 + 0.5 * chance)) * 70.0);
     colour += night * night * star * step(0.7, chance.x) * chance.y * 1.6 * smoothstep(0.02, 0.25, up);
     float seas = 0.8 + 0.12 * sin(direction.x * 130.0 + sin(direction.y * 90.0) * 2.0) * sin(direction.z * 110.0);
     colour += night * above * vec3(0.85, 0.9, 1.0) * (0.07 * pow(max(-sun, 0.0), 120.0) + seas * smoothstep(0.99915, 0.99925, -sun));
@@ -92,12 +96,13 @@ export class Sky {
     });
     const dome = Object.assign(new Mesh(new IcosahedronGeometry(1, 1), material), {
       frustumCulled: false,
-      visible: !side,
+      visible: !side && !sky.environment,
     });
 
     const texels = detail.isHigh ? 2048 : 1024;
     this.texelMetres = (2 * detail.shadowReach) / texels;
     Object.assign(this.sun, { castShadow: !side, color: light });
+    this.skylight.visible = !sky.environment;
     this.skylight.color = daylight.skylight;
     const { shadow } = this.sun;
     shadow.mapSize.setScalar(texels);
@@ -148,4 +153,14 @@ export class Sky {
     centre.applyQuaternion(this.fromSunSpace);
     this.sun.position.copy(centre).addScaledVector(this.daylight.toLight, SHADOW_DEPTH / 2);
   }
+}
+
+export async function loadPanorama(url: string, downloads: Downloads): Promise<Texture> {
+  const bytes = await downloads.get(url);
+  const texture = url.endsWith(".hdr")
+    ? new (await import("three/addons/loaders/HDRLoader.js")).HDRLoader().createDataTexture(bytes)
+    : Object.assign(new Texture(await createImageBitmap(new Blob([bytes]), { imageOrientation: "flipY" })), {
+        colorSpace: SRGBColorSpace,
+      });
+  return Object.assign(texture, { mapping: EquirectangularReflectionMapping, needsUpdate: true });
 }

@@ -5,7 +5,7 @@ import { reportMissingModel } from "../troubles";
 import type { Detail } from "./detail";
 import { Variants } from "./hidden-nodes";
 import { loadModel } from "./models";
-import { boxColour, type Piece, plainPiece, propPieces } from "./pieces";
+import { boxColour, finishedPiece, loadPropModel, type Piece, propPieces } from "./pieces";
 import { fittedPieces, isCraft } from "./rigid-model";
 import { unitShape } from "./shapes";
 import { SolidSet } from "./solid-set";
@@ -60,9 +60,7 @@ export class SolidLooks {
 
   private async loadParts(): Promise<void> {
     const { parts } = this.info;
-    const keys = parts.map(({ url, hiddenNodes, surface, drawDistance, castsShadow, sway }) =>
-      [url, hiddenNodes, surface?.kind, surface?.speed, drawDistance, castsShadow, sway].join(" "),
-    );
+    const keys = parts.map((part) => JSON.stringify({ ...part, scale: null, colour: null, lights: null }));
     const distinct = new Map(keys.map((key, part) => [key, parts[part]]));
     const loads = [...distinct].map(async ([key, part]) => [key, await this.loadPart(part)] as const);
     const sets = new Map(await Promise.all(loads));
@@ -76,10 +74,14 @@ export class SolidLooks {
   }
 
   private async loadPart(part: PlatformInfo): Promise<Variants<SolidSet>> {
-    const { url, hiddenNodes, drawDistance } = part;
-    if (!url) return new Variants(NO_NODES, () => this.addSet([plainPiece(new BoxGeometry(), part)], drawDistance));
-    const model = await loadModel(url, hiddenNodes, this.downloads);
-    return new Variants(model, (meshes) => this.addSet(propPieces(meshes, part, this.materials), drawDistance));
+    if (!part.url) {
+      const piece = await finishedPiece(new BoxGeometry(), part, this.downloads);
+      return new Variants(NO_NODES, () => this.addSet([piece], part.drawDistance));
+    }
+    const model = await loadPropModel(part, this.downloads);
+    return new Variants(model, (meshes) =>
+      this.addSet(propPieces(model, meshes, part, this.materials), part.drawDistance),
+    );
   }
 
   private standIn(kind: number, error: unknown): Promise<void> {
@@ -95,9 +97,13 @@ export class SolidLooks {
       const sets = new Variants(model, (meshes) => this.addSet(fittedPieces(model, meshes, kind), null));
       this.kinds[index] = { sets, size: [1, 1, 1], lift: 0, pivot, colour: new Color(STONE) };
     } else {
-      const piece = plainPiece(unitShape({ shape, size }), { surface, castsShadow: true });
+      const piece = await finishedPiece(
+        unitShape({ shape, size }),
+        { surface, castsShadow: true, finish: kind.finish },
+        this.downloads,
+      );
       const sets = new Variants(NO_NODES, () => this.addSet([piece], null));
-      const colour = new Color(surface ? SURFACE_COLOURS[surface.kind] : STONE);
+      const colour = new Color(surface ? SURFACE_COLOURS[surface.kind] : kind.finish?.texture ? "white" : STONE);
       this.kinds[index] = { sets, size, lift: size[1] / 2, pivot, colour };
     }
   }

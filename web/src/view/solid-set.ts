@@ -1,6 +1,7 @@
 import { type Color, Group, type Matrix4, type Vector3 } from "three";
 import { Copies } from "./copies";
 import type { Detail } from "./detail";
+import { atLevel, errorsOf, levelFor } from "./levels";
 import { type Piece, reachOf } from "./pieces";
 import { RECHOOSE_METRES, SHADOW_MARGIN, type ViewCone } from "./view-cone";
 
@@ -25,11 +26,15 @@ export class SolidSet {
   /** How far the look reaches above its origin, before it is scaled. */
   readonly top: number;
   private readonly reach: number;
-  private readonly moving: Copies;
-  private readonly still: Copies;
+  private readonly errors: number[];
+  /** Both are by level of detail. */
+  private readonly moving: Copies[];
+  private readonly still: Copies[];
   private readonly standing: Placed[] = [];
   private standingCount = 0;
   private isStale = false;
+  /** The level of detail of the copy that was last sighted. */
+  private level = 0;
 
   constructor(
     pieces: Piece[],
@@ -37,20 +42,22 @@ export class SolidSet {
     private readonly cone: ViewCone,
     private readonly detail: Detail,
   ) {
-    for (const { geometry } of pieces) geometry.computeBoundingBox();
+    for (const { geometry } of pieces) if (!geometry.boundingBox) geometry.computeBoundingBox();
     this.top = Math.max(0, ...pieces.map(({ geometry }) => geometry.boundingBox?.max.y ?? 0));
     this.reach = reachOf(pieces);
-    this.moving = new Copies(pieces);
-    this.still = new Copies(pieces);
-    this.group.add(this.moving.group, this.still.group);
+    this.errors = errorsOf(pieces);
+    const levels = this.errors.map((_, level) => atLevel(pieces, level));
+    this.moving = levels.map((own) => new Copies(own));
+    this.still = levels.map((own) => new Copies(own));
+    for (const { group } of [...this.moving, ...this.still]) this.group.add(group);
   }
 
   begin(eye: Vector3): void {
-    this.moving.group.position.copy(eye);
+    for (let level = 0; level < this.moving.length; level++) this.moving[level].group.position.copy(eye);
   }
 
   addMoving(placed: Placed): void {
-    if (this.sightOf(placed) !== UNSEEN) this.moving.add(placed.matrix, placed.tint);
+    if (this.sightOf(placed) !== UNSEEN) this.moving[this.level].add(placed.matrix, placed.tint);
   }
 
   /** Adds a copy that is either new, or just as it was in the last frame. */
@@ -62,7 +69,7 @@ export class SolidSet {
   }
 
   commit(hasConeMoved: boolean): void {
-    this.moving.commit();
+    for (let level = 0; level < this.moving.length; level++) this.moving[level].commit();
     if (hasConeMoved || this.isStale || this.standingCount !== this.standing.length) this.chooseStill();
     this.standingCount = 0;
   }
@@ -71,13 +78,13 @@ export class SolidSet {
     const { standing, still } = this;
     standing.length = this.standingCount;
     this.isStale = false;
-    still.group.position.copy(this.cone.eye);
+    for (const { group } of still) group.position.copy(this.cone.eye);
     for (let sight = NEAR; sight <= AHEAD; sight++) {
-      if (sight === AHEAD) still.endShadows();
+      if (sight === AHEAD) for (const copies of still) copies.endShadows();
       for (let at = 0; at < standing.length; at++)
-        if (this.sightOf(standing[at]) === sight) still.add(standing[at].matrix, standing[at].tint);
+        if (this.sightOf(standing[at]) === sight) still[this.level].add(standing[at].matrix, standing[at].tint);
     }
-    still.commit();
+    for (const copies of still) copies.commit();
   }
 
   private sightOf({ matrix: { elements }, largestScale }: Placed): number {
@@ -90,6 +97,7 @@ export class SolidSet {
     const radius = this.reach * largestScale + RECHOOSE_METRES;
     const gap = distance - radius;
     if (gap > fog || (this.drawDistance !== null && gap > this.drawDistance * reach)) return UNSEEN;
+    this.level = levelFor(this.errors, (Math.max(gap, 1) * this.detail.tolerance) / largestScale);
     if (gap < SHADOW_MARGIN * shadowReach) return NEAR;
     return x * heading.x + y * heading.y + z * heading.z + 2 * radius > distance * cosine ? AHEAD : UNSEEN;
   }

@@ -1,11 +1,12 @@
-import { Fog, Group, type Object3D, type PerspectiveCamera, Scene, Vector3 } from "three";
+import { Fog, Group, type Object3D, type PerspectiveCamera, Scene, type Texture, Vector3 } from "three";
 import type { Downloads } from "../downloads";
 import { type Figures, X } from "../figures";
 import type { Gunnery } from "../gunnery";
-import type { Placer } from "../placer";
 import { hourAt, type PropsInfo, type SceneInfo } from "../scene";
 import type { Elapsed, Job } from "../scheduler";
 import { settings } from "../settings";
+import type { Hud } from "../ui/hud/hud";
+import { runClips } from "./animated-pieces";
 import { Crowd } from "./crowd";
 import { Daylight } from "./daylight";
 import type { Detail } from "./detail";
@@ -13,6 +14,7 @@ import { dispose } from "./dispose";
 import { EntityObjects } from "./entity-objects";
 import { Ghost } from "./ghost";
 import { Grass } from "./grass";
+import { Lamps } from "./lamps";
 import { Layers } from "./layers";
 import { Particles } from "./particles";
 import { Platforms } from "./platforms";
@@ -21,10 +23,12 @@ import { Props } from "./props";
 import { RigidEntities } from "./rigid-entities";
 import { CLEAR_SHARE, Sea } from "./sea";
 import { Shots } from "./shots";
-import { Sky } from "./sky";
+import { Signs } from "./signs";
+import { loadPanorama, Sky } from "./sky";
 import { Solids } from "./solids";
 import { runSurfaces } from "./surfaces";
 import { Terrain } from "./terrain";
+import { Translucent } from "./translucent";
 import { Wake } from "./wake";
 import { Waves } from "./waves";
 import { blow } from "./wind";
@@ -38,8 +42,13 @@ export class Stage {
   readonly particles: Particles;
   readonly shots: Shots;
   readonly objects = new EntityObjects(this.scene);
+  readonly signs: Signs;
+  readonly daylight: Daylight;
+  /** The props that cast far shadows. It is a new list whenever those should be drawn again. */
+  casters: Props[] = [];
   private readonly ghost: Ghost;
-  private readonly daylight: Daylight;
+  private readonly lamps: Lamps;
+  private readonly translucent: Translucent;
   private readonly sky: Sky;
   private readonly portals: Portals;
   private readonly water: { waves: Waves; sea: Sea; wake: Wake } | undefined;
@@ -60,7 +69,12 @@ export class Stage {
     private readonly rigidEntities: RigidEntities,
     private readonly solids: Solids,
     private readonly layers: Layers | undefined,
+    panorama: Texture | undefined,
   ) {
+    this.scene.environment = this.scene.background = panorama ?? null;
+    this.signs = new Signs(info);
+    this.lamps = new Lamps(info, detail);
+    this.translucent = new Translucent(this.scene, info.sea !== null);
     this.daylight = new Daylight(info.sky);
     this.sky = new Sky(this.daylight, detail, info);
     const lowest = info.sea ? BEACH_METRES : Number.NEGATIVE_INFINITY;
@@ -86,7 +100,10 @@ export class Stage {
       this.streamed,
       platforms.group,
       this.grass?.mesh ?? new Group(),
+      this.signs.group,
+      this.translucent.underSea,
       ...water,
+      this.translucent.aboveSea,
     ];
     const rest = [
       ...solid,
@@ -111,10 +128,11 @@ export class Stage {
       info.terrain && heights ? Terrain.build(info.terrain, heights, downloads, detail) : undefined,
       Props.build(info.props, downloads, detail),
       Platforms.build(info.platforms, downloads),
-      Crowd.build(info, downloads),
+      Crowd.build(info, downloads, detail),
       RigidEntities.build(info, downloads),
       Solids.build(info, downloads, detail),
       info.side ? Layers.build(info.side, info.sky, downloads, detail.isHigh) : undefined,
+      info.sky.environment ? loadPanorama(info.sky.environment, downloads) : undefined,
     ]);
     return new Stage(info, detail, downloads, ...parts);
   }
@@ -129,6 +147,7 @@ export class Stage {
     this.rigidEntities.forget();
     this.solids.forget();
     this.objects.forget();
+    this.lamps.reset();
   }
 
   async addLocation(index: number, infos: PropsInfo[], downloads: Downloads): Promise<void> {
@@ -136,11 +155,15 @@ export class Stage {
     this.removeLocation(index);
     this.locations.push({ index, props });
     this.streamed.add(props.group);
+    this.lamps.setLocation(index, true);
+    this.listCasters();
   }
 
   removeLocation(index: number): void {
+    this.lamps.setLocation(index, false);
     const at = this.locations.findIndex((it) => it.index === index);
     if (at >= 0) dispose(this.locations.splice(at, 1)[0].props.group.removeFromParent());
+    this.listCasters();
   }
 
   /** Applies a change of `detail`. */
@@ -151,10 +174,16 @@ export class Stage {
     if (this.water) this.water.sea.fogEnd.value = fog;
     for (const { props } of [{ props: this.props }, ...this.locations]) props.reconsider();
     this.solids.reconsider();
+    this.listCasters();
+  }
+
+  private listCasters(): void {
+    const all = [this.props, ...this.locations.map(({ props }) => props)];
+    this.casters = all.filter(({ group }) => group.children.length > 0 && !this.info.side);
   }
 
   /** Returns the jobs that animate the stage. They must run after the camera and the figures have been updated. */
-  jobs(camera: PerspectiveCamera, figures: Figures, gunnery: Gunnery, placer: Placer): Job[] {
+  jobs(camera: PerspectiveCamera, figures: Figures, gunnery: Gunnery, { placer, signs }: Hud): Job[] {
     const { info, sky, water, particles, shots } = this;
     const [eye, hasDays, seaClock] = [camera.position, info.sky.day !== null, { seconds: 0.5 }];
     const relight = (): void => {
@@ -171,6 +200,7 @@ export class Stage {
     const move = (elapsed: Elapsed): void => {
       this.platforms.follow(figures);
       if (!settings.reducesMotion) runSurfaces(figures);
+      if (!settings.reducesMotion) runClips(figures);
       this.portals.update(eye, settings.reducesMotion ? 0 : elapsed.seconds);
       water?.waves.follow(eye, seaClock);
       water?.sea.follow(eye, seaClock);
@@ -179,6 +209,8 @@ export class Stage {
       this.solids.update(camera, figures, this.crowd, elapsed);
       this.crowd.update(camera, figures, elapsed.seconds);
       if (!this.objects.isEmpty) this.objects.follow(figures);
+      this.lamps.follow(eye, figures);
+      this.translucent.follow(eye);
     };
     const place = (): void => {
       placer.follow();
@@ -191,6 +223,7 @@ export class Stage {
       { name: "water", hertz: 30, isNeeded: () => water !== undefined, run: swell },
       { name: "scenery", run: (elapsed) => this.followCamera(camera, figures, elapsed) },
       { name: "motion", run: move },
+      { name: "boards", hertz: 5, isNeeded: () => info.signs.length > 0, run: () => this.signs.follow(eye, signs) },
       { name: "ghost", isNeeded: () => placer.placing.value !== undefined || this.ghost.group.visible, run: place },
       {
         name: "wake",
@@ -221,6 +254,8 @@ export class Stage {
   }
 
   dispose(): void {
+    this.signs.clear();
+    this.scene.environment?.dispose();
     this.terrain?.dispose();
     this.water?.sea.dispose();
     dispose(this.scene);

@@ -1,7 +1,8 @@
 import { AnimationMixer, BoxGeometry, CapsuleGeometry, type Color, Group, Mesh, type MeshLambertMaterial } from "three";
 import type { Downloads } from "../downloads";
 import type { ItemInfo, KindInfo } from "../scene";
-import { freeze, loadModel, matte, mergeByMaterial } from "./models";
+import { materialFor } from "./materials";
+import { freeze, loadModel, mergeByMaterial } from "./models";
 import { type Piece, plainPiece } from "./pieces";
 import { fittedPieces, isCraft, loadCraft } from "./rigid-model";
 import { unitShape } from "./shapes";
@@ -20,7 +21,7 @@ export async function loadStillModel(subject: KindInfo | ItemInfo, downloads: Do
   } else {
     const { meshes } = await loadModel(subject.url, subject.hiddenNodes, downloads);
     for (const { geometry, source } of mergeByMaterial(meshes, freeze))
-      group.add(new Mesh(geometry.scale(subject.scale, subject.scale, subject.scale), matte(source)));
+      group.add(new Mesh(geometry.scale(subject.scale, subject.scale, subject.scale), materialFor(source)));
   }
   return group;
 }

@@ -1,6 +1,7 @@
 /** Paints ice, water, ladders and the other surfaces onto plain shapes. The patterns are in metres, whatever the size. */
 import { DoubleSide, type Material, MeshDepthMaterial, type MeshLambertMaterial } from "three";
 import type { SurfaceLook } from "../scene";
+import { patch } from "./shaders";
 
 type SurfaceKind = SurfaceLook["kind"];
 
@@ -124,14 +125,12 @@ export function surfaceMaterials(
 }
 
 function patterned(material: Material, { kind, speed }: SurfaceLook): Material {
-  material.customProgramCacheKey = () => `surface ${kind}`;
-  material.onBeforeCompile = (shader) => {
+  return patch(material, `surface ${kind}`, (shader) => {
     Object.assign(shader.uniforms, { clock, speed: { value: speed } });
     shader.vertexShader = shader.vertexShader.replace("void main() {", `${VARYINGS}\n$&${MEASURE}`);
     shader.fragmentShader = shader.fragmentShader
       .replace("void main() {", `${VARYINGS}${FUNCTIONS}\n$&`)
       .replace("#include <alphamap_fragment>", `${PREAMBLE}${PATTERNS[kind]}\ndiffuseColor.rgb = paint;\n$&`)
       .replace("#include <opaque_fragment>", `${SHINE}\n$&`);
-  };
-  return material;
+  });
 }

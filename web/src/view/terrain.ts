@@ -1,19 +1,24 @@
 import {
   Box3,
+  ClampToEdgeWrapping,
   DataTexture,
   Group,
   LinearFilter,
   LinearMipmapLinearFilter,
   Mesh,
   MeshLambertMaterial,
+  NoColorSpace,
   RepeatWrapping,
   SRGBColorSpace,
-  Texture,
+  type Texture,
   Vector3,
 } from "three";
 import type { Downloads } from "../downloads";
 import type { TerrainInfo } from "../scene";
 import type { Detail } from "./detail";
+import { disposeMaterial } from "./dispose";
+import { loadTexture } from "./materials";
+import { patch } from "./shaders";
 import { TerrainPatches } from "./terrain-patches";
 
 /** A patch is split in four when the camera is nearer than this share of its width. */
@@ -41,18 +46,13 @@ export class Terrain {
     downloads: Downloads,
     { isHigh }: Detail,
   ): Promise<Terrain> {
-    const map = info.texture ? await picture(await downloads.get(info.texture)) : speckles();
-    Object.assign(map, {
-      wrapS: RepeatWrapping,
-      wrapT: RepeatWrapping,
-      colorSpace: SRGBColorSpace,
-      anisotropy: 4,
-      needsUpdate: true,
-    });
-    return new Terrain(
-      new TerrainPatches(info, heights, isHigh ? 64 : 32),
-      new MeshLambertMaterial({ map, vertexColors: true }),
-    );
+    const [map, ...paints] = await Promise.all([
+      info.texture ? loadTexture(info.texture, downloads) : speckles(),
+      ...info.paints.map((url) => loadTexture(url, downloads)),
+    ]);
+    const material = new MeshLambertMaterial({ map, vertexColors: true });
+    if (paints.length > 1) paint(material, info, paints);
+    return new Terrain(new TerrainPatches(info, heights, isHigh ? 64 : 32), material);
   }
 
   follow(eye: Vector3): void {
@@ -71,8 +71,7 @@ export class Terrain {
 
   dispose(): void {
     for (const mesh of this.meshes.values()) mesh.geometry.dispose();
-    this.material.map?.dispose();
-    this.material.dispose();
+    disposeMaterial(this.material);
   }
 
   /** `stride` is how many of the grid's cells one cell of the patch spans. */
@@ -97,8 +96,23 @@ export class Terrain {
   }
 }
 
-async function picture(bytes: ArrayBuffer): Promise<Texture> {
-  return Object.assign(new Texture(await createImageBitmap(new Blob([bytes]))), { flipY: false });
+/** Lays each texture over the ground, as much as its channel of the painted map says. */
+function paint(material: MeshLambertMaterial, { size }: TerrainInfo, [shares, ...textures]: Texture[]): void {
+  Object.assign(shares, { colorSpace: NoColorSpace, wrapS: ClampToEdgeWrapping, wrapT: ClampToEdgeWrapping });
+  const named = Object.fromEntries([["shares", shares], ...textures.map((texture, at) => [`layer${at}`, texture])]);
+  Object.assign(material.userData, named);
+  const layers = textures.map((_, at) => ` + painted[${at}] * texture2D(layer${at}, vMapUv).rgb`).join("");
+  const blend = `$&
+vec3 painted = texture2D(shares, onTerrain).rgb * vec3(${[0, 1, 2].map((at) => Number(at < textures.length))});
+float covered = dot(painted, vec3(1.0));
+diffuseColor.rgb = (diffuseColor.rgb * max(1.0 - covered, 0.0)${layers}) / max(covered, 1.0);`;
+  patch(material, `painted ${textures.length}`, (shader) => {
+    for (const [name, value] of Object.entries({ ...named, terrainSize: size })) shader.uniforms[name] = { value };
+    const locate = "$&\nonTerrain = (modelMatrix * vec4(position, 1.0)).xz / terrainSize + 0.5;";
+    shader.vertexShader = `uniform vec2 terrainSize;\nvarying vec2 onTerrain;\n${shader.vertexShader.replace("void main() {", locate)}`;
+    const declarations = `uniform sampler2D ${Object.keys(named)};\nvarying vec2 onTerrain;\n`;
+    shader.fragmentShader = declarations + shader.fragmentShader.replace("#include <color_fragment>", blend);
+  });
 }
 
 /** Makes a faint noise texture. On plain ground, players could not tell that they were moving. */
@@ -110,5 +124,6 @@ function speckles(): Texture {
     magFilter: LinearFilter,
     minFilter: LinearMipmapLinearFilter,
     generateMipmaps: true,
+    ...{ wrapS: RepeatWrapping, wrapT: RepeatWrapping, colorSpace: SRGBColorSpace, anisotropy: 4, needsUpdate: true },
   });
 }

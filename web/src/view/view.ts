@@ -8,7 +8,11 @@ import { reportTrouble } from "../troubles";
 import { viewCanvas } from "../ui/page";
 import { AdaptiveQuality, STEPS } from "./adaptive-quality";
 import { LOW_REACH } from "./detail";
+import { FarShadows } from "./far-shadows";
+import { Glow } from "./glow";
 import { paintIcon } from "./icon-painter";
+import { toleranceOf } from "./levels";
+import { useHighQuality } from "./materials";
 import { Stage } from "./stage";
 import { loadStillModel } from "./still-model";
 
@@ -28,6 +32,8 @@ export class View {
   readonly camera = new PerspectiveCamera(50, 1, 0.1);
   readonly adaptiveQuality = new AdaptiveQuality();
   private readonly renderer: WebGLRenderer;
+  private readonly glow: Glow | undefined;
+  private readonly farShadows: FarShadows;
   private stage: Stage | undefined;
 
   constructor(private readonly isHigh: boolean) {
@@ -39,6 +45,9 @@ export class View {
         cause,
       });
     }
+    useHighQuality(isHigh);
+    this.glow = isHigh ? new Glow(this.renderer) : undefined;
+    this.farShadows = new FarShadows(this.renderer);
     this.renderer.shadowMap.enabled = true;
     // Sorting makes garbage, and the stage is already in the order in which it is best drawn.
     this.renderer.sortObjects = false;
@@ -60,7 +69,14 @@ export class View {
 
   async build(info: SceneInfo, heights: Float32Array | undefined, downloads: Downloads): Promise<Stage> {
     const { isHigh } = this;
-    const detail = { isHigh, shadowReach: isHigh ? 42 : 20, hasShadows: true, reach: 1, fog: info.sky.fog };
+    const detail = {
+      isHigh,
+      shadowReach: isHigh ? 42 : 20,
+      hasShadows: true,
+      reach: 1,
+      fog: info.sky.fog,
+      tolerance: 0,
+    };
     const stage = await Stage.build(info, heights, downloads, detail);
     // Shaders are compiled now, since the first frames would otherwise stall on them just as the player arrives.
     this.expose(info);
@@ -69,6 +85,7 @@ export class View {
   }
 
   show(stage: Stage): void {
+    this.stage?.signs.clear();
     stage.reset();
     this.stage = stage;
     // A side view's camera is far off, so its near plane is too, or the depth buffer could not separate the parts of a cut-out.
@@ -83,6 +100,7 @@ export class View {
     // A camera looks along -Z, and a yaw of zero along +Z.
     camera.rotation.set(eye.pitch, eye.yaw + Math.PI, 0);
     camera.updateMatrixWorld();
+    if (this.stage) this.stage.detail.tolerance = toleranceOf(eye.fieldOfView, this.isHigh);
     if (camera.fov !== eye.fieldOfView) {
       camera.fov = eye.fieldOfView;
       camera.updateProjectionMatrix();
@@ -97,7 +115,9 @@ export class View {
   render(): void {
     if (!this.stage) return;
     this.expose(this.stage.info);
+    this.farShadows.follow(this.camera, this.stage.casters, this.stage.daylight.toLight, this.stage.detail);
     this.renderer.render(this.stage.scene, this.camera);
+    this.glow?.draw();
   }
 
   async paintIcon(subject: KindInfo | ItemInfo, downloads: Downloads): Promise<string> {

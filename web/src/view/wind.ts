@@ -1,4 +1,5 @@
 import { BufferAttribute, type BufferGeometry, type Material, ShaderChunk, Vector2 } from "three";
+import { patch } from "./shaders";
 
 /** Every frequency below is a multiple of a quarter, so the time may wrap here. */
 const PERIOD = 8 * Math.PI;
@@ -37,11 +38,8 @@ export function swaying(material: Material): Material {
   const place = "sway < 0.0 ? (modelMatrix * mvPosition).xz * 2.0 + position.y : (modelMatrix * instanceMatrix[3]).xz";
   const push = `mvPosition.xz += sway * gustAt(${place});\n$&`;
   const project = ShaderChunk.project_vertex.replace("mvPosition = modelViewMatrix", push);
-  material.userData.sways = true;
-  material.customProgramCacheKey = () => "swaying";
-  material.onBeforeCompile = (shader) => {
+  return patch(material, "swaying", (shader) => {
     shader.uniforms.wind = WIND;
     shader.vertexShader = `${WIND_SHADER}\nattribute float sway;\n${shader.vertexShader.replace("#include <project_vertex>", project)}`;
-  };
-  return material;
+  });
 }

@@ -7,6 +7,8 @@ export interface Facts {
   bytes: number;
   triangles: number;
   isFlat: boolean;
+  /** How a world would take it to face, in degrees, if that can be told. */
+  facing: number | null;
   clips: { name: string; seconds: number; frameRate: number | null }[];
   /** The clip that a world would choose for each gait. */
   gaits: CharacterInfo["gaits"];
@@ -17,9 +19,14 @@ export interface Facts {
 const GAITS = ["idle", "walk", "run", "jump", "fall"];
 
 /** Returns the TOML that would use the model in a world. `shown` is the clip that is playing. */
-export function toml({ name, clips, gaits, isFlat }: Facts, height: number, facing: number, shown: number): string {
+export function toml(
+  { name, clips, gaits, isFlat, facing: usual }: Facts,
+  height: number,
+  facing: number,
+  shown: number,
+): string {
   const lines = ["[kinds.player]", `model = ${JSON.stringify(`models/${name}`)}`, `height = ${height}`];
-  if (facing !== (isFlat ? 90 : 0)) lines.push(`facing = ${facing}`);
+  if (facing !== (isFlat ? 90 : (usual ?? 0))) lines.push(`facing = ${facing}`);
   const isOwn = (clip: number | null, gait: number): boolean =>
     clip !== null && gaits.indexOf(clip) === gait && clips[clip].name !== "";
   const chosen = gaits.flatMap((clip, gait) =>

@@ -29,7 +29,7 @@ export class Playback {
   ) {
     this.clip.value = facts.gaits.find((clip) => clip !== null) ?? AT_REST;
     this.height.value = height;
-    this.facing.value = facts.isFlat ? 90 : 0;
+    this.facing.value = facts.isFlat ? 90 : (facts.facing ?? 0);
     this.studio = new Studio(canvas, rig, () => this.drawSoon());
     effect(() => {
       this.studio.fit(this.height.value, this.facing.value);

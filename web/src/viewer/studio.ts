@@ -20,9 +20,9 @@ import {
   WebGLRenderer,
 } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
-import { Batch, poseTexture } from "../view/batch";
-import { FLOATS_PER_BONE } from "../view/binding";
+import { Batch } from "../view/batch";
 import type { Rig } from "../view/rig";
+import { poseArray, poseTexture } from "../view/skinning";
 
 const BONE_COLOUR = "#e0338a";
 const point = new Vector3();
@@ -49,7 +49,7 @@ export class Studio {
     onChange: () => void,
   ) {
     this.renderer = new WebGLRenderer({ canvas, antialias: true, alpha: true });
-    this.pose = new Float32Array(rig.bones.length * FLOATS_PER_BONE);
+    this.pose = poseArray(1, rig.bones.length);
     this.texture = poseTexture(this.pose, rig.bones.length);
     for (const { source } of rig.skin.isFlat ? rig.skin.parts : []) source.depthWrite = true;
     this.batch = new Batch({ ...rig.skin, isFlat: false }, this.texture, 1, false);

@@ -19,13 +19,13 @@ export class Harness {
   #cleanups = [];
   #browser;
 
-  /** `files` maps each path to its text, or to `{ copy: path }`. */
+  /** `files` maps each path to its text or bytes, or to `{ copy: path }`. */
   world(files) {
     const folder = mkdtempSync(join(tmpdir(), "holm-test-"));
     this.defer(() => rmSync(folder, { recursive: true, force: true }));
     for (const [path, content] of Object.entries(files)) {
       mkdirSync(dirname(join(folder, path)), { recursive: true });
-      if (content.copy) cpSync(content.copy, join(folder, path), { recursive: true });
+      if (typeof content.copy === "string") cpSync(content.copy, join(folder, path), { recursive: true });
       else writeFileSync(join(folder, path), content);
     }
     return folder;

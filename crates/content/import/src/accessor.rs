@@ -86,9 +86,15 @@ impl Accessor {
 
     /// Returns the numbers that the values stand for, with any normalisation undone.
     pub(crate) fn real(&self) -> Vec<f32> {
-        let scale = self.component.full_scale();
-        let real = |value: &f32| if self.is_normalised { (value / scale).max(-1.0) } else { *value };
-        self.values.iter().map(real).collect()
+        self.values.iter().map(|value| self.real_value(*value)).collect()
+    }
+
+    pub(crate) fn real_item(&self, index: usize) -> impl Iterator<Item = f32> {
+        self.values[index * self.width..][..self.width].iter().map(|value| self.real_value(*value))
+    }
+
+    fn real_value(&self, value: f32) -> f32 {
+        if self.is_normalised { (value / self.component.full_scale()).max(-1.0) } else { value }
     }
 }
 
@@ -109,6 +115,10 @@ impl Accessors {
         let left = self.numbers_left.get().checked_sub(numbers);
         self.numbers_left.set(left.ok_or(ImportError::TooLarge("256 MiB of vertices and keys, once unpacked"))?);
         Ok(())
+    }
+
+    pub(crate) fn renew_budget(&mut self) {
+        self.numbers_left = Self::default().numbers_left;
     }
 
     pub(crate) fn add(&mut self, accessor: Accessor) -> Result<usize> {

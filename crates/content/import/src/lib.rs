@@ -7,12 +7,17 @@ mod accessor;
 mod babylon;
 mod document;
 mod dragonbones;
+mod fbx;
 mod gltf;
 mod influences;
 mod json;
+mod lighten;
+mod lights;
 mod marker;
+mod meshopt;
 mod picture;
 mod repair;
+mod rig;
 mod scene;
 mod track;
 mod tree;
@@ -23,7 +28,10 @@ use glam::Vec3;
 
 use crate::document::Document;
 use crate::json::Json;
+pub use crate::lighten::{Budget, is_heavy_picture, lighten, lighten_picture, split_by_place};
+pub use crate::lights::Light;
 pub use crate::marker::{Marker, Role};
+pub use crate::rig::{Rig, stem, words};
 
 /// The most that a model and the files it refers to may add up to.
 pub const MAX_MODEL_BYTES: usize = 256 << 20;
@@ -32,10 +40,12 @@ const MAX_TRIANGLES: usize = 4_000_000;
 
 /// The warning that nearly every Babylon file gets, since exporters add these unasked.
 pub const STAGING_WARNING: &str = "its cameras and lights are left out, since a world has its own";
+/// Likewise, a scene from Blender usually has a sun.
+pub const SUN_WARNING: &str = "its suns are left out, since a map's sky has one";
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ImportError {
-    #[error("it is not a glTF, Babylon, Unity .skin or DragonBones model")]
+    #[error("it is not a glTF, VRM, FBX, OBJ, Babylon, Unity .skin or DragonBones model")]
     NotAModel,
     #[error("it is a DragonBones atlas, not the skeleton")]
     Atlas,
@@ -88,16 +98,18 @@ impl<'a> Source<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     Gltf,
-    /// A glTF that is compressed with Draco or meshopt.
+    /// A glTF that is compressed with Draco or meshopt, or whose pictures are.
     CompressedGltf,
     Babylon,
     Unity,
     DragonBones,
+    Fbx,
+    Obj,
 }
 
 impl Format {
     pub fn name(self) -> &'static str {
-        ["glTF", "compressed glTF", "Babylon", "Unity .skin", "DragonBones"][self as usize]
+        ["glTF", "compressed glTF", "Babylon", "Unity .skin", "DragonBones", "FBX", "OBJ"][self as usize]
     }
 }
 
@@ -113,8 +125,12 @@ pub struct Model {
     /// The model's triangles, in the pose that it has when no clip plays.
     pub parts: Vec<Part>,
     pub markers: Vec<Marker>,
+    pub lights: Vec<Light>,
+    pub rig: Rig,
     /// The number of pixels in all its pictures.
     pub pixels: u64,
+    /// Each picture's size, and the length of its file.
+    pub pictures: Vec<([u32; 2], usize)>,
     /// What was left out or guessed.
     pub warnings: Vec<String>,
 }
@@ -149,8 +165,11 @@ pub fn import(source: &Source) -> Result<Model> {
         seconds: clip.seconds(),
         frame_rate: tree::number(&clip.extras["frameRate"]).filter(|rate| *rate > 0.0),
     };
+    let rig = Rig::new(&document);
     Ok(Model {
         format,
+        lights: lights::list(&document.root, rig.world()),
+        rig,
         is_flat: document.root["asset"]["extras"]["flat"] == true,
         clips: document.clips.iter().map(facts).collect(),
         nodes: names("nodes"),
@@ -158,8 +177,9 @@ pub fn import(source: &Source) -> Result<Model> {
         parts,
         markers,
         pixels: document.pictures.iter().map(|picture| picture.pixels).sum(),
+        pictures: document.pictures.iter().map(|picture| (picture.size, picture.bytes.len())).collect(),
         warnings: document.warnings.lines(),
-        glb: write::glb(document)?,
+        glb: write::glb(document, false)?,
     })
 }
 
@@ -179,6 +199,7 @@ fn read(source: &Source) -> Result<(Format, Document)> {
     let (format, mut document) = match source.bytes {
         [b'g', b'l', b'T', b'F', ..] => gltf::read_glb(source)?,
         [b'D', b'B', b'D', b'T', ..] => return Err(ImportError::Unsupported("DragonBones' binary format".into())),
+        _ if let Some(format) = fbx::format_of(source) => (format, fbx::read(source, format)?),
         bytes if unity::is_likely(bytes) => (Format::Unity, unity::read(source)?),
         bytes => {
             let text = json::decode(bytes).ok_or(ImportError::NotAModel)?;

@@ -4,28 +4,36 @@ use std::io::Cursor;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
-use image::{DynamicImage, ImageFormat, ImageReader, Limits, Rgb, RgbImage};
+use basisu::{DecodeFlags, TargetFormat, Transcoder};
+use image::{DynamicImage, ImageFormat, ImageReader, Limits, Rgb, RgbImage, RgbaImage};
 
 use crate::document::Warnings;
 use crate::{ImportError, Result, Source, damaged};
 
 const MAX_SIDE: u32 = 16_384;
 /// The limit on the decoded size of a picture that has to be converted.
-const MAX_UNPACKED_BYTES: u64 = 64 << 20;
+const MAX_UNPACKED_BYTES: u64 = 256 << 20;
+const KTX2: &[u8] = b"\xabKTX 20";
 
 pub(crate) struct Picture {
     pub(crate) bytes: Vec<u8>,
     pub(crate) media_type: &'static str,
     pub(crate) size: [u32; 2],
     pub(crate) pixels: u64,
+    /// Whether it only keeps the place of one that cannot be used.
+    pub(crate) is_missing: bool,
 }
 
 impl Picture {
     /// `name` matters only for TGA, which cannot be told by its content.
     pub(crate) fn new(bytes: Vec<u8>, name: &str) -> Result<Self, String> {
+        if bytes.starts_with(KTX2) {
+            return Ok(Self::png(&transcode(&bytes)?));
+        }
         let is_tga = name.to_lowercase().ends_with(".tga");
         let format = image::guess_format(&bytes).ok().or(is_tga.then_some(ImageFormat::Tga));
-        let format = format.filter(ImageFormat::reading_enabled).ok_or("it is not a PNG, JPEG, WebP, BMP or TGA")?;
+        let format =
+            format.filter(ImageFormat::reading_enabled).ok_or("it is not a PNG, JPEG, WebP, KTX2, TIFF, BMP or TGA")?;
         let reader = || ImageReader::with_format(Cursor::new(&bytes), format);
         let (width, height) = reader().into_dimensions().map_err(|error| error.to_string())?;
         if width.max(height) > MAX_SIDE || width.min(height) == 0 {
@@ -34,17 +42,18 @@ impl Picture {
             return Err("it is cut short".into());
         } else if matches!(format, ImageFormat::Png | ImageFormat::Jpeg | ImageFormat::WebP) {
             let pixels = u64::from(width) * u64::from(height);
-            return Ok(Self { bytes, media_type: format.to_mime_type(), size: [width, height], pixels });
+            let (media_type, size) = (format.to_mime_type(), [width, height]);
+            return Ok(Self { bytes, media_type, size, pixels, is_missing: false });
         }
-        let (mut reader, mut limits) = (reader(), Limits::default());
-        limits.max_alloc = Some(MAX_UNPACKED_BYTES);
-        reader.limits(limits);
-        Ok(Self::png(&reader.decode().map_err(|error| error.to_string())?))
+        Ok(Self::png(&decode(reader())?))
     }
 
-    /// Returns a white pixel, which stands in for a picture that cannot be used.
-    pub(crate) fn white() -> Self {
-        Self::png(&RgbImage::from_pixel(1, 1, Rgb([255; 3])).into())
+    pub(crate) fn missing() -> Self {
+        Self { is_missing: true, ..Self::png(&RgbImage::from_pixel(1, 1, Rgb([255; 3])).into()) }
+    }
+
+    pub(crate) fn decode(&self) -> Result<DynamicImage, String> {
+        decode(ImageReader::new(Cursor::new(&self.bytes)).with_guessed_format().map_err(|error| error.to_string())?)
     }
 
     /// Finds a picture by the path in the model, which may be a path on its maker's machine.
@@ -60,12 +69,35 @@ impl Picture {
         )
     }
 
-    fn png(picture: &DynamicImage) -> Self {
+    pub(crate) fn png(picture: &DynamicImage) -> Self {
         let mut bytes = Cursor::new(Vec::new());
         picture.to_rgba8().write_to(&mut bytes, ImageFormat::Png).expect("any RGBA picture fits a PNG in memory");
         let size = [picture.width(), picture.height()];
-        Self { bytes: bytes.into_inner(), media_type: "image/png", size, pixels: u64::from(size[0] * size[1]) }
+        let pixels = u64::from(size[0] * size[1]);
+        Self { bytes: bytes.into_inner(), media_type: "image/png", size, pixels, is_missing: false }
     }
+}
+
+fn decode(mut reader: ImageReader<Cursor<&Vec<u8>>>) -> Result<DynamicImage, String> {
+    let mut limits = Limits::default();
+    limits.max_alloc = Some(MAX_UNPACKED_BYTES);
+    reader.limits(limits);
+    reader.decode().map_err(|error| error.to_string())
+}
+
+/// A browser's transcoder would be larger than all the rest of the page's code, so it is done here.
+fn transcode(bytes: &[u8]) -> Result<DynamicImage, String> {
+    let unusable = |error| format!("it is not a KTX2 with Basis compression, or is damaged ({error:?})");
+    let transcoder = Transcoder::new(bytes).map_err(unusable)?;
+    let (width, height) = transcoder.base_dimensions();
+    if 4 * u64::from(width) * u64::from(height) > MAX_UNPACKED_BYTES
+        || width.max(height) > MAX_SIDE
+        || width.min(height) == 0
+    {
+        return Err(format!("it is {width} × {height} pixels, and the limit for a KTX2 is 8,192 × 8,192"));
+    }
+    let pixels = transcoder.transcode(0, TargetFormat::Rgba32, DecodeFlags::NONE).map_err(unusable)?;
+    Ok(RgbaImage::from_raw(width, height, pixels).ok_or("it is cut short")?.into())
 }
 
 pub(crate) fn warn_of_missing(warnings: &Warnings, uri: &str, cause: &str) {

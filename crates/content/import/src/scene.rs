@@ -160,7 +160,7 @@ fn empty_collider(node: usize, matrix: Mat4) -> Part {
     }
 }
 
-fn triangles(document: &Document, primitive: &Value, vertices: usize) -> Vec<[u32; 3]> {
+pub(crate) fn triangles(document: &Document, primitive: &Value, vertices: usize) -> Vec<[u32; 3]> {
     let indices: Vec<u32> = match document.accessors.at(&primitive["indices"]) {
         Some(indices) => indices.values.iter().map(|index| *index as u32).collect(),
         None => (0..vertices as u32).collect(),

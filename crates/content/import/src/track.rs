@@ -58,6 +58,7 @@ impl Interpolation {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Clip {
     pub(crate) name: String,
     pub(crate) tracks: Vec<Track>,

@@ -7,10 +7,10 @@ use serde_json::{Value, json};
 use crate::accessor::{Accessor, Accessors, Component, TYPES};
 use crate::document::Document;
 use crate::track::{Clip, Track};
-use crate::{MAX_MODEL_BYTES, Result, TOO_MUCH_DATA, tree};
+use crate::{MAX_MODEL_BYTES, Result, TOO_MUCH_DATA, meshopt, tree};
 
 /// A viewer without these extensions could not show the model at all.
-const ESSENTIAL: [&str; 2] = ["KHR_mesh_quantization", "EXT_texture_webp"];
+const ESSENTIAL: [&str; 3] = ["KHR_mesh_quantization", "EXT_texture_webp", meshopt::EXTENSION];
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Use {
@@ -30,6 +30,8 @@ const USES: [(&str, Use); 4] = [
     ("skins/*/inverseBindMatrices", Use::Matrices),
 ];
 
+const LEVELS: (&str, Use) = ("meshes/*/primitives/*/extras/holmLevels/*", Use::Indices);
+
 #[derive(Default)]
 struct Writer {
     binary: Vec<u8>,
@@ -39,12 +41,19 @@ struct Writer {
     times: HashMap<Vec<u32>, usize>,
     /// The bytes of all keys. They share one view, since the JSON for a view each would be larger than the keys.
     loose: Vec<u8>,
+    /// If meshes are compressed, this is how long they are once unpacked.
+    unpacked: Option<usize>,
 }
 
-pub(crate) fn glb(Document { mut root, accessors, pictures, clips, .. }: Document) -> Result<Vec<u8>> {
-    let (mut writer, mut written, mut extensions) = (Writer::default(), HashMap::new(), BTreeSet::new());
+pub(crate) fn glb(
+    Document { mut root, accessors, pictures, clips, .. }: Document,
+    compresses: bool,
+) -> Result<Vec<u8>> {
+    let mut writer = Writer { unpacked: compresses.then_some(0), ..Writer::default() };
+    let (mut written, mut extensions) = (HashMap::new(), BTreeSet::new());
     extensions.extend(is_quantised(&mut root, &accessors).then(|| ESSENTIAL[0].to_owned()));
-    for (path, usage) in USES {
+    let has_levels = root["asset"]["extras"]["holmErrors"].is_array();
+    for (path, usage) in USES.into_iter().chain(has_levels.then_some(LEVELS)) {
         for reference in tree::select(&mut root, path) {
             let index = tree::index(reference).unwrap_or_default();
             *reference =
@@ -64,6 +73,10 @@ pub(crate) fn glb(Document { mut root, accessors, pictures, clips, .. }: Documen
     }
     root["buffers"] =
         (!writer.binary.is_empty()).then(|| json!({ "byteLength": writer.binary.len() })).into_iter().collect();
+    if let Some(length) = writer.unpacked.filter(|length| *length > 0) {
+        let fallback = json!({ "byteLength": length, "extensions": { meshopt::EXTENSION: { "fallback": true } } });
+        tree::push(&mut root, "buffers", fallback);
+    }
     (root["bufferViews"], root["accessors"]) = (writer.views.into(), writer.accessors.into());
     tree::walk(&mut root, "", &mut |key, object| {
         extensions.extend(object.keys().filter(|_| key == "extensions").cloned())
@@ -104,6 +117,15 @@ impl Writer {
         self.binary.extend_from_slice(bytes);
         self.views.push(view);
         self.views.len() - 1
+    }
+
+    fn packed_view(&mut self, (packed, extension): (Vec<u8>, Value), length: usize, mut view: Value) -> usize {
+        let (index, offset) = (self.view(&packed, extension), self.unpacked.unwrap_or_default());
+        self.unpacked = Some(offset + length.next_multiple_of(4));
+        (view["buffer"], view["byteOffset"], view["byteLength"]) = (1.into(), offset.into(), length.into());
+        view["extensions"] = json!({ meshopt::EXTENSION: self.views[index].take() });
+        self.views[index] = view;
+        index
     }
 
     fn accessor(&mut self, accessor: &Accessor, usage: Use) -> usize {
@@ -152,7 +174,16 @@ impl Writer {
                 Use::Matrices => json!({}),
                 _ => json!({ "byteStride": stride, "target": 34962 }),
             };
-            json["bufferView"] = self.view(&encode(&mut values.chunks(width)), view).into();
+            let bytes = encode(&mut values.chunks(width));
+            json["bufferView"] = match self.unpacked.map(|_| usage) {
+                None | Some(Use::Matrices) => self.view(&bytes, view),
+                Some(Use::Indices) => self.packed_view(meshopt::pack_triangles(values, stride), bytes.len(), view),
+                Some(_) => {
+                    let floats = Some(&values[..]).filter(|_| component == Component::F32);
+                    self.packed_view(meshopt::pack_vertices(&bytes, floats, stride), bytes.len(), view)
+                }
+            }
+            .into();
         }
         self.accessors.push(json);
         self.accessors.len() - 1

@@ -1,26 +1,31 @@
 //! Loads the models and pictures that a world names, each once, and collects what browsers will fetch.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::io::Cursor;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use glam::Vec3;
 use holm_format::{Fault, File};
-use holm_import::{MAX_MODEL_BYTES, Part, STAGING_WARNING};
+use holm_import::{MAX_MODEL_BYTES, Part, STAGING_WARNING, SUN_WARNING};
 use holm_protocol::MeshData;
 use image::{DynamicImage, ImageFormat, ImageReader};
 use sha2::{Digest, Sha256};
 
+use crate::lighten::Cost;
+use crate::models::LighterFiles;
 use crate::scene::Url;
-use crate::{Folder, models};
+use crate::{Folder, heightmaps, models, sounds};
 
 const MAX_FILE_MIB: u64 = MAX_MODEL_BYTES as u64 >> 20;
-const MAX_SOUND_MIB: u64 = 16;
+const MAX_SOUND_MIB: u64 = 128;
 const MAX_CLIENT_FILE_MIB: u64 = 64;
 const MAX_STYLE_MIB: u64 = 1;
 const MAX_HEIGHTMAP_SIDE: u32 = 4097;
 const MAX_TEXTURE_SIDE: u32 = 8192;
 
+#[derive(Clone)]
 pub struct Asset {
     pub media_type: &'static str,
     pub bytes: Arc<[u8]>,
@@ -33,6 +38,7 @@ pub(crate) struct Model {
     pub(crate) path: String,
     pub(crate) download_bytes: usize,
     pub(crate) texture_bytes: usize,
+    bounds: OnceCell<[Vec3; 2]>,
 }
 
 impl Model {
@@ -53,6 +59,13 @@ impl Model {
             mesh.triangles.extend(part.triangles.iter().map(|triangle| triangle.map(|index| first + index)));
         }
         mesh
+    }
+
+    pub(crate) fn bounds(&self) -> [Vec3; 2] {
+        let widen = |[low, high]: [Vec3; 2], vertex: &Vec3| [low.min(*vertex), high.max(*vertex)];
+        *self
+            .bounds
+            .get_or_init(|| self.facts.parts.iter().flat_map(|part| &part.vertices).fold([Vec3::MAX, Vec3::MIN], widen))
     }
 
     pub(crate) fn height(&self) -> f32 {
@@ -93,11 +106,19 @@ pub(crate) struct Assets<'a> {
     folder: &'a Folder,
     models: HashMap<String, Result<Rc<Model>, Fault>>,
     served: BTreeMap<String, Asset>,
+    /// The models and pictures that may be made lighter.
+    pub(crate) costs: HashMap<Url, Cost>,
+    pub(crate) lighter_files: LighterFiles,
 }
 
 impl<'a> Assets<'a> {
     pub(crate) fn new(folder: &'a Folder) -> Self {
-        Self { folder, models: HashMap::new(), served: BTreeMap::new() }
+        let (models, served, costs) = Default::default();
+        Self { folder, models, served, costs, lighter_files: LighterFiles::new(folder) }
+    }
+
+    pub(crate) fn served(&self, url: &str) -> &Asset {
+        &self.served[url]
     }
 
     pub(crate) fn into_served(self) -> BTreeMap<String, Asset> {
@@ -121,14 +142,29 @@ impl<'a> Assets<'a> {
     pub(crate) fn sound(&mut self, file: &File) -> Option<Url> {
         let path = self.find(file)?;
         let bytes = self.folder.read(&path, MAX_SOUND_MIB).map_err(|fault| file.span.fail(fault)).ok()?;
-        let (ending, media_type) = match bytes[..] {
-            [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'A', b'V', b'E', ..] => ("wav", "audio/wav"),
-            [b'O', b'g', b'g', b'S', ..] => ("ogg", "audio/ogg"),
-            [b'I', b'D', b'3', ..] | [0xff, 0xe0..=0xfd, ..] => ("mp3", "audio/mpeg"),
-            [_, _, _, _, b'f', b't', b'y', b'p', ..] => ("m4a", "audio/mp4"),
-            _ => return file.span.expected("a WAV, MP3, Ogg or M4A file"),
-        };
-        Some(self.serve(ending, media_type, bytes))
+        let (ending, media_type) = sounds::type_of(&bytes).map_err(|what| file.span.expected::<()>(what)).ok()?;
+        // `web/src/sound/speaker.ts` knows a sound that is streamed by this ending.
+        let ending = if sounds::is_long(ending, bytes.len()) { format!("long.{ending}") } else { ending.into() };
+        Some(self.serve(&ending, media_type, bytes))
+    }
+
+    pub(crate) fn video(&mut self, file: &File) -> Option<Url> {
+        let bytes =
+            self.folder.read(&self.find(file)?, MAX_CLIENT_FILE_MIB).map_err(|fault| file.span.fail(fault)).ok()?;
+        match bytes[..] {
+            [_, _, _, _, b'f', b't', b'y', b'p', ..] => Some(self.serve("mp4", "video/mp4", bytes)),
+            [0x1a, 0x45, 0xdf, 0xa3, ..] => Some(self.serve("webm", "video/webm", bytes)),
+            _ => file.span.expected("an MP4 or a WebM"),
+        }
+    }
+
+    pub(crate) fn panorama(&mut self, file: &File) -> Option<Url> {
+        let bytes =
+            self.folder.read(&self.find(file)?, MAX_CLIENT_FILE_MIB).map_err(|fault| file.span.fail(fault)).ok()?;
+        if bytes.starts_with(b"#?R") {
+            return Some(self.serve("hdr", "application/octet-stream", bytes));
+        }
+        Some(self.scalable_texture(file)?.url)
     }
 
     pub(crate) fn style(&mut self, file: &File) -> Option<Url> {
@@ -160,21 +196,36 @@ impl<'a> Assets<'a> {
 
     /// Heights are the samples as stored: gamma and colour profiles describe pictures, not terrain.
     pub(crate) fn heightmap(&mut self, file: &File) -> Option<Heightmap> {
-        let (picture, ..) = self.picture(file, MAX_HEIGHTMAP_SIDE)?;
-        let columns = picture.width();
-        let levels = if picture.color().has_color() {
-            picture.into_rgb16().pixels().map(|pixel| (pixel.0.map(u32::from).iter().sum::<u32>() / 3) as u16).collect()
-        } else {
-            picture.into_luma16().into_raw()
-        };
-        Some(Heightmap { columns, levels })
+        let path = self.find(file)?;
+        if !heightmaps::is_raw(&path) {
+            return Some(heightmaps::from_picture(self.picture(file, MAX_HEIGHTMAP_SIDE)?.0));
+        }
+        let read = self
+            .folder
+            .read(&path, MAX_FILE_MIB)
+            .and_then(|bytes| heightmaps::from_raw(&path, &bytes, MAX_HEIGHTMAP_SIDE));
+        read.map_err(|fault| file.span.fail(fault)).ok()
     }
 
     pub(crate) fn texture(&mut self, file: &File) -> Option<Texture> {
-        let (_, format, bytes) = self.picture(file, MAX_TEXTURE_SIDE)?;
+        let (picture, mut format, mut bytes) = self.picture(file, MAX_TEXTURE_SIDE)?;
+        // Few browsers can show one.
+        if format == ImageFormat::Tiff {
+            (format, bytes) = (ImageFormat::Png, Vec::new());
+            picture.into_rgba8().write_to(&mut Cursor::new(&mut bytes), format).ok()?;
+        }
         let (path, download_bytes, texture_bytes) = (self.find(file)?, bytes.len(), unpacked_bytes(&bytes));
         let url = self.serve(format.extensions_str().first()?, format.to_mime_type(), bytes);
         Some(Texture { url, path, download_bytes, texture_bytes })
+    }
+
+    /// A texture that a page may get in a smaller size, since nothing is measured by its pixels.
+    pub(crate) fn scalable_texture(&mut self, file: &File) -> Option<Texture> {
+        let texture = self.texture(file)?;
+        let pictures = size_of(&self.served[&texture.url].bytes).map(|size| (size, texture.download_bytes));
+        let cost = Cost { path: texture.path.clone(), pictures: pictures.into_iter().collect(), ..Cost::default() };
+        self.costs.insert(texture.url.clone(), cost);
+        Some(texture)
     }
 
     fn find(&self, file: &File) -> Option<String> {
@@ -183,13 +234,20 @@ impl<'a> Assets<'a> {
 
     fn import(&mut self, path: &str, file: &File) -> Result<Rc<Model>, Fault> {
         let mut facts = models::import(self.folder, path)?;
-        for warning in facts.warnings.iter().filter(|warning| *warning != STAGING_WARNING) {
+        for warning in
+            facts.warnings.iter().filter(|warning| ![STAGING_WARNING, SUN_WARNING].contains(&warning.as_str()))
+        {
             file.span.warn(format!("`{path}`: {warning}"), "`holm view` shows the model as players will see it");
         }
         let texture_bytes = facts.pixels as usize * 16 / 3;
         let download_bytes = facts.glb.len();
         let url = self.serve("glb", "model/gltf-binary", std::mem::take(&mut facts.glb));
-        Ok(Rc::new(Model { url, facts, path: path.into(), download_bytes, texture_bytes }))
+        if !facts.is_flat {
+            let triangles = Some(facts.parts.iter().filter(|it| !it.is_collider).map(|it| it.triangles.len()).sum());
+            let (has_clips, pictures) = (!facts.clips.is_empty(), facts.pictures.clone());
+            self.costs.insert(url.clone(), Cost { path: path.into(), triangles, has_clips, pictures });
+        }
+        Ok(Rc::new(Model { url, facts, path: path.into(), download_bytes, texture_bytes, bounds: OnceCell::new() }))
     }
 
     fn picture(&self, file: &File, longest_side: u32) -> Option<(DynamicImage, ImageFormat, Vec<u8>)> {
@@ -220,7 +278,9 @@ pub(crate) fn hash(bytes: &[u8]) -> String {
 
 /// Returns the bytes that a picture takes on a GPU, with its mipmaps.
 fn unpacked_bytes(picture: &[u8]) -> usize {
-    let size =
-        ImageReader::new(Cursor::new(picture)).with_guessed_format().ok().and_then(|it| it.into_dimensions().ok());
-    size.map_or(0, |(width, height)| (width.min(65_536) as usize * height.min(65_536) as usize) * 16 / 3)
+    size_of(picture).map_or(0, |[width, height]| width as usize * height as usize * 16 / 3)
+}
+
+fn size_of(picture: &[u8]) -> Option<[u32; 2]> {
+    Some(ImageReader::new(Cursor::new(picture)).with_guessed_format().ok()?.into_dimensions().ok()?.into())
 }

@@ -56,6 +56,6 @@ pub(crate) fn build_emotes(world: &format::World, player: &Kind) -> Vec<(String,
         let usual = |word: &str| Some((word.into(), clips::bone(names, &[word])? as u16));
         return USUAL_EMOTES.into_iter().filter_map(usual).collect();
     };
-    let command = |clip: usize| clips::stem(&names[clip]).to_lowercase().replace(char::is_whitespace, "-");
+    let command = |clip: usize| holm_import::stem(&names[clip]).replace(char::is_whitespace, "-");
     listed.iter().filter_map(|name| name.find_in(names)).map(|clip| (command(clip), clip as u16)).collect()
 }

@@ -1,6 +1,7 @@
 //! Finds a model's clips and bones by their usual names.
 
-use holm_format::same_name;
+use holm_format::{Either, Name, same_name};
+use holm_import::{Model, stem, words};
 
 /// The usual names of the clips for idling, walking, running, jumping and falling, which is the client's order of
 /// gaits. Earlier words are better matches.
@@ -16,6 +17,7 @@ pub(crate) const WALK: usize = 1;
 pub(crate) const RUN: usize = 2;
 const JUMP: usize = 3;
 const FALL: usize = 4;
+const MOST_PROP_CLIPS: usize = 64;
 
 /// Returns the clip for each gait. The author's `chosen` clips stay, and a gait without a clip borrows the nearest gait's.
 pub(crate) fn assign(names: &[String], chosen: [Option<usize>; 5]) -> [Option<usize>; 5] {
@@ -32,6 +34,26 @@ pub(crate) fn assign(names: &[String], chosen: [Option<usize>; 5]) -> [Option<us
         first(&[JUMP, FALL, IDLE]),
         first(&[FALL, JUMP, IDLE]),
     ]
+}
+
+/// Returns the clips that a prop plays together. Blender exports one for each object that moves.
+pub(crate) fn of_prop(model: &Model, chosen: Option<&Either<Name, bool>>) -> Vec<usize> {
+    let names: Vec<String> = model.clips.iter().enumerate().map(|(index, clip)| clip.name_at(index)).collect();
+    let is_wanted = |clip: &usize| match chosen {
+        Some(Either::Second(is_animated)) => *is_animated,
+        // A creature that stands as a statue should not walk on the spot.
+        _ => model.rig.loops(*clip) && !(WALK..GAITS.len()).any(|gait| best(&names[*clip..=*clip], gait).is_some()),
+    };
+    if let Some(Either::First(name)) = chosen {
+        return name.find_in(&names).into_iter().collect();
+    }
+    let mut clips = Vec::new();
+    for clip in best(&names, IDLE).into_iter().chain(0..names.len()).filter(is_wanted).take(MOST_PROP_CLIPS) {
+        if !clips.iter().any(|other| model.rig.clash(clip, *other)) {
+            clips.push(clip);
+        }
+    }
+    clips
 }
 
 /// Finds a bone by the first of these words that any node's name has. Among several, the plainest name wins.
@@ -51,12 +73,7 @@ pub(crate) fn named_bone(nodes: &[String], name: &str) -> Option<usize> {
     nodes
         .iter()
         .position(|node| node == name)
-        .or_else(|| nodes.iter().position(|node| same_name(stem(node), stem(name))))
-}
-
-/// A bone's name without its rig's prefix.
-pub(crate) fn stem(name: &str) -> &str {
-    name.rsplit([':', '|']).next().unwrap_or(name)
+        .or_else(|| nodes.iter().position(|node| same_name(&stem(node), &stem(name))))
 }
 
 fn best(names: &[String], gait: usize) -> Option<usize> {
@@ -68,20 +85,6 @@ fn best(names: &[String], gait: usize) -> Option<usize> {
         Some((rank(gait).filter(|_| !is_another)? / 2, words.len(), index))
     });
     scored.min().map(|(_, _, index)| index)
-}
-
-/// Splits a name into words: `Armature|RunFast_01` gives `armature`, `run` and `fast`.
-fn words(name: &str) -> Vec<String> {
-    let mut spaced = String::new();
-    let mut previous = ' ';
-    for letter in name.chars() {
-        if letter.is_uppercase() && previous.is_lowercase() {
-            spaced.push(' ');
-        }
-        spaced.push(if letter.is_alphabetic() { letter } else { ' ' });
-        previous = letter;
-    }
-    spaced.split_whitespace().map(str::to_lowercase).collect()
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ use holm_protocol::{CarrierData, GunData, MeshData, Mount, Seat, SeatRole, Solid
 use holm_sim::{DRAUGHT, Deck, Directions, Hull, Layer, Mode, Movement, ballistics};
 
 use crate::media::Media;
-use crate::{clips, scene, shapes, solid};
+use crate::{scene, shapes, solid};
 
 /// How far behind a turret its gunner stands.
 const GUNNER_METRES: f32 = 1.8;
@@ -129,7 +129,7 @@ pub(crate) fn build_seats(kind: &format::Kind, movement: &Movement, clips: &[Str
         Either::First(_) => None,
         Either::Second(seat) => Some(seat),
     };
-    let usual_pose = || clips.iter().position(|clip| clips::stem(clip).to_lowercase().starts_with("sit"));
+    let usual_pose = || clips.iter().position(|clip| holm_import::stem(clip).starts_with("sit"));
     let pose = written
         .and_then(|seat| seat.pose.as_ref())
         .map_or_else(usual_pose, |name| name.find_as("clip of the player", clips));

@@ -1,9 +1,10 @@
 //! How a kind is drawn: its model, its clips and its bones.
 
-use std::f32::consts::FRAC_PI_2;
 use std::rc::Rc;
+use std::sync::LazyLock;
 
 use holm_format::{self as format, Cut, Either, File, Name, Named, same_name};
+use holm_import::Source;
 
 use crate::assets::{Assets, Model};
 use crate::clips;
@@ -12,6 +13,12 @@ use crate::scene::{self, Clip};
 
 /// A cut may end as late as this multiple of its clip's length, since people round a timeline's length up.
 const OVERRUN: f32 = 1.1;
+
+/// A humanoid that has no clips borrows this one's.
+static LENDER: LazyLock<holm_import::Model> = LazyLock::new(|| {
+    let file = include_bytes!("../../../../worlds/starter/models/islander.glb");
+    holm_import::import(&Source::alone(file)).expect("the starter world's tests import it")
+});
 
 pub(crate) struct Figure {
     pub(crate) model: Rc<Model>,
@@ -35,7 +42,16 @@ pub(crate) fn build(figure: &format::Figure, chosen: &format::Clips, assets: &mu
     let own = model.facts.clips.iter().enumerate();
     let own = own.map(|(index, clip)| Clip { name: clip.name_at(index), url: None, index, cut: None });
     // A clip that the world names comes first, so that it replaces one of the same name.
-    let clips: Vec<Clip> = borrowed.into_iter().chain(own).collect();
+    let mut clips: Vec<Clip> = borrowed.into_iter().chain(own).collect();
+    let rig = &model.facts.rig;
+    if rig.is_humanoid() && !(0..model.facts.clips.len()).any(|clip| rig.moves(clip)) {
+        for (index, lent) in LENDER.clips.iter().enumerate() {
+            let is_new = !clips.iter().any(|clip| same_name(&clip.name, &lent.name));
+            if let Some(fitted) = LENDER.rig.fit_clip(index, rig).filter(|_| is_new) {
+                clips.push(Clip { name: lent.name.clone(), url: Some(assets.serve_json(&fitted)), index, cut: None });
+            }
+        }
+    }
     let names: Vec<String> = clips.iter().map(|clip| clip.name.clone()).collect();
     let bone = |name: Option<&Name>, usual| match name {
         Some(name) => name.find_in(&model.facts.nodes),
@@ -46,7 +62,8 @@ pub(crate) fn build(figure: &format::Figure, chosen: &format::Clips, assets: &mu
     let look = scene::Character {
         url: model.url.clone(),
         hidden_nodes: model.hidden_nodes(false),
-        facing: figure.facing.map_or(if is_flat { FRAC_PI_2 } else { 0.0 }, f32::to_radians),
+        facing: if is_flat { figure.facing.unwrap_or(90.0) } else { figure.facing.or(rig.facing()).unwrap_or(0.0) }
+            .to_radians(),
         is_flat,
         gaits: clips::assign(&names, gaits.map(|clip| clip.as_ref()?.find_in(&names))),
         clips,
@@ -99,13 +116,22 @@ fn build_clip(clip: &Named<Either<File, Cut>>, model: Option<&Rc<Model>>, assets
         Some(Either::Second(cut)) => (cut.model.as_ref(), Some(cut)),
         None => (None, None),
     };
-    let borrowed = file.and_then(|file| borrow(file, model.map(Rc::as_ref), assets));
+    let borrowed = file.and_then(|file| borrow(file, assets));
     let found = cut.and_then(|cut| {
         let source = if cut.model.is_written() { borrowed.as_ref() } else { model };
         find_cut(cut, source.map(Rc::as_ref))
     });
     let (index, cut) = found.unwrap_or_default();
-    Clip { name: clip.name.clone(), url: borrowed.map(|source| source.url.clone()), index, cut }
+    let fit = |((file, source), model): ((&File, Rc<Model>), &Rc<Model>)| {
+        let fitted = source.facts.rig.fit_clip(index, &model.facts.rig);
+        if fitted.is_none() {
+            let help = "both must be humanoids, or have bones with the same names";
+            file.span
+                .report(format!("the clip of `{}` moves none of the bones of `{}`", source.path, model.path), help);
+        }
+        Some(assets.serve_json(&fitted?))
+    };
+    Clip { name: clip.name.clone(), url: file.zip(borrowed).zip(model).and_then(fit), index, cut }
 }
 
 /// Returns the index of the clip that a cut picks, and the range of seconds to use.
@@ -142,20 +168,12 @@ fn find_cut(cut: &Cut, source: Option<&Model>) -> Option<(usize, Option<[f32; 2]
     Some((index, Some([from, to.min(clip.seconds)])))
 }
 
-/// Loads another file for its clips, as Mixamo gives them: one to a file, on a skeleton with the same bone names.
-fn borrow(file: &File, model: Option<&Model>, assets: &mut Assets) -> Option<Rc<Model>> {
-    let source = assets.model(file);
-    if let Some((source, model)) = source.as_ref().zip(model) {
-        let is_shared =
-            |name: &String| model.facts.nodes.iter().any(|own| same_name(clips::stem(own), clips::stem(name)));
-        if source.facts.clips.is_empty() {
-            file.span.report(format!("`{}` has no clip", source.path), "export it with its animation");
-        } else if !source.facts.nodes.iter().filter(|name| !name.is_empty()).any(is_shared) {
-            file.span.report(
-                format!("`{}` has none of the bones of `{}`", source.path, model.path),
-                "both must have one skeleton",
-            );
-        }
+/// Loads another file for its clips, as Mixamo gives them.
+fn borrow(file: &File, assets: &mut Assets) -> Option<Rc<Model>> {
+    let source = assets.model(file)?;
+    if source.facts.clips.is_empty() {
+        file.span.report(format!("`{}` has no clip", source.path), "export it with its animation");
+        return None;
     }
-    source
+    Some(source)
 }

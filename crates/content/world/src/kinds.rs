@@ -10,6 +10,7 @@ use holm_sim::{Mode, Movement};
 
 use crate::assets::{Assets, Model};
 use crate::clips::{self, RUN, WALK};
+use crate::looks;
 use crate::media::{Item, Media};
 use crate::solid::{self, Solid};
 use crate::{conflicts, craft, figure, movement, scene};
@@ -189,9 +190,16 @@ impl Kind {
         };
         let hull = ship.map(|_| [2.0 * movement.radius, 2.0 * movement.half_length()]);
         let (model, character) = figure.map(|it| (it.model, it.look)).unzip();
+        let height = solid.look.as_ref().map_or(*kind.height, |look| look.size[1]);
+        if kind.figure.model.is_written() || solid.look.is_none() || kind.vehicle.is_written() {
+            looks::forbid_finish(&kind.finish, ", since it is only for a solid shape without a model");
+        }
+        let facing = character.as_ref().map_or(0.0, |character| character.facing);
         let look = scene::Kind {
             id: id.into(),
-            height: solid.look.as_ref().map_or(*kind.height, |look| look.size[1]),
+            height,
+            finish: looks::build_finish(&kind.finish, assets),
+            lights: looks::carried_lights(kind.light.as_ref(), model.as_deref(), height, facing),
             spin: kind.spin.to_radians(),
             model: character,
             fields: info.fields.clone(),

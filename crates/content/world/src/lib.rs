@@ -17,10 +17,13 @@ mod data;
 mod declarations;
 mod figure;
 mod folder;
+mod heightmaps;
 mod kinds;
+mod lighten;
 mod links;
 mod lints;
 mod live;
+mod looks;
 mod map;
 mod media;
 mod models;
@@ -32,6 +35,7 @@ mod scene;
 mod scripts;
 mod shapes;
 mod solid;
+mod sounds;
 mod surface;
 mod translations;
 
@@ -201,6 +205,9 @@ fn build_world(folder: &Folder, world: &format::World, problems: &mut Vec<Proble
             }
             Err(problem) => problems.push(problem),
         }
+    }
+    if drafts.len() == files.len() {
+        assets.lighter_files.forget_unused();
     }
     links::check_portals(&drafts, problems);
     if let Some(path) = drafts.iter().flat_map(|draft| &draft.entries).find(|entry| public.contains(entry)) {

@@ -47,12 +47,20 @@ pub(crate) fn check_portals(drafts: &[Draft], problems: &mut Vec<Problem>) {
 
 pub(crate) fn attach_script(draft: Draft, library: &Arc<Library>, common: &Catalogue) -> WorldMap {
     let names = draft.labels().map(|(name, _)| name.clone()).filter(|name| !name.is_empty()).collect();
-    let Draft { mut map, areas, entries, part_nodes, part_models, .. } = draft;
+    let Draft { mut map, areas, entries, part_nodes, part_models, sign_names: signs, .. } = draft;
     let areas =
         areas.into_iter().map(|it| AreaInfo { name: it.def.name, position: it.position.to_array(), tags: it.tags });
     let (id, is_side_view) = (map.id.clone(), map.def.level.space.is_side_view());
-    let catalogue =
-        Catalogue { map: id, is_side_view, areas: areas.collect(), names, part_nodes, part_models, ..common.clone() };
+    let catalogue = Catalogue {
+        map: id,
+        is_side_view,
+        areas: areas.collect(),
+        names,
+        signs,
+        part_nodes,
+        part_models,
+        ..common.clone()
+    };
     map.script =
         (!entries.is_empty()).then(|| Arc::new(MapScript { library: Arc::clone(library), entries, catalogue }));
     map

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use holm_format::{self as format, Name, Named};
 
 use crate::assets::Assets;
+use crate::looks;
 use crate::scene::{self, Url};
 
 pub(crate) struct Media {
@@ -33,7 +34,9 @@ impl Media {
 
 fn build_item(name: &str, item: &format::Item, assets: &mut Assets) -> Item {
     let model = item.model.as_ref().and_then(|file| assets.model(file));
+    let height = item.height.or(model.as_ref().map(|model| model.height())).unwrap_or_default();
     let look = scene::Item {
+        lights: looks::carried_lights(item.light.as_ref(), model.as_deref(), height, 0.0),
         name: name.into(),
         scale: item.height.zip(model.as_ref()).map_or(1.0, |(height, model)| height / model.height().max(1e-9)),
         hidden_nodes: model.as_ref().map(|model| model.hidden_nodes(false)).unwrap_or_default(),

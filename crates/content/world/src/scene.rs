@@ -33,8 +33,33 @@ pub(crate) struct Scene<'a> {
     /// The scenery that has a name or tags. Each is drawn where the row that names it says.
     pub(crate) parts: Vec<Platform>,
     pub(crate) portals: Vec<Portal>,
+    pub(crate) lights: Vec<Light>,
+    /// The rooms, in strips of cells half a metre wide. Each is a row, a first and a last column, a floor, a ceiling, and how dark it is.
+    pub(crate) rooms: Vec<[f32; 6]>,
+    pub(crate) signs: Vec<Sign>,
+    pub(crate) streamed_meshes: Vec<StreamedMesh>,
+    pub(crate) lighter: Lighter,
     #[serde(flatten)]
     pub(crate) shared_scene: &'a SharedScene,
+}
+
+/// The files that take the place of others at each quality.
+#[derive(Default, Serialize, TS)]
+#[ts(rename = "LighterFiles")]
+pub(crate) struct Lighter {
+    pub(crate) low: BTreeMap<Url, Url>,
+    pub(crate) high: BTreeMap<Url, Url>,
+}
+
+/// A collision mesh that the level lacks.
+#[derive(Serialize, TS)]
+#[ts(rename = "StreamedMeshInfo")]
+pub(crate) struct StreamedMesh {
+    pub(crate) index: u32,
+    pub(crate) url: Url,
+    pub(crate) triangles: usize,
+    /// The lowest and the highest corner of each place in the map that it is used in.
+    pub(crate) boxes: Vec<[[f64; 3]; 2]>,
 }
 
 /// An address that is relative to the page.
@@ -53,6 +78,8 @@ pub(crate) struct Sky {
     pub(crate) clouds: f32,
     pub(crate) wind: f32,
     pub(crate) exposure: f32,
+    pub(crate) environment: Option<Url>,
+    pub(crate) indoors: f32,
     /// The seconds of a whole day, and the hour at tick zero. Without them the sun stands still.
     pub(crate) day: Option<[f32; 2]>,
 }
@@ -76,6 +103,7 @@ pub(crate) struct Location {
     /// Where its colliders are fetched from.
     pub(crate) url: Url,
     pub(crate) props: Vec<Props>,
+    pub(crate) lights: Vec<Light>,
 }
 
 /// A picture of a square of the map from above, with +X to the right and +Z down. Alpha says how shallow the sea is.
@@ -95,6 +123,8 @@ pub(crate) struct Terrain {
     pub(crate) columns: u32,
     pub(crate) size: [f32; 2],
     pub(crate) texture: Option<Url>,
+    /// The painted map, and then its textures.
+    pub(crate) paints: Vec<Url>,
     pub(crate) tile: f32,
     pub(crate) colour: String,
     pub(crate) high_colour: String,
@@ -134,6 +164,8 @@ pub(crate) struct Kind {
     pub(crate) solid: Option<Solid>,
     pub(crate) vehicle: Option<Vehicle>,
     pub(crate) floats: bool,
+    pub(crate) finish: Option<Finish>,
+    pub(crate) lights: Vec<Light>,
     /// Its look in side-view maps.
     pub(crate) side: Option<Box<Kind>>,
 }
@@ -217,7 +249,7 @@ pub(crate) struct Character {
 #[derive(Clone, Serialize, TS)]
 #[ts(rename = "ClipInfo")]
 pub(crate) struct Clip {
-    /// The file that has the clip, if that is not the model's own.
+    /// A clip from another file, as JSON that has been fitted to this model.
     pub(crate) url: Option<Url>,
     pub(crate) index: usize,
     /// The start and the end of the part to use, in seconds.
@@ -271,6 +303,49 @@ pub(crate) struct PropLook {
     pub(crate) casts_shadow: bool,
     pub(crate) sway: f32,
     pub(crate) surface: Option<SurfaceLook>,
+    pub(crate) finish: Option<Finish>,
+    pub(crate) lightmap: Option<Url>,
+    /// Those of the model's clips that it plays.
+    pub(crate) clips: Vec<usize>,
+}
+
+#[derive(Clone, Serialize, TS)]
+#[ts(rename = "FinishInfo")]
+pub(crate) struct Finish {
+    pub(crate) texture: Option<Url>,
+    pub(crate) tile: f32,
+    pub(crate) opacity: f32,
+    pub(crate) glow: f32,
+}
+
+/// Its place and its direction are in the space of whatever has it.
+#[derive(Clone, Serialize, TS)]
+#[ts(rename = "LightInfo")]
+pub(crate) struct Light {
+    pub(crate) at: [f64; 3],
+    pub(crate) direction: [f32; 3],
+    pub(crate) colour: String,
+    pub(crate) intensity: f32,
+    pub(crate) range: Option<f32>,
+    /// For a spot: the angles from its axis at which it starts to fade, and ends.
+    pub(crate) cone: Option<[f32; 2]>,
+    pub(crate) flicker: f32,
+}
+
+#[derive(Serialize, TS)]
+#[ts(rename = "SignInfo")]
+pub(crate) struct Sign {
+    pub(crate) name: String,
+    pub(crate) at: [f64; 3],
+    pub(crate) rotation: [f32; 3],
+    pub(crate) size: [f32; 2],
+    pub(crate) text: String,
+    pub(crate) picture: Option<Url>,
+    pub(crate) video: Option<Url>,
+    pub(crate) link: Option<String>,
+    pub(crate) colour: String,
+    pub(crate) background: String,
+    pub(crate) glows: bool,
 }
 
 #[derive(Serialize, TS)]
@@ -280,6 +355,7 @@ pub(crate) struct Platform {
     pub(crate) look: PropLook,
     /// Where it is and how it is turned come from the simulation.
     pub(crate) scale: [f32; 3],
+    pub(crate) lights: Vec<Light>,
 }
 
 #[derive(Serialize, TS)]
@@ -337,6 +413,7 @@ pub(crate) struct Item {
     pub(crate) scale: f32,
     pub(crate) offset: [f32; 3],
     pub(crate) rotation: [f32; 3],
+    pub(crate) lights: Vec<Light>,
 }
 
 #[derive(Serialize, TS)]

@@ -16,6 +16,8 @@ pub struct Appearance {
     /// Which of the scene's kinds it is drawn as, if not its own.
     pub look: Option<u16>,
     pub tint: Option<[u8; 3]>,
+    /// The lights that a script has given it in place of its own, as JSON that only the page reads.
+    pub lights: Option<Box<str>>,
     pub performance: Option<Performance>,
     pub worn: Vec<Worn>,
     /// The carrier that the entity last boarded, or the entity that it was last attached to.

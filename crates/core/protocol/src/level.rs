@@ -103,6 +103,8 @@ pub struct Level {
     pub has_solids: bool,
     pub(crate) meshes: Arc<[Option<Arc<Mesh>>]>,
     pub players_collide: bool,
+    /// The fixed colliders whose meshes were empty. A page is sent those meshes one by one.
+    waiting: Arc<[(ColliderId, ColliderData)]>,
 }
 
 impl Level {
@@ -121,13 +123,16 @@ impl Level {
         let meshes = data.meshes.iter().map(MeshData::mesh).collect::<Result<Vec<_>, _>>()?;
         let fixed = data.colliders.iter().map(|collider| (collider, None));
         let moving = data.platforms.iter().map(|platform| (&platform.collider, Some(&platform.route)));
-        let mut platforms = Vec::new();
-        for (id, (ColliderData { mesh, placement, surface }, route)) in (0..).zip(fixed.chain(moving)) {
+        let (mut platforms, mut waiting) = (Vec::new(), Vec::new());
+        for (id, (data @ ColliderData { mesh, placement, surface }, route)) in (0..).zip(fixed.chain(moving)) {
             placement.check().and(route.map_or(Ok(()), Validate::check)).and(surface.check())?;
             let shape = match mesh.map(|index| meshes.get(index as usize)) {
                 None => Shape::Box,
                 Some(Some(Some(mesh))) => Shape::Mesh(Arc::clone(mesh)),
-                Some(Some(None)) if route.is_none() => continue,
+                Some(Some(None)) if route.is_none() => {
+                    waiting.push((ColliderId(id), *data));
+                    continue;
+                }
                 Some(_) => return Err(Malformed("a collider without its mesh")),
             };
             let collider = match route {
@@ -145,7 +150,31 @@ impl Level {
         let LevelData { tick_rate, ticks_per_snapshot, players_collide, .. } = *data;
         let has_solids = !data.parts.is_empty() || data.kinds.iter().any(|kind| kind.solid.is_some());
         let (kinds, parts, meshes) = (data.kinds.clone(), data.parts.as_slice().into(), meshes.into());
-        Ok(Self { tick_rate, ticks_per_snapshot, kinds, space, platforms, parts, has_solids, meshes, players_collide })
+        let waiting = waiting.into();
+        Ok(Self {
+            tick_rate,
+            ticks_per_snapshot,
+            kinds,
+            space,
+            platforms,
+            parts,
+            has_solids,
+            meshes,
+            players_collide,
+            waiting,
+        })
+    }
+
+    /// Adds the colliders that have waited for a mesh. With an empty one, it removes them again.
+    pub fn supply_mesh(&mut self, index: u32, data: &MeshData) -> Result<(), Malformed> {
+        let mesh = data.mesh()?;
+        for (id, collider) in self.waiting.iter().filter(|(_, collider)| collider.mesh == Some(index)) {
+            match mesh.clone().map(|mesh| Collider::fixed(Shape::Mesh(mesh), collider.placement)) {
+                Some(fixed) => self.space.insert(*id, fixed.with_surface(collider.surface)),
+                None => _ = self.space.remove(*id),
+            }
+        }
+        Ok(())
     }
 
     pub fn tick_seconds(&self) -> f32 {

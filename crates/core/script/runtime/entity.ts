@@ -5,6 +5,7 @@ import type { EntityCommand, EntityInfo, KindInfo, Who } from "./generated/calls
 import { Glide } from "./glides";
 import { assertUnrestrained, Listeners } from "./jobs";
 import { join } from "./joints";
+import { describeLight } from "./lights";
 import { MovementStack } from "./movement";
 import { ask, catalogue, KIND_NAMES, native, PLAYER_KIND } from "./native";
 import { colour, Located, point, spot, vec } from "./places";
@@ -167,6 +168,11 @@ export class Entity extends Located implements api.Entity {
 
   set label(label: string | undefined) {
     this.#command({ label: optional(label, (it) => text(it, "a label", MOST_LABEL_CHARS)) ?? null });
+  }
+
+  setLight(light?: api.Light | false): void {
+    const lights = optional(light, (it) => JSON.stringify(it === false ? [] : [describeLight(it)]));
+    this.#command({ lights: lights ?? null });
   }
 
   get prompt(): string | undefined {

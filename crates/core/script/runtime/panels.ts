@@ -3,6 +3,7 @@ import type * as api from "holm";
 import { callback, choice, flag, optional, options, refuse, text } from "./checks";
 import { onWalkingOff, WALKING_OFF_METRES } from "./dialogue";
 import { type Answer, type Control, Drawing } from "./elements";
+import { Entity } from "./entity";
 import { assertUnrestrained, soon } from "./jobs";
 import { ask } from "./native";
 import { spot } from "./places";
@@ -114,6 +115,9 @@ class OpenPanel {
   readonly #pressedAt: Map<number, number>;
   #isOpen = false;
   #isDue = false;
+  /** The player has closed a panel that the map keeps up. It comes back after its function has given nothing. */
+  #isDismissed = false;
+  #near: unknown;
   #stopWatching: api.Cancel | undefined;
   #onClose: (() => unknown) | undefined;
 
@@ -158,10 +162,15 @@ class OpenPanel {
 
   draw(): void {
     if (!this.#isOpen) return;
-    const [shown, drawing] = [
-      typeof this.source === "function" ? this.source(this.player) : this.source,
-      new Drawing(this.#drawing.keys),
-    ];
+    if (this.#near instanceof Entity && !this.#near.exists) {
+      this.#close();
+      return;
+    }
+    const given = typeof this.source === "function" ? this.source(this.player) : this.source;
+    this.#isDismissed &&= Boolean(given);
+    const isWithheld = this.#isDismissed || (this.slot === HOTBAR && this.isShared && this.player.isSpectator);
+    const [shown, drawing] = [isWithheld ? undefined : given, new Drawing(this.#drawing.keys)];
+    this.#near = undefined;
     // The function may have closed or replaced its own panel.
     if (!this.#isOpen) return;
     const describe = this.slot === HOTBAR ? this.#describeHotbar : this.#describe;
@@ -193,6 +202,7 @@ class OpenPanel {
       PLACES[choice(it.place === ("center" as string) ? "centre" : (it.place ?? "centre"), "place", PLACES)];
     const closing: Control = { repeats: true, hear: () => this.#close() };
     this.#onClose = optional(it.onClose, callback);
+    this.#near = it.near;
     if (it.near && !this.#stopWatching) {
       spot(it.near);
       this.#stopWatching = onWalkingOff(this.player, it.near, WALKING_OFF_METRES, () => this.#close());
@@ -219,7 +229,10 @@ class OpenPanel {
   }
 
   #close(): unknown {
-    this.player.panels.close(this.slot);
+    if (this.isShared && typeof this.source === "function") {
+      [this.#isDismissed, this.#near] = [true, undefined];
+      this.draw();
+    } else this.player.panels.close(this.slot);
     return this.#onClose?.();
   }
 }

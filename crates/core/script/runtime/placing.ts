@@ -35,6 +35,7 @@ export class Placer {
       reach: number(reach, "`reach`", 0, 500),
       area: optional(area, outline),
     };
+    if (this.player.isSpectator) return Promise.resolve(undefined);
     this.player.screen.keep("placing", placing);
     this.end();
     const wait = Wait.ofHandler<api.Placement | undefined>(true);

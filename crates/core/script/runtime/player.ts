@@ -114,7 +114,9 @@ export class Player extends Entity implements api.Player {
     native.command(this.live(), JSON.stringify({ spectate: isSpectator }));
     this.#isSpectator = isSpectator;
     this.setMovement(isSpectator ? SPECTATOR_MOVEMENT : undefined);
-    if (!isSpectator) this.join();
+    this.panels.showShared(HOTBAR);
+    if (isSpectator) this.placer.stop();
+    else this.join();
   }
 
   get queued(): string | undefined {

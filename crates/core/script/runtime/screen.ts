@@ -1,5 +1,5 @@
 import type * as api from "holm";
-import { choice, number, optional, options, refuse, text } from "./checks";
+import { choice, flag, number, optional, options, refuse, text } from "./checks";
 import { Entity } from "./entity";
 import { assertUnrestrained } from "./jobs";
 import { catalogue, native } from "./native";
@@ -71,6 +71,21 @@ export class Screen implements Omit<api.Screen, "panel" | "hotbar"> {
     this.keep(`scoreboard ${title}`, uiEvent);
   }
 
+  sign(named: string, given: api.SignChange | undefined): void {
+    const name = catalogue.signs[choice(named, "sign", catalogue.signs)];
+    const it = options(given, "text", "picture", "link", "colour", "background", "isPlaying");
+    const link = optional(it.link, (address) => text(address, "`link`"));
+    if (link && !/^https?:\/\//i.test(link)) refuse("`link`", "an address that starts with https://", link);
+    const change = {
+      text: optional(it.text, (words) => text(words, "`text`")),
+      picture: optional(it.picture, (picture) => catalogue.pictures[choice(picture, "picture", catalogue.pictures)]),
+      colour: optional(it.colour, colour),
+      background: optional(it.background, colour),
+      isPlaying: optional(it.isPlaying, (isPlaying) => flag(isPlaying, "`isPlaying`")),
+    };
+    this.keep(`sign ${name}`, given && { type: "sign", name, link, ...change });
+  }
+
   sound(sound: string, given?: { at?: api.Place; volume?: number; pitch?: number }): void {
     const { at, volume = 1, pitch = 1 } = options(given, "at", "volume", "pitch");
     const name = catalogue.sounds[choice(sound, "sound", catalogue.sounds)];
@@ -124,6 +139,7 @@ const METHODS = [
   "bar",
   "marker",
   "scoreboard",
+  "sign",
   "sound",
   "effect",
   "camera",

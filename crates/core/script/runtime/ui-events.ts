@@ -27,6 +27,16 @@ export type UiEvent =
       class?: string;
       items: PanelPart[];
     }
+  | {
+      type: "sign";
+      name: string;
+      text?: string;
+      picture?: string;
+      link?: string;
+      colour?: string;
+      background?: string;
+      isPlaying?: boolean;
+    }
   | { type: "hotbar"; turn: number; slots: (PanelPart | null)[] }
   | {
       type: "placing";

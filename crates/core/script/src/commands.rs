@@ -29,6 +29,7 @@ pub(crate) enum EntityCommand {
     Remove,
     Label(Option<String>),
     Prompt(Option<String>),
+    Lights(Option<String>),
     Tint(Option<u32>),
     Freeze(bool),
     Spectate(bool),
@@ -174,6 +175,7 @@ impl EntityCommand {
             Self::Remove if kind == map.def().player_kind => return Err(Refusal::BadValue.into()),
             Self::Remove => map.remove(it),
             Self::Label(label) => map.entity_mut(it)?.change_appearance(|look| look.label = label),
+            Self::Lights(lights) => map.entity_mut(it)?.change_appearance(|look| look.lights = lights.map(Into::into)),
             Self::Prompt(prompt) => {
                 // As in a kind's definition, a ship or a gun that has a prompt is for players, so no AI controls it.
                 map.entity_mut(it)?.set_autonomous(prompt.is_none());

@@ -64,6 +64,7 @@ pub static RUNTIME: LazyLock<Arc<Library>> = LazyLock::new(|| {
         "jobs",
         "joints",
         "leaderboard",
+        "lights",
         "lists",
         "locales",
         "map",
@@ -136,6 +137,7 @@ pub struct Catalogue {
     pub tags: Vec<String>,
     /// The names of the map's scenery and spawns.
     pub names: Vec<String>,
+    pub signs: Vec<String>,
     /// The nodes of each model that the map's named scenery has, and by part which of those it has.
     pub part_nodes: Vec<Vec<String>>,
     pub part_models: Vec<Option<usize>>,

@@ -76,7 +76,7 @@ declare module "holm" {
     ray(from: Vector, direction: Vector, options?: RayOptions): Hit | undefined;
     /** A player has come in. After a reload, it runs again for everyone. */
     onJoin(handler: (player: Player) => unknown): Cancel;
-    /** Someone has come in to watch. `onJoin` and `onLeave` do not run for them. */
+    /** Someone has come in to watch. `onJoin` and `onLeave` do not run for them unless they later play. */
     onSpectate(handler: (player: Player) => unknown): Cancel;
     /** A player is about to go, to another map or out of the world. Their data can still be changed. */
     onLeave(handler: (player: Player) => unknown): Cancel;
@@ -179,6 +179,8 @@ declare module "holm" {
     lookAt(place: Place): void;
     /** Puts it somewhere else in this map, where there is room. */
     teleport(to: Place, options?: { yaw?: number }): void;
+    /** Gives it a [light](looks.md#lights) in place of its own. With false it has none, and with nothing it has its own again. */
+    setLight(light?: Light | false): void;
     /** Glides it to a place, carrying whoever stands on it. Resolves to true on arrival, or to false if it is moved in another way first. */
     moveTo(place: Place, options?: GlideOptions): Promise<boolean>;
     /** Likewise turns it, to a yaw or to a `rotation`. Angles do not wrap, so 720 from 0 is two turns. */
@@ -253,7 +255,7 @@ declare module "holm" {
     readonly party: Party;
     /** Whom their team chat reaches. A queue or `travel` may have set it. */
     team: string | undefined;
-    /** A spectator flies about unseen, and cannot act or be noticed. They still have chat and panels. */
+    /** A spectator flies about unseen, and cannot act, place or be noticed. They keep their panels, but not the map's hotbar. */
     isSpectator: boolean;
     /** The queue that they are waiting in. */
     readonly queued: Lookup<"queue", string> | undefined;
@@ -436,6 +438,40 @@ declare module "holm" {
     readonly hour: number;
     /** Until the next day starts. */
     readonly secondsLeft: number;
+  }
+
+  /** For `entity.setLight`. */
+  export interface Light {
+    /** A colour such as `"gold"` (warm white). */
+    colour?: string;
+    /** At 10, the default, it is about as bright as the sun from 2 m away. */
+    intensity?: number;
+    /** It lights nothing further off than this, up to 60 m. */
+    range?: number;
+    /** Makes it a spot, whose cone is this many degrees across. */
+    angle?: number;
+    /** The way that a spot shines, in the entity's own space (ahead). */
+    direction?: Vector;
+    /** Where it is, from the entity's position (its middle). */
+    offset?: Vector;
+    /** How much it wavers, from 0 to 1. */
+    flicker?: number;
+  }
+
+  /** For `sign`. What is left out is as the map has it. */
+  export interface SignChange {
+    /** Up to 2,000 characters. */
+    text?: string;
+    /** One of `[client.pictures]`. */
+    picture?: string;
+    /** An `https://` address, or an empty text for none. */
+    link?: string;
+    /** That of its text. */
+    colour?: string;
+    /** The colour of its board. */
+    background?: string;
+    /** Whether its video plays (true). */
+    isPlaying?: boolean;
   }
 
   /** For `player.ask`. */
@@ -677,6 +713,8 @@ declare module "holm" {
     marker(label: string, at: Place | undefined, options?: { colour?: string }): void;
     /** A table of up to 50 rows. */
     scoreboard(title: string, rows: readonly (readonly (string | number)[])[] | undefined): void;
+    /** Changes one of the map's named signs. With undefined, it is as the map has it again. */
+    sign(name: string, sign: SignChange | undefined): void;
     /** Shows a [panel](panels.md), in place of any other of that name. */
     panel(name: string, panel: Live<Panel>): void;
     /** Up to ten buttons along the bottom, on the keys 1 to 0. `undefined` is an empty slot. */

@@ -83,6 +83,14 @@ impl Core {
         Ok(())
     }
 
+    /// Loads one of the collision meshes that the level lacks. With no bytes, it frees the mesh.
+    pub fn supply_mesh(&mut self, index: u32, bytes: &[u8]) -> Result<(), String> {
+        let mesh = if bytes.is_empty() { Ok(Default::default()) } else { decode(bytes) };
+        let supplied =
+            mesh.and_then(|mesh| self.client.play_mut().map_or(Ok(()), |play| play.supply_mesh(index, &mesh)));
+        supplied.map_err(|error| error.to_string())
+    }
+
     /// Returns the time on the map's clock.
     pub fn seconds(&self) -> f64 {
         self.client.play().map_or(0.0, |play| play.level().seconds_at(play.me().tick))

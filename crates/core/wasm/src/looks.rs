@@ -72,6 +72,10 @@ impl Core {
         self.remote(place)?.appearance.as_ref()?.prompt.clone()
     }
 
+    pub fn lights_at(&self, place: i32) -> Option<String> {
+        self.remote(place)?.appearance.as_ref()?.lights.as_deref().map(Into::into)
+    }
+
     /// Returns a `Looks`.
     pub fn looks_at(&self, place: i32) -> String {
         let Some((play, look)) = self.client.play().zip(self.remote(place).and_then(|it| it.appearance.as_ref()))

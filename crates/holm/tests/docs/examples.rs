@@ -81,8 +81,8 @@ fn the_examples_of_solids_physics_and_vehicles_work() {
 }
 
 #[test]
-fn the_examples_of_panels_instances_services_and_recipes_work() {
-    for (page, tests) in [("panels", 5), ("instances", 5), ("outside", 4), ("recipes", 8)] {
+fn the_examples_of_panels_instances_services_recipes_and_looks_work() {
+    for (page, tests) in [("panels", 5), ("instances", 5), ("outside", 4), ("recipes", 8), ("looks", 4)] {
         assert!(follow(&format!("docs/{page}.md"), &[]).contains(&format!("{tests} passed, 0 failed")), "{page}");
     }
 }

@@ -4,7 +4,9 @@ use std::collections::HashMap;
 use std::io::Write;
 use std::sync::Arc;
 
-use axum::http::header::{ACCEPT_ENCODING, CACHE_CONTROL, CONTENT_ENCODING, CONTENT_TYPE, VARY};
+use axum::http::header::{
+    ACCEPT_ENCODING, ACCEPT_RANGES, CACHE_CONTROL, CONTENT_ENCODING, CONTENT_RANGE, CONTENT_TYPE, RANGE, VARY,
+};
 use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::response::IntoResponse;
 use axum::response::Response;
@@ -12,6 +14,7 @@ use bytes::Bytes;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use holm_world::World;
+use http_range::HttpRange;
 use parking_lot::Mutex;
 use tokio::sync::OnceCell;
 
@@ -138,12 +141,27 @@ pub(crate) async fn serve_file(files: &Files, uri: &Uri, headers: &HeaderMap) ->
     };
     let accepts_gzip =
         headers.get(ACCEPT_ENCODING).and_then(|value| value.to_str().ok()).is_some_and(|value| value.contains("gzip"));
-    let gzipped = if accepts_gzip { file.gzipped().await } else { None };
+    let range = headers.get(RANGE).and_then(|value| value.to_str().ok());
+    let gzipped = if accepts_gzip && range.is_none() { file.gzipped().await } else { None };
     let headers = [
         (CONTENT_TYPE, file.media_type),
         (CACHE_CONTROL, if file.is_immutable { "public, max-age=31536000, immutable" } else { "no-cache" }),
         (VARY, "accept-encoding"),
+        (ACCEPT_RANGES, "bytes"),
     ];
+    // Browsers stream music and videos by ranges. A request for several gets the whole file, as the standard allows.
+    let length = file.bytes.len();
+    match range.map(|range| HttpRange::parse(range, length as u64)).as_ref().map(Result::as_deref) {
+        Some(Ok([HttpRange { start, length: count @ 1.. }])) => {
+            let (start, end) = (*start as usize, (start + count) as usize);
+            let place = [(CONTENT_RANGE, format!("bytes {start}-{}/{length}", end - 1))];
+            return (StatusCode::PARTIAL_CONTENT, headers, place, file.bytes.slice(start..end)).into_response();
+        }
+        Some(Err(_)) => {
+            return (StatusCode::RANGE_NOT_SATISFIABLE, [(CONTENT_RANGE, format!("bytes */{length}"))]).into_response();
+        }
+        _ => {}
+    }
     // A page sees bytes only after they are unpacked, so its progress bar needs that length.
     let full_length = [("holm-length", file.bytes.len())];
     let encoding = gzipped.as_ref().map(|_| [(CONTENT_ENCODING, "gzip")]);

@@ -38,7 +38,7 @@ pub(crate) async fn apply(State(site): State<Arc<Site>>, request: Request, next:
         // Models bring their pictures as blobs.
         format!(
             "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'{siblings}; style-src 'self'; font-src 'self' data:; \
-            img-src 'self' blob: data:{siblings}; media-src 'self' blob: data:; base-uri 'none'; form-action 'self'; \
+            img-src 'self' blob: data:{siblings}; media-src 'self' blob: data:{siblings}; base-uri 'none'; form-action 'self'; \
             connect-src 'self' blob: data:{siblings}{sockets} {datagrams}; frame-ancestors 'self' {embedders}"
         )
     });

@@ -100,7 +100,12 @@ impl InstanceRegistry {
         let state = self.state.lock();
         // A friend may be on the way out of a map that belongs to an earlier party.
         let is_ours = |it: &&Arc<Instance>| it.party.is_none_or(|owner| owner == locations.party);
-        let instance = number.and_then(|number| state.running.get(&number)).filter(is_ours);
+        // Only a script, or the player whose account is its key, lets anyone into an instance that has one.
+        let is_open = |it: &&Arc<Instance>| match (goal, it.spec.as_ref().map(|spec| &spec.name)) {
+            (PlacementGoal::Beside(friend), Some(InstanceName::Key(key))) => *key == friend.to_string(),
+            _ => true,
+        };
+        let instance = number.and_then(|number| state.running.get(&number)).filter(is_ours).filter(is_open);
         instance
             .filter(|it| it.has_room(world, seat))
             .map(|it| LocalReservation::of(it, seat))

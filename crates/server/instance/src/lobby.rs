@@ -11,8 +11,10 @@ use holm_net::{CloseReason, Connection, ConnectionSet};
 use holm_protocol::{ClientMessage, DisconnectReason, Hello, VERSION};
 use holm_social::{AccountId, Location, Social};
 use holm_store::NodeId;
+use holm_store::{LastPlace, Time};
 use holm_world::{World, same_name};
 
+use crate::host::SEEN_SECONDS;
 use crate::instance::InstanceMessage;
 use crate::placement::{Found, MapChoice, NO_ROOM_WITH_FRIEND, PlacementRequest};
 use crate::services::{LobbyMessage, Services};
@@ -182,7 +184,8 @@ impl Lobby {
         let Ok(admitted) = admission::admit(&task, &join.hello, visitor) else {
             return join.refuse(DisconnectReason::Unavailable);
         };
-        let (choices, has_friend) = (list_choices(&world, &join.hello, &admitted), admitted.friend.is_some());
+        let choices = list_choices(&world, &join.hello, &admitted, services.clock.time(now));
+        let has_friend = admitted.friend.is_some();
         self.begin_search(Session::new(join.connection, &join.hello, admitted, now), choices, has_friend, now);
     }
 
@@ -261,11 +264,13 @@ impl Lobby {
 }
 
 /// Lists where a player may go, best first: to their friend, to where they last were, or to the start of the map they asked for.
-fn list_choices(world: &World, hello: &Hello, admitted: &Admitted) -> Vec<MapChoice> {
+fn list_choices(world: &World, hello: &Hello, admitted: &Admitted, now: Time) -> Vec<MapChoice> {
     let first = hello.map.as_ref().map_or(&world.maps[world.start], |id| world.map_or_start(id));
     let back = admitted.last_place.as_ref().filter(|place| hello.map.is_none() || same_name(&first.id, &place.map));
     let back = back.filter(|place| world.find_map(&place.map).is_some());
-    let back = back.map(MapChoice::back_to);
+    // A script let them into another's instance, and may not do so again on a later visit.
+    let is_theirs = |place: &&LastPlace| place.instance_key.as_ref().is_none_or(|key| *key == admitted.id.to_string());
+    let back = back.filter(|place| is_theirs(place) || now - place.seen < 2 * SEEN_SECONDS).map(MapChoice::back_to);
     [admitted.friend.map(MapChoice::beside), back, Some(MapChoice::map(&first.id, SpawnPoint::Start))]
         .into_iter()
         .flatten()

@@ -51,10 +51,16 @@ impl Secrets {
 
     /// Takes every secret out of a text, in each form in which it may have been sent.
     pub(crate) fn redact(&self, text: &str) -> String {
-        let forms = |value| [Escaping::None, Escaping::Form, Escaping::Json].map(|escaping| escaping.apply(value));
-        let mut forms: Vec<String> = self.0.values().flat_map(|value| forms(value)).collect();
-        // Some servers escape slashes in JSON.
-        forms.extend(self.0.values().map(|value| Escaping::Json.apply(value).replace('/', "\\/")));
+        let mut forms: Vec<String> = self.0.values().cloned().collect();
+        // A service may quote the request, and so escape it again. Some escape slashes in JSON too.
+        for _ in 0..2 {
+            let escaped = |form: &String| {
+                [Escaping::Form.apply(form), Escaping::Json.apply(form), Escaping::Json.apply(form).replace('/', "\\/")]
+            };
+            forms.extend(forms.iter().flat_map(escaped).collect::<Vec<_>>());
+            forms.sort();
+            forms.dedup();
+        }
         // One secret may be a part of another.
         forms.sort_by_key(|form| std::cmp::Reverse(form.len()));
         forms.iter().fold(text.to_owned(), |text, form| text.replace(form, REDACTED))
@@ -71,5 +77,19 @@ impl Escaping {
                 quoted[1..quoted.len() - 1].into()
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::Secrets;
+
+    #[test]
+    fn a_secret_is_found_in_a_quotation_of_the_request() {
+        let secrets = Secrets::from_iter([("KEY".into(), r#"s3"c\r&t"#.into())]);
+        let echo = json!({ "echo": json!({ "key": secrets.get("KEY") }).to_string() }).to_string();
+        assert_eq!(secrets.redact(&echo), r#"{"echo":"{\"key\":\"[secret]\"}"}"#);
     }
 }

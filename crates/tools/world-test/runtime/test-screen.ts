@@ -46,6 +46,10 @@ export class TestScreen implements api.TestScreen {
     return this.all("hotbar")[0]?.slots.map((slot) => (slot?.type === "button" ? readButton(slot) : undefined)) ?? [];
   }
 
+  get signs(): Record<string, string | undefined> {
+    return Object.fromEntries(this.all("sign").map((it) => [it.name, it.text]));
+  }
+
   get placing(): string | undefined {
     return catalogue.kinds[this.all("placing")[0]?.kind]?.id;
   }

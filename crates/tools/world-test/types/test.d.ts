@@ -266,6 +266,8 @@ declare module "holm/test" {
     readonly panels: Record<string, TestPanel>;
     /** Its slots. An empty one is undefined. */
     readonly hotbar: (TestButton | undefined)[];
+    /** The texts that scripts have put on signs, by name. */
+    readonly signs: Record<string, string | undefined>;
     /** The kind that they have been asked to place. */
     readonly placing: Kind | undefined;
     /** The open one. */

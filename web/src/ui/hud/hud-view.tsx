@@ -19,6 +19,7 @@ import { PlayersPanel } from "./players";
 import { PopoverButton } from "./popover";
 import { Progress, Scoreboards } from "./readouts";
 import { SettingsButton, type SettingsMenu, SettingsPanel } from "./settings-panel";
+import { SignLink } from "./sign-link";
 import { SpeedReadout } from "./speedometer";
 import { ToastList } from "./toasts";
 import { TouchStick } from "./touch-stick";
@@ -55,6 +56,7 @@ function HudView({ hud, settings }: Props): JSX.Element {
         <DialogueBox dialogue={hud.dialogue} />
         <HintLine hints={hud.hints} />
         <Prompt buttons={hud.buttons} />
+        <SignLink signs={hud.signs} />
         <SpeedReadout speedometer={hud.speedometer} />
         <PlacingBar placer={hud.placer} buttons={hud.buttons} />
         <HealthBar health={hud.health} />

@@ -24,6 +24,7 @@ import { Markers } from "./markers";
 import { Party } from "./party";
 import { Players } from "./players";
 import { Readouts } from "./readouts";
+import { SignChanges } from "./sign-link";
 import { Speedometer } from "./speedometer";
 import { Toasts } from "./toasts";
 
@@ -61,6 +62,7 @@ export class Hud {
   readonly markers = new Markers();
   readonly readouts = new Readouts();
   readonly panels = new Panels((...answer) => this.core.press(...answer));
+  readonly signs = new SignChanges();
   readonly icons = new Icons();
   readonly toasts = new Toasts();
   readonly health = new OwnHealth();
@@ -106,6 +108,9 @@ export class Hud {
       case "hotbar":
         this.panels.show(slot, uiEvent);
         break;
+      case "sign":
+        this.signs.set(slot, uiEvent);
+        break;
       case "placing":
         this.placer.show(uiEvent);
         break;
@@ -143,6 +148,7 @@ export class Hud {
         break;
       case "clear":
         this.readouts.clear(slot);
+        this.signs.set(slot, undefined);
         this.panels.clear(slot);
         if (slot === "placing") this.placer.show(undefined);
         this.markers.clear(slot);
@@ -166,6 +172,7 @@ export class Hud {
   /** Takes away all that the last map's script showed. */
   wipe(): void {
     this.readouts.clearAll();
+    this.signs.clearAll();
     this.panels.clearAll();
     this.placer.show(undefined);
     this.markers.clearAll();

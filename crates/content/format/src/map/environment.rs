@@ -8,7 +8,7 @@ tables! {
     pub struct Terrain {
         /// Its `[x, z]`, or one number for a square.
         size: Option<[f32; 2]> = spread(1.0..=200_000.0, "[1000, 1000]").required("[1000, 1000]"),
-        /// A PNG of 8 or 16 bits, or a JPEG. It need not be square.
+        /// A PNG, TIFF or JPEG, which need not be square, or a square RAW of 8 or 16 bits (`.raw`, `.r16`) or of floats (`.r32`).
         heightmap: Option<File> = file().optional("flat"),
         /// `[low, high]`: the heights of black and of white. A heightmap needs it.
         height: Option<[f32; 2]> = numbers(-10_000.0..=10_000.0, "[0, 60]: the heights of black and of white")
@@ -16,6 +16,10 @@ tables! {
             .optional("none"),
         /// A PNG or JPEG, tiled over the ground.
         texture: Option<File> = file().optional("none"),
+        /// A picture of the whole terrain, whose red, green and blue say where each of the `textures` covers the ground.
+        paint: Option<File> = file().optional("none"),
+        /// The pictures for the `paint`.
+        textures: Vec<File> = list(file()).at_most(3, "a terrain is painted with at most 3 textures").or_empty(),
         /// The width of one tile.
         tile: f32 = number(0.01..=200_000.0).or(8.0),
         /// The height of blades that grow round the camera, in the ground's colour, wherever it is not steep.
@@ -56,6 +60,10 @@ tables! {
         wind: f32 = number(0.0..=5.0).or(1.0),
         /// Brightens or darkens all that is lit.
         exposure: f32 = number(0.1..=4.0).or(1.0),
+        /// A panorama (HDR, PNG or JPEG) that is shown as the sky, lights the map and is seen in what shines.
+        environment: Option<File> = file().optional("none"),
+        /// How much of the sky's light gets into rooms.
+        indoors: f32 = number(0.0..=1.0).or(0.12),
         /// Seconds from one midnight to the next, on the map's clock.
         day: Option<f32> = number(10.0..=86_400.0).optional("the sun stands still"),
         /// The time when an instance starts.

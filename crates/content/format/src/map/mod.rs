@@ -2,6 +2,7 @@
 
 mod camera;
 mod environment;
+mod looks;
 mod props;
 mod regions;
 mod side;
@@ -10,6 +11,7 @@ use std::sync::Arc;
 
 pub use self::camera::*;
 pub use self::environment::*;
+pub use self::looks::*;
 pub use self::props::*;
 pub use self::regions::*;
 pub use self::side::*;
@@ -58,6 +60,8 @@ tables! {
         contents: Contents = Inlined,
         /// Boxes or models that move, and carry whoever stands on them.
         platform: Vec<Platform> = list(table()).at_most(256, "a map has at most 256 platforms").or_empty(),
+        /// Boards that show [text, a picture or a video](looks.md#signs).
+        sign: Vec<Sign> = list(table()).at_most(1024, "a map has at most 1,024 signs").or_empty(),
         /// Parts that are [loaded on approach](sea.md#locations).
         location: Vec<Location> = list(table()).at_most(4096, "a map has at most 4,096 locations").or_empty(),
         /// Makes it a [side view](worlds.md#side-view-maps).
@@ -82,6 +86,8 @@ tables! {
         scatter: Vec<Scatter> = list(table()).or_empty(),
         /// Plain blocks.
         r#box: Vec<Box> = list(table()).or_empty(),
+        /// Point and spot [lights](looks.md#lights).
+        light: Vec<Light> = list(table()).or_empty(),
     }
 
     /// Places in it are measured from its `at`. Its spawns are there only while it is loaded, but its

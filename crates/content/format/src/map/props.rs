@@ -1,6 +1,6 @@
 //! The entries of a map that are drawn and solid: props, scatters, boxes and platforms.
 
-use super::Region;
+use super::{Finish, OwnLight, Region};
 use crate::values::*;
 use crate::{Surface, SurfacePreset};
 
@@ -16,6 +16,8 @@ tables! {
         scale: [f32; 3] = spread(0.001..=1000.0, "[1, 2, 1]").or([1.0; 3]),
         /// Whether its nodes may mark spawns, areas and portals.
         markers: bool = flag().or(true),
+        /// A picture of [baked light](looks.md#baked-light), on the model's second UV map.
+        lightmap: Option<File> = file().optional("none"),
         naming: Naming = Included,
         scenery: Scenery = Included,
     }
@@ -48,6 +50,7 @@ tables! {
         size: Option<BoxSize> = box_size().required("[4, 2, 0.5]").in_side_view("[4, 2]"),
         /// The colour of all its faces.
         colour: String = colour().or_named("stone", STONE),
+        finish: Finish = Included,
         naming: Naming = Included,
         scenery: Scenery = Included,
     }
@@ -60,6 +63,7 @@ tables! {
         size: Option<BoxSize> = box_size().optional("none"),
         /// For a box.
         colour: String = colour().or_named("stone", STONE),
+        finish: Finish = Included,
         /// [A model](models.md).
         model: Option<File> = file().optional("a box"),
         fit: Fit = Inlined,
@@ -133,6 +137,10 @@ tables! {
         shadow: bool = flag().or(true),
         /// How far the wind bends a model's top. If it has materials whose names start with `Leaves`, only those move.
         sway: f32 = number(0.0..=5.0).or(0.0),
+        /// The clip that a model plays over and over, or false for none. It collides as it stands at rest.
+        animation: Option<Either<Name, bool>> = either(name("clip"), flag()).optional("its clips that end as they begin"),
+        /// A light that it carries, in place of any in its model.
+        light: Option<OwnLight> = table().optional("its model's"),
         /// Further copies are not drawn.
         draw_distance: Option<f32> = number(1.0..=20_000.0).optional("the fog"),
     }

@@ -4,18 +4,18 @@ use crate::values::*;
 
 tables! {
     pub struct Figure {
-        /// [A model](models.md): glTF, Babylon, Unity `.skin` or DragonBones.
+        /// [A model](models.md): glTF, VRM, FBX, OBJ, Babylon, Unity `.skin` or DragonBones.
         model: Option<File> = file().optional("a capsule"),
         /// The yaw that the model has in its file. Write 180 if it walks backwards, or -90 for a flat one that faces
         /// left.
-        facing: Option<f32> = angle().optional("0, or 90 for a flat model"),
+        facing: Option<f32> = angle().optional("as a humanoid stands, or else 0, or 90 for a flat model"),
         /// The name of a material to colour, or how the names of the nodes or slots to colour start.
         tint: Option<Name> = name("material").optional("none"),
         /// The bone that turns to where a player looks.
         head: Option<Name> = name("bone").optional("the bone called head"),
         /// The bone from which a clip for the upper body applies.
         upper_body: Option<Name> = name("bone").optional("the bone called spine, chest or torso"),
-        /// More clips: the first of another model whose bones have the same names, or a stretch of a clip.
+        /// More clips: the first of [another model](models.md#clips-from-other-files), or a stretch of a clip.
         clips: Vec<Named<Either<File, Cut>>> = named(either(file(), table()), 256).or_empty(),
     }
 

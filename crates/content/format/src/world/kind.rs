@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::Span;
+use crate::{Finish, OwnLight};
 
 tables! {
     pub struct Kind {
@@ -9,6 +10,9 @@ tables! {
         tint: Tint = Included,
         /// The height of the body. The model is scaled to it, whatever its units.
         height: f32 = number(0.1..=50.0).or(1.8),
+        finish: Finish = Included,
+        /// A [light](looks.md#lights) that it carries.
+        light: Option<OwnLight> = table().optional("its model's"),
         /// Which clip is which.
         animation: Animation = table().or_defaults("found by name"),
         /// How it looks in [side-view maps](worlds.md#side-view-maps).

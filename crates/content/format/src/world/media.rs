@@ -1,5 +1,6 @@
 //! The `[items.*]` and `[effects.*]` of `world.toml`, which scripts can show.
 
+use crate::OwnLight;
 use crate::Rotation;
 use crate::values::*;
 
@@ -15,6 +16,8 @@ tables! {
         /// How far it is from that bone, in metres.
         offset: [f32; 3] = numbers(-100.0..=100.0, "[0, 0.5, 0]").or([0.0; 3]),
         rotation: Rotation = Inlined,
+        /// A light that shines from whoever wears it.
+        light: Option<OwnLight> = table().optional("its model's"),
     }
 
     pub struct Effect {

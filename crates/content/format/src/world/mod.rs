@@ -70,7 +70,7 @@ tables! {
         items: Vec<Named<Item>> = named(table(), 1024).or_empty(),
         /// What players can do with a key or a button.
         actions: Vec<Named<Action>> = named(table(), 32).or_empty(),
-        /// WAV, MP3, Ogg or M4A files that scripts can play.
+        /// WAV, MP3, Ogg, FLAC or M4A files that scripts can play. Long ones are streamed.
         sounds: Vec<Named<File>> = named(file(), 1024).or_empty(),
         /// Bursts of particles that scripts can show.
         effects: Vec<Named<Effect>> = named(table(), 1024).or_empty(),

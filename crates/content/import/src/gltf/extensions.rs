@@ -9,19 +9,29 @@ use crate::{ImportError, Result, check, tree};
 
 const INSTANCING: &str = "EXT_mesh_gpu_instancing";
 const GLOSSINESS: &str = "KHR_materials_pbrSpecularGlossiness";
-const KEPT: [&str; 6] = [
+/// Holm draws these.
+const KEPT: [&str; 15] = [
     "KHR_texture_transform",
+    "KHR_texture_basisu",
+    "KHR_lights_punctual",
     "KHR_materials_unlit",
     "KHR_materials_emissive_strength",
     "KHR_materials_ior",
     "KHR_materials_specular",
+    "KHR_materials_clearcoat",
+    "KHR_materials_sheen",
+    "KHR_materials_transmission",
+    "KHR_materials_volume",
+    "KHR_materials_dispersion",
+    "KHR_materials_iridescence",
+    "KHR_materials_anisotropy",
     "EXT_texture_webp",
 ];
 /// These extensions are applied during import, so the output no longer needs them.
 const RESOLVED: [&str; 6] = [DRACO, MESHOPT[0], MESHOPT[1], INSTANCING, GLOSSINESS, "KHR_mesh_quantization"];
 /// Dropping extensions with these prefixes leaves the model's shape right.
-const DISPENSABLE: [&str; 5] =
-    ["KHR_materials_", "KHR_texture_", "EXT_texture_", "KHR_lights_", "KHR_animation_pointer"];
+const DISPENSABLE: [&str; 6] =
+    ["VRM", "KHR_materials_", "KHR_texture_", "EXT_texture_", "KHR_lights_", "KHR_animation_pointer"];
 
 pub(super) fn refuse_unknown(root: &Value) -> Result<()> {
     let is_known = |name: &&str| RESOLVED.contains(name) || DISPENSABLE.iter().any(|start| name.starts_with(start));
@@ -31,6 +41,7 @@ pub(super) fn refuse_unknown(root: &Value) -> Result<()> {
 
 pub(super) fn resolve(document: &mut Document) -> Result<()> {
     (0..tree::list(&document.root, "nodes").len()).try_for_each(|node| spell_out_instances(document, node))?;
+    super::vrm::resolve(document);
     for material in tree::select(&mut document.root, "materials/*") {
         if let glossy @ Value::Object(_) = &material["extensions"][GLOSSINESS] {
             let (colour, picture) = (&glossy["diffuseFactor"], &glossy["diffuseTexture"]);
@@ -43,7 +54,12 @@ pub(super) fn resolve(document: &mut Document) -> Result<()> {
         object.retain(|name, value| {
             // Material extensions are kept, since other viewers can still show them.
             let is_surface = name.starts_with("KHR_materials_") && !name.ends_with("variants") && name != GLOSSINESS;
-            if key == "extensions" && !KEPT.contains(&name.as_str()) && !RESOLVED.contains(&name.as_str()) {
+            let is_metadata = name.starts_with("KHR_xmp");
+            if key == "extensions"
+                && !is_metadata
+                && !KEPT.contains(&name.as_str())
+                && !RESOLVED.contains(&name.as_str())
+            {
                 warnings.leave_out(name);
             }
             match key {

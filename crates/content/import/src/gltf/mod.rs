@@ -4,6 +4,7 @@ mod animations;
 mod buffers;
 mod compression;
 mod extensions;
+mod vrm;
 
 use serde_json::Value;
 
@@ -54,18 +55,19 @@ pub(crate) fn read(text: &str, binary: &[u8], source: &Source) -> Result<(Format
     let mut document = Document { root, ..Document::new() };
     extensions::refuse_unknown(&document.root)?;
     let views = Views::read(&document, binary, source)?;
+    let has_basis = tree::list(&document.root, "extensionsUsed").iter().any(|name| name == "KHR_texture_basisu");
     let has_draco = buffers::read_accessors(&mut document, &views)?;
     for image in tree::take(&mut document.root, "images").as_array().into_iter().flatten() {
         let uri = image["uri"].as_str().unwrap_or_default();
         let inside = || Picture::new(views.get(&image["bufferView"]).map_err(|it| it.to_string())?.bytes.to_vec(), "");
         let found = if uri.is_empty() { inside() } else { Picture::find(uri, source) };
         let found = found.inspect_err(|cause| picture::warn_of_missing(&document.warnings, uri, cause));
-        document.add_picture(found.unwrap_or_else(|_| Picture::white()))?;
+        document.add_picture(found.unwrap_or_else(|_| Picture::missing()))?;
     }
     animations::read(&mut document)?;
     extensions::resolve(&mut document)?;
     for list in ["accessors", "animations", "buffers", "bufferViews", "extensionsUsed", "extensionsRequired"] {
         tree::take(&mut document.root, list);
     }
-    Ok((if has_draco || views.has_meshopt { Format::CompressedGltf } else { Format::Gltf }, document))
+    Ok((if has_draco || has_basis || views.has_meshopt { Format::CompressedGltf } else { Format::Gltf }, document))
 }

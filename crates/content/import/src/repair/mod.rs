@@ -47,8 +47,13 @@ pub(crate) fn all(document: &mut Document) -> Result<()> {
         }
     }
     tree::take(&mut root["asset"], "minVersion");
+    // Levels of detail are made afresh, and those in a file would name accessors that are not checked.
+    for extras in tree::select(root, "asset/extras") {
+        tree::take(extras, "holmErrors");
+    }
     materials::repair(document)?;
     meshes::repair(document)?;
     nodes::repair(document)?;
+    crate::lights::repair(document);
     clips::repair(document)
 }

@@ -116,7 +116,7 @@ fn what_is_left_out_is_named() {
         model.warnings,
         ["it is drawn without the picture `gone.png`: it is missing", "Holm does not show its ACME_sparkle"]
     );
-    assert_eq!(model.pixels, 3 * 2 + 1);
+    assert_eq!(model.pixels, 3 * 2 + 2);
 }
 
 #[test]

@@ -1,7 +1,9 @@
 mod babylon;
 mod damage;
 mod dragonbones;
+mod fbx;
 mod gltf;
+mod rigs;
 mod samples;
 mod unity;
 
@@ -120,7 +122,7 @@ fn text_formats_are_read_however_they_were_saved() {
 
 #[test]
 fn other_files_are_not_taken_for_models() {
-    for bytes in [&b""[..], b"{}", b"[1]", b"v 0 0 0\n", b"Kaydara FBX Binary  \0", &[0; 100], &png(4, 4)] {
+    for bytes in [&b""[..], b"{}", b"[1]", b"v 0 0 0\n", &[0; 100], &png(4, 4)] {
         assert_eq!(holm_import::import(&Source::alone(bytes)).err(), Some(ImportError::NotAModel));
     }
 }

@@ -99,3 +99,62 @@ fn twins_pose_alike() {
         validate([("twin".into(), one.glb)]);
     }
 }
+
+fn sample(name: &str) -> Option<Files> {
+    let path = PathBuf::from(std::env::var_os("HOLM_SAMPLES")?).join(name);
+    let beside =
+        fs::read_dir(path.parent()?).unwrap().map(|it| it.unwrap().path()).filter(|it| it.is_file() && *it != path);
+    let read = |path: PathBuf| (path.file_name().unwrap().to_string_lossy().into_owned(), fs::read(path).unwrap());
+    Some(Files([path.clone()].into_iter().chain(beside).map(read).collect()))
+}
+
+#[test]
+fn an_fbx_or_an_obj_has_the_shape_of_its_twin() {
+    let Some(character) = sample("fbx/maya_kenney_character_7700_binary.fbx") else {
+        return eprintln!("skipped: HOLM_SAMPLES is not set");
+    };
+    let import = |name: &str| sample(name).unwrap().import().unwrap();
+    let mut glbs = Vec::new();
+    for name in ["kit/chair.fbx", "kit/chair.obj", "kit/wall.fbx", "kit/wall.obj"] {
+        let (model, twin) = (import(name), import(&format!("{}glb", &name[..name.len() - 3])));
+        assert_near(bounds(&model.parts)[1], bounds(&twin.parts)[1].into());
+        glbs.push((name.to_owned(), model.glb));
+    }
+    let rate = character.import().unwrap().clips[0].frame_rate.unwrap();
+    for frame in [4, 9] {
+        // The posed meshes are in centimetres, and the take starts at frame 1.
+        let posed =
+            bounds(&import(&format!("fbx/maya_kenney_character_{frame}.obj")).parts).map(|corner| corner / 100.0);
+        let played = [frame - 1, frame].map(|frame| character.bounds("Take 001", frame as f32 / rate));
+        assert!(
+            played.iter().any(|it| it[0].distance(posed[0]) + it[1].distance(posed[1]) < 0.01),
+            "{played:?} {posed:?}"
+        );
+    }
+    let others = [
+        "fbx/maya_kenney_character_7700_binary.fbx",
+        "fbx/blender_293_embedded_textures_7400_binary.fbx",
+        "fbx/maya_game_sausage_7500_ascii_combined.fbx",
+        "fbx/zbrush_vertex_color.obj",
+        "mixamo/walk.fbx",
+        "vrm/cryptovoxels.vrm",
+        "materials/BarnLamp-KTX2/AnisotropyBarnLamp.gltf",
+    ];
+    validate(glbs.into_iter().chain(others.map(|name| (name.to_owned(), import(name).glb))));
+}
+
+#[test]
+fn humanoids_are_told_from_others_and_take_mixamos_clips() {
+    let Some(walk) = sample("mixamo/walk.fbx") else { return eprintln!("skipped: HOLM_SAMPLES is not set") };
+    let walk = walk.import().unwrap();
+    for (name, facing) in [
+        ("gltf/Soldier.glb", Some(180.0)),
+        ("kit/Rogue.glb", Some(0.0)),
+        ("vrm/cryptovoxels.vrm", Some(180.0)),
+        ("gltf/CesiumMan.glb", Some(0.0)),
+        ("gltf/Fox.glb", None),
+    ] {
+        let rig = sample(name).unwrap().import().unwrap().rig;
+        assert_eq!((rig.facing(), walk.rig.fit_clip(0, &rig).is_some()), (facing, facing.is_some()), "{name}");
+    }
+}

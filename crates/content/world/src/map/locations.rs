@@ -75,6 +75,7 @@ pub(super) fn build(
                 reach: radius as f32 + view_distance + LocationDef::MARGIN_METRES,
                 url,
                 props: props.drawn,
+                lights: props.lights,
             },
             def: LocationDef {
                 centre,

@@ -7,10 +7,13 @@ mod markers;
 mod parts;
 mod places;
 mod props;
+mod rooms;
 mod scatter;
 mod scenery;
 mod side;
+mod signs;
 mod spawns;
+mod streamed;
 mod weight;
 
 use std::sync::Arc;
@@ -32,7 +35,7 @@ use self::weight::Weight;
 use crate::assets::Assets;
 use crate::scene::{self, Scene};
 use crate::scripts::Scripts;
-use crate::{Common, WorldMap};
+use crate::{Common, WorldMap, lighten};
 
 const _: () = assert!((format::MAX_PLAYERS as usize) < MAX_ENTITIES);
 /// How far below everything solid a fall ends, in metres.
@@ -49,6 +52,7 @@ pub(crate) struct Draft {
     /// As in the script's catalogue.
     pub(crate) part_nodes: Vec<Vec<String>>,
     pub(crate) part_models: Vec<Option<usize>>,
+    pub(crate) sign_names: Vec<String>,
 }
 
 impl Draft {
@@ -88,11 +92,13 @@ pub(crate) fn build(
     let ambience = map.ambience.iter().filter_map(|it| scenery::build_ambience(it, &ground, &sounds)).collect();
     let has_chart = *map.chart && !ground.is_side_view();
     let view_distance = *map.view_distance;
-    let sky = scenery::build_sky(&map.sky, ground.is_side_view());
+    let sky = scenery::build_sky(&map.sky, ground.is_side_view(), assets);
+    let signs = signs::build(&map.sign, &ground, assets);
+    let sign_names = signs.iter().map(|sign| sign.name.clone()).filter(|name| !name.is_empty()).collect();
     let camera = scenery::build_camera(map, &ground);
 
     let kinds = &common.kinds.list;
-    let data = LevelData {
+    let mut data = LevelData {
         tick_rate: common.tick_rate,
         ticks_per_snapshot: common.ticks_per_snapshot,
         kinds: kinds.iter().map(|kind| kind.data.clone()).collect(),
@@ -114,6 +120,7 @@ pub(crate) fn build(
         );
         return None;
     }
+    let streamed_meshes = streamed::cut(&mut data);
     let level = match Level::new(&data) {
         Ok(level) => level,
         Err(error) => {
@@ -195,7 +202,6 @@ pub(crate) fn build(
         );
     }
     weight.add_copies(kinds[usize::from(common.kinds.player)].model_in(side.is_some()), 1.0);
-    weight.judge(map.span.source());
 
     let reach = props
         .drawn
@@ -214,7 +220,13 @@ pub(crate) fn build(
         locations.into_iter().map(|it| (it.def, (it.look, it.chart))).unzip();
     let day = sky.day.map_or(Day::ENDLESS, |[seconds, hour]| Day { seconds: seconds.into(), first_hour: hour.into() });
     let (part_nodes, part_models) = props.parts.nodes();
-    let scene = Scene {
+    let has_rooms = sky.indoors < 1.0 && !ground.is_side_view();
+    let mut scene = Scene {
+        streamed_meshes: streamed::take_out(&mut data, &streamed_meshes, assets),
+        lighter: scene::Lighter::default(),
+        rooms: if has_rooms { rooms::find(&props.covers, &unstreamed) } else { Vec::new() },
+        lights: props.lights,
+        signs,
         sea,
         ambience,
         locations: location_looks,
@@ -237,6 +249,9 @@ pub(crate) fn build(
         portals: areas.iter().filter_map(scene::Portal::of).collect(),
         shared_scene: &common.shared_scene,
     };
+    let (lighter, sizes) = lighten::lighten(&scene, assets);
+    scene.lighter = lighter;
+    weight.judge(sizes, map.span.source());
     let def = MapDef {
         locations: location_defs.into(),
         day,
@@ -263,7 +278,7 @@ pub(crate) fn build(
         level_url: assets.serve("level", "application/octet-stream", encode(&data)),
         scene_url: assets.serve_json(&scene),
     };
-    Some(Draft { map, areas, entries, whole, part_nodes, part_models })
+    Some(Draft { map, areas, entries, whole, part_nodes, part_models, sign_names })
 }
 
 /// Returns where players arrive: at the map's `start`, or else at the spawns of players that its models have `marked`.

@@ -32,6 +32,7 @@ pub(super) struct Part {
     pub(super) route: Option<Route>,
     pub(super) model: Option<Rc<Model>>,
     pub(super) look: PropLook,
+    pub(super) lights: Vec<scene::Light>,
     pub(super) is_visible: bool,
     pub(super) is_solid: bool,
 }
@@ -67,7 +68,7 @@ impl Parts {
         });
         let (size, layer) = (placement.scale, Layer::Fixed);
         self.solids.push(SolidData { mesh, size, centre: Vec3::ZERO, turns_about_centre: false, surface, layer });
-        self.drawn.push(scene::Platform { look: part.look, scale: size.to_array() });
+        self.drawn.push(scene::Platform { look: part.look, scale: size.to_array(), lights: part.lights });
         self.models.push(part.model);
         self.spans.push(naming.span.clone());
     }

@@ -3,19 +3,23 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use glam::{DVec3, EulerRot, Quat, Vec2, Vec3};
+use glam::{DVec3, EulerRot, Mat3, Quat, Vec2, Vec3};
 use holm_format::{self as format, BoxSize, Contents, Coordinates, File, Fit, Naming, Placing, Scenery, Span, Spanned};
 use holm_protocol::{ColliderData, MeshData, Piece, PlatformData};
 use holm_sim::{Placement, Route, Surface, Swing};
 
 use super::parts::{Part, Parts};
 use super::places::Ground;
+use super::rooms::Cover;
 use super::{scatter, side};
 use crate::assets::{Assets, Model};
 use crate::scene::{self, PropLook};
-use crate::{solid, surface};
+use crate::{clips, looks, solid, surface};
 
 const MAX_PROPS: usize = 200_000;
+const MAX_LIGHTS: usize = 20_000;
+/// The height of a light whose place has none.
+const LIGHT_METRES: f64 = 2.0;
 const LEDGE_THICKNESS: f32 = 0.2;
 
 #[derive(Default)]
@@ -30,6 +34,8 @@ pub(super) struct Props {
     pub(super) drawn_platforms: Vec<scene::Platform>,
     pub(super) layouts: Vec<Layout>,
     pub(super) parts: Parts,
+    pub(super) lights: Vec<scene::Light>,
+    pub(super) covers: Vec<Cover>,
     /// Whether the file asks for any props, and whether all that it asks for could be read.
     pub(super) has_any_entry: bool,
     pub(super) are_whole: bool,
@@ -45,7 +51,8 @@ pub(super) struct Layout {
 }
 
 /// What the copies of one entry share.
-struct Template {
+struct Template<'a> {
+    light: Option<&'a format::OwnLight>,
     model: Option<Rc<Model>>,
     look: PropLook,
     is_visible: bool,
@@ -96,8 +103,16 @@ impl Props {
             props.note(is_added);
         }
         for entry in contents.r#box.iter() {
-            let is_added = props.add_box(entry, ground).is_some();
+            let is_added = props.add_box(entry, ground, assets).is_some();
             props.note(is_added);
+        }
+        for (light, at) in contents.light.iter().filter_map(|light| Some((light, light.at.as_ref()?))) {
+            let is_on_ground = matches!(at.coordinates, Coordinates::Two(_)) && !ground.is_side_view();
+            let position = ground.position(at) + DVec3::Y * if is_on_ground { LIGHT_METRES } else { 0.0 };
+            props.lights.push(looks::build_light(&light.lamp, position));
+        }
+        if props.lights.len() > MAX_LIGHTS {
+            contents.span.report("a map or a location has at most 20,000 lights", "lower the counts of what has them");
         }
         props
     }
@@ -131,7 +146,8 @@ impl Props {
 
     fn add_prop(&mut self, prop: &format::Prop, ground: &Ground, assets: &mut Assets) -> Option<()> {
         let (file, is_level) = (prop.model.as_ref()?, *prop.markers);
-        let template = Self::model_template(file, &prop.fit, &prop.scenery, is_level, assets)?;
+        let mut template = Self::model_template(file, &prop.fit, &prop.scenery, is_level, assets)?;
+        template.look.lightmap = prop.lightmap.as_ref().and_then(|file| assets.scalable_texture(file)).map(|it| it.url);
         let (position, rotation) = (model_position(&prop.placing, ground)?, prop.placing.rotation.radians().into());
         let placement = self.place_one(&template, &prop.naming, position, rotation, Vec3::from(*prop.scale));
         if let Some(model) = template.model.filter(|model| is_level && !model.facts.markers.is_empty()) {
@@ -156,8 +172,8 @@ impl Props {
         Some(())
     }
 
-    fn add_box(&mut self, entry: &format::Box, ground: &Ground) -> Option<()> {
-        let template = Template::of_box(&entry.scenery, &entry.colour);
+    fn add_box(&mut self, entry: &format::Box, ground: &Ground, assets: &mut Assets) -> Option<()> {
+        let template = Template::of_box(&entry.scenery, &entry.colour).finished(&entry.finish, &entry.colour, assets);
         let (position, size) = box_place(&entry.placing, *entry.size, ground)?;
         self.place_one(&template, &entry.naming, position, entry.placing.rotation.radians().into(), size);
         Some(())
@@ -214,21 +230,23 @@ impl Props {
         }
         let collider = self.collider(&template, placement);
         self.platforms.push(PlatformData { collider, route });
-        self.drawn_platforms.push(scene::Platform { look: template.look, scale: placement.scale.to_array() });
+        let lights = template.lights(placement.scale);
+        self.drawn_platforms.push(scene::Platform { look: template.look, scale: placement.scale.to_array(), lights });
         Some(())
     }
 
     /// Returns the model or the box that a platform is, with its position and scale.
-    fn platform_body(
-        platform: &format::Platform,
+    fn platform_body<'a>(
+        platform: &'a format::Platform,
         ground: &Ground,
         assets: &mut Assets,
-    ) -> Option<(Template, DVec3, Vec3)> {
-        let format::Platform { model, fit, scale, size, colour, placing, scenery, .. } = platform;
+    ) -> Option<(Template<'a>, DVec3, Vec3)> {
+        let format::Platform { model, fit, scale, size, colour, finish, placing, scenery, .. } = platform;
         if model.is_written() {
             let reason = ", since there is a `model`";
             size.forbid(reason);
             colour.forbid(reason);
+            looks::forbid_finish(finish, reason);
             let template = Self::model_template(model.as_ref()?, fit, scenery, false, assets)?;
             Some((template, model_position(placing, ground)?, Vec3::from(scale.value)))
         } else {
@@ -238,17 +256,17 @@ impl Props {
             scale.forbid(reason);
             let size = size.require(if ground.is_side_view() { "[4, 2]" } else { "[4, 2, 0.5]" });
             let (position, size) = box_place(placing, *size, ground)?;
-            Some((Template::of_box(scenery, colour), position, size))
+            Some((Template::of_box(scenery, colour).finished(finish, colour, assets), position, size))
         }
     }
 
-    fn model_template(
+    fn model_template<'a>(
         file: &File,
         fit: &Fit,
-        scenery: &Scenery,
+        scenery: &'a Scenery,
         is_level: bool,
         assets: &mut Assets,
-    ) -> Option<Template> {
+    ) -> Option<Template<'a>> {
         let (model, mut template) = (assets.model(file)?, Template::new(scenery));
         template.lift = *fit.lift;
         if let Some(height) = *fit.height {
@@ -260,6 +278,7 @@ impl Props {
             template.scale = height / own_height;
         }
         (template.look.url, template.look.hidden_nodes) = (Some(model.url.clone()), model.hidden_nodes(is_level));
+        template.look.clips = clips::of_prop(&model.facts, scenery.animation.as_ref());
         if template.surface.is_some_and(|surface| surface.is_water) {
             scenery.surface.span.report("only a box can be water", "put a [[box]] of water inside the model");
         }
@@ -286,6 +305,9 @@ impl Props {
 
     /// Places a box or a prop, as an entity if it has a name or tags.
     fn place_one(&mut self, template: &Template, naming: &Naming, at: DVec3, rotation: Vec3, scale: Vec3) -> Placement {
+        if template.is_solid && template.is_visible {
+            self.covers.push(template.cover(template.placement(at, rotation, scale)));
+        }
         if !Parts::is_wanted(naming) {
             if template.surface.is_some() && !template.is_solid {
                 naming.span.report("this is not solid, so its `surface` would do nothing", "remove `solid = false`");
@@ -309,7 +331,8 @@ impl Props {
         let (collider, Template { model, look, is_visible, is_solid, .. }) =
             (self.collider(template, placement), template);
         let (model, look, is_visible, is_solid) = (model.clone(), look.clone(), *is_visible, *is_solid);
-        self.parts.add(naming, Part { collider, rotation, route, model, look, is_visible, is_solid });
+        let lights = template.lights(placement.scale);
+        self.parts.add(naming, Part { collider, rotation, route, model, look, lights, is_visible, is_solid });
     }
 
     fn place(
@@ -324,6 +347,9 @@ impl Props {
             let collider = self.collider(template, placement);
             self.colliders.push(collider);
         }
+        if self.lights.len() <= MAX_LIGHTS {
+            self.lights.extend(template.lights(scale).iter().map(|light| light.placed(position, placement.rotation)));
+        }
         if let Some(drawn) = drawn {
             // The numbers are rounded, since digits that nobody could see would only slow the download.
             let rounded = |numbers: DVec3, per_unit: f64| ((numbers * per_unit).round() / per_unit).to_array();
@@ -336,8 +362,8 @@ impl Props {
     }
 }
 
-impl Template {
-    fn new(scenery: &Scenery) -> Self {
+impl<'a> Template<'a> {
+    fn new(scenery: &'a Scenery) -> Self {
         let surface = surface::build(&scenery.surface);
         let look = PropLook {
             url: None,
@@ -347,10 +373,14 @@ impl Template {
             casts_shadow: *scenery.shadow,
             sway: *scenery.sway,
             surface: surface::look(surface),
+            finish: None,
+            lightmap: None,
+            clips: Vec::new(),
         };
         // Water blocks nothing as it is, so an author may well say so.
         let is_solid = *scenery.solid || surface.is_some_and(|surface| surface.is_water);
         Self {
+            light: scenery.light.as_ref(),
             model: None,
             look,
             is_visible: *scenery.visible,
@@ -362,12 +392,39 @@ impl Template {
         }
     }
 
-    fn of_box(scenery: &Scenery, colour: &Spanned<String>) -> Self {
+    fn of_box(scenery: &'a Scenery, colour: &Spanned<String>) -> Self {
         let mut template = Self::new(scenery);
+        scenery.animation.forbid(" of a box, which has no clips");
         // Each surface has a colour of its own.
         template.look.colour =
             Some(colour.value.clone()).filter(|_| colour.is_written() || template.look.surface.is_none());
         template
+    }
+
+    fn finished(mut self, finish: &format::Finish, colour: &Spanned<String>, assets: &mut Assets) -> Self {
+        self.look.finish = looks::build_finish(finish, assets);
+        if finish.texture.is_written() && !colour.is_written() {
+            self.look.colour = Some("#ffffff".into());
+        }
+        self
+    }
+
+    /// The corners of the model or the box, before it is scaled.
+    fn bounds(&self) -> [Vec3; 2] {
+        self.model.as_ref().map_or([Vec3::splat(-0.5), Vec3::splat(0.5)], |model| model.bounds())
+    }
+
+    fn lights(&self, scale: Vec3) -> Vec<scene::Light> {
+        let middle = self.light.map(|_| self.bounds().iter().sum::<Vec3>() / 2.0 * scale);
+        looks::lights_of(self.light, self.model.as_deref(), scale, middle.unwrap_or_default())
+    }
+
+    fn cover(&self, Placement { position, rotation, scale }: Placement) -> Cover {
+        let [low, high] = self.bounds().map(|corner| corner * scale);
+        let axes = Mat3::from_quat(rotation).abs();
+        let (middle, half) =
+            (position + (rotation * (low + high) / 2.0).as_dvec3(), (axes * (high - low) / 2.0).as_dvec3());
+        [middle - half, middle + half]
     }
 
     fn placement(&self, position: DVec3, rotation: Vec3, scale: Vec3) -> Placement {

@@ -18,9 +18,17 @@ pub(super) fn build_terrain(
     if terrain.heightmap.is_written() {
         terrain.height.require("[0, 60]");
     }
-    let texture = terrain.texture.as_ref().and_then(|file| assets.texture(file));
+    let texture = terrain.texture.as_ref().and_then(|file| assets.scalable_texture(file));
     if let Some(texture) = &texture {
         weight.add_file(&texture.path, texture.download_bytes, texture.texture_bytes);
+    }
+    if terrain.paint.is_written() != terrain.textures.is_written() {
+        terrain.span.report("`paint` and `textures` go together", "give both, or neither");
+    }
+    let paints: Vec<_> =
+        terrain.paint.iter().chain(terrain.textures.iter()).filter_map(|file| assets.scalable_texture(file)).collect();
+    for paint in &paints {
+        weight.add_file(&paint.path, paint.download_bytes, paint.texture_bytes);
     }
     let colour = terrain.colour.as_deref().unwrap_or(if texture.is_some() { "#ffffff" } else { "#86b04c" });
     let steep_colour = terrain.steep_colour.as_deref().unwrap_or(if texture.is_some() { colour } else { "#a09888" });
@@ -35,6 +43,7 @@ pub(super) fn build_terrain(
         columns,
         size,
         texture: texture.map(|texture| texture.url),
+        paints: paints.into_iter().map(|paint| paint.url).collect(),
         tile: *terrain.tile,
         colour: colour.into(),
         high_colour: terrain.high_colour.as_deref().unwrap_or(colour).into(),
@@ -44,7 +53,7 @@ pub(super) fn build_terrain(
     Some((TerrainData::new(columns, Vec2::from(size), terrain.height.unwrap_or_default(), &levels), look))
 }
 
-pub(super) fn build_sky(sky: &format::Sky, is_side_view: bool) -> scene::Sky {
+pub(super) fn build_sky(sky: &format::Sky, is_side_view: bool, assets: &mut Assets) -> scene::Sky {
     // An `hour` without a `day` becomes a day so long that the sun stays at that hour.
     let day_seconds = sky.day.or(sky.hour.map(|_| f32::MAX));
     scene::Sky {
@@ -57,6 +66,8 @@ pub(super) fn build_sky(sky: &format::Sky, is_side_view: bool) -> scene::Sky {
         clouds: *sky.clouds,
         wind: *sky.wind,
         exposure: *sky.exposure,
+        environment: sky.environment.as_ref().and_then(|file| assets.panorama(file)),
+        indoors: *sky.indoors,
         day: day_seconds.map(|seconds| [seconds, sky.hour.unwrap_or(9.0)]),
     }
 }

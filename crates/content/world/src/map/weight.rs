@@ -7,9 +7,11 @@ use glam::DVec3;
 use holm_format::{Problem, Source};
 
 use crate::assets::Model;
+use crate::lighten::{MOST_PLAIN_TRIANGLES, Sizes};
 use crate::scene::Props;
 
 const MOST_TRIANGLES: f64 = 300_000.0;
+const COARSEST_TRIANGLES: usize = 300;
 const MOST_DRAW_CALLS: usize = 120;
 const MOST_TEXTURE_MB: usize = 128;
 const MOST_DOWNLOAD_MB: usize = 20;
@@ -36,6 +38,8 @@ impl Weight {
     pub(super) fn add_copies(&mut self, model: Option<&Model>, in_view: f64) {
         let (name, triangles, materials) =
             model.map_or(("boxes", 12, 1), |it| (&it.path, it.triangles(), it.materials()));
+        // A heavier model has levels of detail, and a page draws the coarsest if it must.
+        let triangles = if triangles > MOST_PLAIN_TRIANGLES[1] { COARSEST_TRIANGLES } else { triangles };
         *self.triangles.entry(name.into()).or_default() += triangles as f64 * in_view;
         self.draw_calls += if in_view > 0.0 { materials } else { 0 };
         if let Some(model) = model {
@@ -64,7 +68,10 @@ impl Weight {
         }
     }
 
-    pub(super) fn judge(&self, map: &Source) {
+    pub(super) fn judge(mut self, lighter: Sizes, map: &Source) {
+        for (path, sizes) in &mut self.files {
+            *sizes = lighter.get(path).copied().unwrap_or(*sizes);
+        }
         let warn = |cause: String, help: String| {
             let cause = format!("this map is too heavy for a phone: {cause}");
             map.add(Problem { is_warning: true, ..Problem::in_file(map.path(), cause, Some(&help)) });

@@ -61,8 +61,13 @@ pub(super) fn import(root: &Path, path: &str, source: &Source) -> Result<Model, 
     Ok(model)
 }
 
-fn stamp(source: &Source) -> String {
+/// Tells this executable from any other, whose results may differ.
+pub(super) fn build_stamp() -> String {
     let build = std::env::current_exe().and_then(fs::metadata).map(|file| (file.len(), file.modified().ok()));
+    format!("{} {:?}", env!("CARGO_PKG_VERSION"), build.ok())
+}
+
+fn stamp(source: &Source) -> String {
     let atlases: Vec<_> = source.neighbours.iter().filter(|name| name.to_lowercase().ends_with(".json")).collect();
-    hash(format!("{} {:?} {} {atlases:?}", env!("CARGO_PKG_VERSION"), build.ok(), hash(source.bytes)).as_bytes())
+    hash(format!("{} {} {atlases:?}", build_stamp(), hash(source.bytes)).as_bytes())
 }

@@ -1,6 +1,7 @@
 //! A model file and those beside it, as the importer sees them.
 
 mod cache;
+mod lighter;
 
 use std::path::Path;
 
@@ -8,12 +9,13 @@ use holm_format::Fault;
 use holm_import::{MAX_MODEL_BYTES, Model, Source};
 use serde_json::{Value, json};
 
+pub(crate) use self::lighter::LighterFiles;
 use crate::{Folder, clips};
 
 const MAX_FILE_MIB: u64 = MAX_MODEL_BYTES as u64 >> 20;
 /// Models may not read files with these endings, since naming one as a buffer would publish it.
 const PRIVATE_ENDINGS: [&str; 7] = [".ts", ".js", ".mjs", ".json", ".toml", ".sqlite", ".db"];
-const PICTURE_ENDINGS: [&str; 6] = [".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tga"];
+const PICTURE_ENDINGS: [&str; 9] = [".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tga", ".ktx2", ".tif", ".tiff"];
 
 pub(crate) fn import(folder: &Folder, path: &str) -> Result<Model, Fault> {
     let (bytes, (above, name)) = (folder.read(path, MAX_FILE_MIB)?, path.rsplit_once('/').unwrap_or(("", path)));
@@ -56,6 +58,7 @@ pub fn describe(model: &Model, name: &str) -> Value {
         "bytes": model.glb.len(),
         "triangles": model.parts.iter().map(|part| part.triangles.len()).sum::<usize>(),
         "isFlat": model.is_flat,
+        "facing": model.rig.facing(),
         "clips": model.clips.iter().map(clip).collect::<Vec<_>>(),
         "gaits": clips::assign(&names, [None; 5]),
         "hiddenNodes": colliders.map(|part| part.node).collect::<Vec<_>>(),

@@ -129,7 +129,7 @@ fn each_problem_has_its_file_line_cause_and_suggestion() {
         ("[kinds.a]\nmodle = 'x'", "unknown key `modle`", "did you mean `model`?"),
         ("[kinds.a]\nmodel = 'rabit.glb'", "no file `rabit.glb`", "did you mean `models/rabbit.glb`?"),
         ("[kinds.a]\nmodel = '../rabbit.glb'", "outside the world's folder", "copy the file"),
-        ("[kinds.a]\nmodel = 'fine.png'", "not a glTF, Babylon", "export it"),
+        ("[kinds.a]\nmodel = 'fine.png'", "not a glTF, VRM", "export it"),
         ("[kinds.a]\nheight = -1", "bad value for `height`", "from 0.1 to 50"),
         ("[kinds.a]\nheight = nan", "bad value for `height`", "from 0.1 to 50"),
         ("[kinds.a]\nheight = '2 m'", "bad value for `height`", "without quotes or units"),

@@ -7,7 +7,8 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec2};
 use holm_protocol::{
-    AvatarReset, EntityId, Input, Level, Malformed, OwnState, Pace, Piece, Range, Ride, Snapshot, Tick, View, piece_id,
+    AvatarReset, EntityId, Input, Level, Malformed, MeshData, OwnState, Pace, Piece, Range, Ride, Snapshot, Tick, View,
+    piece_id,
 };
 use holm_sim::{Body, Controls, Layer, Movement, Stepper, Support};
 
@@ -338,6 +339,10 @@ impl Play {
         for (index, piece) in pieces.iter().enumerate() {
             piece.add_to(space, piece_id(location, index));
         }
+    }
+
+    pub fn supply_mesh(&mut self, index: u32, mesh: &MeshData) -> Result<(), Malformed> {
+        Arc::make_mut(&mut self.level).supply_mesh(index, mesh)
     }
 
     pub fn has_streamed(&self, location: usize) -> bool {

@@ -45,7 +45,7 @@ tags: Array<string>,
 /**
  * The names of the map's scenery and spawns.
  */
-names: Array<string>, 
+names: Array<string>, signs: Array<string>, 
 /**
  * The nodes of each model that the map's named scenery has, and by part which of those it has.
  */
@@ -71,7 +71,7 @@ export type ClipEnding = "fade" | "hold" | "loop";
 
 export type DashChanges = { speed?: number | null, seconds?: number | null, cooldown?: number | null, };
 
-export type EntityCommand = { "put": { place: Place, yaw?: number | null, } } | { "face": number } | { "home": { place: Place, yaw?: number | null, } } | "remove" | { "label": string | null } | { "prompt": string | null } | { "tint": number | null } | { "freeze": boolean } | { "spectate": boolean } | { "rotation": Point } | { "scale": Point } | { "visible": boolean } | { "solid": boolean } | { "node": { node: number, isHidden: boolean, } } | { "attachTo": { parent: number, place: [Point, Point] | null, } } | "release" | { "push": { impulse: Point, at: Point | null, } } | { "health": Health } | { "damage": { amount: number, by?: number | null, } } | { "respawn": Place | null } | { "knock": readonly number[] } | { "movement": MovementChanges } | { "play": { clip: number, isUpperBody: boolean, ending: ClipEnding, rate: number, } } | "stopPlaying" | { "attach": Worn } | { "detach": number } | { "walkTo": { to: Point, run: boolean, } } | { "patrol": { stops: Point[], pause: number, run: boolean, } } | { "follow": { target: Who, within: number, distance: number, } } | { "flee": { from: Who, within: number, } } | { "wander": { every: number, rest: number, range: number, } } | "stop" | { "board": { carrier: number, post: Post, } };
+export type EntityCommand = { "put": { place: Place, yaw?: number | null, } } | { "face": number } | { "home": { place: Place, yaw?: number | null, } } | "remove" | { "label": string | null } | { "prompt": string | null } | { "lights": string | null } | { "tint": number | null } | { "freeze": boolean } | { "spectate": boolean } | { "rotation": Point } | { "scale": Point } | { "visible": boolean } | { "solid": boolean } | { "node": { node: number, isHidden: boolean, } } | { "attachTo": { parent: number, place: [Point, Point] | null, } } | "release" | { "push": { impulse: Point, at: Point | null, } } | { "health": Health } | { "damage": { amount: number, by?: number | null, } } | { "respawn": Place | null } | { "knock": readonly number[] } | { "movement": MovementChanges } | { "play": { clip: number, isUpperBody: boolean, ending: ClipEnding, rate: number, } } | "stopPlaying" | { "attach": Worn } | { "detach": number } | { "walkTo": { to: Point, run: boolean, } } | { "patrol": { stops: Point[], pause: number, run: boolean, } } | { "follow": { target: Who, within: number, distance: number, } } | { "flee": { from: Who, within: number, } } | { "wander": { every: number, rest: number, range: number, } } | "stop" | { "board": { carrier: number, post: Post, } };
 
 /**
  * The answer to an `entityInfo` request.

@@ -192,6 +192,8 @@ fn say(
     }
     let (from, Services { social, clock, .. }, session) = (player.id(), &*context.services, &player.session);
     let line = Line::said(from, channel, (from, &session.identity.name), session.chat.permissions().is_staff(), text);
+    let is_spectator = |player: &Player| room.map().queries().is_spectator(player.avatar);
+    let is_watching = is_spectator(player);
     let hearers = match channel {
         Channel::World => {
             social.chat.post(line);
@@ -205,11 +207,15 @@ fn say(
             }
             Some(members)
         }
-        Channel::Map | Channel::Team => {
+        // What a spectator says in their map reaches only other spectators, so that it gives nothing away.
+        _ if is_watching || matches!(channel, Channel::Map | Channel::Team) => {
             let (team, mut hearers) =
                 ((channel == Channel::Team).then(|| player.reservation.seat.team.clone()), Vec::new());
             for index in 0..players.span() {
-                let is_among = |it: &&mut Player| team.as_ref().is_none_or(|team| *team == it.reservation.seat.team);
+                let is_among = |it: &&mut Player| {
+                    team.as_ref().is_none_or(|team| *team == it.reservation.seat.team)
+                        && (!is_watching || is_spectator(it))
+                };
                 if let Some(hearer) = players.get(index).filter(is_among) {
                     hearer.session.chat.hear(&line);
                     hearers.push(hearer.id());

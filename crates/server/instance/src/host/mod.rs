@@ -39,6 +39,7 @@ use self::game::Game;
 use self::input::InputReader;
 use self::pacing::Pacing;
 use self::places::PlaceSaver;
+pub(crate) use self::places::SEEN_SECONDS;
 use self::players::Players;
 use self::snapshots::SnapshotSender;
 use crate::instance::{Instance, InstanceMessage};

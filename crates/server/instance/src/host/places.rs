@@ -12,7 +12,7 @@ use crate::instance::InstanceName;
 /// Each player is checked once in this much real time, however slowly the map runs. The store adds up to a second's delay.
 const ROUND_SECONDS: f64 = 2.5;
 /// The place of a player who stands still is saved again this often.
-const SEEN_SECONDS: Time = 600;
+pub(crate) const SEEN_SECONDS: Time = 600;
 
 #[derive(Default)]
 pub(super) struct PlaceSaver {
@@ -61,7 +61,7 @@ fn add_if_changed(context: &Context, room: &Room, player: &mut Player, batch: &m
         instance_key: name.and_then(|_| context.instance.key()),
         instance: matches!(name, Some(InstanceName::Fresh(_))).then_some(context.instance.number),
         team: seat.team.clone(),
-        is_spectator: seat.is_spectator,
+        is_spectator: map.queries().is_spectator(player.avatar),
     };
     if place != *player.saved_place {
         batch.put(player.id(), &place);

@@ -122,3 +122,41 @@ test("maps send each other messages, and chat stays in its map", async (world) =
   expect(bo.screen.chat.join()).not.toContain("hello");
   expect(ann.screen.chat.at(-1)).toContain("no such channel");
 });
+
+test("someone who is out stays out after a reload, is not heard, and cannot build", async (world) => {
+  const [ann, bo] = await joinAll(world, "Ann Bo");
+  await run(ann, 'void map.travel(map.players, "arena")');
+  await allIn(world, "arena", [ann, bo]);
+  await run(bo, '(map.hotbar([{ button: "Build", onPress() {} }]), player.isSpectator = true)');
+  expect([ann.screen.hotbar.length, bo.screen.hotbar.length, await run(bo, 'player.place("table")')]).toEqual([
+    1,
+    0,
+    null,
+  ]);
+  await bo.leave();
+  const back = await world.join("Bo");
+  expect([back.map, await run(back, "player.isSpectator")]).toEqual(["arena", true]);
+  await back.say("it was Cy");
+  await ann.say("who was it?");
+  expect([ann.screen.chat.at(-1), ...back.screen.chat.slice(-2)]).toEqual([
+    "(map) Ann: who was it?",
+    "(map) Bo: it was Cy",
+    "(map) Ann: who was it?",
+  ]);
+  expect(ann.screen.chat.join()).not.toContain("Cy");
+});
+
+test("only a script or its owner lets anyone into an instance that has a key", async (world) => {
+  const [ann, bo] = await joinAll(world, "Ann Bo");
+  await run(ann, 'player.travel("home")');
+  await run(bo, 'void player.travel("home", { key: "guild" })');
+  await allIn(world, "home", [ann, bo]);
+  const guests = [await world.join("Cy", { friend: ann }), await world.join("Di", { friend: bo })];
+  expect(guests.map((guest) => guest.map)).toEqual(["home", "lobby"]);
+  await bo.leave();
+  const soon = await world.join("Bo");
+  expect(soon.map).toBe("home");
+  await Promise.all([soon.leave(), ann.leave()]);
+  world.skip({ days: 1 });
+  expect([(await world.join("Ann")).map, (await world.join("Bo")).map]).toEqual(["home", "lobby"]);
+});

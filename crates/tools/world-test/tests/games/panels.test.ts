@@ -151,3 +151,24 @@ test("an action repeats while it is held", async (world) => {
   await world.wait(2);
   expect(await run(ann, "it.heard.length")).toBe(5);
 });
+
+test("a map's panel that was closed comes back for the next round", async (world) => {
+  const ann = await world.join("Ann");
+  await run(ann, '(it.isDay = true, map.panel("vote", () => it.isDay && { items: ["Who?"] }))');
+  await ann.closePanel("vote");
+  await world.wait(1);
+  expect(ann.screen.panels).toEqual({});
+  await run(ann, "it.isDay = false");
+  await run(ann, "it.isDay = true");
+  await world.until(() => ann.screen.panels.vote, { seconds: 1 });
+});
+
+test("a panel closes with the entity that it is near", async (world) => {
+  const ann = await world.join("Ann");
+  await run(
+    ann,
+    '(it.box = map.spawn("crate", [2, 0]), player.panel("box", () => ({ items: [it.box.position[0]], near: it.box })))',
+  );
+  await run(ann, "it.box.remove()");
+  await world.until(() => !ann.screen.panels.box, { seconds: 1 });
+});
