@@ -133,7 +133,7 @@ export class Lamps {
 
   /** Lists in each cell the lamps that are strongest there. Those on the camera's own storey count for more. */
   private rank(height: number): void {
-    const [{ numbers }, { scores }] = [lampTexture, this];
+    const [{ numbers }, scores] = [lampTexture, this.scores];
     numbers.fill(0, 0, CELL_FLOATS);
     scores.fill(0);
     for (let lamp = 0; lamp < this.count; lamp++) {

@@ -1,4 +1,11 @@
-import { BoxGeometry, type BufferGeometry, type Material, MeshLambertMaterial } from "three";
+import {
+  BoxGeometry,
+  type BufferGeometry,
+  Color,
+  Float32BufferAttribute,
+  type Material,
+  MeshLambertMaterial,
+} from "three";
 import type { Downloads } from "../downloads";
 import type { FinishInfo, PropLook, SurfaceLook } from "../scene";
 import { animatedPieces } from "./animated-pieces";
@@ -28,9 +35,21 @@ export async function loadPieces(
   downloads: Downloads,
   materials: Map<string, Material>,
 ): Promise<Piece[]> {
+  if (!look.url && !look.surface && !look.finish) return [colouredBox(look, materials)];
   if (!look.url) return [await finishedPiece(new BoxGeometry(), look, downloads, boxColour(look))];
   const model = await loadPropModel(look, downloads);
   return propPieces(model, model.meshes, look, materials);
+}
+
+/** Its colour is in its vertices, so that plain boxes of all colours can be drawn together. */
+function colouredBox(look: PropLook, materials: Map<string, Material>): Piece {
+  const [geometry, colour] = [new BoxGeometry(), new Color(boxColour(look)).toArray()];
+  geometry.setAttribute(
+    "color",
+    new Float32BufferAttribute(Array(geometry.attributes.position.count).fill(colour).flat(), 3),
+  );
+  const piece = plainPiece(geometry, look);
+  return { ...piece, material: shared(piece.material, materials) };
 }
 
 /** Any lightmap is put on the model's own materials. */

@@ -14,7 +14,7 @@ import { SHADOW_MARGIN, ViewCone } from "./view-cone";
 const MOST_TRIANGLES = { low: 100_000, high: 1_500_000 };
 const COARSENING = 1.4;
 /** A look is merged with others if it has one copy, or has at most this many copies and vertices in all. */
-const MOST_MERGED = { copies: 8, vertices: 50_000 };
+const MOST_MERGED = { copies: 16, vertices: 50_000 };
 /** Only props within one square of this side are merged, for the sake of precision. */
 const SQUARE_METRES = 1000;
 
@@ -91,9 +91,11 @@ export class Props {
   }
 }
 
-function isMerged({ url, sway, clips, placements }: PropsInfo, pieces: Piece[]): boolean {
+function isMerged({ url, sway, clips, surface, finish, placements }: PropsInfo, pieces: Piece[]): boolean {
   const copies = placements.length / NUMBERS_PER_PLACEMENT;
   const vertices = copies * pieces.reduce((sum, { geometry }) => sum + geometry.attributes.position.count, 0);
   const isFew = copies === 1 || (copies <= MOST_MERGED.copies && vertices <= MOST_MERGED.vertices);
-  return isFew && url !== null && sway === 0 && clips.length === 0;
+  // The shaders of these boxes take their measures from each copy's scale.
+  const isScaled = url === null && (surface !== null || finish !== null);
+  return isFew && !isScaled && sway === 0 && clips.length === 0;
 }

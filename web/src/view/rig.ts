@@ -11,6 +11,7 @@ import {
   Mesh,
   MeshLambertMaterial,
   type Object3D,
+  SkinnedMesh,
   SphereGeometry,
   Vector3,
 } from "three";
@@ -167,13 +168,20 @@ export class Rig {
     this.model.root.updateMatrixWorld(true);
   }
 
+  /** A weapon may hang below the soles of a figure whose skin stands on the origin. */
+  private floor(): number {
+    const [{ min, max }, skin] = [this.bounds, new Box3()];
+    for (const mesh of this.model.meshes) if (mesh instanceof SkinnedMesh) skin.expandByObject(mesh, true);
+    return !this.skin.isFlat && Math.abs(skin.min.y) < 0.03 * (max.y - min.y) ? skin.min.y : min.y;
+  }
+
   private standUpright(height: number): Matrix4 {
     const { bounds } = this;
     if (bounds.isEmpty()) return new Matrix4();
     const [scale, facing] = [height / (bounds.max.y - bounds.min.y || 1), this.info?.facing ?? 0];
     // An origin under the model is the artist's own choice of pivot. One off to the side is not.
     const isOverOrigin = bounds.containsPoint(new Vector3(0, bounds.min.y, this.skin.isFlat ? bounds.min.z : 0));
-    const feet = (isOverOrigin ? new Vector3() : bounds.getCenter(new Vector3())).setY(bounds.min.y);
+    const feet = (isOverOrigin ? new Vector3() : bounds.getCenter(new Vector3())).setY(this.floor());
     // A cut-out is not turned, but mirrored if need be so that it faces +X.
     const turn = this.skin.isFlat
       ? new Matrix4().makeScale(Math.sin(facing) < -0.01 ? -1 : 1, 1, 1)

@@ -1,7 +1,9 @@
 import {
   BoxGeometry,
   CanvasTexture,
+  Color,
   Group,
+  Matrix4,
   Mesh,
   MeshBasicMaterial,
   MeshLambertMaterial,
@@ -18,7 +20,9 @@ import { settings } from "../settings";
 import { reportTrouble } from "../troubles";
 import type { SignChanges } from "../ui/hud/sign-link";
 import { t } from "../words/words";
+import { Copies } from "./copies";
 import { dispose } from "./dispose";
+import { plainPiece } from "./pieces";
 import { paintSign } from "./sign-painter";
 
 /** Only this many of the nearest signs are drawn, and only within so many times their own size. */
@@ -26,6 +30,8 @@ const SHOWN = { count: 32, sizes: 50 };
 /** Only the nearest video is heard, and only within so many times its size. */
 const HEARD_SIZES = 4;
 const MOST_VIDEOS = 2;
+
+const matrix = new Matrix4();
 const THICKNESS_METRES = 0.04;
 
 const place = new Vector3();
@@ -34,12 +40,15 @@ interface Board {
   group: Group;
   /** What it was painted from. */
   content: string;
+  colour: Color;
+  size: Vector3;
   video?: HTMLVideoElement;
 }
 
 /** The signs near the camera. Each is painted when it comes near, and freed when it is left behind. */
 export class Signs {
-  readonly group = new Group();
+  private readonly backs = new Copies([plainPiece(new BoxGeometry(), { surface: null, castsShadow: true })]);
+  readonly group = new Group().add(this.backs.group);
   private readonly boards = new Map<SignInfo, Board>();
 
   constructor(private readonly info: SceneInfo) {}
@@ -67,6 +76,10 @@ export class Signs {
       if (!isPlaying || videos++ >= MOST_VIDEOS) video.pause();
       else if (video.paused && video.src) video.play().catch(() => {});
     }
+    this.backs.group.position.copy(eye);
+    for (const { group, size, colour } of this.boards.values())
+      this.backs.add(matrix.compose(group.position, group.quaternion, size), colour);
+    this.backs.commit();
   }
 
   clear(): void {
@@ -81,12 +94,13 @@ export class Signs {
       new PlaneGeometry(...now.size),
       now.glows ? new MeshBasicMaterial({ toneMapped: false }) : new MeshLambertMaterial(),
     );
-    const back = new Mesh(
-      new BoxGeometry(...now.size, THICKNESS_METRES),
-      new MeshLambertMaterial({ color: now.background }),
-    );
-    face.translateZ(THICKNESS_METRES / 2 + 0.01).receiveShadow = back.receiveShadow = back.castShadow = true;
-    const board: Board = { group: new Group().add(face, back), content };
+    face.translateZ(THICKNESS_METRES / 2 + 0.01).receiveShadow = true;
+    const board: Board = {
+      group: new Group().add(face),
+      content,
+      colour: new Color(now.background),
+      size: new Vector3(...now.size, THICKNESS_METRES),
+    };
     board.group.position.set(...now.at);
     board.group.rotation.set(...now.rotation, "YXZ");
     this.boards.set(sign, board);

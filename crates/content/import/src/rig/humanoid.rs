@@ -155,7 +155,13 @@ impl Humanoid {
 
 impl<'a> Search<'a> {
     fn new(skeleton: &'a Skeleton) -> Option<Self> {
-        let candidates = (0..skeleton.names.len()).filter(|node| skeleton.deforms[*node]);
+        // A simple figure's hands and feet may move no skin of their own.
+        let is_end = |node: usize| {
+            let names_an_end = |word: &String| VOCABULARIES.iter().any(|it| it.end.contains(&&**word));
+            skeleton.parents[node].is_some_and(|it| skeleton.deforms[it])
+                && words(&skeleton.names[node]).iter().any(names_an_end)
+        };
+        let candidates = (0..skeleton.names.len()).filter(|node| skeleton.deforms[*node] || is_end(*node));
         let named =
             candidates.map(|node| (node, words(skeleton.names[node].rsplit([':', '|']).next().unwrap_or_default())));
         let words: BTreeMap<_, _> =

@@ -3,6 +3,7 @@ mod damage;
 mod dragonbones;
 mod fbx;
 mod gltf;
+mod lighten;
 mod rigs;
 mod samples;
 mod unity;

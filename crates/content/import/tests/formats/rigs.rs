@@ -168,3 +168,11 @@ fn a_clip_that_would_move_nothing_is_not_fitted() {
         .unwrap();
     assert!(!stranger.rig.is_humanoid() && source.rig.fit_clip(0, &stranger.rig).is_none());
 }
+
+#[test]
+fn holms_own_clips_lower_the_arms_of_a_figure_in_a_t_pose() {
+    let file = include_bytes!("../../../../../worlds/starter/models/islander.glb");
+    let (lender, mut target) = (holm_import::import(&Source::alone(file)).unwrap(), Figure::new(3, 0.0, 0.0, mixamo));
+    target.strike_last_pose(&lender.rig.fit_clip(0, &target.import(&[]).rig).unwrap());
+    assert!(target.direction(LEFT_ARM).y < -0.7 && target.direction(LEFT_THIGH).y < -0.9);
+}

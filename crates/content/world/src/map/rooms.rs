@@ -110,7 +110,7 @@ impl Survey<'_> {
         let sees_a_back = |way: &Vec3| {
             self.stepper.cast_ray(self.space, from, *way, RAY_METRES).is_some_and(|hit| hit.is_from_behind)
         };
-        [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].iter().all(sees_a_back)
+        [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].into_iter().filter(sees_a_back).nth(1).is_some()
     }
 
     /// Whether a ray gets out from under the roof before it meets a wall.

@@ -1,5 +1,6 @@
 mod games;
 mod levels;
+mod looks;
 mod models;
 mod solids;
 mod translations;

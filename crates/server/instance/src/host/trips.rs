@@ -32,8 +32,11 @@ struct GroupSearch {
     seats: Vec<Seat>,
     spawn_point: SpawnPoint,
     transfers: Vec<Option<Transfer>>,
-    found: (Sender<(usize, Found)>, Receiver<(usize, Found)>),
+    found: (Sender<Answer>, Receiver<Answer>),
 }
+
+/// A traveller's place in the group, and what was found for them.
+type Answer = (usize, Found);
 
 impl Trips {
     pub(super) fn begin(
