@@ -10,7 +10,7 @@ export default {
     target: "es2022",
     assetsInlineLimit: 0,
     chunkSizeWarningLimit: 800,
-    rollupOptions: { input: ["index.html", "admin.html", "viewer.html"] },
+    rollupOptions: { input: ["index.html", "admin.html", "viewer.html", "editor.html"] },
   },
   test: {
     include: ["tests/*.test.js"],

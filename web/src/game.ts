@@ -142,6 +142,7 @@ export class Game {
     this.next = next;
     const dark = this.isPlaying && !load.isReload ? this.hud.fade(true) : undefined;
     try {
+      await this.dev?.whenWanted();
       [next.map] = await Promise.all([this.maps.load(load.levelUrl, load.sceneUrl), dark]);
       this.loadingScreen.showLoaded();
       if (this.next === next) this.session?.enter();

@@ -59,7 +59,9 @@ export class Scheduler {
     const began = performance.now();
     if (began - this.lastCall > SLOW_FRAME_MS && this.lastCall === this.lastFrame) this.restUntil = began + REST_MS;
     this.lastCall = began;
-    if (began < this.restUntil || document.hidden || (!this.isFocused && ++this.calls % UNFOCUSED_STRIDE > 0)) return;
+    // The editor keeps the game in a hidden frame.
+    const isHidden = document.hidden || frameElement?.hasAttribute("hidden") === true;
+    if (began < this.restUntil || isHidden || (!this.isFocused && ++this.calls % UNFOCUSED_STRIDE > 0)) return;
     const elapsedMs = began - this.lastFrame;
     this.lastFrame = began;
     for (let index = 0; index < this.entries.length; index++) {

@@ -5,19 +5,17 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use holm_server::Settings;
+use holm_server::{Publisher, Settings};
 use holm_world::{Folder, Problems, World};
 use notify::event::{AccessKind, AccessMode};
 use notify::{Event, EventKind, RecursiveMode, Watcher};
 
 use crate::serve::{Hosting, Storage};
-use crate::{editor, worlds};
+use crate::{completion, worlds};
 
 /// Editors save in several steps, so a load waits until the folder has been quiet for `QUIET`, or at most for `MOST_DELAY`.
 const QUIET: Duration = Duration::from_millis(40);
 const MOST_DELAY: Duration = Duration::from_millis(500);
-/// Only files with these endings cause a reload. Any other may be a log, or an editor's swap file.
-const ENDINGS: &str = "toml ts js mjs json css glb gltf bin babylon babylonmeshdata babylonbinarymeshdata skin bmp tga png jpg jpeg webp wav mp3 ogg m4a";
 const MOST_ON_THE_PAGE: usize = 10;
 
 #[derive(clap::Args)]
@@ -29,8 +27,8 @@ pub(crate) struct Options {
     hosting: Hosting,
 }
 
-struct Saves {
-    root: PathBuf,
+pub(crate) struct Saves {
+    pub(crate) root: PathBuf,
     changes: Receiver<()>,
     _watcher: notify::RecommendedWatcher,
 }
@@ -60,27 +58,33 @@ pub(crate) fn run(Options { world, hosting }: &Options) -> Result<()> {
     let publisher = opened.server.publisher();
     std::thread::spawn(move || {
         while saves.wait().is_some() {
-            let began = Instant::now();
-            match saves.load() {
-                Ok(world) => match publisher.publish(world) {
-                    Ok(()) => tracing::info!("reloaded in {} ms", began.elapsed().as_millis()),
-                    Err(error) => tracing::error!("cannot reload, since the saved data cannot be read: {error}"),
-                },
-                Err(problems) => {
-                    eprintln!("{problems}\nThe last good version is still running.");
-                    let errors = problems.0.iter().filter(|problem| !problem.is_warning).take(MOST_ON_THE_PAGE);
-                    publisher.show_problems(
-                        errors.map(|problem| problem.to_string().chars().take(4000).collect()).collect(),
-                    );
-                }
+            let (began, loaded) = (Instant::now(), saves.load());
+            if let Err(problems) = &loaded {
+                eprintln!("{problems}\nThe last good version is still running.");
+            }
+            if publish(&publisher, loaded) {
+                tracing::info!("reloaded in {} ms", began.elapsed().as_millis());
             }
         }
     });
     opened.run()
 }
 
+/// Puts a new version in place, or shows its errors on every page. Returns whether it is in place.
+pub(crate) fn publish(publisher: &Publisher, loaded: Result<World, Problems>) -> bool {
+    match loaded.map(|world| publisher.publish(world)) {
+        Ok(Ok(())) => return true,
+        Ok(Err(error)) => tracing::error!("cannot reload, since the saved data cannot be read: {error}"),
+        Err(problems) => {
+            let errors = problems.0.iter().filter(|problem| !problem.is_warning).take(MOST_ON_THE_PAGE);
+            publisher.show_problems(errors.map(|problem| problem.to_string().chars().take(4000).collect()).collect());
+        }
+    }
+    false
+}
+
 impl Saves {
-    fn watch(root: &Path) -> Result<Self> {
+    pub(crate) fn watch(root: &Path) -> Result<Self> {
         let (root, (sender, changes)) = (root.canonicalize()?, mpsc::channel());
         let top = root.clone();
         let on_event = move |event: notify::Result<Event>| {
@@ -96,23 +100,40 @@ impl Saves {
         Ok(Self { root, changes, _watcher: watcher })
     }
 
-    fn wait(&self) -> Option<()> {
-        self.changes.recv().ok()?;
-        let began = Instant::now();
-        while began.elapsed() < MOST_DELAY && self.changes.recv_timeout(QUIET).is_ok() {}
-        Some(())
+    /// Has `act` called at each change, on a thread of its own, so that it never waits for a load.
+    pub(crate) fn on_change(mut self, act: impl Fn() + Send + 'static) -> Self {
+        let (sender, later) = mpsc::channel();
+        let changes = std::mem::replace(&mut self.changes, later);
+        std::thread::spawn(move || {
+            while wait_for(&changes).is_some() {
+                act();
+                sender.send(()).ok();
+            }
+        });
+        self
     }
 
-    fn load(&self) -> Result<World, Problems> {
+    pub(crate) fn wait(&self) -> Option<()> {
+        wait_for(&self.changes)
+    }
+
+    pub(crate) fn load(&self) -> Result<World, Problems> {
         let world = World::load(&Folder::Disk(self.root.clone()))?;
         if !world.warnings.0.is_empty() {
             eprintln!("{}", world.warnings);
         }
-        if let Err(error) = editor::refresh(&self.root, &world) {
-            tracing::warn!("cannot write {}, which helps editors: {error}", editor::FOLDER);
+        if let Err(error) = completion::refresh(&self.root, &world) {
+            tracing::warn!("cannot write {}, which helps editors: {error}", completion::FOLDER);
         }
         Ok(world)
     }
+}
+
+fn wait_for(changes: &Receiver<()>) -> Option<()> {
+    changes.recv().ok()?;
+    let began = Instant::now();
+    while began.elapsed() < MOST_DELAY && changes.recv_timeout(QUIET).is_ok() {}
+    Some(())
 }
 
 fn is_a_change(event: &Event, root: &Path) -> bool {
@@ -122,9 +143,8 @@ fn is_a_change(event: &Event, root: &Path) -> bool {
         let inside = path.strip_prefix(root).unwrap_or(path);
         let is_hidden = inside.iter().any(|step| step.as_encoded_bytes().starts_with(b".") || step == "node_modules");
         let is_test = inside.to_string_lossy().ends_with(".test.ts");
-        let is_known = |ending: &std::ffi::OsStr| ENDINGS.split(' ').any(|known| ending.eq_ignore_ascii_case(known));
         // A path with no ending counts unless it is an existing file, since it may be a folder that was moved or removed.
-        !is_hidden && !is_test && inside.extension().map_or(!path.is_file(), is_known)
+        !is_hidden && !is_test && inside.extension().map_or(!path.is_file(), |_| holm_edit::is_world_file(inside))
     };
     event.need_rescan() || (!is_reading && event.paths.iter().any(matters))
 }

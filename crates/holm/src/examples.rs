@@ -4,13 +4,14 @@ use clap::Command;
 
 const FIRST: &str = "  holm                  serve the bundled world to this machine
   holm --lan            let others on your network join
-  holm new my-world     start a world of your own
+  holm edit my-world    build a world of your own in the browser
+  holm new my-world     or start one from files
   holm dev my-world     play it, and see each change as you save it
   holm serve my-world   serve it
 
 Each command has its own: holm serve --help";
 
-const EXAMPLES: [&str; 34] = [
+const EXAMPLES: [&str; 36] = [
     "serve my-world --lan",
     "serve my-world --listen 0.0.0.0:443 --tls-cert fullchain.pem --tls-key privkey.pem",
     "serve my-world --database postgres://holm@db.internal/holm --nats nats://nats.internal:4222",
@@ -19,6 +20,8 @@ const EXAMPLES: [&str; 34] = [
     "new my-isles --from isles",
     "dev my-world",
     "dev my-world --lan --data saves",
+    "edit my-world",
+    "edit my-world --lan",
     "check my-world",
     "test my-world",
     "import him.babylon -o him.glb",

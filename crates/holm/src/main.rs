@@ -2,10 +2,11 @@
 
 mod check;
 mod cluster;
+mod completion;
 mod config;
 mod data;
 mod dev;
-mod editor;
+mod edit;
 mod examples;
 mod links;
 mod load;
@@ -42,6 +43,8 @@ enum Command {
     New(new::Options),
     /// Serve a world, and reload it whenever a file is saved
     Dev(dev::Options),
+    /// Build a world by hand in the browser, alone or with others
+    Edit(edit::Options),
     /// List every problem in a world
     Check(check::CheckOptions),
     /// Play a world's *.test.ts with simulated players
@@ -105,6 +108,7 @@ fn run(cli: Cli) -> Result<()> {
     let run = || match cli.command.unwrap_or(Command::Serve(cli.serve)) {
         Command::New(options) => new::run(&options),
         Command::Dev(options) => dev::run(&options),
+        Command::Edit(options) => edit::run(&options),
         Command::Check(options) => check::check(&options),
         Command::Test(options) => check::test(&options),
         Command::Serve(options) => serve::run(&options),

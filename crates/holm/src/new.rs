@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use holm_world::{Folder, World};
 
-use crate::{editor, worlds};
+use crate::{completion, worlds};
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -32,18 +32,7 @@ pub(crate) fn run(Options { dir, from }: &Options) -> Result<()> {
         println!("`holm new DIR --from NAME` starts a world from one of these:\n\n{}", list_examples());
         return Ok(());
     };
-    refuse_to_overwrite(dir)?;
-    let mut files = worlds::built_in(from);
-    let world = World::load(&Folder::Memory(files.clone()))?;
-    files.insert("tsconfig.json".into(), editor::TSCONFIG.as_bytes());
-    for (path, bytes) in files.into_iter().map(|(path, bytes)| (dir.join(path), bytes)) {
-        let write = || {
-            path.parent().map_or(Ok(()), fs::create_dir_all)?;
-            File::create_new(&path)?.write_all(bytes)
-        };
-        write().with_context(|| format!("cannot write `{}`", path.display()))?;
-    }
-    editor::refresh(dir, &world).context("cannot write the editor's files")?;
+    write_example(dir, from)?;
     let shown = dir.display().to_string();
     let quoted = if shown.contains(' ') { format!("\"{shown}\"") } else { shown };
     println!("Made a world in {quoted}. To play it, and see each change as you save it:\n\n  holm dev {quoted}\n");
@@ -53,8 +42,23 @@ pub(crate) fn run(Options { dir, from }: &Options) -> Result<()> {
     Ok(())
 }
 
+pub(crate) fn write_example(dir: &Path, from: &str) -> Result<()> {
+    refuse_to_overwrite(dir)?;
+    let mut files = worlds::built_in(from);
+    let world = World::load(&Folder::Memory(files.clone()))?;
+    files.insert("tsconfig.json".into(), completion::TSCONFIG.as_bytes());
+    for (path, bytes) in files.into_iter().map(|(path, bytes)| (dir.join(path), bytes)) {
+        let write = || {
+            path.parent().map_or(Ok(()), fs::create_dir_all)?;
+            File::create_new(&path)?.write_all(bytes)
+        };
+        write().with_context(|| format!("cannot write `{}`", path.display()))?;
+    }
+    completion::refresh(dir, &world).context("cannot write the editor's files")
+}
+
 /// A folder fresh from `git init` counts as empty.
-fn refuse_to_overwrite(dir: &Path) -> Result<()> {
+pub(crate) fn refuse_to_overwrite(dir: &Path) -> Result<()> {
     ensure!(!dir.is_file(), "`{}` is a file: name a new folder", dir.display());
     let names = fs::read_dir(dir).into_iter().flatten().flatten().map(|entry| entry.file_name());
     match names.filter(|name| ![".git", ".DS_Store"].iter().any(|harmless| name == harmless)).max() {

@@ -114,6 +114,8 @@ pub(crate) struct Opened {
     listener: TcpListener,
     udp: Option<UdpSocket>,
     pub(crate) banner: String,
+    /// The link by which others come.
+    pub(crate) link: String,
 }
 
 impl Opened {
@@ -194,12 +196,12 @@ impl Hosting {
             Storage::Folder(folder) => {
                 let store = Store::open(folder).context("cannot open the saved data")?;
                 // A failure is ignored, since this file only saves the host from giving a flag to later commands.
-                std::fs::write(folder.join(data::LINK_FILE), link + "\n").ok();
+                std::fs::write(folder.join(data::LINK_FILE), format!("{link}\n")).ok();
                 banner += &format!("  Players are saved in {}.\n", folder.display());
                 Server::new(world, settings, store).context("cannot read the saved data")?
             }
             Storage::Cluster(candidate, _) => {
-                let membership = candidate.apply(&direct_link, link, settings.needs_invitation)?;
+                let membership = candidate.apply(&direct_link, link.clone(), settings.needs_invitation)?;
                 banner += &format!("  Players are saved in PostgreSQL at {}.\n", membership.database);
                 if let (Some(_), NodeInfo { name, address, .. }) = (&membership.broker, &membership.applicant) {
                     banner += &format!("  This is the node {name}, which other nodes reach at {address}.\n");
@@ -212,7 +214,7 @@ impl Hosting {
         }
         banner += &offer_ownership(server.store(), &self.public_url.clone().unwrap_or(links::own(listening, scheme)))?;
         holm_legacy::start(server.endpoint(), older)?;
-        Ok(Opened { server, listener, udp, banner })
+        Ok(Opened { server, listener, udp, banner, link })
     }
 }
 

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use holm_world::World;
 
-use crate::editor;
+use crate::completion;
 
 pub(crate) enum TypeCheck {
     Passed,
@@ -24,11 +24,11 @@ pub(crate) fn check(root: &Path, world: &World) -> TypeCheck {
             "TypeScript is not installed. `npm install typescript` in the world's folder adds it".into(),
         );
     };
-    if let Err(error) = editor::refresh(&root, world) {
-        return TypeCheck::Skipped(format!("{} cannot be written: {error}", editor::FOLDER));
+    if let Err(error) = completion::refresh(&root, world) {
+        return TypeCheck::Skipped(format!("{} cannot be written: {error}", completion::FOLDER));
     }
     let own = root.join("tsconfig.json");
-    let project = if own.is_file() { own } else { root.join(editor::FOLDER).join("tsconfig.json") };
+    let project = if own.is_file() { own } else { root.join(completion::FOLDER).join("tsconfig.json") };
     let mut command = Command::new(compiler);
     match command.args(["--noEmit", "--pretty", "false", "--project"]).arg(project).current_dir(&root).output() {
         Ok(output) if output.status.success() => TypeCheck::Passed,

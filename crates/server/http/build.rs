@@ -7,13 +7,14 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, bail, ensure};
 
-const SOURCES: [&str; 9] = [
+const SOURCES: [&str; 10] = [
     "package.json",
     "package-lock.json",
     "vite.config.js",
     "index.html",
     "admin.html",
     "viewer.html",
+    "editor.html",
     "src",
     "core",
     "../crates/core/script/runtime/ghost.ts",

@@ -38,6 +38,12 @@ export class Dev {
     setInterval(() => this.refresh(), REFRESH_MS);
   }
 
+  /** Behind the editor, it resolves once the author has paused. */
+  async whenWanted(): Promise<void> {
+    if (frameElement?.hasAttribute("hidden"))
+      await new Promise((resolve) => addEventListener("editoridle", resolve, { once: true }));
+  }
+
   arrive(): void {
     this.named.clear();
     [this.areas, this.paths] = [[], []];

@@ -171,7 +171,11 @@ viewDistance: number, side: SideInfo | null, sea: SeaInfo | null, ambience: Arra
 /**
  * The kinds to load beforehand. Any other is loaded when one first comes into view.
  */
-expected: Array<number>, props: Array<PropsInfo>, platforms: Array<PlatformInfo>, 
+expected: Array<number>, props: Array<PropsInfo>, 
+/**
+ * For each scatter: which of `props` holds it, and the range of its numbers there.
+ */
+scattered: Array<[number, number, number]>, platforms: Array<PlatformInfo>, 
 /**
  * The scenery that has a name or tags. Each is drawn where the row that names it says.
  */

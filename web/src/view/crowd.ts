@@ -33,7 +33,7 @@ import { CharacterBatch } from "./character-batch";
 import type { Detail } from "./detail";
 import type { Instances } from "./instances";
 import { Labels, type Named } from "./labels";
-import { MOST_COARSENESS } from "./levels";
+import { allowedError, MOST_COARSENESS } from "./levels";
 import { seat } from "./sitting";
 
 /** A camera nearer to a figure's middle than this many heights is inside it. */
@@ -175,7 +175,8 @@ export class Crowd {
     if (distance < height * INSIDE_HEIGHTS || !this.frustum.intersectsSphere(this.bounds)) return;
 
     const isDetailed = (row === start || distance < nearest.radius) && nearest.admit();
-    const allowed = row === start ? 0 : (distance * this.detail.tolerance * this.coarseness) / numbers[row + SCALE_Y];
+    const allowed =
+      row === start ? 0 : allowedError(distance, this.detail.tolerance, this.coarseness) / numbers[row + SCALE_Y];
     const { instances, triangles } = characterBatch.body.batch(isDetailed, allowed);
     if (instances.count === instances.capacity) return;
     this.triangles += triangles;

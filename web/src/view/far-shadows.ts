@@ -70,6 +70,7 @@ export class FarShadows {
       metres,
       reach,
       tolerance: TOLERANCE,
+      coarseness: 1,
     };
     const root = new Scene();
     for (const props of drawn) {

@@ -70,6 +70,8 @@ export class Grass {
     /** No grass grows below this. */
     private readonly lowest: number,
     private readonly detail: Detail,
+    /** Says whether something covers the ground at a place. */
+    private readonly isCovered: (point: Vector3) => boolean,
   ) {
     const corners = Array.from({ length: BLADES }, (_, blade) => [-1, 0, blade, 1, 0, blade, 0, 1, blade]).flat();
     this.geometry.setAttribute("position", new BufferAttribute(new Float32Array(corners), 3));
@@ -121,14 +123,16 @@ export class Grass {
   /** Samples the ground round a point. A negative green marks bare ground. */
   private survey(middle: Vector3): void {
     const [x, z] = [middle.x, middle.z].map((part) => Math.round(part / POINT_METRES) * POINT_METRES);
-    const [origin, colour] = [this.mesh.position.set(x, Math.round(middle.y), z), new Color()];
+    const [origin, colour, spot] = [this.mesh.position.set(x, Math.round(middle.y), z), new Color(), new Vector3()];
     for (let point = 0; point < POINTS * POINTS; point++) {
-      const { height, upright } = this.patches.sample(
+      spot.set(
         x + ((point % POINTS) - POINTS / 2) * POINT_METRES,
+        0,
         z + (Math.floor(point / POINTS) - POINTS / 2) * POINT_METRES,
-        colour,
       );
-      colour.g *= upright > 0.8 && height > this.lowest ? 1 : -1;
+      const { height, upright } = this.patches.sample(spot.x, spot.z, colour);
+      // A covered point outweighs its neighbours, so that no blade comes through at the edge.
+      colour.g *= this.isCovered(spot.setY(height)) ? -2 : upright > 0.8 && height > this.lowest ? 1 : -1;
       colour.toArray(this.points, point * 4);
       this.points[point * 4 + 3] = height - origin.y;
     }

@@ -61,7 +61,7 @@ export class Lamps {
     this.corner.x = Number.NaN;
   }
 
-  follow(eye: Vector3, figures: Figures): void {
+  follow(eye: Vector3, figures?: Figures): void {
     const { corner, detail } = this;
     const half = SQUARE_METRES / 2;
     const hasLeft = !(Math.max(Math.abs(eye.x - corner.x - half), Math.abs(eye.z - corner.z - half)) < STEP_METRES);
@@ -69,7 +69,7 @@ export class Lamps {
     const before = this.count;
     this.hasChanged = hasLeft || Math.abs(eye.y - this.rankedAt) > RISE_METRES;
     this.count = 0;
-    this.carried.visit(figures, eye, this.addCarried);
+    if (figures) this.carried.visit(figures, eye, this.addCarried);
     for (let at = 0; at < this.fixed.length && this.count < MOST_LAMPS; at++) this.add(this.fixed[at], undefined);
     if (this.count > 0 && (this.hasChanged || this.count !== before)) this.rank(eye.y);
     lampFrame[0] = eye.x - corner.x;
@@ -78,7 +78,7 @@ export class Lamps {
     lampFrame[3] = this.count === 0 ? 0 : LAMPS_IN_A_CELL;
     roomFrame[0] = this.hasRooms ? 1 - this.info.sky.indoors : 0;
     roomFrame[1] = detail.hasShadows ? detail.shadowReach : 0;
-    roomFrame[2] = settings.reducesMotion ? 0 : figures.seconds % PERIOD;
+    roomFrame[2] = settings.reducesMotion || !figures ? 0 : figures.seconds % PERIOD;
   }
 
   private recentre(eye: Vector3): void {

@@ -5,7 +5,8 @@ import { BufferAttribute, BufferGeometry } from "three";
 const TOLERANCE = { low: 0.004, high: 0.002 };
 const USUAL_FIELD_OF_VIEW = 50;
 /** To keep within a budget of triangles, the tolerance may grow to this many times its own. */
-export const MOST_COARSENESS = 64;
+export const MOST_COARSENESS = 16;
+const SPARED_METRES = 4;
 
 export interface Levels {
   /** How far each level strays from the model. The first is zero. */
@@ -65,6 +66,11 @@ export function levelFor(errors: number[], allowed: number): number {
   let level = errors.length - 1;
   while (level > 0 && errors[level] > allowed) level--;
   return level;
+}
+
+/** Returns the error that is allowed at a distance. What is near is spared most of any `coarseness`, since it would show. */
+export function allowedError(metres: number, tolerance: number, coarseness: number): number {
+  return metres * tolerance * Math.min(coarseness, 1 + metres / SPARED_METRES);
 }
 
 export function toleranceOf(fieldOfView: number, isHigh: boolean): number {

@@ -60,6 +60,10 @@ uniform vec3 roomFrame;
 vec4 lampPart(int at) {
   return texelFetch(lamps, ivec2(at % ${WIDTH}, ${LAMP_CELLS} + at / ${WIDTH}), 0);
 }
+float falloff(vec4 place, vec3 point) {
+  float squared = dot(place.xyz - point, place.xyz - point), reach = min(squared / (place.w * place.w), 1.0), fade = 1.0 - reach * reach;
+  return fade * fade / (squared + 0.1);
+}
 float darknessIn(ivec2 cell, float height) {
   vec3 room = texelFetch(rooms, cell, 0).xyz;
   return room.z * step(room.x, height) * step(height, room.y);
@@ -102,18 +106,21 @@ if (roomFrame.x > 0.0 && isInSquare) {
 #endif
 if (lampFrame.w > 0.0 && isInSquare) {
   ivec2 cell = ivec2(inSquare.xz * ${LAMP_CELLS / SQUARE_METRES}) * ivec2(2, 1);
+  // In a full cell, each lamp is dimmed by the strength of the last, so that no edge shows where that one gives way to another.
+  int last = int(texelFetch(lamps, cell + ivec2(1, 0), 0).w) - 1;
+  float cutoff = last < 0 ? 0.0 : dot(lampPart(last * 3 + 1).rgb, vec3(1.0)) * falloff(lampPart(last * 3), inSquare);
   for (int slot = 0; slot < int(lampFrame.w); slot++) {
     int lamp = int(texelFetch(lamps, cell + ivec2(slot >> 2, 0), 0)[slot & 3]) - 1;
     if (lamp < 0) break;
     vec4 place = lampPart(lamp * 3), shine = lampPart(lamp * 3 + 1), cone = lampPart(lamp * 3 + 2);
-    vec3 way = place.xyz - inSquare;
-    float squared = dot(way, way), reach = squared / (place.w * place.w);
-    if (reach >= 1.0) continue;
-    way *= inversesqrt(max(squared, 1e-6));
-    float beam = clamp(cone.w - dot(way, cone.xyz), 0.0, 1.0), fade = 1.0 - reach * reach;
+    float own = falloff(place, inSquare), share = min(cutoff / max(own * dot(shine.rgb, vec3(1.0)), 1e-6), 1.0);
+    float strength = own * (1.0 - share * share);
+    if (strength <= 0.0) continue;
+    vec3 way = normalize(place.xyz - inSquare + 1e-6);
+    float beam = clamp(cone.w - dot(way, cone.xyz), 0.0, 1.0);
     float phase = shine.w * 977.0, wavering = sin(roomFrame.z * 11.0 + phase) * sin(roomFrame.z * 4.0 + phase * 3.0);
     directLight.direction = mat3(viewMatrix) * way;
-    directLight.color = shine.rgb * beam * beam * fade * fade * (1.0 + 0.45 * shine.w * wavering) / (squared + 0.1);
+    directLight.color = shine.rgb * beam * beam * strength * (1.0 + 0.45 * shine.w * wavering);
     RE_Direct(directLight, geometryPosition, geometryNormal, geometryViewDir, geometryClearcoatNormal, material, reflectedLight);
     // A little of it has bounced, so that what faces away is not black.
     irradiance += directLight.color * 0.08;

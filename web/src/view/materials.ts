@@ -5,6 +5,7 @@ import {
   MeshPhysicalMaterial,
   MeshStandardMaterial,
   RepeatWrapping,
+  ShaderChunk,
   SRGBColorSpace,
   Texture,
 } from "three";
@@ -17,7 +18,7 @@ import { patch } from "./shaders";
 const MATTE_ROUGHNESS = 0.7;
 const MATTE_METALNESS = 0.05;
 /** How much is left of glass where it is only blended, and cannot refract. */
-const GLASS_OPACITY = 0.25;
+const GLASS_OPACITY = 0.4;
 /** What is clearer than this casts no shadow. */
 const SHADOW_OPACITY = 0.5;
 const MATTE_KEYS =
@@ -36,6 +37,16 @@ vMapUv = way.y >= max(way.x, way.z) ? metres.xz : way.x > way.z ? -vec2(metres.z
 vMapUv /= tile;
 #ifdef USE_EMISSIVEMAP
 vEmissiveMapUv = vMapUv;
+#endif`;
+
+// Smaller mipmaps blur a picture's holes into its solid parts, so without this a leaf or a fence would vanish with distance.
+ShaderChunk.alphatest_fragment = `
+#if defined(USE_ALPHATEST) && defined(USE_MAP)
+vec2 texels = vMapUv * vec2(textureSize(map, 0));
+float mipmap = 0.5 * log2(max(max(dot(dFdx(texels), dFdx(texels)), dot(dFdy(texels), dFdy(texels))), 1.0));
+if (diffuseColor.a * (1.0 + 0.4 * mipmap) < alphaTest) discard;
+#else
+${ShaderChunk.alphatest_fragment}
 #endif`;
 
 let isHigh = true;

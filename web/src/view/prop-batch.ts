@@ -12,7 +12,7 @@ import {
 } from "three";
 import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
 import type { PropsInfo } from "../scene";
-import { levelFor, levelsOf } from "./levels";
+import { allowedError, levelFor, levelsOf } from "./levels";
 import { isShadowless } from "./materials";
 import type { Piece } from "./pieces";
 import { placementAt } from "./prop-set";
@@ -83,7 +83,7 @@ export class PropBatch extends Mesh<BufferGeometry, Material> implements Chooser
   }
 
   /** Its parent must be at the eye. */
-  choose({ eye, heading, cosine, shadowMetres, metres, reach, tolerance }: Sight): number {
+  choose({ eye, heading, cosine, shadowMetres, metres, reach, tolerance, coarseness }: Sight): number {
     const { clusters, indices, ends, position } = this;
     position.subVectors(this.origin, eye);
     this.updateMatrix();
@@ -100,7 +100,8 @@ export class PropBatch extends Mesh<BufferGeometry, Material> implements Chooser
       let sighting = isAhead ? AHEAD : UNSEEN;
       if (this.castShadow && gap < shadowMetres) sighting = isAhead ? NEAR : BEHIND;
       if (gap > Math.min(cluster.drawDistance * reach, metres)) sighting = UNSEEN;
-      const level = sighting === UNSEEN ? 0 : levelFor(cluster.errors, Math.max(gap, 1) * tolerance);
+      const level =
+        sighting === UNSEEN ? 0 : levelFor(cluster.errors, allowedError(Math.max(gap, 1), tolerance, coarseness));
       hasChanged ||= sighting !== cluster.sighting || level !== cluster.level;
       cluster.sighting = sighting;
       cluster.level = level;

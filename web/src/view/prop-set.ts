@@ -1,6 +1,6 @@
 import { Euler, InstancedBufferAttribute, Matrix4, Quaternion, Vector3 } from "three";
 import type { PropsInfo } from "../scene";
-import { atLevel, errorsOf, levelFor, trianglesOf } from "./levels";
+import { allowedError, atLevel, errorsOf, levelFor, trianglesOf } from "./levels";
 import { PieceMesh } from "./piece-mesh";
 import { type Piece, reachOf } from "./pieces";
 import type { Chooser, Sight } from "./sight";
@@ -55,7 +55,7 @@ export class PropSet implements Chooser {
     this.meshes = this.levels.flatMap((level) => level.meshes);
   }
 
-  choose({ eye, heading, cosine, shadowMetres, metres, reach, tolerance }: Sight): number {
+  choose({ eye, heading, cosine, shadowMetres, metres, reach, tolerance, coarseness }: Sight): number {
     const { placements, castsShadow } = this.info;
     const drawDistance = Math.min((this.info.drawDistance ?? Number.POSITIVE_INFINITY) * reach, metres);
     for (const level of this.levels) level.count = 0;
@@ -71,7 +71,8 @@ export class PropSet implements Chooser {
         const isNear = castsShadow && gap < shadowMetres;
         const isAhead = x * heading.x + y * heading.y + z * heading.z + 2 * radius > distance * cosine;
         if (gap > drawDistance || (pass === 0 ? !isNear : isNear || !isAhead)) continue;
-        const level = this.levels[levelFor(this.errors, (Math.max(gap, 1) * tolerance) / this.scales[copy])];
+        const level =
+          this.levels[levelFor(this.errors, allowedError(Math.max(gap, 1), tolerance, coarseness) / this.scales[copy])];
         const chosen = level.chosen.array;
         const at = level.count++ * 16;
         for (let part = 0; part < 16; part++) chosen[at + part] = this.matrices[copy * 16 + part];

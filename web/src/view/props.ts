@@ -1,4 +1,4 @@
-import type { Material, Mesh, PerspectiveCamera } from "three";
+import { Box3, type Material, type Mesh, type PerspectiveCamera } from "three";
 import type { Downloads } from "../downloads";
 import type { PropsInfo } from "../scene";
 import type { Detail } from "./detail";
@@ -29,6 +29,8 @@ export class Props {
     sets: PropSet[],
     batches: PropBatch[],
     private readonly detail: Detail,
+    /** The box round each look, before it is placed. */
+    readonly bounds: Box3[],
   ) {
     this.choosers = [...sets, ...batches];
     // Meshes are grouped by material, since each change of material sends all its uniforms again.
@@ -64,6 +66,7 @@ export class Props {
       sets,
       [...batches.values()].map((members) => new PropBatch(members)),
       detail,
+      loaded.map(boundsOf),
     );
   }
 
@@ -79,7 +82,7 @@ export class Props {
       { eye, heading, cosine, reach, metres: fog, shadowMetres: SHADOW_MARGIN * shadowReach },
       MOST_TRIANGLES[isHigh ? "high" : "low"],
     ];
-    const choose = (): number => this.choose({ ...sight, tolerance: tolerance * this.coarseness });
+    const choose = (): number => this.choose({ ...sight, tolerance, coarseness: this.coarseness });
     this.coarseness = Math.max(this.coarseness / COARSENING ** 2, 1);
     while (choose() > most && this.coarseness < MOST_COARSENESS) this.coarseness *= COARSENING;
   }
@@ -98,4 +101,13 @@ function isMerged({ url, sway, clips, surface, finish, placements }: PropsInfo, 
   // The shaders of these boxes take their measures from each copy's scale.
   const isScaled = url === null && (surface !== null || finish !== null);
   return isFew && !isScaled && sway === 0 && clips.length === 0;
+}
+
+function boundsOf(pieces: Piece[]): Box3 {
+  const bounds = new Box3();
+  for (const { geometry } of pieces) {
+    if (!geometry.boundingBox) geometry.computeBoundingBox();
+    bounds.union(geometry.boundingBox ?? bounds);
+  }
+  return bounds;
 }

@@ -103,6 +103,7 @@ export class Sea {
       transparent: true,
     });
     this.mesh = Object.assign(new Mesh(disc(info.sky.fog * 1.15), material), { frustumCulled: false });
+    this.mesh.add(behindGlass(this.mesh.geometry, material));
   }
 
   follow(eye: Vector3, clock: { seconds: number }): void {
@@ -165,4 +166,16 @@ function disc(radius: number): BufferGeometry {
     }
   }
   return new BufferGeometry().setAttribute("position", new Float32BufferAttribute(corners, 3)).setIndex(indices);
+}
+
+/** Glass shows only what is opaque, so an opaque twin of the sea is drawn in the picture that three.js makes for glass. */
+function behindGlass(
+  { attributes, index }: BufferGeometry,
+  { uniforms, vertexShader, fragmentShader }: ShaderMaterial,
+): Mesh {
+  const geometry = Object.assign(new BufferGeometry(), { attributes, index });
+  const mesh = new Mesh(geometry, new ShaderMaterial({ uniforms, vertexShader, fragmentShader }));
+  mesh.onBeforeRender = (renderer) =>
+    geometry.setDrawRange(0, renderer.getRenderTarget() ? Number.POSITIVE_INFINITY : -1);
+  return Object.assign(mesh, { frustumCulled: false });
 }

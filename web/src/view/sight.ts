@@ -14,6 +14,7 @@ export interface Sight {
   reach: number;
   /** The error that is allowed for each metre of distance. */
   tolerance: number;
+  coarseness: number;
 }
 
 /** Scenery that chooses what of it to draw. */

@@ -3,6 +3,8 @@ import type { SignInfo } from "../scene";
 const PIXELS = { perMetre: 256, least: 256, most: 1024 };
 const MARGIN = 0.08;
 const LINE_HEIGHT = 1.2;
+/** A longer word may be broken anywhere, so that it does not make all the letters tiny. */
+const LONGEST_WORD = 20;
 const LEAST_FONT_PIXELS = 6;
 /** With a picture, the text gets this share of the board, under it. */
 const CAPTION_SHARE = 0.25;
@@ -74,7 +76,9 @@ function layOut(
 function wordsOf(paragraph: string): string[] {
   const words: string[] = [];
   for (const { segment, isWordLike } of new Intl.Segmenter(undefined, { granularity: "word" }).segment(paragraph)) {
-    if (isWordLike || words.length === 0) words.push(segment);
+    if (segment.length > LONGEST_WORD)
+      words.push(...Array.from(new Intl.Segmenter().segment(segment), (letter) => letter.segment));
+    else if (isWordLike || words.length === 0) words.push(segment);
     else words[words.length - 1] += segment;
   }
   return words;

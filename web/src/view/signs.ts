@@ -53,7 +53,7 @@ export class Signs {
 
   constructor(private readonly info: SceneInfo) {}
 
-  follow(eye: Vector3, changes: SignChanges): void {
+  follow(eye: Vector3, changes?: SignChanges): void {
     const sizesAway = (sign: SignInfo): number => place.fromArray(sign.at).distanceTo(eye) / Math.max(...sign.size);
     const near = this.info.signs
       .filter((sign) => sizesAway(sign) < SHOWN.sizes)
@@ -62,7 +62,7 @@ export class Signs {
     for (const sign of this.boards.keys()) if (!shown.includes(sign)) this.free(sign);
     let videos = 0;
     for (const sign of shown) {
-      const { picture, isPlaying = true, ...change } = changes.of(sign) ?? {};
+      const { picture, isPlaying = true, ...change } = changes?.of(sign) ?? {};
       const now = { ...sign, ...change, picture: picture ? this.info.client.pictures[picture] : sign.picture };
       if (now.text || now.picture) now.video = null;
       const { video } = this.show(sign, { ...now, text: t(now.text) });

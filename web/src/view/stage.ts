@@ -14,6 +14,7 @@ import { dispose } from "./dispose";
 import { EntityObjects } from "./entity-objects";
 import { Ghost } from "./ghost";
 import { Grass } from "./grass";
+import { GroundCover } from "./ground-cover";
 import { Lamps } from "./lamps";
 import { Layers } from "./layers";
 import { Particles } from "./particles";
@@ -79,7 +80,15 @@ export class Stage {
     this.sky = new Sky(this.daylight, detail, info);
     const lowest = info.sea ? BEACH_METRES : Number.NEGATIVE_INFINITY;
     this.grass =
-      terrain && info.terrain?.grass ? new Grass(terrain.patches, info.terrain.grass, lowest, detail) : undefined;
+      terrain && info.terrain?.grass
+        ? new Grass(
+            terrain.patches,
+            info.terrain.grass,
+            lowest,
+            detail,
+            new GroundCover(info, props, terrain.paint).covers,
+          )
+        : undefined;
     this.particles = new Particles(info.effects, this.daylight.night);
     this.shots = new Shots(info.sea !== null);
     this.ghost = new Ghost(info.kinds, downloads);

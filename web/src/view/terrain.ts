@@ -45,14 +45,32 @@ export class Terrain {
     heights: Float32Array,
     downloads: Downloads,
     { isHigh }: Detail,
+    /** It takes the place of the painted map. */
+    shares?: Texture,
   ): Promise<Terrain> {
     const [map, ...paints] = await Promise.all([
       info.texture ? loadTexture(info.texture, downloads) : speckles(),
-      ...info.paints.map((url) => loadTexture(url, downloads)),
+      ...info.paints.map((url, at) => (at === 0 && shares) || loadTexture(url, downloads)),
     ]);
     const material = new MeshLambertMaterial({ map, vertexColors: true });
     if (paints.length > 1) paint(material, info, paints);
     return new Terrain(new TerrainPatches(info, heights, isHigh ? 64 : 32), material);
+  }
+
+  get paint(): ImageBitmap | undefined {
+    return this.material.userData.shares?.image;
+  }
+
+  /** Has the patches that hold any of these rows and columns built again, since their heights have changed. */
+  forget([top, bottom, left, right]: number[]): void {
+    for (const [key, mesh] of this.meshes) {
+      const [column, row, stride] = key.split(" ").map(Number);
+      const span = stride * this.patches.cells;
+      if (column > right || column + span < left || row > bottom || row + span < top) continue;
+      mesh.geometry.dispose();
+      this.meshes.delete(key);
+    }
+    this.chosenAt.x = Number.POSITIVE_INFINITY;
   }
 
   follow(eye: Vector3): void {

@@ -1,4 +1,4 @@
-import { CustomToneMapping, NoToneMapping, PerspectiveCamera, ShaderChunk, type WebGLInfo, WebGLRenderer } from "three";
+import { NoToneMapping, PerspectiveCamera, type WebGLInfo, WebGLRenderer } from "three";
 import type { Camera } from "../camera";
 import type { Downloads } from "../downloads";
 import type { ItemInfo, KindInfo, SceneInfo } from "../scene";
@@ -15,17 +15,7 @@ import { toleranceOf } from "./levels";
 import { useHighQuality } from "./materials";
 import { Stage } from "./stage";
 import { loadStillModel } from "./still-model";
-
-/** Colours stay as they were painted up to a knee, and then roll off towards white. The usual curves deepen the darks too. */
-ShaderChunk.tonemapping_pars_fragment = ShaderChunk.tonemapping_pars_fragment.replace(
-  "vec3 CustomToneMapping( vec3 color ) { return color; }",
-  `vec3 CustomToneMapping(vec3 colour) {
-    colour *= toneMappingExposure;
-    float peak = max(colour.r, max(colour.g, colour.b)), excess = max(peak - 0.7, 0.0);
-    float rolled = peak - excess + 0.3 * excess / (0.3 + excess);
-    return mix(colour * rolled / max(peak, 1e-4), vec3(rolled), 1.0 - 1.0 / (1.0 + 0.3 * (peak - rolled)));
-  }`,
-);
+import { TONE_MAPPING } from "./tone-mapping";
 
 /** The canvas, and the map that is drawn on it. */
 export class View {
@@ -126,7 +116,7 @@ export class View {
 
   /** A side view's pictures are shown as they were painted. */
   private expose({ side, sky }: SceneInfo): void {
-    this.renderer.toneMapping = side ? NoToneMapping : CustomToneMapping;
+    this.renderer.toneMapping = side ? NoToneMapping : TONE_MAPPING;
     this.renderer.toneMappingExposure = sky.exposure;
   }
 

@@ -48,7 +48,7 @@ export class Harness {
       child.on("exit", () => reject(new Error("the server did not start")));
     });
     const port = Number(/:(\d+)\//.exec(banner)[1]);
-    return { port, url: urlOf(port), child, ownerPass: /#owner=\w+/.exec(banner)?.[0] };
+    return { port, url: urlOf(port), child, banner, ownerPass: /#owner=\w+/.exec(banner)?.[0] };
   }
 
   run(...args) {

@@ -44,7 +44,7 @@ mod world;
 
 pub use crate::description::{Bounds, Fallback, KeyDescription, TableDescription, Type};
 pub use crate::map::*;
-pub use crate::names::{closest, same_name, suggest};
+pub use crate::names::{closest, is_key, same_name, suggest};
 pub use crate::problem::{Fault, Problem, Problems};
 pub use crate::reference::reference;
 pub use crate::schema::json_schema;

@@ -8,7 +8,7 @@ pub fn same_name(a: &str, b: &str) -> bool {
 }
 
 /// `viewDistance`, `view-distance` and `VIEW_DISTANCE` are all `view_distance`, and `color` is `colour`.
-pub(crate) fn is_key(written: &str, key: &str) -> bool {
+pub fn is_key(written: &str, key: &str) -> bool {
     fn letters(text: &str) -> impl Iterator<Item = u8> {
         text.bytes().filter(|byte| !b"_- ".contains(byte)).map(|byte| byte.to_ascii_lowercase())
     }

@@ -43,6 +43,10 @@ impl Source {
         self.problems.lock().is_empty().then_some(&self.text)
     }
 
+    pub fn whole_text(&self) -> &str {
+        &self.text
+    }
+
     pub fn report(&self, bytes: Range<usize>, fault: Fault) {
         self.add(self.problem(bytes, fault));
     }

@@ -197,6 +197,10 @@ fn read(source: &Source) -> Result<(Format, Document)> {
         return Err(TOO_MUCH_DATA);
     }
     let (format, mut document) = match source.bytes {
+        [] => return Err(damaged("the file is empty")),
+        bytes if bytes.starts_with(b"version https://git-lfs") => {
+            return Err(damaged("it is only a Git LFS pointer, so run `git lfs pull`"));
+        }
         [b'g', b'l', b'T', b'F', ..] => gltf::read_glb(source)?,
         [b'D', b'B', b'D', b'T', ..] => return Err(ImportError::Unsupported("DragonBones' binary format".into())),
         _ if let Some(format) = fbx::format_of(source) => (format, fbx::read(source, format)?),

@@ -62,6 +62,9 @@ impl Picture {
         let bytes = fetch(uri, source).or_else(|error| fetch(name, source).map_err(|_| error));
         Self::new(
             bytes.map_err(|error| match error {
+                ImportError::Companion { .. } if uri.contains(':') || uri.starts_with('/') => {
+                    format!("it was on its maker's machine, so put `{name}` beside the model")
+                }
                 ImportError::Companion { cause, .. } => cause,
                 other => other.to_string(),
             })?,

@@ -42,6 +42,11 @@ pub(crate) struct Model {
 }
 
 impl Model {
+    pub(crate) fn new(url: Url, facts: holm_import::Model, path: &str, download_bytes: usize) -> Self {
+        let texture_bytes = facts.pixels as usize * 16 / 3;
+        Self { url, facts, path: path.into(), download_bytes, texture_bytes, bounds: OnceCell::new() }
+    }
+
     /// Returns the nodes that are not drawn: the colliders, and in a level the markers too.
     pub(crate) fn hidden_nodes(&self, is_level: bool) -> Vec<usize> {
         let hidden = self.facts.parts.iter().filter(|part| part.is_collider || (is_level && part.is_marker));
@@ -239,7 +244,6 @@ impl<'a> Assets<'a> {
         {
             file.span.warn(format!("`{path}`: {warning}"), "`holm view` shows the model as players will see it");
         }
-        let texture_bytes = facts.pixels as usize * 16 / 3;
         let download_bytes = facts.glb.len();
         let url = self.serve("glb", "model/gltf-binary", std::mem::take(&mut facts.glb));
         if !facts.is_flat {
@@ -247,7 +251,7 @@ impl<'a> Assets<'a> {
             let (has_clips, pictures) = (!facts.clips.is_empty(), facts.pictures.clone());
             self.costs.insert(url.clone(), Cost { path: path.into(), triangles, has_clips, pictures });
         }
-        Ok(Rc::new(Model { url, facts, path: path.into(), download_bytes, texture_bytes, bounds: OnceCell::new() }))
+        Ok(Rc::new(Model::new(url, facts, path, download_bytes)))
     }
 
     fn picture(&self, file: &File, longest_side: u32) -> Option<(DynamicImage, ImageFormat, Vec<u8>)> {
@@ -255,7 +259,7 @@ impl<'a> Assets<'a> {
         let decode = || {
             let bytes = self.folder.read(&path, MAX_FILE_MIB)?;
             let unusable = |cause: &dyn ToString| {
-                Fault::new(format!("cannot use `{path}`: {}", cause.to_string()), "save it as a PNG or a JPEG")
+                Fault::new(format!("cannot use `{path}`: {}", cause.to_string()), "export it again, as a PNG or a JPEG")
             };
             let format = image::guess_format(&bytes).ok().filter(ImageFormat::reading_enabled);
             let format = format.ok_or_else(|| unusable(&"it is not a picture that Holm reads"))?;

@@ -15,6 +15,7 @@ mod conflicts;
 mod craft;
 mod data;
 mod declarations;
+pub mod editing;
 mod figure;
 mod folder;
 mod heightmaps;
@@ -56,7 +57,8 @@ pub use crate::folder::Folder;
 use crate::kinds::Kinds;
 pub use crate::links::CLOCKS;
 pub use crate::live::LiveWorld;
-use crate::map::Draft;
+pub use crate::map::MapCost;
+use crate::map::{Draft, Prefabs};
 use crate::media::Media;
 pub use crate::models::{describe as describe_model, import_file};
 pub use crate::outside::Webhook;
@@ -109,6 +111,9 @@ pub struct WorldMap {
     pub area_positions: Vec<DVec3>,
     pub level_url: String,
     pub scene_url: String,
+    pub cost: MapCost,
+    /// Two versions of a map that have the same one differ only in what a running map can take up.
+    pub rules: String,
 }
 
 /// A world's `*.test.ts`.
@@ -127,6 +132,7 @@ struct Common<'a> {
     script: Option<String>,
     shared_scene: scene::SharedScene,
     emotes: Vec<(String, u16)>,
+    prefabs: Prefabs,
 }
 
 impl World {
@@ -194,6 +200,15 @@ fn build_world(folder: &Folder, world: &format::World, problems: &mut Vec<Proble
         return None;
     }
 
+    let mut prefab_sources = Vec::new();
+    for (name, path) in folder.files_in("prefabs", "toml") {
+        match folder.open(&path, MAX_TOML_MIB) {
+            Ok(source) => {
+                common.prefabs.extend(format::Contents::read(prefab_sources.push_mut(source)).map(|it| (name, it)))
+            }
+            Err(problem) => problems.push(problem),
+        }
+    }
     let mut drafts: Vec<Draft> = Vec::new();
     for (id, path) in &files {
         match folder.open(path, MAX_TOML_MIB) {
@@ -209,6 +224,10 @@ fn build_world(folder: &Folder, world: &format::World, problems: &mut Vec<Proble
     if drafts.len() == files.len() {
         assets.lighter_files.forget_unused();
     }
+    // Each copy of a prefab reports the same faults.
+    let mut of_prefabs: Vec<Problem> = prefab_sources.iter().flat_map(|source| source.take_problems()).collect();
+    of_prefabs.dedup_by_key(|problem| problem.to_string());
+    problems.extend(of_prefabs);
     links::check_portals(&drafts, problems);
     if let Some(path) = drafts.iter().flat_map(|draft| &draft.entries).find(|entry| public.contains(entry)) {
         let help = "move what both sides need to a file of its own";
@@ -250,6 +269,13 @@ fn build_world(folder: &Folder, world: &format::World, problems: &mut Vec<Proble
     };
     let library = Arc::new(scripts.library);
     let mut maps: Vec<_> = drafts.into_iter().map(|draft| links::attach_script(draft, &library, &catalogue)).collect();
+    let sources: Vec<_> = library.0.iter().map(|(path, module)| (path, &module.source)).collect();
+    let shared =
+        format!("{sources:?} {:?} {}", world.span.source().whole_text(), lighten::text_of(&common.shared_scene));
+    let shared = assets::hash(shared.as_bytes());
+    for map in &mut maps {
+        map.rules += &shared;
+    }
     if scripts.problems.is_empty() && maps.len() == files.len() {
         let (mut failures, mut globals) = (Vec::new(), BTreeSet::new());
         for map in &maps {
@@ -321,6 +347,7 @@ fn build_common<'a>(
         maps,
         shared_scene,
         emotes,
+        prefabs: Prefabs::new(),
     }
 }
 

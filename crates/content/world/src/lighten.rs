@@ -110,7 +110,7 @@ fn make_all(jobs: &[(&Url, Budget)], assets: &Assets) -> BTreeMap<usize, Asset> 
     })
 }
 
-fn text_of(value: &impl Serialize) -> String {
+pub(crate) fn text_of(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("a scene's keys are all text")
 }
 

@@ -29,6 +29,8 @@ pub(crate) struct Scene<'a> {
     /// The kinds to load beforehand. Any other is loaded when one first comes into view.
     pub(crate) expected: Vec<usize>,
     pub(crate) props: Vec<Props>,
+    /// For each scatter: which of `props` holds it, and the range of its numbers there.
+    pub(crate) scattered: Vec<[usize; 3]>,
     pub(crate) platforms: Vec<Platform>,
     /// The scenery that has a name or tags. Each is drawn where the row that names it says.
     pub(crate) parts: Vec<Platform>,

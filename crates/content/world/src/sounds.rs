@@ -11,6 +11,7 @@ pub(crate) fn type_of(bytes: &[u8]) -> Result<(&'static str, &'static str), &'st
     match bytes {
         [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'A', b'V', b'E', chunks @ ..] => match encoding_of(chunks) {
             Some(code) if PLAIN_SAMPLES.contains(&code) => Ok(("wav", "audio/wav")),
+            None => Err("a whole WAV, but this one is cut short: export it again"),
             _ => Err(
                 "a WAV of plain PCM samples, since browsers cannot play ADPCM and the like: export it as 16-bit PCM, or as MP3",
             ),

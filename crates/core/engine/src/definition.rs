@@ -226,7 +226,7 @@ pub struct FieldDef {
     pub audience: Audience,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct SpawnDef {
     pub kind: u16,
     pub count: usize,

@@ -4,6 +4,7 @@
 //! its players' inputs, step it once a tick, and then write the snapshots that are due. [`Map::step`] shows the order of the
 //! systems. Each owns its state, and is handed only those others that it uses.
 
+mod amend;
 mod clients;
 mod definition;
 mod entities;

@@ -59,6 +59,8 @@ pub struct Map {
     pub(crate) projectiles: Projectiles,
     pub(crate) deaths: Deaths,
     pub(crate) save_gate: SaveGate,
+    /// What each of the definition's spawns has made.
+    pub(crate) spawned: Vec<Vec<Handle>>,
 }
 
 impl Map {
@@ -81,15 +83,15 @@ impl Map {
             projectiles: Projectiles::default(),
             deaths: Deaths::default(),
             save_gate: SaveGate::default(),
+            spawned: Vec::new(),
         };
         for (index, part) in (0..).zip(&def.parts) {
             map.add_part(index, part);
         }
         for spawn in &def.spawns {
             // A checked definition leaves room for all of these.
-            for _ in 0..spawn.count {
-                map.spawn_one_of(spawn);
-            }
+            let handles = (0..spawn.count).filter_map(|_| map.spawn_one_of(spawn)).collect();
+            map.spawned.push(handles);
         }
         map
     }
@@ -359,7 +361,7 @@ impl Map {
         self.state.update_colliders();
     }
 
-    fn spawn_one_of(&mut self, spawn: &SpawnDef) -> Option<Handle> {
+    pub(crate) fn spawn_one_of(&mut self, spawn: &SpawnDef) -> Option<Handle> {
         let handle = self.spawn_tagged(spawn.kind, spawn.name.clone(), spawn.tags.clone(), spawn.region).ok()?;
         if spawn.goal.is_some() {
             self.ai.set_goal(handle, spawn.goal.clone());
@@ -391,7 +393,7 @@ impl Map {
         }
     }
 
-    fn vanish(&mut self, handle: Handle) {
+    pub(crate) fn vanish(&mut self, handle: Handle) {
         self.remove(handle);
         self.state.events.push(Event::Vanished(handle));
     }

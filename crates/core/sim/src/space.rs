@@ -107,6 +107,19 @@ impl Space {
         terrain.chain(colliders.map(|collider| collider.bounds()[0].y)).reduce(f64::min).unwrap_or(0.0)
     }
 
+    /// The colliders that are not those of entities.
+    pub fn scenery(&self) -> impl Iterator<Item = (ColliderId, &Collider)> {
+        self.scenery.colliders.iter().map(|(id, collider)| (*id, collider))
+    }
+
+    /// Takes from a running space all that it has gained since it was `original`: its entities and its locations.
+    pub fn adopt_additions(&mut self, running: &Self, original: &Self) {
+        (self.entities, self.has_pools) = (running.entities.clone(), self.has_pools || running.has_pools);
+        for (id, collider) in running.scenery().filter(|(id, _)| original.collider(*id).is_none()) {
+            self.insert(id, collider.clone());
+        }
+    }
+
     pub fn has_entities(&self) -> bool {
         !self.entities.colliders.is_empty()
     }

@@ -48,13 +48,18 @@ fn follow(page: &str, copies: &[(&str, &str)]) -> String {
 
 #[test]
 fn the_tutorial_works() {
-    let copies = [("terrain/hills.png", "terrain/island.png"), ("models/rabbit.glb", "models/mine.glb")];
+    let copies = [("terrain/hills.png", "terrain/island-heights.png"), ("models/rabbit.glb", "models/pet.glb")];
     assert!(follow("docs/tutorial.md", &copies).contains("ok    pets.test.ts"));
 }
 
 #[test]
 fn the_examples_of_worlds_work() {
     assert!(follow("docs/worlds.md", &[]).contains("3 passed"));
+}
+
+#[test]
+fn the_example_of_a_prefab_works() {
+    assert!(follow("docs/editor.md", &[]).contains("3 passed"));
 }
 
 #[test]

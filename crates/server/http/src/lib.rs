@@ -7,6 +7,7 @@ mod account;
 mod admin;
 mod backups;
 mod cookies;
+mod editor;
 mod files;
 mod ground;
 mod guard;

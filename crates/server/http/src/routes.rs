@@ -17,7 +17,7 @@ use serde_json::json;
 use crate::files::serve_file;
 use crate::guard::{ApiResult, check_origin};
 use crate::site::Site;
-use crate::{account, admin, metrics, policy, sso, webhooks};
+use crate::{account, admin, editor, metrics, policy, sso, webhooks};
 
 pub async fn serve(site: Site, listener: std::net::TcpListener) -> io::Result<()> {
     let site = Arc::new(site);
@@ -29,6 +29,7 @@ pub async fn serve(site: Site, listener: std::net::TcpListener) -> io::Result<()
         .route("/admin", get(admin::page))
         .route("/admin/", get(Redirect::temporary("../admin")))
         .merge(admin::routes(&site))
+        .merge(editor::routes(&site))
         .route("/webhooks/{name}", post(webhooks::receive))
         .route("/healthz", get("ok\n"))
         .route("/metrics", get(report_metrics))

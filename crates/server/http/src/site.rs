@@ -25,6 +25,7 @@ pub struct SiteSettings {
     pub tls: Option<Tls>,
     /// The origins of other sites that may show the game in a frame.
     pub embedders: Vec<String>,
+    pub editor: Option<Arc<holm_edit::Editor>>,
 }
 
 pub struct Site {

@@ -44,6 +44,8 @@ pub enum InstanceMessage {
     DateChanged,
     /// There is a new version of the world.
     Reload,
+    /// The same, but the instance goes on if only its scenery has changed.
+    Amend,
     /// Nobody has a reservation in it any more.
     Vacated,
     /// A fault that a simulation has planted.

@@ -17,6 +17,7 @@ pub use holm_accounts::recovery::issue_recovery_code;
 pub use holm_accounts::roster::find_player;
 pub use holm_cluster::{Broker, Membership, fingerprint};
 pub use holm_common::TokenBucket;
+pub use holm_common::secrets::secret;
 pub use holm_http::{SiteKey, serve_replay, serve_viewer};
 pub use holm_instance::{Recorder, Recording, RecordingQueue, Replayed, Run};
 pub use holm_net::{ConnectionLimits, Permit, Pipe, Tls, listen};

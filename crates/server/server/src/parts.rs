@@ -108,10 +108,10 @@ impl Parts {
 
     pub(crate) fn site(&self, datagrams: Option<Arc<webtransport::Listener>>) -> Site {
         let Services { accounts, social, instances, script_log, lobby, workers, placement, .. } = &*self.services;
-        let Settings { public_url, lan_url, has_public_metrics, site_key, tls, embedders, backups, .. } =
+        let Settings { public_url, lan_url, has_public_metrics, site_key, tls, embedders, backups, editor, .. } =
             self.settings.clone();
         Site {
-            settings: SiteSettings { public_url, lan_url, has_public_metrics, site_key, tls, embedders },
+            settings: SiteSettings { public_url, lan_url, has_public_metrics, site_key, tls, embedders, editor },
             files: Arc::clone(&self.files),
             limiter: Arc::clone(&self.limiter),
             datagrams,
@@ -130,7 +130,7 @@ impl Parts {
         }
     }
 
-    /// Every instance starts again with the new world.
+    /// Every instance starts again with the new world, unless it is being edited and only its scenery has changed.
     pub(crate) fn publish(&self, world: World) -> Result<(), holm_store::Error> {
         let Services { documents, social, instances, .. } = &*self.services;
         read_documents(documents, &world)?;
@@ -139,7 +139,9 @@ impl Parts {
         social.chat.set_hides_visits(!world.channels.contains(&Channel::World));
         self.files.publish(&world);
         self.services.world.replace(world);
-        instances.broadcast(|_| Some(InstanceMessage::Reload));
+        instances.broadcast(|_| {
+            Some(if self.settings.editor.is_some() { InstanceMessage::Amend } else { InstanceMessage::Reload })
+        });
         Ok(())
     }
 

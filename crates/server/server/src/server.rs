@@ -7,9 +7,12 @@ use std::time::Duration;
 
 use holm_cluster::{Membership, NodeThreads};
 use holm_common::{Alarm, Threads, new_runtime};
+use holm_engine::Region;
 use holm_instance::{InstanceMessage, LobbyMessage, Scheduler};
 use holm_net::{Worker, Workers, webtransport};
 use holm_script::STACK_BYTES;
+use holm_sim::Angle;
+use holm_social::{Destination, PlayerMessage};
 use holm_store::Error::{Database, Deposed, Newer, Refused};
 use holm_store::Store;
 use holm_world::World;
@@ -231,6 +234,20 @@ impl Publisher {
         self.0.services.script_log.lock().failures.clear();
         self.show_problems(Vec::new());
         self.0.publish(world)
+    }
+
+    pub fn world(&self) -> Arc<World> {
+        self.0.services.world.current()
+    }
+
+    /// Puts the player of an editor's page where its author is looking.
+    pub fn send_player(&self, holm_edit::Play { name, map, at: [x, y, z], yaw }: holm_edit::Play) {
+        let directory = &self.0.services.social.directory;
+        let region =
+            Region { centre: [x, z].into(), height: Some(y), yaw: Some(Angle::from_radians(yaw)), ..Region::default() };
+        for id in directory.select(|presence| (presence.name == name).then_some(presence.id)) {
+            directory.send(id, PlayerMessage::Go { to: Destination::Map(map.clone(), Some(region)), by: id });
+        }
     }
 
     /// Shows problems on every page in dev mode, while the last good world runs on.

@@ -12,6 +12,8 @@ use holm_store::Backups;
 pub struct Settings {
     /// Shows problems on the page, and offers the overlay.
     pub is_dev: bool,
+    /// Only `holm edit` has one.
+    pub editor: Option<Arc<holm_edit::Editor>>,
     pub seed: u64,
     /// For a simulation: the date at its start, in milliseconds since 1970. It then never reads the real clock.
     pub fixed_date_ms: Option<f64>,

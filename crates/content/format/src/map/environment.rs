@@ -1,5 +1,6 @@
 //! A map's terrain, sea, sky and ambience.
 
+use super::Editing;
 use crate::Span;
 use crate::values::*;
 
@@ -83,6 +84,7 @@ tables! {
         reach: f32 = number(1.0..=2000.0).or(20.0),
         /// When it is heard, by the sky's `hour`.
         when: TimeOfDay = keyword().or(TimeOfDay::Always),
+        editing: Editing = Included,
     }
 }
 

@@ -1,7 +1,7 @@
 //! Lights, signs, and the finish of plain shapes.
 
+use super::Editing;
 use super::Placing;
-use crate::Span;
 use crate::values::*;
 
 tables! {
@@ -9,6 +9,7 @@ tables! {
         /// Where it is. With two numbers, it is 2 m above the ground.
         at: Option<Place> = place().required("[0, 3, 0]"),
         lamp: Lamp = Included,
+        editing: Editing = Included,
     }
 
     /// A light that something carries.
@@ -59,18 +60,13 @@ tables! {
         /// An MP4 or a WebM of up to 64 MiB. It loops, and is heard from nearby.
         video: Option<File> = file().optional("none"),
         /// An `https://` address that a player nearby is offered.
-        link: Option<String> = text().then(web_address).optional("none"),
+        link: Option<String> = text().optional("none"),
         /// The colour of its text.
         colour: String = colour().or_named("dark brown", "#3b2f23"),
         /// The colour of its board.
         background: String = colour().or_named("cream", "#fff8ea"),
         /// Whether it shines like a screen, whatever the light.
         glow: Option<bool> = flag().optional("true for a video"),
+        editing: Editing = Included,
     }
-}
-
-fn web_address(address: String, span: &Span) -> Option<String> {
-    let address = address.trim().to_owned();
-    let is_web = ["https://", "http://"].iter().any(|start| address.to_lowercase().starts_with(start));
-    if is_web { Some(address) } else { span.expected("an address that starts with https://") }
 }

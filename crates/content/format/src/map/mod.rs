@@ -60,6 +60,8 @@ tables! {
         contents: Contents = Inlined,
         /// Boxes or models that move, and carry whoever stands on them.
         platform: Vec<Platform> = list(table()).at_most(256, "a map has at most 256 platforms").or_empty(),
+        /// Copies of [prefabs](editor.md#prefabs).
+        prefab: Vec<Prefab> = list(table()).or_empty(),
         /// Boards that show [text, a picture or a video](looks.md#signs).
         sign: Vec<Sign> = list(table()).at_most(1024, "a map has at most 1,024 signs").or_empty(),
         /// Parts that are [loaded on approach](sea.md#locations).
@@ -72,7 +74,7 @@ tables! {
         ledge: Vec<Ledge> = list(table()).or_empty(),
     }
 
-    /// These are the entries that both a map and a location have.
+    /// These are the entries that a map, a location and a prefab's file all have.
     pub struct Contents {
         /// Entities that are there from the start.
         spawn: Vec<Spawn> = list(table()).or_empty(),
@@ -98,6 +100,26 @@ tables! {
         /// Shown on the chart.
         label: Option<String> = text().optional("none"),
         contents: Contents = Inlined,
+        editing: Editing = Included,
+    }
+
+    /// It holds all that is in its file, whose places are measured from its `at`.
+    pub struct Prefab {
+        /// The name of a file in `prefabs`, without `.toml`.
+        of: Option<Name> = name("prefab").required("\"tower\""),
+        /// Where its origin goes.
+        at: Option<Place> = place().required("[0, 0]"),
+        /// How it is turned about the vertical.
+        yaw: f32 = angle().or(0.0),
+        editing: Editing = Included,
+    }
+
+    /// These matter only in [the editor](editor.md).
+    pub struct Editing {
+        /// Things that have the same one are selected together.
+        group: Option<String> = text().optional("none"),
+        /// Whether a click passes through it.
+        locked: bool = flag().or(false),
     }
 }
 
@@ -109,6 +131,13 @@ keywords! {
         PerParty = "per_party",
         PerPlayer = "per_player",
         Fresh = "fresh",
+    }
+}
+
+impl Contents {
+    /// Reads a prefab. Returns `None` if the file is not TOML.
+    pub fn read(source: &Arc<Source>) -> Option<Self> {
+        source.parse(|entries| Self::read_whole(&entries))
     }
 }
 

@@ -1,5 +1,6 @@
 //! The entries of a map that are drawn and solid: props, scatters, boxes and platforms.
 
+use super::Editing;
 use super::{Finish, OwnLight, Region};
 use crate::values::*;
 use crate::{Surface, SurfacePreset};
@@ -20,6 +21,7 @@ tables! {
         lightmap: Option<File> = file().optional("none"),
         naming: Naming = Included,
         scenery: Scenery = Included,
+        editing: Editing = Included,
     }
 
     /// The region is the whole terrain by default.
@@ -38,9 +40,12 @@ tables! {
         clump: f32 = number(0.0..=10_000.0).or(0.0),
         /// Avoids steeper ground.
         max_slope: f32 = number(0.0..=89.0).or(35.0),
+        /// A picture of the whole terrain. The darker it is at a place, the more of the copies there are left out.
+        mask: Option<File> = file().optional("none"),
         /// Another number gives another layout.
         seed: Option<u32> = whole(0..=u32::MAX).optional("its place in the file"),
         scenery: Scenery = Included,
+        editing: Editing = Included,
     }
 
     /// It needs an `at`.
@@ -53,6 +58,7 @@ tables! {
         finish: Finish = Included,
         naming: Naming = Included,
         scenery: Scenery = Included,
+        editing: Editing = Included,
     }
 
     /// It is always solid and visible. Without a `model` it is a box, which needs an `at` and a `size`,
@@ -81,6 +87,7 @@ tables! {
         swing: Option<Swing> = table().optional("none"),
         naming: Naming = Included,
         scenery: Scenery = Included,
+        editing: Editing = Included,
     }
 
     pub struct Swing {

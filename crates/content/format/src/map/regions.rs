@@ -1,5 +1,6 @@
 //! The entries of a map that cover a region: spawns, areas and portals.
 
+use super::Editing;
 use crate::values::*;
 
 /// The greatest `count` of one spawn.
@@ -38,6 +39,7 @@ tables! {
         pause: f32 = number(0.0..=3600.0).or(0.0),
         /// Whether it runs there.
         run: bool = flag().or(false),
+        editing: Editing = Included,
     }
 
     /// Its `radius` is 5 by default.
@@ -49,6 +51,7 @@ tables! {
         region: Region = Included,
         /// From its floor to its top.
         height: Option<f32> = number(0.01..=100_000.0).optional("endless, or 3 if `around` has a height"),
+        editing: Editing = Included,
     }
 
     /// Its `radius` is 1.2 by default.
@@ -68,6 +71,7 @@ tables! {
         colour: String = colour().or_named("pale blue", Portal::COLOUR),
         /// Whether the light and the sign are drawn.
         visible: bool = flag().or(true),
+        editing: Editing = Included,
     }
 }
 

@@ -1,5 +1,6 @@
 //! The tables of a side-view map.
 
+use super::Editing;
 use super::props::{STONE, Scenery};
 use crate::values::*;
 
@@ -43,5 +44,6 @@ tables! {
         /// The colour of the plank that is drawn.
         colour: String = colour().or_named("stone", STONE),
         scenery: Scenery = Included,
+        editing: Editing = Included,
     }
 }

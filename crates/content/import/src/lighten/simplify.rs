@@ -15,6 +15,7 @@ const MOST_SEAMED_ERROR: f32 = 0.02;
 const MOST_ERROR: f32 = 0.1;
 /// Each level has at most this share of the triangles of the one before.
 const LEVEL_SHARE: f32 = 0.4;
+const LEAST_AREA_SHARE: f32 = 0.7;
 const MOST_LEVELS: usize = 6;
 const FEWEST_TRIANGLES: usize = 150;
 /// Cells keep their edges in this many levels, so that no gap shows between those that are near.
@@ -39,6 +40,7 @@ struct Progress {
     weights: Vec<f32>,
     /// Marks the vertices at which a picture is cut.
     seams: Vec<u8>,
+    area: f32,
 }
 
 impl Subject {
@@ -77,7 +79,13 @@ impl Progress {
             }
         }
         let weights = weights.into_iter().flat_map(|weight| [weight; 3]).collect();
-        Self { indices: geometry.indices.clone(), attributes, weights, seams }
+        Self {
+            indices: geometry.indices.clone(),
+            attributes,
+            weights,
+            seams,
+            area: area_of(geometry, &geometry.indices),
+        }
     }
 
     /// Returns how many triangles the scene then has of it.
@@ -96,7 +104,10 @@ impl Progress {
                 &SimplifyTarget { target_index_count: 0, target_error: error / scale, options },
             );
             fewer.truncate(length);
-            self.indices = fewer;
+            // Each bead of a curtain is too small to matter, but together they are a surface.
+            if area_of(geometry, &fewer) >= self.area * LEAST_AREA_SHARE {
+                self.indices = fewer;
+            }
         }
         self.indices.len() / 3 * copies
     }
@@ -139,6 +150,14 @@ pub(super) fn add_levels(subjects: &mut [Subject], mut error: f32, size: f32) ->
         }
     }
     errors
+}
+
+fn area_of(geometry: &Geometry, indices: &[u32]) -> f32 {
+    let twice = |corners: &[u32; 3]| {
+        let [a, b, c] = corners.map(|vertex| geometry.position(vertex));
+        f64::from((b - a).cross(c - a).length())
+    };
+    (indices.as_chunks().0.iter().map(twice).sum::<f64>() / 2.0) as f32
 }
 
 fn count(subjects: &[Subject]) -> usize {

@@ -105,6 +105,9 @@ impl MeshRepairer<'_> {
             let count = (0..8).rfind(|set| attributes[format!("{name}_{set}")].is_number()).map_or(0, |last| last + 1);
             for key in (0..count.max(least)).map(|set| format!("{name}_{set}")) {
                 if attributes[&key].is_null() {
+                    if least > 0 && count == 0 {
+                        self.warnings.add("a mesh has a picture but no UV map, so it is drawn in one colour");
+                    }
                     attributes[key] = self.accessors.floats(width, vec![filler; vertices * width])?.into();
                 }
             }

@@ -123,7 +123,7 @@ fn text_formats_are_read_however_they_were_saved() {
 
 #[test]
 fn other_files_are_not_taken_for_models() {
-    for bytes in [&b""[..], b"{}", b"[1]", b"v 0 0 0\n", &[0; 100], &png(4, 4)] {
+    for bytes in [&b"{}"[..], b"[1]", b"v 0 0 0\n", &[0; 100], &png(4, 4)] {
         assert_eq!(holm_import::import(&Source::alone(bytes)).err(), Some(ImportError::NotAModel));
     }
 }

@@ -6,6 +6,7 @@ mod locations;
 mod markers;
 mod parts;
 mod places;
+mod prefabs;
 mod props;
 mod rooms;
 mod scatter;
@@ -28,11 +29,13 @@ use rand_pcg::Pcg32;
 
 pub(crate) use self::areas::Area;
 use self::places::Ground;
+pub(crate) use self::prefabs::Prefabs;
 use self::props::Props;
 use self::spawns::Spawn;
 pub(crate) use self::spawns::check_room;
+pub use self::weight::MapCost;
 use self::weight::Weight;
-use crate::assets::Assets;
+use crate::assets::{Assets, hash};
 use crate::scene::{self, Scene};
 use crate::scripts::Scripts;
 use crate::{Common, WorldMap, lighten};
@@ -79,12 +82,14 @@ pub(crate) fn build(
     let (side, floor) = side::build(map, assets, &mut weight).unzip();
     let (terrain, side_length) = (terrain.or(floor.flatten()), side.as_ref().map(|side| side.length));
     let ground = Ground::new(terrain.as_ref().and_then(|terrain| terrain.terrain().ok()), side_length, sea.is_some());
-    let mut props = Props::of_map(map, common.kinds.meshes.clone(), &ground, assets);
+    let expanded = (!map.prefab.is_empty()).then(|| prefabs::expand(map, &common.prefabs, &ground));
+    let contents = expanded.as_ref().unwrap_or(&map.contents);
+    let mut props = Props::of_map(map, contents, common.kinds.meshes.clone(), &ground, assets);
     for part in &mut props.parts.defs {
         part.kind = common.kinds.scenery();
     }
-    let mut spawns = spawns::build(&map.contents, common, &ground);
-    let mut areas = areas::build(&map.contents, &ground, &common.maps);
+    let mut spawns = spawns::build(contents, common, &ground);
+    let mut areas = areas::build(contents, &ground, &common.maps);
 
     let own_script = map.script.as_ref().and_then(|file| scripts.add_named(file));
     let entries: Vec<String> = common.script.iter().cloned().chain(own_script).collect();
@@ -94,7 +99,7 @@ pub(crate) fn build(
     let view_distance = *map.view_distance;
     let sky = scenery::build_sky(&map.sky, ground.is_side_view(), assets);
     let signs = signs::build(&map.sign, &ground, assets);
-    let sign_names = signs.iter().map(|sign| sign.name.clone()).filter(|name| !name.is_empty()).collect();
+    let sign_names: Vec<String> = signs.iter().map(|sign| sign.name.clone()).filter(|name| !name.is_empty()).collect();
     let camera = scenery::build_camera(map, &ground);
 
     let kinds = &common.kinds.list;
@@ -226,6 +231,7 @@ pub(crate) fn build(
         lighter: scene::Lighter::default(),
         rooms: if has_rooms { rooms::find(&props.covers, &unstreamed) } else { Vec::new() },
         lights: props.lights,
+        scattered: props.scattered,
         signs,
         sea,
         ambience,
@@ -251,7 +257,7 @@ pub(crate) fn build(
     };
     let (lighter, sizes) = lighten::lighten(&scene, assets);
     scene.lighter = lighter;
-    weight.judge(sizes, map.span.source());
+    let cost = weight.judge(sizes, map.span.source());
     let def = MapDef {
         locations: location_defs.into(),
         day,
@@ -268,7 +274,25 @@ pub(crate) fn build(
         bandwidth: *map.bandwidth,
         max_players: *map.max_players as usize,
     };
+    let rules = {
+        let labels: Vec<_> = def.parts.iter().map(|it| (&it.name, &it.tags)).collect();
+        // A script is told where the areas that it can find are.
+        let found = |area: &Area| !entries.is_empty() && !(area.def.name.is_empty() && area.tags.is_empty());
+        let areas: Vec<_> =
+            areas.iter().map(|it| (&it.def.name, &it.tags, found(it).then(|| it.position.xz()))).collect();
+        let locations: Vec<_> =
+            scene.locations.iter().zip(&*def.locations).map(|(it, def)| (&it.url, it.at, &def.spawns)).collect();
+        let kinds = (&data.kinds, data.side_length, data.has_sea, def.max_players, *map.instances as u8);
+        hash(
+            format!(
+                "{labels:?} {areas:?} {locations:?} {kinds:?} {entries:?} {sign_names:?} {part_nodes:?} {part_models:?}"
+            )
+            .as_bytes(),
+        )
+    };
     let map = WorldMap {
+        cost,
+        rules,
         id: id.into(),
         is_open: *map.open,
         instances: *map.instances,

@@ -42,6 +42,11 @@ impl Ground {
         self.terrain.as_deref().filter(|_| !self.has_sea).map(Terrain::half_size)
     }
 
+    /// The size of the terrain, or of the square that a scatter covers without one.
+    pub(super) fn size(&self) -> DVec2 {
+        self.terrain.as_deref().map_or(DVec2::splat(100.0), |terrain| terrain.half_size() * 2.0)
+    }
+
     pub(super) fn contains(&self, spot: DVec2) -> bool {
         self.half_size().is_none_or(|half| spot.abs().cmple(half).all())
     }

@@ -16,10 +16,10 @@ use crate::assets::{Assets, Model};
 use crate::scene::{self, PropLook};
 use crate::{clips, looks, solid, surface};
 
-const MAX_PROPS: usize = 200_000;
+pub(super) const MAX_PROPS: usize = 200_000;
 const MAX_LIGHTS: usize = 20_000;
 /// The height of a light whose place has none.
-const LIGHT_METRES: f64 = 2.0;
+pub(super) const LIGHT_METRES: f64 = 2.0;
 const LEDGE_THICKNESS: f32 = 0.2;
 
 #[derive(Default)]
@@ -35,6 +35,7 @@ pub(super) struct Props {
     pub(super) layouts: Vec<Layout>,
     pub(super) parts: Parts,
     pub(super) lights: Vec<scene::Light>,
+    pub(super) scattered: Vec<[usize; 3]>,
     pub(super) covers: Vec<Cover>,
     /// Whether the file asks for any props, and whether all that it asks for could be read.
     pub(super) has_any_entry: bool,
@@ -66,11 +67,17 @@ struct Template<'a> {
 
 impl Props {
     /// `meshes` are those of the kinds, which the map's own follow.
-    pub(super) fn of_map(map: &format::Map, meshes: Vec<MeshData>, ground: &Ground, assets: &mut Assets) -> Self {
-        if !check_count(&map.contents, map.ledge.iter().map(|ledge| &ledge.span)) {
+    pub(super) fn of_map(
+        map: &format::Map,
+        contents: &Contents,
+        meshes: Vec<MeshData>,
+        ground: &Ground,
+        assets: &mut Assets,
+    ) -> Self {
+        if !check_count(contents, map.ledge.iter().map(|ledge| &ledge.span)) {
             return Self::refused(meshes);
         }
-        let mut props = Self::of_contents(&map.contents, meshes, ground, assets);
+        let mut props = Self::of_contents(contents, meshes, ground, assets);
         if ground.is_side_view() {
             for ledge in map.ledge.iter() {
                 let is_added = props.add_ledge(ledge, ground).is_some();
@@ -163,9 +170,13 @@ impl Props {
         ground: &Ground,
         assets: &mut Assets,
     ) -> Option<()> {
-        let copies = scatter::lay_out(scatter, ground, index);
+        let mask = scatter.mask.as_ref().and_then(|file| assets.heightmap(file));
+        let copies = scatter::lay_out(scatter, ground, index, mask.as_ref());
         let template = Self::model_template(scatter.model.as_ref()?, &scatter.fit, &scatter.scenery, false, assets)?;
         let drawn = self.drawn_index(&template);
+        if let Some((drawn, start)) = drawn.map(|drawn| (drawn, self.drawn[drawn].placements.len())) {
+            self.scattered.push([drawn, start, start + 9 * copies.len()]);
+        }
         for copy in copies {
             self.place((&template, drawn), copy.position, Vec3::Y * copy.yaw, Vec3::splat(copy.scale));
         }
@@ -268,6 +279,10 @@ impl Props {
         assets: &mut Assets,
     ) -> Option<Template<'a>> {
         let (model, mut template) = (assets.model(file)?, Template::new(scenery));
+        let [low, high] = model.bounds();
+        if model.facts.markers.is_empty() && model.facts.lights.is_empty() && (high - low).max_element() <= 0.0 {
+            file.span.warn(format!("`{}` has nothing to show", model.path), "is it only a clip, or scaled to nothing?");
+        }
         template.lift = *fit.lift;
         if let Some(height) = *fit.height {
             let own_height = model.height();

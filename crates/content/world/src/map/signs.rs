@@ -1,7 +1,7 @@
 //! A map's `[[sign]]` entries.
 
 use glam::DVec3;
-use holm_format::{self as format, Coordinates, same_name};
+use holm_format::{self as format, Coordinates, Span, same_name};
 
 use super::places::Ground;
 use crate::assets::Assets;
@@ -31,11 +31,16 @@ pub(super) fn build(written: &[format::Sign], ground: &Ground, assets: &mut Asse
             text: sign.text.value.clone().unwrap_or_default(),
             picture: sign.picture.as_ref().and_then(|file| assets.scalable_texture(file)).map(|it| it.url),
             video: sign.video.as_ref().and_then(|file| assets.video(file)),
-            link: sign.link.value.clone(),
+            link: sign.link.as_deref().and_then(|link| web_address(link.trim(), &sign.link.span)),
             colour: sign.colour.value.clone(),
             background: sign.background.value.clone(),
             glows: sign.glow.unwrap_or(sign.video.is_written()),
         });
     }
     signs
+}
+
+fn web_address(address: &str, span: &Span) -> Option<String> {
+    let is_web = ["https://", "http://"].iter().any(|start| address.to_lowercase().starts_with(start));
+    if is_web { Some(address.into()) } else { span.expected("an address that starts with https://") }
 }

@@ -12,14 +12,25 @@ use crate::scene::Props;
 
 const MOST_TRIANGLES: f64 = 300_000.0;
 const COARSEST_TRIANGLES: usize = 300;
+const MOST_MERGED_COPIES: usize = 16;
 const MOST_DRAW_CALLS: usize = 120;
 const MOST_TEXTURE_MB: usize = 128;
 const MOST_DOWNLOAD_MB: usize = 20;
 /// With `quality=low`, draw distances shrink to this share, and about this much of what is round a player is in view.
 const LOW_REACH: f64 = 0.6;
-const SHARE_IN_VIEW: f64 = 0.25;
+const SHARE_IN_VIEW: f64 = 0.4;
 /// Things this near are drawn whichever way the player looks, for their shadows.
 const NEAR_METRES: f64 = 30.0;
+
+/// What a map asks of a phone. Each is an estimate, and then the most that is plenty.
+#[derive(Clone, Copy, serde::Serialize, ts_rs::TS)]
+#[serde(rename_all = "camelCase")]
+pub struct MapCost {
+    triangles: [usize; 2],
+    draw_calls: [usize; 2],
+    download_mb: [usize; 2],
+    texture_mb: [usize; 2],
+}
 
 #[derive(Default)]
 pub(super) struct Weight {
@@ -39,7 +50,8 @@ impl Weight {
         let (name, triangles, materials) =
             model.map_or(("boxes", 12, 1), |it| (&it.path, it.triangles(), it.materials()));
         // A heavier model has levels of detail, and a page draws the coarsest if it must.
-        let triangles = if triangles > MOST_PLAIN_TRIANGLES[1] { COARSEST_TRIANGLES } else { triangles };
+        let triangles =
+            if triangles > MOST_PLAIN_TRIANGLES[1] { COARSEST_TRIANGLES.max(triangles / 50) } else { triangles };
         *self.triangles.entry(name.into()).or_default() += triangles as f64 * in_view;
         self.draw_calls += if in_view > 0.0 { materials } else { 0 };
         if let Some(model) = model {
@@ -51,10 +63,15 @@ impl Weight {
         let reach = props.look.draw_distance.map_or(fog.into(), |distance| f64::from(distance) * LOW_REACH);
         let share = |placement: &[f64]| match DVec3::from_slice(placement).distance(eye) {
             distance if distance > reach => 0.0,
-            distance if distance < NEAR_METRES => 1.0,
+            distance if distance < NEAR_METRES => 1.0 + f64::from(props.look.casts_shadow),
             _ => SHARE_IN_VIEW,
         };
+        let (before, is_plain) = (self.draw_calls, props.look.surface.is_none() && props.look.finish.is_none());
         self.add_copies(model, props.placements.chunks(9).map(share).sum());
+        // A page draws together the plain boxes of which there are few of a colour.
+        if model.is_none() && is_plain && props.placements.len() <= 9 * MOST_MERGED_COPIES {
+            self.draw_calls = before.max(1);
+        }
     }
 
     /// Named scenery is drawn together by model, whatever its colours.
@@ -68,7 +85,7 @@ impl Weight {
         }
     }
 
-    pub(super) fn judge(mut self, lighter: Sizes, map: &Source) {
+    pub(super) fn judge(mut self, lighter: Sizes, map: &Source) -> MapCost {
         for (path, sizes) in &mut self.files {
             *sizes = lighter.get(path).copied().unwrap_or(*sizes);
         }
@@ -104,6 +121,14 @@ impl Weight {
                 );
                 warn(format!("{what} {megabytes} MB, and {most} is plenty"), help);
             }
+        }
+        let [download, texture] =
+            [0, 1].map(|part| self.files.values().map(|sizes| sizes[part]).sum::<usize>().div_ceil(1_000_000));
+        MapCost {
+            triangles: [triangles as usize, MOST_TRIANGLES as usize],
+            draw_calls: [self.draw_calls, MOST_DRAW_CALLS],
+            download_mb: [download, MOST_DOWNLOAD_MB],
+            texture_mb: [texture, MOST_TEXTURE_MB],
         }
     }
 }

@@ -225,6 +225,9 @@ impl Host {
 
     fn receive(&mut self, message: InstanceMessage, now: Instant) {
         let Self { context, game, players, life, .. } = self;
+        if matches!(message, InstanceMessage::Amend) && spawning::amend(context, game, players) {
+            return;
+        }
         let services = &context.services;
         let (index, result) = match message {
             InstanceMessage::Arrival(arrival) if life.has_given_up() => {
@@ -253,7 +256,9 @@ impl Host {
             InstanceMessage::UiEvent(ui_event) => return game.room.map().clients().show_at_once(None, &ui_event),
             InstanceMessage::ListPositions(answer) => return drop(answer.send(players.positions(&game.room.map()))),
             InstanceMessage::Reload if Arc::ptr_eq(&context.world, &services.world.current()) => return,
-            InstanceMessage::Reload => return spawning::begin_reload(context, game, players, now),
+            InstanceMessage::Reload | InstanceMessage::Amend => {
+                return spawning::begin_reload(context, game, players, now);
+            }
             InstanceMessage::Webhook(_) if life.has_given_up() || life.stopping_since.is_some() => return,
             InstanceMessage::Webhook(_) if game.reloading_since.is_some() => return life.for_next_script.push(message),
             InstanceMessage::Webhook(webhook) => {

@@ -126,6 +126,28 @@ pub(super) fn end(
     }
 }
 
+/// Takes up the newest version of the world in the running room. Returns false if the map must be made anew instead.
+pub(super) fn amend(context: &mut Context, game: &mut Game, players: &mut Players) -> bool {
+    let world = context.services.world.current();
+    let (before, map) = (context.map(), world.map_or_start(&context.instance.map));
+    let can_go_on = game.reloading_since.is_none() && before.id == map.id && before.rules == map.rules;
+    if !(can_go_on && game.room.map().amend(&before.def, &map.def)) {
+        return false;
+    }
+    context.world = world;
+    for index in 0..players.span() {
+        let is_here = |player: &&mut Player| player.pending_spawn.is_none() && player.transfer.is_none();
+        let Some(player) = players.get(index).filter(is_here).filter(|it| !it.session.loaded.is(context.map())) else {
+            continue;
+        };
+        (player.is_behind, player.is_placed) = (true, false);
+        game.room.resume(player.avatar);
+        show_server_ui_events(context, game, player);
+        player.session.load(context.map(), true);
+    }
+    true
+}
+
 /// Takes everyone out of the room, so that the map can be made anew. They then come back where they were.
 pub(super) fn begin_reload(context: &Context, game: &mut Game, players: &mut Players, now: Instant) {
     game.reloading_since.get_or_insert(now);

@@ -48,6 +48,10 @@ impl Ai {
         self.vehicles.remove(&handle);
     }
 
+    pub(crate) fn forget_ground(&mut self) {
+        self.npcs.navigator = Default::default();
+    }
+
     pub(crate) fn note_changes(&mut self, changes: &[SpaceChange]) {
         // Paths ignore what moves.
         for change in changes.iter().filter(|change| change.is_still) {

@@ -57,6 +57,10 @@ impl RigidBodies {
         self.zones.values().map(|zone| zone.awake.len()).sum()
     }
 
+    pub(crate) fn has_joints(&self) -> bool {
+        self.members.keys().any(|handle| !self.joints.of(*handle).is_empty())
+    }
+
     pub(crate) fn contains(&self, handle: Handle) -> bool {
         self.members.contains_key(&handle) || self.newcomers.contains(&handle) || self.dormant.contains(&handle)
     }

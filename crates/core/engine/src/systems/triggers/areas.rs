@@ -52,6 +52,12 @@ impl Areas {
         areas
     }
 
+    /// Call after the areas have been defined anew.
+    pub(super) fn index(&mut self, defs: &[AreaDef]) {
+        let Self { cells, wide, .. } = Self::new(defs);
+        (self.cells, self.wide) = (cells, wide);
+    }
+
     /// Call before an area first leaves the place where it was defined.
     pub(super) fn check_everywhere(&mut self, area: usize) {
         self.wide.push(area as u16);

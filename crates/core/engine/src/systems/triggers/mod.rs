@@ -32,6 +32,19 @@ impl Triggers {
         }
     }
 
+    /// Takes up the areas of a new definition. One that is as it was `before` stays wherever a script has put it.
+    pub(crate) fn amend(&mut self, state: &mut MapState, before: &MapDef, running: &MapDef) {
+        let areas = &mut std::sync::Arc::make_mut(&mut state.def).areas;
+        for index in self.moved_areas.keys().filter(|index| before.areas[**index] == areas[**index]).collect::<Vec<_>>()
+        {
+            areas[*index] = running.areas[*index].clone();
+        }
+        self.areas.index(areas);
+        for index in self.moved_areas.keys() {
+            self.areas.check_everywhere(*index);
+        }
+    }
+
     pub(crate) fn step(&mut self, state: &mut MapState) {
         self.attached_areas.retain(|_, (entity, _)| state.entities.get(*entity).is_some());
         for (area, attachment) in self.attached_areas.clone() {
