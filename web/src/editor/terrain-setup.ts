@@ -8,7 +8,7 @@ import { setOp } from "./project";
 const USUAL_METRES = 200;
 /** Flat ground is a fifth of the way up its range of 100 m, which is a whole level. */
 const [BELOW_METRES, ABOVE_METRES, FLAT_LEVEL] = [20, 80, 13_107];
-const SQUARE_METRES_PER_PLANT = 20;
+const LEAST_SQUARE_METRES_PER_PLANT = 3;
 
 /** It has about two pixels to the metre. */
 function sideFor(size: number[]): number {
@@ -54,7 +54,10 @@ export async function addTexture({ selection, files, project, brushes }: Editor,
 export async function addPlants({ selection, files, project, brushes }: Editor, model: string): Promise<void> {
   const [map, size] = [selection.file.value, numbersOr(tableOr(selection.doc.rest.terrain).size, [1, 1])];
   const mask = files.unused(`terrain/${stemOf(map)}-plants`, ".png");
-  const count = Math.min(Math.ceil((size[0] * size[1]) / SQUARE_METRES_PER_PLANT), 100_000);
+  // A tree needs more ground than a flower.
+  const height = (await files.model(model).catch(() => undefined))?.facts.height ?? 1;
+  const groundEach = Math.max(height ** 2, LEAST_SQUARE_METRES_PER_PLANT);
+  const count = Math.min(Math.ceil((size[0] * size[1]) / groundEach), 100_000);
   const value = { model, count, mask, scale: [0.8, 1.2], seed: Math.floor(Math.random() * 10_000) };
   const ops: Op[] = [
     { type: "newRaster", file: mask, kind: "mask", side: Math.min(sideFor(size), 513), fill: 0, from: null },

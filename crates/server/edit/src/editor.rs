@@ -23,11 +23,13 @@ const MOST_HISTORIES: usize = 256;
 const MOST_PRESENCE_BYTES: usize = 64 << 10;
 const MOST_PROBLEMS: usize = 200;
 
+type UseExample = Box<dyn Fn(&str) -> Result<()> + Send + Sync>;
+
 /// What the editor needs of the program round it.
 pub struct Hooks {
     /// Each example's name and summary.
     pub examples: Vec<(String, String)>,
-    pub use_example: Box<dyn Fn(&str) -> Result<()> + Send + Sync>,
+    pub use_example: UseExample,
     pub play: Box<dyn Fn(Play) + Send + Sync>,
 }
 

@@ -277,7 +277,7 @@ pub(crate) fn build(
     let rules = {
         let labels: Vec<_> = def.parts.iter().map(|it| (&it.name, &it.tags)).collect();
         // A script is told where the areas that it can find are.
-        let found = |area: &Area| !entries.is_empty() && !(area.def.name.is_empty() && area.tags.is_empty());
+        let found = |area: &Area| !entries.is_empty() && (!area.def.name.is_empty() || !area.tags.is_empty());
         let areas: Vec<_> =
             areas.iter().map(|it| (&it.def.name, &it.tags, found(it).then(|| it.position.xz()))).collect();
         let locations: Vec<_> =
