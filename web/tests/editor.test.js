@@ -45,7 +45,7 @@ test("a thing is dragged, resized, typed at and deleted, and undo restores every
 test("an arrow moves along one axis, and a box selects many, which become a prefab that its copies follow", async ({
   harness,
 }) => {
-  const { page, server, map, click, drag, press, button, settle } = await open(harness, {}, "low");
+  const { page, server, map, click, drag, press, button } = await open(harness, {}, "low");
   await click([-4, 2, 4]);
   await drag([
     [-4, 2.6, 4],
@@ -66,12 +66,56 @@ test("an arrow moves along one axis, and a box selects many, which become a pref
   await page.getByLabel("colour", { exact: true }).fill("blue");
   await press("Enter");
   expect(server.read("prefabs/pair.toml")).toContain('at = [4, 0]\nsize = 2\ncolour = "blue"');
-  await page.getByLabel("Map", { exact: true }).first().selectOption(MAP);
-  await settle();
+  await button("Back to the map");
   const blueShare = async () =>
     (await picture(page)).share([0.2, 0.1, 0.75, 0.7], ([red, green, blue]) => blue > 100 && red + green < 40);
   await expect.poll(blueShare, POLL).toBeGreaterThan(0.002);
   expect(harness.errors).toEqual([]);
+});
+
+test("a platform keeps its comments, scales gently, and fits a side view; a new island opens above the ground", async ({
+  harness,
+}) => {
+  const lift = "[[platform]]\nat = [ 4.0, 4 ]\nsize = [2, 0.5, 2]\npath = [\n  [7, 4], # far\n  [4, 8], # back\n]\n";
+  const first = `terrain.size = 100\nstart = { around = [0, -4] }\n[[prop]]\nmodel = "rock.glb"\nat = [-4, 0]\n${lift}`;
+  const files = { [MAP]: first, "rock.glb": glb([{ mesh: rock(8, 1), material: matte([1, 1, 1]) }]) };
+  const { page, server, map, point, click, press, button, settle } = await open(harness, files);
+  await click([-4, 0.9, 0]);
+  await press("3");
+  const [x, y] = await point([-4, 0]);
+  await page.mouse.move(x + 1, y);
+  await settle();
+  await page.mouse.down();
+  await page.mouse.move(x + 31, y - 30, { steps: 2 });
+  await page.mouse.up();
+  await expect.poll(map, POLL).toContain("scale = 1.3\n");
+  await press("1");
+  await click([4, 0.5, 4]);
+  await press("ArrowUp");
+  expect(map()).toContain(lift.replace("4 ]", "4.5 ]").replace("4]", "4.5]").replace("8]", "8.5]"));
+  await press("Control+c");
+  const newMap = async (name, sort) => {
+    await button("New map");
+    await page.getByLabel("It starts as").selectOption(sort);
+    await page.getByLabel("Name the new map").fill(name);
+    await page.keyboard.press("Enter");
+    await until(
+      page,
+      (name) => holmEditor.selection.file.value.includes(name) && holmEditor.viewport.land.isLoaded,
+      name,
+    );
+  };
+  await newMap("lane", "A side view");
+  await page.locator("#view").focus();
+  await press("Control+v");
+  expect(server.read("maps/lane.toml")).toMatch(/path = \[\[[^,]+, [^,]+\], \[[^,]+, [^,]+\]\]/);
+  await newMap("island", "An island");
+  await until(page, () => holmEditor.viewport.camera.position.y > 5);
+  await button("Basics");
+  await button("Portal");
+  await click([0, 6]);
+  expect(server.read("maps/island.toml")).toContain('to = "lane"');
+  expect(await page.evaluate(() => holmEditor.project.problems.value.filter((it) => !it.isWarning))).toEqual([]);
 });
 
 test("a dropped model is copied and placed, and a drag lays more edge to edge", async ({ harness }) => {

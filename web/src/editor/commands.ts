@@ -15,6 +15,7 @@ const CLIPBOARD = new Slot("localStorage", "editor clipboard");
 const UNIQUELY_NAMED = ["prop", "box", "platform", "sign", "area", "portal"];
 const GAITS = /idle|walk|run|jump|fall|death|pose/i;
 const MOST_BORROWED = 8;
+const PREFAB_HOLDS = "A prefab holds only models, boxes, lights, scatters, spawns, areas and portals.";
 
 /** Turns any text into a name that scripts and files can have. */
 export function plainName(text: string): string {
@@ -46,8 +47,7 @@ export class Commands {
     const { project, selection } = this.editor;
     const [file, format] = [selection.file.value, project.formats.value?.[selection.isInPrefab ? "prefab" : "map"]];
     const fitting = things.filter(({ list }) => format && tableOf(format, list) && list !== START);
-    if (fitting.length < things.length)
-      project.fail("A prefab holds only models, boxes, lights, scatters, spawns, areas and portals.");
+    if (fitting.length < things.length) project.fail(PREFAB_HOLDS);
     const names = new Set(this.valuesOf("name"));
     const ops = fitting.map(({ list, value }): Op & { thing: string } => {
       const own = { ...value };
@@ -80,9 +80,12 @@ export class Commands {
       new Vector3(1, 0, 0).applyEuler(viewport.camera.rotation),
     ];
     const isAlongX = size.x > 2 * size.z || (size.z <= 2 * size.x && Math.abs(right.x) >= Math.abs(right.z));
+    // One thing goes edge to edge with its copy, and several stay on the grid.
+    const step = (things.length > 1 && this.editor.snapping.grid.value) || 0.01;
+    const metres = tidy(Math.ceil((isAlongX ? size.x : size.z) / step - 0.5) * step);
     const move = isAlongX
-      ? new Vector3(Math.sign(right.x || 1) * tidy(size.x, 2), 0, 0)
-      : new Vector3(0, 0, Math.sign(right.z || 1) * tidy(size.z, 2));
+      ? new Vector3(Math.sign(right.x || 1) * metres, 0, 0)
+      : new Vector3(0, 0, Math.sign(right.z || 1) * metres);
     this.add(
       "Duplicate",
       this.regrouped(things).map((thing) => ({
@@ -105,6 +108,7 @@ export class Commands {
     const hit = viewport.pick(viewport.rayAt(pointer ?? viewport.middle), () => true, true);
     const move = hit?.point ?? viewport.camera.heading.multiplyScalar(10).add(viewport.camera.position);
     move.set(snapping.round(move.x), move.y, viewport.land.isSideView ? 0 : snapping.round(move.z));
+    if (viewport.land.isSideView) move.y = snapping.round(move.y);
     if (hit && !hit.thing && !viewport.land.isSideView) move.y = viewport.land.heightAt(move.x, move.z);
     this.add(
       "Paste",
@@ -157,6 +161,7 @@ export class Commands {
     const { project, selection, files, viewport } = this.editor;
     const [map, format] = [selection.file.value, project.formats.value?.prefab];
     const things = this.selected().filter(({ list }) => format && tableOf(format, list));
+    if (things.length < this.selected().length) project.fail(`${PREFAB_HOLDS} The rest stays in the map.`);
     const name =
       things.length > 0 &&
       (await askName(

@@ -62,6 +62,8 @@ export class Editor {
     this.viewport.start();
     this.followPointer();
     addEventListener("keydown", (event) => handleKey(this, event));
+    // A tool that has been taken up for one map may make no sense in the next.
+    this.selection.file.subscribe(() => this.useTool(this.selecting));
     effect(() => {
       // The first map is opened at the start, and whenever the open file has gone.
       const { project, selection } = this;

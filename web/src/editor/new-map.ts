@@ -19,7 +19,7 @@ export async function newMap({ project, selection, files }: Editor): Promise<voi
   const texts = [
     "terrain = { size = 200 }\n",
     `terrain = { size = ${ISLAND.metres}, heightmap = "${heights}", height = [-20, 80] }\nsea = {}\n`,
-    "side = { length = 60 }\n",
+    'side = { length = 60 }\n\n[[box]]\nat = [0, -4]\nsize = [60, 4]\ncolour = "#86b04c"\nlocked = true\n',
   ];
   // With several maps, the world must say which is the first.
   const first = project.world.start === undefined ? project.filesIn("maps").slice(0, 1) : [];

@@ -50,8 +50,10 @@ export class Play {
         hit && hit.point.distanceTo(camera.position) < 300
           ? hit.point.add(hit.normal.setY(0).multiplyScalar(0.8))
           : camera.position.clone();
+      // What is in a location cannot be pointed at, so there the player drops from the camera's height.
+      const hasLocations = [...selection.doc.things.values()].some(({ list }) => list === "location");
       const at = point
-        .setY(this.editor.snapping.supportAt(point, () => true))
+        .setY(hasLocations && !hit?.thing ? camera.position.y : this.editor.snapping.supportAt(point, () => true))
         .add(new Vector3(0, 0.05, 0))
         .toArray();
       this.wanted = { map, at, yaw: camera.rotation.y + Math.PI };

@@ -12,6 +12,9 @@ export class Selection {
     return [...this.ids.value].flatMap((id) => this.doc.things.get(id) ?? []);
   });
 
+  /** The map that was open before this file. */
+  lastMap = "";
+
   constructor(private readonly project: Project) {}
 
   get doc(): Doc {
@@ -24,6 +27,7 @@ export class Selection {
 
   open(file: string): void {
     this.set([]);
+    if (!this.isInPrefab && file !== this.file.value) this.lastMap = this.file.value;
     this.file.value = file;
   }
 

@@ -17,7 +17,9 @@ export function boxTemplate({ viewport }: Editor): Template {
 /** Those that need no file. */
 export function basicTemplates({ project, selection, viewport }: Editor): Record<string, Template> {
   const maps = project.filesIn("maps");
-  const to = stemOf(maps.find((file) => file !== selection.file.value) ?? maps[0] ?? "");
+  const to = stemOf(
+    [selection.lastMap, ...maps].find((file) => maps.includes(file) && file !== selection.file.value) ?? maps[0] ?? "",
+  );
   const { isSideView } = viewport.land;
   return {
     Light: template("a light", "light", {}),

@@ -54,19 +54,22 @@ export function transformed(thing: Thing, change: Transform, ground: Ground, to 
       .multiplyScalar(scale?.x ?? 1)
       .applyQuaternion(turn ?? new Quaternion());
     point.add(pivot).add(move);
+    // In a side view, only scenery can be off the plane.
+    if (to.isSideView && !ground.isSideView && thing.list !== "prop") point.z = 0;
     const isLevel = Math.abs(move.y) < 1e-6 && (!turn || Math.abs(turn.x) + Math.abs(turn.z) < 1e-6);
     if (isOnGround(place) && isLevel && !to.isSideView) point.y = to.heightAt(point.x, point.z) + newRise;
     return placeAt(point, to, isOnGround(place), newRise);
   };
   const [key, pathKey] = [placeKey(thing), PATH_KEYS[thing.list]];
-  const place = moved(thing.value[key], [riseOf(thing, ground), riseOf({ ...thing, value }, to)]);
+  const rises = [riseOf(thing, ground), riseOf({ ...thing, value }, to)];
+  const place = moved(thing.value[key], rises);
   // A place that has not moved keeps all of its digits.
   const isAsBefore =
     to === ground &&
     positionOf({ ...thing, value: { ...value, [key]: place } }, to).distanceTo(positionOf({ ...thing, value }, to)) <
       1e-3;
   if (!isAsBefore) value[key] = place;
-  if (Array.isArray(value[pathKey])) value[pathKey] = value[pathKey].map((stop) => moved(stop));
+  if (Array.isArray(value[pathKey])) value[pathKey] = value[pathKey].map((stop) => moved(stop, rises));
   if (value.walk_to) value.walk_to = moved(value.walk_to);
   return value;
 }

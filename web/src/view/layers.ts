@@ -79,12 +79,13 @@ export class Layers {
     return new Layers(await Promise.all(side.layers.map(build)), sky);
   }
 
-  follow({ position, fov, aspect }: PerspectiveCamera, seconds: number): void {
+  /** `restingHeight` is how many metres the game's camera sees from top to bottom, if this is another. */
+  follow({ position, fov, aspect }: PerspectiveCamera, seconds: number, restingHeight?: number): void {
     this.seconds += seconds;
     const halfHeight = position.z * Math.tan((fov * Math.PI) / 360);
     const halfWidth = halfHeight * aspect;
     // While the camera is at rest over the floor, every layer is at the height that the map gives it.
-    const restingY = halfHeight * (1 - 2 * FLOOR_SHARE);
+    const restingY = (restingHeight ?? 2 * halfHeight) * (0.5 - FLOOR_SHARE);
     for (let index = 0; index < this.layers.length; index++) {
       const { info, width, mesh } = this.layers[index];
       const left = info.at[0] - width / 2 + ((info.drift * this.seconds) % width) - position.x * info.parallax;

@@ -7,6 +7,7 @@ import { Moving, movable } from "./moving";
 import type { Drag } from "./tool";
 
 const TURN_STEP = MathUtils.degToRad(15);
+const PIXELS_TO_DOUBLE = 150;
 const LABELS = { translate: "Move", rotate: "Turn", scale: "Scale" };
 
 /** The arrows, rings and cubes by which the selection is moved, turned and scaled. */
@@ -52,6 +53,7 @@ export class Gizmo {
       controls.pointerUp(null);
       editor.viewport.redraw();
     };
+    const start = event;
     return {
       move: (event) => {
         controls.pointerMove({ ...this.pointer(event), button: -1 } as PointerEvent);
@@ -59,6 +61,10 @@ export class Gizmo {
         if (controls.mode === "rotate")
           moving.show({ pivot, turn: quaternion.clone().multiply(turned.clone().invert()) });
         else if (controls.mode === "scale") {
+          // The controls divide by how far from the middle the drag began, which for the middle cube is almost nothing.
+          const pixels = event.clientX - start.clientX + start.clientY - event.clientY;
+          if (controls.axis === "XYZ")
+            scale.setScalar(Math.max(Math.round(20 * 2 ** (pixels / PIXELS_TO_DOUBLE)), 1) / 20);
           const most = [...scale].reduce((a, b) => (Math.abs(b - 1) > Math.abs(a - 1) ? b : a));
           moving.show({
             pivot,

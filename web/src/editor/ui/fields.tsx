@@ -18,7 +18,7 @@ import { IconButton } from "./icons";
 
 /** These are shown even while they are left out. */
 const USUAL_KEYS =
-  "model at around yaw scale height size radius colour name text kind count intensity script sky terrain sea start kinds to texture speed".split(
+  "model at around yaw scale height size radius colour name text kind count intensity script sky terrain sea start kinds to texture speed prompt wander".split(
     " ",
   );
 const FORM_NAMES: Record<string, string> = {
@@ -28,6 +28,7 @@ const FORM_NAMES: Record<string, string> = {
   name: "By name",
   number: "Number",
   file: "File",
+  list: "List",
 };
 const MOST_ITEMS_SHOWN = 300;
 
@@ -108,7 +109,7 @@ export function TableFields({
 }
 
 function Row({ label, help, field }: { label: string; help?: string; field: FieldProps }): JSX.Element {
-  const [[isOpen, setOpen], { binding, path, value }] = [useState(false), field];
+  const [[isOpen, setOpen], { binding, path, value }] = [useState(field.path.at(-1) === "tags"), field];
   const options = field.type.type === "either" ? field.type.options : [field.type];
   const type = options.find((option) => fits(option, value ?? field.usual)) ?? options[0];
   const isNested = ["table", "named", "list"].includes(type.type);
@@ -136,7 +137,7 @@ function Row({ label, help, field }: { label: string; help?: string; field: Fiel
           >
             {options.map((option, index) => (
               <option key={index} value={index}>
-                {FORM_NAMES[option.type] ?? "Value"}
+                {FORM_NAMES[option.type] ?? (options.some((it) => it.type === "list") ? "One" : "Value")}
               </option>
             ))}
           </select>

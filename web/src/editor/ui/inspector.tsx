@@ -51,7 +51,7 @@ function Things({ editor, things }: { editor: Editor; things: Thing[] }): JSX.El
     ["Duplicate", true, () => commands.duplicate()],
     ["Group", things.length > 1 && !shared.some(([key]) => key === "group"), () => commands.group()],
     ["Ungroup", isGrouped, () => commands.setKey("Ungroup", "group", null)],
-    ["Save as prefab", (things.length > 1 || isGrouped) && !selection.isInPrefab, () => commands.saveAsPrefab()],
+    ["Save as prefab", first.list !== "prefab" && !selection.isInPrefab, () => commands.saveAsPrefab()],
     [things.every(({ value }) => value.locked) ? "Unlock" : "Lock", true, () => commands.toggleLock()],
     ["Delete", true, () => commands.remove()],
   ];

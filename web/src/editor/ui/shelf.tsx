@@ -114,6 +114,7 @@ function cardsOf(editor: Editor): CardInfo[] {
   project.revision.value;
   const inspectKind = (name: string): void => {
     selection.set([]);
+    editor.useTool(editor.selecting);
     editor.inspected.value = `kind:${name}`;
   };
   const ofModel = (file: string): CardInfo => ({
@@ -137,7 +138,7 @@ function cardsOf(editor: Editor): CardInfo[] {
   });
   switch (editor.shelf.value) {
     case "models":
-      return files.list("models").map(ofModel);
+      return withOwnLabels(files.list("models").map(ofModel));
     case "basics":
       return Object.entries(basicTemplates(editor)).map(([label, it]) => ({
         label,
@@ -191,6 +192,16 @@ function cardsOf(editor: Editor): CardInfo[] {
         { label: "New script", icon: "plus", use: () => commands.newScript() },
       ];
   }
+}
+
+/** Files that differ only in their ending or their folder are labelled by their paths. */
+function withOwnLabels(cards: CardInfo[]): CardInfo[] {
+  const byLabel = Map.groupBy(cards, ({ label }) => label);
+  return cards.map((card) =>
+    byLabel.get(card.label)?.length === 1
+      ? card
+      : { ...card, label: card.file?.replace(/^models\//, "") ?? card.label },
+  );
 }
 
 function Card({ editor, card }: { editor: Editor; card: CardInfo }): JSX.Element {

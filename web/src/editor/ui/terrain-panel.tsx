@@ -60,7 +60,11 @@ export function TerrainPanel({ editor }: { editor: Editor }): JSX.Element {
               ["Ground", ...textures.map(stemOf)].map((label, at) => choice(label, { type: "Paint", channel: at - 1 }))}
           </div>
           {textures.length < MOST_TEXTURES && (
-            <Adder label="Add a texture…" files={files.list("pictures")} add={(file) => addTexture(editor, file)} />
+            <Adder
+              label="Add a texture…"
+              files={files.list("pictures").filter((file) => file !== files.find(map, terrain.heightmap))}
+              add={(file) => addTexture(editor, file)}
+            />
           )}
           <h3>Plants</h3>
           <div class="actions">
@@ -116,7 +120,7 @@ function Adder({ label, files, add }: { label: string; files: string[]; add(file
     <select aria-label={label} onChange={({ currentTarget }) => choose(currentTarget)}>
       <option value="">{label}</option>
       {files
-        .filter((file) => !/-(heights|paint|plants)(-\d+)?\.png$/.test(file))
+        .filter((file) => !/^clips\/|-(heights|paint|plants)(-\d+)?\.png$/.test(file))
         .map((file) => (
           <option key={file}>{file}</option>
         ))}

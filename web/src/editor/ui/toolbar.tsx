@@ -40,7 +40,13 @@ export function Toolbar({ editor }: { editor: Editor }): JSX.Element {
             <optgroup label="Prefabs">{project.filesIn("prefabs").map(option)}</optgroup>
           )}
         </select>
-        <IconButton icon="plus" label="New map" onClick={() => newMap(editor)} />
+        {selection.isInPrefab ? (
+          <button type="button" class="primary" onClick={() => selection.open(selection.lastMap)}>
+            Back to the map
+          </button>
+        ) : (
+          <IconButton icon="plus" label="New map" showsLabel onClick={() => newMap(editor)} />
+        )}
         <hr />
         {MODES.map(([mode, icon, label], at) => (
           <IconButton
@@ -68,7 +74,7 @@ export function Toolbar({ editor }: { editor: Editor }): JSX.Element {
           more="T"
           showsLabel
           isOn={tool.value === editor.brushes}
-          disabled={selection.isInPrefab}
+          disabled={selection.isInPrefab || selection.doc.rest.side !== undefined}
           onClick={() => editor.useTool(editor.brushes)}
         />
         <hr />
@@ -147,7 +153,7 @@ function People({ editor }: { editor: Editor }): JSX.Element {
   const share = async (): Promise<void> => {
     const isLocal = ["127.0.0.1", "localhost", "[::1]"].includes(location.hostname);
     const reach = isLocal
-      ? " It works only on this machine: start with holm edit --lan for one that works on your network."
+      ? " It works only on this machine: start holm edit with --lan or --share, and pass on the link that it prints."
       : "";
     if (
       await confirm(

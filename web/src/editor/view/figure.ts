@@ -156,7 +156,9 @@ export class FigureBuilder {
           new Matrix4().makeTranslation(0, size.y / 2, 0),
         );
       else put(looks.capsule, new Vector3().setScalar(height), LIST_COLOURS[list], { isSurface: false });
-    } else mark(list === "light" || list === "portal" ? textOr(value.colour, LIST_COLOURS[list]) : undefined);
+    } else if (list === "portal")
+      put(looks.capsule, new Vector3(3.5, 2.4, 3.5), textOr(value.colour, LIST_COLOURS[list]), { isSurface: false });
+    else mark(list === "light" ? textOr(value.colour, LIST_COLOURS[list]) : undefined);
 
     if (list === "light") shine(lightOf(value, middle));
     else if (isTable(value.light))

@@ -14,6 +14,8 @@ const shade = new Color();
 export class Land implements Ground {
   readonly group = new Group();
   isSideView = false;
+  /** Whether it has the heights that the map names. */
+  isLoaded = false;
   size: number[] | undefined;
   range = [0, 0];
   heights: Raster | undefined;
@@ -45,7 +47,7 @@ export class Land implements Ground {
       pictures.map((it) => it && this.files.version(it)),
     ]);
     if (key === this.key) return;
-    [this.key, this.isSideView] = [key, isTable(map.side)];
+    [this.key, this.isSideView, this.isLoaded] = [key, isTable(map.side), false];
     const [heights, shares, urls] = await Promise.all([
       heightmap ? this.rasters.get(heightmap, "heights").catch(() => undefined) : undefined,
       paint ? this.rasters.get(paint, "paint").catch(() => undefined) : undefined,
@@ -58,6 +60,7 @@ export class Land implements Ground {
     for (const raster of [heights, shares])
       if (raster) raster.onChange = (bounds) => (bounds ? this.redraw(raster, bounds) : void rebuild());
     await rebuild();
+    if (this.key === key) this.isLoaded = terrain.heightmap === undefined || heights !== undefined;
   }
 
   heightAt(x: number, z: number): number {

@@ -80,7 +80,7 @@ export class Surroundings {
   follow(camera: PerspectiveCamera): void {
     const [{ parts }, clock] = [this, { seconds: 0 }];
     parts?.sky.follow(camera);
-    parts?.layers?.follow(camera, 0);
+    parts?.layers?.follow(camera, 0, this.info.side?.view);
     parts?.waves?.follow(camera.position, clock);
     parts?.sea?.follow(camera.position, clock);
     for (const props of this.casters) props.follow(camera);
@@ -88,7 +88,7 @@ export class Surroundings {
 
   private buildSky(layers: Layers | undefined): void {
     const { parts, detail } = this;
-    for (const old of [parts?.sky.group, parts?.layers?.behind, parts?.sea?.mesh])
+    for (const old of [parts?.sky.group, parts?.layers?.behind, parts?.layers?.inFront, parts?.sea?.mesh])
       if (old) dispose(old.removeFromParent());
     parts?.sea?.dispose();
     detail.fog = Math.max(this.info.sky.fog, LEAST_FOG_METRES);
@@ -100,6 +100,7 @@ export class Surroundings {
     this.parts = { sky, layers, sea, waves };
     this.scene.fog = info.side ? null : new Fog(this.daylight.horizon, 0, detail.fog);
     this.group.add(layers?.behind ?? new Group(), sky.group);
+    if (layers) this.water.add(layers.inFront);
     if (!sea) return;
     sea.fogEnd.value = detail.fog;
     this.water.add(sea.mesh);

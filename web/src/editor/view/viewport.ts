@@ -1,5 +1,16 @@
 import { effect, signal } from "@preact/signals";
-import { Box3, GridHelper, Group, Mesh, NoToneMapping, Raycaster, Scene, Vector2, Vector3, WebGLRenderer } from "three";
+import {
+  type Box3,
+  GridHelper,
+  Group,
+  Mesh,
+  NoToneMapping,
+  Raycaster,
+  Scene,
+  Vector2,
+  Vector3,
+  WebGLRenderer,
+} from "three";
 import type { SceneInfo } from "../../scene";
 import type { Detail } from "../../view/detail";
 import { FarShadows } from "../../view/far-shadows";
@@ -15,11 +26,11 @@ import { Translucent } from "../../view/translucent";
 import { type Files, stemOf } from "../files";
 import { isTable } from "../format";
 import type { Peer } from "../peers";
-import { type Project, START, type Thing } from "../project";
+import type { Project, Thing } from "../project";
 import type { Rasters } from "../rasters";
 import type { Selection } from "../selection";
-import { positionOf } from "../things";
 import { Figures, type Hit } from "./figures";
+import { aimAtStart } from "./first-view";
 import { FlyCamera } from "./fly-camera";
 import { Land } from "./land";
 import { Outlines } from "./outlines";
@@ -76,6 +87,8 @@ export class Viewport {
   private readonly grid = new GridHelper(100, 100, "#ffffff", "#ffffff");
   private readonly cameras = new Map<string, number[]>();
   private askedAt: number | undefined;
+  /** The camera's state, while that is the first view of a file that is still loading. */
+  private aimedAt: string | undefined;
 
   constructor(
     private readonly project: Project,
@@ -87,7 +100,10 @@ export class Viewport {
     useHighQuality(this.detail.isHigh);
     if (this.renderer) Object.assign(this.renderer, { sortObjects: false }).shadowMap.enabled = true;
     this.land = new Land(files, rasters, this.detail, (area) => this.followGround(area));
-    this.figures = new Figures(project, files, this.land, this.detail, () => this.redraw());
+    this.figures = new Figures(project, files, this.land, this.detail, () => {
+      if (this.aimedAt !== undefined) queueMicrotask(() => this.aim());
+      this.redraw();
+    });
     Object.assign(this.grid.material, { transparent: true, opacity: 0.25, depthWrite: false });
     const { surroundings, translucent } = this;
     this.scene.add(
@@ -119,7 +135,10 @@ export class Viewport {
       this.camera.isSideView = isTable(rest.side);
       if (isNew) figures.open(file);
       const used = this.land.use(file, rest).catch(console.error);
-      if (isNew) void used.then(() => this.aim(file));
+      const known = this.cameras.get(file);
+      if (isNew && known) this.camera.state = known;
+      if (isNew) this.aimedAt = known ? undefined : this.camera.state.join();
+      void used.then(() => this.aim());
     });
     effect(() => {
       const used = Object.keys(project.files.value).filter(
@@ -202,15 +221,17 @@ export class Viewport {
     };
   }
 
-  private aim(file: string): void {
-    if (file !== this.selection.file.peek()) return;
-    const [known, start] = [this.cameras.get(file), this.project.doc(file).things.get(START)];
-    // It looks a little ahead of where players start, since what is added there would be in their way.
-    const centre = start
-      ? positionOf(start, this.land).add(new Vector3(0, 0, this.land.isSideView ? 0 : 5))
-      : new Vector3();
-    if (known) this.camera.state = known;
-    else this.camera.frame(new Box3(centre.clone(), centre.clone()).expandByScalar(5), Math.PI + 0.5, -0.55);
+  /** The first view follows the ground and the models as they load, until the author moves the camera. */
+  private aim(): void {
+    const { camera, land, selection } = this;
+    if (this.aimedAt === undefined) return;
+    if (this.aimedAt !== camera.state.join()) {
+      this.aimedAt = undefined;
+      return;
+    }
+    aimAtStart(this, selection.doc);
+    const isLoaded = land.isLoaded && this.figures.looks.loading === 0;
+    this.aimedAt = isLoaded ? undefined : camera.state.join();
   }
 
   private followGround(area: number[] | undefined): void {
@@ -218,6 +239,7 @@ export class Viewport {
       !area || (max.x >= area[0] && min.x <= area[1] && max.z >= area[2] && min.z <= area[3]);
     this.figures.rebuild(({ bounds, lines }) => isOver(bounds) || (lines.length > 0 && area?.length !== 0));
     this.grid.visible = this.land.size === undefined;
+    Object.assign(this.grid.material, { opacity: this.selection.isInPrefab ? 0.8 : 0.25 });
     this.grid.rotation.x = this.land.isSideView ? Math.PI / 2 : 0;
     this.redraw();
   }

@@ -114,7 +114,11 @@ fn what_is_left_out_is_named() {
     let model = sloppy().import().unwrap();
     assert_eq!(
         model.warnings,
-        ["it is drawn without the picture `gone.png`: it is missing", "Holm does not show its ACME_sparkle"]
+        [
+            "a mesh has a picture but no UV map, so it is drawn in one colour",
+            "it is drawn without the picture `gone.png`: it is missing",
+            "Holm does not show its ACME_sparkle"
+        ]
     );
     assert_eq!(model.pixels, 3 * 2 + 2);
 }

@@ -73,9 +73,7 @@ pub(crate) fn next_splice(layout: Layout, path: &[Step], value: &Value) -> Resul
     Ok(match (missing.first(), node.get_ref(), form_of(text, node)) {
         (Some(_), ..) if value.is_null() => None,
         (None, ..) if names.is_empty() => return Err("An edit must name a key.".into()),
-        (None, _, Form::Inline) if !value.is_null() => {
-            Some((Splice { at: node.span(), text: write::value(value) }, true))
-        }
+        (None, _, Form::Inline) if !value.is_null() => next_change(layout, node, value).map(|splice| (splice, false)),
         (None, _, form) => {
             // The next item of a list would take its place, and be removed too.
             let is_last =
@@ -98,6 +96,28 @@ pub(crate) fn next_splice(layout: Layout, path: &[Step], value: &Value) -> Resul
             Some((splice, true))
         }
         _ => return Err("What it would change is no longer there.".into()),
+    })
+}
+
+/// A list is changed item by item, so that its comments and its spacing stay. Returns none once it has this value.
+fn next_change(layout: Layout, node: &Node, value: &Value) -> Option<Splice> {
+    let whole = || Splice { at: node.span(), text: write::value(value) };
+    let (Some(items), Some(wanted)) = (node.get_ref().as_array(), value.as_array()) else {
+        let (written, new) = (&layout.text[node.span()], whole());
+        let is_same_number = value.is_number() && written.parse::<f64>().ok() == value.as_f64();
+        let is_same_text = value.is_string() && node.get_ref().as_str() == value.as_str();
+        return Some(new).filter(|new| !is_same_number && !is_same_text && new.text != written);
+    };
+    let is_plain = !layout.text[node.span()].contains(['#', '\n']);
+    if items.len() != wanted.len() && (is_plain || items.is_empty()) {
+        return Some(whole());
+    }
+    items.iter().zip(wanted).find_map(|(item, value)| next_change(layout, item, value)).or_else(|| {
+        let last = items.last()?.span();
+        match wanted.get(items.len()) {
+            Some(next) => Some(layout.add_item(&last, &write::value(next)).0),
+            None => (items.len() > wanted.len()).then(|| layout.cut_item(&last)),
+        }
     })
 }
 

@@ -34,6 +34,18 @@ fn a_value_changes_in_place_whatever_its_spelling() {
         stop,
         "[[platform]]\nname = \"a\"\npath = [\n  [0, 0], # x\n  [1.5, 2],\n]",
     );
+    let platform = |path: &str| format!("[[platform]]\nname = \"a\"\npath = [\n{path}]");
+    for (path, after) in [
+        (json!([[1, 3], [9, 8]]), "  [ 1.0, 3 ], # x\n  [9, 8], # y\n"),
+        (json!([[1, 0]]), "  [ 1.0, 0 ], # x\n"),
+        (json!([[1, 0], [9, 9], [2, 2]]), "  [ 1.0, 0 ], # x\n  [9, 9], # y\n  [2, 2],\n"),
+    ] {
+        check(
+            &platform("  [ 1.0, 0 ], # x\n  [9, 9], # y\n"),
+            |it| set(it, json!(["path"]), path.clone()),
+            &platform(after),
+        );
+    }
 }
 
 #[test]
