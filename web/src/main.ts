@@ -12,6 +12,7 @@ import { type Choice, EntryLink } from "./ui/account/entry-link";
 import { Identity } from "./ui/account/identity";
 import { JoinFlow } from "./ui/account/join-flow";
 import { JoinScreen } from "./ui/account/join-screen";
+import { finishAtProvider, takeProviderAnswer } from "./ui/account/provider";
 import { mountHud } from "./ui/hud/hud-view";
 import { SettingsMenu } from "./ui/hud/settings-panel";
 import { LoadingScreen, mountLoadingScreen } from "./ui/loading-screen";
@@ -28,10 +29,11 @@ const TEST_NAMES = ["Ann", "Bob", "Cat", "Dev", "Eve", "Fay", "Gus", "Hal", "Ida
 const SCRIPT = import.meta.url.slice(import.meta.url.lastIndexOf("/") + 1);
 
 const loadingScreen = new LoadingScreen();
+const providerAnswer = takeProviderAnswer();
 const options = readOptions();
 const { level, scene, mode, token, notice } = document.body.dataset;
 const guest = options.name ?? (mode === "dev" ? testName() : mode === "replay" ? "Spectator" : undefined);
-const identity = new Identity(token ? undefined : guest);
+const identity = new Identity(token || providerAnswer ? undefined : guest);
 const entryLink = new EntryLink(identity, options.party);
 const joinFlow = new JoinFlow(identity, entryLink);
 let game: Game | undefined;
@@ -75,10 +77,11 @@ async function choose(speaking: Promise<void>): Promise<Choice> {
   delete document.body.dataset.token;
   // This keeps a reload from posting a sign-in form again.
   if (token) history.replaceState(null, "", location.href);
-  await identity.start(token, options.isShared);
-  await Promise.all([entryLink.start(notice), speaking]);
+  const given = providerAnswer ? await finishAtProvider(identity, providerAnswer) : { token, notice };
+  await identity.start(given.token, options.isShared || providerAnswer?.isShared);
+  await Promise.all([entryLink.start(given.notice), speaking]);
   if (earlier) return JSON.parse(earlier);
-  return guest && !token ? joinFlow.skip({ name: guest, avatar: options.avatar }) : joinFlow.ask();
+  return guest && !token && !providerAnswer ? joinFlow.skip({ name: guest, avatar: options.avatar }) : joinFlow.ask();
 }
 
 /** Under `holm dev`, tabs skip the join screen, and each gets its own name so that it is another player. */

@@ -1,13 +1,13 @@
-import { execFileSync, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { createSocket } from "node:dgram";
 import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
-import { createServer } from "node:http";
 import { join } from "node:path";
 import { connect } from "node:tls";
 import { expect, vi } from "vitest";
 import { field, test } from "./support/fixtures.js";
 import { me, say, until, urlOf } from "./support/harness.js";
+import { certify, listen } from "./support/servers.js";
 
 const TINY = { viewport: { width: 320, height: 240 }, ignoreHTTPSErrors: true };
 const HALL = { "maps/hall.toml": "terrain.size = 60" };
@@ -16,20 +16,6 @@ const PATIENT = { timeout: 120_000 };
 /** Unlike the usual host's, this is a secure context. */
 const loopback = (port) => `http://127.0.0.1:${port}/`;
 const datagrams = (page) => page.evaluate(() => holm.stats().datagrams);
-
-function certify(folder, name) {
-  const [cert, key] = ["cert.pem", "key.pem"].map((file) => join(folder, file));
-  const how = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2".split(" ");
-  execFileSync("openssl", [...how, "-subj", `/CN=${name}`, "-out", cert, "-keyout", key], { stdio: "ignore" });
-  return { cert, key };
-}
-
-async function listen(harness, handler) {
-  const server = createServer(handler).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  harness.defer(() => server.close());
-  return server;
-}
 
 /**
  * Sends a page's datagrams through a relay, which drops those for which `drops` says so. Returns a function that gives the

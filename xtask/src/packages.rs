@@ -23,9 +23,21 @@ fn unpack(package: &str) -> Option<()> {
     files.all(|file| succeeds(command("dpkg-deb", "--extract").arg(file.path()).arg(unpacked()))).then_some(())
 }
 
-pub(crate) fn find_nginx() -> Option<PathBuf> {
-    let places = ["nginx".into(), "/usr/sbin/nginx".into(), unpacked().join("usr/sbin/nginx")];
-    std::env::var_os("HOLM_NGINX")
-        .map(PathBuf::from)
-        .or(places.into_iter().find_map(|it: PathBuf| which::which(it).ok()))
+/// `variable` may name it.
+pub(crate) fn find_program(name: &str, variable: &str) -> Option<PathBuf> {
+    let folders = [PathBuf::new(), "/usr/sbin".into(), unpacked().join("usr/sbin"), unpacked().join("usr/bin")];
+    let places = folders.map(|folder| folder.join(name));
+    std::env::var_os(variable).map(PathBuf::from).or(places.into_iter().find_map(|it: PathBuf| which::which(it).ok()))
+}
+
+/// It gives the test's `sshd` a list of users of its own.
+pub(crate) fn find_nss_wrapper() -> Option<PathBuf> {
+    let folders = [PathBuf::from("/"), unpacked()].map(|root| root.join("usr/lib").read_dir());
+    folders
+        .into_iter()
+        .flatten()
+        .flatten()
+        .flatten()
+        .map(|it| it.path().join("libnss_wrapper.so"))
+        .find(|it| it.exists())
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use crate::packages::{find_nginx, provide};
+use crate::packages::{find_nss_wrapper, find_program, provide};
 use crate::shell::{self, command, output, root, succeeds};
 use crate::{dist, services};
 
@@ -13,6 +13,13 @@ const BROWSERS: [&str; 4] = ["chromium", "chromium-browser", "google-chrome", "c
 const INSTALLED_BROWSERS: [&str; 2] = [
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
     r"C:\Program Files\Google\Chrome\Application\chrome.exe",
+];
+/// What the browser tests run: each one's Debian package, its name, and the variable by which they find it.
+const PROGRAMS: [(&str, &str, &str); 4] = [
+    ("nginx", "nginx", "HOLM_NGINX"),
+    ("pebble", "pebble", "HOLM_PEBBLE"),
+    ("openssh-server", "sshd", "HOLM_SSHD"),
+    ("openssh-client", "ssh", "HOLM_SSH"),
 ];
 
 pub(crate) fn run() -> Result<()> {
@@ -39,14 +46,23 @@ pub(crate) fn run() -> Result<()> {
 
     // `cargo test` has just built `holm`, beside this program.
     let executable = env::current_exe()?.with_file_name(format!("holm{}", env::consts::EXE_SUFFIX));
-    let nginx = provide("nginx", find_nginx);
-    skipped.extend(nginx.is_none().then(|| "the test behind nginx: install it, or set HOLM_NGINX to its path".into()));
+    let mut programs = Vec::new();
+    for (package, name, variable) in PROGRAMS {
+        match provide(package, || find_program(name, variable)) {
+            Some(path) => programs.push((variable, path)),
+            None => skipped.push(format!("the tests with {name}: install it, or set {variable} to its path")),
+        }
+    }
+    match provide("libnss-wrapper", find_nss_wrapper) {
+        Some(path) => programs.push(("HOLM_NSS_WRAPPER", path)),
+        None => skipped.push("the test with sshd: install nss_wrapper".into()),
+    }
     match find_browser().or_else(install_browser) {
         Some(browser) => shell::run(
             command("npm", "test")
                 .current_dir(root().join("web"))
                 .env("HOLM_CHROMIUM", browser)
-                .envs(nginx.map(|path| ("HOLM_NGINX", path)))
+                .envs(programs)
                 .env("HOLM_XTASK", if has_services { env::current_exe()? } else { PathBuf::new() })
                 .env("HOLM_EXECUTABLE", &executable),
         )?,

@@ -55,6 +55,11 @@ pub(crate) fn run(Options { world, no_open, hosting }: &Options) -> Result<()> {
     opened.banner +=
         &format!("\n  The editor is at this link. Whoever has it can change the world's files:\n  {link}\n");
 
+    let own_link = format!("{}edit#{secret}", opened.own_link);
+    if own_link != link {
+        opened.banner += &format!("  On this machine: {own_link}\n");
+    }
+
     let (root, playing) = (saves.root.clone(), opened.server.publisher());
     editor.set_hooks(Hooks {
         examples: worlds::EXAMPLES.iter().map(|(name, summary)| ((*name).into(), (*summary).into())).collect(),
@@ -74,7 +79,7 @@ pub(crate) fn run(Options { world, no_open, hosting }: &Options) -> Result<()> {
         }
     });
     if !no_open && std::io::stdout().is_terminal() {
-        open::that_detached(&link).ok();
+        open::that_detached(&own_link).ok();
     }
     opened.run()
 }

@@ -49,7 +49,7 @@ pub(crate) fn banner(world: &str, listening: SocketAddr, scheme: &str, interface
     let link = |ip: IpAddr| own(SocketAddr::new(ip, listening.port()), scheme);
     let mut text = format!("\n  {world} is open at {}\n\n", own(listening, scheme));
     if listening.ip().is_loopback() {
-        return text + "  Add --lan to let others on your network join. Ctrl-C stops it.\n";
+        return text + "  Add --lan to let others on your network join, or --share for anyone. Ctrl-C stops it.\n";
     }
 
     let interfaces = reachable(listening, interfaces);
@@ -59,12 +59,22 @@ pub(crate) fn banner(world: &str, listening: SocketAddr, scheme: &str, interface
     for (ip, name) in &interfaces {
         text += &format!("  On your network: {}  ({name})\n", link(*ip));
     }
-    if let Ok(code) = QrCode::new(link(*likeliest)) {
-        // Most terminals are dark, so the QR code is printed inverted.
-        let picture = code.render().dark_color(Dense1x2::Light).light_color(Dense1x2::Dark).build();
-        text += &format!("\n  {}\n", picture.replace('\n', "\n  "));
-    }
-    text
+    text + &qr_code(&link(*likeliest))
+}
+
+/// Returns the banner for a server that has a tunnel.
+pub(crate) fn banner_shared(link: &str, carrier: &str, world: &str, own: &str) -> String {
+    let code = qr_code(link);
+    format!(
+        "\n  {world} is open at {own}\n\n  Anyone can come by {link}\n{code}\n  Their traffic goes through {carrier}. Ctrl-C stops it.\n"
+    )
+}
+
+pub(crate) fn qr_code(link: &str) -> String {
+    let Ok(code) = QrCode::new(link) else { return String::new() };
+    // Most terminals are dark, so it is printed inverted.
+    let picture = code.render().dark_color(Dense1x2::Light).light_color(Dense1x2::Dark).build();
+    format!("\n  {}\n", picture.replace('\n', "\n  "))
 }
 
 #[cfg(test)]

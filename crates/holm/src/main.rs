@@ -1,5 +1,6 @@
 //! The command line. It reads flags and files, and calls the other crates: no rule of a world or a server belongs here.
 
+mod acme;
 mod check;
 mod cluster;
 mod completion;
@@ -15,6 +16,8 @@ mod new;
 mod public;
 mod replay;
 mod serve;
+mod share;
+mod sign_in;
 mod types;
 mod worlds;
 

@@ -116,3 +116,7 @@ fn parse_origin(text: &str) -> Result<String, &'static str> {
 fn parse_count(text: &str) -> Result<usize, &'static str> {
     text.parse().ok().filter(|count| (1..=1_000_000).contains(count)).ok_or("write a number from 1 to 1000000")
 }
+
+pub(crate) fn has_loopback(networks: &[IpNet]) -> bool {
+    networks.iter().any(|network| network.contains(&IpAddr::from([127, 0, 0, 1])) || network.addr().is_loopback())
+}

@@ -13,9 +13,12 @@ use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
+use crate::acme::Acme;
 use crate::cluster::{Candidate, Clustering};
 use crate::config::Config;
-use crate::public::Public;
+use crate::public::{self, Public};
+use crate::share::{Share, Supervisor};
+use crate::sign_in::SignIn;
 use crate::{data, links, replay, worlds};
 
 #[derive(clap::Args)]
@@ -37,6 +40,7 @@ pub(crate) struct Hosting {
     config: Config,
     /// The address and port to listen on, or just a port
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7700", value_parser = parse_address)]
+    #[arg(default_value_if("acme", clap::builder::ArgPredicate::IsPresent, "0.0.0.0:443"))]
     listen: SocketAddr,
     /// Let others on the local network join, and print their link and its QR code
     #[arg(long)]
@@ -67,6 +71,12 @@ pub(crate) struct Hosting {
     verbose: bool,
     #[command(flatten)]
     public: Public,
+    #[command(flatten)]
+    acme: Acme,
+    #[command(flatten)]
+    share: Share,
+    #[command(flatten)]
+    sign_in: SignIn,
 }
 
 pub(crate) fn run(Options { world, record, hosting, clustering }: &Options) -> Result<()> {
@@ -116,6 +126,8 @@ pub(crate) struct Opened {
     pub(crate) banner: String,
     /// The link by which others come.
     pub(crate) link: String,
+    pub(crate) own_link: String,
+    _tunnel: Option<Supervisor>,
 }
 
 impl Opened {
@@ -153,6 +165,7 @@ impl Hosting {
             public_url: self.public_url.clone(),
             has_public_metrics: self.public_metrics,
             site_key: self.jwt_key.clone(),
+            provider: self.sign_in.provider()?,
             secrets: Secrets::from_environment(),
             ..public
         })
@@ -163,7 +176,18 @@ impl Hosting {
         if self.lan && address.ip().is_loopback() {
             address.set_ip(Ipv4Addr::UNSPECIFIED.into());
         }
-        let listener = listen(address)?;
+        let listener = listen(self.acme.address_for(address))?;
+        // Such a server can be reached only through something on this machine.
+        settings.is_behind_tunnel = settings.public_url.is_some()
+            && address.ip().is_loopback()
+            && !public::has_loopback(&settings.admission.trusted_proxies);
+        let folder = match &storage {
+            Storage::Memory => None,
+            Storage::Folder(folder) | Storage::Cluster(_, folder) => Some(*folder),
+        };
+        self.acme.start(folder, listener.local_addr()?, &mut settings)?;
+        let tunnel = self.share.open(&mut settings)?;
+        let public_url = tunnel.as_ref().map(|it| it.link.clone()).or(settings.public_url.clone());
         settings.needs_invitation |= world.needs_invitation && !settings.is_dev;
         let named = world.catalogue.secrets.iter().chain(world.webhooks.iter().map(|webhook| &webhook.secret));
         for name in named.filter(|name| !settings.secrets.has(name)) {
@@ -173,10 +197,13 @@ impl Hosting {
         let interfaces = if_addrs::get_if_addrs().unwrap_or_default().into_iter().map(|it| (it.ip(), it.name));
         let (listening, interfaces): (_, Vec<_>) = (listener.local_addr()?, interfaces.collect());
         let direct_link = links::for_players(listening, scheme, interfaces.clone());
-        let link = self.public_url.clone().unwrap_or(direct_link.clone());
-        let mut banner = match &self.public_url {
-            Some(url) => links::banner_behind(url, &world.name, &links::own(listening, scheme)),
-            None => links::banner(&world.name, listening, scheme, interfaces),
+        let link = public_url.clone().unwrap_or(direct_link.clone());
+        let mut banner = match (&public_url, &tunnel) {
+            (_, Some(tunnel)) => {
+                links::banner_shared(&link, &tunnel.carrier, &world.name, &links::own(listening, scheme))
+            }
+            (Some(url), None) => links::banner_behind(url, &world.name, &links::own(listening, scheme)),
+            (None, None) => links::banner(&world.name, listening, scheme, interfaces),
         };
         let older = self.public.listen_for_older_clients(&mut banner)?;
         let udp = self.public.bind_datagrams(listening)?;
@@ -212,9 +239,9 @@ impl Hosting {
         if server.endpoint().needs_invitation() {
             banner += "  Players need an invitation link, from the admin page or from `holm invite`.\n";
         }
-        banner += &offer_ownership(server.store(), &self.public_url.clone().unwrap_or(links::own(listening, scheme)))?;
+        banner += &offer_ownership(server.store(), &public_url.unwrap_or(links::own(listening, scheme)))?;
         holm_legacy::start(server.endpoint(), older)?;
-        Ok(Opened { server, listener, udp, banner, link })
+        Ok(Opened { server, listener, udp, banner, link, own_link: links::own(listening, scheme), _tunnel: tunnel })
     }
 }
 
@@ -257,7 +284,7 @@ pub(crate) fn listen_as(flag: &str, address: SocketAddr) -> Result<TcpListener> 
             }
             ErrorKind::AddrNotAvailable => anyhow!("{} is not an address of this machine. Try --lan", address.ip()),
             ErrorKind::PermissionDenied => {
-                anyhow!("this user may not listen on port {port}. Choose one above 1023 with {flag}")
+                anyhow!("this user may not listen on port {port}. Choose one above 1023 with {flag}, or on Linux allow it with `sudo setcap cap_net_bind_service=+ep $(which holm)`")
             }
             _ => anyhow!("cannot listen on {address}: {error}"),
         }

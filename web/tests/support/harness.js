@@ -16,6 +16,8 @@ export const BUNDLED = join(ROOT, "worlds/isles");
 /** Owns the servers, folders and browser of one test. */
 export class Harness {
   errors = [];
+  /** Variables for the servers that it runs. */
+  env = {};
   #cleanups = [];
   #browser;
 
@@ -45,14 +47,19 @@ export class Harness {
         text += more;
         if (text.includes("Ctrl-C") && text.endsWith("\n\n")) resolve(text);
       });
-      child.on("exit", () => reject(new Error("the server did not start")));
+      child.on("close", () => reject(new Error(`the server did not start: ${child.log}`)));
     });
     const port = Number(/:(\d+)\//.exec(banner)[1]);
     return { port, url: urlOf(port), child, banner, ownerPass: /#owner=\w+/.exec(banner)?.[0] };
   }
 
   run(...args) {
-    const child = spawn(EXECUTABLE, args, { stdio: ["ignore", "pipe", "inherit"] });
+    const child = spawn(EXECUTABLE, args, { stdio: ["ignore", "pipe", "pipe"], env: { ...process.env, ...this.env } });
+    child.log = "";
+    child.stderr.on("data", (more) => {
+      child.log += more;
+      process.stderr.write(more);
+    });
     const exited = once(child, "exit");
     this.defer(() => child.kill() && exited);
     return child;

@@ -254,7 +254,7 @@ impl<'a> Assets<'a> {
         Ok(Rc::new(Model::new(url, facts, path, download_bytes)))
     }
 
-    fn picture(&self, file: &File, longest_side: u32) -> Option<(DynamicImage, ImageFormat, Vec<u8>)> {
+    pub(crate) fn picture(&self, file: &File, longest_side: u32) -> Option<(DynamicImage, ImageFormat, Vec<u8>)> {
         let path = self.find(file)?;
         let decode = || {
             let bytes = self.folder.read(&path, MAX_FILE_MIB)?;

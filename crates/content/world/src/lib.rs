@@ -31,6 +31,7 @@ mod models;
 mod movement;
 mod outside;
 mod packages;
+mod preview;
 mod queues;
 mod scene;
 mod scripts;
@@ -78,6 +79,7 @@ pub const OWN_COMMANDS: [&str; 22] = [
 
 pub struct World {
     pub name: String,
+    pub preview: preview::Preview,
     /// An index into `maps`.
     pub start: usize,
     pub maps: Vec<WorldMap>,
@@ -191,6 +193,7 @@ fn build_world(folder: &Folder, world: &format::World, problems: &mut Vec<Proble
     let (mut assets, mut scripts) = (Assets::new(folder), Scripts::new(folder, Side::Server));
     let files = folder.files_in("maps", "toml");
     let ids: Vec<&str> = files.iter().map(|(id, _)| id.as_str()).collect();
+    let preview = preview::build(world, &mut assets);
     let (client, public) = client::build(&world.client, folder, &mut assets, problems);
     let mut common = build_common(world, ids, client, &mut assets, &mut scripts);
     common.shared_scene.translations = translations::read(folder, &mut assets, problems);
@@ -294,6 +297,7 @@ fn build_world(folder: &Folder, world: &format::World, problems: &mut Vec<Proble
     let (declarations, assets) = (declarations::write(&catalogue, &common.kinds), assets.into_served());
     Some(World {
         name: world.name.value.clone(),
+        preview,
         start: start?,
         maps,
         party_size: *world.party_size as usize,

@@ -16,7 +16,8 @@ impl Club {
     }
 
     pub(crate) fn with(folder: TempDir) -> Self {
-        let server = Server::with("serve", folder, &["--log-json"]);
+        let mut server = Server::with("serve", folder, &["--log-json", "--trusted-proxy", "127.0.0.1"]);
+        server.forwarded_for = Some("192.0.2.1");
         assert_eq!(server.redeem("olga", server.owner_secret.as_ref().unwrap()), 200);
         Self { olga: server.join_as("olga", "Olga"), server }
     }

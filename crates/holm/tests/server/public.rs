@@ -27,8 +27,8 @@ fn an_address_behind_a_trusted_proxy_has_its_own_share_of_connections() {
 }
 
 #[test]
-fn a_ban_by_address_follows_a_forwarded_one_only_from_a_trusted_proxy() {
-    for (proxy, banned) in [("127.0.0.1", [true, false]), ("10.0.0.0/8", [true, true])] {
+fn a_ban_by_address_follows_a_trusted_proxy_and_never_falls_on_a_proxy() {
+    for (proxy, banned) in [("127.0.0.1", [true, false]), ("10.0.0.0/8", [false, false])] {
         let server = serve(&["--trusted-proxy", proxy]);
         assert_eq!(server.redeem("Olga", server.owner_secret.as_ref().unwrap()), 200);
         let (mut owner, mut ann) = (server.join_as("Olga", "Olga"), knock(&server, "192.0.2.1", "Ann"));
@@ -38,6 +38,20 @@ fn a_ban_by_address_follows_a_forwarded_one_only_from_a_trusted_proxy() {
         let is_banned = |address| !matches!(knock(&server, address, "Bob").events[0], holm_client::Event::Load(_));
         assert_eq!(["192.0.2.1", "192.0.2.2"].map(is_banned), banned);
     }
+}
+
+#[test]
+fn loopback_earns_no_trust_where_it_may_be_a_tunnel() {
+    let server = serve(&["--public-url", "https://play.example.org/", "--max-per-address", "8"]);
+    assert_eq!(server.get("metrics", &[]).status(), 403);
+    assert_eq!(serve(&[]).get("metrics", &[("host", "play.example.org")]).status(), 403);
+    assert_eq!(server.redeem("Olga", server.owner_secret.as_ref().unwrap()), 200);
+    let (mut owner, mut ann) = (server.join_as("Olga", "Olga"), server.join_as("Ann", "Ann"));
+    owner.say("/ban Ann +address");
+    assert_eq!(ann.disconnect(), Some(DisconnectReason::Banned));
+    assert_eq!(server.join_as("Bob", "Bob").name(), "Bob");
+    let mut crowd: Vec<_> = (0..8).map(|_| server.greet("Cat", None)).collect();
+    assert_eq!(crowd[7].disconnect(), Some(DisconnectReason::Crowded));
 }
 
 #[test]

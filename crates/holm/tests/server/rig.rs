@@ -62,6 +62,8 @@ pub(crate) struct Server {
     child: Child,
     folder: TempDir,
     pub(crate) address: String,
+    /// If there is one, players come as if from there through a proxy.
+    pub(crate) forwarded_for: Option<&'static str>,
 }
 
 impl Server {
@@ -82,7 +84,7 @@ impl Server {
     pub(crate) fn run(mut command: Command, folder: TempDir) -> Self {
         command.stdout(Stdio::piped()).stderr(File::create(folder.path().join("log")).unwrap());
         let (child, address, owner_secret, banner) = launch(&mut command);
-        Self { banner, command, owner_secret, child, folder, address }
+        Self { banner, command, owner_secret, child, folder, address, forwarded_for: None }
     }
 
     /// Kills it first, if it is running.
@@ -163,7 +165,7 @@ impl Server {
     }
 
     pub(crate) fn connect(&self) -> Player {
-        self.connect_with(&[])
+        self.connect_with(self.forwarded_for.map(|address| ("x-forwarded-for", address)).as_slice())
     }
 
     pub(crate) fn connect_with(&self, headers: &[(&str, &str)]) -> Player {

@@ -67,7 +67,7 @@ fn staff_see_whom_a_ban_keeps_out_and_free_one_or_all() {
     let refused = |club: &Club, token| club.server.greet_with(in_browser(token, "new")).disconnect();
     assert_eq!([refused(&club, "phone.cat"), refused(&club, "pc.new")], [Some(DisconnectReason::Banned); 2]);
     let ban = club.records()["sanctions"][0].clone();
-    assert_eq!([&ban["also"][0]["name"], &ban["also"][1]["name"], &ban["address"]], ["ann", "cat", "127.0.0.1"]);
+    assert_eq!([&ban["also"][0]["name"], &ban["also"][1]["name"], &ban["address"]], ["ann", "cat", "192.0.2.1"]);
 
     told(&mut club.olga, "/unban ann", "ann can join again. bob is still banned.");
     assert_eq!(club.server.join_with(in_browser("pc.ann", "")).name(), "ann");

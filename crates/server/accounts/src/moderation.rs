@@ -241,12 +241,16 @@ fn apply_to_player(
         }
         StaffAction::Ban { minutes, reason, by_address, .. } => {
             let (mut ban, mut length) = sanction(minutes, &reason)?;
-            ban.address = (by_address && !target.account.address.is_empty()).then(|| target.account.address.clone());
+            ban.address = Some(target.account.address.clone()).filter(|it| by_address && sanctions::is_bannable(it));
             batch.remove::<Staff>(id);
             naming::make_lasting(task, target, batch)?;
             batch.put(id, &target.account);
             sanctions::impose(task, Kind::Ban, ban.clone(), target)?;
-            length += if ban.address.is_some() { ", by address too" } else { "" };
+            if ban.address.is_some() {
+                length += ", by address too";
+            } else if by_address {
+                length += ", but not by address, since they come through a tunnel or a proxy";
+            }
             let detail = joined(&length, &ban.reason);
             task.directory.send(
                 id,

@@ -4,6 +4,8 @@
 //! their address. Everyone whom it lands on in that way is listed with it, and staff can free each of them. The lease
 //! of a player's account guards the rows of their sanctions.
 
+use std::net::{IpAddr, Ipv4Addr};
+
 use holm_protocol::DisconnectReason;
 use holm_social::lengths::span;
 use holm_social::{AccountId, Permissions, PlayerMessage, SHARED_MUTE};
@@ -48,6 +50,12 @@ impl Kind {
     fn browser_key(self, mark: &str) -> String {
         format!("browser {}", self.key(mark))
     }
+}
+
+/// A tunnel or a proxy is saved by a description, and not as an address. Older accounts may have loopback.
+pub(crate) fn is_bannable(address: &str) -> bool {
+    let address = address.trim_end_matches("/64").parse::<IpAddr>();
+    address.is_ok_and(|it| it != Ipv4Addr::LOCALHOST && !it.is_unspecified())
 }
 
 fn address_key(address: &str) -> String {

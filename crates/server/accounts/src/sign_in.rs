@@ -58,14 +58,60 @@ pub fn sign_out(task: &AccountTask, credential: &Credential) -> AccountResult<()
     Ok(())
 }
 
-/// Signs in a player whom the host's own site vouches for. Returns a notice if they cannot have the name that the site gave.
-pub fn vouch(task: &AccountTask, credential: &Credential, subject: &str, name: &str) -> AccountResult<Option<String>> {
+/// Someone whom the host's own site or provider vouches for.
+pub struct Vouched {
+    pub subject: String,
+    pub name: String,
+    pub is_invited: bool,
+}
+
+/// Signs them in. Returns a notice if they cannot have the name that was given.
+pub fn vouch(task: &AccountTask, credential: &Credential, vouched: &Vouched) -> AccountResult<Option<String>> {
+    let user = lock_subject(task, &vouched.subject)?.map_or_else(|| users::create(task, false), Ok)?;
+    save_vouched(task, credential, vouched, user, Batch::default())
+}
+
+/// Like [`vouch`], but the player who has the token `own` becomes them, and keeps all that they have.
+pub fn link(
+    task: &AccountTask,
+    own: &Credential,
+    credential: &Credential,
+    vouched: &Vouched,
+) -> AccountResult<Option<String>> {
+    if lock_subject(task, &vouched.subject)?.is_some() {
+        return Err(Refusal::new("That account already has a player here, so it has not been linked to this one."));
+    }
+    let (mut user, mut batch) = (users::require_joined(users::lock_by_token(task, own)?)?, Batch::default());
+    if user.account.is_vouched_for || user.account.password.is_some() {
+        return Err(Refusal::new("Only a guest can be linked."));
+    }
+    sanctions::carry_over(task, &mut user)?;
+    naming::make_lasting(task, &mut user, &mut batch)?;
+    // The guest's token must not go on leading to them, since a shared browser may remember it.
+    user.account.epoch += 1;
+    let id = user.id;
+    let notice = save_vouched(task, credential, vouched, user, batch)?;
+    task.directory.send(id, PlayerMessage::SignOutUnless(credential.key()));
+    Ok(notice)
+}
+
+fn lock_subject(task: &AccountTask, subject: &str) -> AccountResult<Option<User>> {
     task.require_lease(format!("subject {}", secrets::hash(subject)))?;
-    let known = task.get::<Subject>(subject)?.map_or(Ok(None), |it| users::lock(task, AccountId(it.account)))?;
-    let mut user = known.map_or_else(|| users::create(task, false), Ok)?;
-    let (mut batch, mut notice) = (Batch::default().with(subject, &Subject { account: user.id.0 }), None);
-    (user.account.is_vouched_for, user.account.is_invited) = (true, true);
-    if !task.directory.is_online(user.id) && !user.account.is_named_by_staff {
+    task.get::<Subject>(subject)?.map_or(Ok(None), |it| users::lock(task, AccountId(it.account)))
+}
+
+fn save_vouched(
+    task: &AccountTask,
+    credential: &Credential,
+    Vouched { subject, name, is_invited }: &Vouched,
+    mut user: User,
+    batch: Batch,
+) -> AccountResult<Option<String>> {
+    let (mut batch, mut notice) = (batch.with(subject, &Subject { account: user.id.0 }), None);
+    user.account.is_vouched_for = true;
+    user.account.is_invited |= is_invited;
+    let keeps_name = user.account.is_named_by_staff || (name.is_empty() && !user.account.name.is_empty());
+    if !task.directory.is_online(user.id) && !keeps_name {
         notice = naming::assign_name(task, &mut user, name, &mut batch)?;
     }
     users::save(task, &mut user, Some(credential), batch);

@@ -11,7 +11,7 @@ use holm_accounts::users::{Credential, User};
 use holm_accounts::{
     AccountResult, AccountTask, Refusal, invitations, naming, party_links, personal_data, recovery, sign_in, users,
 };
-use holm_net::{Peer, address_key_of};
+use holm_net::Peer;
 use holm_social::names;
 use holm_store::Role;
 use serde::Deserialize;
@@ -19,6 +19,7 @@ use serde_json::{Value, json};
 
 use crate::cookies;
 use crate::guard::{ApiResult, MOST_BODY_BYTES, check_origin, read_json};
+use crate::oidc::Provider;
 use crate::policy::players_url;
 use crate::site::Site;
 
@@ -66,6 +67,11 @@ enum AccountQuery {
         secret: String,
     },
     Export,
+    /// Starts to sign in through the provider. `home` is the page's own address.
+    BeginProvider {
+        home: String,
+        is_shared: bool,
+    },
 }
 
 /// A request that is answered with a description of the player after the change.
@@ -98,6 +104,13 @@ enum Change {
         #[serde(default)]
         password: String,
     },
+    /// The request's token is a new one. `guest` is that of a player who is to be linked.
+    FinishProvider {
+        home: String,
+        code: String,
+        verifier: String,
+        guest: Option<String>,
+    },
     SignOut,
     Delete {
         #[serde(default)]
@@ -121,8 +134,7 @@ pub(crate) async fn answer(
     let (settings, headers) = (&site.settings, request.headers().clone());
     check_origin(&headers, settings)?;
     let AccountRequest { token, is_passing, action } = read_json(request, MOST_BODY_BYTES).await?;
-    let requester =
-        Requester { site: &site, headers, address: address_key_of(peer.address), credential: Credential::of(&token)? };
+    let requester = Requester { site: &site, headers, address: peer.key, credential: Credential::of(&token)? };
     let (answer, cookie) = match action {
         Action::AccountQuery(query) => requester.answer(query).await?,
         Action::Change(change) => {
@@ -162,6 +174,7 @@ impl Requester<'_> {
             AccountQuery::TryName { name, secret } => {
                 json!({ "objection": self.ask(move |task, own| sign_in::check_name(task, own, &name, &secret)).await? })
             }
+            AccountQuery::BeginProvider { home, is_shared } => self.provider()?.begin(home, is_shared).await?,
             AccountQuery::Export => {
                 passwords.take_turn(&self.address)?;
                 personal_data::export(accounts, self.user().await?).await?
@@ -208,6 +221,15 @@ impl Requester<'_> {
                     if password.is_empty() { None } else { Some(passwords.hash(&self.address, &password).await?) };
                 return self.ask(move |task, own| recovery::recover(task, own, &code, hash)).await;
             }
+            Change::FinishProvider { home, code, verifier, guest } => {
+                let guest = guest.as_deref().map(Credential::of).transpose()?;
+                let vouched = self.provider()?.finish(home, code, verifier).await?;
+                let save = move |task: &AccountTask, own: &Credential| match &guest {
+                    Some(guest) => sign_in::link(task, guest, own, &vouched),
+                    None => sign_in::vouch(task, own, &vouched),
+                };
+                return self.ask(save).await;
+            }
             Change::SignOut => self.ask(sign_in::sign_out).await,
             Change::Delete { password } => {
                 let user = self.user().await?;
@@ -217,6 +239,11 @@ impl Requester<'_> {
             }
         };
         made.map(|()| None)
+    }
+
+    fn provider(&self) -> AccountResult<Arc<Provider>> {
+        self.site.passwords.take_turn(&self.address)?;
+        self.site.settings.provider.clone().ok_or(Refusal::new("This server takes no sign-in tokens."))
     }
 
     async fn check_password(&self, name: String, password: &str) -> AccountResult<User> {

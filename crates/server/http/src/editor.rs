@@ -54,7 +54,7 @@ pub(crate) fn routes(site: &Arc<Site>) -> Router<Arc<Site>> {
 
 /// Another site can make its own name lead to this machine, so only names that cannot be a stranger's are answered.
 async fn check_address(State(site): State<Arc<Site>>, request: Request, next: Next) -> Response {
-    let (headers, public) = (request.headers(), site.settings.public_url.as_deref().and_then(host_of));
+    let (headers, public) = (request.headers(), site.settings.public_link().as_deref().and_then(host_of));
     let is_ours = |host: String| {
         host.trim_matches(['[', ']']).parse::<IpAddr>().is_ok() || host == "localhost" || Some(host) == public
     };

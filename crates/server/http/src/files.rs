@@ -18,6 +18,9 @@ use http_range::HttpRange;
 use parking_lot::Mutex;
 use tokio::sync::OnceCell;
 
+use crate::preview;
+
+const ICON: &[u8] = include_bytes!("icon.png");
 const PAGE: &str = include_str!(concat!(env!("OUT_DIR"), "/web/dist/index.html"));
 const ADMIN_PAGE: &str = include_str!(concat!(env!("OUT_DIR"), "/web/dist/admin.html"));
 pub(crate) const CLIENT_FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/client_files.rs"));
@@ -80,6 +83,7 @@ impl Files {
             .replace("{{level}}", &start.level_url)
             .replace("{{scene}}", &start.scene_url)
             .replace("{{mode}}", mode)
+            .replace("</title>", &format!("</title>{}", preview::tags(world)))
             .replace("{{avatars}}", &escape(&serde_json::to_string(&world.avatars).unwrap_or_default()))
             .replace("{{world}}", &escape(&world.name));
         let client = CLIENT_FILES.iter().map(|(path, bytes)| file(path, media_type(path), Bytes::from_static(bytes)));
@@ -91,14 +95,13 @@ impl Files {
         for map in &world.maps {
             let beyond = map.def.areas.iter().filter_map(|area| maps.get_key_value(&area.portal.as_ref()?.map));
             let list = serde_json::to_vec(&beyond.collect::<HashMap<_, _>>()).unwrap_or_default();
-            let list = File {
-                media_type: "application/json",
-                is_immutable: false,
-                bytes: list.into(),
-                gzipped: OnceCell::new(),
-            };
-            current.insert(format!("{}.beyond", map.scene_url), list.into());
+            current.insert(format!("{}.beyond", map.scene_url), File::changing("application/json", list.into()));
         }
+        current.insert(preview::USUAL_ICON.into(), File::changing("image/png", Bytes::from_static(ICON)));
+        current.insert(
+            preview::MANIFEST.into(),
+            File::changing("application/manifest+json", preview::manifest(world).into()),
+        );
         Self { admin_page: ADMIN_PAGE.replace("{{world}}", &escape(&world.name)).into(), current, previous }
     }
 
@@ -113,6 +116,10 @@ pub(crate) fn escape(text: &str) -> String {
 }
 
 impl File {
+    fn changing(media_type: &'static str, bytes: Bytes) -> Arc<Self> {
+        Self { media_type, is_immutable: false, bytes, gzipped: OnceCell::new() }.into()
+    }
+
     /// Returns none if compression would save little. Gzip is used because browsers accept nothing better over plain HTTP.
     pub(crate) async fn gzipped(&self) -> Option<Bytes> {
         let bytes = self.bytes.clone();

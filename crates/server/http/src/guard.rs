@@ -55,7 +55,7 @@ pub(crate) fn check_origin(headers: &HeaderMap, settings: &SiteSettings) -> Acco
             let hosts = [HOST.as_str(), "x-forwarded-host"].map(|name| header(headers, name).map(str::to_lowercase));
             hosts
                 .into_iter()
-                .chain([settings.public_url.as_deref().and_then(authority)])
+                .chain([settings.public_link().as_deref().and_then(authority)])
                 .flatten()
                 .any(|host| host == origin)
         }),

@@ -38,6 +38,7 @@ pub(crate) async fn apply(State(site): State<Arc<Site>>, request: Request, next:
         // Models bring their pictures as blobs.
         format!(
             "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'{siblings}; style-src 'self'; font-src 'self' data:; \
+            manifest-src 'self'; \
             img-src 'self' blob: data:{siblings}; media-src 'self' blob: data:{siblings}; base-uri 'none'; form-action 'self'; \
             connect-src 'self' blob: data:{siblings}{sockets} {datagrams}; frame-ancestors 'self' {embedders}"
         )
@@ -80,6 +81,12 @@ pub(crate) fn datagram_origin(site: &Site, headers: &HeaderMap) -> Option<(Strin
     let offer = site.datagrams.as_ref()?.offer();
     let asked = asked_host(headers);
     let host = site.settings.public_url.as_deref().or(asked).and_then(host_of)?;
+    // A tunnel carries no datagrams.
+    if site.settings.tunnel.is_some()
+        && site.settings.public_link().as_deref().and_then(host_of).as_ref() == Some(&host)
+    {
+        return None;
+    }
     let origin = match (offer.address.ip().is_loopback(), is_local(&host)) {
         (true, true) => format!("https://{}", offer.address),
         // A browser would try `localhost` only by IPv6.
@@ -94,5 +101,5 @@ pub(crate) fn datagram_origin(site: &Site, headers: &HeaderMap) -> Option<(Strin
 pub(crate) fn players_url(settings: &SiteSettings, headers: &HeaderMap) -> Option<String> {
     let asked = asked_host(headers).and_then(host_of);
     let is_own_machine = asked.is_some_and(|host| is_local(&host) || host == "0.0.0.0" || host.ends_with(".localhost"));
-    settings.public_url.clone().or(settings.lan_url.clone().filter(|_| is_own_machine))
+    settings.public_link().or(settings.lan_url.clone().filter(|_| is_own_machine))
 }

@@ -77,7 +77,13 @@ pub fn serve_replay(listener: std::net::TcpListener, recording: Recording, world
         std::thread::Builder::new().name("worker".into()).spawn(move || worker.run())?;
     }
     let router = router.with_state(Arc::new(ReplayServer { recording, world, files, watchers, workers }));
-    new_runtime()?.block_on(accept(listener, router, ConnectionLimiter::new(ConnectionLimits::USUAL), None))
+    new_runtime()?.block_on(accept(
+        listener,
+        router,
+        ConnectionLimiter::new(ConnectionLimits::USUAL),
+        None,
+        holm_net::Loopback::ThisMachine,
+    ))
 }
 
 struct ReplaySession<'a> {

@@ -5,19 +5,19 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use axum::extract::{Request, State};
-use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE, FORWARDED};
+use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
 use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::middleware::from_fn_with_state;
 use axum::response::{Html, IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Json, Router};
-use holm_net::{Connection, Peer, accept, address_key_of, upgrade};
+use holm_net::{Connection, Loopback, Peer, THIS_MACHINE, accept, host_of, is_local, upgrade};
 use serde_json::json;
 
 use crate::files::serve_file;
-use crate::guard::{ApiResult, check_origin};
+use crate::guard::{ApiResult, asked_host, check_origin};
 use crate::site::Site;
-use crate::{account, admin, editor, metrics, policy, sso, webhooks};
+use crate::{account, admin, editor, metrics, policy, preview, sso, webhooks};
 
 pub async fn serve(site: Site, listener: std::net::TcpListener) -> io::Result<()> {
     let site = Arc::new(site);
@@ -41,7 +41,13 @@ pub async fn serve(site: Site, listener: std::net::TcpListener) -> io::Result<()
         site.history.record(&site.instances, &*site.peers, site.accounts.clock.clone()),
         site.backups.keep_daily(site.accounts.clock.clone()),
     );
-    tokio::try_join!(accept(listener, router, limiter, tls), history, backups).map(drop)
+    let tunnel = async {
+        let Some(tunnel) = &site.settings.tunnel else { return Ok(()) };
+        accept(tunnel.listener.try_clone()?, router.clone(), Arc::clone(&limiter), tls.clone(), Loopback::Tunnel).await
+    };
+    let loopback = if site.settings.is_behind_tunnel { Loopback::Tunnel } else { Loopback::ThisMachine };
+    let direct = accept(listener, router.clone(), Arc::clone(&limiter), tls.clone(), loopback);
+    tokio::try_join!(direct, tunnel, history, backups).map(drop)
 }
 
 async fn play(State(site): State<Arc<Site>>, request: Request) -> ApiResult<Response> {
@@ -49,9 +55,9 @@ async fn play(State(site): State<Arc<Site>>, request: Request) -> ApiResult<Resp
     if !policy::is_from_sibling(&site, request.headers()) {
         check_origin(request.headers(), &site.settings)?;
     }
-    Ok(upgrade(request, move |socket, Peer { address, ticket }| {
+    Ok(upgrade(request, move |socket, Peer { address, key, ticket }| {
         let (now, link) = (Instant::now(), site.workers.open_websocket(socket));
-        let mut connection = Connection::new(link, address_key_of(address), now);
+        let mut connection = Connection::new(link, key, now);
         match ticket.and_then(|_| site.limiter.allow_join(address, now)) {
             Ok(()) => site.lobby.accept(connection),
             Err(reason) => connection.hang_up(Some(reason)),
@@ -71,9 +77,10 @@ async fn report_metrics(
     Extension(peer): Extension<Peer>,
     headers: HeaderMap,
 ) -> Response {
-    let is_forwarded =
-        [FORWARDED.as_str(), "x-forwarded-for", "x-real-ip"].iter().any(|name| headers.contains_key(*name));
-    let is_local = !is_forwarded && peer.address.is_loopback() && check_origin(&headers, &site.settings).is_ok();
+    let is_local = peer.key == THIS_MACHINE
+        && site.settings.tunnel.is_none()
+        && asked_host(&headers).and_then(host_of).is_some_and(|host| is_local(&host))
+        && check_origin(&headers, &site.settings).is_ok();
     if !(is_local || site.settings.has_public_metrics || admin::may_look(&site, &headers).await) {
         return (StatusCode::FORBIDDEN, "Metrics are for this machine and for staff.\n").into_response();
     }
@@ -81,11 +88,12 @@ async fn report_metrics(
         .into_response()
 }
 
-async fn page(State(site): State<Arc<Site>>, uri: Uri, headers: HeaderMap) -> Response {
-    if !site.peers.is_cluster() {
-        return file(State(site), uri, headers).await;
+async fn page(State(site): State<Arc<Site>>, Extension(peer): Extension<Peer>, headers: HeaderMap) -> Response {
+    let mut page = preview::add_picture(&site, &headers, &site.page());
+    if site.settings.public_link().is_some() && peer.key != THIS_MACHINE {
+        page = page.replacen("data-mode=\"dev\"", "data-mode=\"serve\"", 1);
     }
-    ([(CACHE_CONTROL, "no-cache")], Html(site.page())).into_response()
+    ([(CACHE_CONTROL, "no-cache")], Html(page)).into_response()
 }
 
 async fn file(State(site): State<Arc<Site>>, uri: Uri, headers: HeaderMap) -> Response {

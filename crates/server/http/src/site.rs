@@ -12,6 +12,7 @@ use parking_lot::Mutex;
 use crate::backups::BackupService;
 use crate::files::{LiveFiles, escape};
 use crate::history::History;
+use crate::oidc::Provider;
 use crate::sso::SiteKey;
 
 #[derive(Default)]
@@ -20,12 +21,32 @@ pub struct SiteSettings {
     pub public_url: Option<String>,
     /// The link by which others on the local network come, if they can.
     pub lan_url: Option<String>,
+    /// The near end of the tunnel of `--share`.
+    pub tunnel: Option<Arc<Tunnel>>,
+    /// Whether loopback may be anyone, because the host runs a tunnel or a proxy that does not name its clients.
+    pub is_behind_tunnel: bool,
+    /// An OpenID Connect provider by which players can sign in.
+    pub provider: Option<Arc<Provider>>,
     pub has_public_metrics: bool,
     pub site_key: Option<SiteKey>,
     pub tls: Option<Tls>,
     /// The origins of other sites that may show the game in a frame.
     pub embedders: Vec<String>,
     pub editor: Option<Arc<holm_edit::Editor>>,
+}
+
+/// A tunnel has a port of its own, so that those who come through it are never taken for this machine.
+pub struct Tunnel {
+    pub listener: std::net::TcpListener,
+    /// The public link. It may change when the tunnel is opened again.
+    pub link: Mutex<String>,
+}
+
+impl SiteSettings {
+    /// The link by which players on the internet come.
+    pub(crate) fn public_link(&self) -> Option<String> {
+        self.public_url.clone().or_else(|| Some(self.tunnel.as_ref()?.link.lock().clone()))
+    }
 }
 
 pub struct Site {
@@ -52,6 +73,9 @@ impl Site {
     pub(crate) fn page(&self) -> String {
         let page = self.files.current().get("").map(|page| String::from_utf8_lossy(&page.bytes).into_owned());
         let named = format!("data-siblings=\"{}\"", escape(&self.peers.sibling_urls().join(" ")));
-        page.unwrap_or_default().replacen("data-siblings=\"\"", &named, 1)
+        let provider = self.settings.provider.as_ref().map_or("", |provider| &provider.name);
+        page.unwrap_or_default()
+            .replacen("data-provider=\"\"", &format!("data-provider=\"{}\"", escape(provider)), 1)
+            .replacen("data-siblings=\"\"", &named, 1)
     }
 }

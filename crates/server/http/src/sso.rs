@@ -83,7 +83,8 @@ pub(crate) async fn sign_in(State(site): State<Arc<Site>>, request: Request) -> 
         let (_, jwt) = field.ok_or(Refusal::new("The form has no field `jwt`."))?;
         let (Claims { sub, name }, token) = (key.check(jwt.trim())?, secrets::secret::<32>());
         let credential = Credential::of(&token)?;
-        let notice = site.accounts.ask(move |task| sign_in::vouch(task, &credential, &sub, &name)).await?;
+        let vouched = sign_in::Vouched { subject: sub, name, is_invited: true };
+        let notice = site.accounts.ask(move |task| sign_in::vouch(task, &credential, &vouched)).await?;
         // The token must be saved first, since the page may connect to another node.
         site.accounts.has_saved().await;
         let given = format!("data-token=\"{token}\" data-notice=\"{}\"", escape(&notice.unwrap_or_default()));

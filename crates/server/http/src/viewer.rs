@@ -37,7 +37,13 @@ pub fn serve_viewer(
     let router = Router::new().route("/", get(Html(PAGE))).route("/facts", get(facts)).route("/model.glb", get(glb));
     let router =
         router.fallback(get(file)).with_state(Arc::new(Viewer { load: Box::new(load), glb: Mutex::default() }));
-    new_runtime()?.block_on(accept(listener, router, ConnectionLimiter::new(ConnectionLimits::USUAL), None))
+    new_runtime()?.block_on(accept(
+        listener,
+        router,
+        ConnectionLimiter::new(ConnectionLimits::USUAL),
+        None,
+        holm_net::Loopback::ThisMachine,
+    ))
 }
 
 async fn facts(State(viewer): State<Arc<Viewer>>) -> impl IntoResponse {

@@ -34,8 +34,8 @@ pub enum InstanceMessage {
     /// The result of the player's search that has this number.
     Placed(AccountId, u64, Box<Found>),
     ForPlayer(AccountId, PlayerMessage),
-    /// A UI event for every player in the instance.
-    UiEvent(EncodedUiEvent),
+    /// A UI event for the players who have the tools of `holm dev`.
+    Problems(EncodedUiEvent),
     ListPositions(oneshot::Sender<Vec<PlayerPosition>>),
     Broadcast(Box<Broadcast>),
     /// The answer is whether the script has dealt with it. The reservation keeps the instance open until then.

@@ -23,10 +23,18 @@ use crate::session::JoinRequest;
 pub struct HostSettings {
     /// Shows problems on the page, and offers the overlay.
     pub is_dev: bool,
+    /// Whether strangers can come, so that only this machine has those tools.
+    pub is_public: bool,
     pub seed: u64,
     /// For a simulation: the steps that one handler may take, in place of the usual number.
     pub handler_steps: Option<u64>,
     pub recorder: Option<Recorder>,
+}
+
+impl HostSettings {
+    pub(crate) fn offers_tools(&self, connection: &holm_net::Connection) -> bool {
+        self.is_dev && (!self.is_public || connection.address == holm_net::THIS_MACHINE)
+    }
 }
 
 pub struct Services {

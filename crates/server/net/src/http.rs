@@ -26,7 +26,7 @@ use tokio::time::timeout;
 use tokio_rustls::server::TlsStream;
 use tungstenite::handshake::server::create_response_with_body;
 
-use crate::limiter::{ConnectionLimiter, Permit};
+use crate::limiter::{ConnectionLimiter, Permit, TUNNEL};
 use crate::tls::Tls;
 use crate::websocket::WebSocketTransport;
 
@@ -41,6 +41,7 @@ const MOST_HEAD_BYTES: usize = 32 << 10;
 /// just closed.
 const MOST_REFUSALS: usize = 256;
 const REFUSAL_TIMEOUT: Duration = Duration::from_secs(2);
+const FORWARDING_HEADERS: [&str; 3] = ["forwarded", "x-forwarded-for", "x-real-ip"];
 const TLS_HANDSHAKE_BYTE: u8 = 22;
 const USE_HTTPS: &[u8] =
     b"HTTP/1.1 400 Bad Request\r\nconnection: close\r\n\r\nThis server speaks HTTPS. Start its address with https://\n";
@@ -49,7 +50,16 @@ const USE_HTTPS: &[u8] =
 #[derive(Clone)]
 pub struct Peer {
     pub address: IpAddr,
+    /// What bans and accounts know them by.
+    pub key: String,
     pub ticket: Result<Arc<Permit>, DisconnectReason>,
+}
+
+/// Who reaches a listener from loopback.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Loopback {
+    ThisMachine,
+    Tunnel,
 }
 
 pub async fn accept(
@@ -57,6 +67,7 @@ pub async fn accept(
     router: Router,
     limiter: Arc<ConnectionLimiter>,
     tls: Option<Tls>,
+    loopback: Loopback,
 ) -> io::Result<()> {
     listener.set_nonblocking(true)?;
     let (listener, refusals) = (TcpListener::from_std(listener)?, Arc::new(Semaphore::new(MOST_REFUSALS)));
@@ -70,12 +81,13 @@ pub async fn accept(
                 continue;
             }
         };
+        let address = if loopback == Loopback::Tunnel && address.is_loopback() { TUNNEL } else { address };
         let ticket = limiter.admit(address, Instant::now()).map(Arc::new);
         let is_admitted = ticket.is_ok();
         let talk = open(
             stream,
             tls.clone(),
-            HttpConnection { peer: Peer { address, ticket }, router: router.clone(), limiter: Arc::clone(&limiter) },
+            HttpConnection { address, ticket, router: router.clone(), limiter: Arc::clone(&limiter) },
         );
         if is_admitted {
             tokio::spawn(talk);
@@ -86,7 +98,8 @@ pub async fn accept(
 }
 
 struct HttpConnection {
-    peer: Peer,
+    address: IpAddr,
+    ticket: Result<Arc<Permit>, DisconnectReason>,
     router: Router,
     limiter: Arc<ConnectionLimiter>,
 }
@@ -141,12 +154,23 @@ impl HttpConnection {
 
     fn peer_of(&self, request: &Request<Incoming>) -> Peer {
         let lines = request.headers().get_all("x-forwarded-for").into_iter().map(|line| line.as_bytes());
-        let address = self.limiter.client_of(self.peer.address, lines);
+        let address = self.limiter.client_of(self.address, lines);
         // A proxy's connection counts against the proxy, unless it becomes a player's WebSocket.
-        let is_kept = address != self.peer.address && request.uri().path() == "/play";
+        let is_kept = address != self.address && request.uri().path() == "/play";
         let ticket =
-            if is_kept { self.limiter.admit(address, Instant::now()).map(Arc::new) } else { self.peer.ticket.clone() };
-        Peer { address, ticket }
+            if is_kept { self.limiter.admit(address, Instant::now()).map(Arc::new) } else { self.ticket.clone() };
+        // The header is not believed from a proxy that has not been declared, but it shows that there is one.
+        let names_another = FORWARDING_HEADERS.iter().any(|name| request.headers().contains_key(*name));
+        let is_proxy = address == self.address && names_another && is_near(address);
+        let key = if is_proxy { format!("the proxy {address}") } else { self.limiter.key_of(address) };
+        Peer { address, key, ticket }
+    }
+}
+
+fn is_near(address: IpAddr) -> bool {
+    match address {
+        IpAddr::V4(address) => address.is_loopback() || address.is_private(),
+        IpAddr::V6(address) => address.is_loopback() || address.is_unique_local(),
     }
 }
 
@@ -206,9 +230,9 @@ mod tests {
 
     fn connect() -> DuplexStream {
         let (limiter, address) = (ConnectionLimiter::new(ConnectionLimits::USUAL), IpAddr::from([127, 0, 0, 1]));
-        let peer = Peer { address, ticket: limiter.admit(address, Instant::now()).map(Arc::new) };
+        let ticket = limiter.admit(address, Instant::now()).map(Arc::new);
         let (client, server) = tokio::io::duplex(4096);
-        tokio::spawn(HttpConnection { peer, router: Router::new(), limiter }.serve_http(server));
+        tokio::spawn(HttpConnection { address, ticket, router: Router::new(), limiter }.serve_http(server));
         client
     }
 

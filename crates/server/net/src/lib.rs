@@ -25,9 +25,9 @@ mod worker;
 
 pub use crate::connection::{CloseReason, Connection, Received};
 pub use crate::connection_set::ConnectionSet;
-pub use crate::http::{Peer, accept, listen, upgrade};
+pub use crate::http::{Loopback, Peer, accept, listen, upgrade};
 pub use crate::inbox::ReadyList;
-pub use crate::limiter::{ConnectionLimiter, ConnectionLimits, Permit, address_key_of};
+pub use crate::limiter::{ConnectionLimiter, ConnectionLimits, Permit, THIS_MACHINE, TUNNEL};
 pub use crate::link::{Link, LinkId};
 pub use crate::origin::{host_of, is_local};
 pub use crate::pipe::{Pipe, PipeKind};

@@ -15,6 +15,11 @@ const OPENINGS_PER_SECOND: f32 = 200.0;
 /// Joins have a lower rate, since each may save a new guest account.
 const JOINS_PER_SECOND: f32 = 10.0;
 
+/// Stands for loopback where that is the end of a tunnel, and so may be anyone.
+pub const TUNNEL: IpAddr = IpAddr::V4(Ipv4Addr::UNSPECIFIED);
+/// The key of a client that is on this machine, as far as can be told.
+pub const THIS_MACHINE: &str = "this machine";
+
 #[derive(Clone)]
 pub struct ConnectionLimits {
     pub most_connections: usize,
@@ -106,12 +111,24 @@ impl ConnectionLimiter {
         self.rules.trusted_proxies.iter().any(|network| network.contains(&address))
     }
 
-    /// Returns the key under which an address is limited. A proxy has none, and nor has this machine, which may be an
-    /// undeclared proxy.
-    fn limited_place(&self, address: IpAddr) -> Option<String> {
+    /// Returns the key by which bans and accounts know a client. Only one that is a client's own is written as an address,
+    /// since a ban on any other would fall on everyone.
+    pub fn key_of(&self, address: IpAddr) -> String {
         let address = address.to_canonical();
-        let is_own = address == Ipv4Addr::LOCALHOST || address == Ipv6Addr::LOCALHOST;
-        (!is_own && !self.is_proxy(address)).then(|| address_key_of(address))
+        if address == TUNNEL {
+            "a tunnel".into()
+        } else if address == Ipv4Addr::LOCALHOST || address == Ipv6Addr::LOCALHOST {
+            THIS_MACHINE.into()
+        } else if self.is_proxy(address) {
+            format!("the proxy {address}")
+        } else {
+            address_key_of(address)
+        }
+    }
+
+    /// Returns the key under which an address is limited. A trusted proxy has none, since its clients have their own.
+    fn limited_place(&self, address: IpAddr) -> Option<String> {
+        (!self.is_proxy(address.to_canonical())).then(|| address_key_of(address))
     }
 }
 
@@ -132,8 +149,8 @@ fn parse_hop(bytes: &[u8]) -> Option<IpAddr> {
     text.parse().ok().or_else(|| Some(text.parse::<SocketAddr>().ok()?.ip()))
 }
 
-/// Returns the key by which bans and rate limits know an address. IPv6 is keyed by its /64, since one home has all of that.
-pub fn address_key_of(address: IpAddr) -> String {
+/// IPv6 is keyed by its /64, since one home has all of that.
+fn address_key_of(address: IpAddr) -> String {
     match address.to_canonical() {
         IpAddr::V4(address) => address.to_string(),
         IpAddr::V6(address) => format!("{}/64", Ipv6Addr::from_bits(address.to_bits() >> 64 << 64)),
@@ -173,7 +190,7 @@ mod tests {
         );
         let joins =
             |address: &str, now| (0..500).filter(|_| limiter.allow_join(address.parse().unwrap(), now).is_ok()).count();
-        assert_eq!([joins("2001:db8::1", now), joins("2001:db8::2", now), joins("::1", now)], [100, 0, 500]);
+        assert_eq!([joins("2001:db8::1", now), joins("2001:db8::2", now), joins("::1", now)], [100, 0, 100]);
         assert_eq!(joins("2001:db8::1", now + Duration::from_secs(2)), 20);
     }
 }

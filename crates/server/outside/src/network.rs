@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use std::time::Instant;
 
 use encoding_rs::{Encoding, UTF_8};
-use ureq::http::Request;
+use ureq::http::{Method, Request, Response};
 use ureq::tls::{Certificate, RootCerts, TlsConfig};
 use ureq::{Agent, Error};
 
@@ -25,6 +25,18 @@ static AGENT: LazyLock<Agent> = LazyLock::new(|| {
         Agent::config_builder().tls_config(tls.build()).max_redirects(0).proxy(None).http_status_as_error(false);
     config.user_agent(concat!("Holm/", env!("CARGO_PKG_VERSION"))).build().into()
 });
+
+/// Makes a request of the server's own, to a service that its host has named. It blocks.
+pub fn request(request: Request<Vec<u8>>) -> Result<Response<Vec<u8>>, Error> {
+    let (head, body) = request.into_parts();
+    let response = if head.method == Method::POST {
+        AGENT.run(AGENT.configure_request(Request::from_parts(head, body)).timeout_global(Some(PATIENCE)).build())?
+    } else {
+        AGENT.run(AGENT.configure_request(Request::from_parts(head, ())).timeout_global(Some(PATIENCE)).build())?
+    };
+    let (head, mut body) = response.into_parts();
+    Ok(Response::from_parts(head, body.with_config().limit(MOST_REPLY_BYTES).read_to_vec()?))
+}
 
 pub(crate) fn send(exchange: &Exchange, deadline: Instant) -> Result<Reply, String> {
     try_send(exchange, deadline).map_err(|error| match error {

@@ -4,7 +4,7 @@ use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Instant;
 
-use holm_net::{Connection, Permit, Pipe, PipeKind, address_key_of};
+use holm_net::{Connection, Permit, Pipe, PipeKind};
 use holm_protocol::{ChatLine, DisconnectReason};
 use holm_world::World;
 use parking_lot::Mutex;
@@ -37,7 +37,7 @@ impl Endpoint {
         let (parts, now) = (self.parts(), Instant::now());
         parts.limiter.allow_join(address, now)?;
         let (pipe, link) = parts.services.workers.open_pipe(PipeKind::Frames);
-        parts.services.lobby.accept(Connection::new(link, address_key_of(address), now));
+        parts.services.lobby.accept(Connection::new(link, parts.limiter.key_of(address), now));
         Ok(pipe)
     }
 

@@ -18,9 +18,9 @@ pub use holm_accounts::roster::find_player;
 pub use holm_cluster::{Broker, Membership, fingerprint};
 pub use holm_common::TokenBucket;
 pub use holm_common::secrets::secret;
-pub use holm_http::{SiteKey, serve_replay, serve_viewer};
+pub use holm_http::{Provider, SiteKey, Tunnel, serve_replay, serve_viewer};
 pub use holm_instance::{Recorder, Recording, RecordingQueue, Replayed, Run};
-pub use holm_net::{ConnectionLimits, Permit, Pipe, Tls, listen};
+pub use holm_net::{ConnectionLimits, Permit, Pipe, TUNNEL, Tls, listen};
 pub use holm_outside::{Exchange, Reply, SECRET_PREFIX, Secrets, StandIns};
 pub use ipnet::IpNet;
 

@@ -79,8 +79,9 @@ impl Parts {
             ),
         };
         let Settings { is_dev, seed, handler_steps, ref recorder, .. } = settings;
+        let is_public = settings.tunnel.is_some() || settings.public_url.is_some();
         let services = Services {
-            settings: HostSettings { is_dev, seed, handler_steps, recorder: recorder.clone() },
+            settings: HostSettings { is_dev, is_public, seed, handler_steps, recorder: recorder.clone() },
             script_log: Arc::default(),
             clock,
             world,
@@ -108,10 +109,33 @@ impl Parts {
 
     pub(crate) fn site(&self, datagrams: Option<Arc<webtransport::Listener>>) -> Site {
         let Services { accounts, social, instances, script_log, lobby, workers, placement, .. } = &*self.services;
-        let Settings { public_url, lan_url, has_public_metrics, site_key, tls, embedders, backups, editor, .. } =
-            self.settings.clone();
+        let Settings {
+            public_url,
+            lan_url,
+            has_public_metrics,
+            site_key,
+            tls,
+            embedders,
+            backups,
+            editor,
+            tunnel,
+            is_behind_tunnel,
+            provider,
+            ..
+        } = self.settings.clone();
         Site {
-            settings: SiteSettings { public_url, lan_url, has_public_metrics, site_key, tls, embedders, editor },
+            settings: SiteSettings {
+                public_url,
+                lan_url,
+                has_public_metrics,
+                site_key,
+                tls,
+                embedders,
+                editor,
+                tunnel,
+                is_behind_tunnel,
+                provider,
+            },
             files: Arc::clone(&self.files),
             limiter: Arc::clone(&self.limiter),
             datagrams,

@@ -255,6 +255,6 @@ impl Publisher {
         let services = &self.0.services;
         services.script_log.lock().problems = problems;
         let ui_event = services.settings.is_dev.then(|| services.script_log.lock().problems_ui_event());
-        services.instances.broadcast(|_| ui_event.clone().map(InstanceMessage::UiEvent));
+        services.instances.broadcast(|_| ui_event.clone().map(InstanceMessage::Problems));
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use holm_http::SiteKey;
+use holm_http::{Provider, SiteKey, Tunnel};
 use holm_instance::Recorder;
 use holm_net::{ConnectionLimits, Tls};
 use holm_outside::{Secrets, StandIns};
@@ -29,6 +29,12 @@ pub struct Settings {
     pub backups: Option<Backups>,
     /// The address by which players come, if a proxy hides it.
     pub public_url: Option<String>,
+    /// The near end of the tunnel of `--share`.
+    pub tunnel: Option<Arc<Tunnel>>,
+    /// Whether loopback may be anyone, because the host runs a tunnel or a proxy that does not name its clients.
+    pub is_behind_tunnel: bool,
+    /// An OpenID Connect provider by which players can sign in.
+    pub provider: Option<Arc<Provider>>,
     pub has_public_metrics: bool,
     pub site_key: Option<SiteKey>,
     pub admission: ConnectionLimits,

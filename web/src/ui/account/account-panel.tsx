@@ -8,6 +8,7 @@ import { listAvatars } from "./avatar-picker";
 import type { Me } from "./identity";
 import { NewPasswordField } from "./new-password-field";
 import { NoteLine } from "./note";
+import { goToProvider, PROVIDER } from "./provider";
 
 interface Props {
   account: Account;
@@ -115,6 +116,11 @@ function MainView({ account }: Props): JSX.Element {
   return (
     <div id="account-main" hidden={account.view.value !== "main"}>
       <p id="account-about">{me && t(describe(me, identity.isPassing))}</p>
+      {PROVIDER && isManagedHere && !me.hasPassword && (
+        <button type="button" onClick={() => goToProvider(identity, identity.isShared, true).catch(note.report)}>
+          {t(`Link this player to ${PROVIDER}`)}
+        </button>
+      )}
       <AsyncForm
         id="password"
         hidden={!isManagedHere}

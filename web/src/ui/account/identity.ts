@@ -125,6 +125,13 @@ export class Identity {
     return { ...(await this.describe()), notice };
   }
 
+  /** Has the provider's code vouch for a new token, which is then for `start`. */
+  async vouch(details: object): Promise<{ token: string; notice?: string }> {
+    const token = newToken();
+    const { notice } = await this.ask<Me>("finishProvider", { ...details, token });
+    return { token, notice: notice ?? undefined };
+  }
+
   async signOut(): Promise<void> {
     await this.ask("signOut");
     await this.forget();

@@ -6,6 +6,7 @@ import { AvatarPicker, listAvatars } from "./avatar-picker";
 import type { JoinFlow, JoinStep, JoinView } from "./join-flow";
 import { NewPasswordField } from "./new-password-field";
 import { NoteLine } from "./note";
+import { goToProvider, PROVIDER } from "./provider";
 
 const FIRST_CONTROL = ":is(input:not([type=radio]), button):not(:disabled, [hidden], [hidden] *)";
 
@@ -27,6 +28,16 @@ export function JoinScreen({ flow }: { flow: JoinFlow }): JSX.Element | null {
     <>
       <p id="join-news">{flow.link.notes.map(t).join("\n")}</p>
       <JoinForm flow={flow} step={step} />
+      {PROVIDER && step.view === "join" && !step.me.isVouchedFor && (
+        <button
+          id="provider"
+          type="button"
+          class="quiet"
+          onClick={() => goToProvider(flow.identity, flow.isShared.value, false).catch(flow.note.report)}
+        >
+          {t(`Sign in with ${PROVIDER}`)}
+        </button>
+      )}
       <SignInForm flow={flow} step={step} />
       <RecoveryForm flow={flow} step={step} />
       <GuestList flow={flow} step={step} />

@@ -45,6 +45,10 @@ tables! {
         format: u32 = whole(1..=u32::MAX).or(FORMAT),
         /// The title of the page.
         name: String = text().then(|name, _| Some(unless_blank(name))).or(DEFAULT_NAME.into()),
+        /// A sentence about the world, which a pasted link shows.
+        description: String = text().or("A world to play in together, in your browser.".into()),
+        /// What a pasted link shows. Its middle is also the icon on a phone's home screen.
+        picture: Option<File> = file().optional("Holm's icon"),
         /// The map where players arrive: its file's name without `.toml`.
         start: Option<Name> = name("map").optional("the only map"),
         /// A script that runs in every map, before the map's own.

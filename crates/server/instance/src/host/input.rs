@@ -89,7 +89,7 @@ fn read(
             ClientMessage::Players(filter) if session.may_list(now) => chat::list_players(context, session, filter),
             ClientMessage::Party(_) | ClientMessage::Players(_) => {}
             ClientMessage::Inspect(is_on) => {
-                player.is_inspecting = is_on && context.services.settings.is_dev;
+                player.is_inspecting = is_on && context.services.settings.offers_tools(&player.session.connection);
                 if player.is_inspecting {
                     room.map().clients().show_at_once(Some(avatar), &ui_events::areas(context.map()));
                 }

@@ -253,7 +253,7 @@ impl Host {
                 Some(index) => (index, messages::handle(context, game, players, index, message, now)),
                 None => return services.social.directory.send(id, message),
             },
-            InstanceMessage::UiEvent(ui_event) => return game.room.map().clients().show_at_once(None, &ui_event),
+            InstanceMessage::Problems(shown) => return outputs::show_to_authors(context, &game.room, players, &shown),
             InstanceMessage::ListPositions(answer) => return drop(answer.send(players.positions(&game.room.map()))),
             InstanceMessage::Reload if Arc::ptr_eq(&context.world, &services.world.current()) => return,
             InstanceMessage::Reload | InstanceMessage::Amend => {

@@ -28,7 +28,7 @@ pub(super) fn settle(context: &Context, game: &mut Game, players: &mut Players, 
             }
         }
         for output in game.room.take_outputs() {
-            handle(context, game, output, now);
+            handle(context, game, players, output, now);
         }
         if !game.room.run() {
             return;
@@ -43,7 +43,21 @@ fn note_progress(context: &Context, room: &Room, player: &mut Player, now: Insta
     }
 }
 
-fn handle(context: &Context, game: &mut Game, output: Output, now: Instant) {
+/// Shows something to the players who have the tools of `holm dev`.
+pub(super) fn show_to_authors(
+    context: &Context,
+    room: &Room,
+    players: &Players,
+    ui_event: &holm_engine::EncodedUiEvent,
+) {
+    for (_, player) in players.iter() {
+        if player.pending_spawn.is_none() && context.services.settings.offers_tools(&player.session.connection) {
+            room.map().clients().show_at_once(Some(player.avatar), ui_event);
+        }
+    }
+}
+
+fn handle(context: &Context, game: &mut Game, players: &Players, output: Output, now: Instant) {
     let Context { services, instance, script_failures, .. } = context;
     match output {
         Output::Query(promise, query) => game.query(promise, query),
@@ -52,10 +66,12 @@ fn handle(context: &Context, game: &mut Game, output: Output, now: Instant) {
         Output::Failure(failure) => {
             script_failures.update(|count| count + 1);
             if services.script_log.lock().fail(&instance.map, &failure, now) && services.settings.is_dev {
-                game.room
-                    .map()
-                    .clients()
-                    .show_at_once(None, &ServerUiEvent::Failure { text: failure.to_string() }.into());
+                show_to_authors(
+                    context,
+                    &game.room,
+                    players,
+                    &ServerUiEvent::Failure { text: failure.to_string() }.into(),
+                );
             }
         }
         Output::Behind { dropped } => {

@@ -92,7 +92,7 @@ pub(super) fn show_server_ui_events(context: &Context, game: &Game, player: &Pla
         Some(ui_events::party(player.id(), &context.directory().party_of(player.id()), context.world.party_size)),
         Some(ServerUiEvent::Role { role: session.chat.permissions().role.name() }.into()),
         session.progress.has_saved_data.then(|| ServerUiEvent::Progress.into()),
-        services.settings.is_dev.then(|| services.script_log.lock().problems_ui_event()),
+        services.settings.offers_tools(&session.connection).then(|| services.script_log.lock().problems_ui_event()),
         game.is_save_failing.then(|| ServerUiEvent::Saving { is_failing: true }.into()),
     ];
     for ui_event in shown.iter().flatten() {

@@ -12,7 +12,6 @@ use super::session::{News, Session};
 use super::udp::{Packet, Udp};
 use super::{Listener, routing};
 use crate::connection::Connection;
-use crate::limiter::address_key_of;
 use crate::link::Link;
 use crate::worker::{Command, Workers};
 
@@ -123,8 +122,8 @@ impl Endpoint {
     pub(crate) fn announce(&mut self, key: SessionKey, socket: u32, link: Link) {
         let session = self.session(key);
         session.socket = Some(socket);
-        let address = address_key_of(session.connection.remote_address().ip().to_canonical());
-        (self.listener.accept)(Connection::new(link, address, Instant::now()));
+        let address = session.connection.remote_address().ip();
+        (self.listener.accept)(Connection::new(link, self.listener.limiter.key_of(address), Instant::now()));
     }
 
     pub(crate) fn next_event(&mut self) -> Option<SessionEvent> {

@@ -32,6 +32,8 @@ impl Subject {
     pub(super) fn start(executable: &Path, world: &Path, transport: Transport) -> Result<(Self, Target)> {
         let mut command = Command::new(executable);
         command.arg("serve").arg(world).args(["--listen", "127.0.0.1:0", "--data"]).arg(world.join("data"));
+        // Every bot has the same address.
+        command.args(["--max-per-address", "1000000"]);
         // It is on the internet that pages use WebTransport, and there they come by HTTPS.
         let scheme = if transport == Transport::Ws { "http://" } else { "https://" };
         if transport != Transport::Ws {
