@@ -5,6 +5,8 @@ export default {
   resolve: { alias: [{ find: /^three$/, replacement: "three/src/Three.js" }] },
   // The Rust build bundles a copy of this folder that has no tsconfig.json, so the JSX settings are repeated here.
   oxc: { jsx: { runtime: "automatic", importSource: "preact" } },
+  // An AudioWorklet can load only a module, and the codec's branch for Node never runs.
+  worker: { format: "es", rollupOptions: { external: ["node:module"] } },
   logLevel: "warn",
   build: {
     target: "es2022",

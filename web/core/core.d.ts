@@ -21,6 +21,7 @@ export class Core {
      */
     colliders(x: number, y: number, z: number, reach: number): Float32Array;
     dash(): void;
+    deafen(is_deaf: boolean): void;
     /**
      * Writes a row for the player and one for each entity in view at [`Self::rows_address`]. Returns how many.
      */
@@ -111,6 +112,7 @@ export class Core {
      * The camera's position is relative to the avatar.
      */
     set_view(distance: number, camera_x: number, camera_z: number): void;
+    speak(sequence: number, is_for_party: boolean, opus: Uint8Array | number[]): void;
     station(): number;
     /**
      * Returns a `Stats`.
@@ -148,6 +150,7 @@ export interface InitOutput {
     readonly core_can_jump: (a: number) => number;
     readonly core_colliders: (a: number, b: number, c: number, d: number, e: number) => [number, number];
     readonly core_dash: (a: number) => void;
+    readonly core_deafen: (a: number, b: number) => void;
     readonly core_draw: (a: number) => number;
     readonly core_enter: (a: number, b: number) => void;
     readonly core_fields_at: (a: number, b: number) => [number, number];
@@ -184,6 +187,7 @@ export interface InitOutput {
     readonly core_seconds: (a: number) => number;
     readonly core_send: (a: number, b: number, c: number, d: number, e: number) => void;
     readonly core_set_view: (a: number, b: number, c: number, d: number) => void;
+    readonly core_speak: (a: number, b: number, c: number, d: number, e: number) => void;
     readonly core_station: (a: number) => number;
     readonly core_stats: (a: number) => [number, number];
     readonly core_steer: (a: number, b: number, c: number, d: number, e: number, f: number, g: number) => void;

@@ -78,6 +78,12 @@ export class Core {
         wasm.core_dash(this.__wbg_ptr);
     }
     /**
+     * @param {boolean} is_deaf
+     */
+    deafen(is_deaf) {
+        wasm.core_deafen(this.__wbg_ptr, is_deaf);
+    }
+    /**
      * Writes a row for the player and one for each entity in view at [`Self::rows_address`]. Returns how many.
      * @returns {number}
      */
@@ -485,6 +491,18 @@ export class Core {
      */
     set_view(distance, camera_x, camera_z) {
         wasm.core_set_view(this.__wbg_ptr, distance, camera_x, camera_z);
+    }
+    /**
+     * @param {number} sequence
+     * @param {boolean} is_for_party
+     * @param {Uint8Array | number[]} opus
+     */
+    speak(sequence, is_for_party, opus) {
+        const val2 = +sequence;
+        const val3 = +is_for_party;
+        const ptr0 = passArray8ToWasm0(opus, wasm.__wbindgen_malloc);
+        const len0 = WASM_VECTOR_LEN;
+        wasm.core_speak(this.__wbg_ptr, val2, val3, ptr0, len0);
     }
     /**
      * @returns {number}

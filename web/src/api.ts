@@ -50,6 +50,7 @@ export interface HolmApi {
   entities(): Entity[];
   camera(): { position: Position; yaw: number; pitch: number; mode: string } | undefined;
   party(): { members: string[]; link: string } | undefined;
+  voice(): { isSending: boolean; hearing: { id: number | undefined; name: string; level: number }[] };
   hour(): number | undefined;
   jobs(): Record<string, number>;
   stats(): Record<string, number>;
@@ -80,6 +81,11 @@ export function createApi(currentGame: () => Game | undefined): HolmApi {
     party: () => {
       const party = currentGame()?.hud.party;
       return party?.state && { members: party.state.members.map((member) => member.name), link: party.url };
+    },
+    voice: () => {
+      const voice = currentGame()?.hud.voice.value?.voice;
+      const hearing = voice?.hearing.value.map(({ id, name, level }) => ({ id, name, level })) ?? [];
+      return { isSending: voice?.microphone.isSending.value ?? false, hearing };
     },
     hour: () => {
       const game = currentGame();

@@ -98,6 +98,7 @@ export class Game {
       placed: (yaw, isArrival) => this.place(yaw, isArrival),
       uiEvent: (slot, uiEvent) => this.show(slot, uiEvent),
       chat: (line) => this.hud.hear(line, this.figures),
+      voice: (heard) => this.hud.voice.value?.voice.hear(heard),
       interrupted: (message) => {
         this.isPlaying = false;
         this.hud.showLink(`${message} Reconnecting…`, false);
@@ -105,6 +106,7 @@ export class Game {
       },
       ended: (reason, message) => {
         this.isPlaying = false;
+        this.hud.voice.value?.voice.show(undefined);
         onEnd(reason, message);
       },
     });
@@ -179,6 +181,7 @@ export class Game {
     this.hud.players.ownName.value = load.name;
     this.hud.chat.offerEmotes(map.info.emotes);
     this.useCamera(undefined);
+    if (!map.info.hasVoice) this.hud.voice.value?.voice.show(undefined);
     this.sounds.stopMusic();
     this.speaker.use(map.info.sounds);
     this.ambience.use(map.info.ambience);
@@ -188,7 +191,7 @@ export class Game {
       );
     this.actions = map.info.actions.map((it) => (it.maps?.includes(load.map) === false ? { ...it, code: "" } : it));
     this.controls?.setActions(this.actions);
-    this.settingsPanel.use(map.info.actions, Object.keys(map.info.translations));
+    this.settingsPanel.use(map.info);
     this.dev?.arrive();
     this.replay?.arrive(load.isReload);
     const send = (name: string, json: string): void => core.send(name, json);
@@ -207,6 +210,7 @@ export class Game {
   private show(slot: string, uiEvent: UiEvent): void {
     if (slot === "camera") this.useCamera(uiEvent.type === "camera" ? uiEvent.camera : undefined);
     else if (uiEvent.type === "replay") this.replay?.show(uiEvent);
+    else if (uiEvent.type === "voice") void this.showVoice(uiEvent);
     else if (uiEvent.type === "sound") void this.sounds.play(uiEvent);
     else if (uiEvent.type === "effect") this.maps.current?.stage?.particles.add(uiEvent);
     else if (uiEvent.type === "volley" || uiEvent.type === "impact") this.showShot(uiEvent);
@@ -214,6 +218,12 @@ export class Game {
     else this.hud.show(slot, uiEvent);
     this.controls?.follow(this.hud.panels.hasCentre);
     this.dev?.show(uiEvent);
+  }
+
+  private async showVoice(status: UiEventOf<"voice">): Promise<void> {
+    const { startVoice } = await import("./voice/start");
+    this.hud.voice.value ??= startVoice(this, this.settingsPanel);
+    this.hud.voice.value.voice.show(status);
   }
 
   private showShot(uiEvent: UiEventOf<"volley" | "impact">): void {
@@ -251,6 +261,7 @@ export class Game {
       (camera.z - camera.pivot.z) * offset,
     );
     hud.follow(this.figures, gunnery);
+    hud.voice.value?.voice.follow();
     hud.signs.follow(info.signs, camera.pivot);
     this.controls?.follow(hud.panels.hasCentre);
     const hasPad = this.controls?.pad.isInUse === true;

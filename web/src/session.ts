@@ -16,6 +16,7 @@ const CLOSE = { leaving: 1000, returning: 4000 };
 const [OUT, IN] = [0, 1];
 
 export type ChatLine = Omit<Extract<CoreEvent, { type: "chat" }>, "type">;
+export type HeardVoice = Extract<CoreEvent, { type: "voice" }>;
 export type Load = Omit<Extract<CoreEvent, { type: "load" }>, "type">;
 
 export interface Greeting {
@@ -34,6 +35,7 @@ export interface SessionListener {
   placed(yaw: number, isArrival: boolean): void;
   uiEvent(slot: string, uiEvent: UiEvent): void;
   chat(line: ChatLine): void;
+  voice(heard: HeardVoice): void;
   /** The connection is gone, and another will be tried. */
   interrupted(message: string): void;
   /** `reason` is the name of a `DisconnectReason`. */
@@ -99,8 +101,8 @@ export class Session {
     const now = performance.now() / 1000;
     this.core.update(now);
     for (let frame = this.core.poll_frame(); frame; frame = this.core.poll_frame()) this.pass(OUT, frame, false);
-    const datagram = this.link.hasDatagrams ? this.core.poll_datagram(now) : undefined;
-    if (datagram) this.pass(OUT, datagram, true);
+    if (!this.link?.hasDatagrams) return;
+    for (let next = this.core.poll_datagram(now); next; next = this.core.poll_datagram(now)) this.pass(OUT, next, true);
   }
 
   end(reason: string, message: string): void {
@@ -224,6 +226,9 @@ export class Session {
       }
       case "chat":
         this.listener.chat(event);
+        break;
+      case "voice":
+        this.listener.voice(event);
         break;
       case "disconnect":
         this.end(event.reason, event.message);

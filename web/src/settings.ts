@@ -10,6 +10,13 @@ const DEFAULTS = {
   viewDistance: 1,
   effectsVolume: 0.8,
   ambienceVolume: 0.8,
+  voiceVolume: 1,
+  /** The volumes that have been set for single speakers. */
+  voiceVolumes: {} as Record<string, number>,
+  /** The device's id. An empty string means the browser's choice. */
+  microphone: "",
+  pushesToTalk: false,
+  cleansVoice: true,
   sensitivity: 1,
   invertsLook: false,
   reducesMotion: matchMedia("(prefers-reduced-motion: reduce)").matches,

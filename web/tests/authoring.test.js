@@ -23,7 +23,7 @@ test("a saved script, map or model shows where the player stands, and a broken s
   save("main.ts", script('"two"'));
   await page.getByText("two", { exact: true }).waitFor();
   save("main.ts", script("missing"));
-  await page.getByRole("alert").getByText("main.ts:2: ReferenceError: missing is not defined").waitFor();
+  await page.getByRole("alert").getByText("main.ts:2: server scripts have no `missing`").waitFor();
   expect(await page.locator(".objective").textContent()).toBe("two");
   save("main.ts", script('"three"'));
   await page.locator("#dev-problems").waitFor({ state: "hidden" });

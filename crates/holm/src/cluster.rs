@@ -1,11 +1,11 @@
 //! The flags that make a server a node of a cluster.
 
-use std::collections::BTreeMap;
 use std::net::SocketAddr;
 
 use anyhow::{Context, Result, anyhow};
-use holm_server::{Broker, Membership, fingerprint};
+use holm_server::{Broker, Membership, describe_world, fingerprint};
 use holm_store::{Address, NodeInfo};
+use holm_world::World;
 
 use crate::serve::{listen_as, parse_address};
 
@@ -27,6 +27,9 @@ pub(crate) struct Clustering {
     /// Its name in the log and on the admin page [default: its address for players]
     #[arg(long, value_name = "NAME", requires = "database", value_parser = parse_name)]
     node_name: Option<String>,
+    /// Join nodes that have another version of this world. If they have another executable, wait and take over when they stop
+    #[arg(long, requires = "database")]
+    rolling_update: bool,
 }
 
 /// What a node must have in common with the others.
@@ -34,23 +37,22 @@ pub(crate) struct Candidate<'a> {
     flags: &'a Clustering,
     pub(crate) database: Address,
     broker: Option<Broker>,
-    world: String,
 }
 
 impl Clustering {
-    /// Returns `None` if no database is given. `files` are the files that the world was made from.
-    pub(crate) fn candidate(&self, world: &str, files: &BTreeMap<String, Vec<u8>>) -> Result<Option<Candidate<'_>>> {
+    /// Returns `None` if no database is given.
+    pub(crate) fn candidate(&self) -> Result<Option<Candidate<'_>>> {
         let Some(database) = self.database.as_deref().map(parse_database).transpose()? else { return Ok(None) };
         let broker = (!self.nats.is_empty()).then(|| self.nats.join(",").parse());
         let broker = broker.transpose().map_err(|why| anyhow!("--nats: {why}"))?;
-        Ok(Some(Candidate { flags: self, database, broker, world: format!("“{world}” ({})", fingerprint(files)) }))
+        Ok(Some(Candidate { flags: self, database, broker }))
     }
 }
 
 impl Candidate<'_> {
     /// `own` is the link to this very node, and `url` the one that players use.
-    pub(crate) fn apply(self, own: &str, url: String, needs_invitation: bool) -> Result<Membership> {
-        let Self { flags, database, broker, world } = self;
+    pub(crate) fn apply(self, own: &str, url: String, world: &World, needs_invitation: bool) -> Result<Membership> {
+        let Self { flags, database, broker } = self;
         let listener = listen_as("--node-address", flags.node_address.unwrap_or((database.near_end(), 0).into()))?;
         let mut address = listener.local_addr()?;
         if address.ip().is_unspecified() {
@@ -61,8 +63,9 @@ impl Candidate<'_> {
             name: flags.node_name.clone().unwrap_or(own.split('/').nth(2).unwrap_or(own).into()),
             address: address.to_string(),
             url,
-            build: format!("{} ({})", env!("CARGO_PKG_VERSION"), fingerprint(&[(String::new(), executable)].into())),
-            world: world + if needs_invitation { " by invitation" } else { "" },
+            build: format!("{} ({})", env!("CARGO_PKG_VERSION"), fingerprint(&executable)),
+            world: describe_world(world, needs_invitation),
+            is_rolling: flags.rolling_update,
             has_broker: broker.is_some(),
         };
         Ok(Membership { database, broker, listener, applicant })

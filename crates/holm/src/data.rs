@@ -17,9 +17,9 @@ pub(crate) const BACKUPS_FOLDER: &str = "backups";
 pub(crate) const LINK_FILE: &str = "link.txt";
 
 #[derive(clap::Args)]
-struct DataOptions {
+pub(crate) struct DataOptions {
     /// The folder of the world that is served [default: the current folder]
-    world: Option<PathBuf>,
+    pub(crate) world: Option<PathBuf>,
     /// The server's folder for saved data [default: holm-data in the world's folder]
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
@@ -165,6 +165,14 @@ impl DataOptions {
         folder(self.data.as_deref(), self.world.as_deref())
     }
 
+    /// Opens the saved data beside a server that may be running.
+    pub(crate) fn visit(&self) -> Result<Store> {
+        Ok(match self.source()? {
+            Source::Folder(folder) => Store::visit(&folder)?,
+            Source::Postgres(address) => Store::visit_postgres(&address)?,
+        })
+    }
+
     fn source(&self) -> Result<Source> {
         Ok(match &self.database {
             Some(url) => Source::Postgres(parse_database(url)?.into()),
@@ -189,13 +197,10 @@ impl LinkOptions {
     }
 
     fn issue(&self, issue: impl FnOnce(&Store) -> Result<String>) -> Result<String> {
-        let folder = self.whose.folder()?;
-        let (store, last) = match &self.whose.database {
-            Some(url) => {
-                let address = parse_database(url)?;
-                (Store::visit_postgres(&address)?, holm_store::url_of_a_node(&address)?)
-            }
-            None => (Store::visit(&folder)?, std::fs::read_to_string(folder.join(LINK_FILE)).ok()),
+        let store = self.whose.visit()?;
+        let last = match self.whose.source()? {
+            Source::Postgres(address) => holm_store::url_of_a_node(&address)?,
+            Source::Folder(folder) => std::fs::read_to_string(folder.join(LINK_FILE)).ok(),
         };
         let last = || links::parse_url(&last?).ok();
         let start = self.public_url.clone().or_else(last).unwrap_or("http://127.0.0.1:7700/".into());

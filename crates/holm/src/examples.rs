@@ -11,7 +11,7 @@ const FIRST: &str = "  holm                  serve the bundled world to this mac
 
 Each command has its own: holm serve --help";
 
-const EXAMPLES: [&str; 36] = [
+const EXAMPLES: [&str; 39] = [
     "serve my-world --lan",
     "serve my-world --listen 0.0.0.0:443 --tls-cert fullchain.pem --tls-key privkey.pem",
     "serve my-world --database postgres://holm@db.internal/holm --nats nats://nats.internal:4222",
@@ -28,6 +28,9 @@ const EXAMPLES: [&str; 36] = [
     "view him.babylon",
     "replay today.holm",
     "replay today.holm --verify",
+    "update my-world",
+    "update my-world --back",
+    "update --database postgres://holm@db.internal/holm",
     "backup monday.db my-world",
     "backup monday.db --database postgres://holm@db.internal/holm",
     "restore my-world/holm-data/backups/daily-2030-01-31.db my-world",

@@ -48,6 +48,9 @@ pub(crate) struct BenchOptions {
     /// Most bots read all that they are sent, but do not decode the others in their view
     #[arg(long)]
     light: bool,
+    /// How many of the players speak, without a pause
+    #[arg(long, default_value_t = 0)]
+    speakers: usize,
 }
 
 pub(crate) fn bots(
@@ -61,11 +64,12 @@ pub(crate) fn bots(
 }
 
 pub(crate) fn bench(
-    &BenchOptions { workload, players, seconds, warmup, transport, light }: &BenchOptions,
+    &BenchOptions { workload, players, seconds, warmup, transport, light, speakers }: &BenchOptions,
 ) -> Result<()> {
     let players = players.map_or(workload.usual_players(), |players| players as usize);
     let executable = std::env::current_exe()?;
-    let report = Bench { executable, workload, players, seconds, warmup, transport, is_light: light }.run()?;
+    let report =
+        Bench { executable, workload, players, seconds, warmup, transport, is_light: light, speakers }.run()?;
     println!("{}", serde_json::to_string(&report)?);
     ensure!(report.problems.is_empty(), "the run is not valid: {}", report.problems.join("; "));
     Ok(())

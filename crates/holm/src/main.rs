@@ -19,6 +19,7 @@ mod serve;
 mod share;
 mod sign_in;
 mod types;
+mod update;
 mod worlds;
 
 use std::io::Write;
@@ -58,6 +59,8 @@ enum Command {
     View(models::ViewOptions),
     /// Verify a recording from `holm serve --record`, and watch it in the browser
     Replay(replay::Options),
+    /// Have the running server or cluster take the new version in its folder, or go back one
+    Update(update::Options),
     /// Copy the saved data to a file, even while the server runs
     Backup(data::BackupOptions),
     /// Put a backup in place of the saved data, which is kept beside it
@@ -118,6 +121,7 @@ fn run(cli: Cli) -> Result<()> {
         Command::Import(options) => models::import(&options),
         Command::View(options) => models::view(&options),
         Command::Replay(options) => replay::run(&options),
+        Command::Update(options) => update::run(&options),
         Command::Backup(options) => data::backup(&options),
         Command::Restore(options) => data::restore(&options),
         Command::Recover(options) => data::recover(&options),

@@ -6,7 +6,7 @@ use std::net::{Ipv4Addr, SocketAddr, TcpListener, ToSocketAddrs, UdpSocket};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
-use holm_server::{SECRET_PREFIX, Secrets, Server, Settings, SiteKey};
+use holm_server::{SECRET_PREFIX, Secrets, Server, Settings, SiteKey, UpdateSource};
 use holm_store::{Backups, NodeInfo, Role, Source, Staff, Store};
 use holm_world::{Folder, World};
 use tracing::Level;
@@ -83,29 +83,25 @@ pub(crate) fn run(Options { world, record, hosting, clustering }: &Options) -> R
     hosting.start_log();
     let data = data::folder(hosting.data.as_deref(), world.as_deref())?;
     let folder = match world {
-        Some(path) if record.is_some() || clustering.database.is_some() => {
-            Folder::Copying(worlds::root(path)?.into(), Default::default())
-        }
+        Some(path) if record.is_some() => Folder::Copying(worlds::root(path)?.into(), Default::default()),
         Some(path) => worlds::on_disk(path)?,
         None => Folder::Memory(worlds::built_in(worlds::BUNDLED)),
+    };
+    let update_source = match &folder {
+        Folder::Disk(root) => UpdateSource::Folder(root.clone()),
+        Folder::Copying(..) => UpdateSource::Recording,
+        Folder::Memory(_) => UpdateSource::None,
     };
     let name = world.as_deref().unwrap_or(worlds::BUNDLED.as_ref());
     let world = World::load(&folder).with_context(|| format!("cannot serve `{}`", name.display()))?;
     if !world.warnings.0.is_empty() {
         eprintln!("{}", world.warnings);
     }
-    let files =
-        if record.is_some() || clustering.database.is_some() { folder.into_files() } else { Default::default() };
-    let storage = clustering
-        .candidate(&world.name, &files)?
-        .map_or(Storage::Folder(&data), |it| Storage::Cluster(it.into(), &data));
-    let open = |recorder| hosting.open(world, storage, Settings { recorder, ..hosting.settings()? });
+    let storage = clustering.candidate()?.map_or(Storage::Folder(&data), |it| Storage::Cluster(it.into(), &data));
+    let open = |recorder| hosting.open(world, storage, Settings { recorder, update_source, ..hosting.settings()? });
     match record {
-        Some(path) => replay::record(path, files, |recorder| open(Some(recorder)), Opened::run),
-        None => {
-            drop(files);
-            open(None)?.run()
-        }
+        Some(path) => replay::record(path, folder.into_files(), |recorder| open(Some(recorder)), Opened::run),
+        None => open(None)?.run(),
     }
 }
 
@@ -189,8 +185,7 @@ impl Hosting {
         let tunnel = self.share.open(&mut settings)?;
         let public_url = tunnel.as_ref().map(|it| it.link.clone()).or(settings.public_url.clone());
         settings.needs_invitation |= world.needs_invitation && !settings.is_dev;
-        let named = world.catalogue.secrets.iter().chain(world.webhooks.iter().map(|webhook| &webhook.secret));
-        for name in named.filter(|name| !settings.secrets.has(name)) {
+        for name in world.secrets().filter(|name| !settings.secrets.has(name)) {
             tracing::warn!("the world needs the secret {name}: set the variable {SECRET_PREFIX}{name}");
         }
         let scheme = if settings.tls.is_some() { "https" } else { "http" };
@@ -228,7 +223,7 @@ impl Hosting {
                 Server::new(world, settings, store).context("cannot read the saved data")?
             }
             Storage::Cluster(candidate, _) => {
-                let membership = candidate.apply(&direct_link, link.clone(), settings.needs_invitation)?;
+                let membership = candidate.apply(&direct_link, link.clone(), &world, settings.needs_invitation)?;
                 banner += &format!("  Players are saved in PostgreSQL at {}.\n", membership.database);
                 if let (Some(_), NodeInfo { name, address, .. }) = (&membership.broker, &membership.applicant) {
                     banner += &format!("  This is the node {name}, which other nodes reach at {address}.\n");

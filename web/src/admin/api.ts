@@ -72,9 +72,13 @@ export interface Records {
   sanctions: Sanction[];
   invitations: Invitation[];
   deeds: Keyed<{ time: number; by: string; action: string; target: string; detail: string }>;
-  rules: { closed: boolean; mustStayClosed: boolean; chatMuted: boolean; privateChatOff: boolean; words: string };
+  rules: Record<"closed" | "mustStayClosed" | "chatMuted" | "privateChatOff" | "hasVoice" | "voiceOff", boolean> & {
+    words: string;
+  };
   /** Null if the server saves nothing. */
   backups: Backups | null;
+  /** Null if the server has no folder to take a new version from. */
+  versions: Versions | null;
 }
 
 export interface Report {
@@ -122,6 +126,14 @@ export interface Backups {
   count: number;
   newest: string | null;
   trouble: string | null;
+}
+
+export interface Versions {
+  current: string;
+  previous: string | null;
+  /** How many instances are finishing on an earlier version. */
+  outdated: number;
+  differingNodes: number;
 }
 
 export interface Ground {

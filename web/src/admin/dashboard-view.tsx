@@ -12,6 +12,7 @@ import { ReportsCard } from "./reports";
 import { RosterList } from "./roster";
 import { SanctionsCard } from "./sanctions";
 import { SwitchesCard, WordListCard } from "./switches";
+import { VersionsCard } from "./versions";
 
 /** The whole page, for someone who is known to be on the staff. */
 export function DashboardView({ dashboard }: { dashboard: Dashboard }): JSX.Element {
@@ -48,6 +49,7 @@ export function DashboardView({ dashboard }: { dashboard: Dashboard }): JSX.Elem
         <SanctionsCard client={client} sanctions={records?.sanctions ?? []} />
         <InvitationsCard client={client} invitations={dashboard.invitations} records={records} />
         <WordListCard client={client} switches={dashboard.switches} words={records?.rules.words ?? ""} />
+        <VersionsCard client={client} versions={records?.versions} />
         <BackupsCard client={client} backups={records?.backups} />
         <ModerationLog entries={records?.deeds ?? []} />
         <ScriptErrors client={client} />

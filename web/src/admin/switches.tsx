@@ -5,7 +5,7 @@ import type { Records } from "./api";
 import type { AdminClient } from "./client";
 
 type Rules = Records["rules"];
-type SwitchName = "chatMuted" | "privateChatOff" | "closed";
+type SwitchName = "chatMuted" | "privateChatOff" | "voiceOff" | "closed";
 
 /** The rules that hold for the whole world. */
 export class Switches {
@@ -40,6 +40,9 @@ export function SwitchesCard({ client, switches }: Props): JSX.Element {
       <div class="row">
         <Switch client={client} switches={switches} name="chatMuted" label="Mute everyone" />
         <Switch client={client} switches={switches} name="privateChatOff" label="Turn off private chat" />
+        {switches.rules.value?.hasVoice && (
+          <Switch client={client} switches={switches} name="voiceOff" label="Turn off voice" />
+        )}
         <Switch client={client} switches={switches} name="closed" label="Only invited players can join" />
       </div>
       <ActionForm id="announce" class="row" send={({ text }) => client.act({ action: "announce", text })}>
@@ -60,7 +63,7 @@ export function SwitchesCard({ client, switches }: Props): JSX.Element {
 function Switch({ client, switches, name, label }: Props & { name: SwitchName; label: string }): JSX.Element {
   const rules = switches.rules.value;
   const isFixed = name === "closed" && rules?.mustStayClosed === true;
-  const isDisabled = isFixed || !(client.isOwner.value || name === "chatMuted");
+  const isDisabled = isFixed || !(client.isOwner.value || name === "chatMuted" || name === "voiceOff");
   const why = isFixed ? "The server's --invite-only, or the world's access, says so" : "Only an owner can change this";
   return (
     <label title={isDisabled ? why : ""}>

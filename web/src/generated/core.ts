@@ -39,7 +39,7 @@ export type ChatKind = "joined" | "left" | "notice" | Channel;
 
 export type ClipEnding = "fade" | "hold" | "loop";
 
-export type CoreEvent = { "type": "load", name: string, map: string, levelUrl: string, sceneUrl: string, isReload: boolean, } | { "type": "placed", yaw: number, isArrival: boolean, } | { "type": "uiEvent", slot: string, json: string, } | { "type": "chat", kind: ChatKind, name: string, account: string, text: string, isStaff: boolean, } | { "type": "disconnect", reason: DisconnectReason, message: string, };
+export type CoreEvent = { "type": "load", name: string, map: string, levelUrl: string, sceneUrl: string, isReload: boolean, } | { "type": "placed", yaw: number, isArrival: boolean, } | { "type": "uiEvent", slot: string, json: string, } | { "type": "chat", kind: ChatKind, name: string, account: string, text: string, isStaff: boolean, } | { "type": "voice", account: string, name: string, entity: number | null, channel: VoiceChannel, sequence: number, opus: Array<number>, loudness: number, } | { "type": "disconnect", reason: DisconnectReason, message: string, };
 
 export type DisconnectReason = "OtherVersion" | "Malformed" | "TooFast" | "Silent" | "TooSlow" | "Full" | "NoSuchMap" | "Stopping" | "Replaced" | "Kicked" | "Banned" | "Uninvited" | "Unavailable" | "SignedOut" | "Left" | "Crowded" | "Busy" | "Crashed" | "Renamed";
 
@@ -68,3 +68,5 @@ began: number, age: number, rate: number, isUpperBody: boolean, ending: ClipEndi
 export type RopeEnds = { from: [number, number, number], entity: number | null, to: [number, number, number], };
 
 export type Stats = { roundTripSeconds: number, snapshots: number, corrections: number, delaySeconds: number, };
+
+export type VoiceChannel = "nearby" | "map" | "party";

@@ -187,7 +187,7 @@ rooms: Array<[number, number, number, number, number, number]>, signs: Array<Sig
 /**
  * The world's kinds, and then its avatars that have a model.
  */
-kinds: Array<KindInfo>, avatars: Array<AvatarInfo>, emotes: Array<string>, items: Array<ItemInfo>, actions: Array<ActionInfo>, sounds: { [key in string]: string }, effects: { [key in string]: EffectInfo }, client: ClientInfo, 
+kinds: Array<KindInfo>, avatars: Array<AvatarInfo>, emotes: Array<string>, items: Array<ItemInfo>, actions: Array<ActionInfo>, sounds: { [key in string]: string }, effects: { [key in string]: EffectInfo }, client: ClientInfo, hasVoice: boolean, 
 /**
  * The file of each language.
  */

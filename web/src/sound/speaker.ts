@@ -2,7 +2,7 @@ import { fetchBytes } from "../retry";
 import { followSettings, settings } from "../settings";
 
 /** Events during which every browser lets sound start. */
-const GESTURES = ["keydown", "pointerup", "touchend", "click"];
+export const GESTURES = ["keydown", "pointerup", "touchend", "click"];
 
 /**
  * The output for all sound. It starts on the first key or touch, pauses while the page is hidden, and resumes after a phone call.

@@ -18,6 +18,8 @@ export class Harness {
   errors = [];
   /** Variables for the servers that it runs. */
   env = {};
+  /** More flags for its browser. */
+  browserFlags = [];
   #cleanups = [];
   #browser;
 
@@ -76,6 +78,7 @@ export class Harness {
         `--host-resolver-rules=MAP ${HOST} 127.0.0.1, MAP *.localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`,
         "--no-proxy-server",
         "--enable-unsafe-swiftshader",
+        ...this.browserFlags,
       ];
       this.#browser = await chromium.launch({ executablePath: findChromium(), args });
       this.defer(() => this.#browser.close());

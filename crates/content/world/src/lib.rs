@@ -70,6 +70,7 @@ use crate::scripts::{Scripts, Side};
 const MIN_SNAPSHOT_RATE: i64 = 5;
 const MAX_MAPS: usize = 256;
 const MAX_TOML_MIB: u64 = 16;
+const VERSION_CHARS: usize = 12;
 
 /// Holm's own chat commands. A script's command overrides their short forms and the emotes, so this list need never grow.
 pub const OWN_COMMANDS: [&str; 22] = [
@@ -79,12 +80,15 @@ pub const OWN_COMMANDS: [&str; 22] = [
 
 pub struct World {
     pub name: String,
+    /// A short hash, which differs if anything that the world is made from does.
+    pub version: String,
     pub preview: preview::Preview,
     /// An index into `maps`.
     pub start: usize,
     pub maps: Vec<WorldMap>,
     pub party_size: usize,
     pub needs_invitation: bool,
+    pub has_voice: bool,
     /// The chat's channels. The first is the usual one.
     pub channels: Vec<Channel>,
     pub webhooks: Vec<Webhook>,
@@ -152,6 +156,11 @@ impl World {
         &self.maps[self.find_map(id).unwrap_or(self.start)]
     }
 
+    /// Lists the names of the secrets that the world needs.
+    pub fn secrets(&self) -> impl Iterator<Item = &str> {
+        self.catalogue.secrets.iter().chain(self.webhooks.iter().map(|webhook| &webhook.secret)).map(String::as_str)
+    }
+
     pub fn find_map(&self, id: &str) -> Option<usize> {
         self.maps.iter().position(|map| same_name(&map.id, id))
     }
@@ -213,6 +222,7 @@ fn build_world(folder: &Folder, world: &format::World, problems: &mut Vec<Proble
         }
     }
     let mut drafts: Vec<Draft> = Vec::new();
+    let mut hashes: Vec<_> = prefab_sources.iter().map(|source| assets::hash(source.whole_text().as_bytes())).collect();
     for (id, path) in &files {
         match folder.open(path, MAX_TOML_MIB) {
             Ok(source) => {
@@ -220,6 +230,7 @@ fn build_world(folder: &Folder, world: &format::World, problems: &mut Vec<Proble
                     drafts.extend(map::build(id, &map, &common, &mut assets, &mut scripts));
                 }
                 problems.extend(source.take_problems());
+                hashes.push(assets::hash(format!("{id} {}", source.whole_text()).as_bytes()));
             }
             Err(problem) => problems.push(problem),
         }
@@ -284,7 +295,9 @@ fn build_world(folder: &Folder, world: &format::World, problems: &mut Vec<Proble
         for map in &maps {
             globals.extend(links::try_script(map, &mut failures));
         }
-        let absent = absent::find(&library, &globals, &public, &catalogue);
+        // There are no globals if no script could start.
+        let absent =
+            if globals.is_empty() { Vec::new() } else { absent::find(&library, &globals, &public, &catalogue) };
         // A script that has failed for want of one of those would only say so again, with less help.
         problems.extend(if absent.is_empty() { failures } else { absent });
         if problems.iter().all(|problem| problem.is_warning) {
@@ -295,13 +308,16 @@ fn build_world(folder: &Folder, world: &format::World, problems: &mut Vec<Proble
     problems.extend(scripts.problems);
     maps.get_mut(start?)?.is_open = true;
     let (declarations, assets) = (declarations::write(&catalogue, &common.kinds), assets.into_served());
+    hashes.extend(assets.keys().cloned().chain([shared]));
     Some(World {
         name: world.name.value.clone(),
+        version: assets::hash(hashes.concat().as_bytes()).chars().take(VERSION_CHARS).collect(),
         preview,
         start: start?,
         maps,
         party_size: *world.party_size as usize,
         needs_invitation: *world.access == Access::Invite,
+        has_voice: common.shared_scene.has_voice,
         channels: chat::build(&world.chat),
         webhooks,
         has_client_script: common.shared_scene.client.script.is_some(),
@@ -340,6 +356,7 @@ fn build_common<'a>(
         sounds: media.sounds,
         effects: media.effects,
         client,
+        has_voice: *world.voice,
         translations: Default::default(),
     };
     Common {

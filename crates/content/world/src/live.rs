@@ -1,23 +1,48 @@
-//! The newest version of a world. A development server gets a new one at each save.
+//! The versions of a world that a server has: the one it serves, the one before, and any that a match is still using.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
 
-use crate::World;
+use crate::{Asset, World};
 
-pub struct LiveWorld(Mutex<Arc<World>>);
+pub struct LiveWorld(Mutex<Versions>);
+
+struct Versions {
+    current: Arc<World>,
+    previous: Option<Arc<World>>,
+    earlier: Vec<Weak<World>>,
+}
 
 impl LiveWorld {
-    pub fn new(world: Arc<World>) -> Self {
-        Self(world.into())
+    pub fn new(current: Arc<World>) -> Self {
+        Self(Versions { current, previous: None, earlier: Vec::new() }.into())
     }
 
     pub fn current(&self) -> Arc<World> {
-        Arc::clone(&self.0.lock())
+        Arc::clone(&self.0.lock().current)
     }
 
-    pub fn replace(&self, world: World) {
-        *self.0.lock() = world.into();
+    pub fn previous(&self) -> Option<Arc<World>> {
+        self.0.lock().previous.clone()
+    }
+
+    pub fn replace(&self, world: Arc<World>) {
+        let mut versions = self.0.lock();
+        let replaced = std::mem::replace(&mut versions.current, world);
+        versions.earlier.retain(|world| world.strong_count() > 0 && !world.ptr_eq(&Arc::downgrade(&replaced)));
+        versions.earlier.push(Arc::downgrade(&replaced));
+        // A world takes a while to free, so that is done after the lock is released.
+        let _oldest = versions.previous.replace(replaced);
+        drop(versions);
+    }
+
+    /// Finds a file of any version that is still in use.
+    pub fn asset(&self, url: &str) -> Option<Asset> {
+        let versions = self.0.lock();
+        let worlds: Vec<_> =
+            versions.earlier.iter().filter_map(Weak::upgrade).chain([versions.current.clone()]).collect();
+        drop(versions);
+        worlds.iter().find_map(|world| world.assets.get(url).cloned())
     }
 }

@@ -391,6 +391,7 @@ pub(crate) struct Camera {
 
 /// What is the same in every map.
 #[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct SharedScene {
     /// The world's kinds, and then its avatars that have a model.
     pub(crate) kinds: Vec<Kind>,
@@ -401,6 +402,7 @@ pub(crate) struct SharedScene {
     pub(crate) sounds: BTreeMap<String, Url>,
     pub(crate) effects: BTreeMap<String, Effect>,
     pub(crate) client: Client,
+    pub(crate) has_voice: bool,
     /// The file of each language.
     pub(crate) translations: BTreeMap<String, Url>,
 }

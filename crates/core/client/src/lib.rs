@@ -11,19 +11,21 @@ mod platform_shift;
 mod play;
 mod prediction;
 mod roster;
+mod voice;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
 use holm_protocol::{
     Act, ActKind, AvatarReset, ChatLine, ClientEnd, ClientMessage, DisconnectReason, Hello, Level, Load, Malformed,
-    Pointer, ServerMessage, Snapshot, UiEvent, VERSION, Validate, View, decode_each, encode,
+    Pointer, ServerMessage, Snapshot, UiEvent, VERSION, Validate, View, VoiceFrame, decode_each, encode,
 };
 use holm_sim::{Angle, Controls};
 
 pub use crate::figure::{Figure, Gait};
 pub use crate::play::{Play, Stats};
 pub use crate::roster::Remote;
+pub use crate::voice::Voice;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
@@ -36,6 +38,7 @@ pub enum Event {
     },
     Chat(ChatLine),
     UiEvent(UiEvent),
+    Voice(Voice),
     Disconnect(DisconnectReason),
 }
 
@@ -120,6 +123,7 @@ impl Client {
                 (ServerMessage::Disconnect(reason), _) => self.events.push_back(Event::Disconnect(reason)),
                 (ServerMessage::Chat(line), _) => self.events.push_back(Event::Chat(line)),
                 (ServerMessage::UiEvent(ui_event), _) => self.events.push_back(Event::UiEvent(ui_event)),
+                (ServerMessage::Voice(heard), _) => self.events.push_back(Event::Voice(heard.into())),
                 (ServerMessage::Load(load), _) => {
                     (self.ticket, self.entering) = (load.ticket, None);
                     self.events.retain(|event| !matches!(event, Event::Load(_)));
@@ -173,6 +177,13 @@ impl Client {
         }
     }
 
+    /// Sends a frame of speech, if the player is in a map.
+    pub fn speak(&mut self, frame: VoiceFrame) {
+        if self.play.is_some() {
+            self.send(&ClientMessage::Voice(frame));
+        }
+    }
+
     /// Changes take effect at the next tick. To jump or dash, add one to `jumps` or `dashes`.
     pub fn controls(&mut self) -> &mut Controls {
         &mut self.controls
@@ -194,6 +205,7 @@ impl Client {
         self.outbox.pop_front()
     }
 
+    /// Poll until there is none.
     pub fn poll_datagram(&mut self, now: f64) -> Option<Vec<u8>> {
         self.channels.as_mut()?.poll_datagram(now)
     }

@@ -18,6 +18,7 @@ mod tick;
 mod typescript;
 mod ui_events;
 mod validation;
+mod voice;
 mod wire;
 
 pub use appearance::{Appearance, ClipEnding, Health, Performance, Rope, Worn};
@@ -35,10 +36,11 @@ pub use tick::Tick;
 pub use typescript::{TypeScript, ui_events_in_typescript};
 pub use ui_events::{AreaOutline, ListedPlayer, PartyMember, ServerUiEvent, Surface};
 pub use validation::Validate;
+pub use voice::{HeardVoice, MAX_VOICE_BYTES, VOICE_FRAME_SECONDS, VoiceChannel, VoiceFrame};
 pub use wire::{Malformed, append, as_bytes, decode, decode_each, encode};
 
 /// Raised whenever the format changes, so that bots of another build are told so.
-pub const VERSION: u32 = 10;
+pub const VERSION: u32 = 11;
 
 /// The largest frame that a client may send. A larger one closes the connection.
 pub const MAX_CLIENT_FRAME_BYTES: usize = 4096;

@@ -5,7 +5,7 @@ use glam::{DVec3, Vec3};
 use holm_sim::{Angle, Body, Controls, Movement};
 use serde::{Deserialize, Serialize};
 
-use crate::{Ride, Tick};
+use crate::{HeardVoice, Ride, Tick, VoiceFrame};
 
 /// Names an entity for as long as it exists in its map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -36,6 +36,9 @@ pub enum ClientMessage {
     /// Asks for the players in the world whose names contain this text.
     Players(String),
     Press(Press),
+    Voice(VoiceFrame),
+    /// Whether to be sent no voices in this map.
+    Deafen(bool),
 }
 
 /// An answer to a part of a panel, or to a request to place something. The script's runtime checks all of it.
@@ -156,6 +159,9 @@ pub enum ServerMessage<'a> {
     Snapshot(Snapshot<'a>),
     Chat(ChatLine),
     UiEvent(UiEvent),
+    /// Voices come first in their frame.
+    #[serde(borrow)]
+    Voice(HeardVoice<'a>),
 }
 
 /// Something for the page to show or play: a [`crate::ServerUiEvent`], or one of a script's, which `runtime/ui-events.ts` describes.

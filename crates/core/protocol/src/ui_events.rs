@@ -43,6 +43,11 @@ pub enum ServerUiEvent {
     Channels {
         channels: Vec<Channel>,
     },
+    /// The world has voice. `refusal` says why nobody can hear this player.
+    Voice {
+        has_party: bool,
+        refusal: Option<&'static str>,
+    },
     /// Something of this player's has been saved, so the page offers a guest a password.
     Progress,
     Players {
@@ -131,6 +136,7 @@ impl ServerUiEvent {
             Self::Party { .. } => "party",
             Self::Role { .. } => "role",
             Self::Channels { .. } => "channels",
+            Self::Voice { .. } => "voice",
             Self::Progress => "progress",
             Self::Players { .. } => "players",
             Self::Saving { .. } => "saving",

@@ -138,3 +138,26 @@ fn snapshots_are_repeated_only_as_much_as_the_loss_calls_for() {
     assert_eq!(repeats(200, &[0.0, 0.05]), (4.0, 0));
     assert_eq!(repeats(900, &[0.05, 0.0]), (1.0, 0));
 }
+
+#[test]
+fn voices_go_once_by_datagram_and_a_lost_one_holds_nothing_up() {
+    let (mut server, mut client) = (ServerEnd::default(), ClientEnd::default());
+    let spoken = ClientMessage::Voice(VoiceFrame { sequence: 7, is_for_party: true, opus: vec![1; MAX_VOICE_BYTES] });
+    assert_eq!(client.send(&spoken), None);
+    assert_eq!(server.receive_datagram(&client.poll_datagram(0.0).unwrap()), Ok(true));
+    assert_eq!((server.poll_frame(), client.poll_datagram(1.0)), (Ok(Some(encode(&spoken))), None));
+
+    let (channel, opus) = (VoiceChannel::Nearby, &[2; 60]);
+    let heard = HeardVoice { account: 1, name: "Ann", entity: None, channel, sequence: 7, opus, loudness: 9 };
+    let voices = encode(&ServerMessage::Voice(heard)).repeat(2);
+    assert_eq!(voices.last(), Some(&9));
+    for (tick, is_lost) in [(0, false), (1, true), (2, false)] {
+        server.send(&[voices.clone(), snapshot(tick, 10)].concat());
+        for datagram in server.datagrams.drain(..).skip(usize::from(is_lost)) {
+            client.receive_datagram(0.0, &datagram).unwrap();
+        }
+        let both = [voices.clone(), snapshot(tick, 10)];
+        assert_eq!(frames(&mut client), both[usize::from(is_lost)..]);
+    }
+    assert!(server.stream.is_empty());
+}

@@ -14,6 +14,7 @@ import { lendScreen, Screen } from "./screen";
 import { areaName, MOST_TEAM_CHARS, mapName, travel } from "./travel";
 import { SharedDocument } from "./update";
 import { handlerOf, openDocument, type View } from "./views";
+import { voiceRules } from "./voice";
 
 const SPECTATOR_MOVEMENT = { flies: true, speed: 12 };
 
@@ -117,6 +118,10 @@ export class Player extends Entity implements api.Player {
     this.panels.showShared(HOTBAR);
     if (isSpectator) this.placer.stop();
     else this.join();
+  }
+
+  setVoice(given?: api.VoiceOptions): void {
+    tell({ voice: { player: this.live(), rules: voiceRules(given) } });
   }
 
   get queued(): string | undefined {

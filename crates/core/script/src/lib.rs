@@ -39,7 +39,9 @@ pub use instance::InstanceInfo;
 pub use journal::Entry;
 pub use program::{AreaInfo, Catalogue, KindInfo, Library, MapScript, Module, QueueInfo, RUNTIME};
 pub use room::{Clocks, JoiningPlayer, Output, PartyMember, PartyState, Query, Room, Setting};
-pub use server_request::{Broadcast, Fetch, InstanceFilter, Journey, Notice, ServerRequest, Target as InstanceTarget};
+pub use server_request::{
+    Broadcast, Fetch, InstanceFilter, Journey, Notice, ServerRequest, Target as InstanceTarget, VoiceRules,
+};
 pub use survey::Survey;
 pub use typescript::in_typescript;
 pub use vm::{Failure, Vm};

@@ -91,6 +91,7 @@ pub static RUNTIME: LazyLock<Arc<Library>> = LazyLock::new(|| {
         "update",
         "url",
         "views",
+        "voice",
         "webhooks",
         "world"
     ])

@@ -27,11 +27,36 @@ pub enum ServerRequest {
         player: u64,
         team: String,
     },
+    Voice {
+        player: u64,
+        rules: VoiceRules,
+    },
     /// The script has finished with the webhook's call that has this number.
     EndWebhook {
         call: u64,
         has_succeeded: bool,
     },
+}
+
+/// Whom a player's voice reaches, and whom they hear.
+#[derive(Clone, Debug, PartialEq, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct VoiceRules {
+    pub room: String,
+    /// The other rooms that they hear.
+    pub hears: Vec<String>,
+    /// In metres. With none, their voice carries across the map.
+    pub range: Option<f64>,
+    /// Whether every room hears them, at any distance.
+    pub is_on_stage: bool,
+    pub is_muted: bool,
+}
+
+/// `runtime/voice.ts` has the same defaults.
+impl Default for VoiceRules {
+    fn default() -> Self {
+        Self { room: "main".into(), hears: Vec::new(), range: Some(30.0), is_on_stage: false, is_muted: false }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize, TS)]

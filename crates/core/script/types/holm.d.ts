@@ -255,6 +255,8 @@ declare module "holm" {
     readonly party: Party;
     /** Whom their team chat reaches. A queue or `travel` may have set it. */
     team: string | undefined;
+    /** Decides whom they hear and who hears them, in a world with `voice = true`. Each call replaces the last, until they leave the map. */
+    setVoice(options?: VoiceOptions): void;
     /** A spectator flies about unseen, and cannot act, place or be noticed. They keep their panels, but not the map's hotbar. */
     isSpectator: boolean;
     /** The queue that they are waiting in. */
@@ -671,6 +673,20 @@ declare module "holm" {
     rank(who: Competitor | string, options?: Period): Promise<(Ranking & { readonly of: number }) | undefined>;
     /** Takes away their scores for all time, today and this week. */
     remove(who: Competitor | string): Promise<void>;
+  }
+
+  /** For `setVoice`. [Voice](voice.md) has examples. */
+  export interface VoiceOptions {
+    /** Only those in the same room hear them. Everyone starts in the room "main". */
+    room?: string;
+    /** Up to 16 other rooms that they hear as well. */
+    hears?: readonly string[];
+    /** How far their voice carries, which is 30 m by default. With `Infinity` it does not fade. */
+    range?: number;
+    /** Everyone in the map hears them at full volume, in whatever room. */
+    stage?: boolean;
+    /** Nobody hears them, not even their party. */
+    muted?: boolean;
   }
 
   /** A player is one. So is anything else that you give an account and a name, such as a team. */

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use holm_client::Play;
-use holm_protocol::{ActKind, ClientMessage, PartyRequest, Press, View};
+use holm_protocol::{ActKind, ClientMessage, PartyRequest, Press, View, VoiceFrame};
 use holm_sim::{Angle, Controls, Mode};
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -72,6 +72,14 @@ impl Core {
 
     pub fn say(&mut self, text: String) {
         self.client.send(&ClientMessage::Chat(text));
+    }
+
+    pub fn speak(&mut self, sequence: u16, is_for_party: bool, opus: Vec<u8>) {
+        self.client.speak(VoiceFrame { sequence, is_for_party, opus });
+    }
+
+    pub fn deafen(&mut self, is_deaf: bool) {
+        self.client.send(&ClientMessage::Deafen(is_deaf));
     }
 
     pub fn ask_for_players(&mut self, filter: String) {

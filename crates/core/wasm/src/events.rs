@@ -2,8 +2,8 @@
 
 use std::f64::consts::TAU;
 
-use holm_client::Event;
-use holm_protocol::{Channel, ChatLine, DisconnectReason, Load, UiEvent};
+use holm_client::{Event, Voice};
+use holm_protocol::{Channel, ChatLine, DisconnectReason, Load, UiEvent, VoiceChannel};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -33,6 +33,15 @@ pub(crate) enum CoreEvent {
         account: String,
         text: String,
         is_staff: bool,
+    },
+    Voice {
+        account: String,
+        name: String,
+        entity: Option<u32>,
+        channel: VoiceChannel,
+        sequence: u16,
+        opus: Vec<u8>,
+        loudness: f32,
     },
     Disconnect {
         reason: DisconnectReason,
@@ -77,6 +86,10 @@ impl From<Event> for CoreEvent {
                     ChatLine::Notice { text } => (ChatKind::Notice, String::new(), None, text, false),
                 };
                 Self::Chat { kind, name, account: account.map(|it| it.to_string()).unwrap_or_default(), text, is_staff }
+            }
+            Event::Voice(Voice { account, name, entity, channel, sequence, opus, loudness }) => {
+                let (account, entity) = (account.to_string(), entity.map(|id| id.0));
+                Self::Voice { account, name, entity, channel, sequence, opus, loudness }
             }
             Event::Disconnect(reason) => Self::Disconnect { reason, message: reason.to_string() },
         }

@@ -73,7 +73,9 @@ impl Program {
                 urls.find(|(host, rest)| host.ends_with(".trycloudflare.com") && !rest.starts_with('/'))?
             }
             Self::Ssh { .. } => {
-                let is_announcement = ["tunnel", "forwarding"].iter().any(|word| line.to_lowercase().contains(word));
+                // The service's own name may have such a word in it.
+                let mut words = line.split_whitespace().filter(|word| !word.contains('.')).map(str::to_lowercase);
+                let is_announcement = words.any(|word| word.contains("tunnel") || word.contains("forwarding"));
                 urls.find(|(host, rest)| is_announcement && host.contains('.') && !rest.starts_with('/'))?
             }
         };

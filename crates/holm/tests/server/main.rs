@@ -21,3 +21,5 @@ mod replay;
 mod rig;
 mod sanctions;
 mod saving;
+mod updating;
+mod voice;

@@ -43,6 +43,8 @@ pub fn read(task: &AccountTask, viewer: AccountId) -> AccountResult<Value> {
             "mustStayClosed": task.accounts.must_stay_closed,
             "chatMuted": rules.is_chat_muted,
             "privateChatOff": rules.is_private_chat_off,
+            "hasVoice": task.accounts.world.current().has_voice,
+            "voiceOff": rules.is_voice_off,
             "words": rules.words.join("\n"),
         },
     }))

@@ -14,18 +14,19 @@ pub enum Switch {
     Closed(bool),
     ChatMuted(bool),
     PrivateChatOff(bool),
+    VoiceOff(bool),
     /// The whole list, as it is typed.
     Words(String),
 }
 
 /// Changes a rule, and returns a sentence that describes the new setting.
 pub(crate) fn change(task: &AccountTask, role: Role, switch: Switch) -> AccountResult<String> {
-    if role < Role::Owner && !matches!(switch, Switch::ChatMuted(_)) {
+    if role < Role::Owner && !matches!(switch, Switch::ChatMuted(_) | Switch::VoiceOff(_)) {
         return Err(Refusal::forbidden("Only an owner can change that."));
     }
     task.require_lease("rules".into())?;
     let mut rules = task.get::<Rules>(RULES)?.unwrap_or_default();
-    let is_news = matches!(switch, Switch::ChatMuted(_) | Switch::PrivateChatOff(_));
+    let is_news = matches!(switch, Switch::ChatMuted(_) | Switch::PrivateChatOff(_) | Switch::VoiceOff(_));
     let answer = match switch {
         Switch::Closed(false) if task.accounts.must_stay_closed => {
             return Err(Refusal::new("The server was started with --invite-only, or the world's `access` says so."));
@@ -41,6 +42,10 @@ pub(crate) fn change(task: &AccountTask, role: Role, switch: Switch) -> AccountR
         Switch::PrivateChatOff(is_on) => {
             rules.is_private_chat_off = is_on;
             if is_on { "Private chat is off." } else { "Private chat is on." }.into()
+        }
+        Switch::VoiceOff(is_on) => {
+            rules.is_voice_off = is_on;
+            if is_on { "The staff have turned voice off." } else { "Voice is on again." }.into()
         }
         Switch::Words(typed) => {
             rules.words = word_list::parse(&typed).map_err(Refusal::new)?;

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use holm_common::clock;
-use holm_instance::{Assignment, Services, Status, WebhookCall};
+use holm_instance::{Assignment, PartyFrame, Services, Status, UpdateStep, VoiceRelay, WebhookCall};
 use holm_protocol::{decode, encode};
 use holm_script::InstanceFilter;
 use holm_store::NodeId;
@@ -15,7 +15,7 @@ use tokio::time::timeout;
 
 use crate::handover::Handover;
 use crate::placement::Request;
-use crate::{Member, link};
+use crate::{Cluster, Member, link};
 
 /// How long another node has to answer.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(3);
@@ -32,6 +32,16 @@ pub(crate) enum Call {
     Queues,
     Assign(Vec<Assignment>),
     Webhook(WebhookCall),
+    Voice(PartyFrame),
+    Versions,
+    Update(UpdateStep),
+    Asset { url: String, piece: usize },
+}
+
+impl VoiceRelay for Cluster {
+    fn send_voice(&self, node: NodeId, frame: PartyFrame) {
+        self.spawn(async move |member| _ = member.ask::<()>(node, Call::Voice(frame)).await);
+    }
 }
 
 impl Member {
@@ -62,7 +72,7 @@ impl Member {
     }
 
     pub(crate) async fn reply(&self, call: Call) -> Vec<u8> {
-        let Services { instances, store, script_log, world, .. } = &*self.services;
+        let Services { instances, store, script_log, world, party_voice, updates, .. } = &*self.services;
         match call {
             Call::Reserve(request) => encode(&self.reserve_for_another(request).await),
             Call::Cancel { ticket } => encode(&drop(self.cluster.reservations.redeem(&ticket))),
@@ -73,6 +83,10 @@ impl Member {
             Call::Queues => encode(&instances.queue_state(&world.current(), clock::now())),
             Call::Assign(assignments) => encode(&instances.queues.assign(assignments)),
             Call::Webhook(call) => encode(&self.deliver_here(call, None).await),
+            Call::Voice(frame) => encode(&party_voice.deliver(&frame, clock::now())),
+            Call::Versions => encode(&updates.versions()),
+            Call::Update(step) => encode(&updates.take(step)),
+            Call::Asset { url, piece } => encode(&self.read_piece(&url, piece)),
         }
     }
 }

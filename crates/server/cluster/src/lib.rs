@@ -4,9 +4,10 @@
 //! events, so nothing that is saved depends on it. A page keeps its connection to the node that it came to, which relays
 //! it to the node that runs its map, over the one encrypted link that those two nodes share.
 //!
-//! The rest of the server sees this crate only through three traits, each of which has a local form for a single server:
-//! `Placement`, `EventBus` and `Peers`. Leases belong to the store, where every claim of a single server succeeds.
+//! The rest of the server sees this crate only through four traits, which a single server has a local form of or does without:
+//! `Placement`, `EventBus`, `Peers` and `VoiceRelay`. Leases belong to the store, where every claim of a single server succeeds.
 
+mod assets;
 mod broker;
 mod calls;
 mod events;
@@ -40,7 +41,7 @@ use tokio::sync::watch;
 
 pub use crate::broker::Broker;
 use crate::link::{NodeLinks, NodeTls};
-pub use crate::node_list::fingerprint;
+pub use crate::node_list::{describe_world, fingerprint};
 pub use crate::simulation::{Network, SimulatedMember};
 use crate::stream::EventLog;
 
@@ -69,6 +70,8 @@ pub struct Cluster {
     figures: Mutex<HashMap<NodeId, (Sample, Instant)>>,
     /// The URLs at which players have been able to reach any node. Pages that were served from those may still be open.
     urls: Mutex<Vec<String>>,
+    /// What the database was last told that this node serves.
+    described_world: Mutex<String>,
     is_draining: AtomicBool,
     is_over: watch::Sender<bool>,
     reservations: placement::Reservations,
@@ -162,6 +165,7 @@ impl Cluster {
             node_list: Mutex::default(),
             figures: Mutex::default(),
             urls: Mutex::default(),
+            described_world: Mutex::default(),
             is_draining: false.into(),
             is_over: watch::Sender::new(false),
             reservations: Default::default(),

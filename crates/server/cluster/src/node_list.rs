@@ -1,6 +1,5 @@
 //! Which nodes there are: this one's lease, the loss of others, and leaving in good order.
 
-use std::collections::BTreeMap;
 use std::io;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
@@ -10,6 +9,7 @@ use holm_documents::has_saved;
 use holm_instance::{Placement, Sample, Services};
 use holm_social::{PlayerMessage, RULES};
 use holm_store::{NodeId, NodeList, RENEW_EVERY};
+use holm_world::World;
 use sha2::{Digest, Sha256};
 
 use crate::{Cluster, Member};
@@ -20,14 +20,14 @@ const DRAIN_ROUND: Duration = Duration::from_millis(100);
 const FRESH_FIGURES: Duration = Duration::from_secs(3);
 const MOST_URLS: usize = 256;
 
-/// Returns a hash of the files that is short enough to read out, and differs if any name or byte does.
-pub fn fingerprint(files: &BTreeMap<String, Vec<u8>>) -> String {
-    let mut hash = Sha256::new();
-    for part in files.iter().flat_map(|(name, bytes)| [name.as_bytes(), bytes]) {
-        hash.update((part.len() as u64).to_le_bytes());
-        hash.update(part);
-    }
-    secrets::hexadecimal(&hash.finalize()[..6])
+/// Returns a hash that is short enough to read out.
+pub fn fingerprint(bytes: &[u8]) -> String {
+    secrets::hexadecimal(&Sha256::digest(bytes)[..6])
+}
+
+/// Returns the `world` of a node's `NodeInfo`.
+pub fn describe_world(world: &World, needs_invitation: bool) -> String {
+    format!("“{}”{} ({})", world.name, if needs_invitation { " by invitation" } else { "" }, world.version)
 }
 
 impl Member {
@@ -42,6 +42,7 @@ impl Member {
 
     pub(crate) fn renew(&self) -> io::Result<()> {
         let Self { services, cluster } = self;
+        self.announce_world();
         let load = services.instances.load();
         match services.store.node_lease().map(|node_lease| node_lease.renew(load, cluster.is_draining())) {
             Some(Ok(node_list)) => {
@@ -57,6 +58,16 @@ impl Member {
         }
         self.forget_strays();
         Ok(())
+    }
+
+    /// After an update, nodes that join are compared with the new version.
+    fn announce_world(&self) {
+        let Services { world, accounts, store, .. } = &*self.services;
+        let (world, mut described) =
+            (describe_world(&world.current(), accounts.must_stay_closed), self.cluster.described_world.lock());
+        if *described != world && store.node_lease().is_some_and(|node_lease| node_lease.set_world(&world).is_ok()) {
+            *described = world;
+        }
     }
 
     fn update_nodes(&self, node_list: NodeList) {

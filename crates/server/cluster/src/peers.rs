@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use holm_common::clock;
-use holm_instance::{ClusterCounts, Peers, Placement, Sample, Status};
+use holm_instance::{ClusterCounts, Peers, Placement, Sample, Status, UpdateProgress, UpdateStep, WorldVersions};
 use holm_store::{Node, NodeId};
 use tokio::sync::oneshot;
 
@@ -46,6 +46,24 @@ impl Peers for Cluster {
     fn statuses(&self, surveyed: Option<u64>) -> oneshot::Receiver<Vec<(NodeId, Status)>> {
         let (answer, answered) = oneshot::channel();
         self.spawn(async move |member| _ = answer.send(member.ask_all(|| Call::Status { surveyed }).await));
+        answered
+    }
+
+    fn versions(&self) -> oneshot::Receiver<Vec<(NodeId, WorldVersions)>> {
+        let (answer, answered) = oneshot::channel();
+        self.spawn(async move |member| _ = answer.send(member.ask_all(|| Call::Versions).await));
+        answered
+    }
+
+    fn update(&self, step: UpdateStep) -> oneshot::Receiver<Vec<(NodeId, UpdateProgress)>> {
+        let (answer, answered) = oneshot::channel();
+        self.spawn(async move |member| _ = answer.send(member.ask_all(|| Call::Update(step)).await));
+        answered
+    }
+
+    fn asset(&self, url: String) -> oneshot::Receiver<(String, Vec<u8>)> {
+        let (answer, answered) = oneshot::channel();
+        self.spawn(async move |member| _ = member.fetch_asset(url).await.map(|asset| answer.send(asset)));
         answered
     }
 

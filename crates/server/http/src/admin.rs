@@ -25,7 +25,7 @@ use serde_json::{Value, json};
 use crate::guard::{ApiResult, MOST_BODY_BYTES, check_origin, header, read_json};
 use crate::policy::players_url;
 use crate::site::Site;
-use crate::{cookies, ground};
+use crate::{cookies, ground, update};
 
 /// Enough for the longest word list.
 const MOST_ORDER_BYTES: usize = 2 << 20;
@@ -43,6 +43,7 @@ pub(crate) fn routes(site: &Arc<Site>) -> Router<Arc<Site>> {
         .route("/admin/export", post(export))
         .route("/admin/delete", post(delete))
         .route("/admin/backup", post(download_backup))
+        .route("/admin/update", post(update_world))
         .route_layer(from_fn_with_state(Arc::clone(site), admit_staff))
 }
 
@@ -167,6 +168,7 @@ fn describe_nodes(site: &Site, statuses: &[(NodeId, Status)]) -> Vec<Value> {
 async fn records(State(site): State<Arc<Site>>, Extension((me, _)): Extension<(User, Role)>) -> ApiResult<Json<Value>> {
     let mut records = site.accounts.ask(move |task| records::read(task, me.id)).await?;
     records["backups"] = site.backups.describe();
+    records["versions"] = update::describe(&site).await;
     Ok(Json(records))
 }
 
@@ -248,6 +250,24 @@ async fn download_backup(
     require_owner(role)?;
     site.accounts.submit(move |task| audit::record_alone(task, &me, "backup", None));
     Ok(site.backups.download(&site.accounts.store).await?)
+}
+
+async fn update_world(
+    State(site): State<Arc<Site>>,
+    Extension((me, role)): Extension<(User, Role)>,
+    request: Request,
+) -> ApiResult<Json<Value>> {
+    require_owner(role)?;
+    let order: update::Order = read_json(request, MOST_BODY_BYTES).await?;
+    // It is a task of its own, so that closing the page cannot stop it between two nodes.
+    let updating = tokio::spawn(async move {
+        let action = update::action_name(order.goes_back);
+        let answer = update::run(&site, order).await?;
+        site.accounts.submit(move |task| audit::record_alone(task, &me, action, None));
+        Ok::<_, String>(answer)
+    });
+    let answer = updating.await.map_err(|error| Refusal::new(error.to_string()))?.map_err(Refusal::new)?;
+    Ok(Json(json!({ "answer": answer })))
 }
 
 fn require_owner(role: Role) -> AccountResult<()> {

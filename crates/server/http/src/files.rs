@@ -1,8 +1,9 @@
 //! All that browsers can fetch: the page, the client, and the world's assets. No request ever touches the disk.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::io::Write;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use axum::http::header::{
     ACCEPT_ENCODING, ACCEPT_RANGES, CACHE_CONTROL, CONTENT_ENCODING, CONTENT_RANGE, CONTENT_TYPE, RANGE, VARY,
@@ -13,13 +14,15 @@ use axum::response::Response;
 use bytes::Bytes;
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use holm_world::World;
+use holm_world::{LiveWorld, World};
 use http_range::HttpRange;
 use parking_lot::Mutex;
 use tokio::sync::OnceCell;
 
 use crate::preview;
 
+/// A scene's address with this ending is that of the list of its neighbours' files.
+pub(crate) const NEIGHBOURS_ENDING: &str = ".beyond";
 const ICON: &[u8] = include_bytes!("icon.png");
 const PAGE: &str = include_str!(concat!(env!("OUT_DIR"), "/web/dist/index.html"));
 const ADMIN_PAGE: &str = include_str!(concat!(env!("OUT_DIR"), "/web/dist/admin.html"));
@@ -33,7 +36,7 @@ pub struct Files {
 }
 
 pub(crate) struct File {
-    pub(crate) media_type: &'static str,
+    pub(crate) media_type: Cow<'static, str>,
     /// Whether its name holds a hash of its content.
     pub(crate) is_immutable: bool,
     pub(crate) bytes: Bytes,
@@ -44,21 +47,24 @@ pub(crate) struct File {
 pub struct LiveFiles {
     /// The mode that the page is told of: `dev` or `serve`.
     mode: &'static str,
-    current: Mutex<Arc<Files>>,
+    world: Arc<LiveWorld>,
+    /// The files, and the version that they were made for.
+    current: Mutex<(Arc<Files>, Weak<World>)>,
 }
 
 impl LiveFiles {
-    pub fn new(world: &World, mode: &'static str) -> Self {
-        Self { mode, current: Arc::new(Files::new(world, mode, None)).into() }
-    }
-
-    pub fn publish(&self, world: &World) {
-        let files = Files::new(world, self.mode, Some(&self.current()));
-        *self.current.lock() = files.into();
+    pub fn new(world: Arc<LiveWorld>, mode: &'static str) -> Self {
+        let first = world.current();
+        Self { mode, world, current: (Files::new(&first, mode, None).into(), Arc::downgrade(&first)).into() }
     }
 
     pub fn current(&self) -> Arc<Files> {
-        Arc::clone(&self.current.lock())
+        let mut current = self.current.lock();
+        let world = self.world.current();
+        if current.1.as_ptr() != Arc::as_ptr(&world) {
+            *current = (Files::new(&world, self.mode, Some(&current.0)).into(), Arc::downgrade(&world));
+        }
+        Arc::clone(&current.0)
     }
 }
 
@@ -70,11 +76,16 @@ pub fn is_client_script(name: &str) -> bool {
 impl Files {
     pub(crate) fn new(world: &World, mode: &str, earlier: Option<&Self>) -> Self {
         let previous = earlier.map(|files| files.current.clone()).unwrap_or_default();
-        let file = |path: &str, media_type, bytes: Bytes| {
+        let file = |path: &str, media_type: &'static str, bytes: Bytes| {
             // A file that has not changed keeps its gzipped form.
             let same = previous.get(path).filter(|file| file.is_immutable).cloned();
-            let fresh =
-                || Arc::new(File { media_type, is_immutable: !path.is_empty(), bytes, gzipped: OnceCell::new() });
+            let fresh = || {
+                if path.is_empty() {
+                    File::changing(media_type, bytes)
+                } else {
+                    File::immutable(media_type.into(), bytes)
+                }
+            };
             (path.to_owned(), same.unwrap_or_else(fresh))
         };
         let start = &world.maps[world.start];
@@ -95,7 +106,10 @@ impl Files {
         for map in &world.maps {
             let beyond = map.def.areas.iter().filter_map(|area| maps.get_key_value(&area.portal.as_ref()?.map));
             let list = serde_json::to_vec(&beyond.collect::<HashMap<_, _>>()).unwrap_or_default();
-            current.insert(format!("{}.beyond", map.scene_url), File::changing("application/json", list.into()));
+            current.insert(
+                format!("{}{NEIGHBOURS_ENDING}", map.scene_url),
+                File::changing("application/json", list.into()),
+            );
         }
         current.insert(preview::USUAL_ICON.into(), File::changing("image/png", Bytes::from_static(ICON)));
         current.insert(
@@ -116,8 +130,12 @@ pub(crate) fn escape(text: &str) -> String {
 }
 
 impl File {
-    fn changing(media_type: &'static str, bytes: Bytes) -> Arc<Self> {
-        Self { media_type, is_immutable: false, bytes, gzipped: OnceCell::new() }.into()
+    pub(crate) fn immutable(media_type: Cow<'static, str>, bytes: Bytes) -> Arc<Self> {
+        Self { media_type, is_immutable: true, bytes, gzipped: OnceCell::new() }.into()
+    }
+
+    pub(crate) fn changing(media_type: &'static str, bytes: Bytes) -> Arc<Self> {
+        Self { media_type: media_type.into(), is_immutable: false, bytes, gzipped: OnceCell::new() }.into()
     }
 
     /// Returns none if compression would save little. Gzip is used because browsers accept nothing better over plain HTTP.
@@ -143,7 +161,11 @@ pub(crate) fn media_type(path: &str) -> &'static str {
 }
 
 pub(crate) async fn serve_file(files: &Files, uri: &Uri, headers: &HeaderMap) -> Response {
-    let Some(file) = files.get(uri.path().trim_start_matches('/')) else {
+    respond_with(files.get(uri.path().trim_start_matches('/')), headers).await
+}
+
+pub(crate) async fn respond_with(file: Option<&File>, headers: &HeaderMap) -> Response {
+    let Some(file) = file else {
         return (StatusCode::NOT_FOUND, "There is nothing at this address.\n").into_response();
     };
     let accepts_gzip =
@@ -151,7 +173,7 @@ pub(crate) async fn serve_file(files: &Files, uri: &Uri, headers: &HeaderMap) ->
     let range = headers.get(RANGE).and_then(|value| value.to_str().ok());
     let gzipped = if accepts_gzip && range.is_none() { file.gzipped().await } else { None };
     let headers = [
-        (CONTENT_TYPE, file.media_type),
+        (CONTENT_TYPE, &*file.media_type),
         (CACHE_CONTROL, if file.is_immutable { "public, max-age=31536000, immutable" } else { "no-cache" }),
         (VARY, "accept-encoding"),
         (ACCEPT_RANGES, "bytes"),

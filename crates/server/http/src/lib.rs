@@ -14,12 +14,14 @@ mod guard;
 mod history;
 mod metrics;
 mod oidc;
+mod other_versions;
 mod policy;
 mod preview;
 mod replay_server;
 mod routes;
 mod site;
 mod sso;
+mod update;
 mod viewer;
 mod webhooks;
 

@@ -14,10 +14,10 @@ use axum::{Extension, Json, Router};
 use holm_net::{Connection, Loopback, Peer, THIS_MACHINE, accept, host_of, is_local, upgrade};
 use serde_json::json;
 
-use crate::files::serve_file;
+use crate::files::respond_with;
 use crate::guard::{ApiResult, asked_host, check_origin};
 use crate::site::Site;
-use crate::{account, admin, editor, metrics, policy, preview, sso, webhooks};
+use crate::{account, admin, editor, metrics, other_versions, policy, preview, sso, update, webhooks};
 
 pub async fn serve(site: Site, listener: std::net::TcpListener) -> io::Result<()> {
     let site = Arc::new(site);
@@ -47,7 +47,7 @@ pub async fn serve(site: Site, listener: std::net::TcpListener) -> io::Result<()
     };
     let loopback = if site.settings.is_behind_tunnel { Loopback::Tunnel } else { Loopback::ThisMachine };
     let direct = accept(listener, router.clone(), Arc::clone(&limiter), tls.clone(), loopback);
-    tokio::try_join!(direct, tunnel, history, backups).map(drop)
+    tokio::try_join!(direct, tunnel, history, backups, update::answer_commands(&site)).map(drop)
 }
 
 async fn play(State(site): State<Arc<Site>>, request: Request) -> ApiResult<Response> {
@@ -97,5 +97,9 @@ async fn page(State(site): State<Arc<Site>>, Extension(peer): Extension<Peer>, h
 }
 
 async fn file(State(site): State<Arc<Site>>, uri: Uri, headers: HeaderMap) -> Response {
-    serve_file(&site.files.current(), &uri, &headers).await
+    let (files, path) = (site.files.current(), uri.path().trim_start_matches('/'));
+    match files.get(path) {
+        Some(file) => respond_with(Some(file), &headers).await,
+        None => respond_with(other_versions::find(&site, path).await.as_deref(), &headers).await,
+    }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use holm_accounts::{Accounts, Passwords};
-use holm_instance::{InstanceRegistry, LobbyHandle, Peers, Placement, ScriptLog};
+use holm_instance::{InstanceRegistry, LobbyHandle, Peers, Placement, ScriptLog, Updates};
 use holm_net::{ConnectionLimiter, Tls, Workers, webtransport};
 use holm_outside::Secrets;
 use holm_social::Social;
@@ -13,6 +13,7 @@ use crate::backups::BackupService;
 use crate::files::{LiveFiles, escape};
 use crate::history::History;
 use crate::oidc::Provider;
+use crate::other_versions::OtherVersions;
 use crate::sso::SiteKey;
 
 #[derive(Default)]
@@ -66,6 +67,10 @@ pub struct Site {
     pub passwords: Passwords,
     pub history: History,
     pub backups: BackupService,
+    pub updates: Arc<Updates>,
+    /// It is held by the update that this node is leading.
+    pub updating: tokio::sync::Mutex<()>,
+    pub other_versions: OtherVersions,
 }
 
 impl Site {

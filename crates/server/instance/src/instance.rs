@@ -46,6 +46,10 @@ pub enum InstanceMessage {
     Reload,
     /// The same, but the instance goes on if only its scenery has changed.
     Amend,
+    /// The same as `Amend`, but a match in progress finishes first unless it is to be restarted.
+    Update {
+        restarts_matches: bool,
+    },
     /// Nobody has a reservation in it any more.
     Vacated,
     /// A fault that a simulation has planted.
@@ -124,6 +128,8 @@ pub struct Instance {
     pub(crate) spec: Option<InstanceSpec>,
     pub(crate) code: String,
     pub(crate) is_locked: AtomicBool,
+    /// Whether it is finishing a match on an earlier version of the world.
+    pub(crate) is_outdated: AtomicBool,
     pub(crate) label: Mutex<String>,
     /// The names of the messages between maps that its script listens for.
     pub(crate) listens: Mutex<BTreeSet<String>>,
@@ -170,6 +176,12 @@ impl Instance {
             Some(InstanceName::Key(key)) => Some(key.clone()),
             _ => self.party.map(|party| party.0.to_string()),
         }
+    }
+
+    /// Whether a restart would cut a game short.
+    pub(crate) fn has_match_in_progress(&self) -> bool {
+        let is_fresh = matches!(self.spec, Some(InstanceSpec { name: InstanceName::Fresh(_), .. }));
+        is_fresh || ((self.party.is_some() || self.is_locked.load(Relaxed)) && self.occupancy.lock().players > 0)
     }
 
     /// Whether it is the one usual instance of a map that has only one.

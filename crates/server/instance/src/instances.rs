@@ -143,7 +143,7 @@ impl InstanceRegistry {
         state.last_number += 1;
         let (number, party) = (state.last_number, owner_of(map, locations).filter(|_| spec.is_none()));
         let (map, spec, code) = (map.id.clone(), spec.cloned(), self.new_code(&state));
-        let (is_locked, label, listens, metrics, occupancy, scheduler) = Default::default();
+        let (is_locked, is_outdated, label, listens, metrics, occupancy, scheduler) = Default::default();
         let instance = Instance {
             number,
             map,
@@ -151,6 +151,7 @@ impl InstanceRegistry {
             spec,
             code,
             is_locked,
+            is_outdated,
             label,
             listens,
             metrics,
@@ -197,7 +198,8 @@ impl InstanceRegistry {
             let (queue, lineup) =
                 (instance.queue(world).filter(|queue| queue.fills_seats)?, instance.lineup()?.clone());
             let occupancy = instance.occupancy.lock();
-            let is_open = occupancy.has_begun && !instance.is_locked.load(Relaxed);
+            let is_open =
+                occupancy.has_begun && !instance.is_locked.load(Relaxed) && !instance.is_outdated.load(Relaxed);
             let (players, teams) =
                 (occupancy.players, queue.teams.iter().map(|team| occupancy.in_team(team)).collect());
             (is_open && (1..queue.size).contains(&players)).then_some(OpenMatch {

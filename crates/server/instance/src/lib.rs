@@ -12,6 +12,7 @@ mod load_shedding;
 mod lobby;
 mod matchmaker;
 mod metrics;
+mod party_voice;
 mod placement;
 mod queues;
 mod replay;
@@ -22,6 +23,7 @@ mod services;
 mod session;
 mod status;
 mod transfer;
+mod updates;
 
 pub use crate::host::Host;
 pub use crate::instance::{
@@ -31,6 +33,7 @@ pub use crate::instances::{InstanceRegistry, Launcher, MOST_INSTANCES};
 pub use crate::lobby::Lobby;
 pub use crate::matchmaker::{Assignment, QueueState, form_matches};
 pub use crate::metrics::{MapMetrics, Sample, bucket_seconds};
+pub use crate::party_voice::{PartyFrame, PartyVoice, VoiceRelay};
 pub use crate::placement::{
     Found, LocalPlacement, MapChoice, Placement, PlacementError, PlacementGoal, PlacementRequest,
 };
@@ -44,3 +47,4 @@ pub use crate::services::{HostSettings, LobbyHandle, LobbyMessage, Services};
 pub use crate::session::{JoinRequest, LoadedMap, Session, SessionState};
 pub use crate::status::{ClusterCounts, NoPeers, Peers, Running, Status};
 pub use crate::transfer::{Handoff, LOADING_TIMEOUT, SpawnPoint, Transfer};
+pub use crate::updates::{UpdateProgress, UpdateSource, UpdateStep, Updates, WorldVersions};

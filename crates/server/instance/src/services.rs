@@ -14,10 +14,12 @@ use holm_world::LiveWorld;
 use parking_lot::Mutex;
 
 use crate::instances::InstanceRegistry;
+use crate::party_voice::PartyVoice;
 use crate::placement::{Found, Placement, PlacementRequest};
 use crate::replay::recorder::Recorder;
 use crate::script_log::ScriptLog;
 use crate::session::JoinRequest;
+use crate::updates::Updates;
 
 #[derive(Clone, Default)]
 pub struct HostSettings {
@@ -52,6 +54,8 @@ pub struct Services {
     pub workers: Workers,
     pub events: Events,
     pub outside: Arc<Outside>,
+    pub party_voice: Arc<PartyVoice>,
+    pub updates: Arc<Updates>,
 }
 
 impl Services {

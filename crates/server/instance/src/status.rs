@@ -11,6 +11,7 @@ use crate::instance::{InstanceMessage, PlayerPosition};
 use crate::instances::InstanceRegistry;
 use crate::metrics::Sample;
 use crate::script_log::ScriptLog;
+use crate::updates::{UpdateProgress, UpdateStep, WorldVersions};
 
 const SURVEY_PATIENCE: Duration = Duration::from_millis(800);
 
@@ -32,6 +33,15 @@ pub trait Peers: Send + Sync {
 
     /// Asks every other node. Those that do not answer in time are left out.
     fn statuses(&self, surveyed: Option<u64>) -> oneshot::Receiver<Vec<(NodeId, Status)>>;
+
+    /// Asks every other node which versions of the world it has.
+    fn versions(&self) -> oneshot::Receiver<Vec<(NodeId, WorldVersions)>>;
+
+    /// Has every other node take a step of an update. Those that do not answer in time are left out.
+    fn update(&self, step: UpdateStep) -> oneshot::Receiver<Vec<(NodeId, UpdateProgress)>>;
+
+    /// Fetches a file, with its media type, from a node that has another version of the world.
+    fn asset(&self, url: String) -> oneshot::Receiver<(String, Vec<u8>)>;
 
     /// Lists every node, including this one, with its latest figures.
     fn nodes(&self) -> Vec<(Node, Option<Sample>)>;
@@ -69,6 +79,18 @@ impl Peers for NoPeers {
     }
 
     fn statuses(&self, _: Option<u64>) -> oneshot::Receiver<Vec<(NodeId, Status)>> {
+        oneshot::channel().1
+    }
+
+    fn versions(&self) -> oneshot::Receiver<Vec<(NodeId, WorldVersions)>> {
+        oneshot::channel().1
+    }
+
+    fn update(&self, _: UpdateStep) -> oneshot::Receiver<Vec<(NodeId, UpdateProgress)>> {
+        oneshot::channel().1
+    }
+
+    fn asset(&self, _: String) -> oneshot::Receiver<(String, Vec<u8>)> {
         oneshot::channel().1
     }
 

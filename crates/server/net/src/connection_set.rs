@@ -43,6 +43,10 @@ impl<Client: AsMut<Connection>> ConnectionSet<Client> {
         self.slots.get_mut(index)?.as_mut()
     }
 
+    pub fn peek(&self, index: usize) -> Option<&Client> {
+        self.slots.get(index)?.as_ref()
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (usize, &Client)> {
         self.slots.iter().enumerate().filter_map(|(index, slot)| Some((index, slot.as_ref()?)))
     }

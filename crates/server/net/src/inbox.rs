@@ -1,12 +1,13 @@
 //! What a worker has read from one client, waiting for whoever has that client's connection.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use holm_protocol::ClientMessage;
 use parking_lot::Mutex;
 use tokio::sync::Notify;
 
+use crate::audience::Audience;
 use crate::connection::CloseReason;
 
 /// While this many messages wait, no more are read, so a client that floods is held back by its own socket.
@@ -41,6 +42,8 @@ struct State {
     end: Option<CloseReason>,
     is_backed_up: bool,
     subscription: Subscription,
+    /// While there is none, the client's voice waits here like any other message.
+    audience: Weak<Audience>,
 }
 
 pub(crate) struct Taken {
@@ -102,6 +105,14 @@ impl Inbox {
         state.messages.extend(messages.drain(..));
         state.subscription.announce(wakeups);
         state.messages.len() >= FULL
+    }
+
+    pub(crate) fn set_audience(&self, audience: &Arc<Audience>) {
+        self.0.lock().audience = Arc::downgrade(audience);
+    }
+
+    pub(crate) fn audience(&self) -> Option<Arc<Audience>> {
+        self.0.lock().audience.upgrade()
     }
 
     pub(crate) fn is_full(&self) -> bool {

@@ -5,6 +5,7 @@
 //! is only a handle: it can move between threads, and none of its calls blocks or touches a socket. This crate does not know
 //! who a client is.
 
+mod audience;
 mod connection;
 mod connection_set;
 mod http;
@@ -23,6 +24,7 @@ mod websocket;
 pub mod webtransport;
 mod worker;
 
+pub use crate::audience::{Audience, Forwarder, Speaker};
 pub use crate::connection::{CloseReason, Connection, Received};
 pub use crate::connection_set::ConnectionSet;
 pub use crate::http::{Loopback, Peer, accept, listen, upgrade};

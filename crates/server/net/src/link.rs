@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::audience::Audience;
 use crate::inbox::Inbox;
 use crate::worker::{Command, WorkerHandle};
 
@@ -38,6 +39,13 @@ impl Link {
     pub fn send(&self, frame: Vec<u8>) {
         if let Some(open) = &self.0 {
             open.worker.push(Command::Send(open.id, frame));
+        }
+    }
+
+    /// Has the client's voice go straight to an audience, until that is dropped.
+    pub fn set_audience(&self, audience: &Arc<Audience>) {
+        if let Some(open) = &self.0 {
+            open.inbox.set_audience(audience);
         }
     }
 

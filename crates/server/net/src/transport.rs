@@ -1,9 +1,12 @@
 //! The ways in which a client can be connected, as its worker sees them. Each carries frames whole and once, and never blocks.
 
+use std::sync::Arc;
+
 use bytes::Bytes;
-use holm_protocol::MAX_CLIENT_FRAME_BYTES;
+use holm_protocol::{MAX_CLIENT_FRAME_BYTES, VoiceFrame};
 use mio::event::Event;
 
+use crate::audience::Audience;
 use crate::inbox::Wakeups;
 use crate::outbox::Outbox;
 use crate::pipe::PipeTransport;
@@ -46,6 +49,8 @@ pub(crate) struct Io {
     pub(crate) outbox: Outbox,
     pub(crate) quic: Option<Box<Endpoint>>,
     pub(crate) wakeups: Wakeups,
+    /// The voices that have been read in this round.
+    pub(crate) voices: Vec<(Arc<Audience>, VoiceFrame)>,
 }
 
 impl Transport {

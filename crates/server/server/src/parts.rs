@@ -6,12 +6,11 @@ use std::sync::mpsc::Receiver;
 use holm_accounts::Accounts;
 use holm_cluster::Cluster;
 use holm_common::clock::Clock;
-use holm_data::Key;
 use holm_documents::{Documents, Loader};
 use holm_http::{BackupService, LiveFiles, Site, SiteSettings};
 use holm_instance::{
-    HostSettings, InstanceMessage, InstanceRegistry, Lobby, LobbyHandle, LobbyMessage, LocalPlacement, NoPeers, Peers,
-    Placement, Services,
+    HostSettings, InstanceMessage, InstanceRegistry, Lobby, LobbyHandle, LobbyMessage, LocalPlacement, NoPeers,
+    PartyVoice, Peers, Placement, Services, Updates, VoiceRelay,
 };
 use holm_net::{ConnectionLimiter, Workers, webtransport};
 use holm_outside::Outside;
@@ -48,14 +47,23 @@ impl Parts {
         let (store, clock, (lobby, lobby_inbox)) =
             (Arc::new(store), Clock::start(settings.fixed_date_ms), LobbyHandle::channel());
         let events = cluster.as_ref().map(|cluster| cluster.events()).unwrap_or_default();
-        let files = Arc::new(LiveFiles::new(&world, if settings.is_dev { "dev" } else { "serve" }));
         let documents = Arc::new(Documents::new(Arc::clone(&store), world.catalogue.data.clone()));
         let loader = Loader::new(Arc::clone(&documents), events.clone());
-        read_documents(&documents, &world)?;
         let social = Arc::new(Social::new(&store, &events, world.party_size, settings.closes_world)?);
         social.chat.set_hides_visits(!world.channels.contains(&Channel::World));
         let (world, instances) =
             (Arc::new(LiveWorld::new(world)), Arc::new(InstanceRegistry::new(store.node(), settings.seed)));
+        let files = Arc::new(LiveFiles::new(Arc::clone(&world), if settings.is_dev { "dev" } else { "serve" }));
+        let source = (settings.update_source.clone(), settings.secrets.clone());
+        let updates = Updates::new(
+            source,
+            Arc::clone(&world),
+            Arc::clone(&documents),
+            Arc::clone(&social),
+            Arc::clone(&instances),
+        );
+        updates.read_documents(&world.current())?;
+        let party_voice = PartyVoice::new(cluster.clone().map(|cluster| cluster as Arc<dyn VoiceRelay>));
         let queue = lobby.clone();
         let accounts = Arc::new(Accounts {
             clock: clock.clone(),
@@ -95,6 +103,8 @@ impl Parts {
             workers,
             events,
             outside: Outside::new(settings.secrets.clone(), settings.stand_ins.clone()).into(),
+            party_voice: party_voice.into(),
+            updates: updates.into(),
         };
         let limiter = ConnectionLimiter::new(settings.admission.clone());
         Ok((
@@ -151,18 +161,17 @@ impl Parts {
             passwords: Default::default(),
             history: Default::default(),
             backups: BackupService::new(backups),
+            updates: Arc::clone(&self.services.updates),
+            updating: Default::default(),
+            other_versions: Default::default(),
         }
     }
 
     /// Every instance starts again with the new world, unless it is being edited and only its scenery has changed.
     pub(crate) fn publish(&self, world: World) -> Result<(), holm_store::Error> {
-        let Services { documents, social, instances, .. } = &*self.services;
-        read_documents(documents, &world)?;
-        documents.set_schema(world.catalogue.data.clone());
-        social.directory.set_party_size(world.party_size);
-        social.chat.set_hides_visits(!world.channels.contains(&Channel::World));
-        self.files.publish(&world);
-        self.services.world.replace(world);
+        let Services { updates, instances, .. } = &*self.services;
+        updates.read_documents(&world)?;
+        updates.publish(world.into());
         instances.broadcast(|_| {
             Some(if self.settings.editor.is_some() { InstanceMessage::Amend } else { InstanceMessage::Reload })
         });
@@ -174,11 +183,4 @@ impl Parts {
         self.services.lobby.send(LobbyMessage::Stop);
         self.services.instances.stop();
     }
-}
-
-fn read_documents(documents: &Documents, world: &World) -> Result<(), holm_store::Error> {
-    for key in world.maps.iter().map(|map| Key::map(&map.id)).chain([Key::world()]) {
-        documents.read_now(&key)?;
-    }
-    Ok(())
 }

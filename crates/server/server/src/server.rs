@@ -5,7 +5,7 @@ use std::net::{TcpListener, UdpSocket};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
-use holm_cluster::{Membership, NodeThreads};
+use holm_cluster::{Membership, NodeThreads, describe_world};
 use holm_common::{Alarm, Threads, new_runtime};
 use holm_engine::Region;
 use holm_instance::{InstanceMessage, LobbyMessage, Scheduler};
@@ -70,16 +70,17 @@ impl Server {
     /// Serves until the process is asked to stop or one of its threads fails, and then saves.
     /// `on_ready` is called once a signal can no longer kill it unsaved.
     pub fn run(self, listener: TcpListener, udp: Option<UdpSocket>, on_ready: impl FnOnce()) -> io::Result<()> {
-        let (Self { mut start, endpoint, membership }, stop) = (self, watch_signals()?);
+        let (Self { mut start, endpoint, mut membership }, stop) = (self, watch_signals()?);
         let mut on_ready = Some(on_ready);
         loop {
             let sockets = (listener.try_clone()?, udp.as_ref().map(UdpSocket::try_clone).transpose()?);
             let (world, settings) = (start.parts.services.world.current(), start.parts.settings.clone());
             let result = serve_and_save(start, sockets, stop.clone(), on_ready.take());
-            let Some(membership) = membership.as_ref().filter(|_| result.as_ref().is_err_and(is_deposed)) else {
+            let Some(membership) = membership.as_mut().filter(|_| result.as_ref().is_err_and(is_deposed)) else {
                 return result;
             };
             tracing::error!("the others have given this node up, so it drops what it had not saved, and joins again");
+            membership.applicant.world = describe_world(&world, settings.needs_invitation);
             start = loop {
                 match join_cluster(Arc::clone(&world), settings.clone(), membership) {
                     Ok(joined) => break joined,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use holm_http::{Provider, SiteKey, Tunnel};
-use holm_instance::Recorder;
+use holm_instance::{Recorder, UpdateSource};
 use holm_net::{ConnectionLimits, Tls};
 use holm_outside::{Secrets, StandIns};
 use holm_store::Backups;
@@ -42,6 +42,7 @@ pub struct Settings {
     /// The origins of other sites that may show the game in a frame.
     pub embedders: Vec<String>,
     pub recorder: Option<Recorder>,
+    pub update_source: UpdateSource,
     pub secrets: Secrets,
     /// For a simulation: these answer scripts' requests, in place of the network.
     pub stand_ins: Option<Arc<StandIns>>,

@@ -39,9 +39,11 @@ pub struct NodeInfo {
     pub address: String,
     /// Where players reach it.
     pub url: String,
-    /// `build` and `world` must be the same on every node.
+    /// `build` and `world` must be the same on every node. `world` ends with its version, in brackets.
     pub build: String,
     pub world: String,
+    /// Whether it may have another version of the world. With another build, it waits until the others have stopped.
+    pub is_rolling: bool,
     /// A node without a broker must be the only node.
     pub has_broker: bool,
 }
@@ -84,6 +86,8 @@ pub(crate) trait Registry: Send + Sync {
     fn holders(&self, start: &str) -> Result<Vec<(NodeId, String)>, Error>;
 
     fn renew(&self, load: u64, is_draining: bool) -> Result<NodeList, Error>;
+
+    fn set_world(&self, world: &str) -> Result<(), Error>;
 
     fn resign(&self) -> Result<(), Error>;
 }
@@ -135,6 +139,11 @@ impl NodeLease {
     /// The holders of the keys that are `start`, or `start` and a number, each with the rest of its key.
     pub fn holders(&self, start: &str) -> Result<Vec<(NodeId, String)>, Error> {
         self.registry.holders(start)
+    }
+
+    /// Replaces the `world` that it joined with.
+    pub fn set_world(&self, world: &str) -> Result<(), Error> {
+        self.registry.set_world(world)
     }
 
     /// Frees all its leases at once. Nothing more can be saved.

@@ -251,6 +251,7 @@ pub struct Rules {
     pub is_closed: bool,
     pub is_chat_muted: bool,
     pub is_private_chat_off: bool,
+    pub is_voice_off: bool,
     pub words: Vec<String>,
 }
 
@@ -275,4 +276,31 @@ pub struct AuditEntry {
 /// A key that sorts by time, whichever node made the id.
 pub fn serial_key(time: Time, id: u64) -> String {
     format!("{time:012}{id:020}")
+}
+
+/// `holm update` asks a running server through this row, and is answered in it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct UpdateRequest {
+    pub id: u64,
+    pub goes_back: bool,
+    pub restarts_matches: bool,
+    /// The version that the command found in the folder that it was given.
+    pub version: Option<String>,
+    pub is_taken: bool,
+    /// What was done, or why nothing was.
+    pub answer: Option<Result<String, String>>,
+    /// After this, nobody is waiting for it any more.
+    pub expires: Time,
+}
+
+impl UpdateRequest {
+    pub const KEY: &str = "update";
+}
+
+impl Row for UpdateRequest {
+    const TABLE: Table = Rules::TABLE;
+
+    fn expires(&self) -> Option<Time> {
+        Some(self.expires)
+    }
 }

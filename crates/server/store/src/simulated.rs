@@ -181,6 +181,11 @@ impl Registry for Connection {
         })
     }
 
+    /// A simulated node is never compared with the others.
+    fn set_world(&self, _: &str) -> Result<(), Error> {
+        Ok(())
+    }
+
     fn resign(&self) -> Result<(), Error> {
         drop(self.read()?);
         self.database.give_up(self.node);

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow};
 use hdrhistogram::Histogram;
 use holm_client::{Client, Event, Play};
-use holm_protocol::{Hello, Level, LevelData, decode};
+use holm_protocol::{Hello, Level, LevelData, VoiceFrame, decode};
 use mio::{Events, Interest, Poll, Token};
 
 use crate::behaviour::{Behaviour, Profile};
@@ -42,6 +42,7 @@ pub(crate) struct Totals {
     pub(crate) bytes: u64,
     pub(crate) snapshots: u64,
     pub(crate) corrections: u64,
+    pub(crate) voice_frames: u64,
 }
 
 pub(crate) struct Swarm {
@@ -112,6 +113,14 @@ impl Swarm {
     pub(crate) fn updated(&mut self, index: usize) -> Option<&mut Play> {
         self.step(index).ok()?;
         self.bots[index].as_mut()?.client.play_mut()
+    }
+
+    /// Has a bot send a frame of speech.
+    pub(crate) fn speak(&mut self, index: usize, frame: VoiceFrame) {
+        if let Some(bot) = &mut self.bots[index] {
+            bot.client.speak(frame);
+            self.due[index] = 0.0;
+        }
     }
 
     /// One bot leaves, and a new one joins in its place.
@@ -229,6 +238,7 @@ impl Swarm {
                     (bot.has_entered, self.due[index]) = (true, 0.0);
                     (self.joining, self.playing) = (self.joining - 1, self.playing + 1);
                 }
+                Event::Voice(_) => self.totals.voice_frames += 1,
                 Event::Placed { .. } | Event::Chat(_) | Event::UiEvent(_) => {}
             }
         }
@@ -264,7 +274,7 @@ impl Swarm {
     fn flush(&mut self, index: usize) -> Result<()> {
         let now = self.now();
         let Some(bot) = &mut self.bots[index] else { return Ok(()) };
-        if let Some(datagram) = bot.client.poll_datagram(now) {
+        while let Some(datagram) = bot.client.poll_datagram(now) {
             bot.socket.send_datagram(&datagram);
         }
         let timer = bot.socket.flush()?.map_or(f64::INFINITY, |due| (due - self.start).as_secs_f64());

@@ -258,6 +258,18 @@ export class TestPlayer extends Seen implements api.TestPlayer {
     return this.#send({ say: text(line, "a line") });
   }
 
+  talk(to: "nearby" | "party" = "nearby"): Promise<void> {
+    return this.#send({ speak: choice(to, "channel", ["nearby", "party"]) === 1 });
+  }
+
+  stopTalking(): Promise<void> {
+    return this.#send({ speak: null });
+  }
+
+  get hearing(): Record<string, number> {
+    return this.#do("hearing");
+  }
+
   send(name: string, message: unknown): Promise<void> {
     return this.#send({ custom: [text(name, "a message's name"), JSON.stringify(message) ?? "null"] });
   }

@@ -6,6 +6,7 @@ mod messages;
 mod outside;
 mod requests;
 mod test_client;
+mod test_voice;
 
 use std::cell::RefCell;
 use std::rc::Rc;

@@ -99,6 +99,9 @@ pub(crate) enum ClientRequest {
     Interact,
     Answer(u32, Option<u8>),
     Say(String),
+    /// Starts speaking, to the party or not. With neither, it stops.
+    Speak(Option<bool>),
+    Hearing,
     Custom(String, String),
     JoinParty(String),
     Leave,

@@ -143,7 +143,7 @@ impl TestServer {
                     Some(said(format!("({}) {name}: {text}", channel.name())))
                 }
                 Event::Chat(ChatLine::Notice { text }) => Some(said(text)),
-                Event::Chat(_) => None,
+                Event::Chat(_) | Event::Voice(_) => None,
             });
             news.extend(told.map(|told| (index, told)));
         }
@@ -258,6 +258,8 @@ impl TestServer {
                 test_client.client.send(&ClientMessage::Answer { dialogue, choice })
             }
             ClientRequest::Say(text) => test_client.client.send(&ClientMessage::Chat(text)),
+            ClientRequest::Speak(is_for_party) => test_client.voice.is_for_party = is_for_party,
+            ClientRequest::Hearing => return Ok(json!(test_client.voice.hearing())),
             ClientRequest::Custom(name, json) => test_client.client.send(&ClientMessage::Custom { name, json }),
             ClientRequest::JoinParty(code) => test_client.client.send(&ClientMessage::Party(PartyRequest::Join(code))),
             ClientRequest::Leave => {

@@ -14,6 +14,7 @@ use holm_world::World;
 use serde_json::json;
 
 use crate::messages::Sight;
+use crate::test_voice::TestVoice;
 
 /// The height from which the server aims, as a share of the body's height.
 const EYE_HEIGHT: f32 = 0.85;
@@ -32,6 +33,7 @@ pub struct TestClient {
     pub(crate) is_held: bool,
     /// What the pointer is over.
     pub(crate) pointed: Option<DVec3>,
+    pub(crate) voice: TestVoice,
     one_way: f64,
     /// Frames on their way, with when they arrive.
     up: VecDeque<(f64, Vec<u8>)>,
@@ -58,6 +60,7 @@ impl TestClient {
             visits: 0,
             is_held: false,
             pointed: None,
+            voice: TestVoice::default(),
             one_way: round_trip / 2.0,
             up,
             down,
@@ -97,6 +100,7 @@ impl TestClient {
             }
         }
         self.stream(world);
+        self.voice.pump(&mut self.client, &events, now);
         self.client.update(now);
         self.figures.clear();
         if let Some(play) = self.client.play_mut() {

@@ -162,6 +162,12 @@ declare module "holm/test" {
     choose(choice?: string): Promise<void>;
     /** Types a line or a `/command` into the chat. */
     say(text: string): Promise<void>;
+    /** Starts talking to those nearby, or to their party, and goes on until `stopTalking`. */
+    talk(to?: "nearby" | "party"): Promise<void>;
+    /** They fall silent. */
+    stopTalking(): Promise<void>;
+    /** The names of those whose voices reach them now, each with its volume from 0 to 1. */
+    readonly hearing: Record<string, number>;
     /** Sends a message, as the client script would. */
     send<N extends keyof Messages>(name: N, message: Messages[N]): Promise<void>;
     /** Accepts an invitation to a friend's party. */

@@ -89,6 +89,8 @@ function Corner({ hud, settings }: Props): JSX.Element {
         <SettingsButton menu={settings} />
         <AccountButton account={account} />
       </div>
+      {hud.voice.value?.buttons}
+      {hud.voice.value?.panel}
       {cornerPanel}
       <PartyInvitation party={party} />
       <PartyPanel party={party} />
@@ -97,6 +99,7 @@ function Corner({ hud, settings }: Props): JSX.Element {
       <AccountPanel account={account} />
       <PasswordOffer account={account} />
       <ChartButton chart={hud.chart} />
+      {hud.voice.value?.speakers}
       <Scoreboards readouts={hud.readouts} />
       <PanelColumn panels={hud.panels} icons={hud.icons} place="right" />
     </div>

@@ -9,6 +9,7 @@ import type { SceneInfo } from "../../scene";
 import type { ChatLine } from "../../session";
 import { onTrouble } from "../../troubles";
 import type { UiEvent } from "../../ui-events";
+import type { VoiceParts } from "../../voice/start";
 import { t } from "../../words/words";
 import type { Account } from "../account/account";
 import { Icons } from "../panels/icons";
@@ -74,6 +75,7 @@ export class Hud {
   readonly isDark = signal(false);
   /** What is wrong with the connection or with saving. It is empty while all is well. */
   readonly banner = signal("");
+  readonly voice = signal<VoiceParts>();
   readonly extension = signal<Extension>({});
   private isSavingFailing = false;
   private isConnected = true;
@@ -189,13 +191,14 @@ export class Hud {
   }
 
   get hasSigns(): boolean {
-    return this.markers.count + this.bubbles.count > 0;
+    return this.markers.count + this.bubbles.count > 0 || this.voice.value?.marks.isNeeded === true;
   }
 
   /** Moves the bubbles and markers that stand over heads and places. */
   place(camera: Camera, figures: Figures, info: SceneInfo): void {
     this.markers.place(camera, figures, info);
     this.bubbles.place(camera, figures, info);
+    this.voice.value?.marks.place(camera, figures, info);
   }
 
   /** Shows the player's health and speed, and what they are offered. */

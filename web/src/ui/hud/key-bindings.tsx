@@ -58,13 +58,14 @@ export class KeyBinder {
 interface Props {
   binder: KeyBinder;
   actions: ActionInfo[];
+  hasVoice: boolean;
   /** The keys that have been moved. They are a prop so that the list is drawn again when they change. */
   keys: Record<string, string>;
 }
 
-export function KeyBindings({ binder, actions }: Props): JSX.Element {
+export function KeyBindings({ binder, actions, hasVoice }: Props): JSX.Element {
   const own = actions.filter(({ code }) => !code.endsWith("Click")).map(({ code, label }) => [code, label]);
-  const labels: Record<string, string> = { ...COMMANDS, ...Object.fromEntries(own) };
+  const labels: Record<string, string> = { ...COMMANDS, ...(hasVoice && { KeyV: "Talk" }), ...Object.fromEntries(own) };
   const pending = binder.pending.value;
   return (
     <details>

@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
-import type { ActionInfo } from "../../scene";
+import type { ActionInfo, SceneInfo } from "../../scene";
 import { changeSettings, followSettings, RANGES, type Settings, settings } from "../../settings";
 import { LANGUAGES, t } from "../../words/words";
 import { KeyBinder, KeyBindings } from "./key-bindings";
@@ -24,6 +24,7 @@ export class SettingsMenu {
   readonly values = signal<Settings>({ ...settings });
   readonly actions = signal<ActionInfo[]>([]);
   readonly worldLanguages = signal<string[]>([]);
+  readonly hasVoice = signal(false);
   private readonly atStart = this.values.value;
 
   constructor(readonly rejoin: () => void) {
@@ -39,10 +40,10 @@ export class SettingsMenu {
     return language !== this.atStart.language || quality !== this.atStart.quality;
   }
 
-  /** `languages` are those that the world is translated into. */
-  use(actions: ActionInfo[], languages: string[]): void {
+  use({ actions, translations, hasVoice }: SceneInfo): void {
     this.actions.value = actions;
-    this.worldLanguages.value = languages;
+    this.worldLanguages.value = Object.keys(translations);
+    this.hasVoice.value = hasVoice;
   }
 }
 
@@ -63,7 +64,7 @@ export function SettingsPanel({ menu }: { menu: SettingsMenu }): JSX.Element {
   return (
     <PopoverPanel state={menu.popover} label={t("Settings")}>
       <h2>{t("Settings")}</h2>
-      <form id="settings-form" onInput={changeSetting}>
+      <form id="settings-form" class="fields" onInput={changeSetting}>
         <label>
           {t("Language")}
           <select id="settings-language" name="language" value={values.language}>
@@ -106,7 +107,12 @@ export function SettingsPanel({ menu }: { menu: SettingsMenu }): JSX.Element {
           </label>
         ))}
       </form>
-      <KeyBindings binder={menu.binder} actions={menu.actions.value} keys={values.keys} />
+      <KeyBindings
+        binder={menu.binder}
+        actions={menu.actions.value}
+        hasVoice={menu.hasVoice.value}
+        keys={values.keys}
+      />
     </PopoverPanel>
   );
 }

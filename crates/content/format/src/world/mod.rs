@@ -55,6 +55,8 @@ tables! {
         script: Option<File> = file().optional("none"),
         /// The most players in a party. 1 switches parties off.
         party_size: u32 = whole(1..=64).or(8),
+        /// Whether players can [talk](voice.md) with their microphones.
+        voice: bool = flag().or(false),
         /// With `invite`, a newcomer needs an [invitation link](hosting.md#invitations). `holm dev` and `holm test`
         /// ignore it.
         access: Access = keyword().or(Access::Open),

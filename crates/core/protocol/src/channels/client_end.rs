@@ -1,6 +1,6 @@
 use std::collections::VecDeque;
 
-use super::{COPIES, Deframer, MOST_SLICES, PROBE, Report, Slice, StreamMessage, enframe};
+use super::{COPIES, ClientDatagram, Deframer, MOST_SLICES, PROBE, Report, Slice, StreamMessage, UNNUMBERED, enframe};
 use crate::{ClientMessage, Input, Malformed, decode, decode_each, encode};
 
 const MOST_FRAME_BYTES: usize = 4 << 20;
@@ -30,10 +30,11 @@ pub struct ClientEnd {
     copies_owed: usize,
     next_copy: f64,
     last_report: f64,
+    voices: VecDeque<Vec<u8>>,
 }
 
 impl ClientEnd {
-    /// Returns the bytes to write to the stream, or `None` for an input, which goes by datagram.
+    /// Returns the bytes to write to the stream, or `None` for an input or a voice, which go by datagram.
     pub fn send(&mut self, message: &ClientMessage) -> Option<Vec<u8>> {
         match message {
             ClientMessage::Input(input) => {
@@ -41,6 +42,10 @@ impl ClientEnd {
                 self.inputs.rotate_left(1);
                 self.inputs[COPIES - 1] = Some(*input);
                 (self.copies_owed, self.next_copy) = (self.copies_owed.max(if is_same { 1 } else { COPIES }), f64::MIN);
+                return None;
+            }
+            ClientMessage::Voice(frame) => {
+                self.voices.push_back(encode(&ClientDatagram::Voice(frame.clone())));
                 return None;
             }
             ClientMessage::Ready(ticket) => (self.ticket, self.inputs) = (*ticket, Default::default()),
@@ -51,20 +56,24 @@ impl ClientEnd {
         Some(bytes)
     }
 
+    /// Poll until there is none.
     pub fn poll_datagram(&mut self, now: f64) -> Option<Vec<u8>> {
+        if let Some(voice) = self.voices.pop_front() {
+            return Some(voice);
+        }
         let is_stuck = self.last_progress.is_some_and(|last| now - last > STUCK_SECONDS);
         let is_due = (self.copies_owed > 0 && now >= self.next_copy)
             || (is_stuck && now - self.last_report > RESEND_REQUEST_SECONDS);
         is_due.then(|| {
             self.copies_owed = self.copies_owed.saturating_sub(1);
             (self.next_copy, self.last_report) = (now + REPEAT_SECONDS, now);
-            encode(&Report {
+            encode(&ClientDatagram::Report(Report {
                 ticket: self.ticket,
                 wanted: self.wanted,
                 is_stuck,
                 missed: self.missed,
                 inputs: self.inputs,
-            })
+            }))
         })
     }
 
@@ -98,6 +107,10 @@ impl ClientEnd {
         let mut newest = 0;
         for slice in decode_each::<Slice>(datagram) {
             let slice = slice?;
+            if slice.number == UNNUMBERED {
+                self.frames.push_back(slice.bytes.into());
+                return Ok(());
+            }
             newest = slice.number;
             self.keep(now, slice)?;
         }

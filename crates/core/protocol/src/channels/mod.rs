@@ -2,7 +2,7 @@
 //!
 //! Snapshots are cut into numbered slices, and each datagram repeats the slices of up to three snapshots before it, as many as
 //! the link's loss calls for. So a loss is made good by the next snapshot, not a round trip later. Inputs are repeated
-//! likewise. All else takes the stream, as do the slices that a client reports it is still without.
+//! likewise. All else takes the stream, as do the slices that a client reports it is still without. Voices go by datagram, once.
 
 mod client_end;
 mod loss;
@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::client_end::ClientEnd;
 pub use self::server_end::ServerEnd;
-use crate::{Input, Malformed};
+use crate::{Input, Malformed, VoiceFrame};
 
 /// A datagram of this size fits, with its headers, in the smallest packet that QUIC allows.
 pub const MAX_DATAGRAM_BYTES: usize = 1100;
@@ -23,6 +23,8 @@ pub const PROBE: u8 = 0x48;
 const COPIES: usize = 3;
 /// The most slices that either end keeps.
 const MOST_SLICES: usize = 256;
+/// The number of a slice that is a whole frame outside the sequence, and so is never repeated.
+const UNNUMBERED: u32 = u32::MAX;
 
 /// Part of a frame. A server's datagram is any number of them.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -42,7 +44,12 @@ enum StreamMessage<'a> {
     Repair(#[serde(borrow)] Slice<'a>),
 }
 
-/// A client's datagram.
+#[derive(Serialize, Deserialize)]
+enum ClientDatagram {
+    Report(Report),
+    Voice(VoiceFrame),
+}
+
 #[derive(Serialize, Deserialize)]
 struct Report {
     /// The ticket of the `Ready` that led to the map which the inputs are for.

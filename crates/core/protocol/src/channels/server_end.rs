@@ -1,9 +1,11 @@
 use std::collections::VecDeque;
 
 use super::loss::LossEstimate;
-use super::{Deframer, MAX_DATAGRAM_BYTES, MOST_SLICES, Report, Slice, StreamMessage, enframe};
+use super::{
+    ClientDatagram, Deframer, MAX_DATAGRAM_BYTES, MOST_SLICES, Report, Slice, StreamMessage, UNNUMBERED, enframe,
+};
 use crate::wire::take;
-use crate::{ClientMessage, Input, MAX_CLIENT_FRAME_BYTES, Malformed, ServerMessage, append, decode, encode};
+use crate::{ClientMessage, MAX_CLIENT_FRAME_BYTES, Malformed, ServerMessage, append, decode, encode};
 
 const SLICE_HEAD_BYTES: usize = 10;
 const SLICE_BYTES: usize = MAX_DATAGRAM_BYTES - SLICE_HEAD_BYTES;
@@ -20,7 +22,8 @@ pub struct ServerEnd {
     inbound: Deframer,
     ticket: Option<u8>,
     last_input: Option<u16>,
-    inputs: VecDeque<Input>,
+    /// What has come by datagram.
+    messages: VecDeque<ClientMessage>,
 }
 
 struct Sent {
@@ -30,10 +33,13 @@ struct Sent {
 }
 
 impl ServerEnd {
+    /// The voices at the start of a frame must fit in one datagram.
     pub fn send(&mut self, frame: &[u8]) {
         let mut rest = frame;
         loop {
+            let is_first = rest.len() == frame.len();
             match take(&mut rest) {
+                Ok(ServerMessage::Voice(_)) if is_first => return self.send_voices(frame),
                 Ok(ServerMessage::AvatarReset(place)) if place.is_arrival => {
                     self.unconfirmed.clear();
                     let slice = Slice { number: self.take_number(), is_last: true, bytes: frame };
@@ -54,9 +60,15 @@ impl ServerEnd {
         self.inbound.push(bytes);
     }
 
-    /// Returns whether a new input is waiting to be polled.
+    /// Returns whether a new message is waiting to be polled.
     pub fn receive_datagram(&mut self, datagram: &[u8]) -> Result<bool, Malformed> {
-        let Report { ticket, wanted, is_stuck, missed, inputs } = decode(datagram)?;
+        let Report { ticket, wanted, is_stuck, missed, inputs } = match decode(datagram)? {
+            ClientDatagram::Report(report) => report,
+            ClientDatagram::Voice(frame) => {
+                self.messages.push_back(ClientMessage::Voice(frame));
+                return Ok(true);
+            }
+        };
         self.loss.note_report(missed);
         while self.unconfirmed.pop_front_if(|sent| sent.number < wanted).is_some() {}
         if is_stuck {
@@ -65,22 +77,34 @@ impl ServerEnd {
         for input in inputs.into_iter().flatten().filter(|_| self.ticket == Some(ticket)) {
             if self.last_input.is_none_or(|last| input.sequence.wrapping_sub(last) as i16 > 0) {
                 self.last_input = Some(input.sequence);
-                self.inputs.push_back(input);
+                self.messages.push_back(ClientMessage::Input(input));
             }
         }
-        Ok(!self.inputs.is_empty())
+        Ok(!self.messages.is_empty())
     }
 
     /// Returns the client's next frame. Poll until there is none before passing in more bytes.
     pub fn poll_frame(&mut self) -> Result<Option<Vec<u8>>, Malformed> {
-        if let Some(input) = self.inputs.pop_front() {
-            return Ok(Some(encode(&ClientMessage::Input(input))));
+        if let Some(message) = self.messages.pop_front() {
+            return Ok(Some(encode(&message)));
         }
         let frame = self.inbound.next(MAX_CLIENT_FRAME_BYTES)?;
         if let Some(Ok(ClientMessage::Ready(ticket))) = frame.as_deref().map(decode) {
             (self.ticket, self.last_input) = (Some(ticket), None);
         }
         Ok(frame)
+    }
+
+    fn send_voices(&mut self, frame: &[u8]) {
+        let (mut rest, mut after) = (frame, frame);
+        while let Ok(ServerMessage::Voice(_)) = take(&mut after) {
+            rest = after;
+        }
+        let bytes = &frame[..frame.len() - rest.len()];
+        self.datagrams.push(encode(&Slice { number: UNNUMBERED, is_last: true, bytes }));
+        if !rest.is_empty() {
+            self.send(rest);
+        }
     }
 
     fn scatter(&mut self, snapshot: &[u8]) {

@@ -240,7 +240,7 @@ export type ScriptRequest = { "entityInfo": number } | { "hour": null } | { "gro
 /**
  * A player is named by the bits of their handle.
  */
-export type ServerRequest = { "fetch": Fetch } | { "travel": Journey } | { "queue": { players: Array<number>, queue: string, mode: string, rating: number, } } | { "leaveQueue": number } | { "instances": InstanceFilter } | { "send": Broadcast } | { "listen": string } | { "label": string } | { "team": { player: number, team: string, } } | { "endWebhook": { call: number, hasSucceeded: boolean, } };
+export type ServerRequest = { "fetch": Fetch } | { "travel": Journey } | { "queue": { players: Array<number>, queue: string, mode: string, rating: number, } } | { "leaveQueue": number } | { "instances": InstanceFilter } | { "send": Broadcast } | { "listen": string } | { "label": string } | { "team": { player: number, team: string, } } | { "voice": { player: number, rules: VoiceRules, } } | { "endWebhook": { call: number, hasSucceeded: boolean, } };
 
 /**
  * The type and default of saved data, or of a message. The script runtime's `shapes.ts` checks values against it.
@@ -253,6 +253,23 @@ export type Spawn = { kind: number, place: Place, name: string, tags: Array<stri
  * Which instance of its map a journey leads to.
  */
 export type Target = "usual" | "fresh" | { "key": string } | { "id": string };
+
+/**
+ * Whom a player's voice reaches, and whom they hear.
+ */
+export type VoiceRules = { room: string, 
+/**
+ * The other rooms that they hear.
+ */
+hears: Array<string>, 
+/**
+ * In metres. With none, their voice carries across the map.
+ */
+range: number | null, 
+/**
+ * Whether every room hears them, at any distance.
+ */
+isOnStage: boolean, isMuted: boolean, };
 
 export type Who = { "kind": number } | { "one": number };
 

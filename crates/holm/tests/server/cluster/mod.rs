@@ -4,6 +4,7 @@ mod accounts;
 mod data;
 mod failures;
 mod together;
+mod updating;
 
 use holm_client::Event;
 use holm_protocol::*;
@@ -52,7 +53,7 @@ every(0.1, () => map.players.forEach((player) => player.objective(`${world.data.
 "#;
 
 fn files() -> TempDir {
-    let top = "script = 'main.ts'\nstart = 'a'\nkinds.player.fields.coins = 0\n\
+    let top = "script = 'main.ts'\nstart = 'a'\nvoice = true\nkinds.player.fields.coins = 0\n\
         data = { player = { coins = 0, purse = 0, earned = 0, goods = 0 }, world = { paid = 0, stock = 147 }, party.loot = 0 }\n\
         leaderboards.buyers.keep = 'sum'";
     let open = format!("{FLAT}open = true\nstart = {{ around = [0, 0], radius = 0 }}\n");

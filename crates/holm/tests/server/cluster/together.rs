@@ -220,3 +220,21 @@ fn two_nodes_share_one_link_for_all_their_players_and_a_stranger_gets_nothing_fr
     relayed[0].say("/pay");
     relayed[0].until(|guest| shown(guest) == 1);
 }
+
+#[test]
+fn voices_cross_nodes_for_a_party_and_for_a_relayed_neighbour() {
+    let Some(cluster) = Cluster::new() else { return };
+    let [mut ann, mut bob, _cat] = cluster.three_apart();
+    let mut dan = cluster.nodes[2].join_with(Hello { map: Some("a".into()), ..hello("Dan", "Dan") });
+    crate::voice::carry(&mut dan, &mut ann, false, 1);
+    crate::voice::carry(&mut ann, &mut dan, false, 2);
+
+    bob.client.send(&ClientMessage::Party(PartyRequest::Join(code(&mut ann))));
+    cluster.nodes[1].follow(&mut bob, "a");
+    let before = loads(&bob);
+    bob.say("/go c");
+    bob.until(|it| loads(it) > before);
+    cluster.nodes[1].enter(&mut bob);
+    crate::voice::carry(&mut ann, &mut bob, true, 3);
+    crate::voice::carry(&mut bob, &mut ann, true, 4);
+}

@@ -9,7 +9,7 @@ use holm_protocol::{ClientMessage, DisconnectReason, Input, Press};
 use super::context::Context;
 use super::game::Game;
 use super::players::Players;
-use super::{chat, party, reconnecting, spawning, ui_events};
+use super::{chat, party, reconnecting, spawning, ui_events, voice};
 use crate::metrics::MapMetrics;
 
 /// The lists are kept from tick to tick only to reuse their allocations.
@@ -82,6 +82,8 @@ fn read(
                     session.chat.notify("The server refused a message: it has no script, or none of that name.");
                 }
             }
+            ClientMessage::Voice(frame) => voice::receive(context, players, index, frame, now),
+            ClientMessage::Deafen(is_deaf) => player.voice.is_deaf = is_deaf,
             ClientMessage::Chat(text) => chat::handle_line(context, room, players, index, &text, now)?,
             ClientMessage::Party(request) if session.may_chat("your party request", now) => {
                 party::request(context, room, players, index, request, now)?

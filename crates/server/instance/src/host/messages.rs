@@ -36,6 +36,7 @@ pub(super) fn handle(
         PlayerMessage::Permissions(permissions) => {
             room.map().clients().show_at_once(avatar, &ServerUiEvent::Role { role: permissions.role.name() }.into());
             session.chat.set_permissions(permissions);
+            players.voice_news.review_now();
         }
         PlayerMessage::Disconnect(..) | PlayerMessage::SignOut(_) | PlayerMessage::SignOutUnless(_) => {
             return session.check_message(&message);

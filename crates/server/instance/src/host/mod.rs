@@ -21,6 +21,7 @@ mod spawning;
 mod travel;
 mod trips;
 mod ui_events;
+mod voice;
 
 use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -174,6 +175,7 @@ impl Host {
         game.room.step();
         self.handle_outputs(now);
         let Self { context, game, players, metrics, .. } = self;
+        voice::review(context, &mut game.room.map(), players, now);
         let planning_began = Instant::now();
         self.snapshots.send_due(context, game, players, metrics, (&self.pacing, now));
         self.places.save_some(context, &game.room, players, now);
@@ -204,6 +206,9 @@ impl Host {
     ) -> ControlFlow<(), Option<Instant>> {
         for message in messages {
             self.receive(message, now);
+        }
+        if self.context.instance.is_outdated.load(Relaxed) && !self.context.instance.has_match_in_progress() {
+            self.receive(InstanceMessage::Update { restarts_matches: false }, now);
         }
         // The old script's last transactions are decided first.
         if self.game.reloading_since.is_some_and(|since| !self.game.is_saving() || now - since > LAST_PATIENCE) {
@@ -255,6 +260,15 @@ impl Host {
             },
             InstanceMessage::Problems(shown) => return outputs::show_to_authors(context, &game.room, players, &shown),
             InstanceMessage::ListPositions(answer) => return drop(answer.send(players.positions(&game.room.map()))),
+            InstanceMessage::Update { restarts_matches } => {
+                let is_old = context.world.version != services.world.current().version;
+                let waits = is_old && !restarts_matches && context.instance.has_match_in_progress();
+                context.instance.is_outdated.store(waits, Relaxed);
+                if is_old && !waits {
+                    self.receive(InstanceMessage::Amend, now);
+                }
+                return;
+            }
             InstanceMessage::Reload if Arc::ptr_eq(&context.world, &services.world.current()) => return,
             InstanceMessage::Reload | InstanceMessage::Amend => {
                 return spawning::begin_reload(context, game, players, now);
@@ -347,6 +361,7 @@ impl Host {
     fn reopen(&mut self, now: Instant) {
         self.context.world = self.context.services.world.current();
         self.context.instance.is_locked.store(false, Relaxed);
+        self.context.instance.is_outdated.store(false, Relaxed);
         self.context.instance.listens.lock().clear();
         self.game = Game::open(&self.context, now);
         self.pacing = Pacing::new(&self.context);

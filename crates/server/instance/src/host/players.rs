@@ -9,6 +9,7 @@ use holm_script::PartyState;
 use holm_social::AccountId;
 use holm_store::LastPlace;
 
+use super::voice::{PlayerVoice, VoiceNews};
 use crate::instance::PlayerPosition;
 use crate::placement::MapChoice;
 use crate::seats::LocalReservation;
@@ -40,6 +41,7 @@ pub(super) struct Player {
     /// The code in their link to that party.
     pub(super) party_code: String,
     pub(super) saved_place: Box<LastPlace>,
+    pub(super) voice: Box<PlayerVoice>,
     pub(super) arrived_at: Instant,
     /// When their link was lost, if the map is waiting for them to reconnect.
     pub(super) lost_at: Option<Instant>,
@@ -75,6 +77,7 @@ pub(super) struct Players {
     by_account: HashMap<AccountId, usize>,
     /// Those who wait for their own saved data, or for that of a party that they have gone into.
     awaiting_data: BTreeSet<AccountId>,
+    pub(super) voice_news: VoiceNews,
 }
 
 impl Player {
@@ -93,6 +96,7 @@ impl Player {
             party: Default::default(),
             party_code: String::new(),
             saved_place: Default::default(),
+            voice: Default::default(),
             arrived_at: now,
             lost_at: None,
         }
@@ -120,6 +124,7 @@ impl Players {
     }
 
     pub(super) fn remove(&mut self, index: usize) -> Option<Player> {
+        self.voice_news.review_now();
         self.connections.remove(index).inspect(|player| _ = self.by_account.remove(&player.id()))
     }
 
@@ -135,6 +140,10 @@ impl Players {
     #[inline]
     pub(super) fn get(&mut self, index: usize) -> Option<&mut Player> {
         self.connections.get(index)
+    }
+
+    pub(super) fn peek(&self, index: usize) -> Option<&Player> {
+        self.connections.peek(index)
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = (usize, &Player)> {
@@ -188,7 +197,7 @@ impl Players {
         if let Some(player) = self.connections.get(index) {
             let pending = PendingSpawn { spawn_point, is_reload: true, is_loading: false };
             player.pending_spawn.get_or_insert(pending.into()).is_reload = true;
-            player.avatar = NOBODY;
+            (player.avatar, *player.voice) = (NOBODY, PlayerVoice::default());
             self.awaiting_data.insert(player.id());
         }
     }

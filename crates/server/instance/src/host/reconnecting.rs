@@ -81,12 +81,13 @@ pub(super) fn reconnect(
     if let Some(pending_spawn) = &mut player.pending_spawn {
         pending_spawn.is_loading = true;
     }
+    player.voice.forget_page();
     game.room.resume(player.avatar);
     spawning::show_server_ui_events(context, game, player);
     players.connections().replace_link(index, link);
     let Some(player) = players.get(index) else { return };
     match &player.transfer {
-        Some(transfer) => player.session.load(context.world.map_or_start(&transfer.map), false),
+        Some(transfer) => player.session.load(context.services.world.current().map_or_start(&transfer.map), false),
         None => player.session.load(context.map(), hello.is_resuming),
     }
 }

@@ -69,6 +69,13 @@ impl Requests {
                     chat::show_channels(context, room, player);
                 }
             }
+            ServerRequest::Voice { player, rules } => {
+                if let Some(player) = players.of_avatar(Handle::from_bits(player)).filter(|it| it.voice.rules != rules)
+                {
+                    player.voice.rules = rules;
+                    players.voice_news.review_now();
+                }
+            }
             ServerRequest::Instances(filter) => {
                 let report = self.reporter(number);
                 services.placement.list(

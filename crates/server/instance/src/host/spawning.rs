@@ -141,6 +141,7 @@ pub(super) fn amend(context: &mut Context, game: &mut Game, players: &mut Player
             continue;
         };
         (player.is_behind, player.is_placed) = (true, false);
+        player.voice.forget_page();
         game.room.resume(player.avatar);
         show_server_ui_events(context, game, player);
         player.session.load(context.map(), true);

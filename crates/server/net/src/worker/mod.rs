@@ -3,6 +3,7 @@
 mod handle;
 mod socket;
 mod sockets;
+mod voice_outbox;
 
 use std::io;
 use std::sync::Arc;
@@ -127,6 +128,8 @@ impl Worker {
             self.obey(command, now);
         }
         self.commands = commands;
+        self.sockets.route_voices();
+        self.sockets.send_due_voices();
         self.sockets.finish_writes();
 
         if self.next_check.is_none_or(|due| now >= due) {
@@ -190,7 +193,7 @@ impl Worker {
         }
         let check = self.next_check.filter(|_| !self.sockets.is_empty());
         let quic = self.sockets.io.quic.as_ref().and_then(|quic| quic.next_deadline());
-        let next = [check, quic, self.stop_by].into_iter().flatten().min();
+        let next = [check, quic, self.sockets.voices.next_deadline(), self.stop_by].into_iter().flatten().min();
         next.map(|next| next.saturating_duration_since(Instant::now()))
     }
 }

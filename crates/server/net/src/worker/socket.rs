@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use holm_common::TokenBucket;
-use holm_protocol::{ClientMessage, DisconnectReason, decode};
+use holm_protocol::{ClientMessage, DisconnectReason, MAX_VOICE_BYTES, decode};
 use mio::event::Event;
 
 use crate::connection::{CloseReason, new_rate_limit};
@@ -15,6 +15,9 @@ use crate::transport::{Arrival, Io, Transport};
 const ARRIVALS_PER_ROUND: usize = 16;
 const PROBE_AFTER: Duration = Duration::from_secs(10);
 const GIVE_UP_AFTER: Duration = Duration::from_secs(30);
+/// A microphone makes 50 a second. The burst allows for those that arrive together after a stall. Any more are dropped.
+const VOICE_FRAMES_PER_SECOND: f32 = 55.0;
+const VOICE_BURST: f32 = 50.0;
 
 pub(super) struct Socket {
     pub(super) transport: Transport,
@@ -29,6 +32,7 @@ pub(super) struct Socket {
     has_ended: bool,
     /// Limits what is not a message, such as pings. Messages are counted by whoever takes them.
     signs_of_life: TokenBucket,
+    voice_frames: TokenBucket,
     last_heard: Instant,
     backed_up_since: Option<Instant>,
 }
@@ -44,6 +48,7 @@ impl Socket {
             is_inbox_full: false,
             has_ended: false,
             signs_of_life: new_rate_limit(now),
+            voice_frames: TokenBucket::new(VOICE_FRAMES_PER_SECOND, VOICE_BURST, now),
             last_heard: now,
             backed_up_since: None,
         }
@@ -127,12 +132,26 @@ impl Socket {
             match self.transport.receive(io)? {
                 Arrival::Nothing => return Ok(false),
                 Arrival::Paused => break,
-                Arrival::SignOfLife if self.signs_of_life.take(now) => {}
-                Arrival::SignOfLife => return Err(Some(DisconnectReason::TooFast)),
-                Arrival::Frame(frame) => messages.push(decode(&frame).map_err(|_| DisconnectReason::Malformed)?),
+                Arrival::SignOfLife => self.count_sign_of_life(now)?,
+                Arrival::Frame(frame) => match decode(&frame).map_err(|_| DisconnectReason::Malformed)? {
+                    ClientMessage::Voice(voice)
+                        if voice.opus.len() > MAX_VOICE_BYTES || !self.voice_frames.take(now) =>
+                    {
+                        self.count_sign_of_life(now)?
+                    }
+                    ClientMessage::Voice(voice) => match self.inbox.audience().filter(|it| it.takes(&voice)) {
+                        Some(audience) => io.voices.push((audience, voice)),
+                        None => messages.push(ClientMessage::Voice(voice)),
+                    },
+                    message => messages.push(message),
+                },
             }
             self.last_heard = now;
         }
         Ok(true)
+    }
+
+    fn count_sign_of_life(&mut self, now: Instant) -> Result<(), CloseReason> {
+        if self.signs_of_life.take(now) { Ok(()) } else { Err(Some(DisconnectReason::TooFast)) }
     }
 }

@@ -10,6 +10,7 @@ use mio::event::Event;
 
 use super::WorkerHandle;
 use super::socket::Socket;
+use super::voice_outbox::VoiceOutbox;
 use crate::inbox::Inbox;
 use crate::link::{Link, LinkId};
 use crate::transport::{Io, Transport};
@@ -34,12 +35,28 @@ pub struct Sockets {
     writes: usize,
     messages: Vec<ClientMessage>,
     ticks: BinaryHeap<Reverse<Instant>>,
+    pub(super) voices: VoiceOutbox,
+    /// This is only a buffer.
+    joined: Vec<u8>,
 }
 
 impl Sockets {
     pub(super) fn new(handle: Arc<WorkerHandle>) -> Self {
-        let (list, io, unfinished, backed_up, messages, ticks) = Default::default();
-        Self { handle, list, io, now: Instant::now(), unfinished, backed_up, batch: 1, writes: 0, messages, ticks }
+        let (list, io, unfinished, backed_up, messages, ticks, voices, joined) = Default::default();
+        Self {
+            handle,
+            list,
+            io,
+            now: Instant::now(),
+            unfinished,
+            backed_up,
+            batch: 1,
+            writes: 0,
+            messages,
+            ticks,
+            voices,
+            joined,
+        }
     }
 
     /// Sends a frame to a link of this worker, unless that has ended. Returns the bytes that it takes, with a WebSocket's headers.
@@ -57,12 +74,48 @@ impl Sockets {
             return 0;
         }
         (socket.last_batch, self.writes) = (self.batch, self.writes + 1);
-        let sent = socket.transport.send(id.index, frame, &mut self.io);
+        self.joined.clear();
+        self.voices.take(id, &mut self.joined);
+        if !self.joined.is_empty() {
+            self.joined.extend_from_slice(frame);
+        }
+        let sent =
+            socket.transport.send(id.index, if self.joined.is_empty() { frame } else { &self.joined }, &mut self.io);
         match sent {
             Ok(_) => self.flush(id.index),
             Err(error) => socket.fail_to_write(error.into(), &mut self.io, self.now),
         }
         sent.unwrap_or(0)
+    }
+
+    /// Sends an encoded voice at a loudness, with the link's next frame or soon. A client who is not keeping up gets none.
+    #[inline]
+    pub fn send_voice(&mut self, id: LinkId, message: &[u8], loudness: u8) {
+        if self.find(id).is_none_or(|socket| socket.is_backed_up()) {
+            return;
+        }
+        if !self.voices.has_room(id, message) {
+            self.send(id, &[]);
+        }
+        self.voices.add(id, message, loudness, self.now);
+    }
+
+    pub(crate) fn belong_to(&self, worker: &Arc<WorkerHandle>) -> bool {
+        Arc::ptr_eq(&self.handle, worker)
+    }
+
+    /// Gives the voices that have been read to their audiences.
+    pub(super) fn route_voices(&mut self) {
+        let now = self.now;
+        for (audience, frame) in std::mem::take(&mut self.io.voices) {
+            audience.send(&frame, Some(self), now);
+        }
+    }
+
+    pub(super) fn send_due_voices(&mut self) {
+        while let Some(id) = self.voices.pop_due(self.now) {
+            self.send(id, &[]);
+        }
     }
 
     /// Says when a map will next take its players' inputs, so that the worker reads them just before.
@@ -88,7 +141,7 @@ impl Sockets {
 
     /// Whether anything must be tried again soon, with no event to prompt it.
     pub(super) fn has_leftovers(&self) -> bool {
-        !self.unfinished.is_empty() || !self.backed_up.is_empty()
+        !self.unfinished.is_empty() || !self.backed_up.is_empty() || !self.io.voices.is_empty()
     }
 
     pub(super) fn insert(&mut self, id: LinkId, transport: Transport, inbox: Arc<Inbox>) {
@@ -101,6 +154,7 @@ impl Sockets {
     pub(super) fn remove(&mut self, id: LinkId) -> Option<Transport> {
         self.find(id)?;
         self.handle.free_id(id);
+        self.voices.take(id, &mut Vec::new());
         self.backed_up.retain(|index| *index != id.index);
         self.list[id.index as usize].take().map(|socket| socket.transport)
     }
@@ -132,6 +186,7 @@ impl Sockets {
     }
 
     pub(super) fn check_timeouts(&mut self) {
+        self.voices.begin_second();
         for index in 0..self.list.len() {
             if self.list[index].as_mut().is_some_and(|socket| socket.check_timeouts(&mut self.io, self.now)) {
                 self.flush(index as u32);

@@ -52,7 +52,8 @@ fn apply(
     seen: &mut Vec<(i64, String)>,
     began: Instant,
 ) -> Result<Option<(NodeId, String, bool)>, Error> {
-    let (NodeInfo { name, address, url, build, world, has_broker }, lease) = (applicant, LEASE.as_secs_f64());
+    let (NodeInfo { name, address, url, build, world, has_broker, is_rolling }, lease) =
+        (applicant, LEASE.as_secs_f64());
     // After a failover every lease has run out, so a node that was lately alive is given a moment to renew its own.
     const REAP: &str = "DELETE FROM holm.nodes
         WHERE greatest(expires, pg_postmaster_start_time() + make_interval(secs => $1)) < now()
@@ -63,11 +64,13 @@ fn apply(
     let mut must_wait = began.elapsed() <= STEADY_GAP && others.iter().any(|other| other.get(6));
     for other in &others {
         let [theirs, their_build, their_world] = [2, 3, 4].map(|column| other.get::<_, &str>(column));
+        let [their_name, name] = [their_world, world].map(|world| world.rsplit_once(" (").map(|(name, _)| name));
         let why = if their_build != build {
             format!("runs Holm {their_build}, and this is {build}. All nodes must run the same executable")
-        } else if their_world != world {
+        } else if their_world != world && !(*is_rolling && their_name == name) {
             format!(
-                "serves {their_world}, and this one has {world}. All nodes must have the same files and --invite-only"
+                "serves {their_world}, and this one has {world}. All nodes must have the same files and --invite-only, \
+                though with --rolling-update they can have different versions of one world"
             )
         } else if !has_broker || !other.get::<_, bool>(5) {
             "is using this database. Nodes can share one only if each is given --nats".into()
@@ -76,6 +79,11 @@ fn apply(
         };
         let (id, expires) = (other.get(0), other.get::<_, String>(1));
         match seen.iter().find(|(known, _)| *known == id) {
+            Some(_) if *is_rolling && their_build != build => {}
+            None if *is_rolling && their_build != build => {
+                tracing::info!(node = theirs, "waiting for a node with another executable to stop");
+                seen.push((id, expires));
+            }
             Some((_, before)) if *before != expires => {
                 return Err(Error::Refused(format!("the node `{theirs}` {why}")));
             }
@@ -150,6 +158,11 @@ impl Registry for Sessions {
         const HOLDERS: &str = "SELECT node, substr(key, length($1) + 1) FROM holm.leases WHERE key >= $1 AND key < $1 || ':' ORDER BY node";
         let rows = lock(&self.claims).query(HOLDERS, &[&start])?;
         Ok(rows.iter().map(|row| (NodeId(row.get::<_, i64>(0) as u64), row.get(1))).collect())
+    }
+
+    fn set_world(&self, world: &str) -> Result<(), Error> {
+        const SET_WORLD: &str = "UPDATE holm.nodes SET world = $2 WHERE id = $1";
+        lock(&self.renewals).session.query(SET_WORLD, &[&(self.node.0 as i64), &world]).map(drop)
     }
 
     fn resign(&self) -> Result<(), Error> {

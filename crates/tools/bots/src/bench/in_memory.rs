@@ -37,7 +37,7 @@ impl InMemoryBot {
             match event {
                 Event::Disconnect(reason) => bail!("a bot was dropped: {reason}"),
                 Event::Load(_) => self.client.enter(now, Arc::clone(level)),
-                Event::Placed { .. } | Event::Chat(_) | Event::UiEvent(_) => {}
+                Event::Placed { .. } | Event::Chat(_) | Event::UiEvent(_) | Event::Voice(_) => {}
             }
         }
         if now >= self.due {

@@ -5,6 +5,7 @@ mod battle;
 mod in_memory;
 mod physics;
 mod report;
+mod speech;
 mod subject;
 mod workload;
 
@@ -18,6 +19,7 @@ use self::audit::Audit;
 pub use self::in_memory::InMemoryBot;
 pub use self::report::Report;
 use self::report::Sample;
+use self::speech::Speech;
 use self::subject::Subject;
 pub use self::workload::Workload;
 use crate::swarm::{FULL_BOTS, Swarm};
@@ -35,11 +37,14 @@ pub struct Bench {
     pub warmup: u32,
     pub transport: Transport,
     pub is_light: bool,
+    /// How many of the players speak.
+    pub speakers: usize,
 }
 
 struct Run {
     swarm: Swarm,
     audit: Audit,
+    speech: Speech,
     /// The first this many bots also draw, sixty times a second. They never leave.
     observers: usize,
     replacements_per_second: f64,
@@ -50,10 +55,15 @@ impl Bench {
     pub fn run(&self) -> Result<Report> {
         let world = tempfile::Builder::new().prefix("holm-bench-").tempdir()?;
         self.workload.write_world(world.path())?;
+        if self.speakers > 0 {
+            let path = world.path().join("world.toml");
+            std::fs::write(&path, format!("voice = true\n{}", std::fs::read_to_string(&path)?))?;
+        }
         let (mut server, target) = Subject::start(&self.executable, world.path(), self.transport)?;
         let mut run = Run {
             swarm: Swarm::new(target.clone(), self.workload.profile(), self.players, self.is_light)?,
             audit: Audit::default(),
+            speech: Speech::new(self.speakers.min(self.players)),
             observers: match self.workload {
                 Workload::Plaza => 4,
                 // These have no observers, since a rider's exact state is that of a vehicle or is relative to a deck, and cannot
@@ -80,6 +90,7 @@ impl Run {
         let start = self.swarm.now();
         let (mut frames, mut replacements) = (0.0, 0.0);
         loop {
+            self.speech.send_due(&mut self.swarm);
             self.swarm.round(|play| self.audit.note_truth(play))?;
             let now = self.swarm.now();
             if now - start >= f64::from(seconds) {

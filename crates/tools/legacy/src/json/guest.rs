@@ -65,7 +65,7 @@ impl Guest {
                     self.heard.drain(..self.heard.len().saturating_sub(MOST_WAITING_LINES - 1));
                     self.heard.push_back(line);
                 }
-                Event::Placed { .. } | Event::UiEvent(_) => {}
+                Event::Placed { .. } | Event::UiEvent(_) | Event::Voice(_) => {}
             }
         }
         if let Some(map) = self.to_enter.take_if(|_| self.wants_to_enter) {

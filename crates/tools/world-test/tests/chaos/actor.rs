@@ -196,6 +196,7 @@ impl Actor {
                 | DisconnectReason::Unavailable,
             )
             | Event::Placed { .. }
+            | Event::Voice(_)
             | Event::Chat(_) => {}
             Event::Disconnect(reason) => return Err(format!("{} was told: {reason}", self.name)),
         }

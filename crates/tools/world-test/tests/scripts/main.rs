@@ -15,3 +15,4 @@ mod rig;
 mod runner;
 mod seafaring;
 mod transactions;
+mod voice;

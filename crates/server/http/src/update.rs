@@ -1,0 +1,158 @@
+//! Leads an update of the world on every node, for the admin page or for `holm update`.
+
+use std::io;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use holm_instance::{UpdateProgress, UpdateStep};
+use holm_store::{LeaseSet, NodeId, UpdateRequest};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tokio::task::spawn_blocking;
+use tokio::time::sleep;
+
+use crate::site::Site;
+
+const LOOK_FOR_REQUESTS_EVERY: Duration = Duration::from_secs(1);
+const ASK_NODES_EVERY: Duration = Duration::from_millis(100);
+const LOADING_PATIENCE: Duration = Duration::from_secs(600);
+/// A node that has not answered for this long fails the update.
+const SILENCE_PATIENCE: Duration = Duration::from_secs(10);
+/// The command has this long to read its answer.
+const ANSWER_SECONDS: i64 = 60;
+const UNCHANGED: &str = "Nothing has been changed.";
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub(crate) struct Order {
+    pub(crate) goes_back: bool,
+    restarts_matches: bool,
+    /// The version that the server's folder must have.
+    version: Option<String>,
+}
+
+/// Returns what was done, or why nothing was.
+pub(crate) async fn run(site: &Site, order: Order) -> Result<String, String> {
+    let busy = || format!("Another update is in progress. {UNCHANGED}");
+    let _alone = site.updating.try_lock().map_err(|_| busy())?;
+    let (store, mut lease_set) = (&site.accounts.store, LeaseSet::new(&site.accounts.store));
+    let claimed = spawn_blocking(move || lease_set.claim(["update".into()]).map(|holder| (holder, lease_set))).await;
+    let (holder, _lease) =
+        claimed.map_err(|error| error.to_string())?.map_err(|error| format!("{UNCHANGED} {error}."))?;
+    if holder.is_some() {
+        return Err(busy());
+    }
+    let id = store.new_id();
+    let (version, is_new) = match prepare(site, id, &order).await {
+        Ok(prepared) => prepared,
+        Err(why) => {
+            ask_all(site, UpdateStep::Cancel { id }).await;
+            return Err(format!("{UNCHANGED} {why}"));
+        }
+    };
+    let switched = ask_all(site, UpdateStep::Switch { id, restarts_matches: order.restarts_matches }).await;
+    if let Some((node, _)) = switched.iter().find(|(_, it)| !matches!(it, Some(UpdateProgress::Done))) {
+        return Err(format!("{} may not have switched to version {version}. Update again.", name_of(site, *node)));
+    }
+    Ok(match (is_new, order.goes_back) {
+        (false, _) => format!("The world is at version {version} already."),
+        (true, false) => format!("The world is now at version {version}."),
+        (true, true) => {
+            format!("The world is back at version {version}. Put its files back too, since a restart reads the folder.")
+        }
+    })
+}
+
+/// Returns the version that every node is ready to switch to, and whether it is new to any.
+async fn prepare(site: &Site, id: u64, order: &Order) -> Result<(String, bool), String> {
+    let (began, mut last_complete) = (Instant::now(), Instant::now());
+    loop {
+        let answers = ask_all(site, UpdateStep::Prepare { id, goes_back: order.goes_back }).await;
+        if answers.iter().all(|(_, progress)| progress.is_some()) {
+            last_complete = Instant::now();
+        }
+        let mut ready = Vec::new();
+        for (node, progress) in &answers {
+            let name = name_of(site, *node);
+            match progress {
+                Some(UpdateProgress::Ready { version, is_new }) => ready.push((name, version, *is_new)),
+                Some(UpdateProgress::Failed(why)) if answers.len() == 1 => return Err(why.clone()),
+                Some(UpdateProgress::Failed(why)) => return Err(format!("{name} refused. {why}")),
+                None if last_complete.elapsed() > SILENCE_PATIENCE => return Err(format!("{name} does not answer.")),
+                _ if began.elapsed() > LOADING_PATIENCE => return Err(format!("{name} took too long to load it.")),
+                _ => {}
+            }
+        }
+        if let Some((first, version, _)) = ready.first().filter(|_| ready.len() == answers.len()) {
+            if let Some((other, theirs, _)) = ready.iter().find(|(_, other, _)| other != version) {
+                return Err(format!(
+                    "The nodes have different files. {first} has version {version}. {other} has {theirs}."
+                ));
+            } else if let Some(wanted) = order.version.as_ref().filter(|wanted| wanted != version) {
+                return Err(format!(
+                    "The folder that the server was started with has version {version}, not {wanted}. Copy the new files there."
+                ));
+            }
+            return Ok(((*version).clone(), ready.iter().any(|(.., is_new)| *is_new)));
+        }
+        sleep(ASK_NODES_EVERY).await;
+    }
+}
+
+/// Has every node that is not stopping take a step. A node that does not answer has no progress.
+async fn ask_all(site: &Site, step: UpdateStep) -> Vec<(NodeId, Option<UpdateProgress>)> {
+    let (here, answers) = (site.accounts.store.node(), site.peers.update(step).await.unwrap_or_default());
+    let others = site.peers.nodes().into_iter().filter(|(node, _)| node.id != here && !node.is_draining);
+    let answer_of = |node| (node, answers.iter().find(|(id, _)| *id == node).map(|(_, progress)| progress.clone()));
+    [(here, Some(site.updates.take(step)))].into_iter().chain(others.map(|(node, _)| answer_of(node.id))).collect()
+}
+
+fn name_of(site: &Site, id: NodeId) -> String {
+    let node = site.peers.nodes().into_iter().find(|(node, _)| node.id == id);
+    node.map_or("The server".into(), |(node, _)| format!("The node `{}`", node.name))
+}
+
+/// Describes the versions, in the shape of `Versions` in `web/src/admin/api.ts`.
+pub(crate) async fn describe(site: &Site) -> Value {
+    if !site.updates.has_folder() {
+        return Value::Null;
+    }
+    let (own, others) = (site.updates.versions(), site.peers.versions().await.unwrap_or_default());
+    json!({
+        "current": own.current,
+        "previous": own.previous,
+        "outdated": own.outdated + others.iter().map(|(_, versions)| versions.outdated).sum::<usize>(),
+        "differingNodes": others.iter().filter(|(_, versions)| versions.current != own.current).count(),
+    })
+}
+
+/// Carries out the requests that `holm update` leaves in the saved data. In a cluster, the oldest node does so.
+pub(crate) async fn answer_commands(site: &Site) -> io::Result<()> {
+    let (store, now) = (&site.accounts.store, || site.accounts.clock.time(Instant::now()));
+    loop {
+        sleep(LOOK_FOR_REQUESTS_EVERY).await;
+        let oldest = site.peers.nodes().into_iter().find(|(node, _)| !node.is_draining);
+        if oldest.is_some_and(|(node, _)| node.id != store.node()) {
+            continue;
+        }
+        let (reader, time) = (Arc::clone(store), now());
+        let read = spawn_blocking(move || reader.get::<UpdateRequest>(UpdateRequest::KEY, time)).await;
+        let Ok(Ok(Some(mut request @ UpdateRequest { is_taken: false, .. }))) = read else { continue };
+        (request.is_taken, request.expires) = (true, now() + LOADING_PATIENCE.as_secs() as i64 + ANSWER_SECONDS);
+        store.put(UpdateRequest::KEY, &request);
+        let UpdateRequest { goes_back, restarts_matches, ref version, .. } = request;
+        let answer = run(site, Order { goes_back, restarts_matches, version: version.clone() }).await;
+        if answer.is_ok() {
+            holm_accounts::audit::log_command(store, action_name(goes_back), None, now());
+        }
+        store.put(
+            UpdateRequest::KEY,
+            &UpdateRequest { answer: Some(answer), expires: now() + ANSWER_SECONDS, ..request },
+        );
+    }
+}
+
+/// What the moderation log calls it.
+pub(crate) fn action_name(goes_back: bool) -> &'static str {
+    if goes_back { "roll back" } else { "update" }
+}
