@@ -22,6 +22,8 @@ import { loadLanguage } from "./words/words";
 const RELOADED = new Slot("sessionStorage", "reloaded for");
 /** Set just before a reload that should skip the join screen. */
 const REJOINING = new Slot("sessionStorage", "rejoining");
+/** What a posted sign-in form has brought, kept while the page is loaded again. */
+const POSTED = new Slot("sessionStorage", "posted");
 const TEST_NAME = new Slot("sessionStorage", "test name");
 const TEST_TABS = new Slot("localStorage", "test tabs");
 const TEST_NAMES = ["Ann", "Bob", "Cat", "Dev", "Eve", "Fay", "Gus", "Hal", "Ida", "Joe", "Kit", "Lou"];
@@ -31,7 +33,10 @@ const SCRIPT = import.meta.url.slice(import.meta.url.lastIndexOf("/") + 1);
 const loadingScreen = new LoadingScreen();
 const providerAnswer = takeProviderAnswer();
 const options = readOptions();
-const { level, scene, mode, token, notice } = document.body.dataset;
+const { level, scene, mode, token, notice }: DOMStringMap = {
+  ...document.body.dataset,
+  ...JSON.parse(POSTED.take() ?? "{}"),
+};
 const guest = options.name ?? (mode === "dev" ? testName() : mode === "replay" ? "Spectator" : undefined);
 const identity = new Identity(token || providerAnswer ? undefined : guest);
 const entryLink = new EntryLink(identity, options.party);
@@ -75,8 +80,6 @@ async function choose(speaking: Promise<void>): Promise<Choice> {
   const earlier = REJOINING.take();
   if (mode === "replay") return speaking.then(() => ({ name: guest ?? "" }));
   delete document.body.dataset.token;
-  // This keeps a reload from posting a sign-in form again.
-  if (token) history.replaceState(null, "", location.href);
   const given = providerAnswer ? await finishAtProvider(identity, providerAnswer) : { token, notice };
   await identity.start(given.token, options.isShared || providerAnswer?.isShared);
   await Promise.all([entryLink.start(given.notice), speaking]);
@@ -129,4 +132,18 @@ function fail(error: unknown): void {
   loadingScreen.fail(error instanceof Error ? error.message : String(error));
 }
 
-start().catch(fail);
+/** Safari posts a sign-in form again on a reload, whatever the history says, so the page is replaced with one that was not posted. */
+function leavePostedPage(): boolean {
+  if (!document.body.dataset.token) return false;
+  POSTED.set(JSON.stringify({ token, notice }));
+  // An address with a fragment would only be scrolled to.
+  const canLeave = POSTED.get() !== undefined && !location.hash;
+  if (canLeave) location.replace(location.pathname + location.search);
+  else {
+    POSTED.set(undefined);
+    history.replaceState(null, "", location.href);
+  }
+  return canLeave;
+}
+
+if (!leavePostedPage()) start().catch(fail);

@@ -7,22 +7,37 @@ const NAMES: Record<string, string> = {
   ...{ Semicolon: ";", Quote: "'", Comma: ",", Period: ".", Slash: "/" },
 };
 
+/** These do the same as another key, and are no commands of their own unless the world has actions on them. */
+const SECOND_KEYS = ["ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight", "ShiftRight"];
+let secondKeys = SECOND_KEYS;
+
+export function useActionKeys(codes: string[]): void {
+  secondKeys = SECOND_KEYS.filter((code) => !codes.includes(code));
+}
+
 function keyFor(command: string): string {
   return settings.keys[command] ?? command;
 }
 
 /** Returns the command on a key, or an empty string if the key's command has been moved away. */
 export function commandOf(key: string): string {
-  return (
-    Object.keys(settings.keys).find((command) => settings.keys[command] === key) ?? (key in settings.keys ? "" : key)
-  );
+  const moved = Object.keys(settings.keys).filter((command) => !secondKeys.includes(command));
+  return moved.find((command) => settings.keys[command] === key) ?? (moved.includes(key) ? "" : key);
 }
 
-/** Moves a command to a key. Any command that was on that key gets this command's old key, so that none is left without one. */
-export function bind(command: string, key: string): void {
+/**
+ * Moves a command to a key. If one of the `listed` commands was on that key, it gets this command's old key, so that none is left
+ * without one.
+ */
+export function bind(command: string, key: string, listed: string[]): void {
   const displaced = commandOf(key);
-  const keys = { ...settings.keys, ...(displaced ? { [displaced]: keyFor(command) } : {}), [command]: key };
-  changeSettings({ keys: Object.fromEntries(Object.entries(keys).filter(([usual, now]) => usual !== now)) });
+  const keys = {
+    ...settings.keys,
+    ...(listed.includes(displaced) && { [displaced]: keyFor(command) }),
+    [command]: key,
+  };
+  const isKept = ([usual, now]: [string, string]): boolean => usual !== now && (listed.includes(usual) || now !== key);
+  changeSettings({ keys: Object.fromEntries(Object.entries(keys).filter(isKept)) });
 }
 
 export function keyName(command: string): string {

@@ -1,6 +1,7 @@
 import { isForElement } from "../ui/events";
 import type { InputListener } from "./actions";
 import { commandOf } from "./bindings";
+import { opensBrowserMenu } from "./mouse";
 
 /** Keys are named by position, not by letter, so that the same four keys walk on AZERTY. */
 const FORWARD = ["KeyW", "ArrowUp"];
@@ -35,6 +36,7 @@ export class Keyboard {
       listener.release(command);
       listener.change();
     });
+    addEventListener("mousedown", (event) => opensBrowserMenu(event) && this.releaseAll(), { capture: true });
     // After any of these, the page may never hear that a key was let go.
     for (const type of ["blur", "focusin", "contextmenu", "visibilitychange"]) {
       addEventListener(type, () => this.releaseAll());

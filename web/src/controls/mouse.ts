@@ -10,6 +10,11 @@ const CLICK_PIXELS = 4;
 const [LEFT, MIDDLE, RIGHT] = [0, 1, 2];
 const CODES = ["Click", "MiddleClick", "RightClick"];
 
+/** With Shift held, Firefox opens its menu without asking the page, and then reports no key or button that is let go. */
+export function opensBrowserMenu({ button, shiftKey }: MouseEvent): boolean {
+  return button === RIGHT && shiftKey && !document.pointerLockElement && CSS.supports("-moz-appearance", "none");
+}
+
 /**
  * A click captures the mouse, a drag turns without capturing it, and the right button circles the avatar. A mouse that is free
  * to point is never captured, and its right button turns.
@@ -19,6 +24,8 @@ export class Mouse {
   isInUse = false;
   private dragged: number | undefined;
   private isForPanel = false;
+  /** Whether the last click has asked for the pointer, and has yet to act. */
+  private isLocking = false;
 
   constructor(
     private readonly canvas: HTMLCanvasElement,
@@ -27,7 +34,7 @@ export class Mouse {
     private readonly listener: InputListener,
   ) {
     // Unlike `pointerdown`, this also comes for a second button while the first is held.
-    canvas.addEventListener("mousedown", (event) => this.isInUse && this.press(event));
+    canvas.addEventListener("mousedown", (event) => this.isInUse && !opensBrowserMenu(event) && this.press(event));
     addEventListener("pointerdown", ({ pointerType, clientX: x, clientY: y, target }) => {
       this.isInUse = pointerType !== "touch";
       if (this.isInUse && target === canvas) pointer.position = { x, y };
@@ -45,6 +52,7 @@ export class Mouse {
       look.turn(event.movementX * RADIANS_PER_PIXEL, event.movementY * RADIANS_PER_PIXEL);
       listener.change();
     });
+    document.addEventListener("pointerlockerror", () => this.clickUncaptured());
     canvas.addEventListener("contextmenu", (event) => event.preventDefault());
     const zoom = (event: WheelEvent): void => {
       event.preventDefault();
@@ -84,14 +92,20 @@ export class Mouse {
     if (isClick && button === RIGHT && this.turnsByRightButton) listener.press(CODES[RIGHT]);
     // Browsers refuse pointer lock just after Escape, and always in some iframes. Dragging still turns, and a click still acts.
     if (isClick && button === LEFT && !look.isOverhead && !this.isCaptured) {
-      const locking = this.canvas.requestPointerLock ? this.canvas.requestPointerLock() : Promise.reject();
-      Promise.resolve(locking).catch(() => {
-        listener.press(CODES[LEFT]);
-        listener.release(CODES[LEFT]);
-      });
+      this.isLocking = true;
+      // Some browsers refuse through a promise, and some only by an event.
+      if (this.canvas.requestPointerLock) this.canvas.requestPointerLock()?.catch(() => this.clickUncaptured());
+      else this.clickUncaptured();
     }
     if (this.isInUse) listener.release(CODES[button]);
     this.dragged = undefined;
     look.isOrbiting = false;
+  }
+
+  private clickUncaptured(): void {
+    if (!this.isLocking) return;
+    this.isLocking = false;
+    this.listener.press(CODES[LEFT]);
+    this.listener.release(CODES[LEFT]);
   }
 }

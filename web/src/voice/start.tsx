@@ -5,7 +5,7 @@ import { hudRoot } from "../ui/page";
 import { t } from "../words/words";
 import { Marks } from "./marks";
 import { Voice } from "./voice";
-import { Speakers, VoiceButtons, VoicePanel } from "./voice-view";
+import { Speakers, TalkButton, VoiceButtons, VoicePanel } from "./voice-view";
 import "./voice.css";
 
 const NOTICE_SECONDS = 6;
@@ -15,6 +15,7 @@ export interface VoiceParts {
   voice: Voice;
   marks: Marks;
   buttons: JSX.Element;
+  talkButton: JSX.Element;
   panel: JSX.Element;
   speakers: JSX.Element;
 }
@@ -27,7 +28,8 @@ export function startVoice(game: Game, { values }: SettingsMenu): VoiceParts {
   return {
     voice,
     marks,
-    buttons: <VoiceButtons voice={voice} values={values} />,
+    buttons: <VoiceButtons voice={voice} />,
+    talkButton: <TalkButton voice={voice} values={values} />,
     panel: <VoicePanel voice={voice} values={values} />,
     speakers: <Speakers voice={voice} />,
   };

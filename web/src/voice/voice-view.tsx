@@ -14,27 +14,31 @@ interface Props {
 
 const popover = new Popover("voice");
 
-export function VoiceButtons({ voice, values }: Props): JSX.Element | null {
+export function TalkButton({ voice, values }: Props): JSX.Element | null {
+  if (!voice.microphone.isOn.value || !values.value.pushesToTalk) return null;
+  return (
+    <button
+      id="talk"
+      type="button"
+      aria-pressed={voice.isKeyHeld.value}
+      onPointerDown={({ currentTarget, pointerId }) => {
+        currentTarget.setPointerCapture(pointerId);
+        voice.holdKey(true);
+      }}
+      onLostPointerCapture={() => voice.holdKey(false)}
+      onContextMenu={(event) => event.preventDefault()}
+    >
+      {t("Hold to talk")} <kbd>{t(keyName(TALK_KEY))}</kbd>
+    </button>
+  );
+}
+
+export function VoiceButtons({ voice }: { voice: Voice }): JSX.Element | null {
   const { microphone } = voice;
   const isOn = microphone.isOn.value;
   if (!voice.status.value) return null;
   return (
     <div id="voice-buttons">
-      {isOn && values.value.pushesToTalk && (
-        <button
-          id="talk"
-          type="button"
-          aria-pressed={voice.isKeyHeld.value}
-          onPointerDown={({ currentTarget, pointerId }) => {
-            currentTarget.setPointerCapture(pointerId);
-            voice.holdKey(true);
-          }}
-          onLostPointerCapture={() => voice.holdKey(false)}
-          onContextMenu={(event) => event.preventDefault()}
-        >
-          {t("Hold to talk")} <kbd>{t(keyName(TALK_KEY))}</kbd>
-        </button>
-      )}
       <button
         id="microphone"
         type="button"
@@ -48,7 +52,7 @@ export function VoiceButtons({ voice, values }: Props): JSX.Element | null {
           <rect x="7" y="1.5" width="6" height="10.5" rx="3" />
           <path d={`M4 9a6 6 0 0 0 12 0M10 15v3.5${isOn ? "" : "M3 2l14 16"}`} />
         </svg>
-        {isOn && t(voice.status.value.refusal ? "Muted" : voice.isForParty.value ? "Party" : "On")}
+        {isOn && <span>{t(voice.status.value.refusal ? "Muted" : voice.isForParty.value ? "Party" : "On")}</span>}
       </button>
       <PopoverButton state={popover} aria-label={t("Voice settings")} title={t("Voice settings")}>
         <svg viewBox="0 0 20 20" aria-hidden="true" stroke-width="2.4" stroke-linecap="round">

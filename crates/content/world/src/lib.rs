@@ -43,6 +43,7 @@ mod translations;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
+use std::time::Duration;
 
 use glam::DVec3;
 use holm_engine::{ActionDef, MapDef};
@@ -111,6 +112,7 @@ pub struct WorldMap {
     /// Whether a link may lead straight to this map.
     pub is_open: bool,
     pub instances: Instances,
+    pub wait_for_return: Option<Duration>,
     pub def: Arc<MapDef>,
     pub script: Option<Arc<MapScript>>,
     /// The middle of each area, on its floor.

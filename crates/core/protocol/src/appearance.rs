@@ -28,6 +28,8 @@ pub struct Appearance {
     pub is_hidden: bool,
     pub is_passable: bool,
     pub is_seated: bool,
+    /// Which of its carrier's seats a player has.
+    pub seat: Option<u8>,
     pub hidden_nodes: Vec<u16>,
     pub ropes: Vec<Rope>,
     /// Which of the level's parts it is, if it is scenery.
@@ -43,6 +45,7 @@ impl Appearance {
 
     /// Ends its sitting, and the pose that goes with that.
     pub fn stand_up(&mut self) {
+        self.seat = None;
         if std::mem::take(&mut self.is_seated) {
             self.performance.take_if(|pose| pose.ending == ClipEnding::Loop);
         }

@@ -84,17 +84,23 @@ impl CarrierData {
     }
 
     /// Returns what interacting would do, if anything. `present` is the player's station and place, if they are aboard.
-    pub fn next_boarding(&self, present: Option<(Station, DVec3)>) -> Option<Boarding> {
+    /// `is_taken` says whether another player is in the seat with an index.
+    pub fn next_boarding(&self, present: Option<(Station, DVec3)>, is_taken: impl Fn(u8) -> bool) -> Option<Boarding> {
         Some(match present {
-            None => Boarding::Take(self.station_for(None)),
+            None if self.deck.is_some() => Boarding::Take(Station::Deck),
+            None => Boarding::Take(Station::Seat(self.free_seat(|_| true, is_taken)?)),
             Some((Station::Seat(_), _)) if self.deck.is_none() => Boarding::Leave,
             Some((Station::Seat(_), _)) => Boarding::Take(Station::Deck),
             Some((Station::Deck, feet)) => {
-                let is_in_reach = |seat: &Seat| {
-                    seat.place.is_none_or(|place| feet.distance(place.as_dvec3()) < Self::SEAT_REACH_METRES)
-                };
-                Boarding::Take(Station::Seat(self.seats.iter().position(is_in_reach)? as u8))
+                let is_in_reach = |place: Vec3| feet.distance(place.as_dvec3()) < Self::SEAT_REACH_METRES;
+                Boarding::Take(Station::Seat(self.free_seat(is_in_reach, is_taken)?))
             }
         })
+    }
+
+    fn free_seat(&self, is_in_reach: impl Fn(Vec3) -> bool, is_taken: impl Fn(u8) -> bool) -> Option<u8> {
+        let is_free =
+            |(index, seat): &(u8, &Seat)| seat.place.is_none_or(|place| is_in_reach(place) && !is_taken(*index));
+        (0..).zip(&self.seats).find(is_free).map(|(index, _)| index)
     }
 }

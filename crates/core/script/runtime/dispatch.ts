@@ -140,6 +140,7 @@ function hearOfPlayer(call: PlayerEvent): void {
       hearAction(player, call);
       break;
     case "disconnected":
+      player.setAway(call.isAway);
       releaseAll(player);
       break;
     case "pressed":

@@ -67,6 +67,7 @@ export class Player extends Entity implements api.Player {
   #party: Party | undefined;
   #team: string;
   #isSpectator: boolean;
+  #isAway = false;
   readonly #data: object;
 
   constructor(handle: number, account: string, team: string, isSpectator: boolean) {
@@ -122,6 +123,14 @@ export class Player extends Entity implements api.Player {
 
   setVoice(given?: api.VoiceOptions): void {
     tell({ voice: { player: this.live(), rules: voiceRules(given) } });
+  }
+
+  get isAway(): boolean {
+    return this.#isAway;
+  }
+
+  setAway(isAway: boolean): void {
+    this.#isAway = isAway;
   }
 
   get queued(): string | undefined {

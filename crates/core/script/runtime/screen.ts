@@ -50,9 +50,10 @@ export class Screen implements Omit<api.Screen, "panel" | "hotbar"> {
     );
   }
 
-  marker(name: string, place: api.Place | undefined, given?: { colour?: string }): void {
-    const label = labelOf(name);
-    const look = { label, colour: optional(options(given, "colour").colour, colour) };
+  marker(name: string, place: api.Place | undefined, given?: { colour?: string; pin?: string }): void {
+    const [label, chosen] = [labelOf(name), options(given, "colour", "pin")];
+    const pin = optional(chosen.pin, (it) => text(it, "a pin", 4));
+    const look = { label, colour: optional(chosen.colour, colour), pin };
     const entity = place instanceof Entity ? place.id : undefined;
     this.keep(
       `marker ${label}`,

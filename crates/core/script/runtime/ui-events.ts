@@ -10,7 +10,7 @@ export type UiEvent =
   | { type: "objective"; text: string }
   | { type: "counter"; label: string; value: number | string }
   | { type: "bar"; label: string; value: number; max: number; colour?: string }
-  | { type: "marker"; label: string; at: Point; entity?: number; colour?: string }
+  | { type: "marker"; label: string; at: Point; entity?: number; colour?: string; pin?: string }
   | { type: "scoreboard"; title: string; rows: (string | number)[][] }
   | { type: "dialogue"; id: number; speaker?: string; text: string; choices: string[] }
   | { type: "sound"; name: string; at?: Point; volume: number; pitch: number }

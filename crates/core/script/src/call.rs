@@ -50,9 +50,10 @@ pub(crate) enum Call {
         pointer: Option<[[f64; 3]; 2]>,
         is_down: bool,
     },
-    /// The player's page has gone, and with it any key that they held.
+    /// The player's page has gone or been replaced, and with it any key that they held.
     Disconnected {
         player: u64,
+        is_away: bool,
     },
     Pressed {
         player: u64,
@@ -211,7 +212,7 @@ impl Call {
             Respawned { entity } | Gone { entity } | Stopped { entity, .. } => Some(*entity),
             Collided { entity, .. } | Fell { entity } => Some(*entity),
             Interacted { player, .. } | Touched { player, .. } | Acted { player, .. } => Some(*player),
-            Pressed { player, .. } | Disconnected { player } => Some(*player),
+            Pressed { player, .. } | Disconnected { player, .. } => Some(*player),
             Boarded { player, .. } | Alighted { player, .. } => Some(*player),
             Joined { player } | Leaving { player } | PartyChanged { player } => Some(*player),
             Command { player, .. } | Answered { player, .. } | Message { player, .. } => Some(*player),

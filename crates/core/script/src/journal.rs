@@ -187,7 +187,7 @@ impl Room {
     /// Stops the avatar of a player who has lost their connection. It stays in the map.
     pub fn disconnect(&mut self, player: Handle) {
         self.note(|| Entry::Disconnect(player));
-        self.runner.queue(Call::Disconnected { player: player.to_bits() });
+        self.runner.queue(Call::Disconnected { player: player.to_bits(), is_away: true });
         self.map().clients().reconnect(player);
     }
 

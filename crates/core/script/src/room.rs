@@ -239,7 +239,7 @@ impl Room {
     /// Hands a player's existing avatar to a new page, which is sent everything afresh.
     pub fn resume(&mut self, player: Handle) {
         self.note(|| Entry::Resume(player));
-        self.runner.queue(Call::Disconnected { player: player.to_bits() });
+        self.runner.queue(Call::Disconnected { player: player.to_bits(), is_away: false });
         let RoomState { map, screens, .. } = &mut *self.runner.room_state.borrow_mut();
         map.clients().reconnect(player);
         if self.runner.players.contains_key(&player.to_bits()) {

@@ -259,6 +259,8 @@ declare module "holm" {
     setVoice(options?: VoiceOptions): void;
     /** A spectator flies about unseen, and cannot act, place or be noticed. They keep their panels, but not the map's hotbar. */
     isSpectator: boolean;
+    /** Whether their connection has gone, and the map is waiting for them. The map's `wait_for_return` says how long. */
+    readonly isAway: boolean;
     /** The queue that they are waiting in. */
     readonly queued: Lookup<"queue", string> | undefined;
     /** Sends them to another map: to one of its areas, or to its start. They leave once their page has loaded it. */
@@ -725,8 +727,8 @@ declare module "holm" {
     counter(label: string, value: number | string | undefined): void;
     /** A bar that is full at `max` (1). */
     bar(label: string, value: number | undefined, options?: { max?: number; colour?: string }): void;
-    /** A sign with a distance, which keeps to the screen's edge when it is out of sight. It follows an entity in view. */
-    marker(label: string, at: Place | undefined, options?: { colour?: string }): void;
+    /** A sign with a distance, which keeps to the screen's edge when it is out of sight. It follows an entity in view. With a `pin`, it shows only on the chart, as a disc with those few characters. */
+    marker(label: string, at: Place | undefined, options?: { colour?: string; pin?: string }): void;
     /** A table of up to 50 rows. */
     scoreboard(title: string, rows: readonly (readonly (string | number)[])[] | undefined): void;
     /** Changes one of the map's named signs. With undefined, it is as the map has it again. */

@@ -1,19 +1,32 @@
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
-import { keyName } from "../../controls/bindings";
+import { commandOf, keyName } from "../../controls/bindings";
 import { padName } from "../../controls/gamepad";
 import type { ActionInfo } from "../../scene";
 import { t } from "../../words/words";
+import { isForElement, useEvent } from "../events";
 import type { Chart } from "./chart";
 import { builtInCommands, type Command, legend, type Situation } from "./key-legend";
 
-const areKeysLearnt = signal(false);
+/** The list of keys stays this long after the player has first moved. */
+const LEARNT_MS = 10_000;
+const KEYS_KEY = "KeyH";
+
+const areKeysShown = signal(true);
+/** It is set once the player has moved, or has shown or hidden the list themselves. */
+let hiding: number | undefined;
 /** The key of the action that a tap on the world performs. */
 export const tapAction = signal<string>();
 
-/** The list of keys fades once the player has walked, and comes back when it changes. */
+/** The list of keys goes once the player has walked, and comes back when it changes. */
 export function markKeysLearnt(): void {
-  areKeysLearnt.value = true;
+  hiding ??= setTimeout(() => Object.assign(areKeysShown, { value: false }), LEARNT_MS);
+}
+
+function toggleKeys(): void {
+  markKeysLearnt();
+  clearTimeout(hiding);
+  areKeysShown.value = !areKeysShown.value;
 }
 
 /** What the player can press. The game restates it ten times a second, so a signal is set only when it differs. */
@@ -38,7 +51,8 @@ export class Buttons {
     this.listed = keys.join();
     this.keys.value = keys;
     this.actions.value = all;
-    areKeysLearnt.value = false;
+    clearTimeout(hiding);
+    [hiding, areKeysShown.value] = [undefined, true];
   }
 
   /** A quiet prompt is one that is always on offer, so it is shown less prominently. */
@@ -50,15 +64,31 @@ export class Buttons {
 }
 
 export function KeyLegend({ buttons }: { buttons: Buttons }): JSX.Element {
+  const hasKey = !buttons.actions.value.some(({ code }) => code === KEYS_KEY);
+  useEvent(window, "keydown", (event) => {
+    const isPlain = !(event.repeat || event.ctrlKey || event.metaKey || isForElement(event));
+    if (hasKey && isPlain && commandOf(event.code) === KEYS_KEY) toggleKeys();
+  });
   return (
-    <p id="hints" class={areKeysLearnt.value ? "learnt" : undefined}>
-      {buttons.keys.value.map(([key, label]) => (
-        <span>
-          <bdi>{t(label)}</bdi>
-          <kbd>{t(key)}</kbd>
-        </span>
-      ))}
-    </p>
+    <div id="legend">
+      <p id="hints" hidden={!areKeysShown.value}>
+        {buttons.keys.value.map(([key, label]) => (
+          <span>
+            <bdi>{t(label)}</bdi>
+            <kbd>{t(key)}</kbd>
+          </span>
+        ))}
+      </p>
+      <button
+        id="hints-button"
+        type="button"
+        aria-controls="hints"
+        aria-expanded={areKeysShown.value}
+        onClick={toggleKeys}
+      >
+        {t("Key hints")} {hasKey && <kbd>{t(keyName(KEYS_KEY))}</kbd>}
+      </button>
+    </div>
   );
 }
 

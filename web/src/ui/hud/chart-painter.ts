@@ -105,7 +105,10 @@ export class ChartPainter {
       if (isOtherShip) arrow(pen, pixel(numbers[row + X], numbers[row + Z]), numbers[row + YAW], 4.5, COLOURS.ship);
     }
     for (const { at, sign } of info.portals) if (sign) dot(pen, pixel(at[0], at[2]), sign[1]);
-    for (const { at, colour } of markers) dot(pen, pinned(at[0], at[2]), colour ?? COLOURS.marker);
+    for (const { at, colour = COLOURS.marker, pin } of markers)
+      if (pin !== undefined) disc(pen, pixel(at[0], at[2]), colour, pin, isOpen ? fontSize - 1 : 7);
+    for (const { at, colour = COLOURS.marker, pin } of markers)
+      if (pin === undefined) dot(pen, pinned(at[0], at[2]), colour);
     for (const [id, x, z] of positions) if (id !== numbers[start + ID]) dot(pen, pinned(x, z), COLOURS.mate);
     const carrier = figures.rowOf(numbers[start + CARRIER]);
     arrow(pen, pixel(own.x, own.z), numbers[(carrier < 0 ? start : carrier) + YAW], 7.5, "white");
@@ -146,6 +149,20 @@ function dot(pen: CanvasRenderingContext2D, [x, y]: [number, number], colour: st
   pen.beginPath();
   pen.arc(x, y, 4.5, 0, 2 * Math.PI);
   paint(pen, colour);
+}
+
+function disc(
+  pen: CanvasRenderingContext2D,
+  [x, y]: [number, number],
+  colour: string,
+  text: string,
+  radius: number,
+): void {
+  pen.beginPath();
+  pen.arc(x, y, radius, 0, 2 * Math.PI);
+  paint(pen, colour);
+  Object.assign(pen, { fillStyle: COLOURS.ink, font: `700 ${radius * 1.35}px system-ui, sans-serif` });
+  pen.fillText(text, x, y + radius * 0.48, radius * 1.8);
 }
 
 function arrow(

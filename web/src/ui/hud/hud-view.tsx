@@ -1,4 +1,5 @@
 import { type JSX, render } from "preact";
+import { useLayoutEffect } from "preact/hooks";
 import { t } from "../../words/words";
 import { AccountButton, AccountPanel, PasswordOffer } from "../account/account-panel";
 import { useEvent } from "../events";
@@ -15,8 +16,7 @@ import type { Hud } from "./hud";
 import { MarkerLayer } from "./markers";
 import { PartyButton, PartyInvitation, PartyPanel } from "./party";
 import { PlacingBar } from "./placing-bar";
-import { PlayersPanel } from "./players";
-import { PopoverButton } from "./popover";
+import { PlayersButton, PlayersPanel } from "./players";
 import { Progress, Scoreboards } from "./readouts";
 import { SettingsButton, type SettingsMenu, SettingsPanel } from "./settings-panel";
 import { SignLink } from "./sign-link";
@@ -33,11 +33,15 @@ export function mountHud(hud: Hud, settings: SettingsMenu): void {
   render(<HudView hud={hud} settings={settings} />, hudRoot);
 }
 
-/** The order of the parts is their order on the screen from back to front, and the style sheets rely on it. */
+/** Each part has a place of its own in `layout.css`, and markers and bubbles float in what is left, so nothing covers anything else. */
 function HudView({ hud, settings }: Props): JSX.Element {
   useEvent(visualViewport, "resize", clearScreenKeyboard);
+  useEvent(window, "resize", () => hud.measureSignsAgain(), { capture: true });
   useEvent(hudRoot, "click", releaseFocus);
-  const banner = t(hud.banner.value);
+  useLayoutEffect(
+    () => hud.space.watch([...hudRoot.querySelectorAll<HTMLElement>("#layout, #own")], () => hud.arrange()),
+    [hud],
+  );
   return (
     <>
       <DamageOverlay health={hud.health} />
@@ -47,29 +51,18 @@ function HudView({ hud, settings }: Props): JSX.Element {
       <div id="fade" class={hud.isDark.value ? "dark" : undefined}>
         {t("Loading…")}
       </div>
-      <Progress readouts={hud.readouts}>
-        <PanelColumn panels={hud.panels} icons={hud.icons} place="left" />
-      </Progress>
-      <KeyLegend buttons={hud.buttons} />
-      <ToastList toasts={hud.toasts} />
-      <div id="middle">
-        <DialogueBox dialogue={hud.dialogue} />
-        <HintLine hints={hud.hints} />
-        <Prompt buttons={hud.buttons} />
-        <SignLink signs={hud.signs} />
-        <SpeedReadout speedometer={hud.speedometer} />
-        <PlacingBar placer={hud.placer} buttons={hud.buttons} />
-        <HealthBar health={hud.health} />
-        <Hotbar panels={hud.panels} icons={hud.icons} />
+      <div id="layout">
+        <Menu hud={hud} settings={settings} />
+        <div id="left" class="column">
+          <Progress readouts={hud.readouts}>
+            <PanelColumn panels={hud.panels} icons={hud.icons} place="left" />
+          </Progress>
+          <ChatBox chat={hud.chat} />
+        </div>
+        <Centre hud={hud} />
+        <Right hud={hud} />
       </div>
-      <Corner hud={hud} settings={settings} />
-      <p id="stalled" role="status" hidden={!banner}>
-        {banner}
-      </p>
-      <ChatBox chat={hud.chat} />
       <TouchStick />
-      <TouchButtons buttons={hud.buttons} onChat={() => hud.chat.setOpen(true)} />
-      <PanelColumn panels={hud.panels} icons={hud.icons} place="centre" />
       {/* A world's client script puts its own elements in here, so it must have no children of ours. */}
       <div id="own" />
       {hud.extension.value.overlay}
@@ -77,31 +70,69 @@ function HudView({ hud, settings }: Props): JSX.Element {
   );
 }
 
-function Corner({ hud, settings }: Props): JSX.Element {
+function Menu({ hud, settings }: Props): JSX.Element {
   const { party, players, account } = hud;
-  const { cornerButton, cornerPanel } = hud.extension.value;
   return (
-    <div id="corner">
+    <div id="menu">
       <div id="corner-buttons">
-        {cornerButton}
+        {hud.extension.value.cornerButton}
+        {hud.voice.value?.buttons}
         <PartyButton party={party} />
-        <PopoverButton state={players.popover}>{t("Players")}</PopoverButton>
+        <PlayersButton players={players} />
         <SettingsButton menu={settings} />
         <AccountButton account={account} />
       </div>
-      {hud.voice.value?.buttons}
       {hud.voice.value?.panel}
-      {cornerPanel}
-      <PartyInvitation party={party} />
       <PartyPanel party={party} />
       <PlayersPanel players={players} chat={hud.chat} />
       <SettingsPanel menu={settings} />
       <AccountPanel account={account} />
-      <PasswordOffer account={account} />
-      <ChartButton chart={hud.chart} />
-      {hud.voice.value?.speakers}
-      <Scoreboards readouts={hud.readouts} />
-      <PanelColumn panels={hud.panels} icons={hud.icons} place="right" />
+    </div>
+  );
+}
+
+function Centre({ hud }: { hud: Hud }): JSX.Element {
+  const banner = t(hud.banner.value);
+  return (
+    <div id="centre" class="column">
+      <div id="notices">
+        <p id="stalled" role="status" hidden={!banner}>
+          {banner}
+        </p>
+        <ToastList toasts={hud.toasts} />
+      </div>
+      <PanelColumn panels={hud.panels} icons={hud.icons} place="centre" />
+      <div id="middle">
+        <DialogueBox dialogue={hud.dialogue} />
+        <HintLine hints={hud.hints} />
+        <Prompt buttons={hud.buttons} />
+        <SignLink signs={hud.signs} />
+        {hud.voice.value?.talkButton}
+        <SpeedReadout speedometer={hud.speedometer} />
+      </div>
+      <div id="bar">
+        <PlacingBar placer={hud.placer} buttons={hud.buttons} />
+        <HealthBar health={hud.health} />
+        <Hotbar panels={hud.panels} icons={hud.icons} />
+      </div>
+    </div>
+  );
+}
+
+function Right({ hud }: { hud: Hud }): JSX.Element {
+  return (
+    <div id="right" class="column">
+      <div id="corner">
+        {hud.extension.value.cornerPanel}
+        <PartyInvitation party={hud.party} />
+        <PasswordOffer account={hud.account} />
+        <ChartButton chart={hud.chart} />
+        {hud.voice.value?.speakers}
+        <Scoreboards readouts={hud.readouts} />
+        <PanelColumn panels={hud.panels} icons={hud.icons} place="right" />
+      </div>
+      <KeyLegend buttons={hud.buttons} />
+      <TouchButtons buttons={hud.buttons} onChat={() => hud.chat.setOpen(true)} />
     </div>
   );
 }
@@ -112,7 +143,8 @@ function clearScreenKeyboard(): void {
   hudRoot.style.setProperty("--keyboard", `${Math.max(covered, 0)}px`);
 }
 
-/** A button that kept the focus after a click would take the next Space for itself. */
+/** A control that kept the focus after a click would take the next Space or arrow key for itself. */
 function releaseFocus({ detail, target }: MouseEvent): void {
-  if (detail > 0 && target instanceof Element) target.closest("button")?.blur();
+  if (detail > 0 && target instanceof Element)
+    target.closest<HTMLElement>("button, summary, [type=range], [type=checkbox]")?.blur();
 }

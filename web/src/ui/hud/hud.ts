@@ -19,6 +19,7 @@ import { Buttons } from "./buttons";
 import { Chart } from "./chart";
 import { Chat } from "./chat";
 import { Dialogue } from "./dialogue";
+import { FreeSpace } from "./free-space";
 import { OwnHealth } from "./health";
 import { Hints } from "./hints";
 import { Markers } from "./markers";
@@ -61,6 +62,7 @@ export class Hud {
   readonly dialogue: Dialogue;
   readonly bubbles = new Bubbles();
   readonly markers = new Markers();
+  readonly space = new FreeSpace();
   readonly readouts = new Readouts();
   readonly panels = new Panels((...answer) => this.core.press(...answer));
   readonly signs = new SignChanges();
@@ -199,6 +201,20 @@ export class Hud {
     this.markers.place(camera, figures, info);
     this.bubbles.place(camera, figures, info);
     this.voice.value?.marks.place(camera, figures, info);
+    this.arrange();
+  }
+
+  /** Keeps the markers and bubbles clear of all else. */
+  arrange(): void {
+    if (this.markers.count + this.bubbles.count === 0) return;
+    this.space.reset();
+    this.markers.arrange(this.space);
+    this.bubbles.arrange(this.space);
+  }
+
+  /** Call when the screen's size has changed. */
+  measureSignsAgain(): void {
+    for (const { sign } of [...this.markers.signs, ...this.bubbles.shown.value]) sign.forgetSize();
   }
 
   /** Shows the player's health and speed, and what they are offered. */

@@ -16,13 +16,14 @@ const COMMANDS = {
   KeyE: "Use",
   KeyQ: "Dash",
   KeyM: "Map",
+  KeyH: "Key hints",
 };
 /** These keys cannot be rebound, since menus and dialogues depend on them. */
 const RESERVED = /^(Escape|Tab|Enter|Meta|Control|Alt|F\d|Digit)/;
 
 /** Moves a command to the next key that the player presses. */
 export class KeyBinder {
-  readonly pending = signal<{ command: string; button: HTMLElement; prompt: string }>();
+  readonly pending = signal<{ command: string; listed: string[]; button: HTMLElement; prompt: string }>();
 
   /** The binder is made before the HUD is drawn, so that it hears each key before a dialogue does. */
   constructor() {
@@ -30,8 +31,8 @@ export class KeyBinder {
     addEventListener("pointerdown", () => this.stop());
   }
 
-  start(command: string, button: HTMLElement): void {
-    this.pending.value = { command, button, prompt: "Press a key" };
+  start(command: string, listed: string[], button: HTMLElement): void {
+    this.pending.value = { command, listed, button, prompt: "Press a key" };
   }
 
   private stop(): void {
@@ -47,7 +48,7 @@ export class KeyBinder {
       this.pending.value = { ...pending, prompt: "Try another key" };
       return;
     }
-    if (event.code !== "Escape") bind(pending.command, event.code);
+    if (event.code !== "Escape") bind(pending.command, event.code, pending.listed);
     this.stop();
     // The button gives up the focus until the key is released, or the release of Space would press it again.
     pending.button.blur();
@@ -82,7 +83,7 @@ export function KeyBindings({ binder, actions, hasVoice }: Props): JSX.Element {
                 type="button"
                 class="quiet"
                 aria-label={prompt ?? `${t(label)}: ${key}`}
-                onClick={({ currentTarget }) => binder.start(command, currentTarget)}
+                onClick={({ currentTarget }) => binder.start(command, Object.keys(labels), currentTarget)}
               >
                 {prompt ?? key}
               </button>

@@ -1,4 +1,4 @@
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import { createRef, type JSX, type RefObject } from "preact";
 import type { Camera } from "../../camera";
 import { type Figures, ID, ROW_LENGTH, X, Y, Z } from "../../figures";
@@ -6,11 +6,11 @@ import { heightAt } from "../../heights";
 import type { SceneInfo } from "../../scene";
 import type { UiEventOf } from "../../ui-events";
 import { t } from "../../words/words";
+import { Floating } from "./floating";
+import type { FreeSpace } from "./free-space";
 
 /** How far towards the screen's edges a marker may go. */
 const REACH = { x: 0.86, y: 0.76 };
-/** On a phone in landscape, markers keep clear of the top of the screen, where the objective is. */
-const LOW_SCREEN = { query: matchMedia("(max-height: 420px)"), top: 0.45 };
 /** A marker stands this far above its place, so that it clears an entity's name. */
 const LIFT_METRES = 1;
 /** A marker stands no higher than this, since over a masthead it would be off the screen. */
@@ -20,41 +20,61 @@ export interface Marker {
   key: number;
   slot: string;
   label: string;
-  node: RefObject<HTMLDivElement | null>;
+  sign: Floating;
   distance: RefObject<HTMLElement | null>;
   entity: number | undefined;
   at: [number, number, number];
   metres: number;
-  shift?: number;
-  spot?: number;
+  /** The edge of the screen that its place is beyond, or nothing. */
+  side: string;
+  pin: string | undefined;
   colour: string | undefined;
 }
 
 /** Signs that stand over places, and keep to the screen's edge when those are out of sight. */
 export class Markers {
   private readonly markers = signal<Marker[]>([]);
+  private readonly withSigns = computed(() => this.all.filter(({ pin }) => pin === undefined));
   private readonly spot = { x: 0, y: 0, depth: 0 };
   private nextKey = 0;
 
   get count(): number {
-    return this.all.length;
+    return this.signs.length;
+  }
+
+  /** Those that are not only on the chart. */
+  get signs(): readonly Marker[] {
+    return this.withSigns.value;
   }
 
   get all(): readonly Marker[] {
     return this.markers.value;
   }
 
-  show(slot: string, { label, at, entity, colour }: UiEventOf<"marker">): void {
+  show(slot: string, { label, at, entity, colour, pin }: UiEventOf<"marker">): void {
+    const earlier = this.all.find((marker) => marker.slot === slot);
+    // A marker that only moves keeps its element, or it would blink.
+    if (
+      earlier &&
+      earlier.label === label &&
+      earlier.colour === (colour ?? undefined) &&
+      earlier.pin === (pin ?? undefined)
+    ) {
+      Object.assign(earlier, { entity, at: [at[0], at[1] + LIFT_METRES, at[2]] });
+      return;
+    }
     this.clear(slot);
     const marker: Marker = {
       key: this.nextKey++,
       slot,
       label,
-      node: createRef(),
+      sign: new Floating(),
       distance: createRef(),
       entity,
       at: [at[0], at[1] + LIFT_METRES, at[2]],
       metres: -1,
+      side: "",
+      pin: pin ?? undefined,
       colour: colour ?? undefined,
     };
     this.markers.value = [...this.all, marker];
@@ -72,42 +92,35 @@ export class Markers {
   place(camera: Camera, figures: Figures, info: SceneInfo): void {
     const { spot } = this;
     for (const marker of this.all) {
-      const node = marker.node.current;
-      const distance = marker.distance.current;
-      if (!node || !distance) continue;
       if (marker.entity !== undefined) follow(marker, figures, info);
+      const distance = marker.distance.current;
+      if (!distance) continue;
       const [x, y, z] = marker.at;
       camera.project(x, y, z, spot);
       // A marker behind the camera is shown at the bottom of the screen, towards its side.
       if (spot.depth < 0) spot.y = -Math.max(Math.abs(spot.y), REACH.y);
       const excess = Math.max(Math.abs(spot.x) / REACH.x, Math.abs(spot.y) / REACH.y, 1);
-      if (LOW_SCREEN.query.matches) spot.y = Math.min(spot.y, excess * LOW_SCREEN.top);
-      // Positions are rounded to thousandths of the screen. Restyling is costly, and a far marker seldom moves by that much.
-      const [left, top] = [Math.round((1 + spot.x / excess) * 500), Math.round((1 - spot.y / excess) * 500)];
-      if (left * 1000 + top !== marker.spot) node.style.translate = `${left / 10}vw ${top / 10}vh`;
-      marker.spot = left * 1000 + top;
-      // Near an edge, a marker's text shifts inwards to stay on the screen.
-      const shift = Math.round(-50 - 45 * (spot.x / excess / REACH.x) ** 3);
-      if (shift !== marker.shift) {
-        node.style.setProperty("--shift", `${shift}%`);
-        if (Math.abs(shift + 50) < 45) delete node.dataset.side;
-        else node.dataset.side = spot.x < 0 ? "left" : "right";
-      }
-      if (marker.metres < 0) node.hidden = false;
-      marker.shift = shift;
+      marker.sign.point = { x: ((1 + spot.x / excess) * innerWidth) / 2, y: ((1 - spot.y / excess) * innerHeight) / 2 };
+      marker.side = Math.abs(spot.x) / excess < REACH.x - 0.001 ? "" : spot.x < 0 ? "left" : "right";
       const metres = Math.round(Math.hypot(x - camera.pivot.x, y - camera.pivot.y, z - camera.pivot.z));
-      if (metres !== marker.metres) distance.textContent = t(`${metres} m`);
-      marker.metres = metres;
+      if (metres === marker.metres) continue;
+      const text = t(`${metres} m`);
+      if (text.length !== distance.textContent.length) marker.sign.forgetSize();
+      [distance.textContent, marker.metres] = [text, metres];
     }
+  }
+
+  arrange(space: FreeSpace): void {
+    for (const { sign, side } of this.signs) sign.arrange(space, undefined, side);
   }
 }
 
-/** A marker is hidden until `place` has first put it somewhere. */
+/** A marker is hidden until `arrange` has first put it somewhere. */
 export function MarkerLayer({ markers }: { markers: Markers }): JSX.Element {
   return (
     <div id="markers">
-      {markers.all.map(({ key, label, colour, node, distance }) => (
-        <div key={key} ref={node} style={{ "--fill": colour }} hidden>
+      {markers.signs.map(({ key, label, colour, sign, distance }) => (
+        <div key={key} ref={sign.node} class="floating" style={{ "--fill": colour }}>
           <p>
             <bdi>{t(label)}</bdi>
             <small ref={distance} />

@@ -4,7 +4,7 @@ import type { Core } from "../../../core/core.js";
 import type { Listed, Role, UiEventOf } from "../../ui-events";
 import { t } from "../../words/words";
 import type { Chat } from "./chat";
-import { Popover, PopoverPanel } from "./popover";
+import { Popover, PopoverButton, PopoverPanel } from "./popover";
 
 const REFRESH_MS = 2000;
 const TYPING_MS = 300;
@@ -53,6 +53,19 @@ export class Players {
 interface Props {
   players: Players;
   chat: Chat;
+}
+
+/** It shows its picture on a small screen, and its word on any other. */
+export function PlayersButton({ players }: { players: Players }): JSX.Element {
+  return (
+    <PopoverButton state={players.popover} aria-label={t("Players")}>
+      <svg viewBox="0 0 20 20" aria-hidden="true" stroke-width="2" stroke-linecap="round">
+        <circle cx="7.5" cy="6" r="3" />
+        <path d="M1.5 17a6 5 0 0 1 12 0M13.5 3.2a3 3 0 0 1 0 5.6M16 12.8a5 5 0 0 1 2.5 4.2" />
+      </svg>
+      <span>{t("Players")}</span>
+    </PopoverButton>
+  );
 }
 
 export function PlayersPanel({ players, chat }: Props): JSX.Element {

@@ -1,5 +1,6 @@
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
+import { useActionKeys } from "../../controls/bindings";
 import type { ActionInfo, SceneInfo } from "../../scene";
 import { changeSettings, followSettings, RANGES, type Settings, settings } from "../../settings";
 import { LANGUAGES, t } from "../../words/words";
@@ -42,6 +43,7 @@ export class SettingsMenu {
 
   use({ actions, translations, hasVoice }: SceneInfo): void {
     this.actions.value = actions;
+    useActionKeys(actions.map(({ code }) => code));
     this.worldLanguages.value = Object.keys(translations);
     this.hasVoice.value = hasVoice;
   }

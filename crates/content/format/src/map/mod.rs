@@ -35,6 +35,9 @@ tables! {
         camera: Either<CameraMode, Camera> = either(ModeWithoutPlace, table()).or_first(CameraMode::ThirdPerson),
         /// Whether `?map=ID` in a link leads here. The start map is always open.
         open: bool = flag().or(false),
+        /// For how many seconds a player stays in the map after they lose their connection, or close or reload their page. If
+        /// they come back in time, scripts never see them leave.
+        wait_for_return: Option<u32> = whole(0..=600).optional("10 after a lost connection, and none after a closed page"),
         /// The most players in one instance.
         max_players: u32 = whole(1..=MAX_PLAYERS).or(5000),
         /// [Which copy](instances.md) of it a player is sent to.

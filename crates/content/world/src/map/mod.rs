@@ -295,6 +295,7 @@ pub(crate) fn build(
         rules,
         id: id.into(),
         is_open: *map.open,
+        wait_for_return: map.wait_for_return.map(|seconds| std::time::Duration::from_secs(seconds.into())),
         instances: *map.instances,
         def: Arc::new(def),
         script: None,

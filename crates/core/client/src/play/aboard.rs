@@ -2,7 +2,7 @@
 //! steady on it, whether it is predicted or shown in the past.
 
 use glam::{DVec3, Vec2, Vec3};
-use holm_protocol::{Boarding, CarrierData, INTERACT_METRES, KindData, Prompted, Ride, Station};
+use holm_protocol::{Boarding, CarrierData, EntityId, INTERACT_METRES, KindData, Prompted, Ride, Station};
 use holm_sim::{Angle, Drive, Filter, Orientation, ballistics};
 
 use super::Play;
@@ -143,7 +143,13 @@ impl Play {
     /// Returns what would happen if the player interacted with the carrier that they ride.
     pub fn next_boarding(&self) -> Option<Boarding> {
         let (data, station) = self.station()?;
-        data.next_boarding(Some((station, self.prediction.body.position)))
+        let carrier = self.ride?.carrier;
+        data.next_boarding(Some((station, self.prediction.body.position)), |seat| self.is_seat_taken(carrier, seat))
+    }
+
+    fn is_seat_taken(&self, carrier: EntityId, seat: u8) -> bool {
+        let mut looks = self.remotes().filter_map(|remote| remote.appearance.as_ref());
+        looks.any(|look| look.seat == Some(seat) && look.carrier == Some(carrier))
     }
 
     /// Returns the distance from the avatar to a figure from [`Self::draw`], if the player could interact with it.
@@ -158,6 +164,8 @@ impl Play {
         }
         let own_tag = || self.own_remote()?.appearance.as_ref()?.party_tag;
         let is_strangers = || kind.carrier.is_some() && look.party_tag.is_some_and(|tag| Some(tag) != own_tag());
+        let is_taken = |seat| self.is_seat_taken(figure.id, seat);
+        let is_full = || kind.carrier.as_ref().is_some_and(|data| data.next_boarding(None, is_taken).is_none());
         // What the player carries is offered only if nothing else is, or it would hide all else.
         if figure.carrier == Some(self.id) {
             return Some(INTERACT_METRES);
@@ -167,8 +175,11 @@ impl Play {
         let thing =
             Prompted { id: figure.id, kind: figure.kind, position: figure.position, has_course: look.course.is_some() };
         let gap = self.level.gap_to(&thing, player, seconds);
-        (gap <= INTERACT_METRES && !is_strangers() && !self.level.hides(&thing, player, seconds, Filter::default()))
-            .then_some(gap)
+        (gap <= INTERACT_METRES
+            && !is_strangers()
+            && !is_full()
+            && !self.level.hides(&thing, player, seconds, Filter::default()))
+        .then_some(gap)
     }
 
     /// Returns the start of the middle of a volley fired with this aim, its velocity, and the index of its battery.

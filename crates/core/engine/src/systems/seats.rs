@@ -139,6 +139,7 @@ impl Seats {
         let pose = sitting.flatten().map(looping);
         state.entities.change_appearance(player, |appearance| {
             (appearance.carrier, appearance.is_seated) = (Some(carrier.id), sitting.is_some());
+            appearance.seat = if let Station::Seat(index) = station { Some(index) } else { None };
             appearance.performance = pose.or(appearance.performance);
         });
         state.entities.publish_jump(player);
@@ -155,7 +156,9 @@ impl Seats {
         let is_carried = state.entities.is_borne_by(carrier, player);
         let is_open =
             !host.is_dead() && !is_carried && host.attributes.visibility.party.is_none_or(|owner| Some(owner) == party);
-        match state.def.shared_kind(host.kind).carrier.as_ref().and_then(|data| data.next_boarding(present)) {
+        let riders = || self.riders(carrier).iter().filter_map(|rider| state.entities.get(*rider));
+        let is_taken = |seat| riders().any(|rider| rider.attributes.appearance.seat == Some(seat));
+        match state.def.shared_kind(host.kind).carrier.as_ref().and_then(|data| data.next_boarding(present, is_taken)) {
             Some(Boarding::Leave) => self.get_off(state, players, player),
             // Anyone may get up from a seat.
             Some(Boarding::Take(station)) if is_open || (station == Station::Deck && present.is_some()) => {

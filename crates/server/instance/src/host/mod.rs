@@ -187,7 +187,10 @@ impl Host {
     fn maintain(&mut self, now: Instant) {
         let phase = self.game.room.map().tick().0 as usize % TICKS_PER_CHECK;
         for index in (phase..self.players.span()).step_by(TICKS_PER_CHECK) {
-            let result = self.players.get(index).map_or(Ok(()), |player| reconnecting::check_timeouts(player, now));
+            let result = self
+                .players
+                .get(index)
+                .map_or(Ok(()), |player| reconnecting::check_timeouts(&self.context, player, now));
             self.check(index, result, now);
         }
         if phase.is_multiple_of(TICKS_PER_RECORD) {

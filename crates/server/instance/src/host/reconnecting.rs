@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use holm_net::{CloseReason, Link};
 use holm_protocol::{DisconnectReason, Hello};
+use holm_world::same_name;
 
 use super::context::Context;
 use super::game::Game;
@@ -12,15 +13,19 @@ use super::spawning;
 use crate::services::LobbyMessage;
 use crate::session::{Identity, JoinRequest};
 
-/// How long an avatar waits for its player. A later return restores their place, but scripts see them leave and join.
+/// How long an avatar waits for its player, unless its map says otherwise. A later return restores their place, but scripts see them leave and join.
 const WAIT_FOR_RETURN: Duration = Duration::from_secs(10);
 /// While this many avatars are waiting, a player who arrived less than [`WAIT_FOR_RETURN`] ago is not waited for.
 const MOST_WAITING_NEWCOMERS: usize = 32;
 
 /// Call about once a second.
-pub(super) fn check_timeouts(player: &Player, now: Instant) -> Result<(), CloseReason> {
+pub(super) fn check_timeouts(context: &Context, player: &Player, now: Instant) -> Result<(), CloseReason> {
     if let Some(lost_at) = player.lost_at {
-        return if now - lost_at > WAIT_FOR_RETURN { Err(None) } else { Ok(()) };
+        return if now - lost_at > context.map().wait_for_return.unwrap_or(WAIT_FOR_RETURN) {
+            Err(None)
+        } else {
+            Ok(())
+        };
     }
     if let Some(transfer) = &player.transfer {
         transfer.check_timeouts(now)?;
@@ -29,7 +34,7 @@ pub(super) fn check_timeouts(player: &Player, now: Instant) -> Result<(), CloseR
     if player.pending_spawn.is_some() { player.session.connection.check_open() } else { Ok(()) }
 }
 
-/// Ends a player's session, unless their link has merely failed.
+/// Ends a player's session, unless they may soon be back.
 pub(super) fn lose(
     context: &Context,
     game: &mut Game,
@@ -38,9 +43,14 @@ pub(super) fn lose(
     reason: CloseReason,
     now: Instant,
 ) {
-    let is_accident = matches!(reason, None | Some(DisconnectReason::Silent | DisconnectReason::TooSlow))
-        && is_worth_waiting_for(players, index, now);
-    let Some(player) = players.get(index).filter(|player| is_accident && player.lost_at.is_none()) else {
+    let may_return = match reason {
+        None | Some(DisconnectReason::Silent | DisconnectReason::TooSlow) => true,
+        // A page that is reloaded leaves in just the same way as one that is closed.
+        Some(DisconnectReason::Left) => context.map().wait_for_return.is_some(),
+        Some(_) => false,
+    };
+    let is_awaited = may_return && is_worth_waiting_for(players, index, now);
+    let Some(player) = players.get(index).filter(|player| is_awaited && player.lost_at.is_none()) else {
         return spawning::end(context, game, players, index, reason, now);
     };
     tracing::debug!(name = player.session.identity.name, ?reason, "lost a connection");
@@ -68,7 +78,7 @@ pub(super) fn reconnect(
     let Some(player) = players.get(index) else { return };
     if join.hello.is_resuming && join.hello.tab != player.session.identity.tab && player.lost_at.is_none() {
         return join.refuse(DisconnectReason::Replaced);
-    } else if asks_for_change(&join.hello, &player.session.identity) {
+    } else if asks_for_change(&join.hello, &player.session.identity, &context.instance.map) {
         spawning::end(context, game, players, index, Some(DisconnectReason::Replaced), now);
         return context.services.lobby.send(LobbyMessage::Again(join));
     }
@@ -93,7 +103,8 @@ pub(super) fn reconnect(
 }
 
 /// Whether a hello asks for another avatar, map or party, which takes a fresh join rather than a reconnection.
-fn asks_for_change(hello: &Hello, present: &Identity) -> bool {
+fn asks_for_change(hello: &Hello, present: &Identity, map: &str) -> bool {
     let has_new_look = hello.avatar.is_some() && hello.avatar != present.avatar;
-    !hello.is_resuming && (has_new_look || hello.map.is_some() || hello.party.is_some())
+    let has_new_map = hello.map.as_ref().is_some_and(|asked| !same_name(asked, map));
+    !hello.is_resuming && (has_new_look || has_new_map || hello.party.is_some())
 }
