@@ -21,14 +21,15 @@ jobs:
       - run: rustup toolchain install ${{ env.RUSTUP_TOOLCHAIN }} --profile minimal --component clippy,rustfmt --no-self-update
       # The tests download packages without root, and so cannot refresh these lists themselves.
       - run: sudo apt-get update
+      - run: sudo apt-get install --yes --no-install-recommends pulseaudio webkit2gtk-driver xvfb
       - run: cargo xtask test
 
   dist:
     strategy:
       fail-fast: false
       matrix:
-        # Linux has the whole suite, so it is built here only for a release.
-        os: ${{ fromJSON(startsWith(github.ref, 'refs/tags/v') && '["macos-latest", "windows-latest", "ubuntu-24.04"]' || '["macos-latest", "windows-latest"]') }}
+        # Linux has the whole suite, so it and the older kind of Mac are built here only for a release.
+        os: ${{ fromJSON(startsWith(github.ref, 'refs/tags/v') && '["macos-latest", "macos-15-intel", "windows-latest", "ubuntu-24.04", "ubuntu-24.04-arm"]' || '["macos-latest", "windows-latest"]') }}
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
     steps:
@@ -48,6 +49,8 @@ jobs:
           path: |
             target/dist/holm-*.tar.gz
             target/dist/holm-*.zip
+            target/dist/holm-*-*.tgz
+            ${{ matrix.os == 'ubuntu-24.04' && 'target/dist/holm-*.tgz' || '' }}
           if-no-files-found: error
 
   # A job of its own, so that no build script runs beside a token that can write.

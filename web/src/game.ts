@@ -106,7 +106,7 @@ export class Game {
       },
       ended: (reason, message) => {
         this.isPlaying = false;
-        this.hud.voice.value?.voice.show(undefined);
+        this.hud.voice.value?.voice.microphone.turnOff();
         onEnd(reason, message);
       },
     });

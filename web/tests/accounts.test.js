@@ -87,8 +87,12 @@ test("staff rights that come with a JWT end with its tab", async ({ harness }) =
   const jwt = `${body}.${createHmac("sha256", secret).update(body).digest("base64url")}`;
   const [max, other] = await harness.tabs(2, WIDE);
   await max.setContent(`<form method="post" action="${url}?quality=none"><button name="jwt" value="${jwt}">Play`);
+  const methods = [];
+  max.on("request", (request) => request.isNavigationRequest() && methods.push(request.method()));
   await max.getByRole("button").click();
   await choose(max);
+  // Safari would post the form again on a reload, unless the page has been replaced.
+  expect(methods).toEqual(["POST", "GET"]);
   await say(olga, "/promote Max");
   await (await openMenu(max)).getByText("Admin page").waitFor();
   expect([(await other.goto(`${url}admin`)).status(), await isStaff(other, url)]).toEqual([200, true]);

@@ -6,14 +6,9 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use crate::packages::{find_nss_wrapper, find_program, provide};
-use crate::shell::{self, command, output, root, succeeds};
-use crate::{dist, services};
+use crate::shell::{self, command, root, succeeds};
+use crate::{browsers, services, trial};
 
-const BROWSERS: [&str; 4] = ["chromium", "chromium-browser", "google-chrome", "chrome"];
-const INSTALLED_BROWSERS: [&str; 2] = [
-    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-    r"C:\Program Files\Google\Chrome\Application\chrome.exe",
-];
 /// What the browser tests run: each one's Debian package, its name, and the variable by which they find it.
 const PROGRAMS: [(&str, &str, &str); 4] = [
     ("nginx", "nginx", "HOLM_NGINX"),
@@ -57,7 +52,18 @@ pub(crate) fn run() -> Result<()> {
         Some(path) => programs.push(("HOLM_NSS_WRAPPER", path)),
         None => skipped.push("the test with sshd: install nss_wrapper".into()),
     }
-    match find_browser().or_else(install_browser) {
+    let chromium = browsers::provide_chromium();
+    let others = browsers::OTHERS
+        .map(|(package, names, variable)| (names[0], variable, browsers::provide(package, names, variable)));
+    for (name, variable, path) in
+        others.into_iter().chain([("geckodriver", "HOLM_GECKODRIVER", browsers::provide_geckodriver())])
+    {
+        match path {
+            Some(path) => programs.push((variable, path)),
+            None => skipped.push(format!("the tests with {name}: install it, or set {variable} to its path")),
+        }
+    }
+    match chromium {
         Some(browser) => shell::run(
             command("npm", "test")
                 .current_dir(root().join("web"))
@@ -69,7 +75,7 @@ pub(crate) fn run() -> Result<()> {
         None => skipped.push("the browser tests: install Chromium or Chrome, or set HOLM_CHROMIUM to its path".into()),
     }
 
-    dist::try_out(&executable)?;
+    trial::try_alone(&executable)?;
 
     if env::var_os("HOLM_SAMPLES").is_none() {
         eprintln!("\nSkipped the tests on other people's sample files: HOLM_SAMPLES is not set.");
@@ -79,18 +85,4 @@ pub(crate) fn run() -> Result<()> {
     }
     ensure!(skipped.is_empty() || env::var_os("CI").is_none(), "in CI, a skipped check is a failure");
     Ok(())
-}
-
-fn find_browser() -> Option<PathBuf> {
-    let chosen = env::var_os("HOLM_CHROMIUM").map(PathBuf::from);
-    chosen.or_else(|| BROWSERS.iter().chain(&INSTALLED_BROWSERS).find_map(|name| which::which(name).ok()))
-}
-
-/// Installs Chromium, but only where that needs no password: as root, on a system with apt.
-fn install_browser() -> Option<PathBuf> {
-    output(&mut command("id", "-u")).filter(|user| user == "0")?;
-    for arguments in ["update", "install --yes --no-install-recommends chromium fonts-dejavu-core openssl"] {
-        shell::run(command("apt-get", arguments).env("DEBIAN_FRONTEND", "noninteractive")).ok()?;
-    }
-    find_browser()
 }

@@ -28,15 +28,14 @@ pub(crate) struct Options {
 }
 
 pub(crate) fn run(Options { whose, back, now: restarts_matches }: &Options) -> Result<()> {
-    let store = whose.visit()?;
+    let store = whose.visit().context("cannot find a running server")?;
     let version = match whose.world.as_deref().filter(|_| !back) {
         Some(path) => {
-            let world = World::load(&worlds::on_disk(path)?);
-            Some(
-                world
-                    .with_context(|| format!("nothing has been changed, since `{}` has errors", path.display()))?
-                    .version,
-            )
+            let world = World::load(&worlds::on_disk(path)?).context("nothing has been changed")?;
+            if !world.warnings.0.is_empty() {
+                eprintln!("{}", world.warnings);
+            }
+            Some(world.version)
         }
         None => None,
     };
@@ -54,7 +53,10 @@ fn await_answer(store: &Store, id: u64) -> Result<String> {
     loop {
         std::thread::sleep(LOOK_EVERY);
         let request = store.get::<UpdateRequest>(UpdateRequest::KEY, now())?.context("the server has not answered")?;
-        ensure!(request.id == id, "another `holm update` has taken the place of this one");
+        ensure!(
+            request.id == id,
+            "another `holm update` was started at the same time. Run this one again, to be sure that it took effect"
+        );
         match request.answer {
             Some(answer) => return answer.map_err(|why| anyhow!(why)),
             None if request.is_taken || began.elapsed() < TAKING_PATIENCE => {}

@@ -1,14 +1,18 @@
 //! The worlds inside the executable, and finding one on disk.
 
 use std::collections::BTreeMap;
+use std::io::Read;
+use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Result, bail};
 use clap::CommandFactory;
+use flate2::read::DeflateDecoder;
 use holm_world::{Folder, closest};
-use include_dir::{Dir, include_dir};
 
-static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../worlds");
+static PACKED: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/worlds.deflate"));
+/// Each file's path, and where it is in [`PACKED`].
+static FILES: &[(&str, Range<usize>)] = include!(concat!(env!("OUT_DIR"), "/worlds.rs"));
 /// The world that is served when none is named.
 pub(crate) const BUNDLED: &str = "isles";
 /// Each with what it shows. `holm new` copies the first unless it is told otherwise.
@@ -25,16 +29,16 @@ pub(crate) const EXAMPLES: [(&str, &str); 10] = [
     ("gallery", "a gallery with lights, shiny things, signs, a video and seats"),
 ];
 
-/// Returns a built-in world's files by their paths, with forward slashes.
+/// Returns a built-in world's files by their paths, with forward slashes. They stay in memory for good.
 pub(crate) fn built_in(name: &str) -> BTreeMap<String, &'static [u8]> {
-    let (mut files, mut folders) = (BTreeMap::new(), Vec::from_iter(BUILT_IN.get_dir(name)));
-    while let Some(folder) = folders.pop() {
-        let path = |path: &Path| path.strip_prefix(name).unwrap_or(path).to_string_lossy().replace('\\', "/");
-        files.extend(folder.files().map(|file| (path(file.path()), file.contents())));
-        folders.extend(folder.dirs());
+    let mut files = BTreeMap::new();
+    for (path, range) in FILES {
+        if let Some((_, inside)) = path.split_once('/').filter(|(world, _)| *world == name) {
+            let mut bytes = Vec::new();
+            DeflateDecoder::new(&PACKED[range.clone()]).read_to_end(&mut bytes).expect("the build packed it");
+            files.insert(inside.into(), &*Box::leak(bytes.into_boxed_slice()));
+        }
     }
-    // Serving a world in a checkout leaves these folders behind, and they are not part of it.
-    files.retain(|path, _| !path.starts_with(".holm/") && !path.starts_with("holm-data/"));
     files
 }
 

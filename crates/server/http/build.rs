@@ -19,7 +19,6 @@ const SOURCES: [&str; 10] = [
     "core",
     "../crates/core/script/runtime/ghost.ts",
 ];
-const OLDEST_NODE: [u32; 2] = [20, 19];
 const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
 
 fn main() {
@@ -61,12 +60,17 @@ fn bundle() -> Result<()> {
 }
 
 fn check_node() -> Result<()> {
-    let advice = "Building Holm needs Node.js 20.19 or newer, with npm (https://nodejs.org). Running it does not.";
+    let advice = "Building Holm needs Node.js 20 from 20.19 on, or 22.12 or newer, with npm (https://nodejs.org). Running it does not.";
     let Ok(output) = Command::new("node").arg("--version").output() else { bail!("`node` was not found. {advice}") };
     let version = String::from_utf8_lossy(&output.stdout);
     let numbers: Vec<u32> =
         version.trim().trim_start_matches('v').split('.').filter_map(|part| part.parse().ok()).collect();
-    ensure!(numbers.as_slice() >= OLDEST_NODE.as_slice(), "This is Node.js {}. {advice}", version.trim());
+    // These are the versions that Vite runs on.
+    ensure!(
+        matches!(numbers[..], [20, (19..), ..] | [22, (12..), ..] | [(23..), ..]),
+        "This is Node.js {}. {advice}",
+        version.trim()
+    );
     Ok(())
 }
 

@@ -8,6 +8,7 @@ const FAILURES: Record<string, string> = {
   NotFoundError: "No microphone was found.",
   NotReadableError: "Another program is using the microphone.",
 };
+const STARTING_MS = 15_000;
 const UNPLUGGED = "The microphone has been disconnected.";
 
 /** The player's microphone. The device is open only while it is on. */
@@ -23,7 +24,7 @@ export class Microphone {
   private opening: AbortController | undefined;
 
   constructor(
-    private readonly send: (sequence: number, opus: Uint8Array) => void,
+    private readonly send: (sequence: number, opus: Uint8Array) => boolean,
     private readonly fail: (why: string) => void,
   ) {}
 
@@ -79,8 +80,9 @@ export class Microphone {
     this.setGate(this.gate);
     // It makes no sound, but some browsers run only the nodes that lead to the speakers.
     context.createMediaStreamSource(stream).connect(this.node).connect(context.destination);
-    void context.resume();
     await this.listDevices();
+    // Without a sound device, Firefox neither starts nor refuses to.
+    await Promise.race([context.resume(), new Promise((_, reject) => setTimeout(reject, STARTING_MS, new Error()))]);
   }
 
   /** A chosen device that has since been unplugged gives way to the usual one. */
@@ -96,9 +98,7 @@ export class Microphone {
   }
 
   private take({ sequence, level, opus }: Captured): void {
-    const isOpen = opus !== undefined && this.gate !== "closed";
-    if (isOpen) this.send(sequence, opus);
-    this.isSending.value = isOpen;
+    this.isSending.value = opus !== undefined && this.gate !== "closed" && this.send(sequence, opus);
     if (sequence % 4 === 0) this.level.value = Math.min(Math.sqrt(level) * 2, 1);
   }
 }

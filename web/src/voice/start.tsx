@@ -22,7 +22,11 @@ export interface VoiceParts {
 
 export function startVoice(game: Game, { values }: SettingsMenu): VoiceParts {
   const tell = (text: string): void => game.hud.toasts.add(t(text), NOTICE_SECONDS);
-  const voice = new Voice(game.core, game.figures, game.camera, () => game.session?.pump(), tell);
+  const flush = (): boolean => {
+    game.session?.pump();
+    return game.isPlaying;
+  };
+  const voice = new Voice(game.core, game.figures, game.camera, flush, tell);
   const marks = new Marks(voice);
   hudRoot.before(marks.layer);
   return {
@@ -31,6 +35,6 @@ export function startVoice(game: Game, { values }: SettingsMenu): VoiceParts {
     buttons: <VoiceButtons voice={voice} />,
     talkButton: <TalkButton voice={voice} values={values} />,
     panel: <VoicePanel voice={voice} values={values} />,
-    speakers: <Speakers voice={voice} />,
+    speakers: <Speakers voice={voice} values={values} />,
   };
 }

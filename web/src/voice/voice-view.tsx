@@ -64,9 +64,10 @@ export function VoiceButtons({ voice }: { voice: Voice }): JSX.Element | null {
 }
 
 /** Names those who are speaking, since they may be out of sight. */
-export function Speakers({ voice }: { voice: Voice }): JSX.Element {
+export function Speakers({ voice, values }: Props): JSX.Element {
   return (
     <ul id="speakers" aria-label={t("Speaking")}>
+      {voice.status.value && values.value.voiceVolume === 0 && <li class="off">{t("Voices are turned down")}</li>}
       {voice.hearing.value.map(({ account, name, id }) => (
         <li key={account} class={id === undefined ? "party" : undefined}>
           <bdi>{name}</bdi>
@@ -77,7 +78,7 @@ export function Speakers({ voice }: { voice: Voice }): JSX.Element {
 }
 
 export function VoicePanel({ voice, values }: Props): JSX.Element {
-  const trouble = voice.obstacle ?? voice.status.value?.refusal;
+  const { trouble } = voice;
   return (
     <PopoverPanel state={popover} label={t("Voice")}>
       <h2>{t("Voice")}</h2>
@@ -100,7 +101,7 @@ function VoiceSettings({ voice, values }: Props): JSX.Element {
         {t("Talk to")}
         <select
           value={voice.isForParty.value ? "party" : "nearby"}
-          onInput={({ currentTarget }) => Object.assign(voice.isForParty, { value: currentTarget.value === "party" })}
+          onInput={({ currentTarget }) => voice.talkToParty(currentTarget.value === "party")}
         >
           <option value="nearby">{t("Nearby")}</option>
           <option value="party" disabled={!voice.status.value?.hasParty}>

@@ -6,12 +6,14 @@ import { type Figures, KIND, ROW_LENGTH, X, Y, Z } from "../figures";
 import type { HeardVoice } from "../session";
 import { changeSettings, followSettings, settings } from "../settings";
 import { bearingOf } from "../sound/sounds";
+import { Slot } from "../storage";
 import { isForElement } from "../ui/events";
 import type { UiEventOf } from "../ui-events";
 import type { Levels } from "./messages";
 import { Microphone } from "./microphone";
 import { Playback } from "./playback";
 
+const FOR_PARTY = new Slot("sessionStorage", "talks to party");
 export const TALK_KEY = "KeyV";
 /** The settings list this many of those who have lately been heard, and keep the volumes of this many. */
 const MOST_RECENT = 12;
@@ -32,24 +34,25 @@ export class Voice {
   readonly obstacle = findObstacle();
   readonly microphone: Microphone;
   readonly status = signal<UiEventOf<"voice">>();
-  readonly isForParty = signal(false);
+  /** Only the player changes this, or what was meant for a party that has broken up would be heard by those nearby. */
+  readonly isForParty = signal(FOR_PARTY.get() !== undefined);
   readonly isKeyHeld = signal(false);
   readonly hearing = signal<Talker[]>([]);
   readonly recent = signal<Talker[]>([]);
   private readonly playback = new Playback((levels) => this.showLevels(levels));
   private isDeaf = false;
 
-  /** `flush` sends what the core has queued, and `tell` shows the player a sentence. */
+  /** `flush` sends what the core has queued and returns whether it could, and `tell` shows the player a sentence. */
   constructor(
     private readonly core: Core,
     private readonly figures: Figures,
     private readonly camera: Camera,
-    flush: () => void,
+    flush: () => boolean,
     private readonly tell: (text: string) => void,
   ) {
-    const send = (sequence: number, opus: Uint8Array): void => {
+    const send = (sequence: number, opus: Uint8Array): boolean => {
       core.speak(sequence, this.isForParty.value, opus);
-      flush();
+      return flush();
     };
     this.microphone = new Microphone(send, tell);
     const isTalkKey = (event: KeyboardEvent): boolean => commandOf(event.code) === TALK_KEY;
@@ -63,26 +66,35 @@ export class Voice {
 
   /** The server says this again in each map. With nothing, the world has no voice any more. */
   show(status: UiEventOf<"voice"> | undefined): void {
-    const isOn = this.microphone.isOn.value;
-    if (isOn && status?.refusal && status.refusal !== this.status.value?.refusal) this.tell(status.refusal);
-    // What was meant for the party must not be heard by those nearby instead.
-    if (!status || (this.isForParty.value && !status.hasParty)) {
-      if (isOn && status) this.tell("Your party cannot hear you now, so your microphone is off.");
-      this.microphone.turnOff();
-      this.isForParty.value = false;
-    }
+    const [before, isOn] = [this.status.value, this.microphone.isOn.value];
+    if (isOn && status?.refusal && status.refusal !== before?.refusal) this.tell(status.refusal);
+    if (isOn && !status) this.tell("There is no voice here, so your microphone is off.");
+    if (!status) this.microphone.turnOff();
     this.status.value = status;
     if (status?.hasParty && !this.isDeaf) this.playback.prefetch();
     if (this.isDeaf) this.core.deafen(true);
     this.applySettings();
   }
 
+  /** Why nobody can hear the player, if that is so. */
+  get trouble(): string | undefined {
+    const status = this.status.value;
+    const isAlone = this.isForParty.value && status?.hasParty === false;
+    return (
+      this.obstacle ?? status?.refusal ?? (isAlone ? "You are talking to your party, and nobody is in it." : undefined)
+    );
+  }
+
+  talkToParty(isForParty: boolean): void {
+    this.isForParty.value = isForParty;
+    FOR_PARTY.set(isForParty ? "yes" : undefined);
+  }
+
   toggleMicrophone(): void {
     if (this.microphone.isOn.value) this.microphone.turnOff();
     else if (this.obstacle) this.tell(this.obstacle);
     else void this.microphone.turnOn();
-    const refusal = this.status.value?.refusal;
-    if (this.microphone.isOn.value && refusal) this.tell(refusal);
+    if (this.microphone.isOn.value && this.trouble) this.tell(this.trouble);
   }
 
   holdKey(isHeld: boolean): void {

@@ -27,13 +27,15 @@ impl LiveWorld {
         self.0.lock().previous.clone()
     }
 
+    /// After a step back, there is no previous version.
     pub fn replace(&self, world: Arc<World>) {
         let mut versions = self.0.lock();
+        let is_step_back = versions.previous.as_ref().is_some_and(|previous| Arc::ptr_eq(previous, &world));
         let replaced = std::mem::replace(&mut versions.current, world);
         versions.earlier.retain(|world| world.strong_count() > 0 && !world.ptr_eq(&Arc::downgrade(&replaced)));
         versions.earlier.push(Arc::downgrade(&replaced));
         // A world takes a while to free, so that is done after the lock is released.
-        let _oldest = versions.previous.replace(replaced);
+        let _oldest = std::mem::replace(&mut versions.previous, (!is_step_back).then(|| Arc::clone(&replaced)));
         drop(versions);
     }
 

@@ -683,7 +683,7 @@ declare module "holm" {
     room?: string;
     /** Up to 16 other rooms that they hear as well. */
     hears?: readonly string[];
-    /** How far their voice carries, which is 30 m by default. With `Infinity` it does not fade. */
+    /** How far their voice carries, from 1 to 10,000 m, and 30 by default. With `Infinity` it does not fade. */
     range?: number;
     /** Everyone in the map hears them at full volume, in whatever room. */
     stage?: boolean;

@@ -56,7 +56,7 @@ fn an_update_keeps_places_lets_a_match_finish_and_can_be_taken_back() {
     assert_eq!(version_after(server, &mut bob, |bob| bob.say("/match")), "1");
     let (place, old_level, bobs_loads) = (ann.position(), bob.last_load().level_url.clone(), loads(&bob));
     assert!(update(&[folder]).unwrap().contains("already"));
-    assert!(update(&[folder, "--back"]).unwrap_err().contains("no update since"));
+    assert!(update(&[folder, "--back"]).unwrap_err().contains("no earlier version"));
 
     for version in [2, 3] {
         write_version(folder, version);
@@ -72,9 +72,10 @@ fn an_update_keeps_places_lets_a_match_finish_and_can_be_taken_back() {
 
     let go_back = |_: &mut Player| assert_eq!(club.post("olga", "update", json!({ "goesBack": true })).0, 200);
     assert_eq!(version_after(server, &mut ann, go_back), "2");
+    assert!(update(&[folder, "--back"]).unwrap_err().contains("no earlier version"));
     write_version(folder, 4);
     assert_eq!(version_after(server, &mut bob, |_| drop(update(&[folder, "--now"]).unwrap())), "4");
-    assert!(club.deeds().contains(&"Olga roll back".into()));
+    assert!(club.deeds().contains(&"Olga go back".into()));
 }
 
 #[test]
@@ -116,4 +117,21 @@ fn a_version_that_cannot_be_taken_changes_nothing() {
 
     club.server.kill();
     assert!(update(&[&folder]).unwrap_err().contains("no server is running"));
+}
+
+#[test]
+fn an_update_silences_an_old_match_when_it_takes_voice_away_and_closes_a_removed_map() {
+    let folder = first_version();
+    let write = |path: &str, text: &str| std::fs::write(Path::new(path).join("world.toml"), text).unwrap();
+    write(folder.path().to_str().unwrap(), "start = 'field'\nscript = 'main.ts'\nvoice = true");
+    let mut club = Club::with(folder);
+    club.olga.socket.close(None).unwrap();
+    let server = &club.server;
+    let mut ann = server.join_as("ann", "Ann");
+    version_after(server, &mut ann, |ann| ann.say("/match"));
+    write(server.path(), "start = 'arena'");
+    std::fs::remove_file(Path::new(server.path()).join("maps/field.toml")).unwrap();
+    update(&[server.path()]).unwrap();
+    ann.until(|it| it.ui_event("voice")["refusal"].is_string());
+    until(|| club.read("olga", "live")["instances"].as_array().unwrap().iter().all(|it| it["map"] != "field"));
 }

@@ -54,13 +54,19 @@ pub(crate) async fn run(site: &Site, order: Order) -> Result<String, String> {
     if let Some((node, _)) = switched.iter().find(|(_, it)| !matches!(it, Some(UpdateProgress::Done))) {
         return Err(format!("{} may not have switched to version {version}. Update again.", name_of(site, *node)));
     }
-    Ok(match (is_new, order.goes_back) {
+    let matches = match (order.restarts_matches, is_new) {
+        (true, _) => " Any matches on an earlier version have been restarted.",
+        (false, true) => " Matches in progress finish on theirs.",
+        (false, false) => "",
+    };
+    let done = match (is_new, order.goes_back) {
         (false, _) => format!("The world is at version {version} already."),
         (true, false) => format!("The world is now at version {version}."),
         (true, true) => {
             format!("The world is back at version {version}. Put its files back too, since a restart reads the folder.")
         }
-    })
+    };
+    Ok(done + matches)
 }
 
 /// Returns the version that every node is ready to switch to, and whether it is new to any.
@@ -154,5 +160,5 @@ pub(crate) async fn answer_commands(site: &Site) -> io::Result<()> {
 
 /// What the moderation log calls it.
 pub(crate) fn action_name(goes_back: bool) -> &'static str {
-    if goes_back { "roll back" } else { "update" }
+    if goes_back { "go back" } else { "update" }
 }

@@ -118,7 +118,10 @@ impl Updates {
                     return UpdateProgress::Failed("It no longer has the version that it checked.".into());
                 };
                 if world.version != self.world.current().version {
-                    tracing::info!(version = world.version, "the world is updated");
+                    tracing::info!(version = world.version, "now serving another version of the world");
+                    for warning in &world.warnings.0 {
+                        tracing::warn!("{warning}");
+                    }
                     self.publish(world);
                 }
                 self.instances.broadcast(|_| Some(InstanceMessage::Update { restarts_matches }));
@@ -173,7 +176,7 @@ impl Updates {
                 return Err("This server is recording, and a recording holds only one version of its world.".into());
             }
             UpdateSource::Folder(_) if goes_back => self.world.previous().ok_or(
-                "There has been no update since the server started. Put the earlier files back, and update to them.",
+                "The server has no earlier version in memory. Put the earlier files in its folder, and update to them.",
             )?,
             UpdateSource::Folder(path) => World::load(&Folder::Disk(path.clone())).map_err(list_errors)?.into(),
         };

@@ -258,6 +258,7 @@ impl TestServer {
                 test_client.client.send(&ClientMessage::Answer { dialogue, choice })
             }
             ClientRequest::Say(text) => test_client.client.send(&ClientMessage::Chat(text)),
+            ClientRequest::Speak(_) if !world.has_voice => return Err("add `voice = true` to world.toml".into()),
             ClientRequest::Speak(is_for_party) => test_client.voice.is_for_party = is_for_party,
             ClientRequest::Hearing => return Ok(json!(test_client.voice.hearing())),
             ClientRequest::Custom(name, json) => test_client.client.send(&ClientMessage::Custom { name, json }),

@@ -74,7 +74,9 @@ impl TestClient {
 
     /// Connects again, as a page does when it is reloaded.
     pub(crate) fn reconnect(&mut self, pipe: Pipe, hello: Hello) {
-        *self = Self { visits: self.visits, map: self.map.clone(), ..Self::new(pipe, hello, 2.0 * self.one_way) };
+        let voice = std::mem::take(&mut self.voice);
+        *self =
+            Self { visits: self.visits, map: self.map.clone(), voice, ..Self::new(pipe, hello, 2.0 * self.one_way) };
     }
 
     /// Does what a page does between two ticks, and returns what it was told.

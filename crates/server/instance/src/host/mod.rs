@@ -365,6 +365,8 @@ impl Host {
         self.context.world = self.context.services.world.current();
         self.context.instance.is_locked.store(false, Relaxed);
         self.context.instance.is_outdated.store(false, Relaxed);
+        // An empty instance of a map that has been removed has no reservation whose end would close it.
+        self.life.is_vacated |= self.context.world.find_map(&self.context.instance.map).is_none();
         self.context.instance.listens.lock().clear();
         self.game = Game::open(&self.context, now);
         self.pacing = Pacing::new(&self.context);

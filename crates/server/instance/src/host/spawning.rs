@@ -75,7 +75,7 @@ pub(super) fn spawn_avatar(
     if player.transfer.is_some() {
         Ok(())
     } else if !same_name(&map.id, &context.instance.map) {
-        // This map is no longer in the world.
+        player.notify("The map that you were in has been removed.");
         travel::send_to_map(context, &mut game.room, player, &map.id, SpawnPoint::Start, now)
     } else {
         if must_load {

@@ -1,3 +1,6 @@
+use holm_client::Event;
+use holm_protocol::VoiceFrame;
+
 use crate::rig::*;
 
 const SCRIPT: &str = "
@@ -33,7 +36,15 @@ fn a_voice_fades_with_distance_and_ends_at_its_range() {
 
 #[test]
 fn a_world_without_voice_carries_none() {
-    talk("", "await ann.talk(); await world.wait(1); expect(names(bo)).toBe('');");
+    let mut bench = Bench::with_ann("");
+    bench.connect("Bo", None, 0.05);
+    for sequence in 0..60 {
+        bench.players[0].0.client.speak(VoiceFrame { sequence, is_for_party: false, opus: vec![0] });
+        bench.run(0.02);
+    }
+    assert!(bench.players[1].1.iter().all(|event| !matches!(event, Event::Voice(_))));
+    let problem = outcome("", &[], "await ann.talk();", 1).problem.unwrap();
+    assert!(problem.to_string().contains("add `voice = true`"));
 }
 
 #[test]

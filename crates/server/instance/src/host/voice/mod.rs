@@ -86,10 +86,12 @@ pub(super) fn review(context: &Context, map: &mut Map, players: &mut Players, no
     }
     players.voice_news.next_review = Some(now + REVIEW_EVERY);
     let (rules, time) = (context.services.social.rules.current(), context.services.clock.time(now));
+    // A match on an earlier version falls silent too when an update takes voice away.
+    let is_off = rules.saved.is_voice_off || !context.services.world.current().has_voice;
     let mut speakers = Vec::new();
     for index in 0..players.span() {
         let Some(player) = players.get(index) else { continue };
-        let status = status_of(context, player, &rules.saved, time);
+        let status = status_of(context, player, (&rules.saved, is_off), time);
         if player.is_placed && player.voice.shown.replace(status) != Some(status) {
             let Status { has_party, refusal } = status;
             map.clients().show_at_once(Some(player.avatar), &ServerUiEvent::Voice { has_party, refusal }.into());
@@ -117,9 +119,9 @@ pub(super) fn review(context: &Context, map: &mut Map, players: &mut Players, no
     }
 }
 
-fn status_of(context: &Context, player: &Player, rules: &Rules, time: Time) -> Status {
+fn status_of(context: &Context, player: &Player, (rules, is_off): (&Rules, bool), time: Time) -> Status {
     let permissions = player.session.chat.permissions();
-    let refusal = if rules.is_voice_off {
+    let refusal = if is_off {
         Some("The staff have turned voice off.")
     } else if permissions.muted_until > time {
         Some("You are muted.")
