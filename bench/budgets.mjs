@@ -1,7 +1,7 @@
 // The page's budgets, on an emulated phone in the bundled world. Exits with 1 if any is exceeded.
 import { setup } from "../web/tests/support/build.js";
 import { Harness, until } from "../web/tests/support/harness.js";
-import { countTextures, drag, drawNothing, watchFirstStep, watchFrames } from "./page.mjs";
+import { countTextures, drag, drawNothing, paceTheStreet, watchFirstStep, watchFrames } from "./page.mjs";
 import { PHONE, report, SIXTH } from "./phone.mjs";
 import { go, takeHelm, tourWorld } from "./tour.mjs";
 
@@ -103,7 +103,8 @@ async function measureMap(url, map, places) {
   report(`${map}: textures, MB`, heaviest("textureBytes").textureBytes / 1e6, 64);
 
   await go(page, map === "street" ? places[0] : heaviest("drawCalls").place);
-  await page.keyboard.down(map === "street" ? "KeyD" : "KeyW");
+  if (map === "street") await page.evaluate(paceTheStreet);
+  else await page.keyboard.down("KeyW");
   const devtools = await page.context().newCDPSession(page);
   await page.waitForFunction((frames) => holm.stats().frames > frames, WARM_FRAMES, { polling: 500, timeout: 0 });
   await devtools.send("Emulation.setCPUThrottlingRate", { rate: 4 });

@@ -78,3 +78,15 @@ export function watchFirstStep() {
     window.firstStep = { seconds: performance.now() / 1000, bytes: sum(files) + holm.stats().bytesIn, codeBytes };
   }, 5);
 }
+
+/** Walks up and down the street, and turns before the portal at each end. */
+export function paceTheStreet() {
+  const press = (type, code) => dispatchEvent(new KeyboardEvent(type, { code }));
+  press("keydown", "KeyD");
+  setInterval(() => {
+    const [x] = holm.me().position;
+    if (Math.abs(x) < 20) return;
+    press("keyup", x > 0 ? "KeyD" : "KeyA");
+    press("keydown", x > 0 ? "KeyA" : "KeyD");
+  }, 250);
+}

@@ -13,15 +13,13 @@ export class Copies {
   private matrices = attribute(FIRST_CAPACITY, 16);
   private tints = attribute(FIRST_CAPACITY, 3);
   private readonly matrixRange = { start: 0, count: 0 };
-  private readonly tintRange = { start: 0, count: 0 };
   private added = 0;
   private addedWithShadows = -1;
 
   constructor(pieces: Piece[]) {
     this.meshes = pieces.map((piece) => {
-      const mesh = new PieceMesh(piece);
+      const mesh = new PieceMesh(piece, piece.isTinted ? this.tints : null);
       mesh.instanceMatrix = this.matrices;
-      mesh.instanceColor = piece.isTinted ? this.tints : null;
       this.group.add(mesh);
       return mesh;
     });
@@ -37,7 +35,12 @@ export class Copies {
     out[at + 13] = elements[13] - this.group.position.y;
     out[at + 14] = elements[14] - this.group.position.z;
     out[at + 15] = 1;
-    tint.toArray(this.tints.array, this.added++ * 3);
+    const tints = this.tints.array;
+    const red = this.added++ * 3;
+    const { fround } = Math;
+    if (tints[red] === fround(tint.r) && tints[red + 1] === fround(tint.g) && tints[red + 2] === fround(tint.b)) return;
+    tint.toArray(tints, red);
+    this.tints.needsUpdate = true;
   }
 
   /** The copies that are added between this and `commit` cast no shadows. */
@@ -57,11 +60,8 @@ export class Copies {
     this.group.visible = count > 0;
     if (count === 0) return;
     this.matrixRange.count = count * 16;
-    this.tintRange.count = count * 3;
     this.matrices.updateRanges[0] = this.matrixRange;
-    this.tints.updateRanges[0] = this.tintRange;
     this.matrices.needsUpdate = true;
-    this.tints.needsUpdate = true;
   }
 
   private grow(): void {

@@ -1,9 +1,15 @@
-import { InstancedMesh, MeshDepthMaterial } from "three";
-import { isShadowless } from "./materials";
+import { type InstancedBufferAttribute, InstancedMesh, MeshDepthMaterial } from "three";
+import { hasTextures, isShadowless } from "./materials";
 import type { Piece } from "./pieces";
 
 /** The meshes that are blended. `Translucent` draws their copies, in order. */
 export const blendedMeshes = new Set<PieceMesh>();
+
+/**
+ * What draws the shadows of plain materials, without tints and with them. The default is shared by all meshes, and would look its
+ * shader up again for each that differs from the last. These two outlive every map.
+ */
+const PLAIN_DEPTH = [0, 1].map(() => Object.assign(new MeshDepthMaterial(), { dispose: (): void => {} }));
 
 /** Copies of a piece, of which only the first few cast shadows. */
 export class PieceMesh extends InstancedMesh {
@@ -11,10 +17,14 @@ export class PieceMesh extends InstancedMesh {
   shadowed = 0;
   private readonly isBlended: boolean;
 
-  constructor({ geometry, material, depthMaterial, castsShadow, receivesShadow }: Piece) {
+  constructor(
+    { geometry, material, depthMaterial, castsShadow, receivesShadow }: Piece,
+    tints: InstancedBufferAttribute | null = null,
+  ) {
     super(geometry, material, 0);
-    // The default depth material is shared, and would look its shader up again for each mesh that differs from the last.
-    this.customDepthMaterial = depthMaterial ?? new MeshDepthMaterial();
+    const isPlain = material.alphaTest === 0 && !hasTextures(material);
+    this.instanceColor = tints;
+    this.customDepthMaterial = depthMaterial ?? (isPlain ? PLAIN_DEPTH[tints ? 1 : 0] : new MeshDepthMaterial());
     this.castShadow = castsShadow && !isShadowless(material);
     this.receiveShadow = receivesShadow;
     this.frustumCulled = false;

@@ -139,7 +139,7 @@ export function reachOf(pieces: Piece[]): number {
  * Reuses an equal material if there is one. Models often have such materials, and each change of material costs time and garbage
  * in every frame.
  */
-function shared(material: Material, materials: Map<string, Material>): Material {
+export function shared(material: Material, materials: Map<string, Material>): Material {
   if (hasTextures(material)) return material;
   const key = keyOf(material);
   if (!materials.has(key)) materials.set(key, material);

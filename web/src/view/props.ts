@@ -44,8 +44,19 @@ export class Props {
   }
 
   static async build(infos: PropsInfo[], downloads: Downloads, detail: Detail): Promise<Props> {
-    const materials = new Map<string, Material>();
-    const loaded = await Promise.all(infos.map((info) => loadPieces(info, downloads, materials)));
+    // A material that drew both merged and instanced meshes would look its shader up again at each change between them.
+    const [ofMerged, ofInstanced] = [new Map<string, Material>(), new Map<string, Material>()];
+    const load = async (info: PropsInfo): Promise<Piece[]> => {
+      const own = new Map<string, Material>();
+      const pieces = await loadPieces(info, downloads, own);
+      const materials = isMerged(info, pieces) ? ofMerged : ofInstanced;
+      for (const [key, material] of own) {
+        if (!materials.has(key)) materials.set(key, material);
+        for (const piece of pieces) if (piece.material === material) piece.material = materials.get(key) ?? material;
+      }
+      return pieces;
+    };
+    const loaded = await Promise.all(infos.map(load));
     const [sets, batches] = [[] as PropSet[], new Map<string, Member[]>()];
     for (const [at, info] of infos.entries()) {
       const merged = isMerged(info, loaded[at]) ? loaded[at].filter(({ material }) => !material.transparent) : [];

@@ -1,4 +1,4 @@
-import { Color, Euler, Group, Matrix4, Vector3 } from "three";
+import { Color, Euler, Group, type Material, Matrix4, Vector3 } from "three";
 import { clamp, turnBetween } from "../angles";
 import type { Downloads } from "../downloads";
 import {
@@ -89,6 +89,7 @@ export class RigidEntities {
   /** The models for each kind. They are null while they load, and for kinds that are drawn elsewhere. */
   private readonly variants: (Variants<RigidModel> | null | undefined)[];
   private readonly isOwn: boolean[];
+  private readonly materials = new Map<string, Material>();
   private readonly rigidModels: RigidModel[] = [];
   private readonly rigids = new Map<number, Rigid>();
   private readonly setting: Setting = {
@@ -165,7 +166,7 @@ export class RigidEntities {
     this.variants[kind] = null;
     const model = await loadCraft(look, this.downloads);
     this.variants[kind] = new Variants(model, (meshes) => {
-      const rigidModel = new RigidModel(model, meshes, look);
+      const rigidModel = new RigidModel(model, meshes, look, this.materials);
       this.rigidModels.push(rigidModel);
       this.group.add(rigidModel.group);
       return rigidModel;

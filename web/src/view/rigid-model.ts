@@ -2,8 +2,8 @@ import {
   Box3,
   BoxGeometry,
   type Color,
-  DoubleSide,
   Group,
+  type Material,
   Matrix4,
   Mesh,
   MeshLambertMaterial,
@@ -13,11 +13,9 @@ import {
 import type { Downloads } from "../downloads";
 import type { KindInfo } from "../scene";
 import { Copies } from "./copies";
+import { craftPieces, fittingOf } from "./fitted-pieces";
 import { plainKart } from "./kart";
-import { scaleErrors } from "./levels";
-import { materialFor } from "./materials";
-import { freeze, loadModel, type Model, mergeByMaterial, type SingleMesh } from "./models";
-import type { Piece } from "./pieces";
+import { loadModel, type Model, type SingleMesh } from "./models";
 import { RestingGroup } from "./resting-group";
 
 /** A piece with less than this share of the largest one's vertices is a ship's or a gun's trim, and casts no shadow. */
@@ -60,8 +58,8 @@ export class RigidModel {
   readonly group = new RestingGroup();
   private readonly joints: Joint[] = [];
 
-  /** `meshes` are those of the model's that are shown. */
-  constructor(model: Model, meshes: SingleMesh[], kind: KindInfo) {
+  /** `meshes` are those of the model's that are shown. Equal materials are shared through `materials`. */
+  constructor(model: Model, meshes: SingleMesh[], kind: KindInfo, materials: Map<string, Material>) {
     const moving = kind.vehicle ? MOVING.vehicle : MOVING.ship;
     // The meshes of a wheel that has several materials may be named as wheels too, but must turn about one centre.
     const moves = (node: Object3D): boolean => moving.test(node.name) && (!kind.vehicle || model.nodes.includes(node));
@@ -73,7 +71,7 @@ export class RigidModel {
     }
     for (const [node, own] of byNode) {
       const role = moving.exec(node?.name ?? "")?.[1].toLowerCase() ?? "";
-      const pieces = fittedPieces(model, own, kind);
+      const pieces = craftPieces(model, own, kind, role === "sail", materials);
       const most = Math.max(...pieces.map(({ geometry }) => geometry.attributes.position.count));
       const bounds = new Box3();
       for (const piece of pieces) {
@@ -81,7 +79,6 @@ export class RigidModel {
         bounds.union(piece.geometry.boundingBox ?? bounds);
         piece.castsShadow = kind.vehicle !== null || piece.geometry.attributes.position.count > most * TRIM_SHARE;
         piece.receivesShadow = role !== "sail";
-        if (role === "sail") piece.material.side = DoubleSide;
       }
       const pivot = new Vector3();
       if (kind.vehicle) bounds.getCenter(pivot);
@@ -114,26 +111,6 @@ export function isCraft({ isRigid, hull, guns, vehicle }: KindInfo): boolean {
 export async function loadCraft(kind: KindInfo, downloads: Downloads): Promise<Model> {
   if (kind.model) return loadModel(kind.model.url, kind.model.hiddenNodes, downloads);
   return kind.vehicle && kind.solid ? plainKart(kind.solid.size, kind.vehicle) : standIn(kind);
-}
-
-/** Merges some of a kind's meshes by material, facing +Z and at the kind's size. */
-export function fittedPieces(model: Model, meshes: SingleMesh[], kind: KindInfo): Piece[] {
-  const fitting = fittingOf(kind);
-  const parts = mergeByMaterial(meshes, (geometry, mesh) => void freeze(geometry, mesh).applyMatrix4(fitting), true);
-  for (const { geometry } of parts) scaleErrors(geometry, fitting.getMaxScaleOnAxis());
-  return parts.map(({ geometry, source }) => ({
-    geometry,
-    material: materialFor(source),
-    castsShadow: true,
-    receivesShadow: true,
-    isTinted: model.materialIndex(source) === (kind.model ? kind.model.tintMaterial : 0),
-  }));
-}
-
-function fittingOf({ solid, model }: KindInfo): Matrix4 {
-  const fitting = new Matrix4().makeRotationY(-(model?.facing ?? 0));
-  if (!solid || !model) return fitting;
-  return fitting.premultiply(new Matrix4().makeScale(...solid.modelScale)).setPosition(...solid.modelOffset);
 }
 
 /** Returns a joint's matrix within its model. */

@@ -1,10 +1,11 @@
 import { AnimationMixer, BoxGeometry, CapsuleGeometry, type Color, Group, Mesh, type MeshLambertMaterial } from "three";
 import type { Downloads } from "../downloads";
 import type { ItemInfo, KindInfo } from "../scene";
+import { fittedPieces } from "./fitted-pieces";
 import { materialFor } from "./materials";
 import { freeze, loadModel, mergeByMaterial } from "./models";
 import { type Piece, plainPiece } from "./pieces";
-import { fittedPieces, isCraft, loadCraft } from "./rigid-model";
+import { isCraft, loadCraft } from "./rigid-model";
 import { unitShape } from "./shapes";
 
 const UNTINTED = "#b8ab94";

@@ -25,6 +25,7 @@ const EDGE_PIXELS = 14;
 export class FreeSpace {
   private fixed: Box[] | undefined;
   private taken: Box[] = [];
+  private screen = { width: 0, height: 0 };
 
   /** Calls `onChange` whenever the fixed parts may have moved, until the returned function is called. */
   watch(roots: HTMLElement[], onChange: () => void): () => void {
@@ -44,41 +45,65 @@ export class FreeSpace {
 
   /** Frees all but the fixed parts. Those are measured only after a change, since measuring forces a layout. */
   reset(): void {
+    if (!this.fixed) this.screen = { width: innerWidth, height: innerHeight };
     this.fixed ??= [...document.querySelectorAll(FIXED)]
       .filter((it) => it.checkVisibility?.({ opacityProperty: true, visibilityProperty: true }) ?? true)
       .map((it) => it.getBoundingClientRect())
+      // A plain object is much quicker to read than a DOMRect.
+      .map(({ left, top, width, height }) => ({ left, top, width, height }))
       .filter(({ width, height }) => width * height > 0 && width * height < innerWidth * innerHeight * 0.9);
     this.taken = [...this.fixed];
   }
 
   /** Takes the free place that is nearest to the wanted one. There is none if it would be more than `mostPixels` away. */
   take(wanted: Box, mostPixels = Number.POSITIVE_INFINITY): Box | undefined {
-    const { width, height } = wanted;
-    const lefts = this.candidates(wanted, "left", "width", innerWidth);
-    const tops = this.candidates(wanted, "top", "height", innerHeight);
-    let [best, least]: [Box | undefined, number] = [undefined, mostPixels];
-    for (const left of lefts) {
-      for (const top of tops) {
-        const pixels = Math.hypot(left - wanted.left, top - wanted.top);
-        if (pixels >= least) break;
-        const box = { left, top, width, height };
-        if (!this.taken.some((other) => overlap(box, other))) [best, least] = [box, pixels];
-      }
-    }
+    const best = this.isFree(wanted) && isOnScreen(wanted, this.screen) ? wanted : this.search(wanted, mostPixels);
     if (best) this.taken.push(best);
     return best;
   }
 
-  /** Lists where a box could start along one axis, nearest first: where it wants to, or against something that is taken. */
-  private candidates(wanted: Box, start: "left" | "top", size: "width" | "height", screen: number): number[] {
-    const last = screen - EDGE_PIXELS - wanted[size];
-    const places = [Math.max(Math.min(wanted[start], last), EDGE_PIXELS)];
-    for (const other of this.taken)
-      places.push(other[start] - wanted[size] - GAP_PIXELS, other[start] + other[size] + GAP_PIXELS);
-    return places
-      .filter((place) => place >= EDGE_PIXELS && place <= last)
-      .sort((a, b) => Math.abs(a - wanted[start]) - Math.abs(b - wanted[start]));
+  private search(wanted: Box, mostPixels: number): Box | undefined {
+    const lefts = this.candidates(wanted, "left", "width");
+    const tops = this.candidates(wanted, "top", "height");
+    const box = { ...wanted };
+    let best: Box | undefined;
+    let least = mostPixels ** 2;
+    for (let column = 0; column < lefts.length; column++) {
+      box.left = lefts[column];
+      for (let row = 0; row < tops.length; row++) {
+        box.top = tops[row];
+        const squared = (box.left - wanted.left) ** 2 + (box.top - wanted.top) ** 2;
+        if (squared >= least || !this.isFree(box)) continue;
+        best = { ...box };
+        least = squared;
+      }
+    }
+    return best;
   }
+
+  private isFree(box: Box): boolean {
+    for (let index = 0; index < this.taken.length; index++) if (overlap(box, this.taken[index])) return false;
+    return true;
+  }
+
+  /** Lists where a box could start along one axis: where it wants to, or against something that is taken. */
+  private candidates(wanted: Box, start: "left" | "top", size: "width" | "height"): number[] {
+    const last = this.screen[size] - EDGE_PIXELS - wanted[size];
+    if (last < EDGE_PIXELS) return [];
+    const places = [Math.max(Math.min(wanted[start], last), EDGE_PIXELS)];
+    for (let index = 0; index < this.taken.length; index++) {
+      const other = this.taken[index];
+      const before = other[start] - wanted[size] - GAP_PIXELS;
+      const after = other[start] + other[size] + GAP_PIXELS;
+      if (before >= EDGE_PIXELS && before <= last) places.push(before);
+      if (after >= EDGE_PIXELS && after <= last) places.push(after);
+    }
+    return places;
+  }
+}
+
+function isOnScreen({ left, top, width, height }: Box, screen: { width: number; height: number }): boolean {
+  return Math.min(left, top, screen.width - left - width, screen.height - top - height) >= EDGE_PIXELS;
 }
 
 function overlap(a: Box, b: Box): boolean {
