@@ -45,7 +45,9 @@ function sailGullRock() {
   }, 50);
 }
 
-test("a player boards, sails the gates, sinks the targets and earns the first skull", async ({ harness }) => {
+test("a player boards, sails the gates, sinks the targets and earns a skull that outlasts a reload", async ({
+  harness,
+}) => {
   const { url } = await harness.serve();
   const page = await harness.join(url, "Ann", "quality=none&map=sea");
   await page.getByText("0 / 13").waitFor();
@@ -55,6 +57,15 @@ test("a player boards, sails the gates, sinks the targets and earns the first sk
   await page.evaluate(sailGullRock);
   await page.getByText("1 / 13").waitFor({ timeout: 240_000 });
   await page.getByText("Sail to Dead Man's Cay").waitFor();
+
+  const { carrier } = await me(page);
+  await page.reload();
+  await until(page, () => window.holm?.me()?.post === "helm");
+  expect((await me(page)).carrier).toBe(carrier);
+  await page.keyboard.press("KeyL");
+  await page.getByText("✓ Won").waitFor();
+  await page.getByRole("tab", { name: "Hold" }).click();
+  await page.getByText("You have 60 gold").waitFor();
   expect(harness.errors).toEqual([]);
 }, 300_000);
 
@@ -99,7 +110,7 @@ test("trips between islands leave the page holding no more, and M opens the char
     const isHome = trip % 2 === 1;
     await say(page, isHome ? "/go port_start" : "/go crown_beach");
     await until(page, (isHome) => holm.me().position[2] < 1000 === isHome, isHome);
-    await until(page, (count) => holm.stats().locations === count, isHome ? 4 : 2);
+    await until(page, (count) => holm.stats().locations === count, isHome ? 5 : 3);
     await freshPicture(page);
     expect((await me(page)).position[1]).toBeGreaterThan(0.5);
     if (isHome) held.push(await page.evaluate(() => holm.stats()));

@@ -1,116 +1,6 @@
-import { expect, type TestPlayer, type TestWorld, test } from "holm/test";
-import { MISSIONS } from "./tests/missions";
-import { flat, Sailor, type Spot } from "./tests/seamanship";
-
-/** Each island, and the open water that leads to it from the last. */
-const VOYAGE: [string, Spot[]][] = [
-  ["gull", []],
-  ["deadman", [[300, 540]]],
-  [
-    "jaws",
-    [
-      [330, 620],
-      [100, 760],
-    ],
-  ],
-  [
-    "halo",
-    [
-      [0, 1230],
-      [-200, 1230],
-      [-680, 950],
-    ],
-  ],
-  [
-    "stack",
-    [
-      [-640, 700],
-      [-400, 500],
-    ],
-  ],
-  [
-    "fever",
-    [
-      [-150, 160],
-      [200, 130],
-      [480, 90],
-    ],
-  ],
-  [
-    "pilgrim",
-    [
-      [660, 130],
-      [720, 400],
-    ],
-  ],
-  [
-    "fort",
-    [
-      [400, 1280],
-      [0, 1260],
-      [-300, 1200],
-    ],
-  ],
-  [
-    "hollow",
-    [
-      [-400, 1180],
-      [-780, 940],
-    ],
-  ],
-  [
-    "boneyard",
-    [
-      [-900, 950],
-      [-750, 940],
-      [-250, 1200],
-      [-50, 1480],
-    ],
-  ],
-  [
-    "cinder",
-    [
-      [90, 1500],
-      [500, 1100],
-      [800, 600],
-    ],
-  ],
-  [
-    "haven",
-    [
-      [900, 620],
-      [780, 640],
-      [400, 1200],
-      [-200, 1500],
-      [-480, 1740],
-    ],
-  ],
-  [
-    "crown",
-    [
-      [-530, 1800],
-      [-400, 1780],
-      [100, 1950],
-    ],
-  ],
-];
-
-async function embark(world: TestWorld, name: string, friend?: TestPlayer): Promise<Sailor> {
-  const sailor = new Sailor(world, await world.join(name, friend ? { friend } : { map: "sea" }));
-  await sailor.takeHelm();
-  return sailor;
-}
-
-async function play(sailor: Sailor, id: string, course: Spot[]): Promise<void> {
-  await sailor.takeHelm();
-  await sailor.sail(...course);
-  await MISSIONS[id](sailor);
-  await sailor.world.until(() => sailor.has(id), { seconds: 5 });
-}
-
-async function win(sailor: Sailor, islands: number): Promise<void> {
-  for (const [id, course] of VOYAGE.slice(0, islands)) await play(sailor, id, course);
-}
+import { expect, test } from "holm/test";
+import { flat, Sailor } from "./tests/seamanship";
+import { embark, play, reload, VOYAGE, win } from "./tests/voyage";
 
 test("the street's pier leads to the quay, where a sloop waits, and the quay leads back", async (world) => {
   const ann = await world.join("Ann", { map: "street" });
@@ -128,11 +18,26 @@ test("the street's pier leads to the quay, where a sloop waits, and the quay lea
 test(
   "one player wins all thirteen skulls, and sees the ending",
   async (world) => {
-    const ann = await embark(world, "Ann");
-    await win(ann, 13);
+    let ann = await embark(world, "Ann");
+    await win(ann, 9);
+
+    // The Boneyard's tide waits for a player who is away.
+    await ann.takeHelm();
+    await ann.sail(...VOYAGE[9][1], ann.player.area("boneyard_anchorage"));
+    const tide = (): number => {
+      const [minutes, seconds] = String(ann.player.screen.counters.Tide).split(":").map(Number);
+      return 60 * minutes + seconds;
+    };
+    const before = tide();
+    ann = await reload(ann, 50);
+    expect(before - tide()).toBeLessThan(3);
+
+    await play(ann, "boneyard", []);
+    for (const [id, course] of VOYAGE.slice(10)) await play(ann, id, course);
     await world.wait(1);
     expect(ann.player.screen.counters.Skulls).toBe("13 / 13");
     expect(ann.player.screen.dialogue?.speaker).toBe("The end");
+    expect(ann.player.data.gold).toBeGreaterThan(1710);
   },
   { seconds: 5000 },
 );
@@ -161,13 +66,16 @@ test(
 );
 
 test(
-  "a race that is lost can be run again",
+  "a race waits for a player who is away, and one that is lost can be run again",
   async (world) => {
-    const ann = await embark(world, "Ann");
+    let ann = await embark(world, "Ann");
     await win(ann, 3);
     const [x, , z] = ann.player.area("halo_gate_1");
     await ann.sail(...VOYAGE[3][1]);
     await ann.anchor([x - 70, z + 5]);
+    const sal = ann.player.entities("rival")[0].position;
+    ann = await reload(ann, 30);
+    expect(flat(ann.player.entities("rival")[0].position, sal)).toBeLessThan(10);
     await world.until(() => ann.player.screen.toasts.includes("Quick Sal won. Try again!"), { seconds: 150 });
     await world.wait(1);
     await world.until(() => ann.player.screen.markers.Gate);
@@ -200,7 +108,8 @@ test(
     await play(ann, ...VOYAGE[1]);
 
     await ann.takeHelm();
-    await bob.player.press("ship");
+    await bob.player.press("logbook");
+    await bob.player.click("Take my own sloop");
     expect(bob.player.post).toBe("helm");
     expect(bob.ship.id).not.toBe(ann.ship.id);
     await Promise.all([
@@ -248,7 +157,7 @@ test("skulls and the ship are as they were on the next visit", async (world) => 
   await win(ann, 1);
   await ann.anchor([200, 560]);
   await ann.player.leave();
-  await world.wait(30);
+  await world.wait(70);
   const back = await world.join("Ann");
   await world.until(() => back.carrier);
   expect([back.map, back.post, back.screen.counters.Skulls]).toEqual(["sea", "helm", "1 / 13"]);
@@ -276,7 +185,8 @@ test("a passenger who has been away comes back aboard the friend's ship", async 
   const bob = await world.join("Bob", { friend: ann.player });
   await world.until(() => bob.carrier);
   await bob.leave();
-  await ann.sail([-300, 500]);
+  await ann.anchor([-300, 500]);
+  await world.wait(30);
   const back = await world.join("Bob");
   await world.until(() => back.carrier?.id === ann.ship.id, { seconds: 3 });
 });

@@ -24,6 +24,19 @@ test("a portal joins the meadow to the street, and the gate leads back", async (
   expect(ann.map).toBe("meadow");
 });
 
+test("a newcomer is shown the way to the pier, except during Pip's errand", async (world) => {
+  const [ann, bob] = [await world.join("Ann"), await world.join("Bob", { map: "street" })];
+  await ann.walkTo(ann.portal("street"));
+  await world.until(() => ann.screen.objective?.includes("pier"));
+  await ann.walkTo([ann.screen.markers.Pier[0], 0], { run: true });
+  await world.until(() => ann.map === "sea");
+
+  await talk(bob, "child");
+  await bob.choose("I'll get it");
+  expect(bob.screen.objective).toContain("kite");
+  expect(bob.screen.markers).toEqual({});
+});
+
 test("the townsfolk talk, and the harbour master stops to do so", async (world) => {
   const ann = await world.join("Ann", { map: "street" });
   expect(await talk(ann, "fishmonger")).toContain("Morning, Ann");
@@ -57,5 +70,5 @@ test("Pip's kite can be reached by jumping, and only its seeker sees it", async 
   ann.steer({ right: 1 });
   await world.until(() => ann.position[1] < 0.01);
   expect(await talk(ann, "child")).toContain("My kite!");
-  expect([ann.data.kite, ann.screen.objective]).toEqual(["home", undefined]);
+  expect([ann.data.kite, Object.keys(ann.screen.markers)]).toEqual(["home", ["Pier"]]);
 });

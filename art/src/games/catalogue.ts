@@ -26,14 +26,14 @@ export const GAME_MODELS: [
   ["models/lever", course.lever, 120, 5, ["course"]],
   ["models/trophy", course.trophy, 200, 5, ["course"]],
 
-  ["models/ball", football.ball, 120, 8, ["course", "football"]],
+  ["models/ball", football.ball, 120, 8, ["course", "football", "isles"]],
   ["models/pitch", football.pitch, 150, 8, ["football"]],
   ["models/goal", football.goal, 400, 10, ["football"]],
   ["models/red-stand", football.redStand, 1500, 35, ["football", "karts"]],
   ["models/blue-stand", football.blueStand, 1500, 35, ["football"]],
   ["models/floodlight", football.floodlight, 120, 5, ["football"]],
 
-  ["models/kart", karts.kart, 1000, 20, ["karts"]],
+  ["models/kart", karts.kart, 1000, 20, ["karts", "isles"]],
   ["models/track", karts.track, 5200, 110, ["karts"]],
   ["models/gantry", karts.gantry, 600, 20, ["karts"]],
   ["models/boost", karts.boostPad, 50, 5, ["karts"]],

@@ -1,4 +1,5 @@
 import type { Model } from "../model.ts";
+import { palette } from "../palette.ts";
 import { cannonShot, crumble, shipsBell, sink, splash, splinter, victory } from "../sound/sea.ts";
 import type { Sound } from "../sound/synth.ts";
 import { boneyard } from "./islands/boneyard.ts";
@@ -16,14 +17,20 @@ import { pilgrim } from "./islands/pilgrim.ts";
 import { port } from "./islands/port.ts";
 import { stack } from "./islands/stack.ts";
 import { crab } from "./models/crab.ts";
+import { gullFigurehead, serpentFigurehead, skullFigurehead, sternLanterns } from "./models/finery.ts";
+import { leak, strongbox } from "./models/flotsam.ts";
 import { block, shoreGun } from "./models/fortification.ts";
 import { cargo, chest, keg } from "./models/loot.ts";
+import { shipyard } from "./models/shipyard.ts";
 import { beacon, buoy, flame, standard, target } from "./models/signals.ts";
 import { skull } from "./models/skull.ts";
+import { WARES } from "./models/wares.ts";
 import { merchant, raider, sloop } from "./ships/cutters.ts";
 import { flagship } from "./ships/flagship.ts";
 
-export const SEA_MODELS: [path: string, build: () => Model, maxTriangles: number, maxKilobytes: number][] = [
+type SeaModel = [path: string, build: () => Model, maxTriangles: number, maxKilobytes: number];
+
+export const SEA_MODELS: SeaModel[] = [
   ["ships/sloop", sloop, 2499, 180],
   ["ships/raider", raider, 2499, 180],
   ["ships/merchant", merchant, 2499, 180],
@@ -40,6 +47,16 @@ export const SEA_MODELS: [path: string, build: () => Model, maxTriangles: number
   ["models/block", block, 49, 10],
   ["models/standard", standard, 250, 25],
   ["models/crab", crab, 600, 60],
+  ["models/shipyard", shipyard, 1500, 40],
+  ["models/strongbox", strongbox, 250, 10],
+  ["models/leak", leak, 250, 10],
+  ["finery/gull", gullFigurehead, 200, 10],
+  ["finery/skull", skullFigurehead, 450, 15],
+  ["finery/serpent", serpentFigurehead, 250, 10],
+  ["finery/ruby", () => sternLanterns(palette.ruby), 200, 10],
+  ["finery/moon", () => sternLanterns(palette.aqua), 200, 10],
+  ["finery/witchfire", () => sternLanterns(palette.witchfire), 200, 10],
+  ...Object.entries(WARES).map(([name, build]): SeaModel => [`wares/${name}`, build, 250, 10]),
 ];
 
 export const ISLANDS: Record<string, () => Model> = {

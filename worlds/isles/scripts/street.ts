@@ -2,6 +2,7 @@
 import { type Entity, map, type Player } from "holm";
 
 const ROOF = [5.2, 3.8] as const;
+const PIER = [28.2, 1.2] as const;
 const OBJECTIVES: Record<string, string> = {
   sought: "Climb the crates to Pip's kite, on the boathouse roof",
   found: "Take the kite back to Pip",
@@ -53,10 +54,12 @@ onTalk("harbour_master", async (_, ask) => {
     ]);
 });
 
-/** Each player has a kite of their own, so nobody finds the roof bare. */
+/** Each player has a kite of their own, so nobody finds the roof bare. The way to the pier is shown outside that errand. */
 function advance(player: Player, stage: string): void {
   player.data.kite = stage;
-  player.objective(OBJECTIVES[stage]);
+  const errand = OBJECTIVES[stage];
+  player.objective(errand ?? "Follow the street to the pier, where a sloop waits for you");
+  player.marker("Pier", errand ? undefined : PIER);
   if (stage === "sought") kites.set(player, map.spawn("kite", ROOF, { owner: player, audience: "owner" }));
 }
 

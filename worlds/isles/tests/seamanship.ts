@@ -48,6 +48,11 @@ export class Sailor {
     await this.world.wait(0.2);
   }
 
+  /** Steers for a place, for a moment. */
+  async head(goal: Spot): Promise<void> {
+    await this.hold(bearing(this.ship.position, goal));
+  }
+
   async sail(...course: Spot[]): Promise<void> {
     for (const goal of course) await this.steerFor(goal, () => flat(this.ship.position, goal) < 12);
   }

@@ -1,9 +1,13 @@
 // What each player is told to do next.
 import { map, type Player } from "holm";
+import { couldInvite } from "./crews";
+import { encounterMarker } from "./encounters";
 import { flat, spot } from "./places";
+import { helmsmanOf, postOf } from "./posts";
 import { missionNear, openTo, runNear } from "./runs";
-import { shipOf } from "./ships";
-import { ALL_SKULLS, countSkulls, partyHas } from "./skulls";
+import { shipOf, sloopOf } from "./ships";
+import { yardWorthVisiting } from "./shipwright";
+import { ALL_SKULLS, countSkulls, tallyOf } from "./skulls";
 import { show, type View } from "./view";
 
 /** Below this share of its hull, a ship is shown the nearest chest. */
@@ -11,13 +15,16 @@ const BATTERED = 0.6;
 const MOST_CHOICES = 3;
 
 export function guide(player: Player): void {
-  const ship = shipOf(player);
-  const view = runNear(player)?.view(player) ?? wayOn(player);
-  const hull = ship ? ship.health / ship.maxHealth : 1;
-  const isAboard = ship !== undefined && player.carrier === ship;
+  const view = runNear(player)?.view(player) ?? betweenIslands(player);
+  const [hull, isAboard] = [sloopOf(player)?.outfit.share ?? 1, postOf(player) !== undefined];
+  const [{ gold }, skulls] = [player.data, countSkulls(player.party)];
   show(player, {
-    objective: view.objective,
-    counters: { Skulls: `${countSkulls(player.party)} / ${ALL_SKULLS}`, ...view.counters },
+    objective: view.objective.endsWith(".") ? view.objective : `${view.objective}${crewHint(player)}`,
+    counters: {
+      Skulls: `${skulls} / ${ALL_SKULLS}`,
+      Gold: gold > 0 || skulls > 0 ? String(gold) : undefined,
+      ...view.counters,
+    },
     bars: { Hull: hull, ...view.bars },
     markers: {
       Repairs: isAboard && hull < BATTERED ? map.nearby(player, 400, "repair_chest")[0] : undefined,
@@ -26,12 +33,25 @@ export function guide(player: Player): void {
   });
 }
 
+function crewHint(player: Player): string {
+  if (couldInvite(player)) return ". To share one ship with someone here, use “Invite”";
+  const ship = postOf(player) === "guns" ? shipOf(player) : undefined;
+  return ship && !helmsmanOf(ship) ? ". Nobody is steering: “To ship” takes the helm" : "";
+}
+
+function betweenIslands(player: Player): View {
+  const view = wayOn(player);
+  if (!postOf(player)) return view;
+  return { ...view, markers: { ...view.markers, Shipwright: yardWorthVisiting(player), ...encounterMarker(player) } };
+}
+
 function wayOn(player: Player): View {
   const open = openTo(player.party);
-  const unwon = open.filter((it) => !partyHas(player.party, it.id));
+  const { won } = tallyOf(player.party);
+  const unwon = open.filter((it) => !won.includes(it.id));
   const choices = unwon.length > 0 ? unwon : open;
   if (choices.length === 0) return { objective: "The sea is yours" };
-  if (!player.carrier) {
+  if (!postOf(player)) {
     return {
       objective: "Go aboard: walk to your sloop, or use “To ship”",
       markers: { "Your ship": shipOf(player) },

@@ -1,34 +1,76 @@
 // The pirate sea: thirteen islands, each with a mission that is played for a skull.
-import { every, map, type Player } from "holm";
+import { after, every, map, type Player } from "holm";
+import { forgetAbsence, tendAbsence } from "./absence";
+import { tendChart } from "./chart";
+import { tendQuay } from "./crews";
+import { endVoyage, tendVoyage } from "./encounters";
 import { guide } from "./guide";
+import { removeLeaks, tendLeaks } from "./leaks";
+import "./logbook";
+import { forgetPost, tendPost } from "./posts";
+import { payForSkulls } from "./purse";
+import { forEachPlayerEvery } from "./rota";
 import { isSafeFor, startWhatIsNear, tendRuns } from "./runs";
-import { giveShip, saveShip, takeShip, tendShip } from "./ships";
-import { countSkulls, shareSkulls } from "./skulls";
+import { tendSalvage } from "./salvage";
+import { giveShip, ownSloop, saveShip, takeShip, tendSailor, tendSloop } from "./ships";
+import { tendCustomer } from "./shipwright";
+import { countSkulls, recount, shareSkulls } from "./skulls";
 import { forgetScreen } from "./view";
 
 map.onJoin((player) => {
   shareSkulls(player);
+  payForSkulls(player);
   giveShip(player);
+  tendChart(player);
   guide(player);
 });
 
-map.onParty(shareSkulls);
+map.onParty((player) => {
+  shareSkulls(player);
+  payForSkulls(player);
+});
 
 map.onLeave((player) => {
+  const [{ party }, sloop] = [player, ownSloop(player)];
+  if (sloop) {
+    removeLeaks(sloop);
+    endVoyage(sloop);
+  }
   takeShip(player);
+  forgetPost(player);
+  forgetAbsence(player);
   forgetScreen(player);
+  after(0, () => recount(party));
 });
 
 every(0.25, () => {
   tendRuns();
-  for (const player of map.players) {
-    tendShip(player, (ship) => isSafeFor(player, ship));
-    startWhatIsNear(player);
-    guide(player);
-  }
+  tendSalvage();
 });
 
-every(5, () => map.players.forEach(saveShip));
+every(1, tendQuay);
+
+forEachPlayerEvery(0.25, (player) => {
+  const sloop = ownSloop(player);
+  if (!sloop) return;
+  tendAbsence(player);
+  tendPost(player);
+  tendSailor(player);
+  startWhatIsNear(player);
+  tendSloop(sloop, isSafeFor);
+  guide(player);
+});
+
+forEachPlayerEvery(1, (player) => {
+  const sloop = ownSloop(player);
+  if (!sloop) return;
+  tendLeaks(sloop);
+  tendVoyage(sloop);
+  tendChart(player);
+  tendCustomer(player);
+});
+
+forEachPlayerEvery(5, saveShip);
 
 map.onInteract("pilot", (player, { name }) => player.ask(adviceFor(player), ["Aye"], { speaker: name }));
 

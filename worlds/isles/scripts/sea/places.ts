@@ -2,8 +2,12 @@ import { type Lookup, map, type Vector } from "holm";
 
 export type AreaName = Lookup<"area", string>;
 
+/** No area moves, and each is asked for many times a second for every player. */
+const known = new Map<AreaName, Vector>();
+
 export function spot(name: AreaName): Vector {
-  return map.area(name).position;
+  if (!known.has(name)) known.set(name, map.area(name).position);
+  return known.get(name) as Vector;
 }
 
 /** The places that an island's model marks as `NAME_1`, `NAME_2` and so on. */

@@ -12,7 +12,12 @@ import {
   type Vector,
   vec,
 } from "holm";
+import { hold, isAwaited } from "./absence";
+import { isActor, isShip } from "./kinds";
+import { lightShip } from "./lanterns";
 import { type AreaName, flat, spot } from "./places";
+import { postOf } from "./posts";
+import { shipOf } from "./ships";
 import type { View } from "./view";
 
 export interface Mission {
@@ -23,6 +28,8 @@ export interface Mission {
   /** It begins when a ship comes near here. */
   start: AreaName;
   briefing: string;
+  /** Whether it opens fire as soon as it begins, so that no ship should come back to sea within its reach. */
+  isGuarded?: boolean;
   /** Resolves once it is won. */
   play(run: Run): Promise<void>;
 }
@@ -36,6 +43,8 @@ export class Run {
   players: Player[];
   view: (player: Player) => View = () => ({ objective: this.mission.briefing });
   endedAt = Number.POSITIVE_INFINITY;
+  private pausedAt: number | undefined;
+  private pausedSeconds = 0;
   private readonly partyId: string;
   private readonly briefed = new Set<Player>();
   private readonly spawned: Entity[] = [];
@@ -52,9 +61,19 @@ export class Run {
     return this.players[0].party;
   }
 
+  /** Its own clock, which stands still while all of its players are away. */
+  get time(): number {
+    return (this.pausedAt ?? map.time) - this.pausedSeconds;
+  }
+
+  /** Those of its players who can act. Nothing should count against the others. */
+  get present(): Player[] {
+    return this.players.filter((it) => it.exists && !isAwaited(it));
+  }
+
   /** Those that its players are aboard. */
   get ships(): Entity[] {
-    return [...new Set(this.players.flatMap(({ carrier }) => (carrier?.kind === "sloop" ? [carrier] : [])))];
+    return this.players.flatMap((it) => (postOf(it) && shipOf(it)) || []);
   }
 
   distanceTo({ position }: Entity): number {
@@ -63,18 +82,22 @@ export class Run {
   }
 
   muster(): void {
-    const member = [...this.players, ...map.players].find((it) => it.exists && it.party.id === this.partyId);
+    const isMember = (it: Player): boolean => it.exists && it.party.id === this.partyId;
+    const member = this.players.find(isMember) ?? map.players.find(isMember);
     this.players = member?.party.players.filter((it) => this.distanceTo(it) < REACH_METRES) ?? [];
     for (const player of this.players.filter((it) => !this.briefed.has(it))) {
       this.briefed.add(player);
       player.toast(`${this.mission.name}: ${this.mission.briefing}`, { seconds: 7 });
       player.sound("bell");
     }
+    this.pause(this.players.every(isAwaited));
   }
 
   spawn<K extends Kind>(kind: K, at: Place, options: SpawnOptions = {}): Entity<K> {
     const entity = map.spawn(kind, at, { ...options, owner: this.players[0], audience: "party" });
     this.spawned.push(entity);
+    if (isShip(entity)) lightShip(entity);
+    if (this.pausedAt !== undefined && isActor(entity)) hold(entity, true);
     return entity;
   }
 
@@ -86,7 +109,7 @@ export class Run {
   every(seconds: number, handler: () => unknown): Cancel {
     const cancel = every(seconds, () => {
       if (this.players.some((it) => !it.exists)) this.muster();
-      if (this.players.length > 0) handler();
+      if (this.pausedAt === undefined) handler();
     });
     this.finally(cancel);
     return cancel;
@@ -153,6 +176,13 @@ export class Run {
     // A wreck is left to sink.
     for (const entity of this.spawned) if (entity.exists && !entity.isDead) entity.remove();
     return true;
+  }
+
+  private pause(isPaused: boolean): void {
+    if (isPaused === (this.pausedAt !== undefined)) return;
+    if (this.pausedAt !== undefined) this.pausedSeconds += map.time - this.pausedAt;
+    this.pausedAt = isPaused ? map.time : undefined;
+    for (const entity of this.spawned) if (isActor(entity)) hold(entity, isPaused);
   }
 }
 

@@ -4,12 +4,39 @@ import type { Mission } from "./run";
 
 export const ALL_SKULLS = 13;
 
-export function partyHas(party: Party, id: string): boolean {
-  return party.data.skulls[id].some((account) => party.members.some((member) => member.account === account));
+/** A change that is made in another map is noticed within this time. */
+const TALLY_SECONDS = 10;
+
+export interface Tally {
+  /** The skulls that any member has. */
+  won: string[];
+  /** Those that every member in this map has. */
+  wonByAll: string[];
+  until: number;
+}
+
+/** Saved lists are slow to read, and every player's screen needs these. */
+const tallies = new WeakMap<Party, Tally>();
+
+export function tallyOf(party: Party): Tally {
+  const kept = tallies.get(party);
+  if (kept && map.time < kept.until) return kept;
+  const accounts = party.members.map((member) => member.account);
+  const won = Object.entries(party.data.skulls).filter(([, winners]) => winners.some((it) => accounts.includes(it)));
+  const [first = [], ...others] = party.players.map((it) => [...it.data.skulls]);
+  const wonByAll = first.filter((id) => others.every((it) => it.includes(id)));
+  const tally = { won: won.map(([id]) => id), wonByAll, until: map.time + TALLY_SECONDS };
+  tallies.set(party, tally);
+  return tally;
+}
+
+/** For when a party's skulls, or those of its members who are here, have changed. */
+export function recount(party: Party): void {
+  tallies.delete(party);
 }
 
 export function countSkulls(party: Party): number {
-  return Object.keys(party.data.skulls).filter((id) => partyHas(party, id)).length;
+  return tallyOf(party).won.length;
 }
 
 /** For when a player arrives, or their party changes. */
@@ -19,6 +46,7 @@ export function shareSkulls(player: Player): void {
     if (winners.includes(account) && !data.skulls.includes(id)) data.skulls.push(id);
   }
   const brought = data.skulls.filter((id) => !party.data.skulls[id].includes(account));
+  recount(party);
   if (brought.length === 0) return;
   void party.update(({ skulls }) => {
     for (const id of brought) skulls[id] = [...skulls[id], account];
@@ -31,8 +59,8 @@ export function award(party: Party, { id, name }: Mission): void {
   void party.update(({ skulls }) => {
     skulls[id] = [...new Set([...skulls[id], ...accounts])];
   });
+  party.players.forEach(shareSkulls);
   for (const player of party.players) {
-    shareSkulls(player);
     player.toast(`The skull of ${name} is yours! That makes ${countSkulls(party)} of ${ALL_SKULLS}.`, { seconds: 6 });
     player.sound("fanfare");
     const above = vec.add(player.position, [0, 3.5, 0]);

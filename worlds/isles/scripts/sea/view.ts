@@ -6,11 +6,18 @@ export interface View {
   markers?: Record<string, Vector | Entity | undefined>;
   /** Each from 0 to 1. */
   bars?: Record<string, number>;
-  counters?: Record<string, string>;
+  counters?: Record<string, string | undefined>;
 }
 
 const BAR_COLOURS: Record<string, string> = { Hull: "#62c46a" };
-const MARKER_COLOURS: Record<string, string> = { Repairs: "#62c46a", "Your ship": "#7fc8ff" };
+const MARKER_COLOURS: Record<string, string> = {
+  Repairs: "#62c46a",
+  "Your ship": "#7fc8ff",
+  Shipwright: "#8fd0ff",
+  Salvage: "#f4ecd8",
+  Strongbox: "#f4ecd8",
+  Enemy: "#ff7a66",
+};
 
 /** For each thing on a screen, what it says and how to take it away. */
 const screens = new Map<Player, Map<string, [string, () => void]>>();
@@ -22,8 +29,9 @@ export function show(player: Player, { objective, markers = {}, bars = {}, count
     now.set(slot, [says, () => send(undefined)]);
   };
   keep("objective", objective, objective, (it) => player.objective(it));
-  for (const [label, text] of Object.entries(counters))
-    keep(`#${label}`, text, text, (it) => player.counter(label, it));
+  for (const [label, text] of Object.entries(counters)) {
+    if (text !== undefined) keep(`#${label}`, text, text, (it) => player.counter(label, it));
+  }
   for (const [label, share] of Object.entries(bars)) {
     keep(`=${label}`, share, share.toFixed(2), (it) => player.bar(label, it, { colour: BAR_COLOURS[label] }));
   }

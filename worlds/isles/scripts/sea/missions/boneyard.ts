@@ -1,5 +1,5 @@
 // Salvage against the clock: crates are heavy, and must be carried aboard one at a time.
-import { type Entity, map, type Player, type Vector } from "holm";
+import type { Entity, Player, Vector } from "holm";
 import { clock, spots } from "../places";
 import { type Mission, nearest } from "../run";
 import { shipOf } from "../ships";
@@ -18,7 +18,7 @@ export const boneyard: Mission = {
   briefing: "Carry three crates from the wrecks to your ship before the tide turns.",
   async play(run) {
     const [crates, bearers] = [[] as Entity[], new Map<Player, { from: Vector; last: Vector }>()];
-    const turnOfTide = map.time + TIDE_SECONDS;
+    const turnOfTide = run.time + TIDE_SECONDS;
     let stowed = 0;
     const lay = (at: Vector): void => {
       const crate = run.spawn("cargo", at);
@@ -49,10 +49,10 @@ export const boneyard: Mission = {
         else if (player.carrier) stowed++;
         if (isDropped || player.carrier) run.tell(isDropped ? "A crate has to be carried all the way." : "Stowed!");
       }
-      if (map.time > turnOfTide) run.fail("The tide has turned.");
+      if (run.time > turnOfTide) run.fail("The tide has turned.");
     });
     run.view = (player) => {
-      const counters = { Stowed: `${stowed} / ${CRATES}`, Tide: clock(turnOfTide - map.time) };
+      const counters = { Stowed: `${stowed} / ${CRATES}`, Tide: clock(turnOfTide - run.time) };
       if (bearers.has(player))
         return {
           objective: "Carry it to your ship, and climb aboard",

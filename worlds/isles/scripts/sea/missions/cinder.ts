@@ -32,7 +32,7 @@ export const cinder: Mission = {
     });
 
     const strike = (at: Vector): void => {
-      for (const player of run.players.filter((it) => it.exists)) {
+      for (const player of run.present) {
         player.effect("blast", at);
         player.sound("crumble", { at });
         if (player.distanceTo(at) > BOMB.metres) continue;

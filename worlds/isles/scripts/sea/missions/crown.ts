@@ -9,6 +9,7 @@ export const crown: Mission = {
   needs: 12,
   start: "crown_lair",
   briefing: "The Pirate King is at home.",
+  isGuarded: true,
   async play(run) {
     const lair = spot("crown_lair");
     for (const at of spots("crown_gun", 2)) run.spawn("shore_gun", at, { yaw: 90 });

@@ -12,6 +12,7 @@ export const deadman: Mission = {
   needs: 1,
   start: "deadman_anchorage",
   briefing: "A dead man's chest lies buried under the shore guns.",
+  isGuarded: true,
   async play(run) {
     for (const at of spots("deadman_gun", 3)) run.spawn("shore_gun", at, { yaw: 180 });
     const grave = vec.add(spot("deadman_chest"), vec.scale(vec.ahead(Math.random() * 360), 3));

@@ -14,6 +14,7 @@ export const fort: Mission = {
   needs: 4,
   start: "fort_anchorage",
   briefing: "Knock the wall down, and take the flag behind it.",
+  isGuarded: true,
   async play(run) {
     const keep = spot("fort_keep");
     for (const at of spots("fort_gun", 2)) run.spawn("shore_gun", at, { yaw: 180 });

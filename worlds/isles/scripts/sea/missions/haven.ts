@@ -1,5 +1,5 @@
 // Hold a harbour against three waves, from its battery or from your ship.
-import { type Entity, map } from "holm";
+import type { Entity } from "holm";
 import { clock, spot, spots } from "../places";
 import { healthOf, isAlive, type Mission, nearest } from "../run";
 
@@ -17,13 +17,13 @@ export const haven: Mission = {
     const village = run.spawn("village", spot("haven_village"), { name: "Harbour" });
     village.onDeath(() => run.fail("The harbour has fallen."));
     const battery = run.spawn("battery", spot("haven_battery"), { yaw: 180 });
-    const alarm = map.time + WARNING_SECONDS;
+    const alarm = run.time + WARNING_SECONDS;
     run.view = () => ({
       objective: "Man the battery on the point, or meet them in your ship",
-      counters: { Raiders: clock(alarm - map.time) },
+      counters: { Raiders: clock(alarm - run.time) },
       markers: { Battery: battery },
     });
-    await run.until(() => map.time > alarm || battery.crew.length > 0);
+    await run.until(() => run.time > alarm || battery.crew.length > 0);
 
     const approaches = spots("haven_raid", 3);
     for (const [wave, bearings] of WAVES.entries()) {

@@ -35,7 +35,7 @@ export const hollow: Mission = {
     });
     let alarm = 0;
     run.every(0.1, () => {
-      const seers = watch.filter((it) => run.players.some((player) => sees(it, player)));
+      const seers = watch.filter((it) => run.present.some((player) => sees(it, player)));
       for (const watchman of watch) watchman.label = seers.includes(watchman) ? "Who's there?" : undefined;
       alarm = Math.max(alarm + (seers.length > 0 ? 0.1 / SURE_SECONDS : -0.02), 0);
       if (alarm < 1) return;

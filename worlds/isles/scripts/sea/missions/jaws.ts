@@ -11,6 +11,7 @@ export const jaws: Mission = {
   needs: 2,
   start: "jaws_gate_1",
   briefing: "Run the strait. The kegs in the water are mines.",
+  isGuarded: true,
   async play(run) {
     const gates = spots("jaws_gate", 4);
     for (const at of spots("jaws_gun", 4)) run.spawn("shore_gun", at, { yaw: at[0] < gates[0][0] ? 110 : -110 });

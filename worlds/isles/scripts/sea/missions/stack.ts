@@ -8,6 +8,7 @@ export const stack: Mission = {
   needs: 2,
   start: "stack_ring",
   briefing: "Black Meg has called you out.",
+  isGuarded: true,
   async play(run) {
     const meg = run.spawn("raider", spot("stack_ring"), { name: "Black Meg" });
     meg.tint = "#26222a";
