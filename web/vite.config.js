@@ -1,4 +1,14 @@
+/** three.js's sources keep their shaders' comments and indentation, which would add 10 kB to the download. */
+const compactShaders = {
+  name: "compact shaders",
+  transform: {
+    filter: { id: /\.glsl\.js$/ },
+    handler: (/** @type {string} */ code) => code.replace(/\/\*.*?\*\/|\/\/[^\n]*/gs, "").replace(/\s*\n\s*/g, "\n"),
+  },
+};
+
 export default {
+  plugins: [compactShaders],
   // Relative addresses keep the page working under a reverse proxy's path prefix.
   base: "./",
   // From its separate sources, so that what only client scripts use goes in a file of its own.

@@ -72,6 +72,9 @@ test.for([
 ])("nothing in a full HUD covers anything else on %s, in a long language", async ([, sizes, options], { harness }) => {
   const { page, server } = await open(harness, options);
   await expectClear(page, sizes, "playing", 1);
+  await page.locator("#chart").click();
+  await expectClear(page, sizes, "the open chart");
+  await page.keyboard.press("Escape");
   await say(page, "/bar");
   await page.locator("#hotbar").waitFor();
   await expectClear(page, sizes, "a hotbar");
@@ -135,4 +138,41 @@ test("key hints come back, a slider leaves the walking keys alone, and a rebound
   await until(page, () => holm.me().position[1] > 0.5);
   await until(page, () => holm.me().position[1] < 0.01);
   expect((await page.evaluate(() => holm.me())).position[2]).toBeCloseTo(position[2], 1);
+});
+
+test("a pin shows on the chart, and not over the view", async ({ harness }) => {
+  const script = `import { map } from "holm";
+    map.onJoin((player) => player.marker("Home", [0, 60]));
+    map.onCommand("pin", (player) => player.marker("Won", [20, 0], { colour: "#ff00ff", pin: "1" }));`;
+  const page = await harness.join((await harness.serve(harness.world({ ...FILES, "main.ts": script }))).url, "Ann");
+  const countPinned = () =>
+    page.locator("#chart-canvas").evaluate((canvas) => {
+      const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+      return data.filter((red, at) => at % 4 === 0 && red > 250 && data[at + 1] < 5 && data[at + 2] > 250).length;
+    });
+  await page.locator("#markers").getByText("Home").waitFor();
+  expect(await countPinned()).toBe(0);
+  await say(page, "/pin");
+  await expect.poll(countPinned, { timeout: 10_000 }).toBeGreaterThan(20);
+  expect(await page.locator("#markers").getByText("Won").count()).toBe(0);
+});
+
+test.for([
+  ["has no pointer lock", () => delete Element.prototype.requestPointerLock],
+  [
+    "refuses it by an event alone",
+    () => {
+      Element.prototype.requestPointerLock = () => void setTimeout(() => document.dispatchEvent(new Event("pointerlockerror")));
+    },
+  ],
+])("a click acts in a browser that %s", async ([, disable], { harness }) => {
+  const files = {
+    ...field({ world: 'script = "main.ts"\nactions.throw = { key = "click" }' }),
+    "main.ts": `import { map } from "holm";
+      map.onAction("throw", (player) => player.objective("Thrown"));`,
+  };
+  const page = await harness.join((await harness.serve(harness.world(files))).url, "Ann");
+  await page.evaluate(disable);
+  await page.locator("#view").click();
+  await page.getByText("Thrown").waitFor();
 });

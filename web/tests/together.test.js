@@ -43,7 +43,7 @@ test("two people walk, chat and part, over plain http", async ({ harness }) => {
 
   await bob.close();
   await ann.getByText("<i>Bob</i> left").waitFor();
-  await until(ann, () => holm.entities().every((it) => it.kind === "rabbit"));
+  await until(ann, () => holm.entities().every((it) => it.kind !== "player"));
   expect(harness.errors).toEqual([]);
 });
 

@@ -19,13 +19,18 @@ pub(crate) fn check() -> Result<()> {
     provide_standard_library(&mut cargo)?;
     run(cargo.env("CARGO_PROFILE_DEV_DEBUG", "false").env("CARGO_INCREMENTAL", "0"))?;
 
-    let folder = tempfile::tempdir()?;
-    try_commands(folder.path(), || {
+    let wine = |program: &Path| {
         let mut wine = Command::new("wine");
-        wine.arg(root().join(format!("target/windows/{TARGET}/debug/holm.exe")));
-        wine.env("WINEPREFIX", root().join("target/windows/wine")).env("WINEDEBUG", "-all");
+        wine.arg(program).env("WINEPREFIX", root().join("target/windows/wine")).env("WINEDEBUG", "-all");
         wine
-    })
+    };
+    run(&mut wine(Path::new("wineboot")))?;
+    let library = root().join("target/windows/wine/drive_c/windows/system32/bcryptprimitives.dll");
+    if !library.exists() {
+        run(command("x86_64-w64-mingw32-gcc", "-shared xtask/src/process_prng.c -o").arg(library))?;
+    }
+    let folder = tempfile::tempdir()?;
+    try_commands(folder.path(), || wine(&root().join(format!("target/windows/{TARGET}/debug/holm.exe"))))
 }
 
 /// Takes the standard library from rustup, or failing that has cargo build it from conda-forge's copy of its source.

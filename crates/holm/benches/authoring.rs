@@ -102,7 +102,7 @@ fn isles() -> Files {
 
 fn meadow_alone() -> Files {
     let mut files = isles();
-    let map = meadow(&files).replace("to = \"street\"", "to = \"meadow\"");
+    let map = meadow(&files).replace("to = \"street\"", "to = \"meadow\"").replace("script = ", "# ");
     let world = "start = 'meadow'
         kinds = { player.model = 'models/islander.glb', rabbit.model = 'models/rabbit.glb' }
         sounds = { breeze = 'sounds/breeze.wav', birds = 'sounds/birds.wav', portal = 'sounds/portal.wav' }";

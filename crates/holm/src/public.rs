@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow};
 use holm_legacy::Listeners;
-use holm_server::{ConnectionLimits, IpNet, Settings, Tls};
+use holm_server::{ConnectionLimits, IpNet, Settings, Tls, bind_udp};
 
 use crate::links;
 use crate::serve::{listen_as, parse_address};
@@ -70,11 +70,9 @@ impl Public {
     pub(crate) fn bind_datagrams(&self, listening: SocketAddr) -> Result<Option<UdpSocket>> {
         match self.datagrams {
             _ if self.no_datagrams => Ok(None),
-            Some(address) => {
-                UdpSocket::bind(address).map(Some).with_context(|| format!("cannot have UDP at {address}"))
-            }
+            Some(address) => bind_udp(address).map(Some).with_context(|| format!("cannot have UDP at {address}")),
             None => {
-                let socket = UdpSocket::bind(listening).or_else(|_| UdpSocket::bind((listening.ip(), 0)));
+                let socket = bind_udp(listening).or_else(|_| bind_udp((listening.ip(), 0).into()));
                 Ok(socket.inspect_err(|error| tracing::warn!(%error, "offering only WebSockets")).ok())
             }
         }

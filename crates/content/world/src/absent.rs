@@ -41,11 +41,11 @@ pub(crate) fn find(
     shared: &[String],
     catalogue: &Catalogue,
 ) -> Vec<Problem> {
-    let guarded: BTreeSet<&String> = library.0.values().flat_map(|it| &it.compiled.survey.guarded).collect();
+    let guarded: BTreeSet<&String> = library.0.values().flat_map(|it| &it.compiled.usage.guarded).collect();
     let mut problems = Vec::new();
     for (file, module) in library.0.iter().filter(|(file, _)| !is_in_package(file) && !shared.contains(file)) {
-        let survey = &module.compiled.survey;
-        for (name, span) in survey.globals.iter().filter(|(name, _)| !guarded.contains(name)) {
+        let usage = &module.compiled.usage;
+        for (name, span) in usage.globals.iter().filter(|(name, _)| !guarded.contains(name)) {
             if name == "fetch" && catalogue.hosts.is_empty() {
                 let help = "add `hosts = [\"api.example.org\"]` under [fetch] in world.toml";
                 problems.push(problem(
@@ -60,7 +60,7 @@ pub(crate) fn find(
                 problems.push(problem(file, module, span, cause, &reason(name, globals)));
             }
         }
-        for (locale, span) in survey.locales.iter().filter(|(it, _)| !["en", "en-us"].contains(&&*it.to_lowercase())) {
+        for (locale, span) in usage.locales.iter().filter(|(it, _)| !["en", "en-us"].contains(&&*it.to_lowercase())) {
             problems.push(problem(file, module, span, format!("server scripts have no locale `{locale}`"), NO_LOCALES));
         }
     }

@@ -124,8 +124,7 @@ impl<'a> Scripts<'a> {
         let look = || {
             let source = self.folder.open(path, MAX_SCRIPT_BYTES as u64 >> 20).ok()?;
             let compiled = compile_deeply(source.text()?, Target::Plain, |_| String::new()).ok()?;
-            (!compiled.is_module)
-                .then(|| compiled.survey.requires.into_iter().map(|(specifier, _)| specifier).collect())
+            (!compiled.is_module).then(|| compiled.usage.requires.into_iter().map(|(specifier, _)| specifier).collect())
         };
         self.common_js.entry(path.into()).or_insert_with(look).clone()
     }

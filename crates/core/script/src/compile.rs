@@ -14,7 +14,7 @@ use oxc::semantic::SemanticBuilder;
 use oxc::span::SourceType;
 use oxc::transformer::{TransformOptions, Transformer};
 
-use crate::Survey;
+use crate::Usage;
 
 pub const MAX_SCRIPT_BYTES: usize = 1 << 20;
 
@@ -39,7 +39,7 @@ impl<'a> VisitMut<'a> for MarkAwaits<'a> {
 
 pub struct Compiled {
     pub code: String,
-    pub survey: Survey,
+    pub usage: Usage,
     /// Whether it has any `import` or `export`.
     pub is_module: bool,
     /// Sorted pairs of a line and column in the code and in the source, all from zero.
@@ -104,7 +104,7 @@ pub fn compile(
     refuse(checked.diagnostics)?;
     let transformer = Transformer::new(&allocator, path, &TransformOptions::default());
     refuse(transformer.build_with_scoping(checked.semantic.into_scoping(), &mut program).diagnostics)?;
-    let survey = Survey::of(&program, SemanticBuilder::new().build(&program).semantic.scoping());
+    let usage = Usage::of(&program, SemanticBuilder::new().build(&program).semantic.scoping());
     if target == Target::Room {
         MarkAwaits(AstBuilder::new(&allocator)).visit_program(&mut program);
     }
@@ -136,7 +136,7 @@ pub fn compile(
     let generated = Codegen::new().with_options(options).build(&program);
     let tokens = generated.map.iter().flat_map(|map| map.get_tokens());
     let positions = tokens.map(|it| ([it.get_dst_line(), it.get_dst_col()], [it.get_src_line(), it.get_src_col()]));
-    Ok(Compiled { positions: positions.collect(), code: generated.code, survey, is_module })
+    Ok(Compiled { positions: positions.collect(), code: generated.code, usage, is_module })
 }
 
 fn imported_name(specifier: &ImportDeclarationSpecifier) -> Option<String> {

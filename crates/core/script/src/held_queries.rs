@@ -2,10 +2,10 @@
 
 use std::collections::VecDeque;
 
-use holm_data::{Key, Scope};
+use holm_data::Query;
 
+use crate::Output;
 use crate::data::{Transaction, WINDOW};
-use crate::{Output, Query};
 
 #[derive(Default)]
 pub(crate) struct HeldQueries(Vec<Held>);
@@ -35,21 +35,5 @@ impl HeldQueries {
             awaited.is_empty()
         };
         outputs.extend(self.0.extract_if(.., is_free).map(|held| Output::Query(held.promise, held.query)));
-    }
-}
-
-impl Query {
-    fn reads(&self, document: &Key) -> bool {
-        let is_in = |scope: Scope, group: &str| {
-            document.scope() == scope && document.rest().strip_prefix(group).is_some_and(|rest| rest.starts_with('/'))
-        };
-        match self {
-            Self::Get { key } => key == document.as_str(),
-            Self::List { collection, .. } => is_in(Scope::Entry, collection),
-            Self::Top { board, .. } => is_in(Scope::Score, board),
-            Self::Rank { key, .. } => {
-                Key::from(key.as_str()).rest().split('/').next().is_some_and(|name| is_in(Scope::Score, name))
-            }
-        }
     }
 }

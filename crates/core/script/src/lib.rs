@@ -27,9 +27,9 @@ mod runner;
 mod screens;
 mod script;
 mod server_request;
-mod survey;
 mod timers;
 mod typescript;
+mod usage;
 mod vm;
 
 pub use budget::Limits;
@@ -38,12 +38,12 @@ pub use compile::{Compiled, Import, MAX_SCRIPT_BYTES, SyntaxError, Target, compi
 pub use instance::InstanceInfo;
 pub use journal::Entry;
 pub use program::{AreaInfo, Catalogue, KindInfo, Library, MapScript, Module, QueueInfo, RUNTIME};
-pub use room::{Clocks, JoiningPlayer, Output, PartyMember, PartyState, Query, Room, Setting};
+pub use room::{Clocks, JoiningPlayer, Output, PartyMember, PartyState, Room, Setting};
 pub use server_request::{
     Broadcast, Fetch, InstanceFilter, Journey, Notice, ServerRequest, Target as InstanceTarget, VoiceRules,
 };
-pub use survey::Survey;
 pub use typescript::in_typescript;
+pub use usage::Usage;
 pub use vm::{Failure, Vm};
 
 /// `holm.d.ts`, for authors' editors.

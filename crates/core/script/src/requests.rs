@@ -1,6 +1,7 @@
 //! What a script asks of the map, or of the server through it.
 
 use glam::{DVec2, DVec3, Vec3};
+use holm_data::Query;
 use holm_engine::{Aim, Audience, Handle, Map, Portal, Refusal, Shot};
 use holm_protocol::Health;
 use holm_sim::{Support, degrees_of};
@@ -11,7 +12,7 @@ use crate::commands::Place;
 use crate::motion::{Glide, Join, Launch};
 use crate::natives::{Refused, RoomState, handle};
 use crate::placing::{Fit, outline};
-use crate::{Output, Query, ServerRequest};
+use crate::{Output, ServerRequest};
 
 /// What each request costs, in steps.
 const SPAWN_STEPS: u64 = 20;

@@ -4,12 +4,12 @@ use std::cell::RefMut;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use holm_data::{Document, Key, Patch};
+use holm_data::{Document, Key, Patch, Query};
 use holm_engine::{Handle, Map, MapDef, PartyId, Portal, Refusal, Region};
 use holm_protocol::{Health, Press, Tick};
 use rand::SeedableRng;
 use rand_pcg::Pcg32;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::backlog::TickBudget;
 use crate::call::{Call, Outcome, PartyInfo};
@@ -67,31 +67,6 @@ pub enum Output {
     Conflict,
     /// The script holds so much memory that it cannot go on. Only a new room helps.
     Exhausted,
-}
-
-/// A read of saved data that the room does not hold.
-#[derive(Clone, Debug, PartialEq, Deserialize, ts_rs::TS)]
-#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
-pub enum Query {
-    Get {
-        key: String,
-    },
-    List {
-        collection: String,
-        prefix: String,
-        #[ts(optional = nullable)]
-        after: Option<String>,
-        limit: usize,
-    },
-    Top {
-        board: String,
-        is_lowest_first: bool,
-        limit: usize,
-    },
-    Rank {
-        key: String,
-        is_lowest_first: bool,
-    },
 }
 
 /// Both clocks count real seconds. They are read only to stop handlers that the count of steps does not catch.

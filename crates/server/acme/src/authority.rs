@@ -43,7 +43,7 @@ impl HttpClient for Http {
         Box::pin(async move {
             let (head, body) = request.into_parts();
             let body = to_bytes(Body::new(body), usize::MAX).await.map_err(|error| Error::Other(error.into()))?;
-            let response = holm_outside::request(Request::from_parts(head, body.into()))
+            let response = holm_net::http_client::request(Request::from_parts(head, body.into()))
                 .map_err(|error| Error::Other(error.into()))?;
             if !response.status().is_success() {
                 *retry_after.lock() = retry_time(&response);
@@ -70,7 +70,7 @@ impl Authority {
 
     /// Returns the address of its terms, or its own if it names none.
     pub(crate) fn terms(&self) -> Result<String> {
-        let response = holm_outside::request(Request::get(&self.directory).body(Vec::new())?);
+        let response = holm_net::http_client::request(Request::get(&self.directory).body(Vec::new())?);
         let response =
             response.with_context(|| format!("cannot reach the certificate authority at {}", self.directory))?;
         let directory: serde_json::Value = serde_json::from_slice(response.body())

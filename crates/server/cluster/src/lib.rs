@@ -76,8 +76,10 @@ pub struct Cluster {
     is_over: watch::Sender<bool>,
     reservations: placement::Reservations,
     expected: handover::Expected,
-    /// The first paces this node's asking for matches, and the second its forming them.
-    pacers: [MatchPacer; 2],
+    /// It paces this node's asking for matches.
+    request_pacer: MatchPacer,
+    /// It paces this node's forming of matches.
+    forming_pacer: MatchPacer,
     jobs: UnboundedSender<Job>,
     /// In a simulation, this takes the place of sockets.
     simulated: Option<Arc<simulation::Network>>,
@@ -170,7 +172,8 @@ impl Cluster {
             is_over: watch::Sender::new(false),
             reservations: Default::default(),
             expected: Default::default(),
-            pacers: Default::default(),
+            request_pacer: MatchPacer::default(),
+            forming_pacer: MatchPacer::default(),
             jobs: jobs.0,
             simulated,
         };

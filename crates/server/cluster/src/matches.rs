@@ -27,7 +27,7 @@ impl Member {
     }
 
     async fn form_matches(&self) {
-        if !self.cluster.pacers[1].is_due(clock::now()) {
+        if !self.cluster.forming_pacer.is_due(clock::now()) {
             return;
         }
         let (Services { instances, store, .. }, world) = (&*self.services, self.services.world.current());

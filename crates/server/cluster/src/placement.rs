@@ -8,7 +8,7 @@ use holm_common::{clock, secrets};
 use holm_data::Key;
 use holm_instance::{
     Found, InstanceName, InstanceSpec, JoinRequest, LOADING_TIMEOUT, Listing, LocalReservation, MapChoice, Placement,
-    PlacementError, PlacementGoal, PlacementRequest, Seat, Transfer, WEBHOOK_PATIENCE, WebhookCall,
+    PlacementError, PlacementGoal, PlacementRequest, SeatRequest, Transfer, WEBHOOK_PATIENCE, WebhookCall,
 };
 use holm_script::{InstanceFilter, InstanceInfo};
 use holm_social::{AccountId, PartyLocations};
@@ -45,7 +45,7 @@ pub(crate) struct Request {
     from: NodeId,
     locations: PartyLocations,
     goal: PlacementGoal,
-    seat: Seat,
+    seat: SeatRequest,
     /// If an instance may be started for the player, this is what follows [`lease_key`] in that instance's key.
     may_launch: Option<String>,
 }
@@ -113,7 +113,7 @@ impl Placement for Cluster {
     }
 
     fn form_matches(&self, now: Instant) {
-        if self.pacers[0].is_due(now) {
+        if self.request_pacer.is_due(now) {
             self.spawn(async |member| member.ask_for_matches().await);
         }
     }
@@ -184,7 +184,7 @@ impl Member {
     }
 
     pub(crate) async fn deliver_here(&self, call: WebhookCall, may_launch: Option<String>) -> Option<bool> {
-        let (goal, seat) = (PlacementGoal::Map(call.map.clone()), Seat::of_spectator());
+        let (goal, seat) = (PlacementGoal::Map(call.map.clone()), SeatRequest::of_spectator());
         let request = Request { from: self.cluster.id, locations: PartyLocations::default(), goal, seat, may_launch };
         let (answer, answered) = oneshot::channel();
         self.reserve(request).await.ok()?.deliver(call, answer);

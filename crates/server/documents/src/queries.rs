@@ -1,7 +1,7 @@
 //! Answers a script's reads of what no map holds in memory. Each answer is JSON, in the form that `holm.d.ts` describes.
 
+use holm_data::Query;
 use holm_data::{Key, Schema, Scope, Value};
-use holm_script::Query;
 use holm_store::{Account, ENTRIES, Error, Row, Score, Serial, Store};
 use serde_json::json;
 

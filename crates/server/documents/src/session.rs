@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use holm_data::Query;
 use holm_data::{Document, Key, Scope};
-use holm_script::Query;
 use holm_store::{Batch, Serial};
 
 use crate::queries::Asked;

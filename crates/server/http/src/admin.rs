@@ -258,7 +258,7 @@ async fn update_world(
     request: Request,
 ) -> ApiResult<Json<Value>> {
     require_owner(role)?;
-    let order: update::Order = read_json(request, MOST_BODY_BYTES).await?;
+    let order: update::UpdateOptions = read_json(request, MOST_BODY_BYTES).await?;
     // It is a task of its own, so that closing the page cannot stop it between two nodes.
     let updating = tokio::spawn(async move {
         let action = update::action_name(order.goes_back);

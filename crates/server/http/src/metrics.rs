@@ -17,7 +17,7 @@ const COLUMNS: [Column; 14] = [
     ("awake_animals", "Animals near enough to a player to be simulated.", |map| map.awake_animals as f64),
     ("snapshot_rate", "Snapshots due to each player a second; lowered under overload.", |map| map.snapshot_rate),
     ("time_scale", "World time over real time; below 1 under severe overload.", |map| map.time_scale),
-    ("ball_steps_total", "Cannon balls in flight, summed over ticks.", |map| map.ball_steps as f64),
+    ("ball_steps_total", "Projectiles in flight, summed over ticks.", |map| map.ball_steps as f64),
     ("inputs_total", "Inputs received.", |map| map.inputs as f64),
     ("snapshots_total", "Snapshots sent.", |map| map.snapshots as f64),
     ("skipped_snapshots_total", "Snapshots not sent because a client lagged.", |map| map.skipped_snapshots as f64),

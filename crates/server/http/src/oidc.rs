@@ -81,7 +81,7 @@ impl Provider {
             let exchange = client.exchange_code(AuthorizationCode::new(code)).map_err(|error| self.failure(&error))?;
             let answer = exchange
                 .set_pkce_verifier(verifier)
-                .request(&holm_outside::request)
+                .request(&holm_net::http_client::request)
                 .map_err(|error| self.failure(&error))?;
             let token = answer.id_token().ok_or_else(|| Refusal::new("The provider did not say who you are."))?;
             let claims = token.claims(&client.id_token_verifier(), &nonce).map_err(|error| self.failure(&error))?;
@@ -114,7 +114,7 @@ impl Provider {
         let metadata = match known {
             Some((_, metadata)) => metadata,
             None => {
-                let found = CoreProviderMetadata::discover(&self.issuer, &holm_outside::request)
+                let found = CoreProviderMetadata::discover(&self.issuer, &holm_net::http_client::request)
                     .map_err(|error| self.failure(&error))?;
                 *self.metadata.lock() = Some((Instant::now(), found.clone()));
                 found

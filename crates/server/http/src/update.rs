@@ -24,7 +24,7 @@ const UNCHANGED: &str = "Nothing has been changed.";
 
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
-pub(crate) struct Order {
+pub(crate) struct UpdateOptions {
     pub(crate) goes_back: bool,
     restarts_matches: bool,
     /// The version that the server's folder must have.
@@ -32,7 +32,7 @@ pub(crate) struct Order {
 }
 
 /// Returns what was done, or why nothing was.
-pub(crate) async fn run(site: &Site, order: Order) -> Result<String, String> {
+pub(crate) async fn run(site: &Site, options: UpdateOptions) -> Result<String, String> {
     let busy = || format!("Another update is in progress. {UNCHANGED}");
     let _alone = site.updating.try_lock().map_err(|_| busy())?;
     let (store, mut lease_set) = (&site.accounts.store, LeaseSet::new(&site.accounts.store));
@@ -43,23 +43,23 @@ pub(crate) async fn run(site: &Site, order: Order) -> Result<String, String> {
         return Err(busy());
     }
     let id = store.new_id();
-    let (version, is_new) = match prepare(site, id, &order).await {
+    let (version, is_new) = match prepare(site, id, &options).await {
         Ok(prepared) => prepared,
         Err(why) => {
             ask_all(site, UpdateStep::Cancel { id }).await;
             return Err(format!("{UNCHANGED} {why}"));
         }
     };
-    let switched = ask_all(site, UpdateStep::Switch { id, restarts_matches: order.restarts_matches }).await;
+    let switched = ask_all(site, UpdateStep::Switch { id, restarts_matches: options.restarts_matches }).await;
     if let Some((node, _)) = switched.iter().find(|(_, it)| !matches!(it, Some(UpdateProgress::Done))) {
         return Err(format!("{} may not have switched to version {version}. Update again.", name_of(site, *node)));
     }
-    let matches = match (order.restarts_matches, is_new) {
+    let matches = match (options.restarts_matches, is_new) {
         (true, _) => " Any matches on an earlier version have been restarted.",
         (false, true) => " Matches in progress finish on theirs.",
         (false, false) => "",
     };
-    let done = match (is_new, order.goes_back) {
+    let done = match (is_new, options.goes_back) {
         (false, _) => format!("The world is at version {version} already."),
         (true, false) => format!("The world is now at version {version}."),
         (true, true) => {
@@ -70,10 +70,10 @@ pub(crate) async fn run(site: &Site, order: Order) -> Result<String, String> {
 }
 
 /// Returns the version that every node is ready to switch to, and whether it is new to any.
-async fn prepare(site: &Site, id: u64, order: &Order) -> Result<(String, bool), String> {
+async fn prepare(site: &Site, id: u64, options: &UpdateOptions) -> Result<(String, bool), String> {
     let (began, mut last_complete) = (Instant::now(), Instant::now());
     loop {
-        let answers = ask_all(site, UpdateStep::Prepare { id, goes_back: order.goes_back }).await;
+        let answers = ask_all(site, UpdateStep::Prepare { id, goes_back: options.goes_back }).await;
         if answers.iter().all(|(_, progress)| progress.is_some()) {
             last_complete = Instant::now();
         }
@@ -94,7 +94,7 @@ async fn prepare(site: &Site, id: u64, order: &Order) -> Result<(String, bool), 
                 return Err(format!(
                     "The nodes have different files. {first} has version {version}. {other} has {theirs}."
                 ));
-            } else if let Some(wanted) = order.version.as_ref().filter(|wanted| wanted != version) {
+            } else if let Some(wanted) = options.version.as_ref().filter(|wanted| wanted != version) {
                 return Err(format!(
                     "The folder that the server was started with has version {version}, not {wanted}. Copy the new files there."
                 ));
@@ -147,7 +147,7 @@ pub(crate) async fn answer_commands(site: &Site) -> io::Result<()> {
         (request.is_taken, request.expires) = (true, now() + LOADING_PATIENCE.as_secs() as i64 + ANSWER_SECONDS);
         store.put(UpdateRequest::KEY, &request);
         let UpdateRequest { goes_back, restarts_matches, ref version, .. } = request;
-        let answer = run(site, Order { goes_back, restarts_matches, version: version.clone() }).await;
+        let answer = run(site, UpdateOptions { goes_back, restarts_matches, version: version.clone() }).await;
         if answer.is_ok() {
             holm_accounts::audit::log_command(store, action_name(goes_back), None, now());
         }

@@ -17,8 +17,8 @@ use tokio::sync::oneshot;
 
 use crate::metrics::MapMetrics;
 use crate::placement::Found;
+use crate::reservations::{LocalReservation, Occupancy, SeatRequest};
 use crate::scheduler::Scheduler;
-use crate::seats::{LocalReservation, Occupancy, Seat};
 use crate::session::{JoinRequest, Session};
 use crate::transfer::SpawnPoint;
 
@@ -214,7 +214,7 @@ impl Instance {
         })
     }
 
-    pub(crate) fn has_room(&self, world: &World, seat: &Seat) -> bool {
+    pub(crate) fn has_room(&self, world: &World, seat: &SeatRequest) -> bool {
         let occupancy = self.occupancy.lock();
         if seat.is_spectator {
             return occupancy.spectators + seat.group <= MOST_SPECTATORS;

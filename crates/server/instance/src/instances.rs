@@ -17,7 +17,7 @@ use crate::matchmaker::OpenMatch;
 use crate::metrics::MapMetrics;
 use crate::placement::{PlacementError, PlacementGoal};
 use crate::queues::Queues;
-use crate::seats::{LocalReservation, Seat};
+use crate::reservations::{LocalReservation, SeatRequest};
 
 /// An instance with a script takes about half a mebibyte.
 pub const MOST_INSTANCES: usize = 10_000;
@@ -68,7 +68,7 @@ impl InstanceRegistry {
     pub fn reserve(
         &self,
         locations: &PartyLocations,
-        (goal, seat): (&PlacementGoal, &Seat),
+        (goal, seat): (&PlacementGoal, &SeatRequest),
         directory: &Directory,
         world: &World,
     ) -> Result<LocalReservation, PlacementError> {
@@ -80,7 +80,7 @@ impl InstanceRegistry {
                     it.spec.as_ref().is_some_and(|own| own.name == spec.name) && same_name(&it.map, id)
                 };
                 let instance = state.running.values().find(is_it).ok_or(PlacementError::NoInstance)?;
-                let seat = &Seat {
+                let seat = &SeatRequest {
                     passes_lock: seat.passes_lock || matches!(spec.name, InstanceName::Fresh(_)),
                     ..seat.clone()
                 };
@@ -116,7 +116,7 @@ impl InstanceRegistry {
         &self,
         locations: &PartyLocations,
         map: &WorldMap,
-        seat: &Seat,
+        seat: &SeatRequest,
         world: &World,
     ) -> Result<LocalReservation, PlacementError> {
         let (state, party) = (self.state.lock(), owner_of(map, locations));
@@ -134,7 +134,7 @@ impl InstanceRegistry {
     pub fn launch(
         &self,
         locations: &PartyLocations,
-        (goal, seat): (&PlacementGoal, &Seat),
+        (goal, seat): (&PlacementGoal, &SeatRequest),
         world: &World,
         lease_set: Option<LeaseSet>,
     ) -> Result<LocalReservation, PlacementError> {

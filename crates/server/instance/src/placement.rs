@@ -17,7 +17,7 @@ use crate::instance::{InstanceMessage, InstanceName, InstanceSpec, Listing, Webh
 use crate::instances::InstanceRegistry;
 use crate::matchmaker::form_matches;
 use crate::queues::MatchPacer;
-use crate::seats::{LocalReservation, Seat};
+use crate::reservations::{LocalReservation, SeatRequest};
 use crate::session::JoinRequest;
 use crate::transfer::{SpawnPoint, Transfer};
 
@@ -90,7 +90,7 @@ impl LocalPlacement {
     fn reserve_or_launch(
         &self,
         locations: &PartyLocations,
-        wish: (&PlacementGoal, &Seat),
+        wish: (&PlacementGoal, &SeatRequest),
     ) -> Result<LocalReservation, PlacementError> {
         let world = self.world.current();
         match self.instances.reserve(locations, wish, &self.social.directory, &world) {
@@ -133,7 +133,9 @@ impl Placement for LocalPlacement {
 
     fn deliver(&self, call: WebhookCall, answer: oneshot::Sender<bool>) {
         let (goal, _alone) = (PlacementGoal::Map(call.map.clone()), self.turn.lock());
-        if let Ok(reservation) = self.reserve_or_launch(&PartyLocations::default(), (&goal, &Seat::of_spectator())) {
+        if let Ok(reservation) =
+            self.reserve_or_launch(&PartyLocations::default(), (&goal, &SeatRequest::of_spectator()))
+        {
             reservation.deliver(call, answer);
         }
     }
@@ -177,17 +179,21 @@ impl PlacementGoal {
 #[derive(Clone)]
 pub struct MapChoice {
     pub goal: PlacementGoal,
-    pub seat: Seat,
+    pub seat: SeatRequest,
     pub spawn_point: SpawnPoint,
 }
 
 impl MapChoice {
     pub fn map(id: &str, spawn_point: SpawnPoint) -> Self {
-        Self { goal: PlacementGoal::Map(id.into()), seat: Seat::default(), spawn_point }
+        Self { goal: PlacementGoal::Map(id.into()), seat: SeatRequest::default(), spawn_point }
     }
 
     pub(crate) fn beside(friend: AccountId) -> Self {
-        Self { goal: PlacementGoal::Beside(friend), seat: Seat::default(), spawn_point: SpawnPoint::Beside(friend) }
+        Self {
+            goal: PlacementGoal::Beside(friend),
+            seat: SeatRequest::default(),
+            spawn_point: SpawnPoint::Beside(friend),
+        }
     }
 
     /// Leads a returning player back to where they were. A match that has ended is full.
@@ -199,7 +205,7 @@ impl MapChoice {
             (None, None) => return Self::map(&map, SpawnPoint::back_at(place)),
         };
         let (team, passes_lock) = (place.team.clone(), place.instance.is_some());
-        let seat = Seat { team, passes_lock, is_spectator: place.is_spectator, ..Seat::default() };
+        let seat = SeatRequest { team, passes_lock, is_spectator: place.is_spectator, ..SeatRequest::default() };
         Self { goal, seat, spawn_point: SpawnPoint::back_at(place) }
     }
 }

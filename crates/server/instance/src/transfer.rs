@@ -13,7 +13,7 @@ use holm_store::LastPlace;
 use serde::{Deserialize, Serialize};
 
 use crate::instance::InstanceMessage;
-use crate::seats::LocalReservation;
+use crate::reservations::LocalReservation;
 use crate::session::Session;
 
 pub const LOADING_TIMEOUT: Duration = Duration::from_secs(15 * 60);

@@ -9,6 +9,7 @@ mod audience;
 mod connection;
 mod connection_set;
 mod http;
+pub mod http_client;
 mod inbox;
 mod limiter;
 mod link;

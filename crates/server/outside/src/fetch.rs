@@ -3,9 +3,10 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use holm_common::TokenBucket;
+use holm_net::http_client::PATIENCE;
 use holm_script::Fetch;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
@@ -15,8 +16,6 @@ use url::Url;
 use crate::secrets::Escaping;
 use crate::{Secrets, StandIns, network};
 
-/// For a request with all its redirects.
-pub(crate) const PATIENCE: Duration = Duration::from_secs(10);
 const MOST_REDIRECTS: usize = 5;
 const PER_SECOND: f32 = 20.0;
 const BURST: f32 = 100.0;

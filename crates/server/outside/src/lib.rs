@@ -9,7 +9,6 @@ mod stand_ins;
 mod webhooks;
 
 pub use crate::fetch::{Exchange, Outside, Reply};
-pub use crate::network::request;
 pub use crate::secrets::{SECRET_PREFIX, Secrets};
 pub use crate::stand_ins::StandIns;
 pub use crate::webhooks::{SignatureError, verify};

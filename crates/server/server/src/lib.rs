@@ -20,6 +20,7 @@ pub use holm_common::TokenBucket;
 pub use holm_common::secrets::secret;
 pub use holm_http::{Provider, SiteKey, Tunnel, serve_replay, serve_viewer};
 pub use holm_instance::{Recorder, Recording, RecordingQueue, Replayed, Run, UpdateSource};
+pub use holm_net::webtransport::bind_udp;
 pub use holm_net::{ConnectionLimits, Permit, Pipe, TUNNEL, Tls, listen};
 pub use holm_outside::{Exchange, Reply, SECRET_PREFIX, Secrets, StandIns};
 pub use ipnet::IpNet;

@@ -9,11 +9,12 @@ use std::time::{Duration, Instant};
 
 use holm_cluster::Cluster;
 use holm_data::Key;
+use holm_data::Query;
 use holm_documents::answer;
 use holm_engine::Map;
 use holm_instance::{Host, Instance, InstanceMessage, Lobby, MOST_INSTANCES, WebhookCall};
 use holm_net::{Connection, Pipe, PipeKind, Worker, Workers};
-use holm_script::{Failure, Query};
+use holm_script::Failure;
 use holm_store::Store;
 use holm_world::World;
 use tokio::sync::oneshot;

@@ -9,8 +9,8 @@ use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, Transaction,
 use rusqlite_migration::{HookResult, M, Migrations};
 
 use crate::backend::{Backend, Commit};
-use crate::founders::Parties;
 use crate::queue::{Change, Changes};
+use crate::schema_2::Parties;
 use crate::{Error, Score, Table, Time};
 
 /// The count of the migrations.

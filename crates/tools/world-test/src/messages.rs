@@ -1,8 +1,9 @@
 //! All that passes between the tests' runtime and Rust, as JSON.
 
 use glam::{DVec2, DVec3, Vec3};
+use holm_data::Query;
 use holm_protocol::TypeScript;
-use holm_script::{Post, Query};
+use holm_script::Post;
 use holm_server::{Exchange, Reply};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;

@@ -5,10 +5,11 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Instant;
 
 use holm_data::Key;
+use holm_data::Query;
 use holm_documents::{DocumentSession, Notice, Version};
 use holm_protocol::DisconnectReason;
 use holm_protocol::ServerUiEvent;
-use holm_script::{Output, Query, Room, Setting};
+use holm_script::{Output, Room, Setting};
 use holm_store::{Serial, Store};
 
 use super::context::Context;

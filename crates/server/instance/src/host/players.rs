@@ -12,7 +12,7 @@ use holm_store::LastPlace;
 use super::voice::{PlayerVoice, VoiceNews};
 use crate::instance::PlayerPosition;
 use crate::placement::MapChoice;
-use crate::seats::LocalReservation;
+use crate::reservations::LocalReservation;
 use crate::session::Session;
 use crate::transfer::{SpawnPoint, Transfer};
 

@@ -14,7 +14,7 @@ use super::context::Context;
 use super::players::Players;
 use super::trips::Trips;
 use crate::instance::{Lineup, MapMessage, WebhookCall};
-use crate::seats::LocalReservation;
+use crate::reservations::LocalReservation;
 
 /// While saving fails, no more than this many wait for it.
 const MOST_HELD: usize = 10_000;

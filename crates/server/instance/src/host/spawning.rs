@@ -13,7 +13,7 @@ use super::context::Context;
 use super::game::Game;
 use super::players::{PendingSpawn, Player, Players};
 use super::{chat, outputs, party, places, travel, ui_events};
-use crate::seats::{LocalReservation, Seat};
+use crate::reservations::{LocalReservation, SeatRequest};
 use crate::services::Services;
 use crate::session::{Identity, Session};
 use crate::transfer::{SpawnPoint, Transfer};
@@ -59,7 +59,7 @@ pub(super) fn spawn_avatar(
     let chosen = avatars.iter().find(|it| Some(&it.id) == avatar.as_ref()).or(avatars.first());
     let (look, tint) = chosen.map(|chosen| (chosen.look, chosen.tint)).unwrap_or_default();
     let (name, health, party) = (name.clone(), player.session.progress.health, party::facts_of(&view));
-    let Seat { team, is_spectator, .. } = player.reservation.seat.clone();
+    let SeatRequest { team, is_spectator, .. } = player.reservation.seat.clone();
     let at = travel::region_of(context, &mut game.room, players, &spawn_point);
     players.connections().wake(index);
     let account = id.to_string();

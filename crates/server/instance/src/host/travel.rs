@@ -20,7 +20,7 @@ use crate::instance::InstanceMessage;
 use crate::placement::{
     CANNOT_START, Found, MapChoice, NO_ROOM_WITH_FRIEND, PlacementError, PlacementGoal, PlacementRequest,
 };
-use crate::seats::Seat;
+use crate::reservations::SeatRequest;
 use crate::transfer::{SpawnPoint, Transfer};
 
 /// How near to a friend someone appears, in metres.
@@ -98,7 +98,7 @@ pub(super) fn migrate(
     let mut choice = MapChoice::map(&context.instance.map, SpawnPoint::Start);
     if let Some(spec) = &context.instance.spec {
         choice.goal = PlacementGoal::Named(context.instance.map.clone(), spec.clone());
-        choice.seat = Seat { passes_lock: true, ..player.reservation.seat.clone() };
+        choice.seat = SeatRequest { passes_lock: true, ..player.reservation.seat.clone() };
     }
     begin_search(context, room, player, choice, Purpose::Migrate, now)
 }

@@ -13,7 +13,7 @@ use super::travel::{self, PATIENCE};
 use crate::instance::{InstanceName, InstanceSpec, Lineup};
 use crate::placement::{Found, MapChoice, PlacementGoal, PlacementRequest};
 use crate::queues::Ticket;
-use crate::seats::Seat;
+use crate::reservations::SeatRequest;
 use crate::transfer::{SpawnPoint, Transfer};
 
 #[derive(Default)]
@@ -29,7 +29,7 @@ struct Trip {
 
 /// The first traveller finds an instance with room for all, and the others then ask for that one.
 struct GroupSearch {
-    seats: Vec<Seat>,
+    seats: Vec<SeatRequest>,
     spawn_point: SpawnPoint,
     transfers: Vec<Option<Transfer>>,
     found: (Sender<Answer>, Receiver<Answer>),
@@ -59,7 +59,11 @@ impl Trips {
             InstanceTarget::Key(key) => PlacementGoal::Named(map, spec(InstanceName::Key(key))),
             InstanceTarget::Id(id) => PlacementGoal::Instance(map, id.parse().unwrap_or_default()),
         };
-        let seats = listed.into_iter().map(|(_, team)| Seat { team, is_spectator: is_spectating, ..Seat::default() });
+        let seats = listed.into_iter().map(|(_, team)| SeatRequest {
+            team,
+            is_spectator: is_spectating,
+            ..SeatRequest::default()
+        });
         let mut trip = Trip { promise, travellers, queued: None, search: None };
         trip.begin_search(context, goal, seats.collect(), area.map_or(SpawnPoint::Start, SpawnPoint::Area), now);
         self.0.push(trip);
@@ -123,7 +127,7 @@ impl Trip {
             return Some(false);
         }
         if let Some(assignment) = self.queued.as_ref().and_then(|(ticket, _)| ticket.take_assignment()) {
-            let seats = assignment.teams.into_iter().map(|team| Seat { team, ..Seat::default() });
+            let seats = assignment.teams.into_iter().map(|team| SeatRequest { team, ..SeatRequest::default() });
             self.begin_search(context, assignment.goal, seats.collect(), SpawnPoint::Start, now);
         }
         let search = self.search.as_mut()?;
@@ -146,13 +150,13 @@ impl Trip {
         &mut self,
         context: &Context,
         goal: PlacementGoal,
-        seats: Vec<Seat>,
+        seats: Vec<SeatRequest>,
         spawn_point: SpawnPoint,
         now: Instant,
     ) {
         let transfers = seats.iter().map(|_| None).collect();
         let search = GroupSearch { seats, spawn_point, transfers, found: mpsc::channel() };
-        let seat = Seat { group: search.seats.len(), ..search.seats[0].clone() };
+        let seat = SeatRequest { group: search.seats.len(), ..search.seats[0].clone() };
         search.ask(context, (0, self.travellers[0]), (goal, seat), now);
         self.search = Some(search);
     }
@@ -163,7 +167,7 @@ impl GroupSearch {
         &self,
         context: &Context,
         (index, player): (usize, AccountId),
-        (goal, seat): (PlacementGoal, Seat),
+        (goal, seat): (PlacementGoal, SeatRequest),
         now: Instant,
     ) {
         let choices = vec![MapChoice { goal, seat, spawn_point: self.spawn_point.clone() }];
@@ -183,7 +187,7 @@ impl GroupSearch {
                 self.ask(
                     context,
                     (other, *traveller),
-                    (goal, Seat { passes_lock: true, ..self.seats[other].clone() }),
+                    (goal, SeatRequest { passes_lock: true, ..self.seats[other].clone() }),
                     now,
                 );
             }

@@ -19,6 +19,7 @@ use quinn_proto::ServerConfig;
 pub(crate) use self::endpoint::{Endpoint, SessionEvent, SessionKey};
 pub use self::http3::{open_control_stream, read_stream, write_frame};
 pub(crate) use self::udp::Packet;
+pub use self::udp::bind_udp;
 use crate::connection::Connection;
 use crate::limiter::ConnectionLimiter;
 use crate::worker::{Worker, Workers};

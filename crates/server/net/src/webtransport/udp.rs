@@ -27,6 +27,13 @@ pub(super) struct Udp {
     unsent_bytes: Vec<u8>,
 }
 
+/// Binds a socket, and checks that the system has the options that QUIC needs. Wine, for one, does not.
+pub fn bind_udp(address: SocketAddr) -> io::Result<UdpSocket> {
+    let socket = UdpSocket::bind(address)?;
+    UdpSocketState::new((&socket).into())?;
+    Ok(socket)
+}
+
 impl Udp {
     pub(super) fn new(socket: UdpSocket) -> io::Result<Self> {
         let state = UdpSocketState::new((&socket).into())?;

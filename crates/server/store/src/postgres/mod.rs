@@ -15,8 +15,8 @@ pub use self::address::Address;
 pub use self::registry::url_of_a_node;
 pub(crate) use self::session::Session;
 use crate::backend::{Backend, Commit};
-use crate::founders::Parties;
 use crate::queue::{Change, Changes};
+use crate::schema_2::Parties;
 use crate::{Error, LastPlace, NodeId, Score, Table, Time};
 
 /// A released migration is never changed. Each sets `version` in `holm.cluster`.

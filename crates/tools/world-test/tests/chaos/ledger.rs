@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use holm_script::Query;
+use holm_data::Query;
 use holm_server::query_store;
 use holm_store::{Account, Store};
 use holm_world::World;

@@ -165,6 +165,36 @@ fn a_dropped_connection_resumes_with_the_same_avatar_and_screen_unless_it_is_too
 }
 
 #[test]
+fn a_map_that_waits_keeps_a_player_through_a_reload_or_a_long_silence() {
+    let script = "
+        map.onJoin((player) => console.log(`join ${player.name}`));
+        map.onLeave((player) => console.log(`leave ${player.name}`));
+        let wasAway = false;
+        map.every(0.1, () => {
+            const isAway = map.players.some((player) => player.isAway);
+            if (isAway !== wasAway) console.log(isAway ? 'away' : 'here');
+            wasAway = isAway;
+        });";
+    let script = format!("if (map.id === 'field') {{ {script} }}");
+    let mut bench = Bench::new(load(&script, &[("maps/field.toml", "wait_for_return = 60\nterrain = { size = 60 }")]));
+    add(&mut bench, hello("Ann", 0, false));
+    let id = bench.players[0].0.client.play().unwrap().me().id;
+    for (tab, is_reload, away, is_same) in [(1, true, 2.0, true), (1, false, 40.0, true), (2, true, 70.0, false)] {
+        let pipe = bench.players.remove(0).0.pipe;
+        if is_reload {
+            pipe.close()
+        } else {
+            pipe.cut()
+        }
+        bench.run(away);
+        add(&mut bench, hello("Ann", tab, !is_reload));
+        assert_eq!(bench.players[0].0.client.play().unwrap().me().id == id, is_same, "after {away} s");
+    }
+    let log = bench.server.take_log();
+    assert_eq!(log, ["join Ann", "away", "here", "away", "here", "away", "leave Ann", "here", "join Ann"]);
+}
+
+#[test]
 fn one_identity_never_has_two_avatars_or_loses_what_it_was_shown() {
     for seed in 0..12 {
         let (mut random, folder) = (rand_pcg::Pcg32::seed_from_u64(seed), tempfile::tempdir().unwrap());

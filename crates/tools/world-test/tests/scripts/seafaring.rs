@@ -1,5 +1,5 @@
 use holm_client::Event;
-use holm_protocol::{Hello, Station};
+use holm_protocol::{Boarding, Hello, Station};
 use holm_sim::Controls;
 use holm_world_test::TestClient;
 
@@ -299,4 +299,19 @@ fn a_block_that_has_toppled_is_drawn_tilted_and_with_no_aim() {
     bench.players[0].0.client.play_mut().unwrap().draw(|_, figure| figures.push(figure));
     let up = figures[0].orientation().rotate(glam::Vec3::Y);
     assert!((up.y.acos().to_degrees() % 90.0 - 20.0).abs() < 3.0 && figures[0].aim == glam::Vec2::ZERO, "{figures:?}");
+}
+
+#[test]
+fn a_helm_is_offered_only_while_it_is_free() {
+    let mut bench = bench(AT_THE_HELM, 0.05);
+    // Stepping back from the helm leaves Ann within reach of it.
+    let ship = bench.players[0].0.client.play().unwrap().ride().unwrap().carrier;
+    let level = holm_sim::Angle::default();
+    bench.players[0].0.client.act(holm_protocol::ActKind::Interact(ship), level, level);
+    bench.run(1.0);
+    let offer = |bench: &Bench| bench.players[0].0.client.play().unwrap().next_boarding();
+    assert_eq!(offer(&bench), Some(Boarding::Take(Station::Seat(0))));
+    bench.connect("Bo", None, 0.05);
+    bench.run(2.0);
+    assert_eq!(offer(&bench), None);
 }

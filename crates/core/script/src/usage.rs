@@ -21,7 +21,7 @@ const LOCALE_METHODS: [(&str, usize); 6] = [
 ];
 
 #[derive(Default)]
-pub struct Survey {
+pub struct Usage {
     /// The global names that it uses, each with its first use. `crypto.subtle` counts as a name.
     pub globals: BTreeMap<String, Range<usize>>,
     /// The globals that it tests for with `typeof`, or sets.
@@ -32,17 +32,17 @@ pub struct Survey {
     pub requires: Vec<(String, Range<usize>)>,
 }
 
-struct Surveyor<'a> {
+struct UsageVisitor<'a> {
     scoping: &'a Scoping,
-    survey: Survey,
+    usage: Usage,
 }
 
-impl Survey {
+impl Usage {
     /// The program must have had its types stripped.
     pub(crate) fn of(program: &Program, scoping: &Scoping) -> Self {
-        let mut surveyor = Surveyor { scoping, survey: Self::default() };
-        surveyor.visit_program(program);
-        surveyor.survey
+        let mut visitor = UsageVisitor { scoping, usage: Self::default() };
+        visitor.visit_program(program);
+        visitor.usage
     }
 }
 
@@ -50,7 +50,7 @@ fn range(span: Span) -> Range<usize> {
     span.start as usize..span.end as usize
 }
 
-impl Surveyor<'_> {
+impl UsageVisitor<'_> {
     fn is_global(&self, it: &IdentifierReference) -> bool {
         it.reference_id.get().is_some_and(|id| self.scoping.get_reference(id).symbol_id().is_none())
     }
@@ -61,23 +61,23 @@ impl Surveyor<'_> {
     }
 }
 
-impl<'a> Visit<'a> for Surveyor<'_> {
+impl<'a> Visit<'a> for UsageVisitor<'_> {
     fn visit_identifier_reference(&mut self, it: &IdentifierReference<'a>) {
         if self.is_global(it) {
-            self.survey.globals.entry(it.name.to_string()).or_insert(range(it.span));
+            self.usage.globals.entry(it.name.to_string()).or_insert(range(it.span));
         }
     }
 
     fn visit_static_member_expression(&mut self, it: &StaticMemberExpression<'a>) {
         if self.global_name(&it.object) == Some("crypto") {
-            self.survey.globals.entry(format!("crypto.{}", it.property.name)).or_insert(range(it.span));
+            self.usage.globals.entry(format!("crypto.{}", it.property.name)).or_insert(range(it.span));
         }
         walk::walk_static_member_expression(self, it);
     }
 
     fn visit_unary_expression(&mut self, it: &UnaryExpression<'a>) {
         if let Some(name) = self.global_name(&it.argument).filter(|_| it.operator == UnaryOperator::Typeof) {
-            self.survey.guarded.insert(name.into());
+            self.usage.guarded.insert(name.into());
         }
         walk::walk_unary_expression(self, it);
     }
@@ -86,7 +86,7 @@ impl<'a> Visit<'a> for Surveyor<'_> {
         if let Some(member) = it.left.as_member_expression()
             && self.global_name(member.object()) == Some("globalThis")
         {
-            self.survey.guarded.extend(member.static_property_name().map(|name| name.to_string()));
+            self.usage.guarded.extend(member.static_property_name().map(|name| name.to_string()));
         }
         walk::walk_assignment_expression(self, it);
     }
@@ -97,11 +97,11 @@ impl<'a> Visit<'a> for Surveyor<'_> {
             _ => None,
         };
         if self.global_name(&it.callee) == Some("require") {
-            self.survey.requires.extend(text_at(0));
+            self.usage.requires.extend(text_at(0));
         } else if let Expression::StaticMemberExpression(member) = &it.callee
             && let Some((_, index)) = LOCALE_METHODS.iter().find(|(name, _)| member.property.name == *name)
         {
-            self.survey.locales.extend(text_at(*index));
+            self.usage.locales.extend(text_at(*index));
         }
         walk::walk_call_expression(self, it);
     }

@@ -9,7 +9,7 @@ use crate::instance::{Instance, InstanceMessage};
 
 /// What someone asks for in an instance.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Seat {
+pub struct SeatRequest {
     /// It is empty if they have none.
     pub(crate) team: String,
     pub(crate) is_spectator: bool,
@@ -31,16 +31,16 @@ pub(crate) struct Occupancy {
 /// A place that is kept for someone until this is dropped.
 pub struct LocalReservation {
     pub instance: Arc<Instance>,
-    pub(crate) seat: Seat,
+    pub(crate) seat: SeatRequest,
 }
 
-impl Default for Seat {
+impl Default for SeatRequest {
     fn default() -> Self {
         Self { team: String::new(), is_spectator: false, group: 1, passes_lock: false }
     }
 }
 
-impl Seat {
+impl SeatRequest {
     /// It takes no player's place, and passes a lock.
     pub fn of_spectator() -> Self {
         Self { is_spectator: true, ..Self::default() }
@@ -56,7 +56,7 @@ impl Occupancy {
         self.teams.get(team).copied().unwrap_or(0)
     }
 
-    fn count(&mut self, seat: &Seat, change: isize) {
+    fn count(&mut self, seat: &SeatRequest, change: isize) {
         let count = if seat.is_spectator { &mut self.spectators } else { &mut self.players };
         *count = count.saturating_add_signed(change);
         if !seat.is_spectator && !seat.team.is_empty() {
@@ -69,9 +69,9 @@ impl Occupancy {
 }
 
 impl LocalReservation {
-    pub(crate) fn of(instance: &Arc<Instance>, seat: &Seat) -> Self {
+    pub(crate) fn of(instance: &Arc<Instance>, seat: &SeatRequest) -> Self {
         instance.occupancy.lock().count(seat, 1);
-        Self { instance: Arc::clone(instance), seat: Seat { group: 1, ..seat.clone() } }
+        Self { instance: Arc::clone(instance), seat: SeatRequest { group: 1, ..seat.clone() } }
     }
 
     pub(crate) fn set_team(&mut self, team: String) {
