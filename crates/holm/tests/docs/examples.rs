@@ -73,8 +73,10 @@ fn the_examples_of_saved_data_work() {
 }
 
 #[test]
-fn the_examples_of_the_sea_work() {
-    assert!(follow("docs/sea.md", &[]).contains("ok    bay.test.ts"));
+fn the_examples_of_ships_projectiles_and_large_maps_work() {
+    for (page, map) in [("ships", "bay"), ("projectiles", "range"), ("large-maps", "plain")] {
+        assert!(follow(&format!("docs/{page}.md"), &[]).contains(&format!("ok    {map}.test.ts")), "{page}");
+    }
 }
 
 #[test]
