@@ -57,6 +57,18 @@ test("blended things are drawn from back to front, whatever their order in the f
   expect([strongest(at(...LEFT)), strongest(at(...RIGHT))]).toEqual(["red", "blue"]);
 });
 
+test("a client script's points can have a picture with holes", async ({ harness }) => {
+  const script = `export default function ({ THREE, scene }) {
+    const map = Object.assign(new THREE.DataTexture(new Uint8Array([255, 0, 0, 255]), 1, 1), { needsUpdate: true });
+    const geometry = new THREE.BufferGeometry().setFromPoints([new THREE.Vector3(0, 2, 0)]);
+    scene.add(new THREE.Points(geometry, new THREE.PointsMaterial({ map, alphaTest: 0.5, size: 20, sizeAttenuation: false })));
+    window.hasPoints = true;
+  }`;
+  const { page } = await shoot(harness, STUDIO, { "world.toml": 'client.script = "client.ts"', "client.ts": script });
+  await until(page, () => window.hasPoints);
+  expect([strongest((await freshPicture(page)).at(...MIDDLE)), harness.errors]).toEqual(["red", []]);
+});
+
 test("metal reflects the environment, and strong emission glows beyond its edge", async ({ harness }) => {
   const mirror = matte([1, 1, 1], { metallicFactor: 1, roughnessFactor: 0 });
   const lamp = {

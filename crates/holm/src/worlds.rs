@@ -19,7 +19,7 @@ pub(crate) const BUNDLED: &str = "isles";
 pub(crate) const EXAMPLES: [(&str, &str); 10] = [
     ("starter", "a meadow, a cave and gems to collect: the smallest start"),
     (BUNDLED, "the bundled world: a meadow, a street and a pirate sea"),
-    ("snowball", "a snowball fight in two teams, with aiming and hits"),
+    ("snowball", "a snowball fight, with aiming and hits"),
     ("herding", "sheep to herd together, with animals that flee and follow"),
     ("course", "an obstacle course, with checkpoints, moving platforms and best times"),
     ("football", "football with a real ball, and a lobby with a queue for matches"),

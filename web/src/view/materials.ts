@@ -6,6 +6,7 @@ import {
   MeshStandardMaterial,
   RepeatWrapping,
   ShaderChunk,
+  ShaderLib,
   SRGBColorSpace,
   Texture,
 } from "three";
@@ -39,6 +40,11 @@ vMapUv /= tile;
 vEmissiveMapUv = vMapUv;
 #endif`;
 
+// Points have no `vMapUv`, so they keep the plain test.
+ShaderLib.points.fragmentShader = ShaderLib.points.fragmentShader.replace(
+  "#include <alphatest_fragment>",
+  ShaderChunk.alphatest_fragment,
+);
 // Smaller mipmaps blur a picture's holes into its solid parts, so without this a leaf or a fence would vanish with distance.
 ShaderChunk.alphatest_fragment = `
 #if defined(USE_ALPHATEST) && defined(USE_MAP)

@@ -67,7 +67,7 @@ tables! {
         prefab: Vec<Prefab> = list(table()).or_empty(),
         /// Boards that show [text, a picture or a video](looks.md#signs).
         sign: Vec<Sign> = list(table()).at_most(1024, "a map has at most 1,024 signs").or_empty(),
-        /// Parts that are [loaded on approach](sea.md#locations).
+        /// Parts that are [loaded on approach](large-maps.md#locations).
         location: Vec<Location> = list(table()).at_most(4096, "a map has at most 4,096 locations").or_empty(),
         /// Makes it a [side view](worlds.md#side-view-maps).
         side: Option<Side> = table().optional("none"),

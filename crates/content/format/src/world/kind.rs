@@ -45,11 +45,11 @@ tables! {
         /// Guns do not hit their own team. Those that aim by themselves choose the nearest of another that has
         /// `health`.
         team: Option<String> = text().optional("none"),
-        /// Makes it a [ship](sea.md#ships).
+        /// Makes it a [ship](ships.md#ships).
         ship: Option<Ship> = table().optional("none"),
-        /// A ship's broadsides. On any other kind, makes it a [turret](sea.md#guns).
+        /// A ship's broadsides. On any other kind, makes it a [turret](projectiles.md#guns).
         guns: Option<Guns> = table().optional("none"),
-        /// Makes it a [block that tumbles](sea.md#blocks), of this `[x, y, z]`.
+        /// Makes it a [block that tumbles](physics.md#blocks), of this `[x, y, z]`.
         block: Option<[f32; 3]> = spread(0.1..=20.0, "[2, 1, 1]").optional("none"),
         /// Makes it [block the way](solids.md#solid-kinds), as this shape.
         solid: Either<bool, SolidShape> = either(flag(), keyword()).or_first(false),

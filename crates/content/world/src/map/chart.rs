@@ -26,7 +26,7 @@ const SHALLOWS: [u8; 3] = [126, 214, 208];
 
 pub(super) fn draw(space: &Space, centre: DVec2, size: f64, label: &str, assets: &mut Assets) -> Chart {
     let side = (size / LEAST_METRES_PER_PIXEL).clamp(16.0, MOST_PIXELS) as usize;
-    let heights = usage(space, centre, size, side);
+    let heights = sample_heights(space, centre, size, side);
     let lowest = if space.has_sea() {
         0.0
     } else {
@@ -54,7 +54,7 @@ pub(super) fn draw(space: &Space, centre: DVec2, size: f64, label: &str, assets:
 }
 
 /// The highest thing under each pixel, row by row.
-fn usage(space: &Space, centre: DVec2, size: f64, side: usize) -> Vec<f32> {
+fn sample_heights(space: &Space, centre: DVec2, size: f64, side: usize) -> Vec<f32> {
     let spot = |x: usize, z: usize| (Vec2::new(x as f32 + 0.5, z as f32 + 0.5) / side as f32 - 0.5) * size as f32;
     let ground = |index: usize| {
         space
