@@ -162,7 +162,8 @@ test.for([
   [
     "refuses it by an event alone",
     () => {
-      Element.prototype.requestPointerLock = () => void setTimeout(() => document.dispatchEvent(new Event("pointerlockerror")));
+      Element.prototype.requestPointerLock = () =>
+        void setTimeout(() => document.dispatchEvent(new Event("pointerlockerror")));
     },
   ],
 ])("a click acts in a browser that %s", async ([, disable], { harness }) => {

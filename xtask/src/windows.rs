@@ -19,13 +19,15 @@ pub(crate) fn check() -> Result<()> {
     provide_standard_library(&mut cargo)?;
     run(cargo.env("CARGO_PROFILE_DEV_DEBUG", "false").env("CARGO_INCREMENTAL", "0"))?;
 
+    // A prefix has a link to the root of the file system, which tools that walk the repository would follow.
+    let prefix = tempfile::tempdir()?;
     let wine = |program: &Path| {
         let mut wine = Command::new("wine");
-        wine.arg(program).env("WINEPREFIX", root().join("target/windows/wine")).env("WINEDEBUG", "-all");
+        wine.arg(program).env("WINEPREFIX", prefix.path()).env("WINEDEBUG", "-all");
         wine
     };
     run(&mut wine(Path::new("wineboot")))?;
-    let library = root().join("target/windows/wine/drive_c/windows/system32/bcryptprimitives.dll");
+    let library = prefix.path().join("drive_c/windows/system32/bcryptprimitives.dll");
     if !library.exists() {
         run(command("x86_64-w64-mingw32-gcc", "-shared xtask/src/process_prng.c -o").arg(library))?;
     }

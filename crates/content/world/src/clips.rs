@@ -6,7 +6,7 @@ use holm_import::{Model, stem, words};
 /// The usual names of the clips for idling, walking, running, jumping and falling, which is the client's order of
 /// gaits. Earlier words are better matches.
 const GAITS: [&[&str]; 5] = [
-    &["idle", "idling", "stand", "role", "usage", "graze", "grazing", "eat", "eating", "rest"],
+    &["idle", "idling", "stand", "role", "survey", "graze", "grazing", "eat", "eating", "rest"],
     &["walk", "walking", "walkcycle", "hop", "trot", "move"],
     &["run", "running", "runcycle", "sprint", "gallop", "jog", "jogging"],
     &["jump", "jumping", "leap"],
@@ -105,7 +105,7 @@ mod tests {
 
     #[test]
     fn missing_clips_borrow_the_nearest() {
-        assert_eq!(found(&["Usage", "Walk"]), ["Usage", "Walk", "Walk", "Usage", "Usage"]);
+        assert_eq!(found(&["Survey", "Walk"]), ["Survey", "Walk", "Walk", "Survey", "Survey"]);
         assert_eq!(found(&["mixamo.com"]), ["-", "mixamo.com", "mixamo.com", "-", "-"]);
         assert_eq!(found(&[]), ["-"; 5]);
     }

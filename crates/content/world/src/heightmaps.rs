@@ -48,7 +48,7 @@ pub(crate) fn from_raw(path: &str, bytes: &[u8], longest_side: u32) -> Result<He
     Ok(Heightmap { columns: side as u32, levels })
 }
 
-/// Floats from 0 to 1 are shares of the terrain's `height`. Any others are stretched to fill it. Usages mark gaps with huge negatives.
+/// Floats from 0 to 1 are shares of the terrain's `height`. Any others are stretched to fill it. Surveys mark gaps with huge negatives.
 fn from_floats(heights: Vec<f32>) -> Vec<u16> {
     let known = heights.iter().copied().filter(|height| height.abs() < 9000.0);
     let (low, high) = known.fold((f32::MAX, f32::MIN), |(low, high), height| (low.min(height), high.max(height)));
@@ -68,8 +68,8 @@ mod tests {
             assert_eq!(read("a.raw", slope.iter().copied().flat_map(write).collect()), Some((9, slope.clone())));
         }
         assert_eq!(read("a.RAW", vec![0, 1, 2, 255]), Some((2, vec![0, 257, 514, 65_535])));
-        let usageed = [-3e38f32, 200.0, 300.0, 400.0].into_iter().flat_map(f32::to_le_bytes).collect();
-        assert_eq!(read("a.r32", usageed), Some((2, vec![0, 0, 32_768, 65_535])));
+        let surveyed = [-3e38f32, 200.0, 300.0, 400.0].into_iter().flat_map(f32::to_le_bytes).collect();
+        assert_eq!(read("a.r32", surveyed), Some((2, vec![0, 0, 32_768, 65_535])));
         assert_eq!((read("a.raw", vec![0; 12]), read("a.raw", vec![0; 100])), (None, None));
     }
 }

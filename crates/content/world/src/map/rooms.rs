@@ -28,7 +28,7 @@ struct Column {
     room: Option<[f32; 3]>,
 }
 
-struct Usage<'a> {
+struct Survey<'a> {
     space: &'a Space,
     stepper: Stepper,
     dark_blocks: HashSet<[i32; 3]>,
@@ -50,10 +50,10 @@ pub(super) fn find(covers: &[Cover], space: &Space) -> Vec<[f32; 6]> {
             tops.entry(cell).and_modify(|top| *top = top.max(high.y)).or_insert(high.y);
         }
     }
-    let mut usage = Usage { space, stepper: Stepper::default(), dark_blocks: HashSet::new() };
+    let mut survey = Survey { space, stepper: Stepper::default(), dark_blocks: HashSet::new() };
     let look_under = |(cell @ [row, column], top): ([i32; 2], f64)| {
         let spot = (DVec2::new(column.into(), row.into()) + 0.5) * CELL_METRES;
-        (cell, usage.look_under(DVec3::new(spot.x, top + 0.1, spot.y), floor_at(spot), cell))
+        (cell, survey.look_under(DVec3::new(spot.x, top + 0.1, spot.y), floor_at(spot), cell))
     };
     let (cells, mut strips): (BTreeMap<_, _>, Vec<[f32; 6]>) = (tops.into_iter().map(look_under).collect(), Vec::new());
     for (&[row, column], Column { top, room }) in &cells {
@@ -72,7 +72,7 @@ pub(super) fn find(covers: &[Cover], space: &Space) -> Vec<[f32; 6]> {
     strips
 }
 
-impl Usage<'_> {
+impl Survey<'_> {
     fn distance(&mut self, from: DVec3, direction: Vec3, reach: f64) -> Option<f64> {
         self.stepper.cast_ray(self.space, from, direction, reach as f32).map(|hit| hit.distance.into())
     }
