@@ -41,7 +41,7 @@ try {
     "maps/m.toml": 'terrain = { size = 1024, heightmap = "heights.png", height = [-20, 80] }',
   };
   await measure(`a stroke on ${SIDE} pixels`, 200, terrain, async ({ page, point }, turn) => {
-    await until(page, () => holmEditor.viewport.land.heights);
+    await until(page, () => holmEditor.viewport.land.heights !== undefined);
     await page.keyboard.press("t");
     await page.mouse.move(...(await point([-8, turn % 10])));
     await page.mouse.down({ button: "left" });

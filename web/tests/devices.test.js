@@ -57,6 +57,7 @@ test("fingers sail and fire, and every control keeps clear of a notch and of the
     const { devtools, touch } = await fingers(page);
     await devtools.send("Emulation.setSafeAreaInsetsOverride", { insets });
     await page.getByRole("button", { name: "To ship" }).tap();
+    await page.locator("#password-offer-no").dispatchEvent("click");
     await page.getByRole("button", { name: "Walk the deck" }).waitFor();
     const from = await me(page);
     await touch("touchStart", [90, height - 110]);
@@ -74,6 +75,7 @@ test("fingers sail and fire, and every control keeps clear of a notch and of the
       )
       .toBeGreaterThan(0);
 
+    await page.locator("#password-offer").waitFor({ state: "hidden" });
     const boxes = await page.$$eval("#hud button, #figures > *", (all) =>
       all
         .filter((it) => it.checkVisibility())

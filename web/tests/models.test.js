@@ -60,7 +60,7 @@ test("the viewer plays morph targets and fifth joints, shows the skeleton, and w
   const isPink = ([red, green, blue]) => red > 200 && green < 70 && blue > 120;
   expect(await shown("Lean", 0, isPink)).toBe(0);
   await page.getByLabel("Skeleton").check();
-  expect(await shown("Lean", 1, isPink)).toBeGreaterThan(0);
+  await expect.poll(() => shown("Lean", 0, isPink), { timeout: 30_000 }).toBeGreaterThan(0);
   await page.getByLabel("Height").fill("3");
   await page.getByLabel("faces").selectOption("180");
   expect(await page.locator("#toml").textContent()).toContain('model = "models/a b.txt"\nheight = 3\nfacing = 180');

@@ -174,7 +174,9 @@ test("on a phone, a tap points, places and presses, and all fits the screen", as
     ).toEqual([true, true]);
   }
   await button("crate").tap();
-  await hears("dig1 built0 crate");
+  // On a phone, a panel in the centre hides the objective.
+  await page.keyboard.press("Escape");
+  await hears("dig1 built0 crate closed");
 });
 
 test("a client script has packages, files, models and an entity's object", async ({ harness }) => {

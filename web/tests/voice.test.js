@@ -81,7 +81,9 @@ test("the microphone shows when it is on, obeys push to talk, and lets go of the
   ]).toEqual(["true", false]);
   await ann.keyboard.down("KeyV");
   await hears(bob, "Ann");
+  await bob.getByRole("button", { name: "Voice settings" }).click();
   await bob.getByRole("list", { name: "Speaking" }).getByText("Ann").waitFor();
+  await bob.getByRole("button", { name: "Voice settings" }).click();
   await bob.locator("#voice-marks i").waitFor({ state: "attached" });
   await bob.getByRole("slider", { name: "Ann" }).fill("0");
   await until(bob, () => holm.voice().hearing[0]?.level < 0.001);

@@ -4,6 +4,7 @@ use holm_protocol::MAX_CHAT_CHARS;
 use unicode_normalization::char::is_combining_mark;
 use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
 
+const MOST_ADDRESS_BYTES: usize = 24;
 /// More combining marks than this would spill over the lines above and below.
 pub(crate) const MOST_MARKS_IN_A_ROW: usize = 3;
 
@@ -16,9 +17,21 @@ pub fn tidy(text: &str) -> String {
     words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
+/// A page starts each message with its channel, such as `/party` or `/whisper id:7`, which does not count towards its length.
+fn without_address(line: &str) -> &str {
+    let mut rest = line;
+    for start in ["/", "id:"] {
+        match rest.split_once(' ') {
+            Some((word, after)) if word.starts_with(start) && word.len() <= MOST_ADDRESS_BYTES => rest = after,
+            _ => break,
+        }
+    }
+    rest
+}
+
 /// Tidies a line, or refuses it if it is too long. The result is empty if there would be nothing to see.
 pub fn line(typed: &str) -> Result<String, String> {
-    let line = Some(tidy(typed)).filter(|line| line.chars().count() <= MAX_CHAT_CHARS);
+    let line = Some(tidy(typed)).filter(|line| without_address(line).chars().count() <= MAX_CHAT_CHARS);
     let (mut line, mut marks) = (line.ok_or(format!("A message can have {MAX_CHAT_CHARS} characters at most."))?, 0);
     line.retain(|letter| {
         marks = if is_combining_mark(letter) { marks + 1 } else { marks * usize::from(is_invisible(letter)) };

@@ -57,7 +57,7 @@ export class Bubbles {
       if (row < 0) continue;
       camera.project(numbers[row + X], numbers[row + Y] + heightAt(info, numbers, row) * 1.04, numbers[row + Z], spot);
       if (spot.depth < NEAREST_METRES || Math.abs(spot.x) > 1) continue;
-      sign.point = { x: ((1 + spot.x) * innerWidth) / 2, y: ((1 - spot.y) / 2 - NAME_SHARE) * innerHeight };
+      sign.point = { x: (1 + spot.x) / 2, y: (1 - spot.y) / 2 - NAME_SHARE };
     }
   }
 

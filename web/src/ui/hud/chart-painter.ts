@@ -106,7 +106,7 @@ export class ChartPainter {
     }
     for (const { at, sign } of info.portals) if (sign) dot(pen, pixel(at[0], at[2]), sign[1]);
     for (const { at, colour = COLOURS.marker, pin } of markers)
-      if (pin !== undefined) disc(pen, pixel(at[0], at[2]), colour, pin, isOpen ? fontSize - 1 : 7);
+      if (pin !== undefined) disc(pen, pixel(at[0], at[2]), colour, pin, isOpen ? fontSize - 1 : 7, side);
     for (const { at, colour = COLOURS.marker, pin } of markers)
       if (pin === undefined) dot(pen, pinned(at[0], at[2]), colour);
     for (const [id, x, z] of positions) if (id !== numbers[start + ID]) dot(pen, pinned(x, z), COLOURS.mate);
@@ -157,7 +157,9 @@ function disc(
   colour: string,
   text: string,
   radius: number,
+  side: number,
 ): void {
+  if (Math.min(x, y) < -radius || Math.max(x, y) > side + radius) return;
   pen.beginPath();
   pen.arc(x, y, radius, 0, 2 * Math.PI);
   paint(pen, colour);

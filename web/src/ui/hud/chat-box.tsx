@@ -14,7 +14,7 @@ const COMPOSING_KEY_CODE = 229;
 export function ChatBox({ chat }: { chat: Chat }): JSX.Element {
   const input = useRef<HTMLInputElement>(null);
   const isOpen = chat.isOpen.value;
-  const { label, command } = chat.destination;
+  const { label } = chat.destination;
   useLayoutEffect(() => {
     if (isOpen) input.current?.focus();
     else input.current?.blur();
@@ -59,7 +59,7 @@ export function ChatBox({ chat }: { chat: Chat }): JSX.Element {
             id="chat-input"
             aria-label={t("Chat message")}
             placeholder={t("Say something, or /help")}
-            maxLength={MOST_CHARS - command.length}
+            maxLength={MOST_CHARS}
             autocomplete="off"
             enterkeyhint="send"
             value={chat.text.value}

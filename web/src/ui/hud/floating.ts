@@ -7,7 +7,7 @@ const ARROW_PIXELS = 7;
 /** An element that floats over a point of the screen. It moves in every frame, so it is written to directly. */
 export class Floating {
   readonly node: RefObject<HTMLDivElement | null> = createRef();
-  /** Where it points, in pixels. It is hidden while it has no point. */
+  /** Where it points, in shares of the screen. It is hidden while it has no point. */
   point: { x: number; y: number } | undefined;
   private size: { width: number; height: number } | undefined;
   private shown = "";
@@ -24,8 +24,8 @@ export class Floating {
     this.size ??= { width: node.offsetWidth, height: node.offsetHeight };
     const { width, height } = this.size;
     const wanted = point && {
-      left: Math.round(point.x - width / 2),
-      top: Math.round(point.y - height - ARROW_PIXELS),
+      left: Math.round(point.x * space.screen.width - width / 2),
+      top: Math.round(point.y * space.screen.height - height - ARROW_PIXELS),
       width,
       height,
     };

@@ -25,7 +25,8 @@ const EDGE_PIXELS = 14;
 export class FreeSpace {
   private fixed: Box[] | undefined;
   private taken: Box[] = [];
-  private screen = { width: 0, height: 0 };
+  /** It is kept here because reading `innerWidth` can force a layout. */
+  screen = { width: 0, height: 0 };
 
   /** Calls `onChange` whenever the fixed parts may have moved, until the returned function is called. */
   watch(roots: HTMLElement[], onChange: () => void): () => void {

@@ -100,7 +100,7 @@ export class Markers {
       // A marker behind the camera is shown at the bottom of the screen, towards its side.
       if (spot.depth < 0) spot.y = -Math.max(Math.abs(spot.y), REACH.y);
       const excess = Math.max(Math.abs(spot.x) / REACH.x, Math.abs(spot.y) / REACH.y, 1);
-      marker.sign.point = { x: ((1 + spot.x / excess) * innerWidth) / 2, y: ((1 - spot.y / excess) * innerHeight) / 2 };
+      marker.sign.point = { x: (1 + spot.x / excess) / 2, y: (1 - spot.y / excess) / 2 };
       marker.side = Math.abs(spot.x) / excess < REACH.x - 0.001 ? "" : spot.x < 0 ? "left" : "right";
       const metres = Math.round(Math.hypot(x - camera.pivot.x, y - camera.pivot.y, z - camera.pivot.z));
       if (metres === marker.metres) continue;

@@ -26,7 +26,7 @@ export type PlayerData = { account: string, instance: number, data: string, part
 export type Post = "deck" | "helm" | "guns" | "seat";
 
 /**
- * A read of saved data that the room does not hold.
+ * A read of saved data that a map does not hold.
  */
 export type Query = { "get": { key: string, } } | { "list": { collection: string, prefix: string, after?: string | null, limit: number, } } | { "top": { board: string, isLowestFirst: boolean, limit: number, } } | { "rank": { key: string, isLowestFirst: boolean, } };
 

@@ -170,13 +170,13 @@ fn a_map_that_waits_keeps_a_player_through_a_reload_or_a_long_silence() {
         map.onJoin((player) => console.log(`join ${player.name}`));
         map.onLeave((player) => console.log(`leave ${player.name}`));
         let wasAway = false;
-        map.every(0.1, () => {
+        every(0.1, () => {
             const isAway = map.players.some((player) => player.isAway);
             if (isAway !== wasAway) console.log(isAway ? 'away' : 'here');
             wasAway = isAway;
         });";
     let script = format!("if (map.id === 'field') {{ {script} }}");
-    let mut bench = Bench::new(load(&script, &[("maps/field.toml", "wait_for_return = 60\nterrain = { size = 60 }")]));
+    let mut bench = Bench::new(load(&script, &[("maps/field.toml", &format!("wait_for_return = 60\n{FIELD}"))]));
     add(&mut bench, hello("Ann", 0, false));
     let id = bench.players[0].0.client.play().unwrap().me().id;
     for (tab, is_reload, away, is_same) in [(1, true, 2.0, true), (1, false, 40.0, true), (2, true, 70.0, false)] {
@@ -191,7 +191,7 @@ fn a_map_that_waits_keeps_a_player_through_a_reload_or_a_long_silence() {
         assert_eq!(bench.players[0].0.client.play().unwrap().me().id == id, is_same, "after {away} s");
     }
     let log = bench.server.take_log();
-    assert_eq!(log, ["join Ann", "away", "here", "away", "here", "away", "leave Ann", "here", "join Ann"]);
+    assert_eq!(log, ["join Ann", "away", "here", "away", "here", "away", "leave Ann", "join Ann", "here"]);
 }
 
 #[test]

@@ -302,7 +302,7 @@ fn a_block_that_has_toppled_is_drawn_tilted_and_with_no_aim() {
 }
 
 #[test]
-fn a_helm_is_offered_only_while_it_is_free() {
+fn the_guns_are_offered_in_place_of_a_helm_that_is_taken() {
     let mut bench = bench(AT_THE_HELM, 0.05);
     // Stepping back from the helm leaves Ann within reach of it.
     let ship = bench.players[0].0.client.play().unwrap().ride().unwrap().carrier;
@@ -313,5 +313,5 @@ fn a_helm_is_offered_only_while_it_is_free() {
     assert_eq!(offer(&bench), Some(Boarding::Take(Station::Seat(0))));
     bench.connect("Bo", None, 0.05);
     bench.run(2.0);
-    assert_eq!(offer(&bench), None);
+    assert_eq!(offer(&bench), Some(Boarding::Take(Station::Seat(1))));
 }
