@@ -4,6 +4,7 @@ import { until } from "./harness.js";
 
 /** Runs `holm edit`. Its `link` names loopback itself, since the editor answers no other name. */
 export async function startEditor(harness, folder) {
+  harness.mayMissOldVersions = true;
   const server = await harness.serve(folder, "edit", "--no-open");
   const read = (file) => readFileSync(join(folder, file), "utf8");
   return {

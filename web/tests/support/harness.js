@@ -16,6 +16,8 @@ export const BUNDLED = join(ROOT, "worlds/isles");
 /** Owns the servers, folders and browser of one test. */
 export class Harness {
   errors = [];
+  /** A server keeps the files of only two versions of its world, so quick edits can outrun a page that is fetching one. */
+  mayMissOldVersions = false;
   /** Variables for the servers that it runs. */
   env = {};
   /** More flags for its browser. */
@@ -88,7 +90,12 @@ export class Harness {
     context.on("weberror", (error) => this.errors.push(error.error().message));
     // A Chromium that is newer than the server knows may still complain of this keyword.
     const isError = (message) => message.type() === "error" && !message.text().includes("unsafe-webtransport-hashes");
-    context.on("console", (message) => isError(message) && this.errors.push(message.text()));
+    context.on("console", (message) => {
+      const [text, { url }] = [message.text(), message.location()];
+      const isMissing = text.includes("status of 404");
+      if (!isError(message) || (isMissing && this.mayMissOldVersions && /\/world\/\w+\./.test(url))) return;
+      this.errors.push(isMissing ? `${text}: ${url}` : text);
+    });
     return Promise.all(Array.from({ length: count }, () => context.newPage()));
   }
 
