@@ -5,13 +5,14 @@ use std::collections::VecDeque;
 use holm_engine::Handle;
 
 use crate::Clocks;
+use crate::budget::BUILD_SLOWNESS;
 use crate::call::Call;
 
 /// Once a tick's handlers have used this many steps, the rest wait for the next tick.
 const TICK_STEPS: u64 = 4_000_000;
 /// The same limit in seconds, for handlers whose steps are slow. The thread's CPU clock is costly to read, so it is
 /// started only once the wall clock has passed the first figure, and may then run for the second.
-const TICK_SECONDS: [f64; 2] = [0.05, 0.15];
+const TICK_SECONDS: [f64; 2] = [0.05 * BUILD_SLOWNESS, 0.15 * BUILD_SLOWNESS];
 /// Past this many waiting, further events are dropped. A message counts once more for each 100 bytes.
 const MOST_EVENTS: usize = 100_000;
 const BYTES_PER_EVENT: usize = 100;

@@ -26,8 +26,8 @@ const MOST_FREE_PAGES: u8 = 8;
 const STEPS_PER_ITEM: u64 = 200;
 const MOST_EXTRA_STEPS: u64 = 18_000_000;
 const LEAST_COUNTED_ITEMS: usize = 32;
-/// Work on saved data is done in Rust, and takes several times as long in a debug build.
-const SAVED_DATA_SLOWNESS: f64 = if cfg!(debug_assertions) { 4.0 } else { 1.0 };
+/// Every limit in seconds is this many times longer in a debug build, which is slower, so that no test depends on the machine.
+pub(crate) const BUILD_SLOWNESS: f64 = if cfg!(debug_assertions) { 10.0 } else { 1.0 };
 
 #[derive(Clone, Copy)]
 pub struct Limits {
@@ -142,7 +142,7 @@ impl Budget {
         if let Some((clock, most_seconds)) = self.limits.get().watchdog {
             let now = clock();
             let extra = self.extra_steps.get() as f64 / self.limits.get().steps as f64;
-            let most_seconds = most_seconds * (1.0 + extra * SAVED_DATA_SLOWNESS);
+            let most_seconds = most_seconds * (1.0 + extra);
             self.first_polled.set(self.first_polled.get().or(Some(now)));
             if self.first_polled.get().is_some_and(|first| now - first > most_seconds) {
                 self.exceed(Excess::Time);

@@ -8,12 +8,13 @@ use rquickjs::convert::List;
 use rquickjs::{Function, Module, Object, Persistent};
 use serde_json::json;
 
+use crate::budget::BUILD_SLOWNESS;
 use crate::call::Call;
 use crate::natives::{Bridge, RoomState};
 use crate::{Failure, Limits, MapScript, RUNTIME, Setting, Vm};
 
 const HANDLER_STEPS: u64 = 2_000_000;
-const HANDLER_SECONDS: f64 = 0.5;
+const HANDLER_SECONDS: f64 = 0.5 * BUILD_SLOWNESS;
 /// A script's top level, and the runtime's own work, get this many times a handler's budget.
 const STARTING_FACTOR: u8 = 10;
 /// What a call costs before the handler has done anything.
