@@ -49,14 +49,14 @@ impl Acme {
         let port = if listening.port() == 443 { String::new() } else { format!(":{}", listening.port()) };
         let request = Request {
             data: data.context("--acme needs a folder to keep the certificate in: add --data")?,
-            public_url: settings.public_url.get_or_insert(format!("https://{name}{port}/")).clone(),
+            public_url: settings.site.public_url.get_or_insert(format!("https://{name}{port}/")).clone(),
             listener: listen_as("--acme-listen", self.acme_listen.unwrap_or((listening.ip(), 80).into()))?,
             directory: self.acme_directory.as_deref().unwrap_or(LETS_ENCRYPT).trim().into(),
             email: self.acme_email.clone(),
             name,
         };
         let file = holm_acme::start(request, |terms| if self.acme_agree { Ok(()) } else { ask_to_agree(terms) })?;
-        settings.tls = Some(Tls::load(&file, &file).map_err(|cause| anyhow!(cause))?);
+        settings.site.tls = Some(Tls::load(&file, &file).map_err(|cause| anyhow!(cause))?);
         Ok(())
     }
 }

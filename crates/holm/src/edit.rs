@@ -49,7 +49,8 @@ pub(crate) fn run(Options { world, no_open, hosting }: &Options) -> Result<()> {
     let first =
         load(&saves, &editor).inspect(|it| editor.show_built(Some(it), &it.warnings.0)).or_else(|_| stand_in())?;
     let storage = hosting.data.as_deref().map_or(Storage::Memory, Storage::Folder);
-    let settings = Settings { is_dev: true, editor: Some(Arc::clone(&editor)), ..hosting.settings()? };
+    let mut settings = Settings { is_dev: true, ..hosting.settings()? };
+    settings.site.editor = Some(Arc::clone(&editor));
     let mut opened = hosting.open(first, storage, settings)?;
     let link = format!("{}edit#{secret}", opened.link);
     opened.banner +=

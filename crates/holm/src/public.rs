@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow};
 use holm_legacy::Listeners;
-use holm_server::{ConnectionLimits, IpNet, Settings, Tls, bind_udp};
+use holm_server::{ConnectionLimits, IpNet, Settings, SiteSettings, Tls, bind_udp};
 
 use crate::links;
 use crate::serve::{listen_as, parse_address};
@@ -63,7 +63,8 @@ impl Public {
             trusted_proxies: self.trusted_proxy.clone(),
         };
         let tls = tls.transpose().map_err(|cause| anyhow!(cause))?;
-        Ok(Settings { tls, admission, embedders: self.embed_in.clone(), ..Settings::default() })
+        let site = SiteSettings { tls, embedders: self.embed_in.clone(), ..SiteSettings::default() };
+        Ok(Settings { site, admission, ..Settings::default() })
     }
 
     /// Binds the UDP port. Failing is an error only if a flag named the address; otherwise any port, or only WebSockets, will do.

@@ -82,7 +82,7 @@ pub(crate) fn run(Options { file, verify, listen, no_open }: &Options) -> Result
     if !no_open && std::io::stdout().is_terminal() {
         open::that_detached(&link).ok();
     }
-    Ok(holm_server::serve_replay(listener, recording, world)?)
+    Ok(holm_replay::serve_replay(listener, recording, world)?)
 }
 
 fn report(recording: &Recording, run: &holm_server::Run, world: &World) -> Replayed {

@@ -6,7 +6,7 @@ use std::net::{Ipv4Addr, SocketAddr, TcpListener, ToSocketAddrs, UdpSocket};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
-use holm_server::{SECRET_PREFIX, Secrets, Server, Settings, SiteKey, UpdateSource};
+use holm_server::{SECRET_PREFIX, Secrets, Server, Settings, SiteKey, SiteSettings, UpdateSource};
 use holm_store::{Backups, NodeInfo, Role, Source, Staff, Store};
 use holm_world::{Folder, World};
 use tracing::Level;
@@ -151,17 +151,20 @@ impl Hosting {
 
     pub(crate) fn settings(&self) -> Result<Settings> {
         let public = self.public.settings()?;
-        if public.tls.is_some() && self.public_url.as_ref().is_some_and(|url| url.starts_with("http:")) {
+        if public.site.tls.is_some() && self.public_url.as_ref().is_some_and(|url| url.starts_with("http:")) {
             tracing::warn!("--public-url starts with http://, though this server speaks HTTPS");
         }
         Ok(Settings {
             seed: RandomState::new().hash_one(0),
             needs_invitation: self.invite_only,
             closes_world: self.invite_only,
-            public_url: self.public_url.clone(),
-            has_public_metrics: self.public_metrics,
-            site_key: self.jwt_key.clone(),
-            provider: self.sign_in.provider()?,
+            site: SiteSettings {
+                public_url: self.public_url.clone(),
+                has_public_metrics: self.public_metrics,
+                site_key: self.jwt_key.clone(),
+                provider: self.sign_in.provider()?,
+                ..public.site
+            },
             secrets: Secrets::from_environment(),
             ..public
         })
@@ -174,7 +177,7 @@ impl Hosting {
         }
         let listener = listen(self.acme.address_for(address))?;
         // Such a server can be reached only through something on this machine.
-        settings.is_behind_tunnel = settings.public_url.is_some()
+        settings.site.is_behind_tunnel = settings.site.public_url.is_some()
             && address.ip().is_loopback()
             && !public::has_loopback(&settings.admission.trusted_proxies);
         let folder = match &storage {
@@ -183,12 +186,12 @@ impl Hosting {
         };
         self.acme.start(folder, listener.local_addr()?, &mut settings)?;
         let tunnel = self.share.open(&mut settings)?;
-        let public_url = tunnel.as_ref().map(|it| it.link.clone()).or(settings.public_url.clone());
+        let public_url = tunnel.as_ref().map(|it| it.link.clone()).or(settings.site.public_url.clone());
         settings.needs_invitation |= world.needs_invitation && !settings.is_dev;
         for name in world.secrets().filter(|name| !settings.secrets.has(name)) {
             tracing::warn!("the world needs the secret {name}: set the variable {SECRET_PREFIX}{name}");
         }
-        let scheme = if settings.tls.is_some() { "https" } else { "http" };
+        let scheme = if settings.site.tls.is_some() { "https" } else { "http" };
         let interfaces = if_addrs::get_if_addrs().unwrap_or_default().into_iter().map(|it| (it.ip(), it.name));
         let (listening, interfaces): (_, Vec<_>) = (listener.local_addr()?, interfaces.collect());
         let direct_link = links::for_players(listening, scheme, interfaces.clone());
@@ -202,7 +205,7 @@ impl Hosting {
         };
         let older = self.public.listen_for_older_clients(&mut banner)?;
         let udp = self.public.bind_datagrams(listening)?;
-        settings.lan_url = Some(direct_link.clone()).filter(|_| !listening.ip().is_loopback());
+        settings.site.lan_url = Some(direct_link.clone()).filter(|_| !listening.ip().is_loopback());
         let backups = |source, folder: &Path| Backups {
             source,
             folder: folder.join(data::BACKUPS_FOLDER),

@@ -30,7 +30,7 @@ pub(crate) struct Share {
 impl Share {
     /// Opens the tunnel, if one is wanted, and waits for its link.
     pub(crate) fn open(&self, settings: &mut Settings) -> Result<Option<Supervisor>> {
-        let link = settings.public_url.clone();
+        let link = settings.site.public_url.clone();
         let program = match self.share_via.clone() {
             Some(host) => {
                 Program::Ssh { host, port: self.share_port.unwrap_or(if link.is_some() { 7700 } else { 80 }), link }
@@ -42,7 +42,7 @@ impl Share {
             None => return Ok(None),
         };
         ensure!(
-            settings.tls.is_none() || settings.public_url.is_some(),
+            settings.site.tls.is_none() || settings.site.public_url.is_some(),
             "the tunnel's service speaks HTTPS for you, so leave out --tls-cert"
         );
         // Cloudflare names each client. What is at the far end of ssh is known only to the host.
@@ -51,7 +51,7 @@ impl Share {
             proxies.push(TUNNEL.into());
         }
         let tunnel = Arc::new(Tunnel { listener: listen((Ipv4Addr::LOCALHOST, 0).into())?, link: Default::default() });
-        (settings.tunnel, settings.is_behind_tunnel) = (Some(Arc::clone(&tunnel)), false);
+        (settings.site.tunnel, settings.site.is_behind_tunnel) = (Some(Arc::clone(&tunnel)), false);
         Supervisor::start(program, tunnel).map(Some)
     }
 }

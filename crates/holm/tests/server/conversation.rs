@@ -59,6 +59,21 @@ fn a_flood_ends_the_connection() {
 }
 
 #[test]
+fn a_channel_or_a_name_does_not_count_towards_a_messages_length() {
+    let server = Server::flat();
+    let (mut ann, mut bob) = (server.join("Ann", None), server.join("Bob", None));
+    for start in ["/nearby", "/whisper Bob"] {
+        for length in [300, 301] {
+            ann.client.send(&ClientMessage::Chat(format!("{start} {}", "я".repeat(length))));
+        }
+    }
+    let count = |lines: Vec<String>, part: &str| lines.iter().filter(|line| line.contains(part)).count();
+    ann.until(|ann| count(ann.chat(), "300 characters") == 2);
+    bob.until(|bob| count(bob.chat(), &"я".repeat(300)) == 2);
+    assert_eq!(count(bob.chat(), &"я".repeat(301)), 0);
+}
+
+#[test]
 fn chat_is_limited_in_length_and_rate_and_says_so() {
     let server = Server::flat();
     let mut ann = server.join("Ann", None);

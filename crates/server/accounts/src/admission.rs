@@ -3,8 +3,8 @@
 use holm_common::secrets;
 use holm_data::Key;
 use holm_documents::Pin;
-use holm_engine::PartyId;
 use holm_protocol::{DisconnectReason, Hello};
+use holm_social::PartyId;
 use holm_social::{AccountId, LastParty, Permissions, Presence};
 use holm_store::{Account, Batch, LastPlace, NodeId, OwnParty, Role};
 use holm_world::same_name;

@@ -51,6 +51,7 @@ fn carry_out(task: &AccountTask, TypedCommand { by, command, rest }: &TypedComma
             (other, rest)
         }
     };
+    text::check_length(rest).map_err(|why| Refusal::new(format!("That was not sent. {why}")))?;
     let who = other.id;
     let order = match command.as_str() {
         _ if who == me.id => return Err(Refusal::new("That is you.")),

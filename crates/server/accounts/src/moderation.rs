@@ -1,10 +1,9 @@
 //! What staff can do. The chat and `/admin` both come through [`execute`], which checks the right and logs what was done.
 
 use glam::DVec2;
-use holm_engine::Region;
 use holm_protocol::{Channel, DisconnectReason};
 use holm_social::lengths::span;
-use holm_social::{AccountId, Destination, Line, PlayerMessage, Speech, text};
+use holm_social::{AccountId, Destination, Landing, Line, PlayerMessage, Speech, text};
 use holm_store::{Account, Batch, Recovery, Role, Sanction, Staff, Time};
 use serde::Deserialize;
 
@@ -333,8 +332,13 @@ fn apply_to_player(
             if at.is_some_and(|at| !at.abs().cmple(map.def.level.space.half_size()).all()) {
                 return Err(Refusal::new("That is off the map."));
             }
-            let region = at.map(|centre| Region { centre, radius: 0.5, ..Region::default() });
-            task.directory.send(id, PlayerMessage::Go { to: Destination::Map(map.id.clone(), region), by: by.id });
+            task.directory.send(
+                id,
+                PlayerMessage::Go {
+                    to: Destination::Map(map.id.clone(), at.map_or(Landing::Start, Landing::Near)),
+                    by: by.id,
+                },
+            );
             let place = at.map_or(format!("to the start of {}", map.id), |at| {
                 format!("to {:.0}, {:.0} in {}", at.x, at.y, map.id)
             });

@@ -1,7 +1,7 @@
 //! Party links, which go on working while their giver is away.
 
 use holm_data::Key;
-use holm_engine::PartyId;
+use holm_social::PartyId;
 use holm_social::{AccountId, PartyLink, giver_of};
 use holm_store::{LastPlace, OwnParty, Time};
 

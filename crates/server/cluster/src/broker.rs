@@ -116,7 +116,7 @@ impl Member {
         broker_message: BrokerMessage,
         places: &mut HashMap<NodeId, StreamPosition>,
     ) -> io::Result<Option<BrokerMessage>> {
-        let Self { services, cluster } = self;
+        let Self { services, cluster, .. } = self;
         match broker_message {
             BrokerMessage::EventBatch { from, .. } if cluster.node_list.lock().is_gone(from) => {
                 return Ok(Some(BrokerMessage::Deposed(from)));

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use holm_common::clock;
-use holm_instance::{Assignment, PartyFrame, Services, Status, UpdateStep, VoiceRelay, WebhookCall};
+use holm_instance::{Assignment, PartyFrame, Services, VoiceRelay, WebhookCall};
+use holm_operations::{Status, UpdateStep};
 use holm_protocol::{decode, encode};
 use holm_script::InstanceFilter;
 use holm_store::NodeId;
@@ -72,7 +73,7 @@ impl Member {
     }
 
     pub(crate) async fn reply(&self, call: Call) -> Vec<u8> {
-        let Services { instances, store, script_log, world, party_voice, updates, .. } = &*self.services;
+        let Services { instances, store, script_log, world, party_voice, .. } = &*self.services;
         match call {
             Call::Reserve(request) => encode(&self.reserve_for_another(request).await),
             Call::Cancel { ticket } => encode(&drop(self.cluster.reservations.redeem(&ticket))),
@@ -84,8 +85,8 @@ impl Member {
             Call::Assign(assignments) => encode(&instances.queues.assign(assignments)),
             Call::Webhook(call) => encode(&self.deliver_here(call, None).await),
             Call::Voice(frame) => encode(&party_voice.deliver(&frame, clock::now())),
-            Call::Versions => encode(&updates.versions()),
-            Call::Update(step) => encode(&updates.take(step)),
+            Call::Versions => encode(&self.updates.versions()),
+            Call::Update(step) => encode(&self.updates.take(step)),
             Call::Asset { url, piece } => encode(&self.read_piece(&url, piece)),
         }
     }

@@ -52,7 +52,7 @@ impl Handoff for RemoteReservation {
     fn hand_over(self: Box<Self>, mut session: Session, spawn_point: SpawnPoint, back: Option<Transfer>) {
         let mut reservation = *self;
         Arc::clone(&reservation.cluster).spawn(async move |member| {
-            let (Member { services, cluster }, node) = (&member, reservation.node);
+            let (Member { services, cluster, .. }, node) = (&member, reservation.node);
             let outcome = member.offer(&mut session, &reservation, spawn_point).await;
             let Counts { handovers, failed_handovers, .. } = &cluster.counts;
             let count = if matches!(outcome, Outcome::Taken(_)) { handovers } else { failed_handovers };
@@ -109,7 +109,7 @@ impl Member {
 
     /// Takes over a player from another node. Returns the turn of their new leases.
     pub(crate) fn take(&self, Handover { ticket, mark, presence, state, spawn_point }: Handover) -> Option<u64> {
-        let (Self { services, cluster }, now) = (self, clock::now());
+        let (Self { services, cluster, .. }, now) = (self, clock::now());
         let reservation = cluster.reservations.redeem(&ticket).filter(|_| !cluster.is_draining())?;
         let mut lease_set = LeaseSet::new(&services.store);
         // Their party's data must be as new as they last saw it, even if the broker is away.

@@ -33,6 +33,7 @@ use std::time::{Duration, Instant};
 
 use holm_common::{Events, Threads, new_runtime};
 use holm_instance::{MatchPacer, Sample, Services};
+use holm_operations::Updates;
 use holm_store::{Address, NodeId, NodeInfo, NodeList, Store};
 use parking_lot::Mutex;
 use tokio::runtime::Runtime;
@@ -105,6 +106,7 @@ pub struct NodeThreads {
 #[derive(Clone)]
 struct Member {
     services: Arc<Services>,
+    updates: Arc<Updates>,
     cluster: Arc<Cluster>,
 }
 
@@ -121,9 +123,9 @@ impl Membership {
 
 impl NodeThreads {
     /// Starts the node's threads, which run until [`Cluster::stop`].
-    pub fn start(self, services: &Arc<Services>, threads: Threads<'_, '_>) {
+    pub fn start(self, services: &Arc<Services>, updates: &Arc<Updates>, threads: Threads<'_, '_>) {
         let Self { cluster, runtime, broker, listener, mut jobs } = self;
-        let member = Member { services: Arc::clone(services), cluster };
+        let member = Member { services: Arc::clone(services), updates: Arc::clone(updates), cluster };
         let for_node_list = member.clone();
         threads.spawn("node-list", move || for_node_list.renew_regularly());
         threads.spawn("cluster", move || {

@@ -41,7 +41,7 @@ impl Member {
     }
 
     pub(crate) fn renew(&self) -> io::Result<()> {
-        let Self { services, cluster } = self;
+        let Self { services, cluster, .. } = self;
         self.announce_world();
         let load = services.instances.load();
         match services.store.node_lease().map(|node_lease| node_lease.renew(load, cluster.is_draining())) {
@@ -71,7 +71,7 @@ impl Member {
     }
 
     fn update_nodes(&self, node_list: NodeList) {
-        let Self { services, cluster } = self;
+        let Self { services, cluster, .. } = self;
         let before = cluster.replace_node_list(node_list.clone());
         for node in node_list.nodes.iter().filter(|node| before.find(node.id).is_none()) {
             tracing::info!(node = node.name, "a node has joined");

@@ -3,7 +3,8 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use holm_common::clock;
-use holm_instance::{ClusterCounts, Peers, Placement, Sample, Status, UpdateProgress, UpdateStep, WorldVersions};
+use holm_instance::{Placement, Sample};
+use holm_operations::{ClusterCounts, Peers, Status, UpdateProgress, UpdateStep, WorldVersions};
 use holm_store::{Node, NodeId};
 use tokio::sync::oneshot;
 

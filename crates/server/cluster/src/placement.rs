@@ -125,7 +125,7 @@ impl Placement for Cluster {
 
 impl Member {
     async fn find(&self, person: AccountId, choice: &MapChoice, is_impatient: bool) -> Found {
-        let (Self { services, cluster }, world) = (self, self.services.world.current());
+        let (Self { services, cluster, .. }, world) = (self, self.services.world.current());
         let locations = services.social.directory.locations(person).ok_or(PlacementError::Full)?;
         let ask = async |node, may_launch| {
             let MapChoice { goal, seat, .. } = choice.clone();

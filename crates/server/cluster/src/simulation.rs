@@ -10,6 +10,7 @@ use std::time::Instant;
 
 use holm_common::clock;
 use holm_instance::Services;
+use holm_operations::Updates;
 use holm_protocol::{decode, encode};
 use holm_store::{NodeId, RENEW_EVERY, Store};
 use parking_lot::Mutex;
@@ -53,8 +54,14 @@ impl Network {
     }
 
     /// Adds a node to the network, so that the others can call it.
-    pub fn add(&self, services: Arc<Services>, cluster: Arc<Cluster>, jobs: Jobs) -> SimulatedMember {
-        let member = Member { services, cluster };
+    pub fn add(
+        &self,
+        services: Arc<Services>,
+        updates: Arc<Updates>,
+        cluster: Arc<Cluster>,
+        jobs: Jobs,
+    ) -> SimulatedMember {
+        let member = Member { services, updates, cluster };
         self.0.lock().members.insert(member.cluster.id, member.clone());
         SimulatedMember { member, jobs, tasks: JoinSet::new(), places: HashMap::new(), renewed: clock::now() }
     }

@@ -13,13 +13,13 @@ use holm_accounts::{
 };
 use holm_net::Peer;
 use holm_social::names;
+use holm_sso::Provider;
 use holm_store::Role;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::cookies;
 use crate::guard::{ApiResult, MOST_BODY_BYTES, check_origin, read_json};
-use crate::oidc::Provider;
 use crate::policy::players_url;
 use crate::site::Site;
 

@@ -16,7 +16,8 @@ use holm_accounts::records;
 use holm_accounts::roster::{self, Search};
 use holm_accounts::users::{Credential, User};
 use holm_accounts::{AccountResult, AccountTask, Accounts, Refusal, audit, moderation, personal_data, users};
-use holm_instance::{Running, Sample, Status};
+use holm_instance::Sample;
+use holm_operations::{Running, Status, UpdateOptions};
 use holm_social::AccountId;
 use holm_store::{Node, NodeId, Role};
 use serde::Deserialize;
@@ -25,7 +26,7 @@ use serde_json::{Value, json};
 use crate::guard::{ApiResult, MOST_BODY_BYTES, check_origin, header, read_json};
 use crate::policy::players_url;
 use crate::site::Site;
-use crate::{cookies, ground, update};
+use crate::{cookies, download, ground};
 
 /// Enough for the longest word list.
 const MOST_ORDER_BYTES: usize = 2 << 20;
@@ -168,7 +169,7 @@ fn describe_nodes(site: &Site, statuses: &[(NodeId, Status)]) -> Vec<Value> {
 async fn records(State(site): State<Arc<Site>>, Extension((me, _)): Extension<(User, Role)>) -> ApiResult<Json<Value>> {
     let mut records = site.accounts.ask(move |task| records::read(task, me.id)).await?;
     records["backups"] = site.backups.describe();
-    records["versions"] = update::describe(&site).await;
+    records["versions"] = site.rollout.describe().await;
     Ok(Json(records))
 }
 
@@ -249,7 +250,7 @@ async fn download_backup(
 ) -> ApiResult<Response> {
     require_owner(role)?;
     site.accounts.submit(move |task| audit::record_alone(task, &me, "backup", None));
-    Ok(site.backups.download(&site.accounts.store).await?)
+    Ok(download::backup(site.backups.copy_now(&site.accounts.store).await?).await?)
 }
 
 async fn update_world(
@@ -258,11 +259,11 @@ async fn update_world(
     request: Request,
 ) -> ApiResult<Json<Value>> {
     require_owner(role)?;
-    let order: update::UpdateOptions = read_json(request, MOST_BODY_BYTES).await?;
+    let order: UpdateOptions = read_json(request, MOST_BODY_BYTES).await?;
     // It is a task of its own, so that closing the page cannot stop it between two nodes.
     let updating = tokio::spawn(async move {
-        let action = update::action_name(order.goes_back);
-        let answer = update::run(&site, order).await?;
+        let action = order.action_name();
+        let answer = site.rollout.run(order).await?;
         site.accounts.submit(move |task| audit::record_alone(task, &me, action, None));
         Ok::<_, String>(answer)
     });

@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use holm_common::clock::Clock;
-use holm_instance::{InstanceRegistry, Peers, Sample};
+use holm_instance::{InstanceRegistry, Sample};
+use holm_operations::Peers;
 use parking_lot::Mutex;
 
 const KEPT_SAMPLES: usize = 300;

@@ -5,31 +5,26 @@
 
 mod account;
 mod admin;
-mod backups;
 mod cookies;
+mod download;
 mod editor;
 mod files;
 mod ground;
 mod guard;
 mod history;
 mod metrics;
-mod oidc;
 mod other_versions;
 mod policy;
 mod preview;
-mod replay_server;
+mod replay;
 mod routes;
 mod site;
 mod sso;
-mod update;
 mod viewer;
 mod webhooks;
 
-pub use crate::backups::BackupService;
 pub use crate::files::{LiveFiles, is_client_script};
-pub use crate::oidc::Provider;
-pub use crate::replay_server::serve_replay;
+pub use crate::replay::serve_replay_page;
 pub use crate::routes::serve;
 pub use crate::site::{Site, SiteSettings, Tunnel};
-pub use crate::sso::SiteKey;
 pub use crate::viewer::serve_viewer;

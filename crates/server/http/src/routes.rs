@@ -11,13 +11,16 @@ use axum::middleware::from_fn_with_state;
 use axum::response::{Html, IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Json, Router};
-use holm_net::{Connection, Loopback, Peer, THIS_MACHINE, accept, host_of, is_local, upgrade};
+use holm_common::new_runtime;
+use holm_net::{
+    Connection, ConnectionLimiter, ConnectionLimits, Loopback, Peer, THIS_MACHINE, accept, host_of, is_local, upgrade,
+};
 use serde_json::json;
 
 use crate::files::respond_with;
 use crate::guard::{ApiResult, asked_host, check_origin};
 use crate::site::Site;
-use crate::{account, admin, editor, metrics, other_versions, policy, preview, sso, update, webhooks};
+use crate::{account, admin, editor, metrics, other_versions, policy, preview, sso, webhooks};
 
 pub async fn serve(site: Site, listener: std::net::TcpListener) -> io::Result<()> {
     let site = Arc::new(site);
@@ -47,7 +50,13 @@ pub async fn serve(site: Site, listener: std::net::TcpListener) -> io::Result<()
     };
     let loopback = if site.settings.is_behind_tunnel { Loopback::Tunnel } else { Loopback::ThisMachine };
     let direct = accept(listener, router.clone(), Arc::clone(&limiter), tls.clone(), loopback);
-    tokio::try_join!(direct, tunnel, history, backups, update::answer_commands(&site)).map(drop)
+    tokio::try_join!(direct, tunnel, history, backups, site.rollout.answer_commands()).map(drop)
+}
+
+/// Serves a tool's routes on this thread, with no game behind them.
+pub(crate) fn serve_alone(listener: std::net::TcpListener, router: Router) -> io::Result<()> {
+    let limiter = ConnectionLimiter::new(ConnectionLimits::USUAL);
+    new_runtime()?.block_on(accept(listener, router, limiter, None, Loopback::ThisMachine))
 }
 
 async fn play(State(site): State<Arc<Site>>, request: Request) -> ApiResult<Response> {

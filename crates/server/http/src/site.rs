@@ -3,20 +3,19 @@
 use std::sync::Arc;
 
 use holm_accounts::{Accounts, Passwords};
-use holm_instance::{InstanceRegistry, LobbyHandle, Peers, Placement, ScriptLog, Updates};
+use holm_instance::{InstanceRegistry, LobbyHandle, Placement, ScriptLog};
 use holm_net::{ConnectionLimiter, Tls, Workers, webtransport};
+use holm_operations::{BackupService, Peers, Rollout};
 use holm_outside::Secrets;
 use holm_social::Social;
+use holm_sso::{Provider, SiteKey};
 use parking_lot::Mutex;
 
-use crate::backups::BackupService;
 use crate::files::{LiveFiles, escape};
 use crate::history::History;
-use crate::oidc::Provider;
 use crate::other_versions::OtherVersions;
-use crate::sso::SiteKey;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct SiteSettings {
     /// The address by which players come, if a proxy hides it.
     pub public_url: Option<String>,
@@ -33,6 +32,7 @@ pub struct SiteSettings {
     pub tls: Option<Tls>,
     /// The origins of other sites that may show the game in a frame.
     pub embedders: Vec<String>,
+    /// Only `holm edit` has one.
     pub editor: Option<Arc<holm_edit::Editor>>,
 }
 
@@ -67,9 +67,7 @@ pub struct Site {
     pub passwords: Passwords,
     pub history: History,
     pub backups: BackupService,
-    pub updates: Arc<Updates>,
-    /// It is held by the update that this node is leading.
-    pub updating: tokio::sync::Mutex<()>,
+    pub rollout: Rollout,
     pub other_versions: OtherVersions,
 }
 

@@ -10,12 +10,11 @@ use axum::response::{Html, IntoResponse, Response};
 use axum::routing::get;
 use axum::{Json, Router};
 use bytes::Bytes;
-use holm_common::new_runtime;
-use holm_net::{ConnectionLimiter, ConnectionLimits, accept};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 
 use crate::files::{CLIENT_FILES, media_type};
+use crate::routes::serve_alone;
 
 const PAGE: &str = include_str!(concat!(env!("OUT_DIR"), "/web/dist/viewer.html"));
 
@@ -37,13 +36,7 @@ pub fn serve_viewer(
     let router = Router::new().route("/", get(Html(PAGE))).route("/facts", get(facts)).route("/model.glb", get(glb));
     let router =
         router.fallback(get(file)).with_state(Arc::new(Viewer { load: Box::new(load), glb: Mutex::default() }));
-    new_runtime()?.block_on(accept(
-        listener,
-        router,
-        ConnectionLimiter::new(ConnectionLimits::USUAL),
-        None,
-        holm_net::Loopback::ThisMachine,
-    ))
+    serve_alone(listener, router)
 }
 
 async fn facts(State(viewer): State<Arc<Viewer>>) -> impl IntoResponse {

@@ -58,7 +58,7 @@ pub enum InstanceMessage {
 }
 
 /// A player's id, name, X, Z and yaw.
-pub(crate) type PlayerPosition = (AccountId, String, f32, f32, f32);
+pub type PlayerPosition = (AccountId, String, f32, f32, f32);
 
 #[derive(Serialize, Deserialize)]
 pub struct MapMessage(pub Broadcast);
@@ -129,7 +129,7 @@ pub struct Instance {
     pub(crate) code: String,
     pub(crate) is_locked: AtomicBool,
     /// Whether it is finishing a match on an earlier version of the world.
-    pub(crate) is_outdated: AtomicBool,
+    pub is_outdated: AtomicBool,
     pub(crate) label: Mutex<String>,
     /// The names of the messages between maps that its script listens for.
     pub(crate) listens: Mutex<BTreeSet<String>>,

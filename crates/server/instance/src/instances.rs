@@ -261,7 +261,7 @@ impl InstanceRegistry {
         self.state.lock().running.get(&number).cloned()
     }
 
-    pub(crate) fn list(&self) -> Vec<Arc<Instance>> {
+    pub fn list(&self) -> Vec<Arc<Instance>> {
         self.state.lock().running.values().cloned().collect()
     }
 

@@ -15,19 +15,17 @@ mod metrics;
 mod party_voice;
 mod placement;
 mod queues;
-mod replay;
 mod reservations;
 mod scheduler;
 mod script_log;
 mod services;
 mod session;
-mod status;
 mod transfer;
-mod updates;
 
 pub use crate::host::Host;
 pub use crate::instance::{
-    Instance, InstanceMessage, InstanceName, InstanceSpec, Listing, MapMessage, WEBHOOK_PATIENCE, WebhookCall,
+    Instance, InstanceMessage, InstanceName, InstanceSpec, Listing, MapMessage, PlayerPosition, WEBHOOK_PATIENCE,
+    WebhookCall,
 };
 pub use crate::instances::{InstanceRegistry, Launcher, MOST_INSTANCES};
 pub use crate::lobby::Lobby;
@@ -38,13 +36,9 @@ pub use crate::placement::{
     Found, LocalPlacement, MapChoice, Placement, PlacementError, PlacementGoal, PlacementRequest,
 };
 pub use crate::queues::MatchPacer;
-pub use crate::replay::recorder::{Recorder, RecordingQueue};
-pub use crate::replay::recording::{Playback, Recording, Replayed, Run};
 pub use crate::reservations::{LocalReservation, SeatRequest};
 pub use crate::scheduler::Scheduler;
 pub use crate::script_log::ScriptLog;
 pub use crate::services::{HostSettings, LobbyHandle, LobbyMessage, Services};
 pub use crate::session::{JoinRequest, LoadedMap, Session, SessionState};
-pub use crate::status::{ClusterCounts, NoPeers, Peers, Running, Status};
 pub use crate::transfer::{Handoff, LOADING_TIMEOUT, SpawnPoint, Transfer};
-pub use crate::updates::{UpdateProgress, UpdateSource, UpdateStep, Updates, WorldVersions};

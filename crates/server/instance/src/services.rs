@@ -8,6 +8,7 @@ use holm_common::clock::Clock;
 use holm_documents::Documents;
 use holm_net::{Connection, Workers};
 use holm_outside::Outside;
+use holm_recording::Recorder;
 use holm_social::Social;
 use holm_store::Store;
 use holm_world::LiveWorld;
@@ -16,10 +17,8 @@ use parking_lot::Mutex;
 use crate::instances::InstanceRegistry;
 use crate::party_voice::PartyVoice;
 use crate::placement::{Found, Placement, PlacementRequest};
-use crate::replay::recorder::Recorder;
 use crate::script_log::ScriptLog;
 use crate::session::JoinRequest;
-use crate::updates::Updates;
 
 #[derive(Clone, Default)]
 pub struct HostSettings {
@@ -55,7 +54,6 @@ pub struct Services {
     pub events: Events,
     pub outside: Arc<Outside>,
     pub party_voice: Arc<PartyVoice>,
-    pub updates: Arc<Updates>,
 }
 
 impl Services {

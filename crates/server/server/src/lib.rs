@@ -18,11 +18,13 @@ pub use holm_accounts::roster::find_player;
 pub use holm_cluster::{Broker, Membership, describe_world, fingerprint};
 pub use holm_common::TokenBucket;
 pub use holm_common::secrets::secret;
-pub use holm_http::{Provider, SiteKey, Tunnel, serve_replay, serve_viewer};
-pub use holm_instance::{Recorder, Recording, RecordingQueue, Replayed, Run, UpdateSource};
+pub use holm_http::{SiteSettings, Tunnel, serve_viewer};
 pub use holm_net::webtransport::bind_udp;
 pub use holm_net::{ConnectionLimits, Permit, Pipe, TUNNEL, Tls, listen};
+pub use holm_operations::UpdateSource;
 pub use holm_outside::{Exchange, Reply, SECRET_PREFIX, Secrets, StandIns};
+pub use holm_recording::{Recorder, Recording, RecordingQueue, Replayed, Run};
+pub use holm_sso::{Provider, SiteKey};
 pub use ipnet::IpNet;
 
 pub use crate::endpoint::Endpoint;

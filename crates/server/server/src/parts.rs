@@ -7,14 +7,14 @@ use holm_accounts::Accounts;
 use holm_cluster::Cluster;
 use holm_common::clock::Clock;
 use holm_documents::{Documents, Loader};
-use holm_http::{BackupService, LiveFiles, Site, SiteSettings};
+use holm_http::{LiveFiles, Site};
 use holm_instance::{
-    HostSettings, InstanceMessage, InstanceRegistry, Lobby, LobbyHandle, LobbyMessage, LocalPlacement, NoPeers,
-    PartyVoice, Peers, Placement, Services, Updates, VoiceRelay,
+    HostSettings, InstanceMessage, InstanceRegistry, Lobby, LobbyHandle, LobbyMessage, LocalPlacement, PartyVoice,
+    Placement, Services, VoiceRelay,
 };
 use holm_net::{ConnectionLimiter, Workers, webtransport};
+use holm_operations::{BackupService, NoPeers, Peers, Rollout, Updates};
 use holm_outside::Outside;
-use holm_protocol::Channel;
 use holm_social::Social;
 use holm_store::Store;
 use holm_world::{LiveWorld, World};
@@ -27,6 +27,7 @@ pub(crate) struct Parts {
     pub(crate) files: Arc<LiveFiles>,
     pub(crate) limiter: Arc<ConnectionLimiter>,
     pub(crate) peers: Arc<dyn Peers>,
+    pub(crate) updates: Arc<Updates>,
 }
 
 /// The owner of these must run the loader and the lobby, and give the instance registry a launcher.
@@ -50,19 +51,9 @@ impl Parts {
         let documents = Arc::new(Documents::new(Arc::clone(&store), world.catalogue.data.clone()));
         let loader = Loader::new(Arc::clone(&documents), events.clone());
         let social = Arc::new(Social::new(&store, &events, world.party_size, settings.closes_world)?);
-        social.chat.set_hides_visits(!world.channels.contains(&Channel::World));
         let (world, instances) =
             (Arc::new(LiveWorld::new(world)), Arc::new(InstanceRegistry::new(store.node(), settings.seed)));
         let files = Arc::new(LiveFiles::new(Arc::clone(&world), if settings.is_dev { "dev" } else { "serve" }));
-        let source = (settings.update_source.clone(), settings.secrets.clone());
-        let updates = Updates::new(
-            source,
-            Arc::clone(&world),
-            Arc::clone(&documents),
-            Arc::clone(&social),
-            Arc::clone(&instances),
-        );
-        updates.read_documents(&world.current())?;
         let party_voice = PartyVoice::new(cluster.clone().map(|cluster| cluster as Arc<dyn VoiceRelay>));
         let queue = lobby.clone();
         let accounts = Arc::new(Accounts {
@@ -87,7 +78,7 @@ impl Parts {
             ),
         };
         let Settings { is_dev, seed, handler_steps, ref recorder, .. } = settings;
-        let is_public = settings.tunnel.is_some() || settings.public_url.is_some();
+        let is_public = settings.site.tunnel.is_some() || settings.site.public_url.is_some();
         let services = Services {
             settings: HostSettings { is_dev, is_public, seed, handler_steps, recorder: recorder.clone() },
             script_log: Arc::default(),
@@ -104,11 +95,11 @@ impl Parts {
             events,
             outside: Outside::new(settings.secrets.clone(), settings.stand_ins.clone()).into(),
             party_voice: party_voice.into(),
-            updates: updates.into(),
         };
+        let updates = Updates::new(settings.update_source.clone(), settings.secrets.clone(), &services)?.into();
         let limiter = ConnectionLimiter::new(settings.admission.clone());
         Ok((
-            Arc::new(Self { settings, services: services.into(), files, limiter, peers }),
+            Arc::new(Self { settings, services: services.into(), files, limiter, peers, updates }),
             Runners { loader, lobby_inbox },
         ))
     }
@@ -118,34 +109,10 @@ impl Parts {
     }
 
     pub(crate) fn site(&self, datagrams: Option<Arc<webtransport::Listener>>) -> Site {
-        let Services { accounts, social, instances, script_log, lobby, workers, placement, .. } = &*self.services;
-        let Settings {
-            public_url,
-            lan_url,
-            has_public_metrics,
-            site_key,
-            tls,
-            embedders,
-            backups,
-            editor,
-            tunnel,
-            is_behind_tunnel,
-            provider,
-            ..
-        } = self.settings.clone();
+        let Services { accounts, social, instances, script_log, lobby, workers, placement, store, clock, .. } =
+            &*self.services;
         Site {
-            settings: SiteSettings {
-                public_url,
-                lan_url,
-                has_public_metrics,
-                site_key,
-                tls,
-                embedders,
-                editor,
-                tunnel,
-                is_behind_tunnel,
-                provider,
-            },
+            settings: self.settings.site.clone(),
             files: Arc::clone(&self.files),
             limiter: Arc::clone(&self.limiter),
             datagrams,
@@ -160,20 +127,18 @@ impl Parts {
             secrets: self.settings.secrets.clone(),
             passwords: Default::default(),
             history: Default::default(),
-            backups: BackupService::new(backups),
-            updates: Arc::clone(&self.services.updates),
-            updating: Default::default(),
+            backups: BackupService::new(self.settings.backups.clone()),
+            rollout: Rollout::new(Arc::clone(&self.updates), Arc::clone(&self.peers), Arc::clone(store), clock.clone()),
             other_versions: Default::default(),
         }
     }
 
     /// Every instance starts again with the new world, unless it is being edited and only its scenery has changed.
     pub(crate) fn publish(&self, world: World) -> Result<(), holm_store::Error> {
-        let Services { updates, instances, .. } = &*self.services;
-        updates.read_documents(&world)?;
-        updates.publish(world.into());
-        instances.broadcast(|_| {
-            Some(if self.settings.editor.is_some() { InstanceMessage::Amend } else { InstanceMessage::Reload })
+        self.updates.read_documents(&world)?;
+        self.updates.publish(world.into());
+        self.services.instances.broadcast(|_| {
+            Some(if self.settings.site.editor.is_some() { InstanceMessage::Amend } else { InstanceMessage::Reload })
         });
         Ok(())
     }

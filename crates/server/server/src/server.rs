@@ -7,12 +7,10 @@ use std::time::Duration;
 
 use holm_cluster::{Membership, NodeThreads, describe_world};
 use holm_common::{Alarm, Threads, new_runtime};
-use holm_engine::Region;
 use holm_instance::{InstanceMessage, LobbyMessage, Scheduler};
 use holm_net::{Worker, Workers, webtransport};
 use holm_script::STACK_BYTES;
-use holm_sim::Angle;
-use holm_social::{Destination, PlayerMessage};
+use holm_social::{Destination, Landing, PlayerMessage};
 use holm_store::Error::{Database, Deposed, Newer, Refused};
 use holm_store::Store;
 use holm_world::World;
@@ -159,7 +157,7 @@ fn serve_and_save(
             let served = std::thread::scope(|scope| {
                 let threads = Threads { scope, alarm: &alarm, stack_bytes: STACK_BYTES };
                 if let Some(node) = node {
-                    node.start(services, threads);
+                    node.start(services, &parts.updates, threads);
                 }
                 threads.spawn("loader", move || {
                     loader.run();
@@ -193,7 +191,7 @@ fn listen_for_datagrams(
     socket: UdpSocket,
     workers: &mut [Worker],
 ) -> io::Result<Arc<webtransport::Listener>> {
-    let (lobby, public_url) = (parts.services.lobby.clone(), parts.settings.public_url.clone());
+    let (lobby, public_url) = (parts.services.lobby.clone(), parts.settings.site.public_url.clone());
     let accept = Box::new(move |connection| lobby.accept(connection));
     let listener = webtransport::Listener::new(socket.local_addr()?, Arc::clone(&parts.limiter), public_url, accept)?;
     listener.attach(socket, &parts.services.workers, workers)?;
@@ -242,12 +240,11 @@ impl Publisher {
     }
 
     /// Puts the player of an editor's page where its author is looking.
-    pub fn send_player(&self, holm_edit::Play { name, map, at: [x, y, z], yaw }: holm_edit::Play) {
+    pub fn send_player(&self, holm_edit::Play { name, map, at, yaw }: holm_edit::Play) {
         let directory = &self.0.services.social.directory;
-        let region =
-            Region { centre: [x, z].into(), height: Some(y), yaw: Some(Angle::from_radians(yaw)), ..Region::default() };
         for id in directory.select(|presence| (presence.name == name).then_some(presence.id)) {
-            directory.send(id, PlayerMessage::Go { to: Destination::Map(map.clone(), Some(region)), by: id });
+            let to = Destination::Map(map.clone(), Landing::Exactly { position: at.into(), yaw });
+            directory.send(id, PlayerMessage::Go { to, by: id });
         }
     }
 

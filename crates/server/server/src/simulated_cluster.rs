@@ -45,7 +45,8 @@ impl SimulatedCluster {
         let (_inside, store) = (self.runtime.enter(), self.database.join().map_err(io::Error::other)?);
         let (id, (cluster, jobs)) = (store.node(), self.network.join(&store).map_err(io::Error::other)?);
         let server = Simulation::as_node(world, settings, store, Some(Arc::clone(&cluster)), self.workers.clone())?;
-        let member = self.network.add(Arc::clone(&server.parts.services), cluster, jobs);
+        let member =
+            self.network.add(Arc::clone(&server.parts.services), Arc::clone(&server.parts.updates), cluster, jobs);
         self.nodes.insert(id, SimulatedNode { server, is_broker_away: false, is_paused: false, member });
         Ok(id)
     }

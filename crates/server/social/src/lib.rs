@@ -16,6 +16,7 @@ mod transcript;
 pub mod word_list;
 
 use holm_common::Events;
+pub use holm_replication::PartyId;
 use holm_store::Store;
 
 pub use crate::chat::{Chat, ChatLog, Line};
@@ -24,7 +25,7 @@ pub use crate::directory::parties::{PartyLink, giver_of};
 pub use crate::directory::presence::Presence;
 pub use crate::directory::registry::{LastParty, Listed};
 pub use crate::directory::{Directory, Location, PartyLocations, PartyView};
-pub use crate::message::{Destination, Mailbox, PlayerMessage};
+pub use crate::message::{Destination, Landing, Mailbox, PlayerMessage};
 pub use crate::player::{AccountId, Permissions};
 pub use crate::rules::{LiveRules, RULES, RulesChanged, RulesInForce};
 pub use crate::transcript::{Speech, Transcript};

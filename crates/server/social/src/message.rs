@@ -1,7 +1,8 @@
 //! What can be sent to a player wherever they are. The instance that has them acts on it.
 
-use holm_engine::{EncodedUiEvent, Region};
+use glam::{DVec2, DVec3};
 use holm_protocol::DisconnectReason;
+use holm_replication::EncodedUiEvent;
 use serde::{Deserialize, Serialize};
 
 use crate::chat::Line;
@@ -38,8 +39,20 @@ pub enum PlayerMessage {
 #[derive(Serialize, Deserialize)]
 pub enum Destination {
     Beside(AccountId),
-    /// Without a region, they go to its start.
-    Map(String, Option<Region>),
+    Map(String, Landing),
+}
+
+/// Where in a map a player is put.
+#[derive(Serialize, Deserialize)]
+pub enum Landing {
+    Start,
+    /// On the ground at this X and Z, or close by.
+    Near(DVec2),
+    /// The yaw is in radians.
+    Exactly {
+        position: DVec3,
+        yaw: f32,
+    },
 }
 
 impl PlayerMessage {

@@ -4,7 +4,6 @@ use holm_protocol::MAX_CHAT_CHARS;
 use unicode_normalization::char::is_combining_mark;
 use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
 
-const MOST_ADDRESS_BYTES: usize = 24;
 /// More combining marks than this would spill over the lines above and below.
 pub(crate) const MOST_MARKS_IN_A_ROW: usize = 3;
 
@@ -17,27 +16,27 @@ pub fn tidy(text: &str) -> String {
     words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
-/// A page starts each message with its channel, such as `/party` or `/whisper id:7`, which does not count towards its length.
-fn without_address(line: &str) -> &str {
-    let mut rest = line;
-    for start in ["/", "id:"] {
-        match rest.split_once(' ') {
-            Some((word, after)) if word.starts_with(start) && word.len() <= MOST_ADDRESS_BYTES => rest = after,
-            _ => break,
-        }
+pub fn check_length(message: &str) -> Result<(), String> {
+    if message.chars().count() > MAX_CHAT_CHARS {
+        return Err(format!("A message can have {MAX_CHAT_CHARS} characters at most."));
     }
-    rest
+    Ok(())
 }
 
-/// Tidies a line, or refuses it if it is too long. The result is empty if there would be nothing to see.
+/// Cleans a line, or refuses it if it is too long.
 pub fn line(typed: &str) -> Result<String, String> {
-    let line = Some(tidy(typed)).filter(|line| without_address(line).chars().count() <= MAX_CHAT_CHARS);
-    let (mut line, mut marks) = (line.ok_or(format!("A message can have {MAX_CHAT_CHARS} characters at most."))?, 0);
+    let line = clean(typed);
+    check_length(&line).map(|()| line)
+}
+
+/// Tidies a line, and drops the marks that would spill out of it. The result is empty if there would be nothing to see.
+pub fn clean(typed: &str) -> String {
+    let (mut line, mut marks) = (tidy(typed), 0);
     line.retain(|letter| {
         marks = if is_combining_mark(letter) { marks + 1 } else { marks * usize::from(is_invisible(letter)) };
         marks <= MOST_MARKS_IN_A_ROW
     });
-    Ok(if line.chars().all(|letter| letter == ' ' || is_invisible(letter)) { String::new() } else { line })
+    if line.chars().all(|letter| letter == ' ' || is_invisible(letter)) { String::new() } else { line }
 }
 
 /// Whether a character is invisible, by its category or as one of the few letters, marks and symbols that are drawn as nothing.

@@ -69,9 +69,7 @@ pub(super) fn handle_line(
 ) -> Result<(), CloseReason> {
     let Some(player) = players.get(index) else { return Ok(()) };
     let (channels, Player { session, avatar, .. }) = (channels_of(&context.world, player), player);
-    let Ok(text) = text::line(typed).map_err(|why| session.chat.notify(format!("That was not sent. {why}"))) else {
-        return Ok(());
-    };
+    let text = text::clean(typed);
     if text.is_empty() || !session.may_chat(&text, now) {
         return Ok(());
     }
@@ -81,6 +79,13 @@ pub(super) fn handle_line(
     let (name, rest) =
         text.strip_prefix(['/', '／']).map_or((usual, &*text), |it| it.split_once(' ').unwrap_or((it, "")));
     let (name, services, avatar) = (name.to_lowercase(), &context.services, *avatar);
+    // A command that names a player is checked once the name is known, which does not count towards the length.
+    if !["whisper", "report"].contains(&&*name)
+        && let Err(why) = text::check_length(rest)
+    {
+        session.chat.notify(format!("That was not sent. {why}"));
+        return Ok(());
+    }
     let (rules, is_staff) = (services.social.rules.current(), session.chat.permissions().is_staff());
     // Commands are filtered too, since a script may show their text. A report or a block may have to name the word.
     if !is_staff && !["report", "block", "unblock"].contains(&&*name) && rules.words.is_found_in(rest) {

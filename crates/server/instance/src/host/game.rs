@@ -9,12 +9,12 @@ use holm_data::Query;
 use holm_documents::{DocumentSession, Notice, Version};
 use holm_protocol::DisconnectReason;
 use holm_protocol::ServerUiEvent;
+use holm_recording::RecordedRun;
 use holm_script::{Output, Room, Setting};
 use holm_store::{Serial, Store};
 
 use super::context::Context;
 use super::requests::Requests;
-use crate::replay::recorder::RecordedRun;
 use crate::services::Services;
 
 pub(super) struct Game {

@@ -2,10 +2,12 @@
 
 use std::time::Instant;
 
+use holm_engine::Region;
 use holm_net::CloseReason;
 use holm_protocol::ServerUiEvent;
 use holm_script::Room;
-use holm_social::{AccountId, Destination, PlayerMessage};
+use holm_sim::Angle;
+use holm_social::{AccountId, Destination, Landing, PlayerMessage};
 use holm_world::same_name;
 
 use super::context::Context;
@@ -58,10 +60,9 @@ fn go(
 ) -> Result<(), CloseReason> {
     let (choice, is_here) = match to {
         Destination::Beside(friend) => (MapChoice::beside(friend), players.index_of(friend).is_some()),
-        Destination::Map(map, region) => (
-            MapChoice::map(&map, region.map_or(SpawnPoint::Start, SpawnPoint::At)),
-            same_name(&map, &context.instance.map),
-        ),
+        Destination::Map(map, landing) => {
+            (MapChoice::map(&map, spawn_point(landing)), same_name(&map, &context.instance.map))
+        }
     };
     let Some(player) = players.get(index) else { return Ok(()) };
     if player.id() != by {
@@ -72,4 +73,17 @@ fn go(
         return Ok(());
     }
     travel::begin_search(context, room, player, choice, Purpose::OrderedBy(by), now)
+}
+
+fn spawn_point(landing: Landing) -> SpawnPoint {
+    match landing {
+        Landing::Start => SpawnPoint::Start,
+        Landing::Near(centre) => SpawnPoint::At(Region { centre, radius: 0.5, ..Region::default() }),
+        Landing::Exactly { position, yaw } => SpawnPoint::At(Region {
+            centre: [position.x, position.z].into(),
+            height: Some(position.y),
+            yaw: Some(Angle::from_radians(yaw)),
+            ..Region::default()
+        }),
+    }
 }

@@ -7,7 +7,7 @@ pub(crate) mod registry;
 use std::sync::Arc;
 
 use holm_common::Events;
-use holm_engine::PartyId;
+use holm_replication::PartyId;
 use holm_store::{LeaseSet, NodeId};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};

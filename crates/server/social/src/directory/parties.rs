@@ -4,7 +4,7 @@
 //! away, but they go home if its founder goes visiting, or comes back and needs the room.
 
 use holm_common::secrets;
-use holm_engine::PartyId;
+use holm_replication::PartyId;
 use serde::{Deserialize, Serialize};
 
 use super::presence::PresenceEvent;

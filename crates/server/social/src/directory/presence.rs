@@ -1,7 +1,7 @@
 //! People on other nodes. Only the node that has someone changes their entry, and the others keep a copy.
 
 use holm_common::{Event, Topic};
-use holm_engine::PartyId;
+use holm_replication::PartyId;
 use holm_store::{LeaseSet, NodeId, Role};
 use serde::{Deserialize, Serialize};
 

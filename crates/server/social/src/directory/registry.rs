@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::sync::Arc;
 
 use holm_common::Events;
-use holm_engine::PartyId;
+use holm_replication::PartyId;
 use holm_store::{LeaseSet, NodeId, Role};
 use serde::Serialize;
 

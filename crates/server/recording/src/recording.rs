@@ -11,10 +11,10 @@ use holm_script::{Entry, Room, Setting};
 use holm_world::World;
 use parking_lot::Mutex;
 
-use super::build;
-use super::format;
-use super::format::{Chunk, MAGIC, Record, VERSION};
-use super::records::parse_document;
+use crate::build;
+use crate::format;
+use crate::format::{Chunk, MAGIC, Record, VERSION};
+use crate::records::parse_document;
 
 /// This is larger than the largest file of a world.
 const MOST_CHUNK_BYTES: u64 = 600 << 20;

@@ -12,8 +12,8 @@ use holm_data::{Document, Key};
 use holm_protocol::{append, encode};
 use holm_script::{Room, Setting};
 
-use super::format::{Chunk, MAGIC, Record, VERSION};
-use super::{build, format};
+use crate::format::{Chunk, MAGIC, Record, VERSION};
+use crate::{build, format};
 
 /// With more than this waiting for the disk, recording stops and play goes on.
 const MOST_WAITING_BYTES: usize = 64 << 20;
@@ -91,13 +91,13 @@ impl Recorder {
 }
 
 impl RecordedRun {
-    pub(crate) fn save(&self, room: &mut Room) {
+    pub fn save(&self, room: &mut Room) {
         room.note_digest();
         self.save_unchecked(room);
     }
 
     /// Saves the journal without a digest. That suits a room that has crashed, whose state means nothing.
-    pub(crate) fn save_unchecked(&self, room: &mut Room) {
+    pub fn save_unchecked(&self, room: &mut Room) {
         let mut records = Vec::new();
         for entry in room.take_journal() {
             append(&mut records, &Record::from(entry));

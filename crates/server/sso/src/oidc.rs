@@ -6,10 +6,10 @@ use std::error::Error;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use axum::http::StatusCode;
 use holm_accounts::sign_in::Vouched;
 use holm_accounts::{AccountResult, Refusal};
 use holm_common::secrets;
+use http::StatusCode;
 use openidconnect::core::{CoreAuthPrompt, CoreAuthenticationFlow, CoreClient, CoreProviderMetadata};
 use openidconnect::{
     AuthorizationCode, ClientId, ClientSecret, CsrfToken, EndpointMaybeSet, EndpointNotSet, EndpointSet, IssuerUrl,
@@ -27,7 +27,7 @@ type Client =
 
 pub struct Provider {
     /// What its buttons call it.
-    pub(crate) name: String,
+    pub name: String,
     issuer: IssuerUrl,
     client: (ClientId, Option<ClientSecret>),
     /// Whether its users need no invitation.
@@ -53,7 +53,7 @@ impl Provider {
     }
 
     /// Returns where the page must go, and what it must keep until it is back at `home`.
-    pub(crate) async fn begin(self: Arc<Self>, home: String, is_shared: bool) -> AccountResult<Value> {
+    pub async fn begin(self: Arc<Self>, home: String, is_shared: bool) -> AccountResult<Value> {
         in_background(move || {
             let (client, (challenge, verifier)) = (self.client(home)?, PkceCodeChallenge::new_random_sha256());
             let nonce = nonce_of(&verifier);
@@ -69,12 +69,7 @@ impl Provider {
         .await
     }
 
-    pub(crate) async fn finish(
-        self: Arc<Self>,
-        home: String,
-        code: String,
-        verifier: String,
-    ) -> AccountResult<Vouched> {
+    pub async fn finish(self: Arc<Self>, home: String, code: String, verifier: String) -> AccountResult<Vouched> {
         in_background(move || {
             let (client, verifier) = (self.client(home)?, PkceCodeVerifier::new(verifier));
             let nonce = nonce_of(&verifier);

@@ -4,24 +4,14 @@ use std::io;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use axum::Router;
-use axum::extract::{Request, State};
-use axum::http::{HeaderMap, Uri};
-use axum::routing::get;
 use glam::Vec2;
-use holm_common::new_runtime;
-use holm_instance::Playback;
-use holm_instance::{LoadedMap, Recording};
-use holm_net::{CloseReason, Connection, ConnectionLimiter, ConnectionLimits, Received, Workers, accept, upgrade};
-use holm_protocol::ServerUiEvent;
-use holm_protocol::{ClientMessage, DisconnectReason, ServerMessage, append};
+use holm_instance::LoadedMap;
+use holm_net::{CloseReason, Connection, Received};
+use holm_protocol::{ClientMessage, DisconnectReason, ServerMessage, ServerUiEvent, append};
+use holm_recording::{Playback, Recording};
 use holm_world::World;
 use serde::Deserialize;
 use tokio::sync::Semaphore;
-
-use crate::files::{Files, serve_file};
-use crate::guard::{ApiError, check_origin};
-use crate::site::SiteSettings;
 
 const MOST_WATCHERS: usize = 8;
 const FASTEST_PERCENT: u16 = 800;
@@ -35,9 +25,6 @@ const MOST_LISTED: usize = 100;
 struct ReplayServer {
     recording: Recording,
     world: World,
-    files: Files,
-    watchers: Arc<Semaphore>,
-    workers: Workers,
 }
 
 /// What the page wants. `web/src/replay/replay.tsx` sends it.
@@ -51,39 +38,18 @@ struct PlaybackControls {
 
 /// The recording must have a run.
 pub fn serve_replay(listener: std::net::TcpListener, recording: Recording, world: World) -> io::Result<()> {
-    let (files, watchers) = (Files::new(&world, "replay", None), Semaphore::new(MOST_WATCHERS).into());
-    let file = async |State(it): State<Arc<ReplayServer>>, uri: Uri, headers: HeaderMap| {
-        serve_file(&it.files, &uri, &headers).await
-    };
-    let play = async |State(server): State<Arc<ReplayServer>>, request: Request| {
-        check_origin(request.headers(), &SiteSettings::default()).map_err(ApiError).map(|()| {
-            upgrade(request, move |socket, _| {
-                let link = server.workers.open_websocket(socket);
-                let mut connection = Connection::new(link, String::new(), Instant::now());
-                let Ok(permit) = Arc::clone(&server.watchers).try_acquire_owned() else {
-                    return connection.hang_up(Some(DisconnectReason::Busy));
-                };
-                let watch = move || {
-                    let (Err(reason), _permit) = (ReplaySession::run(&server, &mut connection), permit);
-                    connection.hang_up(reason);
-                };
-                std::thread::Builder::new().stack_size(holm_script::STACK_BYTES).spawn(watch).ok();
-            })
-        })
-    };
-    let router = Router::new().route("/play", get(play)).route("/datagrams", get("null")).fallback(get(file));
-    let (workers, threads) = Workers::new(1)?;
-    for worker in threads {
-        std::thread::Builder::new().name("worker".into()).spawn(move || worker.run())?;
-    }
-    let router = router.with_state(Arc::new(ReplayServer { recording, world, files, watchers, workers }));
-    new_runtime()?.block_on(accept(
-        listener,
-        router,
-        ConnectionLimiter::new(ConnectionLimits::USUAL),
-        None,
-        holm_net::Loopback::ThisMachine,
-    ))
+    let (server, watchers) = (Arc::new(ReplayServer { recording, world }), Arc::new(Semaphore::new(MOST_WATCHERS)));
+    holm_http::serve_replay_page(listener, &Arc::clone(&server).world, move |mut connection| {
+        let Ok(permit) = Arc::clone(&watchers).try_acquire_owned() else {
+            return connection.hang_up(Some(DisconnectReason::Busy));
+        };
+        let server = Arc::clone(&server);
+        let watch = move || {
+            let (Err(reason), _permit) = (ReplaySession::run(&server, &mut connection), permit);
+            connection.hang_up(reason);
+        };
+        std::thread::Builder::new().stack_size(holm_script::STACK_BYTES).spawn(watch).ok();
+    })
 }
 
 struct ReplaySession<'a> {

@@ -1,21 +1,13 @@
-//! What `/admin` and `/metrics` are told of this node, and of the others.
+//! The other nodes of a cluster.
 
-use std::time::Duration;
-
-use holm_store::{Node, NodeId, Store};
-use parking_lot::Mutex;
-use serde::{Deserialize, Serialize};
+use holm_instance::Sample;
+use holm_store::{Node, NodeId};
 use tokio::sync::oneshot;
 
-use crate::instance::{InstanceMessage, PlayerPosition};
-use crate::instances::InstanceRegistry;
-use crate::metrics::Sample;
-use crate::script_log::ScriptLog;
+use crate::status::Status;
 use crate::updates::{UpdateProgress, UpdateStep, WorldVersions};
 
-const SURVEY_PATIENCE: Duration = Duration::from_millis(800);
-
-/// The other nodes, as the routes see them. A single server has [`NoPeers`].
+/// A single server has [`NoPeers`].
 pub trait Peers: Send + Sync {
     fn is_cluster(&self) -> bool;
 
@@ -100,61 +92,5 @@ impl Peers for NoPeers {
 
     fn counts(&self) -> Option<ClusterCounts> {
         None
-    }
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct Status {
-    pub instances: Vec<Running>,
-    pub failures: Vec<Failed>,
-    pub trouble: Option<String>,
-    pub unsaved_rows: usize,
-    /// The players' positions in the surveyed instance. The list is empty unless that instance is on this node.
-    pub sightings: Vec<PlayerPosition>,
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct Running {
-    pub number: u64,
-    pub map: String,
-    pub players: usize,
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct Failed {
-    map: String,
-    text: String,
-    count: u64,
-}
-
-impl Status {
-    pub async fn of(
-        instances: &InstanceRegistry,
-        store: &Store,
-        script_log: &Mutex<ScriptLog>,
-        surveyed: Option<u64>,
-    ) -> Self {
-        let (instances, (answer, answered)) = (instances.list(), oneshot::channel());
-        match instances.iter().find(|it| Some(it.number) == surveyed) {
-            Some(instance) => instance.send(InstanceMessage::ListPositions(answer)),
-            None => drop(answer),
-        }
-        let sightings = tokio::time::timeout(SURVEY_PATIENCE, answered).await.ok().and_then(Result::ok);
-        let running = instances.iter().map(|it| Running {
-            number: it.number,
-            map: it.map.clone(),
-            players: it.metrics.lock().players,
-        });
-        let (health, log) = (store.health(), script_log.lock());
-        let failures = log.failures.iter().rev();
-        Self {
-            instances: running.collect(),
-            failures: failures
-                .map(|it| Failed { map: it.map.clone(), text: it.failure.to_string(), count: it.count })
-                .collect(),
-            trouble: health.trouble,
-            unsaved_rows: health.unsaved_rows,
-            sightings: sightings.unwrap_or_default(),
-        }
     }
 }

@@ -6,8 +6,8 @@ use holm_protocol::{Act, ActKind, EntityId, Input, Pace, Pointer, Press, Tick, V
 use holm_script::{Entry, JoiningPlayer, PartyMember, PartyState};
 use holm_sim::{Angle, Controls};
 
-use super::format;
-use super::format::{AnswerV1, Arrival, Entity, Party, Record};
+use crate::format;
+use crate::format::{AnswerV1, Arrival, Entity, Party, Record};
 
 impl From<Entry> for Record {
     fn from(entry: Entry) -> Self {

@@ -1,22 +1,19 @@
 //! Makes the daily backups, and the ones that an owner downloads.
 
 use std::io;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use axum::body::Body;
-use axum::http::StatusCode;
-use axum::http::header::{CONTENT_LENGTH, CONTENT_TYPE};
-use axum::response::{IntoResponse, Response};
-use futures_util::StreamExt;
 use holm_accounts::{AccountResult, Refusal};
 use holm_common::clock::Clock;
 use holm_documents::has_saved;
 use holm_store::{Backups, DATABASE, Error, Store};
+use http::StatusCode;
 use parking_lot::Mutex;
 use serde_json::{Value, json};
-use tokio::sync::{Semaphore, oneshot};
-use tokio_util::io::ReaderStream;
+use tempfile::TempDir;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot};
 
 /// How often the service checks that today has a backup, and so how soon a failed backup is tried again.
 const LOOK_EVERY: Duration = Duration::from_secs(600);
@@ -30,12 +27,24 @@ pub struct BackupService {
     downloads: Arc<Semaphore>,
 }
 
+/// A copy of the database, which is removed when this is dropped.
+pub struct BackupCopy {
+    folder: TempDir,
+    _turn: OwnedSemaphorePermit,
+}
+
+impl BackupCopy {
+    pub fn path(&self) -> PathBuf {
+        self.folder.path().join(DATABASE)
+    }
+}
+
 impl BackupService {
     pub fn new(backups: Option<Backups>) -> Self {
         Self { backups, trouble: Mutex::default(), downloads: Semaphore::new(2).into() }
     }
 
-    pub(crate) async fn keep_daily(&self, clock: Clock) -> io::Result<()> {
+    pub async fn keep_daily(&self, clock: Clock) -> io::Result<()> {
         while let Some(backups) = self.backups.clone() {
             let now = clock.time(Instant::now());
             let trouble = run_on_thread(move || backups.make_daily(now)).await.err();
@@ -49,7 +58,7 @@ impl BackupService {
     }
 
     /// Describes the backups, in the shape of `Backups` in `web/src/admin/api.ts`.
-    pub(crate) fn describe(&self) -> Value {
+    pub fn describe(&self) -> Value {
         let describe = |backups: &Backups| {
             let dailies = backups.dailies();
             let newest = dailies.first().and_then(|file| file.file_name()).map(|name| name.to_string_lossy());
@@ -58,20 +67,12 @@ impl BackupService {
         self.backups.as_ref().map(describe).into()
     }
 
-    pub(crate) async fn download(&self, store: &Store) -> AccountResult<Response> {
+    pub async fn copy_now(&self, store: &Store) -> AccountResult<BackupCopy> {
         let backups = self.backups.clone().ok_or(Refusal::new("This server saves nothing to back up."))?;
         let turn = Arc::clone(&self.downloads).try_acquire_owned().map_err(|_| Refusal::busy())?;
-        let failed = |cause: String| Refusal(StatusCode::SERVICE_UNAVAILABLE, format!("The backup failed: {cause}."));
         has_saved(store).await;
-        let (draft, turn) = run_on_thread(move || Ok((backups.copy_now()?, turn))).await.map_err(failed)?;
-        let file = tokio::fs::File::open(draft.path().join(DATABASE)).await.map_err(|it| failed(it.to_string()))?;
-        let length = file.metadata().await.map_err(|it| failed(it.to_string()))?.len();
-        // The copy is removed when the stream is dropped.
-        let chunks = ReaderStream::with_capacity(file, 64 << 10).inspect(move |_| {
-            let _kept = (&draft, &turn);
-        });
-        let headers = [(CONTENT_TYPE, "application/vnd.sqlite3".into()), (CONTENT_LENGTH, length.to_string())];
-        Ok((headers, Body::from_stream(chunks)).into_response())
+        let copy = run_on_thread(move || Ok(BackupCopy { folder: backups.copy_now()?, _turn: turn })).await;
+        copy.map_err(|cause| Refusal(StatusCode::SERVICE_UNAVAILABLE, format!("The backup failed: {cause}.")))
     }
 }
 

@@ -6,15 +6,13 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use holm_data::Key;
 use holm_documents::Documents;
+use holm_instance::{InstanceMessage, InstanceRegistry, Services};
 use holm_outside::{SECRET_PREFIX, Secrets};
 use holm_protocol::Channel;
 use holm_social::Social;
 use holm_world::{Folder, LiveWorld, World};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
-
-use crate::instance::InstanceMessage;
-use crate::instances::InstanceRegistry;
 
 const MOST_PROBLEMS: usize = 10;
 const MOST_PROBLEM_CHARS: usize = 4000;
@@ -78,14 +76,21 @@ struct Pending {
 }
 
 impl Updates {
-    pub fn new(
-        (source, secrets): (UpdateSource, Secrets),
-        world: Arc<LiveWorld>,
-        documents: Arc<Documents>,
-        social: Arc<Social>,
-        instances: Arc<InstanceRegistry>,
-    ) -> Self {
-        Self { source, secrets, world, documents, social, instances, pending: Mutex::default() }
+    /// Readies the server for the version that it starts with.
+    pub fn new(source: UpdateSource, secrets: Secrets, services: &Services) -> Result<Self, holm_store::Error> {
+        let updates = Self {
+            source,
+            secrets,
+            world: Arc::clone(&services.world),
+            documents: Arc::clone(&services.documents),
+            social: Arc::clone(&services.social),
+            instances: Arc::clone(&services.instances),
+            pending: Mutex::default(),
+        };
+        let world = updates.world.current();
+        updates.read_documents(&world)?;
+        updates.apply_settings(&world);
+        Ok(updates)
     }
 
     pub fn has_folder(&self) -> bool {
@@ -144,10 +149,14 @@ impl Updates {
 
     /// Makes a version the one that new instances start from. Those that are running have yet to be told.
     pub fn publish(&self, world: Arc<World>) {
+        self.apply_settings(&world);
+        self.world.replace(world);
+    }
+
+    fn apply_settings(&self, world: &World) {
         self.documents.set_schema(world.catalogue.data.clone());
         self.social.directory.set_party_size(world.party_size);
         self.social.chat.set_hides_visits(!world.channels.contains(&Channel::World));
-        self.world.replace(world);
     }
 
     fn describe(&self, loaded: &Result<Arc<World>, String>) -> UpdateProgress {
