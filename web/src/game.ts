@@ -299,7 +299,7 @@ export class Game {
       { name: "camera", run: follow },
       { name: "signs", isNeeded: () => hud.hasSigns, run: () => hud.place(camera, figures, current.info) },
       { name: "chart", hertz: 6, isNeeded: () => current.info.hasChart, run: () => hud.chart.draw(figures) },
-      ...current.stage.jobs(view.camera, figures, this.gunnery, hud),
+      ...current.stage.jobs(view.camera, figures, this.gunnery, hud.placer, hud.signs),
       {
         name: "script",
         isNeeded: () => this.script?.wantsFrames === true,

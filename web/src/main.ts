@@ -6,6 +6,7 @@ import { Downloads } from "./downloads";
 import { Game } from "./game";
 import { fetchMap } from "./maps";
 import { readOptions } from "./options";
+import { translatePage } from "./page";
 import { Slot } from "./storage";
 import { Account } from "./ui/account/account";
 import { type Choice, EntryLink } from "./ui/account/entry-link";
@@ -16,7 +17,6 @@ import { finishAtProvider, takeProviderAnswer } from "./ui/account/provider";
 import { mountHud } from "./ui/hud/hud-view";
 import { SettingsMenu } from "./ui/hud/settings-panel";
 import { LoadingScreen, mountLoadingScreen } from "./ui/loading-screen";
-import { translatePage } from "./ui/page";
 import { loadLanguage } from "./words/words";
 
 const RELOADED = new Slot("sessionStorage", "reloaded for");

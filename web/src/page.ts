@@ -1,6 +1,6 @@
 /** The elements that `index.html` comes with. Components draw everything inside them. */
 import { effect } from "@preact/signals";
-import { t } from "../words/words";
+import { t } from "./words/words";
 
 export const viewCanvas = document.getElementById("view") as HTMLCanvasElement;
 export const hudRoot = document.getElementById("hud") as HTMLElement;

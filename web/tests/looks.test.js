@@ -50,6 +50,30 @@ map.onCommand("on", (player) => { map.find("bulb").setLight({ colour: "blue", ra
   expect(strongest((await freshPicture(page)).at(...besideBulb))).toBe("blue");
 });
 
+test("items are drawn on solid things and vehicles, and a lamp lights the sea", async ({ harness }) => {
+  const world = `items.flag = { model = "flag.glb", offset = [0, 2, 0] }
+kinds.post = { solid = true, size = [0.2, 0.5, 0.2], wears = ["flag"] }
+kinds.kart = { vehicle = { speed = 12 }, wears = ["flag"] }`;
+  const flag = glb([{ mesh: pane(), material: { ...matte([1, 0, 0]), doubleSided: true }, scale: [0.4, 0.4, 1] }]);
+  const spawn = (kind, x) => `{ kind = "${kind}", around = [${x}, 0], radius = 0, yaw = 0 }`;
+  const map = `${STUDIO}spawn = [${spawn("post", 1.2)}, ${spawn("kart", -1.2)}]`;
+  const { page } = await shoot(harness, map, { "world.toml": world, "flag.glb": flag });
+  const colours = async () => {
+    const { at } = await freshPicture(page);
+    return [strongest(at(...LEFT)), strongest(at(...RIGHT))];
+  };
+  await expect.poll(colours, { timeout: 60_000 }).toEqual(["red", "red"]);
+
+  const { at } = await shoot(
+    harness,
+    `sea = { colour = "black", shallow_colour = "black" }
+camera = { mode = "fixed", at = [0, 8, -5], look_at = [0, 0, 0] }
+start = { around = [0, -20], radius = 0 }
+light = [{ at = [0, 1.5, 0], colour = "red", intensity = 30, range = 3 }]`,
+  );
+  expect([strongest(at(...MIDDLE)), strongest(at(20, 100))]).toEqual(["red", undefined]);
+});
+
 test("blended things are drawn from back to front, whatever their order in the file", async ({ harness }) => {
   const box = (x, z, colour) => `{ at = [${x}, 2, ${z}], size = [1.5, 2, 0.1], colour = "${colour}", opacity = 0.85 }`;
   const boxes = [box(1.2, 0, "red"), box(1.2, 1, "blue"), box(-1.2, 1, "red"), box(-1.2, 0, "blue")];

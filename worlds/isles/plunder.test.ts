@@ -83,6 +83,25 @@ test(
   { seconds: 1200 },
 );
 
+test(
+  "a corsair comes after two skulls, and leaves gold and cargo when she sinks",
+  async (world) => {
+    const ann = await embark(world, "Ann");
+    await win(ann, 2);
+    await ann.sail([330, 560]);
+    await cruise(ann, ann, () => ann.player.screen.markers.Enemy);
+    const [corsair, { gold, cargo }] = [await world.until(() => ann.enemy("cutter")), purse(ann.player)];
+    await ann.fight(
+      () => corsair,
+      () => corsair.health === 0,
+    );
+    await world.until(() => purse(ann.player).gold >= gold + 30, { seconds: 1 });
+    await ann.anchor(await world.until(() => ann.player.screen.markers.Salvage, { seconds: 3 }));
+    expect(purse(ann.player).cargo).toBeGreaterThan(cargo);
+  },
+  { seconds: 1500 },
+);
+
 test("a leak that is patched mends the hull", async (world) => {
   const ann = await embark(world, "Ann");
   const { player } = ann;

@@ -2,11 +2,11 @@ import type { Core } from "../../core/core.js";
 import { clamp, turnBetween } from "../angles";
 import type { Camera } from "../camera";
 import type { Gunnery } from "../gunnery";
+import { hudRoot, viewCanvas } from "../page";
 import type { Placer } from "../placer";
 import type { ActionInfo } from "../scene";
-import { markKeysLearnt, tapAction } from "../ui/hud/buttons";
-import { hudRoot, viewCanvas } from "../ui/page";
 import { Actions, type InputListener } from "./actions";
+import { hasMoved, tapAction } from "./feedback";
 import { Pad } from "./gamepad";
 import { HudButtons } from "./hud-buttons";
 import { Keyboard } from "./keyboard";
@@ -92,7 +92,7 @@ export class Controls {
       else
         look.face(look.isOverhead ? this.camera.yaw - this.gunnery.carrierYaw + Math.atan2(-right, forward) : look.yaw);
       if (look.isOverhead && !look.isSideView) [forward, right] = [Math.min(Math.hypot(forward, right), 1), 0];
-      markKeysLearnt();
+      hasMoved.value = true;
     }
     this.core.steer(
       forward,
@@ -109,7 +109,7 @@ export class Controls {
     const { look } = this;
     // A round stick is stretched to a square, so that its diagonal gives full throttle and full lock, as two keys do.
     const stretch = Math.min(Math.hypot(forward, right), 1) / (Math.max(Math.abs(forward), Math.abs(right)) || 1);
-    if (stretch > 0) markKeysLearnt();
+    if (stretch > 0) hasMoved.value = true;
     const headYaw = look.isOverhead ? 0 : clamp(turnBetween(0, look.yaw), -NECK_LIMIT, NECK_LIMIT);
     this.core.steer(forward * stretch, right * stretch, false, 0, headYaw, look.headPitch);
   }

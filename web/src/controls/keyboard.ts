@@ -1,6 +1,6 @@
-import { isForElement } from "../ui/events";
 import type { InputListener } from "./actions";
 import { commandOf } from "./bindings";
+import { isForElement } from "./focus";
 import { opensBrowserMenu } from "./mouse";
 
 /** Keys are named by position, not by letter, so that the same four keys walk on AZERTY. */

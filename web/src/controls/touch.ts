@@ -1,4 +1,4 @@
-import { showStick } from "../ui/hud/touch-stick";
+import { showStick } from "./feedback";
 import type { Look } from "./look";
 
 const STICK_PIXELS = 45;

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
-import { isForElement, useEvent } from "../ui/events";
+import { isForElement } from "../controls/focus";
+import { useEvent } from "../ui/events";
 import type { Dev } from "./dev";
 
 export const LAYERS = ["Colliders", "Areas", "Paths"] as const;

@@ -7,7 +7,7 @@ import { Keyboard } from "../controls/keyboard";
 import { Mouse } from "../controls/mouse";
 import { Touch } from "../controls/touch";
 import type { Game } from "../game";
-import { viewCanvas } from "../ui/page";
+import { viewCanvas } from "../page";
 import type { Point, UiEventOf } from "../ui-events";
 import { PlaybackBar } from "./playback-bar";
 

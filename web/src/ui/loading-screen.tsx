@@ -1,9 +1,9 @@
 import { effect, signal } from "@preact/signals";
 import { type ComponentChildren, type JSX, render } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { hudRoot, loadingRoot } from "../page";
 import { t } from "../words/words";
 import { ignoreDoubleClick, useEvent } from "./events";
-import { hudRoot, loadingRoot } from "./page";
 
 /** Smaller steps would not show in the status line, and are not worth a render. */
 const STEP_BYTES = 20_000;

@@ -4,7 +4,7 @@ import { scaleErrors } from "./levels";
 import { materialFor } from "./materials";
 import { freeze, type Model, mergeByMaterial, type SingleMesh } from "./models";
 import { Palette } from "./palette";
-import { type Piece, shared } from "./pieces";
+import type { Piece } from "./pieces";
 import { patch } from "./shaders";
 
 /** Merges some of a kind's meshes by material, facing +Z and at the kind's size. */
@@ -17,16 +17,10 @@ export function fittedPieces(model: Model, meshes: SingleMesh[], kind: KindInfo)
 }
 
 /**
- * Is like `fittedPieces`, but draws plain materials as one, whether they take the tint or not, and shares that one through
- * `materials`. A craft has many joints, and changing materials is most of what each costs to draw.
+ * Is like `fittedPieces`, but draws plain materials as one, whether they take the tint or not. A
+ * craft has many joints, and changing materials is most of what each costs to draw.
  */
-export function craftPieces(
-  model: Model,
-  meshes: SingleMesh[],
-  kind: KindInfo,
-  isTwoSided: boolean,
-  materials: Map<string, Material>,
-): Piece[] {
+export function craftPieces(model: Model, meshes: SingleMesh[], kind: KindInfo, isTwoSided: boolean): Piece[] {
   const [fitting, palette] = [fittingOf(kind), new Palette(() => false)];
   const adapt = (geometry: BufferGeometry, mesh: SingleMesh): void => {
     palette.paint(freeze(geometry, mesh).applyMatrix4(fitting), mesh);
@@ -38,7 +32,7 @@ export function craftPieces(
     const material = materialFor(source);
     if (isTwoSided) material.side = DoubleSide;
     if (geometry.hasAttribute("tintShare"))
-      return pieceOf(geometry, shared(tintedByVertex(material), materials), fitting, true);
+      return { ...pieceOf(geometry, tintedByVertex(material), fitting, true), canShare: true };
     return pieceOf(geometry, material, fitting, takesTint(model, source, kind));
   });
 }

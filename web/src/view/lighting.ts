@@ -128,6 +128,24 @@ if (lampFrame.w > 0.0 && isInSquare) {
 }
 `;
 
+/** For a shader that does its own lighting, with `lampUniforms`. It gives the light on a level surface, at a place from the camera. */
+export const LAMPLIGHT_SHADER = `${DECLARATIONS}
+vec3 lamplightAt(vec3 fromEye) {
+  vec3 inSquare = fromEye + lampFrame.xyz, sum = vec3(0.0);
+  if (max(abs(inSquare.x - ${SQUARE_METRES / 2}.0), abs(inSquare.z - ${SQUARE_METRES / 2}.0)) >= ${SQUARE_METRES / 2 - 2}.0) return sum;
+  ivec2 cell = ivec2(inSquare.xz * ${LAMP_CELLS / SQUARE_METRES}) * ivec2(2, 1);
+  for (int slot = 0; slot < int(lampFrame.w); slot++) {
+    int lamp = int(texelFetch(lamps, cell + ivec2(slot >> 2, 0), 0)[slot & 3]) - 1;
+    if (lamp < 0) break;
+    vec4 place = lampPart(lamp * 3), cone = lampPart(lamp * 3 + 2);
+    vec3 way = normalize(place.xyz - inSquare + 1e-6);
+    float beam = clamp(cone.w - dot(way, cone.xyz), 0.0, 1.0);
+    sum += lampPart(lamp * 3 + 1).rgb * beam * beam * falloff(place, inSquare) * max(way.y, 0.0);
+  }
+  return sum / ${Math.PI};
+}`;
+export const lampUniforms = { lamps: { value: lampTexture }, lampFrame: { value: lampFrame } };
+
 const uniforms = {
   lamps: lampTexture,
   rooms: roomTexture,

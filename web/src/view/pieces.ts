@@ -27,29 +27,26 @@ export interface Piece {
   receivesShadow: boolean;
   /** Whether each copy's own colour multiplies the material's. */
   isTinted: boolean;
+  /** Whether its material has no uniforms of its own, so that an equal one can take its place. */
+  canShare?: boolean;
 }
 
-/** Loads the pieces of a prop or a platform. Equal materials are shared through `materials`. */
-export async function loadPieces(
-  look: PropLook,
-  downloads: Downloads,
-  materials: Map<string, Material>,
-): Promise<Piece[]> {
-  if (!look.url && !look.surface && !look.finish) return [colouredBox(look, materials)];
+/** Loads the pieces of a prop or a platform. */
+export async function loadPieces(look: PropLook, downloads: Downloads): Promise<Piece[]> {
+  if (!look.url && !look.surface && !look.finish) return [colouredBox(look)];
   if (!look.url) return [await finishedPiece(new BoxGeometry(), look, downloads, boxColour(look))];
   const model = await loadPropModel(look, downloads);
-  return propPieces(model, model.meshes, look, materials);
+  return propPieces(model, model.meshes, look);
 }
 
 /** Its colour is in its vertices, so that plain boxes of all colours can be drawn together. */
-function colouredBox(look: PropLook, materials: Map<string, Material>): Piece {
+function colouredBox(look: PropLook): Piece {
   const [geometry, colour] = [new BoxGeometry(), new Color(boxColour(look)).toArray()];
   geometry.setAttribute(
     "color",
     new Float32BufferAttribute(Array(geometry.attributes.position.count).fill(colour).flat(), 3),
   );
-  const piece = plainPiece(geometry, look);
-  return { ...piece, material: shared(piece.material, materials) };
+  return { ...plainPiece(geometry, look), canShare: true };
 }
 
 /** Any lightmap is put on the model's own materials. */
@@ -97,8 +94,7 @@ export function plainPiece(
 export function propPieces(
   model: Model,
   meshes: SingleMesh[],
-  { sway, castsShadow, clips }: PropLook,
-  materials: Map<string, Material>,
+  { sway, castsShadow, clips }: Pick<PropLook, "sway" | "castsShadow" | "clips">,
 ): Piece[] {
   if (clips.length > 0) return animatedPieces(model, meshes, clips, castsShadow);
   const isFoliage = sway > 0 || meshes.some(({ material }) => LEAVES.test(material.name));
@@ -119,8 +115,8 @@ export function propPieces(
       Object.assign(own, { transparent: false, depthWrite: true, alphaTest: 0.5 });
     const sways = sway > 0 && (!hasLeaves || LEAVES.test(source.name));
     if (sways) weigh(geometry, sway, hasLeaves ? undefined : height);
-    const material = shared(sways ? swaying(own) : own, materials);
-    return { geometry, material, castsShadow, receivesShadow: true, isTinted: true };
+    const material = sways ? swaying(own) : own;
+    return { geometry, material, castsShadow, receivesShadow: true, isTinted: true, canShare: true };
   });
 }
 
@@ -136,12 +132,15 @@ export function reachOf(pieces: Piece[]): number {
 }
 
 /**
- * Reuses an equal material if there is one. Models often have such materials, and each change of material costs time and garbage
- * in every frame.
+ * Gives pieces the equal materials in `materials`, and adds those that are new. Models often have such materials, and each change
+ * of material costs time and garbage in every frame.
  */
-export function shared(material: Material, materials: Map<string, Material>): Material {
-  if (hasTextures(material)) return material;
-  const key = keyOf(material);
-  if (!materials.has(key)) materials.set(key, material);
-  return materials.get(key) ?? material;
+export function shareMaterials(pieces: Piece[], materials: Map<string, Material>): Piece[] {
+  for (const piece of pieces) {
+    if (!piece.canShare || hasTextures(piece.material)) continue;
+    const key = keyOf(piece.material);
+    piece.material = materials.get(key) ?? piece.material;
+    materials.set(key, piece.material);
+  }
+  return pieces;
 }

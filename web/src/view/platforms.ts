@@ -3,7 +3,7 @@ import type { Downloads } from "../downloads";
 import type { Figures } from "../figures";
 import type { PlatformInfo } from "../scene";
 import { PieceMesh } from "./piece-mesh";
-import { loadPieces } from "./pieces";
+import { loadPieces, shareMaterials } from "./pieces";
 
 export const NUMBERS_PER_PLATFORM = 7;
 
@@ -16,7 +16,7 @@ export class Platforms {
     const build = async (info: PlatformInfo): Promise<Group> => {
       const platform = new Group();
       platform.scale.fromArray(info.scale);
-      for (const piece of await loadPieces({ ...info, sway: 0 }, downloads, materials)) {
+      for (const piece of shareMaterials(await loadPieces({ ...info, sway: 0 }, downloads), materials)) {
         const instanceMatrix = new InstancedBufferAttribute(Float32Array.from(new Matrix4().elements), 16);
         platform.add(Object.assign(new PieceMesh(piece), { instanceMatrix, shown: 1, shadowed: 1 }));
       }

@@ -3,7 +3,7 @@ import type { Downloads } from "../downloads";
 import type { PropsInfo } from "../scene";
 import type { Detail } from "./detail";
 import { MOST_COARSENESS } from "./levels";
-import { loadPieces, type Piece } from "./pieces";
+import { loadPieces, type Piece, shareMaterials } from "./pieces";
 import { type Member, PropBatch } from "./prop-batch";
 import { NUMBERS_PER_PLACEMENT, PropSet } from "./prop-set";
 import { RestingGroup } from "./resting-group";
@@ -47,14 +47,8 @@ export class Props {
     // A material that drew both merged and instanced meshes would look its shader up again at each change between them.
     const [ofMerged, ofInstanced] = [new Map<string, Material>(), new Map<string, Material>()];
     const load = async (info: PropsInfo): Promise<Piece[]> => {
-      const own = new Map<string, Material>();
-      const pieces = await loadPieces(info, downloads, own);
-      const materials = isMerged(info, pieces) ? ofMerged : ofInstanced;
-      for (const [key, material] of own) {
-        if (!materials.has(key)) materials.set(key, material);
-        for (const piece of pieces) if (piece.material === material) piece.material = materials.get(key) ?? material;
-      }
-      return pieces;
+      const pieces = await loadPieces(info, downloads);
+      return shareMaterials(pieces, isMerged(info, pieces) ? ofMerged : ofInstanced);
     };
     const loaded = await Promise.all(infos.map(load));
     const [sets, batches] = [[] as PropSet[], new Map<string, Member[]>()];

@@ -33,6 +33,7 @@ import { t } from "../words/words";
 import { ownColour } from "./actor";
 import type { Crowd } from "./crowd";
 import { Variants } from "./hidden-nodes";
+import type { MountedItem, RigidItems } from "./rigid-items";
 import { isCraft, loadCraft, RigidModel, type Setting } from "./rigid-model";
 import type { Wake } from "./wake";
 import type { Waves } from "./waves";
@@ -61,6 +62,7 @@ class Rigid {
   healthShare = 1;
   height = 0.5;
   hiddenNodes: number[] = [];
+  items: MountedItem[] = [];
   /** Its kind's model without those nodes. It is undefined until that has been looked up. */
   model: RigidModel | undefined;
   rolled = 0.5;
@@ -131,7 +133,7 @@ export class RigidEntities {
     this.rigids.clear();
   }
 
-  update(eye: Vector3, figures: Figures, crowd: Crowd, time: { seconds: number }): void {
+  update(eye: Vector3, figures: Figures, crowd: Crowd, items: RigidItems, time: { seconds: number }): void {
     this.group.position.copy(eye);
     this.frame++;
     let hasVehicles = false;
@@ -139,12 +141,13 @@ export class RigidEntities {
       const kind = figures.numbers[row + KIND] | 0;
       if (!this.isOwn[kind]) continue;
       if (this.variants[kind] === undefined) this.load(kind).catch((error) => this.standIn(kind, error));
-      const rigid = this.rigidAt(figures, row);
+      const rigid = this.rigidAt(figures, row, items);
       this.set(rigid, figures.numbers, row, time);
       hasVehicles ||= this.kinds[kind].vehicle !== null;
       if (figures.numbers[row + HIDDEN] > 0) continue;
       rigid.model ??= this.variants[kind]?.without(rigid.hiddenNodes);
       rigid.model?.add(this.setting);
+      items.add(rigid.items, this.setting.matrix);
       for (let axis = 0; axis < 3; axis++) this.feet[axis] = this.setting.matrix.elements[12 + axis];
       if (figures.numbers[figures.start + CARRIER] !== figures.numbers[row + ID]) crowd.tag(rigid, this.feet);
     }
@@ -173,14 +176,15 @@ export class RigidEntities {
     });
   }
 
-  private rigidAt(figures: Figures, row: number): Rigid {
+  private rigidAt(figures: Figures, row: number, items: RigidItems): Rigid {
     const id = figures.numbers[row + ID] | 0;
     const rigid = this.rigids.get(id) ?? new Rigid();
     if (rigid.seen === 0) this.rigids.set(id, rigid);
     rigid.seen = this.frame;
     if (rigid.revision !== figures.numbers[row + REVISION]) {
       rigid.revision = figures.numbers[row + REVISION];
-      const { tint, health, label, hiddenNodes } = figures.looksAt(row);
+      const { tint, health, label, hiddenNodes, worn } = figures.looksAt(row);
+      rigid.items = items.find(figures.numbers[row + KIND], worn);
       rigid.hiddenNodes = hiddenNodes;
       rigid.model = undefined;
       if (tint === undefined && this.kinds[figures.numbers[row + KIND]].vehicle) ownColour(rigid.tint, id);

@@ -16,6 +16,7 @@ import { Copies } from "./copies";
 import { craftPieces, fittingOf } from "./fitted-pieces";
 import { plainKart } from "./kart";
 import { loadModel, type Model, type SingleMesh } from "./models";
+import { shareMaterials } from "./pieces";
 import { RestingGroup } from "./resting-group";
 
 /** A piece with less than this share of the largest one's vertices is a ship's or a gun's trim, and casts no shadow. */
@@ -71,7 +72,7 @@ export class RigidModel {
     }
     for (const [node, own] of byNode) {
       const role = moving.exec(node?.name ?? "")?.[1].toLowerCase() ?? "";
-      const pieces = craftPieces(model, own, kind, role === "sail", materials);
+      const pieces = shareMaterials(craftPieces(model, own, kind, role === "sail"), materials);
       const most = Math.max(...pieces.map(({ geometry }) => geometry.attributes.position.count));
       const bounds = new Box3();
       for (const piece of pieces) {

@@ -13,6 +13,7 @@ import { locate } from "../nodes";
 import { withRetries } from "../retry";
 import type { ChartInfo, SceneInfo, SeaInfo } from "../scene";
 import type { Daylight } from "./daylight";
+import { LAMPLIGHT_SHADER, lampUniforms } from "./lighting";
 import { WAVES_SHADER, type Waves } from "./waves";
 
 const [RINGS, SPOKES] = [56, 72];
@@ -34,6 +35,7 @@ void main() {
 
 const FRAGMENT_SHADER = `
 ${WAVES_SHADER}
+${LAMPLIGHT_SHADER}
 uniform vec3 deep, shallow, zenith, horizon, white, light, toLight;
 uniform vec3 ripples; // the camera's place and the time, within their period
 uniform vec3 frames[${SHORES}]; // corner, and 1 / size
@@ -65,6 +67,7 @@ void main() {
   float surf = smoothstep(0.0, 0.05, shallows + 0.07 * sin(shallows * 22.0 - time * 1.5) + 0.025 * churn + 0.06 * rise - 0.87);
   float foam = max(surf * 0.85, smoothstep(0.88, 0.98, rise + 0.11 * churn) * 0.45);
   colour = mix(colour, white, foam);
+  colour += lamplightAt(-toEye * metres) * (0.3 * shallow + 0.12 + 0.03 * churn + foam);
   float fog = smoothstep(fogEnd * ${CLEAR_SHARE}, fogEnd, metres);
   gl_FragColor = vec4(colour, max(1.0 - 0.4 * shallows * shallows, max(foam, fog)));
   #include <tonemapping_fragment>
@@ -97,7 +100,7 @@ export class Sea {
     };
     const uniforms = Object.fromEntries(Object.entries(values).map(([name, value]) => [name, { value }]));
     const material = new ShaderMaterial({
-      uniforms: { ...uniforms, waves: waves.uniform, strength, eyeHeight, fogEnd: this.fogEnd },
+      uniforms: { ...uniforms, ...lampUniforms, waves: waves.uniform, strength, eyeHeight, fogEnd: this.fogEnd },
       vertexShader: VERTEX_SHADER,
       fragmentShader: FRAGMENT_SHADER,
       transparent: true,

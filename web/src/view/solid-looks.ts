@@ -6,7 +6,7 @@ import type { Detail } from "./detail";
 import { fittedPieces } from "./fitted-pieces";
 import { Variants } from "./hidden-nodes";
 import { loadModel } from "./models";
-import { boxColour, finishedPiece, loadPropModel, type Piece, propPieces } from "./pieces";
+import { boxColour, finishedPiece, loadPropModel, type Piece, propPieces, shareMaterials } from "./pieces";
 import { isCraft } from "./rigid-model";
 import { unitShape } from "./shapes";
 import { SolidSet } from "./solid-set";
@@ -81,7 +81,7 @@ export class SolidLooks {
     }
     const model = await loadPropModel(part, this.downloads);
     return new Variants(model, (meshes) =>
-      this.addSet(propPieces(model, meshes, part, this.materials), part.drawDistance),
+      this.addSet(shareMaterials(propPieces(model, meshes, part), this.materials), part.drawDistance),
     );
   }
 

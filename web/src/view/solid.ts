@@ -1,7 +1,8 @@
 import { Color, Euler, Matrix4, Quaternion, Vector3 } from "three";
-import { FIXED, type Figures, PART, PITCH, ROLL, SCALE_X, SCALE_Y, SCALE_Z, X, Y, YAW, Z } from "../figures";
+import { FIXED, type Figures, KIND, PART, PITCH, ROLL, SCALE_X, SCALE_Y, SCALE_Z, X, Y, YAW, Z } from "../figures";
 import type { Elapsed } from "../scheduler";
 import { t } from "../words/words";
+import type { MountedItem, RigidItems } from "./rigid-items";
 import type { Rope } from "./ropes";
 import type { SolidLook } from "./solid-looks";
 import type { SolidSet } from "./solid-set";
@@ -16,6 +17,7 @@ const angles = new Euler(0, 0, 0, "YXZ");
 const wanted = new Quaternion();
 const size = new Vector3();
 const origin = new Vector3();
+const own = new Matrix4();
 
 /** What is remembered of one part, solid entity or body from frame to frame. */
 export class Solid {
@@ -29,6 +31,7 @@ export class Solid {
   height = 0.5;
   set: SolidSet;
   ropes = NO_ROPES;
+  items: MountedItem[] = [];
   revision = -1;
   /** The name that its label should show, and the one that it shows now. */
   wanted = "";
@@ -59,8 +62,9 @@ export class Solid {
   }
 
   /** Reads what scripts have changed. Call it when the row's revision has changed. */
-  restyle(figures: Figures, row: number): void {
-    const { tint, health, label, hiddenNodes, ropes } = figures.looksAt(row);
+  restyle(figures: Figures, row: number, items: RigidItems): void {
+    const { tint, health, label, hiddenNodes, ropes, worn } = figures.looksAt(row);
+    this.items = items.find(figures.numbers[row + KIND], worn);
     this.tint.set(tint ?? this.look.colour);
     this.healthShare = health ? health.left / health.most : 1;
     // A part's name is only for scripts.
@@ -86,6 +90,16 @@ export class Solid {
     if (this.isStill || numbers[row + FIXED] > 0) this.rotation.copy(wanted);
     else this.rotation.slerp(wanted, 1 - Math.exp(-TURN_RATE * time.seconds));
     this.place();
+  }
+
+  /** Returns the entity's own matrix, relative to a point and without its look's size. It is valid until the next call. */
+  placeFrom(eye: Vector3): Matrix4 {
+    origin
+      .set(0, -this.look.pivot * this.scaleY, 0)
+      .applyQuaternion(this.rotation)
+      .add(this.pivot)
+      .sub(eye);
+    return own.compose(origin, this.rotation, size.set(this.scaleX, this.scaleY, this.scaleZ));
   }
 
   private matches(numbers: Float64Array, row: number): boolean {

@@ -5,6 +5,7 @@ import type { SceneInfo } from "../scene";
 import type { Elapsed } from "../scheduler";
 import type { Crowd } from "./crowd";
 import type { Detail } from "./detail";
+import type { RigidItems } from "./rigid-items";
 import { Ropes } from "./ropes";
 import { Solid } from "./solid";
 import { isSolid, SolidLooks } from "./solid-looks";
@@ -47,7 +48,7 @@ export class Solids {
   }
 
   /** It must run before the crowd, which shows the labels. */
-  update(camera: PerspectiveCamera, figures: Figures, crowd: Crowd, time: Elapsed): void {
+  update(camera: PerspectiveCamera, figures: Figures, crowd: Crowd, items: RigidItems, time: Elapsed): void {
     if (!this.hasAny) return;
     const { sets } = this.looks;
     const eye = camera.position;
@@ -56,13 +57,14 @@ export class Solids {
     this.ropes?.begin(eye);
     for (let row = figures.start; row < figures.end; row += ROW_LENGTH) {
       if (!this.isOwn[figures.numbers[row + KIND] | 0] || figures.numbers[row + HIDDEN] > 0) continue;
-      const solid = this.solidAt(figures, row);
+      const solid = this.solidAt(figures, row, items);
       if (!solid) continue;
       const { numbers } = figures;
       solid.follow(numbers, row, time);
       if (solid.isStill) solid.set.addStill(solid);
       else solid.set.addMoving(solid);
       if (solid.ropes.length > 0) this.tie(solid, figures, camera);
+      if (solid.items.length > 0) items.add(solid.items, solid.placeFrom(eye));
       if (solid.wanted === "" && solid.healthShare === 1) continue;
       this.feet[0] = numbers[row + X] - eye.x;
       this.feet[1] = numbers[row + Y] - eye.y;
@@ -73,7 +75,7 @@ export class Solids {
     this.ropes?.commit();
   }
 
-  private solidAt(figures: Figures, row: number): Solid | undefined {
+  private solidAt(figures: Figures, row: number, items: RigidItems): Solid | undefined {
     const { numbers } = figures;
     const place = (numbers[row + PLACE] | 0) + 1;
     while (this.solids.length <= place) this.solids.push(undefined);
@@ -86,7 +88,7 @@ export class Solids {
     }
     const revision = numbers[row + REVISION];
     if (solid.revision !== revision) {
-      solid.restyle(figures, row);
+      solid.restyle(figures, row, items);
       solid.revision = revision;
     }
     return solid;

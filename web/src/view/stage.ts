@@ -2,10 +2,11 @@ import { Fog, Group, type Object3D, type PerspectiveCamera, Scene, type Texture,
 import type { Downloads } from "../downloads";
 import { type Figures, X } from "../figures";
 import type { Gunnery } from "../gunnery";
+import type { Placer } from "../placer";
 import { hourAt, type PropsInfo, type SceneInfo } from "../scene";
 import type { Elapsed, Job } from "../scheduler";
 import { settings } from "../settings";
-import type { Hud } from "../ui/hud/hud";
+import type { SignChanges } from "../sign-changes";
 import { runClips } from "./animated-pieces";
 import { Crowd } from "./crowd";
 import { Daylight } from "./daylight";
@@ -22,6 +23,7 @@ import { Platforms } from "./platforms";
 import { Portals } from "./portals";
 import { Props } from "./props";
 import { RigidEntities } from "./rigid-entities";
+import { RigidItems } from "./rigid-items";
 import { CLEAR_SHARE, Sea } from "./sea";
 import { Shots } from "./shots";
 import { Signs } from "./signs";
@@ -48,6 +50,7 @@ export class Stage {
   /** The props that cast far shadows. It is a new list whenever those should be drawn again. */
   casters: Props[] = [];
   private readonly ghost: Ghost;
+  private readonly rigidItems: RigidItems;
   private readonly lamps: Lamps;
   private readonly translucent: Translucent;
   private readonly sky: Sky;
@@ -92,6 +95,7 @@ export class Stage {
     this.particles = new Particles(info.effects, this.daylight.night);
     this.shots = new Shots(info.sea !== null);
     this.ghost = new Ghost(info.kinds, downloads);
+    this.rigidItems = new RigidItems(info, downloads);
     this.portals = new Portals(info.portals);
     if (info.sea) {
       const waves = new Waves(info.sea.waves);
@@ -105,6 +109,7 @@ export class Stage {
       this.shots.mesh,
       rigidEntities.group,
       solids.group,
+      this.rigidItems.group,
       props.group,
       this.streamed,
       platforms.group,
@@ -192,7 +197,7 @@ export class Stage {
   }
 
   /** Returns the jobs that animate the stage. They must run after the camera and the figures have been updated. */
-  jobs(camera: PerspectiveCamera, figures: Figures, gunnery: Gunnery, { placer, signs }: Hud): Job[] {
+  jobs(camera: PerspectiveCamera, figures: Figures, gunnery: Gunnery, placer: Placer, signs: SignChanges): Job[] {
     const { info, sky, water, particles, shots } = this;
     const [eye, hasDays, seaClock] = [camera.position, info.sky.day !== null, { seconds: 0.5 }];
     const relight = (): void => {
@@ -214,8 +219,9 @@ export class Stage {
       water?.waves.follow(eye, seaClock);
       water?.sea.follow(eye, seaClock);
       if (!this.objects.isEmpty) this.objects.prepare(figures);
-      this.rigidEntities.update(eye, figures, this.crowd, elapsed);
-      this.solids.update(camera, figures, this.crowd, elapsed);
+      this.rigidEntities.update(eye, figures, this.crowd, this.rigidItems, elapsed);
+      this.solids.update(camera, figures, this.crowd, this.rigidItems, elapsed);
+      this.rigidItems.commit(eye);
       this.crowd.update(camera, figures, elapsed.seconds);
       if (!this.objects.isEmpty) this.objects.follow(figures);
       this.lamps.follow(eye, figures);

@@ -1,11 +1,11 @@
 import { NoToneMapping, PerspectiveCamera, type WebGLInfo, WebGLRenderer } from "three";
 import type { Camera } from "../camera";
 import type { Downloads } from "../downloads";
+import { viewCanvas } from "../page";
 import type { ItemInfo, KindInfo, SceneInfo } from "../scene";
 import type { Elapsed } from "../scheduler";
 import { followSettings, settings } from "../settings";
 import { reportTrouble } from "../troubles";
-import { viewCanvas } from "../ui/page";
 import { AdaptiveQuality, STEPS } from "./adaptive-quality";
 import { LOW_REACH } from "./detail";
 import { FarShadows } from "./far-shadows";

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import type { Game } from "../game";
+import { hudRoot } from "../page";
 import type { SettingsMenu } from "../ui/hud/settings-panel";
-import { hudRoot } from "../ui/page";
 import { t } from "../words/words";
 import { Marks } from "./marks";
 import { Voice } from "./voice";

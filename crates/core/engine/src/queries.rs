@@ -3,7 +3,7 @@
 use std::hash::Hasher;
 
 use glam::{DVec3, Vec3, Vec3Swizzles};
-use holm_protocol::{Appearance, FieldValue, append, encode};
+use holm_protocol::{Appearance, FieldValue, SeatRole, append, encode};
 use holm_sim::{Angle, Body, Controls, Filter, Movement};
 use rand::RngExt;
 
@@ -78,6 +78,13 @@ impl<'a> Queries<'a> {
 
     pub fn riders(self, carrier: Handle) -> &'a [Handle] {
         self.0.seats.riders(carrier)
+    }
+
+    /// The role of the seat that a rider is in. It is none on a deck.
+    pub fn seat_role(self, rider: Handle) -> Option<SeatRole> {
+        let parent = self.0.state.entities.get(rider)?.parent.as_ref()?;
+        let carrier = self.0.state.entities.get(parent.carrier)?;
+        self.0.def().shared_kind(carrier.kind).carrier.as_ref()?.role(parent.station?)
     }
 
     /// The oldest entity with this name that is not a player.

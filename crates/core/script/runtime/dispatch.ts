@@ -139,10 +139,13 @@ function hearOfPlayer(call: PlayerEvent): void {
     case "acted":
       hearAction(player, call);
       break;
-    case "disconnected":
+    case "disconnected": {
+      const hasChanged = player.isAway !== call.isAway;
       player.setAway(call.isAway);
       releaseAll(player);
+      if (hasChanged) listeners[call.isAway ? "away" : "returned"].emit([player]);
       break;
+    }
     case "pressed":
       if (!player.placer.hear(call.key, call.numbers)) player.panels.hear(call.key, call.turn, call);
       return;

@@ -207,6 +207,10 @@ export class Entity extends Located implements api.Entity {
     return entityOf(this.#facts().carrier ?? -1);
   }
 
+  get post(): api.Post | undefined {
+    return this.#facts().post ?? undefined;
+  }
+
   get crew(): api.Player[] {
     return entitiesOf<"player">(this.#facts().crew);
   }

@@ -42,6 +42,8 @@ const mapDocument = new SharedDocument(`map ${catalogue.map.toLowerCase()}`, cat
 export const listeners = {
   spectate: new Listeners<[Player]>(),
   leave: new Listeners<[Player]>(),
+  away: new Listeners<[Player]>(),
+  returned: new Listeners<[Player]>(),
   party: new Listeners<[Player]>(),
   hit: new Listeners<[Entity, number, Entity | undefined]>(),
   death: new Listeners<[Entity, Entity | undefined]>(),
@@ -245,6 +247,14 @@ export class GameMap implements api.GameMap {
 
   onExit(tag: string, handler: (player: Player, area: api.Area) => unknown): api.Cancel {
     return listeners.left.add(areaTag(tag), handler);
+  }
+
+  onAway(handler: (player: Player) => unknown): api.Cancel {
+    return listeners.away.add(handler);
+  }
+
+  onReturn(handler: (player: Player) => unknown): api.Cancel {
+    return listeners.returned.add(handler);
   }
 
   onBoard(handler: (player: Player, carrier: Entity) => unknown): api.Cancel {

@@ -273,7 +273,10 @@ impl EntityCommand {
         let is_roaming = matches!(self, Self::Flee { .. } | Self::Wander { .. });
         let is_steering = is_roaming || matches!(self, Self::WalkTo { .. } | Self::Patrol { .. } | Self::Follow { .. });
         match mode {
-            Mode::Passive if is_steering || matches!(self, Self::Movement(_)) => {
+            Mode::Passive if matches!(self, Self::Movement(_)) => {
+                Err(Refused::new("this has no movement to change, since it does not walk, drive or sail"))
+            }
+            Mode::Passive if is_steering => {
                 Err(Refused::new("this cannot walk: glide it with `moveTo`, or give its kind a `movement`"))
             }
             Mode::Wheels(_) if is_roaming => {

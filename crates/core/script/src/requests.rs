@@ -8,7 +8,7 @@ use holm_sim::{Support, degrees_of};
 use serde::{Deserialize, Serialize};
 
 use crate::budget::Budget;
-use crate::commands::Place;
+use crate::commands::{Place, Post};
 use crate::motion::{Glide, Join, Launch};
 use crate::natives::{Refused, RoomState, handle};
 use crate::placing::{Fit, outline};
@@ -143,6 +143,7 @@ pub(crate) struct EntityInfo {
     prompt: Option<String>,
     tint: Option<String>,
     carrier: Option<u64>,
+    post: Option<Post>,
     crew: Vec<u64>,
     is_swimming: bool,
     is_frozen: bool,
@@ -287,6 +288,7 @@ fn facts(map: &Map, entity: Handle) -> Result<EntityInfo, Refused> {
         is_visible: !look.is_hidden,
         is_solid: map.queries().is_solid(entity),
         carrier: facts.carrier.map(Handle::to_bits),
+        post: facts.carrier.map(|_| Post::of(map.queries().seat_role(entity))),
         crew: map.queries().riders(entity).iter().map(|it| it.to_bits()).collect(),
         is_swimming: facts.body.support == Support::Water && !facts.movement.mode.is_vehicle(),
         is_frozen: facts.is_frozen,

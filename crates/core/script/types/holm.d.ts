@@ -20,6 +20,8 @@ declare module "holm" {
   export type Place = readonly [number, number] | Vector | Entity | Area;
   /** What every `on…` function and timer returns. Call it to stop. */
   export type Cancel = () => void;
+  /** A place aboard a ship or a vehicle. The helm is any driver's seat. */
+  export type Post = "deck" | "helm" | "guns" | "seat";
 
   /** The map that this script runs in. Each instance of a map runs its own copy of the script. */
   export const map: GameMap;
@@ -80,6 +82,10 @@ declare module "holm" {
     onSpectate(handler: (player: Player) => unknown): Cancel;
     /** A player is about to go, to another map or out of the world. Their data can still be changed. */
     onLeave(handler: (player: Player) => unknown): Cancel;
+    /** A player's connection has gone, and the map is waiting for them. */
+    onAway(handler: (player: Player) => unknown): Cancel;
+    /** A player who was away is connected again. If they stay away, `onLeave` runs instead. */
+    onReturn(handler: (player: Player) => unknown): Cancel;
     /** A player has pressed the key or button of one of the world's `[actions]`. */
     onAction(name: Lookup<"action", string>, handler: (player: Player, aim: Aim) => unknown): Cancel;
     /** They have let go of it, after holding it for so many seconds. That also happens when their connection is lost. */
@@ -161,6 +167,8 @@ declare module "holm" {
     isFrozen: boolean;
     /** The ship, vehicle, gun or seat that a player is aboard. */
     readonly carrier: Entity | undefined;
+    /** Where on their `carrier` a player is. */
+    readonly post: Post | undefined;
     /** The players who are aboard it. */
     readonly crew: Player[];
     /** Whether it is in water too deep to stand in. */
@@ -187,8 +195,8 @@ declare module "holm" {
     turnTo(rotation: number | Vector, options?: GlideOptions): Promise<boolean>;
     /** Fixes it to another entity, at an `offset` and a `rotation` in that one's own space. Without either, it stays as it is now. */
     attachTo(parent: Entity, options?: { offset?: Vector; rotation?: Vector }): void;
-    /** Puts a player on a ship, in a vehicle or a seat, or at a gun, from wherever they are. The helm is any driver's seat. If their post is taken, they get the deck or another seat. `teleport` takes them off. A character is only attached to the seat, and plays its clip for sitting. */
-    board(carrier: Entity, post?: "deck" | "helm" | "guns" | "seat"): void;
+    /** Puts a player on a ship, in a vehicle or a seat, or at a gun, from wherever they are. If their post is taken, they get the deck or another seat. `teleport` takes them off. A character is only attached to the seat, and plays its clip for sitting. */
+    board(carrier: Entity, post?: Post): void;
     /** Frees it from its parent, and throws it if there is a velocity. Removing the parent frees it too. */
     release(velocity?: Vector): void;
     /** Stops drawing a node of its model, and all that is under that node. */
@@ -217,7 +225,7 @@ declare module "holm" {
     play(clip: Clip<K>, options?: PlayOptions): void;
     /** Ends a clip that loops or holds. */
     stopPlaying(): void;
-    /** Puts one of the world's `[items]` on a bone: the item's own, unless another is named. */
+    /** Puts one of the world's `[items]` on a bone: the item's own, unless another is named. On a ship, a vehicle or a solid thing, it keeps to where that node rests. */
     attach(item: Lookup<"item", string>, bone?: string): void;
     /** Takes an item off, if it is on. */
     detach(item: Lookup<"item", string>): void;

@@ -11,7 +11,7 @@ import {
 import { Downloads } from "../../downloads";
 import type { FinishInfo, PropLook, SurfaceLook } from "../../scene";
 import type { Detail } from "../../view/detail";
-import { finishedPiece, type Piece, plainPiece, propPieces } from "../../view/pieces";
+import { finishedPiece, type Piece, plainPiece, propPieces, shareMaterials } from "../../view/pieces";
 import { SolidSet } from "../../view/solid-set";
 import type { ViewCone } from "../../view/view-cone";
 import type { Files, ModelFacts } from "../files";
@@ -64,7 +64,7 @@ export class Looks {
         mixer.update(0);
         model.root.updateMatrixWorld(true);
       }
-      return { ...this.add(propPieces(model, model.meshes, STILL, this.materials)), facts };
+      return { ...this.add(shareMaterials(propPieces(model, model.meshes, STILL), this.materials)), facts };
     });
   }
 

@@ -1,10 +1,12 @@
-import { signal } from "@preact/signals";
+import { effect, signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { commandOf, keyName } from "../../controls/bindings";
+import { hasMoved, tapAction } from "../../controls/feedback";
+import { isForElement } from "../../controls/focus";
 import { padName } from "../../controls/gamepad";
 import type { ActionInfo } from "../../scene";
 import { t } from "../../words/words";
-import { isForElement, useEvent } from "../events";
+import { useEvent } from "../events";
 import type { Chart } from "./chart";
 import { builtInCommands, type Command, legend, type Situation } from "./key-legend";
 
@@ -13,18 +15,18 @@ const LEARNT_MS = 10_000;
 const KEYS_KEY = "KeyH";
 
 const areKeysShown = signal(true);
-/** It is set once the player has moved, or has shown or hidden the list themselves. */
 let hiding: number | undefined;
-/** The key of the action that a tap on the world performs. */
-export const tapAction = signal<string>();
+/** Whether the player has shown or hidden the list themselves. */
+let isChosen = false;
 
-/** The list of keys goes once the player has walked, and comes back when it changes. */
-export function markKeysLearnt(): void {
-  hiding ??= setTimeout(() => Object.assign(areKeysShown, { value: false }), LEARNT_MS);
-}
+// The list of keys goes once the player has walked, and comes back when it changes.
+effect(() => {
+  clearTimeout(hiding);
+  if (hasMoved.value && !isChosen) hiding = setTimeout(() => Object.assign(areKeysShown, { value: false }), LEARNT_MS);
+});
 
 function toggleKeys(): void {
-  markKeysLearnt();
+  isChosen = true;
   clearTimeout(hiding);
   areKeysShown.value = !areKeysShown.value;
 }
@@ -51,8 +53,7 @@ export class Buttons {
     this.listed = keys.join();
     this.keys.value = keys;
     this.actions.value = all;
-    clearTimeout(hiding);
-    [hiding, areKeysShown.value] = [undefined, true];
+    [isChosen, hasMoved.value, areKeysShown.value] = [false, false, true];
   }
 
   /** A quiet prompt is one that is always on offer, so it is shown less prominently. */

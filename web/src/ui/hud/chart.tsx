@@ -2,11 +2,12 @@ import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { commandOf } from "../../controls/bindings";
+import { isForElement } from "../../controls/focus";
 import type { Figures } from "../../figures";
 import type { SceneInfo } from "../../scene";
 import type { UiEventOf } from "../../ui-events";
 import { t } from "../../words/words";
-import { isForElement, useEvent } from "../events";
+import { useEvent } from "../events";
 import { ChartPainter } from "./chart-painter";
 import type { Markers } from "./markers";
 

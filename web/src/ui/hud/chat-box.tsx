@@ -1,8 +1,9 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { isForElement } from "../../controls/focus";
+import { hudRoot } from "../../page";
 import { t } from "../../words/words";
-import { isForElement, useEvent } from "../events";
-import { hudRoot } from "../page";
+import { useEvent } from "../events";
 import type { Chat } from "./chat";
 import { ChatLog } from "./chat-log";
 

@@ -1,9 +1,10 @@
 import { signal } from "@preact/signals";
 import { Fragment, type JSX } from "preact";
 import { commandOf, keyName } from "../../controls/bindings";
+import { isForElement } from "../../controls/focus";
 import type { UiEventOf } from "../../ui-events";
 import { t } from "../../words/words";
-import { isForElement, useEvent } from "../events";
+import { useEvent } from "../events";
 
 /** Somebody's words, and the player's choices. */
 export class Dialogue {

@@ -1,9 +1,9 @@
 import { type JSX, render } from "preact";
 import { useLayoutEffect } from "preact/hooks";
+import { hudRoot } from "../../page";
 import { t } from "../../words/words";
 import { AccountButton, AccountPanel, PasswordOffer } from "../account/account-panel";
 import { useEvent } from "../events";
-import { hudRoot } from "../page";
 import { Hotbar, PanelColumn } from "../panels/panel-view";
 import { BubbleLayer } from "./bubbles";
 import { KeyLegend, Prompt, TouchButtons } from "./buttons";

@@ -7,6 +7,7 @@ import type { Gunnery } from "../../gunnery";
 import type { Placer } from "../../placer";
 import type { SceneInfo } from "../../scene";
 import type { ChatLine } from "../../session";
+import { SignChanges } from "../../sign-changes";
 import { onTrouble } from "../../troubles";
 import type { UiEvent } from "../../ui-events";
 import type { VoiceParts } from "../../voice/start";
@@ -26,7 +27,6 @@ import { Markers } from "./markers";
 import { Party } from "./party";
 import { Players } from "./players";
 import { Readouts } from "./readouts";
-import { SignChanges } from "./sign-link";
 import { Speedometer } from "./speedometer";
 import { Toasts } from "./toasts";
 

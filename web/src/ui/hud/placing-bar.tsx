@@ -1,8 +1,9 @@
 import type { JSX } from "preact";
 import { keyName } from "../../controls/bindings";
+import { isForElement } from "../../controls/focus";
 import type { Placer } from "../../placer";
 import { t } from "../../words/words";
-import { isForElement, useEvent } from "../events";
+import { useEvent } from "../events";
 import type { Buttons } from "./buttons";
 
 /** The buttons for something that is being placed. A gamepad presses them by their `data-pad`. */

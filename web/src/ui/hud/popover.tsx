@@ -1,8 +1,8 @@
 import { signal } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { viewCanvas } from "../../page";
 import { ignoreDoubleClick, useEvent } from "../events";
-import { viewCanvas } from "../page";
 
 /** Only one popover is open at a time. */
 const current = signal<{ popover: Popover; takesFocus: boolean }>();

@@ -1,8 +1,9 @@
 import type { JSX } from "preact";
+import { isForElement } from "../../controls/focus";
 import { moveFocus } from "../../controls/menus";
 import type { UiEventOf } from "../../ui-events";
 import { t } from "../../words/words";
-import { isForElement, useEvent } from "../events";
+import { useEvent } from "../events";
 import type { Icons } from "./icons";
 import { classes, PanelButton } from "./inputs";
 import type { Panels } from "./panels";

@@ -3,10 +3,9 @@ import { type Entity, map, type Player, type Vector, vec } from "holm";
 import { hold, isAwaited } from "./absence";
 import { lightShip } from "./lanterns";
 import { flat, spot } from "./places";
-import { postOf } from "./posts";
 import { healthOf, isAlive, nearest } from "./run";
 import { openTo, runNear } from "./runs";
-import { LOST_METRES, setAdrift } from "./salvage";
+import { cargoFor, LOST_METRES, setAdrift } from "./salvage";
 import { type Sloop, sloopOf } from "./ships";
 import { countSkulls } from "./skulls";
 
@@ -64,23 +63,23 @@ interface Voyage {
 const voyages = new Map<Sloop, Voyage>();
 const told = new WeakMap<Player, Set<Encounter>>();
 
-/** A marker for the nearest thing that a player's ship has met, and has not left astern. */
+/** A marker for the nearest thing that a player's ship has met or sunk, and has not left astern. */
 export function encounterMarker(player: Player): Record<string, Entity> {
   const sloop = sloopOf(player);
-  const near = sloop && voyages.get(sloop)?.near;
-  if (!sloop || !near?.size) return {};
+  if (!sloop) return {};
+  const near = voyages.get(sloop)?.near ?? new Map<Entity, Encounter>();
   const [ahead, { position }] = [vec.ahead(sloop.ship.yaw), sloop.ship];
   const isLeft = (it: Entity): boolean => flat(it.position, vec.add(position, vec.scale(ahead, 60))) > 130;
   const entity = nearest(
-    [...near.keys()].filter((it) => isAlive(it) && (near.get(it) === CORSAIR || !isLeft(it))),
+    [...near.keys(), ...cargoFor(player)].filter((it) => isAlive(it) && (near.get(it) === CORSAIR || !isLeft(it))),
     player,
   );
-  return entity ? { [(near.get(entity) as Encounter).marker]: entity } : {};
+  return entity ? { [(near.get(entity) ?? SALVAGE).marker]: entity } : {};
 }
 
 export function tendVoyage(sloop: Sloop): void {
   const { ship } = sloop;
-  const [{ position }, crew, voyage] = [ship, sloop.sailors.filter(postOf), voyages.get(sloop)];
+  const [{ position }, crew, voyage] = [ship, sloop.sailors.filter((it) => it.post), voyages.get(sloop)];
   if (!voyage) return void voyages.set(sloop, { from: position, count: 0, near: new Map() });
   const isBusy = crew.some(runNear) || ship.isDead;
   for (const [entity, encounter] of voyage.near) {

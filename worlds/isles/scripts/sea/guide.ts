@@ -3,7 +3,7 @@ import { map, type Player } from "holm";
 import { couldInvite } from "./crews";
 import { encounterMarker } from "./encounters";
 import { flat, spot } from "./places";
-import { helmsmanOf, postOf } from "./posts";
+import { helmsmanOf } from "./posts";
 import { missionNear, openTo, runNear } from "./runs";
 import { shipOf, sloopOf } from "./ships";
 import { yardWorthVisiting } from "./shipwright";
@@ -16,7 +16,7 @@ const MOST_CHOICES = 3;
 
 export function guide(player: Player): void {
   const view = runNear(player)?.view(player) ?? betweenIslands(player);
-  const [hull, isAboard] = [sloopOf(player)?.outfit.share ?? 1, postOf(player) !== undefined];
+  const [hull, isAboard] = [sloopOf(player)?.outfit.share ?? 1, player.post !== undefined];
   const [{ gold }, skulls] = [player.data, countSkulls(player.party)];
   show(player, {
     objective: view.objective.endsWith(".") ? view.objective : `${view.objective}${crewHint(player)}`,
@@ -35,13 +35,13 @@ export function guide(player: Player): void {
 
 function crewHint(player: Player): string {
   if (couldInvite(player)) return ". To share one ship with someone here, use “Invite”";
-  const ship = postOf(player) === "guns" ? shipOf(player) : undefined;
+  const ship = player.post === "guns" ? shipOf(player) : undefined;
   return ship && !helmsmanOf(ship) ? ". Nobody is steering: “To ship” takes the helm" : "";
 }
 
 function betweenIslands(player: Player): View {
   const view = wayOn(player);
-  if (!postOf(player)) return view;
+  if (!player.post) return view;
   return { ...view, markers: { ...view.markers, Shipwright: yardWorthVisiting(player), ...encounterMarker(player) } };
 }
 
@@ -51,7 +51,7 @@ function wayOn(player: Player): View {
   const unwon = open.filter((it) => !won.includes(it.id));
   const choices = unwon.length > 0 ? unwon : open;
   if (choices.length === 0) return { objective: "The sea is yours" };
-  if (!postOf(player)) {
+  if (!player.post) {
     return {
       objective: "Go aboard: walk to your sloop, or use “To ship”",
       markers: { "Your ship": shipOf(player) },

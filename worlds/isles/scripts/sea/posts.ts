@@ -1,27 +1,16 @@
-// Where each player is on a sloop. Scripts cannot read a post, so this follows every change of one.
-import { type Entity, map, type Player, vec } from "holm";
-import { flat } from "./places";
+// Who has the helm of a sloop, also while a player is away.
+import { type Entity, map, type Player, type Post } from "holm";
 
-export type Post = "deck" | "helm" | "guns";
-
-/** The helm is at the stern of the sloop's `deck`. The guns are offered only from further than `reach` from a free helm. */
-const HELM = { astern: 5, reach: 1.2 };
-
-const posts = new Map<Player, Post>();
 /** Those who were moved from the helm while they were away. */
 const relieved = new Set<Player>();
 
-export function postOf(player: Player): Post | undefined {
-  return posts.get(player);
-}
-
 /** The post that a player would expect to come back to. */
 export function postKeptFor(player: Player): Post | undefined {
-  return relieved.has(player) ? "helm" : posts.get(player);
+  return relieved.has(player) ? "helm" : player.post;
 }
 
 export function helmsmanOf(ship: Entity): Player | undefined {
-  return ship.crew.find((it) => posts.get(it) === "helm");
+  return ship.crew.find((it) => it.post === "helm");
 }
 
 /** Whoever wants a helm that a present player holds is given the guns. */
@@ -31,8 +20,7 @@ export function takePost(player: Player, ship: Entity, wanted: Post): void {
   if (holder?.isAway) relieve(holder, ship);
   const isTaken = holder !== undefined && !holder.isAway;
   const post = isTaken ? "guns" : wanted;
-  if (player.carrier !== ship || posts.get(player) !== post) player.board(ship, post);
-  posts.set(player, post);
+  if (player.carrier !== ship || player.post !== post) player.board(ship, post);
   relieved.delete(player);
   if (isTaken) player.toast(`${holder.name} has the helm, so the guns are yours.`, { seconds: 5 });
 }
@@ -46,30 +34,19 @@ export function tendPost(player: Player): void {
     return;
   }
   const present = ship.crew.filter((it) => !it.isAway);
-  if (posts.get(player) !== "helm" || present.length === 0) return;
+  if (player.post !== "helm" || present.length === 0) return;
   relieve(player, ship);
   for (const sailor of present) sailor.toast(`${player.name} is away. “To ship” gives you the helm.`, { seconds: 6 });
 }
 
 export function forgetPost(player: Player): void {
-  posts.delete(player);
   relieved.delete(player);
 }
 
 function relieve(player: Player, ship: Entity): void {
   player.board(ship, "deck");
-  posts.set(player, "deck");
   relieved.add(player);
 }
-
-// Holm has moved the player by the time that this runs.
-map.onInteract("sloop", (player, ship) => {
-  if (player.carrier !== ship) return;
-  if (posts.get(player) !== "deck") return void posts.set(player, "deck");
-  if (ship.isDead) return;
-  const helm = vec.add(ship.position, vec.scale(vec.ahead(ship.yaw), -HELM.astern));
-  posts.set(player, flat(player.position, helm) < HELM.reach && !helmsmanOf(ship) ? "helm" : "guns");
-});
 
 map.onAlight((player) => {
   if (player.exists && player.carrier?.kind !== "sloop") forgetPost(player);

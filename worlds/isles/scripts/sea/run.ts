@@ -16,7 +16,6 @@ import { hold, isAwaited } from "./absence";
 import { isActor, isShip } from "./kinds";
 import { lightShip } from "./lanterns";
 import { type AreaName, flat, spot } from "./places";
-import { postOf } from "./posts";
 import { shipOf } from "./ships";
 import type { View } from "./view";
 
@@ -73,7 +72,7 @@ export class Run {
 
   /** Those that its players are aboard. */
   get ships(): Entity[] {
-    return this.players.flatMap((it) => (postOf(it) && shipOf(it)) || []);
+    return this.players.flatMap((it) => (it.post && shipOf(it)) || []);
   }
 
   distanceTo({ position }: Entity): number {

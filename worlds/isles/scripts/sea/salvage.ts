@@ -1,7 +1,6 @@
 // Plunder: gold from what is sunk, and cargo that floats until a ship of its party comes within a grapnel's throw.
 import { type Entity, map, type Player, type Vector } from "holm";
 import { flat } from "./places";
-import { postOf } from "./posts";
 import { giveCargo, giveGold } from "./purse";
 import { sloopOf } from "./ships";
 import { GOODS } from "./wares";
@@ -29,6 +28,11 @@ export function setAdrift(owner: Player, [x, , z]: Vector): Entity {
   return cargo;
 }
 
+/** The cargo that a player's party can haul in. */
+export function cargoFor(player: Player): Entity[] {
+  return [...afloat].filter(([, { owner }]) => player.party.players.includes(owner)).map(([cargo]) => cargo);
+}
+
 export function tendSalvage(): void {
   for (const [cargo, { owner, at }] of afloat) {
     const party = owner.exists ? owner.party.players : [];
@@ -44,7 +48,7 @@ export function tendSalvage(): void {
 
 function canHaul(player: Player, at: Vector): boolean {
   const sloop = sloopOf(player);
-  if (!sloop || !postOf(player)) return false;
+  if (!sloop || !player.post) return false;
   return flat(sloop.ship.position, at) < sloop.outfit.valueOf("grapnel");
 }
 

@@ -1,9 +1,9 @@
 // Every player has a sloop, which their whole party may crew.
-import { type Entity, map, type Player, type Vector, vec } from "holm";
+import { type Entity, map, type Player, type Post, type Vector, vec } from "holm";
 import { hold, isAwaited } from "./absence";
 import { Outfit } from "./outfit";
 import { flat, spot } from "./places";
-import { type Post, postKeptFor, takePost } from "./posts";
+import { postKeptFor, takePost } from "./posts";
 
 /** Someone who arrives this near to a friend has followed their link. */
 const FRIEND_METRES = 40;

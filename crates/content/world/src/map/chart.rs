@@ -6,6 +6,7 @@ use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
 use holm_sim::Space;
 use image::{ImageFormat, Rgba, RgbaImage};
 
+use super::props::Props;
 use crate::assets::Assets;
 use crate::scene::Chart;
 
@@ -13,6 +14,10 @@ const MOST_PIXELS: f64 = 256.0;
 const LEAST_METRES_PER_PIXEL: f64 = 1.5;
 /// Water deeper than this is not drawn. `web/src/view/sea.ts` has the same number.
 const SHALLOWS_METRES: f32 = 4.0;
+/// What spans water at least this high above it, such as a bridge, is left out, since it makes no shore.
+const SPAN_METRES: f32 = 2.0;
+/// Without a terrain, the chart reaches at least this far beyond each prop.
+const MARGIN_METRES: f64 = 20.0;
 /// The chart draws about this many of the colliders' triangles.
 const MOST_TRIANGLES: usize = 200_000;
 /// Colours at heights above the lowest land.
@@ -23,6 +28,20 @@ const LAND: [(f32, [f32; 3]); 4] = [
     (60.0, [176.0, 168.0, 140.0]),
 ];
 const SHALLOWS: [u8; 3] = [126, 214, 208];
+
+/// Returns the centre and the side of the square that holds a map's terrain, or else its props.
+pub(super) fn extent(space: &Space, props: &Props) -> Option<(DVec2, f64)> {
+    if let Some(terrain) = space.terrain() {
+        return Some((DVec2::ZERO, 2.0 * terrain.half_size().max_element()));
+    }
+    let plain = props.drawn.iter().flat_map(|it| it.placements.chunks(9));
+    let plain = plain.map(|it| (DVec2::new(it[0], it[2]), it[3].max(it[5])));
+    let parts = props.parts.defs.iter().zip(&props.parts.drawn);
+    let parts = parts.map(|(def, it)| (def.course.position.at(0.0).xz(), f64::from(it.scale[0].max(it.scale[2]))));
+    let squares = plain.chain(parts).map(|(at, reach)| (at - reach.max(MARGIN_METRES), at + reach.max(MARGIN_METRES)));
+    let (low, high) = squares.reduce(|all, one| (all.0.min(one.0), all.1.max(one.1)))?;
+    Some(((low + high) / 2.0, (high - low).max_element()))
+}
 
 pub(super) fn draw(space: &Space, centre: DVec2, size: f64, label: &str, assets: &mut Assets) -> Chart {
     let side = (size / LEAST_METRES_PER_PIXEL).clamp(16.0, MOST_PIXELS) as usize;
@@ -62,6 +81,8 @@ fn sample_heights(space: &Space, centre: DVec2, size: f64, side: usize) -> Vec<f
             .map_or(f32::NEG_INFINITY, |it| it.at(centre + spot(index % side, index / side).as_dvec2()).height)
     };
     let mut heights: Vec<f32> = (0..side * side).map(ground).collect();
+    // The lowest face over each pixel: its height, and whether it faces down.
+    let mut lowest = vec![(f32::INFINITY, false); side * side];
     // The search is limited to 4 km across. Visiting every cell of a huge map would be slow, and colliders hardly show at that
     // scale.
     let reach = Vec3::new(size.min(4000.0) as f32 / 2.0, 1e5, size.min(4000.0) as f32 / 2.0);
@@ -80,9 +101,18 @@ fn sample_heights(space: &Space, centre: DVec2, size: f64, side: usize) -> Vec<f
             let from_a = spot(x, z) - a.xz();
             let (u, v) = (from_a.perp_dot((c - a).xz()) / area, (b - a).xz().perp_dot(from_a) / area);
             if u >= 0.0 && v >= 0.0 && u + v <= 1.0 {
-                heights[z * side + x] = heights[z * side + x].max(a.y + u * (b.y - a.y) + v * (c.y - a.y));
+                let (index, height) = (z * side + x, a.y + u * (b.y - a.y) + v * (c.y - a.y));
+                heights[index] = heights[index].max(height);
+                if height < lowest[index].0 {
+                    lowest[index] = (height, area > 0.0);
+                }
             }
         }
     });
+    for (index, (height, faces_down)) in lowest.into_iter().enumerate() {
+        if space.has_sea() && faces_down && height > SPAN_METRES && ground(index) < 0.0 {
+            heights[index] = ground(index);
+        }
+    }
     heights
 }

@@ -6,6 +6,7 @@ mod locations;
 mod markers;
 mod parts;
 mod places;
+mod platforms;
 mod prefabs;
 mod props;
 mod rooms;
@@ -15,11 +16,12 @@ mod side;
 mod signs;
 mod spawns;
 mod streamed;
+mod template;
 mod weight;
 
 use std::sync::Arc;
 
-use glam::{DVec2, Vec3Swizzles};
+use glam::Vec3Swizzles;
 use holm_engine::{Day, MAX_BODIES, MAX_SPAWNED, MapDef, Region, most_spawned};
 use holm_format::{self as format, Either, Span};
 use holm_protocol::{Level, LevelData, MAX_ENTITIES, encode};
@@ -208,19 +210,9 @@ pub(crate) fn build(
     }
     weight.add_copies(kinds[usize::from(common.kinds.player)].model_in(side.is_some()), 1.0);
 
-    let reach = props
-        .drawn
-        .iter()
-        .flat_map(|it| it.placements.chunks(9))
-        .map(|it| it[0].abs().max(it[2].abs()) + it[3].max(it[5]).max(20.0));
-    let parts_reach = props.parts.defs.iter().zip(&props.parts.drawn).map(|(def, drawn)| {
-        def.course.position.at(0.0).xz().abs().max_element() + f64::from(drawn.scale[0].max(drawn.scale[2]).max(20.0))
-    });
-    let reach = reach.chain(parts_reach);
-    let half = level.space.terrain().map(|terrain| terrain.half_size().max_element()).or(reach.reduce(f64::max));
-    let base_chart = half
+    let base_chart = chart::extent(&level.space, &props)
         .filter(|_| has_chart || sea.is_some())
-        .map(|half| chart::draw(&unstreamed, DVec2::ZERO, 2.0 * half, "", assets));
+        .map(|(centre, size)| chart::draw(&unstreamed, centre, size, "", assets));
     let (location_defs, (location_looks, charts)): (Vec<_>, (_, Vec<_>)) =
         locations.into_iter().map(|it| (it.def, (it.look, it.chart))).unzip();
     let day = sky.day.map_or(Day::ENDLESS, |[seconds, hour]| Day { seconds: seconds.into(), first_hour: hour.into() });

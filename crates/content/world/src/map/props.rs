@@ -1,20 +1,20 @@
-//! A map's `[[prop]]`, `[[scatter]]`, `[[box]]`, `[[ledge]]` and `[[platform]]` entries, as colliders and as things to draw.
+//! A map's `[[prop]]`, `[[scatter]]`, `[[box]]` and `[[ledge]]` entries, as colliders and as things to draw.
 
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use glam::{DVec3, EulerRot, Mat3, Quat, Vec2, Vec3};
-use holm_format::{self as format, BoxSize, Contents, Coordinates, File, Fit, Naming, Placing, Scenery, Span, Spanned};
+use glam::{DVec3, Vec2, Vec3};
+use holm_format::{self as format, BoxSize, Contents, Coordinates, Naming, Placing, Span};
 use holm_protocol::{ColliderData, MeshData, Piece, PlatformData};
-use holm_sim::{Placement, Route, Surface, Swing};
+use holm_sim::{Placement, Route};
 
 use super::parts::{Part, Parts};
 use super::places::Ground;
 use super::rooms::Cover;
+use super::template::Template;
 use super::{scatter, side};
 use crate::assets::{Assets, Model};
-use crate::scene::{self, PropLook};
-use crate::{clips, looks, solid, surface};
+use crate::{looks, scene, solid};
 
 pub(super) const MAX_PROPS: usize = 200_000;
 const MAX_LIGHTS: usize = 20_000;
@@ -49,20 +49,6 @@ pub(super) struct Layout {
     pub(super) model: Rc<Model>,
     pub(super) placement: Placement,
     pub(super) span: Span,
-}
-
-/// What the copies of one entry share.
-struct Template<'a> {
-    light: Option<&'a format::OwnLight>,
-    model: Option<Rc<Model>>,
-    look: PropLook,
-    is_visible: bool,
-    is_solid: bool,
-    /// Whether its model's markers are left out of its collider.
-    has_markers: bool,
-    surface: Option<Surface>,
-    scale: f32,
-    lift: f32,
 }
 
 impl Props {
@@ -153,7 +139,7 @@ impl Props {
 
     fn add_prop(&mut self, prop: &format::Prop, ground: &Ground, assets: &mut Assets) -> Option<()> {
         let (file, is_level) = (prop.model.as_ref()?, *prop.markers);
-        let mut template = Self::model_template(file, &prop.fit, &prop.scenery, is_level, assets)?;
+        let mut template = Template::of_model(file, &prop.fit, &prop.scenery, is_level, assets)?;
         template.look.lightmap = prop.lightmap.as_ref().and_then(|file| assets.scalable_texture(file)).map(|it| it.url);
         let (position, rotation) = (model_position(&prop.placing, ground)?, prop.placing.rotation.radians().into());
         let placement = self.place_one(&template, &prop.naming, position, rotation, Vec3::from(*prop.scale));
@@ -172,7 +158,7 @@ impl Props {
     ) -> Option<()> {
         let mask = scatter.mask.as_ref().and_then(|file| assets.heightmap(file));
         let copies = scatter::lay_out(scatter, ground, index, mask.as_ref());
-        let template = Self::model_template(scatter.model.as_ref()?, &scatter.fit, &scatter.scenery, false, assets)?;
+        let template = Template::of_model(scatter.model.as_ref()?, &scatter.fit, &scatter.scenery, false, assets)?;
         let drawn = self.drawn_index(&template);
         if let Some((drawn, start)) = drawn.map(|drawn| (drawn, self.drawn[drawn].placements.len())) {
             self.scattered.push([drawn, start, start + 9 * copies.len()]);
@@ -192,7 +178,8 @@ impl Props {
 
     fn add_ledge(&mut self, ledge: &format::Ledge, ground: &Ground) -> Option<()> {
         ledge.scenery.surface.forbid(" of a ledge: use a box");
-        let template = Template { is_solid: false, ..Template::of_box(&ledge.scenery, &ledge.colour) };
+        let mut template = Template::of_box(&ledge.scenery, &ledge.colour);
+        template.is_solid = false;
         let top = ground.position_on_map(ledge.at.as_ref()?);
         let size = Vec3::new(ledge.width.value?, LEDGE_THICKNESS, side::DEPTH);
         let (drawn, middle) = (self.drawn_index(&template), top - DVec3::Y * f64::from(size.y / 2.0));
@@ -201,103 +188,6 @@ impl Props {
             self.ledges.push(placement);
         }
         Some(())
-    }
-
-    fn add_platform(&mut self, platform: &format::Platform, ground: &Ground, assets: &mut Assets) -> Option<()> {
-        let path: Vec<DVec3> = platform.path.iter().map(|stop| ground.position_on_map(stop)).collect();
-        let (template, position, scale) = Self::platform_body(platform, ground, assets)?;
-        let is_part = Parts::is_wanted(&platform.naming);
-        if !(is_part || (template.is_solid && template.is_visible)) {
-            platform.span.report("a platform is always solid and visible", "remove `solid` and `visible`");
-            return None;
-        }
-        if platform.path.is_refused() {
-            return None;
-        }
-        // A platform's stops are written like its `at`, so a box that stands on the ground also stands on each stop.
-        let first = platform.placing.at.as_ref().map_or(position, |at| ground.position(at));
-        let route = Route {
-            stops: std::iter::once(first).chain(path).map(|stop| (stop - first).as_vec3()).collect(),
-            speed: *platform.speed,
-            pause: *platform.pause,
-            spin: platform.spin.to_radians(),
-            swing: platform.swing.as_ref().map(|it| Swing {
-                angle: it.angle.to_radians(),
-                length: *it.length,
-                seconds: *it.seconds,
-                tilts: *it.tilts,
-            }),
-        };
-        let placement = template.placement(position, platform.placing.rotation.radians().into(), scale);
-        if is_part {
-            self.add_part(
-                &template,
-                &platform.naming,
-                placement,
-                platform.placing.rotation.radians().into(),
-                Some(route),
-            );
-            return Some(());
-        }
-        let collider = self.collider(&template, placement);
-        self.platforms.push(PlatformData { collider, route });
-        let lights = template.lights(placement.scale);
-        self.drawn_platforms.push(scene::Platform { look: template.look, scale: placement.scale.to_array(), lights });
-        Some(())
-    }
-
-    /// Returns the model or the box that a platform is, with its position and scale.
-    fn platform_body<'a>(
-        platform: &'a format::Platform,
-        ground: &Ground,
-        assets: &mut Assets,
-    ) -> Option<(Template<'a>, DVec3, Vec3)> {
-        let format::Platform { model, fit, scale, size, colour, finish, placing, scenery, .. } = platform;
-        if model.is_written() {
-            let reason = ", since there is a `model`";
-            size.forbid(reason);
-            colour.forbid(reason);
-            looks::forbid_finish(finish, reason);
-            let template = Self::model_template(model.as_ref()?, fit, scenery, false, assets)?;
-            Some((template, model_position(placing, ground)?, Vec3::from(scale.value)))
-        } else {
-            let reason = ", since there is no `model`: a box has a `size`";
-            fit.height.forbid(reason);
-            fit.lift.forbid(reason);
-            scale.forbid(reason);
-            let size = size.require(if ground.is_side_view() { "[4, 2]" } else { "[4, 2, 0.5]" });
-            let (position, size) = box_place(placing, *size, ground)?;
-            Some((Template::of_box(scenery, colour).finished(finish, colour, assets), position, size))
-        }
-    }
-
-    fn model_template<'a>(
-        file: &File,
-        fit: &Fit,
-        scenery: &'a Scenery,
-        is_level: bool,
-        assets: &mut Assets,
-    ) -> Option<Template<'a>> {
-        let (model, mut template) = (assets.model(file)?, Template::new(scenery));
-        let [low, high] = model.bounds();
-        if model.facts.markers.is_empty() && model.facts.lights.is_empty() && (high - low).max_element() <= 0.0 {
-            file.span.warn(format!("`{}` has nothing to show", model.path), "is it only a clip, or scaled to nothing?");
-        }
-        template.lift = *fit.lift;
-        if let Some(height) = *fit.height {
-            let own_height = model.height();
-            if own_height <= 1e-9 {
-                fit.span.report("this model is flat, so `height` cannot scale it", "use `scale` instead");
-                return None;
-            }
-            template.scale = height / own_height;
-        }
-        (template.look.url, template.look.hidden_nodes) = (Some(model.url.clone()), model.hidden_nodes(is_level));
-        template.look.clips = clips::of_prop(&model.facts, scenery.animation.as_ref());
-        if template.surface.is_some_and(|surface| surface.is_water) {
-            scenery.surface.span.report("only a box can be water", "put a [[box]] of water inside the model");
-        }
-        Some(Template { has_markers: is_level && !model.facts.markers.is_empty(), model: Some(model), ..template })
     }
 
     /// Returns the index of a template's look in `drawn`, and adds it if it is new. Returns `None` if the template is invisible.
@@ -310,7 +200,7 @@ impl Props {
         }))
     }
 
-    fn collider(&mut self, template: &Template, placement: Placement) -> ColliderData {
+    pub(super) fn collider(&mut self, template: &Template, placement: Placement) -> ColliderData {
         let mesh = template.model.as_ref().map(|model| {
             let known = self.meshes_by_model.entry((Rc::as_ptr(model), template.has_markers));
             *known.or_insert_with(|| solid::add_mesh(&mut self.meshes, model.collision_mesh(template.has_markers)))
@@ -335,7 +225,7 @@ impl Props {
         placement
     }
 
-    fn add_part(
+    pub(super) fn add_part(
         &mut self,
         template: &Template,
         naming: &Naming,
@@ -377,80 +267,6 @@ impl Props {
     }
 }
 
-impl<'a> Template<'a> {
-    fn new(scenery: &'a Scenery) -> Self {
-        let surface = surface::build(&scenery.surface);
-        let look = PropLook {
-            url: None,
-            hidden_nodes: Vec::new(),
-            colour: None,
-            draw_distance: *scenery.draw_distance,
-            casts_shadow: *scenery.shadow,
-            sway: *scenery.sway,
-            surface: surface::look(surface),
-            finish: None,
-            lightmap: None,
-            clips: Vec::new(),
-        };
-        // Water blocks nothing as it is, so an author may well say so.
-        let is_solid = *scenery.solid || surface.is_some_and(|surface| surface.is_water);
-        Self {
-            light: scenery.light.as_ref(),
-            model: None,
-            look,
-            is_visible: *scenery.visible,
-            is_solid,
-            has_markers: false,
-            surface,
-            scale: 1.0,
-            lift: 0.0,
-        }
-    }
-
-    fn of_box(scenery: &'a Scenery, colour: &Spanned<String>) -> Self {
-        let mut template = Self::new(scenery);
-        scenery.animation.forbid(" of a box, which has no clips");
-        // Each surface has a colour of its own.
-        template.look.colour =
-            Some(colour.value.clone()).filter(|_| colour.is_written() || template.look.surface.is_none());
-        template
-    }
-
-    fn finished(mut self, finish: &format::Finish, colour: &Spanned<String>, assets: &mut Assets) -> Self {
-        self.look.finish = looks::build_finish(finish, assets);
-        if finish.texture.is_written() && !colour.is_written() {
-            self.look.colour = Some("#ffffff".into());
-        }
-        self
-    }
-
-    /// The corners of the model or the box, before it is scaled.
-    fn bounds(&self) -> [Vec3; 2] {
-        self.model.as_ref().map_or([Vec3::splat(-0.5), Vec3::splat(0.5)], |model| model.bounds())
-    }
-
-    fn lights(&self, scale: Vec3) -> Vec<scene::Light> {
-        let middle = self.light.map(|_| self.bounds().iter().sum::<Vec3>() / 2.0 * scale);
-        looks::lights_of(self.light, self.model.as_deref(), scale, middle.unwrap_or_default())
-    }
-
-    fn cover(&self, Placement { position, rotation, scale }: Placement) -> Cover {
-        let [low, high] = self.bounds().map(|corner| corner * scale);
-        let axes = Mat3::from_quat(rotation).abs();
-        let (middle, half) =
-            (position + (rotation * (low + high) / 2.0).as_dvec3(), (axes * (high - low) / 2.0).as_dvec3());
-        [middle - half, middle + half]
-    }
-
-    fn placement(&self, position: DVec3, rotation: Vec3, scale: Vec3) -> Placement {
-        Placement {
-            position: position + DVec3::Y * f64::from(self.lift),
-            rotation: Quat::from_euler(EulerRot::YXZ, rotation.y, rotation.x, rotation.z),
-            scale: scale * self.scale,
-        }
-    }
-}
-
 /// Returns whether the props are within their limit. If not, it reports the entry that passes it, before any is laid out.
 fn check_count<'a>(contents: &'a Contents, ledges: impl Iterator<Item = &'a Span>) -> bool {
     let props = contents.prop.iter().map(|prop| (&prop.span, 1));
@@ -468,7 +284,7 @@ fn check_count<'a>(contents: &'a Contents, ledges: impl Iterator<Item = &'a Span
 }
 
 /// Where a model's origin goes.
-fn model_position(placing: &Placing, ground: &Ground) -> Option<DVec3> {
+pub(super) fn model_position(placing: &Placing, ground: &Ground) -> Option<DVec3> {
     match placing.at.as_ref() {
         Some(at) => Some(ground.position(at)),
         None if placing.at.is_refused() => None,
@@ -477,7 +293,7 @@ fn model_position(placing: &Placing, ground: &Ground) -> Option<DVec3> {
 }
 
 /// A box's centre and size.
-fn box_place(placing: &Placing, size: Option<BoxSize>, ground: &Ground) -> Option<(DVec3, Vec3)> {
+pub(super) fn box_place(placing: &Placing, size: Option<BoxSize>, ground: &Ground) -> Option<(DVec3, Vec3)> {
     let at = placing.at.require("[0, 0]").as_ref()?;
     let size = match size? {
         BoxSize::Flat(size) => Vec2::from(size).extend(side::DEPTH),

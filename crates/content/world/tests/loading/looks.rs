@@ -73,3 +73,14 @@ fn only_a_place_with_a_roof_and_walls_is_a_room() {
     assert!(!is_dark(&[&walls]) && !is_dark(&[&[roof]]));
     assert!(!is_dark(&[&walls[1..3], &[roof], &yard]), "a shelter that is open at its ends");
 }
+
+#[test]
+fn a_seas_chart_fits_its_props_and_has_no_shore_under_a_bridge() {
+    let boxes = "{ at = [980, 0, 500], size = [10, 20, 10] }, { at = [1000, 9, 500], size = [30, 1, 10] }";
+    let world = load("", format!("sea = {{}}\nstart.around = [980, 500]\nbox = [{boxes}]")).unwrap();
+    let chart = &scene(&world)["charts"][0];
+    assert_eq!((&chart["at"], &chart["size"]), (&serde_json::json!([995.0, 500.0]), &70.0.into()));
+    let picture = image::load_from_memory(&world.assets[chart["url"].as_str().unwrap()].bytes).unwrap().into_rgba8();
+    let alpha = |x: u32| picture.get_pixel((x - 960) * picture.width() / 70, picture.height() / 2)[3];
+    assert_eq!([alpha(980), alpha(1005)], [255, 0]);
+}

@@ -80,7 +80,7 @@ export type EntityInfo = { name: string, velocity: Point,
 /**
  * In degrees.
  */
-yaw: number, rotation: Point, scale: Point, tags: Array<string>, part: number | null, parent: number | null, isVisible: boolean, isSolid: boolean, label: string | null, prompt: string | null, tint: string | null, carrier: number | null, crew: Array<number>, isSwimming: boolean, isFrozen: boolean, health: Health | null, };
+yaw: number, rotation: Point, scale: Point, tags: Array<string>, part: number | null, parent: number | null, isVisible: boolean, isSolid: boolean, label: string | null, prompt: string | null, tint: string | null, carrier: number | null, post: Post | null, crew: Array<number>, isSwimming: boolean, isFrozen: boolean, health: Health | null, };
 
 export type Fetch = { url: string, method: string, headers: Array<[string, string]>, body: string | null, 
 /**

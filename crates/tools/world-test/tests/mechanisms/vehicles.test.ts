@@ -25,6 +25,7 @@ test("interacting sits down, takes the wheel, takes a passenger's seat, and gets
   await ann.interact();
   await bob.interact();
   expect([ann.post, bob.post]).toEqual(["helm", "seat"]);
+  expect(await run(ann, "map.players.map((it) => it.post)")).toEqual(["helm", "seat"]);
   ann.steer({ forward: 1 });
   await world.wait(2);
   ann.steer({ forward: -1 });

@@ -169,12 +169,9 @@ fn a_map_that_waits_keeps_a_player_through_a_reload_or_a_long_silence() {
     let script = "
         map.onJoin((player) => console.log(`join ${player.name}`));
         map.onLeave((player) => console.log(`leave ${player.name}`));
-        let wasAway = false;
-        every(0.1, () => {
-            const isAway = map.players.some((player) => player.isAway);
-            if (isAway !== wasAway) console.log(isAway ? 'away' : 'here');
-            wasAway = isAway;
-        });";
+        const report = (player) => console.log(player.isAway ? 'away' : 'here');
+        map.onAway(report);
+        map.onReturn(report);";
     let script = format!("if (map.id === 'field') {{ {script} }}");
     let mut bench = Bench::new(load(&script, &[("maps/field.toml", &format!("wait_for_return = 60\n{FIELD}"))]));
     add(&mut bench, hello("Ann", 0, false));
@@ -191,7 +188,7 @@ fn a_map_that_waits_keeps_a_player_through_a_reload_or_a_long_silence() {
         assert_eq!(bench.players[0].0.client.play().unwrap().me().id == id, is_same, "after {away} s");
     }
     let log = bench.server.take_log();
-    assert_eq!(log, ["join Ann", "away", "here", "away", "here", "away", "leave Ann", "join Ann", "here"]);
+    assert_eq!(log, ["join Ann", "away", "here", "away", "here", "away", "leave Ann", "join Ann"]);
 }
 
 #[test]
