@@ -88,6 +88,7 @@ test(
   async (world) => {
     const ann = await embark(world, "Ann");
     await win(ann, 2);
+    await ann.takeHelm();
     await ann.sail([330, 560]);
     await cruise(ann, ann, () => ann.player.screen.markers.Enemy);
     const [corsair, { gold, cargo }] = [await world.until(() => ann.enemy("cutter")), purse(ann.player)];

@@ -68,6 +68,12 @@ export class CarriedLights {
     const place = (numbers[row + PLACE] | 0) + 1;
     const known = this.known[place];
     if (known?.id === numbers[row + ID] && known.revision === numbers[row + REVISION]) return known.lights;
+    return this.learn(figures, row, place);
+  }
+
+  /** It is apart from `lightsAt`, since a function that has closures allocates at every call, even if it returns before them. */
+  private learn(figures: Figures, row: number, place: number): LightInfo[] {
+    const { numbers } = figures;
     const [id, revision, part] = [numbers[row + ID], numbers[row + REVISION], this.info.parts[numbers[row + PART]]];
     const kind = this.info.kinds[numbers[row + KIND]];
     const middle = [0, part ? 0 : kind.height / 2, 0];

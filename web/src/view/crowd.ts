@@ -142,17 +142,20 @@ export class Crowd {
       actor = new Actor(figures.numbers[row + ID], characterBatch.character);
       this.actors[place] = actor;
     }
-    if (actor.revision !== figures.numbers[row + REVISION]) {
-      actor.revision = figures.numbers[row + REVISION];
-      const looks = fitted(figures.looksAt(row), this.info.kinds[figures.numbers[row + LOOK]]);
-      const isPlayer = this.info.kinds[figures.numbers[row + KIND]].id === "player";
-      const outfits = looks.worn.map(([item, node]) => characterBatch.outfit(item, node));
-      actor.change(looks, outfits, isPlayer ? figures.nameAt(row) : undefined);
-      const name = looks.label ?? figures.nameAt(row);
-      this.labels.rename(actor, isPlayer && looks.label === undefined ? name : t(name));
-    }
+    if (actor.revision !== figures.numbers[row + REVISION]) this.restyle(actor, figures, row, characterBatch);
     actor.advance(figures.numbers, row, this.time);
     return actor;
+  }
+
+  /** It is apart from `actorAt`, since a function that has a closure allocates at every call. */
+  private restyle(actor: Actor, figures: Figures, row: number, characterBatch: CharacterBatch): void {
+    actor.revision = figures.numbers[row + REVISION];
+    const looks = fitted(figures.looksAt(row), this.info.kinds[figures.numbers[row + LOOK]]);
+    const isPlayer = this.info.kinds[figures.numbers[row + KIND]].id === "player";
+    const outfits = looks.worn.map(([item, node]) => characterBatch.outfit(item, node));
+    actor.change(looks, outfits, isPlayer ? figures.nameAt(row) : undefined);
+    const name = looks.label ?? figures.nameAt(row);
+    this.labels.rename(actor, isPlayer && looks.label === undefined ? name : t(name));
   }
 
   private add(actor: Actor, characterBatch: CharacterBatch, { numbers, start }: Figures, row: number): void {

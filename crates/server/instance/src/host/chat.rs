@@ -70,7 +70,7 @@ pub(super) fn handle_line(
     let Some(player) = players.get(index) else { return Ok(()) };
     let (channels, Player { session, avatar, .. }) = (channels_of(&context.world, player), player);
     let text = text::clean(typed);
-    if text.is_empty() || !session.may_chat(&text, now) {
+    if text.is_empty() {
         return Ok(());
     }
     let usual =
@@ -84,6 +84,8 @@ pub(super) fn handle_line(
         && let Err(why) = text::check_length(rest)
     {
         session.chat.notify(format!("That was not sent. {why}"));
+        return Ok(());
+    } else if !session.may_chat(&text, now) {
         return Ok(());
     }
     let (rules, is_staff) = (services.social.rules.current(), session.chat.permissions().is_staff());
