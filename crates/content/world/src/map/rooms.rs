@@ -36,7 +36,8 @@ struct Survey<'a> {
 
 /// Returns `rooms` for the scene.
 pub(super) fn find(covers: &[Cover], space: &Space) -> Vec<[f32; 6]> {
-    let floor_at = |spot: DVec2| space.terrain().map_or(space.lowest(), |terrain| terrain.at(spot).height.into());
+    let lowest = space.lowest();
+    let floor_at = |spot: DVec2| space.terrain().map_or(lowest, |terrain| terrain.at(spot).height.into());
     let mut tops: BTreeMap<[i32; 2], f64> = BTreeMap::new();
     for [low, high] in covers.iter().filter(|[low, high]| (high - low).xz().min_element() >= 2.0 * CELL_METRES) {
         let (first, last) = ((low.xz() / CELL_METRES).floor().as_ivec2(), (high.xz() / CELL_METRES).floor().as_ivec2());
