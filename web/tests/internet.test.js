@@ -296,10 +296,16 @@ test("a recording is watched with a free camera, paused, sped up and wound back"
   await page.goto(`${urlOf(/:(\d+)\//.exec(printed)[1])}?quality=low`);
   await until(page, () => window.holm?.stats().characters > 0);
   await page.getByLabel("Speed").selectOption("8");
+  const time = page.getByLabel("Time");
+  const last = await time.getAttribute("max");
+  const playsToTheEnd = () => expect.poll(() => time.inputValue(), PATIENT).toBe(last);
+  await playsToTheEnd();
+  await page.getByRole("button", { name: "Play", exact: true }).waitFor();
+  // Ann has left by the last tick.
+  await time.fill(String(last - 30));
   await until(page, (end) => Math.abs(holm.entities()[0]?.position[2] - end) < 0.05, end);
 
-  await page.getByRole("button", { name: "Play", exact: true }).waitFor();
-  await page.getByLabel("Time").fill("180");
+  await time.fill("180");
   await until(page, (end) => holm.entities()[0]?.position[2] < end - 5, end);
   await page.getByText("00:03 /").waitFor();
   const start = await page.evaluate(() => document.activeElement.blur() ?? holm.camera().position);
@@ -312,6 +318,6 @@ test("a recording is watched with a free camera, paused, sped up and wound back"
   await page.getByRole("button", { name: "Pause" }).click();
   await page.getByLabel("Speed").selectOption("2");
   await page.keyboard.press("Space");
-  await until(page, (end) => Math.abs(holm.entities()[0]?.position[2] - end) < 0.05, end);
+  await playsToTheEnd();
   expect(harness.errors).toEqual([]);
 });

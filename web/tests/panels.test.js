@@ -56,6 +56,7 @@ async function open(harness, options = WIDE, quality = "none") {
     options,
   );
   await page.locator("#hotbar").waitFor();
+  await until(page, () => holm.camera().position[1] > 1);
   const hears = (words) => page.getByText(`Heard: ${words}`, { exact: true }).waitFor();
   return { page, hears, button: (name) => page.locator(".panel").getByRole("button", { name }) };
 }

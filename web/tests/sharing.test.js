@@ -74,9 +74,12 @@ test.skipIf(IS_WINDOWS)(
     await friend.getByText("Later").first().waitFor();
     expect([hasAuthorHeard(), hasFriendHeard()]).toEqual([true, false]);
 
-    const [first, printed] = [tunnel().id, once(child.stdout, "data")];
+    const first = tunnel().id;
+    let printed = "";
+    child.stdout.on("data", (more) => (printed += more));
     process.kill(first);
-    expect(String(await printed)).toContain(`new link: https://${host()}/`);
+    await expect.poll(() => printed, { timeout: 120_000 }).toMatch(/new link: \S+\n/);
+    expect(printed).toContain(`new link: https://${host()}/`);
     expect([tunnel().id === first, await status(tunnel().port, "/edit", host())]).toEqual([false, 200]);
     child.kill();
     await once(child, "exit");

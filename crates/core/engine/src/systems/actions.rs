@@ -36,6 +36,8 @@ pub(crate) struct Actions {
 #[derive(Default)]
 struct Actor {
     waiting_count: u8,
+    /// The tick of the newest act that is waiting.
+    newest_tick: Tick,
     /// The tick at which each action was last used.
     last_acted: Vec<Option<Tick>>,
 }
@@ -47,6 +49,11 @@ impl Actions {
         if actor.waiting_count < MOST_WAITING_ACTS + spare {
             let lead = act.tick.since(state.tick);
             act.tick = state.tick.plus(lead.clamp(-level.ticks(MOST_REWIND_SECONDS), level.ticks(MOST_LEAD_SECONDS)));
+            // A page's clock can be set back, and a key must still be let go after it is pressed.
+            if actor.waiting_count > 0 && act.tick.since(actor.newest_tick) < 0 {
+                act.tick = actor.newest_tick;
+            }
+            actor.newest_tick = act.tick;
             actor.waiting_count += 1;
             self.waiting.push((player, act));
         }

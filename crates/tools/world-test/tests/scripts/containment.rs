@@ -1,3 +1,5 @@
+use holm_protocol::{Act, ActKind, ClientMessage, Tick};
+use holm_sim::Angle;
 use rand::{RngExt, SeedableRng};
 
 use crate::rig::*;
@@ -211,4 +213,19 @@ fn what_a_loop_costs_does_not_depend_on_the_layout_of_the_heap() {
             if (count === 69) console.log('all ran');
         });";
     assert_eq!(play(script, &[], "await world.wait(1);"), ["all ran"]);
+}
+
+#[test]
+fn acts_keep_their_order_when_a_pages_clock_is_set_back() {
+    let mut bench = Bench::with_ann(
+        "map.onAction('zap', () => console.log('down')); map.onRelease('zap', () => console.log('up'));",
+    );
+    let mut now = Tick::default();
+    bench.server.inspect(|_, _, map| now = map.tick());
+    let client = &mut bench.players[0].0.client;
+    for (kind, tick) in [(ActKind::Action(0), now.plus(20)), (ActKind::Release(0), now)] {
+        client.send(&ClientMessage::Act(Act { kind, tick, lag: 0, yaw: Angle(0), pitch: Angle(0), pointer: None }));
+    }
+    bench.run(1.0);
+    assert_eq!(bench.server.take_log(), ["down", "up"]);
 }
