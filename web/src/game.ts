@@ -191,7 +191,7 @@ export class Game {
       );
     this.actions = map.info.actions.map((it) => (it.maps?.includes(load.map) === false ? { ...it, code: "" } : it));
     this.controls?.setActions(this.actions);
-    this.settingsPanel.use(map.info);
+    this.settingsPanel.use({ ...map.info, actions: this.actions.filter(({ code }) => code) });
     this.dev?.arrive();
     this.replay?.arrive(load.isReload);
     const send = (name: string, json: string): void => core.send(name, json);

@@ -46,7 +46,8 @@ pub(crate) fn import(ImportOptions { file, output }: &ImportOptions) -> Result<(
     write_whole(&out, &model.glb).with_context(|| format!("cannot write `{}`", out.display()))?;
     let triangles: usize = model.parts.iter().map(|part| part.triangles.len()).sum();
     let kilobytes = model.glb.len().div_ceil(1000);
-    println!("Wrote {} from {}: {triangles} triangles, {kilobytes} kB", out.display(), model.format.name());
+    let unit = if triangles == 1 { "triangle" } else { "triangles" };
+    println!("Wrote {} from {}: {triangles} {unit}, {kilobytes} kB", out.display(), model.format.name());
     for (index, clip) in model.clips.iter().enumerate() {
         println!("  clip {:?}, {:.2} s", clip.name_at(index), clip.seconds);
     }

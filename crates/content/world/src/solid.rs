@@ -72,8 +72,8 @@ impl<'a> Builder<'a> {
             builder.vehicle(vehicle, movement)
         } else if let Some(body) = kind.body.as_ref() {
             builder.body(body, movement)
-        } else if let Some(size) = *kind.block {
-            builder.block(size.into(), movement)
+        } else if let Some(block) = kind.block.as_ref() {
+            builder.block(block, movement)
         } else if walks || (*kind.floats && kind.size.is_none() && !has_seat) {
             builder.character(movement)
         } else {
@@ -162,8 +162,12 @@ impl<'a> Builder<'a> {
         Solid { light, rolling_radius: is_ball.then_some(radius), ..self.rigid(shape, rigid, movement) }
     }
 
-    fn block(&mut self, size: Vec3, movement: &mut Movement) -> Solid {
-        let mass = (size.element_product() * BLOCK_KILOGRAMS_PER_CUBIC_METRE).max(LIGHT_KILOGRAMS);
+    fn block(&mut self, block: &Either<[f32; 3], format::Block>, movement: &mut Movement) -> Solid {
+        let (size, mass) = match block {
+            Either::First(size) => (Vec3::from(*size), None),
+            Either::Second(block) => (Vec3::from(*block.size), *block.mass),
+        };
+        let mass = mass.unwrap_or(size.element_product() * BLOCK_KILOGRAMS_PER_CUBIC_METRE).max(LIGHT_KILOGRAMS);
         let (friction, gravity) = (0.7, 9.8);
         let rigid = RigidDef {
             shape: RigidShape::Box,

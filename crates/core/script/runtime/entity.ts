@@ -358,7 +358,9 @@ export class Entity extends Located implements api.Entity {
     const item = choice(name, "item", catalogue.items);
     const node = bone === undefined ? this.#info.mounts[item] : choice(bone, `bone of ${this.kind}`, this.#info.bones);
     if (node === -1)
-      throw new Error(`a ${this.kind} has no bone for \`${name}\`: name one, as in attach("${name}", "Head")`);
+      throw new Error(
+        `a ${this.kind} lacks the \`bone\` of \`${name}\`: name another, as in attach("${name}", "Head")`,
+      );
     this.#command({ attach: { item, node } });
   }
 

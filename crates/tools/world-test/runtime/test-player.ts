@@ -281,9 +281,17 @@ export class TestPlayer extends Seen implements api.TestPlayer {
   }
 
   leave(): Promise<void> {
+    return this.#go("leave");
+  }
+
+  loseConnection(): Promise<void> {
+    return this.#go("loseConnection");
+  }
+
+  #go(how: "leave" | "loseConnection"): Promise<void> {
     this.#ask();
     this.#link.hasLeft = true;
-    return this.#send("leave");
+    return this.#send(how);
   }
 
   /** Returns the player's data. While they are between maps or once they have gone, it is the last that was known. */

@@ -106,6 +106,7 @@ pub(crate) enum ClientRequest {
     Custom(String, String),
     JoinParty(String),
     Leave,
+    LoseConnection,
 }
 
 /// Something that has reached a client.

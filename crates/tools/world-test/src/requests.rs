@@ -263,6 +263,11 @@ impl TestServer {
             ClientRequest::Hearing => return Ok(json!(test_client.voice.hearing())),
             ClientRequest::Custom(name, json) => test_client.client.send(&ClientMessage::Custom { name, json }),
             ClientRequest::JoinParty(code) => test_client.client.send(&ClientMessage::Party(PartyRequest::Join(code))),
+            ClientRequest::LoseConnection => {
+                if let Some(test_client) = self.test_clients[index].take() {
+                    test_client.pipe.cut();
+                }
+            }
             ClientRequest::Leave => {
                 if let Some(test_client) = self.test_clients[index].take() {
                     test_client.pipe.close();

@@ -174,6 +174,8 @@ declare module "holm/test" {
     joinParty(friend: TestPlayer): Promise<void>;
     /** Closes their page. */
     leave(): Promise<void>;
+    /** Cuts their connection, so that the map waits for them. `world.join` with their name brings them back. */
+    loseConnection(): Promise<void>;
   }
 
   /** Says which of several controls with one label is meant. */

@@ -41,6 +41,8 @@ export interface Binding {
 }
 
 interface FieldProps {
+  /** Whether two numbers lie along the ground, as `[x, z]`. */
+  isFlat?: boolean;
   binding: Binding;
   path: Step[];
   type: ValueType;
@@ -84,7 +86,15 @@ export function TableFields({
         key={name}
         label={name}
         help={plainWords(help)}
-        field={{ binding, path: [...path, name], type: valueType, value: value[name], usual, placeholder: words }}
+        field={{
+          binding,
+          path: [...path, name],
+          type: valueType,
+          value: value[name],
+          usual,
+          placeholder: words,
+          isFlat: help.includes("[x, z]"),
+        }}
       />
     );
   };
@@ -190,7 +200,7 @@ function Nested({ binding, path, type, value }: FieldProps): JSX.Element | null 
   );
 }
 
-function Field({ binding, path, type, value, usual, placeholder }: FieldProps): JSX.Element {
+function Field({ binding, path, type, value, usual, placeholder, isFlat }: FieldProps): JSX.Element {
   const [id, label] = [useId(), path.map((step) => String(step).replaceAll("_", " ")).join(" ")];
   const set = (to: unknown): void => binding.set(path, to);
   switch (type.type) {
@@ -219,7 +229,7 @@ function Field({ binding, path, type, value, usual, placeholder }: FieldProps): 
       const count = type.type === "numbers" ? type.most : 2;
       const given = value ?? (Array.isArray(usual) ? usual : undefined);
       const numbers: (number | undefined)[] = Array.isArray(given) ? given : Array(count).fill(given);
-      const axes = type.type === "place" && numbers.length === 2 ? "xz" : "xyz";
+      const axes = (type.type === "place" || isFlat) && numbers.length === 2 ? "xz" : "xyz";
       const setOne = (at: number, to: unknown): void =>
         set(
           to === null

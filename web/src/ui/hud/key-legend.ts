@@ -44,7 +44,9 @@ export function legend(situation: Situation, commands: Command[], actions: Comma
   const mouse = look.isMouseFree ? "Right drag" : "Mouse";
   return [
     ...Object.entries(steering(situation)).map(([letters, label]) => [stick(letters), label]),
-    ...(look.isOverhead ? [] : [[hasPad ? "Right stick" : mouse, gunnery.isAtPost ? "Aim" : "Look"]]),
+    ...(look.isOverhead
+      ? []
+      : [[hasPad ? "Right stick" : mouse, gunnery.isAtPost && gunnery.carrier?.guns ? "Aim" : "Look"]]),
     ...(gunnery.isAtPost || gunnery.isSeated ? [] : [[name("ShiftLeft"), "Run"]]),
     ...commands.map(({ code, label }) => [name(code), label]),
     ["Enter", "Chat"],

@@ -50,7 +50,7 @@ tables! {
         /// A ship's broadsides. On any other kind, makes it a [turret](projectiles.md#guns).
         guns: Option<Guns> = table().optional("none"),
         /// Makes it a [block that tumbles](physics.md#blocks), of this `[x, y, z]`.
-        block: Option<[f32; 3]> = spread(0.1..=20.0, "[2, 1, 1]").optional("none"),
+        block: Option<Either<[f32; 3], Block>> = either(spread(0.1..=20.0, "[2, 1, 1]"), table()).optional("none"),
         /// Makes it [block the way](solids.md#solid-kinds), as this shape.
         solid: Either<bool, SolidShape> = either(flag(), keyword()).or_first(false),
         /// `[x, y, z]`, or one number for all three. It is then a thing and not a character, and its model is stretched

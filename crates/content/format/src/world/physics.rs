@@ -56,6 +56,13 @@ tables! {
             .or_empty(),
     }
 
+    pub struct Block {
+        /// `[x, y, z]`, or one number for all three.
+        size: [f32; 3] = spread(0.1..=20.0, "[2, 1, 1]").or([1.0; 3]),
+        /// In kilograms. Under 300, players and vehicles can push it.
+        mass: Option<f32> = number(5.0..=1e7).optional("400 for each cubic metre"),
+    }
+
     pub struct Seat {
         /// Where the player sits, as `[x, y, z]` from the middle of its base.
         at: Option<[f32; 3]> = numbers(-50.0..=50.0, "[0, 0.45, 0]").optional("on top, but at most 0.45 m up"),

@@ -127,3 +127,13 @@ fn browsers_get_the_client_script_and_nothing_of_the_servers() {
     let problems = load_with("kinds.thief.model = 'a.gltf'", FLAT, &[("a.gltf", thief), files("")[0]]).err().unwrap();
     assert!(problems.to_string().contains("never sent to browsers"), "{problems}");
 }
+
+#[test]
+fn actions_share_a_key_only_if_they_share_no_map() {
+    for (maps, is_sound) in [(", maps = ['cave']", true), (", maps = ['cave', 'meadow']", false), ("", false)] {
+        let actions = format!("zap = {{ key = 'click', maps = ['meadow'] }}\ncall = {{ key = 'click'{maps} }}");
+        let folder = folder(format!("start = 'meadow'\n[actions]\n{actions}"), FLAT);
+        fs::write(folder.path().join("maps/cave.toml"), FLAT).unwrap();
+        assert_eq!(World::load(&Folder::Disk(folder.path().into())).is_ok(), is_sound, "{maps}");
+    }
+}

@@ -149,3 +149,27 @@ test("a platform leaves its path when it is stopped or sent somewhere", async (w
   await world.wait(3);
   expect(await run(ann, '[it.done, Math.round(map.find("lift").position[0] / 5)]')).toEqual([false, 10]);
 });
+
+test("a kart breaks a wall of light blocks, and is stopped by one of heavy blocks", async (world) => {
+  const ann = await world.join("Ann");
+  for (const [kind, x, isBroken] of [
+    ["carton", 0, true],
+    ["brick", 20, false],
+  ] as const) {
+    await run(ann, `[0, 1, 2].map((row) => map.spawn("${kind}", [${x}, row + 0.01, 12], { yaw: 0 })).length`);
+    await run(ann, `player.board(map.spawn("kart", [${x}, 0], { yaw: 0 }))`);
+    ann.steer({ forward: 1 });
+    await world.wait(4);
+    expect([kind, ann.position[2] > 13]).toEqual([kind, isBroken]);
+  }
+});
+
+test("a player whose connection is lost is away until they come back", async (world) => {
+  const [ann, bob] = [await world.join("Ann"), await world.join("Bob")];
+  await run(ann, '(it.log = [], ["onAway", "onReturn", "onLeave"].map((on) => map[on](() => it.log.push(on))), 0)');
+  await bob.loseConnection();
+  await world.wait(2);
+  await (await world.join("Bob")).loseConnection();
+  await world.wait(12);
+  expect(await run(ann, "it.log")).toEqual(["onAway", "onReturn", "onAway", "onLeave"]);
+});
