@@ -31,7 +31,7 @@ export class Actor {
   healthShare = 1;
   /** Its row among the character's masks of hidden nodes. */
   mask = 0;
-  /** How far the top of its head is drawn above its position. */
+  /** How far the top of its head, or of its hat, is drawn above its position. */
   height = 0.5;
   /** How far the actor has spun and bobbed. A kind that spins also bobs. */
   spun = 0;

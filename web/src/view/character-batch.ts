@@ -1,4 +1,4 @@
-import { type DataTexture, Euler, Group, Matrix4, Quaternion, Vector3 } from "three";
+import { Box3, type DataTexture, Euler, Group, Matrix4, Quaternion, Vector3 } from "three";
 import type { Downloads } from "../downloads";
 import type { ItemInfo } from "../scene";
 import type { Character } from "./bake";
@@ -18,6 +18,8 @@ const MOST_PLAIN_ITEMS = 1024;
 
 /** One model. `batch` is undefined while it loads. */
 export interface Outfit {
+  /** How high an item reaches above the feet of a wearer who stands. */
+  top?: number;
   /** Returns the batch that draws it in detail or plainly, within an error that is in metres. */
   batch?: (isDetailed: boolean, allowed: number) => Batch;
 }
@@ -27,7 +29,7 @@ export class CharacterBatch {
   readonly group = new Group();
   readonly nearest = new Nearest(MOST_DETAILED, DETAIL_METRES);
   readonly exactPoses: Float32Array;
-  readonly body: Required<Outfit>;
+  readonly body: Required<Pick<Outfit, "batch">>;
   /** How many of the exact poses are in use in this frame. */
   posed = 0;
   private readonly textures: [DataTexture, DataTexture];
@@ -52,7 +54,7 @@ export class CharacterBatch {
     const outfit: Outfit = {};
     this.outfits.set(`${item} ${node}`, outfit);
     this.fit(this.items[item], node).then(
-      (skin) => Object.assign(outfit, this.dress(skin, MOST_PLAIN_ITEMS)),
+      ({ skin, top }) => Object.assign(outfit, this.dress(skin, MOST_PLAIN_ITEMS), { top }),
       console.error,
     );
     return outfit;
@@ -65,7 +67,7 @@ export class CharacterBatch {
     for (let index = 0; index < this.batches.length; index++) this.batches[index].commit();
   }
 
-  private dress(skin: Skin, mostPlain: number): Required<Outfit> {
+  private dress(skin: Skin, mostPlain: number): Required<Pick<Outfit, "batch">> {
     // Cut-outs in one plane would cut through each other, so in a side view they are layered by draw order instead of depth.
     const isPainted = this.isSideView && skin.parts.length === 1 && !skin.reorders;
     for (const { source } of skin.isFlat ? skin.parts : []) source.depthWrite = !isPainted;
@@ -91,13 +93,16 @@ export class CharacterBatch {
   }
 
   /** An item is placed as the character stands, in metres, since the axes and units of bones differ from rig to rig. */
-  private async fit({ url, hiddenNodes, scale, offset, rotation }: ItemInfo, node: number): Promise<Skin> {
-    const { meshes } = await loadModel(url, hiddenNodes, this.downloads);
+  private async fit(
+    { url, hiddenNodes, scale, offset, rotation }: ItemInfo,
+    node: number,
+  ): Promise<{ skin: Skin; top: number }> {
+    const { root, meshes } = await loadModel(url, hiddenNodes, this.downloads);
     const { bone, standing, toBind } = this.character.joint(node);
     const turn = new Quaternion().setFromEuler(new Euler(...rotation, "YXZ"));
-    const placed = new Matrix4()
-      .compose(new Vector3(...offset).add(standing), turn, new Vector3().setScalar(scale))
-      .premultiply(toBind);
+    const placed = new Matrix4().compose(new Vector3(...offset).add(standing), turn, new Vector3().setScalar(scale));
+    const top = new Box3().setFromObject(root).applyMatrix4(placed).max.y;
+    placed.premultiply(toBind);
     const parts = mergeByMaterial(meshes, (geometry, mesh) => {
       const { count } = freeze(geometry, mesh).applyMatrix4(placed).attributes.position;
       geometry
@@ -106,6 +111,6 @@ export class CharacterBatch {
         .setAttribute("weights", floats(undefined, count, 4, 0.25));
     });
     for (const { geometry } of parts) scaleErrors(geometry, scale);
-    return { parts, isFlat: this.character.skin.isFlat, reorders: true };
+    return { skin: { parts, isFlat: this.character.skin.isFlat, reorders: true }, top };
   }
 }

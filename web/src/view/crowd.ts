@@ -205,15 +205,17 @@ export class Crowd {
     out[at + 14] = out[at + 15] = 0;
     if (isSeated)
       seat(out, at, character, isDetailed && actor.isPerforming ? characterBatch.exactPoses : undefined, poseAt);
-    actor.height = (character.height - out[at + 14]) * out[at + 9];
     instances.count++;
     this.drawn++;
 
+    let top = character.height;
     for (let index = 0; index < actor.outfits.length; index++) {
+      top = Math.max(top, actor.outfits[index].top ?? 0);
       const worn = actor.outfits[index].batch?.(isDetailed, allowed);
       this.triangles += worn?.triangles ?? 0;
       repeat(out, at, worn?.instances);
     }
+    actor.height = (top - out[at + 14]) * out[at + 9];
     if (row === start || distance < this.labels.nearest.radius) this.labels.add(actor, out, at, actor);
     if (actor.isHurt && row !== start && distance < BAR_METRES * Math.max(height / 2, 1))
       this.bars.add(out, at, actor.height, actor.healthShare);
