@@ -103,6 +103,12 @@ fn every_world_that_comes_with_holm_is_sound_typed_and_tested() {
     }
 }
 
+/// The fuzz targets are not built with the tests, so nothing else would notice that their world had stopped loading.
+#[test]
+fn the_fuzz_targets_world_loads() {
+    assert!(succeeds(&mut holm("check", &in_repository("fuzz/arena"))).starts_with("No problems"));
+}
+
 #[test]
 fn the_example_games_each_have_little_script() {
     let larger = ["football", "karts", "dungeon", "homes"].map(|game| (game, 300));
