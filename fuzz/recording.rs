@@ -23,7 +23,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         let packed = encoder.finish().unwrap();
         head.extend((packed.len() as u32).to_le_bytes().into_iter().chain(packed));
     }
-    let recording = Recording::open(Cursor::new(head)).unwrap();
+    // The last chunk may say that a newer version made it.
+    let Ok(recording) = Recording::open(Cursor::new(head)) else { return };
     for run in &recording.runs {
         _ = recording.verify(run, &rig::WORLD);
     }
