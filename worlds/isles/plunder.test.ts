@@ -1,6 +1,6 @@
 import { expect, type TestPlayer, test } from "holm/test";
 import { flat, type Sailor } from "./tests/seamanship";
-import { embark, gunnerFor, reload, VOYAGE, win } from "./tests/voyage";
+import { embark, gunnerFor, play, reload, VOYAGE, win } from "./tests/voyage";
 
 function purse({ data }: TestPlayer): { gold: number; cargo: number } {
   return { gold: data.gold, cargo: Object.values(data.cargo).reduce((sum, count) => sum + count, 0) };
@@ -101,6 +101,38 @@ test(
     expect(purse(ann.player).cargo).toBeGreaterThan(cargo);
   },
   { seconds: 1500 },
+);
+
+test(
+  "chain shot slows the ship that it hits",
+  async (world) => {
+    const ann = await embark(world, "Ann");
+    await ann.anchor([20, 150]);
+    const bob = await gunnerFor(ann, "Bob");
+    await win(ann, 1);
+    await cruise(ann, bob, () => ann.player.data.gold >= 320);
+    await ann.sail([200, 330]);
+    await visitYard(ann);
+    await ann.player.click("320 gold");
+    await ann.sail([200, 560]);
+    await play(ann, ...VOYAGE[1]);
+    await ann.takeHelm();
+    await ann.sail([330, 560]);
+    await cruise(ann, bob, () => ann.player.screen.markers.Enemy);
+    const corsair = await world.until(() => ann.enemy("cutter"));
+    const [health, speed] = [corsair.health, (): number => Math.hypot(...corsair.velocity)];
+    await world.until(() => speed() > 7, { seconds: 20 });
+    while (corsair.health === health) {
+      if (bob.player.aimAt(corsair)) bob.player.fire();
+      await ann.circle(corsair.position, 55);
+    }
+    await world.wait(2);
+    for (let second = 0; second < 3; second++) {
+      expect(speed()).toBeLessThan(4.6);
+      await world.wait(1);
+    }
+  },
+  { seconds: 2000 },
 );
 
 test("a leak that is patched mends the hull", async (world) => {
