@@ -147,7 +147,10 @@ test("a ghost follows the mouse, shows whether it fits, and turns", async ({ har
   await say(page, "/build");
   await page.locator("#placing").waitFor();
   const { press } = await plugIn(page);
-  for (const button of [Y, X]) await press(button);
+  await press(Y);
+  // The ghost leaves the mouse, and the first crate, once the page shows the gamepad's buttons.
+  await page.locator("#placing .fits kbd", { hasText: "X" }).waitFor();
+  await press(X);
   await hears("built90 built180");
   expect(harness.errors).toEqual([]);
 });

@@ -110,7 +110,9 @@ impl Actions {
 impl Actor {
     /// Returns false if the action's last cooldown is not over.
     fn start_cooldown(&mut self, MapState { def, tick, .. }: &MapState, action: usize) -> bool {
-        let cooldown = def.level.ticks(def.actions[action].cooldown - COOLDOWN_SLACK_SECONDS);
+        let seconds = def.actions[action].cooldown;
+        // With no cooldown, two presses that fall in one tick both count.
+        let cooldown = if seconds > 0.0 { def.level.ticks(seconds - COOLDOWN_SLACK_SECONDS) } else { 0 };
         self.last_acted.resize(def.actions.len(), None);
         if self.last_acted[action].is_some_and(|last| (0..cooldown).contains(&tick.since(last))) {
             return false;

@@ -229,3 +229,16 @@ fn acts_keep_their_order_when_a_pages_clock_is_set_back() {
     bench.run(1.0);
     assert_eq!(bench.server.take_log(), ["down", "up"]);
 }
+
+#[test]
+fn two_presses_in_one_tick_both_count_unless_the_action_has_a_cooldown() {
+    let mut bench = Bench::with_ann("for (const name of ['zap', 'dig']) map.onAction(name, () => console.log(name));");
+    let mut tick = Tick::default();
+    bench.server.inspect(|_, _, map| tick = map.tick());
+    let client = &mut bench.players[0].0.client;
+    for kind in [0, 0, 1, 1].map(ActKind::Action) {
+        client.send(&ClientMessage::Act(Act { kind, tick, lag: 0, yaw: Angle(0), pitch: Angle(0), pointer: None }));
+    }
+    bench.run(1.0);
+    assert_eq!(bench.server.take_log(), ["zap", "dig", "dig"]);
+}

@@ -17,6 +17,7 @@ kinds.crab = { health = 10, prompt = "Poke", fields = { secret = { default = 7, 
 kinds.coin = { floats = true, touch = true, height = 0.5 }
 items.crown = { model = "crown.glb", bone = "head" }
 actions.zap = { key = "f" }
+actions.dig = { key = "g", cooldown = 0 }
 effects.puff = {}
 messages.order = { dish = "", sides = { list_of = 0 } }
 data.player = { gold = 0, name = "", bag = { table_of = { count = 0, tags = { list_of = "" } } }, marks = [3, 1, 2] }
