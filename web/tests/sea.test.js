@@ -106,7 +106,7 @@ test("trips between islands leave the page holding no more, and M opens the char
   appendFileSync(join(folder, "scripts/sea/main.ts"), command);
   const page = await harness.join((await harness.serve(folder)).url, "Ann", "quality=low&map=sea", SMALL);
   const held = [];
-  for (let trip = 0; trip < 6; trip++) {
+  for (let trip = 0; trip < 10; trip++) {
     const isHome = trip % 2 === 1;
     await say(page, isHome ? "/go port_start" : "/go crown_beach");
     await until(page, (isHome) => holm.me().position[2] < 1000 === isHome, isHome);
@@ -115,9 +115,12 @@ test("trips between islands leave the page holding no more, and M opens the char
     expect((await me(page)).position[1]).toBeGreaterThan(0.5);
     if (isHome) held.push(await page.evaluate(() => holm.stats()));
   }
-  for (const key of ["geometries", "textures"]) expect(held[2][key], key).toBeLessThanOrEqual(held[1][key]);
-  // The order in which locations arrive changes how the heap is laid out, by a page or two of 64 kB.
-  expect(held[2].wasmBytes).toBeLessThanOrEqual(held[1].wasmBytes + 2 * 65_536);
+  // A thing is uploaded when it first comes into view, and the order in which locations arrive changes how the heap is laid
+  // out. So any one round trip may add a little, but a leak adds on every one.
+  for (const key of ["geometries", "textures", "wasmBytes"]) {
+    const added = held.slice(1).map((stats, index) => stats[key] - held[index][key]);
+    expect(Math.min(...added), `${key}: ${added}`).toBeLessThanOrEqual(0);
+  }
 
   const chart = page.getByRole("button", { name: "Map" });
   const small = await chart.boundingBox();
