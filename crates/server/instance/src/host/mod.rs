@@ -71,6 +71,8 @@ pub struct Host {
     pacing: Pacing,
     metrics: MapMetrics,
     life: Lifecycle,
+    /// It names the map in the log. It is kept, since making one formats its fields.
+    span: tracing::Span,
 }
 
 #[derive(Default)]
@@ -108,7 +110,8 @@ impl Host {
             Game::without_script(&context)
         });
         let (pacing, (players, input, snapshots, places, metrics)) = (Pacing::new(&context), Default::default());
-        Self { context, game, players, input, snapshots, places, pacing, metrics, life }
+        let span = tracing::info_span!("map", id = ?context.instance.map);
+        Self { context, game, players, input, snapshots, places, pacing, metrics, life, span }
     }
 
     /// Makes a turn in real time, and adapts the map's pace to what it cost. Unless the instance has closed, it returns the time
@@ -117,7 +120,7 @@ impl Host {
         &mut self,
         messages: impl Iterator<Item = InstanceMessage>,
     ) -> ControlFlow<(), Option<Duration>> {
-        let (_span, now) = (tracing::info_span!("map", id = ?self.context.instance.map).entered(), Instant::now());
+        let (_span, now) = (self.span.clone().entered(), Instant::now());
         self.sync_documents(now);
         if let Some(planning_began) = self.turn(messages, now)? {
             let (busy, planning) = (now.elapsed().as_secs_f64(), planning_began.elapsed().as_secs_f64());

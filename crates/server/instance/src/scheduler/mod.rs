@@ -117,7 +117,7 @@ impl Scheduler {
     }
 
     fn start(&self, state: &mut State, task: Task) {
-        state.queue.push(Turn { task, due: Instant::now(), used: Duration::ZERO });
+        state.queue.push(task, Instant::now(), Duration::ZERO);
         self.work.notify_one();
         self.supervision.notify_one();
     }
@@ -160,7 +160,7 @@ impl Scheduler {
     fn run(
         &self,
         state: &mut MutexGuard<State>,
-        Turn { mut task, due, used }: Turn<Task>,
+        Turn { mut task, due, used, is_overdue }: Turn<Task>,
         services: &Arc<Services>,
     ) -> io::Result<()> {
         (state.running, state.turns) = (state.running + 1, state.turns + 1);
@@ -177,10 +177,14 @@ impl Scheduler {
         };
         let began = Instant::now();
         let turned = MutexGuard::unlocked(state, || catch_unwind(AssertUnwindSafe(turn)));
+        let took = began.elapsed();
         state.running -= 1;
+        if is_overdue {
+            state.queue.count_overdue_turn(began, took);
+        }
         match turned.map_err(|_| io::Error::other("a map has crashed beyond recovery"))? {
             ControlFlow::Continue((task, Some(period))) => {
-                state.queue.push(Turn { task, due: self.next_turn(due, period), used: used + began.elapsed() });
+                state.queue.push(task, self.next_turn(due, period), used + took);
             }
             ControlFlow::Continue((mut task, None)) => {
                 // A sender wakes an instance under this lock, so a message is either found here or finds the task asleep.

@@ -1,15 +1,27 @@
 //! The order of turns. Among those that are due, the instance that has lately had the least time goes first.
 //!
 //! So busy instances share what the light ones leave, and cannot starve them, however many they are.
+//!
+//! When there are too many light ones, it takes them seconds to use as much time as one slow turn does, such as a first turn or
+//! one that the system interrupted. So a turn that has waited long goes first, and what its instance has used is forgotten.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::time::{Duration, Instant};
+
+/// A turn that has been passed over for this long is overdue.
+const MOST_WAIT: Duration = Duration::from_millis(100);
+/// Overdue turns go first for at most one part in this many of a thread's time, since those of busy instances always are.
+const OVERDUE_PARTS: u32 = 4;
 
 pub(super) struct TurnQueue<Task> {
     /// By when they are due, and then by the order in which they were added. Each has the time that it has used.
     waiting: BTreeMap<(Instant, u64), (Duration, Task)>,
     /// Those that are due, by the time that they have used.
     ready: BTreeMap<(Duration, u64), (Instant, Task)>,
+    /// When each turn became ready, with its key there, oldest first. It also lists some that have been taken.
+    ready_since: VecDeque<(Instant, (Duration, u64))>,
+    /// No overdue turn goes first before this.
+    next_overdue: Option<Instant>,
     /// The used time of the last turn that was taken. None counts as having used less, so resting saves up no claim.
     floor: Duration,
     added: u64,
@@ -20,11 +32,20 @@ pub(super) struct Turn<Task> {
     pub(super) due: Instant,
     /// Add what the turn takes to this, and pass it on with the task's next.
     pub(super) used: Duration,
+    /// If so, call [`TurnQueue::count_overdue_turn`] after it.
+    pub(super) is_overdue: bool,
 }
 
 impl<Task> Default for TurnQueue<Task> {
     fn default() -> Self {
-        Self { waiting: BTreeMap::new(), ready: BTreeMap::new(), floor: Duration::ZERO, added: 0 }
+        Self {
+            waiting: BTreeMap::new(),
+            ready: BTreeMap::new(),
+            ready_since: VecDeque::new(),
+            next_overdue: None,
+            floor: Duration::ZERO,
+            added: 0,
+        }
     }
 }
 
@@ -33,7 +54,7 @@ impl<Task> TurnQueue<Task> {
         self.waiting.len() + self.ready.len()
     }
 
-    pub(super) fn push(&mut self, Turn { task, due, used }: Turn<Task>) {
+    pub(super) fn push(&mut self, task: Task, due: Instant, used: Duration) {
         self.added += 1;
         self.waiting.insert((due, self.added), (used, task));
     }
@@ -47,11 +68,35 @@ impl<Task> TurnQueue<Task> {
     pub(super) fn pop(&mut self, now: Instant) -> Option<Turn<Task>> {
         while let Some(first) = self.waiting.first_entry().filter(|first| first.key().0 <= now) {
             let ((due, order), (used, task)) = first.remove_entry();
-            self.ready.insert((used.max(self.floor), order), (due, task));
+            let key = (used.max(self.floor), order);
+            self.ready.insert(key, (due, task));
+            self.ready_since.push_back((now, key));
+        }
+        if let Some((due, task)) = self.pop_overdue(now) {
+            return Some(Turn { task, due, used: self.floor, is_overdue: true });
         }
         let ((used, _), (due, task)) = self.ready.pop_first()?;
         self.floor = used;
-        Some(Turn { task, due, used })
+        Some(Turn { task, due, used, is_overdue: false })
+    }
+
+    pub(super) fn count_overdue_turn(&mut self, began: Instant, took: Duration) {
+        self.next_overdue = Some(self.next_overdue.map_or(began, |next| next.max(began)) + took * OVERDUE_PARTS);
+    }
+
+    fn pop_overdue(&mut self, now: Instant) -> Option<(Instant, Task)> {
+        if self.ready.is_empty() {
+            self.ready_since.clear();
+        }
+        if self.next_overdue.is_some_and(|next| now < next) {
+            return None;
+        }
+        while let Some((_, key)) = self.ready_since.pop_front_if(|(since, _)| *since + MOST_WAIT < now) {
+            if let Some(turn) = self.ready.remove(&key) {
+                return Some(turn);
+            }
+        }
+        None
     }
 }
 
@@ -59,22 +104,52 @@ impl<Task> TurnQueue<Task> {
 mod tests {
     use super::*;
 
+    const PERIOD: Duration = Duration::from_millis(16);
+
+    /// Runs tasks on one thread, and returns for each how many turns it had and the longest time between two. `cost` takes a
+    /// task and the number of its turn, and gives microseconds.
+    fn run(tasks: usize, seconds: u64, cost: impl Fn(usize, u64) -> u64) -> Vec<(u64, Duration)> {
+        let (start, mut queue) = (Instant::now(), TurnQueue::default());
+        let (mut now, mut last, mut results) = (start, vec![None; tasks], vec![(0, Duration::ZERO); tasks]);
+        for task in 0..tasks {
+            queue.push(task, now, Duration::ZERO);
+        }
+        while now - start < Duration::from_secs(seconds) {
+            let Turn { task, due, used, is_overdue } = queue.pop(now).unwrap();
+            let (turns, longest) = results[task];
+            let took = Duration::from_micros(cost(task, turns));
+            results[task] = (turns + 1, longest.max(now - last[task].replace(now).unwrap_or(now)));
+            if is_overdue {
+                queue.count_overdue_turn(now, took);
+            }
+            now += took;
+            // As in the scheduler, one that is far behind does not catch up.
+            let due = if now - due > Duration::from_millis(250) { now } else { due + PERIOD };
+            queue.push(task, due, used + took);
+        }
+        results
+    }
+
     #[test]
     fn a_light_instance_waits_for_few_turns_of_a_hundred_heavy_ones_and_those_share_the_rest() {
-        let (start, mut queue, mut turns) = (Instant::now(), TurnQueue::default(), [0; 101]);
-        let (mut now, period) = (start, Duration::from_millis(16));
-        for task in 0..=100 {
-            queue.push(Turn { task, due: now, used: Duration::ZERO });
-        }
-        while now - start < Duration::from_secs(60) {
-            let Turn { task, due, used } = queue.pop(now).unwrap();
-            let cost = Duration::from_micros(if task == 0 { 20 } else { 20_000 + 100 * task as u64 });
-            (now, turns[task]) = (now + cost, turns[task] + 1);
-            // As in the scheduler, one that is far behind does not catch up.
-            let due = if now - due > Duration::from_millis(250) { now } else { due + period };
-            queue.push(Turn { task, due, used: used + cost });
-        }
-        assert!(turns[0] > 55 * 60, "{turns:?}");
-        assert!(turns[1..].iter().all(|count| (15..35).contains(count)), "{turns:?}");
+        let results = run(101, 60, |task, _| if task == 0 { 20 } else { 20_000 + 100 * task as u64 });
+        assert!(results[0].0 > 55 * 60, "{results:?}");
+        assert!(results[1..].iter().all(|(turns, _)| (15..35).contains(turns)), "{results:?}");
+    }
+
+    #[test]
+    fn heavy_instances_leave_most_of_a_full_thread_to_the_light_ones() {
+        let results = run(1100, 10, |task, _| if task < 1000 { 20 } else { 20_000 });
+        let light_seconds = results[..1000].iter().map(|(turns, _)| turns * 20).sum::<u64>() as f64 / 1e6;
+        assert!(light_seconds > 5.5, "{light_seconds}");
+    }
+
+    #[test]
+    fn one_slow_turn_among_too_many_light_instances_is_followed_by_no_long_wait() {
+        let results =
+            run(2000, 20, |task, turn| if task % 100 == 0 && turn == task as u64 / 100 { 10_000 } else { 15 });
+        let longest = results.iter().map(|(_, longest)| *longest).max().unwrap();
+        assert!(longest < 2 * MOST_WAIT, "{longest:?}");
+        assert!(results.iter().all(|(turns, _)| *turns > 600), "{results:?}");
     }
 }
