@@ -15,7 +15,7 @@ use holm_instance::{
 use holm_net::{ConnectionLimiter, Workers, webtransport};
 use holm_operations::{BackupService, NoPeers, Peers, Rollout, Updates};
 use holm_outside::Outside;
-use holm_social::Social;
+use holm_social::{Destination, Landing, PlayerMessage, Social};
 use holm_store::Store;
 use holm_world::{LiveWorld, World};
 
@@ -141,6 +141,14 @@ impl Parts {
             Some(if self.settings.site.editor.is_some() { InstanceMessage::Amend } else { InstanceMessage::Reload })
         });
         Ok(())
+    }
+
+    pub(crate) fn send_player(&self, name: &str, map: &str, at: [f64; 3], yaw: f32) {
+        let directory = &self.services.social.directory;
+        for id in directory.select(|presence| (presence.name == name).then_some(presence.id)) {
+            let to = Destination::Map(map.into(), Landing::Exactly { position: at.into(), yaw });
+            directory.send(id, PlayerMessage::Go { to, by: id });
+        }
     }
 
     /// Tells every player that the server is stopping. Each instance then saves, and ends.

@@ -10,7 +10,6 @@ use holm_common::{Alarm, Threads, new_runtime};
 use holm_instance::{InstanceMessage, LobbyMessage, Scheduler};
 use holm_net::{Worker, Workers, webtransport};
 use holm_script::STACK_BYTES;
-use holm_social::{Destination, Landing, PlayerMessage};
 use holm_store::Error::{Database, Deposed, Newer, Refused};
 use holm_store::Store;
 use holm_world::World;
@@ -241,11 +240,7 @@ impl Publisher {
 
     /// Puts the player of an editor's page where its author is looking.
     pub fn send_player(&self, holm_edit::Play { name, map, at, yaw }: holm_edit::Play) {
-        let directory = &self.0.services.social.directory;
-        for id in directory.select(|presence| (presence.name == name).then_some(presence.id)) {
-            let to = Destination::Map(map.clone(), Landing::Exactly { position: at.into(), yaw });
-            directory.send(id, PlayerMessage::Go { to, by: id });
-        }
+        self.0.send_player(&name, &map, at, yaw);
     }
 
     /// Shows problems on every page in dev mode, while the last good world runs on.

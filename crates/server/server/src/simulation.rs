@@ -223,6 +223,11 @@ impl Simulation {
         self.parts.publish(world)
     }
 
+    /// Moves a player, as the editor does when its author begins to play.
+    pub fn send_player(&self, name: &str, map: &str, at: [f64; 3]) {
+        self.parts.send_player(name, map, at, 0.0);
+    }
+
     /// Returns a record from each instance that has a player of this name. There is one, or none while they are between maps.
     pub fn player_records(&mut self, name: &str) -> Vec<PlayerRecord> {
         let world = self.world();

@@ -59,7 +59,10 @@ pub(super) fn teleport(
     spawn_point: &SpawnPoint,
 ) {
     let region = region_of(context, room, players, spawn_point).unwrap_or(context.map().def.starts[0]);
-    if let Some(player) = players.get(index) {
+    let Some(player) = players.get(index) else { return };
+    if let Some(pending) = &mut player.pending_spawn {
+        pending.spawn_point = spawn_point.clone();
+    } else {
         room.put(player.avatar, region);
     }
 }

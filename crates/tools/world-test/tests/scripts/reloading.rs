@@ -33,6 +33,16 @@ fn a_reload_keeps_place_health_and_data_and_starts_the_script_afresh() {
 }
 
 #[test]
+fn a_player_who_is_moved_during_a_reload_comes_back_at_the_new_place() {
+    let mut bench = Bench::with_ann("");
+    bench.server.publish(load("map.spawn('crab', [9, 9]);", &[])).unwrap();
+    bench.server.send_player("Ann", "field", [5.0, 0.0, -7.0]);
+    bench.run(1.0);
+    let position = bench.players[0].0.client.play().unwrap().body().position;
+    assert!(position.distance([5.0, 0.0, -7.0].into()) < 0.1, "{position}");
+}
+
+#[test]
 fn players_of_a_map_that_is_deleted_go_to_the_start() {
     let mut bench = Bench::new(load("", &[]));
     bench.connect("Ann", Some("hall"), 0.05);
