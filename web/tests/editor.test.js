@@ -242,8 +242,8 @@ test("terrain is sculpted, painted and planted, and one key plays from that spot
   expect(plants.filter((_, at) => at % 9 === 2).every((z) => Math.abs(z - 12) < 7)).toBe(true);
 
   await press("p");
-  const game = await (await page.waitForSelector("iframe")).contentFrame();
-  await until(game, () => window.holm?.me()?.position[1] > 0.3);
+  // This asks from outside the frame, whose first, empty document may be replaced at any moment.
+  await until(page, () => document.querySelector("iframe").contentWindow.holm?.me()?.position[1] > 0.3);
   await page.keyboard.press("p");
   await page.getByRole("button", { name: "Play" }).waitFor();
   expect(harness.errors).toEqual([]);
