@@ -7,6 +7,7 @@ import { Game } from "./game";
 import { fetchMap } from "./maps";
 import { readOptions } from "./options";
 import { translatePage } from "./page";
+import { Refusal } from "./retry";
 import { Slot } from "./storage";
 import { Account } from "./ui/account/account";
 import { type Choice, EntryLink } from "./ui/account/entry-link";
@@ -64,7 +65,7 @@ async function start(): Promise<void> {
   if (mode === "dev") game.dev = new (await import("./dev/dev")).Dev(game, game.api.stats);
   if (mode === "replay") game.replay = new (await import("./replay/replay")).Replay(game);
 
-  if (isPreviewed) game.preview(level, scene).catch(fail);
+  if (isPreviewed) game.preview(level, scene).catch(skipPreview);
   else loadingScreen.showLoaded();
   choice = await choosing;
   for (const news of entryLink.news) game.hud.chat.notify(news);
@@ -74,6 +75,12 @@ async function start(): Promise<void> {
   game.join({ ...choice, token, isPassing, script: SCRIPT, map, party, mayUseDatagrams }, end);
   // A reload or a bookmark should not bring the player back to a party that they have left.
   if (options.party) history.replaceState(null, "", without("party"));
+}
+
+/** The world may have changed since this page was served. Joining loads the newest version, so that is no failure. */
+function skipPreview(error: unknown): void {
+  if (error instanceof Error && error.cause instanceof Refusal) loadingScreen.showLoaded();
+  else fail(error);
 }
 
 async function choose(speaking: Promise<void>): Promise<Choice> {

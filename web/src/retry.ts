@@ -8,7 +8,7 @@ const PAUSES_MS = [250, 500, 1000, 2000, 4000];
 const PASSING_STATUSES = [408, 429];
 
 /** A failure that another attempt would not mend. */
-class Refusal extends Error {}
+export class Refusal extends Error {}
 
 export async function withRetries<T>(attempt: () => Promise<T>): Promise<T> {
   for (const pause of PAUSES_MS) {

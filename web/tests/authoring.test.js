@@ -41,6 +41,36 @@ test("a saved script, map or model shows where the player stands, and a broken s
   expect(harness.errors).toEqual([]);
 });
 
+for (const [when, files, hasBegun] of [
+  ["its script", "**/assets/*.js", () => document.body],
+  ["its first map", "**/*.level", () => window.holm?.stats().bytesIn > 0],
+]) {
+  test(`a page joins though the world is saved many times while it fetches ${when}`, async ({ harness }) => {
+    const folder = harness.world(field());
+    const { url, port } = await harness.serve(folder, "dev");
+    const level = async () => /[\w/]+\.level/.exec(await (await fetch(`http://127.0.0.1:${port}/`)).text())[0];
+    const save = async (size) => {
+      const before = await level();
+      writeFileSync(join(folder, "maps/field.toml"), `terrain = { size = ${size} }`);
+      await expect.poll(level, { timeout: 120_000 }).not.toBe(before);
+    };
+    await save(50);
+    const page = await harness.page();
+    let release;
+    const hold = new Promise((resolve) => {
+      release = resolve;
+    });
+    await page.route(files, (route) => hold.then(() => route.continue()));
+    await page.goto(`${url}?name=Ann&quality=none`, { waitUntil: "commit" });
+    await until(page, hasBegun);
+    for (const size of [100, 200, 300]) await save(size);
+    release();
+    await until(page, () => document.querySelector("#curtain[hidden], #curtain.failed") !== null);
+    expect(await page.locator("#curtain.failed").allTextContents()).toEqual([]);
+    await until(page, () => holm.me());
+  });
+}
+
 test("each tab is a player, and the overlay shows where you are and adds latency", async ({ harness }) => {
   const area = 'area = [{ name = "pond", around = [0, 9] }]';
   const { url } = await harness.serve(harness.world(field({ map: area })), "dev");

@@ -131,9 +131,10 @@ impl Lobby {
             (ClientMessage::Hello(hello), Some(Visitor::Greeting { connection, .. })) => {
                 self.greet(JoinRequest { connection, hello, attempts: 0 }, now);
             }
-            (ClientMessage::Ready(ticket), Some(Visitor::Loading { session, transfer }))
+            (ClientMessage::Ready(ticket), Some(Visitor::Loading { mut session, transfer }))
                 if session.loaded.has_ticket(ticket) =>
             {
+                session.finish_load(ticket);
                 transfer.complete(session, None, &self.services.social.directory);
             }
             (_, Some(visitor)) => visitor.end(Some(DisconnectReason::Malformed), &self.services.social),
@@ -237,7 +238,7 @@ impl Lobby {
         if has_friend && !matches!(transfer.spawn_point, SpawnPoint::Beside(_)) {
             session.chat.notify(NO_ROOM_WITH_FRIEND);
         }
-        session.load(self.services.world.current().map_or_start(&transfer.map), false);
+        session.load(self.services.world.current(), &transfer.map, false);
         self.add(Visitor::Loading { session, transfer });
     }
 

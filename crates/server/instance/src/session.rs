@@ -1,5 +1,6 @@
 //! One player's time in the world. It outlives their stay in a map, and their socket too.
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use holm_accounts::admission::Admitted;
@@ -8,7 +9,7 @@ use holm_documents::Pin;
 use holm_net::{CloseReason, Connection, Link};
 use holm_protocol::{DisconnectReason, Hello, Load, ServerMessage};
 use holm_social::{AccountId, Chat, ChatSession, ChatState, PlayerMessage, Social};
-use holm_world::WorldMap;
+use holm_world::{World, WorldMap};
 use serde::{Deserialize, Serialize};
 
 const CUSTOMS_PER_SECOND: f32 = 30.0;
@@ -24,6 +25,8 @@ pub struct Session {
     pub chat: ChatSession,
     pub(crate) progress: Progress,
     pub loaded: LoadedMap,
+    /// The version whose files the page is fetching. Holding it keeps them served, however many newer ones come meanwhile.
+    loading: Option<Arc<World>>,
     /// Keeps their saved data loaded on this node.
     pub pin: Option<Pin>,
     customs: TokenBucket,
@@ -128,8 +131,18 @@ impl Session {
         Self { loaded: state.loaded, ..session }
     }
 
-    pub fn load(&mut self, map: &WorldMap, is_reload: bool) {
-        self.connection.send(&self.loaded.begin(&self.identity.name, map, is_reload));
+    pub fn load(&mut self, world: Arc<World>, map: &str, is_reload: bool) {
+        self.connection.send(&self.loaded.begin(&self.identity.name, world.map_or_start(map), is_reload));
+        self.loading = Some(world);
+    }
+
+    /// Handles a page's word that it is ready. Returns false if that is for a load that has been called off.
+    pub(crate) fn finish_load(&mut self, ticket: u8) -> bool {
+        let is_latest = self.loaded.has_ticket(ticket);
+        if is_latest {
+            self.loading = None;
+        }
+        is_latest
     }
 
     /// Whether the player is within the chat's rate limit. If not, they get a notice that quotes `what`.
@@ -189,7 +202,8 @@ impl Session {
     ) -> Self {
         let customs = TokenBucket::new(CUSTOMS_PER_SECOND, CUSTOM_BURST, now);
         let lists = TokenBucket::new(LISTS_PER_SECOND, LIST_BURST, now);
-        Self { connection, identity, chat, progress, loaded: LoadedMap::default(), pin: Some(pin), customs, lists }
+        let (loaded, pin) = (LoadedMap::default(), Some(pin));
+        Self { connection, identity, chat, progress, loaded, loading: None, pin, customs, lists }
     }
 }
 

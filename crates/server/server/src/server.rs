@@ -71,12 +71,14 @@ impl Server {
         let mut on_ready = Some(on_ready);
         loop {
             let sockets = (listener.try_clone()?, udp.as_ref().map(UdpSocket::try_clone).transpose()?);
-            let (world, settings) = (start.parts.services.world.current(), start.parts.settings.clone());
+            let (versions, settings) = (Arc::clone(&start.parts.services.world), start.parts.settings.clone());
             let result = serve_and_save(start, sockets, stop.clone(), on_ready.take());
             let Some(membership) = membership.as_mut().filter(|_| result.as_ref().is_err_and(is_deposed)) else {
                 return result;
             };
             tracing::error!("the others have given this node up, so it drops what it had not saved, and joins again");
+            // An update may have replaced the version with which this node began.
+            let world = versions.current();
             membership.applicant.world = describe_world(&world, settings.needs_invitation);
             start = loop {
                 match join_cluster(Arc::clone(&world), settings.clone(), membership) {

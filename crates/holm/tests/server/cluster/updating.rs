@@ -48,6 +48,20 @@ fn every_node_takes_an_update_or_none_does() {
 }
 
 #[test]
+fn a_node_that_is_given_up_after_an_update_joins_again_with_the_new_version() {
+    let Some(cluster) = Cluster::new() else { return };
+    for node in &cluster.nodes {
+        edit(node.path());
+    }
+    assert!(holm(&["update", "--database", &cluster.postgres.url()]).status.success());
+    cluster.nodes[1].send_signal("STOP");
+    until(|| cluster.nodes[0].metric("holm_nodes") == 2.0);
+    cluster.nodes[1].send_signal("CONT");
+    until(|| cluster.nodes[0].metric("holm_nodes") == 3.0);
+    come_back(&cluster.nodes[1], "Ann").until(|ann| !ann.ui_event("counter new").is_null());
+}
+
+#[test]
 fn nodes_are_replaced_one_at_a_time_by_ones_with_a_new_world() {
     let Some(mut cluster) = Cluster::new() else { return };
     let new = start_node(&cluster, edited_files(), &["--rolling-update"]);

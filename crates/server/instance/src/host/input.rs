@@ -96,7 +96,7 @@ fn read(
                     room.map().clients().show_at_once(Some(avatar), &ui_events::areas(context.map()));
                 }
             }
-            ClientMessage::Ready(ticket) if !session.loaded.has_ticket(ticket) => {}
+            ClientMessage::Ready(ticket) if !session.finish_load(ticket) => {}
             ClientMessage::Ready(_) if player.transfer.is_some() => {
                 spawning::depart(context, game, players, index, now)
             }

@@ -1,5 +1,6 @@
 //! A player outlives their link: the avatar waits when it is lost, and another link can take it over.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use holm_net::{CloseReason, Link};
@@ -97,8 +98,8 @@ pub(super) fn reconnect(
     players.connections().replace_link(index, link);
     let Some(player) = players.get(index) else { return };
     match &player.transfer {
-        Some(transfer) => player.session.load(context.services.world.current().map_or_start(&transfer.map), false),
-        None => player.session.load(context.map(), hello.is_resuming),
+        Some(transfer) => player.session.load(context.services.world.current(), &transfer.map, false),
+        None => player.session.load(Arc::clone(&context.world), &context.instance.map, hello.is_resuming),
     }
 }
 

@@ -1,5 +1,6 @@
 //! Gives players their avatars, and takes them away.
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use holm_data::Key;
@@ -79,7 +80,7 @@ pub(super) fn spawn_avatar(
         travel::send_to_map(context, &mut game.room, player, &map.id, SpawnPoint::Start, now)
     } else {
         if must_load {
-            player.session.load(map, is_reload);
+            player.session.load(Arc::clone(&context.world), &map.id, is_reload);
         }
         Ok(())
     }
@@ -144,7 +145,7 @@ pub(super) fn amend(context: &mut Context, game: &mut Game, players: &mut Player
         player.voice.forget_page();
         game.room.resume(player.avatar);
         show_server_ui_events(context, game, player);
-        player.session.load(context.map(), true);
+        player.session.load(Arc::clone(&context.world), &context.instance.map, true);
     }
     true
 }

@@ -181,7 +181,7 @@ fn begin_transfer(
 
 /// Tells the page to load the next map. The avatar stays here, held still, until the page is ready.
 pub(super) fn set_off(context: &Context, room: &mut Room, player: &mut Player, transfer: Transfer, is_reload: bool) {
-    player.session.load(context.services.world.current().map_or_start(&transfer.map), is_reload);
+    player.session.load(context.services.world.current(), &transfer.map, is_reload);
     room.set_departing(player.avatar);
     // A page that has not been placed here yet has just been told to forget this map.
     player.is_behind |= !player.is_placed;
