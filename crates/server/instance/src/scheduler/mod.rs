@@ -117,7 +117,11 @@ impl Scheduler {
     }
 
     fn start(&self, state: &mut State, task: Task) {
-        state.queue.push(task, Instant::now(), Duration::ZERO);
+        if task.host.is_none() {
+            state.queue.push_new(task, Instant::now());
+        } else {
+            state.queue.push(task, Instant::now(), Duration::ZERO);
+        }
         self.work.notify_one();
         self.supervision.notify_one();
     }
@@ -167,6 +171,7 @@ impl Scheduler {
         if state.queue.next_due().is_some_and(|next| state.watched_until.is_none_or(|watched| next < watched)) {
             self.work.notify_one();
         }
+        let is_first = task.host.is_none();
         let turn = move || {
             let open =
                 || MovableHost(Host::new(Arc::clone(services), Arc::clone(&task.instance), Instant::now()).into());
@@ -184,7 +189,7 @@ impl Scheduler {
         }
         match turned.map_err(|_| io::Error::other("a map has crashed beyond recovery"))? {
             ControlFlow::Continue((task, Some(period))) => {
-                state.queue.push(task, self.next_turn(due, period), used + took);
+                state.queue.push(task, self.next_turn(due, period), if is_first { used } else { used + took });
             }
             ControlFlow::Continue((mut task, None)) => {
                 // A sender wakes an instance under this lock, so a message is either found here or finds the task asleep.

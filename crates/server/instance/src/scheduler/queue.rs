@@ -4,6 +4,8 @@
 //!
 //! When there are too many light ones, it takes them seconds to use as much time as one slow turn does, such as a first turn or
 //! one that the system interrupted. So a turn that has waited long goes first, and what its instance has used is forgotten.
+//!
+//! New instances have used no time, so a rush of them would all go first. They therefore share one count of used time.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::time::{Duration, Instant};
@@ -12,6 +14,8 @@ use std::time::{Duration, Instant};
 const MOST_WAIT: Duration = Duration::from_millis(100);
 /// Overdue turns go first for at most one part in this many of a thread's time, since those of busy instances always are.
 const OVERDUE_PARTS: u32 = 4;
+/// What each first turn adds to the new instances' count. It is about the cost of the lightest tick.
+const START_CHARGE: Duration = Duration::from_micros(10);
 
 pub(super) struct TurnQueue<Task> {
     /// By when they are due, and then by the order in which they were added. Each has the time that it has used.
@@ -24,6 +28,7 @@ pub(super) struct TurnQueue<Task> {
     next_overdue: Option<Instant>,
     /// The used time of the last turn that was taken. None counts as having used less, so resting saves up no claim.
     floor: Duration,
+    used_by_starts: Duration,
     added: u64,
 }
 
@@ -44,6 +49,7 @@ impl<Task> Default for TurnQueue<Task> {
             ready_since: VecDeque::new(),
             next_overdue: None,
             floor: Duration::ZERO,
+            used_by_starts: Duration::ZERO,
             added: 0,
         }
     }
@@ -57,6 +63,12 @@ impl<Task> TurnQueue<Task> {
     pub(super) fn push(&mut self, task: Task, due: Instant, used: Duration) {
         self.added += 1;
         self.waiting.insert((due, self.added), (used, task));
+    }
+
+    /// Adds a first turn. Do not add what it takes to its `used`, or the second would wait until it is overdue.
+    pub(super) fn push_new(&mut self, task: Task, now: Instant) {
+        self.used_by_starts = self.used_by_starts.max(self.floor) + START_CHARGE;
+        self.push(task, now, self.used_by_starts);
     }
 
     /// Returns a time that has passed if any turn is due, and otherwise when the first will be.
@@ -112,7 +124,7 @@ mod tests {
         let (start, mut queue) = (Instant::now(), TurnQueue::default());
         let (mut now, mut last, mut results) = (start, vec![None; tasks], vec![(0, Duration::ZERO); tasks]);
         for task in 0..tasks {
-            queue.push(task, now, Duration::ZERO);
+            queue.push_new(task, now);
         }
         while now - start < Duration::from_secs(seconds) {
             let Turn { task, due, used, is_overdue } = queue.pop(now).unwrap();
@@ -125,7 +137,7 @@ mod tests {
             now += took;
             // As in the scheduler, one that is far behind does not catch up.
             let due = if now - due > Duration::from_millis(250) { now } else { due + PERIOD };
-            queue.push(task, due, used + took);
+            queue.push(task, due, if turns == 0 { used } else { used + took });
         }
         results
     }
@@ -139,15 +151,23 @@ mod tests {
 
     #[test]
     fn heavy_instances_leave_most_of_a_full_thread_to_the_light_ones() {
-        let results = run(1100, 10, |task, _| if task < 1000 { 20 } else { 20_000 });
+        let results = run(1100, 20, |task, _| if task < 1000 { 20 } else { 20_000 });
         let light_seconds = results[..1000].iter().map(|(turns, _)| turns * 20).sum::<u64>() as f64 / 1e6;
-        assert!(light_seconds > 5.5, "{light_seconds}");
+        assert!(light_seconds > 11.0, "{light_seconds}");
+    }
+
+    #[test]
+    fn a_rush_of_new_instances_holds_up_none_that_has_started() {
+        let results = run(1500, 30, |_, turn| if turn == 0 { 5_000 } else { 15 });
+        let longest = results.iter().map(|(_, longest)| *longest).max().unwrap();
+        assert!(longest < MOST_WAIT, "{longest:?}");
+        assert!(results.iter().all(|(turns, _)| *turns > 100), "{results:?}");
     }
 
     #[test]
     fn one_slow_turn_among_too_many_light_instances_is_followed_by_no_long_wait() {
         let results =
-            run(2000, 20, |task, turn| if task % 100 == 0 && turn == task as u64 / 100 { 10_000 } else { 15 });
+            run(2000, 20, |task, turn| if task % 100 == 0 && turn == 1 + task as u64 / 100 { 10_000 } else { 15 });
         let longest = results.iter().map(|(_, longest)| *longest).max().unwrap();
         assert!(longest < 2 * MOST_WAIT, "{longest:?}");
         assert!(results.iter().all(|(turns, _)| *turns > 600), "{results:?}");
