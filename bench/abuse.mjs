@@ -15,7 +15,7 @@ const VERSION = Number(
 );
 const UPGRADE = `GET /play HTTP/1.1\r\nHost: a\r\nConnection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: ${"A".repeat(22)}==\r\n\r\n`;
 /** The protocol's messages, as bytes. */
-const HELLO = [0, VERSION, 0, 0, 0, 0, 0, 1, 0, 0, 0];
+const HELLO = [0, VERSION, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0];
 const READY = [1, 0];
 const CHAT = [3, 100, ...Buffer.alloc(100, "x")];
 const PLAYERS = [9, 0];
@@ -48,7 +48,8 @@ try {
     "world.toml": "",
     "maps/field.toml": "terrain.size = 400\nstart.radius = 50\nmax_players = 5000",
   });
-  const { port, child } = await harness.serve(world);
+  // All clients have one address, whose limits would turn the ordinary ones away with the rest.
+  const { port, child } = await harness.serve(world, "serve", "--max-per-address", "1000000");
   const metric = async (/** @type {string} */ name) =>
     Number(
       new RegExp(`^holm_${name}\\S* (.*)`, "m").exec(await (await fetch(`http://127.0.0.1:${port}/metrics`)).text())[1],
@@ -57,6 +58,12 @@ try {
   bots.stdout.pipe(process.stdout);
   const exited = once(bots, "exit");
   while ((await metric("players")) < CLIENTS) await sleep(50);
+
+  const probe = connect(port, "127.0.0.1");
+  await Promise.race([enter(probe), once(probe, "close")]);
+  while (probe.writable && (await metric("players")) === CLIENTS) await sleep(50);
+  if (!probe.writable) throw new Error("the server refuses this file's messages: has the protocol changed?");
+  probe.destroy();
 
   const connections = Object.fromEntries(Object.keys(VICES).map((name) => [name, 0]));
   for (let index = 0; index < CLIENTS; index++) {

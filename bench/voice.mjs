@@ -72,7 +72,13 @@ async function open(
   for (let tries = 1; tries <= 10; tries++) {
     const page = await harness.page({ bypassCSP: true });
     await page.addInitScript(speech.tapSound);
-    if (link.loss) await page.route("**/datagrams", (route) => divert(harness, route, link));
+    if (link.loss) {
+      await page.route("**/datagrams", (route) => divert(harness, route, link));
+      // A page judges how long to wait for WebTransport by its WebSocket, which takes two round trips to open.
+      await page.routeWebSocket("**/play", (socket) =>
+        sleep(2 * link.roundTripMs).then(() => socket.connectToServer()),
+      );
+    }
     await page.goto(`http://127.0.0.1:${port}/?name=${name}&quality=none&transport=${link.transport}`);
     await page.getByRole("button", { name: "Voice settings" }).click();
     await page.getByLabel("Reduce echo and noise").uncheck();
