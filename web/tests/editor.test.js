@@ -249,6 +249,21 @@ test("terrain is sculpted, painted and planted, and one key plays from that spot
   expect(harness.errors).toEqual([]);
 });
 
+test("every tool and tab can be reached in a narrow window", async ({ harness }) => {
+  const { page, settle } = await open(harness);
+  for (const width of [1024, 760]) {
+    await page.setViewportSize({ width, height: 640 });
+    await settle();
+    const covered = await page.locator("#toolbar button, #shelf .tabs > *").evaluateAll((controls) =>
+      controls.flatMap((control) => {
+        const { right, top, height } = control.getBoundingClientRect();
+        return control.contains(document.elementFromPoint(right - 4, top + height / 2)) ? [] : [control.outerHTML];
+      }),
+    );
+    expect(covered).toEqual([]);
+  }
+});
+
 test("an empty folder offers the examples, and a script's error shows in its pane", async ({ harness }) => {
   const server = await startEditor(harness, harness.world({}));
   const { page, button } = await openEditor(harness, server);
