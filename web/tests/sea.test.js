@@ -100,6 +100,36 @@ test("the sea, a ship and its broadside are drawn, by day and by night, 99 km ou
   expect(harness.errors).toEqual([]);
 });
 
+test("a ship is drawn only if it can be in view, and casts a shadow only if it is near", async ({ harness }) => {
+  const world = `script = "main.ts"
+    kinds.boat = { model = "sloop.glb", ship = {} }
+    kinds.rival = { model = "sloop.glb", ship = {} }`;
+  const script = `import { map } from "holm";
+    const rival = map.spawn("rival", [0, -90]);
+    map.onJoin((player) => player.board(map.spawn("boat", [0, 0], { yaw: 0 }), "helm"));
+    map.onCommand("to", (_, text) => rival.teleport(text.split(" ").map(Number)));`;
+  const files = {
+    ...field({ world }),
+    "maps/field.toml": "sea = {}",
+    "main.ts": script,
+    "sloop.glb": { copy: join(BUNDLED, "sea/ships/sloop.glb") },
+  };
+  const page = await harness.join((await harness.serve(harness.world(files))).url, "Ann", "quality=low", SMALL);
+  await until(page, () => holm.me().post === "helm" && holm.camera().position[1] > 10);
+  const trianglesWithRivalAt = async (x, z) => {
+    await say(page, `/to ${x} ${z}`);
+    await until(page, (z) => holm.entities().some((it) => it.kind === "rival" && Math.abs(it.position[2] - z) < 1), z);
+    await freshPicture(page);
+    return page.evaluate(() => holm.stats().triangles);
+  };
+  const ahead = await trianglesWithRivalAt(10, 60);
+  const behind = await trianglesWithRivalAt(0, -100);
+  const near = await trianglesWithRivalAt(12, 0);
+  expect(ahead - behind).toBeGreaterThan(2000);
+  expect(near - ahead).toBeGreaterThan(2000);
+  expect(harness.errors).toEqual([]);
+});
+
 test("trips between islands leave the page holding no more, and M opens the chart", async ({ harness }) => {
   const folder = harness.world({ ".": { copy: BUNDLED } });
   const command = 'map.onCommand("go", (player, area) => player.teleport(map.area(area)));';

@@ -14,7 +14,7 @@ export class Copies {
   private tints = attribute(FIRST_CAPACITY, 3);
   private readonly matrixRange = { start: 0, count: 0 };
   private added = 0;
-  private addedWithShadows = -1;
+  private shadowed = 0;
 
   constructor(pieces: Piece[]) {
     this.meshes = pieces.map((piece) => {
@@ -26,7 +26,8 @@ export class Copies {
     this.group.visible = false;
   }
 
-  add({ elements }: Matrix4, tint: Color): void {
+  /** Copies cast shadows up to the last that needs one, so add those first where you can. */
+  add({ elements }: Matrix4, tint: Color, needsShadow = true): void {
     if (this.added === this.matrices.count) this.grow();
     const out = this.matrices.array;
     const at = this.added * 16;
@@ -37,26 +38,18 @@ export class Copies {
     out[at + 15] = 1;
     const tints = this.tints.array;
     const red = this.added++ * 3;
+    if (needsShadow) this.shadowed = this.added;
     const { fround } = Math;
     if (tints[red] === fround(tint.r) && tints[red + 1] === fround(tint.g) && tints[red + 2] === fround(tint.b)) return;
     tint.toArray(tints, red);
     this.tints.needsUpdate = true;
   }
 
-  /** The copies that are added between this and `commit` cast no shadows. */
-  endShadows(): void {
-    this.addedWithShadows = this.added;
-  }
-
   /** Has the copies that were added drawn, in place of the earlier ones, until the next call. */
   commit(): void {
     const count = this.added;
-    for (let index = 0; index < this.meshes.length; index++) {
-      this.meshes[index].shown = count;
-      this.meshes[index].shadowed = this.addedWithShadows < 0 ? count : this.addedWithShadows;
-    }
-    this.added = 0;
-    this.addedWithShadows = -1;
+    for (let index = 0; index < this.meshes.length; index++) this.meshes[index].show(count, this.shadowed);
+    this.added = this.shadowed = 0;
     this.group.visible = count > 0;
     if (count === 0) return;
     this.matrixRange.count = count * 16;

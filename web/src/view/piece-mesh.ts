@@ -14,7 +14,8 @@ const PLAIN_DEPTH = [0, 1].map(() => Object.assign(new MeshDepthMaterial(), { di
 /** Copies of a piece, of which only the first few cast shadows. */
 export class PieceMesh extends InstancedMesh {
   shown = 0;
-  shadowed = 0;
+  private shadowed = 0;
+  private readonly mayCastShadow: boolean;
   private readonly isBlended: boolean;
 
   constructor(
@@ -25,7 +26,7 @@ export class PieceMesh extends InstancedMesh {
     const isPlain = material.alphaTest === 0 && !hasTextures(material);
     this.instanceColor = tints;
     this.customDepthMaterial = depthMaterial ?? (isPlain ? PLAIN_DEPTH[tints ? 1 : 0] : new MeshDepthMaterial());
-    this.castShadow = castsShadow && !isShadowless(material);
+    this.mayCastShadow = castsShadow && !isShadowless(material);
     this.receiveShadow = receivesShadow;
     this.frustumCulled = false;
     this.isBlended = material.transparent;
@@ -33,6 +34,15 @@ export class PieceMesh extends InstancedMesh {
     if (!geometry.boundingSphere) geometry.computeBoundingSphere();
     blendedMeshes.add(this);
     geometry.addEventListener("dispose", () => blendedMeshes.delete(this));
+  }
+
+  /** Has the first `shown` copies drawn, and the first `shadowed` of those cast shadows. */
+  show(shown: number, shadowed: number): this {
+    this.shown = shown;
+    this.shadowed = shadowed;
+    // three.js would set a draw call up even for no copies.
+    this.castShadow = this.mayCastShadow && shadowed > 0;
+    return this;
   }
 
   override onBeforeShadow(): void {

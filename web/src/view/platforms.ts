@@ -18,7 +18,7 @@ export class Platforms {
       platform.scale.fromArray(info.scale);
       for (const piece of shareMaterials(await loadPieces({ ...info, sway: 0 }, downloads), materials)) {
         const instanceMatrix = new InstancedBufferAttribute(Float32Array.from(new Matrix4().elements), 16);
-        platform.add(Object.assign(new PieceMesh(piece), { instanceMatrix, shown: 1, shadowed: 1 }));
+        platform.add(Object.assign(new PieceMesh(piece).show(1, 1), { instanceMatrix }));
       }
       return platform;
     };

@@ -84,7 +84,7 @@ export class PropSet implements Chooser {
     }
     let total = 0;
     for (const { meshes, triangles, chosen, count, shadowCount } of this.levels) {
-      for (const mesh of meshes) Object.assign(mesh, { visible: count > 0, shown: count, shadowed: shadowCount });
+      for (const mesh of meshes) mesh.show(count, shadowCount).visible = count > 0;
       chosen.clearUpdateRanges();
       chosen.addUpdateRange(0, count * 16);
       chosen.needsUpdate = true;

@@ -1,4 +1,4 @@
-import { Color, Euler, Group, type Material, Matrix4, Vector3 } from "three";
+import { Color, Euler, Group, type Material, Matrix4, type PerspectiveCamera, Vector3 } from "three";
 import { clamp, turnBetween } from "../angles";
 import type { Downloads } from "../downloads";
 import {
@@ -32,9 +32,11 @@ import { reportMissingModel } from "../troubles";
 import { t } from "../words/words";
 import { ownColour } from "./actor";
 import type { Crowd } from "./crowd";
+import type { Detail } from "./detail";
 import { Variants } from "./hidden-nodes";
 import type { MountedItem, RigidItems } from "./rigid-items";
 import { isCraft, loadCraft, RigidModel, type Setting } from "./rigid-model";
+import { SHADOW_MARGIN, ViewCone } from "./view-cone";
 import type { Wake } from "./wake";
 import type { Waves } from "./waves";
 
@@ -108,19 +110,21 @@ export class RigidEntities {
   private readonly feet = new Float32Array(3);
   private readonly near = new Vector3();
   private readonly scale = new Vector3();
+  private readonly cone = new ViewCone();
   private frame = 0;
   private water: { waves: Waves; wake: Wake } | undefined;
 
   private constructor(
     private readonly kinds: KindInfo[],
     private readonly downloads: Downloads,
+    private readonly detail: Detail,
   ) {
     this.variants = kinds.map(() => undefined);
     this.isOwn = kinds.map(isCraft);
   }
 
-  static async build({ kinds, expected }: SceneInfo, downloads: Downloads): Promise<RigidEntities> {
-    const rigidEntities = new RigidEntities(kinds, downloads);
+  static async build({ kinds, expected }: SceneInfo, downloads: Downloads, detail: Detail): Promise<RigidEntities> {
+    const rigidEntities = new RigidEntities(kinds, downloads, detail);
     await Promise.all(expected.filter((kind) => isCraft(kinds[kind])).map((kind) => rigidEntities.load(kind)));
     return rigidEntities;
   }
@@ -133,8 +137,15 @@ export class RigidEntities {
     this.rigids.clear();
   }
 
-  update(eye: Vector3, figures: Figures, crowd: Crowd, items: RigidItems, time: { seconds: number }): void {
-    this.group.position.copy(eye);
+  update(
+    camera: PerspectiveCamera,
+    figures: Figures,
+    crowd: Crowd,
+    items: RigidItems,
+    time: { seconds: number },
+  ): void {
+    this.group.position.copy(camera.position);
+    this.cone.follow(camera);
     this.frame++;
     let hasVehicles = false;
     for (let row = figures.start; row < figures.end; row += ROW_LENGTH) {
@@ -146,7 +157,7 @@ export class RigidEntities {
       hasVehicles ||= this.kinds[kind].vehicle !== null;
       if (figures.numbers[row + HIDDEN] > 0) continue;
       rigid.model ??= this.variants[kind]?.without(rigid.hiddenNodes);
-      rigid.model?.add(this.setting);
+      if (rigid.model) this.draw(rigid.model);
       items.add(rigid.items, this.setting.matrix);
       for (let axis = 0; axis < 3; axis++) this.feet[axis] = this.setting.matrix.elements[12 + axis];
       if (figures.numbers[figures.start + CARRIER] !== figures.numbers[row + ID]) crowd.tag(rigid, this.feet);
@@ -158,6 +169,15 @@ export class RigidEntities {
     for (let index = 0; index < this.rigidModels.length; index++) this.rigidModels[index].commit();
     if (this.frame % 256 === 0)
       for (const [id, { seen }] of this.rigids) if (seen !== this.frame) this.rigids.delete(id);
+  }
+
+  /** Adds a copy as `setting` has it, unless neither it nor its shadow can be in view. */
+  private draw(model: RigidModel): void {
+    const { near, scale, cone } = this;
+    const distance = near.setFromMatrixPosition(this.setting.matrix).length();
+    const radius = model.reach * Math.max(scale.x, scale.y, scale.z);
+    const isNear = distance - radius < SHADOW_MARGIN * this.detail.shadowReach;
+    if (isNear || near.dot(cone.heading) + 2 * radius > distance * cone.cosine) model.add(this.setting, isNear);
   }
 
   private standIn(kind: number, error: unknown): Promise<void> {

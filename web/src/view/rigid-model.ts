@@ -16,7 +16,7 @@ import { Copies } from "./copies";
 import { craftPieces, fittingOf } from "./fitted-pieces";
 import { plainKart } from "./kart";
 import { loadModel, type Model, type SingleMesh } from "./models";
-import { shareMaterials } from "./pieces";
+import { reachOf, shareMaterials } from "./pieces";
 import { RestingGroup } from "./resting-group";
 
 /** A piece with less than this share of the largest one's vertices is a ship's or a gun's trim, and casts no shadow. */
@@ -57,6 +57,8 @@ const [local, scratch] = [new Matrix4(), new Matrix4()];
  */
 export class RigidModel {
   readonly group = new RestingGroup();
+  /** How far the model reaches from its origin, before it is scaled. */
+  readonly reach: number = 0;
   private readonly joints: Joint[] = [];
 
   /** `meshes` are those of the model's that are shown. Equal materials are shared through `materials`. */
@@ -84,16 +86,18 @@ export class RigidModel {
       const pivot = new Vector3();
       if (kind.vehicle) bounds.getCenter(pivot);
       else node?.getWorldPosition(pivot).applyMatrix4(fittingOf(kind));
+      this.reach = Math.max(this.reach, reachOf(pieces));
       const copies = new Copies(pieces);
       this.joints.push({ role, pivot, size: bounds.getSize(new Vector3()), copies });
       this.group.add(copies.group);
     }
   }
 
-  add(setting: Setting): void {
+  add(setting: Setting, needsShadow: boolean): void {
     for (let index = 0; index < this.joints.length; index++) {
       const joint = this.joints[index];
-      joint.copies.add(joint.role ? move(joint, setting).premultiply(setting.matrix) : setting.matrix, setting.tint);
+      const matrix = joint.role ? move(joint, setting).premultiply(setting.matrix) : setting.matrix;
+      joint.copies.add(matrix, setting.tint, needsShadow);
     }
   }
 

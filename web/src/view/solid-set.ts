@@ -57,7 +57,8 @@ export class SolidSet {
   }
 
   addMoving(placed: Placed): void {
-    if (this.sightOf(placed) !== UNSEEN) this.moving[this.level].add(placed.matrix, placed.tint);
+    const sight = this.sightOf(placed);
+    if (sight !== UNSEEN) this.moving[this.level].add(placed.matrix, placed.tint, sight === NEAR);
   }
 
   /** Adds a copy that is either new, or just as it was in the last frame. */
@@ -80,9 +81,9 @@ export class SolidSet {
     this.isStale = false;
     for (const { group } of still) group.position.copy(this.cone.eye);
     for (let sight = NEAR; sight <= AHEAD; sight++) {
-      if (sight === AHEAD) for (const copies of still) copies.endShadows();
       for (let at = 0; at < standing.length; at++)
-        if (this.sightOf(standing[at]) === sight) still[this.level].add(standing[at].matrix, standing[at].tint);
+        if (this.sightOf(standing[at]) === sight)
+          still[this.level].add(standing[at].matrix, standing[at].tint, sight === NEAR);
     }
     for (const copies of still) copies.commit();
   }

@@ -143,7 +143,7 @@ export class Stage {
       Props.build(info.props, downloads, detail),
       Platforms.build(info.platforms, downloads),
       Crowd.build(info, downloads, detail),
-      RigidEntities.build(info, downloads),
+      RigidEntities.build(info, downloads, detail),
       Solids.build(info, downloads, detail),
       info.side ? Layers.build(info.side, info.sky, downloads, detail.isHigh) : undefined,
       info.sky.environment ? loadPanorama(info.sky.environment, downloads) : undefined,
@@ -219,7 +219,7 @@ export class Stage {
       water?.waves.follow(eye, seaClock);
       water?.sea.follow(eye, seaClock);
       if (!this.objects.isEmpty) this.objects.prepare(figures);
-      this.rigidEntities.update(eye, figures, this.crowd, this.rigidItems, elapsed);
+      this.rigidEntities.update(camera, figures, this.crowd, this.rigidItems, elapsed);
       this.solids.update(camera, figures, this.crowd, this.rigidItems, elapsed);
       this.rigidItems.commit(eye);
       this.crowd.update(camera, figures, elapsed.seconds);
