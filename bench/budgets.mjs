@@ -6,7 +6,8 @@ import { PHONE, report, SIXTH } from "./phone.mjs";
 import { go, takeHelm, tourWorld } from "./tour.mjs";
 
 const LINK = { offline: false, latency: 100, downloadThroughput: 10e6 / 8, uploadThroughput: 10e6 / 8 };
-const LOADS = 5;
+/** A time is the median of this many. */
+const ROUNDS = 5;
 /** Half a minute of play, by when the page's code has been compiled. */
 const WARM_FRAMES = 1800;
 const PLACES = {
@@ -57,7 +58,7 @@ try {
 /** From an empty cache, with the key that walks held from the first moment that it can be. */
 async function measureLoading(/** @type {string} */ url) {
   const loads = [];
-  while (loads.length < LOADS) {
+  while (loads.length < ROUNDS) {
     const page = await harness.page(PHONE);
     const devtools = await page.context().newCDPSession(page);
     await devtools.send("Network.enable");
@@ -73,7 +74,7 @@ async function measureLoading(/** @type {string} */ url) {
   report("fetched before the first step, MB", sorted("bytes").at(-1) / 1e6, 2);
   report(
     `link to first step, s (median of ${sorted("seconds").map((it) => it.toFixed(2))})`,
-    sorted("seconds")[LOADS >> 1],
+    sorted("seconds")[ROUNDS >> 1],
     3,
   );
 }
@@ -102,9 +103,24 @@ async function measureMap(url, map, places) {
   report(`${map}: triangles at ${heaviest("triangles").place}`, heaviest("triangles").triangles, 150_000);
   report(`${map}: textures, MB`, heaviest("textureBytes").textureBytes / 1e6, 64);
 
-  await go(page, map === "street" ? places[0] : heaviest("drawCalls").place);
-  if (map === "street") await page.evaluate(paceTheStreet);
-  else await page.keyboard.down("KeyW");
+  const times = await timeScript(page, map === "street" ? undefined : heaviest("drawCalls").place);
+  const what = `all script a frame at a quarter speed, ms (median of ${times.map((it) => it.toFixed(1))})`;
+  report(`${map}: ${what}`, times[ROUNDS >> 1], 8);
+  await page.context().close();
+}
+
+/**
+ * Returns the milliseconds of script a frame in each round, least first. Each round sets out from the place, or paces the street.
+ * @type {(page: import("playwright-core").Page, place?: number[]) => Promise<number[]>}
+ */
+async function timeScript(page, place) {
+  const setOut = async () => {
+    await page.keyboard.up("KeyW");
+    await go(page, place);
+    await page.keyboard.down("KeyW");
+  };
+  if (place) await setOut();
+  else await go(page, PLACES.street[0]).then(() => page.evaluate(paceTheStreet));
   const devtools = await page.context().newCDPSession(page);
   await page.waitForFunction((frames) => holm.stats().frames > frames, WARM_FRAMES, { polling: 500, timeout: 0 });
   await devtools.send("Emulation.setCPUThrottlingRate", { rate: 4 });
@@ -116,13 +132,13 @@ async function measureMap(url, map, places) {
       await page.evaluate(() => holm.stats().frames),
     ];
   };
-  const [secondsBefore, framesBefore] = await read();
-  await page.waitForFunction((frames) => holm.stats().frames > frames + 300, framesBefore, { polling: 500 });
-  const [seconds, frames] = await read();
-  report(
-    `${map}: all script a frame at a quarter speed, ms`,
-    ((seconds - secondsBefore) * 1000) / (frames - framesBefore),
-    8,
-  );
-  await page.context().close();
+  const times = [];
+  while (times.length < ROUNDS) {
+    if (place) await setOut();
+    const [secondsBefore, framesBefore] = await read();
+    await page.waitForFunction((frames) => holm.stats().frames > frames + 300, framesBefore, { polling: 500 });
+    const [seconds, frames] = await read();
+    times.push(((seconds - secondsBefore) * 1000) / (frames - framesBefore));
+  }
+  return times.sort((a, b) => a - b);
 }
