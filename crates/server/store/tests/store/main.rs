@@ -1,4 +1,5 @@
 mod both;
-mod connecting;
+mod failover;
 mod folder;
 mod leases;
+mod tls;
