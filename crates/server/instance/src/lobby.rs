@@ -131,11 +131,13 @@ impl Lobby {
             (ClientMessage::Hello(hello), Some(Visitor::Greeting { connection, .. })) => {
                 self.greet(JoinRequest { connection, hello, attempts: 0 }, now);
             }
-            (ClientMessage::Ready(ticket), Some(Visitor::Loading { mut session, transfer }))
-                if session.loaded.has_ticket(ticket) =>
-            {
-                session.finish_load(ticket);
-                transfer.complete(session, None, &self.services.social.directory);
+            (ClientMessage::Ready(ticket), Some(Visitor::Loading { mut session, transfer })) => {
+                if session.finish_load(ticket) {
+                    transfer.complete(session, None, &self.services.social.directory);
+                } else {
+                    let visitor = Visitor::Loading { session, transfer };
+                    visitor.end(Some(DisconnectReason::Malformed), &self.services.social);
+                }
             }
             (_, Some(visitor)) => visitor.end(Some(DisconnectReason::Malformed), &self.services.social),
             (_, None) => {}

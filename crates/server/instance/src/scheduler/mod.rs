@@ -164,14 +164,13 @@ impl Scheduler {
     fn run(
         &self,
         state: &mut MutexGuard<State>,
-        Turn { mut task, due, used, is_overdue }: Turn<Task>,
+        Turn { mut task, due, usage }: Turn<Task>,
         services: &Arc<Services>,
     ) -> io::Result<()> {
         (state.running, state.turns) = (state.running + 1, state.turns + 1);
         if state.queue.next_due().is_some_and(|next| state.watched_until.is_none_or(|watched| next < watched)) {
             self.work.notify_one();
         }
-        let is_first = task.host.is_none();
         let turn = move || {
             let open =
                 || MovableHost(Host::new(Arc::clone(services), Arc::clone(&task.instance), Instant::now()).into());
@@ -184,12 +183,10 @@ impl Scheduler {
         let turned = MutexGuard::unlocked(state, || catch_unwind(AssertUnwindSafe(turn)));
         let took = began.elapsed();
         state.running -= 1;
-        if is_overdue {
-            state.queue.count_overdue_turn(began, took);
-        }
+        let used = state.queue.finish(usage, began, took);
         match turned.map_err(|_| io::Error::other("a map has crashed beyond recovery"))? {
             ControlFlow::Continue((task, Some(period))) => {
-                state.queue.push(task, self.next_turn(due, period), if is_first { used } else { used + took });
+                state.queue.push(task, self.next_turn(due, period), used);
             }
             ControlFlow::Continue((mut task, None)) => {
                 // A sender wakes an instance under this lock, so a message is either found here or finds the task asleep.

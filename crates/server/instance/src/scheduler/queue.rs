@@ -19,9 +19,9 @@ const START_CHARGE: Duration = Duration::from_micros(10);
 
 pub(super) struct TurnQueue<Task> {
     /// By when they are due, and then by the order in which they were added. Each has the time that it has used.
-    waiting: BTreeMap<(Instant, u64), (Duration, Task)>,
+    waiting: BTreeMap<(Instant, u64), (Duration, Entry<Task>)>,
     /// Those that are due, by the time that they have used.
-    ready: BTreeMap<(Duration, u64), (Instant, Task)>,
+    ready: BTreeMap<(Duration, u64), Entry<Task>>,
     /// When each turn became ready, with its key there, oldest first. It also lists some that have been taken.
     ready_since: VecDeque<(Instant, (Duration, u64))>,
     /// No overdue turn goes first before this.
@@ -32,13 +32,23 @@ pub(super) struct TurnQueue<Task> {
     added: u64,
 }
 
+struct Entry<Task> {
+    task: Task,
+    due: Instant,
+    is_first: bool,
+}
+
 pub(super) struct Turn<Task> {
     pub(super) task: Task,
     pub(super) due: Instant,
-    /// Add what the turn takes to this, and pass it on with the task's next.
-    pub(super) used: Duration,
-    /// If so, call [`TurnQueue::count_overdue_turn`] after it.
-    pub(super) is_overdue: bool,
+    /// Pass this to [`TurnQueue::finish`] after the turn.
+    pub(super) usage: Usage,
+}
+
+pub(super) struct Usage {
+    used: Duration,
+    is_first: bool,
+    is_overdue: bool,
 }
 
 impl<Task> Default for TurnQueue<Task> {
@@ -61,42 +71,56 @@ impl<Task> TurnQueue<Task> {
     }
 
     pub(super) fn push(&mut self, task: Task, due: Instant, used: Duration) {
-        self.added += 1;
-        self.waiting.insert((due, self.added), (used, task));
+        self.insert(Entry { task, due, is_first: false }, used);
     }
 
-    /// Adds a first turn. Do not add what it takes to its `used`, or the second would wait until it is overdue.
+    /// Adds a task's first turn.
     pub(super) fn push_new(&mut self, task: Task, now: Instant) {
         self.used_by_starts = self.used_by_starts.max(self.floor) + START_CHARGE;
-        self.push(task, now, self.used_by_starts);
+        self.insert(Entry { task, due: now, is_first: true }, self.used_by_starts);
+    }
+
+    fn insert(&mut self, entry: Entry<Task>, used: Duration) {
+        self.added += 1;
+        self.waiting.insert((entry.due, self.added), (used, entry));
     }
 
     /// Returns a time that has passed if any turn is due, and otherwise when the first will be.
     pub(super) fn next_due(&self) -> Option<Instant> {
-        let ready = self.ready.first_key_value().map(|(_, (due, _))| *due);
+        let ready = self.ready.first_key_value().map(|(_, entry)| entry.due);
         ready.or(self.waiting.first_key_value().map(|((due, _), _)| *due))
     }
 
     pub(super) fn pop(&mut self, now: Instant) -> Option<Turn<Task>> {
         while let Some(first) = self.waiting.first_entry().filter(|first| first.key().0 <= now) {
-            let ((due, order), (used, task)) = first.remove_entry();
+            let ((_, order), (used, entry)) = first.remove_entry();
             let key = (used.max(self.floor), order);
-            self.ready.insert(key, (due, task));
+            self.ready.insert(key, entry);
             self.ready_since.push_back((now, key));
         }
-        if let Some((due, task)) = self.pop_overdue(now) {
-            return Some(Turn { task, due, used: self.floor, is_overdue: true });
+        let overdue = self.pop_overdue(now);
+        let is_overdue = overdue.is_some();
+        let Entry { task, due, is_first } = match overdue {
+            Some(entry) => entry,
+            None => {
+                let ((used, _), entry) = self.ready.pop_first()?;
+                self.floor = used;
+                entry
+            }
+        };
+        Some(Turn { task, due, usage: Usage { used: self.floor, is_first, is_overdue } })
+    }
+
+    /// Counts a turn that has run, and returns the used time with which to push the task's next.
+    pub(super) fn finish(&mut self, usage: Usage, began: Instant, took: Duration) -> Duration {
+        if usage.is_overdue {
+            self.next_overdue = Some(self.next_overdue.map_or(began, |next| next.max(began)) + took * OVERDUE_PARTS);
         }
-        let ((used, _), (due, task)) = self.ready.pop_first()?;
-        self.floor = used;
-        Some(Turn { task, due, used, is_overdue: false })
+        // A first turn is slow. If it were charged, the second would wait until it is overdue.
+        if usage.is_first { usage.used } else { usage.used + took }
     }
 
-    pub(super) fn count_overdue_turn(&mut self, began: Instant, took: Duration) {
-        self.next_overdue = Some(self.next_overdue.map_or(began, |next| next.max(began)) + took * OVERDUE_PARTS);
-    }
-
-    fn pop_overdue(&mut self, now: Instant) -> Option<(Instant, Task)> {
+    fn pop_overdue(&mut self, now: Instant) -> Option<Entry<Task>> {
         if self.ready.is_empty() {
             self.ready_since.clear();
         }
@@ -127,17 +151,15 @@ mod tests {
             queue.push_new(task, now);
         }
         while now - start < Duration::from_secs(seconds) {
-            let Turn { task, due, used, is_overdue } = queue.pop(now).unwrap();
+            let Turn { task, due, usage } = queue.pop(now).unwrap();
             let (turns, longest) = results[task];
             let took = Duration::from_micros(cost(task, turns));
             results[task] = (turns + 1, longest.max(now - last[task].replace(now).unwrap_or(now)));
-            if is_overdue {
-                queue.count_overdue_turn(now, took);
-            }
+            let used = queue.finish(usage, now, took);
             now += took;
             // As in the scheduler, one that is far behind does not catch up.
             let due = if now - due > Duration::from_millis(250) { now } else { due + PERIOD };
-            queue.push(task, due, if turns == 0 { used } else { used + took });
+            queue.push(task, due, used);
         }
         results
     }
