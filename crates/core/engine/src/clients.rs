@@ -50,7 +50,7 @@ impl Clients<'_> {
     /// Finishes the frame, and lists the players whose turn for a snapshot has come since the last call.
     pub fn list_due(&mut self, due: &mut Vec<Handle>) {
         self.save_gate.release(self.state, self.players);
-        self.players.list_due(&self.state.entities.frame, due);
+        self.players.list_due(&mut self.state.entities.frame, due);
     }
 
     /// Whether the client is too far behind to be sent more. Skipping its snapshots loses nothing.

@@ -29,6 +29,8 @@ pub struct Limits {
 pub struct Frame {
     pub tick: Tick,
     pub pace: Pace,
+    /// The ticks since snapshots were last planned. It is one, unless the server is behind with sending them.
+    pub ticks_since_plans: u32,
     pub(crate) tick_rate: u8,
     pub(crate) limits: Limits,
     /// The X and Z of each slot.
@@ -50,7 +52,29 @@ impl Frame {
     pub fn new(tick: Tick, tick_rate: u8, pace: Pace, limits: Limits) -> Self {
         let ((spots, wide, log, keys, descriptions, bytes, changes), grid) =
             (Default::default(), Grid::new(CELL_METRES));
-        Self { tick, pace, tick_rate, limits, spots, grid, wide, serial: 1, log, keys, descriptions, bytes, changes }
+        Self {
+            tick,
+            pace,
+            ticks_since_plans: 1,
+            tick_rate,
+            limits,
+            spots,
+            grid,
+            wide,
+            serial: 1,
+            log,
+            keys,
+            descriptions,
+            bytes,
+            changes,
+        }
+    }
+
+    /// The bytes of records that one snapshot may have. It makes up for as much as a second in which the server sent none, or
+    /// an overloaded server would spend its time on ranking changes that it then leaves out.
+    pub(crate) fn budget(&self) -> usize {
+        let ticks = self.ticks_since_plans.min(self.tick_rate.into()).max(self.pace.ticks_per_snapshot.into());
+        (self.limits.bandwidth * ticks / u32::from(self.tick_rate)) as usize
     }
 
     /// Returns a copy for viewers to read. Later changes belong to the next frame.
@@ -82,6 +106,7 @@ impl Frame {
         copy.grid.update_from(&self.grid);
         copy.log.update_from(&self.log, copy.serial, self.serial);
         (copy.tick, copy.pace, copy.serial) = (self.tick, self.pace, self.serial);
+        copy.ticks_since_plans = self.ticks_since_plans;
         self.begin_next();
     }
 

@@ -9,6 +9,8 @@ const COMFORTABLE: f64 = 0.95;
 /// Snapshots are thinned to a third at most.
 const MOST_THINNING: u8 = 3;
 const SLOWEST_PERCENT: f64 = 10.0;
+/// Workers that are further behind count as having this load. Late snapshots cost more each, so the pace must fall in steps.
+const BACKLOG_LOAD: f64 = 1.5;
 
 /// The share of its time that a thread was busy, and the share that went on snapshots.
 #[derive(Clone, Copy, Default)]
@@ -24,6 +26,7 @@ pub(crate) struct LoadShedder {
     busy_seconds: f64,
     sending_seconds: f64,
     ticks: u8,
+    held_ticks: u8,
     was_overloaded: bool,
 }
 
@@ -41,6 +44,7 @@ impl LoadShedder {
             busy_seconds: 0.0,
             sending_seconds: 0.0,
             ticks: 0,
+            held_ticks: 0,
             was_overloaded: false,
         }
     }
@@ -58,6 +62,11 @@ impl LoadShedder {
         100.0 / (f64::from(self.tick_rate) * f64::from(self.pace.time_percent))
     }
 
+    /// Counts a tick whose snapshots must wait, since the workers have not finished earlier ones. Call it before `observe`.
+    pub(crate) fn count_held_tick(&mut self) {
+        self.held_ticks = self.held_ticks.saturating_add(1);
+    }
+
     /// Takes the time that one tick took, and the part of it that went on snapshots. Returns whether the pace has changed.
     ///
     /// About once a second it calls `worker`, for the load of the busiest worker since the last call.
@@ -71,7 +80,8 @@ impl LoadShedder {
         let window = f64::from(std::mem::take(&mut self.ticks)) * self.period();
         let [busy, sending] =
             [&mut self.busy_seconds, &mut self.sending_seconds].map(|seconds| std::mem::take(seconds) / window);
-        let loads = [Load { busy, sending }, worker()];
+        let measured = worker();
+        let loads = [Load { busy, sending }, self.take_backlog().unwrap_or(measured)];
         // One bad second may be another program's doing.
         let is_overloaded = loads.iter().any(|load| load.busy > OVERLOADED);
         let is_lasting = std::mem::replace(&mut self.was_overloaded, is_overloaded) && is_overloaded;
@@ -97,6 +107,14 @@ impl LoadShedder {
             self.pace = fitting;
         }
         self.pace != before
+    }
+
+    /// Returns the workers' load if they have sent far fewer rounds of snapshots than the pace asks for. Their own times cannot
+    /// show that, since those are counted only as a round ends, and never exceed the time that there is.
+    fn take_backlog(&mut self) -> Option<Load> {
+        let rounds = self.tick_rate.saturating_sub(std::mem::take(&mut self.held_ticks));
+        let wanted = f64::from(self.tick_rate) / f64::from(self.pace.ticks_per_snapshot);
+        (wanted > f64::from(rounds) * BACKLOG_LOAD).then_some(Load { busy: BACKLOG_LOAD, sending: BACKLOG_LOAD })
     }
 }
 
@@ -135,6 +153,22 @@ mod tests {
             }
             assert_eq!(load_shedder.pace, Pace { ticks_per_snapshot: interval, time_percent: 100 });
         }
+    }
+
+    #[test]
+    fn workers_whose_rounds_outlast_a_second_are_never_taken_for_idle() {
+        let mut load_shedder = LoadShedder::new(60, 3);
+        let mut paces = Vec::new();
+        for tick in 0..240 {
+            if tick % 90 != 0 {
+                load_shedder.count_held_tick();
+            }
+            if load_shedder.observe(0.001, 0.0, Load::default) {
+                paces.push((load_shedder.pace.ticks_per_snapshot, load_shedder.pace.time_percent));
+            }
+        }
+        assert_eq!(paces, [(5, 100), (8, 100), (9, 71)]);
+        assert_eq!(self::paces(&mut load_shedder, 1.0, 9.0), [(3, 100)]);
     }
 
     #[test]

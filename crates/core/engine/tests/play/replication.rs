@@ -168,6 +168,29 @@ fn under_a_tight_budget_near_things_win_and_nothing_starves() {
 }
 
 #[test]
+fn snapshots_that_the_server_holds_back_leave_their_budget_to_the_next() {
+    for (ticks_between, expected) in [(1, 1000), (10, 1000), (30, 1000), (120, 500)] {
+        let mut table = Table::new(MapDef { bandwidth: 1000, ..meadow() }, 5);
+        for _ in 0..150 {
+            table.join(0.02, 0.0);
+        }
+        table.run(1.0);
+        let before = (table.seats[0].down.sent_bytes, table.seats[0].down.sent_frames);
+        for tick in 1..=240 {
+            let yaw = Angle(500u16.wrapping_mul(tick));
+            for seat in 1..150 {
+                *table.controls(seat) = Controls { forward: Controls::FULL, yaw, ..Controls::default() };
+            }
+            if tick % ticks_between == 0 { table.tick() } else { table.tick_without_snapshots() }
+        }
+        let (bytes, snapshots) =
+            (table.seats[0].down.sent_bytes - before.0, table.seats[0].down.sent_frames - before.1);
+        let most = 4 * expected + 80 * snapshots;
+        assert!((3 * expected..=most).contains(&bytes), "{bytes} bytes in 4 s, with {ticks_between} ticks between");
+    }
+}
+
+#[test]
 fn a_secret_sends_not_one_byte_to_anyone_else() {
     let bytes = |keeps_secrets: bool| {
         let mut table = pair(0.05, 0.0);

@@ -167,6 +167,12 @@ impl Table {
     }
 
     pub(crate) fn tick(&mut self) {
+        self.tick_without_snapshots();
+        self.send_snapshots();
+    }
+
+    /// Ticks as a server does while its workers are behind.
+    pub(crate) fn tick_without_snapshots(&mut self) {
         self.run_clients();
         for (index, seat) in self.seats.iter_mut().enumerate() {
             while let Some(frame) = seat.up.receive(self.now) {
@@ -181,6 +187,9 @@ impl Table {
             }
         }
         self.map.step();
+    }
+
+    fn send_snapshots(&mut self) {
         let (mut due, mut plans, mut served) = (Vec::new(), SnapshotPlans::default(), Vec::new());
         self.map.clients().list_due(&mut due);
         for seat in &mut self.seats {

@@ -119,10 +119,8 @@ impl Viewer {
             candidates::merge(candidates);
         }
 
-        let Frame { limits, pace, tick_rate, .. } = *frame;
-        let budget = limits.bandwidth as usize * usize::from(pace.ticks_per_snapshot) / usize::from(tick_rate);
         records.clear();
-        self.write_records(viewpoint, frame, candidates, budget, drafts, records);
+        self.write_records(viewpoint, frame, candidates, frame.budget(), drafts, records);
         if self.postponed.is_empty() {
             self.postponed.shrink_to_fit();
         }

@@ -180,7 +180,7 @@ impl Host {
         let Self { context, game, players, metrics, .. } = self;
         voice::review(context, &mut game.room.map(), players, now);
         let planning_began = Instant::now();
-        self.snapshots.send_due(context, game, players, metrics, (&self.pacing, now));
+        self.snapshots.send_due(context, game, players, metrics, (&mut self.pacing, now));
         self.places.save_some(context, &game.room, players, now);
         self.maintain(now);
         planning_began

@@ -36,6 +36,10 @@ impl Pacing {
         1.0 / (self.load_shedder.period() * f64::from(self.pace().ticks_per_snapshot))
     }
 
+    pub(super) fn count_held_tick(&mut self) {
+        self.load_shedder.count_held_tick();
+    }
+
     /// Takes the seconds that a tick took, and the part of them that went on planning snapshots.
     pub(super) fn observe(&mut self, context: &Context, room: &mut Room, busy: f64, planning: f64, now: Instant) {
         let busiest_worker = || {

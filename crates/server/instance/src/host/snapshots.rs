@@ -44,12 +44,12 @@ impl SnapshotSender {
         game: &Game,
         players: &mut Players,
         metrics: &mut MapMetrics,
-        (pacing, now): (&Pacing, Instant),
+        (pacing, now): (&mut Pacing, Instant),
     ) {
         assert!(!self.shares.iter().flatten().any(WorkerShare::has_panicked), "a worker could not encode a snapshot");
         let free = self.frames.iter_mut().position(|frame| Arc::get_mut(frame).is_some());
         if free.is_none() && self.frames.len() == MOST_FRAMES {
-            return;
+            return pacing.count_held_tick();
         }
         let mut map = game.room.map();
         map.clients().set_saved(context.services.store.saved());

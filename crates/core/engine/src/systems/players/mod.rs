@@ -88,9 +88,10 @@ impl Players {
     }
 
     /// Lists those who wait to be placed, and those whose turn has come since the last call.
-    pub(crate) fn list_due(&mut self, frame: &Frame, due: &mut Vec<Handle>) {
+    pub(crate) fn list_due(&mut self, frame: &mut Frame, due: &mut Vec<Handle>) {
         let period = u32::from(frame.pace.ticks_per_snapshot);
         let ticks = self.last_listed.replace(frame.tick).map_or(1, |last| frame.tick.0.wrapping_sub(last.0));
+        frame.ticks_since_plans = ticks;
         due.clear();
         for player in &self.list {
             if player.recipient.is_unplaced() || frame.tick.0.wrapping_add(player.turn) % period < ticks {
