@@ -85,6 +85,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    holm_common::memory::limit_kept();
     parse().and_then(run).map(|()| ExitCode::SUCCESS).unwrap_or_else(|error| {
         eprintln!("error: {error:#}");
         ExitCode::FAILURE

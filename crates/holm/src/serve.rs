@@ -94,6 +94,7 @@ pub(crate) fn run(Options { world, record, hosting, clustering }: &Options) -> R
     };
     let name = world.as_deref().unwrap_or(worlds::BUNDLED.as_ref());
     let world = World::load(&folder).with_context(|| format!("cannot serve `{}`", name.display()))?;
+    holm_common::memory::release_free();
     if !world.warnings.0.is_empty() {
         eprintln!("{}", world.warnings);
     }

@@ -1,9 +1,11 @@
-//! The small things that several of the server's crates need: time, secrets, rate limits, threads, and events for other nodes.
+//! The small things that several of the server's crates need: time, secrets, rate limits, threads, memory, and events for
+//! other nodes.
 //!
 //! It knows nothing of players or maps, and every other crate of the server may depend on it.
 
 pub mod clock;
 mod events;
+pub mod memory;
 mod rate_limit;
 pub mod secrets;
 mod threads;

@@ -189,6 +189,7 @@ impl Updates {
             )?,
             UpdateSource::Folder(path) => World::load(&Folder::Disk(path.clone())).map_err(list_errors)?.into(),
         };
+        holm_common::memory::release_free();
         self.check_settings(&world)?;
         self.read_documents(&world).map_err(|error| format!("The saved data cannot be read: {error}."))?;
         Ok(world)

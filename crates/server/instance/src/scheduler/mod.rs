@@ -10,7 +10,7 @@ use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
-use holm_common::{Alarm, Threads};
+use holm_common::{Alarm, Threads, memory};
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
 use self::queue::{Turn, TurnQueue};
@@ -238,19 +238,9 @@ impl Scheduler {
                 );
             }
             if state.trim_at.take_if(|at| now >= *at).is_some() {
-                MutexGuard::unlocked(&mut state, release_free_memory);
+                MutexGuard::unlocked(&mut state, memory::release_free);
             }
         }
         Ok(())
-    }
-}
-
-/// glibc keeps freed memory that lies between blocks in use, unless it is asked. Other allocators give it back by themselves.
-fn release_free_memory() {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    #[expect(unsafe_code, reason = "the standard library has no such call")]
-    // SAFETY: it takes no pointer, and may be called from any thread at any time.
-    unsafe {
-        libc::malloc_trim(0);
     }
 }
