@@ -119,6 +119,7 @@ impl Saves {
 
     pub(crate) fn load(&self) -> Result<World, Problems> {
         let world = World::load(&Folder::Disk(self.root.clone()))?;
+        holm_common::memory::release_free();
         if !world.warnings.0.is_empty() {
             eprintln!("{}", world.warnings);
         }

@@ -28,7 +28,7 @@ use glam::Vec3;
 
 use crate::document::Document;
 use crate::json::Json;
-pub use crate::lighten::{Budget, is_heavy_picture, lighten, lighten_picture, split_by_place};
+pub use crate::lighten::{Budget, LEAST_COMPRESSED, is_heavy_picture, lighten, lighten_picture, split_by_place};
 pub use crate::lights::Light;
 pub use crate::marker::{Marker, Role};
 pub use crate::rig::{Rig, stem, words};

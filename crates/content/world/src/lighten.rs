@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use holm_import::{Budget, is_heavy_picture};
+use holm_import::{Budget, LEAST_COMPRESSED, is_heavy_picture};
 use serde::Serialize;
 
 use crate::assets::{Asset, Assets};
@@ -31,6 +31,13 @@ pub(crate) struct Cost {
 
 /// The bytes to download and the bytes of texture at low quality, by the author's path, for the files that were made lighter.
 pub(crate) type Sizes = HashMap<String, [usize; 2]>;
+
+#[derive(Clone, Copy)]
+struct Job<'a> {
+    url: &'a Url,
+    budget: Budget,
+    is_for_high: bool,
+}
 
 pub(crate) fn lighten(scene: &Scene, assets: &mut Assets) -> (Lighter, Sizes) {
     let costs = assets.costs.clone();
@@ -60,19 +67,21 @@ pub(crate) fn lighten(scene: &Scene, assets: &mut Assets) -> (Lighter, Sizes) {
             let has_pictures = cost.pictures.iter().any(|(size, bytes)| is_heavy_picture(*size, *bytes, longest_side));
             if has_levels || has_pictures {
                 let longest_side = if has_pictures { longest_side } else { SIDES[0] };
-                let is_high = quality == 1;
-                jobs.push((url, Budget { triangles: cost.kept_triangles(steps), longest_side, is_high, is_still }));
+                // A small model has the same budget at both qualities, so it is made only once.
+                let is_high = quality == 1 && (has_pictures || cost.triangles >= Some(LEAST_COMPRESSED));
+                let budget = Budget { triangles: cost.kept_triangles(steps), longest_side, is_high, is_still };
+                jobs.push(Job { url, budget, is_for_high: quality == 1 });
             }
         }
     }
 
     let mut lighter = Lighter::default();
     for (at, made) in make_all(&jobs, assets) {
-        let ((url, budget), length) = (jobs[at], made.bytes.len());
+        let (Job { url, budget, is_for_high }, length) = (jobs[at], made.bytes.len());
         let ending = made.media_type.strip_prefix("image/").unwrap_or("glb");
-        let table = if budget.is_high { &mut lighter.high } else { &mut lighter.low };
+        let table = if is_for_high { &mut lighter.high } else { &mut lighter.low };
         table.insert(url.clone(), assets.serve(ending, made.media_type, made.bytes.to_vec()));
-        if !budget.is_high {
+        if !is_for_high {
             sizes.insert(costs[url].path.clone(), [length, costs[url].pixels(budget.longest_side) as usize * 16 / 3]);
         }
     }
@@ -96,12 +105,12 @@ impl Cost {
 }
 
 /// Returns the results by the places of their jobs. A job without one leaves its file as it is.
-fn make_all(jobs: &[(&Url, Budget)], assets: &Assets) -> BTreeMap<usize, Asset> {
+fn make_all(jobs: &[Job], assets: &Assets) -> BTreeMap<usize, Asset> {
     let (next, cache) = (AtomicUsize::new(0), &assets.lighter_files);
-    let sources: Vec<&Asset> = jobs.iter().map(|(url, _)| assets.served(url)).collect();
+    let sources: Vec<&Asset> = jobs.iter().map(|job| assets.served(job.url)).collect();
     let work = || {
         let places = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).take_while(|at| *at < jobs.len());
-        places.filter_map(|at| Some((at, cache.get(jobs[at].0, sources[at], jobs[at].1)?))).collect::<Vec<_>>()
+        places.filter_map(|at| Some((at, cache.get(jobs[at].url, sources[at], jobs[at].budget)?))).collect::<Vec<_>>()
     };
     let count = std::thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS).min(jobs.len());
     std::thread::scope(|scope| {

@@ -19,8 +19,8 @@ use self::simplify::Subject;
 use crate::document::{Document, Pose};
 use crate::{Result, Source, scene, tree, write};
 
-/// A model with fewer triangles than this is not compressed, so that a world of such models needs no decoder.
-const LEAST_COMPRESSED: usize = 8000;
+/// A model that draws fewer triangles than this is not compressed, so that a world of such models needs no decoder.
+pub const LEAST_COMPRESSED: usize = 8000;
 /// Scenery is cut into cells of at most this many triangles, which a page culls and simplifies one by one.
 const CELL_TRIANGLES: usize = 4096;
 
@@ -29,6 +29,7 @@ pub struct Budget {
     /// The most triangles in the finest level. It is missed if the model would lose its shape.
     pub triangles: usize,
     pub longest_side: u32,
+    /// Whether heavy pictures and compressed vertices keep more precision. It changes nothing else.
     pub is_high: bool,
     /// Whether no node will be moved, shown or hidden, other than colliders and markers.
     pub is_still: bool,
@@ -43,7 +44,7 @@ pub fn lighten(glb: &[u8], budget: Budget) -> Result<Vec<u8>> {
     let drawn = || parts.iter().filter(|part| !part.is_collider);
     let widen = |[low, high]: [Vec3; 2], vertex: &Vec3| [low.min(*vertex), high.max(*vertex)];
     let [low, high] = drawn().flat_map(|part| &part.vertices).fold([Vec3::MAX, Vec3::MIN], widen);
-    let is_compressed = parts.iter().map(|part| part.triangles.len()).sum::<usize>() >= LEAST_COMPRESSED;
+    let is_compressed = drawn().map(|part| part.triangles.len()).sum::<usize>() >= LEAST_COMPRESSED;
     let nodes_of = |is_wanted: fn(&crate::Part) -> bool| -> HashSet<usize> {
         parts.iter().filter(|part| is_wanted(part)).map(|part| part.node).collect()
     };

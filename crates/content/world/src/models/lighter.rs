@@ -14,8 +14,6 @@ use crate::assets::{Asset, hash};
 /// The first byte of an entry is a place in this list, and the hash of the rest follows. With no more, the file has no lighter form.
 const MEDIA_TYPES: [&str; 3] = ["model/gltf-binary", "image/jpeg", "image/png"];
 const HASH_BYTES: usize = 20;
-/// A smaller file is made lighter sooner than the result could be kept.
-const LEAST_KEPT_BYTES: usize = 256 << 10;
 
 pub(crate) struct LighterFiles {
     /// None for a world that is not on disk.
@@ -35,7 +33,7 @@ impl LighterFiles {
         if let Some(known) = used.lock().unwrap_or_else(PoisonError::into_inner).get(&name) {
             return known.clone();
         }
-        let folder = self.folder.as_ref().filter(|_| source.bytes.len() >= LEAST_KEPT_BYTES);
+        let folder = self.folder.as_ref();
         let kept = folder.and_then(|folder| decode(&fs::read(folder.join(&name)).ok()?));
         let (bytes, media_type) = kept.unwrap_or_else(|| {
             let (bytes, media_type) = make(source, budget).unwrap_or((Vec::new(), MEDIA_TYPES[0]));

@@ -1,6 +1,7 @@
 //! Rooms, and heavy art.
 
 use std::fmt::Write;
+use std::time::UNIX_EPOCH;
 
 use glam::Vec3;
 use holm_protocol::MeshData;
@@ -18,6 +19,21 @@ fn ground(cells: usize) -> String {
         writeln!(text, "f {first} {} {} {}", first + side, first + side + 1, first + 1).unwrap();
     }
     text
+}
+
+#[test]
+fn a_small_models_levels_are_made_once_for_both_qualities_and_kept_for_the_next_load() {
+    let folder = folder("", "prop = [{ model = 'ground.obj' }]");
+    fs::write(folder.path().join("ground.obj"), ground(30)).unwrap();
+    let open = || scene(&World::load(&Folder::Disk(folder.path().into())).unwrap())["lighter"].clone();
+    let first = open();
+    assert_eq!((first["low"].as_object().unwrap().len(), &first["low"]), (1, &first["high"]));
+
+    let kept: Vec<_> =
+        fs::read_dir(folder.path().join(".holm/lighter")).unwrap().map(|it| it.unwrap().path()).collect();
+    assert_eq!(kept.len(), 1);
+    fs::File::options().write(true).open(&kept[0]).unwrap().set_modified(UNIX_EPOCH).unwrap();
+    assert_eq!((open(), fs::metadata(&kept[0]).unwrap().modified().unwrap()), (first, UNIX_EPOCH));
 }
 
 #[test]
