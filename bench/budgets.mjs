@@ -103,24 +103,27 @@ async function measureMap(url, map, places) {
   report(`${map}: triangles at ${heaviest("triangles").place}`, heaviest("triangles").triangles, 150_000);
   report(`${map}: textures, MB`, heaviest("textureBytes").textureBytes / 1e6, 64);
 
-  const times = await timeScript(page, map === "street" ? undefined : heaviest("drawCalls").place);
+  if (map === "street") await go(page, places[0]).then(() => page.evaluate(paceTheStreet));
+  const beginRound = map === "street" ? async () => {} : () => setOut(page, heaviest("drawCalls").place);
+  const times = await timeScript(page, beginRound);
   const what = `all script a frame at a quarter speed, ms (median of ${times.map((it) => it.toFixed(1))})`;
   report(`${map}: ${what}`, times[ROUNDS >> 1], 8);
   await page.context().close();
 }
 
+/** @type {(page: import("playwright-core").Page, place: number[]) => Promise<void>} */
+async function setOut(page, place) {
+  await page.keyboard.up("KeyW");
+  await go(page, place);
+  await page.keyboard.down("KeyW");
+}
+
 /**
- * Returns the milliseconds of script a frame in each round, least first. Each round sets out from the place, or paces the street.
- * @type {(page: import("playwright-core").Page, place?: number[]) => Promise<number[]>}
+ * Returns the milliseconds of script a frame in each round, least first.
+ * @type {(page: import("playwright-core").Page, beginRound: () => Promise<void>) => Promise<number[]>}
  */
-async function timeScript(page, place) {
-  const setOut = async () => {
-    await page.keyboard.up("KeyW");
-    await go(page, place);
-    await page.keyboard.down("KeyW");
-  };
-  if (place) await setOut();
-  else await go(page, PLACES.street[0]).then(() => page.evaluate(paceTheStreet));
+async function timeScript(page, beginRound) {
+  await beginRound();
   const devtools = await page.context().newCDPSession(page);
   await page.waitForFunction((frames) => holm.stats().frames > frames, WARM_FRAMES, { polling: 500, timeout: 0 });
   await devtools.send("Emulation.setCPUThrottlingRate", { rate: 4 });
@@ -134,7 +137,7 @@ async function timeScript(page, place) {
   };
   const times = [];
   while (times.length < ROUNDS) {
-    if (place) await setOut();
+    await beginRound();
     const [secondsBefore, framesBefore] = await read();
     await page.waitForFunction((frames) => holm.stats().frames > frames + 300, framesBefore, { polling: 500 });
     const [seconds, frames] = await read();

@@ -4,7 +4,7 @@ import { allowedError, atLevel, errorsOf, levelFor, trianglesOf } from "./levels
 import { PieceMesh } from "./piece-mesh";
 import { type Piece, reachOf } from "./pieces";
 import type { Chooser, Sight } from "./sight";
-import { RECHOOSE_METRES } from "./view-cone";
+import { isInCone, RECHOOSE_METRES } from "./view-cone";
 
 export const NUMBERS_PER_PLACEMENT = 9;
 
@@ -69,7 +69,7 @@ export class PropSet implements Chooser {
         const radius = this.radius * this.scales[copy] + RECHOOSE_METRES;
         const gap = distance - radius;
         const isNear = castsShadow && gap < shadowMetres;
-        const isAhead = x * heading.x + y * heading.y + z * heading.z + 2 * radius > distance * cosine;
+        const isAhead = isInCone(cosine, x * heading.x + y * heading.y + z * heading.z, distance, radius);
         if (gap > drawDistance || (pass === 0 ? !isNear : isNear || !isAhead)) continue;
         const level =
           this.levels[levelFor(this.errors, allowedError(Math.max(gap, 1), tolerance, coarseness) / this.scales[copy])];

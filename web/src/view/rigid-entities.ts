@@ -36,7 +36,7 @@ import type { Detail } from "./detail";
 import { Variants } from "./hidden-nodes";
 import type { MountedItem, RigidItems } from "./rigid-items";
 import { isCraft, loadCraft, RigidModel, type Setting } from "./rigid-model";
-import { SHADOW_MARGIN, ViewCone } from "./view-cone";
+import { isInCone, SHADOW_MARGIN, ViewCone } from "./view-cone";
 import type { Wake } from "./wake";
 import type { Waves } from "./waves";
 
@@ -177,7 +177,7 @@ export class RigidEntities {
     const distance = near.setFromMatrixPosition(this.setting.matrix).length();
     const radius = model.reach * Math.max(scale.x, scale.y, scale.z);
     const isNear = distance - radius < SHADOW_MARGIN * this.detail.shadowReach;
-    if (isNear || near.dot(cone.heading) + 2 * radius > distance * cone.cosine) model.add(this.setting, isNear);
+    if (isNear || isInCone(cone.cosine, near.dot(cone.heading), distance, radius)) model.add(this.setting, isNear);
   }
 
   private standIn(kind: number, error: unknown): Promise<void> {

@@ -57,7 +57,7 @@ const [local, scratch] = [new Matrix4(), new Matrix4()];
  */
 export class RigidModel {
   readonly group = new RestingGroup();
-  /** How far the model reaches from its origin, before it is scaled. */
+  /** How far the model reaches from its origin, however its parts are turned, before it is scaled. */
   readonly reach: number = 0;
   private readonly joints: Joint[] = [];
 
@@ -86,9 +86,11 @@ export class RigidModel {
       const pivot = new Vector3();
       if (kind.vehicle) bounds.getCenter(pivot);
       else node?.getWorldPosition(pivot).applyMatrix4(fittingOf(kind));
-      this.reach = Math.max(this.reach, reachOf(pieces));
+      const size = bounds.getSize(new Vector3());
+      const swept = pivot.length() + bounds.distanceToPoint(pivot) + size.length();
+      this.reach = Math.max(this.reach, role === "" || role === "sail" ? reachOf(pieces) : swept);
       const copies = new Copies(pieces);
-      this.joints.push({ role, pivot, size: bounds.getSize(new Vector3()), copies });
+      this.joints.push({ role, pivot, size, copies });
       this.group.add(copies.group);
     }
   }

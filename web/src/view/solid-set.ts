@@ -3,7 +3,7 @@ import { Copies } from "./copies";
 import type { Detail } from "./detail";
 import { atLevel, errorsOf, levelFor } from "./levels";
 import { type Piece, reachOf } from "./pieces";
-import { RECHOOSE_METRES, SHADOW_MARGIN, type ViewCone } from "./view-cone";
+import { isInCone, RECHOOSE_METRES, SHADOW_MARGIN, type ViewCone } from "./view-cone";
 
 /** A copy is out of sight, or near enough to throw a shadow into view, or further off and within the view cone. */
 const [UNSEEN, NEAR, AHEAD] = [0, 1, 2];
@@ -100,6 +100,6 @@ export class SolidSet {
     if (gap > fog || (this.drawDistance !== null && gap > this.drawDistance * reach)) return UNSEEN;
     this.level = levelFor(this.errors, (Math.max(gap, 1) * this.detail.tolerance) / largestScale);
     if (gap < SHADOW_MARGIN * shadowReach) return NEAR;
-    return x * heading.x + y * heading.y + z * heading.z + 2 * radius > distance * cosine ? AHEAD : UNSEEN;
+    return isInCone(cosine, x * heading.x + y * heading.y + z * heading.z, distance, radius) ? AHEAD : UNSEEN;
   }
 }

@@ -6,6 +6,11 @@ const RECHOOSE_RADIANS = 0.2;
 /** What is nearer than this many times the reach of shadows may throw a shadow into view. */
 export const SHADOW_MARGIN = 1.7;
 
+/** Whether a cone may hold any of a sphere, whose centre is `distance` from its tip and `depth` along its axis. */
+export function isInCone(cosine: number, depth: number, distance: number, radius: number): boolean {
+  return depth + 2 * radius > distance * cosine;
+}
+
 /** A cone that is a little wider than the camera's view, so that what it holds need be chosen only now and then. */
 export class ViewCone {
   readonly eye = new Vector3();
