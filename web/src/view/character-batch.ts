@@ -1,11 +1,13 @@
-import { Box3, type DataTexture, Euler, Group, Matrix4, Quaternion, Vector3 } from "three";
+import { Box3, type BufferGeometry, type DataTexture, Euler, Matrix4, Quaternion, Vector3 } from "three";
 import type { Downloads } from "../downloads";
 import type { ItemInfo } from "../scene";
 import type { Character } from "./bake";
 import { Batch } from "./batch";
 import { atLevel, errorsOf, levelFor, scaleErrors } from "./levels";
-import { floats, freeze, loadModel, mergeByMaterial } from "./models";
+import { floats, freeze, loadModel, mergeByMaterial, type SingleMesh } from "./models";
 import { Nearest } from "./nearest";
+import { Palette } from "./palette";
+import { RestingGroup } from "./resting-group";
 import type { Skin } from "./rig";
 import { poseArray, poseTexture } from "./skinning";
 
@@ -26,7 +28,7 @@ export interface Outfit {
 
 /** Everyone of one kind, with what they wear. An item is skinned to its bone, so it shares their poses. */
 export class CharacterBatch {
-  readonly group = new Group();
+  readonly group = new RestingGroup();
   readonly nearest = new Nearest(MOST_DETAILED, DETAIL_METRES);
   readonly exactPoses: Float32Array;
   readonly body: Required<Pick<Outfit, "batch">>;
@@ -64,7 +66,11 @@ export class CharacterBatch {
     this.textures[0].needsUpdate = this.posed > 0;
     this.posed = 0;
     this.nearest.endFrame();
-    for (let index = 0; index < this.batches.length; index++) this.batches[index].commit();
+    this.group.visible = false;
+    for (let index = 0; index < this.batches.length; index++) {
+      this.batches[index].commit();
+      this.group.visible ||= this.batches[index].group.visible;
+    }
   }
 
   private dress(skin: Skin, mostPlain: number): Required<Pick<Outfit, "batch">> {
@@ -103,13 +109,16 @@ export class CharacterBatch {
     const placed = new Matrix4().compose(new Vector3(...offset).add(standing), turn, new Vector3().setScalar(scale));
     const top = new Box3().setFromObject(root).applyMatrix4(placed).max.y;
     placed.premultiply(toBind);
-    const parts = mergeByMaterial(meshes, (geometry, mesh) => {
+    const palette = new Palette();
+    const adapt = (geometry: BufferGeometry, mesh: SingleMesh): void => {
+      palette.paint(geometry, mesh);
       const { count } = freeze(geometry, mesh).applyMatrix4(placed).attributes.position;
       geometry
         .setAttribute("traits", floats(undefined, count, 2))
         .setAttribute("joints", floats(undefined, count, 4, bone))
         .setAttribute("weights", floats(undefined, count, 4, 0.25));
-    });
+    };
+    const parts = mergeByMaterial(meshes, adapt, false, palette.materialOf);
     for (const { geometry } of parts) scaleErrors(geometry, scale);
     return { skin: { parts, isFlat: this.character.skin.isFlat, reorders: true }, top };
   }

@@ -9,7 +9,8 @@ const FIRST_CAPACITY = 8;
 export class Copies {
   /** The copies are stored relative to this group's position, which should be near the camera for the sake of precision. */
   readonly group = new RestingGroup();
-  private readonly meshes: PieceMesh[];
+  /** They may be moved to another parent, to which the copies' matrices are then relative. */
+  readonly meshes: PieceMesh[];
   private matrices = attribute(FIRST_CAPACITY, 16);
   private tints = attribute(FIRST_CAPACITY, 3);
   private readonly matrixRange = { start: 0, count: 0 };
@@ -20,7 +21,7 @@ export class Copies {
     this.meshes = pieces.map((piece) => {
       const mesh = new PieceMesh(piece, piece.isTinted ? this.tints : null);
       mesh.instanceMatrix = this.matrices;
-      this.group.add(mesh);
+      this.group.add(Object.assign(mesh, { visible: false }));
       return mesh;
     });
     this.group.visible = false;
@@ -48,7 +49,8 @@ export class Copies {
   /** Has the copies that were added drawn, in place of the earlier ones, until the next call. */
   commit(): void {
     const count = this.added;
-    for (let index = 0; index < this.meshes.length; index++) this.meshes[index].show(count, this.shadowed);
+    for (let index = 0; index < this.meshes.length; index++)
+      this.meshes[index].show(count, this.shadowed).visible = count > 0;
     this.added = this.shadowed = 0;
     this.group.visible = count > 0;
     if (count === 0) return;

@@ -75,7 +75,7 @@ export class FarShadows {
     const root = new Scene();
     for (const props of drawn) {
       props.choose(allRound);
-      props.group.updateMatrixWorld(true);
+      props.group.updateMatrixWorld();
       root.children.push(props.group);
     }
     // three.js can draw shadows only while it is drawing a scene.

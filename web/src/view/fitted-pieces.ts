@@ -21,7 +21,7 @@ export function fittedPieces(model: Model, meshes: SingleMesh[], kind: KindInfo)
  * craft has many joints, and changing materials is most of what each costs to draw.
  */
 export function craftPieces(model: Model, meshes: SingleMesh[], kind: KindInfo, isTwoSided: boolean): Piece[] {
-  const [fitting, palette] = [fittingOf(kind), new Palette(() => false)];
+  const [fitting, palette] = [fittingOf(kind), new Palette()];
   const adapt = (geometry: BufferGeometry, mesh: SingleMesh): void => {
     palette.paint(freeze(geometry, mesh).applyMatrix4(fitting), mesh);
     if (palette.materialOf(mesh) === mesh.material) return;

@@ -7,8 +7,6 @@ export class Palette {
   private readonly byLook = new Map<string, Material>();
   private readonly byMaterial = new Map<Material, Material>();
 
-  constructor(private readonly isExempt: (material: Material) => boolean) {}
-
   readonly materialOf = ({ material }: SingleMesh): Material => {
     if (!this.byMaterial.has(material)) this.byMaterial.set(material, this.whitened(material));
     return this.byMaterial.get(material) ?? material;
@@ -23,7 +21,7 @@ export class Palette {
 
   private whitened(material: Material): Material {
     const isPlain = material instanceof MeshStandardMaterial && !hasTextures(material) && material.alphaTest === 0;
-    if (!isPlain || materialFor(material).transparent || this.isExempt(material)) return material;
+    if (!isPlain || materialFor(material).transparent) return material;
     const [roughness, metalness] = [material.roughness, material.metalness].map((it) => Math.round(it * 20) / 20);
     const white = Object.assign(material.clone(), {
       name: "",

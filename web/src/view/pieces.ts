@@ -97,25 +97,23 @@ export function propPieces(
   { sway, castsShadow, clips }: Pick<PropLook, "sway" | "castsShadow" | "clips">,
 ): Piece[] {
   if (clips.length > 0) return animatedPieces(model, meshes, clips, castsShadow);
-  const isFoliage = sway > 0 || meshes.some(({ material }) => LEAVES.test(material.name));
-  const palette = new Palette(({ name }) => LEAVES.test(name));
-  const parts = mergeByMaterial(
-    meshes,
-    (geometry, mesh) => palette.paint(freeze(geometry, mesh), mesh),
-    !isFoliage,
-    palette.materialOf,
-  );
+  const hasLeaves = meshes.some(({ material }) => LEAVES.test(material.name));
+  const palette = new Palette();
+  const adapt = (geometry: BufferGeometry, mesh: SingleMesh): void => {
+    palette.paint(freeze(geometry, mesh), mesh);
+    // A trunk sways by nothing, so that it can be drawn together with its leaves.
+    if (sway > 0 && hasLeaves) weigh(geometry, LEAVES.test(mesh.material.name) ? sway : 0, undefined);
+  };
+  const parts = mergeByMaterial(meshes, adapt, sway === 0 && !hasLeaves, palette.materialOf);
   for (const { geometry } of parts) geometry.computeBoundingBox();
   const height = Math.max(0.01, ...parts.map(({ geometry }) => geometry.boundingBox?.max.y ?? 0));
-  const hasLeaves = parts.some(({ source }) => LEAVES.test(source.name));
   return parts.map(({ geometry, source }) => {
     const own = materialFor(source);
     // Leaves use an alpha test, since blended ones would have to be sorted, and are shaded many times over.
     if (own.transparent && own.opacity === 1 && (sway > 0 || LEAVES.test(source.name)))
       Object.assign(own, { transparent: false, depthWrite: true, alphaTest: 0.5 });
-    const sways = sway > 0 && (!hasLeaves || LEAVES.test(source.name));
-    if (sways) weigh(geometry, sway, hasLeaves ? undefined : height);
-    const material = sways ? swaying(own) : own;
+    if (sway > 0 && !hasLeaves) weigh(geometry, sway, height);
+    const material = sway > 0 ? swaying(own) : own;
     return { geometry, material, castsShadow, receivesShadow: true, isTinted: true, canShare: true };
   });
 }

@@ -17,7 +17,7 @@ import { isShadowless } from "./materials";
 import type { Piece } from "./pieces";
 import { placementAt } from "./prop-set";
 import type { Chooser, Sight } from "./sight";
-import { RECHOOSE_METRES } from "./view-cone";
+import { isInCone, RECHOOSE_METRES } from "./view-cone";
 
 /** A cluster is drawn only for its shadow, with its shadow, without it, or not at all. The indices are in that order. */
 const [BEHIND, NEAR, AHEAD, UNSEEN] = [0, 1, 2, 3];
@@ -96,7 +96,7 @@ export class PropBatch extends Mesh<BufferGeometry, Material> implements Chooser
       const distance = Math.sqrt(x * x + y * y + z * z);
       const radius = cluster.bounds.radius + RECHOOSE_METRES;
       const gap = distance - radius;
-      const isAhead = x * heading.x + y * heading.y + z * heading.z + 2 * radius > distance * cosine;
+      const isAhead = isInCone(cosine, x * heading.x + y * heading.y + z * heading.z, distance, radius);
       let sighting = isAhead ? AHEAD : UNSEEN;
       if (this.castShadow && gap < shadowMetres) sighting = isAhead ? NEAR : BEHIND;
       if (gap > Math.min(cluster.drawDistance * reach, metres)) sighting = UNSEEN;

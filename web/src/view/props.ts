@@ -1,4 +1,4 @@
-import { Box3, type Material, type Mesh, type PerspectiveCamera } from "three";
+import { Box3, type Material, type PerspectiveCamera } from "three";
 import type { Downloads } from "../downloads";
 import type { PropsInfo } from "../scene";
 import type { Detail } from "./detail";
@@ -33,14 +33,7 @@ export class Props {
     readonly bounds: Box3[],
   ) {
     this.choosers = [...sets, ...batches];
-    // Meshes are grouped by material, since each change of material sends all its uniforms again.
-    const byMaterial = new Map<unknown, Mesh[]>();
-    for (const mesh of [...batches, ...sets.flatMap((set) => set.meshes)]) {
-      const alike = byMaterial.get(mesh.material) ?? [];
-      alike.push(mesh);
-      byMaterial.set(mesh.material, alike);
-    }
-    for (const mesh of [...byMaterial.values()].flat()) this.group.add(mesh);
+    this.group.addByMaterial([...batches, ...sets.flatMap((set) => set.meshes)]);
   }
 
   static async build(infos: PropsInfo[], downloads: Downloads, detail: Detail): Promise<Props> {

@@ -2,6 +2,7 @@ import {
   type AnimationClip,
   AnimationMixer,
   Box3,
+  type BufferGeometry,
   CapsuleGeometry,
   type DataTexture,
   Group,
@@ -21,7 +22,8 @@ import { Binding, type Bone, writePose } from "./binding";
 import { loadFittedClip } from "./fitted-clip";
 import { NodeMasks } from "./hidden-nodes";
 import { scaleErrors } from "./levels";
-import { floats, loadModel, type Model, mergeByMaterial, type Part } from "./models";
+import { floats, loadModel, type Model, mergeByMaterial, type Part, type SingleMesh } from "./models";
+import { Palette } from "./palette";
 
 const IDLE = 0;
 const WALK = 1;
@@ -75,12 +77,15 @@ export class Rig {
     const tinted = new Set<Object3D>(
       info?.tintNodes.flatMap((node) => [model.nodes[node], ...model.nodes[node].children]),
     );
-    const parts = mergeByMaterial(model.meshes, (geometry, mesh) => {
+    const palette = new Palette();
+    const adapt = (geometry: BufferGeometry, mesh: SingleMesh): void => {
+      palette.paint(geometry, mesh);
       const isTinted = tinted.has(mesh) || model.materialIndex(mesh.material) === (info ? info.tintMaterial : 0);
       const traits = floats(undefined, geometry.attributes.position.count, 2, model.meshes.indexOf(mesh) + 1);
       for (let vertex = 0; vertex < traits.count; vertex++) traits.setX(vertex, Number(isTinted));
       binding.bind(geometry.setAttribute("traits", traits), mesh);
-    });
+    };
+    const parts = mergeByMaterial(model.meshes, adapt, false, palette.materialOf);
     const names = new Set(model.meshes.map((mesh) => `${mesh.name}.position`));
     const reorders = tracks.some((track) => names.has(track.name));
     this.skin = {

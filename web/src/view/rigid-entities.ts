@@ -1,4 +1,4 @@
-import { Color, Euler, Group, type Material, Matrix4, type PerspectiveCamera, Vector3 } from "three";
+import { Color, Euler, type Material, Matrix4, type PerspectiveCamera, Vector3 } from "three";
 import { clamp, turnBetween } from "../angles";
 import type { Downloads } from "../downloads";
 import {
@@ -34,6 +34,7 @@ import { ownColour } from "./actor";
 import type { Crowd } from "./crowd";
 import type { Detail } from "./detail";
 import { Variants } from "./hidden-nodes";
+import { RestingGroup } from "./resting-group";
 import type { MountedItem, RigidItems } from "./rigid-items";
 import { isCraft, loadCraft, RigidModel, type Setting } from "./rigid-model";
 import { isInCone, SHADOW_MARGIN, ViewCone } from "./view-cone";
@@ -89,7 +90,7 @@ class Rigid {
 
 /** Draws ships, guns and vehicles. It also moves the rows of whatever is aboard or afloat, so it must run before the rest. */
 export class RigidEntities {
-  readonly group = new Group();
+  readonly group = new RestingGroup();
   /** The models for each kind. They are null while they load, and for kinds that are drawn elsewhere. */
   private readonly variants: (Variants<RigidModel> | null | undefined)[];
   private readonly isOwn: boolean[];
@@ -191,7 +192,7 @@ export class RigidEntities {
     this.variants[kind] = new Variants(model, (meshes) => {
       const rigidModel = new RigidModel(model, meshes, look, this.materials);
       this.rigidModels.push(rigidModel);
-      this.group.add(rigidModel.group);
+      this.group.clear().addByMaterial(this.rigidModels.flatMap(({ meshes }) => meshes));
       return rigidModel;
     });
   }

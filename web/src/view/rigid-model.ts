@@ -16,8 +16,8 @@ import { Copies } from "./copies";
 import { craftPieces, fittingOf } from "./fitted-pieces";
 import { plainKart } from "./kart";
 import { loadModel, type Model, type SingleMesh } from "./models";
+import type { PieceMesh } from "./piece-mesh";
 import { reachOf, shareMaterials } from "./pieces";
-import { RestingGroup } from "./resting-group";
 
 /** A piece with less than this share of the largest one's vertices is a ship's or a gun's trim, and casts no shadow. */
 const TRIM_SHARE = 0.1;
@@ -56,7 +56,7 @@ const [local, scratch] = [new Matrix4(), new Matrix4()];
  * a Wheel rolls and a Rotor spins.
  */
 export class RigidModel {
-  readonly group = new RestingGroup();
+  readonly meshes: PieceMesh[] = [];
   /** How far the model reaches from its origin, however its parts are turned, before it is scaled. */
   readonly reach: number = 0;
   private readonly joints: Joint[] = [];
@@ -91,7 +91,7 @@ export class RigidModel {
       this.reach = Math.max(this.reach, role === "" || role === "sail" ? reachOf(pieces) : swept);
       const copies = new Copies(pieces);
       this.joints.push({ role, pivot, size, copies });
-      this.group.add(copies.group);
+      this.meshes.push(...copies.meshes);
     }
   }
 
@@ -106,7 +106,6 @@ export class RigidModel {
   /** Sends this frame's copies to be drawn, and starts the next frame's. */
   commit(): void {
     for (let index = 0; index < this.joints.length; index++) this.joints[index].copies.commit();
-    this.group.visible = this.joints.length > 0 && this.joints[0].copies.group.visible;
   }
 }
 
