@@ -50,6 +50,40 @@ map.onCommand("on", (player) => { map.find("bulb").setLight({ colour: "blue", ra
   expect(strongest((await freshPicture(page)).at(...besideBulb))).toBe("blue");
 });
 
+/** A model of two panes side by side. */
+const pair = (left, right) =>
+  glb([left, right].map((material, at) => ({ mesh: pane(), material, translation: [1.3 - 2.6 * at, 2, 0] })));
+const drawCalls = ({ page }) => page.evaluate(() => holm.stats().drawCalls);
+
+test("a character's plain materials keep their colours and their tint in one draw call", async ({ harness }) => {
+  const world = `kinds.twin = { model = "a.glb", height = 2, tint = "Tint", colour = "blue" }`;
+  const map = `${STUDIO}spawn = [{ kind = "twin", around = [0, 0], radius = 0, yaw = 0 }]`;
+  const tinted = { ...matte([1, 1, 1]), name: "Tint" };
+  const show = async (left) => {
+    const shot = await shoot(harness, map, { "world.toml": world, "a.glb": pair(left, tinted) });
+    const colours = async () => {
+      const { at } = await freshPicture(shot.page);
+      return [LEFT, RIGHT].map(([x]) => strongest(at(x, 140)));
+    };
+    await expect.poll(colours, { timeout: 60_000 }).toEqual([left === tinted ? "blue" : "red", "blue"]);
+    return drawCalls(shot);
+  };
+  expect(await show(matte([1, 0, 0]))).toBe(await show(tinted));
+});
+
+test("leaves sway while their trunk stands still, in one draw call", async ({ harness }) => {
+  const map = `${STUDIO}prop = [{ model = "a.glb", at = [0, 0], sway = 0.5 }]`;
+  const leaves = { ...matte([0, 0, 1]), name: "Leaves" };
+  const tree = await shoot(harness, map, { "a.glb": pair(matte([1, 0, 0]), leaves) });
+  const covered = ({ at }, colour) =>
+    Array.from({ length: 320 }, (_, x) => Number(strongest(at(x, 110)) === colour)).join("");
+  let later = tree;
+  while (covered(later, "blue") === covered(tree, "blue")) later = await freshPicture(tree.page);
+  expect(covered(tree, "red")).toContain("1".repeat(40));
+  expect(covered(later, "red")).toBe(covered(tree, "red"));
+  expect(await drawCalls(tree)).toBe(await drawCalls(await shoot(harness, map, { "a.glb": pair(leaves, leaves) })));
+});
+
 test("items are drawn on solid things and vehicles, and a lamp lights the sea", async ({ harness }) => {
   const world = `items.flag = { model = "flag.glb", offset = [0, 2, 0] }
 kinds.post = { solid = true, size = [0.2, 0.5, 0.2], wears = ["flag"] }
