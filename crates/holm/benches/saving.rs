@@ -13,6 +13,7 @@ use serde_json::json;
 const ENTRIES_EACH: u64 = 1_000_000;
 const HOLM: &str = env!("CARGO_BIN_EXE_holm");
 const INSTANCES: usize = 400;
+const MOST_JOINING: Duration = Duration::from_secs(90);
 const WARM_UP: Duration = Duration::from_secs(15);
 const MEASURED: Duration = Duration::from_secs(20);
 /// Linux counts a process's time in these.
@@ -61,7 +62,9 @@ fn main() {
         ] {
             let script = BOARD_SCRIPT.replace("CHANGE", change).replace("ROWS", &rows.to_string());
             let server = Server::start(BOARD_WORLD, &script, INSTANCES, |_| {});
+            let began = Instant::now();
             while server.metric("holm_players") < INSTANCES as f64 {
+                assert!(began.elapsed() < MOST_JOINING, "not every bot has joined and stayed:\n{}", server.log());
                 sleep(Duration::from_millis(200));
             }
             sleep(WARM_UP);

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
+use cpu_time::ThreadTime;
 use holm_common::{Alarm, Threads, memory};
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
@@ -179,9 +180,10 @@ impl Scheduler {
             // A task that has closed is dropped here, since that may send messages, which takes the lock.
             period.map_continue(|period| (task, period))
         };
-        let began = Instant::now();
+        // Spare threads share the cores, so the clock would overcharge a turn. The thread's own time costs a system call.
+        let (began, own_time) = (Instant::now(), (state.spare_threads > 0).then(ThreadTime::now));
         let turned = MutexGuard::unlocked(state, || catch_unwind(AssertUnwindSafe(turn)));
-        let took = began.elapsed();
+        let took = own_time.map_or_else(|| began.elapsed(), |own| own.elapsed());
         state.running -= 1;
         let used = state.queue.finish(usage, began, took);
         match turned.map_err(|_| io::Error::other("a map has crashed beyond recovery"))? {

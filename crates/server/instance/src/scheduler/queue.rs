@@ -26,6 +26,8 @@ pub(super) struct TurnQueue<Task> {
     ready_since: VecDeque<(Instant, (Duration, u64))>,
     /// No overdue turn goes first before this.
     next_overdue: Option<Instant>,
+    /// Only one runs at a time. Otherwise many slow ones could begin before any was charged, and leave a debt of seconds.
+    is_overdue_running: bool,
     /// The used time of the last turn that was taken. None counts as having used less, so resting saves up no claim.
     floor: Duration,
     used_by_starts: Duration,
@@ -58,6 +60,7 @@ impl<Task> Default for TurnQueue<Task> {
             ready: BTreeMap::new(),
             ready_since: VecDeque::new(),
             next_overdue: None,
+            is_overdue_running: false,
             floor: Duration::ZERO,
             used_by_starts: Duration::ZERO,
             added: 0,
@@ -100,6 +103,7 @@ impl<Task> TurnQueue<Task> {
         }
         let overdue = self.pop_overdue(now);
         let is_overdue = overdue.is_some();
+        self.is_overdue_running |= is_overdue;
         let Entry { task, due, is_first } = match overdue {
             Some(entry) => entry,
             None => {
@@ -114,6 +118,7 @@ impl<Task> TurnQueue<Task> {
     /// Counts a turn that has run, and returns the used time with which to push the task's next.
     pub(super) fn finish(&mut self, usage: Usage, began: Instant, took: Duration) -> Duration {
         if usage.is_overdue {
+            self.is_overdue_running = false;
             self.next_overdue = Some(self.next_overdue.map_or(began, |next| next.max(began)) + took * OVERDUE_PARTS);
         }
         // A first turn is slow. If it were charged, the second would wait until it is overdue.
@@ -124,7 +129,7 @@ impl<Task> TurnQueue<Task> {
         if self.ready.is_empty() {
             self.ready_since.clear();
         }
-        if self.next_overdue.is_some_and(|next| now < next) {
+        if self.is_overdue_running || self.next_overdue.is_some_and(|next| now < next) {
             return None;
         }
         while let Some((_, key)) = self.ready_since.pop_front_if(|(since, _)| *since + MOST_WAIT < now) {
@@ -184,6 +189,23 @@ mod tests {
         let longest = results.iter().map(|(_, longest)| *longest).max().unwrap();
         assert!(longest < MOST_WAIT, "{longest:?}");
         assert!(results.iter().all(|(turns, _)| *turns > 100), "{results:?}");
+    }
+
+    #[test]
+    fn slow_turns_on_many_threads_at_once_do_not_hold_back_later_overdue_ones_for_long() {
+        let (start, mut queue, slow) = (Instant::now(), TurnQueue::default(), Duration::from_millis(70));
+        for _ in 0..50 {
+            queue.push("slow", start, Duration::ZERO);
+        }
+        queue.push("indebted", start, slow);
+        let began = start + 2 * MOST_WAIT;
+        let turns: Vec<_> = (0..50).map(|at| queue.pop(if at == 0 { start } else { began }).unwrap()).collect();
+        for turn in turns {
+            queue.finish(turn.usage, began, slow);
+        }
+        let now = began + slow * OVERDUE_PARTS;
+        queue.push_new("new", now);
+        assert_eq!(queue.pop(now).unwrap().task, "indebted");
     }
 
     #[test]
